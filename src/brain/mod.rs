@@ -1,0 +1,1 @@
+//! What a guard is and how it decides: the part that ships in games.

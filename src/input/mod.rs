@@ -1,0 +1,1 @@
+//! What is read: profiles, levels, experiments and maps.

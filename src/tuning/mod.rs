@@ -1,0 +1,1 @@
+//! Scoring profiles against targets, and the search for better ones.

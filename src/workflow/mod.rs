@@ -1,0 +1,1 @@
+//! Whole jobs, where the core meets the disk.

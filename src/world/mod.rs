@@ -1,0 +1,1 @@
+//! One episode: a level, its guards and an intruder.
