@@ -1,1 +1,35 @@
 //! What a guard is and how it decides: the part that ships in games.
+//!
+//! A [`Profile`] holds a guard's numbers and compiles to a [`Brain`]. Each tick the game, or the simulator, fills in a
+//! [`Percept`] and carries out the [`Intent`] that comes back. Nothing here knows about grids or files.
+//!
+//! ```
+//! use guardtune::brain::{Brain, Memory, Percept, Profile, Role, Sighting};
+//!
+//! let brain = Brain::new(&Profile::default());
+//! let mut memory = Memory::default();
+//! let mut percept = Percept::default();
+//! percept.seen = Some(Sighting { distance: 2.0, bearing: 0.0, light: 1.0, speed: 2.2 });
+//!
+//! let roles: Vec<Role> = (0..10).map(|_| brain.think(&mut memory, &percept, 0.1).role).collect();
+//! assert_eq!((roles[0], roles[4], roles[9]), (Role::Calm, Role::Wary, Role::Chasing));
+//! ```
+
+mod expression;
+mod fuzzy;
+mod meter;
+mod names;
+mod percept;
+mod profile;
+mod table;
+
+pub use fuzzy::{Fuzzy, Rule, Term, Variable};
+#[cfg(feature = "toolkit")]
+pub(crate) use names::named_enum;
+pub use names::{NameError, closest};
+pub use percept::{MoveStatus, Percept, Sighting};
+pub use profile::{
+    Attack, Awareness, AwarenessModel, Change, Hearing, KeyInfo, Kind, Move, Ordering, Patrolling, Profile,
+    ProfileError, Search, Sight,
+};
+pub use table::{Action, Brain, Intent, Memory, Role};

@@ -1,0 +1,11 @@
+//! Mamdani inference: how alarming a sighting is.
+
+mod centroid;
+mod engine;
+mod rule;
+mod shape;
+mod system;
+
+pub(super) use engine::Engine;
+pub use rule::{Rule, Variable};
+pub use system::{Fuzzy, Term};

@@ -1,0 +1,44 @@
+//! What the senses and the legs tell the brain each tick.
+
+/// A target in view.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Sighting {
+    /// From the guard to the target, in metres.
+    pub distance: f64,
+    /// Angle off the way the guard faces, in degrees; the side does not matter.
+    pub bearing: f64,
+    /// How well lit the target is, from 0 to 1.
+    pub light: f64,
+    /// The target's speed, in metres a second.
+    pub speed: f64,
+}
+
+/// How the current action's move is going.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum MoveStatus {
+    /// Still moving, or the action goes nowhere.
+    #[default]
+    UnderWay,
+    /// Within `move.arrive_radius` of where it was going.
+    Arrived,
+    /// There is no route.
+    Failed,
+}
+
+/// One tick's input to the brain. Start from `Percept::default()`, which senses nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Percept {
+    /// The target, if it is in view.
+    pub seen: Option<Sighting>,
+    /// The target can be heard.
+    pub heard: bool,
+    /// The target touched the guard.
+    pub bumped: bool,
+    /// The target was within `attack.range`, with a clear line, at some moment of the tick.
+    pub in_range: bool,
+    /// How the current action's move is going.
+    pub movement: MoveStatus,
+    /// Seconds to wait at the current stop, where the level overrides `patrol.wait`.
+    pub wait: Option<f64>,
+}

@@ -1,0 +1,246 @@
+//! Reading and writing a profile by dotted key.
+//!
+//! Besides the keys in the table there are `fuzzy.rules.NAME.weight` and `fuzzy.terms.VARIABLE.NAME.INDEX`. Any key
+//! may follow `kinds.NAME.`, where it means that kind's own value, or with `.times` after it, the kind's factor.
+
+use super::error::ProfileError;
+use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, Number, RULE_WEIGHT, TERM_POINT};
+use super::kind::Change;
+use super::sections::Profile;
+use crate::brain::names::{NameError, closest};
+
+/// Where a number of the base profile lives.
+#[derive(Clone, Copy)]
+enum Slot {
+    Table(&'static Number),
+    RuleWeight(usize),
+    TermPoint(usize, usize),
+}
+
+/// A whole key, taken apart.
+struct Address<'a> {
+    kind: Option<usize>,
+    /// The key without its kind or `.times`.
+    plain: &'a str,
+    slot: Slot,
+    is_factor: bool,
+}
+
+impl Profile {
+    /// The number at a key.
+    pub fn get(&self, key: &str) -> Result<f64, ProfileError> {
+        let address = self.address(key)?;
+        let base = self.read(address.slot);
+        let change = address.kind.and_then(|kind| self.kinds[kind].change(address.plain));
+        Ok(match (change, address.is_factor) {
+            (Some(Change::Times(factor)), true) => *factor,
+            (Some(Change::Value(value)), true) if base != 0.0 => value / base,
+            (_, true) => 1.0,
+            (Some(Change::Times(factor)), false) => {
+                let info = address.slot.info();
+                (base * factor).clamp(info.min, info.max)
+            }
+            (Some(Change::Value(value)), false) => *value,
+            (_, false) => base,
+        })
+    }
+
+    /// Changes the number at a key. Limits are checked here, and orderings by [`Profile::validate`].
+    pub fn set(&mut self, key: &str, value: f64) -> Result<(), ProfileError> {
+        let address = self.address(key)?;
+        check_limits(key, value, &address.info())?;
+        match address.kind {
+            Some(kind) if address.is_factor => self.kinds[kind].put(address.plain, Change::Times(value)),
+            Some(kind) => self.kinds[kind].put(address.plain, Change::Value(value)),
+            None => self.write(address.slot, value),
+        }
+        Ok(())
+    }
+
+    /// The unit and limits of the number at a key.
+    pub fn describe(&self, key: &str) -> Result<KeyInfo, ProfileError> {
+        self.address(key).map(|address| address.info())
+    }
+
+    /// The keys that take a word rather than a number.
+    pub fn choice_keys() -> impl Iterator<Item = &'static str> {
+        CHOICES.iter().map(|choice| choice.key)
+    }
+
+    /// The word at a key, or `None` if the key does not take one.
+    pub fn choice(&self, key: &str) -> Option<String> {
+        let (kind, plain) = self.split_kind(key).ok()?;
+        match kind.and_then(|kind| self.kinds[kind].change(plain)) {
+            Some(Change::Choice(word)) => Some(word.clone()),
+            _ => CHOICES.iter().find(|choice| choice.key == plain).map(|choice| (choice.get)(self)),
+        }
+    }
+
+    /// Changes the word at a key, such as `awareness.model`.
+    pub fn set_choice(&mut self, key: &str, word: &str) -> Result<(), ProfileError> {
+        let (kind, plain) = self.split_kind(key)?;
+        let Some(choice) = CHOICES.iter().find(|choice| choice.key == plain) else {
+            let info = self.describe(key)?;
+            return Err(ProfileError::new(key, format!("`{key}` takes a number, not `{word}`"), limits_help(&info)));
+        };
+        let mut changed = self.clone();
+        (choice.set)(&mut changed, word).map_err(|error| ProfileError::at(key, error))?;
+        match kind {
+            Some(kind) => self.kinds[kind].put(plain, Change::Choice((choice.get)(&changed))),
+            None => *self = changed,
+        }
+        Ok(())
+    }
+
+    /// The key of every number in the profile, a kind's only where it differs.
+    pub fn keys(&self) -> Vec<String> {
+        let mut keys: Vec<String> = NUMBERS.iter().map(|number| number.key.to_owned()).collect();
+        for term in &self.fuzzy.terms {
+            keys.extend((0..term.points.len()).map(|at| format!("fuzzy.terms.{}.{}.{at}", term.variable, term.name)));
+        }
+        keys.extend(self.fuzzy.rules.iter().map(|rule| format!("fuzzy.rules.{}.weight", rule.name)));
+        for kind in &self.kinds {
+            keys.extend(kind.changes.iter().filter_map(|(key, change)| match change {
+                Change::Value(_) => Some(format!("kinds.{}.{key}", kind.name)),
+                Change::Times(_) => Some(format!("kinds.{}.{key}.times", kind.name)),
+                Change::Choice(_) => None,
+            }));
+        }
+        keys
+    }
+
+    /// The keys that a pattern stands for, where `*` is any one part. There is always at least one.
+    pub fn matching(&self, pattern: &str) -> Result<Vec<String>, ProfileError> {
+        if !pattern.contains('*') {
+            return self.address(pattern).map(|_| vec![pattern.to_owned()]);
+        }
+        let mut keys = self.keys();
+        if pattern.starts_with("kinds.") {
+            keys.retain(|key| !key.starts_with("kinds."));
+            let suffix = if pattern.ends_with(".times") { ".times" } else { "" };
+            let names = self.kinds.iter().map(|kind| &kind.name);
+            keys = names.flat_map(|name| keys.iter().map(move |key| format!("kinds.{name}.{key}{suffix}"))).collect();
+        }
+        keys.retain(|key| {
+            key.split('.').count() == pattern.split('.').count()
+                && key.split('.').zip(pattern.split('.')).all(|(part, wanted)| wanted == "*" || wanted == part)
+        });
+        if keys.is_empty() {
+            let help = "`*` stands for one whole part of a key, as in `fuzzy.rules.*.weight`";
+            return Err(ProfileError::new(pattern, format!("no key of the profile matches `{pattern}`"), help));
+        }
+        Ok(keys)
+    }
+
+    /// The profile as a guard of one kind has it, or `None` if there is no such kind.
+    pub fn of_kind(&self, name: &str) -> Option<Self> {
+        let kind = self.kinds.iter().find(|kind| kind.name == name)?;
+        let mut resolved = Self { kinds: Vec::new(), ..self.clone() };
+        for (key, change) in &kind.changes {
+            // A change that does not apply is left out here, and reported by `validate`.
+            let _ = match change {
+                Change::Choice(word) => resolved.set_choice(key, word),
+                _ => self.get(&format!("kinds.{name}.{key}")).and_then(|value| resolved.set(key, value)),
+            };
+        }
+        Some(resolved)
+    }
+
+    fn address<'a>(&self, key: &'a str) -> Result<Address<'a>, ProfileError> {
+        let (kind, rest) = self.split_kind(key)?;
+        let factor_of = rest.strip_suffix(".times").filter(|_| kind.is_some());
+        let plain = factor_of.unwrap_or(rest);
+        let slot = self.slot(plain).ok_or_else(|| self.unknown_key(key, plain))?;
+        Ok(Address { kind, plain, slot, is_factor: factor_of.is_some() })
+    }
+
+    fn split_kind<'a>(&self, key: &'a str) -> Result<(Option<usize>, &'a str), ProfileError> {
+        let Some((name, rest)) = key.strip_prefix("kinds.").and_then(|rest| rest.split_once('.')) else {
+            return Ok((None, key));
+        };
+        let names = || self.kinds.iter().map(|kind| kind.name.as_str());
+        match names().position(|known| known == name) {
+            Some(kind) => Ok((Some(kind), rest)),
+            None => Err(ProfileError::at(key, NameError::unknown("kind", name, names()))),
+        }
+    }
+
+    fn slot(&self, key: &str) -> Option<Slot> {
+        if let Some(number) = NUMBERS.iter().find(|number| number.key == key) {
+            return Some(Slot::Table(number));
+        }
+        match *key.split('.').collect::<Vec<_>>() {
+            ["fuzzy", "rules", name, "weight"] => {
+                self.fuzzy.rules.iter().position(|rule| rule.name == name).map(Slot::RuleWeight)
+            }
+            ["fuzzy", "terms", variable, name, point] => {
+                let terms = &self.fuzzy.terms;
+                let term = terms.iter().position(|term| term.variable.name() == variable && term.name == name)?;
+                (0..terms[term].points.len()).find(|at| at.to_string() == point).map(|at| Slot::TermPoint(term, at))
+            }
+            _ => None,
+        }
+    }
+
+    fn read(&self, slot: Slot) -> f64 {
+        match slot {
+            Slot::Table(number) => (number.get)(self),
+            Slot::RuleWeight(rule) => self.fuzzy.rules[rule].weight,
+            Slot::TermPoint(term, point) => self.fuzzy.terms[term].points[point],
+        }
+    }
+
+    fn write(&mut self, slot: Slot, value: f64) {
+        match slot {
+            Slot::Table(number) => (number.set)(self, value),
+            Slot::RuleWeight(rule) => self.fuzzy.rules[rule].weight = value,
+            Slot::TermPoint(term, point) => self.fuzzy.terms[term].points[point] = value,
+        }
+    }
+
+    fn unknown_key(&self, key: &str, plain: &str) -> ProfileError {
+        if Self::choice_keys().any(|choice| choice == plain) {
+            let help = "only numbers can be tuned or scaled; give this key one of its words";
+            return ProfileError::new(key, format!("`{key}` is a choice, not a number"), help);
+        }
+        let keys = self.keys();
+        let known = || keys.iter().map(String::as_str).chain(CHOICES.iter().map(|choice| choice.key));
+        let last_part = |key| str::rsplit(key, '.').next();
+        let in_section: Vec<&str> =
+            known().filter(|known| known.split('.').next() == plain.split('.').next()).collect();
+        let guess = closest(plain, known()).or_else(|| known().find(|known| last_part(known) == last_part(plain)));
+        let help = match guess {
+            Some(guess) => format!("did you mean `{guess}`?"),
+            None if (1..10).contains(&in_section.len()) => format!("write one of: {}", in_section.join(", ")),
+            None => "keys look like `sight.fov` or `fuzzy.rules.close.weight`".to_owned(),
+        };
+        ProfileError::new(key, format!("unknown profile key `{key}`"), help)
+    }
+}
+
+impl Slot {
+    fn info(self) -> KeyInfo {
+        match self {
+            Self::Table(number) => number.info,
+            Self::RuleWeight(_) => RULE_WEIGHT,
+            Self::TermPoint(..) => TERM_POINT,
+        }
+    }
+}
+
+impl Address<'_> {
+    fn info(&self) -> KeyInfo {
+        if self.is_factor { FACTOR } else { self.slot.info() }
+    }
+}
+
+pub(super) fn check_limits(key: &str, value: f64, info: &KeyInfo) -> Result<(), ProfileError> {
+    if (info.min..=info.max).contains(&value) {
+        return Ok(());
+    }
+    Err(ProfileError::new(key, format!("`{key}` cannot be {}", info.show(value)), limits_help(info)))
+}
+
+fn limits_help(info: &KeyInfo) -> String {
+    format!("write a number from {} to {} ({})", info.min, info.show(info.max), info.about)
+}

@@ -1,0 +1,28 @@
+//! What can be wrong with a profile.
+
+use crate::brain::names::NameError;
+
+/// A key that does not exist, or a value that it cannot have.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct ProfileError {
+    /// The dotted key at fault.
+    pub key: String,
+    /// The other key, when two disagree.
+    pub other_key: Option<String>,
+    /// What is wrong.
+    pub message: String,
+    /// How to mend it.
+    pub help: String,
+}
+
+impl ProfileError {
+    pub(in crate::brain) fn new(key: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { key: key.to_owned(), other_key: None, message: message.into(), help: help.into() }
+    }
+
+    pub(in crate::brain) fn at(key: &str, error: NameError) -> Self {
+        Self::new(key, error.message, error.help)
+    }
+}

@@ -1,0 +1,98 @@
+//! The table of keys: each one's unit, limits and place in a profile.
+
+use super::sections::Profile;
+use crate::brain::names::NameError;
+
+/// What a number in a profile means.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct KeyInfo {
+    /// As printed after a value, such as `m/s`; empty for a plain number.
+    pub unit: &'static str,
+    /// The lowest value allowed.
+    pub min: f64,
+    /// The highest value allowed.
+    pub max: f64,
+    /// A short description.
+    pub about: &'static str,
+}
+
+impl KeyInfo {
+    /// A value with its unit, such as `14 m`.
+    pub fn show(&self, value: f64) -> String {
+        format!("{value} {}", self.unit).trim_end().to_owned()
+    }
+}
+
+/// A number that every profile has.
+pub(super) struct Number {
+    pub key: &'static str,
+    pub info: KeyInfo,
+    pub get: fn(&Profile) -> f64,
+    pub set: fn(&mut Profile, f64),
+}
+
+/// A word that every profile has.
+pub(super) struct Choice {
+    pub key: &'static str,
+    pub get: fn(&Profile) -> String,
+    pub set: fn(&mut Profile, &str) -> Result<(), NameError>,
+}
+
+macro_rules! numbers {
+    ($($key:literal => $section:ident.$field:ident, $unit:literal, $min:literal to $max:expr, $about:literal;)+) => {
+        &[$(Number {
+            key: $key,
+            info: KeyInfo { unit: $unit, min: $min, max: $max, about: $about },
+            get: |profile| profile.$section.$field,
+            set: |profile, value| profile.$section.$field = value,
+        }),+]
+    };
+}
+
+macro_rules! choices {
+    ($($key:literal => $section:ident.$field:ident;)+) => {
+        &[$(Choice {
+            key: $key,
+            get: |profile| profile.$section.$field.to_string(),
+            set: |profile, word| word.parse().map(|choice| profile.$section.$field = choice),
+        }),+]
+    };
+}
+
+/// Lengths in centimetres or pixels must pass, so that they get a warning that names the cause.
+const FAR: f64 = 100_000.0;
+const HOUR: f64 = 3600.0;
+
+pub(super) const NUMBERS: &[Number] = numbers! {
+    "sight.fov" => sight.fov, "deg", 0.0 to 360.0, "whole angle of the view cone";
+    "sight.near_radius" => sight.near_radius, "m", 0.0 to FAR, "sees in any direction, and into cover, this close";
+    "sight.chase_radius" => sight.chase_radius, "m", 0.0 to FAR, "starts a chase only this close";
+    "sight.detection_radius" => sight.detection_radius, "m", 0.0 to FAR, "length of the view cone";
+    "sight.lose_interest_radius" => sight.lose_interest_radius, "m", 0.0 to FAR, "length of the view cone in a chase";
+    "hearing.radius" => hearing.radius, "m", 0.0 to FAR, "how far a noise of 1 carries along the floor";
+    "awareness.gain" => awareness.gain, "/s", 0.0 to 1000.0, "how fast awareness fills at full alarm";
+    "awareness.decay" => awareness.decay, "/s", 0.0 to 1000.0, "how fast awareness drains";
+    "awareness.lose_interest" => awareness.lose_interest, "", 0.0 to 1.0, "awareness at which it gives up";
+    "awareness.suspicious" => awareness.suspicious, "", 0.0 to 1.0, "awareness at which it turns wary";
+    "awareness.chase" => awareness.chase, "", 0.0 to 1.0, "awareness at which it chases";
+    "move.patrol_speed" => movement.patrol_speed, "m/s", 0.0 to 1000.0, "speed when not chasing";
+    "move.chase_speed" => movement.chase_speed, "m/s", 0.0 to 1000.0, "speed in a chase";
+    "move.turn_rate" => movement.turn_rate, "deg/s", 1.0 to 100_000.0, "fastest turn";
+    "move.arrive_radius" => movement.arrive_radius, "m", 0.0 to FAR, "a place counts as reached this close";
+    "patrol.wait" => patrol.wait, "s", 0.0 to HOUR, "time spent at each stop";
+    "patrol.sweep" => patrol.sweep, "deg", 0.0 to 360.0, "whole angle that the gaze covers at a stop";
+    "patrol.sweep_period" => patrol.sweep_period, "s", 0.1 to 600.0, "time for one sweep, there and back";
+    "search.duration" => search.duration, "s", 0.0 to HOUR, "time spent searching";
+    "search.radius" => search.radius, "m", 0.0 to FAR, "how far it looks around the last known position";
+    "attack.range" => attack.range, "m", 0.0 to FAR, "reach";
+    "fuzzy.calm" => fuzzy.calm, "", 0.0 to 1.0, "how strongly `alarm is none` always holds";
+};
+
+pub(super) const CHOICES: &[Choice] = choices! {
+    "awareness.model" => awareness.model;
+};
+
+pub(super) const RULE_WEIGHT: KeyInfo = KeyInfo { unit: "", min: 0.0, max: 1.0, about: "weight of a fuzzy rule" };
+pub(super) const TERM_POINT: KeyInfo = KeyInfo { unit: "", min: -1000.0, max: 1000.0, about: "corner of a fuzzy term" };
+pub(super) const FACTOR: KeyInfo = KeyInfo { unit: "x", min: 0.0, max: 1000.0, about: "factor on the base value" };

@@ -1,0 +1,68 @@
+//! Variations on a profile that a level's guards can name.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+/// A named variation, such as `dog`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Kind {
+    /// The name that levels use.
+    pub name: String,
+    /// What differs from the base profile, by dotted key.
+    pub changes: Vec<(String, Change)>,
+}
+
+/// How a kind differs at one key.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// This number instead.
+    Value(f64),
+    /// The base number times this factor, kept within the key's limits.
+    Times(f64),
+    /// This choice instead.
+    Choice(String),
+}
+
+impl Kind {
+    /// A kind that does not differ from the base yet.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), changes: Vec::new() }
+    }
+
+    /// How the kind differs at a key, if it does.
+    pub fn change(&self, key: &str) -> Option<&Change> {
+        self.changes.iter().find(|(changed, _)| changed == key).map(|(_, change)| change)
+    }
+
+    pub(super) fn put(&mut self, key: &str, change: Change) {
+        match self.changes.iter_mut().find(|(changed, _)| changed == key) {
+            Some((_, old)) => *old = change,
+            None => self.changes.push((key.to_owned(), change)),
+        }
+    }
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.changes.iter().map(|(key, change)| (key, change)))
+    }
+}
+
+impl Serialize for Change {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Value(value) => value.serialize(serializer),
+            Self::Choice(choice) => choice.serialize(serializer),
+            Self::Times(factor) => {
+                let mut map = serializer.serialize_map(Some(1))?;
+                map.serialize_entry("times", factor)?;
+                map.end()
+            }
+        }
+    }
+}
+
+pub(super) fn kinds_by_name<S: Serializer>(kinds: &[Kind], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(kinds.iter().map(|kind| (&kind.name, kind)))
+}

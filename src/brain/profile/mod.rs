@@ -1,0 +1,14 @@
+//! Everything about a guard, and access to it by dotted key.
+
+mod access;
+mod error;
+mod keys;
+mod kind;
+mod sections;
+mod validate;
+
+pub use error::ProfileError;
+pub use keys::KeyInfo;
+pub use kind::{Change, Kind};
+pub use sections::{Attack, Awareness, AwarenessModel, Hearing, Move, Patrolling, Profile, Search, Sight};
+pub use validate::Ordering;

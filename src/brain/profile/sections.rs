@@ -1,0 +1,161 @@
+//! The profile's fields and their defaults.
+
+use serde::Serialize;
+
+use super::kind::{Kind, kinds_by_name};
+use crate::brain::fuzzy::Fuzzy;
+use crate::brain::names::named_enum;
+
+/// Everything about a guard. It serialises in the shape of a profile file.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// What it can see.
+    pub sight: Sight,
+    /// What it can hear.
+    pub hearing: Hearing,
+    /// How quickly it makes up its mind.
+    pub awareness: Awareness,
+    /// How it moves.
+    #[serde(rename = "move")]
+    pub movement: Move,
+    /// What it does at the stops of its route.
+    pub patrol: Patrolling,
+    /// How it looks for a target that it has lost.
+    pub search: Search,
+    /// How it catches a target.
+    pub attack: Attack,
+    /// How alarming a sighting is.
+    pub fuzzy: Fuzzy,
+    /// Variations that a level's guards can name.
+    #[serde(serialize_with = "kinds_by_name", skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Kind>,
+}
+
+/// The `sight` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sight {
+    /// Whole angle of the view cone, in degrees (0 to 360).
+    pub fov: f64,
+    /// Within this many metres a target is seen in any direction, and in cover.
+    pub near_radius: f64,
+    /// A chase starts only within this many metres (at most `detection_radius`).
+    pub chase_radius: f64,
+    /// Length of the view cone, in metres.
+    pub detection_radius: f64,
+    /// Length of the view cone during a chase, in metres (at least `detection_radius`).
+    pub lose_interest_radius: f64,
+}
+
+/// The `hearing` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Hearing {
+    /// How far a noise of 1 carries along the floor, in metres; 0 is deaf.
+    pub radius: f64,
+}
+
+named_enum! {
+    /// What sets the pace at which awareness fills.
+    #[non_exhaustive]
+    pub enum AwarenessModel as "awareness model" {
+        /// The fuzzy rules.
+        Fuzzy = "fuzzy",
+        /// Nothing: every sighting has an alarm of 1.
+        Constant = "constant",
+        /// No meter: the guard is fully aware of what it sees, and forgets what it does not sense.
+        Instant = "instant",
+    }
+}
+
+/// The `awareness` section: a meter from 0 to 1, and its thresholds.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Awareness {
+    /// What sets the pace.
+    pub model: AwarenessModel,
+    /// Rise a second at an alarm of 1.
+    pub gain: f64,
+    /// Fall a second while nothing is sensed.
+    pub decay: f64,
+    /// The guard gives up at this level (below `suspicious`).
+    pub lose_interest: f64,
+    /// The guard turns wary at this level (at most `chase`).
+    pub suspicious: f64,
+    /// The guard chases at this level (up to 1).
+    pub chase: f64,
+}
+
+/// The `move` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// Speed when not chasing, in metres a second.
+    pub patrol_speed: f64,
+    /// Speed in a chase, in metres a second.
+    pub chase_speed: f64,
+    /// Fastest turn, in degrees a second.
+    pub turn_rate: f64,
+    /// A place counts as reached within this many metres.
+    pub arrive_radius: f64,
+}
+
+/// The `patrol` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Patrolling {
+    /// Seconds spent at each stop.
+    pub wait: f64,
+    /// Whole angle that the gaze covers while waiting, in degrees (0 to 360).
+    pub sweep: f64,
+    /// Seconds that one sweep takes, there and back.
+    pub sweep_period: f64,
+}
+
+/// The `search` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Search {
+    /// Seconds before the guard returns to its route.
+    pub duration: f64,
+    /// How far from the last known position it looks, in metres.
+    pub radius: f64,
+}
+
+/// The `attack` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Attack {
+    /// Reach, in metres.
+    pub range: f64,
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self {
+            sight: Sight {
+                fov: 90.0,
+                near_radius: 1.0,
+                chase_radius: 7.0,
+                detection_radius: 11.0,
+                lose_interest_radius: 16.0,
+            },
+            hearing: Hearing { radius: 6.0 },
+            awareness: Awareness {
+                model: AwarenessModel::Fuzzy,
+                gain: 1.5,
+                decay: 0.25,
+                lose_interest: 0.15,
+                suspicious: 0.3,
+                chase: 0.9,
+            },
+            movement: Move { patrol_speed: 1.5, chase_speed: 4.2, turn_rate: 240.0, arrive_radius: 0.5 },
+            patrol: Patrolling { wait: 1.5, sweep: 60.0, sweep_period: 4.0 },
+            search: Search { duration: 8.0, radius: 5.0 },
+            attack: Attack { range: 0.8 },
+            fuzzy: Fuzzy::default(),
+            kinds: Vec::new(),
+        }
+    }
+}
