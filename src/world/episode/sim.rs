@@ -1,0 +1,49 @@
+//! The clock and the losing condition.
+
+use serde::Serialize;
+
+use crate::brain::named_enum;
+
+/// Rises whenever the same inputs and seed would play differently.
+pub const SIM_VERSION: u32 = 1;
+
+named_enum! {
+    /// What loses the game.
+    #[non_exhaustive]
+    pub enum CaughtWhen as "losing condition" {
+        /// A guard lands its attack.
+        Touched = "touched",
+        /// A guard starts to chase.
+        Chased = "chased",
+    }
+}
+
+/// How episodes are played.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sim {
+    /// Ticks a second (1 to 240).
+    pub tick_rate: u32,
+    /// Seconds after which an episode is a timeout (above 0, up to 36,000).
+    pub time_limit: f64,
+    /// What loses the game.
+    pub caught_when: CaughtWhen,
+}
+
+impl Default for Sim {
+    fn default() -> Self {
+        Self { tick_rate: 10, time_limit: 120.0, caught_when: CaughtWhen::Touched }
+    }
+}
+
+impl Sim {
+    /// A count of ticks in seconds. Dividing, where adding up would not, makes eight ticks at 10 a second exactly 0.8.
+    pub fn seconds(&self, ticks: u32) -> f64 {
+        f64::from(ticks) / f64::from(self.tick_rate)
+    }
+
+    /// The time limit in whole ticks, at least one.
+    pub fn tick_limit(&self) -> u32 {
+        ((self.time_limit * f64::from(self.tick_rate)).round() as u32).max(1)
+    }
+}

@@ -1,0 +1,92 @@
+//! What an experiment says about the player and those who stand in for one.
+
+use serde::Serialize;
+
+use crate::brain::named_enum;
+
+/// One way of moving.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Gait {
+    /// In metres a second (above 0).
+    pub speed: f64,
+    /// Scales `hearing.radius` (0 or more).
+    pub noise: f64,
+    /// Scales the light on the player (0 or more).
+    pub visibility: f64,
+}
+
+/// What the game's player can do.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Player {
+    /// The slow, quiet gait.
+    pub crouch: Gait,
+    /// The usual gait.
+    pub walk: Gait,
+    /// The fast, loud gait.
+    pub run: Gait,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            crouch: Gait { speed: 1.2, noise: 0.0, visibility: 0.5 },
+            walk: Gait { speed: 2.2, noise: 0.3, visibility: 1.0 },
+            run: Gait { speed: 4.5, noise: 1.0, visibility: 1.0 },
+        }
+    }
+}
+
+named_enum! {
+    /// How an intruder plays.
+    #[non_exhaustive]
+    pub enum Style as "intruder style" {
+        /// Runs for the goal and never hides.
+        Rusher = "rusher",
+        /// Keeps out of the cones that it has seen, and flees when chased.
+        Cautious = "cautious",
+        /// Knows the patrols, and times its moves between them.
+        Expert = "expert",
+    }
+}
+
+named_enum! {
+    /// How an intruder picks its way to a goal.
+    #[non_exhaustive]
+    pub enum RouteChoice as "route choice" {
+        /// Each episode draws among the quickest route and others nearly as quick.
+        Varied = "varied",
+        /// Always the quickest.
+        Quickest = "quickest",
+    }
+}
+
+/// A stand-in for one sort of player.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Intruder {
+    /// The name that targets and reports use.
+    #[serde(skip)]
+    pub name: String,
+    /// How it plays.
+    pub style: Style,
+    /// Seconds that it takes to act on something new (0 to 10). Each episode draws within half of this either way.
+    pub reaction: f64,
+    /// Each episode scales the player's speeds by up to this share either way (0 to 0.5).
+    pub speed_variation: f64,
+    /// How it picks its way.
+    pub route: RouteChoice,
+}
+
+impl Intruder {
+    /// An intruder with the usual settings.
+    pub fn new(name: impl Into<String>, style: Style) -> Self {
+        Self { name: name.into(), style, reaction: 0.4, speed_variation: 0.1, route: RouteChoice::Varied }
+    }
+
+    /// The three that an experiment has unless it names its own.
+    pub fn standard() -> Vec<Self> {
+        [Style::Rusher, Style::Cautious, Style::Expert].map(|style| Self::new(style.name(), style)).into()
+    }
+}

@@ -1,0 +1,9 @@
+//! Levels as data.
+
+mod grid;
+mod layout;
+mod settle;
+
+pub use grid::{Grid, Point, Terrain};
+pub use layout::{Level, Patrol, Placement};
+pub use settle::{LevelError, Moved, Part};

@@ -1,0 +1,64 @@
+//! A* between cells, for comparing with published grid benchmarks.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f64::consts::SQRT_2;
+
+use crate::world::level::Grid;
+
+/// Shortest eight-way paths on a grid, with steps of 1 and √2 that never cut a corner. Slow ground counts as floor.
+#[derive(Debug)]
+pub struct GridSearch<'a> {
+    grid: &'a Grid,
+    regions: Vec<u32>,
+    lengths: Vec<f64>,
+    /// The cells whose length the last search set, so that the next one resets only those.
+    touched: Vec<usize>,
+}
+
+impl<'a> GridSearch<'a> {
+    /// Prepares for any number of searches.
+    pub fn new(grid: &'a Grid) -> Self {
+        Self { grid, regions: grid.regions(), lengths: vec![f64::INFINITY; grid.cells().len()], touched: Vec::new() }
+    }
+
+    /// The length in cells between two `(column, row)` cells; `None` if either is off the floor or no path joins them.
+    pub fn length(&mut self, from: (i32, i32), to: (i32, i32)) -> Option<f64> {
+        let grid = self.grid;
+        let index = |(column, row)| grid.at(column, row).is_walkable().then(|| grid.index(column, row));
+        let (start, goal) = (index(from)?, index(to)?);
+        if self.regions[start] != self.regions[goal] {
+            return None;
+        }
+        for cell in self.touched.drain(..) {
+            self.lengths[cell] = f64::INFINITY;
+        }
+        self.lengths[start] = 0.0;
+        self.touched.push(start);
+        // The bits of positive floats sort as the floats do. On a tie, the longer path so far is nearer the goal.
+        let mut open = BinaryHeap::from([(Reverse(0), 0, start)]);
+        while let Some((_, length, here)) = open.pop() {
+            let (length, cell) = (f64::from_bits(length), grid.cell(here));
+            if here == goal {
+                return Some(length);
+            }
+            if length > self.lengths[here] {
+                continue;
+            }
+            for next in grid.neighbours(cell) {
+                let (there, length) = (grid.index(next.0, next.1), length + octile(cell, next));
+                if length < self.lengths[there] - 1e-9 {
+                    self.lengths[there] = length;
+                    self.touched.push(there);
+                    open.push((Reverse((length + octile(next, to)).to_bits()), length.to_bits(), there));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn octile(from: (i32, i32), to: (i32, i32)) -> f64 {
+    let (across, down) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
+    f64::from(across.abs_diff(down)) + f64::from(across.min(down)) * SQRT_2
+}

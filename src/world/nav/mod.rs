@@ -1,0 +1,5 @@
+//! Finding the way.
+
+mod grid_search;
+
+pub use grid_search::GridSearch;
