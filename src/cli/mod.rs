@@ -1,5 +1,42 @@
 //! The command line: the only place that prints.
 
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+mod failure;
+mod inspect;
+mod print;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 2 bad input, 3 the machine failed (a full disk), 130 interrupted.";
+
+#[derive(Debug, Parser)]
+#[command(version, about, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Show what guardtune makes of a level, a route or a sighting
+    Inspect(inspect::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Inspect(args) => inspect::run(args),
+        }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let Err(failure) = Cli::parse().command.run() else { return ExitCode::SUCCESS };
+    if let Some(diagnostic) = failure.diagnostic() {
+        print::note(format_args!("error: {diagnostic}"));
+    }
+    ExitCode::from(failure.exit_code())
 }

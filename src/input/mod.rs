@@ -1,1 +1,12 @@
 //! What is read: profiles, levels, experiments and maps.
+//!
+//! Whatever a `load_` function returns is valid, and whatever it refuses gets a [`Diagnostic`] that names the file,
+//! the line and the fix. Each `_yaml` function writes text that reads back equal.
+
+mod config;
+mod import;
+mod source;
+
+pub use config::{level_yaml, load_level, load_profile, parse_count, parse_sighting, profile_yaml};
+pub use import::{Trip, is_map_file, load_map, load_scenario};
+pub use source::{Diagnostic, Loaded, Origin, Position};

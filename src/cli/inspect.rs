@@ -1,0 +1,104 @@
+//! `guardtune inspect`: small questions about one file.
+
+use std::path::{Path, PathBuf};
+
+use guardtune::brain::{Brain, Sighting};
+use guardtune::input::{self, Diagnostic};
+use guardtune::world::{GridSearch, Level};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::failure::Failure;
+use super::print;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    subject: Subject,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Subject {
+    /// Check a level or a map, and count what is in it
+    Level {
+        /// A level's YAML file, or a Moving AI .map
+        file: PathBuf,
+    },
+    /// Find the shortest eight-way grid path for each row of a Moving AI scenario
+    Route {
+        /// A Moving AI .map, or a level's YAML file
+        map: PathBuf,
+        /// The .scen file
+        #[arg(long, value_name = "FILE")]
+        scen: PathBuf,
+    },
+    /// Work out how alarming a sighting is to a guard, from 0 to 1
+    Fuzzy {
+        /// A profile's YAML file
+        profile: PathBuf,
+        /// The sighting in metres, degrees and m/s, such as distance=3,bearing=10,light=1,speed=2
+        #[arg(long, value_name = "SIGHTING")]
+        at: String,
+    },
+}
+
+pub fn run(Args { subject, json }: Args) -> Result<(), Failure> {
+    match subject {
+        Subject::Level { file } => level(&file, json),
+        Subject::Route { map, scen } => route(&map, &scen, json),
+        Subject::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
+    }
+}
+
+fn level(file: &Path, json: bool) -> Result<(), Failure> {
+    let level = level_or_map(file)?;
+    let (width, height, walkable) = (level.grid.width(), level.grid.height(), level.grid.walkable());
+    let (guards, starts, goals) = (level.guards.len(), level.starts.len(), level.goals.len());
+    if json {
+        return print::out(json!({"width": width, "height": height, "walkable": walkable, "guards": guards}));
+    }
+    print::out(format_args!(
+        "name      {}\n\
+         size      {width} x {height} cells of {} m\n\
+         walkable  {walkable}\n\
+         guards    {guards}\n\
+         starts    {starts}\n\
+         goals     {goals}",
+        level.name, level.cell_size
+    ))
+}
+
+fn route(map: &Path, scenario: &Path, json: bool) -> Result<(), Failure> {
+    let grid = level_or_map(map)?.grid;
+    let trips = input::load_scenario(scenario, &grid)?;
+    print::warnings(&trips.warnings);
+    let lengths: Vec<Option<f64>> = (trips.value.par_iter())
+        .map_init(|| GridSearch::new(&grid), |search, trip| search.length(trip.from, trip.to))
+        .collect();
+    if json {
+        return print::out(json!({"lengths": lengths}));
+    }
+    trips.value.iter().zip(lengths).try_for_each(|(trip, length)| {
+        let ((x0, y0), (x1, y1)) = (trip.from, trip.to);
+        let length = length.map_or("no route".into(), |length| format!("{length:.3}"));
+        print::out(format_args!("[{x0}, {y0}] to [{x1}, {y1}]: {length} (the file says {:.3})", trip.length))
+    })
+}
+
+fn fuzzy(profile: &Path, sighting: &Sighting, json: bool) -> Result<(), Failure> {
+    let alarm = Brain::new(&input::load_profile(profile)?).alarm(sighting);
+    if json { print::out(json!({"alarm": alarm})) } else { print::out(format_args!("alarm {alarm:.3}")) }
+}
+
+/// A bare map is a level with nobody in it.
+fn level_or_map(file: &Path) -> Result<Level, Diagnostic> {
+    if input::is_map_file(file) {
+        return Ok(Level::new(file.file_stem().unwrap_or_default().to_string_lossy(), input::load_map(file)?));
+    }
+    let loaded = input::load_level(file)?;
+    print::warnings(&loaded.warnings);
+    Ok(loaded.value)
+}

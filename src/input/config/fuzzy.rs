@@ -1,0 +1,44 @@
+//! The terms and rules of a profile's `fuzzy` section.
+
+use super::yaml::Field;
+use crate::brain::{Fuzzy, Rule, Term, Variable};
+use crate::input::source::Diagnostic;
+
+/// Applies `terms` and `rules` to the defaults. The section's plain numbers are read with all the others.
+pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> {
+    let rules = section.get("rules");
+    if let Some(rules) = &rules {
+        fuzzy.rules = rules.entries()?.iter().map(|(name, field)| rule(name, field)).collect::<Result<_, _>>()?;
+    }
+    let Some(terms) = section.get("terms") else { return Ok(()) };
+    let names: Vec<_> = Variable::ALL.iter().map(|variable| variable.name()).collect();
+    let terms = terms.record(&names)?;
+    for &variable in Variable::ALL {
+        let Some(written) = terms.read(variable.name(), Field::entries)? else { continue };
+        // The default rules need all the default terms. A profile with its own rules starts each variable afresh.
+        if rules.is_some() {
+            fuzzy.terms.retain(|term| term.variable != variable);
+        }
+        for (name, field) in written {
+            let points = field.items()?.iter().map(Field::number).collect::<Result<_, _>>()?;
+            match fuzzy.terms.iter_mut().find(|term| term.variable == variable && term.name == name) {
+                Some(term) => term.points = points,
+                None => fuzzy.terms.push(Term { variable, name: name.to_owned(), points }),
+            }
+        }
+    }
+    fuzzy.terms.sort_by_key(|term| term.variable as usize);
+    Ok(())
+}
+
+fn rule(name: &str, field: &Field) -> Result<Rule, Diagnostic> {
+    let record = field.record(&["if", "then", "weight"])?;
+    let condition = record.require("if", "distance is near")?;
+    let conclusion = record.require("then", "alarm is high")?;
+    let (when, then) = (condition.text()?, conclusion.text()?);
+    let weight = record.read("weight", Field::share)?.unwrap_or(1.0);
+    Rule::parse(name, when, then, weight).map_err(|error| {
+        let condition_is_sound = Rule::parse(name, when, "alarm is high", weight).is_ok();
+        if condition_is_sound { conclusion } else { condition }.misnamed(error)
+    })
+}

@@ -1,0 +1,187 @@
+//! Profile files and `--set`. Both go through the profile's own table of keys, so neither lists a key again.
+
+use std::path::Path;
+
+use super::fuzzy::read_fuzzy;
+use super::yaml::{Document, Field, parse_number, parse_share, to_value, to_yaml};
+use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
+use crate::input::source::{Diagnostic, Origin, Reader};
+
+/// Of kinds, and of rules.
+const MAX_NAMED: usize = 256;
+
+/// Reads a profile on its own.
+pub fn load_profile(path: &Path) -> Result<Profile, Diagnostic> {
+    let document = Document::parse(Reader::default().read(path)?)?;
+    Ok(ProfileFile::read(&document, &[])?.profile)
+}
+
+/// A profile as the text of a file, with every key written out.
+pub fn profile_yaml(profile: &Profile) -> String {
+    to_yaml(&to_value(profile))
+}
+
+/// A valid profile that remembers where its values were written.
+pub(super) struct ProfileFile<'a> {
+    pub profile: Profile,
+    root: Field<'a>,
+    /// The numbers and choices in the file, whose paths are their keys.
+    fields: Vec<Field<'a>>,
+    /// The key of each `--set`, and the flag.
+    flags: Vec<(&'a str, Origin)>,
+}
+
+impl<'a> ProfileFile<'a> {
+    /// Applies the file to the defaults, and then each `KEY=VALUE` of `settings`.
+    pub fn read(document: &'a Document, settings: &'a [String]) -> Result<Self, Diagnostic> {
+        let mut file = Self { profile: Profile::default(), root: document.root(), fields: vec![], flags: vec![] };
+        // Rules, terms and kinds come first, because they decide which keys there are.
+        file.read_names()?;
+        file.read_values()?;
+        settings.iter().try_for_each(|setting| file.apply_flag(setting))?;
+        file.profile.validate().map_err(|error| file.blame(error))?;
+        Ok(file)
+    }
+
+    /// Where the value of a key was set, or the nearest thing to it in the file.
+    pub fn origin(&self, key: &str) -> Origin {
+        self.setter(&[key]).unwrap_or_else(|| self.nearest(key).origin())
+    }
+
+    fn read_names(&mut self) -> Result<(), Diagnostic> {
+        if let Some(section) = self.root.get("fuzzy") {
+            read_fuzzy(&section, &mut self.profile.fuzzy)?;
+        }
+        if let Some(section) = self.root.get("kinds") {
+            self.profile.kinds = section.entries()?.into_iter().map(|(name, _)| Kind::new(name)).collect();
+        }
+        for (key, count) in [("kinds", self.profile.kinds.len()), ("fuzzy.rules", self.profile.fuzzy.rules.len())] {
+            if count > MAX_NAMED {
+                let message = format!("`{key}` has {count} entries");
+                return Err(self.nearest(key).error(message).help(format!("keep at most {MAX_NAMED}")));
+            }
+        }
+        // A dot in a kind's name would make nonsense of its keys, so that is reported ahead of them.
+        let kinds_alone = Profile { kinds: self.profile.kinds.clone(), ..Profile::default() };
+        kinds_alone.validate().map_err(|error| self.blame(error))
+    }
+
+    fn read_values(&mut self) -> Result<(), Diagnostic> {
+        let keys = self.profile.keys();
+        let mut sections: Vec<&str> = keys.iter().map(|key| section_of(key)).chain(["kinds", "format"]).collect();
+        sections.dedup();
+        for (key, field) in self.root.entries()? {
+            match key {
+                "format" => {}
+                "fuzzy" => {
+                    let mut plain = field.entries()?.into_iter().filter(|(key, _)| !matches!(*key, "terms" | "rules"));
+                    plain.try_for_each(|(_, field)| self.read_field(field))?;
+                }
+                "kinds" => field.entries()?.iter().try_for_each(|(_, kind)| self.read_section(kind))?,
+                _ if sections.contains(&key) => self.read_section(&field)?,
+                _ if sections.contains(&section_of(key)) => self.read_field(field)?,
+                _ => return Err(self.unknown_section(key, &field, &sections)),
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown_section(&self, key: &str, field: &Field, sections: &[&str]) -> Diagnostic {
+        let error = field.unknown_key(key, sections);
+        match self.profile.keys().iter().find_map(|known| known.strip_suffix(key)?.strip_suffix('.')) {
+            Some(section) => error.help(format!("indent it under `{section}:`")),
+            None => error,
+        }
+    }
+
+    fn read_section(&mut self, section: &Field<'a>) -> Result<(), Diagnostic> {
+        section.entries()?.into_iter().try_for_each(|(_, field)| self.read_field(field))
+    }
+
+    fn read_field(&mut self, field: Field<'a>) -> Result<(), Diagnostic> {
+        let key = field.path();
+        let described = self.profile.describe(key);
+        let is_choice = self.profile.choice(key).is_some();
+        let is_group = field.entries().is_ok_and(|entries| !entries.is_empty());
+        let outcome = match described {
+            _ if is_choice => self.profile.set_choice(key, field.text()?.trim()),
+            Ok(_) if is_group && section_of(key) == "kinds" => return self.read_factor(&field),
+            Ok(info) => self.profile.set(key, if is_share(&info) { field.share()? } else { field.number()? }),
+            Err(_) if is_group => return self.read_section(&field),
+            Err(_) if key.contains(':') => return Err(field.unknown_key(key, &[])),
+            Err(error) => return Err(diagnostic(error).at(field.key_origin())),
+        };
+        outcome.map_err(|error| diagnostic(error).at(field.origin()))?;
+        if self.fields.iter().any(|earlier| without_factor(earlier.path()) == without_factor(key)) {
+            return Err(field.error(format!("`{}` is given twice", without_factor(key))).help("keep one of the two"));
+        }
+        self.fields.push(field);
+        Ok(())
+    }
+
+    fn read_factor(&mut self, field: &Field<'a>) -> Result<(), Diagnostic> {
+        self.read_field(field.record(&["times"])?.require("times", "1.5")?.clone())
+    }
+
+    fn apply_flag(&mut self, setting: &'a str) -> Result<(), Diagnostic> {
+        let origin = Origin::Flag(format!("--set {setting}"));
+        let key = set_from_text(&mut self.profile, setting).map_err(|error| error.at(origin.clone()))?;
+        self.flags.push((key, origin));
+        Ok(())
+    }
+
+    /// Points at whichever of the error's keys the user set: a kind's own value, or else the base value under it.
+    fn blame(&self, error: ProfileError) -> Diagnostic {
+        let mut keys: Vec<&str> = [Some(&*error.key), error.other_key.as_deref()].into_iter().flatten().collect();
+        keys.extend(keys.clone().into_iter().filter_map(|key| Some(key.strip_prefix("kinds.")?.split_once('.')?.1)));
+        let origin = self.setter(&keys).unwrap_or_else(|| self.nearest(&error.key).origin());
+        diagnostic(error).at(origin)
+    }
+
+    /// The last flag that set one of `keys`, or else the line that set the first of them.
+    fn setter(&self, keys: &[&str]) -> Option<Origin> {
+        let flag = self.flags.iter().rev().find(|(key, _)| keys.contains(&without_factor(key)));
+        flag.map(|(_, origin)| origin.clone()).or_else(|| {
+            let field = |key: &&str| self.fields.iter().find(|field| without_factor(field.path()) == *key);
+            keys.iter().find_map(field).map(Field::origin)
+        })
+    }
+
+    /// As far as the parts of a key lead into the file.
+    fn nearest(&self, key: &str) -> Field<'a> {
+        key.split('.').fold(self.root.clone(), |field, part| field.towards(part))
+    }
+}
+
+/// Applies `KEY=VALUE`, and returns the key. A `*` in it stands for any one part, as in a gene.
+fn set_from_text<'a>(profile: &mut Profile, setting: &'a str) -> Result<&'a str, Diagnostic> {
+    let Some((pattern, text)) = setting.split_once('=').map(|(key, text)| (key.trim(), text.trim())) else {
+        return Err(Diagnostic::new("`--set` needs a key and a value").help("write it as `--set sight.fov=100`"));
+    };
+    if profile.choice(pattern).is_some() {
+        return profile.set_choice(pattern, text).map(|()| pattern).map_err(diagnostic);
+    }
+    for key in profile.matching(pattern).map_err(diagnostic)? {
+        let parse = if is_share(&profile.describe(&key).map_err(diagnostic)?) { parse_share } else { parse_number };
+        let wrong = |help| Diagnostic::new(format!("`{pattern}` should be a number, but is `{text}`")).help(help);
+        profile.set(&key, parse(text).map_err(wrong)?).map_err(diagnostic)?;
+    }
+    Ok(pattern)
+}
+
+/// Whether a key's values may be written as percentages.
+pub(super) fn is_share(info: &KeyInfo) -> bool {
+    info.unit.is_empty() && (info.min, info.max) == (0.0, 1.0)
+}
+
+fn diagnostic(error: ProfileError) -> Diagnostic {
+    Diagnostic::new(error.message).help(error.help)
+}
+
+fn section_of(key: &str) -> &str {
+    key.split_once('.').map_or(key, |(section, _)| section)
+}
+
+fn without_factor(key: &str) -> &str {
+    key.strip_suffix(".times").unwrap_or(key)
+}

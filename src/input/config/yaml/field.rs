@@ -1,0 +1,303 @@
+//! Walking a document by what is expected in it, with errors that name the key and its line.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::number::{parse_count, parse_number, parse_share};
+use super::parse::{locate, parse};
+use super::tree::{Mark, Node, Value};
+use crate::brain::NameError;
+use crate::input::source::{Diagnostic, Origin, Position, Source};
+
+/// The newest `format:` that this version reads.
+const FORMAT: u64 = 1;
+/// How much of a wrong value a message quotes, in characters.
+const MAX_QUOTED: usize = 60;
+
+/// A parsed YAML file.
+pub struct Document {
+    source: Source,
+    root: Node,
+}
+
+impl Document {
+    /// Checks `format:` before anything else, since a newer file may well hold keys that are unknown here.
+    pub fn parse(source: Source) -> Result<Self, Diagnostic> {
+        let document = Self { root: parse(&source)?, source };
+        if let Some(field) = document.root().get("format") {
+            let format = field.count_in(1..=u64::MAX)?;
+            if format > FORMAT {
+                return Err(field
+                    .error(format!("the file is in format {format}, and this guardtune reads format {FORMAT}"))
+                    .help("install a newer guardtune"));
+            }
+        }
+        Ok(document)
+    }
+
+    pub fn root(&self) -> Field<'_> {
+        Field { source: &self.source, node: &self.root, key_mark: self.root.mark, path: String::new() }
+    }
+}
+
+/// A value in a document, and the way to it.
+#[derive(Clone)]
+pub struct Field<'a> {
+    source: &'a Source,
+    node: &'a Node,
+    key_mark: Mark,
+    /// Such as `guards[0].route`; empty at the root.
+    path: String,
+}
+
+/// Moving about.
+impl<'a> Field<'a> {
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.node.value, Value::Empty)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.node.value, Value::Map(_))
+    }
+
+    /// The keys and their values. A heading with nothing under it has none.
+    pub fn entries(&self) -> Result<Vec<(&'a str, Self)>, Diagnostic> {
+        let entries = match &self.node.value {
+            Value::Map(entries) => entries.as_slice(),
+            Value::Empty => &[],
+            _ => {
+                return Err(self.expected("keys with values").help("write `key: value`, with a space after the colon"));
+            }
+        };
+        let dot = if self.path.is_empty() { "" } else { "." };
+        let path = |key| format!("{}{dot}{key}", self.path);
+        Ok(entries
+            .iter()
+            .map(|entry| (&*entry.key, self.child(&entry.node, entry.key_mark, path(&entry.key))))
+            .collect())
+    }
+
+    /// The items of a list. A heading with nothing under it has none.
+    pub fn items(&self) -> Result<Vec<Self>, Diagnostic> {
+        let items = match &self.node.value {
+            Value::List(items) => items.as_slice(),
+            Value::Empty => &[],
+            _ => return Err(self.expected("a list").help("write `[a, b]`, or one item a line after `- `")),
+        };
+        Ok((0..).zip(items).map(|(i, node)| self.child(node, node.mark, format!("{}[{i}]", self.path))).collect())
+    }
+
+    /// The items of a list that may be written without brackets when it has only one.
+    pub fn one_or_more(&self) -> Result<Vec<Self>, Diagnostic> {
+        if matches!(self.node.value, Value::Scalar(_)) { Ok(vec![self.clone()]) } else { self.items() }
+    }
+
+    /// A map that may hold the given keys and no others.
+    pub fn record(&self, known: &[&str]) -> Result<Record<'a>, Diagnostic> {
+        let entries = self.entries()?;
+        match entries.iter().find(|(key, _)| !known.contains(key)) {
+            Some((key, field)) => Err(field.unknown_key(key, known)),
+            None => Ok(Record { whole: self.clone(), entries }),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<Self> {
+        self.entries().ok()?.into_iter().find(|(name, _)| *name == key).map(|(_, field)| field)
+    }
+
+    /// The value under `key` or, for an error about a key that was left out, this one.
+    pub fn towards(&self, key: &str) -> Self {
+        self.get(key).unwrap_or_else(|| self.clone())
+    }
+
+    /// The item at `index`, or this value if there is none.
+    pub fn towards_item(&self, index: usize) -> Self {
+        self.items().ok().and_then(|items| items.into_iter().nth(index)).unwrap_or_else(|| self.clone())
+    }
+
+    fn child(&self, node: &'a Node, key_mark: Mark, path: String) -> Self {
+        Self { source: self.source, node, key_mark, path }
+    }
+}
+
+/// Reading single values.
+impl<'a> Field<'a> {
+    pub fn text(&self) -> Result<&'a str, Diagnostic> {
+        self.scalar("text")
+    }
+
+    /// A name of the user's own choosing.
+    pub fn name(&self) -> Result<&'a str, Diagnostic> {
+        match self.scalar("a name")?.trim() {
+            name if name.is_empty() || name.contains(char::is_control) => {
+                Err(self.expected("a name").help("write some text on one line"))
+            }
+            name => Ok(name),
+        }
+    }
+
+    pub fn number(&self) -> Result<f64, Diagnostic> {
+        self.parsed("a number", parse_number)
+    }
+
+    /// A number that may be written as a percentage.
+    pub fn share(&self) -> Result<f64, Diagnostic> {
+        self.parsed("a number", parse_share)
+    }
+
+    pub fn count(&self) -> Result<u64, Diagnostic> {
+        self.parsed("a whole number", parse_count)
+    }
+
+    pub fn number_in(&self, limits: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
+        self.within(self.number()?, &limits)
+    }
+
+    pub fn count_in(&self, limits: RangeInclusive<u64>) -> Result<u64, Diagnostic> {
+        self.within(self.count()?, &limits)
+    }
+
+    /// One of the names of an enum, in any letter case.
+    pub fn choice<T: FromStr<Err = NameError>>(&self) -> Result<T, Diagnostic> {
+        self.scalar("a name")?.trim().parse().map_err(|error| self.misnamed(error))
+    }
+
+    /// The path that this value names, starting from its own file's folder.
+    pub fn file_path(&self) -> Result<PathBuf, Diagnostic> {
+        let text = self.scalar("a file's path")?;
+        if text.trim().is_empty() || text.contains(char::is_control) {
+            return Err(self.expected("a file's path").help("write the path without quotes, with `/` between folders"));
+        }
+        Ok(self.source.resolve(text))
+    }
+
+    /// Reads the file that this value names, and points here if it cannot be opened.
+    pub fn open<T>(&self, read: impl FnOnce(PathBuf) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+        read(self.file_path()?).map_err(|error| if error.origin.is_none() { error.at(self.origin()) } else { error })
+    }
+
+    fn scalar(&self, wanted: &str) -> Result<&'a str, Diagnostic> {
+        match &self.node.value {
+            Value::Scalar(text) => Ok(text),
+            Value::Empty => Err(self.expected(wanted).help("write a value after the colon, or remove the key")),
+            _ => Err(self.expected(wanted).help("write a single value, with no brackets")),
+        }
+    }
+
+    fn parsed<T>(&self, wanted: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
+        parse(self.scalar(wanted)?).map_err(|help| self.expected(wanted).help(help))
+    }
+
+    fn within<T: PartialOrd + Display>(&self, value: T, limits: &RangeInclusive<T>) -> Result<T, Diagnostic> {
+        let help = match value {
+            _ if value < *limits.start() => format!("use {} or more", limits.start()),
+            _ if value > *limits.end() => format!("use {} or less", limits.end()),
+            _ => return Ok(value),
+        };
+        Err(self.error(format!("{} cannot be {}", self.subject(), self.found())).help(help))
+    }
+}
+
+/// Pointing at the text. Each of these parses the file again.
+impl Field<'_> {
+    pub fn origin(&self) -> Origin {
+        locate(self.source, if self.is_empty() { self.key_mark } else { self.node.mark })
+    }
+
+    /// Where a character of a `|` block is, by its row and column from 0.
+    pub fn origin_in_block(&self, row: usize, column: usize) -> Origin {
+        match self.origin() {
+            Origin::Text(_, Position { line, .. }) if self.source.line(line).contains('|') => {
+                let mut rows = self.source.lines().skip(line).map(|(_, text)| text);
+                let first = rows.find(|text| !text.is_empty()).unwrap_or_default();
+                let indent = first.len() - first.trim_start().len();
+                self.source.origin(line + 1 + row, indent + column + 1)
+            }
+            elsewhere => elsewhere,
+        }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(self.origin())
+    }
+
+    pub fn key_origin(&self) -> Origin {
+        locate(self.source, self.key_mark)
+    }
+
+    pub fn misnamed(&self, error: NameError) -> Diagnostic {
+        self.error(error.message).help(error.help)
+    }
+
+    pub fn unknown_key(&self, key: &str, known: &[&str]) -> Diagnostic {
+        let help = if key.contains(':') {
+            "put a space after the colon".into()
+        } else {
+            NameError::unknown("key", key, known.iter().copied()).help
+        };
+        Diagnostic::new(format!("unknown key `{}`", self.path)).at(self.key_origin()).help(help)
+    }
+
+    pub fn expected(&self, wanted: &str) -> Diagnostic {
+        self.error(format!("{} should be {wanted}, but is {}", self.subject(), self.found()))
+    }
+
+    fn subject(&self) -> String {
+        if self.path.is_empty() { "the file".into() } else { format!("`{}`", self.path) }
+    }
+
+    fn found(&self) -> String {
+        match &self.node.value {
+            Value::Empty => "empty".into(),
+            Value::Scalar(text) => match text.char_indices().nth(MAX_QUOTED) {
+                Some((end, _)) => format!("`{}...`", &text[..end]),
+                None => format!("`{text}`"),
+            },
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Map(_) => "a set of keys".into(),
+        }
+    }
+}
+
+/// A map whose keys are all known.
+pub struct Record<'a> {
+    whole: Field<'a>,
+    entries: Vec<(&'a str, Field<'a>)>,
+}
+
+impl<'a> Record<'a> {
+    pub fn get(&self, key: &str) -> Option<&Field<'a>> {
+        self.entries.iter().find(|(name, _)| *name == key).map(|(_, field)| field)
+    }
+
+    /// `example` is a value that the error can show.
+    pub fn require(&self, key: &str, example: &str) -> Result<&Field<'a>, Diagnostic> {
+        self.get(key).ok_or_else(|| {
+            self.whole.error(format!("{} has no `{key}`", self.whole.subject())).help(format!("add `{key}: {example}`"))
+        })
+    }
+
+    /// Reads a key that may be left out.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Field<'a>) -> Result<T, Diagnostic>,
+    ) -> Result<Option<T>, Diagnostic> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// Reads each item of a list that may be left out.
+    pub fn list<T>(
+        &self,
+        key: &str,
+        read: impl FnMut(&Field<'a>) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
+        self.read(key, Field::items)?.unwrap_or_default().iter().map(read).collect()
+    }
+}

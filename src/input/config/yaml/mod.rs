@@ -1,0 +1,11 @@
+//! YAML in and out, knowing nothing of guards.
+
+mod field;
+mod number;
+mod parse;
+mod tree;
+mod write;
+
+pub use field::{Document, Field, Record};
+pub use number::{COMMA_HELP, parse_count, parse_number, parse_share};
+pub use write::{quoted, to_value, to_yaml};

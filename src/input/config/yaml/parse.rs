@@ -1,0 +1,259 @@
+//! Text to tree: the only file that uses `serde_yaml`.
+//!
+//! That crate tells a position only in an error. So every node gets a [`Mark`], and [`locate`] reads the text
+//! again and fails on purpose at that node. Clean files never pay for this.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
+
+use super::number::COMMA_HELP;
+use super::tree::{Entry, Mark, Node, Value};
+use crate::input::source::{Diagnostic, Origin, Source};
+
+/// Keys and values in a file once its aliases are expanded, as is the next limit.
+const MAX_NODES: usize = 200_000;
+const MAX_TEXT_BYTES: usize = 32 << 20;
+/// Brackets open at once. The scanner takes time in the square of this.
+const MAX_NESTING: usize = 100;
+const MERGE_KEY: &str = "<<";
+
+pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
+    check_bulk(source)?;
+    let mut builder = Builder::default();
+    let documents = builder.documents(source).map_err(|error| match builder.refusal.take() {
+        Some((mark, refusal)) => refusal.at(locate(source, mark)),
+        None => syntax_error(source, &error),
+    })?;
+    let mut filled = documents.into_iter().filter(|node| !matches!(node.value, Value::Empty));
+    match (filled.next(), filled.next()) {
+        (first, None) => Ok(first.unwrap_or(Node { mark: Mark(0), value: Value::Empty })),
+        (_, Some(second)) => Err(Diagnostic::new("a second YAML document starts here")
+            .at(locate(source, second.mark))
+            .help("remove the `---` line above it, or move the rest to a file of its own")),
+    }
+}
+
+pub fn locate(source: &Source, mark: Mark) -> Origin {
+    let mut builder = Builder { stop_at: Some(mark), ..Builder::default() };
+    origin(source, builder.documents(source).err().as_ref())
+}
+
+fn origin(source: &Source, error: Option<&serde_yaml::Error>) -> Origin {
+    match error.and_then(serde_yaml::Error::location) {
+        Some(location) => source.origin(location.line(), location.column()),
+        None => Origin::File(source.path.clone()),
+    }
+}
+
+fn syntax_error(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
+    let reason = error.to_string();
+    let line = error.location().map_or("", |location| source.line(location.line()));
+    let diagnostic = if line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t') {
+        Diagnostic::new("this line is indented with a tab").help("YAML is indented with spaces only")
+    } else {
+        Diagnostic::new(format!("this is not valid YAML: {reason}")).help(if line.contains('\\') {
+            "a backslash between double quotes is an escape; use `/` or single quotes"
+        } else {
+            "check the indentation, the space after each colon, and that brackets and quotes are closed"
+        })
+    };
+    diagnostic.at(origin(source, Some(error)))
+}
+
+/// The scanner takes in a whole document before we see its first node, so the worst texts are turned away first.
+fn check_bulk(source: &Source) -> Result<(), Diagnostic> {
+    let (mut depth, mut values) = (0_usize, 0);
+    for (number, line) in source.lines().filter(|(_, line)| !line.trim_start().starts_with('#')) {
+        values += usize::from(!line.is_empty());
+        for (column, c) in (1..).zip(line.chars()) {
+            match c {
+                '[' | '{' => depth += 1,
+                ']' | '}' => depth = depth.saturating_sub(1),
+                ',' if depth > 0 => values += 1,
+                _ => {}
+            }
+            if depth > MAX_NESTING {
+                let refusal = Diagnostic::new(format!("brackets are nested more than {MAX_NESTING} deep"));
+                return Err(refusal.at(source.origin(number, column)).help("close each `[` and `{`"));
+            }
+            if values > MAX_NODES {
+                return Err(too_large().at(source.origin(number, column)));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn too_large() -> Diagnostic {
+    Diagnostic::new(format!("the file holds more than {MAX_NODES} values or {} MiB of text", MAX_TEXT_BYTES >> 20))
+        .help("make it smaller; an alias (`*name`) counts as all that it repeats")
+}
+
+#[derive(Default)]
+struct Builder {
+    nodes: usize,
+    text_bytes: usize,
+    stop_at: Option<Mark>,
+    /// Our own reason for failing, which serde's errors could carry only as flat text.
+    refusal: Option<(Mark, Diagnostic)>,
+}
+
+impl Builder {
+    fn documents(&mut self, source: &Source) -> Result<Vec<Node>, serde_yaml::Error> {
+        serde_yaml::Deserializer::from_str(&source.text).map(|document| self.deserialize(document)).collect()
+    }
+
+    fn next_mark<E: de::Error>(&mut self, text_bytes: usize) -> Result<Mark, E> {
+        let mark = Mark(self.nodes);
+        self.nodes += 1;
+        self.text_bytes += text_bytes;
+        if self.stop_at == Some(mark) {
+            return Err(E::custom("found"));
+        }
+        if self.nodes > MAX_NODES || self.text_bytes > MAX_TEXT_BYTES {
+            return Err(self.refuse(mark, too_large()));
+        }
+        Ok(mark)
+    }
+
+    fn refuse<E: de::Error>(&mut self, mark: Mark, refusal: Diagnostic) -> E {
+        self.refusal = Some((mark, refusal));
+        E::custom("refused")
+    }
+
+    fn scalar<E: de::Error>(&mut self, text: String) -> Result<Node, E> {
+        Ok(Node { mark: self.next_mark(text.len())?, value: Value::Scalar(text) })
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Builder {
+    type Value = Node;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! visit_scalars {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method<E: de::Error>(self, value: $type) -> Result<Node, E> {
+            self.scalar(value.to_string())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for &mut Builder {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    visit_scalars!(visit_str: &str, visit_bool: bool, visit_i64: i64, visit_u64: u64);
+    visit_scalars!(visit_i128: i128, visit_u128: u128);
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
+        self.scalar(format!("{value:?}"))
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+        Ok(Node { mark: self.next_mark(0)?, value: Value::Empty })
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
+        self.visit_unit()
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Node, A::Error> {
+        let mark = self.next_mark(0)?;
+        let refusal = Diagnostic::new("YAML tags are not supported");
+        Err(self.refuse(mark, refusal.help("remove the word that starts with `!`, or put the value in quotes")))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+        let mark = self.next_mark(0)?;
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(&mut *self)? {
+            items.push(item);
+        }
+        Ok(Node { mark, value: Value::List(items) })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+        let mark = self.next_mark(0)?;
+        let mut entries = Vec::new();
+        while let Some((key, key_mark)) = access.next_key_seed(Key(self))? {
+            entries.push(Entry { key, key_mark, node: access.next_value_seed(&mut *self)? });
+        }
+        let entries = check_keys(&entries).and_then(|()| merge(entries));
+        Ok(Node { mark, value: Value::Map(entries.map_err(|(mark, refusal)| self.refuse(mark, refusal))?) })
+    }
+}
+
+/// Reads a key exactly as written, even one that looks like a number or `null`.
+struct Key<'a>(&'a mut Builder);
+
+impl<'de> DeserializeSeed<'de> for Key<'_> {
+    type Value = (String, Mark);
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for Key<'_> {
+    type Value = (String, Mark);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name")
+    }
+
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<Self::Value, E> {
+        Ok((key.to_owned(), self.0.next_mark(key.len())?))
+    }
+}
+
+fn check_keys(entries: &[Entry]) -> Result<(), (Mark, Diagnostic)> {
+    // YAML reads `{gain: 1,5}` as a gain of 1 followed by a key `5` with no value.
+    for (number, rest) in entries.iter().zip(entries.iter().skip(1)) {
+        if let (Value::Scalar(whole), Value::Empty) = (&number.node.value, &rest.node.value)
+            && rest.key.starts_with(|c: char| c.is_ascii_digit())
+        {
+            let message = format!("`{}` has a comma in its number, `{whole},{}`", number.key, rest.key);
+            return Err((number.node.mark, Diagnostic::new(message).help(COMMA_HELP)));
+        }
+    }
+    let mut seen = BTreeSet::new();
+    match entries.iter().find(|entry| !seen.insert(&entry.key)) {
+        None => Ok(()),
+        Some(Entry { key, key_mark, .. }) => {
+            Err((*key_mark, Diagnostic::new(format!("`{key}` is given twice")).help("keep one of the two")))
+        }
+    }
+}
+
+/// Puts what `<<` names in its place. A map's own keys win, then those merged first.
+fn merge(entries: Vec<Entry>) -> Result<Vec<Entry>, (Mark, Diagnostic)> {
+    let mut taken: BTreeSet<String> = entries.iter().map(|entry| entry.key.clone()).collect();
+    let mut merged = Vec::new();
+    for entry in entries {
+        if entry.key != MERGE_KEY {
+            merged.push(entry);
+            continue;
+        }
+        let donors = match entry.node.value {
+            Value::List(donors) => donors,
+            _ => vec![entry.node],
+        };
+        for donor in donors {
+            let Value::Map(offered) = donor.value else {
+                let refusal = Diagnostic::new("`<<` can merge only keys with values");
+                return Err((entry.key_mark, refusal.help("write `<<: *name`, where `&name` marks a set of keys")));
+            };
+            merged.extend(offered.into_iter().filter(|entry| taken.insert(entry.key.clone())));
+        }
+    }
+    Ok(merged)
+}

@@ -1,0 +1,28 @@
+//! A parsed YAML document, with aliases and merge keys already expanded.
+
+/// The rank of a key or value in the order of reading, from which `parse::locate` finds its line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Mark(pub usize);
+
+#[derive(Debug)]
+pub struct Node {
+    pub mark: Mark,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Empty,
+    /// Text, a number or a switch. Whoever asks for it decides which, so `90` and `"90"` are alike.
+    Scalar(String),
+    List(Vec<Node>),
+    /// In the order written, with no key twice.
+    Map(Vec<Entry>),
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub key: String,
+    pub key_mark: Mark,
+    pub node: Node,
+}

@@ -1,0 +1,58 @@
+//! The `.map` format of the Moving AI pathfinding benchmarks: a header, the word `map`, then a row of cells a line.
+
+use super::rows::Legend;
+use crate::input::source::{Diagnostic, Source};
+use crate::world::{Grid, Terrain};
+
+const HEADER_HELP: &str = "a Moving AI map starts with the lines `type octile`, `height N`, `width N` and `map`";
+
+const LEGEND: Legend = Legend {
+    terrain: |symbol| match symbol {
+        '.' | 'G' => Some(Terrain::Floor),
+        'S' => Some(Terrain::Slow),
+        'W' => Some(Terrain::Barrier),
+        '@' | 'O' | 'T' => Some(Terrain::Wall),
+        _ => None,
+    },
+    help: "a Moving AI map has `.` or `G` ground, `S` swamp, `W` water, `T` trees, and `@` or `O` out of bounds",
+};
+
+/// A number of the header, and its line.
+#[derive(Clone, Copy)]
+struct Side {
+    cells: usize,
+    line: usize,
+}
+
+pub fn parse(source: &Source) -> Result<Grid, Diagnostic> {
+    let mut lines = source.lines().filter(|(_, line)| !line.is_empty());
+    let (width, height) = header(source, &mut lines)?;
+    let rows: Vec<_> = lines.take(Grid::MAX_SIDE + 1).collect();
+    if rows.len() != height.cells {
+        return Err(Diagnostic::new(format!("the height is {}, but {} rows follow", height.cells, rows.len()))
+            .at(source.origin(height.line, 1))
+            .help("correct the height, or check that the file is whole"));
+    }
+    LEGEND.grid(rows.into_iter(), Some(width.cells), |line, column| source.origin(line, column + 1))
+}
+
+/// Reads up to the word `map`, and returns the width and height.
+fn header<'a>(source: &Source, lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(Side, Side), Diagnostic> {
+    let (mut width, mut height) = (None, None);
+    for (line, text) in lines {
+        let refuse = |message: &str| Diagnostic::new(message).at(source.origin(line, 1)).help(HEADER_HELP);
+        let side = |text: &str| match text.parse() {
+            Ok(cells @ 1..=Grid::MAX_SIDE) => Ok(Some(Side { cells, line })),
+            _ => Err(refuse(&format!("a side of the map cannot be `{text}`"))
+                .help(format!("write a whole number from 1 to {}", Grid::MAX_SIDE))),
+        };
+        match *text.to_lowercase().split_whitespace().take(3).collect::<Vec<_>>() {
+            ["type", _] => {}
+            ["width", cells] if width.is_none() => width = side(cells)?,
+            ["height", cells] if height.is_none() => height = side(cells)?,
+            ["map"] => return width.zip(height).ok_or_else(|| refuse("the width or the height is missing")),
+            _ => return Err(refuse("this line does not belong in the header of a map")),
+        }
+    }
+    Err(Diagnostic::new("the file ends before its map begins").in_file(&source.path).help(HEADER_HELP))
+}

@@ -1,0 +1,55 @@
+//! Rows of characters, one to a cell.
+
+use crate::input::source::{Diagnostic, Origin};
+use crate::world::{Grid, Terrain};
+
+/// What the characters of a format stand for.
+pub(super) struct Legend {
+    pub terrain: fn(char) -> Option<Terrain>,
+    pub help: &'static str,
+}
+
+const DRAWING: Legend = Legend {
+    terrain: Terrain::from_symbol,
+    help: "after `grid: |`, draw rows of `#` wall, `.` floor, `,` shadow, `~` slow ground, `=` barrier and `\"` cover",
+};
+
+/// Reads the `grid` of a level. `locate` finds a row and column of `drawing`, both from 0, in its file.
+pub fn drawn_grid(drawing: &str, locate: impl Fn(usize, usize) -> Origin) -> Result<Grid, Diagnostic> {
+    DRAWING.grid(drawing.lines().enumerate(), None, locate)
+}
+
+impl Legend {
+    /// Reads numbered rows, skipping blank ones. With no `width`, the first row sets it.
+    pub fn grid<'a>(
+        &self,
+        rows: impl Iterator<Item = (usize, &'a str)>,
+        mut width: Option<usize>,
+        locate: impl Fn(usize, usize) -> Origin,
+    ) -> Result<Grid, Diagnostic> {
+        let (mut cells, mut height) = (Vec::new(), 0);
+        for (number, row) in rows.map(|(number, row)| (number, row.trim_end())).filter(|(_, row)| !row.is_empty()) {
+            for (column, symbol) in row.chars().enumerate() {
+                cells.push((self.terrain)(symbol).ok_or_else(|| {
+                    let symbol = if symbol == ' ' { "a space".into() } else { format!("`{symbol}`") };
+                    Diagnostic::new(format!("{symbol} is not a kind of cell"))
+                        .at(locate(number, column))
+                        .help(self.help)
+                })?);
+            }
+            let (found, wanted) = (row.len(), *width.get_or_insert(row.len()));
+            if found != wanted {
+                return Err(Diagnostic::new(format!("this row has {found} cells, but the map is {wanted} wide"))
+                    .at(locate(number, found.min(wanted)))
+                    .help("make every row the same length"));
+            }
+            height += 1;
+        }
+        let width = width.unwrap_or(0);
+        Grid::new(width, height, cells).ok_or_else(|| {
+            Diagnostic::new(format!("the map is {width} by {height} cells"))
+                .at(locate(0, 0))
+                .help(format!("each side must have from 1 to {} cells", Grid::MAX_SIDE))
+        })
+    }
+}

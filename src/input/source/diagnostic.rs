@@ -1,0 +1,104 @@
+//! The one form that errors and warnings about input take: what is wrong, where, and how to fix it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// An error or a warning. It prints as below, to follow the word `error: ` or `warning: `.
+///
+/// ```text
+/// `sight.chase_radius` (14 m) is larger than `sight.detection_radius` (11 m)
+///   --> configs/guards/sentry.yaml:4:17
+/// help: lower the first or raise the second
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What is wrong.
+    pub message: String,
+    /// Where the user wrote it.
+    pub origin: Option<Origin>,
+    /// How to put it right.
+    pub help: Option<String>,
+}
+
+/// Where a value came from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// A file as a whole.
+    File(PathBuf),
+    /// A place in a file.
+    Text(PathBuf, Position),
+    /// A command-line flag with its value, such as `--set sight.fov=400`.
+    Flag(String),
+}
+
+/// A place in a text, counted from 1 as editors do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The character within the line.
+    pub column: usize,
+}
+
+impl Diagnostic {
+    /// A message with no place or fix yet.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), origin: None, help: None }
+    }
+
+    /// Says how to put it right.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Points at where the value came from.
+    #[must_use]
+    pub fn at(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    /// Points at a whole file.
+    #[must_use]
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        self.at(Origin::File(path.as_ref().to_owned()))
+    }
+
+    /// Points at a command-line flag.
+    #[must_use]
+    pub fn in_flag(self, flag: impl Into<String>) -> Self {
+        self.at(Origin::Flag(flag.into()))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", printable(&self.message))?;
+        if let Some(origin) = &self.origin {
+            write!(f, "\n  --> {}", printable(&origin.to_string()))?;
+        }
+        if let Some(help) = &self.help {
+            write!(f, "\nhelp: {}", printable(help))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "{}", path.display()),
+            Self::Text(path, Position { line, column }) => write!(f, "{}:{line}:{column}", path.display()),
+            Self::Flag(flag) => f.write_str(flag),
+        }
+    }
+}
+
+/// Messages quote the user's text, whose control characters a terminal would act on rather than show.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}

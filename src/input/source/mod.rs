@@ -1,0 +1,8 @@
+//! Files as text: decoded, limited in size and recorded, and the messages that point into them.
+
+mod diagnostic;
+mod reader;
+
+pub use diagnostic::{Diagnostic, Origin, Position};
+pub use reader::Loaded;
+pub(super) use reader::{Reader, Source};
