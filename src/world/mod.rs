@@ -1,11 +1,35 @@
 //! One episode: a level, its guards and an intruder.
+//!
+//! A [`Level`] is baked once into a [`BakedLevel`]. A profile is compiled once for it into a [`Setup`], which then
+//! plays any number of [`Episode`]s.
+//!
+//! ```
+//! use guardtune::brain::Profile;
+//! use guardtune::world::{BakedLevel, Ending, Grid, Intruder, Level, Placement, Player, Setup, Sim, Style};
+//!
+//! let mut level = Level::new("corridor", Grid::from_drawing("....................").unwrap());
+//! level.guards.push(Placement::new(vec![[8.0, 0.0], [14.0, 0.0]]));
+//! level.starts.push([0.0, 0.0]);
+//! level.goals.push([19.0, 0.0]);
+//! level.settle()?;
+//!
+//! let baked = BakedLevel::new(level);
+//! let setup = Setup::new(&baked, &Profile::default(), &Player::default(), &Sim::default());
+//! assert_eq!(setup.play(&Intruder::new("rusher", Style::Rusher), 1).ending, Ending::Caught);
+//! # Ok::<(), guardtune::world::LevelError>(())
+//! ```
 
 mod episode;
+mod guard;
 mod intruder;
 mod level;
 mod nav;
+mod random;
 
-pub use episode::{CaughtWhen, Ending, Outcome, SIM_VERSION, Sim};
-pub use intruder::{Gait, Intruder, Player, RouteChoice, Style};
+pub use episode::{
+    BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Route, SIM_VERSION,
+    Setup, Sim, notice_ticks,
+};
+pub use intruder::{Bot, Controls, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Style};
 pub use level::{Grid, Level, LevelError, Moved, Part, Patrol, Placement, Point, Terrain};
-pub use nav::GridSearch;
+pub use nav::{GridSearch, NoRoute};

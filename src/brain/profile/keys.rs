@@ -83,6 +83,7 @@ pub(super) const NUMBERS: &[Number] = numbers! {
     "patrol.wait" => patrol.wait, "s", 0.0 to HOUR, "time spent at each stop";
     "patrol.sweep" => patrol.sweep, "deg", 0.0 to 360.0, "whole angle that the gaze covers at a stop";
     "patrol.sweep_period" => patrol.sweep_period, "s", 0.1 to 600.0, "time for one sweep, there and back";
+    "patrol.wander_radius" => patrol.wander_radius, "m", 0.0 to FAR, "how far a wanderer strays from its route's points";
     "search.duration" => search.duration, "s", 0.0 to HOUR, "time spent searching";
     "search.radius" => search.radius, "m", 0.0 to FAR, "how far it looks around the last known position";
     "attack.range" => attack.range, "m", 0.0 to FAR, "reach";

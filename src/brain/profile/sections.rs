@@ -111,6 +111,8 @@ pub struct Patrolling {
     pub sweep: f64,
     /// Seconds that one sweep takes, there and back.
     pub sweep_period: f64,
+    /// How far a wandering guard strays from the points of its route, in metres along the floor.
+    pub wander_radius: f64,
 }
 
 /// The `search` section.
@@ -151,7 +153,7 @@ impl Default for Profile {
                 chase: 0.9,
             },
             movement: Move { patrol_speed: 1.5, chase_speed: 4.2, turn_rate: 240.0, arrive_radius: 0.5 },
-            patrol: Patrolling { wait: 1.5, sweep: 60.0, sweep_period: 4.0 },
+            patrol: Patrolling { wait: 1.5, sweep: 60.0, sweep_period: 4.0, wander_radius: 8.0 },
             search: Search { duration: 8.0, radius: 5.0 },
             attack: Attack { range: 0.8 },
             fuzzy: Fuzzy::default(),

@@ -1,7 +1,18 @@
 //! Playing one episode.
 
+mod baked;
+mod exact;
+mod frame;
 mod outcome;
+mod play;
+mod setup;
 mod sim;
+mod tally;
 
+pub use baked::{BakedLevel, Route};
+pub use exact::notice_ticks;
+pub use frame::{Frame, GuardFrame, IntruderFrame, Observer};
 pub use outcome::{Ending, Outcome};
+pub use play::Episode;
+pub use setup::Setup;
 pub use sim::{CaughtWhen, SIM_VERSION, Sim};

@@ -1,5 +1,22 @@
 //! Stand-ins for players.
 
+mod casting;
+mod cautious;
+mod controls;
+mod course;
+mod errand;
+mod expert;
+mod lookout;
+mod patience;
+mod planner;
+mod rusher;
 mod settings;
+mod threat;
+mod timetable;
 
+pub(super) use casting::draw_bot;
+pub(super) use controls::Avatar;
+pub use controls::{Bot, Controls, GuardView, Pace};
+pub(super) use errand::Errand;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
+pub(super) use timetable::Timetable;

@@ -1,0 +1,68 @@
+//! What is worked out once for a profile on a level, whatever the episode.
+
+use std::sync::OnceLock;
+
+use super::baked::BakedLevel;
+use super::sim::Sim;
+use crate::brain::Profile;
+use crate::world::guard::{Guard, Lap, Model};
+use crate::world::intruder::{Player, Timetable};
+use crate::world::nav::Navigator;
+use crate::world::random::Stream;
+
+/// A profile's guards placed on a level, ready for any number of episodes on any number of threads.
+#[derive(Debug)]
+pub struct Setup<'a> {
+    pub(super) level: &'a BakedLevel,
+    pub(super) player: Player,
+    pub(super) sim: Sim,
+    /// The base profile's, and then each kind's.
+    models: Vec<Model>,
+    /// Each guard's index into `models`, and its lap.
+    guards: Vec<(usize, Option<Lap>)>,
+    timetable: OnceLock<Timetable>,
+}
+
+impl<'a> Setup<'a> {
+    /// Compiles a valid profile for a level. A guard whose kind the profile lacks plays as the base profile.
+    pub fn new(level: &'a BakedLevel, profile: &Profile, player: &Player, sim: &Sim) -> Self {
+        let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
+        let mut models = vec![Model::new(profile, sim.tick_rate)];
+        models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate)));
+        let mut navigator = Navigator::new(&level.map);
+        let guards = level.level().guards.iter().zip(&level.rounds).map(|(placement, round)| {
+            let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
+            let model = kind.map_or(0, |kind| kind + 1);
+            (model, Lap::record(&models[model], round, &mut navigator))
+        });
+        let guards = guards.collect();
+        Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
+    }
+
+    pub(super) fn guards(&self) -> impl Iterator<Item = (&Model, Option<&Lap>)> + Clone {
+        self.guards.iter().map(|(model, lap)| (&self.models[*model], lap.as_ref()))
+    }
+
+    pub(super) fn timetable(&self) -> &Timetable {
+        self.timetable.get_or_init(|| Timetable::new(&self.level.map, self.guards(), self.player.walk))
+    }
+
+    /// The guards as an episode finds them: each at a random moment of its patrol, or without a seed at its first stop.
+    pub(super) fn place_guards(&self, navigator: &mut Navigator, seed: Option<u64>) -> Vec<Guard<'_>> {
+        let place = |(actor, ((model, lap), round)): (u64, ((_, Option<&Lap>), _))| {
+            let mut stream = Stream::new(seed.unwrap_or(0), actor);
+            match (seed, lap) {
+                (None, _) => Guard::at_stop(model, round, 0, stream),
+                (Some(_), None) => Guard::wandering(model, round, navigator, stream),
+                (Some(_), Some(lap)) => {
+                    let (at, state) = lap.moments[stream.index(lap.moments.len())];
+                    let mut guard = Guard::at_stop(model, round, 0, stream);
+                    guard.resume(at, state);
+                    guard
+                }
+            }
+        };
+        // Stream 0 is the intruder's.
+        (1..).zip(self.guards().zip(&self.level.rounds)).map(place).collect()
+    }
+}

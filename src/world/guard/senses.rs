@@ -1,0 +1,79 @@
+//! Sight, hearing and touch.
+
+use glam::Vec2;
+
+use super::model::Model;
+use crate::brain::{Percept, Sighting};
+use crate::world::level::Terrain;
+use crate::world::nav::{BODY_RADIUS, Ground, Navigator, Walker};
+
+/// The intruder during one tick, as guards can sense it.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Target {
+    pub was_at: Vec2,
+    pub at: Vec2,
+    /// In metres a second.
+    pub speed: f32,
+    /// From 0 to 1.
+    pub light: f32,
+    /// Scales the hearing radius.
+    pub noise: f32,
+}
+
+/// A guard's view at one moment.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Eye {
+    pub at: Vec2,
+    pub facing: Vec2,
+    /// Length of the cone.
+    pub radius: f32,
+}
+
+impl Eye {
+    pub fn sees(&self, model: &Model, ground: &Ground, position: Vec2) -> bool {
+        let offset = position - self.at;
+        let squared = offset.length_squared();
+        let in_view = squared <= model.near_radius * model.near_radius
+            || (squared <= self.radius * self.radius
+                && self.facing.dot(offset) >= model.cos_half_fov * squared.sqrt()
+                && ground.terrain(position) != Terrain::Cover);
+        in_view && ground.has_line(self.at, position)
+    }
+}
+
+/// What a guard senses at the end of a tick in which it and the target have both moved.
+pub(super) fn sense(model: &Model, navigator: &mut Navigator, body: &Walker, eye: Eye, target: &Target) -> Percept {
+    let ground = &navigator.map.ground;
+    let offset = target.at - eye.at;
+    let mut percept = Percept::default();
+
+    // Two runners close a metre in a tick, so testing only its end would let them pass through each other.
+    let (guard_at, target_at) = closest_approach(body, target);
+    let gap = guard_at.distance_squared(target_at);
+    let touch = 2.0 * BODY_RADIUS;
+    if gap <= (model.attack_range * model.attack_range).max(touch * touch) && ground.has_line(guard_at, target_at) {
+        percept.in_range = gap <= model.attack_range * model.attack_range;
+        percept.bumped = gap <= touch * touch && ground.is_open(guard_at, target_at);
+    }
+
+    if percept.bumped || eye.sees(model, ground, target.at) {
+        percept.seen = Some(Sighting {
+            distance: offset.length().into(),
+            bearing: libm::atan2f(eye.facing.perp_dot(offset).abs(), eye.facing.dot(offset)).to_degrees().into(),
+            light: target.light.into(),
+            speed: target.speed.into(),
+        });
+    }
+    let earshot = model.hearing_radius * target.noise;
+    percept.heard = earshot > 0.0 && navigator.is_within(eye.at, target.at, earshot);
+    percept
+}
+
+/// Where the two were at the moment of the tick when they were nearest.
+fn closest_approach(body: &Walker, target: &Target) -> (Vec2, Vec2) {
+    let before = target.was_at - body.was_at;
+    let change = (target.at - body.at) - before;
+    let closing = -before.dot(change);
+    let share = if closing <= 0.0 { 0.0 } else { (closing / change.length_squared()).min(1.0) };
+    (body.was_at.lerp(body.at, share), target.was_at.lerp(target.at, share))
+}

@@ -1,0 +1,49 @@
+//! Drawing one episode's intruder.
+
+use super::cautious::Cautious;
+use super::controls::{Avatar, Bot, Pace};
+use super::course::Course;
+use super::errand::{Errand, OPINIONS};
+use super::expert::Expert;
+use super::lookout::Lookout;
+use super::rusher::Rusher;
+use super::settings::{Intruder, Player, RouteChoice, Style};
+use super::timetable::Timetable;
+use crate::world::guard::{Lap, Model};
+use crate::world::nav::{Map, Walker};
+use crate::world::random::Stream;
+
+impl Avatar {
+    /// Draws a start, and this episode's speeds.
+    pub fn draw(errand: &Errand, player: &Player, speed_variation: f64, stream: &mut Stream) -> Self {
+        let start = errand.starts[stream.index(errand.starts.len())];
+        let factor = 1.0 + speed_variation * f64::from(stream.signed());
+        let mut player = player.clone();
+        for gait in [&mut player.crouch, &mut player.walk, &mut player.run] {
+            gait.speed *= factor;
+        }
+        Self { body: Walker::new(start), pace: Pace::Walk, goal: 0, player }
+    }
+}
+
+/// Draws a built-in bot's reaction, choice of route and errors of timing.
+pub(in crate::world) fn draw_bot<'a>(
+    intruder: &Intruder,
+    (map, errand): (&'a Map, &'a Errand),
+    guards: impl Iterator<Item = (&'a Model, Option<&'a Lap>)> + Clone,
+    timetable: impl FnOnce() -> &'a Timetable,
+    stream: &mut Stream,
+) -> Box<dyn Bot + Send + 'a> {
+    let reaction = intruder.reaction as f32 * (1.0 + 0.5 * stream.signed());
+    let opinion = stream.index(if intruder.route == RouteChoice::Varied { OPINIONS } else { 1 });
+    let course = Course::new(map, errand, opinion);
+    let lookout = Lookout::new(guards.clone().map(|(model, _)| model).collect(), reaction);
+    match intruder.style {
+        Style::Rusher => Box::new(Rusher { course, lookout }),
+        Style::Cautious => Box::new(Cautious::new(course, lookout)),
+        Style::Expert => {
+            let laps = guards.map(|(_, lap)| (lap, reaction * stream.signed())).collect();
+            Box::new(Expert::new(Cautious::new(course, lookout), timetable(), laps))
+        }
+    }
+}

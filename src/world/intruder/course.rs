@@ -1,0 +1,116 @@
+//! Making for the goal by this episode's choice of route.
+
+use glam::Vec2;
+
+use super::controls::Controls;
+use super::errand::{Errand, Field};
+use crate::world::nav::Map;
+
+/// A varied route is walked taut to a point this many metres along it, which moves on when half of that is left.
+const AIM_AHEAD: f32 = 18.0;
+/// A guard is stepped round from this many metres away.
+const DODGE_RANGE: f32 = 4.0;
+/// The berths to try when stepping round a guard, in metres.
+const BERTHS: [f32; 2] = [1.8, 1.2];
+
+#[derive(Debug)]
+pub(super) struct Course<'a> {
+    map: &'a Map,
+    errand: &'a Errand,
+    opinion: usize,
+    /// The goal and the point that the body was last sent to.
+    aim: Option<(usize, Vec2)>,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(map: &'a Map, errand: &'a Errand, opinion: usize) -> Self {
+        Self { map, errand, opinion, aim: None }
+    }
+
+    /// The way to the current goal.
+    pub fn field(&self, controls: &Controls) -> &'a Field {
+        self.errand.field(self.map, controls.avatar.goal, self.opinion)
+    }
+
+    /// Whether the body is on its way to the current goal, rather than waiting or off on a detour.
+    pub fn is_followed(&self, controls: &Controls) -> bool {
+        let heading_for = controls.avatar.body.ahead().last();
+        self.aim.is_some_and(|(goal, aim)| goal == controls.avatar.goal && heading_for == Some(&aim))
+    }
+
+    /// Keeps the body on the course, or puts it back on it.
+    pub fn follow(&mut self, controls: &mut Controls) {
+        let near = |aim: Vec2| aim != controls.goal && controls.avatar.body.has_arrived(AIM_AHEAD / 2.0);
+        if self.is_followed(controls) && self.aim.is_some_and(|(_, aim)| !near(aim)) {
+            return;
+        }
+        let field = self.field(controls);
+        let here = controls.navigator.spot(controls.position()).filter(|_| self.opinion != 0);
+        let further = here.and_then(|here| {
+            field.onward(here).find(|&spot| {
+                let at = self.map.spots.get(spot).at;
+                field.remaining(here) - field.remaining(spot) > AIM_AHEAD
+                    && at.distance(controls.position()) > AIM_AHEAD / 2.0 + 2.0
+            })
+        });
+        let aim = further.map_or(controls.goal, |spot| self.map.spots.get(spot).at);
+        self.aim = Some((controls.avatar.goal, aim));
+        controls.head_for(aim);
+    }
+
+    /// Whether `test` holds at places about a metre apart along the next `reach` metres of a followed course. It is
+    /// given each place, and the effort to get there in metres of plain floor.
+    pub fn all_ahead(&self, controls: &Controls, reach: f32, mut test: impl FnMut(Vec2, f32) -> bool) -> bool {
+        let (mut from, mut effort) = (controls.position(), 0.0);
+        let path = controls.avatar.body.ahead();
+        let end = path.last().and_then(|&end| controls.navigator.spot(end));
+        let beyond = end.into_iter().flat_map(|end| self.field(controls).onward(end));
+        for to in path.iter().copied().chain(beyond.map(|spot| self.map.spots.get(spot).at)) {
+            let length = from.distance(to);
+            let steps = (length + 0.6) as u32;
+            for step in 1..=steps {
+                let place = from.lerp(to, step as f32 / steps as f32);
+                effort += length / steps as f32 * self.map.ground.terrain(place).slowness();
+                if effort > reach {
+                    return true;
+                }
+                if !test(place, effort) {
+                    return false;
+                }
+            }
+            if steps > 0 {
+                from = to;
+            }
+        }
+        true
+    }
+
+    /// Follows the course, but passes the nearest guard that stands in the way at a distance, if there is room.
+    pub fn follow_round(&mut self, controls: &mut Controls, guards: impl Iterator<Item = Vec2>) {
+        self.follow(controls);
+        let (here, mut towards) = (controls.position(), None);
+        let mut near = guards.map(|guard| guard - here).filter(|offset| offset.length() < DODGE_RANGE).peekable();
+        if near.peek().is_none() {
+            return;
+        }
+        self.all_ahead(controls, DODGE_RANGE, |place, _| {
+            towards = Some(place - here);
+            true
+        });
+        let Some((heading, reach)) = towards.map(Vec2::normalize_and_length) else { return };
+        let in_the_way = near.filter(|&offset| {
+            (0.0..reach + 1.0).contains(&heading.dot(offset)) && heading.perp_dot(offset).abs() < BERTHS[0]
+        });
+        let Some(guard) = in_the_way.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { return };
+        let away = heading.perp() * if heading.perp_dot(guard) > 0.0 { -1.0 } else { 1.0 };
+        let already = heading.perp_dot(guard).abs();
+        let sides = BERTHS.iter().filter(|&&berth| berth > already).map(|&berth| away * berth);
+        let far_sides = BERTHS.iter().filter(|_| already < 0.5).map(|&berth| -away * berth);
+        let has_room = |place: &Vec2| {
+            self.map.ground.is_free(here, *place) && self.map.ground.is_free(*place, *place + heading * 1.0)
+        };
+        if let Some(place) = sides.chain(far_sides).map(|side| here + guard + side).find(has_room) {
+            controls.head_for(place + heading * 1.0);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The player who has learnt the patrols.
+
+use super::cautious::Cautious;
+use super::controls::{Bot, Controls, Pace};
+use super::lookout::is_due;
+use super::planner::{HORIZON, Planner, Step, slots};
+use super::timetable::{Avoid, SLOT, Timetable};
+use crate::world::guard::Lap;
+
+/// Seconds between plans.
+const REPLAN: f32 = 1.0;
+/// After stalling for the first of these seconds it risks distant views, and after the second it stops planning.
+const PATIENCE: (f32, f32) = (8.0, 22.0);
+/// It runs only with this many metres to spare beyond every guard's hearing.
+const OUT_OF_EARSHOT: f32 = 6.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Mode {
+    /// The course is clear.
+    Onward,
+    /// Following `plan`, which was made at this time; the step is the one in progress.
+    Planned { made: f32, step: usize },
+    /// Timetables are no help, so it plays as the cautious intruder does.
+    Improvising,
+}
+
+#[derive(Debug)]
+pub(super) struct Expert<'a> {
+    cautious: Cautious<'a>,
+    timetable: &'a Timetable,
+    /// Each guard's lap, and the seconds by which this player misjudges its timing.
+    laps: Vec<(Option<&'a Lap>, f32)>,
+    /// The slot of its lap that each guard is believed to be in.
+    phases: Vec<Option<u32>>,
+    planner: Planner,
+    plan: Vec<Step>,
+    mode: Mode,
+    next_plan: f32,
+    goal: usize,
+}
+
+impl Bot for Expert<'_> {
+    fn act(&mut self, controls: &mut Controls) {
+        let glanced = self.cautious.observe(controls);
+        let adrift = self.mode == Mode::Onward && controls.avatar.body.ahead().is_empty();
+        if glanced && self.is_surprised(controls) {
+            self.mode = Mode::Improvising;
+            self.next_plan = controls.now + REPLAN;
+        } else if adrift || self.goal != controls.avatar.goal || is_due(controls.now, self.next_plan) {
+            self.goal = controls.avatar.goal;
+            self.next_plan = controls.now + REPLAN;
+            self.mode = self.choose_mode(controls);
+        }
+        match self.mode {
+            Mode::Onward => {}
+            Mode::Planned { made, step } => {
+                self.mode = Mode::Planned { made, step: self.walk_plan(controls, made, step) }
+            }
+            Mode::Improvising => self.cautious.steer(controls, glanced),
+        }
+    }
+}
+
+impl<'a> Expert<'a> {
+    pub fn new(cautious: Cautious<'a>, timetable: &'a Timetable, laps: Vec<(Option<&'a Lap>, f32)>) -> Self {
+        let (phases, planner, plan) = (vec![None; laps.len()], Planner::new(), Vec::with_capacity(64));
+        Self { cautious, timetable, laps, phases, planner, plan, mode: Mode::Onward, next_plan: 0.0, goal: 0 }
+    }
+
+    /// Whether it is chased, or threatened by a guard that is not where the timetable says.
+    fn is_surprised(&mut self, controls: &mut Controls) -> bool {
+        let guards = controls.guards;
+        let off_timetable = |guard: usize| self.laps[guard].0.and_then(|lap| lap.moment_of(&guards[guard])).is_none();
+        self.cautious.is_fleeing(controls.now) || self.cautious.feels_threatened(controls, off_timetable)
+    }
+
+    fn choose_mode(&mut self, controls: &mut Controls) -> Mode {
+        let stalled = self.cautious.patience.stalled();
+        let Some(here) = controls.navigator.spot(controls.position()) else { return Mode::Improvising };
+        if stalled > PATIENCE.1 || self.cautious.is_fleeing(controls.now) {
+            return Mode::Improvising;
+        }
+        self.read_phases(controls);
+        let (run, walk) = (controls.avatar.player.run, controls.avatar.player.walk);
+        let unheard = controls.guards.iter().all(|guard| {
+            guard.body.at.distance(controls.position()) > guard.model.hearing_radius * run.noise as f32 + OUT_OF_EARSHOT
+        });
+        self.cautious.course.follow(controls);
+        if unheard && self.is_course_clear(controls, run.speed as f32, HORIZON / 3.0, Avoid::AnyView) {
+            controls.set_pace(Pace::Run);
+            return Mode::Onward;
+        }
+        controls.set_pace(Pace::Walk);
+        for &avoid in &[Avoid::AnyView, Avoid::CloseView][usize::from(stalled > PATIENCE.0)..] {
+            if self.is_course_clear(controls, walk.speed as f32, HORIZON, avoid) {
+                return Mode::Onward;
+            }
+            let graph = (&controls.navigator.map.spots, self.cautious.course.field(controls));
+            let watched = |spot| self.timetable.forecast(spot, &self.phases, avoid);
+            self.planner.plan(graph, here, walk.speed as f32, watched, &mut self.plan);
+            if !self.plan.is_empty() {
+                controls.stop();
+                return Mode::Planned { made: controls.now, step: 0 };
+            }
+        }
+        Mode::Improvising
+    }
+
+    fn read_phases(&mut self, controls: &Controls) {
+        for ((phase, (lap, error)), guard) in self.phases.iter_mut().zip(&self.laps).zip(controls.guards) {
+            *phase = lap.and_then(|lap| {
+                let dt = guard.model.dt as f32;
+                let believed = lap.moment_of(guard)? as f32 * dt + error;
+                Some((believed.rem_euclid(lap.moments.len() as f32 * dt) / SLOT + 0.5) as u32)
+            });
+        }
+    }
+
+    fn is_course_clear(&self, controls: &Controls, speed: f32, seconds: f32, avoid: Avoid) -> bool {
+        self.cautious.course.all_ahead(controls, speed * seconds, |place, effort| {
+            let slot = (effort / speed / SLOT) as u32;
+            let spot = controls.navigator.spot(place);
+            spot.is_none_or(|spot| self.timetable.forecast(spot, &self.phases, avoid) & slots(slot, slot + 1) == 0)
+        })
+    }
+
+    /// Sends the body on when its time comes, and returns the step that is then in progress.
+    fn walk_plan(&mut self, controls: &mut Controls, made: f32, mut step: usize) -> usize {
+        let (map, elapsed) = (controls.navigator.map, controls.now - made);
+        let stride = controls.avatar.player.walk.speed as f32 * controls.dt;
+        if !controls.avatar.body.has_arrived(stride) {
+            return step;
+        }
+        match self.plan.get(step + 1) {
+            Some(next) if is_due(elapsed, next.leave) => {
+                step += 1;
+                // Two steps with no wait between them are walked as one, which takes the zigzag out.
+                step += usize::from(self.plan.get(step + 1).is_some_and(|after| after.leave <= next.arrive + 0.01));
+                controls.set_pace(Pace::Walk);
+                controls.head_for(map.spots.get(self.plan[step].spot).at);
+            }
+            None if self.cautious.course.field(controls).remaining(self.plan[step].spot) == 0.0 => {
+                controls.head_for(controls.goal);
+            }
+            _ => {
+                let place = map.spots.get(self.plan[step].spot).at;
+                if controls.position() == place { controls.set_pace(Pace::Crouch) } else { controls.head_for(place) }
+            }
+        }
+        step
+    }
+}

@@ -1,0 +1,97 @@
+//! What an intruder knows of the guards from having seen them.
+
+use glam::Vec2;
+
+use super::controls::Controls;
+use crate::brain::Role;
+use crate::world::guard::Model;
+
+/// Seconds between looks round.
+const GLANCE: f32 = 0.2;
+/// Seconds for which a guard that is out of sight is kept in mind.
+pub(super) const MEMORY: f32 = 3.0;
+/// A guard is spotted from this many metres beyond the end of its own cone.
+const HEAD_START: f32 = 6.0;
+
+/// A guard as it was last seen.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Known<'a> {
+    /// Its place in the level's order.
+    pub index: usize,
+    pub model: &'a Model,
+    pub at: Vec2,
+    pub facing: Vec2,
+    /// In metres a second.
+    pub velocity: Vec2,
+    /// The role that the intruder has had time to take in.
+    pub role: Role,
+    pub last_seen: f32,
+    first_seen: f32,
+    /// When its role first differed from `role`.
+    changed: Option<f32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Lookout<'a> {
+    models: Vec<&'a Model>,
+    known: Vec<Option<Known<'a>>>,
+    /// In seconds.
+    reaction: f32,
+    /// When it last looked.
+    looked: f32,
+}
+
+impl<'a> Lookout<'a> {
+    pub fn new(models: Vec<&'a Model>, reaction: f32) -> Self {
+        Self { known: vec![None; models.len()], models, reaction, looked: -GLANCE }
+    }
+
+    /// Looks round if it is time to, and says whether it did. Like a player with a camera overhead, it looks all ways.
+    pub fn glance(&mut self, controls: &Controls) -> bool {
+        let now = controls.now;
+        if !is_due(now, self.looked + GLANCE) {
+            return false;
+        }
+        self.looked = now;
+        for (index, guard) in controls.guards.iter().enumerate() {
+            let (model, at) = (self.models[index], guard.body.at);
+            let range = model.detection_radius + HEAD_START;
+            // A chasing guard makes no secret of it.
+            let noticed = guard.role() == Role::Chasing
+                || (at.distance_squared(controls.position()) <= range * range
+                    && controls.navigator.map.ground.has_line(controls.position(), at));
+            let slot = &mut self.known[index];
+            if !noticed {
+                slot.take_if(|known| now - known.last_seen > MEMORY);
+                continue;
+            }
+            let (first_seen, mut role, mut changed) =
+                slot.map_or((now, guard.role(), None), |known| (known.first_seen, known.role, known.changed));
+            if guard.role() == role || is_due(now, *changed.get_or_insert(now) + self.reaction) {
+                (role, changed) = (guard.role(), None);
+            }
+            let (facing, velocity) = (guard.state.facing, (at - guard.body.was_at) / model.dt as f32);
+            *slot = Some(Known { index, model, at, facing, velocity, role, last_seen: now, first_seen, changed });
+        }
+        true
+    }
+
+    /// The guards that it remembers and has had time to react to.
+    pub fn known(&self) -> impl Iterator<Item = &Known<'a>> {
+        self.known.iter().flatten().filter(|known| is_due(self.looked, known.first_seen + self.reaction))
+    }
+
+    /// Where those of them are that are in sight now.
+    pub fn in_sight(&self) -> impl Iterator<Item = Vec2> {
+        self.known().filter(|known| known.last_seen == self.looked).map(|known| known.at)
+    }
+
+    pub fn is_chased(&self) -> bool {
+        self.known().any(|known| known.role == Role::Chasing && known.last_seen == self.looked)
+    }
+}
+
+/// Whether a time has come, allowing for rounding in sums of seconds.
+pub(super) fn is_due(now: f32, time: f32) -> bool {
+    now >= time - 0.002
+}

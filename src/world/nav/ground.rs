@@ -1,0 +1,185 @@
+//! A grid measured in metres: where a body fits, what can be seen, and how long a straight walk takes.
+
+use glam::Vec2;
+
+use super::mask::Mask;
+use crate::world::level::{Grid, Point, Terrain};
+
+/// How far a body keeps from walls, in metres.
+pub(in crate::world) const BODY_RADIUS: f32 = 0.3;
+/// The clearance is kept within these shares of a cell, so that any floor cell can be walked through.
+const CLEARANCE_LIMITS: (f32, f32) = (0.02, 0.45);
+/// Routes run at exactly the clearance, so tests ask for this many cells less to leave room for rounding.
+const ROUNDING: f32 = 0.004;
+/// Grows walls by this many cells for sight, which closes the gap where two meet at a corner.
+const SIGHT_MARGIN: f32 = 0.001;
+
+/// Why there is no route.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoRoute {
+    /// An end is in a wall, in a barrier or outside the map.
+    #[error("an end of the route is off the floor")]
+    OffFloor,
+    /// Both ends are on the floor, but nothing joins them.
+    #[error("no way joins the two ends of the route")]
+    Disconnected,
+}
+
+/// Positions are in metres from the grid's top left corner, with y down.
+#[derive(Debug)]
+pub(in crate::world) struct Ground {
+    grid: Grid,
+    cell_size: f32,
+    cells_per_metre: f32,
+    /// In cells.
+    clearance: f32,
+    solid: Mask,
+    opaque: Mask,
+    slow: Option<Mask>,
+    regions: Vec<u32>,
+    /// Which patch of cover each cell is in; empty when the level has none.
+    cover: Vec<u32>,
+}
+
+impl Ground {
+    pub fn new(grid: &Grid, cell_size: f32) -> Self {
+        let has = |terrain| grid.cells().contains(&terrain);
+        Self {
+            grid: grid.clone(),
+            cell_size,
+            cells_per_metre: 1.0 / cell_size,
+            clearance: (BODY_RADIUS / cell_size).clamp(CLEARANCE_LIMITS.0, CLEARANCE_LIMITS.1),
+            solid: Mask::new(grid, cell_size, |terrain| !terrain.is_walkable()),
+            opaque: Mask::new(grid, cell_size, Terrain::is_opaque),
+            slow: has(Terrain::Slow).then(|| Mask::new(grid, cell_size, |terrain| terrain == Terrain::Slow)),
+            regions: grid.regions(),
+            cover: if has(Terrain::Cover) { grid.patches(|terrain| terrain == Terrain::Cover) } else { Vec::new() },
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn cell_size(&self) -> f32 {
+        self.cell_size
+    }
+
+    /// How far bodies keep from walls here, in metres.
+    pub fn clearance(&self) -> f32 {
+        self.clearance * self.cell_size
+    }
+
+    pub fn has_slow_ground(&self) -> bool {
+        self.slow.is_some()
+    }
+
+    pub fn position(&self, point: Point) -> Vec2 {
+        (Vec2::from(point) + 0.5) * self.cell_size
+    }
+
+    pub fn point(&self, position: Vec2) -> Point {
+        (position / self.cell_size - 0.5).into()
+    }
+
+    pub fn cell(&self, position: Vec2) -> (i32, i32) {
+        // Truncating is far cheaper than `floor`, and the offset makes it right just outside the grid too.
+        let shifted = position * self.cells_per_metre + 1.0;
+        ((shifted.x as i32).saturating_sub(1), (shifted.y as i32).saturating_sub(1))
+    }
+
+    pub fn centre(&self, (column, row): (i32, i32)) -> Vec2 {
+        self.position([column as f32, row as f32])
+    }
+
+    /// The cells of the grid in a square that reaches `radius` metres each way from a position, row by row.
+    pub fn cells_around(&self, position: Vec2, radius: f32) -> impl Iterator<Item = (i32, i32)> + use<> {
+        let ((left, top), (right, bottom)) = (self.cell(position - radius), self.cell(position + radius));
+        let columns = left.max(0)..=right.min(self.grid.width() as i32 - 1);
+        let rows = top.max(0)..=bottom.min(self.grid.height() as i32 - 1);
+        rows.flat_map(move |row| columns.clone().map(move |column| (column, row)))
+    }
+
+    pub fn terrain(&self, position: Vec2) -> Terrain {
+        let (column, row) = self.cell(position);
+        self.grid.at(column, row)
+    }
+
+    /// The index of the cell under a position, if it is walkable.
+    pub fn floor_index(&self, position: Vec2) -> Option<usize> {
+        let (column, row) = self.cell(position);
+        self.grid.at(column, row).is_walkable().then(|| self.grid.index(column, row))
+    }
+
+    pub fn are_joined(&self, first_index: usize, second_index: usize) -> bool {
+        self.regions[first_index] == self.regions[second_index]
+    }
+
+    /// The position itself if a body fits there, or else one in the same cell where it does.
+    pub fn standing_room(&self, position: Vec2) -> Vec2 {
+        if self.is_free(position, position) {
+            return position;
+        }
+        let (centre, room) = (self.centre(self.cell(position)), (0.5 - self.clearance) * self.cell_size);
+        position.clamp(centre - room, centre + room)
+    }
+
+    /// Where a body stands that is sent to a point.
+    pub fn place(&self, point: Point) -> Result<Vec2, NoRoute> {
+        let position = self.position(point);
+        let on_floor = position.is_finite() && self.terrain(position).is_walkable();
+        if on_floor { Ok(self.standing_room(position)) } else { Err(NoRoute::OffFloor) }
+    }
+
+    /// Whether a body can walk straight between two positions.
+    pub fn is_free(&self, from: Vec2, to: Vec2) -> bool {
+        self.solid.is_clear(from, to, self.clearance - ROUNDING)
+    }
+
+    /// Whether a line with no width stays on the floor.
+    pub fn is_open(&self, from: Vec2, to: Vec2) -> bool {
+        self.solid.is_clear(from, to, SIGHT_MARGIN)
+    }
+
+    /// Whether nothing opaque lies between two positions. A patch of cover that holds either end does not count.
+    pub fn has_line(&self, from: Vec2, to: Vec2) -> bool {
+        let patch = |position| self.floor_index(position).map_or(0, |index| self.cover[index]);
+        let own = if self.cover.is_empty() { [0, 0] } else { [patch(from), patch(to)] };
+        if own == [0, 0] {
+            return self.opaque.is_clear(from, to, SIGHT_MARGIN);
+        }
+        self.opaque.all_cells(from, to, SIGHT_MARGIN, |column, row| match self.grid.at(column, row) {
+            Terrain::Cover => own.contains(&self.cover[self.grid.index(column, row)]),
+            terrain => !terrain.is_opaque(),
+        })
+    }
+
+    /// The metres of plain floor that take as long to walk as this straight line does.
+    pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
+        let length = from.distance(to);
+        if self.slow.as_ref().is_none_or(|slow| slow.is_clear(from, to, 0.0)) {
+            return length;
+        }
+        let (start, travel) = (from * self.cells_per_metre, (to - from) * self.cells_per_metre);
+        let (mut column, mut row) = self.cell(from);
+        // The share of the way at which the line leaves a column or row.
+        let exit = |cell: i32, start: f32, travel: f32| match travel {
+            0.0 => f32::INFINITY,
+            _ => ((cell + i32::from(travel > 0.0)) as f32 - start) / travel,
+        };
+        let (mut done, mut slowness) = (0.0, 0.0);
+        while done < 1.0 {
+            let (across, down) = (exit(column, start.x, travel.x), exit(row, start.y, travel.y));
+            let until = across.min(down).clamp(done, 1.0);
+            slowness += (until - done) * self.grid.at(column, row).slowness();
+            done = until;
+            if across <= down {
+                column += travel.x.signum() as i32;
+            } else {
+                row += travel.y.signum() as i32;
+            }
+        }
+        length * slowness
+    }
+}

@@ -1,0 +1,157 @@
+//! Standing places about a metre apart, whatever the cell size: the graph on which intruders weigh their options.
+
+use std::sync::OnceLock;
+
+use glam::Vec2;
+
+use super::ground::Ground;
+use super::queue::Queue;
+use crate::world::level::Terrain;
+
+/// How many of the nearest spots make a neighbourhood.
+pub(in crate::world) const NEIGHBOURHOOD: usize = 56;
+/// How far a spot's view is listed, in metres.
+const VIEW_RANGE: f32 = 32.0;
+const NONE: u32 = u32::MAX;
+
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Spot {
+    pub at: Vec2,
+    pub terrain: Terrain,
+}
+
+/// A step to an adjacent spot.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Edge {
+    pub to: u32,
+    /// In metres of plain floor.
+    pub effort: f32,
+}
+
+/// A member of a neighbourhood, which lists them from the nearest out, starting with its own spot.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Nearby {
+    pub spot: u32,
+    /// Where the previous spot on the way is in the same list.
+    pub parent: u32,
+    /// From the neighbourhood's own spot, in metres of plain floor.
+    pub effort: f32,
+}
+
+#[derive(Debug)]
+pub(in crate::world) struct Spots {
+    all: Vec<Spot>,
+    of_cell: Vec<u32>,
+    edges: Vec<Box<[Edge]>>,
+    neighbourhoods: Vec<OnceLock<Box<[Nearby]>>>,
+    views: Vec<OnceLock<Box<[u32]>>>,
+}
+
+impl Spots {
+    pub fn new(ground: &Ground) -> Self {
+        let grid = ground.grid();
+        let (all, of_cell) = gather(ground);
+        let mut edges = vec![Vec::<Edge>::new(); all.len()];
+        for (index, &from) in of_cell.iter().enumerate().filter(|&(_, &spot)| spot != NONE) {
+            for (column, row) in grid.neighbours(grid.cell(index)) {
+                let to = of_cell[grid.index(column, row)];
+                if to != from && edges[from as usize].iter().all(|edge| edge.to != to) {
+                    let (start, end) = (all[from as usize], all[to as usize]);
+                    let slowness = start.terrain.slowness().midpoint(end.terrain.slowness());
+                    edges[from as usize].push(Edge { to, effort: start.at.distance(end.at) * slowness });
+                }
+            }
+        }
+        Self {
+            edges: edges.into_iter().map(Vec::into_boxed_slice).collect(),
+            neighbourhoods: all.iter().map(|_| OnceLock::new()).collect(),
+            views: all.iter().map(|_| OnceLock::new()).collect(),
+            all,
+            of_cell,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn get(&self, spot: u32) -> Spot {
+        self.all[spot as usize]
+    }
+
+    /// The spot that stands for a position, if that is on the floor.
+    pub fn under(&self, ground: &Ground, position: Vec2) -> Option<u32> {
+        ground.floor_index(position).map(|index| self.of_cell[index])
+    }
+
+    pub fn edges(&self, spot: u32) -> &[Edge] {
+        &self.edges[spot as usize]
+    }
+
+    pub fn neighbourhood(&self, spot: u32) -> &[Nearby] {
+        self.neighbourhoods[spot as usize].get_or_init(|| {
+            let mut found: Vec<Nearby> = Vec::with_capacity(NEIGHBOURHOOD);
+            let mut offers = vec![Nearby { spot, parent: 0, effort: 0.0 }];
+            let mut open = Queue::default();
+            open.push(0.0, 0);
+            while let Some((effort, offer)) = open.pop().filter(|_| found.len() < NEIGHBOURHOOD) {
+                let next = offers[offer as usize];
+                if found.iter().any(|known| known.spot == next.spot) {
+                    continue;
+                }
+                for edge in self.edges(next.spot) {
+                    open.push(effort + edge.effort, offers.len() as u32);
+                    offers.push(Nearby { spot: edge.to, parent: found.len() as u32, effort: effort + edge.effort });
+                }
+                found.push(next);
+            }
+            found.into()
+        })
+    }
+
+    /// The spots that have a line of sight to this one, from the nearest out.
+    pub fn view(&self, ground: &Ground, spot: u32) -> &[u32] {
+        self.views[spot as usize].get_or_init(|| {
+            let eye = self.get(spot).at;
+            let gap = |other: u32| self.get(other).at.distance_squared(eye);
+            let cells = ground.cells_around(eye, VIEW_RANGE).map(|(column, row)| ground.grid().index(column, row));
+            let mut seen: Vec<u32> = cells.map(|cell| self.of_cell[cell]).filter(|&other| other != NONE).collect();
+            seen.sort_unstable();
+            seen.dedup();
+            seen.retain(|&other| gap(other) <= VIEW_RANGE * VIEW_RANGE && ground.has_line(eye, self.get(other).at));
+            seen.sort_by(|&first, &second| gap(first).total_cmp(&gap(second)));
+            seen.into()
+        })
+    }
+}
+
+/// Makes a spot of each connected piece of floor in each block of about a square metre, at its most central cell.
+fn gather(ground: &Ground) -> (Vec<Spot>, Vec<u32>) {
+    let grid = ground.grid();
+    let side = (1.0 / ground.cell_size()).round().max(1.0) as i32;
+    let block = |(column, row): (i32, i32)| (column / side, row / side);
+    let (mut all, mut of_cell) = (Vec::new(), vec![NONE; grid.cells().len()]);
+    let mut piece = Vec::new();
+    for first in 0..grid.cells().len() {
+        if of_cell[first] != NONE || !grid.cells()[first].is_walkable() {
+            continue;
+        }
+        of_cell[first] = all.len() as u32;
+        piece.clear();
+        piece.push(grid.cell(first));
+        let mut visited = 0;
+        while let Some(&cell) = piece.get(visited) {
+            for next in grid.neighbours(cell).filter(|&next| block(next) == block(cell)) {
+                if std::mem::replace(&mut of_cell[grid.index(next.0, next.1)], all.len() as u32) == NONE {
+                    piece.push(next);
+                }
+            }
+            visited += 1;
+        }
+        let centres = || piece.iter().map(|&cell| ground.centre(cell));
+        let middle = centres().sum::<Vec2>() / piece.len() as f32;
+        let at = centres().min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
+        all.extend(at.map(|at| Spot { at, terrain: ground.terrain(at) }));
+    }
+    (all, of_cell)
+}

@@ -1,0 +1,36 @@
+//! Random streams, one for each actor.
+
+use glam::Vec2;
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+/// One actor's draws. They depend on nobody else's, so that two profiles meet the same episodes.
+#[derive(Debug, Clone)]
+pub(super) struct Stream(SplitMix64);
+
+impl Stream {
+    pub fn new(seed: u64, actor: u64) -> Self {
+        let scramble = |value| SplitMix64::seed_from_u64(value).next_u64();
+        Self(SplitMix64::seed_from_u64(scramble(scramble(seed) ^ actor)))
+    }
+
+    /// From 0 up to, but not including, 1.
+    pub fn share(&mut self) -> f32 {
+        (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// From -1 to 1.
+    pub fn signed(&mut self) -> f32 {
+        self.share() * 2.0 - 1.0
+    }
+
+    /// An index below `count`. The same draw lands on the same share of any count.
+    pub fn index(&mut self, count: usize) -> usize {
+        (((self.0.next_u64() >> 32) * count as u64) >> 32) as usize
+    }
+
+    /// A point of the unit disc.
+    pub fn in_disc(&mut self) -> Vec2 {
+        Vec2::from_angle(self.signed() * std::f32::consts::PI) * self.share().sqrt()
+    }
+}
