@@ -1,1 +1,26 @@
 //! Scoring profiles against targets, and the search for better ones.
+//!
+//! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes. [`evaluate`]
+//! reports on one profile, and a [`Search`] looks for a better one. Nothing here reads a file or a clock, and results
+//! depend on the experiment alone.
+
+mod error;
+mod evaluate;
+mod experiment;
+mod genes;
+mod optimize;
+mod score;
+mod search;
+mod stats;
+
+pub use error::ExperimentError;
+pub use evaluate::{
+    Estimates, Evaluation, Evaluator, EvaluatorError, Job, Measurement, Played, Simulator, TargetResult, eval_seed,
+    evaluate,
+};
+pub use experiment::{Each, Experiment, Tuning};
+pub use genes::{Bounds, Gene};
+pub use optimize::{Crossover, GaSettings, Optimizer};
+pub use score::{Goal, Metric, Target, Verdict, loss};
+pub use search::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
+pub use stats::Estimate;

@@ -1,0 +1,73 @@
+//! The report on one profile. Its serialised form is a public file format.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::tuning::score::{Goal, Metric, Target, Verdict};
+use crate::tuning::stats::Estimate;
+
+/// The rate or mean of every metric that episodes give.
+pub type Estimates = BTreeMap<Metric, Estimate>;
+
+/// How a profile plays, as `eval --json` prints it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The version of this layout.
+    pub format: u32,
+    /// The simulator's [`SIM_VERSION`](crate::world::SIM_VERSION).
+    pub sim_version: u32,
+    /// The experiment's seed.
+    pub seed: u64,
+    /// Episodes played, holdout levels included.
+    pub episodes: u64,
+    /// The sum of each episode's ticks times its guards.
+    pub guard_ticks: u64,
+    /// A hash of every outcome, in hexadecimal.
+    pub signature: String,
+    /// The [`loss`](crate::tuning::loss) of the targets' values.
+    pub loss: f64,
+    /// By intruder, pooled over all but the holdout levels.
+    pub intruders: BTreeMap<String, Estimates>,
+    /// By level and then by intruder, holdout levels included.
+    pub levels: BTreeMap<String, BTreeMap<String, Estimates>>,
+    /// Which of `levels` count towards no target.
+    pub holdout_levels: Vec<String>,
+    /// In the experiment's order.
+    pub targets: Vec<TargetResult>,
+}
+
+impl Evaluation {
+    /// The `format` that this version writes.
+    pub const FORMAT: u32 = 1;
+}
+
+/// How one target fared.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TargetResult {
+    /// The target's name.
+    pub name: String,
+    /// What was measured.
+    pub metric: Metric,
+    /// The band's lower edge.
+    pub min: Option<f64>,
+    /// The band's upper edge.
+    pub max: Option<f64>,
+    /// Instead of a band.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
+    /// What was found.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// How that lies against the band.
+    pub verdict: Verdict,
+}
+
+impl TargetResult {
+    pub(super) fn new(target: &Target, estimate: Estimate) -> Self {
+        let Target { metric, min, max, goal, .. } = *target;
+        Self { name: target.name.clone(), metric, min, max, goal, estimate, verdict: target.verdict(&estimate) }
+    }
+}

@@ -1,0 +1,54 @@
+//! The seam between the search and whatever plays the episodes.
+
+use crate::brain::{Profile, Sighting};
+use crate::world::Outcome;
+
+/// One episode to play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Job {
+    /// An index into the batch's profiles.
+    pub profile: usize,
+    /// An index into [`Experiment::all_levels`](crate::tuning::Experiment::all_levels).
+    pub level: usize,
+    /// An index into the experiment's intruders.
+    pub intruder: usize,
+    /// Decides all that varies between episodes.
+    pub seed: u64,
+}
+
+/// Plays one experiment's episodes. Each answer must depend on its own question alone, never on the rest of the batch.
+pub trait Evaluator {
+    /// An outcome for each job, in order. Jobs with the same profile and level come together.
+    fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError>;
+
+    /// For each profile, the share of a level's floor that undisturbed patrols see.
+    fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError>;
+
+    /// For each profile, the seconds until a guard that keeps seeing this stops being calm.
+    fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError>;
+}
+
+/// Why a batch has no answer.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct EvaluatorError {
+    /// What went wrong.
+    pub message: String,
+}
+
+impl EvaluatorError {
+    /// An error with this message.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into() }
+    }
+}
+
+/// Refuses a batch that is too short or too long, which would otherwise be credited to the wrong profiles.
+pub(super) fn counted<T>(answers: Vec<T>, asked: usize) -> Result<Vec<T>, EvaluatorError> {
+    match answers.len() {
+        given if given == asked => Ok(answers),
+        given => Err(EvaluatorError::new(format!("the evaluator gave {given} answers to a batch of {asked}"))),
+    }
+}

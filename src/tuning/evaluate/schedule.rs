@@ -1,0 +1,78 @@
+//! Which episodes are played, and their seeds.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::evaluator::Job;
+use crate::tuning::experiment::Experiment;
+use crate::tuning::stats::{hash_text, mix};
+
+/// What episodes are played for. It makes the top two bits of their seeds, so no two purposes can share one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Eval = 0,
+    Tuning = 1,
+    Validation = 2,
+}
+
+/// The seed of an evaluation's episode, counted from 0, for one level and intruder.
+///
+/// It goes by their names, so adding, removing or reordering others does not change it.
+pub fn eval_seed(seed: u64, level: &str, intruder: &str, episode: u64) -> u64 {
+    episode_seed(Purpose::Eval, stream(seed, level, intruder), episode)
+}
+
+fn stream(seed: u64, level: &str, intruder: &str) -> u64 {
+    hash_text(hash_text(mix(0, seed), level), intruder)
+}
+
+fn episode_seed(purpose: Purpose, stream: u64, episode: u64) -> u64 {
+    (purpose as u64) << 62 | mix(stream, episode) >> 2
+}
+
+/// One intruder on one level, both by index.
+#[derive(Debug, Clone, Copy)]
+pub struct Pairing {
+    pub level: usize,
+    pub intruder: usize,
+    stream: u64,
+}
+
+/// The pairings to play, by level and then by intruder. Each has its own endless list of episodes.
+#[derive(Debug, Clone)]
+pub struct Schedule {
+    purpose: Purpose,
+    pub pairings: Vec<Pairing>,
+}
+
+impl Schedule {
+    /// Tuning plays only what some target counts. A report has every pairing, holdout levels included.
+    pub fn new(experiment: &Experiment, purpose: Purpose) -> Self {
+        let mut pairings = Vec::new();
+        for (level, level_name) in experiment.all_levels().map(|level| &level.name).enumerate() {
+            for (intruder, name) in experiment.intruders.iter().map(|intruder| &intruder.name).enumerate() {
+                let is_counted =
+                    level < experiment.levels.len() && experiment.targets.iter().any(|t| t.counts(level_name, name));
+                if is_counted || purpose != Purpose::Tuning {
+                    pairings.push(Pairing {
+                        level,
+                        intruder,
+                        stream: stream(experiment.tuning.seed, level_name, name),
+                    });
+                }
+            }
+        }
+        Self { purpose, pairings }
+    }
+
+    /// Jobs for some episodes of every pairing, each with its pairing's index and its episode's number.
+    pub fn jobs(&self, profile: usize, episodes: Range<u64>) -> impl Iterator<Item = (usize, u64, Job)> {
+        self.pairings.iter().enumerate().flat_map(move |(at, &Pairing { level, intruder, stream })| {
+            episodes.clone().map(move |episode| {
+                (at, episode, Job { profile, level, intruder, seed: episode_seed(self.purpose, stream, episode) })
+            })
+        })
+    }
+}

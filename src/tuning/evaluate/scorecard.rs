@@ -1,0 +1,117 @@
+//! What is known of each target for one profile.
+
+use std::ops::Range;
+
+use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
+use super::schedule::Schedule;
+use crate::brain::Profile;
+use crate::tuning::experiment::Experiment;
+use crate::tuning::score::{Tally, Target, estimate};
+use crate::tuning::stats::{Estimate, Sample};
+
+/// The evidence on one target.
+#[derive(Debug, Clone)]
+pub enum Reading {
+    /// `None` if the evaluator's answer was not a finite number.
+    Exact(Option<f64>),
+    /// The pooled values, and how many episodes were played for them.
+    Sampled { sample: Sample, episodes: u64 },
+}
+
+/// A reading for each target of an experiment.
+#[derive(Debug, Clone)]
+pub struct Scorecard(pub Vec<Reading>);
+
+impl Scorecard {
+    /// One for each profile, from its tallies, which each hold `episodes` of one pairing of the schedule.
+    pub(super) fn read(
+        experiment: &Experiment,
+        schedule: &Schedule,
+        profiles: &[Profile],
+        played: &[(&[Tally], u64)],
+        evaluator: &dyn Evaluator,
+    ) -> Result<Vec<Self>, EvaluatorError> {
+        let mut cards = vec![Self(Vec::new()); profiles.len()];
+        for target in &experiment.targets {
+            let readings: Vec<Reading> = if target.metric.is_exact() {
+                let values = exact(experiment, target, profiles, evaluator)?;
+                values.into_iter().map(|value| Reading::Exact(value.is_finite().then_some(value))).collect()
+            } else {
+                let pairings = counted_pairings(experiment, schedule, target);
+                let pool = |&(tallies, episodes): &(&[Tally], u64)| Reading::Sampled {
+                    sample: Tally::pool(pairings.iter().map(|&at| &tallies[at]), target.metric),
+                    episodes: episodes * pairings.len() as u64,
+                };
+                played.iter().map(pool).collect()
+            };
+            cards.iter_mut().zip(readings).for_each(|(card, reading)| card.0.push(reading));
+        }
+        Ok(cards)
+    }
+
+    /// Each target's estimate.
+    pub fn estimates(&self, experiment: &Experiment) -> Vec<Estimate> {
+        let of = |(reading, target): (&Reading, &Target)| match reading {
+            Reading::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
+            Reading::Sampled { sample, .. } => {
+                estimate(sample, target.metric, target.percentile, experiment.sim.tick_rate)
+            }
+        };
+        self.0.iter().zip(&experiment.targets).map(of).collect()
+    }
+}
+
+/// A profile, and the numbers of the episodes that it is to play in every pairing.
+pub type Trial = (Profile, Range<u64>);
+
+/// Plays the trials, and gives a scorecard for each.
+pub fn score(
+    experiment: &Experiment,
+    schedule: &Schedule,
+    trials: Vec<Trial>,
+    evaluator: &dyn Evaluator,
+) -> Result<Vec<Scorecard>, EvaluatorError> {
+    /// The most outcomes that are held at once.
+    const BATCH: usize = 16_384;
+
+    let (profiles, episodes): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
+    let mut tallies = vec![vec![Tally::default(); schedule.pairings.len()]; profiles.len()];
+    let mut queue = episodes.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone())).peekable();
+    while queue.peek().is_some() {
+        let (pairings, jobs): (Vec<usize>, Vec<Job>) = queue.by_ref().take(BATCH).map(|(at, _, job)| (at, job)).unzip();
+        let outcomes = counted(evaluator.play(&profiles, &jobs)?, jobs.len())?;
+        for ((job, pairing), outcome) in jobs.iter().zip(pairings).zip(&outcomes) {
+            tallies[job.profile][pairing].add(outcome);
+        }
+    }
+    let played: Vec<_> =
+        tallies.iter().zip(&episodes).map(|(all, range)| (&all[..], range.end - range.start)).collect();
+    Scorecard::read(experiment, schedule, &profiles, &played, evaluator)
+}
+
+/// The indices of the pairings that a target pools. Holdout levels are never among them.
+fn counted_pairings(experiment: &Experiment, schedule: &Schedule, target: &Target) -> Vec<usize> {
+    let is_counted = |&at: &usize| {
+        let pairing = schedule.pairings[at];
+        let intruder = &experiment.intruders[pairing.intruder].name;
+        experiment.levels.get(pairing.level).is_some_and(|level| target.counts(&level.name, intruder))
+    };
+    (0..schedule.pairings.len()).filter(is_counted).collect()
+}
+
+/// An exact target's value for each profile. Coverage is the mean over the target's levels.
+fn exact(
+    experiment: &Experiment,
+    target: &Target,
+    profiles: &[Profile],
+    evaluator: &dyn Evaluator,
+) -> Result<Vec<f64>, EvaluatorError> {
+    if let Some(at) = target.at {
+        return counted(evaluator.notice_time(profiles, at)?, profiles.len());
+    }
+    let levels = (0..experiment.levels.len()).filter(|&at| target.covers(&experiment.levels[at].name));
+    let by_level = levels.map(|level| counted(evaluator.coverage(profiles, level)?, profiles.len()));
+    let by_level = by_level.collect::<Result<Vec<_>, _>>()?;
+    let mean = |profile: usize| by_level.iter().map(|shares| shares[profile]).sum::<f64>() / by_level.len() as f64;
+    Ok((0..profiles.len()).map(mean).collect())
+}

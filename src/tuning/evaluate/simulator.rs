@@ -1,0 +1,58 @@
+//! The built-in evaluator.
+
+use rayon::prelude::*;
+
+use super::evaluator::{Evaluator, EvaluatorError, Job};
+use crate::brain::{Profile, Sighting};
+use crate::tuning::experiment::Experiment;
+use crate::world::{BakedLevel, Intruder, Outcome, Player, Setup, Sim, notice_ticks};
+
+/// Plays episodes on the threads of the current rayon pool. Their number changes no result.
+pub struct Simulator {
+    levels: Vec<BakedLevel>,
+    player: Player,
+    intruders: Vec<Intruder>,
+    sim: Sim,
+}
+
+impl Simulator {
+    /// Bakes an experiment's levels.
+    pub fn new(experiment: &Experiment) -> Self {
+        let levels: Vec<_> = experiment.all_levels().cloned().collect();
+        Self {
+            levels: levels.into_par_iter().map(BakedLevel::new).collect(),
+            player: experiment.player.clone(),
+            intruders: experiment.intruders.clone(),
+            sim: experiment.sim.clone(),
+        }
+    }
+
+    /// In the order of [`Experiment::all_levels`].
+    pub fn levels(&self) -> &[BakedLevel] {
+        &self.levels
+    }
+
+    fn setup(&self, profile: &Profile, level: usize) -> Setup<'_> {
+        Setup::new(&self.levels[level], profile, &self.player, &self.sim)
+    }
+}
+
+impl Evaluator for Simulator {
+    fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
+        let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
+        let play_group = |group: &[Job]| -> Vec<Outcome> {
+            let setup = self.setup(&profiles[group[0].profile], group[0].level);
+            // Episodes differ tenfold in cost, so long runs of them would leave threads idle at the end of a batch.
+            group.par_iter().with_max_len(16).map(|job| setup.play(&self.intruders[job.intruder], job.seed)).collect()
+        };
+        Ok(groups.into_par_iter().with_max_len(1).flat_map_iter(play_group).collect())
+    }
+
+    fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
+        Ok(profiles.par_iter().map(|profile| self.setup(profile, level).coverage()).collect())
+    }
+
+    fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
+        Ok(profiles.par_iter().map(|profile| self.sim.seconds(notice_ticks(profile, &self.sim, at))).collect())
+    }
+}

@@ -1,0 +1,205 @@
+//! An experiment, and the checks that it must pass.
+
+use serde::Serialize;
+
+use super::settings::Tuning;
+use crate::brain::{NameError, Profile, ProfileError, named_enum};
+use crate::tuning::error::ExperimentError;
+use crate::tuning::genes::{Bounds, Gene, Space};
+use crate::tuning::score::Target;
+use crate::world::{Intruder, Level, Player, Sim};
+
+named_enum! {
+    /// What a target can be repeated for.
+    #[non_exhaustive]
+    pub enum Each as "thing to repeat a target for" {
+        /// Every intruder.
+        Intruder = "intruder",
+        /// Every level but the holdouts.
+        Level = "level",
+    }
+}
+
+/// What to tune, where, against whom, and towards what. Two that serialise alike give the same results.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Experiment {
+    /// Where tuning starts.
+    pub profile: Profile,
+    /// The levels that targets are measured on.
+    pub levels: Vec<Level>,
+    /// Levels that are reported and never trained on.
+    pub holdout_levels: Vec<Level>,
+    /// What the player can do.
+    pub player: Player,
+    /// Who stands in for the player.
+    #[serde(serialize_with = "intruders_by_name")]
+    pub intruders: Vec<Intruder>,
+    /// What may change, with patterns expanded.
+    pub genes: Vec<Gene>,
+    /// What is asked for, with `each` expanded.
+    pub targets: Vec<Target>,
+    /// How episodes are played.
+    pub sim: Sim,
+    /// How the search is run.
+    pub tuning: Tuning,
+}
+
+impl Experiment {
+    /// An experiment with the standard intruders and settings, and no genes or targets yet.
+    pub fn new(profile: Profile, levels: Vec<Level>) -> Self {
+        Self {
+            profile,
+            levels,
+            holdout_levels: Vec::new(),
+            player: Player::default(),
+            intruders: Intruder::standard(),
+            genes: Vec::new(),
+            targets: Vec::new(),
+            sim: Sim::default(),
+            tuning: Tuning::default(),
+        }
+    }
+
+    /// The levels, then the holdout levels. A level's index counts along this list.
+    pub fn all_levels(&self) -> impl Iterator<Item = &Level> {
+        self.levels.iter().chain(&self.holdout_levels)
+    }
+
+    /// Makes a gene of a key, or of every key that matches a pattern with `*` in it.
+    ///
+    /// A pattern leaves existing genes alone and a plain key replaces one, so the plain key wins in either order.
+    pub fn add_genes(&mut self, pattern: &str, bounds: Bounds) -> Result<(), ExperimentError> {
+        let unusable = |error: ProfileError| ExperimentError::new(&["genes", pattern], error.message, error.help);
+        for key in self.profile.matching(pattern).map_err(unusable)? {
+            bounds.check(pattern, &self.profile.describe(&key).map_err(unusable)?)?;
+            match self.genes.iter_mut().find(|gene| gene.key == key) {
+                Some(gene) if key == pattern => gene.bounds = bounds,
+                Some(_) => {}
+                None => self.genes.push(Gene::new(key, bounds)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a target, or a copy of it for each intruder or level, and names those that have no name.
+    pub fn add_target(&mut self, target: Target, each: &[Each]) -> Result<(), ExperimentError> {
+        let intruders = self.intruders.iter().map(|intruder| &intruder.name);
+        let intruders = repeats(Each::Intruder, each, &target.intruder, intruders)?;
+        let levels = repeats(Each::Level, each, &target.level, self.levels.iter().map(|level| &level.name))?;
+        for intruder in &intruders {
+            for level in &levels {
+                let mut copy = target.clone();
+                copy.intruder = copy.intruder.or(intruder.clone());
+                copy.level = copy.level.or(level.clone());
+                copy.name = if target.name.is_empty() {
+                    self.unused_name(&copy.default_name())
+                } else {
+                    [intruder, level].into_iter().flatten().fold(copy.name, |name, part| format!("{name}/{part}"))
+                };
+                self.check_target(&copy, &self.targets)?;
+                self.targets.push(copy);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the profile, names, genes, targets and search settings, and that the bounds allow the orderings.
+    pub fn validate(&self) -> Result<(), ExperimentError> {
+        self.profile.validate().map_err(|error| ExperimentError::new(&["profile"], error.message, error.help))?;
+        check_names("levels", "level", self.levels.iter().map(|level| &level.name))?;
+        check_names("holdout_levels", "level", self.all_levels().map(|level| &level.name))?;
+        check_names("intruders", "intruder", self.intruders.iter().map(|intruder| &intruder.name))?;
+        Space::new(&self.profile, &self.genes)?;
+        for (at, target) in self.targets.iter().enumerate() {
+            self.check_target(target, &self.targets[..at])?;
+        }
+        self.tuning.check()
+    }
+
+    /// The experiment with one intruder, and without the targets that need any other.
+    pub fn only_intruder(&self, name: &str) -> Result<Self, NameError> {
+        self.check_intruder(name)?;
+        let mut narrowed = self.clone();
+        narrowed.intruders.retain(|intruder| intruder.name == name);
+        narrowed.targets.retain(|target| match &target.intruder {
+            Some(only) => only == name,
+            None => target.metric.is_exact() || self.intruders.len() == 1,
+        });
+        Ok(narrowed)
+    }
+
+    fn unused_name(&self, name: &str) -> String {
+        let is_taken = |name: &str| self.targets.iter().any(|target| target.name == name);
+        let numbered = (2..).map(|number| format!("{name}#{number}"));
+        std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+    }
+
+    fn check_intruder(&self, name: &str) -> Result<(), NameError> {
+        check_known("intruder", name, self.intruders.iter().map(|intruder| intruder.name.as_str()))
+    }
+
+    fn check_target(&self, target: &Target, earlier: &[Target]) -> Result<(), ExperimentError> {
+        target.check()?;
+        let at = |key, error: NameError| ExperimentError::new(&["targets", key], error.message, error.help);
+        if let Some(intruder) = &target.intruder {
+            self.check_intruder(intruder).map_err(|error| at("intruder", error))?;
+        }
+        if let Some(level) = &target.level {
+            if self.holdout_levels.iter().any(|holdout| holdout.name == *level) {
+                let help = "a holdout level is never trained on; move it to `levels`, or remove the target";
+                return Err(ExperimentError::new(&["targets", "level"], format!("`{level}` is a holdout level"), help));
+            }
+            let names = self.levels.iter().map(|level| level.name.as_str());
+            check_known("level", level, names).map_err(|error| at("level", error))?;
+        }
+        if earlier.iter().any(|other| other.name == target.name) {
+            let message = format!("two targets are named `{}`", target.name);
+            return Err(ExperimentError::new(&["targets", "name"], message, "rename one of them"));
+        }
+        Ok(())
+    }
+}
+
+/// The names to repeat a target for, or a lone `None` if it is not repeated over `what`.
+fn repeats<'a>(
+    what: Each,
+    each: &[Each],
+    narrowed_to: &Option<String>,
+    names: impl Iterator<Item = &'a String>,
+) -> Result<Vec<Option<String>>, ExperimentError> {
+    match narrowed_to {
+        _ if !each.contains(&what) => Ok(vec![None]),
+        None => Ok(names.cloned().map(Some).collect()),
+        Some(name) => {
+            let message = format!("a target cannot be for each {what} and for `{name}` alone");
+            Err(ExperimentError::new(&["targets", "each"], message, format!("remove `{what}` from one of the two")))
+        }
+    }
+}
+
+fn check_known<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), NameError> {
+    if known.clone().any(|known| known == name) { Ok(()) } else { Err(NameError::unknown(what, name, known)) }
+}
+
+fn check_names<'a>(key: &str, what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), ExperimentError> {
+    let mut seen = std::collections::BTreeSet::new();
+    for name in names {
+        if !seen.insert(name) {
+            let help = "results are listed by name, so rename or remove one";
+            return Err(ExperimentError::new(&[key], format!("two {what}s are named `{name}`"), help));
+        }
+    }
+    if seen.is_empty() {
+        return Err(ExperimentError::new(
+            &[key],
+            format!("the experiment has no {what}"),
+            format!("add one to `{key}`"),
+        ));
+    }
+    Ok(())
+}
+
+fn intruders_by_name<S: serde::Serializer>(intruders: &[Intruder], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(intruders.iter().map(|intruder| (&intruder.name, intruder)))
+}

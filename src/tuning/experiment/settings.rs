@@ -1,0 +1,66 @@
+//! How the search is run.
+
+use serde::Serialize;
+
+use crate::tuning::error::{ExperimentError, check_range};
+use crate::tuning::optimize::{GaSettings, Optimizer};
+
+/// The `tuning` section of an experiment.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// What explores the genes.
+    pub optimizer: Optimizer,
+    /// The most episodes that the search may play, validation not counted (1 to 10,000,000,000).
+    pub budget: u64,
+    /// Decides every episode and every random choice.
+    pub seed: u64,
+    /// Genomes in a generation (1 to 10,000).
+    pub population: usize,
+    /// Whether to improve the optimiser's result on a local model.
+    pub refine: bool,
+    /// Whether to prefer, among equally good profiles, those near the starting one.
+    pub pull: bool,
+    /// Episodes for each level and intruder that the result is judged on (1 to 10,000,000).
+    pub validation: u64,
+    /// Used when the optimiser is `ga`.
+    pub ga: GaSettings,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            optimizer: Optimizer::Ga,
+            budget: 150_000,
+            seed: 1,
+            population: 32,
+            refine: true,
+            pull: true,
+            validation: Self::FULL_VALIDATION,
+            ga: GaSettings::default(),
+        }
+    }
+}
+
+impl Tuning {
+    /// Enough episodes to put any rate within about 1.5 points.
+    pub const FULL_VALIDATION: u64 = 4000;
+
+    /// What the user should hear before a run with these settings, if anything.
+    pub fn warning(&self) -> Option<String> {
+        let (validation, full) = (self.validation, Self::FULL_VALIDATION);
+        (validation < full)
+            .then(|| format!("`tuning.validation` is {validation}; use at least {full} for figures that you rely on"))
+    }
+
+    pub(super) fn check(&self) -> Result<(), ExperimentError> {
+        check_range(&["tuning", "budget"], self.budget, 1..=10_000_000_000)?;
+        check_range(&["tuning", "population"], self.population, 1..=10_000)?;
+        check_range(&["tuning", "validation"], self.validation, 1..=10_000_000)?;
+        check_range(&["tuning", "ga", "tournament"], self.ga.tournament, 1..=100)?;
+        check_range(&["tuning", "ga", "crossover_rate"], self.ga.crossover_rate, 0.0..=1.0)?;
+        check_range(&["tuning", "ga", "crossover_eta"], self.ga.crossover_eta, 0.0..=1000.0)?;
+        check_range(&["tuning", "ga", "mutated_genes"], self.ga.mutated_genes, 0.0..=1000.0)?;
+        check_range(&["tuning", "ga", "mutation_eta"], self.ga.mutation_eta, 0.0..=1000.0)
+    }
+}

@@ -1,0 +1,87 @@
+//! A profile's orderings, restated over genes.
+
+use super::gene::Gene;
+use crate::brain::{Change, Ordering, Profile, ProfileError};
+
+/// One ordering, for the base profile or one kind, in which a gene takes part.
+#[derive(Debug, Clone)]
+pub struct Constraint {
+    pub lower: Side,
+    pub upper: Side,
+    pub ordering: Ordering,
+}
+
+/// A number of a profile as the product of a base and a factor, as a relative kind has it.
+#[derive(Debug, Clone)]
+pub struct Side {
+    /// Its whole key, kind included.
+    pub key: String,
+    base: Term,
+    factor: Term,
+    limits: [f64; 2],
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Term {
+    Fixed(f64),
+    Gene(usize),
+}
+
+impl Constraint {
+    /// Every constraint, each chain from its lowest link to its highest. Every gene must have been set in `profile`
+    /// once, because that decides whether a kind's number is absolute or relative.
+    pub fn all(profile: &Profile, genes: &[Gene]) -> Result<Vec<Self>, ProfileError> {
+        let mut constraints = Vec::new();
+        for ordering in profile.orderings() {
+            for kind in std::iter::once(None).chain((0..profile.kinds.len()).map(Some)) {
+                let lower = Side::new(profile, genes, kind, &ordering.lower)?;
+                let upper = Side::new(profile, genes, kind, &ordering.upper)?;
+                if lower.genes().chain(upper.genes()).next().is_some() {
+                    constraints.push(Self { lower, upper, ordering: ordering.clone() });
+                }
+            }
+        }
+        Ok(constraints)
+    }
+
+    /// Whether it holds, given each gene's value.
+    pub fn holds(&self, value_of: impl Fn(usize) -> f64) -> bool {
+        let (lower, upper) = (self.lower.value(&value_of), self.upper.value(&value_of));
+        lower < upper || (lower == upper && !self.ordering.strict)
+    }
+}
+
+impl Side {
+    fn new(profile: &Profile, genes: &[Gene], kind: Option<usize>, plain: &str) -> Result<Self, ProfileError> {
+        let term = |key: &str| match genes.iter().position(|gene| gene.key == key) {
+            Some(gene) => Ok(Term::Gene(gene)),
+            None => profile.get(key).map(Term::Fixed),
+        };
+        let kind = kind.map(|kind| &profile.kinds[kind]);
+        let key = kind.map_or(plain.to_owned(), |kind| format!("kinds.{}.{plain}", kind.name));
+        let (base, factor) = match kind.and_then(|kind| kind.change(plain)) {
+            Some(Change::Value(_)) => (term(&key)?, Term::Fixed(1.0)),
+            Some(Change::Times(_)) => (term(plain)?, term(&format!("{key}.times"))?),
+            _ => (term(plain)?, Term::Fixed(1.0)),
+        };
+        let info = profile.describe(plain)?;
+        Ok(Self { key, base, factor, limits: [info.min, info.max] })
+    }
+
+    /// The genes that it depends on. A factor comes first, because changing it disturbs no other kind.
+    pub fn genes(&self) -> impl Iterator<Item = usize> {
+        [self.factor, self.base].into_iter().filter_map(|term| match term {
+            Term::Gene(gene) => Some(gene),
+            Term::Fixed(_) => None,
+        })
+    }
+
+    /// The same arithmetic as [`Profile::get`], so the two agree to the last bit.
+    pub fn value(&self, value_of: impl Fn(usize) -> f64) -> f64 {
+        let [base, factor] = [self.base, self.factor].map(|term| match term {
+            Term::Fixed(value) => value,
+            Term::Gene(gene) => value_of(gene),
+        });
+        (base * factor).clamp(self.limits[0], self.limits[1])
+    }
+}

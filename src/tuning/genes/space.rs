@@ -1,0 +1,185 @@
+//! From points in the unit cube to profiles that keep every bound, step and ordering.
+
+use super::gene::{Gene, Lattice};
+use super::order::Constraint;
+use crate::brain::{Profile, ProfileError};
+use crate::tuning::error::ExperimentError;
+
+/// For each gene, how many steps it is above its `min`.
+pub type Genome = Vec<u32>;
+
+/// The genomes that an experiment allows.
+///
+/// One of them, the anchor, is found at the outset. A point that breaks an ordering is reached by walking from the
+/// anchor one gene at a time, each as far as the orderings let it go. No move leaves the allowed set, so there is
+/// nothing to repair and nothing to retry.
+#[derive(Debug, Clone)]
+pub struct Space {
+    /// The starting profile.
+    profile: Profile,
+    keys: Vec<String>,
+    lattices: Vec<Lattice>,
+    constraints: Vec<Constraint>,
+    /// Every gene, those low in a chain of orderings before those above them.
+    upwards: Vec<usize>,
+    anchor: Genome,
+}
+
+impl Space {
+    /// Fails if a gene is not valid, or the bounds leave no way to keep the orderings.
+    pub fn new(profile: &Profile, genes: &[Gene]) -> Result<Self, ExperimentError> {
+        let unusable = |error: ProfileError| ExperimentError::new(&["genes", &error.key], error.message, error.help);
+        let mut shaped = profile.clone();
+        let (mut lattices, mut start) = (Vec::new(), Genome::new());
+        for gene in genes {
+            gene.bounds.check(&gene.key, &profile.describe(&gene.key).map_err(unusable)?)?;
+            shaped.set(&gene.key, gene.bounds.min).map_err(unusable)?;
+            let lattice = Lattice::new(gene.bounds);
+            start.push(lattice.nearest(profile.get(&gene.key).map_err(unusable)?));
+            lattices.push(lattice);
+        }
+        check_distinct(genes)?;
+        let constraints = Constraint::all(&shaped, genes).map_err(unusable)?;
+        let mut space = Self {
+            profile: profile.clone(),
+            keys: genes.iter().map(|gene| gene.key.clone()).collect(),
+            upwards: upwards(genes.len(), &constraints),
+            lattices,
+            constraints,
+            anchor: Genome::new(),
+        };
+        space.anchor =
+            space.raised_into_order(start.clone()).or_else(|_| space.raised_into_order(vec![0; genes.len()]))?;
+        space.anchor = space.nearest_allowed(start);
+        Ok(space)
+    }
+
+    /// The starting profile, or the nearest to it that is allowed.
+    pub fn start(&self) -> &Genome {
+        &self.anchor
+    }
+
+    /// The allowed genome that a point stands for. Coordinates outside the cube count as on its surface.
+    pub fn genome(&self, point: &[f64]) -> Genome {
+        let index =
+            |(along, lattice): (&f64, &Lattice)| (along.clamp(0.0, 1.0) * f64::from(lattice.last)).round() as u32;
+        self.nearest_allowed(point.iter().zip(&self.lattices).map(index).collect())
+    }
+
+    /// Where a genome lies in the unit cube.
+    pub fn point(&self, genome: &[u32]) -> Vec<f64> {
+        genome.iter().enumerate().map(|(gene, &index)| f64::from(index) * self.step(gene)).collect()
+    }
+
+    /// The length of one of a gene's steps in the unit cube.
+    pub fn step(&self, gene: usize) -> f64 {
+        1.0 / f64::from(self.lattices[gene].last.max(1))
+    }
+
+    /// How far a genome is from the start: the mean over genes of the share of its range that each has moved.
+    pub fn distance_from_start(&self, genome: &[u32]) -> f64 {
+        let moved = |gene: usize| f64::from(genome[gene].abs_diff(self.anchor[gene])) * self.step(gene);
+        (0..genome.len()).map(moved).sum::<f64>() / genome.len() as f64
+    }
+
+    /// Each gene's value, in its own unit.
+    pub fn values(&self, genome: &[u32]) -> Vec<f64> {
+        genome.iter().zip(&self.lattices).map(|(&index, lattice)| lattice.value(index)).collect()
+    }
+
+    /// The starting profile with a genome's values.
+    pub fn profile(&self, genome: &[u32]) -> Profile {
+        let mut profile = self.profile.clone();
+        for (key, value) in self.keys.iter().zip(self.values(genome)) {
+            profile.set(key, value).expect("keys and bounds were checked when the space was made");
+        }
+        profile
+    }
+
+    fn holds(&self, constraint: &Constraint, genome: &[u32]) -> bool {
+        constraint.holds(|gene| self.lattices[gene].value(genome[gene]))
+    }
+
+    fn allows(&self, genome: &[u32]) -> bool {
+        self.constraints.iter().all(|constraint| self.holds(constraint, genome))
+    }
+
+    fn nearest_allowed(&self, wanted: Genome) -> Genome {
+        if self.allows(&wanted) {
+            return wanted;
+        }
+        // Rising from the top of each chain down, and falling from the bottom up, each gene makes room for the next.
+        let rising = self.upwards.iter().rev().filter(|&&gene| wanted[gene] > self.anchor[gene]);
+        let falling = self.upwards.iter().filter(|&&gene| wanted[gene] < self.anchor[gene]);
+        let mut genome = self.anchor.clone();
+        for &gene in rising.chain(falling) {
+            slide(&mut genome, gene, wanted[gene], |genome| self.allows(genome));
+        }
+        genome
+    }
+
+    /// Goes up each chain once, raising genes no more than it must.
+    fn raised_into_order(&self, mut genome: Genome) -> Result<Genome, ExperimentError> {
+        for constraint in &self.constraints {
+            for gene in constraint.upper.genes() {
+                let from = std::mem::replace(&mut genome[gene], self.lattices[gene].last);
+                if self.holds(constraint, &genome) {
+                    slide(&mut genome, gene, from, |genome| self.holds(constraint, genome));
+                }
+            }
+        }
+        match self.constraints.iter().find(|constraint| !self.holds(constraint, &genome)) {
+            Some(broken) => Err(self.conflict(broken, &genome)),
+            None => Ok(genome),
+        }
+    }
+
+    fn conflict(&self, Constraint { lower, upper, ordering }: &Constraint, genome: &[u32]) -> ExperimentError {
+        let values = self.values(genome);
+        let [least, most] = [lower, upper].map(|side| side.value(|gene| values[gene]));
+        let relation = if ordering.strict { "below" } else { "at or below" };
+        let message = format!(
+            "the genes' bounds leave no way to keep `{}` (at least {least}) {relation} `{}` (at most {most})",
+            lower.key, upper.key
+        );
+        let help = format!("{}; let the first go lower or the second go higher", ordering.reason);
+        let blamed = lower.genes().map(|gene| (gene, "min")).chain(upper.genes().map(|gene| (gene, "max"))).next();
+        let path = blamed.map_or(vec!["genes"], |(gene, field)| vec!["genes", &self.keys[gene], field]);
+        ExperimentError::new(&path, message, help)
+    }
+}
+
+/// Moves one gene of a genome that passes a test towards `goal`, as far as it still passes, by bisection.
+fn slide(genome: &mut [u32], gene: usize, goal: u32, passes: impl Fn(&[u32]) -> bool) {
+    let (mut good, mut bad) = (std::mem::replace(&mut genome[gene], goal), goal);
+    if passes(genome) {
+        return;
+    }
+    while good.abs_diff(bad) > 1 {
+        genome[gene] = good.midpoint(bad);
+        *(if passes(genome) { &mut good } else { &mut bad }) = genome[gene];
+    }
+    genome[gene] = good;
+}
+
+fn upwards(genes: usize, constraints: &[Constraint]) -> Vec<usize> {
+    let links = constraints.chunk_by(|left, right| left.ordering == right.ordering);
+    let chained = links.flat_map(|link| {
+        let lower = link.iter().flat_map(|constraint| constraint.lower.genes());
+        lower.chain(link.iter().flat_map(|constraint| constraint.upper.genes()))
+    });
+    let mut seen = vec![false; genes];
+    chained.chain(0..genes).filter(|&gene| !std::mem::replace(&mut seen[gene], true)).collect()
+}
+
+/// A kind's number is either absolute or relative, so it can be only one gene.
+fn check_distinct(genes: &[Gene]) -> Result<(), ExperimentError> {
+    let number = |gene: &Gene| gene.key.strip_suffix(".times").unwrap_or(&gene.key).to_owned();
+    for (at, gene) in genes.iter().enumerate() {
+        if let Some(other) = genes[..at].iter().find(|other| number(other) == number(gene)) {
+            let message = format!("`{}` and `{}` tune the same number", other.key, gene.key);
+            return Err(ExperimentError::new(&["genes", &gene.key], message, "remove one of them"));
+        }
+    }
+    Ok(())
+}

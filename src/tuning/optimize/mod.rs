@@ -1,0 +1,12 @@
+//! Optimisers on the unit cube, driven by ask and tell. They know nothing of guards.
+
+mod ga;
+mod operators;
+mod optimizer;
+mod random;
+mod strategy;
+
+pub use ga::{Crossover, GaSettings};
+pub use optimizer::Optimizer;
+pub(super) use optimizer::OptimizerState;
+pub(super) use strategy::Point;

@@ -1,0 +1,45 @@
+//! The choice of optimiser.
+
+use genevo::random::Prng;
+use serde::{Deserialize, Serialize};
+
+use super::ga::{Ga, GaSettings};
+use super::random::RandomSearch;
+use super::strategy::Strategy;
+use crate::brain::named_enum;
+
+named_enum! {
+    /// What explores the genes, before refinement.
+    #[derive(Deserialize)]
+    #[non_exhaustive]
+    pub enum Optimizer as "optimizer" {
+        /// A genetic algorithm.
+        Ga = "ga",
+        /// Random search, as a baseline.
+        Random = "random",
+    }
+}
+
+/// Any optimiser, in a form that can be saved.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OptimizerState {
+    Ga(Ga),
+    Random(RandomSearch),
+}
+
+impl OptimizerState {
+    pub fn new(optimizer: Optimizer, start: &[f64], population: usize, ga: &GaSettings, rng: &mut Prng) -> Self {
+        match optimizer {
+            Optimizer::Ga => Self::Ga(Ga::new(start, population, ga, rng)),
+            Optimizer::Random => Self::Random(RandomSearch::new(start.len(), population, rng)),
+        }
+    }
+
+    pub fn strategy(&mut self) -> &mut dyn Strategy {
+        match self {
+            Self::Ga(ga) => ga,
+            Self::Random(random) => random,
+        }
+    }
+}

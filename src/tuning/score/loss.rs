@@ -1,0 +1,92 @@
+//! One number for how far a profile is from its targets.
+
+use super::target::{Goal, Target};
+
+/// The `z` of a target that has no samples.
+const UNMEASURED: f64 = 10.0;
+/// How far inside a lone bound on a rate `z` reaches 0.
+const RATE_MARGIN: f64 = 0.015;
+
+/// The loss of one value for each target, `None` where there were no samples. Lower is better.
+///
+/// Each band gives a `z` that is 1 at its edge, and the loss is the fourth root of the weighted mean of `z⁴`, so the
+/// worst target leads. With goals, it is 1 more than that until every band holds, and then how far the goals fall
+/// short, from 0 to 1.
+pub fn loss(targets: &[Target], values: &[Option<f64>]) -> f64 {
+    let (mut bands, mut goals) = (WeightedMean::default(), WeightedMean::default());
+    let mut bands_hold = true;
+    for (target, value) in targets.iter().zip(values) {
+        let value = value.filter(|value| value.is_finite());
+        if let Some(goal) = target.goal {
+            goals.add(target.weight, value.map_or(1.0, |value| shortfall(target, goal, value)));
+        } else {
+            let band = Band::of(target);
+            let z = value.map_or(UNMEASURED, |value| band.z(value));
+            bands.add(target.weight, z * z * z * z);
+            bands_hold &= value.is_some_and(|value| band.holds(value));
+        }
+    }
+    let of_bands = bands.mean().unwrap_or(0.0).sqrt().sqrt();
+    match goals.mean() {
+        None => of_bands,
+        Some(shortfall) if bands_hold => shortfall,
+        Some(_) => 1.0 + of_bands,
+    }
+}
+
+fn shortfall(target: &Target, goal: Goal, value: f64) -> f64 {
+    let share = if target.metric.is_share() { value } else { value / (1.0 + value) };
+    match goal {
+        Goal::Maximize => 1.0 - share,
+        Goal::Minimize => share,
+    }
+}
+
+/// The values that are allowed, and the scale on which distance from them is measured.
+#[derive(Debug, Clone, Copy)]
+pub struct Band {
+    pub min: f64,
+    pub max: f64,
+    /// How far inside an edge `z` reaches 0.
+    pub margin: f64,
+}
+
+impl Band {
+    /// A missing bound is infinite.
+    pub fn of(target: &Target) -> Self {
+        let (min, max) = (target.min.unwrap_or(f64::NEG_INFINITY), target.max.unwrap_or(f64::INFINITY));
+        let margin = match target.min.or(target.max) {
+            _ if (max - min).is_finite() && min < max => (max - min) / 2.0,
+            Some(bound) if bound > 0.0 && !target.metric.is_rate() => bound / 5.0,
+            _ => RATE_MARGIN,
+        };
+        Self { min, max, margin: margin.max(1e-12) }
+    }
+
+    /// 1 at an edge, more outside, and 0 from a margin inside.
+    pub fn z(&self, value: f64) -> f64 {
+        let outside = (self.min - value).max(value - self.max);
+        (1.0 + outside / self.margin).max(0.0)
+    }
+
+    fn holds(&self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+}
+
+#[derive(Default)]
+struct WeightedMean {
+    weight: f64,
+    sum: f64,
+}
+
+impl WeightedMean {
+    fn add(&mut self, weight: f64, value: f64) {
+        self.weight += weight;
+        self.sum += weight * value;
+    }
+
+    fn mean(&self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.sum / self.weight)
+    }
+}

@@ -1,0 +1,145 @@
+//! What a search tells its caller, along the way and at the end.
+
+use serde::{Deserialize, Serialize};
+
+use crate::brain::named_enum;
+use crate::tuning::evaluate::Evaluation;
+use crate::tuning::optimize::Optimizer;
+use crate::tuning::stats::quantile;
+
+named_enum! {
+    /// The parts of a search, in order.
+    #[derive(Deserialize)]
+    #[non_exhaustive]
+    pub enum Phase as "phase" {
+        /// The optimiser's generations.
+        Explore = "explore",
+        /// Its finalists are scored again, on more episodes.
+        Select = "select",
+        /// The winner is improved on a local model.
+        Refine = "refine",
+        /// The result and the starting profile play episodes that the search never saw.
+        Validate = "validate",
+        /// Nothing is left to do.
+        Done = "done",
+    }
+}
+
+/// How far a search has got.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What the next step will do.
+    pub phase: Phase,
+    /// How many generations have been scored.
+    pub generation: usize,
+    /// Episodes played, validation included.
+    pub episodes: u64,
+    /// What `episodes` will be at the end.
+    pub total: u64,
+}
+
+/// One genome, as it was scored in one generation.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GenomeRow {
+    /// Counted from 1. The selection and each round of refinement count as generations.
+    pub generation: usize,
+    /// What it was scored for.
+    pub phase: Phase,
+    /// How many episodes it played.
+    pub episodes: u64,
+    /// Its loss on those episodes, without the pull.
+    pub loss: f64,
+    /// Its value for each of the experiment's genes.
+    pub genes: Vec<f64>,
+    /// Its value for each of the experiment's targets; `None` where there were no samples.
+    pub targets: Vec<Option<f64>>,
+}
+
+/// The losses of one generation. They come from few episodes each, so they show the trend and prove nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HistoryRow {
+    /// Counted from 1.
+    pub generation: usize,
+    /// What it was scored for.
+    pub phase: Phase,
+    /// Episodes that the search had played by its end.
+    pub episodes: u64,
+    /// The lowest loss.
+    pub best: f64,
+    /// A quarter of the losses are below this.
+    pub lower_quartile: f64,
+    /// Half are below this.
+    pub median: f64,
+    /// Three quarters are below this.
+    pub upper_quartile: f64,
+    /// The highest loss.
+    pub worst: f64,
+    /// Each gene's value in the genome that led at its end.
+    pub genes: Vec<f64>,
+}
+
+impl HistoryRow {
+    /// Sums up the rows of one generation, of which there must be at least one.
+    pub(super) fn new(rows: &[GenomeRow], episodes: u64, genes: Vec<f64>) -> Self {
+        let mut losses: Vec<f64> = rows.iter().map(|row| row.loss).collect();
+        losses.sort_by(f64::total_cmp);
+        let [best, lower_quartile, median, upper_quartile, worst] =
+            [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&losses, share));
+        let GenomeRow { generation, phase, .. } = rows[0];
+        Self { generation, phase, episodes, best, lower_quartile, median, upper_quartile, worst, genes }
+    }
+}
+
+/// What a run came to, as `result.json` holds it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// The tuned profile, on the validation episodes.
+    #[serde(flatten)]
+    pub after: Evaluation,
+    /// The starting profile, on the same episodes.
+    pub before: Evaluation,
+    /// How the tuned profile was found.
+    pub tuning: Summary,
+}
+
+/// What a search spent, and what it changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// What explored the genes.
+    pub optimizer: Optimizer,
+    /// The most episodes that it was allowed.
+    pub budget: u64,
+    /// The episodes that it played, validation not counted.
+    pub episodes: u64,
+    /// Rows in its history.
+    pub generations: usize,
+    /// Genomes in each of the optimiser's generations.
+    pub population: usize,
+    /// Whether the result was refined: that was asked for, and the budget allowed it.
+    pub refine: bool,
+    /// Whether it preferred profiles near the starting one.
+    pub pull: bool,
+    /// In the experiment's order.
+    pub genes: Vec<GeneResult>,
+}
+
+/// How one gene changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GeneResult {
+    /// Its dotted key.
+    pub key: String,
+    /// Its lower bound.
+    pub min: f64,
+    /// Its upper bound.
+    pub max: f64,
+    /// In the starting profile.
+    pub before: f64,
+    /// In the tuned profile.
+    pub after: f64,
+}

@@ -1,0 +1,12 @@
+//! Estimates, intervals and models, with no knowledge of guards.
+
+mod estimate;
+mod hash;
+mod linear;
+mod sample;
+
+pub use estimate::Estimate;
+pub(super) use estimate::quantile;
+pub(super) use hash::{hash_text, mix};
+pub(super) use linear::LinearModel;
+pub(super) use sample::Sample;

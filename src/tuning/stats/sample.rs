@@ -1,0 +1,148 @@
+//! Whole numbers gathered episode by episode, in memory that does not grow with the episodes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::estimate::{Estimate, student_t, wilson};
+
+/// The values of one metric. An episode may give any number of them, and those of one episode may be alike, so every
+/// interval treats the episode as the unit.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    /// Episodes that gave at least one value.
+    episodes: u64,
+    count: u64,
+    /// The sum over episodes of their count squared.
+    count_squares: f64,
+    /// Of each episode's total.
+    totals: Moments,
+    /// Summed up to a value, these are the moments of how many of each episode's values are at most that value.
+    histogram: BTreeMap<u32, Moments>,
+}
+
+/// Sums over episodes of some quantity, of its square, and of its product with the episode's count of values.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+struct Moments(f64, f64, f64);
+
+impl std::ops::AddAssign for Moments {
+    fn add_assign(&mut self, other: Self) {
+        *self = Self(self.0 + other.0, self.1 + other.1, self.2 + other.2);
+    }
+}
+
+impl Sample {
+    /// Adds the values of one episode.
+    pub fn add(&mut self, values: &[u32]) {
+        let count = values.len() as f64;
+        let total: f64 = values.iter().copied().map(f64::from).sum();
+        self.episodes += u64::from(!values.is_empty());
+        self.count += values.len() as u64;
+        self.count_squares += count * count;
+        self.totals += Moments(total, total * total, total * count);
+
+        let mut sorted = values.to_vec();
+        sorted.sort_unstable();
+        for (rank, value) in sorted.into_iter().enumerate() {
+            // The first k odd numbers add up to k squared.
+            *self.histogram.entry(value).or_default() += Moments(1.0, (2 * rank + 1) as f64, count);
+        }
+    }
+
+    /// Adds the episodes of another sample.
+    pub fn merge(&mut self, other: &Self) {
+        self.episodes += other.episodes;
+        self.count += other.count;
+        self.count_squares += other.count_squares;
+        self.totals += other.totals;
+        for (&value, &moments) in &other.histogram {
+            *self.histogram.entry(value).or_default() += moments;
+        }
+    }
+
+    /// How many values there are.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// How many episodes gave a value.
+    pub fn episodes(&self) -> u64 {
+        self.episodes
+    }
+
+    /// The share of the values that pass a test; NaN if there are none.
+    pub fn share(&self, test: impl Fn(u32) -> bool) -> f64 {
+        let passed = self.histogram.iter().filter(|&(&value, _)| test(value));
+        passed.fold(0.0, |sum, (_, moments)| sum + moments.0) / self.count as f64
+    }
+
+    /// For a sample of one 0 or 1 an episode, the share of ones.
+    pub fn rate(&self) -> Estimate {
+        self.estimate(|| (self.average(), wilson(self.average(), self.count as f64)))
+    }
+
+    /// The mean, with Student's interval.
+    pub fn mean(&self) -> Estimate {
+        self.estimate(|| {
+            let (mean, half) = (self.average(), student_t(self.episodes - 1) * self.variance_of_mean().sqrt());
+            (mean, [(mean - half).max(0.0), mean + half])
+        })
+    }
+
+    /// The mean alone; NaN if there are no values.
+    pub fn average(&self) -> f64 {
+        self.totals.0 / self.count as f64
+    }
+
+    /// The squared standard error of the mean.
+    pub fn variance_of_mean(&self) -> f64 {
+        self.variance_of_ratio(self.totals)
+    }
+
+    /// The least value that at least `percent` in a hundred do not exceed.
+    ///
+    /// The interval is Woodruff's: one for the share of values below it, read back through the distribution.
+    pub fn percentile(&self, percent: f64) -> Estimate {
+        self.estimate(|| {
+            let (count, share) = (self.count as f64, percent / 100.0);
+            let (value, at_most) = self.at_rank(percent * count / 100.0);
+            // Values that come together in episodes are worth fewer independent ones.
+            let reached = at_most.0 / count;
+            let variance = self.variance_of_ratio(at_most);
+            let independent = if variance > 0.0 { reached * (1.0 - reached) / variance } else { self.episodes as f64 };
+            (value, wilson(share, independent.min(count)).map(|share| self.at_rank(share * count).0))
+        })
+    }
+
+    fn estimate(&self, measure: impl FnOnce() -> (f64, [f64; 2])) -> Estimate {
+        if self.count == 0 {
+            return Estimate::default();
+        }
+        let (value, interval) = measure();
+        Estimate::new(value, interval, self.count)
+    }
+
+    /// The first value with at least `rank` values at or below it, and the moments of those.
+    fn at_rank(&self, rank: f64) -> (f64, Moments) {
+        let (mut found, mut at_most) = (0, Moments::default());
+        for (&value, &moments) in &self.histogram {
+            found = value;
+            at_most += moments;
+            if at_most.0 >= rank {
+                break;
+            }
+        }
+        (f64::from(found), at_most)
+    }
+
+    /// The variance of a quantity's sum divided by the count of values, by the delta method.
+    fn variance_of_ratio(&self, Moments(sum, squares, products): Moments) -> f64 {
+        if self.episodes < 2 {
+            return 0.0;
+        }
+        let (episodes, count) = (self.episodes as f64, self.count as f64);
+        let ratio = sum / count;
+        let residuals = (squares - 2.0 * ratio * products + ratio * ratio * self.count_squares).max(0.0);
+        residuals / (count * count) * episodes / (episodes - 1.0)
+    }
+}
