@@ -1,0 +1,86 @@
+//! A level with its patrols and the intruder's errand.
+
+use super::plan::{Plan, ray};
+use super::symbols::{arrowheads, badge};
+use crate::output::picture::{Colour, Figure, Key, Picture, Spot};
+use crate::output::words::{counted, trimmed};
+use crate::world::{BakedLevel, Patrol};
+
+const GUARD_COLOURS: [Colour; 5] = [Colour::BLUE, Colour::VERMILION, Colour::PURPLE, Colour::INK, Colour::ORANGE];
+const ERRAND: Colour = Colour::hex(0x5cbfa0);
+
+/// A level's terrain, patrols, starts and goals, with a caption and a legend.
+pub fn level_picture(level: &BakedLevel) -> Picture {
+    level_figure(level, 860.0).sheet()
+}
+
+/// The figure, with the longer side of its map at most `room` pixels.
+pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
+    let level = baked.level();
+    let mut plan = Plan::new(level, room);
+    draw_quickest_way(&mut plan, baked);
+    draw_patrols(&mut plan, baked);
+    plan.draw_errand();
+    let (width, height, guards) = (level.grid.width(), level.grid.height(), counted(level.guards.len(), "guard"));
+    let caption = format!("{width} × {height} cells of {} m, with {guards}.", trimmed(level.cell_size.into(), 3));
+    Figure { title: level.name.clone(), caption, body: plan.picture, legend: plan.legend }
+}
+
+fn draw_quickest_way(plan: &mut Plan, baked: &BakedLevel) {
+    let level = baked.level();
+    let first_legs = level.starts.iter().flat_map(|start| Some([*start, *level.goals.first()?]));
+    for [from, to] in first_legs.chain(level.goals.windows(2).map(|pair| [pair[0], pair[1]])) {
+        if let Ok(route) = baked.route(from, to) {
+            let line: Vec<Spot> = route.points.iter().map(|&point| plan.spot(point)).collect();
+            plan.picture.line(line, 1.5, ERRAND);
+        }
+    }
+    plan.legend.push(Key::line("quickest way", 1.5, ERRAND));
+}
+
+fn draw_patrols(plan: &mut Plan, baked: &BakedLevel) {
+    let guards = || baked.level().guards.iter().zip(GUARD_COLOURS.into_iter().cycle()).enumerate();
+    for (index, (guard, colour)) in guards() {
+        let stops: Vec<Spot> = guard.route.iter().map(|&point| plan.spot(point)).collect();
+        let line: Vec<Spot> = baked.patrol_line(index).into_iter().map(|point| plan.spot(point)).collect();
+        let picture = &mut plan.picture;
+        match guard.patrol {
+            Patrol::Wander => stops.iter().for_each(|&stop| picture.disc(stop, 20.0, colour.faded(0.2))),
+            Patrol::PingPong => picture.line(line, 2.0, colour),
+            Patrol::Loop => {
+                arrowheads(picture, &line, 110.0, colour);
+                picture.line(line, 2.0, colour);
+            }
+        }
+        for stop in stops {
+            picture.disc(stop, 3.5, colour);
+            if let Some(way) = guard.facing.or(guard.is_post().then_some(0.0)).map(ray) {
+                let side = way.perp() * 7.0;
+                picture.shape([stop, stop + way * 20.0 + side, stop + way * 20.0 - side], colour.faded(0.4));
+            }
+        }
+    }
+    // After every route, so that none runs over a number.
+    for (index, (guard, colour)) in guards() {
+        if let Some(at) = guard.route.first().map(|&point| plan.spot(point)) {
+            badge(&mut plan.picture, at, &(index + 1).to_string(), colour);
+        }
+    }
+
+    let colour = GUARD_COLOURS[0];
+    let any = |patrol| guards().any(|(_, (guard, _))| guard.patrol == patrol && !guard.is_post());
+    let keys = [
+        (guards().next().is_some(), Key::new("guard", |sample, at| badge(sample, at, "1", colour))),
+        (any(Patrol::PingPong), Key::line("there and back", 2.0, colour)),
+        (any(Patrol::Wander), Key::new("wanders near", |sample, at| sample.disc(at, 8.0, colour.faded(0.2)))),
+        (
+            any(Patrol::Loop),
+            Key::new("loop", |sample, at| {
+                let line = [at - Spot::X * 10.0, at + Spot::X * 10.0];
+                arrowheads(sample, &line, 20.0, colour);
+                sample.line(line, 2.0, colour);
+            }),
+        ),
+    ];
+    plan.legend.extend(keys.into_iter().filter_map(|(needed, key)| needed.then_some(key)));
+}

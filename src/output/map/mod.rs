@@ -1,0 +1,10 @@
+//! Levels seen from above.
+
+mod level;
+mod plan;
+mod symbols;
+
+pub(super) use level::level_figure;
+pub use level::level_picture;
+pub(super) use plan::{Plan, ray};
+pub(super) use symbols::{arrowheads, badge};

@@ -1,0 +1,108 @@
+//! The ground of a level, ready to be drawn on.
+
+use super::symbols;
+use crate::output::picture::{Align, Colour, Key, Lettering, Picture, Spot, Tiles};
+use crate::world::{Grid, Level, Point, Terrain};
+
+/// Room for the numbers of the rows and columns, in pixels.
+const CORNER: Spot = Spot::new(30.0, 18.0);
+const LARGEST_CELL: f32 = 32.0;
+
+/// A picture of a level's terrain, with its columns and rows numbered.
+pub struct Plan<'a> {
+    pub picture: Picture,
+    pub legend: Vec<Key>,
+    level: &'a Level,
+    /// The side of a cell, in pixels.
+    cell: f32,
+}
+
+impl<'a> Plan<'a> {
+    /// A plan whose longer side is at most `room` pixels.
+    pub fn new(level: &'a Level, room: f32) -> Self {
+        let cells = Spot::new(level.grid.width() as f32, level.grid.height() as f32);
+        let exact = (room / cells.max_element()).min(LARGEST_CELL);
+        // Whole pixels keep every cell the same size, where there are enough of them for that to show.
+        let cell = if exact >= 4.0 { exact.floor() } else { exact };
+        let mut plan = Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell };
+        plan.picture.block(CORNER - 1.0, CORNER + cells * cell + 1.0, Colour::GREY);
+        plan.picture.block(CORNER, CORNER + cells * cell, Colour::PAPER);
+        plan.draw_terrain();
+        plan.number_the_sides();
+        plan
+    }
+
+    pub fn spot(&self, point: Point) -> Spot {
+        CORNER + (Spot::from(point) + 0.5) * self.cell
+    }
+
+    /// Marks the starts and goals.
+    pub fn draw_errand(&mut self) {
+        let goals = &self.level.goals;
+        for (index, &goal) in goals.iter().enumerate() {
+            let at = self.spot(goal);
+            symbols::goal(&mut self.picture, at, &(index + 1).to_string());
+        }
+        for &start in &self.level.starts {
+            let at = self.spot(start);
+            symbols::start(&mut self.picture, at);
+        }
+        self.legend.push(Key::new("start", symbols::start));
+        let label = if goals.len() > 1 { "goals, in order" } else { "goal" };
+        self.legend.push(Key::new(label, |sample, at| symbols::goal(sample, at, "1")));
+    }
+
+    fn draw_terrain(&mut self) {
+        for &terrain in Terrain::ALL {
+            let Some((label, colour)) = look_of(terrain) else { continue };
+            let runs = runs_of(&self.level.grid, terrain);
+            if !runs.is_empty() {
+                self.picture.tiles(CORNER, Tiles { side: self.cell, runs, colour });
+                self.legend.push(Key::area(label, colour));
+            }
+        }
+    }
+
+    fn number_the_sides(&mut self) {
+        let steps = [1, 2, 5, 10, 20, 50, 100, 200, 500];
+        let step = steps.into_iter().find(|&step| step as f32 * self.cell >= 45.0).unwrap_or(1000);
+        for column in (0..self.level.grid.width()).step_by(step) {
+            let at = self.spot([column as f32, 0.0]).with_y(CORNER.y - 10.0);
+            self.picture.text(at, &column.to_string(), Lettering::SMALL.aligned(Align::Middle));
+        }
+        for row in (0..self.level.grid.height()).step_by(step) {
+            let at = self.spot([0.0, row as f32]).with_x(CORNER.x - 5.0);
+            self.picture.text(at, &row.to_string(), Lettering::SMALL.aligned(Align::End));
+        }
+    }
+}
+
+/// The unit step at an angle in degrees, where 0 is right and 90 is down.
+pub fn ray(degrees: f32) -> Spot {
+    Spot::from_angle(degrees.to_radians())
+}
+
+fn look_of(terrain: Terrain) -> Option<(&'static str, Colour)> {
+    match terrain {
+        Terrain::Floor => None,
+        Terrain::Wall => Some(("wall", Colour::hex(0x9aa3b0))),
+        Terrain::Shadow => Some(("shadow", Colour::hex(0xdcdaea))),
+        Terrain::Slow => Some(("slow ground", Colour::hex(0xf6ebbd))),
+        Terrain::Barrier => Some(("see-through barrier", Colour::hex(0x80694f))),
+        Terrain::Cover => Some(("cover", Colour::hex(0x9fd8c0))),
+    }
+}
+
+fn runs_of(grid: &Grid, terrain: Terrain) -> Vec<(usize, std::ops::Range<usize>)> {
+    let mut runs = Vec::new();
+    for (row, cells) in grid.cells().chunks(grid.width()).enumerate() {
+        let mut column = 0;
+        for run in cells.chunk_by(PartialEq::eq) {
+            if run[0] == terrain {
+                runs.push((row, column..column + run.len()));
+            }
+            column += run.len();
+        }
+    }
+    runs
+}

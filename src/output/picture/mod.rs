@@ -1,0 +1,57 @@
+//! Pictures, drawn once as a list of marks and then written as SVG or PNG.
+//!
+//! Charts are laid out by plotters, and PNG files are painted by it. Its SVG back end is left out because it rounds to
+//! whole pixels, which makes paths on a map stagger, and spends about 90 bytes on each run of wall.
+
+mod canvas;
+mod colour;
+mod figure;
+mod font;
+mod plot;
+mod png;
+mod svg;
+
+use std::path::Path;
+
+pub use canvas::Picture;
+pub(super) use canvas::{Spot, Tiles};
+pub(super) use colour::Colour;
+pub(super) use figure::{Figure, Key};
+pub(super) use font::{Align, Lettering};
+pub(super) use plot::{Plotted, Recorder, plot, span};
+
+/// A file format for pictures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// Pixels.
+    Png,
+    /// Shapes and text.
+    Svg,
+}
+
+impl PictureFormat {
+    /// The format that a file's extension asks for, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "png" => Some(Self::Png),
+            "svg" => Some(Self::Svg),
+            _ => None,
+        }
+    }
+}
+
+impl Picture {
+    /// The bytes of a file that shows the picture.
+    pub fn encode(&self, format: PictureFormat) -> Vec<u8> {
+        match format {
+            PictureFormat::Png => png::encode(self),
+            PictureFormat::Svg => svg::encode(self).into_bytes(),
+        }
+    }
+
+    /// An `<svg>` element, safe to put in a page as it is.
+    pub(super) fn element(&self) -> String {
+        svg::encode(self)
+    }
+}

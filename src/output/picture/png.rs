@@ -1,0 +1,89 @@
+//! Painting a picture as PNG.
+
+use plotters::prelude::{BitMapBackend, DrawingBackend};
+use plotters::style::Color;
+use plotters_backend::DrawingErrorKind;
+
+use super::canvas::{Mark, Picture, Spot};
+use super::font::{Align, LINE_HEIGHT, Lettering};
+
+/// plotters smooths few edges, so a picture is painted this many times too large and then halved.
+const SCALE: f32 = 3.0;
+
+type Painted<'a> = Result<(), DrawingErrorKind<<BitMapBackend<'a> as DrawingBackend>::ErrorType>>;
+
+pub fn encode(picture: &Picture) -> Vec<u8> {
+    let [width, height] = (picture.size * SCALE / 2.0).to_array().map(|side| side.max(1.0) as u32);
+    let mut large = vec![u8::MAX; 12 * width as usize * height as usize];
+    let mut bitmap = BitMapBackend::with_buffer(&mut large, (2 * width, 2 * height));
+    for (offset, mark) in &picture.marks {
+        paint(&mut bitmap, *offset, mark).expect("painting in memory cannot fail");
+    }
+    drop(bitmap);
+    compress(&halve(&large, 2 * width as usize), width, height).expect("the pixels fill the picture")
+}
+
+fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark) -> Painted<'a> {
+    let pixel = |spot: Spot| <(i32, i32)>::from(((spot + offset) * SCALE).round().to_array().map(|at| at as i32));
+    match mark {
+        // Piece by piece, because plotters grows long spikes on the sharp corners of a wide line.
+        Mark::Line { points, width, colour } => points.windows(2).try_for_each(|ends| {
+            let (from, to) = (ends[0], ends[1]);
+            // A filled shape includes its outline, which adds a pixel.
+            let reach = (width - 1.0 / SCALE) / 2.0;
+            let side = (to - from).normalize_or_zero().perp() * reach;
+            bitmap.fill_polygon([from + side, to + side, to - side, from - side].map(pixel), &colour.rgba())?;
+            bitmap.draw_circle(pixel(to), (reach * SCALE).round() as u32, &colour.rgba(), true)
+        }),
+        Mark::Shape { corners, colour } => bitmap.fill_polygon(corners.iter().copied().map(pixel), &colour.rgba()),
+        Mark::Disc { centre, radius, colour } => {
+            bitmap.draw_circle(pixel(*centre), (radius * SCALE).round() as u32, &colour.rgba(), true)
+        }
+        Mark::Text { at, text, lettering } => {
+            let style = lettering.font(SCALE).color(&lettering.colour.rgba());
+            bitmap.draw_text(text, &style, pixel(*at + text_origin(text, *lettering)))
+        }
+        Mark::Tiles(tiles) => tiles.runs.iter().try_for_each(|(row, columns)| {
+            let corner = |column: usize, row: usize| pixel(Spot::new(column as f32, row as f32) * tiles.side);
+            let (from, to) = (corner(columns.start, *row), corner(columns.end, row + 1));
+            bitmap.draw_rect(from, to, &tiles.colour.rgba().filled(), true)
+        }),
+    }
+}
+
+/// Where plotters must begin a text, from the text's position. It puts the baseline half a line below that.
+fn text_origin(text: &str, lettering: Lettering) -> Spot {
+    let share = match lettering.align {
+        Align::Start => 0.0,
+        Align::Middle => 0.5,
+        Align::End => 1.0,
+    };
+    // It also leaves out the gap before each letter, which is about a fourteenth of an em.
+    let across = lettering.size / 14.0 - share * lettering.width(text);
+    Spot::new(across, lettering.drop() - lettering.size * LINE_HEIGHT / 2.0)
+}
+
+/// The mean of each square of four RGB pixels.
+fn halve(pixels: &[u8], width: usize) -> Vec<u8> {
+    let mut small = Vec::with_capacity(pixels.len() / 4);
+    for rows in pixels.chunks_exact(6 * width) {
+        let (upper, lower) = rows.split_at(3 * width);
+        for (upper, lower) in upper.chunks_exact(6).zip(lower.chunks_exact(6)) {
+            for channel in 0..3 {
+                let pair = |row: &[u8]| u16::from(row[channel]) + u16::from(row[channel + 3]);
+                small.push(((pair(upper) + pair(lower)) / 4) as u8);
+            }
+        }
+    }
+    small
+}
+
+fn compress(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish()?;
+    Ok(file)
+}

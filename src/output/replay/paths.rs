@@ -1,0 +1,172 @@
+//! An episode as one picture of the paths taken.
+
+use super::recording::Replay;
+use crate::brain::Role;
+use crate::output::map::{Plan, arrowheads, badge, ray};
+use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot};
+use crate::world::{Ending, Frame, Grid, Level, Outcome, Point, Sim};
+
+/// How each role's path is drawn, from back to front. Width tells them apart where colour does not.
+const ROLES: [(Role, f32, Colour); 3] =
+    [(Role::Calm, 1.5, Colour::SKY), (Role::Wary, 3.5, Colour::ORANGE), (Role::Chasing, 5.0, Colour::CRIMSON)];
+
+/// A guard at one tick.
+#[derive(Clone, Copy)]
+struct Pose {
+    at: Point,
+    role: Role,
+    facing: f32,
+    fov: f32,
+    /// How far it sees, in metres.
+    radius: f32,
+}
+
+/// Where everyone was, tick by tick.
+#[derive(Default)]
+struct Paths {
+    intruder: Vec<Point>,
+    guards: Vec<Vec<Pose>>,
+}
+
+impl Paths {
+    fn record(&mut self, frame: &Frame) {
+        self.intruder.push(frame.intruder.at);
+        self.guards.resize(frame.guards.len(), Vec::new());
+        for (path, guard) in self.guards.iter_mut().zip(&frame.guards) {
+            let (facing, fov, radius) = (guard.facing, guard.fov, guard.radius);
+            path.push(Pose { at: guard.at, role: guard.role, facing, fov, radius });
+        }
+    }
+
+    fn last_poses(&self) -> impl Iterator<Item = &Pose> {
+        self.guards.iter().filter_map(|path| path.last())
+    }
+}
+
+impl Replay<'_> {
+    /// The paths of the intruder and the guards, and where everyone was at the end.
+    pub fn picture(&self) -> Picture {
+        let level = self.level.level();
+        let mut paths = Paths::default();
+        let outcome = self.play(|frame| paths.record(frame));
+
+        let mut plan = Plan::new(level, 980.0);
+        for pose in paths.last_poses() {
+            let outline: Vec<Spot> = view(level, pose).map(|point| plan.spot(point)).collect();
+            plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
+        }
+        draw_guard_paths(&mut plan, &paths);
+        draw_intruder_path(&mut plan, &paths.intruder, self.sim);
+        plan.draw_errand();
+        draw_ending(&mut plan, &paths, &outcome);
+
+        let title = format!("Episode {}: {} on {}", self.episode, self.intruder.name, level.name);
+        Figure { title, caption: self.tell(&outcome), body: plan.picture, legend: plan.legend }.sheet()
+    }
+}
+
+fn colour_of(role: Role) -> Colour {
+    match role {
+        Role::Calm => Colour::BLUE,
+        Role::Wary => Colour::ORANGE,
+        Role::Chasing => Colour::CRIMSON,
+    }
+}
+
+fn draw_guard_paths(plan: &mut Plan, paths: &Paths) {
+    for (role, width, colour) in ROLES {
+        for path in &paths.guards {
+            let steps: Vec<&[Pose]> = path.windows(2).collect();
+            for stretch in steps.chunk_by(|a, b| a[1].role == b[1].role).filter(|stretch| stretch[0][1].role == role) {
+                let poses = [stretch[0][0]].into_iter().chain(stretch.iter().map(|step| step[1]));
+                let line: Vec<Spot> = poses.map(|pose| plan.spot(pose.at)).collect();
+                // The dot shows a guard that changed its role without moving.
+                plan.picture.disc(line[0], width, colour);
+                plan.picture.line(line, width, colour);
+            }
+        }
+        plan.legend.push(Key::line(format!("{role} guard"), width, colour));
+    }
+}
+
+fn draw_intruder_path(plan: &mut Plan, path: &[Point], sim: &Sim) {
+    let line: Vec<Spot> = path.iter().map(|&point| plan.spot(point)).collect();
+    let picture = &mut plan.picture;
+    picture.line(line.iter().copied(), 1.6, Colour::INK);
+    arrowheads(picture, &line, 170.0, Colour::INK);
+
+    let second = sim.tick_rate as usize;
+    let mut labelled: Vec<Spot> = line.first().into_iter().chain(line.last()).copied().collect();
+    for (seconds, &at) in line.iter().step_by(second).enumerate() {
+        picture.disc(at, 2.2, Colour::INK);
+        if seconds % 5 == 0 && labelled.iter().all(|other| other.distance(at) > 30.0) {
+            picture.disc(at, 3.6, Colour::INK);
+            picture.text(
+                at + Spot::new(6.0, -9.0),
+                &format!("{seconds} s"),
+                Lettering { size: 11.0, ..Lettering::BODY },
+            );
+            labelled.push(at);
+        }
+    }
+    plan.legend.push(Key::new("intruder, with a dot each second", |sample, at| {
+        sample.line([at - Spot::X * 9.0, at + Spot::X * 9.0], 1.6, Colour::INK);
+        sample.disc(at, 2.6, Colour::INK);
+    }));
+
+    for pause in line.chunk_by(|a, b| a == b).filter(|pause| pause.len() > 2 * second) {
+        ring(picture, pause[0]);
+    }
+    plan.legend.push(Key::new("waited 2 s or more", ring));
+}
+
+fn draw_ending(plan: &mut Plan, paths: &Paths, outcome: &Outcome) {
+    for (index, pose) in paths.last_poses().enumerate() {
+        let at = plan.spot(pose.at);
+        badge(&mut plan.picture, at, &(index + 1).to_string(), colour_of(pose.role));
+    }
+    plan.legend.push(Key::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
+    plan.legend.push(Key::area("its view", Colour::BLUE.faded(0.2)));
+
+    let mut mark = |point: Option<Point>, label: &str, draw: &dyn Fn(&mut Picture, Spot)| {
+        if let Some(at) = point.map(|point| plan.spot(point)) {
+            draw(&mut plan.picture, at);
+            plan.legend.push(Key::new(label, draw));
+        }
+    };
+    mark(outcome.noticed_at, "first noticed", &|picture, at| badge(picture, at, "?", Colour::ORANGE));
+    match outcome.ending {
+        Ending::Caught => mark(outcome.ended_at, "caught", &cross),
+        Ending::Timeout => mark(outcome.ended_at, "out of time", &cross),
+        Ending::Ghost | Ending::Getaway => {}
+    }
+}
+
+fn ring(picture: &mut Picture, at: Spot) {
+    picture.line((0..=24).map(|step| at + ray(15.0 * step as f32) * 7.0), 1.2, Colour::INK);
+}
+
+fn cross(picture: &mut Picture, at: Spot) {
+    for (width, colour) in [(6.0, Colour::PAPER), (3.0, Colour::INK)] {
+        for arm in [Spot::new(5.5, 5.5), Spot::new(5.5, -5.5)] {
+            picture.line([at - arm, at + arm], width, colour);
+        }
+    }
+}
+
+/// The outline of a guard's cone, cut short by whatever blocks sight.
+fn view(level: &Level, pose: &Pose) -> impl Iterator<Item = Point> {
+    const STRIDE: f32 = 0.1;
+    let eye = Spot::from(pose.at);
+    let is_clear = move |point: &Point| {
+        let (column, row) = Grid::cell_of(*point);
+        (column, row) == Grid::cell_of(eye.into()) || !level.grid.at(column, row).is_opaque()
+    };
+    let strides = (pose.radius / level.cell_size / STRIDE) as u32;
+    let ends = (0..=120).map(move |index| {
+        let way = ray(pose.facing + pose.fov * (index as f32 / 120.0 - 0.5));
+        let along = (0..=strides).map(|stride| Point::from(eye + way * STRIDE * stride as f32));
+        along.take_while(is_clear).last().unwrap_or(pose.at)
+    });
+    [pose.at].into_iter().chain(ends)
+}
