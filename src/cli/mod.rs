@@ -1,6 +1,8 @@
 //! The command line: the only place that prints.
 
+mod args;
 mod failure;
+mod init;
 mod inspect;
 mod print;
 
@@ -21,6 +23,8 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Start a project: an experiment, a level and a profile, ready to tune
+    Init(init::Args),
     /// Show what guardtune makes of a level, a route or a sighting
     Inspect(inspect::Args),
 }
@@ -28,6 +32,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
+            Self::Init(args) => init::run(args),
             Self::Inspect(args) => inspect::run(args),
         }
     }

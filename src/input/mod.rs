@@ -7,6 +7,10 @@ mod config;
 mod import;
 mod source;
 
-pub use config::{level_yaml, load_level, load_profile, parse_count, parse_sighting, profile_yaml};
+pub use config::{
+    ExperimentFile, Overrides, experiment_files, level_yaml, load_experiment, load_level, load_profile, parse_count,
+    parse_sighting, profile_yaml,
+};
+pub(crate) use config::{quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_map, load_scenario};
 pub use source::{Diagnostic, Loaded, Origin, Position};

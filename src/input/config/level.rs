@@ -37,7 +37,7 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
 
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut level = Level::new(record.read("name", Field::name)?.unwrap_or(&stem), grid(reader, &root, &record)?);
-    level.cell_size = record.read("cell_size", single)?.unwrap_or(level.cell_size);
+    record.update("cell_size", &mut level.cell_size, single)?;
     level.guards = record.list("guards", |guard| placement(guard, profile))?;
     if level.guards.len() > MAX_GUARDS {
         let message = format!("the level has {} guards", level.guards.len());
@@ -70,7 +70,7 @@ fn placement(field: &Field, profile: Option<&Profile>) -> Result<Placement, Diag
     let record = field.record(&["route", "patrol", "waits", "facing", "kind"])?;
     record.require("route", "[[column, row], [column, row]]")?;
     let mut guard = Placement::new(record.list("route", point)?);
-    guard.patrol = record.read("patrol", Field::choice)?.unwrap_or(guard.patrol);
+    record.update("patrol", &mut guard.patrol, Field::choice)?;
     guard.waits = record.read("waits", |waits| waits.items()?.iter().map(single).collect())?;
     guard.facing = record.read("facing", single)?;
     guard.kind = record.read("kind", |field| kind(field, profile))?;

@@ -5,4 +5,4 @@ mod reader;
 
 pub use diagnostic::{Diagnostic, Origin, Position};
 pub use reader::Loaded;
-pub(super) use reader::{Reader, Source};
+pub(super) use reader::{Reader, Source, is_same_file};

@@ -91,9 +91,19 @@ impl Reader {
         }
     }
 
+    /// Whether the file at `path` has been read, under any name.
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| is_same_file(file, path))
+    }
+
     pub fn warn(&mut self, warning: Diagnostic) {
         self.warnings.push(warning);
     }
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    matches!((first.canonicalize(), second.canonicalize()), (Ok(first), Ok(second)) if first == second)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

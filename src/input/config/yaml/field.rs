@@ -27,11 +27,11 @@ impl Document {
     pub fn parse(source: Source) -> Result<Self, Diagnostic> {
         let document = Self { root: parse(&source)?, source };
         if let Some(field) = document.root().get("format") {
-            let format = field.count_in(1..=u64::MAX)?;
-            if format > FORMAT {
+            let format = field.count::<u64>()?;
+            if format != FORMAT {
                 return Err(field
                     .error(format!("the file is in format {format}, and this guardtune reads format {FORMAT}"))
-                    .help("install a newer guardtune"));
+                    .help(if format > FORMAT { "install a newer guardtune" } else { "write `format: 1`" }));
             }
         }
         Ok(document)
@@ -98,15 +98,6 @@ impl<'a> Field<'a> {
         if matches!(self.node.value, Value::Scalar(_)) { Ok(vec![self.clone()]) } else { self.items() }
     }
 
-    /// A map that may hold the given keys and no others.
-    pub fn record(&self, known: &[&str]) -> Result<Record<'a>, Diagnostic> {
-        let entries = self.entries()?;
-        match entries.iter().find(|(key, _)| !known.contains(key)) {
-            Some((key, field)) => Err(field.unknown_key(key, known)),
-            None => Ok(Record { whole: self.clone(), entries }),
-        }
-    }
-
     pub fn get(&self, key: &str) -> Option<Self> {
         self.entries().ok()?.into_iter().find(|(name, _)| *name == key).map(|(_, field)| field)
     }
@@ -151,16 +142,29 @@ impl<'a> Field<'a> {
         self.parsed("a number", parse_share)
     }
 
-    pub fn count(&self) -> Result<u64, Diagnostic> {
-        self.parsed("a whole number", parse_count)
-    }
-
     pub fn number_in(&self, limits: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
-        self.within(self.number()?, &limits)
+        self.within(self.number()?, limits)
     }
 
-    pub fn count_in(&self, limits: RangeInclusive<u64>) -> Result<u64, Diagnostic> {
-        self.within(self.count()?, &limits)
+    /// Checks what was read from this field.
+    pub fn within<T: PartialOrd + Display>(&self, value: T, limits: RangeInclusive<T>) -> Result<T, Diagnostic> {
+        if limits.contains(&value) {
+            return Ok(value);
+        }
+        Err(self.impossible().help(format!("write a number from {} to {}", limits.start(), limits.end())))
+    }
+
+    pub fn count<T: TryFrom<u64>>(&self) -> Result<T, Diagnostic> {
+        let count = self.parsed("a whole number", parse_count)?;
+        count.try_into().map_err(|_| self.impossible().help("write a smaller number"))
+    }
+
+    pub fn switch(&self) -> Result<bool, Diagnostic> {
+        match self.scalar("true or false")?.to_lowercase().as_str() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
+            _ => Err(self.impossible().help("write `true` or `false`")),
+        }
     }
 
     /// One of the names of an enum, in any letter case.
@@ -192,15 +196,6 @@ impl<'a> Field<'a> {
 
     fn parsed<T>(&self, wanted: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
         parse(self.scalar(wanted)?).map_err(|help| self.expected(wanted).help(help))
-    }
-
-    fn within<T: PartialOrd + Display>(&self, value: T, limits: &RangeInclusive<T>) -> Result<T, Diagnostic> {
-        let help = match value {
-            _ if value < *limits.start() => format!("use {} or more", limits.start()),
-            _ if value > *limits.end() => format!("use {} or less", limits.end()),
-            _ => return Ok(value),
-        };
-        Err(self.error(format!("{} cannot be {}", self.subject(), self.found())).help(help))
     }
 }
 
@@ -248,7 +243,11 @@ impl Field<'_> {
         self.error(format!("{} should be {wanted}, but is {}", self.subject(), self.found()))
     }
 
-    fn subject(&self) -> String {
+    fn impossible(&self) -> Diagnostic {
+        self.error(format!("{} cannot be {}", self.subject(), self.found()))
+    }
+
+    pub(super) fn subject(&self) -> String {
         if self.path.is_empty() { "the file".into() } else { format!("`{}`", self.path) }
     }
 
@@ -262,42 +261,5 @@ impl Field<'_> {
             Value::List(items) => format!("a list of {}", items.len()),
             Value::Map(_) => "a set of keys".into(),
         }
-    }
-}
-
-/// A map whose keys are all known.
-pub struct Record<'a> {
-    whole: Field<'a>,
-    entries: Vec<(&'a str, Field<'a>)>,
-}
-
-impl<'a> Record<'a> {
-    pub fn get(&self, key: &str) -> Option<&Field<'a>> {
-        self.entries.iter().find(|(name, _)| *name == key).map(|(_, field)| field)
-    }
-
-    /// `example` is a value that the error can show.
-    pub fn require(&self, key: &str, example: &str) -> Result<&Field<'a>, Diagnostic> {
-        self.get(key).ok_or_else(|| {
-            self.whole.error(format!("{} has no `{key}`", self.whole.subject())).help(format!("add `{key}: {example}`"))
-        })
-    }
-
-    /// Reads a key that may be left out.
-    pub fn read<T>(
-        &self,
-        key: &str,
-        read: impl FnOnce(&Field<'a>) -> Result<T, Diagnostic>,
-    ) -> Result<Option<T>, Diagnostic> {
-        self.get(key).map(read).transpose()
-    }
-
-    /// Reads each item of a list that may be left out.
-    pub fn list<T>(
-        &self,
-        key: &str,
-        read: impl FnMut(&Field<'a>) -> Result<T, Diagnostic>,
-    ) -> Result<Vec<T>, Diagnostic> {
-        self.read(key, Field::items)?.unwrap_or_default().iter().map(read).collect()
     }
 }

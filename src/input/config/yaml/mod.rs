@@ -3,9 +3,11 @@
 mod field;
 mod number;
 mod parse;
+mod record;
 mod tree;
 mod write;
 
-pub use field::{Document, Field, Record};
+pub use field::{Document, Field};
 pub use number::{COMMA_HELP, parse_count, parse_number, parse_share};
+pub use record::Record;
 pub use write::{quoted, to_value, to_yaml};

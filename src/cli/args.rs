@@ -1,0 +1,62 @@
+//! The arguments shared by every command that names an experiment.
+
+use std::path::PathBuf;
+
+use guardtune::input::{self, Diagnostic, ExperimentFile, Overrides};
+
+use super::failure::Failure;
+use super::print;
+
+#[derive(Debug, clap::Args)]
+pub struct ExperimentArgs {
+    /// The experiment's YAML file
+    #[arg(value_name = "EXPERIMENT")]
+    pub path: PathBuf,
+    /// Use this profile instead of the experiment's
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// Change one key of the profile, such as sight.fov=100; can be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Use this seed instead of the experiment's
+    #[arg(long, value_name = "N", value_parser = input::parse_count)]
+    seed: Option<u64>,
+    /// Threads to play episodes on; results do not depend on it [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ExperimentArgs {
+    /// Loads the experiment with its `tuned` profile, if that has been written.
+    pub fn load(&self) -> Result<ExperimentFile, Failure> {
+        self.prepare(true)
+    }
+
+    /// Loads the experiment with the profile that tuning starts from.
+    pub fn load_starting(&self) -> Result<ExperimentFile, Failure> {
+        self.prepare(false)
+    }
+
+    fn prepare(&self, prefer_tuned: bool) -> Result<ExperimentFile, Failure> {
+        let mut overrides = Overrides::default();
+        overrides.profile.clone_from(&self.profile);
+        overrides.set.clone_from(&self.set);
+        overrides.seed = self.seed;
+        overrides.prefer_tuned = prefer_tuned;
+        let loaded = input::load_experiment(&self.path, &overrides)?;
+        print::warnings(&loaded.warnings);
+        if let (Some(tuned), true) = (&loaded.value.tuned, loaded.value.is_tuned) {
+            print::note(format_args!("using the tuned profile {}", tuned.display()));
+        }
+        self.start_threads()?;
+        Ok(loaded.value)
+    }
+
+    fn start_threads(&self) -> Result<(), Failure> {
+        // To rayon, no threads means one per core.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().map_err(|error| {
+            Failure::Machine(Diagnostic::new(format!("cannot start threads: {error}")).help("try a lower --threads"))
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! `guardtune init`: a new project.
+
+use std::path::{Path, PathBuf};
+
+use guardtune::workflow::{self, InitError, NewProject};
+
+use super::failure::Failure;
+use super::print;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The folder to write experiment.yaml, level.yaml and guard.yaml into
+    dir: PathBuf,
+    /// Place guards, a start and goals on this Moving AI .map, instead of a small built-in level
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let project = workflow::init(&args.dir, args.map.as_deref()).map_err(|error| match error {
+        InitError::Input(diagnostic) => Failure::from(diagnostic),
+        InitError::Write(error) => Failure::from(error),
+    })?;
+    print::out(summary(&project))
+}
+
+fn summary(project: &NewProject) -> String {
+    let NewProject { level, area, scale, time_limit, .. } = project;
+    let (guards, goals) = (counted(level.guards.len(), "guard"), counted(level.goals.len(), "goal"));
+    let floor = match level.grid.walkable() {
+        all if all == *area => format!("{all} cells of floor"),
+        all => format!("{area} connected cells of the map's {all}"),
+    };
+    let (level_path, experiment_path) = (argument(&project.level_path), argument(&project.experiment_path));
+    format!(
+        "wrote {}: radii at {scale} times the defaults\n\
+         wrote {level_path}: {guards}, a start and {goals} on {floor}\n\
+         wrote {experiment_path}: first targets, and a time limit of {time_limit} s\n\
+         \n\
+         next:\n  \
+         guardtune inspect level {level_path} --out level.png\n  \
+         guardtune tune {experiment_path}",
+        argument(&project.profile_path)
+    )
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A path that can be pasted into a shell even if it holds spaces.
+fn argument(path: &Path) -> String {
+    let text = path.display().to_string();
+    if text.contains(' ') { format!("\"{text}\"") } else { text }
+}

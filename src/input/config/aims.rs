@@ -1,0 +1,66 @@
+//! What an experiment may change and what it wants: `genes` and `targets`.
+
+use super::profile::is_share;
+use super::sighting::read_sighting;
+use super::yaml::Field;
+use crate::input::source::Diagnostic;
+use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Metric, Target};
+
+pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
+    for (pattern, field) in section.entries()? {
+        let profile = &experiment.profile;
+        let info = (profile.matching(pattern).and_then(|keys| profile.describe(&keys[0])))
+            .map_err(|error| Diagnostic::new(error.message).at(field.key_origin()).help(error.help))?;
+        if !field.is_map() {
+            return Err(field.expected("a gene's bounds").help("write `{min: 1, max: 5, step: 0.1}`"));
+        }
+        let number = if is_share(&info) { Field::share } else { Field::number };
+        let record = field.record(&["min", "max", "step"])?;
+        let bounds = Bounds {
+            min: number(record.require("min", "NUMBER")?)?,
+            max: number(record.require("max", "NUMBER")?)?,
+            step: record.read("step", number)?,
+        };
+        experiment.add_genes(pattern, bounds).map_err(|error| blame(&field, error))?;
+    }
+    Ok(())
+}
+
+pub fn read_target(field: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
+    let record = field.record(&[
+        "name",
+        "metric",
+        "intruder",
+        "level",
+        "each",
+        "percentile",
+        "at",
+        "min",
+        "max",
+        "goal",
+        "weight",
+    ])?;
+    let metric: Metric = record.require("metric", "catch_rate")?.choice()?;
+    let bound = if metric.is_share() { Field::share } else { Field::number };
+    let name = |field: &Field| field.name().map(str::to_owned);
+
+    let mut target = Target::new(metric);
+    record.update("name", &mut target.name, name)?;
+    record.update("weight", &mut target.weight, Field::number)?;
+    target.intruder = record.read("intruder", name)?;
+    target.level = record.read("level", name)?;
+    target.percentile = record.read("percentile", Field::number)?;
+    target.at = record.read("at", read_sighting)?;
+    target.min = record.read("min", bound)?;
+    target.max = record.read("max", bound)?;
+    target.goal = record.read("goal", Field::choice)?;
+    let each = record.read("each", Field::one_or_more)?.unwrap_or_default();
+    let each: Vec<Each> = each.iter().map(Field::choice).collect::<Result<_, _>>()?;
+    experiment.add_target(target, &each).map_err(|error| blame(field, error))
+}
+
+/// Follows an error's path down from `field` as far as the file goes.
+pub fn blame(field: &Field, error: ExperimentError) -> Diagnostic {
+    let place = error.path.iter().fold(field.clone(), |field, part| field.towards(part));
+    place.error(error.message).help(error.help)
+}

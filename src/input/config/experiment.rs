@@ -1,0 +1,129 @@
+//! Experiment files, and the profile and levels that they name.
+
+use std::path::{Path, PathBuf};
+
+use super::aims::{blame, read_genes, read_target};
+use super::level::read_level;
+use super::profile::ProfileFile;
+use super::scale::oversized_lengths;
+use super::settings::{read_intruder, read_player, read_sim, read_tuning};
+use super::yaml::{Document, Field, Record};
+use crate::brain::Profile;
+use crate::input::source::{Diagnostic, Loaded, Reader, Source, is_same_file};
+use crate::tuning::Experiment;
+use crate::world::Level;
+
+const KEYS: &[&str] = &[
+    "format",
+    "profile",
+    "tuned",
+    "levels",
+    "holdout_levels",
+    "player",
+    "intruders",
+    "genes",
+    "targets",
+    "sim",
+    "tuning",
+];
+
+/// What the command line changes in an experiment.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Read this instead of `profile` or `tuned`.
+    pub profile: Option<PathBuf>,
+    /// Changes to the profile, each as `KEY=VALUE`.
+    pub set: Vec<String>,
+    /// Use this instead of `tuning.seed`.
+    pub seed: Option<u64>,
+    /// Read `tuned` instead of `profile`, if that file exists.
+    pub prefer_tuned: bool,
+}
+
+/// A valid experiment, and what its file says about other files.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ExperimentFile {
+    /// The experiment.
+    pub experiment: Experiment,
+    /// Where the tuned profile belongs, whether or not it has been written.
+    pub tuned: Option<PathBuf>,
+    /// Whether the experiment's profile was read from there.
+    pub is_tuned: bool,
+}
+
+/// Reads an experiment with its profile and levels, and checks them against each other.
+pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<ExperimentFile>, Diagnostic> {
+    Reader::load(|reader| {
+        let document = Document::parse(reader.read(path)?)?;
+        let root = document.root();
+        let record = root.record(KEYS)?;
+        record.require("levels", "[level.yaml]")?;
+
+        let tuned = record.read("tuned", Field::file_path)?;
+        let is_tuned =
+            overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(Path::exists);
+        let profile_source = match (&overrides.profile, record.get(if is_tuned { "tuned" } else { "profile" })) {
+            (Some(chosen), _) => reader.read(chosen)?,
+            (None, Some(field)) => field.open(|path| reader.read(&path))?,
+            // An empty profile file holds the defaults.
+            (None, None) => Source { path: path.to_owned(), text: String::new() },
+        };
+        let profile_path = profile_source.path.clone();
+        let profile_document = Document::parse(profile_source)?;
+        let profile = ProfileFile::read(&profile_document, &overrides.set)?;
+
+        let mut experiment = assemble(reader, &record, &profile.profile)?;
+        experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
+        experiment.validate().map_err(|error| blame(&root, error))?;
+        if let Some(tuned) = tuned.as_deref().filter(|tuned| reader.has_read(tuned))
+            && (is_same_file(tuned, path) || !is_same_file(tuned, &profile_path))
+        {
+            let refusal = root.towards("tuned").error("`tune --apply` would overwrite a file that is not a profile");
+            return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
+        }
+
+        oversized_lengths(&experiment, &profile, &root).into_iter().for_each(|warning| reader.warn(warning));
+        if let Some(warning) = experiment.tuning.warning() {
+            reader.warn(root.towards("tuning").towards("validation").error(warning));
+        }
+        Ok(ExperimentFile { experiment, tuned, is_tuned })
+    })
+}
+
+fn assemble(reader: &mut Reader, record: &Record, profile: &Profile) -> Result<Experiment, Diagnostic> {
+    let mut names = Vec::new();
+    let mut levels = |key| -> Result<Vec<Level>, Diagnostic> {
+        let fields = record.read(key, Field::one_or_more)?.unwrap_or_default();
+        fields.iter().map(|field| named_level(reader, field, profile, &mut names)).collect()
+    };
+    let mut experiment = Experiment::new(profile.clone(), levels("levels")?);
+    experiment.holdout_levels = levels("holdout_levels")?;
+    record.update("intruders", &mut experiment.intruders, |section| {
+        section.entries()?.iter().map(|(name, field)| read_intruder(name, field)).collect()
+    })?;
+    record.read("player", |section| read_player(section, &mut experiment.player))?;
+    record.read("sim", |section| read_sim(section, &mut experiment.sim))?;
+    record.read("tuning", |section| read_tuning(section, &mut experiment.tuning))?;
+    // Genes and targets come last, since they refer to all the rest.
+    record.read("genes", |section| read_genes(section, &mut experiment))?;
+    record.list("targets", |field| read_target(field, &mut experiment))?;
+    Ok(experiment)
+}
+
+/// Reads the level that `field` names, unless its name is already `taken`.
+fn named_level(
+    reader: &mut Reader,
+    field: &Field,
+    profile: &Profile,
+    taken: &mut Vec<String>,
+) -> Result<Level, Diagnostic> {
+    let level = field.open(|path| read_level(reader, &path, Some(profile)))?;
+    if taken.contains(&level.name) {
+        let help = "list each level once; if these are two levels, give one a `name:` of its own";
+        return Err(field.error(format!("two levels are named `{}`", level.name)).help(help));
+    }
+    taken.push(level.name.clone());
+    Ok(level)
+}

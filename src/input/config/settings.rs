@@ -1,0 +1,73 @@
+//! The sections of an experiment that only change defaults: `player`, `intruders`, `sim` and `tuning`.
+
+use super::yaml::Field;
+use crate::input::source::Diagnostic;
+use crate::tuning::{GaSettings, Tuning};
+use crate::world::{Gait, Intruder, Player, Sim};
+
+pub fn read_player(field: &Field, player: &mut Player) -> Result<(), Diagnostic> {
+    let record = field.record(&["crouch", "walk", "run"])?;
+    for (key, gait) in [("crouch", &mut player.crouch), ("walk", &mut player.walk), ("run", &mut player.run)] {
+        record.read(key, |field| read_gait(field, gait))?;
+    }
+    Ok(())
+}
+
+fn read_gait(field: &Field, gait: &mut Gait) -> Result<(), Diagnostic> {
+    let record = field.record(&["speed", "noise", "visibility"])?;
+    let factor = |field: &Field| field.within(field.share()?, 0.0..=100.0);
+    record.update("speed", &mut gait.speed, |field| field.number_in(0.01..=1000.0))?;
+    record.update("noise", &mut gait.noise, factor)?;
+    record.update("visibility", &mut gait.visibility, factor)
+}
+
+pub fn read_intruder(name: &str, field: &Field) -> Result<Intruder, Diagnostic> {
+    let record = field.record(&["style", "reaction", "speed_variation", "route"])?;
+    let style = match (record.get("style"), name.parse()) {
+        (None, Ok(namesake)) => namesake,
+        _ => record.require("style", "cautious")?.choice()?,
+    };
+    let mut intruder = Intruder::new(name, style);
+    record.update("reaction", &mut intruder.reaction, |field| field.number_in(0.0..=10.0))?;
+    record.update("speed_variation", &mut intruder.speed_variation, |field| field.within(field.share()?, 0.0..=0.5))?;
+    record.update("route", &mut intruder.route, Field::choice)?;
+    Ok(intruder)
+}
+
+pub fn read_sim(field: &Field, sim: &mut Sim) -> Result<(), Diagnostic> {
+    let record = field.record(&["tick_rate", "time_limit", "caught_when"])?;
+    record.update("tick_rate", &mut sim.tick_rate, |field| field.within(field.count()?, 1..=240))?;
+    record.update("time_limit", &mut sim.time_limit, |field| field.number_in(0.01..=36_000.0))?;
+    record.update("caught_when", &mut sim.caught_when, Field::choice)
+}
+
+pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic> {
+    let record = field.record(&["optimizer", "budget", "seed", "population", "refine", "pull", "validation", "ga"])?;
+    record.update("optimizer", &mut tuning.optimizer, Field::choice)?;
+    record.update("budget", &mut tuning.budget, Field::count)?;
+    record.update("seed", &mut tuning.seed, Field::count)?;
+    record.update("population", &mut tuning.population, Field::count)?;
+    record.update("refine", &mut tuning.refine, Field::switch)?;
+    record.update("pull", &mut tuning.pull, Field::switch)?;
+    record.update("validation", &mut tuning.validation, Field::count)?;
+    record.read("ga", |field| read_ga(field, &mut tuning.ga)).map(drop)
+}
+
+fn read_ga(field: &Field, ga: &mut GaSettings) -> Result<(), Diagnostic> {
+    let record = field.record(&[
+        "tournament",
+        "elites",
+        "crossover",
+        "crossover_rate",
+        "crossover_eta",
+        "mutated_genes",
+        "mutation_eta",
+    ])?;
+    record.update("tournament", &mut ga.tournament, Field::count)?;
+    record.update("elites", &mut ga.elites, Field::count)?;
+    record.update("crossover", &mut ga.crossover, Field::choice)?;
+    record.update("crossover_rate", &mut ga.crossover_rate, Field::share)?;
+    record.update("crossover_eta", &mut ga.crossover_eta, Field::number)?;
+    record.update("mutated_genes", &mut ga.mutated_genes, Field::number)?;
+    record.update("mutation_eta", &mut ga.mutation_eta, Field::number)
+}

@@ -1,0 +1,8 @@
+//! Starting a project: an experiment, a level and a profile that are ready to tune.
+
+mod floor;
+mod plan;
+mod project;
+mod text;
+
+pub use project::{InitError, NewProject, init};

@@ -1,0 +1,100 @@
+//! Writing a new project's folder.
+
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::plan::{Plan, plan};
+use super::text;
+use crate::input::{Diagnostic, load_map};
+use crate::output::{WriteError, write_file};
+use crate::world::{Grid, Level};
+
+/// The experiment is written last, so that it never names a file that is not there.
+const FILES: [&str; 3] = ["guard.yaml", "level.yaml", "experiment.yaml"];
+
+/// What [`init`] wrote, and what it decided.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct NewProject {
+    /// The profile's file.
+    pub profile_path: PathBuf,
+    /// The level's file.
+    pub level_path: PathBuf,
+    /// The experiment's file.
+    pub experiment_path: PathBuf,
+    /// The level, with the guards, start and goals that were placed.
+    pub level: Level,
+    /// The cells of floor that they were spread over: fewer than all on a large or divided map.
+    pub area: usize,
+    /// The factor on the default radii and on their genes' bounds.
+    pub scale: f64,
+    /// In seconds.
+    pub time_limit: u32,
+}
+
+/// Why no project was started.
+#[derive(Debug, thiserror::Error)]
+pub enum InitError {
+    /// The map is unusable, or a file is in the way.
+    #[error(transparent)]
+    Input(#[from] Diagnostic),
+    /// The folder or a file could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+/// Writes a project into `folder`, on `map` or else on a small built-in yard. No file is ever replaced.
+pub fn init(folder: &Path, map: Option<&Path>) -> Result<NewProject, InitError> {
+    let paths = FILES.map(|name| folder.join(name));
+    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        let refusal = Diagnostic::new(format!("`{}` already exists", taken.display()));
+        return Err(refusal.help("choose another folder, or move that file away; nothing was written").into());
+    }
+    let plan = draft(map)?;
+    let unwritable = |cause| WriteError::new(folder, cause);
+    fs::create_dir_all(folder).map_err(unwritable)?;
+    let link = map.map(|map| link(folder, map)).transpose().map_err(unwritable)?;
+
+    let texts = [text::profile(&plan), text::level(&plan, link.as_deref()), text::experiment(&plan)];
+    for (written, (path, text)) in paths.iter().zip(texts).enumerate() {
+        // Half a project would stand in the way of a second try.
+        write_file(path, text).inspect_err(|_| paths[..written].iter().for_each(|path| drop(fs::remove_file(path))))?;
+    }
+    let [profile_path, level_path, experiment_path] = paths;
+    let time_limit = text::time_limit(&plan);
+    let Plan { level, area, scale, .. } = plan;
+    Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit })
+}
+
+fn draft(map: Option<&Path>) -> Result<Plan, Diagnostic> {
+    let grid = match map {
+        Some(map) => load_map(map)?,
+        None => Grid::from_drawing(include_str!("templates/yard.txt")).expect("the built-in yard is well drawn"),
+    };
+    let refuse =
+        |message: String, help: String| Diagnostic::new(message).in_file(map.unwrap_or(Path::new(""))).help(help);
+    let mut plan = plan("level", &grid).ok_or_else(|| {
+        let help = "a level needs at least three cells of floor that are joined by their sides";
+        refuse("the map has no room for a start, a goal and a guard".into(), help.into())
+    })?;
+    plan.level.settle().map_err(|error| refuse(error.message, error.help))?;
+    Ok(plan)
+}
+
+/// The path of `map` for a file in `folder` to name: relative where they share a folder, so that both can move.
+fn link(folder: &Path, map: &Path) -> io::Result<String> {
+    let from = fs::canonicalize(folder)?;
+    // Only the map's folder is resolved: a symbolic link's own name carries the extension.
+    let to = fs::canonicalize(std::path::absolute(map)?.with_file_name(""))?.join(map.file_name().unwrap_or_default());
+    let shared = from.ancestors().find(|above| to.starts_with(above) && above.parent().is_some());
+    let path = match shared.map(|shared| shared.components().count()) {
+        Some(depth) => {
+            from.components().skip(depth).map(|_| Component::ParentDir).chain(to.components().skip(depth)).collect()
+        }
+        None => to,
+    };
+    let text =
+        path.to_str().ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "the map's path is not Unicode"));
+    Ok(text?.replace(std::path::MAIN_SEPARATOR, "/"))
+}

@@ -1,0 +1,76 @@
+//! The three files of a new project, with comments for someone who has read nothing else.
+
+use minijinja::{Environment, context};
+use serde_json::{Value, json};
+
+use super::plan::Plan;
+use crate::brain::Profile;
+use crate::input::{quoted, to_value, to_yaml};
+
+/// The keys that grow and shrink with the level.
+const SCALED: [&str; 5] =
+    ["sight.chase_radius", "sight.detection_radius", "sight.lose_interest_radius", "hearing.radius", "search.radius"];
+/// Where the comments of a profile begin.
+const COMMENT_COLUMN: usize = 30;
+
+pub fn experiment(plan: &Plan) -> String {
+    render(include_str!("templates/experiment.yaml.j2"), plan.scale, context!(time_limit => time_limit(plan)))
+}
+
+/// With no `map` to name, the grid is drawn out.
+pub fn level(plan: &Plan, map: Option<&str>) -> String {
+    let level = &plan.level;
+    let values = context! {
+        map => map.map(quoted),
+        grid => to_yaml(&json!({"grid": level.grid})),
+        guards => to_yaml(&json!({"guards": to_value(&level.guards)})),
+        starts => to_yaml(&json!({"starts": to_value(&level.starts)})),
+        goals => to_yaml(&json!({"goals": to_value(&level.goals)})),
+    };
+    render(include_str!("templates/level.yaml.j2"), plan.scale, values)
+}
+
+pub fn profile(plan: &Plan) -> String {
+    let mut profile = Profile::default();
+    for key in SCALED {
+        let scaled = profile.get(key).and_then(|usual| profile.set(key, scaled(usual, plan.scale)));
+        scaled.expect("a radius stays within its limits at any scale that a plan can have");
+    }
+    let Value::Object(mut sections) = to_value(&profile) else { unreachable!("a profile is a map") };
+    let fuzzy = to_yaml(&json!({"fuzzy": sections.shift_remove("fuzzy")}));
+    let sections: Vec<String> = sections.iter().map(|(name, keys)| commented(&profile, name, keys)).collect();
+    render(include_str!("templates/guard.yaml.j2"), plan.scale, context!(sections, fuzzy))
+}
+
+/// Seconds enough to walk the errand about three times over, in whole half minutes.
+pub fn time_limit(plan: &Plan) -> u32 {
+    ((45.0 + 1.3 * plan.errand) / 30.0).ceil() as u32 * 30
+}
+
+/// A section with a key to a line, each followed by what the profile's table says about it.
+fn commented(profile: &Profile, section: &str, keys: &Value) -> String {
+    let lines = keys.as_object().into_iter().flatten().map(|(key, value)| {
+        let line = to_yaml(&json!({key: value}));
+        match profile.describe(&format!("{section}.{key}")) {
+            Ok(info) => {
+                let unit = if info.unit.is_empty() { String::new() } else { format!(" ({})", info.unit) };
+                format!("  {:COMMENT_COLUMN$}# {}{unit}\n", line.trim_end(), info.about)
+            }
+            Err(_) => format!("  {line}"),
+        }
+    });
+    format!("{section}:\n{}", lines.collect::<String>())
+}
+
+/// A length for a level of the usual size, fitted to another and rounded to a tenth of a metre.
+fn scaled(metres: f64, scale: f64) -> f64 {
+    (metres * scale * 10.0).round() / 10.0
+}
+
+fn render(template: &str, scale: f64, values: minijinja::Value) -> String {
+    let mut environment = Environment::new();
+    environment.set_keep_trailing_newline(true);
+    environment.set_trim_blocks(true);
+    environment.add_filter("scaled", move |metres: f64| scaled(metres, scale).to_string());
+    environment.render_str(template, values).expect("the templates are well formed")
+}
