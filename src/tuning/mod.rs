@@ -22,5 +22,5 @@ pub use experiment::{Each, Experiment, Tuning};
 pub use genes::{Bounds, Gene};
 pub use optimize::{Crossover, GaSettings, Optimizer};
 pub use score::{Goal, Metric, Target, Verdict, loss};
-pub use search::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
+pub use search::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Search, Summary};
 pub use stats::Estimate;

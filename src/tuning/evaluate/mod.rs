@@ -12,5 +12,5 @@ pub use evaluator::{Evaluator, EvaluatorError, Job};
 pub use measurement::{Measurement, Played, evaluate};
 pub use schedule::eval_seed;
 pub(super) use schedule::{Purpose, Schedule};
-pub(super) use scorecard::{Reading, Scorecard, Trial, score};
+pub(super) use scorecard::{Reading, Scorecard, score};
 pub use simulator::Simulator;

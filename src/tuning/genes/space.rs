@@ -71,6 +71,11 @@ impl Space {
         genome.iter().enumerate().map(|(gene, &index)| f64::from(index) * self.step(gene)).collect()
     }
 
+    /// The way from one genome to another in the unit cube.
+    pub fn offset(&self, from: &[u32], to: &[u32]) -> Vec<f64> {
+        (0..from.len()).map(|gene| (f64::from(to[gene]) - f64::from(from[gene])) * self.step(gene)).collect()
+    }
+
     /// The length of one of a gene's steps in the unit cube.
     pub fn step(&self, gene: usize) -> f64 {
         1.0 / f64::from(self.lattices[gene].last.max(1))

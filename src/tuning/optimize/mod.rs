@@ -9,4 +9,4 @@ mod strategy;
 pub use ga::{Crossover, GaSettings};
 pub use optimizer::Optimizer;
 pub(super) use optimizer::OptimizerState;
-pub(super) use strategy::Point;
+pub(super) use strategy::{FINALISTS, Point};

@@ -35,7 +35,7 @@ pub struct Progress {
     pub generation: usize,
     /// Episodes played, validation included.
     pub episodes: u64,
-    /// What `episodes` will be at the end.
+    /// What `episodes` will be at the end. It may fall by a few when validation begins.
     pub total: u64,
 }
 

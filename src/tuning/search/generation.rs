@@ -1,0 +1,84 @@
+//! Scoring genomes within one step of a search, and keeping its books.
+
+use genevo::random::{Prng, SeedableRng};
+
+use super::record::{GenomeRow, Phase};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Schedule, Scorecard, score};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::genes::{Genome, Space};
+use crate::tuning::score::loss;
+use crate::tuning::stats::mix;
+
+/// One step's scoring. It hands out each episode once, and keeps a row for every genome.
+pub struct Generation<'a> {
+    pub experiment: &'a Experiment,
+    pub space: &'a Space,
+    pub rng: Prng,
+    pub rows: Vec<GenomeRow>,
+    /// The number of the first episode that no genome has played.
+    pub next_episode: u64,
+    evaluator: &'a dyn Evaluator,
+    schedule: Schedule,
+    number: usize,
+    phase: Phase,
+}
+
+/// A genome's result on some episodes.
+pub struct Scored {
+    pub card: Scorecard,
+    pub loss: f64,
+}
+
+/// The random choices of one generation. They follow from its number, so a saved search needs no generator's state.
+pub fn random_for(experiment: &Experiment, generation: usize) -> Prng {
+    Prng::seed_from_u64(mix(experiment.tuning.seed, generation as u64))
+}
+
+impl<'a> Generation<'a> {
+    pub fn new(
+        experiment: &'a Experiment,
+        space: &'a Space,
+        evaluator: &'a dyn Evaluator,
+        (number, phase): (usize, Phase),
+        next_episode: u64,
+    ) -> Self {
+        let (schedule, rng) = (Schedule::new(experiment, Purpose::Tuning), random_for(experiment, number));
+        Self { experiment, space, rng, rows: Vec::new(), next_episode, evaluator, schedule, number, phase }
+    }
+
+    /// Scores genomes on the same fresh episodes, so that luck treats them alike.
+    pub fn score(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<Scored>, EvaluatorError> {
+        self.score_in_groups(genomes, genomes.len(), episodes)
+    }
+
+    /// Scores genomes in groups of `size`, each group on fresh episodes of its own.
+    pub fn score_in_groups(
+        &mut self,
+        genomes: &[Genome],
+        size: usize,
+        episodes: u64,
+    ) -> Result<Vec<Scored>, EvaluatorError> {
+        let mut trials = Vec::new();
+        for group in genomes.chunks(size) {
+            let shared = self.next_episode..self.next_episode + episodes;
+            self.next_episode = shared.end;
+            trials.extend(group.iter().map(|genome| (self.space.profile(genome), shared.clone())));
+        }
+        let cards = score(self.experiment, &self.schedule, trials, self.evaluator)?;
+        Ok(genomes.iter().zip(cards).map(|(genome, card)| self.record(genome, card, episodes)).collect())
+    }
+
+    fn record(&mut self, genome: &Genome, card: Scorecard, episodes: u64) -> Scored {
+        let targets: Vec<_> = card.estimates(self.experiment).iter().map(|estimate| estimate.value).collect();
+        let loss = loss(&self.experiment.targets, &targets);
+        self.rows.push(GenomeRow {
+            generation: self.number,
+            phase: self.phase,
+            episodes: episodes * self.schedule.pairings.len() as u64,
+            loss,
+            genes: self.space.values(genome),
+            targets,
+        });
+        Scored { card, loss }
+    }
+}

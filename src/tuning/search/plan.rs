@@ -1,0 +1,108 @@
+//! How a budget is shared out. It is decided at the outset, so a search knows its length and cannot overspend.
+
+use serde::{Deserialize, Serialize};
+
+use crate::tuning::error::ExperimentError;
+use crate::tuning::evaluate::{Purpose, Schedule};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::optimize::FINALISTS;
+
+/// The optimiser's finalists, their average, and the starting profile.
+const CANDIDATES: u64 = FINALISTS as u64 + 2;
+/// About the most episodes in one step, so that a search can be stopped soon.
+const LONGEST_STEP: u64 = 20_000;
+/// With fewer episodes for each pairing, a local model would be all noise.
+const LEAST_REFINEMENT: u64 = 100;
+
+/// Counts of episodes are for each pairing of a level and an intruder that some target counts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub pairings: u64,
+    pub generations: u64,
+    /// For each genome of a generation.
+    pub genome_episodes: u64,
+    /// For all the candidates of the selection together.
+    pub selection_episodes: u64,
+    /// Of refinement.
+    pub rounds: u64,
+    pub round_episodes: u64,
+}
+
+/// One round of refinement.
+#[derive(Debug, Clone, Copy)]
+pub struct Round {
+    /// How far through refinement it is, from 0 for the first to 1 for the last.
+    pub progress: f64,
+    /// For the genome that is proposed.
+    pub proposal_episodes: u64,
+    /// Pairs of probes, which measure slopes.
+    pub pairs: u64,
+    /// For each probe.
+    pub probe_episodes: u64,
+}
+
+impl Plan {
+    pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
+        let tuning = &experiment.tuning;
+        let pairings = Schedule::new(experiment, Purpose::Tuning).pairings.len() as u64;
+        if pairings == 0 {
+            let rounds = if tuning.refine { 20 } else { 0 };
+            return Ok(Self {
+                pairings,
+                generations: 40,
+                genome_episodes: 0,
+                selection_episodes: 0,
+                rounds,
+                round_episodes: 0,
+            });
+        }
+        let (budget, population) = (tuning.budget / pairings, tuning.population as u64);
+        let Some(spare) = budget.checked_sub(population + CANDIDATES) else {
+            let message = format!("a budget of {} episodes is too small for one generation", tuning.budget);
+            let least = (population + CANDIDATES) * pairings;
+            let help = format!("raise it to at least {least}, or lower `tuning.population`; 150000 is the default");
+            return Err(ExperimentError::new(&["tuning", "budget"], message, help));
+        };
+
+        let for_refinement = Some(spare * 60 / 100).filter(|&share| tuning.refine && share >= LEAST_REFINEMENT);
+        let for_selection = CANDIDATES + spare * if for_refinement.is_some() { 6 } else { 15 } / 100;
+        let for_generations = budget - for_selection - for_refinement.unwrap_or(0);
+
+        // A larger budget buys both more generations and better scores in each.
+        let for_each_genome = for_generations / population;
+        let most_episodes = (LONGEST_STEP / (population * pairings)).max(1);
+        let genome_episodes = for_each_genome.isqrt().min(most_episodes);
+        let generations = for_each_genome / genome_episodes;
+
+        let left = budget - generations * population * genome_episodes;
+        let selection_episodes = if for_refinement.is_some() { for_selection } else { left };
+        let selection_episodes = selection_episodes.min(CANDIDATES * LONGEST_STEP / pairings).max(CANDIDATES);
+        let left = left - selection_episodes;
+        let rounds =
+            for_refinement.map_or(0, |_| (left.isqrt().isqrt() + 3).max(left * pairings / LONGEST_STEP).min(left));
+        let round_episodes = left.checked_div(rounds).unwrap_or(0);
+        Ok(Self { pairings, generations, genome_episodes, selection_episodes, rounds, round_episodes })
+    }
+
+    /// The most episodes that the plan plays, over all pairings.
+    pub fn episodes(&self, population: usize) -> u64 {
+        let exploring = self.generations * population as u64 * self.genome_episodes;
+        (exploring + self.selection_episodes + self.rounds * self.round_episodes) * self.pairings
+    }
+
+    /// The last quarter of the rounds have no probes: they spend everything on knowing where the result stands.
+    pub fn round(&self, index: u64, genes: usize) -> Round {
+        let is_probing = index < self.rounds - self.rounds / 4;
+        let for_probes = if is_probing { self.round_episodes * 3 / 4 } else { 0 };
+        let enough = genes as u64 + 8;
+        // Compiling a profile costs several episodes, so a probe gets at least eight.
+        let pairs = if self.pairings == 0 { enough } else { enough.min(for_probes / 16) };
+        let probe_episodes = for_probes.checked_div(2 * pairs).unwrap_or(0);
+        Round {
+            progress: index as f64 / (self.rounds - 1).max(1) as f64,
+            proposal_episodes: self.round_episodes - 2 * pairs * probe_episodes,
+            pairs,
+            probe_episodes,
+        }
+    }
+}
