@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use guardtune::brain::{Brain, Sighting};
 use guardtune::input::{self, Diagnostic};
-use guardtune::world::{GridSearch, Level};
+use guardtune::output::{self, PendingFile, PictureFormat};
+use guardtune::world::{BakedLevel, GridSearch, Level};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -26,6 +27,9 @@ enum Subject {
     Level {
         /// A level's YAML file, or a Moving AI .map
         file: PathBuf,
+        /// Draw it to a .png or .svg file
+        #[arg(long, value_name = "PICTURE")]
+        out: Option<PathBuf>,
     },
     /// Find the shortest eight-way grid path for each row of a Moving AI scenario
     Route {
@@ -47,14 +51,17 @@ enum Subject {
 
 pub fn run(Args { subject, json }: Args) -> Result<(), Failure> {
     match subject {
-        Subject::Level { file } => level(&file, json),
+        Subject::Level { file, out } => level(&file, out.as_deref(), json),
         Subject::Route { map, scen } => route(&map, &scen, json),
         Subject::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
     }
 }
 
-fn level(file: &Path, json: bool) -> Result<(), Failure> {
+fn level(file: &Path, picture: Option<&Path>, json: bool) -> Result<(), Failure> {
     let level = level_or_map(file)?;
+    if let Some(path) = picture {
+        draw(&level, path)?;
+    }
     let (width, height, walkable) = (level.grid.width(), level.grid.height(), level.grid.walkable());
     let (guards, starts, goals) = (level.guards.len(), level.starts.len(), level.goals.len());
     if json {
@@ -69,6 +76,18 @@ fn level(file: &Path, json: bool) -> Result<(), Failure> {
          goals     {goals}",
         level.name, level.cell_size
     ))
+}
+
+fn draw(level: &Level, path: &Path) -> Result<(), Failure> {
+    let format = PictureFormat::of(path).ok_or_else(|| {
+        Diagnostic::new("cannot tell what kind of picture to draw")
+            .in_flag(format!("--out {}", path.display()))
+            .help("end the file's name with `.png` or `.svg`")
+    })?;
+    let file = PendingFile::create(path)?;
+    file.finish(output::level_picture(&BakedLevel::new(level.clone())).encode(format))?;
+    print::note(format_args!("wrote {}", path.display()));
+    Ok(())
 }
 
 fn route(map: &Path, scenario: &Path, json: bool) -> Result<(), Failure> {

@@ -1,0 +1,12 @@
+//! What is read, what is refused, and the commands `init` and `inspect`.
+#![cfg(feature = "cli")]
+
+mod corpus;
+mod experiments;
+mod folder;
+mod init;
+mod inspect;
+mod levels;
+mod maps;
+mod profiles;
+mod saved_files;
