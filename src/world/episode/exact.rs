@@ -3,7 +3,9 @@
 use super::setup::Setup;
 use super::sim::Sim;
 use crate::brain::{Brain, Memory, Percept, Profile, Role, Sighting};
+use crate::world::guard::Guard;
 use crate::world::nav::Navigator;
+use crate::world::random::Stream;
 
 impl Setup<'_> {
     /// The share of the floor that undisturbed guards see within the time limit, each from its first stop.
@@ -18,9 +20,10 @@ impl Setup<'_> {
         let grid = ground.grid();
         let mut navigator = Navigator::new(&self.level.map);
         let mut unseen: Vec<bool> = grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
-        for (mut guard, (model, lap)) in self.place_guards(&mut navigator, None).into_iter().zip(self.guards()) {
+        for (actor, ((model, lap), round)) in (1..).zip(self.guards().zip(&self.level.rounds)) {
+            let mut guard = Guard::at_stop(model, round, 0, Stream::new(0, actor));
             // The first lap starts from a standstill; those after the second repeat it.
-            let ticks = lap.map_or(u32::MAX, |lap| 2 * lap.moments.len() as u32 + 1).min(self.sim.tick_limit());
+            let ticks = lap.map_or(u32::MAX, |lap| 2 * lap.length as u32 + 1).min(self.sim.tick_limit());
             for _ in 0..ticks {
                 guard.tick(&mut navigator, None);
                 let eye = guard.eye();

@@ -6,7 +6,7 @@ use super::setup::Setup;
 use super::sim::CaughtWhen;
 use super::tally::Tally;
 use crate::brain::Action;
-use crate::world::guard::{Guard, Target};
+use crate::world::guard::{Guard, Playback, Target};
 use crate::world::intruder::{Avatar, Bot, Controls, Intruder, draw_bot};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -19,6 +19,7 @@ pub struct Episode<'a> {
     setup: &'a Setup<'a>,
     navigator: Navigator<'a>,
     guards: Vec<Guard<'a>>,
+    playbacks: Vec<Playback<'a>>,
     avatar: Avatar,
     bot: Box<dyn Bot + Send + 'a>,
     tally: Tally,
@@ -55,9 +56,9 @@ impl<'a> Episode<'a> {
 
     fn assemble(setup: &'a Setup, avatar: Avatar, bot: Box<dyn Bot + Send + 'a>, seed: u64) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
-        let guards = setup.place_guards(&mut navigator, Some(seed));
+        let (guards, playbacks) = setup.draw_guards(&mut navigator, seed);
         let (tally, tick_limit, dt) = (Tally::new(guards.len()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
-        Self { setup, navigator, guards, avatar, bot, tally, tick: 0, tick_limit, dt, outcome: None }
+        Self { setup, navigator, guards, playbacks, avatar, bot, tally, tick: 0, tick_limit, dt, outcome: None }
     }
 
     /// Plays to the end.
@@ -84,8 +85,8 @@ impl<'a> Episode<'a> {
             observer.observe(&self.frame());
         }
         let target = self.move_intruder();
-        for guard in &mut self.guards {
-            guard.tick(&mut self.navigator, Some(&target));
+        for (guard, playback) in self.guards.iter_mut().zip(&mut self.playbacks) {
+            playback.tick(guard, &mut self.navigator, &target);
         }
         self.tick += 1;
         let ground = &self.setup.level.map.ground;
@@ -112,17 +113,15 @@ impl<'a> Episode<'a> {
         let is_reached =
             |&&goal: &&_| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
         self.avatar.goal += goals[self.avatar.goal..].iter().take_while(is_reached).count();
+        let stride = at.distance(was_at);
         Target {
             was_at,
             at,
-            speed: self.intruder_speed(),
+            stride,
+            speed: stride / self.dt,
             light: (ground.terrain(at).light() * gait.visibility as f32).min(1.0),
             noise: if at == was_at { 0.0 } else { gait.noise as f32 },
         }
-    }
-
-    fn intruder_speed(&self) -> f32 {
-        self.avatar.body.at.distance(self.avatar.body.was_at) / self.dt
     }
 
     /// A catch outranks reaching the last goal in the same tick, and both outrank the time limit.
@@ -152,7 +151,8 @@ impl<'a> Episode<'a> {
             radius: guard.eye().radius,
         });
         let at = ground.point(self.avatar.body.at);
-        let intruder = IntruderFrame { at, speed: self.intruder_speed(), goal: self.avatar.goal };
+        let speed = self.avatar.body.at.distance(self.avatar.body.was_at) / self.dt;
+        let intruder = IntruderFrame { at, speed, goal: self.avatar.goal };
         Frame { tick: self.tick, intruder, guards: guards.collect() }
     }
 }

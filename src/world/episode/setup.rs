@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::baked::BakedLevel;
 use super::sim::Sim;
 use crate::brain::Profile;
-use crate::world::guard::{Guard, Lap, Model};
+use crate::world::guard::{Guard, Lap, Model, Playback};
 use crate::world::intruder::{Player, Timetable};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -26,6 +26,17 @@ pub struct Setup<'a> {
 impl<'a> Setup<'a> {
     /// Compiles a valid profile for a level. A guard whose kind the profile lacks plays as the base profile.
     pub fn new(level: &'a BakedLevel, profile: &Profile, player: &Player, sim: &Sim) -> Self {
+        // Few episodes outlast half the time limit.
+        Self::recording(level, profile, (player, sim), sim.tick_limit() as usize / 2)
+    }
+
+    /// Records patrols for `overrun` ticks beyond their first lap, which changes the speed of play and nothing else.
+    pub(super) fn recording(
+        level: &'a BakedLevel,
+        profile: &Profile,
+        (player, sim): (&Player, &Sim),
+        overrun: usize,
+    ) -> Self {
         let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
         let mut models = vec![Model::new(profile, sim.tick_rate)];
         models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate)));
@@ -33,7 +44,7 @@ impl<'a> Setup<'a> {
         let guards = level.level().guards.iter().zip(&level.rounds).map(|(placement, round)| {
             let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
             let model = kind.map_or(0, |kind| kind + 1);
-            (model, Lap::record(&models[model], round, &mut navigator))
+            (model, Lap::record(&models[model], round, &mut navigator, overrun))
         });
         let guards = guards.collect();
         Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
@@ -47,22 +58,19 @@ impl<'a> Setup<'a> {
         self.timetable.get_or_init(|| Timetable::new(&self.level.map, self.guards(), self.player.walk))
     }
 
-    /// The guards as an episode finds them: each at a random moment of its patrol, or without a seed at its first stop.
-    pub(super) fn place_guards(&self, navigator: &mut Navigator, seed: Option<u64>) -> Vec<Guard<'_>> {
-        let place = |(actor, ((model, lap), round)): (u64, ((_, Option<&Lap>), _))| {
-            let mut stream = Stream::new(seed.unwrap_or(0), actor);
-            match (seed, lap) {
-                (None, _) => Guard::at_stop(model, round, 0, stream),
-                (Some(_), None) => Guard::wandering(model, round, navigator, stream),
-                (Some(_), Some(lap)) => {
-                    let (at, state) = lap.moments[stream.index(lap.moments.len())];
-                    let mut guard = Guard::at_stop(model, round, 0, stream);
-                    guard.resume(at, state);
-                    guard
-                }
-            }
-        };
+    /// The guards as an episode finds them, each at a random moment of its patrol.
+    pub(super) fn draw_guards(&self, navigator: &mut Navigator, seed: u64) -> (Vec<Guard<'_>>, Vec<Playback<'_>>) {
         // Stream 0 is the intruder's.
-        (1..).zip(self.guards().zip(&self.level.rounds)).map(place).collect()
+        let streams = (1..).map(|actor| Stream::new(seed, actor));
+        let drawn = self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, lap), round), mut stream)| {
+            let Some(lap) = lap else {
+                return (Guard::wandering(model, round, navigator, stream), Playback::default());
+            };
+            let moment = stream.index(lap.length);
+            let mut guard = Guard::at_stop(model, round, 0, stream);
+            let playback = Playback::start(lap, moment, &mut guard);
+            (guard, playback)
+        });
+        drawn.unzip()
     }
 }

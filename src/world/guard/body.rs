@@ -80,12 +80,6 @@ impl<'a> Guard<'a> {
         guard
     }
 
-    /// Puts it at a recorded moment of its patrol.
-    pub fn resume(&mut self, at: Vec2, state: GuardState) {
-        (self.body.at, self.body.was_at) = (at, at);
-        self.state = GuardState { destination: None, ..state };
-    }
-
     pub fn role(&self) -> Role {
         self.state.intent.role
     }
@@ -111,7 +105,7 @@ impl<'a> Guard<'a> {
 
         self.percept = Percept::default();
         if let Some(target) = target {
-            self.percept = sense(self.model, navigator, &self.body, self.eye(), target);
+            self.percept = sense(self.model, navigator, self.body.was_at, self.eye(), target);
             if self.percept.seen.is_some() || self.percept.heard {
                 self.state.last_known = Some(target.at);
             }

@@ -1,68 +1,131 @@
-//! One lap of an undisturbed patrol, recorded tick by tick.
+//! An undisturbed patrol, recorded tick by tick.
 //!
-//! Episodes start each guard at a random moment of it, and the expert reads it as a timetable.
+//! Episodes start each guard at a random moment of its first lap, and play the recording back for as long as the guard
+//! senses nothing, which gives the same result as simulating it. The expert reads it as a timetable.
 
 use glam::Vec2;
 
 use super::body::{Guard, GuardState};
 use super::model::Model;
 use super::patrol::Round;
+use super::senses::{Eye, Target, senses_anything};
 use crate::brain::Role;
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
-/// A lap is cut off after this many seconds, since a guard that cannot move never finishes one.
+/// A lap is cut off after this many seconds, since a very slow guard would never finish one.
 const LONGEST_LAP: f64 = 1200.0;
+/// At most this many ticks are recorded beyond the first lap.
+const MAX_OVERRUN: usize = 1200;
 /// A guard within this many metres of where the lap puts it is keeping to it.
 const ON_TIME: f32 = 0.75;
 
 #[derive(Debug)]
 pub(in crate::world) struct Lap {
-    /// Never empty.
-    pub moments: Vec<(Vec2, GuardState)>,
-    /// The moment at which each stop is reached.
+    /// Ticks in one lap; at least one.
+    pub length: usize,
+    /// One lap, and then some more.
+    moments: Vec<Moment>,
+    /// The routes that moments point into.
+    bends: Vec<Vec2>,
+    /// The moment at which each stop is first reached.
     arrivals: Vec<usize>,
 }
 
+#[derive(Debug)]
+struct Moment {
+    at: Vec2,
+    state: GuardState,
+    /// The part of `bends` that is still ahead.
+    ahead: (u32, u32),
+}
+
 impl Lap {
-    /// `None` for a wanderer, which never repeats itself.
-    pub fn record(model: &Model, round: &Round, navigator: &mut Navigator) -> Option<Self> {
+    /// Records a lap and up to `overrun` ticks more. A wanderer has none, since it never repeats itself.
+    pub fn record(model: &Model, round: &Round, navigator: &mut Navigator, overrun: usize) -> Option<Self> {
         if round.wanders {
             return None;
         }
-        let longest = if model.patrol_stride > 0.0 { model.ticks(LONGEST_LAP) as usize } else { 1 };
+        let moves = model.patrol_stride > 0.0 && !round.is_post();
+        let longest = if moves { model.ticks(LONGEST_LAP) as usize } else { model.sweep.len() };
         let is_home = |guard: &Guard| guard.state.last_stop == (0, 0);
         // Walking in from the last stop makes the lap begin as it will end.
-        let first_stop = if model.patrol_stride > 0.0 { round.stops.len() - 1 } else { 0 };
-        let mut guard = Guard::at_stop(model, round, first_stop, Stream::new(0, 0));
+        let mut guard = Guard::at_stop(model, round, if moves { round.stops.len() - 1 } else { 0 }, Stream::new(0, 0));
         for _ in 0..longest {
             guard.tick(navigator, None);
             if is_home(&guard) {
                 break;
             }
         }
-        let mut lap = Self { moments: Vec::new(), arrivals: vec![0; round.stops.len()] };
-        loop {
+        let arrivals = vec![0; round.stops.len()];
+        let mut lap = Self { length: 0, moments: Vec::new(), bends: Vec::new(), arrivals };
+        while lap.length == 0 || (lap.length < longest && !(moves && is_home(&guard))) {
             if let (stop, 0) = guard.state.last_stop {
-                lap.arrivals[stop] = lap.moments.len();
+                lap.arrivals[stop] = lap.length;
             }
-            lap.moments.push((guard.body.at, guard.state));
-            guard.tick(navigator, None);
-            let done = match round.is_post() {
-                true => lap.moments.len() >= model.sweep.len(),
-                false => is_home(&guard) || lap.moments.len() >= longest,
-            };
-            if done {
-                return Some(lap);
-            }
+            lap.push(&mut guard, navigator);
+            lap.length += 1;
         }
+        (0..overrun.min(MAX_OVERRUN)).for_each(|_| lap.push(&mut guard, navigator));
+        Some(lap)
+    }
+
+    fn push(&mut self, guard: &mut Guard, navigator: &mut Navigator) {
+        let ahead = guard.body.ahead();
+        if !self.bends.ends_with(ahead) {
+            self.bends.extend(ahead);
+        }
+        let ahead = ((self.bends.len() - ahead.len()) as u32, self.bends.len() as u32);
+        self.moments.push(Moment { at: guard.body.at, state: guard.state, ahead });
+        guard.tick(navigator, None);
+    }
+
+    /// Where the guard is and the way that it looks, any number of ticks into its lap.
+    pub fn pose(&self, ticks: usize) -> (Vec2, Vec2) {
+        let moment = &self.moments[ticks % self.length];
+        (moment.at, moment.state.facing)
     }
 
     /// The moment of the lap that a guard is at, unless something has taken it off its timetable.
     pub fn moment_of(&self, guard: &Guard) -> Option<usize> {
         let (stop, ticks_since) = guard.state.last_stop;
-        let moment = (self.arrivals[stop] + ticks_since as usize) % self.moments.len();
-        let on_time = self.moments[moment].0.distance_squared(guard.body.at) <= ON_TIME * ON_TIME;
+        let moment = (self.arrivals[stop] + ticks_since as usize) % self.length;
+        let on_time = self.moments[moment].at.distance_squared(guard.body.at) <= ON_TIME * ON_TIME;
         (on_time && guard.role() == Role::Calm).then_some(moment)
+    }
+}
+
+/// A guard's place in its recording.
+#[derive(Debug, Default)]
+pub(in crate::world) struct Playback<'a> {
+    /// The present moment and those after it; empty once the guard is simulated.
+    moments: &'a [Moment],
+    bends: &'a [Vec2],
+}
+
+impl<'a> Playback<'a> {
+    /// Puts a guard at a moment of its lap.
+    pub fn start(lap: &'a Lap, moment: usize, guard: &mut Guard) -> Self {
+        let Moment { at, state, .. } = lap.moments[moment];
+        (guard.body.at, guard.body.was_at, guard.state) = (at, at, state);
+        Self { moments: &lap.moments[moment..], bends: &lap.bends }
+    }
+
+    /// Plays one tick, from the recording if the guard would sense nothing in it.
+    #[inline]
+    pub fn tick(&mut self, guard: &mut Guard, navigator: &mut Navigator, target: &Target) {
+        if let [now, rest @ ..] = self.moments {
+            if let Some(next) = rest.first() {
+                let eye = Eye { at: next.at, facing: next.state.facing, radius: guard.eye().radius };
+                if !senses_anything(guard.model, navigator, now.at, eye, target) {
+                    (guard.body.was_at, guard.body.at, guard.state) = (now.at, next.at, next.state);
+                    self.moments = rest;
+                    return;
+                }
+            }
+            guard.body.follow(&self.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
+            self.moments = &[];
+        }
+        guard.tick(navigator, Some(target));
     }
 }

@@ -7,7 +7,7 @@ mod patrol;
 mod senses;
 
 pub(super) use body::Guard;
-pub(super) use lap::Lap;
+pub(super) use lap::{Lap, Playback};
 pub(super) use model::Model;
 pub(super) use patrol::Round;
-pub(super) use senses::Target;
+pub(super) use senses::{TOUCH, Target};

@@ -7,8 +7,10 @@ use super::planner::{HORIZON, Planner, Step, slots};
 use super::timetable::{Avoid, SLOT, Timetable};
 use crate::world::guard::Lap;
 
-/// Seconds between plans.
+/// Seconds between checks that the way ahead is still safe.
 const REPLAN: f32 = 1.0;
+/// A plan that stays safe is kept for this many seconds, after which it no longer reaches far enough ahead.
+const PLAN_LIFE: f32 = 3.5;
 /// After stalling for the first of these seconds it risks distant views, and after the second it stops planning.
 const PATIENCE: (f32, f32) = (8.0, 22.0);
 /// It runs only with this many metres to spare beyond every guard's hearing.
@@ -19,7 +21,7 @@ enum Mode {
     /// The course is clear.
     Onward,
     /// Following `plan`, which was made at this time; the step is the one in progress.
-    Planned { made: f32, step: usize },
+    Planned { made: f32, step: usize, avoid: Avoid },
     /// Timetables are no help, so it plays as the cautious intruder does.
     Improvising,
 }
@@ -42,19 +44,22 @@ pub(super) struct Expert<'a> {
 impl Bot for Expert<'_> {
     fn act(&mut self, controls: &mut Controls) {
         let glanced = self.cautious.observe(controls);
+        if std::mem::replace(&mut self.goal, controls.avatar.goal) != controls.avatar.goal {
+            self.mode = Mode::Improvising;
+            self.next_plan = controls.now;
+        }
         let adrift = self.mode == Mode::Onward && controls.avatar.body.ahead().is_empty();
         if glanced && self.is_surprised(controls) {
             self.mode = Mode::Improvising;
             self.next_plan = controls.now + REPLAN;
-        } else if adrift || self.goal != controls.avatar.goal || is_due(controls.now, self.next_plan) {
-            self.goal = controls.avatar.goal;
+        } else if adrift || is_due(controls.now, self.next_plan) {
             self.next_plan = controls.now + REPLAN;
             self.mode = self.choose_mode(controls);
         }
         match self.mode {
             Mode::Onward => {}
-            Mode::Planned { made, step } => {
-                self.mode = Mode::Planned { made, step: self.walk_plan(controls, made, step) }
+            Mode::Planned { made, step, avoid } => {
+                self.mode = Mode::Planned { made, step: self.walk_plan(controls, made, step), avoid };
             }
             Mode::Improvising => self.cautious.steer(controls, glanced),
         }
@@ -81,6 +86,9 @@ impl<'a> Expert<'a> {
             return Mode::Improvising;
         }
         self.read_phases(controls);
+        if self.is_plan_sound(controls) {
+            return self.mode;
+        }
         let (run, walk) = (controls.avatar.player.run, controls.avatar.player.walk);
         let unheard = controls.guards.iter().all(|guard| {
             guard.body.at.distance(controls.position()) > guard.model.hearing_radius * run.noise as f32 + OUT_OF_EARSHOT
@@ -100,7 +108,7 @@ impl<'a> Expert<'a> {
             self.planner.plan(graph, here, walk.speed as f32, watched, &mut self.plan);
             if !self.plan.is_empty() {
                 controls.stop();
-                return Mode::Planned { made: controls.now, step: 0 };
+                return Mode::Planned { made: controls.now, step: 0, avoid };
             }
         }
         Mode::Improvising
@@ -111,9 +119,21 @@ impl<'a> Expert<'a> {
             *phase = lap.and_then(|lap| {
                 let dt = guard.model.dt as f32;
                 let believed = lap.moment_of(guard)? as f32 * dt + error;
-                Some((believed.rem_euclid(lap.moments.len() as f32 * dt) / SLOT + 0.5) as u32)
+                Some((believed.rem_euclid(lap.length as f32 * dt) / SLOT + 0.5) as u32)
             });
         }
+    }
+
+    fn is_plan_sound(&self, controls: &Controls) -> bool {
+        let Mode::Planned { made, step, avoid } = self.mode else { return false };
+        let age = controls.now - made;
+        age < PLAN_LIFE
+            && self.plan[step..].iter().all(|step| {
+                // Forecasts made at different times round differently, so allow a slot either way.
+                let slot = ((step.arrive - age) / SLOT) as u32;
+                let around = slots(slot.saturating_sub(1), slot + 2);
+                self.timetable.forecast(step.spot, &self.phases, avoid) & around != around
+            })
     }
 
     fn is_course_clear(&self, controls: &Controls, speed: f32, seconds: f32, avoid: Avoid) -> bool {

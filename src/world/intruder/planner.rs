@@ -66,6 +66,7 @@ impl Planner {
         self.steps.clear();
         self.open.clear();
         plan.clear();
+        let pace = 1.0 / speed;
 
         // Being watched right now cannot be helped, so only what follows counts.
         let visit = self.visit(start, |spot| watched(spot) & !1);
@@ -82,36 +83,33 @@ impl Planner {
                 return plan.reverse();
             }
             if step.safe_until == SLOTS {
-                self.open.push(HORIZON + field.remaining(step.spot) / speed, index | STAY);
+                self.open.push(HORIZON + field.remaining(step.spot) * pace, index | STAY);
             }
-            if self.visited < MAX_SPOTS {
-                for edge in spots.edges(step.spot).iter().take(TABLE_SIZE - MAX_SPOTS - 1) {
-                    let visit = self.visit(edge.to, &watched);
-                    self.step_to(visit, index, edge.effort / speed, field.remaining(edge.to) / speed);
+            if self.visited >= MAX_SPOTS {
+                continue;
+            }
+            for edge in spots.edges(step.spot).iter().take(TABLE_SIZE - MAX_SPOTS - 1) {
+                let duration = edge.effort * pace;
+                let earliest = step.arrive + duration;
+                // It must be nearer the next spot than this one by the time that this one is watched.
+                let last_slot = step.safe_until + (duration * (0.5 / SLOT)) as u32;
+                let in_time = slots(((earliest * (1.0 / SLOT)) as u32).min(SLOTS - 1), last_slot + 1);
+                let visit = self.visit(edge.to, &watched);
+                let Visit { watched, reached, .. } = &mut self.visits[visit];
+                // The earliest arrival in each of the spot's safe intervals.
+                while let open_slots @ 1.. = in_time & !*watched & !*reached {
+                    let slot = open_slots.trailing_zeros();
+                    let safe_until = (*watched & !slots(0, slot)).trailing_zeros();
+                    *reached |= slots(slot, safe_until);
+                    let (spot, arrive) = (edge.to, earliest.max(slot as f32 * SLOT));
+                    self.open.push(arrive + field.remaining(spot) * pace, self.steps.len() as u32);
+                    self.steps.push(Step { spot, leave: arrive - duration, arrive, previous: index, safe_until });
                 }
             }
         }
     }
 
-    /// Queues the earliest arrival in each of a spot's safe intervals that can be reached from step `previous`.
-    fn step_to(&mut self, visit: usize, previous: u32, duration: f32, time_to_goal: f32) {
-        let from = self.steps[previous as usize];
-        let Visit { spot, watched, reached } = &mut self.visits[visit];
-        let earliest = from.arrive + duration;
-        let first_slot = ((earliest / SLOT) as u32).min(SLOTS - 1);
-        let last_slot = from.safe_until + (duration / 2.0 / SLOT) as u32;
-        let mut open_slots = slots(first_slot, last_slot + 1) & !*watched & !*reached;
-        while open_slots != 0 {
-            let slot = open_slots.trailing_zeros();
-            let safe_until = (*watched & !slots(0, slot)).trailing_zeros();
-            *reached |= slots(slot, safe_until);
-            open_slots &= !*reached;
-            let arrive = earliest.max(slot as f32 * SLOT);
-            self.open.push(arrive + time_to_goal, self.steps.len() as u32);
-            self.steps.push(Step { spot: *spot, leave: arrive - duration, arrive, previous, safe_until });
-        }
-    }
-
+    #[inline]
     fn visit(&mut self, spot: u32, watched: impl Fn(u32) -> u32) -> usize {
         let mut index = (spot.wrapping_mul(0x9E37_79B1) >> (u32::BITS - TABLE_SIZE.ilog2())) as usize;
         while self.visits[index].spot != spot {

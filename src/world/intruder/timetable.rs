@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use crate::brain::{Memory, Percept, Role, Sighting};
-use crate::world::guard::{Lap, Model};
+use crate::world::guard::{Lap, Model, TOUCH};
 use crate::world::level::Terrain;
 use crate::world::nav::{Map, Spot};
 
@@ -52,43 +52,58 @@ struct Entry {
 impl Timetable {
     pub fn new<'a>(map: &Map, guards: impl Iterator<Item = (&'a Model, Option<&'a Lap>)>, walk: Gait) -> Self {
         let mut timetable = Self { first: vec![NONE; map.spots.count()], entries: Vec::new(), bits: Vec::new() };
+        let mut word = vec![[0; 2]; map.spots.count()];
         for (guard, (model, lap)) in (0..).zip(guards) {
             if let Some(lap) = lap {
-                timetable.add(map, guard, model, lap, walk);
+                timetable.add(map, guard, (model, lap), walk, &mut word);
             }
         }
         timetable
     }
 
-    fn add(&mut self, map: &Map, guard: u32, model: &Model, lap: &Lap, walk: Gait) {
+    fn add(&mut self, map: &Map, guard: u32, (model, lap): (&Model, &Lap), walk: Gait, word: &mut [[u32; 2]]) {
         let ticks_per_slot = SLOT / model.dt as f32;
-        let slots = (lap.moments.len() as f32 / ticks_per_slot) as usize + SLOTS as usize + 4;
-        let keep_off = model.near_radius.max(0.6).max(model.hearing_radius * walk.noise as f32) + ELBOW_ROOM;
+        let words = ((lap.length as f32 / ticks_per_slot) as usize + SLOTS as usize + 2).div_ceil(32);
+        let keep_off = model.near_radius.max(TOUCH).max(model.hearing_radius * walk.noise as f32) + ELBOW_ROOM;
         let radius = model.detection_radius + CONE_MARGIN.1;
         let cos_half_fov = libm::cosf((model.half_fov + CONE_MARGIN.0).min(PI));
-        let close = [Terrain::Floor, Terrain::Shadow].map(|terrain| close_range(model, walk, terrain));
-        for slot in 0..slots {
-            let (eye, state) = lap.moments[((slot as f32 + 0.5) * ticks_per_slot) as usize % lap.moments.len()];
-            let Some(standing) = map.spots.under(&map.ground, eye) else { continue };
-            for &spot in map.spots.view(&map.ground, standing) {
-                let Spot { at, terrain } = map.spots.get(spot);
-                let distance = at.distance(eye);
-                if distance > radius.max(keep_off) + 1.5 * map.ground.cell_size().max(1.0) {
-                    break;
+        let mut reach = [[0.0; 2]; Terrain::ALL.len()];
+        for &terrain in Terrain::ALL.iter().filter(|terrain| terrain.is_walkable() && !terrain.is_opaque()) {
+            reach[terrain as usize] = [radius, close_range(model, walk, terrain)];
+        }
+        // Views are sorted from a spot, which the eye is only near.
+        let furthest = radius.max(keep_off) + map.ground.cell_size().max(1.0);
+
+        for index in 0..words {
+            let (mut lowest, mut highest) = (u32::MAX, 0);
+            for bit in 0..32 {
+                let (eye, facing) = lap.pose((((index * 32 + bit) as f32 + 0.5) * ticks_per_slot) as usize);
+                let Some(standing) = map.spots.under(&map.ground, eye) else { continue };
+                let view = map.spots.view(&map.ground, standing);
+                let in_range = view.partition_point(|&spot| map.spots.get(spot).at.distance(eye) <= furthest);
+                for &spot in &view[..in_range] {
+                    let Spot { at, terrain } = map.spots.get(spot);
+                    let distance = at.distance(eye);
+                    let in_cone = facing.dot(at - eye) >= cos_half_fov * distance;
+                    // Half of these tests pass, so branching on them would be mispredicted half the time.
+                    for (bits, reach) in word[spot as usize].iter_mut().zip(reach[terrain as usize]) {
+                        *bits |= u32::from((distance <= keep_off) | (in_cone & (distance <= reach))) << bit;
+                    }
+                    (lowest, highest) = (lowest.min(spot), highest.max(spot));
                 }
-                let in_cone = state.facing.dot(at - eye) >= cos_half_fov * distance && terrain != Terrain::Cover;
-                if distance <= keep_off || (in_cone && distance <= radius) {
-                    let is_close = distance <= keep_off.max(close[usize::from(terrain == Terrain::Shadow)]);
-                    let word = self.start_of(spot, guard, slots) + slot / 32;
-                    self.bits[word][Avoid::AnyView as usize] |= 1 << (slot % 32);
-                    self.bits[word][Avoid::CloseView as usize] |= u32::from(is_close) << (slot % 32);
+            }
+            for spot in lowest..=highest {
+                let bits = std::mem::take(&mut word[spot as usize]);
+                if bits != [0, 0] {
+                    let start = self.start_of(spot, guard, words);
+                    self.bits[start + index] = bits;
                 }
             }
         }
     }
 
     /// Guards are added one after another, so a spot's entry for the current one, if any, is its first.
-    fn start_of(&mut self, spot: u32, guard: u32, slots: usize) -> usize {
+    fn start_of(&mut self, spot: u32, guard: u32, words: usize) -> usize {
         let first = self.first[spot as usize];
         if let Some(entry) = self.entries.get(first as usize).filter(|entry| entry.guard == guard) {
             return entry.start as usize;
@@ -96,7 +111,7 @@ impl Timetable {
         let start = self.bits.len();
         self.first[spot as usize] = self.entries.len() as u32;
         self.entries.push(Entry { guard, start: start as u32, next: first });
-        self.bits.resize(start + slots / 32 + 3, [0; 2]);
+        self.bits.resize(start + words + 1, [0; 2]);
         start
     }
 

@@ -25,6 +25,12 @@ impl Walker {
         navigator.route(self.at, to, &mut self.path)
     }
 
+    /// Takes up a route that was found earlier.
+    pub fn follow(&mut self, path: &[Vec2]) {
+        self.stop();
+        self.path.extend(path);
+    }
+
     pub fn stop(&mut self) {
         self.path.clear();
         self.next = 0;
