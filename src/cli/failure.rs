@@ -2,6 +2,7 @@
 
 use guardtune::input::Diagnostic;
 use guardtune::output::WriteError;
+use guardtune::workflow::WorkflowError;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -44,6 +45,17 @@ impl From<WriteError> for Failure {
             Self::BadInput(diagnostic.help("choose a place that you can write to"))
         } else {
             Self::Machine(diagnostic.help("check that the disk has room, then try again"))
+        }
+    }
+}
+
+impl From<WorkflowError> for Failure {
+    fn from(error: WorkflowError) -> Self {
+        match error {
+            WorkflowError::Input(diagnostic) => diagnostic.into(),
+            WorkflowError::Write(error) => error.into(),
+            WorkflowError::Interrupted => Self::Interrupted,
+            other => Self::Machine(Diagnostic::new(other.to_string())),
         }
     }
 }

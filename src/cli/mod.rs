@@ -1,10 +1,15 @@
 //! The command line: the only place that prints.
 
 mod args;
+mod eval;
 mod failure;
 mod init;
 mod inspect;
+mod interrupt;
 mod print;
+mod progress;
+mod replay;
+mod table;
 
 use std::process::ExitCode;
 
@@ -25,6 +30,10 @@ struct Cli {
 enum Command {
     /// Start a project: an experiment, a level and a profile, ready to tune
     Init(init::Args),
+    /// Measure how a profile plays, against the experiment's targets
+    Eval(eval::Args),
+    /// Draw one episode, or write it down tick by tick
+    Replay(replay::Args),
     /// Show what guardtune makes of a level, a route or a sighting
     Inspect(inspect::Args),
 }
@@ -33,6 +42,8 @@ impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
             Self::Init(args) => init::run(args),
+            Self::Eval(args) => eval::run(args),
+            Self::Replay(args) => replay::run(args),
             Self::Inspect(args) => inspect::run(args),
         }
     }

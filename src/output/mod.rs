@@ -1,12 +1,21 @@
 //! What is written: run folders, reports and replays.
+//!
+//! Each of these uses only those after it: `report`, `replay`, `run`, `episodes`, `map`, `picture`, `reading`, `words`,
+//! `sheet`, `file`.
 
+mod episodes;
 mod file;
 mod map;
 mod picture;
+mod reading;
 mod replay;
+mod sheet;
 mod words;
 
+pub use episodes::EpisodeTable;
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;
 pub use picture::{Picture, PictureFormat};
+pub use reading::{Reading, band, verdict_sentence};
 pub use replay::Replay;
+pub use words::grouped;

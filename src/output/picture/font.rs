@@ -1,14 +1,18 @@
 //! Text in pictures, measured and painted with the embedded DejaVu Sans.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontFamily, FontStyle, TextStyle, register_font};
+use ab_glyph::{Font, FontRef, Glyph, ScaleFont};
+use plotters::style::{FontDesc, FontFamily, FontStyle, TextStyle};
 
 use super::colour::Colour;
 
-const FAMILY: &str = "DejaVu Sans";
-/// plotters sizes a font by the height of its line, which in DejaVu Sans is this many ems.
-pub const LINE_HEIGHT: f32 = 1.164;
+static REGULAR: LazyLock<FontRef> = LazyLock::new(|| load(dejavu::sans::regular()));
+static BOLD: LazyLock<FontRef> = LazyLock::new(|| load(dejavu::sans::bold()));
+
+fn load(bytes: &'static [u8]) -> FontRef<'static> {
+    FontRef::try_from_slice(bytes).expect("the embedded font is valid")
+}
 
 /// Which part of a text stands at its position.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,9 +48,7 @@ impl Lettering {
     }
 
     pub fn width(self, text: &str) -> f32 {
-        // Measured large, because plotters rounds down to whole pixels.
-        let measured = self.font(10.0).box_size(text);
-        measured.map_or(0.0, |(width, _)| width as f32 / 10.0)
+        self.set(text).1
     }
 
     /// The text, cut short with an ellipsis if it is wider than `room`.
@@ -72,20 +74,45 @@ impl Lettering {
 
     /// The style for the labels of a chart.
     pub fn for_chart(self) -> TextStyle<'static> {
-        self.font(1.0 / LINE_HEIGHT).color(&self.colour.rgba())
+        let style = if self.bold { FontStyle::Bold } else { FontStyle::Normal };
+        FontDesc::new(FontFamily::SansSerif, self.size.into(), style).color(&self.colour.rgba())
     }
 
-    /// The font at `scale` times its size.
-    pub(super) fn font(self, scale: f32) -> FontDesc<'static> {
-        static REGISTER: Once = Once::new();
-        REGISTER.call_once(|| {
-            for (style, bytes) in
-                [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())]
-            {
-                assert!(register_font(FAMILY, style, bytes).is_ok(), "the embedded font is valid");
-            }
-        });
-        let style = if self.bold { FontStyle::Bold } else { FontStyle::Normal };
-        FontDesc::new(FontFamily::Name(FAMILY), f64::from(self.size * scale * LINE_HEIGHT), style)
+    /// Each pixel that the text touches, from its position, with how much of it is covered.
+    ///
+    /// plotters' own painting leaves out the gap before each letter, which spaces them unevenly.
+    pub(super) fn pixels(self, text: &str) -> Vec<([i32; 2], f32)> {
+        let (glyphs, width) = self.set(text);
+        let start = match self.align {
+            Align::Start => 0.0,
+            Align::Middle => -width / 2.0,
+            Align::End => -width,
+        };
+        let mut pixels = Vec::new();
+        for mut glyph in glyphs {
+            glyph.position = (start + glyph.position.x, self.drop()).into();
+            let Some(outline) = self.font().outline_glyph(glyph) else { continue };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, cover| pixels.push(([corner.x as i32 + x as i32, corner.y as i32 + y as i32], cover)));
+        }
+        pixels
+    }
+
+    /// The text's glyphs in a row from 0, and where the row ends.
+    fn set(self, text: &str) -> (Vec<Glyph>, f32) {
+        // A scale is the height of a line, not of an em.
+        let ems = self.font().units_per_em().map_or(1.0, |em| self.font().height_unscaled() / em);
+        let font = self.font().as_scaled(self.size * ems);
+        let (mut glyphs, mut end) = (Vec::<Glyph>::new(), 0.0);
+        for mut glyph in text.chars().map(|letter| font.scaled_glyph(letter)) {
+            glyph.position.x = end + glyphs.last().map_or(0.0, |last| font.kern(last.id, glyph.id));
+            end = glyph.position.x + font.h_advance(glyph.id);
+            glyphs.push(glyph);
+        }
+        (glyphs, end)
+    }
+
+    fn font(self) -> &'static FontRef<'static> {
+        if self.bold { &BOLD } else { &REGULAR }
     }
 }

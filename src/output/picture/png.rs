@@ -5,7 +5,7 @@ use plotters::style::Color;
 use plotters_backend::DrawingErrorKind;
 
 use super::canvas::{Mark, Picture, Spot};
-use super::font::{Align, LINE_HEIGHT, Lettering};
+use super::font::Lettering;
 
 /// plotters smooths few edges, so a picture is painted this many times too large and then halved.
 const SCALE: f32 = 3.0;
@@ -40,8 +40,12 @@ fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark) -> Paint
             bitmap.draw_circle(pixel(*centre), (radius * SCALE).round() as u32, &colour.rgba(), true)
         }
         Mark::Text { at, text, lettering } => {
-            let style = lettering.font(SCALE).color(&lettering.colour.rgba());
-            bitmap.draw_text(text, &style, pixel(*at + text_origin(text, *lettering)))
+            let (x, y) = pixel(*at);
+            let enlarged = Lettering { size: lettering.size * SCALE, ..*lettering };
+            enlarged.pixels(text).into_iter().try_for_each(|([across, down], cover)| {
+                let ink = lettering.colour.rgba().mix(cover.min(1.0).into());
+                bitmap.draw_pixel((x + across, y + down), ink.to_backend_color())
+            })
         }
         Mark::Tiles(tiles) => tiles.runs.iter().try_for_each(|(row, columns)| {
             let corner = |column: usize, row: usize| pixel(Spot::new(column as f32, row as f32) * tiles.side);
@@ -49,18 +53,6 @@ fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark) -> Paint
             bitmap.draw_rect(from, to, &tiles.colour.rgba().filled(), true)
         }),
     }
-}
-
-/// Where plotters must begin a text, from the text's position. It puts the baseline half a line below that.
-fn text_origin(text: &str, lettering: Lettering) -> Spot {
-    let share = match lettering.align {
-        Align::Start => 0.0,
-        Align::Middle => 0.5,
-        Align::End => 1.0,
-    };
-    // It also leaves out the gap before each letter, which is about a fourteenth of an em.
-    let across = lettering.size / 14.0 - share * lettering.width(text);
-    Spot::new(across, lettering.drop() - lettering.size * LINE_HEIGHT / 2.0)
 }
 
 /// The mean of each square of four RGB pixels.

@@ -1,0 +1,70 @@
+//! `guardtune eval`.
+
+use std::path::PathBuf;
+
+use guardtune::input::{self, Diagnostic};
+use guardtune::output::{grouped, verdict_sentence};
+use guardtune::tuning::{Evaluation, Experiment};
+use guardtune::workflow;
+
+use super::args::ExperimentArgs;
+use super::failure::Failure;
+use super::progress::Progress;
+use super::{interrupt, print, table};
+
+const MOST_EPISODES: u64 = 1_000_000_000;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+    /// Episodes for each level and intruder
+    #[arg(long, value_name = "N", default_value = "4000", value_parser = parse_episodes)]
+    episodes: u64,
+    /// Play only this intruder
+    #[arg(long, value_name = "NAME")]
+    intruder: Option<String>,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+    /// Write a row for each episode to this file
+    #[arg(long, value_name = "CSV")]
+    episodes_out: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let mut experiment = args.experiment.load()?.experiment;
+    if let Some(name) = &args.intruder {
+        let unknown = |message, help| Diagnostic::new(message).help(help).in_flag(format!("--intruder {name}"));
+        experiment = experiment.only_intruder(name).map_err(|error| unknown(error.message, error.help))?;
+    }
+    interrupt::listen();
+    let mut progress = Progress::new();
+    let evaluation = workflow::eval(&experiment, args.episodes, args.episodes_out.as_deref(), move |done, total| {
+        progress.show("playing", done, total, "");
+        interrupt::poll()
+    })?;
+    if args.json {
+        print::out(serde_json::to_string_pretty(&evaluation).expect("an evaluation has only text for keys"))
+    } else {
+        print_tables(&experiment, &evaluation)
+    }
+}
+
+fn print_tables(experiment: &Experiment, evaluation: &Evaluation) -> Result<(), Failure> {
+    let intruders: Vec<&str> = experiment.intruders.iter().map(|intruder| intruder.name.as_str()).collect();
+    print::out(table::play(evaluation, &intruders))?;
+    let basis = format!("{} episodes with seed {}", grouped(evaluation.episodes), evaluation.seed);
+    if evaluation.targets.is_empty() {
+        return print::out(format_args!("\nPlayed {basis}."));
+    }
+    let (targets, verdict) = (table::targets(None, evaluation), verdict_sentence(evaluation));
+    print::out(format_args!("\n{targets}\n\n{verdict} Loss {:.2}, on {basis}.", evaluation.loss))
+}
+
+fn parse_episodes(text: &str) -> Result<u64, String> {
+    match input::parse_count(text)? {
+        count @ 1..=MOST_EPISODES => Ok(count),
+        _ => Err(format!("write a count from 1 to {}", grouped(MOST_EPISODES))),
+    }
+}

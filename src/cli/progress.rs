@@ -1,0 +1,42 @@
+//! Progress on standard error: a bar on a terminal, and plain lines anywhere else.
+
+use guardtune::output::grouped;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::print;
+
+/// The bar is wiped when this is dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    /// The stage and tenth of the work that were last reported.
+    last: Option<(&'static str, u64)>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let style =
+            ProgressStyle::with_template("{prefix:10.bold} {bar:24.cyan/blue} {percent:>3}%  ETA {eta:3}  {wide_msg}");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid").progress_chars("━╸─"));
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), last: None }
+    }
+
+    /// Shows that `done` of `total` episodes have been played.
+    pub fn show(&mut self, stage: &'static str, done: u64, total: u64, detail: &str) {
+        let share = |parts: u64| (u128::from(done) * u128::from(parts) / u128::from(total.max(1))) as u64;
+        let earlier = self.last.replace((stage, share(10)));
+        if !self.bar.is_hidden() {
+            self.bar.set_length(total);
+            self.bar.set_prefix(stage);
+            self.bar.set_message(detail.to_owned());
+            self.bar.set_position(done);
+            // A resumed run starts part of the way along, which says nothing about its speed.
+            if earlier.is_none() {
+                self.bar.reset_eta();
+            }
+        } else if earlier != self.last {
+            let line =
+                format!("{:>3}% {stage}: {} of {} episodes; {detail}", share(100), grouped(done), grouped(total));
+            print::note(line.trim_end_matches([';', ' ']));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Results as aligned columns.
+
+use guardtune::output::{Reading, band};
+use guardtune::tuning::{Evaluation, Metric, TargetResult};
+
+const PLAY: [(Metric, &str); 7] = [
+    (Metric::CatchRate, "caught"),
+    (Metric::GhostRate, "ghost"),
+    (Metric::GetawayRate, "getaway"),
+    (Metric::TimeoutRate, "timeout"),
+    (Metric::ChaseTime, "chase"),
+    (Metric::WarningTime, "warning"),
+    (Metric::EpisodeTime, "episode"),
+];
+
+/// Each target, with its value `before` too if there is one.
+pub fn targets(before: Option<&Evaluation>, after: &Evaluation) -> String {
+    let read = |target: &TargetResult| Reading::new(target.metric, &target.estimate);
+    let values: &[&str] = if before.is_some() { &["before", "after"] } else { &["value"] };
+    let headings = [&["target", "band"], values, &["95% interval", "verdict"]].concat();
+    let row = |(index, target): (usize, &TargetResult)| {
+        let earlier =
+            before.map(|before| before.targets.get(index).map(|target| read(target).value).unwrap_or_default());
+        let Reading { value, interval, .. } = read(target);
+        [target.name.clone(), band(target)]
+            .into_iter()
+            .chain(earlier)
+            .chain([value, interval, target.verdict.to_string()])
+            .collect()
+    };
+    align(&headings, after.targets.iter().enumerate().map(row).collect())
+}
+
+/// How each of `intruders` fared on each level.
+pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
+    let headings: Vec<&str> = ["level", "intruder"].into_iter().chain(PLAY.map(|(_, heading)| heading)).collect();
+    let mut rows = Vec::new();
+    for (level, played) in &evaluation.levels {
+        let label =
+            if evaluation.holdout_levels.contains(level) { format!("{level} (holdout)") } else { level.clone() };
+        for (intruder, estimates) in intruders.iter().filter_map(|&name| played.get_key_value(name)) {
+            let value = |metric| estimates.get(&metric).map(|estimate| Reading::new(metric, estimate).value);
+            let values = PLAY.map(|(metric, _)| value(metric).unwrap_or_default());
+            rows.push([label.clone(), intruder.clone()].into_iter().chain(values).collect());
+        }
+    }
+    align(&headings, rows)
+}
+
+/// The first two columns go to the left and the rest to the right.
+fn align(headings: &[&str], mut rows: Vec<Vec<String>>) -> String {
+    rows.insert(0, headings.iter().map(|&heading| heading.to_owned()).collect());
+    // A terminal would act on a control character in a name.
+    rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace(char::is_control, " "));
+    let widest = |column: usize| rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..headings.len()).map(widest).collect();
+    let line = |row: &Vec<String>| {
+        let side = |column| if column < 2 { console::Alignment::Left } else { console::Alignment::Right };
+        let cells =
+            row.iter().enumerate().map(|(column, cell)| console::pad_str(cell, widths[column], side(column), None));
+        cells.collect::<Vec<_>>().join("  ")
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,59 @@
+//! The table of single episodes that `eval` can write.
+
+use super::sheet::{Field, Sheet};
+use crate::tuning::{Experiment, Played};
+
+const HEADINGS: [&str; 12] = [
+    "level",
+    "intruder",
+    "episode",
+    "ending",
+    "episode_time",
+    "chases",
+    "total_chase_time",
+    "warning_time",
+    "noticed_column",
+    "noticed_row",
+    "ended_column",
+    "ended_row",
+];
+
+/// A CSV file with a row for each episode.
+pub struct EpisodeTable<'a> {
+    experiment: &'a Experiment,
+    sheet: Sheet,
+}
+
+impl<'a> EpisodeTable<'a> {
+    /// A table for episodes of `experiment`.
+    pub fn new(experiment: &'a Experiment) -> Self {
+        Self { experiment, sheet: Sheet::new(HEADINGS) }
+    }
+
+    /// Adds an episode's row.
+    pub fn add(&mut self, played: &Played) {
+        let Played { outcome, .. } = played;
+        let seconds = |ticks| self.experiment.sim.seconds(ticks);
+        let level = self.experiment.all_levels().nth(played.level).map_or("", |level| &level.name);
+        let facts = [
+            level.into(),
+            self.experiment.intruders[played.intruder].name.as_str().into(),
+            Field::Count(played.episode),
+            outcome.ending.name().into(),
+            seconds(outcome.ticks).into(),
+            Field::Count(outcome.chase_ticks.len() as u64),
+            seconds(outcome.chase_ticks.iter().sum()).into(),
+            outcome.warning_ticks.map(seconds).into(),
+        ];
+        let hundredths = |cells: f32| (f64::from(cells) * 100.0).round() / 100.0;
+        let places = [outcome.noticed_at, outcome.ended_at];
+        let places =
+            places.into_iter().flat_map(|place| [0, 1].map(|axis| place.map(|at| hundredths(at[axis])).into()));
+        self.sheet.row(facts.into_iter().chain(places));
+    }
+
+    /// The bytes of the file.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.sheet.into_bytes()
+    }
+}

@@ -1,0 +1,83 @@
+//! Estimates and verdicts in words, alike on a page and in a terminal.
+
+use serde::Serialize;
+
+use super::words::{counted, trimmed};
+use crate::tuning::{Estimate, Evaluation, Metric, TargetResult, Verdict};
+
+/// An estimate with its unit.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// Such as `74.2%`, or a dash if nothing was measured.
+    pub value: String,
+    /// The 95% interval, such as `72.8–75.5`; empty if there is none.
+    pub interval: String,
+}
+
+impl Reading {
+    /// Shares read as percentages.
+    pub fn new(metric: Metric, estimate: &Estimate) -> Self {
+        let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
+        let value = estimate.value.map_or("–".to_owned(), |value| number(value) + &unit(metric));
+        let interval = match (estimate.low, estimate.high) {
+            (Some(low), Some(high)) if low < high => format!("{}–{}", number(low), number(high)),
+            _ => String::new(),
+        };
+        Self { value, interval }
+    }
+}
+
+/// What a target asks for, such as `70–80%` or `at least 0.6 s`.
+pub fn band(target: &TargetResult) -> String {
+    let show = |value| round_figure(target.metric, value);
+    match (target.min, target.max) {
+        (Some(min), Some(max)) => format!("{}–{}", trimmed(scaled(target.metric, min), 4), show(max)),
+        (Some(min), None) => format!("at least {}", show(min)),
+        (None, Some(max)) => format!("at most {}", show(max)),
+        (None, None) => target.goal.map(|goal| goal.to_string()).unwrap_or_default(),
+    }
+}
+
+/// How the targets came out, in a sentence.
+pub fn verdict_sentence(evaluation: &Evaluation) -> String {
+    let count = |verdict| banded(evaluation).filter(|target| target.verdict == verdict).count();
+    let (met, unclear, missed) = (count(Verdict::Met), count(Verdict::Unclear), count(Verdict::Missed));
+    let are = |count: usize| format!("{count} {}", if count == 1 { "is" } else { "are" });
+    let tally =
+        format!("{met} of {} {} met", counted(met + unclear + missed, "target"), if met == 1 { "is" } else { "are" });
+    match (met, unclear, missed) {
+        (0, 0, 0) => "No target has a band to meet.".to_owned(),
+        (1, 0, 0) => "The target is met.".to_owned(),
+        (0, 1, 0) => "The target is too close to call.".to_owned(),
+        (0, 0, 1) => "The target is missed.".to_owned(),
+        (2, 0, 0) => "Both targets are met.".to_owned(),
+        (_, 0, 0) => format!("All {met} targets are met."),
+        (_, _, 0) => format!("{tally}, and {} too close to call.", are(unclear)),
+        (_, 0, _) => format!("{tally}, and {} missed.", are(missed)),
+        _ => format!("{tally}, {} too close to call, and {} missed.", are(unclear), are(missed)),
+    }
+}
+
+/// The worst verdict of any target with a band.
+pub(super) fn worst_verdict(evaluation: &Evaluation) -> Verdict {
+    let any = |verdict: &Verdict| banded(evaluation).any(|target| target.verdict == *verdict);
+    [Verdict::Missed, Verdict::Unclear].into_iter().find(any).unwrap_or(Verdict::Met)
+}
+
+/// A figure that someone chose, such as a bound or a tick, with no more decimals than it needs.
+pub(super) fn round_figure(metric: Metric, value: f64) -> String {
+    trimmed(scaled(metric, value), 4) + &unit(metric)
+}
+
+fn banded(evaluation: &Evaluation) -> impl Iterator<Item = &TargetResult> {
+    evaluation.targets.iter().filter(|target| target.min.or(target.max).is_some())
+}
+
+fn scaled(metric: Metric, value: f64) -> f64 {
+    if metric.is_share() { value * 100.0 } else { value }
+}
+
+fn unit(metric: Metric) -> String {
+    if metric.is_share() { "%".to_owned() } else { format!(" {}", metric.unit()).trim_end().to_owned() }
+}
