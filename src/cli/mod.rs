@@ -9,7 +9,9 @@ mod interrupt;
 mod print;
 mod progress;
 mod replay;
+mod report;
 mod table;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -30,10 +32,14 @@ struct Cli {
 enum Command {
     /// Start a project: an experiment, a level and a profile, ready to tune
     Init(init::Args),
+    /// Search for a profile that meets the experiment's targets, and write a report
+    Tune(tune::Args),
     /// Measure how a profile plays, against the experiment's targets
     Eval(eval::Args),
     /// Draw one episode, or write it down tick by tick
     Replay(replay::Args),
+    /// Write a finished run's report and plots again
+    Report(report::Args),
     /// Show what guardtune makes of a level, a route or a sighting
     Inspect(inspect::Args),
 }
@@ -42,8 +48,10 @@ impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
             Self::Init(args) => init::run(args),
+            Self::Tune(args) => tune::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Report(args) => report::run(args),
             Self::Inspect(args) => inspect::run(args),
         }
     }

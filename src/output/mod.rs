@@ -9,6 +9,8 @@ mod map;
 mod picture;
 mod reading;
 mod replay;
+mod report;
+mod run;
 mod sheet;
 mod words;
 
@@ -18,4 +20,6 @@ pub use map::level_picture;
 pub use picture::{Picture, PictureFormat};
 pub use reading::{Reading, band, verdict_sentence};
 pub use replay::Replay;
+pub use report::write_report;
+pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
 pub use words::grouped;

@@ -21,7 +21,7 @@ impl Reading {
         let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
         let value = estimate.value.map_or("–".to_owned(), |value| number(value) + &unit(metric));
         let interval = match (estimate.low, estimate.high) {
-            (Some(low), Some(high)) if low < high => format!("{}–{}", number(low), number(high)),
+            (Some(low), Some(high)) if !metric.is_exact() => format!("{}–{}", number(low), number(high)),
             _ => String::new(),
         };
         Self { value, interval }

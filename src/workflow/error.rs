@@ -1,8 +1,8 @@
 //! Why a job stopped short.
 
 use crate::input::Diagnostic;
-use crate::output::WriteError;
-use crate::tuning::{EvaluatorError, ExperimentError};
+use crate::output::{RunError, WriteError};
+use crate::tuning::EvaluatorError;
 
 /// Why a job stopped short.
 #[derive(Debug, thiserror::Error)]
@@ -22,8 +22,11 @@ pub enum WorkflowError {
     Interrupted,
 }
 
-impl From<ExperimentError> for WorkflowError {
-    fn from(error: ExperimentError) -> Self {
-        Self::Input(Diagnostic::new(error.message).help(error.help))
+impl From<RunError> for WorkflowError {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Refused(problem) => Self::Input(problem),
+            RunError::Write(error) => Self::Write(error),
+        }
     }
 }

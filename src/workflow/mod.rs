@@ -3,7 +3,11 @@
 mod error;
 mod eval;
 mod init;
+mod report;
+mod tune;
 
 pub use error::WorkflowError;
 pub use eval::eval;
 pub use init::{InitError, NewProject, init};
+pub use report::report;
+pub use tune::{Beginning, Run};

@@ -13,7 +13,6 @@ impl Colour {
     pub const INK: Self = Self::hex(0x1b2430);
     pub const MUTED: Self = Self::hex(0x5d6878);
     pub const GREY: Self = Self::hex(0x97a1af);
-    pub const RULE: Self = Self::hex(0xe5e8ed);
 
     pub const BLUE: Self = Self::hex(0x0072b2);
     pub const SKY: Self = Self::hex(0x56b4e9);

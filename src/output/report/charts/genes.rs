@@ -1,0 +1,75 @@
+//! Each gene over the generations.
+
+use plotters::prelude::*;
+
+use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
+use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
+use crate::output::run::FinishedRun;
+use crate::tuning::{GeneResult, GenomeRow, Phase};
+
+const PANEL: [f32; 2] = [270.0, 140.0];
+
+/// A small chart for each gene.
+pub fn gene_panels(run: &FinishedRun) -> Vec<Picture> {
+    run.result.tuning.genes.iter().enumerate().map(|(index, gene)| panel(run, index, gene)).collect()
+}
+
+fn gene_legend(run: &FinishedRun) -> Vec<Key> {
+    let mut legend = vec![
+        Key::line("best genome", 1.0, Colour::BLUE),
+        Key::area("middle 80% of genomes", SPREAD),
+        Key::line("starting value", 1.0, Colour::MUTED),
+        Key::dot("tuned value", Colour::VERMILION),
+    ];
+    legend.extend(run.history.iter().any(|row| row.phase == Phase::Refine).then(|| Key::area("refinement", REFINING)));
+    legend
+}
+
+/// All the panels on one sheet.
+pub fn genes_figure(run: &FinishedRun) -> Figure {
+    let panels = gene_panels(run);
+    let columns = panels.len().isqrt().max(2);
+    let pitch = Spot::from(PANEL) + 14.0;
+    let mut body = Picture::new(pitch * Spot::new(columns as f32, panels.len().div_ceil(columns) as f32));
+    for (index, panel) in panels.iter().enumerate() {
+        body.place(pitch * Spot::new((index % columns) as f32, (index / columns) as f32), panel);
+    }
+    let caption = "Each chart spans its gene's bounds. A gene whose spread stays wide matters little to the targets.";
+    Figure { title: "Genes by generation".to_owned(), caption: caption.to_owned(), body, legend: gene_legend(run) }
+}
+
+fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {
+    let across = generations(&run.history);
+    let value = |genes: &[f64]| genes.get(index).copied().unwrap_or(f64::NAN);
+    let mut panel = plot(PANEL, |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin_top(22)
+            .margin_right(10)
+            .x_label_area_size(20)
+            .y_label_area_size(36)
+            .build_cartesian_2d(across.clone(), span([gene.min, gene.max, gene.before], 0.04))?;
+        tint_refinement(&mut chart, &run.history)?;
+        spread(&mut chart, &middle(&run.genomes, value), SPREAD)?;
+        mesh(&mut chart, [6, 5], "")?;
+        curve(&mut chart, [(across.start, gene.before), (across.end, gene.before)], 1, Colour::MUTED)?;
+        curve(&mut chart, run.history.iter().map(|row| (row.generation as f64, value(&row.genes))), 1, Colour::BLUE)?;
+        chart.draw_series([Circle::new((across.end, gene.after), 4, Colour::VERMILION.rgba().filled())]).map(drop)
+    });
+    let title = match run.best.describe(&gene.key).map_or("", |info| info.unit) {
+        "" => gene.key.clone(),
+        unit => format!("{} ({unit})", gene.key),
+    };
+    panel.text(Spot::new(2.0, 9.0), &Lettering::BODY.fit(&title, PANEL[0] - 2.0), Lettering::BODY);
+    panel
+}
+
+/// The 10th and 90th percentile of a gene in each generation.
+fn middle(genomes: &[GenomeRow], value: impl Fn(&[f64]) -> f64) -> Vec<(f64, [f64; 2])> {
+    let ends = |generation: &[GenomeRow]| {
+        let mut values: Vec<f64> = generation.iter().map(|genome| value(&genome.genes)).collect();
+        values.sort_by(f64::total_cmp);
+        let tenth = values.len() / 10;
+        (generation[0].generation as f64, [values[tenth], values[values.len() - 1 - tenth]])
+    };
+    genomes.chunk_by(|first, second| first.generation == second.generation).map(ends).collect()
+}

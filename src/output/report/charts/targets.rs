@@ -1,0 +1,84 @@
+//! Each target before and after, against its band.
+
+use std::ops::Range;
+
+use plotters::prelude::*;
+
+use crate::output::picture::{Align, Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
+use crate::output::reading::{Reading, band, round_figure, verdict_sentence};
+use crate::tuning::{RunResult, TargetResult};
+
+const BAND: Colour = Colour::hex(0xcdeee1);
+const BEFORE: Colour = Colour::hex(0x7c8796);
+const AFTER: Colour = Colour::BLUE;
+const HEIGHT: f32 = 46.0;
+
+/// One target on an axis of its own.
+pub fn target_strip(before: &TargetResult, after: &TargetResult, width: f32) -> Picture {
+    let axis = axis(before, after);
+    plot([width, HEIGHT], |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin_left(16)
+            .margin_right(18)
+            .margin_top(2)
+            .x_label_area_size(18)
+            .build_cartesian_2d(axis.clone(), 0.0..1.0)?;
+        if after.min.or(after.max).is_some() {
+            let corners = [(after.min.unwrap_or(axis.start), 0.0), (after.max.unwrap_or(axis.end), 1.0)];
+            chart.draw_series([Rectangle::new(corners, BAND.rgba().filled())])?;
+        }
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .axis_style(Colour::GREY.rgba())
+            .set_all_tick_mark_size(2)
+            .label_style(Lettering { size: 10.0, ..Lettering::SMALL }.for_chart())
+            .x_labels(width as usize / 45)
+            .x_label_formatter(&|value| round_figure(after.metric, *value))
+            .draw()?;
+        for (target, height, dot) in
+            [(before, 0.72, BEFORE.rgba().stroke_width(2)), (after, 0.3, AFTER.rgba().filled())]
+        {
+            let estimate = &target.estimate;
+            let interval = estimate.low.zip(estimate.high).map(|(low, high)| [(low, height), (high, height)]);
+            chart.draw_series(interval.map(|ends| PathElement::new(ends, dot.stroke_width(2))))?;
+            chart.draw_series(estimate.value.map(|value| Circle::new((value, height), 4, dot)))?;
+        }
+        Ok(())
+    })
+}
+
+pub fn target_legend() -> Vec<Key> {
+    let before = Key::new("before", |sample, at| {
+        sample.disc(at, 4.0, BEFORE);
+        sample.disc(at, 2.0, Colour::PAPER);
+    });
+    vec![before, Key::dot("after", AFTER), Key::line("95% interval", 2.0, AFTER), Key::area("band", BAND)]
+}
+
+/// Every target on one sheet, with its figures.
+pub fn targets_figure(result: &RunResult) -> Figure {
+    let [names, strip, figures] = [260.0, 440.0, 150.0];
+    let pitch = HEIGHT + 12.0;
+    let mut body = Picture::new([names + strip + figures, pitch * result.after.targets.len() as f32]);
+    for (row, (before, after)) in result.before.targets.iter().zip(&result.after.targets).enumerate() {
+        let corner = Spot::new(0.0, pitch * row as f32);
+        let [from, to] = [before, after].map(|target| Reading::new(target.metric, &target.estimate).value);
+        let right = Spot::new(body.size.x, 0.0);
+        body.text(corner + Spot::Y * 11.0, &Lettering::BODY.fit(&after.name, names), Lettering::BODY);
+        body.text(corner + Spot::Y * 28.0, &band(after), Lettering::SMALL);
+        body.place(corner + Spot::X * names, &target_strip(before, after, strip));
+        body.text(corner + right + Spot::Y * 11.0, &format!("{from} → {to}"), Lettering::BODY.aligned(Align::End));
+        body.text(corner + right + Spot::Y * 28.0, after.verdict.name(), Lettering::SMALL.aligned(Align::End));
+    }
+    let (title, caption) = ("Targets before and after".to_owned(), verdict_sentence(&result.after));
+    Figure { title, caption, body, legend: target_legend() }
+}
+
+/// An axis that shows the band and both estimates, and no value that the metric cannot take.
+fn axis(before: &TargetResult, after: &TargetResult) -> Range<f64> {
+    let estimates = [&before.estimate, &after.estimate].map(|estimate| [estimate.value, estimate.low, estimate.high]);
+    let axis = span(estimates.into_iter().flatten().chain([after.min, after.max]).flatten(), 0.2);
+    let end = if after.metric.is_share() { axis.end.min(1.0) } else { axis.end };
+    span([axis.start.max(0.0), end], 0.0)
+}

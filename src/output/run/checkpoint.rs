@@ -1,0 +1,112 @@
+//! A search, saved between two of its steps.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::error::{RunError, refuse};
+use super::folder::{CHECKPOINT, RunFolder};
+use super::inputs::outline;
+use crate::tuning::{Experiment, GenomeRow, Search};
+use crate::world::SIM_VERSION;
+
+/// Rises whenever a saved search would no longer go on as it began.
+const FORMAT: u32 = 1;
+
+/// All that a run needs to go on.
+#[derive(Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    /// The experiment's file, as it was named. It tells apart the runs of experiments that share a file name.
+    pub source: String,
+    /// The search.
+    pub search: Search,
+    /// Every genome scored so far.
+    pub genomes: Vec<GenomeRow>,
+}
+
+/// The part of the file that every format has.
+#[derive(Serialize, Deserialize)]
+struct Versions {
+    format: u32,
+    sim_version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<State> {
+    #[serde(flatten)]
+    versions: Versions,
+    /// A digest of the experiment.
+    inputs: String,
+    /// A digest of the state. The search trusts its state, so damage has to be found here.
+    checksum: String,
+    state: State,
+}
+
+impl Checkpoint {
+    /// The checkpoint of a search that has not begun.
+    pub fn new(source: &Path, search: Search) -> Self {
+        Self { source: source.display().to_string(), search, genomes: Vec::new() }
+    }
+
+    /// The experiment's file that the run in `folder` was begun from, if it says.
+    pub fn source_of(folder: &Path) -> Option<PathBuf> {
+        let file: Value = serde_json::from_slice(&fs::read(folder.join(CHECKPOINT)).ok()?).ok()?;
+        file.pointer("/state/source")?.as_str().map(PathBuf::from)
+    }
+}
+
+impl RunFolder {
+    /// Replaces the checkpoint. If that fails, the one before is still whole.
+    pub fn save(&self, experiment: &Experiment, state: &Checkpoint) -> Result<(), RunError> {
+        let versions = Versions { format: FORMAT, sim_version: SIM_VERSION };
+        let envelope = Envelope { versions, inputs: digest(&outline(experiment)), checksum: digest(state), state };
+        Ok(self.write(CHECKPOINT, json(&envelope))?)
+    }
+
+    /// The checkpoint of a run of `experiment`, or `None` if the run was stopped before its first.
+    pub fn load(&self, experiment: &Experiment) -> Result<Option<Checkpoint>, RunError> {
+        let path = self.path().join(CHECKPOINT);
+        let damaged = |cause: &dyn std::fmt::Display| {
+            let help = "restore it from a copy, or start a new run: the same inputs and seed give the same result";
+            refuse(&path, format!("the checkpoint cannot be read: {cause}"), help)
+        };
+        let bytes = match fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|cause| damaged(&cause))?,
+        };
+        check_versions(&path, &serde_json::from_slice(&bytes).map_err(|cause| damaged(&cause))?)?;
+        let envelope: Envelope<Checkpoint> = serde_json::from_slice(&bytes).map_err(|cause| damaged(&cause))?;
+        if envelope.checksum != digest(&envelope.state) {
+            return Err(damaged(&"its contents do not match their checksum"));
+        }
+        self.check_inputs(experiment)?;
+        if envelope.inputs != digest(&outline(experiment)) {
+            return Err(damaged(&"it was made from other inputs than those in the run's folder"));
+        }
+        Ok(Some(envelope.state))
+    }
+}
+
+fn check_versions(path: &Path, found: &Versions) -> Result<(), RunError> {
+    for (name, found, ours) in [("format", found.format, FORMAT), ("sim_version", found.sim_version, SIM_VERSION)] {
+        if found != ours {
+            let age = if found > ours { "a newer" } else { "an older" };
+            let message = format!("the checkpoint is from {age} guardtune: its `{name}` is {found}, not {ours}");
+            return Err(refuse(path, message, "finish the run with the version that began it, or start a new run"));
+        }
+    }
+    Ok(())
+}
+
+fn json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("a checkpoint has only text for keys")
+}
+
+fn digest(value: &impl Serialize) -> String {
+    format!("{:x}", Sha256::digest(json(value)))
+}

@@ -1,0 +1,50 @@
+//! The copy of its inputs that lets a run stand alone.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::changes::changes;
+use super::error::{RunError, refuse};
+use super::folder::{INPUTS, RunFolder};
+use crate::input::{self, Overrides};
+use crate::tuning::Experiment;
+
+const MOST_CHANGES_NAMED: usize = 8;
+
+impl RunFolder {
+    /// Writes the experiment as it was understood, with its profile and levels.
+    pub fn write_inputs(&self, experiment: &Experiment) -> Result<(), RunError> {
+        let files = input::experiment_files(experiment);
+        Ok(files.iter().try_for_each(|(name, text)| self.write(Path::new(INPUTS).join(name), text))?)
+    }
+
+    /// Refuses an experiment that is not the one that this run began with, naming what differs.
+    pub fn check_inputs(&self, experiment: &Experiment) -> Result<(), RunError> {
+        let mut found = changes(&outline(&self.read_inputs()?), &outline(experiment));
+        if found.is_empty() {
+            return Ok(());
+        }
+        if found.len() > MOST_CHANGES_NAMED {
+            let others = found.split_off(MOST_CHANGES_NAMED - 1).len();
+            found.push(format!("and {others} more"));
+        }
+        let message = format!("the inputs have changed since this run began: {}", found.join("; "));
+        let help = format!(
+            "undo the changes and repeat the run's options, or leave out `--resume` to start a new run; \
+             the run's own inputs are in {}",
+            self.path().join(INPUTS).display()
+        );
+        Err(refuse(self.path(), message, help))
+    }
+
+    pub(super) fn read_inputs(&self) -> Result<Experiment, RunError> {
+        let path = self.path().join(INPUTS).join("experiment.yaml");
+        Ok(input::load_experiment(&path, &Overrides::default())?.value.experiment)
+    }
+}
+
+/// Everything in an experiment that bears on its results.
+pub(super) fn outline(experiment: &Experiment) -> Value {
+    serde_json::to_value(experiment).expect("an experiment has only text for keys")
+}

@@ -1,0 +1,15 @@
+//! The run folder: its inputs, its checkpoint and its results.
+
+mod changes;
+mod checkpoint;
+mod error;
+mod folder;
+mod inputs;
+mod results;
+mod tables;
+
+pub use checkpoint::Checkpoint;
+pub use error::RunError;
+pub use folder::RunFolder;
+pub(super) use folder::{PLOTS, REPORT};
+pub use results::FinishedRun;

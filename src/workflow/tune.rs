@@ -1,0 +1,148 @@
+//! A run of the search, from its folder to its report.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::error::WorkflowError;
+use crate::input::Diagnostic;
+use crate::output::{Checkpoint, FinishedRun, RunFolder, write_report};
+use crate::tuning::{Experiment, Search, Simulator};
+
+/// Where runs go when no folder is named.
+const RUNS: &str = "reports";
+const SHORTEST_SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// The search works at least this many times as long as a checkpoint took, however large or slow that gets.
+const WORK_PER_SAVE: u32 = 50;
+
+/// Where a run stood when its folder was opened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Beginning {
+    /// Nothing had been saved.
+    New,
+    /// It goes on from a checkpoint.
+    Resumed,
+    /// It had nothing left to do.
+    Finished,
+}
+
+/// A run whose folder is open and holds its inputs and a checkpoint.
+#[derive(Debug)]
+pub struct Run<'a> {
+    experiment: &'a Experiment,
+    folder: RunFolder,
+    beginning: Beginning,
+    /// `None` if the run is finished.
+    checkpoint: Option<Checkpoint>,
+}
+
+impl<'a> Run<'a> {
+    /// Begins a run of the experiment read from `source`, in `out` or else in the next `reports/<source>-<n>`.
+    pub fn start(experiment: &'a Experiment, source: &Path, out: Option<&Path>) -> Result<Self, WorkflowError> {
+        let checkpoint = first_checkpoint(experiment, source)?;
+        let folder = match out {
+            Some(path) => RunFolder::create(path)?,
+            None => RunFolder::create_next(Path::new(RUNS), &name_of(source))?,
+        };
+        Self::begin(experiment, folder, checkpoint)
+    }
+
+    /// Goes on with the run in `out`, or else with the latest of `source`. With nothing saved, it begins afresh: a
+    /// process can be killed before it has made its folder.
+    pub fn resume(experiment: &'a Experiment, source: &Path, out: Option<&Path>) -> Result<Self, WorkflowError> {
+        let Some(path) = out.map(Path::to_owned).or_else(|| latest_run(source)) else {
+            return Self::start(experiment, source, None);
+        };
+        let first = first_checkpoint(experiment, source)?;
+        let folder = RunFolder::reopen(&path)?;
+        if folder.is_finished() {
+            folder.check_inputs(experiment)?;
+            return Ok(Self { experiment, folder, beginning: Beginning::Finished, checkpoint: None });
+        }
+        match folder.load(experiment)? {
+            None => Self::begin(experiment, folder, first),
+            checkpoint => Ok(Self { experiment, folder, beginning: Beginning::Resumed, checkpoint }),
+        }
+    }
+
+    /// Its folder.
+    pub fn folder(&self) -> &RunFolder {
+        &self.folder
+    }
+
+    /// Where it stood when it was opened.
+    pub fn beginning(&self) -> Beginning {
+        self.beginning
+    }
+
+    /// Searches to the end and writes the results. `watch` sees the search before each step, and can stop it.
+    pub fn finish(self, watch: impl FnMut(&Search) -> ControlFlow<()>) -> Result<FinishedRun, WorkflowError> {
+        let Self { experiment, folder, checkpoint, .. } = self;
+        let Some(mut checkpoint) = checkpoint else { return Ok(folder.read()?) };
+        let simulator = Simulator::new(experiment);
+        search(experiment, &simulator, &folder, &mut checkpoint, watch)?;
+
+        let Checkpoint { search, genomes, .. } = checkpoint;
+        let (best, result) = search.best_profile(experiment).zip(search.result().cloned()).expect("the search is done");
+        let run =
+            FinishedRun { experiment: experiment.clone(), best, result, history: search.history().to_vec(), genomes };
+        folder.write_findings(&run)?;
+        write_report(&folder, &run, simulator.levels())?;
+        folder.finish(&run.result)?;
+        Ok(run)
+    }
+
+    fn begin(experiment: &'a Experiment, folder: RunFolder, checkpoint: Checkpoint) -> Result<Self, WorkflowError> {
+        // In this order, so that a checkpoint vouches for whole inputs.
+        folder.write_inputs(experiment)?;
+        folder.save(experiment, &checkpoint)?;
+        Ok(Self { experiment, folder, beginning: Beginning::New, checkpoint: Some(checkpoint) })
+    }
+}
+
+/// Steps the search until it is done or stopped, saving it on the way and at the end. The clock decides only when to
+/// save, which no result depends on.
+fn search(
+    experiment: &Experiment,
+    simulator: &Simulator,
+    folder: &RunFolder,
+    checkpoint: &mut Checkpoint,
+    mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+) -> Result<(), WorkflowError> {
+    let mut next_save = Instant::now() + SHORTEST_SAVE_INTERVAL;
+    while checkpoint.search.result().is_none() {
+        if watch(&checkpoint.search).is_break() {
+            folder.save(experiment, checkpoint)?;
+            return Err(WorkflowError::Interrupted);
+        }
+        let now = Instant::now();
+        if now >= next_save {
+            folder.save(experiment, checkpoint)?;
+            next_save = Instant::now() + SHORTEST_SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
+        }
+        let scored = checkpoint.search.step(experiment, simulator)?;
+        checkpoint.genomes.extend(scored);
+    }
+    Ok(folder.save(experiment, checkpoint)?)
+}
+
+fn first_checkpoint(experiment: &Experiment, source: &Path) -> Result<Checkpoint, Diagnostic> {
+    let search =
+        Search::new(experiment).map_err(|error| Diagnostic::new(error.message).help(error.help).in_file(source))?;
+    Ok(Checkpoint::new(source, search))
+}
+
+fn name_of(source: &Path) -> String {
+    source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The latest run by this name, passing over those of another experiment whose file has the same name.
+fn latest_run(source: &Path) -> Option<PathBuf> {
+    let ours = fs::canonicalize(source).ok();
+    let is_ours = |run: &PathBuf| {
+        let theirs = Checkpoint::source_of(run).and_then(|file| fs::canonicalize(file).ok());
+        theirs.is_none() || theirs == ours
+    };
+    RunFolder::list(Path::new(RUNS), &name_of(source)).into_iter().find(is_ours)
+}
