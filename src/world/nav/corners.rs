@@ -11,8 +11,8 @@ use crate::world::level::Terrain;
 
 /// Corners on the edge of slow ground sit this many cells onto the dry side, so that walking along it is quick.
 const BANK_OFFSET: f32 = 0.01;
-/// The most list entries kept for cells, at four bytes each. Past it, lists are worked out again for each query.
-const MAX_CACHED: usize = 25_000_000;
+/// The most list entries kept for cells, at eight bytes each. Past it, lists are worked out again for each query.
+const MAX_CACHED: usize = 16_000_000;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Corner {
@@ -29,14 +29,16 @@ impl Corner {
     }
 }
 
+type List = OnceLock<Box<[(u32, f32)]>>;
+
 /// Corners in reading order. Their lists are filled on first use, since play visits little of a large level.
 #[derive(Debug)]
 pub(super) struct Corners {
     pub all: Vec<Corner>,
     /// Whether slow ground costs more than floor.
     pub weighted: bool,
-    edges: Vec<OnceLock<Box<[(u32, f32)]>>>,
-    in_reach: Vec<OnceLock<Box<[u32]>>>,
+    edges: Vec<List>,
+    in_reach: Vec<List>,
     cached: AtomicUsize,
 }
 
@@ -76,19 +78,23 @@ impl Corners {
         })
     }
 
-    /// The corners that a route from somewhere in a cell might make for first. It has all those of the cell's centre.
-    pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, [u32]> {
+    /// The corners that a route from somewhere in a cell might make for first, each with the least that slow
+    /// ground adds to that leg. The list has all the corners that the cell's centre needs.
+    pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, [(u32, f32)]> {
         if let Some(list) = self.in_reach[cell].get() {
             return Cow::Borrowed(list);
         }
         let centre = ground.centre(ground.grid().cell(cell));
         let offsets = [(0.0, 0.0), (-0.49, -0.49), (0.49, -0.49), (-0.49, 0.49), (0.49, 0.49)];
         let samples = offsets.map(|offset| ground.standing_room(centre + Vec2::from(offset) * ground.cell_size()));
-        let reachable = |corner: &Corner| {
-            samples.iter().any(|&sample| corner.is_tangent(sample))
-                && samples.iter().any(|&sample| ground.is_free(sample, corner.at))
+        let reach = |(index, corner): (u32, &Corner)| {
+            samples.iter().find(|&&sample| corner.is_tangent(sample))?;
+            let mut delays = samples
+                .iter()
+                .filter_map(|&sample| Some(self.leg(ground, sample, corner.at)? - sample.distance(corner.at)));
+            Some((index, if self.weighted { delays.reduce(f32::min)? } else { delays.next()? }))
         };
-        let list: Vec<u32> = (0..).zip(&self.all).filter(|(_, corner)| reachable(corner)).map(|(at, _)| at).collect();
+        let list: Vec<(u32, f32)> = (0..).zip(&self.all).filter_map(reach).collect();
         if self.cached.load(Ordering::Relaxed) > MAX_CACHED {
             return Cow::Owned(list);
         }

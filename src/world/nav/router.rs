@@ -35,6 +35,8 @@ const UNREACHED: Hop = Hop { cost: f32::INFINITY, next: NONE };
 struct Leg {
     corner: u32,
     cost: f32,
+    /// No route that has this leg costs less.
+    bound: f32,
     checked: bool,
 }
 
@@ -96,8 +98,8 @@ impl Router {
         let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE };
         let mut bent = None;
         if query.limit > from.distance(to) {
-            self.list_legs(query, from, &mut scratch.first_legs);
-            self.list_legs(query, to, &mut scratch.last_legs);
+            self.list_legs(query, (from, to), &mut scratch.first_legs);
+            self.list_legs(query, (to, from), &mut scratch.last_legs);
             bent = if self.table.is_empty() {
                 self.search(query, scratch, path)
             } else {
@@ -107,24 +109,15 @@ impl Router {
         bent.or(straight).inspect(|_| path.push(to))
     }
 
-    fn list_legs(&self, query: Query, end: Vec2, legs: &mut Vec<Leg>) {
+    fn list_legs(&self, query: Query, (end, other_end): (Vec2, Vec2), legs: &mut Vec<Leg>) {
         legs.clear();
         let Some(cell) = query.ground.floor_index(end) else { return };
-        for &index in self.corners.in_reach(query.ground, cell).iter() {
+        for &(index, delay) in self.corners.in_reach(query.ground, cell).iter() {
             let corner = &self.corners.all[index as usize];
-            if !corner.is_tangent(end) {
-                continue;
-            }
-            let mut leg = Leg { corner: index, cost: end.distance(corner.at), checked: false };
-            if self.corners.weighted {
-                if corner.at.distance(query.from) + corner.at.distance(query.to) >= query.limit {
-                    continue;
-                }
-                // Over slow ground the plain distance is too loose a bound to put the check off.
-                self.check(query.ground, end, &mut leg);
-            }
-            if leg.cost.is_finite() {
-                legs.push(leg);
+            if corner.is_tangent(end) {
+                let cost = end.distance(corner.at) + delay;
+                let bound = cost + other_end.distance(corner.at);
+                legs.extend((bound < query.limit).then_some(Leg { corner: index, cost, bound, checked: false }));
             }
         }
     }
@@ -135,14 +128,23 @@ impl Router {
         if !std::mem::replace(&mut leg.checked, true) {
             leg.cost = self.corners.leg(ground, end, self.corners.all[leg.corner as usize].at).unwrap_or(f32::INFINITY);
         }
-        leg.cost <= bound
+        leg.cost <= bound + TIE
     }
 
     /// Picks the best pair of a first and a last leg from the table, again whenever a check rules one out.
     fn look_up(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Vec2>) -> Option<f32> {
+        // Slow ground makes the lists long, and trying the most promising legs first rules most of the rest out.
+        if self.corners.weighted {
+            for legs in [&mut scratch.first_legs, &mut scratch.last_legs] {
+                legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
+            }
+        }
         loop {
             let (mut limit, mut best) = (query.limit, None);
             for (last, last_leg) in scratch.last_legs.iter().enumerate() {
+                if last_leg.bound >= limit {
+                    continue;
+                }
                 let hops = self.hops_to(query.ground, last_leg.corner);
                 for (first, first_leg) in scratch.first_legs.iter().enumerate() {
                     let cost = first_leg.cost + hops[first_leg.corner as usize].cost + last_leg.cost;
