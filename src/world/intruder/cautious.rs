@@ -64,7 +64,7 @@ impl<'a> Cautious<'a> {
         if let Some(spot) = controls.navigator.spot(controls.position()) {
             self.patience.update(controls.now, controls.avatar.goal, self.course.field(controls).remaining(spot));
         }
-        if self.lookout.is_chased() {
+        if self.lookout.is_hunted(controls.position()) {
             self.running_until = controls.now + PANIC;
         }
         true
@@ -108,7 +108,7 @@ impl<'a> Cautious<'a> {
         let caution = ((FADE.1 - self.patience.stalled()) / (FADE.1 - FADE.0)).clamp(0.0, 1.0);
         let player = &controls.avatar.player;
         let outlook = match fleeing {
-            true => Outlook { speed: player.run.speed as f32, horizon: FLIGHT_HORIZON, fear: FEAR * caution.max(0.2) },
+            true => Outlook { speed: player.run.speed as f32, horizon: FLIGHT_HORIZON, fear: FEAR * caution },
             false => Outlook { speed: player.walk.speed as f32, horizon: MEMORY, fear: FEAR * caution * caution },
         };
 

@@ -13,6 +13,9 @@ pub(super) const MEMORY: f32 = 3.0;
 /// A guard is spotted from this many metres beyond the end of its own cone.
 const HEAD_START: f32 = 6.0;
 
+/// It runs from a wary guard that comes within this many metres.
+const TOO_CLOSE: f32 = 4.0;
+
 /// A guard as it was last seen.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Known<'a> {
@@ -86,8 +89,13 @@ impl<'a> Lookout<'a> {
         self.known().filter(|known| known.last_seen == self.looked).map(|known| known.at)
     }
 
-    pub fn is_chased(&self) -> bool {
-        self.known().any(|known| known.role == Role::Chasing && known.last_seen == self.looked)
+    /// Whether a guard is chasing it, or is wary, close and looking its way.
+    pub fn is_hunted(&self, position: Vec2) -> bool {
+        self.known().filter(|known| known.last_seen == self.looked).any(|known| {
+            let offset = position - known.at;
+            let closing_in = offset.length() < TOO_CLOSE && known.facing.dot(offset) > 0.7 * offset.length();
+            known.role == Role::Chasing || (known.role == Role::Wary && closing_in)
+        })
     }
 }
 
