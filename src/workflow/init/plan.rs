@@ -2,24 +2,28 @@
 //!
 //! Cells are taken to be one metre wide.
 
-use super::floor::{Cell, Distances, Floor};
+use glam::Vec2;
+
+use super::floor::{Cell, Surroundings, middle};
 use crate::world::{Grid, Level, Patrol, Placement, Point};
 
-/// On a larger map the level keeps within this walk of the middle, so that episodes stay short enough to tune.
-const REACH: f64 = 80.0;
+/// The start and goals keep within this walk of the middle, so that a large map's episodes are short enough to tune.
+const REACH: f64 = 70.0;
+/// Room for a start, a goal and a guard.
+const MIN_AREA: usize = 3;
 /// The floor area that the default profile suits, in square metres.
 const USUAL_AREA: f64 = 2500.0;
 /// An errand shorter than this gets a second goal, if there is a good place for one.
-const LONG_ERRAND: f64 = 90.0;
-/// At the usual scale, the next three in metres: the length of errand that each guard watches.
-const GUARD_SPACING: f64 = 32.0;
-/// How far a patrol strays from where it crosses the intruder's way.
+const LONG_ERRAND: f64 = 80.0;
+/// The length of errand that each guard watches.
+const GUARD_SPACING: f64 = 35.0;
+const MAX_GUARDS: f64 = 5.0;
+/// How far a patrol strays from where it crosses the intruder's way, at the usual scale.
 const PATROL_REACH: f64 = 14.0;
-/// How far patrols keep from the start, so that nobody is caught before moving.
-const SAFE_DISTANCE: f64 = 14.0;
-const MAX_GUARDS: f64 = 6.0;
-/// Room for a start, a goal and a guard.
-const MIN_AREA: usize = 3;
+/// How far guards' stops keep from the start at the usual scale, so that nobody is caught before moving.
+const START_MARGIN: f64 = 14.0;
+/// The same for goals, which a waiting guard would block.
+const GOAL_MARGIN: f64 = 6.0;
 
 pub struct Plan {
     pub level: Level,
@@ -27,101 +31,110 @@ pub struct Plan {
     pub scale: f64,
     /// The shortest walk through all the goals, in metres.
     pub errand: f64,
-    /// The cells that the level was planned on.
+    /// The number of cells that the level was planned on.
     pub area: usize,
-}
-
-/// The walk from one stop of the errand to the next.
-struct Leg {
-    ends: [Cell; 2],
-    /// From each end.
-    distances: [Distances; 2],
-    length: f64,
 }
 
 /// `None` if the grid has too little floor.
 pub fn plan(name: &str, grid: &Grid) -> Option<Plan> {
-    let floor = Floor::largest(grid, REACH).filter(|floor| floor.area() >= MIN_AREA)?;
-    let scale = ((floor.area() as f64 / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
-    let legs = errand(&floor);
-    let length = legs.iter().map(|leg| leg.length).sum::<f64>();
+    let field = Some(Surroundings::new(grid, middle(grid)?, REACH)).filter(|field| field.area() >= MIN_AREA)?;
+    let scale = ((field.area() as f64 / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
+    let errand = Errand::across(&field, scale);
+    let length = errand.legs().map(Leg::length).sum::<f64>();
 
     let mut level = Level::new(name, grid.clone());
-    level.starts = vec![point(legs[0].ends[0])];
-    level.goals = legs.iter().map(|leg| point(leg.ends[1])).collect();
-    let count = (length / (GUARD_SPACING * scale.max(0.6))).round().clamp(1.0, MAX_GUARDS) as u32;
-    let along = |guard| length * (f64::from(guard) + 0.7) / (f64::from(count) + 0.2);
-    level.guards = (0..count).map(|guard| patrol(&floor, &legs, along(guard), scale)).collect();
-    Some(Plan { level, scale, errand: length, area: floor.area() })
+    level.goals = errand.stops.iter().map(|stop| point(stop.centre)).collect();
+    level.starts = vec![level.goals.remove(0)];
+    let count = (length / GUARD_SPACING).round().clamp(1.0, MAX_GUARDS);
+    // Evenly spaced, with a longer gap after the start than before the last goal.
+    let along = |guard: u32| length * (f64::from(guard) + 0.7) / (count + 0.2);
+    level.guards = (0..count as u32).map(|guard| errand.patrol(errand.crossing(along(guard)))).collect();
+    Some(Plan { level, scale, errand: length, area: field.area() })
 }
 
-/// From one far end of the floor to the other, and then to the corner that is furthest from both.
-fn errand(floor: &Floor) -> Vec<Leg> {
-    let furthest = |from: Cell| {
-        let distances = floor.distances(from);
-        floor.best(|cell| if cell == from { f64::MIN } else { distances[&cell] })
-    };
-    let start = furthest(floor.middle);
-    let first = Leg::new(floor, start, furthest(start));
-    let remoteness = |cell| first.distances[0][&cell].min(first.distances[1][&cell]).min(first.detour(cell));
-    let corner = floor.best(remoteness);
-    if first.length >= LONG_ERRAND || remoteness(corner) < (first.length / 4.0).max(5.0) {
-        return vec![first];
-    }
-    let second = Leg::new(floor, first.ends[1], corner);
-    vec![first, second]
+struct Errand<'a> {
+    /// The start, and then the goals.
+    stops: Vec<Surroundings<'a>>,
+    scale: f64,
 }
 
-/// A patrol that meets the errand `along` metres from its start, and leaves it for long enough to slip past.
-fn patrol(floor: &Floor, legs: &[Leg], along: f64, scale: f64) -> Placement {
-    let crossing = crossing(floor, legs, along);
-    let from_crossing = floor.distances(crossing);
-    let from_start = &legs[0].distances[0];
-    let safe = (SAFE_DISTANCE * scale).min(from_start[&crossing]);
-    let stop = |score: &dyn Fn(Cell) -> f64| {
-        let allowed = |cell| from_crossing[&cell] <= PATROL_REACH * scale && from_start[&cell] >= safe;
-        floor.best(|cell| if allowed(cell) { score(cell) } else { f64::MIN })
-    };
+impl<'a> Errand<'a> {
+    /// From one far end of the field to the other, and then perhaps to the corner that is furthest from that way.
+    fn across(field: &Surroundings<'a>, scale: f64) -> Self {
+        // Wide enough to hold the whole field from anywhere in it, with the patrols that stray beyond.
+        let around = |cell| Surroundings::new(field.grid, cell, 2.0 * REACH + 2.0 * PATROL_REACH);
+        let start = around(field.best(|cell| field.distance(cell)));
+        let goal = around(field.best(|cell| if cell == start.centre { f64::MIN } else { start.distance(cell) }));
 
-    let off_the_way = |cell| legs.iter().map(|leg| leg.detour(cell)).fold(f64::INFINITY, f64::min);
-    let aside = stop(&|cell| from_crossing[&cell] + off_the_way(cell));
-    let from_aside = floor.distances(aside);
-    let spread = |cell| from_crossing[&cell].min(from_aside[&cell]);
-    let third = stop(&|cell| spread(cell) + off_the_way(cell) / 4.0);
-
-    let mut route = vec![crossing, aside];
-    route.extend((spread(third) >= 3.0).then_some(third));
-    route.dedup();
-    let mut guard = Placement::new(route.into_iter().map(point).collect());
-    guard.patrol = if guard.route.len() == 2 { Patrol::PingPong } else { Patrol::Loop };
-    guard
-}
-
-/// The cell that the intruder passes `along` metres into its errand.
-fn crossing(floor: &Floor, legs: &[Leg], along: f64) -> Cell {
-    let leg = &legs[0];
-    if along > leg.length && legs.len() > 1 {
-        return crossing(floor, &legs[1..], along - leg.length);
-    }
-    // Many grid paths tie in the open, and the one nearest the straight line is the one that is walked.
-    let [from, to] = leg.ends.map(|cell| glam::Vec2::from(point(cell)));
-    let straight = from.lerp(to, (along / leg.length) as f32);
-    floor.best(|cell| {
-        let off_line = f64::from(straight.distance(point(cell).into()));
-        let miss = leg.detour(cell) + (leg.distances[0][&cell] - along).abs() + off_line / 10.0;
-        if leg.ends.contains(&cell) { f64::MIN } else { -miss }
-    })
-}
-
-impl Leg {
-    fn new(floor: &Floor, from: Cell, to: Cell) -> Self {
-        let distances = [from, to].map(|end| floor.distances(end));
-        Self { ends: [from, to], length: distances[0][&to], distances }
+        let leg = Leg(&start, &goal);
+        let remoteness = |cell| start.distance(cell).min(goal.distance(cell)).min(leg.detour(cell));
+        let corner = field.best(remoteness);
+        let goes_on = leg.length() < LONG_ERRAND && remoteness(corner) >= (leg.length() / 4.0).max(5.0);
+        Self { stops: [start, goal].into_iter().chain(goes_on.then(|| around(corner))).collect(), scale }
     }
 
-    /// How much longer the leg is by way of `cell`.
-    fn detour(&self, cell: Cell) -> f64 {
-        self.distances[0][&cell] + self.distances[1][&cell] - self.length
+    fn legs(&self) -> impl Iterator<Item = Leg<'_>> {
+        self.stops.windows(2).map(|ends| Leg(&ends[0], &ends[1]))
+    }
+
+    /// A place for a guard on the intruder's way, about `along` metres from the start.
+    fn crossing(&self, mut along: f64) -> Cell {
+        let mut leg = Leg(&self.stops[0], &self.stops[1]);
+        for next in self.legs().skip(1) {
+            if along > leg.length() {
+                (along, leg) = (along - leg.length(), next);
+            }
+        }
+        // Many grid paths tie in the open, and the one nearest the straight line is the one that is walked.
+        let [from, to] = [leg.0, leg.1].map(|end| Vec2::from(point(end.centre)));
+        let straight = from.lerp(to, (along / leg.length()) as f32);
+        leg.0.best(|cell| {
+            let off_line = f64::from(straight.distance(point(cell).into()));
+            -(leg.detour(cell) + (leg.0.distance(cell) - along).abs() + off_line / 10.0 + self.crowding(cell))
+        })
+    }
+
+    /// A patrol that stops at `crossing`, and leaves the intruder's way for long enough to slip past.
+    fn patrol(&self, crossing: Cell) -> Placement {
+        let reach = PATROL_REACH * self.scale.clamp(0.6, 1.2);
+        let near = Surroundings::new(self.stops[0].grid, crossing, reach);
+        let off_the_way = |cell| self.legs().map(|leg| leg.detour(cell)).fold(reach, f64::min);
+        let aside = near.best(|cell| near.distance(cell) + off_the_way(cell) - self.crowding(cell));
+
+        let from_aside = Surroundings::new(near.grid, aside, reach);
+        let spread = |cell| near.distance(cell).min(from_aside.distance(cell));
+        let third = near.best(|cell| spread(cell) + off_the_way(cell) / 4.0 - self.crowding(cell));
+
+        let makes_a_loop = spread(third) >= reach / 3.0;
+        let stops = [crossing, aside].into_iter().chain(makes_a_loop.then_some(third));
+        let mut guard = Placement::new(stops.map(point).collect());
+        guard.patrol = if makes_a_loop { Patrol::Loop } else { Patrol::PingPong };
+        guard
+    }
+
+    /// The cost of a guard's stop for being near the start or a goal. It is no ban, which a tiny map could not keep.
+    fn crowding(&self, cell: Cell) -> f64 {
+        let margins = std::iter::once(START_MARGIN).chain(std::iter::repeat(GOAL_MARGIN));
+        self.stops
+            .iter()
+            .zip(margins)
+            .map(|(stop, margin)| 4.0 * (margin * self.scale - stop.distance(cell)).max(0.0))
+            .sum()
+    }
+}
+
+/// The walk from one stop of the errand to the next.
+#[derive(Clone, Copy)]
+struct Leg<'a>(&'a Surroundings<'a>, &'a Surroundings<'a>);
+
+impl Leg<'_> {
+    fn length(self) -> f64 {
+        self.0.distance(self.1.centre)
+    }
+
+    /// How much longer the walk is by way of `cell`.
+    fn detour(self, cell: Cell) -> f64 {
+        self.0.distance(cell) + self.1.distance(cell) - self.length()
     }
 }
 

@@ -12,6 +12,8 @@ use crate::world::{Grid, Level};
 
 /// The experiment is written last, so that it never names a file that is not there.
 const FILES: [&str; 3] = ["guard.yaml", "level.yaml", "experiment.yaml"];
+/// Not written here, but the experiment would take one that it finds for its own.
+const TUNED_FILE: &str = "tuned.yaml";
 
 /// What [`init`] wrote, and what it decided.
 #[derive(Debug, Clone)]
@@ -47,7 +49,8 @@ pub enum InitError {
 /// Writes a project into `folder`, on `map` or else on a small built-in yard. No file is ever replaced.
 pub fn init(folder: &Path, map: Option<&Path>) -> Result<NewProject, InitError> {
     let paths = FILES.map(|name| folder.join(name));
-    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+    let tuned = folder.join(TUNED_FILE);
+    if let Some(taken) = paths.iter().chain([&tuned]).find(|path| path.symlink_metadata().is_ok()) {
         let refusal = Diagnostic::new(format!("`{}` already exists", taken.display()));
         return Err(refusal.help("choose another folder, or move that file away; nothing was written").into());
     }
