@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::words::{counted, trimmed};
-use crate::tuning::{Estimate, Evaluation, Metric, TargetResult, Verdict};
+use crate::tuning::{Estimate, Evaluation, Metric, Target, TargetResult, Verdict};
 
 /// An estimate with its unit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -11,7 +11,7 @@ use crate::tuning::{Estimate, Evaluation, Metric, TargetResult, Verdict};
 pub struct Reading {
     /// Such as `74.2%`, or a dash if nothing was measured.
     pub value: String,
-    /// The 95% interval, such as `72.8–75.5`; empty if there is none.
+    /// The 95% interval, such as `72.8–75.5`, or the count of samples where they are too few for a verdict.
     pub interval: String,
 }
 
@@ -21,7 +21,9 @@ impl Reading {
         let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
         let value = estimate.value.map_or("–".to_owned(), |value| number(value) + &unit(metric));
         let interval = match (estimate.low, estimate.high) {
-            (Some(low), Some(high)) if !metric.is_exact() => format!("{}–{}", number(low), number(high)),
+            _ if metric.is_exact() => String::new(),
+            _ if estimate.samples < Target::MIN_SAMPLES => counted(estimate.samples as usize, "sample"),
+            (Some(low), Some(high)) => format!("{}–{}", number(low), number(high)),
             _ => String::new(),
         };
         Self { value, interval }

@@ -33,7 +33,7 @@ fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark) -> Paint
             let reach = (width - 1.0 / SCALE) / 2.0;
             let side = (to - from).normalize_or_zero().perp() * reach;
             bitmap.fill_polygon([from + side, to + side, to - side, from - side].map(pixel), &colour.rgba())?;
-            bitmap.draw_circle(pixel(to), (reach * SCALE).round() as u32, &colour.rgba(), true)
+            bitmap.draw_circle(pixel(to), (reach * SCALE) as u32, &colour.rgba(), true)
         }),
         Mark::Shape { corners, colour } => bitmap.fill_polygon(corners.iter().copied().map(pixel), &colour.rgba()),
         Mark::Disc { centre, radius, colour } => {

@@ -8,7 +8,7 @@ use crate::output::picture::{Key, Picture};
 use crate::output::reading::{Reading, band, verdict_sentence, worst_verdict};
 use crate::output::run::FinishedRun;
 use crate::output::words::{counted, grouped, trimmed};
-use crate::tuning::{Estimates, Evaluation, GeneResult, Metric, TargetResult};
+use crate::tuning::{Estimates, Evaluation, GeneResult, Metric, Target, TargetResult};
 use crate::world::BakedLevel;
 
 /// The metrics in each intruder's table.
@@ -50,7 +50,7 @@ pub fn targets(run: &FinishedRun) -> Value {
         }
     };
     let rows: Value = run.result.before.targets.iter().zip(&run.result.after.targets).map(row).collect();
-    context! { rows, legend => legend(&charts::target_legend()) }
+    context! { rows, legend => legend(&charts::target_legend()), min_samples => Target::MIN_SAMPLES }
 }
 
 pub fn changes(run: &FinishedRun) -> Value {

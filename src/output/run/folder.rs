@@ -3,6 +3,8 @@
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use super::error::{RunError, refuse};
 use crate::output::file::{UNFINISHED, WriteError, write_file};
@@ -101,7 +103,15 @@ impl RunFolder {
     fn lock(path: &Path) -> Result<Self, RunError> {
         let open = || File::options().create(true).write(true).truncate(false).open(path.join(LOCK));
         let lock = fs::create_dir_all(path).and_then(|()| open()).map_err(|cause| WriteError::new(path, cause))?;
-        match lock.try_lock() {
+        // A process that has just been killed holds its lock for a moment longer.
+        let mut attempt = lock.try_lock();
+        for _ in 0..20 {
+            if let Err(TryLockError::WouldBlock) = attempt {
+                thread::sleep(Duration::from_millis(50));
+                attempt = lock.try_lock();
+            }
+        }
+        match attempt {
             Err(TryLockError::WouldBlock) => {
                 Err(refuse(path, "another guardtune is working on this run", "wait for it to finish, or stop it"))
             }

@@ -29,10 +29,10 @@ pub struct FinishedRun {
 impl RunFolder {
     /// Claims the folder of a finished run.
     pub fn open_finished(path: &Path) -> Result<Self, RunError> {
-        if path.join(RESULT).exists() {
+        if path.join(RESULT).exists() && path.join(INPUTS).exists() {
             return Self::reopen(path);
         }
-        Err(if path.join(CHECKPOINT).exists() {
+        Err(if path.join(CHECKPOINT).exists() && !path.join(RESULT).exists() {
             let inputs = path.join(INPUTS).join("experiment.yaml");
             let help =
                 format!("finish it with `guardtune tune {} --out {} --resume`", inputs.display(), path.display());
@@ -40,7 +40,7 @@ impl RunFolder {
         } else {
             refuse(
                 path,
-                format!("there is no run here: it has no {RESULT}"),
+                format!("there is no run here: a run has {RESULT} and {INPUTS}/"),
                 "name the folder that `guardtune tune` made",
             )
         })

@@ -21,7 +21,7 @@ pub fn generations(history: &[HistoryRow]) -> Range<f64> {
 }
 
 /// The label of a tick on the axis of generations, which has none between two of them.
-pub fn whole(generation: &f64) -> String {
+fn whole(generation: &f64) -> String {
     if (generation - generation.round()).abs() < 1e-6 { trimmed(*generation, 0) } else { String::new() }
 }
 

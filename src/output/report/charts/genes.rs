@@ -16,7 +16,7 @@ pub fn gene_panels(run: &FinishedRun) -> Vec<Picture> {
 
 fn gene_legend(run: &FinishedRun) -> Vec<Key> {
     let mut legend = vec![
-        Key::line("best genome", 1.0, Colour::BLUE),
+        Key::line("leading genome", 2.0, Colour::BLUE),
         Key::area("middle 80% of genomes", SPREAD),
         Key::line("starting value", 1.0, Colour::MUTED),
         Key::dot("tuned value", Colour::VERMILION),
@@ -34,7 +34,7 @@ pub fn genes_figure(run: &FinishedRun) -> Figure {
     for (index, panel) in panels.iter().enumerate() {
         body.place(pitch * Spot::new((index % columns) as f32, (index / columns) as f32), panel);
     }
-    let caption = "Each chart spans its gene's bounds. A gene whose spread stays wide matters little to the targets.";
+    let caption = "Each chart spans its gene's bounds, from the first generation to the last.";
     Figure { title: "Genes by generation".to_owned(), caption: caption.to_owned(), body, legend: gene_legend(run) }
 }
 
@@ -52,7 +52,7 @@ fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {
         spread(&mut chart, &middle(&run.genomes, value), SPREAD)?;
         mesh(&mut chart, [6, 5], "")?;
         curve(&mut chart, [(across.start, gene.before), (across.end, gene.before)], 1, Colour::MUTED)?;
-        curve(&mut chart, run.history.iter().map(|row| (row.generation as f64, value(&row.genes))), 1, Colour::BLUE)?;
+        curve(&mut chart, run.history.iter().map(|row| (row.generation as f64, value(&row.genes))), 2, Colour::BLUE)?;
         chart.draw_series([Circle::new((across.end, gene.after), 4, Colour::VERMILION.rgba().filled())]).map(drop)
     });
     let title = match run.best.describe(&gene.key).map_or("", |info| info.unit) {

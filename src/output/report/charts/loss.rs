@@ -1,5 +1,8 @@
 //! Loss by generation.
 
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::prelude::*;
 
 use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
@@ -23,9 +26,10 @@ pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
         let mut chart = ChartBuilder::on(area)
             .margin_top(8)
             .margin_right(12)
-            .x_label_area_size(38)
+            .margin_bottom(4)
+            .x_label_area_size(36)
             .y_label_area_size(36)
-            .build_cartesian_2d(generations(history), (losses.start / 1.2..losses.end * 1.2).log_scale())?;
+            .build_cartesian_2d(generations(history), LossAxis(losses.start / 1.2..losses.end * 1.2))?;
         tint_refinement(&mut chart, history)?;
         spread(&mut chart, &between(|row| row.best, |row| row.worst), OUTER)?;
         spread(&mut chart, &between(|row| row.lower_quartile, |row| row.upper_quartile), SPREAD)?;
@@ -45,8 +49,34 @@ pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
     ];
     legend.extend(history.iter().any(|row| row.phase == Phase::Refine).then(|| Key::area("refinement", REFINING)));
     let caption = "Fitness is the loss: the distance from the targets, so lower is better. Each generation meets fresh \
-                   episodes, so its best score is partly luck.";
+                   episodes, so its best score is partly luck. Refinement tries many genomes on few episodes each, \
+                   which widens the spread.";
     Figure { title: "Fitness by generation".to_owned(), caption: caption.to_owned(), body, legend }
+}
+
+/// A logarithmic axis with ticks at 1, 2 and 5 of each power of ten. plotters' own leaves a part decade bare.
+struct LossAxis(Range<f64>);
+
+impl Ranged for LossAxis {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, loss: &f64, (bottom, top): (i32, i32)) -> i32 {
+        let share = libm::log(loss / self.0.start) / libm::log(self.0.end / self.0.start);
+        bottom + (share.clamp(0.0, 1.0) * f64::from(top - bottom)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        let decades = (-2..16).map(|power| libm::exp10(power.into()));
+        let ticks = decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
+        let ticks: Vec<f64> = ticks.filter(|tick| self.0.contains(tick)).collect();
+        let stride = ticks.len().div_ceil(hint.max_num_points().max(1)).max(1);
+        ticks.into_iter().step_by(stride).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.0.clone()
+    }
 }
 
 #[cfg(test)]

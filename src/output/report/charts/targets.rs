@@ -24,7 +24,8 @@ pub fn target_strip(before: &TargetResult, after: &TargetResult, width: f32) -> 
             .x_label_area_size(18)
             .build_cartesian_2d(axis.clone(), 0.0..1.0)?;
         if after.min.or(after.max).is_some() {
-            let corners = [(after.min.unwrap_or(axis.start), 0.0), (after.max.unwrap_or(axis.end), 1.0)];
+            let edge = |bound: Option<f64>, end| bound.unwrap_or(end).clamp(axis.start, axis.end);
+            let corners = [(edge(after.min, axis.start), 0.0), (edge(after.max, axis.end), 1.0)];
             chart.draw_series([Rectangle::new(corners, BAND.rgba().filled())])?;
         }
         chart
