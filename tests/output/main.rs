@@ -1,0 +1,12 @@
+//! `tune`, `eval`, `replay` and `report`, run as a user runs them.
+#![cfg(feature = "cli")]
+
+mod eval;
+mod pictures;
+mod project;
+mod replay;
+mod report;
+mod resume;
+#[cfg(unix)]
+mod signals;
+mod tune;

@@ -1,0 +1,60 @@
+use serde_json::{Value, json};
+
+use crate::project::{CORRIDOR, Project, assert_has};
+
+fn trace(project: &Project, options: &str) -> Vec<Value> {
+    project.run(&format!("replay experiment.yaml {options} --out trace.JSONL"));
+    project.read("trace.JSONL").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_trace_is_a_header_then_each_tick_then_the_outcome() {
+    let project = Project::new();
+    project.write("corridor.yaml", CORRIDOR);
+    project.edit("experiment.yaml", "[yard.yaml]", "[yard.yaml, corridor.yaml]");
+    project.edit("experiment.yaml", "{style: rusher}", "{style: rusher, speed_variation: 0}");
+    let lines = trace(&project, "--intruder rusher --episode 3 --level corridor");
+    let [header, frames @ .., outcome] = &lines[..] else { panic!("too few lines") };
+
+    assert_eq!([&header["type"], &header["format"], &header["episode"]], [&json!("header"), &json!(1), &json!(3)]);
+    assert_eq!([&header["level"]["name"], &header["intruder"]["name"]], ["corridor", "rusher"]);
+    assert_eq!([&outcome["type"], &outcome["ending"]], ["outcome", "ghost"]);
+    assert_eq!(outcome["ticks"], frames.len() - 1);
+    for (tick, frame) in frames.iter().enumerate() {
+        assert_eq!((&frame["type"], &frame["tick"]), (&json!("frame"), &json!(tick)));
+    }
+    // A run covers 4.5 m in a second.
+    let column = |tick: usize| frames[tick]["intruder"]["at"][0].as_f64().unwrap();
+    assert_eq!(column(0), 1.0);
+    assert!((column(25) - column(15) - 4.5).abs() < 0.01);
+}
+
+#[test]
+fn a_replay_is_the_episode_that_eval_lists_under_its_number() {
+    let project = Project::new();
+    project.run("eval experiment.yaml --episodes 4 --seed 9 --episodes-out episodes.csv");
+    for row in project.csv("episodes.csv") {
+        let lines = trace(&project, &format!("--seed 9 --intruder {} --episode {}", row["intruder"], row["episode"]));
+        let outcome = lines.last().unwrap();
+        assert_eq!(outcome["ending"], row["ending"]);
+        assert_eq!((outcome["ticks"].as_f64().unwrap() / 10.0).to_string(), row["episode_time"]);
+    }
+}
+
+#[test]
+fn a_picture_tells_the_story_that_the_command_prints() {
+    let project = Project::new();
+    let printed = project.run("replay experiment.yaml --intruder cautious --episode 0 --out paths.svg");
+    let ending = printed.out.split(',').next().unwrap();
+    assert_has(&project.read("paths.svg"), &["Episode 0: cautious on yard", ending, "chasing guard", "shadow"]);
+}
+
+#[test]
+fn unknown_names_and_file_types_are_refused() {
+    let project = Project::new();
+    let replay = "replay experiment.yaml --episode 0";
+    project.refuses(&format!("{replay} --intruder cautous --out a.png"), &["did you mean `cautious`?"]);
+    project.refuses(&format!("{replay} --intruder rusher --level moonbase --out a.png"), &["one of: yard"]);
+    project.refuses(&format!("{replay} --intruder rusher --out a.gif"), &[".jsonl", ".png"]);
+    assert!(!project.path("a.png").exists());
+}

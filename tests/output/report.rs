@@ -1,0 +1,82 @@
+use std::fs;
+
+use crate::project::{CORRIDOR, Project, assert_has};
+
+#[test]
+fn a_moved_run_makes_the_same_report_with_its_sources_gone() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out run");
+    let plots = ["fitness", "genes", "targets", "level-1"]
+        .map(|name| ["svg", "png"].map(|kind| format!("plots/{name}.{kind}")));
+    let pages = |run: &str| -> Vec<Vec<u8>> {
+        let names = plots.iter().flatten().map(String::as_str).chain(["report.html"]);
+        names.map(|name| fs::read(project.path(run).join(name)).unwrap()).collect()
+    };
+    let first = pages("run");
+
+    fs::rename(project.path("run"), project.path("moved")).unwrap();
+    let gone =
+        ["experiment.yaml", "guard.yaml", "yard.yaml", "moved/checkpoint.json", "moved/report.html", "moved/plots"];
+    gone.iter().for_each(|name| project.remove(name));
+    assert_has(&project.run("report moved").out, &["report.html"]);
+    assert!(pages("moved") == first);
+}
+
+#[test]
+fn the_page_gives_the_validated_figures_and_fetches_nothing() {
+    let project = Project::new();
+    project.write("corridor.yaml", CORRIDOR);
+    project.edit("experiment.yaml", "levels:", "holdout_levels: [corridor.yaml]\nlevels:");
+    let printed = project.run("tune experiment.yaml --out run");
+    let (page, result) = (project.read("run/report.html"), project.json("run/result.json"));
+
+    let sentence = printed.out.lines().find_map(|line| line.split_once(" Loss ")).unwrap().0;
+    let percent = |key: &str| result["targets"][0][key].as_f64().unwrap() * 100.0;
+    let after = format!("{:.1}%<small>{:.1}–{:.1}", percent("value"), percent("low"), percent("high"));
+    assert_has(&page, &[&format!("<h1>{sentence}</h1>"), &after, "move.chase_speed (m/s)", "Holdout level: corridor"]);
+
+    let page = page.replace(r#"xmlns="http://www.w3.org/2000/svg""#, "").replace(r#"href="data:,""#, "");
+    for fetch in ["http", "src=", "href=", "url(", "@import"] {
+        assert!(!page.contains(fetch), "the page has `{fetch}`");
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let project = Project::new();
+    project.edit("experiment.yaml", "  cautious:", "  <b>경비</b>:");
+    project.edit("experiment.yaml", "{metric: timeout_rate,", "{name: '=1+1<b>', metric: timeout_rate,");
+    project.run("tune experiment.yaml --out run");
+    for name in ["run/report.html", "run/plots/targets.svg"] {
+        assert!(!project.read(name).contains("<b>"), "{name} has markup from a name");
+        assert_has(&project.read(name), &["=1+1&lt;b&gt;"]);
+    }
+    assert_has(&project.read("run/report.html"), &["&lt;b&gt;경비"]);
+    assert!(project.csv("run/genomes.csv")[0].contains_key("'=1+1<b>"));
+}
+
+#[test]
+fn a_fixed_gene_and_targets_with_no_samples_or_no_width_are_drawn() {
+    let project = Project::new();
+    project.write("yard.yaml", CORRIDOR);
+    project.edit("experiment.yaml", "{min: 40, max: 150, step: 1}", "{min: 90, max: 90}");
+    let targets = "targets:\n  - {metric: chase_time, min: 4}\n  - {metric: coverage, goal: maximize}\n";
+    project.edit("experiment.yaml", "targets:\n", targets);
+    project.run("tune experiment.yaml --out run");
+    let page = project.read("run/report.html");
+    assert_has(&page, &["at least 4 s", "maximize", "Unchanged: sight.fov"]);
+    assert!(!page.contains("NaN"));
+}
+
+#[test]
+fn what_is_not_a_whole_run_is_refused() {
+    let project = Project::new();
+    project.refuses("report nowhere", &["no run here"]);
+    project.run("tune experiment.yaml --out run");
+    project.edit("run/history.csv", "\n2,", "\ntwo,");
+    project.refuses("report run", &["history.csv", "`two` on line 3"]);
+    project.edit("run/result.json", "\"format\": 1", "\"format\": 2");
+    project.refuses("report run", &["result.json", "newer guardtune"]);
+    project.remove("run/result.json");
+    project.refuses("report run", &["not finished", "--resume"]);
+}

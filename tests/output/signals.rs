@@ -1,0 +1,66 @@
+//! What the machine can do to a run: kill it, interrupt it, and run out of room.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+
+use crate::project::{Printed, Project, assert_has};
+
+/// Long enough to be at work still when a signal comes.
+const TUNE: &str = "tune experiment.yaml --budget 20000 --threads 1";
+
+fn shell(project: &Project, script: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", script]).current_dir(project.path(""));
+    command
+}
+
+/// Sends `signal` once the command has printed `cue`, and returns its exit code and what else it printed.
+fn signal_at(mut command: Command, cue: &str, signal: &str) -> (Option<i32>, String) {
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut printed = BufReader::new(child.stderr.take().unwrap());
+    assert!(printed.by_ref().lines().any(|line| line.unwrap().contains(cue)), "it never printed `{cue}`");
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+    let rest = std::io::read_to_string(printed).unwrap();
+    (child.wait().unwrap().code(), rest)
+}
+
+#[test]
+fn a_run_killed_again_and_again_ends_as_one_left_alone() {
+    let project = Project::new();
+    project.run(&format!("{TUNE} --out whole"));
+    let resume = format!("{TUNE} --out killed --resume");
+    for cue in ["starting", "searching", "refining"] {
+        assert_eq!(signal_at(project.command(&resume), cue, "KILL").0, None);
+    }
+    project.run(&resume);
+    project.assert_same_results("whole", "killed");
+}
+
+#[test]
+fn ctrl_c_saves_and_prints_a_command_that_goes_on() {
+    let project = Project::new();
+    project.run(&format!("{TUNE} --out whole"));
+    let mut tune = project.command(TUNE);
+    tune.args(["--out", "it's mine"]);
+    let (code, printed) = signal_at(tune, "generation", "INT");
+    assert_eq!(code, Some(130));
+    assert_ne!(project.json("it's mine/checkpoint.json")["state"]["genomes"], serde_json::json!([]));
+
+    let resumed = Printed::expecting(0, shell(&project, printed.lines().last().unwrap()).output().unwrap());
+    assert_has(&resumed.err, &["resuming"]);
+    project.assert_same_results("whole", "it's mine");
+}
+
+#[test]
+fn a_write_that_finds_no_room_leaves_the_last_checkpoint_whole() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out whole");
+    // 8 KiB holds the inputs and the first checkpoint, and no list of genomes.
+    let program = env!("CARGO_BIN_EXE_guardtune");
+    let cramped = format!("trap '' XFSZ; ulimit -f 16; exec '{program}' tune experiment.yaml --out cramped");
+    let printed = Printed::expecting(3, shell(&project, &cramped).output().unwrap());
+    assert_has(&printed.err, &["cannot write", "--out cramped --resume"]);
+
+    assert_has(&project.run("tune experiment.yaml --out cramped --resume").err, &["resuming"]);
+    project.assert_same_results("whole", "cramped");
+}

@@ -1,0 +1,85 @@
+use crate::project::{Project, assert_has};
+
+#[test]
+fn results_are_the_same_bytes_on_any_number_of_threads() {
+    let project = Project::new();
+    for threads in [1, 2, 7] {
+        project.run(&format!("tune experiment.yaml --threads {threads} --out on-{threads}"));
+    }
+    project.assert_same_results("on-1", "on-2");
+    project.assert_same_results("on-1", "on-7");
+}
+
+#[test]
+fn it_closes_with_each_target_and_the_path_of_the_report() {
+    let project = Project::new();
+    let printed = project.run("tune experiment.yaml --out run");
+    let result = project.json("run/result.json");
+    let [before, after] = [&result["before"], &result]
+        .map(|side| format!("{:.1}%", side["targets"][0]["value"].as_f64().unwrap() * 100.0));
+    let words = printed.out.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(&words, &[&format!("catch_rate/rusher 30–60% {before} {after}"), "timeout_rate at most 50%"]);
+    assert!(printed.out.trim_end().ends_with("report.html"));
+    assert_has(&printed.err, &["% searching: ", "% validating: "]);
+    assert!(!printed.err.contains(['\r', '\u{1b}']), "progress is plain lines when it goes to no terminal");
+}
+
+#[test]
+fn the_tables_add_up_to_the_result() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out run --budget 2500 --optimizer random");
+    let tuning = &project.json("run/result.json")["tuning"];
+    let (history, genomes) = (project.csv("run/history.csv"), project.csv("run/genomes.csv"));
+    assert_eq!((tuning["optimizer"].as_str(), tuning["budget"].as_u64()), (Some("random"), Some(2500)));
+    assert_eq!(tuning["generations"], history.len());
+    assert_eq!(tuning["episodes"], genomes.iter().map(|row| row["episodes"].parse::<u64>().unwrap()).sum::<u64>());
+    for generation in history {
+        let scored = genomes.iter().filter(|row| row["generation"] == generation["generation"]);
+        let best = scored.map(|row| row["loss"].parse::<f64>().unwrap()).reduce(f64::min);
+        assert_eq!(best, generation["best"].parse().ok());
+    }
+}
+
+#[test]
+fn best_yaml_is_the_profile_that_was_validated() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out first");
+    // A second run validates its starting profile on the episodes on which the first validated its result.
+    project.run("tune experiment.yaml --out second --profile first/best.yaml");
+    assert_eq!(
+        project.json("first/result.json")["signature"],
+        project.json("second/result.json")["before"]["signature"]
+    );
+}
+
+#[test]
+fn a_run_is_never_overwritten() {
+    let project = Project::new();
+    project.write("reports/experiment-9/notes.txt", "mine");
+    assert_has(&project.run("tune experiment.yaml").out, &["experiment-10"]);
+    project.refuses("tune experiment.yaml --out reports/experiment-10", &["not empty", "--resume"]);
+    project.refuses("tune experiment.yaml --out reports/experiment-9 --resume", &["holds no checkpoint.json"]);
+    project.refuses("tune experiment.yaml --out guard.yaml", &["cannot write guard.yaml"]);
+    assert_eq!(project.path("reports/experiment-9").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn apply_writes_the_tuned_file_which_eval_then_reads() {
+    let project = Project::new();
+    project.refuses("tune experiment.yaml --apply", &["`tuned: "]);
+    assert!(!project.path("reports").exists());
+
+    project.edit("experiment.yaml", "levels:", "tuned: tuned/yard.yaml\nlevels:");
+    project.run("tune experiment.yaml --apply --out run");
+    assert_eq!(project.read("tuned/yard.yaml"), project.read("run/best.yaml"));
+    let eval = |options: &str| project.run(&format!("eval experiment.yaml --episodes 50 --json {options}")).out;
+    assert_eq!(eval(""), eval("--profile run/best.yaml"));
+}
+
+#[test]
+fn bad_options_leave_no_folder_behind() {
+    let project = Project::new();
+    project.refuses("tune experiment.yaml --budget 0", &["--budget 0"]);
+    project.refuses("tune experiment.yaml --optimizer randm", &["`random`"]);
+    assert!(!project.path("reports").exists());
+}
