@@ -5,6 +5,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::print;
 
+const BAR: &str = "{prefix:10.bold} {bar:24.cyan/blue} {percent:>3}%  ETA {eta:3}  {wide_msg}";
+
 /// The bar is wiped when this is dropped.
 pub struct Progress {
     bar: ProgressBar,
@@ -14,8 +16,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{prefix:10.bold} {bar:24.cyan/blue} {percent:>3}%  ETA {eta:3}  {wide_msg}");
+        let style = ProgressStyle::with_template(BAR);
         let bar = ProgressBar::no_length().with_style(style.expect("the template is valid").progress_chars("━╸─"));
         Self { bar: bar.with_finish(ProgressFinish::AndClear), last: None }
     }

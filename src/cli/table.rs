@@ -1,6 +1,6 @@
 //! Results as aligned columns.
 
-use guardtune::output::{Reading, band};
+use guardtune::output::{Reading, band, verdict_word};
 use guardtune::tuning::{Evaluation, Metric, TargetResult};
 
 const PLAY: [(Metric, &str); 7] = [
@@ -25,7 +25,7 @@ pub fn targets(before: Option<&Evaluation>, after: &Evaluation) -> String {
         [target.name.clone(), band(target)]
             .into_iter()
             .chain(earlier)
-            .chain([value, interval, target.verdict.to_string()])
+            .chain([value, interval, verdict_word(target).to_owned()])
             .collect()
     };
     align(&headings, after.targets.iter().enumerate().map(row).collect())

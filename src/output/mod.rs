@@ -18,7 +18,7 @@ pub use episodes::EpisodeTable;
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;
 pub use picture::{Picture, PictureFormat};
-pub use reading::{Reading, band, verdict_sentence};
+pub use reading::{Reading, band, verdict_sentence, verdict_word};
 pub use replay::Replay;
 pub use report::write_report;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};

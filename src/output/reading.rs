@@ -41,6 +41,11 @@ pub fn band(target: &TargetResult) -> String {
     }
 }
 
+/// A target's verdict in a word. One that only maximises or minimises has no band to meet, and reads `goal`.
+pub fn verdict_word(target: &TargetResult) -> &'static str {
+    if target.goal.is_some() { "goal" } else { target.verdict.name() }
+}
+
 /// How the targets came out, in a sentence.
 pub fn verdict_sentence(evaluation: &Evaluation) -> String {
     let count = |verdict| banded(evaluation).filter(|target| target.verdict == verdict).count();
@@ -73,7 +78,7 @@ pub(super) fn round_figure(metric: Metric, value: f64) -> String {
 }
 
 fn banded(evaluation: &Evaluation) -> impl Iterator<Item = &TargetResult> {
-    evaluation.targets.iter().filter(|target| target.min.or(target.max).is_some())
+    evaluation.targets.iter().filter(|target| target.goal.is_none())
 }
 
 fn scaled(metric: Metric, value: f64) -> f64 {

@@ -64,7 +64,7 @@ fn a_fixed_gene_and_targets_with_no_samples_or_no_width_are_drawn() {
     project.edit("experiment.yaml", "targets:\n", targets);
     project.run("tune experiment.yaml --out run");
     let page = project.read("run/report.html");
-    assert_has(&page, &["at least 4 s", "maximize", "Unchanged: sight.fov"]);
+    assert_has(&page, &["at least 4 s", "maximize", ">goal</span>", "of 3 targets", "Unchanged: sight.fov"]);
     assert!(!page.contains("NaN"));
 }
 

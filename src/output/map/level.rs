@@ -18,9 +18,12 @@ pub fn level_picture(level: &BakedLevel) -> Picture {
 pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
     let level = baked.level();
     let mut plan = Plan::new(level, room);
-    draw_quickest_way(&mut plan, baked);
-    draw_patrols(&mut plan, baked);
-    plan.draw_errand();
+    // A bare map has nothing on it to draw or to explain.
+    if !level.starts.is_empty() {
+        draw_quickest_way(&mut plan, baked);
+        draw_patrols(&mut plan, baked);
+        plan.draw_errand();
+    }
     let (width, height, guards) = (level.grid.width(), level.grid.height(), counted(level.guards.len(), "guard"));
     let caption = format!("{width} × {height} cells of {} m, with {guards}.", trimmed(level.cell_size.into(), 3));
     Figure { title: level.name.clone(), caption, body: plan.picture, legend: plan.legend }

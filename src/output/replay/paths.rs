@@ -56,7 +56,7 @@ impl Replay<'_> {
             plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
         }
         draw_guard_paths(&mut plan, &paths);
-        draw_intruder_path(&mut plan, &paths.intruder, self.sim);
+        draw_intruder_path(&mut plan, &paths.intruder, outcome.noticed_at, self.sim);
         plan.draw_errand();
         draw_ending(&mut plan, &paths, &outcome);
 
@@ -89,24 +89,26 @@ fn draw_guard_paths(plan: &mut Plan, paths: &Paths) {
     }
 }
 
-fn draw_intruder_path(plan: &mut Plan, path: &[Point], sim: &Sim) {
+fn draw_intruder_path(plan: &mut Plan, path: &[Point], noticed_at: Option<Point>, sim: &Sim) {
     let line: Vec<Spot> = path.iter().map(|&point| plan.spot(point)).collect();
+    // A time is left out where it would lie under a sign or another time.
+    let signs = [path.first().copied(), path.last().copied(), noticed_at];
+    let mut taken: Vec<Spot> = signs.into_iter().flatten().map(|point| plan.spot(point)).collect();
     let picture = &mut plan.picture;
     picture.line(line.iter().copied(), 1.6, Colour::INK);
     arrowheads(picture, &line, 170.0, Colour::INK);
 
     let second = sim.tick_rate as usize;
-    let mut labelled: Vec<Spot> = line.first().into_iter().chain(line.last()).copied().collect();
     for (seconds, &at) in line.iter().step_by(second).enumerate() {
         picture.disc(at, 2.2, Colour::INK);
-        if seconds % 5 == 0 && labelled.iter().all(|other| other.distance(at) > 30.0) {
+        if seconds % 5 == 0 && taken.iter().all(|other| other.distance(at) > 30.0) {
             picture.disc(at, 3.6, Colour::INK);
             picture.text(
                 at + Spot::new(6.0, -9.0),
                 &format!("{seconds} s"),
                 Lettering { size: 11.0, ..Lettering::BODY },
             );
-            labelled.push(at);
+            taken.push(at);
         }
     }
     plan.legend.push(Key::new("intruder, with a dot each second", |sample, at| {
@@ -156,7 +158,7 @@ fn cross(picture: &mut Picture, at: Spot) {
 
 /// The outline of a guard's cone, cut short by whatever blocks sight.
 fn view(level: &Level, pose: &Pose) -> impl Iterator<Item = Point> {
-    const STRIDE: f32 = 0.1;
+    const STRIDE: f32 = 0.02;
     let eye = Spot::from(pose.at);
     let is_clear = move |point: &Point| {
         let (column, row) = Grid::cell_of(*point);

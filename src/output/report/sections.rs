@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use super::charts;
 use crate::output::map::level_figure;
 use crate::output::picture::{Key, Picture};
-use crate::output::reading::{Reading, band, verdict_sentence, worst_verdict};
+use crate::output::reading::{Reading, band, verdict_sentence, verdict_word, worst_verdict};
 use crate::output::run::FinishedRun;
 use crate::output::words::{counted, grouped, trimmed};
 use crate::tuning::{Estimates, Evaluation, GeneResult, Metric, Target, TargetResult};
@@ -45,7 +45,7 @@ pub fn targets(run: &FinishedRun) -> Value {
             band => band(after),
             before => Reading::new(before.metric, &before.estimate),
             after => Reading::new(after.metric, &after.estimate),
-            verdict => after.verdict,
+            verdict => verdict_word(after),
             strip => svg(&charts::target_strip(before, after, 270.0)),
         }
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::prelude::*;
 
 use crate::output::picture::{Align, Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
-use crate::output::reading::{Reading, band, round_figure, verdict_sentence};
+use crate::output::reading::{Reading, band, round_figure, verdict_sentence, verdict_word};
 use crate::tuning::{RunResult, TargetResult};
 
 const BAND: Colour = Colour::hex(0xcdeee1);
@@ -70,7 +70,7 @@ pub fn targets_figure(result: &RunResult) -> Figure {
         body.text(corner + Spot::Y * 28.0, &band(after), Lettering::SMALL);
         body.place(corner + Spot::X * names, &target_strip(before, after, strip));
         body.text(corner + right + Spot::Y * 11.0, &format!("{from} → {to}"), Lettering::BODY.aligned(Align::End));
-        body.text(corner + right + Spot::Y * 28.0, after.verdict.name(), Lettering::SMALL.aligned(Align::End));
+        body.text(corner + right + Spot::Y * 28.0, verdict_word(after), Lettering::SMALL.aligned(Align::End));
     }
     let (title, caption) = ("Targets before and after".to_owned(), verdict_sentence(&result.after));
     Figure { title, caption, body, legend: target_legend() }
