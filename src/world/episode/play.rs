@@ -156,3 +156,35 @@ impl<'a> Episode<'a> {
         Frame { tick: self.tick, intruder, guards: guards.collect() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::brain::Profile;
+    use crate::world::episode::{BakedLevel, Sim};
+    use crate::world::intruder::Player;
+    use crate::world::level::{Grid, Level, Placement};
+
+    #[test]
+    fn playing_patrols_back_gives_the_same_frames_as_simulating_them() {
+        let rows = ["........................", "..###..~~~~..###..\"\"..,,", "..###..~~~~..###..\"\"..,,"];
+        let mut level = Level::new("test", Grid::from_drawing(&vec![rows.join("\n"); 6].join("\n")).unwrap());
+        level.guards =
+            vec![Placement::new(vec![[0.0, 17.0], [23.0, 6.0], [6.0, 3.0]]), Placement::new(vec![[12.0, 9.0]])];
+        (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[23.0, 17.0], [23.0, 0.0]]);
+        let level = BakedLevel::new(level);
+        let setup = Setup::new(&level, &Profile::default(), &Player::default(), &Sim::default());
+        let frames = |intruder: &Intruder, seed, simulate: bool| {
+            let mut episode = Episode::new(&setup, intruder, seed);
+            for (guard, playback) in episode.guards.iter_mut().zip(&mut episode.playbacks).filter(|_| simulate) {
+                playback.stop(guard);
+            }
+            let mut frames = Vec::new();
+            episode.run(&mut |frame: &Frame| frames.push(format!("{frame:?}")));
+            frames
+        };
+        for intruder in Intruder::standard() {
+            (0..20).for_each(|seed| assert_eq!(frames(&intruder, seed, false), frames(&intruder, seed, true)));
+        }
+    }
+}

@@ -27,16 +27,7 @@ impl<'a> Setup<'a> {
     /// Compiles a valid profile for a level. A guard whose kind the profile lacks plays as the base profile.
     pub fn new(level: &'a BakedLevel, profile: &Profile, player: &Player, sim: &Sim) -> Self {
         // Few episodes outlast half the time limit.
-        Self::recording(level, profile, (player, sim), sim.tick_limit() as usize / 2)
-    }
-
-    /// Records patrols for `overrun` ticks beyond their first lap, which changes the speed of play and nothing else.
-    pub(super) fn recording(
-        level: &'a BakedLevel,
-        profile: &Profile,
-        (player, sim): (&Player, &Sim),
-        overrun: usize,
-    ) -> Self {
+        let overrun = sim.tick_limit() as usize / 2;
         let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
         let mut models = vec![Model::new(profile, sim.tick_rate)];
         models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate)));

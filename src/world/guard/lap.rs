@@ -114,18 +114,22 @@ impl<'a> Playback<'a> {
     /// Plays one tick, from the recording if the guard would sense nothing in it.
     #[inline]
     pub fn tick(&mut self, guard: &mut Guard, navigator: &mut Navigator, target: &Target) {
-        if let [now, rest @ ..] = self.moments {
-            if let Some(next) = rest.first() {
-                let eye = Eye { at: next.at, facing: next.state.facing, radius: guard.eye().radius };
-                if !senses_anything(guard.model, navigator, now.at, eye, target) {
-                    (guard.body.was_at, guard.body.at, guard.state) = (now.at, next.at, next.state);
-                    self.moments = rest;
-                    return;
-                }
+        if let [now, next, ..] = self.moments {
+            let eye = Eye { at: next.at, facing: next.state.facing, radius: guard.eye().radius };
+            if !senses_anything(guard.model, navigator, now.at, eye, target) {
+                (guard.body.was_at, guard.body.at, guard.state) = (now.at, next.at, next.state);
+                self.moments = &self.moments[1..];
+                return;
             }
-            guard.body.follow(&self.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
-            self.moments = &[];
         }
+        self.stop(guard);
         guard.tick(navigator, Some(target));
+    }
+
+    /// Leaves the recording for good, and gives the guard the route that it was on.
+    pub fn stop(&mut self, guard: &mut Guard) {
+        if let Some(now) = std::mem::take(&mut self.moments).first() {
+            guard.body.follow(&self.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
+        }
     }
 }

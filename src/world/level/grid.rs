@@ -67,7 +67,8 @@ pub struct Grid {
 }
 
 /// The eight steps between cells, the four straight ones first.
-const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+pub(in crate::world) const STEPS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 impl Grid {
     /// The most cells along either side. Beyond it, positions would be too coarse to keep bodies clear of walls.

@@ -1,10 +1,10 @@
-//! A* between cells, for comparing with published grid benchmarks.
+//! A* between cells with jump points, for comparing with published grid benchmarks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
-use crate::world::level::Grid;
+use crate::world::level::{Grid, STEPS};
 
 /// Shortest eight-way paths on a grid, with steps of 1 and √2 that never cut a corner. Slow ground counts as floor.
 #[derive(Debug)]
@@ -36,8 +36,8 @@ impl<'a> GridSearch<'a> {
         self.lengths[start] = 0.0;
         self.touched.push(start);
         // The bits of positive floats sort as the floats do. On a tie, the longer path so far is nearer the goal.
-        let mut open = BinaryHeap::from([(Reverse(0), 0, start)]);
-        while let Some((_, length, here)) = open.pop() {
+        let mut open = BinaryHeap::from([(Reverse(0), 0, start, (0, 0))]);
+        while let Some((_, length, here, heading)) = open.pop() {
             let (length, cell) = (f64::from_bits(length), grid.cell(here));
             if here == goal {
                 return Some(length);
@@ -45,17 +45,40 @@ impl<'a> GridSearch<'a> {
             if length > self.lengths[here] {
                 continue;
             }
-            for next in grid.neighbours(cell) {
+            // A shortest path never turns by more than a right angle.
+            for step in STEPS.into_iter().filter(|step| step.0 * heading.0 + step.1 * heading.1 >= 0) {
+                let Some(next) = jump(grid, cell, step, to) else { continue };
                 let (there, length) = (grid.index(next.0, next.1), length + octile(cell, next));
                 if length < self.lengths[there] - 1e-9 {
                     self.lengths[there] = length;
                     self.touched.push(there);
-                    open.push((Reverse((length + octile(next, to)).to_bits()), length.to_bits(), there));
+                    open.push((Reverse((length + octile(next, to)).to_bits()), length.to_bits(), there, step));
                 }
             }
         }
         None
     }
+}
+
+/// The next cell in one direction at which a shortest path might turn or end, if there is one before a wall.
+fn jump(grid: &Grid, (mut x, mut y): (i32, i32), (across, down): (i32, i32), goal: (i32, i32)) -> Option<(i32, i32)> {
+    let open = |x, y| grid.at(x, y).is_walkable();
+    let diagonal = across != 0 && down != 0;
+    while open(x + across, y + down) && (!diagonal || (open(x + across, y) && open(x, y + down))) {
+        (x, y) = (x + across, y + down);
+        let wall_ends = |side: i32| {
+            let (beside_x, beside_y) = (x + side * down, y + side * across);
+            open(beside_x, beside_y) && !open(beside_x - across, beside_y - down)
+        };
+        let may_turn = match diagonal {
+            true => jump(grid, (x, y), (across, 0), goal).or_else(|| jump(grid, (x, y), (0, down), goal)).is_some(),
+            false => wall_ends(1) || wall_ends(-1),
+        };
+        if may_turn || (x, y) == goal {
+            return Some((x, y));
+        }
+    }
+    None
 }
 
 fn octile(from: (i32, i32), to: (i32, i32)) -> f64 {

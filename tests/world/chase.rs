@@ -1,0 +1,101 @@
+//! From first sight to the end of an episode.
+
+use guardtune::brain::Role;
+use guardtune::world::{CaughtWhen, Ending, Pace};
+
+use crate::scene::{Scene, assert_near, go, stand_still};
+
+fn face_to_face() -> Scene {
+    Scene::open(20, 1, [5.0, 0.0]).post([0.0, 0.0], 0.0)
+}
+
+#[test]
+fn a_target_in_plain_view_is_warned_chased_and_caught() {
+    let take = face_to_face().play(stand_still);
+    // The meter reaches 0.3 at tick 2 and 0.9 at tick 6, by when the guard has walked 0.6 m.
+    // That leaves 3.6 m to its reach, at 0.42 m a tick.
+    assert_eq!(take.changes(0), [(2, "suspicious"), (6, "chase"), (15, "attack")]);
+    let outcome = take.outcome;
+    assert_eq!((outcome.ending, outcome.ticks, outcome.warning_ticks), (Ending::Caught, 15, Some(4)));
+    assert_eq!((outcome.chase_ticks, outcome.noticed_at), (vec![9], Some([5.0, 0.0])));
+}
+
+#[test]
+fn being_chased_can_be_what_loses() {
+    let mut scene = face_to_face();
+    scene.sim.caught_when = CaughtWhen::Chased;
+    let outcome = scene.play(stand_still).outcome;
+    assert_eq!((outcome.ending, outcome.ticks), (Ending::Caught, 6));
+}
+
+#[test]
+fn beyond_the_chase_radius_a_guard_walks_over_first() {
+    // 3.1 m to the chase radius, at 0.15 m a tick from tick 3.
+    let take = Scene::open(20, 1, [10.1, 0.0]).post([0.0, 0.0], 0.0).play(stand_still);
+    assert_eq!(take.changes(0)[..2], [(2, "suspicious"), (23, "chase")]);
+}
+
+#[test]
+fn a_guard_turns_to_a_sound_before_it_walks() {
+    let scene = Scene::open(20, 1, [5.0, 0.0]).post([10.0, 0.0], 0.0).set("hearing.radius", 8.0);
+    let poses = &scene.play(go([4.0, 0.0], Pace::Run, 0.0)).guards[0];
+    // Wary at tick 2; seven ticks of 24 degrees bring it within 18 of straight behind.
+    assert_eq!((poses[2].role, poses[9].at), (Role::Wary, [10.0, 0.0]));
+    assert_near(poses[9].facing.abs(), 168.0);
+    assert_near(poses[10].at[0], 9.85);
+}
+
+#[test]
+fn a_lost_target_is_searched_for_and_then_the_post_is_taken_up_again() {
+    let mut scene = Scene::new(&format!("......{}", "\"".repeat(30)), [5.0, 0.0], [35.0, 0.0]).post([0.0, 0.0], 0.0);
+    scene.sim.time_limit = 25.0;
+    let take = scene.play(go([30.0, 0.0], Pace::Run, 0.6));
+    // Last seen at tick 7, at 5.45 m. From 0.6 m, eleven strides of 0.42 m bring the guard within 0.5 m of there.
+    assert_eq!(take.changes(0)[..4], [(2, "suspicious"), (6, "chase"), (17, "search"), (97, "patrol")]);
+    let last = take.guards[0].last().unwrap();
+    assert_eq!((last.at, &*last.state, last.facing.round()), ([0.0, 0.0], "idle", 0.0));
+    assert_eq!((take.outcome.ending, take.outcome.chase_ticks), (Ending::Timeout, vec![11]));
+}
+
+#[test]
+fn a_chaser_sees_as_far_as_the_lose_interest_radius() {
+    let scene = Scene::open(60, 1, [5.0, 0.0]).post([0.0, 0.0], 0.0).set("move.chase_speed", 1.0);
+    let take = scene.play(go([59.0, 0.0], Pace::Run, 0.6));
+    // The gap of 4.4 m at tick 6 grows by 0.35 m a tick, and passes 16 m in the 34th.
+    assert_eq!([39, 40].map(|tick| take.guards[0][tick].sees), [true, false]);
+    assert_eq!(take.outcome.ending, Ending::Getaway);
+}
+
+#[test]
+fn a_runner_cannot_slip_through_a_guard_between_ticks() {
+    let mut scene = Scene::open(20, 1, [0.0, 0.0]).post([6.75, 0.0], 0.0).blind().set("sight.chase_radius", 0.0);
+    scene.sim.tick_rate = 1;
+    // It is at 4.5 m after one tick and 9 m after two, never near the guard at the end of one.
+    assert_eq!(scene.play(go([19.0, 0.0], Pace::Run, 0.0)).guards[0][2].awareness, 1.0);
+}
+
+#[test]
+fn warning_counts_only_while_the_player_could_see_the_guard() {
+    let scene = Scene::new(".#.....\n.#.....\n.#.....\n.......", [2.0, 0.0], [6.0, 3.0]).post([0.0, 0.0], 90.0);
+    let take = scene.set("hearing.radius", 20.0).set("awareness.decay", 0.0).play(go([3.0, 0.0], Pace::Run, 0.0));
+    let wary = take.guards[0].iter().filter(|pose| pose.role == Role::Wary).count() as u32;
+    let warning = take.outcome.warning_ticks.unwrap();
+    // Round the wall's end is over 4 m, or 27 ticks, with no line between them.
+    assert!(warning >= 3 && warning + 27 <= wary, "{warning} of {wary}");
+}
+
+#[test]
+fn goals_count_only_in_order_and_an_unseen_finish_is_a_ghost() {
+    let mut scene = Scene::open(12, 1, [0.0, 0.0]);
+    scene.level.goals = vec![[11.0, 0.0], [3.0, 0.0]];
+    let outcome =
+        scene.play(|controls: &mut guardtune::world::Controls| controls.go_to(controls.goal()).unwrap()).outcome;
+    // 48 strides of 0.22 m to within 0.5 m of the first, and 33 back to within 0.5 m of the second.
+    assert_eq!((outcome.ending, outcome.ticks, outcome.warning_ticks), (Ending::Ghost, 81, None));
+}
+
+#[test]
+fn slow_ground_halves_the_speed() {
+    let take = Scene::new("~~~~~~", [0.0, 0.0], [5.0, 0.0]).play(go([5.0, 0.0], Pace::Walk, 0.0));
+    assert_near(take.intruder[10][0], 1.1);
+}

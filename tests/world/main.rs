@@ -1,0 +1,11 @@
+//! Guards, intruders and routes, through the library. Expected times are worked out by hand in the comments.
+
+mod brain;
+mod chase;
+mod intruders;
+mod motion;
+mod patrols;
+mod profile;
+mod routes;
+mod scene;
+mod senses;
