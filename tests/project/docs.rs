@@ -1,0 +1,68 @@
+//! The examples in the docs work, and their links lead somewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{files, guardtune, root};
+
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let top = ["README.md", "ARCHITECTURE.md", "reports/README.md"].map(|page| root().join(page));
+    files(Path::new("docs"), "md").into_iter().chain(top).map(|page| (page.clone(), fs::read_to_string(page).unwrap()))
+}
+
+/// The label and the text of each fenced block.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+/// A copy of the shipped configs and experiments, with a `guard.yaml` and a `level.yaml` for examples to name.
+fn sandbox() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for file in ["configs", "experiments"].iter().flat_map(|shipped| files(Path::new(shipped), "yaml")) {
+        let copy = folder.path().join(file.strip_prefix(root()).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+    fs::copy(root().join("configs/guards/sentry.yaml"), folder.path().join("guard.yaml")).unwrap();
+    fs::copy(root().join("configs/levels/warehouse.yaml"), folder.path().join("level.yaml")).unwrap();
+    folder
+}
+
+#[test]
+fn every_yaml_example_loads() {
+    let folder = sandbox();
+    let example = folder.path().join("example.yaml");
+    for (page, text) in pages() {
+        for (label, block) in blocks(&text).filter(|(label, _)| label.starts_with("yaml")) {
+            fs::write(&example, block).unwrap();
+            let loaded = match label {
+                "yaml profile" => guardtune::input::load_profile(&example).map(drop),
+                "yaml level" => guardtune::input::load_level(&example).map(drop),
+                "yaml experiment" => guardtune::input::load_experiment(&example, &Default::default()).map(drop),
+                _ => panic!("{}: label the block `yaml profile`, `yaml level` or `yaml experiment`", page.display()),
+            };
+            loaded.unwrap_or_else(|error| panic!("{}: {error}", page.display()));
+        }
+    }
+}
+
+#[test]
+fn every_command_example_runs() {
+    for (_, text) in pages() {
+        let folder = sandbox();
+        let lines = blocks(&text).filter(|(label, _)| *label == "console").flat_map(|(_, block)| block.lines());
+        for command in lines.filter_map(|line| line.strip_prefix("$ guardtune ")) {
+            guardtune(folder.path(), &command.split_whitespace().collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (page, text) in pages() {
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for link in links.filter(|link| !link.contains("://")) {
+            assert!(page.with_file_name(link).exists(), "{}: {link}", page.display());
+        }
+    }
+}
