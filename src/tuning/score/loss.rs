@@ -69,11 +69,6 @@ impl Band {
         (1.0 + outside / self.margin).max(0.0)
     }
 
-    /// A value whose `z` is least.
-    pub fn inside(&self) -> f64 {
-        if self.min.is_finite() { (self.min + self.margin).min(self.max) } else { self.max - self.margin }
-    }
-
     fn holds(&self, value: f64) -> bool {
         (self.min..=self.max).contains(&value)
     }

@@ -22,8 +22,8 @@ const TRIES: usize = 200;
 pub struct Forecast<'a> {
     pub space: &'a Space,
     pub gauges: &'a [Gauge],
-    /// One for each gauge.
-    pub models: &'a [LinearModel],
+    /// One for each gauge that has had samples.
+    pub models: &'a [Option<LinearModel>],
     pub centre: &'a Genome,
     /// The cost of moving every gene across its whole range from the start.
     pub pull: f64,
@@ -38,15 +38,19 @@ impl Forecast<'_> {
         let has_goal = self.gauges.iter().any(|gauge| matches!(gauge.aim, Aim::Towards(_)));
         let (mut fourth_powers, mut goals) = (0.0, 0.0);
         for (gauge, model) in self.gauges.iter().zip(self.models) {
+            let Some(model) = model else { continue };
             let (level, variance) = model.predict(&offset);
             let doubt = self.caution * variance.sqrt();
             match gauge.aim {
                 Aim::Inside(band) => {
                     // An exact value needs no room for noise, so a goal may take it almost to its edge.
                     let room = if gauge.is_exact && has_goal { COMFORT / 0.95 } else { 1.0 };
-                    for (deviations, weight) in NORMAL {
+                    for (deviations, chance) in NORMAL {
                         let z = room * band.z(gauge.value(level + deviations * doubt));
-                        fourth_powers += gauge.weight * weight * z * z * z * z;
+                        // Weights settle conflicts. Inside its band a light target counts in full, or the pull or
+                        // a goal would push it out.
+                        let power = z * z * z * z;
+                        fourth_powers += chance * (power.min(1.0) + gauge.weight * (power - 1.0).max(0.0));
                     }
                 }
                 Aim::Towards(Goal::Maximize) => goals += gauge.weight * (doubt - level),

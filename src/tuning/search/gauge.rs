@@ -3,6 +3,7 @@
 use crate::tuning::evaluate::{Reading, Scorecard};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::score::{Band, Goal, Target};
+use crate::tuning::stats::Difference;
 
 /// One modelled quantity, and what is wanted of it.
 #[derive(Debug, Clone)]
@@ -57,13 +58,6 @@ pub struct Measured {
     samples: f64,
 }
 
-/// How a gauge differs between two probes, on its scale.
-#[derive(Debug, Clone, Copy)]
-pub struct Difference {
-    pub change: f64,
-    pub variance: f64,
-}
-
 /// An exact value is treated as the mean of this many samples.
 const EXACT: f64 = 1e6;
 /// Added before taking a logarithm, so that 0 has one.
@@ -86,15 +80,6 @@ impl Gauge {
             }));
         }
         gauges
-    }
-
-    /// A level to assume until there is a measurement.
-    pub fn first_guess(&self) -> f64 {
-        match (self.aim, self.scale) {
-            (Aim::Towards(_), _) => 0.0,
-            (Aim::Inside(band), Scale::Log) => libm::log(band.inside().max(0.0) + LOG_OFFSET),
-            (Aim::Inside(band), Scale::Logit) => logit(band.inside().clamp(0.01, 0.99)),
-        }
     }
 
     /// The value at a level.

@@ -4,19 +4,26 @@
 //! target apart and pools every episode. A round proposes the genome that the models favour, measures it, moves there
 //! unless it turns out worse, and then probes around it for slopes.
 
+use std::cmp::Ordering;
+
 use genevo::random::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::forecast::Forecast;
-use super::gauge::{Difference, Gauge};
+use super::gauge::{Gauge, Measured};
 use super::generation::Generation;
 use super::plan::Round;
-use crate::tuning::evaluate::{EvaluatorError, Scorecard};
+use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
-use crate::tuning::stats::LinearModel;
+use crate::tuning::stats::{Difference, LinearModel};
+
+/// A model for each gauge, or `None` for one that has had no samples yet.
+type Models = Vec<Option<LinearModel>>;
 
 /// The pull in the first round. It fades, so that the last rounds serve the targets.
 const PULL: f64 = 6.0;
+/// How much worse a move may seem in the first round and still be made. It fades to nothing.
+const LENIENCE: f64 = 2.0;
 /// The most that a gene moves in one round, as a share of its range.
 const MOST_REACH: f64 = 0.25;
 /// How far probes may lie from the centre along each gene, as a share of its range.
@@ -31,16 +38,17 @@ pub struct Refinement {
     pub centre: Genome,
     /// Rounds done.
     pub rounds: u64,
-    /// One for each gauge, around the centre.
-    models: Vec<LinearModel>,
+    /// Around the centre.
+    models: Models,
+    /// The most that a gene may move in the next round.
     reach: f64,
+    /// How far the next probes lie from the centre.
     radius: f64,
 }
 
 impl Refinement {
     pub fn new(centre: Genome, gauges: &[Gauge]) -> Self {
-        let models = gauges.iter().map(|gauge| LinearModel::new(centre.len(), gauge.first_guess())).collect();
-        Self { centre, rounds: 0, models, reach: MOST_REACH, radius: 0.1 }
+        Self { centre, rounds: 0, models: vec![None; gauges.len()], reach: MOST_REACH, radius: 0.1 }
     }
 
     pub fn advance(&mut self, round: Round, generation: &mut Generation) -> Result<(), EvaluatorError> {
@@ -69,10 +77,16 @@ impl Refinement {
         let scored = generation.score(std::slice::from_ref(&proposal), round.proposal_episodes)?;
 
         let offset = space.offset(&self.centre, &proposal);
-        let (stayed, moved) = self.learn(gauges, &offset, &scored[0].card);
+        let measured: Vec<_> = gauges.iter().map(|gauge| gauge.read(&scored[0].card)).collect();
+        let (stayed, moved) = self.learn(&offset, &measured);
         let cost_of_staying = Forecast { models: &stayed, ..here }.cost(&self.centre);
         let cost_of_moving = Forecast { models: &moved, centre: &proposal, ..here }.cost(&proposal);
-        if proposal == self.centre || cost_of_moving <= cost_of_staying + 2.0 * left * left {
+        // No cost can be put on a target with no samples, so giving samples to more of them comes first.
+        let is_better = match measured.iter().flatten().count().cmp(&self.models.iter().flatten().count()) {
+            Ordering::Equal => cost_of_moving <= cost_of_staying + LENIENCE * left * left,
+            unequal => unequal.is_gt(),
+        };
+        if is_better || proposal == self.centre {
             (self.centre, self.models) = (proposal, moved);
             self.reach = (self.reach * 1.5).min(MOST_REACH);
         } else {
@@ -83,17 +97,20 @@ impl Refinement {
     }
 
     /// The models after a measurement at an offset: first with the centre left where it is, then with it moved there.
-    fn learn(&self, gauges: &[Gauge], offset: &[f64], card: &Scorecard) -> (Vec<LinearModel>, Vec<LinearModel>) {
-        let learn = |(gauge, model): (&Gauge, &LinearModel)| {
+    fn learn(&self, offset: &[f64], measured: &[Option<Measured>]) -> (Models, Models) {
+        let learn = |(model, measured): (&Option<LinearModel>, &Option<Measured>)| {
+            let Some(model) = model else {
+                return (None, measured.map(|first| LinearModel::new(offset.len(), first.level, first.variance)));
+            };
             let (mut stayed, mut moved) = (model.clone(), model.clone());
             moved.shift(offset);
-            if let Some(measured) = gauge.read(card) {
+            if let Some(measured) = measured {
                 stayed.observe_value(offset, measured.level, measured.variance);
                 moved.observe_value(&vec![0.0; offset.len()], measured.level, measured.variance);
             }
-            (stayed, moved)
+            (Some(stayed), Some(moved))
         };
-        gauges.iter().zip(&self.models).map(learn).unzip()
+        self.models.iter().zip(measured).map(learn).unzip()
     }
 
     /// The two probes of a pair lie on opposite sides of the centre and play the same episodes, so that curvature and
@@ -106,15 +123,15 @@ impl Refinement {
 
         let mut strongest: f64 = 0.0;
         for (gauge, model) in gauges.iter().zip(&mut self.models) {
+            let Some(model) = model else { continue };
             let differences = gauge.differences(&cards);
             let signal = signal(differences.iter().flatten());
             strongest = strongest.max(signal);
-            for (span, difference) in spans.iter().zip(differences) {
-                if let Some(Difference { change, variance }) = difference {
-                    // Even with no noise, a straight line explains only most of a change.
-                    model.observe_change(span, change, variance + 0.1 * signal * signal);
-                }
-            }
+            // Even with no noise, a straight line explains only most of a change.
+            let with_misfit = |seen: Difference| Difference { variance: seen.variance + 0.1 * signal * signal, ..seen };
+            let changes =
+                spans.iter().zip(differences).filter_map(|(span, seen)| Some((&span[..], with_misfit(seen?))));
+            model.observe_changes(&changes.collect::<Vec<_>>());
         }
         self.radius = (self.radius * (WANTED_CHANGE / strongest).clamp(0.6, 1.3)).clamp(RADII[0], RADII[1]);
         Ok(())

@@ -13,6 +13,14 @@ pub struct LinearModel {
     covariance: Vec<Vec<f64>>,
 }
 
+/// How a function was seen to differ between two points.
+#[derive(Debug, Clone, Copy)]
+pub struct Difference {
+    pub change: f64,
+    /// Of `change`.
+    pub variance: f64,
+}
+
 /// The standard deviation of a slope before any observation.
 const SLOPE_PRIOR: f64 = 1.5;
 /// How far a slope drifts for each unit of distance, as a share of its size.
@@ -23,11 +31,11 @@ const LEAST_SLOPE: f64 = 0.4;
 const MISFIT: f64 = 0.15;
 
 impl LinearModel {
-    /// A flat model whose level is a guess.
-    pub fn new(inputs: usize, level: f64) -> Self {
+    /// A flat model, from one measurement at its centre.
+    pub fn new(inputs: usize, level: f64, variance: f64) -> Self {
         let mut model = Self { terms: vec![0.0; inputs + 1], covariance: vec![vec![0.0; inputs + 1]; inputs + 1] };
-        model.terms[0] = level;
-        for at in 0..=inputs {
+        (model.terms[0], model.covariance[0][0]) = (level, variance);
+        for at in 1..=inputs {
             model.covariance[at][at] = SLOPE_PRIOR * SLOPE_PRIOR;
         }
         model
@@ -58,9 +66,21 @@ impl LinearModel {
         }
     }
 
-    /// Learns how much the function changes between two points that are `span` apart.
-    pub fn observe_change(&mut self, span: &[f64], change: f64, variance: f64) {
-        self.update(&weights(0.0, span), change, variance);
+    /// Learns how much the function changes over some spans.
+    pub fn observe_changes(&mut self, changes: &[(&[f64], Difference)]) {
+        // Changes far beyond what was expected mean steeper slopes than were thought possible, as on a cliff.
+        let (mut excess, mut lengths) = (0.0, 0.0);
+        for &(span, Difference { change, variance }) in changes {
+            let (surprise, expected) = self.surprise(&weights(0.0, span), change, variance);
+            excess += surprise * surprise - 2.0 * expected;
+            lengths += dot(span, span);
+        }
+        if excess > 0.0 && lengths > 0.0 {
+            (1..self.terms.len()).for_each(|at| self.covariance[at][at] += excess / lengths);
+        }
+        for &(span, Difference { change, variance }) in changes {
+            self.update(&weights(0.0, span), change, variance);
+        }
     }
 
     /// Moves the centre.
@@ -120,10 +140,9 @@ mod tests {
     #[test]
     fn exact_observations_of_a_plane_give_the_plane() {
         // 1 + 2x - 3y
-        let mut model = LinearModel::new(2, 0.0);
-        model.observe_value(&[0.0, 0.0], 1.0, 0.0);
-        model.observe_change(&[1.0, 1.0], -1.0, 0.0);
-        model.observe_change(&[1.0, -1.0], 5.0, 0.0);
+        let mut model = LinearModel::new(2, 1.0, 0.0);
+        let exactly = |change| Difference { change, variance: 0.0 };
+        model.observe_changes(&[(&[1.0, 1.0], exactly(-1.0)), (&[1.0, -1.0], exactly(5.0))]);
         assert!((model.predict(&[0.5, 0.25]).0 - 1.25).abs() < 1e-6);
 
         model.shift(&[0.5, 0.25]);
@@ -135,8 +154,15 @@ mod tests {
     #[test]
     fn a_noisy_slope_is_shrunk_towards_zero() {
         // Noise as large as the prior, 1.5 squared, halves the slope.
-        let mut model = LinearModel::new(1, 0.0);
-        model.observe_change(&[1.0], 4.0, 2.25);
-        assert_eq!(model.predict(&[1.0]).0, 2.0);
+        let mut model = LinearModel::new(1, 0.0, 0.0);
+        model.observe_changes(&[(&[1.0], Difference { change: 2.0, variance: 2.25 })]);
+        assert_eq!(model.predict(&[1.0]).0, 1.0);
+    }
+
+    #[test]
+    fn a_slope_far_beyond_the_prior_is_believed() {
+        let mut model = LinearModel::new(1, 0.0, 0.0);
+        model.observe_changes(&[(&[1.0], Difference { change: 40.0, variance: 2.25 })]);
+        assert!(model.predict(&[1.0]).0 > 39.0);
     }
 }

@@ -8,5 +8,5 @@ mod sample;
 pub use estimate::Estimate;
 pub(super) use estimate::quantile;
 pub(super) use hash::{hash_text, mix};
-pub(super) use linear::LinearModel;
+pub(super) use linear::{Difference, LinearModel};
 pub(super) use sample::Sample;
