@@ -145,3 +145,20 @@ fn a_radius_far_larger_than_the_level_gets_a_warning_about_units() {
     assert_points_at(&loaded.warnings[0], "guard.yaml:2:11", "centimetres or pixels");
     assert_points_at(&loaded.warnings[1], "experiment.yaml:3:38", "`search.radius`");
 }
+
+#[test]
+fn an_empty_profile_gets_a_warning_since_a_failed_save_leaves_one() {
+    let folder = Folder::new();
+    folder.write("guard.yaml", "\n");
+    let loaded = folder.experiment("", &Overrides::default()).unwrap();
+    assert!(loaded.warnings[0].message.contains("the profile is empty"));
+}
+
+#[test]
+fn bad_input_stops_tuning_with_exit_code_2_before_anything_is_written() {
+    let folder = Folder::new();
+    folder.write("experiment.yaml", "levels: [level.yaml]\ngenes: {sight.fov: {min: 90, max: 50}}");
+    let ran = folder.run(&["tune", "experiment.yaml", "--out", "run"]);
+    assert!(ran.code == 2 && ran.stderr.contains("--> experiment.yaml:2:26"), "{}", ran.stderr);
+    assert!(!folder.path("run").exists());
+}

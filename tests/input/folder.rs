@@ -30,7 +30,7 @@ impl Folder {
     /// Holds the default profile as `guard.yaml` and [`HALL`] as `level.yaml`.
     pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("guard.yaml", "");
+        folder.write("guard.yaml", "format: 1");
         folder.write("level.yaml", HALL);
         folder
     }

@@ -68,6 +68,8 @@ fn what_could_be_misread_is_refused_by_its_cause() {
         (b"sight: {fov: 80}\n---\nsight: {fov: 70}", "3:1", "second YAML document"),
         (b"sight: {fov: !deg 80}", "1:14", "tags are not supported"),
         (b"sight: {fov: 80\n", "2:1", "not valid YAML"),
+        (b"```yaml\nsight: {fov: 80}\n```", "1:1", "Markdown fence"),
+        (b"format:\xc2\xa01\nsearch: {}", "1:8", "no-break"),
         (b"\n# caf\xe9", "2:6", "not UTF-8"),
     ] {
         assert_points_at(&profile(text).unwrap_err(), &format!("guard.yaml:{place}"), words);

@@ -64,12 +64,8 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         let tuned = record.read("tuned", Field::file_path)?;
         let is_tuned =
             overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(Path::exists);
-        let profile_source = match (&overrides.profile, record.get(if is_tuned { "tuned" } else { "profile" })) {
-            (Some(chosen), _) => reader.read(chosen)?,
-            (None, Some(field)) => field.open(|path| reader.read(&path))?,
-            // An empty profile file holds the defaults.
-            (None, None) => Source { path: path.to_owned(), text: String::new() },
-        };
+        let named = record.get(if is_tuned { "tuned" } else { "profile" });
+        let profile_source = profile_source(reader, overrides, named, path)?;
         let profile_path = profile_source.path.clone();
         let profile_document = Document::parse(profile_source)?;
         let profile = ProfileFile::read(&profile_document, &overrides.set)?;
@@ -90,6 +86,25 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         }
         Ok(ExperimentFile { experiment, tuned, is_tuned })
     })
+}
+
+/// The text of the profile that the command line chose, or else the `named` one, or else the default.
+fn profile_source(
+    reader: &mut Reader,
+    overrides: &Overrides,
+    named: Option<&Field>,
+    experiment: &Path,
+) -> Result<Source, Diagnostic> {
+    let source = match (&overrides.profile, named) {
+        (Some(chosen), _) => reader.read(chosen)?,
+        (None, Some(field)) => field.open(|path| reader.read(&path))?,
+        (None, None) => return Ok(Source { path: experiment.to_owned(), text: String::new() }),
+    };
+    if source.text.trim().is_empty() {
+        let warning = Diagnostic::new("the profile is empty, so every key has its default").in_file(&source.path);
+        reader.warn(warning.help("if that is meant, write `format: 1` in it"));
+    }
+    Ok(source)
 }
 
 fn assemble(reader: &mut Reader, record: &Record, profile: &Profile) -> Result<Experiment, Diagnostic> {

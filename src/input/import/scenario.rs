@@ -24,6 +24,9 @@ pub fn load_scenario(path: &Path, grid: &Grid) -> Result<Loaded<Vec<Trip>>, Diag
     Reader::load(|reader| {
         let source = reader.read(path)?;
         let mut lines = source.lines().filter(|(_, line)| !line.is_empty()).peekable();
+        if lines.peek().is_none() {
+            return Err(Diagnostic::new("the scenario is empty").in_file(path).help(ROW_HELP));
+        }
         if let Some((number, line)) = lines.next_if(|(_, line)| line.to_lowercase().starts_with("version"))
             && line.split_whitespace().nth(1).and_then(|version| version.parse().ok()) != Some(1.0)
         {

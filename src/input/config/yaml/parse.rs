@@ -47,19 +47,31 @@ fn origin(source: &Source, error: Option<&serde_yaml::Error>) -> Origin {
     }
 }
 
+/// Names the likely cause where the scanner's own words would not.
 fn syntax_error(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
-    let reason = error.to_string();
     let line = error.location().map_or("", |location| source.line(location.line()));
+    let invalid = Diagnostic::new(format!("this is not valid YAML: {error}"));
     let diagnostic = if line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t') {
         Diagnostic::new("this line is indented with a tab").help("YAML is indented with spaces only")
+    } else if line.starts_with("```") {
+        Diagnostic::new("this line is a Markdown fence").help("remove the lines of backticks around the YAML")
+    } else if let Some(origin) = odd_space(source) {
+        let help = "text copied from a web page often has one; type a plain space instead";
+        return Diagnostic::new("this is a no-break or other special space").at(origin).help(help);
+    } else if line.contains('\\') {
+        invalid.help("a backslash between double quotes is an escape; use `/` or single quotes")
     } else {
-        Diagnostic::new(format!("this is not valid YAML: {reason}")).help(if line.contains('\\') {
-            "a backslash between double quotes is an escape; use `/` or single quotes"
-        } else {
-            "check the indentation, the space after each colon, and that brackets and quotes are closed"
-        })
+        invalid.help("check the indentation, the space after each colon, and that brackets and quotes are closed")
     };
     diagnostic.at(origin(source, Some(error)))
+}
+
+/// The first character outside comments that looks like a space and is none to YAML.
+fn odd_space(source: &Source) -> Option<Origin> {
+    source.lines().find_map(|(number, line)| {
+        let offset = line.chars().take_while(|&c| c != '#').position(|c| c.is_whitespace() && !c.is_ascii())?;
+        Some(source.origin(number, offset + 1))
+    })
 }
 
 /// The scanner takes in a whole document before we see its first node, so the worst texts are turned away first.
