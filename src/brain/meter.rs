@@ -39,12 +39,14 @@ impl Meter {
             return 1.0;
         }
         if instant {
-            return if percept.heard { suspicious } else { 0.0 };
+            return if percept.heard || percept.has_lead() { suspicious } else { 0.0 };
         }
+        let awareness = if percept.has_lead() { awareness.max(suspicious) } else { awareness };
         let by_ear = if percept.heard { (awareness + gain * dt).min(suspicious).max(awareness) } else { 0.0 };
         match &percept.seen {
             Some(seen) => (awareness + gain * self.alarm(seen) * dt).min(1.0).max(by_ear),
             None if percept.heard => by_ear,
+            None if percept.has_lead() => awareness,
             None => (awareness - decay * dt).max(0.0),
         }
     }

@@ -29,7 +29,7 @@ pub(crate) use names::named_enum;
 pub use names::{NameError, closest};
 pub use percept::{MoveStatus, Percept, Sighting};
 pub use profile::{
-    Attack, Awareness, AwarenessModel, Change, Hearing, KeyInfo, Kind, Move, Ordering, Patrolling, Profile,
-    ProfileError, Search, Sight,
+    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Change, Hearing, KeyInfo, Kind, Move, Ordering,
+    Patrolling, Profile, ProfileError, Search, SearchMethod, Sight, Squad, Takedown,
 };
 pub use table::{Action, Brain, Intent, Memory, Role};

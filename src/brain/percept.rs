@@ -33,6 +33,12 @@ pub struct Percept {
     pub seen: Option<Sighting>,
     /// The target can be heard.
     pub heard: bool,
+    /// Another guard has called out. It holds while the guard is on its way to the place that was called.
+    pub called: bool,
+    /// It has noticed a fallen guard. It holds while the guard is on its way there.
+    pub found_body: bool,
+    /// The target has no health left.
+    pub target_dead: bool,
     /// The target touched the guard.
     pub bumped: bool,
     /// The target was within `attack.range`, with a clear line, at some moment of the tick.
@@ -41,4 +47,11 @@ pub struct Percept {
     pub movement: MoveStatus,
     /// Seconds to wait at the current stop, where the level overrides `patrol.wait`.
     pub wait: Option<f64>,
+}
+
+impl Percept {
+    /// Whether something other than the target itself has given the guard a place to go to.
+    pub(super) fn has_lead(&self) -> bool {
+        self.called || self.found_body
+    }
 }

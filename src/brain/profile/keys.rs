@@ -80,18 +80,35 @@ pub(super) const NUMBERS: &[Number] = numbers! {
     "move.chase_speed" => movement.chase_speed, "m/s", 0.0 to 1000.0, "speed in a chase";
     "move.turn_rate" => movement.turn_rate, "deg/s", 1.0 to 100_000.0, "fastest turn";
     "move.arrive_radius" => movement.arrive_radius, "m", 0.0 to FAR, "a place counts as reached this close";
+    "move.separation" => movement.separation, "m", 0.0 to FAR, "gap kept from other guards; 0 is none";
     "patrol.wait" => patrol.wait, "s", 0.0 to HOUR, "time spent at each stop";
     "patrol.sweep" => patrol.sweep, "deg", 0.0 to 360.0, "whole angle that the gaze covers at a stop";
     "patrol.sweep_period" => patrol.sweep_period, "s", 0.1 to 600.0, "time for one sweep, there and back";
     "patrol.wander_radius" => patrol.wander_radius, "m", 0.0 to FAR, "how far a wanderer strays from its route's points";
+    "patrol.wander_interval" => patrol.wander_interval, "s", 0.0 to HOUR, "a wanderer changes its mind this often; 0 is never";
     "search.duration" => search.duration, "s", 0.0 to HOUR, "time spent searching";
     "search.radius" => search.radius, "m", 0.0 to FAR, "how far it looks around the last known position";
+    "search.spread" => search.spread, "m/s", 0.0 to 20.0, "how fast an occupancy search widens";
     "attack.range" => attack.range, "m", 0.0 to FAR, "reach";
+    "attack.wind_up" => attack.wind_up, "s", 0.0 to HOUR, "time in range before a blow lands";
+    "attack.damage" => attack.damage, "", 0.0 to 1_000_000.0, "health that a blow takes";
+    "attack.cooldown" => attack.cooldown, "s", 0.0 to HOUR, "pause after a blow";
+    "call_out.radius" => call_out.radius, "m", 0.0 to FAR, "how far an alert carries; 0 is nowhere";
+    "call_out.delay" => call_out.delay, "s", 0.0 to HOUR, "time for a call-out to get through";
+    "squad.spacing" => squad.spacing, "m", 0.0 to FAR, "gap that a follower keeps";
+    "squad.cohesion" => squad.cohesion, "/s", 0.0 to 100.0, "pull towards its place behind the leader";
+    "squad.alignment" => squad.alignment, "", 0.0 to 1.0, "share of the squad's velocity that it copies";
+    "squad.separation" => squad.separation, "m/s", 0.0 to 100.0, "push from a squadmate on the same spot";
+    "takedown.arc" => takedown.arc, "deg", 0.0 to 360.0, "angle behind it that is open to a takedown; 0 is none";
+    "takedown.range" => takedown.range, "m", 0.0 to FAR, "how close a takedown must be";
+    "takedown.time" => takedown.time, "s", 0.0 to HOUR, "how long a takedown holds the intruder up";
     "fuzzy.calm" => fuzzy.calm, "", 0.0 to 1.0, "how strongly `alarm is none` always holds";
 };
 
 pub(super) const CHOICES: &[Choice] = choices! {
     "awareness.model" => awareness.model;
+    "search.method" => search.method;
+    "call_out.effect" => call_out.effect;
 };
 
 pub(super) const RULE_WEIGHT: KeyInfo = KeyInfo { unit: "", min: 0.0, max: 1.0, about: "weight of a fuzzy rule" };

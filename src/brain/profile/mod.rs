@@ -10,5 +10,8 @@ mod validate;
 pub use error::ProfileError;
 pub use keys::KeyInfo;
 pub use kind::{Change, Kind};
-pub use sections::{Attack, Awareness, AwarenessModel, Hearing, Move, Patrolling, Profile, Search, Sight};
+pub use sections::{
+    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, Move, Patrolling, Profile, Search,
+    SearchMethod, Sight, Squad, Takedown,
+};
 pub use validate::Ordering;

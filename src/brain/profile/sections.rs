@@ -25,6 +25,12 @@ pub struct Profile {
     pub search: Search,
     /// How it catches a target.
     pub attack: Attack,
+    /// How it tells others.
+    pub call_out: CallOut,
+    /// How it keeps with a leader.
+    pub squad: Squad,
+    /// How an intruder can take it down.
+    pub takedown: Takedown,
     /// How alarming a sighting is.
     pub fuzzy: Fuzzy,
     /// Variations that a level's guards can name.
@@ -99,6 +105,8 @@ pub struct Move {
     pub turn_rate: f64,
     /// A place counts as reached within this many metres.
     pub arrive_radius: f64,
+    /// It keeps this many metres from other guards; at 0 they pass through each other.
+    pub separation: f64,
 }
 
 /// The `patrol` section.
@@ -113,6 +121,19 @@ pub struct Patrolling {
     pub sweep_period: f64,
     /// How far a wandering guard strays from the points of its route, in metres along the floor.
     pub wander_radius: f64,
+    /// A wanderer picks a new place after walking for this many seconds; at 0, only when it has arrived.
+    pub wander_interval: f64,
+}
+
+named_enum! {
+    /// How a searching guard picks where to look.
+    #[non_exhaustive]
+    pub enum SearchMethod as "search method" {
+        /// Random places near the last known position.
+        Random = "random",
+        /// Wherever the target is most likely to be, given what the guards have seen since.
+        Occupancy = "occupancy",
+    }
 }
 
 /// The `search` section.
@@ -121,8 +142,12 @@ pub struct Patrolling {
 pub struct Search {
     /// Seconds before the guard returns to its route.
     pub duration: f64,
-    /// How far from the last known position it looks, in metres.
+    /// How it picks where to look.
+    pub method: SearchMethod,
+    /// How far from the last known position a random search looks, in metres.
     pub radius: f64,
+    /// How fast the edge of an occupancy search's belief spreads, in metres a second.
+    pub spread: f64,
 }
 
 /// The `attack` section.
@@ -131,6 +156,61 @@ pub struct Search {
 pub struct Attack {
     /// Reach, in metres.
     pub range: f64,
+    /// Seconds for which the target must stay in range before a blow lands.
+    pub wind_up: f64,
+    /// Health that a blow takes from the target.
+    pub damage: f64,
+    /// Seconds after a blow before the next wind-up can begin.
+    pub cooldown: f64,
+}
+
+named_enum! {
+    /// What a call-out does when it gets through.
+    #[non_exhaustive]
+    pub enum CallOutEffect as "call-out effect" {
+        /// Guards within its radius turn suspicious and make for the caller's last known position.
+        Alert = "alert",
+        /// The episode ends as a catch.
+        Catch = "catch",
+    }
+}
+
+/// The `call_out` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CallOut {
+    /// What it does.
+    pub effect: CallOutEffect,
+    /// How far an alert carries, in metres in a straight line; at 0 nobody hears.
+    pub radius: f64,
+    /// Seconds that it takes to get through.
+    pub delay: f64,
+}
+
+/// The `squad` section: how a follower flocks.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Squad {
+    /// Metres to keep behind the leader, and from the others.
+    pub spacing: f64,
+    /// Pull towards its place behind the leader, in metres a second for each metre away.
+    pub cohesion: f64,
+    /// The share of the squad's velocity that it copies (0 to 1).
+    pub alignment: f64,
+    /// Push from a squadmate on the same spot, in metres a second; it fades to nothing at `spacing`.
+    pub separation: f64,
+}
+
+/// The `takedown` section.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Takedown {
+    /// Whole angle behind the guard from which it can be taken down, in degrees; at 0 it cannot be.
+    pub arc: f64,
+    /// How close the intruder must be, in metres.
+    pub range: f64,
+    /// Seconds for which it keeps the intruder standing.
+    pub time: f64,
 }
 
 impl Default for Profile {
@@ -152,10 +232,19 @@ impl Default for Profile {
                 suspicious: 0.3,
                 chase: 0.9,
             },
-            movement: Move { patrol_speed: 1.5, chase_speed: 4.2, turn_rate: 240.0, arrive_radius: 0.5 },
-            patrol: Patrolling { wait: 1.5, sweep: 60.0, sweep_period: 4.0, wander_radius: 8.0 },
-            search: Search { duration: 8.0, radius: 5.0 },
-            attack: Attack { range: 0.8 },
+            movement: Move {
+                patrol_speed: 1.5,
+                chase_speed: 4.2,
+                turn_rate: 240.0,
+                arrive_radius: 0.5,
+                separation: 0.0,
+            },
+            patrol: Patrolling { wait: 1.5, sweep: 60.0, sweep_period: 4.0, wander_radius: 8.0, wander_interval: 0.0 },
+            search: Search { duration: 8.0, method: SearchMethod::Random, radius: 5.0, spread: 4.5 },
+            attack: Attack { range: 0.8, wind_up: 0.0, damage: 100.0, cooldown: 1.0 },
+            call_out: CallOut { effect: CallOutEffect::Alert, radius: 0.0, delay: 1.0 },
+            squad: Squad { spacing: 1.5, cohesion: 1.0, alignment: 0.8, separation: 4.0 },
+            takedown: Takedown { arc: 150.0, range: 1.5, time: 1.0 },
             fuzzy: Fuzzy::default(),
             kinds: Vec::new(),
         }

@@ -24,7 +24,7 @@ impl Test {
     pub fn holds(self, percept: &Percept, awareness: f64, time_in_state: f64) -> bool {
         match self {
             Self::Sees => percept.seen.is_some(),
-            Self::Senses => percept.seen.is_some() || percept.heard,
+            Self::Senses => percept.seen.is_some() || percept.heard || percept.has_lead(),
             Self::InRange => percept.in_range,
             Self::Arrived => percept.movement == MoveStatus::Arrived,
             Self::Failed => percept.movement == MoveStatus::Failed,

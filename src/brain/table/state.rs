@@ -32,6 +32,14 @@ named_enum! {
         Attack = "attack",
         /// Walk from place to place around the last known position.
         Search = "search",
+        /// Stand still, looking the same way.
+        Stand = "stand",
+        /// Walk to a random place near the route, whatever the level's `patrol` says.
+        Wander = "wander",
+        /// Stand, turning to the last known position.
+        Watch = "watch",
+        /// Watch, and call out.
+        CallOut = "call_out",
     }
 }
 

@@ -95,11 +95,13 @@ impl<'a> Guard<'a> {
         self.state.last_stop.1 += 1;
         self.body.rest();
         match self.state.intent.action {
-            Action::Patrol => self.patrol(navigator),
+            Action::Patrol => self.patrol(navigator, self.round.wanders),
+            Action::Wander => self.patrol(navigator, true),
+            Action::Stand => {}
             Action::Sweep => self.sweep(),
             Action::Investigate => self.investigate(navigator),
             Action::Chase => self.pursue(navigator, self.model.chase_stride),
-            Action::Attack => self.face_last_known(),
+            Action::Attack | Action::Watch | Action::CallOut => self.face_last_known(),
             Action::Search => self.search(navigator),
         }
 
@@ -128,24 +130,24 @@ impl<'a> Guard<'a> {
         state.looked = 0;
     }
 
-    fn patrol(&mut self, navigator: &mut Navigator) {
+    fn patrol(&mut self, navigator: &mut Navigator, wanders: bool) {
         let (round, model) = (self.round, self.model);
         if self.state.at_stop || self.state.status == MoveStatus::Failed {
             let count = round.stops.len();
-            self.state.stop = if round.wanders { self.stream.index(count) } else { (self.state.stop + 1) % count };
+            self.state.stop = if wanders { self.stream.index(count) } else { (self.state.stop + 1) % count };
             self.state.at_stop = false;
             self.state.destination = None;
         }
         let stop = round.stops[self.state.stop];
         if self.state.destination.is_none() {
-            let place = match round.wanders {
+            let place = match wanders {
                 true => place_near(navigator, &mut self.stream, stop.at, model.wander_radius),
                 false => stop.at,
             };
             self.set_off(navigator, place);
         }
         // A post is taken up exactly, since half a metre can change what it sees for the rest of the episode.
-        self.walk(navigator, model.patrol_stride, if round.is_post() { 0.0 } else { model.arrive_radius });
+        self.walk(navigator, model.patrol_stride, if round.is_post() && !wanders { 0.0 } else { model.arrive_radius });
         self.face_the_way();
         if self.state.status == MoveStatus::Arrived {
             self.state.at_stop = true;
