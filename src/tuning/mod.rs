@@ -4,6 +4,7 @@
 //! reports on one profile, and a [`Search`] looks for a better one. Nothing here reads a file or a clock, and results
 //! depend on the experiment alone.
 
+mod analysis;
 mod error;
 mod evaluate;
 mod experiment;
@@ -13,6 +14,10 @@ mod score;
 mod search;
 mod stats;
 
+pub use analysis::{
+    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
+    Warning, WarningCode,
+};
 pub use error::ExperimentError;
 pub use evaluate::{
     Estimates, Evaluation, Evaluator, EvaluatorError, Job, Measurement, Played, Simulator, TargetResult, eval_seed,

@@ -85,8 +85,14 @@ impl<'a> Run<'a> {
 
         let Checkpoint { search, genomes, .. } = checkpoint;
         let (best, result) = search.best_profile(experiment).zip(search.result().cloned()).expect("the search is done");
-        let run =
-            FinishedRun { experiment: experiment.clone(), best, result, history: search.history().to_vec(), genomes };
+        let run = FinishedRun {
+            tier: None,
+            experiment: experiment.clone(),
+            best,
+            result,
+            history: search.history().to_vec(),
+            genomes,
+        };
         folder.write_findings(&run)?;
         write_report(&folder, &run, simulator.levels())?;
         folder.finish(&run.result)?;

@@ -10,7 +10,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("workflow", &[]),
     ("output", &["report", "replay", "run"]),
     ("input", &["config", "import", "source"]),
-    ("tuning", &["search", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
+    ("tuning", &["search", "analysis", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
     ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
     ("brain", &["table", "meter", "profile", "fuzzy", "percept", "expression", "names"]),
 ];

@@ -14,7 +14,9 @@ use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, RunResult};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct FinishedRun {
-    /// What was asked.
+    /// The name of the tier, if this is one profile of a ladder.
+    pub tier: Option<String>,
+    /// What was asked. For a tier, its targets are the shared ones and then its own.
     pub experiment: Experiment,
     /// The tuned profile.
     pub best: Profile,
@@ -64,6 +66,7 @@ impl RunFolder {
         let result = self.parse(RESULT, parse_result)?;
         let experiment = self.read_inputs()?;
         Ok(FinishedRun {
+            tier: None,
             best: input::load_profile(&self.path().join(BEST))?,
             history: self.parse(HISTORY, |file| parse_history(&experiment, file))?,
             genomes: self.parse(GENOMES, |file| parse_genomes(&experiment, file))?,

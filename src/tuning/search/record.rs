@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::brain::named_enum;
+use crate::tuning::analysis::Findings;
 use crate::tuning::evaluate::Evaluation;
 use crate::tuning::optimize::Optimizer;
 use crate::tuning::stats::quantile;
@@ -104,6 +105,9 @@ pub struct RunResult {
     pub before: Evaluation,
     /// How the tuned profile was found.
     pub tuning: Summary,
+    /// What its analysis found.
+    #[serde(flatten)]
+    pub findings: Findings,
 }
 
 /// What a search spent, and what it changed.
@@ -142,4 +146,7 @@ pub struct GeneResult {
     pub before: f64,
     /// In the tuned profile.
     pub after: f64,
+    /// Whether the search had moved it, and it was put back for having no measurable effect.
+    #[serde(default)]
+    pub restored: bool,
 }

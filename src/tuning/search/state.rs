@@ -104,7 +104,7 @@ impl Search {
                     None => Stage::Validate(best, validation),
                     Some([before, after]) => {
                         let tuning = self.summary(experiment, &space.values(&best));
-                        Stage::Done(best, Box::new(RunResult { after, before, tuning }))
+                        Stage::Done(best, Box::new(RunResult { after, before, tuning, findings: Default::default() }))
                     }
                 };
                 return Ok(Vec::new());
@@ -172,7 +172,7 @@ impl Search {
     fn summary(&self, experiment: &Experiment, tuned: &[f64]) -> Summary {
         let result = |(Gene { key, bounds }, &after): (&Gene, &f64)| {
             let before = experiment.profile.get(key).expect("a gene's key was checked when the space was made");
-            GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after }
+            GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after, restored: false }
         };
         Summary {
             optimizer: experiment.tuning.optimizer,

@@ -1,0 +1,208 @@
+//! What the analysis of a tuned profile found. Its serialised form is a public file format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::brain::named_enum;
+use crate::tuning::score::Verdict;
+use crate::tuning::stats::Estimate;
+
+/// What a designer should know beyond the verdicts. Every figure comes from episodes that the search never saw.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Findings {
+    /// One for each gene, in the experiment's order.
+    pub effects: Vec<GeneEffect>,
+    /// One for each way in which the game might differ.
+    pub robustness: Vec<Variation>,
+    /// What could mislead.
+    pub warnings: Vec<Warning>,
+    /// Why targets were missed, where more search would not help.
+    pub conflicts: Vec<Conflict>,
+}
+
+/// What one gene does around the result, with the others held still.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GeneEffect {
+    /// Its dotted key.
+    pub gene: String,
+    /// A value at or below the tuned one.
+    pub from: f64,
+    /// A value at or above the tuned one. It equals `from` if the gene cannot move.
+    pub to: f64,
+    /// One for each target, in the experiment's order.
+    pub targets: Vec<TargetEffect>,
+}
+
+/// How one target changes as a gene goes from one value to the other.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TargetEffect {
+    /// The target's name.
+    pub name: String,
+    /// In the target's unit. It has no value if there were too few samples, or the gene cannot move.
+    #[serde(flatten)]
+    pub change: Estimate,
+    /// Whether the interval leaves out 0.
+    pub measurable: bool,
+}
+
+named_enum! {
+    /// A way in which the game might differ from the experiment.
+    #[derive(Deserialize)]
+    #[non_exhaustive]
+    pub enum Scenario as "scenario" {
+        /// Every gait is 10% slower.
+        SlowerPlayer = "slower_player",
+        /// Every gait is 10% faster.
+        FasterPlayer = "faster_player",
+        /// Every intruder takes 0.3 s longer to react.
+        SlowerReactions = "slower_reactions",
+        /// Every intruder chooses its routes the other way.
+        OtherRoutes = "other_routes",
+        /// 60 ticks a second.
+        SixtyTicks = "sixty_ticks",
+        /// A level that was not tuned on.
+        HoldoutLevel = "holdout_level",
+    }
+}
+
+/// The targets again, in one scenario.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variation {
+    /// What differs.
+    pub scenario: Scenario,
+    /// The holdout level's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<String>,
+    /// What differs, as a phrase: "the player is 10% slower".
+    pub description: String,
+    /// In the experiment's order. A holdout level has only those that apply to any level.
+    pub targets: Vec<VariedTarget>,
+}
+
+/// How one target fares in a scenario.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VariedTarget {
+    /// The target's name.
+    pub name: String,
+    /// Its value in the scenario.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// How that lies against the band.
+    pub verdict: Verdict,
+    /// How much the scenario changes it.
+    pub shift: Estimate,
+    /// Whether the scenario takes it out of its band: it was validated inside, it is outside here, and noise does not
+    /// account for that.
+    pub leaves_band: bool,
+}
+
+named_enum! {
+    /// What a warning is about.
+    #[derive(Deserialize)]
+    #[non_exhaustive]
+    pub enum WarningCode as "warning" {
+        /// Many episodes ran out of time.
+        Timeouts = "timeouts",
+        /// An intruder often goes to and fro on the spot.
+        Dithering = "dithering",
+        /// A pooled target is inside its band, but misses on one level or for one intruder.
+        HiddenMiss = "hidden_miss",
+        /// A weaker intruder does better than a stronger one.
+        SkillInversion = "skill_inversion",
+        /// Targets were missed, and nothing shows that they cannot be met.
+        SmallBudget = "small_budget",
+    }
+}
+
+/// Something that could make the figures mislead.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What it is about.
+    pub code: WarningCode,
+    /// What was seen, as a sentence of plain text.
+    pub message: String,
+    /// What to do about it, as a sentence of plain text.
+    pub help: String,
+    /// The targets that it concerns.
+    pub targets: Vec<String>,
+    /// The levels that it concerns.
+    pub levels: Vec<String>,
+    /// The intruders that it concerns.
+    pub intruders: Vec<String>,
+}
+
+named_enum! {
+    /// Why targets cannot be met.
+    #[derive(Deserialize)]
+    #[non_exhaustive]
+    pub enum Cause as "cause" {
+        /// Their bands rule each other out, whatever the guards do.
+        Contradictory = "contradictory",
+        /// What brings one nearer to its band takes another away from its own.
+        Opposed = "opposed",
+        /// The genes do not take it to its band, even with the other targets ignored.
+        OutOfReach = "out_of_reach",
+    }
+}
+
+/// Targets that cannot be met together, or one that cannot be met at all.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Conflict {
+    /// Why not.
+    pub cause: Cause,
+    /// Their names, in the experiment's order.
+    pub targets: Vec<String>,
+    /// What was seen, as a sentence of plain text.
+    pub message: String,
+    /// What to do about it, as a sentence of plain text.
+    pub help: String,
+    /// How near each of `targets` came.
+    pub nearest: Vec<Nearest>,
+    /// The genes that sit at a bound and would help one of `targets` beyond it.
+    pub genes_at_bounds: Vec<GeneAtBound>,
+}
+
+/// How near a target came to its band.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The target's name.
+    pub name: String,
+    /// In the tuned profile.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The nearest of the profiles that were tried for this target alone, the tuned one included.
+    pub alone: Estimate,
+}
+
+named_enum! {
+    /// One end of a gene's range.
+    #[derive(Deserialize)]
+    pub enum End as "bound" {
+        /// Its least value.
+        Min = "min",
+        /// Its greatest value.
+        Max = "max",
+    }
+}
+
+/// A gene that can go no further.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GeneAtBound {
+    /// Its dotted key.
+    pub gene: String,
+    /// Which end it sits at.
+    pub bound: End,
+    /// Its value.
+    pub value: f64,
+    /// Whether the bound is another tier's value, and not the experiment's own.
+    pub set_by_ladder: bool,
+}
