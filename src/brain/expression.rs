@@ -56,16 +56,6 @@ impl<A> Expression<A> {
         }
     }
 
-    /// Whether it is true, given which atoms are.
-    pub fn holds(&self, is_true: &impl Fn(&A) -> bool) -> bool {
-        match self {
-            Self::Atom(atom) => is_true(atom),
-            Self::Not(inner) => !inner.holds(is_true),
-            Self::And(parts) => parts.iter().all(|part| part.holds(is_true)),
-            Self::Or(parts) => parts.iter().any(|part| part.holds(is_true)),
-        }
-    }
-
     /// How true it is, from 0 to 1: `and` takes the least, `or` the most, and `not` the complement.
     pub fn degree(&self, degree_of: &impl Fn(&A) -> f64) -> f64 {
         match self {

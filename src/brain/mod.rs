@@ -15,15 +15,20 @@
 //! assert_eq!((roles[0], roles[4], roles[9]), (Role::Calm, Role::Wary, Role::Chasing));
 //! ```
 
+mod behaviour;
 mod expression;
 mod fuzzy;
+mod interpreter;
 mod meter;
 mod names;
 mod percept;
 mod profile;
-mod table;
 
+pub use behaviour::{
+    Action, Behaviour, BehaviourError, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition,
+};
 pub use fuzzy::{Fuzzy, Rule, Term, Variable};
+pub use interpreter::{Brain, Intent, Memory};
 #[cfg(feature = "toolkit")]
 pub(crate) use names::named_enum;
 pub use names::{NameError, closest};
@@ -32,4 +37,3 @@ pub use profile::{
     Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Change, Hearing, KeyInfo, Kind, Move, Ordering,
     Patrolling, Profile, ProfileError, Search, SearchMethod, Sight, Squad, Takedown,
 };
-pub use table::{Action, Brain, Intent, Memory, Role};

@@ -12,7 +12,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("input", &["config", "import", "source"]),
     ("tuning", &["search", "analysis", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
     ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
-    ("brain", &["table", "meter", "profile", "fuzzy", "percept", "expression", "names"]),
+    ("brain", &["interpreter", "meter", "profile", "behaviour", "fuzzy", "percept", "expression", "names"]),
 ];
 
 /// A source file's path under `src`, and its code without comments or unit tests.

@@ -1,20 +1,28 @@
 //! Reading and writing a profile by dotted key.
 //!
-//! Besides the keys in the table there are `fuzzy.rules.NAME.weight` and `fuzzy.terms.VARIABLE.NAME.INDEX`. Any key
-//! may follow `kinds.NAME.`, where it means that kind's own value, or with `.times` after it, the kind's factor.
+//! Besides the keys in the table there are `fuzzy.rules.NAME.weight`, `fuzzy.terms.VARIABLE.NAME.INDEX` and
+//! `brain.numbers.NAME`. Any key may follow `kinds.NAME.`, where it means that kind's own value, or with `.times` after
+//! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on them.
 
 use super::error::ProfileError;
 use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, Number, RULE_WEIGHT, TERM_POINT};
 use super::kind::Change;
 use super::sections::Profile;
+use crate::brain::behaviour::{Behaviour, Quantity};
 use crate::brain::names::{NameError, closest};
 
-/// Where a number of the base profile lives.
+/// Where a number lives, unless a kind changes it.
 #[derive(Clone, Copy)]
 enum Slot {
     Table(&'static Number),
     RuleWeight(usize),
     TermPoint(usize, usize),
+    /// In the base profile's brain, or in that of the kind at an index.
+    BrainNumber {
+        owner: Option<usize>,
+        index: usize,
+        quantity: Quantity,
+    },
 }
 
 /// A whole key, taken apart.
@@ -99,7 +107,9 @@ impl Profile {
             keys.extend((0..term.points.len()).map(|at| format!("fuzzy.terms.{}.{}.{at}", term.variable, term.name)));
         }
         keys.extend(self.fuzzy.rules.iter().map(|rule| format!("fuzzy.rules.{}.weight", rule.name)));
+        keys.extend(number_keys(self.brain.as_ref()));
         for kind in &self.kinds {
+            keys.extend(number_keys(kind.brain.as_ref()).map(|key| format!("kinds.{}.{key}", kind.name)));
             keys.extend(kind.changes.iter().filter_map(|(key, change)| match change {
                 Change::Value(_) => Some(format!("kinds.{}.{key}", kind.name)),
                 Change::Times(_) => Some(format!("kinds.{}.{key}.times", kind.name)),
@@ -118,8 +128,12 @@ impl Profile {
         if pattern.starts_with("kinds.") {
             keys.retain(|key| !key.starts_with("kinds."));
             let suffix = if pattern.ends_with(".times") { ".times" } else { "" };
-            let names = self.kinds.iter().map(|kind| &kind.name);
-            keys = names.flat_map(|name| keys.iter().map(move |key| format!("kinds.{name}.{key}{suffix}"))).collect();
+            let of_kinds = self.kinds.iter().flat_map(|kind| {
+                let shared = keys.iter().filter(|key| kind.brain.is_none() || !key.starts_with("brain."));
+                let own = number_keys(kind.brain.as_ref());
+                shared.map(|key| format!("{key}{suffix}")).chain(own).map(|key| format!("kinds.{}.{key}", kind.name))
+            });
+            keys = of_kinds.collect();
         }
         keys.retain(|key| {
             key.split('.').count() == pattern.split('.').count()
@@ -135,7 +149,8 @@ impl Profile {
     /// The profile as a guard of one kind has it, or `None` if there is no such kind.
     pub fn of_kind(&self, name: &str) -> Option<Self> {
         let kind = self.kinds.iter().find(|kind| kind.name == name)?;
-        let mut resolved = Self { kinds: Vec::new(), ..self.clone() };
+        let brain = kind.brain.as_ref().or(self.brain.as_ref()).cloned();
+        let mut resolved = Self { brain, kinds: Vec::new(), ..self.clone() };
         for (key, change) in &kind.changes {
             // A change that does not apply is left out here, and reported by `validate`.
             let _ = match change {
@@ -148,9 +163,13 @@ impl Profile {
 
     fn address<'a>(&self, key: &'a str) -> Result<Address<'a>, ProfileError> {
         let (kind, rest) = self.split_kind(key)?;
+        if rest.starts_with("brain.") && kind.is_some() && self.brain_of(kind).is_some() {
+            let slot = self.brain_number(kind, rest).ok_or_else(|| self.unknown_key(key, kind, rest))?;
+            return Ok(Address { kind: None, plain: rest, slot, is_factor: false });
+        }
         let factor_of = rest.strip_suffix(".times").filter(|_| kind.is_some());
         let plain = factor_of.unwrap_or(rest);
-        let slot = self.slot(plain).ok_or_else(|| self.unknown_key(key, plain))?;
+        let slot = self.slot(plain).ok_or_else(|| self.unknown_key(key, None, plain))?;
         Ok(Address { kind, plain, slot, is_factor: factor_of.is_some() })
     }
 
@@ -178,8 +197,19 @@ impl Profile {
                 let term = terms.iter().position(|term| term.variable.name() == variable && term.name == name)?;
                 (0..terms[term].points.len()).find(|at| at.to_string() == point).map(|at| Slot::TermPoint(term, at))
             }
-            _ => None,
+            _ => self.brain_number(None, key),
         }
+    }
+
+    /// The base profile's brain, or the own brain of the kind at an index.
+    fn brain_of(&self, owner: Option<usize>) -> Option<&Behaviour> {
+        owner.map_or(&self.brain, |kind| &self.kinds[kind].brain).as_ref()
+    }
+
+    fn brain_number(&self, owner: Option<usize>, key: &str) -> Option<Slot> {
+        let (name, numbers) = (key.strip_prefix("brain.numbers.")?, &self.brain_of(owner)?.numbers);
+        let index = numbers.iter().position(|number| number.name == name)?;
+        Some(Slot::BrainNumber { owner, index, quantity: numbers[index].quantity })
     }
 
     fn read(&self, slot: Slot) -> f64 {
@@ -187,6 +217,7 @@ impl Profile {
             Slot::Table(number) => (number.get)(self),
             Slot::RuleWeight(rule) => self.fuzzy.rules[rule].weight,
             Slot::TermPoint(term, point) => self.fuzzy.terms[term].points[point],
+            Slot::BrainNumber { owner, index, .. } => self.brain_of(owner).expect("it has a slot").numbers[index].value,
         }
     }
 
@@ -195,10 +226,23 @@ impl Profile {
             Slot::Table(number) => (number.set)(self, value),
             Slot::RuleWeight(rule) => self.fuzzy.rules[rule].weight = value,
             Slot::TermPoint(term, point) => self.fuzzy.terms[term].points[point] = value,
+            Slot::BrainNumber { owner, index, .. } => {
+                let brain = owner.map_or(&mut self.brain, |kind| &mut self.kinds[kind].brain);
+                brain.as_mut().expect("it has a slot").numbers[index].value = value;
+            }
         }
     }
 
-    fn unknown_key(&self, key: &str, plain: &str) -> ProfileError {
+    /// `owner` is the kind in whose own brain the key was looked for.
+    fn unknown_key(&self, key: &str, owner: Option<usize>, plain: &str) -> ProfileError {
+        if plain.starts_with("brain.") {
+            let keys: Vec<String> = number_keys(self.brain_of(owner)).collect();
+            let help = match keys.is_empty() {
+                true => "only a brain's `numbers` have keys, and this one has none".to_owned(),
+                false => NameError::unknown("key", plain, keys.iter().map(String::as_str)).help,
+            };
+            return ProfileError::new(key, format!("unknown profile key `{key}`"), help);
+        }
         if Self::choice_keys().any(|choice| choice == plain) {
             let help = "only numbers can be tuned or scaled; give this key one of its words";
             return ProfileError::new(key, format!("`{key}` is a choice, not a number"), help);
@@ -224,6 +268,7 @@ impl Slot {
             Self::Table(number) => number.info,
             Self::RuleWeight(_) => RULE_WEIGHT,
             Self::TermPoint(..) => TERM_POINT,
+            Self::BrainNumber { quantity, .. } => KeyInfo::threshold(quantity),
         }
     }
 }
@@ -232,6 +277,10 @@ impl Address<'_> {
     fn info(&self) -> KeyInfo {
         if self.is_factor { FACTOR } else { self.slot.info() }
     }
+}
+
+fn number_keys(brain: Option<&Behaviour>) -> impl Iterator<Item = String> {
+    brain.into_iter().flat_map(|brain| &brain.numbers).map(|number| format!("brain.numbers.{}", number.name))
 }
 
 pub(super) fn check_limits(key: &str, value: f64, info: &KeyInfo) -> Result<(), ProfileError> {

@@ -1,6 +1,7 @@
 //! The table of keys: each one's unit, limits and place in a profile.
 
 use super::sections::Profile;
+use crate::brain::behaviour::Quantity;
 use crate::brain::names::NameError;
 
 /// What a number in a profile means.
@@ -18,6 +19,11 @@ pub struct KeyInfo {
 }
 
 impl KeyInfo {
+    /// For one of a brain's own numbers, which is compared with `quantity`.
+    pub(super) fn threshold(quantity: Quantity) -> Self {
+        Self { unit: quantity.unit(), min: 0.0, max: quantity.max(), about: "threshold in the brain's conditions" }
+    }
+
     /// A value with its unit, such as `14 m`.
     pub fn show(&self, value: f64) -> String {
         format!("{value} {}", self.unit).trim_end().to_owned()

@@ -2,6 +2,8 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::brain::behaviour::Behaviour;
+
 /// A named variation, such as `dog`.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -10,6 +12,8 @@ pub struct Kind {
     pub name: String,
     /// What differs from the base profile, by dotted key.
     pub changes: Vec<(String, Change)>,
+    /// Its own brain, with its own numbers, in place of the base profile's.
+    pub brain: Option<Behaviour>,
 }
 
 /// How a kind differs at one key.
@@ -27,7 +31,7 @@ pub enum Change {
 impl Kind {
     /// A kind that does not differ from the base yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), changes: Vec::new() }
+        Self { name: name.into(), changes: Vec::new(), brain: None }
     }
 
     /// How the kind differs at a key, if it does.
@@ -45,7 +49,10 @@ impl Kind {
 
 impl Serialize for Kind {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.changes.iter().map(|(key, change)| (key, change)))
+        let mut map = serializer.serialize_map(None)?;
+        self.changes.iter().try_for_each(|(key, change)| map.serialize_entry(key, change))?;
+        self.brain.iter().try_for_each(|brain| map.serialize_entry("brain", brain))?;
+        map.end()
     }
 }
 

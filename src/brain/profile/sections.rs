@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::kind::{Kind, kinds_by_name};
+use crate::brain::behaviour::Behaviour;
 use crate::brain::fuzzy::Fuzzy;
 use crate::brain::names::named_enum;
 
@@ -33,6 +34,9 @@ pub struct Profile {
     pub takedown: Takedown,
     /// How alarming a sighting is.
     pub fuzzy: Fuzzy,
+    /// When it does what; `None` is [`Behaviour::standard`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brain: Option<Behaviour>,
     /// Variations that a level's guards can name.
     #[serde(serialize_with = "kinds_by_name", skip_serializing_if = "Vec::is_empty")]
     pub kinds: Vec<Kind>,
@@ -246,6 +250,7 @@ impl Default for Profile {
             squad: Squad { spacing: 1.5, cohesion: 1.0, alignment: 0.8, separation: 4.0 },
             takedown: Takedown { arc: 150.0, range: 1.5, time: 1.0 },
             fuzzy: Fuzzy::default(),
+            brain: None,
             kinds: Vec::new(),
         }
     }

@@ -4,6 +4,7 @@ use super::access::check_limits;
 use super::error::ProfileError;
 use super::kind::Change;
 use super::sections::Profile;
+use crate::brain::behaviour::Behaviour;
 use crate::brain::fuzzy::{Fuzzy, Variable};
 use crate::brain::names::NameError;
 
@@ -51,16 +52,32 @@ impl Profile {
         for key in self.keys() {
             check_limits(&key, self.get(&key)?, &self.describe(&key)?)?;
         }
+        self.check_thresholds("", self.brain.as_ref())?;
         let orderings = self.orderings();
         orderings.iter().try_for_each(|ordering| self.check_order("", ordering))?;
         for kind in &self.kinds {
             let prefix = format!("kinds.{}.", kind.name);
+            self.check_thresholds(&prefix, kind.brain.as_ref())?;
             for (key, change) in &kind.changes {
                 if let Change::Choice(word) = change {
                     self.clone().set_choice(&format!("{prefix}{key}"), word)?;
                 }
             }
             orderings.iter().try_for_each(|ordering| self.check_order(&prefix, ordering))?;
+        }
+        Ok(())
+    }
+
+    /// Each key that a brain's conditions name must exist, and be in the unit of what it is compared with.
+    fn check_thresholds(&self, prefix: &str, brain: Option<&Behaviour>) -> Result<(), ProfileError> {
+        for used in brain.into_iter().flat_map(Behaviour::keys_used) {
+            let (key, place) = (&used.key, format!("{prefix}brain.{}", used.path));
+            let info = self.describe(key).map_err(|error| ProfileError::new(&place, error.message, error.help))?;
+            if info.unit != used.quantity.unit() {
+                let message = format!("`{}` cannot be compared with `{key}` ({})", used.quantity, info.about);
+                let help = "their units differ; name another key, or one of the brain's `numbers`";
+                return Err(ProfileError::new(&place, message, help));
+            }
         }
         Ok(())
     }

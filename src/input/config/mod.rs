@@ -1,6 +1,7 @@
 //! Our own YAML files, read into validated types and written back.
 
 mod aims;
+mod brain;
 mod bundle;
 mod experiment;
 mod fuzzy;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::brain::{only_changes_numbers, read_brain};
 use super::fuzzy::read_fuzzy;
 use super::yaml::{Document, Field, parse_number, parse_share, to_value, to_yaml};
 use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
@@ -35,8 +36,9 @@ impl<'a> ProfileFile<'a> {
     /// Applies the file to the defaults, and then each `KEY=VALUE` of `settings`.
     pub fn read(document: &'a Document, settings: &'a [String]) -> Result<Self, Diagnostic> {
         let mut file = Self { profile: Profile::default(), root: document.root(), fields: vec![], flags: vec![] };
-        // Rules, terms and kinds come first, because they decide which keys there are.
+        // Rules, terms, kinds and brains come first, because they decide which keys there are.
         file.read_names()?;
+        file.read_brains()?;
         file.read_values()?;
         settings.iter().try_for_each(|setting| file.apply_flag(setting))?;
         file.profile.validate().map_err(|error| file.blame(error))?;
@@ -45,7 +47,7 @@ impl<'a> ProfileFile<'a> {
 
     /// Where the value of a key was set, or the nearest thing to it in the file.
     pub fn origin(&self, key: &str) -> Origin {
-        self.setter(&[key]).unwrap_or_else(|| self.nearest(key).origin())
+        self.setter(&[key]).unwrap_or_else(|| self.root.along(key).origin())
     }
 
     fn read_names(&mut self) -> Result<(), Diagnostic> {
@@ -58,7 +60,7 @@ impl<'a> ProfileFile<'a> {
         for (key, count) in [("kinds", self.profile.kinds.len()), ("fuzzy.rules", self.profile.fuzzy.rules.len())] {
             if count > MAX_NAMED {
                 let message = format!("`{key}` has {count} entries");
-                return Err(self.nearest(key).error(message).help(format!("keep at most {MAX_NAMED}")));
+                return Err(self.root.along(key).error(message).help(format!("keep at most {MAX_NAMED}")));
             }
         }
         // A dot in a kind's name would make nonsense of its keys, so that is reported ahead of them.
@@ -66,10 +68,22 @@ impl<'a> ProfileFile<'a> {
         kinds_alone.validate().map_err(|error| self.blame(error))
     }
 
+    fn read_brains(&mut self) -> Result<(), Diagnostic> {
+        self.profile.brain = self.root.get("brain").as_ref().map(read_brain).transpose()?;
+        for kind in &mut self.profile.kinds {
+            let section = self.root.towards("kinds").towards(&kind.name).get("brain");
+            kind.brain = section.filter(|brain| !only_changes_numbers(brain)).as_ref().map(read_brain).transpose()?;
+        }
+        Ok(())
+    }
+
     fn read_values(&mut self) -> Result<(), Diagnostic> {
         let keys = self.profile.keys();
-        let mut sections: Vec<&str> = keys.iter().map(|key| section_of(key)).chain(["kinds", "format"]).collect();
+        let mut sections: Vec<&str> = keys.iter().map(|key| section_of(key)).collect();
+        let optional = ["brain", "kinds", "format"];
+        sections.retain(|section| !optional.contains(section));
         sections.dedup();
+        sections.extend(optional);
         for (key, field) in self.root.entries()? {
             match key {
                 "format" => {}
@@ -77,7 +91,8 @@ impl<'a> ProfileFile<'a> {
                     let mut plain = field.entries()?.into_iter().filter(|(key, _)| !matches!(*key, "terms" | "rules"));
                     plain.try_for_each(|(_, field)| self.read_field(field))?;
                 }
-                "kinds" => field.entries()?.iter().try_for_each(|(_, kind)| self.read_section(kind))?,
+                "brain" => self.read_brain_numbers(&field)?,
+                "kinds" => field.entries()?.iter().try_for_each(|(_, kind)| self.read_kind(kind))?,
                 _ if sections.contains(&key) => self.read_section(&field)?,
                 _ if sections.contains(&section_of(key)) => self.read_field(field)?,
                 _ => return Err(self.unknown_section(key, &field, &sections)),
@@ -92,6 +107,18 @@ impl<'a> ProfileFile<'a> {
             Some(section) => error.help(format!("indent it under `{section}:`")),
             None => error,
         }
+    }
+
+    fn read_kind(&mut self, kind: &Field<'a>) -> Result<(), Diagnostic> {
+        kind.entries()?.into_iter().try_for_each(|(key, field)| match key {
+            "brain" if !only_changes_numbers(&field) => self.read_brain_numbers(&field),
+            _ => self.read_field(field),
+        })
+    }
+
+    /// A brain's numbers are checked, and can be pointed at, like any others.
+    fn read_brain_numbers(&mut self, brain: &Field<'a>) -> Result<(), Diagnostic> {
+        brain.get("numbers").map_or(Ok(()), |numbers| self.read_section(&numbers))
     }
 
     fn read_section(&mut self, section: &Field<'a>) -> Result<(), Diagnostic> {
@@ -134,7 +161,7 @@ impl<'a> ProfileFile<'a> {
     fn blame(&self, error: ProfileError) -> Diagnostic {
         let mut keys: Vec<&str> = [Some(&*error.key), error.other_key.as_deref()].into_iter().flatten().collect();
         keys.extend(keys.clone().into_iter().filter_map(|key| Some(key.strip_prefix("kinds.")?.split_once('.')?.1)));
-        let origin = self.setter(&keys).unwrap_or_else(|| self.nearest(&error.key).origin());
+        let origin = self.setter(&keys).unwrap_or_else(|| self.root.along(&error.key).origin());
         diagnostic(error).at(origin)
     }
 
@@ -145,11 +172,6 @@ impl<'a> ProfileFile<'a> {
             let field = |key: &&str| self.fields.iter().find(|field| without_factor(field.path()) == *key);
             keys.iter().find_map(field).map(Field::origin)
         })
-    }
-
-    /// As far as the parts of a key lead into the file.
-    fn nearest(&self, key: &str) -> Field<'a> {
-        key.split('.').fold(self.root.clone(), |field, part| field.towards(part))
     }
 }
 

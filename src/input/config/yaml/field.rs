@@ -112,6 +112,14 @@ impl<'a> Field<'a> {
         self.items().ok().and_then(|items| items.into_iter().nth(index)).unwrap_or_else(|| self.clone())
     }
 
+    /// As far as a dotted path of keys and list indices leads.
+    pub fn along(&self, path: &str) -> Self {
+        path.split('.').fold(self.clone(), |field, part| match part.parse() {
+            Ok(index) if !field.is_map() => field.towards_item(index),
+            _ => field.towards(part),
+        })
+    }
+
     fn child(&self, node: &'a Node, key_mark: Mark, path: String) -> Self {
         Self { source: self.source, node, key_mark, path }
     }

@@ -1,0 +1,151 @@
+//! Running a table, one tick at a time.
+
+use super::behaviour::{Action, Behaviour, Bound, Facts, Flag, Quantity, Role, Row, State, Table, Threshold};
+use super::meter::Meter;
+use super::percept::{MoveStatus, Percept, Sighting};
+use super::profile::Profile;
+
+/// Thresholds are met this close, so that eight ticks of 0.1 s count as 0.8 s.
+const TOLERANCE: f64 = 1e-6;
+
+/// A profile compiled for play. It holds no guard's state, so any number of guards can share it.
+#[derive(Debug, Clone)]
+pub struct Brain {
+    meter: Meter,
+    states: Vec<Compiled>,
+    /// `patrol.wait`, in seconds.
+    wait: f64,
+}
+
+#[derive(Debug, Clone)]
+struct Compiled {
+    state: State,
+    /// Only the comparisons that its rows ask about.
+    checks: Vec<Check>,
+    rows: Vec<Row>,
+}
+
+/// A comparison with its threshold looked up: the fact holds while the quantity is from `low` to `high`.
+#[derive(Debug, Clone, Copy)]
+struct Check {
+    fact: Facts,
+    quantity: Quantity,
+    low: f64,
+    high: f64,
+}
+
+/// All that one guard remembers. The default is a calm guard in its brain's first state.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Memory {
+    /// Index of the current state.
+    pub state: usize,
+    /// Seconds since that state was entered.
+    pub time_in_state: f64,
+    /// The meter, from 0 to 1.
+    pub awareness: f64,
+}
+
+/// What the brain wants done until the next tick.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// What the body should do.
+    pub action: Action,
+    /// What that counts as.
+    pub role: Role,
+    /// A transition fired this tick, so the action starts afresh.
+    pub entered: bool,
+}
+
+impl Brain {
+    /// Compiles a valid profile. For one of its kinds, pass [`Profile::of_kind`].
+    pub fn new(profile: &Profile) -> Self {
+        let behaviour = profile.brain.as_ref().unwrap_or(Behaviour::standard());
+        let (table, checks) = (behaviour.table(), checks(behaviour, profile));
+        let states = table.states.iter().zip(&table.rows).map(|(state, rows)| {
+            let asked = rows.iter().fold(0, |asked, row| asked | row.when.yes | row.when.no);
+            let checks = checks.iter().filter(|check| asked & check.fact != 0).copied().collect();
+            Compiled { state: state.clone(), checks, rows: rows.clone() }
+        });
+        Self { meter: Meter::new(profile), states: states.collect(), wait: profile.patrol.wait }
+    }
+
+    /// Advances one guard by `dt` seconds: moves its meter, then takes the first transition that holds, if any.
+    ///
+    /// # Panics
+    /// If `memory` comes from a brain with more states.
+    pub fn think(&self, memory: &mut Memory, percept: &Percept, dt: f64) -> Intent {
+        memory.awareness = self.meter.advance(memory.awareness, percept, dt);
+        memory.time_in_state += dt;
+        let facts = self.facts(memory, percept);
+        let fired = self.states[memory.state].rows.iter().find(|row| row.when.matches(facts)).and_then(|row| row.to);
+        if let Some(state) = fired {
+            (memory.state, memory.time_in_state) = (state, 0.0);
+        }
+        Intent { entered: fired.is_some(), ..self.intent(memory) }
+    }
+
+    /// What a guard with this memory is doing.
+    pub fn intent(&self, memory: &Memory) -> Intent {
+        let State { action, role, .. } = self.states[memory.state].state;
+        Intent { action, role, entered: false }
+    }
+
+    /// The name of the state that a guard with this memory is in.
+    pub fn state_name(&self, memory: &Memory) -> &str {
+        &self.states[memory.state].state.name
+    }
+
+    /// How alarming a sighting is, from 0 to 1. It is 1 unless the awareness model is fuzzy.
+    pub fn alarm(&self, seen: &Sighting) -> f64 {
+        self.meter.alarm(seen)
+    }
+
+    fn facts(&self, memory: &Memory, percept: &Percept) -> Facts {
+        let flags = [
+            (Flag::Sees, percept.seen.is_some()),
+            (Flag::Hears, percept.heard),
+            (Flag::Called, percept.called),
+            (Flag::FoundBody, percept.found_body),
+            (Flag::Senses, percept.seen.is_some() | percept.heard | percept.has_lead()),
+            (Flag::Bumped, percept.bumped),
+            (Flag::InRange, percept.in_range),
+            (Flag::TargetDead, percept.target_dead),
+            (Flag::Arrived, percept.movement == MoveStatus::Arrived),
+            (Flag::Failed, percept.movement == MoveStatus::Failed),
+            (Flag::Waited, memory.time_in_state >= percept.wait.unwrap_or(self.wait) - TOLERANCE),
+        ];
+        let mut facts = flags.iter().fold(0, |facts, &(flag, holds)| facts | (flag.bit() * Facts::from(holds)));
+        for check in &self.states[memory.state].checks {
+            let value = match check.quantity {
+                Quantity::Awareness => Some(memory.awareness),
+                Quantity::Time => Some(memory.time_in_state),
+                Quantity::Distance => percept.seen.map(|seen| seen.distance),
+                Quantity::Bearing => percept.seen.map(|seen| seen.bearing.abs()),
+                Quantity::Light => percept.seen.map(|seen| seen.light),
+                Quantity::Speed => percept.seen.map(|seen| seen.speed),
+            };
+            facts |= check.fact * Facts::from(value.is_some_and(|value| (check.low..=check.high).contains(&value)));
+        }
+        facts
+    }
+}
+
+fn checks(behaviour: &Behaviour, profile: &Profile) -> Vec<Check> {
+    let comparisons = behaviour.table().comparisons.iter().enumerate();
+    let checks = comparisons.filter_map(|(index, comparison)| {
+        // A key that does not exist is left out here, and reported by `validate`.
+        let threshold = match &comparison.threshold {
+            Threshold::Literal(value) => *value,
+            Threshold::Number(name) => behaviour.numbers.iter().find(|number| number.name == *name)?.value,
+            Threshold::Key(key) => profile.get(key).ok()?,
+        };
+        let (low, high) = match comparison.bound {
+            Bound::AtLeast => (threshold - TOLERANCE, f64::INFINITY),
+            Bound::AtMost => (f64::NEG_INFINITY, threshold + TOLERANCE),
+        };
+        Some(Check { fact: Table::comparison_bit(index), quantity: comparison.quantity, low, high })
+    });
+    checks.collect()
+}

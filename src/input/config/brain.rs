@@ -1,0 +1,121 @@
+//! The `brain` section of a profile or of a kind.
+
+use super::yaml::{Field, Record};
+use crate::brain::{Behaviour, Condition, Decision, Form, Machine, Node, State, Task, Transition};
+use crate::input::source::Diagnostic;
+
+const FORMS: [&str; 3] = ["states", "behaviour_tree", "decision_tree"];
+const TASKS: [&str; 3] = ["do", "selector", "sequence"];
+const STATE_KEYS: [&str; 3] = ["do", "name", "role"];
+
+pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
+    if let Ok(word) = section.text() {
+        let help = "write `states`, `behaviour_tree` or `decision_tree` under it";
+        let standard = word.trim().eq_ignore_ascii_case("default").then(|| Behaviour::standard().clone());
+        return standard.ok_or_else(|| section.expected("a brain or `default`").help(help));
+    }
+    let record = section.record(&[&FORMS[..], &["transitions", "numbers"]].concat())?;
+    let form = match one_of(&record, &FORMS)? {
+        Some(("states", _)) => {
+            let (states, transitions) = (record.list("states", state)?, record.list("transitions", transition)?);
+            Form::Machine(Machine { states, transitions })
+        }
+        Some((key, root)) => {
+            section.record(&[key, "numbers"])?;
+            if key == "behaviour_tree" { Form::BehaviourTree(node(root)?) } else { Form::DecisionTree(decision(root)?) }
+        }
+        None => {
+            let help = "add `states`, `behaviour_tree` or `decision_tree`, or remove it to keep the default brain";
+            return Err(section.error(format!("`{}` does not say what to do", section.path())).help(help));
+        }
+    };
+    let numbers = record.read("numbers", Field::entries)?.unwrap_or_default();
+    let numbers =
+        numbers.iter().map(|(name, field)| Ok((*name, field.share()?))).collect::<Result<Vec<_>, Diagnostic>>()?;
+    Behaviour::new(form, &numbers).map_err(|error| section.along(&error.path).error(error.message).help(error.help))
+}
+
+/// Whether a kind's `brain` only changes the numbers of the base profile's.
+pub fn only_changes_numbers(section: &Field) -> bool {
+    section.entries().is_ok_and(|entries| entries.iter().all(|(key, _)| key.split('.').next() == Some("numbers")))
+}
+
+fn transition(field: &Field) -> Result<Transition, Diagnostic> {
+    let record = field.record(&["from", "if", "to"])?;
+    let from = record.read("from", Field::one_or_more)?;
+    if from.as_ref().is_some_and(Vec::is_empty) {
+        let help = "name some, or remove `from` to mean every state";
+        return Err(field.towards("from").error("`from` names no state").help(help));
+    }
+    Ok(Transition {
+        from: from.iter().flatten().map(|name| name.name().map(str::to_owned)).collect::<Result<_, _>>()?,
+        condition: record.read("if", condition)?,
+        to: record.require("to", "chase")?.name()?.to_owned(),
+    })
+}
+
+fn node(field: &Field) -> Result<Node, Diagnostic> {
+    if field.text().is_ok() {
+        return Ok(Node { condition: None, task: Some(Task::Do(state(field)?, None)) });
+    }
+    if !field.is_map() {
+        return Err(field
+            .expected("a node")
+            .help("write an action, or `selector:` or `sequence:` with a list under it"));
+    }
+    let record = field.record(&["if", "selector", "sequence", "do", "name", "role", "until"])?;
+    let task = match one_of(&record, &TASKS)? {
+        None if field.record(&["if"]).is_ok() && record.get("if").is_some() => None,
+        None | Some(("do", _)) => Some(Task::Do(state_in(&record)?, record.read("until", condition)?)),
+        Some((key, _)) => {
+            let children = field.record(&["if", key])?.list(key, node)?;
+            Some(if key == "selector" { Task::Selector(children) } else { Task::Sequence(children) })
+        }
+    };
+    Ok(Node { condition: record.read("if", condition)?, task })
+}
+
+fn decision(field: &Field) -> Result<Decision, Diagnostic> {
+    let keys = ["if", "then", "else"];
+    if keys.iter().all(|key| field.get(key).is_none()) {
+        return state(field).map(Decision::Do);
+    }
+    let record = field.record(&keys)?;
+    let branch = |key| decision(record.require(key, "patrol")?).map(Box::new);
+    Ok(Decision::Ask {
+        condition: condition(record.require("if", "sees")?)?,
+        yes: branch("then")?,
+        no: branch("else")?,
+    })
+}
+
+/// An action's bare name, or its keys.
+fn state(field: &Field) -> Result<State, Diagnostic> {
+    if field.is_map() { state_in(&field.record(&STATE_KEYS)?) } else { field.choice().map(State::new) }
+}
+
+fn state_in(record: &Record) -> Result<State, Diagnostic> {
+    let mut state = State::new(record.require("do", "patrol")?.choice()?);
+    record.update("name", &mut state.name, |name| name.name().map(str::to_owned))?;
+    record.update("role", &mut state.role, Field::choice)?;
+    Ok(state)
+}
+
+fn condition(field: &Field) -> Result<Condition, Diagnostic> {
+    field.text()?.parse().map_err(|error| field.misnamed(error))
+}
+
+/// Whichever of `keys` is given, when they exclude each other.
+fn one_of<'r, 'a>(
+    record: &'r Record<'a>,
+    keys: &[&'static str],
+) -> Result<Option<(&'static str, &'r Field<'a>)>, Diagnostic> {
+    let mut given = keys.iter().filter_map(|&key| Some((key, record.get(key)?)));
+    match (given.next(), given.next()) {
+        (Some((first, _)), Some((second, field))) => {
+            let message = format!("`{first}` and `{second}` cannot go together");
+            Err(Diagnostic::new(message).at(field.key_origin()).help("keep one of the two"))
+        }
+        (first, _) => Ok(first),
+    }
+}
