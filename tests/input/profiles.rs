@@ -62,7 +62,7 @@ fn each_mistake_is_refused_at_its_line_with_a_fix() {
         ("fuzzy:\n  rules:\n    a: {if: light is drak, then: alarm is low}", "3:13", "did you mean `dark`?"),
         ("fuzzy:\n  rules:\n    a: {if: light is dark, then: panic}", "3:34", "alarm is TERM"),
         ("fuzzy:\n  rules:\n    close: {weight: 0.5}", "3:12", "has no `if`"),
-        ("fuzzy:\n  terms:\n    light: {dark: [1, 0, 2]}", "3:19", "left to right"),
+        ("fuzzy:\n  terms:\n    light: {dark: [1, 0, 2]}", "3:20", "left to right"),
         ("brand_new: 1\nformat: 2", "2:9", "install a newer guardtune"),
     ] {
         assert_points_at(&profile(text).unwrap_err(), &format!("guard.yaml:{place}"), words);
