@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use guardtune::brain::{Brain, Sighting};
 use guardtune::input::{self, Diagnostic};
 use guardtune::output::{self, PendingFile, PictureFormat};
-use guardtune::world::{BakedLevel, GridSearch, Level};
-use rayon::prelude::*;
+use guardtune::world::{BakedLevel, Level};
 use serde_json::json;
 
 use super::failure::Failure;
-use super::print;
+use super::{print, route};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -31,14 +30,8 @@ enum Subject {
         #[arg(long, value_name = "PICTURE")]
         out: Option<PathBuf>,
     },
-    /// Find the shortest eight-way grid path for each row of a Moving AI scenario
-    Route {
-        /// A Moving AI .map, or a level's YAML file
-        map: PathBuf,
-        /// The .scen file
-        #[arg(long, value_name = "FILE")]
-        scen: PathBuf,
-    },
+    /// Find the way between two places, or for each row of a Moving AI scenario
+    Route(route::Args),
     /// Work out how alarming a sighting is to a guard, from 0 to 1
     Fuzzy {
         /// A profile's YAML file
@@ -52,7 +45,7 @@ enum Subject {
 pub fn run(Args { subject, json }: Args) -> Result<(), Failure> {
     match subject {
         Subject::Level { file, out } => level(&file, out.as_deref(), json),
-        Subject::Route { map, scen } => route(&map, &scen, json),
+        Subject::Route(args) => route::run(&args, level_or_map(&args.map)?, json),
         Subject::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
     }
 }
@@ -88,23 +81,6 @@ fn draw(level: &Level, path: &Path) -> Result<(), Failure> {
     file.finish(output::level_picture(&BakedLevel::new(level.clone())).encode(format))?;
     print::note(format_args!("wrote {}", path.display()));
     Ok(())
-}
-
-fn route(map: &Path, scenario: &Path, json: bool) -> Result<(), Failure> {
-    let grid = level_or_map(map)?.grid;
-    let trips = input::load_scenario(scenario, &grid)?;
-    print::warnings(&trips.warnings);
-    let lengths: Vec<Option<f64>> = (trips.value.par_iter())
-        .map_init(|| GridSearch::new(&grid), |search, trip| search.length(trip.from, trip.to))
-        .collect();
-    if json {
-        return print::out(json!({"lengths": lengths}));
-    }
-    trips.value.iter().zip(lengths).try_for_each(|(trip, length)| {
-        let ((x0, y0), (x1, y1)) = (trip.from, trip.to);
-        let length = length.map_or("no route".into(), |length| format!("{length:.3}"));
-        print::out(format_args!("[{x0}, {y0}] to [{x1}, {y1}]: {length} (the file says {:.3})", trip.length))
-    })
 }
 
 fn fuzzy(profile: &Path, sighting: &Sighting, json: bool) -> Result<(), Failure> {

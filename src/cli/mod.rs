@@ -10,6 +10,7 @@ mod print;
 mod progress;
 mod replay;
 mod report;
+mod route;
 mod table;
 mod tune;
 

@@ -31,5 +31,7 @@ pub use episode::{
     Setup, Sim, notice_ticks,
 };
 pub use intruder::{Bot, Controls, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Style};
-pub use level::{Grid, Level, LevelError, Moved, Part, Patrol, Placement, Point, Terrain};
-pub use nav::{GridSearch, NoRoute};
+pub use level::{
+    Algorithm, Grid, Level, LevelError, Link, Moved, Network, NetworkEdge, Part, Patrol, Placement, Point, Terrain, Who,
+};
+pub use nav::{GridSearch, NoRoute, Searched};

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::ways::{link, network, point, single, stop};
 use super::yaml::{Document, Field, Record, to_value, to_yaml};
 use crate::brain::{NameError, Profile};
 use crate::input::import::{drawn_grid, read_map};
 use crate::input::source::{Diagnostic, Loaded, Reader};
-use crate::world::{Grid, Level, Moved, Part, Placement, Point};
+use crate::world::{Algorithm, Grid, Level, Moved, Network, Part, Placement};
 
 const MAX_GUARDS: usize = 1000;
 /// Finding each one's line costs a pass over the file, and past this many nobody reads them.
@@ -21,24 +22,34 @@ pub fn load_level(path: &Path) -> Result<Loaded<Level>, Diagnostic> {
 
 /// A level as the text of a file that stands alone, with its map drawn out.
 pub fn level_yaml(level: &Level) -> String {
-    to_yaml(&json!({
+    let mut file = json!({
         "name": level.name,
         "cell_size": to_value(&level.cell_size),
         "grid": level.grid,
         "guards": to_value(&level.guards),
         "intruder": {"starts": to_value(&level.starts), "goals": to_value(&level.goals)},
-    }))
+    });
+    if !level.links.is_empty() {
+        file["links"] = to_value(&level.links);
+    }
+    if !level.network.is_empty() {
+        file["network"] = to_value(&level.network);
+    }
+    to_yaml(&file)
 }
 
 pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Profile>) -> Result<Level, Diagnostic> {
     let document = Document::parse(reader.read(path)?)?;
     let root = document.root();
-    let record = root.record(&["format", "name", "map", "grid", "cell_size", "guards", "intruder"])?;
+    let record =
+        root.record(&["format", "name", "map", "grid", "cell_size", "guards", "intruder", "links", "network"])?;
 
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut level = Level::new(record.read("name", Field::name)?.unwrap_or(&stem), grid(reader, &root, &record)?);
     record.update("cell_size", &mut level.cell_size, single)?;
-    level.guards = record.list("guards", |guard| placement(guard, profile))?;
+    level.links = record.list("links", link)?;
+    record.update("network", &mut level.network, network)?;
+    level.guards = record.list("guards", |guard| placement(guard, &level.network, profile))?;
     if level.guards.len() > MAX_GUARDS {
         let message = format!("the level has {} guards", level.guards.len());
         return Err(root.towards("guards").error(message).help(format!("keep at most {MAX_GUARDS}")));
@@ -66,10 +77,17 @@ fn grid(reader: &mut Reader, root: &Field, record: &Record) -> Result<Grid, Diag
     }
 }
 
-fn placement(field: &Field, profile: Option<&Profile>) -> Result<Placement, Diagnostic> {
-    let record = field.record(&["route", "patrol", "waits", "facing", "kind"])?;
-    record.require("route", "[[column, row], [column, row]]")?;
-    let mut guard = Placement::new(record.list("route", point)?);
+fn placement(field: &Field, network: &Network, profile: Option<&Profile>) -> Result<Placement, Diagnostic> {
+    let record = field.record(&["route", "patrol", "waits", "facing", "kind", "algorithm", "name", "follows"])?;
+    let mut guard = Placement::new(record.list("route", |field| stop(field, network))?);
+    guard.name = record.read("name", Field::name)?.map(str::to_owned);
+    guard.follows = record.read("follows", Field::name)?.map(str::to_owned);
+    if guard.follows.is_none() {
+        let stops = record.require("route", "[[column, row], [column, row]]")?.items()?;
+        let by_name = stops.iter().any(|stop| stop.text().is_ok());
+        guard.algorithm = by_name.then_some(Algorithm::AStar);
+    }
+    record.update("algorithm", &mut guard.algorithm, |field| field.choice().map(Some))?;
     record.update("patrol", &mut guard.patrol, Field::choice)?;
     guard.waits = record.read("waits", |waits| waits.items()?.iter().map(single).collect())?;
     guard.facing = record.read("facing", single)?;
@@ -87,21 +105,6 @@ fn kind(field: &Field, profile: Option<&Profile>) -> Result<String, Diagnostic> 
         }
         _ => Ok(name.to_owned()),
     }
-}
-
-fn point(field: &Field) -> Result<Point, Diagnostic> {
-    match field.items().as_deref() {
-        Ok([column, row]) => Ok([single(column)?, single(row)?]),
-        Ok(_) => Err(field.expected("a point").help("write `[column, row]`, with a point for decimals: `[3.5, 9]`")),
-        Err(_) => {
-            Err(field.expected("a point").help("write a list of `[column, row]` points, even for one: `[[3, 9]]`"))
-        }
-    }
-}
-
-/// A number that stays finite in single precision.
-fn single(field: &Field) -> Result<f32, Diagnostic> {
-    field.number_in(-1e9..=1e9).map(|number| number as f32)
 }
 
 fn warn_of_moves(reader: &mut Reader, root: &Field, moved: &[Moved]) {
@@ -125,5 +128,15 @@ fn find<'a>(root: &Field<'a>, part: Part) -> Field<'a> {
         Part::Goal(goal) => root.towards("intruder").towards("goals").towards_item(goal),
         Part::Guard(guard) => root.towards("guards").towards_item(guard),
         Part::Stop(guard, stop) => find(root, Part::Guard(guard)).towards("route").towards_item(stop),
+        Part::Link(link) => root.towards("links").towards_item(link),
+        Part::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
+        Part::Waypoint(waypoint) => {
+            let waypoints = root.towards("network").towards("waypoints");
+            waypoints
+                .entries()
+                .ok()
+                .and_then(|entries| entries.into_iter().nth(waypoint))
+                .map_or(waypoints, |(_, field)| field)
+        }
     }
 }

@@ -10,6 +10,7 @@ mod profile;
 mod scale;
 mod settings;
 mod sighting;
+mod ways;
 mod yaml;
 
 pub use bundle::experiment_files;

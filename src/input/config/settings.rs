@@ -6,11 +6,11 @@ use crate::tuning::{GaSettings, Tuning};
 use crate::world::{Gait, Intruder, Player, Sim};
 
 pub fn read_player(field: &Field, player: &mut Player) -> Result<(), Diagnostic> {
-    let record = field.record(&["crouch", "walk", "run"])?;
+    let record = field.record(&["crouch", "walk", "run", "health"])?;
     for (key, gait) in [("crouch", &mut player.crouch), ("walk", &mut player.walk), ("run", &mut player.run)] {
         record.read(key, |field| read_gait(field, gait))?;
     }
-    Ok(())
+    record.update("health", &mut player.health, |field| field.number_in(0.001..=1_000_000.0))
 }
 
 fn read_gait(field: &Field, gait: &mut Gait) -> Result<(), Diagnostic> {
@@ -22,7 +22,7 @@ fn read_gait(field: &Field, gait: &mut Gait) -> Result<(), Diagnostic> {
 }
 
 pub fn read_intruder(name: &str, field: &Field) -> Result<Intruder, Diagnostic> {
-    let record = field.record(&["style", "reaction", "speed_variation", "route"])?;
+    let record = field.record(&["style", "reaction", "speed_variation", "route", "takedowns"])?;
     let style = match (record.get("style"), name.parse()) {
         (None, Ok(namesake)) => namesake,
         _ => record.require("style", "cautious")?.choice()?,
@@ -31,6 +31,7 @@ pub fn read_intruder(name: &str, field: &Field) -> Result<Intruder, Diagnostic> 
     record.update("reaction", &mut intruder.reaction, |field| field.number_in(0.0..=10.0))?;
     record.update("speed_variation", &mut intruder.speed_variation, |field| field.within(field.share()?, 0.0..=0.5))?;
     record.update("route", &mut intruder.route, Field::choice)?;
+    record.update("takedowns", &mut intruder.takedowns, Field::switch)?;
     Ok(intruder)
 }
 

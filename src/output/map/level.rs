@@ -2,9 +2,10 @@
 
 use super::plan::{Plan, ray};
 use super::symbols::{arrowheads, badge};
+use super::ways::{draw_links, draw_network};
 use crate::output::picture::{Colour, Figure, Key, Picture, Spot};
 use crate::output::words::{counted, trimmed};
-use crate::world::{BakedLevel, Patrol};
+use crate::world::{BakedLevel, Patrol, Route};
 
 const GUARD_COLOURS: [Colour; 5] = [Colour::BLUE, Colour::VERMILION, Colour::PURPLE, Colour::INK, Colour::ORANGE];
 const ERRAND: Colour = Colour::hex(0x5cbfa0);
@@ -20,6 +21,8 @@ pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
     let mut plan = Plan::new(level, room);
     // A bare map has nothing on it to draw or to explain.
     if !level.starts.is_empty() {
+        draw_network(&mut plan, level);
+        draw_links(&mut plan, level);
         draw_quickest_way(&mut plan, baked);
         draw_patrols(&mut plan, baked);
         plan.draw_errand();
@@ -34,25 +37,30 @@ fn draw_quickest_way(plan: &mut Plan, baked: &BakedLevel) {
     let first_legs = level.starts.iter().flat_map(|start| Some([*start, *level.goals.first()?]));
     for [from, to] in first_legs.chain(level.goals.windows(2).map(|pair| [pair[0], pair[1]])) {
         if let Ok(route) = baked.route(from, to) {
-            let line: Vec<Spot> = route.points.iter().map(|&point| plan.spot(point)).collect();
-            plan.picture.line(line, 1.5, ERRAND);
+            lines(plan, &route).into_iter().for_each(|line| plan.picture.line(line, 1.5, ERRAND));
         }
     }
     plan.legend.push(Key::line("quickest way", 1.5, ERRAND));
+}
+
+fn lines(plan: &Plan, route: &Route) -> Vec<Vec<Spot>> {
+    route.walks().map(|walk| walk.iter().map(|&point| plan.spot(point)).collect()).collect()
 }
 
 fn draw_patrols(plan: &mut Plan, baked: &BakedLevel) {
     let guards = || baked.level().guards.iter().zip(GUARD_COLOURS.into_iter().cycle()).enumerate();
     for (index, (guard, colour)) in guards() {
         let stops: Vec<Spot> = guard.route.iter().map(|&point| plan.spot(point)).collect();
-        let line: Vec<Spot> = baked.patrol_line(index).into_iter().map(|point| plan.spot(point)).collect();
+        let lines = baked.patrol_route(index).map(|route| lines(plan, &route)).unwrap_or_default();
         let picture = &mut plan.picture;
         match guard.patrol {
             Patrol::Wander => stops.iter().for_each(|&stop| picture.disc(stop, 20.0, colour.faded(0.2))),
-            Patrol::PingPong => picture.line(line, 2.0, colour),
+            Patrol::PingPong => lines.into_iter().for_each(|line| picture.line(line, 2.0, colour)),
             Patrol::Loop => {
-                arrowheads(picture, &line, 110.0, colour);
-                picture.line(line, 2.0, colour);
+                for line in lines {
+                    arrowheads(picture, &line, 110.0, colour);
+                    picture.line(line, 2.0, colour);
+                }
             }
         }
         for stop in stops {
@@ -65,13 +73,19 @@ fn draw_patrols(plan: &mut Plan, baked: &BakedLevel) {
     }
     // After every route, so that none runs over a number.
     for (index, (guard, colour)) in guards() {
-        if let Some(at) = guard.route.first().map(|&point| plan.spot(point)) {
+        // Followers stand in a row beside their leader.
+        let level = baked.level();
+        let (head, rank) = level.leader_of(index).map_or((guard, 0), |leader| {
+            (&level.guards[leader], (0..=index).filter(|&other| level.leader_of(other) == Some(leader)).count())
+        });
+        if let Some(at) = head.route.first().map(|&point| plan.spot(point) + Spot::X * 15.0 * rank as f32) {
             badge(&mut plan.picture, at, &(index + 1).to_string(), colour);
         }
     }
 
     let colour = GUARD_COLOURS[0];
-    let any = |patrol| guards().any(|(_, (guard, _))| guard.patrol == patrol && !guard.is_post());
+    let any =
+        |patrol| guards().any(|(_, (guard, _))| guard.patrol == patrol && !guard.is_post() && guard.follows.is_none());
     let keys = [
         (guards().next().is_some(), Key::new("guard", |sample, at| badge(sample, at, "1", colour))),
         (any(Patrol::PingPong), Key::line("there and back", 2.0, colour)),

@@ -3,6 +3,7 @@
 mod level;
 mod plan;
 mod symbols;
+mod ways;
 
 pub(super) use level::level_figure;
 pub use level::level_picture;

@@ -1,9 +1,11 @@
 //! What is worked out once for a level, whatever the profile.
 
+use glam::Vec2;
+
 use crate::world::guard::Round;
 use crate::world::intruder::Errand;
-use crate::world::level::{Level, Point};
-use crate::world::nav::{Map, Navigator, NoRoute};
+use crate::world::level::{Algorithm, Level, Point};
+use crate::world::nav::{Bend, Map, Navigator, NoRoute, Searched, Traveller, Waypoints};
 
 /// A level made ready for play. Bake it once and share it between threads; its tables fill in as they are used.
 #[derive(Debug)]
@@ -11,7 +13,10 @@ pub struct BakedLevel {
     level: Level,
     pub(super) map: Map,
     pub(super) rounds: Vec<Round>,
+    /// For each guard, the one that it follows.
+    pub(super) leaders: Vec<Option<usize>>,
     pub(super) errand: Errand,
+    waypoints: Waypoints,
 }
 
 /// The quickest taut line between two points that keeps a body clear of walls.
@@ -20,9 +25,11 @@ pub struct BakedLevel {
 pub struct Route {
     /// Its start, each bend, and its end.
     pub points: Vec<Point>,
-    /// In metres.
+    /// The indices of the points that are reached across a link, and not on foot.
+    pub link_exits: Vec<usize>,
+    /// Metres walked.
     pub length: f32,
-    /// Seconds at one metre a second, which is more than the length where it crosses slow ground.
+    /// Seconds at one metre a second, which is more than the length where it crosses slow ground or a link.
     pub time: f32,
 }
 
@@ -30,11 +37,17 @@ impl BakedLevel {
     /// Bakes a level that [`Level::settle`] has accepted.
     ///
     /// # Panics
-    /// If a guard has an empty route. Playing a level with no start or no goal panics too.
+    /// If a guard has neither a route nor a leader. Playing a level with no start or no goal panics too.
     pub fn new(level: Level) -> Self {
-        let map = Map::new(&level.grid, level.cell_size);
-        let rounds = level.guards.iter().map(|placement| Round::new(&map.ground, placement)).collect();
-        Self { errand: Errand::new(&map, &level), rounds, map, level }
+        let map = Map::new(&level);
+        let waypoints = Waypoints::new(&map, &level.network);
+        let leaders: Vec<_> = (0..level.guards.len()).map(|guard| level.leader_of(guard)).collect();
+        // A follower has its leader's round, to carry on with if the leader falls.
+        let round = |(guard, leader): (usize, &Option<usize>)| {
+            Round::new(&level, &level.guards[leader.unwrap_or(guard)], &map.ground, &waypoints)
+        };
+        let rounds = leaders.iter().enumerate().map(round).collect();
+        Self { errand: Errand::new(&map, &level), rounds, leaders, waypoints, map, level }
     }
 
     /// The level as it was given.
@@ -42,14 +55,47 @@ impl BakedLevel {
         &self.level
     }
 
-    /// The route that anyone would take between two points.
+    /// The route that a walking intruder would take between two points.
     pub fn route(&self, from: Point, to: Point) -> Result<Route, NoRoute> {
-        let ground = &self.map.ground;
-        let mut path = vec![ground.place(from)?];
-        let time = Navigator::new(&self.map).route(path[0], ground.place(to)?, &mut path)?;
-        path.dedup();
-        let length = path.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-        Ok(Route { points: path.into_iter().map(|position| ground.point(position)).collect(), length, time })
+        self.route_through(Traveller::INTRUDER, &[self.map.ground.place(from)?, self.map.ground.place(to)?])
+    }
+
+    /// Searches the level's network between two waypoints, by their indices, and gives the route that a guard would
+    /// then walk. The search's cost is in seconds at one metre a second, times each edge's weight.
+    ///
+    /// # Panics
+    /// If the network has no such waypoint.
+    pub fn search_network(&self, algorithm: Algorithm, from: usize, to: usize) -> (Searched, Option<Route>) {
+        let searched = self.waypoints.search(algorithm, from, to);
+        let places: Vec<Vec2> = searched.path.iter().map(|&waypoint| self.waypoints.places[waypoint]).collect();
+        (searched, self.route_through(Traveller::ON_EDGES, &places).ok())
+    }
+
+    /// One lap of a guard's patrol, for drawing. A post, a wanderer and a follower have none.
+    pub fn patrol_route(&self, guard: usize) -> Option<Route> {
+        let round = self.rounds.get(guard).filter(|round| !round.wanders && !round.is_post())?;
+        let count = round.stops.len();
+        let leg = |from: usize| {
+            [round.stops[from].at].into_iter().chain(round.via(from, (from + 1) % count).unwrap_or_default().to_vec())
+        };
+        let places: Vec<Vec2> = (0..count).flat_map(leg).chain([round.stops[0].at]).collect();
+        let traveller = Traveller { straight: round.is_on_network(), ..Traveller::GUARD };
+        self.route_through(traveller, &places).ok().filter(|_| self.leaders[guard].is_none())
+    }
+
+    fn route_through(&self, traveller: Traveller, places: &[Vec2]) -> Result<Route, NoRoute> {
+        let (ground, mut navigator) = (&self.map.ground, Navigator::new(&self.map));
+        let mut path = vec![Bend::from(*places.first().ok_or(NoRoute::Disconnected)?)];
+        places.windows(2).try_for_each(|leg| navigator.route(traveller, leg[0], leg[1], &mut path).map(drop))?;
+        path.dedup_by(|next, last| next.link.is_none() && next.at == last.at);
+        let walks = || path.windows(2).filter(|leg| leg[1].link.is_none()).map(|leg| (leg[0].at, leg[1].at));
+        let on_links: f32 = path.iter().filter_map(|bend| bend.link).map(|link| link.time).sum();
+        Ok(Route {
+            points: path.iter().map(|bend| ground.point(bend.at)).collect(),
+            link_exits: (0..path.len()).filter(|&index| path[index].link.is_some()).collect(),
+            length: walks().fold(0.0, |length, (from, to)| length + from.distance(to)),
+            time: walks().fold(on_links, |time, (from, to)| time + ground.effort(from, to)),
+        })
     }
 
     /// Whether nothing opaque lies between two points on the floor. Cover that either is in does not count.
@@ -58,18 +104,12 @@ impl BakedLevel {
         let [from, to] = [from, to].map(|point| ground.position(point));
         [from, to].iter().all(|&end| ground.floor_index(end).is_some()) && ground.has_line(from, to)
     }
+}
 
-    /// The line that a guard walks in one lap, for drawing. A post or a wanderer has just its route's points.
-    pub fn patrol_line(&self, guard: usize) -> Vec<Point> {
-        let Some(round) = self.rounds.get(guard) else { return Vec::new() };
-        let stops: Vec<Point> = round.stops.iter().map(|stop| self.map.ground.point(stop.at)).collect();
-        if round.wanders || round.is_post() {
-            return stops;
-        }
-        let legs = stops.iter().zip(stops.iter().cycle().skip(1));
-        let mut line: Vec<Point> =
-            legs.flat_map(|(&from, &to)| self.route(from, to)).flat_map(|leg| leg.points).collect();
-        line.dedup();
-        line
+impl Route {
+    /// The stretches that are walked, which links part.
+    pub fn walks(&self) -> impl Iterator<Item = &[Point]> {
+        let (exits, end) = (self.link_exits.iter().copied(), self.points.len());
+        [0].into_iter().chain(exits.clone()).zip(exits.chain([end])).map(|(first, end)| &self.points[first..end])
     }
 }

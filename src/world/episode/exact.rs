@@ -3,9 +3,8 @@
 use super::setup::Setup;
 use super::sim::Sim;
 use crate::brain::{Brain, Memory, Percept, Profile, Role, Sighting};
-use crate::world::guard::Guard;
+use crate::world::guard::{Lap, Model};
 use crate::world::nav::Navigator;
-use crate::world::random::Stream;
 
 impl Setup<'_> {
     /// The share of the floor that undisturbed guards see within the time limit, each from its first stop.
@@ -20,16 +19,19 @@ impl Setup<'_> {
         let grid = ground.grid();
         let mut navigator = Navigator::new(&self.level.map);
         let mut unseen: Vec<bool> = grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
-        for (actor, ((model, lap), round)) in (1..).zip(self.guards().zip(&self.level.rounds)) {
-            let mut guard = Guard::at_stop(model, round, 0, Stream::new(0, actor));
-            // The first lap starts from a standstill; those after the second repeat it.
-            let ticks = lap.map_or(u32::MAX, |lap| 2 * lap.length as u32 + 1).min(self.sim.tick_limit());
-            for _ in 0..ticks {
-                guard.tick(&mut navigator, None);
+        // A guard's first lap starts from a standstill, and those after its second repeat it.
+        let worth_watching = |(model, lap): (&Model, Option<&Lap>)| {
+            lap.filter(|_| model.separation == 0.0).map_or(u32::MAX, |lap| 2 * lap.length as u32 + 1)
+        };
+        let ticks: Vec<u32> = self.guards().map(worth_watching).collect();
+        let mut team = self.draw_team(&mut navigator, None);
+        for tick in 0..self.sim.tick_limit().min(ticks.iter().copied().max().unwrap_or(0)) {
+            team.tick(&mut navigator, None);
+            for (guard, _) in team.guards.iter().zip(&ticks).filter(|&(_, &ticks)| tick < ticks) {
                 let eye = guard.eye();
-                for cell in ground.cells_around(eye.at, eye.radius.max(model.near_radius)) {
+                for cell in ground.cells_around(eye.at, eye.radius.max(guard.model.near_radius)) {
                     let unseen = &mut unseen[grid.index(cell.0, cell.1)];
-                    *unseen = *unseen && !eye.sees(model, ground, ground.centre(cell));
+                    *unseen = *unseen && !eye.sees(guard.model, ground, ground.centre(cell));
                 }
             }
         }

@@ -48,6 +48,11 @@ pub struct IntruderFrame {
     pub speed: f32,
     /// How many goals it has reached.
     pub goal: usize,
+    /// What is left of `player.health`.
+    pub health: f32,
+    /// Whether it spent the tick on a link, where it may have passed from one end to the other.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub on_link: bool,
 }
 
 /// A guard at the end of one tick.
@@ -70,4 +75,10 @@ pub struct GuardFrame<'a> {
     pub fov: f32,
     /// Length of its cone, in metres.
     pub radius: f32,
+    /// Whether it spent the tick on a link, where it may have passed from one end to the other.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub on_link: bool,
+    /// Whether it has been taken down. Its state is then `down`, and its cone has no length.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub down: bool,
 }

@@ -5,8 +5,7 @@ use super::outcome::{Ending, Outcome};
 use super::setup::Setup;
 use super::sim::CaughtWhen;
 use super::tally::Tally;
-use crate::brain::Action;
-use crate::world::guard::{Guard, Playback, Target};
+use crate::world::guard::{Target, Team};
 use crate::world::intruder::{Avatar, Bot, Controls, Intruder, draw_bot};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -18,10 +17,11 @@ const GOAL_RADIUS: f32 = 0.5;
 pub struct Episode<'a> {
     setup: &'a Setup<'a>,
     navigator: Navigator<'a>,
-    guards: Vec<Guard<'a>>,
-    playbacks: Vec<Playback<'a>>,
+    team: Team<'a>,
     avatar: Avatar,
     bot: Box<dyn Bot + Send + 'a>,
+    /// Ticks for which a takedown still holds the intruder.
+    busy: u32,
     tally: Tally,
     tick: u32,
     tick_limit: u32,
@@ -56,9 +56,10 @@ impl<'a> Episode<'a> {
 
     fn assemble(setup: &'a Setup, avatar: Avatar, bot: Box<dyn Bot + Send + 'a>, seed: u64) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
-        let (guards, playbacks) = setup.draw_guards(&mut navigator, seed);
-        let (tally, tick_limit, dt) = (Tally::new(guards.len()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
-        Self { setup, navigator, guards, playbacks, avatar, bot, tally, tick: 0, tick_limit, dt, outcome: None }
+        let team = setup.draw_team(&mut navigator, Some(seed));
+        let (tally, tick_limit, dt) =
+            (Tally::new(team.guards.len()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
+        Self { setup, navigator, team, avatar, bot, busy: 0, tally, tick: 0, tick_limit, dt, outcome: None }
     }
 
     /// Plays to the end.
@@ -85,12 +86,10 @@ impl<'a> Episode<'a> {
             observer.observe(&self.frame());
         }
         let target = self.move_intruder();
-        for (guard, playback) in self.guards.iter_mut().zip(&mut self.playbacks) {
-            playback.tick(guard, &mut self.navigator, &target);
-        }
+        self.avatar.player.health -= self.team.tick(&mut self.navigator, Some(&target));
         self.tick += 1;
         let ground = &self.setup.level.map.ground;
-        self.tally.count(self.tick, ground, &self.guards, target.at);
+        self.tally.count(self.tick, ground, &self.team.guards, target.at);
         self.outcome = self.ending().map(|ending| self.tally.finish(ending, self.tick, ground, target.at));
         if O::WATCHES {
             observer.observe(&self.frame());
@@ -99,16 +98,24 @@ impl<'a> Episode<'a> {
 
     fn move_intruder(&mut self) -> Target {
         let (ground, goals) = (&self.setup.level.map.ground, &self.setup.level.errand.goals);
-        self.bot.act(&mut Controls {
-            goal: goals[self.avatar.goal],
-            avatar: &mut self.avatar,
-            navigator: &mut self.navigator,
-            guards: &self.guards,
-            now: self.tick as f32 * self.dt,
-            dt: self.dt,
-        });
+        self.avatar.body.rest();
+        if self.busy == 0 {
+            self.bot.act(&mut Controls {
+                goal: goals[self.avatar.goal],
+                avatar: &mut self.avatar,
+                navigator: &mut self.navigator,
+                guards: &self.team.guards,
+                now: self.tick as f32 * self.dt,
+                dt: self.dt,
+            });
+        }
+        if let Some(victim) = self.avatar.victim.take() {
+            self.team.take_down(victim);
+            self.busy = self.team.guards[victim].model.takedown_time;
+        }
+        self.busy = self.busy.saturating_sub(1);
         let gait = self.avatar.gait();
-        self.avatar.body.advance(ground, gait.speed as f32 * self.dt);
+        self.avatar.body.advance(ground, gait.speed as f32 * self.dt, self.dt);
         let (was_at, at) = (self.avatar.body.was_at, self.avatar.body.at);
         let is_reached =
             |&&goal: &&_| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
@@ -117,6 +124,7 @@ impl<'a> Episode<'a> {
         Target {
             was_at,
             at,
+            lead: self.avatar.body.transit.filter(|link| link.passage.open_to_guards).map_or(at, |link| link.exit),
             stride,
             speed: stride / self.dt,
             light: (ground.terrain(at).light() * gait.visibility as f32).min(1.0),
@@ -127,9 +135,9 @@ impl<'a> Episode<'a> {
     /// A catch outranks reaching the last goal in the same tick, and both outrank the time limit.
     fn ending(&self) -> Option<Ending> {
         let chased = self.tally.has_seen_a_chase();
-        let struck =
-            self.guards.iter().any(|guard| guard.state.intent.action == Action::Attack && guard.percept.in_range);
-        if struck || (chased && self.setup.sim.caught_when == CaughtWhen::Chased) {
+        // Ten blows of 0.1 must take a health of 1, whatever the rounding.
+        let dead = self.avatar.player.health <= self.setup.player.health * 1e-9;
+        if dead || (chased && self.setup.sim.caught_when == CaughtWhen::Chased) {
             Some(Ending::Caught)
         } else if self.avatar.goal == self.setup.level.errand.goals.len() {
             Some(if chased { Ending::Getaway } else { Ending::Ghost })
@@ -140,19 +148,27 @@ impl<'a> Episode<'a> {
 
     fn frame(&self) -> Frame<'a> {
         let ground = &self.setup.level.map.ground;
-        let guards = self.guards.iter().map(|guard| GuardFrame {
+        let guards = self.team.guards.iter().map(|guard| GuardFrame {
             at: ground.point(guard.body.at),
             facing: guard.state.facing.to_angle().to_degrees(),
-            state: guard.model.brain.state_name(&guard.state.memory),
+            state: if guard.down { "down" } else { guard.model.brain.state_name(&guard.state.memory) },
             role: guard.role(),
             awareness: guard.state.memory.awareness as f32,
             sees: guard.percept.seen.is_some(),
             fov: 2.0 * guard.model.half_fov.to_degrees(),
-            radius: guard.eye().radius,
+            radius: if guard.down { 0.0 } else { guard.eye().radius },
+            on_link: guard.body.transit.is_some(),
+            down: guard.down,
         });
         let at = ground.point(self.avatar.body.at);
         let speed = self.avatar.body.at.distance(self.avatar.body.was_at) / self.dt;
-        let intruder = IntruderFrame { at, speed, goal: self.avatar.goal };
+        let intruder = IntruderFrame {
+            at,
+            speed,
+            goal: self.avatar.goal,
+            health: self.avatar.player.health.max(0.0) as f32,
+            on_link: self.avatar.body.transit.is_some(),
+        };
         Frame { tick: self.tick, intruder, guards: guards.collect() }
     }
 }
@@ -163,7 +179,7 @@ mod tests {
     use crate::brain::Profile;
     use crate::world::episode::{BakedLevel, Sim};
     use crate::world::intruder::Player;
-    use crate::world::level::{Grid, Level, Placement};
+    use crate::world::level::{Grid, Level, Link, Placement};
 
     #[test]
     fn playing_patrols_back_gives_the_same_frames_as_simulating_them() {
@@ -172,13 +188,12 @@ mod tests {
         level.guards =
             vec![Placement::new(vec![[0.0, 17.0], [23.0, 6.0], [6.0, 3.0]]), Placement::new(vec![[12.0, 9.0]])];
         (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[23.0, 17.0], [23.0, 0.0]]);
+        level.links.push(Link::new([2.0, 15.0], [20.0, 6.0], 1.5));
         let level = BakedLevel::new(level);
         let setup = Setup::new(&level, &Profile::default(), &Player::default(), &Sim::default());
         let frames = |intruder: &Intruder, seed, simulate: bool| {
             let mut episode = Episode::new(&setup, intruder, seed);
-            for (guard, playback) in episode.guards.iter_mut().zip(&mut episode.playbacks).filter(|_| simulate) {
-                playback.stop(guard);
-            }
+            (0..episode.team.guards.len()).filter(|_| simulate).for_each(|guard| episode.team.wake(guard));
             let mut frames = Vec::new();
             episode.run(&mut |frame: &Frame| frames.push(format!("{frame:?}")));
             frames

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::baked::BakedLevel;
 use super::sim::Sim;
 use crate::brain::Profile;
-use crate::world::guard::{Guard, Lap, Model, Playback};
+use crate::world::guard::{Guard, Lap, Model, Playback, Team};
 use crate::world::intruder::{Player, Timetable};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -35,7 +35,8 @@ impl<'a> Setup<'a> {
         let guards = level.level().guards.iter().zip(&level.rounds).map(|(placement, round)| {
             let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
             let model = kind.map_or(0, |kind| kind + 1);
-            (model, Lap::record(&models[model], round, &mut navigator, overrun))
+            let leads = placement.follows.is_none();
+            (model, leads.then(|| Lap::record(&models[model], round, &mut navigator, overrun)).flatten())
         });
         let guards = guards.collect();
         Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
@@ -49,19 +50,23 @@ impl<'a> Setup<'a> {
         self.timetable.get_or_init(|| Timetable::new(&self.level.map, self.guards(), self.player.walk))
     }
 
-    /// The guards as an episode finds them, each at a random moment of its patrol.
-    pub(super) fn draw_guards(&self, navigator: &mut Navigator, seed: u64) -> (Vec<Guard<'_>>, Vec<Playback<'_>>) {
+    /// The guards as an episode finds them: each at a random moment of its patrol, or without a seed at its first stop.
+    pub(super) fn draw_team(&self, navigator: &mut Navigator, seed: Option<u64>) -> Team<'_> {
         // Stream 0 is the intruder's.
-        let streams = (1..).map(|actor| Stream::new(seed, actor));
-        let drawn = self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, lap), round), mut stream)| {
-            let Some(lap) = lap else {
-                return (Guard::wandering(model, round, navigator, stream), Playback::default());
-            };
-            let moment = stream.index(lap.length);
-            let mut guard = Guard::at_stop(model, round, 0, stream);
-            let playback = Playback::start(lap, moment, &mut guard);
-            (guard, playback)
-        });
-        drawn.unzip()
+        let streams = (1..).map(|actor| Stream::new(seed.unwrap_or(0), actor));
+        let drawn =
+            self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, lap), round), mut stream)| {
+                match (seed, lap) {
+                    (None, _) => (Guard::at_stop(model, round, 0, stream), Playback::default()),
+                    (Some(_), None) => (Guard::wandering(model, round, navigator, stream), Playback::default()),
+                    (Some(_), Some(lap)) => {
+                        let moment = stream.index(lap.length);
+                        let mut guard = Guard::at_stop(model, round, 0, stream);
+                        let playback = Playback::start(lap, moment, &mut guard);
+                        (guard, playback)
+                    }
+                }
+            });
+        Team::new(drawn.collect(), &self.level.leaders, navigator)
     }
 }

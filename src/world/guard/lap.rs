@@ -9,8 +9,8 @@ use super::body::{Guard, GuardState};
 use super::model::Model;
 use super::patrol::Round;
 use super::senses::{Eye, Target, senses_anything};
-use crate::brain::Role;
-use crate::world::nav::Navigator;
+use crate::brain::{Action, Role};
+use crate::world::nav::{Bend, Navigator, Transit};
 use crate::world::random::Stream;
 
 /// A lap is cut off after this many seconds, since a very slow guard would never finish one.
@@ -27,7 +27,7 @@ pub(in crate::world) struct Lap {
     /// One lap, and then some more.
     moments: Vec<Moment>,
     /// The routes that moments point into.
-    bends: Vec<Vec2>,
+    bends: Vec<Bend>,
     /// The moment at which each stop is first reached.
     arrivals: Vec<usize>,
 }
@@ -36,12 +36,13 @@ pub(in crate::world) struct Lap {
 struct Moment {
     at: Vec2,
     state: GuardState,
+    transit: Option<Transit>,
     /// The part of `bends` that is still ahead.
     ahead: (u32, u32),
 }
 
 impl Lap {
-    /// Records a lap and up to `overrun` ticks more. A wanderer has none, since it never repeats itself.
+    /// Records a lap and up to `overrun` ticks more. A guard that moves at random has none.
     pub fn record(model: &Model, round: &Round, navigator: &mut Navigator, overrun: usize) -> Option<Self> {
         if round.wanders {
             return None;
@@ -52,7 +53,7 @@ impl Lap {
         // Walking in from the last stop makes the lap begin as it will end.
         let mut guard = Guard::at_stop(model, round, if moves { round.stops.len() - 1 } else { 0 }, Stream::new(0, 0));
         for _ in 0..longest {
-            guard.tick(navigator, None);
+            tick_alone(&mut guard, navigator)?;
             if is_home(&guard) {
                 break;
             }
@@ -63,21 +64,21 @@ impl Lap {
             if let (stop, 0) = guard.state.last_stop {
                 lap.arrivals[stop] = lap.length;
             }
-            lap.push(&mut guard, navigator);
+            lap.push(&mut guard, navigator)?;
             lap.length += 1;
         }
-        (0..overrun.min(MAX_OVERRUN)).for_each(|_| lap.push(&mut guard, navigator));
+        (0..overrun.min(MAX_OVERRUN)).try_for_each(|_| lap.push(&mut guard, navigator))?;
         Some(lap)
     }
 
-    fn push(&mut self, guard: &mut Guard, navigator: &mut Navigator) {
+    fn push(&mut self, guard: &mut Guard, navigator: &mut Navigator) -> Option<()> {
         let ahead = guard.body.ahead();
         if !self.bends.ends_with(ahead) {
             self.bends.extend(ahead);
         }
         let ahead = ((self.bends.len() - ahead.len()) as u32, self.bends.len() as u32);
-        self.moments.push(Moment { at: guard.body.at, state: guard.state, ahead });
-        guard.tick(navigator, None);
+        self.moments.push(Moment { at: guard.body.at, state: guard.state, transit: guard.body.transit, ahead });
+        tick_alone(guard, navigator)
     }
 
     /// Where the guard is and the way that it looks, any number of ticks into its lap.
@@ -91,8 +92,20 @@ impl Lap {
         let (stop, ticks_since) = guard.state.last_stop;
         let moment = (self.arrivals[stop] + ticks_since as usize) % self.length;
         let on_time = self.moments[moment].at.distance_squared(guard.body.at) <= ON_TIME * ON_TIME;
-        (on_time && guard.role() == Role::Calm).then_some(moment)
+        (on_time && !guard.down && guard.role() == Role::Calm).then_some(moment)
     }
+}
+
+/// Plays one tick with nobody else about, unless the guard is about to move at random.
+fn tick_alone(guard: &mut Guard, navigator: &mut Navigator) -> Option<()> {
+    if matches!(guard.state.intent.action, Action::Wander | Action::Search) {
+        return None;
+    }
+    if guard.begin_tick(navigator) {
+        guard.act(navigator, None);
+    }
+    guard.perceive(navigator, None);
+    Some(())
 }
 
 /// A guard's place in its recording.
@@ -100,34 +113,36 @@ impl Lap {
 pub(in crate::world) struct Playback<'a> {
     /// The present moment and those after it; empty once the guard is simulated.
     moments: &'a [Moment],
-    bends: &'a [Vec2],
+    bends: &'a [Bend],
 }
 
 impl<'a> Playback<'a> {
     /// Puts a guard at a moment of its lap.
     pub fn start(lap: &'a Lap, moment: usize, guard: &mut Guard) -> Self {
-        let Moment { at, state, .. } = lap.moments[moment];
-        (guard.body.at, guard.body.was_at, guard.state) = (at, at, state);
+        let Moment { at, state, transit, .. } = lap.moments[moment];
+        (guard.body.at, guard.body.was_at, guard.body.transit, guard.state) = (at, at, transit, state);
         Self { moments: &lap.moments[moment..], bends: &lap.bends }
     }
 
-    /// Plays one tick, from the recording if the guard would sense nothing in it.
+    /// Plays one tick from the recording, unless the guard would sense something in it. Then it stops for good.
     #[inline]
-    pub fn tick(&mut self, guard: &mut Guard, navigator: &mut Navigator, target: &Target) {
+    pub(super) fn replay(&mut self, guard: &mut Guard, navigator: &mut Navigator, target: &Target) -> bool {
         if let [now, next, ..] = self.moments {
+            let was_at = if next.transit.is_some() { next.at } else { now.at };
             let eye = Eye { at: next.at, facing: next.state.facing, radius: guard.eye().radius };
-            if !senses_anything(guard.model, navigator, now.at, eye, target) {
-                (guard.body.was_at, guard.body.at, guard.state) = (now.at, next.at, next.state);
+            if !senses_anything(guard.model, navigator, was_at, eye, target) {
+                (guard.body.was_at, guard.body.at, guard.body.transit) = (was_at, next.at, next.transit);
+                guard.state = next.state;
                 self.moments = &self.moments[1..];
-                return;
+                return true;
             }
         }
         self.stop(guard);
-        guard.tick(navigator, Some(target));
+        false
     }
 
     /// Leaves the recording for good, and gives the guard the route that it was on.
-    pub fn stop(&mut self, guard: &mut Guard) {
+    pub(super) fn stop(&mut self, guard: &mut Guard) {
         if let Some(now) = std::mem::take(&mut self.moments).first() {
             guard.body.follow(&self.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
         }

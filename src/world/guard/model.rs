@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use crate::brain::{Brain, Profile};
+use crate::brain::{Brain, CallOut, Profile, SearchMethod, Squad};
 
 /// One kind of guard, compiled for one tick rate. Lengths are in metres.
 #[derive(Debug)]
@@ -33,6 +33,24 @@ pub(in crate::world) struct Model {
     pub half_sweep: f32,
     /// The rotation of the gaze at each tick of one sweep.
     pub sweep: Vec<Vec2>,
+    /// The gap to keep from other guards.
+    pub separation: f32,
+    /// Ticks of walking after which a wanderer picks another place; 0 for never.
+    pub wander_interval: u32,
+    /// How fast belief spreads, in metres a second, if it searches by an occupancy map.
+    pub spread: Option<f32>,
+    /// In ticks.
+    pub wind_up: u32,
+    /// In ticks.
+    pub cooldown: u32,
+    pub damage: f64,
+    pub call_out: CallOut,
+    pub squad: Squad,
+    /// The cosine of half the angle behind it that is open to a takedown; above 1 if there is none.
+    pub cos_half_arc: f32,
+    pub takedown_range: f32,
+    /// In ticks.
+    pub takedown_time: u32,
     /// The greatest rotation in a tick.
     turn: Vec2,
 }
@@ -40,6 +58,7 @@ pub(in crate::world) struct Model {
 impl Model {
     pub fn new(profile: &Profile, tick_rate: u32) -> Self {
         let dt = 1.0 / f64::from(tick_rate);
+        let ticks = |seconds: f64| (seconds / dt).round() as u32;
         let radians = |degrees: f64| degrees.to_radians() as f32;
         let (half_fov, half_sweep) = (radians(profile.sight.fov / 2.0), radians(profile.patrol.sweep / 2.0));
         let sweep_ticks = (profile.patrol.sweep_period / dt).round().max(1.0) as usize;
@@ -63,6 +82,21 @@ impl Model {
             wait: profile.patrol.wait,
             half_sweep,
             sweep: (0..sweep_ticks).map(gaze).collect(),
+            separation: profile.movement.separation as f32,
+            wander_interval: (profile.patrol.wander_interval / dt - 1e-9).ceil() as u32,
+            spread: (profile.search.method == SearchMethod::Occupancy).then_some(profile.search.spread as f32),
+            wind_up: ticks(profile.attack.wind_up),
+            cooldown: ticks(profile.attack.cooldown),
+            damage: profile.attack.damage,
+            call_out: profile.call_out.clone(),
+            squad: profile.squad.clone(),
+            cos_half_arc: if profile.takedown.arc > 0.0 {
+                libm::cosf(radians(profile.takedown.arc / 2.0))
+            } else {
+                2.0
+            },
+            takedown_range: profile.takedown.range as f32,
+            takedown_time: ticks(profile.takedown.time),
             turn: Vec2::from_angle(radians(profile.movement.turn_rate * dt).min(PI)),
         }
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::world::level::{Patrol, Placement};
-use crate::world::nav::{Ground, Navigator};
+use crate::world::level::{Level, Patrol, Placement};
+use crate::world::nav::{Ground, Navigator, Waypoints};
 use crate::world::random::Stream;
 
 /// A placement baked for play.
@@ -14,6 +14,8 @@ pub(in crate::world) struct Round {
     /// The way to look while waiting.
     pub facing: Option<Vec2>,
     pub wanders: bool,
+    /// On a network, the waypoints passed on each of `Patrol::legs`.
+    vias: Vec<Vec<Vec2>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -24,7 +26,7 @@ pub(in crate::world) struct Stop {
 }
 
 impl Round {
-    pub fn new(ground: &Ground, placement: &Placement) -> Self {
+    pub fn new(level: &Level, placement: &Placement, ground: &Ground, waypoints: &Waypoints) -> Self {
         let stop = |index: usize| Stop {
             at: ground.standing_room(ground.position(placement.route[index])),
             wait: placement.waits.as_ref().and_then(|waits| waits.get(index)).map(|&wait| wait.into()),
@@ -32,21 +34,38 @@ impl Round {
         let facing = placement.facing.map(|degrees| Vec2::from_angle(degrees.to_radians()));
         if placement.is_post() {
             let stops = vec![Stop { wait: Some(f64::INFINITY), ..stop(0) }];
-            return Self { stops, facing: facing.or(Some(Vec2::X)), wanders: false };
+            return Self { stops, facing: facing.or(Some(Vec2::X)), wanders: false, vias: Vec::new() };
         }
-        let stops = order(placement.patrol, placement.route.len()).map(stop).collect();
-        Self { stops, facing, wanders: placement.patrol == Patrol::Wander }
+        let via = |algorithm, (from, to): (usize, usize)| {
+            let [from, to] = [from, to].map(|index| level.network.at(placement.route[index]));
+            let path = from.zip(to).map(|(from, to)| waypoints.search(algorithm, from, to).path).unwrap_or_default();
+            let between = path.get(1..path.len().saturating_sub(1)).unwrap_or_default();
+            between.iter().map(|&waypoint| waypoints.places[waypoint]).collect()
+        };
+        let legs =
+            |algorithm| placement.patrol.legs(placement.route.len()).into_iter().map(move |leg| via(algorithm, leg));
+        Self {
+            stops: placement.patrol.order(placement.route.len()).map(stop).collect(),
+            facing,
+            wanders: placement.patrol == Patrol::Wander,
+            vias: placement.algorithm.into_iter().flat_map(legs).collect(),
+        }
+    }
+
+    pub fn is_on_network(&self) -> bool {
+        !self.vias.is_empty()
+    }
+
+    /// The waypoints to pass between two stops, if it is on a network.
+    pub fn via(&self, from: usize, to: usize) -> Option<&[Vec2]> {
+        let count = self.stops.len();
+        let leg = if self.wanders { Some(from * count + to) } else { (to == (from + 1) % count).then_some(from) };
+        leg.and_then(|leg| self.vias.get(leg)).map(Vec::as_slice)
     }
 
     pub fn is_post(&self) -> bool {
         self.stops.len() == 1 && !self.wanders
     }
-}
-
-/// The indices of a route's points, in the order of one lap.
-fn order(patrol: Patrol, points: usize) -> impl Iterator<Item = usize> {
-    let way_back = if patrol == Patrol::PingPong { 1..points - 1 } else { 0..0 };
-    (0..points).chain(way_back.rev())
 }
 
 /// A random place within `radius` of `centre` along the floor, or `centre` itself if a few tries find none.
@@ -63,16 +82,4 @@ pub(super) fn place_near(navigator: &mut Navigator, stream: &mut Stream, centre:
         }
     }
     centre
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_ping_pong_lap_visits_each_end_once() {
-        assert_eq!(order(Patrol::PingPong, 4).collect::<Vec<_>>(), [0, 1, 2, 3, 2, 1]);
-        assert_eq!(order(Patrol::PingPong, 2).collect::<Vec<_>>(), [0, 1]);
-        assert_eq!(order(Patrol::Loop, 3).collect::<Vec<_>>(), [0, 1, 2]);
-    }
 }

@@ -15,6 +15,8 @@ pub(in crate::world) const TOUCH: f32 = 2.0 * BODY_RADIUS;
 pub(in crate::world) struct Target {
     pub was_at: Vec2,
     pub at: Vec2,
+    /// Where a guard that senses it should go: where it is, or the far end of a link that it is crossing.
+    pub lead: Vec2,
     /// Metres moved in the tick.
     pub stride: f32,
     /// In metres a second.

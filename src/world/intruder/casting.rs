@@ -8,6 +8,7 @@ use super::expert::Expert;
 use super::lookout::Lookout;
 use super::rusher::Rusher;
 use super::settings::{Intruder, Player, RouteChoice, Style};
+use super::stalker::Stalker;
 use super::timetable::Timetable;
 use crate::world::guard::{Lap, Model};
 use crate::world::nav::{Map, Walker};
@@ -22,7 +23,7 @@ impl Avatar {
         for gait in [&mut player.crouch, &mut player.walk, &mut player.run] {
             gait.speed *= factor;
         }
-        Self { body: Walker::new(start), pace: Pace::Walk, goal: 0, player }
+        Self { body: Walker::new(start), pace: Pace::Walk, goal: 0, player, victim: None }
     }
 }
 
@@ -38,12 +39,18 @@ pub(in crate::world) fn draw_bot<'a>(
     let opinion = stream.index(if intruder.route == RouteChoice::Varied { OPINIONS } else { 1 });
     let course = Course::new(map, errand, opinion);
     let lookout = Lookout::new(guards.clone().map(|(model, _)| model).collect(), reaction);
-    match intruder.style {
+    let style: Box<dyn Bot + Send> = match intruder.style {
         Style::Rusher => Box::new(Rusher { course, lookout }),
         Style::Cautious => Box::new(Cautious::new(course, lookout)),
         Style::Expert => {
             let laps = guards.map(|(_, lap)| (lap, reaction * stream.signed())).collect();
             Box::new(Expert::new(Cautious::new(course, lookout), timetable(), laps))
         }
+    };
+    let sneaks = intruder.style != Style::Rusher;
+    if intruder.takedowns {
+        Box::new(Stalker::new(style, sneaks.then(|| Course::new(map, errand, opinion))))
+    } else {
+        style
     }
 }

@@ -6,7 +6,7 @@ use super::settings::{Gait, Player};
 use crate::brain::Role;
 use crate::world::guard::Guard;
 use crate::world::level::Point;
-use crate::world::nav::{Navigator, NoRoute, Walker};
+use crate::world::nav::{Navigator, NoRoute, Traveller, Walker};
 
 /// Whoever plays the intruder: a built-in style, a recording, a person or your own code.
 pub trait Bot {
@@ -44,6 +44,8 @@ pub struct GuardView {
     pub role: Role,
     /// Whether the intruder has a line of sight to it. A fair bot ignores those that it could not know of.
     pub in_sight: bool,
+    /// Whether it has been taken down.
+    pub down: bool,
 }
 
 /// The intruder's body and its progress.
@@ -53,8 +55,10 @@ pub(in crate::world) struct Avatar {
     pub pace: Pace,
     /// The index of the goal to reach next.
     pub goal: usize,
-    /// The gaits, at this episode's speeds.
+    /// The gaits at this episode's speeds, and the health that is left.
     pub player: Player,
+    /// The guard that it takes down in this tick.
+    pub victim: Option<usize>,
 }
 
 impl Avatar {
@@ -104,13 +108,14 @@ impl Controls<'_, '_> {
             facing: guard.state.facing.into(),
             role: guard.role(),
             in_sight: ground.has_line(self.avatar.body.at, guard.body.at),
+            down: guard.down,
         })
     }
 
     /// Takes the quickest route to a point, or stops if there is none.
     pub fn go_to(&mut self, point: Point) -> Result<(), NoRoute> {
         let place = self.navigator.map.ground.place(point).inspect_err(|_| self.stop())?;
-        self.avatar.body.go_to(self.navigator, place).map(drop)
+        self.walk_to(place)
     }
 
     /// Stands still, which makes no noise.
@@ -123,12 +128,30 @@ impl Controls<'_, '_> {
         self.avatar.pace = pace;
     }
 
+    /// Takes down the guard with this index if the intruder is close behind it, and says whether it did. The intruder
+    /// then stands for that guard's `takedown.time`, during which its bot is not called.
+    pub fn take_down(&mut self, guard: usize) -> bool {
+        let (ground, body) = (&self.navigator.map.ground, &self.avatar.body);
+        let in_reach = self.guards.get(guard).is_some_and(|guard| guard.can_be_taken_down_from(ground, body.at));
+        let taken = in_reach && !body.is_crossing() && self.avatar.victim.is_none();
+        if taken {
+            self.avatar.victim = Some(guard);
+            self.stop();
+        }
+        taken
+    }
+
     pub(super) fn position(&self) -> Vec2 {
         self.avatar.body.at
     }
 
     /// The built-in bots ask only for places that they can reach, and standing still is right if they cannot.
     pub(super) fn head_for(&mut self, place: Vec2) {
-        let _ = self.avatar.body.go_to(self.navigator, place);
+        let _ = self.walk_to(place);
+    }
+
+    fn walk_to(&mut self, place: Vec2) -> Result<(), NoRoute> {
+        let traveller = Traveller { speed: self.avatar.gait().speed as f32, ..Traveller::INTRUDER };
+        self.avatar.body.go_to(self.navigator, traveller, place)
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::controls::Controls;
 use super::errand::{Errand, Field};
-use crate::world::nav::Map;
+use crate::world::nav::{Bend, Map};
 
 /// A varied route is walked taut to a point this many metres along it, which moves on when half of that is left.
 const AIM_AHEAD: f32 = 18.0;
@@ -34,8 +34,8 @@ impl<'a> Course<'a> {
 
     /// Whether the body is on its way to the current goal, rather than waiting or off on a detour.
     pub fn is_followed(&self, controls: &Controls) -> bool {
-        let heading_for = controls.avatar.body.ahead().last();
-        self.aim.is_some_and(|(goal, aim)| goal == controls.avatar.goal && heading_for == Some(&aim))
+        let heading_for = controls.avatar.body.ahead().last().map(|end| end.at);
+        self.aim.is_some_and(|(goal, aim)| goal == controls.avatar.goal && heading_for == Some(aim))
     }
 
     /// Keeps the body on the course, or puts it back on it.
@@ -61,11 +61,19 @@ impl<'a> Course<'a> {
     /// Whether `test` holds at places about a metre apart along the next `reach` metres of a followed course. It is
     /// given each place, and the effort to get there in metres of plain floor.
     pub fn all_ahead(&self, controls: &Controls, reach: f32, mut test: impl FnMut(Vec2, f32) -> bool) -> bool {
-        let (mut from, mut effort) = (controls.position(), 0.0);
-        let path = controls.avatar.body.ahead();
-        let end = path.last().and_then(|&end| controls.navigator.spot(end));
+        let body = &controls.avatar.body;
+        let (mut from, mut effort) = (body.transit.map_or(body.at, |transit| transit.exit), 0.0);
+        let path = body.ahead();
+        let end = path.last().and_then(|end| controls.navigator.spot(end.at));
         let beyond = end.into_iter().flat_map(|end| self.field(controls).onward(end));
-        for to in path.iter().copied().chain(beyond.map(|spot| self.map.spots.get(spot).at)) {
+        let bends = path.iter().copied().chain(beyond.map(|spot| self.map.spots.get(spot).at.into()));
+        for (index, Bend { at: to, link }) in bends.enumerate() {
+            // Nothing lies between the ends of a link. Beyond the body's own route, only a long step shows one.
+            if link.is_some() || (index >= path.len() && from.distance(to) > 3.0 * self.map.spots.spacing()) {
+                effort += link.map_or(0.0, |link| link.time) * controls.avatar.gait().speed as f32;
+                from = to;
+                continue;
+            }
             let length = from.distance(to);
             let steps = (length + 0.6) as u32;
             for step in 1..=steps {
@@ -90,7 +98,8 @@ impl<'a> Course<'a> {
         self.follow(controls);
         let (here, mut towards) = (controls.position(), None);
         let mut near = guards.map(|guard| guard - here).filter(|offset| offset.length() < DODGE_RANGE).peekable();
-        if near.peek().is_none() {
+        let at_link = controls.avatar.body.ahead().iter().take(2).any(|bend| bend.link.is_some());
+        if near.peek().is_none() || at_link {
             return;
         }
         self.all_ahead(controls, DODGE_RANGE, |place, _| {

@@ -61,7 +61,7 @@ impl Field {
                 continue;
             }
             let factor = if opinion == 0 { 1.0 } else { 1.0 + DISLIKE * smooth_noise(opinion, spots.get(spot).at) };
-            for edge in spots.edges(spot) {
+            for edge in spots.edges_back(spot) {
                 let further = remaining + edge.effort * factor;
                 if further < field.remaining(edge.to) {
                     field.remaining[edge.to as usize] = further;

@@ -90,7 +90,7 @@ impl<'a> Expert<'a> {
             return self.mode;
         }
         let (run, walk) = (controls.avatar.player.run, controls.avatar.player.walk);
-        let unheard = controls.guards.iter().all(|guard| {
+        let unheard = controls.guards.iter().filter(|guard| !guard.down).all(|guard| {
             guard.body.at.distance(controls.position()) > guard.model.hearing_radius * run.noise as f32 + OUT_OF_EARSHOT
         });
         self.cautious.course.follow(controls);

@@ -64,8 +64,8 @@ impl<'a> Lookout<'a> {
                 || (at.distance_squared(controls.position()) <= range * range
                     && controls.navigator.map.ground.has_line(controls.position(), at));
             let slot = &mut self.known[index];
-            if !noticed {
-                slot.take_if(|known| now - known.last_seen > MEMORY);
+            if !noticed || guard.down {
+                slot.take_if(|known| guard.down || now - known.last_seen > MEMORY);
                 continue;
             }
             let (first_seen, mut role, mut changed) =

@@ -11,6 +11,7 @@ mod patience;
 mod planner;
 mod rusher;
 mod settings;
+mod stalker;
 mod threat;
 mod timetable;
 

@@ -26,6 +26,8 @@ pub struct Player {
     pub walk: Gait,
     /// The fast, loud gait.
     pub run: Gait,
+    /// The damage that it takes to be caught (above 0).
+    pub health: f64,
 }
 
 impl Default for Player {
@@ -34,6 +36,7 @@ impl Default for Player {
             crouch: Gait { speed: 1.2, noise: 0.0, visibility: 0.5 },
             walk: Gait { speed: 2.2, noise: 0.3, visibility: 1.0 },
             run: Gait { speed: 4.5, noise: 1.0, visibility: 1.0 },
+            health: 100.0,
         }
     }
 }
@@ -77,12 +80,21 @@ pub struct Intruder {
     pub speed_variation: f64,
     /// How it picks its way.
     pub route: RouteChoice,
+    /// Whether it takes guards down from behind.
+    pub takedowns: bool,
 }
 
 impl Intruder {
     /// An intruder with the usual settings.
     pub fn new(name: impl Into<String>, style: Style) -> Self {
-        Self { name: name.into(), style, reaction: 0.4, speed_variation: 0.1, route: RouteChoice::Varied }
+        Self {
+            name: name.into(),
+            style,
+            reaction: 0.4,
+            speed_variation: 0.1,
+            route: RouteChoice::Varied,
+            takedowns: false,
+        }
     }
 
     /// The three that an experiment has unless it names its own.

@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use super::grid::{Grid, Point};
+use super::link::Link;
+use super::network::{Algorithm, Network};
 use crate::brain::named_enum;
 
 /// A map, its guards, and the intruder's errand.
@@ -21,6 +23,12 @@ pub struct Level {
     pub starts: Vec<Point>,
     /// The places that the intruder must reach, in order.
     pub goals: Vec<Point>,
+    /// Ways that are not walked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+    /// Waypoints that patrols can keep to.
+    #[serde(skip_serializing_if = "Network::is_empty")]
+    pub network: Network,
 }
 
 named_enum! {
@@ -40,7 +48,14 @@ named_enum! {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Placement {
+    /// What its followers call it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The name of the guard that it flocks behind, instead of having a route.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
     /// Its stops. One point makes a post, unless it wanders.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub route: Vec<Point>,
     /// The order in which it visits them.
     pub patrol: Patrol,
@@ -54,23 +69,83 @@ pub struct Placement {
     /// One of the profile's kinds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
+    /// With one, its stops are waypoints of the level's network, and this finds its way between them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub algorithm: Option<Algorithm>,
 }
 
 impl Level {
     /// A level with cells of one metre, and no guards, starts or goals yet.
     pub fn new(name: impl Into<String>, grid: Grid) -> Self {
-        Self { name: name.into(), grid, cell_size: 1.0, guards: Vec::new(), starts: Vec::new(), goals: Vec::new() }
+        Self {
+            name: name.into(),
+            grid,
+            cell_size: 1.0,
+            guards: Vec::new(),
+            starts: Vec::new(),
+            goals: Vec::new(),
+            links: Vec::new(),
+            network: Network::default(),
+        }
+    }
+
+    /// The index of the guard that a guard follows.
+    pub fn leader_of(&self, guard: usize) -> Option<usize> {
+        let name = self.guards.get(guard)?.follows.as_ref()?;
+        self.guards.iter().position(|other| other.name.as_ref() == Some(name))
     }
 }
 
 impl Placement {
     /// A guard of the base profile that loops round a route.
     pub fn new(route: Vec<Point>) -> Self {
-        Self { route, patrol: Patrol::Loop, waits: None, facing: None, kind: None }
+        Self {
+            name: None,
+            follows: None,
+            route,
+            patrol: Patrol::Loop,
+            waits: None,
+            facing: None,
+            kind: None,
+            algorithm: None,
+        }
+    }
+
+    /// A guard of the base profile that flocks behind the guard with this name.
+    pub fn following(leader: impl Into<String>) -> Self {
+        Self { follows: Some(leader.into()), ..Self::new(Vec::new()) }
     }
 
     /// Whether it stands in one place.
     pub fn is_post(&self) -> bool {
-        self.patrol != Patrol::Wander && self.route.windows(2).all(|pair| pair[0] == pair[1])
+        self.follows.is_none() && self.patrol != Patrol::Wander && self.route.windows(2).all(|pair| pair[0] == pair[1])
+    }
+}
+
+impl Patrol {
+    /// The indices of a route's points, in the order of one lap.
+    pub(in crate::world) fn order(self, points: usize) -> impl Iterator<Item = usize> + Clone {
+        let way_back = if self == Self::PingPong { 1..points.saturating_sub(1) } else { 0..0 };
+        (0..points).chain(way_back.rev())
+    }
+
+    /// Each pair of a route's points that may be walked from the first to the second.
+    pub(in crate::world) fn legs(self, points: usize) -> Vec<(usize, usize)> {
+        match self {
+            Self::Wander => (0..points).flat_map(|from| (0..points).map(move |to| (from, to))).collect(),
+            _ => self.order(points).zip(self.order(points).cycle().skip(1)).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ping_pong_lap_visits_each_end_once() {
+        assert_eq!(Patrol::PingPong.order(4).collect::<Vec<_>>(), [0, 1, 2, 3, 2, 1]);
+        assert_eq!(Patrol::PingPong.order(2).collect::<Vec<_>>(), [0, 1]);
+        assert_eq!(Patrol::Loop.legs(3), [(0, 1), (1, 2), (2, 0)]);
     }
 }

@@ -1,10 +1,18 @@
 //! Levels as data.
 
+mod error;
 mod grid;
 mod layout;
+mod link;
+mod network;
+mod reach;
 mod settle;
+mod shape;
 
+pub use error::{LevelError, Part};
 pub(super) use grid::STEPS;
 pub use grid::{Grid, Point, Terrain};
 pub use layout::{Level, Patrol, Placement};
-pub use settle::{LevelError, Moved, Part};
+pub use link::{Link, Who};
+pub use network::{Algorithm, Network, NetworkEdge};
+pub use settle::Moved;

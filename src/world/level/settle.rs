@@ -1,43 +1,8 @@
 //! Making a level playable: every point on the floor, and every errand possible.
 
-use std::fmt;
-
+use super::error::{LevelError, Part, refuse, show};
 use super::grid::{Grid, Point};
 use super::layout::Level;
-
-/// A part of a level, for pointing at it. Indices count from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Part {
-    /// The map.
-    Grid,
-    /// `cell_size`.
-    CellSize,
-    /// The intruder's starts and goals as a whole.
-    Intruder,
-    /// One start.
-    Start(usize),
-    /// One goal.
-    Goal(usize),
-    /// One guard as a whole.
-    Guard(usize),
-    /// A guard, and a point of its route.
-    Stop(usize, usize),
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Grid => write!(f, "the map"),
-            Self::CellSize => write!(f, "`cell_size`"),
-            Self::Intruder => write!(f, "the intruder"),
-            Self::Start(start) => write!(f, "start {}", start + 1),
-            Self::Goal(goal) => write!(f, "goal {}", goal + 1),
-            Self::Guard(guard) => write!(f, "guard {}", guard + 1),
-            Self::Stop(guard, stop) => write!(f, "point {} of guard {}", stop + 1, guard + 1),
-        }
-    }
-}
 
 /// A point that was off the floor, and where it is now.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,23 +16,6 @@ pub struct Moved {
     pub to: Point,
 }
 
-/// Why a level cannot be played.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct LevelError {
-    /// The part at fault.
-    pub part: Part,
-    /// What is wrong.
-    pub message: String,
-    /// How to mend it.
-    pub help: String,
-}
-
-fn refuse<T>(part: Part, problem: impl fmt::Display, help: impl Into<String>) -> Result<T, LevelError> {
-    Err(LevelError { part, message: format!("{part} {problem}"), help: help.into() })
-}
-
 impl Level {
     /// Moves points that are off the floor to the nearest floor, and checks that the level can be played.
     pub fn settle(&mut self) -> Result<Vec<Moved>, LevelError> {
@@ -77,8 +25,15 @@ impl Level {
         });
         let starts = self.starts.iter_mut().enumerate().map(|(start, point)| (Part::Start(start), point));
         let goals = self.goals.iter_mut().enumerate().map(|(goal, point)| (Part::Goal(goal), point));
+        let links = self
+            .links
+            .iter_mut()
+            .enumerate()
+            .flat_map(|(index, link)| [&mut link.from, &mut link.to].map(|end| (Part::Link(index), end)));
+        let waypoints =
+            self.network.waypoints.iter_mut().enumerate().map(|(at, (_, point))| (Part::Waypoint(at), point));
         let mut moved = Vec::new();
-        for (part, point) in stops.chain(starts).chain(goals) {
+        for (part, point) in waypoints.chain(stops).chain(starts).chain(goals).chain(links) {
             let to = nearest_floor(&self.grid, part, *point)?;
             if to != *point {
                 moved.push(Moved { part, from: std::mem::replace(point, to), to });
@@ -86,57 +41,6 @@ impl Level {
         }
         self.check_routes()?;
         Ok(moved)
-    }
-
-    fn check_shape(&self) -> Result<(), LevelError> {
-        if !(0.01..=100.0).contains(&self.cell_size) {
-            let help = "write the side of one cell in metres, from 0.01 to 100";
-            return refuse(Part::CellSize, format_args!("cannot be {}", self.cell_size), help);
-        }
-        if self.starts.is_empty() || self.goals.is_empty() {
-            let help = "write `intruder: {starts: [[column, row]], goals: [[column, row]]}`";
-            return refuse(Part::Intruder, "needs a start and a goal", help);
-        }
-        for (index, guard) in self.guards.iter().enumerate() {
-            let part = Part::Guard(index);
-            if guard.route.is_empty() {
-                return refuse(part, "has an empty route", "give it at least one `[column, row]` point");
-            }
-            if guard.facing.is_some_and(|facing| !facing.is_finite()) {
-                return refuse(part, "faces no direction", "write `facing` in degrees: 0 is right and 90 is down");
-            }
-            let Some(waits) = &guard.waits else { continue };
-            if waits.len() != guard.route.len() {
-                let problem = format_args!("has {} waits for {} points", waits.len(), guard.route.len());
-                return refuse(part, problem, "write one wait for each point of the route");
-            }
-            if let Some(wait) = waits.iter().find(|wait| !(0.0..=3600.0).contains(*wait)) {
-                return refuse(part, format_args!("cannot wait {wait} s"), "write waits from 0 to 3600 seconds");
-            }
-        }
-        Ok(())
-    }
-
-    fn check_routes(&self) -> Result<(), LevelError> {
-        let regions = self.grid.regions();
-        let region = |point| {
-            let (column, row) = Grid::cell_of(point);
-            regions[self.grid.index(column, row)]
-        };
-        let check = |(from_part, from): (Part, Point), (to_part, to): (Part, Point)| {
-            if region(from) == region(to) {
-                return Ok(());
-            }
-            let problem = format_args!("at {} cannot be reached from {from_part} at {}", show(to), show(from));
-            refuse(to_part, problem, "move one of them, or open a way between them; a diagonal gap is not one")
-        };
-        let goal = |index| (Part::Goal(index), self.goals[index]);
-        self.starts.iter().enumerate().try_for_each(|(index, &start)| check((Part::Start(index), start), goal(0)))?;
-        (1..self.goals.len()).try_for_each(|index| check(goal(index - 1), goal(index)))?;
-        self.guards.iter().enumerate().try_for_each(|(guard, placement)| {
-            let stop = |index| (Part::Stop(guard, index), placement.route[index]);
-            (1..placement.route.len()).try_for_each(|index| check(stop(index - 1), stop(index)))
-        })
     }
 }
 
@@ -159,8 +63,4 @@ fn nearest_floor(grid: &Grid, part: Part, point: Point) -> Result<Point, LevelEr
         Some(centre) => Ok(centre),
         None => refuse(Part::Grid, "has no floor", "draw the cells that can be walked on with `.`"),
     }
-}
-
-fn show([column, row]: Point) -> String {
-    format!("[{column}, {row}]")
 }

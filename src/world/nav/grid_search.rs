@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
-use crate::world::level::{Grid, STEPS};
+use super::graph_search::{Searched, search};
+use crate::world::level::{Algorithm, Grid, STEPS};
 
 /// Shortest eight-way paths on a grid, with steps of 1 and √2 that never cut a corner. Slow ground counts as floor.
 #[derive(Debug)]
@@ -25,8 +26,7 @@ impl<'a> GridSearch<'a> {
     /// The length in cells between two `(column, row)` cells; `None` if either is off the floor or no path joins them.
     pub fn length(&mut self, from: (i32, i32), to: (i32, i32)) -> Option<f64> {
         let grid = self.grid;
-        let index = |(column, row)| grid.at(column, row).is_walkable().then(|| grid.index(column, row));
-        let (start, goal) = (index(from)?, index(to)?);
+        let (start, goal) = (self.floor_index(from)?, self.floor_index(to)?);
         if self.regions[start] != self.regions[goal] {
             return None;
         }
@@ -57,6 +57,23 @@ impl<'a> GridSearch<'a> {
             }
         }
         None
+    }
+
+    /// Searches cell by cell, for comparing algorithms. The path holds indices into [`Grid::cells`].
+    pub fn search(&self, algorithm: Algorithm, from: (i32, i32), to: (i32, i32)) -> Searched {
+        let grid = self.grid;
+        let Some(ends) = self.floor_index(from).zip(self.floor_index(to)) else {
+            return Searched { path: Vec::new(), cost: None, expanded: 0 };
+        };
+        let neighbours = |index| {
+            let cell = grid.cell(index);
+            grid.neighbours(cell).map(move |next| (grid.index(next.0, next.1), octile(cell, next)))
+        };
+        search(algorithm, grid.cells().len(), ends, neighbours, |index| octile(grid.cell(index), to))
+    }
+
+    fn floor_index(&self, (column, row): (i32, i32)) -> Option<usize> {
+        self.grid.at(column, row).is_walkable().then(|| self.grid.index(column, row))
     }
 }
 

@@ -1,11 +1,13 @@
-//! Everything that is baked from a grid for finding the way.
+//! Everything that is baked from a level for finding the way.
 
 use glam::Vec2;
 
+use super::bend::Bend;
 use super::ground::{Ground, NoRoute};
+use super::links::{Label, Links};
 use super::router::{Router, Scratch};
 use super::spots::Spots;
-use crate::world::level::Grid;
+use crate::world::level::{Level, Who};
 
 #[derive(Debug)]
 pub(in crate::world) struct Map {
@@ -14,15 +16,41 @@ pub(in crate::world) struct Map {
     shortest: Router,
     /// Only where slow ground makes it differ from the shortest.
     quickest: Option<Router>,
+    guard_links: Links,
+    intruder_links: Links,
+}
+
+/// Who a route is for, which decides the links that it may use and whether they are worth their time.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Traveller {
+    pub party: Who,
+    /// In metres a second.
+    pub speed: f32,
+    /// It goes straight wherever it can, even over slow ground, as along the edges of a network.
+    pub straight: bool,
+}
+
+impl Traveller {
+    /// At the default patrol speed, for what is worked out before there is a profile.
+    pub const GUARD: Self = Self { party: Who::Guards, speed: 1.5, straight: false };
+    /// The same, on a network.
+    pub const ON_EDGES: Self = Self { straight: true, ..Self::GUARD };
+    /// At the default walking speed, likewise.
+    pub const INTRUDER: Self = Self { party: Who::Intruders, speed: 2.2, straight: false };
 }
 
 impl Map {
-    pub fn new(grid: &Grid, cell_size: f32) -> Self {
-        let ground = Ground::new(grid, cell_size);
+    pub fn new(level: &Level) -> Self {
+        let ground = Ground::new(&level.grid, level.cell_size);
+        let intruder_links = Links::new(&ground, &level.links, Who::Intruders);
+        let crossings = intruder_links.crossings.iter();
+        let shortcuts = crossings.map(|way| (way.entry, way.exit, way.passage.time * Traveller::INTRUDER.speed));
         Self {
-            spots: Spots::new(&ground),
+            spots: Spots::new(&ground, shortcuts),
             shortest: Router::new(&ground, false),
             quickest: ground.has_slow_ground().then(|| Router::new(&ground, true)),
+            guard_links: Links::new(&ground, &level.links, Who::Guards),
+            intruder_links,
             ground,
         }
     }
@@ -33,18 +61,29 @@ impl Map {
 pub(in crate::world) struct Navigator<'a> {
     pub map: &'a Map,
     scratch: Scratch,
-    spare_path: Vec<Vec2>,
+    labels: Vec<Label>,
+    spare_path: Vec<Bend>,
 }
 
 impl<'a> Navigator<'a> {
     pub fn new(map: &'a Map) -> Self {
-        Self { map, scratch: Scratch::default(), spare_path: Vec::new() }
+        Self { map, scratch: Scratch::default(), labels: Vec::new(), spare_path: Vec::new() }
     }
 
     /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
-    pub fn route(&mut self, from: Vec2, to: Vec2, path: &mut Vec<Vec2>) -> Result<f32, NoRoute> {
-        let router = self.map.quickest.as_ref().unwrap_or(&self.map.shortest);
-        router.route(&self.map.ground, (from, to), &mut self.scratch, path)
+    pub fn route(&mut self, traveller: Traveller, from: Vec2, to: Vec2, path: &mut Vec<Bend>) -> Result<f32, NoRoute> {
+        let map = self.map;
+        if traveller.straight && map.ground.is_free(from, to) {
+            path.push(to.into());
+            return Ok(map.ground.effort(from, to));
+        }
+        let router = map.quickest.as_ref().unwrap_or(&map.shortest);
+        let mut walk = |from, to, path: &mut Vec<Bend>| router.route(&map.ground, (from, to), &mut self.scratch, path);
+        let links = if traveller.party == Who::Guards { &map.guard_links } else { &map.intruder_links };
+        if links.crossings.is_empty() {
+            return walk(from, to, path);
+        }
+        links.route((from, to), traveller.speed, &mut walk, &mut self.labels, path)
     }
 
     /// Whether two positions are within `reach` metres of each other along the floor.

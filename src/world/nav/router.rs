@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
+use super::bend::Bend;
 use super::corners::Corners;
 use super::ground::{Ground, NoRoute};
 use super::queue::Queue;
@@ -73,7 +74,7 @@ impl Router {
         ground: &Ground,
         (from, to): (Vec2, Vec2),
         scratch: &mut Scratch,
-        path: &mut Vec<Vec2>,
+        path: &mut Vec<Bend>,
     ) -> Result<f32, NoRoute> {
         let cell = |position| ground.floor_index(position).ok_or(NoRoute::OffFloor);
         if !ground.are_joined(cell(from)?, cell(to)?) {
@@ -84,16 +85,16 @@ impl Router {
         }
         // A cell's list of corners is complete only for its centre, which all of the cell can walk straight to.
         let centres = [from, to].map(|end| ground.centre(ground.cell(end)));
-        path.push(centres[0]);
+        path.push(centres[0].into());
         let Some(cost) = self.taut(ground, centres[0], centres[1], scratch, path) else {
             path.pop();
             return Err(NoRoute::Disconnected);
         };
-        path.push(to);
+        path.push(to.into());
         Ok(from.distance(centres[0]) + cost + centres[1].distance(to))
     }
 
-    fn taut(&self, ground: &Ground, from: Vec2, to: Vec2, scratch: &mut Scratch, path: &mut Vec<Vec2>) -> Option<f32> {
+    fn taut(&self, ground: &Ground, from: Vec2, to: Vec2, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
         let straight = self.corners.leg(ground, from, to);
         let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE };
         let mut bent = None;
@@ -106,7 +107,7 @@ impl Router {
                 self.look_up(query, scratch, path)
             };
         }
-        bent.or(straight).inspect(|_| path.push(to))
+        bent.or(straight).inspect(|_| path.push(to.into()))
     }
 
     fn list_legs(&self, query: Query, (end, other_end): (Vec2, Vec2), legs: &mut Vec<Leg>) {
@@ -132,7 +133,7 @@ impl Router {
     }
 
     /// Picks the best pair of a first and a last leg from the table, again whenever a check rules one out.
-    fn look_up(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Vec2>) -> Option<f32> {
+    fn look_up(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
         // Slow ground makes the lists long, and trying the most promising legs first rules most of the rest out.
         if self.corners.weighted {
             for legs in [&mut scratch.first_legs, &mut scratch.last_legs] {
@@ -179,7 +180,7 @@ impl Router {
     }
 
     /// A* over the corners, from the destination back.
-    fn search(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Vec2>) -> Option<f32> {
+    fn search(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
         let Scratch { first_legs, last_legs, hops, touched, open } = scratch;
         hops.resize(hops.len().max(self.corners.all.len()), UNREACHED);
         touched.drain(..).for_each(|corner| hops[corner as usize] = UNREACHED);
@@ -224,9 +225,9 @@ impl Router {
         }
     }
 
-    fn follow(&self, hops: &[Hop], mut corner: u32, path: &mut Vec<Vec2>) {
+    fn follow(&self, hops: &[Hop], mut corner: u32, path: &mut Vec<Bend>) {
         while corner != NONE {
-            path.push(self.corners.all[corner as usize].at);
+            path.push(self.corners.all[corner as usize].at.into());
             corner = hops[corner as usize].next;
         }
     }

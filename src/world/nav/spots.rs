@@ -20,12 +20,13 @@ pub(in crate::world) struct Spot {
     pub terrain: Terrain,
 }
 
-/// A step to an adjacent spot.
+/// A step to an adjacent spot, or across a link.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::world) struct Edge {
     pub to: u32,
     /// In metres of plain floor.
     pub effort: f32,
+    pub is_link: bool,
 }
 
 /// A member of a neighbourhood, which lists them from the nearest out, starting with its own spot.
@@ -42,13 +43,17 @@ pub(in crate::world) struct Nearby {
 pub(in crate::world) struct Spots {
     all: Vec<Spot>,
     of_cell: Vec<u32>,
+    spacing: f32,
     edges: Vec<Box<[Edge]>>,
+    /// Each link's exit, and the step back from there to its entry.
+    links_back: Vec<(u32, Edge)>,
     neighbourhoods: Vec<OnceLock<Box<[Nearby]>>>,
     views: Vec<OnceLock<Box<[u32]>>>,
 }
 
 impl Spots {
-    pub fn new(ground: &Ground) -> Self {
+    /// Each link is an entry, an exit and an effort.
+    pub fn new(ground: &Ground, links: impl Iterator<Item = (Vec2, Vec2, f32)>) -> Self {
         let grid = ground.grid();
         let (all, of_cell) = gather(ground);
         let mut edges = vec![Vec::<Edge>::new(); all.len()];
@@ -58,17 +63,38 @@ impl Spots {
                 if to != from && edges[from as usize].iter().all(|edge| edge.to != to) {
                     let (start, end) = (all[from as usize], all[to as usize]);
                     let slowness = start.terrain.slowness().midpoint(end.terrain.slowness());
-                    edges[from as usize].push(Edge { to, effort: start.at.distance(end.at) * slowness });
+                    edges[from as usize].push(Edge {
+                        to,
+                        effort: start.at.distance(end.at) * slowness,
+                        is_link: false,
+                    });
                 }
             }
         }
+        let mut links_back = Vec::new();
+        for (entry, exit, effort) in links {
+            let [entry, exit] = [entry, exit].map(|end| ground.floor_index(end).map(|cell| of_cell[cell]));
+            if let Some((entry, exit)) = entry.zip(exit) {
+                // With no effort at all, the way to a goal could lead round in a circle.
+                let edge = Edge { to: exit, effort: effort.max(0.1), is_link: true };
+                edges[entry as usize].push(edge);
+                links_back.push((exit, Edge { to: entry, ..edge }));
+            }
+        }
         Self {
+            links_back,
+            spacing: block_side(ground) as f32 * ground.cell_size(),
             edges: edges.into_iter().map(Vec::into_boxed_slice).collect(),
             neighbourhoods: all.iter().map(|_| OnceLock::new()).collect(),
             views: all.iter().map(|_| OnceLock::new()).collect(),
             all,
             of_cell,
         }
+    }
+
+    /// Metres between neighbours.
+    pub fn spacing(&self) -> f32 {
+        self.spacing
     }
 
     pub fn count(&self) -> usize {
@@ -88,6 +114,13 @@ impl Spots {
         &self.edges[spot as usize]
     }
 
+    /// The steps that lead to a spot, reversed.
+    pub fn edges_back(&self, spot: u32) -> impl Iterator<Item = &Edge> {
+        let links = self.links_back.iter().filter(move |(exit, _)| *exit == spot).map(|(_, edge)| edge);
+        self.edges(spot).iter().filter(|edge| !edge.is_link).chain(links)
+    }
+
+    /// The nearest spots on foot.
     pub fn neighbourhood(&self, spot: u32) -> &[Nearby] {
         self.neighbourhoods[spot as usize].get_or_init(|| {
             let mut found: Vec<Nearby> = Vec::with_capacity(NEIGHBOURHOOD);
@@ -99,7 +132,7 @@ impl Spots {
                 if found.iter().any(|known| known.spot == next.spot) {
                     continue;
                 }
-                for edge in self.edges(next.spot) {
+                for edge in self.edges(next.spot).iter().filter(|edge| !edge.is_link) {
                     open.push(effort + edge.effort, offers.len() as u32);
                     offers.push(Nearby { spot: edge.to, parent: found.len() as u32, effort: effort + edge.effort });
                 }
@@ -125,10 +158,15 @@ impl Spots {
     }
 }
 
+/// In cells.
+fn block_side(ground: &Ground) -> i32 {
+    (1.0 / ground.cell_size()).round().max(1.0) as i32
+}
+
 /// Makes a spot of each connected piece of floor in each block of about a square metre, at its most central cell.
 fn gather(ground: &Ground) -> (Vec<Spot>, Vec<u32>) {
     let grid = ground.grid();
-    let side = (1.0 / ground.cell_size()).round().max(1.0) as i32;
+    let side = block_side(ground);
     let block = |(column, row): (i32, i32)| (column / side, row / side);
     let (mut all, mut of_cell) = (Vec::new(), vec![NONE; grid.cells().len()]);
     let mut piece = Vec::new();

@@ -2,72 +2,125 @@
 
 use glam::Vec2;
 
+use super::bend::{Bend, Passage};
 use super::ground::{Ground, NoRoute};
-use super::map::Navigator;
+use super::map::{Navigator, Traveller};
 
 #[derive(Debug, Clone)]
 pub(in crate::world) struct Walker {
     pub at: Vec2,
-    /// Where it was when the tick began.
+    /// Where it was when the tick began, or where it came out of a link during it.
     pub was_at: Vec2,
-    path: Vec<Vec2>,
+    /// The link that it is on. It cannot stop or turn back there.
+    pub transit: Option<Transit>,
+    path: Vec<Bend>,
     next: usize,
+    /// `next` when the tick began.
+    was_next: usize,
+}
+
+/// A crossing under way. The body is at the entry for the first half of the time, and at the exit for the rest.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Transit {
+    pub exit: Vec2,
+    pub passage: Passage,
+    /// In seconds.
+    elapsed: f32,
 }
 
 impl Walker {
     pub fn new(at: Vec2) -> Self {
-        Self { at, was_at: at, path: Vec::with_capacity(32), next: 0 }
+        Self { at, was_at: at, transit: None, path: Vec::with_capacity(32), next: 0, was_next: 0 }
     }
 
-    /// Takes the quickest route to a position, and returns its cost. Without one, it stops.
-    pub fn go_to(&mut self, navigator: &mut Navigator, to: Vec2) -> Result<f32, NoRoute> {
+    /// Takes the quickest route to a position. Without one, it stops.
+    pub fn go_to(&mut self, navigator: &mut Navigator, traveller: Traveller, to: Vec2) -> Result<(), NoRoute> {
         self.stop();
-        navigator.route(self.at, to, &mut self.path)
+        self.go_on_to(navigator, traveller, to)
     }
 
-    /// Takes up a route that was found earlier.
-    pub fn follow(&mut self, path: &[Vec2]) {
+    /// Adds the quickest route from the end of the present one. Without one, it stops.
+    pub fn go_on_to(&mut self, navigator: &mut Navigator, traveller: Traveller, to: Vec2) -> Result<(), NoRoute> {
+        let from = self.ahead().last().map(|end| end.at).or(self.transit.map(|transit| transit.exit));
+        navigator.route(traveller, from.unwrap_or(self.at), to, &mut self.path).map(drop).inspect_err(|_| self.stop())
+    }
+
+    /// Takes up a route that is known to be free.
+    pub fn follow(&mut self, path: &[Bend]) {
         self.stop();
         self.path.extend(path);
     }
 
     pub fn stop(&mut self) {
         self.path.clear();
-        self.next = 0;
+        (self.next, self.was_next) = (0, 0);
     }
 
     /// The bends still to come, and then the destination.
-    pub fn ahead(&self) -> &[Vec2] {
+    pub fn ahead(&self) -> &[Bend] {
         &self.path[self.next..]
     }
 
     /// Whether it has no route, or is on the last leg and within `radius` of the end.
     pub fn has_arrived(&self, radius: f32) -> bool {
         match self.ahead() {
+            _ if self.is_crossing() => false,
             [] => true,
-            [end] => self.at.distance_squared(*end) <= radius * radius,
+            [end] => self.at.distance_squared(end.at) <= radius * radius,
             _ => false,
         }
     }
 
-    /// Spends one tick walking what would be `stride` metres on plain floor.
-    pub fn advance(&mut self, ground: &Ground, stride: f32) {
-        self.was_at = self.at;
-        let mut left = if ground.has_slow_ground() { stride / ground.terrain(self.at).slowness() } else { stride };
-        while let Some(&bend) = self.path.get(self.next) {
-            let gap = self.at.distance(bend);
-            if gap > left {
-                self.at += (bend - self.at) * (left / gap);
-                return;
-            }
-            self.at = bend;
-            self.next += 1;
-            left -= gap;
+    /// Whether it will spend the next tick on a link too.
+    pub fn is_crossing(&self) -> bool {
+        self.transit.is_some_and(|transit| !is_over(transit.elapsed, transit.passage.time))
+    }
+
+    /// Begins a tick, in which it stands unless it is then told to advance.
+    pub fn rest(&mut self) {
+        (self.was_at, self.was_next) = (self.at, self.next);
+        if !self.is_crossing() {
+            self.transit = None;
         }
     }
 
-    /// Spends one tick standing.
-    pub fn rest(&mut self) {
-        self.was_at = self.at;
+    /// Spends a tick of `dt` seconds on a link, or walking what would be `stride` metres on plain floor.
+    pub fn advance(&mut self, ground: &Ground, stride: f32, dt: f32) {
+        let mut left = if ground.has_slow_ground() { stride / ground.terrain(self.at).slowness() } else { stride };
+        while let Some(&Bend { at: bend, link }) = self.path.get(self.next).filter(|_| self.transit.is_none()) {
+            let gap = self.at.distance(bend);
+            match link {
+                // A crossing starts with a tick of its own, so that nobody walks and jumps in the same one.
+                Some(_) if self.at != self.was_at => return,
+                Some(passage) => self.transit = Some(Transit { exit: bend, passage, elapsed: 0.0 }),
+                None if gap > left => return self.at += (bend - self.at) * (left / gap),
+                None => (self.at, left) = (bend, left - gap),
+            }
+            self.next += 1;
+        }
+        if let Some(transit) = &mut self.transit {
+            transit.elapsed += dt;
+            if is_over(transit.elapsed, transit.passage.time / 2.0) {
+                (self.at, self.was_at) = (transit.exit, transit.exit);
+            }
+        }
     }
+
+    /// Takes back this tick's walk and steps to `place` instead, unless that would put a wall in its way.
+    pub fn sidestep(&mut self, ground: &Ground, place: Vec2) -> bool {
+        let onward = self.path.get(self.was_next).filter(|_| self.at != self.was_at);
+        let free = ground.is_free(self.was_at, place) && onward.is_none_or(|bend| ground.is_free(place, bend.at));
+        if free {
+            if onward.is_none() {
+                self.stop();
+            }
+            (self.at, self.next) = (place, self.was_next);
+        }
+        free
+    }
+}
+
+/// Allows for rounding in a sum of ticks.
+fn is_over(elapsed: f32, time: f32) -> bool {
+    elapsed >= time - 0.001
 }

@@ -1,0 +1,41 @@
+//! Keeping guards out of each other.
+
+use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+
+use glam::Vec2;
+
+use super::body::Guard;
+use crate::world::nav::Ground;
+
+/// Seconds of being held up after which a guard squeezes past, so that two never block a corridor for good.
+const PATIENCE: f64 = 2.0;
+/// The turns to try, as rotations. Everyone tries the right first, so two who meet head on pass each other.
+const TURNS: [Vec2; 5] =
+    [Vec2::new(DIAGONAL, DIAGONAL), Vec2::new(DIAGONAL, -DIAGONAL), Vec2::Y, Vec2::NEG_Y, Vec2::ZERO];
+
+/// Amends the step that a guard has just taken, if it comes too near another. `held_up` counts such ticks in a row.
+pub(super) fn keep_apart(guards: &mut [Guard], index: usize, ground: &Ground, held_up: &mut u32) {
+    let (before, rest) = guards.split_at_mut(index);
+    let Some((guard, after)) = rest.split_first_mut() else { return };
+    let (was_at, at, gap) = (guard.body.was_at, guard.body.at, guard.model.separation);
+    let others = || before.iter().chain(&*after).filter(|other| !other.down).map(|other| other.body.at);
+    let crowding =
+        |place: Vec2| others().filter(move |&other| other.distance(place) < gap && ground.is_open(other, at));
+
+    let Some(nearest) = crowding(at).next() else { return *held_up = 0 };
+    if at == was_at {
+        // Only an episode's start, or a squeeze, leaves two standing too close. A post stands firm.
+        if !guard.round.is_post() {
+            let stride = guard.model.patrol_stride / ground.terrain(at).slowness();
+            guard.body.sidestep(ground, at + (at - nearest).normalize_or(guard.state.facing.perp()) * stride);
+        }
+        return;
+    }
+    let is_no_closer = |place: Vec2| crowding(place).all(|other| other.distance(place) >= other.distance(was_at));
+    if is_no_closer(at) || *held_up >= guard.model.ticks(PATIENCE) {
+        return;
+    }
+    *held_up += 1;
+    let places = TURNS.map(|turn| was_at + turn.rotate(at - was_at));
+    places.into_iter().any(|place| is_no_closer(place) && guard.body.sidestep(ground, place));
+}

@@ -1,0 +1,69 @@
+//! What can be wrong with a level, and where.
+
+use std::fmt;
+
+use super::grid::Point;
+
+/// A part of a level, for pointing at it. Indices count from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The map.
+    Grid,
+    /// `cell_size`.
+    CellSize,
+    /// The intruder's starts and goals as a whole.
+    Intruder,
+    /// One start.
+    Start(usize),
+    /// One goal.
+    Goal(usize),
+    /// One guard as a whole.
+    Guard(usize),
+    /// A guard, and a point of its route.
+    Stop(usize, usize),
+    /// One link.
+    Link(usize),
+    /// One waypoint of the network.
+    Waypoint(usize),
+    /// One edge of the network.
+    Edge(usize),
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Grid => write!(f, "the map"),
+            Self::CellSize => write!(f, "`cell_size`"),
+            Self::Intruder => write!(f, "the intruder"),
+            Self::Start(start) => write!(f, "start {}", start + 1),
+            Self::Goal(goal) => write!(f, "goal {}", goal + 1),
+            Self::Guard(guard) => write!(f, "guard {}", guard + 1),
+            Self::Stop(guard, stop) => write!(f, "point {} of guard {}", stop + 1, guard + 1),
+            Self::Link(link) => write!(f, "link {}", link + 1),
+            Self::Waypoint(waypoint) => write!(f, "waypoint {}", waypoint + 1),
+            Self::Edge(edge) => write!(f, "edge {}", edge + 1),
+        }
+    }
+}
+
+/// Why a level cannot be played.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct LevelError {
+    /// The part at fault.
+    pub part: Part,
+    /// What is wrong.
+    pub message: String,
+    /// How to mend it.
+    pub help: String,
+}
+
+pub(super) fn refuse<T>(part: Part, problem: impl fmt::Display, help: impl Into<String>) -> Result<T, LevelError> {
+    Err(LevelError { part, message: format!("{part} {problem}"), help: help.into() })
+}
+
+pub(super) fn show([column, row]: Point) -> String {
+    format!("[{column}, {row}]")
+}

@@ -1,0 +1,95 @@
+//! Checks that everyone can get to where a level sends them.
+
+use super::error::{LevelError, Part, refuse, show};
+use super::grid::{Grid, Point};
+use super::layout::{Level, Patrol, Placement};
+use super::link::Who;
+
+type Named = (Part, Point);
+
+/// Where guards, or intruders, can get to on foot and by links.
+struct Reach<'a> {
+    grid: &'a Grid,
+    regions: &'a [u32],
+    /// From one region to another.
+    crossings: Vec<(usize, usize)>,
+}
+
+impl Level {
+    /// Every point must already be on the floor.
+    pub(super) fn check_routes(&self) -> Result<(), LevelError> {
+        let regions = self.grid.regions();
+        let [intruders, guards] = [Who::Intruders, Who::Guards].map(|party| Reach::new(self, &regions, party));
+
+        let goal = |index| (Part::Goal(index), self.goals[index]);
+        for (index, &start) in self.starts.iter().enumerate() {
+            intruders.check((Part::Start(index), start), goal(0))?;
+        }
+        (1..self.goals.len()).try_for_each(|index| intruders.check(goal(index - 1), goal(index)))?;
+
+        let waypoint = |index: usize| (Part::Waypoint(index), self.network.waypoints[index].1);
+        let mut steps = Vec::new();
+        for (edge, from, to) in self.network.steps() {
+            let blame = |error| LevelError { part: Part::Edge(edge), ..error };
+            guards.check(waypoint(from), waypoint(to)).map_err(blame)?;
+            steps.push((from, to));
+        }
+
+        for (index, placement) in self.guards.iter().enumerate() {
+            let stop = |stop| (Part::Stop(index, stop), placement.route[stop]);
+            // A wanderer can go between any two of its points if it can go round them all.
+            let patrol = if placement.patrol == Patrol::Wander { Patrol::Loop } else { placement.patrol };
+            for (from, to) in patrol.legs(placement.route.len()) {
+                match placement {
+                    Placement { algorithm: Some(_), .. } => self.check_on_network(&steps, stop(from), stop(to))?,
+                    _ => guards.check(stop(from), stop(to))?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_on_network(&self, steps: &[(usize, usize)], from: Named, to: Named) -> Result<(), LevelError> {
+        let waypoint = |(part, point): Named| match self.network.at(point) {
+            Some(index) => Ok(index),
+            None => refuse(part, "is not a waypoint", "a guard on the network stops only at its waypoints; name one"),
+        };
+        let (start, end) = (waypoint(from)?, waypoint(to)?);
+        if leads(steps, start, end) {
+            return Ok(());
+        }
+        let [start, end] = [start, end].map(|index| &self.network.waypoints[index].0);
+        refuse(to.0, format_args!("is `{end}`, which no edges lead to from `{start}`"), "add an edge to the network")
+    }
+}
+
+impl<'a> Reach<'a> {
+    fn new(level: &'a Level, regions: &'a [u32], party: Who) -> Self {
+        let mut reach = Self { grid: &level.grid, regions, crossings: Vec::new() };
+        let crossings = level.links.iter().flat_map(|link| link.crossings(party));
+        reach.crossings = crossings.map(|(entry, exit)| (reach.region(entry), reach.region(exit))).collect();
+        reach
+    }
+
+    fn region(&self, point: Point) -> usize {
+        let (column, row) = Grid::cell_of(point);
+        self.regions[self.grid.index(column, row)] as usize
+    }
+
+    fn check(&self, (from_part, from): Named, (to_part, to): Named) -> Result<(), LevelError> {
+        if leads(&self.crossings, self.region(from), self.region(to)) {
+            return Ok(());
+        }
+        let problem = format_args!("at {} cannot be reached from {from_part} at {}", show(to), show(from));
+        refuse(to_part, problem, "move one of them, or open a way between them; a diagonal gap is not one")
+    }
+}
+
+/// Whether one-way steps lead from one node to another.
+fn leads(steps: &[(usize, usize)], from: usize, to: usize) -> bool {
+    let (mut reached, mut pending) = (std::collections::BTreeSet::from([from]), vec![from]);
+    while let Some(node) = pending.pop().filter(|_| !reached.contains(&to)) {
+        pending.extend(steps.iter().filter(|step| step.0 == node && reached.insert(step.1)).map(|step| step.1));
+    }
+    reached.contains(&to)
+}

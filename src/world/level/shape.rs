@@ -1,0 +1,97 @@
+//! Checks on a level that do not need its map.
+
+use super::error::{LevelError, Part, refuse};
+use super::layout::{Level, Patrol, Placement};
+use crate::brain::NameError;
+
+/// Ways between each pair of a level's links, and of a wanderer's waypoints, are kept in tables.
+const MAX_LINKS: usize = 256;
+const MAX_WANDERED_WAYPOINTS: usize = 64;
+const MAX_WAYPOINTS: usize = 2000;
+
+impl Level {
+    pub(super) fn check_shape(&self) -> Result<(), LevelError> {
+        if !(0.01..=100.0).contains(&self.cell_size) {
+            let help = "write the side of one cell in metres, from 0.01 to 100";
+            return refuse(Part::CellSize, format_args!("cannot be {}", self.cell_size), help);
+        }
+        if self.starts.is_empty() || self.goals.is_empty() {
+            let help = "write `intruder: {starts: [[column, row]], goals: [[column, row]]}`";
+            return refuse(Part::Intruder, "needs a start and a goal", help);
+        }
+        for (index, guard) in self.guards.iter().enumerate() {
+            check_placement(Part::Guard(index), guard)?;
+            self.check_squad(index)?;
+        }
+        if self.links.len() > MAX_LINKS {
+            return refuse(Part::Link(MAX_LINKS), "is one too many", format!("keep at most {MAX_LINKS}"));
+        }
+        if let Some(link) = self.links.iter().position(|link| !(0.0..=3600.0).contains(&link.time)) {
+            let problem = format_args!("cannot take {} s", self.links[link].time);
+            return refuse(Part::Link(link), problem, "write a time from 0 to 3600 seconds");
+        }
+        self.check_network()
+    }
+
+    fn check_squad(&self, index: usize) -> Result<(), LevelError> {
+        let (part, guard) = (Part::Guard(index), &self.guards[index]);
+        if guard.name.is_some() && self.guards[..index].iter().any(|earlier| earlier.name == guard.name) {
+            return refuse(part, "has the same name as an earlier one", "rename one of them");
+        }
+        let Some(name) = &guard.follows else { return Ok(()) };
+        if *guard != (Placement { name: guard.name.clone(), kind: guard.kind.clone(), ..Placement::following(name) }) {
+            return refuse(part, "both follows and patrols", "a follower takes only `follows`, `kind` and `name`");
+        }
+        match self.leader_of(index) {
+            Some(leader) if self.guards[leader].follows.is_none() => Ok(()),
+            Some(_) => refuse(part, format_args!("follows `{name}`, itself a follower"), "follow a guard with a route"),
+            None => {
+                let names = || self.guards.iter().filter_map(|guard| guard.name.as_deref());
+                let help = match names().next() {
+                    Some(_) => NameError::unknown("guard", name, names()).help,
+                    None => format!("add `name: {name}` to its leader"),
+                };
+                refuse(part, format_args!("follows `{name}`, but no guard has that name"), help)
+            }
+        }
+    }
+
+    fn check_network(&self) -> Result<(), LevelError> {
+        let network = &self.network;
+        if network.waypoints.len() > MAX_WAYPOINTS {
+            return refuse(Part::Waypoint(MAX_WAYPOINTS), "is one too many", format!("keep at most {MAX_WAYPOINTS}"));
+        }
+        for (index, edge) in network.edges.iter().enumerate() {
+            if let Some(name) = [&edge.from, &edge.to].into_iter().find(|name| network.named(name).is_none()) {
+                let error = NameError::unknown("waypoint", name, network.waypoints.iter().map(|(name, _)| &**name));
+                return refuse(Part::Edge(index), format_args!("names an {}", error.message), error.help);
+            }
+            if !(0.001..=1000.0).contains(&edge.weight) {
+                let help = "write a factor on its walking time, from 0.001 to 1000";
+                return refuse(Part::Edge(index), format_args!("cannot weigh {}", edge.weight), help);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_placement(part: Part, guard: &Placement) -> Result<(), LevelError> {
+    if guard.route.is_empty() && guard.follows.is_none() {
+        return refuse(part, "has an empty route", "give it at least one `[column, row]` point");
+    }
+    if guard.facing.is_some_and(|facing| !facing.is_finite()) {
+        return refuse(part, "faces no direction", "write `facing` in degrees: 0 is right and 90 is down");
+    }
+    if guard.algorithm.is_some() && guard.patrol == Patrol::Wander && guard.route.len() > MAX_WANDERED_WAYPOINTS {
+        return refuse(part, "wanders between too many waypoints", format!("name at most {MAX_WANDERED_WAYPOINTS}"));
+    }
+    let Some(waits) = &guard.waits else { return Ok(()) };
+    if waits.len() != guard.route.len() {
+        let problem = format_args!("has {} waits for {} points", waits.len(), guard.route.len());
+        return refuse(part, problem, "write one wait for each point of the route");
+    }
+    match waits.iter().find(|wait| !(0.0..=3600.0).contains(*wait)) {
+        Some(wait) => refuse(part, format_args!("cannot wait {wait} s"), "write waits from 0 to 3600 seconds"),
+        None => Ok(()),
+    }
+}

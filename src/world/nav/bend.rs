@@ -1,0 +1,25 @@
+//! The points that routes are made of.
+
+use glam::Vec2;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::world) struct Bend {
+    pub at: Vec2,
+    /// How it is reached from the bend before, if not on foot.
+    pub link: Option<Passage>,
+}
+
+/// The crossing of a link.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::world) struct Passage {
+    /// In seconds.
+    pub time: f32,
+    /// Whether a guard could follow.
+    pub open_to_guards: bool,
+}
+
+impl From<Vec2> for Bend {
+    fn from(at: Vec2) -> Self {
+        Self { at, link: None }
+    }
+}

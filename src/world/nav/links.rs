@@ -1,0 +1,113 @@
+//! Routes that may cross links: a small search over the links, with walks between them.
+
+use std::sync::OnceLock;
+
+use glam::Vec2;
+
+use super::bend::{Bend, Passage};
+use super::ground::{Ground, NoRoute};
+use crate::world::level::{Link, Who};
+
+/// One way across a link.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Crossing {
+    pub entry: Vec2,
+    pub exit: Vec2,
+    pub passage: Passage,
+}
+
+/// The crossings that are open to guards, or to intruders.
+#[derive(Debug)]
+pub(super) struct Links {
+    pub crossings: Vec<Crossing>,
+    /// From each crossing's exit, the cost of the walk to each entry.
+    walks: Vec<OnceLock<Box<[f32]>>>,
+}
+
+/// The search's state at one crossing.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Label {
+    /// To be at its exit.
+    cost: f32,
+    previous: Option<usize>,
+    /// The crossing after it on the best route, once that is known.
+    next: Option<usize>,
+    settled: bool,
+}
+
+/// Appends a walk's bends to a path, and returns its cost.
+pub(super) type Walk<'a> = &'a mut dyn FnMut(Vec2, Vec2, &mut Vec<Bend>) -> Result<f32, NoRoute>;
+
+impl Links {
+    pub fn new(ground: &Ground, links: &[Link], party: Who) -> Self {
+        let place = |point| ground.standing_room(ground.position(point));
+        let crossings = links.iter().flat_map(|link| {
+            let passage = Passage { time: link.time, open_to_guards: link.who != Who::Intruders };
+            link.crossings(party).map(move |(entry, exit)| Crossing { entry: place(entry), exit: place(exit), passage })
+        });
+        let crossings: Vec<Crossing> = crossings.collect();
+        Self { walks: crossings.iter().map(|_| OnceLock::new()).collect(), crossings }
+    }
+
+    /// Appends the quickest route to `path`. A link costs the metres that could be walked in its time at `speed`.
+    pub fn route(
+        &self,
+        (from, to): (Vec2, Vec2),
+        speed: f32,
+        walk: Walk,
+        labels: &mut Vec<Label>,
+        path: &mut Vec<Bend>,
+    ) -> Result<f32, NoRoute> {
+        let mut cost_of = |from, to| {
+            let length = path.len();
+            let cost = walk(from, to, path);
+            path.truncate(length);
+            cost
+        };
+        let on_foot = cost_of(from, to);
+        let (mut best, mut last) = (on_foot.unwrap_or(f32::INFINITY), None);
+        let toll = |crossing: &Crossing| crossing.passage.time * speed;
+
+        labels.clear();
+        labels.extend(self.crossings.iter().map(|crossing| {
+            let promising = from.distance(crossing.entry) + toll(crossing) < best;
+            let approach = promising.then(|| cost_of(from, crossing.entry).ok()).flatten().unwrap_or(f32::INFINITY);
+            Label { cost: approach + toll(crossing), previous: None, next: None, settled: false }
+        }));
+        while let Some(index) = cheapest_open(labels).filter(|&index| labels[index].cost < best) {
+            let (exit, so_far) = (self.crossings[index].exit, labels[index].cost);
+            labels[index].settled = true;
+            if so_far + exit.distance(to) < best
+                && let Some(rest) = cost_of(exit, to).ok().filter(|rest| so_far + rest < best)
+            {
+                (best, last) = (so_far + rest, Some(index));
+            }
+            let walks = self.walks[index].get_or_init(|| {
+                self.crossings.iter().map(|next| cost_of(exit, next.entry).unwrap_or(f32::INFINITY)).collect()
+            });
+            for ((label, crossing), walk) in labels.iter_mut().zip(&self.crossings).zip(walks) {
+                if so_far + walk + toll(crossing) < label.cost {
+                    (label.cost, label.previous) = (so_far + walk + toll(crossing), Some(index));
+                }
+            }
+        }
+
+        let mut first = None;
+        while let Some(index) = last {
+            labels[index].next = first.replace(index);
+            last = labels[index].previous;
+        }
+        let mut here = from;
+        for index in std::iter::successors(first, |&index| labels[index].next) {
+            let Crossing { entry, exit, passage } = self.crossings[index];
+            walk(here, entry, path)?;
+            path.push(Bend { at: exit, link: Some(passage) });
+            here = exit;
+        }
+        walk(here, to, path).map(|_| best)
+    }
+}
+
+fn cheapest_open(labels: &[Label]) -> Option<usize> {
+    (0..labels.len()).filter(|&index| !labels[index].settled).min_by(|&a, &b| labels[a].cost.total_cmp(&labels[b].cost))
+}
