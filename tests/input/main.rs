@@ -10,3 +10,4 @@ mod levels;
 mod maps;
 mod profiles;
 mod saved_files;
+mod ways;

@@ -2,10 +2,14 @@
 
 mod brain;
 mod chase;
+mod hunting;
 mod intruders;
+mod links;
 mod motion;
+mod networks;
 mod patrols;
 mod profile;
 mod routes;
 mod scene;
 mod senses;
+mod squads;

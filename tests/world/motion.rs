@@ -1,6 +1,6 @@
 //! What holds for everyone, on any level.
 
-use guardtune::world::{Episode, Grid, Intruder, Patrol, Placement, Point, Style, Terrain};
+use guardtune::world::{Episode, Grid, Intruder, Link, Patrol, Placement, Point, Style, Terrain};
 use proptest::prelude::*;
 
 use crate::routes::{drawing, is_clear};
@@ -21,8 +21,20 @@ fn scene(drawing: &str, picks: [prop::sample::Index; 8]) -> Option<Scene> {
     Some(scene.set("hearing.radius", 5.0).set("move.chase_speed", 3.0).set("attack.range", 0.3))
 }
 
+fn with_every_mechanism(mut scene: Scene) -> Scene {
+    let level = &mut scene.level;
+    let mut drop = Link::new(level.guards[0].route[0], level.goals[0], 0.3);
+    drop.one_way = true;
+    level.links = vec![Link::new(level.starts[0], level.guards[1].route[0], 1.0), drop];
+    level.guards[0].name = Some("leader".into());
+    level.guards.extend([Placement::following("leader"), Placement::following("leader")]);
+    scene.profile.set_choice("search.method", "occupancy").unwrap();
+    let scene = scene.set("move.separation", 0.8).set("patrol.wander_interval", 2.0).set("call_out.radius", 8.0);
+    scene.set("attack.damage", 20.0).set("attack.wind_up", 0.2)
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(200) })]
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(400) })]
 
     #[test]
     fn nobody_enters_a_wall_or_exceeds_their_speed(
@@ -30,18 +42,32 @@ proptest! {
         picks in any::<[prop::sample::Index; 8]>(),
         cell_size in prop::sample::select(vec![0.25f32, 0.5, 1.0, 1.0, 3.0]),
         tick_rate in prop::sample::select(vec![2u32, 10, 30]),
+        everything in any::<bool>(),
         style in prop::sample::select(Style::ALL),
     ) {
         let Some(mut scene) = scene(&drawing, picks) else { return Ok(()) };
         (scene.level.cell_size, scene.sim.tick_rate) = (cell_size, tick_rate);
-        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &Intruder::new("test", style), 7)));
-        let guards = take.guards.iter().map(|poses| (poses.iter().map(|pose| pose.at).collect(), 3.0));
-        let room = (0.3 / cell_size).min(0.45) - 0.01;
-        for (path, speed) in guards.chain([(take.intruder.clone(), 4.5 * 1.1)]) {
-            let path: Vec<Point> = path;
-            prop_assert!(path.iter().all(|&at| is_clear(&scene.level.grid, at, room, |cell: Terrain| !cell.is_walkable())));
-            let longest = path.windows(2).map(|step| distance(step[0], step[1]) * cell_size).fold(0.0, f32::max);
-            prop_assert!(longest <= speed / tick_rate as f32 + 1e-4, "{longest}");
+        if everything {
+            scene = with_every_mechanism(scene);
+        }
+        let mut intruder = Intruder::new("test", style);
+        intruder.takedowns = everything;
+        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &intruder, 7)));
+
+        let guards = take.guards.iter().map(|poses| (poses.iter().map(|pose| (pose.at, pose.on_link)).collect(), 3.0));
+        let intruder: Vec<(Point, bool)> = take.intruder.iter().copied().zip(take.intruder_on_link.clone()).collect();
+        let (grid, room) = (&scene.level.grid, (0.3 / cell_size).min(0.45) - 0.01);
+        let ends: Vec<Point> = scene.level.links.iter().flat_map(|link| [link.from, link.to]).collect();
+        for (path, speed) in guards.chain([(intruder, 4.5 * 1.1)]) {
+            for step in path.windows(2) {
+                let ((from, _), (to, on_link)) = (step[0], step[1]);
+                prop_assert!(is_clear(grid, to, room, |cell: Terrain| !cell.is_walkable()));
+                if on_link {
+                    prop_assert!([from, to].iter().all(|&at| ends.iter().any(|&end| distance(at, end) < 1e-3)));
+                } else {
+                    prop_assert!(distance(from, to) * cell_size <= speed / tick_rate as f32 + 1e-4, "{from:?} to {to:?}");
+                }
+            }
         }
     }
 }

@@ -23,6 +23,7 @@ pub struct Pose {
     pub role: Role,
     pub awareness: f32,
     pub sees: bool,
+    pub on_link: bool,
 }
 
 pub struct Take {
@@ -30,6 +31,8 @@ pub struct Take {
     /// By guard, then by tick.
     pub guards: Vec<Vec<Pose>>,
     pub intruder: Vec<Point>,
+    pub intruder_on_link: Vec<bool>,
+    pub health: Vec<f32>,
 }
 
 impl Scene {
@@ -83,17 +86,27 @@ impl Scene {
 
 impl Take {
     pub fn of(episode: Episode) -> Self {
-        let (mut guards, mut intruder) = (Vec::new(), Vec::new());
+        let (mut guards, mut intruder, mut intruder_on_link, mut health) = (vec![], vec![], vec![], vec![]);
         let outcome = episode.run(&mut |frame: &Frame| {
             intruder.push(frame.intruder.at);
+            intruder_on_link.push(frame.intruder.on_link);
+            health.push(frame.intruder.health);
             guards.resize(frame.guards.len(), Vec::new());
             for (poses, guard) in guards.iter_mut().zip(&frame.guards) {
                 let (at, facing, role, awareness, sees) =
                     (guard.at, guard.facing, guard.role, guard.awareness, guard.sees);
-                poses.push(Pose { at, facing, state: guard.state.to_owned(), role, awareness, sees });
+                poses.push(Pose {
+                    at,
+                    facing,
+                    state: guard.state.to_owned(),
+                    role,
+                    awareness,
+                    sees,
+                    on_link: guard.on_link,
+                });
             }
         });
-        Self { outcome, guards, intruder }
+        Self { outcome, guards, intruder, intruder_on_link, health }
     }
 
     /// Each tick at which a guard changed state, and the state that it entered.
