@@ -1,5 +1,5 @@
 # A squad, call-outs, two floors and a river, against players who do and do not use takedowns.
-profile: ../configs/guards/garrison.yaml
+profile: ../configs/guards/soldier.yaml
 tuned: ../configs/tuned/keep.yaml
 levels: [../configs/levels/keep.yaml]
 intruders:

@@ -48,10 +48,10 @@ impl Guard<'_> {
         let (round, model) = (self.round, self.model);
         let restless = wanders && (1..=self.state.timer).contains(&model.wander_interval);
         let leaving = self.state.at_stop.then_some(self.state.stop);
-        if leaving.is_some() || restless || self.state.status == MoveStatus::Failed {
+        if self.state.stop_done || restless || self.state.status == MoveStatus::Failed {
             let count = round.stops.len();
             self.state.stop = if wanders { self.stream.index(count) } else { (self.state.stop + 1) % count };
-            (self.state.at_stop, self.state.destination, self.state.timer) = (false, None, 0);
+            (self.state.stop_done, self.state.destination, self.state.timer) = (false, None, 0);
         }
         self.state.timer += 1;
         let stop = round.stops[self.state.stop];
@@ -71,9 +71,10 @@ impl Guard<'_> {
             _ => self.face_the_way(),
         }
         if self.state.status == MoveStatus::Arrived {
-            self.state.at_stop = true;
+            // A post is not where its guard has wandered off to.
+            (self.state.stop_done, self.state.at_stop) = (true, to_post || !round.is_post());
             self.state.last_stop = (self.state.stop, 0);
-            if stop.wait.unwrap_or(model.wait) <= 0.0 {
+            if stop.wait.filter(|_| self.state.at_stop).unwrap_or(model.wait) <= 0.0 {
                 self.state.status = MoveStatus::UnderWay;
             }
         }
@@ -153,6 +154,7 @@ impl Guard<'_> {
     pub(super) fn set_off(&mut self, navigator: &mut Navigator, stride: f32, via: Option<&[Vec2]>, place: Vec2) {
         let traveller = Traveller { party: Who::Guards, speed: stride / self.model.dt as f32, straight: via.is_some() };
         self.body.stop();
+        self.state.at_stop = false;
         let found = via
             .into_iter()
             .flatten()

@@ -45,6 +45,9 @@ pub(in crate::world) struct GuardState {
     /// Where it is going; `None` until the action has picked a place.
     pub(super) destination: Option<Vec2>,
     pub(super) status: MoveStatus,
+    /// It has been to that stop, so its patrol goes on to the next.
+    pub(super) stop_done: bool,
+    /// It is there now, so the stop's wait and facing apply.
     pub(super) at_stop: bool,
     pub(super) last_known: Option<Vec2>,
     /// The middle of its sweep.
@@ -68,7 +71,8 @@ impl<'a> Guard<'a> {
             last_stop: (stop, 0),
             destination: None,
             status: MoveStatus::UnderWay,
-            at_stop: false,
+            stop_done: false,
+            at_stop: round.is_post(),
             last_known: None,
             gaze: facing,
             timer: 0,
@@ -80,10 +84,11 @@ impl<'a> Guard<'a> {
     /// A wanderer somewhere in its range, about to set off.
     pub fn wandering(model: &'a Model, round: &'a Round, navigator: &mut Navigator, mut stream: Stream) -> Self {
         let mut guard = Self::at_stop(model, round, stream.index(round.stops.len()), stream);
-        let range = if round.is_on_network() { 0.0 } else { model.wander_radius };
+        let range = if round.is_on_network() || round.is_post() { 0.0 } else { model.wander_radius };
         guard.body = Walker::new(place_near(navigator, &mut guard.stream, guard.body.at, range));
-        guard.state.facing = guard.stream.in_disc().normalize_or(Vec2::X);
-        guard.state.at_stop = true;
+        guard.state.facing =
+            if round.is_post() { guard.state.facing } else { guard.stream.in_disc().normalize_or(Vec2::X) };
+        guard.state.stop_done = true;
         guard
     }
 
@@ -141,10 +146,7 @@ impl<'a> Guard<'a> {
         self.percept.called = matches!(self.lead, Some((Lead::Call, _)));
         self.percept.found_body = matches!(self.lead, Some((Lead::Body, _)));
         self.percept.movement = self.state.status;
-        // A post's endless wait is for the post itself, and not for wherever its brain has it wander.
-        let stop = self.round.stops[self.state.stop];
-        self.percept.wait =
-            stop.wait.filter(|wait| self.state.at_stop && (wait.is_finite() || stop.at == self.body.at));
+        self.percept.wait = self.round.stops[self.state.stop].wait.filter(|_| self.state.at_stop);
 
         self.state.intent = self.model.brain.think(&mut self.state.memory, &self.percept, self.model.dt);
         if self.state.intent.entered {

@@ -71,7 +71,8 @@ impl Squad {
         }
         // If the leader falls, the follower takes over its round from here.
         let state = &mut guard.state;
-        (state.stop, state.at_stop, state.destination, state.status) = (leader_stop, false, None, MoveStatus::UnderWay);
+        (state.stop, state.stop_done, state.at_stop) = (leader_stop, false, false);
+        (state.destination, state.status) = (None, MoveStatus::UnderWay);
         true
     }
 

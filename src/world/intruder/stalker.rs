@@ -49,7 +49,16 @@ impl<'a> Stalker<'a> {
             !guard.down && (near || guard.role() == Role::Chasing)
         });
         let (index, guard) = about.next().filter(|_| about.next().is_none())?;
-        let in_reach = guard.body.at.distance(here) <= STALKING_RANGE && ground.is_free(here, guard.body.at);
+        // A guard on the move can be caught only at a walk, and may turn round at any moment.
+        let audible =
+            guard.model.hearing_radius * controls.avatar.player.walk.noise as f32 >= guard.model.takedown_range;
+        let range = match guard.body.at == guard.body.was_at {
+            true => STALKING_RANGE,
+            false if audible => 0.0,
+            false => STALKING_RANGE / 2.0,
+        };
+        let in_reach =
+            guard.role() == Role::Calm && guard.body.at.distance(here) <= range && ground.is_free(here, guard.body.at);
         (in_reach && guard.has_its_back_to(here) && remaining(guard.body.at) < remaining(here)).then_some(index)
     }
 }
