@@ -88,7 +88,7 @@ impl<'a> Guard<'a> {
         guard.body = Walker::new(place_near(navigator, &mut guard.stream, guard.body.at, range));
         guard.state.facing =
             if round.is_post() { guard.state.facing } else { guard.stream.in_disc().normalize_or(Vec2::X) };
-        guard.state.stop_done = true;
+        (guard.state.stop_done, guard.state.at_stop) = (true, range == 0.0);
         guard
     }
 
