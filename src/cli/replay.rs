@@ -25,12 +25,13 @@ pub struct Args {
     /// The level to play [default: the first]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
-    /// A .jsonl file for a trace of every tick, or a .png or .svg file for a picture of the paths
+    /// A .html file for a page that plays it, .png or .svg for a picture of the paths, or .jsonl for a trace
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
 
 enum Format {
+    Page,
     Trace,
     Picture(PictureFormat),
 }
@@ -54,6 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         seed: eval_seed(experiment.tuning.seed, &level.name, &intruder.name, args.episode),
     };
     file.finish(match format {
+        Format::Page => replay.page().into_bytes(),
         Format::Trace => replay.trace(),
         Format::Picture(format) => replay.picture().encode(format),
     })?;
@@ -61,13 +63,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 fn format_of(path: &Path) -> Result<Format, Diagnostic> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl")) {
-        return Ok(Format::Trace);
-    }
-    PictureFormat::of(path).map(Format::Picture).ok_or_else(|| {
+    let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html") => Some(Format::Page),
+        Some("jsonl") => Some(Format::Trace),
+        _ => PictureFormat::of(path).map(Format::Picture),
+    };
+    format.ok_or_else(|| {
         Diagnostic::new("a replay cannot be written as this type of file")
             .in_flag(format!("--out {}", path.display()))
-            .help("end the name with .jsonl for a trace, or with .png or .svg for a picture")
+            .help("end the name with .html for a page that plays it, .png or .svg for a picture, or .jsonl for a trace")
     })
 }
 

@@ -1,10 +1,11 @@
 //! What is written: run folders, reports and replays.
 //!
 //! Each of these uses only those after it: `report`, `replay`, `run`, `episodes`, `map`, `picture`, `reading`, `words`,
-//! `sheet`, `file`.
+//! `html`, `sheet`, `file`.
 
 mod episodes;
 mod file;
+mod html;
 mod map;
 mod picture;
 mod reading;

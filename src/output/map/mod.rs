@@ -7,5 +7,5 @@ mod ways;
 
 pub(super) use level::level_figure;
 pub use level::level_picture;
-pub(super) use plan::{Plan, ray};
+pub(super) use plan::{Plan, look_of, ray};
 pub(super) use symbols::{arrowheads, badge};

@@ -82,7 +82,8 @@ pub fn ray(degrees: f32) -> Spot {
     Spot::from_angle(degrees.to_radians())
 }
 
-fn look_of(terrain: Terrain) -> Option<(&'static str, Colour)> {
+/// A terrain's name and colour. Plain floor is left as paper.
+pub fn look_of(terrain: Terrain) -> Option<(&'static str, Colour)> {
     match terrain {
         Terrain::Floor => None,
         Terrain::Wall => Some(("wall", Colour::hex(0x9aa3b0))),

@@ -60,8 +60,7 @@ impl Replay<'_> {
         plan.draw_errand();
         draw_ending(&mut plan, &paths, &outcome);
 
-        let title = format!("Episode {}: {} on {}", self.episode, self.intruder.name, level.name);
-        Figure { title, caption: self.tell(&outcome), body: plan.picture, legend: plan.legend }.sheet()
+        Figure { title: self.title(), caption: self.tell(&outcome), body: plan.picture, legend: plan.legend }.sheet()
     }
 }
 

@@ -29,6 +29,10 @@ impl Replay<'_> {
         self.tell(&self.play(|_| ()))
     }
 
+    pub(super) fn title(&self) -> String {
+        format!("Episode {}: {} on {}", self.episode, self.intruder.name, self.level.level().name)
+    }
+
     pub(super) fn play(&self, mut watch: impl FnMut(&Frame)) -> Outcome {
         let setup = Setup::new(self.level, self.profile, self.player, self.sim);
         Episode::new(&setup, self.intruder, self.seed).run(&mut watch)

@@ -1,0 +1,131 @@
+//! The episodes that one player offers.
+
+use minijinja::{Value, context};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::recording::Replay;
+use super::take::Take;
+use crate::output::html::{self, Templates, templates};
+use crate::output::map::look_of;
+use crate::world::{Level, Point, Terrain};
+
+/// What a page needs to include `player.html`.
+pub const PLAYER: Templates = templates!("web": "player.html", "player.css");
+
+const MODULES: [&str; 5] = [
+    include_str!("web/sight.js"),
+    include_str!("web/draw.js"),
+    include_str!("web/take.js"),
+    include_str!("web/screen.js"),
+    include_str!("web/player.js"),
+];
+
+/// Seconds that a clip which is cut short keeps before its opening moment.
+const LEAD_IN: u32 = 10;
+
+/// One episode, as one or more profiles play it.
+pub struct Clip<'a> {
+    pub title: String,
+    pub note: String,
+    /// The command that plays it again, if that is worth giving.
+    pub command: Option<String>,
+    /// The tick at which the player waits.
+    pub opens_at: u32,
+    /// At least one, each with its label. They are shown side by side.
+    pub replays: Vec<(&'a str, Replay<'a>)>,
+}
+
+/// Clips, recorded for `web/player.js`.
+#[derive(Serialize)]
+pub struct Reel<'a> {
+    terrains: Vec<Paint>,
+    levels: Vec<Stage<'a>>,
+    clips: Vec<Recorded>,
+}
+
+impl<'a> Reel<'a> {
+    /// Records the clips in about `room` keys, of some ten bytes each. An episode that needs more than its share is cut.
+    pub fn record(clips: &[Clip<'a>], room: usize) -> Self {
+        let takes: usize = clips.iter().map(|clip| clip.replays.len()).sum();
+        let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level.level()).collect();
+        levels.sort_by_key(|level| &level.name);
+        levels.dedup_by_key(|level| &level.name);
+        Self {
+            terrains: Terrain::ALL.iter().copied().filter_map(Paint::of).collect(),
+            levels: levels.into_iter().map(Stage::of).collect(),
+            clips: clips.par_iter().map(|clip| Recorded::new(clip, room / takes)).collect(),
+        }
+    }
+
+    /// What `player.html` takes as `player`.
+    pub fn content(&self) -> Value {
+        context! { reel => html::json(self), script => html::script(&MODULES) }
+    }
+}
+
+#[derive(Serialize)]
+struct Recorded {
+    title: String,
+    note: String,
+    command: Option<String>,
+    level: String,
+    tick_rate: u32,
+    /// The first tick that is recorded.
+    from: u32,
+    opens_at: u32,
+    takes: Vec<Take>,
+}
+
+impl Recorded {
+    fn new(clip: &Clip, room: usize) -> Self {
+        let (_, first) = clip.replays[0];
+        let (tick_rate, opens_at) = (first.sim.tick_rate, clip.opens_at);
+        let record = |from| -> Vec<Take> {
+            clip.replays.iter().map(|(label, replay)| Take::record(label, replay, from, room)).collect()
+        };
+        let (mut from, mut takes) = (0, record(0));
+        if takes.iter().any(|take| take.until < take.ticks) && opens_at > LEAD_IN * tick_rate {
+            from = opens_at - LEAD_IN * tick_rate;
+            takes = record(from);
+        }
+        let (title, note, command) = (clip.title.clone(), clip.note.clone(), clip.command.clone());
+        Self { title, note, command, level: first.level.level().name.clone(), tick_rate, from, opens_at, takes }
+    }
+}
+
+/// As much of a level as is drawn.
+#[derive(Serialize)]
+struct Stage<'a> {
+    name: &'a str,
+    /// The drawing, with a count before each symbol that repeats.
+    grid: String,
+    cell_size: f32,
+    starts: &'a [Point],
+    goals: &'a [Point],
+}
+
+impl<'a> Stage<'a> {
+    fn of(level: &'a Level) -> Self {
+        let run = |run: &[u8]| match run.len() {
+            1 => char::from(run[0]).to_string(),
+            count => format!("{count}{}", char::from(run[0])),
+        };
+        let grid = level.grid.drawing().as_bytes().chunk_by(PartialEq::eq).map(run).collect();
+        Self { name: &level.name, grid, cell_size: level.cell_size, starts: &level.starts, goals: &level.goals }
+    }
+}
+
+/// How a terrain other than plain floor is drawn.
+#[derive(Serialize)]
+struct Paint {
+    symbol: char,
+    label: &'static str,
+    rgb: [u8; 3],
+}
+
+impl Paint {
+    fn of(terrain: Terrain) -> Option<Self> {
+        look_of(terrain).map(|(label, colour)| Self { symbol: terrain.symbol(), label, rgb: colour.rgb })
+    }
+}

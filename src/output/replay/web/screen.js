@@ -1,0 +1,93 @@
+// One side of the player: a take's picture, the line of text under it, and its lane on the timeline.
+
+import { ROLES, prepare } from "./draw.js";
+
+const ENDINGS = { caught: "Caught.", ghost: "Finished, never chased.", getaway: "Got away.", timeout: "Out of time." };
+const TRAIL_SECONDS = 8;
+/** A lane grows taller as well as darker with the most roused guard. */
+const LANE_HEIGHTS = { wary: 0.65, chasing: 1 };
+
+export class Screen {
+  /**
+   * @param {HTMLElement} figure A copy of the player's template.
+   * @param {import("./draw.js").Scene} scene
+   * @param {import("./take.js").Take} take
+   * @param {number} tickRate
+   */
+  constructor(figure, scene, take, tickRate) {
+    this.figure = figure;
+    this.scene = scene;
+    this.take = take;
+    this.tickRate = tickRate;
+    this.canvas = part(figure, "canvas", HTMLCanvasElement);
+    this.status = part(figure, ".status", HTMLElement);
+    this.lane = document.createElement("canvas");
+
+    const { label, story } = take.recording;
+    part(figure, ".label", HTMLElement).textContent = label;
+    part(figure, ".story", HTMLElement).textContent = story;
+    this.canvas.ariaLabel = `${label} ${story}`.trim();
+    this.canvas.style.aspectRatio = `${Math.min(Math.max(scene.columns / scene.rows.length, 1), 3)}`;
+  }
+
+  /**
+   * @param {number} tick
+   * @param {boolean} closeUp
+   */
+  draw(tick, closeUp) {
+    const { ending, ticks, until } = this.take.recording;
+    const now = Math.min(tick, until);
+    const frame = this.take.frame(now);
+    const trail = this.take.trail(Math.max(now - TRAIL_SECONDS * this.tickRate, 0), now, Math.ceil(this.tickRate / 10));
+    const health = frame.intruder.health / this.take.fullHealth;
+    this.scene.draw(this.canvas, frame, { closeUp, trail, health, caught: now === ticks && ending === "caught" });
+
+    const last = until === ticks ? ENDINGS[ending] : "The rest is too long for this page.";
+    this.status.textContent = now === until ? last : describe(frame);
+  }
+
+  /**
+   * @param {number} from The tick at the lane's left end.
+   * @param {number} to The tick at its right end.
+   */
+  drawLane(from, to) {
+    const { pen, width, height } = prepare(this.lane);
+    const pixels = width / Math.max(to - from, 1);
+    /** @type {(stretch: {from: number, to: number}, share: number, colour: string) => void} */
+    const block = (stretch, share, colour) => {
+      const length = Math.max((stretch.to - stretch.from) * pixels, 1.5);
+      pen.fillStyle = colour;
+      pen.fillRect((stretch.from - from) * pixels, height * (1 - share), length, height * share);
+    };
+    block({ from, to: this.take.recording.until }, 0.35, ROLES.calm.view);
+    const stretches = this.take.stretches();
+    for (const role of /** @type {const} */ (["wary", "chasing"])) {
+      stretches.filter((one) => one.role === role).forEach((one) => block(one, LANE_HEIGHTS[role], ROLES[role].body));
+    }
+  }
+}
+
+/** @type {(frame: import("./draw.js").Frame) => string} The intruder, and then the guards, the most aware first. */
+function describe({ intruder, guards }) {
+  const pace = intruder.speed > 0 ? `${intruder.speed.toFixed(1)} m/s` : "still";
+  const roused = guards
+    .map((guard, index) => ({ ...guard, number: index + 1 }))
+    .filter(({ role, awareness, down }) => !down && (role !== "calm" || awareness > 0.005))
+    .sort((first, second) => second.awareness - first.awareness)
+    .map(({ number, state, awareness }) => `guard ${number}: ${state} ${Math.round(awareness * 100)}%`);
+  return `Intruder ${intruder.on_link ? "on a link" : pace} · ${roused.join(" · ") || "all calm"}`;
+}
+
+/**
+ * The element that a selector finds, which must be there and of the given class.
+ * @template {Element} T
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function part(parent, selector, type) {
+  const element = parent.querySelector(selector);
+  if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
+  return element;
+}
