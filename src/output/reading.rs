@@ -30,6 +30,33 @@ impl Reading {
     }
 }
 
+/// A change in a metric, with its sign and without its unit.
+#[derive(Debug, Serialize)]
+pub(super) struct Change {
+    value: String,
+    interval: String,
+}
+
+impl Change {
+    pub fn new(metric: Metric, change: &Estimate) -> Self {
+        let number = |value: f64| match trimmed(scaled(metric, value), if metric.is_share() { 1 } else { 2 }) {
+            text if text == "0" => text,
+            text => text.strip_prefix('-').map_or(format!("+{text}"), |size| format!("−{size}")),
+        };
+        let ends = change.low.zip(change.high).filter(|(low, high)| low < high);
+        let interval = ends.map(|(low, high)| format!("{} to {}", number(low), number(high)));
+        Self { value: change.value.map_or("–".to_owned(), number), interval: interval.unwrap_or_default() }
+    }
+
+    pub fn unit(metric: Metric) -> &'static str {
+        match metric {
+            _ if metric.is_share() => "points",
+            _ if metric.is_duration() => "seconds",
+            _ => "",
+        }
+    }
+}
+
 /// What a target asks for, such as `70–80%` or `at least 0.6 s`.
 pub fn band(target: &TargetResult) -> String {
     let show = |value| round_figure(target.metric, value);

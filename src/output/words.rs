@@ -7,6 +7,11 @@ pub fn trimmed(number: f64, places: usize) -> String {
     if text == "-0" { "0" } else { text }.to_owned()
 }
 
+/// A gene's value with its unit, if it has one.
+pub fn quantity(value: f64, unit: &str) -> String {
+    format!("{} {unit}", trimmed(value, 4)).trim_end().to_owned()
+}
+
 /// A count with its thousands parted, such as `150,000`.
 pub fn grouped(count: u64) -> String {
     match count {

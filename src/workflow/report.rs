@@ -11,6 +11,6 @@ pub fn report(folder: &Path) -> Result<PathBuf, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
     let run = folder.read()?;
     let levels: Vec<BakedLevel> = run.experiment.all_levels().cloned().map(BakedLevel::new).collect();
-    write_report(&folder, &run, &levels)?;
+    write_report(&folder, std::slice::from_ref(&run), &levels)?;
     Ok(folder.report_path())
 }

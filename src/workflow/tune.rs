@@ -94,7 +94,7 @@ impl<'a> Run<'a> {
             genomes,
         };
         folder.write_findings(&run)?;
-        write_report(&folder, &run, simulator.levels())?;
+        write_report(&folder, std::slice::from_ref(&run), simulator.levels())?;
         folder.finish(&run.result)?;
         Ok(run)
     }

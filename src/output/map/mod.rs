@@ -1,11 +1,13 @@
 //! Levels seen from above.
 
+mod heat;
 mod level;
 mod plan;
 mod symbols;
 mod ways;
 
+pub(super) use heat::{Blocks, Heat};
 pub(super) use level::level_figure;
 pub use level::level_picture;
-pub(super) use plan::{Plan, look_of, ray};
+pub(super) use plan::{Plan, look_of, ray, runs_of};
 pub(super) use symbols::{arrowheads, badge};

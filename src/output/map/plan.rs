@@ -1,8 +1,10 @@
 //! The ground of a level, ready to be drawn on.
 
+use std::ops::Range;
+
 use super::symbols;
 use crate::output::picture::{Align, Colour, Key, Lettering, Picture, Spot, Tiles};
-use crate::world::{Grid, Level, Point, Terrain};
+use crate::world::{Level, Point, Terrain};
 
 /// Room for the numbers of the rows and columns, in pixels.
 const CORNER: Spot = Spot::new(30.0, 18.0);
@@ -14,22 +16,25 @@ pub struct Plan<'a> {
     pub legend: Vec<Key>,
     level: &'a Level,
     /// The side of a cell, in pixels.
-    cell: f32,
+    pub(super) cell: f32,
 }
 
 impl<'a> Plan<'a> {
     /// A plan whose longer side is at most `room` pixels.
     pub fn new(level: &'a Level, room: f32) -> Self {
+        let mut plan = Self::blank(level, room);
+        plan.draw_frame();
+        plan.draw_terrain(|_| true);
+        plan
+    }
+
+    /// The same plan with nothing drawn on it.
+    pub(super) fn blank(level: &'a Level, room: f32) -> Self {
         let cells = Spot::new(level.grid.width() as f32, level.grid.height() as f32);
         let exact = (room / cells.max_element()).min(LARGEST_CELL);
         // Whole pixels keep every cell the same size, where there are enough of them for that to show.
         let cell = if exact >= 4.0 { exact.floor() } else { exact };
-        let mut plan = Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell };
-        plan.picture.block(CORNER - 1.0, CORNER + cells * cell + 1.0, Colour::GREY);
-        plan.picture.block(CORNER, CORNER + cells * cell, Colour::PAPER);
-        plan.draw_terrain();
-        plan.number_the_sides();
-        plan
+        Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell }
     }
 
     pub fn spot(&self, point: Point) -> Spot {
@@ -52,12 +57,30 @@ impl<'a> Plan<'a> {
         self.legend.push(Key::new(label, |sample, at| symbols::goal(sample, at, "1")));
     }
 
-    fn draw_terrain(&mut self) {
-        for &terrain in Terrain::ALL {
+    /// Draws the frame and whatever cannot be walked on.
+    pub(super) fn draw_outline(&mut self) {
+        self.draw_frame();
+        self.draw_terrain(|terrain| !terrain.is_walkable());
+    }
+
+    /// Fills runs of squares that are `side` cells wide.
+    pub(super) fn draw_squares(&mut self, side: usize, runs: Vec<(usize, Range<usize>)>, colour: Colour) {
+        self.picture.tiles(CORNER, Tiles { side: side as f32 * self.cell, runs, colour });
+    }
+
+    fn draw_frame(&mut self) {
+        let cells = Spot::new(self.level.grid.width() as f32, self.level.grid.height() as f32);
+        let (from, to) = (CORNER - 0.5, CORNER + cells * self.cell + 0.5);
+        self.picture.line([from, from.with_x(to.x), to, from.with_y(to.y), from], 1.0, Colour::GREY);
+        self.number_the_sides();
+    }
+
+    fn draw_terrain(&mut self, is_drawn: fn(Terrain) -> bool) {
+        for &terrain in Terrain::ALL.iter().filter(|&&terrain| is_drawn(terrain)) {
             let Some((label, colour)) = look_of(terrain) else { continue };
-            let runs = runs_of(&self.level.grid, terrain);
+            let runs = runs_of(self.level.grid.cells(), self.level.grid.width(), terrain);
             if !runs.is_empty() {
-                self.picture.tiles(CORNER, Tiles { side: self.cell, runs, colour });
+                self.draw_squares(1, runs, colour);
                 self.legend.push(Key::area(label, colour));
             }
         }
@@ -94,12 +117,13 @@ pub fn look_of(terrain: Terrain) -> Option<(&'static str, Colour)> {
     }
 }
 
-fn runs_of(grid: &Grid, terrain: Terrain) -> Vec<(usize, std::ops::Range<usize>)> {
+/// Each stretch of `wanted` in rows of `width` cells, as a row and its columns.
+pub fn runs_of<T: PartialEq>(cells: &[T], width: usize, wanted: T) -> Vec<(usize, Range<usize>)> {
     let mut runs = Vec::new();
-    for (row, cells) in grid.cells().chunks(grid.width()).enumerate() {
+    for (row, cells) in cells.chunks(width).enumerate() {
         let mut column = 0;
         for run in cells.chunk_by(PartialEq::eq) {
-            if run[0] == terrain {
+            if run[0] == wanted {
                 runs.push((row, column..column + run.len()));
             }
             column += run.len();

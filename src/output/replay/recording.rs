@@ -29,7 +29,7 @@ impl Replay<'_> {
         self.tell(&self.play(|_| ()))
     }
 
-    pub(super) fn title(&self) -> String {
+    pub(in crate::output) fn title(&self) -> String {
         format!("Episode {}: {} on {}", self.episode, self.intruder.name, self.level.level().name)
     }
 

@@ -1,38 +1,68 @@
 //! `report.html` and `plots/`.
+//!
+//! Each of these uses only those after it: `page`, `sections`, `charts`, `highlights`, `sample`.
 
 mod charts;
+mod highlights;
 mod page;
+mod sample;
 mod sections;
 
 use std::path::Path;
 
 use rayon::prelude::*;
 
+use self::sample::Sample;
 use super::file::WriteError;
 use super::map::level_figure;
 use super::picture::{Figure, PictureFormat};
 use super::run::{FinishedRun, PLOTS, REPORT, RunFolder};
 use crate::world::BakedLevel;
 
-/// Writes a run's page and its plots. `levels` are those of its experiment, the holdouts last.
-pub fn write_report(folder: &RunFolder, run: &FinishedRun, levels: &[BakedLevel]) -> Result<(), WriteError> {
-    plots(run, levels).par_iter().try_for_each(|(name, figure)| {
+/// Writes the pages and plots of one run, or of a ladder's tiers in order. `levels` are those of the experiment, the
+/// holdouts last.
+///
+/// It plays a small sample of episodes, on the threads of the current rayon pool. Their number changes no byte.
+pub fn write_report(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
+    let (pages, plots) = rayon::join(|| write_pages(folder, runs, levels), || write_plots(folder, runs, levels));
+    pages.and(plots)
+}
+
+fn write_pages(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
+    for (index, run) in runs.iter().enumerate() {
+        let sample = Sample::play(run, levels);
+        folder.write(format!("{}.html", stem("report", run)), page::profile_page(&sample, runs))?;
+        if run.tier.is_some() && index == runs.len() / 2 {
+            folder.write(REPORT, page::ladder_page(&sample, runs))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_plots(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
+    plots(runs, levels).par_iter().try_for_each(|(name, figure)| {
         let sheet = figure.sheet();
         let write = |extension, format| {
             folder.write(Path::new(PLOTS).join(format!("{name}.{extension}")), sheet.encode(format))
         };
         write("svg", PictureFormat::Svg).and_then(|()| write("png", PictureFormat::Png))
-    })?;
-    folder.write(REPORT, page::render(run, levels))
+    })
 }
 
 /// Each plot with the stem of its files. Levels go by number, because a name may not suit a file system.
-fn plots(run: &FinishedRun, levels: &[BakedLevel]) -> Vec<(String, Figure)> {
-    let charts = [
-        ("genes", charts::genes_figure(run)),
-        ("fitness", charts::loss_figure(&run.history, [860.0, 380.0])),
-        ("targets", charts::targets_figure(&run.result)),
-    ];
+fn plots(runs: &[FinishedRun], levels: &[BakedLevel]) -> Vec<(String, Figure)> {
+    let charts = runs.iter().flat_map(|run| {
+        [
+            (stem("genes", run), charts::genes_figure(run)),
+            (stem("fitness", run), charts::loss_figure(&run.history, [860.0, 380.0])),
+            (stem("targets", run), charts::targets_figure(&run.result)),
+        ]
+    });
     let maps = levels.iter().zip(1..).map(|(level, number)| (format!("level-{number}"), level_figure(level, 860.0)));
-    charts.into_iter().map(|(name, figure)| (name.to_owned(), figure)).chain(maps).collect()
+    charts.chain(maps).collect()
+}
+
+/// A file's name without its extension, with the run's tier in it if it has one.
+fn stem(name: &str, run: &FinishedRun) -> String {
+    run.tier.as_ref().map_or(name.to_owned(), |tier| format!("{name}.{tier}"))
 }

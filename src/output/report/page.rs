@@ -1,41 +1,48 @@
-//! Putting the page together. A section is a function in `sections` and a template of the same name.
+//! Putting pages together. A section is a function in `sections` and a template of the same name.
 
-use minijinja::{Environment, UndefinedBehavior, context};
+use minijinja::context;
 
+use super::sample::Sample;
 use super::sections;
+use crate::output::html::{self, Templates, templates};
+use crate::output::replay::PLAYER;
 use crate::output::run::FinishedRun;
-use crate::world::BakedLevel;
 
-/// A template whose name ends in `.html` escapes every value that is not marked as safe.
-macro_rules! templates {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
-}
+const TEMPLATES: Templates = templates!("templates":
+    "page.html", "ladder.html", "style.css", "parts.html",
+    "targets.html", "changes.html", "concerns.html", "replays.html", "what_if.html", "effects.html",
+    "levels.html", "times.html", "noticing.html", "search.html", "genes.html"
+);
 
-const TEMPLATES: &[(&str, &str)] = &templates![
-    "page.html",
-    "style.css",
-    "parts.html",
-    "targets.html",
-    "changes.html",
-    "search.html",
-    "genes.html",
-    "levels.html"
-];
-
-pub fn render(run: &FinishedRun, levels: &[BakedLevel]) -> String {
+/// The page for the sample's run, which is one of `runs`.
+pub fn profile_page(sample: &Sample, runs: &[FinishedRun]) -> String {
+    let run = sample.run;
     let content = context! {
+        tiers => runs.iter().filter_map(|run| run.tier.as_deref()).collect::<Vec<_>>(),
         summary => sections::summary(run),
         targets => sections::targets(run),
         changes => sections::changes(run),
+        concerns => sections::concerns(run),
+        replays => sections::replays(sample, &sample.sides.each_ref().map(|side| (side.label, side.profile))),
+        what_if => sections::what_if(run),
+        effects => sections::effects(run),
+        levels => sections::levels(sample),
+        times => sections::times(sample),
+        noticing => sections::noticing(run),
         search => sections::search(run),
         genes => sections::genes(run),
-        levels => sections::levels(run, levels),
     };
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_trim_blocks(true);
-    let added = TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source));
-    added
-        .and_then(|()| environment.get_template("page.html")?.render(content))
-        .expect("the built-in templates fit their content")
+    html::render(&[TEMPLATES, PLAYER], "page.html", content)
+}
+
+/// The overview of a ladder. Its replays are the highlights of `sample`, as every tier plays them.
+pub fn ladder_page(sample: &Sample, tiers: &[FinishedRun]) -> String {
+    let profiles: Vec<_> = tiers.iter().map(|tier| (tier.tier.as_deref().unwrap_or_default(), &tier.best)).collect();
+    let content = context! {
+        tiers => profiles.iter().map(|&(name, _)| name).collect::<Vec<_>>(),
+        summary => sections::summary(sample.run),
+        ladder => sections::ladder(tiers),
+        replays => sections::replays(sample, &profiles),
+    };
+    html::render(&[TEMPLATES, PLAYER], "ladder.html", content)
 }

@@ -3,8 +3,12 @@
 mod axes;
 mod genes;
 mod loss;
+mod notice;
 mod targets;
+mod times;
 
 pub use genes::{gene_panels, genes_figure};
 pub use loss::loss_figure;
+pub use notice::Fan;
 pub use targets::{target_legend, target_strip, targets_figure};
+pub use times::{Bars, Durations, histogram, histogram_legend};

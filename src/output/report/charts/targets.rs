@@ -9,7 +9,7 @@ use crate::output::reading::{Reading, band, round_figure, verdict_sentence, verd
 use crate::tuning::{RunResult, TargetResult};
 
 const BAND: Colour = Colour::hex(0xcdeee1);
-const BEFORE: Colour = Colour::hex(0x7c8796);
+pub const BEFORE: Colour = Colour::hex(0x7c8796);
 const AFTER: Colour = Colour::BLUE;
 const HEIGHT: f32 = 46.0;
 

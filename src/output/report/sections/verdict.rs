@@ -1,0 +1,64 @@
+//! The first screen: the verdict, the targets and what changed.
+
+use minijinja::{Value, context};
+
+use super::parts::{legend, svg};
+use crate::output::reading::{Reading, band, verdict_sentence, verdict_word, worst_verdict};
+use crate::output::report::charts;
+use crate::output::run::FinishedRun;
+use crate::output::words::{grouped, trimmed};
+use crate::tuning::{GeneResult, Target, TargetResult};
+use crate::world::SIM_VERSION;
+
+pub fn summary(run: &FinishedRun) -> Value {
+    let (before, after) = (&run.result.before, &run.result.after);
+    let levels: Vec<&str> = run.experiment.levels.iter().map(|level| level.name.as_str()).collect();
+    context! {
+        tier => run.tier,
+        levels => levels.join(", "),
+        sentence => verdict_sentence(after),
+        verdict => worst_verdict(after),
+        episodes => grouped(after.episodes),
+        loss_before => format!("{:.2}", before.loss),
+        loss_after => format!("{:.2}", after.loss),
+        seed => after.seed,
+        sim_version => after.sim_version,
+        own_sim_version => SIM_VERSION,
+    }
+}
+
+pub fn targets(run: &FinishedRun) -> Value {
+    let row = |(before, after): (&TargetResult, &TargetResult)| {
+        context! {
+            name => after.name,
+            band => band(after),
+            before => Reading::new(before.metric, &before.estimate),
+            after => Reading::new(after.metric, &after.estimate),
+            verdict => verdict_word(after),
+            strip => svg(&charts::target_strip(before, after, 270.0)),
+        }
+    };
+    let rows: Value = run.result.before.targets.iter().zip(&run.result.after.targets).map(row).collect();
+    context! { rows, legend => legend(&charts::target_legend()), min_samples => Target::MIN_SAMPLES }
+}
+
+pub fn changes(run: &FinishedRun) -> Value {
+    let (mut changed, kept): (Vec<_>, Vec<_>) =
+        run.result.tuning.genes.iter().partition(|gene| gene.before != gene.after);
+    let travel = |gene: &GeneResult| (gene.after - gene.before).abs() / (gene.max - gene.min);
+    changed.sort_by(|first, second| travel(second).total_cmp(&travel(first)));
+    let row = |gene: &GeneResult| {
+        let info = run.best.describe(&gene.key).ok();
+        context! {
+            key => gene.key,
+            about => info.as_ref().map_or("", |info| info.about),
+            unit => info.as_ref().map_or("", |info| info.unit),
+            before => trimmed(gene.before, 4),
+            after => trimmed(gene.after, 4),
+        }
+    };
+    let [restored, kept] = [true, false].map(|restored| -> Vec<&str> {
+        kept.iter().filter(|gene| gene.restored == restored).map(|gene| gene.key.as_str()).collect()
+    });
+    context! { rows => changed.into_iter().map(row).collect::<Value>(), restored, kept }
+}
