@@ -14,5 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    print::out(workflow::report(&args.run)?.display())
+    let report = workflow::report(&args.run)?;
+    print::warnings(&report.warnings);
+    print::out(report.path.display())
 }

@@ -9,5 +9,5 @@ mod tune;
 pub use error::WorkflowError;
 pub use eval::eval;
 pub use init::{InitError, NewProject, init};
-pub use report::report;
+pub use report::{Report, report};
 pub use tune::{Beginning, Run};

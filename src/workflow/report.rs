@@ -3,14 +3,34 @@
 use std::path::{Path, PathBuf};
 
 use super::error::WorkflowError;
+use crate::input::Diagnostic;
 use crate::output::{RunFolder, write_report};
-use crate::world::BakedLevel;
+use crate::world::{BakedLevel, SIM_VERSION};
 
-/// Writes the page and plots of the finished run in `folder`, from that folder alone, and returns the page's path.
-pub fn report(folder: &Path) -> Result<PathBuf, WorkflowError> {
+/// A report that has been written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Its page.
+    pub path: PathBuf,
+    /// What its reader should know.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Writes the pages and plots of the finished run in `folder`, from that folder alone.
+pub fn report(folder: &Path) -> Result<Report, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
-    let run = folder.read()?;
-    let levels: Vec<BakedLevel> = run.experiment.all_levels().cloned().map(BakedLevel::new).collect();
-    write_report(&folder, std::slice::from_ref(&run), &levels)?;
-    Ok(folder.report_path())
+    let runs = [folder.read()?];
+    let levels: Vec<BakedLevel> = runs[0].experiment.all_levels().cloned().map(BakedLevel::new).collect();
+    write_report(&folder, &runs, &levels)?;
+
+    let theirs = runs[0].result.after.sim_version;
+    let mismatch = (theirs != SIM_VERSION).then(|| {
+        Diagnostic::new(format!(
+            "the run was measured by simulation version {theirs}, and this is version {SIM_VERSION}"
+        ))
+        .in_file(folder.path())
+        .help("the page's replays, maps and times may not agree with its verdicts; tune again to bring them into line")
+    });
+    Ok(Report { path: folder.report_path(), warnings: mismatch.into_iter().collect() })
 }

@@ -1,6 +1,8 @@
 use std::fs;
 
-use crate::project::{CORRIDOR, Project, assert_has};
+use serde_json::Value;
+
+use crate::project::{CORRIDOR, Printed, Project, assert_has};
 
 #[test]
 fn a_moved_run_makes_the_same_report_with_its_sources_gone() {
@@ -36,6 +38,7 @@ fn the_page_gives_the_validated_figures_and_fetches_nothing() {
     assert_has(&page, &[&format!("<h1>{sentence}</h1>"), &after, "move.chase_speed (m/s)", "Holdout level: corridor"]);
 
     let page = page.replace(r#"xmlns="http://www.w3.org/2000/svg""#, "").replace(r#"href="data:,""#, "");
+    let page = page.replace("href=\"#", "");
     for fetch in ["http", "src=", "href=", "url(", "@import"] {
         assert!(!page.contains(fetch), "the page has `{fetch}`");
     }
@@ -65,7 +68,54 @@ fn a_fixed_gene_and_targets_with_no_samples_or_no_width_are_drawn() {
     project.run("tune experiment.yaml --out run");
     let page = project.read("run/report.html");
     assert_has(&page, &["at least 4 s", "maximize", ">goal</span>", "of 3 targets", "Unchanged: sight.fov"]);
+    assert_has(&page, &["no catch and no getaway and no chase", "Never chased, before or after", "100% of the floor"]);
     assert!(!page.contains("NaN"));
+}
+
+#[test]
+fn the_report_of_a_run_from_another_simulator_says_so() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out run");
+    assert_eq!(project.run("report run").err, "");
+    assert!(!project.read("run/report.html").contains("may not agree"));
+
+    let version = &project.json("run/result.json")["sim_version"];
+    project.edit("run/result.json", &format!("\"sim_version\": {version}"), "\"sim_version\": 900");
+    assert_has(&project.run("report run").err, &["warning", "version 900", &format!("this is version {version}")]);
+    assert_has(&project.read("run/report.html"), &["measured by simulation version 900", "may not agree"]);
+}
+
+#[test]
+fn the_highlights_are_the_episodes_that_eval_lists_as_such() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out run");
+    let page = project.read("run/report.html");
+    let between = |from: &str, to: &str| page.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let each = between("From ", " fresh episodes for each intruder");
+    let reel: Value = serde_json::from_str(between("<script type=\"application/json\">", "</script>")).unwrap();
+    project.run(&format!("eval experiment.yaml --profile run/best.yaml --episodes {each} --episodes-out all.csv"));
+    let rows = project.csv("all.csv");
+
+    let clip = |title: &str| reel["clips"].as_array().unwrap().iter().find(|clip| clip["title"] == title).unwrap();
+    let row_of = |title: &str| {
+        let note = clip(title)["note"].as_str().unwrap();
+        rows.iter().find(|row| note.starts_with(&format!("Episode {}: {} ", row["episode"], row["intruder"]))).unwrap()
+    };
+    let sorted = |column: &str, ending: &str| {
+        let alike = rows.iter().filter(|row| row["ending"].contains(ending));
+        let mut values: Vec<f64> = alike.filter_map(|row| row[column].parse().ok()).collect();
+        values.sort_by(f64::total_cmp);
+        values
+    };
+    let (catches, catch) = (sorted("episode_time", "caught"), row_of("Typical catch"));
+    assert_eq!((&*catch["ending"], catch["episode_time"].parse()), ("caught", Ok(catches[catches.len() / 2])));
+    assert_eq!(row_of("Least fair chase")["warning_time"].parse(), Ok(sorted("warning_time", "")[0]));
+    let caught = format!("<b>After</b> caught in {:.0}% of", 100.0 * catches.len() as f64 / rows.len() as f64);
+    assert_has(&page, &[&caught]);
+
+    let command = clip("Typical catch")["command"].as_str().unwrap().strip_prefix("guardtune ").unwrap();
+    let printed = Printed::expecting(0, project.command(command).current_dir(project.path("run")).output().unwrap());
+    assert_has(&printed.out, &[clip("Typical catch")["takes"][1]["story"].as_str().unwrap()]);
 }
 
 #[test]

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { Project, launch, open } from "./support.js";
+
+const NAMES = ["<b>경비</b>", "</script><!--", "=1+1"];
+const project = new Project({
+  "yard.yaml": `
+grid: |
+  ######################
+  #....................#
+  #...##.......##......#
+  #...##..,,,..##......#
+  #.......,,,..........#
+  #....................#
+  ######################
+guards: [{route: [[7, 1], [17, 1], [17, 5], [7, 5]]}]
+intruder: {starts: [[1, 3]], goals: [[20, 3]]}
+`,
+  "experiment.yaml": `
+profile: guard.yaml
+levels: [yard.yaml]
+intruders: {"${NAMES[0]}": {style: rusher}, "${NAMES[1]}": {style: cautious}}
+genes: {sight.fov: {min: 40, max: 150, step: 1}, move.chase_speed: {min: 3, max: 5.5, step: 0.05}}
+targets:
+  - {metric: catch_rate, intruder: "${NAMES[0]}", min: 0.6, max: 0.8}
+  - {metric: ghost_rate, intruder: "${NAMES[0]}", min: 0.6, name: "${NAMES[2]}"}
+  - {metric: timeout_rate, each: [intruder], max: 0.5}
+sim: {time_limit: 30}
+tuning: {budget: 3000, population: 8, validation: 200}
+`,
+});
+project.run("tune experiment.yaml --out run");
+const REPORT = project.path("run/report.html");
+const browser = await launch();
+after(() => browser.close());
+
+for (const width of [1280, 400]) {
+  test(`the report fits ${width} px and asks for nothing`, async () => {
+    const { page, problems } = await open(browser, REPORT, width);
+    for (const control of await page.locator(".tabs input, summary").all()) await control.click();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    const targets = await page.locator("nav a").evaluateAll((links) => links.map(({ hash }) => hash));
+    for (const id of targets) assert.ok(await page.isVisible(id), id);
+    assert.deepEqual(problems, []);
+  });
+}
+
+test("names stay text", async () => {
+  const { page } = await open(browser, REPORT);
+  const shown = await page.innerText("#targets");
+  for (const name of NAMES) assert.ok(shown.includes(name), name);
+  for (const tab of await page.locator("#player .tabs input").all()) {
+    await tab.check();
+    const about = await page.innerText("#player .about");
+    assert.ok(NAMES.some((name) => about.includes(`: ${name} on yard.`)), about);
+  }
+  assert.equal(await page.locator("b:text-is('경비')").count(), 0);
+});
+
+test("each highlight shows before and after on one clock", async () => {
+  const { page } = await open(browser, REPORT);
+  await page.getByLabel("Typical catch").check();
+  assert.deepEqual(await page.locator(".screen .label").allTextContents(), ["Before", "After"]);
+  const [before, tuned] = await Promise.all((await page.locator(".screen").all()).map((one) => one.boundingBox()));
+  assert.equal(before.y, tuned.y);
+  await page.focus(".screens");
+  await page.keyboard.press("End");
+  assert.equal(await page.textContent(".status >> nth=1"), "Caught.");
+  await page.keyboard.press("Home");
+  assert.deepEqual(await page.locator(".status").allTextContents(), Array(2).fill("Intruder still · all calm"));
+});
+
+test("a map's tabs show one pair at a time", async () => {
+  const { page } = await open(browser, REPORT);
+  await page.getByRole("radio", { name: "Never seen" }).check();
+  const captions = await page.locator(".map:visible figcaption").allInnerTexts();
+  assert.match(captions.join("|"), /^Before \d+% of the floor is never seen\|After \d+% of the floor is never seen$/);
+});

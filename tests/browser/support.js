@@ -1,0 +1,65 @@
+// A browser, the program, and a folder to run it in.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/guardtune");
+
+export function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? places.find(existsSync);
+  assert.ok(executablePath, "no Chromium on PATH: install it, or set CHROMIUM to a browser's path");
+  // Chromium refuses to start as root with its sandbox on.
+  return chromium.launch({ executablePath, chromiumSandbox: process.getuid?.() !== 0, args: ["--disable-quic"] });
+}
+
+/** Opens a file. `problems` gathers its errors, and every request for anything else. */
+export async function open(browser, file, width = 1280, height = 900) {
+  const page = await browser.newPage({ viewport: { width, height } });
+  const [url, problems] = [pathToFileURL(file).href, []];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("request", (request) => request.url() === url || problems.push(request.url()));
+  await page.goto(url);
+  return { page, problems };
+}
+
+/** One of the player's modules that imports no other. */
+export function load(name) {
+  return import(`data:text/javascript;base64,${readFileSync(join(ROOT, "src/output/replay/web", name), "base64")}`);
+}
+
+export class Project {
+  constructor(files) {
+    this.folder = mkdtempSync(join(tmpdir(), "guardtune-"));
+    process.on("exit", () => rmSync(this.folder, { recursive: true }));
+    for (const [name, text] of Object.entries({ "guard.yaml": "sight: {fov: 90}", ...files })) {
+      writeFileSync(this.path(name), text);
+    }
+  }
+
+  path(name) {
+    return join(this.folder, name);
+  }
+
+  read(name) {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  /** The data of the player in a page. */
+  reel(name) {
+    return JSON.parse(this.read(name).match(/<script type="application\/json">(.*?)<\/script>/)[1]);
+  }
+
+  run(line) {
+    return execFileSync(PROGRAM, line.split(" "), { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+  }
+}
