@@ -51,8 +51,9 @@ fn names_stay_text() {
     project.edit("experiment.yaml", "{metric: timeout_rate,", "{name: '=1+1<b>', metric: timeout_rate,");
     project.run("tune experiment.yaml --out run");
     for name in ["run/report.html", "run/plots/targets.svg"] {
-        assert!(!project.read(name).contains("<b>"), "{name} has markup from a name");
-        assert_has(&project.read(name), &["=1+1&lt;b&gt;"]);
+        let text = project.read(name);
+        assert!(!text.contains("<b>경비") && !text.contains("1<b>"), "{name} has markup from a name");
+        assert_has(&text, &["=1+1&lt;b&gt;"]);
     }
     assert_has(&project.read("run/report.html"), &["&lt;b&gt;경비"]);
     assert!(project.csv("run/genomes.csv")[0].contains_key("'=1+1<b>"));

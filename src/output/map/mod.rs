@@ -11,3 +11,4 @@ pub(super) use level::level_figure;
 pub use level::level_picture;
 pub(super) use plan::{Plan, look_of, ray, runs_of};
 pub(super) use symbols::{arrowheads, badge};
+pub(super) use ways::draw_links;

@@ -2,9 +2,9 @@
 
 use super::recording::Replay;
 use crate::brain::Role;
-use crate::output::map::{Plan, arrowheads, badge, ray};
+use crate::output::map::{Plan, arrowheads, badge, draw_links, ray};
 use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot};
-use crate::world::{Ending, Frame, Grid, Level, Outcome, Point, Sim};
+use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Outcome, Point, Sim};
 
 /// How each role's path is drawn, from back to front. Width tells them apart where colour does not.
 const ROLES: [(Role, f32, Colour); 3] =
@@ -19,22 +19,24 @@ struct Pose {
     fov: f32,
     /// How far it sees, in metres.
     radius: f32,
+    on_link: bool,
+    down: bool,
 }
 
 /// Where everyone was, tick by tick.
 #[derive(Default)]
 struct Paths {
-    intruder: Vec<Point>,
+    intruder: Vec<IntruderFrame>,
     guards: Vec<Vec<Pose>>,
 }
 
 impl Paths {
     fn record(&mut self, frame: &Frame) {
-        self.intruder.push(frame.intruder.at);
+        self.intruder.push(frame.intruder.clone());
         self.guards.resize(frame.guards.len(), Vec::new());
         for (path, guard) in self.guards.iter_mut().zip(&frame.guards) {
-            let (facing, fov, radius) = (guard.facing, guard.fov, guard.radius);
-            path.push(Pose { at: guard.at, role: guard.role, facing, fov, radius });
+            let GuardFrame { at, role, facing, fov, radius, on_link, down, .. } = *guard;
+            path.push(Pose { at, role, facing, fov, radius, on_link, down });
         }
     }
 
@@ -55,6 +57,7 @@ impl Replay<'_> {
             let outline: Vec<Spot> = view(level, pose).map(|point| plan.spot(point)).collect();
             plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
         }
+        draw_links(&mut plan, level);
         draw_guard_paths(&mut plan, &paths);
         draw_intruder_path(&mut plan, &paths.intruder, outcome.noticed_at, self.sim);
         plan.draw_errand();
@@ -76,7 +79,8 @@ fn draw_guard_paths(plan: &mut Plan, paths: &Paths) {
     for (role, width, colour) in ROLES {
         for path in &paths.guards {
             let steps: Vec<&[Pose]> = path.windows(2).collect();
-            for stretch in steps.chunk_by(|a, b| a[1].role == b[1].role).filter(|stretch| stretch[0][1].role == role) {
+            let is_drawn = |step: &[Pose]| step[1].role == role && !step[1].on_link;
+            for stretch in steps.chunk_by(|a, b| is_drawn(a) == is_drawn(b)).filter(|stretch| is_drawn(stretch[0])) {
                 let poses = [stretch[0][0]].into_iter().chain(stretch.iter().map(|step| step[1]));
                 let line: Vec<Spot> = poses.map(|pose| plan.spot(pose.at)).collect();
                 // The dot shows a guard that changed its role without moving.
@@ -88,14 +92,17 @@ fn draw_guard_paths(plan: &mut Plan, paths: &Paths) {
     }
 }
 
-fn draw_intruder_path(plan: &mut Plan, path: &[Point], noticed_at: Option<Point>, sim: &Sim) {
-    let line: Vec<Spot> = path.iter().map(|&point| plan.spot(point)).collect();
+fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Option<Point>, sim: &Sim) {
+    let line: Vec<Spot> = path.iter().map(|frame| plan.spot(frame.at)).collect();
     // A time is left out where it would lie under a sign or another time.
-    let signs = [path.first().copied(), path.last().copied(), noticed_at];
+    let signs = [path.first().map(|frame| frame.at), path.last().map(|frame| frame.at), noticed_at];
     let mut taken: Vec<Spot> = signs.into_iter().flatten().map(|point| plan.spot(point)).collect();
+    for walk in path.chunk_by(|_, next| !next.on_link) {
+        let walk: Vec<Spot> = walk.iter().map(|frame| plan.spot(frame.at)).collect();
+        arrowheads(&mut plan.picture, &walk, 170.0, Colour::INK);
+        plan.picture.line(walk, 1.6, Colour::INK);
+    }
     let picture = &mut plan.picture;
-    picture.line(line.iter().copied(), 1.6, Colour::INK);
-    arrowheads(picture, &line, 170.0, Colour::INK);
 
     let second = sim.tick_rate as usize;
     for (seconds, &at) in line.iter().step_by(second).enumerate() {
@@ -124,8 +131,13 @@ fn draw_intruder_path(plan: &mut Plan, path: &[Point], noticed_at: Option<Point>
 fn draw_ending(plan: &mut Plan, paths: &Paths, outcome: &Outcome) {
     for (index, pose) in paths.last_poses().enumerate() {
         let at = plan.spot(pose.at);
-        badge(&mut plan.picture, at, &(index + 1).to_string(), colour_of(pose.role));
+        if pose.down {
+            fallen(&mut plan.picture, at);
+        } else {
+            badge(&mut plan.picture, at, &(index + 1).to_string(), colour_of(pose.role));
+        }
     }
+    plan.legend.extend(paths.last_poses().any(|pose| pose.down).then(|| Key::new("taken down", fallen)));
     plan.legend.push(Key::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
     plan.legend.push(Key::area("its view", Colour::BLUE.faded(0.2)));
 
@@ -141,6 +153,10 @@ fn draw_ending(plan: &mut Plan, paths: &Paths, outcome: &Outcome) {
         Ending::Timeout => mark(outcome.ended_at, "out of time", &cross),
         Ending::Ghost | Ending::Getaway => {}
     }
+}
+
+fn fallen(picture: &mut Picture, at: Spot) {
+    badge(picture, at, "×", Colour::MUTED);
 }
 
 fn ring(picture: &mut Picture, at: Spot) {

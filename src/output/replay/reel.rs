@@ -8,7 +8,7 @@ use super::recording::Replay;
 use super::take::Take;
 use crate::output::html::{self, Templates, templates};
 use crate::output::map::look_of;
-use crate::world::{Level, Point, Terrain};
+use crate::world::{Level, Link, Point, Terrain};
 
 /// What a page needs to include `player.html`.
 pub const PLAYER: Templates = templates!("web": "player.html", "player.css");
@@ -103,6 +103,7 @@ struct Stage<'a> {
     cell_size: f32,
     starts: &'a [Point],
     goals: &'a [Point],
+    links: &'a [Link],
 }
 
 impl<'a> Stage<'a> {
@@ -112,7 +113,8 @@ impl<'a> Stage<'a> {
             count => format!("{count}{}", char::from(run[0])),
         };
         let grid = level.grid.drawing().as_bytes().chunk_by(PartialEq::eq).map(run).collect();
-        Self { name: &level.name, grid, cell_size: level.cell_size, starts: &level.starts, goals: &level.goals }
+        let Level { name, starts, goals, links, .. } = level;
+        Self { name, grid, cell_size: level.cell_size, starts, goals, links }
     }
 }
 

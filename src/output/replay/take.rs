@@ -13,6 +13,7 @@ pub struct Take {
     label: String,
     story: String,
     ending: Ending,
+    full_health: f64,
     /// The length of the whole episode.
     pub ticks: u32,
     /// The last tick that is recorded.
@@ -35,8 +36,16 @@ impl Take {
                 until = frame.tick;
             }
         });
-        let story = replay.tell(&outcome);
-        Self { label: label.to_owned(), story, ending: outcome.ending, ticks: outcome.ticks, until, tracks }
+        let (story, full_health) = (replay.tell(&outcome), replay.player.health);
+        Self {
+            label: label.to_owned(),
+            story,
+            full_health,
+            ending: outcome.ending,
+            ticks: outcome.ticks,
+            until,
+            tracks,
+        }
     }
 }
 
@@ -94,15 +103,16 @@ struct IntruderTracks {
     /// In tenths of a metre a second.
     speed: Steps,
     goal: Steps,
+    /// In thousandths.
     health: Steps,
 }
 
 impl IntruderTracks {
     fn add(&mut self, tick: u32, intruder: &IntruderFrame, centimetres: f64) {
-        self.place.add(tick, intruder.at, false, centimetres);
+        self.place.add(tick, intruder.at, intruder.on_link, centimetres);
         self.speed.add(tick, (intruder.speed * 10.0).round() as i64);
         self.goal.add(tick, intruder.goal as i64);
-        self.health.add(tick, 1);
+        self.health.add(tick, (f64::from(intruder.health) * 1000.0).round() as i64);
     }
 
     fn keys(&self) -> usize {
@@ -123,7 +133,7 @@ struct GuardTracks {
 
 impl GuardTracks {
     fn add(&mut self, tick: u32, guard: &GuardFrame, look: usize, centimetres: f64) {
-        self.place.add(tick, guard.at, false, centimetres);
+        self.place.add(tick, guard.at, guard.on_link, centimetres);
         self.facing.add_angle(tick, guard.facing.into());
         self.awareness.add(tick, f64::from(guard.awareness) * 1000.0);
         self.look.add(tick, look as i64);
@@ -147,7 +157,7 @@ struct Look {
 
 impl Look {
     fn of(guard: &GuardFrame) -> Self {
-        let GuardFrame { state, role, sees, fov, radius, .. } = *guard;
-        Self { state: state.to_owned(), role, sees, fov, radius, down: false }
+        let GuardFrame { state, role, sees, fov, radius, down, .. } = *guard;
+        Self { state: state.to_owned(), role, sees, fov, radius, down }
     }
 }

@@ -7,7 +7,7 @@ import { cone } from "./sight.js";
  * @typedef {import("./sight.js").Point} Point
  * @typedef {CanvasRenderingContext2D} Pen
  * @typedef {"calm" | "wary" | "chasing"} Role
- * @typedef {{from: Point, to: Point, one_way?: boolean}} Link
+ * @typedef {{from: Point, to: Point, one_way?: boolean, who?: keyof typeof LINKS}} Link
  * @typedef {{grid: string, cell_size: number, starts: Point[], goals: Point[], links?: Link[]}} Level
  * @typedef {{symbol: string, label: string, rgb: number[]}} Terrain
  * @typedef {{state: string, role: Role, sees: boolean, fov: number, radius: number, down: boolean}} Look
@@ -25,8 +25,12 @@ const INK = "#1b2430";
 const PAPER = "#ffffff";
 const OUTSIDE = "#eceef2";
 const ERRAND = "#008763";
-const LINK = "#b85c94";
 const FALLEN = "#5d6878";
+const LINKS = {
+  both: { label: "link", colour: "#5d6878" },
+  guards: { label: "link for guards", colour: "#0072b2" },
+  intruders: { label: "link for intruders", colour: ERRAND },
+};
 /** A close-up has at least this many pixels to the metre. */
 const CLOSE_UP_SCALE = 14;
 
@@ -60,7 +64,7 @@ export class Scene {
     const { pen, width, height } = prepare(canvas);
     const { cell, spot } = this.#camera(width, height, intruder.at, closeUp);
     const metre = cell / this.level.cell_size;
-    const size = Math.min(Math.max(0.45 * metre, 5.5), 11);
+    const size = Math.min(Math.max(0.45 * metre, 6.5), 11);
     /** @type {(guard: Guard) => boolean} */
     const isInView = ({ at, radius }) =>
       Math.hypot(spot(at)[0] - width / 2, spot(at)[1] - height / 2) < Math.hypot(width, height) / 2 + radius * metre;
@@ -74,7 +78,7 @@ export class Scene {
       const outline = cone(this.rows, guard.at, guard.facing, guard.fov, guard.radius / this.level.cell_size);
       fill(pen, outline.map(spot), `${ROLES[guard.role].view}47`);
     }
-    this.level.links?.forEach((link) => drawLink(pen, spot(link.from), spot(link.to), link.one_way));
+    this.level.links?.forEach((link) => drawLink(pen, { ...link, from: spot(link.from), to: spot(link.to) }));
     trail.forEach((line) => stroke(pen, line.map(spot), 1.5, `${INK}70`));
     this.level.starts.forEach((start) => drawStart(pen, spot(start), size));
     this.level.goals.forEach((goal, index) => drawGoal(pen, spot(goal), size, index < intruder.goal ? "✓" : `${index + 1}`));
@@ -108,7 +112,9 @@ export class Scene {
       ["goal", (pen) => drawGoal(pen, middle, 7, "1")],
     ];
     if (fallen) signs.push(["taken down", guard("calm", true)]);
-    if (this.level.links?.length) signs.push(["link", (pen) => drawLink(pen, [4, 11], [18, 11], false)]);
+    for (const who of new Set(this.level.links?.map(({ who = "both" }) => who))) {
+      signs.push([LINKS[who].label, (pen) => drawLink(pen, { from: [4, 11], to: [18, 11], who })]);
+    }
     for (const { label, rgb } of this.terrains) {
       signs.push([label, (pen) => fill(pen, [[2, 5], [20, 5], [20, 17], [2, 17]], `rgb(${rgb})`)]);
     }
@@ -217,13 +223,14 @@ function drawGoal(pen, at, size, label) {
   write(pen, at, label, 1.3 * size, PAPER);
 }
 
-/** @type {(pen: Pen, from: Point, to: Point, oneWay?: boolean) => void} */
-function drawLink(pen, from, to, oneWay) {
-  stroke(pen, [from, to], 2, LINK, [2, 3]);
-  disc(pen, from, 3.5, LINK);
+/** @type {(pen: Pen, link: Link) => void} */
+function drawLink(pen, { from, to, one_way, who = "both" }) {
+  const { colour } = LINKS[who];
+  stroke(pen, [from, to], 2, colour, [2, 3]);
+  disc(pen, from, 3.5, colour);
   const heading = (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
-  if (oneWay) fill(pen, [0, 135, -135].map((turn) => aside(to, heading + turn, 6)), LINK);
-  else disc(pen, to, 3.5, LINK);
+  if (one_way) fill(pen, [0, 135, -135].map((turn) => aside(to, heading + turn, 6)), colour);
+  else disc(pen, to, 3.5, colour);
 }
 
 /** @type {(pen: Pen, at: Point, size: number, colour: string) => void} */

@@ -35,11 +35,11 @@ export class Screen {
    * @param {boolean} closeUp
    */
   draw(tick, closeUp) {
-    const { ending, ticks, until } = this.take.recording;
+    const { ending, full_health, ticks, until } = this.take.recording;
     const now = Math.min(tick, until);
     const frame = this.take.frame(now);
     const trail = this.take.trail(Math.max(now - TRAIL_SECONDS * this.tickRate, 0), now, Math.ceil(this.tickRate / 10));
-    const health = frame.intruder.health / this.take.fullHealth;
+    const health = frame.intruder.health / full_health;
     this.scene.draw(this.canvas, frame, { closeUp, trail, health, caught: now === ticks && ending === "caught" });
 
     const last = until === ticks ? ENDINGS[ending] : "The rest is too long for this page.";

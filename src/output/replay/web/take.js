@@ -8,6 +8,7 @@
  * @property {string} label
  * @property {string} story
  * @property {"caught" | "ghost" | "getaway" | "timeout"} ending
+ * @property {number} full_health
  * @property {number} ticks The length of the whole episode.
  * @property {number} until The last tick that is recorded.
  * @property {{place: Place, speed: Track, goal: Track, health: Track}} intruder
@@ -23,7 +24,6 @@ export class Take {
   constructor(recording, cellSize) {
     this.recording = recording;
     this.centimetres = 100 * cellSize;
-    this.fullHealth = recording.intruder.health[1];
   }
 
   /**
@@ -38,7 +38,7 @@ export class Take {
         ...this.#locate(intruder.place, tick),
         speed: held(intruder.speed, tick) / 10,
         goal: held(intruder.goal, tick),
-        health: held(intruder.health, tick),
+        health: held(intruder.health, tick) / 1000,
       },
       guards: guards.map((guard) => ({
         ...this.#locate(guard.place, tick),

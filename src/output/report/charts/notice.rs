@@ -1,7 +1,7 @@
 //! How soon a guard notices, by distance and bearing.
 
 use crate::brain::{Profile, Sighting};
-use crate::output::map::{badge, ray, runs_of};
+use crate::output::map::{ray, runs_of};
 use crate::output::picture::{Align, Colour, Key, Lettering, Picture, Spot, Tiles};
 use crate::output::words::trimmed;
 use crate::world::{Sim, notice_ticks};
@@ -14,19 +14,18 @@ const SHADES: [(f64, Colour); 5] = [
     (4.0, Colour::hex(0xf6d27a)),
     (8.0, Colour::hex(0xfcf0cf)),
 ];
-/// In pixels, for the farthest that any of the compared guards sees.
-const RADIUS: f32 = 140.0;
-const MARGIN: f32 = 14.0;
-/// The side of one shaded square, in pixels.
-const GRAIN: f32 = 1.0;
+/// Pixels to the side of the guard and ahead of it. Two pictures fit across a phone.
+const ROOM: Spot = Spot::new(80.0, 140.0);
+/// Pixels for the label above and the guard below.
+const MARGIN: f32 = 16.0;
 /// How many distances are tried, and how many bearings on one side of the cone.
 const RINGS: usize = 56;
 const SPOKES: usize = 16;
 
 /// The frame that several guards' views are drawn in, so that they compare.
 pub struct Fan {
-    /// In metres.
-    reach: f64,
+    /// Pixels to the metre.
+    scale: f32,
     /// The guard's place, in pixels.
     eye: Spot,
     size: Spot,
@@ -40,24 +39,29 @@ impl Fan {
         let near = sights.iter().map(|sight| (sight.near_radius / reach) as f32).fold(0.0, f32::max);
         let aside = ray(half_fov.min(90.0)).y.max(near);
         let behind = (-ray(half_fov).x).max(near);
-        let eye = (Spot::new(aside, 1.0) * RADIUS + MARGIN).round();
-        Self { reach, eye, size: eye + Spot::new(eye.x, behind * RADIUS + MARGIN) }
+        let radius = (ROOM / Spot::new(aside, 1.0)).min_element();
+        let eye = Spot::new(ROOM.x + 1.0, radius + MARGIN).round();
+        Self {
+            scale: radius / reach as f32,
+            eye,
+            size: (eye + Spot::new(eye.x, behind * radius + MARGIN / 2.0)).ceil(),
+        }
     }
 
     /// A guard seen from above and facing up, with each place shaded by how soon it notices a target there.
     pub fn picture(&self, profile: &Profile, sim: &Sim, light: f64, speed: f64) -> Picture {
         let view = View::measure(profile, sim, light, speed);
-        let [columns, rows] = (self.size / GRAIN).to_array().map(|squares| squares as usize);
-        let shade = |square: usize| {
-            let offset = (Spot::new((square % columns) as f32, (square / columns) as f32) + 0.5) * GRAIN - self.eye;
+        let [columns, rows] = self.size.to_array().map(|pixels| pixels as usize);
+        let shade = |pixel: usize| {
+            let offset = Spot::new((pixel % columns) as f32, (pixel / columns) as f32) + 0.5 - self.eye;
             let bearing = libm::atan2f(offset.x.abs(), -offset.y).to_degrees();
-            view.shade(f64::from(offset.length() / RADIUS) * self.reach, bearing.into())
+            view.shade((offset.length() / self.scale).into(), bearing.into())
         };
         let shades: Vec<Option<usize>> = (0..columns * rows).map(shade).collect();
 
         let mut picture = Picture::new(self.size);
         for (shade, (_, colour)) in SHADES.into_iter().enumerate() {
-            picture.tiles(Spot::ZERO, Tiles { side: GRAIN, runs: runs_of(&shades, columns, Some(shade)), colour });
+            picture.tiles(Spot::ZERO, Tiles { side: 1.0, runs: runs_of(&shades, columns, Some(shade)), colour });
         }
         self.draw_cone(&mut picture, profile);
         picture
@@ -69,12 +73,13 @@ impl Fan {
 
     fn draw_cone(&self, picture: &mut Picture, profile: &Profile) {
         let (fov, metres) = (profile.sight.fov, profile.sight.detection_radius);
-        let length = (metres / self.reach) as f32 * RADIUS;
+        let length = metres as f32 * self.scale;
         let arc = (0..=60).map(|step| self.eye + ray(fov as f32 * (step as f32 / 60.0 - 0.5) - 90.0) * length);
         picture.line([self.eye].into_iter().chain(arc).chain([self.eye]), 1.0, Colour::GREY);
         let label = format!("{} m, {}°", trimmed(metres, 1), trimmed(fov, 0));
         picture.text(self.eye - Spot::Y * (length + 8.0), &label, Lettering::SMALL.aligned(Align::Middle));
-        badge(picture, self.eye, "", Colour::BLUE);
+        picture.disc(self.eye, 5.0, Colour::PAPER);
+        picture.disc(self.eye, 4.0, Colour::BLUE);
     }
 }
 
