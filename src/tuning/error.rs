@@ -18,6 +18,12 @@ impl ExperimentError {
     pub(super) fn new(path: &[&str], message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { path: path.iter().map(|&key| key.to_owned()).collect(), message: message.into(), help: help.into() }
     }
+
+    /// The same fault, found within a tier.
+    pub(super) fn in_tier(mut self, tier: &str) -> Self {
+        self.path.splice(..0, ["tiers".to_owned(), tier.to_owned()]);
+        self
+    }
 }
 
 /// Refuses a setting that is outside its range, or not a number.

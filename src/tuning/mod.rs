@@ -1,8 +1,8 @@
 //! Scoring profiles against targets, and the search for better ones.
 //!
 //! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes. [`evaluate`]
-//! reports on one profile, and a [`Search`] looks for a better one. Nothing here reads a file or a clock, and results
-//! depend on the experiment alone.
+//! reports on one profile, a [`Search`] looks for a better one and analyses it, and a [`Ladder`] does so for each tier.
+//! Nothing here reads a file or a clock, and results depend on the experiment alone.
 
 mod analysis;
 mod error;
@@ -23,9 +23,9 @@ pub use evaluate::{
     Estimates, Evaluation, Evaluator, EvaluatorError, Job, Measurement, Played, Simulator, TargetResult, eval_seed,
     evaluate,
 };
-pub use experiment::{Each, Experiment, Tuning};
+pub use experiment::{Each, Experiment, Tier, Tuning};
 pub use genes::{Bounds, Gene};
 pub use optimize::{Crossover, GaSettings, Optimizer};
 pub use score::{Goal, Metric, Target, Verdict, loss};
-pub use search::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Search, Summary};
+pub use search::{GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Summary};
 pub use stats::Estimate;

@@ -1,8 +1,20 @@
 //! What the genes do, what could go wrong, and why targets were missed.
 
+mod allowance;
+mod conflicts;
+mod effects;
 mod findings;
+mod pursuit;
+mod robustness;
+mod state;
+mod subject;
+mod warnings;
+mod words;
 
+pub(super) use allowance::Allowance;
 pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
     Warning, WarningCode,
 };
+pub(super) use state::Analysis;
+pub(super) use subject::Subject;

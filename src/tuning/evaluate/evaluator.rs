@@ -1,6 +1,7 @@
 //! The seam between the search and whatever plays the episodes.
 
 use crate::brain::{Profile, Sighting};
+use crate::tuning::experiment::Experiment;
 use crate::world::Outcome;
 
 /// One episode to play.
@@ -27,6 +28,17 @@ pub trait Evaluator {
 
     /// For each profile, the seconds until a guard that keeps seeing this stops being calm.
     fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError>;
+
+    /// An evaluator for the same levels with another experiment's player, intruders and `sim`. Without one, the
+    /// analysis tries no scenario but the holdout levels.
+    fn varied(&self, _experiment: &Experiment) -> Option<Box<dyn Evaluator + '_>> {
+        None
+    }
+
+    /// For each job of one profile, whether the intruder goes to and fro on the spot; `None` if it cannot be watched.
+    fn dithering(&self, _profile: &Profile, _jobs: &[Job]) -> Result<Option<Vec<bool>>, EvaluatorError> {
+        Ok(None)
+    }
 }
 
 /// Why a batch has no answer.
@@ -46,7 +58,7 @@ impl EvaluatorError {
 }
 
 /// Refuses a batch that is too short or too long, which would otherwise be credited to the wrong profiles.
-pub(super) fn counted<T>(answers: Vec<T>, asked: usize) -> Result<Vec<T>, EvaluatorError> {
+pub fn counted<T>(answers: Vec<T>, asked: usize) -> Result<Vec<T>, EvaluatorError> {
     match answers.len() {
         given if given == asked => Ok(answers),
         given => Err(EvaluatorError::new(format!("the evaluator gave {given} answers to a batch of {asked}"))),

@@ -11,8 +11,8 @@ use super::schedule::{Pairing, Purpose, Schedule};
 use super::scorecard::Scorecard;
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Metric, Tally, estimate, loss};
-use crate::tuning::stats::{hash_text, mix};
+use crate::tuning::score::{Metric, Tally, Target, estimate, loss};
+use crate::tuning::stats::{Estimate, hash_text, mix};
 use crate::world::{Outcome, SIM_VERSION};
 
 /// About how many episodes one step plays.
@@ -143,6 +143,22 @@ impl Measurement {
             holdout_levels: experiment.holdout_levels.iter().map(|level| level.name.clone()).collect(),
             targets: experiment.targets.iter().zip(estimates).map(|(t, found)| TargetResult::new(t, found)).collect(),
         })
+    }
+
+    /// A sampled target's estimate from some pairings, whatever level it names itself.
+    pub(in crate::tuning) fn estimate(
+        &self,
+        experiment: &Experiment,
+        target: &Target,
+        is_pooled: impl Fn(&Pairing) -> bool,
+    ) -> Estimate {
+        let is_its = |pairing: &Pairing| {
+            target.intruder.as_ref().is_none_or(|only| *only == experiment.intruders[pairing.intruder].name)
+        };
+        let pairings = Schedule::new(experiment, self.purpose).pairings;
+        let pooled = pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
+        let sample = Tally::pool(pooled.map(|(_, tally)| tally), target.metric);
+        estimate(&sample, target.metric, target.percentile, experiment.sim.tick_rate)
     }
 
     fn by_intruder(

@@ -1,16 +1,20 @@
 //! Playing an experiment's episodes, and reading its targets from them.
 
+mod dither;
 mod evaluation;
 mod evaluator;
 mod measurement;
+mod resample;
 mod schedule;
 mod scorecard;
 mod simulator;
 
 pub use evaluation::{Estimates, Evaluation, TargetResult};
+pub(super) use evaluator::counted;
 pub use evaluator::{Evaluator, EvaluatorError, Job};
 pub use measurement::{Measurement, Played, evaluate};
+pub(super) use resample::{GROUPS, Resampled};
 pub use schedule::eval_seed;
-pub(super) use schedule::{Purpose, Schedule};
+pub(super) use schedule::{Pairing, Purpose, Schedule};
 pub(super) use scorecard::{Reading, Scorecard, score};
 pub use simulator::Simulator;

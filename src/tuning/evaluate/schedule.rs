@@ -15,6 +15,7 @@ pub enum Purpose {
     Eval = 0,
     Tuning = 1,
     Validation = 2,
+    Analysis = 3,
 }
 
 /// The seed of an evaluation's episode, counted from 0, for one level and intruder.
@@ -48,14 +49,14 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Tuning plays only what some target counts. A report has every pairing, holdout levels included.
+    /// Tuning and analysis play only what some target counts. A report has every pairing, holdout levels included.
     pub fn new(experiment: &Experiment, purpose: Purpose) -> Self {
         let mut pairings = Vec::new();
         for (level, level_name) in experiment.all_levels().map(|level| &level.name).enumerate() {
             for (intruder, name) in experiment.intruders.iter().map(|intruder| &intruder.name).enumerate() {
                 let is_counted =
                     level < experiment.levels.len() && experiment.targets.iter().any(|t| t.counts(level_name, name));
-                if is_counted || purpose != Purpose::Tuning {
+                if is_counted || matches!(purpose, Purpose::Eval | Purpose::Validation) {
                     pairings.push(Pairing {
                         level,
                         intruder,

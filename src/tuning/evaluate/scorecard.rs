@@ -8,6 +8,7 @@ use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Tally, Target, estimate};
 use crate::tuning::stats::{Estimate, Sample};
+use crate::world::Outcome;
 
 /// The evidence on one target.
 #[derive(Debug, Clone)]
@@ -16,6 +17,14 @@ pub enum Reading {
     Exact(Option<f64>),
     /// The pooled values, and how many episodes were played for them.
     Sampled { sample: Sample, episodes: u64 },
+}
+
+impl Reading {
+    /// From the tallies of some pairings, which each hold `episodes`.
+    fn pooled(target: &Target, pairings: &[usize], tallies: &[Tally], episodes: u64) -> Self {
+        let sample = Tally::pool(pairings.iter().map(|&at| &tallies[at]), target.metric);
+        Self::Sampled { sample, episodes: episodes * pairings.len() as u64 }
+    }
 }
 
 /// A reading for each target of an experiment.
@@ -38,15 +47,31 @@ impl Scorecard {
                 values.into_iter().map(|value| Reading::Exact(value.is_finite().then_some(value))).collect()
             } else {
                 let pairings = counted_pairings(experiment, schedule, target);
-                let pool = |&(tallies, episodes): &(&[Tally], u64)| Reading::Sampled {
-                    sample: Tally::pool(pairings.iter().map(|&at| &tallies[at]), target.metric),
-                    episodes: episodes * pairings.len() as u64,
-                };
-                played.iter().map(pool).collect()
+                played
+                    .iter()
+                    .map(|&(tallies, episodes)| Reading::pooled(target, &pairings, tallies, episodes))
+                    .collect()
             };
             cards.iter_mut().zip(readings).for_each(|(card, reading)| card.0.push(reading));
         }
         Ok(cards)
+    }
+
+    /// The same profile's card for other episodes. Its exact readings are not computed again.
+    pub(super) fn with_tallies(
+        &self,
+        experiment: &Experiment,
+        schedule: &Schedule,
+        tallies: &[Tally],
+        episodes: u64,
+    ) -> Self {
+        let again = |(reading, target): (&Reading, &Target)| match reading {
+            Reading::Exact(value) => Reading::Exact(*value),
+            Reading::Sampled { .. } => {
+                Reading::pooled(target, &counted_pairings(experiment, schedule, target), tallies, episodes)
+            }
+        };
+        Self(self.0.iter().zip(&experiment.targets).map(again).collect())
     }
 
     /// Each target's estimate.
@@ -71,22 +96,35 @@ pub fn score(
     trials: Vec<Trial>,
     evaluator: &dyn Evaluator,
 ) -> Result<Vec<Scorecard>, EvaluatorError> {
-    /// The most outcomes that are held at once.
-    const BATCH: usize = 16_384;
-
     let (profiles, episodes): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
     let mut tallies = vec![vec![Tally::default(); schedule.pairings.len()]; profiles.len()];
-    let mut queue = episodes.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone())).peekable();
-    while queue.peek().is_some() {
-        let (pairings, jobs): (Vec<usize>, Vec<Job>) = queue.by_ref().take(BATCH).map(|(at, _, job)| (at, job)).unzip();
-        let outcomes = counted(evaluator.play(&profiles, &jobs)?, jobs.len())?;
-        for ((job, pairing), outcome) in jobs.iter().zip(pairings).zip(&outcomes) {
-            tallies[job.profile][pairing].add(outcome);
-        }
-    }
+    let queue = episodes.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone()));
+    play(&profiles, queue, evaluator, |profile, pairing, _, outcome| tallies[profile][pairing].add(outcome))?;
     let played: Vec<_> =
         tallies.iter().zip(&episodes).map(|(all, range)| (&all[..], range.end - range.start)).collect();
     Scorecard::read(experiment, schedule, &profiles, &played, evaluator)
+}
+
+/// Plays a schedule's jobs, and hands each outcome to `add` with its profile, pairing and episode's number.
+pub(super) fn play(
+    profiles: &[Profile],
+    queue: impl Iterator<Item = (usize, u64, Job)>,
+    evaluator: &dyn Evaluator,
+    mut add: impl FnMut(usize, usize, u64, &Outcome),
+) -> Result<(), EvaluatorError> {
+    /// The most outcomes that are held at once.
+    const BATCH: usize = 16_384;
+
+    let mut queue = queue.peekable();
+    while queue.peek().is_some() {
+        let batch: Vec<_> = queue.by_ref().take(BATCH).collect();
+        let jobs: Vec<Job> = batch.iter().map(|&(.., job)| job).collect();
+        let outcomes = counted(evaluator.play(profiles, &jobs)?, jobs.len())?;
+        for ((pairing, episode, job), outcome) in batch.into_iter().zip(&outcomes) {
+            add(job.profile, pairing, episode, outcome);
+        }
+    }
+    Ok(())
 }
 
 /// The indices of the pairings that a target pools. Holdout levels are never among them.

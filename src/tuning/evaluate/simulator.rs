@@ -1,15 +1,19 @@
 //! The built-in evaluator.
 
+use std::slice;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
+use super::dither::DitherWatch;
 use super::evaluator::{Evaluator, EvaluatorError, Job};
 use crate::brain::{Profile, Sighting};
 use crate::tuning::experiment::Experiment;
-use crate::world::{BakedLevel, Intruder, Outcome, Player, Setup, Sim, notice_ticks};
+use crate::world::{BakedLevel, Episode, Intruder, Outcome, Player, Setup, Sim, notice_ticks};
 
 /// Plays episodes on the threads of the current rayon pool. Their number changes no result.
 pub struct Simulator {
-    levels: Vec<BakedLevel>,
+    levels: Arc<[BakedLevel]>,
     player: Player,
     intruders: Vec<Intruder>,
     sim: Sim,
@@ -19,8 +23,12 @@ impl Simulator {
     /// Bakes an experiment's levels.
     pub fn new(experiment: &Experiment) -> Self {
         let levels: Vec<_> = experiment.all_levels().cloned().collect();
+        Self::on(levels.into_par_iter().map(BakedLevel::new).collect(), experiment)
+    }
+
+    fn on(levels: Arc<[BakedLevel]>, experiment: &Experiment) -> Self {
         Self {
-            levels: levels.into_par_iter().map(BakedLevel::new).collect(),
+            levels,
             player: experiment.player.clone(),
             intruders: experiment.intruders.clone(),
             sim: experiment.sim.clone(),
@@ -35,17 +43,26 @@ impl Simulator {
     fn setup(&self, profile: &Profile, level: usize) -> Setup<'_> {
         Setup::new(&self.levels[level], profile, &self.player, &self.sim)
     }
+
+    /// What `play` makes of each job's episode, in order.
+    fn each<T: Send>(&self, profiles: &[Profile], jobs: &[Job], play: impl Fn(Episode) -> T + Sync) -> Vec<T> {
+        let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
+        let play_group = |group: &[Job]| -> Vec<T> {
+            let setup = self.setup(&profiles[group[0].profile], group[0].level);
+            // Episodes differ tenfold in cost, so long runs of them would leave threads idle at the end of a batch.
+            group
+                .par_iter()
+                .with_max_len(16)
+                .map(|job| play(Episode::new(&setup, &self.intruders[job.intruder], job.seed)))
+                .collect()
+        };
+        groups.into_par_iter().with_max_len(1).flat_map_iter(play_group).collect()
+    }
 }
 
 impl Evaluator for Simulator {
     fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
-        let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
-        let play_group = |group: &[Job]| -> Vec<Outcome> {
-            let setup = self.setup(&profiles[group[0].profile], group[0].level);
-            // Episodes differ tenfold in cost, so long runs of them would leave threads idle at the end of a batch.
-            group.par_iter().with_max_len(16).map(|job| setup.play(&self.intruders[job.intruder], job.seed)).collect()
-        };
-        Ok(groups.into_par_iter().with_max_len(1).flat_map_iter(play_group).collect())
+        Ok(self.each(profiles, jobs, |episode| episode.run(&mut ())))
     }
 
     fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
@@ -54,5 +71,17 @@ impl Evaluator for Simulator {
 
     fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
         Ok(profiles.par_iter().map(|profile| self.sim.seconds(notice_ticks(profile, &self.sim, at))).collect())
+    }
+
+    fn varied(&self, experiment: &Experiment) -> Option<Box<dyn Evaluator + '_>> {
+        Some(Box::new(Self::on(Arc::clone(&self.levels), experiment)))
+    }
+
+    fn dithering(&self, profile: &Profile, jobs: &[Job]) -> Result<Option<Vec<bool>>, EvaluatorError> {
+        Ok(Some(self.each(slice::from_ref(profile), jobs, |episode| {
+            let mut watch = DitherWatch::new(&self.sim);
+            episode.run(&mut watch);
+            watch.has_dithered
+        })))
     }
 }

@@ -20,6 +20,16 @@ named_enum! {
     }
 }
 
+/// One step of a difficulty ladder, which gets a profile of its own.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tier {
+    /// Letters, digits, `-` and `_`, so that it can be part of a file's name.
+    pub name: String,
+    /// What is asked of it, besides the experiment's own targets.
+    pub targets: Vec<Target>,
+}
+
 /// What to tune, where, against whom, and towards what. Two that serialise alike give the same results.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -39,6 +49,8 @@ pub struct Experiment {
     pub genes: Vec<Gene>,
     /// What is asked for, with `each` expanded.
     pub targets: Vec<Target>,
+    /// The ladder, from one end to the other; empty for a single profile.
+    pub tiers: Vec<Tier>,
     /// How episodes are played.
     pub sim: Sim,
     /// How the search is run.
@@ -56,6 +68,7 @@ impl Experiment {
             intruders: Intruder::standard(),
             genes: Vec::new(),
             targets: Vec::new(),
+            tiers: Vec::new(),
             sim: Sim::default(),
             tuning: Tuning::default(),
         }
@@ -104,7 +117,7 @@ impl Experiment {
         Ok(())
     }
 
-    /// Checks the profile, names, genes, targets and search settings, and that the bounds allow the orderings.
+    /// Checks the profile, names, genes, targets, tiers and search settings, and that the bounds allow the orderings.
     pub fn validate(&self) -> Result<(), ExperimentError> {
         self.profile.validate().map_err(|error| ExperimentError::new(&["profile"], error.message, error.help))?;
         check_names("levels", "level", self.levels.iter().map(|level| &level.name))?;
@@ -114,6 +127,7 @@ impl Experiment {
         for (at, target) in self.targets.iter().enumerate() {
             self.check_target(target, &self.targets[..at])?;
         }
+        self.check_tiers()?;
         self.tuning.check()
     }
 
@@ -127,6 +141,17 @@ impl Experiment {
             None => target.metric.is_exact() || self.intruders.len() == 1,
         });
         Ok(narrowed)
+    }
+
+    /// Whether two targets read the same metric from the same episodes, or at the same sighting.
+    pub(in crate::tuning) fn measure_alike(&self, first: &Target, second: &Target) -> bool {
+        let is_alike_on = |level: &str| {
+            let is_alike_for =
+                |intruder: &Intruder| first.counts(level, &intruder.name) == second.counts(level, &intruder.name);
+            first.covers(level) == second.covers(level) && self.intruders.iter().all(is_alike_for)
+        };
+        (first.metric, first.at) == (second.metric, second.at)
+            && self.levels.iter().all(|level| is_alike_on(&level.name))
     }
 
     fn unused_name(&self, name: &str) -> String {
@@ -178,7 +203,11 @@ fn repeats<'a>(
     }
 }
 
-fn check_known<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), NameError> {
+pub(super) fn check_known<'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<(), NameError> {
     if known.clone().any(|known| known == name) { Ok(()) } else { Err(NameError::unknown(what, name, known)) }
 }
 

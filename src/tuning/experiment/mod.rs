@@ -2,6 +2,7 @@
 
 mod definition;
 mod settings;
+mod tier;
 
-pub use definition::{Each, Experiment};
+pub use definition::{Each, Experiment, Tier};
 pub use settings::Tuning;

@@ -21,6 +21,10 @@ pub struct Tuning {
     pub refine: bool,
     /// Whether to prefer, among equally good profiles, those near the starting one.
     pub pull: bool,
+    /// Whether to put back the genes that the search moved to no purpose.
+    pub restore: bool,
+    /// Whether to look for effects, robustness, warnings and conflicts.
+    pub analyze: bool,
     /// Episodes for each level and intruder that the result is judged on (1 to 10,000,000).
     pub validation: u64,
     /// Used when the optimiser is `ga`.
@@ -36,6 +40,8 @@ impl Default for Tuning {
             population: 32,
             refine: true,
             pull: true,
+            restore: true,
+            analyze: true,
             validation: Self::FULL_VALIDATION,
             ga: GaSettings::default(),
         }

@@ -36,6 +36,16 @@ pub struct Bounds {
 impl Bounds {
     const MAX_STEPS: f64 = 1e9;
 
+    /// The least and the greatest value that a gene can take. The second is short of `max` unless a step lands there.
+    pub(in crate::tuning) fn ends(self) -> [f64; 2] {
+        Lattice::new(self).ends()
+    }
+
+    /// The same steps, between two of them.
+    pub(in crate::tuning) fn narrowed(self, [min, max]: [f64; 2]) -> Self {
+        Self { min, max, step: Some(Lattice::new(self).step) }
+    }
+
     /// Checks the bounds written under `written`, a key or a pattern, for a key with these limits.
     pub(in crate::tuning) fn check(&self, written: &str, info: &KeyInfo) -> Result<(), ExperimentError> {
         let refuse = |field, message, help| Err(ExperimentError::new(&["genes", written, field], message, help));
@@ -90,6 +100,11 @@ impl Lattice {
         let value = self.min + f64::from(index) * self.step;
         // Adding zero turns -0 into 0.
         self.scale.map_or(value, |scale| (value * scale).round() / scale).clamp(self.min, self.max) + 0.0
+    }
+
+    /// The first value and the last.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.value(0), self.value(self.last)]
     }
 
     /// The step nearest to a value.

@@ -87,6 +87,32 @@ impl Space {
         (0..genome.len()).map(moved).sum::<f64>() / genome.len() as f64
     }
 
+    /// The least and the greatest value of a gene.
+    pub fn ends(&self, gene: usize) -> [f64; 2] {
+        self.lattices[gene].ends()
+    }
+
+    /// An allowed genome with one gene moved by a share of its range and at least a step, or as far as it may go.
+    pub fn nudged(&self, genome: &[u32], gene: usize, share: f64) -> Genome {
+        let last = self.lattices[gene].last;
+        let steps = ((share.abs() * f64::from(last)).round() as u32).max(1);
+        let goal = if share < 0.0 { genome[gene].saturating_sub(steps) } else { (genome[gene] + steps).min(last) };
+        let mut nudged = genome.to_vec();
+        slide(&mut nudged, gene, goal, |genome| self.allows(genome));
+        nudged
+    }
+
+    /// An allowed genome with some genes as they are at the start, and any others that the orderings then need.
+    pub fn with_start(&self, genome: &[u32], genes: &[usize]) -> Genome {
+        let mut genome = genome.to_vec();
+        genes.iter().for_each(|&gene| genome[gene] = self.anchor[gene]);
+        // Each pass puts back another gene, since the start keeps every ordering.
+        while let Some(broken) = self.constraints.iter().find(|constraint| !self.holds(constraint, &genome)) {
+            broken.lower.genes().chain(broken.upper.genes()).for_each(|gene| genome[gene] = self.anchor[gene]);
+        }
+        genome
+    }
+
     /// Each gene's value, in its own unit.
     pub fn values(&self, genome: &[u32]) -> Vec<f64> {
         genome.iter().zip(&self.lattices).map(|(&index, lattice)| lattice.value(index)).collect()

@@ -13,25 +13,32 @@ const RATE_MARGIN: f64 = 0.015;
 /// worst target leads. With goals, it is 1 more than that until every band holds, and then how far the goals fall
 /// short, from 0 to 1.
 pub fn loss(targets: &[Target], values: &[Option<f64>]) -> f64 {
-    let (mut bands, mut goals) = (WeightedMean::default(), WeightedMean::default());
+    let mut goals = WeightedMean::default();
     let mut bands_hold = true;
     for (target, value) in targets.iter().zip(values) {
         let value = value.filter(|value| value.is_finite());
         if let Some(goal) = target.goal {
             goals.add(target.weight, value.map_or(1.0, |value| shortfall(target, goal, value)));
         } else {
-            let band = Band::of(target);
-            let z = value.map_or(UNMEASURED, |value| band.z(value));
-            bands.add(target.weight, z * z * z * z);
-            bands_hold &= value.is_some_and(|value| band.holds(value));
+            bands_hold &= value.is_some_and(|value| Band::of(target).holds(value));
         }
     }
-    let of_bands = bands.mean().unwrap_or(0.0).sqrt().sqrt();
+    let of_bands = band_loss(targets, values);
     match goals.mean() {
         None => of_bands,
         Some(shortfall) if bands_hold => shortfall,
         Some(_) => 1.0 + of_bands,
     }
+}
+
+/// The loss of the bands alone.
+pub fn band_loss(targets: &[Target], values: &[Option<f64>]) -> f64 {
+    let mut bands = WeightedMean::default();
+    for (target, value) in targets.iter().zip(values).filter(|(target, _)| target.goal.is_none()) {
+        let z = value.filter(|value| value.is_finite()).map_or(UNMEASURED, |value| Band::of(target).z(value));
+        bands.add(target.weight, z * z * z * z);
+    }
+    bands.mean().unwrap_or(0.0).sqrt().sqrt()
 }
 
 fn shortfall(target: &Target, goal: Goal, value: f64) -> f64 {
@@ -69,7 +76,12 @@ impl Band {
         (1.0 + outside / self.margin).max(0.0)
     }
 
-    fn holds(&self, value: f64) -> bool {
+    /// 1 above the band, -1 below it, and `None` inside.
+    pub fn side(&self, value: f64) -> Option<f64> {
+        (!self.holds(value)).then_some(if value > self.max { 1.0 } else { -1.0 })
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
         (self.min..=self.max).contains(&value)
     }
 }

@@ -5,8 +5,8 @@ mod metric;
 mod tally;
 mod target;
 
-pub(super) use loss::Band;
 pub use loss::loss;
+pub(super) use loss::{Band, band_loss};
 pub use metric::Metric;
 pub(super) use tally::{Tally, estimate};
 pub use target::{Goal, Target, Verdict};

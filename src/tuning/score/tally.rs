@@ -26,6 +26,11 @@ impl Tally {
         add(Metric::Chases, &[outcome.chase_ticks.len() as u32]);
     }
 
+    /// Adds the episodes of another tally.
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&metric, sample)| self.0.entry(metric).or_default().merge(sample));
+    }
+
     /// One metric's values in several tallies together.
     pub fn pool<'a>(tallies: impl IntoIterator<Item = &'a Self>, metric: Metric) -> Sample {
         let mut pooled = Sample::default();

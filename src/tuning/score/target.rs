@@ -90,14 +90,18 @@ impl Target {
     pub fn verdict(&self, estimate: &Estimate) -> Verdict {
         let (Some(low), Some(high)) = (estimate.low, estimate.high) else { return Verdict::Missed };
         let (min, max) = (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY));
-        let too_few = !self.metric.is_exact() && estimate.samples < Self::MIN_SAMPLES;
-        if too_few || high < min || low > max {
+        if !self.has_enough(estimate) || high < min || low > max {
             Verdict::Missed
         } else if min <= low && high <= max {
             Verdict::Met
         } else {
             Verdict::Unclear
         }
+    }
+
+    /// Whether an estimate rests on enough samples to be judged.
+    pub(in crate::tuning) fn has_enough(&self, estimate: &Estimate) -> bool {
+        self.metric.is_exact() || estimate.samples >= Self::MIN_SAMPLES
     }
 
     /// Whether episodes of this intruder on this level count towards it.

@@ -54,7 +54,8 @@ pub struct Measured {
     pub level: f64,
     /// Of `level`.
     pub variance: f64,
-    value: f64,
+    /// In its own unit.
+    pub value: f64,
     samples: f64,
 }
 

@@ -1,14 +1,18 @@
 //! The search, as a state that can be saved between any two steps.
 
 mod explore;
+mod footing;
 mod forecast;
 mod gauge;
 mod generation;
+mod ladder;
 mod plan;
 mod record;
 mod refine;
+mod restore;
 mod state;
 mod validate;
 
+pub use ladder::Ladder;
 pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
 pub use state::Search;

@@ -19,8 +19,12 @@ named_enum! {
         Select = "select",
         /// The winner is improved on a local model.
         Refine = "refine",
+        /// Genes that moved to no purpose are put back.
+        Restore = "restore",
         /// The result and the starting profile play episodes that the search never saw.
         Validate = "validate",
+        /// The genes' effects, and what could go wrong, are measured around the result.
+        Analyze = "analyze",
         /// Nothing is left to do.
         Done = "done",
     }
@@ -34,9 +38,9 @@ pub struct Progress {
     pub phase: Phase,
     /// How many generations have been scored.
     pub generation: usize,
-    /// Episodes played, validation included.
+    /// Episodes played in all phases.
     pub episodes: u64,
-    /// What `episodes` will be at the end. It may fall by a few when validation begins.
+    /// About what `episodes` will be at the end. It is never less than `episodes`.
     pub total: u64,
 }
 
@@ -120,6 +124,9 @@ pub struct Summary {
     pub budget: u64,
     /// The episodes that it played, validation not counted.
     pub episodes: u64,
+    /// The episodes played on top of those, to restore genes and to analyse the result.
+    #[serde(default)]
+    pub analysis_episodes: u64,
     /// Rows in its history.
     pub generations: usize,
     /// Genomes in each of the optimiser's generations.

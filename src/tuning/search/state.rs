@@ -1,17 +1,22 @@
 //! A search from its first generation to its result.
 
+use std::cell::Cell;
+
 use serde::{Deserialize, Serialize};
 
 use super::explore::{explore, select};
+use super::footing::Footing;
 use super::gauge::Gauge;
 use super::generation::{Generation, random_for};
 use super::plan::Plan;
 use super::record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
 use super::refine::Refinement;
+use super::restore::Restoration;
 use super::validate::Validation;
 use crate::brain::Profile;
+use crate::tuning::analysis::{Allowance, Analysis, Findings, Subject};
 use crate::tuning::error::ExperimentError;
-use crate::tuning::evaluate::{Evaluator, EvaluatorError};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Gene, Genome, Space};
 use crate::tuning::optimize::OptimizerState;
@@ -23,10 +28,14 @@ use crate::tuning::optimize::OptimizerState;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Search {
     plan: Plan,
-    /// The most episodes that the search will play.
-    planned: u64,
-    /// The episodes that validation will play.
-    validation: u64,
+    allowance: Allowance,
+    /// `None` unless other tiers confine it.
+    footing: Option<Footing>,
+    /// About how many episodes it will have played at the end, in all phases.
+    expected: u64,
+    /// The episodes played in validation, and those played to restore genes and to analyse the result.
+    validated: u64,
+    analysed: u64,
     /// The number of the first episode that no genome has played.
     next_episode: u64,
     history: Vec<HistoryRow>,
@@ -39,42 +48,43 @@ enum Stage {
     Explore(OptimizerState),
     Select(OptimizerState),
     Refine(Refinement),
-    Validate(Genome, Validation),
-    Done(Genome, Box<RunResult>),
+    Restore(Restoration),
+    Validate { found: Genome, best: Genome, validation: Validation },
+    Analyze { best: Genome, result: Box<RunResult>, validation: Measurement, analysis: Analysis },
+    Done { best: Genome, result: Box<RunResult> },
 }
 
 impl Search {
-    /// Fails if the experiment is not valid, has nothing to tune or to aim at, or has too small a budget.
+    /// Fails if the experiment is not valid, has nothing to tune or to aim at, or has too small a budget. One with
+    /// tiers needs a [`Ladder`](super::Ladder).
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
-        experiment.validate()?;
-        if experiment.genes.is_empty() {
-            let help = "name the numbers that may change, such as `genes: {sight.fov: {min: 50, max: 140}}`";
-            return Err(ExperimentError::new(&["genes"], "the experiment has no genes to tune", help));
-        }
-        if experiment.targets.is_empty() {
-            let help = "say how it should play, such as `targets: [{metric: catch_rate, min: 0.4, max: 0.5}]`";
-            return Err(ExperimentError::new(&["targets"], "the experiment has no targets to tune for", help));
-        }
+        Self::on(experiment, None)
+    }
+
+    pub(super) fn on(experiment: &Experiment, footing: Option<Footing>) -> Result<Self, ExperimentError> {
+        check_tunable(experiment)?;
         let (tuning, plan) = (&experiment.tuning, Plan::new(experiment)?);
-        let space = Space::new(&experiment.profile, &experiment.genes)?;
+        let planned = plan.episodes(tuning.population);
+        let allowance = Allowance::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
+        let restoring = Restoration::most_episodes(experiment, allowance) * plan.pairings;
+        let analysing = if tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
+        let space = space(experiment, footing.as_ref())?;
         let (start, mut rng) = (space.point(space.start()), random_for(experiment, 0));
+        let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, &tuning.ga, &mut rng);
         Ok(Self {
-            planned: plan.episodes(tuning.population),
             plan,
-            validation: Validation::new(experiment).total(),
+            allowance,
+            footing,
+            expected: planned + restoring + Validation::new(experiment).total() + analysing,
+            validated: 0,
+            analysed: 0,
             next_episode: 0,
             history: Vec::new(),
-            stage: Stage::Explore(OptimizerState::new(
-                tuning.optimizer,
-                &start,
-                tuning.population,
-                &tuning.ga,
-                &mut rng,
-            )),
+            stage: Stage::Explore(optimizer),
         })
     }
 
-    /// Plays one generation, or a part of validation, and returns a row for each genome that it scored.
+    /// Plays one generation, or a part of a later phase, and returns a row for each genome that a generation scored.
     ///
     /// An error changes nothing, so the step can be tried again. Once there is a result, a step does nothing.
     pub fn step(
@@ -82,7 +92,7 @@ impl Search {
         experiment: &Experiment,
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
-        let space = Space::new(&experiment.profile, &experiment.genes).map_err(|e| EvaluatorError::new(e.message))?;
+        let space = space(experiment, self.footing.as_ref()).map_err(|error| EvaluatorError::new(error.message))?;
         let number = self.history.len() + 1;
         let mut generation = Generation::new(experiment, &space, evaluator, (number, self.phase()), self.next_episode);
         let (leader, next) = match self.stage.clone() {
@@ -93,23 +103,16 @@ impl Search {
             }
             Stage::Select(mut optimizer) => {
                 let winner = select(&mut optimizer, self.plan.selection_episodes, &mut generation)?;
-                (winner.clone(), self.refine_or_validate(Refinement::new(winner, &Gauge::all(experiment)), experiment))
+                (winner.clone(), self.refining(Refinement::new(winner, &Gauge::all(experiment)), &generation))
             }
             Stage::Refine(mut refinement) => {
                 refinement.advance(self.plan.round(refinement.rounds, experiment.genes.len()), &mut generation)?;
-                (refinement.centre.clone(), self.refine_or_validate(refinement, experiment))
+                (refinement.centre.clone(), self.refining(refinement, &generation))
             }
-            Stage::Validate(best, mut validation) => {
-                self.stage = match validation.advance(experiment, &space.profile(&best), evaluator)? {
-                    None => Stage::Validate(best, validation),
-                    Some([before, after]) => {
-                        let tuning = self.summary(experiment, &space.values(&best));
-                        Stage::Done(best, Box::new(RunResult { after, before, tuning, findings: Default::default() }))
-                    }
-                };
+            later => {
+                self.stage = self.judge(later, experiment, &space, evaluator)?;
                 return Ok(Vec::new());
             }
-            Stage::Done(..) => return Ok(Vec::new()),
         };
         let spent = self.spent() + generation.rows.iter().map(|row| row.episodes).sum::<u64>();
         self.history.push(HistoryRow::new(&generation.rows, spent, space.values(&leader)));
@@ -119,13 +122,9 @@ impl Search {
 
     /// How far it has got.
     pub fn progress(&self) -> Progress {
-        let spent = self.spent();
-        let (episodes, total) = match &self.stage {
-            Stage::Validate(_, validation) => (spent + validation.played(), spent + self.validation),
-            Stage::Done(..) => (spent + self.validation, spent + self.validation),
-            _ => (spent, self.planned + self.validation),
-        };
-        Progress { phase: self.phase(), generation: self.history.len(), episodes, total }
+        let (phase, episodes) = (self.phase(), self.spent() + self.validated + self.analysed);
+        let total = if phase == Phase::Done { episodes } else { self.expected.max(episodes) };
+        Progress { phase, generation: self.history.len(), episodes, total }
     }
 
     /// A row for each generation so far.
@@ -135,16 +134,66 @@ impl Search {
 
     /// The tuned profile, exactly as validation plays it; `None` until validation begins.
     pub fn best_profile(&self, experiment: &Experiment) -> Option<Profile> {
-        let (Stage::Validate(best, _) | Stage::Done(best, _)) = &self.stage else { return None };
-        Some(Space::new(&experiment.profile, &experiment.genes).ok()?.profile(best))
+        let (Stage::Validate { best, .. } | Stage::Analyze { best, .. } | Stage::Done { best, .. }) = &self.stage
+        else {
+            return None;
+        };
+        Some(space(experiment, self.footing.as_ref()).ok()?.profile(best))
     }
 
-    /// The result, once validation is over.
+    /// The result, once the last phase is over.
     pub fn result(&self) -> Option<&RunResult> {
         match &self.stage {
-            Stage::Done(_, result) => Some(result),
+            Stage::Done { result, .. } => Some(result),
             _ => None,
         }
+    }
+
+    /// Takes a step of a phase that follows the generations, and returns the next stage.
+    fn judge(
+        &mut self,
+        stage: Stage,
+        experiment: &Experiment,
+        space: &Space,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Stage, EvaluatorError> {
+        Ok(match stage {
+            Stage::Restore(mut restoration) => {
+                self.analysed += restoration.advance(experiment, space, evaluator)? * self.plan.pairings;
+                restoring(restoration, experiment)
+            }
+            Stage::Validate { found, best, mut validation } => {
+                let reports = validation.advance(experiment, &space.profile(&best), evaluator)?;
+                self.validated = validation.played();
+                let Some([before, after]) = reports else { return Ok(Stage::Validate { found, best, validation }) };
+                let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
+                let result = Box::new(RunResult { after, before, tuning, findings: Findings::default() });
+                if experiment.tuning.analyze {
+                    Stage::Analyze { best, result, validation: validation.after, analysis: Analysis::default() }
+                } else {
+                    Stage::Done { best, result }
+                }
+            }
+            Stage::Analyze { best, mut result, validation, mut analysis } => {
+                let (genome, allowance, validated, played) = (&best, self.allowance, &result.after, Cell::new(0));
+                let subject = Subject {
+                    experiment,
+                    space,
+                    genome,
+                    evaluator,
+                    allowance,
+                    validation: &validation,
+                    validated,
+                    played,
+                };
+                let findings = analysis.advance(&subject)?;
+                self.analysed += subject.played.get();
+                let Some(findings) = findings else { return Ok(Stage::Analyze { best, result, validation, analysis }) };
+                (result.findings, result.tuning.analysis_episodes) = (findings, self.analysed);
+                Stage::Done { best, result }
+            }
+            other => other,
+        })
     }
 
     fn phase(&self) -> Phase {
@@ -152,8 +201,10 @@ impl Search {
             Stage::Explore(_) => Phase::Explore,
             Stage::Select(_) => Phase::Select,
             Stage::Refine(_) => Phase::Refine,
-            Stage::Validate(..) => Phase::Validate,
-            Stage::Done(..) => Phase::Done,
+            Stage::Restore(_) => Phase::Restore,
+            Stage::Validate { .. } => Phase::Validate,
+            Stage::Analyze { .. } => Phase::Analyze,
+            Stage::Done { .. } => Phase::Done,
         }
     }
 
@@ -161,28 +212,59 @@ impl Search {
         self.history.last().map_or(0, |row| row.episodes)
     }
 
-    fn refine_or_validate(&self, refinement: Refinement, experiment: &Experiment) -> Stage {
+    /// More refinement, or what follows it.
+    fn refining(&self, refinement: Refinement, generation: &Generation) -> Stage {
         if refinement.rounds < self.plan.rounds {
-            Stage::Refine(refinement)
-        } else {
-            Stage::Validate(refinement.centre, Validation::new(experiment))
+            return Stage::Refine(refinement);
         }
+        let Generation { experiment, space, next_episode, .. } = *generation;
+        restoring(Restoration::new(experiment, space, refinement.centre, self.allowance, next_episode), experiment)
     }
 
-    fn summary(&self, experiment: &Experiment, tuned: &[f64]) -> Summary {
-        let result = |(Gene { key, bounds }, &after): (&Gene, &f64)| {
+    fn summary(&self, experiment: &Experiment, found: &[f64], best: &[f64]) -> Summary {
+        let result = |(at, Gene { key, bounds }): (usize, &Gene)| {
             let before = experiment.profile.get(key).expect("a gene's key was checked when the space was made");
-            GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after, restored: false }
+            let (after, restored) = (best[at], best[at] != found[at]);
+            GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after, restored }
         };
         Summary {
             optimizer: experiment.tuning.optimizer,
             budget: experiment.tuning.budget,
             episodes: self.spent(),
+            analysis_episodes: self.analysed,
             generations: self.history.len(),
             population: experiment.tuning.population,
             refine: self.plan.rounds > 0,
             pull: experiment.tuning.pull,
-            genes: experiment.genes.iter().zip(tuned).map(result).collect(),
+            genes: experiment.genes.iter().enumerate().map(result).collect(),
         }
     }
+}
+
+/// More restoration, or validation.
+fn restoring(restoration: Restoration, experiment: &Experiment) -> Stage {
+    if !restoration.is_done() {
+        return Stage::Restore(restoration);
+    }
+    Stage::Validate { found: restoration.found, best: restoration.genome, validation: Validation::new(experiment) }
+}
+
+fn space(experiment: &Experiment, footing: Option<&Footing>) -> Result<Space, ExperimentError> {
+    footing.map_or_else(|| Space::new(&experiment.profile, &experiment.genes), |footing| footing.space(experiment))
+}
+
+fn check_tunable(experiment: &Experiment) -> Result<(), ExperimentError> {
+    experiment.validate()?;
+    let (key, message, help) = if !experiment.tiers.is_empty() {
+        ("tiers", "one search cannot tune several tiers", "use a `Ladder`, or `Experiment::only_tier`")
+    } else if experiment.genes.is_empty() {
+        let help = "name the numbers that may change, such as `genes: {sight.fov: {min: 50, max: 140}}`";
+        ("genes", "the experiment has no genes to tune", help)
+    } else if experiment.targets.is_empty() {
+        let help = "say how it should play, such as `targets: [{metric: catch_rate, min: 0.4, max: 0.5}]`";
+        ("targets", "the experiment has no targets to tune for", help)
+    } else {
+        return Ok(());
+    };
+    Err(ExperimentError::new(&[key], message, help))
 }

@@ -10,7 +10,7 @@ use crate::tuning::experiment::Experiment;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Validation {
     before: Measurement,
-    after: Measurement,
+    pub after: Measurement,
 }
 
 impl Validation {

@@ -30,6 +30,27 @@ impl Estimate {
         Self::new(value, [value, value], 1)
     }
 
+    /// A share of some trials, with Wilson's interval.
+    pub(in crate::tuning) fn share(share: f64, trials: u64) -> Self {
+        if trials == 0 { Self::default() } else { Self::new(share, wilson(share, trials as f64), trials) }
+    }
+
+    /// The difference from an estimate of other episodes, with Newcombe's interval.
+    pub(in crate::tuning) fn minus(&self, other: &Self) -> Self {
+        let arms = |of: &Self| Some((of.value?, of.value? - of.low?, of.high? - of.value?));
+        let (Some((ours, down, up)), Some((theirs, their_down, their_up))) = (arms(self), arms(other)) else {
+            return Self::default();
+        };
+        let by = ours - theirs;
+        let interval = [by - libm::hypot(down, their_up), by + libm::hypot(up, their_down)];
+        Self::new(by, interval, self.samples.min(other.samples))
+    }
+
+    /// 1 if the interval is wholly above 0, and -1 if it is wholly below.
+    pub(in crate::tuning) fn sure_sign(&self) -> Option<f64> {
+        (self.low? > 0.0 || self.high? < 0.0).then_some(self.value?.signum())
+    }
+
     /// The same estimate in a unit that is `divisor` times as large.
     pub(in crate::tuning) fn divided_by(self, divisor: f64) -> Self {
         let [value, low, high] = [self.value, self.low, self.high].map(|number| Some(number? / divisor));
@@ -77,6 +98,14 @@ mod tests {
             let expected = StudentsT::new(0.0, 1.0, degrees as f64).unwrap().inverse_cdf(0.975);
             assert!((student_t(degrees) - expected).abs() < 5e-4, "{degrees} degrees of freedom");
         }
+    }
+
+    #[test]
+    fn a_difference_of_shares_joins_the_arms_of_their_intervals() {
+        // Wilson gives 0.6918 to 0.8770 for the first, and 0.4905 to 0.7004 for the second.
+        let difference = Estimate::share(56.0 / 70.0, 70).minus(&Estimate::share(48.0 / 80.0, 80));
+        let ends = [difference.low, difference.high].map(|end| (end.unwrap() * 1e4).round());
+        assert_eq!(ends, [524.0, 3339.0]);
     }
 
     #[test]

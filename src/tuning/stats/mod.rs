@@ -2,11 +2,13 @@
 
 mod estimate;
 mod hash;
+mod jackknife;
 mod linear;
 mod sample;
 
 pub use estimate::Estimate;
 pub(super) use estimate::quantile;
 pub(super) use hash::{hash_text, mix};
+pub(super) use jackknife::{Jackknife, Shift};
 pub(super) use linear::{Difference, LinearModel};
 pub(super) use sample::Sample;

@@ -1,0 +1,65 @@
+//! How many episodes the analysis may play.
+
+use serde::{Deserialize, Serialize};
+
+use crate::tuning::evaluate::GROUPS;
+use crate::tuning::experiment::{Experiment, Tuning};
+
+/// Each part's share of the episodes of the search and validation, in percent. They sum to less than half.
+const SCREENING: u64 = 4;
+const CHECKING: u64 = 7;
+const EFFECTS: u64 = 15;
+const SCENARIOS: u64 = 13;
+const CONFLICTS: u64 = 7;
+
+/// Counts of episodes are for each pairing that some target counts, so the shares hold for time as well, whatever
+/// each pairing costs.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Allowance {
+    /// What the search plays.
+    pub search: u64,
+    /// What each profile plays in validation. No profile plays more in the analysis.
+    validation: u64,
+}
+
+impl Allowance {
+    pub fn new(experiment: &Experiment, search: u64) -> Self {
+        Self { search, validation: experiment.tuning.validation }
+    }
+
+    /// For each of `profiles` that are tried with one gene put back.
+    pub fn for_screening(self, profiles: usize) -> u64 {
+        self.each(SCREENING, profiles)
+    }
+
+    /// For each of `profiles` that are tried with several genes put back.
+    pub fn for_checking(self, profiles: usize) -> u64 {
+        self.each(CHECKING, profiles)
+    }
+
+    /// For each side of each gene.
+    pub fn for_effects(self, genes: usize) -> u64 {
+        self.each(EFFECTS, 2 * genes)
+    }
+
+    /// For each scenario, where all together cost as much as `cost` at the experiment's own settings.
+    pub fn for_scenarios(self, cost: usize) -> u64 {
+        self.each(SCENARIOS, cost)
+    }
+
+    /// For each of `profiles` that are tried in search of missed targets.
+    pub fn for_conflicts(self, profiles: usize) -> u64 {
+        self.each(CONFLICTS, profiles)
+    }
+
+    /// For watching the intruders move.
+    pub fn for_watching(self) -> u64 {
+        (self.validation / 20).min(200)
+    }
+
+    /// In whole groups, and so 0 if there is too little to learn from.
+    fn each(self, percent: u64, profiles: usize) -> u64 {
+        let share = (self.search + 2 * self.validation) * percent / 100;
+        (share / profiles.max(1) as u64).min(self.validation).min(Tuning::FULL_VALIDATION) / GROUPS * GROUPS
+    }
+}

@@ -1,0 +1,188 @@
+//! Why targets were missed: they cannot all be met, or the search stopped short.
+
+use std::collections::BTreeSet;
+
+use super::findings::{Cause, Conflict, End, GeneAtBound, GeneEffect, Nearest, Warning, WarningCode};
+use super::pursuit::{self, Pursuit};
+use super::subject::Subject;
+use super::words::{band, figure, listed, named};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::score::Target;
+
+/// With fewer episodes than this for each gene and pairing, a search that finds nothing shows nothing.
+const FAIR_SEARCH: u64 = 250;
+/// A gene within this share of its range from a bound sits at it. The pull can hold it that far off.
+const AT_BOUND: f64 = 0.02;
+
+/// What is known of the missed targets.
+pub struct Evidence<'a> {
+    pub subject: &'a Subject<'a>,
+    pub effects: &'a [GeneEffect],
+    /// One for each missed target, or none if the search was too small to learn from.
+    pub pursuits: &'a [Pursuit],
+    /// Whether the targets together could do clearly better.
+    pub could_improve: bool,
+}
+
+/// Whether the run was large enough for its misses to say something about the targets.
+pub fn is_fair_trial(subject: &Subject) -> bool {
+    let Subject { experiment, allowance, .. } = subject;
+    experiment.targets.iter().all(|target| target.metric.is_exact())
+        || allowance.search >= FAIR_SEARCH * experiment.genes.len() as u64
+            && pursuit::episodes(subject) >= Target::MIN_SAMPLES
+}
+
+impl Evidence<'_> {
+    /// The conflicts, and a warning about the missed targets that none of them accounts for.
+    pub fn explain(&self) -> (Vec<Conflict>, Option<Warning>) {
+        let contradictions = contradictions(self.subject.experiment);
+        let is_open = |pursuit: &&Pursuit| {
+            !self.could_improve && !contradictions.iter().any(|pair| pair.contains(&pursuit.target))
+        };
+        let open = || self.pursuits.iter().filter(is_open);
+        let opposed = open().filter(|pursuit| !pursuit.harmed.is_empty());
+        let opposed = merged(opposed.map(|pursuit| pursuit.harmed.iter().copied().chain([pursuit.target]).collect()));
+
+        let mut conflicts: Vec<_> = contradictions.iter().map(|&pair| self.contradictory(pair)).collect();
+        conflicts.extend(opposed.iter().map(|group| self.opposed(group)));
+        conflicts.extend(open().filter(|pursuit| !pursuit.is_reached).map(|pursuit| self.out_of_reach(pursuit)));
+
+        let missed = pursuit::missed(self.subject).into_iter().map(|at| self.target(at).name.clone());
+        let others: Vec<_> =
+            missed.filter(|name| !conflicts.iter().any(|found| found.targets.contains(name))).collect();
+        (conflicts, (!others.is_empty()).then(|| self.small_budget(others)))
+    }
+
+    fn contradictory(&self, pair: [usize; 2]) -> Conflict {
+        let asked = listed(pair.map(|at| format!("`{}` ({})", self.target(at).name, band(self.target(at)))));
+        let message = format!("{asked} cannot both hold, whatever the guards do.");
+        self.conflict(Cause::Contradictory, &pair, message, "Change one of the two bands.")
+    }
+
+    fn opposed(&self, group: &[usize]) -> Conflict {
+        let names = named(group.iter().map(|&at| &self.target(at).name));
+        let reached = listed(group.iter().map(|&at| {
+            let (target, value) = (self.target(at), self.subject.validated(at).value);
+            format!(
+                "{} (wanted: {})",
+                value.map_or("no value".to_owned(), |value| figure(target.metric, value)),
+                band(target)
+            )
+        }));
+        let message =
+            format!("{names} pull against each other: helping one harms another. The best balance found is {reached}.");
+        let help = "Widen a band, weight the target that matters most, or add a gene that acts on one of them alone.";
+        self.conflict(Cause::Opposed, group, message, help)
+    }
+
+    fn out_of_reach(&self, pursuit: &Pursuit) -> Conflict {
+        let target = self.target(pursuit.target);
+        let (name, band) = (&target.name, band(target));
+        let message = match pursuit.nearest.value.filter(|_| target.has_enough(&pursuit.nearest)) {
+            Some(nearest) => format!(
+                "`{name}` is out of the genes' reach: with the other targets ignored, it came no nearer to its band \
+                 ({band}) than {}.",
+                figure(target.metric, nearest)
+            ),
+            None => format!("`{name}` is out of the genes' reach: too few episodes had a chase to measure it."),
+        };
+        let help = "Widen the genes' bounds, add a gene that acts on it, or change the level or the band.";
+        self.conflict(Cause::OutOfReach, &[pursuit.target], message, help)
+    }
+
+    fn small_budget(&self, targets: Vec<String>) -> Warning {
+        let (names, budget) = (named(&targets), self.subject.experiment.tuning.budget);
+        let why = if self.pursuits.is_empty() {
+            "the run was too small to tell whether that can be helped"
+        } else {
+            "better profiles seem to lie near the result"
+        };
+        let message = format!("The search missed {names} with a budget of {budget} episodes, and {why}.");
+        Warning {
+            targets,
+            ..Warning::new(WarningCode::SmallBudget, message, "Raise `tuning.budget`, or tune fewer genes.")
+        }
+    }
+
+    fn conflict(&self, cause: Cause, targets: &[usize], mut message: String, help: &str) -> Conflict {
+        let nearest = |&at: &usize| {
+            let estimate = self.subject.validated(at);
+            let alone =
+                self.pursuits.iter().find(|pursuit| pursuit.target == at).map_or(estimate, |pursuit| pursuit.nearest);
+            Nearest { name: self.target(at).name.clone(), estimate, alone }
+        };
+        let genes = (0..self.effects.len()).filter(|_| cause != Cause::Contradictory);
+        let genes_at_bounds: Vec<_> = genes.filter_map(|gene| self.at_bound(gene, targets)).collect();
+        if !genes_at_bounds.is_empty() {
+            let place = |held: &GeneAtBound| {
+                let limit =
+                    if held.set_by_ladder { "another tier's value".to_owned() } else { format!("its {}", held.bound) };
+                format!("`{}` is at {limit} ({})", held.gene, held.value)
+            };
+            message = format!("{message} {}.", listed(genes_at_bounds.iter().map(place)));
+        }
+        let nearest: Vec<_> = targets.iter().map(nearest).collect();
+        let targets = nearest.iter().map(|target| target.name.clone()).collect();
+        Conflict { cause, targets, message, help: help.to_owned(), nearest, genes_at_bounds }
+    }
+
+    /// The gene, if it sits at a bound and measurably helps one of `targets` in that direction.
+    fn at_bound(&self, gene: usize, targets: &[usize]) -> Option<GeneAtBound> {
+        let Subject { experiment, space, genome, .. } = self.subject;
+        let (bound, outwards) = match space.point(genome)[gene] {
+            along if along <= AT_BOUND => (End::Min, -1.0),
+            along if along >= 1.0 - AT_BOUND => (End::Max, 1.0),
+            _ => return None,
+        };
+        let helps = |&at: &usize| {
+            let sign = self.effects[gene].targets[at].change.sure_sign();
+            sign.is_some_and(|sign| Some(sign * outwards) == pursuit::way_in(self.subject, at))
+        };
+        let [ours, written] =
+            [space.ends(gene), experiment.genes[gene].bounds.ends()].map(|ends| ends[usize::from(bound == End::Max)]);
+        targets.iter().any(helps).then(|| GeneAtBound {
+            gene: experiment.genes[gene].key.clone(),
+            bound,
+            value: space.values(genome)[gene],
+            set_by_ladder: ours != written,
+        })
+    }
+
+    fn target(&self, at: usize) -> &Target {
+        &self.subject.experiment.targets[at]
+    }
+}
+
+/// The pairs of targets that no game could meet together.
+fn contradictions(experiment: &Experiment) -> Vec<[usize; 2]> {
+    // A lower percentile is never above a higher one.
+    let exceeds = |lower: &Target, upper: &Target| {
+        let is_ordered =
+            lower.percentile.is_some() == upper.percentile.is_some() && lower.percentile <= upper.percentile;
+        is_ordered && lower.min.zip(upper.max).is_some_and(|(min, max)| min > max)
+    };
+    let clash = |first: &Target, second: &Target| {
+        if experiment.measure_alike(first, second) {
+            return exceeds(first, second) || exceeds(second, first);
+        }
+        // The four rates sum to 1.
+        let is_same_episodes = experiment.measure_alike(first, &Target { metric: first.metric, ..second.clone() });
+        let least = first.min.unwrap_or(0.0) + second.min.unwrap_or(0.0);
+        first.metric.is_rate() && second.metric.is_rate() && is_same_episodes && least > 1.0 + 1e-9
+    };
+    let targets = &experiment.targets;
+    let pairs = (0..targets.len()).flat_map(|first| (first + 1..targets.len()).map(move |second| [first, second]));
+    pairs.filter(|&[first, second]| clash(&targets[first], &targets[second])).collect()
+}
+
+/// The groups, with those that share a member made one.
+fn merged(groups: impl Iterator<Item = BTreeSet<usize>>) -> Vec<Vec<usize>> {
+    let mut apart: Vec<BTreeSet<usize>> = Vec::new();
+    for mut group in groups {
+        let (others, joined): (Vec<_>, Vec<_>) = apart.into_iter().partition(|other| other.is_disjoint(&group));
+        group.extend(joined.into_iter().flatten());
+        apart = others;
+        apart.push(group);
+    }
+    apart.into_iter().map(Vec::from_iter).collect()
+}

@@ -1,0 +1,172 @@
+//! Trying to reach missed targets from the result: each alone, and all together.
+//!
+//! The genes' effects only choose which way to go. What lies that way is then played, on fresh episodes.
+
+use serde::{Deserialize, Serialize};
+
+use super::effects::SPAN;
+use super::findings::GeneEffect;
+use super::subject::{Figure, Part, Subject};
+use crate::tuning::evaluate::EvaluatorError;
+use crate::tuning::genes::Genome;
+use crate::tuning::score::{Band, Target, Verdict, band_loss};
+use crate::tuning::stats::Estimate;
+
+/// How far the gene with the greatest effect moves at each stop, in ranges. The last takes all that matter to a bound.
+const STOPS: [f64; 4] = [0.1, 0.3, 1.0, 100.0];
+/// A loss that falls to this share of the result's shows that the search stopped short.
+const CLEARLY_BETTER: f64 = 0.8;
+
+/// What came of serving one missed target and ignoring the rest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pursuit {
+    pub target: usize,
+    /// The estimate nearest to its band.
+    pub nearest: Estimate,
+    /// Whether some stop may be in its band, or is beyond it.
+    pub is_reached: bool,
+    /// The targets that were pushed out of their bands on the way, or further out.
+    pub harmed: Vec<usize>,
+}
+
+/// The targets with a band that validation showed to be missed.
+pub fn missed(subject: &Subject) -> Vec<usize> {
+    let is_missed = |&at: &usize| {
+        let found = &subject.validated.targets[at];
+        found.goal.is_none() && found.verdict == Verdict::Missed
+    };
+    (0..subject.validated.targets.len()).filter(is_missed).collect()
+}
+
+/// 1 if a target must rise to reach its band, -1 if it must fall.
+pub fn way_in(subject: &Subject, target: usize) -> Option<f64> {
+    Band::of(&subject.experiment.targets[target]).side(subject.validated(target).value?).map(|side| -side)
+}
+
+/// The episodes for each profile that is tried.
+pub fn episodes(subject: &Subject) -> u64 {
+    subject.allowance.for_conflicts(missed(subject).len() * (1 + STOPS.len()) + 3)
+}
+
+/// Moves the genes that act on one target further and further in its favour.
+pub fn alone(subject: &Subject, effects: &[GeneEffect], target: usize) -> Result<Pursuit, EvaluatorError> {
+    let mut pursuit = Pursuit { target, nearest: subject.validated(target), is_reached: false, harmed: Vec::new() };
+    let Some(way) = way_in(subject, target) else { return Ok(pursuit) };
+    let Some(heading) = heading(effects, target, way) else { return Ok(pursuit) };
+    let (base, stops) = walk(subject, &heading, &STOPS, target + 1)?;
+
+    let aim = &subject.experiment.targets[target];
+    let band = Band::of(aim);
+    let distance = |estimate: &Estimate| estimate.value.map_or(f64::INFINITY, |value| band.z(value));
+    // Each stop that is surely nearer, with how far it has come.
+    let mut gains = Vec::new();
+    for stop in &stops {
+        let (estimate, change) = (stop[target].estimate, stop[target].change_from(&base[target]));
+        if aim.has_enough(&estimate) {
+            pursuit.is_reached |=
+                [estimate.low, estimate.high].into_iter().flatten().any(|end| band.side(end) != Some(-way));
+        }
+        if let (true, Some(by)) = (change.sure_sign() == Some(way), change.value) {
+            gains.push((stop, by.abs()));
+            if distance(&estimate) < distance(&pursuit.nearest) {
+                pursuit.nearest = estimate;
+            }
+        }
+    }
+    // Far enough out everything breaks, so harm is read at the first stop that goes half of the way.
+    let gap = (distance(&subject.validated(target)) - 1.0) * band.margin;
+    let enough = gains.iter().fold(0.0, |most: f64, (_, gain)| most.max(*gain)).min(gap) / 2.0;
+    if let Some((stop, _)) = gains.iter().find(|(_, gain)| *gain >= enough) {
+        let is_harmed =
+            |&other: &usize| other != target && is_pushed_out(subject, other, stop[other].change_from(&base[other]));
+        pursuit.harmed = (0..base.len()).filter(is_harmed).collect();
+    }
+    Ok(pursuit)
+}
+
+/// Whether the targets together could do clearly better than the result: the effects point to a place nearby where
+/// every band holds, or a step towards the best place that they point to turns out well.
+pub fn together(subject: &Subject, effects: &[GeneEffect]) -> Result<bool, EvaluatorError> {
+    let targets = &subject.experiment.targets;
+    let validated: Vec<_> = (0..targets.len()).map(|at| subject.validated(at).value).collect();
+    let (offset, expected) = best_nearby(subject, effects, &validated);
+    let holds = |(target, value): (&Target, &Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
+    if offset.iter().all(|&along| along == 0.0) {
+        return Ok(false);
+    } else if targets.iter().zip(&expected).all(holds) {
+        return Ok(true);
+    }
+    let (base, stops) = walk(subject, &offset, &[0.5, 1.0], 0)?;
+    let loss_at = |stop: &Vec<Figure>| {
+        let value = |at: usize| Some(validated[at]? + stop[at].change_from(&base[at]).value.unwrap_or(0.0));
+        band_loss(targets, &(0..targets.len()).map(value).collect::<Vec<_>>())
+    };
+    Ok(stops.iter().any(|stop| loss_at(stop) <= CLEARLY_BETTER * band_loss(targets, &validated)))
+}
+
+/// For each gene, how far to move it for a target to go one way: at most 1, and in proportion to its effect. Effects
+/// that are not measurable count only if there are no others.
+fn heading(effects: &[GeneEffect], target: usize, way: f64) -> Option<Vec<f64>> {
+    let on_target = || effects.iter().map(|effect| &effect.targets[target]);
+    let any_measurable = on_target().any(|effect| effect.measurable);
+    let changes =
+        on_target().map(|effect| effect.change.value.filter(|_| effect.measurable || !any_measurable).unwrap_or(0.0));
+    let greatest = changes.clone().fold(0.0, |most: f64, change| most.max(change.abs()));
+    (greatest > 0.0).then(|| changes.map(|change| way * change / greatest).collect())
+}
+
+/// Plays the result, and each of `stops` times a heading away from it.
+fn walk(
+    subject: &Subject,
+    heading: &[f64],
+    stops: &[f64],
+    number: usize,
+) -> Result<(Vec<Figure>, Vec<Vec<Figure>>), EvaluatorError> {
+    let here = subject.space.point(subject.genome);
+    let at = |stop: &f64| -> Genome {
+        subject.space.genome(&here.iter().zip(heading).map(|(here, along)| here + stop * along).collect::<Vec<_>>())
+    };
+    let genomes: Vec<_> = [subject.genome.clone()].into_iter().chain(stops.iter().map(at)).collect();
+    let mut figures = subject.play(&genomes, Part::Conflicts.episodes(number, episodes(subject)))?;
+    Ok((figures.remove(0), figures))
+}
+
+fn is_pushed_out(subject: &Subject, target: usize, change: Estimate) -> bool {
+    let (Some(value), Some(by), Some(sign)) = (subject.validated(target).value, change.value, change.sure_sign())
+    else {
+        return false;
+    };
+    let band = Band::of(&subject.experiment.targets[target]);
+    band.side(value + by) == Some(sign) && band.z(value + by) > band.z(value)
+}
+
+/// The offset from the result, no further than effects were measured, at which the measurable ones promise the least
+/// loss; and the targets' values that they promise there.
+fn best_nearby(subject: &Subject, effects: &[GeneEffect], validated: &[Option<f64>]) -> (Vec<f64>, Vec<Option<f64>>) {
+    const SWEEPS: usize = 40;
+    let (space, targets) = (subject.space, &subject.experiment.targets);
+    let reach = |gene| {
+        [-SPAN, SPAN].map(|share| space.offset(subject.genome, &space.nudged(subject.genome, gene, share))[gene])
+    };
+    let reaches: Vec<[f64; 2]> = (0..effects.len()).map(reach).collect();
+    let (mut offset, mut values) = (vec![0.0; effects.len()], validated.to_vec());
+    for _ in 0..SWEEPS {
+        for (gene, &[least, most]) in reaches.iter().enumerate().filter(|(_, [least, most])| least < most) {
+            for step in [-SPAN / 20.0, SPAN / 20.0] {
+                let moved = (offset[gene] + step).clamp(least, most);
+                let share = (moved - offset[gene]) / (most - least);
+                let changes =
+                    effects[gene].targets.iter().map(|effect| effect.change.value.filter(|_| effect.measurable));
+                let after: Vec<_> = values
+                    .iter()
+                    .zip(changes)
+                    .map(|(value, change)| Some((*value)? + share * change.unwrap_or(0.0)))
+                    .collect();
+                if band_loss(targets, &after) < band_loss(targets, &values) {
+                    (offset[gene], values) = (moved, after);
+                }
+            }
+        }
+    }
+    (offset, values)
+}

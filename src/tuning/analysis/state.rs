@@ -1,0 +1,74 @@
+//! The analysis, as a state that can be saved between any two steps.
+
+use serde::{Deserialize, Serialize};
+
+use super::allowance::Allowance;
+use super::conflicts::{Evidence, is_fair_trial};
+use super::findings::{Findings, Scenario};
+use super::pursuit::{self, Pursuit};
+use super::subject::{Figure, Subject};
+use super::{effects, robustness, warnings};
+use crate::tuning::evaluate::{EvaluatorError, Purpose, Schedule};
+use crate::tuning::experiment::Experiment;
+
+/// An analysis under way. Every step must be given the same subject.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    /// How many tasks are done.
+    done: usize,
+    findings: Findings,
+    baseline: Vec<Figure>,
+    pursuits: Vec<Pursuit>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Task {
+    Effect { gene: usize },
+    Baseline,
+    Vary(Scenario),
+    Pursue { target: usize },
+    Conclude,
+}
+
+impl Analysis {
+    /// About how many episodes it plays when no target is missed.
+    pub fn expected_episodes(experiment: &Experiment, allowance: Allowance) -> u64 {
+        let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
+        let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
+        let effects = 2 * genes as u64 * allowance.for_effects(genes);
+        let scenarios = (1 + scenarios as u64) * allowance.for_scenarios(robustness::cost(experiment));
+        (effects + scenarios) * pairings(Purpose::Analysis) + allowance.for_watching() * pairings(Purpose::Validation)
+    }
+
+    /// Does the next task, and returns the findings after the last.
+    pub fn advance(&mut self, subject: &Subject) -> Result<Option<Findings>, EvaluatorError> {
+        let findings = &mut self.findings;
+        match tasks(subject).nth(self.done).unwrap_or(Task::Conclude) {
+            Task::Effect { gene } => findings.effects.push(effects::measure(subject, gene)?),
+            Task::Baseline => self.baseline = robustness::baseline(subject)?,
+            Task::Vary(scenario) => findings.robustness.extend(robustness::vary(subject, scenario, &self.baseline)?),
+            Task::Pursue { target } => self.pursuits.push(pursuit::alone(subject, &findings.effects, target)?),
+            Task::Conclude => return self.conclude(subject).map(Some),
+        }
+        self.done += 1;
+        Ok(None)
+    }
+
+    fn conclude(&self, subject: &Subject) -> Result<Findings, EvaluatorError> {
+        let (effects, pursuits) = (&self.findings.effects, &self.pursuits);
+        let could_improve = !pursuits.is_empty() && pursuit::together(subject, effects)?;
+        let (conflicts, small_budget) = Evidence { subject, effects, pursuits, could_improve }.explain();
+        let mut findings = Findings { conflicts, ..self.findings.clone() };
+        findings.robustness.extend(robustness::holdouts(subject)?);
+        findings.warnings = small_budget.into_iter().chain(warnings::find(subject)?).collect();
+        Ok(findings)
+    }
+}
+
+/// All that comes before the conclusion.
+fn tasks(subject: &Subject) -> impl Iterator<Item = Task> {
+    let effects = (0..subject.experiment.genes.len()).map(|gene| Task::Effect { gene });
+    let scenarios = robustness::scenarios(subject.experiment).into_iter().map(Task::Vary);
+    let missed = if is_fair_trial(subject) { pursuit::missed(subject) } else { Vec::new() };
+    effects.chain([Task::Baseline]).chain(scenarios).chain(missed.into_iter().map(|target| Task::Pursue { target }))
+}

@@ -1,0 +1,173 @@
+//! Signs that the figures, though true, could mislead.
+
+use super::findings::{Warning, WarningCode};
+use super::subject::Subject;
+use super::words::{band, figure, listed, percent};
+use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, counted};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::score::{Band, Metric, Target, Verdict};
+use crate::tuning::stats::Estimate;
+use crate::world::{Intruder, Style};
+
+/// The shares of episodes that are worth a warning, once an interval lies wholly above them.
+const MANY_TIMEOUTS: f64 = 0.05;
+const MUCH_DITHERING: f64 = 0.2;
+
+/// Every warning but the one on the budget. Each rests on intervals, so that noise raises none.
+pub fn find(subject: &Subject) -> Result<Vec<Warning>, EvaluatorError> {
+    let experiment = subject.experiment;
+    let mut warnings: Vec<_> = experiment.intruders.iter().filter_map(|intruder| timeouts(subject, intruder)).collect();
+    warnings.extend(dithering(subject)?);
+    for target in 0..experiment.targets.len() {
+        warnings.extend(hidden_miss(subject, target));
+    }
+    for weaker in &experiment.intruders {
+        let stronger = experiment.intruders.iter().filter(|other| is_weaker(weaker, other));
+        warnings.extend(stronger.filter_map(|stronger| inversion(subject, weaker, stronger)));
+    }
+    Ok(warnings)
+}
+
+impl Warning {
+    pub(super) fn new(code: WarningCode, message: String, help: impl Into<String>) -> Self {
+        Self { code, message, help: help.into(), targets: Vec::new(), levels: Vec::new(), intruders: Vec::new() }
+    }
+}
+
+/// A warning that an intruder does something in over `most` of its episodes, with one share for each level.
+fn too_often(
+    experiment: &Experiment,
+    (code, most): (WarningCode, f64),
+    (intruder, does): (&Intruder, &str),
+    shares: impl Iterator<Item = Estimate>,
+    help: &str,
+) -> Option<Warning> {
+    let found = experiment.all_levels().zip(shares).filter(|(_, share)| share.low > Some(most));
+    let (levels, phrases): (Vec<_>, Vec<_>) = found
+        .filter_map(|(level, share)| {
+            Some((level.name.clone(), format!("{} of its episodes on `{}`", percent(share.value?), level.name)))
+        })
+        .unzip();
+    let message = format!("`{}` {does} in {}.", intruder.name, listed(phrases));
+    (!levels.is_empty()).then(|| Warning {
+        levels,
+        intruders: vec![intruder.name.clone()],
+        ..Warning::new(code, message, help)
+    })
+}
+
+fn timeouts(subject: &Subject, intruder: &Intruder) -> Option<Warning> {
+    let rates = subject.experiment.all_levels().map(|level| rate(subject, &level.name, intruder, Metric::TimeoutRate));
+    let help = "A timeout is neither a catch nor an escape. Watch one with `replay`, then raise `sim.time_limit` or \
+                open a way past the guards.";
+    too_often(subject.experiment, (WarningCode::Timeouts, MANY_TIMEOUTS), (intruder, "runs out of time"), rates, help)
+}
+
+fn dithering(subject: &Subject) -> Result<Vec<Warning>, EvaluatorError> {
+    let (experiment, count) = (subject.experiment, subject.allowance.for_watching());
+    // Validation's schedule has every pairing, and these are the first of its episodes.
+    let jobs: Vec<Job> =
+        Schedule::new(experiment, Purpose::Validation).jobs(0, 0..count).map(|(.., job)| job).collect();
+    let Some(seen) = subject.evaluator.dithering(&subject.space.profile(subject.genome), &jobs)? else {
+        return Ok(Vec::new());
+    };
+    let seen = counted(seen, jobs.len())?;
+    subject.count(jobs.len() as u64);
+    let warn = |(at, intruder): (usize, &Intruder)| {
+        let share = |level: usize| {
+            let dithered =
+                jobs.iter().zip(&seen).filter(|&(job, &seen)| seen && (job.level, job.intruder) == (level, at));
+            Estimate::share(dithered.count() as f64 / count as f64, count)
+        };
+        let help = "A player would not, so its figures may say more about the bot than about the guards. Watch it with \
+                    `replay`; cover or a second route where it hesitates often helps.";
+        let does = (intruder, "goes to and fro on the spot");
+        too_often(experiment, (WarningCode::Dithering, MUCH_DITHERING), does, (0..).map(share), help)
+    };
+    Ok(experiment.intruders.iter().enumerate().filter_map(warn).collect())
+}
+
+/// A pooled target that is inside its band, with the levels and intruders that miss it and have no band of their own.
+fn hidden_miss(subject: &Subject, at: usize) -> Option<Warning> {
+    let (experiment, target) = (subject.experiment, &subject.experiment.targets[at]);
+    let pooled =
+        subject.validated(at).value.filter(|&value| Band::of(target).holds(value) && !target.metric.is_exact())?;
+    let miss = |part: Target| {
+        let is_counted =
+            |pairing: &Pairing| experiment.levels.get(pairing.level).is_some_and(|level| part.covers(&level.name));
+        let estimate = subject.validation.estimate(experiment, &part, is_counted);
+        let is_own = |other: &Target| {
+            other.goal.is_none() && other.percentile == part.percentile && experiment.measure_alike(other, &part)
+        };
+        let is_hidden = part.has_enough(&estimate)
+            && part.verdict(&estimate) == Verdict::Missed
+            && !experiment.targets.iter().any(is_own);
+        estimate.value.filter(|_| is_hidden).map(|value| figure(target.metric, value))
+    };
+
+    let help = "Add `each: [intruder, level]` to the target if it should hold for every one.";
+    let mut warning =
+        Warning { targets: vec![target.name.clone()], ..Warning::new(WarningCode::HiddenMiss, String::new(), help) };
+    let mut phrases = Vec::new();
+    for name in experiment.levels.iter().map(|level| &level.name).filter(|_| target.level.is_none()) {
+        if let Some(value) = miss(Target { level: Some(name.clone()), ..target.clone() }) {
+            phrases.push(format!("{value} on `{name}`"));
+            warning.levels.push(name.clone());
+        }
+    }
+    for name in experiment.intruders.iter().map(|intruder| &intruder.name).filter(|_| target.intruder.is_none()) {
+        if let Some(value) = miss(Target { intruder: Some(name.clone()), ..target.clone() }) {
+            phrases.push(format!("{value} for `{name}`"));
+            warning.intruders.push(name.clone());
+        }
+    }
+    let (name, pooled, band) = (&target.name, figure(target.metric, pooled), band(target));
+    (!phrases.is_empty()).then(|| Warning {
+        message: format!("`{name}` is {pooled} overall, inside its band ({band}), but {}.", listed(phrases)),
+        ..warning
+    })
+}
+
+/// Styles rank from rusher to expert. Within a style, a slower reaction is weaker.
+fn is_weaker(first: &Intruder, second: &Intruder) -> bool {
+    let rank = |intruder: &Intruder| {
+        [Style::Rusher, Style::Cautious, Style::Expert].iter().position(|&style| style == intruder.style)
+    };
+    if first.style == second.style {
+        first.route == second.route && first.reaction > second.reaction
+    } else {
+        rank(first) < rank(second) && first.reaction >= second.reaction
+    }
+}
+
+fn inversion(subject: &Subject, weaker: &Intruder, stronger: &Intruder) -> Option<Warning> {
+    let compare = |level: &String| {
+        let [weak, strong] = [weaker, stronger].map(|intruder| {
+            let [ghost, getaway] =
+                [Metric::GhostRate, Metric::GetawayRate].map(|metric| rate(subject, level, intruder, metric));
+            Some(Estimate::share((ghost.value? + getaway.value?).min(1.0), ghost.samples))
+        });
+        let (weak, strong) = weak.zip(strong).filter(|(weak, strong)| weak.low > strong.high)?;
+        Some((level.clone(), format!("{} against {} on `{level}`", percent(weak.value?), percent(strong.value?))))
+    };
+    let (levels, phrases): (Vec<_>, Vec<_>) =
+        subject.experiment.all_levels().filter_map(|level| compare(&level.name)).unzip();
+    let intruders = vec![weaker.name.clone(), stronger.name.clone()];
+    let message = format!(
+        "`{}` gets through more often than the stronger `{}`: {}.",
+        weaker.name,
+        stronger.name,
+        listed(phrases)
+    );
+    let help = "Skill does not pay here. If it should, give each a target on `catch_rate`, and look for what rewards haste, \
+                such as guards that are slower than the player.";
+    (!levels.is_empty()).then(|| Warning {
+        levels,
+        intruders,
+        ..Warning::new(WarningCode::SkillInversion, message, help)
+    })
+}
+
+fn rate(subject: &Subject, level: &str, intruder: &Intruder, metric: Metric) -> Estimate {
+    subject.validated.levels[level][&intruder.name][&metric]
+}

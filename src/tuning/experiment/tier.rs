@@ -1,0 +1,69 @@
+//! Difficulty ladders: several profiles from one experiment.
+
+use super::definition::{Experiment, Tier, check_known};
+use crate::brain::NameError;
+use crate::tuning::error::ExperimentError;
+use crate::tuning::score::Target;
+
+/// In characters. At four bytes each, a file's name still fits every file system.
+const LONGEST_NAME: usize = 40;
+
+impl Experiment {
+    /// Adds a tier to the end of the ladder, with the targets that it has besides the shared ones.
+    pub fn add_tier(&mut self, name: &str, targets: Vec<Target>) -> Result<(), ExperimentError> {
+        check_name(name, &self.tiers)?;
+        let mut alone = self.with_tier(None);
+        for target in targets {
+            alone.add_target(target, &[]).map_err(|error| error.in_tier(name))?;
+        }
+        self.tiers.push(Tier { name: name.to_owned(), targets: alone.targets.split_off(self.targets.len()) });
+        Ok(())
+    }
+
+    /// One tier as an experiment of its own, whose targets are the shared ones and then the tier's.
+    pub fn only_tier(&self, name: &str) -> Result<Self, NameError> {
+        check_known("tier", name, self.tiers.iter().map(|tier| tier.name.as_str()))?;
+        Ok(self.with_tier(self.tiers.iter().find(|tier| tier.name == name)))
+    }
+
+    /// How many profiles a run makes: one for each tier, or one if there are none.
+    pub fn profile_count(&self) -> usize {
+        self.tiers.len().max(1)
+    }
+
+    /// The experiment that one of those profiles is tuned on, with an equal share of the budget.
+    pub fn for_profile(&self, index: usize) -> Self {
+        let mut alone = self.with_tier(self.tiers.get(index));
+        alone.tuning.budget = (self.tuning.budget / self.profile_count() as u64).max(1);
+        alone
+    }
+
+    pub(super) fn check_tiers(&self) -> Result<(), ExperimentError> {
+        let mut rebuilt = self.with_tier(None);
+        self.tiers.iter().try_for_each(|tier| rebuilt.add_tier(&tier.name, tier.targets.clone()))
+    }
+
+    fn with_tier(&self, tier: Option<&Tier>) -> Self {
+        let mut alone = Self { tiers: Vec::new(), ..self.clone() };
+        alone.targets.extend(tier.iter().flat_map(|tier| tier.targets.clone()));
+        alone
+    }
+}
+
+/// A tier's name becomes part of the names of files, on systems that may ignore case.
+fn check_name(name: &str, earlier: &[Tier]) -> Result<(), ExperimentError> {
+    let refuse = |message: String, help: String| Err(ExperimentError::new(&["tiers", name], message, help));
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+    if !is_plain || !(1..=LONGEST_NAME).contains(&name.chars().count()) {
+        let help =
+            format!("it names files such as best.easy.yaml, so use up to {LONGEST_NAME} letters, digits, `-` and `_`");
+        return refuse(format!("a tier cannot be named `{}`", name.escape_debug()), help);
+    }
+    match earlier.iter().find(|tier| tier.name.to_lowercase() == name.to_lowercase()) {
+        Some(other) => refuse(
+            format!("the tiers `{}` and `{name}` would share their files", other.name),
+            "rename one of them".into(),
+        ),
+        None => Ok(()),
+    }
+}

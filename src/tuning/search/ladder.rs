@@ -1,0 +1,82 @@
+//! One search for each tier, so that every gene moves in one direction along the ladder.
+
+use serde::{Deserialize, Serialize};
+
+use super::footing::Footing;
+use super::record::{GenomeRow, Progress};
+use super::state::Search;
+use crate::tuning::error::ExperimentError;
+use crate::tuning::evaluate::{Evaluator, EvaluatorError};
+use crate::tuning::experiment::Experiment;
+
+/// The searches of a whole run: one for each tier, or just one if the experiment has no tiers.
+///
+/// The middle tier is tuned first, from the starting profile, then the last, the first and any others. Each starts from
+/// its nearest tuned neighbour, with its genes confined to the values that keep the ladder in order. Like a [`Search`],
+/// it can be serialised between steps.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ladder {
+    /// In the order of the tiers. Each is begun again, on its footing, when its turn comes.
+    searches: Vec<Search>,
+}
+
+impl Ladder {
+    /// Fails where [`Search::new`] would for any tier.
+    pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
+        experiment.validate()?;
+        let search =
+            |index| Search::new(&experiment.for_profile(index)).map_err(|error| blame_tier(experiment, index, error));
+        Ok(Self { searches: (0..experiment.profile_count()).map(search).collect::<Result<_, _>>()? })
+    }
+
+    /// In the order of the tiers. Each goes with the experiment of [`Experiment::for_profile`].
+    pub fn searches(&self) -> &[Search] {
+        &self.searches
+    }
+
+    /// The index of the search that the next step belongs to; `None` once all have a result.
+    pub fn current(&self) -> Option<usize> {
+        let last = self.searches.len() - 1;
+        [last / 2, last].into_iter().chain(0..last).find(|&index| self.searches[index].result().is_none())
+    }
+
+    /// Takes a [step](Search::step) of the current search.
+    pub fn step(
+        &mut self,
+        experiment: &Experiment,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Vec<GenomeRow>, EvaluatorError> {
+        let Some(index) = self.current() else { return Ok(Vec::new()) };
+        let alone = experiment.for_profile(index);
+        if self.searches[index].history().is_empty() {
+            let values = |search: &Search| Some(search.result()?.tuning.genes.iter().map(|gene| gene.after).collect());
+            let footing = Footing::new(&experiment.genes, &self.searches.iter().map(values).collect::<Vec<_>>(), index);
+            self.searches[index] = Search::on(&alone, footing).map_err(|error| EvaluatorError::new(error.message))?;
+        }
+        self.searches[index].step(&alone, evaluator)
+    }
+
+    /// The current search's phase and generation, with the episodes of all together.
+    pub fn progress(&self) -> Progress {
+        let all = || self.searches.iter().map(Search::progress);
+        Progress {
+            episodes: all().map(|progress| progress.episodes).sum(),
+            total: all().map(|progress| progress.total).sum(),
+            ..self.searches[self.current().unwrap_or(0)].progress()
+        }
+    }
+}
+
+/// Restates what is wrong with one tier's search in terms of the whole experiment.
+fn blame_tier(experiment: &Experiment, index: usize, mut error: ExperimentError) -> ExperimentError {
+    let Some(tier) = experiment.tiers.get(index) else { return error };
+    if error.path == ["targets"] {
+        error.message = format!("the tier `{}` has no targets to tune for", tier.name);
+        return error.in_tier(&tier.name);
+    }
+    if error.path == ["tuning", "budget"] {
+        error.message = format!("each tier gets an equal share of the budget, and {}", error.message);
+        error.help = format!("for each tier, {}", error.help);
+    }
+    error
+}
