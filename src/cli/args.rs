@@ -18,6 +18,9 @@ pub struct ExperimentArgs {
     /// Change one key of the profile, such as sight.fov=100; can be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Use only this tier of the experiment's ladder
+    #[arg(long, value_name = "NAME")]
+    tier: Option<String>,
     /// Use this seed instead of the experiment's
     #[arg(long, value_name = "N", value_parser = input::parse_count)]
     seed: Option<u64>,
@@ -27,22 +30,29 @@ pub struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    /// Loads the experiment with its `tuned` profile, if that has been written.
+    /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier`.
     pub fn load(&self) -> Result<ExperimentFile, Failure> {
-        self.prepare(true)
+        let file = self.prepare(|overrides| overrides.prefer_tuned = true)?;
+        let tiers: Vec<&str> = file.experiment.tiers.iter().map(|tier| tier.name.as_str()).collect();
+        if tiers.is_empty() {
+            return Ok(file);
+        }
+        let refusal = Diagnostic::new("the experiment has tiers, each with its own profile and targets");
+        Err(refusal.in_file(&self.path).help(format!("add `--tier` with one of: {}", tiers.join(", "))).into())
     }
 
-    /// Loads the experiment with the profile that tuning starts from.
-    pub fn load_starting(&self) -> Result<ExperimentFile, Failure> {
-        self.prepare(false)
+    /// Loads the experiment with the profile that tuning starts from, and refuses one that cannot be tuned.
+    pub fn load_for_tuning(&self, budget: Option<u64>) -> Result<ExperimentFile, Failure> {
+        self.prepare(|overrides| (overrides.budget, overrides.must_be_tunable) = (budget, true))
     }
 
-    fn prepare(&self, prefer_tuned: bool) -> Result<ExperimentFile, Failure> {
+    fn prepare(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<ExperimentFile, Failure> {
         let mut overrides = Overrides::default();
         overrides.profile.clone_from(&self.profile);
         overrides.set.clone_from(&self.set);
         overrides.seed = self.seed;
-        overrides.prefer_tuned = prefer_tuned;
+        overrides.tier.clone_from(&self.tier);
+        adjust(&mut overrides);
         let loaded = input::load_experiment(&self.path, &overrides)?;
         print::warnings(&loaded.warnings);
         if let (Some(tuned), true) = (&loaded.value.tuned, loaded.value.is_tuned) {

@@ -11,6 +11,7 @@ mod progress;
 mod replay;
 mod report;
 mod route;
+mod summary;
 mod table;
 mod tune;
 

@@ -1,7 +1,7 @@
 //! Results as aligned columns.
 
-use guardtune::output::{Reading, band, verdict_word};
-use guardtune::tuning::{Evaluation, Metric, TargetResult};
+use guardtune::output::{FinishedRun, Reading, band, verdict_word};
+use guardtune::tuning::{Evaluation, GeneResult, Metric, TargetResult};
 
 const PLAY: [(Metric, &str); 7] = [
     (Metric::CatchRate, "caught"),
@@ -45,6 +45,19 @@ pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
         }
     }
     align(&headings, rows)
+}
+
+/// Each gene's value in the starting profile and in each tier.
+pub fn ladder(runs: &[FinishedRun]) -> String {
+    let tiers = runs.iter().filter_map(|run| run.tier.as_deref());
+    let headings: Vec<&str> = ["gene", "start"].into_iter().chain(tiers).collect();
+    let row = |(index, gene): (usize, &GeneResult)| {
+        let values = runs
+            .iter()
+            .map(|run| run.result.tuning.genes.get(index).map(|gene| gene.after.to_string()).unwrap_or_default());
+        [gene.key.clone(), gene.before.to_string()].into_iter().chain(values).collect()
+    };
+    align(&headings, runs[0].result.tuning.genes.iter().enumerate().map(row).collect())
 }
 
 /// The first two columns go to the left and the rest to the right.

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic, ExperimentFile};
-use guardtune::output::{FinishedRun, PendingFile, verdict_sentence, write_file};
-use guardtune::tuning::{Experiment, Optimizer, Phase, Search, Verdict};
+use guardtune::output::{FinishedRun, PendingFile, write_file};
+use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Verdict};
 use guardtune::workflow::{Beginning, Run, WorkflowError};
 
 use super::args::ExperimentArgs;
 use super::failure::Failure;
 use super::progress::Progress;
-use super::{interrupt, print, table};
+use super::{interrupt, print, summary};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -34,37 +34,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let ExperimentFile { mut experiment, tuned, .. } = args.experiment.load_starting()?;
-    args.adjust(&mut experiment)?;
-    let apply_to = args.apply.then(|| place_to_apply(tuned, &args.experiment.path)).transpose()?;
+    let ExperimentFile { mut experiment, tuned, .. } = args.experiment.load_for_tuning(args.budget)?;
+    experiment.tuning.optimizer = args.optimizer.unwrap_or(experiment.tuning.optimizer);
+    let apply_to = if args.apply { places_to_apply(tuned, &experiment, &args.experiment.path)? } else { Vec::new() };
 
     interrupt::listen();
     let run = args.open(&experiment)?;
     let (folder, report) = (run.folder().path().to_owned(), run.folder().report_path());
-    let mut progress = Progress::new();
-    let finished = run.finish(move |search| {
-        show(&mut progress, search);
+    let (mut progress, experiment) = (Progress::new(), &experiment);
+    let finished = run.finish(move |ladder| {
+        show(&mut progress, experiment, ladder);
         interrupt::poll()
     });
     let finished = finished.map_err(|error| args.stopped(error, &folder))?;
 
-    print_results(&finished, &report)?;
-    apply_to.map_or(Ok(()), |path| apply(&finished, &path))
+    summary::print(&finished)?;
+    print::out(format_args!("Report: {}", report.display()))?;
+    finished.iter().zip(&apply_to).try_for_each(|(run, path)| apply(run, path))
 }
 
 impl Args {
-    fn adjust(&self, experiment: &mut Experiment) -> Result<(), Diagnostic> {
-        experiment.tuning.optimizer = self.optimizer.unwrap_or(experiment.tuning.optimizer);
-        let Some(budget) = self.budget else { return Ok(()) };
-        experiment.tuning.budget = budget;
-        match Search::new(experiment) {
-            Err(error) if error.path == ["tuning", "budget"] => {
-                Err(Diagnostic::new(error.message).help(error.help).in_flag(format!("--budget {budget}")))
-            }
-            _ => Ok(()),
-        }
-    }
-
     fn open<'a>(&self, experiment: &'a Experiment) -> Result<Run<'a>, Failure> {
         let open = if self.resume { Run::resume } else { Run::start };
         let run = open(experiment, &self.experiment.path, self.out.as_deref())?;
@@ -106,34 +95,31 @@ impl Args {
     }
 }
 
-/// The file that `--apply` will write, tried now so that a run does not end in a refusal.
-fn place_to_apply(tuned: Option<PathBuf>, source: &Path) -> Result<PathBuf, Failure> {
-    let path = tuned.ok_or_else(|| {
+/// The file that `--apply` will write for each profile, tried now so that a run does not end in a refusal.
+fn places_to_apply(tuned: Option<PathBuf>, experiment: &Experiment, source: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let tuned = tuned.ok_or_else(|| {
         let help = "add a line such as `tuned: tuned.yaml` to the experiment";
         Diagnostic::new("`--apply` has nowhere to write the tuned profile").in_file(source).help(help)
     })?;
-    PendingFile::create(&path)?;
-    Ok(path)
+    let paths: Vec<PathBuf> = experiment.profile_tiers().map(|tier| input::tier_path(&tuned, tier)).collect();
+    paths.iter().try_for_each(|path| PendingFile::create(path).map(drop))?;
+    Ok(paths)
 }
 
-fn show(progress: &mut Progress, search: &Search) {
-    let now = search.progress();
-    let stage = match now.phase {
-        Phase::Explore => "searching",
-        Phase::Select => "selecting",
-        Phase::Refine => "refining",
-        _ => "validating",
+fn show(progress: &mut Progress, experiment: &Experiment, ladder: &Ladder) {
+    let (now, current) = (ladder.progress(), ladder.current().unwrap_or(0));
+    let (stage, has_generations) = match now.phase {
+        Phase::Explore => ("searching", true),
+        Phase::Select => ("selecting", true),
+        Phase::Refine => ("refining", true),
+        Phase::Restore => ("restoring", false),
+        Phase::Validate => ("validating", false),
+        _ => ("analysing", false),
     };
-    let latest = search.history().last().filter(|_| now.phase != Phase::Validate);
-    let detail = latest.map(|row| format!("generation {}, best loss {:.2}", row.generation, row.best));
-    progress.show(stage, now.episodes, now.total, &detail.unwrap_or_default());
-}
-
-fn print_results(run: &FinishedRun, report: &Path) -> Result<(), Failure> {
-    let (before, after) = (&run.result.before, &run.result.after);
-    print::out(table::targets(Some(before), after))?;
-    print::out(format_args!("\n{} Loss {:.2} before, {:.2} after.", verdict_sentence(after), before.loss, after.loss))?;
-    print::out(format_args!("Report: {}", report.display()))
+    let tier = experiment.tiers.get(current).map(|tier| format!("tier {}", tier.name));
+    let latest = ladder.searches()[current].history().last().filter(|_| has_generations);
+    let latest = latest.map(|row| format!("generation {}, best loss {:.2}", row.generation, row.best));
+    progress.show(stage, now.episodes, now.total, &tier.into_iter().chain(latest).collect::<Vec<_>>().join(", "));
 }
 
 fn apply(run: &FinishedRun, path: &Path) -> Result<(), Failure> {

@@ -9,7 +9,7 @@ mod source;
 
 pub use config::{
     ExperimentFile, Overrides, experiment_files, level_yaml, load_experiment, load_level, load_profile, parse_count,
-    parse_sighting, profile_yaml,
+    parse_sighting, profile_yaml, tier_path,
 };
 pub(crate) use config::{quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_map, load_scenario};

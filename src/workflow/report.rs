@@ -20,7 +20,7 @@ pub struct Report {
 /// Writes the pages and plots of the finished run in `folder`, from that folder alone.
 pub fn report(folder: &Path) -> Result<Report, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
-    let runs = [folder.read()?];
+    let runs = folder.read()?;
     let levels: Vec<BakedLevel> = runs[0].experiment.all_levels().cloned().map(BakedLevel::new).collect();
     write_report(&folder, &runs, &levels)?;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::error::WorkflowError;
 use crate::input::Diagnostic;
 use crate::output::{Checkpoint, FinishedRun, RunFolder, write_report};
-use crate::tuning::{Experiment, Search, Simulator};
+use crate::tuning::{Experiment, GenomeRow, Ladder, Search, Simulator};
 
 /// Where runs go when no folder is named.
 const RUNS: &str = "reports";
@@ -76,27 +76,22 @@ impl<'a> Run<'a> {
         self.beginning
     }
 
-    /// Searches to the end and writes the results. `watch` sees the search before each step, and can stop it.
-    pub fn finish(self, watch: impl FnMut(&Search) -> ControlFlow<()>) -> Result<FinishedRun, WorkflowError> {
+    /// Searches to the end and writes the results, which are one profile or one for each tier. `watch` sees the searches
+    /// before each step, and can stop them.
+    pub fn finish(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<Vec<FinishedRun>, WorkflowError> {
         let Self { experiment, folder, checkpoint, .. } = self;
         let Some(mut checkpoint) = checkpoint else { return Ok(folder.read()?) };
         let simulator = Simulator::new(experiment);
         search(experiment, &simulator, &folder, &mut checkpoint, watch)?;
 
-        let Checkpoint { search, genomes, .. } = checkpoint;
-        let (best, result) = search.best_profile(experiment).zip(search.result().cloned()).expect("the search is done");
-        let run = FinishedRun {
-            tier: None,
-            experiment: experiment.clone(),
-            best,
-            result,
-            history: search.history().to_vec(),
-            genomes,
-        };
-        folder.write_findings(&run)?;
-        write_report(&folder, std::slice::from_ref(&run), simulator.levels())?;
-        folder.finish(&run.result)?;
-        Ok(run)
+        let Checkpoint { ladder, genomes, .. } = checkpoint;
+        let each = ladder.searches().iter().zip(genomes).enumerate();
+        let runs: Vec<_> =
+            each.map(|(index, (search, genomes))| finished(experiment, index, search, genomes)).collect();
+        runs.iter().try_for_each(|run| folder.write_findings(run))?;
+        write_report(&folder, &runs, simulator.levels())?;
+        folder.finish(&runs)?;
+        Ok(runs)
     }
 
     fn begin(experiment: &'a Experiment, folder: RunFolder, checkpoint: Checkpoint) -> Result<Self, WorkflowError> {
@@ -114,11 +109,11 @@ fn search(
     simulator: &Simulator,
     folder: &RunFolder,
     checkpoint: &mut Checkpoint,
-    mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+    mut watch: impl FnMut(&Ladder) -> ControlFlow<()>,
 ) -> Result<(), WorkflowError> {
     let mut next_save = Instant::now() + SHORTEST_SAVE_INTERVAL;
-    while checkpoint.search.result().is_none() {
-        if watch(&checkpoint.search).is_break() {
+    while let Some(current) = checkpoint.ladder.current() {
+        if watch(&checkpoint.ladder).is_break() {
             folder.save(experiment, checkpoint)?;
             return Err(WorkflowError::Interrupted);
         }
@@ -127,16 +122,23 @@ fn search(
             folder.save(experiment, checkpoint)?;
             next_save = Instant::now() + SHORTEST_SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
         }
-        let scored = checkpoint.search.step(experiment, simulator)?;
-        checkpoint.genomes.extend(scored);
+        let scored = checkpoint.ladder.step(experiment, simulator)?;
+        checkpoint.genomes[current].extend(scored);
     }
     Ok(folder.save(experiment, checkpoint)?)
 }
 
+/// One of the run's profiles, from its search, which must be done.
+fn finished(whole: &Experiment, index: usize, search: &Search, genomes: Vec<GenomeRow>) -> FinishedRun {
+    let (experiment, tier) = (whole.for_profile(index), whole.tiers.get(index).map(|tier| tier.name.clone()));
+    let (best, result) = search.best_profile(&experiment).zip(search.result().cloned()).expect("the search is done");
+    FinishedRun { tier, experiment, best, result, history: search.history().to_vec(), genomes }
+}
+
 fn first_checkpoint(experiment: &Experiment, source: &Path) -> Result<Checkpoint, Diagnostic> {
-    let search =
-        Search::new(experiment).map_err(|error| Diagnostic::new(error.message).help(error.help).in_file(source))?;
-    Ok(Checkpoint::new(source, search))
+    let ladder =
+        Ladder::new(experiment).map_err(|error| Diagnostic::new(error.message).help(error.help).in_file(source))?;
+    Ok(Checkpoint::new(source, ladder))
 }
 
 fn name_of(source: &Path) -> String {

@@ -8,7 +8,7 @@ use guardtune::tuning::{
 };
 use guardtune::world::Outcome;
 
-use crate::support::{add_genes, band, by_fov, caught_if, experiment, formula, hall, small, tune, with};
+use crate::support::{add_genes, band, by_fov, caught_if, experiment, formula, hall, small, tune, unanalysed, with};
 
 /// Gives no outcomes, and exact metrics that are not numbers for wide fields of view.
 struct Faulty;
@@ -72,28 +72,36 @@ fn a_search_saved_and_read_back_at_every_step_is_the_same_search() {
 
 #[test]
 fn a_failed_step_changes_nothing() {
-    let experiment = small();
+    let experiment = with(small(), |experiment| experiment.tuning.validation = 1000);
     let mut search = Search::new(&experiment).unwrap();
     while search.result().is_none() {
-        let before = search.clone();
-        assert!(search.step(&experiment, &Faulty).unwrap_err().message.contains("gave 0 answers"));
-        assert_eq!(search, before);
-        search.step(&experiment, &formula(by_fov)).unwrap();
+        let (mut failed, before, evaluator) = (search.clone(), search.clone(), formula(by_fov));
+        search.step(&experiment, &evaluator).unwrap();
+        if !evaluator.jobs().is_empty() {
+            assert!(failed.step(&experiment, &Faulty).unwrap_err().message.contains("gave 0 answers"));
+            assert_eq!(failed, before);
+        }
     }
 }
 
 #[test]
-fn no_episode_is_played_in_two_steps_or_for_two_purposes() {
-    let experiment = small();
-    let [tuning, validation, eval] = [(); 3].map(|()| formula(by_fov));
+fn no_episode_is_played_in_two_generations_or_for_two_purposes() {
+    let experiment = with(small(), |experiment| experiment.tuning.validation = 1000);
+    let [tuning, restoring, validation, analysis, eval] = [(); 5].map(|()| formula(by_fov));
     let mut search = Search::new(&experiment).unwrap();
     while search.result().is_none() {
-        let evaluator = if search.progress().phase == Phase::Validate { &validation } else { &tuning };
+        let evaluator = match search.progress().phase {
+            Phase::Restore => &restoring,
+            Phase::Validate => &validation,
+            Phase::Analyze => &analysis,
+            _ => &tuning,
+        };
         search.step(&experiment, evaluator).unwrap();
     }
     evaluate(&experiment, &eval, 1000).unwrap();
 
-    let batches = tuning.batches.take().into_iter().map(|(_, jobs)| jobs).chain([validation.jobs(), eval.jobs()]);
+    let later = [restoring, validation, analysis, eval].map(|evaluator| evaluator.jobs());
+    let batches = tuning.batches.take().into_iter().map(|(_, jobs)| jobs).chain(later);
     let mut seen = BTreeSet::new();
     for jobs in batches {
         let seeds: BTreeSet<u64> = jobs.iter().map(|job| job.seed).collect();
@@ -126,7 +134,7 @@ fn a_lucky_score_is_neither_chosen_nor_reported() {
 #[test]
 fn the_best_profile_is_the_one_that_was_validated() {
     let evaluator = formula(by_fov);
-    let run = tune(&small(), &evaluator);
+    let run = tune(&unanalysed(small()), &evaluator);
     assert_eq!(evaluator.profiles().last(), Some(&run.best));
     assert_eq!(run.result.tuning.genes[0].after, run.best.sight.fov);
     assert_eq!(run.search.history().last().unwrap().genes, [run.best.sight.fov]);
@@ -165,7 +173,9 @@ fn the_budget_is_nearly_all_used_and_never_exceeded() {
         let (spent, progress) = (run.result.tuning.episodes, run.search.progress());
         assert!(spent <= budget && spent >= budget * 8 / 10, "{spent} of {budget}");
         // Two profiles are validated against three intruders.
-        assert_eq!([evaluator.jobs().len() as u64, progress.episodes, progress.total], [spent + 600; 3]);
+        let analysis = run.result.tuning.analysis_episodes;
+        assert_eq!([evaluator.jobs().len() as u64, progress.episodes, progress.total], [spent + 600 + analysis; 3]);
+        assert!(analysis <= (spent + 600) / 2, "{analysis} on top of {spent}");
     }
 }
 

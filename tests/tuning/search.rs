@@ -5,7 +5,7 @@ use guardtune::tuning::{Each, Experiment, Goal, Job, Metric, Optimizer, Target};
 use guardtune::world::{Ending, Outcome};
 
 use crate::support::{
-    STANDARD, add_genes, band, by_fov, catch_rate, caught_if, draws, experiment, formula, small, tune, with,
+    STANDARD, add_genes, band, by_fov, catch_rate, caught_if, draws, experiment, formula, small, tune, unanalysed, with,
 };
 
 /// A made-up game in which the genes interact, the three catch rates mostly move together, and some warnings are 0.
@@ -78,7 +78,7 @@ fn twenty_genes_meet_eight_targets() {
 fn refinement_beats_the_ga_alone_which_beats_random_search() {
     let total_loss = |optimizer, refine| -> f64 {
         let loss = |seed| {
-            let mut experiment = demanding(seed);
+            let mut experiment = unanalysed(demanding(seed));
             let tuning = &mut experiment.tuning;
             (tuning.optimizer, tuning.refine, tuning.budget, tuning.validation) = (optimizer, refine, 60_000, 2000);
             tune(&experiment, &formula(game)).result.after.loss
@@ -137,7 +137,7 @@ fn exact_targets_are_tuned_without_an_episode() {
 fn the_pull_keeps_idle_genes_near_the_start() {
     let strayed = |pull| -> f64 {
         let distance = |seed| {
-            let mut experiment = with(modest(seed), |experiment| experiment.tuning.pull = pull);
+            let mut experiment = with(unanalysed(modest(seed)), |experiment| experiment.tuning.pull = pull);
             add_genes(&mut experiment, &[("fuzzy.rules.*.weight", 0.0, 1.0, 0.05)]);
             let genes = tune(&experiment, &formula(by_fov)).result.tuning.genes;
             genes[1..].iter().map(|gene| (gene.after - gene.before).abs()).sum::<f64>() / 8.0

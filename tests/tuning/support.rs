@@ -133,3 +133,8 @@ pub fn small() -> Experiment {
         experiment.tuning.validation = 100;
     })
 }
+
+/// The same experiment, ending with validation of just what the search found.
+pub fn unanalysed(experiment: Experiment) -> Experiment {
+    with(experiment, |experiment| (experiment.tuning.restore, experiment.tuning.analyze) = (false, false))
+}

@@ -20,6 +20,7 @@ pub fn experiment_files(experiment: &Experiment) -> Vec<(String, String)> {
     let (levels, holdout_levels) = level_paths.split_at(experiment.levels.len());
     let intruders = experiment.intruders.iter().map(|intruder| (intruder.name.clone(), to_value(intruder)));
     let genes = experiment.genes.iter().map(|gene| (gene.key.clone(), to_value(&gene.bounds)));
+    let tiers = experiment.tiers.iter().map(|tier| (tier.name.clone(), json!({"targets": tier.targets})));
     let text = to_yaml(&json!({
         "profile": PROFILE_FILE,
         "levels": levels,
@@ -28,6 +29,7 @@ pub fn experiment_files(experiment: &Experiment) -> Vec<(String, String)> {
         "intruders": intruders.collect::<Map<String, Value>>(),
         "genes": genes.collect::<Map<String, Value>>(),
         "targets": experiment.targets,
+        "tiers": tiers.collect::<Map<String, Value>>(),
         "sim": experiment.sim,
         "tuning": experiment.tuning,
     }));

@@ -7,10 +7,11 @@ use super::level::read_level;
 use super::profile::ProfileFile;
 use super::scale::oversized_lengths;
 use super::settings::{read_intruder, read_player, read_sim, read_tuning};
+use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;
 use crate::input::source::{Diagnostic, Loaded, Reader, Source, is_same_file};
-use crate::tuning::Experiment;
+use crate::tuning::{Experiment, Ladder};
 use crate::world::Level;
 
 const KEYS: &[&str] = &[
@@ -23,6 +24,7 @@ const KEYS: &[&str] = &[
     "intruders",
     "genes",
     "targets",
+    "tiers",
     "sim",
     "tuning",
 ];
@@ -39,6 +41,12 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// Read `tuned` instead of `profile`, if that file exists.
     pub prefer_tuned: bool,
+    /// Load this tier as an experiment of its own.
+    pub tier: Option<String>,
+    /// Use this instead of `tuning.budget`.
+    pub budget: Option<u64>,
+    /// Refuse an experiment that cannot be tuned, such as one with no genes.
+    pub must_be_tunable: bool,
 }
 
 /// A valid experiment, and what its file says about other files.
@@ -47,7 +55,8 @@ pub struct Overrides {
 pub struct ExperimentFile {
     /// The experiment.
     pub experiment: Experiment,
-    /// Where the tuned profile belongs, whether or not it has been written.
+    /// Where the tuned profile belongs, whether or not it has been written. For a whole ladder, [`tier_path`] gives
+    /// each tier's place from it.
     pub tuned: Option<PathBuf>,
     /// Whether the experiment's profile was read from there.
     pub is_tuned: bool,
@@ -61,10 +70,14 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         let record = root.record(KEYS)?;
         record.require("levels", "[level.yaml]")?;
 
-        let tuned = record.read("tuned", Field::file_path)?;
+        let tier = chosen_tier(&root, overrides.tier.as_deref())?;
+        let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
         let is_tuned =
             overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(Path::exists);
-        let named = record.get(if is_tuned { "tuned" } else { "profile" });
+        let named = match tuned.clone().filter(|_| is_tuned) {
+            Some(tuned) => Some((root.towards("tuned"), tuned)),
+            None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
+        };
         let profile_source = profile_source(reader, overrides, named, path)?;
         let profile_path = profile_source.path.clone();
         let profile_document = Document::parse(profile_source)?;
@@ -73,8 +86,18 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         let mut experiment = assemble(reader, &record, &profile.profile)?;
         experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
         experiment.validate().map_err(|error| blame(&root, error))?;
-        if let Some(tuned) = tuned.as_deref().filter(|tuned| reader.has_read(tuned))
-            && (is_same_file(tuned, path) || !is_same_file(tuned, &profile_path))
+        if let Some(tier) = tier {
+            experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
+        }
+        experiment.tuning.budget = overrides.budget.unwrap_or(experiment.tuning.budget);
+        if overrides.must_be_tunable {
+            check_tunable(&experiment, &root, overrides)?;
+        }
+        let is_taken =
+            |tuned: &Path| reader.has_read(tuned) && (is_same_file(tuned, path) || !is_same_file(tuned, &profile_path));
+        if tuned
+            .as_deref()
+            .is_some_and(|tuned| experiment.profile_tiers().any(|tier| is_taken(&tier_path(tuned, tier))))
         {
             let refusal = root.towards("tuned").error("`tune --apply` would overwrite a file that is not a profile");
             return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
@@ -88,16 +111,25 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
     })
 }
 
+fn check_tunable(experiment: &Experiment, root: &Field, overrides: &Overrides) -> Result<(), Diagnostic> {
+    Ladder::new(experiment).map(drop).map_err(|error| match overrides.budget {
+        Some(budget) if error.path == ["tuning", "budget"] => {
+            Diagnostic::new(error.message).help(error.help).in_flag(format!("--budget {budget}"))
+        }
+        _ => blame(root, error),
+    })
+}
+
 /// The text of the profile that the command line chose, or else the `named` one, or else the default.
 fn profile_source(
     reader: &mut Reader,
     overrides: &Overrides,
-    named: Option<&Field>,
+    named: Option<(Field, PathBuf)>,
     experiment: &Path,
 ) -> Result<Source, Diagnostic> {
     let source = match (&overrides.profile, named) {
         (Some(chosen), _) => reader.read(chosen)?,
-        (None, Some(field)) => field.open(|path| reader.read(&path))?,
+        (None, Some((field, path))) => field.open(|_| reader.read(&path))?,
         (None, None) => return Ok(Source { path: experiment.to_owned(), text: String::new() }),
     };
     if source.text.trim().is_empty() {
@@ -124,6 +156,7 @@ fn assemble(reader: &mut Reader, record: &Record, profile: &Profile) -> Result<E
     // Genes and targets come last, since they refer to all the rest.
     record.read("genes", |section| read_genes(section, &mut experiment))?;
     record.list("targets", |field| read_target(field, &mut experiment))?;
+    record.read("tiers", |section| read_tiers(section, &mut experiment))?;
     Ok(experiment)
 }
 

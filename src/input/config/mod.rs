@@ -10,6 +10,7 @@ mod profile;
 mod scale;
 mod settings;
 mod sighting;
+mod tiers;
 mod ways;
 mod yaml;
 
@@ -18,5 +19,6 @@ pub use experiment::{ExperimentFile, Overrides, load_experiment};
 pub use level::{level_yaml, load_level};
 pub use profile::{load_profile, profile_yaml};
 pub use sighting::parse_sighting;
+pub use tiers::tier_path;
 pub use yaml::parse_count;
 pub(crate) use yaml::{quoted, to_value, to_yaml};

@@ -43,13 +43,26 @@ pub fn read_sim(field: &Field, sim: &mut Sim) -> Result<(), Diagnostic> {
 }
 
 pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic> {
-    let record = field.record(&["optimizer", "budget", "seed", "population", "refine", "pull", "validation", "ga"])?;
+    let record = field.record(&[
+        "optimizer",
+        "budget",
+        "seed",
+        "population",
+        "refine",
+        "pull",
+        "restore",
+        "analyze",
+        "validation",
+        "ga",
+    ])?;
     record.update("optimizer", &mut tuning.optimizer, Field::choice)?;
     record.update("budget", &mut tuning.budget, Field::count)?;
     record.update("seed", &mut tuning.seed, Field::count)?;
     record.update("population", &mut tuning.population, Field::count)?;
     record.update("refine", &mut tuning.refine, Field::switch)?;
     record.update("pull", &mut tuning.pull, Field::switch)?;
+    record.update("restore", &mut tuning.restore, Field::switch)?;
+    record.update("analyze", &mut tuning.analyze, Field::switch)?;
     record.update("validation", &mut tuning.validation, Field::count)?;
     record.read("ga", |field| read_ga(field, &mut tuning.ga)).map(drop)
 }

@@ -11,11 +11,11 @@ use sha2::{Digest, Sha256};
 use super::error::{RunError, refuse};
 use super::folder::{CHECKPOINT, RunFolder};
 use super::inputs::outline;
-use crate::tuning::{Experiment, GenomeRow, Search};
+use crate::tuning::{Experiment, GenomeRow, Ladder};
 use crate::world::SIM_VERSION;
 
 /// Rises whenever a saved search would no longer go on as it began.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// All that a run needs to go on.
 #[derive(Debug, Serialize, Deserialize)]
@@ -23,10 +23,10 @@ const FORMAT: u32 = 1;
 pub struct Checkpoint {
     /// The experiment's file, as it was named. It tells apart the runs of experiments that share a file name.
     pub source: String,
-    /// The search.
-    pub search: Search,
-    /// Every genome scored so far.
-    pub genomes: Vec<GenomeRow>,
+    /// The searches.
+    pub ladder: Ladder,
+    /// For each of them, every genome scored so far.
+    pub genomes: Vec<Vec<GenomeRow>>,
 }
 
 /// The part of the file that every format has.
@@ -48,9 +48,10 @@ struct Envelope<State> {
 }
 
 impl Checkpoint {
-    /// The checkpoint of a search that has not begun.
-    pub fn new(source: &Path, search: Search) -> Self {
-        Self { source: source.display().to_string(), search, genomes: Vec::new() }
+    /// The checkpoint of a run that has not begun.
+    pub fn new(source: &Path, ladder: Ladder) -> Self {
+        let genomes = vec![Vec::new(); ladder.searches().len()];
+        Self { source: source.display().to_string(), ladder, genomes }
     }
 
     /// The experiment's file that the run in `folder` was begun from, if it says.

@@ -1,7 +1,10 @@
 //! What a finished run leaves behind.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use super::error::{RunError, refuse};
 use super::folder::{BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
@@ -10,7 +13,7 @@ use crate::brain::Profile;
 use crate::input;
 use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, RunResult};
 
-/// A run from its inputs to its result.
+/// One profile of a run, from its inputs to its result. A ladder has one for each tier.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct FinishedRun {
@@ -48,47 +51,71 @@ impl RunFolder {
         })
     }
 
-    /// Writes the tuned profile and the tables.
+    /// Writes one tuned profile and its tables.
     pub fn write_findings(&self, run: &FinishedRun) -> Result<(), RunError> {
-        self.write(BEST, input::profile_yaml(&run.best))?;
-        self.write(HISTORY, history_csv(&run.experiment, &run.history))?;
-        Ok(self.write(GENOMES, genomes_csv(&run.experiment, &run.genomes))?)
+        let name = |name| file_name(name, run.tier.as_deref());
+        self.write(name(BEST), input::profile_yaml(&run.best))?;
+        self.write(name(HISTORY), history_csv(&run.experiment, &run.history))?;
+        Ok(self.write(name(GENOMES), genomes_csv(&run.experiment, &run.genomes))?)
     }
 
     /// Writes `result.json`, which marks the run as finished.
-    pub fn finish(&self, result: &RunResult) -> Result<(), RunError> {
-        let json = serde_json::to_string_pretty(result).expect("a result has only text for keys");
-        Ok(self.write(RESULT, json + "\n")?)
+    pub fn finish(&self, runs: &[FinishedRun]) -> Result<(), RunError> {
+        let tiers: Map<_, _> = runs.iter().filter_map(|run| Some((run.tier.clone()?, json!(run.result)))).collect();
+        let Evaluation { format, sim_version, seed, .. } = runs[0].result.after;
+        let whole = if tiers.is_empty() {
+            json!(runs[0].result)
+        } else {
+            json!({"format": format, "sim_version": sim_version, "seed": seed, "tiers": tiers})
+        };
+        Ok(self.write(RESULT, format!("{whole:#}\n"))?)
     }
 
-    /// Reads a finished run. The checkpoint plays no part, so a run outlives the version that made it.
-    pub fn read(&self) -> Result<FinishedRun, RunError> {
-        let result = self.parse(RESULT, parse_result)?;
-        let experiment = self.read_inputs()?;
-        Ok(FinishedRun {
-            tier: None,
-            best: input::load_profile(&self.path().join(BEST))?,
-            history: self.parse(HISTORY, |file| parse_history(&experiment, file))?,
-            genomes: self.parse(GENOMES, |file| parse_genomes(&experiment, file))?,
-            experiment,
-            result,
-        })
+    /// Reads a finished run: one profile, or one for each tier in order. The checkpoint plays no part, so a run
+    /// outlives the version that made it.
+    pub fn read(&self) -> Result<Vec<FinishedRun>, RunError> {
+        // A newer format is the likeliest reason for inputs that cannot be read, so it is looked for first.
+        self.parse(RESULT.into(), parse_json)?;
+        let whole = self.read_inputs()?;
+        let read = |(index, tier)| {
+            let experiment = whole.for_profile(index);
+            Ok(FinishedRun {
+                result: self.parse(RESULT.into(), |file| parse_result(file, tier))?,
+                best: input::load_profile(&self.path().join(file_name(BEST, tier)))?,
+                history: self.parse(file_name(HISTORY, tier), |file| parse_history(&experiment, file))?,
+                genomes: self.parse(file_name(GENOMES, tier), |file| parse_genomes(&experiment, file))?,
+                tier: tier.map(str::to_owned),
+                experiment,
+            })
+        };
+        whole.profile_tiers().enumerate().map(read).collect()
     }
 
-    fn parse<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> Parsed<T>) -> Result<T, RunError> {
-        let path = self.path().join(name);
+    fn parse<T>(&self, name: PathBuf, parse: impl FnOnce(&[u8]) -> Parsed<T>) -> Result<T, RunError> {
+        let path = self.path().join(&name);
         fs::read(&path).map_err(Into::into).and_then(|file| parse(&file)).map_err(|cause| {
             let help = format!("restore it from a copy, or tune {INPUTS}/experiment.yaml of this run again");
-            refuse(&path, format!("the run's {name} cannot be read: {cause}"), help)
+            refuse(&path, format!("the run's {} cannot be read: {cause}", name.display()), help)
         })
     }
 }
 
-fn parse_result(file: &[u8]) -> Parsed<RunResult> {
-    match serde_json::from_slice::<serde_json::Value>(file)?["format"].as_u64() {
+fn file_name(name: &str, tier: Option<&str>) -> PathBuf {
+    input::tier_path(Path::new(name), tier)
+}
+
+fn parse_json(file: &[u8]) -> Parsed<Value> {
+    let whole: Value = serde_json::from_slice(file)?;
+    match whole["format"].as_u64() {
         Some(format) if format > Evaluation::FORMAT.into() => {
             Err(format!("its format {format} needs a newer guardtune").into())
         }
-        _ => Ok(serde_json::from_slice(file)?),
+        _ => Ok(whole),
     }
+}
+
+fn parse_result(file: &[u8], tier: Option<&str>) -> Parsed<RunResult> {
+    let whole = parse_json(file)?;
+    let Some(tier) = tier else { return Ok(RunResult::deserialize(&whole)?) };
+    Ok(RunResult::deserialize(whole["tiers"].get(tier).ok_or(format!("it has no tier `{tier}`"))?)?)
 }

@@ -26,15 +26,15 @@ impl Experiment {
         Ok(self.with_tier(self.tiers.iter().find(|tier| tier.name == name)))
     }
 
-    /// How many profiles a run makes: one for each tier, or one if there are none.
-    pub fn profile_count(&self) -> usize {
-        self.tiers.len().max(1)
+    /// For each profile that a run makes, the name of its tier. With no tiers, that is a lone `None`.
+    pub fn profile_tiers(&self) -> impl ExactSizeIterator<Item = Option<&str>> {
+        (0..self.tiers.len().max(1)).map(|index| self.tiers.get(index).map(|tier| tier.name.as_str()))
     }
 
     /// The experiment that one of those profiles is tuned on, with an equal share of the budget.
     pub fn for_profile(&self, index: usize) -> Self {
         let mut alone = self.with_tier(self.tiers.get(index));
-        alone.tuning.budget = (self.tuning.budget / self.profile_count() as u64).max(1);
+        alone.tuning.budget = (self.tuning.budget / self.profile_tiers().len() as u64).max(1);
         alone
     }
 

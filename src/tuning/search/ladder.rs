@@ -26,7 +26,7 @@ impl Ladder {
         experiment.validate()?;
         let search =
             |index| Search::new(&experiment.for_profile(index)).map_err(|error| blame_tier(experiment, index, error));
-        Ok(Self { searches: (0..experiment.profile_count()).map(search).collect::<Result<_, _>>()? })
+        Ok(Self { searches: (0..experiment.profile_tiers().len()).map(search).collect::<Result<_, _>>()? })
     }
 
     /// In the order of the tiers. Each goes with the experiment of [`Experiment::for_profile`].

@@ -1,0 +1,54 @@
+//! What `tune` prints at the end.
+
+use guardtune::input::Diagnostic;
+use guardtune::output::{FinishedRun, Reading, verdict_sentence};
+use guardtune::tuning::{RunResult, Variation, Warning};
+
+use super::failure::Failure;
+use super::{print, table};
+
+/// Prints each profile's targets and findings, and for a ladder its genes side by side.
+pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {
+    for FinishedRun { tier, result, .. } in runs {
+        let lines = findings(result).join("\n");
+        let summary = format!("{}\n\n{lines}", table::targets(Some(&result.before), &result.after));
+        match tier {
+            Some(tier) => print::out(format_args!("Tier {tier}\n{summary}\n"))?,
+            None => print::out(summary)?,
+        }
+        let warnings = result.findings.warnings.iter().map(|warning| diagnostic(warning, tier.as_deref()));
+        print::warnings(&warnings.collect::<Vec<_>>());
+    }
+    if runs[0].tier.is_some() {
+        print::out(format_args!("{}\n", table::ladder(runs)))?;
+    }
+    Ok(())
+}
+
+/// The verdict, and a line for each conflict and each scenario that takes a target out of its band.
+fn findings(result: &RunResult) -> Vec<String> {
+    let RunResult { before, after, tuning, findings, .. } = result;
+    let mut lines =
+        vec![format!("{} Loss {:.2} before, {:.2} after.", verdict_sentence(after), before.loss, after.loss)];
+    lines.extend(findings.conflicts.iter().map(|conflict| format!("Conflict: {} {}", conflict.message, conflict.help)));
+    let restored: Vec<&str> = tuning.genes.iter().filter(|gene| gene.restored).map(|gene| gene.key.as_str()).collect();
+    if !restored.is_empty() {
+        lines.push(format!("Put back, having no measurable effect: {}.", restored.join(", ")));
+    }
+    lines.extend(findings.robustness.iter().filter_map(|variation| fragility(result, variation)));
+    lines
+}
+
+fn fragility(result: &RunResult, variation: &Variation) -> Option<String> {
+    let left = variation.targets.iter().filter(|target| target.leaves_band).filter_map(|varied| {
+        let metric = result.after.targets.iter().find(|target| target.name == varied.name)?.metric;
+        Some(format!("{} ({})", varied.name, Reading::new(metric, &varied.estimate).value))
+    });
+    let left: Vec<String> = left.collect();
+    (!left.is_empty()).then(|| format!("Out of band if {}: {}.", variation.description, left.join(", ")))
+}
+
+fn diagnostic(warning: &Warning, tier: Option<&str>) -> Diagnostic {
+    let place = tier.map(|tier| format!(", tier {tier}")).unwrap_or_default();
+    Diagnostic::new(format!("{} [{}{place}]", warning.message, warning.code)).help(&warning.help)
+}
