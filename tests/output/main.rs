@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod eval;
+mod ladder;
 mod pictures;
 mod project;
 mod replay;

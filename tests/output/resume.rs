@@ -11,7 +11,7 @@ fn experiment(project: &Project) -> Experiment {
 }
 
 /// Takes the run in `folder` on by `steps`, and tells whether that finished it.
-fn advance(project: &Project, folder: &str, steps: usize) -> bool {
+pub fn advance(project: &Project, folder: &str, steps: usize) -> bool {
     let experiment = experiment(project);
     let run = Run::resume(&experiment, &project.path("experiment.yaml"), Some(&project.path(folder))).unwrap();
     let mut allowed = 0..steps;

@@ -83,3 +83,43 @@ fn bad_options_leave_no_folder_behind() {
     project.refuses("tune experiment.yaml --optimizer randm", &["`random`"]);
     assert!(!project.path("reports").exists());
 }
+
+#[test]
+fn an_experiment_that_cannot_be_tuned_is_refused_with_the_line() {
+    let cases = [
+        ("genes: {}\ntargets: [{metric: catch_rate, max: 0.5}]", ["bare.yaml:2:", "no genes"]),
+        ("genes: {sight.fov: {min: 40, max: 90}}\ntargets: []", ["bare.yaml:3:", "no targets"]),
+        (
+            "genes: {sight.fov: {min: 40, max: 90}}\ntargets: [{metric: catch_rate, max: 0.5}]\ntuning:\n  budget: 9",
+            ["bare.yaml:5:11", "too small"],
+        ),
+    ];
+    let project = Project::new();
+    for (text, phrases) in cases {
+        project.write("bare.yaml", &format!("levels: [yard.yaml]\n{text}\n"));
+        project.refuses("tune bare.yaml", &phrases);
+    }
+}
+
+#[test]
+fn findings_are_printed_and_kept_as_data() {
+    let project = Project::new();
+    project.edit(
+        "experiment.yaml",
+        "{metric: timeout_rate, max: 0.5}",
+        "{name: hard, metric: catch_rate, intruder: rusher, min: 0.9}",
+    );
+    // The goal is 19 m away, which nobody walks in 5 seconds.
+    project.edit("experiment.yaml", "time_limit: 30", "time_limit: 5");
+    let printed = project.run("tune experiment.yaml --out run");
+    assert_has(
+        &printed.out,
+        &["Conflict: `catch_rate/rusher` (30% to 60%) and `hard` (at least 90%) cannot both hold"],
+    );
+    assert_has(&printed.err, &["warning: `cautious` runs out of time in ", "[timeouts]"]);
+
+    let result = project.json("run/result.json");
+    assert_eq!(result["conflicts"][0]["targets"], serde_json::json!(["catch_rate/rusher", "hard"]));
+    assert_eq!(result["warnings"][0]["code"], "timeouts");
+    assert_eq!(["effects", "robustness"].map(|key| result[key].as_array().unwrap().len()), [3, 5]);
+}

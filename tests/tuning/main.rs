@@ -1,7 +1,10 @@
 //! Metrics, targets, genes and the search.
 
+mod analysis;
+mod conflicts;
 mod faults;
 mod genes;
+mod ladders;
 mod metrics;
 mod search;
 mod support;

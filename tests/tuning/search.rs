@@ -5,7 +5,8 @@ use guardtune::tuning::{Each, Experiment, Goal, Job, Metric, Optimizer, Target};
 use guardtune::world::{Ending, Outcome};
 
 use crate::support::{
-    STANDARD, add_genes, band, by_fov, catch_rate, caught_if, draws, experiment, formula, small, tune, unanalysed, with,
+    STANDARD, add_genes, band, by_fov, catch_rate, caught_if, draws, experiment, formula, modest, tune, unanalysed,
+    with,
 };
 
 /// A made-up game in which the genes interact, the three catch rates mostly move together, and some warnings are 0.
@@ -55,14 +56,6 @@ fn demanding(seed: u64) -> Experiment {
     experiment.add_target(band(Metric::TimeoutRate, None, 0.03), &[Each::Intruder]).unwrap();
     experiment.tuning.seed = seed;
     experiment
-}
-
-/// [`small`] with a full validation and a larger budget.
-fn modest(seed: u64) -> Experiment {
-    with(small(), |experiment| {
-        (experiment.tuning.seed, experiment.tuning.budget, experiment.tuning.validation) = (seed, 10_000, 4000);
-        experiment.intruders.truncate(1);
-    })
 }
 
 #[test]

@@ -134,6 +134,14 @@ pub fn small() -> Experiment {
     })
 }
 
+/// [`small`] with a full validation and a larger budget.
+pub fn modest(seed: u64) -> Experiment {
+    with(small(), |experiment| {
+        (experiment.tuning.seed, experiment.tuning.budget, experiment.tuning.validation) = (seed, 10_000, 4000);
+        experiment.intruders.truncate(1);
+    })
+}
+
 /// The same experiment, ending with validation of just what the search found.
 pub fn unanalysed(experiment: Experiment) -> Experiment {
     with(experiment, |experiment| (experiment.tuning.restore, experiment.tuning.analyze) = (false, false))

@@ -153,7 +153,7 @@ pub struct GeneResult {
     pub before: f64,
     /// In the tuned profile.
     pub after: f64,
-    /// Whether the search had moved it, and it was put back for having no measurable effect.
+    /// Whether the search had moved it, and it was put back because that made no measurable difference.
     #[serde(default)]
     pub restored: bool,
 }

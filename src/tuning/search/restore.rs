@@ -21,8 +21,8 @@ use crate::tuning::stats::{Jackknife, Shift};
 const CHECKS: usize = 6;
 /// A check on fewer episodes of each pairing could pass by seeing nothing.
 const LEAST_CHECK: u64 = 30;
-/// The most that a target may move, in `z`: for a band of 10 points, 1.5 points.
-const TOLERANCE: f64 = 0.3;
+/// How far the interval of a change may reach, in `z`: for a band of 10 points, 2.5 points.
+const TOLERANCE: f64 = 0.5;
 /// The most that a goal may move, as a share of its value.
 const GOAL_TOLERANCE: f64 = 0.01;
 
@@ -169,8 +169,8 @@ fn strain(aim: Aim, value: f64, Shift { by, doubt }: Shift) -> f64 {
         Aim::Inside(band) if [0.0, by - doubt, by + doubt].iter().all(|change| band.z(value + change) == 0.0) => {
             band.margin.max(by.abs() + doubt)
         }
-        // Never more than half of the way to the edge.
-        Aim::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 2.0),
+        // Never more than two thirds of the way to the edge.
+        Aim::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
     };
     (by.abs() + doubt) / bearable.max(1e-12)
 }
