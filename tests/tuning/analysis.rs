@@ -67,7 +67,10 @@ fn intervals_of_effects_hold_the_truth_about_95_times_in_100() {
 fn a_gene_that_cannot_matter_returns_to_its_start() {
     // No guard in the hall is a dog, so in the real simulator the dog's hearing can change nothing.
     for (&optimizer, refine) in Optimizer::ALL.iter().zip([true, false]) {
-        let mut experiment = experiment(&[("move.chase_speed", 1.0, 3.0, 0.05)], [catch_rate("rusher", 0.3, 0.7)]);
+        let mut experiment = experiment(&[("awareness.gain", 0.05, 1.5, 0.01)], [catch_rate("rusher", 0.0, 1.0)]);
+        // The start notices far too soon, so the search cannot simply keep it.
+        let at = Sighting { distance: 6.0, bearing: 0.0, light: 1.0, speed: 2.2 };
+        experiment.add_target(with(band(Metric::NoticeTime, 2.0, None), |target| target.at = Some(at)), &[]).unwrap();
         experiment.intruders.truncate(1);
         experiment.profile.kinds.push(Kind::new("dog"));
         add_genes(&mut experiment, &[("kinds.dog.hearing.radius", 1.0, 30.0, 0.1)]);

@@ -14,6 +14,8 @@ use crate::tuning::stats::Estimate;
 
 /// How far the gene with the greatest effect moves at each stop, in ranges. The last takes all that matter to a bound.
 const STOPS: [f64; 4] = [0.1, 0.3, 1.0, 100.0];
+/// How far any gene may move for all targets together, in ranges. The first is as far as effects were measured.
+const REACHES: [f64; 3] = [SPAN, 0.4, 1.0];
 /// A loss that falls to this share of the result's shows that the search stopped short.
 const CLEARLY_BETTER: f64 = 0.8;
 
@@ -45,7 +47,7 @@ pub fn way_in(subject: &Subject, target: usize) -> Option<f64> {
 
 /// The episodes for each profile that is tried.
 pub fn episodes(subject: &Subject) -> u64 {
-    subject.allowance.for_conflicts(missed(subject).len() * (1 + STOPS.len()) + 3)
+    subject.allowance.for_conflicts(missed(subject).len() * (1 + STOPS.len()) + 1 + REACHES.len())
 }
 
 /// Moves the genes that act on one target further and further in its favour.
@@ -53,7 +55,8 @@ pub fn alone(subject: &Subject, effects: &[GeneEffect], target: usize) -> Result
     let mut pursuit = Pursuit { target, nearest: subject.validated(target), is_reached: false, harmed: Vec::new() };
     let Some(way) = way_in(subject, target) else { return Ok(pursuit) };
     let Some(heading) = heading(effects, target, way) else { return Ok(pursuit) };
-    let (base, stops) = walk(subject, &heading, &STOPS, target + 1)?;
+    let offsets = STOPS.map(|stop| heading.iter().map(|along| stop * along).collect());
+    let (base, stops) = visit(subject, &offsets, target + 1)?;
 
     let aim = &subject.experiment.targets[target];
     let band = Band::of(aim);
@@ -85,23 +88,21 @@ pub fn alone(subject: &Subject, effects: &[GeneEffect], target: usize) -> Result
 }
 
 /// Whether the targets together could do clearly better than the result: the effects point to a place nearby where
-/// every band holds, or a step towards the best place that they point to turns out well.
+/// every band holds, or a place that they point to, near or far, turns out well.
 pub fn together(subject: &Subject, effects: &[GeneEffect]) -> Result<bool, EvaluatorError> {
     let targets = &subject.experiment.targets;
     let validated: Vec<_> = (0..targets.len()).map(|at| subject.validated(at).value).collect();
-    let (offset, expected) = best_nearby(subject, effects, &validated);
+    let promises = REACHES.map(|reach| Promise::best_within(reach, subject, effects, &validated));
     let holds = |(target, value): (&Target, &Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
-    if offset.iter().all(|&along| along == 0.0) {
-        return Ok(false);
-    } else if targets.iter().zip(&expected).all(holds) {
+    if targets.iter().zip(&promises[0].values).all(holds) && promises[0].values != validated {
         return Ok(true);
     }
-    let (base, stops) = walk(subject, &offset, &[0.5, 1.0], 0)?;
+    let (base, stops) = visit(subject, &promises.map(|promise| promise.offset), 0)?;
     let loss_at = |stop: &Vec<Figure>| {
         let value = |at: usize| Some(validated[at]? + stop[at].change_from(&base[at]).value.unwrap_or(0.0));
         band_loss(targets, &(0..targets.len()).map(value).collect::<Vec<_>>())
     };
-    Ok(stops.iter().any(|stop| loss_at(stop) <= CLEARLY_BETTER * band_loss(targets, &validated)))
+    Ok(stops.iter().any(|stop| loss_at(stop) < CLEARLY_BETTER * band_loss(targets, &validated)))
 }
 
 /// For each gene, how far to move it for a target to go one way: at most 1, and in proportion to its effect. Effects
@@ -115,18 +116,17 @@ fn heading(effects: &[GeneEffect], target: usize, way: f64) -> Option<Vec<f64>> 
     (greatest > 0.0).then(|| changes.map(|change| way * change / greatest).collect())
 }
 
-/// Plays the result, and each of `stops` times a heading away from it.
-fn walk(
+/// Plays the result, and the genome at each offset from it, on the `number`th run of episodes.
+fn visit(
     subject: &Subject,
-    heading: &[f64],
-    stops: &[f64],
+    offsets: &[Vec<f64>],
     number: usize,
 ) -> Result<(Vec<Figure>, Vec<Vec<Figure>>), EvaluatorError> {
     let here = subject.space.point(subject.genome);
-    let at = |stop: &f64| -> Genome {
-        subject.space.genome(&here.iter().zip(heading).map(|(here, along)| here + stop * along).collect::<Vec<_>>())
+    let at = |offset: &Vec<f64>| {
+        subject.space.genome(&here.iter().zip(offset).map(|(here, by)| here + by).collect::<Vec<_>>())
     };
-    let genomes: Vec<_> = [subject.genome.clone()].into_iter().chain(stops.iter().map(at)).collect();
+    let genomes: Vec<Genome> = [subject.genome.clone()].into_iter().chain(offsets.iter().map(at)).collect();
     let mut figures = subject.play(&genomes, Part::Conflicts.episodes(number, episodes(subject)))?;
     Ok((figures.remove(0), figures))
 }
@@ -140,33 +140,41 @@ fn is_pushed_out(subject: &Subject, target: usize, change: Estimate) -> bool {
     band.side(value + by) == Some(sign) && band.z(value + by) > band.z(value)
 }
 
-/// The offset from the result, no further than effects were measured, at which the measurable ones promise the least
-/// loss; and the targets' values that they promise there.
-fn best_nearby(subject: &Subject, effects: &[GeneEffect], validated: &[Option<f64>]) -> (Vec<f64>, Vec<Option<f64>>) {
-    const SWEEPS: usize = 40;
-    let (space, targets) = (subject.space, &subject.experiment.targets);
-    let reach = |gene| {
-        [-SPAN, SPAN].map(|share| space.offset(subject.genome, &space.nudged(subject.genome, gene, share))[gene])
-    };
-    let reaches: Vec<[f64; 2]> = (0..effects.len()).map(reach).collect();
-    let (mut offset, mut values) = (vec![0.0; effects.len()], validated.to_vec());
-    for _ in 0..SWEEPS {
-        for (gene, &[least, most]) in reaches.iter().enumerate().filter(|(_, [least, most])| least < most) {
-            for step in [-SPAN / 20.0, SPAN / 20.0] {
-                let moved = (offset[gene] + step).clamp(least, most);
-                let share = (moved - offset[gene]) / (most - least);
-                let changes =
-                    effects[gene].targets.iter().map(|effect| effect.change.value.filter(|_| effect.measurable));
-                let after: Vec<_> = values
-                    .iter()
-                    .zip(changes)
-                    .map(|(value, change)| Some((*value)? + share * change.unwrap_or(0.0)))
-                    .collect();
-                if band_loss(targets, &after) < band_loss(targets, &values) {
-                    (offset[gene], values) = (moved, after);
+/// An offset from the result, and the targets' values there if the measurable effects were straight lines.
+struct Promise {
+    offset: Vec<f64>,
+    values: Vec<Option<f64>>,
+}
+
+impl Promise {
+    /// The one of least loss with no gene moved further than `reach`, found by small steps along one gene at a time.
+    fn best_within(reach: f64, subject: &Subject, effects: &[GeneEffect], validated: &[Option<f64>]) -> Self {
+        const STEP: f64 = 0.005;
+        const SWEEPS: usize = 300;
+        let Subject { experiment, space, genome, .. } = subject;
+        let room =
+            |gene, reach: f64| [-reach, reach].map(|by| space.offset(genome, &space.nudged(genome, gene, by))[gene]);
+        let rooms: Vec<_> = (0..effects.len()).map(|gene| (room(gene, reach), room(gene, SPAN))).collect();
+        let mut best = Self { offset: vec![0.0; effects.len()], values: validated.to_vec() };
+        for _ in 0..SWEEPS {
+            for (gene, &([least, most], [from, to])) in
+                rooms.iter().enumerate().filter(|(_, (_, [from, to]))| from < to)
+            {
+                for step in [-STEP, STEP] {
+                    let moved = (best.offset[gene] + step).clamp(least, most);
+                    let values = best.values_after(&effects[gene], (moved - best.offset[gene]) / (to - from));
+                    if band_loss(&experiment.targets, &values) < band_loss(&experiment.targets, &best.values) {
+                        (best.offset[gene], best.values) = (moved, values);
+                    }
                 }
             }
         }
+        best
     }
-    (offset, values)
+
+    /// The values with a share of one gene's effect added.
+    fn values_after(&self, effect: &GeneEffect, share: f64) -> Vec<Option<f64>> {
+        let changes = effect.targets.iter().map(|on| on.change.value.filter(|_| on.measurable).unwrap_or(0.0));
+        self.values.iter().zip(changes).map(|(value, change)| value.map(|value| value + share * change)).collect()
+    }
 }

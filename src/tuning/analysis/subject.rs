@@ -103,7 +103,7 @@ impl Figure {
     pub fn change_from(&self, base: &Self) -> Estimate {
         let (Some(ours), Some(theirs)) = (&self.jackknife, &base.jackknife) else { return Estimate::default() };
         let shift = ours.shift_from(theirs);
-        // Just short of the resolution would let rounding decide whether a change of one tick is measurable.
+        // The hair's breadth keeps rounding from making a change of exactly one tick measurable.
         let doubt = shift.doubt.max(self.resolution.max(base.resolution) * (1.0 + 1e-9));
         Estimate::new(shift.by, [shift.by - doubt, shift.by + doubt], self.estimate.samples.min(base.estimate.samples))
     }

@@ -11,7 +11,7 @@ const WINDOW: f64 = 5.0;
 /// The cosine of the least change of heading that is an about-turn: 120 degrees.
 const ABOUT_TURN: f32 = -0.5;
 
-/// Watches one episode. Dodging during a chase does not count.
+/// Watches one episode. Dodging during a chase does not count, and nor does the jump across a link.
 #[derive(Debug)]
 pub struct DitherWatch {
     /// In ticks.
@@ -48,7 +48,11 @@ impl Observer for DitherWatch {
         if frame.guards.iter().any(|guard| guard.role == Role::Chasing) {
             self.turns.clear();
         }
-        self.follow(frame.tick, frame.intruder.at);
+        if frame.intruder.on_link {
+            self.was_at = None;
+        } else {
+            self.follow(frame.tick, frame.intruder.at);
+        }
     }
 }
 
