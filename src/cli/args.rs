@@ -30,11 +30,11 @@ pub struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier`.
+    /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier` or `--profile`.
     pub fn load(&self) -> Result<ExperimentFile, Failure> {
         let file = self.prepare(|overrides| overrides.prefer_tuned = true)?;
         let tiers: Vec<&str> = file.experiment.tiers.iter().map(|tier| tier.name.as_str()).collect();
-        if tiers.is_empty() {
+        if tiers.is_empty() || self.profile.is_some() {
             return Ok(file);
         }
         let refusal = Diagnostic::new("the experiment has tiers, each with its own profile and targets");

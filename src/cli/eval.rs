@@ -34,6 +34,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let mut experiment = args.experiment.load()?.experiment;
+    if !experiment.tiers.is_empty() {
+        let warning = Diagnostic::new("only the targets that all tiers share are judged");
+        print::warnings(&[warning.in_file(&args.experiment.path).help("add `--tier` to judge a tier's own as well")]);
+    }
     if let Some(name) = &args.intruder {
         let unknown = |message, help| Diagnostic::new(message).help(help).in_flag(format!("--intruder {name}"));
         experiment = experiment.only_intruder(name).map_err(|error| unknown(error.message, error.help))?;

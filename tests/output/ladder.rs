@@ -80,6 +80,9 @@ fn a_tier_must_be_named_and_known() {
     let project = ladder();
     project.refuses("eval experiment.yaml", &["`--tier`", "easy, 보통, hard"]);
     project.refuses("eval experiment.yaml --tier ../x", &["no tier `../x`", "easy, 보통, hard"]);
+    let shared = project.run("eval experiment.yaml --profile guard.yaml --episodes 10 --json");
+    assert_eq!(shared.json()["targets"].as_array().unwrap().len(), 1);
+    assert_has(&shared.err, &["only the targets that all tiers share"]);
     Project::new().refuses("eval experiment.yaml --tier easy", &["has no `tiers`"]);
 }
 
