@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::workflow::{self, InitError, NewProject};
+use guardtune::input::parse_count;
+use guardtune::workflow::{self, InitError, MapSource, NewProject};
 
 use super::failure::Failure;
 use super::print;
@@ -14,10 +15,26 @@ pub struct Args {
     /// Place guards, a start and goals on this Moving AI .map, instead of a small built-in level
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// Place them on a generated map, such as for a holdout level
+    #[arg(long, value_name = "KIND", conflicts_with = "map")]
+    generate: Option<Generator>,
+    /// Which map to generate [default: 1]
+    #[arg(long, value_name = "N", requires = "generate", conflicts_with = "map", value_parser = parse_count)]
+    seed: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Generator {
+    /// One connected cave, grown by a cellular automaton
+    Caves,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let project = workflow::init(&args.dir, args.map.as_deref()).map_err(|error| match error {
+    let map = match args.generate {
+        Some(Generator::Caves) => MapSource::Caves { seed: args.seed.unwrap_or(1) },
+        None => args.map.as_deref().map_or(MapSource::Yard, MapSource::File),
+    };
+    let project = workflow::init(&args.dir, map).map_err(|error| match error {
         InitError::Input(diagnostic) => Failure::from(diagnostic),
         InitError::Write(error) => Failure::from(error),
     })?;

@@ -8,6 +8,6 @@ mod tune;
 
 pub use error::WorkflowError;
 pub use eval::eval;
-pub use init::{InitError, NewProject, init};
+pub use init::{InitError, MapSource, NewProject, init};
 pub use report::{Report, report};
 pub use tune::{Beginning, Run};

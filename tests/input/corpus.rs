@@ -46,7 +46,7 @@ fn grid_routes_have_the_lengths_that_the_scenarios_state() {
 fn every_map_gives_a_project_that_loads_without_warnings() {
     for map in files("map") {
         let folder = Folder::new();
-        guardtune::workflow::init(&folder.path("game"), Some(&map)).unwrap();
+        guardtune::workflow::init(&folder.path("game"), guardtune::workflow::MapSource::File(&map)).unwrap();
         assert_eq!(folder.load("game/experiment.yaml", &Overrides::default()).unwrap().warnings, [], "{map:?}");
     }
 }

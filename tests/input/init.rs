@@ -1,6 +1,8 @@
-use guardtune::input::Overrides;
+use guardtune::input::{Overrides, load_level};
 use guardtune::tuning::Experiment;
-use guardtune::workflow::init;
+use guardtune::workflow::{MapSource, init};
+use guardtune::world::Grid;
+use pathfinding::prelude::bfs_reach;
 use proptest::prelude::*;
 
 use crate::folder::{Folder, moving_ai};
@@ -8,7 +10,7 @@ use crate::folder::{Folder, moving_ai};
 /// Starts a project on a map, and loads it back with no warnings.
 fn project_on(rows: &[impl AsRef<str>]) -> Experiment {
     let folder = Folder::new();
-    init(&folder.path("game"), Some(&folder.write("maps/a.map", moving_ai(rows)))).unwrap();
+    init(&folder.path("game"), MapSource::File(&folder.write("maps/a.map", moving_ai(rows)))).unwrap();
     let loaded = folder.load("game/experiment.yaml", &Overrides::default()).unwrap();
     assert_eq!(loaded.warnings, []);
     loaded.value.experiment
@@ -65,6 +67,52 @@ fn radii_gene_bounds_and_the_time_limit_grow_with_the_level() {
     assert_eq!([&small, &large].map(|project| project.profile.sight.detection_radius), [3.3, 22.0]);
     assert_eq!([&small, &large].map(|project| project.genes[2].bounds.max), [5.4, 36.0]);
     assert!(small.sim.time_limit < large.sim.time_limit);
+}
+
+#[test]
+fn the_same_seed_gives_the_same_caves_and_another_gives_others() {
+    let folder = Folder::new();
+    let files = |name, seed| {
+        assert_eq!(folder.run(&["init", name, "--generate", "caves", "--seed", seed]).code, 0);
+        ["level", "guard", "experiment"].map(|file| folder.read(&format!("{name}/{file}.yaml")))
+    };
+    assert_eq!(files("a", "7"), files("b", "7"));
+    files("c", "8");
+    let grid = |name| load_level(&folder.path(name)).unwrap().value.grid;
+    assert_ne!(grid("a/level.yaml"), grid("c/level.yaml"));
+}
+
+#[test]
+fn caves_are_one_closed_and_roomy_floor_and_can_share_an_experiment() {
+    let folder = Folder::new();
+    let seeds = [0, 1, 2, 3, 4, 5, 6, u64::MAX];
+    for seed in seeds {
+        init(&folder.path(&seed.to_string()), MapSource::Caves { seed }).unwrap();
+    }
+    let holdouts = format!("holdout_levels: {:?}", seeds.map(|seed| format!("{seed}/level.yaml")));
+    let loaded = folder.experiment(&holdouts, &Overrides::default()).unwrap();
+    assert_eq!((loaded.warnings, loaded.value.experiment.holdout_levels.len()), (vec![], 8));
+    for (level, seed) in loaded.value.experiment.holdout_levels.iter().zip(seeds) {
+        let grid = &level.grid;
+        let is_floor = |&(column, row): &(i32, i32)| grid.at(column, row).is_walkable();
+        let sides =
+            |&(x, y): &(i32, i32)| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().filter(is_floor);
+        let reached: Vec<_> = bfs_reach(Grid::cell_of(level.starts[0]), sides).collect();
+        assert_eq!((&level.name, reached.len()), (&format!("caves-{seed}"), grid.walkable()));
+        assert!(reached.iter().all(|(column, row)| (1..63).contains(column) && (1..43).contains(row)));
+        assert!(reached.len() > 1100 && level.guards.len() >= 2, "{seed}");
+    }
+}
+
+#[test]
+fn a_seed_needs_a_generator_and_a_generator_excludes_a_map() {
+    let folder = Folder::new();
+    folder.write("a.map", moving_ai(&["....."]));
+    for flags in ["--seed 3", "--seed 3 --map a.map", "--generate caves --map a.map", "--generate mazes"] {
+        let arguments: Vec<_> = ["init", "game"].into_iter().chain(flags.split(' ')).collect();
+        assert_eq!(folder.run(&arguments).code, 2, "{flags}");
+    }
+    assert!(!folder.path("game").exists());
 }
 
 proptest! {

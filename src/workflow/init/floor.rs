@@ -69,20 +69,25 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-/// The cell nearest the middle of the largest connected floor; `None` if there is no floor.
-pub fn middle(grid: &Grid) -> Option<Cell> {
+/// The cells of the largest connected floor, row by row.
+pub fn largest_region(grid: &Grid) -> Vec<Cell> {
     let regions = grid.regions();
     let mut sizes = BTreeMap::<u32, usize>::new();
     regions.iter().filter(|&&region| region != 0).for_each(|&region| *sizes.entry(region).or_default() += 1);
-    let (&largest, &size) = sizes.iter().max_by_key(|&(_, size)| size)?;
-
+    let largest = sizes.into_iter().max_by_key(|&(_, size)| size).map(|(region, _)| region);
     let cell = |index: usize| ((index % grid.width()) as i32, (index / grid.width()) as i32);
-    let members = || (0..regions.len()).filter(|&index| regions[index] == largest).map(cell);
-    let mean = |axis: fn(Cell) -> i32| (members().map(|cell| f64::from(axis(cell))).sum::<f64>() / size as f64) as i32;
-    let (column, row) = (mean(|cell| cell.0), mean(|cell| cell.1));
-    members().min_by_key(|(x, y)| (x - column).pow(2) + (y - row).pow(2))
+    (0..regions.len()).filter(|&index| Some(regions[index]) == largest).map(cell).collect()
 }
 
-fn square((column, row): Cell, radius: i32) -> impl Iterator<Item = Cell> {
+/// The cell nearest the middle of the largest connected floor; `None` if there is no floor.
+pub fn middle(grid: &Grid) -> Option<Cell> {
+    let members = largest_region(grid);
+    let sum = |axis: fn(&Cell) -> i32| members.iter().map(|cell| f64::from(axis(cell))).sum::<f64>();
+    let [column, row] = [sum(|cell| cell.0), sum(|cell| cell.1)].map(|sum| (sum / members.len() as f64) as i32);
+    members.into_iter().min_by_key(|(x, y)| (x - column).pow(2) + (y - row).pow(2))
+}
+
+/// The cells that are at most `radius` across and down from one.
+pub fn square((column, row): Cell, radius: i32) -> impl Iterator<Item = Cell> {
     (-radius..=radius).flat_map(move |down| (-radius..=radius).map(move |across| (column + across, row + down)))
 }

@@ -1,8 +1,9 @@
 //! Starting a project: an experiment, a level and a profile that are ready to tune.
 
+mod caves;
 mod floor;
 mod plan;
 mod project;
 mod text;
 
-pub use project::{InitError, NewProject, init};
+pub use project::{InitError, MapSource, NewProject, init};

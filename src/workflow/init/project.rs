@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use super::caves::caves;
 use super::plan::{Plan, plan};
 use super::text;
 use crate::input::{Diagnostic, load_map};
@@ -14,6 +15,27 @@ use crate::world::{Grid, Level};
 const FILES: [&str; 3] = ["guard.yaml", "level.yaml", "experiment.yaml"];
 /// Not written here, but the experiment would take one that it finds for its own.
 const TUNED_FILE: &str = "tuned.yaml";
+
+/// Where a new project's map comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapSource<'a> {
+    /// A small built-in yard.
+    Yard,
+    /// A file, which the level names rather than copies.
+    File(&'a Path),
+    /// Caves grown from a seed. The level is named after it, so that several can share an experiment.
+    Caves {
+        /// The same seed gives the same files.
+        seed: u64,
+    },
+}
+
+impl<'a> MapSource<'a> {
+    fn file(self) -> Option<&'a Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
 
 /// What [`init`] wrote, and what it decided.
 #[derive(Debug, Clone)]
@@ -46,8 +68,8 @@ pub enum InitError {
     Write(#[from] WriteError),
 }
 
-/// Writes a project into `folder`, on `map` or else on a small built-in yard. No file is ever replaced.
-pub fn init(folder: &Path, map: Option<&Path>) -> Result<NewProject, InitError> {
+/// Writes a project into `folder`. No file is ever replaced.
+pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, InitError> {
     let paths = FILES.map(|name| folder.join(name));
     let tuned = folder.join(TUNED_FILE);
     if let Some(taken) = paths.iter().chain([&tuned]).find(|path| path.symlink_metadata().is_ok()) {
@@ -57,7 +79,7 @@ pub fn init(folder: &Path, map: Option<&Path>) -> Result<NewProject, InitError> 
     let plan = draft(map)?;
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
-    let link = map.map(|map| link(folder, map)).transpose().map_err(unwritable)?;
+    let link = map.file().map(|map| link(folder, map)).transpose().map_err(unwritable)?;
 
     let texts = [text::profile(&plan), text::level(&plan, link.as_deref()), text::experiment(&plan)];
     for (written, (path, text)) in paths.iter().zip(texts).enumerate() {
@@ -70,14 +92,17 @@ pub fn init(folder: &Path, map: Option<&Path>) -> Result<NewProject, InitError> 
     Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit })
 }
 
-fn draft(map: Option<&Path>) -> Result<Plan, Diagnostic> {
-    let grid = match map {
-        Some(map) => load_map(map)?,
-        None => Grid::from_drawing(include_str!("templates/yard.txt")).expect("the built-in yard is well drawn"),
+fn draft(map: MapSource) -> Result<Plan, Diagnostic> {
+    let yard = || Grid::from_drawing(include_str!("templates/yard.txt")).expect("the built-in yard is well drawn");
+    let (name, grid) = match map {
+        MapSource::Yard => ("level".to_owned(), yard()),
+        MapSource::File(path) => ("level".to_owned(), load_map(path)?),
+        MapSource::Caves { seed } => (format!("caves-{seed}"), caves(seed)),
     };
-    let refuse =
-        |message: String, help: String| Diagnostic::new(message).in_file(map.unwrap_or(Path::new(""))).help(help);
-    let mut plan = plan("level", &grid).ok_or_else(|| {
+    let refuse = |message: String, help: String| {
+        Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).help(help)
+    };
+    let mut plan = plan(&name, &grid).ok_or_else(|| {
         let help = "a level needs at least three cells of floor that are joined by their sides";
         refuse("the map has no room for a start, a goal and a guard".into(), help.into())
     })?;

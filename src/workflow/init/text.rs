@@ -21,6 +21,7 @@ pub fn experiment(plan: &Plan) -> String {
 pub fn level(plan: &Plan, map: Option<&str>) -> String {
     let level = &plan.level;
     let values = context! {
+        name => quoted(&level.name),
         map => map.map(quoted),
         grid => to_yaml(&json!({"grid": level.grid})),
         guards => to_yaml(&json!({"guards": to_value(&level.guards)})),
