@@ -1,6 +1,7 @@
 //! What is read, what is refused, and the commands `init` and `inspect`.
 #![cfg(feature = "cli")]
 
+mod brains;
 mod corpus;
 mod experiments;
 mod folder;

@@ -2,6 +2,7 @@
 
 mod brain;
 mod chase;
+mod forms;
 mod hunting;
 mod intruders;
 mod links;
@@ -9,6 +10,7 @@ mod motion;
 mod networks;
 mod patrols;
 mod profile;
+mod recipes;
 mod routes;
 mod scene;
 mod senses;

@@ -1,0 +1,140 @@
+//! The ready profiles.
+
+use std::path::Path;
+
+use guardtune::brain::{Action, Brain, Memory, Percept, Sighting};
+use guardtune::world::{Ending, Pace, Point};
+
+use crate::scene::{Scene, assert_near, go, stand_still};
+
+/// A long hall, with one guard posted at [1, 4] and looking down it.
+fn hall(recipe: &str, start: Point) -> Scene {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("configs/guards/{recipe}.yaml"));
+    let profile = guardtune::input::load_profile(&path).unwrap();
+    Scene { profile, ..Scene::open(60, 20, start).post([1.0, 4.0], 0.0) }
+}
+
+/// Whether the guard reacts to someone standing this many metres away, and degrees off its facing.
+fn notices(recipe: &str, distance: f32, bearing: f32) -> bool {
+    let (sin, cos) = bearing.to_radians().sin_cos();
+    !hall(recipe, [1.0 + distance * cos, 4.0 + distance * sin]).play(stand_still).changes(0).is_empty()
+}
+
+#[test]
+fn cone_sees_45_degrees_either_side_and_5_metres() {
+    assert!(notices("cone", 4.9, 44.0));
+    assert!(!notices("cone", 5.1, 0.0) && !notices("cone", 4.0, 46.0) && !notices("cone", 0.9, 90.0));
+}
+
+#[test]
+fn cone_chases_at_once_idles_on_losing_sight_and_resumes() {
+    let take = hall("cone", [5.0, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
+    // The gap after tick n is 4.22 + 0.23 n, over 5 m at 4. The cooldown is 30 ticks, and walking 0.66 m back is 5.
+    assert_eq!(take.changes(0), [(1, "chase"), (4, "idle"), (34, "patrol"), (39, "wait")]);
+}
+
+#[test]
+fn three_radii_sees_90_degrees_either_side_and_15_metres() {
+    assert!(notices("three-radii", 14.9, 89.0));
+    assert!(!notices("three-radii", 15.1, 0.0) && !notices("three-radii", 10.0, 91.0));
+}
+
+#[test]
+fn three_radii_walks_up_then_chases_within_10_metres_and_stops_at_1() {
+    let take = hall("three-radii", [15.0, 4.0]).play(stand_still);
+    // 27 ticks at 0.15 m bring 14 m down to 9.95, and 22 at 0.42 m bring that under 1.
+    assert_eq!(take.changes(0), [(1, "suspicious"), (28, "chase"), (50, "attack")]);
+    assert_eq!(take.outcome.ending, Ending::Caught);
+}
+
+#[test]
+fn three_radii_gives_up_beyond_20_metres_and_walks_to_the_last_known_position() {
+    let take = hall("three-radii", [10.0, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
+    // The gap after tick n is 9.22 + 0.23 n, over 20 m at 47. From 11.12 to within 1 m of 30.7 is 124 ticks' walk.
+    assert_eq!(take.changes(0), [(1, "chase"), (47, "suspicious"), (171, "patrol")]);
+}
+
+/// A brawler that wanders no further than its post.
+fn brawler(start: Point) -> Scene {
+    hall("brawler", start).set("patrol.wander_radius", 0.0)
+}
+
+#[test]
+fn brawler_pursues_on_sight_and_kills_with_two_blows() {
+    let take = brawler([7.2, 4.0]).play(stand_still);
+    // 10 ticks at 0.44 m bring 6.2 m under 2. Then come a wind-up of 2 ticks, a cooldown of 5 and another wind-up.
+    assert_eq!(take.changes(0), [(1, "pursue"), (11, "attack")]);
+    assert_eq!((take.outcome.ending, take.outcome.ticks), (Ending::Caught, 20));
+}
+
+#[test]
+fn brawler_pursues_when_out_of_range_and_wanders_when_sight_is_lost() {
+    let take = brawler([2.5, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
+    // Tick 3 is the first that starts over 2 m apart. The gap after tick n is then 2.16 + 0.23 n, over 8 m at 26.
+    assert_eq!(take.changes(0), [(1, "attack"), (3, "pursue"), (26, "wander")]);
+}
+
+#[test]
+fn brawler_wanders_off_from_a_dead_target() {
+    let (brain, mut memory, mut percept) =
+        (Brain::new(&brawler([0.0; 2]).profile), Memory::default(), Percept::default());
+    (percept.seen, percept.in_range) = (Some(Sighting { distance: 1.0, bearing: 0.0, light: 1.0, speed: 0.0 }), true);
+    let actions = [false, true].map(|is_dead| {
+        percept.target_dead = is_dead;
+        brain.think(&mut memory, &percept, 0.1).action
+    });
+    assert_eq!(actions, [Action::Attack, Action::Wander]);
+}
+
+#[test]
+fn camera_stays_put_and_sweeps_120_degrees_every_10_seconds() {
+    let poses = &hall("camera", [50.0, 4.0]).play(stand_still).guards[0];
+    let facings = || poses.iter().map(|pose| pose.facing);
+    assert_near(facings().fold(0.0, f32::min), -60.0);
+    assert_near(facings().fold(0.0, f32::max), 60.0);
+    assert!(facings().zip(facings().skip(100)).all(|(first, next)| (first - next).abs() < 1e-3));
+    assert!(poses.iter().all(|pose| pose.at == [1.0, 4.0]));
+}
+
+/// With no sweep and no fuzzy rules, a camera's meter fills by 0.25 a tick.
+fn staring(mut scene: Scene, prefix: &str) -> Scene {
+    scene.profile.set_choice("awareness.model", "constant").unwrap();
+    scene.set(&format!("{prefix}patrol.sweep"), 0.0)
+}
+
+#[test]
+fn camera_ends_the_episode_without_a_chase() {
+    let take = staring(hall("camera", [9.0, 4.0]), "").play(stand_still);
+    // The meter passes 0.3 at tick 2 and 0.9 at tick 4, and the call takes 5 more.
+    assert_eq!(take.changes(0), [(2, "track"), (4, "alarm")]);
+    assert_eq!((take.outcome.ending, take.outcome.ticks, take.outcome.chase_ticks), (Ending::Caught, 9, vec![]));
+}
+
+#[test]
+fn camera_goes_back_to_its_own_facing_after_a_glimpse() {
+    let take = staring(hall("camera", [12.0, 7.0]), "").play(go([56.0, 19.0], Pace::Walk, 0.0));
+    // From 11.40 m at 0.22 m a tick, the intruder is past 12 m at tick 3. The camera lingers for 20 ticks.
+    assert_eq!(take.changes(0), [(2, "track"), (22, "sweep")]);
+    assert!(take.guards[0][10].facing > 10.0);
+    assert_near(take.guards[0][30].facing, 0.0);
+}
+
+#[test]
+fn garrison_camera_calls_the_sentry_in_its_radius_and_no_other() {
+    let mut scene =
+        staring(hall("garrison", [9.0, 4.0]), "kinds.camera.").post([24.0, 4.0], 0.0).post([28.0, 4.0], 0.0);
+    scene.level.guards[0].kind = Some("camera".into());
+    let take = scene.play(stand_still);
+    assert_eq!(take.changes(0), [(2, "track"), (4, "alarm")]);
+    // The call gets through at the end of tick 9, and is acted on in the next.
+    assert_eq!(take.changes(1)[0], (10, "suspicious"));
+    assert_eq!((take.changes(2), take.outcome.ending), (vec![], Ending::Caught));
+}
+
+#[test]
+fn garrison_dog_barks_for_a_second_and_then_chases() {
+    let mut scene = staring(hall("garrison", [5.0, 4.0]), "").set("patrol.wander_radius", 0.0);
+    scene.level.guards[0].kind = Some("dog".into());
+    // The meter is at 0.3 after 2 ticks. Closing from 4 m to 0.8 at 0.462 m a tick takes 7.
+    assert_eq!(scene.play(stand_still).changes(0), [(2, "bark"), (12, "chase"), (19, "attack")]);
+}
