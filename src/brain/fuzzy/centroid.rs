@@ -1,6 +1,9 @@
 //! The exact centre of gravity of clipped, overlapping terms.
 //!
-//! The figure is cut into horizontal slices wherever two edges cross or a term is clipped. Inside a slice its width is
+//! Terms usually stand in a row, each overlapping only its neighbours. The figure is then the sum of the terms less
+//! the overlaps, and the area and moment of each of those is a polynomial in its clip.
+//!
+//! Otherwise the figure is cut into horizontal slices wherever two edges cross or a term is clipped. Inside a slice its width is
 //! linear in the height and its moment quadratic, so two Gauss points integrate both without error.
 
 use super::shape::Shape;
@@ -12,6 +15,19 @@ const GAUSS_POINTS: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9
 pub(super) struct Centroid {
     shapes: Vec<Shape>,
     bands: Vec<Band>,
+    /// `None` unless the shapes stand in a row.
+    pieces: Option<Vec<Piece>>,
+}
+
+/// A shape, or the overlap of two with its area and moment negated.
+#[derive(Debug, Clone)]
+struct Piece {
+    shapes: [usize; 2],
+    top: f64,
+    /// The coefficients of the height and its square.
+    area: [f64; 2],
+    /// Those of the height, its square and its cube.
+    moment: [f64; 3],
 }
 
 /// A range of heights in which no edges cross.
@@ -42,11 +58,22 @@ impl Centroid {
             order.sort_by(|&first, &second| left(first).total_cmp(&left(second)));
             Band { top: heights[1], order }
         };
-        Self { bands: heights.windows(2).map(band).collect(), shapes }
+        Self { bands: heights.windows(2).map(band).collect(), pieces: pieces(&shapes), shapes }
     }
 
     /// The centroid of the union of the shapes, each cut off at its `clips` entry; `None` if there is no area.
     pub fn of(&self, clips: &[f64]) -> Option<f64> {
+        let Some(pieces) = &self.pieces else { return self.by_slices(clips) };
+        let (mut area, mut moment) = (0.0, 0.0);
+        for Piece { shapes, top, area: a, moment: m } in pieces {
+            let height = clips[shapes[0]].min(clips[shapes[1]]).min(*top);
+            area += height * (a[0] + height * a[1]);
+            moment += height * (m[0] + height * (m[1] + height * m[2]));
+        }
+        (area > 0.0).then(|| moment / area)
+    }
+
+    fn by_slices(&self, clips: &[f64]) -> Option<f64> {
         let (mut area, mut moment, mut bottom) = (0.0, 0.0, 0.0);
         let mut bands = self.bands.iter().peekable();
         while let Some(band) = bands.peek() {
@@ -73,6 +100,32 @@ impl Centroid {
     }
 }
 
+fn pieces(shapes: &[Shape]) -> Option<Vec<Piece>> {
+    let in_order = |pair: &[Shape]| pair[0].c <= pair[1].b;
+    let lined_up = |pair: &[Shape]| pair[0].a <= pair[1].a && pair[0].d <= pair[1].d;
+    let apart = |three: &[Shape]| three[0].d <= three[2].a;
+    if !shapes.windows(2).all(|pair| in_order(pair) && lined_up(pair)) || !shapes.windows(3).all(apart) {
+        return None;
+    }
+    // The figure between one shape's rising edge and the falling edge of the same or the previous one.
+    let piece = |rising: usize, falling: usize| {
+        let (left, left_slope) = (shapes[rising].a, shapes[rising].b - shapes[rising].a);
+        let (right, right_slope) = (shapes[falling].d, shapes[falling].c - shapes[falling].d);
+        let (sign, top) =
+            if rising == falling { (1.0, 1.0) } else { (-1.0, (right - left) / (left_slope - right_slope)) };
+        let area = [right - left, (right_slope - left_slope) / 2.0];
+        let moment = [
+            (right * right - left * left) / 2.0,
+            (right * right_slope - left * left_slope) / 2.0,
+            (right_slope * right_slope - left_slope * left_slope) / 6.0,
+        ];
+        let (area, moment) = (area.map(|term| term * sign), moment.map(|term| term * sign));
+        (right > left).then_some(Piece { shapes: [rising, falling], top, area, moment })
+    };
+    let overlaps = (1..shapes.len()).filter_map(|shape| piece(shape, shape - 1));
+    Some((0..shapes.len()).filter_map(|shape| piece(shape, shape)).chain(overlaps).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -87,6 +140,14 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn the_polynomials_agree_with_slicing(clips in prop::array::uniform4(0.0..1.0)) {
+            let row: [&[f64]; 4] = [&[0.0, 0.0, 0.3], &[0.1, 0.3, 0.4, 0.6], &[0.3, 0.6, 0.9], &[0.95, 1.0, 1.3]];
+            let centroid = Centroid::new(row.map(Shape::new).into());
+            prop_assert!(centroid.pieces.is_some());
+            prop_assert!((centroid.of(&clips).unwrap() - centroid.by_slices(&clips).unwrap()).abs() < 1e-9);
+        }
+
         #[test]
         fn agrees_with_fine_sampling(terms in prop::collection::vec((prop::array::uniform4(0..20), 1..=10), 1..6)) {
             let (mut shapes, mut clips) = (Vec::new(), Vec::new());

@@ -12,6 +12,8 @@ const INPUTS: [Variable; 4] = [Variable::Distance, Variable::Bearing, Variable::
 pub(in crate::brain) struct Engine {
     /// The lowest and highest point of each input's terms.
     ranges: [(f64, f64); 4],
+    /// Each input term, with the index of its input.
+    terms: Vec<(usize, Shape)>,
     rules: Vec<CompiledRule>,
     /// The clip of each alarm term before any rule fires.
     standing: [f64; Fuzzy::MAX_TERMS],
@@ -21,30 +23,32 @@ pub(in crate::brain) struct Engine {
 
 #[derive(Debug, Clone)]
 struct CompiledRule {
-    condition: Expression<Test>,
+    /// The condition is the least of these degrees, and of `rest`. Most rules have no more than that.
+    all: Vec<usize>,
+    rest: Option<Expression<usize>>,
     outcome: usize,
     weight: f64,
-}
-
-#[derive(Debug, Clone)]
-struct Test {
-    input: usize,
-    shape: Shape,
-    negated: bool,
 }
 
 impl Engine {
     pub fn new(fuzzy: &Fuzzy) -> Self {
         let alarm_terms: Vec<_> = fuzzy.terms_of(Variable::Alarm).take(Fuzzy::MAX_TERMS).collect();
         let outcome = |name: &str| alarm_terms.iter().position(|term| term.name == name);
-        let mut test = |claim: &Claim| {
-            let term = fuzzy.terms_of(claim.variable).find(|term| term.name == claim.term);
-            let shape = Shape::new(term.map_or(&[], |term| &term.points));
-            Test { input: claim.variable as usize, shape, negated: claim.negated }
+        let terms: Vec<_> = INPUTS.iter().flat_map(|&input| fuzzy.terms_of(input).take(Fuzzy::MAX_TERMS)).collect();
+        // Each term has two degrees: its membership, and then the complement.
+        let mut degree = |claim: &Claim| {
+            let term = terms.iter().position(|term| term.variable == claim.variable && term.name == claim.term);
+            2 * term.unwrap_or(0) + usize::from(claim.negated)
         };
         let rules = fuzzy.rules.iter().filter(|rule| rule.weight > 0.0).filter_map(|rule| {
-            let outcome = outcome(&rule.outcome)?;
-            Some(CompiledRule { condition: rule.condition.map(&mut test), outcome, weight: rule.weight })
+            let condition = rule.condition.map(&mut degree);
+            let is_plain = match &condition {
+                Expression::And(parts) => parts.iter().all(|part| matches!(part, Expression::Atom(_))),
+                other => matches!(other, Expression::Atom(_)),
+            };
+            let all = condition.atoms().into_iter().copied().filter(|_| is_plain).collect();
+            let rest = (!is_plain).then_some(condition);
+            Some(CompiledRule { all, rest, outcome: outcome(&rule.outcome)?, weight: rule.weight })
         });
         let mut standing = [0.0; Fuzzy::MAX_TERMS];
         if let Some(none) = outcome(Fuzzy::CALM_TERM) {
@@ -55,6 +59,7 @@ impl Engine {
                 let points = fuzzy.terms_of(variable).flat_map(|term| &term.points);
                 points.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &x| (low.min(x), high.max(x)))
             }),
+            terms: terms.iter().map(|term| (term.variable as usize, Shape::new(&term.points))).collect(),
             rules: rules.collect(),
             standing,
             outcomes: alarm_terms.len(),
@@ -67,13 +72,16 @@ impl Engine {
         for (input, (low, high)) in inputs.iter_mut().zip(self.ranges) {
             *input = input.max(low).min(high);
         }
-        let degree = |test: &Test| {
-            let membership = test.shape.membership(inputs[test.input]);
-            if test.negated { 1.0 - membership } else { membership }
-        };
+        let mut degrees = [0.0; 2 * INPUTS.len() * Fuzzy::MAX_TERMS];
+        for ((input, shape), pair) in self.terms.iter().zip(degrees.chunks_exact_mut(2)) {
+            pair[0] = shape.membership(inputs[*input]);
+            pair[1] = 1.0 - pair[0];
+        }
         let mut clips = self.standing;
         for rule in &self.rules {
-            clips[rule.outcome] = clips[rule.outcome].max(rule.weight * rule.condition.degree(&degree));
+            let rest = rule.rest.as_ref().map_or(1.0, |rest| rest.degree(&|&degree| degrees[degree]));
+            let strength = rule.all.iter().fold(rest, |least, &degree| least.min(degrees[degree]));
+            clips[rule.outcome] = clips[rule.outcome].max(rule.weight * strength);
         }
         self.centroid.of(&clips[..self.outcomes]).map_or(0.0, |centre| centre.clamp(0.0, 1.0))
     }

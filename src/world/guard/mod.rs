@@ -14,7 +14,7 @@ mod weapons;
 
 pub(super) use body::Guard;
 pub(super) use lap::{Lap, Playback};
-pub(super) use model::Model;
+pub(super) use model::{Model, TOUCH};
 pub(super) use patrol::Round;
-pub(super) use senses::{TOUCH, Target};
+pub(super) use senses::Target;
 pub(super) use team::Team;

@@ -6,6 +6,11 @@ use glam::Vec2;
 
 use crate::brain::{Brain, CallOut, Profile, SearchMethod, Squad};
 
+use crate::world::nav::BODY_RADIUS;
+
+/// Two bodies touch within this many metres.
+pub(in crate::world) const TOUCH: f32 = 2.0 * BODY_RADIUS;
+
 /// One kind of guard, compiled for one tick rate. Lengths are in metres.
 #[derive(Debug)]
 pub(in crate::world) struct Model {
@@ -20,6 +25,8 @@ pub(in crate::world) struct Model {
     pub lose_interest_radius: f32,
     pub hearing_radius: f32,
     pub attack_range: f32,
+    /// A still target further off than this at the end of a tick was not touched, in range or within `near_radius`.
+    pub blind_reach: f32,
     pub arrive_radius: f32,
     pub search_radius: f32,
     pub wander_radius: f32,
@@ -59,6 +66,8 @@ impl Model {
     pub fn new(profile: &Profile, tick_rate: u32) -> Self {
         let dt = 1.0 / f64::from(tick_rate);
         let ticks = |seconds: f64| (seconds / dt).round() as u32;
+        // A follower hurries at up to one and a half times its patrol speed.
+        let longest_stride = profile.movement.chase_speed.max(2.0 * profile.movement.patrol_speed) * dt;
         let radians = |degrees: f64| degrees.to_radians() as f32;
         let (half_fov, half_sweep) = (radians(profile.sight.fov / 2.0), radians(profile.patrol.sweep / 2.0));
         let sweep_ticks = (profile.patrol.sweep_period / dt).round().max(1.0) as usize;
@@ -74,6 +83,8 @@ impl Model {
             lose_interest_radius: profile.sight.lose_interest_radius as f32,
             hearing_radius: profile.hearing.radius as f32,
             attack_range: profile.attack.range as f32,
+            blind_reach: (profile.attack.range.max(TOUCH.into()) + longest_stride).max(profile.sight.near_radius)
+                as f32,
             arrive_radius: profile.movement.arrive_radius as f32,
             search_radius: profile.search.radius as f32,
             wander_radius: profile.patrol.wander_radius as f32,

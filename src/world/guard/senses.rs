@@ -2,13 +2,10 @@
 
 use glam::Vec2;
 
-use super::model::Model;
+use super::model::{Model, TOUCH};
 use crate::brain::{Percept, Sighting};
 use crate::world::level::Terrain;
-use crate::world::nav::{BODY_RADIUS, Ground, Navigator};
-
-/// Two bodies touch within this many metres.
-pub(in crate::world) const TOUCH: f32 = 2.0 * BODY_RADIUS;
+use crate::world::nav::{Ground, Navigator};
 
 /// The intruder during one tick, as guards can sense it.
 #[derive(Debug, Clone, Copy)]
@@ -58,8 +55,7 @@ pub(super) fn senses_anything(
     eye: Eye,
     target: &Target,
 ) -> bool {
-    let touch = model.attack_range.max(TOUCH) + model.patrol_stride.max(model.chase_stride) + target.stride;
-    let reach = eye.radius.max(model.near_radius).max(model.hearing_radius * target.noise).max(touch);
+    let reach = eye.radius.max(model.blind_reach + target.stride).max(model.hearing_radius * target.noise);
     eye.at.distance_squared(target.at) <= reach * reach
         && sense(model, navigator, was_at, eye, target) != Percept::default()
 }
@@ -71,17 +67,19 @@ pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye:
     let mut percept = Percept::default();
 
     // Two runners close a metre in a tick, so testing only its end would let them pass through each other.
-    let (guard_at, target_at) = closest_approach((was_at, eye.at), target);
-    let gap = guard_at.distance_squared(target_at);
-    if gap <= (model.attack_range * model.attack_range).max(TOUCH * TOUCH) && ground.has_line(guard_at, target_at) {
-        percept.in_range = gap <= model.attack_range * model.attack_range;
-        percept.bumped = gap <= TOUCH * TOUCH && ground.is_open(guard_at, target_at);
+    let blind_reach = model.blind_reach + target.stride;
+    if offset.length_squared() <= blind_reach * blind_reach {
+        let (guard_at, target_at) = closest_approach((was_at, eye.at), target);
+        let gap = guard_at.distance_squared(target_at);
+        percept.in_range = gap <= model.attack_range * model.attack_range && ground.has_line(guard_at, target_at);
+        percept.bumped =
+            gap <= TOUCH * TOUCH && ground.is_open(guard_at, target_at) && ground.has_line(guard_at, target_at);
     }
 
     if percept.bumped || eye.sees(model, ground, target.at) {
         percept.seen = Some(Sighting {
             distance: offset.length().into(),
-            bearing: libm::atan2f(eye.facing.perp_dot(offset).abs(), eye.facing.dot(offset)).to_degrees().into(),
+            bearing: bearing(eye.facing, offset).into(),
             light: target.light.into(),
             speed: target.speed.into(),
         });
@@ -91,6 +89,17 @@ pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye:
     percept
 }
 
+/// Degrees between two directions, to within a thousandth, at a fraction of the cost of `atan2`.
+fn bearing(facing: Vec2, offset: Vec2) -> f32 {
+    let (ahead, aside) = (facing.dot(offset), facing.perp_dot(offset).abs());
+    let ratio = aside.min(ahead.abs()) / aside.max(ahead.abs()).max(f32::MIN_POSITIVE);
+    // The arctangent on 0 to 1, from Abramowitz and Stegun, 4.4.47.
+    let series = [0.020_835_1, -0.085_133, 0.180_141, -0.330_299_5, 0.999_866];
+    let angle = (series.iter().fold(0.0, |sum, term| sum * ratio * ratio + term) * ratio).to_degrees();
+    let angle = if aside > ahead.abs() { 90.0 - angle } else { angle };
+    if ahead < 0.0 { 180.0 - angle } else { angle }
+}
+
 /// Where the two were at the moment of the tick when they were nearest.
 fn closest_approach((was_at, at): (Vec2, Vec2), target: &Target) -> (Vec2, Vec2) {
     let before = target.was_at - was_at;
@@ -98,4 +107,18 @@ fn closest_approach((was_at, at): (Vec2, Vec2), target: &Target) -> (Vec2, Vec2)
     let closing = -before.dot(change);
     let share = if closing <= 0.0 { 0.0 } else { (closing / change.length_squared()).min(1.0) };
     (was_at.lerp(at, share), target.was_at.lerp(target.at, share))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bearings_agree_with_the_exact_angle() {
+        for tenths in -1800_i16..=1800 {
+            let degrees = f32::from(tenths) / 10.0;
+            let offset = Vec2::from_angle((degrees + 90.0).to_radians()) * 7.0;
+            assert!((bearing(Vec2::Y, offset) - degrees.abs()).abs() < 0.001, "{degrees}");
+        }
+    }
 }

@@ -18,6 +18,8 @@ pub(in crate::world) struct Team<'a> {
     pub guards: Vec<Guard<'a>>,
     members: Vec<Member<'a>>,
     squads: Vec<Squad>,
+    /// The guards whose call-outs do anything.
+    voices: Vec<(usize, Voice)>,
     /// Only if some guard searches by one.
     occupancy: Option<Occupancy>,
     /// Each guard that is down, with a guard that has yet to notice.
@@ -31,7 +33,6 @@ struct Member<'a> {
     /// The squad that it follows in.
     squad: Option<usize>,
     arm: Arm,
-    voice: Option<Voice>,
     held_up: u32,
 }
 
@@ -39,17 +40,18 @@ impl<'a> Team<'a> {
     /// Takes each guard with its place in its recording, and the index of its leader. Followers start by their leaders.
     pub fn new(drawn: Vec<(Guard<'a>, Playback<'a>)>, leaders: &[Option<usize>], navigator: &mut Navigator) -> Self {
         let member = |(guard, playback): (Guard<'a>, Playback<'a>)| {
-            let voice = Voice::is_used_by(&guard).then(Voice::default);
-            (guard, Member { playback, squad: None, arm: Arm::default(), voice, held_up: 0 })
+            (guard, Member { playback, squad: None, arm: Arm::default(), held_up: 0 })
         };
         let (guards, members): (Vec<_>, _) = drawn.into_iter().map(member).unzip();
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
         let occupancy = by_occupancy.then(|| Occupancy::new(&navigator.map.spots, guards.len()));
-        let mut team = Self { guards, members, squads: Vec::new(), occupancy, unnoticed_bodies: Vec::new() };
+        let mut team =
+            Self { guards, members, squads: Vec::new(), voices: Vec::new(), occupancy, unnoticed_bodies: Vec::new() };
         for (index, leader) in leaders.iter().enumerate() {
             if let Some(leader) = *leader {
                 team.enlist(index, leader, navigator);
             }
+            team.voices.extend(Voice::is_used_by(&team.guards[index]).then(|| (index, Voice::default())));
             if team.guards[index].model.separation > 0.0 {
                 team.wake(index);
             }
@@ -87,9 +89,9 @@ impl<'a> Team<'a> {
                 damage += self.simulate(index, navigator, target);
             }
         }
-        for index in 0..self.guards.len() {
-            let (guard, voice) = (&self.guards[index], &mut self.members[index].voice);
-            if voice.as_mut().is_some_and(|voice| voice.call(guard)) {
+        for caller in 0..self.voices.len() {
+            let (index, ref mut voice) = self.voices[caller];
+            if voice.call(&self.guards[index]) {
                 damage += self.deliver_call(index);
             }
         }
@@ -97,6 +99,7 @@ impl<'a> Team<'a> {
         damage
     }
 
+    #[inline(never)]
     fn simulate(&mut self, index: usize, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
         let ground = &navigator.map.ground;
         let member = &mut self.members[index];
@@ -164,6 +167,6 @@ impl<'a> Team<'a> {
             self.unnoticed_bodies.extend((index != victim).then_some((victim, index)));
         }
         self.guards[victim].fall();
-        self.members[victim].voice = None;
+        self.voices.retain(|&(guard, _)| guard != victim);
     }
 }

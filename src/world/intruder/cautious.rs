@@ -8,7 +8,7 @@ use super::lookout::{Lookout, MEMORY, is_due};
 use super::patience::Patience;
 use super::threat::Threat;
 use crate::world::level::Terrain;
-use crate::world::nav::{Ground, NEIGHBOURHOOD};
+use crate::world::nav::{Ground, NEIGHBOURHOOD, Nearby, Spot};
 
 /// Seconds between decisions while sneaking.
 const DECISION: f32 = 0.4;
@@ -147,24 +147,27 @@ impl<'a> Cautious<'a> {
         let (map, field) = (controls.navigator.map, self.course.field(controls));
         let here = controls.navigator.spot(controls.position())?;
         let nearby = map.spots.neighbourhood(here);
-        let mut on_the_way = [0.0; NEIGHBOURHOOD];
+        let mut approach = Approach { nearby, known: [None; NEIGHBOURHOOD] };
+        let danger = |spot: u32, delay: f32| {
+            let Spot { at, terrain } = map.spots.get(spot);
+            self.danger(&map.ground, at, terrain, delay)
+        };
+        let on_arrival = |option: &Nearby| danger(option.spot, option.effort / outlook.speed);
         let (mut lowest, mut best) = (to_beat, None);
         for (index, option) in nearby.iter().enumerate() {
-            let (spot, arrival) = (map.spots.get(option.spot), option.effort / outlook.speed);
-            let step = (option.effort - nearby[option.parent as usize].effort) / outlook.speed;
-            let danger = self.danger(&map.ground, spot.at, spot.terrain, arrival);
-            on_the_way[index] = on_the_way[option.parent as usize] + danger * step;
-
-            let stay = (outlook.horizon - arrival).max(outlook.horizon / 3.0);
+            // Danger is the costly part and can only add, so each part of it waits until the option is still in the race.
             let resolve = if self.refuge == Some(option.spot) { RESOLVE } else { 0.0 };
             let lost = field.remaining(option.spot) - field.remaining(here) + 0.3 * option.effort - resolve;
-            let cost = lost + outlook.fear * (on_the_way[index] + danger * stay / 2.0);
+            let allowance = (lowest - lost) / outlook.fear * outlook.speed;
+            let Some((on_the_way, there)) = approach.within(index, allowance, &on_arrival) else { continue };
+            let arrival = option.effort / outlook.speed;
+            let stay = (outlook.horizon - arrival).max(outlook.horizon / 3.0);
+            let mut cost = lost + outlook.fear * (on_the_way / outlook.speed + there * stay / 2.0);
             if cost < lowest {
-                let later = self.danger(&map.ground, spot.at, spot.terrain, arrival + stay);
-                let cost = cost + outlook.fear * later * stay / 2.0;
-                if cost < lowest {
-                    (lowest, best) = (cost, Some(option.spot));
-                }
+                cost += outlook.fear * danger(option.spot, arrival + stay) * stay / 2.0;
+            }
+            if cost < lowest {
+                (lowest, best) = (cost, Some(option.spot));
             }
         }
         best
@@ -185,5 +188,25 @@ impl<'a> Cautious<'a> {
 
     fn danger(&self, ground: &Ground, place: Vec2, terrain: Terrain, delay: f32) -> f32 {
         self.threats.iter().map(|threat| threat.danger(ground, place, terrain, delay)).sum()
+    }
+}
+
+/// The danger on the way to each spot of a neighbourhood, worked out as it is asked for.
+struct Approach<'a> {
+    nearby: &'a [Nearby],
+    /// Danger times effort along the way, and the danger at the spot itself.
+    known: [Option<(f32, f32)>; NEIGHBOURHOOD],
+}
+
+impl Approach<'_> {
+    /// The entry for a spot, unless the first part of it reaches `allowance`.
+    fn within(&mut self, index: usize, allowance: f32, on_arrival: &impl Fn(&Nearby) -> f32) -> Option<(f32, f32)> {
+        if allowance > 0.0 && self.known[index].is_none() {
+            let (option, parent) = (&self.nearby[index], self.nearby[index].parent as usize);
+            let before = if index == 0 { 0.0 } else { self.within(parent, allowance, on_arrival)?.0 };
+            let there = on_arrival(option);
+            self.known[index] = Some((before + there * (option.effort - self.nearby[parent].effort), there));
+        }
+        self.known[index].filter(|&(on_the_way, _)| on_the_way < allowance)
     }
 }

@@ -6,6 +6,9 @@ use crate::world::nav::{Queue, Spots};
 
 /// Seconds ahead at which a plan is complete.
 pub(super) const HORIZON: f32 = SLOT * (SLOTS - 2) as f32;
+/// Distance to go counts this much more than time spent. Plans are then a little slower than the best, and are found
+/// after looking at far fewer spots.
+const GREED: f32 = 1.6;
 /// A search gives up after looking at this many spots.
 const MAX_SPOTS: usize = 700;
 /// A power of two, comfortably above `MAX_SPOTS`.
@@ -83,7 +86,7 @@ impl Planner {
                 return plan.reverse();
             }
             if step.safe_until == SLOTS {
-                self.open.push(HORIZON + field.remaining(step.spot) * pace, index | STAY);
+                self.open.push(HORIZON + field.remaining(step.spot) * pace * GREED, index | STAY);
             }
             if self.visited >= MAX_SPOTS {
                 continue;
@@ -102,7 +105,7 @@ impl Planner {
                     let safe_until = (*watched & !slots(0, slot)).trailing_zeros();
                     *reached |= slots(slot, safe_until);
                     let (spot, arrive) = (edge.to, earliest.max(slot as f32 * SLOT));
-                    self.open.push(arrive + field.remaining(spot) * pace, self.steps.len() as u32);
+                    self.open.push(arrive + field.remaining(spot) * pace * GREED, self.steps.len() as u32);
                     self.steps.push(Step { spot, leave: arrive - duration, arrive, previous: index, safe_until });
                 }
             }

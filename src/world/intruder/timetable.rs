@@ -69,7 +69,7 @@ impl Timetable {
         let cos_half_fov = libm::cosf((model.half_fov + CONE_MARGIN.0).min(PI));
         let mut reach = [[0.0; 2]; Terrain::ALL.len()];
         for &terrain in Terrain::ALL.iter().filter(|terrain| terrain.is_walkable() && !terrain.is_opaque()) {
-            reach[terrain as usize] = [radius, close_range(model, walk, terrain)];
+            reach[terrain as usize] = [radius, close_range(model, walk, terrain)].map(|reach| reach * reach);
         }
         // Views are sorted from a spot, which the eye is only near.
         let furthest = radius.max(keep_off) + map.ground.cell_size().max(1.0);
@@ -79,15 +79,15 @@ impl Timetable {
             for bit in 0..32 {
                 let (eye, facing) = lap.pose((((index * 32 + bit) as f32 + 0.5) * ticks_per_slot) as usize);
                 let Some(standing) = map.spots.under(&map.ground, eye) else { continue };
-                let view = map.spots.view(&map.ground, standing);
+                let view = map.spots.view(&map.ground, standing, furthest);
                 let in_range = view.partition_point(|&spot| map.spots.get(spot).at.distance(eye) <= furthest);
                 for &spot in &view[..in_range] {
                     let Spot { at, terrain } = map.spots.get(spot);
-                    let distance = at.distance(eye);
-                    let in_cone = facing.dot(at - eye) >= cos_half_fov * distance;
+                    let (squared, ahead) = (at.distance_squared(eye), facing.dot(at - eye));
+                    let in_cone = ahead * ahead.abs() >= cos_half_fov * cos_half_fov.abs() * squared;
                     // Half of these tests pass, so branching on them would be mispredicted half the time.
                     for (bits, reach) in word[spot as usize].iter_mut().zip(reach[terrain as usize]) {
-                        *bits |= u32::from((distance <= keep_off) | (in_cone & (distance <= reach))) << bit;
+                        *bits |= u32::from((squared <= keep_off * keep_off) | (in_cone & (squared <= reach))) << bit;
                     }
                     (lowest, highest) = (lowest.min(spot), highest.max(spot));
                 }

@@ -8,9 +8,12 @@ use glam::Vec2;
 
 use super::ground::Ground;
 use crate::world::level::Terrain;
+use crate::world::random::Stream;
 
 /// Corners on the edge of slow ground sit this many cells onto the dry side, so that walking along it is quick.
 const BANK_OFFSET: f32 = 0.01;
+/// Every such corner is used by legs of up to this many cells.
+const BANK_RANGE: f32 = 6.0;
 /// The most list entries kept for cells, at eight bytes each. Past it, lists are worked out again for each query.
 const MAX_CACHED: usize = 16_000_000;
 
@@ -19,13 +22,25 @@ pub(super) struct Corner {
     pub at: Vec2,
     /// The product of the signs of the direction to its wall; 0 beside slow ground, where any bend can pay.
     diagonal: f32,
+    /// Legs longer than this many metres, squared, do not use it.
+    range_squared: f32,
 }
 
 impl Corner {
     /// Whether a line to `other` passes the corner's wall rather than pointing into it. Only such lines are taut.
+    /// One that is out of its range does not count.
     pub fn is_tangent(&self, other: Vec2) -> bool {
         let line = other - self.at;
-        line.x * line.y * self.diagonal <= 0.005 * (line.x.abs() + line.y.abs())
+        (line.x * line.y * self.diagonal <= 0.005 * (line.x.abs() + line.y.abs()))
+            & (line.length_squared() <= self.range_squared)
+    }
+
+    /// A corner along a bank. From afar one serves as well as its neighbour, so only half of them are used from twice
+    /// the least range, a quarter from four times, and so on.
+    fn on_bank(ground: &Ground, at: Vec2) -> Self {
+        let mut draws = Stream::new(at.x.to_bits().into(), at.y.to_bits().into());
+        let range = BANK_RANGE * ground.cell_size() / (1.0 - draws.share());
+        Self { at, diagonal: 0.0, range_squared: range * range }
     }
 }
 
@@ -89,10 +104,13 @@ impl Corners {
         let samples = offsets.map(|offset| ground.standing_room(centre + Vec2::from(offset) * ground.cell_size()));
         let reach = |(index, corner): (u32, &Corner)| {
             samples.iter().find(|&&sample| corner.is_tangent(sample))?;
+            // From far off, the part of the cell makes little difference.
+            let (is_near, slack) =
+                (self.weighted && centre.distance(corner.at) < BANK_RANGE * ground.cell_size(), ground.cell_size());
             let mut delays = samples
                 .iter()
                 .filter_map(|&sample| Some(self.leg(ground, sample, corner.at)? - sample.distance(corner.at)));
-            Some((index, if self.weighted { delays.reduce(f32::min)? } else { delays.next()? }))
+            Some((index, if is_near { delays.reduce(f32::min)? } else { (delays.next()? - slack).max(0.0) }))
         };
         let list: Vec<(u32, f32)> = (0..).zip(&self.all).filter_map(reach).collect();
         if self.cached.load(Ordering::Relaxed) > MAX_CACHED {
@@ -116,9 +134,15 @@ fn at_vertex(ground: &Ground, column: i32, row: i32, weighted: bool) -> Option<C
     let (walls, wall_side) = count_and_side(|terrain| !terrain.is_walkable());
     let (slow, slow_side) = count_and_side(|terrain| terrain == Terrain::Slow);
     match (walls, slow) {
-        (1, _) => Some(Corner { at: vertex - wall_side * ground.clearance(), diagonal: wall_side.x * wall_side.y }),
+        (1, _) => Some(Corner {
+            at: vertex - wall_side * ground.clearance(),
+            diagonal: wall_side.x * wall_side.y,
+            range_squared: f32::INFINITY,
+        }),
         (0, 1..=3) if weighted => {
-            Some(Corner { at: vertex - slow_side * BANK_OFFSET * ground.cell_size(), diagonal: 0.0 })
+            let bank = Corner::on_bank(ground, vertex - slow_side * BANK_OFFSET * ground.cell_size());
+            // A route round the tip of slow ground needs that very corner, from any distance.
+            Some(if slow == 1 { Corner { range_squared: f32::INFINITY, ..bank } } else { bank })
         }
         _ => None,
     }
@@ -132,6 +156,6 @@ fn on_banks(ground: &Ground, column: i32, row: i32) -> impl Iterator<Item = Corn
     };
     [(0, -1), (-1, 0), (1, 0), (0, 1)].into_iter().filter(is_bank).map(move |(across, down)| {
         let offset = Vec2::new(across as f32, down as f32) * (0.5 - BANK_OFFSET) * ground.cell_size();
-        Corner { at: ground.centre((column, row)) + offset, diagonal: 0.0 }
+        Corner::on_bank(ground, ground.centre((column, row)) + offset)
     })
 }

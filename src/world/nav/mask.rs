@@ -4,10 +4,14 @@ use glam::Vec2;
 
 use crate::world::level::{Grid, Terrain};
 
+/// Positions are counted in units of which this many bits make a cell. The widest grid then just fits 32 bits.
+const SHIFT: u32 = 18;
+const CELL: i64 = 1 << SHIFT;
+
 /// The cells that stop something, with a ring of them round the grid.
 #[derive(Debug)]
 pub(super) struct Mask {
-    cells_per_metre: f32,
+    units_per_metre: f32,
     /// Runs along rows, then along columns.
     runs: [Runs; 2],
 }
@@ -24,14 +28,15 @@ impl Mask {
         let (width, height) = (grid.width() + 2, grid.height() + 2);
         let blocked = |column: usize, row: usize| stops(grid.at(column as i32 - 1, row as i32 - 1));
         let runs = [Runs::new(height, width, |row, column| blocked(column, row)), Runs::new(width, height, blocked)];
-        Self { cells_per_metre: 1.0 / cell_size, runs }
+        Self { units_per_metre: CELL as f32 / cell_size, runs }
     }
 
     /// Whether a segment, in metres, misses every blocked cell grown by `margin` cells on each side.
     pub fn is_clear(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
         self.all_stretches(from, to, margin, |by_column, line, first, last| {
             let runs = &self.runs[usize::from(by_column)];
-            runs.open.get(line * runs.line_length + first).is_some_and(|&open| usize::from(open) > last - first)
+            let open = runs.open.get(line * runs.line_length + first);
+            first < runs.line_length && open.is_some_and(|&open| usize::from(open) > last - first)
         })
     }
 
@@ -52,23 +57,34 @@ impl Mask {
         margin: f32,
         test: impl Fn(bool, usize, usize, usize) -> bool,
     ) -> bool {
-        let (mut from, mut to) = (from * self.cells_per_metre + 1.0, to * self.cells_per_metre + 1.0);
-        let by_column = (to.x - from.x).abs() < (to.y - from.y).abs();
-        if by_column {
-            (from, to) = (Vec2::new(from.y, from.x), Vec2::new(to.y, to.x));
+        // In fixed point a line's bounds take an addition and a shift, and the loop has one branch to mispredict.
+        let fixed = |metres: f32| i64::from((metres * self.units_per_metre) as i32) + CELL;
+        let (from, to) = ([from.x, from.y].map(fixed), [to.x, to.y].map(fixed));
+        let margin = i64::from((margin * CELL as f32) as i32);
+        let by_column = (to[0] - from[0]).abs() < (to[1] - from[1]).abs();
+        let ([x0, y0], [x1, y1]) = if by_column { ([from[1], from[0]], [to[1], to[0]]) } else { (from, to) };
+
+        let onward = if y1 < y0 { -1 } else { 1 };
+        let (first_line, last_line) = ((y0 - onward * margin) >> SHIFT, (y1 + onward * margin) >> SHIFT);
+        let rise = (y1 - y0).abs();
+        // Across for each unit along, itself in fixed point.
+        let slope = ((x1 - x0) as f64 * CELL as f64 / rise.max(1) as f64) as i64;
+        // How far along the segment each line's grown band begins.
+        let mut begins = if y1 < y0 { y0 - (first_line + 1) * CELL } else { first_line * CELL - y0 } - margin;
+        let mut line = first_line;
+        loop {
+            let ends = begins + CELL + 2 * margin;
+            let enters = x0 + ((begins.max(0) * slope) >> SHIFT);
+            let leaves = if ends < rise { x0 + ((ends * slope) >> SHIFT) } else { x1 };
+            let (left, right) = ((enters.min(leaves) - margin) >> SHIFT, (enters.max(leaves) + margin) >> SHIFT);
+            if left < 0 || line < 0 || !test(by_column, line as usize, left as usize, right as usize) {
+                return false;
+            }
+            if line == last_line {
+                return true;
+            }
+            (line, begins) = (line + onward, begins + CELL);
         }
-        let (top, bottom) = if from.y < to.y { (from, to) } else { (to, from) };
-        let slope = if bottom.y > top.y { (bottom.x - top.x) / (bottom.y - top.y) } else { 0.0 };
-        let cell = |position: f32| position as u32 as usize;
-        let (first_line, last_line) = (cell(top.y - margin), cell(bottom.y + margin));
-        (0..=last_line - first_line).all(|step| {
-            let line = if from.y < to.y { first_line + step } else { last_line - step };
-            let (above, below) = (line as f32 - margin, line as f32 + 1.0 + margin);
-            let enters = if above > top.y { top.x + (above - top.y) * slope } else { top.x };
-            let leaves = if below < bottom.y { top.x + (below - top.y) * slope } else { bottom.x };
-            let (left, right) = if enters < leaves { (enters, leaves) } else { (leaves, enters) };
-            test(by_column, line, cell(left - margin), cell(right + margin))
-        })
     }
 }
 

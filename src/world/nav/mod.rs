@@ -21,6 +21,6 @@ pub use ground::NoRoute;
 pub(super) use ground::{BODY_RADIUS, Ground};
 pub(super) use map::{Map, Navigator, Traveller};
 pub(super) use queue::Queue;
-pub(super) use spots::{NEIGHBOURHOOD, Spot, Spots};
+pub(super) use spots::{NEIGHBOURHOOD, Nearby, Spot, Spots};
 pub(super) use walker::{Transit, Walker};
 pub(super) use waypoints::Waypoints;

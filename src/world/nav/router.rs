@@ -14,6 +14,8 @@ const MAX_TABLE_CORNERS: usize = 3000;
 /// Routes within this many metres of each other tie, and the one found first wins.
 const TIE: f32 = 1e-4;
 const NONE: u32 = u32::MAX;
+/// Marks an item of the open list as the index of a last leg that has yet to be checked, and not a corner.
+const LAST_LEG: u32 = 1 << 31;
 
 #[derive(Debug)]
 pub(super) struct Router {
@@ -186,14 +188,21 @@ impl Router {
         touched.drain(..).for_each(|corner| hops[corner as usize] = UNREACHED);
         open.clear();
         let estimate = |corner: u32, cost: f32| cost + self.corners.all[corner as usize].at.distance(query.from);
-        for leg in last_legs.iter_mut() {
-            self.check(query.ground, query.to, leg);
-            hops[leg.corner as usize].cost = leg.cost;
-            touched.push(leg.corner);
-            open.push(estimate(leg.corner, leg.cost), leg.corner);
+        for (index, leg) in (0..).zip(&*last_legs) {
+            open.push(leg.bound, index | LAST_LEG);
         }
         let (mut limit, mut best) = (query.limit, None);
         while let Some((bound, corner)) = open.pop().filter(|&(bound, _)| bound < limit) {
+            if corner & LAST_LEG != 0 {
+                let leg = &mut last_legs[(corner ^ LAST_LEG) as usize];
+                self.check(query.ground, query.to, leg);
+                if leg.cost < hops[leg.corner as usize].cost {
+                    hops[leg.corner as usize] = Hop { cost: leg.cost, next: NONE };
+                    touched.push(leg.corner);
+                    open.push(estimate(leg.corner, leg.cost), leg.corner);
+                }
+                continue;
+            }
             let so_far = hops[corner as usize].cost;
             if bound > estimate(corner, so_far) {
                 continue;

@@ -10,8 +10,8 @@ use crate::world::level::Terrain;
 
 /// How many of the nearest spots make a neighbourhood.
 pub(in crate::world) const NEIGHBOURHOOD: usize = 56;
-/// How far a spot's view is listed, in metres.
-const VIEW_RANGE: f32 = 32.0;
+/// How far a spot's view is listed, in metres: the first of these that is far enough, or else the last.
+const VIEW_RANGES: [f32; 2] = [18.0, 32.0];
 const NONE: u32 = u32::MAX;
 
 #[derive(Debug, Clone, Copy)]
@@ -48,7 +48,7 @@ pub(in crate::world) struct Spots {
     /// Each link's exit, and the step back from there to its entry.
     links_back: Vec<(u32, Edge)>,
     neighbourhoods: Vec<OnceLock<Box<[Nearby]>>>,
-    views: Vec<OnceLock<Box<[u32]>>>,
+    views: Vec<[OnceLock<Box<[u32]>>; 2]>,
 }
 
 impl Spots {
@@ -86,7 +86,7 @@ impl Spots {
             spacing: block_side(ground) as f32 * ground.cell_size(),
             edges: edges.into_iter().map(Vec::into_boxed_slice).collect(),
             neighbourhoods: all.iter().map(|_| OnceLock::new()).collect(),
-            views: all.iter().map(|_| OnceLock::new()).collect(),
+            views: all.iter().map(|_| Default::default()).collect(),
             all,
             of_cell,
         }
@@ -142,16 +142,18 @@ impl Spots {
         })
     }
 
-    /// The spots that have a line of sight to this one, from the nearest out.
-    pub fn view(&self, ground: &Ground, spot: u32) -> &[u32] {
-        self.views[spot as usize].get_or_init(|| {
+    /// The spots within at least `range` metres that have a line of sight to this one, from the nearest out.
+    pub fn view(&self, ground: &Ground, spot: u32, range: f32) -> &[u32] {
+        let tier = usize::from(range > VIEW_RANGES[0]);
+        self.views[spot as usize][tier].get_or_init(|| {
+            let range = VIEW_RANGES[tier];
             let eye = self.get(spot).at;
             let gap = |other: u32| self.get(other).at.distance_squared(eye);
-            let cells = ground.cells_around(eye, VIEW_RANGE).map(|(column, row)| ground.grid().index(column, row));
+            let cells = ground.cells_around(eye, range).map(|(column, row)| ground.grid().index(column, row));
             let mut seen: Vec<u32> = cells.map(|cell| self.of_cell[cell]).filter(|&other| other != NONE).collect();
             seen.sort_unstable();
             seen.dedup();
-            seen.retain(|&other| gap(other) <= VIEW_RANGE * VIEW_RANGE && ground.has_line(eye, self.get(other).at));
+            seen.retain(|&other| gap(other) <= range * range && ground.has_line(eye, self.get(other).at));
             seen.sort_by(|&first, &second| gap(first).total_cmp(&gap(second)));
             seen.into()
         })
