@@ -27,8 +27,8 @@ mod nav;
 mod random;
 
 pub use episode::{
-    BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Route, SIM_VERSION,
-    Setup, Sim, notice_ticks,
+    BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
+    SIM_VERSION, Setup, Sim, notice_ticks,
 };
 pub use intruder::{Bot, Controls, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Style};
 pub use level::{

@@ -33,6 +33,22 @@ pub struct Route {
     pub time: f32,
 }
 
+/// Working space for route queries on one level.
+#[derive(Debug)]
+pub struct Pathfinder<'a> {
+    navigator: Navigator<'a>,
+    path: Vec<Bend>,
+}
+
+impl Pathfinder<'_> {
+    /// The metres of plain floor that take as long as [`BakedLevel::route`] does.
+    pub fn cost(&mut self, from: Point, to: Point) -> Result<f32, NoRoute> {
+        let ground = &self.navigator.map.ground;
+        self.path.clear();
+        self.navigator.route(Traveller::INTRUDER, ground.place(from)?, ground.place(to)?, &mut self.path)
+    }
+}
+
 impl BakedLevel {
     /// Bakes a level that [`Level::settle`] has accepted.
     ///
@@ -58,6 +74,11 @@ impl BakedLevel {
     /// The route that a walking intruder would take between two points.
     pub fn route(&self, from: Point, to: Point) -> Result<Route, NoRoute> {
         self.route_through(Traveller::INTRUDER, &[self.map.ground.place(from)?, self.map.ground.place(to)?])
+    }
+
+    /// For many queries that need only a route's cost, which it finds without allocating.
+    pub fn pathfinder(&self) -> Pathfinder<'_> {
+        Pathfinder { navigator: Navigator::new(&self.map), path: Vec::new() }
     }
 
     /// Searches the level's network between two waypoints, by their indices, and gives the route that a guard would

@@ -20,7 +20,13 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn new(guards: usize) -> Self {
-        Self { warned: vec![0; guards], warning: None, chase_began: None, chases: Vec::new(), noticed_at: None }
+        Self {
+            warned: vec![0; guards],
+            warning: None,
+            chase_began: None,
+            chases: Vec::with_capacity(16),
+            noticed_at: None,
+        }
     }
 
     pub fn count(&mut self, tick: u32, ground: &Ground, guards: &[Guard], intruder: Vec2) {

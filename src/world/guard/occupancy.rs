@@ -28,7 +28,12 @@ pub(super) struct Occupancy {
 
 impl Occupancy {
     pub fn new(spots: &Spots, guards: usize) -> Self {
-        Self { belief: vec![0.0; spots.count()], held: Vec::new(), owed: 0.0, claims: vec![None; guards] }
+        Self {
+            belief: vec![0.0; spots.count()],
+            held: Vec::with_capacity(2 * spots.count()),
+            owed: 0.0,
+            claims: vec![None; guards],
+        }
     }
 
     pub fn has_belief(&self) -> bool {

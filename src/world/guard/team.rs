@@ -45,8 +45,8 @@ impl<'a> Team<'a> {
         let (guards, members): (Vec<_>, _) = drawn.into_iter().map(member).unzip();
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
         let occupancy = by_occupancy.then(|| Occupancy::new(&navigator.map.spots, guards.len()));
-        let mut team =
-            Self { guards, members, squads: Vec::new(), voices: Vec::new(), occupancy, unnoticed_bodies: Vec::new() };
+        let unnoticed_bodies = Vec::with_capacity(guards.len() * guards.len().min(16));
+        let mut team = Self { guards, members, squads: Vec::new(), voices: Vec::new(), occupancy, unnoticed_bodies };
         for (index, leader) in leaders.iter().enumerate() {
             if let Some(leader) = *leader {
                 team.enlist(index, leader, navigator);

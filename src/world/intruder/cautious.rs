@@ -52,7 +52,7 @@ impl Bot for Cautious<'_> {
 
 impl<'a> Cautious<'a> {
     pub fn new(course: Course<'a>, lookout: Lookout<'a>) -> Self {
-        let (patience, threats) = (Patience::default(), Vec::with_capacity(8));
+        let (patience, threats) = (Patience::default(), Vec::with_capacity(lookout.guards()));
         Self { course, lookout, patience, threats, refuge: None, next_decision: 0.0, running_until: -1.0 }
     }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::controls::Controls;
 use super::errand::{Errand, Field};
-use crate::world::nav::{Bend, Map};
+use crate::world::nav::{Bend, MOST_BENDS, Map};
 
 /// A varied route is walked taut to a point this many metres along it, which moves on when half of that is left.
 const AIM_AHEAD: f32 = 18.0;
@@ -20,11 +20,14 @@ pub(super) struct Course<'a> {
     opinion: usize,
     /// The goal and the point that the body was last sent to.
     aim: Option<(usize, Vec2)>,
+    /// Where it was sent from, and the route. An intruder that waits asks for the same one again and again.
+    origin: Vec2,
+    route: Vec<Bend>,
 }
 
 impl<'a> Course<'a> {
     pub fn new(map: &'a Map, errand: &'a Errand, opinion: usize) -> Self {
-        Self { map, errand, opinion, aim: None }
+        Self { map, errand, opinion, aim: None, origin: Vec2::NAN, route: Vec::with_capacity(MOST_BENDS) }
     }
 
     /// The way to the current goal.
@@ -44,6 +47,11 @@ impl<'a> Course<'a> {
         if self.is_followed(controls) && self.aim.is_some_and(|(_, aim)| !near(aim)) {
             return;
         }
+        let body = &mut controls.avatar.body;
+        let same_goal = self.aim.is_some_and(|(goal, _)| goal == controls.avatar.goal);
+        if same_goal && body.at == self.origin && body.transit.is_none() {
+            return body.follow(&self.route);
+        }
         let field = self.field(controls);
         let here = controls.navigator.spot(controls.position()).filter(|_| self.opinion != 0);
         let further = here.and_then(|here| {
@@ -56,6 +64,10 @@ impl<'a> Course<'a> {
         let aim = further.map_or(controls.goal, |spot| self.map.spots.get(spot).at);
         self.aim = Some((controls.avatar.goal, aim));
         controls.head_for(aim);
+        let body = &controls.avatar.body;
+        self.origin = if body.transit.is_none() { body.at } else { Vec2::NAN };
+        self.route.clear();
+        self.route.extend(body.ahead());
     }
 
     /// Whether `test` holds at places about a metre apart along the next `reach` metres of a followed course. It is

@@ -79,6 +79,11 @@ impl<'a> Lookout<'a> {
         true
     }
 
+    /// How many guards there are.
+    pub fn guards(&self) -> usize {
+        self.models.len()
+    }
+
     /// The guards that it remembers and has had time to react to.
     pub fn known(&self) -> impl Iterator<Item = &Known<'a>> {
         self.known.iter().flatten().filter(|known| is_due(self.looked, known.first_seen + self.reaction))

@@ -8,9 +8,11 @@ use crate::world::nav::{Queue, Spots};
 pub(super) const HORIZON: f32 = SLOT * (SLOTS - 2) as f32;
 /// Distance to go counts this much more than time spent. Plans are then a little slower than the best, and are found
 /// after looking at far fewer spots.
-const GREED: f32 = 1.6;
+const GREED: f32 = 1.3;
 /// A search gives up after looking at this many spots.
 const MAX_SPOTS: usize = 700;
+/// Or after this many steps, since a spot can be reached in several intervals.
+const MAX_STEPS: usize = 1400;
 /// A power of two, comfortably above `MAX_SPOTS`.
 const TABLE_SIZE: usize = 1024;
 /// Marks a queued step as "stay there until the horizon".
@@ -50,7 +52,7 @@ pub(super) struct Planner {
 
 impl Planner {
     pub fn new() -> Self {
-        let (steps, open) = (Vec::with_capacity(2 * MAX_SPOTS), Queue::with_capacity(2 * MAX_SPOTS));
+        let (steps, open) = (Vec::with_capacity(2 * MAX_STEPS), Queue::with_capacity(4 * MAX_STEPS));
         Self { visits: vec![UNVISITED; TABLE_SIZE], visited: 0, steps, open }
     }
 
@@ -88,7 +90,7 @@ impl Planner {
             if step.safe_until == SLOTS {
                 self.open.push(HORIZON + field.remaining(step.spot) * pace * GREED, index | STAY);
             }
-            if self.visited >= MAX_SPOTS {
+            if self.visited >= MAX_SPOTS || self.steps.len() >= MAX_STEPS {
                 continue;
             }
             for edge in spots.edges(step.spot).iter().take(TABLE_SIZE - MAX_SPOTS - 1) {

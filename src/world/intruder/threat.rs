@@ -64,9 +64,14 @@ impl Threat {
         if squared > (self.radius * self.radius).max(self.keep_off * self.keep_off) {
             return 0.0;
         }
+        let ahead = self.facing.dot(offset);
+        let in_cone = ahead * ahead.abs() >= self.cos_half_fov * self.cos_half_fov.abs() * squared;
+        if !in_cone && squared >= self.keep_off * self.keep_off {
+            return 0.0;
+        }
         let distance = squared.sqrt();
         let mut danger = COLLISION * (1.0 - distance / self.keep_off).max(0.0);
-        if self.facing.dot(offset) >= self.cos_half_fov * distance && terrain != Terrain::Cover {
+        if in_cone && terrain != Terrain::Cover {
             danger += (1.25 - distance / self.radius).max(0.0) * terrain.light();
         }
         if danger > 0.0 && ground.has_line(eye, place) { danger } else { 0.0 }

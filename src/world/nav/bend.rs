@@ -2,6 +2,9 @@
 
 use glam::Vec2;
 
+/// Room is made for this many before an episode, so that only the longest routes of a maze allocate during it.
+pub(in crate::world) const MOST_BENDS: usize = 60;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(in crate::world) struct Bend {
     pub at: Vec2,

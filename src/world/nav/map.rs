@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::bend::Bend;
+use super::bend::{Bend, MOST_BENDS};
 use super::ground::{Ground, NoRoute};
 use super::links::{Label, Links};
 use super::router::{Router, Scratch};
@@ -67,7 +67,9 @@ pub(in crate::world) struct Navigator<'a> {
 
 impl<'a> Navigator<'a> {
     pub fn new(map: &'a Map) -> Self {
-        Self { map, scratch: Scratch::default(), labels: Vec::new(), spare_path: Vec::new() }
+        let scratch = map.quickest.as_ref().unwrap_or(&map.shortest).scratch();
+        let labels = Vec::with_capacity(map.guard_links.crossings.len().max(map.intruder_links.crossings.len()));
+        Self { map, scratch, labels, spare_path: Vec::with_capacity(MOST_BENDS) }
     }
 
     /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.

@@ -14,7 +14,7 @@ mod spots;
 mod walker;
 mod waypoints;
 
-pub(super) use bend::Bend;
+pub(super) use bend::{Bend, MOST_BENDS};
 pub use graph_search::Searched;
 pub use grid_search::GridSearch;
 pub use ground::NoRoute;

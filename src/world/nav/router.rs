@@ -44,8 +44,8 @@ struct Leg {
 }
 
 /// Working space that queries reuse.
-#[derive(Debug, Default)]
-pub(in crate::world) struct Scratch {
+#[derive(Debug)]
+pub(super) struct Scratch {
     first_legs: Vec<Leg>,
     last_legs: Vec<Leg>,
     hops: Vec<Hop>,
@@ -68,6 +68,19 @@ impl Router {
         let corners = Corners::new(ground, weighted);
         let rows = if corners.all.len() <= MAX_TABLE_CORNERS { corners.all.len() } else { 0 };
         Self { corners, table: (0..rows).map(|_| OnceLock::new()).collect() }
+    }
+
+    /// Working space that is large enough for any query of this router or of one with fewer corners.
+    pub fn scratch(&self) -> Scratch {
+        let corners = self.corners.all.len();
+        let searched = if self.table.is_empty() { corners } else { 0 };
+        Scratch {
+            first_legs: Vec::with_capacity(corners),
+            last_legs: Vec::with_capacity(corners),
+            hops: vec![UNREACHED; searched],
+            touched: Vec::with_capacity(8 * searched),
+            open: Queue::with_capacity(8 * searched),
+        }
     }
 
     /// Appends the route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
@@ -184,7 +197,6 @@ impl Router {
     /// A* over the corners, from the destination back.
     fn search(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
         let Scratch { first_legs, last_legs, hops, touched, open } = scratch;
-        hops.resize(hops.len().max(self.corners.all.len()), UNREACHED);
         touched.drain(..).for_each(|corner| hops[corner as usize] = UNREACHED);
         open.clear();
         let estimate = |corner: u32, cost: f32| cost + self.corners.all[corner as usize].at.distance(query.from);
@@ -264,7 +276,7 @@ mod tests {
             let cells = cells.iter().map(|&symbol| Terrain::from_symbol(symbol.into()).unwrap()).collect();
             let ground = Ground::new(&Grid::new(10, 10, cells).unwrap(), 1.0);
             let [from, to] = [0, 2].map(|end| ground.standing_room(Vec2::from_slice(&ends[end..])));
-            let cost = |router: Router| router.route(&ground, (from, to), &mut Scratch::default(), &mut Vec::new());
+            let cost = |router: Router| router.route(&ground, (from, to), &mut router.scratch(), &mut Vec::new());
             let allowance = if ground.has_slow_ground() { 0.03 } else { 1e-4 };
             match (cost(Router::new(&ground, true)), cost(Router { table: Vec::new(), ..Router::new(&ground, true) })) {
                 (Ok(by_table), Ok(by_search)) => prop_assert!((by_table - by_search).abs() <= allowance * by_search),

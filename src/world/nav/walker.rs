@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::bend::{Bend, Passage};
+use super::bend::{Bend, MOST_BENDS, Passage};
 use super::ground::{Ground, NoRoute};
 use super::map::{Navigator, Traveller};
 
@@ -30,7 +30,7 @@ pub(in crate::world) struct Transit {
 
 impl Walker {
     pub fn new(at: Vec2) -> Self {
-        Self { at, was_at: at, transit: None, path: Vec::with_capacity(32), next: 0, was_next: 0 }
+        Self { at, was_at: at, transit: None, path: Vec::with_capacity(MOST_BENDS), next: 0, was_next: 0 }
     }
 
     /// Takes the quickest route to a position. Without one, it stops.
