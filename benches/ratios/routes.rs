@@ -1,0 +1,65 @@
+//! Route queries over a map's published scenarios, against the `pathfinding` crate's A* from cell to cell.
+
+use std::path::Path;
+
+use guardtune::input::{Trip, load_map, load_scenario};
+use guardtune::world::{BakedLevel, Grid, Level, Point};
+use pathfinding::prelude::astar;
+
+use crate::best_of;
+
+pub fn run(corpus: &Path) {
+    for name in ["den312d", "brc202d"] {
+        let grid = load_map(&corpus.join(format!("dao/{name}.map"))).expect("the map loads");
+        let trips = load_scenario(&corpus.join(format!("dao/{name}.map.scen")), &grid).expect("it loads").value;
+        let level = BakedLevel::new(Level::new(name, grid));
+        let bends =
+            |trip: &&Trip| level.route(point(trip.from), point(trip.to)).is_ok_and(|route| route.points.len() > 2);
+        compare(&level, "all", &trips.iter().collect::<Vec<_>>());
+        compare(
+            &level,
+            "short, bent",
+            &trips.iter().filter(|trip| trip.length < 16.0).filter(bends).collect::<Vec<_>>(),
+        );
+    }
+}
+
+fn compare(level: &BakedLevel, label: &str, trips: &[&Trip]) {
+    // A handful of queries is too quick to time once.
+    let rounds = 300 / trips.len() + 1;
+    let queries = || trips.iter().cycle().take(rounds * trips.len());
+    let mut pathfinder = level.pathfinder();
+    let mut ours = || queries().flat_map(|trip| pathfinder.cost(point(trip.from), point(trip.to))).sum::<f32>();
+    let (cold, _) = best_of(1, &mut ours);
+    let (warm, _) = best_of(5, &mut ours);
+    let grid = &level.level().grid;
+    let (theirs, _) =
+        best_of(if trips.len() > 1000 { 1 } else { 5 }, || queries().flat_map(|trip| a_star(grid, trip)).sum::<u64>());
+    let [cold, warm, theirs] = [cold, warm, theirs].map(|seconds| seconds * 1e6 / queries().count() as f64);
+    println!(
+        "  {:8} {label:11} {:4} routes: {warm:6.2} us ({cold:.1} while tables fill) against {theirs:7.1} us, {:.0}x",
+        level.level().name,
+        trips.len(),
+        theirs / warm
+    );
+}
+
+fn point((column, row): (i32, i32)) -> Point {
+    [column as f32, row as f32]
+}
+
+fn a_star(grid: &Grid, trip: &Trip) -> Option<u64> {
+    let octile = |(x, y): (i32, i32), (to_x, to_y): (i32, i32)| {
+        let (across, down) = (x.abs_diff(to_x), y.abs_diff(to_y));
+        u64::from(1000 * across.max(down) + 414 * across.min(down))
+    };
+    let open = |x, y| grid.at(x, y).is_walkable();
+    let steps = |&(x, y): &(i32, i32)| {
+        let around = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+        let around = around.into_iter().map(move |(across, down)| (x + across, y + down));
+        around
+            .filter(move |&(p, q)| open(p, q) && open(x, q) && open(p, y))
+            .map(move |next| (next, octile((x, y), next)))
+    };
+    astar(&trip.from, steps, |&cell| octile(cell, trip.to), |&cell| cell == trip.to).map(|(_, length)| length)
+}

@@ -1,0 +1,13 @@
+//! A whole run on one thread and on two, and the share of it that more threads cannot shorten.
+
+use std::path::Path;
+
+use crate::best_of;
+use crate::reference::Reference;
+
+pub fn run(corpus: &Path) {
+    let reference = Reference::new(corpus);
+    let [one, two] = ["1", "2"].map(|threads| best_of(1, || reference.guardtune("tune", &["--threads", threads])).0);
+    println!("  tune takes {one:.1} s on one thread and {two:.1} s on two, {:.2}x", one / two);
+    println!("  by Amdahl's law, at most {:.1}% of it is serial", (2.0 * two / one - 1.0).max(0.0) * 100.0);
+}
