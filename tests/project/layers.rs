@@ -8,7 +8,7 @@ use crate::{files, root};
 const LAYERS: &[(&str, &[&str])] = &[
     ("cli", &[]),
     ("workflow", &[]),
-    ("output", &["report", "replay", "run"]),
+    ("output", &["report", "replay", "run", "episodes", "map", "picture", "reading", "words", "html", "sheet", "file"]),
     ("input", &["config", "import", "source"]),
     ("tuning", &["search", "analysis", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
     ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
