@@ -2,40 +2,50 @@
 
 use std::path::Path;
 
-use guardtune::input::{Trip, load_map, load_scenario};
-use guardtune::world::{BakedLevel, Grid, Level, Point};
+use guardtune::input::{load_map, load_scenario};
+use guardtune::world::{BakedLevel, Grid, GridSearch, Level, Point};
 use pathfinding::prelude::astar;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::best_of;
+
+/// From one cell to another.
+type Trip = ((i32, i32), (i32, i32));
 
 pub fn run(corpus: &Path) {
     for name in ["den312d", "brc202d"] {
         let grid = load_map(&corpus.join(format!("dao/{name}.map"))).expect("the map loads");
         let trips = load_scenario(&corpus.join(format!("dao/{name}.map.scen")), &grid).expect("it loads").value;
         let level = BakedLevel::new(Level::new(name, grid));
-        let bends =
-            |trip: &&Trip| level.route(point(trip.from), point(trip.to)).is_ok_and(|route| route.points.len() > 2);
-        compare(&level, "all", &trips.iter().collect::<Vec<_>>());
-        compare(
-            &level,
-            "short, bent",
-            &trips.iter().filter(|trip| trip.length < 16.0).filter(bends).collect::<Vec<_>>(),
-        );
+        let published: Vec<_> = trips.iter().map(|trip| (trip.from, trip.to)).collect();
+        compare(&level, "scenarios", &published);
+        compare(&level, "short, bent", &short_and_bent(&level));
     }
 }
 
-fn compare(level: &BakedLevel, label: &str, trips: &[&Trip]) {
-    // A handful of queries is too quick to time once.
-    let rounds = 300 / trips.len() + 1;
-    let queries = || trips.iter().cycle().take(rounds * trips.len());
+/// The scenarios have only a handful of routes under 16 cells with no straight line, so these are drawn at random.
+fn short_and_bent(level: &BakedLevel) -> Vec<Trip> {
+    let grid = &level.level().grid;
+    let (mut random, mut search) = (Xoshiro256PlusPlus::seed_from_u64(1), GridSearch::new(grid));
+    let trips = std::iter::repeat_with(|| {
+        let from = (random.gen_range(0..grid.width() as i32), random.gen_range(0..grid.height() as i32));
+        (from, (from.0 + random.gen_range(-15..=15), from.1 + random.gen_range(-15..=15)))
+    });
+    let bent = trips.filter(|&(from, to)| level.route(point(from), point(to)).is_ok_and(|route| route.points.len() > 2));
+    bent.filter(|&(from, to)| search.length(from, to).is_some_and(|length| length < 16.0)).take(500).collect()
+}
+
+fn compare(level: &BakedLevel, label: &str, trips: &[Trip]) {
+    let queries = || trips.iter();
     let mut pathfinder = level.pathfinder();
-    let mut ours = || queries().flat_map(|trip| pathfinder.cost(point(trip.from), point(trip.to))).sum::<f32>();
+    let mut ours = || queries().flat_map(|trip| pathfinder.cost(point(trip.0), point(trip.1))).sum::<f32>();
     let (cold, _) = best_of(1, &mut ours);
     let (warm, _) = best_of(5, &mut ours);
     let grid = &level.level().grid;
     let (theirs, _) =
         best_of(if trips.len() > 1000 { 1 } else { 5 }, || queries().flat_map(|trip| a_star(grid, trip)).sum::<u64>());
-    let [cold, warm, theirs] = [cold, warm, theirs].map(|seconds| seconds * 1e6 / queries().count() as f64);
+    let [cold, warm, theirs] = [cold, warm, theirs].map(|seconds| seconds * 1e6 / trips.len() as f64);
     println!(
         "  {:8} {label:11} {:4} routes: {warm:6.2} us ({cold:.1} while tables fill) against {theirs:7.1} us, {:.0}x",
         level.level().name,
@@ -61,5 +71,5 @@ fn a_star(grid: &Grid, trip: &Trip) -> Option<u64> {
             .filter(move |&(p, q)| open(p, q) && open(x, q) && open(p, y))
             .map(move |next| (next, octile((x, y), next)))
     };
-    astar(&trip.from, steps, |&cell| octile(cell, trip.to), |&cell| cell == trip.to).map(|(_, length)| length)
+    astar(&trip.0, steps, |&cell| octile(cell, trip.1), |&cell| cell == trip.1).map(|(_, length)| length)
 }

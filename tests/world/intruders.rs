@@ -95,6 +95,17 @@ fn sneaks_wait_for_a_patrol_to_turn_its_back() {
 }
 
 #[test]
+fn sneaks_walk_round_the_cone_of_a_post() {
+    let scene =
+        Scene::new(&format!("{}\n", ".".repeat(40)).repeat(31), [1.0, 15.0], [38.0, 15.0]).post([20.0, 15.0], 180.0);
+    let scene = Scene { sim: Default::default(), ..scene }.set("patrol.sweep", 60.0).set("hearing.radius", 6.0);
+    for style in [Style::Cautious, Style::Expert] {
+        let ghosts = rate(&outcomes(&scene, &Intruder::new("test", style), 50), Ending::Ghost);
+        assert!(ghosts > 0.9, "{style}: {ghosts}");
+    }
+}
+
+#[test]
 fn caution_fades_when_there_is_no_safe_way() {
     let scene =
         Scene::new(&format!("{}\n", ".".repeat(40)).repeat(3), [0.0, 1.0], [39.0, 1.0]).post([30.0, 1.0], 180.0);

@@ -129,6 +129,17 @@ impl<'a> Guard<'a> {
         }
     }
 
+    /// Keeps its eyes on a target that it sees, so that it steers at where the target is in the middle of the tick.
+    /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate.
+    pub(super) fn track(&mut self, ground: &Ground, target: &Target) {
+        if self.percept.seen.is_some() && self.state.last_known == Some(target.was_at) {
+            let halfway = target.was_at.lerp(target.at, 0.5);
+            if ground.is_free(halfway, halfway) {
+                self.state.last_known = Some(halfway);
+            }
+        }
+    }
+
     /// Ends a tick: senses the target if there is one, and thinks.
     pub(super) fn perceive(&mut self, navigator: &mut Navigator, target: Option<&Target>) {
         let on_its_way = matches!(self.state.intent.action, Action::Investigate | Action::Chase)

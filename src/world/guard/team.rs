@@ -104,6 +104,9 @@ impl<'a> Team<'a> {
         let ground = &navigator.map.ground;
         let member = &mut self.members[index];
         if self.guards[index].begin_tick(navigator) {
+            if let Some(target) = target {
+                self.guards[index].track(ground, target);
+            }
             if !member.squad.is_some_and(|squad| self.squads[squad].steer(&mut self.guards, index, navigator)) {
                 self.guards[index].act(navigator, self.occupancy.as_mut().map(|occupancy| (occupancy, index)));
             }

@@ -4,8 +4,10 @@ use glam::Vec2;
 
 use super::controls::{Bot, Controls, Pace};
 use super::course::Course;
+use super::detour::Detour;
 use super::lookout::{Lookout, MEMORY, is_due};
 use super::patience::Patience;
+use super::planner::Planner;
 use super::threat::Threat;
 use crate::world::level::Terrain;
 use crate::world::nav::{Ground, NEIGHBOURHOOD, Nearby, Spot};
@@ -18,6 +20,10 @@ const FEAR: f32 = 25.0;
 const FADE: (f32, f32) = (9.0, 15.0);
 /// What keeping its last choice is worth, in metres. Without it, near ties make it dither.
 const RESOLVE: f32 = 1.0;
+/// Seconds between tries at finding a way round guards that are staying.
+const DETOUR_PAUSE: f32 = 2.5;
+/// A detour may cross this much danger, such as shadow at the far end of a cone.
+const SLIGHT: f32 = 0.1;
 /// Seconds for which it keeps running after a chase.
 const PANIC: f32 = 1.5;
 /// How many seconds ahead it judges its options while fleeing.
@@ -28,7 +34,10 @@ pub(super) struct Cautious<'a> {
     pub course: Course<'a>,
     pub lookout: Lookout<'a>,
     pub patience: Patience,
+    pub planner: Planner,
     threats: Vec<Threat>,
+    detour: Detour,
+    next_detour: f32,
     /// The spot that it is making for or waiting at, when it is not on its course.
     refuge: Option<u32>,
     next_decision: f32,
@@ -53,7 +62,18 @@ impl Bot for Cautious<'_> {
 impl<'a> Cautious<'a> {
     pub fn new(course: Course<'a>, lookout: Lookout<'a>) -> Self {
         let (patience, threats) = (Patience::default(), Vec::with_capacity(lookout.guards()));
-        Self { course, lookout, patience, threats, refuge: None, next_decision: 0.0, running_until: -1.0 }
+        Self {
+            course,
+            lookout,
+            patience,
+            planner: Planner::new(),
+            threats,
+            detour: Detour::new(),
+            next_detour: 0.0,
+            refuge: None,
+            next_decision: 0.0,
+            running_until: -1.0,
+        }
     }
 
     /// Looks round and takes stock if it is time to, and says whether it did.
@@ -105,6 +125,11 @@ impl<'a> Cautious<'a> {
     fn decide(&mut self, controls: &mut Controls) {
         self.list_threats(controls, |_| true);
         let fleeing = self.is_fleeing(controls.now);
+        if !fleeing && let Some(place) = self.way_round(controls) {
+            self.refuge = None;
+            controls.head_for(place);
+            return controls.set_pace(self.quiet_pace(controls));
+        }
         let caution = ((FADE.1 - self.patience.stalled()) / (FADE.1 - FADE.0)).clamp(0.0, 1.0);
         let player = &controls.avatar.player;
         let outlook = match fleeing {
@@ -125,6 +150,19 @@ impl<'a> Cautious<'a> {
         let dashing = caution < 0.5 && exposure > 0.0 && self.refuge.is_none();
         let pace = if fleeing || dashing { Pace::Run } else { self.quiet_pace(controls) };
         controls.set_pace(pace);
+    }
+
+    /// The next place on a detour, which it looks for when it is held up by a guard that is staying where it is.
+    fn way_round(&mut self, controls: &Controls) -> Option<Vec2> {
+        let (ground, threats) = (&controls.navigator.map.ground, &self.threats);
+        let is_watched =
+            |spot: Spot| threats.iter().any(|threat| threat.danger(ground, spot.at, spot.terrain, 1.0) > SLIGHT);
+        let held_up = self.refuge.is_some() && self.lookout.known().any(|known| known.settled_gaze().is_some());
+        if held_up && is_due(controls.now, self.next_detour) {
+            self.next_detour = controls.now + DETOUR_PAUSE;
+            self.detour.plan(&mut self.planner, controls, self.course.field(controls), is_watched);
+        }
+        self.detour.next_place(controls, is_watched)
     }
 
     /// Seconds of danger along the course within the horizon, and the metres of progress that it makes.

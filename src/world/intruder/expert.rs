@@ -3,7 +3,7 @@
 use super::cautious::Cautious;
 use super::controls::{Bot, Controls, Pace};
 use super::lookout::is_due;
-use super::planner::{HORIZON, Planner, Step, slots};
+use super::planner::{HORIZON, Step, slots};
 use super::timetable::{Avoid, SLOT, Timetable};
 use crate::world::guard::Lap;
 
@@ -34,7 +34,6 @@ pub(super) struct Expert<'a> {
     laps: Vec<(Option<&'a Lap>, f32)>,
     /// The slot of its lap that each guard is believed to be in.
     phases: Vec<Option<u32>>,
-    planner: Planner,
     plan: Vec<Step>,
     mode: Mode,
     next_plan: f32,
@@ -68,8 +67,8 @@ impl Bot for Expert<'_> {
 
 impl<'a> Expert<'a> {
     pub fn new(cautious: Cautious<'a>, timetable: &'a Timetable, laps: Vec<(Option<&'a Lap>, f32)>) -> Self {
-        let (phases, planner, plan) = (vec![None; laps.len()], Planner::new(), Vec::with_capacity(64));
-        Self { cautious, timetable, laps, phases, planner, plan, mode: Mode::Onward, next_plan: 0.0, goal: 0 }
+        let (phases, plan) = (vec![None; laps.len()], Vec::with_capacity(64));
+        Self { cautious, timetable, laps, phases, plan, mode: Mode::Onward, next_plan: 0.0, goal: 0 }
     }
 
     /// Whether it is chased, or threatened by a guard that is not where the timetable says.
@@ -105,7 +104,7 @@ impl<'a> Expert<'a> {
             }
             let graph = (&controls.navigator.map.spots, self.cautious.course.field(controls));
             let watched = |spot| self.timetable.forecast(spot, &self.phases, avoid);
-            self.planner.plan(graph, here, walk.speed as f32, watched, &mut self.plan);
+            self.cautious.planner.plan(graph, here, walk.speed as f32, watched, &mut self.plan);
             if !self.plan.is_empty() {
                 controls.stop();
                 return Mode::Planned { made: controls.now, step: 0, avoid };

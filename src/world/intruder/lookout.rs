@@ -13,6 +13,8 @@ pub(super) const MEMORY: f32 = 3.0;
 /// A guard is spotted from this many metres beyond the end of its own cone.
 const HEAD_START: f32 = 6.0;
 
+/// A guard that stands for this many seconds is taken to be staying.
+const STAYING: f32 = 3.0;
 /// It runs from a wary guard that comes within this many metres.
 const TOO_CLOSE: f32 = 4.0;
 
@@ -29,9 +31,18 @@ pub(super) struct Known<'a> {
     /// The role that the intruder has had time to take in.
     pub role: Role,
     pub last_seen: f32,
+    /// Seconds for which it has been seen to stand still, and the sum of its facings in that time.
+    stood: (f32, Vec2),
     first_seen: f32,
     /// When its role first differed from `role`.
     changed: Option<f32>,
+}
+
+impl Known<'_> {
+    /// The middle of its sweep, once it has stood for so long that it seems to be staying.
+    pub fn settled_gaze(&self) -> Option<Vec2> {
+        (self.stood.0 >= STAYING && self.role == Role::Calm).then(|| self.stood.1.normalize_or(self.facing))
+    }
 }
 
 #[derive(Debug)]
@@ -74,7 +85,12 @@ impl<'a> Lookout<'a> {
                 (role, changed) = (guard.role(), None);
             }
             let (facing, velocity) = (guard.state.facing, (at - guard.body.was_at) / model.dt as f32);
-            *slot = Some(Known { index, model, at, facing, velocity, role, last_seen: now, first_seen, changed });
+            let stood = match *slot {
+                Some(known) if known.at == at => (known.stood.0 + now - known.last_seen, known.stood.1 + facing),
+                _ => (0.0, facing),
+            };
+            *slot =
+                Some(Known { index, model, at, facing, velocity, role, last_seen: now, stood, first_seen, changed });
         }
         true
     }

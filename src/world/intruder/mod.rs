@@ -4,6 +4,7 @@ mod casting;
 mod cautious;
 mod controls;
 mod course;
+mod detour;
 mod errand;
 mod expert;
 mod lookout;

@@ -40,7 +40,7 @@ impl Threat {
         let mut spans = [2.0, 1.0, 0.5, 0.25].into_iter().map(|share| share * MEMORY);
         Self {
             at: known.at,
-            facing: known.facing,
+            facing: known.settled_gaze().unwrap_or(known.facing),
             velocity: known.velocity,
             age: now - known.last_seen,
             free_for: spans.find(|&span| ground.is_open(known.at, known.at + known.velocity * span)).unwrap_or(0.0),
