@@ -32,7 +32,8 @@ fn short_and_bent(level: &BakedLevel) -> Vec<Trip> {
         let from = (random.gen_range(0..grid.width() as i32), random.gen_range(0..grid.height() as i32));
         (from, (from.0 + random.gen_range(-15..=15), from.1 + random.gen_range(-15..=15)))
     });
-    let bent = trips.filter(|&(from, to)| level.route(point(from), point(to)).is_ok_and(|route| route.points.len() > 2));
+    let bent =
+        trips.filter(|&(from, to)| level.route(point(from), point(to)).is_ok_and(|route| route.points.len() > 2));
     bent.filter(|&(from, to)| search.length(from, to).is_some_and(|length| length < 16.0)).take(500).collect()
 }
 

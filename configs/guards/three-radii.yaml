@@ -12,6 +12,9 @@ brain:
   behaviour_tree:
     selector:
       - {if: in_range and chasing, do: attack}
-      - {if: distance <= sight.chase_radius or sees and chasing, do: chase}
+      - if: distance <= sight.chase_radius or sees and chasing
+        selector:
+          - chase
+          - {name: cut_off, do: watch, role: chasing, until: time >= 1}  # with no route, it tries again each second
       - {if: sees or not calm, name: suspicious, do: investigate}
       - sequence: [patrol, {name: wait, do: sweep}]

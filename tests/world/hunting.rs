@@ -155,3 +155,23 @@ fn an_occupancy_search_finds_more_hiders_than_a_random_one_in_the_same_time() {
     assert_eq!(by_occupancy.1, at_random.1);
     assert!(by_occupancy.0 * 4 > at_random.0 * 5, "{by_occupancy:?} against {at_random:?}");
 }
+
+#[test]
+fn an_occupancy_search_carries_on_when_the_belief_leaves_by_a_vent() {
+    let mut scene = Scene::new(&"..........#..........\n".repeat(3), [7.0, 1.0], [20.0, 0.0]).post([0.0, 1.0], 0.0);
+    scene.level.links.push(guardtune::world::Link::new([9.0, 1.0], [11.0, 1.0], 1.0));
+    scene.level.links[0].who = guardtune::world::Who::Intruders;
+    scene.profile.set_choice("search.method", "occupancy").unwrap();
+    let take = scene.play(go([15.0, 1.0], Pace::Run, 0.6));
+    let mut places: Vec<_> = take.guards[0].iter().filter(|pose| pose.state == "search").map(|pose| pose.at).collect();
+    places.dedup();
+    assert!(places.len() > 20, "{places:?}");
+}
+
+#[test]
+fn a_guard_that_cannot_move_gives_up_on_a_call() {
+    let mut scene = with_a_colleague_at(20.0).set("move.patrol_speed", 0.0).set("search.duration", 1.0);
+    scene.level.grid = guardtune::world::Grid::from_drawing(&format!("......{}", "\"".repeat(24))).unwrap();
+    let take = scene.play(go([10.0, 0.0], Pace::Run, 0.6));
+    assert_eq!((take.changes(1)[0].1, take.guards[1].last().unwrap().role), ("suspicious", Role::Calm));
+}

@@ -41,7 +41,7 @@ fn golden_signatures_match_the_sim_version() {
     };
     assert_eq!(
         (SIM_VERSION, SHIPPED.map(signature).join(" ")),
-        (1, "4bd09e2d2fc7 615480c9c2a8 fe8911f04d79".to_owned())
+        (1, "0b9da74f64cf 1b79cf533339 48b56765dbc9".to_owned())
     );
 }
 

@@ -50,8 +50,9 @@ fn three_radii_walks_up_then_chases_within_10_metres_and_stops_at_1() {
 #[test]
 fn three_radii_gives_up_beyond_20_metres_and_walks_to_the_last_known_position() {
     let take = hall("three-radii", [10.0, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
-    // The gap after tick n is 9.22 + 0.23 n, over 20 m at 47. From 11.12 to within 1 m of 30.7 is 124 ticks' walk.
-    assert_eq!(take.changes(0), [(1, "chase"), (47, "suspicious"), (171, "patrol")]);
+    // The gap after tick n is 9.22 + 0.23 n, over 20 m at 47. It last saw it in the middle of that tick, at 30.925,
+    // and from 11.12 to within 1 m of there is 126 ticks' walk.
+    assert_eq!(take.changes(0), [(1, "chase"), (47, "suspicious"), (173, "patrol")]);
 }
 
 /// A brawler that wanders no further than its post.

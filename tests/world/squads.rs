@@ -93,3 +93,26 @@ fn a_wanderer_on_a_timer_changes_course_before_it_arrives() {
     let turns: Vec<usize> = (2..100).filter(|&tick| distance(step(tick), step(tick - 1)) > 0.001).collect();
     assert_eq!(turns, [21, 41, 61, 81]);
 }
+
+#[test]
+fn followers_cross_a_link_after_their_leader() {
+    let mut scene = squad(
+        Scene::new(&"..........#..........#..\n".repeat(3), [22.0, 0.0], [23.0, 0.0]),
+        vec![[1.0, 1.0], [19.0, 1.0]],
+        2,
+    );
+    scene.level.links.push(guardtune::world::Link::new([9.0, 1.0], [11.0, 1.0], 1.0));
+    let take = scene.play(stand_still);
+    for poses in &take.guards[1..] {
+        assert!(poses.iter().any(|pose| pose.at[0] > 15.0) && poses.iter().any(|pose| pose.at[0] < 5.0));
+    }
+}
+
+#[test]
+fn a_wide_berth_is_kept_all_the_way_round_a_post() {
+    let scene =
+        Scene::open(31, 13, [0.0, 12.0]).guard(Placement::new(vec![[2.0, 6.0], [28.0, 6.0]])).post([15.0, 6.0], 0.0);
+    let mut scene = scene.blind().set("move.separation", 3.0);
+    scene.sim.time_limit = 90.0;
+    assert!(gaps(&scene.play(stand_still), 0, 1).skip(50).all(|gap| gap >= 2.999));
+}

@@ -9,6 +9,7 @@ pub fn point(field: &Field) -> Result<Point, Diagnostic> {
     match field.items().as_deref() {
         Ok([column, row]) => Ok([single(column)?, single(row)?]),
         Ok(_) => Err(field.expected("a point").help("write `[column, row]`, with a point for decimals: `[3.5, 9]`")),
+        Err(_) if field.number().is_err() => Err(field.expected("a point").help("write `[column, row]`")),
         Err(_) => {
             Err(field.expected("a point").help("write a list of `[column, row]` points, even for one: `[[3, 9]]`"))
         }

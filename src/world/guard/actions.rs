@@ -37,7 +37,9 @@ impl Guard<'_> {
             Action::Investigate => self.investigate(navigator),
             Action::Chase => self.pursue(navigator, self.model.chase_stride),
             Action::Attack | Action::Watch | Action::CallOut => self.face_last_known(),
-            Action::Search => match occupancy.filter(|(map, _)| self.model.spread.is_some() && map.has_belief()) {
+            Action::Search => match occupancy
+                .filter(|(map, _)| self.model.spread.is_some() && map.has_belief() && !self.out_of_ideas)
+            {
                 Some((map, index)) => self.search_by_occupancy(navigator, map, index),
                 None => self.search_at_random(navigator),
             },
@@ -46,7 +48,9 @@ impl Guard<'_> {
 
     fn patrol(&mut self, navigator: &mut Navigator, wanders: bool) {
         let (round, model) = (self.round, self.model);
-        let restless = wanders && (1..=self.state.timer).contains(&model.wander_interval);
+        // A guard on a network can change its mind only at a stop, and knows its way only between its own.
+        let wanders = wanders && (round.wanders || !round.is_on_network());
+        let restless = wanders && !round.is_on_network() && (1..=self.state.timer).contains(&model.wander_interval);
         let leaving = self.state.at_stop.then_some(self.state.stop);
         if self.state.stop_done || restless || self.state.status == MoveStatus::Failed {
             let count = round.stops.len();
@@ -74,7 +78,7 @@ impl Guard<'_> {
             // A post is not where its guard has wandered off to.
             (self.state.stop_done, self.state.at_stop) = (true, to_post || !round.is_post());
             self.state.last_stop = (self.state.stop, 0);
-            if stop.wait.filter(|_| self.state.at_stop).unwrap_or(model.wait) <= 0.0 {
+            if stop.wait == Some(0.0) {
                 self.state.status = MoveStatus::UnderWay;
             }
         }
@@ -97,7 +101,8 @@ impl Guard<'_> {
 
     /// Makes for the last known position, straight at it when the way is free.
     fn pursue(&mut self, navigator: &mut Navigator, stride: f32) {
-        let Some(place) = self.state.last_known else {
+        let Some(place) = self.state.last_known.filter(|_| stride > 0.0) else {
+            self.face_last_known();
             self.state.status = MoveStatus::Failed;
             return;
         };
@@ -136,14 +141,24 @@ impl Guard<'_> {
 
     fn search_by_occupancy(&mut self, navigator: &mut Navigator, occupancy: &mut Occupancy, index: usize) {
         self.state.timer += 1;
-        let done = self.state.status != MoveStatus::UnderWay;
-        if done && let Some(spot) = self.state.destination.and_then(|place| navigator.spot(place)) {
+        let arrived = self.state.status == MoveStatus::Arrived;
+        if arrived && let Some(spot) = self.state.destination.and_then(|place| navigator.spot(place)) {
             occupancy.rule_out(spot);
         }
-        if done || self.state.destination.is_none() || self.state.timer >= self.model.ticks(SEARCH_PAUSE) {
+        if arrived || self.state.destination.is_none() || self.state.timer >= self.model.ticks(SEARCH_PAUSE) {
             self.state.timer = 0;
-            if let Some(place) = occupancy.claim_likeliest(&navigator.map.spots, index) {
-                self.set_off(navigator, self.model.patrol_stride, None, place);
+            let (map, here) = (navigator.map, self.body.at);
+            // The likeliest place may lie beyond a link that it cannot use, and then its own floor will have to do.
+            self.out_of_ideas = ![true, false].into_iter().any(|anywhere| {
+                let allowed = |place| anywhere || map.ground.is_same_floor(here, place);
+                occupancy.claim_likeliest(&map.spots, index, allowed).is_some_and(|place| {
+                    self.set_off(navigator, self.model.patrol_stride, None, place);
+                    self.state.status != MoveStatus::Failed
+                })
+            });
+            if self.out_of_ideas {
+                self.state.destination = None;
+                return self.search_at_random(navigator);
             }
         }
         self.walk(navigator, self.model.patrol_stride, self.model.arrive_radius);

@@ -21,6 +21,8 @@ pub(in crate::world) struct Guard<'a> {
     pub down: bool,
     /// Its last known position was set in the last tick.
     pub(super) has_news: bool,
+    /// Its occupancy search has no place left that it can get to, so it searches at random.
+    pub(super) out_of_ideas: bool,
     pub(super) stream: Stream,
     /// What sent it to its last known position, if not the target, and whether its brain has yet to hear of it.
     lead: Option<(Lead, bool)>,
@@ -78,7 +80,18 @@ impl<'a> Guard<'a> {
             timer: 0,
         };
         let (body, percept) = (Walker::new(at), Percept::default());
-        Self { model, round, body, state, percept, down: false, has_news: false, stream, lead: None }
+        Self {
+            model,
+            round,
+            body,
+            state,
+            percept,
+            down: false,
+            has_news: false,
+            out_of_ideas: false,
+            stream,
+            lead: None,
+        }
     }
 
     /// A wanderer somewhere in its range, about to set off.
@@ -161,6 +174,7 @@ impl<'a> Guard<'a> {
 
         self.state.intent = self.model.brain.think(&mut self.state.memory, &self.percept, self.model.dt);
         if self.state.intent.entered {
+            self.out_of_ideas = false;
             let state = &mut self.state;
             let sweeps_at_stop = state.intent.action == Action::Sweep && state.at_stop;
             state.gaze = self.round.facing.filter(|_| sweeps_at_stop).unwrap_or(state.facing);

@@ -30,7 +30,11 @@ impl Squad {
         Self { leader, followers: Vec::new(), trail: VecDeque::with_capacity(MAX_MARKS) }
     }
 
-    pub fn mark_trail(&mut self, leader_at: Vec2) {
+    pub fn mark_trail(&mut self, leader: &Guard) {
+        let leader_at = leader.body.at;
+        if leader.body.transit.is_some() {
+            self.trail.clear();
+        }
         if self.trail.front().is_none_or(|mark| mark.distance(leader_at) >= MARK_SPACING) {
             self.trail.truncate(MAX_MARKS - 1);
             self.trail.push_front(leader_at);
@@ -53,7 +57,10 @@ impl Squad {
         let place = marks.clone().find(|mark| mark.distance(leader_at) >= spacing).or(marks.clone().next_back());
         let step = match place.filter(|&place| ground.is_free(here, place)) {
             Some(place) => Some(self.velocity(guards, index, place) * dt),
-            None => marks.find(|&mark| mark != here && ground.is_free(here, mark)).map(|mark| mark - here),
+            None => marks
+                .find(|&mark| ground.is_free(here, mark))
+                .map(|mark| mark - here)
+                .filter(|way| way.length() > stride),
         };
 
         let guard = &mut guards[index];
@@ -90,7 +97,8 @@ impl Squad {
                 push += away * (1.0 - gap / spacing);
             }
         }
-        (place - here) * model.squad.cohesion as f32
+        // Closing most of a gap in one tick would overshoot it in the next.
+        (place - here) * model.squad.cohesion.min(0.4 / model.dt) as f32
             + motion / (count * model.dt as f32) * model.squad.alignment as f32
             + push * model.squad.separation as f32
     }

@@ -15,6 +15,8 @@ use crate::world::random::Stream;
 
 /// A lap is cut off after this many seconds, since a very slow guard would never finish one.
 const LONGEST_LAP: f64 = 1200.0;
+/// A post's routine is looked for during this many seconds.
+const LONGEST_ROUTINE: f64 = 240.0;
 /// At most this many ticks are recorded beyond the first lap.
 const MAX_OVERRUN: usize = 1200;
 /// A guard within this many metres of where the lap puts it is keeping to it.
@@ -48,19 +50,31 @@ impl Lap {
             return None;
         }
         let moves = model.patrol_stride > 0.0 && !round.is_post();
-        let longest = if moves { model.ticks(LONGEST_LAP) as usize } else { model.sweep.len() };
         let is_home = |guard: &Guard| guard.state.last_stop == (0, 0);
         // Walking in from the last stop makes the lap begin as it will end.
         let mut guard = Guard::at_stop(model, round, if moves { round.stops.len() - 1 } else { 0 }, Stream::new(0, 0));
-        for _ in 0..longest {
-            tick_alone(&mut guard, navigator)?;
-            if is_home(&guard) {
-                break;
+        let cycle = if moves { None } else { routine(guard.clone(), navigator) };
+        let longest = match &cycle {
+            Some((_, ticks)) => *ticks,
+            None if moves => model.ticks(LONGEST_LAP) as usize,
+            None => model.sweep.len(),
+        };
+        if let Some((settled, _)) = cycle {
+            guard = settled;
+        } else {
+            for _ in 0..longest {
+                tick_alone(&mut guard, navigator)?;
+                if is_home(&guard) {
+                    break;
+                }
             }
         }
         let arrivals = vec![0; round.stops.len()];
         let mut lap = Self { length: 0, moments: Vec::new(), bends: Vec::new(), arrivals };
         while lap.length == 0 || (lap.length < longest && !(moves && is_home(&guard))) {
+            if lap.length == 0 && !moves {
+                lap.arrivals[0] = longest - guard.state.last_stop.1 as usize % longest;
+            }
             if let (stop, 0) = guard.state.last_stop {
                 lap.arrivals[stop] = lap.length;
             }
@@ -94,6 +108,22 @@ impl Lap {
         let on_time = self.moments[moment].at.distance_squared(guard.body.at) <= ON_TIME * ON_TIME;
         (on_time && !guard.down && guard.role() == Role::Calm).then_some(moment)
     }
+}
+
+/// For a post whose brain goes round its states by itself: the guard as it begins such a cycle, and the cycle's ticks.
+fn routine<'a>(mut guard: Guard<'a>, navigator: &mut Navigator) -> Option<(Guard<'a>, usize)> {
+    let mut entries: Vec<(usize, usize)> = Vec::new();
+    for tick in 0..guard.model.ticks(LONGEST_ROUTINE) as usize {
+        tick_alone(&mut guard, navigator)?;
+        if guard.state.intent.entered {
+            let state = guard.state.memory.state;
+            if let Some((_, since)) = entries.iter().find(|(entered, _)| *entered == state) {
+                return Some((guard, tick - since));
+            }
+            entries.push((state, tick));
+        }
+    }
+    None
 }
 
 /// Plays one tick with nobody else about, unless the guard is about to move at random.

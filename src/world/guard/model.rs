@@ -34,8 +34,6 @@ pub(in crate::world) struct Model {
     pub patrol_stride: f32,
     /// A tick's run.
     pub chase_stride: f32,
-    /// `patrol.wait`, in seconds.
-    pub wait: f64,
     /// In radians.
     pub half_sweep: f32,
     /// The rotation of the gaze at each tick of one sweep.
@@ -90,7 +88,6 @@ impl Model {
             wander_radius: profile.patrol.wander_radius as f32,
             patrol_stride: (profile.movement.patrol_speed * dt) as f32,
             chase_stride: (profile.movement.chase_speed * dt) as f32,
-            wait: profile.patrol.wait,
             half_sweep,
             sweep: (0..sweep_ticks).map(gaze).collect(),
             separation: profile.movement.separation as f32,

@@ -93,12 +93,14 @@ impl Occupancy {
         });
     }
 
-    /// The likeliest place that no other guard is making for, or failing that the likeliest of all.
-    pub fn claim_likeliest(&mut self, spots: &Spots, guard: usize) -> Option<Vec2> {
+    /// The likeliest `allowed` place that no other guard is making for, or failing that the likeliest of all.
+    pub fn claim_likeliest(&mut self, spots: &Spots, guard: usize, allowed: impl Fn(Vec2) -> bool) -> Option<Vec2> {
         self.claims[guard] = None;
         let is_free = |place: Vec2| self.claims.iter().flatten().all(|claim| claim.distance(place) > ELBOW_ROOM);
         let places = self.held.iter().map(|&(spot, _)| (spots.get(spot).at, self.belief[spot as usize]));
-        let best = places.max_by(|a, b| is_free(a.0).cmp(&is_free(b.0)).then(a.1.total_cmp(&b.1)));
+        let best = places
+            .filter(|&(place, _)| allowed(place))
+            .max_by(|a, b| is_free(a.0).cmp(&is_free(b.0)).then(a.1.total_cmp(&b.1)));
         self.claims[guard] = best.map(|(place, _)| place);
         self.claims[guard]
     }
@@ -127,6 +129,6 @@ mod tests {
         // Of what is not seen, 0.045 + 0.045 is in the fifth cell and 0.45 x 0.45 in the sixth.
         occupancy.spread(&spots, 1.0, |place| place.x < 4.0);
         assert_eq!(rounded(&occupancy), [0.0, 0.0, 0.0, 0.0, 44.0, 100.0, 0.0]);
-        assert_eq!(occupancy.claim_likeliest(&spots, 0), Some(Vec2::new(5.5, 0.5)));
+        assert_eq!(occupancy.claim_likeliest(&spots, 0, |_| true), Some(Vec2::new(5.5, 0.5)));
     }
 }

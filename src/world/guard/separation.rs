@@ -13,8 +13,9 @@ const PATIENCE: f64 = 2.0;
 const TURNS: [Vec2; 5] =
     [Vec2::new(DIAGONAL, DIAGONAL), Vec2::new(DIAGONAL, -DIAGONAL), Vec2::Y, Vec2::NEG_Y, Vec2::ZERO];
 
-/// Amends the step that a guard has just taken, if it comes too near another. `held_up` counts such ticks in a row.
-pub(super) fn keep_apart(guards: &mut [Guard], index: usize, ground: &Ground, held_up: &mut u32) {
+/// Amends the step that a guard has just taken, if it comes too near another. `held_up` is the share of its
+/// patience that it has used.
+pub(super) fn keep_apart(guards: &mut [Guard], index: usize, ground: &Ground, held_up: &mut f32) {
     let (before, rest) = guards.split_at_mut(index);
     let Some((guard, after)) = rest.split_first_mut() else { return };
     let (was_at, at, gap) = (guard.body.was_at, guard.body.at, guard.model.separation);
@@ -22,7 +23,7 @@ pub(super) fn keep_apart(guards: &mut [Guard], index: usize, ground: &Ground, he
     let crowding =
         |place: Vec2| others().filter(move |&other| other.distance(place) < gap && ground.is_open(other, at));
 
-    let Some(nearest) = crowding(at).next() else { return *held_up = 0 };
+    let Some(nearest) = crowding(at).next() else { return *held_up = 0.0 };
     if at == was_at {
         // Only an episode's start, or a squeeze, leaves two standing too close. A post stands firm.
         if !guard.round.is_post() {
@@ -32,10 +33,12 @@ pub(super) fn keep_apart(guards: &mut [Guard], index: usize, ground: &Ground, he
         return;
     }
     let is_no_closer = |place: Vec2| crowding(place).all(|other| other.distance(place) >= other.distance(was_at));
-    if is_no_closer(at) || *held_up >= guard.model.ticks(PATIENCE) {
+    if is_no_closer(at) || *held_up >= 1.0 {
         return;
     }
-    *held_up += 1;
     let places = TURNS.map(|turn| was_at + turn.rotate(at - was_at));
-    places.into_iter().any(|place| is_no_closer(place) && guard.body.sidestep(ground, place));
+    let taken = places.into_iter().find(|&place| is_no_closer(place) && guard.body.sidestep(ground, place));
+    // While it is getting round, it allows for the longer way too.
+    let way_round = if taken.is_some_and(|place| place != was_at) { 4.0 * gap / at.distance(was_at) } else { 0.0 };
+    *held_up += 1.0 / (guard.model.ticks(PATIENCE) as f32 + way_round);
 }

@@ -33,14 +33,14 @@ struct Member<'a> {
     /// The squad that it follows in.
     squad: Option<usize>,
     arm: Arm,
-    held_up: u32,
+    held_up: f32,
 }
 
 impl<'a> Team<'a> {
     /// Takes each guard with its place in its recording, and the index of its leader. Followers start by their leaders.
     pub fn new(drawn: Vec<(Guard<'a>, Playback<'a>)>, leaders: &[Option<usize>], navigator: &mut Navigator) -> Self {
         let member = |(guard, playback): (Guard<'a>, Playback<'a>)| {
-            (guard, Member { playback, squad: None, arm: Arm::default(), held_up: 0 })
+            (guard, Member { playback, squad: None, arm: Arm::default(), held_up: 0.0 })
         };
         let (guards, members): (Vec<_>, _) = drawn.into_iter().map(member).unzip();
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
@@ -80,7 +80,7 @@ impl<'a> Team<'a> {
     /// Plays one tick, and returns the damage done to the target. A call-out that ends the episode does infinite harm.
     pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
         for squad in &mut self.squads {
-            squad.mark_trail(self.guards[squad.leader].body.at);
+            squad.mark_trail(&self.guards[squad.leader]);
         }
         let mut damage = 0.0;
         for index in 0..self.guards.len() {

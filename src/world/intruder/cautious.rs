@@ -14,6 +14,8 @@ use crate::world::nav::{Ground, NEIGHBOURHOOD, Nearby, Spot};
 
 /// Seconds between decisions while sneaking.
 const DECISION: f32 = 0.4;
+/// Seconds for which it keeps a safe refuge without looking for a better one.
+const REVIEW: f32 = 1.6;
 /// The metres of progress that it would give up to avoid one second in plain view.
 const FEAR: f32 = 25.0;
 /// Caution is whole until it has stalled for the first of these seconds, and gone by the second.
@@ -41,6 +43,7 @@ pub(super) struct Cautious<'a> {
     /// The spot that it is making for or waiting at, when it is not on its course.
     refuge: Option<u32>,
     next_decision: f32,
+    next_review: f32,
     running_until: f32,
 }
 
@@ -72,6 +75,7 @@ impl<'a> Cautious<'a> {
             next_detour: 0.0,
             refuge: None,
             next_decision: 0.0,
+            next_review: 0.0,
             running_until: -1.0,
         }
     }
@@ -141,7 +145,13 @@ impl<'a> Cautious<'a> {
         let (exposure, progress) = self.judge_course(controls, outlook);
         let resolve = if self.refuge.is_none() { RESOLVE } else { 0.0 };
         let to_beat = outlook.fear * exposure - progress - resolve;
-        self.refuge = if exposure > 0.0 { self.best_refuge(controls, outlook, to_beat) } else { None };
+        let may_stay = !fleeing && caution == 1.0 && !is_due(controls.now, self.next_review);
+        if exposure == 0.0 {
+            self.refuge = None;
+        } else if !(may_stay && to_beat > 0.0 && self.is_hidden(controls, outlook)) {
+            self.refuge = self.best_refuge(controls, outlook, to_beat);
+            self.next_review = controls.now + REVIEW;
+        }
         match self.refuge {
             Some(spot) => controls.head_for(controls.navigator.map.spots.get(spot).at),
             None => self.course.follow_round(controls, self.lookout.in_sight()),
@@ -178,6 +188,15 @@ impl<'a> Cautious<'a> {
             });
         }
         (exposure, reach)
+    }
+
+    /// Whether it has a refuge that it is at, or all but, and that will stay safe.
+    fn is_hidden(&self, controls: &Controls, outlook: Outlook) -> bool {
+        let map = controls.navigator.map;
+        self.refuge.map(|spot| map.spots.get(spot)).is_some_and(|Spot { at, terrain }| {
+            at.distance(controls.position()) <= map.spots.spacing()
+                && [0.0, outlook.horizon].iter().all(|&delay| self.danger(&map.ground, at, terrain, delay) == 0.0)
+        })
     }
 
     /// The nearby spot that is best to go to and stay at, if it costs less than `to_beat`.

@@ -61,6 +61,15 @@ impl Level {
         if network.waypoints.len() > MAX_WAYPOINTS {
             return refuse(Part::Waypoint(MAX_WAYPOINTS), "is one too many", format!("keep at most {MAX_WAYPOINTS}"));
         }
+        if let Some(index) =
+            (0..network.waypoints.len()).find(|&index| network.at(network.waypoints[index].1) < Some(index))
+        {
+            return refuse(
+                Part::Waypoint(index),
+                "is on the same point as an earlier one",
+                "move or remove one of them",
+            );
+        }
         for (index, edge) in network.edges.iter().enumerate() {
             if let Some(name) = [&edge.from, &edge.to].into_iter().find(|name| network.named(name).is_none()) {
                 let error = NameError::unknown("waypoint", name, network.waypoints.iter().map(|(name, _)| &**name));

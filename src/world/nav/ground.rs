@@ -116,6 +116,13 @@ impl Ground {
         self.regions[first_index] == self.regions[second_index]
     }
 
+    /// Whether one can walk between two positions.
+    pub fn is_same_floor(&self, first: Vec2, second: Vec2) -> bool {
+        self.floor_index(first)
+            .zip(self.floor_index(second))
+            .is_some_and(|(first, second)| self.are_joined(first, second))
+    }
+
     /// The position itself if a body fits there, or else one in the same cell where it does.
     pub fn standing_room(&self, position: Vec2) -> Vec2 {
         if self.is_free(position, position) {

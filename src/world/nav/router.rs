@@ -130,11 +130,11 @@ impl Router {
         let Some(cell) = query.ground.floor_index(end) else { return };
         for &(index, delay) in self.corners.in_reach(query.ground, cell).iter() {
             let corner = &self.corners.all[index as usize];
-            if corner.is_tangent(end) {
-                let cost = end.distance(corner.at) + delay;
-                let bound = cost + other_end.distance(corner.at);
-                legs.extend((bound < query.limit).then_some(Leg { corner: index, cost, bound, checked: false }));
-            }
+            let cost = end.distance(corner.at) + delay;
+            let bound = cost + other_end.distance(corner.at);
+            // Which legs are kept is too random to branch on.
+            legs.push(Leg { corner: index, cost, bound, checked: false });
+            legs.truncate(legs.len() - usize::from(!(corner.is_tangent(end) & (bound < query.limit))));
         }
     }
 
@@ -162,17 +162,22 @@ impl Router {
                     continue;
                 }
                 let hops = self.hops_to(query.ground, last_leg.corner);
-                for (first, first_leg) in scratch.first_legs.iter().enumerate() {
-                    let cost = first_leg.cost + hops[first_leg.corner as usize].cost + last_leg.cost;
-                    if cost < limit {
-                        (limit, best) = (cost - TIE, Some((first, last)));
-                    }
+                let cost = |leg: &Leg| leg.cost + hops[leg.corner as usize].cost + last_leg.cost;
+                let least = scratch
+                    .first_legs
+                    .iter()
+                    .map(cost)
+                    .fold(limit, |least, cost| if cost < least { cost } else { least });
+                if least < limit {
+                    (limit, best) = (least - TIE, Some((least, last)));
                 }
             }
-            let (first, last) = best?;
+            let (least, last) = best?;
+            let hops = self.hops_to(query.ground, scratch.last_legs[last].corner);
+            let rest = least - scratch.last_legs[last].cost + TIE.max(least * 1e-6);
+            let first = scratch.first_legs.iter().position(|leg| leg.cost + hops[leg.corner as usize].cost <= rest)?;
             let (first, last) = (&mut scratch.first_legs[first], &mut scratch.last_legs[last]);
             if self.check(query.ground, query.from, first) & self.check(query.ground, query.to, last) {
-                let hops = self.hops_to(query.ground, last.corner);
                 self.follow(hops, first.corner, path);
                 return Some(first.cost + hops[first.corner as usize].cost + last.cost);
             }
