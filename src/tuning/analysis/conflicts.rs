@@ -80,7 +80,7 @@ impl Evidence<'_> {
         let (name, band) = (&target.name, band(target));
         let message = match pursuit.nearest.value.filter(|_| target.has_enough(&pursuit.nearest)) {
             Some(nearest) => format!(
-                "`{name}` is out of the genes' reach: with the other targets ignored, it came no nearer to its band \
+                "`{name}` seems out of the genes' reach: no profile tried for it alone came nearer to its band \
                  ({band}) than {}.",
                 figure(target.metric, nearest)
             ),

@@ -1,6 +1,7 @@
 //! What the genes do, what could go wrong, and why targets were missed.
 
 mod allowance;
+mod champion;
 mod conflicts;
 mod effects;
 mod findings;
@@ -12,6 +13,7 @@ mod warnings;
 mod words;
 
 pub(super) use allowance::Allowance;
+pub(super) use champion::Champion;
 pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
     Warning, WarningCode,

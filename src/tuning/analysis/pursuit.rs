@@ -47,15 +47,16 @@ pub fn way_in(subject: &Subject, target: usize) -> Option<f64> {
 
 /// The episodes for each profile that is tried.
 pub fn episodes(subject: &Subject) -> u64 {
-    subject.allowance.for_conflicts(missed(subject).len() * (1 + STOPS.len()) + 1 + REACHES.len())
+    subject.allowance.for_conflicts(missed(subject).len() * (2 + STOPS.len()) + 1 + REACHES.len())
 }
 
-/// Moves the genes that act on one target further and further in its favour.
+/// Moves the genes that act on one target further and further in its favour, and then tries its champion.
 pub fn alone(subject: &Subject, effects: &[GeneEffect], target: usize) -> Result<Pursuit, EvaluatorError> {
     let mut pursuit = Pursuit { target, nearest: subject.validated(target), is_reached: false, harmed: Vec::new() };
     let Some(way) = way_in(subject, target) else { return Ok(pursuit) };
-    let Some(heading) = heading(effects, target, way) else { return Ok(pursuit) };
-    let offsets = STOPS.map(|stop| heading.iter().map(|along| stop * along).collect());
+    let along = |heading: Vec<f64>| STOPS.map(|stop| heading.iter().map(|by| stop * by).collect());
+    let champion = subject.champions[target].as_ref().map(|found| found.offset_from(subject.space, subject.genome));
+    let offsets: Vec<Vec<f64>> = heading(effects, target, way).into_iter().flat_map(along).chain(champion).collect();
     let (base, stops) = visit(subject, &offsets, target + 1)?;
 
     let aim = &subject.experiment.targets[target];

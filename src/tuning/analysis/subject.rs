@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::allowance::Allowance;
+use super::champion::Champion;
 use crate::tuning::evaluate::{Evaluation, Evaluator, EvaluatorError, Measurement, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Genome, Space};
@@ -19,6 +20,8 @@ pub struct Subject<'a> {
     pub genome: &'a Genome,
     pub evaluator: &'a dyn Evaluator,
     pub allowance: Allowance,
+    /// One for each target that has had a value.
+    pub champions: &'a [Option<Champion>],
     /// The episodes that it was validated on, and the report on them.
     pub validation: &'a Measurement,
     pub validated: &'a Evaluation,

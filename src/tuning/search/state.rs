@@ -14,7 +14,7 @@ use super::refine::Refinement;
 use super::restore::Restoration;
 use super::validate::Validation;
 use crate::brain::Profile;
-use crate::tuning::analysis::{Allowance, Analysis, Findings, Subject};
+use crate::tuning::analysis::{Allowance, Analysis, Champion, Findings, Subject};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
 use crate::tuning::experiment::Experiment;
@@ -39,6 +39,8 @@ pub struct Search {
     /// The number of the first episode that no genome has played.
     next_episode: u64,
     history: Vec<HistoryRow>,
+    /// For each target.
+    champions: Vec<Option<Champion>>,
     stage: Stage,
 }
 
@@ -80,6 +82,7 @@ impl Search {
             analysed: 0,
             next_episode: 0,
             history: Vec::new(),
+            champions: vec![None; experiment.targets.len()],
             stage: Stage::Explore(optimizer),
         })
     }
@@ -116,6 +119,9 @@ impl Search {
         };
         let spent = self.spent() + generation.rows.iter().map(|row| row.episodes).sum::<u64>();
         self.history.push(HistoryRow::new(&generation.rows, spent, space.values(&leader)));
+        for (at, (holder, target)) in self.champions.iter_mut().zip(&experiment.targets).enumerate() {
+            generation.rows.iter().for_each(|row| Champion::challenge(holder, target, &row.genes, row.targets[at]));
+        }
         (self.stage, self.next_episode) = (next, generation.next_episode);
         Ok(generation.rows)
     }
@@ -182,6 +188,7 @@ impl Search {
                     genome,
                     evaluator,
                     allowance,
+                    champions: &self.champions,
                     validation: &validation,
                     validated,
                     played,
