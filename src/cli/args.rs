@@ -1,8 +1,8 @@
 //! The arguments shared by every command that names an experiment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use guardtune::input::{self, Diagnostic, ExperimentFile, Overrides};
+use guardtune::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
 
 use super::failure::Failure;
 use super::print;
@@ -31,8 +31,13 @@ pub struct ExperimentArgs {
 
 impl ExperimentArgs {
     /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier` or `--profile`.
-    pub fn load(&self) -> Result<ExperimentFile, Failure> {
-        let file = self.prepare(|overrides| overrides.prefer_tuned = true)?;
+    ///
+    /// `output` is the option that names a file to write, and that file, which must not be one of the experiment's.
+    pub fn load(&self, output: Option<(&str, &Path)>) -> Result<ExperimentFile, Failure> {
+        let Loaded { value: file, files, .. } = self.prepare(|overrides| overrides.prefer_tuned = true)?;
+        if let Some((option, path)) = output {
+            input::check_not_input(option, path, files.iter().chain(&file.start).chain(&file.tuned))?;
+        }
         let tiers: Vec<&str> = file.experiment.tiers.iter().map(|tier| tier.name.as_str()).collect();
         if tiers.is_empty() || self.profile.is_some() {
             return Ok(file);
@@ -43,10 +48,10 @@ impl ExperimentArgs {
 
     /// Loads the experiment with the profile that tuning starts from, and refuses one that cannot be tuned.
     pub fn load_for_tuning(&self, budget: Option<u64>) -> Result<ExperimentFile, Failure> {
-        self.prepare(|overrides| (overrides.budget, overrides.must_be_tunable) = (budget, true))
+        Ok(self.prepare(|overrides| (overrides.budget, overrides.must_be_tunable) = (budget, true))?.value)
     }
 
-    fn prepare(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<ExperimentFile, Failure> {
+    fn prepare(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<Loaded<ExperimentFile>, Failure> {
         let mut overrides = Overrides::default();
         overrides.profile.clone_from(&self.profile);
         overrides.set.clone_from(&self.set);
@@ -59,7 +64,7 @@ impl ExperimentArgs {
             print::note(format_args!("using the tuned profile {}", tuned.display()));
         }
         self.start_threads()?;
-        Ok(loaded.value)
+        Ok(loaded)
     }
 
     fn start_threads(&self) -> Result<(), Failure> {

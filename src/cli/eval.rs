@@ -33,7 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut experiment = args.experiment.load()?.experiment;
+    let output = args.episodes_out.as_deref().map(|path| ("--episodes-out", path));
+    let mut experiment = args.experiment.load(output)?.experiment;
     if !experiment.tiers.is_empty() {
         let warning = Diagnostic::new("only the targets that all tiers share are judged");
         print::warnings(&[warning.in_file(&args.experiment.path).help("add `--tier` to judge a tier's own as well")]);

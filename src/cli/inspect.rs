@@ -45,14 +45,15 @@ enum Subject {
 pub fn run(Args { subject, json }: Args) -> Result<(), Failure> {
     match subject {
         Subject::Level { file, out } => level(&file, out.as_deref(), json),
-        Subject::Route(args) => route::run(&args, level_or_map(&args.map)?, json),
+        Subject::Route(args) => route::run(&args, level_or_map(&args.map)?.0, json),
         Subject::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
     }
 }
 
 fn level(file: &Path, picture: Option<&Path>, json: bool) -> Result<(), Failure> {
-    let level = level_or_map(file)?;
+    let (level, files) = level_or_map(file)?;
     if let Some(path) = picture {
+        input::check_not_input("--out", path, &files)?;
         draw(&level, path)?;
     }
     let (width, height, walkable) = (level.grid.width(), level.grid.height(), level.grid.walkable());
@@ -84,16 +85,19 @@ fn draw(level: &Level, path: &Path) -> Result<(), Failure> {
 }
 
 fn fuzzy(profile: &Path, sighting: &Sighting, json: bool) -> Result<(), Failure> {
-    let alarm = Brain::new(&input::load_profile(profile)?).alarm(sighting);
+    let loaded = input::load_profile(profile)?;
+    print::warnings(&loaded.warnings);
+    let alarm = Brain::new(&loaded.value).alarm(sighting);
     if json { print::out(json!({"alarm": alarm})) } else { print::out(format_args!("alarm {alarm:.3}")) }
 }
 
-/// A bare map is a level with nobody in it.
-fn level_or_map(file: &Path) -> Result<Level, Diagnostic> {
+/// The level, and the files that it was read from. A bare map is a level with nobody in it.
+fn level_or_map(file: &Path) -> Result<(Level, Vec<PathBuf>), Diagnostic> {
     if input::is_map_file(file) {
-        return Ok(Level::new(file.file_stem().unwrap_or_default().to_string_lossy(), input::load_map(file)?));
+        let level = Level::new(file.file_stem().unwrap_or_default().to_string_lossy(), input::load_map(file)?);
+        return Ok((level, vec![file.to_owned()]));
     }
     let loaded = input::load_level(file)?;
     print::warnings(&loaded.warnings);
-    Ok(loaded.value)
+    Ok((loaded.value, loaded.files))
 }

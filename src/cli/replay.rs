@@ -38,7 +38,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let format = format_of(&args.out)?;
-    let experiment = args.experiment.load()?.experiment;
+    let experiment = args.experiment.load(Some(("--out", &args.out)))?.experiment;
     let intruder = pick("intruder", &args.intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
     let level = match &args.level {
         Some(name) => pick("level", name, experiment.all_levels().map(|one| (one.name.as_str(), one)))?,

@@ -13,4 +13,4 @@ pub use config::{
 };
 pub(crate) use config::{quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_map, load_scenario};
-pub use source::{Diagnostic, Loaded, Origin, Position};
+pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};

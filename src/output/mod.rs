@@ -23,4 +23,4 @@ pub use reading::{Reading, band, verdict_sentence, verdict_word};
 pub use replay::Replay;
 pub use report::write_report;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
-pub use words::grouped;
+pub use words::{grouped, shell_word};

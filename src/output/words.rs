@@ -25,6 +25,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
 }
 
+/// A word as a shell needs it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain =
+        |letter: char| letter.is_alphanumeric() || "-_=+.,:/".contains(letter) || letter == std::path::MAIN_SEPARATOR;
+    match word {
+        _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
+        _ if cfg!(windows) => format!("\"{word}\""),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

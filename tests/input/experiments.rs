@@ -118,7 +118,8 @@ fn each_mistake_is_refused_at_its_line_with_a_fix() {
         ("intruders:\n  rusher: {reaction: -1}", "4:22", "reaction"),
         ("player: {walk: {speed: 0}}", "3:24", "speed"),
         ("sim: {tick_rate: 0}", "3:18", "tick_rate"),
-        ("sim: {tick_rate: 2.5}", "3:18", "whole number"),
+        ("sim: {tick_rate: 2.5}", "3:18", "whole number from 1 to 240"),
+        ("genes:\n  patrol.wait: {min: 1, max: 2}\n  '*.chase_radius': {min: 12, max: 14}", "5:27", "no way"),
         ("tuning: {budget: 150,000}", "3:18", "comma"),
         ("tuning: {refine: maybe}", "3:18", "`true` or `false`"),
     ] {
@@ -134,6 +135,19 @@ fn a_kind_that_the_profile_lacks_is_refused_in_the_level() {
     folder.write("level.yaml", format!("{HALL}guards: [{{route: [[1, 1]], kind: dgo}}]"));
     let error = folder.experiment("", &Overrides::default()).unwrap_err();
     assert_points_at(&error, "level.yaml:8:34", "did you mean `dog`?");
+}
+
+#[test]
+fn a_kind_that_only_the_tuned_profile_lacks_is_blamed_on_that_file() {
+    let folder = Folder::new();
+    folder.write("guard.yaml", "kinds: {dog: {}}");
+    folder.write("tuned.yaml", "format: 1");
+    let refusal = |kind: &str| {
+        folder.write("level.yaml", format!("{HALL}guards: [{{route: [[1, 1]], kind: {kind}}}]"));
+        folder.experiment("tuned: tuned.yaml", &overrides(|with| with.prefer_tuned = true)).unwrap_err()
+    };
+    assert_points_at(&refusal("dog"), "level.yaml:8:34", "tuned.yaml is what was read");
+    assert!(!refusal("cat").to_string().contains("out of date"));
 }
 
 #[test]

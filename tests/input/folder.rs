@@ -75,7 +75,7 @@ impl Folder {
 }
 
 pub fn profile(contents: impl AsRef<[u8]>) -> Result<Profile, Diagnostic> {
-    input::load_profile(&Folder::new().write("guard.yaml", contents))
+    input::load_profile(&Folder::new().write("guard.yaml", contents)).map(|loaded| loaded.value)
 }
 
 pub fn level(contents: impl AsRef<[u8]>) -> Result<Loaded<Level>, Diagnostic> {

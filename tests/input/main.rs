@@ -11,4 +11,5 @@ mod levels;
 mod maps;
 mod profiles;
 mod saved_files;
+mod warnings;
 mod ways;

@@ -61,7 +61,8 @@ fn each_mistake_is_refused_at_its_line_with_a_fix() {
         ("kinds:\n  a.b: {sight.fov: 20}", "2:3", "cannot be a name"),
         ("fuzzy:\n  rules:\n    a: {if: light is drak, then: alarm is low}", "3:13", "did you mean `dark`?"),
         ("fuzzy:\n  rules:\n    a: {if: light is dark, then: panic}", "3:34", "alarm is TERM"),
-        ("fuzzy:\n  rules:\n    close: {weight: 0.5}", "3:12", "has no `if`"),
+        ("fuzzy:\n  rules:\n    close: {weight: 0.5}", "3:12", "`fuzzy.rules.close.weight: 0.5`"),
+        ("fuzzy:\n  rules:\n    novel: {weight: 0.5}", "3:12", "add `if:"),
         ("fuzzy:\n  terms:\n    light: {dark: [1, 0, 2]}", "3:20", "left to right"),
         ("brand_new: 1\nformat: 2", "2:9", "install a newer guardtune"),
     ] {

@@ -49,3 +49,20 @@ fn bad_options_are_refused_before_any_work() {
     project.refuses("eval experiment.yaml --episodes 0", &["from 1 to"]);
     project.refuses("eval experiment.yaml --episodes 1e9 --episodes-out guard.yaml/rows.csv", &["cannot write"]);
 }
+
+#[test]
+fn no_output_replaces_an_input() {
+    let project = Project::new();
+    project.edit("experiment.yaml", "levels:", "tuned: tuned.yaml\nlevels:");
+    project.write("tuned.yaml", "format: 1");
+    for name in ["experiment.yaml", "./yard.yaml", "guard.yaml", "tuned.yaml"] {
+        let before = project.read(name);
+        project.refuses(&format!("eval experiment.yaml --episodes 1 --episodes-out {name}"), &["would overwrite"]);
+        assert_eq!(project.read(name), before);
+    }
+    project.write("odd.svg", "format: 1");
+    let replay = "replay experiment.yaml --intruder rusher --episode 0 --profile odd.svg --out odd.svg";
+    project.refuses(replay, &["would overwrite"]);
+    project.write("odd.svg", CORRIDOR);
+    project.refuses("inspect level odd.svg --out odd.svg", &["would overwrite"]);
+}

@@ -131,3 +131,12 @@ fn what_is_not_a_whole_run_is_refused() {
     project.remove("run/result.json");
     project.refuses("report run", &["not finished", "--resume"]);
 }
+
+#[test]
+fn the_command_that_finishes_a_run_is_quoted_for_the_shell() {
+    let project = Project::new();
+    project.write("my run/checkpoint.json", "{}");
+    let printed = crate::project::Printed::expecting(2, project.command("report").arg("my run").output().unwrap());
+    let expected = if cfg!(windows) { "--out \"my run\" --resume" } else { "--out 'my run' --resume" };
+    assert!(printed.err.contains(expected), "{}", printed.err);
+}

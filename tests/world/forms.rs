@@ -9,7 +9,7 @@ use crate::scene::{Scene, shipped, stand_still};
 fn profile(text: &str) -> Profile {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    guardtune::input::load_profile(file.path()).unwrap_or_else(|error| panic!("{error}"))
+    guardtune::input::load_profile(file.path()).unwrap_or_else(|error| panic!("{error}")).value
 }
 
 /// The brains of the manual's examples that hold a word.

@@ -85,7 +85,7 @@ fn a_post_that_naps_is_found_anywhere_in_its_routine() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let brain = "{states: [sweep, stand], transitions: [{from: sweep, if: time >= 10, to: stand}, {if: time >= 10, to: sweep}]}";
     std::fs::write(&file, format!("brain: {brain}")).unwrap();
-    let profile = guardtune::input::load_profile(file.path()).unwrap();
+    let profile = guardtune::input::load_profile(file.path()).unwrap().value;
     let starts_asleep = |&seed: &u64| {
         let scene = Scene { seed, profile: profile.clone(), ..Scene::open(30, 30, [28.0, 28.0]).post([3.0, 3.0], 0.0) };
         scene.play(stand_still).guards[0][0].state == "stand"

@@ -10,7 +10,7 @@ use crate::scene::{Scene, assert_near, go, stand_still};
 /// A long hall, with one guard posted at [1, 4] and looking down it.
 fn hall(recipe: &str, start: Point) -> Scene {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("configs/guards/{recipe}.yaml"));
-    let profile = guardtune::input::load_profile(&path).unwrap();
+    let profile = guardtune::input::load_profile(&path).unwrap().value;
     Scene { profile, ..Scene::open(60, 20, start).post([1.0, 4.0], 0.0) }
 }
 

@@ -144,6 +144,6 @@ pub fn assert_near(actual: impl Into<f64>, expected: f64) {
 pub fn shipped(level: &str) -> Scene {
     let configs = Path::new(env!("CARGO_MANIFEST_DIR")).join("configs");
     let level = guardtune::input::load_level(&configs.join(format!("levels/{level}.yaml"))).unwrap().value;
-    let profile = guardtune::input::load_profile(&configs.join("guards/sentry.yaml")).unwrap();
+    let profile = guardtune::input::load_profile(&configs.join("guards/sentry.yaml")).unwrap().value;
     Scene { level, profile, sim: Sim::default(), seed: 0 }
 }

@@ -27,6 +27,12 @@ pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Di
 }
 
 pub fn read_target(field: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
+    let (target, each) = written_target(field)?;
+    experiment.add_target(target, &each).map_err(|error| blame(field, error))
+}
+
+/// A target as the file has it, and what it is to be repeated for.
+pub fn written_target(field: &Field) -> Result<(Target, Vec<Each>), Diagnostic> {
     let record = field.record(&[
         "name",
         "metric",
@@ -49,18 +55,30 @@ pub fn read_target(field: &Field, experiment: &mut Experiment) -> Result<(), Dia
     record.update("weight", &mut target.weight, Field::number)?;
     target.intruder = record.read("intruder", name)?;
     target.level = record.read("level", name)?;
-    target.percentile = record.read("percentile", Field::number)?;
+    target.percentile = record.read("percentile", Field::percent)?;
     target.at = record.read("at", read_sighting)?;
     target.min = record.read("min", bound)?;
     target.max = record.read("max", bound)?;
     target.goal = record.read("goal", Field::choice)?;
     let each = record.read("each", Field::one_or_more)?.unwrap_or_default();
-    let each: Vec<Each> = each.iter().map(Field::choice).collect::<Result<_, _>>()?;
-    experiment.add_target(target, &each).map_err(|error| blame(field, error))
+    Ok((target, each.iter().map(Field::choice).collect::<Result<_, _>>()?))
+}
+
+/// The entry of `genes` that made a gene of `key`: its own, or else the first pattern that matches it.
+pub fn gene_entry<'a>(genes: &Field<'a>, key: &str) -> Field<'a> {
+    let matches = |pattern: &str| {
+        pattern.split('.').count() == key.split('.').count()
+            && pattern.split('.').zip(key.split('.')).all(|(wanted, part)| wanted == "*" || wanted == part)
+    };
+    let by_pattern = || Some(genes.entries().ok()?.into_iter().find(|(pattern, _)| matches(pattern))?.1);
+    genes.get(key).or_else(by_pattern).unwrap_or_else(|| genes.clone())
 }
 
 /// Follows an error's path down from `field` as far as the file goes.
 pub fn blame(field: &Field, error: ExperimentError) -> Diagnostic {
-    let place = error.path.iter().fold(field.clone(), |field, part| field.towards(part));
+    let place = error.path.iter().fold(field.clone(), |field, part| match field.path() {
+        "genes" => gene_entry(&field, part),
+        _ => field.towards(part),
+    });
     place.error(error.message).help(error.help)
 }

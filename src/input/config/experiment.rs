@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::aims::{blame, read_genes, read_target};
+use super::futile::futile_aims;
 use super::level::read_level;
 use super::profile::ProfileFile;
-use super::scale::oversized_lengths;
+use super::scale::wrong_units;
 use super::settings::{read_intruder, read_player, read_sim, read_tuning};
 use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
@@ -55,6 +56,8 @@ pub struct Overrides {
 pub struct ExperimentFile {
     /// The experiment.
     pub experiment: Experiment,
+    /// The file that its `profile` names, whether or not that was read.
+    pub start: Option<PathBuf>,
     /// Where the tuned profile belongs, whether or not it has been written. For a whole ladder, [`tier_path`] gives
     /// each tier's place from it.
     pub tuned: Option<PathBuf>,
@@ -81,11 +84,12 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         let profile_source = profile_source(reader, overrides, named, path)?;
         let profile_path = profile_source.path.clone();
         let profile_document = Document::parse(profile_source)?;
-        let profile = ProfileFile::read(&profile_document, &overrides.set)?;
+        let profile = ProfileFile::read(reader, &profile_document, &overrides.set)?;
 
-        let mut experiment = assemble(reader, &record, &profile.profile)?;
+        let misfit = |error| if is_tuned { blame_tuned(error, &profile_path, path, overrides) } else { error };
+        let mut experiment = assemble(reader, &record, &profile.profile).map_err(misfit)?;
         experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
-        experiment.validate().map_err(|error| blame(&root, error))?;
+        experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
         if let Some(tier) = tier {
             experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
         }
@@ -103,12 +107,29 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
             return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
         }
 
-        oversized_lengths(&experiment, &profile, &root).into_iter().for_each(|warning| reader.warn(warning));
+        let warnings = [wrong_units(&experiment, &profile, &root), futile_aims(&experiment, &root, tier)];
+        warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
         if let Some(warning) = experiment.tuning.warning() {
             reader.warn(root.towards("tuning").towards("validation").error(warning));
         }
-        Ok(ExperimentFile { experiment, tuned, is_tuned })
+        let start = record.get("profile").and_then(|field| field.file_path().ok());
+        Ok(ExperimentFile { experiment, start, tuned, is_tuned })
     })
+}
+
+/// Says that the tuned profile is out of date, if the experiment is sound with the profile that tuning starts from.
+fn blame_tuned(error: Diagnostic, tuned: &Path, experiment: &Path, overrides: &Overrides) -> Diagnostic {
+    let Ok(fresh) = load_experiment(experiment, &Overrides { prefer_tuned: false, ..overrides.clone() }) else {
+        return error;
+    };
+    let instead = match fresh.value.start {
+        Some(start) => format!("add `--profile {}`", start.display()),
+        None => "delete it".to_owned(),
+    };
+    error.help(format!(
+        "the tuned profile {} is what was read, and it is out of date; renew it with `tune --apply`, or {instead}",
+        tuned.display()
+    ))
 }
 
 fn check_tunable(experiment: &Experiment, root: &Field, overrides: &Overrides) -> Result<(), Diagnostic> {

@@ -33,7 +33,16 @@ pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> 
 
 fn rule(name: &str, field: &Field) -> Result<Rule, Diagnostic> {
     let record = field.record(&["if", "then", "weight"])?;
-    let condition = record.require("if", "distance is near")?;
+    let condition = record.require("if", "distance is near").map_err(|error| {
+        let is_default = Fuzzy::default().rules.iter().any(|rule| rule.name == name);
+        match record.get("weight").and_then(|weight| weight.text().ok()) {
+            Some(weight) if is_default && record.get("then").is_none() => error.help(format!(
+                "`rules:` replaces all the default rules; to reweigh one, write \
+                 `fuzzy.rules.{name}.weight: {weight}` on a line of its own, not indented"
+            )),
+            _ => error,
+        }
+    })?;
     let conclusion = record.require("then", "alarm is high")?;
     let (when, then) = (condition.text()?, conclusion.text()?);
     let weight = record.read("weight", Field::share)?.unwrap_or(1.0);

@@ -4,17 +4,20 @@ use std::path::Path;
 
 use super::brain::{only_changes_numbers, read_brain};
 use super::fuzzy::read_fuzzy;
+use super::terms::odd_terms;
 use super::yaml::{Document, Field, parse_number, parse_share, to_value, to_yaml};
 use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
-use crate::input::source::{Diagnostic, Origin, Reader};
+use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
 
 /// Of kinds, and of rules.
 const MAX_NAMED: usize = 256;
 
 /// Reads a profile on its own.
-pub fn load_profile(path: &Path) -> Result<Profile, Diagnostic> {
-    let document = Document::parse(Reader::default().read(path)?)?;
-    Ok(ProfileFile::read(&document, &[])?.profile)
+pub fn load_profile(path: &Path) -> Result<Loaded<Profile>, Diagnostic> {
+    Reader::load(|reader| {
+        let document = Document::parse(reader.read(path)?)?;
+        Ok(ProfileFile::read(reader, &document, &[])?.profile)
+    })
 }
 
 /// A profile as the text of a file, with every key written out.
@@ -34,7 +37,7 @@ pub(super) struct ProfileFile<'a> {
 
 impl<'a> ProfileFile<'a> {
     /// Applies the file to the defaults, and then each `KEY=VALUE` of `settings`.
-    pub fn read(document: &'a Document, settings: &'a [String]) -> Result<Self, Diagnostic> {
+    pub fn read(reader: &mut Reader, document: &'a Document, settings: &'a [String]) -> Result<Self, Diagnostic> {
         let mut file = Self { profile: Profile::default(), root: document.root(), fields: vec![], flags: vec![] };
         // Rules, terms, kinds and brains come first, because they decide which keys there are.
         file.read_names()?;
@@ -42,6 +45,7 @@ impl<'a> ProfileFile<'a> {
         file.read_values()?;
         settings.iter().try_for_each(|setting| file.apply_flag(setting))?;
         file.profile.validate().map_err(|error| file.blame(error))?;
+        odd_terms(&file.profile, |key| file.origin(key)).into_iter().for_each(|warning| reader.warn(warning));
         Ok(file)
     }
 

@@ -1,42 +1,85 @@
-//! Spotting lengths that were copied from an engine in its own unit.
+//! Spotting lengths and speeds that were copied from an engine in its own unit.
 
+use super::aims::gene_entry;
 use super::profile::ProfileFile;
+use super::terms::MOST_SPEED;
 use super::yaml::Field;
-use crate::input::source::{Diagnostic, Origin};
+use crate::input::source::Diagnostic;
 use crate::tuning::Experiment;
+use crate::world::Level;
 
 /// Up to this many metres is an ordinary radius, however small the level.
 const ORDINARY: f64 = 50.0;
 /// Beyond this many times the largest level's diagonal, a length makes no sense in metres.
 const DIAGONALS: f64 = 2.0;
+/// A level whose diagonal fits this many times into an ordinary view cone is itself in the wrong unit.
+const DWARFED: f64 = 10.0;
 
-/// A warning for each length, in the profile or a gene's bounds, that is far larger than every level.
-pub fn oversized_lengths(experiment: &Experiment, file: &ProfileFile, root: &Field) -> Vec<Diagnostic> {
-    let diagonals = experiment
-        .all_levels()
-        .map(|level| libm::hypot(level.grid.width() as f64, level.grid.height() as f64) * f64::from(level.cell_size));
-    let across = diagonals.fold(0.0, f64::max);
-    let profile = &experiment.profile;
-    let is_oversized = |key: &str, value: f64| {
-        value > ORDINARY.max(DIAGONALS * across) && profile.describe(key).is_ok_and(|info| info.unit == "m")
-    };
-    let warning = |subject: String, origin: Origin| {
-        Diagnostic::new(format!("{subject} is far larger than the level, which is {across:.0} m across"))
-            .at(origin)
-            .help("lengths are in metres, and this may be in centimetres or pixels; also check the level's `cell_size`")
-    };
-
-    let mut warnings = Vec::new();
+/// A warning for each level that is far too small, and each length or speed that is far too large.
+pub fn wrong_units(experiment: &Experiment, file: &ProfileFile, root: &Field) -> Vec<Diagnostic> {
+    let Experiment { profile, player, .. } = experiment;
+    let unit = |key: &str| profile.describe(key).map_or("", |info| info.unit);
+    let mut warnings = tiny_levels(experiment, root);
     for key in profile.keys() {
-        if let Ok(value) = profile.get(&key)
-            && is_oversized(&key, value)
-        {
-            warnings.push(warning(format!("`{key}` ({value} m)"), file.origin(&key)));
-        }
+        let warning =
+            profile.get(&key).ok().and_then(|value| oversized(experiment, &format!("`{key}`"), value, unit(&key)));
+        warnings.extend(warning.map(|warning| warning.at(file.origin(&key))));
     }
-    for gene in experiment.genes.iter().filter(|gene| is_oversized(&gene.key, gene.bounds.max)) {
-        let origin = root.towards("genes").towards(&gene.key).towards("max").origin();
-        warnings.push(warning(format!("the `max` of gene `{}` ({} m)", gene.key, gene.bounds.max), origin));
+    for gene in &experiment.genes {
+        let warning =
+            oversized(experiment, &format!("the `max` of gene `{}`", gene.key), gene.bounds.max, unit(&gene.key));
+        let origin = || gene_entry(&root.towards("genes"), &gene.key).towards("max").origin();
+        warnings.extend(warning.map(|warning| warning.at(origin())));
+    }
+    for (name, gait) in [("crouch", &player.crouch), ("walk", &player.walk), ("run", &player.run)] {
+        let key = format!("player.{name}.speed");
+        let warning = oversized(experiment, &format!("`{key}`"), gait.speed, "m/s");
+        warnings.extend(warning.map(|warning| warning.at(root.along(&key).origin())));
     }
     warnings
+}
+
+/// A warning, with no origin yet, if `value` is a length far larger than every level or a speed beyond any on foot.
+pub fn oversized(experiment: &Experiment, subject: &str, value: f64, unit: &str) -> Option<Diagnostic> {
+    let across = experiment.all_levels().map(diagonal).fold(0.0, f64::max);
+    let (fault, help) = match unit {
+        "m" if value > ORDINARY.max(DIAGONALS * across) => (
+            format!("far larger than the level, which is {} m across", rounded(across)),
+            "lengths are in metres, and this may be in centimetres or pixels; also check the level's `cell_size`",
+        ),
+        "m/s" if value > MOST_SPEED => (
+            "far faster than anyone runs".to_owned(),
+            "speeds are in metres a second, and this may be in centimetres or pixels",
+        ),
+        _ => return None,
+    };
+    Some(Diagnostic::new(format!("{subject} ({value} {unit}) is {fault}")).help(help))
+}
+
+fn tiny_levels(experiment: &Experiment, root: &Field) -> Vec<Diagnostic> {
+    let radius = experiment.profile.sight.detection_radius;
+    let mut warnings = Vec::new();
+    for (key, levels) in [("levels", &experiment.levels), ("holdout_levels", &experiment.holdout_levels)] {
+        for (at, level) in
+            levels.iter().enumerate().filter(|(_, level)| DWARFED * diagonal(level) < radius.min(ORDINARY))
+        {
+            let message = format!(
+                "level `{}` is {} m across, far smaller than `sight.detection_radius` ({radius} m)",
+                level.name,
+                rounded(diagonal(level))
+            );
+            let help = format!("check the level's `cell_size` ({}), the side of one cell in metres", level.cell_size);
+            warnings.push(root.towards(key).towards_item(at).error(message).help(help));
+        }
+    }
+    warnings
+}
+
+/// In metres.
+fn diagonal(level: &Level) -> f64 {
+    libm::hypot(level.grid.width() as f64, level.grid.height() as f64) * f64::from(level.cell_size)
+}
+
+fn rounded(metres: f64) -> String {
+    format!("{metres:.*}", if metres < 10.0 { 2 } else { 0 })
 }

@@ -37,7 +37,7 @@ pub fn read_intruder(name: &str, field: &Field) -> Result<Intruder, Diagnostic> 
 
 pub fn read_sim(field: &Field, sim: &mut Sim) -> Result<(), Diagnostic> {
     let record = field.record(&["tick_rate", "time_limit", "caught_when"])?;
-    record.update("tick_rate", &mut sim.tick_rate, |field| field.within(field.count()?, 1..=240))?;
+    record.update("tick_rate", &mut sim.tick_rate, |field| field.count_in(1..=240))?;
     record.update("time_limit", &mut sim.time_limit, |field| field.number_in(0.01..=36_000.0))?;
     record.update("caught_when", &mut sim.caught_when, Field::choice)
 }

@@ -4,5 +4,5 @@ mod diagnostic;
 mod reader;
 
 pub use diagnostic::{Diagnostic, Origin, Position};
-pub use reader::Loaded;
+pub use reader::{Loaded, check_not_input};
 pub(super) use reader::{Reader, Source, is_same_file};

@@ -101,6 +101,18 @@ impl Reader {
     }
 }
 
+/// Refuses `out`, the value of an option such as `--out`, if writing there would replace one of `inputs`.
+pub fn check_not_input<'a>(
+    option: &str,
+    out: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Diagnostic> {
+    let Some(input) = inputs.into_iter().find(|input| is_same_file(input, out)) else { return Ok(()) };
+    Err(Diagnostic::new(format!("`{option}` would overwrite `{}`, which is an input", input.display()))
+        .in_flag(format!("{option} {}", out.display()))
+        .help("name another file"))
+}
+
 /// Whether two paths lead to one file that exists.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     matches!((first.canonicalize(), second.canonicalize()), (Ok(first), Ok(second)) if first == second)

@@ -11,6 +11,7 @@ use super::folder::{BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolde
 use super::tables::{Parsed, genomes_csv, history_csv, parse_genomes, parse_history};
 use crate::brain::Profile;
 use crate::input;
+use crate::output::words::shell_word;
 use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, RunResult};
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
@@ -39,8 +40,8 @@ impl RunFolder {
         }
         Err(if path.join(CHECKPOINT).exists() && !path.join(RESULT).exists() {
             let inputs = path.join(INPUTS).join("experiment.yaml");
-            let help =
-                format!("finish it with `guardtune tune {} --out {} --resume`", inputs.display(), path.display());
+            let [inputs, out] = [&inputs, path].map(|path| shell_word(&path.to_string_lossy()));
+            let help = format!("finish it with `guardtune tune {inputs} --out {out} --resume`");
             refuse(path, "this run is not finished", help)
         } else {
             refuse(
@@ -81,7 +82,7 @@ impl RunFolder {
             let experiment = whole.for_profile(index);
             Ok(FinishedRun {
                 result: self.parse(RESULT.into(), |file| parse_result(file, tier))?,
-                best: input::load_profile(&self.path().join(file_name(BEST, tier)))?,
+                best: input::load_profile(&self.path().join(file_name(BEST, tier)))?.value,
                 history: self.parse(file_name(HISTORY, tier), |file| parse_history(&experiment, file))?,
                 genomes: self.parse(file_name(GENOMES, tier), |file| parse_genomes(&experiment, file))?,
                 tier: tier.map(str::to_owned),

@@ -167,6 +167,16 @@ impl<'a> Field<'a> {
         count.try_into().map_err(|_| self.impossible().help("write a smaller number"))
     }
 
+    pub fn count_in(&self, limits: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
+        let help = format!("write a whole number from {} to {}", limits.start(), limits.end());
+        self.count().and_then(|count| self.within(count, limits)).map_err(|error| error.help(help))
+    }
+
+    /// A number out of 100, with or without its `%`.
+    pub fn percent(&self) -> Result<f64, Diagnostic> {
+        self.parsed("a number", |text| parse_number(text.trim().strip_suffix('%').unwrap_or(text)))
+    }
+
     pub fn switch(&self) -> Result<bool, Diagnostic> {
         match self.scalar("true or false")?.to_lowercase().as_str() {
             "true" | "yes" | "on" => Ok(true),
