@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic, ExperimentFile};
-use guardtune::output::{FinishedRun, PendingFile, write_file};
-use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Verdict};
+use guardtune::output::{FinishedRun, PendingFile, shell_word, write_file};
+use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Verdict, WarningCode};
 use guardtune::workflow::{Beginning, Run, WorkflowError};
 
 use super::args::ExperimentArgs;
@@ -50,6 +50,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
     summary::print(&finished)?;
     print::out(format_args!("Report: {}", report.display()))?;
+    // A ladder is applied whole or not at all, since its tiers were tuned against each other.
+    let mut warnings = finished.iter().flat_map(|run| &run.result.findings.warnings);
+    if args.apply && warnings.any(|warning| warning.code == WarningCode::WorseThanStart) {
+        return print::out(format_args!(
+            "Not applied: the result is worse than the starting profile. To use it anyway, copy it from {}.",
+            folder.display()
+        ));
+    }
     finished.iter().zip(&apply_to).try_for_each(|(run, path)| apply(run, path))
 }
 
@@ -91,7 +99,7 @@ impl Args {
         if !self.resume {
             words.push("--resume".to_owned());
         }
-        words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -132,15 +140,4 @@ fn apply(run: &FinishedRun, path: &Path) -> Result<(), Failure> {
 
 fn parse_optimizer(name: &str) -> Result<Optimizer, String> {
     name.parse::<Optimizer>().map_err(|error| error.help)
-}
-
-/// A word as a shell needs it.
-fn quoted(word: &str) -> String {
-    let is_plain =
-        |letter: char| letter.is_alphanumeric() || "-_=+.,:/".contains(letter) || letter == std::path::MAIN_SEPARATOR;
-    match word {
-        _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
-        _ if cfg!(windows) => format!("\"{word}\""),
-        _ => format!("'{}'", word.replace('\'', r"'\''")),
-    }
 }

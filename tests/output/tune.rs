@@ -77,6 +77,19 @@ fn apply_writes_the_tuned_file_which_eval_then_reads() {
 }
 
 #[test]
+fn a_result_that_is_worse_than_the_start_is_not_applied() {
+    // The start meets the target, and the bounds allow only guards that are nearly blind.
+    let project = Project::new();
+    let experiment = "profile: guard.yaml\ntuned: tuned.yaml\nlevels: [yard.yaml]\nintruders: {rusher: {}}\n\
+                      genes: {awareness.gain: {min: 0.05, max: 0.1}}\ntuning: {validation: 50, population: 8}\n\
+                      targets: [{metric: notice_time, at: {distance: 3, speed: 2}, max: 1}]";
+    project.write("experiment.yaml", experiment);
+    let printed = project.run("tune experiment.yaml --apply --out run");
+    assert!(printed.out.contains("Not applied") && printed.err.contains("[worse_than_start]"), "{}", printed.err);
+    assert!(!project.path("tuned.yaml").exists());
+}
+
+#[test]
 fn bad_options_leave_no_folder_behind() {
     let project = Project::new();
     project.refuses("tune experiment.yaml --budget 0", &["--budget 0"]);

@@ -157,3 +157,37 @@ fn a_light_target_is_still_met_when_nothing_opposes_it() {
     experiment.add_target(with(band(Metric::TimeoutRate, None, 0.5), |target| target.weight = 100.0), &[]).unwrap();
     assert_eq!(tune(&experiment, &formula(by_fov)).missed_or_unclear(), [""; 0]);
 }
+
+#[test]
+fn a_band_that_cannot_hold_does_not_cost_one_that_does() {
+    // A lower gain makes warnings of 0 rarer, but never so rare that their 10th percentile moves. The notice time
+    // holds at the start, and only suffers.
+    let abrupt = |profile: &Profile, job: &Job| {
+        let is_abrupt = draws::<1>(job)[0] < 0.2 + 0.4 * profile.awareness.gain;
+        with(caught_if(true), |outcome| outcome.warning_ticks = Some(if is_abrupt { 0 } else { 20 }))
+    };
+    let at = Sighting { distance: 3.0, bearing: 0.0, light: 1.0, speed: 2.2 };
+    let targets = [
+        with(band(Metric::WarningTime, 0.8, None), |target| target.percentile = Some(10.0)),
+        with(band(Metric::NoticeTime, 1.8, 2.2), |target| target.at = Some(at)),
+    ];
+    for seed in 1..=4 {
+        let mut experiment = unanalysed(experiment(&[("awareness.gain", 0.4, 2.0, 0.05)], targets.clone()));
+        (experiment.tuning.seed, experiment.tuning.budget, experiment.tuning.validation) = (seed, 8000, 200);
+        let run = tune(&experiment, &formula(abrupt));
+        assert!((1.4..=1.65).contains(&run.best.awareness.gain), "seed {seed}: {}", run.best.awareness.gain);
+        assert!(run.result.tuning.episodes <= 8000 && run.result.findings.warnings.is_empty());
+    }
+}
+
+#[test]
+fn an_idle_gene_is_put_back_when_there_is_a_goal() {
+    for seed in 1..=3 {
+        let mut experiment = with(modest(seed), |experiment| experiment.tuning.analyze = false);
+        add_genes(&mut experiment, &[("patrol.wander_radius", 1.0, 20.0, 1.0)]);
+        let goal = with(Target::new(Metric::Coverage), |target| target.goal = Some(Goal::Maximize));
+        experiment.add_target(goal, &[]).unwrap();
+        experiment.tuning.pull = false;
+        assert_eq!(tune(&experiment, &formula(by_fov)).best.patrol.wander_radius, 8.0, "seed {seed}");
+    }
+}

@@ -116,6 +116,8 @@ named_enum! {
         SkillInversion = "skill_inversion",
         /// Targets were missed, and nothing shows that they cannot be met.
         SmallBudget = "small_budget",
+        /// Validation shows the result to be clearly worse than the starting profile.
+        WorseThanStart = "worse_than_start",
     }
 }
 

@@ -7,6 +7,7 @@ mod effects;
 mod findings;
 mod pursuit;
 mod robustness;
+mod setback;
 mod state;
 mod subject;
 mod warnings;
@@ -18,5 +19,6 @@ pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
     Warning, WarningCode,
 };
+pub(super) use setback::setback;
 pub(super) use state::Analysis;
 pub(super) use subject::Subject;

@@ -3,11 +3,11 @@
 use genevo::random::{Prng, SeedableRng};
 
 use super::record::{GenomeRow, Phase};
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Schedule, Scorecard, score};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule, Scorecard, score};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Genome, Space};
 use crate::tuning::score::loss;
-use crate::tuning::stats::mix;
+use crate::tuning::stats::{Jackknife, mix};
 
 /// One step's scoring. It hands out each episode once, and keeps a row for every genome.
 pub struct Generation<'a> {
@@ -68,8 +68,28 @@ impl<'a> Generation<'a> {
         Ok(genomes.iter().zip(cards).map(|(genome, card)| self.record(genome, card, episodes)).collect())
     }
 
+    /// Like [`score`](Self::score), but gives losses whose differences have intervals. `episodes` must suit
+    /// [`Resampled::play`].
+    pub fn compare(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<Jackknife>, EvaluatorError> {
+        let shared = self.next_episode..self.next_episode + episodes;
+        self.next_episode = shared.end;
+        let profiles: Vec<_> = genomes.iter().map(|genome| self.space.profile(genome)).collect();
+        let played = Resampled::play(self.experiment, &self.schedule, &profiles, shared, self.evaluator)?;
+        let mut losses = Vec::new();
+        for (genome, played) in genomes.iter().zip(played) {
+            let of = |card: &Scorecard| vec![Some(loss(&self.experiment.targets, &self.values(card)))];
+            losses.extend(played.jackknives(of).into_iter().flatten());
+            self.record(genome, played.whole, episodes);
+        }
+        Ok(losses)
+    }
+
+    fn values(&self, card: &Scorecard) -> Vec<Option<f64>> {
+        card.estimates(self.experiment).iter().map(|estimate| estimate.value).collect()
+    }
+
     fn record(&mut self, genome: &Genome, card: Scorecard, episodes: u64) -> Scored {
-        let targets: Vec<_> = card.estimates(self.experiment).iter().map(|estimate| estimate.value).collect();
+        let targets = self.values(&card);
         let loss = loss(&self.experiment.targets, &targets);
         self.rows.push(GenomeRow {
             generation: self.number,

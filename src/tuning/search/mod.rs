@@ -1,5 +1,6 @@
 //! The search, as a state that can be saved between any two steps.
 
+mod contest;
 mod explore;
 mod footing;
 mod forecast;

@@ -13,6 +13,8 @@ const CANDIDATES: u64 = FINALISTS as u64 + 2;
 const LONGEST_STEP: u64 = 20_000;
 /// With fewer episodes for each pairing, a local model would be all noise.
 const LEAST_REFINEMENT: u64 = 100;
+/// The episodes for each pairing that a closing contest should have, for all its entrants together.
+const CONTEST: u64 = 300;
 
 /// Counts of episodes are for each pairing of a level and an intruder that some target counts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -88,6 +90,11 @@ impl Plan {
     pub fn episodes(&self, population: usize) -> u64 {
         let exploring = self.generations * population as u64 * self.genome_episodes;
         (exploring + self.selection_episodes + self.rounds * self.round_episodes) * self.pairings
+    }
+
+    /// How many of the last rounds a closing contest takes the place of, if one is held.
+    pub fn contest_rounds(&self) -> u64 {
+        if self.round_episodes == 0 { 1 } else { CONTEST.div_ceil(self.round_episodes).min(self.rounds / 3).max(1) }
     }
 
     /// The last quarter of the rounds have no probes: they spend everything on knowing where the result stands.

@@ -9,10 +9,11 @@ use std::cmp::Ordering;
 use genevo::random::Rng;
 use serde::{Deserialize, Serialize};
 
+use super::contest::contest;
 use super::forecast::Forecast;
-use super::gauge::{Gauge, Measured};
+use super::gauge::{Aim, Gauge, Measured};
 use super::generation::Generation;
-use super::plan::Round;
+use super::plan::{Plan, Round};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::stats::{Difference, LinearModel};
@@ -36,6 +37,8 @@ const WANTED_CHANGE: f64 = 1.2;
 pub struct Refinement {
     /// The best genome so far. After the first round it has always been measured itself.
     pub centre: Genome,
+    /// The first centre.
+    selected: Genome,
     /// Rounds done.
     pub rounds: u64,
     /// Around the centre.
@@ -48,17 +51,40 @@ pub struct Refinement {
 
 impl Refinement {
     pub fn new(centre: Genome, gauges: &[Gauge]) -> Self {
-        Self { centre, rounds: 0, models: vec![None; gauges.len()], reach: MOST_REACH, radius: 0.1 }
+        Self {
+            selected: centre.clone(),
+            centre,
+            rounds: 0,
+            models: vec![None; gauges.len()],
+            reach: MOST_REACH,
+            radius: 0.1,
+        }
     }
 
-    pub fn advance(&mut self, round: Round, generation: &mut Generation) -> Result<(), EvaluatorError> {
-        let gauges = Gauge::all(generation.experiment);
+    pub fn advance(&mut self, plan: &Plan, generation: &mut Generation) -> Result<(), EvaluatorError> {
+        let (gauges, left) = (Gauge::all(generation.experiment), plan.rounds - self.rounds);
+        let has_bands = generation.experiment.targets.iter().any(|target| target.goal.is_none());
+        if left == plan.contest_rounds() && !(has_bands && self.holds_every_band(&gauges)) {
+            self.centre = contest(&self.centre, &self.selected, left * plan.round_episodes, generation)?;
+            self.rounds = plan.rounds;
+            return Ok(());
+        }
+        let round = plan.round(self.rounds, self.centre.len());
         self.try_moving(round, &gauges, generation)?;
         if round.pairs > 0 {
             self.probe(round, &gauges, generation)?;
         }
         self.rounds += 1;
         Ok(())
+    }
+
+    /// Whether the models put the centre inside every band.
+    fn holds_every_band(&self, gauges: &[Gauge]) -> bool {
+        let here = vec![0.0; self.centre.len()];
+        gauges.iter().zip(&self.models).all(|(gauge, model)| match gauge.aim {
+            Aim::Inside(band) => model.as_ref().is_some_and(|model| band.holds(gauge.value(model.predict(&here).0))),
+            Aim::Towards(_) => true,
+        })
     }
 
     fn try_moving(

@@ -14,7 +14,7 @@ use super::refine::Refinement;
 use super::restore::Restoration;
 use super::validate::Validation;
 use crate::brain::Profile;
-use crate::tuning::analysis::{Allowance, Analysis, Champion, Findings, Subject};
+use crate::tuning::analysis::{Allowance, Analysis, Champion, Findings, Subject, setback};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
 use crate::tuning::experiment::Experiment;
@@ -109,7 +109,7 @@ impl Search {
                 (winner.clone(), self.refining(Refinement::new(winner, &Gauge::all(experiment)), &generation))
             }
             Stage::Refine(mut refinement) => {
-                refinement.advance(self.plan.round(refinement.rounds, experiment.genes.len()), &mut generation)?;
+                refinement.advance(&self.plan, &mut generation)?;
                 (refinement.centre.clone(), self.refining(refinement, &generation))
             }
             later => {
@@ -173,7 +173,9 @@ impl Search {
                 self.validated = validation.played();
                 let Some([before, after]) = reports else { return Ok(Stage::Validate { found, best, validation }) };
                 let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
-                let result = Box::new(RunResult { after, before, tuning, findings: Findings::default() });
+                let warnings = setback(&experiment.targets, &before, &after).into_iter().collect();
+                let findings = Findings { warnings, ..Findings::default() };
+                let result = Box::new(RunResult { after, before, tuning, findings });
                 if experiment.tuning.analyze {
                     Stage::Analyze { best, result, validation: validation.after, analysis: Analysis::default() }
                 } else {
@@ -195,7 +197,10 @@ impl Search {
                 };
                 let findings = analysis.advance(&subject)?;
                 self.analysed += subject.played.get();
-                let Some(findings) = findings else { return Ok(Stage::Analyze { best, result, validation, analysis }) };
+                let Some(mut findings) = findings else {
+                    return Ok(Stage::Analyze { best, result, validation, analysis });
+                };
+                findings.warnings.splice(..0, result.findings.warnings.drain(..));
                 (result.findings, result.tuning.analysis_episodes) = (findings, self.analysed);
                 Stage::Done { best, result }
             }
