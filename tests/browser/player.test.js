@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { Project, launch, load, open } from "./support.js";
+import { Project, ROOT, launch, load, open } from "./support.js";
 
 // The guard stands at [2, 2] and looks right, at a pillar. The intruder runs 18 m along the bottom, behind a wall.
 const HALL = `
@@ -49,6 +51,16 @@ project.run("replay quiet.yaml --intruder rusher --episode 0 --out quiet.html");
 const browser = await launch();
 after(() => browser.close());
 
+const { Take } = await load("take.js");
+
+/** An episode as the player reads it from a page, and as its trace has it. */
+function record(options) {
+  for (const out of ["take.html", "take.jsonl"]) project.run(`replay ${options} --out ${out}`);
+  const { clips, levels } = project.reel("take.html");
+  const frames = project.read("take.jsonl").trim().split("\n").slice(1, -1).map(JSON.parse);
+  return { take: new Take(clips[0].takes[0], levels[0].cell_size), frames };
+}
+
 const seconds = async (page) => parseFloat(await page.textContent(".clock"));
 
 /** The player, with a clock that moves only when a test moves it. */
@@ -60,14 +72,9 @@ async function openPlayer() {
 }
 
 test("a page holds what the trace does, at every tick", async () => {
-  const { Take } = await load("take.js");
   const roles = new Set();
   for (const episode of [0, 1, 2]) {
-    for (const out of ["busy.html", "busy.jsonl"]) {
-      project.run(`replay busy.yaml --intruder cautious --episode ${episode} --out ${out}`);
-    }
-    const take = new Take(project.reel("busy.html").clips[0].takes[0], 0.5);
-    const frames = project.read("busy.jsonl").trim().split("\n").slice(1, -1).map(JSON.parse);
+    const { take, frames } = record(`busy.yaml --intruder cautious --episode ${episode}`);
     assert.equal(take.recording.until, frames.length - 1);
     const metres = (one, other) => Math.hypot(one.at[0] - other.at[0], one.at[1] - other.at[1]) * 0.5;
     for (const truth of frames) {
@@ -84,6 +91,29 @@ test("a page holds what the trace does, at every tick", async () => {
     }
   }
   assert.equal(roles.size, 3, "the episodes show every role");
+});
+
+test("links, takedowns and wounds are kept, and nobody slides along a link", async () => {
+  for (const folder of ["configs", "experiments"]) cpSync(join(ROOT, folder), project.path(folder), { recursive: true });
+  const seen = new Set();
+  for (let episode = 0; episode < 60 && seen.size < 3; episode++) {
+    const intruder = episode % 2 ? "assassin" : "rusher";
+    const { take, frames } = record(`experiments/keep.yaml --intruder ${intruder} --episode ${episode}`);
+    for (const { tick, intruder, guards } of frames) {
+      const shown = take.frame(tick);
+      assert.ok(Math.abs(shown.intruder.health - intruder.health) < 0.001);
+      assert.deepEqual(shown.guards.map(({ down }) => down), guards.map(({ down }) => down ?? false));
+      if (intruder.on_link) assert.deepEqual(take.frame(tick - 0.5).intruder.at, take.frame(tick - 1).intruder.at);
+      if (intruder.on_link) seen.add("link");
+      if (intruder.health < frames[0].intruder.health) seen.add("wound");
+      if (guards.some(({ down }) => down)) seen.add("takedown");
+    }
+  }
+  assert.equal(seen.size, 3);
+  const { page, problems } = await open(browser, project.path("take.html"));
+  await page.keyboard.press("End");
+  assert.match(await page.innerText(".legend"), /link for intruders/);
+  assert.deepEqual(problems, []);
 });
 
 test("walls and other cover stop a cone, and a barrier and one's own cover do not", async () => {
@@ -123,7 +153,8 @@ test("it plays at the chosen speed, pauses, and stops at the end", async () => {
   await page.clock.runFor(1000);
   assert.equal(Math.round(await seconds(page)), 6);
   await page.clock.runFor(1000);
-  assert.deepEqual([await page.textContent(".play"), await page.textContent(".status")], ["Replay", "Finished, never chased."]);
+  assert.equal(await page.textContent(".status"), "Finished, never chased.");
+  assert.equal(await page.textContent(".play"), "Replay");
   assert.deepEqual(problems, []);
 });
 

@@ -70,8 +70,8 @@ impl<'a> Plan<'a> {
 
     fn draw_frame(&mut self) {
         let cells = Spot::new(self.level.grid.width() as f32, self.level.grid.height() as f32);
-        let (from, to) = (CORNER - 0.5, CORNER + cells * self.cell + 0.5);
-        self.picture.line([from, from.with_x(to.x), to, from.with_y(to.y), from], 1.0, Colour::GREY);
+        let (from, to) = (CORNER, CORNER + cells * self.cell);
+        self.picture.line([from, from.with_x(to.x), to, from.with_y(to.y), from], 2.0, Colour::GREY);
         self.number_the_sides();
     }
 

@@ -45,7 +45,7 @@ pub struct Reel<'a> {
 }
 
 impl<'a> Reel<'a> {
-    /// Records the clips in about `room` keys, of some ten bytes each. An episode that needs more than its share is cut.
+    /// Records the clips in about `room` keys, of some ten bytes each. An episode that outgrows its share is cut.
     pub fn record(clips: &[Clip<'a>], room: usize) -> Self {
         let takes: usize = clips.iter().map(|clip| clip.replays.len()).sum();
         let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level.level()).collect();
@@ -129,5 +129,38 @@ struct Paint {
 impl Paint {
     fn of(terrain: Terrain) -> Option<Self> {
         look_of(terrain).map(|(label, colour)| Self { symbol: terrain.symbol(), label, rgb: colour.rgb })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::brain::Profile;
+    use crate::world::{BakedLevel, Grid, Intruder, Placement, Player, Sim, Style};
+
+    #[test]
+    fn an_episode_too_long_for_its_room_is_cut_around_its_opening_moment() {
+        // The intruder has 800 m to run, and twenty guards pace behind a wall.
+        let rows = [".", "#", "."].map(|symbol| symbol.repeat(800));
+        let mut level = Level::new("long", Grid::from_drawing(&rows.join("\n")).unwrap());
+        level.guards = vec![Placement::new(vec![[0.0, 2.0], [5.0, 2.0]]); 20];
+        (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[799.0, 0.0]]);
+        let replay = Replay {
+            level: &BakedLevel::new(level),
+            profile: &Profile::default(),
+            player: &Player::default(),
+            sim: &Sim::default(),
+            intruder: &Intruder::new("rusher", Style::Rusher),
+            episode: 0,
+            seed: 0,
+        };
+        let (title, note) = (String::new(), String::new());
+        let clip = Clip { title, note, command: None, opens_at: 500, replays: vec![("", replay)] };
+
+        let (whole, cut) = (Recorded::new(&clip, 1_000_000), Recorded::new(&clip, 2000));
+        assert_eq!((whole.from, whole.takes[0].until), (0, 1200));
+        assert_eq!((cut.from, cut.takes[0].ticks), (400, 1200));
+        assert!((500..1200).contains(&cut.takes[0].until));
+        assert!(serde_json::to_string(&cut).unwrap().len() < 2000 * 10);
     }
 }

@@ -12,6 +12,7 @@ import { cone } from "./sight.js";
  * @typedef {{symbol: string, label: string, rgb: number[]}} Terrain
  * @typedef {{state: string, role: Role, sees: boolean, fov: number, radius: number, down: boolean}} Look
  * @typedef {Look & {at: Point, on_link: boolean, facing: number, awareness: number}} Guard
+ * @typedef {Pick<Guard, "role" | "down" | "facing" | "on_link">} Pose
  * @typedef {{at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
  * @typedef {{intruder: Intruder, guards: Guard[]}} Frame
  * @typedef {object} Extras
@@ -33,6 +34,8 @@ const LINKS = {
 };
 /** A close-up has at least this many pixels to the metre. */
 const CLOSE_UP_SCALE = 14;
+/** A close-up is ruled in squares this wide, or nothing would show that it moves over open floor. */
+const RULE_METRES = 5;
 
 /** Each role has a lightness and a sign of its own, as well as a hue. */
 export const ROLES = {
@@ -73,6 +76,7 @@ export class Scene {
     pen.fillRect(0, 0, width, height);
     pen.imageSmoothingEnabled = cell < 2;
     pen.drawImage(this.ground, ...spot([-0.5, -0.5]), this.columns * cell, this.rows.length * cell);
+    if (closeUp) drawRules(pen, spot([-0.5, -0.5]), RULE_METRES * metre, [width, height]);
 
     for (const guard of guards.filter((guard) => !guard.down && !guard.on_link && isInView(guard))) {
       const outline = cone(this.rows, guard.at, guard.facing, guard.fov, guard.radius / this.level.cell_size);
@@ -81,7 +85,9 @@ export class Scene {
     this.level.links?.forEach((link) => drawLink(pen, { ...link, from: spot(link.from), to: spot(link.to) }));
     trail.forEach((line) => stroke(pen, line.map(spot), 1.5, `${INK}70`));
     this.level.starts.forEach((start) => drawStart(pen, spot(start), size));
-    this.level.goals.forEach((goal, index) => drawGoal(pen, spot(goal), size, index < intruder.goal ? "✓" : `${index + 1}`));
+    for (const [index, goal] of this.level.goals.entries()) {
+      drawGoal(pen, spot(goal), size, index < intruder.goal ? "✓" : `${index + 1}`);
+    }
 
     for (const guard of guards.filter(({ sees }) => sees)) {
       stroke(pen, [spot(guard.at), spot(intruder.at)], 1.5, ROLES[guard.role].body, [4, 3]);
@@ -99,7 +105,8 @@ export class Scene {
     /** @type {Point[]} */
     const [left, middle, right] = [[2, 11], [11, 11], [20, 11]];
     /** @type {(role: Role, down?: boolean) => (pen: Pen) => void} */
-    const guard = (role, down = false) => (pen) => drawGuard(pen, middle, 7, { role, down, facing: 0, on_link: false }, "1");
+    const guard = (role, down = false) => (pen) =>
+      drawGuard(pen, middle, 7, { role, down, facing: 0, on_link: false }, "1");
     /** @type {[string, (pen: Pen) => void][]} */
     const signs = [
       ["intruder", (pen) => drawIntruder(pen, middle, 7, { on_link: false, health: 1, caught: false })],
@@ -174,7 +181,13 @@ function paintGround(rows, terrains) {
   return ground;
 }
 
-/** @type {(pen: Pen, at: Point, size: number, guard: Pick<Guard, "role" | "down" | "facing" | "on_link">, number: string) => void} */
+/** @type {(pen: Pen, corner: Point, pitch: number, size: Point) => void} */
+function drawRules(pen, [left, top], pitch, [width, height]) {
+  for (let x = left % pitch; x < width; x += pitch) stroke(pen, [[x, 0], [x, height]], 1, `${INK}14`);
+  for (let y = top % pitch; y < height; y += pitch) stroke(pen, [[0, y], [width, y]], 1, `${INK}14`);
+}
+
+/** @type {(pen: Pen, at: Point, size: number, guard: Pose, number: string) => void} */
 function drawGuard(pen, at, size, { role, down, facing, on_link }, number) {
   if (down) return drawCross(pen, at, 0.8 * size, FALLEN);
   const { body, sign, ink } = ROLES[role];
@@ -182,11 +195,11 @@ function drawGuard(pen, at, size, { role, down, facing, on_link }, number) {
   disc(pen, at, size + 1.5, PAPER);
   fill(pen, [aside(at, facing, 1.6 * size), aside(at, facing + 50, size), aside(at, facing - 50, size)], body);
   disc(pen, at, size, body);
-  write(pen, at, sign || number, sign ? 1.7 * size : 1.3 * size, ink);
+  write(pen, at, sign || number, size * (sign ? 1.7 : 1.6 - 0.25 * number.length), ink);
   pen.globalAlpha = 1;
 }
 
-/** @type {(pen: Pen, at: Point, size: number, guard: Guard) => void} The meter, and the state of a guard that is roused. */
+/** @type {(pen: Pen, at: Point, size: number, guard: Guard) => void} Its meter, and its state if it is roused. */
 function drawAwareness(pen, [x, y], size, { role, state, awareness, down }) {
   if (down) return;
   if (awareness > 0.005) drawMeter(pen, [x, y - size - 7], awareness, ROLES[role].body);
@@ -273,8 +286,8 @@ function disc(pen, centre, radius, colour) {
 
 /** @type {(pen: Pen, middle: Point, text: string, size: number, colour: string, halo?: string) => void} */
 function write(pen, [x, y], text, size, colour, halo = "transparent") {
-  Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, fillStyle: colour, strokeStyle: halo, lineWidth: 3 });
-  pen.setLineDash([]);
+  pen.font = `600 ${size}px system-ui, sans-serif`;
+  Object.assign(pen, { fillStyle: colour, strokeStyle: halo, lineWidth: 3 }).setLineDash([]);
   pen.strokeText(text, x, y + 0.5);
   pen.fillText(text, x, y + 0.5);
 }

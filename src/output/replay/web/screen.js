@@ -38,7 +38,8 @@ export class Screen {
     const { ending, full_health, ticks, until } = this.take.recording;
     const now = Math.min(tick, until);
     const frame = this.take.frame(now);
-    const trail = this.take.trail(Math.max(now - TRAIL_SECONDS * this.tickRate, 0), now, Math.ceil(this.tickRate / 10));
+    const since = Math.max(now - TRAIL_SECONDS * this.tickRate, 0);
+    const trail = this.take.trail(since, now, Math.ceil(this.tickRate / 10));
     const health = frame.intruder.health / full_health;
     this.scene.draw(this.canvas, frame, { closeUp, trail, health, caught: now === ticks && ending === "caught" });
 
