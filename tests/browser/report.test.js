@@ -29,6 +29,17 @@ targets:
 sim: {time_limit: 30}
 tuning: {budget: 3000, population: 8, validation: 200}
 `,
+  "ladder.yaml": `
+profile: guard.yaml
+levels: [yard.yaml]
+intruders: {rusher: {}}
+genes: {move.chase_speed: {min: 3, max: 5.5, step: 0.05}}
+tiers:
+  easy: {targets: [{metric: catch_rate, max: 0.5}]}
+  hard: {targets: [{metric: catch_rate, min: 0.5}]}
+sim: {time_limit: 30}
+tuning: {budget: 3000, population: 8, validation: 200}
+`,
 });
 project.run("tune experiment.yaml --out run");
 const REPORT = project.path("run/report.html");
@@ -69,6 +80,23 @@ test("each highlight shows before and after on one clock", async () => {
   assert.equal(await page.textContent(".status >> nth=1"), "Caught.");
   await page.keyboard.press("Home");
   assert.deepEqual(await page.locator(".status").allTextContents(), Array(2).fill("Intruder still · all calm"));
+});
+
+test("targets that cannot both hold are named", async () => {
+  const { page } = await open(browser, REPORT);
+  const names = await page.locator("#concerns article.missed >> nth=0").locator("code").allTextContents();
+  assert.deepEqual(names, [`catch_rate/${NAMES[0]}`, NAMES[2]]);
+});
+
+test("a ladder plays its tiers side by side, and leads to the report of each", async () => {
+  project.run("tune ladder.yaml --out ladder");
+  const { page, problems } = await open(browser, project.path("ladder/report.html"), 400);
+  assert.deepEqual(await page.locator(".screen .label").allTextContents(), ["easy", "hard"]);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
+  assert.deepEqual(problems, []);
+  await page.click("text=Full report >> nth=1");
+  const { value } = JSON.parse(project.read("ladder/result.json")).tiers.hard.targets[0];
+  assert.ok((await page.innerText("#targets .after")).includes(`${(100 * value).toFixed(1)}%`));
 });
 
 test("a map's tabs show one pair at a time", async () => {

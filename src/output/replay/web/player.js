@@ -19,7 +19,7 @@ import { Take } from "./take.js";
  */
 
 /** A level that would have fewer pixels to the metre than this opens close up. */
-const SMALLEST_SCALE = 5;
+const SMALLEST_SCALE = 6.5;
 /** In seconds. A tab that was hidden goes on from where it was. */
 const LONGEST_STEP = 0.25;
 

@@ -27,7 +27,7 @@ export class Screen {
     part(figure, ".label", HTMLElement).textContent = label;
     part(figure, ".story", HTMLElement).textContent = story;
     this.canvas.ariaLabel = `${label} ${story}`.trim();
-    this.canvas.style.aspectRatio = `${Math.min(Math.max(scene.columns / scene.rows.length, 1), 3)}`;
+    this.canvas.style.aspectRatio = `${Math.min(Math.max(scene.columns / scene.rows.length, 1), 2.2)}`;
   }
 
   /**
