@@ -127,8 +127,9 @@ test("walls and other cover stop a cone, and a barrier and one's own cover do no
 test("the floor behind a pillar is drawn outside the cone", async () => {
   const { page } = await openPlayer();
   const colours = await page.locator(".screen canvas").evaluate((canvas) => {
-    const cell = canvas.width / 21;
-    const at = ([column, row]) => canvas.getContext("2d").getImageData((column + 0.5) * cell, (row + 0.5) * cell, 1, 1);
+    // The level spans the canvas, with its middle row halfway down.
+    const [pen, cell] = [canvas.getContext("2d"), canvas.width / 21];
+    const at = ([column, row]) => pen.getImageData((column + 0.5) * cell, canvas.height / 2 + (row - 3) * cell, 1, 1);
     return [[5, 2], [8, 2], [14, 2]].map((place) => at(place).data.slice(0, 3).join());
   });
   assert.deepEqual(colours.map((colour) => colour === "255,255,255"), [false, true, true]);
