@@ -12,7 +12,7 @@ genes:
   fuzzy.rules.shadow_ahead.weight: {min: 0, max: 1, step: 0.05}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.55, max: 0.70}
-  - {metric: catch_rate, intruder: cautious, min: 0.25, max: 0.35}
+  - {metric: catch_rate, intruder: cautious, min: 0.40, max: 0.50}
   - {metric: catch_rate, intruder: expert, max: 0.15}
   - {name: time in shadow, metric: notice_time, at: {distance: 5, bearing: 0, light: 0.2, speed: 2.2}, min: 1, max: 3}
   - {metric: timeout_rate, each: [intruder], max: 0.03}
