@@ -98,17 +98,26 @@ impl Evidence<'_> {
             "better profiles seem to lie near the result"
         };
         let message = format!("The search missed {names} with a budget of {budget} episodes, and {why}.");
-        Warning {
-            targets,
-            ..Warning::new(WarningCode::SmallBudget, message, "Raise `tuning.budget`, or tune fewer genes.")
+        let is_sparse = |at: usize| !self.target(at).has_enough(&self.subject.validated(at));
+        let sparse =
+            pursuit::missed(self.subject).into_iter().filter(|&at| is_sparse(at)).map(|at| &self.target(at).name);
+        let sparse: Vec<_> = sparse.filter(|name| targets.contains(name)).collect();
+        let mut help = "Raise `tuning.budget`, or tune fewer genes.".to_owned();
+        if !sparse.is_empty() {
+            help += &format!(" For {}, chases were too rare to judge: raise `tuning.validation`.", named(sparse));
         }
+        Warning { targets, ..Warning::new(WarningCode::SmallBudget, message, &help) }
     }
 
     fn conflict(&self, cause: Cause, targets: &[usize], mut message: String, help: &str) -> Conflict {
         let nearest = |&at: &usize| {
             let estimate = self.subject.validated(at);
-            let alone =
-                self.pursuits.iter().find(|pursuit| pursuit.target == at).map_or(estimate, |pursuit| pursuit.nearest);
+            let alone = self
+                .pursuits
+                .iter()
+                .find(|pursuit| pursuit.target == at)
+                .map(|pursuit| pursuit.nearest)
+                .unwrap_or_default();
             Nearest { name: self.target(at).name.clone(), estimate, alone }
         };
         let genes = (0..self.effects.len()).filter(|_| cause != Cause::Contradictory);
@@ -121,12 +130,16 @@ impl Evidence<'_> {
             };
             message = format!("{message} {}.", listed(genes_at_bounds.iter().map(place)));
         }
+        let help = match genes_at_bounds.iter().any(|held| held.set_by_ladder) {
+            true => format!("Check that the tiers' bands rise or fall in the order of the tiers. {help}"),
+            false => help.to_owned(),
+        };
         let nearest: Vec<_> = targets.iter().map(nearest).collect();
         let targets = nearest.iter().map(|target| target.name.clone()).collect();
-        Conflict { cause, targets, message, help: help.to_owned(), nearest, genes_at_bounds }
+        Conflict { cause, targets, message, help, nearest, genes_at_bounds }
     }
 
-    /// The gene, if it sits at a bound and measurably helps one of `targets` in that direction.
+    /// The gene, if another tier holds it, or it sits at a bound and measurably helps one of `targets` that way.
     fn at_bound(&self, gene: usize, targets: &[usize]) -> Option<GeneAtBound> {
         let Subject { experiment, space, genome, .. } = self.subject;
         let (bound, outwards) = match space.point(genome)[gene] {
@@ -140,7 +153,7 @@ impl Evidence<'_> {
         };
         let [ours, written] =
             [space.ends(gene), experiment.genes[gene].bounds.ends()].map(|ends| ends[usize::from(bound == End::Max)]);
-        targets.iter().any(helps).then(|| GeneAtBound {
+        (ours != written || targets.iter().any(helps)).then(|| GeneAtBound {
             gene: experiment.genes[gene].key.clone(),
             bound,
             value: space.values(genome)[gene],

@@ -180,7 +180,8 @@ pub struct Nearest {
     /// In the tuned profile.
     #[serde(flatten)]
     pub estimate: Estimate,
-    /// The nearest of the profiles that were tried for this target alone, the tuned one included.
+    /// The nearest of the profiles that were tried for this target alone, the tuned one included. It has no value if
+    /// none were.
     pub alone: Estimate,
 }
 

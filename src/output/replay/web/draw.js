@@ -93,8 +93,8 @@ export class Scene {
       stroke(pen, [spot(guard.at), spot(intruder.at)], 1.5, ROLES[guard.role].body, [4, 3]);
     }
     guards.forEach((guard, index) => drawGuard(pen, spot(guard.at), size, guard, `${index + 1}`));
-    drawIntruder(pen, spot(intruder.at), size, { on_link: intruder.on_link, health, caught });
     guards.forEach((guard) => drawAwareness(pen, spot(guard.at), size, guard));
+    drawIntruder(pen, spot(intruder.at), size, { on_link: intruder.on_link, health, caught });
   }
 
   /**

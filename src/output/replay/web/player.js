@@ -69,6 +69,9 @@ class Player {
       choice.addEventListener("change", () => this.#open(clip));
       tabs.appendChild(document.createElement("label")).append(choice, clip.title);
     }
+    // After a choice by mouse the arrow keys should step through the episode, not on to the next one. The label passes
+    // its click and the focus to the input first, hence the wait.
+    tabs.addEventListener("pointerup", () => setTimeout(() => this.stage.focus({ preventScroll: true })));
   }
 
   /** @param {Clip} clip */

@@ -51,7 +51,9 @@ pub fn what_if(run: &FinishedRun) -> Value {
     let row = |variation: &Variation| {
         let cell = |target: &TargetResult| {
             let varied = variation.targets.iter().find(|varied| varied.name == target.name)?;
-            Some(context! { reading => Reading::new(target.metric, &varied.estimate), leaves => varied.leaves_band })
+            Some(
+                context! { reading => Reading::new(target.metric, &varied.estimate), leaves => varied.leaves_band, shift => Change::new(target.metric, &varied.shift) },
+            )
         };
         context! { description => variation.description, cells => targets.iter().map(cell).collect::<Value>() }
     };

@@ -46,11 +46,18 @@ pub fn changes(run: &FinishedRun) -> Value {
     let (mut changed, kept): (Vec<_>, Vec<_>) =
         run.result.tuning.genes.iter().partition(|gene| gene.before != gene.after);
     let travel = |gene: &GeneResult| (gene.after - gene.before).abs() / (gene.max - gene.min);
-    changed.sort_by(|first, second| travel(second).total_cmp(&travel(first)));
+    let is_idle = |gene: &GeneResult| {
+        let effect = run.result.findings.effects.iter().find(|effect| effect.gene == gene.key);
+        effect.is_some_and(|effect| effect.targets.iter().all(|target| !target.measurable))
+    };
+    changed
+        .sort_by(|first, second| is_idle(first).cmp(&is_idle(second)).then(travel(second).total_cmp(&travel(first))));
+    let any_idle = changed.iter().any(|gene| is_idle(gene));
     let row = |gene: &GeneResult| {
         let info = run.best.describe(&gene.key).ok();
         context! {
             key => gene.key,
+            idle => is_idle(gene),
             about => info.as_ref().map_or("", |info| info.about),
             unit => info.as_ref().map_or("", |info| info.unit),
             before => trimmed(gene.before, 4),
@@ -60,5 +67,5 @@ pub fn changes(run: &FinishedRun) -> Value {
     let [restored, kept] = [true, false].map(|restored| -> Vec<&str> {
         kept.iter().filter(|gene| gene.restored == restored).map(|gene| gene.key.as_str()).collect()
     });
-    context! { rows => changed.into_iter().map(row).collect::<Value>(), restored, kept }
+    context! { rows => changed.into_iter().map(row).collect::<Value>(), any_idle, restored, kept }
 }
