@@ -10,4 +10,5 @@ mod report;
 mod resume;
 #[cfg(unix)]
 mod signals;
+mod stored;
 mod tune;
