@@ -69,12 +69,13 @@ impl Lap {
                 }
             }
         }
-        let arrivals = vec![0; round.stops.len()];
+        let mut arrivals = vec![0; round.stops.len()];
+        if !moves {
+            // A routine can begin long after the guard took up its post.
+            arrivals[0] = longest - guard.state.last_stop.1 as usize % longest;
+        }
         let mut lap = Self { length: 0, moments: Vec::new(), bends: Vec::new(), arrivals };
         while lap.length == 0 || (lap.length < longest && !(moves && is_home(&guard))) {
-            if lap.length == 0 && !moves {
-                lap.arrivals[0] = longest - guard.state.last_stop.1 as usize % longest;
-            }
             if let (stop, 0) = guard.state.last_stop {
                 lap.arrivals[stop] = lap.length;
             }
