@@ -1,8 +1,10 @@
 //! Files as text: decoded, limited in size and recorded, and the messages that point into them.
 
 mod diagnostic;
+mod limits;
 mod reader;
 
 pub use diagnostic::{Diagnostic, Origin, Position};
+pub(super) use limits::{MAX_NESTING, MAX_UNPACKED_MIB};
 pub use reader::{Loaded, check_not_input};
 pub(super) use reader::{Reader, Source, is_same_file};

@@ -5,9 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::diagnostic::{Diagnostic, Origin, Position};
-
-/// About twice the largest grid, drawn out.
-const MAX_FILE_MIB: u64 = 32;
+use super::limits::{MAX_FILE_MIB, MAX_UNPACKED_MIB};
 
 /// Something read from files, with what came to light on the way.
 #[derive(Debug, Clone)]
@@ -67,20 +65,7 @@ impl Reader {
     ///
     /// If the file cannot be opened the error has no origin, since only the caller knows who named it.
     pub fn read(&mut self, path: &Path) -> Result<Source, Diagnostic> {
-        let limit = MAX_FILE_MIB << 20;
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(path, &error))?;
-        if bytes.len() as u64 > limit {
-            return Err(Diagnostic::new(format!("the file is larger than the limit of {MAX_FILE_MIB} MiB"))
-                .in_file(path)
-                .help("check that this is the file you meant"));
-        }
-        self.files.push(path.to_owned());
-
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let source = Source { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") };
+        let (source, malformed) = decode(path, &self.at_most(path, MAX_FILE_MIB)?);
         let is_garbled = |c: char| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER);
         let garbled = source.lines().find_map(|(number, line)| Some((number, line.chars().position(is_garbled)?)));
         match garbled {
@@ -89,6 +74,33 @@ impl Reader {
                 .at(source.origin(line, offset + 1))
                 .help("save it with the encoding UTF-8")),
         }
+    }
+
+    /// Reads a large file of which only the ASCII matters, so that its names and comments may be in any encoding.
+    pub fn read_loosely(&mut self, path: &Path) -> Result<Source, Diagnostic> {
+        Ok(decode(path, &self.bytes(path)?).0)
+    }
+
+    /// Reads a file that is not text.
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        self.at_most(path, MAX_UNPACKED_MIB)
+    }
+
+    fn at_most(&mut self, path: &Path, mib: u64) -> Result<Vec<u8>, Diagnostic> {
+        let limit = mib << 20;
+        let mut bytes = Vec::new();
+        // A pipe states no size, so what is read is bounded too.
+        let size = File::open(path).and_then(|file| match file.metadata()?.len() {
+            size if size > limit => Ok(size),
+            _ => file.take(limit + 1).read_to_end(&mut bytes).map(|size| size as u64),
+        });
+        if size.map_err(|error| unreadable(path, &error))? > limit {
+            return Err(Diagnostic::new(format!("the file is larger than the limit of {mib} MiB"))
+                .in_file(path)
+                .help("check that this is the file you meant"));
+        }
+        self.files.push(path.to_owned());
+        Ok(bytes)
     }
 
     /// Whether the file at `path` has been read, under any name.
@@ -116,6 +128,13 @@ pub fn check_not_input<'a>(
 /// Whether two paths lead to one file that exists.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     matches!((first.canonicalize(), second.canonicalize()), (Ok(first), Ok(second)) if first == second)
+}
+
+/// The text, and whether any bytes had to be replaced.
+fn decode(path: &Path, bytes: &[u8]) -> (Source, bool) {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    (Source { path: path.to_owned(), text }, malformed)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

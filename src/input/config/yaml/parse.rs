@@ -10,13 +10,11 @@ use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqA
 
 use super::number::COMMA_HELP;
 use super::tree::{Entry, Mark, Node, Value};
-use crate::input::source::{Diagnostic, Origin, Source};
+use crate::input::source::{Diagnostic, MAX_NESTING, Origin, Source};
 
 /// Keys and values in a file once its aliases are expanded, as is the next limit.
 const MAX_NODES: usize = 200_000;
 const MAX_TEXT_BYTES: usize = 32 << 20;
-/// Brackets open at once. The scanner takes time in the square of this.
-const MAX_NESTING: usize = 100;
 const MERGE_KEY: &str = "<<";
 
 pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
@@ -75,6 +73,7 @@ fn odd_space(source: &Source) -> Option<Origin> {
 }
 
 /// The scanner takes in a whole document before we see its first node, so the worst texts are turned away first.
+/// It takes time in the square of the nesting.
 fn check_bulk(source: &Source) -> Result<(), Diagnostic> {
     let (mut depth, mut values) = (0_usize, 0);
     for (number, line) in source.lines().filter(|(_, line)| !line.trim_start().starts_with('#')) {
