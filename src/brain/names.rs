@@ -31,9 +31,11 @@ impl NameError {
 /// The choice that `word` is most likely a slip for, if any is near enough to suggest.
 pub fn closest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let allowed = (word.chars().count() / 3).clamp(1, 4);
+    let length = word.chars().count();
+    let allowed = (length / 3).clamp(1, 4);
     choices
         .into_iter()
+        .filter(|choice| choice.chars().count() + allowed >= length)
         .map(|choice| (strsim::damerau_levenshtein(&word, &choice.to_lowercase()), choice))
         .filter(|&(edits, _)| edits <= allowed)
         .min_by_key(|&(edits, _)| edits)

@@ -85,6 +85,34 @@ fn a_small_file_cannot_grow_without_bound() {
 }
 
 #[test]
+fn each_limit_is_named_when_it_is_passed() {
+    let doubling: String = (1..40).map(|at| format!("a{at}: &a{at} [*a{0}, *a{0}]\n", at - 1)).collect();
+    let indented: String = (0..200).map(|depth| format!("{}a:\n", " ".repeat(depth))).collect();
+    for (text, words) in [
+        (format!("a0: &a0 [x]\n{doubling}"), "more than 200000 values"),
+        ("- ".repeat(300_000), "more than 200000 values"),
+        (indented, "nested more than 100 deep"),
+        ("[']', ".repeat(5000), "nested more than 100 deep"),
+        (format!("a: [{}]", "1, ".repeat(10_001)), "more than 10000 entries"),
+        (format!("awareness: {{model: {}}}", "x".repeat(10_001)), "more than 10000 characters"),
+    ] {
+        let error = profile(text).unwrap_err();
+        assert!(error.message.contains(words), "{error}");
+    }
+    let error = level(format!("grid: |\n  {}\n", ".".repeat(4097))).unwrap_err();
+    assert_points_at(&error, "level.yaml:2:3", "more than 4096 cells along a side");
+    let intruders: String = (0..65).map(|at| format!("  i{at}: {{style: rusher}}\n")).collect();
+    let error = Folder::new().experiment(&format!("intruders:\n{intruders}"), &Default::default()).unwrap_err();
+    assert_points_at(&error, "experiment.yaml:4:3", "keep at most 64");
+}
+
+#[test]
+fn brackets_in_comments_and_quotes_are_not_nesting() {
+    let noise = "[".repeat(200);
+    assert_eq!(level(format!("name: '{noise}'  # {noise}\n{HALL}")).unwrap().value.name, noise);
+}
+
+#[test]
 fn a_huge_file_is_refused_unread() {
     let folder = Folder::new();
     std::fs::File::create(folder.path("huge.yaml")).unwrap().set_len(33 << 20).unwrap();

@@ -9,7 +9,7 @@ const TASKS: [&str; 3] = ["do", "selector", "sequence"];
 const STATE_KEYS: [&str; 3] = ["do", "name", "role"];
 
 pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
-    if let Ok(word) = section.text() {
+    if let Some(word) = section.as_text() {
         let help = "write `states`, `behaviour_tree` or `decision_tree` under it";
         let standard = word.trim().eq_ignore_ascii_case("default").then(|| Behaviour::standard().clone());
         return standard.ok_or_else(|| section.expected("a brain or `default`").help(help));
@@ -37,7 +37,10 @@ pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
 
 /// Whether a kind's `brain` only changes the numbers of the base profile's.
 pub fn only_changes_numbers(section: &Field) -> bool {
-    section.entries().is_ok_and(|entries| entries.iter().all(|(key, _)| key.split('.').next() == Some("numbers")))
+    section.as_text().is_none()
+        && section
+            .entries()
+            .is_ok_and(|entries| entries.iter().all(|(key, _)| key.split('.').next() == Some("numbers")))
 }
 
 fn transition(field: &Field) -> Result<Transition, Diagnostic> {
@@ -55,7 +58,7 @@ fn transition(field: &Field) -> Result<Transition, Diagnostic> {
 }
 
 fn node(field: &Field) -> Result<Node, Diagnostic> {
-    if field.text().is_ok() {
+    if field.as_text().is_some() {
         return Ok(Node { condition: None, task: Some(Task::Do(state(field)?, None)) });
     }
     if !field.is_map() {
@@ -65,7 +68,7 @@ fn node(field: &Field) -> Result<Node, Diagnostic> {
     }
     let record = field.record(&["if", "selector", "sequence", "do", "name", "role", "until"])?;
     let task = match one_of(&record, &TASKS)? {
-        None if field.record(&["if"]).is_ok() && record.get("if").is_some() => None,
+        None if matches!(field.entries()?[..], [("if", _)]) => None,
         None | Some(("do", _)) => Some(Task::Do(state_in(&record)?, record.read("until", condition)?)),
         Some((key, _)) => {
             let children = field.record(&["if", key])?.list(key, node)?;

@@ -30,6 +30,9 @@ const KEYS: &[&str] = &[
     "tuning",
 ];
 
+/// Each is checked against all the others, and some are repeated for each other.
+const MAX_ENTRIES: [(&str, usize); 4] = [("levels", 256), ("holdout_levels", 256), ("intruders", 64), ("tiers", 64)];
+
 /// What the command line changes in an experiment.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -72,6 +75,9 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         let root = document.root();
         let record = root.record(KEYS)?;
         record.require("levels", "[level.yaml]")?;
+        for (key, most) in MAX_ENTRIES {
+            record.read(key, |field| field.at_most(most).map(drop))?;
+        }
 
         let tier = chosen_tier(&root, overrides.tier.as_deref())?;
         let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));

@@ -14,7 +14,9 @@ pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> 
     let names: Vec<_> = Variable::ALL.iter().map(|variable| variable.name()).collect();
     let terms = terms.record(&names)?;
     for &variable in Variable::ALL {
-        let Some(written) = terms.read(variable.name(), Field::entries)? else { continue };
+        let Some(written) = terms.read(variable.name(), |terms| terms.at_most(Fuzzy::MAX_TERMS)?.entries())? else {
+            continue;
+        };
         // The default rules need all the default terms. A profile with its own rules starts each variable afresh.
         if rules.is_some() {
             fuzzy.terms.retain(|term| term.variable != variable);

@@ -84,7 +84,7 @@ fn placement(field: &Field, network: &Network, profile: Option<&Profile>) -> Res
     guard.follows = record.read("follows", Field::name)?.map(str::to_owned);
     if guard.follows.is_none() {
         let stops = record.require("route", "[[column, row], [column, row]]")?.items()?;
-        let by_name = stops.iter().any(|stop| stop.text().is_ok());
+        let by_name = stops.iter().any(|stop| stop.as_text().is_some());
         guard.algorithm = by_name.then_some(Algorithm::AStar);
     }
     record.update("algorithm", &mut guard.algorithm, |field| field.choice().map(Some))?;

@@ -133,7 +133,7 @@ impl<'a> ProfileFile<'a> {
         let key = field.path();
         let described = self.profile.describe(key);
         let is_choice = self.profile.choice(key).is_some();
-        let is_group = field.entries().is_ok_and(|entries| !entries.is_empty());
+        let is_group = field.is_map() && !field.entries()?.is_empty();
         let outcome = match described {
             _ if is_choice => self.profile.set_choice(key, field.text()?.trim()),
             Ok(_) if is_group && section_of(key) == "kinds" => return self.read_factor(&field),

@@ -23,7 +23,7 @@ pub fn single(field: &Field) -> Result<f32, Diagnostic> {
 
 /// A point of a route, which may be the name of a waypoint.
 pub fn stop(field: &Field, network: &Network) -> Result<Point, Diagnostic> {
-    let Ok(name) = field.name() else { return point(field) };
+    let Some(name) = field.as_text().map(str::trim) else { return point(field) };
     match network.named(name) {
         Some(waypoint) => Ok(network.waypoints[waypoint].1),
         // A number here is half of a point whose own brackets were left out.

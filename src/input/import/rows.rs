@@ -29,6 +29,11 @@ impl Legend {
     ) -> Result<Grid, Diagnostic> {
         let (mut cells, mut height) = (Vec::new(), 0);
         for (number, row) in rows.map(|(number, row)| (number, row.trim_end())).filter(|(_, row)| !row.is_empty()) {
+            if height == Grid::MAX_SIDE || row.chars().nth(Grid::MAX_SIDE).is_some() {
+                return Err(Diagnostic::new(format!("the map has more than {} cells along a side", Grid::MAX_SIDE))
+                    .at(locate(number, 0))
+                    .help("use larger cells, or a part of the level"));
+            }
             for (column, symbol) in row.chars().enumerate() {
                 cells.push((self.terrain)(symbol).ok_or_else(|| {
                     let symbol = if symbol == ' ' { "a space".into() } else { format!("`{symbol}`") };

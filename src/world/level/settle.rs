@@ -56,10 +56,16 @@ fn nearest_floor(grid: &Grid, part: Part, point: Point) -> Result<Point, LevelEr
     if grid.at(column, row).is_walkable() {
         return Ok(point);
     }
-    let floor = (0..grid.cells().len()).filter(|&index| grid.cells()[index].is_walkable());
-    let centres = floor.map(|index| grid.cell(index)).map(|(column, row)| [column as f32, row as f32]);
     let gap = |centre: &Point| glam::Vec2::from(*centre).distance_squared(point.into());
-    match centres.min_by(|first, second| gap(first).total_cmp(&gap(second))) {
+    // A cell outside a square is further away than the square's reach, so most of the map is never looked at.
+    let nearest_within = |reach: i32| {
+        let span = |middle: i32, side: usize| (middle - reach).max(0)..(middle + reach + 1).min(side as i32);
+        let square = span(row, grid.height()).flat_map(|y| span(column, grid.width()).map(move |x| (x, y)));
+        let centres = square.filter(|&(x, y)| grid.at(x, y).is_walkable()).map(|(x, y)| [x as f32, y as f32]);
+        let nearest = centres.min_by(|first, second| gap(first).total_cmp(&gap(second)));
+        nearest.filter(|centre| gap(centre) <= (reach * reach) as f32)
+    };
+    match [2, 8, 32, 128, 512, 2 * Grid::MAX_SIDE as i32].into_iter().find_map(nearest_within) {
         Some(centre) => Ok(centre),
         None => refuse(Part::Grid, "has no floor", "draw the cells that can be walked on with `.`"),
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use super::number::{parse_count, parse_number, parse_share};
 use super::parse::{locate, parse};
-use super::tree::{Mark, Node, Value};
+use super::tree::{Entry, Mark, Node, Value};
 use crate::brain::NameError;
 use crate::input::source::{Diagnostic, Origin, Position, Source};
 
@@ -66,6 +66,11 @@ impl<'a> Field<'a> {
         matches!(self.node.value, Value::Map(_))
     }
 
+    /// The text of a single value. Use this to tell forms apart, since making an error parses the file again.
+    pub fn as_text(&self) -> Option<&'a str> {
+        if let Value::Scalar(text) = &self.node.value { Some(text) } else { None }
+    }
+
     /// The keys and their values. A heading with nothing under it has none.
     pub fn entries(&self) -> Result<Vec<(&'a str, Self)>, Diagnostic> {
         let entries = match &self.node.value {
@@ -75,12 +80,7 @@ impl<'a> Field<'a> {
                 return Err(self.expected("keys with values").help("write `key: value`, with a space after the colon"));
             }
         };
-        let dot = if self.path.is_empty() { "" } else { "." };
-        let path = |key| format!("{}{dot}{key}", self.path);
-        Ok(entries
-            .iter()
-            .map(|entry| (&*entry.key, self.child(&entry.node, entry.key_mark, path(&entry.key))))
-            .collect())
+        Ok(entries.iter().map(|entry| (&*entry.key, self.entry(entry))).collect())
     }
 
     /// The items of a list. A heading with nothing under it has none.
@@ -99,7 +99,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<Self> {
-        self.entries().ok()?.into_iter().find(|(name, _)| *name == key).map(|(_, field)| field)
+        let Value::Map(entries) = &self.node.value else { return None };
+        entries.iter().find(|entry| entry.key == key).map(|entry| self.entry(entry))
     }
 
     /// The value under `key` or, for an error about a key that was left out, this one.
@@ -118,6 +119,26 @@ impl<'a> Field<'a> {
             Ok(index) if !field.is_map() => field.towards_item(index),
             _ => field.towards(part),
         })
+    }
+
+    fn entry(&self, entry: &'a Entry) -> Self {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        self.child(&entry.node, entry.key_mark, format!("{}{dot}{}", self.path, entry.key))
+    }
+
+    /// Refuses a list or a set of keys with more than `most` entries.
+    pub fn at_most(&self, most: usize) -> Result<&Self, Diagnostic> {
+        let count = match &self.node.value {
+            Value::List(items) => items.len(),
+            Value::Map(entries) => entries.len(),
+            _ => 0,
+        };
+        if count > most {
+            return Err(self
+                .error(format!("{} has {count} entries", self.subject()))
+                .help(format!("keep at most {most}")));
+        }
+        Ok(self)
     }
 
     fn child(&self, node: &'a Node, key_mark: Mark, path: String) -> Self {

@@ -1,5 +1,6 @@
 //! YAML in and out, knowing nothing of guards.
 
+mod bulk;
 mod field;
 mod number;
 mod parse;

@@ -8,13 +8,11 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
 
+use super::bulk::{MAX_ITEMS, MAX_LINE, MAX_NODES, MAX_TEXT_BYTES, check_bulk, too_deep, too_large};
 use super::number::COMMA_HELP;
 use super::tree::{Entry, Mark, Node, Value};
-use crate::input::source::{Diagnostic, MAX_NESTING, Origin, Source};
+use crate::input::source::{Diagnostic, Origin, Source};
 
-/// Keys and values in a file once its aliases are expanded, as is the next limit.
-const MAX_NODES: usize = 200_000;
-const MAX_TEXT_BYTES: usize = 32 << 20;
 const MERGE_KEY: &str = "<<";
 
 pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
@@ -49,7 +47,11 @@ fn origin(source: &Source, error: Option<&serde_yaml::Error>) -> Origin {
 fn syntax_error(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
     let line = error.location().map_or("", |location| source.line(location.line()));
     let invalid = Diagnostic::new(format!("this is not valid YAML: {error}"));
-    let diagnostic = if line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t') {
+    let diagnostic = if error.to_string().starts_with("repetition limit") {
+        too_large()
+    } else if error.to_string().starts_with("recursion limit") {
+        too_deep()
+    } else if line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t') {
         Diagnostic::new("this line is indented with a tab").help("YAML is indented with spaces only")
     } else if line.starts_with("```") {
         Diagnostic::new("this line is a Markdown fence").help("remove the lines of backticks around the YAML")
@@ -70,36 +72,6 @@ fn odd_space(source: &Source) -> Option<Origin> {
         let offset = line.chars().take_while(|&c| c != '#').position(|c| c.is_whitespace() && !c.is_ascii())?;
         Some(source.origin(number, offset + 1))
     })
-}
-
-/// The scanner takes in a whole document before we see its first node, so the worst texts are turned away first.
-/// It takes time in the square of the nesting.
-fn check_bulk(source: &Source) -> Result<(), Diagnostic> {
-    let (mut depth, mut values) = (0_usize, 0);
-    for (number, line) in source.lines().filter(|(_, line)| !line.trim_start().starts_with('#')) {
-        values += usize::from(!line.is_empty());
-        for (column, c) in (1..).zip(line.chars()) {
-            match c {
-                '[' | '{' => depth += 1,
-                ']' | '}' => depth = depth.saturating_sub(1),
-                ',' if depth > 0 => values += 1,
-                _ => {}
-            }
-            if depth > MAX_NESTING {
-                let refusal = Diagnostic::new(format!("brackets are nested more than {MAX_NESTING} deep"));
-                return Err(refusal.at(source.origin(number, column)).help("close each `[` and `{`"));
-            }
-            if values > MAX_NODES {
-                return Err(too_large().at(source.origin(number, column)));
-            }
-        }
-    }
-    Ok(())
-}
-
-fn too_large() -> Diagnostic {
-    Diagnostic::new(format!("the file holds more than {MAX_NODES} values or {} MiB of text", MAX_TEXT_BYTES >> 20))
-        .help("make it smaller; an alias (`*name`) counts as all that it repeats")
 }
 
 #[derive(Default)]
@@ -135,7 +107,24 @@ impl Builder {
     }
 
     fn scalar<E: de::Error>(&mut self, text: String) -> Result<Node, E> {
-        Ok(Node { mark: self.next_mark(text.len())?, value: Value::Scalar(text) })
+        Ok(Node { mark: self.text_mark(&text)?, value: Value::Scalar(text) })
+    }
+
+    fn text_mark<E: de::Error>(&mut self, text: &str) -> Result<Mark, E> {
+        let mark = self.next_mark(text.len())?;
+        if text.lines().any(|line| line.len() > MAX_LINE) {
+            let refusal = Diagnostic::new(format!("this has more than {MAX_LINE} characters on one line"));
+            return Err(self.refuse(mark, refusal.help("shorten it, or check that its quotes are closed")));
+        }
+        Ok(mark)
+    }
+
+    fn check_count<E: de::Error>(&mut self, mark: Mark, count: usize) -> Result<(), E> {
+        if count > MAX_ITEMS {
+            let refusal = Diagnostic::new(format!("this has more than {MAX_ITEMS} entries"));
+            return Err(self.refuse(mark, refusal.help("keep fewer")));
+        }
+        Ok(())
     }
 }
 
@@ -188,6 +177,7 @@ impl<'de> Visitor<'de> for &mut Builder {
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(&mut *self)? {
             items.push(item);
+            self.check_count(mark, items.len())?;
         }
         Ok(Node { mark, value: Value::List(items) })
     }
@@ -197,6 +187,7 @@ impl<'de> Visitor<'de> for &mut Builder {
         let mut entries = Vec::new();
         while let Some((key, key_mark)) = access.next_key_seed(Key(self))? {
             entries.push(Entry { key, key_mark, node: access.next_value_seed(&mut *self)? });
+            self.check_count(mark, entries.len())?;
         }
         let entries = check_keys(&entries).and_then(|()| merge(entries));
         Ok(Node { mark, value: Value::Map(entries.map_err(|(mark, refusal)| self.refuse(mark, refusal))?) })
@@ -222,7 +213,7 @@ impl Visitor<'_> for Key<'_> {
     }
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<Self::Value, E> {
-        Ok((key.to_owned(), self.0.next_mark(key.len())?))
+        Ok((key.to_owned(), self.0.text_mark(key)?))
     }
 }
 
