@@ -62,7 +62,13 @@ impl Brain {
     /// Compiles a valid profile. For one of its kinds, pass [`Profile::of_kind`].
     pub fn new(profile: &Profile) -> Self {
         let behaviour = profile.brain.as_ref().unwrap_or(Behaviour::standard());
-        let (table, checks) = (behaviour.table(), checks(behaviour, profile));
+        let number = |name: &str| Some(behaviour.numbers.iter().find(|number| number.name == name)?.value);
+        Self::assemble(profile, behaviour.table(), &number)
+    }
+
+    /// Runs `table` in place of the profile's own brain. `number` gives the value of each number that it names.
+    pub(super) fn assemble(profile: &Profile, table: &Table, number: &dyn Fn(&str) -> Option<f64>) -> Self {
+        let checks = checks(table, number, profile);
         let states = table.states.iter().zip(&table.rows).map(|(state, rows)| {
             let asked = rows.iter().fold(0, |asked, row| asked | row.when.yes | row.when.no);
             let checks = checks.iter().filter(|check| asked & check.fact != 0).copied().collect();
@@ -132,13 +138,13 @@ impl Brain {
     }
 }
 
-fn checks(behaviour: &Behaviour, profile: &Profile) -> Vec<Check> {
-    let comparisons = behaviour.table().comparisons.iter().enumerate();
+fn checks(table: &Table, number: &dyn Fn(&str) -> Option<f64>, profile: &Profile) -> Vec<Check> {
+    let comparisons = table.comparisons.iter().enumerate();
     let checks = comparisons.filter_map(|(index, comparison)| {
         // A key that does not exist is left out here, and reported by `validate`.
         let threshold = match &comparison.threshold {
             Threshold::Literal(value) => *value,
-            Threshold::Number(name) => behaviour.numbers.iter().find(|number| number.name == *name)?.value,
+            Threshold::Number(name) => number(name)?,
             Threshold::Key(key) => profile.get(key).ok()?,
         };
         let (low, high) = match comparison.bound {

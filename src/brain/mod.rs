@@ -1,7 +1,8 @@
 //! What a guard is and how it decides: the part that ships in games.
 //!
 //! A [`Profile`] holds a guard's numbers and compiles to a [`Brain`]. Each tick the game, or the simulator, fills in a
-//! [`Percept`] and carries out the [`Intent`] that comes back. Nothing here knows about grids or files.
+//! [`Percept`] and carries out the [`Intent`] that comes back. A game gets its brain from an exported [`Blueprint`].
+//! Nothing here knows about grids or files.
 //!
 //! ```
 //! use guardtune::brain::{Brain, Memory, Percept, Profile, Role, Sighting};
@@ -16,6 +17,7 @@
 //! ```
 
 mod behaviour;
+mod blueprint;
 mod expression;
 mod fuzzy;
 mod interpreter;
@@ -27,12 +29,15 @@ mod profile;
 pub use behaviour::{
     Action, Behaviour, BehaviourError, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition,
 };
+pub use blueprint::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};
 pub use fuzzy::{Fuzzy, Rule, Term, Variable};
 pub use interpreter::{Brain, Intent, Memory};
 #[cfg(feature = "toolkit")]
 pub(crate) use names::named_enum;
 pub use names::{NameError, closest};
 pub use percept::{MoveStatus, Percept, Sighting};
+#[cfg(feature = "toolkit")]
+pub(crate) use profile::tidy;
 pub use profile::{
     Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Change, Hearing, KeyInfo, Kind, Move, Ordering,
     Patrolling, Profile, ProfileError, Search, SearchMethod, Sight, Squad, Takedown,

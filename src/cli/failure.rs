@@ -6,6 +6,8 @@ use guardtune::workflow::WorkflowError;
 
 #[derive(Debug)]
 pub enum Failure {
+    /// The command did its work, and what it was asked to check does not hold.
+    Check(Diagnostic),
     /// The user can put it right by changing a file or a flag.
     BadInput(Diagnostic),
     /// The input was sound and the machine let us down, as when the disk is full.
@@ -17,6 +19,7 @@ pub enum Failure {
 impl Failure {
     pub fn exit_code(&self) -> u8 {
         match self {
+            Self::Check(_) => 1,
             Self::BadInput(_) => 2,
             Self::Machine(_) => 3,
             Self::Interrupted => 130,
@@ -26,7 +29,7 @@ impl Failure {
     /// What there is to tell the user, beyond what the command has printed.
     pub fn diagnostic(&self) -> Option<&Diagnostic> {
         match self {
-            Self::BadInput(diagnostic) | Self::Machine(diagnostic) => Some(diagnostic),
+            Self::Check(diagnostic) | Self::BadInput(diagnostic) | Self::Machine(diagnostic) => Some(diagnostic),
             Self::Interrupted => None,
         }
     }

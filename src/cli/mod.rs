@@ -2,6 +2,7 @@
 
 mod args;
 mod eval;
+mod export;
 mod failure;
 mod init;
 mod inspect;
@@ -21,7 +22,8 @@ use clap::{Parser, Subcommand};
 
 use failure::Failure;
 
-const EXIT_CODES: &str = "Exit codes: 0 done, 2 bad input, 3 the machine failed (a full disk), 130 interrupted.";
+const EXIT_CODES: &str =
+    "Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the machine failed (a full disk), 130 interrupted.";
 
 #[derive(Debug, Parser)]
 #[command(version, about, after_help = EXIT_CODES)]
@@ -42,6 +44,8 @@ enum Command {
     Replay(replay::Args),
     /// Write a finished run's report and plots again
     Report(report::Args),
+    /// Write the guards and their brain for a game engine
+    Export(export::Args),
     /// Show what guardtune makes of a level, a route or a sighting
     Inspect(inspect::Args),
 }
@@ -54,6 +58,7 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Report(args) => report::run(args),
+            Self::Export(args) => export::run(args),
             Self::Inspect(args) => inspect::run(args),
         }
     }

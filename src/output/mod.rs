@@ -1,9 +1,10 @@
-//! What is written: run folders, reports and replays.
+//! What is written: run folders, reports, replays and files for game engines.
 //!
-//! Each of these uses only those after it: `report`, `replay`, `run`, `episodes`, `map`, `picture`, `reading`, `words`,
-//! `html`, `sheet`, `file`.
+//! Each of these uses only those after it: `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`, `reading`,
+//! `words`, `html`, `sheet`, `file`.
 
 mod episodes;
+mod export;
 mod file;
 mod html;
 mod map;
@@ -16,6 +17,7 @@ mod sheet;
 mod words;
 
 pub use episodes::EpisodeTable;
+pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, Written, profile_json};
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;
 pub use picture::{Picture, PictureFormat};

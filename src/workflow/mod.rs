@@ -2,12 +2,14 @@
 
 mod error;
 mod eval;
+mod export;
 mod init;
 mod report;
 mod tune;
 
 pub use error::WorkflowError;
 pub use eval::eval;
+pub use export::{ExportOptions, Space, plan_export};
 pub use init::{InitError, MapSource, NewProject, init};
 pub use report::{Report, report};
 pub use tune::{Beginning, Run};

@@ -8,11 +8,20 @@ use crate::{files, root};
 const LAYERS: &[(&str, &[&str])] = &[
     ("cli", &[]),
     ("workflow", &[]),
-    ("output", &["report", "replay", "run", "episodes", "map", "picture", "reading", "words", "html", "sheet", "file"]),
+    (
+        "output",
+        &[
+            "export", "report", "replay", "run", "episodes", "map", "picture", "reading", "words", "html", "sheet",
+            "file",
+        ],
+    ),
     ("input", &["config", "import", "source"]),
     ("tuning", &["search", "analysis", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
     ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
-    ("brain", &["interpreter", "meter", "profile", "behaviour", "fuzzy", "percept", "expression", "names"]),
+    (
+        "brain",
+        &["blueprint", "interpreter", "meter", "profile", "behaviour", "fuzzy", "percept", "expression", "names"],
+    ),
 ];
 
 /// A source file's path under `src`, and its code without comments or unit tests.

@@ -6,6 +6,7 @@ use crate::brain::names::named_enum;
 
 named_enum! {
     /// What a state counts as in the metrics.
+    #[derive(serde::Deserialize)]
     pub enum Role as "role" {
         /// Going about its business.
         Calm = "calm",
@@ -19,6 +20,7 @@ named_enum! {
 named_enum! {
     /// What the guard's body does in a state.
     #[non_exhaustive]
+    #[derive(serde::Deserialize)]
     pub enum Action as "action" {
         /// Walk to the next stop of the route.
         Patrol = "patrol",

@@ -65,7 +65,7 @@ impl Flag {
 }
 
 impl Pattern {
-    pub(super) const ANY: Self = Self { yes: 0, no: 0 };
+    pub const ANY: Self = Self { yes: 0, no: 0 };
 
     pub fn matches(self, facts: Facts) -> bool {
         facts & (self.yes | self.no) == self.yes

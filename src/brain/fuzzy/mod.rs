@@ -2,6 +2,7 @@
 
 mod centroid;
 mod engine;
+mod postfix;
 mod rule;
 mod shape;
 mod system;

@@ -1,6 +1,6 @@
 //! The `fuzzy` section of a profile.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::rule::{Rule, Variable};
 
@@ -20,7 +20,7 @@ pub struct Fuzzy {
 }
 
 /// A word for a range of one variable, such as `near`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Term {
     /// The variable that it describes.
     pub variable: Variable,

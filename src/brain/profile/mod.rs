@@ -5,6 +5,7 @@ mod error;
 mod keys;
 mod kind;
 mod sections;
+mod units;
 mod validate;
 
 pub use error::ProfileError;
@@ -14,4 +15,5 @@ pub use sections::{
     Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, Move, Patrolling, Profile, Search,
     SearchMethod, Sight, Squad, Takedown,
 };
+pub(crate) use units::{is_length, tidy};
 pub use validate::Ordering;

@@ -1,6 +1,6 @@
 //! The profile's fields and their defaults.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::kind::{Kind, kinds_by_name};
 use crate::brain::behaviour::Behaviour;
@@ -43,7 +43,7 @@ pub struct Profile {
 }
 
 /// The `sight` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sight {
     /// Whole angle of the view cone, in degrees (0 to 360).
@@ -59,7 +59,7 @@ pub struct Sight {
 }
 
 /// The `hearing` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hearing {
     /// How far a noise of 1 carries along the floor, in metres; 0 is deaf.
@@ -69,6 +69,7 @@ pub struct Hearing {
 named_enum! {
     /// What sets the pace at which awareness fills.
     #[non_exhaustive]
+    #[derive(Deserialize)]
     pub enum AwarenessModel as "awareness model" {
         /// The fuzzy rules.
         Fuzzy = "fuzzy",
@@ -80,7 +81,7 @@ named_enum! {
 }
 
 /// The `awareness` section: a meter from 0 to 1, and its thresholds.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Awareness {
     /// What sets the pace.
@@ -98,7 +99,7 @@ pub struct Awareness {
 }
 
 /// The `move` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Move {
     /// Speed when not chasing, in metres a second.
@@ -114,7 +115,7 @@ pub struct Move {
 }
 
 /// The `patrol` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Patrolling {
     /// Seconds spent at each stop.
@@ -132,6 +133,7 @@ pub struct Patrolling {
 named_enum! {
     /// How a searching guard picks where to look.
     #[non_exhaustive]
+    #[derive(Deserialize)]
     pub enum SearchMethod as "search method" {
         /// Random places near the last known position.
         Random = "random",
@@ -141,7 +143,7 @@ named_enum! {
 }
 
 /// The `search` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Search {
     /// Seconds before the guard returns to its route.
@@ -155,7 +157,7 @@ pub struct Search {
 }
 
 /// The `attack` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Attack {
     /// Reach, in metres.
@@ -171,6 +173,7 @@ pub struct Attack {
 named_enum! {
     /// What a call-out does when it gets through.
     #[non_exhaustive]
+    #[derive(Deserialize)]
     pub enum CallOutEffect as "call-out effect" {
         /// Guards within its radius turn suspicious and make for the caller's last known position.
         Alert = "alert",
@@ -180,7 +183,7 @@ named_enum! {
 }
 
 /// The `call_out` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CallOut {
     /// What it does.
@@ -192,7 +195,7 @@ pub struct CallOut {
 }
 
 /// The `squad` section: how a follower flocks.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Squad {
     /// Metres to keep behind the leader, and from the others.
@@ -206,7 +209,7 @@ pub struct Squad {
 }
 
 /// The `takedown` section.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Takedown {
     /// Whole angle behind the guard from which it can be taken down, in degrees; at 0 it cannot be.

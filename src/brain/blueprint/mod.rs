@@ -1,0 +1,7 @@
+//! One guard as plain data, which is what every export holds and every port of the brain runs.
+
+mod data;
+mod read;
+mod write;
+
+pub use data::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};

@@ -1,0 +1,93 @@
+//! `guardtune export`: the guards and their brain, for a game engine.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use guardtune::input::Diagnostic;
+use guardtune::output::{Difference, Export, ExportError, ExportFormat, Written};
+use guardtune::workflow::{self, ExportOptions, Space};
+
+use super::failure::Failure;
+use super::print;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The folder of a finished run, or a profile's YAML file
+    #[arg(value_name = "RUN|PROFILE")]
+    source: PathBuf,
+    /// The engine or format
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
+    to: ExportFormat,
+    /// The folder to write into, such as one inside your game's project
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// What the guards' names start with, so that several exports can share a folder [default: guard]
+    #[arg(long)]
+    name: Option<String>,
+    /// Write nothing, and exit with 1 if the folder no longer matches
+    #[arg(long, conflicts_with = "force")]
+    check: bool,
+    /// Replace files even if they were edited
+    #[arg(long)]
+    force: bool,
+    /// For Godot in 2D, at this scale [default: from the level's tile size, if it has one]
+    #[arg(long, value_name = "N", alias = "pixels-per-meter", allow_negative_numbers = true)]
+    pixels_per_metre: Option<f64>,
+    /// For Godot in 2D, and refuse if no scale is known
+    #[arg(long = "2d")]
+    flat: bool,
+    /// For Godot in 3D, in metres, even if the level has tiles
+    #[arg(long = "3d", conflicts_with_all = ["flat", "pixels_per_metre", "level"])]
+    solid: bool,
+    /// For Godot in 2D, at the scale of this level's tiles
+    #[arg(long, value_name = "FILE", conflicts_with = "pixels_per_metre")]
+    level: Option<PathBuf>,
+}
+
+fn formats() -> impl TypedValueParser<Value = ExportFormat> {
+    PossibleValuesParser::new(ExportFormat::ALL.iter().map(|format| format.name())).try_map(|name| name.parse())
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let mut options = ExportOptions::default();
+    options.space = match args.pixels_per_metre {
+        pixels if pixels.is_some() || args.flat || args.level.is_some() => Space::Pixels(pixels),
+        _ if args.solid => Space::Metres,
+        _ => Space::AsLevel,
+    };
+    (options.name, options.level) = (args.name, args.level);
+    let (export, warnings) = workflow::plan_export(&args.source, args.to, &options)?;
+    print::warnings(&warnings);
+    if args.check {
+        return check(&export, &args.source, &args.out);
+    }
+    let written = export.write(&args.out, args.force).map_err(|error| match error {
+        ExportError::Refused(diagnostic) => Failure::from(diagnostic),
+        ExportError::Write(error) => Failure::from(error),
+    })?;
+    let Written { changed, unchanged, removed, .. } = written;
+    print::out(format_args!(
+        "exported {} to {}, in {}\nfiles: {} written, {} unchanged, {} removed\nnext: {}",
+        export.guard_names().join(", "),
+        args.to,
+        export.units(),
+        changed.len(),
+        unchanged.len(),
+        removed.len(),
+        args.out.join(export.readme()).display()
+    ))
+}
+
+fn check(export: &Export, source: &Path, out: &Path) -> Result<(), Failure> {
+    let differences = export.check(out)?;
+    if differences.is_empty() {
+        return print::out(format_args!("{} matches {}", out.display(), source.display()));
+    }
+    differences.iter().try_for_each(print::out)?;
+    let help = match differences.iter().any(|difference| matches!(difference, Difference::Edited(_))) {
+        true => "carry any edit that you want to keep over to the profile, then export with `--force`",
+        false => "export again, without `--check`",
+    };
+    let mismatch = Diagnostic::new(format!("the export does not match {}", source.display()));
+    Err(Failure::Check(mismatch.in_file(out).help(help)))
+}

@@ -1,0 +1,99 @@
+//! A whole export, in memory.
+
+use super::files::File;
+use super::guards::{guards, is_plain};
+use super::provenance::Provenance;
+use super::{godot, json, readme, trace};
+use crate::brain::{Profile, named_enum};
+use crate::input::Diagnostic;
+
+named_enum! {
+    /// What an export is for.
+    #[non_exhaustive]
+    #[derive(serde::Deserialize)]
+    pub enum ExportFormat as "export format" {
+        /// Godot 4: resources, and nodes for 3D and 2D.
+        Godot = "godot",
+        /// Any other engine: JSON with a schema.
+        Json = "json",
+    }
+}
+
+/// Every kind and tier of a guard, ready to be written for one engine.
+#[derive(Debug, Clone)]
+pub struct Export {
+    pub(super) format: ExportFormat,
+    pub(super) name: String,
+    pub(super) provenance: Provenance,
+    tiers: Vec<(Option<String>, Profile)>,
+    pixels_per_metre: Option<f64>,
+}
+
+impl Export {
+    /// The name of an export that is given none.
+    pub const DEFAULT_NAME: &str = "guard";
+
+    /// `tiers` holds valid profiles: one without a name, or one for each tier of a ladder.
+    pub fn new(format: ExportFormat, tiers: Vec<(Option<String>, Profile)>, provenance: Provenance) -> Self {
+        Self { format, name: Self::DEFAULT_NAME.to_owned(), provenance, tiers, pixels_per_metre: None }
+    }
+
+    /// Starts the names of its own files with `name`, so that several exports can share a folder.
+    pub fn named(self, name: &str) -> Result<Self, Diagnostic> {
+        if !is_plain(name) || !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            let help = "start with a letter, and write at most 40 of a to z, digits, `_` and `-`";
+            return Err(Diagnostic::new(format!("`{name}` cannot be the name of an export")).help(help));
+        }
+        Ok(Self { name: name.to_ascii_lowercase(), ..self })
+    }
+
+    /// Makes an export for Godot a 2D one.
+    pub fn in_pixels(self, pixels_per_metre: f64) -> Result<Self, Diagnostic> {
+        if self.format != ExportFormat::Godot {
+            let refusal = Diagnostic::new(format!("an export to {} cannot be in pixels", self.format));
+            return Err(refusal.help("only `--to godot` has a 2D form"));
+        }
+        if !(0.001..=100_000.0).contains(&pixels_per_metre) {
+            let refusal = Diagnostic::new(format!("a metre cannot be {pixels_per_metre} pixels"));
+            return Err(refusal.help("write a number from 0.001 to 100000, such as the width of a tile"));
+        }
+        Ok(Self { pixels_per_metre: Some(pixels_per_metre), ..self })
+    }
+
+    /// The names of its guards, such as `guard_hard_dog`.
+    pub fn guard_names(&self) -> Vec<String> {
+        guards(&self.name, &self.tiers, 1.0).into_iter().map(|guard| guard.blueprint.name).collect()
+    }
+
+    /// The unit of its lengths, such as `pixels, 32 to the metre`.
+    pub fn units(&self) -> String {
+        match self.pixels_per_metre {
+            Some(pixels) => format!("pixels, {pixels} to the metre"),
+            None => "metres".to_owned(),
+        }
+    }
+
+    /// The name of the file that says how to wire it in.
+    pub fn readme(&self) -> String {
+        if self.name == Self::DEFAULT_NAME { "README.md".to_owned() } else { format!("README.{}.md", self.name) }
+    }
+
+    /// All but the manifest, as they would be if they had come from `provenance`.
+    pub(super) fn files(&self, provenance: &Provenance) -> Vec<File> {
+        let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(1.0));
+        guards.iter_mut().for_each(|guard| guard.blueprint.made_from = provenance.to_string());
+        let mut files = match self.format {
+            ExportFormat::Godot => godot::files(&guards),
+            ExportFormat::Json => json::files(&self.name, &guards),
+        };
+        files.extend(guards.iter().map(trace::file));
+        let about = readme::About {
+            format: self.format.name(),
+            name: &self.name,
+            units: self.units(),
+            is_2d: self.pixels_per_metre.is_some(),
+        };
+        files.push(File::own(self.readme(), readme::text(&about, provenance, &guards)));
+        files
+    }
+}

@@ -1,0 +1,44 @@
+//! Godot 4: a resource for each guard, and scripts.
+
+use serde_json::Value;
+
+use super::files::{File, sources};
+use super::guards::Guard;
+use super::json::{flat, inline};
+
+/// A property above the `script` line would silently keep its default.
+const HEADER: &str = r#"[gd_resource type="Resource" script_class="GuardtuneProfile" load_steps=2 format=3]
+
+[ext_resource type="Script" path="guardtune_profile.gd" id="1"]
+
+[resource]
+script = ExtResource("1")
+"#;
+
+pub(super) fn files(guards: &[Guard]) -> Vec<File> {
+    let scripts = sources!("godot":
+        "guardtune_profile.gd",
+        "guardtune_fuzzy.gd",
+        "guardtune_percept.gd",
+        "guardtune_brain.gd",
+        "guardtune_guard_2d.gd",
+        "guardtune_guard_3d.gd",
+        "conformance/check.gd",
+    );
+    guards.iter().map(resource).chain(scripts).collect()
+}
+
+/// Godot reads JSON's numbers, strings, arrays and objects as its own.
+fn resource(Guard { blueprint, .. }: &Guard) -> File {
+    let properties = flat(blueprint).into_iter().map(|(key, value)| {
+        let value = match value {
+            Value::Array(rows) if rows.is_empty() => "Array[Dictionary]([])".to_owned(),
+            Value::Array(rows) => {
+                format!("Array[Dictionary]([\n{}\n])", rows.iter().map(inline).collect::<Vec<_>>().join(",\n"))
+            }
+            value => inline(&value),
+        };
+        format!("{} = {value}\n", key.replace('.', "_"))
+    });
+    File::own(format!("{}.tres", blueprint.name), HEADER.to_owned() + &properties.collect::<String>())
+}

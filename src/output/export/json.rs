@@ -1,0 +1,72 @@
+//! Every guard in one JSON document.
+
+use serde_json::{Map, Value, json};
+
+use super::files::File;
+use super::guards::{Guard, guards};
+use crate::brain::{Blueprint, Profile};
+
+/// A profile as `export --to json` writes it: its base guard and then each kind, in metres.
+pub fn profile_json(profile: &Profile) -> Value {
+    document(&guards("guard", &[(None, profile.clone())], 1.0))
+}
+
+pub(super) fn files(stem: &str, guards: &[Guard]) -> Vec<File> {
+    vec![File::own(format!("{stem}.json"), pretty(&document(guards)))]
+}
+
+/// A blueprint's keys in order, with those of a section as `sight.fov`.
+pub(super) fn flat(blueprint: &Blueprint) -> Map<String, Value> {
+    let Value::Object(whole) = json!(blueprint) else { unreachable!("a blueprint is a record") };
+    let keys = whole.into_iter().flat_map(|(name, value)| match value {
+        Value::Object(section) => section.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)).collect(),
+        value => vec![(name, value)],
+    });
+    keys.collect()
+}
+
+/// JSON with a line for each row of a table, which makes for short files and clear diffs.
+pub(super) fn pretty(value: &Value) -> String {
+    indented(value, "") + "\n"
+}
+
+/// JSON on one line, with spaces.
+pub(super) fn inline(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Object(keys) => {
+            let keys = keys.iter().map(|(key, value)| format!("{}: {}", json!(key), inline(value)));
+            format!("{{{}}}", keys.collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn document(guards: &[Guard]) -> Value {
+    json!({"format": Blueprint::FORMAT, "guards": guards.iter().map(|guard| &guard.blueprint).collect::<Vec<_>>()})
+}
+
+fn indented(value: &Value, indent: &str) -> String {
+    let deeper = format!("{indent}  ");
+    let (brackets, lines): (_, Vec<String>) = match value {
+        Value::Array(items) if holds_records(value) => {
+            let row = |item| if holds_records(item) { indented(item, &deeper) } else { inline(item) };
+            (['[', ']'], items.iter().map(row).collect())
+        }
+        Value::Object(keys) if !keys.is_empty() => (
+            ['{', '}'],
+            keys.iter().map(|(key, value)| format!("{}: {}", json!(key), indented(value, &deeper))).collect(),
+        ),
+        _ => return inline(value),
+    };
+    format!("{}\n{deeper}{}\n{indent}{}", brackets[0], lines.join(&format!(",\n{deeper}")), brackets[1])
+}
+
+fn holds_records(value: &Value) -> bool {
+    let is_or_holds = |inner: &Value| inner.is_object() || holds_records(inner);
+    match value {
+        Value::Array(items) => items.iter().any(is_or_holds),
+        Value::Object(keys) => keys.values().any(is_or_holds),
+        _ => false,
+    }
+}

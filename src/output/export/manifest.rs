@@ -1,0 +1,86 @@
+//! The record that an export leaves in its folder, by which a user's edit is told from an older export.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::bundle::ExportFormat;
+use super::files::File;
+use super::guards::digest;
+use super::provenance::Provenance;
+use crate::input::Diagnostic;
+
+const FORMAT: u32 = 1;
+/// No engine imports a file with this ending, and no pattern for JSON finds it.
+const ENDING: &str = ".guardtune-export";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    format: u32,
+    pub to: ExportFormat,
+    pub made_from: Provenance,
+    /// The fingerprint of each file, as it was written.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    pub fn new(to: ExportFormat, made_from: &Provenance, files: &[File]) -> Self {
+        let files = files.iter().map(|file| (file.path.clone(), fingerprint(&file.text)));
+        Self { format: FORMAT, to, made_from: made_from.clone(), files: files.collect() }
+    }
+
+    pub fn file_name(export: &str) -> String {
+        format!("{export}{ENDING}")
+    }
+
+    pub fn text(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
+    }
+
+    /// That of the export with this name, if there is one.
+    pub fn read(folder: &Path, export: &str) -> Result<Option<Self>, Diagnostic> {
+        let path = folder.join(Self::file_name(export));
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let parsed = fs::read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| Self::parse(&bytes));
+        parsed.map(Some).map_err(|cause| {
+            let refusal = Diagnostic::new(format!("the record of the last export cannot be read: {cause}"));
+            refusal.in_file(&path).help("restore it, or export with `--force` to replace every file")
+        })
+    }
+
+    /// Those of the other exports in a folder, as far as they can be read.
+    pub fn others(folder: &Path, export: &str) -> Vec<Self> {
+        let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let read = |name: &str| Self::read(folder, name.strip_suffix(ENDING).filter(|&name| name != export)?).ok()?;
+        names.filter_map(|name| read(name.to_str()?)).collect()
+    }
+
+    /// Whether it wrote this text at this path.
+    pub fn wrote(&self, path: &str, text: &str) -> bool {
+        self.files.get(path) == Some(&fingerprint(text))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let whole: serde_json::Value = serde_json::from_slice(bytes).map_err(|cause| cause.to_string())?;
+        if let Some(format) = whole["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(format!("its format {format} needs a newer guardtune"));
+        }
+        let manifest = Self::deserialize(whole).map_err(|cause| cause.to_string())?;
+        // These files may be removed, so none may lie outside the folder.
+        let leaves = |part: &str| part.is_empty() || part == ".." || part.contains(['\\', ':']);
+        match manifest.files.keys().find(|path| path.split('/').any(leaves)) {
+            Some(path) => Err(format!("`{path}` is not inside its folder")),
+            None => Ok(manifest),
+        }
+    }
+}
+
+/// It ignores what tools change on their own: Git the line ends, and Unity all of a `.meta` file but its GUID.
+pub(super) fn fingerprint(text: &str) -> String {
+    let guid = text.lines().find(|line| line.starts_with("guid: ")).filter(|_| text.starts_with("fileFormatVersion: "));
+    digest(guid.unwrap_or(text).replace("\r\n", "\n").as_str(), 64)
+}

@@ -1,0 +1,20 @@
+//! Guards for game engines: their numbers, the brain that reads them, and traces that show it to be the same brain.
+//!
+//! Every format holds [`Blueprint`](crate::brain::Blueprint)s. Each port of the brain is a fixed source file, kept
+//! beside the module that writes its data.
+
+mod bundle;
+mod files;
+mod folder;
+mod godot;
+mod guards;
+mod json;
+mod manifest;
+mod provenance;
+mod readme;
+mod trace;
+
+pub use bundle::{Export, ExportFormat};
+pub use folder::{Difference, ExportError, Written};
+pub use json::profile_json;
+pub use provenance::Provenance;

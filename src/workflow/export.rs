@@ -1,0 +1,134 @@
+//! From a run or a profile to an export.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::error::WorkflowError;
+use crate::brain::Profile;
+use crate::input::{self, Diagnostic};
+use crate::output::{Export, ExportFormat, FinishedRun, Provenance, RunFolder, band};
+use crate::tuning::Verdict;
+use crate::world::Level;
+
+/// Whether an export to Godot is for 3D in metres or for 2D in pixels.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Space {
+    /// Pixels if the level has tiles of a known size, and otherwise metres.
+    #[default]
+    AsLevel,
+    /// Metres.
+    Metres,
+    /// This many pixels to the metre, or as many as the level's tiles have.
+    Pixels(Option<f64>),
+}
+
+/// What may be chosen about an export.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// What its own files start with, instead of `guard`.
+    pub name: Option<String>,
+    /// Its unit of length.
+    pub space: Space,
+    /// The level whose tiles give the scale, instead of a run's own.
+    pub level: Option<PathBuf>,
+}
+
+struct Source {
+    tiers: Vec<(Option<String>, Profile)>,
+    levels: Vec<Level>,
+    provenance: Provenance,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Reads the finished run or the profile at `source`, and returns its export with what its user should know.
+pub fn plan_export(
+    source: &Path,
+    format: ExportFormat,
+    options: &ExportOptions,
+) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
+    let Source { tiers, mut levels, provenance, warnings } = match source.is_dir() {
+        true => of_run(source, RunFolder::open_finished(source)?.read()?),
+        false => of_profile(source)?,
+    };
+    if let Some(level) = &options.level {
+        levels = vec![input::load_level(level)?.value];
+    }
+    let mut export = Export::new(format, tiers, provenance);
+    if let Some(name) = &options.name {
+        export = export.named(name).map_err(|refusal| refusal.in_flag(format!("--name {name}")))?;
+    }
+    let is_godot = format == ExportFormat::Godot;
+    let pixels = match options.space {
+        Space::Pixels(Some(pixels)) => Some(pixels),
+        Space::Pixels(None) if !is_godot => Some(1.0),
+        Space::Pixels(None) => Some(tile_scale(&levels)?.ok_or_else(|| {
+            let help = "add `--pixels-per-metre N`, or name a level with a Tiled or LDtk map with `--level`";
+            Diagnostic::new("there is no tile size to take the scale from").in_file(source).help(help)
+        })?),
+        Space::AsLevel if is_godot => tile_scale(&levels)?,
+        Space::AsLevel | Space::Metres => None,
+    };
+    if let Some(pixels) = pixels {
+        export = export.in_pixels(pixels)?;
+    }
+    Ok((export, warnings))
+}
+
+/// The pixels to the metre of the levels that have tiles.
+fn tile_scale(levels: &[Level]) -> Result<Option<f64>, Diagnostic> {
+    let mut scales = levels.iter().filter_map(|level| Some((&level.name, pixels_per_metre(level)?)));
+    let Some((first, scale)) = scales.next() else { return Ok(None) };
+    let Some((second, other)) = scales.find(|&(_, other)| other != scale) else { return Ok(Some(scale)) };
+    let message = format!("a metre is {scale} pixels in level `{first}` and {other} in `{second}`");
+    Err(Diagnostic::new(message).help("add `--pixels-per-metre N` for 2D, or `--3d`"))
+}
+
+fn pixels_per_metre(_level: &Level) -> Option<f64> {
+    None
+}
+
+/// A run's own `best.yaml` is exported as that run, so that it keeps its provenance and its warnings.
+fn of_profile(path: &Path) -> Result<Source, WorkflowError> {
+    let loaded = input::load_profile(path)?;
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
+    let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
+    let runs = name(path).starts_with("best.").then(|| RunFolder::open_finished(&folder).and_then(|run| run.read()));
+    if let Some(run) = runs.and_then(Result::ok).into_iter().flatten().find(is_this) {
+        return Ok(of_run(&folder, vec![run]));
+    }
+    let provenance = Provenance::new(format!("profile {}", name(path)), Vec::new());
+    Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings: loaded.warnings })
+}
+
+fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
+    let missed = runs.iter().flat_map(|run| {
+        let tier = run.tier.as_ref().map(|tier| format!("{tier}: ")).unwrap_or_default();
+        let targets = run.result.after.targets.iter();
+        let missed = targets.filter(|target| target.goal.is_none() && target.verdict == Verdict::Missed);
+        missed.map(move |target| {
+            let value = crate::output::Reading::new(target.metric, &target.estimate).value;
+            format!("{tier}{} is {value}, not {}", target.name, band(target))
+        })
+    });
+    let missed: Vec<String> = missed.collect();
+    let warning = (!missed.is_empty()).then(|| {
+        Diagnostic::new(format!("the run missed its targets: {}", missed.join("; ")))
+            .in_file(folder)
+            .help("the exported guards will miss them too; the run's report.html says what stood in the way")
+    });
+    let after = &runs[0].result.after;
+    let named = name(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
+    let source = format!("run {named} (seed {}, simulation version {})", after.seed, after.sim_version);
+    Source {
+        levels: runs[0].experiment.levels.clone(),
+        tiers: runs.into_iter().map(|run| (run.tier, run.best)).collect(),
+        provenance: Provenance::new(source, missed),
+        warnings: warning.into_iter().collect(),
+    }
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().map(OsStr::to_string_lossy).unwrap_or_default().into_owned()
+}
