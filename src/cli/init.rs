@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::input::parse_count;
+use guardtune::input::{Diagnostic, parse_count};
 use guardtune::workflow::{self, InitError, MapSource, NewProject};
 
 use super::failure::Failure;
@@ -12,10 +12,13 @@ use super::print;
 pub struct Args {
     /// The folder to write experiment.yaml, level.yaml and guard.yaml into
     dir: PathBuf,
-    /// Place guards, a start and goals on this Moving AI .map, instead of a small built-in level
+    /// Start from this map, such as a Tiled .tmx or an LDtk project, instead of a small built-in level
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// Place them on a generated map, such as for a holdout level
+    /// A line of level.yaml to use in place of a guess, such as "terrain: {wall: {layer: Rocks}}"
+    #[arg(long, value_name = "LINE", requires = "map")]
+    with: Vec<String>,
+    /// Start from a generated map, such as for a holdout level
     #[arg(long, value_name = "KIND", conflicts_with = "map")]
     generate: Option<Generator>,
     /// Which map to generate [default: 1]
@@ -32,17 +35,20 @@ enum Generator {
 pub fn run(args: Args) -> Result<(), Failure> {
     let map = match args.generate {
         Some(Generator::Caves) => MapSource::Caves { seed: args.seed.unwrap_or(1) },
-        None => args.map.as_deref().map_or(MapSource::Yard, MapSource::File),
+        None => args.map.as_deref().map_or(MapSource::Yard, |path| MapSource::FileWith { path, lines: &args.with }),
     };
     let project = workflow::init(&args.dir, map).map_err(|error| match error {
         InitError::Input(diagnostic) => Failure::from(diagnostic),
         InitError::Write(error) => Failure::from(error),
     })?;
+    print::warnings(&project.warnings);
     print::out(summary(&project))
 }
 
 fn summary(project: &NewProject) -> String {
     let NewProject { level, area, scale, time_limit, .. } = project;
+    let notes: String = project.notes.iter().map(|note| format!("{}\n", Diagnostic::new(note))).collect();
+    let starts = if level.starts.len() == 1 { "a start".into() } else { counted(level.starts.len(), "start") };
     let (guards, goals) = (counted(level.guards.len(), "guard"), counted(level.goals.len(), "goal"));
     let floor = match level.grid.walkable() {
         all if all == *area => format!("{all} cells of floor"),
@@ -50,8 +56,8 @@ fn summary(project: &NewProject) -> String {
     };
     let (level_path, experiment_path) = (argument(&project.level_path), argument(&project.experiment_path));
     format!(
-        "wrote {}: radii at {scale} times the defaults\n\
-         wrote {level_path}: {guards}, a start and {goals} on {floor}\n\
+        "{notes}wrote {}: radii at {scale} times the defaults\n\
+         wrote {level_path}: {guards}, {starts} and {goals} on {floor}\n\
          wrote {experiment_path}: first targets, and a time limit of {time_limit} s\n\
          \n\
          next:\n  \

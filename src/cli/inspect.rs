@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use guardtune::brain::{Brain, Sighting};
 use guardtune::input::{self, Diagnostic};
 use guardtune::output::{self, PendingFile, PictureFormat};
-use guardtune::world::{BakedLevel, Level};
+use guardtune::world::{BakedLevel, Level, Terrain};
 use serde_json::json;
 
 use super::failure::Failure;
@@ -24,11 +24,17 @@ pub struct Args {
 enum Subject {
     /// Check a level or a map, and count what is in it
     Level {
-        /// A level's YAML file, or a Moving AI .map
+        /// A level's YAML file, or a bare map such as a Tiled .tmx
         file: PathBuf,
         /// Draw it to a .png or .svg file
         #[arg(long, value_name = "PICTURE")]
         out: Option<PathBuf>,
+        /// For a bare map, a line of a level file to use in place of a guess
+        #[arg(long, value_name = "LINE")]
+        with: Vec<String>,
+        /// List the layers, classes, names and properties of a Tiled or LDtk map instead
+        #[arg(long, conflicts_with = "out")]
+        contents: bool,
     },
     /// Find the way between two places, or for each row of a Moving AI scenario
     Route(route::Args),
@@ -44,14 +50,23 @@ enum Subject {
 
 pub fn run(Args { subject, json }: Args) -> Result<(), Failure> {
     match subject {
-        Subject::Level { file, out } => level(&file, out.as_deref(), json),
-        Subject::Route(args) => route::run(&args, level_or_map(&args.map)?.0, json),
+        Subject::Level { file, with, contents: true, .. } => contents(&file, &with, json),
+        Subject::Level { file, out, with, .. } => level(&file, &with, out.as_deref(), json),
+        Subject::Route(args) => route::run(&args, level_or_map(&args.map, &[])?.0, json),
         Subject::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
     }
 }
 
-fn level(file: &Path, picture: Option<&Path>, json: bool) -> Result<(), Failure> {
-    let (level, files) = level_or_map(file)?;
+fn contents(file: &Path, lines: &[String], json: bool) -> Result<(), Failure> {
+    let contents = input::map_contents(file, lines)?;
+    if json {
+        return print::out(json!({"contents": contents}));
+    }
+    contents.into_iter().try_for_each(|line| print::out(Diagnostic::new(line)))
+}
+
+fn level(file: &Path, lines: &[String], picture: Option<&Path>, json: bool) -> Result<(), Failure> {
+    let (level, files) = level_or_map(file, lines)?;
     if let Some(path) = picture {
         input::check_not_input("--out", path, &files)?;
         draw(&level, path)?;
@@ -61,10 +76,16 @@ fn level(file: &Path, picture: Option<&Path>, json: bool) -> Result<(), Failure>
     if json {
         return print::out(json!({"width": width, "height": height, "walkable": walkable, "guards": guards}));
     }
+    let counts =
+        Terrain::ALL.iter().map(|terrain| (terrain, level.grid.cells().iter().filter(|&cell| cell == terrain).count()));
+    let counts =
+        counts.filter(|&(_, count)| count > 0).map(|(terrain, count)| format!("{count} {terrain:?}").to_lowercase());
+    let terrain = counts.collect::<Vec<_>>().join(", ");
     print::out(format_args!(
         "name      {}\n\
          size      {width} x {height} cells of {} m\n\
          walkable  {walkable}\n\
+         terrain   {terrain}\n\
          guards    {guards}\n\
          starts    {starts}\n\
          goals     {goals}",
@@ -91,11 +112,17 @@ fn fuzzy(profile: &Path, sighting: &Sighting, json: bool) -> Result<(), Failure>
     if json { print::out(json!({"alarm": alarm})) } else { print::out(format_args!("alarm {alarm:.3}")) }
 }
 
-/// The level, and the files that it was read from. A bare map is a level with nobody in it.
-fn level_or_map(file: &Path) -> Result<(Level, Vec<PathBuf>), Diagnostic> {
+/// The level, and the files that it was read from. A bare map has only whoever is found on it.
+fn level_or_map(file: &Path, lines: &[String]) -> Result<(Level, Vec<PathBuf>), Diagnostic> {
     if input::is_map_file(file) {
-        let level = Level::new(file.file_stem().unwrap_or_default().to_string_lossy(), input::load_map(file)?);
-        return Ok((level, vec![file.to_owned()]));
+        let loaded = input::draft_level(file, lines)?;
+        loaded.value.notes.iter().for_each(|note| print::note(Diagnostic::new(note)));
+        print::warnings(&loaded.warnings);
+        return Ok((loaded.value.level, loaded.files));
+    }
+    if let Some(line) = lines.first() {
+        let refusal = Diagnostic::new("`--with` is for a bare map").in_flag(format!("--with \"{line}\""));
+        return Err(refusal.help("write the line in the level file"));
     }
     let loaded = input::load_level(file)?;
     print::warnings(&loaded.warnings);

@@ -8,9 +8,9 @@ mod import;
 mod source;
 
 pub use config::{
-    ExperimentFile, Overrides, experiment_files, level_yaml, load_experiment, load_level, load_profile, parse_count,
-    parse_sighting, profile_yaml, tier_path,
+    Draft, ExperimentFile, Overrides, draft_level, experiment_files, level_yaml, load_experiment, load_level, load_map,
+    load_profile, map_contents, parse_count, parse_sighting, profile_yaml, tier_path,
 };
-pub(crate) use config::{quoted, to_value, to_yaml};
-pub use import::{Trip, is_map_file, load_map, load_scenario};
+pub(crate) use config::{inline, quoted, to_value, to_yaml};
+pub use import::{Trip, is_map_file, load_scenario};
 pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};

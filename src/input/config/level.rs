@@ -4,14 +4,22 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::ways::{link, network, point, single, stop};
-use super::yaml::{Document, Field, Record, to_value, to_yaml};
-use crate::brain::{NameError, Profile};
-use crate::input::import::{drawn_grid, read_map};
-use crate::input::source::{Diagnostic, Loaded, Reader};
-use crate::world::{Algorithm, Grid, Level, Moved, Network, Part, Placement};
+use super::frame::{Frame, single};
+use super::ground::{Ground, SETTINGS};
+use super::guards::{check_kind, guards};
+use super::ways::{link, network};
+use super::yaml::{Document, Field, to_value, to_yaml};
+use crate::brain::Profile;
+use crate::input::import::Format;
+use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
+use crate::world::{Level, Moved, Part, Point};
 
+/// The keys that a level has whatever its map.
+pub const LEVEL_KEYS: &[&str] =
+    &["format", "name", "map", "grid", "cell_size", "cell_pixels", "guards", "intruder", "links", "network"];
 const MAX_GUARDS: usize = 1000;
+/// Starts, and goals, that selectors may bring the level up to.
+const MAX_SELECTED: usize = 1000;
 /// Finding each one's line costs a pass over the file, and past this many nobody reads them.
 const MAX_MOVED_WARNINGS: usize = 20;
 
@@ -25,6 +33,7 @@ pub fn level_yaml(level: &Level) -> String {
     let mut file = json!({
         "name": level.name,
         "cell_size": to_value(&level.cell_size),
+        "cell_pixels": to_value(&level.cell_pixels),
         "grid": level.grid,
         "guards": to_value(&level.guards),
         "intruder": {"starts": to_value(&level.starts), "goals": to_value(&level.goals)},
@@ -38,105 +47,186 @@ pub fn level_yaml(level: &Level) -> String {
     to_yaml(&file)
 }
 
+pub(super) fn level_keys() -> Vec<&'static str> {
+    LEVEL_KEYS.iter().chain(SETTINGS.iter().flat_map(|(keys, ..)| *keys)).copied().collect()
+}
+
 pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Profile>) -> Result<Level, Diagnostic> {
     let document = Document::parse(reader.read(path)?)?;
     let root = document.root();
-    let record =
-        root.record(&["format", "name", "map", "grid", "cell_size", "guards", "intruder", "links", "network"])?;
-
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut level = Level::new(record.read("name", Field::name)?.unwrap_or(&stem), grid(reader, &root, &record)?);
-    record.update("cell_size", &mut level.cell_size, single)?;
-    level.links = record.list("links", link)?;
-    record.update("network", &mut level.network, network)?;
-    level.guards = record.list("guards", |guard| placement(guard, &level.network, profile))?;
-    if level.guards.len() > MAX_GUARDS {
-        let message = format!("the level has {} guards", level.guards.len());
-        return Err(root.towards("guards").error(message).help(format!("keep at most {MAX_GUARDS}")));
-    }
-    let intruder = record.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
-    let intruder = intruder.record(&["starts", "goals"])?;
-    level.starts = intruder.list("starts", point)?;
-    level.goals = intruder.list("goals", point)?;
-
-    let moved = level.settle().map_err(|error| find(&root, error.part).error(error.message).help(error.help))?;
-    warn_of_moves(reader, &root, &moved);
-    Ok(level)
+    let record = root.record(&level_keys())?;
+    let mut assembly = Assembly::new(&root, Ground::read(reader, &root)?, path)?;
+    profile.map_or(Ok(()), |profile| assembly.check_kinds(profile))?;
+    record.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
+    let moved = assembly.level.settle().map_err(|error| assembly.refusal(error))?;
+    assembly.warn_of_moves(reader, &moved);
+    Ok(assembly.level)
 }
 
-fn grid(reader: &mut Reader, root: &Field, record: &Record) -> Result<Grid, Diagnostic> {
-    match (record.get("map"), record.get("grid")) {
-        (Some(map), None) => map.open(|path| read_map(reader, &path)),
-        (None, Some(grid)) => {
-            let help = "write `grid: |` and indent the rows below it; without the `|`, a `#` starts a comment";
-            let drawing = grid.text().map_err(|_| grid.expected("a drawing").help(help))?;
-            drawn_grid(drawing, |row, column| grid.origin_in_block(row, column))
+/// The item of a list in the level file that a guard or a place comes from, and its byte in the map if it was selected.
+type Written<'a> = (Field<'a>, Option<usize>);
+
+/// A level that is not yet settled, and where each part of it is written.
+pub(super) struct Assembly<'a> {
+    level: Level,
+    root: Field<'a>,
+    ground: Ground,
+    guards: Vec<Written<'a>>,
+    starts: Vec<Written<'a>>,
+    goals: Vec<Written<'a>>,
+}
+
+impl<'a> Assembly<'a> {
+    /// The level is named after `path` unless it says otherwise.
+    fn new(root: &Field<'a>, ground: Ground, path: &Path) -> Result<Self, Diagnostic> {
+        let record = root.record(&level_keys())?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut level = Level::new(record.read("name", Field::name)?.unwrap_or(&stem), ground.grid.clone());
+        record.update("cell_size", &mut level.cell_size, single)?;
+        let pixels = record.read("cell_pixels", |field| field.number_in(0.01..=2e9))?;
+        level.cell_pixels = pixels.map(|pixels| pixels as f32).or(ground.cell_pixels);
+        level.links = record.list("links", |field| link(field, &*ground.frame))?;
+        record.update("network", &mut level.network, |field| network(field, &*ground.frame))?;
+
+        let mut written = Vec::new();
+        for field in record.read("guards", Field::items)?.unwrap_or_default() {
+            for (guard, at) in guards(&field, &ground, &level.network, MAX_GUARDS + 1)? {
+                level.guards.push(guard);
+                written.push((field.clone(), at));
+            }
+            if level.guards.len() > MAX_GUARDS {
+                let message = format!("the level has more than {MAX_GUARDS} guards");
+                return Err(root.towards("guards").error(message).help(format!("keep at most {MAX_GUARDS}")));
+            }
         }
-        (Some(map), Some(_)) => Err(map.error("the level has both `map` and `grid`").help("keep one of the two")),
-        (None, None) => Err(root.error("the level has no map").help("add `map: FILE`, or draw one under `grid: |`")),
+        let intruder = record.read("intruder", |field| field.record(&["starts", "goals"]))?;
+        let list = |key| intruder.as_ref().and_then(|record| record.get(key));
+        let (starts, goals);
+        (level.starts, starts) = places(list("starts"), &ground)?.into_iter().unzip();
+        (level.goals, goals) = places(list("goals"), &ground)?.into_iter().unzip();
+        Ok(Self { level, root: root.clone(), ground, guards: written, starts, goals })
     }
-}
 
-fn placement(field: &Field, network: &Network, profile: Option<&Profile>) -> Result<Placement, Diagnostic> {
-    let record = field.record(&["route", "patrol", "waits", "facing", "kind", "algorithm", "name", "follows"])?;
-    let mut guard = Placement::new(record.list("route", |field| stop(field, network))?);
-    guard.name = record.read("name", Field::name)?.map(str::to_owned);
-    guard.follows = record.read("follows", Field::name)?.map(str::to_owned);
-    if guard.follows.is_none() {
-        let stops = record.require("route", "[[column, row], [column, row]]")?.items()?;
-        let by_name = stops.iter().any(|stop| stop.as_text().is_some());
-        guard.algorithm = by_name.then_some(Algorithm::AStar);
+    /// For keys that do not name their map.
+    pub fn of_map(reader: &mut Reader, root: &Field<'a>, format: Format, path: &Path) -> Result<Self, Diagnostic> {
+        Self::new(root, Ground::of_map(reader, format, path, root)?, path)
     }
-    record.update("algorithm", &mut guard.algorithm, |field| field.choice().map(Some))?;
-    record.update("patrol", &mut guard.patrol, Field::choice)?;
-    guard.waits = record.read("waits", |waits| waits.items()?.iter().map(single).collect())?;
-    guard.facing = record.read("facing", single)?;
-    guard.kind = record.read("kind", |field| kind(field, profile))?;
-    Ok(guard)
-}
 
-fn kind(field: &Field, profile: Option<&Profile>) -> Result<String, Diagnostic> {
-    let name = field.name()?;
-    match profile.map(|profile| &profile.kinds) {
-        Some(kinds) if kinds.iter().all(|kind| kind.name != name) => {
-            let error = NameError::unknown("kind", name, kinds.iter().map(|kind| kind.name.as_str()));
-            let add = format!("add it to the profile, as in `kinds: {{{name}: {{hearing.radius: 12}}}}`");
-            Err(field.error(error.message).help(if kinds.is_empty() { add } else { error.help }))
-        }
-        _ => Ok(name.to_owned()),
+    /// Settles `guards`, `starts` or `goals`, in that order, as though the parts after it were in order.
+    pub fn settle_part(&mut self, reader: &mut Reader, key: &str) -> Result<(), Diagnostic> {
+        let grid = &self.level.grid;
+        let first_floor = grid.cells().iter().position(|cell| cell.is_walkable()).unwrap_or(0);
+        let anywhere = vec![[(first_floor % grid.width()) as f32, (first_floor / grid.width()) as f32]];
+        let first = |places: &[Point]| places.first().map(|&place| vec![place]);
+        let Level { starts, goals, .. } = &self.level;
+        let errand = match (key, first(starts), first(goals)) {
+            ("guards", ..) if self.root.get("guards").is_some() || grid.walkable() > 0 => (anywhere.clone(), anywhere),
+            ("starts", Some(start), _) => (starts.clone(), start),
+            ("goals", start, Some(goal)) => (if start.is_some() { starts.clone() } else { goal }, goals.clone()),
+            _ => return Ok(()),
+        };
+        let mut trial = self.level.clone();
+        (trial.starts, trial.goals) = errand;
+        let mut moved = trial.settle().map_err(|error| self.refusal(error))?;
+        let (starts, goals) = (std::mem::take(&mut trial.starts), std::mem::take(&mut trial.goals));
+        moved.retain(|moved| !matches!((key, moved.part), ("starts", Part::Goal(_)) | ("goals", Part::Start(_))));
+        trial.starts = if key == "starts" { starts } else { self.level.starts.clone() };
+        trial.goals = if key == "goals" { goals } else { self.level.goals.clone() };
+        self.level = trial;
+        self.warn_of_moves(reader, &moved);
+        Ok(())
     }
-}
 
-fn warn_of_moves(reader: &mut Reader, root: &Field, moved: &[Moved]) {
-    for Moved { part, from: [x, y], to: [column, row], .. } in moved.iter().take(MAX_MOVED_WARNINGS) {
-        let message = format!("{part} at [{x}, {y}] is off the floor, and was moved to [{column}, {row}]");
-        reader.warn(find(root, *part).error(message).help("points are [column, row], from [0, 0] at the top left"));
-    }
-    if let Some(next) = moved.get(MAX_MOVED_WARNINGS) {
-        let message = format!("{} more points were moved onto the floor", moved.len() - MAX_MOVED_WARNINGS);
-        reader.warn(find(root, next.part).error(message).help("check that the points were made for this map"));
-    }
-}
-
-/// Where a part of the level is written.
-fn find<'a>(root: &Field<'a>, part: Part) -> Field<'a> {
-    match part {
-        Part::Grid => root.get("map").unwrap_or_else(|| root.towards("grid")),
-        Part::CellSize => root.towards("cell_size"),
-        Part::Intruder => root.towards("intruder"),
-        Part::Start(start) => root.towards("intruder").towards("starts").towards_item(start),
-        Part::Goal(goal) => root.towards("intruder").towards("goals").towards_item(goal),
-        Part::Guard(guard) => root.towards("guards").towards_item(guard),
-        Part::Stop(guard, stop) => find(root, Part::Guard(guard)).towards("route").towards_item(stop),
-        Part::Link(link) => root.towards("links").towards_item(link),
-        Part::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
-        Part::Waypoint(waypoint) => {
-            let waypoints = root.towards("network").towards("waypoints");
-            waypoints
-                .entries()
-                .ok()
-                .and_then(|entries| entries.into_iter().nth(waypoint))
-                .map_or(waypoints, |(_, field)| field)
+    /// Removes `guards`, `starts` or `goals`.
+    pub fn clear(&mut self, key: &str) {
+        match key {
+            "guards" => self.level.guards.clear(),
+            "starts" => self.level.starts.clear(),
+            _ => self.level.goals.clear(),
         }
     }
+
+    pub fn into_parts(self) -> (Level, Box<dyn Frame>) {
+        (self.level, self.ground.frame)
+    }
+
+    fn check_kinds(&self, profile: &Profile) -> Result<(), Diagnostic> {
+        for (guard, (field, at)) in self.level.guards.iter().zip(&self.guards) {
+            let Some(kind) = &guard.kind else { continue };
+            let field = field.towards("kind");
+            let at = at.filter(|_| field.is_map());
+            check_kind(kind, profile).map_err(|error| error.at(self.written_at(&(field, at))))?;
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, error: crate::world::LevelError) -> Diagnostic {
+        Diagnostic::new(error.message).at(self.origin(error.part)).help(error.help)
+    }
+
+    fn warn_of_moves(&self, reader: &mut Reader, moved: &[Moved]) {
+        for Moved { part, from: [x, y], to: [column, row], .. } in moved.iter().take(MAX_MOVED_WARNINGS) {
+            let message = format!("{part} at [{x}, {y}] is off the floor, and was moved to [{column}, {row}]");
+            let help = match self.ground.editor {
+                Some(_) => "move it in the editor, or check `terrain` and `map_points`",
+                None => "points are [column, row], from [0, 0] at the top left",
+            };
+            reader.warn(Diagnostic::new(message).at(self.origin(*part)).help(help));
+        }
+        if let Some(next) = moved.get(MAX_MOVED_WARNINGS) {
+            let message = format!("{} more points were moved onto the floor", moved.len() - MAX_MOVED_WARNINGS);
+            let warning = Diagnostic::new(message).at(self.origin(next.part));
+            reader.warn(warning.help("check that the points were made for this map"));
+        }
+    }
+
+    fn written_at(&self, (field, at): &Written) -> Origin {
+        self.ground.editor.as_ref().zip(*at).map_or_else(|| field.origin(), |(map, at)| map.origin(at))
+    }
+
+    /// Where a part of the level is written.
+    fn origin(&self, part: Part) -> Origin {
+        let root = &self.root;
+        let listed = |list: &[Written], index: usize| {
+            list.get(index).map_or_else(|| root.origin(), |item| self.written_at(item))
+        };
+        let field = match part {
+            Part::Start(start) => return listed(&self.starts, start),
+            Part::Goal(goal) => return listed(&self.goals, goal),
+            Part::Stop(guard, stop) if self.guards[guard].1.is_none() => {
+                self.guards[guard].0.towards("route").towards_item(stop)
+            }
+            Part::Guard(guard) | Part::Stop(guard, _) => return listed(&self.guards, guard),
+            Part::Grid => root.get("map").unwrap_or_else(|| root.towards("grid")),
+            Part::CellSize => root.towards("cell_size"),
+            Part::Intruder => root.towards("intruder"),
+            Part::Link(link) => root.towards("links").towards_item(link),
+            Part::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
+            Part::Waypoint(waypoint) => {
+                let waypoints = root.towards("network").towards("waypoints");
+                let entry = waypoints.entries().ok().and_then(|entries| entries.into_iter().nth(waypoint));
+                entry.map_or(waypoints, |(_, field)| field)
+            }
+        };
+        field.origin()
+    }
+}
+
+/// Starts or goals: a selector, or a list of points and selectors.
+fn places<'a>(list: Option<&Field<'a>>, ground: &Ground) -> Result<Vec<(Point, Written<'a>)>, Diagnostic> {
+    let Some(list) = list else { return Ok(Vec::new()) };
+    let mut places = Vec::new();
+    for field in if list.is_map() { vec![list.clone()] } else { list.items()? } {
+        if !field.is_map() || ground.editor.is_none() {
+            places.push((ground.frame.read(&field)?, (field, None)));
+            continue;
+        }
+        let selected = ground.editor(&field)?.places(&field, MAX_SELECTED + 1)?;
+        places.extend(selected.into_iter().map(|(point, at)| (point, (field.clone(), Some(at)))));
+        if places.len() > MAX_SELECTED {
+            let message = format!("`{}` picks more than the limit of {MAX_SELECTED} places", list.path());
+            return Err(field.error(message).help("narrow the selector"));
+        }
+    }
+    Ok(places)
 }

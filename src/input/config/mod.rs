@@ -3,9 +3,15 @@
 mod aims;
 mod brain;
 mod bundle;
+mod draft;
+mod editor;
 mod experiment;
+mod frame;
 mod futile;
 mod fuzzy;
+mod ground;
+mod guards;
+mod guess;
 mod level;
 mod profile;
 mod scale;
@@ -17,10 +23,11 @@ mod ways;
 mod yaml;
 
 pub use bundle::experiment_files;
+pub use draft::{Draft, draft_level, load_map, map_contents};
 pub use experiment::{ExperimentFile, Overrides, load_experiment};
 pub use level::{level_yaml, load_level};
 pub use profile::{load_profile, profile_yaml};
 pub use sighting::parse_sighting;
 pub use tiers::tier_path;
 pub use yaml::parse_count;
-pub(crate) use yaml::{quoted, to_value, to_yaml};
+pub(crate) use yaml::{inline, quoted, to_value, to_yaml};

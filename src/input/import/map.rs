@@ -2,24 +2,40 @@
 
 use std::path::Path;
 
-use super::movingai;
-use crate::input::source::{Diagnostic, Reader};
-use crate::world::Grid;
+use crate::input::source::Diagnostic;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    MovingAi,
+    Tiled,
+    Ldtk,
+}
+
+const EXTENSIONS: &[(&str, Format)] = &[
+    ("tmx", Format::Tiled),
+    ("tmj", Format::Tiled),
+    // What Tiled wrote before it had `.tmj`, and what web engines still ask for.
+    ("json", Format::Tiled),
+    ("ldtk", Format::Ldtk),
+    ("map", Format::MovingAi),
+];
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self, Diagnostic> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        EXTENSIONS.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format).ok_or_else(|| {
+            let known: Vec<_> = EXTENSIONS.iter().map(|(known, _)| format!(".{known}")).collect();
+            let help = match extension.as_str() {
+                "tsx" | "tsj" | "tx" | "tj" | "world" => "name the .tmx or .tmj map that goes with it".into(),
+                "ldtkl" => "name the project's .ldtk file, and choose this level with `ldtk: {level: NAME}`".into(),
+                _ => format!("name a file that ends in {}, or draw the level under `grid: |`", known.join(", ")),
+            };
+            Diagnostic::new(format!("`{}` is not a kind of map that guardtune reads", path.display())).help(help)
+        })
+    }
+}
 
 /// Whether a path has the extension of a map that can be read.
 pub fn is_map_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"))
-}
-
-/// Reads a map on its own.
-pub fn load_map(path: &Path) -> Result<Grid, Diagnostic> {
-    read_map(&mut Reader::default(), path)
-}
-
-pub fn read_map(reader: &mut Reader, path: &Path) -> Result<Grid, Diagnostic> {
-    if !is_map_file(path) {
-        return Err(Diagnostic::new(format!("`{}` is not a kind of map that guardtune reads", path.display()))
-            .help("use a Moving AI file that ends in `.map`, or draw the level under `grid: |`"));
-    }
-    movingai::parse(&reader.read(path)?)
+    Format::of(path).is_ok()
 }

@@ -1,11 +1,16 @@
 //! Maps, in our own drawing and in other people's formats.
 
+pub(super) mod guess;
+pub(super) mod ldtk;
 mod map;
-mod movingai;
+mod markup;
+pub(super) mod movingai;
 mod rows;
 mod scenario;
+pub(super) mod scene;
+pub(super) mod tiled;
 
-pub(super) use map::read_map;
-pub use map::{is_map_file, load_map};
+pub(super) use map::Format;
+pub use map::is_map_file;
 pub(super) use rows::drawn_grid;
 pub use scenario::{Trip, load_scenario};

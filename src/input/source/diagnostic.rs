@@ -19,6 +19,8 @@ pub struct Diagnostic {
     pub origin: Option<Origin>,
     /// How to put it right.
     pub help: Option<String>,
+    /// Lines of a listing that the help refers to.
+    pub details: Box<[String]>,
 }
 
 /// Where a value came from.
@@ -45,13 +47,19 @@ pub struct Position {
 impl Diagnostic {
     /// A message with no place or fix yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), origin: None, help: None }
+        Self { message: message.into(), origin: None, help: None, details: Box::default() }
     }
 
     /// Says how to put it right.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Lists what there is to choose from.
+    #[must_use]
+    pub fn details(self, lines: impl IntoIterator<Item = String>) -> Self {
+        Self { details: lines.into_iter().collect(), ..self }
     }
 
     /// Points at where the value came from.
@@ -79,6 +87,7 @@ impl fmt::Display for Diagnostic {
         if let Some(origin) = &self.origin {
             write!(f, "\n  --> {}", printable(&origin.to_string()))?;
         }
+        self.details.iter().try_for_each(|line| write!(f, "\n{}", printable(line)))?;
         if let Some(help) = &self.help {
             write!(f, "\nhelp: {}", printable(help))?;
         }

@@ -19,8 +19,8 @@ pub fn level_picture(level: &BakedLevel) -> Picture {
 pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
     let level = baked.level();
     let mut plan = Plan::new(level, room);
-    // A bare map has nothing on it to draw or to explain.
-    if !level.starts.is_empty() {
+    // A bare map may have nothing on it to draw or to explain.
+    if !(level.starts.is_empty() && level.goals.is_empty() && level.guards.is_empty()) {
         draw_network(&mut plan, level);
         draw_links(&mut plan, level);
         draw_quickest_way(&mut plan, baked);
@@ -40,7 +40,9 @@ fn draw_quickest_way(plan: &mut Plan, baked: &BakedLevel) {
             lines(plan, &route).into_iter().for_each(|line| plan.picture.line(line, 1.5, ERRAND));
         }
     }
-    plan.legend.push(Key::line("quickest way", 1.5, ERRAND));
+    if !level.starts.is_empty() && !level.goals.is_empty() {
+        plan.legend.push(Key::line("quickest way", 1.5, ERRAND));
+    }
 }
 
 fn lines(plan: &Plan, route: &Route) -> Vec<Vec<Spot>> {

@@ -52,9 +52,9 @@ impl<'a> Plan<'a> {
             let at = self.spot(start);
             symbols::start(&mut self.picture, at);
         }
-        self.legend.push(Key::new("start", symbols::start));
+        self.legend.extend(self.level.starts.first().map(|_| Key::new("start", symbols::start)));
         let label = if goals.len() > 1 { "goals, in order" } else { "goal" };
-        self.legend.push(Key::new(label, |sample, at| symbols::goal(sample, at, "1")));
+        self.legend.extend(goals.first().map(|_| Key::new(label, |sample, at| symbols::goal(sample, at, "1"))));
     }
 
     /// Draws the frame and whatever cannot be walked on.

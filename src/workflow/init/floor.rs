@@ -16,22 +16,29 @@ const AMPLE_ROOM: i32 = 2;
 /// What each of those cells is worth: a little more than the diagonal step out of a corner.
 const ROOM_BONUS: f64 = 1.5;
 
+#[derive(Clone, Copy)]
+pub struct Floor<'a> {
+    pub grid: &'a Grid,
+    /// In metres.
+    pub cell_size: f64,
+}
+
 /// The floor within a walk of one cell. Its size does not depend on the size of the map.
 pub struct Surroundings<'a> {
-    pub grid: &'a Grid,
+    pub floor: Floor<'a>,
     pub centre: Cell,
     reach: f64,
     distances: BTreeMap<Cell, f64>,
 }
 
 impl<'a> Surroundings<'a> {
-    /// Dijkstra's search from `centre` as far as `reach` cells, never cutting a corner.
-    pub fn new(grid: &'a Grid, centre: Cell, reach: f64) -> Self {
-        let open = |column, row| grid.at(column, row).is_walkable();
+    /// Dijkstra's search from `centre` as far as `reach` metres, never cutting a corner.
+    pub fn new(floor: Floor<'a>, centre: Cell, reach: f64) -> Self {
+        let open = |column, row| floor.grid.at(column, row).is_walkable();
         let mut distances = BTreeMap::new();
         let mut frontier = BinaryHeap::from([Reverse((0, centre))]);
         while let Some(Reverse((cost, (column, row)))) = frontier.pop() {
-            let distance = f64::from(cost) / f64::from(STRAIGHT);
+            let distance = f64::from(cost) / f64::from(STRAIGHT) * floor.cell_size;
             if distance > reach || distances.contains_key(&(column, row)) {
                 continue;
             }
@@ -42,7 +49,7 @@ impl<'a> Surroundings<'a> {
                 }
             }
         }
-        Self { grid, centre, reach, distances }
+        Self { floor, centre, reach, distances }
     }
 
     /// The number of cells.
@@ -58,13 +65,14 @@ impl<'a> Surroundings<'a> {
     /// The cell other than the centre with the highest score, after a bonus for standing clear of walls.
     pub fn best(&self, score: impl Fn(Cell) -> f64) -> Cell {
         let others = self.distances.keys().copied().filter(|&cell| cell != self.centre);
-        let scored = others.map(|cell| (score(cell) + ROOM_BONUS * self.room(cell), cell));
+        let scored = others.map(|cell| (score(cell) + ROOM_BONUS * self.floor.cell_size * self.room(cell), cell));
         scored.max_by(|first, second| first.0.total_cmp(&second.0)).map_or(self.centre, |(_, cell)| cell)
     }
 
     /// How many rings of floor surround a cell.
     fn room(&self, cell: Cell) -> f64 {
-        let is_clear = |&ring: &i32| square(cell, ring).all(|(column, row)| self.grid.at(column, row).is_walkable());
+        let is_clear =
+            |&ring: &i32| square(cell, ring).all(|(column, row)| self.floor.grid.at(column, row).is_walkable());
         (1..=AMPLE_ROOM).take_while(is_clear).count() as f64
     }
 }

@@ -1,14 +1,17 @@
 //! A first draft of a level on any map: an errand across it, and patrols that cross the intruder's way.
-//!
-//! Cells are taken to be one metre wide.
 
 use glam::Vec2;
 
-use super::floor::{Cell, Surroundings, middle};
+use super::floor::{Cell, Floor, Surroundings, middle};
 use crate::world::{Grid, Level, Patrol, Placement, Point};
 
 /// The start and goals keep within this walk of the middle, so that a large map's episodes are short enough to tune.
 const REACH: f64 = 70.0;
+/// How far apart the stops of an errand that the map gives are measured to be, at most, and how many of them are.
+const GIVEN_REACH: f64 = 400.0;
+const MAX_GIVEN_STOPS: usize = 9;
+/// Wider cells are planned on as if they were this wide, so that a patrol still spans several.
+const MAX_CELL_SIZE: f64 = 4.0;
 /// Room for a start, a goal and a guard.
 const MIN_AREA: usize = 3;
 /// The floor area that the default profile suits, in square metres.
@@ -35,21 +38,40 @@ pub struct Plan {
     pub area: usize,
 }
 
-/// `None` if the grid has too little floor.
-pub fn plan(name: &str, grid: &Grid) -> Option<Plan> {
-    let field = Some(Surroundings::new(grid, middle(grid)?, REACH)).filter(|field| field.area() >= MIN_AREA)?;
-    let scale = ((field.area() as f64 / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
-    let errand = Errand::across(&field, scale);
-    let length = errand.legs().map(Leg::length).sum::<f64>();
+/// Adds whichever of a start and goals `level` lacks, and guards if asked. `None` if there is too little floor.
+pub fn plan(mut level: Level, add_guards: bool) -> Option<Plan> {
+    let grid = level.grid.clone();
+    let floor = Floor { grid: &grid, cell_size: f64::from(level.cell_size).min(MAX_CELL_SIZE) };
+    let given: Vec<Cell> = level.starts.iter().take(1).chain(&level.goals).map(|&point| Grid::cell_of(point)).collect();
+    let first_stop = || level.guards.iter().find_map(|guard| guard.route.first()).map(|&point| Grid::cell_of(point));
+    let centre = given.first().copied().or_else(first_stop).or_else(|| middle(&grid))?;
+    let field = Some(Surroundings::new(floor, centre, REACH)).filter(|field| field.area() >= MIN_AREA)?;
+    let square_metres = field.area() as f64 * floor.cell_size * floor.cell_size;
+    let scale = ((square_metres / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
 
-    let mut level = Level::new(name, grid.clone());
-    level.goals = errand.stops.iter().map(|stop| point(stop.centre)).collect();
-    level.starts = vec![level.goals.remove(0)];
-    let count = (length / GUARD_SPACING).round().clamp(1.0, MAX_GUARDS);
-    // Evenly spaced, with a longer gap after the start than before the last goal.
-    let along = |guard: u32| length * (f64::from(guard) + 0.7) / (count + 0.2);
-    level.guards = (0..count as u32).map(|guard| errand.patrol(errand.crossing(along(guard)))).collect();
-    Some(Plan { level, scale, errand: length, area: field.area() })
+    let far_end = || field.best(|cell| field.distance(cell));
+    let errand = match (level.starts.is_empty(), level.goals.is_empty()) {
+        (true, true) => Errand::across(&field, scale),
+        (true, false) => Errand::through(floor, [far_end()].into_iter().chain(given), scale),
+        (false, true) => Errand::through(floor, [centre, far_end()], scale),
+        (false, false) => Errand::through(floor, given, scale),
+    };
+    let length = errand.legs().map(Leg::length).sum::<f64>();
+    let stops: Vec<Point> = errand.stops.iter().map(|stop| point(stop.centre)).collect();
+    if level.starts.is_empty() {
+        level.starts = stops[..1].to_vec();
+    }
+    if level.goals.is_empty() {
+        level.goals = stops[1..].to_vec();
+    }
+    if add_guards {
+        let count = (length / GUARD_SPACING).round().clamp(1.0, MAX_GUARDS);
+        // Evenly spaced, with a longer gap after the start than before the last goal.
+        let along = |guard: u32| length * (f64::from(guard) + 0.7) / (count + 0.2);
+        level.guards = (0..count as u32).map(|guard| errand.patrol(errand.crossing(along(guard)))).collect();
+    }
+    let stretch = f64::from(level.cell_size) / floor.cell_size;
+    Some(Plan { level, scale, errand: length * stretch, area: field.area() })
 }
 
 struct Errand<'a> {
@@ -62,7 +84,7 @@ impl<'a> Errand<'a> {
     /// From one far end of the field to the other, and then perhaps to the corner that is furthest from that way.
     fn across(field: &Surroundings<'a>, scale: f64) -> Self {
         // Wide enough to hold the whole field from anywhere in it, with the patrols that stray beyond.
-        let around = |cell| Surroundings::new(field.grid, cell, 2.0 * REACH + 2.0 * PATROL_REACH);
+        let around = |cell| Surroundings::new(field.floor, cell, 2.0 * REACH + 2.0 * PATROL_REACH);
         let start = around(field.best(|cell| field.distance(cell)));
         let goal = around(field.best(|cell| if cell == start.centre { f64::MIN } else { start.distance(cell) }));
 
@@ -71,6 +93,11 @@ impl<'a> Errand<'a> {
         let corner = field.best(remoteness);
         let goes_on = leg.length() < LONG_ERRAND && remoteness(corner) >= (leg.length() / 4.0).max(5.0);
         Self { stops: [start, goal].into_iter().chain(goes_on.then(|| around(corner))).collect(), scale }
+    }
+
+    fn through(floor: Floor<'a>, stops: impl IntoIterator<Item = Cell>, scale: f64) -> Self {
+        let stops = stops.into_iter().take(MAX_GIVEN_STOPS);
+        Self { stops: stops.map(|cell| Surroundings::new(floor, cell, GIVEN_REACH)).collect(), scale }
     }
 
     fn legs(&self) -> impl Iterator<Item = Leg<'_>> {
@@ -87,9 +114,9 @@ impl<'a> Errand<'a> {
         }
         // Many grid paths tie in the open, and the one nearest the straight line is the one that is walked.
         let [from, to] = [leg.0, leg.1].map(|end| Vec2::from(point(end.centre)));
-        let straight = from.lerp(to, (along / leg.length()) as f32);
+        let straight = from.lerp(to, (along / leg.length().max(f64::MIN_POSITIVE)) as f32);
         leg.0.best(|cell| {
-            let off_line = f64::from(straight.distance(point(cell).into()));
+            let off_line = f64::from(straight.distance(point(cell).into())) * leg.0.floor.cell_size;
             -(leg.detour(cell) + (leg.0.distance(cell) - along).abs() + off_line / 10.0 + self.crowding(cell))
         })
     }
@@ -97,11 +124,11 @@ impl<'a> Errand<'a> {
     /// A patrol that stops at `crossing`, and leaves the intruder's way for long enough to slip past.
     fn patrol(&self, crossing: Cell) -> Placement {
         let reach = PATROL_REACH * self.scale.clamp(0.6, 1.2);
-        let near = Surroundings::new(self.stops[0].grid, crossing, reach);
+        let near = Surroundings::new(self.stops[0].floor, crossing, reach);
         let off_the_way = |cell| self.legs().map(|leg| leg.detour(cell)).fold(reach, f64::min);
         let aside = near.best(|cell| near.distance(cell) + off_the_way(cell) - self.crowding(cell));
 
-        let from_aside = Surroundings::new(near.grid, aside, reach);
+        let from_aside = Surroundings::new(near.floor, aside, reach);
         let spread = |cell| near.distance(cell).min(from_aside.distance(cell));
         let third = near.best(|cell| spread(cell) + off_the_way(cell) / 4.0 - self.crowding(cell));
 

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::caves::caves;
 use super::plan::{Plan, plan};
 use super::text;
-use crate::input::{Diagnostic, load_map};
+use crate::input::{Diagnostic, Draft, draft_level};
 use crate::output::{WriteError, write_file};
 use crate::world::{Grid, Level};
 
@@ -24,6 +24,13 @@ pub enum MapSource<'a> {
     Yard,
     /// A file, which the level names rather than copies.
     File(&'a Path),
+    /// A file, with lines of the level file that take the place of guesses.
+    FileWith {
+        /// The map.
+        path: &'a Path,
+        /// Such as `terrain: {wall: {layer: Rocks}}`.
+        lines: &'a [String],
+    },
     /// Caves grown from a seed. The level is named after it, so that several can share an experiment.
     Caves {
         /// The same seed gives the same files.
@@ -33,7 +40,7 @@ pub enum MapSource<'a> {
 
 impl<'a> MapSource<'a> {
     fn file(self) -> Option<&'a Path> {
-        if let Self::File(path) = self { Some(path) } else { None }
+        if let Self::File(path) | Self::FileWith { path, .. } = self { Some(path) } else { None }
     }
 }
 
@@ -55,6 +62,10 @@ pub struct NewProject {
     pub scale: f64,
     /// In seconds.
     pub time_limit: u32,
+    /// What was guessed about the map and what could not be told, a line each.
+    pub notes: Vec<String>,
+    /// What is allowed in the map but probably not meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Why no project was started.
@@ -76,12 +87,13 @@ pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, InitError> {
         let refusal = Diagnostic::new(format!("`{}` already exists", taken.display()));
         return Err(refusal.help("choose another folder, or move that file away; nothing was written").into());
     }
-    let plan = draft(map)?;
+    let (draft, warnings) = draft(map)?;
+    let plan = complete(&draft, map)?;
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
     let link = map.file().map(|map| link(folder, map)).transpose().map_err(unwritable)?;
 
-    let texts = [text::profile(&plan), text::level(&plan, link.as_deref()), text::experiment(&plan)];
+    let texts = [text::profile(&plan), text::level(&plan, &draft, link.as_deref()), text::experiment(&plan)];
     for (written, (path, text)) in paths.iter().zip(texts).enumerate() {
         // Half a project would stand in the way of a second try.
         write_file(path, text).inspect_err(|_| paths[..written].iter().for_each(|path| drop(fs::remove_file(path))))?;
@@ -89,20 +101,37 @@ pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, InitError> {
     let [profile_path, level_path, experiment_path] = paths;
     let time_limit = text::time_limit(&plan);
     let Plan { level, area, scale, .. } = plan;
-    Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit })
+    let parts = [
+        (!draft.has_guards(), "the guards"),
+        (draft.level.starts.is_empty(), "the start"),
+        (draft.level.goals.is_empty(), "the goals"),
+    ];
+    let made_up: Vec<_> = parts.into_iter().filter_map(|(placed, part)| placed.then_some(part)).collect();
+    let mut notes = draft.notes;
+    if !notes.is_empty() && !made_up.is_empty() {
+        notes.push(format!("made up, as a draft to edit: {}", made_up.join(", ")));
+    }
+    Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit, notes, warnings })
 }
 
-fn draft(map: MapSource) -> Result<Plan, Diagnostic> {
+/// The draft, and the warnings about it.
+fn draft(map: MapSource) -> Result<(Draft, Vec<Diagnostic>), Diagnostic> {
     let yard = || Grid::from_drawing(include_str!("templates/yard.txt")).expect("the built-in yard is well drawn");
-    let (name, grid) = match map {
-        MapSource::Yard => ("level".to_owned(), yard()),
-        MapSource::File(path) => ("level".to_owned(), load_map(path)?),
-        MapSource::Caves { seed } => (format!("caves-{seed}"), caves(seed)),
-    };
+    let drawn = |name: &str, grid| Ok((Draft::drawn(Level::new(name, grid)), Vec::new()));
+    let read = |path, lines| draft_level(path, lines).map(|loaded| (loaded.value, loaded.warnings));
+    match map {
+        MapSource::Yard => drawn("level", yard()),
+        MapSource::Caves { seed } => drawn(&format!("caves-{seed}"), caves(seed)),
+        MapSource::File(path) => read(path, &[]),
+        MapSource::FileWith { path, lines } => read(path, lines),
+    }
+}
+
+fn complete(draft: &Draft, map: MapSource) -> Result<Plan, Diagnostic> {
     let refuse = |message: String, help: String| {
         Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).help(help)
     };
-    let mut plan = plan(&name, &grid).ok_or_else(|| {
+    let mut plan = plan(draft.level.clone(), !draft.has_guards()).ok_or_else(|| {
         let help = "a level needs at least three cells of floor that are joined by their sides";
         refuse("the map has no room for a start, a goal and a guard".into(), help.into())
     })?;

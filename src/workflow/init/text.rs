@@ -1,11 +1,13 @@
 //! The three files of a new project, with comments for someone who has read nothing else.
 
+use std::collections::BTreeSet;
+
 use minijinja::{Environment, context};
 use serde_json::{Value, json};
 
 use super::plan::Plan;
 use crate::brain::Profile;
-use crate::input::{quoted, to_value, to_yaml};
+use crate::input::{Draft, inline, quoted, to_value, to_yaml};
 
 /// The keys that grow and shrink with the level.
 const SCALED: [&str; 5] =
@@ -14,21 +16,39 @@ const SCALED: [&str; 5] =
 const COMMENT_COLUMN: usize = 30;
 
 pub fn experiment(plan: &Plan) -> String {
-    render(include_str!("templates/experiment.yaml.j2"), plan.scale, context!(time_limit => time_limit(plan)))
+    let waits = plan.level.guards.iter().any(|guard| guard.waits.is_none());
+    render(include_str!("templates/experiment.yaml.j2"), plan.scale, context!(time_limit => time_limit(plan), waits))
 }
 
 /// With no `map` to name, the grid is drawn out.
-pub fn level(plan: &Plan, map: Option<&str>) -> String {
-    let level = &plan.level;
+pub fn level(plan: &Plan, draft: &Draft, map: Option<&str>) -> String {
+    let mut keys = draft.keys(&plan.level);
+    let mut take = |key: &str| keys.shift_remove(key);
+    let is_named = take("name").is_some() || (map.is_none() && plan.level.name != "level");
+    take("cell_size");
     let values = context! {
-        name => quoted(&level.name),
+        name => is_named.then(|| quoted(&plan.level.name)),
+        cell_size => plan.level.cell_size.to_string(),
         map => map.map(quoted),
-        grid => to_yaml(&json!({"grid": level.grid})),
-        guards => to_yaml(&json!({"guards": to_value(&level.guards)})),
-        starts => to_yaml(&json!({"starts": to_value(&level.starts)})),
-        goals => to_yaml(&json!({"goals": to_value(&level.goals)})),
+        grid => map.is_none().then(|| to_yaml(&json!({"grid": plan.level.grid}))),
+        terrain => take("terrain").map(|keys| spread("terrain", &keys)),
+        guards => take("guards").map(|guards| listed("guards", &guards)),
+        intruder => take("intruder").map(|keys| spread("intruder", &keys)),
+        others => to_yaml(&keys.into()),
     };
     render(include_str!("templates/level.yaml.j2"), plan.scale, values)
+}
+
+/// A list with each of its items on one line.
+fn listed(section: &str, items: &Value) -> String {
+    let lines: String = items.as_array().into_iter().flatten().map(|item| format!("  - {}\n", inline(item))).collect();
+    format!("{section}:{}\n{lines}", if lines.is_empty() { " []" } else { "" })
+}
+
+/// A section with each of its keys on one line.
+fn spread(section: &str, keys: &Value) -> String {
+    let lines = keys.as_object().into_iter().flatten().map(|(key, value)| format!("  {key}: {}\n", inline(value)));
+    format!("{section}:\n{}", lines.collect::<String>())
 }
 
 pub fn profile(plan: &Plan) -> String {
@@ -40,7 +60,9 @@ pub fn profile(plan: &Plan) -> String {
     let Value::Object(mut sections) = to_value(&profile) else { unreachable!("a profile is a map") };
     let fuzzy = to_yaml(&json!({"fuzzy": sections.shift_remove("fuzzy")}));
     let sections: Vec<String> = sections.iter().map(|(name, keys)| commented(&profile, name, keys)).collect();
-    render(include_str!("templates/guard.yaml.j2"), plan.scale, context!(sections, fuzzy))
+    let kinds: BTreeSet<String> =
+        plan.level.guards.iter().filter_map(|guard| guard.kind.as_deref()).map(quoted).collect();
+    render(include_str!("templates/guard.yaml.j2"), plan.scale, context!(sections, fuzzy, kinds))
 }
 
 /// Seconds enough to walk the errand about three times over, in whole half minutes.

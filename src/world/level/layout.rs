@@ -17,6 +17,9 @@ pub struct Level {
     pub grid: Grid,
     /// Side of a cell, in metres (0.01 to 100).
     pub cell_size: f32,
+    /// Pixels along a cell in the editor's map, if it came from one. Play does not depend on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell_pixels: Option<f32>,
     /// The guards.
     pub guards: Vec<Placement>,
     /// Where the intruder may begin; each episode draws one.
@@ -81,6 +84,7 @@ impl Level {
             name: name.into(),
             grid,
             cell_size: 1.0,
+            cell_pixels: None,
             guards: Vec::new(),
             starts: Vec::new(),
             goals: Vec::new(),

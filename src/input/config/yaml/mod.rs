@@ -11,4 +11,4 @@ mod write;
 pub use field::{Document, Field};
 pub use number::{COMMA_HELP, parse_count, parse_number, parse_share};
 pub use record::Record;
-pub use write::{quoted, to_value, to_yaml};
+pub use write::{inline, quoted, to_value, to_yaml};

@@ -46,7 +46,8 @@ fn write_value(text: &mut String, indent: &str, lead: &str, value: &Value) {
     }
 }
 
-fn inline(value: &Value) -> String {
+/// A value on one line.
+pub fn inline(value: &Value) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match value {
         Value::String(text) => quoted(text),

@@ -1,0 +1,159 @@
+//! A level read from a bare map, by guessing the level file that would describe it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::editor::scene;
+use super::frame::{Cells, Frame};
+use super::ground::guess;
+use super::level::{Assembly, level_keys};
+use super::yaml::{Document, Field, inline, to_value, to_yaml};
+use crate::input::import::Format;
+use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};
+use crate::world::{Grid, Level};
+
+/// Stands for the file of keys that are only in memory.
+const UNWRITTEN: &str = "--with";
+
+/// What could be made of a map.
+pub struct Draft {
+    /// It lacks whichever of guards, starts and goals were not found.
+    pub level: Level,
+    /// What was guessed and what could not be told, a line each.
+    pub notes: Vec<String>,
+    /// The level file's keys, but for `map`.
+    keys: Map<String, Value>,
+    frame: Box<dyn Frame>,
+}
+
+/// Reads the terrain of a map on its own, guessing what its format leaves open.
+pub fn load_map(path: &Path) -> Result<Grid, Diagnostic> {
+    draft_level(path, &[]).map(|draft| draft.value.level.grid)
+}
+
+/// Reads a map on its own. Each of `lines` is a line of a level file, which takes the place of a guess.
+pub fn draft_level(path: &Path, lines: &[String]) -> Result<Loaded<Draft>, Diagnostic> {
+    let blame = |diagnostic: Diagnostic| match &diagnostic.origin {
+        Some(Origin::Text(file, _) | Origin::File(file)) if file == Path::new(UNWRITTEN) => match lines {
+            [] => diagnostic.in_file(path),
+            _ => {
+                diagnostic.in_flag(lines.iter().map(|line| format!("--with \"{line}\"")).collect::<Vec<_>>().join(" "))
+            }
+        },
+        _ => diagnostic,
+    };
+    let mut loaded = Reader::load(|reader| draft(reader, path, lines)).map_err(blame)?;
+    loaded.warnings = loaded.warnings.into_iter().map(blame).collect();
+    Ok(loaded)
+}
+
+/// Lines that list what a selector could pick on a Tiled or LDtk map, given the map or a level file that names it.
+pub fn map_contents(path: &Path, lines: &[String]) -> Result<Vec<String>, Diagnostic> {
+    let reader = &mut Reader::default();
+    let is_bare = Format::of(path).is_ok();
+    let document = if is_bare { given(lines)? } else { Document::parse(reader.read(path)?)? };
+    let root = document.root();
+    let map = if is_bare { Some(path.to_owned()) } else { root.get("map").map(|map| map.file_path()).transpose()? };
+    match map.and_then(|map| Format::of(&map).ok().zip(Some(map))) {
+        Some((format @ (Format::Tiled | Format::Ldtk), map)) => {
+            Ok(scene(reader, format, &map, &root, true)?.0.contents())
+        }
+        _ => Err(Diagnostic::new("only a Tiled or LDtk map has things to select")
+            .in_file(path)
+            .help("leave out `--contents`")),
+    }
+}
+
+fn given(lines: &[String]) -> Result<Document, Diagnostic> {
+    unwritten(lines.iter().map(|line| format!("{}\n", line.trim())).collect())
+}
+
+fn unwritten(text: String) -> Result<Document, Diagnostic> {
+    Document::parse(Source { path: PathBuf::from(UNWRITTEN), text })
+}
+
+fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<Draft, Diagnostic> {
+    let format = Format::of(path)?;
+    let given = given(lines)?;
+    let given = given.root();
+    let mut allowed = level_keys();
+    allowed.retain(|key| !["format", "map", "grid"].contains(key));
+    given.record(&allowed)?;
+
+    let guessed = guess(reader, format, path, &given)?;
+    let (mut keys, mut notes) = (guessed.keys, guessed.notes);
+    for (key, field) in given.entries()? {
+        match (keys.entry(key).or_insert(Value::Null), plain(&field)) {
+            (Value::Object(guessed), Value::Object(given)) => guessed.extend(given),
+            (guessed, given) => *guessed = given,
+        }
+    }
+    let document = unwritten(to_yaml(&keys.clone().into()))?;
+    let root = document.root();
+    let mut assembly = Assembly::of_map(reader, &root, format, path)?;
+
+    // A wrong guess costs only its own part. What the user gave is never dropped.
+    for (section, key) in [("", "guards"), ("intruder", "starts"), ("intruder", "goals")] {
+        let Err(error) = assembly.settle_part(reader, key) else { continue };
+        let owner = if section.is_empty() { Some(given.clone()) } else { given.get(section) };
+        let guesses =
+            if section.is_empty() { Some(&mut keys) } else { keys.get_mut(section).and_then(Value::as_object_mut) };
+        if owner.is_some_and(|owner| owner.get(key).is_some())
+            || guesses.and_then(|keys| keys.shift_remove(key)).is_none()
+        {
+            return Err(error);
+        }
+        notes.push(format!("left out the {key} that were guessed, because {}", error.message));
+        assembly.clear(key);
+    }
+    let (level, frame) = assembly.into_parts();
+    Ok(Draft { level, notes, keys, frame })
+}
+
+/// A value that reads back the same.
+fn plain(field: &Field) -> Value {
+    if let Some(text) = field.as_text() {
+        let bare = serde_json::from_str(text).ok().filter(|bare: &Value| bare.is_number() || bare.is_boolean());
+        return bare.filter(|bare| inline(bare) == text).unwrap_or_else(|| text.into());
+    }
+    if field.is_map() {
+        field.entries().unwrap_or_default().iter().map(|(key, field)| (*key, plain(field))).collect()
+    } else if field.is_empty() {
+        Value::Null
+    } else {
+        field.items().unwrap_or_default().iter().map(plain).collect()
+    }
+}
+
+impl Draft {
+    /// A level that is all there is to say.
+    pub(crate) fn drawn(level: Level) -> Self {
+        Self { level, notes: Vec::new(), keys: Map::new(), frame: Box::new(Cells) }
+    }
+
+    /// Whether the level file says anything of guards, even that there are none.
+    pub(crate) fn has_guards(&self) -> bool {
+        self.keys.contains_key("guards")
+    }
+
+    /// The level file's keys, but for its map, with the parts of `whole` that the draft lacks typed in.
+    pub(crate) fn keys(&self, whole: &Level) -> Map<String, Value> {
+        let points = |points: &[_]| points.iter().map(|&point| self.frame.write(point)).collect::<Value>();
+        let mut keys = self.keys.clone();
+        keys.entry("guards").or_insert_with(|| {
+            whole
+                .guards
+                .iter()
+                .map(|guard| json!({"route": points(&guard.route), "patrol": to_value(&guard.patrol)}))
+                .collect()
+        });
+        let found = keys.shift_remove("intruder").unwrap_or_default();
+        let typed = |key, places| found.get(key).cloned().unwrap_or_else(|| points(places));
+        keys.insert(
+            "intruder".into(),
+            json!({"starts": typed("starts", &whole.starts), "goals": typed("goals", &whole.goals)}),
+        );
+        keys
+    }
+}

@@ -1,0 +1,145 @@
+//! Guards that are selected from the map, with settings that may come from its properties.
+
+use super::map::EditorMap;
+use super::selector::selectors;
+use crate::input::config::yaml::{Field, Record};
+use crate::input::import::scene::{Route, RouteSource, Routes, Thing, Value, parse_facing, parse_patrol, parse_waits};
+use crate::input::source::Diagnostic;
+use crate::world::{Patrol, Placement};
+
+pub const SELECTED_GUARD_KEYS: &[&str] = &["select", "route", "kind", "patrol", "waits", "facing"];
+
+type Parse<T> = fn(&str) -> Result<T, &'static str>;
+
+/// A value that is typed in, or read from a property with the typed one to fall back on.
+struct Setting<'a, T> {
+    property: Option<&'a str>,
+    typed: Option<T>,
+    parse: Parse<T>,
+}
+
+#[derive(Clone, Copy)]
+enum Facing {
+    Degrees(f32),
+    /// The object's own.
+    Rotation,
+}
+
+/// At most `most` guards, each with the byte of the map's file that it is written at.
+pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Vec<(Placement, usize)>, Diagnostic> {
+    let record = field.record(SELECTED_GUARD_KEYS)?;
+    let select = record.require("select", "{class: guard}")?;
+    let things = map.picked(select, &selectors(select)?)?;
+    let source = record.read("route", |field| route_source(map, field))?.unwrap_or_default();
+    let routes = Routes::new(&map.scene, &source);
+    let kind = Setting::read(map, &record, "kind", |text| Ok(text.to_owned()))?;
+    let patrol = Setting::read(map, &record, "patrol", parse_patrol)?;
+    let waits = Setting::read(map, &record, "waits", parse_waits)?;
+    let facing = Setting::read(map, &record, "facing", |text| match text.eq_ignore_ascii_case("rotation") {
+        true => Ok(Facing::Rotation),
+        false => parse_facing(text).map(Facing::Degrees),
+    })?;
+
+    let place = |(thing, at)| {
+        let route = routes.of(thing, at)?;
+        let holders = || [thing].into_iter().chain(route.line);
+        let is_post = route.stops.len() == 1;
+        let mut guard = Placement::new(route.stops.iter().map(|stop| map.point(stop.at, stop.is_point)).collect());
+        let drawn = if route.closed || is_post { Patrol::Loop } else { Patrol::PingPong };
+        guard.patrol = patrol.of(map, holders())?.unwrap_or(drawn);
+        guard.kind = kind.of(map, holders())?;
+        guard.facing = facing.of(map, holders())?.and_then(|facing| match facing {
+            Facing::Degrees(degrees) => Some(degrees),
+            Facing::Rotation => is_post.then_some(thing.rotation as f32),
+        });
+        if !guard.is_post() {
+            guard.waits = stop_waits(map, &waits, thing, &route)?;
+        }
+        Ok((guard, thing.at))
+    };
+    things.into_iter().flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most).map(place).collect()
+}
+
+fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnostic> {
+    let misfit = || field.expected("where to find the route").help("write `{property: NAME}` or `{select: SELECTOR}`");
+    let record = if field.is_map() { field.record(&["property", "select"])? } else { return Err(misfit()) };
+    match (record.get("property"), record.get("select")) {
+        (Some(name), None) => Ok(RouteSource::Property(known_property(map, name)?.to_owned())),
+        (None, Some(select)) => {
+            let lines = selectors(select)?;
+            if !map.picked(select, &lines)?.iter().any(|thing| thing.is_line()) {
+                return Err(select.error("this picks no polygon or polyline").help("draw the routes as lines"));
+            }
+            Ok(RouteSource::Nearest(lines))
+        }
+        _ => Err(misfit()),
+    }
+}
+
+fn known_property<'a>(map: &EditorMap, field: &Field<'a>) -> Result<&'a str, Diagnostic> {
+    let name = field.name()?;
+    if map.scene.things.iter().any(|thing| thing.property(name).is_some()) {
+        return Ok(name);
+    }
+    let refusal = field.error(format!("nothing on the map has the property `{name}`"));
+    Err(refusal.details(map.scene.contents()).help("name one of those properties, or remove the key"))
+}
+
+/// A waypoint's own wait counts before the guard's.
+fn stop_waits(
+    map: &EditorMap,
+    setting: &Setting<Vec<f32>>,
+    guard: &Thing,
+    route: &Route,
+) -> Result<Option<Vec<f32>>, Diagnostic> {
+    let stops = route.stops.len();
+    let shared = setting.of(map, [guard].into_iter().chain(route.line))?;
+    let mut waits = shared.map(|waits| if waits.len() == 1 { waits.repeat(stops) } else { waits });
+    for (index, stop) in route.stops.iter().enumerate() {
+        if let Some(own) = setting.written(map, stop.waypoint)?
+            && let Some(wait) = waits.get_or_insert_with(|| vec![0.0; stops]).get_mut(index)
+        {
+            *wait = own[0];
+        }
+    }
+    Ok(waits)
+}
+
+impl<'a, T: Clone> Setting<'a, T> {
+    fn read(map: &EditorMap, record: &Record<'a>, key: &str, parse: Parse<T>) -> Result<Self, Diagnostic> {
+        let typed = |field: &Field| {
+            let items = field.one_or_more()?;
+            let text = items.iter().map(Field::name).collect::<Result<Vec<_>, _>>()?.join(", ");
+            parse(&text).map_err(|help| field.error(format!("`{}` cannot be `{text}`", field.path())).help(help))
+        };
+        let Some(field) = record.get(key).filter(|field| field.is_map()) else {
+            return Ok(Self { property: None, typed: record.read(key, typed)?, parse });
+        };
+        let record = field.record(&["property", "default"])?;
+        let (name, typed) = (record.require("property", "NAME")?, record.read("default", typed)?);
+        let property = if typed.is_some() { name.name()? } else { known_property(map, name)? };
+        Ok(Self { property: Some(property), typed, parse })
+    }
+
+    fn of<'t>(&self, map: &EditorMap, holders: impl Iterator<Item = &'t Thing>) -> Result<Option<T>, Diagnostic> {
+        Ok(self.written(map, holders)?.or_else(|| self.typed.clone()))
+    }
+
+    /// From the first of the holders that has the property filled in.
+    fn written<'t>(
+        &self,
+        map: &EditorMap,
+        holders: impl IntoIterator<Item = &'t Thing>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let Some(name) = self.property else { return Ok(None) };
+        let filled = |value: &&Value| value.is_set() || value.text().is_some();
+        let found = holders.into_iter().find_map(|thing| Some((thing, thing.property(name).filter(filled)?)));
+        let Some((thing, value)) = found else { return Ok(None) };
+        let refuse = |shown: String, help| {
+            Diagnostic::new(format!("the property `{name}` cannot be {shown}")).at(map.origin(thing.at)).help(help)
+        };
+        let text = value.text().filter(|text| text.len() <= 10_000);
+        let text = text.ok_or_else(|| refuse("a link, a point or a long text".into(), "name another property"))?;
+        (self.parse)(text).map(Some).map_err(|help| refuse(format!("`{text}`"), help))
+    }
+}

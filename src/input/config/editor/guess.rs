@@ -1,0 +1,111 @@
+//! Guessed selectors, as keys of a level file and as lines for the user to check.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::map::{no_walls, scene};
+use crate::input::config::guess::Guess;
+use crate::input::config::yaml::{Field, inline};
+use crate::input::import::Format;
+use crate::input::import::guess::{self, GuardGuess};
+use crate::input::import::ldtk::LevelName;
+use crate::input::import::scene::{RouteSource, Scene, Selector, TerrainSelectors, picks, tally};
+use crate::input::source::{Diagnostic, Reader};
+
+const MOST_LEVELS_NAMED: usize = 12;
+
+/// Guesses whatever `given` leaves open.
+pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
+    let (scene, levels) = scene(reader, format, path, given, true)?;
+    let mut found = Guess::default();
+    choose_level(&mut found, &levels);
+    if scene.tile_pixels.x != scene.tile_pixels.y {
+        let (width, height) = scene.tile_pixels.into();
+        found.notes.push(format!("tiles of {width} by {height} pixels are taken to be squares of ground"));
+    }
+    if given.get("terrain").is_none() {
+        let terrain = guess::terrain(&scene).ok_or_else(|| {
+            let advice = |line: &str| format!("say so with --with \"{line}\", which is a line of the level file");
+            no_walls(&scene, "cannot tell what the map's walls are", advice).in_file(&scene.source.path)
+        })?;
+        add_terrain(&mut found, &scene, terrain);
+    }
+    if given.get("guards").is_none() {
+        match guess::guards(&scene) {
+            Some(guards) => add_guards(&mut found, &scene, guards, given),
+            None => {
+                found.notes.push("found no guards; to select some, write `guards: [{select: {class: NAME}}]`".into())
+            }
+        }
+    }
+    for (key, selectors) in ["starts", "goals"].into_iter().zip(guess::errand(&scene)) {
+        if given.get("intruder").is_some_and(|intruder| intruder.get(key).is_some()) {
+            continue;
+        }
+        if selectors.is_empty() {
+            found.notes.push(format!("found no {key}; to select some, write `intruder: {{{key}: {{name: NAME}}}}`"));
+        } else {
+            add(&mut found, "intruder", key, Selector::written(&selectors), &tally(scene.picked(&selectors)));
+        }
+    }
+    Ok(found)
+}
+
+fn choose_level(found: &mut Guess, levels: &[LevelName]) {
+    let Some((first, others)) = levels.split_first() else { return };
+    found.keys.insert("ldtk".into(), json!({"world": first.world, "level": first.level}));
+    if !others.is_empty() {
+        let names: Vec<_> = others.iter().take(MOST_LEVELS_NAMED).map(|other| other.level.as_str()).collect();
+        let more = if others.len() > names.len() { ", ..." } else { "" };
+        found.notes.push(format!("guessed {}  (the first; there are also {}{more})", first.line(), names.join(", ")));
+    }
+}
+
+fn add(found: &mut Guess, section: &str, key: &str, value: Value, about: &str) {
+    found.notes.push(format!("guessed {section}.{key}: {}  ({about})", inline(&value)));
+    found.keys.entry(section).or_insert_with(|| json!({}))[key] = value;
+}
+
+fn add_terrain(found: &mut Guess, scene: &Scene, mut terrain: TerrainSelectors) {
+    let softer = [terrain.barrier.clone(), terrain.cover.clone()].concat();
+    let meanings = ["", ", see-through", ", walk-through, hiding", "", "", "; all else is wall"];
+    for ((key, selectors), meaning) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()).zip(meanings) {
+        if !selectors.is_empty() {
+            let things = scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));
+            add(found, "terrain", key, Selector::written(selectors), &format!("{}{meaning}", tally(things)));
+        }
+    }
+}
+
+fn add_guards(found: &mut Guess, scene: &Scene, guards: GuardGuess, given: &Field) {
+    let mut entry = Map::from_iter([("select".to_owned(), Selector::written(&guards.select))]);
+    entry.extend(match guards.route {
+        RouteSource::Own => None,
+        RouteSource::Property(name) => Some(("route".to_owned(), json!({"property": name}))),
+        RouteSource::Nearest(lines) => Some(("route".to_owned(), json!({"select": Selector::written(&lines)}))),
+    });
+    entry.extend(guards.properties.into_iter().map(|(key, name)| (key.to_owned(), json!({"property": name}))));
+    if guards.is_turned {
+        entry.entry("facing").or_insert("rotation".into());
+    }
+    let walks_on = guards.has_bends && !entry.contains_key("waits");
+    if walks_on {
+        entry.insert("waits".into(), 0.into());
+    }
+    let entry = Value::from(entry);
+    found.notes.push(format!("guessed guards: {}  ({})", inline(&entry), tally(scene.picked(&guards.select))));
+    found.keys.insert("guards".into(), json!([entry]));
+    if walks_on {
+        found
+            .notes
+            .push("guessed `waits: 0`, since the map names no waits and its routes' points look like bends".into());
+    }
+    if guards.unwalked > 0 {
+        found.notes.push(format!("no guard stands by or names {} of the lines that look like routes", guards.unwalked));
+    }
+    if guards.is_on_corners && given.get("map_points").is_none() {
+        found.notes.push("guessed map_points: corners  (the guards' points all lie on the corners of tiles)".into());
+        found.keys.insert("map_points".into(), "corners".into());
+    }
+}

@@ -1,0 +1,158 @@
+//! An editor's map, opened as a level file asks.
+
+use std::path::Path;
+
+use glam::DVec2;
+use serde_json::Value;
+
+use super::selector::selectors;
+use crate::brain::NameError;
+use crate::input::config::frame::{Cells, Frame};
+use crate::input::config::yaml::{Field, inline};
+use crate::input::import::ldtk::{self, LevelChoice, LevelName};
+use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing};
+use crate::input::import::{Format, guess, tiled};
+use crate::input::source::{Diagnostic, Origin, Reader};
+use crate::world::{Grid, Point};
+
+/// The keys of a level file that only these maps have.
+pub const EDITOR_KEYS: &[&str] = &["terrain", "map_points", "cells_per_tile"];
+pub const LDTK_KEYS: &[&str] = &["world", "level"];
+
+pub struct EditorMap {
+    pub scene: Scene,
+    pub tiles: Tiles,
+    /// Whether a bare point names the tile whose top left corner it is.
+    is_by_corners: bool,
+}
+
+/// Points that are the editor's own tile coordinates, so that they stay put when an infinite map grows.
+#[derive(Clone, Copy)]
+pub struct Tiles {
+    corner: DVec2,
+    cells_per_tile: u32,
+}
+
+impl Tiles {
+    /// From tiles counted from their corners to cells counted from their centres, to a thousandth of a cell.
+    fn cells(self, at: DVec2) -> Point {
+        let cells = (at - self.corner) * f64::from(self.cells_per_tile) - 0.5;
+        ((cells * 1000.0).round() / 1000.0 + 0.0).as_vec2().into()
+    }
+}
+
+impl Frame for Tiles {
+    fn read(&self, field: &Field) -> Result<Point, Diagnostic> {
+        Cells.read(field)?;
+        Ok(self.cells(DVec2::new(field.towards_item(0).number()?, field.towards_item(1).number()?) + 0.5))
+    }
+
+    fn write(&self, point: Point) -> Value {
+        let tile = (glam::Vec2::from(point).as_dvec2() + 0.5) / f64::from(self.cells_per_tile) + self.corner - 0.5;
+        ((tile * 1e5).round() / 1e5 + 0.0).to_array().to_vec().into()
+    }
+}
+
+/// The scene, and for LDtk the levels that fit what `root` says, of which it is the first.
+pub fn scene(
+    reader: &mut Reader,
+    format: Format,
+    path: &Path,
+    root: &Field,
+    or_first: bool,
+) -> Result<(Scene, Vec<LevelName>), Diagnostic> {
+    if format == Format::Tiled {
+        let source = reader.read(path)?;
+        return Ok((tiled::read(reader, source)?, Vec::new()));
+    }
+    let mut choice = LevelChoice { or_first, ..LevelChoice::default() };
+    if let Some(record) = root.get("ldtk").map(|field| field.record(LDTK_KEYS)).transpose()? {
+        (choice.world, choice.level) = (record.read("world", Field::name)?, record.read("level", Field::name)?);
+    }
+    ldtk::read(reader, path, choice).map_err(|error| match root.get("ldtk") {
+        Some(field) if error.origin.is_none() && path.is_file() => error.at(field.origin()),
+        _ => error,
+    })
+}
+
+/// The refusal of a map for which nothing says what the walls are.
+pub(super) fn no_walls(scene: &Scene, message: &str, advice: fn(&str) -> String) -> Diagnostic {
+    let guessed = guess::terrain(scene).map(|terrain| terrain.wall).filter(|wall| !wall.is_empty());
+    let line = guessed.map_or("{layer: NAME}".into(), |wall| inline(&Selector::written(&wall)));
+    let help = advice(&format!("terrain: {{wall: {line}}}"));
+    Diagnostic::new(message).details(scene.contents()).help(format!("{help}; `wall: []` says that there are none"))
+}
+
+impl EditorMap {
+    pub fn open(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
+        let (scene, _) = scene(reader, format, path, root, false)?;
+        let cells_per_tile = root.get("cells_per_tile").map_or(Ok(1), |field| field.count_in(1..=8))?;
+        let is_by_corners =
+            root.get("map_points").map_or(Ok(false), |field| match field.name()?.to_lowercase().as_str() {
+                "corners" => Ok(true),
+                "centres" | "centers" => Ok(false),
+                other => Err(field.misnamed(NameError::unknown("choice", other, ["centres", "corners"]))),
+            })?;
+        Ok(Self { tiles: Tiles { corner: scene.corner.as_dvec2(), cells_per_tile }, scene, is_by_corners })
+    }
+
+    /// Pixels along a cell's width.
+    pub fn cell_pixels(&self) -> f32 {
+        (self.scene.tile_pixels.x / f64::from(self.tiles.cells_per_tile)) as f32
+    }
+
+    pub fn grid(&self, reader: &mut Reader, root: &Field) -> Result<Grid, Diagnostic> {
+        let record = root.get("terrain").map(|field| field.record(&TerrainSelectors::KEYS)).transpose()?;
+        let Some(record) = record.filter(|record| record.get("wall").or(record.get("floor")).is_some()) else {
+            let refusal = no_walls(&self.scene, "the level does not say what the map's walls are", |line| {
+                format!("add a line such as `{line}`")
+            });
+            return Err(refusal.at(root.get("terrain").unwrap_or_else(|| root.towards("map")).origin()));
+        };
+        let mut terrain = TerrainSelectors::default();
+        for (key, chosen) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()) {
+            let Some(field) = record.get(key) else { continue };
+            if field.is_empty() {
+                return Err(field.expected("a selector").help("write one such as `{layer: NAME}`, or `[]` for none"));
+            }
+            *chosen = selectors(field)?;
+            // A level is still a level once its last bush is gone, but not with no walls.
+            let is_vital = matches!(key, "wall" | "floor") && !chosen.is_empty();
+            if is_vital {
+                self.picked(field, chosen)?;
+            }
+            for (index, selector) in chosen.iter().enumerate().take(20) {
+                if let Err(idle) = self.picked(&field.towards_item(index), std::slice::from_ref(selector)) {
+                    reader.warn(idle.details([]).help("check it against `guardtune inspect level FILE --contents`"));
+                }
+            }
+        }
+        self.scene.paint(&terrain, self.tiles.cells_per_tile).map_err(|error| match error.origin {
+            None => error.at(root.towards("cells_per_tile").origin()),
+            Some(_) => error,
+        })
+    }
+
+    /// What the selectors that `field` holds pick, which must be something.
+    pub(super) fn picked(&self, field: &Field, selectors: &[Selector]) -> Result<Vec<&Thing>, Diagnostic> {
+        Some(self.scene.picked(selectors)).filter(|things| !things.is_empty()).ok_or_else(|| {
+            let refusal = field.error(format!("`{}` picks nothing on the map", field.path()));
+            refusal.details(self.scene.contents()).help("select by one of those, or check that the map was saved")
+        })
+    }
+
+    /// The middle of each thing that a selector picks, with the byte of the map's file that it is written at.
+    pub fn places(&self, field: &Field, most: usize) -> Result<Vec<(Point, usize)>, Diagnostic> {
+        let things = self.picked(field, &selectors(field)?)?.into_iter();
+        let places = things.flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most);
+        Ok(places.map(|(thing, at)| (self.point(at, thing.shape == Shape::Point), thing.at)).collect())
+    }
+
+    pub(super) fn point(&self, at: DVec2, is_bare: bool) -> Point {
+        self.tiles.cells(if is_bare && self.is_by_corners { at + 0.5 } else { at })
+    }
+
+    pub fn origin(&self, at: usize) -> Origin {
+        self.scene.origin(at)
+    }
+}

@@ -1,0 +1,42 @@
+//! The coordinates that a level file's points are typed in.
+
+use serde_json::Value;
+
+use super::yaml::{Field, to_value};
+use crate::input::source::Diagnostic;
+use crate::world::Point;
+
+pub trait Frame {
+    /// The place in cells that a typed point names.
+    fn read(&self, field: &Field) -> Result<Point, Diagnostic>;
+
+    /// What to type for a place in cells.
+    fn write(&self, point: Point) -> Value;
+}
+
+/// Points that are columns and rows of the grid itself.
+pub struct Cells;
+
+impl Frame for Cells {
+    fn read(&self, field: &Field) -> Result<Point, Diagnostic> {
+        match field.items().as_deref() {
+            Ok([column, row]) => Ok([single(column)?, single(row)?]),
+            Ok(_) => {
+                Err(field.expected("a point").help("write `[column, row]`, with a point for decimals: `[3.5, 9]`"))
+            }
+            Err(_) if field.number().is_err() => Err(field.expected("a point").help("write `[column, row]`")),
+            Err(_) => {
+                Err(field.expected("a point").help("write a list of `[column, row]` points, even for one: `[[3, 9]]`"))
+            }
+        }
+    }
+
+    fn write(&self, point: Point) -> Value {
+        to_value(&point)
+    }
+}
+
+/// A number that stays finite in single precision.
+pub fn single(field: &Field) -> Result<f32, Diagnostic> {
+    field.number_in(-1e9..=1e9).map(|number| number as f32)
+}

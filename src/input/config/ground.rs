@@ -1,0 +1,92 @@
+//! A level's map, whichever format it is in.
+
+use std::path::Path;
+
+use super::editor::{self, EDITOR_KEYS, EditorMap};
+use super::frame::{Cells, Frame};
+use super::guess::Guess;
+use super::yaml::Field;
+use crate::input::import::{Format, drawn_grid, movingai};
+use crate::input::source::{Diagnostic, Reader};
+use crate::world::Grid;
+
+/// Keys of a level file, the formats that have them, and what to call those.
+pub const SETTINGS: &[(&[&str], &[Format], &str)] = &[
+    (EDITOR_KEYS, &[Format::Tiled, Format::Ldtk], "a Tiled or LDtk map"),
+    (&["ldtk"], &[Format::Ldtk], "an LDtk project"),
+];
+
+pub struct Ground {
+    pub grid: Grid,
+    pub frame: Box<dyn Frame>,
+    /// Pixels along one cell, if the map is measured in them.
+    pub cell_pixels: Option<f32>,
+    /// What selectors pick from.
+    pub editor: Option<EditorMap>,
+}
+
+impl Ground {
+    /// A grid whose points are typed in cells.
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, frame: Box::new(Cells), cell_pixels: None, editor: None }
+    }
+
+    pub fn read(reader: &mut Reader, root: &Field) -> Result<Self, Diagnostic> {
+        match (root.get("map"), root.get("grid")) {
+            (Some(map), None) => map.open(|path| Self::of_map(reader, Format::of(&path)?, &path, root)),
+            (None, Some(grid)) => {
+                check_settings(root, None)?;
+                let help = "write `grid: |` and indent the rows below it; without the `|`, a `#` starts a comment";
+                let drawing = grid.text().map_err(|_| grid.expected("a drawing").help(help))?;
+                drawn_grid(drawing, |row, column| grid.origin_in_block(row, column)).map(Self::new)
+            }
+            (Some(map), Some(_)) => Err(map.error("the level has both `map` and `grid`").help("keep one of the two")),
+            (None, None) => {
+                Err(root.error("the level has no map").help("add `map: FILE`, or draw one under `grid: |`"))
+            }
+        }
+    }
+
+    pub fn of_map(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
+        check_settings(root, Some(format))?;
+        from_map(reader, format, path, root)
+    }
+
+    /// The map that the selector in `field` picks from.
+    pub fn editor(&self, field: &Field) -> Result<&EditorMap, Diagnostic> {
+        self.editor.as_ref().ok_or_else(|| {
+            field.error("only a Tiled or LDtk map has things to select").help("type the points in, as `[column, row]`")
+        })
+    }
+}
+
+fn from_map(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> Result<Ground, Diagnostic> {
+    match format {
+        Format::MovingAi => movingai::parse(&reader.read(path)?).map(Ground::new),
+        Format::Tiled | Format::Ldtk => {
+            let map = EditorMap::open(reader, format, path, root)?;
+            let (grid, cell_pixels) = (map.grid(reader, root)?, Some(map.cell_pixels()));
+            Ok(Ground { grid, frame: Box::new(map.tiles), cell_pixels, editor: Some(map) })
+        }
+    }
+}
+
+/// The keys that a level file needs for a map, beyond those that are `given`.
+pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
+    match format {
+        Format::MovingAi => Ok(Guess::default()),
+        Format::Tiled | Format::Ldtk => editor::guess(reader, format, path, given),
+    }
+}
+
+fn check_settings(root: &Field, format: Option<Format>) -> Result<(), Diagnostic> {
+    for (keys, _, owner) in SETTINGS.iter().filter(|(_, formats, _)| format.is_none_or(|own| !formats.contains(&own))) {
+        if let Some(field) = keys.iter().find_map(|key| root.get(key)) {
+            let message = format!("`{}` is only for {owner}", field.path());
+            return Err(Diagnostic::new(message)
+                .at(field.key_origin())
+                .help("remove it, or name such a file as `map`"));
+        }
+    }
+    Ok(())
+}

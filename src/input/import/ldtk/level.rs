@@ -1,0 +1,196 @@
+//! One level's IntGrid values, tiles and entities, read into things.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::rc::Rc;
+
+use glam::{DVec2, IVec2};
+
+use crate::input::import::markup::Node;
+use crate::input::import::scene::{Labels, Layer, MAX_TILES, Outline, Scene, Shape, Stock, Thing, Tile, Value};
+use crate::input::source::{Diagnostic, Source};
+use crate::world::Grid;
+
+const MAX_PIXELS: i64 = 1 << 30;
+
+type ByNumber = BTreeMap<u32, Rc<Labels>>;
+
+/// What a project says of its numbers. Both maps are by the uid of a layer or tileset, and then by number.
+#[derive(Default)]
+pub struct Definitions {
+    values: BTreeMap<String, ByNumber>,
+    tiles: BTreeMap<String, (Rc<str>, ByNumber)>,
+}
+
+impl Definitions {
+    pub fn read(node: &Node) -> Result<Self, Diagnostic> {
+        let mut definitions = Self::default();
+        for layer in node.children("layers")? {
+            let groups = layer.children("intGridValuesGroups")?;
+            let groups: BTreeMap<_, _> = groups.iter().map(|group| (group.string("uid"), short(group))).collect();
+            let values = definitions.values.entry(layer.string("uid")).or_default();
+            for (place, value) in (1..).zip(layer.children("intGridValues")?) {
+                let labels = Labels::new(&short(&value), groups.get(&value.string("groupUid")).cloned());
+                values.insert(value.whole("value", 0..=u32::MAX.into())?.unwrap_or(place) as u32, Rc::new(labels));
+            }
+        }
+        for set in node.children("tilesets")? {
+            let mut tags = BTreeMap::<u32, Vec<String>>::new();
+            for tag in set.children("enumTags")? {
+                let name = Labels::new(&tag.string("enumValueId"), None).name;
+                for id in tag.numbers_in(&tag.string("tileIds"), 1 << 16)? {
+                    tags.entry(id).or_default().push(name.clone());
+                }
+            }
+            let labels = tags.into_iter().map(|(id, tags)| (id, Rc::new(Labels::new("", tags)))).collect();
+            definitions.tiles.insert(set.string("uid"), (short(&set).into(), labels));
+        }
+        Ok(definitions)
+    }
+}
+
+fn short(node: &Node) -> String {
+    Labels::new(&node.string("identifier"), None).name
+}
+
+/// A layer, measured in the level's tiles.
+struct Sheet<'a> {
+    node: &'a Node<'a>,
+    layer: Rc<Layer>,
+    /// Pixels along one of the level's tiles.
+    unit: f64,
+    /// The side of one of its own cells.
+    step: f64,
+    offset: DVec2,
+}
+
+/// The scene, once it is given the file that `level` borrows from.
+pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Source) -> Scene + use<>, Diagnostic> {
+    let nodes = level.children("layerInstances")?;
+    let is_data = |node: &Node| node.string("__type") == "IntGrid";
+    let grid = |node: &Node| node.require("__gridSize", 1..=MAX_PIXELS).map(|pixels| pixels as f64);
+    // The finest IntGrid sets the size of a tile, since that is where walls are.
+    let has_data = nodes.iter().any(is_data);
+    let sizes = nodes.iter().filter(|node| is_data(node) == has_data).map(grid).collect::<Result<Vec<_>, _>>()?;
+    let unit = sizes.into_iter().reduce(f64::min).ok_or_else(|| level.error("the level has no layers"))?;
+    let side = |key| level.require(key, 1..=MAX_PIXELS).map(|pixels| (pixels as f64 / unit).ceil() as i32);
+    let size = IVec2::new(side("pxWid")?, side("pxHei")?);
+    if size.max_element() as usize > Grid::MAX_SIDE {
+        let help = format!("each side can have at most {} cells", Grid::MAX_SIDE);
+        return Err(level.error(format!("the level is {} by {} cells", size.x, size.y)).help(help));
+    }
+
+    let mut stock = Stock::default();
+    for node in &nodes {
+        let labels = Labels::new(&node.string("__identifier"), None);
+        let layer = Rc::new(Layer { path: labels.name.clone(), labels: vec![Rc::new(labels)], is_data: is_data(node) });
+        let offset = node.pair("__pxTotalOffsetX", "__pxTotalOffsetY")? / unit;
+        let sheet = Sheet { node, layer, unit, step: grid(node)? / unit, offset };
+        if sheet.layer.is_data {
+            let labels = definitions.values.get(&node.string("layerDefUid"));
+            sheet.add_tiles(&mut stock, sheet.values()?, &"".into(), labels)?;
+        } else {
+            let set = definitions.tiles.get(&node.string("__tilesetDefUid"));
+            let name = set.map(|(name, _)| name.clone()).unwrap_or_default();
+            sheet.add_tiles(&mut stock, sheet.tiles()?.into_iter(), &name, set.map(|(_, labels)| labels))?;
+        }
+        for entity in node.children("entityInstances")? {
+            stock.add(sheet.entity(&entity)?, &entity)?;
+        }
+    }
+    Ok(move |source| Scene { source, corner: IVec2::ZERO, size, tile_pixels: DVec2::splat(unit), things: stock.things })
+}
+
+impl Sheet<'_> {
+    fn values(&self) -> Result<impl Iterator<Item = (IVec2, u32)>, Diagnostic> {
+        let side = |key| self.node.require(key, 1..=Grid::MAX_SIDE as i64).map(|side| side as i32);
+        let (width, height) = (side("__cWid")?, side("__cHei")?);
+        let text = self.node.text("intGridCsv").ok_or_else(|| self.node.error("the layer has no `intGridCsv`"))?;
+        let values = self.node.numbers_in(&text, MAX_TILES + 1)?;
+        if values.len() != (width * height) as usize {
+            return Err(self
+                .node
+                .error(format!("the layer is {width} by {height}, but holds {} values", values.len())));
+        }
+        let cells = (0..).zip(values).filter(|&(_, value)| value != 0);
+        Ok(cells.map(move |(index, value)| (IVec2::new(index % width, index / width), value)))
+    }
+
+    fn tiles(&self) -> Result<Vec<(IVec2, u32)>, Diagnostic> {
+        let tile = |node: &Node| {
+            let cell = (pair(node, "px")? / (self.unit * self.step)).round().as_ivec2();
+            Ok((cell, node.require("t", 0..=u32::MAX.into())? as u32))
+        };
+        self.node.children("gridTiles")?.iter().chain(&self.node.children("autoLayerTiles")?).map(tile).collect()
+    }
+
+    fn add_tiles(
+        &self,
+        stock: &mut Stock,
+        cells: impl Iterator<Item = (IVec2, u32)>,
+        set: &Rc<str>,
+        labels: Option<&ByNumber>,
+    ) -> Result<(), Diagnostic> {
+        let mut known = BTreeMap::<u32, usize>::new();
+        for (cell, id) in cells {
+            match known.entry(id) {
+                Entry::Occupied(entry) => stock.things[*entry.get()].copies.push(cell),
+                Entry::Vacant(entry) => {
+                    let outline = Outline::rectangle(self.offset, DVec2::splat(self.step));
+                    let tile = Thing {
+                        tile: Some(Tile { set: set.clone(), id }),
+                        tile_labels: labels.and_then(|labels| labels.get(&id)).cloned(),
+                        copies: vec![cell],
+                        step: self.step,
+                        ..Thing::new(&self.layer, Shape::Tile, outline, self.node.at)
+                    };
+                    entry.insert(stock.add(tile, self.node)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An entity stands in the middle of the cell that LDtk gives it, wherever its pivot is.
+    fn entity(&self, node: &Node) -> Result<Thing, Diagnostic> {
+        let size = node.pair("width", "height")?;
+        let corner = pair(node, "px")? - pair(node, "__pivot")? * size;
+        let outline = Outline::rectangle(corner / self.unit + self.offset, size / self.unit);
+        let mut labels = Labels::new("", [node.string("__identifier")].into_iter().chain(node.items("__tags")?));
+        for field in node.children("fieldInstances")? {
+            labels.set(&field.string("__identifier"), self.value(&field)?);
+        }
+        let name = labels.properties().find(|(name, _)| name.eq_ignore_ascii_case("name"));
+        labels.name = Labels::new(name.and_then(|(_, value)| value.text()).unwrap_or_default(), None).name;
+        let mut thing = Thing::new(&self.layer, Shape::Rectangle, outline, node.at);
+        // A region that was dragged out is known by its middle instead.
+        if (size / self.unit / self.step).max_element() <= 2.0 {
+            thing.centre = self.centre(pair(node, "__grid")?);
+        }
+        Ok(Thing { labels: vec![Rc::new(labels)], id: Some(node.string("iid")), ..thing })
+    }
+
+    fn value(&self, field: &Node) -> Result<Value, Diagnostic> {
+        Ok(match field.string("__type").as_str() {
+            "Point" | "Array<Point>" => {
+                let place = |point: &Node| Ok(self.centre(point.pair("cx", "cy")?));
+                Value::Places(field.children("__value")?.iter().map(place).collect::<Result<_, Diagnostic>>()?)
+            }
+            "EntityRef" | "Array<EntityRef>" => {
+                Value::Links(field.children("__value")?.iter().map(|link| link.string("entityIid")).collect())
+            }
+            _ => Value::Text(field.items("__value")?.join(", ").trim().to_owned()),
+        })
+    }
+
+    fn centre(&self, cell: DVec2) -> DVec2 {
+        (cell + 0.5) * self.step + self.offset
+    }
+}
+
+fn pair(node: &Node, key: &str) -> Result<DVec2, Diagnostic> {
+    match &node.items(key)?[..] {
+        [x, y] => Ok(DVec2::new(node.parsed(key, x)?, node.parsed(key, y)?)),
+        _ => Err(node.error(format!("`{key}` should be two numbers"))),
+    }
+}

@@ -1,0 +1,6 @@
+//! Projects from the LDtk editor, one level at a time.
+
+mod level;
+mod project;
+
+pub use project::{LevelChoice, LevelName, read};

@@ -1,0 +1,70 @@
+//! The words that a designer attaches to a layer, a tile or an object.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+/// How much of a name is kept, in characters.
+const MAX_NAME: usize = 200;
+
+#[derive(Debug, Default)]
+pub struct Labels {
+    pub name: String,
+    pub classes: Vec<String>,
+    /// By name in lower case, with the name as it is written.
+    properties: BTreeMap<String, (String, Value)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    /// Text, a number, a switch, or a list of them with commas between.
+    Text(String),
+    /// Positions, in tiles.
+    Places(Vec<DVec2>),
+    /// The ids of other objects.
+    Links(Vec<String>),
+}
+
+fn clipped(name: &str) -> String {
+    name.trim().chars().take(MAX_NAME).collect()
+}
+
+impl Labels {
+    pub fn new(name: &str, classes: impl IntoIterator<Item = String>) -> Self {
+        let classes = classes.into_iter().map(|class| clipped(&class)).filter(|class| !class.is_empty()).collect();
+        Self { name: clipped(name), classes, properties: BTreeMap::new() }
+    }
+
+    pub fn set(&mut self, name: &str, value: Value) {
+        let name = clipped(name);
+        self.properties.insert(name.to_lowercase(), (name, value));
+    }
+
+    /// `name` is in lower case.
+    pub(super) fn get(&self, name: &str) -> Option<&Value> {
+        self.properties.get(name).map(|(_, value)| value)
+    }
+
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.properties.values().map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+impl Value {
+    /// Whether it is anything but empty, false or zero.
+    pub fn is_set(&self) -> bool {
+        match self {
+            Self::Text(text) => !["", "false", "no", "off", "0", "0.0"].iter().any(|no| no.eq_ignore_ascii_case(text)),
+            Self::Places(places) => !places.is_empty(),
+            Self::Links(links) => !links.is_empty(),
+        }
+    }
+
+    /// Its text, if it has some.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) if !text.is_empty() => Some(text),
+            _ => None,
+        }
+    }
+}

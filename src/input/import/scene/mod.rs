@@ -1,0 +1,19 @@
+//! What is on an editor's map, whichever editor made it, and the ways to pick things out and turn them into a level.
+
+mod contents;
+mod labels;
+mod model;
+mod outline;
+mod paint;
+mod routes;
+mod selector;
+mod values;
+
+pub use contents::tally;
+pub use labels::{Labels, Value};
+pub use model::{Layer, MAX_TILES, Scene, Shape, Stock, Thing, Tile};
+pub use outline::Outline;
+pub use paint::TerrainSelectors;
+pub use routes::{Route, RouteSource, Routes};
+pub use selector::{Selector, picks};
+pub use values::{parse_facing, parse_patrol, parse_waits};

@@ -1,0 +1,170 @@
+//! A map as a list of things. Positions are in tiles, from the top left corner of the editor's tile (0, 0).
+
+use std::rc::Rc;
+
+use glam::{DVec2, IVec2};
+
+use super::labels::{Labels, Value};
+use super::outline::Outline;
+use crate::brain::named_enum;
+use crate::input::import::markup::{Node, origin_at};
+use crate::input::source::{Diagnostic, Origin, Source};
+
+/// Places for tiles, filled or not, in all the layers of a map.
+pub const MAX_TILES: usize = 1 << 24;
+/// Objects, and different tiles in each layer.
+const MAX_THINGS: usize = 100_000;
+/// Corners of all their shapes.
+const MAX_CORNERS: usize = 2_000_000;
+
+pub struct Scene {
+    /// The file that the things are written in.
+    pub source: Source,
+    /// The map's top left tile, which only an infinite map has anywhere but at (0, 0).
+    pub corner: IVec2,
+    /// In tiles.
+    pub size: IVec2,
+    /// Pixels along each side of a tile.
+    pub tile_pixels: DVec2,
+    pub things: Vec<Thing>,
+}
+
+#[derive(Debug, Default)]
+pub struct Layer {
+    /// Its own, and then those of the groups around it.
+    pub labels: Vec<Rc<Labels>>,
+    /// The names of its groups and itself, with `/` between.
+    pub path: String,
+    /// Whether its tiles are numbers with a meaning rather than pictures, as in an IntGrid.
+    pub is_data: bool,
+}
+
+named_enum! {
+    /// What a thing is drawn as.
+    pub enum Shape as "shape" {
+        /// A tile, in a layer or as an object.
+        Tile = "tile",
+        /// A collision shape of a tile.
+        Collision = "collision",
+        /// A rectangle, which an LDtk entity is too.
+        Rectangle = "rectangle",
+        /// An ellipse.
+        Ellipse = "ellipse",
+        /// A point.
+        Point = "point",
+        /// A closed line.
+        Polygon = "polygon",
+        /// An open line.
+        Polyline = "polyline",
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Tile {
+    pub set: Rc<str>,
+    pub id: u32,
+}
+
+/// An object, or all the copies of one tile in one layer.
+#[derive(Debug)]
+pub struct Thing {
+    pub layer: Rc<Layer>,
+    /// Its own, and then its template's.
+    pub labels: Vec<Rc<Labels>>,
+    /// Its tile's, which count for less than a collision shape's.
+    pub tile_labels: Option<Rc<Labels>>,
+    pub tile: Option<Tile>,
+    pub shape: Shape,
+    pub outline: Outline,
+    pub collisions: Vec<(Rc<Labels>, Outline)>,
+    /// Where it stands.
+    pub centre: DVec2,
+    /// Clockwise, in degrees.
+    pub rotation: f64,
+    /// Each copy lies `step` times this far from the outline. An object has one, at zero.
+    pub copies: Vec<IVec2>,
+    pub step: f64,
+    /// What links call an object; `None` for tiles in a layer.
+    pub id: Option<String>,
+    /// Where it is written, in bytes.
+    pub at: usize,
+}
+
+impl Thing {
+    /// One copy, with no labels or tile.
+    pub fn new(layer: &Rc<Layer>, shape: Shape, outline: Outline, at: usize) -> Self {
+        Self {
+            layer: layer.clone(),
+            labels: Vec::new(),
+            tile_labels: None,
+            tile: None,
+            shape,
+            centre: outline.middle(),
+            outline,
+            collisions: Vec::new(),
+            rotation: 0.0,
+            copies: vec![IVec2::ZERO],
+            step: 1.0,
+            id: None,
+            at,
+        }
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.id.is_some()
+    }
+
+    pub fn is_line(&self) -> bool {
+        matches!(self.shape, Shape::Polygon | Shape::Polyline)
+    }
+
+    /// The labels of the thing or of one of its collision shapes, those that count most first, without its layer's.
+    pub fn own_labels<'a>(&'a self, collision: Option<&'a Rc<Labels>>) -> impl Iterator<Item = &'a Rc<Labels>> {
+        self.labels.iter().chain(collision).chain(&self.tile_labels)
+    }
+
+    /// A property in any letter case, which may come from a template, a tile, the layer or a group.
+    pub fn property(&self, name: &str) -> Option<&Value> {
+        let name = name.trim().to_lowercase();
+        self.own_labels(None).chain(&self.layer.labels).find_map(|labels| labels.get(&name))
+    }
+
+    pub fn name(&self) -> &str {
+        self.own_labels(None).map(|labels| labels.name.as_str()).find(|name| !name.is_empty()).unwrap_or_default()
+    }
+
+    /// The centre of each copy.
+    pub fn places(&self) -> impl Iterator<Item = DVec2> {
+        self.copies.iter().map(|copy| self.centre + copy.as_dvec2() * self.step)
+    }
+}
+
+impl Scene {
+    pub fn origin(&self, at: usize) -> Origin {
+        origin_at(&self.source, at)
+    }
+}
+
+/// The things of a map as they are read, held to the limits.
+#[derive(Default)]
+pub struct Stock {
+    pub things: Vec<Thing>,
+    corners: usize,
+}
+
+impl Stock {
+    /// Adds a thing that `node` describes, and returns its index.
+    pub fn add(&mut self, thing: Thing, node: &Node) -> Result<usize, Diagnostic> {
+        let outlines = thing.collisions.iter().map(|(_, outline)| outline).chain([&thing.outline]);
+        self.corners += outlines.map(|outline| outline.corners.len()).sum::<usize>();
+        let excess = if self.things.len() == MAX_THINGS {
+            format!("{MAX_THINGS} objects and different tiles")
+        } else if self.corners > MAX_CORNERS {
+            format!("{MAX_CORNERS} corners in its shapes")
+        } else {
+            self.things.push(thing);
+            return Ok(self.things.len() - 1);
+        };
+        Err(node.error(format!("the map has more than the limit of {excess}")).help("split it into smaller maps"))
+    }
+}

@@ -1,0 +1,153 @@
+//! Turning selected things into a grid.
+
+use glam::{DVec2, IVec2};
+
+use super::model::{Scene, Thing};
+use super::outline::Outline;
+use super::selector::Selector;
+use crate::input::source::Diagnostic;
+use crate::world::{Grid, Terrain};
+
+const SOLID: u8 = 1;
+const OPAQUE: u8 = 2;
+const SHADOW: u8 = 4;
+const SLOW: u8 = 8;
+const FLOOR: u8 = 16;
+
+/// Cells that may be painted in all, counting each as often as it is painted.
+const MAX_WORK: f64 = (1 << 27) as f64;
+/// The cost of one crossing of an edge and a row or column, in painted cells.
+const CROSSING_COST: f64 = 32.0;
+
+/// What makes each kind of cell.
+#[derive(Debug, Default)]
+pub struct TerrainSelectors {
+    pub wall: Vec<Selector>,
+    pub barrier: Vec<Selector>,
+    pub cover: Vec<Selector>,
+    pub shadow: Vec<Selector>,
+    pub slow: Vec<Selector>,
+    /// With any, all that they do not pick is wall.
+    pub floor: Vec<Selector>,
+}
+
+impl TerrainSelectors {
+    /// The keys of a level's `terrain`.
+    pub const KEYS: [&str; 6] = ["wall", "barrier", "cover", "shadow", "slow", "floor"];
+
+    /// In the order of [`Self::KEYS`].
+    pub fn each(&mut self) -> [&mut Vec<Selector>; 6] {
+        [&mut self.wall, &mut self.barrier, &mut self.cover, &mut self.shadow, &mut self.slow, &mut self.floor]
+    }
+
+    /// What a thing paints. Bodies bump into a tile's collision shapes, while the rest apply to all of it.
+    fn coats<'a>(&self, thing: &'a Thing) -> Vec<(&'a Outline, u8)> {
+        let any = |selectors: &[Selector], part| selectors.iter().any(|selector| selector.matches(thing, part));
+        let parts = || thing.collisions.iter().map(|(labels, outline)| (Some(labels), outline));
+        let mut coats = Vec::new();
+        for (selectors, bits) in
+            [(&self.cover, OPAQUE), (&self.shadow, SHADOW), (&self.slow, SLOW), (&self.floor, FLOOR)]
+        {
+            if any(selectors, None) {
+                coats.push((&thing.outline, bits));
+            } else {
+                coats.extend(parts().filter(|&(part, _)| any(selectors, part)).map(|(_, outline)| (outline, bits)));
+            }
+        }
+        for (part, outline) in parts().chain(thing.collisions.is_empty().then_some((None, &thing.outline))) {
+            if any(&self.barrier, part) {
+                coats.push((outline, SOLID));
+            } else if any(&self.wall, part) && !any(&self.cover, part) {
+                coats.push((outline, SOLID | OPAQUE));
+            }
+        }
+        coats
+    }
+}
+
+struct Canvas {
+    size: IVec2,
+    bits: Vec<u8>,
+    work: f64,
+}
+
+impl Scene {
+    /// The map with `fineness` cells along each side of a tile. An error with no origin is the fault of `fineness`.
+    pub fn paint(&self, selectors: &TerrainSelectors, fineness: u32) -> Result<Grid, Diagnostic> {
+        let size = self.size * fineness as i32;
+        let too_large = || {
+            Diagnostic::new(format!("the map would be {} by {} cells", size.x, size.y))
+                .help(format!("lower `cells_per_tile`; each side can have at most {} cells", Grid::MAX_SIDE))
+        };
+        if size.max_element() as usize > Grid::MAX_SIDE {
+            return Err(too_large());
+        }
+        let blank = if selectors.floor.is_empty() { FLOOR } else { 0 };
+        let mut canvas = Canvas { size, bits: vec![blank; size.element_product() as usize], work: 0.0 };
+        let scale = f64::from(fineness);
+        for thing in &self.things {
+            for (outline, bits) in selectors.coats(thing) {
+                // Moved to its first copy, so that the others are near it even on a map that lies far from zero.
+                let first = thing.copies[0];
+                let shift = first.as_dvec2() * thing.step - self.corner.as_dvec2();
+                let outline = outline.map(|corner| (corner + shift) * scale);
+                let offsets = thing.copies.iter().map(|&copy| (copy - first).as_dvec2() * thing.step * scale);
+                canvas.paint(&outline, offsets, bits).ok_or_else(|| {
+                    Diagnostic::new("the selected shapes are too many or too large to draw")
+                        .at(self.origin(thing.at))
+                        .help("select fewer of them, or lower `cells_per_tile`")
+                })?;
+            }
+        }
+        let cells = canvas.bits.into_iter().map(terrain).collect();
+        Grid::new(size.x as usize, size.y as usize, cells).ok_or_else(too_large)
+    }
+}
+
+impl Canvas {
+    /// `None` once the work passes its limit.
+    fn paint(&mut self, outline: &Outline, offsets: impl ExactSizeIterator<Item = DVec2>, bits: u8) -> Option<()> {
+        let whole = [IVec2::ZERO, self.size];
+        let window = if offsets.len() == 1 { whole } else { [-2 * self.size, 2 * self.size] };
+        self.spend(outline.crossings(window) * CROSSING_COST)?;
+        let stamp = outline.runs(window);
+        for offset in offsets {
+            let own;
+            let (runs, offset) = if offset == offset.round() {
+                (&stamp, offset.clamp(DVec2::splat(-1e6), DVec2::splat(1e6)).as_ivec2())
+            } else {
+                self.spend(outline.crossings(whole) * CROSSING_COST)?;
+                own = outline.map(|corner| corner + offset).runs(whole);
+                (&own, IVec2::ZERO)
+            };
+            for run in runs {
+                self.spend(run.columns.len() as f64)?;
+                let row = run.row + offset.y;
+                let [from, to] = [run.columns.start, run.columns.end].map(|x| (x + offset.x).clamp(0, self.size.x));
+                if (0..self.size.y).contains(&row) {
+                    let cells = &mut self.bits[(row * self.size.x) as usize..][from as usize..to as usize];
+                    cells.iter_mut().for_each(|cell| *cell |= bits);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn spend(&mut self, work: f64) -> Option<()> {
+        self.work += work;
+        (self.work <= MAX_WORK).then_some(())
+    }
+}
+
+fn terrain(bits: u8) -> Terrain {
+    let has = |wanted| bits & wanted == wanted;
+    match () {
+        () if has(SOLID | OPAQUE) => Terrain::Wall,
+        () if has(SOLID) => Terrain::Barrier,
+        () if !has(FLOOR) => Terrain::Wall,
+        () if has(OPAQUE) => Terrain::Cover,
+        () if has(SHADOW) => Terrain::Shadow,
+        () if has(SLOW) => Terrain::Slow,
+        () => Terrain::Floor,
+    }
+}

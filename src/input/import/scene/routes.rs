@@ -1,0 +1,159 @@
+//! The way that a selected guard walks.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::labels::Value;
+use super::model::{Scene, Shape, Thing};
+use super::selector::{Selector, picks};
+use crate::input::source::Diagnostic;
+
+/// A guard walks a selected line only if it stands within this many tiles of it.
+const NEAR: f64 = 2.0;
+const MAX_STOPS: usize = 1000;
+/// The property by which one waypoint may name the one after it.
+const NEXT: &str = "next";
+
+/// Where a guard that is not itself a line finds its route.
+#[derive(Debug, Clone, Default)]
+pub enum RouteSource {
+    /// Nowhere: it is a post.
+    #[default]
+    Own,
+    /// In a property that holds points, or leads to a line or to waypoints.
+    Property(String),
+    /// In the nearest of these lines.
+    Nearest(Vec<Selector>),
+}
+
+pub struct Stop<'a> {
+    /// In tiles.
+    pub at: DVec2,
+    /// Whether it was drawn as a bare point, which some games take for the corner of a tile.
+    pub is_point: bool,
+    /// The waypoint that it is, if it is one.
+    pub waypoint: Option<&'a Thing>,
+}
+
+pub struct Route<'a> {
+    pub stops: Vec<Stop<'a>>,
+    pub closed: bool,
+    /// The line that it was drawn as.
+    pub line: Option<&'a Thing>,
+}
+
+pub struct Routes<'a> {
+    scene: &'a Scene,
+    source: &'a RouteSource,
+    by_id: BTreeMap<&'a str, &'a Thing>,
+    by_name: BTreeMap<String, Vec<&'a Thing>>,
+    lines: Vec<&'a Thing>,
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(scene: &'a Scene, source: &'a RouteSource) -> Self {
+        let mut routes = Self { scene, source, by_id: BTreeMap::new(), by_name: BTreeMap::new(), lines: Vec::new() };
+        for thing in &scene.things {
+            match (source, &thing.id) {
+                (RouteSource::Property(_), Some(id)) => {
+                    routes.by_id.insert(id, thing);
+                    routes.by_name.entry(thing.name().to_lowercase()).or_default().push(thing);
+                }
+                (RouteSource::Nearest(lines), _) if thing.is_line() && picks(lines, thing) => routes.lines.push(thing),
+                _ => {}
+            }
+        }
+        routes
+    }
+
+    /// The route of the copy of `guard` that stands at `place`.
+    pub fn of(&self, guard: &'a Thing, place: DVec2) -> Result<Route<'a>, Diagnostic> {
+        let home = Stop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
+        let mut route = Route { stops: vec![home], closed: false, line: None };
+        match self.source {
+            _ if guard.is_line() => route = along(guard),
+            RouteSource::Own => {}
+            RouteSource::Property(name) => self.follow(guard, name, &mut route)?,
+            RouteSource::Nearest(_) => {
+                let near = self.lines.iter().map(|&line| (distance(line, place), line)).filter(|(gap, _)| *gap <= NEAR);
+                route =
+                    near.min_by(|first, second| first.0.total_cmp(&second.0)).map_or(route, |(_, line)| along(line));
+            }
+        }
+        if route.stops.len() > MAX_STOPS {
+            let message = format!("this route has more than the limit of {MAX_STOPS} stops");
+            return Err(Diagnostic::new(message).at(self.scene.origin(guard.at)).help("draw it with fewer points"));
+        }
+        if route.stops.len() > 2 && route.stops[0].at == route.stops[route.stops.len() - 1].at {
+            route.stops.pop();
+            route.closed = true;
+        }
+        Ok(route)
+    }
+
+    fn follow(&self, guard: &'a Thing, name: &str, route: &mut Route<'a>) -> Result<(), Diagnostic> {
+        if let Some(Value::Places(places)) = guard.property(name) {
+            route.stops.extend(places.iter().map(|&at| Stop { at, is_point: false, waypoint: None }));
+            return Ok(());
+        }
+        let mut targets = self.targets(guard, name)?;
+        if let [line] = targets[..]
+            && line.is_line()
+        {
+            *route = along(line);
+            return Ok(());
+        }
+        while let Some(&last) = targets.last().filter(|_| route.stops.len() <= MAX_STOPS) {
+            for target in targets {
+                let is_target = |stop: &Stop| std::ptr::eq(stop.waypoint.unwrap_or(guard), target);
+                if let Some(first) = route.stops.iter().position(is_target) {
+                    // The chain has come round, and what led up to the ring is walked only once, so is left out.
+                    route.stops.drain(..first);
+                    route.closed = true;
+                    return Ok(());
+                }
+                let is_point = target.shape == Shape::Point;
+                route.stops.push(Stop { at: target.centre, is_point, waypoint: Some(target) });
+            }
+            targets = self.targets(last, if last.property(name).is_some() { name } else { NEXT })?;
+        }
+        Ok(())
+    }
+
+    /// The objects that a property leads to, by link or by name.
+    fn targets(&self, from: &Thing, name: &str) -> Result<Vec<&'a Thing>, Diagnostic> {
+        let missing = |what: String| {
+            Diagnostic::new(format!("the property `{name}` leads to {what}, which is not on this map"))
+                .at(self.scene.origin(from.at))
+                .help("point it at a line or a waypoint, or clear it")
+        };
+        match from.property(name).filter(|value| value.is_set()) {
+            Some(Value::Links(ids)) => {
+                let find = |id: &String| self.by_id.get(&**id).copied().ok_or_else(|| missing(format!("object {id}")));
+                ids.iter().take(MAX_STOPS + 1).map(find).collect()
+            }
+            Some(Value::Text(text)) => {
+                let named = self.by_name.get(&text.to_lowercase()).map(|named| named.iter().copied());
+                let others = named.map(|named| named.filter(|&other| !std::ptr::eq(other, from)).take(MAX_STOPS + 1));
+                let found = others.map(Vec::from_iter).or_else(|| Some(vec![*self.by_id.get(&**text)?]));
+                found.ok_or_else(|| missing(format!("an object named `{text}`")))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+fn along(line: &Thing) -> Route<'_> {
+    let corners = line.outline.corners.iter().take(MAX_STOPS + 1);
+    let stops = corners.map(|&at| Stop { at, is_point: true, waypoint: None }).collect();
+    Route { stops, closed: line.outline.closed, line: Some(line) }
+}
+
+fn distance(line: &Thing, place: DVec2) -> f64 {
+    let to_edge = |(from, to): (DVec2, DVec2)| {
+        let share = (place - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        place.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    };
+    line.outline.edges().map(to_edge).fold(f64::INFINITY, f64::min)
+}

@@ -1,0 +1,198 @@
+//! A map's layers, read into a scene.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::rc::Rc;
+
+use glam::{DVec2, IVec2};
+
+use super::data::{Block, MAX_OFFSET, blocks};
+use super::library::{Library, Palette};
+use super::object::Object;
+use super::projection::{Projection, turn};
+use super::properties::layer_labels;
+use super::tileset::{ID_BITS, Stamp};
+use crate::input::import::markup::{self, Node};
+use crate::input::import::scene::{Layer, MAX_TILES, Outline, Scene, Shape, Stock, Thing};
+use crate::input::source::{Diagnostic, Reader, Source};
+use crate::world::Grid;
+
+const MAX_LAYERS: usize = 10_000;
+
+/// A layer of tiles or of objects, with what its groups add to it.
+struct Sheet<'a> {
+    node: Node<'a>,
+    layer: Rc<Layer>,
+    /// On the screen.
+    offset: DVec2,
+    blocks: Vec<Block<'a>>,
+}
+
+struct Map<'r> {
+    projection: Projection,
+    library: Library<'r>,
+    palette: Palette,
+    stock: Stock,
+}
+
+pub fn read(reader: &mut Reader, source: Source) -> Result<Scene, Diagnostic> {
+    let root = markup::parse(&source)?;
+    if root.tag().map_or_else(|| root.text("layers").is_none(), |tag| tag != "map") {
+        return Err(root
+            .error("this is not a Tiled map")
+            .help("name the map itself, not a tileset, template or world"));
+    }
+    let projection = Projection::of_map(&root)?;
+    let is_infinite = matches!(root.string("infinite").as_str(), "1" | "true");
+    let side = |key| root.require(key, 1..=Grid::MAX_SIDE as i64).map(|side| side as i32);
+    let stated = if is_infinite { None } else { Some(IVec2::new(side("width")?, side("height")?)) };
+
+    let mut sheets = Vec::new();
+    gather(&root, &Layer::default(), DVec2::ZERO, is_infinite, &mut sheets)?;
+    if sheets.iter().flat_map(|sheet| &sheet.blocks).map(Block::area).sum::<usize>() > MAX_TILES {
+        let message = format!("the map's layers have room for more than the limit of {MAX_TILES} tiles");
+        return Err(root.error(message).help("remove the layers that are only for looks from a copy of the map"));
+    }
+    let mut library = Library::new(reader);
+    let palette = library.palette(&root.each("tileset", "tilesets")?)?;
+    let mut map = Map { projection, library, palette, stock: Stock::default() };
+    for sheet in &sheets {
+        map.add_tiles(sheet)?;
+        sheet.node.each("object", "objects")?.iter().try_for_each(|object| map.add_object(sheet, object))?;
+    }
+    let things = map.stock.things;
+    let (corner, size) = stated.map_or_else(|| extent(&things, &root), |size| Ok((IVec2::ZERO, size)))?;
+    drop((sheets, root));
+    Ok(Scene { source, corner, size, tile_pixels: projection.unit(), things })
+}
+
+fn gather<'a>(
+    group: &Node<'a>,
+    around: &Layer,
+    offset: DVec2,
+    is_infinite: bool,
+    sheets: &mut Vec<Sheet<'a>>,
+) -> Result<(), Diagnostic> {
+    for node in if group.tag().is_some() { group.elements().to_vec() } else { group.children("layers")? } {
+        let kind = node.tag().map_or_else(|| node.string("type"), Into::into);
+        if !["layer", "tilelayer", "objectgroup", "group"].contains(&kind.as_str()) {
+            continue;
+        }
+        let labels = Rc::new(layer_labels(&node)?);
+        let path =
+            if around.labels.is_empty() { labels.name.clone() } else { format!("{}/{}", around.path, labels.name) };
+        let layer = Layer { labels: [labels].into_iter().chain(around.labels.clone()).collect(), path, is_data: false };
+        let offset = offset + node.pair("offsetx", "offsety")?;
+        if kind == "group" {
+            gather(&node, &layer, offset, is_infinite, sheets)?;
+        } else if sheets.len() == MAX_LAYERS {
+            return Err(node
+                .error(format!("the map has more than the limit of {MAX_LAYERS} layers"))
+                .help("merge some"));
+        } else {
+            let blocks = if kind == "objectgroup" { Vec::new() } else { blocks(&node, is_infinite)? };
+            sheets.push(Sheet { node, layer: Rc::new(layer), offset, blocks });
+        }
+    }
+    Ok(())
+}
+
+impl Map<'_> {
+    fn add_tiles(&mut self, sheet: &Sheet) -> Result<(), Diagnostic> {
+        let (mut known, first) = (BTreeMap::new(), self.stock.things.len());
+        for block in &sheet.blocks {
+            for (index, number) in (0..).zip(block.numbers()?).filter(|(_, number)| number & ID_BITS != 0) {
+                let thing = match known.entry(number) {
+                    Entry::Occupied(entry) => *entry.get(),
+                    Entry::Vacant(entry) => {
+                        let tile = self.tile(sheet, &self.palette.stamp(number, &block.node)?);
+                        *entry.insert(self.stock.add(tile, &sheet.node)?)
+                    }
+                };
+                let copy = block.corner + IVec2::new(index % block.size.x, index / block.size.x);
+                self.stock.things[thing].copies.push(copy);
+            }
+        }
+        // Row by row, however the layer was cut into chunks.
+        let (tiles, order) = (&mut self.stock.things[first..], |copy: &IVec2| (copy.y, copy.x));
+        tiles.iter_mut().for_each(|tile| tile.copies.sort_by_key(order));
+        tiles.sort_by_key(|tile| order(&tile.copies[0]));
+        Ok(())
+    }
+
+    /// A tile of a layer at (0, 0), with no copies yet.
+    fn tile(&self, sheet: &Sheet, stamp: &Stamp) -> Thing {
+        let projection = self.projection;
+        let outline = Outline::rectangle(projection.tiles(sheet.offset), DVec2::ONE);
+        let mut thing = Thing { copies: Vec::new(), ..Thing::new(&sheet.layer, Shape::Tile, outline, sheet.node.at) };
+        let size = if stamp.set.fits_grid { projection.tile } else { stamp.size() };
+        let foot = sheet.offset + projection.foot() + stamp.set.offset;
+        stamp.dress(&mut thing, |share| projection.tiles(foot + (share - DVec2::Y) * size));
+        thing
+    }
+
+    fn add_object(&mut self, sheet: &Sheet, node: &Node) -> Result<(), Diagnostic> {
+        let (mut object, mut stamp) = (Object::read(node)?, self.palette.of_object(node)?);
+        if let Some(template) = self.library.template(node)? {
+            object.inherit(&template.object);
+            stamp = stamp.or_else(|| template.stamp.clone());
+        }
+        let mut thing = match stamp {
+            Some(stamp) => self.tile_object(sheet, &object, &stamp),
+            None => {
+                let (shape, outline) = object.drawn(self.projection);
+                Thing::new(&sheet.layer, shape, outline.map(|corner| self.projection.tiles(corner + sheet.offset)), 0)
+            }
+        };
+        let way = self.projection.tiles(turn(object.rotation.unwrap_or(0.0))(self.projection.screen(DVec2::X)));
+        thing.rotation = (libm::atan2(way.y, way.x).to_degrees().rem_euclid(360.0) * 1000.0).round() / 1000.0;
+        (thing.id, thing.at, thing.labels) = (Some(node.string("id")), node.at, object.labels);
+        self.stock.add(thing, node).map(drop)
+    }
+
+    fn tile_object(&self, sheet: &Sheet, object: &Object, stamp: &Stamp) -> Thing {
+        let (projection, natural) = (self.projection, stamp.size());
+        let side = |stated: Option<f64>, natural| stated.filter(|&side| side != 0.0).unwrap_or(natural);
+        let size = DVec2::new(side(object.width, natural.x), side(object.height, natural.y));
+        let usual = DVec2::new(if projection.is_isometric { 0.5 } else { 0.0 }, 1.0);
+        let shift = stamp.set.offset / natural - stamp.set.alignment.unwrap_or(usual);
+        let (anchor, turn) = (sheet.offset + projection.screen(object.position), turn(object.rotation.unwrap_or(0.0)));
+        let place = |share: DVec2| projection.tiles(anchor + turn((share + shift) * size));
+        // An isometric image stands upright, so the ground that it takes up is the tile at its foot.
+        let outline = if projection.is_isometric {
+            Outline::rectangle(place(usual - stamp.set.offset / natural) - 1.0, DVec2::ONE)
+        } else {
+            Outline::rectangle(DVec2::ZERO, DVec2::ONE).map(place)
+        };
+        let mut thing = Thing::new(&sheet.layer, Shape::Tile, outline, 0);
+        stamp.dress(&mut thing, place);
+        thing
+    }
+}
+
+/// The top left tile and the size of an infinite map: what its tiles cover or, with none, its objects.
+fn extent(things: &[Thing], root: &Node) -> Result<(IVec2, IVec2), Diagnostic> {
+    let has_tiles = things.iter().any(|thing| !thing.is_object());
+    let (mut least, mut most) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    for thing in things.iter().filter(|thing| thing.is_object() != has_tiles) {
+        let (low, high) = thing.outline.bounds();
+        for copy in thing.copies.iter().map(|copy| copy.as_dvec2()) {
+            (least, most) = (least.min((low + copy).floor()), most.max((high + copy).ceil()));
+        }
+    }
+    let size = (most - least).max(DVec2::ONE);
+    if things.is_empty() {
+        Err(root.error("the map is infinite and has nothing on it").help("draw the level first"))
+    } else if size.max_element() > Grid::MAX_SIDE as f64 {
+        let message = format!("the map spreads over {} by {} tiles, from ({}, {})", size.x, size.y, least.x, least.y);
+        Err(root
+            .error(message)
+            .help(format!("erase what lies far from the rest; the limit is {} a side", Grid::MAX_SIDE)))
+    } else if least.abs().max_element() > MAX_OFFSET as f64 {
+        Err(root
+            .error(format!("the map lies over {MAX_OFFSET} tiles from (0, 0)"))
+            .help("move it with Map > Offset Map"))
+    } else {
+        Ok((least.as_ivec2(), size.as_ivec2()))
+    }
+}

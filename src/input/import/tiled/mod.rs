@@ -1,0 +1,11 @@
+//! Maps from the Tiled editor, with their tilesets and templates, in XML or JSON.
+
+mod data;
+mod layers;
+mod library;
+mod object;
+mod projection;
+mod properties;
+mod tileset;
+
+pub use layers::read;

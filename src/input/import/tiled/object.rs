@@ -1,0 +1,86 @@
+//! An object as it is written, in a map, a template or a tile's collision shapes.
+
+use std::rc::Rc;
+
+use glam::DVec2;
+
+use super::projection::{Projection, turn};
+use super::properties::labels;
+use crate::input::import::markup::Node;
+use crate::input::import::scene::{Labels, Outline, Shape};
+use crate::input::source::Diagnostic;
+
+/// What is `None` is left to the template.
+#[derive(Clone)]
+pub struct Object {
+    /// Its own, and then its template's.
+    pub labels: Vec<Rc<Labels>>,
+    pub position: DVec2,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub rotation: Option<f64>,
+    shape: Option<Shape>,
+    corners: Rc<[DVec2]>,
+}
+
+impl Object {
+    pub fn read(node: &Node) -> Result<Self, Diagnostic> {
+        let has = |key: &str| match node.tag() {
+            Some(_) => node.elements().iter().any(|child| child.tag() == Some(key)),
+            None => node.text(key).is_some_and(|value| value != "false"),
+        };
+        let shape =
+            [Shape::Polygon, Shape::Polyline, Shape::Ellipse, Shape::Point].into_iter().find(|shape| has(shape.name()));
+        let corners = match shape {
+            Some(line @ (Shape::Polygon | Shape::Polyline)) => corners(node, line.name())?,
+            _ => Vec::new(),
+        };
+        Ok(Self {
+            labels: vec![Rc::new(labels(node)?)],
+            position: node.pair("x", "y")?,
+            width: node.number("width")?,
+            height: node.number("height")?,
+            rotation: node.number("rotation")?,
+            shape,
+            corners: corners.into(),
+        })
+    }
+
+    pub fn inherit(&mut self, template: &Self) {
+        self.labels.extend(template.labels.iter().cloned());
+        self.width = self.width.or(template.width);
+        self.height = self.height.or(template.height);
+        self.rotation = self.rotation.or(template.rotation);
+        if self.shape.is_none() {
+            (self.shape, self.corners) = (template.shape, template.corners.clone());
+        }
+    }
+
+    /// Its shape on the screen, unless it is a tile.
+    pub fn drawn(&self, projection: Projection) -> (Shape, Outline) {
+        let size = DVec2::new(self.width.unwrap_or(0.0), self.height.unwrap_or(0.0));
+        let (shape, outline) = match self.shape {
+            Some(line) if !self.corners.is_empty() => {
+                (line, Outline { corners: self.corners.to_vec(), closed: line == Shape::Polygon })
+            }
+            // Before it had points, Tiled wrote them as rectangles of no size.
+            _ if self.shape == Some(Shape::Point) || size == DVec2::ZERO => (Shape::Point, Outline::point(DVec2::ZERO)),
+            Some(Shape::Ellipse) => (Shape::Ellipse, Outline::ellipse(size)),
+            _ => (Shape::Rectangle, Outline::rectangle(DVec2::ZERO, size)),
+        };
+        let (anchor, turn) = (projection.screen(self.position), turn(self.rotation.unwrap_or(0.0)));
+        (shape, outline.map(|corner| anchor + turn(projection.screen(corner))))
+    }
+}
+
+fn corners(node: &Node, key: &str) -> Result<Vec<DVec2>, Diagnostic> {
+    let children = node.children(key)?;
+    let Some(line) = children.first().filter(|line| line.tag().is_some()) else {
+        return children.iter().map(|corner| corner.pair("x", "y")).collect();
+    };
+    let corner = |text: &str| {
+        let (x, y) = text.split_once(',').unwrap_or((text, ""));
+        Ok(DVec2::new(line.parsed("points", x)?, line.parsed("points", y)?))
+    };
+    line.string("points").split_whitespace().map(corner).collect()
+}
