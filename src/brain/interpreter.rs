@@ -81,6 +81,7 @@ impl Brain {
     ///
     /// # Panics
     /// If `memory` comes from a brain with more states.
+    #[inline]
     pub fn think(&self, memory: &mut Memory, percept: &Percept, dt: f64) -> Intent {
         memory.awareness = self.meter.advance(memory.awareness, percept, dt);
         memory.time_in_state += dt;
@@ -108,6 +109,12 @@ impl Brain {
         self.meter.alarm(seen)
     }
 
+    /// Whether the time in this memory's state decides any way out of it, other than through a wait.
+    #[cfg(feature = "toolkit")]
+    pub(crate) fn is_timed(&self, memory: &Memory) -> bool {
+        self.states[memory.state].checks.iter().any(|check| check.quantity == Quantity::Time)
+    }
+
     fn facts(&self, memory: &Memory, percept: &Percept) -> Facts {
         let flags = [
             (Flag::Sees, percept.seen.is_some()),
@@ -123,16 +130,16 @@ impl Brain {
             (Flag::Waited, memory.time_in_state >= percept.wait.unwrap_or(self.wait) - TOLERANCE),
         ];
         let mut facts = flags.iter().fold(0, |facts, &(flag, holds)| facts | (flag.bit() * Facts::from(holds)));
+        // What is not seen is not a number, and so passes no comparison.
+        let seen =
+            percept.seen.map_or([f64::NAN; 4], |seen| [seen.distance, seen.bearing.abs(), seen.light, seen.speed]);
+        let mut values = [0.0; Quantity::ALL.len()];
+        values[Quantity::Awareness as usize] = memory.awareness;
+        values[Quantity::Time as usize] = memory.time_in_state;
+        values[Quantity::Distance as usize..].copy_from_slice(&seen);
         for check in &self.states[memory.state].checks {
-            let value = match check.quantity {
-                Quantity::Awareness => Some(memory.awareness),
-                Quantity::Time => Some(memory.time_in_state),
-                Quantity::Distance => percept.seen.map(|seen| seen.distance),
-                Quantity::Bearing => percept.seen.map(|seen| seen.bearing.abs()),
-                Quantity::Light => percept.seen.map(|seen| seen.light),
-                Quantity::Speed => percept.seen.map(|seen| seen.speed),
-            };
-            facts |= check.fact * Facts::from(value.is_some_and(|value| (check.low..=check.high).contains(&value)));
+            let value = values[check.quantity as usize];
+            facts |= check.fact * Facts::from((check.low <= value) & (value <= check.high));
         }
         facts
     }

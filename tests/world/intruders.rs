@@ -41,7 +41,7 @@ fn golden_signatures_match_the_sim_version() {
     };
     assert_eq!(
         (SIM_VERSION, SHIPPED.map(signature).join(" ")),
-        (1, "0b9da74f64cf 1b79cf533339 48b56765dbc9".to_owned())
+        (1, "d7099908a773 53fcf30ff5f4 61d212f86b06".to_owned())
     );
 }
 

@@ -6,7 +6,7 @@
 //! Otherwise the figure is cut into horizontal slices wherever two edges cross or a term is clipped. Inside a slice its width is
 //! linear in the height and its moment quadratic, so two Gauss points integrate both without error.
 
-use super::shape::Shape;
+use super::shape::{Shape, lesser};
 
 /// Where the two Gauss points lie, as a share of a slice's height.
 const GAUSS_POINTS: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9];
@@ -66,7 +66,7 @@ impl Centroid {
         let Some(pieces) = &self.pieces else { return self.by_slices(clips) };
         let (mut area, mut moment) = (0.0, 0.0);
         for Piece { shapes, top, area: a, moment: m } in pieces {
-            let height = clips[shapes[0]].min(clips[shapes[1]]).min(*top);
+            let height = lesser(lesser(clips[shapes[0]], clips[shapes[1]]), *top);
             area += height * (a[0] + height * a[1]);
             moment += height * (m[0] + height * (m[1] + height * m[2]));
         }

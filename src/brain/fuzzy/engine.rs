@@ -2,7 +2,7 @@
 
 use super::centroid::Centroid;
 use super::rule::{Claim, Variable};
-use super::shape::Shape;
+use super::shape::{Shape, greater, lesser};
 use super::system::Fuzzy;
 use crate::brain::expression::Expression;
 
@@ -68,9 +68,10 @@ impl Engine {
     }
 
     /// The alarm, from 0 to 1, for a distance, bearing, light and speed in their variables' units.
+    #[inline(never)]
     pub fn alarm(&self, mut inputs: [f64; 4]) -> f64 {
         for (input, (low, high)) in inputs.iter_mut().zip(self.ranges) {
-            *input = input.max(low).min(high);
+            *input = lesser(greater(*input, low), high);
         }
         let mut degrees = [0.0; 2 * INPUTS.len() * Fuzzy::MAX_TERMS];
         for ((input, shape), pair) in self.terms.iter().zip(degrees.chunks_exact_mut(2)) {
@@ -80,8 +81,8 @@ impl Engine {
         let mut clips = self.standing;
         for rule in &self.rules {
             let rest = rule.rest.as_ref().map_or(1.0, |rest| rest.degree(&|&degree| degrees[degree]));
-            let strength = rule.all.iter().fold(rest, |least, &degree| least.min(degrees[degree]));
-            clips[rule.outcome] = clips[rule.outcome].max(rule.weight * strength);
+            let strength = rule.all.iter().fold(rest, |least, &degree| lesser(degrees[degree], least));
+            clips[rule.outcome] = greater(rule.weight * strength, clips[rule.outcome]);
         }
         self.centroid.of(&clips[..self.outcomes]).map_or(0.0, |centre| centre.clamp(0.0, 1.0))
     }

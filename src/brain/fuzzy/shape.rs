@@ -20,19 +20,24 @@ impl Shape {
     }
 
     pub fn membership(&self, x: f64) -> f64 {
-        if x < self.a || x > self.d {
-            0.0
-        } else if x < self.b {
-            (x - self.a) / (self.b - self.a)
-        } else if x <= self.c {
-            1.0
-        } else {
-            (self.d - x) / (self.d - self.c)
-        }
+        // Working out both sides is quicker than guessing which applies. An upright side gives an infinity or, at
+        // the side itself, not a number, which `lesser` passes over.
+        let (rising, falling) = ((x - self.a) / (self.b - self.a), (self.d - x) / (self.d - self.c));
+        greater(lesser(rising, lesser(falling, 1.0)), 0.0)
     }
 
     /// The ends of the stretch where membership is at least `height`.
     pub fn span(&self, height: f64) -> [f64; 2] {
         [self.a + (self.b - self.a) * height, self.d - (self.d - self.c) * height]
     }
+}
+
+/// Like `min`, in one instruction instead of five. It gives `second` if `first` is not a number.
+pub(super) fn lesser(first: f64, second: f64) -> f64 {
+    if first < second { first } else { second }
+}
+
+/// Likewise `max`.
+pub(super) fn greater(first: f64, second: f64) -> f64 {
+    if first > second { first } else { second }
 }

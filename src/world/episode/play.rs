@@ -43,7 +43,8 @@ impl<'a> Episode<'a> {
         let (map, errand) = (&setup.level.map, &setup.level.errand);
         let mut stream = Stream::new(seed, 0);
         let avatar = Avatar::draw(errand, &setup.player, intruder.speed_variation, &mut stream);
-        let bot = draw_bot(intruder, (map, errand), setup.guards(), || setup.timetable(), &mut stream);
+        let bot =
+            draw_bot(intruder, (map, errand), setup.guards().map(|(_, lap)| lap), || setup.timetable(), &mut stream);
         Self::assemble(setup, avatar, bot, seed)
     }
 
@@ -78,6 +79,7 @@ impl<'a> Episode<'a> {
         self.outcome.clone()
     }
 
+    #[inline(always)]
     fn advance<O: Observer>(&mut self, observer: &mut O) {
         if self.outcome.is_some() {
             return;
@@ -90,12 +92,15 @@ impl<'a> Episode<'a> {
         self.tick += 1;
         let ground = &self.setup.level.map.ground;
         self.tally.count(self.tick, ground, &self.team.guards, target.at);
-        self.outcome = self.ending().map(|ending| self.tally.finish(ending, self.tick, ground, target.at));
+        if let Some(ending) = self.ending() {
+            self.outcome = Some(self.tally.finish(ending, self.tick, ground, target.at));
+        }
         if O::WATCHES {
             observer.observe(&self.frame());
         }
     }
 
+    #[inline(always)]
     fn move_intruder(&mut self) -> Target {
         let (ground, goals) = (&self.setup.level.map.ground, &self.setup.level.errand.goals);
         self.avatar.body.rest();
@@ -115,19 +120,19 @@ impl<'a> Episode<'a> {
         }
         self.busy = self.busy.saturating_sub(1);
         let gait = self.avatar.gait();
-        self.avatar.body.advance(ground, gait.speed as f32 * self.dt, self.dt);
+        let stride = gait.speed as f32 * self.dt;
+        self.avatar.body.advance(ground, stride, self.dt);
         let (was_at, at) = (self.avatar.body.was_at, self.avatar.body.at);
-        let is_reached =
-            |&&goal: &&_| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
-        self.avatar.goal += goals[self.avatar.goal..].iter().take_while(is_reached).count();
-        let stride = at.distance(was_at);
+        let is_reached = |&goal: &_| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
+        while goals.get(self.avatar.goal).is_some_and(is_reached) {
+            self.avatar.goal += 1;
+        }
         Target {
             was_at,
             at,
             lead: self.avatar.body.transit.filter(|link| link.passage.open_to_guards).map_or(at, |link| link.exit),
             stride,
-            speed: stride / self.dt,
-            light: (ground.terrain(at).light() * gait.visibility as f32).min(1.0),
+            visibility: gait.visibility as f32,
             noise: if at == was_at { 0.0 } else { gait.noise as f32 },
         }
     }
@@ -175,31 +180,48 @@ impl<'a> Episode<'a> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::brain::Profile;
     use crate::world::episode::{BakedLevel, Sim};
     use crate::world::intruder::Player;
     use crate::world::level::{Grid, Level, Link, Placement};
 
-    #[test]
-    fn playing_patrols_back_gives_the_same_frames_as_simulating_them() {
-        let rows = ["........................", "..###..~~~~..###..\"\"..,,", "..###..~~~~..###..\"\"..,,"];
+    fn level() -> BakedLevel {
+        let rows = ["........................", "..###..~~~~..#=#..\"\"..,,", "..###..~~~~..###..\"\"..,,"];
         let mut level = Level::new("test", Grid::from_drawing(&vec![rows.join("\n"); 6].join("\n")).unwrap());
         level.guards =
             vec![Placement::new(vec![[0.0, 17.0], [23.0, 6.0], [6.0, 3.0]]), Placement::new(vec![[12.0, 9.0]])];
         (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[23.0, 17.0], [23.0, 0.0]]);
         level.links.push(Link::new([2.0, 15.0], [20.0, 6.0], 1.5));
-        let level = BakedLevel::new(level);
-        let setup = Setup::new(&level, &Profile::default(), &Player::default(), &Sim::default());
-        let frames = |intruder: &Intruder, seed, simulate: bool| {
-            let mut episode = Episode::new(&setup, intruder, seed);
-            (0..episode.team.guards.len()).filter(|_| simulate).for_each(|guard| episode.team.wake(guard));
-            let mut frames = Vec::new();
-            episode.run(&mut |frame: &Frame| frames.push(format!("{frame:?}")));
-            frames
-        };
-        for intruder in Intruder::standard() {
-            (0..20).for_each(|seed| assert_eq!(frames(&intruder, seed, false), frames(&intruder, seed, true)));
+        BakedLevel::new(level)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn playing_patrols_back_gives_the_same_frames_as_simulating_them(
+            numbers in (20.0..360.0, 0.0..3.0, 7.0..16.0, 0.0..25.0, 0.0..3.0, 0.5..4.0),
+            tick_rate in 3..25_u32,
+            seed: u64,
+        ) {
+            let mut profile = Profile::default();
+            let Profile { sight, hearing, patrol, movement, .. } = &mut profile;
+            (sight.fov, sight.near_radius, sight.detection_radius, hearing.radius, patrol.wait, movement.patrol_speed) = numbers;
+            let level = level();
+            let setup = Setup::new(&level, &profile, &Player::default(), &Sim { tick_rate, ..Sim::default() });
+            let frames = |intruder: &Intruder, simulate: bool| {
+                let mut episode = Episode::new(&setup, intruder, seed);
+                (0..episode.team.guards.len()).filter(|_| simulate).for_each(|guard| episode.team.wake(guard));
+                let mut frames = Vec::new();
+                episode.run(&mut |frame: &Frame| frames.push(format!("{frame:?}")));
+                frames
+            };
+            for intruder in Intruder::standard() {
+                prop_assert_eq!(frames(&intruder, false), frames(&intruder, true));
+            }
         }
     }
 }

@@ -42,7 +42,7 @@ impl<'a> Setup<'a> {
         Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
     }
 
-    pub(super) fn guards(&self) -> impl Iterator<Item = (&Model, Option<&Lap>)> + Clone {
+    pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&Model, Option<&Lap>)> {
         self.guards.iter().map(|(model, lap)| (&self.models[*model], lap.as_ref()))
     }
 

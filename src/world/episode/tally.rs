@@ -16,6 +16,8 @@ pub(super) struct Tally {
     chase_began: Option<u32>,
     chases: Vec<u32>,
     noticed_at: Option<Vec2>,
+    /// In the last tick.
+    all_calm: bool,
 }
 
 impl Tally {
@@ -26,10 +28,20 @@ impl Tally {
             chase_began: None,
             chases: Vec::with_capacity(16),
             noticed_at: None,
+            all_calm: true,
         }
     }
 
+    #[inline(always)]
     pub fn count(&mut self, tick: u32, ground: &Ground, guards: &[Guard], intruder: Vec2) {
+        let all_calm = guards.iter().all(|guard| guard.role() == Role::Calm);
+        if !(std::mem::replace(&mut self.all_calm, all_calm) && all_calm) {
+            self.count_alarm(tick, ground, guards, intruder);
+        }
+    }
+
+    #[inline(never)]
+    fn count_alarm(&mut self, tick: u32, ground: &Ground, guards: &[Guard], intruder: Vec2) {
         // Of guards that start to chase together, the one that gave least warning counts.
         let mut least_warning: Option<u32> = None;
         for (guard, warned) in guards.iter().zip(&mut self.warned) {

@@ -147,7 +147,7 @@ impl<'a> Guard<'a> {
     pub(super) fn track(&mut self, ground: &Ground, target: &Target) {
         if self.percept.seen.is_some() && self.state.last_known == Some(target.was_at) {
             let halfway = target.was_at.lerp(target.at, 0.5);
-            if ground.is_free(halfway, halfway) {
+            if ground.fits(halfway) {
                 self.state.last_known = Some(halfway);
             }
         }

@@ -1,16 +1,12 @@
-//! An undisturbed patrol, recorded tick by tick.
-//!
-//! Episodes start each guard at a random moment of its first lap, and play the recording back for as long as the guard
-//! senses nothing, which gives the same result as simulating it. The expert reads it as a timetable.
+//! An undisturbed patrol, recorded tick by tick. Episodes play it back, and the expert reads it as a timetable.
 
 use glam::Vec2;
 
 use super::body::{Guard, GuardState};
 use super::model::Model;
 use super::patrol::Round;
-use super::senses::{Eye, Target, senses_anything};
 use crate::brain::{Action, Role};
-use crate::world::nav::{Bend, Navigator, Transit};
+use crate::world::nav::{Bend, Leg, Navigator, Transit};
 use crate::world::random::Stream;
 
 /// A lap is cut off after this many seconds, since a very slow guard would never finish one.
@@ -27,20 +23,30 @@ pub(in crate::world) struct Lap {
     /// Ticks in one lap; at least one.
     pub length: usize,
     /// One lap, and then some more.
-    moments: Vec<Moment>,
-    /// The routes that moments point into.
-    bends: Vec<Bend>,
+    pub(super) moments: Vec<Moment>,
+    /// The rest of each moment. Most ticks need none of it, and kept apart it stays out of the cache.
+    pub(super) details: Vec<Detail>,
+    /// The routes that details point into.
+    pub(super) bends: Vec<Bend>,
     /// The moment at which each stop is first reached.
     arrivals: Vec<usize>,
 }
 
 #[derive(Debug)]
-struct Moment {
-    at: Vec2,
-    state: GuardState,
-    transit: Option<Transit>,
+pub(super) struct Moment {
+    pub at: Vec2,
+    pub facing: Vec2,
+    /// Something else changed that others can tell: its state, its last stop, or a crossing of a link.
+    pub eventful: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Detail {
+    pub state: GuardState,
+    pub transit: Option<Transit>,
+    pub leg: Option<Leg>,
     /// The part of `bends` that is still ahead.
-    ahead: (u32, u32),
+    pub ahead: (u32, u32),
 }
 
 impl Lap {
@@ -74,7 +80,7 @@ impl Lap {
             // A routine can begin long after the guard took up its post.
             arrivals[0] = longest - guard.state.last_stop.1 as usize % longest;
         }
-        let mut lap = Self { length: 0, moments: Vec::new(), bends: Vec::new(), arrivals };
+        let mut lap = Self { length: 0, moments: Vec::new(), details: Vec::new(), bends: Vec::new(), arrivals };
         while lap.length == 0 || (lap.length < longest && !(moves && is_home(&guard))) {
             if let (stop, 0) = guard.state.last_stop {
                 lap.arrivals[stop] = lap.length;
@@ -82,7 +88,10 @@ impl Lap {
             lap.push(&mut guard, navigator)?;
             lap.length += 1;
         }
-        (0..overrun.min(MAX_OVERRUN)).try_for_each(|_| lap.push(&mut guard, navigator))?;
+        let overrun = overrun.min(MAX_OVERRUN);
+        lap.moments.reserve_exact(overrun);
+        lap.details.reserve_exact(overrun);
+        (0..overrun).try_for_each(|_| lap.push(&mut guard, navigator))?;
         Some(lap)
     }
 
@@ -92,20 +101,26 @@ impl Lap {
             self.bends.extend(ahead);
         }
         let ahead = ((self.bends.len() - ahead.len()) as u32, self.bends.len() as u32);
-        self.moments.push(Moment { at: guard.body.at, state: guard.state, transit: guard.body.transit, ahead });
+        let Guard { state, ref body, .. } = *guard;
+        let on_link = body.transit.is_some() || self.details.last().is_some_and(|last| last.transit.is_some());
+        let eventful = on_link || state.intent.entered || state.last_stop.1 == 0;
+        self.moments.push(Moment { at: body.at, facing: state.facing, eventful });
+        self.details.push(Detail { state, transit: body.transit, leg: body.leg, ahead });
         tick_alone(guard, navigator)
     }
 
     /// Where the guard is and the way that it looks, any number of ticks into its lap.
     pub fn pose(&self, ticks: usize) -> (Vec2, Vec2) {
         let moment = &self.moments[ticks % self.length];
-        (moment.at, moment.state.facing)
+        (moment.at, moment.facing)
     }
 
     /// The moment of the lap that a guard is at, unless something has taken it off its timetable.
+    #[inline]
     pub fn moment_of(&self, guard: &Guard) -> Option<usize> {
         let (stop, ticks_since) = guard.state.last_stop;
-        let moment = (self.arrivals[stop] + ticks_since as usize) % self.length;
+        let moment = self.arrivals[stop] + ticks_since as usize;
+        let moment = if moment < self.length { moment } else { moment % self.length };
         let on_time = self.moments[moment].at.distance_squared(guard.body.at) <= ON_TIME * ON_TIME;
         (on_time && !guard.down && guard.role() == Role::Calm).then_some(moment)
     }
@@ -116,20 +131,24 @@ fn routine<'a>(mut guard: Guard<'a>, navigator: &mut Navigator) -> Option<(Guard
     let mut entries: Vec<(usize, usize)> = Vec::new();
     for tick in 0..guard.model.ticks(LONGEST_ROUTINE) as usize {
         tick_alone(&mut guard, navigator)?;
+        let stays_put = guard.round.is_post() && matches!(guard.state.intent.action, Action::Sweep | Action::Stand);
         if guard.state.intent.entered {
             let state = guard.state.memory.state;
             if let Some((_, since)) = entries.iter().find(|(entered, _)| *entered == state) {
                 return Some((guard, tick - since));
             }
             entries.push((state, tick));
+        } else if guard.state.at_stop && stays_put && !guard.model.brain.is_timed(&guard.state.memory) {
+            // A post's wait has no end, so nothing that its brain can test will ever change.
+            return None;
         }
     }
     None
 }
 
-/// Plays one tick with nobody else about, unless the guard is about to move at random.
+/// Plays one tick with nobody else about, unless the guard is chasing or about to move at random.
 fn tick_alone(guard: &mut Guard, navigator: &mut Navigator) -> Option<()> {
-    if matches!(guard.state.intent.action, Action::Wander | Action::Search) {
+    if matches!(guard.state.intent.action, Action::Wander | Action::Search) || guard.role() == Role::Chasing {
         return None;
     }
     if guard.begin_tick(navigator) {
@@ -137,45 +156,4 @@ fn tick_alone(guard: &mut Guard, navigator: &mut Navigator) -> Option<()> {
     }
     guard.perceive(navigator, None);
     Some(())
-}
-
-/// A guard's place in its recording.
-#[derive(Debug, Default)]
-pub(in crate::world) struct Playback<'a> {
-    /// The present moment and those after it; empty once the guard is simulated.
-    moments: &'a [Moment],
-    bends: &'a [Bend],
-}
-
-impl<'a> Playback<'a> {
-    /// Puts a guard at a moment of its lap.
-    pub fn start(lap: &'a Lap, moment: usize, guard: &mut Guard) -> Self {
-        let Moment { at, state, transit, .. } = lap.moments[moment];
-        (guard.body.at, guard.body.was_at, guard.body.transit, guard.state) = (at, at, transit, state);
-        Self { moments: &lap.moments[moment..], bends: &lap.bends }
-    }
-
-    /// Plays one tick from the recording, unless the guard would sense something in it. Then it stops for good.
-    #[inline]
-    pub(super) fn replay(&mut self, guard: &mut Guard, navigator: &mut Navigator, target: &Target) -> bool {
-        if let [now, next, ..] = self.moments {
-            let was_at = if next.transit.is_some() { next.at } else { now.at };
-            let eye = Eye { at: next.at, facing: next.state.facing, radius: guard.eye().radius };
-            if !senses_anything(guard.model, navigator, was_at, eye, target) {
-                (guard.body.was_at, guard.body.at, guard.body.transit) = (was_at, next.at, next.transit);
-                guard.state = next.state;
-                self.moments = &self.moments[1..];
-                return true;
-            }
-        }
-        self.stop(guard);
-        false
-    }
-
-    /// Leaves the recording for good, and gives the guard the route that it was on.
-    pub(super) fn stop(&mut self, guard: &mut Guard) {
-        if let Some(now) = std::mem::take(&mut self.moments).first() {
-            guard.body.follow(&self.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
-        }
-    }
 }

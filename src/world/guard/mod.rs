@@ -7,14 +7,16 @@ mod lap;
 mod model;
 mod occupancy;
 mod patrol;
+mod playback;
 mod senses;
 mod separation;
 mod team;
 mod weapons;
 
 pub(super) use body::Guard;
-pub(super) use lap::{Lap, Playback};
+pub(super) use lap::Lap;
 pub(super) use model::{Model, TOUCH};
 pub(super) use patrol::Round;
-pub(super) use senses::Target;
+pub(super) use playback::Playback;
+pub(super) use senses::{Target, is_in_cone};
 pub(super) use team::Team;

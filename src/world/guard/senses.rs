@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::model::{Model, TOUCH};
 use crate::brain::{Percept, Sighting};
-use crate::world::level::Terrain;
 use crate::world::nav::{Ground, Navigator};
 
 /// The intruder during one tick, as guards can sense it.
@@ -14,12 +13,10 @@ pub(in crate::world) struct Target {
     pub at: Vec2,
     /// Where a guard that senses it should go: where it is, or the far end of a link that it is crossing.
     pub lead: Vec2,
-    /// Metres moved in the tick.
+    /// It moved no further than this in the tick, in metres.
     pub stride: f32,
-    /// In metres a second.
-    pub speed: f32,
-    /// From 0 to 1.
-    pub light: f32,
+    /// Scales the light on it.
+    pub visibility: f32,
     /// Scales the hearing radius.
     pub noise: f32,
 }
@@ -34,16 +31,46 @@ pub(in crate::world) struct Eye {
 }
 
 impl Eye {
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, model: &Model, ground: &Ground, position: Vec2) -> bool {
         let offset = position - self.at;
         let squared = offset.length_squared();
         let in_view = squared <= model.near_radius * model.near_radius
-            || (squared <= self.radius * self.radius
-                && self.facing.dot(offset) >= model.cos_half_fov * squared.sqrt()
-                && ground.terrain(position) != Terrain::Cover);
+            || ((squared <= self.radius * self.radius)
+                & is_in_cone(self.facing.dot(offset), squared, model.cos_half_fov)
+                && !ground.is_cover(position));
         in_view && ground.has_line(self.at, position)
     }
+}
+
+/// How far the keenest of some guards can sense while it is not chasing, in metres.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reach {
+    sight: f32,
+    hearing: f32,
+}
+
+impl Reach {
+    pub fn new<'a>(models: impl Iterator<Item = &'a Model>) -> Self {
+        models.fold(Self { sight: 0.0, hearing: 0.0 }, |Self { sight, hearing }, model| Self {
+            sight: sight.max(model.detection_radius).max(model.blind_reach),
+            hearing: hearing.max(model.hearing_radius),
+        })
+    }
+
+    /// The square of the distance beyond which none of them senses a target.
+    #[inline]
+    pub fn of(self, target: &Target) -> f32 {
+        let (by_eye, by_ear) = (self.sight + target.stride, self.hearing * target.noise);
+        let reach = if by_eye > by_ear { by_eye } else { by_ear };
+        reach * reach
+    }
+}
+
+/// Whether an offset is within an angle of a facing, given how far it is `ahead` and its `squared` length.
+#[inline]
+pub(in crate::world) fn is_in_cone(ahead: f32, squared: f32, cos_half_angle: f32) -> bool {
+    ahead * ahead.abs() >= cos_half_angle * cos_half_angle.abs() * squared
 }
 
 /// Whether [`sense`] would report anything.
@@ -55,9 +82,20 @@ pub(super) fn senses_anything(
     eye: Eye,
     target: &Target,
 ) -> bool {
-    let reach = eye.radius.max(model.blind_reach + target.stride).max(model.hearing_radius * target.noise);
-    eye.at.distance_squared(target.at) <= reach * reach
-        && sense(model, navigator, was_at, eye, target) != Percept::default()
+    let (squared, blind_reach) = (eye.at.distance_squared(target.at), model.blind_reach + target.stride);
+    if squared <= blind_reach * blind_reach {
+        return sense(model, navigator, was_at, eye, target) != Percept::default();
+    }
+    eye.sees(model, &navigator.map.ground, target.at) || hears(model, navigator, eye.at, target, false)
+}
+
+/// Only a barrier can make the way along the floor longer than a line of sight.
+#[inline]
+fn hears(model: &Model, navigator: &mut Navigator, at: Vec2, target: &Target, has_line: bool) -> bool {
+    let earshot = model.hearing_radius * target.noise;
+    earshot > 0.0
+        && at.distance_squared(target.at) <= earshot * earshot
+        && ((has_line && !navigator.map.ground.has_barriers()) || navigator.is_within(at, target.at, earshot))
 }
 
 /// What a guard senses at the end of a tick in which it came from `was_at`, and the target moved too.
@@ -76,23 +114,24 @@ pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye:
             gap <= TOUCH * TOUCH && ground.is_open(guard_at, target_at) && ground.has_line(guard_at, target_at);
     }
 
-    if percept.bumped || eye.sees(model, ground, target.at) {
+    let sees = eye.sees(model, ground, target.at);
+    if percept.bumped || sees {
         percept.seen = Some(Sighting {
             distance: offset.length().into(),
             bearing: bearing(eye.facing, offset).into(),
-            light: target.light.into(),
-            speed: target.speed.into(),
+            light: (ground.terrain(target.at).light() * target.visibility).min(1.0).into(),
+            speed: (target.at.distance(target.was_at) / model.dt as f32).into(),
         });
     }
-    let earshot = model.hearing_radius * target.noise;
-    percept.heard = earshot > 0.0 && navigator.is_within(eye.at, target.at, earshot);
+    percept.heard = hears(model, navigator, eye.at, target, sees);
     percept
 }
 
 /// Degrees between two directions, to within a thousandth, at a fraction of the cost of `atan2`.
 fn bearing(facing: Vec2, offset: Vec2) -> f32 {
     let (ahead, aside) = (facing.dot(offset), facing.perp_dot(offset).abs());
-    let ratio = aside.min(ahead.abs()) / aside.max(ahead.abs()).max(f32::MIN_POSITIVE);
+    let (lesser, greater) = if aside > ahead.abs() { (ahead.abs(), aside) } else { (aside, ahead.abs()) };
+    let ratio = lesser / (greater + f32::MIN_POSITIVE);
     // The arctangent on 0 to 1, from Abramowitz and Stegun, 4.4.47.
     let series = [0.020_835_1, -0.085_133, 0.180_141, -0.330_299_5, 0.999_866];
     let angle = (series.iter().fold(0.0, |sum, term| sum * ratio * ratio + term) * ratio).to_degrees();

@@ -4,10 +4,10 @@ use glam::Vec2;
 
 use super::body::{Guard, Lead};
 use super::flock::Squad;
-use super::lap::Playback;
 use super::occupancy::Occupancy;
 use super::patrol::place_near;
-use super::senses::Target;
+use super::playback::Playback;
+use super::senses::{Reach, Target};
 use super::separation::keep_apart;
 use super::weapons::{Arm, Voice};
 use crate::brain::{Action, CallOutEffect, Role};
@@ -24,6 +24,7 @@ pub(in crate::world) struct Team<'a> {
     occupancy: Option<Occupancy>,
     /// Each guard that is down, with a guard that has yet to notice.
     unnoticed_bodies: Vec<(usize, usize)>,
+    reach: Reach,
 }
 
 /// What the team keeps for each guard.
@@ -46,7 +47,9 @@ impl<'a> Team<'a> {
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
         let occupancy = by_occupancy.then(|| Occupancy::new(&navigator.map.spots, guards.len()));
         let unnoticed_bodies = Vec::with_capacity(guards.len() * guards.len().min(16));
-        let mut team = Self { guards, members, squads: Vec::new(), voices: Vec::new(), occupancy, unnoticed_bodies };
+        let reach = Reach::new(guards.iter().map(|guard| guard.model));
+        let mut team =
+            Self { guards, members, squads: Vec::new(), voices: Vec::new(), occupancy, unnoticed_bodies, reach };
         for (index, leader) in leaders.iter().enumerate() {
             if let Some(leader) = *leader {
                 team.enlist(index, leader, navigator);
@@ -78,15 +81,17 @@ impl<'a> Team<'a> {
     }
 
     /// Plays one tick, and returns the damage done to the target. A call-out that ends the episode does infinite harm.
+    #[inline(always)]
     pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
         for squad in &mut self.squads {
             squad.mark_trail(&self.guards[squad.leader]);
         }
+        let reach_squared = target.map_or(f32::INFINITY, |target| self.reach.of(target));
+        let target_at = target.map_or(Vec2::ZERO, |target| target.at);
         let mut damage = 0.0;
         for index in 0..self.guards.len() {
-            let (guard, member) = (&mut self.guards[index], &mut self.members[index]);
-            if !target.is_some_and(|target| member.playback.replay(guard, navigator, target)) && !guard.down {
-                damage += self.simulate(index, navigator, target);
+            if !self.members[index].playback.replay_afar(&mut self.guards[index], target_at, reach_squared) {
+                damage += self.play_turn(index, navigator, target);
             }
         }
         for caller in 0..self.voices.len() {
@@ -95,8 +100,20 @@ impl<'a> Team<'a> {
                 damage += self.deliver_call(index);
             }
         }
-        self.update_occupancy(navigator);
+        if self.occupancy.is_some() {
+            self.update_occupancy(navigator);
+        }
         damage
+    }
+
+    #[inline(never)]
+    fn play_turn(&mut self, index: usize, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
+        let (guard, playback) = (&mut self.guards[index], &mut self.members[index].playback);
+        if target.is_some_and(|target| playback.replay(guard, navigator, target)) {
+            return 0.0;
+        }
+        playback.stop(guard);
+        if guard.down { 0.0 } else { self.simulate(index, navigator, target) }
     }
 
     #[inline(never)]
@@ -128,6 +145,7 @@ impl<'a> Team<'a> {
         member.arm.swing(&self.guards[index])
     }
 
+    #[cold]
     fn deliver_call(&mut self, caller: usize) -> f64 {
         let Guard { model, body, state, .. } = &self.guards[caller];
         if model.call_out.effect == CallOutEffect::Catch {
@@ -144,6 +162,7 @@ impl<'a> Team<'a> {
     }
 
     /// Guards that search by occupancy share one map, which lasts for as long as any of them is not calm.
+    #[inline(never)]
     fn update_occupancy(&mut self, navigator: &Navigator) {
         let Some(occupancy) = &mut self.occupancy else { return };
         for (index, _) in

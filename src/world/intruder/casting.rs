@@ -10,7 +10,7 @@ use super::rusher::Rusher;
 use super::settings::{Intruder, Player, RouteChoice, Style};
 use super::stalker::Stalker;
 use super::timetable::Timetable;
-use crate::world::guard::{Lap, Model};
+use crate::world::guard::Lap;
 use crate::world::nav::{Map, Walker};
 use crate::world::random::Stream;
 
@@ -31,20 +31,20 @@ impl Avatar {
 pub(in crate::world) fn draw_bot<'a>(
     intruder: &Intruder,
     (map, errand): (&'a Map, &'a Errand),
-    guards: impl Iterator<Item = (&'a Model, Option<&'a Lap>)> + Clone,
+    laps: impl ExactSizeIterator<Item = Option<&'a Lap>>,
     timetable: impl FnOnce() -> &'a Timetable,
     stream: &mut Stream,
 ) -> Box<dyn Bot + Send + 'a> {
     let reaction = intruder.reaction as f32 * (1.0 + 0.5 * stream.signed());
     let opinion = stream.index(if intruder.route == RouteChoice::Varied { OPINIONS } else { 1 });
     let course = Course::new(map, errand, opinion);
-    let lookout = Lookout::new(guards.clone().map(|(model, _)| model).collect(), reaction);
+    let lookout = Lookout::new(laps.len(), reaction);
     let style: Box<dyn Bot + Send> = match intruder.style {
         Style::Rusher => Box::new(Rusher { course, lookout }),
-        Style::Cautious => Box::new(Cautious::new(course, lookout)),
+        Style::Cautious => Box::new(Cautious::new(map, course, lookout)),
         Style::Expert => {
-            let laps = guards.map(|(_, lap)| (lap, reaction * stream.signed())).collect();
-            Box::new(Expert::new(Cautious::new(course, lookout), timetable(), laps))
+            let laps = laps.map(|lap| (lap, reaction * stream.signed())).collect();
+            Box::new(Expert::new(Cautious::new(map, course, lookout), timetable(), laps))
         }
     };
     let sneaks = intruder.style != Style::Rusher;

@@ -5,12 +5,13 @@ use glam::Vec2;
 use super::controls::{Bot, Controls, Pace};
 use super::course::Course;
 use super::detour::Detour;
-use super::lookout::{Lookout, MEMORY, is_due};
+use super::lookout::{Interest, Lookout, MEMORY, is_due};
 use super::patience::Patience;
 use super::planner::Planner;
-use super::threat::Threat;
+use super::refuge::{Choice, Outlook, RESOLVE};
+use super::threat::Threats;
 use crate::world::level::Terrain;
-use crate::world::nav::{Ground, NEIGHBOURHOOD, Nearby, Spot};
+use crate::world::nav::{Map, Place};
 
 /// Seconds between decisions while sneaking.
 const DECISION: f32 = 0.4;
@@ -20,8 +21,6 @@ const REVIEW: f32 = 1.6;
 const FEAR: f32 = 25.0;
 /// Caution is whole until it has stalled for the first of these seconds, and gone by the second.
 const FADE: (f32, f32) = (9.0, 15.0);
-/// What keeping its last choice is worth, in metres. Without it, near ties make it dither.
-const RESOLVE: f32 = 1.0;
 /// Seconds between tries at finding a way round guards that are staying.
 const DETOUR_PAUSE: f32 = 2.5;
 /// A detour may cross this much danger, such as shadow at the far end of a cone.
@@ -34,10 +33,10 @@ const FLIGHT_HORIZON: f32 = 1.2;
 #[derive(Debug)]
 pub(super) struct Cautious<'a> {
     pub course: Course<'a>,
-    pub lookout: Lookout<'a>,
+    pub lookout: Lookout,
     pub patience: Patience,
     pub planner: Planner,
-    threats: Vec<Threat>,
+    threats: Threats<'a>,
     detour: Detour,
     next_detour: f32,
     /// The spot that it is making for or waiting at, when it is not on its course.
@@ -47,24 +46,16 @@ pub(super) struct Cautious<'a> {
     running_until: f32,
 }
 
-/// The terms on which one decision weighs its options.
-#[derive(Clone, Copy)]
-struct Outlook {
-    speed: f32,
-    horizon: f32,
-    fear: f32,
-}
-
 impl Bot for Cautious<'_> {
     fn act(&mut self, controls: &mut Controls) {
-        let glanced = self.observe(controls);
+        let glanced = self.observe(controls, |_| Interest::New);
         self.steer(controls, glanced);
     }
 }
 
 impl<'a> Cautious<'a> {
-    pub fn new(course: Course<'a>, lookout: Lookout<'a>) -> Self {
-        let (patience, threats) = (Patience::default(), Vec::with_capacity(lookout.guards()));
+    pub fn new(map: &'a Map, course: Course<'a>, lookout: Lookout) -> Self {
+        let (patience, threats) = (Patience::default(), Threats::new(map, lookout.guards()));
         Self {
             course,
             lookout,
@@ -81,23 +72,29 @@ impl<'a> Cautious<'a> {
     }
 
     /// Looks round and takes stock if it is time to, and says whether it did.
-    pub fn observe(&mut self, controls: &Controls) -> bool {
-        if !self.lookout.glance(controls) {
-            return false;
+    #[inline]
+    pub fn observe(&mut self, controls: &Controls, interest: impl Fn(usize) -> Interest) -> bool {
+        let glanced = self.lookout.glance(controls, interest);
+        if glanced {
+            self.take_stock(controls);
         }
+        glanced
+    }
+
+    fn take_stock(&mut self, controls: &Controls) {
         if let Some(spot) = controls.navigator.spot(controls.position()) {
             self.patience.update(controls.now, controls.avatar.goal, self.course.field(controls).remaining(spot));
         }
         if self.lookout.is_hunted(controls.position()) {
             self.running_until = controls.now + PANIC;
         }
-        true
     }
 
     pub fn is_fleeing(&self, now: f32) -> bool {
         now < self.running_until
     }
 
+    #[inline]
     pub fn steer(&mut self, controls: &mut Controls, glanced: bool) {
         let adrift = self.refuge.is_none() && controls.avatar.body.ahead().is_empty();
         if adrift || (glanced && (self.is_fleeing(controls.now) || is_due(controls.now, self.next_decision))) {
@@ -107,27 +104,22 @@ impl<'a> Cautious<'a> {
     }
 
     /// Whether any guard that passes `counts` threatens where it is, or the next few seconds of its course.
-    pub fn feels_threatened(&mut self, controls: &mut Controls, counts: impl Fn(usize) -> bool) -> bool {
-        self.list_threats(controls, counts);
-        if self.threats.is_empty() {
-            return false;
-        }
-        let (ground, here) = (&controls.navigator.map.ground, controls.position());
+    #[inline]
+    pub fn feels_threatened(&mut self, controls: &Controls, counts: impl Fn(usize) -> bool) -> bool {
+        self.threats.list(self.lookout.known().filter(|known| counts(known.index)), controls);
+        !self.threats.is_empty() && !self.is_safe_to_walk_on(controls)
+    }
+
+    fn is_safe_to_walk_on(&self, controls: &Controls) -> bool {
         let speed = controls.avatar.player.walk.speed as f32;
-        let is_safe = |place, delay| self.danger(ground, place, ground.terrain(place), delay) == 0.0;
-        !is_safe(here, 0.0)
-            || !is_safe(here, MEMORY)
-            || !self.course.all_ahead(controls, speed * MEMORY, |place, effort| is_safe(place, effort / speed))
+        let is_safe = |place, delay| self.threats.danger(place, delay) == 0.0;
+        controls.place().is_some_and(|here| is_safe(here, 0.0) && is_safe(here, MEMORY))
+            && self.course.all_ahead(controls, speed * MEMORY, |place, effort| is_safe(place, effort / speed))
     }
 
-    fn list_threats(&mut self, controls: &Controls, counts: impl Fn(usize) -> bool) {
-        let known = self.lookout.known().filter(|known| counts(known.index));
-        self.threats.clear();
-        self.threats.extend(known.map(|known| Threat::new(&controls.navigator.map.ground, known, controls.now)));
-    }
-
+    #[inline(never)]
     fn decide(&mut self, controls: &mut Controls) {
-        self.list_threats(controls, |_| true);
+        self.threats.list(self.lookout.known(), controls);
         let fleeing = self.is_fleeing(controls.now);
         if !fleeing && let Some(place) = self.way_round(controls) {
             self.refuge = None;
@@ -137,12 +129,13 @@ impl<'a> Cautious<'a> {
         let caution = ((FADE.1 - self.patience.stalled()) / (FADE.1 - FADE.0)).clamp(0.0, 1.0);
         let player = &controls.avatar.player;
         let outlook = match fleeing {
-            true => Outlook { speed: player.run.speed as f32, horizon: FLIGHT_HORIZON, fear: FEAR * caution },
-            false => Outlook { speed: player.walk.speed as f32, horizon: MEMORY, fear: FEAR * caution * caution },
+            true => Outlook { pace: 1.0 / player.run.speed as f32, horizon: FLIGHT_HORIZON, fear: FEAR * caution },
+            false => Outlook { pace: 1.0 / player.walk.speed as f32, horizon: MEMORY, fear: FEAR * caution * caution },
         };
 
         self.course.follow(controls);
-        let (exposure, progress) = self.judge_course(controls, outlook);
+        let progress = outlook.horizon / outlook.pace;
+        let exposure = self.exposure(controls, progress, outlook.pace);
         let resolve = if self.refuge.is_none() { RESOLVE } else { 0.0 };
         let to_beat = outlook.fear * exposure - progress - resolve;
         let may_stay = !fleeing && caution == 1.0 && !is_due(controls.now, self.next_review);
@@ -164,9 +157,7 @@ impl<'a> Cautious<'a> {
 
     /// The next place on a detour, which it looks for when it is held up by a guard that is staying where it is.
     fn way_round(&mut self, controls: &Controls) -> Option<Vec2> {
-        let (ground, threats) = (&controls.navigator.map.ground, &self.threats);
-        let is_watched =
-            |spot: Spot| threats.iter().any(|threat| threat.danger(ground, spot.at, spot.terrain, 1.0) > SLIGHT);
+        let is_watched = |place| self.threats.danger(place, 1.0) > SLIGHT;
         let held_up = self.refuge.is_some() && self.lookout.known().any(|known| known.settled_gaze().is_some());
         if held_up && is_due(controls.now, self.next_detour) {
             self.next_detour = controls.now + DETOUR_PAUSE;
@@ -175,95 +166,44 @@ impl<'a> Cautious<'a> {
         self.detour.next_place(controls, is_watched)
     }
 
-    /// Seconds of danger along the course within the horizon, and the metres of progress that it makes.
-    fn judge_course(&self, controls: &Controls, outlook: Outlook) -> (f32, f32) {
-        let ground = &controls.navigator.map.ground;
+    /// Seconds of danger along the next `reach` metres of the course.
+    fn exposure(&self, controls: &Controls, reach: f32, pace: f32) -> f32 {
         let (mut exposure, mut done) = (0.0, 0.0);
-        let reach = outlook.speed * outlook.horizon;
         if !self.threats.is_empty() {
             self.course.all_ahead(controls, reach, |place, effort| {
-                let danger = self.danger(ground, place, ground.terrain(place), effort / outlook.speed);
-                exposure += danger * (effort - std::mem::replace(&mut done, effort)) / outlook.speed;
+                exposure += self.threats.danger(place, effort * pace) * (effort - std::mem::replace(&mut done, effort));
                 true
             });
         }
-        (exposure, reach)
+        exposure * pace
     }
 
     /// Whether it has a refuge that it is at, or all but, and that will stay safe.
     fn is_hidden(&self, controls: &Controls, outlook: Outlook) -> bool {
-        let map = controls.navigator.map;
-        self.refuge.map(|spot| map.spots.get(spot)).is_some_and(|Spot { at, terrain }| {
-            at.distance(controls.position()) <= map.spots.spacing()
-                && [0.0, outlook.horizon].iter().all(|&delay| self.danger(&map.ground, at, terrain, delay) == 0.0)
+        let spots = &controls.navigator.map.spots;
+        self.refuge.map(|spot| spots.get(spot)).is_some_and(|refuge| {
+            refuge.at.distance(controls.position()) <= spots.spacing()
+                && [0.0, outlook.horizon].iter().all(|&delay| self.threats.danger(refuge, delay) == 0.0)
         })
     }
 
-    /// The nearby spot that is best to go to and stay at, if it costs less than `to_beat`.
     fn best_refuge(&self, controls: &Controls, outlook: Outlook, to_beat: f32) -> Option<u32> {
-        let (map, field) = (controls.navigator.map, self.course.field(controls));
+        let (spots, field) = (&controls.navigator.map.spots, self.course.field(controls));
         let here = controls.navigator.spot(controls.position())?;
-        let nearby = map.spots.neighbourhood(here);
-        let mut approach = Approach { nearby, known: [None; NEIGHBOURHOOD] };
-        let danger = |spot: u32, delay: f32| {
-            let Spot { at, terrain } = map.spots.get(spot);
-            self.danger(&map.ground, at, terrain, delay)
-        };
-        let on_arrival = |option: &Nearby| danger(option.spot, option.effort / outlook.speed);
-        let (mut lowest, mut best) = (to_beat, None);
-        for (index, option) in nearby.iter().enumerate() {
-            // Danger is the costly part and can only add, so each part of it waits until the option is still in the race.
-            let resolve = if self.refuge == Some(option.spot) { RESOLVE } else { 0.0 };
-            let lost = field.remaining(option.spot) - field.remaining(here) + 0.3 * option.effort - resolve;
-            let allowance = (lowest - lost) / outlook.fear * outlook.speed;
-            let Some((on_the_way, there)) = approach.within(index, allowance, &on_arrival) else { continue };
-            let arrival = option.effort / outlook.speed;
-            let stay = (outlook.horizon - arrival).max(outlook.horizon / 3.0);
-            let mut cost = lost + outlook.fear * (on_the_way / outlook.speed + there * stay / 2.0);
-            if cost < lowest {
-                cost += outlook.fear * danger(option.spot, arrival + stay) * stay / 2.0;
-            }
-            if cost < lowest {
-                (lowest, best) = (cost, Some(option.spot));
-            }
-        }
-        best
+        Choice { spots, field, threats: &self.threats, outlook, here, kept: self.refuge }.best(to_beat)
     }
 
     /// Crouches where walking would be heard or shadow makes it worth it, but not when it must get out of view.
     fn quiet_pace(&self, controls: &Controls) -> Pace {
-        let (ground, here) = (&controls.navigator.map.ground, controls.position());
+        let Some(here) = controls.place().filter(|_| !self.threats.is_empty()) else { return Pace::Walk };
         let noise = controls.avatar.player.walk.noise as f32;
         let audible = self.lookout.known().any(|known| {
-            let earshot = known.model.hearing_radius * noise;
-            earshot > 0.0 && known.at.distance(here) < earshot + 1.0
+            let earshot = controls.guards[known.index].model.hearing_radius * noise;
+            earshot > 0.0 && known.at.distance_squared(here.at) < (earshot + 1.0) * (earshot + 1.0)
         });
-        let in_a_cone = self.danger(ground, here, Terrain::Floor, 0.0) > 0.0;
-        let crouch = if in_a_cone { ground.terrain(here).light() < 1.0 } else { audible };
+        let in_shadow = here.terrain.light() < 1.0;
+        let in_a_cone = || self.threats.danger(Place { terrain: Terrain::Floor, ..here }, 0.0) > 0.0;
+        let crouch = if in_shadow != audible && in_a_cone() { in_shadow } else { audible };
         if crouch { Pace::Crouch } else { Pace::Walk }
-    }
-
-    fn danger(&self, ground: &Ground, place: Vec2, terrain: Terrain, delay: f32) -> f32 {
-        self.threats.iter().map(|threat| threat.danger(ground, place, terrain, delay)).sum()
-    }
-}
-
-/// The danger on the way to each spot of a neighbourhood, worked out as it is asked for.
-struct Approach<'a> {
-    nearby: &'a [Nearby],
-    /// Danger times effort along the way, and the danger at the spot itself.
-    known: [Option<(f32, f32)>; NEIGHBOURHOOD],
-}
-
-impl Approach<'_> {
-    /// The entry for a spot, unless the first part of it reaches `allowance`.
-    fn within(&mut self, index: usize, allowance: f32, on_arrival: &impl Fn(&Nearby) -> f32) -> Option<(f32, f32)> {
-        if allowance > 0.0 && self.known[index].is_none() {
-            let (option, parent) = (&self.nearby[index], self.nearby[index].parent as usize);
-            let before = if index == 0 { 0.0 } else { self.within(parent, allowance, on_arrival)?.0 };
-            let there = on_arrival(option);
-            self.known[index] = Some((before + there * (option.effort - self.nearby[parent].effort), there));
-        }
-        self.known[index].filter(|&(on_the_way, _)| on_the_way < allowance)
     }
 }

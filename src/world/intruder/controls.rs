@@ -6,7 +6,7 @@ use super::settings::{Gait, Player};
 use crate::brain::Role;
 use crate::world::guard::Guard;
 use crate::world::level::Point;
-use crate::world::nav::{Navigator, NoRoute, Traveller, Walker};
+use crate::world::nav::{Navigator, NoRoute, Place, Traveller, Walker};
 
 /// Whoever plays the intruder: a built-in style, a recording, a person or your own code.
 pub trait Bot {
@@ -143,6 +143,11 @@ impl Controls<'_, '_> {
 
     pub(super) fn position(&self) -> Vec2 {
         self.avatar.body.at
+    }
+
+    #[inline]
+    pub(super) fn place(&self) -> Option<Place> {
+        self.navigator.map.place(self.avatar.body.at)
     }
 
     /// The built-in bots ask only for places that they can reach, and standing still is right if they cannot.

@@ -1,10 +1,12 @@
 //! Making for the goal by this episode's choice of route.
 
+use std::cell::Cell;
+
 use glam::Vec2;
 
 use super::controls::Controls;
 use super::errand::{Errand, Field};
-use crate::world::nav::{Bend, MOST_BENDS, Map};
+use crate::world::nav::{Bend, MOST_BENDS, Map, Place};
 
 /// A varied route is walked taut to a point this many metres along it, which moves on when half of that is left.
 const AIM_AHEAD: f32 = 18.0;
@@ -18,6 +20,8 @@ pub(super) struct Course<'a> {
     map: &'a Map,
     errand: &'a Errand,
     opinion: usize,
+    /// A goal, and the way there.
+    known_field: Cell<Option<(usize, &'a Field)>>,
     /// The goal and the point that the body was last sent to.
     aim: Option<(usize, Vec2)>,
     /// Where it was sent from, and the route. An intruder that waits asks for the same one again and again.
@@ -27,12 +31,31 @@ pub(super) struct Course<'a> {
 
 impl<'a> Course<'a> {
     pub fn new(map: &'a Map, errand: &'a Errand, opinion: usize) -> Self {
-        Self { map, errand, opinion, aim: None, origin: Vec2::NAN, route: Vec::with_capacity(MOST_BENDS) }
+        Self {
+            map,
+            errand,
+            opinion,
+            known_field: Cell::new(None),
+            aim: None,
+            origin: Vec2::NAN,
+            route: Vec::with_capacity(MOST_BENDS),
+        }
     }
 
     /// The way to the current goal.
+    #[inline]
     pub fn field(&self, controls: &Controls) -> &'a Field {
-        self.errand.field(self.map, controls.avatar.goal, self.opinion)
+        match self.known_field.get() {
+            Some((goal, field)) if goal == controls.avatar.goal => field,
+            _ => self.find_field(controls.avatar.goal),
+        }
+    }
+
+    #[cold]
+    fn find_field(&self, goal: usize) -> &'a Field {
+        let field = self.errand.field(self.map, goal, self.opinion);
+        self.known_field.set(Some((goal, field)));
+        field
     }
 
     /// Whether the body is on its way to the current goal, rather than waiting or off on a detour.
@@ -42,11 +65,16 @@ impl<'a> Course<'a> {
     }
 
     /// Keeps the body on the course, or puts it back on it.
+    #[inline]
     pub fn follow(&mut self, controls: &mut Controls) {
         let near = |aim: Vec2| aim != controls.goal && controls.avatar.body.has_arrived(AIM_AHEAD / 2.0);
         if self.is_followed(controls) && self.aim.is_some_and(|(_, aim)| !near(aim)) {
             return;
         }
+        self.take_up(controls);
+    }
+
+    fn take_up(&mut self, controls: &mut Controls) {
         let body = &mut controls.avatar.body;
         let same_goal = self.aim.is_some_and(|(goal, _)| goal == controls.avatar.goal);
         if same_goal && body.at == self.origin && body.transit.is_none() {
@@ -56,9 +84,8 @@ impl<'a> Course<'a> {
         let here = controls.navigator.spot(controls.position()).filter(|_| self.opinion != 0);
         let further = here.and_then(|here| {
             field.onward(here).find(|&spot| {
-                let at = self.map.spots.get(spot).at;
                 field.remaining(here) - field.remaining(spot) > AIM_AHEAD
-                    && at.distance(controls.position()) > AIM_AHEAD / 2.0 + 2.0
+                    && self.map.spots.get(spot).at.distance(controls.position()) > AIM_AHEAD / 2.0 + 2.0
             })
         });
         let aim = further.map_or(controls.goal, |spot| self.map.spots.get(spot).at);
@@ -72,25 +99,34 @@ impl<'a> Course<'a> {
 
     /// Whether `test` holds at places about a metre apart along the next `reach` metres of a followed course. It is
     /// given each place, and the effort to get there in metres of plain floor.
-    pub fn all_ahead(&self, controls: &Controls, reach: f32, mut test: impl FnMut(Vec2, f32) -> bool) -> bool {
-        let body = &controls.avatar.body;
+    #[inline]
+    pub fn all_ahead(&self, controls: &Controls, reach: f32, mut test: impl FnMut(Place, f32) -> bool) -> bool {
+        let (body, map) = (&controls.avatar.body, self.map);
         let (mut from, mut effort) = (body.transit.map_or(body.at, |transit| transit.exit), 0.0);
-        let path = body.ahead();
-        let end = path.last().and_then(|end| controls.navigator.spot(end.at));
-        let beyond = end.into_iter().flat_map(|end| self.field(controls).onward(end));
-        let bends = path.iter().copied().chain(beyond.map(|spot| self.map.spots.get(spot).at.into()));
-        for (index, Bend { at: to, link }) in bends.enumerate() {
+        let mut bends = body.ahead().iter();
+        let mut beyond = None;
+        loop {
             // Nothing lies between the ends of a link. Beyond the body's own route, only a long step shows one.
-            if link.is_some() || (index >= path.len() && from.distance(to) > 3.0 * self.map.spots.spacing()) {
-                effort += link.map_or(0.0, |link| link.time) * controls.avatar.gait().speed as f32;
-                from = to;
+            let (to, jump) = match bends.next() {
+                Some(bend) => (bend.at, bend.link.map(|link| link.time * controls.avatar.gait().speed as f32)),
+                None => {
+                    let end = || body.ahead().last().and_then(|end| map.spot(end.at));
+                    beyond = beyond.or_else(end).and_then(|spot| self.field(controls).after(spot));
+                    let Some(to) = beyond.map(|spot| map.spots.get(spot).at) else { return true };
+                    (to, (from.distance(to) > 3.0 * map.spots.spacing()).then_some(0.0))
+                }
+            };
+            if let Some(cost) = jump {
+                (from, effort) = (to, effort + cost);
                 continue;
             }
             let length = from.distance(to);
-            let steps = (length + 0.6) as u32;
-            for step in 1..=steps {
-                let place = from.lerp(to, step as f32 / steps as f32);
-                effort += length / steps as f32 * self.map.ground.terrain(place).slowness();
+            let steps = (length + 0.6) as i32;
+            let (step, stride) = ((to - from) / steps as f32, length / steps as f32);
+            for _ in 0..steps {
+                from += step;
+                let Some(place) = map.place(from) else { continue };
+                effort += stride * place.terrain.slowness();
                 if effort > reach {
                     return true;
                 }
@@ -98,24 +134,23 @@ impl<'a> Course<'a> {
                     return false;
                 }
             }
-            if steps > 0 {
-                from = to;
-            }
         }
-        true
     }
 
     /// Follows the course, but passes the nearest guard that stands in the way at a distance, if there is room.
     pub fn follow_round(&mut self, controls: &mut Controls, guards: impl Iterator<Item = Vec2>) {
         self.follow(controls);
         let (here, mut towards) = (controls.position(), None);
-        let mut near = guards.map(|guard| guard - here).filter(|offset| offset.length() < DODGE_RANGE).peekable();
+        let mut near = guards
+            .map(|guard| guard - here)
+            .filter(|offset| offset.length_squared() < DODGE_RANGE * DODGE_RANGE)
+            .peekable();
         let at_link = controls.avatar.body.ahead().iter().take(2).any(|bend| bend.link.is_some());
         if near.peek().is_none() || at_link {
             return;
         }
         self.all_ahead(controls, DODGE_RANGE, |place, _| {
-            towards = Some(place - here);
+            towards = Some(place.at - here);
             true
         });
         let Some((heading, reach)) = towards.map(Vec2::normalize_and_length) else { return };

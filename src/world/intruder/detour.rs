@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::controls::Controls;
 use super::errand::Field;
 use super::planner::{Planner, Step};
-use crate::world::nav::Spot;
+use crate::world::nav::Place;
 
 /// A detour must end this many metres nearer the goal to be worth taking.
 const WORTHWHILE: f32 = 4.0;
@@ -32,7 +32,7 @@ impl Detour {
         planner: &mut Planner,
         controls: &Controls,
         field: &Field,
-        is_watched: impl Fn(Spot) -> bool,
+        is_watched: impl Fn(Place) -> bool,
     ) {
         let spots = &controls.navigator.map.spots;
         let Some(here) = controls.navigator.spot(controls.position()) else { return };
@@ -46,7 +46,7 @@ impl Detour {
     }
 
     /// Where to make for next. The detour is dropped at its end, or when a spot just ahead `is_watched`.
-    pub fn next_place(&mut self, controls: &Controls, is_watched: impl Fn(Spot) -> bool) -> Option<Vec2> {
+    pub fn next_place(&mut self, controls: &Controls, is_watched: impl Fn(Place) -> bool) -> Option<Vec2> {
         let spot = |step: usize| controls.navigator.map.spots.get(self.steps[step].spot);
         let gap = |step: usize| spot(step).at.distance(controls.position());
         let ahead = self.reached..self.steps.len().min(self.reached + CHECKED);

@@ -77,10 +77,14 @@ impl Field {
         self.remaining[spot as usize]
     }
 
+    /// The next spot on the way, unless there is no further to go.
+    pub fn after(&self, spot: u32) -> Option<u32> {
+        Some(self.next[spot as usize]).filter(|&next| next != spot)
+    }
+
     /// The spots after this one, as far as the goal.
     pub fn onward(&self, spot: u32) -> impl Iterator<Item = u32> {
-        let after = |&spot: &u32| Some(self.next[spot as usize]).filter(|&next| next != spot);
-        std::iter::successors(after(&spot), after)
+        std::iter::successors(self.after(spot), |&spot| self.after(spot))
     }
 }
 

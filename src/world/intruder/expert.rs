@@ -2,8 +2,8 @@
 
 use super::cautious::Cautious;
 use super::controls::{Bot, Controls, Pace};
-use super::lookout::is_due;
-use super::planner::{HORIZON, Step, slots};
+use super::lookout::{Interest, is_due};
+use super::planner::{HORIZON, Step, slot_at, slots};
 use super::timetable::{Avoid, SLOT, Timetable};
 use crate::world::guard::Lap;
 
@@ -18,8 +18,8 @@ const OUT_OF_EARSHOT: f32 = 6.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Mode {
-    /// The course is clear.
-    Onward,
+    /// The course is clear, at a walk, until this time.
+    Onward { until: f32 },
     /// Following `plan`, which was made at this time; the step is the one in progress.
     Planned { made: f32, step: usize, avoid: Avoid },
     /// Timetables are no help, so it plays as the cautious intruder does.
@@ -34,6 +34,8 @@ pub(super) struct Expert<'a> {
     laps: Vec<(Option<&'a Lap>, f32)>,
     /// The slot of its lap that each guard is believed to be in.
     phases: Vec<Option<u32>>,
+    /// The moment of its lap that each was really at, and the time then.
+    moments: (Vec<Option<usize>>, f32),
     plan: Vec<Step>,
     mode: Mode,
     next_plan: f32,
@@ -42,12 +44,17 @@ pub(super) struct Expert<'a> {
 
 impl Bot for Expert<'_> {
     fn act(&mut self, controls: &mut Controls) {
-        let glanced = self.cautious.observe(controls);
+        let (laps, improvising) = (&self.laps, self.mode == Mode::Improvising);
+        let glanced = self.cautious.observe(controls, |guard| match moment_of(laps, controls, guard) {
+            None => Interest::New,
+            Some(_) if improvising => Interest::Expected,
+            Some(_) => Interest::None,
+        });
         if std::mem::replace(&mut self.goal, controls.avatar.goal) != controls.avatar.goal {
             self.mode = Mode::Improvising;
             self.next_plan = controls.now;
         }
-        let adrift = self.mode == Mode::Onward && controls.avatar.body.ahead().is_empty();
+        let adrift = matches!(self.mode, Mode::Onward { .. }) && controls.avatar.body.ahead().is_empty();
         if glanced && self.is_surprised(controls) {
             self.mode = Mode::Improvising;
             self.next_plan = controls.now + REPLAN;
@@ -56,7 +63,7 @@ impl Bot for Expert<'_> {
             self.mode = self.choose_mode(controls);
         }
         match self.mode {
-            Mode::Onward => {}
+            Mode::Onward { .. } => {}
             Mode::Planned { made, step, avoid } => {
                 self.mode = Mode::Planned { made, step: self.walk_plan(controls, made, step), avoid };
             }
@@ -68,13 +75,23 @@ impl Bot for Expert<'_> {
 impl<'a> Expert<'a> {
     pub fn new(cautious: Cautious<'a>, timetable: &'a Timetable, laps: Vec<(Option<&'a Lap>, f32)>) -> Self {
         let (phases, plan) = (vec![None; laps.len()], Vec::with_capacity(64));
-        Self { cautious, timetable, laps, phases, plan, mode: Mode::Onward, next_plan: 0.0, goal: 0 }
+        let moments = (vec![None; laps.len()], 0.0);
+        Self {
+            cautious,
+            timetable,
+            laps,
+            phases,
+            moments,
+            plan,
+            mode: Mode::Onward { until: 0.0 },
+            next_plan: 0.0,
+            goal: 0,
+        }
     }
 
     /// Whether it is chased, or threatened by a guard that is not where the timetable says.
-    fn is_surprised(&mut self, controls: &mut Controls) -> bool {
-        let guards = controls.guards;
-        let off_timetable = |guard: usize| self.laps[guard].0.and_then(|lap| lap.moment_of(&guards[guard])).is_none();
+    fn is_surprised(&mut self, controls: &Controls) -> bool {
+        let off_timetable = |guard| moment_of(&self.laps, controls, guard).is_none();
         self.cautious.is_fleeing(controls.now) || self.cautious.feels_threatened(controls, off_timetable)
     }
 
@@ -84,8 +101,8 @@ impl<'a> Expert<'a> {
         if stalled > PATIENCE.1 || self.cautious.is_fleeing(controls.now) {
             return Mode::Improvising;
         }
-        self.read_phases(controls);
-        if self.is_plan_sound(controls) {
+        let as_expected = self.read_phases(controls);
+        if self.is_plan_sound(controls, as_expected) {
             return self.mode;
         }
         let (run, walk) = (controls.avatar.player.run, controls.avatar.player.walk);
@@ -95,12 +112,15 @@ impl<'a> Expert<'a> {
         self.cautious.course.follow(controls);
         if unheard && self.is_course_clear(controls, run.speed as f32, HORIZON / 3.0, Avoid::AnyView) {
             controls.set_pace(Pace::Run);
-            return Mode::Onward;
+            return Mode::Onward { until: controls.now };
         }
         controls.set_pace(Pace::Walk);
+        if as_expected && matches!(self.mode, Mode::Onward { until } if controls.now < until) {
+            return self.mode;
+        }
         for &avoid in &[Avoid::AnyView, Avoid::CloseView][usize::from(stalled > PATIENCE.0)..] {
             if self.is_course_clear(controls, walk.speed as f32, HORIZON, avoid) {
-                return Mode::Onward;
+                return Mode::Onward { until: controls.now + PLAN_LIFE };
             }
             let graph = (&controls.navigator.map.spots, self.cautious.course.field(controls));
             let watched = |spot| self.timetable.forecast(spot, &self.phases, avoid);
@@ -113,33 +133,41 @@ impl<'a> Expert<'a> {
         Mode::Improvising
     }
 
-    fn read_phases(&mut self, controls: &Controls) {
-        for ((phase, (lap, error)), guard) in self.phases.iter_mut().zip(&self.laps).zip(controls.guards) {
-            *phase = lap.and_then(|lap| {
-                let dt = guard.model.dt as f32;
-                let believed = lap.moment_of(guard)? as f32 * dt + error;
-                Some((believed.rem_euclid(lap.length as f32 * dt) / SLOT + 0.5) as u32)
+    /// Says whether every guard has kept to what was expected of it when they were last read.
+    fn read_phases(&mut self, controls: &Controls) -> bool {
+        let elapsed =
+            ((controls.now - std::mem::replace(&mut self.moments.1, controls.now)) / controls.dt + 0.5) as usize;
+        let mut as_expected = true;
+        for (guard, &(lap, error)) in self.laps.iter().enumerate() {
+            let (Some(lap), moment) = (lap, moment_of(&self.laps, controls, guard)) else { continue };
+            let before = std::mem::replace(&mut self.moments.0[guard], moment);
+            self.phases[guard] = moment.map(|moment| {
+                // Laps differ by a tick or so.
+                as_expected &=
+                    before.is_some_and(|before| (before + elapsed + 1 + lap.length - moment) % lap.length <= 2);
+                let (believed, length) = (moment as f32 * controls.dt + error, lap.length as f32 * controls.dt);
+                let wrapped = if (0.0..length).contains(&believed) { believed } else { believed.rem_euclid(length) };
+                (wrapped / SLOT + 0.5) as u32
             });
         }
+        as_expected
     }
 
-    fn is_plan_sound(&self, controls: &Controls) -> bool {
+    fn is_plan_sound(&self, controls: &Controls, as_expected: bool) -> bool {
         let Mode::Planned { made, step, avoid } = self.mode else { return false };
         let age = controls.now - made;
-        age < PLAN_LIFE
-            && self.plan[step..].iter().all(|step| {
-                // Forecasts made at different times round differently, so allow a slot either way.
-                let slot = ((step.arrive - age) / SLOT) as u32;
-                let around = slots(slot.saturating_sub(1), slot + 2);
-                self.timetable.forecast(step.spot, &self.phases, avoid) & around != around
-            })
+        let is_safe = |step: &Step| {
+            // Forecasts made at different times round differently, so allow a slot either way.
+            let slot = ((step.arrive - age) / SLOT) as u32;
+            let around = slots(slot.saturating_sub(1), slot + 2);
+            self.timetable.forecast(step.spot, &self.phases, avoid) & around != around
+        };
+        age < PLAN_LIFE && (as_expected || self.plan[step..].iter().all(is_safe))
     }
 
     fn is_course_clear(&self, controls: &Controls, speed: f32, seconds: f32, avoid: Avoid) -> bool {
         self.cautious.course.all_ahead(controls, speed * seconds, |place, effort| {
-            let slot = (effort / speed / SLOT) as u32;
-            let spot = controls.navigator.spot(place);
-            spot.is_none_or(|spot| self.timetable.forecast(spot, &self.phases, avoid) & slots(slot, slot + 1) == 0)
+            self.timetable.forecast(place.spot, &self.phases, avoid) >> slot_at(effort / speed) & 1 == 0
         })
     }
 
@@ -168,4 +196,10 @@ impl<'a> Expert<'a> {
         }
         step
     }
+}
+
+/// The moment of its lap that a guard is at, if it keeps a timetable.
+#[inline]
+fn moment_of(laps: &[(Option<&Lap>, f32)], controls: &Controls, guard: usize) -> Option<usize> {
+    laps[guard].0?.moment_of(&controls.guards[guard])
 }

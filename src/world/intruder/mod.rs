@@ -10,11 +10,13 @@ mod expert;
 mod lookout;
 mod patience;
 mod planner;
+mod refuge;
 mod rusher;
 mod settings;
 mod stalker;
 mod threat;
 mod timetable;
+mod watch;
 
 pub(super) use casting::draw_bot;
 pub(super) use controls::Avatar;

@@ -21,7 +21,7 @@ impl Patience {
         // Relief is gradual: were it whole at the first step forward, caution would turn the intruder straight back.
         let gained = if remaining < best { best - remaining } else { 0.0 };
         self.stalled = (self.stalled + elapsed - gained * (RELIEF + 0.5)).clamp(0.0, MOST);
-        self.best = Some((goal, best.min(remaining)));
+        self.best = Some((goal, if remaining < best { remaining } else { best }));
     }
 
     /// Seconds lost to waiting and retreating that progress has not yet made up for.

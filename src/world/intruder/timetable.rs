@@ -1,24 +1,14 @@
 //! When each patrol watches each spot: what the expert has learnt by heart.
 
-use std::f32::consts::PI;
-
-use crate::brain::{Memory, Percept, Role, Sighting};
-use crate::world::guard::{Lap, Model, TOUCH};
-use crate::world::level::Terrain;
-use crate::world::nav::{Map, Spot};
-
 use super::settings::Gait;
+use super::watch::{Marks, Watch};
+use crate::world::guard::{Lap, Model};
+use crate::world::nav::{LANES, Map};
 
 /// The timetable's resolution, in seconds.
 pub(super) const SLOT: f32 = 0.4;
 /// How many slots a forecast covers: one for each bit.
 pub(super) const SLOTS: u32 = u32::BITS;
-/// A cone is taken to be this much wider on each side than it is, in radians, and this many metres longer.
-const CONE_MARGIN: (f32, f32) = (0.12, 0.5);
-/// Metres to keep beyond a guard's touch, all-round sight and hearing.
-const ELBOW_ROOM: f32 = 0.5;
-/// A place is risky where a walker would be noticed within this many seconds.
-const BRIEF: f64 = 0.9;
 const NONE: u32 = u32::MAX;
 
 /// What to keep out of.
@@ -52,51 +42,36 @@ struct Entry {
 impl Timetable {
     pub fn new<'a>(map: &Map, guards: impl Iterator<Item = (&'a Model, Option<&'a Lap>)>, walk: Gait) -> Self {
         let mut timetable = Self { first: vec![NONE; map.spots.count()], entries: Vec::new(), bits: Vec::new() };
-        let mut word = vec![[0; 2]; map.spots.count()];
+        let mut marks = vec![Marks::default(); map.views.quads.len()];
         for (guard, (model, lap)) in (0..).zip(guards) {
             if let Some(lap) = lap {
-                timetable.add(map, guard, (model, lap), walk, &mut word);
+                timetable.add(map, guard, (model, lap), walk, &mut marks);
             }
         }
         timetable
     }
 
-    fn add(&mut self, map: &Map, guard: u32, (model, lap): (&Model, &Lap), walk: Gait, word: &mut [[u32; 2]]) {
+    fn add(&mut self, map: &Map, guard: u32, (model, lap): (&Model, &Lap), walk: Gait, marks: &mut [Marks]) {
         let ticks_per_slot = SLOT / model.dt as f32;
         let words = ((lap.length as f32 / ticks_per_slot) as usize + SLOTS as usize + 2).div_ceil(32);
-        let keep_off = model.near_radius.max(TOUCH).max(model.hearing_radius * walk.noise as f32) + ELBOW_ROOM;
-        let radius = model.detection_radius + CONE_MARGIN.1;
-        let cos_half_fov = libm::cosf((model.half_fov + CONE_MARGIN.0).min(PI));
-        let mut reach = [[0.0; 2]; Terrain::ALL.len()];
-        for &terrain in Terrain::ALL.iter().filter(|terrain| terrain.is_walkable() && !terrain.is_opaque()) {
-            reach[terrain as usize] = [radius, close_range(model, walk, terrain)].map(|reach| reach * reach);
-        }
-        // Views are sorted from a spot, which the eye is only near.
-        let furthest = radius.max(keep_off) + map.ground.cell_size().max(1.0);
+        let watch = Watch::new(model, walk);
+        // Views are measured from a spot, which the eye is only near.
+        let furthest = watch.reach() + map.ground.cell_size().max(1.0);
 
         for index in 0..words {
             let (mut lowest, mut highest) = (u32::MAX, 0);
             for bit in 0..32 {
-                let (eye, facing) = lap.pose((((index * 32 + bit) as f32 + 0.5) * ticks_per_slot) as usize);
-                let Some(standing) = map.spots.under(&map.ground, eye) else { continue };
-                let view = map.spots.view(&map.ground, standing, furthest);
-                let in_range = view.partition_point(|&spot| map.spots.get(spot).at.distance(eye) <= furthest);
-                for &spot in &view[..in_range] {
-                    let Spot { at, terrain } = map.spots.get(spot);
-                    let (squared, ahead) = (at.distance_squared(eye), facing.dot(at - eye));
-                    let in_cone = ahead * ahead.abs() >= cos_half_fov * cos_half_fov.abs() * squared;
-                    // Half of these tests pass, so branching on them would be mispredicted half the time.
-                    for (bits, reach) in word[spot as usize].iter_mut().zip(reach[terrain as usize]) {
-                        *bits |= u32::from((squared <= keep_off * keep_off) | (in_cone & (squared <= reach))) << bit;
-                    }
-                    (lowest, highest) = (lowest.min(spot), highest.max(spot));
-                }
+                let pose = lap.pose((((index * 32 + bit) as f32 + 0.5) * ticks_per_slot) as usize);
+                let Some(standing) = map.spot(pose.0) else { continue };
+                let (view, (first, last)) = map.views.from((&map.ground, &map.spots), standing, furthest);
+                (lowest, highest) = (lowest.min(first), highest.max(last));
+                watch.mark(pose, (view, &map.views.quads), 1 << bit, marks);
             }
-            for spot in lowest..=highest {
-                let bits = std::mem::take(&mut word[spot as usize]);
-                if bits != [0, 0] {
-                    let start = self.start_of(spot, guard, words);
-                    self.bits[start + index] = bits;
+            for quad in lowest..=highest {
+                let [any, close] = std::mem::take(&mut marks[quad as usize]);
+                for lane in (0..LANES).filter(|&lane| any[lane] != 0) {
+                    let start = self.start_of(quad * LANES as u32 + lane as u32, guard, words);
+                    self.bits[start + index] = [any[lane], close[lane]];
                 }
             }
         }
@@ -117,6 +92,7 @@ impl Timetable {
 
     /// The coming slots in which a spot is watched, the lowest bit first. `phases` has the slot of its lap that each
     /// guard is in, or `None` where that is unknown.
+    #[inline(always)]
     pub(super) fn forecast(&self, spot: u32, phases: &[Option<u32>], avoid: Avoid) -> u32 {
         let (mut watched, mut next) = (0, self.first[spot as usize]);
         while let Some(entry) = self.entries.get(next as usize) {
@@ -129,19 +105,4 @@ impl Timetable {
         // A slot to spare on either side.
         watched | watched << 1 | watched >> 1
     }
-}
-
-/// The greatest distance at which a guard soon notices someone walking well inside its cone.
-fn close_range(model: &Model, walk: Gait, terrain: Terrain) -> f32 {
-    let notices = |distance: &f32| {
-        let (mut percept, mut memory) = (Percept::default(), Memory::default());
-        percept.seen = Some(Sighting {
-            distance: (*distance).into(),
-            bearing: (model.half_fov.to_degrees() / 2.0).into(),
-            light: (f64::from(terrain.light()) * walk.visibility).min(1.0),
-            speed: walk.speed,
-        });
-        (0..3).any(|_| model.brain.think(&mut memory, &percept, BRIEF / 3.0).role != Role::Calm)
-    };
-    (1..=16).rev().map(|step| model.detection_radius * step as f32 / 16.0).find(notices).unwrap_or(0.0)
 }

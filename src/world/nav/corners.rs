@@ -1,4 +1,4 @@
-//! The graph of places where a taut route can bend.
+//! The graph of corners, and the ways onto it.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -6,43 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec2;
 
+use super::corner::{BANK_RANGE, Corner, find_all};
 use super::ground::Ground;
-use crate::world::level::Terrain;
-use crate::world::random::Stream;
+use super::reach::Reach;
 
-/// Corners on the edge of slow ground sit this many cells onto the dry side, so that walking along it is quick.
-const BANK_OFFSET: f32 = 0.01;
-/// Every such corner is used by legs of up to this many cells.
-const BANK_RANGE: f32 = 6.0;
-/// The most list entries kept for cells, at eight bytes each. Past it, lists are worked out again for each query.
-const MAX_CACHED: usize = 16_000_000;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Corner {
-    pub at: Vec2,
-    /// The product of the signs of the direction to its wall; 0 beside slow ground, where any bend can pay.
-    diagonal: f32,
-    /// Legs longer than this many metres, squared, do not use it.
-    range_squared: f32,
-}
-
-impl Corner {
-    /// Whether a line to `other` passes the corner's wall rather than pointing into it. Only such lines are taut.
-    /// One that is out of its range does not count.
-    pub fn is_tangent(&self, other: Vec2) -> bool {
-        let line = other - self.at;
-        (line.x * line.y * self.diagonal <= 0.005 * (line.x.abs() + line.y.abs()))
-            & (line.length_squared() <= self.range_squared)
-    }
-
-    /// A corner along a bank. From afar one serves as well as its neighbour, so only half of them are used from twice
-    /// the least range, a quarter from four times, and so on.
-    fn on_bank(ground: &Ground, at: Vec2) -> Self {
-        let mut draws = Stream::new(at.x.to_bits().into(), at.y.to_bits().into());
-        let range = BANK_RANGE * ground.cell_size() / (1.0 - draws.share());
-        Self { at, diagonal: 0.0, range_squared: range * range }
-    }
-}
+/// The most bytes of lists kept for cells. Past it, lists are worked out again for each query.
+const MAX_CACHED: usize = 160_000_000;
 
 type List = OnceLock<Box<[(u32, f32)]>>;
 
@@ -53,25 +22,16 @@ pub(super) struct Corners {
     /// Whether slow ground costs more than floor.
     pub weighted: bool,
     edges: Vec<List>,
-    in_reach: Vec<List>,
+    in_reach: Vec<OnceLock<Reach>>,
     cached: AtomicUsize,
 }
 
 impl Corners {
     pub fn new(ground: &Ground, weighted: bool) -> Self {
-        let grid = ground.grid();
-        let mut all = Vec::new();
-        for row in 0..grid.height() as i32 {
-            for column in 0..grid.width() as i32 {
-                all.extend(at_vertex(ground, column, row, weighted));
-                if weighted {
-                    all.extend(on_banks(ground, column, row));
-                }
-            }
-        }
+        let all = find_all(ground, weighted);
         Self {
             edges: all.iter().map(|_| OnceLock::new()).collect(),
-            in_reach: grid.cells().iter().map(|_| OnceLock::new()).collect(),
+            in_reach: ground.grid().cells().iter().map(|_| OnceLock::new()).collect(),
             all,
             weighted,
             cached: AtomicUsize::new(0),
@@ -95,10 +55,13 @@ impl Corners {
 
     /// The corners that a route from somewhere in a cell might make for first, each with the least that slow
     /// ground adds to that leg. The list has all the corners that the cell's centre needs.
-    pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, [(u32, f32)]> {
-        if let Some(list) = self.in_reach[cell].get() {
-            return Cow::Borrowed(list);
-        }
+    #[inline]
+    pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, Reach> {
+        self.in_reach[cell].get().map_or_else(|| self.find_reach(ground, cell), Cow::Borrowed)
+    }
+
+    #[cold]
+    fn find_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, Reach> {
         let centre = ground.centre(ground.grid().cell(cell));
         let offsets = [(0.0, 0.0), (-0.49, -0.49), (0.49, -0.49), (-0.49, 0.49), (0.49, 0.49)];
         let samples = offsets.map(|offset| ground.standing_room(centre + Vec2::from(offset) * ground.cell_size()));
@@ -112,50 +75,11 @@ impl Corners {
                 .filter_map(|&sample| Some(self.leg(ground, sample, corner.at)? - sample.distance(corner.at)));
             Some((index, if is_near { delays.reduce(f32::min)? } else { (delays.next()? - slack).max(0.0) }))
         };
-        let list: Vec<(u32, f32)> = (0..).zip(&self.all).filter_map(reach).collect();
+        let list = Reach::new(&self.all, &(0..).zip(&self.all).filter_map(reach).collect::<Vec<_>>());
         if self.cached.load(Ordering::Relaxed) > MAX_CACHED {
             return Cow::Owned(list);
         }
-        self.cached.fetch_add(list.len(), Ordering::Relaxed);
-        Cow::Borrowed(self.in_reach[cell].get_or_init(|| list.into()))
+        self.cached.fetch_add(list.bytes(), Ordering::Relaxed);
+        Cow::Borrowed(self.in_reach[cell].get_or_init(|| list))
     }
-}
-
-/// The corner, if any, at the top left vertex of a cell.
-fn at_vertex(ground: &Ground, column: i32, row: i32, weighted: bool) -> Option<Corner> {
-    let vertex = Vec2::new(column as f32, row as f32) * ground.cell_size();
-    let around = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|(across, down)| {
-        (Vec2::new(across as f32, down as f32) * 2.0 + 1.0, ground.grid().at(column + across, row + down))
-    });
-    let count_and_side = |wanted: fn(Terrain) -> bool| {
-        let sides = around.iter().filter(|(_, terrain)| wanted(*terrain)).map(|(side, _)| *side);
-        (sides.clone().count(), sides.sum::<Vec2>().clamp(Vec2::NEG_ONE, Vec2::ONE))
-    };
-    let (walls, wall_side) = count_and_side(|terrain| !terrain.is_walkable());
-    let (slow, slow_side) = count_and_side(|terrain| terrain == Terrain::Slow);
-    match (walls, slow) {
-        (1, _) => Some(Corner {
-            at: vertex - wall_side * ground.clearance(),
-            diagonal: wall_side.x * wall_side.y,
-            range_squared: f32::INFINITY,
-        }),
-        (0, 1..=3) if weighted => {
-            let bank = Corner::on_bank(ground, vertex - slow_side * BANK_OFFSET * ground.cell_size());
-            // A route round the tip of slow ground needs that very corner, from any distance.
-            Some(if slow == 1 { Corner { range_squared: f32::INFINITY, ..bank } } else { bank })
-        }
-        _ => None,
-    }
-}
-
-/// The middle of each side that a dry cell shares with slow ground.
-fn on_banks(ground: &Ground, column: i32, row: i32) -> impl Iterator<Item = Corner> {
-    let here = ground.grid().at(column, row);
-    let is_bank = move |&(across, down): &(i32, i32)| {
-        here.is_walkable() && here != Terrain::Slow && ground.grid().at(column + across, row + down) == Terrain::Slow
-    };
-    [(0, -1), (-1, 0), (1, 0), (0, 1)].into_iter().filter(is_bank).map(move |(across, down)| {
-        let offset = Vec2::new(across as f32, down as f32) * (0.5 - BANK_OFFSET) * ground.cell_size();
-        Corner::on_bank(ground, ground.centre((column, row)) + offset)
-    })
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::mask::Mask;
+use super::lattice::Lattice;
+use super::mask::{Margin, Mask};
 use crate::world::level::{Grid, Point, Terrain};
 
 /// How far a body keeps from walls, in metres.
@@ -11,8 +12,8 @@ pub(in crate::world) const BODY_RADIUS: f32 = 0.3;
 const CLEARANCE_LIMITS: (f32, f32) = (0.02, 0.45);
 /// Routes run at exactly the clearance, so tests ask for this many cells less to leave room for rounding.
 const ROUNDING: f32 = 0.004;
-/// Grows walls by this many cells for sight, which closes the gap where two meet at a corner.
-const SIGHT_MARGIN: f32 = 0.001;
+/// Grows walls for sight, which closes the gap where two meet at a corner.
+const SIGHT_MARGIN: Margin = Margin::cells(0.001);
 
 /// Why there is no route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -31,12 +32,14 @@ pub enum NoRoute {
 pub(in crate::world) struct Ground {
     grid: Grid,
     cell_size: f32,
-    cells_per_metre: f32,
+    lattice: Lattice,
     /// In cells.
     clearance: f32,
+    body_margin: Margin,
     solid: Mask,
     opaque: Mask,
     slow: Option<Mask>,
+    has_barriers: bool,
     regions: Vec<u32>,
     /// Which patch of cover each cell is in; empty when the level has none.
     cover: Vec<u32>,
@@ -45,14 +48,17 @@ pub(in crate::world) struct Ground {
 impl Ground {
     pub fn new(grid: &Grid, cell_size: f32) -> Self {
         let has = |terrain| grid.cells().contains(&terrain);
+        let clearance = (BODY_RADIUS / cell_size).clamp(CLEARANCE_LIMITS.0, CLEARANCE_LIMITS.1);
         Self {
             grid: grid.clone(),
             cell_size,
-            cells_per_metre: 1.0 / cell_size,
-            clearance: (BODY_RADIUS / cell_size).clamp(CLEARANCE_LIMITS.0, CLEARANCE_LIMITS.1),
+            lattice: Lattice::new(grid.width(), grid.height(), cell_size),
+            clearance,
+            body_margin: Margin::cells(clearance - ROUNDING),
             solid: Mask::new(grid, cell_size, |terrain| !terrain.is_walkable()),
             opaque: Mask::new(grid, cell_size, Terrain::is_opaque),
             slow: has(Terrain::Slow).then(|| Mask::new(grid, cell_size, |terrain| terrain == Terrain::Slow)),
+            has_barriers: has(Terrain::Barrier),
             regions: grid.regions(),
             cover: if has(Terrain::Cover) { grid.patches(|terrain| terrain == Terrain::Cover) } else { Vec::new() },
         }
@@ -75,6 +81,10 @@ impl Ground {
         self.slow.is_some()
     }
 
+    pub fn has_barriers(&self) -> bool {
+        self.has_barriers
+    }
+
     pub fn position(&self, point: Point) -> Vec2 {
         (Vec2::from(point) + 0.5) * self.cell_size
     }
@@ -84,9 +94,7 @@ impl Ground {
     }
 
     pub fn cell(&self, position: Vec2) -> (i32, i32) {
-        // Truncating is far cheaper than `floor`, and the offset makes it right just outside the grid too.
-        let shifted = position * self.cells_per_metre + 1.0;
-        ((shifted.x as i32).saturating_sub(1), (shifted.y as i32).saturating_sub(1))
+        self.lattice.cell(position)
     }
 
     pub fn centre(&self, (column, row): (i32, i32)) -> Vec2 {
@@ -101,15 +109,25 @@ impl Ground {
         rows.flat_map(move |row| columns.clone().map(move |column| (column, row)))
     }
 
+    /// The index of the cell under a position, if that is on the grid.
+    #[inline]
+    pub fn index(&self, position: Vec2) -> Option<usize> {
+        self.lattice.index(position)
+    }
+
+    #[inline]
     pub fn terrain(&self, position: Vec2) -> Terrain {
-        let (column, row) = self.cell(position);
-        self.grid.at(column, row)
+        self.index(position).map_or(Terrain::Wall, |index| self.grid.cells()[index])
+    }
+
+    #[inline]
+    pub fn is_cover(&self, position: Vec2) -> bool {
+        !self.cover.is_empty() && self.terrain(position) == Terrain::Cover
     }
 
     /// The index of the cell under a position, if it is walkable.
     pub fn floor_index(&self, position: Vec2) -> Option<usize> {
-        let (column, row) = self.cell(position);
-        self.grid.at(column, row).is_walkable().then(|| self.grid.index(column, row))
+        self.index(position).filter(|&index| self.grid.cells()[index].is_walkable())
     }
 
     pub fn are_joined(&self, first_index: usize, second_index: usize) -> bool {
@@ -125,7 +143,7 @@ impl Ground {
 
     /// The position itself if a body fits there, or else one in the same cell where it does.
     pub fn standing_room(&self, position: Vec2) -> Vec2 {
-        if self.is_free(position, position) {
+        if self.fits(position) {
             return position;
         }
         let (centre, room) = (self.centre(self.cell(position)), (0.5 - self.clearance) * self.cell_size);
@@ -135,13 +153,19 @@ impl Ground {
     /// Where a body stands that is sent to a point.
     pub fn place(&self, point: Point) -> Result<Vec2, NoRoute> {
         let position = self.position(point);
-        let on_floor = position.is_finite() && self.terrain(position).is_walkable();
+        let on_floor = self.terrain(position).is_walkable();
         if on_floor { Ok(self.standing_room(position)) } else { Err(NoRoute::OffFloor) }
+    }
+
+    /// Whether a body can stand at a position.
+    #[inline]
+    pub fn fits(&self, position: Vec2) -> bool {
+        self.solid.is_clear_at(position, self.body_margin)
     }
 
     /// Whether a body can walk straight between two positions.
     pub fn is_free(&self, from: Vec2, to: Vec2) -> bool {
-        self.solid.is_clear(from, to, self.clearance - ROUNDING)
+        self.solid.is_clear(from, to, self.body_margin)
     }
 
     /// Whether a line with no width stays on the floor.
@@ -150,9 +174,18 @@ impl Ground {
     }
 
     /// Whether nothing opaque lies between two positions. A patch of cover that holds either end does not count.
+    #[inline]
     pub fn has_line(&self, from: Vec2, to: Vec2) -> bool {
+        if self.cover.is_empty() {
+            self.opaque.is_clear(from, to, SIGHT_MARGIN)
+        } else {
+            self.has_line_by_cover(from, to)
+        }
+    }
+
+    fn has_line_by_cover(&self, from: Vec2, to: Vec2) -> bool {
         let patch = |position| self.floor_index(position).map_or(0, |index| self.cover[index]);
-        let own = if self.cover.is_empty() { [0, 0] } else { [patch(from), patch(to)] };
+        let own = [patch(from), patch(to)];
         if own == [0, 0] {
             return self.opaque.is_clear(from, to, SIGHT_MARGIN);
         }
@@ -165,10 +198,10 @@ impl Ground {
     /// The metres of plain floor that take as long to walk as this straight line does.
     pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
         let length = from.distance(to);
-        if self.slow.as_ref().is_none_or(|slow| slow.is_clear(from, to, 0.0)) {
+        if self.slow.as_ref().is_none_or(|slow| slow.is_clear(from, to, Margin::cells(0.0))) {
             return length;
         }
-        let (start, travel) = (from * self.cells_per_metre, (to - from) * self.cells_per_metre);
+        let (start, travel) = (from / self.cell_size, (to - from) / self.cell_size);
         let (mut column, mut row) = self.cell(from);
         // The share of the way at which the line leaves a column or row.
         let exit = |cell: i32, start: f32, travel: f32| match travel {

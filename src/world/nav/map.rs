@@ -6,13 +6,17 @@ use super::bend::{Bend, MOST_BENDS};
 use super::ground::{Ground, NoRoute};
 use super::links::{Label, Links};
 use super::router::{Router, Scratch};
-use super::spots::Spots;
+use super::sight_cache::SightCache;
+use super::spots::{Place, Spots};
+use super::view::Views;
 use crate::world::level::{Level, Who};
 
 #[derive(Debug)]
 pub(in crate::world) struct Map {
     pub ground: Ground,
     pub spots: Spots,
+    pub views: Views,
+    sight: SightCache,
     shortest: Router,
     /// Only where slow ground makes it differ from the shortest.
     quickest: Option<Router>,
@@ -45,14 +49,39 @@ impl Map {
         let intruder_links = Links::new(&ground, &level.links, Who::Intruders);
         let crossings = intruder_links.crossings.iter();
         let shortcuts = crossings.map(|way| (way.entry, way.exit, way.passage.time * Traveller::INTRUDER.speed));
+        let spots = Spots::new(&ground, shortcuts);
         Self {
-            spots: Spots::new(&ground, shortcuts),
+            sight: SightCache::new(spots.count()),
+            views: Views::new(&spots),
+            spots,
             shortest: Router::new(&ground, false),
             quickest: ground.has_slow_ground().then(|| Router::new(&ground, true)),
             guard_links: Links::new(&ground, &level.links, Who::Guards),
             intruder_links,
             ground,
         }
+    }
+
+    /// The spot that stands for a position, if that is on the floor.
+    #[inline]
+    pub fn spot(&self, position: Vec2) -> Option<u32> {
+        self.spots.under(&self.ground, position)
+    }
+
+    #[inline]
+    pub fn place(&self, position: Vec2) -> Option<Place> {
+        self.spots.place(&self.ground, position)
+    }
+
+    /// Whether one spot can be seen from another. Intruders judge by this, and guards by exact lines.
+    #[inline]
+    pub fn has_line(&self, from: u32, to: u32) -> bool {
+        self.sight.get(from, to, || self.look(from, to))
+    }
+
+    #[cold]
+    fn look(&self, from: u32, to: u32) -> bool {
+        self.ground.has_line(self.spots.get(from).at, self.spots.get(to).at)
     }
 }
 
@@ -73,6 +102,7 @@ impl<'a> Navigator<'a> {
     }
 
     /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
+    #[inline]
     pub fn route(&mut self, traveller: Traveller, from: Vec2, to: Vec2, path: &mut Vec<Bend>) -> Result<f32, NoRoute> {
         let map = self.map;
         if traveller.straight && map.ground.is_free(from, to) {
@@ -100,7 +130,8 @@ impl<'a> Navigator<'a> {
     }
 
     /// The spot that stands for a position, if that is on the floor.
+    #[inline]
     pub fn spot(&self, position: Vec2) -> Option<u32> {
-        self.map.spots.under(&self.map.ground, position)
+        self.map.spot(position)
     }
 }

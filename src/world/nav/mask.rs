@@ -2,102 +2,197 @@
 
 use glam::Vec2;
 
+use super::lattice::{CELL, Lattice, SHIFT, rounded};
 use crate::world::level::{Grid, Terrain};
-
-/// Positions are counted in units of which this many bits make a cell. The widest grid then just fits 32 bits.
-const SHIFT: u32 = 18;
-const CELL: i64 = 1 << SHIFT;
 
 /// The cells that stop something, with a ring of them round the grid.
 #[derive(Debug)]
 pub(super) struct Mask {
-    units_per_metre: f32,
-    /// Runs along rows, then along columns.
-    runs: [Runs; 2],
+    lattice: Lattice,
+    /// For each cell, how far along its line the first blocked cell from there on is: the rows, and then the columns.
+    stops: Vec<u16>,
+    /// For rows and for columns: where the first that is on the grid begins in `stops`, and the length of each.
+    layouts: [(i64, i64); 2],
 }
 
-/// For each cell, how many open cells follow in its line, itself included.
-#[derive(Debug)]
-struct Runs {
-    line_length: usize,
-    open: Vec<u16>,
+/// How far blocked cells are grown on each side, in units. It is under half a cell.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Margin(i64);
+
+impl Margin {
+    pub const fn cells(cells: f32) -> Self {
+        Self((cells * CELL as f32) as i64)
+    }
+}
+
+/// The cells that a segment touches, as a stretch of each row, or of each column if those are fewer.
+struct Stretches {
+    by_column: bool,
+    /// The first line, the step to the next, and how many follow it.
+    line: i64,
+    onward: i64,
+    more: i64,
+    /// Where the segment's line enters the first, how far it goes in each, and how much further on the next begins.
+    enters: i64,
+    width: i64,
+    slope: i64,
+    /// Where the segment itself begins and ends. Like `enters`, these count from the outside of the ring.
+    ends: (i64, i64),
 }
 
 impl Mask {
     pub fn new(grid: &Grid, cell_size: f32, stops: impl Fn(Terrain) -> bool) -> Self {
         let (width, height) = (grid.width() + 2, grid.height() + 2);
         let blocked = |column: usize, row: usize| stops(grid.at(column as i32 - 1, row as i32 - 1));
-        let runs = [Runs::new(height, width, |row, column| blocked(column, row)), Runs::new(width, height, blocked)];
-        Self { units_per_metre: CELL as f32 / cell_size, runs }
+        let mut all = vec![0; 2 * width * height];
+        let (rows, columns) = all.split_at_mut(width * height);
+        fill(rows, width, |row, column| blocked(column, row));
+        fill(columns, height, blocked);
+        let layouts = [(width, width), (width * height + height, height)].map(|(at, step)| (at as i64, step as i64));
+        Self { lattice: Lattice::new(grid.width(), grid.height(), cell_size), stops: all, layouts }
     }
 
-    /// Whether a segment, in metres, misses every blocked cell grown by `margin` cells on each side.
-    pub fn is_clear(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
-        self.all_stretches(from, to, margin, |by_column, line, first, last| {
-            let runs = &self.runs[usize::from(by_column)];
-            let open = runs.open.get(line * runs.line_length + first);
-            first < runs.line_length && open.is_some_and(|&open| usize::from(open) > last - first)
+    /// Whether a segment, in metres, is on the grid and misses every blocked cell.
+    pub fn is_clear(&self, from: Vec2, to: Vec2, margin: Margin) -> bool {
+        self.stretches(from, to, margin).is_some_and(|stretches| {
+            let (start, length) = self.layouts[usize::from(stretches.by_column)];
+            stretches.all(start, length, |line, first, last| self.is_open(line + first, last))
         })
     }
 
-    /// Whether `allowed` holds for the `(column, row)` of every cell within `margin` cells of a segment.
-    pub fn all_cells(&self, from: Vec2, to: Vec2, margin: f32, allowed: impl Fn(i32, i32) -> bool) -> bool {
-        self.all_stretches(from, to, margin, |by_column, line, first, last| {
-            let mut cells = (first..=last).map(|along| (along as i32 - 1, line as i32 - 1));
-            cells.all(|(along, line)| if by_column { allowed(line, along) } else { allowed(along, line) })
-        })
-    }
-
-    /// Visits each row that the segment touches, or each column if those are fewer, starting at `from`'s end.
+    /// The same for one position.
     #[inline]
-    fn all_stretches(
-        &self,
-        from: Vec2,
-        to: Vec2,
-        margin: f32,
-        test: impl Fn(bool, usize, usize, usize) -> bool,
-    ) -> bool {
-        // In fixed point a line's bounds take an addition and a shift, and the loop has one branch to mispredict.
-        let fixed = |metres: f32| i64::from((metres * self.units_per_metre) as i32) + CELL;
-        let (from, to) = ([from.x, from.y].map(fixed), [to.x, to.y].map(fixed));
-        let margin = i64::from((margin * CELL as f32) as i32);
-        let by_column = (to[0] - from[0]).abs() < (to[1] - from[1]).abs();
-        let ([x0, y0], [x1, y1]) = if by_column { ([from[1], from[0]], [to[1], to[0]]) } else { (from, to) };
+    pub fn is_clear_at(&self, position: Vec2, Margin(margin): Margin) -> bool {
+        self.lattice.units(position).is_some_and(|[x, y]| {
+            let (start, length) = self.layouts[0];
+            let [first, last] = [x - margin, x + margin].map(|x| (x >> SHIFT) + 1);
+            let is_open = |y: i64| self.is_open(start + (y >> SHIFT) * length + first, last);
+            is_open(y - margin) & is_open(y + margin)
+        })
+    }
 
-        let onward = if y1 < y0 { -1 } else { 1 };
-        let (first_line, last_line) = ((y0 - onward * margin) >> SHIFT, (y1 + onward * margin) >> SHIFT);
-        let rise = (y1 - y0).abs();
-        // Across for each unit along, itself in fixed point.
-        let slope = ((x1 - x0) as f64 * CELL as f64 / rise.max(1) as f64) as i64;
-        // How far along the segment each line's grown band begins.
-        let mut begins = if y1 < y0 { y0 - (first_line + 1) * CELL } else { first_line * CELL - y0 } - margin;
-        let mut line = first_line;
-        loop {
-            let ends = begins + CELL + 2 * margin;
-            let enters = x0 + ((begins.max(0) * slope) >> SHIFT);
-            let leaves = if ends < rise { x0 + ((ends * slope) >> SHIFT) } else { x1 };
-            let (left, right) = ((enters.min(leaves) - margin) >> SHIFT, (enters.max(leaves) + margin) >> SHIFT);
-            if left < 0 || line < 0 || !test(by_column, line as usize, left as usize, right as usize) {
+    /// Whether a segment is on the grid, and `allowed` holds for the `(column, row)` of every cell that it touches.
+    pub fn all_cells(&self, from: Vec2, to: Vec2, margin: Margin, allowed: impl Fn(i32, i32) -> bool) -> bool {
+        self.stretches(from, to, margin).is_some_and(|stretches| {
+            let by_column = stretches.by_column;
+            stretches.all(0, 1, |line, first, last| {
+                let mut cells = (first..=last).map(|along| (along as i32 - 1, line as i32));
+                cells.all(|(along, line)| if by_column { allowed(line, along) } else { allowed(along, line) })
+            })
+        })
+    }
+
+    #[inline]
+    fn is_open(&self, first: i64, last: i64) -> bool {
+        self.stops.get(first as usize).is_some_and(|&stop| i64::from(stop) > last)
+    }
+
+    #[inline(always)]
+    fn stretches(&self, from: Vec2, to: Vec2, Margin(margin): Margin) -> Option<Stretches> {
+        // The way that a segment points is too random to branch on.
+        let either = |swap: bool, a: i64, b: i64| {
+            (std::hint::select_unpredictable(swap, b, a), std::hint::select_unpredictable(swap, a, b))
+        };
+        let ([x0, y0], [x1, y1]) = (self.lattice.units(from)?, self.lattice.units(to)?);
+        let by_column = (x1 - x0).abs() < (y1 - y0).abs();
+        let ((x0, y0), (x1, y1)) = (either(by_column, x0, y0), either(by_column, x1, y1));
+        let ((x0, x1), (y0, y1)) = (either(x1 < x0, x0, x1), either(x1 < x0, y0, y1));
+        // Complementing both heights mirrors a falling segment into a rising one.
+        let mirror = (y1 - y0) >> 63;
+        let (y0, y1, run) = (y0 ^ mirror, y1 ^ mirror, x1 - x0);
+
+        let line = (y0 - margin) >> SHIFT;
+        // The least rise keeps the products below within 64 bits.
+        let slope = rounded((run << SHIFT) as f64 / (y1 - y0).max(1 + (run >> 24)) as f64);
+        Some(Stretches {
+            by_column,
+            line: line ^ mirror,
+            onward: mirror | 1,
+            more: ((y1 + margin) >> SHIFT) - line,
+            enters: x0 + CELL - margin + ((((line << SHIFT) - margin - y0) * slope) >> SHIFT),
+            width: slope + 2 * margin + ((2 * margin * slope) >> SHIFT) + 2,
+            slope,
+            ends: (x0 + CELL - margin, x1 + CELL + margin),
+        })
+    }
+}
+
+impl Stretches {
+    /// `test` gets each line as `start` plus `length` times its number, and then the first and last cell along it.
+    #[inline(always)]
+    fn all(self, start: i64, length: i64, test: impl Fn(i64, i64, i64) -> bool) -> bool {
+        let Self { mut enters, width, slope, ends: (begins, ends), .. } = self;
+        let (mut line, step) = (start + self.line * length, self.onward * length);
+        let mut first = begins;
+        for _ in 0..self.more {
+            if !test(line, first >> SHIFT, (enters + width).min(ends) >> SHIFT) {
                 return false;
             }
-            if line == last_line {
-                return true;
-            }
-            (line, begins) = (line + onward, begins + CELL);
+            (line, enters) = (line + step, enters + slope);
+            first = enters.max(begins);
+        }
+        test(line, first.min(ends) >> SHIFT, ends >> SHIFT)
+    }
+}
+
+fn fill(stops: &mut [u16], line_length: usize, blocked: impl Fn(usize, usize) -> bool) {
+    for (line, cells) in stops.chunks_mut(line_length).enumerate() {
+        let mut stop = line_length;
+        for (along, cell) in cells.iter_mut().enumerate().rev() {
+            stop = if blocked(line, along) { along } else { stop };
+            *cell = stop as u16;
         }
     }
 }
 
-impl Runs {
-    fn new(lines: usize, line_length: usize, blocked: impl Fn(usize, usize) -> bool) -> Self {
-        let mut open = vec![0; lines * line_length];
-        for (line, cells) in open.chunks_mut(line_length).enumerate() {
-            let mut run = 0;
-            for (along, cell) in cells.iter_mut().enumerate().rev() {
-                run = if blocked(line, along) { 0 } else { run + 1 };
-                *cell = run;
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Clips the segment to each blocked square in turn.
+    fn plainly_clear(grid: &Grid, from: Vec2, to: Vec2, margin: f64) -> bool {
+        let hits = |cell: [i32; 2]| {
+            let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+            for axis in 0..2 {
+                let (start, travel) = (f64::from(from[axis]), f64::from(to[axis]) - f64::from(from[axis]));
+                let sides = [-margin, 1.0 + margin].map(|side| (f64::from(cell[axis]) + side - start) / travel);
+                (enters, leaves) = (enters.max(sides[0].min(sides[1])), leaves.min(sides[0].max(sides[1])));
             }
+            enters <= leaves
+        };
+        let cells = (-1..=grid.width() as i32).flat_map(|x| (-1..=grid.height() as i32).map(move |y| [x, y]));
+        !cells.filter(|&[x, y]| grid.at(x, y) == Terrain::Wall).any(hits)
+    }
+
+    /// Halves and tenths are common, since they make segments that are level or touch corners.
+    fn coordinate() -> impl Strategy<Value = f32> {
+        prop_oneof![
+            0.0f32..9.0,
+            (0..18_u8).prop_map(|n| f32::from(n) / 2.0),
+            (0..90_u8).prop_map(|n| f32::from(n) / 10.0)
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn segments_agree_with_clipping_against_every_square(
+            walls in prop::collection::vec(0..99_usize, 0..12),
+            ends in prop::array::uniform4(coordinate()),
+            margin in prop::sample::select(&[0.001_f32, 0.296, 0.446][..]),
+        ) {
+            let cells = (0..99).map(|cell| if walls.contains(&cell) { Terrain::Wall } else { Terrain::Floor });
+            let grid = Grid::new(11, 9, cells.collect()).unwrap();
+            let (mask, margin_cells) = (Mask::new(&grid, 1.0, |cell| cell == Terrain::Wall), f64::from(margin));
+            let (from, to, margin) = (Vec2::from_slice(&ends), Vec2::from_slice(&ends[2..]), Margin::cells(margin));
+            let [surely, perhaps] = [1e-4, -1e-4].map(|doubt| plainly_clear(&grid, from, to, margin_cells + doubt));
+            let clear = mask.is_clear(from, to, margin);
+            prop_assert!(surely <= clear && clear <= perhaps);
+            prop_assert_eq!(clear, mask.all_cells(from, to, margin, |x, y| grid.at(x, y) != Terrain::Wall));
+            prop_assert_eq!(mask.is_clear_at(from, margin), mask.is_clear(from, from, margin));
         }
-        Self { line_length, open }
     }
 }

@@ -1,16 +1,21 @@
 //! Finding the way, and what can be seen from where.
 
 mod bend;
+mod corner;
 mod corners;
 mod graph_search;
 mod grid_search;
 mod ground;
+mod lattice;
 mod links;
 mod map;
 mod mask;
 mod queue;
+mod reach;
 mod router;
+mod sight_cache;
 mod spots;
+mod view;
 mod walker;
 mod waypoints;
 
@@ -21,6 +26,7 @@ pub use ground::NoRoute;
 pub(super) use ground::{BODY_RADIUS, Ground};
 pub(super) use map::{Map, Navigator, Traveller};
 pub(super) use queue::Queue;
-pub(super) use spots::{NEIGHBOURHOOD, Nearby, Spot, Spots};
-pub(super) use walker::{Transit, Walker};
+pub(super) use spots::{NEIGHBOURHOOD, Nearby, Place, Spots};
+pub(super) use view::{Glimpse, LANES, Quad, mask};
+pub(super) use walker::{Leg, Transit, Walker};
 pub(super) use waypoints::Waypoints;

@@ -8,6 +8,7 @@ use super::bend::Bend;
 use super::corners::Corners;
 use super::ground::{Ground, NoRoute};
 use super::queue::Queue;
+use super::reach::{Leg, Reach};
 
 /// Above this many corners a table between all pairs would pass 70 MB, so each query searches instead.
 const MAX_TABLE_CORNERS: usize = 3000;
@@ -33,25 +34,24 @@ struct Hop {
 
 const UNREACHED: Hop = Hop { cost: f32::INFINITY, next: NONE };
 
-/// A straight leg between one end of a route and a corner. Until it is checked, its cost is a hopeful estimate.
-#[derive(Debug, Clone, Copy)]
-struct Leg {
-    corner: u32,
-    cost: f32,
-    /// No route that has this leg costs less.
-    bound: f32,
-    checked: bool,
-}
-
 /// Working space that queries reuse.
 #[derive(Debug)]
 pub(super) struct Scratch {
     first_legs: Vec<Leg>,
     last_legs: Vec<Leg>,
+    frontier: Frontier,
+}
+
+/// That of a search over the corners.
+#[derive(Debug)]
+struct Frontier {
     hops: Vec<Hop>,
     touched: Vec<u32>,
     open: Queue,
 }
+
+/// The legs that a route might begin with, and those that it might end with.
+type Ends<'a> = (&'a mut [Leg], &'a mut [Leg]);
 
 /// One query's ends, and the cost to beat.
 #[derive(Clone, Copy)]
@@ -75,15 +75,18 @@ impl Router {
         let corners = self.corners.all.len();
         let searched = if self.table.is_empty() { corners } else { 0 };
         Scratch {
-            first_legs: Vec::with_capacity(corners),
-            last_legs: Vec::with_capacity(corners),
-            hops: vec![UNREACHED; searched],
-            touched: Vec::with_capacity(8 * searched),
-            open: Queue::with_capacity(8 * searched),
+            first_legs: Reach::room(corners),
+            last_legs: Reach::room(corners),
+            frontier: Frontier {
+                hops: vec![UNREACHED; searched],
+                touched: Vec::with_capacity(8 * searched),
+                open: Queue::with_capacity(8 * searched),
+            },
         }
     }
 
     /// Appends the route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
+    #[inline]
     pub fn route(
         &self,
         ground: &Ground,
@@ -91,51 +94,52 @@ impl Router {
         scratch: &mut Scratch,
         path: &mut Vec<Bend>,
     ) -> Result<f32, NoRoute> {
+        match self.corners.leg(ground, from, to) {
+            Some(cost) if !self.corners.weighted || cost - TIE <= from.distance(to) => {
+                path.push(to.into());
+                Ok(cost)
+            }
+            straight => self.bent_route(ground, (from, to), straight, scratch, path),
+        }
+    }
+
+    /// `straight` is the cost of the straight line, if that is free.
+    fn bent_route(
+        &self,
+        ground: &Ground,
+        (from, to): (Vec2, Vec2),
+        straight: Option<f32>,
+        scratch: &mut Scratch,
+        path: &mut Vec<Bend>,
+    ) -> Result<f32, NoRoute> {
         let cell = |position| ground.floor_index(position).ok_or(NoRoute::OffFloor);
-        if !ground.are_joined(cell(from)?, cell(to)?) {
+        let cells = (cell(from)?, cell(to)?);
+        if !ground.are_joined(cells.0, cells.1) {
             return Err(NoRoute::Disconnected);
         }
-        if let Some(cost) = self.taut(ground, from, to, scratch, path) {
+        let reach = (self.corners.in_reach(ground, cells.0), self.corners.in_reach(ground, cells.1));
+        let mut taut = |from: Vec2, to: Vec2, straight: Option<f32>, path: &mut Vec<Bend>| {
+            let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE };
+            let first_legs = reach.0.legs((from, to), query.limit, &mut scratch.first_legs);
+            let last_legs = reach.1.legs((to, from), query.limit, &mut scratch.last_legs);
+            let bent = match self.table.is_empty() {
+                true => self.search(query, (first_legs, last_legs), &mut scratch.frontier, path),
+                false => self.look_up(query, (first_legs, last_legs), path),
+            };
+            bent.or(straight).inspect(|_| path.push(to.into()))
+        };
+        if let Some(cost) = taut(from, to, straight, path) {
             return Ok(cost);
         }
         // A cell's list of corners is complete only for its centre, which all of the cell can walk straight to.
-        let centres = [from, to].map(|end| ground.centre(ground.cell(end)));
-        path.push(centres[0].into());
-        let Some(cost) = self.taut(ground, centres[0], centres[1], scratch, path) else {
+        let [start, end] = [from, to].map(|end| ground.centre(ground.cell(end)));
+        path.push(start.into());
+        let Some(cost) = taut(start, end, self.corners.leg(ground, start, end), path) else {
             path.pop();
             return Err(NoRoute::Disconnected);
         };
         path.push(to.into());
-        Ok(from.distance(centres[0]) + cost + centres[1].distance(to))
-    }
-
-    fn taut(&self, ground: &Ground, from: Vec2, to: Vec2, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
-        let straight = self.corners.leg(ground, from, to);
-        let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE };
-        let mut bent = None;
-        if query.limit > from.distance(to) {
-            self.list_legs(query, (from, to), &mut scratch.first_legs);
-            self.list_legs(query, (to, from), &mut scratch.last_legs);
-            bent = if self.table.is_empty() {
-                self.search(query, scratch, path)
-            } else {
-                self.look_up(query, scratch, path)
-            };
-        }
-        bent.or(straight).inspect(|_| path.push(to.into()))
-    }
-
-    fn list_legs(&self, query: Query, (end, other_end): (Vec2, Vec2), legs: &mut Vec<Leg>) {
-        legs.clear();
-        let Some(cell) = query.ground.floor_index(end) else { return };
-        for &(index, delay) in self.corners.in_reach(query.ground, cell).iter() {
-            let corner = &self.corners.all[index as usize];
-            let cost = end.distance(corner.at) + delay;
-            let bound = cost + other_end.distance(corner.at);
-            // Which legs are kept is too random to branch on.
-            legs.push(Leg { corner: index, cost, bound, checked: false });
-            legs.truncate(legs.len() - usize::from(!(corner.is_tangent(end) & (bound < query.limit))));
-        }
+        Ok(from.distance(start) + cost + end.distance(to))
     }
 
     /// Makes a leg's cost exact, and says whether that was no worse than hoped.
@@ -148,35 +152,37 @@ impl Router {
     }
 
     /// Picks the best pair of a first and a last leg from the table, again whenever a check rules one out.
-    fn look_up(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
+    fn look_up(&self, query: Query, (first_legs, last_legs): Ends, path: &mut Vec<Bend>) -> Option<f32> {
         // Slow ground makes the lists long, and trying the most promising legs first rules most of the rest out.
         if self.corners.weighted {
-            for legs in [&mut scratch.first_legs, &mut scratch.last_legs] {
-                legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
-            }
+            first_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
+            last_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
         }
         loop {
-            let (mut limit, mut best) = (query.limit, None);
-            for (last, last_leg) in scratch.last_legs.iter().enumerate() {
-                if last_leg.bound >= limit {
-                    continue;
-                }
-                let hops = self.hops_to(query.ground, last_leg.corner);
-                let cost = |leg: &Leg| leg.cost + hops[leg.corner as usize].cost + last_leg.cost;
-                let least = scratch
-                    .first_legs
-                    .iter()
-                    .map(cost)
-                    .fold(limit, |least, cost| if cost < least { cost } else { least });
-                if least < limit {
-                    (limit, best) = (least - TIE, Some((least, last)));
+            let least_by = |last: &Leg| {
+                let hops = self.hops_to(query.ground, last.corner);
+                // Costs are not negative, so their bits sort as they do, and integers are quicker to compare.
+                let cost = |first: &Leg| (first.cost + hops[first.corner as usize].cost).to_bits();
+                f32::from_bits(first_legs.iter().map(cost).fold(f32::INFINITY.to_bits(), u32::min)) + last.cost
+            };
+            // The most promising last leg rules out most others, but not those that tie with it.
+            let keys = (0..).zip(&*last_legs).map(|(index, leg)| u64::from(leg.bound.to_bits()) << 32 | index);
+            let favourite = keys.min()? as u32 as usize;
+            let to_beat = least_by(&last_legs[favourite]);
+            let (mut limit, mut best) = (query.limit.min(to_beat * (1.0 + 1e-6) + TIE), None);
+            for (last, last_leg) in last_legs.iter().enumerate() {
+                if last_leg.bound < limit || last == favourite {
+                    let least = if last == favourite { to_beat } else { least_by(last_leg) };
+                    if least < limit {
+                        (limit, best) = (least - TIE, Some((least, last)));
+                    }
                 }
             }
             let (least, last) = best?;
-            let hops = self.hops_to(query.ground, scratch.last_legs[last].corner);
-            let rest = least - scratch.last_legs[last].cost + TIE.max(least * 1e-6);
-            let first = scratch.first_legs.iter().position(|leg| leg.cost + hops[leg.corner as usize].cost <= rest)?;
-            let (first, last) = (&mut scratch.first_legs[first], &mut scratch.last_legs[last]);
+            let last = &mut last_legs[last];
+            let hops = self.hops_to(query.ground, last.corner);
+            let rest = least - last.cost + TIE.max(least * 1e-6);
+            let first = first_legs.iter_mut().find(|leg| leg.cost + hops[leg.corner as usize].cost <= rest)?;
             if self.check(query.ground, query.from, first) & self.check(query.ground, query.to, last) {
                 self.follow(hops, first.corner, path);
                 return Some(first.cost + hops[first.corner as usize].cost + last.cost);
@@ -200,8 +206,8 @@ impl Router {
     }
 
     /// A* over the corners, from the destination back.
-    fn search(&self, query: Query, scratch: &mut Scratch, path: &mut Vec<Bend>) -> Option<f32> {
-        let Scratch { first_legs, last_legs, hops, touched, open } = scratch;
+    fn search(&self, query: Query, legs: Ends, frontier: &mut Frontier, path: &mut Vec<Bend>) -> Option<f32> {
+        let ((first_legs, last_legs), Frontier { hops, touched, open }) = (legs, frontier);
         touched.drain(..).for_each(|corner| hops[corner as usize] = UNREACHED);
         open.clear();
         let estimate = |corner: u32, cost: f32| cost + self.corners.all[corner as usize].at.distance(query.from);

@@ -10,13 +10,13 @@ use crate::world::level::Terrain;
 
 /// How many of the nearest spots make a neighbourhood.
 pub(in crate::world) const NEIGHBOURHOOD: usize = 56;
-/// How far a spot's view is listed, in metres: the first of these that is far enough, or else the last.
-const VIEW_RANGES: [f32; 2] = [18.0, 32.0];
 const NONE: u32 = u32::MAX;
 
+/// A position on the floor, with the spot that stands for it.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Spot {
+pub(in crate::world) struct Place {
     pub at: Vec2,
+    pub spot: u32,
     pub terrain: Terrain,
 }
 
@@ -41,14 +41,13 @@ pub(in crate::world) struct Nearby {
 
 #[derive(Debug)]
 pub(in crate::world) struct Spots {
-    all: Vec<Spot>,
+    all: Vec<Place>,
     of_cell: Vec<u32>,
     spacing: f32,
     edges: Vec<Box<[Edge]>>,
     /// Each link's exit, and the step back from there to its entry.
     links_back: Vec<(u32, Edge)>,
     neighbourhoods: Vec<OnceLock<Box<[Nearby]>>>,
-    views: Vec<[OnceLock<Box<[u32]>>; 2]>,
 }
 
 impl Spots {
@@ -86,7 +85,6 @@ impl Spots {
             spacing: block_side(ground) as f32 * ground.cell_size(),
             edges: edges.into_iter().map(Vec::into_boxed_slice).collect(),
             neighbourhoods: all.iter().map(|_| OnceLock::new()).collect(),
-            views: all.iter().map(|_| Default::default()).collect(),
             all,
             of_cell,
         }
@@ -101,13 +99,22 @@ impl Spots {
         self.all.len()
     }
 
-    pub fn get(&self, spot: u32) -> Spot {
+    pub fn get(&self, spot: u32) -> Place {
         self.all[spot as usize]
     }
 
     /// The spot that stands for a position, if that is on the floor.
+    #[inline]
     pub fn under(&self, ground: &Ground, position: Vec2) -> Option<u32> {
-        ground.floor_index(position).map(|index| self.of_cell[index])
+        ground.index(position).map(|index| self.of_cell[index]).filter(|&spot| spot != NONE)
+    }
+
+    /// A position with its spot and terrain, if it is on the floor.
+    #[inline]
+    pub fn place(&self, ground: &Ground, at: Vec2) -> Option<Place> {
+        let cell = ground.index(at)?;
+        let spot = self.of_cell[cell];
+        (spot != NONE).then(|| Place { at, spot, terrain: ground.grid().cells()[cell] })
     }
 
     pub fn edges(&self, spot: u32) -> &[Edge] {
@@ -141,23 +148,6 @@ impl Spots {
             found.into()
         })
     }
-
-    /// The spots within at least `range` metres that have a line of sight to this one, from the nearest out.
-    pub fn view(&self, ground: &Ground, spot: u32, range: f32) -> &[u32] {
-        let tier = usize::from(range > VIEW_RANGES[0]);
-        self.views[spot as usize][tier].get_or_init(|| {
-            let range = VIEW_RANGES[tier];
-            let eye = self.get(spot).at;
-            let gap = |other: u32| self.get(other).at.distance_squared(eye);
-            let cells = ground.cells_around(eye, range).map(|(column, row)| ground.grid().index(column, row));
-            let mut seen: Vec<u32> = cells.map(|cell| self.of_cell[cell]).filter(|&other| other != NONE).collect();
-            seen.sort_unstable();
-            seen.dedup();
-            seen.retain(|&other| gap(other) <= range * range && ground.has_line(eye, self.get(other).at));
-            seen.sort_by(|&first, &second| gap(first).total_cmp(&gap(second)));
-            seen.into()
-        })
-    }
 }
 
 /// In cells.
@@ -166,7 +156,7 @@ fn block_side(ground: &Ground) -> i32 {
 }
 
 /// Makes a spot of each connected piece of floor in each block of about a square metre, at its most central cell.
-fn gather(ground: &Ground) -> (Vec<Spot>, Vec<u32>) {
+fn gather(ground: &Ground) -> (Vec<Place>, Vec<u32>) {
     let grid = ground.grid();
     let side = block_side(ground);
     let block = |(column, row): (i32, i32)| (column / side, row / side);
@@ -191,7 +181,7 @@ fn gather(ground: &Ground) -> (Vec<Spot>, Vec<u32>) {
         let centres = || piece.iter().map(|&cell| ground.centre(cell));
         let middle = centres().sum::<Vec2>() / piece.len() as f32;
         let at = centres().min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
-        all.extend(at.map(|at| Spot { at, terrain: ground.terrain(at) }));
+        all.extend(at.map(|at| Place { at, spot: all.len() as u32, terrain: ground.terrain(at) }));
     }
     (all, of_cell)
 }

@@ -17,6 +17,16 @@ pub(in crate::world) struct Walker {
     next: usize,
     /// `next` when the tick began.
     was_next: usize,
+    /// The way to the next bend, once it has been measured.
+    pub leg: Option<Leg>,
+}
+
+/// Keeping this spares each step a square root and a division.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct Leg {
+    direction: Vec2,
+    /// In metres.
+    left: f32,
 }
 
 /// A crossing under way. The body is at the entry for the first half of the time, and at the exit for the rest.
@@ -30,7 +40,7 @@ pub(in crate::world) struct Transit {
 
 impl Walker {
     pub fn new(at: Vec2) -> Self {
-        Self { at, was_at: at, transit: None, path: Vec::with_capacity(MOST_BENDS), next: 0, was_next: 0 }
+        Self { at, was_at: at, transit: None, path: Vec::with_capacity(MOST_BENDS), next: 0, was_next: 0, leg: None }
     }
 
     /// Takes the quickest route to a position. Without one, it stops.
@@ -53,7 +63,7 @@ impl Walker {
 
     pub fn stop(&mut self) {
         self.path.clear();
-        (self.next, self.was_next) = (0, 0);
+        (self.next, self.was_next, self.leg) = (0, 0, None);
     }
 
     /// The bends still to come, and then the destination.
@@ -85,16 +95,32 @@ impl Walker {
     }
 
     /// Spends a tick of `dt` seconds on a link, or walking what would be `stride` metres on plain floor.
+    #[inline(always)]
     pub fn advance(&mut self, ground: &Ground, stride: f32, dt: f32) {
-        let mut left = if ground.has_slow_ground() { stride / ground.terrain(self.at).slowness() } else { stride };
+        let stride = if ground.has_slow_ground() { stride / ground.terrain(self.at).slowness() } else { stride };
+        match (&mut self.leg, self.path.get(self.next)) {
+            (Some(leg), Some(bend)) if leg.left > stride => {
+                leg.left -= stride;
+                self.at = bend.at - leg.direction * leg.left;
+            }
+            _ => self.turn_corners(stride, dt),
+        }
+    }
+
+    fn turn_corners(&mut self, mut stride: f32, dt: f32) {
+        self.leg = None;
         while let Some(&Bend { at: bend, link }) = self.path.get(self.next).filter(|_| self.transit.is_none()) {
             let gap = self.at.distance(bend);
             match link {
                 // A crossing starts with a tick of its own, so that nobody walks and jumps in the same one.
                 Some(_) if self.at != self.was_at => return,
                 Some(passage) => self.transit = Some(Transit { exit: bend, passage, elapsed: 0.0 }),
-                None if gap > left => return self.at += (bend - self.at) * (left / gap),
-                None => (self.at, left) = (bend, left - gap),
+                None if gap > stride => {
+                    let direction = (bend - self.at) / gap;
+                    self.leg = (stride > 0.0).then_some(Leg { direction, left: gap - stride });
+                    return self.at += direction * stride;
+                }
+                None => (self.at, stride) = (bend, stride - gap),
             }
             self.next += 1;
         }
@@ -114,7 +140,7 @@ impl Walker {
             if onward.is_none() {
                 self.stop();
             }
-            (self.at, self.next) = (place, self.was_next);
+            (self.at, self.next, self.leg) = (place, self.was_next, None);
         }
         free
     }
