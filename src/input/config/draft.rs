@@ -15,6 +15,8 @@ use crate::world::{Grid, Level};
 
 /// Stands for the file of keys that are only in memory.
 const UNWRITTEN: &str = "--with";
+/// When more guards than this cannot walk their routes, the guess was wrong as a whole.
+const MOST_LEFT_OUT: usize = 8;
 
 /// What could be made of a map.
 pub struct Draft {
@@ -94,21 +96,44 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<Draft, Di
     let mut assembly = Assembly::of_map(reader, &root, format, path)?;
 
     // A wrong guess costs only its own part. What the user gave is never dropped.
-    for (section, key) in [("", "guards"), ("intruder", "starts"), ("intruder", "goals")] {
-        let Err(error) = assembly.settle_part(reader, key) else { continue };
-        let owner = if section.is_empty() { Some(given.clone()) } else { given.get(section) };
-        let guesses =
-            if section.is_empty() { Some(&mut keys) } else { keys.get_mut(section).and_then(Value::as_object_mut) };
-        if owner.is_some_and(|owner| owner.get(key).is_some())
-            || guesses.and_then(|keys| keys.shift_remove(key)).is_none()
-        {
-            return Err(error);
+    for key in ["guards", "starts", "goals"] {
+        let is_given = if key == "guards" { given.get(key) } else { given.towards("intruder").get(key) }.is_some();
+        let mut left_out = Vec::new();
+        while let Err(error) = assembly.settle_part(reader, key) {
+            let owner =
+                if key == "guards" { Some(&mut keys) } else { keys.get_mut("intruder").and_then(Value::as_object_mut) };
+            let Some(owner) = owner.filter(|owner| !is_given && owner.contains_key(key)) else {
+                return Err(assembly.refusal(error));
+            };
+            if left_out.len() < MOST_LEFT_OUT
+                && let Some(id) = assembly.remove_guard(error.part)
+            {
+                notes.push(format!("left out the guard that is object {id}, because {}", error.message));
+                left_out.push(id);
+            } else {
+                notes.push(format!("left out the {key} that were guessed, because {}", error.message));
+                owner.shift_remove(key);
+                assembly.clear(key);
+            }
         }
-        notes.push(format!("left out the {key} that were guessed, because {}", error.message));
-        assembly.clear(key);
+        if let Some(guards) = keys.get_mut("guards").filter(|_| !left_out.is_empty()) {
+            except(&mut guards[0]["select"], &json!({"id": left_out}));
+        }
     }
     let (level, frame) = assembly.into_parts();
     Ok(Draft { level, notes, keys, frame })
+}
+
+/// Adds an exception to a selector, or to each of a list.
+fn except(selectors: &mut Value, exception: &Value) {
+    if let Value::Array(selectors) = selectors {
+        return selectors.iter_mut().for_each(|selector| except(selector, exception));
+    }
+    selectors["except"] = match selectors["except"].take() {
+        Value::Null => exception.clone(),
+        Value::Array(others) => others.into_iter().chain([exception.clone()]).collect(),
+        other => json!([other, exception]),
+    };
 }
 
 /// A value that reads back the same.

@@ -12,7 +12,7 @@ use super::yaml::{Document, Field, to_value, to_yaml};
 use crate::brain::Profile;
 use crate::input::import::Format;
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
-use crate::world::{Level, Moved, Part, Point};
+use crate::world::{Level, LevelError, Moved, Part, Point};
 
 /// The keys that a level has whatever its map.
 pub const LEVEL_KEYS: &[&str] =
@@ -85,6 +85,10 @@ impl<'a> Assembly<'a> {
         record.update("cell_size", &mut level.cell_size, single)?;
         let pixels = record.read("cell_pixels", |field| field.number_in(0.01..=2e9))?;
         level.cell_pixels = pixels.map(|pixels| pixels as f32).or(ground.cell_pixels);
+        // Both are written for a whole tile, so that a finer grid changes no length.
+        let fineness = ground.editor.as_ref().map_or(1.0, |map| map.tiles.cells_per_tile as f32);
+        level.cell_size /= fineness;
+        level.cell_pixels = level.cell_pixels.map(|pixels| pixels / fineness);
         level.links = record.list("links", |field| link(field, &*ground.frame))?;
         record.update("network", &mut level.network, |field| network(field, &*ground.frame))?;
 
@@ -113,7 +117,7 @@ impl<'a> Assembly<'a> {
     }
 
     /// Settles `guards`, `starts` or `goals`, in that order, as though the parts after it were in order.
-    pub fn settle_part(&mut self, reader: &mut Reader, key: &str) -> Result<(), Diagnostic> {
+    pub fn settle_part(&mut self, reader: &mut Reader, key: &str) -> Result<(), LevelError> {
         let grid = &self.level.grid;
         let first_floor = grid.cells().iter().position(|cell| cell.is_walkable()).unwrap_or(0);
         let anywhere = vec![[(first_floor % grid.width()) as f32, (first_floor / grid.width()) as f32]];
@@ -127,7 +131,7 @@ impl<'a> Assembly<'a> {
         };
         let mut trial = self.level.clone();
         (trial.starts, trial.goals) = errand;
-        let mut moved = trial.settle().map_err(|error| self.refusal(error))?;
+        let mut moved = trial.settle()?;
         let (starts, goals) = (std::mem::take(&mut trial.starts), std::mem::take(&mut trial.goals));
         moved.retain(|moved| !matches!((key, moved.part), ("starts", Part::Goal(_)) | ("goals", Part::Start(_))));
         trial.starts = if key == "starts" { starts } else { self.level.starts.clone() };
@@ -146,6 +150,16 @@ impl<'a> Assembly<'a> {
         }
     }
 
+    /// Removes the guard that a part belongs to if it is one object among others, and returns the object's id.
+    pub fn remove_guard(&mut self, part: Part) -> Option<String> {
+        let (Part::Guard(guard) | Part::Stop(guard, _)) = part else { return None };
+        let (map, at) = self.ground.editor.as_ref().zip(self.guards[guard].1).filter(|_| self.guards.len() > 1)?;
+        let id = map.scene.things.iter().find(|thing| thing.at == at)?.id.clone().filter(|id| !id.is_empty())?;
+        self.guards.remove(guard);
+        self.level.guards.remove(guard);
+        Some(id)
+    }
+
     pub fn into_parts(self) -> (Level, Box<dyn Frame>) {
         (self.level, self.ground.frame)
     }
@@ -160,7 +174,7 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    fn refusal(&self, error: crate::world::LevelError) -> Diagnostic {
+    pub fn refusal(&self, error: LevelError) -> Diagnostic {
         Diagnostic::new(error.message).at(self.origin(error.part)).help(error.help)
     }
 

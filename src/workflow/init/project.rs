@@ -129,7 +129,7 @@ fn draft(map: MapSource) -> Result<(Draft, Vec<Diagnostic>), Diagnostic> {
 
 fn complete(draft: &Draft, map: MapSource) -> Result<Plan, Diagnostic> {
     let refuse = |message: String, help: String| {
-        Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).help(help)
+        Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).details(draft.notes.clone()).help(help)
     };
     let mut plan = plan(draft.level.clone(), !draft.has_guards()).ok_or_else(|| {
         let help = "a level needs at least three cells of floor that are joined by their sides";

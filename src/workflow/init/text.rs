@@ -25,10 +25,9 @@ pub fn level(plan: &Plan, draft: &Draft, map: Option<&str>) -> String {
     let mut keys = draft.keys(&plan.level);
     let mut take = |key: &str| keys.shift_remove(key);
     let is_named = take("name").is_some() || (map.is_none() && plan.level.name != "level");
-    take("cell_size");
     let values = context! {
         name => is_named.then(|| quoted(&plan.level.name)),
-        cell_size => plan.level.cell_size.to_string(),
+        cell_size => take("cell_size").map_or_else(|| "1".into(), |size| inline(&size)),
         map => map.map(quoted),
         grid => map.is_none().then(|| to_yaml(&json!({"grid": plan.level.grid}))),
         terrain => take("terrain").map(|keys| spread("terrain", &keys)),

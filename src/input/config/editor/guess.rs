@@ -10,7 +10,7 @@ use crate::input::config::yaml::{Field, inline};
 use crate::input::import::Format;
 use crate::input::import::guess::{self, GuardGuess};
 use crate::input::import::ldtk::LevelName;
-use crate::input::import::scene::{RouteSource, Scene, Selector, TerrainSelectors, picks, tally};
+use crate::input::import::scene::{RouteSource, Scene, Selector, Shape, TerrainSelectors, Thing, picks, tally};
 use crate::input::source::{Diagnostic, Reader};
 
 const MOST_LEVELS_NAMED: usize = 12;
@@ -23,6 +23,10 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
     if scene.tile_pixels.x != scene.tile_pixels.y {
         let (width, height) = scene.tile_pixels.into();
         found.notes.push(format!("tiles of {width} by {height} pixels are taken to be squares of ground"));
+    }
+    if scene.corner != glam::IVec2::ZERO {
+        let (column, row) = scene.corner.into();
+        found.notes.push(format!("the map begins at tile [{column}, {row}], which pictures and messages count from"));
     }
     if given.get("terrain").is_none() {
         let terrain = guess::terrain(&scene).ok_or_else(|| {
@@ -69,12 +73,17 @@ fn add(found: &mut Guess, section: &str, key: &str, value: Value, about: &str) {
 
 fn add_terrain(found: &mut Guess, scene: &Scene, mut terrain: TerrainSelectors) {
     let softer = [terrain.barrier.clone(), terrain.cover.clone()].concat();
+    let is_thin = |thing: &&Thing| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
+    let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
     let meanings = ["", ", see-through", ", walk-through, hiding", "", "", "; all else is wall"];
     for ((key, selectors), meaning) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()).zip(meanings) {
         if !selectors.is_empty() {
             let things = scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));
             add(found, "terrain", key, Selector::written(selectors), &format!("{}{meaning}", tally(things)));
         }
+    }
+    if has_thin_walls {
+        found.notes.push("walls thinner than a tile fill a whole one; `cells_per_tile: 3` draws them finer".into());
     }
 }
 

@@ -30,7 +30,7 @@ pub struct EditorMap {
 #[derive(Clone, Copy)]
 pub struct Tiles {
     corner: DVec2,
-    cells_per_tile: u32,
+    pub cells_per_tile: u32,
 }
 
 impl Tiles {
@@ -96,9 +96,9 @@ impl EditorMap {
         Ok(Self { tiles: Tiles { corner: scene.corner.as_dvec2(), cells_per_tile }, scene, is_by_corners })
     }
 
-    /// Pixels along a cell's width.
+    /// Pixels along a tile's width.
     pub fn cell_pixels(&self) -> f32 {
-        (self.scene.tile_pixels.x / f64::from(self.tiles.cells_per_tile)) as f32
+        self.scene.tile_pixels.x as f32
     }
 
     pub fn grid(&self, reader: &mut Reader, root: &Field) -> Result<Grid, Diagnostic> {

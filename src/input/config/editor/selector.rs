@@ -4,7 +4,7 @@ use crate::input::config::yaml::Field;
 use crate::input::import::scene::Selector;
 use crate::input::source::Diagnostic;
 
-pub const SELECTOR_KEYS: &[&str] = &["layer", "class", "name", "property", "tileset", "tile", "shape", "except"];
+pub const SELECTOR_KEYS: &[&str] = &["layer", "class", "name", "id", "property", "tileset", "tile", "shape", "except"];
 /// Selectors and the words in them, under one key. Each is tried on every thing in the map.
 const MAX_TERMS: usize = 2000;
 const EXAMPLE: &str = "write a selector such as `{layer: Walls}`, `{class: guard}` or `{property: solid}`";
@@ -21,8 +21,10 @@ pub fn selectors(field: &Field) -> Result<Vec<Selector>, Diagnostic> {
 }
 
 fn terms(selectors: &[Selector]) -> usize {
-    let count = |Selector { layer, class, name, tileset, property, values, except, .. }: &Selector| {
-        1 + layer.len() + class.len() + name.len() + tileset.len() + property.len() + values.len() + terms(except)
+    let count = |Selector { layer, class, name, id, tileset, property, values, except, .. }: &Selector| {
+        1 + [layer, class, name, id, tileset, property].map(Vec::len).iter().sum::<usize>()
+            + values.len()
+            + terms(except)
     };
     selectors.iter().map(count).sum()
 }
@@ -37,6 +39,7 @@ fn selector(field: &Field) -> Result<Selector, Diagnostic> {
     record.update("layer", &mut selector.layer, names)?;
     record.update("class", &mut selector.class, names)?;
     record.update("name", &mut selector.name, names)?;
+    record.update("id", &mut selector.id, names)?;
     record.update("tileset", &mut selector.tileset, names)?;
     record.update("tile", &mut selector.tile, |field| some(field, |item| item.count()))?;
     record.update("shape", &mut selector.shape, |field| some(field, |item| item.choice()))?;

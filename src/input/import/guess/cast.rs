@@ -60,12 +60,15 @@ fn watchers(clues: &Clues) -> Vec<Selector> {
     let found = cast(clues, GUARD, &format!("{PLACE} {WAYPOINT} route path way"), |_| true);
     let found =
         if found.is_empty() { cast(clues, "npc", PLACE, |thing| thing.shape == Shape::Polyline) } else { found };
-    clues.without(found, &cast(clues, &format!("{WAYPOINT} {}", STARTS[0]), "", |thing| !thing.is_line()))
+    // A layer of guards may hold the player too, whereas a guard may well be called a thief.
+    let (layers, named): (Vec<_>, Vec<_>) = found.into_iter().partition(|selector| !selector.layer.is_empty());
+    let found = [named, clues.without(layers, &cast(clues, STARTS[0], GUARD, |thing| !thing.is_line()))];
+    clues.without(found.concat(), &cast(clues, WAYPOINT, "", |thing| !thing.is_line()))
 }
 
 fn starts(clues: &Clues) -> Vec<Selector> {
     let unwanted = format!("{GUARD} {PATH} {EXIT} npc item wall collision blocker bound above below");
-    let others = cast(clues, &format!("{GUARD} {EXIT} npc item"), "", |_| true);
+    let others = [watchers(clues), cast(clues, &format!("{EXIT} npc item"), "", |_| true)].concat();
     let found =
         STARTS.iter().map(|words| clues.without(cast(clues, words, &unwanted, |thing| !thing.is_line()), &others));
     found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
@@ -151,7 +154,8 @@ fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector]) {
         ("facing", "facing face direction dir heading angle look", |text| parse_facing(text).is_ok()),
     ];
     let names = property_names(&holders);
-    for (key, words, fits) in settings {
+    let walks = routes.iter().any(|route| route.stops.len() > 1);
+    for (key, words, fits) in settings.into_iter().filter(|(key, ..)| walks || *key != "waits") {
         let unwanted = "view vision sight cone fov body damage attack weapon shoot fire spawn speed sound range radius";
         let usable = |name: &&&str| {
             let mut texts = holders.iter().filter_map(|thing| thing.property(name).and_then(Value::text)).peekable();

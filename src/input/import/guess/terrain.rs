@@ -46,6 +46,8 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
     named.extend(clues.labelled("static", ASIDE, |_| true).into_iter().filter(|selector| !selector.values.is_empty()));
     named.extend(clues.labelled("nonwalkable notwalkable nowalk", "", |_| true));
     named.retain(|selector| share(scene, selector) < 1.0);
+    // A layer goes before the classes in it, since it will also pick what is drawn there later.
+    named.sort_by_key(|selector| selector.layer.is_empty());
     named.push(Selector { shape: vec![Shape::Collision], ..Selector::default() });
     let mut wall = clues.useful([solid.clone(), clues.without(named, &open)].concat(), |_| true);
     if wall.is_empty() {
@@ -56,6 +58,8 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
     // Where some things are marked as not walkable, the rest need no mark.
     let mut floor = if solid.is_empty() { clues.switched(WALKABLE, ASIDE, true) } else { Vec::new() };
     floor.extend(clues.labelled(WALKABLE, ASIDE, |_| true));
+    // On a layer of points and lines, the word is about something else.
+    floor.retain(|selector| scene.picked(std::slice::from_ref(selector)).iter().any(|thing| thing.outline.closed));
     if wall.is_empty() && floor.is_empty() {
         return None;
     }

@@ -11,6 +11,8 @@ use crate::input::import::scene::{Labels, Layer, MAX_TILES, Outline, Scene, Shap
 use crate::input::source::{Diagnostic, Source};
 use crate::world::Grid;
 
+/// Tags on tiles, in all tilesets.
+const MAX_TAGS: usize = 200_000;
 const MAX_PIXELS: i64 = 1 << 30;
 
 type ByNumber = BTreeMap<u32, Rc<Labels>>;
@@ -34,11 +36,17 @@ impl Definitions {
                 values.insert(value.whole("value", 0..=u32::MAX.into())?.unwrap_or(place) as u32, Rc::new(labels));
             }
         }
+        let mut count = 0;
         for set in node.children("tilesets")? {
             let mut tags = BTreeMap::<u32, Vec<String>>::new();
             for tag in set.children("enumTags")? {
                 let name = Labels::new(&tag.string("enumValueId"), None).name;
-                for id in tag.numbers_in(&tag.string("tileIds"), 1 << 16)? {
+                for id in tag.numbers_in(&tag.string("tileIds"), MAX_TAGS + 1)? {
+                    count += 1;
+                    if count > MAX_TAGS {
+                        let message = format!("the project has more than the limit of {MAX_TAGS} tags on tiles");
+                        return Err(tag.error(message).help("remove the tilesets that it does not use"));
+                    }
                     tags.entry(id).or_default().push(name.clone());
                 }
             }

@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 use crate::input::source::{Diagnostic, Origin, Source};
 
 pub const RESAVE: &str = "open the file in its editor and save it again";
-/// Elements or objects in one file.
-pub const MAX_NODES: usize = 2_000_000;
+/// Elements and attributes in one XML file, or objects in one JSON file.
+pub const MAX_NODES: usize = 1_000_000;
 /// Attributes or keys of one of them.
 pub const MAX_KEYS: usize = 1000;
 /// No length, position or angle in a map is larger, so sums and products of them stay finite.

@@ -28,9 +28,9 @@ fn walk(source: &Source, keep: bool) -> Result<Node<'_>, Diagnostic> {
         match (event, open.last_mut()) {
             (Event::Start(_), None) if root.is_some() => return Err(invalid(at, "a second root begins here".into())),
             (Event::Start(start), _) => {
-                count += 1;
+                count += 1 + start.matches('=').count();
                 if count > MAX_NODES {
-                    let message = format!("the file has more than the limit of {MAX_NODES} elements");
+                    let message = format!("the file has more than the limit of {MAX_NODES} elements and attributes");
                     return Err(refuse(at, message).help("in Map Properties, set Tile Layer Format to CSV or Base64"));
                 }
                 if open.len() == MAX_NESTING {

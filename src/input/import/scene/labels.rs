@@ -6,6 +6,8 @@ use glam::DVec2;
 
 /// How much of a name is kept, in characters.
 const MAX_NAME: usize = 200;
+/// Classes and tags of one thing that are kept.
+const MAX_CLASSES: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Labels {
@@ -31,7 +33,12 @@ fn clipped(name: &str) -> String {
 
 impl Labels {
     pub fn new(name: &str, classes: impl IntoIterator<Item = String>) -> Self {
-        let classes = classes.into_iter().map(|class| clipped(&class)).filter(|class| !class.is_empty()).collect();
+        let classes = classes
+            .into_iter()
+            .take(MAX_CLASSES)
+            .map(|class| clipped(&class))
+            .filter(|class| !class.is_empty())
+            .collect();
         Self { name: clipped(name), classes, properties: BTreeMap::new() }
     }
 

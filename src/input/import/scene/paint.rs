@@ -109,7 +109,7 @@ impl Canvas {
     fn paint(&mut self, outline: &Outline, offsets: impl ExactSizeIterator<Item = DVec2>, bits: u8) -> Option<()> {
         let whole = [IVec2::ZERO, self.size];
         let window = if offsets.len() == 1 { whole } else { [-2 * self.size, 2 * self.size] };
-        self.spend(outline.crossings(window) * CROSSING_COST)?;
+        self.spend(outline.crossings(window) * CROSSING_COST + offsets.len() as f64)?;
         let stamp = outline.runs(window);
         for offset in offsets {
             let own;

@@ -18,6 +18,8 @@ pub struct Selector {
     pub name: Vec<String>,
     pub tileset: Vec<String>,
     pub tile: Vec<u32>,
+    /// Of objects.
+    pub id: Vec<String>,
     pub shape: Vec<Shape>,
     /// Names of properties, one of which must be set.
     pub property: Vec<String>,
@@ -49,6 +51,7 @@ impl Selector {
         any_like(&self.layer, layers().map(|labels| labels.name.as_str()).chain([thing.layer.path.as_str()]))
             && any_like(&self.class, classes.flat_map(|labels| &labels.classes).map(String::as_str))
             && any_like(&self.name, names.filter(|name| !name.is_empty()))
+            && any_like(&self.id, thing.id.as_deref().into_iter())
             && any_like(&self.tileset, thing.tile.iter().map(|tile| &*tile.set))
             && (self.tile.is_empty() || thing.tile.as_ref().is_some_and(|tile| self.tile.contains(&tile.id)))
             && (self.shape.is_empty()
@@ -77,6 +80,7 @@ impl Selector {
             ("name", texts(&self.name)),
             ("tileset", texts(&self.tileset)),
             ("tile", self.tile.iter().map(|id| json!(id)).collect()),
+            ("id", texts(&self.id)),
             ("shape", self.shape.iter().map(|shape| json!(shape)).collect()),
             ("property", if values.is_empty() { texts(&self.property) } else { vec![values.into()] }),
             ("except", self.except.iter().map(Self::to_json).collect()),
@@ -95,6 +99,9 @@ fn any_like<'a>(patterns: &[String], mut texts: impl Iterator<Item = &'a str>) -
 
 /// Compares in any letter case, with `*` standing for any text.
 fn is_like(pattern: &str, text: &str) -> bool {
+    if pattern.is_ascii() && !pattern.contains('*') {
+        return pattern.eq_ignore_ascii_case(text);
+    }
     let (pattern, text) = (pattern.to_lowercase(), text.to_lowercase());
     let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));

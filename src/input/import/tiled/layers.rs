@@ -18,6 +18,8 @@ use crate::input::source::{Diagnostic, Reader, Source};
 use crate::world::Grid;
 
 const MAX_LAYERS: usize = 10_000;
+/// An object more tiles than this beyond the rest of an infinite map is a note or a leftover.
+const MARGIN: f64 = 16.0;
 
 /// A layer of tiles or of objects, with what its groups add to it.
 struct Sheet<'a> {
@@ -170,14 +172,19 @@ impl Map<'_> {
     }
 }
 
-/// The top left tile and the size of an infinite map: what its tiles cover or, with none, its objects.
+/// The top left tile and the size of an infinite map: what its tiles, and the objects near them, cover.
 fn extent(things: &[Thing], root: &Node) -> Result<(IVec2, IVec2), Diagnostic> {
-    let has_tiles = things.iter().any(|thing| !thing.is_object());
     let (mut least, mut most) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-    for thing in things.iter().filter(|thing| thing.is_object() != has_tiles) {
-        let (low, high) = thing.outline.bounds();
-        for copy in thing.copies.iter().map(|copy| copy.as_dvec2()) {
+    for tile in things.iter().filter(|thing| !thing.is_object()) {
+        let (low, high) = tile.outline.bounds();
+        for copy in tile.copies.iter().map(|copy| copy.as_dvec2()) {
             (least, most) = (least.min((low + copy).floor()), most.max((high + copy).ceil()));
+        }
+    }
+    let (has_tiles, near) = (least.is_finite(), (least - MARGIN, most + MARGIN));
+    for (low, high) in things.iter().filter(|thing| thing.is_object()).map(|object| object.outline.bounds()) {
+        if !has_tiles || (low.cmpge(near.0) & high.cmple(near.1)).all() {
+            (least, most) = (least.min(low.floor()), most.max(high.ceil()));
         }
     }
     let size = (most - least).max(DVec2::ONE);

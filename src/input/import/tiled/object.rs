@@ -10,6 +10,9 @@ use crate::input::import::markup::Node;
 use crate::input::import::scene::{Labels, Outline, Shape};
 use crate::input::source::Diagnostic;
 
+/// Of one polygon or polyline.
+const MAX_CORNERS: usize = 100_000;
+
 /// What is `None` is left to the template.
 #[derive(Clone)]
 pub struct Object {
@@ -35,6 +38,10 @@ impl Object {
             Some(line @ (Shape::Polygon | Shape::Polyline)) => corners(node, line.name())?,
             _ => Vec::new(),
         };
+        if corners.len() > MAX_CORNERS {
+            let message = format!("this shape has more than the limit of {MAX_CORNERS} corners");
+            return Err(node.error(message).help("draw it with fewer"));
+        }
         Ok(Self {
             labels: vec![Rc::new(labels(node)?)],
             position: node.pair("x", "y")?,
@@ -82,5 +89,5 @@ fn corners(node: &Node, key: &str) -> Result<Vec<DVec2>, Diagnostic> {
         let (x, y) = text.split_once(',').unwrap_or((text, ""));
         Ok(DVec2::new(line.parsed("points", x)?, line.parsed("points", y)?))
     };
-    line.string("points").split_whitespace().map(corner).collect()
+    line.string("points").split_whitespace().take(MAX_CORNERS + 1).map(corner).collect()
 }
