@@ -29,6 +29,8 @@ mod profile;
 pub use behaviour::{
     Action, Behaviour, BehaviourError, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition,
 };
+#[cfg(feature = "toolkit")]
+pub(crate) use blueprint::test_words;
 pub use blueprint::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};
 pub use fuzzy::{Fuzzy, Rule, Term, Variable};
 pub use interpreter::{Brain, Intent, Memory};
@@ -36,9 +38,9 @@ pub use interpreter::{Brain, Intent, Memory};
 pub(crate) use names::named_enum;
 pub use names::{NameError, closest};
 pub use percept::{MoveStatus, Percept, Sighting};
-#[cfg(feature = "toolkit")]
-pub(crate) use profile::tidy;
 pub use profile::{
     Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Change, Hearing, KeyInfo, Kind, Move, Ordering,
     Patrolling, Profile, ProfileError, Search, SearchMethod, Sight, Squad, Takedown,
 };
+#[cfg(feature = "toolkit")]
+pub(crate) use profile::{is_length, tidy};

@@ -24,6 +24,9 @@ pub struct Args {
     /// Which map to generate [default: 1]
     #[arg(long, value_name = "N", requires = "generate", conflicts_with = "map", value_parser = parse_count)]
     seed: Option<u64>,
+    /// Start from your Unreal guards' numbers, such as SightRadius=1500,PeripheralVisionAngleDegrees=90
+    #[arg(long, value_name = "COLUMN=VALUE,...")]
+    from_unreal: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -37,15 +40,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Some(Generator::Caves) => MapSource::Caves { seed: args.seed.unwrap_or(1) },
         None => args.map.as_deref().map_or(MapSource::Yard, |path| MapSource::FileWith { path, lines: &args.with }),
     };
-    let project = workflow::init(&args.dir, map).map_err(|error| match error {
+    let project = match &args.from_unreal {
+        Some(settings) => workflow::init_from_unreal(&args.dir, map, settings),
+        None => workflow::init(&args.dir, map),
+    };
+    let project = project.map_err(|error| match error {
         InitError::Input(diagnostic) => Failure::from(diagnostic),
         InitError::Write(error) => Failure::from(error),
     })?;
     print::warnings(&project.warnings);
-    print::out(summary(&project))
+    print::out(summary(&project, args.from_unreal.is_some()))
 }
 
-fn summary(project: &NewProject) -> String {
+fn summary(project: &NewProject, from_unreal: bool) -> String {
     let NewProject { level, area, scale, time_limit, .. } = project;
     let notes: String = project.notes.iter().map(|note| format!("{}\n", Diagnostic::new(note))).collect();
     let starts = if level.starts.len() == 1 { "a start".into() } else { counted(level.starts.len(), "start") };
@@ -55,8 +62,13 @@ fn summary(project: &NewProject) -> String {
         all => format!("{area} connected cells of the map's {all}"),
     };
     let (level_path, experiment_path) = (argument(&project.level_path), argument(&project.experiment_path));
+    let guard = if from_unreal {
+        "your numbers from Unreal, in metres and whole angles".into()
+    } else {
+        format!("radii at {scale} times the defaults")
+    };
     format!(
-        "{notes}wrote {}: radii at {scale} times the defaults\n\
+        "{notes}wrote {}: {guard}\n\
          wrote {level_path}: {guards}, {starts} and {goals} on {floor}\n\
          wrote {experiment_path}: first targets, and a time limit of {time_limit} s\n\
          \n\

@@ -17,6 +17,7 @@ mod sheet;
 mod words;
 
 pub use episodes::EpisodeTable;
+pub(crate) use export::UnrealColumn;
 pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, Written, profile_json};
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;

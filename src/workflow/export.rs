@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::error::WorkflowError;
-use crate::brain::Profile;
+use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic};
-use crate::output::{Export, ExportFormat, FinishedRun, Provenance, RunFolder, band};
+use crate::output::{Export, ExportFormat, FinishedRun, Provenance, Reading, RunFolder, band};
 use crate::tuning::Verdict;
 use crate::world::Level;
 
@@ -85,8 +85,10 @@ fn tile_scale(levels: &[Level]) -> Result<Option<f64>, Diagnostic> {
     Err(Diagnostic::new(message).help("add `--pixels-per-metre N` for 2D, or `--3d`"))
 }
 
-fn pixels_per_metre(_level: &Level) -> Option<f64> {
-    None
+fn pixels_per_metre(level: &Level) -> Option<f64> {
+    // By way of its text, a cell of 0.1 m stays 0.1 rather than the nearest `f32`.
+    let as_written = |number: f32| number.to_string().parse::<f64>().ok();
+    Some(tidy(as_written(level.cell_pixels?)? / as_written(level.cell_size)?))
 }
 
 /// A run's own `best.yaml` is exported as that run, so that it keeps its provenance and its warnings.
@@ -96,7 +98,8 @@ fn of_profile(path: &Path) -> Result<Source, WorkflowError> {
     let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
     let runs = name(path).starts_with("best.").then(|| RunFolder::open_finished(&folder).and_then(|run| run.read()));
     if let Some(run) = runs.and_then(Result::ok).into_iter().flatten().find(is_this) {
-        return Ok(of_run(&folder, vec![run]));
+        // One tier on its own is named as any other profile is.
+        return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
     }
     let provenance = Provenance::new(format!("profile {}", name(path)), Vec::new());
     Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings: loaded.warnings })
@@ -108,7 +111,7 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
         let targets = run.result.after.targets.iter();
         let missed = targets.filter(|target| target.goal.is_none() && target.verdict == Verdict::Missed);
         missed.map(move |target| {
-            let value = crate::output::Reading::new(target.metric, &target.estimate).value;
+            let value = Reading::new(target.metric, &target.estimate).value;
             format!("{tier}{} is {value}, not {}", target.name, band(target))
         })
     });

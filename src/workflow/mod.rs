@@ -10,6 +10,6 @@ mod tune;
 pub use error::WorkflowError;
 pub use eval::eval;
 pub use export::{ExportOptions, Space, plan_export};
-pub use init::{InitError, MapSource, NewProject, init};
+pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 pub use report::{Report, report};
 pub use tune::{Beginning, Run};

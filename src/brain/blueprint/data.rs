@@ -142,3 +142,10 @@ impl Blueprint {
 pub(super) fn is_length(quantity: Quantity) -> bool {
     crate::brain::profile::is_length(quantity.unit())
 }
+
+/// The flags that a test can name, and the quantities that it can compare.
+#[cfg(feature = "toolkit")]
+pub(crate) fn test_words() -> [Vec<&'static str>; 2] {
+    let flags = crate::brain::behaviour::Flag::ALL.iter().map(|flag| flag.name());
+    [flags.collect(), Quantity::ALL.iter().map(|quantity| quantity.name()).collect()]
+}

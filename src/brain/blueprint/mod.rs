@@ -4,4 +4,6 @@ mod data;
 mod read;
 mod write;
 
+#[cfg(feature = "toolkit")]
+pub(crate) use data::test_words;
 pub use data::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};

@@ -1,23 +1,13 @@
 //! A whole export, in memory.
 
 use super::files::File;
+use super::format::ExportFormat;
 use super::guards::{guards, is_plain};
+use super::manifest::Manifest;
 use super::provenance::Provenance;
-use super::{godot, json, readme, trace};
-use crate::brain::{Profile, named_enum};
+use super::{bevy, fll, godot, json, readme, trace, unity, unreal};
+use crate::brain::Profile;
 use crate::input::Diagnostic;
-
-named_enum! {
-    /// What an export is for.
-    #[non_exhaustive]
-    #[derive(serde::Deserialize)]
-    pub enum ExportFormat as "export format" {
-        /// Godot 4: resources, and nodes for 3D and 2D.
-        Godot = "godot",
-        /// Any other engine: JSON with a schema.
-        Json = "json",
-    }
-}
 
 /// Every kind and tier of a guard, ready to be written for one engine.
 #[derive(Debug, Clone)]
@@ -69,6 +59,7 @@ impl Export {
     pub fn units(&self) -> String {
         match self.pixels_per_metre {
             Some(pixels) => format!("pixels, {pixels} to the metre"),
+            None if self.format == ExportFormat::Unreal => "centimetres".to_owned(),
             None => "metres".to_owned(),
         }
     }
@@ -80,13 +71,20 @@ impl Export {
 
     /// All but the manifest, as they would be if they had come from `provenance`.
     pub(super) fn files(&self, provenance: &Provenance) -> Vec<File> {
-        let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(1.0));
+        let usual = if self.format == ExportFormat::Unreal { unreal::UNITS_PER_METRE } else { 1.0 };
+        let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(usual));
         guards.iter_mut().for_each(|guard| guard.blueprint.made_from = provenance.to_string());
         let mut files = match self.format {
             ExportFormat::Godot => godot::files(&guards),
+            ExportFormat::Unity => unity::files(&guards),
+            ExportFormat::Unreal => unreal::files(&self.name, &guards),
+            ExportFormat::Bevy => bevy::files(&guards),
             ExportFormat::Json => json::files(&self.name, &guards),
+            ExportFormat::Fll => fll::files(&guards),
         };
-        files.extend(guards.iter().map(trace::file));
+        if self.format != ExportFormat::Fll {
+            files.extend(guards.iter().map(trace::file));
+        }
         let about = readme::About {
             format: self.format.name(),
             name: &self.name,
@@ -94,6 +92,9 @@ impl Export {
             is_2d: self.pixels_per_metre.is_some(),
         };
         files.push(File::own(self.readme(), readme::text(&about, provenance, &guards)));
+        if self.format == ExportFormat::Unity {
+            files.extend(unity::metas(&files, &Manifest::file_name(&self.name)));
+        }
         files
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::files::File;
 use super::guards::{Guard, guards};
+use super::schema::schema;
 use crate::brain::{Blueprint, Profile};
 
 /// A profile as `export --to json` writes it: its base guard and then each kind, in metres.
@@ -12,7 +13,28 @@ pub fn profile_json(profile: &Profile) -> Value {
 }
 
 pub(super) fn files(stem: &str, guards: &[Guard]) -> Vec<File> {
-    vec![File::own(format!("{stem}.json"), pretty(&document(guards)))]
+    let data = File::own(format!("{stem}.json"), pretty(&document(guards)));
+    vec![data, File::shared("guardtune.schema.json", format!("{:#}\n", schema()))]
+}
+
+/// `call_out.delay` as `CallOutDelay`, or without a capital as `callOutDelay`.
+pub(super) fn joined_words(key: &str, capital: bool) -> String {
+    let word = |(index, word): (usize, &str)| match word.split_at_checked(1).filter(|_| capital || index > 0) {
+        Some((first, rest)) => first.to_ascii_uppercase() + rest,
+        None => word.to_owned(),
+    };
+    key.split(['.', '_']).enumerate().map(word).collect()
+}
+
+/// The same value with its keys as [`joined_words`] writes them.
+pub(super) fn renamed(value: Value, capital: bool) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(|item| renamed(item, capital)).collect(),
+        Value::Object(keys) => {
+            keys.into_iter().map(|(key, value)| (joined_words(&key, capital), renamed(value, capital))).collect()
+        }
+        value => value,
+    }
 }
 
 /// A blueprint's keys in order, with those of a section as `sight.fov`.

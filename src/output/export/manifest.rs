@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::bundle::ExportFormat;
 use super::files::File;
+use super::format::ExportFormat;
 use super::guards::digest;
 use super::provenance::Provenance;
 use crate::input::Diagnostic;

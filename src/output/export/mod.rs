@@ -3,18 +3,26 @@
 //! Every format holds [`Blueprint`](crate::brain::Blueprint)s. Each port of the brain is a fixed source file, kept
 //! beside the module that writes its data.
 
+mod bevy;
 mod bundle;
 mod files;
+mod fll;
 mod folder;
+mod format;
 mod godot;
 mod guards;
 mod json;
 mod manifest;
 mod provenance;
 mod readme;
+mod schema;
 mod trace;
+mod unity;
+mod unreal;
 
-pub use bundle::{Export, ExportFormat};
+pub use bundle::Export;
 pub use folder::{Difference, ExportError, Written};
+pub use format::ExportFormat;
 pub use json::profile_json;
 pub use provenance::Provenance;
+pub(crate) use unreal::UnrealColumn;

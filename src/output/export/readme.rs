@@ -11,6 +11,10 @@ use crate::brain::Action;
 const TEMPLATES: &[(&str, &str)] = &[
     ("base", include_str!("readme/base.md.j2")),
     ("godot", include_str!("readme/godot.md.j2")),
+    ("unity", include_str!("readme/unity.md.j2")),
+    ("unreal", include_str!("readme/unreal.md.j2")),
+    ("bevy", include_str!("readme/bevy.md.j2")),
+    ("fll", include_str!("readme/fll.md.j2")),
     ("json", include_str!("readme/json.md.j2")),
 ];
 

@@ -5,5 +5,6 @@ mod floor;
 mod plan;
 mod project;
 mod text;
+mod unreal;
 
-pub use project::{InitError, MapSource, NewProject, init};
+pub use project::{InitError, MapSource, NewProject, init, init_from_unreal};

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::caves::caves;
 use super::plan::{Plan, plan};
 use super::text;
+use super::unreal::from_unreal;
 use crate::input::{Diagnostic, Draft, draft_level};
 use crate::output::{WriteError, write_file};
 use crate::world::{Grid, Level};
@@ -81,6 +82,15 @@ pub enum InitError {
 
 /// Writes a project into `folder`. No file is ever replaced.
 pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, InitError> {
+    start(folder, map, None)
+}
+
+/// As [`init`], with a profile that exports to Unreal as `settings` say, such as `SightRadius=1500,HearingRange=900`.
+pub fn init_from_unreal(folder: &Path, map: MapSource, settings: &str) -> Result<NewProject, InitError> {
+    start(folder, map, Some(settings))
+}
+
+fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProject, InitError> {
     let paths = FILES.map(|name| folder.join(name));
     let tuned = folder.join(TUNED_FILE);
     if let Some(taken) = paths.iter().chain([&tuned]).find(|path| path.symlink_metadata().is_ok()) {
@@ -89,11 +99,14 @@ pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, InitError> {
     }
     let (draft, warnings) = draft(map)?;
     let plan = complete(&draft, map)?;
+    let usual = text::usual_profile(&plan);
+    let guard = unreal.map(|settings| from_unreal(&usual, settings)).transpose()?.unwrap_or(usual);
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
     let link = map.file().map(|map| link(folder, map)).transpose().map_err(unwritable)?;
 
-    let texts = [text::profile(&plan), text::level(&plan, &draft, link.as_deref()), text::experiment(&plan)];
+    let texts =
+        [text::profile(&plan, &guard), text::level(&plan, &draft, link.as_deref()), text::experiment(&plan, &guard)];
     for (written, (path, text)) in paths.iter().zip(texts).enumerate() {
         // Half a project would stand in the way of a second try.
         write_file(path, text).inspect_err(|_| paths[..written].iter().for_each(|path| drop(fs::remove_file(path))))?;

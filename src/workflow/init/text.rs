@@ -6,7 +6,7 @@ use minijinja::{Environment, context};
 use serde_json::{Value, json};
 
 use super::plan::Plan;
-use crate::brain::Profile;
+use crate::brain::{Profile, tidy};
 use crate::input::{Draft, inline, quoted, to_value, to_yaml};
 
 /// The keys that grow and shrink with the level.
@@ -15,9 +15,25 @@ const SCALED: [&str; 5] =
 /// Where the comments of a profile begin.
 const COMMENT_COLUMN: usize = 30;
 
-pub fn experiment(plan: &Plan) -> String {
+pub fn experiment(plan: &Plan, guard: &Profile) -> String {
     let waits = plan.level.guards.iter().any(|guard| guard.waits.is_none());
-    render(include_str!("templates/experiment.yaml.j2"), plan.scale, context!(time_limit => time_limit(plan), waits))
+    let guard = guard.clone();
+    let gene = minijinja::Value::from_function(move |key: &str, min, max, step| gene(&guard, key, [min, max], step));
+    let values = context!(time_limit => time_limit(plan), waits, gene);
+    render(include_str!("templates/experiment.yaml.j2"), plan.scale, values)
+}
+
+/// A gene's line. Its usual bounds are widened to leave room around a starting value that lies outside them.
+fn gene(guard: &Profile, key: &str, [mut min, mut max]: [f64; 2], step: f64) -> String {
+    if let (Ok(start), Ok(limits)) = (guard.get(key), guard.describe(key)) {
+        if start < min {
+            min = tidy((0.75 * start / step).floor() * step).max(limits.min);
+        }
+        if start > max {
+            max = tidy((1.25 * start / step).ceil() * step).min(limits.max);
+        }
+    }
+    format!("{key}: {{min: {min}, max: {max}, step: {step}}}")
 }
 
 /// With no `map` to name, the grid is drawn out.
@@ -50,15 +66,20 @@ fn spread(section: &str, keys: &Value) -> String {
     format!("{section}:\n{}", lines.collect::<String>())
 }
 
-pub fn profile(plan: &Plan) -> String {
+/// The default guard, fitted to the size of the level.
+pub fn usual_profile(plan: &Plan) -> Profile {
     let mut profile = Profile::default();
     for key in SCALED {
         let scaled = profile.get(key).and_then(|usual| profile.set(key, scaled(usual, plan.scale)));
         scaled.expect("a radius stays within its limits at any scale that a plan can have");
     }
-    let Value::Object(mut sections) = to_value(&profile) else { unreachable!("a profile is a map") };
+    profile
+}
+
+pub fn profile(plan: &Plan, profile: &Profile) -> String {
+    let Value::Object(mut sections) = to_value(profile) else { unreachable!("a profile is a map") };
     let fuzzy = to_yaml(&json!({"fuzzy": sections.shift_remove("fuzzy")}));
-    let sections: Vec<String> = sections.iter().map(|(name, keys)| commented(&profile, name, keys)).collect();
+    let sections: Vec<String> = sections.iter().map(|(name, keys)| commented(profile, name, keys)).collect();
     let kinds: BTreeSet<String> =
         plan.level.guards.iter().filter_map(|guard| guard.kind.as_deref()).map(quoted).collect();
     render(include_str!("templates/guard.yaml.j2"), plan.scale, context!(sections, fuzzy, kinds))

@@ -17,6 +17,8 @@ const Profile := preload("guardtune_profile.gd")
 	set(value):
 		profile = value
 		brain = Brain.new(value) if value else null
+		if value and value.units_per_metre == 1.0:
+			push_warning("guardtune: %s is in metres; export it with --pixels-per-metre" % value.name)
 
 ## Its state, action, role and awareness.
 var brain: Brain

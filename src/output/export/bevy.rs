@@ -1,0 +1,18 @@
+//! Bevy, or any game in Rust: RON for each guard, which the library's own brain runs.
+
+use ron::ser::PrettyConfig;
+
+use super::files::File;
+use super::guards::Guard;
+
+/// A row of a table lies this deep, and is kept on one line.
+const ROW_DEPTH: usize = 3;
+
+pub(super) fn files(guards: &[Guard]) -> Vec<File> {
+    let file = |Guard { blueprint, .. }: &Guard| {
+        let layout = PrettyConfig::new().new_line("\n").depth_limit(ROW_DEPTH);
+        let text = ron::ser::to_string_pretty(blueprint, layout).expect("a blueprint is plain data");
+        File::own(format!("{}.guard.ron", blueprint.name), text + "\n")
+    };
+    guards.iter().map(file).collect()
+}

@@ -1,0 +1,46 @@
+//! Unity: JSON for each guard, scripts, and a `.meta` file for everything.
+
+use serde_json::json;
+
+use super::files::{File, Part, sources};
+use super::guards::{Guard, digest};
+use super::json::{pretty, renamed};
+
+pub(super) fn files(guards: &[Guard]) -> Vec<File> {
+    let scripts = sources!("unity":
+        "Blueprint.cs",
+        "Sections.cs",
+        "Percept.cs",
+        "Fuzzy.cs",
+        "Brain.cs",
+        "GuardProfile.cs",
+        "GuardMind.cs",
+        "Editor/Conformance.cs",
+        "Editor/GuardImporter.cs",
+    );
+    let data = guards.iter().map(|Guard { blueprint, .. }| {
+        File::own(format!("{}.guard.json", blueprint.name), pretty(&renamed(json!(blueprint), false)))
+    });
+    data.chain(scripts).collect()
+}
+
+/// For each file and folder, and for the manifest.
+pub(super) fn metas(files: &[File], manifest: &str) -> Vec<File> {
+    let folders = ["Editor", "conformance"].map(|path| meta(path, Part::Shared, "folderAsset: yes\nDefaultImporter"));
+    let of_file = |File { path, part, .. }: &File| {
+        meta(path, *part, if path.ends_with(".cs") { "MonoImporter" } else { "TextScriptImporter" })
+    };
+    files.iter().map(of_file).chain(folders).chain([meta(manifest, Part::Own, "DefaultImporter")]).collect()
+}
+
+/// Scenes refer to a script by its GUID, which therefore depends on nothing but the path, in every version.
+fn meta(path: &str, part: Part, importer: &str) -> File {
+    let guid = digest(&format!("guardtune/{path}"), 32);
+    let script = "  serializedVersion: 2\n  defaultReferences: []\n  executionOrder: 0\n  icon: {instanceID: 0}\n";
+    let script = if importer == "MonoImporter" { script } else { "" };
+    let text = format!(
+        "fileFormatVersion: 2\nguid: {guid}\n{importer}:\n  externalObjects: {{}}\n{script}  userData: \n  \
+         assetBundleName: \n  assetBundleVariant: \n"
+    );
+    File { path: format!("{path}.meta"), text, part }
+}

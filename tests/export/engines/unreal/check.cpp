@@ -1,0 +1,75 @@
+// Replays every row's trace, and tries the glue and the README's code.
+#include "conformance/GuardtuneConformance.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+
+#include "GuardtuneLibrary.h"
+#include "Readme.inc"
+
+static void Expect(const std::string& What, bool bHolds)
+{
+	if (!bHolds)
+	{
+		std::fprintf(stderr, "failed: %s\n", What.c_str());
+		std::exit(1);
+	}
+}
+
+static std::string Trace(const std::string& Folder, const std::string& Name)
+{
+	std::ostringstream Text;
+	Text << std::ifstream(Folder + "/conformance/" + Name + ".trace.txt").rdbuf();
+	return Text.str();
+}
+
+static bool ChasesWithin3Seconds(guardtune::Brain Brain, double Distance, double Bearing)
+{
+	for (int Tick = 0; Tick < 179; ++Tick)
+	{
+		ShouldChase(Brain, Distance, Bearing, 0, true, 1.0 / 60);
+	}
+	return ShouldChase(Brain, Distance, Bearing, 0, true, 1.0 / 60);
+}
+
+int main(int, char** Arguments)
+{
+	UDataTable Table;
+#include "Rows.inc"
+	for (const auto& Entry : Table.Rows)
+	{
+		const auto& Name = Entry.first;
+		const auto Guard = UGuardtuneLibrary::ToBlueprint(*Table.FindRow<FGuardtuneRow>(Name.c_str(), ""));
+		const auto Result = guardtune::Replay(Guard, Trace(Arguments[1], Name));
+		Expect(Name + ": " + Result.failure, Result.failure.empty());
+		std::printf("%s: %d ticks agree, within %.9f\n", Name.c_str(), Result.ticks, Result.gap);
+	}
+
+	// The awkward profile's cone is 131 degrees by 12.3 m, and it hears for 6 m.
+	UAIPerceptionComponent Perception;
+	const auto Started = StartGuard(Table, &Perception);
+	const auto* Sight = Cast<UAISenseConfig_Sight>(Perception.GetSenseConfig(UAISense_Sight::ID));
+	const auto* Hearing = Cast<UAISenseConfig_Hearing>(Perception.GetSenseConfig(UAISense_Hearing::ID));
+	Expect("sight", Sight->SightRadius == 1230 && Sight->LoseSightRadius == 1600);
+	Expect("half the angle", Sight->PeripheralVisionAngleDegrees == 65.5f);
+	Expect("hearing", Hearing->HearingRange == 600 && Started->Hears(590, 1) && !Started->Hears(200, 0.3));
+	Expect("neutrals", Sight->DetectionByAffiliation.bDetectNeutrals && Perception.Updates == 1);
+
+	FGuardtuneRow Sentry = *Table.FindRow<FGuardtuneRow>("guards-sentry", "");
+	UGuardtuneLibrary::ApplyToPerception(Sentry, &Perception);
+	Expect("a sense is changed in place", Sight->SightRadius == 1100);
+	const auto SentryBrain = [&Sentry] { return guardtune::Brain(UGuardtuneLibrary::ToBlueprint(Sentry)); };
+	Expect("inside the edge", ChasesWithin3Seconds(SentryBrain(), 400, -44));
+	Expect("outside the edge", !ChasesWithin3Seconds(SentryBrain(), 400, 46));
+	Expect("too far to chase", !ChasesWithin3Seconds(SentryBrain(), 720, 0));
+	Sentry.ChaseRadius = 800;
+	Expect("an edited column reaches the brain", ChasesWithin3Seconds(SentryBrain(), 720, 0));
+	Sentry.BrainTransitions.AddDefaulted_GetRef().From = "nowhere";
+	Expect("a broken row is reported", !SentryBrain().Problem().empty() && !ChasesWithin3Seconds(SentryBrain(), 400, 0));
+
+	FGuardtuneRow Awkward = *Table.FindRow<FGuardtuneRow>("guard", "");
+	Awkward.AwarenessGain += 0.01;
+	const auto Changed = guardtune::Replay(UGuardtuneLibrary::ToBlueprint(Awkward), Trace(Arguments[1], "guard"));
+	Expect("a changed gain is noticed", !Changed.failure.empty());
+}
