@@ -20,7 +20,7 @@ pub struct ExperimentArgs {
     set: Vec<String>,
     /// Use only this tier of the experiment's ladder
     #[arg(long, value_name = "NAME")]
-    tier: Option<String>,
+    pub tier: Option<String>,
     /// Use this seed instead of the experiment's
     #[arg(long, value_name = "N", value_parser = input::parse_count)]
     seed: Option<u64>,
@@ -47,8 +47,12 @@ impl ExperimentArgs {
     }
 
     /// Loads the experiment with the profile that tuning starts from, and refuses one that cannot be tuned.
-    pub fn load_for_tuning(&self, budget: Option<u64>) -> Result<ExperimentFile, Failure> {
-        Ok(self.prepare(|overrides| (overrides.budget, overrides.must_be_tunable) = (budget, true))?.value)
+    pub fn load_for_tuning(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<ExperimentFile, Failure> {
+        let loaded = self.prepare(|overrides| {
+            overrides.must_be_tunable = true;
+            adjust(overrides);
+        });
+        Ok(loaded?.value)
     }
 
     fn prepare(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<Loaded<ExperimentFile>, Failure> {

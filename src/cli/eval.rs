@@ -9,8 +9,8 @@ use guardtune::workflow;
 
 use super::args::ExperimentArgs;
 use super::failure::Failure;
-use super::progress::Progress;
-use super::{interrupt, print, table};
+use super::game::{GameArgs, SharedProgress};
+use super::{interrupt, print, summary, table};
 
 const MOST_EPISODES: u64 = 1_000_000_000;
 
@@ -30,6 +30,8 @@ pub struct Args {
     /// Write a row for each episode to this file
     #[arg(long, value_name = "CSV")]
     episodes_out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -44,11 +46,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         experiment = experiment.only_intruder(name).map_err(|error| unknown(error.message, error.help))?;
     }
     interrupt::listen();
-    let mut progress = Progress::new();
-    let evaluation = workflow::eval(&experiment, args.episodes, args.episodes_out.as_deref(), move |done, total| {
+    let progress = SharedProgress::new();
+    let game = args.game.start(&experiment, &progress)?;
+    let evaluation = workflow::eval(&experiment, game, args.episodes, args.episodes_out.as_deref(), |done, total| {
         progress.show("playing", done, total, "");
         interrupt::poll()
     })?;
+    progress.clear();
     if args.json {
         print::out(serde_json::to_string_pretty(&evaluation).expect("an evaluation has only text for keys"))
     } else {
@@ -60,11 +64,12 @@ fn print_tables(experiment: &Experiment, evaluation: &Evaluation) -> Result<(), 
     let intruders: Vec<&str> = experiment.intruders.iter().map(|intruder| intruder.name.as_str()).collect();
     print::out(table::play(evaluation, &intruders))?;
     let basis = format!("{} episodes with seed {}", grouped(evaluation.episodes), evaluation.seed);
+    let source = summary::source(evaluation).map(|source| format!("\n{source}")).unwrap_or_default();
     if evaluation.targets.is_empty() {
-        return print::out(format_args!("\nPlayed {basis}."));
+        return print::out(format_args!("\nPlayed {basis}.{source}"));
     }
     let (targets, verdict) = (table::targets(None, evaluation), verdict_sentence(evaluation));
-    print::out(format_args!("\n{targets}\n\n{verdict} Loss {:.2}, on {basis}.", evaluation.loss))
+    print::out(format_args!("\n{targets}\n\n{verdict} Loss {:.2}, on {basis}.{source}", evaluation.loss))
 }
 
 fn parse_episodes(text: &str) -> Result<u64, String> {

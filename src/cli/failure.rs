@@ -57,6 +57,7 @@ impl From<WorkflowError> for Failure {
         match error {
             WorkflowError::Input(diagnostic) => diagnostic.into(),
             WorkflowError::Write(error) => error.into(),
+            WorkflowError::Game(diagnostic) => Self::Machine(diagnostic),
             WorkflowError::Interrupted => Self::Interrupted,
             other => Self::Machine(Diagnostic::new(other.to_string())),
         }

@@ -4,6 +4,7 @@ mod args;
 mod eval;
 mod export;
 mod failure;
+mod game;
 mod init;
 mod inspect;
 mod interrupt;
@@ -23,7 +24,7 @@ use clap::{Parser, Subcommand};
 use failure::Failure;
 
 const EXIT_CODES: &str =
-    "Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the machine failed (a full disk), 130 interrupted.";
+    "Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the machine or the game failed, 130 interrupted.";
 
 #[derive(Debug, Parser)]
 #[command(version, about, after_help = EXIT_CODES)]

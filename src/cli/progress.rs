@@ -21,6 +21,11 @@ impl Progress {
         Self { bar: bar.with_finish(ProgressFinish::AndClear), last: None }
     }
 
+    /// Takes the bar away while `print` runs.
+    pub fn aside(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
     /// Shows that `done` of `total` episodes have been played.
     pub fn show(&mut self, stage: &'static str, done: u64, total: u64, detail: &str) {
         let share = |parts: u64| (u128::from(done) * u128::from(parts) / u128::from(total.max(1))) as u64;

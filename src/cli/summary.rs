@@ -2,7 +2,7 @@
 
 use guardtune::input::Diagnostic;
 use guardtune::output::{FinishedRun, Reading, verdict_sentence};
-use guardtune::tuning::{RunResult, Variation, Warning};
+use guardtune::tuning::{Evaluation, RunResult, Variation, Warning};
 
 use super::failure::Failure;
 use super::{print, table};
@@ -25,11 +25,22 @@ pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Which figures are a real game's, if any are.
+pub fn source(evaluation: &Evaluation) -> Option<String> {
+    let game = evaluation.game.as_ref()?;
+    let exact = match &game.simulated_targets[..] {
+        [] => String::new(),
+        names => format!(", but for these, which are the simulator's: {}", names.join(", ")),
+    };
+    Some(format!("The figures are from the game `{}`{exact}.", game.name).replace(char::is_control, " "))
+}
+
 /// The verdict, and a line for each conflict and each scenario that takes a target out of its band.
 fn findings(result: &RunResult) -> Vec<String> {
     let RunResult { before, after, tuning, findings, .. } = result;
     let mut lines =
         vec![format!("{} Loss {:.2} before, {:.2} after.", verdict_sentence(after), before.loss, after.loss)];
+    lines.extend(source(after));
     lines.extend(findings.conflicts.iter().map(|conflict| format!("Conflict: {} {}", conflict.message, conflict.help)));
     let restored: Vec<&str> = tuning.genes.iter().filter(|gene| gene.restored).map(|gene| gene.key.as_str()).collect();
     if !restored.is_empty() {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use guardtune::input::{self, Diagnostic, ExperimentFile};
 use guardtune::output::{FinishedRun, PendingFile, shell_word, write_file};
 use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Verdict, WarningCode};
-use guardtune::workflow::{Beginning, Run, WorkflowError};
+use guardtune::workflow::{Beginning, Game, Run, WorkflowError, tuned_profile_of};
 
 use super::args::ExperimentArgs;
 use super::failure::Failure;
-use super::progress::Progress;
+use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +22,10 @@ pub struct Args {
     /// Episodes to spend on the search, instead of the experiment's budget
     #[arg(long, value_name = "N", value_parser = input::parse_count)]
     budget: Option<u64>,
-    /// `ga` or `random`, instead of the experiment's optimizer
+    /// Episodes for each level and intruder that the result is judged on, instead of the experiment's
+    #[arg(long, value_name = "N", value_parser = parse_validation)]
+    validation: Option<u64>,
+    /// `ga`, `random` or `none`, instead of the experiment's optimizer
     #[arg(long, value_name = "NAME", value_parser = parse_optimizer)]
     optimizer: Option<Optimizer>,
     /// Go on with the run in --out, or with this experiment's latest
@@ -31,21 +34,26 @@ pub struct Args {
     /// Also write the tuned profile to the experiment's `tuned` file
     #[arg(long)]
     apply: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Start from this finished run's result, and only refine it, on about 4,000 episodes in all
+    #[arg(long, value_name = "RUN", requires = "evaluator", conflicts_with = "profile")]
+    from: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let ExperimentFile { mut experiment, tuned, .. } = args.experiment.load_for_tuning(args.budget)?;
-    experiment.tuning.optimizer = args.optimizer.unwrap_or(experiment.tuning.optimizer);
+    let ExperimentFile { experiment, tuned, .. } = args.load()?;
     let apply_to = if args.apply { places_to_apply(tuned, &experiment, &args.experiment.path)? } else { Vec::new() };
 
     interrupt::listen();
-    let run = args.open(&experiment)?;
+    let progress = SharedProgress::new();
+    let run = args.open(&experiment, args.game.start(&experiment, &progress)?)?;
     let (folder, report) = (run.folder().path().to_owned(), run.folder().report_path());
-    let (mut progress, experiment) = (Progress::new(), &experiment);
-    let finished = run.finish(move |ladder| {
-        show(&mut progress, experiment, ladder);
+    let finished = run.finish(|ladder| {
+        show(&progress, &experiment, ladder);
         interrupt::poll()
     });
+    progress.clear();
     let finished = finished.map_err(|error| args.stopped(error, &folder))?;
 
     summary::print(&finished)?;
@@ -62,9 +70,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn open<'a>(&self, experiment: &'a Experiment) -> Result<Run<'a>, Failure> {
+    fn load(&self) -> Result<ExperimentFile, Failure> {
+        let start = self.from.as_ref().map(|run| tuned_profile_of(run, self.experiment.tier.as_deref())).transpose()?;
+        self.experiment.load_for_tuning(|overrides| {
+            (overrides.budget, overrides.validation, overrides.optimizer) =
+                (self.budget, self.validation, self.optimizer);
+            overrides.touch_up = start.is_some();
+            overrides.profile = start.or(overrides.profile.take());
+        })
+    }
+
+    fn open<'a>(&self, experiment: &'a Experiment, game: Option<Game<'a>>) -> Result<Run<'a>, Failure> {
         let open = if self.resume { Run::resume } else { Run::start };
-        let run = open(experiment, &self.experiment.path, self.out.as_deref())?;
+        let run = open(experiment, game, &self.experiment.path, self.out.as_deref())?;
         let folder = run.folder().path().display();
         print::note(match run.beginning() {
             Beginning::New if self.resume => format!("nothing was saved to resume from; starting a run in {folder}"),
@@ -78,6 +96,10 @@ impl Args {
     /// The failure of a run that stopped part of the way, with how to go on.
     fn stopped(&self, error: WorkflowError, folder: &Path) -> Failure {
         let command = self.resume_command(folder);
+        if let WorkflowError::Game(problem) = error {
+            print::note(format_args!("every finished episode is saved. To go on:\n  {command}"));
+            return Failure::Machine(problem);
+        }
         match error.into() {
             Failure::Interrupted => {
                 print::note(format_args!("interrupted; the run is saved. To go on:\n  {command}"));
@@ -114,7 +136,7 @@ fn places_to_apply(tuned: Option<PathBuf>, experiment: &Experiment, source: &Pat
     Ok(paths)
 }
 
-fn show(progress: &mut Progress, experiment: &Experiment, ladder: &Ladder) {
+fn show(progress: &SharedProgress, experiment: &Experiment, ladder: &Ladder) {
     let (now, current) = (ladder.progress(), ladder.current().unwrap_or(0));
     let (stage, has_generations) = match now.phase {
         Phase::Explore => ("searching", true),
@@ -136,6 +158,13 @@ fn apply(run: &FinishedRun, path: &Path) -> Result<(), Failure> {
         print::warnings(&[Diagnostic::new("the applied profile misses a target").in_file(path)]);
     }
     print::out(format_args!("Applied: {}", path.display()))
+}
+
+fn parse_validation(text: &str) -> Result<u64, String> {
+    match input::parse_count(text)? {
+        count @ 1..=10_000_000 => Ok(count),
+        _ => Err("write a count from 1 to 10,000,000".to_owned()),
+    }
 }
 
 fn parse_optimizer(name: &str) -> Result<Optimizer, String> {

@@ -20,8 +20,8 @@ pub use analysis::{
 };
 pub use error::ExperimentError;
 pub use evaluate::{
-    Estimates, Evaluation, Evaluator, EvaluatorError, Job, Measurement, Played, Simulator, TargetResult, eval_seed,
-    evaluate,
+    Estimates, Evaluation, Evaluator, EvaluatorError, Job, Measurement, Played, PlayedBy, Simulator, TargetResult,
+    eval_seed, evaluate,
 };
 pub use experiment::{Each, Experiment, Tier, Tuning};
 pub use genes::{Bounds, Gene};

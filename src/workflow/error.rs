@@ -17,6 +17,9 @@ pub enum WorkflowError {
     /// Episodes could not be played.
     #[error(transparent)]
     Evaluator(#[from] EvaluatorError),
+    /// The workers of a real game kept failing. A run has saved all that they finished.
+    #[error(transparent)]
+    Game(Diagnostic),
     /// Its watcher asked it to stop. A run has saved its checkpoint.
     #[error("interrupted")]
     Interrupted,

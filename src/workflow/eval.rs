@@ -4,33 +4,51 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::error::WorkflowError;
+use super::external::Game;
 use crate::output::{EpisodeTable, PendingFile};
-use crate::tuning::{Evaluation, Experiment, Measurement, Simulator};
+use crate::tuning::{Evaluation, Evaluator, Experiment, Measurement, Simulator};
 
 /// Measures the experiment's profile on `episodes` for each level and intruder, and lists them in `episodes_out`.
 ///
-/// `watch` is told the episodes played and their total after each batch, and can stop the work.
+/// They are played by `game`, or else by the simulator. `watch` is told the episodes played and their total before and
+/// after each batch, and can stop the work.
 pub fn eval(
     experiment: &Experiment,
+    game: Option<Game>,
+    episodes: u64,
+    episodes_out: Option<&Path>,
+    watch: impl FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<Evaluation, WorkflowError> {
+    match game {
+        Some(game) => measure(experiment, &game, episodes, episodes_out, watch).map_err(|error| game.explain(error)),
+        None => measure(experiment, &Simulator::new(experiment), episodes, episodes_out, watch),
+    }
+}
+
+fn measure(
+    experiment: &Experiment,
+    evaluator: &dyn Evaluator,
     episodes: u64,
     episodes_out: Option<&Path>,
     mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Evaluation, WorkflowError> {
     let mut listing =
         episodes_out.map(PendingFile::create).transpose()?.map(|file| (file, EpisodeTable::new(experiment)));
-    let simulator = Simulator::new(experiment);
     let mut measurement = Measurement::new(experiment, episodes);
-    while !measurement.is_done() {
-        let batch = measurement.step(experiment, &experiment.profile, &simulator)?;
-        if let Some((_, table)) = &mut listing {
-            batch.iter().for_each(|played| table.add(played));
-        }
+    loop {
         if watch(measurement.played(), measurement.total()).is_break() {
             return Err(WorkflowError::Interrupted);
+        }
+        if measurement.is_done() {
+            break;
+        }
+        let batch = measurement.step(experiment, &experiment.profile, evaluator)?;
+        if let Some((_, table)) = &mut listing {
+            batch.iter().for_each(|played| table.add(played));
         }
     }
     if let Some((file, table)) = listing {
         file.finish(table.into_bytes())?;
     }
-    Ok(measurement.finish(experiment, &experiment.profile, &simulator)?)
+    Ok(measurement.finish(experiment, &experiment.profile, evaluator)?)
 }

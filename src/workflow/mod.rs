@@ -3,6 +3,7 @@
 mod error;
 mod eval;
 mod export;
+mod external;
 mod init;
 mod report;
 mod tune;
@@ -10,6 +11,7 @@ mod tune;
 pub use error::WorkflowError;
 pub use eval::eval;
 pub use export::{ExportOptions, Space, plan_export};
+pub use external::{Game, GameEvent, GameOptions};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 pub use report::{Report, report};
-pub use tune::{Beginning, Run};
+pub use tune::{Beginning, Run, tuned_profile_of};

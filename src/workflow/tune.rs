@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::error::WorkflowError;
+use super::external::Game;
 use crate::input::Diagnostic;
 use crate::output::{Checkpoint, FinishedRun, RunFolder, write_report};
-use crate::tuning::{Experiment, GenomeRow, Ladder, Search, Simulator};
+use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, Search, Simulator};
 
 /// Where runs go when no folder is named.
 const RUNS: &str = "reports";
@@ -31,6 +32,8 @@ pub enum Beginning {
 #[derive(Debug)]
 pub struct Run<'a> {
     experiment: &'a Experiment,
+    /// `None` for the simulator.
+    game: Option<Game<'a>>,
     folder: RunFolder,
     beginning: Beginning,
     /// `None` if the run is finished.
@@ -38,31 +41,44 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Begins a run of the experiment read from `source`, in `out` or else in the next `reports/<source>-<n>`.
-    pub fn start(experiment: &'a Experiment, source: &Path, out: Option<&Path>) -> Result<Self, WorkflowError> {
-        let checkpoint = first_checkpoint(experiment, source)?;
+    /// Begins a run of the experiment read from `source`, in `out` or else in the next `reports/<source>-<n>`. Its
+    /// episodes are played by `game`, or else by the simulator.
+    pub fn start(
+        experiment: &'a Experiment,
+        game: Option<Game<'a>>,
+        source: &Path,
+        out: Option<&Path>,
+    ) -> Result<Self, WorkflowError> {
+        let checkpoint = first_checkpoint(experiment, game.as_ref(), source)?;
         let folder = match out {
             Some(path) => RunFolder::create(path)?,
             None => RunFolder::create_next(Path::new(RUNS), &name_of(source))?,
         };
-        Self::begin(experiment, folder, checkpoint)
+        Self::begin(experiment, game, folder, checkpoint)
     }
 
     /// Goes on with the run in `out`, or else with the latest of `source`. With nothing saved, it begins afresh: a
     /// process can be killed before it has made its folder.
-    pub fn resume(experiment: &'a Experiment, source: &Path, out: Option<&Path>) -> Result<Self, WorkflowError> {
+    pub fn resume(
+        experiment: &'a Experiment,
+        game: Option<Game<'a>>,
+        source: &Path,
+        out: Option<&Path>,
+    ) -> Result<Self, WorkflowError> {
         let Some(path) = out.map(Path::to_owned).or_else(|| latest_run(source)) else {
-            return Self::start(experiment, source, None);
+            return Self::start(experiment, game, source, None);
         };
-        let first = first_checkpoint(experiment, source)?;
+        let first = first_checkpoint(experiment, game.as_ref(), source)?;
         let folder = RunFolder::reopen(&path)?;
         if folder.is_finished() {
+            let began = folder.read()?.swap_remove(0).result.after.game;
+            folder.check_game(began.as_ref().map(|began| began.name.as_str()), first.game.as_deref())?;
             folder.check_inputs(experiment)?;
-            return Ok(Self { experiment, folder, beginning: Beginning::Finished, checkpoint: None });
+            return Ok(Self { experiment, game, folder, beginning: Beginning::Finished, checkpoint: None });
         }
-        match folder.load(experiment)? {
-            None => Self::begin(experiment, folder, first),
-            checkpoint => Ok(Self { experiment, folder, beginning: Beginning::Resumed, checkpoint }),
+        match folder.load(experiment, first.game.as_deref())? {
+            None => Self::begin(experiment, game, folder, first),
+            checkpoint => Ok(Self { experiment, game, folder, beginning: Beginning::Resumed, checkpoint }),
         }
     }
 
@@ -79,10 +95,16 @@ impl<'a> Run<'a> {
     /// Searches to the end and writes the results, which are one profile or one for each tier. `watch` sees the searches
     /// before each step, and can stop them.
     pub fn finish(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<Vec<FinishedRun>, WorkflowError> {
-        let Self { experiment, folder, checkpoint, .. } = self;
+        let Self { experiment, game, folder, checkpoint, .. } = self;
         let Some(mut checkpoint) = checkpoint else { return Ok(folder.read()?) };
         let simulator = Simulator::new(experiment);
-        search(experiment, &simulator, &folder, &mut checkpoint, watch)?;
+        match game {
+            Some(game) => {
+                game.keep_journal(&folder.journal_path())?;
+                search(experiment, &game, &folder, &mut checkpoint, watch).map_err(|error| game.explain(error))?;
+            }
+            None => search(experiment, &simulator, &folder, &mut checkpoint, watch)?,
+        }
 
         let Checkpoint { ladder, genomes, .. } = checkpoint;
         let each = ladder.searches().iter().zip(genomes).enumerate();
@@ -91,22 +113,41 @@ impl<'a> Run<'a> {
         runs.iter().try_for_each(|run| folder.write_findings(run))?;
         write_report(&folder, &runs, simulator.levels())?;
         folder.finish(&runs)?;
+        // A simulated run has none, and one that stays does no harm.
+        let _ = fs::remove_file(folder.journal_path());
         Ok(runs)
     }
 
-    fn begin(experiment: &'a Experiment, folder: RunFolder, checkpoint: Checkpoint) -> Result<Self, WorkflowError> {
+    fn begin(
+        experiment: &'a Experiment,
+        game: Option<Game<'a>>,
+        folder: RunFolder,
+        checkpoint: Checkpoint,
+    ) -> Result<Self, WorkflowError> {
         // In this order, so that a checkpoint vouches for whole inputs.
         folder.write_inputs(experiment)?;
         folder.save(experiment, &checkpoint)?;
-        Ok(Self { experiment, folder, beginning: Beginning::New, checkpoint: Some(checkpoint) })
+        Ok(Self { experiment, game, folder, beginning: Beginning::New, checkpoint: Some(checkpoint) })
     }
+}
+
+/// The file of the profile that the finished run in `folder` tuned. A ladder has one for each `tier`.
+pub fn tuned_profile_of(folder: &Path, tier: Option<&str>) -> Result<PathBuf, WorkflowError> {
+    let folder = RunFolder::open_finished(folder)?;
+    let tiers: Vec<String> = folder.read()?.into_iter().filter_map(|run| run.tier).collect();
+    let tier = tier.filter(|tier| tiers.iter().any(|known| known == tier));
+    if tier.is_none() && !tiers.is_empty() {
+        let help = format!("add `--tier` with one of: {}", tiers.join(", "));
+        return Err(Diagnostic::new("this run has a profile for each tier").in_file(folder.path()).help(help).into());
+    }
+    Ok(folder.best_path(tier))
 }
 
 /// Steps the search until it is done or stopped, saving it on the way and at the end. The clock decides only when to
 /// save, which no result depends on.
 fn search(
     experiment: &Experiment,
-    simulator: &Simulator,
+    evaluator: &dyn Evaluator,
     folder: &RunFolder,
     checkpoint: &mut Checkpoint,
     mut watch: impl FnMut(&Ladder) -> ControlFlow<()>,
@@ -122,7 +163,7 @@ fn search(
             folder.save(experiment, checkpoint)?;
             next_save = Instant::now() + SHORTEST_SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
         }
-        let scored = checkpoint.ladder.step(experiment, simulator)?;
+        let scored = checkpoint.ladder.step(experiment, evaluator)?;
         checkpoint.genomes[current].extend(scored);
     }
     Ok(folder.save(experiment, checkpoint)?)
@@ -135,10 +176,10 @@ fn finished(whole: &Experiment, index: usize, search: &Search, genomes: Vec<Geno
     FinishedRun { tier, experiment, best, result, history: search.history().to_vec(), genomes }
 }
 
-fn first_checkpoint(experiment: &Experiment, source: &Path) -> Result<Checkpoint, Diagnostic> {
+fn first_checkpoint(experiment: &Experiment, game: Option<&Game>, source: &Path) -> Result<Checkpoint, Diagnostic> {
     let ladder =
         Ladder::new(experiment).map_err(|error| Diagnostic::new(error.message).help(error.help).in_file(source))?;
-    Ok(Checkpoint::new(source, ladder))
+    Ok(Checkpoint::new(source, game.map(Game::name), ladder))
 }
 
 fn name_of(source: &Path) -> String {

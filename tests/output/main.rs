@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 mod eval;
+#[cfg(unix)]
+mod game;
 mod ladder;
 mod pictures;
 mod project;

@@ -13,7 +13,7 @@ fn experiment(project: &Project) -> Experiment {
 /// Takes the run in `folder` on by `steps`, and tells whether that finished it.
 pub fn advance(project: &Project, folder: &str, steps: usize) -> bool {
     let experiment = experiment(project);
-    let run = Run::resume(&experiment, &project.path("experiment.yaml"), Some(&project.path(folder))).unwrap();
+    let run = Run::resume(&experiment, None, &project.path("experiment.yaml"), Some(&project.path(folder))).unwrap();
     let mut allowed = 0..steps;
     match run.finish(|_| allowed.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))) {
         Err(WorkflowError::Interrupted) => false,
@@ -117,7 +117,7 @@ fn a_damaged_or_newer_checkpoint_is_refused() {
 fn two_processes_cannot_work_on_one_run() {
     let project = Project::new();
     let experiment = experiment(&project);
-    let first = Run::start(&experiment, &project.path("experiment.yaml"), Some(&project.path("run"))).unwrap();
+    let first = Run::start(&experiment, None, &project.path("experiment.yaml"), Some(&project.path("run"))).unwrap();
     project.refuses("tune experiment.yaml --out run --resume", &["another guardtune"]);
     drop(first);
     project.run("tune experiment.yaml --out run --resume");

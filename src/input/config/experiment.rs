@@ -12,7 +12,7 @@ use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;
 use crate::input::source::{Diagnostic, Loaded, Reader, Source, is_same_file};
-use crate::tuning::{Experiment, Ladder};
+use crate::tuning::{Experiment, Ladder, Optimizer};
 use crate::world::Level;
 
 const KEYS: &[&str] = &[
@@ -49,6 +49,12 @@ pub struct Overrides {
     pub tier: Option<String>,
     /// Use this instead of `tuning.budget`.
     pub budget: Option<u64>,
+    /// Use this instead of `tuning.validation`.
+    pub validation: Option<u64>,
+    /// Use this instead of `tuning.optimizer`.
+    pub optimizer: Option<Optimizer>,
+    /// Apply [`Tuning::touch_up`](crate::tuning::Tuning::touch_up), before the three above.
+    pub touch_up: bool,
     /// Refuse an experiment that cannot be tuned, such as one with no genes.
     pub must_be_tunable: bool,
 }
@@ -99,7 +105,12 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         if let Some(tier) = tier {
             experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
         }
-        experiment.tuning.budget = overrides.budget.unwrap_or(experiment.tuning.budget);
+        if overrides.touch_up && !experiment.tiers.is_empty() {
+            let tiers: Vec<_> = experiment.profile_tiers().flatten().collect();
+            let refusal = root.towards("tiers").error("`--from` refines one profile, and the experiment has tiers");
+            return Err(refusal.help(format!("add `--tier` with one of: {}", tiers.join(", "))));
+        }
+        override_search(&mut experiment, overrides);
         if overrides.must_be_tunable {
             check_tunable(&experiment, &root, overrides)?;
         }
@@ -115,12 +126,25 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
 
         let warnings = [wrong_units(&experiment, &profile, &root), futile_aims(&experiment, &root, tier)];
         warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
-        if let Some(warning) = experiment.tuning.warning() {
+        if let Some(warning) =
+            experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
+        {
             reader.warn(root.towards("tuning").towards("validation").error(warning));
         }
         let start = record.get("profile").and_then(|field| field.file_path().ok());
         Ok(ExperimentFile { experiment, start, tuned, is_tuned })
     })
+}
+
+fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
+    let pairings = experiment.all_levels().count() * experiment.intruders.len();
+    let tuning = &mut experiment.tuning;
+    if overrides.touch_up {
+        tuning.touch_up(pairings);
+    }
+    tuning.budget = overrides.budget.unwrap_or(tuning.budget);
+    tuning.validation = overrides.validation.unwrap_or(tuning.validation);
+    tuning.optimizer = overrides.optimizer.unwrap_or(tuning.optimizer);
 }
 
 /// Says that the tuned profile is out of date, if the experiment is sound with the profile that tuning starts from.

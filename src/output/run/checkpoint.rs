@@ -23,6 +23,9 @@ const FORMAT: u32 = 3;
 pub struct Checkpoint {
     /// The experiment's file, as it was named. It tells apart the runs of experiments that share a file name.
     pub source: String,
+    /// The name of the real game that plays its episodes, and never the command; `None` for the simulator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<String>,
     /// The searches.
     pub ladder: Ladder,
     /// For each of them, every genome scored so far.
@@ -49,9 +52,9 @@ struct Envelope<State> {
 
 impl Checkpoint {
     /// The checkpoint of a run that has not begun.
-    pub fn new(source: &Path, ladder: Ladder) -> Self {
+    pub fn new(source: &Path, game: Option<&str>, ladder: Ladder) -> Self {
         let genomes = vec![Vec::new(); ladder.searches().len()];
-        Self { source: source.display().to_string(), ladder, genomes }
+        Self { source: source.display().to_string(), game: game.map(str::to_owned), ladder, genomes }
     }
 
     /// The experiment's file that the run in `folder` was begun from, if it says.
@@ -69,8 +72,28 @@ impl RunFolder {
         Ok(self.write(CHECKPOINT, json(&envelope))?)
     }
 
-    /// The checkpoint of a run of `experiment`, or `None` if the run was stopped before its first.
-    pub fn load(&self, experiment: &Experiment) -> Result<Option<Checkpoint>, RunError> {
+    /// Refuses to go on with a run that `began` in one game, or in the simulator, with `now` playing instead.
+    pub fn check_game(&self, began: Option<&str>, now: Option<&str>) -> Result<(), RunError> {
+        let (message, help) = match (began, now) {
+            _ if began == now => return Ok(()),
+            (Some(began), None) => (
+                format!("this run is played by the game `{began}`"),
+                "repeat `--evaluator` and the run's other options; a run never stores its command".to_owned(),
+            ),
+            (Some(began), Some(now)) => (
+                format!("this run is played by the game `{began}`, and the command starts `{now}`"),
+                "start the game that it began with, or leave out `--resume` to start a new run".to_owned(),
+            ),
+            (None, _) => (
+                "this run is played by the simulator, so a game cannot go on with it".to_owned(),
+                format!("once it is finished, start a new run with `--from {}`", self.path().display()),
+            ),
+        };
+        Err(refuse(self.path(), message, help))
+    }
+
+    /// The checkpoint of a run of `experiment` in `game`, or `None` if the run was stopped before its first.
+    pub fn load(&self, experiment: &Experiment, game: Option<&str>) -> Result<Option<Checkpoint>, RunError> {
         let path = self.path().join(CHECKPOINT);
         let damaged = |cause: &dyn std::fmt::Display| {
             let help = "restore it from a copy, or start a new run: the same inputs and seed give the same result";
@@ -85,6 +108,7 @@ impl RunFolder {
         if envelope.checksum != digest(&envelope.state) {
             return Err(damaged(&"its contents do not match their checksum"));
         }
+        self.check_game(envelope.state.game.as_deref(), game)?;
         self.check_inputs(experiment)?;
         if envelope.inputs != digest(&outline(experiment)) {
             return Err(damaged(&"it was made from other inputs than those in the run's folder"));

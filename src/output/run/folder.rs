@@ -14,6 +14,7 @@ pub const CHECKPOINT: &str = "checkpoint.json";
 pub const GENOMES: &str = "genomes.csv";
 pub const HISTORY: &str = "history.csv";
 pub const INPUTS: &str = "inputs";
+const JOURNAL: &str = "journal.jsonl";
 pub const PLOTS: &str = "plots";
 pub const REPORT: &str = "report.html";
 pub const RESULT: &str = "result.json";
@@ -85,6 +86,11 @@ impl RunFolder {
     /// Where the report is, once the run is finished.
     pub fn report_path(&self) -> PathBuf {
         self.path.join(REPORT)
+    }
+
+    /// Where a real game's outcomes are kept until the run is finished.
+    pub fn journal_path(&self) -> PathBuf {
+        self.path.join(JOURNAL)
     }
 
     /// Whether the run has all its results. `result.json` is written last, so it vouches for the rest.

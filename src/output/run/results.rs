@@ -52,6 +52,11 @@ impl RunFolder {
         })
     }
 
+    /// The file of the tuned profile, or of one tier's.
+    pub fn best_path(&self, tier: Option<&str>) -> PathBuf {
+        self.path().join(file_name(BEST, tier))
+    }
+
     /// Writes one tuned profile and its tables.
     pub fn write_findings(&self, run: &FinishedRun) -> Result<(), RunError> {
         let name = |name| file_name(name, run.tier.as_deref());
@@ -82,7 +87,7 @@ impl RunFolder {
             let experiment = whole.for_profile(index);
             Ok(FinishedRun {
                 result: self.parse(RESULT.into(), |file| parse_result(file, tier))?,
-                best: input::load_profile(&self.path().join(file_name(BEST, tier)))?.value,
+                best: input::load_profile(&self.best_path(tier))?.value,
                 history: self.parse(file_name(HISTORY, tier), |file| parse_history(&experiment, file))?,
                 genomes: self.parse(file_name(GENOMES, tier), |file| parse_genomes(&experiment, file))?,
                 tier: tier.map(str::to_owned),

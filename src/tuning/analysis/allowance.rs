@@ -11,6 +11,8 @@ const CHECKING: u64 = 7;
 const EFFECTS: u64 = 15;
 const SCENARIOS: u64 = 13;
 const CONFLICTS: u64 = 7;
+/// With fewer episodes for each side of each gene, few effects could be told from noise, and a game's are not spent.
+const LEAST_IN_GAME: u64 = 200;
 
 /// Counts of episodes are for each pairing that some target counts, so the shares hold for time as well, whatever
 /// each pairing costs.
@@ -20,11 +22,19 @@ pub struct Allowance {
     pub search: u64,
     /// What each profile plays in validation. No profile plays more in the analysis.
     validation: u64,
+    /// A real game can be neither varied nor watched.
+    #[serde(default)]
+    pub is_in_game: bool,
 }
 
 impl Allowance {
     pub fn new(experiment: &Experiment, search: u64) -> Self {
-        Self { search, validation: experiment.tuning.validation }
+        Self { search, validation: experiment.tuning.validation, is_in_game: false }
+    }
+
+    /// Whether the genes' effects are measured, and missed targets pursued.
+    pub fn studies(self, genes: usize) -> bool {
+        !self.is_in_game || self.each(EFFECTS, 2 * genes) >= LEAST_IN_GAME
     }
 
     /// For each of `profiles` that are tried with one gene put back.
@@ -39,12 +49,12 @@ impl Allowance {
 
     /// For each side of each gene.
     pub fn for_effects(self, genes: usize) -> u64 {
-        self.each(EFFECTS, 2 * genes)
+        if self.studies(genes) { self.each(EFFECTS, 2 * genes) } else { 0 }
     }
 
     /// For each scenario, where all together cost as much as `cost` at the experiment's own settings.
     pub fn for_scenarios(self, cost: usize) -> u64 {
-        self.each(SCENARIOS, cost)
+        if self.is_in_game { 0 } else { self.each(SCENARIOS, cost) }
     }
 
     /// For each of `profiles` that are tried in search of missed targets.
@@ -54,7 +64,7 @@ impl Allowance {
 
     /// For watching the intruders move.
     pub fn for_watching(self) -> u64 {
-        (self.validation / 20).min(200)
+        if self.is_in_game { 0 } else { (self.validation / 20).min(200) }
     }
 
     /// In whole groups, and so 0 if there is too little to learn from.

@@ -67,8 +67,11 @@ impl Analysis {
 
 /// All that comes before the conclusion.
 fn tasks(subject: &Subject) -> impl Iterator<Item = Task> {
-    let effects = (0..subject.experiment.genes.len()).map(|gene| Task::Effect { gene });
+    let (genes, allowance) = (subject.experiment.genes.len(), subject.allowance);
+    let studies = allowance.studies(genes);
+    let effects = (0..if studies { genes } else { 0 }).map(|gene| Task::Effect { gene });
     let scenarios = robustness::scenarios(subject.experiment).into_iter().map(Task::Vary);
-    let missed = if is_fair_trial(subject) { pursuit::missed(subject) } else { Vec::new() };
-    effects.chain([Task::Baseline]).chain(scenarios).chain(missed.into_iter().map(|target| Task::Pursue { target }))
+    let scenarios = [Task::Baseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
+    let missed = if studies && is_fair_trial(subject) { pursuit::missed(subject) } else { Vec::new() };
+    effects.chain(scenarios).chain(missed.into_iter().map(|target| Task::Pursue { target }))
 }

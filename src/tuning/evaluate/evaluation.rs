@@ -18,6 +18,9 @@ pub struct Evaluation {
     pub format: u32,
     /// The simulator's [`SIM_VERSION`](crate::world::SIM_VERSION).
     pub sim_version: u32,
+    /// The real game that played the episodes; `None` if the simulator did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<PlayedBy>,
     /// The experiment's seed.
     pub seed: u64,
     /// Episodes played, holdout levels included.
@@ -41,6 +44,23 @@ pub struct Evaluation {
 impl Evaluation {
     /// The `format` that this version writes.
     pub const FORMAT: u32 = 1;
+}
+
+/// Which figures of an evaluation a real game gave.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayedBy {
+    /// What the game calls itself.
+    pub name: String,
+    /// The targets that need no episode, whose values the simulator worked out. Every other figure is the game's.
+    pub simulated_targets: Vec<String>,
+}
+
+impl PlayedBy {
+    pub(super) fn new(name: &str, targets: &[Target]) -> Self {
+        let exact = targets.iter().filter(|target| target.metric.is_exact());
+        Self { name: name.to_owned(), simulated_targets: exact.map(|target| target.name.clone()).collect() }
+    }
 }
 
 /// How one target fared.

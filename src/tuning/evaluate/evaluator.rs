@@ -39,6 +39,17 @@ pub trait Evaluator {
     fn dithering(&self, _profile: &Profile, _jobs: &[Job]) -> Result<Option<Vec<bool>>, EvaluatorError> {
         Ok(None)
     }
+
+    /// The name of the real game that plays its episodes; `None` if they are simulated. A game's episodes are dear, so
+    /// the analysis asks for fewer. Its exact metrics are reported as the simulator's.
+    fn game(&self) -> Option<&str> {
+        None
+    }
+
+    /// A cheap evaluator that plays much like this one. It guides the search, and no reported figure comes from it.
+    fn stand_in(&self) -> Option<&dyn Evaluator> {
+        None
+    }
 }
 
 /// Why a batch has no answer.

@@ -5,7 +5,7 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::evaluation::{Estimates, Evaluation, TargetResult};
+use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
 use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
 use super::schedule::{Pairing, Purpose, Schedule};
 use super::scorecard::Scorecard;
@@ -133,6 +133,7 @@ impl Measurement {
         Ok(Evaluation {
             format: Evaluation::FORMAT,
             sim_version: SIM_VERSION,
+            game: evaluator.game().map(|name| PlayedBy::new(name, &experiment.targets)),
             seed: experiment.tuning.seed,
             episodes: self.played(),
             guard_ticks: self.guard_ticks,

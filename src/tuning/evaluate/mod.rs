@@ -9,7 +9,7 @@ mod schedule;
 mod scorecard;
 mod simulator;
 
-pub use evaluation::{Estimates, Evaluation, TargetResult};
+pub use evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
 pub(super) use evaluator::counted;
 pub use evaluator::{Evaluator, EvaluatorError, Job};
 pub use measurement::{Measurement, Played, evaluate};

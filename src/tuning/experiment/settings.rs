@@ -52,6 +52,14 @@ impl Tuning {
     /// Enough episodes to put any rate within about 1.5 points.
     pub const FULL_VALIDATION: u64 = 4000;
 
+    /// Settings for adjusting a tuned profile where episodes are dear: refinement alone, on about 4,000 episodes with
+    /// validation. Many `pairings` of a level and an intruder take more, since each needs some.
+    pub fn touch_up(&mut self, pairings: usize) {
+        let pairings = pairings.max(1) as u64;
+        (self.optimizer, self.refine) = (Optimizer::None, true);
+        (self.budget, self.validation) = (2000.max(400 * pairings), (1000 / pairings).max(200));
+    }
+
     /// What the user should hear before a run with these settings, if anything.
     pub fn warning(&self) -> Option<String> {
         let (validation, full) = (self.validation, Self::FULL_VALIDATION);

@@ -17,6 +17,8 @@ named_enum! {
         Ga = "ga",
         /// Random search, as a baseline.
         Random = "random",
+        /// Nothing: the starting profile is refined, which suits one that is nearly right.
+        None = "none",
     }
 }
 
@@ -29,10 +31,18 @@ pub enum OptimizerState {
 }
 
 impl OptimizerState {
-    pub fn new(optimizer: Optimizer, start: &[f64], population: usize, ga: &GaSettings, rng: &mut Prng) -> Self {
+    /// `None` if nothing is to explore.
+    pub fn new(
+        optimizer: Optimizer,
+        start: &[f64],
+        population: usize,
+        ga: &GaSettings,
+        rng: &mut Prng,
+    ) -> Option<Self> {
         match optimizer {
-            Optimizer::Ga => Self::Ga(Ga::new(start, population, ga, rng)),
-            Optimizer::Random => Self::Random(RandomSearch::new(start.len(), population, rng)),
+            Optimizer::Ga => Some(Self::Ga(Ga::new(start, population, ga, rng))),
+            Optimizer::Random => Some(Self::Random(RandomSearch::new(start.len(), population, rng))),
+            Optimizer::None => None,
         }
     }
 

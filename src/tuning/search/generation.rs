@@ -46,6 +46,12 @@ impl<'a> Generation<'a> {
         Self { experiment, space, rng, rows: Vec::new(), next_episode, evaluator, schedule, number, phase }
     }
 
+    /// The same step in the evaluator's stand-in, if it has one. What is played there stays off these books.
+    pub fn in_stand_in(&self) -> Option<Self> {
+        let stand_in = self.evaluator.stand_in()?;
+        Some(Self::new(self.experiment, self.space, stand_in, (self.number, self.phase), 0))
+    }
+
     /// Scores genomes on the same fresh episodes, so that luck treats them alike.
     pub fn score(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<Scored>, EvaluatorError> {
         self.score_in_groups(genomes, genomes.len(), episodes)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::optimize::FINALISTS;
+use crate::tuning::optimize::{FINALISTS, Optimizer};
 
 /// The optimiser's finalists, their average, and the starting profile.
 const CANDIDATES: u64 = FINALISTS as u64 + 2;
@@ -15,6 +15,8 @@ const LONGEST_STEP: u64 = 20_000;
 const LEAST_REFINEMENT: u64 = 100;
 /// The episodes for each pairing that a closing contest should have, for all its entrants together.
 const CONTEST: u64 = 300;
+/// The rounds of probes that are played in a game's stand-in, for a first idea of the slopes.
+pub const REHEARSALS: u64 = 3;
 
 /// Counts of episodes are for each pairing of a level and an intruder that some target counts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,6 +49,9 @@ impl Plan {
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
         let tuning = &experiment.tuning;
         let pairings = Schedule::new(experiment, Purpose::Tuning).pairings.len() as u64;
+        if tuning.optimizer == Optimizer::None {
+            return Self::refinement_alone(experiment, pairings);
+        }
         if pairings == 0 {
             let rounds = if tuning.refine { 20 } else { 0 };
             return Ok(Self {
@@ -80,10 +85,30 @@ impl Plan {
         let selection_episodes = if for_refinement.is_some() { for_selection } else { left };
         let selection_episodes = selection_episodes.min(CANDIDATES * LONGEST_STEP / pairings).max(CANDIDATES);
         let left = left - selection_episodes;
-        let rounds =
-            for_refinement.map_or(0, |_| (left.isqrt().isqrt() + 3).max(left * pairings / LONGEST_STEP).min(left));
+        let rounds = for_refinement.map_or(0, |_| rounds_for(left, pairings));
         let round_episodes = left.checked_div(rounds).unwrap_or(0);
         Ok(Self { pairings, generations, genome_episodes, selection_episodes, rounds, round_episodes })
+    }
+
+    fn refinement_alone(experiment: &Experiment, pairings: u64) -> Result<Self, ExperimentError> {
+        let tuning = &experiment.tuning;
+        if !tuning.refine {
+            let message = "with no optimizer and no refinement, nothing would be tuned";
+            return Err(ExperimentError::new(
+                &["tuning", "refine"],
+                message,
+                "set it to `true`, or use the optimizer `ga`",
+            ));
+        }
+        if tuning.budget < LEAST_REFINEMENT * pairings {
+            let message = format!("a budget of {} episodes is too small for refinement", tuning.budget);
+            let help = format!("raise it to at least {}", LEAST_REFINEMENT * pairings);
+            return Err(ExperimentError::new(&["tuning", "budget"], message, help));
+        }
+        let each = tuning.budget.checked_div(pairings);
+        let rounds = each.map_or(20, |each| rounds_for(each, pairings));
+        let round_episodes = each.unwrap_or(0) / rounds;
+        Ok(Self { pairings, generations: 0, genome_episodes: 0, selection_episodes: 0, rounds, round_episodes })
     }
 
     /// The most episodes that the plan plays, over all pairings.
@@ -100,7 +125,9 @@ impl Plan {
     /// The last quarter of the rounds have no probes: they spend everything on knowing where the result stands.
     pub fn round(&self, index: u64, genes: usize) -> Round {
         let is_probing = index < self.rounds - self.rounds / 4;
-        let for_probes = if is_probing { self.round_episodes * 3 / 4 } else { 0 };
+        // A start that is nearly right has a short way to go, so knowing where it stands matters more than slopes.
+        let quarters = if self.generations == 0 { 2 } else { 3 };
+        let for_probes = if is_probing { self.round_episodes * quarters / 4 } else { 0 };
         let enough = genes as u64 + 8;
         // Compiling a profile costs several episodes, so a probe gets at least eight.
         let pairs = if self.pairings == 0 { enough } else { enough.min(for_probes / 16) };
@@ -112,4 +139,16 @@ impl Plan {
             probe_episodes,
         }
     }
+
+    /// Each of the [`REHEARSALS`], which together play about ten times the budget.
+    pub fn rehearsal(&self, genes: usize) -> Round {
+        let pairs = genes as u64 + 8;
+        let probe_episodes = (10 * self.rounds * self.round_episodes / (REHEARSALS * 2 * pairs)).clamp(8, 200);
+        Round { progress: 0.0, proposal_episodes: 2 * probe_episodes, pairs, probe_episodes }
+    }
+}
+
+/// How many rounds of refinement to cut `episodes` for each pairing into.
+fn rounds_for(episodes: u64, pairings: u64) -> u64 {
+    (episodes.isqrt().isqrt() + 3).max(episodes * pairings / LONGEST_STEP).min(episodes)
 }

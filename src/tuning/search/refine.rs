@@ -13,7 +13,7 @@ use super::contest::contest;
 use super::forecast::Forecast;
 use super::gauge::{Aim, Gauge, Measured};
 use super::generation::Generation;
-use super::plan::{Plan, Round};
+use super::plan::{Plan, REHEARSALS, Round};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::stats::{Difference, LinearModel};
@@ -71,10 +71,28 @@ impl Refinement {
         }
         let round = plan.round(self.rounds, self.centre.len());
         self.try_moving(round, &gauges, generation)?;
+        if self.rounds == 0
+            && let Some(mut stand_in) = generation.in_stand_in()
+        {
+            self.rehearse(plan.rehearsal(self.centre.len()), &gauges, &mut stand_in)?;
+        }
         if round.pairs > 0 {
             self.probe(round, &gauges, generation)?;
         }
         self.rounds += 1;
+        Ok(())
+    }
+
+    /// Takes the first slopes from the simulator, which is often wrong about a rate and seldom about what raises it.
+    fn rehearse(&mut self, round: Round, gauges: &[Gauge], stand_in: &mut Generation) -> Result<(), EvaluatorError> {
+        let mut rehearsed = Self::new(self.centre.clone(), gauges);
+        rehearsed.try_moving(round, gauges, stand_in)?;
+        (0..REHEARSALS).try_for_each(|_| rehearsed.probe(round, gauges, stand_in))?;
+        for (model, like) in self.models.iter_mut().zip(&rehearsed.models) {
+            if let (Some(model), Some(like)) = (model, like) {
+                model.borrow_slopes(like);
+            }
+        }
         Ok(())
     }
 

@@ -80,7 +80,7 @@ impl Restoration {
         let (screened, checked) = (1 + experiment.genes.len(), 1 + CHECKS);
         let most =
             screened as u64 * allowance.for_screening(screened) + checked as u64 * allowance.for_checking(checked);
-        if experiment.tuning.restore { most } else { 0 }
+        if experiment.tuning.restore && allowance.for_checking(checked) >= LEAST_CHECK { most } else { 0 }
     }
 
     pub fn is_done(&self) -> bool {

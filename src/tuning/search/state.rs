@@ -68,22 +68,21 @@ impl Search {
         let (tuning, plan) = (&experiment.tuning, Plan::new(experiment)?);
         let planned = plan.episodes(tuning.population);
         let allowance = Allowance::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
-        let restoring = Restoration::most_episodes(experiment, allowance) * plan.pairings;
-        let analysing = if tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
         let space = space(experiment, footing.as_ref())?;
         let (start, mut rng) = (space.point(space.start()), random_for(experiment, 0));
         let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, &tuning.ga, &mut rng);
+        let refining = || Stage::Refine(Refinement::new(space.start().clone(), &Gauge::all(experiment)));
         Ok(Self {
+            expected: expected_episodes(experiment, &plan, allowance),
             plan,
             allowance,
             footing,
-            expected: planned + restoring + Validation::new(experiment).total() + analysing,
             validated: 0,
             analysed: 0,
             next_episode: 0,
             history: Vec::new(),
             champions: vec![None; experiment.targets.len()],
-            stage: Stage::Explore(optimizer),
+            stage: optimizer.map_or_else(refining, Stage::Explore),
         })
     }
 
@@ -96,6 +95,10 @@ impl Search {
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
         let space = space(experiment, self.footing.as_ref()).map_err(|error| EvaluatorError::new(error.message))?;
+        if evaluator.game().is_some() && !self.allowance.is_in_game {
+            self.allowance.is_in_game = true;
+            self.expected = expected_episodes(experiment, &self.plan, self.allowance);
+        }
         let number = self.history.len() + 1;
         let mut generation = Generation::new(experiment, &space, evaluator, (number, self.phase()), self.next_episode);
         let (leader, next) = match self.stage.clone() {
@@ -251,6 +254,12 @@ impl Search {
             genes: experiment.genes.iter().enumerate().map(result).collect(),
         }
     }
+}
+
+fn expected_episodes(experiment: &Experiment, plan: &Plan, allowance: Allowance) -> u64 {
+    let restoring = Restoration::most_episodes(experiment, allowance) * plan.pairings;
+    let analysing = if experiment.tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
+    plan.episodes(experiment.tuning.population) + restoring + Validation::new(experiment).total() + analysing
 }
 
 /// More restoration, or validation.

@@ -29,6 +29,8 @@ const SLOPE_DRIFT: f64 = 1.5;
 const LEAST_SLOPE: f64 = 0.4;
 /// The share of each input's predicted effect that curvature may add or take away.
 const MISFIT: f64 = 0.15;
+/// The standard deviation of a borrowed slope: a share of its size, and an amount for what the lender does not know of.
+const BORROWED: (f64, f64) = (0.3, 0.7);
 
 impl LinearModel {
     /// A flat model, from one measurement at its centre.
@@ -39,6 +41,15 @@ impl LinearModel {
             model.covariance[at][at] = SLOPE_PRIOR * SLOPE_PRIOR;
         }
         model
+    }
+
+    /// Takes the slopes of a similar function as a first guess. It must not have learnt any of its own.
+    pub fn borrow_slopes(&mut self, similar: &Self) {
+        for (at, &slope) in similar.terms.iter().enumerate().skip(1) {
+            let (share, amount) = (BORROWED.0 * slope, BORROWED.1);
+            self.terms[at] = slope;
+            self.covariance[at][at] = similar.covariance[at][at] + share * share + amount * amount;
+        }
     }
 
     /// The mean and variance at an offset from the centre. It leaves out covariances, so that it is quick.

@@ -21,6 +21,7 @@ pub fn summary(run: &FinishedRun) -> Value {
         episodes => grouped(after.episodes),
         loss_before => format!("{:.2}", before.loss),
         loss_after => format!("{:.2}", after.loss),
+        game => after.game,
         seed => after.seed,
         sim_version => after.sim_version,
         own_sim_version => SIM_VERSION,
@@ -32,6 +33,7 @@ pub fn targets(run: &FinishedRun) -> Value {
         context! {
             name => after.name,
             band => band(after),
+            is_simulated => run.result.after.game.as_ref().is_some_and(|game| game.simulated_targets.contains(&after.name)),
             before => Reading::new(before.metric, &before.estimate),
             after => Reading::new(after.metric, &after.estimate),
             verdict => verdict_word(after),

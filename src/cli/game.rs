@@ -1,0 +1,106 @@
+//! The options that have a real game play the episodes.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use guardtune::input::Diagnostic;
+use guardtune::tuning::Experiment;
+use guardtune::workflow::{Game, GameEvent, GameOptions};
+
+use super::failure::Failure;
+use super::progress::Progress;
+use super::{interrupt, print};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "In your own game")]
+pub struct GameArgs {
+    /// Play the episodes in your game: a shell command that starts one worker
+    #[arg(long, value_name = "COMMAND", value_parser = parse_command)]
+    evaluator: Option<String>,
+    /// Copies of the game to run at once [default: 1]
+    #[arg(long, value_name = "N", requires = "evaluator", value_parser = clap::value_parser!(u16).range(1..=256))]
+    workers: Option<u16>,
+    /// Time that a worker gets to start, and then for each episode [default: 60]
+    #[arg(long, value_name = "SECONDS", requires = "evaluator", value_parser = parse_seconds)]
+    worker_timeout: Option<Duration>,
+    /// Times to replace a failed worker, with no episode finished in between [default: 2]
+    #[arg(long, value_name = "N", requires = "evaluator", value_parser = clap::value_parser!(u32).range(..=1000))]
+    retries: Option<u32>,
+}
+
+/// Progress that both a command and its game report to. A game's steps are long, so it counts their episodes too.
+pub struct SharedProgress {
+    progress: RefCell<Progress>,
+    /// What the command showed last: its stage, episodes, total and detail.
+    step: RefCell<Option<(&'static str, u64, u64, String)>>,
+    /// The game's count of episodes when that step began, and now.
+    episodes: Cell<(u64, u64)>,
+}
+
+impl GameArgs {
+    /// Starts the game, if there is one.
+    pub fn start<'a>(
+        &self,
+        experiment: &'a Experiment,
+        shown: &'a SharedProgress,
+    ) -> Result<Option<Game<'a>>, Failure> {
+        let Some(command) = &self.evaluator else { return Ok(None) };
+        let mut options = GameOptions::new(command);
+        options.workers = self.workers.map_or(options.workers, usize::from);
+        options.timeout = self.worker_timeout.unwrap_or(options.timeout);
+        options.retries = self.retries.unwrap_or(options.retries);
+        let game = Game::start(experiment, options, |event| {
+            shown.hear(event);
+            interrupt::poll()
+        })?;
+        Ok(Some(game))
+    }
+}
+
+impl SharedProgress {
+    pub fn new() -> Self {
+        Self { progress: RefCell::new(Progress::new()), step: RefCell::default(), episodes: Cell::default() }
+    }
+
+    /// Shows that `done` of `total` episodes have been played, as a step begins.
+    pub fn show(&self, stage: &'static str, done: u64, total: u64, detail: &str) {
+        self.progress.borrow_mut().show(stage, done, total, detail);
+        self.step.replace(Some((stage, done, total, detail.to_owned())));
+        self.episodes.update(|(_, now)| (now, now));
+    }
+
+    /// Wipes the bar.
+    pub fn clear(&self) {
+        self.progress.replace(Progress::new());
+    }
+
+    fn hear(&self, event: GameEvent) {
+        match event {
+            GameEvent::Working { episodes } => {
+                let (began, _) = self.episodes.get();
+                self.episodes.set((began, episodes));
+                if let Some((stage, done, total, detail)) = &*self.step.borrow() {
+                    self.progress.borrow_mut().show(stage, (done + episodes - began).min(*total), *total, detail);
+                }
+            }
+            GameEvent::Failed { worker, fault, log, is_retried } => self.progress.borrow().aside(|| {
+                let next = if is_retried { "; its finished episodes are kept, and another takes over" } else { "" };
+                print::warnings(&[Diagnostic::new(format!("worker {worker} {fault}{next}"))]);
+                // A terminal would act on the control characters in a log.
+                for line in log {
+                    print::note(format_args!("  | {}", console::strip_ansi_codes(line).replace(char::is_control, " ")));
+                }
+            }),
+            _ => {}
+        }
+    }
+}
+
+fn parse_command(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("write the command that starts your game") } else { Ok(text.to_owned()) }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds from 0.001 to 1000000")
+}

@@ -1,0 +1,17 @@
+//! Playing episodes in the user's own game, over the protocol that `docs/protocol.md` describes.
+//!
+//! Each of these uses only those after it: `game`, `journal`, `pool`, `seat`, `worker`, `process`, `protocol`, `options`.
+
+mod game;
+mod journal;
+mod options;
+mod pool;
+#[cfg_attr(unix, path = "process/unix.rs")]
+#[cfg_attr(windows, path = "process/windows.rs")]
+mod process;
+mod protocol;
+mod seat;
+mod worker;
+
+pub use game::Game;
+pub use options::{GameEvent, GameOptions};

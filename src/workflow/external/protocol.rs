@@ -1,0 +1,200 @@
+//! The lines that pass between guardtune and a worker. Their layout is a public format.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::brain::Profile;
+use crate::output::profile_json;
+use crate::tuning::{Experiment, Job};
+use crate::world::{Ending, Intruder, Outcome, Point, Sim};
+
+/// Rises only when a worker that was written for the last one would go wrong. Adding a key does not raise it.
+pub const VERSION: u32 = 1;
+/// The key that tells a message from a line of a log, and holds the message's kind.
+const MARK: &str = "\"guardtune\"";
+/// In seconds. It keeps a count of ticks within 32 bits at any tick rate.
+const LONGEST_TIME: f64 = 1e6;
+
+/// A message from a worker. Whole numbers are read as floats, since some engines write 7 as `7.0`.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "guardtune", rename_all = "snake_case")]
+pub enum Reply {
+    Ready { protocol: f64, game: String },
+    Outcome(Report),
+    Error { message: String },
+}
+
+/// How one episode went, as a game tells it. Times are in seconds.
+#[derive(Debug, Deserialize)]
+pub struct Report {
+    pub id: f64,
+    pub seed: f64,
+    ending: Ending,
+    episode_time: f64,
+    chase_times: Vec<f64>,
+    warning_time: Option<f64>,
+    noticed_at: Option<Point>,
+    ended_at: Option<Point>,
+}
+
+/// The first line that a worker is sent.
+pub fn hello(experiment: &Experiment) -> String {
+    let (levels, Experiment { player, sim, .. }) = (experiment.all_levels().collect::<Vec<_>>(), experiment);
+    line(&json!({"guardtune": "hello", "protocol": VERSION, "player": player, "sim": sim, "levels": levels}))
+}
+
+/// The keys of a request that say what is to be played, all but its seeds.
+pub fn scene(profile: &Profile, level: &str, intruder: &Intruder) -> Value {
+    let mut who = json!({"name": intruder.name});
+    merge(&mut who, &json!(intruder));
+    json!({"level": level, "intruder": who, "profile": profile, "export": profile_json(profile)})
+}
+
+/// A request for an episode of `scene` with each of `seeds`.
+pub fn play(id: u64, scene: &Value, seeds: &[u32]) -> String {
+    let mut request = json!({"guardtune": "play", "id": id, "seeds": seeds});
+    merge(&mut request, scene);
+    line(&request)
+}
+
+/// The top 31 bits of a job's seed, which fit any engine's integers and still hold the episode's purpose.
+pub fn seed(job: &Job) -> u32 {
+    (job.seed >> 33) as u32
+}
+
+impl Reply {
+    /// `None` for a line of a log. A message may stand after a logger's prefix, and before anything.
+    pub fn find(line: &str) -> Option<Result<Self, String>> {
+        let is_reply = |&(at, _): &(usize, &str)| {
+            let kind = line[at + MARK.len()..].trim_start().strip_prefix(':').unwrap_or_default().trim_start();
+            ["\"ready\"", "\"outcome\"", "\"error\""].iter().any(|known| kind.starts_with(known))
+        };
+        let (mark, _) = line.match_indices(MARK).find(is_reply)?;
+        let mut fault = "it is not a JSON object".to_owned();
+        for (start, _) in line[..mark].rmatch_indices('{').take(16) {
+            match Value::deserialize(&mut serde_json::Deserializer::from_str(&line[start..])) {
+                Ok(object) if object.get("guardtune").is_none() => {}
+                Ok(object) => return Some(Self::deserialize(object).map_err(|error| error.to_string())),
+                Err(error) => fault = error.to_string(),
+            }
+        }
+        Some(Err(fault))
+    }
+}
+
+impl Report {
+    /// The outcome in the experiment's ticks, or what makes it impossible.
+    pub fn outcome(&self, sim: &Sim, guards: usize) -> Result<Outcome, String> {
+        let ticks = |key: &str, seconds: f64| match (0.0..=LONGEST_TIME).contains(&seconds) {
+            true => Ok((seconds * f64::from(sim.tick_rate)).round() as u32),
+            false => Err(format!("`{key}` cannot be {seconds} seconds")),
+        };
+        let was_chased = !self.chase_times.is_empty();
+        match self.ending {
+            Ending::Ghost if was_chased => {
+                return Err("an intruder that was chased is a `getaway`, not a `ghost`".into());
+            }
+            Ending::Getaway if !was_chased => return Err("a `getaway` needs a chase in `chase_times`".into()),
+            _ => {}
+        }
+        let length = ticks("episode_time", self.episode_time)?;
+        let mut outcome = Outcome::new(self.ending, length, u64::from(length) * guards as u64);
+        outcome.chase_ticks =
+            self.chase_times.iter().map(|&time| ticks("chase_times", time)).collect::<Result<_, _>>()?;
+        // A second allows for a game that times the two with different clocks.
+        if self.chase_times.iter().sum::<f64>() > self.episode_time + 1.0 {
+            return Err("`chase_times` add up to more than `episode_time`".into());
+        }
+        outcome.warning_ticks = match self.warning_time {
+            _ if !was_chased => (self.ending == Ending::Caught).then_some(0),
+            Some(time) => Some(ticks("warning_time", time)?),
+            None => return Err("an episode with a chase needs a `warning_time`".into()),
+        };
+        if [self.noticed_at, self.ended_at].iter().flatten().flatten().any(|along| !along.is_finite()) {
+            return Err("a place is too far off to be on the map".into());
+        }
+        (outcome.noticed_at, outcome.ended_at) = (self.noticed_at, self.ended_at);
+        Ok(outcome)
+    }
+}
+
+fn merge(object: &mut Value, more: &Value) {
+    for (key, value) in more.as_object().into_iter().flatten() {
+        object[key] = value.clone();
+    }
+}
+
+/// In ASCII, so that no worker has to know the encoding of its input.
+fn line(message: &Value) -> String {
+    let mut line = String::new();
+    for letter in message.to_string().chars().chain(['\n']) {
+        match letter.is_ascii() {
+            true => line.push(letter),
+            false => line.extend(letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+        }
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome(keys: &str) -> Result<Outcome, String> {
+        match Reply::find(&format!(r#"{{"guardtune": "outcome", "id": 1.0, "seed": 5, {keys}}}"#)).unwrap()? {
+            Reply::Outcome(report) => report.outcome(&Sim::default(), 3),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn logs_and_echoed_requests_are_not_messages() {
+        let logs =
+            ["", "Engine v4 {debug}", r#"{"level": "info"}"#, r#"got {"guardtune":"play","id":1}"#, "\"guardtune\""];
+        assert!(logs.iter().all(|line| Reply::find(line).is_none()));
+    }
+
+    #[test]
+    fn a_message_is_found_inside_a_logger_s_line() {
+        let line = "\u{feff}[{0}] Log: {\"extra\": {\"a\": 1}, \"game\": \"x\", \"guardtune\" : \"ready\", \"protocol\": 1}\u{1b}[0m\r";
+        assert!(matches!(Reply::find(line), Some(Ok(Reply::Ready { protocol: 1.0, game })) if game == "x"));
+    }
+
+    #[test]
+    fn seconds_become_the_nearest_ticks() {
+        let keys = r#""ending": "getaway", "episode_time": 12.34, "chase_times": [2.06, 1], "warning_time": 0.78"#;
+        let Outcome { ticks, guard_ticks, chase_ticks, warning_ticks, .. } = outcome(keys).unwrap();
+        assert_eq!((ticks, guard_ticks, chase_ticks, warning_ticks), (123, 369, vec![21, 10], Some(8)));
+    }
+
+    #[test]
+    fn with_no_chase_only_a_catch_has_a_warning_and_it_is_zero() {
+        let warning = |ending: &str| {
+            let keys = format!(r#""ending": "{ending}", "episode_time": 1, "chase_times": [], "warning_time": 0.5"#);
+            outcome(&keys).unwrap().warning_ticks
+        };
+        assert_eq!(["caught", "ghost"].map(warning), [Some(0), None]);
+    }
+
+    #[test]
+    fn an_impossible_outcome_is_refused_with_its_reason() {
+        for (keys, reason) in [
+            (r#""ending": "won", "episode_time": 1, "chase_times": []"#, "`won`"),
+            (r#""ending": "caught", "episode_time": 1"#, "chase_times"),
+            (r#""ending": "caught", "episode_time": -1, "chase_times": []"#, "-1 seconds"),
+            (r#""ending": "caught", "episode_time": nan, "chase_times": []"#, "column"),
+            (r#""ending": "caught", "episode_time": 9, "chase_times": [1]"#, "warning_time"),
+            (r#""ending": "caught", "episode_time": 9, "chase_times": [900], "warning_time": 0"#, "add up"),
+            (r#""ending": "ghost", "episode_time": 9, "chase_times": [1], "warning_time": 0"#, "not a `ghost`"),
+            (r#""ending": "getaway", "episode_time": 9, "chase_times": []"#, "needs a chase"),
+            (r#""ending": "ghost", "episode_time": 9, "chase_times": [], "ended_at": [1e99, 0]"#, "place"),
+        ] {
+            assert!(outcome(keys).unwrap_err().contains(reason), "{keys}");
+        }
+    }
+
+    #[test]
+    fn requests_are_ascii() {
+        assert_eq!(line(&json!("é😀\n")), "\"\\u00e9\\ud83d\\ude00\\n\"\n");
+    }
+}

@@ -1,0 +1,105 @@
+//! One running copy of the game, with a thread on each of its pipes so that none can block the caller.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::ChildStdin;
+use std::sync::mpsc::{self, Sender, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::process::ProcessTree;
+use super::protocol::Reply;
+
+/// Holds the worker's number, from which it can choose a port or a folder of its own.
+const NUMBER_VARIABLE: &str = "GUARDTUNE_WORKER";
+/// In bytes. A longer line is read in pieces, so that output with no line ends cannot fill the memory.
+const LONGEST_LINE: u64 = 1 << 20;
+/// The lines of its log that are kept, and the characters of each.
+const KEPT: (usize, usize) = (8, 300);
+/// How long the pipes of a killed worker are waited for. A process that got away can hold them open for ever.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// A message, or what is wrong with it, with the serial number of the worker that sent it.
+pub type Heard = (u64, Result<Reply, String>);
+
+type Log = Arc<Mutex<VecDeque<String>>>;
+
+#[derive(Debug)]
+pub struct Worker {
+    pub process: ProcessTree,
+    /// `None` once its input is closed.
+    input: Option<Sender<String>>,
+    readers: [JoinHandle<()>; 2],
+    log: Log,
+}
+
+impl Worker {
+    pub fn start(command: &str, number: usize, serial: u64, heard: SyncSender<Heard>) -> io::Result<Self> {
+        let (process, input, output, errors) = ProcessTree::spawn(command, (NUMBER_VARIABLE, &number.to_string()))?;
+        let log = Log::default();
+        let (output_log, error_log) = (Arc::clone(&log), Arc::clone(&log));
+        let listen = move |line: &str| match Reply::find(line) {
+            None => keep(&output_log, line),
+            Some(reply) => {
+                if reply.is_err() {
+                    keep(&output_log, line);
+                }
+                // Nobody listens once the work is over.
+                let _ = heard.send((serial, reply));
+            }
+        };
+        let readers = [read_lines(output, listen)?, read_lines(errors, move |line| keep(&error_log, line))?];
+        Ok(Self { process, input: Some(write_lines(input)?), readers, log })
+    }
+
+    /// A worker that is not reading is found out by its exit or its silence.
+    pub fn send(&self, line: String) {
+        let _ = self.input.as_ref().map(|input| input.send(line));
+    }
+
+    /// Closes its input, which tells it to exit.
+    pub fn dismiss(&mut self) {
+        self.process.note_descendants();
+        self.input = None;
+    }
+
+    /// Kills it, and calls `meanwhile` until all that it printed has been read. Returns the end of its log.
+    pub fn kill(mut self, mut meanwhile: impl FnMut()) -> Vec<String> {
+        self.process.kill();
+        let killed = Instant::now();
+        while !self.readers.iter().all(JoinHandle::is_finished) && killed.elapsed() < LAST_WORDS {
+            meanwhile();
+            thread::sleep(Duration::from_millis(1));
+        }
+        meanwhile();
+        self.log.lock().unwrap_or_else(PoisonError::into_inner).drain(..).collect()
+    }
+}
+
+fn keep(log: &Log, line: &str) {
+    if line.trim().is_empty() {
+        return;
+    }
+    let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
+    if log.len() == KEPT.0 {
+        log.pop_front();
+    }
+    log.push_back(line.trim_end().chars().take(KEPT.1).collect());
+}
+
+fn read_lines(pipe: impl Read + Send + 'static, take: impl Fn(&str) + Send + 'static) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().spawn(move || {
+        let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+        while pipe.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|bytes| bytes > 0) {
+            take(&String::from_utf8_lossy(&line));
+            line.clear();
+        }
+    })
+}
+
+fn write_lines(mut pipe: ChildStdin) -> io::Result<Sender<String>> {
+    let (sender, lines) = mpsc::channel::<String>();
+    thread::Builder::new().spawn(move || lines.iter().try_for_each(|line| pipe.write_all(line.as_bytes())))?;
+    Ok(sender)
+}
