@@ -41,7 +41,7 @@ fn golden_signatures_match_the_sim_version() {
     };
     assert_eq!(
         (SIM_VERSION, SHIPPED.map(signature).join(" ")),
-        (1, "d7099908a773 53fcf30ff5f4 61d212f86b06".to_owned())
+        (2, "2cfbab17beed ae7a3e82a710 986a9d0c8d05".to_owned())
     );
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::brain::named_enum;
 
 /// Rises whenever the same inputs and seed would play differently.
-pub const SIM_VERSION: u32 = 1;
+pub const SIM_VERSION: u32 = 2;
 
 named_enum! {
     /// What loses the game.

@@ -13,6 +13,8 @@ use crate::world::nav::{Navigator, Traveller};
 const FACING_ENOUGH: f32 = 0.95;
 /// A route to a moving target is kept until the target is this many metres from its end.
 const RETARGET_DISTANCE: f32 = 0.5;
+/// Metres that a guard walks beyond the edge of `arrive_radius`, to be surely inside it.
+const ROUNDING: f32 = 0.002;
 /// Seconds that a random search spends looking round at each place, and that an occupancy search keeps to one.
 const SEARCH_PAUSE: f64 = 1.0;
 
@@ -69,7 +71,8 @@ impl Guard<'_> {
         }
         // A post is taken up exactly, since half a metre can change what it sees for the rest of the episode.
         let to_post = round.is_post() && !wanders;
-        self.walk(navigator, model.patrol_stride, if to_post { 0.0 } else { model.arrive_radius });
+        let radius = if to_post { 0.0 } else { model.arrive_radius };
+        self.walk(navigator, model.patrol_stride.min(self.stride_to_within(navigator, radius)), radius);
         match round.facing {
             Some(facing) if to_post && self.body.was_at == stop.at => self.turn(facing),
             _ => self.face_the_way(),
@@ -179,6 +182,14 @@ impl Guard<'_> {
         self.state.status = found.map_or(MoveStatus::Failed, |()| MoveStatus::UnderWay);
     }
 
+    /// The stride that brings it just within `radius` of the end of its last leg. With a whole one, where it waits would
+    /// depend on the tick rate, and a few centimetres can decide between two routes to the next stop.
+    fn stride_to_within(&self, navigator: &Navigator, radius: f32) -> f32 {
+        let [end] = self.body.ahead() else { return f32::INFINITY };
+        let left = (self.body.at.distance(end.at) - radius).max(0.0) + ROUNDING;
+        left * navigator.map.ground.terrain(self.body.at).slowness()
+    }
+
     fn walk(&mut self, navigator: &Navigator, stride: f32, arrive_radius: f32) {
         if self.state.status == MoveStatus::UnderWay {
             self.body.advance(&navigator.map.ground, stride, self.model.dt as f32);
@@ -193,7 +204,7 @@ impl Guard<'_> {
     }
 
     fn face_last_known(&mut self) {
-        if let Some(place) = self.state.last_known {
+        if let Some(place) = self.in_view.or(self.state.last_known) {
             self.turn(place - self.body.at);
         }
     }

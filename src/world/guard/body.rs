@@ -23,6 +23,8 @@ pub(in crate::world) struct Guard<'a> {
     pub(super) has_news: bool,
     /// Its occupancy search has no place left that it can get to, so it searches at random.
     pub(super) out_of_ideas: bool,
+    /// Where the target that it is tracking stands at the end of this tick.
+    pub(super) in_view: Option<Vec2>,
     pub(super) stream: Stream,
     /// What sent it to its last known position, if not the target, and whether its brain has yet to hear of it.
     lead: Option<(Lead, bool)>,
@@ -89,6 +91,7 @@ impl<'a> Guard<'a> {
             down: false,
             has_news: false,
             out_of_ideas: false,
+            in_view: None,
             stream,
             lead: None,
         }
@@ -143,9 +146,11 @@ impl<'a> Guard<'a> {
     }
 
     /// Keeps its eyes on a target that it sees, so that it steers at where the target is in the middle of the tick.
-    /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate.
+    /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate. It looks at where
+    /// the target ends the tick, since that is what its cone is then tested against.
     pub(super) fn track(&mut self, ground: &Ground, target: &Target) {
         if self.percept.seen.is_some() && self.state.last_known == Some(target.was_at) {
+            self.in_view = Some(target.at);
             let halfway = target.was_at.lerp(target.at, 0.5);
             if ground.fits(halfway) {
                 self.state.last_known = Some(halfway);
@@ -160,9 +165,13 @@ impl<'a> Guard<'a> {
         self.has_news = self.lead.is_some_and(|(_, fresh)| fresh);
         self.lead = self.lead.filter(|_| self.has_news || on_its_way).map(|(lead, _)| (lead, false));
 
-        self.percept = Percept::default();
+        // A guard that is bumped takes a tick to start its chase, in which a runner could otherwise leave its reach.
+        let has_hold = self.percept.bumped && self.percept.in_range && self.state.intent.entered;
+        let has_hold = has_hold && self.state.intent.action == Action::Chase;
+        (self.percept, self.in_view) = (Percept::default(), None);
         if let Some(target) = target {
             self.percept = sense(self.model, navigator, self.body.was_at, self.eye(), target);
+            self.percept.in_range |= has_hold;
             if self.percept.seen.is_some() || self.percept.heard {
                 (self.state.last_known, self.lead, self.has_news) = (Some(target.lead), None, true);
             }
