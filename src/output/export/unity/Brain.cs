@@ -217,8 +217,8 @@ namespace Guardtune
                 case Subject.Bumped: return percept.bumped;
                 case Subject.InRange: return percept.inRange;
                 case Subject.TargetDead: return percept.targetDead;
-                case Subject.Arrived: return percept.movement == Movement.Arrived;
-                case Subject.Failed: return percept.movement == Movement.Failed;
+                case Subject.Arrived: return percept.movement == MoveStatus.Arrived;
+                case Subject.Failed: return percept.movement == MoveStatus.Failed;
                 case Subject.Waited: return TimeInState >= (percept.wait ?? Guard.patrol.wait) - Tolerance;
                 default: return false;
             }

@@ -1,7 +1,7 @@
 namespace Guardtune
 {
     /// <summary>How the current action's move is going.</summary>
-    public enum Movement { UnderWay, Arrived, Failed }
+    public enum MoveStatus { UnderWay, Arrived, Failed }
 
     /// <summary>What the senses and the legs tell the brain in one tick. A new one senses nothing.</summary>
     public struct Percept
@@ -29,7 +29,7 @@ namespace Guardtune
         /// <summary>The target is within attack.range, with a clear line.</summary>
         public bool inRange;
         /// <summary>How the current action's move is going.</summary>
-        public Movement movement;
+        public MoveStatus movement;
         /// <summary>Seconds to wait at the current stop, instead of patrol.wait.</summary>
         public double? wait;
     }

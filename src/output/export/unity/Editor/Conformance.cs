@@ -51,7 +51,7 @@ namespace Guardtune
             targetDead = words[9] == "1",
             bumped = words[10] == "1",
             inRange = words[11] == "1",
-            movement = (Movement)(int)Number(words[12]),
+            movement = (MoveStatus)(int)Number(words[12]),
             wait = Number(words[13]) < 0 ? (double?)null : Number(words[13]),
         };
 
