@@ -93,7 +93,13 @@ fn pixels_per_metre(level: &Level) -> Option<f64> {
 
 /// A run's own `best.yaml` is exported as that run, so that it keeps its provenance and its warnings.
 fn of_profile(path: &Path) -> Result<Source, WorkflowError> {
-    let loaded = input::load_profile(path)?;
+    let loaded =
+        input::load_profile(path).map_err(|refusal| match input::load_experiment(path, &Default::default()) {
+            Ok(_) => Diagnostic::new("this is an experiment, not a run or a profile")
+                .in_file(path)
+                .help("name the folder that `guardtune tune` made, or the profile that its `--apply` wrote"),
+            Err(_) => refusal,
+        })?;
     let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
     let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
     let runs = name(path).starts_with("best.").then(|| RunFolder::open_finished(&folder).and_then(|run| run.read()));

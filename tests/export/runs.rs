@@ -37,6 +37,7 @@ fn a_run_is_named_in_its_export_which_matches_a_copy_of_its_profile() {
     scratch.run(0, "export hall-1/best.yaml --to json --out again");
     assert!(scratch.files("out") == scratch.files("again"));
 
+    assert_has(&scratch.run(2, "export experiment.yaml --to json --out out").err, &["this is an experiment"]);
     scratch.write("tuned.yaml", &scratch.read("hall-1/best.yaml"));
     scratch.run(0, "export tuned.yaml --to json --out out --check");
 }
