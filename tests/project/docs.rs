@@ -52,7 +52,11 @@ fn every_command_example_runs() {
         let folder = sandbox();
         let lines = blocks(&text).filter(|(label, _)| *label == "console").flat_map(|(_, block)| block.lines());
         for command in lines.filter_map(|line| line.strip_prefix("$ guardtune ")) {
-            guardtune(folder.path(), &command.split_whitespace().collect::<Vec<_>>());
+            // Every other piece is between quotes, and so is one argument.
+            let pieces = command.split('"').enumerate();
+            let split = pieces
+                .flat_map(|(at, piece)| if at % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
+            guardtune(folder.path(), &split.collect::<Vec<_>>());
         }
     }
 }

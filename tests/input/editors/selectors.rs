@@ -3,7 +3,7 @@
 use guardtune::input::{level_yaml, load_level};
 use guardtune::world::{Level, Patrol};
 
-use super::{from_text, layer, level_on, objects, rows, tmx};
+use super::{fixture, from_text, layer, level_on, objects, rows, tmx};
 use crate::folder::{self, Folder, HALL, assert_points_at};
 
 const ERRAND: &str = "terrain: {wall: []}\nintruder: {starts: [[0, 0]], goals: [[5, 5]]}\n";
@@ -148,6 +148,20 @@ fn a_mistake_points_at_the_level_file_or_at_the_object() {
     }
     let idle = level_on(&map, &ERRAND.replace("[]}", "[], cover: {class: bush}}")).unwrap();
     assert_points_at(&idle.warnings[0], "level.yaml:2:28", "picks nothing");
+}
+
+#[test]
+fn walls_that_all_lie_off_the_map_get_a_warning() {
+    let map = tmx(6, 6, &objects("Walls", "<object x='100' y='0' width='10' height='10'/>"));
+    let loaded = level_on(&map, &ERRAND.replace("[]}", "{layer: Walls}}")).unwrap();
+    assert_points_at(&loaded.warnings[0], "level.yaml:2:10", "the level has no walls");
+}
+
+#[test]
+fn a_level_in_format_1_keeps_its_meaning() {
+    let level = load_level(&fixture("../format-1/selectors.yaml")).unwrap().value;
+    assert_eq!((level.grid.width(), level.cell_size, level.grid.walkable()), (24, 0.75, 4 * 43));
+    assert_eq!((level.guards.len(), level.guards[0].route[0], level.goals[1]), (3, [14.5, 4.5], [20.5, 10.5]));
 }
 
 #[test]

@@ -127,10 +127,16 @@ impl EditorMap {
                 }
             }
         }
-        self.scene.paint(&terrain, self.tiles.cells_per_tile).map_err(|error| match error.origin {
+        let grid = self.scene.paint(&terrain, self.tiles.cells_per_tile).map_err(|error| match error.origin {
             None => error.at(root.towards("cells_per_tile").origin()),
             Some(_) => error,
-        })
+        })?;
+        if !(terrain.wall.is_empty() && terrain.floor.is_empty()) && grid.walkable() == grid.cells().len() {
+            let warning =
+                root.towards("terrain").error("nothing that `terrain` picks blocks a cell, so the level has no walls");
+            reader.warn(warning.help("select other things, or write `wall: []` if that is meant"));
+        }
+        Ok(grid)
     }
 
     /// What the selectors that `field` holds pick, which must be something.

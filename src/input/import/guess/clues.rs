@@ -77,8 +77,13 @@ impl<'a> Clues<'a> {
 
     /// Selectors for the labels that mention `wanted` and not `unwanted`, each of which adds a thing that is `fit`.
     pub fn labelled(&self, wanted: &str, unwanted: &str, fit: impl Fn(&Thing) -> bool) -> Vec<Selector> {
+        self.useful(self.mentioning(wanted, unwanted), fit)
+    }
+
+    /// Like [`Self::labelled`], but they may overlap.
+    pub fn mentioning(&self, wanted: &str, unwanted: &str) -> Vec<Selector> {
         let labels = self.labels.iter().filter(|(_, label, _)| mentions(label, wanted) && !mentions(label, unwanted));
-        let selectors = labels.map(|(key, label, property)| {
+        let selectors = labels.take(MOST_TRIED).map(|(key, label, property)| {
             let mut selector = Selector::default();
             match key {
                 Key::Class => selector.class.push(label.clone()),
@@ -88,7 +93,7 @@ impl<'a> Clues<'a> {
             }
             selector
         });
-        self.useful(selectors, fit)
+        selectors.collect()
     }
 
     /// Selectors for the things on which such a property is `state`.

@@ -42,12 +42,13 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
     let open =
         [clues.labelled(OPEN, SOLID, |_| true), clues.switched(SOLID, &unsolid, false), shadow.clone(), slow.clone()];
     let open: Vec<_> = open.concat().into_iter().filter(|selector| selector.layer.is_empty()).collect();
-    let mut named = clues.labelled(SOLID, &format!("{unsolid} {OPEN}"), |_| true);
+    let mut named = clues.mentioning(SOLID, &format!("{unsolid} {OPEN}"));
     named.extend(clues.labelled("static", ASIDE, |_| true).into_iter().filter(|selector| !selector.values.is_empty()));
     named.extend(clues.labelled("nonwalkable notwalkable nowalk", "", |_| true));
     named.retain(|selector| share(scene, selector) < 1.0);
     // A layer goes before the classes in it, since it will also pick what is drawn there later.
     named.sort_by_key(|selector| selector.layer.is_empty());
+    let mut named = clues.useful(named, |_| true);
     named.push(Selector { shape: vec![Shape::Collision], ..Selector::default() });
     let mut wall = clues.useful([solid.clone(), clues.without(named, &open)].concat(), |_| true);
     if wall.is_empty() {

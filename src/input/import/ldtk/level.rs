@@ -7,7 +7,9 @@ use std::rc::Rc;
 use glam::{DVec2, IVec2};
 
 use crate::input::import::markup::Node;
-use crate::input::import::scene::{Labels, Layer, MAX_TILES, Outline, Scene, Shape, Stock, Thing, Tile, Value};
+use crate::input::import::scene::{
+    Labels, Layer, MAX_THINGS, MAX_TILES, Outline, Scene, Shape, Stock, Thing, Tile, Value,
+};
 use crate::input::source::{Diagnostic, Source};
 use crate::world::Grid;
 
@@ -102,7 +104,7 @@ pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Sou
             let name = set.map(|(name, _)| name.clone()).unwrap_or_default();
             sheet.add_tiles(&mut stock, sheet.tiles()?.into_iter(), &name, set.map(|(_, labels)| labels))?;
         }
-        for entity in node.children("entityInstances")? {
+        for entity in node.each_up_to("", "entityInstances", MAX_THINGS)? {
             stock.add(sheet.entity(&entity)?, &entity)?;
         }
     }

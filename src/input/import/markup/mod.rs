@@ -13,6 +13,7 @@ pub fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
     match source.text.trim_start().chars().next() {
         Some('<') => xml::parse(source),
         Some('{') => json::parse(source),
+        None => Err(Diagnostic::new("the file is empty").in_file(&source.path).help(node::RESAVE)),
         _ => Err(Diagnostic::new("the file is neither XML nor JSON").at(source.origin(1, 1)).help(node::RESAVE)),
     }
 }

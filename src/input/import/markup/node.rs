@@ -154,6 +154,17 @@ impl<'a> Node<'a> {
         self.children(if self.tag().is_some() { tag } else { key })
     }
 
+    /// Like [`Self::each`], but refuses more than `most` before any is read.
+    pub fn each_up_to(&self, tag: &str, key: &str, most: usize) -> Result<Vec<Self>, Diagnostic> {
+        if self.list(key, MAX_NODES)?.len() + self.elements().iter().filter(|child| child.tag() == Some(tag)).count()
+            > most
+        {
+            let message = format!("there are more than the limit of {most} `{key}` here");
+            return Err(self.error(message).help("split the map into smaller ones"));
+        }
+        self.each(tag, key)
+    }
+
     /// Every element inside this one.
     pub fn elements(&self) -> &[Self] {
         if let Body::Xml(element) = &*self.body { &element.children } else { &[] }

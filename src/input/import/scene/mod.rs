@@ -11,7 +11,7 @@ mod values;
 
 pub use contents::tally;
 pub use labels::{Labels, Value};
-pub use model::{Layer, MAX_TILES, Scene, Shape, Stock, Thing, Tile};
+pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, Shape, Stock, Thing, Tile};
 pub use outline::Outline;
 pub use paint::TerrainSelectors;
 pub use routes::{Route, RouteSource, Routes};

@@ -13,7 +13,7 @@ use crate::input::source::{Diagnostic, Origin, Source};
 /// Places for tiles, filled or not, in all the layers of a map.
 pub const MAX_TILES: usize = 1 << 24;
 /// Objects, and different tiles in each layer.
-const MAX_THINGS: usize = 100_000;
+pub const MAX_THINGS: usize = 100_000;
 /// Corners of all their shapes.
 const MAX_CORNERS: usize = 2_000_000;
 

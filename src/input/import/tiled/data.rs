@@ -65,12 +65,12 @@ impl Block<'_> {
             return Ok(numbers);
         }
         let found = if numbers.len() > self.area() { "more".into() } else { numbers.len().to_string() };
-        Err(node.error(format!(
-            "{} by {} tiles make {}, but the data holds {found}",
-            self.size.x,
-            self.size.y,
-            self.area()
-        )))
+        Err(self.misfit(&found))
+    }
+
+    fn misfit(&self, found: &str) -> Diagnostic {
+        let (width, height) = self.size.into();
+        self.node.error(format!("{width} by {height} tiles make {}, but the data holds {found}", self.area()))
     }
 
     fn unpacked(&self, text: &str) -> Result<Vec<u32>, Diagnostic> {
@@ -91,6 +91,7 @@ impl Block<'_> {
         let mut bytes = Vec::new();
         stream.take(most).read_to_end(&mut bytes).map_err(|error| damaged(error.to_string()))?;
         match bytes.as_chunks() {
+            _ if bytes.len() as u64 == most => Err(self.misfit("more")),
             (numbers, []) => Ok(numbers.iter().copied().map(u32::from_le_bytes).collect()),
             _ => Err(damaged("it ends in the middle of a tile".into())),
         }

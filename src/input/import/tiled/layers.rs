@@ -13,7 +13,7 @@ use super::projection::{Projection, turn};
 use super::properties::layer_labels;
 use super::tileset::{ID_BITS, Stamp};
 use crate::input::import::markup::{self, Node};
-use crate::input::import::scene::{Layer, MAX_TILES, Outline, Scene, Shape, Stock, Thing};
+use crate::input::import::scene::{Layer, MAX_THINGS, MAX_TILES, Outline, Scene, Shape, Stock, Thing};
 use crate::input::source::{Diagnostic, Reader, Source};
 use crate::world::Grid;
 
@@ -60,7 +60,11 @@ pub fn read(reader: &mut Reader, source: Source) -> Result<Scene, Diagnostic> {
     let mut map = Map { projection, library, palette, stock: Stock::default() };
     for sheet in &sheets {
         map.add_tiles(sheet)?;
-        sheet.node.each("object", "objects")?.iter().try_for_each(|object| map.add_object(sheet, object))?;
+        sheet
+            .node
+            .each_up_to("object", "objects", MAX_THINGS)?
+            .iter()
+            .try_for_each(|object| map.add_object(sheet, object))?;
     }
     let things = map.stock.things;
     let (corner, size) = stated.map_or_else(|| extent(&things, &root), |size| Ok((IVec2::ZERO, size)))?;

@@ -81,7 +81,7 @@ impl Object {
 }
 
 fn corners(node: &Node, key: &str) -> Result<Vec<DVec2>, Diagnostic> {
-    let children = node.children(key)?;
+    let children = node.each_up_to(key, key, MAX_CORNERS)?;
     let Some(line) = children.first().filter(|line| line.tag().is_some()) else {
         return children.iter().map(|corner| corner.pair("x", "y")).collect();
     };
