@@ -56,6 +56,26 @@ fn guards_take_the_lines_that_they_stand_by_and_the_prize_comes_before_the_exit(
 }
 
 #[test]
+fn waypoints_belong_to_the_guard_that_they_are_named_after() {
+    let names = ["guard1", "guard12", "guard1_wp1", "guard12_wp1", "guard1_wp2"];
+    let things: String = (0..).zip(names).map(|(x, name)| format!("<object name='{name}' x='{x}5' y='15'/>")).collect();
+    let level =
+        from_text(&tmx(5, 2, &[layer("Walls", "10000 00000"), objects("Things", &things)].concat()), &[]).unwrap();
+    let columns: Vec<Vec<f32>> =
+        level.guards.iter().map(|guard| guard.route.iter().map(|stop| stop[0]).collect()).collect();
+    assert_eq!(columns, [vec![0.0, 2.0, 4.0], vec![1.0, 3.0]]);
+}
+
+#[test]
+fn a_bare_path_is_a_guard_and_a_layer_that_was_passed_over_is_named() {
+    let path = objects("Paths", "<object x='15' y='5'><polyline points='0,0 20,0'/></object>");
+    let folder = Folder::new();
+    folder.write("a.tmx", tmx(4, 1, &[layer("Walls", "1000"), layer("Wall tops", "0100"), path].concat()));
+    let ran = folder.run(&["inspect", "level", "a.tmx"]);
+    assert!(ran.stdout.contains("guards    1") && ran.stderr.contains("took the layer `Wall tops`"), "{}", ran.stderr);
+}
+
+#[test]
 fn init_writes_and_says_its_guesses_and_the_project_runs() {
     let folder = with_fixtures();
     let ran = folder.run(&["init", "game", "--map", "office.tmx"]);

@@ -67,10 +67,11 @@ fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnosti
         (Some(name), None) => Ok(RouteSource::Property(known_property(map, name)?.to_owned())),
         (None, Some(select)) => {
             let lines = selectors(select)?;
-            if !map.picked(select, &lines)?.iter().any(|thing| thing.is_line()) {
-                return Err(select.error("this picks no polygon or polyline").help("draw the routes as lines"));
+            if !map.picked(select, &lines)?.iter().any(|thing| thing.is_line() || !thing.name().is_empty()) {
+                let help = "draw the routes as lines, or name each waypoint after its guard, as in `guard1_stop2`";
+                return Err(select.error("this picks no line and no waypoint with a name").help(help));
             }
-            Ok(RouteSource::Nearest(lines))
+            Ok(RouteSource::Among(lines))
         }
         _ => Err(misfit()),
     }

@@ -75,12 +75,16 @@ fn add_terrain(found: &mut Guess, scene: &Scene, mut terrain: TerrainSelectors) 
     let softer = [terrain.barrier.clone(), terrain.cover.clone()].concat();
     let is_thin = |thing: &&Thing| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
     let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
+    let doubted = guess::doubted_layers(scene, &terrain);
     let meanings = ["", ", see-through", ", walk-through, hiding", "", "", "; all else is wall"];
     for ((key, selectors), meaning) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()).zip(meanings) {
         if !selectors.is_empty() {
             let things = scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));
             add(found, "terrain", key, Selector::written(selectors), &format!("{}{meaning}", tally(things)));
         }
+    }
+    for layer in doubted {
+        found.notes.push(format!("took the layer `{layer}` to be only for looks; add it to `wall` if it blocks"));
     }
     if has_thin_walls {
         found.notes.push("walls thinner than a tile fill a whole one; `cells_per_tile: 3` draws them finer".into());
@@ -92,7 +96,7 @@ fn add_guards(found: &mut Guess, scene: &Scene, guards: GuardGuess, given: &Fiel
     entry.extend(match guards.route {
         RouteSource::Own => None,
         RouteSource::Property(name) => Some(("route".to_owned(), json!({"property": name}))),
-        RouteSource::Nearest(lines) => Some(("route".to_owned(), json!({"select": Selector::written(&lines)}))),
+        RouteSource::Among(lines) => Some(("route".to_owned(), json!({"select": Selector::written(&lines)}))),
     });
     entry.extend(guards.properties.into_iter().map(|(key, name)| (key.to_owned(), json!({"property": name}))));
     if guards.is_turned {

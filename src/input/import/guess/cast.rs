@@ -106,7 +106,8 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
     let lines = |words| only_lines([named.clone(), clues.labelled(words, PLACE, Thing::is_line)].concat());
     let standing = clues.without(named.clone(), std::slice::from_ref(&any_line));
 
-    let sources = route_property(scene, &standing).into_iter().chain([RouteSource::Nearest(lines(PATH))]);
+    let waypoints = cast(&clues, WAYPOINT, "", |thing| !thing.is_line());
+    let sources = route_property(scene, &standing).into_iter().chain([lines(PATH), waypoints].map(RouteSource::Among));
     let walks = |source: &RouteSource| {
         let routes = Routes::new(scene, source);
         let guards = scene.picked(&standing);
@@ -119,7 +120,11 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
             ..GuardGuess::default()
         },
     };
-    describe(scene, &mut guess, &lines(ROUTE));
+    // An open line called a path is all that some maps have of a guard. A closed one may be a road's outline.
+    if guess.select.is_empty() && scene.picked(&lines(PATH)).iter().all(|line| line.shape == Shape::Polyline) {
+        guess.select = lines(PATH);
+    }
+    describe(scene, &mut guess, &lines(PATH));
     (!guess.select.is_empty()).then_some(guess)
 }
 

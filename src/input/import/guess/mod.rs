@@ -5,4 +5,4 @@ mod clues;
 mod terrain;
 
 pub use cast::{GuardGuess, errand, guards};
-pub use terrain::terrain;
+pub use terrain::{doubted_layers, terrain};

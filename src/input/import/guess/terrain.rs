@@ -2,7 +2,7 @@
 
 use super::cast::people;
 use super::clues::{Clues, mentions};
-use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing};
+use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing, picks};
 use crate::world::Terrain;
 
 const SOLID: &str = "wall solid collision collide collider collidable colliding obstacle obstruction block blocked \
@@ -81,6 +81,15 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
     barrier.extend(wall.iter().flat_map(|wall| clear.iter().map(|clear| both(wall, clear))));
     let cover = clues.useful([cover, clues.without(opaque, &wall)].concat(), |_| true);
     Some(TerrainSelectors { barrier: clues.useful(barrier, |_| true), wall, cover, shadow, slow, floor })
+}
+
+/// A few layers that are named like walls, but of which `terrain` makes nothing.
+pub fn doubted_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&'a str> {
+    let is_used =
+        |thing: &Thing| [&terrain.wall, &terrain.barrier, &terrain.cover].iter().any(|list| picks(list, thing));
+    let layers = scene.things.chunk_by(|first, second| first.layer.path == second.layer.path);
+    let doubted = layers.filter(|things| mentions(&things[0].layer.path, SOLID) && !things.iter().any(is_used));
+    doubted.map(|things| things[0].layer.path.as_str()).take(5).collect()
 }
 
 fn area(scene: &Scene) -> f64 {

@@ -23,8 +23,8 @@ pub enum RouteSource {
     Own,
     /// In a property that holds points, or leads to a line or to waypoints.
     Property(String),
-    /// In the nearest of these lines.
-    Nearest(Vec<Selector>),
+    /// Among these lines and waypoints: those named after it, or else the nearest line.
+    Among(Vec<Selector>),
 }
 
 pub struct Stop<'a> {
@@ -34,6 +34,12 @@ pub struct Stop<'a> {
     pub is_point: bool,
     /// The waypoint that it is, if it is one.
     pub waypoint: Option<&'a Thing>,
+}
+
+impl<'a> Stop<'a> {
+    fn waypoint(thing: &'a Thing) -> Self {
+        Self { at: thing.centre, is_point: thing.shape == Shape::Point, waypoint: Some(thing) }
+    }
 }
 
 pub struct Route<'a> {
@@ -60,7 +66,16 @@ impl<'a> Routes<'a> {
                     routes.by_id.insert(id, thing);
                     routes.by_name.entry(thing.name().to_lowercase()).or_default().push(thing);
                 }
-                (RouteSource::Nearest(lines), _) if thing.is_line() && picks(lines, thing) => routes.lines.push(thing),
+                (RouteSource::Among(selectors), Some(_)) if picks(selectors, thing) => {
+                    routes.lines.extend(thing.is_line().then_some(thing));
+                    // `guard1_stop2` is named after `guard1`, and `guard12` is not.
+                    let name = thing.name().to_lowercase();
+                    for (end, _) in
+                        name.match_indices(|c: char| !c.is_alphanumeric()).filter(|&(end, _)| end > 0).take(8)
+                    {
+                        routes.by_name.entry(name[..end].to_owned()).or_default().push(thing);
+                    }
+                }
                 _ => {}
             }
         }
@@ -71,11 +86,16 @@ impl<'a> Routes<'a> {
     pub fn of(&self, guard: &'a Thing, place: DVec2) -> Result<Route<'a>, Diagnostic> {
         let home = Stop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
         let mut route = Route { stops: vec![home], closed: false, line: None };
+        let namesakes = self.by_name.get(&guard.name().to_lowercase()).map_or(&[][..], Vec::as_slice);
         match self.source {
             _ if guard.is_line() => route = along(guard),
             RouteSource::Own => {}
             RouteSource::Property(name) => self.follow(guard, name, &mut route)?,
-            RouteSource::Nearest(_) => {
+            RouteSource::Among(_) if !namesakes.is_empty() => match namesakes.iter().find(|thing| thing.is_line()) {
+                Some(line) => route = along(line),
+                None => route.stops.extend(namesakes.iter().take(MAX_STOPS).copied().map(Stop::waypoint)),
+            },
+            RouteSource::Among(_) => {
                 let near = self.lines.iter().map(|&line| (distance(line, place), line)).filter(|(gap, _)| *gap <= NEAR);
                 route =
                     near.min_by(|first, second| first.0.total_cmp(&second.0)).map_or(route, |(_, line)| along(line));
@@ -113,8 +133,7 @@ impl<'a> Routes<'a> {
                     route.closed = true;
                     return Ok(());
                 }
-                let is_point = target.shape == Shape::Point;
-                route.stops.push(Stop { at: target.centre, is_point, waypoint: Some(target) });
+                route.stops.push(Stop::waypoint(target));
             }
             targets = self.targets(last, if last.property(name).is_some() { name } else { NEXT })?;
         }
