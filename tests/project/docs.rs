@@ -15,13 +15,20 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 
-/// A copy of the shipped configs and experiments, with a `guard.yaml` and a `level.yaml` for examples to name.
-fn sandbox() -> tempfile::TempDir {
+/// A copy of the shipped configs and experiments, with the fixtures' maps, a `guard.yaml` and a `level.yaml` for
+/// examples to name.
+pub fn sandbox() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for file in ["configs", "experiments"].iter().flat_map(|shipped| files(Path::new(shipped), "yaml")) {
         let copy = folder.path().join(file.strip_prefix(root()).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(file, copy).unwrap();
+    }
+    let maps = root().join("tests/fixtures/maps");
+    for map in ["png", "obj", "tmx", "tsx", "tx", "ldtk", "ldtkl"].iter().flat_map(|kind| files(&maps, kind)) {
+        let copy = folder.path().join(map.strip_prefix(&maps).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(map, copy).unwrap();
     }
     fs::copy(root().join("configs/guards/sentry.yaml"), folder.path().join("guard.yaml")).unwrap();
     fs::copy(root().join("configs/levels/warehouse.yaml"), folder.path().join("level.yaml")).unwrap();
