@@ -201,6 +201,8 @@ impl<'a> Cautious<'a> {
             let earshot = controls.guards[known.index].model.hearing_radius * noise;
             earshot > 0.0 && known.at.distance_squared(here.at) < (earshot + 1.0) * (earshot + 1.0)
         });
+        // A crouch is slower than a patrol, so it is no way to keep ahead of one.
+        let audible = audible && self.threats.danger(here, 1.0) == 0.0;
         let in_shadow = here.terrain.light() < 1.0;
         let in_a_cone = || self.threats.danger(Place { terrain: Terrain::Floor, ..here }, 0.0) > 0.0;
         let crouch = if in_shadow != audible && in_a_cone() { in_shadow } else { audible };

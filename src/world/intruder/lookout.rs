@@ -13,7 +13,7 @@ pub(super) const MEMORY: f32 = 3.0;
 /// A guard is spotted from this many metres beyond the end of its own cone.
 const HEAD_START: f32 = 6.0;
 /// A guard within this many metres is known of even behind a wall, by its footsteps.
-const EARSHOT: f32 = 3.0;
+const EARSHOT: f32 = 5.5;
 
 /// A guard that stands for this many seconds is taken to be staying.
 const STAYING: f32 = 3.0;
