@@ -138,7 +138,8 @@ impl Test {
 
 impl Threshold {
     fn parse(text: &str, quantity: Quantity) -> Result<Self, NameError> {
-        if text.starts_with(char::is_alphabetic) && !text.contains(' ') {
+        let is_joint = ["and", "or", "not"].iter().any(|joint| text.eq_ignore_ascii_case(joint));
+        if text.starts_with(char::is_alphabetic) && !text.contains(' ') && !is_joint {
             let name = text.strip_prefix("brain.numbers.").unwrap_or(text).to_owned();
             return Ok(if name.contains('.') { Self::Key(name) } else { Self::Number(name) });
         }
