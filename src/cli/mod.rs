@@ -13,6 +13,7 @@ mod progress;
 mod replay;
 mod report;
 mod route;
+mod schema;
 mod summary;
 mod table;
 mod tune;
@@ -49,6 +50,8 @@ enum Command {
     Export(export::Args),
     /// Show what guardtune makes of a level, a route or a sighting
     Inspect(inspect::Args),
+    /// Write JSON Schemas, with which an editor completes and checks the YAML files
+    Schema(schema::Args),
 }
 
 impl Command {
@@ -61,6 +64,7 @@ impl Command {
             Self::Report(args) => report::run(args),
             Self::Export(args) => export::run(args),
             Self::Inspect(args) => inspect::run(args),
+            Self::Schema(args) => schema::run(args),
         }
     }
 }

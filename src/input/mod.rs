@@ -8,8 +8,8 @@ mod import;
 mod source;
 
 pub use config::{
-    Draft, ExperimentFile, Overrides, draft_level, experiment_files, level_yaml, load_experiment, load_level, load_map,
-    load_profile, map_contents, parse_count, parse_sighting, profile_yaml, tier_path,
+    Draft, ExperimentFile, FileKind, Overrides, draft_level, experiment_files, level_yaml, load_experiment, load_level,
+    load_map, load_profile, map_contents, parse_count, parse_sighting, profile_yaml, schema_json, tier_path,
 };
 pub(crate) use config::{inline, quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_scenario};

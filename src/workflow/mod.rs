@@ -6,6 +6,7 @@ mod export;
 mod external;
 mod init;
 mod report;
+mod schema;
 mod tune;
 
 pub use error::WorkflowError;
@@ -14,4 +15,5 @@ pub use export::{ExportOptions, Space, plan_export};
 pub use external::{Game, GameEvent, GameOptions};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 pub use report::{Report, report};
+pub use schema::{SCHEMA_FOLDER, write_schemas};
 pub use tune::{Beginning, Run, tuned_profile_of};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use guardtune::brain::Profile;
 use guardtune::input::{self, Diagnostic, ExperimentFile, Loaded, Origin, Overrides};
 use guardtune::world::Level;
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 /// A hall of 7 by 3 cells of floor, less one pillar, with its intruder on line 7.
 pub const HALL: &str = "\
@@ -80,6 +81,11 @@ pub fn profile(contents: impl AsRef<[u8]>) -> Result<Profile, Diagnostic> {
 
 pub fn level(contents: impl AsRef<[u8]>) -> Result<Loaded<Level>, Diagnostic> {
     input::load_level(&Folder::new().write("level.yaml", contents))
+}
+
+/// For a property test that tries the same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(cases) }
 }
 
 /// The text of a Moving AI map, whose first row is on line 5.

@@ -121,6 +121,8 @@ fn a_huge_file_is_refused_unread() {
 }
 
 proptest! {
+    #![proptest_config(crate::folder::seeded(256))]
+
     #[test]
     fn a_damaged_level_loads_or_is_refused_with_a_place_and_a_fix(
         at in 0..HALL.len(),

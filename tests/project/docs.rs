@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use crate::{files, guardtune, root};
 
-fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+pub fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let top = ["README.md", "ARCHITECTURE.md", "reports/README.md"].map(|page| root().join(page));
     files(Path::new("docs"), "md").into_iter().chain(top).map(|page| (page.clone(), fs::read_to_string(page).unwrap()))
 }
 
 /// The label and the text of each fenced block.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 

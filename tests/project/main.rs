@@ -3,6 +3,7 @@
 mod docs;
 mod experiments;
 mod layers;
+mod schemas;
 
 use std::path::{Path, PathBuf};
 

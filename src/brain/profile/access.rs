@@ -75,6 +75,11 @@ impl Profile {
         CHOICES.iter().map(|choice| choice.key)
     }
 
+    /// The words that one of [`Profile::choice_keys`] takes; none for any other key.
+    pub fn choices(key: &str) -> Vec<&'static str> {
+        CHOICES.iter().filter(|choice| choice.key == key).flat_map(|choice| (choice.words)()).collect()
+    }
+
     /// The word at a key, or `None` if the key does not take one.
     pub fn choice(&self, key: &str) -> Option<String> {
         let (kind, plain) = self.split_kind(key).ok()?;

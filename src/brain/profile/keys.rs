@@ -1,6 +1,6 @@
 //! The table of keys: each one's unit, limits and place in a profile.
 
-use super::sections::Profile;
+use super::sections::{AwarenessModel, CallOutEffect, Profile, SearchMethod};
 use crate::brain::behaviour::Quantity;
 use crate::brain::names::NameError;
 
@@ -41,6 +41,7 @@ pub(super) struct Number {
 /// A word that every profile has.
 pub(super) struct Choice {
     pub key: &'static str,
+    pub words: fn() -> Vec<&'static str>,
     pub get: fn(&Profile) -> String,
     pub set: fn(&mut Profile, &str) -> Result<(), NameError>,
 }
@@ -57,9 +58,10 @@ macro_rules! numbers {
 }
 
 macro_rules! choices {
-    ($($key:literal => $section:ident.$field:ident;)+) => {
+    ($($key:literal => $section:ident.$field:ident, $type:ty;)+) => {
         &[$(Choice {
             key: $key,
+            words: || <$type>::ALL.iter().map(|choice| choice.name()).collect(),
             get: |profile| profile.$section.$field.to_string(),
             set: |profile, word| word.parse().map(|choice| profile.$section.$field = choice),
         }),+]
@@ -112,9 +114,9 @@ pub(super) const NUMBERS: &[Number] = numbers! {
 };
 
 pub(super) const CHOICES: &[Choice] = choices! {
-    "awareness.model" => awareness.model;
-    "search.method" => search.method;
-    "call_out.effect" => call_out.effect;
+    "awareness.model" => awareness.model, AwarenessModel;
+    "search.method" => search.method, SearchMethod;
+    "call_out.effect" => call_out.effect, CallOutEffect;
 };
 
 pub(super) const RULE_WEIGHT: KeyInfo = KeyInfo { unit: "", min: 0.0, max: 1.0, about: "weight of a fuzzy rule" };

@@ -157,9 +157,14 @@ impl Draft {
         Self { level, notes: Vec::new(), keys: Map::new(), frame: Box::new(Cells) }
     }
 
-    /// Whether the level file says anything of guards, even that there are none.
+    /// Whether its points are an engine's world coordinates.
+    pub(crate) fn is_in_world(&self) -> bool {
+        self.frame.is_world()
+    }
+
+    /// Whether the level file or a picture's marks say anything of guards, even that there are none.
     pub(crate) fn has_guards(&self) -> bool {
-        self.keys.contains_key("guards")
+        self.keys.contains_key("guards") || !self.level.guards.is_empty()
     }
 
     /// The level file's keys, but for its map, with the parts of `whole` that the draft lacks typed in.
@@ -167,18 +172,16 @@ impl Draft {
         let points = |points: &[_]| points.iter().map(|&point| self.frame.write(point)).collect::<Value>();
         let mut keys = self.keys.clone();
         keys.entry("guards").or_insert_with(|| {
-            whole
-                .guards
+            whole.guards[self.level.guards.len()..]
                 .iter()
                 .map(|guard| json!({"route": points(&guard.route), "patrol": to_value(&guard.patrol)}))
                 .collect()
         });
         let found = keys.shift_remove("intruder").unwrap_or_default();
+        // A picture's marks are in the draft without being in its keys.
+        let (starts, goals) = (&whole.starts[self.level.starts.len()..], &whole.goals[self.level.goals.len()..]);
         let typed = |key, places| found.get(key).cloned().unwrap_or_else(|| points(places));
-        keys.insert(
-            "intruder".into(),
-            json!({"starts": typed("starts", &whole.starts), "goals": typed("goals", &whole.goals)}),
-        );
+        keys.insert("intruder".into(), json!({"starts": typed("starts", starts), "goals": typed("goals", goals)}));
         keys
     }
 }

@@ -12,6 +12,11 @@ pub trait Frame {
 
     /// What to type for a place in cells.
     fn write(&self, point: Point) -> Value;
+
+    /// Whether points are an engine's own, and so look nothing like columns and rows.
+    fn is_world(&self) -> bool {
+        false
+    }
 }
 
 /// Points that are columns and rows of the grid itself.

@@ -6,14 +6,18 @@ use super::editor::{self, EDITOR_KEYS, EditorMap};
 use super::frame::{Cells, Frame};
 use super::guess::Guess;
 use super::yaml::Field;
+use super::{obj, png};
+use crate::input::import::png::Meaning;
 use crate::input::import::{Format, drawn_grid, movingai};
 use crate::input::source::{Diagnostic, Reader};
-use crate::world::Grid;
+use crate::world::{Grid, Point};
 
 /// Keys of a level file, the formats that have them, and what to call those.
 pub const SETTINGS: &[(&[&str], &[Format], &str)] = &[
     (EDITOR_KEYS, &[Format::Tiled, Format::Ldtk], "a Tiled or LDtk map"),
     (&["ldtk"], &[Format::Ldtk], "an LDtk project"),
+    (&["png"], &[Format::Png], "a PNG picture"),
+    (&["obj"], &[Format::Obj], "an OBJ mesh"),
 ];
 
 pub struct Ground {
@@ -23,12 +27,14 @@ pub struct Ground {
     pub cell_pixels: Option<f32>,
     /// What selectors pick from.
     pub editor: Option<EditorMap>,
+    /// The starts, goals and posts that a picture shows.
+    pub marks: Vec<(Meaning, Point)>,
 }
 
 impl Ground {
     /// A grid whose points are typed in cells.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, frame: Box::new(Cells), cell_pixels: None, editor: None }
+        Self { grid, frame: Box::new(Cells), cell_pixels: None, editor: None, marks: Vec::new() }
     }
 
     pub fn read(reader: &mut Reader, root: &Field) -> Result<Self, Diagnostic> {
@@ -66,7 +72,16 @@ fn from_map(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> R
         Format::Tiled | Format::Ldtk => {
             let map = EditorMap::open(reader, format, path, root)?;
             let (grid, cell_pixels) = (map.grid(reader, root)?, Some(map.cell_pixels()));
-            Ok(Ground { grid, frame: Box::new(map.tiles), cell_pixels, editor: Some(map) })
+            Ok(Ground { grid, frame: Box::new(map.tiles), cell_pixels, editor: Some(map), marks: Vec::new() })
+        }
+        Format::Png => {
+            let (painted, pixels) = png::read(reader, path, root)?;
+            Ok(Ground { cell_pixels: Some(pixels as f32), marks: painted.marks, ..Ground::new(painted.grid) })
+        }
+        Format::Obj => {
+            let plan = obj::read(reader, path, root)?;
+            let ground = Ground::new(plan.grid.clone());
+            Ok(Ground { frame: Box::new(plan), ..ground })
         }
     }
 }
@@ -76,6 +91,8 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
     match format {
         Format::MovingAi => Ok(Guess::default()),
         Format::Tiled | Format::Ldtk => editor::guess(reader, format, path, given),
+        Format::Png => png::guess(reader, path, given),
+        Format::Obj => obj::guess(reader, path, given),
     }
 }
 

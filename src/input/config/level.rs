@@ -8,11 +8,12 @@ use super::frame::{Frame, single};
 use super::ground::{Ground, SETTINGS};
 use super::guards::{check_kind, guards};
 use super::ways::{link, network};
-use super::yaml::{Document, Field, to_value, to_yaml};
+use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::brain::Profile;
 use crate::input::import::Format;
+use crate::input::import::png::Meaning;
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
-use crate::world::{Level, LevelError, Moved, Part, Point};
+use crate::world::{Level, LevelError, Moved, Part, Placement, Point};
 
 /// The keys that a level has whatever its map.
 pub const LEVEL_KEYS: &[&str] =
@@ -57,7 +58,9 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     let record = root.record(&level_keys())?;
     let mut assembly = Assembly::new(&root, Ground::read(reader, &root)?, path)?;
     profile.map_or(Ok(()), |profile| assembly.check_kinds(profile))?;
-    record.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
+    if assembly.ground.marks.is_empty() {
+        record.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
+    }
     let moved = assembly.level.settle().map_err(|error| assembly.refusal(error))?;
     assembly.warn_of_moves(reader, &moved);
     Ok(assembly.level)
@@ -108,7 +111,21 @@ impl<'a> Assembly<'a> {
         let (starts, goals);
         (level.starts, starts) = places(list("starts"), &ground)?.into_iter().unzip();
         (level.goals, goals) = places(list("goals"), &ground)?.into_iter().unzip();
-        Ok(Self { level, root: root.clone(), ground, guards: written, starts, goals })
+        let mut assembly = Self { level, root: root.clone(), ground, guards: written, starts, goals };
+        assembly.add_marks();
+        Ok(assembly)
+    }
+
+    /// What a picture marks comes after what is typed in.
+    fn add_marks(&mut self) {
+        for &(meaning, point) in &self.ground.marks {
+            let written = (self.root.towards("png").towards("legend").towards(meaning.name()), None);
+            match meaning {
+                Meaning::Start => (self.level.starts.push(point), self.starts.push(written)),
+                Meaning::Goal => (self.level.goals.push(point), self.goals.push(written)),
+                _ => (self.level.guards.push(Placement::new(vec![point])), self.guards.push(written)),
+            };
+        }
     }
 
     /// For keys that do not name their map.
@@ -175,14 +192,21 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn refusal(&self, error: LevelError) -> Diagnostic {
-        Diagnostic::new(error.message).at(self.origin(error.part)).help(error.help)
+        let is_in_cells = error.message.contains(" at [") && self.ground.frame.is_world();
+        let note =
+            is_in_cells.then(|| "these places are [column, row] in the picture that `inspect level` draws".into());
+        Diagnostic::new(error.message).at(self.origin(error.part)).details(note).help(error.help)
     }
 
     fn warn_of_moves(&self, reader: &mut Reader, moved: &[Moved]) {
-        for Moved { part, from: [x, y], to: [column, row], .. } in moved.iter().take(MAX_MOVED_WARNINGS) {
-            let message = format!("{part} at [{x}, {y}] is off the floor, and was moved to [{column}, {row}]");
+        for Moved { part, from, to, .. } in moved.iter().take(MAX_MOVED_WARNINGS) {
+            let is_world = self.ground.frame.is_world();
+            let [from, to] =
+                [from, to].map(|at| inline(&if is_world { self.ground.frame.write(*at) } else { to_value(at) }));
+            let message = format!("{part} at {from} is off the floor, and was moved to {to}");
             let help = match self.ground.editor {
                 Some(_) => "move it in the editor, or check `terrain` and `map_points`",
+                None if is_world => "move it clear of walls, or lower `cell_size`",
                 None => "points are [column, row], from [0, 0] at the top left",
             };
             reader.warn(Diagnostic::new(message).at(self.origin(*part)).help(help));

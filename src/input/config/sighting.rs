@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::yaml::{COMMA_HELP, Field, parse_number};
+use super::yaml::{COMMA_HELP, Field, parse_number, parse_share};
 use crate::brain::{NameError, Sighting};
 use crate::input::source::Diagnostic;
 
@@ -23,7 +23,8 @@ pub fn parse_sighting(text: &str) -> Result<Sighting, Diagnostic> {
             return Err(refuse(error.message, &error.help));
         };
         let wrong = |help: String| refuse(format!("`{key}` cannot be `{value}`"), &help);
-        let (number, limits) = (parse_number(value).map_err(wrong)?, &LIMITS[index]);
+        let parse = if KEYS[index] == "light" { parse_share } else { parse_number };
+        let (number, limits) = (parse(value).map_err(wrong)?, &LIMITS[index]);
         if !limits.contains(&number) {
             return Err(wrong(format!("write a number from {} to {}", limits.start(), limits.end())));
         }
@@ -38,7 +39,12 @@ pub fn parse_sighting(text: &str) -> Result<Sighting, Diagnostic> {
 
 pub(super) fn read_sighting(field: &Field) -> Result<Sighting, Diagnostic> {
     let record = field.record(&KEYS)?;
-    let read = |index: usize| record.read(KEYS[index], |field| field.number_in(LIMITS[index].clone()));
+    let read = |index: usize| {
+        record.read(KEYS[index], |field| {
+            let number = if KEYS[index] == "light" { field.share() } else { field.number() };
+            field.within(number?, LIMITS[index].clone())
+        })
+    };
     let distance = record.require("distance", "8")?.number_in(LIMITS[0].clone())?;
     Ok(with_defaults(distance, [read(1)?, read(2)?, read(3)?]))
 }

@@ -9,6 +9,8 @@ pub enum Format {
     MovingAi,
     Tiled,
     Ldtk,
+    Png,
+    Obj,
 }
 
 const EXTENSIONS: &[(&str, Format)] = &[
@@ -17,6 +19,8 @@ const EXTENSIONS: &[(&str, Format)] = &[
     // What Tiled wrote before it had `.tmj`, and what web engines still ask for.
     ("json", Format::Tiled),
     ("ldtk", Format::Ldtk),
+    ("png", Format::Png),
+    ("obj", Format::Obj),
     ("map", Format::MovingAi),
 ];
 
@@ -27,6 +31,8 @@ impl Format {
             let known: Vec<_> = EXTENSIONS.iter().map(|(known, _)| format!(".{known}")).collect();
             let help = match extension.as_str() {
                 "tsx" | "tsj" | "tx" | "tj" | "world" => "name the .tmx or .tmj map that goes with it".into(),
+                "jpg" | "jpeg" | "bmp" | "gif" | "webp" | "psd" => "save the picture as a .png".into(),
+                "fbx" | "gltf" | "glb" => "export the mesh as a Wavefront .obj".into(),
                 "ldtkl" => "name the project's .ldtk file, and choose this level with `ldtk: {level: NAME}`".into(),
                 _ => format!("name a file that ends in {}, or draw the level under `grid: |`", known.join(", ")),
             };

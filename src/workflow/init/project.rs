@@ -8,8 +8,9 @@ use super::caves::caves;
 use super::plan::{Plan, plan};
 use super::text;
 use super::unreal::from_unreal;
-use crate::input::{Diagnostic, Draft, draft_level};
+use crate::input::{Diagnostic, Draft, FileKind, draft_level};
 use crate::output::{WriteError, write_file};
+use crate::workflow::schema::{add_schemas, schema_line};
 use crate::world::{Grid, Level};
 
 /// The experiment is written last, so that it never names a file that is not there.
@@ -105,8 +106,11 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     fs::create_dir_all(folder).map_err(unwritable)?;
     let link = map.file().map(|map| link(folder, map)).transpose().map_err(unwritable)?;
 
+    add_schemas(folder)?;
     let texts =
         [text::profile(&plan, &guard), text::level(&plan, &draft, link.as_deref()), text::experiment(&plan, &guard)];
+    let kinds = [FileKind::Profile, FileKind::Level, FileKind::Experiment];
+    let texts = kinds.into_iter().zip(texts).map(|(kind, text)| schema_line(kind) + &text);
     for (written, (path, text)) in paths.iter().zip(texts).enumerate() {
         // Half a project would stand in the way of a second try.
         write_file(path, text).inspect_err(|_| paths[..written].iter().for_each(|path| drop(fs::remove_file(path))))?;

@@ -1,0 +1,32 @@
+//! `guardtune schema`: JSON Schemas for an editor.
+
+use std::path::PathBuf;
+
+use guardtune::brain::NameError;
+use guardtune::input::{FileKind, schema_json};
+use guardtune::workflow::{self, SCHEMA_FOLDER};
+
+use super::failure::Failure;
+use super::print;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Print only this one: profile, level or experiment
+    #[arg(conflicts_with = "out", value_parser = file_kind)]
+    kind: Option<FileKind>,
+    /// The folder to write all three into
+    #[arg(long, value_name = "DIR", default_value = SCHEMA_FOLDER)]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    if let Some(kind) = args.kind {
+        return print::out(schema_json(kind).trim_end());
+    }
+    let paths = workflow::write_schemas(&args.out)?;
+    paths.iter().try_for_each(|path| print::out(format_args!("wrote {}", path.display())))
+}
+
+fn file_kind(word: &str) -> Result<FileKind, String> {
+    word.parse().map_err(|error: NameError| error.help)
+}

@@ -1,0 +1,215 @@
+//! A level's `obj` section: how its mesh becomes a floor, and its points in the engine's world.
+
+use std::path::Path;
+
+use glam::DVec3;
+use serde_json::{Map, Value, json};
+
+use super::frame::Frame;
+use super::guess::Guess;
+use super::yaml::{Field, parse_number};
+use crate::brain::NameError;
+use crate::input::import::obj::{
+    Axes, Axis, FloorPlan, Mesh, MeshKind, MeshSettings, floor_plan, guess_axes, guess_height, guess_kind, parse,
+};
+use crate::input::source::{Diagnostic, Reader};
+use crate::world::{Grid, Point};
+
+const KEYS: &[&str] = &[
+    "engine",
+    "up",
+    "unit",
+    "mirror",
+    "kind",
+    "clockwise",
+    "height",
+    "area",
+    "ignore",
+    "slope",
+    "step",
+    "headroom",
+    "radius",
+    "eye_height",
+];
+/// In metres.
+pub const UNITS: [(&str, f64); 5] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("ft", 0.3048), ("in", 0.0254)];
+const MAX_IGNORED: usize = 64;
+/// How many metres below and above the floor a point may be. An actor's origin is often at its middle or its eyes.
+const ON_THE_FLOOR: std::ops::RangeInclusive<f64> = -1.0..=2.0;
+/// What `init` chooses: small enough for a door, in metres.
+const DRAFT_CELL_SIZE: f64 = 0.5;
+/// A mesh with fewer cells of floor than this was probably read with the wrong settings.
+const FEWEST_CELLS: usize = 4;
+
+pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<FloorPlan, Diagnostic> {
+    let mesh = open(reader, path, root)?;
+    let settings = settings(root, Axes::new(None), 1.0)?;
+    let origin = || root.get("obj").unwrap_or_else(|| root.towards("map")).origin();
+    let plan = floor_plan(&mesh, &settings).map_err(|error| error.at(origin()))?;
+
+    let (guessed, is_given) = (guess_axes(&mesh), |key| root.get("obj").is_some_and(|obj| obj.get(key).is_some()));
+    let doubt = match () {
+        _ if guessed.up != settings.axes.up && !is_given("up") => {
+            Some(("looks as if Z were up", "write `up: z` or `up: y`"))
+        }
+        _ if guessed.unit < settings.axes.unit && !is_given("unit") => {
+            Some(("looks as if it were in centimetres", "write `unit: cm` or `unit: m`"))
+        }
+        _ if plan.grid.walkable() < FEWEST_CELLS => Some(("has next to no floor", "check `unit`, `up` and `height`")),
+        _ => None,
+    };
+    if let Some((fault, fix)) = doubt {
+        reader.warn(Diagnostic::new(format!("the mesh {fault}")).at(origin()).help(format!("{fix} under `obj`")));
+    }
+    Ok(plan)
+}
+
+pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
+    let mesh = open(reader, path, given)?;
+    let mut settings = settings(given, guess_axes(&mesh), DRAFT_CELL_SIZE)?;
+    let kind = *settings.kind.insert(guess_kind(&mesh, &settings));
+    let Axes { engine, up, unit, .. } = settings.axes;
+    let unit = UNITS.iter().find(|known| known.1 == unit).map_or(json!(unit), |known| json!(known.0));
+    let mut section = json!({"engine": engine, "up": up, "unit": unit, "kind": kind});
+    let mut notes = vec![format!(
+        "took the mesh for {}, with {up} up and a unit of {} m, and cut it into cells of {} m",
+        if kind == MeshKind::Geometry { "level geometry" } else { "a navigation mesh" },
+        settings.axes.unit,
+        settings.cell_size
+    )];
+    notes.push(match engine {
+        Some(engine) => format!("points are in {engine}'s world coordinates"),
+        None => "points are in the file's own coordinates; for an engine's, add --with \"obj: {engine: NAME}\"".into(),
+    });
+    if settings.height.is_none() {
+        let storeys = guess_height(&mesh, &settings).map_err(|error| error.in_file(path))?;
+        for (at, storey) in storeys.iter().enumerate() {
+            let lead = if at == 0 { "floors overlap, so one storey was kept:" } else { "  or choose instead" };
+            let [low, high] = storey.height;
+            notes.push(format!("{lead} `height: [{low}, {high}]`, with {:.0} m² of connected floor", storey.area));
+        }
+        section["height"] = json!(storeys.first().map(|storey| storey.height));
+    }
+    let keys = [("cell_size", json!(settings.cell_size)), ("obj", section)];
+    Ok(Guess { keys: Map::from_iter(keys.map(|(key, value)| (key.to_owned(), value))), notes })
+}
+
+fn open(reader: &mut Reader, path: &Path, root: &Field) -> Result<Mesh, Diagnostic> {
+    let ignore = root.get("obj").and_then(|section| section.get("ignore"));
+    let fields = ignore.map_or(Ok(Vec::new()), |ignore| ignore.at_most(MAX_IGNORED)?.one_or_more())?;
+    let patterns =
+        fields.iter().map(|field| Ok(field.name()?.to_lowercase())).collect::<Result<Vec<_>, Diagnostic>>()?;
+    let mesh = parse(&reader.read_loosely(path)?, |name| patterns.iter().any(|pattern| fits(pattern, name)))?;
+    let is_idle = |pattern: &str| !mesh.ignored.iter().any(|name| fits(pattern, name));
+    match fields.iter().zip(&patterns).find(|(_, pattern)| is_idle(pattern)) {
+        None => Ok(mesh),
+        Some((field, _)) => {
+            let names = mesh.names.iter().map(String::as_str);
+            Err(field.misnamed(NameError::unknown("object, group or material", field.name()?, names)))
+        }
+    }
+}
+
+/// Whether a name fits a pattern in lower case, in which `*` stands for any text.
+fn fits(pattern: &str, name: &str) -> bool {
+    let name = name.to_lowercase();
+    let Some((first, rest)) = pattern.split_once('*') else { return name == pattern };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(first).and_then(|inner| inner.strip_suffix(last));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+}
+
+/// Applies a level's `cell_size` and its `obj` section to the given defaults.
+fn settings(root: &Field, axes: Axes, cell_size: f64) -> Result<MeshSettings, Diagnostic> {
+    let cell_size = root.get("cell_size").map_or(Ok(cell_size), |field| field.number_in(0.01..=100.0))?;
+    let mut settings = MeshSettings::new(axes, cell_size);
+    let Some(section) = root.get("obj") else { return Ok(settings) };
+    let record = section.record(KEYS)?;
+    let axes = &mut settings.axes;
+    if let Some(engine) = record.read("engine", Field::choice)? {
+        *axes = Axes { up: axes.up, ..Axes::new(Some(engine)) };
+    }
+    record.update("up", &mut axes.up, |field| match field.choice()? {
+        Axis::X => Err(field.error("no engine has X up").help("write `y` or `z`")),
+        up => Ok(up),
+    })?;
+    record.update("unit", &mut axes.unit, unit)?;
+    record.update("mirror", &mut axes.mirror, |field| field.one_or_more()?.iter().map(Field::choice).collect())?;
+
+    settings.kind = record.read("kind", Field::choice)?;
+    record.update("clockwise", &mut settings.clockwise, Field::switch)?;
+    settings.height = record.read("height", |field| {
+        let help = "write `[low, high]`, the lower first, with a point for decimals";
+        Some(pair(field, help, coordinate)?)
+            .filter(|[low, high]| low <= high)
+            .ok_or_else(|| field.error("the heights are the wrong way round").help(help))
+    })?;
+    let help = "write two opposite corners along the ground, as in `[[0, 0], [40, 25]]`";
+    settings.area = record.read("area", |field| pair(field, help, |corner| pair(corner, help, coordinate)))?;
+    record.update("slope", &mut settings.slope, |field| field.number_in(0.0..=80.0))?;
+    record.update("step", &mut settings.step, |field| field.number_in(0.0..=10.0))?;
+    record.update("headroom", &mut settings.headroom, |field| field.number_in(0.3..=10.0))?;
+    record.update("radius", &mut settings.radius, |field| field.number_in(0.0..=5.0))?;
+    record.update("eye_height", &mut settings.eye_height, |field| field.number_in(0.1..=10.0))?;
+    Ok(settings)
+}
+
+fn unit(field: &Field) -> Result<f64, Diagnostic> {
+    let text = field.name()?;
+    let named = UNITS.iter().find(|known| known.0.eq_ignore_ascii_case(text)).map(|known| known.1);
+    let metres = named.or_else(|| parse_number(text).ok()).ok_or_else(|| {
+        field.expected("a unit").help("write m, cm, mm, ft or in, or the unit's length in metres, such as 0.5")
+    })?;
+    field.within(metres, 0.0001..=1000.0)
+}
+
+fn coordinate(field: &Field) -> Result<f64, Diagnostic> {
+    field.number_in(-1e12..=1e12)
+}
+
+fn pair<T>(field: &Field, help: &str, read: impl Fn(&Field) -> Result<T, Diagnostic>) -> Result<[T; 2], Diagnostic> {
+    match field.items().as_deref() {
+        Ok([first, second]) => Ok([read(first)?, read(second)?]),
+        _ => Err(field.expected("a pair").help(help)),
+    }
+}
+
+impl Frame for FloorPlan {
+    fn read(&self, field: &Field) -> Result<Point, Diagnostic> {
+        let ground = if self.axes.world_up() == Axis::Z { "[x, y]" } else { "[x, z]" };
+        let (place, has_height) = match field.items().as_deref() {
+            Ok([x, y, z]) => (DVec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?), true),
+            Ok([first, second]) => (self.axes.on_ground([coordinate(first)?, coordinate(second)?]), false),
+            _ => {
+                let help = format!("write the world's `[x, y, z]` or `{ground}`, each in brackets of its own");
+                return Err(field.expected("a point").help(help));
+            }
+        };
+        let (point, above) = self.locate(place);
+        let (column, row) = Grid::cell_of(point);
+        let last = [self.grid.width() - 1, self.grid.height() - 1];
+        if !(-2..=last[0] as i32 + 2).contains(&column) || !(-2..=last[1] as i32 + 2).contains(&row) {
+            let [from, to] = [[0.0; 2], last.map(|cell| cell as f32)].map(|corner| self.world(corner));
+            let refusal =
+                field.error(format!("`{}` is outside the floor, which lies from {from:?} to {to:?}", field.path()));
+            return Err(
+                refusal.help("points are in world coordinates; check `engine`, `mirror` and `height` under `obj`")
+            );
+        }
+        if has_height && !ON_THE_FLOOR.contains(&above) {
+            let (metres, side) = ((above.abs() * 10.0).round() / 10.0, if above > 0.0 { "above" } else { "below" });
+            let help =
+                format!("check `height` and `engine` under `obj`; to put it on this floor anyway, write `{ground}`");
+            return Err(field.error(format!("`{}` is {metres} m {side} the floor", field.path())).help(help));
+        }
+        Ok(point)
+    }
+
+    fn write(&self, point: Point) -> Value {
+        json!(self.world(point))
+    }
+
+    fn is_world(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,40 @@
+//! JSON Schemas of the three kinds of file, for editors to complete and check them with.
+//!
+//! A schema allows whatever its loader does. It cannot know the rest: orderings, names that must exist, the map.
+
+mod experiment;
+mod level;
+mod profile;
+mod values;
+
+use serde_json::{Value, json};
+
+use crate::brain::named_enum;
+
+named_enum! {
+    /// A kind of file that a user writes.
+    #[non_exhaustive]
+    pub enum FileKind as "kind of file" {
+        /// A guard's profile.
+        Profile = "profile",
+        /// A level.
+        Level = "level",
+        /// An experiment.
+        Experiment = "experiment",
+    }
+}
+
+/// The JSON Schema of a kind of file, in draft 7, which editors know best.
+pub fn schema_json(kind: FileKind) -> String {
+    let mut schema =
+        json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": format!("guardtune {kind}")});
+    let body = match kind {
+        FileKind::Profile => profile::schema(),
+        FileKind::Level => level::schema(),
+        FileKind::Experiment => experiment::schema(),
+    };
+    if let (Value::Object(schema), Value::Object(body)) = (&mut schema, body) {
+        schema.extend(body);
+    }
+    format!("{schema:#}\n")
+}

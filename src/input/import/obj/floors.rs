@@ -1,0 +1,149 @@
+//! Joining spots into floors, and telling floors from the insides and tops of things.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use super::settings::MeshKind;
+use super::survey::Survey;
+
+/// A floor of at least this share of the largest is a major one. Only major floors can be said to overlap.
+const MAJOR: f64 = 0.1;
+/// Less than this is a ledge or a crate, in square metres.
+const LEAST_AREA: f64 = 4.0;
+/// Floors may overlap by this much, in square metres, before one has to be chosen.
+const LEAST_OVERLAP: f64 = 1.0;
+/// Each floor is judged against this many of the largest.
+const COMPARED: usize = 64;
+const NONE: u32 = u32::MAX;
+
+/// Spots that can be walked between. Sizes count samples.
+#[derive(Clone, Copy)]
+pub struct Floor {
+    pub size: usize,
+    low: f32,
+    high: f32,
+    buried: usize,
+    /// The length of its edge, and of the part of that which lies against a wall.
+    edge: usize,
+    walled: usize,
+    is_inside: bool,
+    /// Whether it is the top of a wall, a table or a house that cannot be climbed.
+    pub is_top: bool,
+    pub is_major: bool,
+    is_kept: bool,
+}
+
+/// The floors within a range of heights.
+pub struct Floors<'a> {
+    pub survey: &'a Survey,
+    /// The floor of each spot.
+    labels: Vec<u32>,
+    floors: Vec<Floor>,
+}
+
+impl<'a> Floors<'a> {
+    pub fn new(survey: &'a Survey, heights: &RangeInclusive<f32>) -> Self {
+        let mut floors = Self { survey, labels: vec![NONE; survey.spots.len()], floors: Vec::new() };
+        for (first, spot) in survey.spots.iter().enumerate() {
+            if floors.labels[first] == NONE && !spot.is_blocked && heights.contains(&spot.height) {
+                floors.flood(first, heights);
+            }
+        }
+        floors.judge();
+        floors
+    }
+
+    fn flood(&mut self, first: usize, heights: &RangeInclusive<f32>) {
+        let (survey, label) = (self.survey, self.floors.len() as u32);
+        let mut floor = Floor {
+            size: 0,
+            low: f32::MAX,
+            high: f32::MIN,
+            buried: 0,
+            edge: 0,
+            walled: 0,
+            is_inside: false,
+            is_top: false,
+            is_major: false,
+            is_kept: false,
+        };
+        self.labels[first] = label;
+        let mut pending = vec![first];
+        while let Some(spot) = pending.pop().map(|spot| survey.spots[spot]) {
+            (floor.low, floor.high) = (floor.low.min(spot.height), floor.high.max(spot.height));
+            floor.size += 1;
+            floor.buried += usize::from(spot.is_buried);
+            floor.edge += 4;
+            for sample in survey.samples.extent.sides(spot.sample as usize) {
+                let is_level = |&next: &usize| (survey.spots[next].height - spot.height).abs() <= survey.climb;
+                let Some(next) = survey.at(sample).find(is_level) else { continue };
+                if survey.spots[next].is_blocked {
+                    floor.walled += 1;
+                } else if heights.contains(&survey.spots[next].height) {
+                    floor.edge -= 1;
+                    if self.labels[next] == NONE {
+                        self.labels[next] = label;
+                        pending.push(next);
+                    }
+                }
+            }
+        }
+        self.floors.push(floor);
+    }
+
+    fn judge(&mut self) {
+        let (is_geometry, climb) = (self.survey.kind == MeshKind::Geometry, self.survey.climb);
+        let buried = |floor: &Floor| if is_geometry { floor.buried as f64 / floor.size as f64 } else { 0.0 };
+        let in_the_open = self.largest(|floor| buried(floor) < 0.95);
+        for floor in self.floors.iter_mut().filter(|floor| buried(floor) > 0.1) {
+            // With nothing else at its height, it is a storey under a floor that has no underside.
+            let mut beside =
+                in_the_open.iter().filter(|other| other.low <= floor.high + climb && floor.low <= other.high + climb);
+            // Solids that run into each other show their undersides within, so a small floor needs less proof.
+            let least = floor.size as f64 * if buried(floor) >= 0.95 { MAJOR } else { 1.0 / MAJOR };
+            floor.is_inside = beside.any(|other| other.size as f64 >= least);
+        }
+        let mut major = self.largest(|floor| !floor.is_inside);
+        let most = major.first().map_or(0, |floor| floor.size) as f64;
+        major.retain(|floor| floor.size as f64 >= MAJOR * most);
+        for floor in self.floors.iter_mut().filter(|floor| !floor.is_inside) {
+            floor.is_major = floor.size as f64 >= MAJOR * most;
+            // Walls rise from the edge of a room, where a top falls away. A crate may stand in a corner.
+            let is_bare = (floor.walled as f64) < floor.edge as f64 * if floor.is_major { 0.2 } else { 0.75 };
+            let stands_over = |other: &Floor| other.low + climb < floor.low && other.walled > floor.walled;
+            floor.is_top = is_geometry && is_bare && major.iter().any(stands_over);
+            floor.is_kept = !floor.is_top && (floor.is_major || self.survey.area(floor.size) >= LEAST_AREA);
+        }
+    }
+
+    fn largest(&self, is_wanted: impl Fn(&Floor) -> bool) -> Vec<Floor> {
+        let mut floors: Vec<Floor> = self.floors.iter().copied().filter(is_wanted).collect();
+        floors.sort_by_key(|floor| Reverse(floor.size));
+        floors.truncate(COMPARED);
+        floors
+    }
+
+    /// The area of the largest floor that is kept, in square metres.
+    pub fn main_area(&self) -> f64 {
+        self.survey.area(self.largest(|floor| floor.is_kept).first().map_or(0, |floor| floor.size))
+    }
+
+    /// The height of each floor at a sample, upwards.
+    pub fn at(&self, sample: usize) -> impl Iterator<Item = (f32, &Floor)> {
+        let floor = |spot: usize| Some((self.survey.spots[spot].height, self.floors.get(self.labels[spot] as usize)?));
+        self.survey.at(sample).filter_map(floor)
+    }
+
+    /// The height of the floor that stands for a sample: the largest one, and of equals the lowest.
+    pub fn height(&self, sample: usize) -> Option<f32> {
+        let kept = self.at(sample).filter(|(_, floor)| floor.is_kept);
+        kept.min_by_key(|(_, floor)| Reverse(floor.size)).map(|(height, _)| height)
+    }
+
+    /// The samples where major floors lie above one another; none, if they are too few to matter.
+    pub fn overlap(&self) -> Vec<usize> {
+        let is_stacked = |&sample: &usize| self.at(sample).filter(|(_, floor)| floor.is_major).count() > 1;
+        let stacked: Vec<usize> = (0..self.survey.samples.extent.count()).filter(is_stacked).collect();
+        if self.survey.area(stacked.len()) > LEAST_OVERLAP { stacked } else { Vec::new() }
+    }
+}

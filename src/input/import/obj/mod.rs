@@ -1,0 +1,17 @@
+//! Wavefront OBJ: a navigation mesh or level geometry, as the floor that a body can walk on.
+
+mod axes;
+mod floors;
+mod guess;
+mod lattice;
+mod parse;
+mod plan;
+mod settings;
+mod storeys;
+mod survey;
+
+pub use axes::{Axes, Axis, Engine};
+pub use guess::{guess_axes, guess_height, guess_kind};
+pub use parse::{Mesh, parse};
+pub use plan::{FloorPlan, floor_plan};
+pub use settings::{MeshKind, MeshSettings};

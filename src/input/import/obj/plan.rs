@@ -1,0 +1,160 @@
+//! One storey of a mesh as a grid, and the way between its cells and the world.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, DVec3};
+
+use super::axes::Axes;
+use super::floors::Floors;
+use super::lattice::Lattice;
+use super::parse::Mesh;
+use super::settings::{MeshKind, MeshSettings};
+use super::storeys::{main_storey, storeys};
+use super::survey::{Faces, Survey};
+use crate::input::import::samples::Extent;
+use crate::input::source::Diagnostic;
+use crate::world::{Grid, Point, Terrain};
+
+pub struct FloorPlan {
+    pub grid: Grid,
+    pub axes: Axes,
+    cells: Lattice,
+    /// Of the floor in each cell, or else of the nearest floor, in metres.
+    heights: Vec<f32>,
+}
+
+impl FloorPlan {
+    /// The point on the grid, and how many metres above the floor there the place is.
+    pub fn locate(&self, world: DVec3) -> (Point, f64) {
+        let place = self.axes.to_plan(world);
+        let point = (place.truncate() - self.cells.corner) / self.cells.pitch - 0.5;
+        // Rounded, so that the centre of a cell is the same point in any unit.
+        let point = point.to_array().map(|cells| ((cells * 100.0).round() / 100.0 + 0.0) as f32);
+        (point, place.z - self.floor_height(point))
+    }
+
+    /// The place in the world on the floor at a point.
+    pub fn world(&self, point: Point) -> [f64; 3] {
+        let ground = self.cells.corner + (DVec2::from(point.map(f64::from)) + 0.5) * self.cells.pitch;
+        self.axes.to_world(ground.extend(self.floor_height(point))).to_array().map(|at| self.axes.rounded(at))
+    }
+
+    fn floor_height(&self, point: Point) -> f64 {
+        let ((column, row), Extent { width, height }) = (Grid::cell_of(point), self.cells.extent);
+        let within = |at: i32, side: usize| at.clamp(0, side as i32 - 1) as usize;
+        f64::from(self.heights[within(row, height) * width + within(column, width)])
+    }
+}
+
+/// The error has no origin, since the fix lies in the level file.
+pub fn floor_plan(mesh: &Mesh, settings: &MeshSettings) -> Result<FloorPlan, Diagnostic> {
+    let faces = Faces::new(mesh, settings);
+    let survey = Survey::new(&faces)?.ok_or_else(|| no_floor(&faces, settings))?;
+    let floors = Floors::new(&survey, &faces.heights());
+    check_overlap(&floors, &settings.axes)?;
+    let (cells, heights) = cropped(&survey, &cell_heights(&floors)).ok_or_else(|| no_floor(&faces, settings))?;
+    let mut terrain: Vec<Terrain> =
+        heights.iter().map(|height| if height.is_some() { Terrain::Floor } else { Terrain::Wall }).collect();
+    let heights = spread(cells.extent, heights);
+    if faces.kind == MeshKind::Geometry {
+        open_views(&faces, &cells, &heights, settings.eye_height as f32, &mut terrain);
+    }
+    let grid = Grid::new(cells.extent.width, cells.extent.height, terrain).expect("the survey limits its sides");
+    Ok(FloorPlan { grid, axes: settings.axes.clone(), cells, heights })
+}
+
+/// The mean height of the floor in each cell that can be walked on.
+fn cell_heights(floors: &Floors) -> Vec<Option<f32>> {
+    let (samples, climb) = (floors.survey.samples, floors.survey.climb);
+    let heights: Vec<f32> = (0..samples.extent.count()).map(|at| floors.height(at).unwrap_or(f32::NAN)).collect();
+    let mut open: Vec<bool> = heights.iter().map(|height| !height.is_nan()).collect();
+    let walkable = samples.walkable(&mut open, |a, b| (heights[a] - heights[b]).abs() <= climb);
+    let mean = |cell| {
+        let own = || samples.within(cell).filter(|&sample| open[sample]);
+        (own().map(|sample| f64::from(heights[sample])).sum::<f64>() / own().count() as f64) as f32
+    };
+    walkable.iter().enumerate().map(|(cell, walkable)| walkable.then(|| mean(cell))).collect()
+}
+
+/// The floor with one cell all round it.
+fn cropped(survey: &Survey, heights: &[Option<f32>]) -> Option<(Lattice, Vec<Option<f32>>)> {
+    let all = survey.samples.cells();
+    let places = || (0..all.count()).filter(|&cell| heights[cell].is_some()).map(|cell| all.place(cell));
+    let (left, top) = (places().map(|place| place.0).min()?, places().next()?.1);
+    let (right, bottom) = (places().map(|place| place.0).max()?, places().next_back()?.1);
+    let extent = Extent { width: right - left + 3, height: bottom - top + 3 };
+    let pitch = survey.lattice.pitch * survey.samples.per_cell as f64;
+    let corner = survey.lattice.corner + (DVec2::new(left as f64, top as f64) - 1.0) * pitch;
+    let height = |(x, y): (usize, usize)| heights[all.beside((left + x, top + y), (-1, -1))?];
+    Some((Lattice { corner, pitch, extent }, (0..extent.count()).map(|cell| height(extent.place(cell))).collect()))
+}
+
+/// Gives each cell the height of the nearest floor. The lower of two wins, so that a cliff is a wall from its foot.
+fn spread(extent: Extent, mut heights: Vec<Option<f32>>) -> Vec<f32> {
+    let mut floors: Vec<(usize, f32)> = (0..heights.len()).filter_map(|cell| Some((cell, heights[cell]?))).collect();
+    floors.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut pending = VecDeque::from(floors);
+    while let Some((cell, height)) = pending.pop_front() {
+        for next in extent.sides(cell) {
+            if heights[next].is_none() {
+                heights[next] = Some(height);
+                pending.push_back((next, height));
+            }
+        }
+    }
+    heights.into_iter().flatten().collect()
+}
+
+/// Makes barriers of the walls that can be seen across from the floor: low things, pits and windows.
+fn open_views(faces: &Faces, cells: &Lattice, heights: &[f32], eye_height: f32, terrain: &mut [Terrain]) {
+    let mut is_opaque = vec![false; terrain.len()];
+    for (corners, _) in faces.all() {
+        // As far as the centres of the cells around, since a wall's face may lie within the floor beside it.
+        cells.cover(&corners, cells.pitch, |cell, low, high| {
+            is_opaque[cell] |= (low..=high).contains(&(heights[cell] + eye_height));
+        });
+    }
+    let mut pending: Vec<usize> = (0..terrain.len()).filter(|&cell| terrain[cell] == Terrain::Floor).collect();
+    while let Some(cell) = pending.pop() {
+        for next in cells.extent.sides(cell) {
+            if terrain[next] == Terrain::Wall && !is_opaque[next] && cells.extent.sides(next).count() == 4 {
+                terrain[next] = Terrain::Barrier;
+                pending.push(next);
+            }
+        }
+    }
+}
+
+fn check_overlap(floors: &Floors, axes: &Axes) -> Result<(), Diagnostic> {
+    let overlap = floors.overlap();
+    let Some(&sample) = overlap.get(overlap.len() / 2) else { return Ok(()) };
+    let ground = floors.survey.lattice.point(sample);
+    let places = floors.at(sample).filter(|(_, floor)| floor.is_major).take(2).map(|(height, _)| {
+        let place = axes.to_world(ground.extend(f64::from(height))).to_array();
+        format!("{:?}", place.map(|at| axes.rounded(at)))
+    });
+    let message = format!(
+        "floors overlap on {:.0} m², as at {}, and a level is flat",
+        floors.survey.area(overlap.len()),
+        places.collect::<Vec<_>>().join(" and ")
+    );
+    let line = |[low, high]: [f64; 2]| format!("height: [{low}, {high}]");
+    let storeys = storeys(floors, axes);
+    let listed =
+        storeys.iter().map(|storey| format!("{} has {:.0} m² of connected floor", line(storey.height), storey.area));
+    let example = main_storey(&storeys).map_or("height: [LOW, HIGH]".to_owned(), |storey| line(storey.height));
+    Err(Diagnostic::new(message).details(listed).help(format!("choose a storey under `obj`, as in `{example}`")))
+}
+
+fn no_floor(faces: &Faces, settings: &MeshSettings) -> Diagnostic {
+    let MeshSettings { axes, height, area, .. } = settings;
+    let corners = faces.all().flat_map(|(corners, _)| corners).map(|corner| axes.to_world(corner));
+    let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    let [low_corner, high_corner] = [low, high].map(|corner| corner.to_array().map(|at| axes.rounded(at)));
+    let reach = low.cmple(high).all().then(|| format!("the mesh reaches from {low_corner:?} to {high_corner:?}"));
+    let help = match (height, area) {
+        (None, None) => "check `up`, `unit` and `clockwise` under `obj`, and then `slope` and `headroom`",
+        _ => "check `height` and `area` under `obj`, which are in the world's unit, and then `up` and `unit`",
+    };
+    Diagnostic::new("the mesh has no floor that a body could stand on").details(reach).help(help)
+}

@@ -1,0 +1,13 @@
+//! A PNG picture of a level from above, whose colours a legend explains.
+
+mod colour;
+mod decode;
+mod guess;
+mod legend;
+mod paint;
+
+pub use colour::Colour;
+pub use decode::{Picture, decode};
+pub use guess::{guess_legend, guess_pixels_per_cell};
+pub use legend::{Legend, Meaning};
+pub use paint::{Painted, paint};
