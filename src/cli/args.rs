@@ -12,6 +12,13 @@ pub struct ExperimentArgs {
     /// The experiment's YAML file
     #[arg(value_name = "EXPERIMENT")]
     pub path: PathBuf,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+/// What the command line may change in an experiment.
+#[derive(Debug, clap::Args)]
+pub struct Choices {
     /// Use this profile instead of the experiment's
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
@@ -39,7 +46,7 @@ impl ExperimentArgs {
             input::check_not_input(option, path, files.iter().chain(&file.start).chain(&file.tuned))?;
         }
         let tiers: Vec<&str> = file.experiment.tiers.iter().map(|tier| tier.name.as_str()).collect();
-        if tiers.is_empty() || self.profile.is_some() {
+        if tiers.is_empty() || self.choices.profile.is_some() {
             return Ok(file);
         }
         let refusal = Diagnostic::new("the experiment has tiers, each with its own profile and targets");
@@ -56,22 +63,29 @@ impl ExperimentArgs {
     }
 
     fn prepare(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<Loaded<ExperimentFile>, Failure> {
-        let mut overrides = Overrides::default();
-        overrides.profile.clone_from(&self.profile);
-        overrides.set.clone_from(&self.set);
-        overrides.seed = self.seed;
-        overrides.tier.clone_from(&self.tier);
+        let mut overrides = self.choices.overrides();
         adjust(&mut overrides);
         let loaded = input::load_experiment(&self.path, &overrides)?;
         print::warnings(&loaded.warnings);
         if let (Some(tuned), true) = (&loaded.value.tuned, loaded.value.is_tuned) {
             print::note(format_args!("using the tuned profile {}", tuned.display()));
         }
-        self.start_threads()?;
+        self.choices.start_threads()?;
         Ok(loaded)
     }
+}
 
-    fn start_threads(&self) -> Result<(), Failure> {
+impl Choices {
+    pub fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.profile.clone_from(&self.profile);
+        overrides.set.clone_from(&self.set);
+        overrides.seed = self.seed;
+        overrides.tier.clone_from(&self.tier);
+        overrides
+    }
+
+    pub fn start_threads(&self) -> Result<(), Failure> {
         // To rayon, no threads means one per core.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().map_err(|error| {

@@ -1,6 +1,7 @@
 //! The command line: the only place that prints.
 
 mod args;
+mod check;
 mod eval;
 mod export;
 mod failure;
@@ -42,9 +43,11 @@ enum Command {
     Tune(tune::Args),
     /// Measure how a profile plays, against the experiment's targets
     Eval(eval::Args),
+    /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
+    Check(check::Args),
     /// Draw one episode, or write it down tick by tick
     Replay(replay::Args),
-    /// Write a finished run's report and plots again
+    /// Write a finished run's report and plots again, or plot a history of checks
     Report(report::Args),
     /// Write the guards and their brain for a game engine
     Export(export::Args),
@@ -60,6 +63,7 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::Tune(args) => tune::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Check(args) => check::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Report(args) => report::run(args),
             Self::Export(args) => export::run(args),

@@ -61,7 +61,7 @@ pub fn ladder(runs: &[FinishedRun]) -> String {
 }
 
 /// The first two columns go to the left and the rest to the right.
-fn align(headings: &[&str], mut rows: Vec<Vec<String>>) -> String {
+pub fn align(headings: &[&str], mut rows: Vec<Vec<String>>) -> String {
     rows.insert(0, headings.iter().map(|&heading| heading.to_owned()).collect());
     // A terminal would act on a control character in a name.
     rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace(char::is_control, " "));

@@ -71,7 +71,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 impl Args {
     fn load(&self) -> Result<ExperimentFile, Failure> {
-        let start = self.from.as_ref().map(|run| tuned_profile_of(run, self.experiment.tier.as_deref())).transpose()?;
+        let start =
+            self.from.as_ref().map(|run| tuned_profile_of(run, self.experiment.choices.tier.as_deref())).transpose()?;
         self.experiment.load_for_tuning(|overrides| {
             (overrides.budget, overrides.validation, overrides.optimizer) =
                 (self.budget, self.validation, self.optimizer);

@@ -9,7 +9,8 @@ mod source;
 
 pub use config::{
     Draft, ExperimentFile, FileKind, Overrides, draft_level, experiment_files, level_yaml, load_experiment, load_level,
-    load_map, load_profile, map_contents, parse_count, parse_sighting, profile_yaml, schema_json, tier_path,
+    load_map, load_profile, map_contents, parse_count, parse_share, parse_sighting, profile_yaml, schema_json,
+    tier_path,
 };
 pub(crate) use config::{inline, quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_scenario};

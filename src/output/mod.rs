@@ -1,8 +1,9 @@
-//! What is written: run folders, reports, replays and files for game engines.
+//! What is written: run folders, reports, replays, files for game engines and the results of checks.
 //!
-//! Each of these uses only those after it: `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`, `reading`,
-//! `words`, `html`, `sheet`, `file`.
+//! Each of these uses only those after it: `ci`, `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`,
+//! `reading`, `words`, `html`, `sheet`, `file`.
 
+mod ci;
 mod episodes;
 mod export;
 mod file;
@@ -16,6 +17,8 @@ mod run;
 mod sheet;
 mod words;
 
+pub(crate) use ci::{BENCHMARK_FILES, Baseline, HistoryFile, flipped_replays, history_page, write_junit_error};
+pub use ci::{CheckResult, Checked, CheckedTarget, InputChange, InputChangeKind, Subject};
 pub use episodes::EpisodeTable;
 pub(crate) use export::UnrealColumn;
 pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, Written, profile_json};

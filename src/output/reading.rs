@@ -33,8 +33,8 @@ impl Reading {
 /// A change in a metric, with its sign and without its unit.
 #[derive(Debug, Serialize)]
 pub(super) struct Change {
-    value: String,
-    interval: String,
+    pub value: String,
+    pub interval: String,
 }
 
 impl Change {

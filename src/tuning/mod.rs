@@ -2,12 +2,14 @@
 //!
 //! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes. [`evaluate`]
 //! reports on one profile, a [`Search`] looks for a better one and analyses it, and a [`Ladder`] does so for each tier.
+//! A [`Gate`] judges a profile against its bands and against how it once played.
 //! Nothing here reads a file or a clock, and results depend on the experiment alone.
 
 mod analysis;
 mod error;
 mod evaluate;
 mod experiment;
+mod gate;
 mod genes;
 mod optimize;
 mod score;
@@ -24,6 +26,8 @@ pub use evaluate::{
     eval_seed, evaluate,
 };
 pub use experiment::{Each, Experiment, Tier, Tuning};
+pub(crate) use gate::{Column, Ledger, RecordedTarget};
+pub use gate::{Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, ShiftVerdict, TargetShift};
 pub use genes::{Bounds, Gene};
 pub use optimize::{Crossover, GaSettings, Optimizer};
 pub use score::{Goal, Metric, Target, Verdict, loss};

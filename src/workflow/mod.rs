@@ -1,5 +1,6 @@
 //! Whole jobs, where the core meets the disk.
 
+mod check;
 mod error;
 mod eval;
 mod export;
@@ -9,11 +10,12 @@ mod report;
 mod schema;
 mod tune;
 
+pub use check::{Check, CheckOptions};
 pub use error::WorkflowError;
 pub use eval::eval;
 pub use export::{ExportOptions, Space, plan_export};
 pub use external::{Game, GameEvent, GameOptions};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
-pub use report::{Report, report};
+pub use report::{Report, report, report_history};
 pub use schema::{SCHEMA_FOLDER, write_schemas};
 pub use tune::{Beginning, Run, tuned_profile_of};

@@ -1,10 +1,10 @@
-//! Making a run's report again.
+//! Making a run's report again, and the page for a history of checks.
 
 use std::path::{Path, PathBuf};
 
 use super::error::WorkflowError;
-use crate::input::Diagnostic;
-use crate::output::{RunFolder, write_report};
+use crate::input::{self, Diagnostic};
+use crate::output::{RunFolder, history_page, write_file, write_report};
 use crate::world::{BakedLevel, SIM_VERSION};
 
 /// A report that has been written.
@@ -33,4 +33,13 @@ pub fn report(folder: &Path) -> Result<Report, WorkflowError> {
         .help("the page's replays, maps and times may not agree with its verdicts; tune again to bring them into line")
     });
     Ok(Report { path: folder.report_path(), warnings: mismatch.into_iter().collect() })
+}
+
+/// Writes a page that plots a history of checks. Without `out`, it goes beside the history, as `.html`.
+pub fn report_history(history: &Path, out: Option<&Path>) -> Result<Report, WorkflowError> {
+    let path = out.map_or_else(|| history.with_extension("html"), Path::to_owned);
+    input::check_not_input("--out", &path, [&history.to_owned()])?;
+    let (page, warnings) = history_page(history)?;
+    write_file(&path, page)?;
+    Ok(Report { path, warnings })
 }

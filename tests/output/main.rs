@@ -1,6 +1,7 @@
-//! `tune`, `eval`, `replay` and `report`, run as a user runs them.
+//! `tune`, `eval`, `check`, `replay` and `report`, run as a user runs them.
 #![cfg(feature = "cli")]
 
+mod check;
 mod eval;
 #[cfg(unix)]
 mod game;

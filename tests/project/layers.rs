@@ -11,12 +11,12 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "output",
         &[
-            "export", "report", "replay", "run", "episodes", "map", "picture", "reading", "words", "html", "sheet",
-            "file",
+            "ci", "export", "report", "replay", "run", "episodes", "map", "picture", "reading", "words", "html",
+            "sheet", "file",
         ],
     ),
     ("input", &["config", "import", "source"]),
-    ("tuning", &["search", "analysis", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
+    ("tuning", &["search", "analysis", "gate", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
     ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
     (
         "brain",

@@ -33,5 +33,5 @@ pub use profile::{load_profile, profile_yaml};
 pub use schema::{FileKind, schema_json};
 pub use sighting::parse_sighting;
 pub use tiers::tier_path;
-pub use yaml::parse_count;
 pub(crate) use yaml::{inline, quoted, to_value, to_yaml};
+pub use yaml::{parse_count, parse_share};

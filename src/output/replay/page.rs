@@ -13,9 +13,13 @@ const ROOM: usize = 1_000_000;
 impl Replay<'_> {
     /// A page that plays the episode, and needs no other file.
     pub fn page(&self) -> String {
+        self.page_with_note(String::new())
+    }
+
+    /// The same, with a line above the player.
+    pub(in crate::output) fn page_with_note(&self, note: String) -> String {
         let title = self.title();
-        let clip =
-            Clip { title: title.clone(), note: String::new(), command: None, opens_at: 0, replays: vec![("", *self)] };
+        let clip = Clip { title: title.clone(), note, command: None, opens_at: 0, replays: vec![("", *self)] };
         let content = context! { title, sim_version => SIM_VERSION, player => Reel::record(&[clip], ROOM).content() };
         html::render(&[PLAYER, templates!("web": "replay.html")], "replay.html", content)
     }

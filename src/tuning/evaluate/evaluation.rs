@@ -86,7 +86,7 @@ pub struct TargetResult {
 }
 
 impl TargetResult {
-    pub(super) fn new(target: &Target, estimate: Estimate) -> Self {
+    pub(in crate::tuning) fn new(target: &Target, estimate: Estimate) -> Self {
         let Target { metric, min, max, goal, .. } = *target;
         Self { name: target.name.clone(), metric, min, max, goal, estimate, verdict: target.verdict(&estimate) }
     }

@@ -16,5 +16,5 @@ pub use measurement::{Measurement, Played, evaluate};
 pub(super) use resample::{GROUPS, Resampled};
 pub use schedule::eval_seed;
 pub(super) use schedule::{Pairing, Purpose, Schedule};
-pub(super) use scorecard::{Reading, Scorecard, score};
+pub(super) use scorecard::{Reading, Scorecard, exact, score};
 pub use simulator::Simulator;

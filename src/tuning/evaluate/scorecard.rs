@@ -138,7 +138,7 @@ fn counted_pairings(experiment: &Experiment, schedule: &Schedule, target: &Targe
 }
 
 /// An exact target's value for each profile. Coverage is the mean over the target's levels.
-fn exact(
+pub fn exact(
     experiment: &Experiment,
     target: &Target,
     profiles: &[Profile],

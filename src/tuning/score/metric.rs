@@ -1,6 +1,7 @@
 //! What can be measured.
 
 use crate::brain::named_enum;
+use crate::world::{Ending, Outcome};
 
 named_enum! {
     /// Something that a target can be set on.
@@ -33,7 +34,7 @@ named_enum! {
 impl Metric {
     /// Whether it is one of the four shares of episodes, which sum to 1.
     pub fn is_rate(self) -> bool {
-        matches!(self, Self::CatchRate | Self::GhostRate | Self::GetawayRate | Self::TimeoutRate)
+        self.ending().is_some()
     }
 
     /// Whether it runs from 0 to 1.
@@ -54,6 +55,31 @@ impl Metric {
     /// As printed after a value; empty for a plain number.
     pub fn unit(self) -> &'static str {
         if self.is_duration() { "s" } else { "" }
+    }
+
+    /// The ending that a rate counts.
+    pub(in crate::tuning) fn ending(self) -> Option<Ending> {
+        match self {
+            Self::CatchRate => Some(Ending::Caught),
+            Self::GhostRate => Some(Ending::Ghost),
+            Self::GetawayRate => Some(Ending::Getaway),
+            Self::TimeoutRate => Some(Ending::Timeout),
+            _ => None,
+        }
+    }
+
+    /// Hands the values that an episode gives it to `take`, which an exact metric never calls. Durations are in ticks.
+    pub(in crate::tuning) fn read(self, outcome: &Outcome, take: impl FnOnce(&[u32])) {
+        match self {
+            Self::CatchRate | Self::GhostRate | Self::GetawayRate | Self::TimeoutRate => {
+                take(&[u32::from(self.ending() == Some(outcome.ending))]);
+            }
+            Self::ChaseTime => take(&outcome.chase_ticks),
+            Self::WarningTime => take(outcome.warning_ticks.as_slice()),
+            Self::EpisodeTime => take(&[outcome.ticks]),
+            Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
+            Self::Coverage | Self::NoticeTime => {}
+        }
     }
 
     /// Whether only some episodes give it a value.

@@ -8,5 +8,5 @@ mod target;
 pub use loss::loss;
 pub(super) use loss::{Band, band_loss};
 pub use metric::Metric;
-pub(super) use tally::{Tally, estimate};
+pub(super) use tally::{Tally, estimate, estimate_at};
 pub use target::{Goal, Target, Verdict};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::metric::Metric;
-use crate::tuning::stats::{Estimate, Sample};
-use crate::world::{Ending, Outcome};
+use crate::tuning::stats::{Confidence, Estimate, Sample};
+use crate::world::Outcome;
 
 /// The samples of every metric that episodes give. Durations stay in whole ticks until they are estimated.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -14,16 +14,9 @@ pub struct Tally(BTreeMap<Metric, Sample>);
 
 impl Tally {
     pub fn add(&mut self, outcome: &Outcome) {
-        let ended = |ending| [u32::from(outcome.ending == ending)];
-        let mut add = |metric, values: &[u32]| self.0.entry(metric).or_default().add(values);
-        add(Metric::CatchRate, &ended(Ending::Caught));
-        add(Metric::GhostRate, &ended(Ending::Ghost));
-        add(Metric::GetawayRate, &ended(Ending::Getaway));
-        add(Metric::TimeoutRate, &ended(Ending::Timeout));
-        add(Metric::ChaseTime, &outcome.chase_ticks);
-        add(Metric::WarningTime, outcome.warning_ticks.as_slice());
-        add(Metric::EpisodeTime, &[outcome.ticks]);
-        add(Metric::Chases, &[outcome.chase_ticks.len() as u32]);
+        for &metric in Metric::ALL {
+            metric.read(outcome, |values| self.0.entry(metric).or_default().add(values));
+        }
     }
 
     /// Adds the episodes of another tally.
@@ -41,10 +34,21 @@ impl Tally {
 
 /// A metric's rate, mean or percentile, in its own unit.
 pub fn estimate(sample: &Sample, metric: Metric, percentile: Option<f64>, tick_rate: u32) -> Estimate {
+    estimate_at(sample, metric, percentile, tick_rate, Confidence::USUAL)
+}
+
+/// The same with an interval of another confidence than 95%.
+pub fn estimate_at(
+    sample: &Sample,
+    metric: Metric,
+    percentile: Option<f64>,
+    tick_rate: u32,
+    confidence: Confidence,
+) -> Estimate {
     let counted = match percentile {
-        Some(percent) => sample.percentile(percent),
-        None if metric.is_rate() => sample.rate(),
-        None => sample.mean(),
+        Some(percent) => sample.percentile(percent, confidence),
+        None if metric.is_rate() => sample.rate(confidence),
+        None => sample.mean(confidence),
     };
     counted.divided_by(metric.counts_per_unit(tick_rate))
 }

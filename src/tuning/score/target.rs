@@ -105,7 +105,7 @@ impl Target {
     }
 
     /// Whether episodes of this intruder on this level count towards it.
-    pub(in crate::tuning) fn counts(&self, level: &str, intruder: &str) -> bool {
+    pub(crate) fn counts(&self, level: &str, intruder: &str) -> bool {
         !self.metric.is_exact() && self.covers(level) && self.intruder.as_ref().is_none_or(|only| only == intruder)
     }
 

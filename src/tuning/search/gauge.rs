@@ -3,7 +3,7 @@
 use crate::tuning::evaluate::{Reading, Scorecard};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::score::{Band, Goal, Target};
-use crate::tuning::stats::Difference;
+use crate::tuning::stats::{Confidence, Difference};
 
 /// One modelled quantity, and what is wanted of it.
 #[derive(Debug, Clone)]
@@ -102,7 +102,7 @@ impl Gauge {
             Quantity::Presence => return Some(self.measured(sample.episodes() as f64 / episodes, episodes, 0.0)),
             _ if sample.count() == 0 => return None,
             Quantity::Mean => sample.average() / unit,
-            Quantity::Percentile(percent) => sample.percentile(percent).value? / unit,
+            Quantity::Percentile(percent) => sample.percentile(percent, Confidence::USUAL).value? / unit,
             Quantity::Below(bound) => sample.share(|counts| f64::from(counts) / unit < bound),
             Quantity::Above(bound) => sample.share(|counts| f64::from(counts) / unit > bound),
         };

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The 97.5th percentile of the normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+use super::confidence::Confidence;
 
 /// A measured value with its 95% interval. With no samples, all three numbers are `None`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -32,11 +31,16 @@ impl Estimate {
 
     /// A share of some trials, with Wilson's interval.
     pub(in crate::tuning) fn share(share: f64, trials: u64) -> Self {
-        if trials == 0 { Self::default() } else { Self::new(share, wilson(share, trials as f64), trials) }
+        Self::share_at(share, trials, Confidence::USUAL)
+    }
+
+    /// The same at another confidence than 95%.
+    pub(in crate::tuning) fn share_at(share: f64, trials: u64, confidence: Confidence) -> Self {
+        if trials == 0 { Self::default() } else { Self::new(share, confidence.wilson(share, trials as f64), trials) }
     }
 
     /// The difference from an estimate of other episodes, with Newcombe's interval.
-    pub(in crate::tuning) fn minus(&self, other: &Self) -> Self {
+    pub(crate) fn minus(&self, other: &Self) -> Self {
         let arms = |of: &Self| Some((of.value?, of.value? - of.low?, of.high? - of.value?));
         let (Some((ours, down, up)), Some((theirs, their_down, their_up))) = (arms(self), arms(other)) else {
             return Self::default();
@@ -58,27 +62,6 @@ impl Estimate {
     }
 }
 
-/// Wilson's interval for a share, which keeps some width at 0 and at 1.
-pub fn wilson(share: f64, trials: f64) -> [f64; 2] {
-    let prior = Z * Z / trials;
-    let centre = (share + prior / 2.0) / (1.0 + prior);
-    let half = Z * ((share * (1.0 - share) + prior / 4.0) / trials).sqrt() / (1.0 + prior);
-    [(centre - half).clamp(0.0, share), (centre + half).clamp(share, 1.0)]
-}
-
-/// The 97.5th percentile of Student's t, to three decimals or better.
-///
-/// It is a series in plain arithmetic: a library's would call the platform's `exp`, whose last bit varies.
-pub fn student_t(degrees: u64) -> f64 {
-    match degrees {
-        0 | 1 => 12.706_205,
-        2 => 4.302_653,
-        3 => 3.182_446,
-        4 => 2.776_445,
-        _ => [1.588_5, 2.555_85, 2.822_499, 2.372_271, Z].iter().fold(0.0, |sum, term| sum / degrees as f64 + term),
-    }
-}
-
 /// The value a `share` of the way along a sorted list that is not empty, interpolated.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let place = share * (sorted.len() - 1) as f64;
@@ -88,17 +71,7 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use statrs::distribution::{ContinuousCDF, StudentsT};
-
     use super::*;
-
-    #[test]
-    fn the_series_for_t_agrees_with_statrs() {
-        for degrees in [1, 2, 3, 4, 5, 6, 10, 29, 100, 4000] {
-            let expected = StudentsT::new(0.0, 1.0, degrees as f64).unwrap().inverse_cdf(0.975);
-            assert!((student_t(degrees) - expected).abs() < 5e-4, "{degrees} degrees of freedom");
-        }
-    }
 
     #[test]
     fn a_difference_of_shares_joins_the_arms_of_their_intervals() {

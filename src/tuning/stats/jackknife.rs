@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::estimate::student_t;
+use super::confidence::Confidence;
 
 /// A statistic of some episodes, and the same with each of several equal groups of them left out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ impl Jackknife {
         // Taken about the first change, so that equal changes have no spread at all, not even from rounding.
         let mean = changes[0] + changes.iter().map(|change| change - changes[0]).sum::<f64>() / groups;
         let squares: f64 = changes.iter().map(|change| (change - mean) * (change - mean)).sum();
-        let doubt = student_t(changes.len() as u64 - 1) * (squares * (groups - 1.0) / groups).sqrt();
+        let doubt = Confidence::USUAL.student(changes.len() as u64 - 1) * (squares * (groups - 1.0) / groups).sqrt();
         Shift { by: self.value - base.value, doubt }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::estimate::{Estimate, student_t, wilson};
+use super::confidence::Confidence;
+use super::estimate::Estimate;
 
 /// The values of one metric. An episode may give any number of them, and those of one episode may be alike, so every
 /// interval treats the episode as the unit.
@@ -77,14 +78,14 @@ impl Sample {
     }
 
     /// For a sample of one 0 or 1 an episode, the share of ones.
-    pub fn rate(&self) -> Estimate {
-        self.estimate(|| (self.average(), wilson(self.average(), self.count as f64)))
+    pub fn rate(&self, confidence: Confidence) -> Estimate {
+        self.estimate(|| (self.average(), confidence.wilson(self.average(), self.count as f64)))
     }
 
     /// The mean, with Student's interval.
-    pub fn mean(&self) -> Estimate {
+    pub fn mean(&self, confidence: Confidence) -> Estimate {
         self.estimate(|| {
-            let (mean, half) = (self.average(), student_t(self.episodes - 1) * self.variance_of_mean().sqrt());
+            let (mean, half) = (self.average(), confidence.student(self.episodes - 1) * self.variance_of_mean().sqrt());
             (mean, [(mean - half).max(0.0), mean + half])
         })
     }
@@ -102,16 +103,27 @@ impl Sample {
     /// The least value that at least `percent` in a hundred do not exceed.
     ///
     /// The interval is Woodruff's: one for the share of values below it, read back through the distribution.
-    pub fn percentile(&self, percent: f64) -> Estimate {
+    pub fn percentile(&self, percent: f64, confidence: Confidence) -> Estimate {
         self.estimate(|| {
-            let (count, share) = (self.count as f64, percent / 100.0);
-            let (value, at_most) = self.at_rank(percent * count / 100.0);
-            // Values that come together in episodes are worth fewer independent ones.
-            let reached = at_most.0 / count;
-            let variance = self.variance_of_ratio(at_most);
-            let independent = if variance > 0.0 { reached * (1.0 - reached) / variance } else { self.episodes as f64 };
-            (value, wilson(share, independent.min(count)).map(|share| self.at_rank(share * count).0))
+            let value = self.at_rank(percent * self.count as f64 / 100.0).0;
+            (value, self.shares_below(percent, confidence).map(|share| self.at_share(share)))
         })
+    }
+
+    /// An interval for the share of these values that lie below the true percentile. There must be some.
+    pub(super) fn shares_below(&self, percent: f64, confidence: Confidence) -> [f64; 2] {
+        let count = self.count as f64;
+        let at_most = self.at_rank(percent * count / 100.0).1;
+        // Values that come together in episodes are worth fewer independent ones.
+        let reached = at_most.0 / count;
+        let variance = self.variance_of_ratio(at_most);
+        let independent = if variance > 0.0 { reached * (1.0 - reached) / variance } else { self.episodes as f64 };
+        confidence.wilson(percent / 100.0, independent.min(count))
+    }
+
+    /// The least value that at least this share do not exceed.
+    pub(super) fn at_share(&self, share: f64) -> f64 {
+        self.at_rank(share * self.count as f64).0
     }
 
     fn estimate(&self, measure: impl FnOnce() -> (f64, [f64; 2])) -> Estimate {

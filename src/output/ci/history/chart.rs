@@ -1,0 +1,97 @@
+//! One number over the commits.
+
+use plotters::prelude::*;
+
+use crate::output::picture::{Colour, Key, Lettering, Picture, Spot, plot, span};
+use crate::output::words::trimmed;
+
+const SIZE: [f32; 2] = [370.0, 170.0];
+/// With more commits than this, dots would run together.
+const MOST_DOTS: usize = 60;
+
+const BAND: Colour = Colour::GREEN.faded(0.14);
+const INTERVAL: Colour = Colour::BLUE.faded(0.22);
+const SHIFT: Colour = Colour::VERMILION;
+
+/// What is drawn for one commit.
+pub struct Mark {
+    pub place: usize,
+    pub value: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    /// Its lower and upper edge. With neither, there is no band.
+    pub band: [Option<f64>; 2],
+    pub is_shift: bool,
+}
+
+pub fn legend() -> Vec<Key> {
+    let shift = Key::new("shift", |sample, at| {
+        sample.line([at - Spot::Y * 8.0, at + Spot::Y * 8.0], 1.0, SHIFT);
+        sample.disc(at, 4.0, SHIFT);
+    });
+    vec![Key::line("value", 2.0, Colour::BLUE), Key::area("95% interval", INTERVAL), Key::area("band", BAND), shift]
+}
+
+/// A full hash cut to the length that git shows; any other name as it is.
+pub fn short(commit: &str) -> &str {
+    if commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit()) { &commit[..7] } else { commit }
+}
+
+pub fn chart(commits: &[&str], marks: &[Mark], unit: &str) -> Picture {
+    let shown = |mark: &Mark| {
+        mark.value.into_iter().chain(mark.interval.into_iter().flatten()).chain(mark.band.into_iter().flatten())
+    };
+    let up = span(marks.iter().flat_map(shown), 0.12);
+    let (bottom, top) = (up.start.max(0.0).min(up.end / 2.0), up.end);
+    let name_at = |x: &f64| match commits.get(x.round() as usize) {
+        Some(commit) if (x - x.round()).abs() < 1e-6 => Lettering::SMALL.fit(short(commit), 56.0),
+        _ => String::new(),
+    };
+    plot(SIZE, |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin_top(8)
+            .margin_right(26)
+            .x_label_area_size(22)
+            .y_label_area_size(46)
+            .build_cartesian_2d(-0.5..commits.len() as f64 - 0.5, bottom..top)?;
+        let bands = marks.chunk_by(|a, b| a.band == b.band).filter(|run| run[0].band != [None, None]).map(|run| {
+            let ([min, max], [from, to]) = (run[0].band, reach(run));
+            Rectangle::new([(from, min.unwrap_or(bottom)), (to, max.unwrap_or(top))], BAND.rgba().filled())
+        });
+        chart.draw_series(bands)?;
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(Colour::INK.faded(0.09).rgba())
+            .axis_style(Colour::GREY.rgba())
+            .set_all_tick_mark_size(3)
+            .label_style(Lettering::SMALL.for_chart())
+            .x_labels(commits.len().clamp(2, 5))
+            .y_labels(6)
+            .x_label_formatter(&name_at)
+            .y_label_formatter(&|value| trimmed(*value, 3) + unit)
+            .draw()?;
+        let intervals = marks.chunk_by(|a, b| a.interval == b.interval).filter_map(|run| {
+            let ([low, high], [from, to]) = (run[0].interval?, reach(run));
+            Some(Rectangle::new([(from, low), (to, high)], INTERVAL.rgba().filled()))
+        });
+        chart.draw_series(intervals)?;
+
+        let spot = |mark: &Mark| Some((mark.place as f64, mark.value?));
+        for run in marks.split(|mark| mark.value.is_none()) {
+            chart.draw_series(LineSeries::new(run.iter().filter_map(spot), Colour::BLUE.rgba().stroke_width(2)))?;
+            let dots = run.iter().filter_map(spot).filter(|_| commits.len() <= MOST_DOTS || run.len() == 1);
+            chart.draw_series(dots.map(|at| Circle::new(at, 2, Colour::BLUE.rgba().filled())))?;
+        }
+        for (x, y) in marks.iter().filter(|mark| mark.is_shift).filter_map(spot) {
+            chart.draw_series(LineSeries::new([(x, bottom), (x, top)], SHIFT.rgba()))?;
+            chart.draw_series([Circle::new((x, y), 4, SHIFT.rgba().filled())])?;
+        }
+        Ok(())
+    })
+}
+
+/// From half a commit before the first of some marks to half a commit after the last.
+fn reach(run: &[Mark]) -> [f64; 2] {
+    [run[0].place as f64 - 0.5, run[run.len() - 1].place as f64 + 0.5]
+}

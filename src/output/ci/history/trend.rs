@@ -1,0 +1,93 @@
+//! A history rearranged by experiment and target, with its shifts found.
+
+use std::collections::BTreeMap;
+
+use super::line::{Line, Point, Standing};
+use crate::output::ci::inputs::InputChange;
+use crate::output::ci::subject::Subject;
+use crate::tuning::{ShiftVerdict, Target};
+
+/// Every commit, and every experiment or tier, in the order that each first appears.
+pub struct Trends<'a> {
+    pub commits: Vec<&'a str>,
+    pub subjects: Vec<Trend<'a>>,
+}
+
+/// One experiment or tier over the commits.
+pub struct Trend<'a> {
+    pub subject: &'a Subject,
+    /// By the commit's place, with the simulator's version. Of two lines for one commit, the later counts.
+    pub standings: BTreeMap<usize, (&'a Standing, u32)>,
+}
+
+/// One target over the commits that have it.
+pub struct Series<'a> {
+    /// Never empty. Each is at its commit's place.
+    pub points: Vec<(usize, &'a Point)>,
+}
+
+impl<'a> Trends<'a> {
+    pub fn new(lines: &'a [Line]) -> Self {
+        let (mut trends, mut places) = (Self { commits: Vec::new(), subjects: Vec::new() }, BTreeMap::new());
+        for line in lines {
+            let place = *places.entry(&line.commit).or_insert_with(|| {
+                trends.commits.push(&line.commit);
+                trends.commits.len() - 1
+            });
+            for standing in &line.experiments {
+                let known = trends.subjects.iter().position(|trend| *trend.subject == standing.subject);
+                let at = known.unwrap_or_else(|| {
+                    trends.subjects.push(Trend { subject: &standing.subject, standings: BTreeMap::new() });
+                    trends.subjects.len() - 1
+                });
+                trends.subjects[at].standings.insert(place, (standing, line.sim_version));
+            }
+        }
+        trends
+    }
+}
+
+impl<'a> Trend<'a> {
+    pub fn series(&self) -> Vec<Series<'a>> {
+        let mut all: Vec<Series> = Vec::new();
+        for (&place, (standing, _)) in &self.standings {
+            for point in &standing.targets {
+                let is_its = |other: &Point| {
+                    (&other.result.name, other.result.metric) == (&point.result.name, point.result.metric)
+                };
+                match all.iter_mut().find(|series| is_its(series.latest())) {
+                    Some(series) => series.points.push((place, point)),
+                    None => all.push(Series { points: vec![(place, point)] }),
+                }
+            }
+        }
+        all
+    }
+
+    /// The inputs that differ between two commits that it has.
+    pub fn changes(&self, from: usize, to: usize) -> Vec<InputChange> {
+        let [(old, old_version), (new, new_version)] = [from, to].map(|place| self.standings[&place]);
+        new.inputs.changes_since(&old.inputs, [old_version, new_version])
+    }
+}
+
+impl<'a> Series<'a> {
+    pub fn latest(&self) -> &'a Point {
+        self.points[self.points.len() - 1].1
+    }
+
+    /// The point before and the point after each shift.
+    pub fn shifts(&self) -> impl Iterator<Item = [(usize, &'a Point); 2]> {
+        self.points.windows(2).map(|pair| [pair[0], pair[1]]).filter(|[(_, old), (_, new)]| is_shift(old, new))
+    }
+}
+
+/// Whether a check first found the target shifted from its baseline here, or the step from the commit before is surely
+/// beyond the tolerance. The second needs no baseline, and errs towards no: it counts no pairing.
+fn is_shift(old: &Point, new: &Point) -> bool {
+    let is_flagged = |point: &Point| point.shift == Some(ShiftVerdict::Shifted);
+    let step = new.result.estimate.minus(&old.result.estimate);
+    let has_enough = new.result.metric.is_exact() || step.samples >= Target::MIN_SAMPLES;
+    is_flagged(new) && !is_flagged(old) && step.value != Some(0.0)
+        || has_enough && ShiftVerdict::of(&step, old.tolerance) == ShiftVerdict::Shifted
+}

@@ -1,0 +1,77 @@
+//! A check as GitHub- or GitLab-flavoured Markdown, for a job summary or a comment.
+
+use super::result::{CheckResult, Checked, CheckedTarget};
+
+impl CheckResult {
+    /// The verdict and what is wrong, then a table for each experiment. Those that hold no surprise are folded away.
+    pub fn markdown(&self) -> String {
+        let mark = match (self.passed, self.targets().any(|target| target.judged.is_unclear())) {
+            (false, _) => "❌",
+            (true, false) if !self.compared_nothing() => "✅",
+            (true, _) => "⚠️",
+        };
+        let mut blocks = vec![format!("## {mark} guardtune check"), self.sentence()];
+        let complain = |target: &CheckedTarget| {
+            Some(format!("- {} {} {}", self.mark(target), code(&target.key), target.complaint()?))
+        };
+        blocks.push(self.targets().filter_map(complain).collect::<Vec<_>>().join("\n"));
+        for (keys, title) in [(&self.added, "Added"), (&self.removed, "Removed")] {
+            let keys: Vec<_> = keys.iter().map(|key| code(key)).collect();
+            blocks.extend((!keys.is_empty()).then(|| format!("**{title} since the baseline:** {}", keys.join(", "))));
+        }
+        blocks.extend(self.experiments.iter().map(|checked| self.section(checked)));
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n") + "\n"
+    }
+
+    fn section(&self, checked: &Checked) -> String {
+        let (headings, rows) = checked.table();
+        let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+        let sides = (0..headings.len()).map(|column| if column < 2 { ":--" } else { "--:" }.to_owned()).collect();
+        let mut table = vec![line(headings.into_iter().map(str::to_owned).collect()), line(sides)];
+        for (mut row, target) in rows.into_iter().zip(&checked.targets) {
+            row[0] = format!("{} {}", self.mark(target), code(&row[0]));
+            table.push(line(row));
+        }
+
+        let is_notable = self.experiments.len() == 1 || checked.targets.iter().any(|one| one.complaint().is_some());
+        let (open, name) = (if is_notable { " open" } else { "" }, text(&checked.subject.to_string()));
+        let mut blocks = vec![format!("<details{open}><summary><b>{name}</b>: {}</summary>", checked.basis())];
+        blocks.push(table.join("\n"));
+        blocks.extend(checked.differences().iter().map(|sentence| text(sentence)));
+        let replays: Vec<_> = checked.replays.iter().map(|name| code(name)).collect();
+        blocks.extend((!replays.is_empty()).then(|| format!("Replays: {}", replays.join(", "))));
+        blocks.push("</details>".to_owned());
+        blocks.join("\n\n")
+    }
+
+    fn mark(&self, target: &CheckedTarget) -> &'static str {
+        match (self.fails(target), target.judged.is_unclear()) {
+            (true, _) => "❌",
+            (false, true) => "⚠️",
+            (false, false) => "✅",
+        }
+    }
+}
+
+/// A name as code, where `@` mentions nobody and `#2` links to nothing.
+fn code(name: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || " _-./:=,#@".contains(letter);
+    if name.chars().all(is_plain) { format!("`{name}`") } else { format!("<code>{}</code>", text(name)) }
+}
+
+/// Words with names among them. Whatever could be markup becomes a character reference.
+fn text(words: &str) -> String {
+    let letters: Vec<char> = words.chars().collect();
+    let is_in_word =
+        |at: usize| [at.wrapping_sub(1), at + 1].iter().all(|&at| letters.get(at).is_some_and(|c| c.is_alphanumeric()));
+    let write = |(at, &letter): (usize, &char)| match letter {
+        _ if letter.is_control() => " ".to_owned(),
+        '_' if is_in_word(at) => letter.to_string(),
+        // A reference alone would still be read as a mention. A word joiner after it is not seen.
+        '@' | '#' => format!("{letter}&#8288;"),
+        _ if "\\`*_[]<>|&~!$\"".contains(letter) => format!("&#{};", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    letters.iter().enumerate().map(write).collect()
+}

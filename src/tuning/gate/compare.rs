@@ -1,0 +1,181 @@
+//! Today's episodes against a record's, pair by pair.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::ledger::Ledger;
+use super::record::GateRecord;
+use super::rules::GateRules;
+use crate::brain::named_enum;
+use crate::tuning::score::Target;
+use crate::tuning::stats::{Confidence, Estimate, Paired, Total};
+use crate::world::Ending;
+
+/// A shift of exactly the tolerance, such as one tick, must not get beyond it by rounding.
+const ROUNDING: f64 = 1e-9;
+
+named_enum! {
+    /// How the interval of a shift lies against its tolerance.
+    #[derive(Deserialize)]
+    pub enum ShiftVerdict as "verdict" {
+        /// Wholly within.
+        Steady = "steady",
+        /// Across it, or there are too few samples to say.
+        Unclear = "unclear",
+        /// Wholly beyond.
+        Shifted = "shifted",
+    }
+}
+
+impl ShiftVerdict {
+    /// For a change that may be as large as `tolerance` either way.
+    pub(crate) fn of(change: &Estimate, tolerance: f64) -> Self {
+        let limit = tolerance + ROUNDING;
+        match change.low.zip(change.high) {
+            Some((low, high)) if low > limit || high < -limit => Self::Shifted,
+            Some((low, high)) if -limit <= low && high <= limit => Self::Steady,
+            _ => Self::Unclear,
+        }
+    }
+}
+
+/// How far a target has moved since a record was made.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TargetShift {
+    /// The record's value on the episodes that were compared.
+    pub before: Option<f64>,
+    /// Today's value less that, with its corrected interval.
+    #[serde(flatten)]
+    pub change: Estimate,
+    /// How far it may move either way, in the metric's unit.
+    pub tolerance: f64,
+    /// How the interval lies against that.
+    pub verdict: ShiftVerdict,
+}
+
+/// The episodes of one intruder on one level that went from one ending to another.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Flips {
+    /// The level's name.
+    pub level: String,
+    /// The intruder's name.
+    pub intruder: String,
+    /// How they ended in the record.
+    pub before: Ending,
+    /// How they end today.
+    pub after: Ending,
+    /// How many there are.
+    pub count: u64,
+    /// The numbers of the first few.
+    pub episodes: Vec<u64>,
+}
+
+/// A record beside today's ledgers.
+pub struct Comparison<'a> {
+    pub record: &'a GateRecord,
+    pub ledgers: &'a [Ledger],
+    pub tick_rate: u32,
+    /// How many of each ledger's episodes both sides have.
+    pub episodes: usize,
+}
+
+impl Comparison<'_> {
+    /// `None` for a target that the record does not have. `now` is its value today.
+    pub fn shift(
+        &self,
+        target: &Target,
+        now: Option<f64>,
+        rules: &GateRules,
+        confidence: Confidence,
+    ) -> Option<TargetShift> {
+        let recorded = self.record.find(target)?.value;
+        let paired = if target.metric.is_exact() {
+            recorded.zip(now).map(|(before, now)| Paired { before, change: Estimate::exact(now - before) })
+        } else {
+            self.sampled(target, confidence)
+        };
+        let (before, change) = paired.map_or((recorded, Estimate::default()), |it| (Some(it.before), it.change));
+        let slower = self.tick_rate.min(self.record.tick_rate);
+        let tolerance = rules.tolerance(target.metric, before.unwrap_or(0.0), slower);
+        let verdict =
+            if target.has_enough(&change) { ShiftVerdict::of(&change, tolerance) } else { ShiftVerdict::Unclear };
+        Some(TargetShift { before, change, tolerance, verdict })
+    }
+
+    /// How many episodes both sides played.
+    pub fn pairs(&self) -> u64 {
+        (self.sides(|_| true).filter(|[before, after]| before.and(*after).is_some()).count() * self.episodes) as u64
+    }
+
+    /// The commonest first.
+    pub fn flips(&self) -> Vec<Flips> {
+        const LISTED: usize = 5;
+
+        let mut all = Vec::new();
+        for (old, new) in self.sides(|_| true).filter_map(|[old, new]| old.zip(new)) {
+            let kinds = Ending::ALL.iter().flat_map(|&before| Ending::ALL.iter().map(move |&after| (before, after)));
+            for (before, after) in kinds.filter(|(before, after)| before != after) {
+                let pairs = (0..).zip(old.endings.iter().zip(&new.endings));
+                let mut episodes: Vec<u64> =
+                    pairs.filter(|&(_, pair)| pair == (&before, &after)).map(|(at, _)| at).collect();
+                let count = episodes.len() as u64;
+                episodes.truncate(LISTED);
+                if count > 0 {
+                    let (level, intruder) = (new.level.clone(), new.intruder.clone());
+                    all.push(Flips { level, intruder, before, after, count, episodes });
+                }
+            }
+        }
+        all.sort_by_key(|flips| Reverse(flips.count));
+        all
+    }
+
+    fn sampled(&self, target: &Target, confidence: Confidence) -> Option<Paired> {
+        let (metric, tick_rates) = (target.metric, [self.record.tick_rate, self.tick_rate]);
+        if let Some(percent) = target.percentile {
+            let units =
+                self.units(target, self.episodes, |_, ledger| ledger.episodes(metric).iter().map(Vec::as_slice));
+            Paired::percentile(&units, percent, tick_rates.map(|rate| metric.counts_per_unit(rate)), confidence)
+        } else if metric.is_rate() {
+            let total = |hit: bool| Total { sum: f64::from(hit), count: 1.0 };
+            Paired::rate(&self.units(target, self.episodes, |_, ledger| ledger.hits(metric).map(total)), confidence)
+        } else {
+            let blocks = self.episodes / Ledger::BLOCK;
+            Paired::mean(
+                &self.units(target, blocks, |side, ledger| ledger.blocks(metric, tick_rates[side])),
+                confidence,
+            )
+        }
+    }
+
+    /// The first `count` units of each ledger that a target pools, before and after.
+    fn units<'a, T: Copy + Default, Units: Iterator<Item = T>>(
+        &'a self,
+        target: &Target,
+        count: usize,
+        read: impl Fn(usize, &'a Ledger) -> Units,
+    ) -> Vec<[T; 2]> {
+        let mut units = Vec::new();
+        for sides in self.sides(|ledger| ledger.counts_for(target)) {
+            let start = units.len();
+            units.resize(start + count, [T::default(); 2]);
+            for (side, ledger) in sides.into_iter().enumerate() {
+                let values = ledger.into_iter().flat_map(|ledger| read(side, ledger));
+                units[start..].iter_mut().zip(values).for_each(|(unit, value)| unit[side] = value);
+            }
+        }
+        units
+    }
+
+    /// The record's ledger and today's for each level and intruder that either has.
+    fn sides(&self, is_wanted: impl Fn(&Ledger) -> bool) -> impl Iterator<Item = [Option<&Ledger>; 2]> {
+        let old = &self.record.ledgers;
+        let today = self.ledgers.iter().map(|new| [old.iter().find(|old| old.is_pair_of(new)), Some(new)]);
+        let gone = old.iter().filter(|old| !self.ledgers.iter().any(|new| new.is_pair_of(old)));
+        let all = today.chain(gone.map(|old| [Some(old), None]));
+        all.filter(move |sides| sides.iter().flatten().any(|ledger| is_wanted(ledger)))
+    }
+}

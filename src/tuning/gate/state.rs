@@ -1,0 +1,177 @@
+//! Playing until every target is settled, or the cap is reached.
+
+use std::slice;
+
+use super::compare::Comparison;
+use super::judgement::{JudgedTarget, Judgement};
+use super::ledger::Ledger;
+use super::record::{GateRecord, RecordedTarget};
+use super::rules::{GateRules, Look};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Job, Purpose, Schedule, TargetResult, counted, exact};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::score::{Target, estimate_at, loss};
+use crate::tuning::stats::{Confidence, Estimate, Sample};
+
+/// About how many episodes one step plays.
+const STEP: u64 = 6000;
+
+/// A judgement under way. It plays the episodes of an evaluation, and looks at the targets up to three times.
+///
+/// The risk of a wrong interval is shared out among the looks and the targets beforehand, so all of them hold together
+/// whenever it stops.
+pub struct Gate<'a> {
+    experiment: Experiment,
+    rules: GateRules,
+    baseline: Option<&'a GateRecord>,
+    schedule: Schedule,
+    /// One for each pairing of the schedule.
+    ledgers: Vec<Ledger>,
+    looks: Vec<Look>,
+    /// Episodes in each ledger.
+    done: u64,
+    /// For each target, its value if it is exact. It is empty until the first look.
+    exact: Vec<Option<f64>>,
+}
+
+impl<'a> Gate<'a> {
+    /// Sets out to judge the experiment's own profile. With a `baseline`, it plays that record's episodes.
+    pub fn new(experiment: &Experiment, rules: &GateRules, baseline: Option<&'a GateRecord>) -> Self {
+        let mut experiment = experiment.clone();
+        experiment.tuning.seed = baseline.map_or(experiment.tuning.seed, GateRecord::seed);
+        let (mut schedule, mut ledgers) = (Schedule::new(&experiment, Purpose::Eval), Vec::new());
+        schedule.pairings.retain(|pairing| {
+            let Some(level) = experiment.levels.get(pairing.level) else { return false };
+            let ledger = Ledger::new(&level.name, &experiment.intruders[pairing.intruder].name, &experiment.targets);
+            let is_counted = experiment.targets.iter().any(|target| ledger.counts_for(target));
+            ledgers.extend(is_counted.then_some(ledger));
+            is_counted
+        });
+        let sampled = experiment.targets.iter().filter(|target| !target.metric.is_exact()).count();
+        let looks = rules.looks(experiment.levels.len(), sampled);
+        Self { experiment, rules: rules.clone(), baseline, schedule, ledgers, looks, done: 0, exact: Vec::new() }
+    }
+
+    /// Episodes played so far, over all levels and intruders.
+    pub fn played(&self) -> u64 {
+        self.done * self.ledgers.len() as u64
+    }
+
+    /// Episodes that it will have played if it goes on to the last look.
+    pub fn most(&self) -> u64 {
+        self.last_look().episodes * self.ledgers.len() as u64
+    }
+
+    /// Plays the next few thousand episodes, and gives the judgement once there is one.
+    pub fn step(&mut self, evaluator: &dyn Evaluator) -> Result<Option<Judgement>, EvaluatorError> {
+        let look =
+            self.looks.iter().copied().rfind(|look| look.episodes == self.next_stop()).unwrap_or(self.last_look());
+        self.play(look.episodes.min(self.done + STEP.div_ceil(self.ledgers.len().max(1) as u64)), evaluator)?;
+        if self.done < look.episodes {
+            return Ok(None);
+        }
+        if self.exact.is_empty() {
+            self.exact = self.exact_values(evaluator)?;
+        }
+        let wanted = self.experiment.targets.iter().zip(&self.exact);
+        let targets: Vec<_> = wanted.map(|(target, &exact)| self.judge(target, exact, look.confidence)).collect();
+        // More episodes may yet give a rare event the samples that it lacks.
+        let is_open = |(judged, target): (&JudgedTarget, &Target)| {
+            judged.is_unclear() || !target.has_enough(&judged.result.estimate)
+        };
+        let goes_on =
+            self.done < self.last_look().episodes && targets.iter().zip(&self.experiment.targets).any(is_open);
+        Ok((!goes_on).then(|| self.conclude(targets, look)))
+    }
+
+    fn last_look(&self) -> Look {
+        self.looks[self.looks.len() - 1]
+    }
+
+    fn next_stop(&self) -> u64 {
+        self.looks.iter().map(|look| look.episodes).find(|&episodes| episodes > self.done).unwrap_or(self.done)
+    }
+
+    fn play(&mut self, until: u64, evaluator: &dyn Evaluator) -> Result<(), EvaluatorError> {
+        let (pairings, jobs): (Vec<usize>, Vec<Job>) =
+            self.schedule.jobs(0, self.done..until).map(|(pairing, _, job)| (pairing, job)).unzip();
+        let outcomes = counted(evaluator.play(slice::from_ref(&self.experiment.profile), &jobs)?, jobs.len())?;
+        pairings.into_iter().zip(&outcomes).for_each(|(pairing, outcome)| self.ledgers[pairing].add(outcome));
+        self.done = until;
+        Ok(())
+    }
+
+    fn exact_values(&self, evaluator: &dyn Evaluator) -> Result<Vec<Option<f64>>, EvaluatorError> {
+        let value = |target: &Target| {
+            if !target.metric.is_exact() {
+                return Ok(None);
+            }
+            let values = exact(&self.experiment, target, slice::from_ref(&self.experiment.profile), evaluator)?;
+            Ok(values.into_iter().find(|value| value.is_finite()))
+        };
+        self.experiment.targets.iter().map(value).collect()
+    }
+
+    fn judge(&self, target: &Target, exact: Option<f64>, confidence: Confidence) -> JudgedTarget {
+        let [corrected, plain] = if target.metric.is_exact() {
+            [exact.map(Estimate::exact).unwrap_or_default(); 2]
+        } else {
+            self.estimates(target, [confidence, Confidence::USUAL])
+        };
+        JudgedTarget {
+            result: TargetResult::new(target, corrected),
+            interval_95: plain.low.zip(plain.high).map(Into::into),
+            tolerance: self.rules.tolerance(target.metric, plain.value.unwrap_or(0.0), self.experiment.sim.tick_rate),
+            shift: self.comparison().and_then(|both| both.shift(target, plain.value, &self.rules, confidence)),
+        }
+    }
+
+    fn estimates(&self, target: &Target, confidences: [Confidence; 2]) -> [Estimate; 2] {
+        let (metric, pooled) = (target.metric, self.ledgers.iter().filter(|ledger| ledger.counts_for(target)));
+        if metric.is_rate() {
+            let hits = pooled.flat_map(|ledger| ledger.hits(metric));
+            let (hits, trials) = hits.fold((0, 0), |(hits, trials), hit| (hits + u64::from(hit), trials + 1));
+            return confidences.map(|confidence| Estimate::share_at(hits as f64 / trials as f64, trials, confidence));
+        }
+        let mut sample = Sample::default();
+        pooled.flat_map(|ledger| ledger.episodes(metric)).for_each(|values| sample.add(values));
+        confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.tick_rate, at))
+    }
+
+    fn comparison(&self) -> Option<Comparison<'_>> {
+        self.baseline.map(|record| Comparison {
+            record,
+            ledgers: &self.ledgers,
+            tick_rate: self.experiment.sim.tick_rate,
+            episodes: self.done.min(record.episodes) as usize,
+        })
+    }
+
+    fn conclude(&self, targets: Vec<JudgedTarget>, look: Look) -> Judgement {
+        let Experiment { targets: wanted, tuning, sim, .. } = &self.experiment;
+        let values: Vec<_> = targets.iter().map(|judged| judged.result.estimate.value).collect();
+        let recorded = wanted.iter().zip(&values).map(|(target, &value)| RecordedTarget {
+            name: target.name.clone(),
+            measures: target.default_name(),
+            value,
+        });
+        let mut ledgers = self.ledgers.clone();
+        ledgers.iter_mut().for_each(|ledger| ledger.condense(wanted));
+        let (pairs, flips) = self.comparison().map(|both| (both.pairs(), both.flips())).unwrap_or_default();
+        Judgement {
+            seed: tuning.seed,
+            episodes: self.played(),
+            confidence: 1.0 - look.risk,
+            loss: loss(wanted, &values),
+            targets,
+            pairs,
+            flips,
+            record: GateRecord {
+                seed: tuning.seed,
+                tick_rate: sim.tick_rate,
+                episodes: self.done,
+                targets: recorded.collect(),
+                ledgers,
+            },
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What a check is asked to do.
+
+use std::path::PathBuf;
+
+use crate::input::Overrides;
+use crate::tuning::GateRules;
+
+/// The options of `guardtune check`.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// What to change in every experiment. Its `tuned` profile is preferred whatever this says.
+    pub overrides: Overrides,
+    /// The cap and the tolerances.
+    pub rules: GateRules,
+    /// Whether what stays unclear fails.
+    pub strict: bool,
+    /// A baseline to compare with.
+    pub baseline: Option<PathBuf>,
+    /// Where to write a baseline.
+    pub save_baseline: Option<PathBuf>,
+    /// Where to write a JUnit report.
+    pub junit: Option<PathBuf>,
+    /// Where to write a summary in Markdown.
+    pub markdown: Option<PathBuf>,
+    /// A folder for the files of benchmark trackers.
+    pub benchmark_dir: Option<PathBuf>,
+    /// A folder for replays of episodes that end differently than in the baseline.
+    pub replays: Option<PathBuf>,
+    /// A history to add a line to, and the commit that the line is for.
+    pub history: Option<(PathBuf, String)>,
+}
