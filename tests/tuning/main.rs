@@ -3,6 +3,7 @@
 mod analysis;
 mod conflicts;
 mod faults;
+mod games;
 mod gate;
 mod genes;
 mod ladders;
