@@ -1,4 +1,4 @@
-//! Playing episodes in the user's own game, over the protocol that `docs/protocol.md` describes.
+//! Playing episodes in the user's own game, over the protocol that `docs/game.md` describes.
 //!
 //! Each of these uses only those after it: `game`, `journal`, `pool`, `seat`, `worker`, `process`, `protocol`, `options`.
 

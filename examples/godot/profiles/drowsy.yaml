@@ -1,0 +1,5 @@
+# Catches the example's rusher about one time in four.
+sight: {fov: 60}
+hearing: {radius: 1}
+awareness: {gain: 0.68}
+move: {chase_speed: 3.7}

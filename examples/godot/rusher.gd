@@ -1,0 +1,83 @@
+extends "walker.gd"
+## The player who runs for each goal in turn, and steps round a guard that is in the way.
+
+const Guard := preload("guard.gd")
+
+## In metres.
+const GOAL_RADIUS: float = 0.5
+const DODGE_RANGE: float = 4.0
+const BERTHS: Array[float] = [1.8, 1.2]
+## A guard is spotted from this many metres beyond the end of its cone.
+const HEAD_START: float = 6.0
+## Seconds between looks round, and for which a guard out of sight is kept in mind.
+const GLANCE: float = 0.2
+const MEMORY: float = 3.0
+
+var speed: float
+## Seconds from spotting a guard to acting on it.
+var reaction: float
+## Those that are still to be reached.
+var goals: Array[Vector3] = []
+
+var _is_on_course := false
+var _next_glance := 0.0
+var _first_seen: Dictionary[Guard, float] = {}
+var _last_seen: Dictionary[Guard, float] = {}
+
+
+func tick(guards: Array[Guard], now: float, delta: float) -> void:
+	var is_glancing := now >= _next_glance - delta / 2.0
+	if _path.is_empty() or (is_glancing and not _is_on_course):
+		head_for(goals[0])
+		_is_on_course = true
+	if is_glancing:
+		_next_glance = now + GLANCE
+		_step_round(guards.filter(_is_aware_of.bind(now)))
+	advance(speed, delta)
+	if position.distance_to(goals[0]) <= GOAL_RADIUS:
+		goals.pop_front()
+		_path.clear()
+
+
+func _is_aware_of(guard: Guard, now: float) -> bool:
+	var reach := guard.profile.sight_detection_radius + HEAD_START
+	var is_in_sight := (
+		guard.brain.role == &"chasing"
+		or (
+			position.distance_to(guard.position) <= reach
+			and level.has_clear_line(position, guard.position)
+		)
+	)
+	if not is_in_sight:
+		return false
+	if now - _last_seen.get(guard, -INF) > MEMORY:
+		_first_seen[guard] = now
+	_last_seen[guard] = now
+	return now - _first_seen[guard] >= reaction
+
+
+## Passes the nearest guard ahead at the widest berth that there is room for.
+func _step_round(guards: Array) -> void:
+	var heading := position.direction_to(place_ahead(DODGE_RANGE))
+	var left := Vector3.UP.cross(heading)
+	var nearest := heading * DODGE_RANGE
+	for guard: Guard in guards:
+		var offset := guard.position - position
+		var is_in_the_way := offset.dot(heading) >= 0.0 and absf(offset.dot(left)) < BERTHS[0]
+		if is_in_the_way and offset.length() < nearest.length():
+			nearest = offset
+	if nearest == heading * DODGE_RANGE:
+		return
+	var aside := absf(nearest.dot(left))
+	var away := -left if nearest.dot(left) > 0.0 else left
+	for side: Vector3 in [away, -away] if aside < 0.5 else [away]:
+		for berth: float in BERTHS:
+			var place := position + nearest + side * berth
+			if berth > aside and _is_free(position, place) and _is_free(place, place + heading):
+				head_for(place + heading)
+				_is_on_course = false
+				return
+
+
+func _is_free(from: Vector3, to: Vector3) -> bool:
+	return not test_move(Transform3D(Basis.IDENTITY, from), to - from)
