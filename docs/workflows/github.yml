@@ -1,0 +1,73 @@
+# Copy this to .github/workflows/balance.yml, and keep-history.sh to .github/keep-history.sh.
+# Set the repository variables GUARDTUNE_GIT and GUARDTUNE_REV to guardtune's git address and the commit to use.
+name: Balance
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - id: cache
+        uses: actions/cache@v4
+        with:
+          path: ~/.cargo/bin/guardtune
+          key: guardtune-${{ runner.os }}-${{ vars.GUARDTUNE_REV }}
+      - name: Install guardtune
+        if: steps.cache.outputs.cache-hit != 'true'
+        env:
+          GIT: ${{ vars.GUARDTUNE_GIT }}
+          REV: ${{ vars.GUARDTUNE_REV }}
+        run: cargo install --locked --git "$GIT" --rev "$REV" guardtune
+      - name: Check the balance
+        run: |
+          mkdir balance
+          guardtune check experiments/*.yaml --baseline baseline.json \
+            --markdown balance/summary.md --junit balance/junit.xml --benchmark-dir balance \
+            --replays balance/replays --history balance/line.jsonl --commit "$GITHUB_SHA"
+      - name: Show the summary
+        if: ${{ !cancelled() && hashFiles('balance/summary.md') != '' }}
+        run: cat balance/summary.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: balance
+          path: balance
+
+  # A job of its own, so that a pull request's run never holds a token that can write.
+  history:
+    needs: check
+    if: ${{ !cancelled() && github.event_name == 'push' }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: balance
+          path: balance
+      - run: sh .github/keep-history.sh balance/line.jsonl history.jsonl
+      - id: cache
+        uses: actions/cache/restore@v4
+        with:
+          path: ~/.cargo/bin/guardtune
+          key: guardtune-${{ runner.os }}-${{ vars.GUARDTUNE_REV }}
+      - name: Install guardtune
+        if: steps.cache.outputs.cache-hit != 'true'
+        env:
+          GIT: ${{ vars.GUARDTUNE_GIT }}
+          REV: ${{ vars.GUARDTUNE_REV }}
+        run: cargo install --locked --git "$GIT" --rev "$REV" guardtune
+      - run: guardtune report history.jsonl --out history.html
+      - uses: actions/upload-artifact@v4
+        with:
+          name: history
+          path: history.html

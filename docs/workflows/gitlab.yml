@@ -1,0 +1,34 @@
+# Add this to .gitlab-ci.yml, and copy keep-history.sh to .gitlab/keep-history.sh. Set three CI/CD variables:
+# GUARDTUNE_GIT and GUARDTUNE_REV to guardtune's git address and the commit to use, and HISTORY_TOKEN, masked and
+# protected, to a project access token with the scope `write_repository`.
+balance:
+  image: rust:1
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  cache:
+    key: guardtune-$GUARDTUNE_REV
+    paths: [.guardtune/]
+    when: always
+  script:
+    - test -x .guardtune/bin/guardtune || cargo install --locked --root .guardtune --git "$GUARDTUNE_GIT" --rev "$GUARDTUNE_REV" guardtune
+    - export PATH="$PWD/.guardtune/bin:$PATH"
+    - mkdir balance
+    # A failed check is part of the history too, so its exit code waits until the end.
+    - status=0
+    - >-
+      guardtune check experiments/*.yaml --baseline baseline.json
+      --markdown balance/summary.md --junit balance/junit.xml --benchmark-dir balance
+      --replays balance/replays --history balance/line.jsonl --commit "$CI_COMMIT_SHA" || status=$?
+    - |
+      if [ "${CI_COMMIT_BRANCH:-}" = "$CI_DEFAULT_BRANCH" ] && [ -f balance/line.jsonl ]; then
+        export HISTORY_REMOTE="$CI_SERVER_PROTOCOL://history:$HISTORY_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git"
+        sh .gitlab/keep-history.sh balance/line.jsonl balance/history.jsonl
+        guardtune report balance/history.jsonl --out balance/history.html
+      fi
+    - exit "$status"
+  artifacts:
+    when: always
+    paths: [balance/]
+    reports:
+      junit: balance/junit.xml
