@@ -10,7 +10,7 @@ genes:
   brain.numbers.cooldown: {min: 1, max: 6, step: 0.1}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.40, max: 0.55}
-  - {metric: catch_rate, intruder: cautious, min: 0.27, max: 0.40}
+  - {metric: catch_rate, intruder: cautious, min: 0.20, max: 0.32}
   - {metric: catch_rate, intruder: expert, max: 0.15}
   - {metric: timeout_rate, each: [intruder], max: 0.03}
 tuning: {budget: 20000}

@@ -15,7 +15,7 @@ genes:
   search.duration: {min: 3, max: 15, step: 0.5}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.85}
-  - {metric: catch_rate, intruder: cautious, min: 0.55, max: 0.65}
+  - {metric: catch_rate, intruder: cautious, min: 0.38, max: 0.48}
   - {metric: catch_rate, intruder: expert, min: 0.15, max: 0.30}
   - {metric: warning_time, intruder: cautious, percentile: 10, min: 0.5}
   - {metric: timeout_rate, each: [intruder], max: 0.03}

@@ -1,4 +1,4 @@
-sight: {fov: 102, near_radius: 0, chase_radius: 5, detection_radius: 5.1, lose_interest_radius: 5.1}
+sight: {fov: 111, near_radius: 0, chase_radius: 5, detection_radius: 5, lose_interest_radius: 5}
 hearing: {radius: 0}
 awareness: {model: instant, gain: 1.5, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
 move: {patrol_speed: 1.5, chase_speed: 5.5, turn_rate: 240, arrive_radius: 0.5, separation: 0}
@@ -26,7 +26,7 @@ fuzzy:
     running: {if: speed is fast, then: alarm is high, weight: 0.5}
     frozen: {if: speed is still and distance is not near, then: alarm is none, weight: 0.8}
 brain:
-  numbers: {cooldown: 3.1}
+  numbers: {cooldown: 3}
   states:
     - patrol
     - {name: wait, do: sweep}
