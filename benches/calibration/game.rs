@@ -29,7 +29,7 @@ impl Game {
         std::iter::repeat_with(|| gate.step(self).unwrap()).flatten().next().unwrap()
     }
 
-    /// Durations have long tails, and the chases of one episode are alike.
+    /// Durations have long tails, and the chases of one episode are alike. Each intruder takes its own time.
     fn outcome(&self, job: &Job) -> Outcome {
         let mut luck = SplitMix64::seed_from_u64(job.seed);
         if luck.gen_bool(self.chaos) {
@@ -43,7 +43,7 @@ impl Game {
         let (chases, mood) = ([0, 0, 1, 1, 1, 1, 2, 3][luck.gen_range(0..8)], luck.gen_range(0.4..1.6));
         let mut ticks =
             |least: f64, tail: f64| (self.pace * (least - tail * libm::log(1.0 - luck.r#gen::<f64>()))).round() as u32;
-        let mut outcome = Outcome::new(ending, ticks(200.0, 250.0), 0);
+        let mut outcome = Outcome::new(ending, ticks(100.0 + 300.0 * job.intruder as f64, 250.0), 0);
         outcome.chase_ticks = (0..chases).map(|_| ticks(10.0, 45.0 * mood)).collect();
         outcome.warning_ticks = (chases > 0).then(|| ticks(5.0, 12.0));
         outcome

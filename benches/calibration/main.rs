@@ -31,7 +31,7 @@ fn share(trial: Trial) -> f64 {
 fn main() -> ExitCode {
     let mut code = ExitCode::SUCCESS;
     for Row { name, found, wanted } in intervals::rows().chain(alarms::rows()) {
-        println!("{name:68} {:6.2}%", found * 100.0);
+        println!("{name:72} {:6.2}%", found * 100.0);
         if !wanted.contains(&found) {
             println!("  which is not from {:.0}% to {:.0}%", wanted.start() * 100.0, wanted.end() * 100.0);
             code = ExitCode::FAILURE;

@@ -145,3 +145,18 @@ fn one_tick_in_one_episode_changes_the_signature() {
     assert_eq!(signature(7), signature(7));
     assert_ne!(signature(7), signature(8));
 }
+
+#[test]
+fn the_differences_between_pooled_intruders_do_not_widen_an_interval() {
+    // Each intruder's episodes last 10, 20 or 30 s, give or take 1 s, and it is caught in 10%, 50% or 90% of them.
+    let turn = Cell::new(0);
+    let evaluator = formula(|_, job| {
+        let at = turn.replace(turn.get() + 1);
+        with(caught_if(at % 10 < 1 + 4 * job.intruder), |it| it.ticks = (90 + 100 * job.intruder + at % 2 * 20) as u32)
+    });
+    let pooled = experiment(&[], [band(Metric::EpisodeTime, 0.0, None), band(Metric::CatchRate, 0.0, None)]);
+    let found = evaluate(&pooled, &evaluator, 1000).unwrap().targets;
+    let reach = |at: usize| found[at].estimate.high.unwrap() - found[at].estimate.value.unwrap();
+    assert!((reach(0) - 1.96 / 3000.0_f64.sqrt()).abs() < 1e-4, "{}", reach(0));
+    assert!((reach(1) - 1.96 * ((0.09 + 0.25 + 0.09) / 3.0 / 3000.0_f64).sqrt()).abs() < 1e-4, "{}", reach(1));
+}

@@ -128,12 +128,16 @@ impl<'a> Gate<'a> {
     fn estimates(&self, target: &Target, confidences: [Confidence; 2]) -> [Estimate; 2] {
         let (metric, pooled) = (target.metric, self.ledgers.iter().filter(|ledger| ledger.counts_for(target)));
         if metric.is_rate() {
-            let hits = pooled.flat_map(|ledger| ledger.hits(metric));
-            let (hits, trials) = hits.fold((0, 0), |(hits, trials), hit| (hits + u64::from(hit), trials + 1));
-            return confidences.map(|confidence| Estimate::share_at(hits as f64 / trials as f64, trials, confidence));
+            let hits = |ledger: &Ledger| [ledger.hits(metric).filter(|&hit| hit).count() as u64, self.done];
+            let groups: Vec<_> = pooled.map(hits).collect();
+            return confidences.map(|confidence| Estimate::pooled_share(&groups, confidence));
         }
-        let mut sample = Sample::default();
-        pooled.flat_map(|ledger| ledger.episodes(metric)).for_each(|values| sample.add(values));
+        let sample_of = |ledger: &Ledger| {
+            let mut sample = Sample::default();
+            ledger.episodes(metric).iter().for_each(|values| sample.add(values));
+            sample
+        };
+        let sample = Sample::pool(&pooled.map(sample_of).collect::<Vec<_>>());
         confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.tick_rate, at))
     }
 

@@ -26,9 +26,7 @@ impl Tally {
 
     /// One metric's values in several tallies together.
     pub fn pool<'a>(tallies: impl IntoIterator<Item = &'a Self>, metric: Metric) -> Sample {
-        let mut pooled = Sample::default();
-        tallies.into_iter().filter_map(|tally| tally.0.get(&metric)).for_each(|sample| pooled.merge(sample));
-        pooled
+        Sample::pool(tallies.into_iter().filter_map(|tally| tally.0.get(&metric)))
     }
 }
 

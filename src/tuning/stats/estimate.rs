@@ -31,12 +31,28 @@ impl Estimate {
 
     /// A share of some trials, with Wilson's interval.
     pub(in crate::tuning) fn share(share: f64, trials: u64) -> Self {
-        Self::share_at(share, trials, Confidence::USUAL)
+        if trials == 0 {
+            return Self::default();
+        }
+        Self::new(share, Confidence::USUAL.wilson(share, trials as f64), trials)
     }
 
-    /// The same at another confidence than 95%.
-    pub(in crate::tuning) fn share_at(share: f64, trials: u64, confidence: Confidence) -> Self {
-        if trials == 0 { Self::default() } else { Self::new(share, confidence.wilson(share, trials as f64), trials) }
+    /// The share of several groups together, each given as its hits and its trials, whose number was fixed beforehand.
+    ///
+    /// How far the groups differ is then no source of error, so their trials are worth more than as many from a mixture.
+    pub(in crate::tuning) fn pooled_share(groups: &[[u64; 2]], confidence: Confidence) -> Self {
+        let [hits, trials] = [0, 1].map(|at| groups.iter().map(|group| group[at]).sum::<u64>());
+        if trials == 0 {
+            return Self::default();
+        }
+        let (count, share) = (trials as f64, hits as f64 / trials as f64);
+        let variance = |&[hits, trials]: &[u64; 2]| {
+            // A group that has only ever gone one way is not taken to be certain.
+            let share = (hits as f64 + 1.0) / (trials as f64 + 2.0);
+            trials as f64 * share * (1.0 - share)
+        };
+        let gain = count * share * (1.0 - share) / groups.iter().map(variance).sum::<f64>();
+        Self::new(share, confidence.wilson(share, count * gain.max(1.0)), trials)
     }
 
     /// The difference from an estimate of other episodes, with Newcombe's interval.

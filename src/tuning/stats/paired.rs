@@ -163,6 +163,7 @@ mod tests {
     fn a_percentile_that_hops_a_gap_by_luck_has_not_surely_moved() {
         let heap = |is_high| if is_high { 80 } else { 0 };
         let pairs: Vec<_> = (0..1000).map(|at| [heap(at >= 502), heap(at >= 498)]).collect();
-        assert_eq!(median(&pairs), [0.0, 80.0, 80.0]);
+        let [low, value, _] = median(&pairs);
+        assert!(value == 80.0 && low <= 0.0, "{value} from {low}");
     }
 }

@@ -11,6 +11,7 @@ use super::estimate::Estimate;
 /// interval treats the episode as the unit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
+    played: u64,
     /// Episodes that gave at least one value.
     episodes: u64,
     count: u64,
@@ -20,6 +21,16 @@ pub struct Sample {
     totals: Moments,
     /// Summed up to a value, these are the moments of how many of each episode's values are at most that value.
     histogram: BTreeMap<u32, Moments>,
+    /// The parts of a pooled sample, which is made to be read and never stored.
+    #[serde(skip)]
+    strata: Vec<Stratum>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Stratum {
+    played: u64,
+    count: u64,
+    sum: f64,
 }
 
 /// Sums over episodes of some quantity, of its square, and of its product with the episode's count of values.
@@ -37,6 +48,7 @@ impl Sample {
     pub fn add(&mut self, values: &[u32]) {
         let count = values.len() as f64;
         let total: f64 = values.iter().copied().map(f64::from).sum();
+        self.played += 1;
         self.episodes += u64::from(!values.is_empty());
         self.count += values.len() as u64;
         self.count_squares += count * count;
@@ -52,6 +64,7 @@ impl Sample {
 
     /// Adds the episodes of another sample.
     pub fn merge(&mut self, other: &Self) {
+        self.played += other.played;
         self.episodes += other.episodes;
         self.count += other.count;
         self.count_squares += other.count_squares;
@@ -59,6 +72,17 @@ impl Sample {
         for (&value, &moments) in &other.histogram {
             *self.histogram.entry(value).or_default() += moments;
         }
+    }
+
+    /// Joins samples of different kinds of episode, such as each intruder's. How many of each were played is no matter
+    /// of chance, so the differences between the kinds do not widen the interval of a rate or a mean.
+    pub fn pool<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut pooled = Self::default();
+        for part in parts.into_iter().filter(|part| part.played > 0) {
+            pooled.merge(part);
+            pooled.strata.push(Stratum { played: part.played, count: part.count, sum: part.totals.0 });
+        }
+        pooled
     }
 
     /// How many values there are.
@@ -79,13 +103,16 @@ impl Sample {
 
     /// For a sample of one 0 or 1 an episode, the share of ones.
     pub fn rate(&self, confidence: Confidence) -> Estimate {
-        self.estimate(|| (self.average(), confidence.wilson(self.average(), self.count as f64)))
+        let groups: Vec<_> = self.strata.iter().map(|part| [part.sum as u64, part.count]).collect();
+        let whole = [[self.totals.0 as u64, self.count]];
+        Estimate::pooled_share(if groups.is_empty() { &whole } else { &groups }, confidence)
     }
 
     /// The mean, with Student's interval.
     pub fn mean(&self, confidence: Confidence) -> Estimate {
         self.estimate(|| {
-            let (mean, half) = (self.average(), confidence.student(self.episodes - 1) * self.variance_of_mean().sqrt());
+            let (mean, half) =
+                (self.average(), confidence.student(self.episodes - 1) * self.variance_within_strata().sqrt());
             (mean, [(mean - half).max(0.0), mean + half])
         })
     }
@@ -95,7 +122,7 @@ impl Sample {
         self.totals.0 / self.count as f64
     }
 
-    /// The squared standard error of the mean.
+    /// The squared standard error of the mean, as if the episodes were all of one kind.
     pub fn variance_of_mean(&self) -> f64 {
         self.variance_of_ratio(self.totals)
     }
@@ -124,6 +151,20 @@ impl Sample {
     /// The least value that at least this share do not exceed.
     pub(super) fn at_share(&self, share: f64) -> f64 {
         self.at_rank(share * self.count as f64).0
+    }
+
+    fn variance_within_strata(&self) -> f64 {
+        let (kinds, mean, count) = (self.strata.len() as u64, self.average(), self.count as f64);
+        if kinds < 2 || self.played <= kinds {
+            return self.variance_of_mean();
+        }
+        let between = |part: &Stratum| {
+            let excess = (part.sum - mean * part.count as f64) / count;
+            excess * excess / part.played as f64
+        };
+        let whole = self.variance_of_mean() * (self.episodes - 1) as f64 / self.episodes as f64;
+        let within = (whole - self.strata.iter().map(between).sum::<f64>()).max(0.0);
+        within * self.played as f64 / (self.played - kinds) as f64
     }
 
     fn estimate(&self, measure: impl FnOnce() -> (f64, [f64; 2])) -> Estimate {
