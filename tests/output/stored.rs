@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use crate::project::{Project, assert_has};
+
 const RUN: [&str; 7] = [
     "best.yaml",
     "result.json",
@@ -33,4 +35,25 @@ fn a_run_in_format_1_is_reported_on_and_its_inputs_are_played() {
     let stored: serde_json::Value = serde_json::from_slice(&fs::read(fixture.join("result.json")).unwrap()).unwrap();
     let caught = format!("{:.1}%", stored["targets"][0]["value"].as_f64().unwrap() * 100.0);
     assert!(fs::read_to_string(folder.path().join("report.html")).unwrap().contains(&caught));
+}
+
+#[test]
+fn a_baseline_and_a_history_in_format_1_are_compared_with_and_plotted() {
+    let project = Project::new();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/check");
+    let mut check = project.command("check yard.yaml --baseline baseline.json --max-episodes 200 --json");
+    // Whether it passes depends on today's simulator.
+    let result: serde_json::Value =
+        serde_json::from_slice(&check.current_dir(&fixture).output().unwrap().stdout).unwrap();
+    let stored: serde_json::Value = serde_json::from_slice(&fs::read(fixture.join("baseline.json")).unwrap()).unwrap();
+    let checked = &result["experiments"][0];
+    for at in 0..5 {
+        let unpacked = checked["targets"][at]["shift"]["before"].as_f64().unwrap();
+        assert!((unpacked - stored["experiments"][0]["targets"][at]["value"].as_f64().unwrap()).abs() < 1e-9);
+    }
+    assert!(checked["changed"].as_array().unwrap().iter().all(|change| change["input"] == "sim_version"));
+
+    fs::copy(fixture.join("history.jsonl"), project.path("history.jsonl")).unwrap();
+    assert_eq!(project.run("report history.jsonl").err, "");
+    assert_has(&project.read("history.html"), &["in 2 commits", "<td>profile</td>"]);
 }

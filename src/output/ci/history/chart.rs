@@ -41,7 +41,7 @@ pub fn chart(commits: &[&str], marks: &[Mark], unit: &str) -> Picture {
         mark.value.into_iter().chain(mark.interval.into_iter().flatten()).chain(mark.band.into_iter().flatten())
     };
     let up = span(marks.iter().flat_map(shown), 0.12);
-    let (bottom, top) = (up.start.max(0.0).min(up.end / 2.0), up.end);
+    let (bottom, top) = (if up.end > 0.0 { up.start.max(0.0) } else { up.start }, up.end);
     let name_at = |x: &f64| match commits.get(x.round() as usize) {
         Some(commit) if (x - x.round()).abs() < 1e-6 => Lettering::SMALL.fit(short(commit), 56.0),
         _ => String::new(),
