@@ -118,6 +118,8 @@ named_enum! {
         SmallBudget = "small_budget",
         /// Validation shows the result to be clearly worse than the starting profile.
         WorseThanStart = "worse_than_start",
+        /// A game gave the same outcomes whatever profile it was sent.
+        SameOutcomes = "same_outcomes",
     }
 }
 

@@ -19,6 +19,6 @@ pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
     Warning, WarningCode,
 };
-pub(super) use setback::setback;
+pub(super) use setback::{same_outcomes, setback};
 pub(super) use state::Analysis;
 pub(super) use subject::Subject;

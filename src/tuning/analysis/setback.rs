@@ -1,4 +1,4 @@
-//! Whether a search ended worse than it began.
+//! Whether a search ended worse than it began, or could get nowhere.
 
 use super::findings::{Warning, WarningCode};
 use crate::tuning::evaluate::Evaluation;
@@ -18,6 +18,15 @@ pub fn setback(targets: &[Target], before: &Evaluation, after: &Evaluation) -> O
                     values.";
         Warning::new(WarningCode::WorseThanStart, message, help)
     })
+}
+
+/// The warning for a game in which the profile changed none of `compared` episodes.
+pub fn same_outcomes(compared: u64) -> Warning {
+    let message =
+        format!("Different profiles gave the same outcome in the game on every seed, in {compared} comparisons.");
+    let help = "Check that the game gives its guards the `profile` or `export` of each `play` message, that it reads \
+                the keys that are genes, and that its guards can meet the intruder.";
+    Warning::new(WarningCode::SameOutcomes, message, help)
 }
 
 /// How far the loss could lie to one `side` (1 for above, -1 for below), from each target's interval in turn.

@@ -27,7 +27,9 @@ pub fn contest(
     let losses = generation.compare(&entrants, episodes / entrants.len() as u64 / GROUPS * GROUPS)?;
     let leads = |&at: &usize| {
         let shift = losses[at].shift_from(&losses[0]);
-        shift.by + LEAD * shift.doubt < 0.0
+        // In a game, a move may rest on the simulator's slopes alone, so it has to show a gain over the start.
+        let is_start = generation.is_in_game() && entrants[at] == *generation.space.start();
+        if is_start { shift.by <= 0.0 } else { shift.by + LEAD * shift.doubt < 0.0 }
     };
     let best =
         (1..entrants.len()).filter(leads).min_by(|&left, &right| losses[left].value.total_cmp(&losses[right].value));

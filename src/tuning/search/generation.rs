@@ -46,6 +46,11 @@ impl<'a> Generation<'a> {
         Self { experiment, space, rng, rows: Vec::new(), next_episode, evaluator, schedule, number, phase }
     }
 
+    /// Whether a real game plays its episodes.
+    pub fn is_in_game(&self) -> bool {
+        self.evaluator.game().is_some()
+    }
+
     /// The same step in the evaluator's stand-in, if it has one. What is played there stays off these books.
     pub fn in_stand_in(&self) -> Option<Self> {
         let stand_in = self.evaluator.stand_in()?;

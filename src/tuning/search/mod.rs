@@ -10,6 +10,7 @@ mod ladder;
 mod plan;
 mod record;
 mod refine;
+mod response;
 mod restore;
 mod state;
 mod validate;

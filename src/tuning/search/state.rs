@@ -11,10 +11,11 @@ use super::generation::{Generation, random_for};
 use super::plan::Plan;
 use super::record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
 use super::refine::Refinement;
+use super::response::{Response, Witness};
 use super::restore::Restoration;
 use super::validate::Validation;
 use crate::brain::Profile;
-use crate::tuning::analysis::{Allowance, Analysis, Champion, Findings, Subject, setback};
+use crate::tuning::analysis::{Allowance, Analysis, Champion, Findings, Subject, WarningCode, same_outcomes, setback};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
 use crate::tuning::experiment::Experiment;
@@ -41,6 +42,8 @@ pub struct Search {
     history: Vec<HistoryRow>,
     /// For each target.
     champions: Vec<Option<Champion>>,
+    #[serde(default)]
+    response: Response,
     stage: Stage,
 }
 
@@ -82,6 +85,7 @@ impl Search {
             next_episode: 0,
             history: Vec::new(),
             champions: vec![None; experiment.targets.len()],
+            response: Response::default(),
             stage: optimizer.map_or_else(refining, Stage::Explore),
         })
     }
@@ -100,7 +104,8 @@ impl Search {
             self.expected = expected_episodes(experiment, &self.plan, self.allowance);
         }
         let number = self.history.len() + 1;
-        let mut generation = Generation::new(experiment, &space, evaluator, (number, self.phase()), self.next_episode);
+        let witness = Witness { evaluator, response: Cell::new(self.response) };
+        let mut generation = Generation::new(experiment, &space, &witness, (number, self.phase()), self.next_episode);
         let (leader, next) = match self.stage.clone() {
             Stage::Explore(mut optimizer) => {
                 let leader = explore(&mut optimizer, self.plan.genome_episodes, &mut generation)?;
@@ -109,11 +114,11 @@ impl Search {
             }
             Stage::Select(mut optimizer) => {
                 let winner = select(&mut optimizer, self.plan.selection_episodes, &mut generation)?;
-                (winner.clone(), self.refining(Refinement::new(winner, &Gauge::all(experiment)), &generation))
+                (winner.clone(), self.refining(Refinement::new(winner, &Gauge::all(experiment)), &generation, &witness))
             }
             Stage::Refine(mut refinement) => {
                 refinement.advance(&self.plan, &mut generation)?;
-                (refinement.centre.clone(), self.refining(refinement, &generation))
+                (refinement.centre.clone(), self.refining(refinement, &generation, &witness))
             }
             later => {
                 self.stage = self.judge(later, experiment, &space, evaluator)?;
@@ -125,7 +130,7 @@ impl Search {
         for (at, (holder, target)) in self.champions.iter_mut().zip(&experiment.targets).enumerate() {
             generation.rows.iter().for_each(|row| Champion::challenge(holder, target, &row.genes, row.targets[at]));
         }
-        (self.stage, self.next_episode) = (next, generation.next_episode);
+        (self.stage, self.next_episode, self.response) = (next, generation.next_episode, witness.response.get());
         Ok(generation.rows)
     }
 
@@ -176,7 +181,8 @@ impl Search {
                 self.validated = validation.played();
                 let Some([before, after]) = reports else { return Ok(Stage::Validate { found, best, validation }) };
                 let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
-                let warnings = setback(&experiment.targets, &before, &after).into_iter().collect();
+                let unheeded = self.response.is_absent().then(|| same_outcomes(self.response.alike));
+                let warnings = unheeded.into_iter().chain(setback(&experiment.targets, &before, &after)).collect();
                 let findings = Findings { warnings, ..Findings::default() };
                 let result = Box::new(RunResult { after, before, tuning, findings });
                 if experiment.tuning.analyze {
@@ -203,6 +209,10 @@ impl Search {
                 let Some(mut findings) = findings else {
                     return Ok(Stage::Analyze { best, result, validation, analysis });
                 };
+                // More episodes are no cure for a game that ignores the profile.
+                findings
+                    .warnings
+                    .retain(|warning| warning.code != WarningCode::SmallBudget || !self.response.is_absent());
                 findings.warnings.splice(..0, result.findings.warnings.drain(..));
                 (result.findings, result.tuning.analysis_episodes) = (findings, self.analysed);
                 Stage::Done { best, result }
@@ -228,12 +238,16 @@ impl Search {
     }
 
     /// More refinement, or what follows it.
-    fn refining(&self, refinement: Refinement, generation: &Generation) -> Stage {
+    fn refining(&self, refinement: Refinement, generation: &Generation, witness: &Witness) -> Stage {
         if refinement.rounds < self.plan.rounds {
             return Stage::Refine(refinement);
         }
         let Generation { experiment, space, next_episode, .. } = *generation;
-        restoring(Restoration::new(experiment, space, refinement.centre, self.allowance, next_episode), experiment)
+        // The simulator answers for exact targets, so a move can serve them whatever the game does.
+        let is_idle =
+            witness.response.get().is_absent() && !experiment.targets.iter().any(|target| target.metric.is_exact());
+        let found = if is_idle { space.start().clone() } else { refinement.centre };
+        restoring(Restoration::new(experiment, space, found, self.allowance, next_episode), experiment)
     }
 
     fn summary(&self, experiment: &Experiment, found: &[f64], best: &[f64]) -> Summary {

@@ -1,0 +1,71 @@
+//! Whether a game's outcomes depend on the profile at all.
+//!
+//! A game that ignores the profile it is sent shows no slopes, and refinement would follow the stand-in's to the bounds.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::brain::{Profile, Sighting};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Job};
+use crate::world::Outcome;
+
+/// With fewer comparisons, a game that does heed the profile could agree in all of them by chance.
+const LEAST_ALIKE: u64 = 100;
+
+/// What has come of playing one episode with two different profiles.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Response {
+    /// The comparisons that gave the same outcome, before any that did not.
+    pub alike: u64,
+    has_differed: bool,
+}
+
+impl Response {
+    /// Whether the profile has had many chances to change an outcome, and never has.
+    pub fn is_absent(self) -> bool {
+        !self.has_differed && self.alike >= LEAST_ALIKE
+    }
+}
+
+/// An evaluator that passes work on, and compares the outcomes if they are a game's.
+pub struct Witness<'a> {
+    pub evaluator: &'a dyn Evaluator,
+    pub response: Cell<Response>,
+}
+
+impl Evaluator for Witness<'_> {
+    fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
+        let outcomes = self.evaluator.play(profiles, jobs)?;
+        let (mut response, mut firsts) = (self.response.get(), BTreeMap::new());
+        for (job, outcome) in jobs.iter().zip(&outcomes) {
+            if response.has_differed || self.game().is_none() {
+                break;
+            }
+            let (profile, first) = *firsts.entry((job.level, job.intruder, job.seed)).or_insert((job.profile, outcome));
+            if profile != job.profile && profiles[profile] != profiles[job.profile] {
+                response.has_differed = first != outcome;
+                response.alike += u64::from(!response.has_differed);
+            }
+        }
+        self.response.set(response);
+        Ok(outcomes)
+    }
+
+    fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
+        self.evaluator.coverage(profiles, level)
+    }
+
+    fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
+        self.evaluator.notice_time(profiles, at)
+    }
+
+    fn game(&self) -> Option<&str> {
+        self.evaluator.game()
+    }
+
+    fn stand_in(&self) -> Option<&dyn Evaluator> {
+        self.evaluator.stand_in()
+    }
+}
