@@ -1,7 +1,9 @@
 //! Sharing episodes among workers, and replacing those that fail.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -136,13 +138,13 @@ impl Pool {
         let is_late = (!seat.is_ready || seat.sent.is_some()) && seat.since.elapsed() > limit;
         let has_failed = status.is_some() || is_late || seat.fault.is_some();
         let Some(worker) = seat.worker.take_if(|_| has_failed) else { return Ok(()) };
-        let was_garbled = seat.fault.is_some();
+        let (was_garbled, uses_wrong_pipe) = (seat.fault.is_some(), worker.uses_wrong_pipe());
         let log = worker.kill(|| self.inbox.extend(self.channel.1.try_iter().take(BACKLOG)));
         self.read_inbox(client)?;
 
         let Seat { is_ready, request, failures, fault, .. } = std::mem::replace(&mut self.seats[number], Seat::empty());
         let task = match request.as_ref().filter(|_| is_ready) {
-            Some(request) => format!("the episode with seed {}", request.seeds[0]),
+            Some(request) => format!("the episode with seed {} ({})", request.seeds[0], request.setting()),
             None if is_ready => "its next request".to_owned(),
             None => "its `ready` message".to_owned(),
         };
@@ -150,6 +152,7 @@ impl Pool {
         let fault = match (fault.filter(|_| was_garbled || status.is_some_and(|status| status.success())), status) {
             (Some(fault), _) => fault,
             (None, Some(status)) => format!("ended ({status}) before {task}"),
+            (None, None) if uses_wrong_pipe => "sent its messages to standard error, not standard output".to_owned(),
             (None, None) => format!("took more than {} s over {task}", limit.as_secs_f64()),
         };
         let is_unrunnable = self.game.is_none() && status.is_some_and(is_unrunnable);
@@ -168,11 +171,26 @@ impl Pool {
         }
         let tries = if failures == 1 { "once".to_owned() } else { format!("{failures} times in a row") };
         let help = match is_late && status.is_none() {
+            true if uses_wrong_pipe => "have the game print each message on standard output, and flush it",
             true => "have the game flush its output after each message, or raise `--worker-timeout`",
             false => "mend the game, or raise `--retries` if it fails only now and then",
         };
+        let help = match self.seats[number].request.as_ref().filter(|_| is_ready) {
+            Some(request) => format!("{help}. {}", self.way_to_repeat(request)),
+            None => help.to_owned(),
+        };
         let message = format!("the game failed {tries}; the last worker {fault}");
         Err(WorkflowError::Game(Diagnostic::new(message).help(help)))
+    }
+
+    /// How to see a failure again. The request holds a whole profile, which is too long to read in a terminal.
+    fn way_to_repeat(&self, request: &Request) -> String {
+        let play = protocol::play(self.counter, &request.scene.keys, &request.seeds);
+        let opening = format!("To repeat it ({}), give the game", request.setting());
+        match save(&format!("{}{play}", self.hello)) {
+            Ok(path) => format!("{opening} the `hello` and `play` lines in this file as its input: {}", path.display()),
+            Err(_) => format!("{opening} these lines as its input:\n{}{}", self.hello, play.trim_end()),
+        }
     }
 }
 
@@ -186,6 +204,13 @@ impl Drop for Pool {
             workers.retain_mut(|worker| worker.process.status().is_none());
         }
     }
+}
+
+/// Writes a new file among the system's temporary ones, and leaves it there.
+fn save(lines: &str) -> io::Result<PathBuf> {
+    let mut file = tempfile::Builder::new().prefix("guardtune-failed-").suffix(".jsonl").tempfile()?;
+    file.write_all(lines.as_bytes())?;
+    Ok(file.keep()?.1)
 }
 
 fn check_greeting(protocol: f64, game: &str, known: Option<&str>) -> Result<(), Diagnostic> {

@@ -1,6 +1,7 @@
 //! The lines that pass between guardtune and a worker. Their layout is a public format.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::brain::Profile;
@@ -14,10 +15,14 @@ pub const VERSION: u32 = 1;
 const MARK: &str = "\"guardtune\"";
 /// In seconds. It keeps a count of ticks within 32 bits at any tick rate.
 const LONGEST_TIME: f64 = 1e6;
+/// In seconds. It allows for a game that keeps two times with different clocks.
+const SLACK: f64 = 1.0;
+/// The share of the time limit by which an episode may overrun it, besides the slack.
+const OVERSHOOT: f64 = 0.05;
+const ONE_LINE: &str = "a message must be a whole JSON object on one line";
 
 /// A message from a worker. Whole numbers are read as floats, since some engines write 7 as `7.0`.
-#[derive(Debug, Deserialize)]
-#[serde(tag = "guardtune", rename_all = "snake_case")]
+#[derive(Debug)]
 pub enum Reply {
     Ready { protocol: f64, game: String },
     Outcome(Report),
@@ -25,7 +30,7 @@ pub enum Reply {
 }
 
 /// How one episode went, as a game tells it. Times are in seconds.
-#[derive(Debug, Deserialize)]
+#[derive(Debug)]
 pub struct Report {
     pub id: f64,
     pub seed: f64,
@@ -70,15 +75,36 @@ impl Reply {
             ["\"ready\"", "\"outcome\"", "\"error\""].iter().any(|known| kind.starts_with(known))
         };
         let (mark, _) = line.match_indices(MARK).find(is_reply)?;
-        let mut fault = "it is not a JSON object".to_owned();
+        let mut fault = ONE_LINE.to_owned();
         for (start, _) in line[..mark].rmatch_indices('{').take(16) {
             match Value::deserialize(&mut serde_json::Deserializer::from_str(&line[start..])) {
                 Ok(object) if object.get("guardtune").is_none() => {}
-                Ok(object) => return Some(Self::deserialize(object).map_err(|error| error.to_string())),
+                Ok(object) => return Some(Self::read(&object)),
+                Err(error) if error.is_eof() => fault = ONE_LINE.to_owned(),
                 Err(error) => fault = error.to_string(),
             }
         }
         Some(Err(fault))
+    }
+
+    fn read(object: &Value) -> Result<Self, String> {
+        // Unity's serialiser writes an array that was never set as an empty one.
+        let place = |name| if object[name] == json!([]) { Ok(None) } else { key(object, name) };
+        Ok(match key::<String>(object, "guardtune")?.as_str() {
+            "ready" => Self::Ready { protocol: key(object, "protocol")?, game: key(object, "game")? },
+            "error" => Self::Error { message: key(object, "message")? },
+            "outcome" => Self::Outcome(Report {
+                id: key(object, "id")?,
+                seed: key(object, "seed")?,
+                ending: key(object, "ending")?,
+                episode_time: key(object, "episode_time")?,
+                chase_times: key(object, "chase_times")?,
+                warning_time: key(object, "warning_time")?,
+                noticed_at: place("noticed_at")?,
+                ended_at: place("ended_at")?,
+            }),
+            kind => return Err(format!("`guardtune` cannot be `{kind}`")),
+        })
     }
 }
 
@@ -98,11 +124,17 @@ impl Report {
             _ => {}
         }
         let length = ticks("episode_time", self.episode_time)?;
+        if self.episode_time > sim.time_limit * (1.0 + OVERSHOOT) + SLACK {
+            let (time, limit) = (self.episode_time, sim.time_limit);
+            return Err(format!("`episode_time` is {time} seconds, and `sim.time_limit` is {limit}"));
+        }
+        if let Some(time) = self.warning_time.filter(|&time| time > self.episode_time + SLACK) {
+            return Err(format!("`warning_time` is {time} seconds, in an episode of {}", self.episode_time));
+        }
         let mut outcome = Outcome::new(self.ending, length, u64::from(length) * guards as u64);
         outcome.chase_ticks =
             self.chase_times.iter().map(|&time| ticks("chase_times", time)).collect::<Result<_, _>>()?;
-        // A second allows for a game that times the two with different clocks.
-        if self.chase_times.iter().sum::<f64>() > self.episode_time + 1.0 {
+        if self.chase_times.iter().sum::<f64>() > self.episode_time + SLACK {
             return Err("`chase_times` add up to more than `episode_time`".into());
         }
         outcome.warning_ticks = match self.warning_time {
@@ -116,6 +148,14 @@ impl Report {
         (outcome.noticed_at, outcome.ended_at) = (self.noticed_at, self.ended_at);
         Ok(outcome)
     }
+}
+
+/// One key of a message, or what is wrong with it. An optional one may be left out.
+fn key<T: DeserializeOwned>(object: &Value, name: &str) -> Result<T, String> {
+    T::deserialize(&object[name]).map_err(|error| match object.get(name) {
+        Some(_) => format!("in `{name}`, {}", error.to_string().replace("f64", "a number").replace("f32", "a number")),
+        None => format!("it has no `{name}`"),
+    })
 }
 
 fn merge(object: &mut Value, more: &Value) {
@@ -186,10 +226,27 @@ mod tests {
             (r#""ending": "caught", "episode_time": 9, "chase_times": [1]"#, "warning_time"),
             (r#""ending": "caught", "episode_time": 9, "chase_times": [900], "warning_time": 0"#, "add up"),
             (r#""ending": "ghost", "episode_time": 9, "chase_times": [1], "warning_time": 0"#, "not a `ghost`"),
+            (r#""ending": "ghost", "episode_time": 128, "chase_times": []"#, "`sim.time_limit` is 120"),
+            (r#""ending": "caught", "episode_time": 9, "chase_times": [1], "warning_time": 11"#, "an episode of 9"),
+            (r#""ending": "ghost", "episode_time": "9", "chase_times": []"#, "in `episode_time`, invalid type: string"),
             (r#""ending": "getaway", "episode_time": 9, "chase_times": []"#, "needs a chase"),
             (r#""ending": "ghost", "episode_time": 9, "chase_times": [], "ended_at": [1e99, 0]"#, "place"),
         ] {
             assert!(outcome(keys).unwrap_err().contains(reason), "{keys}");
+        }
+    }
+
+    #[test]
+    fn a_little_overshoot_and_an_empty_place_are_allowed() {
+        let found =
+            outcome(r#""ending": "timeout", "episode_time": 126, "chase_times": [], "noticed_at": []"#).unwrap();
+        assert_eq!((found.ticks, found.noticed_at), (1260, None));
+    }
+
+    #[test]
+    fn a_message_over_several_lines_is_told_to_take_one() {
+        for line in [" \"guardtune\": \"outcome\",\n", "{\"guardtune\": \"outcome\",\n"] {
+            assert!(Reply::find(line).unwrap().unwrap_err().contains("one line"));
         }
     }
 

@@ -27,6 +27,15 @@ pub struct Request {
     pub seeds: Vec<u32>,
 }
 
+impl Request {
+    /// Its level and intruder, as words.
+    pub fn setting(&self) -> String {
+        let [level, intruder] = [&self.scene.keys["level"], &self.scene.keys["intruder"]["name"]];
+        let [level, intruder] = [level, intruder].map(|name| name.as_str().unwrap_or_default());
+        format!("level `{level}`, intruder `{intruder}`")
+    }
+}
+
 /// A place for a worker, with the work that its replacement would take over.
 #[derive(Debug)]
 pub struct Seat {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::ChildStdin;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::mpsc::{self, Sender, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -32,6 +33,8 @@ pub struct Worker {
     input: Option<Sender<String>>,
     readers: [JoinHandle<()>; 2],
     log: Log,
+    /// The kinds of message seen on standard output and on standard error, a bit for each.
+    kinds: Arc<[AtomicU8; 2]>,
 }
 
 impl Worker {
@@ -39,9 +42,12 @@ impl Worker {
         let (process, input, output, errors) = ProcessTree::spawn(command, (NUMBER_VARIABLE, &number.to_string()))?;
         let log = Log::default();
         let (output_log, error_log) = (Arc::clone(&log), Arc::clone(&log));
+        let kinds = Arc::<[AtomicU8; 2]>::default();
+        let (output_kinds, error_kinds) = (Arc::clone(&kinds), Arc::clone(&kinds));
         let listen = move |line: &str| match Reply::find(line) {
             None => keep(&output_log, line),
             Some(reply) => {
+                note_kind(&output_kinds[0], &reply);
                 if reply.is_err() {
                     keep(&output_log, line);
                 }
@@ -49,13 +55,24 @@ impl Worker {
                 let _ = heard.send((serial, reply));
             }
         };
-        let readers = [read_lines(output, listen)?, read_lines(errors, move |line| keep(&error_log, line))?];
-        Ok(Self { process, input: Some(write_lines(input)?), readers, log })
+        let overhear = move |line: &str| {
+            if let Some(reply) = Reply::find(line) {
+                note_kind(&error_kinds[1], &reply);
+            }
+            keep(&error_log, line);
+        };
+        let readers = [read_lines(output, listen)?, read_lines(errors, overhear)?];
+        Ok(Self { process, input: Some(write_lines(input)?), readers, log, kinds })
     }
 
     /// A worker that is not reading is found out by its exit or its silence.
     pub fn send(&self, line: String) {
         let _ = self.input.as_ref().map(|input| input.send(line));
+    }
+
+    /// Whether some kind of message has gone to standard error alone. A logger that copies them there does no harm.
+    pub fn uses_wrong_pipe(&self) -> bool {
+        self.kinds[1].load(Ordering::Relaxed) & !self.kinds[0].load(Ordering::Relaxed) != 0
     }
 
     /// Closes its input, which tells it to exit.
@@ -75,6 +92,15 @@ impl Worker {
         meanwhile();
         self.log.lock().unwrap_or_else(PoisonError::into_inner).drain(..).collect()
     }
+}
+
+fn note_kind(kinds: &AtomicU8, reply: &Result<Reply, String>) {
+    let bit = match reply {
+        Ok(Reply::Ready { .. }) => 1,
+        Ok(Reply::Outcome(_)) => 2,
+        Ok(Reply::Error { .. }) | Err(_) => 0,
+    };
+    kinds.fetch_or(bit, Ordering::Relaxed);
 }
 
 fn keep(log: &Log, line: &str) {
