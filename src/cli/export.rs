@@ -12,8 +12,8 @@ use super::print;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The folder of a finished run, or a profile's YAML file
-    #[arg(value_name = "RUN|PROFILE")]
+    /// The folder of a finished run, a profile, or an experiment whose tuned profiles have been applied
+    #[arg(value_name = "RUN|PROFILE|EXPERIMENT")]
     source: PathBuf,
     /// The engine or format
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
@@ -27,10 +27,10 @@ pub struct Args {
     /// Write nothing, and exit with 1 if the folder no longer matches
     #[arg(long, conflicts_with = "force")]
     check: bool,
-    /// Replace files even if they were edited
+    /// Replace files even if they were edited, and remove tiers that the source lacks
     #[arg(long)]
     force: bool,
-    /// For Godot in 2D, at this scale [default: from the level's tile size, if it has one]
+    /// For Godot in 2D, at this scale [default: as the folder's last export, or from the level's tile size]
     #[arg(long, value_name = "N", alias = "pixels-per-meter", allow_negative_numbers = true)]
     pixels_per_metre: Option<f64>,
     /// For Godot in 2D, and refuse if no scale is known
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         _ if args.solid => Space::Metres,
         _ => Space::AsLevel,
     };
-    (options.name, options.level) = (args.name, args.level);
+    (options.name, options.level, options.folder) = (args.name, args.level, Some(args.out.clone()));
     let (export, warnings) = workflow::plan_export(&args.source, args.to, &options)?;
     print::warnings(&warnings);
     if args.check {
@@ -84,6 +84,7 @@ fn check(export: &Export, source: &Path, out: &Path) -> Result<(), Failure> {
         return print::out(format_args!("{} matches {}", out.display(), source.display()));
     }
     differences.iter().try_for_each(print::out)?;
+    export.keeps_tiers(out).map_err(Failure::Check)?;
     let help = match differences.iter().any(|difference| matches!(difference, Difference::Edited(_))) {
         true => "carry any edit that you want to keep over to the profile, then export with `--force`",
         false => "export again, without `--check`",

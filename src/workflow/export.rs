@@ -1,25 +1,30 @@
-//! From a run or a profile to an export.
+//! From a run, a profile or an experiment to an export.
 
 use std::ffi::OsStr;
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::error::WorkflowError;
 use crate::brain::{Profile, tidy};
-use crate::input::{self, Diagnostic};
+use crate::input::{self, Diagnostic, ExperimentFile};
 use crate::output::{Export, ExportFormat, FinishedRun, Provenance, Reading, RunFolder, band};
 use crate::tuning::Verdict;
 use crate::world::Level;
+
+/// In bytes.
+const MOST_SNIFFED: u64 = 1 << 20;
 
 /// Whether an export to Godot is for 3D in metres or for 2D in pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Space {
-    /// Pixels if the level has tiles of a known size, and otherwise metres.
+    /// As the folder's last export was. For a first one, pixels if the level has tiles of a known size, or else metres.
     #[default]
     AsLevel,
     /// Metres.
     Metres,
-    /// This many pixels to the metre, or as many as the level's tiles have.
+    /// This many pixels to the metre, or as many as the level's tiles have, or as the folder's last export had.
     Pixels(Option<f64>),
 }
 
@@ -33,6 +38,8 @@ pub struct ExportOptions {
     pub space: Space,
     /// The level whose tiles give the scale, instead of a run's own.
     pub level: Option<PathBuf>,
+    /// Where it is going, so that it can keep the scale of the export that is there.
+    pub folder: Option<PathBuf>,
 }
 
 struct Source {
@@ -42,14 +49,14 @@ struct Source {
     warnings: Vec<Diagnostic>,
 }
 
-/// Reads the finished run or the profile at `source`, and returns its export with what its user should know.
+/// Reads the finished run, the profile or the experiment at `source`, and returns its export with what its user should know.
 pub fn plan_export(
     source: &Path,
     format: ExportFormat,
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
     let Source { tiers, mut levels, provenance, warnings } = match source.is_dir() {
-        true => of_run(source, RunFolder::open_finished(source)?.read()?),
+        true => of_run(source, RunFolder::read_finished(source)?),
         false => of_profile(source)?,
     };
     if let Some(level) = &options.level {
@@ -60,14 +67,17 @@ pub fn plan_export(
         export = export.named(name).map_err(|refusal| refusal.in_flag(format!("--name {name}")))?;
     }
     let is_godot = format == ExportFormat::Godot;
+    let last = options.folder.as_deref().and_then(|folder| export.last_scale(folder));
     let pixels = match options.space {
         Space::Pixels(Some(pixels)) => Some(pixels),
         Space::Pixels(None) if !is_godot => Some(1.0),
-        Space::Pixels(None) => Some(tile_scale(&levels)?.ok_or_else(|| {
-            let help = "add `--pixels-per-metre N`, or name a level with a Tiled or LDtk map with `--level`";
-            Diagnostic::new("there is no tile size to take the scale from").in_file(source).help(help)
-        })?),
-        Space::AsLevel if is_godot => tile_scale(&levels)?,
+        Space::Pixels(None) => {
+            Some(tile_scale(&levels)?.or(last.flatten().filter(|_| options.level.is_none())).ok_or_else(|| {
+                let help = "add `--pixels-per-metre N`, or name a level with a Tiled or LDtk map with `--level`";
+                Diagnostic::new("there is no tile size to take the scale from").in_file(source).help(help)
+            })?)
+        }
+        Space::AsLevel if is_godot => last.map_or_else(|| tile_scale(&levels), Ok)?,
         Space::AsLevel | Space::Metres => None,
     };
     if let Some(pixels) = pixels {
@@ -93,22 +103,57 @@ fn pixels_per_metre(level: &Level) -> Option<f64> {
 
 /// A run's own `best.yaml` is exported as that run, so that it keeps its provenance and its warnings.
 fn of_profile(path: &Path) -> Result<Source, WorkflowError> {
-    let loaded =
-        input::load_profile(path).map_err(|refusal| match input::load_experiment(path, &Default::default()) {
-            Ok(_) => Diagnostic::new("this is an experiment, not a run or a profile")
-                .in_file(path)
-                .help("name the folder that `guardtune tune` made, or the profile that its `--apply` wrote"),
-            Err(_) => refusal,
-        })?;
+    let loaded = match input::load_profile(path) {
+        Ok(loaded) => loaded,
+        Err(refusal) => {
+            return match input::load_experiment(path, &Default::default()) {
+                Ok(loaded) => of_experiment(path, loaded.value),
+                Err(fault) => Err(if lists_levels(path) { fault } else { refusal }.into()),
+            };
+        }
+    };
     let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
     let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
-    let runs = name(path).starts_with("best.").then(|| RunFolder::open_finished(&folder).and_then(|run| run.read()));
+    let runs = name(path).starts_with("best.").then(|| RunFolder::read_finished(&folder));
     if let Some(run) = runs.and_then(Result::ok).into_iter().flatten().find(is_this) {
         // One tier on its own is named as any other profile is.
         return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
     }
     let provenance = Provenance::new(format!("profile {}", name(path)), Vec::new());
     Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings: loaded.warnings })
+}
+
+/// Whether a file that cannot be read was meant as an experiment.
+fn lists_levels(path: &Path) -> bool {
+    path.is_file()
+        && fs::File::open(path).is_ok_and(|file| {
+            BufReader::new(file.take(MOST_SNIFFED))
+                .lines()
+                .map_while(Result::ok)
+                .any(|line| line.starts_with("levels:"))
+        })
+}
+
+/// The profiles that `tune --apply` wrote: one, or one for each tier.
+fn of_experiment(path: &Path, file: ExperimentFile) -> Result<Source, WorkflowError> {
+    let ExperimentFile { experiment, tuned, .. } = file;
+    let tuned = tuned.ok_or_else(|| {
+        let help = "add a line such as `tuned: tuned.yaml` and run `tune --apply`, or name a run's folder or a profile";
+        Diagnostic::new("this is an experiment with no `tuned` profile to export").in_file(path).help(help)
+    })?;
+    let (mut tiers, mut warnings) = (Vec::new(), Vec::new());
+    for tier in experiment.profile_tiers() {
+        let applied = input::tier_path(&tuned, tier);
+        if !applied.exists() {
+            let refusal = Diagnostic::new(format!("the tuned profile {} has not been written", applied.display()));
+            return Err(refusal.in_file(path).help("run `tune --apply`, or name a run's folder or a profile").into());
+        }
+        let loaded = input::load_profile(&applied)?;
+        tiers.push((tier.map(str::to_owned), loaded.value));
+        warnings.extend(loaded.warnings);
+    }
+    let provenance = Provenance::new(format!("experiment {}, as tuned", name(path)), Vec::new());
+    Ok(Source { tiers, levels: experiment.levels, provenance, warnings })
 }
 
 fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
@@ -129,7 +174,10 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
     });
     let after = &runs[0].result.after;
     let named = name(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
-    let source = format!("run {named} (seed {}, simulation version {})", after.seed, after.sim_version);
+    let source = match &after.game {
+        Some(game) => format!("run {named} (seed {}, played in the game {})", after.seed, game.name),
+        None => format!("run {named} (seed {}, simulation version {})", after.seed, after.sim_version),
+    };
     Source {
         levels: runs[0].experiment.levels.clone(),
         tiers: runs.into_iter().map(|run| (run.tier, run.best)).collect(),

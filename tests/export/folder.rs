@@ -109,8 +109,22 @@ fn named_exports_share_a_folder_but_not_a_guard() {
     scratch.run(0, "export other.yaml --to godot --out out --name vault");
     assert_has(&scratch.read("out/vault.tres"), &["sight_fov = 45.0"]);
     scratch.run(0, &format!("{EXPORT} --check"));
-    assert_has(&scratch.run(2, "export other.yaml --to godot --out out --name guard_dog").err, &["guard_dog.tres"]);
+    for force in ["", " --force"] {
+        let refusal = scratch.run(2, &format!("export other.yaml --to godot --out out --name guard_dog{force}")).err;
+        assert_has(&refusal, &["guard_dog.tres belongs to the export named `guard`", "--name"]);
+        assert!(!refusal.contains("--force"));
+    }
     assert_has(&scratch.run(2, "export other.yaml --to json --out out").err, &["holds an export to godot"]);
+}
+
+#[test]
+fn two_names_can_share_a_folder_in_every_format() {
+    let scratch = Scratch::new(DOG);
+    for to in FORMATS {
+        for options in ["", " --name vault", " --check"] {
+            scratch.run(0, &format!("export guard.yaml --to {to} --out {to}{options}"));
+        }
+    }
 }
 
 #[test]

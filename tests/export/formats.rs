@@ -89,6 +89,7 @@ fn names_stay_text_and_give_distinct_plain_file_names() {
     let rows = table(&unreal.read("out/guard.csv"));
     let in_csv: Vec<_> = rows.iter().map(|row| row["Kind"].as_str()).collect();
     assert_eq!(in_csv, KINDS.map(|kind| if kind == "=1+1" { "'=1+1" } else { kind }));
+    assert!(unreal.read("out/guard.csv").starts_with("\u{feff}Name,"));
     assert!(unreal.read("out/guard.json").is_ascii());
     assert_eq!((0..7).map(|row| unreal.json("out/guard.json")[row]["Kind"].clone()).collect::<Vec<_>>(), KINDS);
 

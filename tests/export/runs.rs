@@ -73,9 +73,14 @@ fn godot_takes_its_scale_from_the_tiles_of_the_level() {
     for (arguments, radius) in [
         ("hall-1", "120.0"),
         ("hall-1 --2d", "120.0"),
+        // With no flag, the folder keeps its scale.
+        ("guard.yaml", "120.0"),
         ("hall-1 --3d", "6.0"),
+        ("hall-1", "6.0"),
         ("hall-1 --pixels-per-metre 100", "600.0"),
-        ("guard.yaml", "6.0"),
+        ("hall-1", "600.0"),
+        ("guard.yaml --check", "600.0"),
+        ("guard.yaml --2d", "600.0"),
         ("guard.yaml --level level.yaml", "120.0"),
     ] {
         scratch.run(0, &format!("export {arguments} --to godot --out out"));
@@ -83,4 +88,41 @@ fn godot_takes_its_scale_from_the_tiles_of_the_level() {
     }
     scratch.run(0, "export hall-1 --to json --out json");
     assert_eq!(scratch.json("json/guard.json")["guards"][0]["hearing"]["radius"], 6.0);
+}
+
+#[test]
+fn a_ladder_keeps_its_tiers_unless_forced_and_its_experiment_exports_those_applied() {
+    let aims = "tuned: tuned.yaml\ntiers:\n  easy: {targets: [{metric: catch_rate, max: 0.1}]}\n  \
+                hard: {targets: [{metric: catch_rate, max: 0.2}]}\n";
+    let scratch = tuned(LEVEL, aims);
+    let export = |code, source: &str| scratch.run(code, &format!("export {source} --to godot --out out")).err;
+    assert_has(&export(2, "experiment.yaml"), &["tuned.easy.yaml has not been written", "--apply"]);
+    scratch.run(0, "tune experiment.yaml --out hall-1 --resume --apply");
+    export(0, "hall-1");
+    export(0, "experiment.yaml --check");
+
+    let before = scratch.files("out");
+    scratch.write("tuned.hard.yaml", "hearing: {radius: 7}\n");
+    assert_has(&export(2, "tuned.hard.yaml"), &["lacks: easy, hard", "export the experiment"]);
+    assert_has(&export(1, "tuned.hard.yaml --check"), &["export the experiment"]);
+    export(1, "experiment.yaml --check");
+    assert!(scratch.files("out") == before);
+
+    export(0, "experiment.yaml");
+    assert_has(&scratch.read("out/guard_hard.tres"), &["hearing_radius = 7.0"]);
+    assert_has(&scratch.read("out/guard_easy.tres"), &["hearing_radius = 6.0"]);
+    export(0, "tuned.hard.yaml --force");
+    assert!(!scratch.path("out/guard_easy.tres").exists());
+
+    scratch.replace("experiment.yaml", "[level.yaml]", "[gone.yaml]");
+    assert_has(&export(2, "experiment.yaml"), &["gone.yaml"]);
+}
+
+#[test]
+fn a_run_is_only_read() {
+    let scratch = tuned(LEVEL, MET);
+    std::fs::remove_file(scratch.path("hall-1/.lock")).unwrap();
+    scratch.run(0, "export hall-1 --to json --out out");
+    scratch.run(0, "export hall-1/best.yaml --to json --out out");
+    assert!(!scratch.path("hall-1/.lock").exists());
 }

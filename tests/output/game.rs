@@ -19,7 +19,7 @@ fn project() -> Project {
 
 fn command(project: &Project, line: &str, worker: &str) -> Command {
     let mut command = project.command(line);
-    command.args(["--evaluator", &format!("sh worker.sh {worker}")]);
+    command.args(["--evaluator", &format!("sh worker.sh {worker}")]).env("TMPDIR", project.path(""));
     command
 }
 
@@ -209,6 +209,10 @@ fn a_simulated_result_is_mended_in_the_game_with_a_few_thousand_episodes() {
     }
     assert_eq!([&result["effects"], &result["robustness"]], [&json!([]); 2]);
 
+    assert!(!printed.err.contains("same_outcomes"));
+    project.run("export real --to json --out exported");
+    assert_has(&project.read("exported/README.md"), &["played in the game mock"]);
+
     let page = project.read("real/report.html");
     assert_has(&page, &["measured in the game <b>mock</b>", "Replays <small class=\"verdict unclear simulated\">"]);
     assert!(!project.read("simulated/report.html").contains("unclear simulated"));
@@ -217,4 +221,35 @@ fn a_simulated_result_is_mended_in_the_game_with_a_few_thousand_episodes() {
 
     let printed = play(&project, 2, "tune experiment.yaml --out simulated --resume", "");
     assert_has(&printed.err, &["played by the simulator", "--from simulated"]);
+}
+
+#[test]
+fn a_game_that_ignores_the_profile_leaves_the_start_and_is_named_as_the_cause() {
+    let project = project();
+    let printed =
+        play(&project, 0, "tune experiment.yaml --optimizer none --budget 1000 --validation 50 --out run", "deaf");
+    assert_has(&printed.err, &["[same_outcomes]", "same outcome in the game on every seed"]);
+    assert!(!printed.err.contains("small_budget"), "{}", printed.err);
+    for gene in project.json("run/result.json")["tuning"]["genes"].as_array().unwrap() {
+        assert_eq!(gene["after"], gene["before"]);
+    }
+}
+
+#[test]
+fn a_seed_that_always_crashes_the_game_can_be_played_again_from_a_file() {
+    let project = project();
+    let said = play(&project, 3, EVAL, "poison").err;
+    assert_has(&said, &["level `yard`, intruder `rusher`"]);
+    let saved = said.split_once("as its input: ").unwrap().1.lines().next().unwrap();
+    let request: Value = serde_json::from_str(std::fs::read_to_string(saved).unwrap().lines().nth(1).unwrap()).unwrap();
+    assert_eq!(request["seeds"][0].as_u64().unwrap() % 7, 0);
+    let mut again = Command::new("sh");
+    again.args(["worker.sh", "poison"]).current_dir(project.path("")).stdin(std::fs::File::open(saved).unwrap());
+    assert_eq!(again.output().unwrap().status.code(), Some(5));
+}
+
+#[test]
+fn outcomes_on_standard_error_are_named_as_the_cause_of_the_silence() {
+    let printed = play(&project(), 3, &format!("{EVAL} --worker-timeout 2 --retries 0"), "aside");
+    assert_has(&printed.err, &["to standard error, not standard output"]);
 }

@@ -20,6 +20,7 @@ misbehave() {
     stranger) echo "{\"guardtune\": \"outcome\", \"id\": $id, \"seed\": 0.5, $ghost}" ;;
     refuse) echo '{"guardtune": "error", "message": "no level is named yard"}' ;;
     linger) start_grandchild; trap wait EXIT ;;
+    aside) echo "{\"guardtune\": \"outcome\", \"id\": $id, \"seed\": $seed, $ghost}" >&2; read -r line ;;
     broken) echo >broken; exit 9 ;;
   esac
 }
@@ -45,10 +46,12 @@ while read -r line; do
   [ "$fault" != noisy ] || printf 'got %s\n' "$line"
   id=${line#*\"id\":} seeds=${line#*\"seeds\":[} fov=${line#*\"fov\":}
   id=${id%%,*} seeds=${seeds%%]*} fov=${fov%%[.,]*}
+  [ "$fault" != deaf ] || fov=10
   IFS=,
   for seed in $seeds; do
     count=$((count + 1))
     [ "$fault" != broken ] || [ ! -e broken ] || exit 9
+    [ "$fault" != poison ] || [ $((seed % 7)) != 0 ] || exit 5
     [ $count != "$at" ] || misbehave
     if [ $((seed % 200)) -lt "$fov" ]; then outcome=$caught; else outcome=$ghost; fi
     echo "$GUARDTUNE_WORKER $fov $seed" >>played

@@ -16,7 +16,7 @@ pub struct Export {
     pub(super) name: String,
     pub(super) provenance: Provenance,
     tiers: Vec<(Option<String>, Profile)>,
-    pixels_per_metre: Option<f64>,
+    pub(super) pixels_per_metre: Option<f64>,
 }
 
 impl Export {
@@ -67,6 +67,16 @@ impl Export {
     /// The name of the file that says how to wire it in.
     pub fn readme(&self) -> String {
         if self.name == Self::DEFAULT_NAME { "README.md".to_owned() } else { format!("README.{}.md", self.name) }
+    }
+
+    pub(super) fn tier_names(&self) -> Vec<String> {
+        self.tiers.iter().filter_map(|(tier, _)| tier.clone()).collect()
+    }
+
+    /// The record of its files.
+    pub(super) fn manifest(&self, files: &[File]) -> Manifest {
+        let plain = Manifest::new(self.format, &self.provenance, files);
+        Manifest { pixels_per_metre: self.pixels_per_metre, tiers: self.tier_names(), ..plain }
     }
 
     /// All but the manifest, as they would be if they had come from `provenance`.

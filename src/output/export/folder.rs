@@ -60,12 +60,15 @@ impl fmt::Display for Difference {
 }
 
 impl Export {
-    /// Writes it into `folder`. Unless it is forced, a file that would be lost stops it before anything is written.
+    /// Writes it into `folder`. Unless it is forced, a file that would be lost stops it before anything is written,
+    /// and so does a tier. Nothing can force it to replace a file of another export.
     pub fn write(&self, folder: &Path, force: bool) -> Result<Written, ExportError> {
         let last = Manifest::read(folder, &self.name).or_else(|refusal| if force { Ok(None) } else { Err(refusal) })?;
         let files = self.files(&self.provenance);
         let differences = self.differences(folder, &files, last.as_ref());
+        self.refuse_clashes(folder, &files)?;
         if !force {
+            self.keeps_tiers(folder)?;
             self.refuse_losses(folder, last.as_ref(), &differences)?;
         }
         let mut written = Written::default();
@@ -84,7 +87,7 @@ impl Export {
             }
         }
         // It comes last: after an interruption each file is then either as recorded, or as it is about to be written.
-        let (name, manifest) = (Manifest::file_name(&self.name), Manifest::new(self.format, &self.provenance, &files));
+        let (name, manifest) = (Manifest::file_name(&self.name), self.manifest(&files));
         if read(folder, &name).is_none_or(|found| fingerprint(&found) != fingerprint(&manifest.text())) {
             write_file(&folder.join(name), manifest.text())?;
         }
@@ -99,18 +102,54 @@ impl Export {
         Ok(self.differences(folder, &files, last.as_ref()))
     }
 
+    /// Fails if writing it would take a tier of a ladder out of `folder`.
+    pub fn keeps_tiers(&self, folder: &Path) -> Result<(), Diagnostic> {
+        let mut lost = Manifest::read(folder, &self.name)?.map(|last| last.tiers).unwrap_or_default();
+        let kept = self.tier_names();
+        lost.retain(|tier| !kept.contains(tier));
+        if lost.is_empty() {
+            return Ok(());
+        }
+        let message = format!("this folder holds tiers that the export lacks: {}", lost.join(", "));
+        let help = "export the experiment, which takes every tier that `tune --apply` wrote; or choose another \
+                    `--name`; or export with `--force` to remove them";
+        Err(Diagnostic::new(message).in_file(folder).help(help))
+    }
+
+    /// The scale of the last export of this name and format in `folder`, if there is one: its pixels to the metre, or
+    /// `None` if it is not in pixels.
+    pub(crate) fn last_scale(&self, folder: &Path) -> Option<Option<f64>> {
+        let last = Manifest::read(folder, &self.name).ok()??;
+        (last.to == self.format).then_some(last.pixels_per_metre)
+    }
+
+    fn refuse_clashes(&self, folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
+        for (name, other) in Manifest::others(folder, &self.name) {
+            if let Some(file) = files.iter().find(|file| file.part == Part::Own && other.files.contains_key(&file.path))
+            {
+                let message = format!("{} belongs to the export named `{name}`", file.path);
+                let help = format!(
+                    "choose another `--name` or `--out`; if that export is no longer wanted, delete its files and {}",
+                    Manifest::file_name(&name)
+                );
+                return Err(Diagnostic::new(message).in_file(folder).help(help));
+            }
+        }
+        Ok(())
+    }
+
     fn differences(&self, folder: &Path, files: &[File], last: Option<&Manifest>) -> Vec<Difference> {
         let others = Manifest::others(folder, &self.name);
         let changed = files.iter().filter_map(|File { path, text, part }| {
             let Some(found) = read(folder, path) else { return Some(Difference::Missing(path.clone())) };
-            let mut authors = others.iter().filter(|_| *part == Part::Shared).chain(last);
+            let mut authors = others.values().filter(|_| *part == Part::Shared).chain(last);
             (fingerprint(&found) != fingerprint(text)).then(|| match authors.any(|author| author.wrote(path, &found)) {
                 true => Difference::Outdated(path.clone()),
                 false => Difference::Edited(path.clone()),
             })
         });
         let is_wanted = |path: &String| {
-            files.iter().any(|file| file.path == *path) || others.iter().any(|other| other.files.contains_key(path))
+            files.iter().any(|file| file.path == *path) || others.values().any(|other| other.files.contains_key(path))
         };
         let old = last.into_iter().flat_map(|last| last.files.keys());
         let obsolete = old.filter(|path| !is_wanted(path) && folder.join(path).is_file());

@@ -18,9 +18,15 @@ const ENDING: &str = ".guardtune-export";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
-    format: u32,
+    pub format: u32,
     pub to: ExportFormat,
     pub made_from: Provenance,
+    /// `None` unless it is in 2D.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pixels_per_metre: Option<f64>,
+    /// The names of a ladder's tiers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tiers: Vec<String>,
     /// The fingerprint of each file, as it was written.
     pub files: BTreeMap<String, String>,
 }
@@ -28,7 +34,14 @@ pub(super) struct Manifest {
 impl Manifest {
     pub fn new(to: ExportFormat, made_from: &Provenance, files: &[File]) -> Self {
         let files = files.iter().map(|file| (file.path.clone(), fingerprint(&file.text)));
-        Self { format: FORMAT, to, made_from: made_from.clone(), files: files.collect() }
+        Self {
+            format: FORMAT,
+            to,
+            made_from: made_from.clone(),
+            pixels_per_metre: None,
+            tiers: Vec::new(),
+            files: files.collect(),
+        }
     }
 
     pub fn file_name(export: &str) -> String {
@@ -52,11 +65,14 @@ impl Manifest {
         })
     }
 
-    /// Those of the other exports in a folder, as far as they can be read.
-    pub fn others(folder: &Path, export: &str) -> Vec<Self> {
+    /// Those of the other exports in a folder by their names, as far as they can be read.
+    pub fn others(folder: &Path, export: &str) -> BTreeMap<String, Self> {
         let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let read = |name: &str| Self::read(folder, name.strip_suffix(ENDING).filter(|&name| name != export)?).ok()?;
-        names.filter_map(|name| read(name.to_str()?)).collect()
+        let read = |file: &str| {
+            let name = file.strip_suffix(ENDING).filter(|&name| name != export)?;
+            Some((name.to_owned(), Self::read(folder, name).ok()??))
+        };
+        names.filter_map(|file| read(file.to_str()?)).collect()
     }
 
     /// Whether it wrote this text at this path.

@@ -67,6 +67,8 @@ pub(super) fn files(stem: &str, guards: &[Guard]) -> Vec<File> {
         }));
     }
     let csv = String::from_utf8(sheet.into_bytes()).expect("every field is text");
+    // Without a byte order mark, the engine does not take a file for UTF-8.
+    let csv = if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") };
     let data = [File::own(format!("{stem}.csv"), csv), File::own(format!("{stem}.json"), ascii(&pretty(&json!(rows))))];
     let code = sources!("unreal":
         "GuardtuneRow.h",

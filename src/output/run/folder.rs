@@ -25,7 +25,8 @@ const LOCK: &str = ".lock";
 #[derive(Debug)]
 pub struct RunFolder {
     path: PathBuf,
-    _lock: File,
+    /// `None` only while a finished run is being read.
+    _lock: Option<File>,
 }
 
 impl RunFolder {
@@ -106,6 +107,11 @@ impl RunFolder {
         write_file(&self.path.join(name), contents)
     }
 
+    /// For reading alone.
+    pub(super) fn unclaimed(path: &Path) -> Self {
+        Self { path: path.to_owned(), _lock: None }
+    }
+
     fn lock(path: &Path) -> Result<Self, RunError> {
         let open = || File::options().create(true).write(true).truncate(false).open(path.join(LOCK));
         let lock = fs::create_dir_all(path).and_then(|()| open()).map_err(|cause| WriteError::new(path, cause))?;
@@ -122,7 +128,7 @@ impl RunFolder {
                 Err(refuse(path, "another guardtune is working on this run", "wait for it to finish, or stop it"))
             }
             // Some network file systems have no locks, which is no reason to refuse to work there.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path: path.to_owned(), _lock: lock }),
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path: path.to_owned(), _lock: Some(lock) }),
         }
     }
 }

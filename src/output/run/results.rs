@@ -35,8 +35,19 @@ pub struct FinishedRun {
 impl RunFolder {
     /// Claims the folder of a finished run.
     pub fn open_finished(path: &Path) -> Result<Self, RunError> {
+        Self::check_finished(path)?;
+        Self::reopen(path)
+    }
+
+    /// Reads a finished run without claiming its folder, which may be read-only. Its results no longer change.
+    pub fn read_finished(path: &Path) -> Result<Vec<FinishedRun>, RunError> {
+        Self::check_finished(path)?;
+        Self::unclaimed(path).read()
+    }
+
+    fn check_finished(path: &Path) -> Result<(), RunError> {
         if path.join(RESULT).exists() && path.join(INPUTS).exists() {
-            return Self::reopen(path);
+            return Ok(());
         }
         Err(if path.join(CHECKPOINT).exists() && !path.join(RESULT).exists() {
             let inputs = path.join(INPUTS).join("experiment.yaml");

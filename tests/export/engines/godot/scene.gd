@@ -70,6 +70,9 @@ func _watch(player_at: Vector2, has_wall: bool) -> StringName:
 	var player := _body("CharacterBody", player_at, stage)
 	if has_wall:
 		_body("StaticBody", player_at / 2.0, stage)
+	elif not is_2d and player_at.length() > 2.0:
+		# A kerb, which must hide nobody.
+		_body("StaticBody", player_at / 2.0, stage, 0.04)
 	await physics_frame
 	await physics_frame
 
@@ -84,6 +87,8 @@ func _watch(player_at: Vector2, has_wall: bool) -> StringName:
 	stage.add_child(sentry)
 	for tick: int in 180:
 		await physics_frame
+	var reach: float = sentry.get("agent").target_desired_distance
+	_expect("it stops within reach", reach < guard.get("profile").attack_range, true)
 	stage.free()
 	return entered[-1]
 
@@ -100,10 +105,12 @@ func _node() -> Node:
 	return guard
 
 
-func _body(type: String, at: Vector2, parent: Node) -> Node:
+func _body(type: String, at: Vector2, parent: Node, height: float = 4.0) -> Node:
 	var body := _make(type)
 	var collider := _make("CollisionShape")
-	var shape: Resource = ClassDB.instantiate("CircleShape2D" if is_2d else "SphereShape3D")
+	var shape: Resource = ClassDB.instantiate("CircleShape2D" if is_2d else "CylinderShape3D")
+	if not is_2d:
+		shape.set("height", height)
 	shape.set("radius", 0.3 * unit)
 	collider.set("shape", shape)
 	body.add_child(collider)

@@ -55,7 +55,7 @@ def assignments(target, fields):
 
 
 for path in sorted(Path(sys.argv[1]).glob("*.csv")):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     for texts, wanted in zip(rows, json.loads(path.with_suffix(".json").read_text("ascii")), strict=True):
         row = {name: cell(text, wanted[name]) for name, text in texts.items()}
