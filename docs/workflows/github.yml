@@ -29,7 +29,7 @@ jobs:
       - name: Check the balance
         run: |
           mkdir balance
-          guardtune check experiments/*.yaml --baseline baseline.json \
+          guardtune check experiments/*.yaml --baseline balance.json \
             --markdown balance/summary.md --junit balance/junit.xml --benchmark-dir balance \
             --replays balance/replays --history balance/line.jsonl --commit "$GITHUB_SHA"
       - name: Show the summary

@@ -17,7 +17,7 @@ balance:
     # A failed check is part of the history too, so its exit code waits until the end.
     - status=0
     - >-
-      guardtune check experiments/*.yaml --baseline baseline.json
+      guardtune check experiments/*.yaml --baseline balance.json
       --markdown balance/summary.md --junit balance/junit.xml --benchmark-dir balance
       --replays balance/replays --history balance/line.jsonl --commit "$CI_COMMIT_SHA" || status=$?
     - |

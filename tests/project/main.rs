@@ -4,6 +4,8 @@ mod docs;
 mod experiments;
 mod layers;
 mod schemas;
+#[cfg(unix)]
+mod workflows;
 
 use std::path::{Path, PathBuf};
 
