@@ -18,7 +18,7 @@ pub(super) use canvas::{Spot, Tiles};
 pub(super) use colour::Colour;
 pub(super) use figure::{Figure, Key};
 pub(super) use font::{Align, Lettering};
-pub(super) use plot::{Plotted, Recorder, plot, span};
+pub(super) use plot::{Plotted, Recorder, plot, ruled, span};
 
 /// A file format for pictures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

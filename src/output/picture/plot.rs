@@ -3,7 +3,10 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
+use plotters::chart::{ChartContext, MeshStyle};
 use plotters::coord::Shift;
+use plotters::coord::cartesian::Cartesian2d;
+use plotters::coord::ranged1d::{Ranged, ValueFormatter};
 use plotters::drawing::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea};
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
@@ -35,6 +38,24 @@ pub fn span(values: impl IntoIterator<Item = f64>, margin: f64) -> Range<f64> {
     let size = low.abs().max(high.abs());
     let spare = if high - low > 1e-9 * size.max(1.0) { (high - low) * margin } else { (0.1 * size).max(0.1) };
     low - spare..high + spare
+}
+
+/// Faint rules across a chart, and its axes, in the style that all charts share.
+pub fn ruled<'a, 'b, 'c, X, Y>(
+    chart: &'b mut ChartContext<'a, Recorder<'c>, Cartesian2d<X, Y>>,
+) -> MeshStyle<'a, 'b, X, Y, Recorder<'c>>
+where
+    X: Ranged<ValueType = f64> + ValueFormatter<f64>,
+    Y: Ranged<ValueType = f64> + ValueFormatter<f64>,
+{
+    let mut mesh = chart.configure_mesh();
+    mesh.disable_x_mesh()
+        .max_light_lines(0)
+        .bold_line_style(Colour::INK.faded(0.09).rgba())
+        .axis_style(Colour::GREY.rgba())
+        .set_all_tick_mark_size(3)
+        .label_style(Lettering::SMALL.for_chart());
+    mesh
 }
 
 pub struct Recorder<'a>(&'a mut Picture);

@@ -29,7 +29,8 @@ fn a_dense_level_can_be_tuned_to_three_distinct_tiers() {
 
     let result: serde_json::Value = serde_json::from_str(&folder.read("run/result.json")).unwrap();
     let rates = |metric: &str| {
-        ["easy", "normal", "hard"].map(|tier| result["tiers"][tier]["intruders"]["cautious"][metric]["value"].as_f64().unwrap())
+        ["easy", "normal", "hard"]
+            .map(|tier| result["tiers"][tier]["intruders"]["cautious"][metric]["value"].as_f64().unwrap())
     };
     let caught = rates("catch_rate");
     assert!(caught[0] + 0.1 < caught[1] && caught[1] + 0.1 < caught[2], "{caught:?}");

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use crate::output::picture::{Colour, Key, Lettering, Picture, Spot, plot, span};
+use crate::output::picture::{Colour, Key, Lettering, Picture, Spot, plot, ruled, span};
 use crate::output::words::trimmed;
 
 const SIZE: [f32; 2] = [370.0, 170.0];
@@ -58,14 +58,7 @@ pub fn chart(commits: &[&str], marks: &[Mark], unit: &str) -> Picture {
             Rectangle::new([(from, min.unwrap_or(bottom)), (to, max.unwrap_or(top))], BAND.rgba().filled())
         });
         chart.draw_series(bands)?;
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(Colour::INK.faded(0.09).rgba())
-            .axis_style(Colour::GREY.rgba())
-            .set_all_tick_mark_size(3)
-            .label_style(Lettering::SMALL.for_chart())
+        ruled(&mut chart)
             .x_labels(commits.len().clamp(2, 5))
             .y_labels(6)
             .x_label_formatter(&name_at)

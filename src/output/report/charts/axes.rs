@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use crate::output::picture::{Colour, Lettering, Plotted, Recorder};
+use crate::output::picture::{Colour, Lettering, Plotted, Recorder, ruled};
 use crate::output::words::trimmed;
 use crate::tuning::{HistoryRow, Phase};
 
@@ -59,14 +59,7 @@ pub fn mesh<Y>(chart: &mut Chart<Y>, ticks: [usize; 2], title: &str) -> Plotted
 where
     Y: Ranged<ValueType = f64> + plotters::coord::ranged1d::ValueFormatter<f64>,
 {
-    chart
-        .configure_mesh()
-        .disable_x_mesh()
-        .max_light_lines(0)
-        .bold_line_style(Colour::INK.faded(0.09).rgba())
-        .axis_style(Colour::GREY.rgba())
-        .set_all_tick_mark_size(3)
-        .label_style(Lettering::SMALL.for_chart())
+    ruled(chart)
         .axis_desc_style(Lettering::NOTE.for_chart())
         .x_desc(title)
         .x_labels(ticks[0])

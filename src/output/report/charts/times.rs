@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::targets::BEFORE;
-use crate::output::picture::{Colour, Key, Lettering, Picture, plot};
+use crate::output::picture::{Colour, Key, Picture, plot, ruled};
 use crate::output::words::trimmed;
 use crate::world::Sim;
 
@@ -68,14 +68,7 @@ pub fn histogram([before, after]: &[Durations; 2], bars: Bars, sim: &Sim) -> Pic
             .x_label_area_size(20)
             .y_label_area_size(38)
             .build_cartesian_2d(0.0..edge(after.len()), 0.0..top)?;
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(Colour::INK.faded(0.09).rgba())
-            .axis_style(Colour::GREY.rgba())
-            .set_all_tick_mark_size(3)
-            .label_style(Lettering::SMALL.for_chart())
+        ruled(&mut chart)
             .x_labels(7)
             .y_labels(4)
             .x_label_formatter(&|seconds| format!("{} s", trimmed(*seconds, 3)))
