@@ -176,3 +176,11 @@ fn bad_input_stops_tuning_with_exit_code_2_before_anything_is_written() {
     assert!(ran.code == 2 && ran.stderr.contains("--> experiment.yaml:2:26"), "{}", ran.stderr);
     assert!(!folder.path("run").exists());
 }
+
+#[test]
+fn a_target_names_its_intruder_in_any_case_and_a_comma_in_a_count_is_named() {
+    let load = |rest| Folder::new().experiment(rest, &Overrides::default());
+    let loaded = load("targets: [{metric: catch_rate, intruder: Rusher, max: 0.5}]").unwrap();
+    assert_eq!(loaded.value.experiment.targets[0].intruder.as_deref(), Some("rusher"));
+    assert_points_at(&load("tuning:\n  budget: 60,000").err().unwrap(), "experiment.yaml:4:11", "no comma");
+}

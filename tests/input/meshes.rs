@@ -248,7 +248,29 @@ fn init_guesses_the_axes_and_a_storey_and_writes_world_coordinates() {
     let [x, y, z] = [0, 1, 2].map(|axis| file["intruder"]["starts"][0][axis].as_f64().unwrap());
     assert!((10_000.0..12_000.0).contains(&x) && (3000.0..4000.0).contains(&y) && z == 500.0, "{x} {y} {z}");
     let Loaded { value: level, warnings, .. } = input::load_level(&folder.path("game/level.yaml")).unwrap();
-    assert_eq!((level.cell_size, level.grid.walkable(), warnings), (0.5, 40 * 20, vec![]));
+    assert_eq!((level.cell_size, level.grid.walkable(), warnings.len()), (0.5, 40 * 20, 1));
+    assert!(warnings[0].message.contains("the level has no walls"), "{}", warnings[0]);
+}
+
+#[test]
+fn the_walls_tell_the_unit_and_the_up_axis_where_the_width_misleads() {
+    let said = |mesh: String| {
+        let draft = input::draft_level(&Folder::new().write("a.obj", mesh), &[]).unwrap().value;
+        (draft.notes.join("\n"), draft.level.grid)
+    };
+    let lined =
+        |scene: Scene| scene.block([0.0, 30.0], [0.0, 3.0], [0.0, 0.2]).block([0.0, 30.0], [0.0, 3.0], [2.4, 2.6]);
+    let corridor = lined(Scene::default().block([0.0, 30.0], [-0.2, 0.0], [0.0, 2.6]));
+    assert!(said(corridor.text()).0.contains("with y up"));
+
+    let on_a_plain = lined(Scene::default().floor([-1000.0, 1000.0], 0.0, [-1000.0, 1000.0]));
+    let in_a_sky_box = corridor.block([600.0, -600.0], [-600.0, 600.0], [-600.0, 600.0]);
+    for scene in [on_a_plain, in_a_sky_box] {
+        let (notes, grid) = said(scene.text());
+        assert!(notes.contains("a unit of 1 m") && notes.contains("area: [[-2.0, -2.0], [32.0, 4.6]]"), "{notes}");
+        assert!((60..=70).contains(&grid.width()), "{notes}");
+    }
+    assert!(said(bend().written(|corner| corner.map(|at| at * 100.0))).0.contains("a unit of 0.01 m"));
 }
 
 #[test]

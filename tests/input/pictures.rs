@@ -231,3 +231,23 @@ proptest! {
         prop_assert!(left != 0 && right != 0 && left != right, "{}", grid.drawing());
     }
 }
+
+#[test]
+fn marks_that_lie_in_the_guessed_walls_bring_a_line_that_swaps_the_legend() {
+    let plan = "#########\n#S..#...#\n#.......#\n#.......#\n#.......#\n#.......#\n#...#..G#\n#########\n";
+    let negative: String = plan
+        .chars()
+        .map(|c| match c {
+            '#' => '.',
+            '.' => '#',
+            other => other,
+        })
+        .collect();
+    let folder = Folder::new();
+    let draft =
+        |drawing, lines: &[String]| input::draft_level(&folder.write("a.png", drawn(drawing, 4)), lines).unwrap();
+    let (right, wrong) = (draft(plan, &[]), draft(&negative, &[]));
+    assert_eq!(right.warnings, []);
+    let line = wrong.warnings[0].help.as_ref().unwrap().split('"').nth(1).unwrap();
+    assert_eq!(draft(&negative, &[line.into()]).value.level.grid, right.value.level.grid);
+}

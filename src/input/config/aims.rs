@@ -27,12 +27,12 @@ pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Di
 }
 
 pub fn read_target(field: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
-    let (target, each) = written_target(field)?;
+    let (target, each) = written_target(field, experiment)?;
     experiment.add_target(target, &each).map_err(|error| blame(field, error))
 }
 
 /// A target as the file has it, and what it is to be repeated for.
-pub fn written_target(field: &Field) -> Result<(Target, Vec<Each>), Diagnostic> {
+pub fn written_target(field: &Field, experiment: &Experiment) -> Result<(Target, Vec<Each>), Diagnostic> {
     let record = field.record(&[
         "name",
         "metric",
@@ -53,7 +53,7 @@ pub fn written_target(field: &Field) -> Result<(Target, Vec<Each>), Diagnostic> 
     let mut target = Target::new(metric);
     record.update("name", &mut target.name, name)?;
     record.update("weight", &mut target.weight, Field::number)?;
-    target.intruder = record.read("intruder", name)?;
+    target.intruder = record.read("intruder", Field::name)?.map(|name| intruder_name(experiment, name));
     target.level = record.read("level", name)?;
     target.percentile = record.read("percentile", Field::percent)?;
     target.at = record.read("at", read_sighting)?;
@@ -62,6 +62,15 @@ pub fn written_target(field: &Field) -> Result<(Target, Vec<Each>), Diagnostic> 
     target.goal = record.read("goal", Field::choice)?;
     let each = record.read("each", Field::one_or_more)?.unwrap_or_default();
     Ok((target, each.iter().map(Field::choice).collect::<Result<_, _>>()?))
+}
+
+/// A name in any letter case stands for the one intruder that has it. Among several, only the exact name does.
+fn intruder_name(experiment: &Experiment, written: &str) -> String {
+    let names = experiment.intruders.iter().map(|intruder| intruder.name.as_str());
+    match names.filter(|name| name.eq_ignore_ascii_case(written)).collect::<Vec<_>>()[..] {
+        [only] => only.to_owned(),
+        _ => written.to_owned(),
+    }
 }
 
 /// The entry of `genes` that made a gene of `key`: its own, or else the first pattern that matches it.

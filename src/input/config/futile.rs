@@ -19,7 +19,7 @@ pub fn futile_aims(experiment: &Experiment, root: &Field, tier: Option<&str>) ->
     let mut warnings: Vec<_> =
         experiment.all_levels().filter_map(|level| too_little_time(experiment, level, root)).collect();
     for field in fields {
-        let Ok((target, _)) = written_target(&field) else { continue };
+        let Ok((target, _)) = written_target(&field, experiment) else { continue };
         let found = [
             cut_short(experiment, &target, &field),
             past_the_limit(experiment, &target, &field),

@@ -10,7 +10,8 @@ use super::guess::Guess;
 use super::yaml::{Field, parse_number};
 use crate::brain::NameError;
 use crate::input::import::obj::{
-    Axes, Axis, FloorPlan, Mesh, MeshKind, MeshSettings, floor_plan, guess_axes, guess_height, guess_kind, parse,
+    Axes, Axis, FloorPlan, Mesh, MeshKind, MeshSettings, floor_plan, guess_axes, guess_height, guess_kind, guess_site,
+    parse,
 };
 use crate::input::source::{Diagnostic, Reader};
 use crate::world::{Grid, Point};
@@ -56,6 +57,11 @@ pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<FloorPlan,
             Some(("looks as if it were in centimetres", "write `unit: cm` or `unit: m`"))
         }
         _ if plan.grid.walkable() < FEWEST_CELLS => Some(("has next to no floor", "check `unit`, `up` and `height`")),
+        // Every plan has one cell of wall all round.
+        _ if plan.grid.walkable() == (plan.grid.width() - 2) * (plan.grid.height() - 2) => Some((
+            "gives a bare rectangle of floor, so the level has no walls",
+            "check that the walls were exported, and then `unit`, `up` and `height`",
+        )),
         _ => None,
     };
     if let Some((fault, fix)) = doubt {
@@ -67,6 +73,11 @@ pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<FloorPlan,
 pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
     let mesh = open(reader, path, given)?;
     let mut settings = settings(given, guess_axes(&mesh), DRAFT_CELL_SIZE)?;
+    let is_height_given = settings.height.is_some();
+    let site = guess_site(&mesh, &settings.axes).filter(|_| settings.area.is_none());
+    if let Some((area, height)) = site {
+        (settings.area, settings.height) = (Some(area), settings.height.or(Some(height)));
+    }
     let kind = *settings.kind.insert(guess_kind(&mesh, &settings));
     let Axes { engine, up, unit, .. } = settings.axes;
     let unit = UNITS.iter().find(|known| known.1 == unit).map_or(json!(unit), |known| json!(known.0));
@@ -81,14 +92,18 @@ pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, D
         Some(engine) => format!("points are in {engine}'s world coordinates"),
         None => "points are in the file's own coordinates; for an engine's, add --with \"obj: {engine: NAME}\"".into(),
     });
-    if settings.height.is_none() {
+    if let Some((area, _)) = site {
+        section["area"] = json!(area);
+        notes.push(format!("the mesh reaches far beyond its walls, so only `area: {area:?}` around them was kept"));
+    }
+    if !is_height_given {
         let storeys = guess_height(&mesh, &settings).map_err(|error| error.in_file(path))?;
         for (at, storey) in storeys.iter().enumerate() {
             let lead = if at == 0 { "floors overlap, so one storey was kept:" } else { "  or choose instead" };
             let [low, high] = storey.height;
             notes.push(format!("{lead} `height: [{low}, {high}]`, with {:.0} m² of connected floor", storey.area));
         }
-        section["height"] = json!(storeys.first().map(|storey| storey.height));
+        section["height"] = json!(storeys.first().map(|storey| storey.height).or(settings.height));
     }
     let keys = [("cell_size", json!(settings.cell_size)), ("obj", section)];
     Ok(Guess { keys: Map::from_iter(keys.map(|(key, value)| (key.to_owned(), value))), notes })

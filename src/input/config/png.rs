@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::guess::Guess;
 use super::yaml::{Field, inline};
 use crate::input::import::png::{
-    Colour, Legend, Meaning, Painted, Picture, decode, guess_legend, guess_pixels_per_cell, paint,
+    Colour, Legend, Meaning, Painted, Picture, decode, guess_legend, guess_pixels_per_cell, is_inside_out, paint,
 };
 use crate::input::source::{Diagnostic, Reader};
 use crate::world::Terrain;
@@ -54,6 +54,9 @@ pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, D
             error.in_file(path).help(format!("complete this line, from {}: --with \"{line}\"", meanings.join(", ")))
         })?;
         legend = settings(given, guessed)?.0;
+        if is_inside_out(&picture, &legend) {
+            reader.warn(inside_out(legend.clone()).in_file(path));
+        }
         let entries: Vec<String> =
             legend.entries.iter().map(|(colour, meaning)| format!("{colour} {meaning}")).collect();
         notes.push(format!("guessed the legend: {}", entries.join(", ")));
@@ -71,6 +74,19 @@ pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, D
     }
     let section = written(&legend, pixels_per_cell.map(|pixels| pixels as usize));
     Ok(Guess { keys: Map::from_iter([("png".to_owned(), section.into())]), notes })
+}
+
+fn inside_out(mut legend: Legend) -> Diagnostic {
+    for (_, meaning) in &mut legend.entries {
+        *meaning = match *meaning {
+            Meaning::Wall => Meaning::Floor,
+            Meaning::Floor => Meaning::Wall,
+            other => other,
+        };
+    }
+    let line = inline(&written(&legend, None).into()).replace('"', "'");
+    Diagnostic::new("the marks lie in what was taken for wall, so the level may be inside out")
+        .help(format!("to swap wall and floor, add --with \"png: {line}\""))
 }
 
 fn open(reader: &mut Reader, path: &Path) -> Result<Picture, Diagnostic> {

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod dense;
+mod doubts;
 mod guessing;
 mod ldtk;
 mod limits;

@@ -95,7 +95,7 @@ fn stop_waits(
 ) -> Result<Option<Vec<f32>>, Diagnostic> {
     let stops = route.stops.len();
     let shared = setting.of(map, [guard].into_iter().chain(route.line))?;
-    let mut waits = shared.map(|waits| if waits.len() == 1 { waits.repeat(stops) } else { waits });
+    let mut waits = shared.map(|waits| route.waits(waits));
     for (index, stop) in route.stops.iter().enumerate() {
         if let Some(own) = setting.written(map, stop.waypoint)?
             && let Some(wait) = waits.get_or_insert_with(|| vec![0.0; stops]).get_mut(index)

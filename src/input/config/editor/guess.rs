@@ -28,16 +28,31 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
         let (column, row) = scene.corner.into();
         found.notes.push(format!("the map begins at tile [{column}, {row}], which pictures and messages count from"));
     }
+    let mut used = Vec::new();
     if given.get("terrain").is_none() {
-        let terrain = guess::terrain(&scene).ok_or_else(|| {
+        let mut terrain = guess::terrain(&scene).ok_or_else(|| {
             let advice = |line: &str| format!("say so with --with \"{line}\", which is a line of the level file");
             no_walls(&scene, "cannot tell what the map's walls are", advice).in_file(&scene.source.path)
         })?;
+        if guess::is_inside_out(&scene, &terrain) {
+            match guess::turned_round(&scene, &terrain) {
+                Some(turned) => {
+                    terrain = turned;
+                    found.notes.push("took what the starts and goals lie in for the floor, not for a wall".into());
+                }
+                None => reader.warn(inside_out(&scene, &terrain)),
+            }
+        }
+        few_walls(&scene, &terrain).into_iter().for_each(|warning| reader.warn(warning));
+        used.extend([&terrain.wall, &terrain.barrier, &terrain.cover, &terrain.passage].into_iter().flatten().cloned());
         add_terrain(&mut found, &scene, terrain);
     }
     if given.get("guards").is_none() {
         match guess::guards(&scene) {
-            Some(guards) => add_guards(&mut found, &scene, guards, given),
+            Some(guards) => {
+                used.extend(guards.select.iter().cloned());
+                add_guards(&mut found, &scene, guards, given);
+            }
             None => {
                 found.notes.push("found no guards; to select some, write `guards: [{select: {class: NAME}}]`".into())
             }
@@ -51,9 +66,39 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
             found.notes.push(format!("found no {key}; to select some, write `intruder: {{{key}: {{name: NAME}}}}`"));
         } else {
             add(&mut found, "intruder", key, Selector::written(&selectors), &tally(scene.picked(&selectors)));
+            used.extend(selectors);
         }
     }
+    for layer in guess::hidden_layers(&scene, &used) {
+        let except = inline(&json!({"layer": layer}));
+        found
+            .notes
+            .push(format!("used the hidden layer `{layer}` too; `except: {except}` in a selector leaves it out"));
+    }
     Ok(found)
+}
+
+/// The flag that gives `terrain` one key.
+fn with_terrain(key: &str, selector: Value) -> String {
+    format!("--with \"terrain: {}\"", inline(&json!({key: selector})).replace('"', "\\\""))
+}
+
+fn inside_out(scene: &Scene, terrain: &TerrainSelectors) -> Diagnostic {
+    let fix = match &terrain.wall[..] {
+        [] => with_terrain("floor", json!({"layer": "NAME"})),
+        wall => with_terrain("floor", Selector::written(wall)),
+    };
+    Diagnostic::new("every start and goal lies in a wall, so the level may be inside out")
+        .in_file(&scene.source.path)
+        .help(format!("if they stand on the floor, say so with {fix}"))
+}
+
+fn few_walls(scene: &Scene, terrain: &TerrainSelectors) -> Option<Diagnostic> {
+    let layers = guess::likelier_layers(scene, terrain);
+    let fix = with_terrain("wall", json!({"layer": layers.first()?.0}));
+    let warning = Diagnostic::new("the guessed walls block almost nothing").in_file(&scene.source.path);
+    let unused = layers.iter().map(|(layer, tiles)| format!("the layer `{layer}` was not used, and has {tiles} tiles"));
+    Some(warning.details(unused).help(format!("if such a layer holds the walls, say so as in {fix}")))
 }
 
 fn choose_level(found: &mut Guess, levels: &[LevelName]) {
@@ -76,7 +121,8 @@ fn add_terrain(found: &mut Guess, scene: &Scene, mut terrain: TerrainSelectors) 
     let is_thin = |thing: &&Thing| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
     let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
     let doubted = guess::doubted_layers(scene, &terrain);
-    let meanings = ["", ", see-through", ", walk-through, hiding", "", "", "; all else is wall"];
+    let meanings =
+        ["", ", see-through", ", walk-through, hiding", "", "", "; all else is wall", ", clearing what blocks there"];
     for ((key, selectors), meaning) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()).zip(meanings) {
         if !selectors.is_empty() {
             let things = scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));
@@ -102,7 +148,8 @@ fn add_guards(found: &mut Guess, scene: &Scene, guards: GuardGuess, given: &Fiel
     if guards.is_turned {
         entry.entry("facing").or_insert("rotation".into());
     }
-    let walks_on = guards.has_bends && !entry.contains_key("waits");
+    let walks_on =
+        guards.has_bends && !entry.contains_key("waits") && guards.unread.iter().all(|unread| unread.0 != "waits");
     if walks_on {
         entry.insert("waits".into(), 0.into());
     }
@@ -113,6 +160,16 @@ fn add_guards(found: &mut Guess, scene: &Scene, guards: GuardGuess, given: &Fiel
         found
             .notes
             .push("guessed `waits: 0`, since the map names no waits and its routes' points look like bends".into());
+    }
+    for (key, name, fault) in &guards.unread {
+        found.notes.push(format!("left out the property `{name}` of every guard, because {fault}"));
+        found.notes.push(format!("  to use it, add `{key}: {}` to the guards", inline(&json!({"property": name}))));
+    }
+    if guards.unvisited > 0 {
+        found.notes.push(format!(
+            "left out {} of the waypoints, which no guard leads to; name each after its guard, as in `guard1_stop2`",
+            guards.unvisited
+        ));
     }
     if guards.unwalked > 0 {
         found.notes.push(format!("no guard stands by or names {} of the lines that look like routes", guards.unwalked));

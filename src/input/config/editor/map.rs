@@ -10,7 +10,7 @@ use crate::brain::NameError;
 use crate::input::config::frame::{Cells, Frame};
 use crate::input::config::yaml::{Field, inline};
 use crate::input::import::ldtk::{self, LevelChoice, LevelName};
-use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing};
+use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing, picks};
 use crate::input::import::{Format, guess, tiled};
 use crate::input::source::{Diagnostic, Origin, Reader};
 use crate::world::{Grid, Point};
@@ -18,6 +18,7 @@ use crate::world::{Grid, Point};
 /// The keys of a level file that only these maps have.
 pub const EDITOR_KEYS: &[&str] = &["terrain", "map_points", "cells_per_tile"];
 pub const LDTK_KEYS: &[&str] = &["world", "level"];
+const CHECK_CONTENTS: &str = "check it against `guardtune inspect level FILE --contents`";
 
 pub struct EditorMap {
     pub scene: Scene,
@@ -123,7 +124,9 @@ impl EditorMap {
             }
             for (index, selector) in chosen.iter().enumerate().take(20) {
                 if let Err(idle) = self.picked(&field.towards_item(index), std::slice::from_ref(selector)) {
-                    reader.warn(idle.details([]).help("check it against `guardtune inspect level FILE --contents`"));
+                    reader.warn(idle.details([]).help(CHECK_CONTENTS));
+                } else {
+                    self.warn_of_idle_items(reader, &field.towards_item(index), selector);
                 }
             }
         }
@@ -137,6 +140,29 @@ impl EditorMap {
             reader.warn(warning.help("select other things, or write `wall: []` if that is meant"));
         }
         Ok(grid)
+    }
+
+    /// A misspelt item of a list is hidden by the others, which still pick something.
+    fn warn_of_idle_items(&self, reader: &mut Reader, field: &Field, selector: &Selector) {
+        type List = fn(&mut Selector) -> &mut Vec<String>;
+        let lists: [(&str, List); 6] = [
+            ("layer", |selector| &mut selector.layer),
+            ("class", |selector| &mut selector.class),
+            ("name", |selector| &mut selector.name),
+            ("id", |selector| &mut selector.id),
+            ("tileset", |selector| &mut selector.tileset),
+            ("property", |selector| &mut selector.property),
+        ];
+        for (key, list) in lists {
+            for (index, item) in list(&mut selector.clone()).iter().enumerate().take(20) {
+                let mut alone = Selector::default();
+                list(&mut alone).push(item.clone());
+                if !self.scene.things.iter().any(|thing| picks(std::slice::from_ref(&alone), thing)) {
+                    let message = format!("`{key}: {item}` picks nothing on the map");
+                    reader.warn(field.towards(key).towards_item(index).error(message).help(CHECK_CONTENTS));
+                }
+            }
+        }
     }
 
     /// What the selectors that `field` holds pick, which must be something.

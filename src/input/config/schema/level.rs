@@ -110,7 +110,9 @@ fn network() -> Value {
 
 fn terrain() -> Value {
     let kinds = Meaning::ALL.iter().filter(|meaning| !meaning.is_mark());
-    record(kinds.map(|&meaning| (meaning.name(), about(meaning), selectors())))
+    let passage =
+        ("passage", "clears the walls and barriers that it overlaps, as a bridge or a door does", selectors());
+    record(kinds.map(|&meaning| (meaning.name(), about(meaning), selectors())).chain([passage]))
 }
 
 fn selectors() -> Value {

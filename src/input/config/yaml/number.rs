@@ -29,6 +29,7 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
     digits(text).parse().or_else(|_| match parse_number(text) {
         Ok(number) if number.fract() == 0.0 && (0.0..=MAX_EXACT).contains(&number) => Ok(number as u64),
         Ok(number) if number <= MAX_EXACT => Err("write a whole number that is not negative".into()),
+        Err(_) if text.contains(',') => Err("write a whole number with no comma, such as 150000 or 150_000".into()),
         _ => Err("write a whole number that is not negative, such as 150000 or 150_000".into()),
     })
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::clues::{Clues, mentions};
-use crate::input::import::scene::{
-    RouteSource, Routes, Scene, Selector, Shape, Thing, Value, parse_facing, parse_patrol, parse_waits, picks,
-};
+use super::settings::{property_names, read_settings};
+use crate::input::import::scene::{RouteSource, Routes, Scene, Selector, Shape, Thing, picks};
 
 const GUARD: &str = "guard enemy enemies sentry sentries sentinel patroller soldier watchman security cop police mob \
                      monster turret cctv securitycamera";
@@ -19,14 +18,14 @@ const PLACE: &str =
 /// Each list is tried only if those before it find nothing.
 const STARTS: [&str; 2] =
     ["player playerstart playerspawn hero intruder thief", "start spawn spawner spawnpoint entry entrance"];
+/// These have spawn points too.
+const PICKUP: &str = "item coin gem ammo health pickup powerup weapon loot";
 const PRIZE: &str = "objective loot treasure prize target diamond artifact artefact intel";
 const EXIT: &str = "goal exit finish end escape extraction";
 /// More prizes or exits than this are scattered about for choice, not an errand.
 const MOST_GOALS: usize = 4;
 /// A tile with more copies than this is scenery, whatever it is called.
 const MOST_COPIES: usize = 100;
-/// A longer wait is in some other unit than seconds.
-const LONGEST_WAIT: f32 = 120.0;
 
 #[derive(Debug, Default)]
 pub struct GuardGuess {
@@ -42,6 +41,10 @@ pub struct GuardGuess {
     pub is_on_corners: bool,
     /// Lines that look like routes but that no guard walks.
     pub unwalked: usize,
+    /// Waypoints at which no guard stops.
+    pub unvisited: usize,
+    /// Keys of a guard, each with a property that is named for it but cannot be used, and why.
+    pub unread: Vec<(&'static str, String, String)>,
 }
 
 /// The selectors for a role. A layer of tiles is never taken for one by its name alone.
@@ -53,31 +56,39 @@ fn cast(clues: &Clues, wanted: &str, unwanted: &str, fit: impl Fn(&Thing) -> boo
     let all_stand = |selector: &Selector| {
         clues.scene.picked(std::slice::from_ref(selector)).into_iter().all(|thing| stands(selector, thing))
     };
-    found.into_iter().filter(all_stand).collect()
+    clues.without(found.into_iter().filter(all_stand).collect(), &[notes()])
+}
+
+/// Text on the map, which is for whoever edits it.
+fn notes() -> Selector {
+    Selector { shape: vec![Shape::Text], ..Selector::default() }
 }
 
 fn watchers(clues: &Clues) -> Vec<Selector> {
     let found = cast(clues, GUARD, &format!("{PLACE} {WAYPOINT} route path way"), |_| true);
     let found =
         if found.is_empty() { cast(clues, "npc", PLACE, |thing| thing.shape == Shape::Polyline) } else { found };
-    // A layer of guards may hold the player too, whereas a guard may well be called a thief.
+    // A layer of guards may hold the player and the exit too, whereas a guard may well be called a thief.
     let (layers, named): (Vec<_>, Vec<_>) = found.into_iter().partition(|selector| !selector.layer.is_empty());
-    let found = [named, clues.without(layers, &cast(clues, STARTS[0], GUARD, |thing| !thing.is_line()))];
+    let mut others = cast(clues, STARTS[0], GUARD, |thing| !thing.is_line());
+    let goals = cast(clues, &format!("{EXIT} {PRIZE}"), GUARD, |thing| !thing.is_line());
+    others.extend(goals.into_iter().filter(|selector| selector.layer.is_empty()));
+    let found = [named, clues.without(layers, &others)];
     clues.without(found.concat(), &cast(clues, WAYPOINT, "", |thing| !thing.is_line()))
 }
 
 fn starts(clues: &Clues) -> Vec<Selector> {
-    let unwanted = format!("{GUARD} {PATH} {EXIT} npc item wall collision blocker bound above below");
-    let others = [watchers(clues), cast(clues, &format!("{EXIT} npc item"), "", |_| true)].concat();
+    let unwanted = format!("{GUARD} {PATH} {EXIT} {PICKUP} npc wall collision blocker bound above below");
+    let others = [watchers(clues), cast(clues, &format!("{EXIT} {PICKUP} npc"), "", |_| true)].concat();
     let found =
         STARTS.iter().map(|words| clues.without(cast(clues, words, &unwanted, |thing| !thing.is_line()), &others));
     found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-/// Whoever moves, and so is no wall even with a collision shape.
+/// Whoever moves, and so is no wall even with a collision shape, and notes.
 pub(super) fn people(clues: &Clues) -> Vec<Selector> {
     let [starts, goals] = errand(clues.scene);
-    [watchers(clues), starts, goals].concat()
+    [watchers(clues), starts, goals, vec![notes()]].concat()
 }
 
 /// The starts, and the goals: what there is to steal, and then the way out.
@@ -107,7 +118,8 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
     let standing = clues.without(named.clone(), std::slice::from_ref(&any_line));
 
     let waypoints = cast(&clues, WAYPOINT, "", |thing| !thing.is_line());
-    let sources = route_property(scene, &standing).into_iter().chain([lines(PATH), waypoints].map(RouteSource::Among));
+    let sources =
+        route_property(scene, &standing).into_iter().chain([lines(PATH), waypoints.clone()].map(RouteSource::Among));
     let walks = |source: &RouteSource| {
         let routes = Routes::new(scene, source);
         let guards = scene.picked(&standing);
@@ -124,13 +136,8 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
     if guess.select.is_empty() && scene.picked(&lines(PATH)).iter().all(|line| line.shape == Shape::Polyline) {
         guess.select = lines(PATH);
     }
-    describe(scene, &mut guess, &lines(PATH));
+    describe(scene, &mut guess, &lines(PATH), &waypoints);
     (!guess.select.is_empty()).then_some(guess)
-}
-
-fn property_names<'a>(things: &[&'a Thing]) -> BTreeSet<&'a str> {
-    let labels = things.iter().take(1000).flat_map(|thing| thing.own_labels(None));
-    labels.flat_map(|labels| labels.properties().take(100)).map(|(name, _)| name).collect()
 }
 
 fn route_property(scene: &Scene, guards: &[Selector]) -> Vec<RouteSource> {
@@ -139,42 +146,25 @@ fn route_property(scene: &Scene, guards: &[Selector]) -> Vec<RouteSource> {
     names.map(|name| RouteSource::Property(name.to_owned())).collect()
 }
 
-fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector]) {
+fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector], waypoints: &[Selector]) {
     let (finder, guards) = (Routes::new(scene, &guess.route), scene.picked(&guess.select));
-    let routes: Vec<_> = guards.iter().take(1000).filter_map(|guard| finder.of(guard, guard.centre).ok()).collect();
+    let patrols: Vec<_> =
+        guards.iter().take(1000).filter_map(|&guard| Some((guard, finder.of(guard, guard.centre).ok()?))).collect();
+    let routes: Vec<_> = patrols.iter().map(|(_, route)| route).collect();
     let walked: Vec<&Thing> = routes.iter().filter_map(|route| route.line).collect();
     let stops = || routes.iter().flat_map(|route| &route.stops);
     let holders: Vec<&Thing> =
         guards.iter().chain(&walked).copied().chain(stops().filter_map(|stop| stop.waypoint)).collect();
 
-    type Fits = fn(&str) -> bool;
-    let settings: [(_, _, Fits); 4] = [
-        ("kind", "kind type variant archetype profile", |text| {
-            !text.contains(['.', '*', ',']) && !text.contains(char::is_control)
-        }),
-        ("patrol", "patrol loop looping mode movement", |text| parse_patrol(text).is_ok()),
-        ("waits", "wait pause delay dwell", |text| {
-            parse_waits(text).is_ok_and(|waits| waits.iter().all(|&wait| wait <= LONGEST_WAIT))
-        }),
-        ("facing", "facing face direction dir heading angle look", |text| parse_facing(text).is_ok()),
-    ];
-    let names = property_names(&holders);
-    let walks = routes.iter().any(|route| route.stops.len() > 1);
-    for (key, words, fits) in settings.into_iter().filter(|(key, ..)| walks || *key != "waits") {
-        let unwanted = "view vision sight cone fov body damage attack weapon shoot fire spawn speed sound range radius";
-        let usable = |name: &&&str| {
-            let mut texts = holders.iter().filter_map(|thing| thing.property(name).and_then(Value::text)).peekable();
-            // `patrol: true` says that a guard walks, not how.
-            let is_vague = |text: &str| text.parse::<bool>().is_ok() && !mentions(name, "loop looping");
-            texts.peek().is_some() && texts.all(|text| text.len() <= 200 && fits(text) && !is_vague(text))
-        };
-        let found = names.iter().filter(|name| mentions(name, words) && !mentions(name, unwanted)).take(8).find(usable);
-        guess.properties.extend(found.map(|name| (key, (*name).to_owned())));
-    }
+    let settings = read_settings(&holders, &patrols, &guess.route);
     guess.is_turned = guards.iter().any(|guard| !guard.is_line() && guard.rotation != 0.0);
     guess.has_bends = walked.iter().any(|line| line.outline.corners.len() > 2);
     let mut points = stops().filter(|stop| stop.is_point).peekable();
     guess.is_on_corners = points.peek().is_some() && points.all(|stop| stop.at.abs_diff_eq(stop.at.round(), 1e-3));
     let walked: BTreeSet<_> = walked.iter().map(|line| line.at).collect();
     guess.unwalked = scene.things.iter().filter(|line| picks(lines, line) && !walked.contains(&line.at)).count();
+    let visited: BTreeSet<_> = holders.iter().map(|thing| thing.at).collect();
+    let is_unvisited = |thing: &&Thing| thing.is_object() && !thing.is_line() && !visited.contains(&thing.at);
+    let unvisited = scene.picked(waypoints).into_iter().filter(is_unvisited).count();
+    (guess.properties, guess.unread, guess.unvisited) = (settings.found, settings.unread, unvisited);
 }

@@ -2,7 +2,10 @@
 
 mod cast;
 mod clues;
+mod doubts;
+mod settings;
 mod terrain;
 
 pub use cast::{GuardGuess, errand, guards};
-pub use terrain::{doubted_layers, terrain};
+pub use doubts::{doubted_layers, hidden_layers, is_inside_out, likelier_layers, turned_round};
+pub use terrain::terrain;

@@ -5,7 +5,7 @@ use super::clues::{Clues, mentions};
 use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing, picks};
 use crate::world::Terrain;
 
-const SOLID: &str = "wall solid collision collide collider collidable colliding obstacle obstruction block blocked \
+pub(super) const SOLID: &str = "wall solid collision collide collider collidable colliding obstacle obstruction block blocked \
                      blocker blocking impassable unwalkable unreachable";
 /// Taken for walls only on a map that names nothing as solid.
 const BULKY: &str = "building house tree rock cliff mountain structure pillar furniture crate";
@@ -18,7 +18,12 @@ const COVER: &str = "cover bush shrub hide hiding hideout hidingspot hidespot ta
 const SHADOW: &str = "shadow shade dark darkness unlit";
 const SLOW: &str = "slow mud swamp marsh bog shallow";
 const OPEN: &str = "floor door doorway ladder stair trigger sensor empty air";
-const GROUND: &str = "floor ground";
+pub(super) const GROUND: &str = "floor ground";
+const BRIDGE: &str = "bridge drawbridge footbridge walkway gangway";
+/// What hangs on a wall.
+const FITTING: &str = "switch lever button lamp sign poster painting clock";
+/// Values of an IntGrid that block even beside one that is named as a wall.
+const MASONRY: &str = "stone brick concrete metal";
 /// These make a label one for looks or for some other purpose, or turn its sense round.
 const ASIDE: &str = "no non not deco decor decoration decal detail bg background backdrop top overlay above torch \
                      bullet projectile camera sound edge";
@@ -41,8 +46,18 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
 
     let open =
         [clues.labelled(OPEN, SOLID, |_| true), clues.switched(SOLID, &unsolid, false), shadow.clone(), slow.clone()];
-    let open: Vec<_> = open.concat().into_iter().filter(|selector| selector.layer.is_empty()).collect();
-    let mut named = clues.mentioning(SOLID, &format!("{unsolid} {OPEN}"));
+    let mut open: Vec<_> = open.concat().into_iter().filter(|selector| selector.layer.is_empty()).collect();
+    open.extend(other_values(scene));
+    let mut named = clues.mentioning(SOLID, &format!("{unsolid} {OPEN} {FITTING}"));
+    // `Dark Walls` and `Walls and Doors` are walls, as `Wall shadows` and `Floor and Walls` are not.
+    let mixed = clues.mentioning("wall", &format!("{ASIDE} {SIGHT} {GROUND} {FITTING} shadow shade trigger sensor"));
+    let is_walls = |name: &String| mentions(name, "walls") || !mentions(name, OPEN);
+    named.extend(
+        mixed
+            .into_iter()
+            .filter(|selector| selector.layer.iter().any(is_walls) && !named.contains(selector))
+            .collect::<Vec<_>>(),
+    );
     named.extend(clues.labelled("static", ASIDE, |_| true).into_iter().filter(|selector| !selector.values.is_empty()));
     named.extend(clues.labelled("nonwalkable notwalkable nowalk", "", |_| true));
     named.retain(|selector| share(scene, selector) < 1.0);
@@ -80,19 +95,38 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
     }
     barrier.extend(wall.iter().flat_map(|wall| clear.iter().map(|clear| both(wall, clear))));
     let cover = clues.useful([cover, clues.without(opaque, &wall)].concat(), |_| true);
-    Some(TerrainSelectors { barrier: clues.useful(barrier, |_| true), wall, cover, shadow, slow, floor })
+    let barrier = clues.useful(barrier, |_| true);
+    let mut terrain = TerrainSelectors { wall, barrier, cover, shadow, slow, floor, passage: Vec::new() };
+    terrain.passage = bridges(&clues, &terrain);
+    Some(terrain)
 }
 
-/// A few layers that are named like walls, but of which `terrain` makes nothing.
-pub fn doubted_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&'a str> {
-    let is_used =
-        |thing: &Thing| [&terrain.wall, &terrain.barrier, &terrain.cover].iter().any(|list| picks(list, thing));
+/// The layers named like bridges that lie over something that blocks, and do not block themselves.
+fn bridges(clues: &Clues, terrain: &TerrainSelectors) -> Vec<Selector> {
+    let blocks = |thing: &&Thing| picks(&terrain.wall, thing) || picks(&terrain.barrier, thing);
+    let walkable = |passage: &[Selector]| {
+        let grid = clues.scene.paint(&TerrainSelectors { passage: passage.to_vec(), ..terrain.clone() }, 1);
+        grid.map_or(0, |grid| grid.walkable())
+    };
+    let mut found = clues.mentioning(BRIDGE, &format!("{ASIDE} {SOLID} {SHADOW} rail railing under below"));
+    found.retain(|selector| {
+        let alone = std::slice::from_ref(selector);
+        !selector.layer.is_empty() && !clues.scene.picked(alone).iter().any(blocks) && walkable(alone) > walkable(&[])
+    });
+    found
+}
+
+/// In an IntGrid that names one value as a wall, the values that are named as something else.
+fn other_values(scene: &Scene) -> Vec<Selector> {
     let layers = scene.things.chunk_by(|first, second| first.layer.path == second.layer.path);
-    let doubted = layers.filter(|things| mentions(&things[0].layer.path, SOLID) && !things.iter().any(is_used));
-    doubted.map(|things| things[0].layer.path.as_str()).take(5).collect()
+    let walled =
+        layers.filter(|values| values[0].layer.is_data && values.iter().any(|value| mentions(value.name(), "wall")));
+    let blocking = format!("{SOLID} {BULKY} {MASONRY} {BARRIER} {COVER}");
+    let names = walled.flatten().map(Thing::name).filter(|name| !name.is_empty() && !mentions(name, &blocking));
+    names.map(|name| Selector { name: vec![name.to_owned()], ..Selector::default() }).collect()
 }
 
-fn area(scene: &Scene) -> f64 {
+pub(super) fn area(scene: &Scene) -> f64 {
     scene.size.element_product().into()
 }
 
@@ -103,7 +137,7 @@ fn share(scene: &Scene, selector: &Selector) -> f64 {
 }
 
 /// A level whose IntGrid layers hold one value between them has nothing else that could be its walls.
-fn lone_value(scene: &Scene) -> Option<Selector> {
+pub(super) fn lone_value(scene: &Scene) -> Option<Selector> {
     match scene.things.iter().filter(|thing| thing.layer.is_data).collect::<Vec<_>>()[..] {
         [only] if only.name().is_empty() && !mentions(&only.layer.path, &format!("{GROUND} {WALKABLE}")) => {
             Some(Selector { layer: vec![only.layer.path.clone()], ..Selector::default() })

@@ -93,7 +93,13 @@ pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Sou
     let mut stock = Stock::default();
     for node in &nodes {
         let labels = Labels::new(&node.string("__identifier"), None);
-        let layer = Rc::new(Layer { path: labels.name.clone(), labels: vec![Rc::new(labels)], is_data: is_data(node) });
+        let is_hidden = node.string("visible") == "false";
+        let layer = Rc::new(Layer {
+            is_hidden,
+            path: labels.name.clone(),
+            labels: vec![Rc::new(labels)],
+            is_data: is_data(node),
+        });
         let offset = node.pair("__pxTotalOffsetX", "__pxTotalOffsetY")? / unit;
         let sheet = Sheet { node, layer, unit, step: grid(node)? / unit, offset };
         if sheet.layer.is_data {

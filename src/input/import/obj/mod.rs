@@ -11,7 +11,7 @@ mod storeys;
 mod survey;
 
 pub use axes::{Axes, Axis, Engine};
-pub use guess::{guess_axes, guess_height, guess_kind};
+pub use guess::{guess_axes, guess_height, guess_kind, guess_site};
 pub use parse::{Mesh, parse};
 pub use plan::{FloorPlan, floor_plan};
 pub use settings::{MeshKind, MeshSettings};

@@ -44,6 +44,25 @@ pub fn guess_legend(picture: &Picture) -> Result<Legend, (Vec<String>, Legend)> 
     Err((listing(picture, shown), best.1))
 }
 
+/// Whether the marks seem to lie in what the legend calls wall, as on a plan of light lines on a dark ground.
+pub fn is_inside_out(picture: &Picture, legend: &Legend) -> bool {
+    let (extent, Ok(entries)) = (picture.extent, legend.read(picture)) else { return false };
+    let meaning = |pixel: usize| legend.entries[usize::from(entries[pixel])].1;
+    let tally = |pixels: &mut dyn Iterator<Item = usize>| {
+        pixels.map(meaning).filter(|meaning| !meaning.is_mark()).fold((0, 0), |(walls, others), meaning| {
+            if meaning == Meaning::Wall { (walls + 1_usize, others) } else { (walls, others + 1_usize) }
+        })
+    };
+    let marks = (0..extent.count()).filter(|&pixel| meaning(pixel).is_mark());
+    let (by_walls, by_others) = tally(&mut marks.flat_map(|pixel| extent.sides(pixel)));
+    // A mark in a corner touches as much of each, and then the rim and the bulk of the picture decide.
+    let is_rimmed_by_floor = || {
+        let (walls, others) = tally(&mut (0..extent.count()));
+        walls > others && tally(&mut (0..extent.count()).filter(|&pixel| extent.sides(pixel).count() < 4)).0 == 0
+    };
+    by_walls > 0 && (by_others == 0 || by_walls >= by_others && is_rimmed_by_floor())
+}
+
 /// The size of the squares that the walls are made of, or else one that gives a grid of a handy size.
 pub fn guess_pixels_per_cell(picture: &Picture, legend: &Legend) -> usize {
     let is_wall = |colour| legend.entries.contains(&(colour, Meaning::Wall));

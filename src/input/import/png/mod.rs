@@ -8,6 +8,6 @@ mod paint;
 
 pub use colour::Colour;
 pub use decode::{Picture, decode};
-pub use guess::{guess_legend, guess_pixels_per_cell};
+pub use guess::{guess_legend, guess_pixels_per_cell, is_inside_out};
 pub use legend::{Legend, Meaning};
 pub use paint::{Painted, paint};

@@ -37,6 +37,8 @@ pub struct Layer {
     pub path: String,
     /// Whether its tiles are numbers with a meaning rather than pictures, as in an IntGrid.
     pub is_data: bool,
+    /// Whether the editor hides it, or a group around it.
+    pub is_hidden: bool,
 }
 
 named_enum! {
@@ -56,6 +58,8 @@ named_enum! {
         Polygon = "polygon",
         /// An open line.
         Polyline = "polyline",
+        /// A box of text.
+        Text = "text",
     }
 }
 

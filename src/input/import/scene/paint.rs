@@ -13,6 +13,7 @@ const OPAQUE: u8 = 2;
 const SHADOW: u8 = 4;
 const SLOW: u8 = 8;
 const FLOOR: u8 = 16;
+const PASSAGE: u8 = 32;
 
 /// Cells that may be painted in all, counting each as often as it is painted.
 const MAX_WORK: f64 = (1 << 27) as f64;
@@ -20,7 +21,7 @@ const MAX_WORK: f64 = (1 << 27) as f64;
 const CROSSING_COST: f64 = 32.0;
 
 /// What makes each kind of cell.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct TerrainSelectors {
     pub wall: Vec<Selector>,
     pub barrier: Vec<Selector>,
@@ -29,15 +30,25 @@ pub struct TerrainSelectors {
     pub slow: Vec<Selector>,
     /// With any, all that they do not pick is wall.
     pub floor: Vec<Selector>,
+    /// Clears the walls and barriers that it overlaps.
+    pub passage: Vec<Selector>,
 }
 
 impl TerrainSelectors {
     /// The keys of a level's `terrain`.
-    pub const KEYS: [&str; 6] = ["wall", "barrier", "cover", "shadow", "slow", "floor"];
+    pub const KEYS: [&str; 7] = ["wall", "barrier", "cover", "shadow", "slow", "floor", "passage"];
 
     /// In the order of [`Self::KEYS`].
-    pub fn each(&mut self) -> [&mut Vec<Selector>; 6] {
-        [&mut self.wall, &mut self.barrier, &mut self.cover, &mut self.shadow, &mut self.slow, &mut self.floor]
+    pub fn each(&mut self) -> [&mut Vec<Selector>; 7] {
+        [
+            &mut self.wall,
+            &mut self.barrier,
+            &mut self.cover,
+            &mut self.shadow,
+            &mut self.slow,
+            &mut self.floor,
+            &mut self.passage,
+        ]
     }
 
     /// What a thing paints. Bodies bump into a tile's collision shapes, while the rest apply to all of it.
@@ -45,9 +56,13 @@ impl TerrainSelectors {
         let any = |selectors: &[Selector], part| selectors.iter().any(|selector| selector.matches(thing, part));
         let parts = || thing.collisions.iter().map(|(labels, outline)| (Some(labels), outline));
         let mut coats = Vec::new();
-        for (selectors, bits) in
-            [(&self.cover, OPAQUE), (&self.shadow, SHADOW), (&self.slow, SLOW), (&self.floor, FLOOR)]
-        {
+        for (selectors, bits) in [
+            (&self.cover, OPAQUE),
+            (&self.shadow, SHADOW),
+            (&self.slow, SLOW),
+            (&self.floor, FLOOR),
+            (&self.passage, PASSAGE),
+        ] {
             if any(selectors, None) {
                 coats.push((&thing.outline, bits));
             } else {
@@ -142,9 +157,10 @@ impl Canvas {
 fn terrain(bits: u8) -> Terrain {
     let has = |wanted| bits & wanted == wanted;
     match () {
+        () if has(PASSAGE | SOLID) => terrain(bits & !(SOLID | OPAQUE)),
         () if has(SOLID | OPAQUE) => Terrain::Wall,
         () if has(SOLID) => Terrain::Barrier,
-        () if !has(FLOOR) => Terrain::Wall,
+        () if !has(FLOOR) && !has(PASSAGE) => Terrain::Wall,
         () if has(OPAQUE) => Terrain::Cover,
         () if has(SHADOW) => Terrain::Shadow,
         () if has(SLOW) => Terrain::Slow,

@@ -49,6 +49,21 @@ pub struct Route<'a> {
     pub line: Option<&'a Thing>,
 }
 
+impl Route<'_> {
+    /// A wait for each stop, from one for all or from a list, which may leave out the place where the guard stands.
+    /// A list of any other length comes back as it is.
+    pub fn waits(&self, mut written: Vec<f32>) -> Vec<f32> {
+        let begins_at_guard = self.line.is_none() && self.stops[0].waypoint.is_none();
+        if written.len() == 1 {
+            return written.repeat(self.stops.len());
+        }
+        if begins_at_guard && written.len() + 1 == self.stops.len() {
+            written.insert(0, 0.0);
+        }
+        written
+    }
+}
+
 pub struct Routes<'a> {
     scene: &'a Scene,
     source: &'a RouteSource,
@@ -77,6 +92,12 @@ impl<'a> Routes<'a> {
                     }
                 }
                 _ => {}
+            }
+        }
+        for (guard, namesakes) in &mut routes.by_name {
+            let number = |thing: &&Thing| last_number(thing.name().to_lowercase().get(guard.len()..)?);
+            if namesakes.iter().all(|thing| number(thing).is_some()) {
+                namesakes.sort_by_cached_key(number);
             }
         }
         routes
@@ -161,6 +182,10 @@ impl<'a> Routes<'a> {
             _ => Ok(Vec::new()),
         }
     }
+}
+
+fn last_number(text: &str) -> Option<u64> {
+    text.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
 
 fn along(line: &Thing) -> Route<'_> {

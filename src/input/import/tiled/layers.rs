@@ -87,7 +87,13 @@ fn gather<'a>(
         let labels = Rc::new(layer_labels(&node)?);
         let path =
             if around.labels.is_empty() { labels.name.clone() } else { format!("{}/{}", around.path, labels.name) };
-        let layer = Layer { labels: [labels].into_iter().chain(around.labels.clone()).collect(), path, is_data: false };
+        let is_hidden = around.is_hidden || matches!(node.string("visible").as_str(), "0" | "false");
+        let layer = Layer {
+            labels: [labels].into_iter().chain(around.labels.clone()).collect(),
+            path,
+            is_data: false,
+            is_hidden,
+        };
         let offset = offset + node.pair("offsetx", "offsety")?;
         if kind == "group" {
             gather(&node, &layer, offset, is_infinite, sheets)?;

@@ -32,8 +32,9 @@ impl Object {
             Some(_) => node.elements().iter().any(|child| child.tag() == Some(key)),
             None => node.text(key).is_some_and(|value| value != "false"),
         };
-        let shape =
-            [Shape::Polygon, Shape::Polyline, Shape::Ellipse, Shape::Point].into_iter().find(|shape| has(shape.name()));
+        let shape = [Shape::Polygon, Shape::Polyline, Shape::Ellipse, Shape::Point, Shape::Text]
+            .into_iter()
+            .find(|shape| has(shape.name()));
         let corners = match shape {
             Some(line @ (Shape::Polygon | Shape::Polyline)) => corners(node, line.name())?,
             _ => Vec::new(),
@@ -70,6 +71,7 @@ impl Object {
             Some(line) if !self.corners.is_empty() => {
                 (line, Outline { corners: self.corners.to_vec(), closed: line == Shape::Polygon })
             }
+            Some(Shape::Text) => (Shape::Text, Outline::rectangle(DVec2::ZERO, size)),
             // Before it had points, Tiled wrote them as rectangles of no size.
             _ if self.shape == Some(Shape::Point) || size == DVec2::ZERO => (Shape::Point, Outline::point(DVec2::ZERO)),
             Some(Shape::Ellipse) => (Shape::Ellipse, Outline::ellipse(size)),

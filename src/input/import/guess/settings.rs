@@ -1,0 +1,94 @@
+//! Guessing which properties hold the guards' settings.
+
+use std::collections::BTreeSet;
+
+use super::clues::mentions;
+use crate::input::import::scene::{Route, RouteSource, Thing, parse_facing, parse_patrol, parse_waits};
+
+/// Keys of a guard, and the words that their properties are named with.
+const SETTINGS: [(&str, &str); 4] = [
+    ("kind", "kind type variant archetype profile"),
+    ("patrol", "patrol loop looping mode movement"),
+    ("waits", "wait pause delay dwell"),
+    ("facing", "facing face direction dir heading angle look"),
+];
+const UNWANTED: &str = "view vision sight cone fov body damage attack weapon shoot fire spawn speed sound range radius";
+/// A longer wait is in some other unit than seconds.
+const LONGEST_WAIT: f32 = 120.0;
+/// In bytes.
+const LONGEST_TEXT: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Settings {
+    /// Each key with its property.
+    pub found: Vec<(&'static str, String)>,
+    /// Each key with a property that cannot be used, and why.
+    pub unread: Vec<(&'static str, String, String)>,
+}
+
+pub(super) fn property_names<'a>(things: &[&'a Thing]) -> BTreeSet<&'a str> {
+    let labels = things.iter().take(1000).flat_map(|thing| thing.own_labels(None));
+    labels.flat_map(|labels| labels.properties().take(100)).map(|(name, _)| name).collect()
+}
+
+/// `holders` are the guards of `patrols`, their lines and their waypoints.
+pub(super) fn read_settings(holders: &[&Thing], patrols: &[(&Thing, Route)], source: &RouteSource) -> Settings {
+    let (mut settings, mut names) = (Settings::default(), property_names(holders));
+    names.retain(|name| !matches!(source, RouteSource::Property(route) if route == name) && !mentions(name, UNWANTED));
+    let walks = patrols.iter().any(|(_, route)| route.stops.len() > 1);
+    for (key, words) in SETTINGS.into_iter().filter(|&(key, _)| walks || key != "waits") {
+        let is_telling = |name: &&str| {
+            let mut texts = holders.iter().filter_map(|thing| text(thing, name)).peekable();
+            // `patrol: true` says that a guard walks, not how.
+            texts.peek().is_some()
+                && (mentions(name, "loop looping") || texts.all(|text| text.parse::<bool>().is_err()))
+        };
+        let named = names.iter().copied().filter(|name| mentions(name, words)).take(8).filter(is_telling);
+        let fault = |name| {
+            let unreadable =
+                holders.iter().find_map(|thing| Some(blame(thing, name, check(key, text(thing, name)?).err()?)));
+            unreadable.or_else(|| patrols.iter().filter(|_| key == "waits").find_map(|patrol| miscount(patrol, name)))
+        };
+        let tried: Vec<_> = named.map(|name| (name.to_owned(), fault(name))).collect();
+        match tried.iter().find(|(_, fault)| fault.is_none()) {
+            Some((name, _)) => settings.found.push((key, name.clone())),
+            None => settings.unread.extend(tried.into_iter().filter_map(|(name, fault)| Some((key, name, fault?)))),
+        }
+    }
+    settings
+}
+
+fn text<'a>(thing: &'a Thing, name: &str) -> Option<&'a str> {
+    thing.property(name)?.text()
+}
+
+/// The error says what to write instead.
+fn check(key: &str, text: &str) -> Result<(), &'static str> {
+    match key {
+        _ if text.len() > LONGEST_TEXT => Err("write something shorter"),
+        "patrol" => parse_patrol(text).map(drop),
+        "facing" => parse_facing(text).map(drop),
+        "waits" if parse_waits(text)?.iter().any(|&wait| wait > LONGEST_WAIT) => {
+            Err("write seconds, which so long a wait does not seem to be")
+        }
+        "kind" if text.contains(['.', '*', ',']) || text.contains(char::is_control) => {
+            Err("write a name with no `.`, `*` or `,`")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The fault of a list of waits that does not fit its route.
+fn miscount((guard, route): &(&Thing, Route), name: &str) -> Option<String> {
+    let (holder, written) =
+        [*guard].into_iter().chain(route.line).find_map(|thing| Some((thing, text(thing, name)?)))?;
+    let stops = route.stops.len();
+    let is_wrong = stops > 1 && route.waits(parse_waits(written).ok()?).len() != stops;
+    is_wrong.then(|| blame(holder, name, &format!("write one wait, or one for each of its {stops} stops")))
+}
+
+fn blame(thing: &Thing, name: &str, help: &str) -> String {
+    let shown: String = text(thing, name).unwrap_or_default().chars().take(40).collect();
+    let who = thing.id.as_ref().map_or("a tile".into(), |id| format!("object {id}"));
+    format!("{who} has `{}`: {help}", shown.replace(char::is_control, " "))
+}
