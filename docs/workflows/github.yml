@@ -28,18 +28,18 @@ jobs:
         run: cargo install --locked --git "$GIT" --rev "$REV" guardtune
       - name: Check the balance
         run: |
-          mkdir balance
+          mkdir guardtune-check
           guardtune check experiments/*.yaml --baseline balance.json \
-            --markdown balance/summary.md --junit balance/junit.xml --benchmark-dir balance \
-            --replays balance/replays --history balance/line.jsonl --commit "$GITHUB_SHA"
+            --markdown guardtune-check/summary.md --junit guardtune-check/junit.xml --benchmark-dir guardtune-check \
+            --replays guardtune-check/replays --history guardtune-check/line.jsonl --commit "$GITHUB_SHA"
       - name: Show the summary
-        if: ${{ !cancelled() && hashFiles('balance/summary.md') != '' }}
-        run: cat balance/summary.md >>"$GITHUB_STEP_SUMMARY"
+        if: ${{ !cancelled() && hashFiles('guardtune-check/summary.md') != '' }}
+        run: cat guardtune-check/summary.md >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: balance
-          path: balance
+          path: guardtune-check
 
   # A job of its own, so that a pull request's run never holds a token that can write.
   history:
@@ -53,8 +53,8 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           name: balance
-          path: balance
-      - run: sh .github/keep-history.sh balance/line.jsonl history.jsonl
+          path: guardtune-check
+      - run: sh .github/keep-history.sh guardtune-check/line.jsonl history.jsonl
       - id: cache
         uses: actions/cache/restore@v4
         with:

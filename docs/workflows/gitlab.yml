@@ -13,22 +13,22 @@ balance:
   script:
     - test -x .guardtune/bin/guardtune || cargo install --locked --root .guardtune --git "$GUARDTUNE_GIT" --rev "$GUARDTUNE_REV" guardtune
     - export PATH="$PWD/.guardtune/bin:$PATH"
-    - mkdir balance
+    - mkdir guardtune-check
     # A failed check is part of the history too, so its exit code waits until the end.
     - status=0
     - >-
       guardtune check experiments/*.yaml --baseline balance.json
-      --markdown balance/summary.md --junit balance/junit.xml --benchmark-dir balance
-      --replays balance/replays --history balance/line.jsonl --commit "$CI_COMMIT_SHA" || status=$?
+      --markdown guardtune-check/summary.md --junit guardtune-check/junit.xml --benchmark-dir guardtune-check
+      --replays guardtune-check/replays --history guardtune-check/line.jsonl --commit "$CI_COMMIT_SHA" || status=$?
     - |
-      if [ "${CI_COMMIT_BRANCH:-}" = "$CI_DEFAULT_BRANCH" ] && [ -f balance/line.jsonl ]; then
+      if [ "${CI_COMMIT_BRANCH:-}" = "$CI_DEFAULT_BRANCH" ] && [ -f guardtune-check/line.jsonl ]; then
         export HISTORY_REMOTE="$CI_SERVER_PROTOCOL://history:$HISTORY_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git"
-        sh .gitlab/keep-history.sh balance/line.jsonl balance/history.jsonl
-        guardtune report balance/history.jsonl --out balance/history.html
+        sh .gitlab/keep-history.sh guardtune-check/line.jsonl guardtune-check/history.jsonl
+        guardtune report guardtune-check/history.jsonl --out guardtune-check/history.html
       fi
     - exit "$status"
   artifacts:
     when: always
-    paths: [balance/]
+    paths: [guardtune-check/]
     reports:
-      junit: balance/junit.xml
+      junit: guardtune-check/junit.xml

@@ -10,6 +10,8 @@ line=$1 copy=$2 remote=${HISTORY_REMOTE:-origin} branch=refs/heads/balance-histo
 export GIT_AUTHOR_NAME=guardtune GIT_AUTHOR_EMAIL=guardtune@invalid
 export GIT_COMMITTER_NAME=guardtune GIT_COMMITTER_EMAIL=guardtune@invalid
 
+[ -s "$line" ] || { echo "there is no line to add, since the check could not run" >&2; exit 1; }
+
 # A push is refused if another job got in first, and then the next try builds on that job's line.
 for try in 1 2 3 4 5 6 7 8; do
   if git fetch --quiet "$remote" "$branch" 2>/dev/null; then

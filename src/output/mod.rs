@@ -17,7 +17,9 @@ mod run;
 mod sheet;
 mod words;
 
-pub(crate) use ci::{BENCHMARK_FILES, Baseline, HistoryFile, flipped_replays, history_page, write_junit_error};
+pub(crate) use ci::{
+    BENCHMARK_FILES, Baseline, HistoryFile, flipped_replays, history_page, write_junit_error, write_markdown_error,
+};
 pub use ci::{CheckResult, Checked, CheckedTarget, InputChange, InputChangeKind, Subject};
 pub use episodes::EpisodeTable;
 pub(crate) use export::UnrealColumn;

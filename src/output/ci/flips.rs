@@ -47,7 +47,8 @@ pub fn flipped_replays(
 fn chosen<'a>(checked: &'a Checked, experiment: &Experiment) -> Vec<(&'a Flips, u64)> {
     let is_behind_shift = |flips: &Flips| {
         checked.targets.iter().zip(&experiment.targets).any(|(found, target)| {
-            found.judged.shift_is(ShiftVerdict::Shifted) && target.counts(&flips.level, &flips.intruder)
+            let moves_it = target.metric.ending().is_none_or(|ending| [flips.before, flips.after].contains(&ending));
+            found.judged.shift_is(ShiftVerdict::Shifted) && target.counts(&flips.level, &flips.intruder) && moves_it
         })
     };
     let mut all: Vec<_> =

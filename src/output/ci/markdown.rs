@@ -1,6 +1,24 @@
 //! A check as GitHub- or GitLab-flavoured Markdown, for a job summary or a comment.
 
+use std::fs;
+use std::path::Path;
+
 use super::result::{CheckResult, Checked, CheckedTarget};
+use crate::input::Diagnostic;
+use crate::output::file::{WriteError, write_file};
+
+const TITLE: &str = "guardtune check";
+
+/// Says that a check could not run, so that no earlier summary stands for it. Any other file is left alone.
+pub fn write_markdown_error(path: &Path, problem: &Diagnostic) -> Result<(), WriteError> {
+    let is_summary =
+        |old: String| old.lines().next().is_some_and(|first| first.starts_with("## ") && first.ends_with(TITLE));
+    if path.exists() && !(path.is_file() && fs::read_to_string(path).is_ok_and(is_summary)) {
+        return Ok(());
+    }
+    let quoted: String = problem.to_string().split(['\n', '\r']).flat_map(|line| ["    ", line, "\n"]).collect();
+    write_file(path, format!("## ❌ {TITLE}\n\nIt could not run.\n\n{quoted}"))
+}
 
 impl CheckResult {
     /// The verdict and what is wrong, then a table for each experiment. Those that hold no surprise are folded away.
@@ -10,7 +28,7 @@ impl CheckResult {
             (true, false) if !self.compared_nothing() => "✅",
             (true, _) => "⚠️",
         };
-        let mut blocks = vec![format!("## {mark} guardtune check"), self.sentence()];
+        let mut blocks = vec![format!("## {mark} {TITLE}"), self.sentence()];
         let complain = |target: &CheckedTarget| {
             Some(format!("- {} {} {}", self.mark(target), code(&target.key), target.complaint()?))
         };

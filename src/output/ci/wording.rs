@@ -28,6 +28,8 @@ impl CheckResult {
         };
         if self.compared_nothing() {
             why += &format!("; {NOTHING_COMPARED}");
+        } else if !self.added.is_empty() {
+            why += &format!("; {} not in the baseline", self.added.len());
         }
         format!("{}: {why}.", if self.passed { "Passed" } else { "Failed" })
     }

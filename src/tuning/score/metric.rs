@@ -58,7 +58,7 @@ impl Metric {
     }
 
     /// The ending that a rate counts.
-    pub(in crate::tuning) fn ending(self) -> Option<Ending> {
+    pub(crate) fn ending(self) -> Option<Ending> {
         match self {
             Self::CatchRate => Some(Ending::Caught),
             Self::GhostRate => Some(Ending::Ghost),

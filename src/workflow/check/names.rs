@@ -13,7 +13,17 @@ pub fn experiment_names(paths: &[PathBuf], known: &[&str]) -> Result<Vec<String>
         let is_unique =
             |name: &&String| choices.iter().enumerate().all(|(other, its)| other == at || !its.contains(name));
         let mut unique = own.iter().filter(is_unique);
-        unique.clone().rfind(|name| known.contains(&name.as_str())).or(unique.next()).cloned().ok_or_else(|| {
+        let is_known = |name: &&String| known.contains(&name.as_str());
+        let kept = unique.clone().rfind(is_known);
+        // Under a longer name it would count as new, and a shift in it would go unseen.
+        if let Some(shared) = own.iter().find(is_known).filter(|_| kept.is_none() && unique.clone().next().is_some()) {
+            let refusal =
+                Diagnostic::new(format!("the baseline's `{shared}` could be more than one of these experiments"));
+            let help =
+                "check the old one alone first, and then renew the baseline with `--save-baseline` and no `--baseline`";
+            return Err(refusal.in_file(&paths[at]).help(help));
+        }
+        kept.or(unique.next()).cloned().ok_or_else(|| {
             let refusal = Diagnostic::new("two experiments would have the same name").in_file(&paths[at]);
             refusal.help("results go by the file's name without its ending, so list each once, or rename one")
         })
@@ -49,5 +59,10 @@ mod tests {
         assert_eq!(found.unwrap(), ["a/vault", "b/vault", "keep.v2"]);
         assert_eq!(names(&["a/vault.yaml"], &["a/vault", "b/vault"]).unwrap(), ["a/vault"]);
         assert!(names(&["vault.yaml", "./vault.yml"], &[]).is_err());
+    }
+
+    #[test]
+    fn a_new_namesake_cannot_take_an_experiment_out_of_the_baseline() {
+        assert!(names(&["a/vault.yaml", "b/vault.yaml"], &["vault"]).unwrap_err().message.contains("more than one"));
     }
 }

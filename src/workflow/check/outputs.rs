@@ -33,6 +33,7 @@ impl Outputs {
         for (at, &(option, path)) in all.iter().enumerate() {
             let baseline = options.baseline.as_ref().filter(|_| option != "--save-baseline");
             input::check_not_input(option, path, inputs.iter().chain(baseline))?;
+            check_replaceable(option, path)?;
             if let Some((other, _)) = all[..at].iter().find(|(_, other)| place(other) == place(path)) {
                 let refusal = Diagnostic::new(format!("`{other}` and `{option}` would write the same file"));
                 return Err(refusal.in_flag(format!("{option} {}", path.display())).help("name another file").into());
@@ -66,4 +67,23 @@ impl Outputs {
 /// One spelling for a file that may not exist yet.
 fn place(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+/// An option that is taken for a switch swallows the first experiment after it, which is then no input.
+fn check_replaceable(option: &str, path: &Path) -> Result<(), Diagnostic> {
+    let ends_in = |ending: &&str| path.extension().is_some_and(|its| its.eq_ignore_ascii_case(ending));
+    let old = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
+    let is_something_else = match option {
+        _ if old.is_empty() => false,
+        // A baseline that a merge has damaged may be replaced.
+        "--save-baseline" => !String::from_utf8_lossy(&old).replace('\0', "").contains("\"outcomes\""),
+        "--junit" | "--markdown" => ["yaml", "yml", "json", "jsonl"].iter().any(ends_in),
+        _ => false,
+    };
+    if is_something_else {
+        let refusal = Diagnostic::new(format!("`{option}` would overwrite a file of another kind"));
+        let help = format!("`{option}` takes the name of the file to write: name another, or delete this one first");
+        return Err(refusal.in_flag(format!("{option} {}", path.display())).help(help));
+    }
+    Ok(())
 }

@@ -34,7 +34,7 @@ impl Plan {
             baseline.entries.retain(|entry| entry.subject.tier.as_ref().is_none_or(|its| its == tier));
         }
         if let Some(path) = &options.baseline {
-            plan.fit_baseline(path)?;
+            plan.fit_baseline(path, options.rules.max_episodes)?;
         }
         if let Some(path) = &options.save_baseline {
             plan.warn_of_dropped(path);
@@ -78,17 +78,25 @@ impl Plan {
         Ok(())
     }
 
-    fn fit_baseline(&mut self, path: &Path) -> Result<(), Diagnostic> {
+    fn fit_baseline(&mut self, path: &Path, max_episodes: u64) -> Result<(), Diagnostic> {
         let Some(baseline) = &self.baseline else { return Ok(()) };
         if baseline.sim_version > SIM_VERSION {
             let message = format!(
                 "the baseline is from simulation version {}, and this is version {SIM_VERSION}",
                 baseline.sim_version
             );
-            self.warnings.push(Diagnostic::new(message).in_file(path).help("update guardtune"));
+            return Err(Diagnostic::new(message)
+                .in_file(path)
+                .help("update guardtune, or save the baseline with this one"));
         }
         for (subject, experiment) in &self.subjects {
             baseline.check_serves(subject, experiment)?;
+            let pairs = self.record(subject).map(|record| record.episodes * experiment.levels.len() as u64);
+            if let Some(pairs) = pairs.filter(|&pairs| 2 * pairs <= max_episodes) {
+                let message = format!("the baseline of `{subject}` has only {pairs} episodes for each intruder");
+                let help = "no more than those can be compared; to find smaller shifts, save it again with more";
+                self.warnings.push(Diagnostic::new(message).in_file(path).help(help));
+            }
             let ours = experiment.tuning.seed;
             if let Some(theirs) = self.record(subject).map(GateRecord::seed).filter(|&theirs| theirs != ours) {
                 let message = format!(

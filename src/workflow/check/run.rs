@@ -8,7 +8,7 @@ use super::options::CheckOptions;
 use super::outputs::Outputs;
 use super::plan::Plan;
 use crate::input::Diagnostic;
-use crate::output::{CheckResult, Checked, flipped_replays, write_file, write_junit_error};
+use crate::output::{CheckResult, Checked, flipped_replays, write_file, write_junit_error, write_markdown_error};
 use crate::tuning::{Gate, Simulator};
 use crate::workflow::error::WorkflowError;
 
@@ -25,6 +25,7 @@ impl Check {
         let plan = Plan::read(experiments, &options).inspect_err(|problem| {
             // The problem with the input is the one to tell, even if the report cannot be written either.
             let _ = options.junit.as_deref().map(|path| write_junit_error(path, problem));
+            let _ = options.markdown.as_deref().map(|path| write_markdown_error(path, problem));
         })?;
         // One exit code answers for them all, so they share one risk of a false alarm.
         let targets = plan.subjects.iter().flat_map(|(_, experiment)| &experiment.targets);

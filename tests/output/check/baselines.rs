@@ -78,6 +78,31 @@ fn added_and_removed_keys_are_reported() {
     assert_eq!(result["added"], json!(["hall/catch_rate", "hall/chases"]));
     assert_eq!(result["removed"], json!(["hall/catch_rate", "hall/episode_time"]));
     assert_has(&project.run(COMPARE).out, &["Added since the baseline: hall/chases", "Removed since the baseline"]);
+    assert_has(&project.run(COMPARE).out, &["2 not in the baseline"]);
+}
+
+#[test]
+fn a_small_baseline_is_named_as_the_limit() {
+    let printed = saved().run("check hall.yaml --max-episodes 400 --baseline base.json");
+    assert_has(&printed.err, &["has only 200 episodes"]);
+}
+
+#[test]
+fn an_option_taken_for_a_switch_overwrites_no_experiment() {
+    let project = hall();
+    project.write("annex.yaml", HALL);
+    for option in ["--markdown", "--junit", "--save-baseline"] {
+        project.refuses(&format!("check {option} annex.yaml hall.yaml"), &["a file of another kind"]);
+        assert_eq!(project.read("annex.yaml"), HALL);
+    }
+}
+
+#[test]
+fn a_check_that_cannot_run_leaves_no_passing_summary() {
+    let project = hall();
+    project.run(&format!("{CHECK} --markdown summary.md"));
+    project.refuses(&format!("{COMPARE} --markdown summary.md"), &["no baseline"]);
+    assert_has(&project.read("summary.md"), &["❌", "could not run", "no baseline"]);
 }
 
 #[test]
@@ -102,6 +127,8 @@ fn a_missing_damaged_or_newer_baseline_is_bad_input() {
     }
     project.write("other.json", r#"{"format": 2}"#);
     refuses("needs a newer guardtune");
+    tamper(&project, |baseline| baseline["sim_version"] = json!(900));
+    refuses("simulation version 900");
 
     let endings = project.json("base.json")["experiments"][0]["outcomes"][0]["endings"].as_str().unwrap().to_owned();
     let faults = [

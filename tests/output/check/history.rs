@@ -69,3 +69,13 @@ fn another_kind_of_file_is_neither_added_to_nor_plotted() {
     project.write("log/history.jsonl", "{\"format\":2,\"commit\":\"a\"}\n");
     project.refuses("report log/history.jsonl", &["needs a newer guardtune"]);
 }
+
+#[test]
+fn a_commit_fails_if_any_of_its_jobs_did() {
+    let project = hall();
+    project.write("annex.yaml", &super::HALL.replace("episode_time, max: 30", "episode_time, max: 0.5"));
+    super::fails(&project, "check annex.yaml --max-episodes 200 --history both.jsonl --commit a");
+    project.run("check hall.yaml --max-episodes 200 --history both.jsonl --commit a");
+    project.run("report both.jsonl --out both.html");
+    assert!(project.read("both.html").contains("The latest check failed"));
+}

@@ -7,6 +7,7 @@ use minijinja::{Value, context};
 
 use super::chart::{Mark, chart, legend, short};
 use super::file::read;
+use super::line::Line;
 use super::line::Point;
 use super::trend::{Series, Trend, Trends};
 use crate::input::Diagnostic;
@@ -29,13 +30,24 @@ pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic
         shift_count => counted(shifts.len(), "shift"),
         first => short(commits[0]),
         latest => short(latest),
-        passed => lines.iter().rfind(|line| line.commit == latest).is_some_and(|line| line.passed),
+        passed => has_passed(&lines, latest),
         left_out => (!warnings.is_empty()).then(|| counted(warnings.len(), "line")),
         shifts => shifts.into_iter().map(|(_, row)| row).collect::<Vec<_>>(),
         legend => keys.collect::<Vec<_>>(),
         subjects => subjects.iter().map(|trend| section(trend, &commits)).collect::<Vec<_>>(),
     };
     Ok((html::render(&[templates!(".": "history.html", "history.css")], "history.html", content), warnings))
+}
+
+/// Whether the last check of every experiment at a commit passed. Jobs may have shared them out.
+fn has_passed(lines: &[Line], commit: &str) -> bool {
+    let lines = lines.iter().filter(|line| line.commit == commit);
+    let last_of = |subject| lines.clone().rfind(|line| line.experiments.iter().any(|other| other.subject == subject));
+    lines
+        .clone()
+        .flat_map(|line| &line.experiments)
+        .filter_map(|one| last_of(one.subject.clone()))
+        .all(|line| line.passed)
 }
 
 /// Each with its commit's place.
