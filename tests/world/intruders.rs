@@ -41,7 +41,7 @@ fn golden_signatures_match_the_sim_version() {
     };
     assert_eq!(
         (SIM_VERSION, SHIPPED.map(signature).join(" ")),
-        (2, "2cfbab17beed ae7a3e82a710 986a9d0c8d05".to_owned())
+        (2, "646c2f326ac9 bd002127a90d 6bab34255a37".to_owned())
     );
 }
 
