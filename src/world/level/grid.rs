@@ -38,6 +38,7 @@ impl Terrain {
     }
 
     /// Whether a body can stand on it.
+    #[inline]
     pub fn is_walkable(self) -> bool {
         !matches!(self, Self::Wall | Self::Barrier)
     }
@@ -110,6 +111,7 @@ impl Grid {
     }
 
     /// The terrain of a cell, which is a wall outside the grid.
+    #[inline]
     pub fn at(&self, column: i32, row: i32) -> Terrain {
         let inside = (column as usize) < self.width && (row as usize) < self.height;
         if inside { self.cells[self.index(column, row)] } else { Terrain::Wall }
@@ -157,6 +159,7 @@ impl Grid {
         steps.filter(move |&(x, y)| open(x, y) && open(x, row) && open(column, y))
     }
 
+    #[inline]
     pub(in crate::world) fn index(&self, column: i32, row: i32) -> usize {
         row as usize * self.width + column as usize
     }
