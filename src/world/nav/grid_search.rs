@@ -11,6 +11,7 @@ use crate::world::level::{Algorithm, Grid, STEPS};
 #[derive(Debug)]
 pub struct GridSearch<'a> {
     grid: &'a Grid,
+    floor: Floor,
     regions: Vec<u32>,
     lengths: Vec<f64>,
     /// The cells whose length the last search set, so that the next one resets only those.
@@ -20,7 +21,13 @@ pub struct GridSearch<'a> {
 impl<'a> GridSearch<'a> {
     /// Prepares for any number of searches.
     pub fn new(grid: &'a Grid) -> Self {
-        Self { grid, regions: grid.regions(), lengths: vec![f64::INFINITY; grid.cells().len()], touched: Vec::new() }
+        Self {
+            grid,
+            floor: Floor::new(grid),
+            regions: grid.regions(),
+            lengths: vec![f64::INFINITY; grid.cells().len()],
+            touched: Vec::new(),
+        }
     }
 
     /// The length in cells between two `(column, row)` cells; `None` if either is off the floor or no path joins them.
@@ -47,7 +54,7 @@ impl<'a> GridSearch<'a> {
             }
             // A shortest path never turns by more than a right angle.
             for step in STEPS.into_iter().filter(|step| step.0 * heading.0 + step.1 * heading.1 >= 0) {
-                let Some(next) = jump(grid, cell, step, to) else { continue };
+                let Some(next) = self.floor.jump(cell, step, to) else { continue };
                 let (there, length) = (grid.index(next.0, next.1), length + octile(cell, next));
                 if length < self.lengths[there] - 1e-9 {
                     self.lengths[there] = length;
@@ -77,25 +84,56 @@ impl<'a> GridSearch<'a> {
     }
 }
 
-/// The next cell in one direction at which a shortest path might turn or end, if there is one before a wall.
-fn jump(grid: &Grid, (mut x, mut y): (i32, i32), (across, down): (i32, i32), goal: (i32, i32)) -> Option<(i32, i32)> {
-    let open = |x, y| grid.at(x, y).is_walkable();
-    let diagonal = across != 0 && down != 0;
-    while open(x + across, y + down) && (!diagonal || (open(x + across, y) && open(x, y + down))) {
-        (x, y) = (x + across, y + down);
-        let wall_ends = |side: i32| {
-            let (beside_x, beside_y) = (x + side * down, y + side * across);
-            open(beside_x, beside_y) && !open(beside_x - across, beside_y - down)
-        };
-        let may_turn = match diagonal {
-            true => jump(grid, (x, y), (across, 0), goal).or_else(|| jump(grid, (x, y), (0, down), goal)).is_some(),
-            false => wall_ends(1) || wall_ends(-1),
-        };
-        if may_turn || (x, y) == goal {
-            return Some((x, y));
-        }
+/// Which cells are walkable, with a ring of walls round the grid so that a step needs no test of its bounds.
+#[derive(Debug)]
+struct Floor {
+    open: Vec<bool>,
+    width: isize,
+}
+
+impl Floor {
+    fn new(grid: &Grid) -> Self {
+        let (width, height) = (grid.width() as i32, grid.height() as i32);
+        let open = (-1..=height).flat_map(|row| (-1..=width).map(move |column| grid.at(column, row).is_walkable()));
+        Self { open: open.collect(), width: width as isize + 2 }
     }
-    None
+
+    /// The next cell in one direction at which a shortest path might turn or end, if there is one before a wall.
+    fn jump(&self, from: (i32, i32), (across, down): (i32, i32), goal: (i32, i32)) -> Option<(i32, i32)> {
+        let [from, goal] = [from, goal].map(|(column, row)| (row as isize + 1) * self.width + column as isize + 1);
+        let found = match (across as isize, down as isize * self.width) {
+            (across, 0) => self.straight(from, across, self.width, goal),
+            (0, down) => self.straight(from, down, 1, goal),
+            (across, down) => self.diagonal(from, across, down, goal),
+        };
+        found.map(|at| ((at % self.width - 1) as i32, (at / self.width - 1) as i32))
+    }
+
+    fn straight(&self, mut at: isize, step: isize, side: isize, goal: isize) -> Option<isize> {
+        let open = |at: isize| self.open[at as usize];
+        while open(at + step) {
+            at += step;
+            let wall_ends = |beside: isize| open(beside) && !open(beside - step);
+            if at == goal || wall_ends(at + side) || wall_ends(at - side) {
+                return Some(at);
+            }
+        }
+        None
+    }
+
+    fn diagonal(&self, mut at: isize, across: isize, down: isize, goal: isize) -> Option<isize> {
+        let open = |at: isize| self.open[at as usize];
+        while open(at + across) && open(at + down) && open(at + across + down) {
+            at += across + down;
+            if at == goal
+                || self.straight(at, across, down, goal).is_some()
+                || self.straight(at, down, across, goal).is_some()
+            {
+                return Some(at);
+            }
+        }
+        None
+    }
 }
 
 fn octile(from: (i32, i32), to: (i32, i32)) -> f64 {
