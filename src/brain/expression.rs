@@ -20,16 +20,17 @@ pub(super) enum Expression<A> {
 type ReadAtom<'a, A> = &'a dyn Fn(&[&str]) -> Result<A, NameError>;
 
 impl<A> Expression<A> {
-    pub fn parse(text: &str, read_atom: ReadAtom<A>) -> Result<Self, NameError> {
-        let spaced = text.replace('(', " ( ").replace(')', " ) ");
+    pub fn parse(text: &str, read_atom: ReadAtom<A>) -> Result<Self, NameError>
+    where
+        A: fmt::Display,
+    {
+        let spaced = spaced(text)?;
         let words: Vec<&str> = spaced.split_whitespace().collect();
-        if words.len() > MAX_WORDS {
-            return Err(NameError::new(format!("the condition is over {MAX_WORDS} words long"), "split it in two"));
-        }
         let mut parser = Parser { rest: &words, read_atom };
         let expression = parser.either()?;
         match parser.rest.first() {
-            None => Ok(expression),
+            // It is saved as it prints, which can take more words: `time<2` becomes `time < 2`.
+            None => self::spaced(&expression.to_string()).map(|_| expression),
             Some(word) => Err(NameError::new(
                 format!("unexpected `{word}` in the condition"),
                 "join its parts with `and` or `or`, and pair every bracket",
@@ -73,6 +74,15 @@ impl<A> Expression<A> {
             Self::Not(_) | Self::Atom(_) => 2,
         }
     }
+}
+
+/// The text with each bracket as a word of its own, unless that makes too many.
+fn spaced(text: &str) -> Result<String, NameError> {
+    let spaced = text.replace('(', " ( ").replace(')', " ) ");
+    if spaced.split_whitespace().count() > MAX_WORDS {
+        return Err(NameError::new(format!("the condition is over {MAX_WORDS} words long"), "split it in two"));
+    }
+    Ok(spaced)
 }
 
 impl<A: fmt::Display> fmt::Display for Expression<A> {
@@ -171,6 +181,14 @@ mod tests {
         for text in ["a or b and c", "(a or b) and not (c and d)", "not not a", "x is not y and z"] {
             assert_eq!(parse(text).unwrap().to_string(), text);
         }
+    }
+
+    #[test]
+    fn a_condition_that_could_not_be_read_back_is_refused() {
+        let widened =
+            |tests| Expression::parse(&vec!["a<b"; tests].join(" or "), &|words| Ok(words[0].replace('<', " < ")));
+        // Printed, they have 199 and 203 words.
+        assert_eq!([50, 51].map(|tests| widened(tests).is_ok()), [true, false]);
     }
 
     #[test]
