@@ -131,6 +131,16 @@ impl Experiment {
         self.tuning.check()
     }
 
+    /// One value for each gene, moved onto its bounds, steps and orderings as the search moves its own candidates.
+    pub fn snap(&self, values: &[f64]) -> Result<Vec<f64>, ExperimentError> {
+        if values.len() != self.genes.len() || !values.iter().all(|value| value.is_finite()) {
+            let message = format!("expected {} finite numbers, one for each gene, got {values:?}", self.genes.len());
+            return Err(ExperimentError::new(&["genes"], message, "give them in the order of the genes"));
+        }
+        let space = Space::new(&self.profile, &self.genes)?;
+        Ok(space.values(&space.genome_near(values)))
+    }
+
     /// The experiment with one intruder, and without the targets that need any other.
     pub fn only_intruder(&self, name: &str) -> Result<Self, NameError> {
         self.check_intruder(name)?;

@@ -66,6 +66,13 @@ impl Space {
         self.nearest_allowed(point.iter().zip(&self.lattices).map(index).collect())
     }
 
+    /// The allowed genome that stands for a value of each gene, in its own unit.
+    pub fn genome_near(&self, values: &[f64]) -> Genome {
+        self.nearest_allowed(
+            values.iter().zip(&self.lattices).map(|(&value, lattice)| lattice.nearest(value)).collect(),
+        )
+    }
+
     /// Where a genome lies in the unit cube.
     pub fn point(&self, genome: &[u32]) -> Vec<f64> {
         genome.iter().enumerate().map(|(gene, &index)| f64::from(index) * self.step(gene)).collect()
