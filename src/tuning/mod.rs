@@ -29,7 +29,7 @@ pub use experiment::{Each, Experiment, Tier, Tuning};
 pub(crate) use gate::{Column, Ledger, RecordedTarget};
 pub use gate::{Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, ShiftVerdict, TargetShift};
 pub use genes::{Bounds, Gene};
-pub use optimize::{Crossover, GaSettings, Optimizer};
+pub use optimize::{CmaesSettings, Crossover, GaSettings, Optimizer, Selection};
 pub use score::{Goal, Metric, Target, Verdict, loss};
 pub use search::{GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Summary};
 pub use stats::Estimate;

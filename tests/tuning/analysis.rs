@@ -66,7 +66,7 @@ fn intervals_of_effects_hold_the_truth_about_95_times_in_100() {
 #[test]
 fn a_gene_that_cannot_matter_returns_to_its_start() {
     // No guard in the hall is a dog, so in the real simulator the dog's hearing can change nothing.
-    for (&optimizer, refine) in Optimizer::ALL.iter().zip([true, false]) {
+    for (optimizer, refine) in [(Optimizer::Ga, true), (Optimizer::Random, false)] {
         let mut experiment = experiment(&[("awareness.gain", 0.05, 1.5, 0.01)], [catch_rate("rusher", 0.0, 1.0)]);
         // The start notices far too soon, so the search cannot simply keep it.
         let at = Sighting { distance: 6.0, bearing: 0.0, light: 1.0, speed: 2.2 };

@@ -8,6 +8,7 @@ mod gate;
 mod genes;
 mod ladders;
 mod metrics;
+mod optimizers;
 mod search;
 mod support;
 mod targets;

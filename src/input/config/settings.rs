@@ -54,6 +54,7 @@ pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic>
         "analyze",
         "validation",
         "ga",
+        "cmaes",
     ])?;
     record.update("optimizer", &mut tuning.optimizer, Field::choice)?;
     record.update("budget", &mut tuning.budget, Field::count)?;
@@ -64,11 +65,13 @@ pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic>
     record.update("restore", &mut tuning.restore, Field::switch)?;
     record.update("analyze", &mut tuning.analyze, Field::switch)?;
     record.update("validation", &mut tuning.validation, Field::count)?;
+    record.read("cmaes", |field| field.record(&["sigma"])?.update("sigma", &mut tuning.cmaes.sigma, Field::share))?;
     record.read("ga", |field| read_ga(field, &mut tuning.ga)).map(drop)
 }
 
 fn read_ga(field: &Field, ga: &mut GaSettings) -> Result<(), Diagnostic> {
     let record = field.record(&[
+        "selection",
         "tournament",
         "elites",
         "crossover",
@@ -77,6 +80,7 @@ fn read_ga(field: &Field, ga: &mut GaSettings) -> Result<(), Diagnostic> {
         "mutated_genes",
         "mutation_eta",
     ])?;
+    record.update("selection", &mut ga.selection, Field::choice)?;
     record.update("tournament", &mut ga.tournament, Field::count)?;
     record.update("elites", &mut ga.elites, Field::count)?;
     record.update("crossover", &mut ga.crossover, Field::choice)?;

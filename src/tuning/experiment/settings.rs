@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::tuning::error::{ExperimentError, check_range};
-use crate::tuning::optimize::{GaSettings, Optimizer};
+use crate::tuning::optimize::{CmaesSettings, GaSettings, Optimizer};
 
 /// The `tuning` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -29,6 +29,8 @@ pub struct Tuning {
     pub validation: u64,
     /// Used when the optimiser is `ga`.
     pub ga: GaSettings,
+    /// Used when the optimiser is `cmaes`.
+    pub cmaes: CmaesSettings,
 }
 
 impl Default for Tuning {
@@ -44,6 +46,7 @@ impl Default for Tuning {
             analyze: true,
             validation: Self::FULL_VALIDATION,
             ga: GaSettings::default(),
+            cmaes: CmaesSettings::default(),
         }
     }
 }
@@ -71,6 +74,7 @@ impl Tuning {
         check_range(&["tuning", "budget"], self.budget, 1..=10_000_000_000)?;
         check_range(&["tuning", "population"], self.population, 1..=10_000)?;
         check_range(&["tuning", "validation"], self.validation, 1..=10_000_000)?;
+        check_range(&["tuning", "cmaes", "sigma"], self.cmaes.sigma, 0.001..=0.5)?;
         check_range(&["tuning", "ga", "tournament"], self.ga.tournament, 1..=100)?;
         check_range(&["tuning", "ga", "crossover_rate"], self.ga.crossover_rate, 0.0..=1.0)?;
         check_range(&["tuning", "ga", "crossover_eta"], self.ga.crossover_eta, 0.0..=1000.0)?;

@@ -8,6 +8,7 @@ use genevo::algorithm::EvaluatedPopulation;
 use genevo::operator::{CrossoverOp, MutationOp, SelectionOp};
 use genevo::random::{Prng, Rng};
 use genevo::recombination::discrete::UniformCrossBreeder;
+use genevo::selection::proportionate::RouletteWheelSelector;
 use genevo::selection::tournament::TournamentSelector;
 use serde::{Deserialize, Serialize};
 
@@ -27,11 +28,27 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// How parents are chosen. Each way looks at ranks alone.
+    #[derive(Deserialize)]
+    #[non_exhaustive]
+    pub enum Selection as "selection" {
+        /// The best of a few that are drawn at random.
+        Tournament = "tournament",
+        /// A roulette wheel on which the worst has one slot, the next two, and so on.
+        Rank = "rank",
+        /// Any of the better half, with equal chances.
+        Truncation = "truncation",
+    }
+}
+
 /// The `tuning.ga` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GaSettings {
-    /// How many genomes compete to be each parent (1 to 100).
+    /// How parents are chosen.
+    pub selection: Selection,
+    /// For `tournament`: how many genomes compete to be each parent (1 to 100).
     pub tournament: usize,
     /// How many of the best go on unchanged. There is always room left for one child.
     pub elites: usize,
@@ -50,6 +67,7 @@ pub struct GaSettings {
 impl Default for GaSettings {
     fn default() -> Self {
         Self {
+            selection: Selection::Tournament,
             tournament: 3,
             elites: 2,
             crossover: Crossover::Sbx,
@@ -58,6 +76,40 @@ impl Default for GaSettings {
             mutated_genes: 1.5,
             mutation_eta: 10.0,
         }
+    }
+}
+
+impl GaSettings {
+    /// Half as many pairs of parents as there are genomes in `ranked`, rounded up.
+    fn couples(&self, ranked: &[Point], rng: &mut Prng) -> Vec<Vec<Point>> {
+        // genevo wants whole numbers with the highest best, which ranks are.
+        let best = |size: usize| {
+            let fitness = (1..=size).rev().collect();
+            EvaluatedPopulation::new(Rc::new(ranked[..size].to_vec()), fitness, size, 1, size.div_ceil(2))
+        };
+        let tournaments = |share, size| TournamentSelector::new(share, 2, size, 1.0, false);
+        match self.selection {
+            Selection::Tournament => tournaments(0.5, self.tournament).select_from(&best(ranked.len()), rng),
+            Selection::Rank => RouletteWheelSelector::new(0.5, 2).select_from(&best(ranked.len()), rng),
+            Selection::Truncation => tournaments(1.0, 1).select_from(&best(ranked.len().div_ceil(2)), rng),
+        }
+    }
+
+    /// As many children as there are genomes in `ranked`, or one more.
+    pub(super) fn breed(&self, ranked: &[Point], rng: &mut Prng) -> Vec<Point> {
+        let GaSettings { crossover, crossover_rate, crossover_eta, mutated_genes, mutation_eta, .. } = *self;
+        let genes = ranked[0].len().max(1) as f64;
+        let mutation = PolynomialMutation { rate: (mutated_genes / genes).min(1.0), eta: mutation_eta };
+        let mut children = Vec::new();
+        for couple in self.couples(ranked, rng) {
+            let pair = match rng.gen_bool(crossover_rate).then_some(crossover) {
+                Some(Crossover::Sbx) => SimulatedBinaryCrossover { eta: crossover_eta }.crossover(couple, rng),
+                Some(Crossover::Uniform) => UniformCrossBreeder::new().crossover(couple, rng),
+                None => couple,
+            };
+            children.extend(pair.into_iter().map(|child| mutation.mutate(child, rng)));
+        }
+        children
     }
 }
 
@@ -80,30 +132,6 @@ impl Ga {
         let population = std::iter::once(start.to_vec()).chain(others).collect();
         Self { settings: settings.clone(), population, leaders: Vec::new() }
     }
-
-    /// As many children as there are genomes in `ranked`, or one more.
-    fn breed(&self, ranked: &[Point], rng: &mut Prng) -> Vec<Point> {
-        let GaSettings { tournament, crossover, crossover_rate, crossover_eta, mutated_genes, mutation_eta, .. } =
-            self.settings;
-        // genevo wants whole numbers with the highest best, which ranks are.
-        let size = ranked.len();
-        let fitness = (0..size).rev().collect();
-        let evaluated = EvaluatedPopulation::new(Rc::new(ranked.to_vec()), fitness, size - 1, 0, size / 2);
-        let couples = TournamentSelector::new(0.5, 2, tournament, 1.0, false).select_from(&evaluated, rng);
-
-        let genes = ranked[0].len().max(1) as f64;
-        let mutation = PolynomialMutation { rate: (mutated_genes / genes).min(1.0), eta: mutation_eta };
-        let mut children = Vec::new();
-        for couple in couples {
-            let pair = match rng.gen_bool(crossover_rate).then_some(crossover) {
-                Some(Crossover::Sbx) => SimulatedBinaryCrossover { eta: crossover_eta }.crossover(couple, rng),
-                Some(Crossover::Uniform) => UniformCrossBreeder::new().crossover(couple, rng),
-                None => couple,
-            };
-            children.extend(pair.into_iter().map(|child| mutation.mutate(child, rng)));
-        }
-        children
-    }
 }
 
 impl Strategy for Ga {
@@ -119,7 +147,7 @@ impl Strategy for Ga {
 
         // Elites carry no score with them: one kept from a lucky batch would never be beaten.
         let elites = ranked[..self.settings.elites.min(ranked.len() - 1)].to_vec();
-        self.population = elites.into_iter().chain(self.breed(&ranked, rng)).take(ranked.len()).collect();
+        self.population = elites.into_iter().chain(self.settings.breed(&ranked, rng)).take(ranked.len()).collect();
         self.leaders = ranked.into_iter().take(FINALISTS).collect();
     }
 
@@ -146,6 +174,25 @@ mod tests {
             }
             // A random point scores 1.85 on average.
             assert!(bowl(&ga.finalists()[0]) < 0.02, "{crossover}");
+        }
+    }
+
+    #[test]
+    fn each_selection_picks_parents_as_often_as_its_rule_says() {
+        // Of four, the best wins a tournament of three in 64 - 27 cases out of 64, the next in 27 - 8, and so on.
+        let tournament = [37.0, 19.0, 7.0, 1.0].map(|cases| cases / 64.0);
+        let ranked: Vec<Point> = (0..4).map(|rank| vec![f64::from(rank)]).collect();
+        for (&selection, shares) in Selection::ALL.iter().zip([tournament, [0.4, 0.3, 0.2, 0.1], [0.5, 0.5, 0.0, 0.0]])
+        {
+            let (settings, mut rng) = (GaSettings { selection, ..GaSettings::default() }, Prng::seed_from_u64(1));
+            let parents: Vec<Point> = (0..2500).flat_map(|_| settings.couples(&ranked, &mut rng).concat()).collect();
+            for (genome, share) in ranked.iter().zip(shares) {
+                let picked = parents.iter().filter(|&parent| parent == genome).count();
+                assert!((picked as f64 / 10_000.0 - share).abs() < 0.02, "{selection}: {genome:?} {picked} times");
+            }
+            for size in 1..=3 {
+                assert_eq!(settings.couples(&ranked[..size], &mut rng).len(), size.div_ceil(2), "{selection}");
+            }
         }
     }
 

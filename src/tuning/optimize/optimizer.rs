@@ -3,6 +3,7 @@
 use genevo::random::Prng;
 use serde::{Deserialize, Serialize};
 
+use super::cmaes::{Cmaes, CmaesSettings};
 use super::ga::{Ga, GaSettings};
 use super::random::RandomSearch;
 use super::strategy::Strategy;
@@ -15,6 +16,8 @@ named_enum! {
     pub enum Optimizer as "optimizer" {
         /// A genetic algorithm.
         Ga = "ga",
+        /// The covariance matrix adaptation evolution strategy.
+        Cmaes = "cmaes",
         /// Random search, as a baseline.
         Random = "random",
         /// Nothing: the starting profile is refined, which suits one that is nearly right.
@@ -27,6 +30,7 @@ named_enum! {
 #[serde(rename_all = "snake_case")]
 pub enum OptimizerState {
     Ga(Ga),
+    Cmaes(Cmaes),
     Random(RandomSearch),
 }
 
@@ -36,11 +40,12 @@ impl OptimizerState {
         optimizer: Optimizer,
         start: &[f64],
         population: usize,
-        ga: &GaSettings,
+        (ga, cmaes): (&GaSettings, &CmaesSettings),
         rng: &mut Prng,
     ) -> Option<Self> {
         match optimizer {
             Optimizer::Ga => Some(Self::Ga(Ga::new(start, population, ga, rng))),
+            Optimizer::Cmaes => Some(Self::Cmaes(Cmaes::new(start, population, cmaes, rng))),
             Optimizer::Random => Some(Self::Random(RandomSearch::new(start.len(), population, rng))),
             Optimizer::None => None,
         }
@@ -49,6 +54,7 @@ impl OptimizerState {
     pub fn strategy(&mut self) -> &mut dyn Strategy {
         match self {
             Self::Ga(ga) => ga,
+            Self::Cmaes(cmaes) => cmaes,
             Self::Random(random) => random,
         }
     }

@@ -73,7 +73,8 @@ impl Search {
         let allowance = Allowance::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
         let space = space(experiment, footing.as_ref())?;
         let (start, mut rng) = (space.point(space.start()), random_for(experiment, 0));
-        let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, &tuning.ga, &mut rng);
+        let settings = (&tuning.ga, &tuning.cmaes);
+        let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, settings, &mut rng);
         let refining = || Stage::Refine(Refinement::new(space.start().clone(), &Gauge::all(experiment)));
         Ok(Self {
             expected: expected_episodes(experiment, &plan, allowance),

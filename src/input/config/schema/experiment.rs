@@ -9,7 +9,7 @@ use super::values::{
 };
 use crate::brain::Profile;
 use crate::input::config::yaml::to_value;
-use crate::tuning::{Crossover, Each, Goal, Metric, Optimizer, Tuning};
+use crate::tuning::{Crossover, Each, Goal, Metric, Optimizer, Selection, Tuning};
 use crate::world::{CaughtWhen, Player, RouteChoice, Sim, Style};
 
 pub fn schema() -> Value {
@@ -100,6 +100,7 @@ fn sim() -> Value {
 
 fn tuning() -> Value {
     let ga = record([
+        ("selection", "how parents are chosen", choice(Selection::ALL)),
         ("tournament", "genomes that compete to be each parent", count(1..=100)),
         ("elites", "best genomes that go on unchanged", count(0..=u64::MAX)),
         ("crossover", "`sbx` blends each gene; `uniform` takes each from one parent", choice(Crossover::ALL)),
@@ -108,6 +109,7 @@ fn tuning() -> Value {
         ("mutated_genes", "genes of a child that mutate, on average", number(0.0..=1000.0)),
         ("mutation_eta", "the larger, the smaller mutations are", number(0.0..=1000.0)),
     ]);
+    let sigma = ("sigma", "first spread, as a share of each gene's range", share(number(0.001..=0.5)));
     record([
         ("optimizer", "what explores the genes", choice(Optimizer::ALL)),
         ("budget", "the most episodes that the search plays", count(1..=10_000_000_000)),
@@ -119,5 +121,6 @@ fn tuning() -> Value {
         ("analyze", "measure effects, robustness and conflicts", switch()),
         ("validation", "episodes for each level and intruder that the result is judged on", count(1..=10_000_000)),
         ("ga", "settings of the genetic algorithm", ga),
+        ("cmaes", "settings of CMA-ES", record([sigma])),
     ])
 }
