@@ -2,6 +2,7 @@
 //!
 //! The modules are layers, and each uses only those listed after it:
 //!
+//! - `cli` is the command line, which a program with intruders or metrics of its own can run too.
 //! - `workflow` runs whole jobs, where the core meets the disk.
 //! - `output` writes run folders, reports and replays.
 //! - `input` reads profiles, levels and experiments.
@@ -9,7 +10,12 @@
 //! - `world` plays one episode.
 //! - [`brain`] decides what a guard does. It alone builds with `--no-default-features`, for use in a game.
 
+#[cfg(feature = "cli")]
+extern crate self as guardtune;
+
 pub mod brain;
+#[cfg(feature = "cli")]
+pub mod cli;
 #[cfg(feature = "toolkit")]
 pub mod input;
 #[cfg(feature = "toolkit")]

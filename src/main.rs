@@ -1,7 +1,5 @@
 //! The `guardtune` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run()
+    guardtune::cli::run(&guardtune::tuning::Registry::default())
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
+use guardtune::tuning::Registry;
 
 use super::failure::Failure;
 use super::print;
@@ -40,8 +41,8 @@ impl ExperimentArgs {
     /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier` or `--profile`.
     ///
     /// `output` is the option that names a file to write, and that file, which must not be one of the experiment's.
-    pub fn load(&self, output: Option<(&str, &Path)>) -> Result<ExperimentFile, Failure> {
-        let Loaded { value: file, files, .. } = self.prepare(|overrides| overrides.prefer_tuned = true)?;
+    pub fn load(&self, registry: &Registry, output: Option<(&str, &Path)>) -> Result<ExperimentFile, Failure> {
+        let Loaded { value: file, files, .. } = self.prepare(registry, |overrides| overrides.prefer_tuned = true)?;
         if let Some((option, path)) = output {
             input::check_not_input(option, path, files.iter().chain(&file.start).chain(&file.tuned))?;
         }
@@ -54,16 +55,24 @@ impl ExperimentArgs {
     }
 
     /// Loads the experiment with the profile that tuning starts from, and refuses one that cannot be tuned.
-    pub fn load_for_tuning(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<ExperimentFile, Failure> {
-        let loaded = self.prepare(|overrides| {
+    pub fn load_for_tuning(
+        &self,
+        registry: &Registry,
+        adjust: impl FnOnce(&mut Overrides),
+    ) -> Result<ExperimentFile, Failure> {
+        let loaded = self.prepare(registry, |overrides| {
             overrides.must_be_tunable = true;
             adjust(overrides);
         });
         Ok(loaded?.value)
     }
 
-    fn prepare(&self, adjust: impl FnOnce(&mut Overrides)) -> Result<Loaded<ExperimentFile>, Failure> {
-        let mut overrides = self.choices.overrides();
+    fn prepare(
+        &self,
+        registry: &Registry,
+        adjust: impl FnOnce(&mut Overrides),
+    ) -> Result<Loaded<ExperimentFile>, Failure> {
+        let mut overrides = self.choices.overrides(registry);
         adjust(&mut overrides);
         let loaded = input::load_experiment(&self.path, &overrides)?;
         print::warnings(&loaded.warnings);
@@ -76,13 +85,15 @@ impl ExperimentArgs {
 }
 
 impl Choices {
-    pub fn overrides(&self) -> Overrides {
-        let mut overrides = Overrides::default();
-        overrides.profile.clone_from(&self.profile);
-        overrides.set.clone_from(&self.set);
-        overrides.seed = self.seed;
-        overrides.tier.clone_from(&self.tier);
-        overrides
+    pub fn overrides(&self, registry: &Registry) -> Overrides {
+        Overrides {
+            profile: self.profile.clone(),
+            set: self.set.clone(),
+            seed: self.seed,
+            tier: self.tier.clone(),
+            registry: registry.clone(),
+            ..Overrides::default()
+        }
     }
 
     pub fn start_threads(&self) -> Result<(), Failure> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic};
 use guardtune::output::{CheckResult, Checked, CheckedTarget, grouped};
-use guardtune::tuning::{ShiftVerdict, Verdict};
+use guardtune::tuning::{Registry, ShiftVerdict, Verdict};
 use guardtune::workflow::{Check, CheckOptions};
 
 use super::args::Choices;
@@ -64,11 +64,11 @@ pub struct Args {
     commit: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     args.choices.start_threads()?;
     // Listening first lets Ctrl-C clear away the outputs that are about to be opened.
     interrupt::listen();
-    let check = Check::prepare(&args.experiments, args.options())?;
+    let check = Check::prepare(&args.experiments, args.options(registry))?;
     print::warnings(check.warnings());
     let mut progress = Progress::new();
     let result = check.run(move |done, most| {
@@ -88,9 +88,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn options(&self) -> CheckOptions {
-        let mut options = CheckOptions::default();
-        options.overrides = self.choices.overrides();
+    fn options(&self, registry: &Registry) -> CheckOptions {
+        let mut options = CheckOptions { overrides: self.choices.overrides(registry), ..CheckOptions::default() };
         options.rules.max_episodes = self.max_episodes.unwrap_or(options.rules.max_episodes);
         options.rules.rate_tolerance = self.rate_tolerance.unwrap_or(options.rules.rate_tolerance);
         options.rules.time_tolerance = self.time_tolerance.unwrap_or(options.rules.time_tolerance);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use guardtune::input::{self, Diagnostic};
 use guardtune::output::{grouped, verdict_sentence};
-use guardtune::tuning::{Evaluation, Experiment};
+use guardtune::tuning::{Evaluation, Experiment, Registry};
 use guardtune::workflow;
 
 use super::args::ExperimentArgs;
@@ -34,9 +34,9 @@ pub struct Args {
     game: GameArgs,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     let output = args.episodes_out.as_deref().map(|path| ("--episodes-out", path));
-    let mut experiment = args.experiment.load(output)?.experiment;
+    let mut experiment = args.experiment.load(registry, output)?.experiment;
     if !experiment.tiers.is_empty() {
         let warning = Diagnostic::new("only the targets that all tiers share are judged");
         print::warnings(&[warning.in_file(&args.experiment.path).help("add `--tier` to judge a tier's own as well")]);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use guardtune::input::Diagnostic;
 use guardtune::output::{Difference, Export, ExportError, ExportFormat, Written};
+use guardtune::tuning::Registry;
 use guardtune::workflow::{self, ExportOptions, Space};
 
 use super::failure::Failure;
@@ -48,8 +49,8 @@ fn formats() -> impl TypedValueParser<Value = ExportFormat> {
     PossibleValuesParser::new(ExportFormat::ALL.iter().map(|format| format.name())).try_map(|name| name.parse())
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    let mut options = ExportOptions::default();
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let mut options = ExportOptions { registry: registry.clone(), ..ExportOptions::default() };
     options.space = match args.pixels_per_metre {
         pixels if pixels.is_some() || args.flat || args.level.is_some() => Space::Pixels(pixels),
         _ if args.solid => Space::Metres,

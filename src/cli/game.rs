@@ -91,7 +91,6 @@ impl SharedProgress {
                     print::note(format_args!("  | {}", console::strip_ansi_codes(line).replace(char::is_control, " ")));
                 }
             }),
-            _ => {}
         }
     }
 }

@@ -23,6 +23,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::tuning::Registry;
 use failure::Failure;
 
 const EXIT_CODES: &str =
@@ -58,23 +59,27 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Result<(), Failure> {
+    fn run(self, registry: &Registry) -> Result<(), Failure> {
         match self {
             Self::Init(args) => init::run(args),
-            Self::Tune(args) => tune::run(args),
-            Self::Eval(args) => eval::run(args),
-            Self::Check(args) => check::run(args),
-            Self::Replay(args) => replay::run(args),
-            Self::Report(args) => report::run(args),
-            Self::Export(args) => export::run(args),
+            Self::Tune(args) => tune::run(args, registry),
+            Self::Eval(args) => eval::run(args, registry),
+            Self::Check(args) => check::run(args, registry),
+            Self::Replay(args) => replay::run(args, registry),
+            Self::Report(args) => report::run(args, registry),
+            Self::Export(args) => export::run(args, registry),
             Self::Inspect(args) => inspect::run(args),
-            Self::Schema(args) => schema::run(args),
+            Self::Schema(args) => schema::run(args, registry),
         }
     }
 }
 
-pub fn run() -> ExitCode {
-    let Err(failure) = Cli::parse().command.run() else { return ExitCode::SUCCESS };
+/// Runs the command that this process was started with, and gives its exit code. Experiments may name whatever
+/// `registry` holds.
+///
+/// Call it once, from `main`: it sets up rayon's global pool and the handler for Ctrl-C.
+pub fn run(registry: &Registry) -> ExitCode {
+    let Err(failure) = Cli::parse().command.run(registry) else { return ExitCode::SUCCESS };
     if let Some(diagnostic) = failure.diagnostic() {
         print::note(format_args!("error: {diagnostic}"));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use guardtune::brain::closest;
 use guardtune::input::{self, Diagnostic};
 use guardtune::output::{PendingFile, PictureFormat, Replay};
-use guardtune::tuning::eval_seed;
+use guardtune::tuning::{Registry, eval_seed};
 use guardtune::world::BakedLevel;
 
 use super::args::ExperimentArgs;
@@ -36,9 +36,9 @@ enum Format {
     Picture(PictureFormat),
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     let format = format_of(&args.out)?;
-    let experiment = args.experiment.load(Some(("--out", &args.out)))?.experiment;
+    let experiment = args.experiment.load(registry, Some(("--out", &args.out)))?.experiment;
     let intruder = pick("intruder", &args.intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
     let level = match &args.level {
         Some(name) => pick("level", name, experiment.all_levels().map(|one| (one.name.as_str(), one)))?,

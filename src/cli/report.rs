@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use guardtune::input::Diagnostic;
+use guardtune::tuning::Registry;
 use guardtune::workflow;
 
 use super::failure::Failure;
@@ -18,7 +19,7 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     let Args { source, out } = args;
     let is_named_as_history = out.is_some() || source.extension().is_some_and(|ending| ending == "jsonl");
     let report = if source.is_file() || !source.exists() && is_named_as_history {
@@ -27,7 +28,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let refusal = Diagnostic::new("a run's report is written in the run's folder").help("leave out `--out`");
         return Err(refusal.in_flag(format!("--out {}", out.display())).into());
     } else {
-        workflow::report(&source)?
+        workflow::report(&source, registry)?
     };
     print::warnings(&report.warnings);
     print::out(report.path.display())

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use guardtune::brain::NameError;
 use guardtune::input::{FileKind, schema_json};
+use guardtune::tuning::Registry;
 use guardtune::workflow::{self, SCHEMA_FOLDER};
 
 use super::failure::Failure;
@@ -19,11 +20,11 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     if let Some(kind) = args.kind {
-        return print::out(schema_json(kind).trim_end());
+        return print::out(schema_json(kind, registry).trim_end());
     }
-    let paths = workflow::write_schemas(&args.out)?;
+    let paths = workflow::write_schemas(&args.out, registry)?;
     paths.iter().try_for_each(|path| print::out(format_args!("wrote {}", path.display())))
 }
 

@@ -33,14 +33,18 @@ pub fn targets(before: Option<&Evaluation>, after: &Evaluation) -> String {
 
 /// How each of `intruders` fared on each level.
 pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
-    let headings: Vec<&str> = ["level", "intruder"].into_iter().chain(PLAY.map(|(_, heading)| heading)).collect();
+    let measured = evaluation.intruders.values().take(1).flat_map(|estimates| estimates.keys());
+    let custom = measured.filter(|metric| metric.is_custom()).map(|metric| (*metric, metric.name()));
+    let columns: Vec<(Metric, &str)> = PLAY.into_iter().chain(custom).collect();
+    let headings: Vec<&str> =
+        ["level", "intruder"].into_iter().chain(columns.iter().map(|&(_, heading)| heading)).collect();
     let mut rows = Vec::new();
     for (level, played) in &evaluation.levels {
         let label =
             if evaluation.holdout_levels.contains(level) { format!("{level} (holdout)") } else { level.clone() };
         for (intruder, estimates) in intruders.iter().filter_map(|&name| played.get_key_value(name)) {
             let value = |metric| estimates.get(&metric).map(|estimate| Reading::new(metric, estimate).value);
-            let values = PLAY.map(|(metric, _)| value(metric).unwrap_or_default());
+            let values = columns.iter().map(|&(metric, _)| value(metric).unwrap_or_default());
             rows.push([label.clone(), intruder.clone()].into_iter().chain(values).collect());
         }
     }

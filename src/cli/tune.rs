@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic, ExperimentFile};
 use guardtune::output::{FinishedRun, PendingFile, shell_word, write_file};
-use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Verdict, WarningCode};
+use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
 use guardtune::workflow::{Beginning, Game, Run, WorkflowError, tuned_profile_of};
 
 use super::args::ExperimentArgs;
@@ -41,8 +41,8 @@ pub struct Args {
     from: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    let ExperimentFile { experiment, tuned, .. } = args.load()?;
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let ExperimentFile { experiment, tuned, .. } = args.load(registry)?;
     let apply_to = if args.apply { places_to_apply(tuned, &experiment, &args.experiment.path)? } else { Vec::new() };
 
     interrupt::listen();
@@ -70,10 +70,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn load(&self) -> Result<ExperimentFile, Failure> {
-        let start =
-            self.from.as_ref().map(|run| tuned_profile_of(run, self.experiment.choices.tier.as_deref())).transpose()?;
-        self.experiment.load_for_tuning(|overrides| {
+    fn load(&self, registry: &Registry) -> Result<ExperimentFile, Failure> {
+        let start = self
+            .from
+            .as_ref()
+            .map(|run| tuned_profile_of(run, self.experiment.choices.tier.as_deref(), registry))
+            .transpose()?;
+        self.experiment.load_for_tuning(registry, |overrides| {
             (overrides.budget, overrides.validation, overrides.optimizer) =
                 (self.budget, self.validation, self.optimizer);
             overrides.touch_up = start.is_some();

@@ -1,7 +1,7 @@
 //! The table of single episodes that `eval` can write.
 
 use super::sheet::{Field, Sheet};
-use crate::tuning::{Experiment, Played};
+use crate::tuning::{Experiment, Metric, Played};
 
 const HEADINGS: [&str; 12] = [
     "level",
@@ -21,13 +21,16 @@ const HEADINGS: [&str; 12] = [
 /// A CSV file with a row for each episode.
 pub struct EpisodeTable<'a> {
     experiment: &'a Experiment,
+    custom: Vec<Metric>,
     sheet: Sheet,
 }
 
 impl<'a> EpisodeTable<'a> {
     /// A table for episodes of `experiment`.
     pub fn new(experiment: &'a Experiment) -> Self {
-        Self { experiment, sheet: Sheet::new(HEADINGS) }
+        let custom = experiment.custom_metrics();
+        let totals: Vec<String> = custom.iter().map(|metric| format!("total_{metric}")).collect();
+        Self { experiment, custom, sheet: Sheet::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
     }
 
     /// Adds an episode's row.
@@ -49,7 +52,8 @@ impl<'a> EpisodeTable<'a> {
         let places = [outcome.noticed_at, outcome.ended_at];
         let places =
             places.into_iter().flat_map(|place| [0, 1].map(|axis| place.map(|at| hundredths(at[axis])).into()));
-        self.sheet.row(facts.into_iter().chain(places));
+        let totals = self.custom.iter().map(|metric| metric.total(outcome, self.experiment.sim.tick_rate).into());
+        self.sheet.row(facts.into_iter().chain(places).chain(totals));
     }
 
     /// The bytes of the file.

@@ -3,6 +3,7 @@
 //! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes. [`evaluate`]
 //! reports on one profile, a [`Search`] looks for a better one and analyses it, and a [`Ladder`] does so for each tier.
 //! A [`Gate`] judges a profile against its bands and against how it once played.
+//! A [`Registry`] adds a program's own intruders and metrics.
 //! Nothing here reads a file or a clock, and results depend on the experiment alone.
 
 mod analysis;
@@ -12,6 +13,7 @@ mod experiment;
 mod gate;
 mod genes;
 mod optimize;
+mod registry;
 mod score;
 mod search;
 mod stats;
@@ -30,6 +32,7 @@ pub(crate) use gate::{Column, Ledger, RecordedTarget};
 pub use gate::{Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, ShiftVerdict, TargetShift};
 pub use genes::{Bounds, Gene};
 pub use optimize::{CmaesSettings, Crossover, GaSettings, Optimizer, Selection};
-pub use score::{Goal, Metric, Target, Verdict, loss};
+pub use registry::{Measure, Registry};
+pub use score::{CustomMetric, Goal, Metric, Target, Verdict, loss};
 pub use search::{GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Summary};
 pub use stats::Estimate;

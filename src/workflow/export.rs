@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::error::WorkflowError;
 use crate::brain::{Profile, tidy};
-use crate::input::{self, Diagnostic, ExperimentFile};
+use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
 use crate::output::{Export, ExportFormat, FinishedRun, Provenance, Reading, RunFolder, band};
-use crate::tuning::Verdict;
+use crate::tuning::{Registry, Verdict};
 use crate::world::Level;
 
 /// In bytes.
@@ -40,6 +40,8 @@ pub struct ExportOptions {
     pub level: Option<PathBuf>,
     /// Where it is going, so that it can keep the scale of the export that is there.
     pub folder: Option<PathBuf>,
+    /// The custom intruders and metrics that the run or experiment may name.
+    pub registry: Registry,
 }
 
 struct Source {
@@ -56,8 +58,8 @@ pub fn plan_export(
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
     let Source { tiers, mut levels, provenance, warnings } = match source.is_dir() {
-        true => of_run(source, RunFolder::read_finished(source)?),
-        false => of_profile(source)?,
+        true => of_run(source, RunFolder::read_finished(source, &options.registry)?),
+        false => of_profile(source, &options.registry)?,
     };
     if let Some(level) = &options.level {
         levels = vec![input::load_level(level)?.value];
@@ -102,11 +104,12 @@ fn pixels_per_metre(level: &Level) -> Option<f64> {
 }
 
 /// A run's own `best.yaml` is exported as that run, so that it keeps its provenance and its warnings.
-fn of_profile(path: &Path) -> Result<Source, WorkflowError> {
+fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError> {
     let loaded = match input::load_profile(path) {
         Ok(loaded) => loaded,
         Err(refusal) => {
-            return match input::load_experiment(path, &Default::default()) {
+            return match input::load_experiment(path, &Overrides { registry: registry.clone(), ..Overrides::default() })
+            {
                 Ok(loaded) => of_experiment(path, loaded.value),
                 Err(fault) => Err(if lists_levels(path) { fault } else { refusal }.into()),
             };
@@ -114,7 +117,7 @@ fn of_profile(path: &Path) -> Result<Source, WorkflowError> {
     };
     let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
     let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
-    let runs = name(path).starts_with("best.").then(|| RunFolder::read_finished(&folder));
+    let runs = name(path).starts_with("best.").then(|| RunFolder::read_finished(&folder, registry));
     if let Some(run) = runs.and_then(Result::ok).into_iter().flatten().find(is_this) {
         // One tier on its own is named as any other profile is.
         return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::error::WorkflowError;
 use crate::input::{self, Diagnostic};
 use crate::output::{RunFolder, history_page, write_file, write_report};
+use crate::tuning::Registry;
 use crate::world::{BakedLevel, SIM_VERSION};
 
 /// A report that has been written.
@@ -18,9 +19,9 @@ pub struct Report {
 }
 
 /// Writes the pages and plots of the finished run in `folder`, from that folder alone.
-pub fn report(folder: &Path) -> Result<Report, WorkflowError> {
+pub fn report(folder: &Path, registry: &Registry) -> Result<Report, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
-    let runs = folder.read()?;
+    let runs = folder.read(registry)?;
     let levels: Vec<BakedLevel> = runs[0].experiment.all_levels().cloned().map(BakedLevel::new).collect();
     write_report(&folder, &runs, &levels)?;
 

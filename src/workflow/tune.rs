@@ -9,7 +9,7 @@ use super::error::WorkflowError;
 use super::external::Game;
 use crate::input::Diagnostic;
 use crate::output::{Checkpoint, FinishedRun, RunFolder, write_report};
-use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, Search, Simulator};
+use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, Registry, Search, Simulator};
 
 /// Where runs go when no folder is named.
 const RUNS: &str = "reports";
@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
         let first = first_checkpoint(experiment, game.as_ref(), source)?;
         let folder = RunFolder::reopen(&path)?;
         if folder.is_finished() {
-            let began = folder.read()?.swap_remove(0).result.after.game;
+            let began = folder.read(&experiment.registry)?.swap_remove(0).result.after.game;
             folder.check_game(began.as_ref().map(|began| began.name.as_str()), first.game.as_deref())?;
             folder.check_inputs(experiment)?;
             return Ok(Self { experiment, game, folder, beginning: Beginning::Finished, checkpoint: None });
@@ -96,7 +96,7 @@ impl<'a> Run<'a> {
     /// before each step, and can stop them.
     pub fn finish(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<Vec<FinishedRun>, WorkflowError> {
         let Self { experiment, game, folder, checkpoint, .. } = self;
-        let Some(mut checkpoint) = checkpoint else { return Ok(folder.read()?) };
+        let Some(mut checkpoint) = checkpoint else { return Ok(folder.read(&experiment.registry)?) };
         let simulator = Simulator::new(experiment);
         match game {
             Some(game) => {
@@ -132,9 +132,9 @@ impl<'a> Run<'a> {
 }
 
 /// The file of the profile that the finished run in `folder` tuned. A ladder has one for each `tier`.
-pub fn tuned_profile_of(folder: &Path, tier: Option<&str>) -> Result<PathBuf, WorkflowError> {
+pub fn tuned_profile_of(folder: &Path, tier: Option<&str>, registry: &Registry) -> Result<PathBuf, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
-    let tiers: Vec<String> = folder.read()?.into_iter().filter_map(|run| run.tier).collect();
+    let tiers: Vec<String> = folder.read(registry)?.into_iter().filter_map(|run| run.tier).collect();
     let tier = tier.filter(|tier| tiers.iter().any(|known| known == tier));
     if tier.is_none() && !tiers.is_empty() {
         let help = format!("add `--tier` with one of: {}", tiers.join(", "));

@@ -30,8 +30,9 @@ pub use episode::{
     BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
     SIM_VERSION, Setup, Sim, notice_ticks,
 };
-pub use intruder::{Bot, Controls, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Style};
+pub use intruder::{Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Stage, Style};
 pub use level::{
     Algorithm, Grid, Level, LevelError, Link, Moved, Network, NetworkEdge, Part, Patrol, Placement, Point, Terrain, Who,
 };
 pub use nav::{GridSearch, NoRoute, Searched};
+pub use random::Random;

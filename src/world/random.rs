@@ -4,6 +4,27 @@ use glam::Vec2;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+/// A bot's own random numbers. They depend on the episode's seed alone, and are the same on every platform.
+#[derive(Debug, Clone)]
+pub struct Random(pub(super) Stream);
+
+impl Random {
+    /// From 0 up to, but not including, 1.
+    pub fn share(&mut self) -> f32 {
+        self.0.share()
+    }
+
+    /// An index below `count`, which is from 1 to 2³².
+    pub fn index(&mut self, count: usize) -> usize {
+        self.0.index(count)
+    }
+
+    /// 64 random bits, such as to seed a generator of your own.
+    pub fn bits(&mut self) -> u64 {
+        self.0.0.next_u64()
+    }
+}
+
 /// One actor's draws. They depend on nobody else's, so that two profiles meet the same episodes.
 #[derive(Debug, Clone)]
 pub(super) struct Stream(SplitMix64);

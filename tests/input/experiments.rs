@@ -43,7 +43,7 @@ fn every_section_of_an_experiment_is_read() {
     let read = full();
     assert_eq!((read.levels.len(), read.holdout_levels.len()), (1, 1));
     assert_eq!((read.player.run.speed, read.player.run.noise), (5.0, 1.0));
-    assert_eq!((read.intruders[0].style, read.intruders[1].speed_variation), (Style::Expert, 0.2));
+    assert_eq!((read.intruders[0].style.clone(), read.intruders[1].speed_variation), (Style::Expert, 0.2));
     assert_eq!((read.genes.len(), read.genes[8].bounds.max), (1 + 8, 1.0));
     assert_eq!((read.targets.len(), read.targets[0].min, read.targets[0].weight), (6, Some(0.4), 2.0));
     assert_eq!((read.sim.tick_rate, read.sim.time_limit, read.sim.caught_when), (20, 45.5, CaughtWhen::Chased));

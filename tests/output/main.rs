@@ -3,11 +3,13 @@
 
 mod check;
 mod eval;
+mod extend;
 #[cfg(unix)]
 mod game;
 mod ladder;
 mod pictures;
 mod project;
+mod registry;
 mod replay;
 mod report;
 mod resume;

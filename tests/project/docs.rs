@@ -77,3 +77,13 @@ fn every_link_leads_to_a_file() {
         }
     }
 }
+
+#[test]
+fn the_rust_in_the_page_on_extending_is_the_examples() {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let [page, example] =
+        ["docs/extending.md", "examples/extend/main.rs"].map(|file| fs::read_to_string(root().join(file)).unwrap());
+    let quoted: Vec<_> = blocks(&page).filter(|(label, _)| *label == "rust").collect();
+    assert!(!quoted.is_empty());
+    quoted.iter().for_each(|(_, block)| assert!(words(&example).contains(&words(block)), "{block}"));
+}

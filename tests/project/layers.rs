@@ -16,7 +16,10 @@ const LAYERS: &[(&str, &[&str])] = &[
         ],
     ),
     ("input", &["config", "import", "source"]),
-    ("tuning", &["search", "analysis", "gate", "evaluate", "experiment", "genes", "score", "optimize", "stats"]),
+    (
+        "tuning",
+        &["search", "analysis", "gate", "evaluate", "experiment", "registry", "genes", "score", "optimize", "stats"],
+    ),
     ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
     (
         "brain",

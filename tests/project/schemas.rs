@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use guardtune::brain::Profile;
-use guardtune::input::{self, Diagnostic, FileKind, schema_json};
+use guardtune::input::{self, Diagnostic, FileKind};
 use serde_json::{Value, json};
 
 use crate::docs::{blocks, pages, sandbox};
@@ -125,6 +125,7 @@ fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
                 let Some(listed) = error.help.as_deref().and_then(|help| help.strip_prefix("write one of: ")) else {
                     continue;
                 };
+                let listed = listed.split_once(" (").map_or(listed, |(words, _)| words);
                 let listed: BTreeSet<String> = listed.split(", ").map(str::to_owned).collect();
                 unmet.remove(&listed);
                 // A profile's own keys come from one table, and have the next test.
@@ -190,4 +191,8 @@ fn each_file_of_a_new_project_names_a_schema_that_it_meets() {
         assert_eq!(schema, fs::read_to_string(folder.path().join(named)).unwrap());
         assert_eq!(schema, guardtune(folder.path(), &["schema", kind]));
     }
+}
+
+fn schema_json(kind: FileKind) -> String {
+    input::schema_json(kind, &Default::default())
 }

@@ -116,7 +116,7 @@ fn only_intruders_that_are_allowed_to_take_guards_down() {
     let scene = Scene::open(30, 1, [0.0, 0.0]).post([15.0, 0.0], 0.0).set("hearing.radius", 6.0);
     for style in [Style::Cautious, Style::Expert] {
         let ending = |takedowns| {
-            let mut intruder = Intruder::new("test", style);
+            let mut intruder = Intruder::new("test", style.clone());
             intruder.takedowns = takedowns;
             scene.with_setup(|setup| Episode::new(setup, &intruder, 1).run(&mut ())).ending
         };

@@ -75,8 +75,8 @@ fn episodes_differ_in_which_side_of_a_block_they_take() {
 #[test]
 fn every_intruder_steps_round_a_guard_where_there_is_room() {
     let scene = Scene::new(&"....................\n".repeat(7), [0.0, 3.0], [19.0, 3.0]).post([10.0, 3.0], 0.0).blind();
-    for &style in Style::ALL {
-        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &steady(style), 1)));
+    for style in Style::ALL {
+        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &steady(style.clone()), 1)));
         assert_eq!(take.outcome.ending, Ending::Ghost, "{style}");
         assert!(take.intruder.iter().all(|&at| distance(at, [10.0, 3.0]) > 0.8), "{style}");
     }
@@ -100,7 +100,7 @@ fn sneaks_walk_round_the_cone_of_a_post() {
         Scene::new(&format!("{}\n", ".".repeat(40)).repeat(31), [1.0, 15.0], [38.0, 15.0]).post([20.0, 15.0], 180.0);
     let scene = Scene { sim: Default::default(), ..scene }.set("patrol.sweep", 60.0).set("hearing.radius", 6.0);
     for style in [Style::Cautious, Style::Expert] {
-        let ghosts = rate(&outcomes(&scene, &Intruder::new("test", style), 50), Ending::Ghost);
+        let ghosts = rate(&outcomes(&scene, &Intruder::new("test", style.clone()), 50), Ending::Ghost);
         assert!(ghosts > 0.9, "{style}: {ghosts}");
     }
 }
@@ -111,7 +111,7 @@ fn caution_fades_when_there_is_no_safe_way() {
         Scene::new(&format!("{}\n", ".".repeat(40)).repeat(3), [0.0, 1.0], [39.0, 1.0]).post([30.0, 1.0], 180.0);
     let scene = Scene { sim: Default::default(), ..scene };
     for style in [Style::Cautious, Style::Expert] {
-        let played = outcomes(&scene, &steady(style), 10);
+        let played = outcomes(&scene, &steady(style.clone()), 10);
         assert!(played.iter().all(|outcome| (150..600).contains(&outcome.ticks)), "{style}: {played:?}");
     }
 }

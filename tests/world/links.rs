@@ -83,8 +83,8 @@ fn every_style_finds_its_way_over_several_floors() {
     scene.level.links = vec![Link::new([2.0, 7.0], [19.0, 0.0], 2.0), Link::new([12.0, 7.0], [23.0, 0.0], 2.0)];
     let mut scene = scene.guard(Placement::new(vec![[14.0, 1.0], [17.0, 6.0]])).set("move.chase_speed", 0.0);
     scene.sim.time_limit = 90.0;
-    for (&style, seed) in Style::ALL.iter().cycle().zip(0..30) {
-        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &Intruder::new("test", style), seed)));
+    for (style, seed) in Style::ALL.iter().cycle().zip(0..30) {
+        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &Intruder::new("test", style.clone()), seed)));
         assert_ne!(take.outcome.ending, Ending::Timeout, "{style}, seed {seed}");
     }
 }

@@ -4,7 +4,7 @@ use super::profile::is_share;
 use super::sighting::read_sighting;
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
-use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Metric, Target};
+use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Target};
 
 pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
     for (pattern, field) in section.entries()? {
@@ -46,7 +46,7 @@ pub fn written_target(field: &Field, experiment: &Experiment) -> Result<(Target,
         "goal",
         "weight",
     ])?;
-    let metric: Metric = record.require("metric", "catch_rate")?.choice()?;
+    let metric = record.require("metric", "catch_rate")?.found_by(|name| experiment.registry.metric(name))?;
     let bound = if metric.is_share() { Field::share } else { Field::number };
     let name = |field: &Field| field.name().map(str::to_owned);
 

@@ -12,7 +12,7 @@ use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;
 use crate::input::source::{Diagnostic, Loaded, Reader, Source, is_same_file};
-use crate::tuning::{Experiment, Ladder, Optimizer};
+use crate::tuning::{Experiment, Ladder, Optimizer, Registry};
 use crate::world::Level;
 
 const KEYS: &[&str] = &[
@@ -57,6 +57,8 @@ pub struct Overrides {
     pub touch_up: bool,
     /// Refuse an experiment that cannot be tuned, such as one with no genes.
     pub must_be_tunable: bool,
+    /// The custom intruders and metrics that the experiment may name.
+    pub registry: Registry,
 }
 
 /// A valid experiment, and what its file says about other files.
@@ -99,7 +101,7 @@ pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<Expe
         let profile = ProfileFile::read(reader, &profile_document, &overrides.set)?;
 
         let misfit = |error| if is_tuned { blame_tuned(error, &profile_path, path, overrides) } else { error };
-        let mut experiment = assemble(reader, &record, &profile.profile).map_err(misfit)?;
+        let mut experiment = assemble(reader, &record, &profile.profile, &overrides.registry).map_err(misfit)?;
         experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
         experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
         if let Some(tier) = tier {
@@ -190,16 +192,22 @@ fn profile_source(
     Ok(source)
 }
 
-fn assemble(reader: &mut Reader, record: &Record, profile: &Profile) -> Result<Experiment, Diagnostic> {
+fn assemble(
+    reader: &mut Reader,
+    record: &Record,
+    profile: &Profile,
+    registry: &Registry,
+) -> Result<Experiment, Diagnostic> {
     let mut names = Vec::new();
     let mut levels = |key| -> Result<Vec<Level>, Diagnostic> {
         let fields = record.read(key, Field::one_or_more)?.unwrap_or_default();
         fields.iter().map(|field| named_level(reader, field, profile, &mut names)).collect()
     };
     let mut experiment = Experiment::new(profile.clone(), levels("levels")?);
+    experiment.registry = registry.clone();
     experiment.holdout_levels = levels("holdout_levels")?;
     record.update("intruders", &mut experiment.intruders, |section| {
-        section.entries()?.iter().map(|(name, field)| read_intruder(name, field)).collect()
+        section.entries()?.iter().map(|(name, field)| read_intruder(name, field, registry)).collect()
     })?;
     record.read("player", |section| read_player(section, &mut experiment.player))?;
     record.read("sim", |section| read_sim(section, &mut experiment.sim))?;

@@ -44,7 +44,8 @@ fn cut_short(experiment: &Experiment, target: &Target, field: &Field) -> Option<
 fn past_the_limit(experiment: &Experiment, target: &Target, field: &Field) -> Option<Diagnostic> {
     let (metric, limit) = (target.metric, experiment.sim.time_limit);
     let (key, bound, outcome) = match (target.min, target.max) {
-        _ if !metric.is_duration() => return None,
+        // A custom time may be a sum over guards, which the limit does not bound.
+        _ if !metric.is_duration() || metric.is_custom() => return None,
         (Some(min), _) if min > limit => ("min", min, "cannot be met"),
         (None, Some(max)) if max > limit => ("max", max, "is always met"),
         _ => return None,

@@ -2,7 +2,7 @@
 
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
-use crate::tuning::{GaSettings, Tuning};
+use crate::tuning::{GaSettings, Registry, Tuning};
 use crate::world::{Gait, Intruder, Player, Sim};
 
 pub fn read_player(field: &Field, player: &mut Player) -> Result<(), Diagnostic> {
@@ -21,11 +21,11 @@ fn read_gait(field: &Field, gait: &mut Gait) -> Result<(), Diagnostic> {
     record.update("visibility", &mut gait.visibility, factor)
 }
 
-pub fn read_intruder(name: &str, field: &Field) -> Result<Intruder, Diagnostic> {
+pub fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<Intruder, Diagnostic> {
     let record = field.record(&["style", "reaction", "speed_variation", "route", "takedowns"])?;
-    let style = match (record.get("style"), name.parse()) {
+    let style = match (record.get("style"), registry.style(name)) {
         (None, Ok(namesake)) => namesake,
-        _ => record.require("style", "cautious")?.choice()?,
+        _ => record.require("style", "cautious")?.found_by(|name| registry.style(name))?,
     };
     let mut intruder = Intruder::new(name, style);
     record.update("reaction", &mut intruder.reaction, |field| field.number_in(0.0..=10.0))?;

@@ -16,7 +16,7 @@ struct Measure {
     name: String,
     /// Bencher knows it by these two.
     benchmark: String,
-    measure: &'static str,
+    measure: String,
     unit: &'static str,
     value: f64,
     interval: Option<[f64; 2]>,
@@ -32,7 +32,7 @@ impl CheckResult {
             |is_bigger| all.iter().filter(|one| one.is_better_bigger == is_bigger).map(Measure::entry).collect();
         let mut first = Map::new();
         for one in &all {
-            first.entry(&one.benchmark).or_insert(json!({}))[one.measure] = one.bounded();
+            first.entry(&one.benchmark).or_insert(json!({}))[&one.measure] = one.bounded();
         }
         let wrap =
             |(name, measures): (&String, &Value)| (name.clone(), json!([{"parameters": {}, "measures": measures}]));
@@ -42,10 +42,10 @@ impl CheckResult {
 }
 
 fn measures(checked: &Checked) -> Vec<Measure> {
-    let whole = |measure, unit, value, is_better_bigger| Measure {
+    let whole = |measure: &str, unit, value, is_better_bigger| Measure {
         name: format!("{} ({measure})", checked.subject),
         benchmark: checked.subject.to_string(),
-        measure,
+        measure: measure.to_owned(),
         unit,
         value,
         interval: None,
@@ -66,7 +66,7 @@ impl Measure {
         Some(Self {
             name: target.key.clone(),
             benchmark: target.key.clone(),
-            measure: result.metric.name(),
+            measure: result.metric.to_string(),
             unit: unit(result.metric),
             value: result.estimate.value?,
             interval: target.judged.interval_95,

@@ -8,7 +8,7 @@ use super::changes::changes;
 use super::error::{RunError, refuse};
 use super::folder::{INPUTS, RunFolder};
 use crate::input::{self, Overrides};
-use crate::tuning::Experiment;
+use crate::tuning::{Experiment, Registry};
 
 const MOST_CHANGES_NAMED: usize = 8;
 
@@ -21,7 +21,7 @@ impl RunFolder {
 
     /// Refuses an experiment that is not the one that this run began with, naming what differs.
     pub fn check_inputs(&self, experiment: &Experiment) -> Result<(), RunError> {
-        let mut found = changes(&outline(&self.read_inputs()?), &outline(experiment));
+        let mut found = changes(&outline(&self.read_inputs(&experiment.registry)?), &outline(experiment));
         if found.is_empty() {
             return Ok(());
         }
@@ -38,9 +38,15 @@ impl RunFolder {
         Err(refuse(self.path(), message, help))
     }
 
-    pub(super) fn read_inputs(&self) -> Result<Experiment, RunError> {
+    pub(super) fn read_inputs(&self, registry: &Registry) -> Result<Experiment, RunError> {
         let path = self.path().join(INPUTS).join("experiment.yaml");
-        Ok(input::load_experiment(&path, &Overrides::default())?.value.experiment)
+        let overrides = Overrides { registry: registry.clone(), ..Overrides::default() };
+        let loaded = input::load_experiment(&path, &overrides).map_err(|error| {
+            // Nobody typed this file, so an unknown name in it is no slip.
+            let is_custom = ["unknown metric", "unknown intruder style"].iter().any(|it| error.message.starts_with(it));
+            if is_custom { error.help("the program that made this run registers it; use that program") } else { error }
+        })?;
+        Ok(loaded.value.experiment)
     }
 }
 

@@ -12,7 +12,7 @@ use super::tables::{Parsed, genomes_csv, history_csv, parse_genomes, parse_histo
 use crate::brain::Profile;
 use crate::input;
 use crate::output::words::shell_word;
-use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, RunResult};
+use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, Registry, RunResult};
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
 #[derive(Debug, Clone)]
@@ -40,9 +40,9 @@ impl RunFolder {
     }
 
     /// Reads a finished run without claiming its folder, which may be read-only. Its results no longer change.
-    pub fn read_finished(path: &Path) -> Result<Vec<FinishedRun>, RunError> {
+    pub fn read_finished(path: &Path, registry: &Registry) -> Result<Vec<FinishedRun>, RunError> {
         Self::check_finished(path)?;
-        Self::unclaimed(path).read()
+        Self::unclaimed(path).read(registry)
     }
 
     fn check_finished(path: &Path) -> Result<(), RunError> {
@@ -90,10 +90,10 @@ impl RunFolder {
 
     /// Reads a finished run: one profile, or one for each tier in order. The checkpoint plays no part, so a run
     /// outlives the version that made it.
-    pub fn read(&self) -> Result<Vec<FinishedRun>, RunError> {
+    pub fn read(&self, registry: &Registry) -> Result<Vec<FinishedRun>, RunError> {
         // A newer format is the likeliest reason for inputs that cannot be read, so it is looked for first.
         self.parse(RESULT.into(), parse_json)?;
-        let whole = self.read_inputs()?;
+        let whole = self.read_inputs(registry)?;
         let read = |(index, tier)| {
             let experiment = whole.for_profile(index);
             Ok(FinishedRun {

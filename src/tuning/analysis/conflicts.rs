@@ -181,7 +181,7 @@ fn contradictions(experiment: &Experiment) -> Vec<[usize; 2]> {
         // The four rates sum to 1.
         let is_same_episodes = experiment.measure_alike(first, &Target { metric: first.metric, ..second.clone() });
         let least = first.min.unwrap_or(0.0) + second.min.unwrap_or(0.0);
-        first.metric.is_rate() && second.metric.is_rate() && is_same_episodes && least > 1.0 + 1e-9
+        first.metric.ending().and(second.metric.ending()).is_some() && is_same_episodes && least > 1.0 + 1e-9
     };
     let targets = &experiment.targets;
     let pairs = (0..targets.len()).flat_map(|first| (first + 1..targets.len()).map(move |second| [first, second]));

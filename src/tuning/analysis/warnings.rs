@@ -128,11 +128,12 @@ fn hidden_miss(subject: &Subject, at: usize) -> Option<Warning> {
     })
 }
 
-/// Styles rank from rusher to expert. Within a style, a slower reaction is weaker.
+/// Styles rank from rusher to expert. Within a style, a slower reaction is weaker. A custom style has no rank.
 fn is_weaker(first: &Intruder, second: &Intruder) -> bool {
-    let rank = |intruder: &Intruder| {
-        [Style::Rusher, Style::Cautious, Style::Expert].iter().position(|&style| style == intruder.style)
-    };
+    let rank = |intruder: &Intruder| Style::ALL.iter().position(|style| *style == intruder.style);
+    if rank(first).and(rank(second)).is_none() {
+        return false;
+    }
     if first.style == second.style {
         first.route == second.route && first.reaction > second.reaction
     } else {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::tuning::score::{Goal, Metric, Target, Verdict};
 use crate::tuning::stats::Estimate;
 
-/// The rate or mean of every metric that episodes give.
+/// The rate or mean of every built-in metric that episodes give, and of each custom one that has a target.
 pub type Estimates = BTreeMap<Metric, Estimate>;
 
 /// How a profile plays, as `eval --json` prints it.

@@ -175,7 +175,7 @@ impl Measurement {
                 let sample = Tally::pool(pooled.map(|(_, tally)| tally), metric);
                 (metric, estimate(&sample, metric, None, experiment.sim.tick_rate))
             };
-            Metric::ALL.iter().filter(|metric| !metric.is_exact()).map(of).collect()
+            Metric::ALL.iter().chain(&experiment.custom_metrics()).filter(|metric| !metric.is_exact()).map(of).collect()
         };
         experiment.intruders.iter().enumerate().map(|(at, intruder)| (intruder.name.clone(), estimates(at))).collect()
     }

@@ -1,5 +1,6 @@
 //! Playing an experiment's episodes, and reading its targets from them.
 
+mod custom;
 mod dither;
 mod evaluation;
 mod evaluator;

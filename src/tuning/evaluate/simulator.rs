@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::custom::play_measured;
 use super::dither::DitherWatch;
 use super::evaluator::{Evaluator, EvaluatorError, Job};
 use crate::brain::{Profile, Sighting};
 use crate::tuning::experiment::Experiment;
-use crate::world::{BakedLevel, Episode, Intruder, Outcome, Player, Setup, Sim, notice_ticks};
+use crate::tuning::registry::Registry;
+use crate::tuning::score::{CustomMetric, Metric};
+use crate::world::{BakedLevel, Episode, Intruder, Outcome, Player, Setup, Sim, Stage, notice_ticks};
 
 /// Plays episodes on the threads of the current rayon pool. Their number changes no result.
 pub struct Simulator {
@@ -17,6 +20,8 @@ pub struct Simulator {
     player: Player,
     intruders: Vec<Intruder>,
     sim: Sim,
+    registry: Registry,
+    custom: Vec<CustomMetric>,
 }
 
 impl Simulator {
@@ -27,11 +32,14 @@ impl Simulator {
     }
 
     fn on(levels: Arc<[BakedLevel]>, experiment: &Experiment) -> Self {
+        let custom = |metric| if let Metric::Custom(custom) = metric { Some(custom) } else { None };
         Self {
             levels,
             player: experiment.player.clone(),
             intruders: experiment.intruders.clone(),
             sim: experiment.sim.clone(),
+            registry: experiment.registry.clone(),
+            custom: experiment.custom_metrics().into_iter().filter_map(custom).collect(),
         }
     }
 
@@ -45,7 +53,7 @@ impl Simulator {
     }
 
     /// What `play` makes of each job's episode, in order.
-    fn each<T: Send>(&self, profiles: &[Profile], jobs: &[Job], play: impl Fn(Episode) -> T + Sync) -> Vec<T> {
+    fn each<T: Send>(&self, profiles: &[Profile], jobs: &[Job], play: impl Fn(Episode, &Stage) -> T + Sync) -> Vec<T> {
         let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
         let play_group = |group: &[Job]| -> Vec<T> {
             let setup = self.setup(&profiles[group[0].profile], group[0].level);
@@ -53,7 +61,10 @@ impl Simulator {
             group
                 .par_iter()
                 .with_max_len(16)
-                .map(|job| play(Episode::new(&setup, &self.intruders[job.intruder], job.seed)))
+                .map(|job| {
+                    let intruder = &self.intruders[job.intruder];
+                    play(Episode::new(&setup, intruder, job.seed), &setup.stage(intruder))
+                })
                 .collect()
         };
         groups.into_par_iter().with_max_len(1).flat_map_iter(play_group).collect()
@@ -62,7 +73,11 @@ impl Simulator {
 
 impl Evaluator for Simulator {
     fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
-        Ok(self.each(profiles, jobs, |episode| episode.run(&mut ())))
+        if self.custom.is_empty() {
+            return Ok(self.each(profiles, jobs, |episode, _| episode.run(&mut ())));
+        }
+        let play = |episode: Episode, stage: &Stage| play_measured(episode, stage, &self.registry, &self.custom);
+        self.each(profiles, jobs, play).into_iter().collect()
     }
 
     fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
@@ -78,7 +93,7 @@ impl Evaluator for Simulator {
     }
 
     fn dithering(&self, profile: &Profile, jobs: &[Job]) -> Result<Option<Vec<bool>>, EvaluatorError> {
-        Ok(Some(self.each(slice::from_ref(profile), jobs, |episode| {
+        Ok(Some(self.each(slice::from_ref(profile), jobs, |episode, _| {
             let mut watch = DitherWatch::new(&self.sim);
             episode.run(&mut watch);
             watch.has_dithered

@@ -6,7 +6,8 @@ use super::settings::Tuning;
 use crate::brain::{NameError, Profile, ProfileError, named_enum};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::genes::{Bounds, Gene, Space};
-use crate::tuning::score::Target;
+use crate::tuning::registry::Registry;
+use crate::tuning::score::{Metric, Target};
 use crate::world::{Intruder, Level, Player, Sim};
 
 named_enum! {
@@ -55,6 +56,9 @@ pub struct Experiment {
     pub sim: Sim,
     /// How the search is run.
     pub tuning: Tuning,
+    /// The code behind its custom metrics, and all that its files may name.
+    #[serde(skip)]
+    pub registry: Registry,
 }
 
 impl Experiment {
@@ -71,12 +75,20 @@ impl Experiment {
             tiers: Vec::new(),
             sim: Sim::default(),
             tuning: Tuning::default(),
+            registry: Registry::default(),
         }
     }
 
     /// The levels, then the holdout levels. A level's index counts along this list.
     pub fn all_levels(&self) -> impl Iterator<Item = &Level> {
         self.levels.iter().chain(&self.holdout_levels)
+    }
+
+    /// The custom metrics that any target is set on, in order of name. No others are measured.
+    pub(crate) fn custom_metrics(&self) -> Vec<Metric> {
+        let targets = self.targets.iter().chain(self.tiers.iter().flat_map(|tier| &tier.targets));
+        let metrics = targets.map(|target| target.metric).filter(|metric| metric.is_custom());
+        metrics.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     /// Makes a gene of a key, or of every key that matches a pattern with `*` in it.
@@ -177,6 +189,7 @@ impl Experiment {
     fn check_target(&self, target: &Target, earlier: &[Target]) -> Result<(), ExperimentError> {
         target.check()?;
         let at = |key, error: NameError| ExperimentError::new(&["targets", key], error.message, error.help);
+        self.registry.metric(target.metric.name()).map_err(|error| at("metric", error))?;
         if let Some(intruder) = &target.intruder {
             self.check_intruder(intruder).map_err(|error| at("intruder", error))?;
         }

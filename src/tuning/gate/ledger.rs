@@ -12,7 +12,7 @@ use crate::world::{Ending, Outcome};
 pub struct Ledger {
     pub level: String,
     pub intruder: String,
-    /// Every rate is read from these.
+    /// Every built-in rate is read from these.
     pub endings: Vec<Ending>,
     /// The other metrics that some target reads here.
     pub columns: BTreeMap<Metric, Column>,
@@ -33,7 +33,8 @@ impl Ledger {
     pub const BLOCK: usize = BLOCK as usize;
 
     pub(super) fn new(level: &str, intruder: &str, targets: &[Target]) -> Self {
-        let readers = targets.iter().filter(|target| target.counts(level, intruder) && !target.metric.is_rate());
+        let readers =
+            targets.iter().filter(|target| target.counts(level, intruder) && target.metric.ending().is_none());
         let columns = readers.map(|target| (target.metric, Column::Episodes(Vec::new()))).collect();
         Self { level: level.to_owned(), intruder: intruder.to_owned(), endings: Vec::new(), columns }
     }
@@ -47,11 +48,11 @@ impl Ledger {
         }
     }
 
-    /// Adds up by block every column that no target takes a percentile of.
+    /// Adds up by block every column but those of percentiles and rates, which are compared episode by episode.
     pub(super) fn condense(&mut self, targets: &[Target]) {
         for (&metric, column) in &mut self.columns {
             let mut readers = targets.iter().filter(|target| target.counts(&self.level, &self.intruder));
-            if !readers.any(|target| target.metric == metric && target.percentile.is_some()) {
+            if !metric.is_rate() && !readers.any(|target| target.metric == metric && target.percentile.is_some()) {
                 *column = Column::Blocks(column.blocks());
             }
         }
@@ -69,14 +70,18 @@ impl Ledger {
     pub(super) fn serves(&self, target: &Target) -> bool {
         match self.columns.get(&target.metric) {
             Some(Column::Episodes(_)) => true,
-            Some(Column::Blocks(_)) => target.percentile.is_none(),
-            None => target.metric.is_rate(),
+            Some(Column::Blocks(_)) => target.percentile.is_none() && !target.metric.is_rate(),
+            None => target.metric.ending().is_some(),
         }
     }
 
     /// For each episode, whether it counts towards a rate.
     pub(super) fn hits(&self, rate: Metric) -> impl Iterator<Item = bool> {
-        self.endings.iter().map(move |&ending| rate.ending() == Some(ending))
+        let custom = self.episodes(rate);
+        self.endings.iter().enumerate().map(move |(at, &ending)| match rate.ending() {
+            Some(counted) => counted == ending,
+            None => custom.get(at).is_some_and(|values| values == &[1]),
+        })
     }
 
     /// Each episode's values, if they were kept.

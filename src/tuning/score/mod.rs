@@ -1,10 +1,13 @@
 //! Metrics, the targets set on them, and the loss.
 
+mod custom;
 mod loss;
 mod metric;
 mod tally;
 mod target;
 
+pub use custom::CustomMetric;
+pub(super) use custom::check_name;
 pub use loss::loss;
 pub(super) use loss::{Band, band_loss};
 pub use metric::Metric;

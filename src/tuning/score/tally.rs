@@ -17,6 +17,10 @@ impl Tally {
         for &metric in Metric::ALL {
             metric.read(outcome, |values| self.0.entry(metric).or_default().add(values));
         }
+        for (name, values) in &outcome.custom {
+            let metric = Metric::stored(name).expect("an outcome holds only the names of registered metrics");
+            self.0.entry(metric).or_default().add(values);
+        }
     }
 
     /// Adds the episodes of another tally.
@@ -48,5 +52,7 @@ pub fn estimate_at(
         None if metric.is_rate() => sample.rate(confidence),
         None => sample.mean(confidence),
     };
-    counted.divided_by(metric.counts_per_unit(tick_rate))
+    let estimate = counted.divided_by(metric.counts_per_unit(tick_rate));
+    // The interval of a mean knows nothing of a share's upper limit.
+    Estimate { high: estimate.high.map(|high| if metric.is_share() { high.min(1.0) } else { high }), ..estimate }
 }

@@ -15,6 +15,7 @@ use super::pool::{Client, Pool};
 use super::protocol;
 use super::seat::{Request, Scene};
 use crate::brain::{Profile, Sighting};
+use crate::input::Diagnostic;
 use crate::tuning::{Evaluator, EvaluatorError, Experiment, Job, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::Outcome;
@@ -51,6 +52,10 @@ impl<'a> Game<'a> {
         options: GameOptions,
         watch: impl FnMut(GameEvent) -> ControlFlow<()> + 'a,
     ) -> Result<Self, WorkflowError> {
+        if let Some(metric) = experiment.custom_metrics().first() {
+            let message = format!("a game cannot measure `{metric}`, since a custom metric watches the simulator");
+            return Err(Diagnostic::new(message).help("remove the targets on it, or leave out `--evaluator`").into());
+        }
         let mut books = Books { journal: Journal::default(), episodes: 0, watch: Box::new(watch), stopped: None };
         let mut pool = Pool::new(experiment, options);
         pool.play(Vec::new(), &mut books)?;

@@ -39,12 +39,15 @@ pub struct Outcome {
     pub noticed_at: Option<Point>,
     /// Where the intruder was at the end.
     pub ended_at: Option<Point>,
+    /// The name of each custom metric that followed it, with its values as they are tallied.
+    #[serde(skip)]
+    pub(crate) custom: Vec<(String, Vec<u32>)>,
 }
 
 impl Outcome {
     /// An outcome with no chase, warning or places yet.
     pub fn new(ending: Ending, ticks: u32, guard_ticks: u64) -> Self {
-        let chase_ticks = Vec::new();
-        Self { ending, ticks, guard_ticks, chase_ticks, warning_ticks: None, noticed_at: None, ended_at: None }
+        let (chase_ticks, custom) = (Vec::new(), Vec::new());
+        Self { ending, ticks, guard_ticks, chase_ticks, warning_ticks: None, noticed_at: None, ended_at: None, custom }
     }
 }

@@ -38,13 +38,18 @@ impl Setup<'_> {
 }
 
 impl<'a> Episode<'a> {
-    /// An episode with a built-in intruder. The seed decides all that varies.
+    /// An episode with one of an experiment's intruders. The seed decides all that varies.
     pub fn new(setup: &'a Setup, intruder: &Intruder, seed: u64) -> Self {
         let (map, errand) = (&setup.level.map, &setup.level.errand);
         let mut stream = Stream::new(seed, 0);
         let avatar = Avatar::draw(errand, &setup.player, intruder.speed_variation, &mut stream);
-        let bot =
-            draw_bot(intruder, (map, errand), setup.guards().map(|(_, lap)| lap), || setup.timetable(), &mut stream);
+        let bot = draw_bot(
+            &setup.stage(intruder),
+            (map, errand),
+            setup.guards().map(|(_, lap)| lap),
+            || setup.timetable(),
+            &mut stream,
+        );
         Self::assemble(setup, avatar, bot, seed)
     }
 

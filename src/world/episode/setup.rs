@@ -6,7 +6,7 @@ use super::baked::BakedLevel;
 use super::sim::Sim;
 use crate::brain::Profile;
 use crate::world::guard::{Guard, Lap, Model, Playback, Team};
-use crate::world::intruder::{Player, Timetable};
+use crate::world::intruder::{Intruder, Player, Stage, Timetable};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
@@ -40,6 +40,11 @@ impl<'a> Setup<'a> {
         });
         let guards = guards.collect();
         Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
+    }
+
+    pub(crate) fn stage<'b>(&'b self, intruder: &'b Intruder) -> Stage<'b> {
+        let Sim { tick_rate, time_limit, .. } = self.sim;
+        Stage { level: self.level.level(), player: &self.player, intruder, tick_rate, time_limit }
     }
 
     pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&Model, Option<&Lap>)> {

@@ -3,16 +3,17 @@
 use super::cautious::Cautious;
 use super::controls::{Avatar, Bot, Pace};
 use super::course::Course;
+use super::custom::Stage;
 use super::errand::{Errand, OPINIONS};
 use super::expert::Expert;
 use super::lookout::Lookout;
 use super::rusher::Rusher;
-use super::settings::{Intruder, Player, RouteChoice, Style};
+use super::settings::{Player, RouteChoice, Style};
 use super::stalker::Stalker;
 use super::timetable::Timetable;
 use crate::world::guard::Lap;
 use crate::world::nav::{Map, Walker};
-use crate::world::random::Stream;
+use crate::world::random::{Random, Stream};
 
 impl Avatar {
     /// Draws a start, and this episode's speeds.
@@ -27,25 +28,27 @@ impl Avatar {
     }
 }
 
-/// Draws a built-in bot's reaction, choice of route and errors of timing.
+/// Draws a bot's reaction, choice of route and errors of timing.
 pub(in crate::world) fn draw_bot<'a>(
-    intruder: &Intruder,
+    stage: &Stage,
     (map, errand): (&'a Map, &'a Errand),
     laps: impl ExactSizeIterator<Item = Option<&'a Lap>>,
     timetable: impl FnOnce() -> &'a Timetable,
     stream: &mut Stream,
 ) -> Box<dyn Bot + Send + 'a> {
+    let intruder = stage.intruder;
     let reaction = intruder.reaction as f32 * (1.0 + 0.5 * stream.signed());
     let opinion = stream.index(if intruder.route == RouteChoice::Varied { OPINIONS } else { 1 });
     let course = Course::new(map, errand, opinion);
     let lookout = Lookout::new(laps.len(), reaction);
-    let style: Box<dyn Bot + Send> = match intruder.style {
+    let style: Box<dyn Bot + Send> = match &intruder.style {
         Style::Rusher => Box::new(Rusher { course, lookout }),
         Style::Cautious => Box::new(Cautious::new(map, course, lookout)),
         Style::Expert => {
             let laps = laps.map(|lap| (lap, reaction * stream.signed())).collect();
             Box::new(Expert::new(Cautious::new(map, course, lookout), timetable(), laps))
         }
+        Style::Custom(custom) => (custom.make)(stage, Random(stream.clone())),
     };
     let sneaks = intruder.style != Style::Rusher;
     if intruder.takedowns {

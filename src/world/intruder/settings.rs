@@ -1,7 +1,10 @@
 //! What an experiment says about the player and those who stand in for one.
 
+use std::fmt;
+
 use serde::Serialize;
 
+use super::custom::CustomStyle;
 use crate::brain::named_enum;
 
 /// One way of moving.
@@ -41,16 +44,44 @@ impl Default for Player {
     }
 }
 
-named_enum! {
-    /// How an intruder plays.
-    #[non_exhaustive]
-    pub enum Style as "intruder style" {
-        /// Runs for the goal and never hides.
-        Rusher = "rusher",
-        /// Keeps out of the cones that it has seen, and flees when chased.
-        Cautious = "cautious",
-        /// Knows the patrols, and times its moves between them.
-        Expert = "expert",
+/// How an intruder plays.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// Runs for the goal and never hides.
+    Rusher,
+    /// Keeps out of the cones that it has seen, and flees when chased.
+    Cautious,
+    /// Knows the patrols, and times its moves between them.
+    Expert,
+    /// As a user's own bot does.
+    Custom(CustomStyle),
+}
+
+impl Style {
+    /// Every built-in style, from the weakest to the strongest.
+    pub const ALL: &[Self] = &[Self::Rusher, Self::Cautious, Self::Expert];
+
+    /// The name used in files.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Rusher => "rusher",
+            Self::Cautious => "cautious",
+            Self::Expert => "expert",
+            Self::Custom(custom) => &custom.name,
+        }
+    }
+}
+
+impl fmt::Display for Style {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Style {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 
@@ -99,6 +130,6 @@ impl Intruder {
 
     /// The three that an experiment has unless it names its own.
     pub fn standard() -> Vec<Self> {
-        [Style::Rusher, Style::Cautious, Style::Expert].map(|style| Self::new(style.name(), style)).into()
+        Style::ALL.iter().map(|style| Self::new(style.name(), style.clone())).collect()
     }
 }

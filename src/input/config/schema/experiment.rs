@@ -9,10 +9,10 @@ use super::values::{
 };
 use crate::brain::Profile;
 use crate::input::config::yaml::to_value;
-use crate::tuning::{Crossover, Each, Goal, Metric, Optimizer, Selection, Tuning};
-use crate::world::{CaughtWhen, Player, RouteChoice, Sim, Style};
+use crate::tuning::{Crossover, Each, Goal, Optimizer, Registry, Selection, Tuning};
+use crate::world::{CaughtWhen, Player, RouteChoice, Sim};
 
-pub fn schema() -> Value {
+pub fn schema(registry: &Registry) -> Value {
     let tier = record([("targets", "this tier's targets, beside the shared ones", list(defined("target")))]);
     let keys = record([
         format(),
@@ -21,14 +21,14 @@ pub fn schema() -> Value {
         ("levels", "paths of the levels that targets are measured on", one_or_more(text())),
         ("holdout_levels", "paths of levels that are reported and never trained on", one_or_more(text())),
         ("player", "the game's controls", with_defaults(player(), &to_value(&Player::default()))),
-        ("intruders", "the stand-ins for a player, by name; one of each style by default", named(intruder())),
+        ("intruders", "the stand-ins for a player, by name; one of each style by default", named(intruder(registry))),
         ("genes", "the profile's keys that tuning may change; `*` stands for any one part", genes()),
         ("targets", "how the levels should play", list(defined("target"))),
         ("tiers", "a difficulty ladder: a profile is tuned for each tier", named(tier)),
         ("sim", "how episodes are played", with_defaults(sim(), &to_value(&Sim::default()))),
         ("tuning", "how the search runs", with_defaults(tuning(), &to_value(&Tuning::default()))),
     ]);
-    with(requiring(&["levels"], keys), "definitions", json!({"target": target()}))
+    with(requiring(&["levels"], keys), "definitions", json!({"target": target(registry)}))
 }
 
 fn player() -> Value {
@@ -45,9 +45,9 @@ fn player() -> Value {
     ])
 }
 
-fn intruder() -> Value {
+fn intruder(registry: &Registry) -> Value {
     record([
-        ("style", "how it plays; its name, if that is a style", choice(Style::ALL)),
+        ("style", "how it plays; its name, if that is a style", choice(&registry.styles().collect::<Vec<_>>())),
         ("reaction", "time to act on something new (s)", number(0.0..=10.0)),
         ("speed_variation", "each episode scales its speeds by up to this share", share(number(0.0..=0.5))),
         ("route", "whether it draws among nearly quickest routes", choice(RouteChoice::ALL)),
@@ -67,7 +67,7 @@ fn genes() -> Value {
     with(with(record([]), "properties", known.collect::<Map<_, _>>()), "patternProperties", others)
 }
 
-fn target() -> Value {
+fn target(registry: &Registry) -> Value {
     let sighting = record([
         ("distance", "in metres", number(0.0..=100_000.0)),
         ("bearing", "degrees from straight ahead", number(-180.0..=180.0)),
@@ -76,7 +76,7 @@ fn target() -> Value {
     ]);
     let keys = record([
         ("name", "its name in reports", text()),
-        ("metric", "what is measured", choice(Metric::ALL)),
+        ("metric", "what is measured", choice(&registry.metrics().collect::<Vec<_>>())),
         ("intruder", "only this intruder; otherwise all are pooled", text()),
         ("level", "only this level; otherwise all are pooled", text()),
         ("each", "repeat the target for every one of these", one_or_more(choice(Each::ALL))),

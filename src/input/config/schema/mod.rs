@@ -10,6 +10,7 @@ mod values;
 use serde_json::{Value, json};
 
 use crate::brain::named_enum;
+use crate::tuning::Registry;
 
 named_enum! {
     /// A kind of file that a user writes.
@@ -24,14 +25,14 @@ named_enum! {
     }
 }
 
-/// The JSON Schema of a kind of file, in draft 7, which editors know best.
-pub fn schema_json(kind: FileKind) -> String {
+/// The JSON Schema of a kind of file, in draft 7, which editors know best. It allows the names in `registry`.
+pub fn schema_json(kind: FileKind, registry: &Registry) -> String {
     let mut schema =
         json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": format!("guardtune {kind}")});
     let body = match kind {
         FileKind::Profile => profile::schema(),
         FileKind::Level => level::schema(),
-        FileKind::Experiment => experiment::schema(),
+        FileKind::Experiment => experiment::schema(registry),
     };
     if let (Value::Object(schema), Value::Object(body)) = (&mut schema, body) {
         schema.extend(body);

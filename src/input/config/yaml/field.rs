@@ -208,7 +208,12 @@ impl<'a> Field<'a> {
 
     /// One of the names of an enum, in any letter case.
     pub fn choice<T: FromStr<Err = NameError>>(&self) -> Result<T, Diagnostic> {
-        self.scalar("a name")?.trim().parse().map_err(|error| self.misnamed(error))
+        self.found_by(str::parse)
+    }
+
+    /// What `find` makes of this name.
+    pub fn found_by<T>(&self, find: impl FnOnce(&str) -> Result<T, NameError>) -> Result<T, Diagnostic> {
+        find(self.scalar("a name")?.trim()).map_err(|error| self.misnamed(error))
     }
 
     /// The path that this value names, starting from its own file's folder.

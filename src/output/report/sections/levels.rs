@@ -52,7 +52,8 @@ fn play_rows(sides: [Option<&Estimates>; 2]) -> Value {
         let [before, after] = sides.map(|side| Some(Reading::new(metric, side?.get(&metric)?)));
         Some(context! { label, before => before?, after => after? })
     };
-    PLAY.into_iter().filter_map(row).collect()
+    let custom = sides[1].into_iter().flat_map(Estimates::keys).filter(|metric| metric.is_custom());
+    PLAY.into_iter().chain(custom.map(|metric| (*metric, metric.name()))).filter_map(row).collect()
 }
 
 /// Four maps, each before and after.

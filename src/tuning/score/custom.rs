@@ -1,0 +1,89 @@
+//! The names and values of metrics that a user's program supplies.
+
+use std::fmt;
+
+use crate::brain::NameError;
+
+/// In bytes. A name is held in place, which keeps a metric `Copy`.
+const LONGEST_NAME: usize = 40;
+
+/// A registered metric, as targets and results know it.
+///
+/// The end of its name gives its unit, as with the built-in ones, so a stored result can be read without its code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CustomMetric([u8; LONGEST_NAME]);
+
+/// What a metric's values are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// One 0 or 1 an episode.
+    Rate,
+    /// From 0 to 1.
+    Share,
+    /// In seconds.
+    Time,
+    Number,
+}
+
+impl CustomMetric {
+    pub(in crate::tuning) fn new(name: &str) -> Result<Self, NameError> {
+        check_name("metric", name)?;
+        let mut padded = [0; LONGEST_NAME];
+        padded[..name.len()].copy_from_slice(name.as_bytes());
+        Ok(Self(padded))
+    }
+
+    pub(in crate::tuning) fn name(&self) -> &str {
+        std::str::from_utf8(&self.0).expect("a name is ASCII").trim_end_matches('\0')
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        match self.name().rsplit_once('_') {
+            Some((_, "rate")) => Kind::Rate,
+            Some((_, "share")) => Kind::Share,
+            Some((_, "time")) => Kind::Time,
+            _ => Kind::Number,
+        }
+    }
+
+    /// Stored baselines depend on these.
+    pub(super) fn counts_per_unit(&self, tick_rate: u32) -> f64 {
+        match self.kind() {
+            Kind::Rate => 1.0,
+            Kind::Share => 10_000.0,
+            Kind::Time => f64::from(tick_rate),
+            Kind::Number => 1000.0,
+        }
+    }
+
+    /// One episode's values as the whole numbers that are tallied, or the rule that they break.
+    pub(in crate::tuning) fn count(&self, values: &[f64], tick_rate: u32) -> Result<Vec<u32>, &'static str> {
+        let within = |most: f64| values.iter().all(|value| (0.0..=most).contains(value));
+        let (is_sound, rule) = match self.kind() {
+            Kind::Rate => (values == [0.0] || values == [1.0], "a `_rate` gives one value an episode, 0 or 1"),
+            Kind::Share => (within(1.0), "a `_share` gives values from 0 to 1"),
+            Kind::Time | Kind::Number => (within(1e6), "a metric gives values from 0 to 1000000"),
+        };
+        let scale = self.counts_per_unit(tick_rate);
+        is_sound.then(|| values.iter().map(|value| (value * scale).round() as u32).collect()).ok_or(rule)
+    }
+}
+
+impl fmt::Debug for CustomMetric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+/// Refuses a name that could not stand unquoted in a file, a column's heading or a target's name.
+pub(in crate::tuning) fn check_name(what: &str, name: &str) -> Result<(), NameError> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
+    let is_yaml_word = ["null", "true", "false"].contains(&name);
+    if is_plain && !is_yaml_word && name.starts_with(|c: char| c.is_ascii_lowercase()) && name.len() <= LONGEST_NAME {
+        return Ok(());
+    }
+    let help = format!(
+        "use up to {LONGEST_NAME} lower-case letters, digits and `_`, with a letter first, and not null, true or false"
+    );
+    Err(NameError::new(format!("`{name}` cannot be the name of a custom {what}"), help))
+}
