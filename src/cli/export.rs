@@ -25,6 +25,9 @@ pub struct Args {
     /// What the guards' names start with, so that several exports can share a folder [default: guard]
     #[arg(long)]
     name: Option<String>,
+    /// For a run of `nsga2`: this point of its front [default: the compromise]
+    #[arg(long, value_name = "N")]
+    point: Option<usize>,
     /// Write nothing, and exit with 1 if the folder no longer matches
     #[arg(long, conflicts_with = "force")]
     check: bool,
@@ -50,7 +53,7 @@ fn formats() -> impl TypedValueParser<Value = ExportFormat> {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
-    let mut options = ExportOptions { registry: registry.clone(), ..ExportOptions::default() };
+    let mut options = ExportOptions { point: args.point, registry: registry.clone(), ..ExportOptions::default() };
     options.space = match args.pixels_per_metre {
         pixels if pixels.is_some() || args.flat || args.level.is_some() => Space::Pixels(pixels),
         _ if args.solid => Space::Metres,

@@ -1,15 +1,18 @@
 //! What `tune` prints at the end.
 
 use guardtune::input::Diagnostic;
-use guardtune::output::{FinishedRun, Reading, verdict_sentence};
+use guardtune::output::{FinishedRun, Reading, front_sentence, verdict_sentence};
 use guardtune::tuning::{Evaluation, RunResult, Variation, Warning};
 
 use super::failure::Failure;
 use super::{print, table};
 
-/// Prints each profile's targets and findings, and for a ladder its genes side by side.
+/// Prints each profile's front, targets and findings, and for a ladder its genes side by side.
 pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {
     for FinishedRun { tier, result, .. } in runs {
+        if let Some(front) = &result.front {
+            print::out(format_args!("{}\n\n{}\n", table::front(front, &result.before), front_sentence(front)))?;
+        }
         let lines = findings(result).join("\n");
         let summary = format!("{}\n\n{lines}", table::targets(Some(&result.before), &result.after));
         match tier {

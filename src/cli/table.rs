@@ -1,7 +1,7 @@
 //! Results as aligned columns.
 
-use guardtune::output::{FinishedRun, Reading, band, verdict_word};
-use guardtune::tuning::{Evaluation, GeneResult, Metric, TargetResult};
+use guardtune::output::{FinishedRun, Reading, band, standing_reason, verdict_word};
+use guardtune::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
 
 const PLAY: [(Metric, &str); 7] = [
     (Metric::CatchRate, "caught"),
@@ -62,6 +62,24 @@ pub fn ladder(runs: &[FinishedRun]) -> String {
         [gene.key.clone(), gene.before.to_string()].into_iter().chain(values).collect()
     };
     align(&headings, runs[0].result.tuning.genes.iter().enumerate().map(row).collect())
+}
+
+/// Each point of a front with its goals, below the starting profile.
+pub fn front(front: &Front, before: &Evaluation) -> String {
+    let goals = |targets: &[TargetResult]| -> Vec<String> {
+        let read = |target: &TargetResult| match Reading::new(target.metric, &target.estimate) {
+            Reading { value, interval } if interval.is_empty() => value,
+            Reading { value, interval } => format!("{value} ({interval})"),
+        };
+        targets.iter().filter(|target| target.goal.is_some()).map(read).collect()
+    };
+    let row = |point: &FrontPoint| {
+        let standing = format!("{} {}", point.standing, standing_reason(point)).trim_end().to_owned();
+        [vec![point.point.to_string(), standing], goals(&point.targets)].concat()
+    };
+    let start = [vec!["start".to_owned(), String::new()], goals(&before.targets)].concat();
+    let headings: Vec<&str> = ["point", "standing"].into_iter().chain(front.goals.iter().map(String::as_str)).collect();
+    align(&headings, std::iter::once(start).chain(front.points.iter().map(row)).collect())
 }
 
 /// The first two columns go to the left and the rest to the right.

@@ -25,7 +25,7 @@ pub struct Args {
     /// Episodes for each level and intruder that the result is judged on, instead of the experiment's
     #[arg(long, value_name = "N", value_parser = parse_validation)]
     validation: Option<u64>,
-    /// `ga`, `cmaes`, `random` or `none`, instead of the experiment's optimizer
+    /// `ga`, `cmaes`, `nsga2`, `random` or `none`, instead of the experiment's optimizer
     #[arg(long, value_name = "NAME", value_parser = parse_optimizer)]
     optimizer: Option<Optimizer>,
     /// Go on with the run in --out, or with this experiment's latest

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::words::{counted, trimmed};
-use crate::tuning::{Estimate, Evaluation, Metric, Target, TargetResult, Verdict};
+use crate::tuning::{Estimate, Evaluation, Front, FrontPoint, Metric, Standing, Target, TargetResult, Verdict};
 
 /// An estimate with its unit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -91,6 +91,47 @@ pub fn verdict_sentence(evaluation: &Evaluation) -> String {
         (_, 0, _) => format!("{tally}, and {} missed.", are(missed)),
         _ => format!("{tally}, {} too close to call, and {} missed.", are(unclear), are(missed)),
     }
+}
+
+/// What validation left of a front, and which point is the run's result.
+pub(crate) fn front_sentence(front: &Front) -> String {
+    let tally = Standing::ALL.iter().filter_map(|&standing| {
+        let count = front.points.iter().filter(|point| point.standing == standing).count();
+        (count > 0).then(|| format!("{count} {}", standing_words(standing)))
+    });
+    let advice = match &front.points[..] {
+        points if points.iter().all(|point| point.standing == Standing::Outside) => {
+            " No point keeps every band: widen the bands or the genes' bounds, or raise the budget."
+        }
+        [_] => " No trade was found: the goals may not be opposed, or a band may be too narrow for the budget.",
+        _ => "",
+    };
+    let (points, tally) = (counted(front.points.len(), "point"), tally.collect::<Vec<_>>().join(", "));
+    format!("Validated {points}: {tally}.{advice} The compromise, in best.yaml, is point {}.", front.compromise)
+}
+
+pub(super) fn standing_words(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Front => "on the front",
+        Standing::Unclear => "too close to a band's edge to call",
+        Standing::Dominated => "dominated",
+        Standing::Outside => "outside a band",
+    }
+}
+
+/// What follows a point's standing to explain it, such as `by 3, 4`; nothing for one that is on the front.
+pub(crate) fn standing_reason(point: &FrontPoint) -> String {
+    let name = |target: &TargetResult| target.name.clone();
+    let rival = |&number: &usize| if number == 0 { "the start".to_owned() } else { number.to_string() };
+    let (word, items): (_, Vec<String>) = match point.standing {
+        Standing::Front => return String::new(),
+        Standing::Unclear => {
+            ("on", point.targets.iter().filter(|target| target.verdict == Verdict::Unclear).map(name).collect())
+        }
+        Standing::Dominated => ("by", point.dominated_by.iter().map(rival).collect()),
+        Standing::Outside => ("on", point.faults().map(name).collect()),
+    };
+    format!("{word} {}", items.join(", "))
 }
 
 /// The worst verdict of any target with a band.

@@ -31,8 +31,10 @@ pub use experiment::{Each, Experiment, Tier, Tuning};
 pub(crate) use gate::{Column, Ledger, RecordedTarget};
 pub use gate::{Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, ShiftVerdict, TargetShift};
 pub use genes::{Bounds, Gene};
-pub use optimize::{CmaesSettings, Crossover, GaSettings, Optimizer, Selection};
+pub use optimize::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Optimizer, Selection};
 pub use registry::{Measure, Registry};
 pub use score::{CustomMetric, Goal, Metric, Target, Verdict, loss};
-pub use search::{GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Summary};
+pub use search::{
+    Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Standing, Summary,
+};
 pub use stats::Estimate;

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use super::error::WorkflowError;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
-use crate::output::{Export, ExportFormat, FinishedRun, Provenance, Reading, RunFolder, band};
-use crate::tuning::{Registry, Verdict};
+use crate::output::{
+    Export, ExportFormat, FinishedRun, Provenance, Reading, RunFolder, band, point_file, standing_reason,
+};
+use crate::tuning::{Registry, Standing, Verdict};
 use crate::world::Level;
 
 /// In bytes.
@@ -40,6 +42,8 @@ pub struct ExportOptions {
     pub level: Option<PathBuf>,
     /// Where it is going, so that it can keep the scale of the export that is there.
     pub folder: Option<PathBuf>,
+    /// The number of a point on a run's front, to export instead of the compromise.
+    pub point: Option<usize>,
     /// The custom intruders and metrics that the run or experiment may name.
     pub registry: Registry,
 }
@@ -57,9 +61,14 @@ pub fn plan_export(
     format: ExportFormat,
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
-    let Source { tiers, mut levels, provenance, warnings } = match source.is_dir() {
-        true => of_run(source, RunFolder::read_finished(source, &options.registry)?),
-        false => of_profile(source, &options.registry)?,
+    let Source { tiers, mut levels, provenance, warnings } = match (source.is_dir(), options.point) {
+        (true, None) => of_run(source, RunFolder::read_finished(source, &options.registry)?),
+        (true, Some(number)) => of_point(source, RunFolder::read_finished(source, &options.registry)?, number)?,
+        (false, Some(_)) if source.exists() => {
+            let refusal = Diagnostic::new("`--point` needs the folder of a run, and this is a file").in_file(source);
+            return Err(refusal.help("name the folder that `tune` made with the optimizer `nsga2`").into());
+        }
+        (false, _) => of_profile(source, &options.registry)?,
     };
     if let Some(level) = &options.level {
         levels = vec![input::load_level(level)?.value];
@@ -187,6 +196,30 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
         provenance: Provenance::new(source, missed),
         warnings: warning.into_iter().collect(),
     }
+}
+
+/// The run as if a point of its front were its result.
+fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<Source, Diagnostic> {
+    let mut run = runs.swap_remove(0);
+    let front = run.result.front.take().ok_or_else(|| {
+        let help = "leave out `--point`, or tune two or three goals with the optimizer `nsga2`";
+        Diagnostic::new("this run has no front to take a point from").in_file(folder).help(help)
+    })?;
+    let point = front.point(number).ok_or_else(|| {
+        let help = format!("write a number from 1 to {}; the run's front.csv lists them", front.points.len());
+        Diagnostic::new(format!("the run's front has no point {number}"))
+            .in_flag(format!("--point {number}"))
+            .help(help)
+    })?;
+    run.best = input::load_profile(&folder.join(point_file(number)))?.value;
+    run.result.after.targets.clone_from(&point.targets);
+    let mut source = of_run(folder, vec![run]);
+    source.provenance.source = format!("point {number} of {}", source.provenance.source);
+    if source.warnings.is_empty() && matches!(point.standing, Standing::Dominated | Standing::Outside) {
+        let message = format!("in validation, point {number} was {} {}", point.standing, standing_reason(point));
+        source.warnings.push(Diagnostic::new(message).in_file(folder).help("the run's front.csv lists the others"));
+    }
+    Ok(source)
 }
 
 fn name(path: &Path) -> String {

@@ -5,6 +5,7 @@ mod check;
 mod eval;
 mod extend;
 #[cfg(unix)]
+mod front;
 mod game;
 mod ladder;
 mod pictures;

@@ -31,6 +31,8 @@ impl Evaluator for Faulty {
     }
 }
 
+const ONE_LOSS: [Optimizer; 4] = [Optimizer::Ga, Optimizer::Cmaes, Optimizer::Random, Optimizer::None];
+
 #[test]
 fn a_seed_gives_the_same_search_on_any_number_of_threads() {
     let experiment = with(small(), |experiment| experiment.tuning.budget = 1500);
@@ -55,7 +57,7 @@ fn when_every_score_ties_the_seed_still_decides_and_the_start_wins() {
 
 #[test]
 fn a_search_saved_and_read_back_at_every_step_is_the_same_search() {
-    for &optimizer in Optimizer::ALL {
+    for optimizer in ONE_LOSS {
         let mut experiment = with(small(), |experiment| experiment.tuning.optimizer = optimizer);
         experiment.tuning.validation = 1500;
         let (straight, interrupted) = (formula(by_fov), formula(by_fov));
@@ -152,7 +154,7 @@ fn a_metric_that_is_not_a_number_never_wins() {
 
 #[test]
 fn odd_and_tiny_populations_keep_their_size() {
-    for (&optimizer, population) in Optimizer::ALL.iter().flat_map(|o| [1, 2, 3, 7].map(|size| (o, size))) {
+    for (optimizer, population) in ONE_LOSS.into_iter().flat_map(|o| [1, 2, 3, 7].map(|size| (o, size))) {
         let mut experiment = small();
         (experiment.tuning.optimizer, experiment.tuning.population) = (optimizer, population);
         let run = tune(&experiment, &formula(by_fov));

@@ -3,6 +3,7 @@
 mod analysis;
 mod conflicts;
 mod faults;
+mod fronts;
 mod games;
 mod gate;
 mod genes;

@@ -55,6 +55,7 @@ pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic>
         "validation",
         "ga",
         "cmaes",
+        "nsga2",
     ])?;
     record.update("optimizer", &mut tuning.optimizer, Field::choice)?;
     record.update("budget", &mut tuning.budget, Field::count)?;
@@ -66,6 +67,8 @@ pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic>
     record.update("analyze", &mut tuning.analyze, Field::switch)?;
     record.update("validation", &mut tuning.validation, Field::count)?;
     record.read("cmaes", |field| field.record(&["sigma"])?.update("sigma", &mut tuning.cmaes.sigma, Field::share))?;
+    record
+        .read("nsga2", |field| field.record(&["points"])?.update("points", &mut tuning.nsga2.points, Field::count))?;
     record.read("ga", |field| read_ga(field, &mut tuning.ga)).map(drop)
 }
 

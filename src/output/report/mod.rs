@@ -52,11 +52,12 @@ fn write_plots(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) 
 /// Each plot with the stem of its files. Levels go by number, because a name may not suit a file system.
 fn plots(runs: &[FinishedRun], levels: &[BakedLevel]) -> Vec<(String, Figure)> {
     let charts = runs.iter().flat_map(|run| {
-        [
+        let front = run.result.front.iter().map(|front| charts::front_figure(front, &run.result.before));
+        front.map(|figure| (stem("front", run), figure)).chain([
             (stem("genes", run), charts::genes_figure(run)),
             (stem("fitness", run), charts::loss_figure(&run.history, [860.0, 380.0])),
             (stem("targets", run), charts::targets_figure(&run.result)),
-        ]
+        ])
     });
     let maps = levels.iter().zip(1..).map(|(level, number)| (format!("level-{number}"), level_figure(level, 860.0)));
     charts.chain(maps).collect()

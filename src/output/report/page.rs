@@ -10,7 +10,7 @@ use crate::output::run::FinishedRun;
 
 const TEMPLATES: Templates = templates!("templates":
     "page.html", "ladder.html", "style.css", "parts.html",
-    "targets.html", "changes.html", "concerns.html", "replays.html", "what_if.html", "effects.html",
+    "front.html", "targets.html", "changes.html", "concerns.html", "replays.html", "what_if.html", "effects.html",
     "levels.html", "times.html", "noticing.html", "search.html", "genes.html"
 );
 
@@ -20,6 +20,7 @@ pub fn profile_page(sample: &Sample, runs: &[FinishedRun]) -> String {
     let content = context! {
         tiers => runs.iter().filter_map(|run| run.tier.as_deref()).collect::<Vec<_>>(),
         summary => sections::summary(run),
+        front => sections::front(run),
         targets => sections::targets(run),
         changes => sections::changes(run),
         concerns => sections::concerns(run),

@@ -11,6 +11,8 @@ use crate::output::file::{UNFINISHED, WriteError, write_file};
 
 pub const BEST: &str = "best.yaml";
 pub const CHECKPOINT: &str = "checkpoint.json";
+pub const FRONT: &str = "front";
+pub const FRONT_TABLE: &str = "front.csv";
 pub const GENOMES: &str = "genomes.csv";
 pub const HISTORY: &str = "history.csv";
 pub const INPUTS: &str = "inputs";
@@ -149,7 +151,8 @@ fn numbers(parent: &Path, name: &str) -> Vec<u32> {
 
 /// Removes the files that a killed process was in the middle of writing.
 fn sweep(run: &Path) {
-    for folder in [run.to_owned(), run.join(PLOTS), run.join(INPUTS), run.join(INPUTS).join("levels")] {
+    for folder in [run.to_owned(), run.join(PLOTS), run.join(FRONT), run.join(INPUTS), run.join(INPUTS).join("levels")]
+    {
         for name in entries(&folder).iter().filter(|name| name.starts_with(UNFINISHED)) {
             // One that stays does no harm.
             let _ = fs::remove_file(folder.join(name));

@@ -68,10 +68,11 @@ impl RunFolder {
         self.path().join(file_name(BEST, tier))
     }
 
-    /// Writes one tuned profile and its tables.
+    /// Writes one tuned profile and its tables, with its front if it has one.
     pub fn write_findings(&self, run: &FinishedRun) -> Result<(), RunError> {
         let name = |name| file_name(name, run.tier.as_deref());
         self.write(name(BEST), input::profile_yaml(&run.best))?;
+        run.result.front.iter().try_for_each(|front| self.write_front(&run.experiment, front))?;
         self.write(name(HISTORY), history_csv(&run.experiment, &run.history))?;
         Ok(self.write(name(GENOMES), genomes_csv(&run.experiment, &run.genomes))?)
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::tuning::error::{ExperimentError, check_range};
-use crate::tuning::optimize::{CmaesSettings, GaSettings, Optimizer};
+use crate::tuning::optimize::{CmaesSettings, GaSettings, Nsga2Settings, Optimizer};
 
 /// The `tuning` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -27,10 +27,12 @@ pub struct Tuning {
     pub analyze: bool,
     /// Episodes for each level and intruder that the result is judged on (1 to 10,000,000).
     pub validation: u64,
-    /// Used when the optimiser is `ga`.
+    /// Used when the optimiser is `ga` or `nsga2`.
     pub ga: GaSettings,
     /// Used when the optimiser is `cmaes`.
     pub cmaes: CmaesSettings,
+    /// Used when the optimiser is `nsga2`.
+    pub nsga2: Nsga2Settings,
 }
 
 impl Default for Tuning {
@@ -47,6 +49,7 @@ impl Default for Tuning {
             validation: Self::FULL_VALIDATION,
             ga: GaSettings::default(),
             cmaes: CmaesSettings::default(),
+            nsga2: Nsga2Settings::default(),
         }
     }
 }
@@ -70,11 +73,17 @@ impl Tuning {
             .then(|| format!("`tuning.validation` is {validation}; use at least {full} for figures that you rely on"))
     }
 
+    /// Whether refinement is wanted. It follows the loss, and so would draw all the points of a front to one place.
+    pub(in crate::tuning) fn refines(&self) -> bool {
+        self.refine && self.optimizer != Optimizer::Nsga2
+    }
+
     pub(super) fn check(&self) -> Result<(), ExperimentError> {
         check_range(&["tuning", "budget"], self.budget, 1..=10_000_000_000)?;
         check_range(&["tuning", "population"], self.population, 1..=10_000)?;
         check_range(&["tuning", "validation"], self.validation, 1..=10_000_000)?;
         check_range(&["tuning", "cmaes", "sigma"], self.cmaes.sigma, 0.001..=0.5)?;
+        check_range(&["tuning", "nsga2", "points"], self.nsga2.points, 2..=100)?;
         check_range(&["tuning", "ga", "tournament"], self.ga.tournament, 1..=100)?;
         check_range(&["tuning", "ga", "crossover_rate"], self.ga.crossover_rate, 0.0..=1.0)?;
         check_range(&["tuning", "ga", "crossover_eta"], self.ga.crossover_eta, 0.0..=1000.0)?;

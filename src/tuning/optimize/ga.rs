@@ -113,6 +113,15 @@ impl GaSettings {
     }
 }
 
+/// `start`, and points from halfway to it out to anywhere in the cube.
+pub fn first_generation(start: &[f64], population: usize, rng: &mut Prng) -> Vec<Point> {
+    let others = (1..population).map(|place| {
+        let reach = if place % 2 == 0 { 0.5 } else { 1.0 };
+        random_point(start.len(), rng).iter().zip(start).map(|(far, near)| near + reach * (far - near)).collect()
+    });
+    std::iter::once(start.to_vec()).chain(others).collect()
+}
+
 /// A generational GA with elites.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ga {
@@ -123,13 +132,8 @@ pub struct Ga {
 }
 
 impl Ga {
-    /// The first generation holds `start`, and points from halfway to it out to anywhere in the cube.
     pub fn new(start: &[f64], population: usize, settings: &GaSettings, rng: &mut Prng) -> Self {
-        let others = (1..population).map(|place| {
-            let reach = if place % 2 == 0 { 0.5 } else { 1.0 };
-            random_point(start.len(), rng).iter().zip(start).map(|(far, near)| near + reach * (far - near)).collect()
-        });
-        let population = std::iter::once(start.to_vec()).chain(others).collect();
+        let population = first_generation(start, population, rng);
         Self { settings: settings.clone(), population, leaders: Vec::new() }
     }
 }

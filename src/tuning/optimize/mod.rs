@@ -2,13 +2,18 @@
 
 mod cmaes;
 mod ga;
+mod nsga2;
 mod operators;
 mod optimizer;
+mod pareto;
 mod random;
 mod strategy;
 
 pub use cmaes::CmaesSettings;
 pub use ga::{Crossover, GaSettings, Selection};
+pub(super) use nsga2::Nsga2;
+pub use nsga2::Nsga2Settings;
 pub use optimizer::Optimizer;
 pub(super) use optimizer::OptimizerState;
+pub(super) use pareto::{Fitness, by_room, fronts};
 pub(super) use strategy::{FINALISTS, Point};

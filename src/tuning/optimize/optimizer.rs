@@ -18,6 +18,8 @@ named_enum! {
         Ga = "ga",
         /// The covariance matrix adaptation evolution strategy.
         Cmaes = "cmaes",
+        /// NSGA-II, which finds the best trades between two or three goals.
+        Nsga2 = "nsga2",
         /// Random search, as a baseline.
         Random = "random",
         /// Nothing: the starting profile is refined, which suits one that is nearly right.
@@ -25,7 +27,7 @@ named_enum! {
     }
 }
 
-/// Any optimiser, in a form that can be saved.
+/// Any optimiser that follows one score, in a form that can be saved.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OptimizerState {
@@ -35,7 +37,7 @@ pub enum OptimizerState {
 }
 
 impl OptimizerState {
-    /// `None` if nothing is to explore.
+    /// `None` if `optimizer` is not one of them.
     pub fn new(
         optimizer: Optimizer,
         start: &[f64],
@@ -47,7 +49,7 @@ impl OptimizerState {
             Optimizer::Ga => Some(Self::Ga(Ga::new(start, population, ga, rng))),
             Optimizer::Cmaes => Some(Self::Cmaes(Cmaes::new(start, population, cmaes, rng))),
             Optimizer::Random => Some(Self::Random(RandomSearch::new(start.len(), population, rng))),
-            Optimizer::None => None,
+            Optimizer::Nsga2 | Optimizer::None => None,
         }
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::footing::Footing;
+use super::front::check_goals;
 use super::record::{GenomeRow, Progress};
 use super::state::Search;
 use crate::tuning::error::ExperimentError;
@@ -24,6 +25,7 @@ impl Ladder {
     /// Fails where [`Search::new`] would for any tier.
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
         experiment.validate()?;
+        check_goals(experiment)?;
         let search =
             |index| Search::new(&experiment.for_profile(index)).map_err(|error| blame_tier(experiment, index, error));
         Ok(Self { searches: (0..experiment.profile_tiers().len()).map(search).collect::<Result<_, _>>()? })

@@ -4,6 +4,7 @@ mod contest;
 mod explore;
 mod footing;
 mod forecast;
+mod front;
 mod gauge;
 mod generation;
 mod ladder;
@@ -15,6 +16,7 @@ mod restore;
 mod state;
 mod validate;
 
+pub use front::{Front, FrontPoint, Standing};
 pub use ladder::Ladder;
 pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
 pub use state::Search;

@@ -53,7 +53,7 @@ impl Plan {
             return Self::refinement_alone(experiment, pairings);
         }
         if pairings == 0 {
-            let rounds = if tuning.refine { 20 } else { 0 };
+            let rounds = if tuning.refines() { 20 } else { 0 };
             return Ok(Self {
                 pairings,
                 generations: 40,
@@ -71,7 +71,7 @@ impl Plan {
             return Err(ExperimentError::new(&["tuning", "budget"], message, help));
         };
 
-        let for_refinement = Some(spare * 60 / 100).filter(|&share| tuning.refine && share >= LEAST_REFINEMENT);
+        let for_refinement = Some(spare * 60 / 100).filter(|&share| tuning.refines() && share >= LEAST_REFINEMENT);
         let for_selection = CANDIDATES + spare * if for_refinement.is_some() { 6 } else { 15 } / 100;
         let for_generations = budget - for_selection - for_refinement.unwrap_or(0);
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::front::Front;
 use crate::brain::named_enum;
 use crate::tuning::analysis::Findings;
 use crate::tuning::evaluate::Evaluation;
@@ -109,6 +110,9 @@ pub struct RunResult {
     pub before: Evaluation,
     /// How the tuned profile was found.
     pub tuning: Summary,
+    /// Every point that `nsga2` found, of which the tuned profile is one; `None` for other optimisers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub front: Option<Front>,
     /// What its analysis found.
     #[serde(flatten)]
     pub findings: Findings,

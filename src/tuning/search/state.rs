@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::explore::{explore, select};
 use super::footing::Footing;
+use super::front::{Evolution, Survey, check_goals};
 use super::gauge::Gauge;
 use super::generation::{Generation, random_for};
 use super::plan::Plan;
@@ -20,7 +21,7 @@ use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Gene, Genome, Space};
-use crate::tuning::optimize::OptimizerState;
+use crate::tuning::optimize::{Optimizer, OptimizerState};
 
 /// A search for the profile that best meets an experiment's targets.
 ///
@@ -44,6 +45,9 @@ pub struct Search {
     champions: Vec<Option<Champion>>,
     #[serde(default)]
     response: Response,
+    /// Of a front, once only its compromise is left to validate.
+    #[serde(default)]
+    survey: Option<Survey>,
     stage: Stage,
 }
 
@@ -54,6 +58,8 @@ enum Stage {
     Select(OptimizerState),
     Refine(Refinement),
     Restore(Restoration),
+    Evolve(Evolution),
+    Survey(Survey),
     Validate { found: Genome, best: Genome, validation: Validation },
     Analyze { best: Genome, result: Box<RunResult>, validation: Measurement, analysis: Analysis },
     Done { best: Genome, result: Box<RunResult> },
@@ -75,7 +81,13 @@ impl Search {
         let (start, mut rng) = (space.point(space.start()), random_for(experiment, 0));
         let settings = (&tuning.ga, &tuning.cmaes);
         let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, settings, &mut rng);
-        let refining = || Stage::Refine(Refinement::new(space.start().clone(), &Gauge::all(experiment)));
+        let stage = match optimizer {
+            Some(optimizer) => Stage::Explore(optimizer),
+            None if tuning.optimizer == Optimizer::Nsga2 => {
+                Stage::Evolve(Evolution::new(experiment, &plan, &start, &mut rng))
+            }
+            None => Stage::Refine(Refinement::new(space.start().clone(), &Gauge::all(experiment))),
+        };
         Ok(Self {
             expected: expected_episodes(experiment, &plan, allowance),
             plan,
@@ -87,7 +99,8 @@ impl Search {
             history: Vec::new(),
             champions: vec![None; experiment.targets.len()],
             response: Response::default(),
-            stage: optimizer.map_or_else(refining, Stage::Explore),
+            survey: None,
+            stage,
         })
     }
 
@@ -120,6 +133,13 @@ impl Search {
             Stage::Refine(mut refinement) => {
                 refinement.advance(&self.plan, &mut generation)?;
                 (refinement.centre.clone(), self.refining(refinement, &generation, &witness))
+            }
+            Stage::Evolve(mut evolution) if evolution.phase() == Phase::Explore => {
+                (evolution.explore(&self.plan, &mut generation)?, Stage::Evolve(evolution))
+            }
+            Stage::Evolve(evolution) => {
+                let chosen = evolution.select(&self.plan, &mut generation)?;
+                (chosen[0].clone(), Stage::Survey(Survey::new(chosen, self.allowance, &generation)))
             }
             later => {
                 self.stage = self.judge(later, experiment, &space, evaluator)?;
@@ -177,15 +197,25 @@ impl Search {
                 self.analysed += restoration.advance(experiment, space, evaluator)? * self.plan.pairings;
                 restoring(restoration, experiment)
             }
+            Stage::Survey(mut survey) => {
+                self.analysed += survey.advance(experiment, space, evaluator)? * self.plan.pairings;
+                self.validated = survey.validated();
+                let Some(compromise) = survey.compromise().cloned() else { return Ok(Stage::Survey(survey)) };
+                self.survey = Some(survey);
+                restoring(compromise, experiment)
+            }
             Stage::Validate { found, best, mut validation } => {
                 let reports = validation.advance(experiment, &space.profile(&best), evaluator)?;
-                self.validated = validation.played();
+                self.validated = validation.played() + self.survey.as_ref().map_or(0, Survey::validated);
                 let Some([before, after]) = reports else { return Ok(Stage::Validate { found, best, validation }) };
                 let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
                 let unheeded = self.response.is_absent().then(|| same_outcomes(self.response.alike));
-                let warnings = unheeded.into_iter().chain(setback(&experiment.targets, &before, &after)).collect();
+                let front = self.survey.as_ref().map(|survey| survey.front(experiment, space, [&before, &after]));
+                let setback = setback(&experiment.targets, &before, &after)
+                    .filter(|_| front.as_ref().is_none_or(|front| front.is_compromise_doubtful()));
+                let warnings = unheeded.into_iter().chain(setback).collect();
                 let findings = Findings { warnings, ..Findings::default() };
-                let result = Box::new(RunResult { after, before, tuning, findings });
+                let result = Box::new(RunResult { after, before, tuning, front, findings });
                 if experiment.tuning.analyze {
                     Stage::Analyze { best, result, validation: validation.after, analysis: Analysis::default() }
                 } else {
@@ -223,11 +253,13 @@ impl Search {
     }
 
     fn phase(&self) -> Phase {
-        match self.stage {
+        match &self.stage {
             Stage::Explore(_) => Phase::Explore,
             Stage::Select(_) => Phase::Select,
             Stage::Refine(_) => Phase::Refine,
             Stage::Restore(_) => Phase::Restore,
+            Stage::Evolve(evolution) => evolution.phase(),
+            Stage::Survey(survey) => survey.phase(),
             Stage::Validate { .. } => Phase::Validate,
             Stage::Analyze { .. } => Phase::Analyze,
             Stage::Done { .. } => Phase::Done,
@@ -272,9 +304,12 @@ impl Search {
 }
 
 fn expected_episodes(experiment: &Experiment, plan: &Plan, allowance: Allowance) -> u64 {
-    let restoring = Restoration::most_episodes(experiment, allowance) * plan.pairings;
+    let choosing = match experiment.tuning.optimizer {
+        Optimizer::Nsga2 => Survey::most_episodes(experiment, allowance, plan.pairings),
+        _ => Restoration::most_episodes(experiment, allowance) * plan.pairings,
+    };
     let analysing = if experiment.tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
-    plan.episodes(experiment.tuning.population) + restoring + Validation::new(experiment).total() + analysing
+    plan.episodes(experiment.tuning.population) + choosing + Validation::new(experiment).total() + analysing
 }
 
 /// More restoration, or validation.
@@ -300,7 +335,7 @@ fn check_tunable(experiment: &Experiment) -> Result<(), ExperimentError> {
         let help = "say how it should play, such as `targets: [{metric: catch_rate, min: 0.4, max: 0.5}]`";
         ("targets", "the experiment has no targets to tune for", help)
     } else {
-        return Ok(());
+        return check_goals(experiment);
     };
     Err(ExperimentError::new(&[key], message, help))
 }

@@ -110,6 +110,7 @@ fn tuning() -> Value {
         ("mutation_eta", "the larger, the smaller mutations are", number(0.0..=1000.0)),
     ]);
     let sigma = ("sigma", "first spread, as a share of each gene's range", share(number(0.001..=0.5)));
+    let points = ("points", "the most points of the front that are validated and kept", count(2..=100));
     record([
         ("optimizer", "what explores the genes", choice(Optimizer::ALL)),
         ("budget", "the most episodes that the search plays", count(1..=10_000_000_000)),
@@ -122,5 +123,6 @@ fn tuning() -> Value {
         ("validation", "episodes for each level and intruder that the result is judged on", count(1..=10_000_000)),
         ("ga", "settings of the genetic algorithm", ga),
         ("cmaes", "settings of CMA-ES", record([sigma])),
+        ("nsga2", "settings of the search for a front", record([points])),
     ])
 }

@@ -1,12 +1,14 @@
 //! The report's charts.
 
 mod axes;
+mod front;
 mod genes;
 mod loss;
 mod notice;
 mod targets;
 mod times;
 
+pub use front::{front_figure, front_panels};
 pub use genes::{gene_panels, genes_figure};
 pub use loss::loss_figure;
 pub use notice::Fan;

@@ -1,6 +1,7 @@
 //! What each section of a page says. Each function here fills in the template of the same name.
 
 mod findings;
+mod front;
 mod ladder;
 mod levels;
 mod noticing;
@@ -11,6 +12,7 @@ mod times;
 mod verdict;
 
 pub use findings::{concerns, effects, what_if};
+pub use front::front;
 pub use ladder::ladder;
 pub use levels::levels;
 pub use noticing::noticing;

@@ -1,0 +1,41 @@
+//! The files of a front: a table, and a profile for each point.
+
+use std::path::{Path, PathBuf};
+
+use super::error::{RunError, refuse};
+use super::folder::{FRONT, FRONT_TABLE, RunFolder};
+use crate::input;
+use crate::output::sheet::{Field, Sheet};
+use crate::tuning::{Experiment, Front};
+
+/// Where the profile of a point of its front is, within a run's folder.
+pub fn point_file(point: usize) -> PathBuf {
+    Path::new(FRONT).join(format!("point-{point}.yaml"))
+}
+
+impl RunFolder {
+    pub(super) fn write_front(&self, experiment: &Experiment, front: &Front) -> Result<(), RunError> {
+        for point in &front.points {
+            let profile = point.profile(experiment).map_err(|error| refuse(self.path(), error.message, error.help))?;
+            self.write(point_file(point.point), input::profile_yaml(&profile))?;
+        }
+        Ok(self.write(FRONT_TABLE, front_csv(experiment, front))?)
+    }
+}
+
+fn front_csv(experiment: &Experiment, front: &Front) -> Vec<u8> {
+    let keys = || experiment.genes.iter().map(|gene| &gene.key);
+    let targets =
+        experiment.targets.iter().flat_map(|target| ["", ":low", ":high"].map(|end| target.name.clone() + end));
+    let first = ["point", "standing", "compromise", "loss"].map(str::to_owned);
+    let mut sheet = Sheet::new(first.into_iter().chain(keys().cloned()).chain(targets));
+    for point in &front.points {
+        let is_compromise = Field::Count((point.point == front.compromise).into());
+        let first = [Field::Count(point.point as u64), point.standing.name().into(), is_compromise, point.loss.into()];
+        let estimates = point.targets.iter().map(|target| target.estimate);
+        let figures = estimates.flat_map(|estimate| [estimate.value, estimate.low, estimate.high]);
+        let numbers = keys().map(|key| point.genes.get(key).copied()).chain(figures);
+        sheet.row(first.into_iter().chain(numbers.map(Field::from)));
+    }
+    sheet.into_bytes()
+}

@@ -1,0 +1,9 @@
+//! The search for a Pareto front: the best trades between two or three goals, within the bands.
+
+mod evolution;
+mod record;
+mod survey;
+
+pub(super) use evolution::{Evolution, check_goals};
+pub use record::{Front, FrontPoint, Standing};
+pub(super) use survey::Survey;

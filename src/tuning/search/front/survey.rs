@@ -1,0 +1,103 @@
+//! Restoring and validating the points of a front.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::{Front, FrontPoint};
+use crate::tuning::analysis::Allowance;
+use crate::tuning::evaluate::{Evaluation, Evaluator, EvaluatorError, Measurement};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::genes::{Genome, Space};
+use crate::tuning::search::generation::Generation;
+use crate::tuning::search::record::Phase;
+use crate::tuning::search::restore::Restoration;
+
+/// The work on the chosen points, between two steps. It leaves the compromise to be validated as any result is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Survey {
+    /// One for each point, the compromise first.
+    restorations: Vec<Restoration>,
+    /// The other points that have been validated, in the same order. They have no number or standing yet.
+    measured: Vec<FrontPoint>,
+    /// Of the next.
+    measurement: Measurement,
+}
+
+impl Survey {
+    /// The compromise must be the first of `chosen`. Restoring plays the episodes after those of `selection`.
+    pub fn new(chosen: Vec<Genome>, allowance: Allowance, selection: &Generation) -> Self {
+        let Generation { experiment, space, next_episode, .. } = *selection;
+        let allowance = for_each_point(experiment, allowance);
+        let restoration = |genome| Restoration::new(experiment, space, genome, allowance, next_episode);
+        let restorations = chosen.into_iter().map(restoration).collect();
+        Self { restorations, measured: Vec::new(), measurement: Measurement::validation(experiment) }
+    }
+
+    /// The most episodes that it plays, where restoring plays `pairings`.
+    pub fn most_episodes(experiment: &Experiment, allowance: Allowance, pairings: u64) -> u64 {
+        let points = experiment.tuning.nsga2.points.min(experiment.tuning.population + 1) as u64;
+        let restoring = Restoration::most_episodes(experiment, for_each_point(experiment, allowance)) * pairings;
+        points * restoring + (points - 1) * Measurement::validation(experiment).total()
+    }
+
+    pub fn phase(&self) -> Phase {
+        if self.restorations.iter().all(Restoration::is_done) { Phase::Validate } else { Phase::Restore }
+    }
+
+    /// The episodes that it has played in validation.
+    pub fn validated(&self) -> u64 {
+        self.measured.len() as u64 * self.measurement.total() + self.measurement.played()
+    }
+
+    /// The restoration of the compromise, once nothing else is left to do.
+    pub fn compromise(&self) -> Option<&Restoration> {
+        let is_done = self.phase() == Phase::Validate && self.measured.len() + 1 == self.restorations.len();
+        self.restorations.first().filter(|_| is_done)
+    }
+
+    /// Takes a step, and returns how many episodes it played for each pairing to restore genes.
+    pub fn advance(
+        &mut self,
+        experiment: &Experiment,
+        space: &Space,
+        evaluator: &dyn Evaluator,
+    ) -> Result<u64, EvaluatorError> {
+        if let Some(restoration) = self.restorations.iter_mut().find(|restoration| !restoration.is_done()) {
+            let played = restoration.advance(experiment, space, evaluator)?;
+            if self.phase() == Phase::Validate {
+                self.drop_repeats();
+            }
+            return Ok(played);
+        }
+        if let Some(Restoration { genome, .. }) = self.restorations.get(self.measured.len() + 1) {
+            let profile = space.profile(genome);
+            self.measurement.step(experiment, &profile, evaluator)?;
+            if self.measurement.is_done() {
+                let evaluation = self.measurement.finish(experiment, &profile, evaluator)?;
+                self.measured.push(FrontPoint::new(experiment, &space.values(genome), &evaluation));
+                self.measurement = Measurement::validation(experiment);
+            }
+        }
+        Ok(0)
+    }
+
+    /// The front, given how the starting profile and the compromise fared on the same episodes as the other points.
+    pub fn front(&self, experiment: &Experiment, space: &Space, [before, after]: [&Evaluation; 2]) -> Front {
+        let compromise = FrontPoint::new(experiment, &space.values(&self.restorations[0].genome), after);
+        Front::new(compromise, self.measured.clone(), &before.targets)
+    }
+
+    /// Points that differed only in idle genes have become one.
+    fn drop_repeats(&mut self) {
+        for restoration in std::mem::take(&mut self.restorations) {
+            if self.restorations.iter().all(|kept| kept.genome != restoration.genome) {
+                self.restorations.push(restoration);
+            }
+        }
+    }
+}
+
+/// The points share what the search's length allows for restoring.
+fn for_each_point(experiment: &Experiment, mut allowance: Allowance) -> Allowance {
+    allowance.search /= experiment.tuning.nsga2.points as u64;
+    allowance
+}
