@@ -97,10 +97,14 @@ impl Choices {
     }
 
     pub fn start_threads(&self) -> Result<(), Failure> {
-        // To rayon, no threads means one per core.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global().map_err(|error| {
-            Failure::Machine(Diagnostic::new(format!("cannot start threads: {error}")).help("try a lower --threads"))
-        })
+        start_threads(self.threads)
     }
+}
+
+pub fn start_threads(threads: Option<u16>) -> Result<(), Failure> {
+    // To rayon, no threads means one per core.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
+    pool.build_global().map_err(|error| {
+        Failure::Machine(Diagnostic::new(format!("cannot start threads: {error}")).help("try a lower --threads"))
+    })
 }

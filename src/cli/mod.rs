@@ -15,6 +15,7 @@ mod replay;
 mod report;
 mod route;
 mod schema;
+mod study;
 mod summary;
 mod table;
 mod tune;
@@ -46,6 +47,8 @@ enum Command {
     Eval(eval::Args),
     /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
     Check(check::Args),
+    /// Tune every variant of a study on many seeds, and compare them
+    Study(study::Args),
     /// Draw one episode, or write it down tick by tick
     Replay(replay::Args),
     /// Write a finished run's report and plots again, or plot a history of checks
@@ -65,6 +68,7 @@ impl Command {
             Self::Tune(args) => tune::run(args, registry),
             Self::Eval(args) => eval::run(args, registry),
             Self::Check(args) => check::run(args, registry),
+            Self::Study(args) => study::run(args, registry),
             Self::Replay(args) => replay::run(args, registry),
             Self::Report(args) => report::run(args, registry),
             Self::Export(args) => export::run(args, registry),

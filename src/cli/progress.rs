@@ -26,6 +26,22 @@ impl Progress {
         self.bar.suspend(print);
     }
 
+    /// Shows that `done` of `count` like items are finished, and a `share` of the next. Off a terminal, each item gets
+    /// one line.
+    pub fn show_item(&mut self, done: usize, count: usize, share: f64, label: &str) {
+        const TICKS: f64 = 1000.0;
+        let (stage, label) = ("tuning", label.replace(char::is_control, " "));
+        let earlier = self.last.replace((stage, done as u64));
+        if !self.bar.is_hidden() {
+            self.bar.set_length((count as f64 * TICKS) as u64);
+            self.bar.set_prefix(stage);
+            self.bar.set_message(label);
+            self.bar.set_position(((done as f64 + share) * TICKS) as u64);
+        } else if earlier != self.last {
+            print::note(label);
+        }
+    }
+
     /// Shows that `done` of `total` episodes have been played.
     pub fn show(&mut self, stage: &'static str, done: u64, total: u64, detail: &str) {
         let share = |parts: u64| (u128::from(done) * u128::from(parts) / u128::from(total.max(1))) as u64;

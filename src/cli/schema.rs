@@ -12,10 +12,10 @@ use super::print;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Print only this one: profile, level or experiment
+    /// Print only this one: profile, level, experiment or study
     #[arg(conflicts_with = "out", value_parser = file_kind)]
     kind: Option<FileKind>,
-    /// The folder to write all three into
+    /// The folder to write them all into
     #[arg(long, value_name = "DIR", default_value = SCHEMA_FOLDER)]
     out: PathBuf,
 }

@@ -12,6 +12,6 @@ pub use config::{
     load_map, load_profile, map_contents, parse_count, parse_share, parse_sighting, profile_yaml, schema_json,
     tier_path,
 };
-pub(crate) use config::{inline, quoted, to_value, to_yaml};
+pub(crate) use config::{StudyFile, Variant, inline, load_study, quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_scenario};
 pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};

@@ -1,6 +1,6 @@
 //! What is written: run folders, reports, replays, files for game engines and the results of checks.
 //!
-//! Each of these uses only those after it: `ci`, `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`,
+//! Each of these uses only those after it: `study`, `ci`, `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`,
 //! `reading`, `words`, `html`, `sheet`, `file`.
 
 mod ci;
@@ -15,6 +15,7 @@ mod replay;
 mod report;
 mod run;
 mod sheet;
+mod study;
 mod words;
 
 pub(crate) use ci::{
@@ -33,4 +34,7 @@ pub use replay::Replay;
 pub use report::write_report;
 pub(crate) use run::point_file;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
+pub(crate) use study::{
+    ConvergencePoint, Found, RunFiles, Shelf, StudyFolder, VariantRuns, digest, is_inside, write_study,
+};
 pub use words::{grouped, shell_word};

@@ -38,3 +38,4 @@ pub use search::{
     Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Standing, Summary,
 };
 pub use stats::Estimate;
+pub(crate) use stats::{SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};

@@ -8,6 +8,7 @@ mod external;
 mod init;
 mod report;
 mod schema;
+mod study;
 mod tune;
 
 pub use check::{Check, CheckOptions};
@@ -18,4 +19,5 @@ pub use external::{Game, GameEvent, GameOptions};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 pub use report::{Report, report, report_history};
 pub use schema::{SCHEMA_FOLDER, write_schemas};
+pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
 pub use tune::{Beginning, Run, tuned_profile_of};

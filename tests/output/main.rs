@@ -17,4 +17,5 @@ mod resume;
 #[cfg(unix)]
 mod signals;
 mod stored;
+mod study;
 mod tune;

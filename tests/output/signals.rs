@@ -64,3 +64,13 @@ fn a_write_that_finds_no_room_leaves_the_last_checkpoint_whole() {
     assert_has(&project.run("tune experiment.yaml --out cramped --resume").err, &["resuming"]);
     project.assert_same_results("whole", "cramped");
 }
+
+#[test]
+fn ctrl_c_keeps_the_finished_runs_of_a_study() {
+    let project = Project::new();
+    project.write("study.yaml", "experiments: experiment.yaml\nseeds: 1000\n");
+    let (code, printed) = signal_at(project.command("study study.yaml --threads 1"), "run 2 of", "INT");
+    assert_eq!(code, Some(130));
+    assert_has(&printed, &["repeat the command"]);
+    assert_has(&project.run("study study.yaml --shard 1/1000").err, &["0 of 1000 runs"]);
+}

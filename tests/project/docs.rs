@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use guardtune::input::Diagnostic;
+use guardtune::workflow::{Study, WorkflowError};
+
 use crate::{files, guardtune, root};
 
 pub fn pages() -> impl Iterator<Item = (PathBuf, String)> {
@@ -15,11 +18,11 @@ pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
 }
 
-/// A copy of the shipped configs and experiments, with the fixtures' maps, a `guard.yaml` and a `level.yaml` for
+/// A copy of the shipped configs, experiments and studies, with the fixtures' maps, a `guard.yaml` and a `level.yaml` for
 /// examples to name.
 pub fn sandbox() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for file in ["configs", "experiments"].iter().flat_map(|shipped| files(Path::new(shipped), "yaml")) {
+    for file in ["configs", "experiments", "studies"].iter().flat_map(|shipped| files(Path::new(shipped), "yaml")) {
         let copy = folder.path().join(file.strip_prefix(root()).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(file, copy).unwrap();
@@ -35,6 +38,14 @@ pub fn sandbox() -> tempfile::TempDir {
     folder
 }
 
+pub fn load_study(path: &Path) -> Result<(), Diagnostic> {
+    match Study::open(path, Some(&path.with_extension("out")), &Default::default()) {
+        Ok(_) => Ok(()),
+        Err(WorkflowError::Input(problem)) => Err(problem),
+        Err(other) => panic!("{other}"),
+    }
+}
+
 #[test]
 fn every_yaml_example_loads() {
     let folder = sandbox();
@@ -46,7 +57,11 @@ fn every_yaml_example_loads() {
                 "yaml profile" => guardtune::input::load_profile(&example).map(drop),
                 "yaml level" => guardtune::input::load_level(&example).map(drop),
                 "yaml experiment" => guardtune::input::load_experiment(&example, &Default::default()).map(drop),
-                _ => panic!("{}: label the block `yaml profile`, `yaml level` or `yaml experiment`", page.display()),
+                "yaml study" => load_study(&example),
+                _ => panic!(
+                    "{}: label the block `yaml profile`, `yaml level`, `yaml experiment` or `yaml study`",
+                    page.display()
+                ),
             };
             loaded.unwrap_or_else(|error| panic!("{}: {error}", page.display()));
         }

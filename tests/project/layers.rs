@@ -11,8 +11,8 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "output",
         &[
-            "ci", "export", "report", "replay", "run", "episodes", "map", "picture", "reading", "words", "html",
-            "sheet", "file",
+            "study", "ci", "export", "report", "replay", "run", "episodes", "map", "picture", "reading", "words",
+            "html", "sheet", "file",
         ],
     ),
     ("input", &["config", "import", "source"]),

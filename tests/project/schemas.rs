@@ -8,7 +8,7 @@ use guardtune::brain::Profile;
 use guardtune::input::{self, Diagnostic, FileKind};
 use serde_json::{Value, json};
 
-use crate::docs::{blocks, pages, sandbox};
+use crate::docs::{blocks, load_study, pages, sandbox};
 use crate::{files, guardtune, root};
 
 /// Too unlike any key for a loader to suggest one, so that it lists them all.
@@ -40,6 +40,7 @@ fn examples(kind: FileKind) -> Vec<String> {
     let folders: &[&str] = match kind {
         FileKind::Profile => &["configs/guards", "configs/tuned"],
         FileKind::Level => &["configs/levels", "tests/fixtures/maps"],
+        FileKind::Study => &["studies"],
         _ => &["experiments"],
     };
     let shipped = folders.iter().flat_map(|folder| files(Path::new(folder), "yaml"));
@@ -55,10 +56,12 @@ fn examples(kind: FileKind) -> Vec<String> {
 
 fn load(kind: FileKind, folder: &Path, document: &Value) -> Result<(), Diagnostic> {
     let path = folder.join("example.yaml");
-    fs::write(&path, document.to_string().replace("../configs", "configs")).unwrap();
+    fs::write(&path, document.to_string().replace("../configs", "configs").replace("../experiments", "experiments"))
+        .unwrap();
     match kind {
         FileKind::Profile => input::load_profile(&path).map(drop),
         FileKind::Level => input::load_level(&path).map(drop),
+        FileKind::Study => load_study(&path),
         _ => input::load_experiment(&path, &Default::default()).map(drop),
     }
 }
@@ -129,7 +132,9 @@ fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
                 let listed: BTreeSet<String> = listed.split(", ").map(str::to_owned).collect();
                 unmet.remove(&listed);
                 // A profile's own keys come from one table, and have the next test.
-                if error.message.starts_with("unknown key") && (kind, &*at) != (FileKind::Profile, "") {
+                let is_listed = (kind, &*at) != (FileKind::Profile, "");
+                // A sweep's keys are dotted paths, which its schema leaves open.
+                if error.message.starts_with("unknown key") && is_listed && !at.starts_with("/sweep") {
                     assert!(in_schema.contains(&listed), "the {kind} schema lacks {listed:?}, at {at}");
                     assert!(validator.check(&probe).is_err(), "the {kind} schema takes any key at {at}");
                 }
@@ -142,6 +147,11 @@ fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
         unmet.retain(|list| !(sections(list) && list.iter().any(is_from_table)) && list.len() > 1);
         // A mesh's `up` and `unit` have messages of their own.
         unmet.retain(|list| !list.contains("y") && !list.contains("cm"));
+        if kind == FileKind::Study {
+            let mut in_experiments = BTreeSet::new();
+            lists_in(&serde_json::from_str(&schema_json(FileKind::Experiment)).unwrap(), &mut in_experiments);
+            unmet.retain(|list| !in_experiments.contains(list));
+        }
         assert_eq!(unmet, BTreeSet::new(), "no example shows that the {kind} loader takes these");
     }
 }

@@ -15,7 +15,7 @@ use crate::input::source::{Diagnostic, Loaded, Reader, Source, is_same_file};
 use crate::tuning::{Experiment, Ladder, Optimizer, Registry};
 use crate::world::Level;
 
-const KEYS: &[&str] = &[
+pub(super) const KEYS: &[&str] = &[
     "format",
     "profile",
     "tuned",
@@ -80,62 +80,67 @@ pub struct ExperimentFile {
 pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<ExperimentFile>, Diagnostic> {
     Reader::load(|reader| {
         let document = Document::parse(reader.read(path)?)?;
-        let root = document.root();
-        let record = root.record(KEYS)?;
-        record.require("levels", "[level.yaml]")?;
-        for (key, most) in MAX_ENTRIES {
-            record.read(key, |field| field.at_most(most).map(drop))?;
-        }
-
-        let tier = chosen_tier(&root, overrides.tier.as_deref())?;
-        let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
-        let is_tuned =
-            overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(Path::exists);
-        let named = match tuned.clone().filter(|_| is_tuned) {
-            Some(tuned) => Some((root.towards("tuned"), tuned)),
-            None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
-        };
-        let profile_source = profile_source(reader, overrides, named, path)?;
-        let profile_path = profile_source.path.clone();
-        let profile_document = Document::parse(profile_source)?;
-        let profile = ProfileFile::read(reader, &profile_document, &overrides.set)?;
-
-        let misfit = |error| if is_tuned { blame_tuned(error, &profile_path, path, overrides) } else { error };
-        let mut experiment = assemble(reader, &record, &profile.profile, &overrides.registry).map_err(misfit)?;
-        experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
-        experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
-        if let Some(tier) = tier {
-            experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
-        }
-        if overrides.touch_up && !experiment.tiers.is_empty() {
-            let tiers: Vec<_> = experiment.profile_tiers().flatten().collect();
-            let refusal = root.towards("tiers").error("`--from` refines one profile, and the experiment has tiers");
-            return Err(refusal.help(format!("add `--tier` with one of: {}", tiers.join(", "))));
-        }
-        override_search(&mut experiment, overrides);
-        if overrides.must_be_tunable {
-            check_tunable(&experiment, &root, overrides)?;
-        }
-        let is_taken =
-            |tuned: &Path| reader.has_read(tuned) && (is_same_file(tuned, path) || !is_same_file(tuned, &profile_path));
-        if tuned
-            .as_deref()
-            .is_some_and(|tuned| experiment.profile_tiers().any(|tier| is_taken(&tier_path(tuned, tier))))
-        {
-            let refusal = root.towards("tuned").error("`tune --apply` would overwrite a file that is not a profile");
-            return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
-        }
-
-        let warnings = [wrong_units(&experiment, &profile, &root), futile_aims(&experiment, &root, tier)];
-        warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
-        if let Some(warning) =
-            experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
-        {
-            reader.warn(root.towards("tuning").towards("validation").error(warning));
-        }
-        let start = record.get("profile").and_then(|field| field.file_path().ok());
-        Ok(ExperimentFile { experiment, start, tuned, is_tuned })
+        read_experiment(reader, path, &document, overrides)
     })
+}
+
+/// Reads the experiment in `document`, which came from `path`.
+pub(super) fn read_experiment(
+    reader: &mut Reader,
+    path: &Path,
+    document: &Document,
+    overrides: &Overrides,
+) -> Result<ExperimentFile, Diagnostic> {
+    let root = document.root();
+    let record = root.record(KEYS)?;
+    record.require("levels", "[level.yaml]")?;
+    for (key, most) in MAX_ENTRIES {
+        record.read(key, |field| field.at_most(most).map(drop))?;
+    }
+
+    let tier = chosen_tier(&root, overrides.tier.as_deref())?;
+    let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
+    let is_tuned = overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(Path::exists);
+    let named = match tuned.clone().filter(|_| is_tuned) {
+        Some(tuned) => Some((root.towards("tuned"), tuned)),
+        None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
+    };
+    let profile_source = profile_source(reader, overrides, named, path)?;
+    let profile_path = profile_source.path.clone();
+    let profile_document = Document::parse(profile_source)?;
+    let profile = ProfileFile::read(reader, &profile_document, &overrides.set)?;
+
+    let misfit = |error| if is_tuned { blame_tuned(error, &profile_path, path, overrides) } else { error };
+    let mut experiment = assemble(reader, &record, &profile.profile, &overrides.registry).map_err(misfit)?;
+    experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
+    experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
+    if let Some(tier) = tier {
+        experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
+    }
+    if overrides.touch_up && !experiment.tiers.is_empty() {
+        let tiers: Vec<_> = experiment.profile_tiers().flatten().collect();
+        let refusal = root.towards("tiers").error("`--from` refines one profile, and the experiment has tiers");
+        return Err(refusal.help(format!("add `--tier` with one of: {}", tiers.join(", "))));
+    }
+    override_search(&mut experiment, overrides);
+    if overrides.must_be_tunable {
+        check_tunable(&experiment, &root, overrides)?;
+    }
+    let is_taken =
+        |tuned: &Path| reader.has_read(tuned) && (is_same_file(tuned, path) || !is_same_file(tuned, &profile_path));
+    if tuned.as_deref().is_some_and(|tuned| experiment.profile_tiers().any(|tier| is_taken(&tier_path(tuned, tier)))) {
+        let refusal = root.towards("tuned").error("`tune --apply` would overwrite a file that is not a profile");
+        return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
+    }
+
+    let warnings = [wrong_units(&experiment, &profile, &root), futile_aims(&experiment, &root, tier)];
+    warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
+    if let Some(warning) = experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
+    {
+        reader.warn(root.towards("tuning").towards("validation").error(warning));
+    }
+    let start = record.get("profile").and_then(|field| field.file_path().ok());
+    Ok(ExperimentFile { experiment, start, tuned, is_tuned })
 }
 
 fn override_search(experiment: &mut Experiment, overrides: &Overrides) {

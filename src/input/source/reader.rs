@@ -20,7 +20,7 @@ pub struct Loaded<T> {
 }
 
 /// A decoded file, whose lines all end in `\n`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,

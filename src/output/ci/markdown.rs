@@ -79,7 +79,7 @@ fn code(name: &str) -> String {
 }
 
 /// Words with names among them. Whatever could be markup becomes a character reference.
-fn text(words: &str) -> String {
+pub fn text(words: &str) -> String {
     let letters: Vec<char> = words.chars().collect();
     let is_in_word =
         |at: usize| [at.wrapping_sub(1), at + 1].iter().all(|&at| letters.get(at).is_some_and(|c| c.is_alphanumeric()));

@@ -20,6 +20,7 @@ pub(crate) use flips::flipped_replays;
 pub(crate) use history::{HistoryFile, history_page};
 pub use inputs::{InputChange, InputChangeKind};
 pub(crate) use junit::write_junit_error;
+pub(super) use markdown::text as markdown_text;
 pub(crate) use markdown::write_markdown_error;
 pub use result::{CheckResult, Checked, CheckedTarget};
 pub use subject::Subject;

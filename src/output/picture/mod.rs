@@ -7,6 +7,7 @@ mod canvas;
 mod colour;
 mod figure;
 mod font;
+mod loss_axis;
 mod plot;
 mod png;
 mod svg;
@@ -18,6 +19,7 @@ pub(super) use canvas::{Spot, Tiles};
 pub(super) use colour::Colour;
 pub(super) use figure::{Figure, Key};
 pub(super) use font::{Align, Lettering};
+pub(super) use loss_axis::LossAxis;
 pub(super) use plot::{Plotted, Recorder, plot, ruled, span};
 
 /// A file format for pictures.

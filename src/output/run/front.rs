@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::error::{RunError, refuse};
-use super::folder::{FRONT, FRONT_TABLE, RunFolder};
+use super::folder::{FRONT, FRONT_TABLE};
+use crate::brain::ProfileError;
 use crate::input;
 use crate::output::sheet::{Field, Sheet};
 use crate::tuning::{Experiment, Front};
@@ -13,14 +13,13 @@ pub fn point_file(point: usize) -> PathBuf {
     Path::new(FRONT).join(format!("point-{point}.yaml"))
 }
 
-impl RunFolder {
-    pub(super) fn write_front(&self, experiment: &Experiment, front: &Front) -> Result<(), RunError> {
-        for point in &front.points {
-            let profile = point.profile(experiment).map_err(|error| refuse(self.path(), error.message, error.help))?;
-            self.write(point_file(point.point), input::profile_yaml(&profile))?;
-        }
-        Ok(self.write(FRONT_TABLE, front_csv(experiment, front))?)
-    }
+/// The path and contents of each file of a front.
+pub fn front_files(experiment: &Experiment, front: &Front) -> Result<Vec<(PathBuf, Vec<u8>)>, ProfileError> {
+    let profiles = front
+        .points
+        .iter()
+        .map(|point| Ok((point_file(point.point), input::profile_yaml(&point.profile(experiment)?).into_bytes())));
+    profiles.chain([Ok((FRONT_TABLE.into(), front_csv(experiment, front)))]).collect()
 }
 
 fn front_csv(experiment: &Experiment, front: &Front) -> Vec<u8> {

@@ -12,6 +12,6 @@ mod tables;
 pub use checkpoint::Checkpoint;
 pub use error::RunError;
 pub use folder::RunFolder;
-pub(super) use folder::{PLOTS, REPORT};
+pub(super) use folder::{INPUTS, PLOTS, REPORT, RESULT};
 pub(crate) use front::point_file;
 pub use results::FinishedRun;

@@ -8,9 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::error::{RunError, refuse};
 use super::folder::{BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
+use super::front::front_files;
 use super::tables::{Parsed, genomes_csv, history_csv, parse_genomes, parse_history};
-use crate::brain::Profile;
-use crate::input;
+use crate::brain::{Profile, ProfileError};
+use crate::input::{self, Diagnostic};
 use crate::output::words::shell_word;
 use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, Registry, RunResult};
 
@@ -30,6 +31,23 @@ pub struct FinishedRun {
     pub history: Vec<HistoryRow>,
     /// Each genome that was scored.
     pub genomes: Vec<GenomeRow>,
+}
+
+impl FinishedRun {
+    /// The path and contents of the tuned profile's file, of each table, and of the files of its front.
+    pub(in crate::output) fn findings(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+        let name = |name| file_name(name, self.tier.as_deref());
+        let mut files = vec![
+            (name(BEST), input::profile_yaml(&self.best).into_bytes()),
+            (name(HISTORY), history_csv(&self.experiment, &self.history)),
+            (name(GENOMES), genomes_csv(&self.experiment, &self.genomes)),
+        ];
+        if let Some(front) = &self.result.front {
+            let unfit = |error: ProfileError| Diagnostic::new(error.message).help(error.help);
+            files.extend(front_files(&self.experiment, front).map_err(unfit)?);
+        }
+        Ok(files)
+    }
 }
 
 impl RunFolder {
@@ -70,11 +88,7 @@ impl RunFolder {
 
     /// Writes one tuned profile and its tables, with its front if it has one.
     pub fn write_findings(&self, run: &FinishedRun) -> Result<(), RunError> {
-        let name = |name| file_name(name, run.tier.as_deref());
-        self.write(name(BEST), input::profile_yaml(&run.best))?;
-        run.result.front.iter().try_for_each(|front| self.write_front(&run.experiment, front))?;
-        self.write(name(HISTORY), history_csv(&run.experiment, &run.history))?;
-        Ok(self.write(name(GENOMES), genomes_csv(&run.experiment, &run.genomes))?)
+        Ok(run.findings()?.into_iter().try_for_each(|(name, bytes)| self.write(name, bytes))?)
     }
 
     /// Writes `result.json`, which marks the run as finished.

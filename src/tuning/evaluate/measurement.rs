@@ -69,7 +69,7 @@ impl Measurement {
     }
 
     /// Sets out to judge a run's result, on episodes that neither tuning nor an evaluation plays.
-    pub(in crate::tuning) fn validation(experiment: &Experiment) -> Self {
+    pub(crate) fn validation(experiment: &Experiment) -> Self {
         Self::with_purpose(experiment, Purpose::Validation, experiment.tuning.validation)
     }
 

@@ -1,5 +1,6 @@
 //! Estimates, intervals and models, with no knowledge of guards.
 
+mod bootstrap;
 mod confidence;
 mod estimate;
 mod hash;
@@ -7,7 +8,9 @@ mod jackknife;
 mod linear;
 mod paired;
 mod sample;
+mod signed_rank;
 
+pub(crate) use bootstrap::{bootstrap_mean, bootstrap_median, quartiles};
 pub(super) use confidence::Confidence;
 pub use estimate::Estimate;
 pub(super) use estimate::quantile;
@@ -16,3 +19,4 @@ pub(super) use jackknife::{Jackknife, Shift};
 pub(super) use linear::{Difference, LinearModel};
 pub(super) use paired::{Paired, Total};
 pub(super) use sample::Sample;
+pub(crate) use signed_rank::{SignedRank, holm};

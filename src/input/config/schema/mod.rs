@@ -1,10 +1,11 @@
-//! JSON Schemas of the three kinds of file, for editors to complete and check them with.
+//! JSON Schemas of the kinds of file, for editors to complete and check them with.
 //!
 //! A schema allows whatever its loader does. It cannot know the rest: orderings, names that must exist, the map.
 
 mod experiment;
 mod level;
 mod profile;
+mod study;
 mod values;
 
 use serde_json::{Value, json};
@@ -22,6 +23,8 @@ named_enum! {
         Level = "level",
         /// An experiment.
         Experiment = "experiment",
+        /// A study.
+        Study = "study",
     }
 }
 
@@ -33,6 +36,7 @@ pub fn schema_json(kind: FileKind, registry: &Registry) -> String {
         FileKind::Profile => profile::schema(),
         FileKind::Level => level::schema(),
         FileKind::Experiment => experiment::schema(registry),
+        FileKind::Study => study::schema(registry),
     };
     if let (Value::Object(schema), Value::Object(body)) = (&mut schema, body) {
         schema.extend(body);

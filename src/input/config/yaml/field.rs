@@ -19,13 +19,15 @@ const MAX_QUOTED: usize = 60;
 /// A parsed YAML file.
 pub struct Document {
     source: Source,
-    root: Node,
+    /// The file that has laid values over this one, if any has.
+    pub(super) overlay: Option<Source>,
+    pub(super) root: Node,
 }
 
 impl Document {
     /// Checks `format:` before anything else, since a newer file may well hold keys that are unknown here.
     pub fn parse(source: Source) -> Result<Self, Diagnostic> {
-        let document = Self { root: parse(&source)?, source };
+        let document = Self { root: parse(&source)?, source, overlay: None };
         if let Some(field) = document.root().get("format") {
             let format = field.count::<u64>()?;
             if format != FORMAT {
@@ -38,16 +40,16 @@ impl Document {
     }
 
     pub fn root(&self) -> Field<'_> {
-        Field { source: &self.source, node: &self.root, key_mark: self.root.mark, path: String::new() }
+        Field { document: self, node: &self.root, key_mark: self.root.mark, path: String::new() }
     }
 }
 
 /// A value in a document, and the way to it.
 #[derive(Clone)]
 pub struct Field<'a> {
-    source: &'a Source,
-    node: &'a Node,
-    key_mark: Mark,
+    document: &'a Document,
+    pub(super) node: &'a Node,
+    pub(super) key_mark: Mark,
     /// Such as `guards[0].route`; empty at the root.
     path: String,
 }
@@ -142,7 +144,11 @@ impl<'a> Field<'a> {
     }
 
     fn child(&self, node: &'a Node, key_mark: Mark, path: String) -> Self {
-        Self { source: self.source, node, key_mark, path }
+        Self { document: self.document, node, key_mark, path }
+    }
+
+    pub(super) fn source_of(&self, mark: Mark) -> &'a Source {
+        self.document.overlay.as_ref().filter(|_| mark.is_overlaid).unwrap_or(&self.document.source)
     }
 }
 
@@ -222,7 +228,7 @@ impl<'a> Field<'a> {
         if text.trim().is_empty() || text.contains(char::is_control) {
             return Err(self.expected("a file's path").help("write the path without quotes, with `/` between folders"));
         }
-        Ok(self.source.resolve(text))
+        Ok(self.source_of(self.node.mark).resolve(text))
     }
 
     /// Reads the file that this value names, and points here if it cannot be opened.
@@ -246,17 +252,19 @@ impl<'a> Field<'a> {
 /// Pointing at the text. Each of these parses the file again.
 impl Field<'_> {
     pub fn origin(&self) -> Origin {
-        locate(self.source, if self.is_empty() { self.key_mark } else { self.node.mark })
+        let mark = if self.is_empty() { self.key_mark } else { self.node.mark };
+        locate(self.source_of(mark), mark)
     }
 
     /// Where a character of a `|` block is, by its row and column from 0.
     pub fn origin_in_block(&self, row: usize, column: usize) -> Origin {
+        let source = self.source_of(self.node.mark);
         match self.origin() {
-            Origin::Text(_, Position { line, .. }) if self.source.line(line).contains('|') => {
-                let mut rows = self.source.lines().skip(line).map(|(_, text)| text);
+            Origin::Text(_, Position { line, .. }) if source.line(line).contains('|') => {
+                let mut rows = source.lines().skip(line).map(|(_, text)| text);
                 let first = rows.find(|text| !text.is_empty()).unwrap_or_default();
                 let indent = first.len() - first.trim_start().len();
-                self.source.origin(line + 1 + row, indent + column + 1)
+                source.origin(line + 1 + row, indent + column + 1)
             }
             elsewhere => elsewhere,
         }
@@ -267,7 +275,7 @@ impl Field<'_> {
     }
 
     pub fn key_origin(&self) -> Origin {
-        locate(self.source, self.key_mark)
+        locate(self.source_of(self.key_mark), self.key_mark)
     }
 
     pub fn misnamed(&self, error: NameError) -> Diagnostic {

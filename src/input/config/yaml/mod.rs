@@ -3,6 +3,7 @@
 mod bulk;
 mod field;
 mod number;
+mod overlay;
 mod parse;
 mod record;
 mod tree;

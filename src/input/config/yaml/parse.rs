@@ -24,7 +24,7 @@ pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
     })?;
     let mut filled = documents.into_iter().filter(|node| !matches!(node.value, Value::Empty));
     match (filled.next(), filled.next()) {
-        (first, None) => Ok(first.unwrap_or(Node { mark: Mark(0), value: Value::Empty })),
+        (first, None) => Ok(first.unwrap_or(Node { mark: Mark::new(0), value: Value::Empty })),
         (_, Some(second)) => Err(Diagnostic::new("a second YAML document starts here")
             .at(locate(source, second.mark))
             .help("remove the `---` line above it, or move the rest to a file of its own")),
@@ -32,7 +32,7 @@ pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
 }
 
 pub fn locate(source: &Source, mark: Mark) -> Origin {
-    let mut builder = Builder { stop_at: Some(mark), ..Builder::default() };
+    let mut builder = Builder { stop_at: Some(Mark::new(mark.rank)), ..Builder::default() };
     origin(source, builder.documents(source).err().as_ref())
 }
 
@@ -89,7 +89,7 @@ impl Builder {
     }
 
     fn next_mark<E: de::Error>(&mut self, text_bytes: usize) -> Result<Mark, E> {
-        let mark = Mark(self.nodes);
+        let mark = Mark::new(self.nodes);
         self.nodes += 1;
         self.text_bytes += text_bytes;
         if self.stop_at == Some(mark) {

@@ -1,8 +1,19 @@
 //! A parsed YAML document, with aliases and merge keys already expanded.
 
-/// The rank of a key or value in the order of reading, from which `parse::locate` finds its line.
+/// Where a key or value was written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Mark(pub usize);
+pub struct Mark {
+    /// Its place in the order of reading, from which `parse::locate` finds its line.
+    pub rank: usize,
+    /// Whether another file laid it over the document, and so is the one to look in.
+    pub is_overlaid: bool,
+}
+
+impl Mark {
+    pub fn new(rank: usize) -> Self {
+        Self { rank, is_overlaid: false }
+    }
+}
 
 #[derive(Debug)]
 pub struct Node {

@@ -1,20 +1,15 @@
 //! Loss by generation.
 
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::prelude::*;
 
 use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
-use crate::output::picture::{Colour, Figure, Key, plot, span};
+use crate::output::picture::{Colour, Figure, Key, LossAxis, plot, span};
 use crate::tuning::{HistoryRow, Phase};
 
-/// A logarithmic axis cannot reach 0, and a loss this low is as good.
-const FLOOR: f64 = 0.01;
 const OUTER: Colour = Colour::SKY.faded(0.14);
 
 pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
-    let lifted = |loss: f64| if loss < FLOOR { FLOOR } else { loss };
+    let lifted = |loss: f64| if loss < LossAxis::FLOOR { LossAxis::FLOOR } else { loss };
     let series =
         |loss: fn(&HistoryRow) -> f64| history.iter().map(move |row| (row.generation as f64, lifted(loss(row))));
     let between =
@@ -52,31 +47,6 @@ pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
                    episodes, so its best score is partly luck. Refinement tries many genomes on few episodes each, \
                    which widens the spread.";
     Figure { title: "Fitness by generation".to_owned(), caption: caption.to_owned(), body, legend }
-}
-
-/// A logarithmic axis with ticks at 1, 2 and 5 of each power of ten. plotters' own leaves a part decade bare.
-struct LossAxis(Range<f64>);
-
-impl Ranged for LossAxis {
-    type FormatOption = DefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, loss: &f64, (bottom, top): (i32, i32)) -> i32 {
-        let share = libm::log(loss / self.0.start) / libm::log(self.0.end / self.0.start);
-        bottom + (share.clamp(0.0, 1.0) * f64::from(top - bottom)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        let decades = (-2..16).map(|power| libm::exp10(power.into()));
-        let ticks = decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
-        let ticks: Vec<f64> = ticks.filter(|tick| self.0.contains(tick)).collect();
-        let stride = ticks.len().div_ceil(hint.max_num_points().max(1)).max(1);
-        ticks.into_iter().step_by(stride).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.0.clone()
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,8 @@
+//! Study files: experiments, seeds, and the variants to compare.
+
+mod file;
+mod recipe;
+mod variant;
+
+pub use file::{StudyFile, load_study};
+pub use variant::Variant;

@@ -1,0 +1,115 @@
+//! What `common`, `variants` and `sweep` ask to change, before any experiment is read.
+
+use crate::input::config::experiment::KEYS;
+use crate::input::config::yaml::{Field, Record};
+use crate::input::source::Diagnostic;
+
+/// Each may be compared with every other.
+const MAX_VARIANTS: usize = 256;
+/// The name of the one variant of a study that lists none.
+const LONE: &str = "default";
+
+/// A value for one place in an experiment.
+#[derive(Clone)]
+pub struct Change<'a> {
+    pub keys: Vec<&'a str>,
+    pub value: Field<'a>,
+}
+
+/// One variant, as the study's file has it.
+#[derive(Clone, Default)]
+pub struct Recipe<'a> {
+    pub name: String,
+    /// A later one wins.
+    pub changes: Vec<Change<'a>>,
+    /// Each key of the sweep, with its value here.
+    pub swept: Vec<(String, String)>,
+}
+
+/// Every variant with every point of the sweep, whose last key changes fastest.
+pub fn read_recipes<'a>(record: &Record<'a>) -> Result<Vec<Recipe<'a>>, Diagnostic> {
+    let common = record.read("common", read_changes)?.unwrap_or_default();
+    let mut recipes = Vec::new();
+    for (name, field) in record.read("variants", |field| field.at_most(MAX_VARIANTS)?.entries())?.unwrap_or_default() {
+        if name.trim().is_empty() || name.contains(char::is_control) {
+            let refusal = Diagnostic::new("a variant needs a name").at(field.key_origin());
+            return Err(refusal.help("write some text on one line"));
+        }
+        let changes = [common.clone(), read_changes(&field)?].concat();
+        recipes.push(Recipe { name: name.to_owned(), changes, swept: Vec::new() });
+    }
+    if recipes.is_empty() {
+        recipes.push(Recipe { changes: common, ..Recipe::default() });
+    }
+    let mut axes = Vec::new();
+    record.read("sweep", |sweep| find_axes(sweep, &[], &mut axes))?;
+    for axis in &axes {
+        recipes = crossed(&recipes, axis)?;
+    }
+    recipes.iter_mut().filter(|recipe| recipe.name.is_empty()).for_each(|recipe| recipe.name = LONE.to_owned());
+    Ok(recipes)
+}
+
+/// An experiment's own keys, and the two that stand for `--set` and `--tier`.
+fn changeable() -> Vec<&'static str> {
+    KEYS.iter().copied().filter(|key| !["format", "tuned"].contains(key)).chain(["set", "tier"]).collect()
+}
+
+fn read_changes<'a>(field: &Field<'a>) -> Result<Vec<Change<'a>>, Diagnostic> {
+    field.record(&changeable())?;
+    if let Some(profile) = field.get("profile").filter(Field::is_map) {
+        return Err(profile.expected("a file's path").help("change a profile's values with `set: {sight.fov: 100}`"));
+    }
+    Ok(field.entries()?.into_iter().map(|(key, value)| Change { keys: vec![key], value }).collect())
+}
+
+/// Collects each list in `section`, under keys that are dotted, nested or both.
+fn find_axes<'a>(section: &Field<'a>, above: &[&'a str], axes: &mut Vec<Change<'a>>) -> Result<(), Diagnostic> {
+    for (key, value) in section.entries()? {
+        let keys: Vec<&str> = above.iter().copied().chain(key.split('.')).collect();
+        let refuse = |message: String, help: &str| Err(Diagnostic::new(message).at(value.key_origin()).help(help));
+        if !changeable().contains(&keys[0]) {
+            let error = value.unknown_key(keys[0], &changeable());
+            let help = "start from the top of an experiment, as in `tuning.population`; a profile's key follows `set.`";
+            return Err(if keys.len() > 1 { error.help(help) } else { error });
+        } else if keys.len() > 1 && ["genes", "targets", "levels", "holdout_levels", "profile"].contains(&keys[0]) {
+            let help = "list whole values under that key; a profile's key follows `set.`, as in `set.sight.fov`";
+            return refuse(format!("`{}` is replaced whole, so a part of it cannot be swept", keys[0]), help);
+        } else if value.is_map() {
+            find_axes(&value, &keys, axes)?;
+        } else if axes.iter().any(|axis| axis.keys == keys) {
+            return refuse(format!("`{}` is swept twice", keys.join(".")), "keep one of the two");
+        } else {
+            axes.push(Change { keys, value });
+        }
+    }
+    Ok(())
+}
+
+fn crossed<'a>(recipes: &[Recipe<'a>], axis: &Change<'a>) -> Result<Vec<Recipe<'a>>, Diagnostic> {
+    let (key, values) = (axis.keys.join("."), axis.value.items()?);
+    if values.is_empty() {
+        return Err(axis.value.error(format!("`{key}` has no values to sweep")).help("list some, such as `[16, 32]`"));
+    }
+    if recipes.len() * values.len() > MAX_VARIANTS {
+        let message = format!("with `{key}` the study has {} variants", recipes.len() * values.len());
+        return Err(axis.value.error(message).help(format!("keep at most {MAX_VARIANTS}")));
+    }
+    let mut labels: Vec<String> = Vec::new();
+    for (number, value) in (1..).zip(&values) {
+        let label = if value.as_text().is_some() { value.name()?.to_owned() } else { format!("#{number}") };
+        if labels.contains(&label) {
+            return Err(value.error(format!("`{key}` has the value `{label}` twice")).help("keep one of the two"));
+        }
+        labels.push(label);
+    }
+    let short = key.strip_prefix("tuning.").or(key.strip_prefix("set.")).unwrap_or(&key);
+    let with = |recipe: &Recipe<'a>, (value, label): (&Field<'a>, &String)| {
+        let mut recipe = recipe.clone();
+        recipe.name += &format!("{}{short}={label}", if recipe.name.is_empty() { "" } else { ", " });
+        recipe.changes.push(Change { keys: axis.keys.clone(), value: value.clone() });
+        recipe.swept.push((key.clone(), label.clone()));
+        recipe
+    };
+    Ok(recipes.iter().flat_map(|recipe| values.iter().zip(&labels).map(|point| with(recipe, point))).collect())
+}

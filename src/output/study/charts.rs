@@ -1,0 +1,158 @@
+//! A study's figures. They have no title, which a paper sets itself, and variants differ in shape as well as colour.
+
+use std::ops::Range;
+
+use plotters::prelude::*;
+
+use super::findings::{Band, Findings, Group};
+use crate::output::picture::{Align, Colour, Lettering, LossAxis, Picture, Spot, plot, ruled, span};
+use crate::output::words::{grouped, trimmed};
+
+const WIDTH: f32 = 560.0;
+const MARGIN: f32 = 12.0;
+const LINE: f32 = 20.0;
+/// The height of one variant's losses, and of one panel of curves.
+const ROW: f32 = 46.0;
+const PANEL: f32 = 300.0;
+/// A panel has no more curves than this, so that no two in it are alike.
+const COLOURS: [Colour; 6] =
+    [Colour::BLUE, Colour::VERMILION, Colour::GREEN, Colour::PURPLE, Colour::ORANGE, Colour::INK];
+
+/// Each run's validated loss, with each variant's median and its interval.
+pub fn loss_chart(findings: &Findings) -> Picture {
+    let groups = &findings.groups;
+    let across = span(groups.iter().flat_map(|group| &group.runs).map(|run| run.result.after.loss), 0.06);
+    let widest = groups.iter().map(|group| Lettering::BODY.width(group.name())).fold(0.0, f32::max).min(WIDTH * 0.55);
+    let (left, rows) = (widest.ceil() + 2.0 * MARGIN, groups.len() as f32 * ROW);
+    let size = [WIDTH, MARGIN + rows + 50.0];
+    let mut ends = [0.0; 2];
+    let axes = plot(size, |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin(MARGIN)
+            .margin_left(left)
+            .margin_right(2.0 * MARGIN)
+            .x_label_area_size(38)
+            .build_cartesian_2d(across.clone(), 0.0..1.0)?;
+        ends = [across.start, across.end].map(|loss| chart.backend_coord(&(loss, 0.0)).0 as f32 + 0.5);
+        ruled(&mut chart)
+            .disable_y_mesh()
+            .axis_desc_style(Lettering::BODY.for_chart())
+            .x_desc("validated loss")
+            .x_labels(6)
+            .x_label_formatter(&|loss| trimmed(*loss, 6))
+            .draw()
+    });
+
+    let mut picture = paper(size);
+    picture.place(Spot::ZERO, &axes);
+    let x = |loss: f64| ends[0] + (ends[1] - ends[0]) * ((loss - across.start) / (across.end - across.start)) as f32;
+    for (at, group) in groups.iter().enumerate() {
+        let middle = MARGIN + (at as f32 + 0.5) * ROW;
+        let name = Lettering::BODY.fit(group.name(), widest + 1.0);
+        picture.text(Spot::new(left - MARGIN, middle), &name, Lettering::BODY.aligned(Align::End));
+        picture.line(ends.map(|x| Spot::new(x, middle - ROW / 2.0 + 0.5)), 1.0, Colour::INK.faded(0.09));
+        for (number, run) in group.runs.iter().enumerate() {
+            // Runs are spread over five heights, so that equal losses do not hide each other.
+            let y = middle - 15.0 + 4.0 * (number * 2 % 5) as f32;
+            picture.disc(Spot::new(x(run.result.after.loss), y), 3.0, colour(at).faded(0.65));
+        }
+        let on_bar = |loss| Spot::new(x(loss), middle + 13.0);
+        if let Some((low, high)) = group.median.low.zip(group.median.high) {
+            picture.line([low, high].map(on_bar), 2.0, Colour::INK);
+        }
+        if let Some(median) = group.median.value.map(on_bar) {
+            picture.line([median - Spot::Y * 5.0, median + Spot::Y * 5.0], 2.5, Colour::INK);
+        }
+    }
+    picture
+}
+
+/// The leaders' median loss against the episodes spent. Many variants take several panels, all with the same axes.
+pub fn convergence_chart(findings: &Findings) -> Picture {
+    let bands = || findings.groups.iter().flat_map(|group| &group.convergence);
+    let losses = span(bands().flat_map(levels).chain([0.5, 1.0]), 0.0);
+    let budget = findings.groups.iter().map(|group| group.tuning().budget).fold(1, u64::max);
+    let (mut content, mut pen) = (Picture::new([WIDTH, 0.0]), Spot::new(0.0, 4.0));
+    for groups in findings.groups.chunks(COLOURS.len()) {
+        content.place(pen, &panel(groups, budget, losses.start / 1.1..losses.end * 1.1));
+        pen = Spot::new(MARGIN, pen.y + PANEL + LINE / 2.0);
+        for (at, group) in groups.iter().enumerate() {
+            let name = Lettering::BODY.fit(group.name(), WIDTH - 2.0 * MARGIN - 30.0);
+            let length = 30.0 + Lettering::BODY.width(&name);
+            if pen.x > MARGIN && pen.x + length > WIDTH - MARGIN {
+                pen = Spot::new(MARGIN, pen.y + LINE);
+            }
+            content.line([pen, pen + Spot::X * 24.0], 1.8, colour(at));
+            marker(&mut content, pen + Spot::X * 12.0, at);
+            content.text(pen + Spot::X * 30.0, &name, Lettering::BODY);
+            pen.x += length + 18.0;
+        }
+        pen = Spot::new(0.0, pen.y + LINE);
+    }
+    let mut picture = paper([WIDTH, pen.y]);
+    picture.place(Spot::ZERO, &content);
+    picture
+}
+
+fn panel(groups: &[Group], budget: u64, losses: Range<f64>) -> Picture {
+    let mut curves: Vec<Vec<[Spot; 3]>> = Vec::new();
+    let mut picture = plot([WIDTH, PANEL], |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin(4)
+            .margin_top(28)
+            .margin_right(30)
+            .x_label_area_size(38)
+            .y_label_area_size(44)
+            .build_cartesian_2d(0.0..budget as f64, LossAxis(losses))?;
+        let spots = |band: &Band| {
+            let pixels = levels(band).map(|loss| chart.backend_coord(&(band.episodes as f64, loss)));
+            pixels.map(|(x, y)| Spot::new(x as f32, y as f32) + 0.5)
+        };
+        curves.extend(groups.iter().map(|group| group.convergence.iter().map(spots).collect()));
+        ruled(&mut chart)
+            .axis_desc_style(Lettering::BODY.for_chart())
+            .x_desc("episodes spent")
+            .x_labels(7)
+            .y_labels(12)
+            .x_label_formatter(&|episodes| grouped(episodes.round() as u64))
+            .y_label_formatter(&|loss| trimmed(*loss, 4))
+            .draw()
+    });
+    picture.text(Spot::new(MARGIN, MARGIN), "loss of the leader (log scale)", Lettering::BODY);
+    for (at, curve) in curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty()) {
+        let outline = curve.iter().map(|[low, ..]| *low).chain(curve.iter().rev().map(|[.., high]| *high));
+        picture.shape(outline, colour(at).faded(0.14));
+    }
+    for (at, curve) in curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty()) {
+        picture.line(curve.iter().map(|&[_, median, _]| median), 1.8, colour(at));
+        curve.iter().for_each(|&[_, median, _]| marker(&mut picture, median, at));
+    }
+    picture
+}
+
+/// The low end of a median's interval, the median and the high end, where a logarithmic axis can show them.
+fn levels(Band { median, .. }: &Band) -> [f64; 3] {
+    [median.low, median.value, median.high].map(|loss| loss.or(median.value).unwrap_or(0.0).max(LossAxis::FLOOR))
+}
+
+fn marker(picture: &mut Picture, centre: Spot, variant: usize) {
+    let corners: &[[f32; 2]] = match variant % COLOURS.len() {
+        0 => return picture.disc(centre, 3.3, colour(variant)),
+        1 => &[[-3.0, -3.0], [3.0, -3.0], [3.0, 3.0], [-3.0, 3.0]],
+        2 => &[[0.0, -4.5], [4.0, 3.0], [-4.0, 3.0]],
+        3 => &[[0.0, -4.5], [4.0, 0.0], [0.0, 4.5], [-4.0, 0.0]],
+        4 => &[[0.0, 4.5], [4.0, -3.0], [-4.0, -3.0]],
+        _ => &[[4.5, 0.0], [-3.0, 4.0], [-3.0, -4.0]],
+    };
+    picture.shape(corners.iter().map(|&corner| centre + Spot::from(corner)), colour(variant));
+}
+
+fn colour(variant: usize) -> Colour {
+    COLOURS[variant % COLOURS.len()]
+}
+
+fn paper(size: [f32; 2]) -> Picture {
+    let mut picture = Picture::new(size);
+    picture.block(Spot::ZERO, picture.size, Colour::PAPER);
+    picture
+}

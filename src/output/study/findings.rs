@@ -1,0 +1,133 @@
+//! The statistics of one experiment's runs. The unit of all of them is the run, and so the seed.
+
+use super::files::StoredRun;
+use super::folder::Shelf;
+use crate::input::Variant;
+use crate::tuning::{Estimate, SignedRank, Tuning, bootstrap_mean, bootstrap_median, holm, quartiles};
+
+/// The chance of any false finding among one experiment's tests.
+pub const ALPHA: f64 = 0.05;
+
+/// The finished runs of one variant, by seed.
+pub struct VariantRuns<'a> {
+    pub variant: &'a Variant,
+    pub shelf: &'a Shelf,
+    pub runs: Vec<StoredRun>,
+}
+
+impl<'a> VariantRuns<'a> {
+    pub fn new((variant, shelf): (&'a Variant, &'a Shelf)) -> Self {
+        Self { variant, shelf, runs: Vec::new() }
+    }
+}
+
+/// A variant's runs, summed up.
+pub struct Group<'a> {
+    pub variant: &'a Variant,
+    pub shelf: &'a Shelf,
+    pub runs: Vec<StoredRun>,
+    /// Of the validated losses.
+    pub median: Estimate,
+    pub mean: Estimate,
+    /// Empty if there is no run.
+    pub convergence: Vec<Band>,
+}
+
+/// The leaders' losses when some of the budget had been spent.
+pub struct Band {
+    pub episodes: u64,
+    pub median: Estimate,
+    pub quartiles: [f64; 2],
+}
+
+/// Two variants on the seeds that both have finished. A difference is the first's loss less the second's.
+pub struct Comparison {
+    /// Indices of groups.
+    pub pair: [usize; 2],
+    /// Seeds on which each has the lower loss.
+    pub wins: [usize; 2],
+    pub mean_difference: Estimate,
+    pub test: SignedRank,
+    pub p_holm: f64,
+}
+
+pub struct Findings<'a> {
+    pub name: &'a str,
+    pub groups: Vec<Group<'a>>,
+    pub comparisons: Vec<Comparison>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(name: &'a str, variants: Vec<VariantRuns<'a>>, baseline: Option<usize>) -> Self {
+        let groups: Vec<Group> = variants.into_iter().map(Group::new).collect();
+        let all = 0..groups.len();
+        let pairs: Vec<[usize; 2]> = match baseline {
+            Some(baseline) => all.filter(|&at| at != baseline).map(|at| [at, baseline]).collect(),
+            None => all.clone().flat_map(|first| (first + 1..all.end).map(move |second| [first, second])).collect(),
+        };
+        let mut comparisons: Vec<_> = pairs.into_iter().filter_map(|pair| compare(&groups, pair)).collect();
+        let adjusted = holm(&comparisons.iter().map(|comparison| comparison.test.p).collect::<Vec<_>>());
+        comparisons.iter_mut().zip(adjusted).for_each(|(comparison, p)| comparison.p_holm = p);
+        Self { name, groups, comparisons }
+    }
+
+    pub fn names(&self, comparison: &Comparison) -> [&'a str; 2] {
+        comparison.pair.map(|at| self.groups[at].name())
+    }
+
+    /// The name of the variant that a test shows to have the lower loss, if it shows any.
+    pub fn better(&self, comparison: &Comparison) -> Option<&'a str> {
+        (comparison.p_holm <= ALPHA).then(|| self.names(comparison)[usize::from(comparison.test.rank_biserial > 0.0)])
+    }
+
+    /// Whether the variants differ in something.
+    pub fn differ_in<T: PartialEq>(&self, of: impl Fn(&'a Variant) -> T) -> bool {
+        self.groups.iter().any(|group| of(group.variant) != of(self.groups[0].variant))
+    }
+}
+
+impl<'a> Group<'a> {
+    fn new(VariantRuns { variant, shelf, runs }: VariantRuns<'a>) -> Self {
+        let losses: Vec<f64> = runs.iter().map(|run| run.result.after.loss).collect();
+        let band = |at: usize| {
+            let losses: Vec<f64> = runs.iter().filter_map(|run| Some(run.convergence.get(at)?.loss)).collect();
+            let [lower, _, upper] = quartiles(&losses);
+            Band {
+                episodes: runs[0].convergence[at].episodes,
+                median: bootstrap_median(&losses),
+                quartiles: [lower, upper],
+            }
+        };
+        let convergence = (0..runs.first().map_or(0, |run| run.convergence.len())).map(band).collect();
+        Self { variant, shelf, median: bootstrap_median(&losses), mean: bootstrap_mean(&losses), convergence, runs }
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.variant.name
+    }
+
+    pub fn tuning(&self) -> &'a Tuning {
+        &self.variant.experiment.tuning
+    }
+
+    /// How many runs missed no target.
+    pub fn successes(&self) -> usize {
+        self.runs.iter().filter(|run| run.missed_targets() == 0).count()
+    }
+}
+
+/// `None` if they share no seed, or if their losses measure different things.
+fn compare(groups: &[Group], pair: [usize; 2]) -> Option<Comparison> {
+    let [first, second] = pair.map(|at| &groups[at]);
+    let difference = |run: &StoredRun| {
+        let other = second.runs.iter().find(|other| other.seed == run.seed)?;
+        Some(run.result.after.loss - other.result.after.loss)
+    };
+    let differences: Vec<f64> = first.runs.iter().filter_map(difference).collect();
+    if differences.is_empty() || first.variant.experiment.targets != second.variant.experiment.targets {
+        return None;
+    }
+    let wins = [-1.0, 1.0].map(|sign| differences.iter().filter(|&difference| difference * sign > 0.0).count());
+    let test = SignedRank::new(&differences);
+    Some(Comparison { pair, wins, mean_difference: bootstrap_mean(&differences), test, p_holm: test.p })
+}

@@ -1,0 +1,157 @@
+//! A study's runs: which there are, which are missing, and gathering the rest.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::shard::Shard;
+use super::task::{Inputs, Task, bytes};
+use crate::input::{self, Diagnostic, Loaded, StudyFile, Variant};
+use crate::output::{Found, Shelf, StudyFolder, VariantRuns, write_study};
+use crate::tuning::Registry;
+use crate::workflow::error::WorkflowError;
+
+/// A study, and the folder that its runs are kept in.
+///
+/// For each run that is [`missing`](Self::missing), pass its [`task`](Self::task) to
+/// [`perform_task`](super::perform_task), on any machine, and [`store`](Self::store) the result. Then
+/// [`gather`](Self::gather). Several processes may do so in one folder at once.
+#[derive(Debug)]
+pub struct Study {
+    file: StudyFile,
+    warnings: Vec<Diagnostic>,
+    folder: StudyFolder,
+    /// By experiment and then by variant.
+    shelves: Vec<Vec<Shelf>>,
+    runs: Vec<StudyRun>,
+}
+
+/// One variant of one experiment on one seed. It has a meaning only for the [`Study`] that listed it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StudyRun {
+    /// The experiment's name.
+    pub experiment: String,
+    /// The variant's name.
+    pub variant: String,
+    /// The seed.
+    pub seed: u64,
+    /// What was wrong with the stored run, if it is missing for that reason.
+    pub damage: Option<Diagnostic>,
+    /// The indices of the experiment and the variant.
+    place: (usize, usize),
+}
+
+impl fmt::Display for StudyRun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}, seed {}", self.experiment, self.variant, self.seed)
+    }
+}
+
+/// What gathering found.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StudySummary {
+    /// How many runs the results rest on.
+    pub finished: usize,
+    /// The runs that they lack.
+    pub missing: Vec<StudyRun>,
+    /// How many runs in the folder are no longer the study's, as after a change to a variant. They are left alone.
+    pub unused: usize,
+    /// Where the report is.
+    pub report: PathBuf,
+    /// The results, in Markdown.
+    pub table: String,
+}
+
+impl Study {
+    /// Reads a study whose runs belong in `out`, or else in `reports/<study>-study`. Nothing is written yet.
+    pub fn open(path: &Path, out: Option<&Path>, registry: &Registry) -> Result<Self, WorkflowError> {
+        let Loaded { value: file, warnings, .. } = input::load_study(path, registry)?;
+        let standard = Path::new("reports").join(format!("{}-study", file.name));
+        let folder = StudyFolder::open(out.unwrap_or(&standard))?;
+        let (mut shelves, mut runs) = (Vec::new(), Vec::new());
+        for (index, subject) in file.subjects.iter().enumerate() {
+            let shelf = |variant: &Variant| {
+                Shelf::new(&subject.name, &variant.name, Inputs::new(&file, &variant.experiment).digest())
+            };
+            shelves.push(subject.variants.iter().map(shelf).collect());
+            for (at, variant) in subject.variants.iter().enumerate() {
+                runs.extend(file.seeds.iter().map(|&seed| StudyRun {
+                    experiment: subject.name.clone(),
+                    variant: variant.name.clone(),
+                    seed,
+                    damage: None,
+                    place: (index, at),
+                }));
+            }
+        }
+        Ok(Self { file, warnings, folder, shelves, runs })
+    }
+
+    /// Where its runs and results are kept.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// What is allowed in its files but probably not meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Every run, by experiment, variant and seed.
+    pub fn runs(&self) -> &[StudyRun] {
+        &self.runs
+    }
+
+    /// The runs of the study, or of one shard, that the folder does not hold whole. It makes the folder, so that a
+    /// bad path is found before any work.
+    pub fn missing(&self, shard: Option<Shard>) -> Result<Vec<StudyRun>, WorkflowError> {
+        self.folder.claim()?;
+        let mut missing = Vec::new();
+        for (_, run) in self.runs.iter().enumerate().filter(|&(at, _)| shard.is_none_or(|shard| shard.holds(at))) {
+            match self.folder.find(self.shelf(run), run.seed)? {
+                Found::Run(stored) if stored.has_episodes || !self.file.keep_episodes => {}
+                Found::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
+                _ => missing.push(run.clone()),
+            }
+        }
+        Ok(missing)
+    }
+
+    /// A run with all its inputs, as bytes whose layout is private to this version.
+    pub fn task(&self, run: &StudyRun) -> Vec<u8> {
+        let inputs = Inputs::new(&self.file, &self.file.subjects[run.place.0].variants[run.place.1].experiment);
+        bytes(&Task { inputs, seed: run.seed, keep_episodes: self.file.keep_episodes })
+    }
+
+    /// Keeps what [`perform_task`](super::perform_task) returned for a run. Any other bytes are refused.
+    pub fn store(&self, run: &StudyRun, result: &[u8]) -> Result<(), WorkflowError> {
+        let files = serde_json::from_slice(result).map_err(|error| {
+            Diagnostic::new(format!("the result of {run} cannot be read: {error}")).help("perform its task again")
+        })?;
+        Ok(self.folder.store(self.shelf(run), run.seed, &files)?)
+    }
+
+    /// Writes the tables, figures, report and manifest from the runs that are there.
+    pub fn gather(&self) -> Result<StudySummary, WorkflowError> {
+        let mut subjects: Vec<Vec<VariantRuns>> = (self.file.subjects.iter().zip(&self.shelves))
+            .map(|(subject, shelves)| subject.variants.iter().zip(shelves).map(VariantRuns::new).collect())
+            .collect();
+        let (mut missing, mut unused) = (Vec::new(), self.folder.run_paths());
+        for run in &self.runs {
+            unused.remove(&self.shelf(run).run_path(run.seed));
+            match self.folder.find(self.shelf(run), run.seed)? {
+                Found::Run(stored) => subjects[run.place.0][run.place.1].runs.push(*stored),
+                Found::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
+                Found::Nothing => missing.push(run.clone()),
+            }
+        }
+        self.folder.claim()?;
+        let (report, table) = write_study(&self.folder, &self.file, subjects)?;
+        Ok(StudySummary { finished: self.runs.len() - missing.len(), missing, unused: unused.len(), report, table })
+    }
+
+    fn shelf(&self, run: &StudyRun) -> &Shelf {
+        &self.shelves[run.place.0][run.place.1]
+    }
+}
