@@ -85,6 +85,11 @@ impl ExperimentArgs {
 }
 
 impl Choices {
+    /// Whether any of them changes how an episode plays.
+    pub fn are_given(&self) -> bool {
+        self.profile.is_some() || !self.set.is_empty() || self.tier.is_some() || self.seed.is_some()
+    }
+
     pub fn overrides(&self, registry: &Registry) -> Overrides {
         Overrides {
             profile: self.profile.clone(),

@@ -72,7 +72,7 @@ fn print_tables(experiment: &Experiment, evaluation: &Evaluation) -> Result<(), 
     print::out(format_args!("\n{targets}\n\n{verdict} Loss {:.2}, on {basis}.{source}", evaluation.loss))
 }
 
-fn parse_episodes(text: &str) -> Result<u64, String> {
+pub fn parse_episodes(text: &str) -> Result<u64, String> {
     match input::parse_count(text)? {
         count @ 1..=MOST_EPISODES => Ok(count),
         _ => Err(format!("write a count from 1 to {}", grouped(MOST_EPISODES))),

@@ -9,6 +9,7 @@ mod game;
 mod init;
 mod inspect;
 mod interrupt;
+mod play;
 mod print;
 mod progress;
 mod replay;
@@ -49,7 +50,9 @@ enum Command {
     Check(check::Args),
     /// Tune every variant of a study on many seeds, and compare them
     Study(study::Args),
-    /// Draw one episode, or write it down tick by tick
+    /// Sneak past the guards yourself, in a browser
+    Play(play::Args),
+    /// Draw one episode or a recorded trace, or write an episode down tick by tick
     Replay(replay::Args),
     /// Write a finished run's report and plots again, or plot a history of checks
     Report(report::Args),
@@ -69,6 +72,7 @@ impl Command {
             Self::Eval(args) => eval::run(args, registry),
             Self::Check(args) => check::run(args, registry),
             Self::Study(args) => study::run(args, registry),
+            Self::Play(args) => play::run(args, registry),
             Self::Replay(args) => replay::run(args, registry),
             Self::Report(args) => report::run(args, registry),
             Self::Export(args) => export::run(args, registry),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use guardtune::brain::closest;
 use guardtune::input::{self, Diagnostic};
-use guardtune::output::{PendingFile, PictureFormat, Replay};
+use guardtune::output::{PendingFile, PictureFormat, Replay, Trace};
 use guardtune::tuning::{Registry, eval_seed};
 use guardtune::world::BakedLevel;
 
@@ -13,15 +13,16 @@ use super::failure::Failure;
 use super::print;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("path", |path| path.value_name("EXPERIMENT|TRACE").help("An experiment's YAML file, or a .jsonl trace")))]
 pub struct Args {
     #[command(flatten)]
     experiment: ExperimentArgs,
-    /// Who plays
+    /// Who plays; an experiment needs it
     #[arg(long, value_name = "NAME")]
-    intruder: String,
-    /// Which of the episodes that `eval` plays, counted from 0
+    intruder: Option<String>,
+    /// Which of the episodes that `eval` plays, counted from 0; an experiment needs it
     #[arg(long, value_name = "N", value_parser = input::parse_count)]
-    episode: u64,
+    episode: Option<u64>,
     /// The level to play [default: the first]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
@@ -38,8 +39,15 @@ enum Format {
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     let format = format_of(&args.out)?;
+    if args.experiment.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl")) {
+        return draw_trace(&args, format);
+    }
+    let (Some(intruder), Some(episode)) = (&args.intruder, args.episode) else {
+        let refusal = Diagnostic::new("an experiment's replay needs `--intruder` and `--episode`");
+        return Err(refusal.help("add `--intruder NAME --episode N`, or name a .jsonl trace instead").into());
+    };
     let experiment = args.experiment.load(registry, Some(("--out", &args.out)))?.experiment;
-    let intruder = pick("intruder", &args.intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
+    let intruder = pick("intruder", intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
     let level = match &args.level {
         Some(name) => pick("level", name, experiment.all_levels().map(|one| (one.name.as_str(), one)))?,
         None => &experiment.levels[0],
@@ -51,8 +59,8 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
         player: &experiment.player,
         sim: &experiment.sim,
         intruder,
-        episode: args.episode,
-        seed: eval_seed(experiment.tuning.seed, &level.name, &intruder.name, args.episode),
+        episode,
+        seed: eval_seed(experiment.tuning.seed, &level.name, &intruder.name, episode),
     };
     file.finish(match format {
         Format::Page => replay.page().into_bytes(),
@@ -60,6 +68,27 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
         Format::Picture(format) => replay.picture().encode(format),
     })?;
     print::out(format_args!("{}\nWrote {}", replay.story(), args.out.display()))
+}
+
+fn draw_trace(args: &Args, format: Format) -> Result<(), Failure> {
+    let path = &args.experiment.path;
+    if args.intruder.is_some() || args.episode.is_some() || args.level.is_some() || args.experiment.choices.are_given()
+    {
+        let refusal = Diagnostic::new("a trace is drawn as it was recorded, so no option can change it");
+        return Err(refusal.in_file(path).help("give only `--out`").into());
+    }
+    input::check_not_input("--out", &args.out, [path])?;
+    let trace = Trace::read(path)?;
+    let contents = match format {
+        Format::Page => trace.page().into_bytes(),
+        Format::Picture(format) => trace.picture().encode(format),
+        Format::Trace => {
+            let refusal = Diagnostic::new("it is a trace already").in_flag(format!("--out {}", args.out.display()));
+            return Err(refusal.help("end the name with .html for a page, or .png or .svg for a picture").into());
+        }
+    };
+    PendingFile::create(&args.out)?.finish(contents)?;
+    print::out(format_args!("{}\nWrote {}", trace.story(), args.out.display()))
 }
 
 fn format_of(path: &Path) -> Result<Format, Diagnostic> {

@@ -38,6 +38,33 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), WriteEr
     PendingFile::create(path)?.finish(contents)
 }
 
+/// Writes `contents` whole as `<stem>-<n>.<extension>` in `folder`, numbered after all such files there. It replaces
+/// nothing, even if another program is doing the same.
+#[cfg(feature = "play")]
+pub fn write_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8]) -> Result<PathBuf, WriteError> {
+    let number_of =
+        |name: &str| -> Option<u32> { name.strip_prefix(stem)?.strip_prefix('-')?.split('.').next()?.parse().ok() };
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |name| fs::File::create_new(name))?;
+        draft.as_file_mut().write_all(contents)?;
+        draft.as_file().sync_all()?;
+        let taken = fs::read_dir(folder)?.flatten().filter_map(|entry| number_of(entry.file_name().to_str()?));
+        let mut number = taken.max().map_or(0, u64::from);
+        loop {
+            number += 1;
+            let path = folder.join(format!("{stem}-{number}.{extension}"));
+            match draft.persist_noclobber(&path) {
+                Ok(_) => return Ok(path),
+                Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => draft = failed.file,
+                Err(failed) => return Err(failed.error),
+            }
+        }
+    };
+    write().map_err(|cause| WriteError::new(folder, cause))
+}
+
 /// A file opened before long work, so that a bad path is found first. Dropping it leaves the path as it was.
 #[derive(Debug)]
 pub struct PendingFile {

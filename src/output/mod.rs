@@ -25,12 +25,16 @@ pub use ci::{CheckResult, Checked, CheckedTarget, InputChange, InputChangeKind, 
 pub use episodes::EpisodeTable;
 pub(crate) use export::UnrealColumn;
 pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, Written, profile_json};
+#[cfg(feature = "play")]
+pub(crate) use file::write_numbered;
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;
 pub use picture::{Picture, PictureFormat};
 pub use reading::{Reading, band, verdict_sentence, verdict_word};
 pub(crate) use reading::{front_sentence, standing_reason};
-pub use replay::Replay;
+#[cfg(feature = "play")]
+pub(crate) use replay::{Abandonment, AttemptTrace, Conditions, Input, LivePage, live_level, story};
+pub use replay::{Replay, Trace};
 pub use report::write_report;
 pub(crate) use run::point_file;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};

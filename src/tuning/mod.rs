@@ -37,5 +37,7 @@ pub use score::{CustomMetric, Goal, Metric, Target, Verdict, loss};
 pub use search::{
     Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, Progress, RunResult, Search, Standing, Summary,
 };
+#[cfg(feature = "play")]
+pub(crate) use stats::Confidence;
 pub use stats::Estimate;
 pub(crate) use stats::{SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};

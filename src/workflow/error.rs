@@ -20,7 +20,7 @@ pub enum WorkflowError {
     /// The workers of a real game kept failing. A run has saved all that they finished.
     #[error(transparent)]
     Game(Diagnostic),
-    /// A run of a study broke down.
+    /// A run of a study broke down, or a server could not start.
     #[error("{0}")]
     Failed(String),
     /// Its watcher asked it to stop. A run has saved its checkpoint.

@@ -6,6 +6,8 @@ mod eval;
 mod export;
 mod external;
 mod init;
+#[cfg(feature = "play")]
+mod play;
 mod report;
 mod schema;
 mod study;
@@ -17,6 +19,8 @@ pub use eval::eval;
 pub use export::{ExportOptions, Space, plan_export};
 pub use external::{Game, GameEvent, GameOptions};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
+#[cfg(feature = "play")]
+pub use play::{PlayEvent, PlayOptions, PlayServer};
 pub use report::{Report, report, report_history};
 pub use schema::{SCHEMA_FOLDER, write_schemas};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};

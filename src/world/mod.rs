@@ -26,6 +26,8 @@ mod level;
 mod nav;
 mod random;
 
+#[cfg(feature = "play")]
+pub(crate) use episode::Models;
 pub use episode::{
     BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
     SIM_VERSION, Setup, Sim, notice_ticks,

@@ -1,7 +1,8 @@
 // A browser, the program, and a folder to run it in.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -32,6 +33,27 @@ export async function open(browser, file, width = 1280, height = 900) {
   return { page, problems };
 }
 
+/**
+ * Opens the page of `play`. `frames` gathers those that reach it, and `until` waits for a new one that passes a test.
+ * `problems` is as for `open`.
+ */
+export async function visit(browser, url, width = 1280, height = 900) {
+  const page = await browser.newPage({ viewport: { width, height } });
+  const [frames, problems] = [[], []];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("request", (request) => request.url() === url.split("#")[0] || problems.push(request.url()));
+  const opened = page.waitForEvent("websocket");
+  const frameIn = ({ payload }) => JSON.parse(payload).frame;
+  const gather = (message) => frameIn(message) && frames.push(frameIn(message));
+  page.on("websocket", (socket) => socket.on("framereceived", gather));
+  await page.goto(url);
+  const socket = await opened;
+  const until = (passes) =>
+    socket.waitForEvent("framereceived", (message) => frameIn(message) && passes(frameIn(message)));
+  return { page, frames, until, problems };
+}
+
 /** One of the player's modules that imports no other. */
 export function load(name) {
   return import(`data:text/javascript;base64,${readFileSync(join(ROOT, "src/output/replay/web", name), "base64")}`);
@@ -57,6 +79,16 @@ export class Project {
   /** The data of the player in a page. */
   reel(name) {
     return JSON.parse(this.read(name).match(/<script type="application\/json">(.*?)<\/script>/)[1]);
+  }
+
+  /** Starts `play` on a free port, and gives the address with the token. */
+  async serve(line) {
+    const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
+    const server = spawn(PROGRAM, `play --port 0 ${line}`.split(" "), options);
+    process.on("exit", () => server.kill());
+    const exited = once(server, "exit");
+    const [printed] = await Promise.race([once(server.stdout, "data"), exited]);
+    return { url: String(printed).match(/http\S+/)[0], stop: () => server.kill("SIGINT") && exited };
   }
 
   run(line) {

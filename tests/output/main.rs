@@ -1,4 +1,4 @@
-//! `tune`, `eval`, `check`, `replay` and `report`, run as a user runs them.
+//! `tune`, `eval`, `check`, `play`, `replay` and `report`, run as a user runs them.
 #![cfg(feature = "cli")]
 
 mod check;
@@ -9,6 +9,7 @@ mod front;
 mod game;
 mod ladder;
 mod pictures;
+mod play;
 mod project;
 mod registry;
 mod replay;

@@ -58,3 +58,60 @@ fn unknown_names_and_file_types_are_refused() {
     project.refuses(&format!("{replay} --intruder rusher --out a.gif"), &[".jsonl", ".png"]);
     assert!(!project.path("a.png").exists());
 }
+
+#[test]
+fn a_trace_is_drawn_as_its_episode_is() {
+    let project = Project::new();
+    for out in ["trace.jsonl", "played.svg", "played.html"] {
+        project.run(&format!("replay experiment.yaml --intruder rusher --episode 2 --out {out}"));
+    }
+    for kind in ["svg", "html"] {
+        project.run(&format!("replay trace.jsonl --out read.{kind}"));
+        assert!(project.read(&format!("read.{kind}")) == project.read(&format!("played.{kind}")), "{kind}");
+    }
+}
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/fixtures/format-1/traces/{name}.jsonl", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+#[test]
+fn traces_of_format_1_open_whatever_simulator_played_them() {
+    let project = Project::new();
+    for (trace, phrases) in [
+        (fixture("episode"), ["Episode 0: rusher on hall", "Caught after"]),
+        (fixture("attempt"), ["attempt on hall", "The profile was changed during play"]),
+    ] {
+        project.write("old.jsonl", &trace.replace(r#""sim_version":2"#, r#""sim_version":77"#));
+        project.run("replay old.jsonl --out old.html");
+        assert_has(&project.read("old.html"), &[phrases[0], phrases[1], "Simulation version 77"]);
+        project.run("replay old.jsonl --out old.png");
+        assert!(std::fs::read(project.path("old.png")).unwrap().starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
+fn a_damaged_or_later_trace_is_refused_with_its_line() {
+    let project = Project::new();
+    let episode = fixture("episode");
+    let without = |gone: usize| {
+        episode.lines().enumerate().filter(|(at, _)| *at != gone).map(|(_, line)| format!("{line}\n")).collect()
+    };
+    for (text, phrases) in [
+        (episode.replacen(r#""format":1"#, r#""format":2"#, 1), ["bad.jsonl:1:", "needs a newer guardtune"]),
+        (episode.replacen(r#""tick_rate":5"#, r#""tick_rate":0"#, 1), ["bad.jsonl:1:", "`tick_rate`"]),
+        (episode.replacen(r#""at":[1.0,1.0]"#, r#""at":[1e9,1.0]"#, 1), ["bad.jsonl:2:", "outside the level"]),
+        (without(0), ["bad.jsonl:1:", "not the header"]),
+        (without(3), ["bad.jsonl:4:", "expected tick 2"]),
+        (without(episode.lines().count() - 1), ["bad.jsonl", "stops before its last line"]),
+    ] {
+        project.write("bad.jsonl", &text);
+        project.refuses("replay bad.jsonl --out bad.html", &phrases);
+    }
+    project.write("good.jsonl", &episode);
+    project.refuses("replay good.jsonl --out bad.html --set sight.fov=9", &["as it was recorded"]);
+    project.refuses("replay good.jsonl --out good.jsonl", &["would overwrite"]);
+    project.refuses("replay experiment.yaml --out bad.html", &["needs `--intruder` and `--episode`"]);
+    assert!(!project.path("bad.html").exists());
+}

@@ -4,6 +4,7 @@ use minijinja::context;
 
 use super::recording::Replay;
 use super::reel::{Clip, PLAYER, Reel};
+use super::show::Show;
 use crate::output::html::{self, templates};
 use crate::world::SIM_VERSION;
 
@@ -18,9 +19,12 @@ impl Replay<'_> {
 
     /// The same, with a line above the player.
     pub(in crate::output) fn page_with_note(&self, note: String) -> String {
-        let title = self.title();
-        let clip = Clip { title: title.clone(), note, command: None, opens_at: 0, replays: vec![("", *self)] };
-        let content = context! { title, sim_version => SIM_VERSION, player => Reel::record(&[clip], ROOM).content() };
-        html::render(&[PLAYER, templates!("web": "replay.html")], "replay.html", content)
+        page(*self, self.title(), note, SIM_VERSION)
     }
+}
+
+pub(super) fn page(show: impl Show, title: String, note: String, sim_version: u32) -> String {
+    let clip = Clip { title: title.clone(), note, command: None, opens_at: 0, replays: vec![("", show)] };
+    let content = context! { title, sim_version, player => Reel::record(&[clip], ROOM).content() };
+    html::render(&[PLAYER, templates!("web": "replay.html")], "replay.html", content)
 }

@@ -1,10 +1,11 @@
 //! An episode as one picture of the paths taken.
 
 use super::recording::Replay;
+use super::show::{Finish, Show};
 use crate::brain::Role;
 use crate::output::map::{Plan, arrowheads, badge, draw_links, ray};
 use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot};
-use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Outcome, Point, Sim};
+use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Point};
 
 /// How each role's path is drawn, from back to front. Width tells them apart where colour does not.
 const ROLES: [(Role, f32, Colour); 3] =
@@ -48,23 +49,27 @@ impl Paths {
 impl Replay<'_> {
     /// The paths of the intruder and the guards, and where everyone was at the end.
     pub fn picture(&self) -> Picture {
-        let level = self.level.level();
-        let mut paths = Paths::default();
-        let outcome = self.play(|frame| paths.record(frame));
-
-        let mut plan = Plan::new(level, 980.0);
-        for pose in paths.last_poses() {
-            let outline: Vec<Spot> = view(level, pose).map(|point| plan.spot(point)).collect();
-            plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
-        }
-        draw_links(&mut plan, level);
-        draw_guard_paths(&mut plan, &paths);
-        draw_intruder_path(&mut plan, &paths.intruder, outcome.noticed_at, self.sim);
-        plan.draw_errand();
-        draw_ending(&mut plan, &paths, &outcome);
-
-        Figure { title: self.title(), caption: self.tell(&outcome), body: plan.picture, legend: plan.legend }.sheet()
+        picture(self, self.title())
     }
+}
+
+pub(super) fn picture(show: &impl Show, title: String) -> Picture {
+    let level = show.level();
+    let mut paths = Paths::default();
+    let finish = show.run(|frame| paths.record(frame));
+
+    let mut plan = Plan::new(level, 980.0);
+    for pose in paths.last_poses() {
+        let outline: Vec<Spot> = view(level, pose).map(|point| plan.spot(point)).collect();
+        plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
+    }
+    draw_links(&mut plan, level);
+    draw_guard_paths(&mut plan, &paths);
+    draw_intruder_path(&mut plan, &paths.intruder, finish.noticed_at, show.tick_rate());
+    plan.draw_errand();
+    draw_ending(&mut plan, &paths, &finish);
+
+    Figure { title, caption: finish.story, body: plan.picture, legend: plan.legend }.sheet()
 }
 
 fn colour_of(role: Role) -> Colour {
@@ -92,7 +97,7 @@ fn draw_guard_paths(plan: &mut Plan, paths: &Paths) {
     }
 }
 
-fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Option<Point>, sim: &Sim) {
+fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Option<Point>, tick_rate: u32) {
     let line: Vec<Spot> = path.iter().map(|frame| plan.spot(frame.at)).collect();
     // A time is left out where it would lie under a sign or another time.
     let signs = [path.first().map(|frame| frame.at), path.last().map(|frame| frame.at), noticed_at];
@@ -104,7 +109,7 @@ fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Optio
     }
     let picture = &mut plan.picture;
 
-    let second = sim.tick_rate as usize;
+    let second = tick_rate as usize;
     for (seconds, &at) in line.iter().step_by(second).enumerate() {
         picture.disc(at, 2.2, Colour::INK);
         if seconds % 5 == 0 && taken.iter().all(|other| other.distance(at) > 30.0) {
@@ -128,7 +133,7 @@ fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Optio
     plan.legend.push(Key::new("waited 2 s or more", ring));
 }
 
-fn draw_ending(plan: &mut Plan, paths: &Paths, outcome: &Outcome) {
+fn draw_ending(plan: &mut Plan, paths: &Paths, finish: &Finish) {
     for (index, pose) in paths.last_poses().enumerate() {
         let at = plan.spot(pose.at);
         if pose.down {
@@ -147,11 +152,12 @@ fn draw_ending(plan: &mut Plan, paths: &Paths, outcome: &Outcome) {
             plan.legend.push(Key::new(label, draw));
         }
     };
-    mark(outcome.noticed_at, "first noticed", &|picture, at| badge(picture, at, "?", Colour::ORANGE));
-    match outcome.ending {
-        Ending::Caught => mark(outcome.ended_at, "caught", &cross),
-        Ending::Timeout => mark(outcome.ended_at, "out of time", &cross),
-        Ending::Ghost | Ending::Getaway => {}
+    mark(finish.noticed_at, "first noticed", &|picture, at| badge(picture, at, "?", Colour::ORANGE));
+    match finish.ending {
+        Some(Ending::Caught) => mark(finish.ended_at, "caught", &cross),
+        Some(Ending::Timeout) => mark(finish.ended_at, "out of time", &cross),
+        None => mark(finish.ended_at, "abandoned", &cross),
+        Some(Ending::Ghost | Ending::Getaway) => {}
     }
 }
 

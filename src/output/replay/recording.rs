@@ -1,8 +1,8 @@
 //! Which episode a replay shows.
 
+use super::show::{Finish, Show};
 use crate::brain::Profile;
-use crate::output::words::trimmed;
-use crate::world::{BakedLevel, Ending, Episode, Frame, Intruder, Outcome, Player, Setup, Sim};
+use crate::world::{BakedLevel, Episode, Frame, Intruder, Level, Outcome, Player, Setup, Sim};
 
 /// All that decides an episode. It is played afresh for each thing made of it, and always plays the same.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub struct Replay<'a> {
 impl Replay<'_> {
     /// How the episode ends, in a sentence.
     pub fn story(&self) -> String {
-        self.tell(&self.play(|_| ()))
+        self.run(|_| ()).story
     }
 
     pub(in crate::output) fn title(&self) -> String {
@@ -37,22 +37,22 @@ impl Replay<'_> {
         let setup = Setup::new(self.level, self.profile, self.player, self.sim);
         Episode::new(&setup, self.intruder, self.seed).run(&mut watch)
     }
+}
 
-    pub(super) fn tell(&self, outcome: &Outcome) -> String {
-        let seconds = |ticks| format!("{} s", trimmed(self.sim.seconds(ticks), 1));
-        let ending = match outcome.ending {
-            Ending::Caught => "Caught after",
-            Ending::Ghost => "A ghost run: finished in",
-            Ending::Getaway => "A getaway: finished in",
-            Ending::Timeout => "Out of time after",
-        };
-        let chased = seconds(outcome.chase_ticks.iter().sum());
-        let chases = match outcome.chase_ticks.len() {
-            0 => "no chase".to_owned(),
-            1 => format!("a chase of {chased}"),
-            count => format!("{count} chases of {chased} in all"),
-        };
-        let warning = outcome.warning_ticks.map(|ticks| format!(" and {} of warning", seconds(ticks)));
-        format!("{ending} {}, with {chases}{}.", seconds(outcome.ticks), warning.unwrap_or_default())
+impl Show for Replay<'_> {
+    fn level(&self) -> &Level {
+        self.level.level()
+    }
+
+    fn tick_rate(&self) -> u32 {
+        self.sim.tick_rate
+    }
+
+    fn full_health(&self) -> f64 {
+        self.player.health
+    }
+
+    fn run(&self, watch: impl FnMut(&Frame)) -> Finish {
+        Finish::new(&self.play(watch), self.sim.tick_rate)
     }
 }

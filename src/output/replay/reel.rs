@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::recording::Replay;
+use super::show::Show;
 use super::take::Take;
 use crate::output::html::{self, Templates, templates};
 use crate::output::map::look_of;
@@ -13,7 +14,8 @@ use crate::world::{Level, Link, Point, Terrain};
 /// What a page needs to include `player.html`.
 pub const PLAYER: Templates = templates!("web": "player.html", "player.css");
 
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 6] = [
+    include_str!("web/part.js"),
     include_str!("web/sight.js"),
     include_str!("web/draw.js"),
     include_str!("web/take.js"),
@@ -25,7 +27,7 @@ const MODULES: [&str; 5] = [
 const LEAD_IN: u32 = 10;
 
 /// One episode, as one or more profiles play it.
-pub struct Clip<'a> {
+pub struct Clip<'a, S = Replay<'a>> {
     pub title: String,
     pub note: String,
     /// The command that plays it again, if that is worth giving.
@@ -33,7 +35,7 @@ pub struct Clip<'a> {
     /// The tick at which the player waits.
     pub opens_at: u32,
     /// At least one, each with its label. They are shown side by side.
-    pub replays: Vec<(&'a str, Replay<'a>)>,
+    pub replays: Vec<(&'a str, S)>,
 }
 
 /// Clips, recorded for `web/player.js`.
@@ -46,13 +48,13 @@ pub struct Reel<'a> {
 
 impl<'a> Reel<'a> {
     /// Records the clips in about `room` keys, of some ten bytes each. An episode that outgrows its share is cut.
-    pub fn record(clips: &[Clip<'a>], room: usize) -> Self {
+    pub fn record(clips: &'a [Clip<impl Show>], room: usize) -> Self {
         let takes: usize = clips.iter().map(|clip| clip.replays.len()).sum();
-        let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level.level()).collect();
+        let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level()).collect();
         levels.sort_by_key(|level| &level.name);
         levels.dedup_by_key(|level| &level.name);
         Self {
-            terrains: Terrain::ALL.iter().copied().filter_map(Paint::of).collect(),
+            terrains: Paint::all(),
             levels: levels.into_iter().map(Stage::of).collect(),
             clips: clips.par_iter().map(|clip| Recorded::new(clip, room / takes)).collect(),
         }
@@ -78,9 +80,9 @@ struct Recorded {
 }
 
 impl Recorded {
-    fn new(clip: &Clip, room: usize) -> Self {
-        let (_, first) = clip.replays[0];
-        let (tick_rate, opens_at) = (first.sim.tick_rate, clip.opens_at);
+    fn new(clip: &Clip<impl Show>, room: usize) -> Self {
+        let (_, first) = &clip.replays[0];
+        let (tick_rate, opens_at) = (first.tick_rate(), clip.opens_at);
         let record = |from| -> Vec<Take> {
             clip.replays.iter().map(|(label, replay)| Take::record(label, replay, from, room)).collect()
         };
@@ -90,13 +92,13 @@ impl Recorded {
             takes = record(from);
         }
         let (title, note, command) = (clip.title.clone(), clip.note.clone(), clip.command.clone());
-        Self { title, note, command, level: first.level.level().name.clone(), tick_rate, from, opens_at, takes }
+        Self { title, note, command, level: first.level().name.clone(), tick_rate, from, opens_at, takes }
     }
 }
 
 /// As much of a level as is drawn.
 #[derive(Serialize)]
-struct Stage<'a> {
+pub(super) struct Stage<'a> {
     name: &'a str,
     /// The drawing, with a count before each symbol that repeats.
     grid: String,
@@ -107,7 +109,7 @@ struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    fn of(level: &'a Level) -> Self {
+    pub fn of(level: &'a Level) -> Self {
         let run = |run: &[u8]| match run.len() {
             1 => char::from(run[0]).to_string(),
             count => format!("{count}{}", char::from(run[0])),
@@ -120,13 +122,17 @@ impl<'a> Stage<'a> {
 
 /// How a terrain other than plain floor is drawn.
 #[derive(Serialize)]
-struct Paint {
+pub(super) struct Paint {
     symbol: char,
     label: &'static str,
     rgb: [u8; 3],
 }
 
 impl Paint {
+    pub fn all() -> Vec<Self> {
+        Terrain::ALL.iter().copied().filter_map(Self::of).collect()
+    }
+
     fn of(terrain: Terrain) -> Option<Self> {
         look_of(terrain).map(|(label, colour)| Self { symbol: terrain.symbol(), label, rgb: colour.rgb })
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::recording::Replay;
+use super::show::Show;
 use super::track::{Curve, Steps};
 use crate::brain::Role;
 use crate::world::{Ending, Frame, GuardFrame, IntruderFrame, Point};
@@ -12,7 +12,8 @@ use crate::world::{Ending, Frame, GuardFrame, IntruderFrame, Point};
 pub struct Take {
     label: String,
     story: String,
-    ending: Ending,
+    /// `None` if it was abandoned.
+    ending: Option<Ending>,
     full_health: f64,
     /// The length of the whole episode.
     pub ticks: u32,
@@ -24,10 +25,10 @@ pub struct Take {
 
 impl Take {
     /// Records from the tick `from`, or the last if it ends sooner, until the tracks hold `room` keys.
-    pub fn record(label: &str, replay: &Replay, from: u32, room: usize) -> Self {
-        let centimetres = f64::from(replay.level.level().cell_size) * 100.0;
+    pub fn record(label: &str, show: &impl Show, from: u32, room: usize) -> Self {
+        let centimetres = f64::from(show.level().cell_size) * 100.0;
         let (mut tracks, mut until) = (Tracks::default(), 0);
-        let outcome = replay.play(|frame| {
+        let finish = show.run(|frame| {
             if frame.tick <= from {
                 tracks = Tracks::default();
             }
@@ -36,13 +37,12 @@ impl Take {
                 until = frame.tick;
             }
         });
-        let (story, full_health) = (replay.tell(&outcome), replay.player.health);
         Self {
             label: label.to_owned(),
-            story,
-            full_health,
-            ending: outcome.ending,
-            ticks: outcome.ticks,
+            story: finish.story,
+            full_health: show.full_health(),
+            ending: finish.ending,
+            ticks: finish.ticks,
             until,
             tracks,
         }

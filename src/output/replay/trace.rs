@@ -6,7 +6,7 @@ use super::recording::Replay;
 use crate::brain::Profile;
 use crate::world::{Frame, Intruder, Level, Outcome, Player, SIM_VERSION, Sim};
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]

@@ -100,7 +100,18 @@ impl Measurement {
         profile: &Profile,
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<Played>, EvaluatorError> {
-        let until = self.wanted.min(self.done + STEP.div_ceil(self.tallies.len().max(1) as u64));
+        self.step_by(STEP, experiment, profile, evaluator)
+    }
+
+    /// The same for about so many episodes, and at least one for each level and intruder.
+    pub(crate) fn step_by(
+        &mut self,
+        episodes: u64,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Vec<Played>, EvaluatorError> {
+        let until = self.wanted.min(self.done + episodes.max(1).div_ceil(self.tallies.len().max(1) as u64));
         let queue: Vec<_> = Schedule::new(experiment, self.purpose).jobs(0, self.done..until).collect();
         let jobs: Vec<Job> = queue.iter().map(|&(_, _, job)| job).collect();
         let outcomes = counted(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;

@@ -11,7 +11,7 @@ mod sample;
 mod signed_rank;
 
 pub(crate) use bootstrap::{bootstrap_mean, bootstrap_median, quartiles};
-pub(super) use confidence::Confidence;
+pub(crate) use confidence::Confidence;
 pub use estimate::Estimate;
 pub(super) use estimate::quantile;
 pub(super) use hash::{hash_text, mix};

@@ -63,6 +63,9 @@ pub struct GuardFrame<'a> {
     pub at: Point,
     /// The way that it looks, in degrees from -180 to 180: 0 is right and 90 is down.
     pub facing: f32,
+    /// The end of the route that it is following, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destination: Option<Point>,
     /// The name of its brain's state.
     pub state: &'a str,
     /// That state's role.

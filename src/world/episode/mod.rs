@@ -14,5 +14,7 @@ pub use exact::notice_ticks;
 pub use frame::{Frame, GuardFrame, IntruderFrame, Observer};
 pub use outcome::{Ending, Outcome};
 pub use play::Episode;
+#[cfg(feature = "play")]
+pub(crate) use setup::Models;
 pub use setup::Setup;
 pub use sim::{CaughtWhen, SIM_VERSION, Sim};

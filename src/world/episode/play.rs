@@ -84,6 +84,12 @@ impl<'a> Episode<'a> {
         self.outcome.clone()
     }
 
+    /// Goes on with the guards where they are and as alarmed as they are, under a profile that differs only in numbers.
+    #[cfg(feature = "play")]
+    pub(crate) fn retune(&mut self, models: &'a super::setup::Models) {
+        self.team.retune(self.setup.cast(models));
+    }
+
     #[inline(always)]
     fn advance<O: Observer>(&mut self, observer: &mut O) {
         if self.outcome.is_some() {
@@ -156,11 +162,13 @@ impl<'a> Episode<'a> {
         }
     }
 
-    fn frame(&self) -> Frame<'a> {
+    /// Everyone as they are now.
+    pub(crate) fn frame(&self) -> Frame<'a> {
         let ground = &self.setup.level.map.ground;
-        let guards = self.team.guards.iter().map(|guard| GuardFrame {
+        let guards = self.team.guards.iter().enumerate().map(|(index, guard)| GuardFrame {
             at: ground.point(guard.body.at),
             facing: guard.state.facing.to_angle().to_degrees(),
+            destination: self.team.destination(index).map(|end| ground.point(end)),
             state: if guard.down { "down" } else { guard.model.brain.state_name(&guard.state.memory) },
             role: guard.role(),
             awareness: guard.state.memory.awareness as f32,

@@ -16,11 +16,23 @@ pub struct Setup<'a> {
     pub(super) level: &'a BakedLevel,
     pub(super) player: Player,
     pub(super) sim: Sim,
-    /// The base profile's, and then each kind's.
-    models: Vec<Model>,
+    models: Models,
     /// Each guard's index into `models`, and its lap.
     guards: Vec<(usize, Option<Lap>)>,
     timetable: OnceLock<Timetable>,
+}
+
+/// A profile compiled: the base profile's model, and then each kind's.
+#[derive(Debug)]
+pub(crate) struct Models(Vec<Model>);
+
+impl Models {
+    pub fn new(profile: &Profile, sim: &Sim) -> Self {
+        let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
+        let mut models = vec![Model::new(profile, sim.tick_rate)];
+        models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate)));
+        Self(models)
+    }
 }
 
 impl<'a> Setup<'a> {
@@ -28,15 +40,13 @@ impl<'a> Setup<'a> {
     pub fn new(level: &'a BakedLevel, profile: &Profile, player: &Player, sim: &Sim) -> Self {
         // Few episodes outlast half the time limit.
         let overrun = sim.tick_limit() as usize / 2;
-        let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
-        let mut models = vec![Model::new(profile, sim.tick_rate)];
-        models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate)));
+        let models = Models::new(profile, sim);
         let mut navigator = Navigator::new(&level.map);
         let guards = level.level().guards.iter().zip(&level.rounds).map(|(placement, round)| {
             let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
             let model = kind.map_or(0, |kind| kind + 1);
             let leads = placement.follows.is_none();
-            (model, leads.then(|| Lap::record(&models[model], round, &mut navigator, overrun)).flatten())
+            (model, leads.then(|| Lap::record(&models.0[model], round, &mut navigator, overrun)).flatten())
         });
         let guards = guards.collect();
         Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
@@ -48,7 +58,13 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&Model, Option<&Lap>)> {
-        self.guards.iter().map(|(model, lap)| (&self.models[*model], lap.as_ref()))
+        self.guards.iter().map(|(model, lap)| (&self.models.0[*model], lap.as_ref()))
+    }
+
+    /// Each guard's model among those of a profile with the same kinds.
+    #[cfg(feature = "play")]
+    pub(super) fn cast<'m>(&self, models: &'m Models) -> impl Iterator<Item = &'m Model> {
+        self.guards.iter().map(|(model, _)| &models.0[*model])
     }
 
     pub(super) fn timetable(&self) -> &Timetable {

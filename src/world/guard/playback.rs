@@ -71,6 +71,17 @@ impl<'a> Playback<'a> {
         }
     }
 
+    /// The end of the route that a guard is following, whether or not it is played back.
+    pub(super) fn destination(&self, guard: &Guard) -> Option<Vec2> {
+        let (ahead, state) = match self.lap.zip(self.detail(self.ahead.len())) {
+            Some((lap, now)) => (&lap.bends[now.ahead.0 as usize..now.ahead.1 as usize], &now.state),
+            None => (guard.body.ahead(), &guard.state),
+        };
+        // A follower steers without a destination, and a guard that has changed its mind may still hold its old route.
+        let is_bound = state.destination.is_some() || guard.body.at != guard.body.was_at;
+        ahead.last().filter(|_| is_bound && !guard.down).map(|end| end.at)
+    }
+
     /// The detail of the moment that has so many after it.
     fn detail(&self, after: usize) -> Option<&'a Detail> {
         self.lap.map(|lap| &lap.details[lap.details.len() - 1 - after])

@@ -80,6 +80,24 @@ impl<'a> Team<'a> {
         self.members[index].playback.stop(&mut self.guards[index]);
     }
 
+    /// Where a guard is heading, if anywhere.
+    pub fn destination(&self, index: usize) -> Option<Vec2> {
+        self.members[index].playback.destination(&self.guards[index])
+    }
+
+    /// Gives each guard other numbers from now on. Their brains must have the same states as before.
+    #[cfg(feature = "play")]
+    pub fn retune(&mut self, models: impl Iterator<Item = &'a super::model::Model>) {
+        for (index, model) in models.enumerate() {
+            self.wake(index);
+            self.guards[index].model = model;
+        }
+        let voice = |index| self.voices.iter().find(|(caller, _)| *caller == index).map(|&(_, voice)| voice);
+        let callers = self.guards.iter().enumerate().filter(|(_, guard)| !guard.down && Voice::is_used_by(guard));
+        self.voices = callers.map(|(index, _)| (index, voice(index).unwrap_or_default())).collect();
+        self.reach = Reach::new(self.guards.iter().map(|guard| guard.model));
+    }
+
     /// Plays one tick, and returns the damage done to the target. A call-out that ends the episode does infinite harm.
     #[inline(always)]
     pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> f64 {

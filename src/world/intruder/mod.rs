@@ -15,6 +15,8 @@ mod refuge;
 mod rusher;
 mod settings;
 mod stalker;
+#[cfg(feature = "play")]
+mod steering;
 mod threat;
 mod timetable;
 mod watch;

@@ -79,6 +79,15 @@ impl Map {
         self.sight.get(from, to, || self.look(from, to))
     }
 
+    /// An intruder's way across the nearest link whose entry it can walk straight to within `reach` metres.
+    #[cfg(feature = "play")]
+    pub fn way_across(&self, from: Vec2, reach: f32) -> Option<[Bend; 2]> {
+        let crossings = self.intruder_links.crossings.iter();
+        let near = crossings.filter(|way| from.distance(way.entry) <= reach && self.ground.is_free(from, way.entry));
+        let way = near.min_by(|a, b| from.distance(a.entry).total_cmp(&from.distance(b.entry)))?;
+        Some([way.entry.into(), Bend { at: way.exit, link: Some(way.passage) }])
+    }
+
     #[cold]
     fn look(&self, from: u32, to: u32) -> bool {
         self.ground.has_line(self.spots.get(from).at, self.spots.get(to).at)

@@ -11,7 +11,7 @@ import { cone } from "./sight.js";
  * @typedef {{grid: string, cell_size: number, starts: Point[], goals: Point[], links?: Link[]}} Level
  * @typedef {{symbol: string, label: string, rgb: number[]}} Terrain
  * @typedef {{state: string, role: Role, sees: boolean, fov: number, radius: number, down: boolean}} Look
- * @typedef {Look & {at: Point, on_link: boolean, facing: number, awareness: number}} Guard
+ * @typedef {Look & {at: Point, on_link: boolean, facing: number, awareness: number, destination?: Point}} Guard
  * @typedef {Pick<Guard, "role" | "down" | "facing" | "on_link">} Pose
  * @typedef {{at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
  * @typedef {{intruder: Intruder, guards: Guard[]}} Frame
@@ -83,6 +83,9 @@ export class Scene {
       fill(pen, outline.map(spot), `${ROLES[guard.role].view}47`);
     }
     this.level.links?.forEach((link) => drawLink(pen, { ...link, from: spot(link.from), to: spot(link.to) }));
+    for (const { at, destination, role } of guards) {
+      if (destination) drawDestination(pen, spot(at), spot(destination), ROLES[role].body);
+    }
     trail.forEach((line) => stroke(pen, line.map(spot), 1.5, `${INK}70`));
     this.level.starts.forEach((start) => drawStart(pen, spot(start), size));
     for (const [index, goal] of this.level.goals.entries()) {
@@ -99,9 +102,9 @@ export class Scene {
 
   /**
    * What each sign on this level means, with a small canvas that shows it.
-   * @param {{fallen?: boolean}} shown Signs that only some episodes need.
+   * @param {{fallen?: boolean, destinations?: boolean}} shown Signs that only some episodes need.
    */
-  legend({ fallen = false } = {}) {
+  legend({ fallen = false, destinations = false } = {}) {
     /** @type {Point[]} */
     const [left, middle, right] = [[2, 11], [11, 11], [20, 11]];
     /** @type {(role: Role, down?: boolean) => (pen: Pen) => void} */
@@ -118,6 +121,7 @@ export class Scene {
       ["start", (pen) => drawStart(pen, middle, 7)],
       ["goal", (pen) => drawGoal(pen, middle, 7, "1")],
     ];
+    if (destinations) signs.push(["heading for", (pen) => drawDestination(pen, left, [17, 11], ROLES.calm.body)]);
     if (fallen) signs.push(["taken down", guard("calm", true)]);
     for (const who of new Set(this.level.links?.map(({ who = "both" }) => who))) {
       signs.push([LINKS[who].label, (pen) => drawLink(pen, { from: [4, 11], to: [18, 11], who })]);
@@ -234,6 +238,13 @@ function drawStart(pen, at, size) {
 function drawGoal(pen, at, size, label) {
   fill(pen, [0, 90, 180, 270].map((angle) => aside(at, angle, 1.45 * size)), ERRAND);
   write(pen, at, label, 1.3 * size, PAPER);
+}
+
+/** @type {(pen: Pen, from: Point, to: Point, colour: string) => void} As the crow flies, which the route may not. */
+function drawDestination(pen, from, to, colour) {
+  stroke(pen, [from, to], 1, `${colour}80`, [1, 4]);
+  disc(pen, to, 4, colour);
+  disc(pen, to, 2.4, PAPER);
 }
 
 /** @type {(pen: Pen, link: Link) => void} */

@@ -1,7 +1,8 @@
 // The clock and the controls of `player.html`. `reel.rs` writes its data.
 
 import { Scene } from "./draw.js";
-import { Screen, part } from "./screen.js";
+import { part } from "./part.js";
+import { Screen } from "./screen.js";
 import { Take } from "./take.js";
 
 /**

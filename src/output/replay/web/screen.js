@@ -1,6 +1,7 @@
 // One side of the player: a take's picture, the line of text under it, and its lane on the timeline.
 
 import { ROLES, prepare } from "./draw.js";
+import { part } from "./part.js";
 
 const ENDINGS = { caught: "Caught.", ghost: "Finished, never chased.", getaway: "Got away.", timeout: "Out of time." };
 const TRAIL_SECONDS = 8;
@@ -43,7 +44,7 @@ export class Screen {
     const health = frame.intruder.health / full_health;
     this.scene.draw(this.canvas, frame, { closeUp, trail, health, caught: now === ticks && ending === "caught" });
 
-    const last = until === ticks ? ENDINGS[ending] : "The rest is too long for this page.";
+    const last = until === ticks ? (ending ? ENDINGS[ending] : "Abandoned.") : "The rest is too long for this page.";
     this.status.textContent = now === until ? last : describe(frame);
   }
 
@@ -69,7 +70,7 @@ export class Screen {
 }
 
 /** @type {(frame: import("./draw.js").Frame) => string} The intruder, and then the guards, the most aware first. */
-function describe({ intruder, guards }) {
+export function describe({ intruder, guards }) {
   const pace = intruder.speed > 0 ? `${intruder.speed.toFixed(1)} m/s` : "still";
   const roused = guards
     .map((guard, index) => ({ ...guard, number: index + 1 }))
@@ -77,18 +78,4 @@ function describe({ intruder, guards }) {
     .sort((first, second) => second.awareness - first.awareness)
     .map(({ number, state, awareness }) => `guard ${number}: ${state} ${Math.round(awareness * 100)}%`);
   return `Intruder ${intruder.on_link ? "on a link" : pace} · ${roused.join(" · ") || "all calm"}`;
-}
-
-/**
- * The element that a selector finds, which must be there and of the given class.
- * @template {Element} T
- * @param {ParentNode} parent
- * @param {string} selector
- * @param {new () => T} type
- * @returns {T}
- */
-export function part(parent, selector, type) {
-  const element = parent.querySelector(selector);
-  if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
-  return element;
 }

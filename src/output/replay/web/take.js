@@ -7,7 +7,7 @@
  * @typedef {object} Recording
  * @property {string} label
  * @property {string} story
- * @property {"caught" | "ghost" | "getaway" | "timeout"} ending
+ * @property {"caught" | "ghost" | "getaway" | "timeout" | null} ending None if it was abandoned.
  * @property {number} full_health
  * @property {number} ticks The length of the whole episode.
  * @property {number} until The last tick that is recorded.

@@ -1,0 +1,54 @@
+//! `guardtune play`.
+
+use std::path::PathBuf;
+
+use guardtune::input::Diagnostic;
+use guardtune::tuning::Registry;
+use guardtune::workflow::{PlayEvent, PlayOptions, PlayServer};
+
+use super::args::ExperimentArgs;
+use super::eval::parse_episodes;
+use super::failure::Failure;
+use super::{interrupt, print};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+    /// The port to listen on; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = PlayOptions::default().port)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other machines watch
+    #[arg(long, value_name = "ADDRESS", default_value_t = PlayOptions::default().host)]
+    host: String,
+    /// The folder for recorded attempts and saved profiles [default: reports/<experiment>-play]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Episodes for each level and intruder at which an estimate stops
+    #[arg(long, value_name = "N", default_value_t = PlayOptions::default().episodes, value_parser = parse_episodes)]
+    episodes: u64,
+}
+
+pub fn run(Args { experiment, port, host, out, episodes }: Args, registry: &Registry) -> Result<(), Failure> {
+    experiment.choices.start_threads()?;
+    let options = PlayOptions { host, port, out, episodes };
+    let server = PlayServer::open(&experiment.path, &experiment.choices.overrides(registry), &options)?;
+    interrupt::listen();
+    print::out(format_args!("Play at  {}\nWatch at {}", server.control_url(), server.watch_url()))?;
+    if !server.is_private() {
+        let warning = Diagnostic::new("anyone who can reach this port can see the level, and nothing is encrypted");
+        print::warnings(&[warning.help("others watch by opening this machine's IP address with the same port")]);
+    }
+    print::note(format_args!("attempts and saved profiles go to {}; Ctrl-C stops", server.folder().display()));
+    server.run(tell, interrupt::poll)?;
+    Err(Failure::Interrupted)
+}
+
+fn tell(event: PlayEvent) {
+    match event {
+        PlayEvent::Recorded(path) => print::note(format_args!("recorded {}", path.display())),
+        PlayEvent::Saved(path) => print::note(format_args!("saved {}", path.display())),
+        PlayEvent::Reloaded => print::note("reloaded"),
+        PlayEvent::Warning(warning) => print::warnings(&[warning]),
+    }
+}

@@ -1,0 +1,54 @@
+//! What pages and pictures are made from.
+
+use crate::output::words::trimmed;
+use crate::world::{Ending, Frame, Level, Outcome, Point};
+
+/// An episode that can be gone through frame by frame, whether it is simulated or was written down.
+pub trait Show: Sync {
+    fn level(&self) -> &Level;
+    fn tick_rate(&self) -> u32;
+    fn full_health(&self) -> f64;
+    /// Shows `watch` every frame, from tick 0.
+    fn run(&self, watch: impl FnMut(&Frame)) -> Finish;
+}
+
+/// How a show ends.
+#[derive(Debug, Clone)]
+pub struct Finish {
+    /// `None` if it was abandoned.
+    pub ending: Option<Ending>,
+    pub ticks: u32,
+    pub noticed_at: Option<Point>,
+    pub ended_at: Option<Point>,
+    pub story: String,
+}
+
+impl Finish {
+    pub fn new(outcome: &Outcome, tick_rate: u32) -> Self {
+        let Outcome { ending, ticks, noticed_at, ended_at, .. } = *outcome;
+        Self { ending: Some(ending), ticks, noticed_at, ended_at, story: story(outcome, tick_rate) }
+    }
+}
+
+/// How an episode ended, in a sentence.
+pub fn story(outcome: &Outcome, tick_rate: u32) -> String {
+    let seconds = |ticks: u32| duration(ticks.into(), tick_rate);
+    let ending = match outcome.ending {
+        Ending::Caught => "Caught after",
+        Ending::Ghost => "A ghost run: finished in",
+        Ending::Getaway => "A getaway: finished in",
+        Ending::Timeout => "Out of time after",
+    };
+    let chased = duration(outcome.chase_ticks.iter().copied().map(f64::from).sum(), tick_rate);
+    let chases = match outcome.chase_ticks.len() {
+        0 => "no chase".to_owned(),
+        1 => format!("a chase of {chased}"),
+        count => format!("{count} chases of {chased} in all"),
+    };
+    let warning = outcome.warning_ticks.map(|ticks| format!(" and {} of warning", seconds(ticks)));
+    format!("{ending} {}, with {chases}{}.", seconds(outcome.ticks), warning.unwrap_or_default())
+}
+
+pub fn duration(ticks: f64, tick_rate: u32) -> String {
+    format!("{} s", trimmed(ticks / f64::from(tick_rate), 1))
+}

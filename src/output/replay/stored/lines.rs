@@ -1,0 +1,153 @@
+//! As much of a trace's lines as is drawn. Other keys are passed over, so later versions can add some.
+
+use serde::Deserialize;
+
+use crate::brain::Role;
+use crate::world::{Frame, Grid, GuardFrame, IntruderFrame, Level, Link, Point};
+
+/// What a line of any format and type may have.
+#[derive(Deserialize)]
+pub struct Head {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub format: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub struct Header {
+    pub sim_version: u32,
+    pub episode: u64,
+    /// `None` for a person.
+    pub intruder: Option<Named>,
+    pub player: Health,
+    pub sim: Clock,
+    pub level: StoredLevel,
+}
+
+#[derive(Deserialize)]
+pub struct Named {
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+pub struct Health {
+    pub health: f64,
+}
+
+#[derive(Deserialize)]
+pub struct Clock {
+    pub tick_rate: u32,
+}
+
+#[derive(Deserialize)]
+pub struct StoredLevel {
+    name: String,
+    grid: String,
+    cell_size: f32,
+    starts: Vec<Point>,
+    goals: Vec<Point>,
+    #[serde(default)]
+    links: Vec<StoredLink>,
+}
+
+#[derive(Deserialize)]
+struct StoredLink {
+    from: Point,
+    to: Point,
+    time: f32,
+    one_way: bool,
+    who: String,
+}
+
+impl StoredLevel {
+    /// The level without its guards, whose places the frames give.
+    pub fn build(self) -> Result<Level, String> {
+        let grid = Grid::from_drawing(&self.grid).ok_or("the level's `grid` is not a drawing of a level")?;
+        if !(0.01..=100.0).contains(&self.cell_size) {
+            return Err(format!("the level's `cell_size` cannot be {}", self.cell_size));
+        }
+        let mut level = Level::new(self.name, grid);
+        (level.cell_size, level.starts, level.goals) = (self.cell_size, self.starts, self.goals);
+        for StoredLink { from, to, time, one_way, who } in self.links {
+            let who = who.parse().map_err(|error: crate::brain::NameError| error.message)?;
+            level.links.push(Link { one_way, who, ..Link::new(from, to, time) });
+        }
+        let ends = level.links.iter().flat_map(|link| [link.from, link.to]);
+        check_places(&level, level.starts.iter().chain(&level.goals).copied().chain(ends))?;
+        Ok(level)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct StoredFrame {
+    pub tick: u32,
+    pub intruder: StoredIntruder,
+    pub guards: Vec<StoredGuard>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct StoredIntruder {
+    pub at: Point,
+    speed: f32,
+    goal: usize,
+    health: f32,
+    #[serde(default)]
+    on_link: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct StoredGuard {
+    at: Point,
+    facing: f32,
+    destination: Option<Point>,
+    state: String,
+    pub role: Role,
+    awareness: f32,
+    sees: bool,
+    fov: f32,
+    radius: f32,
+    #[serde(default)]
+    on_link: bool,
+    #[serde(default)]
+    down: bool,
+}
+
+impl StoredFrame {
+    pub fn check(&self, level: &Level) -> Result<(), String> {
+        check_places(level, self.guards.iter().map(|guard| guard.at).chain([self.intruder.at]))?;
+        let is_sound = |guard: &StoredGuard| {
+            (0.0..=1.0).contains(&guard.awareness)
+                && (0.0..=361.0).contains(&guard.fov)
+                && guard.facing.abs() <= 360.0
+                && (0.0..f32::INFINITY).contains(&guard.radius)
+        };
+        match self.guards.iter().position(|guard| !is_sound(guard)) {
+            Some(index) => Err(format!("guard {} has an impossible cone or awareness", index + 1)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn frame(&self) -> Frame<'_> {
+        let StoredIntruder { at, speed, goal, health, on_link } = self.intruder;
+        let guards = self.guards.iter().map(|guard| {
+            let StoredGuard { at, facing, destination, ref state, role, awareness, sees, fov, radius, on_link, down } =
+                *guard;
+            GuardFrame { at, facing, destination, state, role, awareness, sees, fov, radius, on_link, down }
+        });
+        Frame {
+            tick: self.tick,
+            intruder: IntruderFrame { at, speed, goal, health, on_link },
+            guards: guards.collect(),
+        }
+    }
+}
+
+pub fn check_places(level: &Level, places: impl IntoIterator<Item = Point>) -> Result<(), String> {
+    let is_within = |at: f32, cells: usize| (-1.0..=cells as f32).contains(&at);
+    let is_inside =
+        |&[column, row]: &Point| is_within(column, level.grid.width()) && is_within(row, level.grid.height());
+    match places.into_iter().find(|place| !is_inside(place)) {
+        Some([column, row]) => Err(format!("[{column}, {row}] is outside the level")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,112 @@
+// The picture of the game, with its banner and the line of text under it.
+
+import { Scene } from "../draw.js";
+import { part } from "../part.js";
+import { describe } from "../screen.js";
+import { Motion } from "./motion.js";
+import { element } from "./tables.js";
+
+/**
+ * @typedef {object} Stage
+ * @property {import("../draw.js").Level & {name: string}} level Its grid has a count before each symbol that repeats.
+ * @property {import("../draw.js").Terrain[]} terrains
+ * @property {number} tick_rate
+ * @property {number} time_limit
+ * @property {number} full_health
+ * @typedef {object} Moment
+ * @property {number} round
+ * @property {number} episode
+ * @property {boolean} has_begun
+ * @property {boolean} is_retuned
+ * @property {{ending: string, story: string} | null} end
+ * @property {import("./motion.js").Frame} frame
+ */
+
+/** A level that would have fewer pixels to the metre than this opens close up. */
+const SMALLEST_LIVE_SCALE = 11;
+/** @type {Record<string, string>} */
+const TONES = { caught: "missed", timeout: "unclear", ghost: "met", getaway: "met" };
+
+export class View {
+  /** @type {{stage: Stage, scene: Scene} | null} */
+  #shown = null;
+  /** @type {{moment: Moment, motion: Motion} | null} */
+  #round = null;
+  /** @type {number | null} */
+  #request = null;
+  /** Whether this page steers, and the name of the bot that plays, if one does. */
+  cast = { steers: false, bot: /** @type {string | null} */ (null) };
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    this.canvas = part(root, "#stage canvas", HTMLCanvasElement);
+    this.closeUp = part(root, "#close-up", HTMLInputElement);
+    this.closeUp.addEventListener("change", () => this.redraw());
+    new ResizeObserver(() => this.redraw()).observe(this.canvas);
+  }
+
+  get hasLinks() {
+    return this.#shown?.stage.level.links?.some(({ who }) => who !== "guards") ?? false;
+  }
+
+  /** @param {Stage} stage */
+  open(stage) {
+    const grid = stage.level.grid.replace(/(\d+)(\D)/g, (_, count, symbol) => symbol.repeat(Number(count)));
+    const scene = new Scene({ ...stage.level, grid }, stage.terrains);
+    const isAnother = stage.level.name !== this.#shown?.stage.level.name;
+    [this.#shown, this.#round] = [{ stage, scene }, null];
+    const widest = innerWidth < 600 ? 1.1 : 2.4;
+    this.canvas.style.aspectRatio = `${Math.min(Math.max(scene.columns / scene.rows.length, 1), widest)}`;
+    const scale = Math.min(this.canvas.clientWidth / scene.columns, this.canvas.clientHeight / scene.rows.length);
+    if (isAnother) this.closeUp.checked = scale / stage.level.cell_size < SMALLEST_LIVE_SCALE;
+    const signs = scene.legend({ destinations: true }).map(({ sample, label }) => element("li", sample, label));
+    part(this.root, ".legend", HTMLElement).replaceChildren(...signs);
+  }
+
+  /** @param {Moment} moment */
+  add(moment) {
+    if (!this.#shown) return;
+    const isNew = this.#round?.moment.round !== moment.round;
+    const motion = this.#round && !isNew ? this.#round.motion : new Motion(this.#shown.stage.tick_rate);
+    motion.add(moment.frame, performance.now());
+    this.#round = { moment, motion };
+    this.redraw();
+  }
+
+  redraw() {
+    if (this.#request !== null) return;
+    this.#request = requestAnimationFrame((now) => {
+      this.#request = null;
+      this.#draw(now);
+    });
+  }
+
+  /** @param {number} now */
+  #draw(now) {
+    if (!this.#shown || !this.#round) return;
+    const [{ stage, scene }, { moment, motion }] = [this.#shown, this.#round];
+    const { tick, frame, trail, isLatest } = motion.at(now);
+    const end = isLatest ? moment.end : null;
+    const health = frame.intruder.health / stage.full_health;
+    scene.draw(this.canvas, frame, { closeUp: this.closeUp.checked, trail, health, caught: end?.ending === "caught" });
+
+    const { steers, bot } = this.cast;
+    const waiting = steers ? "Move to begin, or press Space to wait." : "Waiting for the player to begin.";
+    const again = steers && bot === null ? " Press R to try again." : "";
+    const banner = this.#say("#banner", end ? end.story + again : moment.has_begun ? "" : waiting);
+    banner.className = end ? TONES[end.ending] : "";
+    banner.classList.toggle("high", frame.intruder.at[1] > scene.rows.length / 2);
+    const episode = bot === null ? "" : `${bot}, episode ${moment.episode} · `;
+    this.#say("#status", `${episode}${moment.is_retuned ? "Changed midway · " : ""}${describe(frame)}`);
+    this.#say("#clock", `${(tick / stage.tick_rate).toFixed(1)} / ${stage.time_limit} s`);
+    if (!isLatest) this.redraw();
+  }
+
+  /** @type {(selector: string, text: string) => HTMLElement} Text that is set again would be read aloud again. */
+  #say(selector, text) {
+    const place = part(this.root, selector, HTMLElement);
+    if (place.textContent !== text) place.textContent = text;
+    return place;
+  }
+}

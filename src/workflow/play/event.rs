@@ -1,0 +1,82 @@
+//! What reaches the session from other threads, and what it tells the terminal.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::extract::ws::Utf8Bytes;
+use serde::Deserialize;
+
+use super::counts::Counts;
+use super::shelf::Shelf;
+use crate::input::Diagnostic;
+use crate::tuning::Evaluation;
+
+/// News from a server, for whoever started it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum PlayEvent {
+    /// An attempt was recorded in this file.
+    Recorded(PathBuf),
+    /// A profile was saved as this file.
+    Saved(PathBuf),
+    /// Files changed, and were read again.
+    Reloaded,
+    /// Something is amiss, such as a broken file, and the server goes on.
+    Warning(Diagnostic),
+}
+
+/// Tells one socket from another.
+pub type PageId = u64;
+
+/// The messages on their way to one page. Dropping it closes the page's socket.
+pub type Outbox = tokio::sync::mpsc::Sender<Utf8Bytes>;
+
+pub enum Event {
+    Joined { page: PageId, has_token: bool, outbox: Outbox },
+    Left(PageId),
+    Asked(PageId, Command),
+    Loaded(Result<Arc<Shelf>, Diagnostic>),
+    Estimated { revision: u64, figures: Result<Box<Figures>, String> },
+    Written(PlayEvent),
+}
+
+/// How a profile has played so far.
+pub struct Figures {
+    pub evaluation: Evaluation,
+    /// By level and then by intruder.
+    pub counts: Vec<Vec<Counts>>,
+    pub is_final: bool,
+}
+
+/// All that a page can say. None of it is a position or a path.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Command {
+    /// The keys that are now held.
+    Keys {
+        way: [i8; 2],
+        crouch: bool,
+        run: bool,
+    },
+    Act,
+    Restart,
+    /// Become the page that steers.
+    Take,
+    Profile {
+        name: String,
+    },
+    Level {
+        name: String,
+    },
+    /// `None` for the person.
+    Intruder {
+        name: Option<String>,
+    },
+    Gene {
+        key: String,
+        value: f64,
+    },
+    /// Undo the sliders.
+    Reset,
+    Save,
+}

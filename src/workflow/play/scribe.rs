@@ -1,0 +1,40 @@
+//! The only writing that the server does. It chooses every name itself.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, Sender};
+
+use super::event::{Event, PlayEvent};
+use crate::input::Diagnostic;
+use crate::output::{WriteError, write_numbered};
+
+pub enum Document {
+    Attempt(Vec<u8>),
+    Profile(String),
+}
+
+/// Writes documents into `folder` until no more can come. One that fails is tried again with the next, and at the end.
+pub fn write_all(folder: &Path, documents: Receiver<Document>, events: Sender<Event>) -> Result<(), WriteError> {
+    let tell = |news| drop(events.send(Event::Written(news)));
+    let mut waiting = VecDeque::new();
+    let flush = |waiting: &mut VecDeque<Document>| {
+        while let Some(document) = waiting.front() {
+            tell(match document {
+                Document::Attempt(trace) => PlayEvent::Recorded(write_numbered(folder, "attempt", "jsonl", trace)?),
+                Document::Profile(text) => {
+                    PlayEvent::Saved(write_numbered(folder, "profile", "yaml", text.as_bytes())?)
+                }
+            });
+            waiting.pop_front();
+        }
+        Ok::<(), WriteError>(())
+    };
+    for document in documents {
+        waiting.push_back(document);
+        if let Err(error) = flush(&mut waiting) {
+            let help = "it is kept in memory, and tried again with the next file and when the server stops";
+            tell(PlayEvent::Warning(Diagnostic::new(error.to_string()).help(help)));
+        }
+    }
+    flush(&mut waiting)
+}

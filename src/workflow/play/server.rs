@@ -1,0 +1,155 @@
+//! Starting the threads, and keeping time.
+
+use std::io::ErrorKind;
+use std::net::{SocketAddr, TcpListener};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Instant;
+
+use super::event::{Event, PlayEvent};
+use super::net::{self, Access};
+use super::session::Session;
+use super::shelf::Shelf;
+use super::watcher::{POLL_INTERVAL, Watcher};
+use super::{estimator, scribe};
+use crate::input::{Diagnostic, Overrides};
+use crate::output::{PendingFile, WriteError};
+use crate::workflow::error::WorkflowError;
+
+/// Where a server listens and writes.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// An address of this machine, or a name for one.
+    pub host: String,
+    /// With 0, the system picks a free one.
+    pub port: u16,
+    /// The folder for attempts and saved profiles, instead of `reports/<experiment>-play`.
+    pub out: Option<PathBuf>,
+    /// Episodes for each level and intruder at which an estimate stops (at least 1).
+    pub episodes: u64,
+}
+
+impl Default for PlayOptions {
+    fn default() -> Self {
+        Self { host: "127.0.0.1".to_owned(), port: 7474, out: None, episodes: 4000 }
+    }
+}
+
+/// A server of the page on which people play against an experiment's guards.
+pub struct PlayServer {
+    listener: TcpListener,
+    access: Access,
+    shelf: Shelf,
+    watcher: Watcher,
+    folder: PathBuf,
+    episodes: u64,
+}
+
+impl PlayServer {
+    /// Reads the experiment at `path`, takes the port and makes the folder. Nothing is served until [`Self::run`].
+    pub fn open(path: &Path, overrides: &Overrides, options: &PlayOptions) -> Result<Self, WorkflowError> {
+        let shelf = Shelf::load(path, overrides)?;
+        let watcher = Watcher::new(path, overrides, &shelf);
+        let (listener, address) = bind(options)?;
+        let access = Access::new(&options.host, address).map_err(|error| cannot_serve(&error))?;
+        let name = format!("{}-play", path.file_stem().unwrap_or_default().to_string_lossy());
+        let folder = options.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
+        // A folder that cannot be written to is better found now than after an attempt.
+        std::fs::create_dir_all(&folder).map_err(|cause| WriteError::new(&folder, cause))?;
+        drop(PendingFile::create(&folder.join("attempt"))?);
+        Ok(Self { listener, access, shelf, watcher, folder, episodes: options.episodes.max(1) })
+    }
+
+    /// The address at which anyone may watch.
+    pub fn watch_url(&self) -> String {
+        self.access.url()
+    }
+
+    /// The address with the token, which gives control.
+    pub fn control_url(&self) -> String {
+        self.access.url_with_token()
+    }
+
+    /// Whether only this machine can connect.
+    pub fn is_private(&self) -> bool {
+        self.access.is_private()
+    }
+
+    /// Where attempts and saved profiles go.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Serves until `go_on`, which is asked several times a second, says to stop. An attempt under way is then recorded.
+    pub fn run(
+        self,
+        mut tell: impl FnMut(PlayEvent),
+        mut go_on: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<(), WorkflowError> {
+        let Self { listener, access, shelf, mut watcher, folder, episodes } = self;
+        let (events, inbox) = mpsc::channel();
+        let (requests, to_estimate) = mpsc::channel();
+        let (documents, to_write) = mpsc::channel();
+        let (watching, has_stopped) = mpsc::channel::<()>();
+        let sockets = net::serve(listener, access, events.clone()).map_err(|error| cannot_serve(&error))?;
+
+        // These two may be deep in a large level when the server stops, and hold nothing worth waiting for.
+        let [estimates, loads] = [events.clone(), events.clone()];
+        thread::spawn(move || estimator::answer_all(episodes, to_estimate, estimates));
+        thread::spawn(move || {
+            while has_stopped.recv_timeout(POLL_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                watcher.poll().into_iter().for_each(|loaded| drop(loads.send(Event::Loaded(loaded))));
+            }
+        });
+        let scribe = thread::spawn(move || scribe::write_all(&folder, to_write, events));
+
+        let mut session = Session::new(Arc::new(shelf), requests, documents);
+        let mut due = Instant::now();
+        while go_on().is_continue() {
+            let now = Instant::now();
+            if now >= due {
+                session.tick();
+                // After a stall the game goes on at its usual pace, rather than rushing to catch up.
+                due = (due + session.period()).max(now.checked_sub(session.period()).unwrap_or(now));
+            }
+            if let Ok(event) = inbox.recv_timeout(due.saturating_duration_since(Instant::now()).min(POLL_INTERVAL)) {
+                session.handle(event);
+            }
+            session.take_news().into_iter().for_each(&mut tell);
+        }
+
+        session.close();
+        drop((sockets, watching));
+        let written = scribe.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        for event in inbox.try_iter() {
+            if let Event::Written(news) = event {
+                tell(news);
+            }
+        }
+        Ok(written?)
+    }
+}
+
+fn bind(PlayOptions { host, port, .. }: &PlayOptions) -> Result<(TcpListener, SocketAddr), Diagnostic> {
+    let bound = TcpListener::bind((host.trim_matches(['[', ']']), *port));
+    bound.and_then(|listener| listener.local_addr().map(|address| (listener, address))).map_err(|error| {
+        let choose_port = |message: String| {
+            let help = "choose another with `--port`; `--port 0` takes any that is free";
+            Diagnostic::new(message).in_flag(format!("--port {port}")).help(help)
+        };
+        match error.kind() {
+            ErrorKind::AddrInUse => choose_port(format!("port {port} is in use by another program")),
+            ErrorKind::PermissionDenied => choose_port(format!("this user may not listen on port {port}")),
+            _ => Diagnostic::new(format!("cannot listen on `{host}`: {error}"))
+                .in_flag(format!("--host {host}"))
+                .help("name an address of this machine, without a port, or 0.0.0.0 for all of them"),
+        }
+    })
+}
+
+fn cannot_serve(error: &std::io::Error) -> WorkflowError {
+    WorkflowError::Failed(format!("cannot start the server: {error}"))
+}

@@ -1,0 +1,71 @@
+//! The figures for the profile on the sliders, and never for an earlier one.
+
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use serde_json::{Value, json};
+
+use super::selection::Selection;
+use crate::output::{Reading, band, verdict_word};
+use crate::workflow::play::counts::Counts;
+use crate::workflow::play::estimator::Request;
+use crate::workflow::play::event::Figures;
+
+pub struct Estimates {
+    requests: Sender<Request>,
+    revision: u64,
+    asked_for: Option<Selection>,
+    answer: Option<Result<Box<Figures>, String>>,
+}
+
+impl Estimates {
+    pub fn new(requests: Sender<Request>) -> Self {
+        Self { requests, revision: 0, asked_for: None, answer: None }
+    }
+
+    /// Asks for new figures, unless those asked for still apply.
+    pub fn follow(&mut self, selection: &Selection) {
+        let Selection { shelf, choice, .. } = selection;
+        let applies = |asked: &Selection| {
+            Arc::ptr_eq(&asked.shelf, shelf) && asked.choice == *choice && asked.profile() == selection.profile()
+        };
+        if !self.asked_for.as_ref().is_some_and(applies) {
+            (self.revision, self.asked_for, self.answer) = (self.revision + 1, Some(selection.clone()), None);
+            let (shelf, profile) = (Arc::clone(shelf), selection.profile().clone());
+            if self.requests.send(Request { revision: self.revision, shelf, choice: *choice, profile }).is_err() {
+                self.answer = Some(Err("the estimates have stopped; the terminal says why".to_owned()));
+            }
+        }
+    }
+
+    pub fn receive(&mut self, revision: u64, figures: Result<Box<Figures>, String>) {
+        if revision == self.revision {
+            self.answer = Some(figures);
+        }
+    }
+
+    /// Each intruder's episodes on a level.
+    pub fn counts(&self, level: usize) -> Option<&[Counts]> {
+        Some(&self.answer.as_ref()?.as_ref().ok()?.counts[level])
+    }
+
+    /// The page's table of targets.
+    pub fn table(&self) -> Value {
+        match &self.answer {
+            None => json!({"state": "waiting"}),
+            Some(Err(error)) => json!({"state": "failed", "error": error}),
+            Some(Ok(figures)) => {
+                let targets = figures.evaluation.targets.iter().map(|target| {
+                    let Reading { value, interval } = Reading::new(target.metric, &target.estimate);
+                    let (name, band, verdict) = (&target.name, band(target), verdict_word(target));
+                    json!({"name": name, "band": band, "value": value, "interval": interval, "verdict": verdict})
+                });
+                json!({
+                    "state": if figures.is_final { "done" } else { "narrowing" },
+                    "episodes": figures.evaluation.episodes,
+                    "targets": targets.collect::<Vec<_>>(),
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A person's attempts, beside the bots' episodes under the same conditions.
+
+use serde_json::{Value, json};
+
+use super::round::Round;
+use super::selection::Selection;
+use crate::brain::Profile;
+use crate::workflow::play::counts::Counts;
+
+/// With fewer finished attempts than this, no bot is named as the nearest.
+const FEWEST_TO_COMPARE: u64 = 5;
+
+#[derive(Default)]
+pub struct Tally(Vec<Entry>);
+
+/// The attempts that began under one profile on one level.
+#[derive(Default)]
+struct Entry {
+    level: [u8; 32],
+    profile: Profile,
+    finished: Counts,
+    /// Those during which a slider moved, which are no sample of either profile.
+    changed: u64,
+    abandoned: u64,
+    /// Of the abandoned. Giving these up flatters the rest.
+    abandoned_in_chase: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, round: &Round) {
+        let selection = round.selection();
+        let index = self.find(selection).unwrap_or_else(|| {
+            let (level, profile) = (selection.shelf.digests[selection.level], selection.profile().clone());
+            self.0.push(Entry { level, profile, ..Entry::default() });
+            self.0.len() - 1
+        });
+        let entry = &mut self.0[index];
+        match &round.outcome {
+            _ if round.is_retuned() => entry.changed += 1,
+            Some(outcome) => entry.finished.add(outcome),
+            None => {
+                entry.abandoned += 1;
+                entry.abandoned_in_chase += u64::from(round.is_chased());
+            }
+        }
+    }
+
+    /// The page's table. `bots` has each intruder's episodes on the selected level, once there are any.
+    pub fn table(&self, selection: &Selection, bots: Option<&[Counts]>) -> Value {
+        let (experiment, blank) = (selection.experiment(), Entry::default());
+        let entry = self.find(selection).map_or(&blank, |index| &self.0[index]);
+        let distances = bots.unwrap_or_default().iter().map(|counts| entry.finished.distance(counts));
+        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
+        let rows = experiment.intruders.iter().enumerate().map(|(index, intruder)| {
+            bots.map_or(&blank.finished, |bots| &bots[index]).row(&intruder.name, experiment.sim.tick_rate)
+        });
+        json!({
+            "own": entry.finished.row("You", experiment.sim.tick_rate),
+            "bots": rows.collect::<Vec<_>>(),
+            "nearest": nearest.filter(|_| entry.finished.total() >= FEWEST_TO_COMPARE),
+            "needed": FEWEST_TO_COMPARE,
+            "abandoned": entry.abandoned,
+            "abandoned_in_chase": entry.abandoned_in_chase,
+            "changed": entry.changed,
+            "elsewhere": self.0.iter().map(Entry::attempts).sum::<u64>() - entry.attempts(),
+        })
+    }
+
+    fn find(&self, selection: &Selection) -> Option<usize> {
+        let level = selection.shelf.digests[selection.level];
+        self.0.iter().position(|entry| entry.level == level && entry.profile == *selection.profile())
+    }
+}
+
+impl Entry {
+    fn attempts(&self) -> u64 {
+        self.finished.total() + self.changed + self.abandoned
+    }
+}

@@ -1,0 +1,111 @@
+//! The profiles that a page can switch between, and the levels that they play on.
+
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use crate::input::{self, Diagnostic, Overrides, tier_path};
+use crate::tuning::{Experiment, Simulator};
+
+/// One profile, with the targets that it is judged by.
+#[derive(Debug, PartialEq)]
+pub struct Choice {
+    pub name: String,
+    pub experiment: Experiment,
+}
+
+/// All that was read from the experiment's files at one time.
+pub struct Shelf {
+    /// At least one. They differ only in profile and targets.
+    pub choices: Vec<Choice>,
+    /// The choice that the other commands would use.
+    pub preferred: usize,
+    pub simulator: Simulator,
+    /// For each level, a digest of all but the profile that decides how it plays.
+    pub digests: Vec<[u8; 32]>,
+    pub warnings: Vec<Diagnostic>,
+    /// The files that were read, and the tuned profiles that would be if they existed.
+    pub files: Vec<PathBuf>,
+}
+
+impl Shelf {
+    pub fn load(path: &Path, overrides: &Overrides) -> Result<Self, Diagnostic> {
+        let mut draft = Draft { path, choices: Vec::new(), warnings: Vec::new(), files: Vec::new() };
+        let own = Overrides { profile: None, prefer_tuned: false, ..overrides.clone() };
+        if let Some(file) = &overrides.profile {
+            draft.add(&file.file_name().unwrap_or_default().to_string_lossy(), overrides)?;
+            // `--profile` is the way round a profile that no longer fits, so such a one must not stand in its way.
+            if let Err(error) = draft.add_own(&own) {
+                draft.warnings.push(error);
+            }
+            return Ok(draft.finish(0));
+        }
+        let preferred = draft.add_own(&own)?;
+        Ok(draft.finish(preferred))
+    }
+}
+
+struct Draft<'a> {
+    path: &'a Path,
+    choices: Vec<Choice>,
+    warnings: Vec<Diagnostic>,
+    files: Vec<PathBuf>,
+}
+
+impl Draft<'_> {
+    /// Adds the profiles that the experiment names, and gives the index of the first that is tuned, or else the start's.
+    fn add_own(&mut self, overrides: &Overrides) -> Result<usize, Diagnostic> {
+        let start = self.choices.len();
+        let tuned = self.add("start", overrides)?;
+        let tiers = self.choices[start].experiment.profile_tiers().map(|tier| tier.map(str::to_owned));
+        let mut preferred = None;
+        for tier in tiers.collect::<Vec<_>>() {
+            let file = tuned.as_ref().map(|tuned| tier_path(tuned, tier.as_deref()));
+            let is_tuned = file.as_deref().is_some_and(Path::exists);
+            self.files.extend(file);
+            let name = match (tier.as_ref().or(overrides.tier.as_ref()), is_tuned) {
+                (None, true) => "tuned".to_owned(),
+                (Some(tier), true) => format!("tuned: {tier}"),
+                (Some(name), false) if tier.is_some() => format!("{name}, not yet tuned"),
+                (_, false) => continue,
+            };
+            preferred = preferred.or(is_tuned.then_some(self.choices.len()));
+            let tier = tier.or(overrides.tier.clone());
+            self.add(&name, &Overrides { prefer_tuned: true, tier, ..overrides.clone() })?;
+        }
+        Ok(preferred.unwrap_or(start))
+    }
+
+    /// Gives the place of the tuned profile.
+    fn add(&mut self, name: &str, overrides: &Overrides) -> Result<Option<PathBuf>, Diagnostic> {
+        let loaded = input::load_experiment(self.path, overrides)?;
+        self.files.extend(loaded.files);
+        for warning in loaded.warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        let is_taken = self.choices.iter().any(|choice| choice.name == name);
+        let name = if is_taken { format!("{name} (the experiment's)") } else { name.to_owned() };
+        self.choices.push(Choice { name, experiment: loaded.value.experiment });
+        Ok(loaded.value.tuned)
+    }
+
+    fn finish(self, preferred: usize) -> Shelf {
+        let Self { choices, warnings, mut files, .. } = self;
+        files.sort();
+        files.dedup();
+        let experiment = &choices[0].experiment;
+        let digest = |level| {
+            let conditions = (level, &experiment.player, &experiment.sim, allows_takedowns(experiment));
+            Sha256::digest(serde_json::to_vec(&conditions).expect("every key is text")).into()
+        };
+        let (simulator, digests) = (Simulator::new(experiment), experiment.all_levels().map(digest).collect());
+        Shelf { choices, preferred, simulator, digests, warnings, files }
+    }
+}
+
+/// An experiment with no intruder that takes guards down is of a game that has no takedowns.
+pub fn allows_takedowns(experiment: &Experiment) -> bool {
+    experiment.intruders.iter().any(|intruder| intruder.takedowns)
+}

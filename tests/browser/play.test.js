@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { after, test } from "node:test";
+
+import { Project, launch, load, open, visit } from "./support.js";
+
+// The post looks down the hall, and its cone stops short of the start. The other guard paces behind the wall.
+const HALL = `
+name: "<img src=x>hall"
+grid: |
+  ######################
+  #....................#
+  #....................#
+  #....................#
+  ######################
+  #....................#
+  ######################
+guards: [{route: [[14, 2]], facing: 180}, {route: [[14, 5], [20, 5]], waits: [0, 0]}]
+intruder: {starts: [[2, 2]], goals: [[20, 2]]}
+`;
+const FILES = {
+  "hall.yaml": HALL,
+  "guard.yaml": "{sight: {chase_radius: 6, detection_radius: 9}, patrol: {sweep: 0}}",
+  "experiment.yaml": `
+profile: guard.yaml
+levels: [hall.yaml]
+intruders: {"<b>bot": {style: rusher}}
+genes: {sight.chase_radius: {min: 1, max: 12, step: 0.5}, move.chase_speed: {min: 0.5, max: 6}}
+targets: [{name: "<i>caught", metric: catch_rate, min: 0.5}]
+`,
+};
+
+const browser = await launch();
+after(() => browser.close());
+
+const picture = (page) => page.locator("#stage canvas").evaluate((canvas) => canvas.toDataURL());
+
+/** A server, and a page that has control of it. */
+async function play(context) {
+  const project = new Project(FILES);
+  const server = await project.serve("experiment.yaml --out played --episodes 50");
+  const player = await visit(browser, server.url);
+  context.after(async () => {
+    await player.page.close();
+    await server.stop();
+  });
+  await player.page.getByText("Move to begin").waitFor();
+  return { project, server, ...player };
+}
+
+test("keys move the intruder, and are let go when the page loses the focus", async (context) => {
+  const { page, frames, until, problems } = await play(context);
+  const before = await picture(page);
+  await page.keyboard.press("ArrowDown");
+  await until(({ intruder }) => intruder.at[1] > 2.2 && intruder.speed === 0);
+  await page.keyboard.down("c");
+  await page.keyboard.down("a");
+  await until(({ intruder }) => Math.abs(intruder.speed - 1.2) < 0.01);
+  await until(({ intruder }) => intruder.speed === 0);
+  // The wall is at 0.5, and a body keeps 0.3 from it.
+  assert.ok(Math.abs(frames.at(-1).intruder.at[0] - 0.825) < 0.03);
+  assert.notEqual(await picture(page), before);
+
+  await page.keyboard.up("a");
+  await page.keyboard.down("d");
+  await until(({ intruder }) => intruder.speed > 0);
+  await page.evaluate(() => dispatchEvent(new Event("blur")));
+  await until(({ intruder }) => intruder.speed === 0);
+  assert.ok(frames.at(-1).intruder.at[0] < 5);
+  assert.deepEqual(problems, []);
+});
+
+test("walking into a cone leads to suspicion, a chase and capture, which is tallied and replays", async (context) => {
+  const { project, page, frames, problems } = await play(context);
+  await page.keyboard.down("d");
+  await page.locator("#banner", { hasText: "Caught after" }).waitFor();
+  assert.deepEqual([...new Set(frames.map(({ guards }) => guards[0].role))], ["calm", "wary", "chasing"]);
+  assert.deepEqual((await page.locator("#tally .own td").allTextContents()).slice(0, 2), ["1", "100% 21–100"]);
+  await page.getByText("attempt-1.jsonl").waitFor();
+  await page.keyboard.press("r");
+  await page.getByText("Move to begin").waitFor();
+
+  project.run("replay played/attempt-1.jsonl --out attempt.html");
+  const replay = await open(browser, project.path("attempt.html"));
+  await replay.page.keyboard.press("End");
+  assert.equal(await replay.page.locator(".status").textContent(), "Caught.");
+  assert.deepEqual([...problems, ...replay.problems], []);
+  await replay.page.close();
+});
+
+test("a second page opened midway shows the same state for the same tick", async (context) => {
+  const { server, page, frames, until } = await play(context);
+  await page.keyboard.press("Space");
+  await until(({ tick }) => tick >= 3);
+  const late = await visit(browser, server.url.split("#")[0]);
+  await late.page.getByText("Watching.").waitFor();
+  assert.ok(await late.page.locator("#restart").isDisabled());
+  await page.bringToFront();
+  await page.keyboard.down("d");
+  for (const one of [page, late.page]) await one.locator("#banner", { hasText: "Caught after" }).waitFor();
+
+  assert.ok(late.frames[0].tick >= 3);
+  assert.deepEqual(late.frames, frames.slice(late.frames[0].tick));
+  assert.ok(late.frames.some(({ guards }) => guards[1].destination));
+  const shown = async (one) => [await one.locator(".readout").textContent(), await picture(one)];
+  assert.deepEqual(await shown(late.page), await shown(page));
+  await late.page.close();
+});
+
+test("sliders, reloading and the hand-over show on the page, and names stay text", async (context) => {
+  const { project, server, page, until, problems } = await play(context);
+  await page.locator("#targets .met").waitFor();
+  await page.getByRole("slider", { name: "sight.chase_radius" }).fill("12");
+  await page.getByText("a guard cannot chase what it cannot see").waitFor();
+  assert.equal(await page.getByRole("slider", { name: "sight.chase_radius" }).inputValue(), "6");
+  await page.getByRole("slider", { name: "sight.chase_radius" }).fill("1");
+  await page.getByText("6 → 1 m").waitFor();
+  await page.locator("#targets.done").waitFor();
+  await page.getByText("Save as a profile").click();
+  await page.getByText("profile-1.yaml").waitFor();
+  assert.match(project.read("played/profile-1.yaml"), /chase_radius: 1\b/);
+  assert.match(await page.locator("main").textContent(), /<img src=x>hall[^]*<i>caught[^]*<b>bot/);
+
+  writeFileSync(project.path("hall.yaml"), HALL.replace("facing", "fasing"));
+  await page.locator("#error", { hasText: "hall.yaml:11:" }).waitFor();
+  writeFileSync(project.path("hall.yaml"), HALL.replace("[[2, 2]]", "[[3, 1]]"));
+  await until(({ intruder }) => intruder.at[0] === 3);
+  await page.locator("#error").waitFor({ state: "hidden" });
+
+  const second = await visit(browser, server.url, 400);
+  await second.page.getByText("Take control").click();
+  await page.getByText("Another page has control").waitFor();
+  assert.equal(await second.page.evaluate(() => document.documentElement.scrollWidth), 400);
+  assert.deepEqual([...problems, ...second.problems], []);
+  await second.page.close();
+});
+
+test("ten uneven ticks a second become sixty even steps", async () => {
+  const { Motion } = await load("live/motion.js");
+  const motion = new Motion(10);
+  const guard = (tick) => ({ at: [0, 0], facing: tick % 2 ? -170 : 170, awareness: 0 });
+  const frame = (tick) => ({ tick, intruder: { at: [tick, 0] }, guards: [guard(tick)] });
+  const drawn = [];
+  for (let [count, tick] = [0, 0]; count < 180; count++) {
+    const now = (count * 1000) / 60;
+    for (let arrival; (arrival = 100 * tick + 6 * (tick % 3)) <= now; tick++) motion.add(frame(tick), arrival);
+    drawn.push(motion.at(now).frame);
+  }
+  for (let count = 60; count < 180; count++) {
+    assert.ok(Math.abs(drawn[count].intruder.at[0] - drawn[count - 1].intruder.at[0] - 1 / 6) < 0.025);
+    assert.ok(Math.abs(drawn[count].guards[0].facing) >= 170);
+  }
+});
