@@ -73,6 +73,8 @@ fn perform_all(study: &Study, runs: &[StudyRun], registry: &Registry) -> Result<
                 print::note("interrupted; every finished run is kept. To go on, repeat the command");
                 return Err(Failure::Interrupted);
             }
+            // With no room to keep them, the other runs would be played for nothing.
+            Err(WorkflowError::Write(error)) if !error.is_bad_path() => return Err(error.into()),
             Err(error) => {
                 failed += 1;
                 progress.aside(|| print::note(format_args!("error: {run} failed: {error}")));

@@ -47,8 +47,17 @@ impl Picture {
     /// The bytes of a file that shows the picture.
     pub fn encode(&self, format: PictureFormat) -> Vec<u8> {
         match format {
-            PictureFormat::Png => png::encode(self),
+            PictureFormat::Png => png::encode(self, 1.0),
             PictureFormat::Svg => svg::encode(self).into_bytes(),
+        }
+    }
+
+    /// As [`encode`](Self::encode), with pixels enough for print unless the picture is too long for any page.
+    pub(super) fn encode_for_print(&self, format: PictureFormat) -> Vec<u8> {
+        const LONGEST_PAGE: f32 = 1500.0;
+        match format {
+            PictureFormat::Png if self.size.y <= LONGEST_PAGE => png::encode(self, 2.0),
+            _ => self.encode(format),
         }
     }
 

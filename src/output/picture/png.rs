@@ -12,36 +12,38 @@ const SCALE: f32 = 3.0;
 
 type Painted<'a> = Result<(), DrawingErrorKind<<BitMapBackend<'a> as DrawingBackend>::ErrorType>>;
 
-pub fn encode(picture: &Picture) -> Vec<u8> {
-    let [width, height] = (picture.size * SCALE / 2.0).to_array().map(|side| side.max(1.0) as u32);
+/// `zoom` multiplies the pixels along each side.
+pub fn encode(picture: &Picture, zoom: f32) -> Vec<u8> {
+    let scale = SCALE * zoom;
+    let [width, height] = (picture.size * scale / 2.0).to_array().map(|side| side.max(1.0) as u32);
     let mut large = vec![u8::MAX; 12 * width as usize * height as usize];
     let mut bitmap = BitMapBackend::with_buffer(&mut large, (2 * width, 2 * height));
     for (offset, mark) in &picture.marks {
-        paint(&mut bitmap, *offset, mark).expect("painting in memory cannot fail");
+        paint(&mut bitmap, *offset, mark, scale).expect("painting in memory cannot fail");
     }
     drop(bitmap);
     compress(&halve(&large, 2 * width as usize), width, height).expect("the pixels fill the picture")
 }
 
-fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark) -> Painted<'a> {
-    let pixel = |spot: Spot| <(i32, i32)>::from(((spot + offset) * SCALE).round().to_array().map(|at| at as i32));
+fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark, scale: f32) -> Painted<'a> {
+    let pixel = |spot: Spot| <(i32, i32)>::from(((spot + offset) * scale).round().to_array().map(|at| at as i32));
     match mark {
         // Piece by piece, because plotters grows long spikes on the sharp corners of a wide line.
         Mark::Line { points, width, colour } => points.windows(2).try_for_each(|ends| {
             let (from, to) = (ends[0], ends[1]);
             // A filled shape includes its outline, which adds a pixel.
-            let reach = (width - 1.0 / SCALE) / 2.0;
+            let reach = (width - 1.0 / scale) / 2.0;
             let side = (to - from).normalize_or_zero().perp() * reach;
             bitmap.fill_polygon([from + side, to + side, to - side, from - side].map(pixel), &colour.rgba())?;
-            bitmap.draw_circle(pixel(to), (reach * SCALE) as u32, &colour.rgba(), true)
+            bitmap.draw_circle(pixel(to), (reach * scale) as u32, &colour.rgba(), true)
         }),
         Mark::Shape { corners, colour } => bitmap.fill_polygon(corners.iter().copied().map(pixel), &colour.rgba()),
         Mark::Disc { centre, radius, colour } => {
-            bitmap.draw_circle(pixel(*centre), (radius * SCALE).round() as u32, &colour.rgba(), true)
+            bitmap.draw_circle(pixel(*centre), (radius * scale).round() as u32, &colour.rgba(), true)
         }
         Mark::Text { at, text, lettering } => {
             let (x, y) = pixel(*at);
-            let enlarged = Lettering { size: lettering.size * SCALE, ..*lettering };
+            let enlarged = Lettering { size: lettering.size * scale, ..*lettering };
             enlarged.pixels(text).into_iter().try_for_each(|([across, down], cover)| {
                 let ink = lettering.colour.rgba().mix(cover.min(1.0).into());
                 bitmap.draw_pixel((x + across, y + down), ink.to_backend_color())

@@ -22,7 +22,7 @@ const COLOURS: [Colour; 6] =
 pub fn loss_chart(findings: &Findings) -> Picture {
     let groups = &findings.groups;
     let across = span(groups.iter().flat_map(|group| &group.runs).map(|run| run.result.after.loss), 0.06);
-    let widest = groups.iter().map(|group| Lettering::BODY.width(group.name())).fold(0.0, f32::max).min(WIDTH * 0.55);
+    let widest = groups.iter().map(|group| Lettering::BODY.width(group.name())).fold(0.0, f32::max).min(WIDTH * 0.4);
     let (left, rows) = (widest.ceil() + 2.0 * MARGIN, groups.len() as f32 * ROW);
     let size = [WIDTH, MARGIN + rows + 50.0];
     let mut ends = [0.0; 2];
@@ -48,8 +48,11 @@ pub fn loss_chart(findings: &Findings) -> Picture {
     let x = |loss: f64| ends[0] + (ends[1] - ends[0]) * ((loss - across.start) / (across.end - across.start)) as f32;
     for (at, group) in groups.iter().enumerate() {
         let middle = MARGIN + (at as f32 + 0.5) * ROW;
-        let name = Lettering::BODY.fit(group.name(), widest + 1.0);
-        picture.text(Spot::new(left - MARGIN, middle), &name, Lettering::BODY.aligned(Align::End));
+        let name = name_lines(group.name(), widest + 1.0);
+        for (number, line) in name.iter().enumerate() {
+            let y = middle + 14.0 * (number as f32 - (name.len() - 1) as f32 / 2.0);
+            picture.text(Spot::new(left - MARGIN, y), line, Lettering::BODY.aligned(Align::End));
+        }
         picture.line(ends.map(|x| Spot::new(x, middle - ROW / 2.0 + 0.5)), 1.0, Colour::INK.faded(0.09));
         for (number, run) in group.runs.iter().enumerate() {
             // Runs are spread over five heights, so that equal losses do not hide each other.
@@ -65,6 +68,16 @@ pub fn loss_chart(findings: &Findings) -> Picture {
         }
     }
     picture
+}
+
+/// A name in the three lines that a row has room for.
+fn name_lines(name: &str, room: f32) -> Vec<String> {
+    let mut lines = Lettering::BODY.wrap(name, room);
+    if lines.len() > 3 {
+        let rest = lines.split_off(2).join(" ");
+        lines.push(Lettering::BODY.fit(&rest, room));
+    }
+    lines
 }
 
 /// The leaders' median loss against the episodes spent. Many variants take several panels, all with the same axes.

@@ -110,9 +110,9 @@ impl<'a> Group<'a> {
         &self.variant.experiment.tuning
     }
 
-    /// How many runs missed no target.
+    /// How many runs have every target inside its band.
     pub fn successes(&self) -> usize {
-        self.runs.iter().filter(|run| run.missed_targets() == 0).count()
+        self.runs.iter().filter(|run| run.targets_outside() == 0).count()
     }
 }
 

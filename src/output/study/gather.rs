@@ -45,7 +45,9 @@ pub fn write_study(
     for (number, section) in (1..).zip(&sections) {
         for (name, chart) in CHARTS.iter().zip(&section.charts) {
             files.extend(
-                FORMATS.map(|(ending, format)| (format!("{PLOTS}/{name}-{number}.{ending}"), chart.encode(format))),
+                FORMATS.map(|(ending, format)| {
+                    (format!("{PLOTS}/{name}-{number}.{ending}"), chart.encode_for_print(format))
+                }),
             );
         }
     }

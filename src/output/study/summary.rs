@@ -42,7 +42,7 @@ impl Summary {
         } else {
             format!("a budget of {} episodes a run", grouped(findings.groups[0].tuning().budget))
         };
-        let losses = ["variant", "runs", "median loss [95% CI]", "mean loss [95% CI]", "runs that miss no target"];
+        let losses = ["variant", "runs", "median loss [95% CI]", "mean loss [95% CI]", "runs inside all bands"];
         let tests =
             ["first", "second", "wins-losses", "mean difference [95% CI]", "r", "dz", "p", "p (Holm)", "better"];
         Self {
@@ -157,7 +157,7 @@ fn test_row(findings: &Findings, comparison: &Comparison) -> Vec<String> {
         test.cohens_dz.map_or("n/a".to_owned(), |dz| format!("{dz:.2}")),
         p(test.p),
         p(comparison.p_holm),
-        findings.better(comparison).unwrap_or("not shown").to_owned(),
+        findings.better(comparison).unwrap_or("undecided").to_owned(),
     ];
     findings.names(comparison).map(str::to_owned).into_iter().chain(figures).collect()
 }

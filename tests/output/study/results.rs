@@ -61,7 +61,7 @@ fn a_variant_that_always_wins_is_found_once_there_are_seeds_enough() {
     assert_eq!(numbers(tests("second_wins")), [7.0, 7.0, 0.0]);
     assert!((numbers(tests("mean_difference"))[0] - 51.0).abs() < 1e-9);
     assert_eq!(tests("better"), ["calm", "twin", ""]);
-    assert_eq!(column(&project, "out/summary.csv", "runs_missing_no_target"), ["0", "7", "7"]);
+    assert_eq!(column(&project, "out/summary.csv", "runs_inside"), ["0", "7", "7"]);
 
     assert_eq!(tests("first")[0], "'=<b>|");
     for name in ["report.html", "summary.md", "plots/loss-1.svg", "plots/convergence-1.svg"] {

@@ -18,7 +18,7 @@ pub fn schema(registry: &Registry) -> Value {
         ("baseline", "the variant that the others are tested against; otherwise every pair is tested", text()),
         (
             "convergence_episodes",
-            "episodes for each level and intruder at each point of a curve; a tenth of `tuning.validation` by default",
+            "episodes for each level and intruder at each point of a curve of convergence",
             count(1..=10_000_000),
         ),
         ("keep_episodes", "list each run's validation episodes in episodes.csv", with(switch(), "default", false)),

@@ -42,10 +42,11 @@ pub struct StudyFile {
 }
 
 impl StudyFile {
-    /// For each level and intruder, at each point of a run's convergence. By default all points together cost about as
-    /// much as validating one profile.
+    /// For each level and intruder, at each point of a run's convergence. With the usual validation, all points together
+    /// cost about as much as validating one profile.
     pub fn convergence_episodes_of(&self, experiment: &Experiment) -> u64 {
-        self.convergence_episodes.unwrap_or(experiment.tuning.validation.div_ceil(10))
+        let validation = experiment.tuning.validation;
+        self.convergence_episodes.unwrap_or((validation / 10).max(100).min(validation))
     }
 }
 
