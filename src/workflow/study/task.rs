@@ -43,8 +43,7 @@ impl Inputs {
     fn load(&self, registry: &Registry) -> Result<Experiment, WorkflowError> {
         let folder = tempfile::tempdir().map_err(|cause| WriteError::new(&std::env::temp_dir(), cause))?;
         self.files.iter().try_for_each(|(name, text)| write_file(&folder.path().join(name), text))?;
-        let mut overrides = Overrides::default();
-        overrides.registry = registry.clone();
+        let overrides = Overrides { registry: registry.clone(), ..Overrides::default() };
         Ok(input::load_experiment(&folder.path().join("experiment.yaml"), &overrides)?.value.experiment)
     }
 }
