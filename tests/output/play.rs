@@ -1,6 +1,6 @@
 //! The server of `play`, on a port of its own.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -20,7 +20,31 @@ struct Server {
     token: String,
 }
 
-struct Page(WebSocket<TcpStream>);
+struct Page(WebSocket<Stream>);
+
+/// A read with a time limit is cut short by any signal, as when another test's child ends. This one goes on.
+struct Stream(TcpStream);
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
 
 impl Server {
     fn start(project: &Project) -> Self {
@@ -31,10 +55,10 @@ impl Server {
         Self { child, address: address.to_owned(), token: token.to_owned() }
     }
 
-    fn stream(&self) -> TcpStream {
+    fn stream(&self) -> Stream {
         let stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(GIVE_UP)).unwrap();
-        stream
+        Stream(stream)
     }
 
     fn get(&self, path: &str, headers: &str) -> String {
@@ -177,8 +201,9 @@ fn a_watcher_that_stops_reading_is_dropped_while_nineteen_get_every_tick() {
     project.edit("experiment.yaml", "time_limit: 30", "time_limit: 300, tick_rate: 30");
     project.edit("yard.yaml", "[[7, 1], [17, 1], [17, 5], [7, 5]]", "[[20, 1]]");
     let server = Server::start(&project);
-    let (mut player, _stalled) = (server.open(&server.token), server.open(""));
+    let mut player = server.open(&server.token);
     let watchers: Vec<Page> = (0..19).map(|_| server.open("")).collect();
+    let _stalled = server.open("");
     player.until(|message| message["pages"] == 21);
     player.send(json!({"type": "act"}));
     std::thread::scope(|scope| {
