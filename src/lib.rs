@@ -26,3 +26,6 @@ pub mod tuning;
 pub mod workflow;
 #[cfg(feature = "toolkit")]
 pub mod world;
+
+/// The version of this crate.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
