@@ -2,6 +2,7 @@
 
 mod error;
 mod experiment;
+mod study;
 mod work;
 
 #[pyo3::pymodule]
@@ -10,5 +11,10 @@ mod _native {
     const VERSION: &str = guardtune::VERSION;
 
     #[pymodule_export]
+    const SIM_VERSION: u32 = guardtune::world::SIM_VERSION;
+
+    #[pymodule_export]
     use super::experiment::Experiment;
+    #[pymodule_export]
+    use super::study::{Run, Study, perform_task};
 }
