@@ -9,9 +9,6 @@ import os
 import sys
 from pathlib import Path
 
-# Without this, Ray finds its own address by connecting a socket to a public DNS server.
-assert os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] == "0"
-
 from ray._private.node import Node
 from ray._private.parameter import RayParams
 
@@ -21,6 +18,8 @@ class QuietNode(Node):
         self._webui_url = ""
 
 
+# Without this, Ray finds its own address by connecting a socket to a public DNS server.
+assert os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] == "0"
 assert hasattr(Node, "start_api_server")
 folder, cpus, head = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
 settings = RayParams(

@@ -87,3 +87,16 @@ fn a_game_is_not_asked_for_a_custom_metric() {
     let refusal = example(&project(), 2, "eval experiment.yaml --evaluator true").err;
     assert_has(&refusal, &["a game cannot measure `seen_time`", "--evaluator"]);
 }
+
+#[test]
+fn a_study_has_a_column_for_a_target_on_a_custom_metric() {
+    let project = project();
+    project.edit("experiment.yaml", "budget: 20000", "budget: 1000, population: 8, validation: 40");
+    let variants = "{ga: {}, sly: {intruders: {timid: {takedowns: true}}}}";
+    project.write("study.yaml", &format!("experiments: [experiment.yaml]\nseeds: 2\nvariants: {variants}"));
+    example(&project, 0, "study study.yaml --out study");
+    let runs = project.csv("study/runs.csv");
+    assert_eq!(runs.len(), 4);
+    assert!(runs.iter().all(|run| run["seen_time/timid"].parse::<f64>().unwrap() > 0.0));
+    project.refuses("study study.yaml --out study", &["unknown intruder style `freezer`"]);
+}
