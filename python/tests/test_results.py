@@ -104,15 +104,12 @@ def test_results_have_the_keys_and_types_that_are_declared():
     seen = set()
     check_type(Experiment.load("experiment.yaml").evaluate(episodes=1), results.Evaluation, seen)
 
-    edit("{metric: timeout_rate, max: 0.5}", "{metric: timeout_rate, min: 0.9}")
-    edit("budget: 3000", "budget: 12000")
-    check_type(Experiment.load("experiment.yaml").tune(validation=300), results.RunResult, seen)
+    hopeless = "{metric: coverage, min: 0.9}\n  - {metric: notice_time, at: {distance: 6}, min: 20}"
+    edit("{metric: timeout_rate, max: 0.5}", hopeless)
+    for budget in (600, 12000):
+        check_type(Experiment.load("experiment.yaml").tune(budget=budget, validation=300), results.RunResult, seen)
 
-    edit("{metric: timeout_rate, min: 0.9}", "{metric: chases, goal: minimize}\n  - {metric: coverage, goal: maximize}")
+    edit(hopeless, "{metric: chases, goal: minimize}\n  - {metric: coverage, goal: maximize}")
     front = Experiment.load("experiment.yaml").tune(budget=4000, validation=50, optimizer="nsga2")
     check_type(front, results.RunResult, seen)
-    unmet = {kind for kind in vars(results).values() if typing.is_typeddict(kind)} - seen
-    assert unmet <= {results.RunWarning}
-    if unmet:
-        check_type(Experiment.load("experiment.yaml").tune(budget=600, validation=50), results.RunResult, seen)
-    assert results.RunWarning in seen
+    assert seen == {kind for kind in vars(results).values() if typing.is_typeddict(kind)}
