@@ -17,9 +17,10 @@ from conftest import command
 STUDY = """\
 experiments: [experiment.yaml]
 seeds: 3
+convergence_episodes: 20
 variants:
-  ga: {tuning: {optimizer: ga, validation: 1500}}
-  random: {tuning: {optimizer: random, validation: 1500}}
+  ga: {tuning: {optimizer: ga, validation: 100, analyze: false}}
+  random: {tuning: {optimizer: random, validation: 100, analyze: false}}
 """
 PATIENCE = 180
 

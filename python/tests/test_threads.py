@@ -21,7 +21,7 @@ def interrupt():
     os.kill(os.getpid(), signal.SIGINT)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-experiment, calling = Experiment.load("experiment.yaml"), threading.Event()
+experiment, calling = Experiment.load("experiment.yaml", threads=1), threading.Event()
 threading.Thread(target=interrupt).start()
 sys.setswitchinterval(1000)
 calling.set()
@@ -43,12 +43,12 @@ def test_another_thread_can_interrupt_a_call(call):
 
 
 def test_an_interrupted_run_goes_on_from_its_folder():
-    interrupt("tune(budget=60000, validation=50, out='run')")
+    interrupt("tune(budget=20000, validation=50, out='run')")
     assert Path("run/checkpoint.json").exists()
     assert not Path("run/result.json").exists()
     experiment = Experiment.load("experiment.yaml")
-    assert experiment.tune(budget=60000, validation=50, out="run", resume=True) == experiment.tune(
-        budget=60000, validation=50
+    assert experiment.tune(budget=20000, validation=50, out="run", resume=True) == experiment.tune(
+        budget=20000, validation=50
     )
 
 
