@@ -1,7 +1,8 @@
 //! Ctrl-C as a request to stop at the next safe point.
 
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::failure::Failure;
@@ -10,6 +11,7 @@ use super::failure::Failure;
 const ECHO: Duration = Duration::from_millis(200);
 
 static REQUESTED_AT: OnceLock<Instant> = OnceLock::new();
+static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on the first Ctrl-C is only noted. A second one ends the process at once.
 pub fn listen() {
@@ -21,7 +23,22 @@ pub fn listen() {
     });
 }
 
+/// From now on `kill` and the closing of the terminal are only noted too, for work that is held in memory alone.
+#[cfg(unix)]
+pub fn listen_for_termination() {
+    use std::io::{IsTerminal, stderr, stdout};
+
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+
+    // `nohup` takes both streams off the terminal, and a handler would end what it means to keep running.
+    let has_terminal = stdout().is_terminal() || stderr().is_terminal();
+    for signal in [SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP)) {
+        let _ = signal_hook::flag::register(signal, Arc::clone(&IS_TERMINATED));
+    }
+}
+
 /// Whether to go on.
 pub fn poll() -> ControlFlow<()> {
-    if REQUESTED_AT.get().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    let is_requested = REQUESTED_AT.get().is_some() || IS_TERMINATED.load(Ordering::Relaxed);
+    if is_requested { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

@@ -34,6 +34,8 @@ pub fn run(Args { experiment, port, host, out, episodes }: Args, registry: &Regi
     let options = PlayOptions { host, port, out, episodes };
     let server = PlayServer::open(&experiment.path, &experiment.choices.overrides(registry), &options)?;
     interrupt::listen();
+    #[cfg(unix)]
+    interrupt::listen_for_termination();
     print::out(format_args!("Play at  {}\nWatch at {}", server.control_url(), server.watch_url()))?;
     if !server.is_private() {
         let warning = Diagnostic::new("anyone who can reach this port can see the level, and nothing is encrypted");

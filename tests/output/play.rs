@@ -265,12 +265,23 @@ fn a_watched_bot_plays_the_frames_that_replay_writes() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_records_the_attempt_under_way_for_replay() {
+    assert_records_at("INT");
+}
+
+#[cfg(unix)]
+#[test]
+fn kill_records_the_attempt_under_way_for_replay() {
+    assert_records_at("TERM");
+}
+
+#[cfg(unix)]
+fn assert_records_at(signal: &str) {
     let project = Project::new();
     let mut server = Server::start(&project);
     let mut player = server.open(&server.token);
     player.send(walk_right());
     player.until(|message| message["frame"]["tick"] == 2);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", server.child.id())]).status().unwrap();
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", server.child.id())]).status().unwrap();
     assert_eq!(server.child.wait().unwrap().code(), Some(130));
 
     let trace = project.read("played/attempt-1.jsonl");
