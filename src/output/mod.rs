@@ -30,8 +30,10 @@ pub(crate) use file::write_numbered;
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;
 pub use picture::{Picture, PictureFormat};
+#[cfg(feature = "cli")]
+pub(crate) use reading::front_sentence;
+pub(crate) use reading::standing_reason;
 pub use reading::{Reading, band, verdict_sentence, verdict_word};
-pub(crate) use reading::{front_sentence, standing_reason};
 #[cfg(feature = "play")]
 pub(crate) use replay::{Abandonment, AttemptTrace, Conditions, Input, LivePage, live_level, story};
 pub use replay::{Replay, Trace};
