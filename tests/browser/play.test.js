@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { readdirSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { after, test } from "node:test";
 
 import { Project, launch, load, open, visit } from "./support.js";
@@ -107,6 +109,44 @@ test("a second page opened midway shows the same state for the same tick", async
   await late.page.close();
 });
 
+test("a player who is cut off reconnects to the same attempt, and sees what a watcher saw", async (context) => {
+  const project = new Project(FILES);
+  const server = await project.serve("experiment.yaml --out played --episodes 50");
+  const [url, wires] = [new URL(server.url), []];
+  const port = Number(url.port);
+  let isCut = false;
+  const tunnel = createServer((near) => {
+    if (isCut) return near.destroy();
+    const far = connect(port, "127.0.0.1");
+    wires.push(...[near, far].map((wire) => wire.on("error", () => {})));
+    near.pipe(far).pipe(near);
+  });
+  await once(tunnel.listen(0, "127.0.0.1"), "listening");
+  url.port = tunnel.address().port;
+  const watcher = await visit(browser, server.url.split("#")[0]);
+  const { page, frames, until } = await visit(browser, url.href);
+  context.after(async () => {
+    await Promise.all([page.close(), watcher.page.close(), server.stop()]);
+    tunnel.close();
+  });
+  await page.getByText("Move to begin").waitFor();
+  await page.keyboard.press("Space");
+  await until(({ tick }) => tick >= 2);
+
+  isCut = true;
+  wires.forEach((wire) => wire.destroy());
+  await page.getByText("Not connected").waitFor();
+  const before = frames.splice(0).at(-1).tick;
+  await watcher.until(({ tick }) => tick > before + 3);
+  isCut = false;
+  await page.getByText("You have control").waitFor();
+  assert.deepEqual(readdirSync(project.path("played")), []);
+  await page.keyboard.down("d");
+  for (const one of [page, watcher.page]) await one.locator("#banner", { hasText: "Caught after" }).waitFor();
+  assert.ok(frames[0].tick > before + 3);
+  assert.deepEqual(frames, watcher.frames.slice(frames[0].tick));
+});
+
 test("sliders, reloading and the hand-over show on the page, and names stay text", async (context) => {
   const { project, server, page, until, problems } = await play(context);
   await page.locator("#targets .met").waitFor();
@@ -123,6 +163,9 @@ test("sliders, reloading and the hand-over show on the page, and names stay text
 
   writeFileSync(project.path("hall.yaml"), HALL.replace("facing", "fasing"));
   await page.locator("#error", { hasText: "hall.yaml:11:" }).waitFor();
+  await page.setViewportSize({ width: 1280, height: 400 });
+  await page.locator("#tally").scrollIntoViewIfNeeded();
+  assert.ok((await page.locator("#error").boundingBox()).y >= 0, "the error is scrolled out of sight");
   writeFileSync(project.path("hall.yaml"), HALL.replace("[[2, 2]]", "[[3, 1]]"));
   await until(({ intruder }) => intruder.at[0] === 3);
   await page.locator("#error").waitFor({ state: "hidden" });

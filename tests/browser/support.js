@@ -12,6 +12,8 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/guardtune");
+const atExit = [];
+process.on("exit", () => atExit.reverse().forEach((tidy) => tidy()));
 
 export function launch() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -62,7 +64,7 @@ export function load(name) {
 export class Project {
   constructor(files) {
     this.folder = mkdtempSync(join(tmpdir(), "guardtune-"));
-    process.on("exit", () => rmSync(this.folder, { recursive: true }));
+    atExit.push(() => rmSync(this.folder, { recursive: true }));
     for (const [name, text] of Object.entries({ "guard.yaml": "sight: {fov: 90}", ...files })) {
       writeFileSync(this.path(name), text);
     }
@@ -85,7 +87,7 @@ export class Project {
   async serve(line) {
     const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
     const server = spawn(PROGRAM, `play --port 0 ${line}`.split(" "), options);
-    process.on("exit", () => server.kill());
+    atExit.push(() => server.kill("SIGKILL"));
     const exited = once(server, "exit");
     const [printed] = await Promise.race([once(server.stdout, "data"), exited]);
     return { url: String(printed).match(/http\S+/)[0], stop: () => server.kill("SIGINT") && exited };

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::selection::Selection;
 use crate::output::{Reading, band, verdict_word};
+use crate::tuning::{Target, TargetResult, Verdict};
 use crate::workflow::play::counts::Counts;
 use crate::workflow::play::estimator::Request;
 use crate::workflow::play::event::Figures;
@@ -57,7 +58,7 @@ impl Estimates {
             Some(Ok(figures)) => {
                 let targets = figures.evaluation.targets.iter().map(|target| {
                     let Reading { value, interval } = Reading::new(target.metric, &target.estimate);
-                    let (name, band, verdict) = (&target.name, band(target), verdict_word(target));
+                    let (name, band, verdict) = (&target.name, band(target), verdict(target, figures.is_final));
                     json!({"name": name, "band": band, "value": value, "interval": interval, "verdict": verdict})
                 });
                 json!({
@@ -68,4 +69,10 @@ impl Estimates {
             }
         }
     }
+}
+
+/// Too few samples make a miss, but not while more are on their way.
+fn verdict(target: &TargetResult, is_final: bool) -> &'static str {
+    let is_thin = !target.metric.is_exact() && target.estimate.samples < Target::MIN_SAMPLES;
+    if is_thin && !is_final && target.goal.is_none() { Verdict::Unclear.name() } else { verdict_word(target) }
 }

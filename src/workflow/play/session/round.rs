@@ -84,6 +84,11 @@ impl Round {
         self.retuned.is_some()
     }
 
+    /// The profile in force.
+    pub fn profile(&self) -> &Profile {
+        self.retuned.as_ref().unwrap_or(self.selection().profile())
+    }
+
     pub fn is_chased(&self) -> bool {
         self.frame().guards.iter().any(|guard| guard.role == Role::Chasing)
     }
@@ -111,10 +116,9 @@ impl Round {
     /// Gives the guards the numbers on the sliders, if those have moved.
     pub fn follow(&mut self, selection: &Selection) {
         let (experiment, profile) = (selection.experiment(), selection.profile());
-        let in_force = self.retuned.as_ref().unwrap_or(self.selection().profile());
         let moved = experiment.genes.iter().filter_map(|gene| {
             let value = profile.get(&gene.key).ok()?;
-            (in_force.get(&gene.key) != Ok(value)).then_some((&gene.key, value))
+            (self.profile().get(&gene.key) != Ok(value)).then_some((&gene.key, value))
         });
         let moved: Vec<_> = moved.collect();
         if moved.is_empty() {

@@ -38,13 +38,18 @@ impl Selection {
         &self.shelf.simulator.levels()[self.level]
     }
 
+    /// Of all but the profile that decides how the level plays.
+    pub fn digest(&self) -> [u8; 32] {
+        self.shelf.digests[self.level]
+    }
+
     pub fn bot(&self) -> Option<&Intruder> {
         self.intruder.map(|index| &self.experiment().intruders[index])
     }
 
     /// Whether an episode would be the same under both.
     pub fn plays_like(&self, other: &Self) -> bool {
-        self.shelf.digests[self.level] == other.shelf.digests[other.level]
+        self.digest() == other.digest()
             && (self.profile(), self.bot()) == (other.profile(), other.bot())
             && self.experiment().tuning.seed == other.experiment().tuning.seed
     }

@@ -13,7 +13,7 @@ const FEWEST_TO_COMPARE: u64 = 5;
 #[derive(Default)]
 pub struct Tally(Vec<Entry>);
 
-/// The attempts that began under one profile on one level.
+/// The attempts that ended under one profile on one level.
 #[derive(Default)]
 struct Entry {
     level: [u8; 32],
@@ -28,10 +28,9 @@ struct Entry {
 
 impl Tally {
     pub fn add(&mut self, round: &Round) {
-        let selection = round.selection();
-        let index = self.find(selection).unwrap_or_else(|| {
-            let (level, profile) = (selection.shelf.digests[selection.level], selection.profile().clone());
-            self.0.push(Entry { level, profile, ..Entry::default() });
+        let (level, profile) = (round.selection().digest(), round.profile());
+        let index = self.find(level, profile).unwrap_or_else(|| {
+            self.0.push(Entry { level, profile: profile.clone(), ..Entry::default() });
             self.0.len() - 1
         });
         let entry = &mut self.0[index];
@@ -48,7 +47,7 @@ impl Tally {
     /// The page's table. `bots` has each intruder's episodes on the selected level, once there are any.
     pub fn table(&self, selection: &Selection, bots: Option<&[Counts]>) -> Value {
         let (experiment, blank) = (selection.experiment(), Entry::default());
-        let entry = self.find(selection).map_or(&blank, |index| &self.0[index]);
+        let entry = self.find(selection.digest(), selection.profile()).map_or(&blank, |index| &self.0[index]);
         let distances = bots.unwrap_or_default().iter().map(|counts| entry.finished.distance(counts));
         let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
         let rows = experiment.intruders.iter().enumerate().map(|(index, intruder)| {
@@ -66,9 +65,8 @@ impl Tally {
         })
     }
 
-    fn find(&self, selection: &Selection) -> Option<usize> {
-        let level = selection.shelf.digests[selection.level];
-        self.0.iter().position(|entry| entry.level == level && entry.profile == *selection.profile())
+    fn find(&self, level: [u8; 32], profile: &Profile) -> Option<usize> {
+        self.0.iter().position(|entry| entry.level == level && entry.profile == *profile)
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::*;
 use crate::input::Overrides;
 use crate::workflow::play::estimator;
+use crate::workflow::play::event::Figures;
 use crate::workflow::play::watcher::Watcher;
 
 type Inbox = tokio::sync::mpsc::Receiver<Utf8Bytes>;
@@ -232,6 +233,14 @@ fn a_slider_acts_on_the_attempt_under_way_which_is_recorded_as_changed_and_not_c
     assert_eq!(changes, [change(11, 15.0), change(12, 3.0)]);
     let tally = table.last("tally");
     assert_eq!([&tally["changed"], &tally["own"]["episodes"]], [1, 0]);
+
+    // One that ends with the slider still moved is listed under the profile on view.
+    table.ask(json!({"type": "restart"}));
+    table.hold([1, 0], "run", 1);
+    table.slide("sight.chase_radius", 1.0);
+    table.tick(20);
+    let tally = table.last("tally");
+    assert_eq!([&tally["changed"], &tally["elsewhere"], &tally["own"]["episodes"]], [1, 1, 0]);
 }
 
 #[test]
@@ -277,6 +286,21 @@ fn the_tally_keeps_profiles_apart_and_only_the_newest_estimate_counts() {
     assert_eq!(table.last("estimates")["state"], "waiting");
     let tally = table.last("tally");
     assert_eq!([&tally["own"]["episodes"], &tally["elsewhere"], &tally["bots"][0]["episodes"]], [0, 6, 0]);
+}
+
+#[test]
+fn too_few_samples_are_a_miss_only_once_no_more_are_coming() {
+    let mut table = Table::new();
+    let ((ask, requests), (report, events)) = (mpsc::channel(), mpsc::channel());
+    ask.send(table.requests.recv().unwrap()).unwrap();
+    std::thread::spawn(move || estimator::answer_all(10, requests, report));
+    let Ok(Event::Estimated { revision, figures: Ok(figures) }) = events.recv() else { panic!("no figures came") };
+    for (is_final, verdict) in [(false, "unclear"), (true, "missed")] {
+        let figures = Figures { evaluation: figures.evaluation.clone(), counts: figures.counts.clone(), is_final };
+        table.session.handle(Event::Estimated { revision, figures: Ok(Box::new(figures)) });
+        let target = &table.last("estimates")["targets"][0];
+        assert_eq!([&target["interval"], &target["verdict"]], ["10 samples", verdict]);
+    }
 }
 
 #[test]
