@@ -162,6 +162,8 @@ fn a_level_in_format_1_keeps_its_meaning() {
     let level = load_level(&fixture("../format-1/selectors.yaml")).unwrap().value;
     assert_eq!((level.grid.width(), level.cell_size, level.grid.walkable()), (24, 0.75, 4 * 43));
     assert_eq!((level.guards.len(), level.guards[0].route[0], level.goals[1]), (3, [14.5, 4.5], [20.5, 10.5]));
+    // Its passage clears two of the solid tiles.
+    assert_eq!(load_level(&fixture("../format-1/passage.yaml")).unwrap().value.grid.walkable(), 43 + 2);
 }
 
 #[test]
