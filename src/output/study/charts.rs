@@ -83,11 +83,11 @@ fn name_lines(name: &str, room: f32) -> Vec<String> {
 /// The leaders' median loss against the episodes spent. Many variants take several panels, all with the same axes.
 pub fn convergence_chart(findings: &Findings) -> Picture {
     let bands = || findings.groups.iter().flat_map(|group| &group.convergence);
-    let losses = span(bands().flat_map(levels).chain([0.5, 1.0]), 0.0);
+    let losses = LossAxis::around(&span(bands().flat_map(levels), 0.0));
     let budget = findings.groups.iter().map(|group| group.tuning().budget).fold(1, u64::max);
     let (mut content, mut pen) = (Picture::new([WIDTH, 0.0]), Spot::new(0.0, 4.0));
     for groups in findings.groups.chunks(COLOURS.len()) {
-        content.place(pen, &panel(groups, budget, losses.start / 1.1..losses.end * 1.1));
+        content.place(pen, &panel(groups, budget, losses.clone()));
         pen = Spot::new(MARGIN, pen.y + PANEL + LINE / 2.0);
         for (at, group) in groups.iter().enumerate() {
             let name = Lettering::BODY.fit(group.name(), WIDTH - 2.0 * MARGIN - 30.0);
