@@ -115,7 +115,7 @@ pub(super) fn standing_words(standing: Standing) -> &'static str {
         Standing::Front => "on the front",
         Standing::Unclear => "too close to a band's edge to call",
         Standing::Dominated => "dominated",
-        Standing::Outside => "outside a band",
+        Standing::Outside => "outside a band or short of samples",
     }
 }
 

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::input::{self, Diagnostic};
 use crate::output::run::{FinishedRun, INPUTS, RESULT};
-use crate::tuning::{RunResult, TargetResult, Verdict};
+use crate::tuning::RunResult;
 
 /// Of every file that a study stores.
 pub const FORMAT: u64 = 1;
@@ -55,11 +55,7 @@ pub struct StoredRun {
 impl StoredRun {
     /// How many targets have a value outside their band, or too few samples to have one.
     pub fn targets_outside(&self) -> usize {
-        let is_inside = |target: &TargetResult| {
-            let band = target.min.unwrap_or(f64::NEG_INFINITY)..=target.max.unwrap_or(f64::INFINITY);
-            target.verdict != Verdict::Missed && target.estimate.value.is_some_and(|value| band.contains(&value))
-        };
-        self.result.after.targets.iter().filter(|target| !is_inside(target)).count()
+        self.result.after.targets.iter().filter(|target| target.is_outside()).count()
     }
 }
 

@@ -90,4 +90,10 @@ impl TargetResult {
         let Target { metric, min, max, goal, .. } = *target;
         Self { name: target.name.clone(), metric, min, max, goal, estimate, verdict: target.verdict(&estimate) }
     }
+
+    /// Whether its value, whatever the interval, is outside the band, or there are too few samples to have one.
+    pub(crate) fn is_outside(&self) -> bool {
+        let holds = |value| self.min.is_none_or(|min| min <= value) && self.max.is_none_or(|max| value <= max);
+        self.verdict == Verdict::Missed || !self.estimate.value.is_some_and(holds)
+    }
 }

@@ -125,13 +125,8 @@ impl FrontPoint {
 
     /// The targets that put it [outside](Standing::Outside).
     pub(crate) fn faults(&self) -> impl Iterator<Item = &TargetResult> {
-        self.targets.iter().filter(|target| is_outside(target))
+        self.targets.iter().filter(|target| target.is_outside())
     }
-}
-
-fn is_outside(target: &TargetResult) -> bool {
-    let holds = |value| target.min.is_none_or(|min| min <= value) && target.max.is_none_or(|max| value <= max);
-    target.verdict == Verdict::Missed || !target.estimate.value.is_some_and(holds)
 }
 
 /// `None` for a profile that is outside.
@@ -141,5 +136,5 @@ fn fitness(targets: &[TargetResult]) -> Option<Fitness> {
         Goal::Maximize => target.estimate.value.map(|value| -value),
     };
     let goals = targets.iter().filter_map(signed).collect();
-    (!targets.iter().any(is_outside)).then_some(Fitness { goals, violation: 0.0 })
+    (!targets.iter().any(TargetResult::is_outside)).then_some(Fitness { goals, violation: 0.0 })
 }
