@@ -41,6 +41,6 @@ pub use report::write_report;
 pub(crate) use run::point_file;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
 pub(crate) use study::{
-    ConvergencePoint, Found, RunFiles, Shelf, StudyFolder, VariantRuns, digest, is_inside, write_study,
+    ConvergencePoint, EarlierResults, Found, RunFiles, Shelf, StudyFolder, VariantRuns, digest, is_inside, write_study,
 };
 pub use words::{grouped, shell_word};

@@ -92,6 +92,10 @@ pub(super) fn read_experiment(
     overrides: &Overrides,
 ) -> Result<ExperimentFile, Diagnostic> {
     let root = document.root();
+    if root.get("experiments").is_some() && root.get("levels").is_none() {
+        let refusal = Diagnostic::new("this is a study, not an experiment").in_file(path);
+        return Err(refusal.help("run it with `guardtune study`, or name one of its experiments"));
+    }
     let record = root.record(KEYS)?;
     record.require("levels", "[level.yaml]")?;
     for (key, most) in MAX_ENTRIES {

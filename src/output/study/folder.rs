@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use super::files::{FORMAT, RECORD, Record, RunFiles, StoredRun, later_format};
 use crate::input::Diagnostic;
 use crate::output::file::{UNFINISHED, WriteError, write_file};
@@ -56,10 +58,13 @@ pub struct StudyFolder(PathBuf);
 impl StudyFolder {
     /// Accepts a folder that is new, empty or a study's, and writes nothing.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        // Listed first, since another shard may be marking the folder.
         let names = names(path);
-        if names.contains(MARKER) {
-            check_format(&path.join(MARKER), &fs::read(path.join(MARKER)).unwrap_or_default())?;
-        } else if names.iter().any(|name| name != RUNS && !name.starts_with(UNFINISHED)) {
+        let marker = fs::read(path.join(MARKER)).unwrap_or_default();
+        check_format(&path.join(MARKER), &marker)?;
+        // A user's own file may have the marker's name.
+        let is_marked = serde_json::from_slice(&marker).is_ok_and(|found: Value| found == json!({"format": FORMAT}));
+        if !is_marked && names.iter().any(|name| name != RUNS && !name.starts_with(UNFINISHED)) {
             let refusal = Diagnostic::new("the folder for the study holds other files").in_file(path);
             return Err(refusal.help("name a new or empty folder with `--out`, or one that `guardtune study` made"));
         }
@@ -100,13 +105,22 @@ impl StudyFolder {
     /// Puts a run in its place, unless the files are not that run's.
     pub fn store(&self, shelf: &Shelf, seed: u64, files: &RunFiles) -> Result<(), RunError> {
         let path = shelf.run_path(seed);
-        files.open(&shelf.inputs, seed).map_err(|why| {
+        let run = files.open(&shelf.inputs, seed).map_err(|why| {
             let refusal = Diagnostic::new(format!("the result does not belong to this run: {why}"));
             refusal.in_file(self.0.join(&path)).help("store each result under the run whose task it came from")
         })?;
         self.claim()?;
         let (record, others): (Vec<_>, Vec<_>) = files.0.iter().partition(|&(name, _)| name == RECORD);
-        Ok(others.into_iter().chain(record).try_for_each(|(name, text)| self.write(&format!("{path}/{name}"), text))?)
+        let write = |(name, text): (&String, &String)| self.write(&format!("{path}/{name}"), text);
+        match others.into_iter().chain(record).try_for_each(write) {
+            Ok(()) => remove_drafts(&self.0.join(&path)),
+            // A process that finished the same run first has removed this one's draft.
+            Err(error) => match self.find(shelf, seed)? {
+                Found::Run(stored) if stored.has_episodes || !run.has_episodes => {}
+                _ => return Err(error.into()),
+            },
+        }
+        Ok(())
     }
 
     /// The path of every finished run, of whatever variant and inputs.
@@ -119,6 +133,17 @@ impl StudyFolder {
 pub(super) fn names(folder: &Path) -> BTreeSet<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+}
+
+/// Removes the files that a killed process was writing. One that stays does no harm.
+fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            remove_drafts(&entry.path());
+        } else if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
 }
 
 fn check_format(path: &Path, json: &[u8]) -> Result<(), Diagnostic> {

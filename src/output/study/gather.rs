@@ -4,9 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::charts::{convergence_chart, loss_chart};
+use super::earlier::EarlierResults;
 use super::findings::{Findings, VariantRuns};
 use super::folder::{StudyFolder, names};
-use super::manifest::manifest;
+use super::manifest::{MANIFEST, manifest};
 use super::page::{Section, page};
 use super::summary::{METHOD, Summary};
 use super::tables::{comparisons_csv, convergence_csv, runs_csv, summary_csv};
@@ -51,9 +52,10 @@ pub fn write_study(
             );
         }
     }
+    EarlierResults::find(folder).map_or(Ok(()), |earlier| earlier.keep(folder))?;
     files.iter().try_for_each(|(name, bytes)| folder.write(name, bytes))?;
     remove_plots_after(folder, sections.len())?;
-    folder.write("manifest.json", manifest(study, &all, &files))?;
+    folder.write(MANIFEST, manifest(study, &all, &files))?;
     Ok((folder.path().join(REPORT), tables))
 }
 

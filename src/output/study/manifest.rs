@@ -7,6 +7,8 @@ use super::findings::{Findings, Group};
 use crate::input::StudyFile;
 use crate::world::SIM_VERSION;
 
+pub const MANIFEST: &str = "manifest.json";
+
 /// `outputs` are the names and contents of the results that it vouches for.
 pub fn manifest(study: &StudyFile, all: &[Findings], outputs: &[(String, Vec<u8>)]) -> String {
     let variants = all.iter().flat_map(|findings| findings.groups.iter().map(|group| variant(study, findings, group)));

@@ -1,6 +1,7 @@
 //! A study's folder: its runs, and the tables, figures and report that are made of them.
 
 mod charts;
+mod earlier;
 mod files;
 mod findings;
 mod folder;
@@ -10,6 +11,7 @@ mod page;
 mod summary;
 mod tables;
 
+pub use earlier::EarlierResults;
 pub use files::{ConvergencePoint, RunFiles, digest, is_inside};
 pub use findings::VariantRuns;
 pub use folder::{Found, Shelf, StudyFolder};

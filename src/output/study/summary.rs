@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::findings::{ALPHA, Comparison, Findings, Group};
-use crate::input::StudyFile;
+use crate::input::{StudyFile, Variant};
 use crate::output::ci::markdown_text;
 use crate::output::reading::{Reading, band};
 use crate::output::words::{counted, grouped};
@@ -133,6 +133,12 @@ fn cautions(study: &StudyFile, findings: &Findings) -> Vec<String> {
         (
             findings.differ_in(|variant| &variant.experiment.targets),
             "The variants differ in their targets, so their losses measure different things. Only those with the same targets are tested against each other.",
+        ),
+        (
+            findings.differ_in(|Variant { experiment, .. }| {
+                (&experiment.levels, &experiment.intruders, &experiment.player, &experiment.sim)
+            }),
+            "The variants differ in their levels, intruders, player or sim, so a lower loss may only mean an easier problem.",
         ),
         (
             groups.iter().any(|group| group.tuning().optimizer == Optimizer::Nsga2),

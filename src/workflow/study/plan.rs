@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::shard::Shard;
 use super::task::{Inputs, Task, bytes};
 use crate::input::{self, Diagnostic, Loaded, StudyFile, Variant};
-use crate::output::{Found, Shelf, StudyFolder, VariantRuns, write_study};
+use crate::output::{EarlierResults, Found, Shelf, StudyFolder, VariantRuns, write_study};
 use crate::tuning::Registry;
 use crate::workflow::error::WorkflowError;
 
@@ -66,9 +66,10 @@ pub struct StudySummary {
 impl Study {
     /// Reads a study whose runs belong in `out`, or else in `reports/<study>-study`. Nothing is written yet.
     pub fn open(path: &Path, out: Option<&Path>, registry: &Registry) -> Result<Self, WorkflowError> {
-        let Loaded { value: file, warnings, .. } = input::load_study(path, registry)?;
+        let Loaded { value: file, mut warnings, .. } = input::load_study(path, registry)?;
         let standard = Path::new("reports").join(format!("{}-study", file.name));
         let folder = StudyFolder::open(out.unwrap_or(&standard))?;
+        warnings.extend(EarlierResults::find(&folder).map(|earlier| earlier.warning(&folder)));
         let (mut shelves, mut runs) = (Vec::new(), Vec::new());
         for (index, subject) in file.subjects.iter().enumerate() {
             let shelf = |variant: &Variant| {
@@ -93,7 +94,7 @@ impl Study {
         self.folder.path()
     }
 
-    /// What is allowed in its files but probably not meant.
+    /// What is allowed in its files but probably not meant, and whether another version made the folder's results.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

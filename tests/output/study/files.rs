@@ -1,10 +1,7 @@
 //! What a study's file means, and what is refused.
 
-use std::path::Path;
-
 use guardtune::input::load_experiment;
 use guardtune::tuning::Experiment;
-use serde_json::Value;
 
 use super::{column, project, run_file};
 use crate::project::{CORRIDOR, Project, assert_has};
@@ -45,7 +42,7 @@ variants:
     // Nobody guards the hall, and the two losses measure different things.
     assert_eq!(column(&project, "out/runs.csv", "target:loss"), ["", "1"]);
     assert!(project.csv("out/comparisons.csv").is_empty());
-    assert_has(&printed.out, &["differ in their targets"]);
+    assert_has(&printed.out, &["differ in their targets", "an easier problem"]);
 }
 
 #[test]
@@ -54,7 +51,8 @@ fn a_sweep_is_a_grid_over_each_variant_and_says_when_budgets_differ() {
     let rest = "variants: {a: , b: {tuning: {pull: false}}}\nbaseline: a, budget=100, sight.fov=60\n\
                 sweep: {tuning: {budget: [100, 150]}, set.sight.fov: [60]}\n";
     project.write("study.yaml", &format!("{START}{rest}"));
-    assert_has(&project.run("study study.yaml --out out").out, &["The budget is swept"]);
+    let printed = project.run("study study.yaml --out out").out;
+    assert!(printed.contains("The budget is swept") && !printed.contains("easier problem"), "{printed}");
     let names = ["a, budget=100", "a, budget=150", "b, budget=100", "b, budget=150"];
     assert_eq!(column(&project, "out/runs.csv", "variant"), names.map(|name| format!("{name}, sight.fov=60")));
     assert_eq!(column(&project, "out/runs.csv", "sweep:tuning.budget"), column(&project, "out/runs.csv", "budget"));
@@ -104,31 +102,9 @@ fn a_slip_is_refused_at_its_own_line_before_anything_is_written() {
     project.refuses("study experiment.yaml", &["not a study"]);
     project.write("study.yaml", START);
     project.refuses("study study.yaml --out .", &["holds other files"]);
+    project.write("study.json", r#"{"format": 1, "experiments": ["experiment.yaml"], "seeds": 1}"#);
+    project.refuses("study study.yaml --out .", &["holds other files"]);
+    project.refuses("tune study.yaml", &["not an experiment", "guardtune study"]);
     project.refuses("study study.yaml --shard 0/2", &["from 1 to N"]);
     assert!(!project.path("reports").exists());
-}
-
-/// Whether `new` has every key that `old` has, at any depth.
-fn keeps_keys(old: &Value, new: &Value) -> bool {
-    match old {
-        Value::Object(map) => map.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps_keys(old, new))),
-        Value::Array(items) => items.first().is_none_or(|old| keeps_keys(old, &new[0])),
-        _ => true,
-    }
-}
-
-#[test]
-fn a_study_in_format_1_runs_and_its_outputs_keep_their_keys_and_columns() {
-    let (project, fixture) = (project(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/study"));
-    let old = |name: &str| std::fs::read_to_string(fixture.join(name)).unwrap();
-    project.write("out/study.json", &old("study.json"));
-    assert!(project.command("study --out out").arg(fixture.join("study.yaml")).output().unwrap().status.success());
-    for (name, new) in [("manifest.json", "out/manifest.json".into()), ("run.json", run_file(&project, 0, "run.json"))]
-    {
-        assert!(keeps_keys(&serde_json::from_str(&old(name)).unwrap(), &project.json(&new)), "{name}");
-    }
-    for name in ["runs.csv", "summary.csv", "comparisons.csv", "convergence.csv"] {
-        let new = project.csv(&format!("out/{name}"));
-        assert!(old(name).lines().next().unwrap().split(',').all(|heading| new[0].contains_key(heading)), "{name}");
-    }
 }

@@ -3,6 +3,7 @@
 mod files;
 mod results;
 mod resuming;
+mod stored;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -67,6 +67,7 @@ fn a_torn_or_altered_run_is_done_again_and_a_later_format_is_left_alone() {
     project.write(&run_file(&project, 0, "genomes.csv"), "generation,");
     project.edit(&run_file(&project, 1, "run.json"), "\"episodes\": 30,", "\"episodes\": 31,");
     project.remove(&run_file(&project, 2, "result.json"));
+    project.write(&run_file(&project, 2, "inputs/.unfinished-a1b2c3"), "what a killed process was writing");
     let phrases = ["3 of 4 runs", "genomes.csv has changed", "run.json has changed", "result.json is missing"];
     assert_has(&project.run("study study.yaml --out out").err, &phrases);
     assert_same_folders(&project, "whole", "out");
