@@ -128,7 +128,7 @@ fn a_lucky_score_is_neither_chosen_nor_reported() {
     let mut experiment = with(small(), |experiment| experiment.tuning.validation = 4000);
     add_genes(&mut experiment, &[("sight.fov", 20.0, 100.0, 1.0)]);
     let run = tune(&experiment, &formula(by_fov));
-    assert!(run.rows.iter().any(|row| row.loss < 1.0));
+    assert!(run.rows.iter().any(|row| row.targets[0] >= Some(0.7)));
     assert!(run.best.sight.fov >= 95.0, "{}", run.best.sight.fov);
     assert!(run.result.after.loss > 3.0 && run.result.after.targets[0].verdict == Verdict::Missed);
 }

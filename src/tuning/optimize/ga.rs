@@ -127,7 +127,7 @@ pub fn first_generation(start: &[f64], population: usize, rng: &mut Prng) -> Vec
 pub struct Ga {
     settings: GaSettings,
     population: Vec<Point>,
-    /// The best of the last generation that was scored, best first.
+    /// The best of each of the last few generations, the latest first.
     leaders: Vec<Point>,
 }
 
@@ -152,7 +152,9 @@ impl Strategy for Ga {
         // Elites carry no score with them: one kept from a lucky batch would never be beaten.
         let elites = ranked[..self.settings.elites.min(ranked.len() - 1)].to_vec();
         self.population = elites.into_iter().chain(self.settings.breed(&ranked, rng)).take(ranked.len()).collect();
-        self.leaders = ranked.into_iter().take(FINALISTS).collect();
+        // A generation shares its luck, so finalists from the last alone could all be wrong in the same way.
+        let (best, rest) = ranked.split_at(ranked.len().min(FINALISTS / 3));
+        self.leaders = best.iter().chain(&self.leaders).chain(rest).take(FINALISTS).cloned().collect();
     }
 
     fn finalists(&self) -> Vec<Point> {

@@ -5,7 +5,7 @@ use genevo::random::{Prng, Rng};
 use super::gauge::{Aim, Gauge};
 use crate::tuning::genes::{Genome, Space};
 use crate::tuning::score::Goal;
-use crate::tuning::stats::LinearModel;
+use crate::tuning::stats::Surface;
 
 /// Up to this strain the bands hold with room to spare, and the pull and the goals have their say.
 const COMFORT: f64 = 0.7;
@@ -16,14 +16,14 @@ const GOAL: f64 = 3.0;
 /// Gauss-Hermite quadrature: three points, in standard deviations, and their weights. It is exact for a fourth power.
 const NORMAL: [(f64, f64); 3] = [(-1.732_050_8, 1.0 / 6.0), (0.0, 2.0 / 3.0), (1.732_050_8, 1.0 / 6.0)];
 /// Changes tried on the models, for each gene.
-const TRIES: usize = 200;
+const TRIES: usize = 100;
 
 /// The models around one centre, and what is wanted of them.
 pub struct Forecast<'a> {
     pub space: &'a Space,
     pub gauges: &'a [Gauge],
     /// One for each gauge that has had samples.
-    pub models: &'a [Option<LinearModel>],
+    pub models: &'a [Option<Surface>],
     pub centre: &'a Genome,
     /// The cost of moving every gene across its whole range from the start.
     pub pull: f64,

@@ -1,9 +1,11 @@
 //! Targets restated as quantities that change smoothly with the genes, and so can be modelled.
 
+use serde::{Deserialize, Serialize};
+
 use crate::tuning::evaluate::{Reading, Scorecard};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::score::{Band, Goal, Target};
-use crate::tuning::stats::{Confidence, Difference};
+use crate::tuning::stats::{Confidence, Scale};
 
 /// One modelled quantity, and what is wanted of it.
 #[derive(Debug, Clone)]
@@ -40,29 +42,18 @@ enum Quantity {
     Presence,
 }
 
-/// On these scales, effects roughly add up, and no prediction is impossible.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Scale {
-    Logit,
-    Log,
-}
-
 /// A gauge's value in some episodes.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
-    /// On the gauge's scale.
-    pub level: f64,
-    /// Of `level`.
-    pub variance: f64,
     /// In its own unit.
     pub value: f64,
-    samples: f64,
+    pub samples: f64,
+    /// Of `value`. A share needs none.
+    variance: f64,
 }
 
 /// An exact value is treated as the mean of this many samples.
 const EXACT: f64 = 1e6;
-/// Added before taking a logarithm, so that 0 has one.
-const LOG_OFFSET: f64 = 0.1;
 
 impl Gauge {
     /// One or more for each target.
@@ -85,71 +76,42 @@ impl Gauge {
 
     /// The value at a level.
     pub fn value(&self, level: f64) -> f64 {
-        match self.scale {
-            Scale::Logit => 1.0 / (1.0 + libm::exp(-level)),
-            Scale::Log => libm::exp(level.min(30.0)) - LOG_OFFSET,
-        }
+        self.scale.value(level)
     }
 
     /// `None` if there were no samples.
     pub fn read(&self, card: &Scorecard) -> Option<Measured> {
         let (sample, episodes) = match &card.0[self.target] {
-            Reading::Exact(value) => return value.map(|value| self.measured(value, EXACT, 0.0)),
+            Reading::Exact(value) => return value.map(|value| Measured { value, samples: EXACT, variance: 0.0 }),
             Reading::Sampled { sample, episodes } => (sample, *episodes as f64),
         };
         let unit = self.counts_per_unit;
         let value = match self.quantity {
-            Quantity::Presence => return Some(self.measured(sample.episodes() as f64 / episodes, episodes, 0.0)),
+            Quantity::Presence => {
+                return Some(Measured { value: sample.episodes() as f64 / episodes, samples: episodes, variance: 0.0 });
+            }
             _ if sample.count() == 0 => return None,
             Quantity::Mean => sample.average() / unit,
             Quantity::Percentile(percent) => sample.percentile(percent, Confidence::USUAL).value? / unit,
             Quantity::Below(bound) => sample.share(|counts| f64::from(counts) / unit < bound),
             Quantity::Above(bound) => sample.share(|counts| f64::from(counts) / unit > bound),
         };
-        Some(self.measured(value, sample.episodes() as f64, sample.variance_of_mean() / (unit * unit)))
+        Some(Measured { value, samples: sample.episodes() as f64, variance: sample.variance_of_mean() / (unit * unit) })
     }
 
-    /// How the gauge differs within each pair of probes; `None` where one of the two had no samples.
-    ///
-    /// One probe has too few episodes to tell its own noise, or to take a logit of, so both come from all together.
-    pub fn differences(&self, pairs: &[[&Scorecard; 2]]) -> Vec<Option<Difference>> {
-        let pairs: Vec<_> = pairs.iter().map(|&[from, to]| self.read(from).zip(self.read(to))).collect();
-        let probes = || pairs.iter().flatten().flat_map(|(from, to)| [from, to]);
-        let samples: f64 = probes().map(|probe| probe.samples).sum();
-        let pooled = |of: fn(&Measured) -> f64| probes().map(|probe| of(probe) * probe.samples).sum::<f64>() / samples;
-
-        let share = smoothed(pooled(|probe| probe.value), samples);
-        let slope = 1.0 / (share * (1.0 - share));
-        let variance_of_one = match self.scale {
-            Scale::Logit => slope,
-            Scale::Log => pooled(|probe| probe.variance * probe.samples),
-        };
-        let difference = |(from, to): (Measured, Measured)| Difference {
-            change: if self.scale == Scale::Logit { slope * (to.value - from.value) } else { to.level - from.level },
-            variance: variance_of_one * (1.0 / from.samples + 1.0 / to.samples),
-        };
-        pairs.iter().map(|pair| pair.map(difference)).collect()
-    }
-
-    /// A share's variance follows from its value; any other's must be given.
-    fn measured(&self, value: f64, samples: f64, variance: f64) -> Measured {
-        let (level, variance) = match self.scale {
-            Scale::Logit => {
-                let share = smoothed(value, samples);
-                (logit(share), 1.0 / (samples * share * (1.0 - share)))
-            }
-            Scale::Log => {
-                let lifted = value.max(0.0) + LOG_OFFSET;
-                // A handful of samples can agree by chance.
-                (libm::log(lifted), variance / (lifted * lifted) + 1.0 / (samples * samples))
-            }
-        };
-        Measured { level, variance, value, samples }
+    /// Its scale, with the noise that some readings show. One alone has too few episodes to tell its own.
+    pub fn scale_of(&self, readings: impl Iterator<Item = Measured>) -> Scale {
+        let Scale::Log { .. } = self.scale else { return self.scale };
+        let (noises, weights) =
+            readings.fold((0.0, 0.0), |(noises, weights), Measured { value, samples, variance }| {
+                (noises + samples * Scale::log_noise(value, variance, samples), weights + samples)
+            });
+        Scale::Log { noise: noises / f64::max(weights, 1.0) }
     }
 }
 
 fn restate(target: &Target) -> Vec<(Quantity, Scale, Aim)> {
-    let scale = if target.metric.is_share() { Scale::Logit } else { Scale::Log };
+    let scale = if target.metric.is_share() { Scale::Logit } else { Scale::Log { noise: 0.0 } };
     let share = |quantity, band| (quantity, Scale::Logit, Aim::Inside(band));
     let mut gauges = match (target.goal, target.percentile) {
         (Some(goal), percent) => {
@@ -186,13 +148,4 @@ fn rate_band(target: &Target) -> Band {
         Some(bound) => Band { margin: band.margin.max(safe_margin(bound)), ..band },
         None => band,
     }
-}
-
-/// Keeps a share off 0 and 1, by adding half a sample to each side.
-fn smoothed(share: f64, samples: f64) -> f64 {
-    (share.clamp(0.0, 1.0) * samples + 0.5) / (samples + 1.0)
-}
-
-fn logit(share: f64) -> f64 {
-    libm::log(share / (1.0 - share))
 }

@@ -2,6 +2,8 @@
 
 use genevo::random::{Prng, SeedableRng};
 
+use super::evidence::Evidence;
+use super::gauge::Gauge;
 use super::record::{GenomeRow, Phase};
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule, Scorecard, score};
 use crate::tuning::experiment::Experiment;
@@ -17,6 +19,8 @@ pub struct Generation<'a> {
     pub rows: Vec<GenomeRow>,
     /// The number of the first episode that no genome has played.
     pub next_episode: u64,
+    /// What earlier steps measured, and what this one has.
+    pub evidence: Evidence,
     evaluator: &'a dyn Evaluator,
     schedule: Schedule,
     number: usize,
@@ -43,7 +47,18 @@ impl<'a> Generation<'a> {
         next_episode: u64,
     ) -> Self {
         let (schedule, rng) = (Schedule::new(experiment, Purpose::Tuning), random_for(experiment, number));
-        Self { experiment, space, rng, rows: Vec::new(), next_episode, evaluator, schedule, number, phase }
+        Self {
+            experiment,
+            space,
+            rng,
+            rows: Vec::new(),
+            next_episode,
+            evidence: Evidence::default(),
+            evaluator,
+            schedule,
+            number,
+            phase,
+        }
     }
 
     /// Whether a real game plays its episodes.
@@ -76,6 +91,10 @@ impl<'a> Generation<'a> {
             trials.extend(group.iter().map(|genome| (self.space.profile(genome), shared.clone())));
         }
         let cards = score(self.experiment, &self.schedule, trials, self.evaluator)?;
+        let gauges = Gauge::all(self.experiment);
+        let read =
+            |(genome, card): (&Genome, _)| (genome.clone(), gauges.iter().map(|gauge| gauge.read(card)).collect());
+        self.evidence.add(genomes.iter().zip(&cards).map(read).collect(), size == genomes.len());
         Ok(genomes.iter().zip(cards).map(|(genome, card)| self.record(genome, card, episodes)).collect())
     }
 

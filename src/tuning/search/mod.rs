@@ -1,6 +1,7 @@
 //! The search, as a state that can be saved between any two steps.
 
 mod contest;
+mod evidence;
 mod explore;
 mod footing;
 mod forecast;

@@ -71,8 +71,8 @@ impl Plan {
             return Err(ExperimentError::new(&["tuning", "budget"], message, help));
         };
 
-        let for_refinement = Some(spare * 60 / 100).filter(|&share| tuning.refines() && share >= LEAST_REFINEMENT);
-        let for_selection = CANDIDATES + spare * if for_refinement.is_some() { 6 } else { 15 } / 100;
+        let for_refinement = Some(spare * 75 / 100).filter(|&share| tuning.refines() && share >= LEAST_REFINEMENT);
+        let for_selection = CANDIDATES + spare * if for_refinement.is_some() { 3 } else { 15 } / 100;
         let for_generations = budget - for_selection - for_refinement.unwrap_or(0);
 
         // A larger budget buys both more generations and better scores in each.
@@ -122,12 +122,12 @@ impl Plan {
         if self.round_episodes == 0 { 1 } else { CONTEST.div_ceil(self.round_episodes).min(self.rounds / 3).max(1) }
     }
 
-    /// The last quarter of the rounds have no probes: they spend everything on knowing where the result stands.
+    /// The last third of the rounds have no probes: they spend everything on knowing where the result stands.
     pub fn round(&self, index: u64, genes: usize) -> Round {
-        let is_probing = index < self.rounds - self.rounds / 4;
+        let is_probing = index < self.rounds - self.rounds / 3;
         // A start that is nearly right has a short way to go, so knowing where it stands matters more than slopes.
-        let quarters = if self.generations == 0 { 2 } else { 3 };
-        let for_probes = if is_probing { self.round_episodes * quarters / 4 } else { 0 };
+        let tenths = if self.generations == 0 { 5 } else { 6 };
+        let for_probes = if is_probing { self.round_episodes * tenths / 10 } else { 0 };
         let enough = genes as u64 + 8;
         // Compiling a profile costs several episodes, so a probe gets at least eight.
         let pairs = if self.pairings == 0 { enough } else { enough.min(for_probes / 16) };
@@ -150,5 +150,5 @@ impl Plan {
 
 /// How many rounds of refinement to cut `episodes` for each pairing into.
 fn rounds_for(episodes: u64, pairings: u64) -> u64 {
-    (episodes.isqrt().isqrt() + 3).max(episodes * pairings / LONGEST_STEP).min(episodes)
+    (episodes.isqrt().isqrt() + 5).max(episodes * pairings / LONGEST_STEP).min(episodes)
 }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::explore::{explore, select};
 use super::footing::Footing;
 use super::front::{Evolution, Survey, check_goals};
-use super::gauge::Gauge;
 use super::generation::{Generation, random_for};
 use super::plan::Plan;
 use super::record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
@@ -48,6 +48,8 @@ pub struct Search {
     /// Of a front, once only its compromise is left to validate.
     #[serde(default)]
     survey: Option<Survey>,
+    /// For refinement, and empty after it.
+    evidence: Evidence,
     stage: Stage,
 }
 
@@ -86,7 +88,7 @@ impl Search {
             None if tuning.optimizer == Optimizer::Nsga2 => {
                 Stage::Evolve(Evolution::new(experiment, &plan, &start, &mut rng))
             }
-            None => Stage::Refine(Refinement::new(space.start().clone(), &Gauge::all(experiment))),
+            None => Stage::Refine(Refinement::new(space.start().clone())),
         };
         Ok(Self {
             expected: expected_episodes(experiment, &plan, allowance),
@@ -100,6 +102,7 @@ impl Search {
             champions: vec![None; experiment.targets.len()],
             response: Response::default(),
             survey: None,
+            evidence: Evidence::default(),
             stage,
         })
     }
@@ -120,6 +123,7 @@ impl Search {
         let number = self.history.len() + 1;
         let witness = Witness { evaluator, response: Cell::new(self.response) };
         let mut generation = Generation::new(experiment, &space, &witness, (number, self.phase()), self.next_episode);
+        generation.evidence = self.evidence.clone();
         let (leader, next) = match self.stage.clone() {
             Stage::Explore(mut optimizer) => {
                 let leader = explore(&mut optimizer, self.plan.genome_episodes, &mut generation)?;
@@ -128,7 +132,7 @@ impl Search {
             }
             Stage::Select(mut optimizer) => {
                 let winner = select(&mut optimizer, self.plan.selection_episodes, &mut generation)?;
-                (winner.clone(), self.refining(Refinement::new(winner, &Gauge::all(experiment)), &generation, &witness))
+                (winner.clone(), self.refining(Refinement::new(winner), &generation, &witness))
             }
             Stage::Refine(mut refinement) => {
                 refinement.advance(&self.plan, &mut generation)?;
@@ -152,6 +156,9 @@ impl Search {
             generation.rows.iter().for_each(|row| Champion::challenge(holder, target, &row.genes, row.targets[at]));
         }
         (self.stage, self.next_episode, self.response) = (next, generation.next_episode, witness.response.get());
+        let will_refine =
+            self.plan.rounds > 0 && matches!(self.phase(), Phase::Explore | Phase::Select | Phase::Refine);
+        self.evidence = if will_refine { generation.evidence } else { Evidence::default() };
         Ok(generation.rows)
     }
 

@@ -1,0 +1,64 @@
+//! The scales on which effects roughly add up, and no prediction is impossible.
+
+/// Added before taking a logarithm, so that 0 has one.
+const LOG_OFFSET: f64 = 0.1;
+/// The samples that an expected level is worth, in choosing where to straighten the scale.
+const TRUST: f64 = 12.0;
+
+/// How a value becomes a level, and how noisy that is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Scale {
+    /// For a share, whose noise follows from its value.
+    Logit,
+    /// For an amount, with the variance of the level of one sample.
+    Log { noise: f64 },
+}
+
+impl Scale {
+    /// The variance of the logarithm of one sample, from the mean of some and its variance.
+    pub fn log_noise(mean: f64, variance: f64, samples: f64) -> f64 {
+        let lifted = mean.max(0.0) + LOG_OFFSET;
+        // A handful of samples can agree by chance.
+        samples * variance / (lifted * lifted) + 0.3 / samples
+    }
+
+    pub fn level(self, value: f64) -> f64 {
+        match self {
+            Self::Logit => libm::log(value / (1.0 - value)),
+            Self::Log { .. } => libm::log(value.max(0.0) + LOG_OFFSET),
+        }
+    }
+
+    pub fn value(self, level: f64) -> f64 {
+        match self {
+            Self::Logit => 1.0 / (1.0 + libm::exp(-level)),
+            Self::Log { .. } => libm::exp(level.min(30.0)) - LOG_OFFSET,
+        }
+    }
+
+    /// Keeps a share off 0 and 1, by adding half a sample to each side.
+    pub fn smoothed(self, value: f64, samples: f64) -> f64 {
+        match self {
+            Self::Logit => (value.clamp(0.0, 1.0) * samples + 0.5) / (samples + 1.0),
+            Self::Log { .. } => value,
+        }
+    }
+
+    /// The level of a mean of samples, and its variance.
+    ///
+    /// The logit of 0 out of 5 says nothing useful, and the logarithm of a noisy mean is too low. So the scale is
+    /// replaced by its tangent, at a value between the mean and the `expected` level.
+    pub fn straightened(self, mean: f64, samples: f64, expected: f64) -> (f64, f64) {
+        let between = (mean * samples + self.value(expected) * TRUST) / (samples + TRUST);
+        let (between, slope, noise) = match self {
+            Self::Logit => {
+                let edge = 0.25 / (samples + TRUST);
+                let between = between.clamp(edge, 1.0 - edge);
+                let slope = 1.0 / (between * (1.0 - between));
+                (between, slope, slope)
+            }
+            Self::Log { noise } => (between.max(0.0), 1.0 / (between.max(0.0) + LOG_OFFSET), noise),
+        };
+        (self.level(between) + slope * (mean - between), noise / samples)
+    }
+}
