@@ -18,6 +18,7 @@ pub use estimate::Estimate;
 pub(super) use estimate::quantile;
 pub(super) use hash::{hash_text, mix};
 pub(super) use jackknife::{Jackknife, Shift};
+pub(super) use matrix::dot;
 pub(super) use paired::{Paired, Total};
 pub(super) use sample::Sample;
 pub(super) use scale::Scale;

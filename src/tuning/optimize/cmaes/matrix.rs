@@ -1,15 +1,12 @@
 //! The little linear algebra that CMA-ES needs. Every sum runs in one order, so the bits are the same on any processor.
 
+use crate::tuning::stats::dot;
+
 /// Square, by rows.
 pub type Matrix = Vec<Vec<f64>>;
 
 pub fn identity(size: usize) -> Matrix {
     (0..size).map(|row| (0..size).map(|column| f64::from(row == column)).collect()).collect()
-}
-
-/// Over the length of the shorter.
-pub fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
 /// The lower triangle that gives `matrix` when multiplied by its transpose, each row ending at the diagonal. `None` if

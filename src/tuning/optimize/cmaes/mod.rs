@@ -8,8 +8,9 @@ mod matrix;
 use genevo::random::{Prng, Rng};
 use serde::{Deserialize, Serialize};
 
-use self::matrix::{Matrix, cholesky, dot, identity};
+use self::matrix::{Matrix, cholesky, identity};
 use super::strategy::{FINALISTS, Point, Strategy, total};
+use crate::tuning::stats::dot;
 
 /// An update ranks at least this many samples. A smaller population gathers them over several generations.
 const LEAST_SAMPLES: usize = 4;
