@@ -1,26 +1,29 @@
 //! A search from its first generation to its result.
 
+mod judge;
+
 use std::cell::Cell;
 
 use serde::{Deserialize, Serialize};
 
+use self::judge::restoring;
 use super::evidence::Evidence;
 use super::explore::{explore, select};
 use super::footing::Footing;
 use super::front::{Evolution, Survey, check_goals};
 use super::generation::{Generation, random_for};
 use super::plan::Plan;
-use super::record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
+use super::record::{GenomeRow, HistoryRow, Phase, Progress, RunResult};
 use super::refine::Refinement;
 use super::response::{Response, Witness};
 use super::restore::Restoration;
 use super::validate::Validation;
 use crate::brain::Profile;
-use crate::tuning::analysis::{Allowance, Analysis, Champion, Findings, Subject, WarningCode, same_outcomes, setback};
+use crate::tuning::analysis::{Allowance, Analysis, Champion};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Gene, Genome, Space};
+use crate::tuning::genes::{Genome, Space};
 use crate::tuning::optimize::{Optimizer, OptimizerState};
 
 /// A search for the profile that best meets an experiment's targets.
@@ -191,74 +194,6 @@ impl Search {
         }
     }
 
-    /// Takes a step of a phase that follows the generations, and returns the next stage.
-    fn judge(
-        &mut self,
-        stage: Stage,
-        experiment: &Experiment,
-        space: &Space,
-        evaluator: &dyn Evaluator,
-    ) -> Result<Stage, EvaluatorError> {
-        Ok(match stage {
-            Stage::Restore(mut restoration) => {
-                self.analysed += restoration.advance(experiment, space, evaluator)? * self.plan.pairings;
-                restoring(restoration, experiment)
-            }
-            Stage::Survey(mut survey) => {
-                self.analysed += survey.advance(experiment, space, evaluator)? * self.plan.pairings;
-                self.validated = survey.validated();
-                let Some(compromise) = survey.compromise().cloned() else { return Ok(Stage::Survey(survey)) };
-                self.survey = Some(survey);
-                restoring(compromise, experiment)
-            }
-            Stage::Validate { found, best, mut validation } => {
-                let reports = validation.advance(experiment, &space.profile(&best), evaluator)?;
-                self.validated = validation.played() + self.survey.as_ref().map_or(0, Survey::validated);
-                let Some([before, after]) = reports else { return Ok(Stage::Validate { found, best, validation }) };
-                let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
-                let unheeded = self.response.is_absent().then(|| same_outcomes(self.response.alike));
-                let front = self.survey.as_ref().map(|survey| survey.front(experiment, space, [&before, &after]));
-                let setback = setback(&experiment.targets, &before, &after)
-                    .filter(|_| front.as_ref().is_none_or(|front| front.is_compromise_doubtful()));
-                let warnings = unheeded.into_iter().chain(setback).collect();
-                let findings = Findings { warnings, ..Findings::default() };
-                let result = Box::new(RunResult { after, before, tuning, front, findings });
-                if experiment.tuning.analyze {
-                    Stage::Analyze { best, result, validation: validation.after, analysis: Analysis::default() }
-                } else {
-                    Stage::Done { best, result }
-                }
-            }
-            Stage::Analyze { best, mut result, validation, mut analysis } => {
-                let (genome, allowance, validated, played) = (&best, self.allowance, &result.after, Cell::new(0));
-                let subject = Subject {
-                    experiment,
-                    space,
-                    genome,
-                    evaluator,
-                    allowance,
-                    champions: &self.champions,
-                    validation: &validation,
-                    validated,
-                    played,
-                };
-                let findings = analysis.advance(&subject)?;
-                self.analysed += subject.played.get();
-                let Some(mut findings) = findings else {
-                    return Ok(Stage::Analyze { best, result, validation, analysis });
-                };
-                // More episodes are no cure for a game that ignores the profile.
-                findings
-                    .warnings
-                    .retain(|warning| warning.code != WarningCode::SmallBudget || !self.response.is_absent());
-                findings.warnings.splice(..0, result.findings.warnings.drain(..));
-                (result.findings, result.tuning.analysis_episodes) = (findings, self.analysed);
-                Stage::Done { best, result }
-            }
-            other => other,
-        })
-    }
-
     fn phase(&self) -> Phase {
         match &self.stage {
             Stage::Explore(_) => Phase::Explore,
@@ -289,25 +224,6 @@ impl Search {
         let found = if is_idle { space.start().clone() } else { refinement.centre };
         restoring(Restoration::new(experiment, space, found, self.allowance, next_episode), experiment)
     }
-
-    fn summary(&self, experiment: &Experiment, found: &[f64], best: &[f64]) -> Summary {
-        let result = |(at, Gene { key, bounds }): (usize, &Gene)| {
-            let before = experiment.profile.get(key).expect("a gene's key was checked when the space was made");
-            let (after, restored) = (best[at], best[at] != found[at]);
-            GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after, restored }
-        };
-        Summary {
-            optimizer: experiment.tuning.optimizer,
-            budget: experiment.tuning.budget,
-            episodes: self.spent(),
-            analysis_episodes: self.analysed,
-            generations: self.history.len(),
-            population: experiment.tuning.population,
-            refine: self.plan.rounds > 0,
-            pull: experiment.tuning.pull,
-            genes: experiment.genes.iter().enumerate().map(result).collect(),
-        }
-    }
 }
 
 fn expected_episodes(experiment: &Experiment, plan: &Plan, allowance: Allowance) -> u64 {
@@ -317,14 +233,6 @@ fn expected_episodes(experiment: &Experiment, plan: &Plan, allowance: Allowance)
     };
     let analysing = if experiment.tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
     plan.episodes(experiment.tuning.population) + choosing + Validation::new(experiment).total() + analysing
-}
-
-/// More restoration, or validation.
-fn restoring(restoration: Restoration, experiment: &Experiment) -> Stage {
-    if !restoration.is_done() {
-        return Stage::Restore(restoration);
-    }
-    Stage::Validate { found: restoration.found, best: restoration.genome, validation: Validation::new(experiment) }
 }
 
 fn space(experiment: &Experiment, footing: Option<&Footing>) -> Result<Space, ExperimentError> {
