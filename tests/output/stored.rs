@@ -57,3 +57,19 @@ fn a_baseline_and_a_history_in_format_1_are_compared_with_and_plotted() {
     assert_eq!(project.run("report history.jsonl").err, "");
     assert_has(&project.read("history.html"), &["in 2 commits", "<td>profile</td>"]);
 }
+
+#[test]
+fn a_run_that_was_interrupted_while_refining_is_finished() {
+    let (project, fixture) = (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"));
+    fs::create_dir_all(project.path("old/inputs/levels")).unwrap();
+    for file in RUN.iter().filter(|file| file.starts_with("inputs/")).chain(&["checkpoint.json"]) {
+        fs::copy(fixture.join("interrupted").join(file), project.path(&format!("old/{file}"))).unwrap();
+    }
+    let stored = project.json("old/checkpoint.json")["state"]["genomes"][0].as_array().unwrap().clone();
+    assert_has(&project.run("tune old/inputs/experiment.yaml --out old --resume").err, &["resuming the run"]);
+    let genomes = project.csv("old/genomes.csv");
+    assert!(genomes.len() > stored.len());
+    for (row, stored) in genomes.iter().zip(&stored) {
+        assert_eq!(row["sight.fov"].parse().ok(), stored["genes"][0].as_f64());
+    }
+}
