@@ -32,7 +32,9 @@ pub use episode::{
     BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
     SIM_VERSION, Setup, Sim, notice_ticks,
 };
-pub use intruder::{Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Stage, Style};
+pub use intruder::{
+    Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Sneaking, Stage, Style,
+};
 pub use level::{
     Algorithm, Grid, Level, LevelError, Link, Moved, Network, NetworkEdge, Part, Patrol, Placement, Point, Terrain, Who,
 };

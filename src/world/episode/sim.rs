@@ -5,7 +5,9 @@ use serde::Serialize;
 use crate::brain::named_enum;
 
 /// Rises whenever the same inputs and seed would play differently.
-pub const SIM_VERSION: u32 = 2;
+pub const SIM_VERSION: u32 = 3;
+/// Events within a tick are placed to at least this many steps a second.
+const STEP_RATE: u32 = 60;
 
 named_enum! {
     /// What loses the game.
@@ -40,6 +42,11 @@ impl Sim {
     /// A count of ticks in seconds. Dividing, where adding up would not, makes eight ticks at 10 a second exactly 0.8.
     pub fn seconds(&self, ticks: u32) -> f64 {
         f64::from(ticks) / f64::from(self.tick_rate)
+    }
+
+    /// The equal steps that a tick is played in when something happens during it. Durations are measured in these.
+    pub fn steps_per_tick(&self) -> u32 {
+        STEP_RATE.div_ceil(self.tick_rate)
     }
 
     /// The time limit in whole ticks, at least one.

@@ -43,7 +43,7 @@ pub(in crate::world) fn draw_bot<'a>(
     let lookout = Lookout::new(laps.len(), reaction);
     let style: Box<dyn Bot + Send> = match &intruder.style {
         Style::Rusher => Box::new(Rusher { course, lookout }),
-        Style::Cautious => Box::new(Cautious::new(map, course, lookout)),
+        Style::Novice | Style::Cautious | Style::Sneak => Box::new(Cautious::new(map, course, lookout)),
         Style::Expert => {
             let laps = laps.map(|lap| (lap, reaction * stream.signed())).collect();
             Box::new(Expert::new(Cautious::new(map, course, lookout), timetable(), laps))

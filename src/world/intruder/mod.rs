@@ -14,6 +14,7 @@ mod planner;
 mod refuge;
 mod rusher;
 mod settings;
+mod skill;
 mod stalker;
 #[cfg(feature = "play")]
 mod steering;
@@ -27,4 +28,5 @@ pub use controls::{Bot, Controls, GuardView, Pace};
 pub use custom::{CustomStyle, Stage};
 pub(super) use errand::Errand;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
+pub use skill::Sneaking;
 pub(super) use timetable::Timetable;

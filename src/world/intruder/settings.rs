@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::custom::CustomStyle;
+use super::skill::{Sneaking, reaction_at};
 use crate::brain::named_enum;
 
 /// One way of moving.
@@ -50,24 +51,41 @@ impl Default for Player {
 pub enum Style {
     /// Runs for the goal and never hides.
     Rusher,
-    /// Keeps out of the cones that it has seen, and flees when chased.
+    /// Sneaks with the skill of someone new to stealth games.
+    Novice,
+    /// Sneaks with the skill of a careful player who is new to the level.
     Cautious,
-    /// Knows the patrols, and times its moves between them.
+    /// Sneaks with the skill of a player who has learnt most of the patrols.
     Expert,
+    /// Sneaks with a skill that is given as a number.
+    Sneak,
     /// As a user's own bot does.
     Custom(CustomStyle),
 }
 
 impl Style {
-    /// Every built-in style, from the weakest to the strongest.
-    pub const ALL: &[Self] = &[Self::Rusher, Self::Cautious, Self::Expert];
+    /// Every built-in style.
+    pub const ALL: &[Self] = &[Self::Rusher, Self::Novice, Self::Cautious, Self::Expert, Self::Sneak];
+
+    /// The skill that it has unless it is given another; `None` if it is not the sneaking player.
+    pub fn skill(&self) -> Option<f64> {
+        match self {
+            Self::Novice => Some(0.0),
+            Self::Cautious => Some(0.3),
+            Self::Expert => Some(0.8),
+            Self::Sneak => Some(0.5),
+            Self::Rusher | Self::Custom(_) => None,
+        }
+    }
 
     /// The name used in files.
     pub fn name(&self) -> &str {
         match self {
             Self::Rusher => "rusher",
+            Self::Novice => "novice",
             Self::Cautious => "cautious",
             Self::Expert => "expert",
+            Self::Sneak => "sneak",
             Self::Custom(custom) => &custom.name,
         }
     }
@@ -113,23 +131,41 @@ pub struct Intruder {
     pub route: RouteChoice,
     /// Whether it takes guards down from behind.
     pub takedowns: bool,
+    /// Its parameters, if its style is one of the sneaking player's.
+    #[serde(flatten)]
+    pub sneaking: Option<Sneaking>,
 }
 
 impl Intruder {
     /// An intruder with the usual settings.
     pub fn new(name: impl Into<String>, style: Style) -> Self {
-        Self {
+        let intruder = Self {
             name: name.into(),
             style,
             reaction: 0.4,
             speed_variation: 0.1,
             route: RouteChoice::Varied,
             takedowns: false,
+            sneaking: None,
+        };
+        match intruder.style.skill() {
+            Some(skill) => intruder.with_skill(skill),
+            None => intruder,
         }
+    }
+
+    /// The sneaking player at a skill from 0 to 1.
+    pub fn of_skill(name: impl Into<String>, skill: f64) -> Self {
+        Self::new(name, Style::Sneak).with_skill(skill)
+    }
+
+    /// Sets its reaction and all its sneaking parameters from a skill.
+    pub(crate) fn with_skill(self, skill: f64) -> Self {
+        Self { reaction: reaction_at(skill), sneaking: Some(Sneaking::at(skill)), ..self }
     }
 
     /// The three that an experiment has unless it names its own.
     pub fn standard() -> Vec<Self> {
-        Style::ALL.iter().map(|style| Self::new(style.name(), style.clone())).collect()
+        [Style::Rusher, Style::Cautious, Style::Expert].map(|style| Self::new(style.name(), style.clone())).into()
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::lattice::Lattice;
+use super::fixed_point::FixedPoint;
 use super::mask::{Margin, Mask};
 use crate::world::level::{Grid, Point, Terrain};
 
@@ -32,7 +32,7 @@ pub enum NoRoute {
 pub(in crate::world) struct Ground {
     grid: Grid,
     cell_size: f32,
-    lattice: Lattice,
+    fixed_point: FixedPoint,
     /// In cells.
     clearance: f32,
     body_margin: Margin,
@@ -52,7 +52,7 @@ impl Ground {
         Self {
             grid: grid.clone(),
             cell_size,
-            lattice: Lattice::new(grid.width(), grid.height(), cell_size),
+            fixed_point: FixedPoint::new(grid.width(), grid.height(), cell_size),
             clearance,
             body_margin: Margin::cells(clearance - ROUNDING),
             solid: Mask::new(grid, cell_size, |terrain| !terrain.is_walkable()),
@@ -94,7 +94,7 @@ impl Ground {
     }
 
     pub fn cell(&self, position: Vec2) -> (i32, i32) {
-        self.lattice.cell(position)
+        self.fixed_point.cell(position)
     }
 
     pub fn centre(&self, (column, row): (i32, i32)) -> Vec2 {
@@ -112,7 +112,7 @@ impl Ground {
     /// The index of the cell under a position, if that is on the grid.
     #[inline]
     pub fn index(&self, position: Vec2) -> Option<usize> {
-        self.lattice.index(position)
+        self.fixed_point.index(position)
     }
 
     #[inline]

@@ -1,70 +1,121 @@
-//! Positions in fixed point, where a cell takes a shift to find.
+//! A square lattice of standing places, spaced in metres whatever the level's cells. It carries cost fields and searches.
 
 use glam::Vec2;
 
-/// Positions are counted in units of which this many bits make a cell.
-pub(super) const SHIFT: u32 = 18;
-pub(super) const CELL: i64 = 1 << SHIFT;
-/// Adding this leaves a number's nearest integer in the low bits, for a third of the cost of a saturating cast.
-const ROUNDER: f64 = (3_u64 << 51) as f64;
+use super::ground::Ground;
 
-/// The scale and extent of a grid.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Lattice {
-    units_per_metre: f64,
-    /// The width and height, in units.
-    extent: [u64; 2],
+/// Metres between nodes.
+const SPACING: f32 = 0.5;
+/// A level whose floor spans more nodes than this gets a wider spacing.
+const MAX_NODES: f32 = 1_100_000.0;
+/// Rows of unusable nodes on each side, so that this many steps from a usable node never leave the lattice.
+pub(in crate::world) const BORDER: i32 = 5;
+
+/// Nodes are numbered row by row. One that is too near a wall is moved off it, and one that is off the floor is unusable.
+#[derive(Debug)]
+pub(in crate::world) struct Lattice {
+    spacing: f32,
+    width: i32,
+    height: i32,
+    /// Where node 0 would be.
+    origin: Vec2,
+    /// Not a number for an unusable node.
+    places: Vec<Vec2>,
+    /// For each node, a bit for each of [`Self::steps`] that a body can take.
+    joins: Vec<u8>,
 }
 
 impl Lattice {
-    pub fn new(width: usize, height: usize, cell_size: f32) -> Self {
-        Self {
-            units_per_metre: CELL as f64 / f64::from(cell_size),
-            extent: [width, height].map(|n| (n as u64) << SHIFT),
-        }
-    }
-
-    /// A position in units, if it is on the grid.
-    #[inline]
-    pub fn units(&self, position: Vec2) -> Option<[i64; 2]> {
-        let [x, y] = [position.x, position.y].map(|metres| rounded(f64::from(metres) * self.units_per_metre));
-        ((x as u64) < self.extent[0] && (y as u64) < self.extent[1]).then_some([x, y])
-    }
-
-    /// The index of the cell under a position, if it is on the grid.
-    #[inline]
-    pub fn index(&self, position: Vec2) -> Option<usize> {
-        let [x, y] = self.units(position)?;
-        Some(((y >> SHIFT) * (self.extent[0] >> SHIFT) as i64 + (x >> SHIFT)) as usize)
-    }
-
-    /// The column and row under a position, which may be off the grid.
-    pub fn cell(&self, position: Vec2) -> (i32, i32) {
-        let cell = |metres: f32| {
-            let units = (f64::from(metres) * self.units_per_metre).clamp(-1e12, 1e12);
-            (rounded(units) >> SHIFT) as i32
+    /// Centres it on the floor, and then shifts it by `offset` metres.
+    pub fn new(ground: &Ground, offset: Vec2) -> Self {
+        let (least, most) = floor_bounds(ground);
+        let size = most - least;
+        let spacing = SPACING.max((size.x * size.y / MAX_NODES).sqrt()).max(size.max_element() / 16_384.0);
+        let count = (size / spacing - 0.01).ceil() + 2.0 * (BORDER + 1) as f32;
+        let origin = least.midpoint(most) - (count - 1.0) * spacing / 2.0 + offset;
+        let (width, height) = (count.x as i32, count.y as i32);
+        let place = |node: i32| {
+            let at = origin + Vec2::new((node % width) as f32, (node / width) as f32) * spacing;
+            let stands = ground.terrain(at).is_walkable().then(|| ground.standing_room(at));
+            stands.filter(|&moved| (moved - at).abs().max_element() <= spacing).unwrap_or(Vec2::NAN)
         };
-        (cell(position.x), cell(position.y))
-    }
-}
-
-/// The nearest integer to a number under 2^51 in size. Any other number gives one that is at least as large.
-#[inline]
-pub(super) fn rounded(number: f64) -> i64 {
-    ((number + ROUNDER).to_bits() as i64).wrapping_sub(ROUNDER.to_bits() as i64)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_positions_on_the_grid_have_a_cell() {
-        let lattice = Lattice::new(4, 3, 0.5);
-        let index = |x, y| lattice.index(Vec2::new(x, y));
-        assert_eq!([index(0.0, 0.0), index(0.5, 0.49), index(1.99, 1.49)], [Some(0), Some(1), Some(11)]);
-        for outside in [-0.01, 2.0, 1e10, -1e10, 1e30, -1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
-            assert_eq!((index(outside, 0.2), index(0.2, outside)), (None, None), "{outside}");
+        let places: Vec<Vec2> = (0..width * height).map(place).collect();
+        let mut joins = vec![0; places.len()];
+        for (node, &from) in places.iter().enumerate().filter(|(_, at)| !at.is_nan()) {
+            for (bit, other) in [(0, node + 1), (2, node + width as usize)] {
+                let to = places[other];
+                if !to.is_nan() && (ground.is_free(from, to) || elbow(ground, from, to).is_some()) {
+                    joins[node] |= 1 << bit;
+                    joins[other] |= 2 << bit;
+                }
+            }
         }
+        Self { spacing, width, height, origin, places, joins }
     }
+
+    /// Metres between nodes.
+    pub fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    pub fn count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// What to add to a node to go so many columns right and rows down.
+    pub fn step(&self, across: i32, down: i32) -> i32 {
+        down * self.width + across
+    }
+
+    /// The steps right, left, down and up.
+    pub fn steps(&self) -> [i32; 4] {
+        [1, -1, self.width, -self.width]
+    }
+
+    /// Whether a body can take one of [`Self::steps`] from a node, straight or by an [`elbow`].
+    #[inline]
+    pub fn is_joined(&self, node: u32, step: usize) -> bool {
+        self.joins[node as usize] >> step & 1 == 1
+    }
+
+    /// Where a node is; not a number if it is unusable.
+    #[inline]
+    pub fn at(&self, node: u32) -> Vec2 {
+        self.places[node as usize]
+    }
+
+    /// The node, usable or not, in whose square a position lies. It is at least a step from the lattice's edge.
+    #[inline]
+    pub fn under(&self, position: Vec2) -> u32 {
+        let steps = (position - self.origin) / self.spacing + 0.5;
+        self.step((steps.x as i32).clamp(1, self.width - 2), (steps.y as i32).clamp(1, self.height - 2)) as u32
+    }
+
+    /// The nodes, usable or not, in a square that reaches `radius` metres each way from a position, row by row.
+    pub fn around(&self, position: Vec2, radius: f32) -> impl Iterator<Item = u32> + use<> {
+        let (first, last, width) = (self.under(position - radius), self.under(position + radius), self.width as u32);
+        (first / width..=last / width).flat_map(move |row| row * width + first % width..row * width + last % width + 1)
+    }
+
+    /// The nodes next to a position that a body there can walk straight to.
+    pub fn in_reach(&self, ground: &Ground, position: Vec2) -> impl Iterator<Item = u32> {
+        let reach = 1.3 * self.spacing;
+        let is_near = move |at: Vec2| at.distance_squared(position) <= reach * reach && ground.is_free(position, at);
+        self.around(position, reach).filter(move |&node| is_near(self.at(node)))
+    }
+}
+
+/// The point at which to turn, to get round the corner of a wall by going along one axis and then the other.
+pub(in crate::world) fn elbow(ground: &Ground, from: Vec2, to: Vec2) -> Option<Vec2> {
+    let turns = [Vec2::new(to.x, from.y), Vec2::new(from.x, to.y)];
+    turns.into_iter().find(|&turn| ground.fits(turn) && ground.is_free(from, turn) && ground.is_free(turn, to))
+}
+
+/// The corners of the least rectangle that holds all the floor.
+fn floor_bounds(ground: &Ground) -> (Vec2, Vec2) {
+    let grid = ground.grid();
+    let floor = (0..grid.cells().len()).filter(|&index| grid.cells()[index].is_walkable());
+    let centres = floor.map(|index| ground.centre(grid.cell(index)));
+    let (least, most) = centres.fold((Vec2::MAX, Vec2::ZERO), |(least, most), at| (least.min(at), most.max(at)));
+    (least.min(most) - ground.cell_size() / 2.0, most + ground.cell_size() / 2.0)
 }

@@ -10,7 +10,7 @@ use crate::world::level::{Link, Who};
 
 /// One way across a link.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Crossing {
+pub(in crate::world) struct Crossing {
     pub entry: Vec2,
     pub exit: Vec2,
     pub passage: Passage,

@@ -1,10 +1,13 @@
 //! Everything that is baked from a level for finding the way.
 
+use std::sync::OnceLock;
+
 use glam::Vec2;
 
 use super::bend::{Bend, MOST_BENDS};
 use super::ground::{Ground, NoRoute};
-use super::links::{Label, Links};
+use super::lattice::Lattice;
+use super::links::{Crossing, Label, Links};
 use super::router::{Router, Scratch};
 use super::sight_cache::SightCache;
 use super::spots::{Place, Spots};
@@ -22,6 +25,7 @@ pub(in crate::world) struct Map {
     quickest: Option<Router>,
     guard_links: Links,
     intruder_links: Links,
+    lattice: OnceLock<Lattice>,
 }
 
 /// Who a route is for, which decides the links that it may use and whether they are worth their time.
@@ -58,8 +62,18 @@ impl Map {
             quickest: ground.has_slow_ground().then(|| Router::new(&ground, true)),
             guard_links: Links::new(&ground, &level.links, Who::Guards),
             intruder_links,
+            lattice: OnceLock::new(),
             ground,
         }
+    }
+
+    pub fn lattice(&self) -> &Lattice {
+        self.lattice.get_or_init(|| Lattice::new(&self.ground, Vec2::ZERO))
+    }
+
+    /// Each way across a link that is open to intruders.
+    pub fn intruder_crossings(&self) -> &[Crossing] {
+        &self.intruder_links.crossings
     }
 
     /// The spot that stands for a position, if that is on the floor.

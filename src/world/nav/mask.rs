@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 
-use super::lattice::{CELL, Lattice, SHIFT, rounded};
+use super::fixed_point::{CELL, FixedPoint, SHIFT, rounded};
 use crate::world::level::{Grid, Terrain};
 
 /// The cells that stop something, with a ring of them round the grid.
 #[derive(Debug)]
 pub(super) struct Mask {
-    lattice: Lattice,
+    fixed_point: FixedPoint,
     /// For each cell, how far along its line the first blocked cell from there on is: the rows, and then the columns.
     stops: Vec<u16>,
     /// For rows and for columns: where the first that is on the grid begins in `stops`, and the length of each.
@@ -49,7 +49,7 @@ impl Mask {
         fill(rows, width, |row, column| blocked(column, row));
         fill(columns, height, blocked);
         let layouts = [(width, width), (width * height + height, height)].map(|(at, step)| (at as i64, step as i64));
-        Self { lattice: Lattice::new(grid.width(), grid.height(), cell_size), stops: all, layouts }
+        Self { fixed_point: FixedPoint::new(grid.width(), grid.height(), cell_size), stops: all, layouts }
     }
 
     /// Whether a segment, in metres, is on the grid and misses every blocked cell.
@@ -63,7 +63,7 @@ impl Mask {
     /// The same for one position.
     #[inline]
     pub fn is_clear_at(&self, position: Vec2, Margin(margin): Margin) -> bool {
-        self.lattice.units(position).is_some_and(|[x, y]| {
+        self.fixed_point.units(position).is_some_and(|[x, y]| {
             let (start, length) = self.layouts[0];
             let [first, last] = [x - margin, x + margin].map(|x| (x >> SHIFT) + 1);
             let is_open = |y: i64| self.is_open(start + (y >> SHIFT) * length + first, last);
@@ -93,7 +93,7 @@ impl Mask {
         let either = |swap: bool, a: i64, b: i64| {
             (std::hint::select_unpredictable(swap, b, a), std::hint::select_unpredictable(swap, a, b))
         };
-        let ([x0, y0], [x1, y1]) = (self.lattice.units(from)?, self.lattice.units(to)?);
+        let ([x0, y0], [x1, y1]) = (self.fixed_point.units(from)?, self.fixed_point.units(to)?);
         let by_column = (x1 - x0).abs() < (y1 - y0).abs();
         let ((x0, y0), (x1, y1)) = (either(by_column, x0, y0), either(by_column, x1, y1));
         let ((x0, x1), (y0, y1)) = (either(x1 < x0, x0, x1), either(x1 < x0, y0, y1));

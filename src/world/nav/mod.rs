@@ -3,6 +3,7 @@
 mod bend;
 mod corner;
 mod corners;
+mod fixed_point;
 mod graph_search;
 mod grid_search;
 mod ground;
@@ -24,6 +25,8 @@ pub use graph_search::Searched;
 pub use grid_search::GridSearch;
 pub use ground::NoRoute;
 pub(super) use ground::{BODY_RADIUS, Ground};
+pub(super) use lattice::{BORDER, Lattice, elbow};
+pub(super) use links::Crossing;
 pub(super) use map::{Map, Navigator, Traveller};
 pub(super) use queue::Queue;
 pub(super) use spots::{NEIGHBOURHOOD, Nearby, Place, Spots};

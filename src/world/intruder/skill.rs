@@ -1,0 +1,81 @@
+//! The parameters of the sneaking player, and the table that says how each follows from skill.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+/// One of the sneaking player's parameters, as files name it.
+#[derive(Debug)]
+pub(crate) struct SkillKey {
+    pub name: &'static str,
+    /// Empty for a plain number or a share.
+    pub unit: &'static str,
+    pub about: &'static str,
+    pub range: RangeInclusive<f64>,
+    /// Its values at skills 0 and 1.
+    pub ends: [f64; 2],
+    /// Between those it changes by equal factors, rather than by equal amounts.
+    pub is_geometric: bool,
+    pub field: fn(&mut Sneaking) -> &mut f64,
+}
+
+impl SkillKey {
+    /// Its value at a skill, to three decimals so that files show it as it is.
+    fn at(&self, skill: f64) -> f64 {
+        let [low, high] = self.ends;
+        let value = if self.is_geometric { low * libm::pow(high / low, skill) } else { low + (high - low) * skill };
+        (value * 1000.0).round() / 1000.0
+    }
+}
+
+macro_rules! parameters {
+    ($($name:ident, $unit:literal, $range:expr, $ends:expr, $is_geometric:literal, $about:literal;)+) => {
+        /// How a sneaking player plays. [`Sneaking::at`] gives every parameter from one skill.
+        #[derive(Debug, Clone, PartialEq, Serialize)]
+        #[non_exhaustive]
+        pub struct Sneaking {
+            /// From 0 for a beginner to 1 for a master. It only supplies the other parameters' defaults.
+            pub skill: f64,
+            $(#[doc = concat!("The ", $about, ".")] pub $name: f64,)+
+        }
+
+        impl Sneaking {
+            /// Every parameter but `skill`.
+            pub(crate) const KEYS: &[SkillKey] = &[$(SkillKey {
+                name: stringify!($name),
+                unit: $unit,
+                about: $about,
+                range: $range,
+                ends: $ends,
+                is_geometric: $is_geometric,
+                field: |sneaking| &mut sneaking.$name,
+            }),+];
+
+            /// The player of a skill from 0 to 1.
+            pub fn at(skill: f64) -> Self {
+                let mut sneaking = Self { skill, $($name: 0.0),+ };
+                Self::KEYS.iter().for_each(|key| *(key.field)(&mut sneaking) = key.at(skill));
+                sneaking
+            }
+        }
+    };
+}
+
+parameters! {
+    patrol_knowledge, "", 0.0..=1.0, [0.0, 1.0], false, "chance that it knows each patrol's timetable";
+    timing_error, "s", 0.0..=10.0, [0.8, 0.1], false, "typical error in its timing of a patrol that it knows";
+    look_ahead, "s", 1.0..=20.0, [2.5, 7.5], false, "time for which it foresees where a move leads";
+    options, "", 0.0..=100.0, [4.0, 10.0], false, "number of other moves that it weighs when its own looks unsafe";
+    caution, "s", 0.0..=1000.0, [6.0, 60.0], true, "time that it would give up to keep a guard's meter from filling";
+    route_caution, "", 0.0..=100.0, [1.0, 16.0], true, "weight of danger against length in its choice of route";
+    patience, "s", 1.0..=1000.0, [8.0, 40.0], false, "time without progress after which it has lost most of its caution";
+    margin, "m", 0.05..=5.0, [0.5, 0.2], false, "distance from the edge of a cone at which it begins to feel unsafe";
+    memory, "s", 0.5..=60.0, [2.0, 6.0], false, "time for which it keeps in mind a guard that is out of sight";
+    quietness, "", 0.0..=100.0, [0.4, 4.0], false, "weight of its own noise while there are guards that it cannot place";
+    variation, "", 0.0..=1.0, [0.4, 0.4], false, "spread of its caution, patience and margin between episodes";
+}
+
+/// Seconds that the player of a skill takes to act on something new.
+pub(super) fn reaction_at(skill: f64) -> f64 {
+    (600.0 - 400.0 * skill).round() / 1000.0
+}
