@@ -44,8 +44,8 @@ impl Game {
         let mut ticks =
             |least: f64, tail: f64| (self.pace * (least - tail * libm::log(1.0 - luck.r#gen::<f64>()))).round() as u32;
         let mut outcome = Outcome::new(ending, ticks(100.0 + 300.0 * job.intruder as f64, 250.0), 0);
-        outcome.chase_ticks = (0..chases).map(|_| ticks(10.0, 45.0 * mood)).collect();
-        outcome.warning_ticks = (chases > 0).then(|| ticks(5.0, 12.0));
+        outcome.chase_ticks = (0..chases).map(|_| ticks(10.0, 45.0 * mood).into()).collect();
+        outcome.warning_ticks = (chases > 0).then(|| ticks(5.0, 12.0).into());
         outcome
     }
 }

@@ -36,14 +36,14 @@ impl<'a> EpisodeTable<'a> {
     /// Adds an episode's row.
     pub fn add(&mut self, played: &Played) {
         let Played { outcome, .. } = played;
-        let seconds = |ticks| self.experiment.sim.seconds(ticks);
+        let seconds = |ticks: f64| self.experiment.sim.seconds(ticks);
         let level = self.experiment.all_levels().nth(played.level).map_or("", |level| &level.name);
         let facts = [
             level.into(),
             self.experiment.intruders[played.intruder].name.as_str().into(),
             Field::Count(played.episode),
             outcome.ending.name().into(),
-            seconds(outcome.ticks).into(),
+            seconds(outcome.length_ticks).into(),
             Field::Count(outcome.chase_ticks.len() as u64),
             seconds(outcome.chase_ticks.iter().sum()).into(),
             outcome.warning_ticks.map(seconds).into(),
@@ -52,7 +52,7 @@ impl<'a> EpisodeTable<'a> {
         let places = [outcome.noticed_at, outcome.ended_at];
         let places =
             places.into_iter().flat_map(|place| [0, 1].map(|axis| place.map(|at| hundredths(at[axis])).into()));
-        let totals = self.custom.iter().map(|metric| metric.total(outcome, self.experiment.sim.tick_rate).into());
+        let totals = self.custom.iter().map(|metric| metric.total(outcome, &self.experiment.sim).into());
         self.sheet.row(facts.into_iter().chain(places).chain(totals));
     }
 

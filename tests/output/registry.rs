@@ -42,7 +42,7 @@ fn with_metric(mut registry: Registry, name: &str, read: fn(&Outcome) -> Vec<f64
 /// `lost_rate` is `catch_rate` and `hunt_time` is `chase_time`, at 10 ticks a second.
 fn copies() -> Overrides {
     let lost = with_metric(Registry::default(), "lost_rate", |it| vec![f64::from(it.ending == Ending::Caught)]);
-    overrides(with_metric(lost, "hunt_time", |it| it.chase_ticks.iter().map(|&n| f64::from(n) / 10.0).collect()))
+    overrides(with_metric(lost, "hunt_time", |it| it.chase_ticks.iter().map(|ticks| ticks / 10.0).collect()))
 }
 
 fn overrides(registry: Registry) -> Overrides {

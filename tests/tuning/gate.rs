@@ -34,7 +34,7 @@ fn shift(judgement: &Judgement) -> &TargetShift {
 /// One chase of `ticks`, give or take up to `spread`, after as long a warning.
 fn lasting(ticks: u32, spread: f64) -> impl Fn(&Profile, &Job) -> Outcome {
     move |_, job| {
-        let ticks = (f64::from(ticks) + (2.0 * draws::<1>(job)[0] - 1.0) * spread).round() as u32;
+        let ticks = (f64::from(ticks) + (2.0 * draws::<1>(job)[0] - 1.0) * spread).round();
         with(caught_if(true), |outcome| (outcome.chase_ticks, outcome.warning_ticks) = (vec![ticks], Some(ticks)))
     }
 }
@@ -71,7 +71,7 @@ fn a_rare_event_is_played_for_before_it_is_missed_for_want_of_samples() {
     let outcome = |chance: f64| {
         let wanted = with(band(Metric::ChaseTime, 1.0, 9.0), |target| target.intruder = Some("rusher".into()));
         let play = |_: &Profile, job: &Job| {
-            with(caught_if(false), |it| it.chase_ticks.extend((draws::<1>(job)[0] < chance).then_some(50)))
+            with(caught_if(false), |it| it.chase_ticks.extend((draws::<1>(job)[0] < chance).then_some(50.0)))
         };
         let found = judge(&experiment(&[], [wanted]), &GateRules::default(), None, play);
         (found.targets[0].result.verdict, found.episodes > 3000)

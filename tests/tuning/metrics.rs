@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use guardtune::tuning::{Estimate, Evaluation, Experiment, Measurement, Metric, Target, eval_seed, evaluate};
+use guardtune::tuning::{Estimate, Evaluation, Experiment, Measurement, Metric, Target, Verdict, eval_seed, evaluate};
 use guardtune::world::{Ending, Outcome};
 
 use crate::support::{band, by_fov, catch_rate, caught_if, draws, experiment, formula, hall, with};
@@ -16,7 +16,9 @@ fn scripted(targets: impl IntoIterator<Item = Target>, outcomes: &[Outcome]) -> 
 }
 
 fn chased(ticks: &[u32]) -> Outcome {
-    with(Outcome::new(Ending::Getaway, 100, 100), |outcome| outcome.chase_ticks = ticks.to_vec())
+    with(Outcome::new(Ending::Getaway, 100, 100), |outcome| {
+        outcome.chase_ticks = ticks.iter().copied().map(f64::from).collect()
+    })
 }
 
 fn percentile(metric: Metric, percent: f64) -> Target {
@@ -72,12 +74,23 @@ fn repeating_a_chase_within_its_episode_does_not_narrow_an_interval() {
 }
 
 #[test]
-fn a_percentile_is_a_whole_number_of_ticks() {
-    let warned = |ticks| with(caught_if(true), |outcome| outcome.warning_ticks = Some(ticks));
+fn a_percentile_is_one_of_the_values() {
+    let warned = |ticks: u32| with(caught_if(true), |outcome| outcome.warning_ticks = Some(ticks.into()));
     let outcomes: Vec<_> = (1..=80).map(warned).chain([caught_if(false)]).collect();
     let estimate = scripted([percentile(Metric::WarningTime, 10.0)], &outcomes).targets[0].estimate;
     // The 8th of 80. Wilson's interval for 0.1 of 80 runs from the 4.1th to the 14.8th.
     assert_eq!(estimate, Estimate::new(0.8, [0.5, 1.5], 80));
+}
+
+#[test]
+fn a_warning_of_48_steps_meets_a_least_of_0_8_seconds_and_one_of_47_does_not() {
+    let found = [48.0, 47.0].map(|steps: f64| {
+        let outcome = with(caught_if(true), |outcome| outcome.warning_ticks = Some(steps / 6.0));
+        let targets = [percentile(Metric::WarningTime, 10.0), band(Metric::WarningTime, 0.8, None)];
+        let evaluation = scripted(targets, &vec![outcome; 40]);
+        evaluation.targets.iter().map(|it| (it.estimate.value.unwrap(), it.verdict)).collect::<Vec<_>>()
+    });
+    assert_eq!(found, [[(0.8, Verdict::Met); 2], [(47.0 / 60.0, Verdict::Missed); 2]]);
 }
 
 #[test]
@@ -152,7 +165,9 @@ fn the_differences_between_pooled_intruders_do_not_widen_an_interval() {
     let turn = Cell::new(0);
     let evaluator = formula(|_, job| {
         let at = turn.replace(turn.get() + 1);
-        with(caught_if(at % 10 < 1 + 4 * job.intruder), |it| it.ticks = (90 + 100 * job.intruder + at % 2 * 20) as u32)
+        with(caught_if(at % 10 < 1 + 4 * job.intruder), |it| {
+            it.length_ticks = (90 + 100 * job.intruder + at % 2 * 20) as f64
+        })
     });
     let pooled = experiment(&[], [band(Metric::EpisodeTime, 0.0, None), band(Metric::CatchRate, 0.0, None)]);
     let found = evaluate(&pooled, &evaluator, 1000).unwrap().targets;

@@ -25,8 +25,8 @@ fn game(profile: &Profile, job: &Job) -> Outcome {
     if outcome.ending == Ending::Caught {
         outcome
             .chase_ticks
-            .push((-25.0 * (1.0 - length).ln() * (-legs).exp() * profile.sight.chase_radius / 7.0) as u32);
-        outcome.warning_ticks = Some(if bumped < logistic(wits - 1.7 - ears) { 0 } else { 9 });
+            .push((-25.0 * (1.0 - length).ln() * (-legs).exp() * profile.sight.chase_radius / 7.0).floor());
+        outcome.warning_ticks = Some(if bumped < logistic(wits - 1.7 - ears) { 0.0 } else { 9.0 });
     } else if late < logistic(profile.search.duration / 2.0 - 7.0) {
         outcome.ending = Ending::Timeout;
     }
@@ -96,7 +96,7 @@ fn a_narrow_ledge_between_two_plateaus_is_found() {
 fn a_target_with_no_samples_at_the_start_gets_some() {
     let late_chases = |profile: &Profile, job: &Job| {
         let is_chased = draws::<1>(job)[0] < (profile.sight.fov - 140.0) / 100.0;
-        with(caught_if(false), |outcome| outcome.chase_ticks.extend(is_chased.then_some(50)))
+        with(caught_if(false), |outcome| outcome.chase_ticks.extend(is_chased.then_some(50.0)))
     };
     let mut experiment = with(modest(1), |experiment| experiment.targets.clear());
     experiment.add_target(band(Metric::ChaseTime, 4.0, 6.0), &[]).unwrap();
@@ -164,7 +164,7 @@ fn a_band_that_cannot_hold_does_not_cost_one_that_does() {
     // holds at the start, and only suffers.
     let abrupt = |profile: &Profile, job: &Job| {
         let is_abrupt = draws::<1>(job)[0] < 0.2 + 0.4 * profile.awareness.gain;
-        with(caught_if(true), |outcome| outcome.warning_ticks = Some(if is_abrupt { 0 } else { 20 }))
+        with(caught_if(true), |outcome| outcome.warning_ticks = Some(if is_abrupt { 0.0 } else { 20.0 }))
     };
     let at = Sighting { distance: 3.0, bearing: 0.0, light: 1.0, speed: 2.2 };
     let targets = [

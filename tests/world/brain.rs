@@ -81,10 +81,10 @@ fn the_instant_model_has_no_memory() {
 }
 
 #[test]
-fn notice_time_is_the_threshold_over_the_fill_rate_in_whole_ticks() {
+fn notice_time_is_the_threshold_over_the_fill_rate_in_whole_steps() {
     let ticks = |at| notice_ticks(&Profile::default(), &Sim::default(), sighting(at));
-    // 0.3 / (1.5 x 0.054801) = 3.65 s.
-    assert_eq!(ticks([8.0, 0.0, 0.2, 2.2]), 37);
-    assert_eq!(ticks([8.0, 46.0, 1.0, 2.2]), 1200);
-    assert_eq!(ticks([11.5, 0.0, 1.0, 2.2]), 1200);
+    // 0.3 / (1.5 x 0.054801) = 3.6496 s, which is reached in step 219 at 60 a second.
+    assert_eq!(ticks([8.0, 0.0, 0.2, 2.2]), 36.5);
+    assert_eq!(ticks([8.0, 46.0, 1.0, 2.2]), 1200.0);
+    assert_eq!(ticks([11.5, 0.0, 1.0, 2.2]), 1200.0);
 }

@@ -16,8 +16,8 @@ fn a_target_in_plain_view_is_warned_chased_and_caught() {
     // That leaves 3.6 m to its reach, at 0.42 m a tick.
     assert_eq!(take.changes(0), [(2, "suspicious"), (6, "chase"), (15, "attack")]);
     let outcome = take.outcome;
-    assert_eq!((outcome.ending, outcome.ticks, outcome.warning_ticks), (Ending::Caught, 15, Some(4)));
-    assert_eq!((outcome.chase_ticks, outcome.noticed_at), (vec![9], Some([5.0, 0.0])));
+    assert_eq!((outcome.ending, outcome.ticks, outcome.warning_ticks), (Ending::Caught, 15, Some(4.0)));
+    assert_eq!((outcome.chase_ticks, outcome.noticed_at), (vec![9.0], Some([5.0, 0.0])));
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_lost_target_is_searched_for_and_then_the_post_is_taken_up_again() {
     assert_eq!(take.changes(0)[..4], [(2, "suspicious"), (6, "chase"), (17, "search"), (97, "patrol")]);
     let last = take.guards[0].last().unwrap();
     assert_eq!((last.at, &*last.state, last.facing.round()), ([0.0, 0.0], "idle", 0.0));
-    assert_eq!((take.outcome.ending, take.outcome.chase_ticks), (Ending::Timeout, vec![11]));
+    assert_eq!((take.outcome.ending, take.outcome.chase_ticks), (Ending::Timeout, vec![11.0]));
 }
 
 #[test]
@@ -78,10 +78,10 @@ fn a_runner_cannot_slip_through_a_guard_between_ticks() {
 fn warning_counts_only_while_the_player_could_see_the_guard() {
     let scene = Scene::new(".#.....\n.#.....\n.#.....\n.......", [2.0, 0.0], [6.0, 3.0]).post([0.0, 0.0], 90.0);
     let take = scene.set("hearing.radius", 20.0).set("awareness.decay", 0.0).play(go([3.0, 0.0], Pace::Run, 0.0));
-    let wary = take.guards[0].iter().filter(|pose| pose.role == Role::Wary).count() as u32;
+    let wary = take.guards[0].iter().filter(|pose| pose.role == Role::Wary).count() as f64;
     let warning = take.outcome.warning_ticks.unwrap();
     // Round the wall's end is over 4 m, or 27 ticks, with no line between them.
-    assert!(warning >= 3 && warning + 27 <= wary, "{warning} of {wary}");
+    assert!(warning >= 3.0 && warning + 27.0 <= wary, "{warning} of {wary}");
 }
 
 #[test]

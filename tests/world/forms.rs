@@ -90,7 +90,7 @@ fn in_each_form_the_guard_watches_chases_and_catches() {
         let take = with_brain(Scene::open(30, 9, [8.0, 4.0]).post([2.0, 4.0], 0.0), brain).play(stand_still);
         // Awareness is 0.9 after 6 ticks. Closing from 6 m to 0.8 at 0.42 m a tick takes 13 more.
         assert_eq!(take.changes(0), [(1, "watch"), (6, "chase"), (19, "attack")]);
-        assert_eq!((take.outcome.ending, take.outcome.warning_ticks), (Ending::Caught, Some(5)));
+        assert_eq!((take.outcome.ending, take.outcome.warning_ticks), (Ending::Caught, Some(5.0)));
     }
 }
 
@@ -174,7 +174,7 @@ fn a_kind_reads_a_shared_brain_with_its_own_values() {
                 kinds: {slow: {brain.numbers.delay: 2.5}, dim: {sight.chase_radius: 4}}}";
     let ticks = |profile: &Profile| notice_ticks(profile, &Sim::default(), percept("s").seen.unwrap());
     let base = profile(text);
-    assert_eq!([&base, &base.of_kind("slow").unwrap(), &base.of_kind("dim").unwrap()].map(ticks), [10, 25, 1200]);
+    assert_eq!([&base, &base.of_kind("slow").unwrap(), &base.of_kind("dim").unwrap()].map(ticks), [10.0, 25.0, 1200.0]);
 }
 
 #[test]
@@ -183,5 +183,8 @@ fn a_state_can_override_the_role_of_its_action() {
         let profile = profile(&format!("brain: {{decision_tree: {{if: sees, then: {leaf}, else: stand}}}}"));
         notice_ticks(&profile, &Sim::default(), percept("s").seen.unwrap())
     };
-    assert_eq!(["watch", "{do: watch, role: calm}", "sweep", "{do: sweep, role: wary}"].map(ticks), [1, 1200, 1200, 1]);
+    assert_eq!(
+        ["watch", "{do: watch, role: calm}", "sweep", "{do: sweep, role: wary}"].map(ticks),
+        [1.0 / 6.0, 1200.0, 1200.0, 1.0 / 6.0]
+    );
 }

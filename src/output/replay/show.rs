@@ -32,21 +32,22 @@ impl Finish {
 
 /// How an episode ended, in a sentence.
 pub fn story(outcome: &Outcome, tick_rate: u32) -> String {
-    let seconds = |ticks: u32| duration(ticks.into(), tick_rate);
+    // Targets on warnings are often finer than a tenth of a second.
+    let warned = |ticks: f64| format!(" and {} s of warning", trimmed(ticks / f64::from(tick_rate), 2));
     let ending = match outcome.ending {
         Ending::Caught => "Caught after",
         Ending::Ghost => "A ghost run: finished in",
         Ending::Getaway => "A getaway: finished in",
         Ending::Timeout => "Out of time after",
     };
-    let chased = duration(outcome.chase_ticks.iter().copied().map(f64::from).sum(), tick_rate);
+    let chased = duration(outcome.chase_ticks.iter().sum(), tick_rate);
     let chases = match outcome.chase_ticks.len() {
         0 => "no chase".to_owned(),
         1 => format!("a chase of {chased}"),
         count => format!("{count} chases of {chased} in all"),
     };
-    let warning = outcome.warning_ticks.map(|ticks| format!(" and {} of warning", seconds(ticks)));
-    format!("{ending} {}, with {chases}{}.", seconds(outcome.ticks), warning.unwrap_or_default())
+    let warning = outcome.warning_ticks.map(warned).unwrap_or_default();
+    format!("{ending} {}, with {chases}{warning}.", duration(outcome.length_ticks, tick_rate))
 }
 
 pub fn duration(ticks: f64, tick_rate: u32) -> String {

@@ -41,7 +41,7 @@ fn typical<'s>(
     plural: &str,
 ) -> Option<Highlight<'s>> {
     let mut alike: Vec<&Watched> = episodes.iter().copied().filter(|one| one.outcome.ending == ending).collect();
-    alike.sort_by_key(|one| one.outcome.ticks);
+    alike.sort_by_key(|one| sim.steps(one.outcome.length_ticks));
     let episode = *alike.get(alike.len() / 2)?;
     let reason = match alike.len() {
         1 => "No other episode of the sample ended this way.".to_owned(),
@@ -55,7 +55,7 @@ fn typical<'s>(
 fn least_fair<'s>(episodes: &[&'s Watched], sim: &Sim) -> Option<Highlight<'s>> {
     let warned = episodes.iter().filter_map(|&one| Some((one.outcome.warning_ticks?, one)));
     let (warning, episode) = warned.min_by_key(|&(warning, Watched { outcome, .. })| {
-        (warning, outcome.ending != Ending::Caught, outcome.chase_ticks.iter().sum::<u32>())
+        (sim.steps(warning), outcome.ending != Ending::Caught, sim.steps(outcome.chase_ticks.iter().sum()))
     })?;
     let reason = format!("No chase in the sample came with less warning than this one's {}.", seconds(sim, warning));
     let began = episode.chases_began.map_or(episode.outcome.ticks, |[first, _]| first);
@@ -67,11 +67,11 @@ fn worst_stall<'s>(episodes: &[&'s Watched], sim: &Sim) -> Option<Highlight<'s>>
     let episode = *episodes.iter().min_by_key(|one| Reverse(one.stall.len()))?;
     let reason = format!(
         "The intruder stays within {STALL_RADIUS} m of one place for {}, the longest in the sample.",
-        seconds(sim, episode.stall.len() as u32)
+        seconds(sim, episode.stall.len() as f64)
     );
     Some(Highlight { title: "Worst stall", reason, episode, opens_at: episode.stall.start })
 }
 
-fn seconds(sim: &Sim, ticks: u32) -> String {
+fn seconds(sim: &Sim, ticks: f64) -> String {
     format!("{} s", trimmed(sim.seconds(ticks), 2))
 }

@@ -91,9 +91,9 @@ impl Figure {
         let jackknives = resampled.jackknives(|card| card.estimates(experiment).iter().map(|e| e.value).collect());
         let figure = |((target, estimate), jackknife): ((&Target, Estimate), Option<Jackknife>)| {
             // Episodes that all agree do not show that the next would. A rate follows the rule of three, and a
-            // percentile moves in whole ticks.
+            // percentile moves in whole steps.
             let resolution = match target.percentile {
-                Some(_) => 1.0 / target.metric.counts_per_unit(experiment.sim.tick_rate),
+                Some(_) => 1.0 / target.metric.counts_per_unit(experiment.sim.step_rate()),
                 None if target.metric.is_rate() => 3.0 / estimate.samples.max(1) as f64,
                 None => 0.0,
             };
@@ -106,7 +106,7 @@ impl Figure {
     pub fn change_from(&self, base: &Self) -> Estimate {
         let (Some(ours), Some(theirs)) = (&self.jackknife, &base.jackknife) else { return Estimate::default() };
         let shift = ours.shift_from(theirs);
-        // The hair's breadth keeps rounding from making a change of exactly one tick measurable.
+        // The hair's breadth keeps rounding from making a change of exactly one step measurable.
         let doubt = shift.doubt.max(self.resolution.max(base.resolution) * (1.0 + 1e-9));
         Estimate::new(shift.by, [shift.by - doubt, shift.by + doubt], self.estimate.samples.min(base.estimate.samples))
     }

@@ -12,6 +12,7 @@ const MOST_SHOWN: usize = 8;
 pub fn play_measured(
     episode: Episode,
     stage: &Stage,
+    step_rate: u32,
     registry: &Registry,
     metrics: &[CustomMetric],
 ) -> Result<Outcome, EvaluatorError> {
@@ -27,7 +28,7 @@ pub fn play_measured(
     };
     for (metric, measure) in metrics.iter().zip(measures) {
         let values = measure.values(&outcome);
-        let counts = metric.count(&values, stage.tick_rate).map_err(|rule| {
+        let counts = metric.count(&values, step_rate).map_err(|rule| {
             let (name, intruder, level) = (metric.name(), &stage.intruder.name, &stage.level.name);
             let given =
                 if values.len() > MOST_SHOWN { format!("{} values", values.len()) } else { format!("{values:?}") };

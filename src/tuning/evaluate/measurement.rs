@@ -13,7 +13,7 @@ use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Tally, Target, estimate, loss};
 use crate::tuning::stats::{Estimate, hash_text, mix};
-use crate::world::{Outcome, SIM_VERSION};
+use crate::world::{Outcome, SIM_VERSION, Sim};
 
 /// About how many episodes one step plays.
 const STEP: u64 = 3000;
@@ -119,9 +119,9 @@ impl Measurement {
         self.done = until;
         let mut played = Vec::with_capacity(jobs.len());
         for ((pairing, episode, Job { level, intruder, seed, .. }), outcome) in queue.into_iter().zip(outcomes) {
-            self.tallies[pairing].add(&outcome);
+            self.tallies[pairing].add(&outcome, &experiment.sim, &experiment.targets);
             self.guard_ticks += outcome.guard_ticks;
-            self.signature = self.signature.wrapping_add(hash_outcome(seed, &outcome));
+            self.signature = self.signature.wrapping_add(hash_outcome(seed, &outcome, &experiment.sim));
             played.push(Played { level, intruder, episode, seed, outcome });
         }
         Ok(played)
@@ -170,7 +170,7 @@ impl Measurement {
         let pairings = Schedule::new(experiment, self.purpose).pairings;
         let pooled = pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
         let sample = Tally::pool(pooled.map(|(_, tally)| tally), target.metric);
-        estimate(&sample, target.metric, target.percentile, experiment.sim.tick_rate)
+        estimate(&sample, target.metric, target.percentile, experiment.sim.step_rate())
     }
 
     fn by_intruder(
@@ -184,7 +184,7 @@ impl Measurement {
             let of = |&metric: &Metric| {
                 let pooled = schedule.pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_pooled(pairing));
                 let sample = Tally::pool(pooled.map(|(_, tally)| tally), metric);
-                (metric, estimate(&sample, metric, None, experiment.sim.tick_rate))
+                (metric, estimate(&sample, metric, None, experiment.sim.step_rate()))
             };
             Metric::ALL.iter().chain(&experiment.custom_metrics()).filter(|metric| !metric.is_exact()).map(of).collect()
         };
@@ -192,9 +192,11 @@ impl Measurement {
     }
 }
 
-fn hash_outcome(seed: u64, outcome: &Outcome) -> u64 {
+fn hash_outcome(seed: u64, outcome: &Outcome, sim: &Sim) -> u64 {
     let places = [outcome.noticed_at, outcome.ended_at].into_iter().flatten().flatten().map(f32::to_bits);
-    let counts = [outcome.ticks, outcome.warning_ticks.unwrap_or(u32::MAX), outcome.chase_ticks.len() as u32];
-    let words = counts.into_iter().chain(outcome.chase_ticks.iter().copied()).chain(places);
+    let steps = |ticks: f64| sim.steps(ticks);
+    let warning = outcome.warning_ticks.map_or(u32::MAX, steps);
+    let counts = [steps(outcome.length_ticks), warning, outcome.chase_ticks.len() as u32];
+    let words = counts.into_iter().chain(outcome.chase_ticks.iter().copied().map(steps)).chain(places);
     words.map(u64::from).fold(hash_text(seed, outcome.ending.name()), mix)
 }

@@ -32,7 +32,7 @@ impl Resampled {
         let mut grouped = vec![vec![blank.clone(); GROUPS as usize]; profiles.len()];
         let queue = (0..profiles.len()).flat_map(|profile| schedule.jobs(profile, episodes.clone()));
         play(profiles, queue, evaluator, |profile, pairing, episode, outcome| {
-            grouped[profile][(episode % GROUPS) as usize][pairing].add(outcome);
+            grouped[profile][(episode % GROUPS) as usize][pairing].add(outcome, &experiment.sim, &experiment.targets);
         })?;
 
         let merged = |groups: &[Vec<Tally>], left_out: Option<usize>| {

@@ -79,7 +79,7 @@ impl Scorecard {
         let of = |(reading, target): (&Reading, &Target)| match reading {
             Reading::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
             Reading::Sampled { sample, .. } => {
-                estimate(sample, target.metric, target.percentile, experiment.sim.tick_rate)
+                estimate(sample, target.metric, target.percentile, experiment.sim.step_rate())
             }
         };
         self.0.iter().zip(&experiment.targets).map(of).collect()
@@ -99,7 +99,9 @@ pub fn score(
     let (profiles, episodes): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
     let mut tallies = vec![vec![Tally::default(); schedule.pairings.len()]; profiles.len()];
     let queue = episodes.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone()));
-    play(&profiles, queue, evaluator, |profile, pairing, _, outcome| tallies[profile][pairing].add(outcome))?;
+    play(&profiles, queue, evaluator, |profile, pairing, _, outcome| {
+        tallies[profile][pairing].add(outcome, &experiment.sim, &experiment.targets);
+    })?;
     let played: Vec<_> =
         tallies.iter().zip(&episodes).map(|(all, range)| (&all[..], range.end - range.start)).collect();
     Scorecard::read(experiment, schedule, &profiles, &played, evaluator)

@@ -76,7 +76,9 @@ impl Evaluator for Simulator {
         if self.custom.is_empty() {
             return Ok(self.each(profiles, jobs, |episode, _| episode.run(&mut ())));
         }
-        let play = |episode: Episode, stage: &Stage| play_measured(episode, stage, &self.registry, &self.custom);
+        let play = |episode: Episode, stage: &Stage| {
+            play_measured(episode, stage, self.sim.step_rate(), &self.registry, &self.custom)
+        };
         self.each(profiles, jobs, play).into_iter().collect()
     }
 

@@ -10,7 +10,7 @@ use super::rules::GateRules;
 use crate::brain::named_enum;
 use crate::tuning::score::Target;
 use crate::tuning::stats::{Confidence, Estimate, Paired, Total};
-use crate::world::Ending;
+use crate::world::{Ending, Sim};
 
 /// A shift of exactly the tolerance, such as one tick, must not get beyond it by rounding.
 const ROUNDING: f64 = 1e-9;
@@ -77,7 +77,7 @@ pub struct Flips {
 pub struct Comparison<'a> {
     pub record: &'a GateRecord,
     pub ledgers: &'a [Ledger],
-    pub tick_rate: u32,
+    pub sim: &'a Sim,
     /// How many of each ledger's episodes both sides have.
     pub episodes: usize,
 }
@@ -98,7 +98,7 @@ impl Comparison<'_> {
             self.sampled(target, confidence)
         };
         let (before, change) = paired.map_or((recorded, Estimate::default()), |it| (Some(it.before), it.change));
-        let slower = self.tick_rate.min(self.record.tick_rate);
+        let slower = self.sim.tick_rate.min(self.record.tick_rate);
         let tolerance = rules.tolerance(target.metric, before.unwrap_or(0.0), slower);
         let verdict =
             if target.has_enough(&change) { ShiftVerdict::of(&change, tolerance) } else { ShiftVerdict::Unclear };
@@ -134,18 +134,18 @@ impl Comparison<'_> {
     }
 
     fn sampled(&self, target: &Target, confidence: Confidence) -> Option<Paired> {
-        let (metric, tick_rates) = (target.metric, [self.record.tick_rate, self.tick_rate]);
+        let (metric, step_rates) = (target.metric, [self.record.step_rate, self.sim.step_rate()]);
         if let Some(percent) = target.percentile {
             let units =
                 self.units(target, self.episodes, |_, ledger| ledger.episodes(metric).iter().map(Vec::as_slice));
-            Paired::percentile(&units, percent, tick_rates.map(|rate| metric.counts_per_unit(rate)), confidence)
+            Paired::percentile(&units, percent, step_rates.map(|rate| metric.counts_per_unit(rate)), confidence)
         } else if metric.is_rate() {
             let total = |hit: bool| Total { sum: f64::from(hit), count: 1.0 };
             Paired::rate(&self.units(target, self.episodes, |_, ledger| ledger.hits(metric).map(total)), confidence)
         } else {
             let blocks = self.episodes / Ledger::BLOCK;
             Paired::mean(
-                &self.units(target, blocks, |side, ledger| ledger.blocks(metric, tick_rates[side])),
+                &self.units(target, blocks, |side, ledger| ledger.blocks(metric, step_rates[side])),
                 confidence,
             )
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::rules::BLOCK;
 use crate::tuning::score::{Metric, Target};
 use crate::tuning::stats::Total;
-use crate::world::{Ending, Outcome};
+use crate::world::{Ending, Outcome, Sim};
 
 /// The episodes of one intruder on one level, from number 0.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Ledger {
     pub columns: BTreeMap<Metric, Column>,
 }
 
-/// One metric's values. Durations are in ticks.
+/// One metric's values. Durations are in steps.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Column {
     /// Those of each episode.
@@ -39,11 +39,11 @@ impl Ledger {
         Self { level: level.to_owned(), intruder: intruder.to_owned(), endings: Vec::new(), columns }
     }
 
-    pub(super) fn add(&mut self, outcome: &Outcome) {
+    pub(super) fn add(&mut self, outcome: &Outcome, sim: &Sim) {
         self.endings.push(outcome.ending);
         for (metric, column) in &mut self.columns {
             if let Column::Episodes(episodes) = column {
-                metric.read(outcome, |values| episodes.push(values.to_vec()));
+                metric.read(outcome, sim, |values| episodes.push(values.to_vec()));
             }
         }
     }
@@ -93,8 +93,8 @@ impl Ledger {
     }
 
     /// Each block's values in the metric's unit.
-    pub(super) fn blocks(&self, metric: Metric, tick_rate: u32) -> impl Iterator<Item = Total> {
-        let scale = metric.counts_per_unit(tick_rate);
+    pub(super) fn blocks(&self, metric: Metric, step_rate: u32) -> impl Iterator<Item = Total> {
+        let scale = metric.counts_per_unit(step_rate);
         let blocks = self.columns.get(&metric).map(Column::blocks).unwrap_or_default();
         blocks.into_iter().map(move |[sum, count]| Total { sum: sum as f64 / scale, count: count as f64 })
     }

@@ -12,6 +12,8 @@ use crate::tuning::score::Target;
 pub struct GateRecord {
     pub(crate) seed: u64,
     pub(crate) tick_rate: u32,
+    /// How many of the ledgers' durations make a second.
+    pub(crate) step_rate: u32,
     /// In each ledger.
     pub(crate) episodes: u64,
     pub(crate) targets: Vec<RecordedTarget>,

@@ -95,7 +95,9 @@ impl<'a> Gate<'a> {
         let (pairings, jobs): (Vec<usize>, Vec<Job>) =
             self.schedule.jobs(0, self.done..until).map(|(pairing, _, job)| (pairing, job)).unzip();
         let outcomes = counted(evaluator.play(slice::from_ref(&self.experiment.profile), &jobs)?, jobs.len())?;
-        pairings.into_iter().zip(&outcomes).for_each(|(pairing, outcome)| self.ledgers[pairing].add(outcome));
+        for (pairing, outcome) in pairings.into_iter().zip(&outcomes) {
+            self.ledgers[pairing].add(outcome, &self.experiment.sim);
+        }
         self.done = until;
         Ok(())
     }
@@ -138,14 +140,14 @@ impl<'a> Gate<'a> {
             sample
         };
         let sample = Sample::pool(&pooled.map(sample_of).collect::<Vec<_>>());
-        confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.tick_rate, at))
+        confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.step_rate(), at))
     }
 
     fn comparison(&self) -> Option<Comparison<'_>> {
         self.baseline.map(|record| Comparison {
             record,
             ledgers: &self.ledgers,
-            tick_rate: self.experiment.sim.tick_rate,
+            sim: &self.experiment.sim,
             episodes: self.done.min(record.episodes) as usize,
         })
     }
@@ -172,6 +174,7 @@ impl<'a> Gate<'a> {
             record: GateRecord {
                 seed: tuning.seed,
                 tick_rate: sim.tick_rate,
+                step_rate: sim.step_rate(),
                 episodes: self.done,
                 targets: recorded.collect(),
                 ledgers,

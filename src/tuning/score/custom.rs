@@ -47,24 +47,24 @@ impl CustomMetric {
     }
 
     /// Stored baselines depend on these.
-    pub(super) fn counts_per_unit(&self, tick_rate: u32) -> f64 {
+    pub(super) fn counts_per_unit(&self, step_rate: u32) -> f64 {
         match self.kind() {
             Kind::Rate => 1.0,
             Kind::Share => 10_000.0,
-            Kind::Time => f64::from(tick_rate),
+            Kind::Time => f64::from(step_rate),
             Kind::Number => 1000.0,
         }
     }
 
     /// One episode's values as the whole numbers that are tallied, or the rule that they break.
-    pub(in crate::tuning) fn count(&self, values: &[f64], tick_rate: u32) -> Result<Vec<u32>, &'static str> {
+    pub(in crate::tuning) fn count(&self, values: &[f64], step_rate: u32) -> Result<Vec<u32>, &'static str> {
         let within = |most: f64| values.iter().all(|value| (0.0..=most).contains(value));
         let (is_sound, rule) = match self.kind() {
             Kind::Rate => (values == [0.0] || values == [1.0], "a `_rate` gives one value an episode, 0 or 1"),
             Kind::Share => (within(1.0), "a `_share` gives values from 0 to 1"),
             Kind::Time | Kind::Number => (within(1e6), "a metric gives values from 0 to 1000000"),
         };
-        let scale = self.counts_per_unit(tick_rate);
+        let scale = self.counts_per_unit(step_rate);
         is_sound.then(|| values.iter().map(|value| (value * scale).round() as u32).collect()).ok_or(rule)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::custom::{CustomMetric, Kind};
 use crate::brain::NameError;
-use crate::world::{Ending, Outcome};
+use crate::world::{Ending, Outcome, Sim};
 
 /// Something that a target can be set on. It serialises as its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,10 +100,10 @@ impl Metric {
     }
 
     /// The sum of an episode's values, in the metric's unit; `None` if it gave none.
-    pub(crate) fn total(self, outcome: &Outcome, tick_rate: u32) -> Option<f64> {
+    pub(crate) fn total(self, outcome: &Outcome, sim: &Sim) -> Option<f64> {
         let mut sum = None;
-        self.read(outcome, |values| sum = values.iter().copied().map(f64::from).reduce(|sum, value| sum + value));
-        Some(sum? / self.counts_per_unit(tick_rate))
+        self.read(outcome, sim, |values| sum = values.iter().copied().map(f64::from).reduce(|sum, value| sum + value));
+        Some(sum? / self.counts_per_unit(sim.step_rate()))
     }
 
     /// The ending that a built-in rate counts.
@@ -117,15 +117,16 @@ impl Metric {
         }
     }
 
-    /// Hands the values that an episode gives it to `take`, which an exact metric never calls. Durations are in ticks.
-    pub(in crate::tuning) fn read(self, outcome: &Outcome, take: impl FnOnce(&[u32])) {
+    /// Hands the values that an episode gives it to `take`, which an exact metric never calls. Durations are in steps.
+    pub(in crate::tuning) fn read(self, outcome: &Outcome, sim: &Sim, take: impl FnOnce(&[u32])) {
+        let steps = |ticks: f64| sim.steps(ticks);
         match self {
             Self::CatchRate | Self::GhostRate | Self::GetawayRate | Self::TimeoutRate => {
                 take(&[u32::from(self.ending() == Some(outcome.ending))]);
             }
-            Self::ChaseTime => take(&outcome.chase_ticks),
-            Self::WarningTime => take(outcome.warning_ticks.as_slice()),
-            Self::EpisodeTime => take(&[outcome.ticks]),
+            Self::ChaseTime => take(&outcome.chase_ticks.iter().copied().map(steps).collect::<Vec<_>>()),
+            Self::WarningTime => take(outcome.warning_ticks.map(steps).as_slice()),
+            Self::EpisodeTime => take(&[steps(outcome.length_ticks)]),
             Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
             Self::Coverage | Self::NoticeTime => {}
             Self::Custom(custom) => {
@@ -140,10 +141,10 @@ impl Metric {
     }
 
     /// How many of the whole numbers that are tallied make one unit.
-    pub(in crate::tuning) fn counts_per_unit(self, tick_rate: u32) -> f64 {
+    pub(in crate::tuning) fn counts_per_unit(self, step_rate: u32) -> f64 {
         match self {
-            Self::Custom(custom) => custom.counts_per_unit(tick_rate),
-            _ if self.is_duration() => f64::from(tick_rate),
+            Self::Custom(custom) => custom.counts_per_unit(step_rate),
+            _ if self.is_duration() => f64::from(step_rate),
             _ => 1.0,
         }
     }

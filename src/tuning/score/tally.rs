@@ -5,21 +5,29 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::metric::Metric;
+use super::target::Target;
 use crate::tuning::stats::{Confidence, Estimate, Sample};
-use crate::world::Outcome;
+use crate::world::{Outcome, Sim};
 
-/// The samples of every metric that episodes give. Durations stay in whole ticks until they are estimated.
+/// The samples of every metric that episodes give. Durations stay in whole steps until they are estimated.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally(BTreeMap<Metric, Sample>);
 
 impl Tally {
-    pub fn add(&mut self, outcome: &Outcome) {
+    /// Only a metric of which one of `targets` is a percentile keeps its distribution. In steps, nearly every long
+    /// episode has a length of its own, so keeping them all would take memory and time for each episode.
+    pub fn add(&mut self, outcome: &Outcome, sim: &Sim, targets: &[Target]) {
+        let mut add = |metric: Metric, values: &[u32]| {
+            let sample = self.0.entry(metric).or_default();
+            let is_ranked = targets.iter().any(|target| target.metric == metric && target.percentile.is_some());
+            if is_ranked { sample.add(values) } else { sample.add_unranked(values) }
+        };
         for &metric in Metric::ALL {
-            metric.read(outcome, |values| self.0.entry(metric).or_default().add(values));
+            metric.read(outcome, sim, |values| add(metric, values));
         }
         for (name, values) in &outcome.custom {
             let metric = Metric::stored(name).expect("an outcome holds only the names of registered metrics");
-            self.0.entry(metric).or_default().add(values);
+            add(metric, values);
         }
     }
 
@@ -35,8 +43,8 @@ impl Tally {
 }
 
 /// A metric's rate, mean or percentile, in its own unit.
-pub fn estimate(sample: &Sample, metric: Metric, percentile: Option<f64>, tick_rate: u32) -> Estimate {
-    estimate_at(sample, metric, percentile, tick_rate, Confidence::USUAL)
+pub fn estimate(sample: &Sample, metric: Metric, percentile: Option<f64>, step_rate: u32) -> Estimate {
+    estimate_at(sample, metric, percentile, step_rate, Confidence::USUAL)
 }
 
 /// The same with an interval of another confidence than 95%.
@@ -44,7 +52,7 @@ pub fn estimate_at(
     sample: &Sample,
     metric: Metric,
     percentile: Option<f64>,
-    tick_rate: u32,
+    step_rate: u32,
     confidence: Confidence,
 ) -> Estimate {
     let counted = match percentile {
@@ -52,7 +60,7 @@ pub fn estimate_at(
         None if metric.is_rate() => sample.rate(confidence),
         None => sample.mean(confidence),
     };
-    let estimate = counted.divided_by(metric.counts_per_unit(tick_rate));
+    let estimate = counted.divided_by(metric.counts_per_unit(step_rate));
     // The interval of a mean knows nothing of a share's upper limit.
     Estimate { high: estimate.high.map(|high| if metric.is_share() { high.min(1.0) } else { high }), ..estimate }
 }

@@ -68,7 +68,7 @@ impl Gauge {
                 target: at,
                 quantity,
                 scale,
-                counts_per_unit: target.metric.counts_per_unit(experiment.sim.tick_rate),
+                counts_per_unit: target.metric.counts_per_unit(experiment.sim.step_rate()),
             }));
         }
         gauges

@@ -55,7 +55,9 @@ impl Paired {
             count: values.len() as f64,
         };
         let ratios = Ratios::of(&units.iter().map(|unit| [below(0, unit[0]), below(1, unit[1])]).collect::<Vec<_>>())?;
-        let is_same = units.iter().all(|[before, after]| before == after);
+        let is_alike = |(&before, &after): (&u32, &u32)| f64::from(before) * scales[1] == f64::from(after) * scales[0];
+        let is_same =
+            units.iter().all(|[before, after]| before.len() == after.len() && before.iter().zip(*after).all(is_alike));
         let correlation = if is_same { 1.0 } else { ratios.correlation() };
 
         let share = percent / 100.0;

@@ -1,4 +1,4 @@
-//! Whole numbers gathered episode by episode, in memory that does not grow with the episodes.
+//! Whole numbers gathered episode by episode, in memory that grows only with the range of the values.
 
 use std::collections::BTreeMap;
 
@@ -46,6 +46,17 @@ impl std::ops::AddAssign for Moments {
 impl Sample {
     /// Adds the values of one episode.
     pub fn add(&mut self, values: &[u32]) {
+        self.add_unranked(values);
+        let mut sorted = values.to_vec();
+        sorted.sort_unstable();
+        for (rank, value) in sorted.into_iter().enumerate() {
+            // The first k odd numbers add up to k squared.
+            *self.histogram.entry(value).or_default() += Moments(1.0, (2 * rank + 1) as f64, values.len() as f64);
+        }
+    }
+
+    /// The same for a sample that is only ever asked for its rate or its mean.
+    pub fn add_unranked(&mut self, values: &[u32]) {
         let count = values.len() as f64;
         let total: f64 = values.iter().copied().map(f64::from).sum();
         self.played += 1;
@@ -53,13 +64,6 @@ impl Sample {
         self.count += values.len() as u64;
         self.count_squares += count * count;
         self.totals += Moments(total, total * total, total * count);
-
-        let mut sorted = values.to_vec();
-        sorted.sort_unstable();
-        for (rank, value) in sorted.into_iter().enumerate() {
-            // The first k odd numbers add up to k squared.
-            *self.histogram.entry(value).or_default() += Moments(1.0, (2 * rank + 1) as f64, count);
-        }
     }
 
     /// Adds the episodes of another sample.
@@ -177,6 +181,7 @@ impl Sample {
 
     /// The first value with at least `rank` values at or below it, and the moments of those.
     fn at_rank(&self, rank: f64) -> (f64, Moments) {
+        debug_assert!(self.count == 0 || !self.histogram.is_empty(), "an unranked sample has no percentiles");
         let (mut found, mut at_most) = (0, Moments::default());
         for (&value, &moments) in &self.histogram {
             found = value;

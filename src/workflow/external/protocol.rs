@@ -13,7 +13,7 @@ use crate::world::{Ending, Intruder, Outcome, Point, Sim};
 pub const VERSION: u32 = 1;
 /// The key that tells a message from a line of a log, and holds the message's kind.
 const MARK: &str = "\"guardtune\"";
-/// In seconds. It keeps a count of ticks within 32 bits at any tick rate.
+/// In seconds. It keeps a count of steps within 32 bits at any tick rate.
 const LONGEST_TIME: f64 = 1e6;
 /// In seconds. It allows for a game that keeps two times with different clocks.
 const SLACK: f64 = 1.0;
@@ -109,10 +109,10 @@ impl Reply {
 }
 
 impl Report {
-    /// The outcome in the experiment's ticks, or what makes it impossible.
+    /// The outcome to the nearest of the experiment's steps, or what makes it impossible.
     pub fn outcome(&self, sim: &Sim, guards: usize) -> Result<Outcome, String> {
-        let ticks = |key: &str, seconds: f64| match (0.0..=LONGEST_TIME).contains(&seconds) {
-            true => Ok((seconds * f64::from(sim.tick_rate)).round() as u32),
+        let steps = |key: &str, seconds: f64| match (0.0..=LONGEST_TIME).contains(&seconds) {
+            true => Ok((seconds * f64::from(sim.step_rate())).round() as u32),
             false => Err(format!("`{key}` cannot be {seconds} seconds")),
         };
         let was_chased = !self.chase_times.is_empty();
@@ -123,7 +123,7 @@ impl Report {
             Ending::Getaway if !was_chased => return Err("a `getaway` needs a chase in `chase_times`".into()),
             _ => {}
         }
-        let length = ticks("episode_time", self.episode_time)?;
+        let length = steps("episode_time", self.episode_time)?;
         if self.episode_time > sim.time_limit * (1.0 + OVERSHOOT) + SLACK {
             let (time, limit) = (self.episode_time, sim.time_limit);
             return Err(format!("`episode_time` is {time} seconds, and `sim.time_limit` is {limit}"));
@@ -131,14 +131,17 @@ impl Report {
         if let Some(time) = self.warning_time.filter(|&time| time > self.episode_time + SLACK) {
             return Err(format!("`warning_time` is {time} seconds, in an episode of {}", self.episode_time));
         }
-        let mut outcome = Outcome::new(self.ending, length, u64::from(length) * guards as u64);
+        let played = length.div_ceil(sim.steps_per_tick());
+        let mut outcome = Outcome::new(self.ending, played, u64::from(played) * guards as u64);
+        outcome.length_ticks = sim.ticks(length);
+        let ticks = |key: &str, seconds: f64| steps(key, seconds).map(|steps| sim.ticks(steps));
         outcome.chase_ticks =
             self.chase_times.iter().map(|&time| ticks("chase_times", time)).collect::<Result<_, _>>()?;
         if self.chase_times.iter().sum::<f64>() > self.episode_time + SLACK {
             return Err("`chase_times` add up to more than `episode_time`".into());
         }
         outcome.warning_ticks = match self.warning_time {
-            _ if !was_chased => (self.ending == Ending::Caught).then_some(0),
+            _ if !was_chased => (self.ending == Ending::Caught).then_some(0.0),
             Some(time) => Some(ticks("warning_time", time)?),
             None => return Err("an episode with a chase needs a `warning_time`".into()),
         };
@@ -201,10 +204,12 @@ mod tests {
     }
 
     #[test]
-    fn seconds_become_the_nearest_ticks() {
+    fn seconds_become_the_nearest_steps() {
         let keys = r#""ending": "getaway", "episode_time": 12.34, "chase_times": [2.06, 1], "warning_time": 0.78"#;
-        let Outcome { ticks, guard_ticks, chase_ticks, warning_ticks, .. } = outcome(keys).unwrap();
-        assert_eq!((ticks, guard_ticks, chase_ticks, warning_ticks), (123, 369, vec![21, 10], Some(8)));
+        let Outcome { ticks, length_ticks, guard_ticks, chase_ticks, warning_ticks, .. } = outcome(keys).unwrap();
+        // At 60 steps a second those are 740.4, 123.6, 60 and 46.8, and six make a tick.
+        assert_eq!((ticks, length_ticks, guard_ticks), (124, 740.0 / 6.0, 372));
+        assert_eq!((chase_ticks, warning_ticks), (vec![124.0 / 6.0, 10.0], Some(47.0 / 6.0)));
     }
 
     #[test]
@@ -213,7 +218,7 @@ mod tests {
             let keys = format!(r#""ending": "{ending}", "episode_time": 1, "chase_times": [], "warning_time": 0.5"#);
             outcome(&keys).unwrap().warning_ticks
         };
-        assert_eq!(["caught", "ghost"].map(warning), [Some(0), None]);
+        assert_eq!(["caught", "ghost"].map(warning), [Some(0.0), None]);
     }
 
     #[test]

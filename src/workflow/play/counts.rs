@@ -9,13 +9,13 @@ use crate::world::{Ending, Outcome};
 pub struct Counts {
     /// In the order of [`Ending::ALL`].
     endings: [u64; 4],
-    ticks: u64,
+    ticks: f64,
 }
 
 impl Counts {
     pub fn add(&mut self, outcome: &Outcome) {
         self.endings[outcome.ending as usize] += 1;
-        self.ticks += u64::from(outcome.ticks);
+        self.ticks += outcome.length_ticks;
     }
 
     pub fn total(&self) -> u64 {
@@ -39,7 +39,7 @@ impl Counts {
             json!({
                 "shares": self.shares(),
                 "caught": Confidence::USUAL.wilson(caught, total as f64),
-                "seconds": self.ticks as f64 / total as f64 / f64::from(tick_rate),
+                "seconds": self.ticks / total as f64 / f64::from(tick_rate),
             })
         });
         json!({"name": name, "episodes": total, "figures": figures})

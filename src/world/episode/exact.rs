@@ -39,12 +39,13 @@ impl Setup<'_> {
     }
 }
 
-/// Ticks until a guard stops being calm with a silent target held at `at`; the time limit if it never does.
-pub fn notice_ticks(profile: &Profile, sim: &Sim, at: Sighting) -> u32 {
+/// Ticks, in whole steps, until a guard stops being calm with a silent target held at `at`; the time limit if it never does.
+pub fn notice_ticks(profile: &Profile, sim: &Sim, at: Sighting) -> f64 {
     let sight = &profile.sight;
     let in_cone = at.distance <= sight.detection_radius && at.bearing.abs() <= sight.fov / 2.0;
     let percept = Percept { seen: (in_cone || at.distance <= sight.near_radius).then_some(at), ..Percept::default() };
     let (brain, mut memory) = (Brain::new(profile), Memory::default());
-    let notices = |_: &u32| brain.think(&mut memory, &percept, sim.seconds(1)).role != Role::Calm;
-    (1..=sim.tick_limit()).find(notices).unwrap_or(sim.tick_limit())
+    let (step, limit) = (1.0 / f64::from(sim.step_rate()), sim.steps(sim.tick_limit().into()));
+    let notices = |_: &u32| brain.think(&mut memory, &percept, step).role != Role::Calm;
+    sim.ticks((1..=limit).find(notices).unwrap_or(limit))
 }

@@ -39,14 +39,30 @@ impl Default for Sim {
 }
 
 impl Sim {
-    /// A count of ticks in seconds. Dividing, where adding up would not, makes eight ticks at 10 a second exactly 0.8.
-    pub fn seconds(&self, ticks: u32) -> f64 {
-        f64::from(ticks) / f64::from(self.tick_rate)
+    /// A duration in ticks as seconds, to the nearest step. Dividing whole numbers makes 48 steps at 60 a second exactly
+    /// 0.8.
+    pub fn seconds(&self, ticks: impl Into<f64>) -> f64 {
+        (ticks.into() * f64::from(self.steps_per_tick())).round() / f64::from(self.step_rate())
     }
 
     /// The equal steps that a tick is played in when something happens during it. Durations are measured in these.
     pub fn steps_per_tick(&self) -> u32 {
         STEP_RATE.div_ceil(self.tick_rate)
+    }
+
+    /// Steps a second.
+    pub(crate) fn step_rate(&self) -> u32 {
+        self.tick_rate * self.steps_per_tick()
+    }
+
+    /// A duration in ticks as the nearest whole number of steps.
+    pub(crate) fn steps(&self, ticks: f64) -> u32 {
+        (ticks * f64::from(self.steps_per_tick())).round() as u32
+    }
+
+    /// A count of steps in ticks.
+    pub(crate) fn ticks(&self, steps: u32) -> f64 {
+        f64::from(steps) / f64::from(self.steps_per_tick())
     }
 
     /// The time limit in whole ticks, at least one.

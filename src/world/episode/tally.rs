@@ -69,8 +69,8 @@ impl Tally {
     pub fn finish(&mut self, ending: Ending, tick: u32, ground: &Ground, intruder: Vec2) -> Outcome {
         self.end_chase(tick);
         Outcome {
-            chase_ticks: std::mem::take(&mut self.chases),
-            warning_ticks: self.warning.or((ending == Ending::Caught).then_some(0)),
+            chase_ticks: self.chases.drain(..).map(f64::from).collect(),
+            warning_ticks: self.warning.or((ending == Ending::Caught).then_some(0)).map(f64::from),
             noticed_at: self.noticed_at.map(|position| ground.point(position)),
             ended_at: Some(ground.point(intruder)),
             ..Outcome::new(ending, tick, u64::from(tick) * self.warned.len() as u64)

@@ -125,7 +125,7 @@ fn a_missing_damaged_or_newer_baseline_is_bad_input() {
         project.write("other.json", text);
         refuses("damaged");
     }
-    project.write("other.json", r#"{"format": 2}"#);
+    project.write("other.json", r#"{"format": 3}"#);
     refuses("needs a newer guardtune");
     tamper(&project, |baseline| baseline["sim_version"] = json!(900));
     refuses("simulation version 900");

@@ -14,7 +14,7 @@ use crate::output::words::shell_word;
 use crate::tuning::{Experiment, GateRecord};
 use crate::world::SIM_VERSION;
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 /// Of the file, and of all that it unpacks to.
 const MOST_BYTES: u64 = 128 << 20;
 
@@ -64,7 +64,7 @@ impl Baseline {
                 .at(Origin::Text(path.to_owned(), place))
         };
         match serde_json::from_str::<Head>(&text).map_err(unparsed)?.format {
-            FORMAT => {}
+            1..=FORMAT => {}
             0 => return Err(damaged(path, "there is no format 0")),
             newer => {
                 let refusal =

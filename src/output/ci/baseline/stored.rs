@@ -15,6 +15,8 @@ pub struct StoredEntry {
     pub subject: Subject,
     seed: u64,
     tick_rate: u32,
+    /// How many of its durations make a second. Format 1 lacks it, and counts whole ticks.
+    step_rate: Option<u32>,
     /// For each level and intruder.
     episodes: u64,
     pub inputs: Inputs,
@@ -41,6 +43,7 @@ impl StoredEntry {
             subject: subject.clone(),
             seed: record.seed,
             tick_rate: record.tick_rate,
+            step_rate: Some(record.step_rate),
             episodes: record.episodes,
             inputs: inputs.clone(),
             targets: record.targets.clone(),
@@ -51,8 +54,9 @@ impl StoredEntry {
     /// The error says what is damaged. `room` is how many more bytes the file may unpack to.
     pub fn record(&self, room: &mut u64) -> Result<GateRecord, String> {
         let Self { subject, seed, tick_rate, episodes, .. } = self;
-        if *tick_rate == 0 || *episodes == 0 || episodes % Ledger::BLOCK as u64 != 0 {
-            return Err(format!("the `tick_rate` or `episodes` of `{subject}` cannot be right"));
+        let step_rate = self.step_rate.unwrap_or(*tick_rate);
+        if *tick_rate == 0 || step_rate == 0 || *episodes == 0 || episodes % Ledger::BLOCK as u64 != 0 {
+            return Err(format!("the `tick_rate`, `step_rate` or `episodes` of `{subject}` cannot be right"));
         }
         let unpack = |stored: &StoredLedger| {
             let StoredLedger { level, intruder, .. } = stored;
@@ -63,6 +67,7 @@ impl StoredEntry {
         Ok(GateRecord {
             seed: *seed,
             tick_rate: *tick_rate,
+            step_rate,
             episodes: *episodes,
             targets: self.targets.clone(),
             ledgers,

@@ -9,16 +9,18 @@ use crate::world::Sim;
 
 const SIZE: [f32; 2] = [350.0, 140.0];
 const MOST_BARS: u32 = 30;
+/// In steps.
+const LEAST_REACH: u32 = 24;
 const AFTER: Colour = Colour::hex(0x86c3ea);
 
-/// Durations in ticks, from the shortest.
+/// Durations in steps, from the shortest.
 pub struct Durations(Vec<u32>);
 
 impl Durations {
-    pub fn new(ticks: impl Iterator<Item = u32>) -> Self {
-        let mut ticks: Vec<u32> = ticks.collect();
-        ticks.sort_unstable();
-        Self(ticks)
+    pub fn new(steps: impl Iterator<Item = u32>) -> Self {
+        let mut steps: Vec<u32> = steps.collect();
+        steps.sort_unstable();
+        Self(steps)
     }
 
     pub fn count(&self) -> usize {
@@ -33,26 +35,26 @@ impl Durations {
     /// The percentage in each bar. The last takes all that are longer.
     fn shares(&self, bars: Bars) -> Vec<f64> {
         let mut shares = vec![0.0; bars.count as usize];
-        for ticks in &self.0 {
-            shares[(ticks / bars.ticks).min(bars.count - 1) as usize] += 100.0 / self.0.len() as f64;
+        for steps in &self.0 {
+            shares[(steps / bars.steps).min(bars.count - 1) as usize] += 100.0 / self.0.len() as f64;
         }
         shares
     }
 }
 
-/// The bars that several charts share. Each is a whole number of ticks wide, or some would catch more than others.
+/// The bars that several charts share. Each is a whole number of steps wide, or some would catch more than others.
 #[derive(Debug, Clone, Copy)]
 pub struct Bars {
-    ticks: u32,
+    steps: u32,
     count: u32,
 }
 
 impl Bars {
     /// Bars for all but the longest 2% of each set.
     pub fn fitting<'a>(sets: impl Iterator<Item = &'a Durations>) -> Self {
-        let reach = sets.filter_map(|set| set.percentile(98)).max().unwrap_or(0).max(4) + 1;
-        let ticks = reach.div_ceil(MOST_BARS);
-        Self { ticks, count: reach.div_ceil(ticks) + 1 }
+        let reach = sets.filter_map(|set| set.percentile(98)).max().unwrap_or(0).max(LEAST_REACH) + 1;
+        let steps = reach.div_ceil(MOST_BARS);
+        Self { steps, count: reach.div_ceil(steps) + 1 }
     }
 }
 
@@ -60,7 +62,7 @@ impl Bars {
 pub fn histogram([before, after]: &[Durations; 2], bars: Bars, sim: &Sim) -> Picture {
     let [before, after] = [before, after].map(|side| side.shares(bars));
     let top = before.iter().chain(&after).copied().fold(1.0, f64::max) * 1.05;
-    let edge = |bar: usize| sim.seconds(bar as u32 * bars.ticks);
+    let edge = |bar: usize| sim.seconds(sim.ticks(bar as u32 * bars.steps));
     plot(SIZE, |area| {
         let mut chart = ChartBuilder::on(area)
             .margin_top(8)
@@ -100,7 +102,7 @@ mod tests {
 
     #[test]
     fn the_last_bar_takes_what_is_longer() {
-        let shares = Durations::new([0, 1, 2, 900].into_iter()).shares(Bars { ticks: 2, count: 3 });
+        let shares = Durations::new([0, 1, 2, 900].into_iter()).shares(Bars { steps: 2, count: 3 });
         assert_eq!(shares, [50.0, 25.0, 25.0]);
     }
 }

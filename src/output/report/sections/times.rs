@@ -20,18 +20,18 @@ pub fn times(sample: &Sample) -> Value {
 }
 
 /// A chart and a small table for each intruder, all on one axis.
-fn panels(sample: &Sample, ticks: fn(&Outcome) -> &[u32]) -> Value {
+fn panels(sample: &Sample, ticks: fn(&Outcome) -> &[f64]) -> Value {
     let (intruders, sim) = (&sample.run.experiment.intruders, &sample.run.experiment.sim);
     let of_intruder = |intruder| {
         sample.sides.each_ref().map(|side| {
             let episodes = sample.tuned_for(side).filter(|episode| episode.intruder == intruder);
-            Durations::new(episodes.flat_map(|episode| ticks(&episode.outcome)).copied())
+            Durations::new(episodes.flat_map(|episode| ticks(&episode.outcome)).map(|&ticks| sim.steps(ticks)))
         })
     };
     let sets: Vec<[Durations; 2]> = (0..intruders.len()).map(of_intruder).collect();
     let bars = Bars::fitting(sets.iter().flatten());
     let row = |durations: &Durations| {
-        let seconds = |ticks| format!("{} s", trimmed(sim.seconds(ticks), 2));
+        let seconds = |steps| format!("{} s", trimmed(sim.seconds(sim.ticks(steps)), 2));
         let figures = PERCENTILES.map(|percent| durations.percentile(percent).map_or("–".to_owned(), seconds));
         context! { figures, count => grouped(durations.count() as u64) }
     };
