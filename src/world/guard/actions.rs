@@ -170,7 +170,8 @@ impl Guard<'_> {
 
     /// With `via`, it keeps to the network's edges through those waypoints.
     pub(super) fn set_off(&mut self, navigator: &mut Navigator, stride: f32, via: Option<&[Vec2]>, place: Vec2) {
-        let traveller = Traveller { party: Who::Guards, speed: stride / self.model.dt as f32, straight: via.is_some() };
+        let traveller =
+            Traveller { party: Who::Guards, speed: stride / self.model.dt as f32, straight: via.is_some(), side: 1.0 };
         self.body.stop();
         self.state.at_stop = false;
         let found = via

@@ -64,16 +64,17 @@ fn step(ground: &Ground, from: Vec2, by: Vec2) -> Option<Vec2> {
     ground.is_free(from, beyond).then_some(from + by)
 }
 
-/// For a step along a row or column that a wall stops, the way sideways to the middle of the nearest that is open.
+/// For a step along a row or column that a wall stops, the way sideways to the nearest line that is open.
+/// It tries the middles and the edges of cells, since the middle of any gap is one or the other.
 fn opening(ground: &Ground, at: Vec2, blocked: Vec2) -> Option<Vec2> {
     if blocked.x != 0.0 && blocked.y != 0.0 {
         return None;
     }
     let (cell, sideways) = (ground.cell_size(), blocked.normalize().perp());
     let to_middle = (ground.centre(ground.cell(at)) - at).dot(sideways);
-    let (reach, lanes) = (DOOR_REACH.max(cell / 2.0), (DOOR_REACH / cell).ceil() as i32);
+    let (reach, lanes) = (DOOR_REACH.max(cell / 2.0), (2.0 * DOOR_REACH / cell).ceil() as i32 + 1);
     (-lanes..=lanes)
-        .map(|lane| sideways * (to_middle + lane as f32 * cell))
+        .map(|lane| sideways * (to_middle + lane as f32 * cell / 2.0))
         .filter(|&aside| aside.length() <= reach && ground.is_free(at, at + aside))
         .filter(|&aside| step(ground, at + aside, blocked).is_some())
         .min_by(|a, b| a.length().total_cmp(&b.length()))
@@ -109,6 +110,10 @@ mod tests {
     #[test]
     fn a_body_that_meets_a_door_post_is_led_through_the_door() {
         assert!(end(&ground(1.0), [2.5, 1.9], [1.0, 0.0], 2.5).x > 4.0);
+        let halved =
+            ["......##......", "......##......", "..............", "..............", "......##......"].join(" ");
+        let halved = Ground::new(&Grid::from_drawing(&halved).unwrap(), 0.5);
+        assert!(end(&halved, [2.5, 0.9], [1.0, 0.0], 2.5).x > 4.0);
         assert!(end(&ground(1.0), [2.5, 1.4], [1.0, 0.0], 2.5).x < 2.71);
     }
 
@@ -122,7 +127,7 @@ mod tests {
             stride in 0.01..4.5_f32,
         ) {
             let ground = ground(cell_size);
-            let mut at = ground.position([1.0, 1.0]);
+            let mut at = ground.place([1.0, 1.0]).unwrap();
             for way in keys.into_iter().filter_map(|(x, y)| Vec2::new(x.into(), y.into()).try_normalize()) {
                 let mut walked = 0.0;
                 for bend in walk(&ground, at, way, stride) {

@@ -2,14 +2,9 @@
 
 use glam::Vec2;
 
+use super::banks;
+use super::free_space::Obstacles;
 use super::ground::Ground;
-use crate::world::level::Terrain;
-use crate::world::random::Stream;
-
-/// Corners on the edge of slow ground sit this many cells onto the dry side, so that walking along it is quick.
-const BANK_OFFSET: f32 = 0.01;
-/// Every such corner is used by legs of up to this many cells.
-pub(super) const BANK_RANGE: f32 = 6.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Corner {
@@ -26,14 +21,6 @@ impl Corner {
     pub fn is_tangent(&self, other: Vec2) -> bool {
         is_tangent(other - self.at, self.diagonal, self.range_squared)
     }
-
-    /// A corner along a bank. From afar one serves as well as its neighbour, so only half of them are used from twice
-    /// the least range, a quarter from four times, and so on.
-    fn on_bank(ground: &Ground, at: Vec2) -> Self {
-        let mut draws = Stream::new(at.x.to_bits().into(), at.y.to_bits().into());
-        let range = BANK_RANGE * ground.cell_size() / (1.0 - draws.share());
-        Self { at, diagonal: 0.0, range_squared: range * range }
-    }
 }
 
 /// [`Corner::is_tangent`] for a line from a corner.
@@ -42,55 +29,40 @@ pub(super) fn is_tangent(line: Vec2, diagonal: f32, range_squared: f32) -> bool 
     (line.x * line.y * diagonal <= 0.005 * (line.x.abs() + line.y.abs())) & (line.length_squared() <= range_squared)
 }
 
-/// Every corner of a level, in reading order. Slow ground has corners only if it is `weighted`.
+/// Every corner of a level at which a body fits. Slow ground has corners only if it is `weighted`.
 pub(super) fn find_all(ground: &Ground, weighted: bool) -> Vec<Corner> {
     let mut all = Vec::new();
-    for row in 0..ground.grid().height() as i32 {
-        for column in 0..ground.grid().width() as i32 {
-            all.extend(at_vertex(ground, column, row, weighted));
-            if weighted {
-                all.extend(on_banks(ground, column, row));
-            }
+    for obstacles in ground.free_space().obstacles() {
+        let [columns, rows] = obstacles.mask.inner_lines();
+        for row in rows {
+            all.extend(columns.clone().filter_map(|column| of_wall(ground, obstacles, column, row)));
         }
     }
+    if weighted {
+        all.extend(banks::corners(ground));
+    }
+    all.retain(|corner| ground.fits(corner.at));
     all
 }
 
-/// The corner, if any, at the top left vertex of a cell.
-fn at_vertex(ground: &Ground, column: i32, row: i32, weighted: bool) -> Option<Corner> {
-    let vertex = Vec2::new(column as f32, row as f32) * ground.cell_size();
-    let around = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|(across, down)| {
-        (Vec2::new(across as f32, down as f32) * 2.0 + 1.0, ground.grid().at(column + across, row + down))
-    });
-    let count_and_side = |wanted: fn(Terrain) -> bool| {
-        let sides = around.iter().filter(|(_, terrain)| wanted(*terrain)).map(|(side, _)| *side);
-        (sides.clone().count(), sides.sum::<Vec2>().clamp(Vec2::NEG_ONE, Vec2::ONE))
-    };
-    let (walls, wall_side) = count_and_side(|terrain| !terrain.is_walkable());
-    let (slow, slow_side) = count_and_side(|terrain| terrain == Terrain::Slow);
-    match (walls, slow) {
-        (1, _) => Some(Corner {
-            at: vertex - wall_side * ground.clearance(),
-            diagonal: wall_side.x * wall_side.y,
-            range_squared: f32::INFINITY,
-        }),
-        (0, 1..=3) if weighted => {
-            let bank = Corner::on_bank(ground, vertex - slow_side * BANK_OFFSET * ground.cell_size());
-            // A route round the tip of slow ground needs that very corner, from any distance.
-            Some(if slow == 1 { Corner { range_squared: f32::INFINITY, ..bank } } else { bank })
+/// Of the four cells round the top left vertex of a cell: how many are `counted`, and the signs of the way to those.
+pub(super) fn around_vertex(column: i32, row: i32, counted: impl Fn(i32, i32) -> bool) -> (usize, Vec2) {
+    let (mut count, mut side) = (0, Vec2::ZERO);
+    for (across, down) in [(-1, -1), (0, -1), (-1, 0), (0, 0)] {
+        if counted(column + across, row + down) {
+            count += 1;
+            side += Vec2::new(across as f32, down as f32) * 2.0 + 1.0;
         }
-        _ => None,
     }
+    (count, side.clamp(Vec2::NEG_ONE, Vec2::ONE))
 }
 
-/// The middle of each side that a dry cell shares with slow ground.
-fn on_banks(ground: &Ground, column: i32, row: i32) -> impl Iterator<Item = Corner> {
-    let here = ground.grid().at(column, row);
-    let is_bank = move |&(across, down): &(i32, i32)| {
-        here.is_walkable() && here != Terrain::Slow && ground.grid().at(column + across, row + down) == Terrain::Slow
-    };
-    [(0, -1), (-1, 0), (1, 0), (0, 1)].into_iter().filter(is_bank).map(move |(across, down)| {
-        let offset = Vec2::new(across as f32, down as f32) * (0.5 - BANK_OFFSET) * ground.cell_size();
-        Corner::on_bank(ground, ground.centre((column, row)) + offset)
+/// The corner off the top left vertex of a cell, if the obstacles are convex there.
+fn of_wall(ground: &Ground, obstacles: &Obstacles, column: i32, row: i32) -> Option<Corner> {
+    let (walls, side) = around_vertex(column, row, |column, row| obstacles.mask.is_blocked(column, row));
+    (walls == 1).then(|| Corner {
+        at: Vec2::new(column as f32, row as f32) * ground.cell_size() - side * obstacles.clearance,
+        diagonal: side.x * side.y,
+        range_squared: f32::INFINITY,
     })
 }

@@ -3,15 +3,10 @@
 use glam::Vec2;
 
 use super::fixed_point::FixedPoint;
+use super::free_space::FreeSpace;
 use super::mask::{Margin, Mask};
 use crate::world::level::{Grid, Point, Terrain};
 
-/// How far a body keeps from walls, in metres.
-pub(in crate::world) const BODY_RADIUS: f32 = 0.3;
-/// The clearance is kept within these shares of a cell, so that any floor cell can be walked through.
-const CLEARANCE_LIMITS: (f32, f32) = (0.02, 0.45);
-/// Routes run at exactly the clearance, so tests ask for this many cells less to leave room for rounding.
-const ROUNDING: f32 = 0.004;
 /// Grows walls for sight, which closes the gap where two meet at a corner.
 const SIGHT_MARGIN: Margin = Margin::cells(0.001);
 
@@ -33,10 +28,7 @@ pub(in crate::world) struct Ground {
     grid: Grid,
     cell_size: f32,
     fixed_point: FixedPoint,
-    /// In cells.
-    clearance: f32,
-    body_margin: Margin,
-    solid: Mask,
+    free_space: FreeSpace,
     opaque: Mask,
     slow: Option<Mask>,
     has_barriers: bool,
@@ -48,14 +40,11 @@ pub(in crate::world) struct Ground {
 impl Ground {
     pub fn new(grid: &Grid, cell_size: f32) -> Self {
         let has = |terrain| grid.cells().contains(&terrain);
-        let clearance = (BODY_RADIUS / cell_size).clamp(CLEARANCE_LIMITS.0, CLEARANCE_LIMITS.1);
         Self {
             grid: grid.clone(),
             cell_size,
             fixed_point: FixedPoint::new(grid.width(), grid.height(), cell_size),
-            clearance,
-            body_margin: Margin::cells(clearance - ROUNDING),
-            solid: Mask::new(grid, cell_size, |terrain| !terrain.is_walkable()),
+            free_space: FreeSpace::new(grid, cell_size),
             opaque: Mask::new(grid, cell_size, Terrain::is_opaque),
             slow: has(Terrain::Slow).then(|| Mask::new(grid, cell_size, |terrain| terrain == Terrain::Slow)),
             has_barriers: has(Terrain::Barrier),
@@ -72,9 +61,8 @@ impl Ground {
         self.cell_size
     }
 
-    /// How far bodies keep from walls here, in metres.
-    pub fn clearance(&self) -> f32 {
-        self.clearance * self.cell_size
+    pub(super) fn free_space(&self) -> &FreeSpace {
+        &self.free_space
     }
 
     pub fn has_slow_ground(&self) -> bool {
@@ -134,6 +122,11 @@ impl Ground {
         self.regions[first_index] == self.regions[second_index]
     }
 
+    /// A number that is the same for positions that can be walked between, if the position is on the floor.
+    pub fn region(&self, position: Vec2) -> Option<u32> {
+        self.floor_index(position).map(|index| self.regions[index])
+    }
+
     /// Whether one can walk between two positions.
     pub fn is_same_floor(&self, first: Vec2, second: Vec2) -> bool {
         self.floor_index(first)
@@ -141,13 +134,19 @@ impl Ground {
             .is_some_and(|(first, second)| self.are_joined(first, second))
     }
 
-    /// The position itself if a body fits there, or else one in the same cell where it does.
+    /// The nearest place where a body fits, with no wall between. A position off the floor is left as it is.
+    #[inline]
     pub fn standing_room(&self, position: Vec2) -> Vec2 {
-        if self.fits(position) {
-            return position;
-        }
-        let (centre, room) = (self.centre(self.cell(position)), (0.5 - self.clearance) * self.cell_size);
-        position.clamp(centre - room, centre + room)
+        if self.fits(position) { position } else { self.move_off_walls(position).unwrap_or(position) }
+    }
+
+    fn move_off_walls(&self, position: Vec2) -> Option<Vec2> {
+        let (column, row) = self.grid.cell(self.floor_index(position)?);
+        self.free_space.nearest(position, |place| {
+            let (x, y) = self.cell(place);
+            let is_floor = |y| (column.min(x)..=column.max(x)).all(|x| self.grid.at(x, y).is_walkable());
+            (row.min(y)..=row.max(y)).all(is_floor)
+        })
     }
 
     /// Where a body stands that is sent to a point.
@@ -160,17 +159,17 @@ impl Ground {
     /// Whether a body can stand at a position.
     #[inline]
     pub fn fits(&self, position: Vec2) -> bool {
-        self.solid.is_clear_at(position, self.body_margin)
+        self.free_space.fits(position)
     }
 
     /// Whether a body can walk straight between two positions.
     pub fn is_free(&self, from: Vec2, to: Vec2) -> bool {
-        self.solid.is_clear(from, to, self.body_margin)
+        self.free_space.is_free(from, to)
     }
 
     /// Whether a line with no width stays on the floor.
     pub fn is_open(&self, from: Vec2, to: Vec2) -> bool {
-        self.solid.is_clear(from, to, SIGHT_MARGIN)
+        self.free_space.solid().is_clear(from, to, SIGHT_MARGIN)
     }
 
     /// Whether nothing opaque lies between two positions. A patch of cover that holds either end does not count.

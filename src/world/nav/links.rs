@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::bend::{Bend, Passage};
 use super::ground::{Ground, NoRoute};
+use super::ties::TIE;
 use crate::world::level::{Link, Who};
 
 /// One way across a link.
@@ -49,6 +50,19 @@ impl Links {
         Self { walks: crossings.iter().map(|_| OnceLock::new()).collect(), crossings }
     }
 
+    /// Replaces `regions` with `start` and every region that these links lead to from it.
+    pub fn regions_from(&self, ground: &Ground, start: u32, regions: &mut Vec<u32>) {
+        regions.clear();
+        regions.push(start);
+        let mut visited = 0;
+        while let Some(&region) = regions.get(visited) {
+            for way in self.crossings.iter().filter(|way| ground.region(way.entry) == Some(region)) {
+                regions.extend(ground.region(way.exit).filter(|beyond| !regions.contains(beyond)));
+            }
+            visited += 1;
+        }
+    }
+
     /// Appends the quickest route to `path`. A link costs the metres that could be walked in its time at `speed`.
     pub fn route(
         &self,
@@ -78,7 +92,7 @@ impl Links {
             let (exit, so_far) = (self.crossings[index].exit, labels[index].cost);
             labels[index].settled = true;
             if so_far + exit.distance(to) < best
-                && let Some(rest) = cost_of(exit, to).ok().filter(|rest| so_far + rest < best)
+                && let Some(rest) = cost_of(exit, to).ok().filter(|rest| so_far + rest < best - TIE)
             {
                 (best, last) = (so_far + rest, Some(index));
             }
@@ -86,7 +100,7 @@ impl Links {
                 self.crossings.iter().map(|next| cost_of(exit, next.entry).unwrap_or(f32::INFINITY)).collect()
             });
             for ((label, crossing), walk) in labels.iter_mut().zip(&self.crossings).zip(walks) {
-                if so_far + walk + toll(crossing) < label.cost {
+                if so_far + walk + toll(crossing) < label.cost - TIE {
                     (label.cost, label.previous) = (so_far + walk + toll(crossing), Some(index));
                 }
             }
@@ -108,6 +122,8 @@ impl Links {
     }
 }
 
+/// Of those that tie it is the first listed, which rounding cannot change.
 fn cheapest_open(labels: &[Label]) -> Option<usize> {
-    (0..labels.len()).filter(|&index| !labels[index].settled).min_by(|&a, &b| labels[a].cost.total_cmp(&labels[b].cost))
+    let least = labels.iter().filter(|label| !label.settled).map(|label| label.cost).reduce(f32::min)?;
+    labels.iter().position(|label| !label.settled && label.cost <= least + TIE)
 }

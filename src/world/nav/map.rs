@@ -8,6 +8,7 @@ use super::bend::{Bend, MOST_BENDS};
 use super::ground::{Ground, NoRoute};
 use super::lattice::Lattice;
 use super::links::{Crossing, Label, Links};
+use super::outline::Outline;
 use super::router::{Router, Scratch};
 use super::sight_cache::SightCache;
 use super::spots::{Place, Spots};
@@ -26,6 +27,7 @@ pub(in crate::world) struct Map {
     guard_links: Links,
     intruder_links: Links,
     lattice: OnceLock<Lattice>,
+    outline: OnceLock<Outline>,
 }
 
 /// Who a route is for, which decides the links that it may use and whether they are worth their time.
@@ -36,15 +38,18 @@ pub(in crate::world) struct Traveller {
     pub speed: f32,
     /// It goes straight wherever it can, even over slow ground, as along the edges of a network.
     pub straight: bool,
+    /// Where routes of equal cost part, 1 takes the one to its right (a positive `perp_dot`), and -1 that to its left.
+    /// 0 takes whichever is found first, which is quicker but differs on a mirrored level.
+    pub side: f32,
 }
 
 impl Traveller {
     /// At the default patrol speed, for what is worked out before there is a profile.
-    pub const GUARD: Self = Self { party: Who::Guards, speed: 1.5, straight: false };
+    pub const GUARD: Self = Self { party: Who::Guards, speed: 1.5, straight: false, side: 0.0 };
     /// The same, on a network.
     pub const ON_EDGES: Self = Self { straight: true, ..Self::GUARD };
     /// At the default walking speed, likewise.
-    pub const INTRUDER: Self = Self { party: Who::Intruders, speed: 2.2, straight: false };
+    pub const INTRUDER: Self = Self { party: Who::Intruders, speed: 2.2, straight: false, side: 0.0 };
 }
 
 impl Map {
@@ -63,12 +68,17 @@ impl Map {
             guard_links: Links::new(&ground, &level.links, Who::Guards),
             intruder_links,
             lattice: OnceLock::new(),
+            outline: OnceLock::new(),
             ground,
         }
     }
 
     pub fn lattice(&self) -> &Lattice {
         self.lattice.get_or_init(|| Lattice::new(&self.ground, Vec2::ZERO))
+    }
+
+    fn links(&self, party: Who) -> &Links {
+        if party == Who::Guards { &self.guard_links } else { &self.intruder_links }
     }
 
     /// Each way across a link that is open to intruders.
@@ -115,13 +125,15 @@ pub(in crate::world) struct Navigator<'a> {
     scratch: Scratch,
     labels: Vec<Label>,
     spare_path: Vec<Bend>,
+    regions: Vec<u32>,
 }
 
 impl<'a> Navigator<'a> {
     pub fn new(map: &'a Map) -> Self {
         let scratch = map.quickest.as_ref().unwrap_or(&map.shortest).scratch();
         let labels = Vec::with_capacity(map.guard_links.crossings.len().max(map.intruder_links.crossings.len()));
-        Self { map, scratch, labels, spare_path: Vec::with_capacity(MOST_BENDS) }
+        let regions = Vec::with_capacity(labels.capacity() + 1);
+        Self { map, scratch, labels, regions, spare_path: Vec::with_capacity(MOST_BENDS) }
     }
 
     /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
@@ -133,12 +145,28 @@ impl<'a> Navigator<'a> {
             return Ok(map.ground.effort(from, to));
         }
         let router = map.quickest.as_ref().unwrap_or(&map.shortest);
-        let mut walk = |from, to, path: &mut Vec<Bend>| router.route(&map.ground, (from, to), &mut self.scratch, path);
-        let links = if traveller.party == Who::Guards { &map.guard_links } else { &map.intruder_links };
+        let mut walk = |from, to, path: &mut Vec<Bend>| {
+            router.route(&map.ground, (from, to), traveller.side, &mut self.scratch, path)
+        };
+        let links = map.links(traveller.party);
         if links.crossings.is_empty() {
             return walk(from, to, path);
         }
         links.route((from, to), traveller.speed, &mut walk, &mut self.labels, path)
+    }
+
+    /// The nearest place to `to`, in a straight line, where a body fits and that a party can get to from `from`, on
+    /// foot or by its links. It is `from` if that is off the floor.
+    pub fn nearest_reachable(&mut self, party: Who, from: Vec2, to: Vec2) -> Vec2 {
+        let Map { ground, outline, .. } = self.map;
+        let (Some(start), end) = (ground.region(from), ground.region(to)) else { return from };
+        if end != Some(start) {
+            self.map.links(party).regions_from(ground, start, &mut self.regions);
+            if end.is_none_or(|end| !self.regions.contains(&end)) {
+                return outline.get_or_init(|| Outline::new(ground)).nearest(&self.regions, from, to).unwrap_or(from);
+            }
+        }
+        ground.standing_room(to)
     }
 
     /// Whether two positions are within `reach` metres of each other along the floor.
@@ -149,7 +177,9 @@ impl<'a> Navigator<'a> {
         }
         self.spare_path.clear();
         ground.is_open(from, to)
-            || shortest.route(ground, (from, to), &mut self.scratch, &mut self.spare_path).is_ok_and(|way| way <= reach)
+            || shortest
+                .route(ground, (from, to), 0.0, &mut self.scratch, &mut self.spare_path)
+                .is_ok_and(|way| way <= reach)
     }
 
     /// The spot that stands for a position, if that is on the floor.

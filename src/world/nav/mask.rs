@@ -1,5 +1,7 @@
 //! Exact tests of a segment against a set of cells.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::fixed_point::{CELL, FixedPoint, SHIFT, rounded};
@@ -13,9 +15,11 @@ pub(super) struct Mask {
     stops: Vec<u16>,
     /// For rows and for columns: where the first that is on the grid begins in `stops`, and the length of each.
     layouts: [(i64, i64); 2],
+    /// The ring's thickness in cells, which no margin may reach.
+    ring: i64,
 }
 
-/// How far blocked cells are grown on each side, in units. It is under half a cell.
+/// How far blocked cells are grown on each side, in units.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Margin(i64);
 
@@ -41,15 +45,34 @@ struct Stretches {
 }
 
 impl Mask {
+    /// With a ring of walls one cell thick.
     pub fn new(grid: &Grid, cell_size: f32, stops: impl Fn(Terrain) -> bool) -> Self {
-        let (width, height) = (grid.width() + 2, grid.height() + 2);
-        let blocked = |column: usize, row: usize| stops(grid.at(column as i32 - 1, row as i32 - 1));
+        Self::with_ring(grid, cell_size, 1, |column, row| stops(grid.at(column, row)))
+    }
+
+    /// `stops` takes the column and row of each cell of the grid, and of `ring` more cells on each side.
+    pub fn with_ring(grid: &Grid, cell_size: f32, ring: i32, stops: impl Fn(i32, i32) -> bool) -> Self {
+        let (width, height) = (grid.width() + 2 * ring as usize, grid.height() + 2 * ring as usize);
+        let blocked = |column: usize, row: usize| stops(column as i32 - ring, row as i32 - ring);
         let mut all = vec![0; 2 * width * height];
         let (rows, columns) = all.split_at_mut(width * height);
         fill(rows, width, |row, column| blocked(column, row));
         fill(columns, height, blocked);
-        let layouts = [(width, width), (width * height + height, height)].map(|(at, step)| (at as i64, step as i64));
-        Self { fixed_point: FixedPoint::new(grid.width(), grid.height(), cell_size), stops: all, layouts }
+        let (width, height, ring) = (width as i64, height as i64, i64::from(ring));
+        let layouts = [(ring * width, width), (width * height + ring * height, height)];
+        Self { fixed_point: FixedPoint::new(grid.width(), grid.height(), cell_size), stops: all, layouts, ring }
+    }
+
+    /// For a cell of the grid or the ring.
+    #[inline]
+    pub fn is_blocked(&self, column: i32, row: i32) -> bool {
+        let ((start, length), along) = (self.layouts[0], i64::from(column) + self.ring);
+        !self.is_open(start + i64::from(row) * length + along, along)
+    }
+
+    /// The columns and the rows that have another before them, counting those of the ring.
+    pub fn inner_lines(&self) -> [Range<i32>; 2] {
+        self.layouts.map(|(_, length)| (1 - self.ring) as i32..(length - self.ring) as i32)
     }
 
     /// Whether a segment, in metres, is on the grid and misses every blocked cell.
@@ -65,9 +88,10 @@ impl Mask {
     pub fn is_clear_at(&self, position: Vec2, Margin(margin): Margin) -> bool {
         self.fixed_point.units(position).is_some_and(|[x, y]| {
             let (start, length) = self.layouts[0];
-            let [first, last] = [x - margin, x + margin].map(|x| (x >> SHIFT) + 1);
-            let is_open = |y: i64| self.is_open(start + (y >> SHIFT) * length + first, last);
-            is_open(y - margin) & is_open(y + margin)
+            let [first, last] = [x - margin, x + margin].map(|x| (x >> SHIFT) + self.ring);
+            let [top, bottom] = [y - margin, y + margin].map(|y| y >> SHIFT);
+            let is_open = |row: i64| self.is_open(start + row * length + first, last);
+            is_open(top) & is_open(bottom) && (top + 1..bottom).all(is_open)
         })
     }
 
@@ -76,7 +100,7 @@ impl Mask {
         self.stretches(from, to, margin).is_some_and(|stretches| {
             let by_column = stretches.by_column;
             stretches.all(0, 1, |line, first, last| {
-                let mut cells = (first..=last).map(|along| (along as i32 - 1, line as i32));
+                let mut cells = (first..=last).map(|along| ((along - self.ring) as i32, line as i32));
                 cells.all(|(along, line)| if by_column { allowed(line, along) } else { allowed(along, line) })
             })
         })
@@ -102,17 +126,19 @@ impl Mask {
         let (y0, y1, run) = (y0 ^ mirror, y1 ^ mirror, x1 - x0);
 
         let line = (y0 - margin) >> SHIFT;
-        // The least rise keeps the products below within 64 bits.
+        // The least rise keeps the slope within 42 bits.
         let slope = rounded((run << SHIFT) as f64 / (y1 - y0).max(1 + (run >> 24)) as f64);
+        let run_over = |rise: i64| ((i128::from(rise) * i128::from(slope)) >> SHIFT) as i64;
+        let (x0, x1) = (x0 + self.ring * CELL, x1 + self.ring * CELL);
         Some(Stretches {
             by_column,
             line: line ^ mirror,
             onward: mirror | 1,
             more: ((y1 + margin) >> SHIFT) - line,
-            enters: x0 + CELL - margin + ((((line << SHIFT) - margin - y0) * slope) >> SHIFT),
-            width: slope + 2 * margin + ((2 * margin * slope) >> SHIFT) + 2,
+            enters: x0 - margin + run_over((line << SHIFT) - margin - y0),
+            width: slope + 2 * margin + run_over(2 * margin) + 2,
             slope,
-            ends: (x0 + CELL - margin, x1 + CELL + margin),
+            ends: (x0 - margin, x1 + margin),
         })
     }
 }
@@ -182,11 +208,12 @@ mod tests {
         fn segments_agree_with_clipping_against_every_square(
             walls in prop::collection::vec(0..99_usize, 0..12),
             ends in prop::array::uniform4(coordinate()),
-            margin in prop::sample::select(&[0.001_f32, 0.296, 0.446][..]),
+            margin in prop::sample::select(&[0.001_f32, 0.296, 0.446, 0.596, 1.196, 2.996][..]),
         ) {
             let cells = (0..99).map(|cell| if walls.contains(&cell) { Terrain::Wall } else { Terrain::Floor });
             let grid = Grid::new(11, 9, cells.collect()).unwrap();
-            let (mask, margin_cells) = (Mask::new(&grid, 1.0, |cell| cell == Terrain::Wall), f64::from(margin));
+            let mask = Mask::with_ring(&grid, 1.0, margin as i32 + 1, |x, y| grid.at(x, y) == Terrain::Wall);
+            let margin_cells = f64::from(margin);
             let (from, to, margin) = (Vec2::from_slice(&ends), Vec2::from_slice(&ends[2..]), Margin::cells(margin));
             let [surely, perhaps] = [1e-4, -1e-4].map(|doubt| plainly_clear(&grid, from, to, margin_cells + doubt));
             let clear = mask.is_clear(from, to, margin);

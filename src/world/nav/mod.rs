@@ -1,30 +1,39 @@
 //! Finding the way, and what can be seen from where.
 
+mod banks;
 mod bend;
+mod borders;
 mod corner;
 mod corners;
 mod fixed_point;
+mod free_space;
+mod gaps;
 mod graph_search;
 mod grid_search;
 mod ground;
 mod lattice;
+#[cfg(test)]
+mod laws;
 mod links;
 mod map;
 mod mask;
+mod outline;
 mod queue;
 mod reach;
 mod router;
 mod sight_cache;
 mod spots;
+mod ties;
 mod view;
 mod walker;
 mod waypoints;
 
 pub(super) use bend::{Bend, MOST_BENDS};
+pub(super) use free_space::BODY_RADIUS;
 pub use graph_search::Searched;
 pub use grid_search::GridSearch;
+pub(super) use ground::Ground;
 pub use ground::NoRoute;
-pub(super) use ground::{BODY_RADIUS, Ground};
 pub(super) use lattice::{BORDER, Lattice, elbow};
 pub(super) use links::Crossing;
 pub(super) use map::{Map, Navigator, Traveller};

@@ -9,11 +9,10 @@ use super::corners::Corners;
 use super::ground::{Ground, NoRoute};
 use super::queue::Queue;
 use super::reach::{Leg, Reach};
+use super::ties::{TIE, Tie, allowance};
 
 /// Above this many corners a table between all pairs would pass 70 MB, so each query searches instead.
 const MAX_TABLE_CORNERS: usize = 3000;
-/// Routes within this many metres of each other tie, and the one found first wins.
-const TIE: f32 = 1e-4;
 const NONE: u32 = u32::MAX;
 /// Marks an item of the open list as the index of a last leg that has yet to be checked, and not a corner.
 const LAST_LEG: u32 = 1 << 31;
@@ -53,6 +52,9 @@ struct Frontier {
 /// The legs that a route might begin with, and those that it might end with.
 type Ends<'a> = (&'a mut [Leg], &'a mut [Leg]);
 
+/// A route's cost, its first corner, and the way on from there.
+type Found<'a> = (f32, u32, &'a [Hop]);
+
 /// One query's ends, and the cost to beat.
 #[derive(Clone, Copy)]
 struct Query<'a> {
@@ -60,6 +62,7 @@ struct Query<'a> {
     from: Vec2,
     to: Vec2,
     limit: f32,
+    side: f32,
 }
 
 impl Router {
@@ -86,11 +89,13 @@ impl Router {
     }
 
     /// Appends the route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
+    /// `side` chooses among routes that tie, as in a [`Traveller`](super::Traveller).
     #[inline]
     pub fn route(
         &self,
         ground: &Ground,
         (from, to): (Vec2, Vec2),
+        side: f32,
         scratch: &mut Scratch,
         path: &mut Vec<Bend>,
     ) -> Result<f32, NoRoute> {
@@ -99,72 +104,121 @@ impl Router {
                 path.push(to.into());
                 Ok(cost)
             }
-            straight => self.bent_route(ground, (from, to), straight, scratch, path),
+            straight => {
+                let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE, side };
+                self.bent_route(query, straight, scratch, path)
+            }
         }
     }
 
     /// `straight` is the cost of the straight line, if that is free.
     fn bent_route(
         &self,
-        ground: &Ground,
-        (from, to): (Vec2, Vec2),
+        query: Query,
         straight: Option<f32>,
         scratch: &mut Scratch,
         path: &mut Vec<Bend>,
     ) -> Result<f32, NoRoute> {
+        let Query { ground, from, to, limit, .. } = query;
         let cell = |position| ground.floor_index(position).ok_or(NoRoute::OffFloor);
         let cells = (cell(from)?, cell(to)?);
         if !ground.are_joined(cells.0, cells.1) {
             return Err(NoRoute::Disconnected);
         }
-        let reach = (self.corners.in_reach(ground, cells.0), self.corners.in_reach(ground, cells.1));
-        let mut taut = |from: Vec2, to: Vec2, straight: Option<f32>, path: &mut Vec<Bend>| {
-            let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE };
-            let first_legs = reach.0.legs((from, to), query.limit, &mut scratch.first_legs);
-            let last_legs = reach.1.legs((to, from), query.limit, &mut scratch.last_legs);
-            let bent = match self.table.is_empty() {
-                true => self.search(query, (first_legs, last_legs), &mut scratch.frontier, path),
-                false => self.look_up(query, (first_legs, last_legs), path),
-            };
-            bent.or(straight).inspect(|_| path.push(to.into()))
-        };
-        if let Some(cost) = taut(from, to, straight, path) {
-            return Ok(cost);
+        if !(ground.fits(from) && ground.fits(to)) {
+            return self.route_by_standing_room(query, scratch, path);
         }
-        // A cell's list of corners is complete only for its centre, which all of the cell can walk straight to.
-        let [start, end] = [from, to].map(|end| ground.centre(ground.cell(end)));
-        path.push(start.into());
-        let Some(cost) = taut(start, end, self.corners.leg(ground, start, end), path) else {
-            path.pop();
+        let Scratch { first_legs, last_legs, frontier } = scratch;
+        let listed = (
+            self.corners.in_reach(ground, cells.0).legs((from, to), limit, first_legs),
+            self.corners.in_reach(ground, cells.1).legs((to, from), limit, last_legs),
+        );
+        let cost = self.by_corners(query, listed, frontier, path).or(straight).or_else(|| {
+            self.corners.exact_legs(ground, (from, to), first_legs);
+            self.corners.exact_legs(ground, (to, from), last_legs);
+            self.by_corners(query, (first_legs, last_legs), frontier, path)
+        });
+        cost.inspect(|_| path.push(to.into())).ok_or(NoRoute::Disconnected)
+    }
+
+    /// For ends that are too near a wall for a body, such as where a noise was made.
+    #[cold]
+    fn route_by_standing_room(
+        &self,
+        query: Query,
+        scratch: &mut Scratch,
+        path: &mut Vec<Bend>,
+    ) -> Result<f32, NoRoute> {
+        let Query { ground, from, to, side, .. } = query;
+        let (start, end, length) = (ground.standing_room(from), ground.standing_room(to), path.len());
+        if !(ground.fits(start) && ground.fits(end)) {
             return Err(NoRoute::Disconnected);
-        };
-        path.push(to.into());
+        }
+        path.extend((start != from).then_some(Bend::from(start)));
+        let cost = self.route(ground, (start, end), side, scratch, path).inspect_err(|_| path.truncate(length))?;
+        path.extend((end != to).then_some(Bend::from(to)));
         Ok(from.distance(start) + cost + end.distance(to))
     }
 
-    /// Makes a leg's cost exact, and says whether that was no worse than hoped.
-    fn check(&self, ground: &Ground, end: Vec2, leg: &mut Leg) -> bool {
-        let bound = leg.cost;
-        if !std::mem::replace(&mut leg.checked, true) {
-            leg.cost = self.corners.leg(ground, end, self.corners.all[leg.corner as usize].at).unwrap_or(f32::INFINITY);
+    /// Appends the bends of the best route that begins and ends with the given legs.
+    fn by_corners(&self, query: Query, legs: Ends, frontier: &mut Frontier, path: &mut Vec<Bend>) -> Option<f32> {
+        let (Query { ground, from, to, side, .. }, (first_legs, last_legs)) = (query, legs);
+        let (cost, first, hops) = match self.table.is_empty() {
+            true => self.search(query, (first_legs, last_legs), frontier)?,
+            false => self.look_up(query, (first_legs, last_legs))?,
+        };
+        if side != 0.0 {
+            let (tie, length) = (Tie { ground, corners: &self.corners, from, to, cost, side }, path.len());
+            let settled = if self.table.is_empty() {
+                tie.settle((first_legs, last_legs), |corner| hops[corner as usize].cost, path)
+            } else {
+                let tying = self.tying_last_legs(query, cost, (first_legs, last_legs));
+                let last_legs = &last_legs[..tying];
+                let by = |last: &Leg, corner: u32| self.hops_to(ground, last.corner)[corner as usize].cost + last.cost;
+                let to_go = |corner| last_legs.iter().map(|last| by(last, corner)).fold(f32::INFINITY, f32::min);
+                tie.settle((first_legs, last_legs), to_go, path)
+            };
+            if settled.is_some() {
+                return Some(cost);
+            }
+            path.truncate(length);
         }
-        leg.cost <= bound + TIE
+        self.follow(hops, first, path);
+        Some(cost)
+    }
+
+    /// Checks the last legs with which a route may tie with `cost`, moves them to the front, and counts them.
+    fn tying_last_legs(&self, query: Query, cost: f32, (first_legs, last_legs): Ends) -> usize {
+        let (limit, mut count) = (cost + allowance(cost), 0);
+        for index in 0..last_legs.len() {
+            let last = &mut last_legs[index];
+            if last.bound <= limit && self.least_by(query.ground, first_legs, last) <= limit {
+                self.corners.check(query.ground, query.to, last);
+                last_legs.swap(count, index);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    /// The least that a route with a last leg can cost.
+    #[inline]
+    fn least_by(&self, ground: &Ground, first_legs: &[Leg], last: &Leg) -> f32 {
+        let hops = self.hops_to(ground, last.corner);
+        // Costs are not negative, so their bits sort as they do, and integers are quicker to compare.
+        let cost = |first: &Leg| (first.cost + hops[first.corner as usize].cost).to_bits();
+        f32::from_bits(first_legs.iter().map(cost).fold(f32::INFINITY.to_bits(), u32::min)) + last.cost
     }
 
     /// Picks the best pair of a first and a last leg from the table, again whenever a check rules one out.
-    fn look_up(&self, query: Query, (first_legs, last_legs): Ends, path: &mut Vec<Bend>) -> Option<f32> {
+    fn look_up(&self, query: Query, (first_legs, last_legs): Ends) -> Option<Found<'_>> {
         // Slow ground makes the lists long, and trying the most promising legs first rules most of the rest out.
         if self.corners.weighted {
             first_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
             last_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
         }
         loop {
-            let least_by = |last: &Leg| {
-                let hops = self.hops_to(query.ground, last.corner);
-                // Costs are not negative, so their bits sort as they do, and integers are quicker to compare.
-                let cost = |first: &Leg| (first.cost + hops[first.corner as usize].cost).to_bits();
-                f32::from_bits(first_legs.iter().map(cost).fold(f32::INFINITY.to_bits(), u32::min)) + last.cost
-            };
+            let least_by = |last: &Leg| self.least_by(query.ground, first_legs, last);
             // The most promising last leg rules out most others, but not those that tie with it.
             let keys = (0..).zip(&*last_legs).map(|(index, leg)| u64::from(leg.bound.to_bits()) << 32 | index);
             let favourite = keys.min()? as u32 as usize;
@@ -183,9 +237,8 @@ impl Router {
             let hops = self.hops_to(query.ground, last.corner);
             let rest = least - last.cost + TIE.max(least * 1e-6);
             let first = first_legs.iter_mut().find(|leg| leg.cost + hops[leg.corner as usize].cost <= rest)?;
-            if self.check(query.ground, query.from, first) & self.check(query.ground, query.to, last) {
-                self.follow(hops, first.corner, path);
-                return Some(first.cost + hops[first.corner as usize].cost + last.cost);
+            if self.corners.check(query.ground, query.from, first) & self.corners.check(query.ground, query.to, last) {
+                return Some((first.cost + hops[first.corner as usize].cost + last.cost, first.corner, hops));
             }
         }
     }
@@ -206,7 +259,7 @@ impl Router {
     }
 
     /// A* over the corners, from the destination back.
-    fn search(&self, query: Query, legs: Ends, frontier: &mut Frontier, path: &mut Vec<Bend>) -> Option<f32> {
+    fn search<'a>(&self, query: Query, legs: Ends, frontier: &'a mut Frontier) -> Option<Found<'a>> {
         let ((first_legs, last_legs), Frontier { hops, touched, open }) = (legs, frontier);
         touched.drain(..).for_each(|corner| hops[corner as usize] = UNREACHED);
         open.clear();
@@ -215,10 +268,12 @@ impl Router {
             open.push(leg.bound, index | LAST_LEG);
         }
         let (mut limit, mut best) = (query.limit, None);
-        while let Some((bound, corner)) = open.pop().filter(|&(bound, _)| bound < limit) {
+        // To choose among routes that tie, it must go on until it has found them all.
+        let beyond = |limit: f32| if query.side == 0.0 { limit } else { limit + TIE + allowance(limit) };
+        while let Some((bound, corner)) = open.pop().filter(|&(bound, _)| bound < beyond(limit)) {
             if corner & LAST_LEG != 0 {
                 let leg = &mut last_legs[(corner ^ LAST_LEG) as usize];
-                self.check(query.ground, query.to, leg);
+                self.corners.check(query.ground, query.to, leg);
                 if leg.cost < hops[leg.corner as usize].cost {
                     hops[leg.corner as usize] = Hop { cost: leg.cost, next: NONE };
                     touched.push(leg.corner);
@@ -231,7 +286,7 @@ impl Router {
                 continue;
             }
             if let Ok(first) = first_legs.binary_search_by_key(&corner, |leg| leg.corner) {
-                self.check(query.ground, query.from, &mut first_legs[first]);
+                self.corners.check(query.ground, query.from, &mut first_legs[first]);
                 let cost = so_far + first_legs[first].cost;
                 if cost < limit {
                     (limit, best) = (cost - TIE, Some((cost, corner)));
@@ -242,9 +297,7 @@ impl Router {
                 open.push(estimate(other, cost), other);
             });
         }
-        let (cost, first) = best?;
-        self.follow(hops, first, path);
-        Some(cost)
+        best.map(|(cost, first)| (cost, first, &hops[..]))
     }
 
     fn relax(&self, ground: &Ground, corner: u32, hops: &mut [Hop], mut improved: impl FnMut(u32, f32)) {
@@ -287,12 +340,28 @@ mod tests {
             let cells = cells.iter().map(|&symbol| Terrain::from_symbol(symbol.into()).unwrap()).collect();
             let ground = Ground::new(&Grid::new(10, 10, cells).unwrap(), 1.0);
             let [from, to] = [0, 2].map(|end| ground.standing_room(Vec2::from_slice(&ends[end..])));
-            let cost = |router: Router| router.route(&ground, (from, to), &mut router.scratch(), &mut Vec::new());
+            let cost = |router: Router| router.route(&ground, (from, to), 0.0, &mut router.scratch(), &mut Vec::new());
             let allowance = if ground.has_slow_ground() { 0.03 } else { 1e-4 };
             match (cost(Router::new(&ground, true)), cost(Router { table: Vec::new(), ..Router::new(&ground, true) })) {
                 (Ok(by_table), Ok(by_search)) => prop_assert!((by_table - by_search).abs() <= allowance * by_search),
                 (by_table, by_search) => prop_assert_eq!(by_table, by_search),
             }
+        }
+
+        #[test]
+        fn searching_and_the_table_choose_alike_among_routes_that_tie(
+            ends in prop::array::uniform4(0..5_u8),
+            side in prop::sample::select(&[-1.0_f32, 1.0][..]),
+        ) {
+            let pillars = format!("{}.........", "......... .#.#.#.#. ".repeat(4));
+            let ground = Ground::new(&Grid::from_drawing(&pillars).unwrap(), 1.0);
+            let [from, to] = [0, 2].map(|end| ground.position([ends[end], ends[end + 1]].map(|n| f32::from(2 * n))));
+            let bends = |router: Router| {
+                let mut path = Vec::new();
+                router.route(&ground, (from, to), side, &mut router.scratch(), &mut path).map(|_| path)
+            };
+            let by_search = bends(Router { table: Vec::new(), ..Router::new(&ground, false) });
+            prop_assert_eq!(bends(Router::new(&ground, false)), by_search);
         }
     }
 }

@@ -1,0 +1,87 @@
+//! The choice among routes of equal cost, by a rule that gives the mirrored route on a mirrored level.
+
+use glam::Vec2;
+
+use super::bend::Bend;
+use super::corners::Corners;
+use super::ground::Ground;
+use super::reach::Leg;
+
+/// Costs and distances within this many metres of each other tie.
+pub(super) const TIE: f32 = 1e-4;
+/// Directions within about this many radians of each other are the same.
+const SAME_DIRECTION: f32 = 1e-3;
+
+/// How much more than `cost` a whole route can come to and still tie, given the rounding in its legs.
+pub(super) fn allowance(cost: f32) -> f32 {
+    5.0 * TIE + cost * 1e-6
+}
+
+/// A query whose least cost is known.
+pub(super) struct Tie<'a> {
+    pub ground: &'a Ground,
+    pub corners: &'a Corners,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub cost: f32,
+    /// 1 for the traveller's right, and -1 for its left.
+    pub side: f32,
+}
+
+impl Tie<'_> {
+    /// Appends the bends of the tying route that, wherever such routes part, takes the way furthest to the side.
+    ///
+    /// `to_go` is the cost from a corner to the end. It and `last_legs` must be exact for the routes that tie. Gives
+    /// `None` if rounding leaves no way on.
+    pub fn settle(
+        &self,
+        (first_legs, last_legs): (&mut [Leg], &[Leg]),
+        to_go: impl Fn(u32) -> f32,
+        path: &mut Vec<Bend>,
+    ) -> Option<()> {
+        let allowance = allowance(self.cost);
+        let place = |corner: u32| self.corners.all[corner as usize].at;
+        let limit = self.cost + allowance;
+        let firsts = first_legs.iter_mut().filter_map(|leg| {
+            // A body that stands on a corner has no direction to it.
+            let ties = |leg: &Leg| leg.cost > allowance && leg.cost + to_go(leg.corner) <= limit;
+            (leg.bound <= limit && ties(leg)).then(|| self.corners.check(self.ground, self.from, leg))?;
+            ties(leg).then(|| (place(leg.corner), Some(leg.corner)))
+        });
+        let mut next = self.furthest_aside(self.from, firsts)?;
+        while let Some(corner) = next {
+            path.push(place(corner).into());
+            let left = to_go(corner);
+            let ends = last_legs.iter().any(|leg| leg.corner == corner && leg.checked && leg.cost <= left + allowance);
+            let onward = self.corners.edges(self.ground, corner).iter().filter_map(|&(other, leg)| {
+                let rest = to_go(other);
+                (leg + rest <= left + allowance && rest < left && rest > allowance).then(|| (place(other), Some(other)))
+            });
+            next = self.furthest_aside(place(corner), onward.chain(ends.then_some((self.to, None))))?;
+        }
+        Some(())
+    }
+
+    /// Of places in one direction it takes the nearest, from which the others can still be chosen.
+    fn furthest_aside<T>(&self, here: Vec2, ways: impl Iterator<Item = (Vec2, T)>) -> Option<T> {
+        let best = ways.reduce(|best, way| {
+            let gain = self.turn(here, way.0) - self.turn(here, best.0);
+            let is_nearer = here.distance_squared(way.0) < here.distance_squared(best.0);
+            if gain > SAME_DIRECTION || (gain >= -SAME_DIRECTION && is_nearer) { way } else { best }
+        });
+        best.map(|(_, way)| way)
+    }
+
+    /// A number from -2 to 2 that rises with the angle, towards the side, from the way to the end to that to `place`.
+    fn turn(&self, here: Vec2, place: Vec2) -> f32 {
+        let (ahead, way) = (self.to - here, place - here);
+        let (forward, aside) = (ahead.dot(way), ahead.perp_dot(way) * self.side);
+        let share = aside / (forward.abs() + aside.abs());
+        match forward >= 0.0 {
+            true => share,
+            // Straight back must not be left to the sign of a rounding error.
+            false if share > -SAME_DIRECTION => 2.0 - share,
+            false => -2.0 - share,
+        }
+    }
+}
