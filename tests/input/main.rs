@@ -9,6 +9,7 @@ mod folder;
 mod fuzz;
 mod init;
 mod inspect;
+mod intruders;
 mod levels;
 mod maps;
 mod meshes;

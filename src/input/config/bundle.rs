@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::intruder::intruder_keys;
 use super::level::level_yaml;
 use super::profile::profile_yaml;
 use super::yaml::{to_value, to_yaml};
@@ -13,12 +14,12 @@ const MAX_STEM: usize = 40;
 
 /// The relative path and text of each file that an experiment needs, `experiment.yaml` first.
 ///
-/// Every default is written out, and patterns and `each` are expanded.
+/// Every default is written out but those that follow from a skill, and patterns and `each` are expanded.
 pub fn experiment_files(experiment: &Experiment) -> Vec<(String, String)> {
     let level_paths: Vec<String> =
         (1..).zip(experiment.all_levels()).map(|(number, level)| level_path(number, &level.name)).collect();
     let (levels, holdout_levels) = level_paths.split_at(experiment.levels.len());
-    let intruders = experiment.intruders.iter().map(|intruder| (intruder.name.clone(), to_value(intruder)));
+    let intruders = experiment.intruders.iter().map(|intruder| (intruder.name.clone(), intruder_keys(intruder)));
     let genes = experiment.genes.iter().map(|gene| (gene.key.clone(), to_value(&gene.bounds)));
     let tiers = experiment.tiers.iter().map(|tier| (tier.name.clone(), json!({"targets": tier.targets})));
     let text = to_yaml(&json!({

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::aims::{blame, read_genes, read_target};
 use super::futile::futile_aims;
+use super::intruder::read_intruder;
 use super::level::read_level;
 use super::profile::ProfileFile;
 use super::scale::wrong_units;
-use super::settings::{read_intruder, read_player, read_sim, read_tuning};
+use super::settings::{read_player, read_sim, read_tuning};
 use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;

@@ -12,6 +12,7 @@ mod fuzzy;
 mod ground;
 mod guards;
 mod guess;
+mod intruder;
 mod level;
 mod obj;
 mod png;

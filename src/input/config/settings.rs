@@ -1,9 +1,9 @@
-//! The sections of an experiment that only change defaults: `player`, `intruders`, `sim` and `tuning`.
+//! The sections of an experiment that only change defaults: `player`, `sim` and `tuning`.
 
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
-use crate::tuning::{GaSettings, Registry, Tuning};
-use crate::world::{Gait, Intruder, Player, Sim};
+use crate::tuning::{GaSettings, Tuning};
+use crate::world::{Gait, Player, Sim};
 
 pub fn read_player(field: &Field, player: &mut Player) -> Result<(), Diagnostic> {
     let record = field.record(&["crouch", "walk", "run", "health"])?;
@@ -19,20 +19,6 @@ fn read_gait(field: &Field, gait: &mut Gait) -> Result<(), Diagnostic> {
     record.update("speed", &mut gait.speed, |field| field.number_in(0.01..=1000.0))?;
     record.update("noise", &mut gait.noise, factor)?;
     record.update("visibility", &mut gait.visibility, factor)
-}
-
-pub fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<Intruder, Diagnostic> {
-    let record = field.record(&["style", "reaction", "speed_variation", "route", "takedowns"])?;
-    let style = match (record.get("style"), registry.style(name)) {
-        (None, Ok(namesake)) => namesake,
-        _ => record.require("style", "cautious")?.found_by(|name| registry.style(name))?,
-    };
-    let mut intruder = Intruder::new(name, style);
-    record.update("reaction", &mut intruder.reaction, |field| field.number_in(0.0..=10.0))?;
-    record.update("speed_variation", &mut intruder.speed_variation, |field| field.within(field.share()?, 0.0..=0.5))?;
-    record.update("route", &mut intruder.route, Field::choice)?;
-    record.update("takedowns", &mut intruder.takedowns, Field::switch)?;
-    Ok(intruder)
 }
 
 pub fn read_sim(field: &Field, sim: &mut Sim) -> Result<(), Diagnostic> {

@@ -7,7 +7,7 @@ use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, c
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Band, Metric, Target, Verdict};
 use crate::tuning::stats::Estimate;
-use crate::world::{Intruder, Style};
+use crate::world::{Intruder, Sneaking, Style};
 
 /// The shares of episodes that are worth a warning, once an interval lies wholly above them.
 const MANY_TIMEOUTS: f64 = 0.05;
@@ -128,17 +128,19 @@ fn hidden_miss(subject: &Subject, at: usize) -> Option<Warning> {
     })
 }
 
-/// Styles rank from rusher to expert. Within a style, a slower reaction is weaker. A custom style has no rank.
+/// Sneaking players rank by skill, above the rusher, unless the higher one was given a slower reaction. Of two that
+/// play alike, the slower to react is weaker. A custom style has no rank, and nor has a skill with parameters changed.
 fn is_weaker(first: &Intruder, second: &Intruder) -> bool {
-    let rank = |intruder: &Intruder| Style::ALL.iter().position(|style| *style == intruder.style);
-    if rank(first).and(rank(second)).is_none() {
-        return false;
+    let is_rusher = |intruder: &Intruder| intruder.style == Style::Rusher;
+    let skill =
+        |intruder: &Intruder| intruder.sneaking.as_ref().filter(|&it| *it == Sneaking::at(it.skill)).map(|it| it.skill);
+    let is_built_in = |intruder: &Intruder| is_rusher(intruder) || intruder.sneaking.is_some();
+    if is_built_in(first) && is_built_in(second) && first.sneaking == second.sneaking {
+        return first.route == second.route && first.reaction > second.reaction;
     }
-    if first.style == second.style {
-        first.route == second.route && first.reaction > second.reaction
-    } else {
-        rank(first) < rank(second) && first.reaction >= second.reaction
-    }
+    let Some(higher) = skill(second) else { return false };
+    let is_lower = is_rusher(first) || skill(first).is_some_and(|lower| lower < higher);
+    is_lower && second.reaction <= first.reaction.max(Intruder::of_skill("", higher).reaction)
 }
 
 fn inversion(subject: &Subject, weaker: &Intruder, stronger: &Intruder) -> Option<Warning> {
@@ -171,4 +173,24 @@ fn inversion(subject: &Subject, weaker: &Intruder, stronger: &Intruder) -> Optio
 
 fn rate(subject: &Subject, level: &str, intruder: &Intruder, metric: Metric) -> Estimate {
     subject.validated.levels[level][&intruder.name][&metric]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intruders_rank_by_skill_whatever_their_style() {
+        let rusher = Intruder::new("rusher", Style::Rusher);
+        let (low, high) = (Intruder::new("low", Style::Expert).with_skill(0.1), Intruder::of_skill("high", 0.9));
+        let ranked = [&rusher, &low, &high];
+        for (first, second) in (0..3).flat_map(|first| (0..3).map(move |second| (first, second))) {
+            assert_eq!(is_weaker(ranked[first], ranked[second]), first < second, "{first} and {second}");
+        }
+        assert!(!is_weaker(&low, &Intruder { reaction: 10.0, ..high.clone() }));
+
+        let mut altered = high;
+        *(Sneaking::KEYS[0].field)(altered.sneaking.as_mut().unwrap()) /= 2.0;
+        assert!(!is_weaker(&low, &altered));
+    }
 }

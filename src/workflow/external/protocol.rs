@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::brain::Profile;
 use crate::output::profile_json;
 use crate::tuning::{Experiment, Job};
-use crate::world::{Ending, Intruder, Outcome, Point, Sim};
+use crate::world::{Ending, Intruder, Outcome, Point, Sim, Sneaking, Style};
 
 /// Rises only when a worker that was written for the last one would go wrong. Adding a key does not raise it.
 pub const VERSION: u32 = 1;
@@ -52,6 +52,10 @@ pub fn hello(experiment: &Experiment) -> String {
 pub fn scene(profile: &Profile, level: &str, intruder: &Intruder) -> Value {
     let mut who = json!({"name": intruder.name});
     merge(&mut who, &json!(intruder));
+    // A game that knows only the named styles must not take this one for its namesake.
+    if intruder.sneaking != intruder.style.skill().map(Sneaking::at) {
+        who["style"] = json!(Style::Sneak);
+    }
     json!({"level": level, "intruder": who, "profile": profile, "export": profile_json(profile)})
 }
 
@@ -253,6 +257,17 @@ mod tests {
         for line in [" \"guardtune\": \"outcome\",\n", "{\"guardtune\": \"outcome\",\n"] {
             assert!(Reply::find(line).unwrap().unwrap_err().contains("one line"));
         }
+    }
+
+    #[test]
+    fn a_named_style_is_sent_as_sneak_once_it_has_another_skill() {
+        let sent = |intruder: &Intruder| scene(&Profile::default(), "yard", intruder)["intruder"].clone();
+        let slow = Intruder { reaction: 0.8, ..Intruder::new("slow", Style::Cautious) };
+        assert_eq!((&sent(&slow)["style"], &sent(&slow)["skill"]), (&json!("cautious"), &json!(slow.style.skill())));
+        let master = sent(&slow.with_skill(1.0));
+        assert_eq!((&master["style"], &master["skill"]), (&json!("sneak"), &json!(1.0)));
+        assert!(Sneaking::KEYS.iter().all(|key| master[key.name].is_number()));
+        assert_eq!(sent(&Intruder::new("rusher", Style::Rusher)).get("skill"), None);
     }
 
     #[test]

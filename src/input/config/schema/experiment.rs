@@ -10,7 +10,7 @@ use super::values::{
 use crate::brain::Profile;
 use crate::input::config::yaml::to_value;
 use crate::tuning::{Crossover, Each, Goal, Optimizer, Registry, Selection, Tuning};
-use crate::world::{CaughtWhen, Player, RouteChoice, Sim};
+use crate::world::{CaughtWhen, Player, RouteChoice, Sim, Sneaking};
 
 pub fn schema(registry: &Registry) -> Value {
     let tier = record([("targets", "this tier's targets, beside the shared ones", list(defined("target")))]);
@@ -21,7 +21,11 @@ pub fn schema(registry: &Registry) -> Value {
         ("levels", "paths of the levels that targets are measured on", one_or_more(text())),
         ("holdout_levels", "paths of levels that are reported and never trained on", one_or_more(text())),
         ("player", "the game's controls", with_defaults(player(), &to_value(&Player::default()))),
-        ("intruders", "the stand-ins for a player, by name; one of each style by default", named(intruder(registry))),
+        (
+            "intruders",
+            "the stand-ins for a player, by name; rusher, cautious and expert by default",
+            named(intruder(registry)),
+        ),
         ("genes", "the profile's keys that tuning may change; `*` stands for any one part", genes()),
         ("targets", "how the levels should play", list(defined("target"))),
         ("tiers", "a difficulty ladder: a profile is tuned for each tier", named(tier)),
@@ -46,13 +50,23 @@ fn player() -> Value {
 }
 
 fn intruder(registry: &Registry) -> Value {
-    record([
-        ("style", "how it plays; its name, if that is a style", choice(&registry.styles().collect::<Vec<_>>())),
+    let styles = choice(&registry.styles().collect::<Vec<_>>());
+    let mut keys = record([
+        ("style", "how it plays; its name if that is a style, or else `sneak` if it has a `skill`", styles),
+        ("skill", "from 0 to 1; the default of `reaction` and each sneaking key", share(number(0.0..=1.0))),
         ("reaction", "time to act on something new (s)", number(0.0..=10.0)),
         ("speed_variation", "each episode scales its speeds by up to this share", share(number(0.0..=0.5))),
         ("route", "whether it draws among nearly quickest routes", choice(RouteChoice::ALL)),
         ("takedowns", "whether it takes guards down from behind", switch()),
-    ])
+    ]);
+    for key in Sneaking::KEYS {
+        let (values, unit) = match key.unit {
+            "" => (share(number(key.range.clone())), String::new()),
+            unit => (number(key.range.clone()), format!(" ({unit})")),
+        };
+        keys["properties"][key.name] = with(values, "description", format!("when sneaking: the {}{unit}", key.about));
+    }
+    keys
 }
 
 fn genes() -> Value {
