@@ -6,13 +6,17 @@
 use glam::Vec2;
 
 use crate::world::nav::Spots;
+use crate::world::random::Stream;
 
 /// The share of its belief that a spot keeps at each step.
 const STAYS: f32 = 0.1;
 /// Belief below this share of the highest is dropped, which bounds the work on a large level.
 const NEGLIGIBLE: f32 = 1e-5;
-/// A guard leaves alone what lies within this many metres of where another is going.
-const ELBOW_ROOM: f32 = 4.0;
+/// Beliefs within this share of each other tie. Rounding, which follows the order of the spots, is far smaller.
+const TIE: f32 = 1e-3;
+/// A guard leaves alone what lies within this many metres of where another is going. It is just over a whole
+/// number, so that rounding does not decide for spots that are a whole number apart.
+const ELBOW_ROOM: f32 = 4.01;
 
 #[derive(Debug)]
 pub(super) struct Occupancy {
@@ -94,14 +98,23 @@ impl Occupancy {
     }
 
     /// The likeliest `allowed` place that no other guard is making for, or failing that the likeliest of all.
-    pub fn claim_likeliest(&mut self, spots: &Spots, guard: usize, allowed: impl Fn(Vec2) -> bool) -> Option<Vec2> {
+    /// One draw from `stream` chooses among places that tie.
+    pub fn claim_likeliest(
+        &mut self,
+        spots: &Spots,
+        guard: usize,
+        stream: &mut Stream,
+        allowed: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         self.claims[guard] = None;
         let is_free = |place: Vec2| self.claims.iter().flatten().all(|claim| claim.distance(place) > ELBOW_ROOM);
         let places = self.held.iter().map(|&(spot, _)| (spots.get(spot).at, self.belief[spot as usize]));
-        let best = places
-            .filter(|&(place, _)| allowed(place))
-            .max_by(|a, b| is_free(a.0).cmp(&is_free(b.0)).then(a.1.total_cmp(&b.1)));
-        self.claims[guard] = best.map(|(place, _)| place);
+        let places = places.filter(|&(place, _)| allowed(place));
+        let ranks = places.clone().map(|(place, belief)| (is_free(place), belief));
+        let (free, highest) = ranks.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+        let mut tying = places.filter(|&(place, belief)| belief >= highest * (1.0 - TIE) && is_free(place) == free);
+        let chosen = tying.nth(stream.index(tying.clone().count()));
+        self.claims[guard] = chosen.map(|(place, _)| place);
         self.claims[guard]
     }
 
@@ -129,6 +142,19 @@ mod tests {
         // Of what is not seen, 0.045 + 0.045 is in the fifth cell and 0.45 x 0.45 in the sixth.
         occupancy.spread(&spots, 1.0, |place| place.x < 4.0);
         assert_eq!(rounded(&occupancy), [0.0, 0.0, 0.0, 0.0, 44.0, 100.0, 0.0]);
-        assert_eq!(occupancy.claim_likeliest(&spots, 0, |_| true), Some(Vec2::new(5.5, 0.5)));
+        assert_eq!(occupancy.claim_likeliest(&spots, 0, &mut Stream::new(1, 0), |_| true), Some(Vec2::new(5.5, 0.5)));
+    }
+
+    #[test]
+    fn places_that_are_equally_likely_are_claimed_equally_often() {
+        let spots = Spots::new(&Ground::new(&Grid::from_drawing(".......").unwrap(), 1.0), std::iter::empty());
+        let (mut occupancy, mut stream) = (Occupancy::new(&spots, 1), Stream::new(1, 0));
+        occupancy.reset(Some(3));
+        occupancy.spread(&spots, 1.0, |_| false);
+        let claims: Vec<_> =
+            (0..400).filter_map(|_| occupancy.claim_likeliest(&spots, 0, &mut stream, |_| true)).collect();
+        let [left, right] = [2.5, 4.5].map(|x| claims.iter().filter(|place| place.x == x).count());
+        // Three standard deviations of 400 tosses are 30.
+        assert!(left + right == 400 && (170..=230).contains(&left), "{left} and {right}");
     }
 }

@@ -29,15 +29,18 @@ pub(super) fn corners(ground: &Ground) -> Vec<Corner> {
     let lines = [1..grid.width() as i32, 1..grid.height() as i32];
     let mut all = Vec::new();
     for (column, row) in lines[1].clone().flat_map(|row| lines[0].clone().map(move |column| (column, row))) {
-        let (slow, side) = around_vertex(column, row, is_slow);
-        let range = match slow {
+        let vertex = Vec2::new(column as f32, row as f32);
+        match around_vertex(column, row, is_slow) {
             // A route round the tip of slow ground needs that very corner, from any distance.
-            1 => f32::INFINITY,
-            2 if side == Vec2::ZERO => f32::INFINITY,
-            3 => 2.0 * LEAST_RANGE,
-            _ => continue,
-        };
-        all.push(corner(Vec2::new(column as f32, row as f32), -side, range));
+            (1, side) => all.push(corner(vertex, -side, f32::INFINITY)),
+            // Two tips touch, and a route can pass dry between them.
+            (2, Vec2::ZERO) => {
+                let to_dry = Vec2::new(1.0, if is_slow(column, row) { -1.0 } else { 1.0 });
+                all.extend([to_dry, -to_dry].map(|to_dry| corner(vertex, to_dry, f32::INFINITY)));
+            }
+            (3, side) => all.push(corner(vertex, -side, 2.0 * LEAST_RANGE)),
+            _ => {}
+        }
     }
     let is_dry = |cell: IVec2| grid.at(cell.x, cell.y).is_walkable() && !is_slow(cell.x, cell.y);
     for bank in borders::find(lines, |inner, outer| is_slow(inner.x, inner.y) && is_dry(outer)) {

@@ -14,6 +14,8 @@ const GAP_SHARE: f32 = 0.45;
 const ROUNDING: f32 = 0.004;
 /// Positions on a level are good to this share of its longer side.
 const PRECISION: f32 = 1e-6;
+/// Moves within this many metres of each other are equally short.
+const TIE: f32 = 1e-3;
 
 /// Cells that a body keeps one distance from.
 #[derive(Debug)]
@@ -84,6 +86,7 @@ impl FreeSpace {
     }
 
     /// The nearest `allowed` place where a body fits, to a position on the floor where it does not.
+    /// On the diagonal of a corner, where the two axes tie, it moves along both.
     pub fn nearest(&self, position: Vec2, allowed: impl Fn(Vec2) -> bool) -> Option<Vec2> {
         let reach = self.obstacles().last()?.clearance / GAP_SHARE;
         let (mut least, mut best) = (reach * reach, None);
@@ -98,7 +101,18 @@ impl FreeSpace {
                 }
             }
         }
-        best
+        let (best, shift) = (best?, best? - position);
+        if shift.x != 0.0 && shift.y != 0.0 {
+            return Some(best);
+        }
+        let axis = usize::from(shift.y == 0.0);
+        let ties = |edge: &f32| ((edge - position[axis]).abs() - least.sqrt()).abs() < TIE;
+        let both = self.edges_near(position[axis], reach).filter(ties).find_map(|edge| {
+            let (mut other, mut both) = (position, best);
+            (other[axis], both[axis]) = (edge, edge);
+            (self.fits(other) && self.fits(both) && allowed(both)).then_some(both)
+        });
+        both.or(Some(best))
     }
 
     /// A coordinate, and then those up to about `reach` away at which a body that moves from it could clear a cell.

@@ -74,9 +74,10 @@ fn clearance_is_a_bodys_radius_in_small_cells_except_beside_a_narrow_gap() {
 }
 
 #[test]
-fn a_body_beside_a_pillars_corner_moves_along_one_axis() {
+fn a_body_beside_a_pillars_corner_moves_along_one_axis_unless_the_two_tie() {
     let ground = Ground::new(&Grid::from_drawing("... .#. ...").unwrap(), 1.0);
     assert_near(ground.standing_room(Vec2::new(0.8, 0.9)), [0.7, 0.9]);
+    assert_near(ground.standing_room(Vec2::new(0.8, 2.2)), [0.7, 2.3]);
 }
 
 #[test]
@@ -156,6 +157,27 @@ proptest! {
                 let (_, other) = route(copy, -1.0, moved(from), moved(to)).unwrap();
                 let agree = way.iter().zip(&other).all(|(&at, &other)| moved(at).distance(other) < 1e-3);
                 prop_assert!(agree && way.len() == other.len(), "{way:?} against {other:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn spots_can_be_stood_on_and_move_with_the_level(
+        grid in walls(),
+        cell_size in prop::sample::select(&[0.5_f32, 1.0, 2.0][..]),
+    ) {
+        let spots = |map: &Map| {
+            let all = (0..map.spots.count() as u32).map(|spot| (map.spots.get(spot).at, map.spots.edges(spot).len()));
+            all.collect::<Vec<_>>()
+        };
+        let plain = map(&grid, cell_size);
+        let half = spots(&map(&halved(&grid), cell_size / 2.0));
+        let mirrored = spots(&map(&redrawn(&grid, 15, |column, row| (14 - column, row)), cell_size));
+        prop_assert!(half.len() == plain.spots.count() && mirrored.len() == half.len());
+        for (spot, (at, edges)) in (0..).zip(spots(&plain)) {
+            prop_assert!(plain.ground.fits(at) && plain.spot(at) == Some(spot));
+            for (copy, at) in [(&half, at), (&mirrored, at.with_x(15.0 * cell_size - at.x))] {
+                prop_assert!(copy.iter().any(|other| other.0.distance(at) < 1e-3 && other.1 == edges), "{at}");
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod banks;
 mod bend;
+mod blocks;
 mod borders;
 mod corner;
 mod corners;
