@@ -32,6 +32,7 @@ pub use episode::{
     BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
     SIM_VERSION, Setup, Sim, notice_ticks,
 };
+pub use guard::Senses;
 pub use intruder::{
     Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Sneaking, Stage, Style,
 };

@@ -45,6 +45,16 @@ impl Stream {
         self.share() * 2.0 - 1.0
     }
 
+    /// A stream of its own for a part of the same actor.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.next_u64(), 0)
+    }
+
+    /// 1 for the right or -1 for the left.
+    pub fn side(&mut self) -> f32 {
+        if self.share() < 0.5 { 1.0 } else { -1.0 }
+    }
+
     /// An index below `count`. The same draw lands on the same share of any count.
     pub fn index(&mut self, count: usize) -> usize {
         (((self.0.next_u64() >> 32) * count as u64) >> 32) as usize
@@ -52,6 +62,12 @@ impl Stream {
 
     /// A point of the unit disc.
     pub fn in_disc(&mut self) -> Vec2 {
-        Vec2::from_angle(self.signed() * std::f32::consts::PI) * self.share().sqrt()
+        loop {
+            let bits = self.0.next_u64();
+            let point = Vec2::new((bits >> 32) as i32 as f32, bits as i32 as f32) / (1_u32 << 31) as f32;
+            if point.length_squared() <= 1.0 {
+                return point;
+            }
+        }
     }
 }

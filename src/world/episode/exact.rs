@@ -7,7 +7,8 @@ use crate::world::guard::{Lap, Model};
 use crate::world::nav::Navigator;
 
 impl Setup<'_> {
-    /// The share of the floor that undisturbed guards see within the time limit, each from its first stop.
+    /// The share of the floor that undisturbed guards see within the time limit, each from its first stop and turning to
+    /// either side.
     pub fn coverage(&self) -> f64 {
         let floor = self.level.level().grid.walkable();
         self.watched_cells().iter().filter(|&&watched| watched).count() as f64 / floor.max(1) as f64
@@ -20,11 +21,12 @@ impl Setup<'_> {
         let mut navigator = Navigator::new(&self.level.map);
         let mut unseen: Vec<bool> = grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
         // A guard's first lap starts from a standstill, and those after its second repeat it.
-        let worth_watching = |(model, lap): (&Model, Option<&Lap>)| {
-            lap.filter(|_| model.separation == 0.0).map_or(u32::MAX, |lap| 2 * lap.length as u32 + 1)
+        let worth_watching = |(model, laps): (&Model, Option<&[Lap; 2]>)| {
+ let ticks = |[lap, _]: &[Lap; 2]| (2.0 * lap.duration() * self.sim.tick_rate as f32) as u32 + 1;
+ laps.filter(|_| model.separation == 0.0).map_or(u32::MAX, ticks)
         };
         let ticks: Vec<u32> = self.guards().map(worth_watching).collect();
-        let mut team = self.draw_team(&mut navigator, None);
+        for side in [1.0, -1.0] { let mut team = self.post_team(&mut navigator, side);
         for tick in 0..self.sim.tick_limit().min(ticks.iter().copied().max().unwrap_or(0)) {
             team.tick(&mut navigator, None);
             for (guard, _) in team.guards.iter().zip(&ticks).filter(|&(_, &ticks)| tick < ticks) {
@@ -35,6 +37,7 @@ impl Setup<'_> {
                 }
             }
         }
+}
         grid.cells().iter().zip(unseen).map(|(terrain, unseen)| terrain.is_walkable() && !unseen).collect()
     }
 }

@@ -1,11 +1,13 @@
 //! The order of play within a tick, and how an episode ends.
 
+use glam::Vec2;
+
 use super::frame::{Frame, GuardFrame, IntruderFrame, Observer};
 use super::outcome::{Ending, Outcome};
 use super::setup::Setup;
 use super::sim::CaughtWhen;
 use super::tally::Tally;
-use crate::world::guard::{Target, Team};
+use crate::world::guard::{Target, Team, TickEvents};
 use crate::world::intruder::{Avatar, Bot, Controls, Intruder, draw_bot};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -25,6 +27,7 @@ pub struct Episode<'a> {
     tally: Tally,
     tick: u32,
     tick_limit: u32,
+    steps_per_tick: u32,
     /// Seconds a tick.
     dt: f32,
     outcome: Option<Outcome>,
@@ -43,13 +46,7 @@ impl<'a> Episode<'a> {
         let (map, errand) = (&setup.level.map, &setup.level.errand);
         let mut stream = Stream::new(seed, 0);
         let avatar = Avatar::draw(errand, &setup.player, intruder.speed_variation, &mut stream);
-        let bot = draw_bot(
-            &setup.stage(intruder),
-            (map, errand),
-            setup.guards().map(|(_, lap)| lap),
-            || setup.timetable(),
-            &mut stream,
-        );
+let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.knowledge(), stream);
         Self::assemble(setup, avatar, bot, seed)
     }
 
@@ -62,10 +59,11 @@ impl<'a> Episode<'a> {
 
     fn assemble(setup: &'a Setup, avatar: Avatar, bot: Box<dyn Bot + Send + 'a>, seed: u64) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
-        let team = setup.draw_team(&mut navigator, Some(seed));
+        let team = setup.draw_team(&mut navigator, seed);
         let (tally, tick_limit, dt) =
-            (Tally::new(team.guards.len()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
-        Self { setup, navigator, team, avatar, bot, busy: 0, tally, tick: 0, tick_limit, dt, outcome: None }
+            (Tally::new(setup.sim.steps_per_tick()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
+let steps_per_tick = setup.sim.steps_per_tick();
+        Self { setup, navigator, team, avatar, bot, busy: 0, tally, tick: 0, tick_limit, steps_per_tick, dt, outcome: None }
     }
 
     /// Plays to the end.
@@ -99,12 +97,15 @@ impl<'a> Episode<'a> {
             observer.observe(&self.frame());
         }
         let target = self.move_intruder();
-        self.avatar.player.health -= self.team.tick(&mut self.navigator, Some(&target));
+        let finished = self.reach_goals();
+        let events = self.team.tick(&mut self.navigator, Some(&target));
         self.tick += 1;
-        let ground = &self.setup.level.map.ground;
-        self.tally.count(self.tick, ground, &self.team.guards, target.at);
-        if let Some(ending) = self.ending() {
-            self.outcome = Some(self.tally.finish(ending, self.tick, ground, target.at));
+        let caught = self.caught(&events).filter(|&caught| finished.is_none_or(|finished| caught <= finished));
+        if caught.or(finished).is_some() || self.tick >= self.tick_limit {
+            self.end(caught, finished, &events);
+        } else {
+            self.avatar.player.health -= events.damage;
+            self.tally.count(self.steps_per_tick, &events, &self.team.guards, target.at);
         }
         if O::WATCHES {
             observer.observe(&self.frame());
@@ -134,32 +135,67 @@ impl<'a> Episode<'a> {
         let stride = gait.speed as f32 * self.dt;
         self.avatar.body.advance(ground, stride, self.dt);
         let (was_at, at) = (self.avatar.body.was_at, self.avatar.body.at);
-        let is_reached = |&goal: &_| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
-        while goals.get(self.avatar.goal).is_some_and(is_reached) {
-            self.avatar.goal += 1;
-        }
         Target {
             was_at,
             at,
             lead: self.avatar.body.transit.filter(|link| link.passage.open_to_guards).map_or(at, |link| link.exit),
             stride,
+            speed: at.distance(was_at) / self.dt,
             visibility: gait.visibility as f32,
             noise: if at == was_at { 0.0 } else { gait.noise as f32 },
         }
     }
 
-    /// A catch outranks reaching the last goal in the same tick, and both outrank the time limit.
-    fn ending(&self) -> Option<Ending> {
-        let chased = self.tally.has_seen_a_chase();
-        // Ten blows of 0.1 must take a health of 1, whatever the rounding.
-        let dead = self.avatar.player.health <= self.setup.player.health * 1e-9;
-        if dead || (chased && self.setup.sim.caught_when == CaughtWhen::Chased) {
-            Some(Ending::Caught)
-        } else if self.avatar.goal == self.setup.level.errand.goals.len() {
-            Some(if chased { Ending::Getaway } else { Ending::Ghost })
-        } else {
-            (self.tick >= self.tick_limit).then_some(Ending::Timeout)
+    /// Counts the goals that the intruder has passed in this tick, and gives the step at which it reached the last.
+    #[inline(always)]
+    fn reach_goals(&mut self) -> Option<u32> {
+        let (goals, body) = (&self.setup.level.errand.goals, &self.avatar.body);
+        let near = GOAL_RADIUS + self.avatar.gait().speed as f32 * self.dt;
+        let mut step = 0;
+        while let Some(&goal) = goals.get(self.avatar.goal) {
+            if body.at.distance_squared(goal) > near * near {
+                return None;
+            }
+            step = self.step_at(goal)?.max(step);
+            self.avatar.goal += 1;
         }
+        Some(step)
+    }
+
+    /// The first step of this tick at which the intruder was at a goal.
+    #[cold]
+    fn step_at(&self, goal: Vec2) -> Option<u32> {
+        let (ground, body, steps) = (&self.setup.level.map.ground, &self.avatar.body, self.steps_per_tick);
+        let is_at_goal = |at: Vec2| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
+        let on_the_line = (1..=steps).find(|&step| is_at_goal(body.was_at.lerp(body.at, step as f32 / steps as f32)));
+        on_the_line.or_else(|| body.passed().iter().any(|bend| is_at_goal(bend.at)).then_some(steps))
+    }
+
+    /// The step of this tick at which the intruder was caught, if it was.
+    #[inline(always)]
+    fn caught(&self, events: &TickEvents) -> Option<u32> {
+        // Ten blows of 0.1 must take a health of 1, whatever the rounding.
+        let dies = self.avatar.player.health - events.damage <= self.setup.player.health * 1e-9;
+        let is_spotted = self.setup.sim.caught_when == CaughtWhen::Chased;
+        let steps = if dies { events.blows } else { 0 } | if is_spotted { events.chasing } else { 0 };
+        (steps != 0).then(|| steps.trailing_zeros() + 1)
+    }
+
+    /// A catch outranks reaching the last goal in the same step, and both outrank the time limit.
+    #[cold]
+    fn end(&mut self, caught: Option<u32>, finished: Option<u32>, events: &TickEvents) {
+        let (ground, guards, at) = (&self.setup.level.map.ground, &self.team.guards, self.avatar.body.at);
+        self.tally.count(caught.or(finished).unwrap_or(self.steps_per_tick), events, guards, at);
+        let ending = match (caught, finished) {
+            (Some(_), _) => Ending::Caught,
+            (None, Some(_)) if self.tally.has_seen_a_chase() => Ending::Getaway,
+            (None, Some(_)) => Ending::Ghost,
+            (None, None) => Ending::Timeout,
+        };
+        if caught.is_some() || finished.is_none() {
+            self.avatar.player.health -= events.damage;
+        }
+        self.outcome = Some(self.tally.finish(ending, self.tick, guards.len(), ground, at));
     }
 
     /// Everyone as they are now.
@@ -175,7 +211,7 @@ impl<'a> Episode<'a> {
             sees: guard.percept.seen.is_some(),
             fov: 2.0 * guard.model.half_fov.to_degrees(),
             radius: if guard.down { 0.0 } else { guard.eye().radius },
-            on_link: guard.body.transit.is_some(),
+            on_link: guard.state.on_link,
             down: guard.down,
         });
         let at = ground.point(self.avatar.body.at);

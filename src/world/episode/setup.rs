@@ -6,7 +6,7 @@ use super::baked::BakedLevel;
 use super::sim::Sim;
 use crate::brain::Profile;
 use crate::world::guard::{Guard, Lap, Model, Playback, Team};
-use crate::world::intruder::{Intruder, Player, Stage, Timetable};
+use crate::world::intruder::{Intruder, KnownGuard, LevelKnowledge, Player, Stage};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
@@ -17,9 +17,9 @@ pub struct Setup<'a> {
     pub(super) player: Player,
     pub(super) sim: Sim,
     models: Models,
-    /// Each guard's index into `models`, and its lap.
-    guards: Vec<(usize, Option<Lap>)>,
-    timetable: OnceLock<Timetable>,
+    /// Each guard's index into `models`, and its lap if it turns by its right and if by its left.
+    guards: Vec<(usize, Option<[Lap; 2]>)>,
+    knowledge: OnceLock<LevelKnowledge>,
 }
 
 /// A profile compiled: the base profile's model, and then each kind's.
@@ -29,8 +29,8 @@ pub(crate) struct Models(Vec<Model>);
 impl Models {
     pub fn new(profile: &Profile, sim: &Sim) -> Self {
         let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
-        let mut models = vec![Model::new(profile, sim.tick_rate)];
-        models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate)));
+        let mut models = vec![Model::new(profile, sim.tick_rate, sim.steps_per_tick())];
+        models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate, sim.steps_per_tick())));
         Self(models)
     }
 }
@@ -46,10 +46,11 @@ impl<'a> Setup<'a> {
             let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
             let model = kind.map_or(0, |kind| kind + 1);
             let leads = placement.follows.is_none();
-            (model, leads.then(|| Lap::record(&models.0[model], round, &mut navigator, overrun)).flatten())
+            let mut record = |side| Lap::record(&models.0[model], round, side, &mut navigator, overrun);
+            (model, leads.then(|| Some([record(1.0)?, record(-1.0)?])).flatten())
         });
         let guards = guards.collect();
-        Self { level, player: player.clone(), sim: sim.clone(), models, guards, timetable: OnceLock::new() }
+        Self { level, player: player.clone(), sim: sim.clone(), models, guards, knowledge: OnceLock::new() }
     }
 
     pub(crate) fn stage<'b>(&'b self, intruder: &'b Intruder) -> Stage<'b> {
@@ -57,7 +58,7 @@ impl<'a> Setup<'a> {
         Stage { level: self.level.level(), player: &self.player, intruder, tick_rate, time_limit }
     }
 
-    pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&Model, Option<&Lap>)> {
+    pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&Model, Option<&[Lap; 2]>)> {
         self.guards.iter().map(|(model, lap)| (&self.models.0[*model], lap.as_ref()))
     }
 
@@ -67,27 +68,39 @@ impl<'a> Setup<'a> {
         self.guards.iter().map(|(model, _)| &models.0[*model])
     }
 
-    pub(super) fn timetable(&self) -> &Timetable {
-        self.timetable.get_or_init(|| Timetable::new(&self.level.map, self.guards(), self.player.walk))
+    pub(super) fn knowledge(&self) -> &LevelKnowledge {
+        self.knowledge.get_or_init(|| {
+            let guards = self.guards().zip(&self.level.rounds).zip(&self.level.leaders);
+            let known = guards.map(|(((model, laps), round), leader)| {
+                KnownGuard { model, round, laps: leader.map_or(laps, |leader| self.guards[leader].1.as_ref()) }
+            });
+            LevelKnowledge::new(&self.level.map, known, &self.player)
+        })
     }
 
-    /// The guards as an episode finds them: each at a random moment of its patrol, or without a seed at its first stop.
-    pub(super) fn draw_team(&self, navigator: &mut Navigator, seed: Option<u64>) -> Team<'_> {
+    /// The guards as an episode finds them: each at a random moment of its patrol, and turning to a random side.
+    pub(super) fn draw_team(&self, navigator: &mut Navigator, seed: u64) -> Team<'_> {
         // Stream 0 is the intruder's.
-        let streams = (1..).map(|actor| Stream::new(seed.unwrap_or(0), actor));
-        let drawn =
-            self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, lap), round), mut stream)| {
-                match (seed, lap) {
-                    (None, _) => (Guard::at_stop(model, round, 0, stream), Playback::default()),
-                    (Some(_), None) => (Guard::wandering(model, round, navigator, stream), Playback::default()),
-                    (Some(_), Some(lap)) => {
-                        let moment = stream.index(lap.length);
-                        let mut guard = Guard::at_stop(model, round, 0, stream);
-                        let playback = Playback::start(lap, moment, &mut guard);
-                        (guard, playback)
-                    }
-                }
-            });
+        let streams = (1..).map(|actor| Stream::new(seed, actor));
+        let drawn = self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, laps), round), mut stream)| {
+            let Some(laps) = laps else {
+                return (Guard::wandering(model, round, navigator, stream), Playback::default());
+            };
+            let share = stream.share();
+            let mut guard = Guard::at_stop(model, round, 0, stream);
+            let playback = Playback::start(&laps[usize::from(guard.side < 0.0)], share, &mut guard);
+            (guard, playback)
+        });
         Team::new(drawn.collect(), &self.level.leaders, navigator)
+    }
+
+    /// The guards at their first stops, all turning to one side.
+    pub(super) fn post_team(&self, navigator: &mut Navigator, side: f32) -> Team<'_> {
+        let posted = self.guards().zip(&self.level.rounds).zip(1..).map(|(((model, _), round), actor)| {
+            let mut guard = Guard::at_stop(model, round, 0, Stream::new(0, actor));
+            guard.side = side;
+            (guard, Playback::default())
+        });
+        Team::new(posted.collect(), &self.level.leaders, navigator)
     }
 }

@@ -7,7 +7,7 @@ use super::occupancy::Occupancy;
 use super::patrol::place_near;
 use crate::brain::{Action, MoveStatus};
 use crate::world::level::Who;
-use crate::world::nav::{Navigator, Traveller};
+use crate::world::nav::{Ground, Navigator, Traveller};
 
 /// An investigating guard sets off once the place is within this angle (as a cosine; about 18 degrees).
 const FACING_ENOUGH: f32 = 0.95;
@@ -19,12 +19,12 @@ const ROUNDING: f32 = 0.002;
 const SEARCH_PAUSE: f64 = 1.0;
 
 impl Guard<'_> {
-    /// Begins a tick. Returns whether it is free to act, rather than held on a link.
-    pub(super) fn begin_tick(&mut self, navigator: &Navigator) -> bool {
-        self.state.last_stop.1 += 1;
+    /// Begins a span. Returns whether it is free to act, rather than held on a link.
+    pub(super) fn begin_span(&mut self, ground: &Ground) -> bool {
+        self.state.since_stop += self.span.steps;
         self.body.rest();
         if self.body.is_crossing() {
-            self.body.advance(&navigator.map.ground, 0.0, self.model.dt as f32);
+            self.body.advance(ground, 0.0, self.span.seconds as f32);
         }
         self.body.transit.is_none()
     }
@@ -37,7 +37,7 @@ impl Guard<'_> {
             Action::Stand => {}
             Action::Sweep => self.sweep(),
             Action::Investigate => self.investigate(navigator),
-            Action::Chase => self.pursue(navigator, self.model.chase_stride),
+            Action::Chase => self.pursue(navigator, self.model.chase_speed),
             Action::Attack | Action::Watch | Action::CallOut => self.face_last_known(),
             Action::Search => match occupancy
                 .filter(|(map, _)| self.model.spread.is_some() && map.has_belief() && !self.out_of_ideas)
@@ -49,62 +49,82 @@ impl Guard<'_> {
     }
 
     fn patrol(&mut self, navigator: &mut Navigator, wanders: bool) {
-        let (round, model) = (self.round, self.model);
+        let round = self.round;
         // A guard on a network can change its mind only at a stop, and knows its way only between its own.
         let wanders = wanders && (round.wanders || !round.is_on_network());
-        let restless = wanders && !round.is_on_network() && (1..=self.state.timer).contains(&model.wander_interval);
+        // A post is taken up exactly, since half a metre can change what it sees for the rest of the episode.
+        let to_post = round.is_post() && !wanders;
+        let radius = if to_post { 0.0 } else { self.model.arrive_radius };
+        let mut stride = self.span.stride(self.model.patrol_speed);
+        for _ in 0..=round.stops.len() {
+            self.choose_stop(navigator, wanders);
+            let walked = stride.min(self.stride_to_within(navigator, radius));
+            self.walk(navigator, walked, radius);
+            if self.state.status != MoveStatus::Arrived {
+                break;
+            }
+            // A post is not where its guard has wandered off to.
+            let state = &mut self.state;
+            (state.stop_done, state.at_stop) = (true, to_post || !round.is_post());
+            (state.last_stop, state.since_stop) = (state.stop, 0);
+            state.laps += u32::from(state.stop == 0);
+            if round.stops[state.stop].wait != Some(0.0) {
+                break;
+            }
+            // What is left of the stride is walked on from a stop that has no wait.
+            (state.status, stride) = (MoveStatus::UnderWay, stride - walked);
+        }
+        self.state.timer += self.span.steps;
+        match round.facing {
+            Some(facing) if to_post && self.body.was_at == round.stops[0].at => self.turn(facing),
+            _ => self.face_the_way(),
+        }
+    }
+
+    /// Moves on to the next stop if it is done with this one, and sets off for its stop if it has not yet.
+    fn choose_stop(&mut self, navigator: &mut Navigator, wanders: bool) {
+        let (round, model) = (self.round, self.model);
+        let roams = wanders && !round.is_on_network();
+        let restless = roams && (1..=self.state.timer).contains(&model.wander_interval);
         let leaving = self.state.at_stop.then_some(self.state.stop);
         if self.state.stop_done || restless || self.state.status == MoveStatus::Failed {
             let count = round.stops.len();
             self.state.stop = if wanders { self.stream.index(count) } else { (self.state.stop + 1) % count };
-            (self.state.stop_done, self.state.destination, self.state.timer) = (false, None, 0);
+            // Steps played beyond the interval count towards the next one.
+            let overdue = if restless { self.state.timer - model.wander_interval } else { 0 };
+            (self.state.stop_done, self.state.destination, self.state.timer) = (false, None, overdue);
         }
-        self.state.timer += 1;
-        let stop = round.stops[self.state.stop];
         if self.state.destination.is_none() {
-            let place = match wanders && !round.is_on_network() {
-                true => place_near(navigator, &mut self.stream, stop.at, model.wander_radius),
-                false => stop.at,
-            };
+            let stop = round.stops[self.state.stop].at;
+            let place = if roams { place_near(navigator, &mut self.stream, stop, model.wander_radius) } else { stop };
             let via = leaving.and_then(|from| round.via(from, self.state.stop));
-            self.set_off(navigator, model.patrol_stride, via, place);
-        }
-        // A post is taken up exactly, since half a metre can change what it sees for the rest of the episode.
-        let to_post = round.is_post() && !wanders;
-        let radius = if to_post { 0.0 } else { model.arrive_radius };
-        self.walk(navigator, model.patrol_stride.min(self.stride_to_within(navigator, radius)), radius);
-        match round.facing {
-            Some(facing) if to_post && self.body.was_at == stop.at => self.turn(facing),
-            _ => self.face_the_way(),
-        }
-        if self.state.status == MoveStatus::Arrived {
-            // A post is not where its guard has wandered off to.
-            (self.state.stop_done, self.state.at_stop) = (true, to_post || !round.is_post());
-            self.state.last_stop = (self.state.stop, 0);
-            if stop.wait == Some(0.0) {
-                self.state.status = MoveStatus::UnderWay;
-            }
+            self.set_off(navigator, model.patrol_speed, via, place);
         }
     }
 
     fn sweep(&mut self) {
-        self.state.timer += 1;
+        self.state.timer += self.span.steps;
         let rotation = self.model.sweep[self.state.timer as usize % self.model.sweep.len()];
-        self.turn(rotation.rotate(self.state.gaze));
+        self.turn(rotation.with_y(rotation.y * self.side).rotate(self.state.gaze));
     }
 
     fn investigate(&mut self, navigator: &mut Navigator) {
-        let towards = self.state.last_known.map_or(Vec2::ZERO, |place| place - self.body.at);
-        if self.state.destination.is_none() && self.state.facing.dot(towards) < FACING_ENOUGH * towards.length() {
-            self.turn(towards);
-        } else {
-            self.pursue(navigator, self.model.patrol_stride);
+        let (place, speed) = (self.state.last_known.unwrap_or(self.body.at), self.model.patrol_speed);
+        let towards = place - self.body.at;
+        let is_facing = |facing: Vec2| facing.dot(towards) >= FACING_ENOUGH * towards.length();
+        if self.state.destination.is_some() || is_facing(self.state.facing) {
+            return self.pursue(navigator, speed);
+        }
+        self.turn(towards);
+        // Choosing its route now marks the tick as eventful, so that it starts to walk at the right step.
+        if is_facing(self.state.facing) && speed > 0.0 {
+            self.approach(navigator, speed, place);
         }
     }
 
     /// Makes for the last known position, straight at it when the way is free.
-    fn pursue(&mut self, navigator: &mut Navigator, stride: f32) {
-        let Some(place) = self.state.last_known.filter(|_| stride > 0.0) else {
+    fn pursue(&mut self, navigator: &mut Navigator, speed: f32) {
+        let Some(place) = self.state.last_known.filter(|_| speed > 0.0) else {
             self.face_last_known();
             self.state.status = MoveStatus::Failed;
             return;
@@ -113,49 +133,58 @@ impl Guard<'_> {
             end != place && (self.body.ahead().len() <= 1 || end.distance(place) > RETARGET_DISTANCE)
         });
         if stale {
-            self.set_off(navigator, stride, None, place);
+            self.approach(navigator, speed, place);
         }
-        self.walk(navigator, stride, self.model.arrive_radius);
+        self.walk(navigator, self.span.stride(speed), self.model.arrive_radius);
         let straight_at_it = self.body.ahead().iter().all(|bend| bend.link.is_none());
-        if self.percept.seen.is_some() && straight_at_it { self.face_last_known() } else { self.face_the_way() }
+        let is_cut_off = self.state.status == MoveStatus::Failed;
+        if self.percept.seen.is_some() && straight_at_it || is_cut_off {
+            self.face_last_known();
+        } else {
+            self.face_the_way();
+        }
     }
 
     fn search_at_random(&mut self, navigator: &mut Navigator) {
-        let stride = self.model.patrol_stride;
+        let speed = self.model.patrol_speed;
         let centre = *self.state.last_known.get_or_insert(self.body.at);
         if self.state.destination.is_none() {
-            self.set_off(navigator, stride, None, centre);
+            self.approach(navigator, speed, centre);
         }
         if self.state.status == MoveStatus::UnderWay {
-            self.walk(navigator, stride, self.model.arrive_radius);
+            self.walk(navigator, self.span.stride(speed), self.model.arrive_radius);
             self.face_the_way();
             self.state.gaze = self.state.facing;
             return;
         }
-        let pause = self.model.ticks(SEARCH_PAUSE);
-        self.state.timer += 1;
-        self.turn(self.state.gaze.perp() * if self.state.timer * 3 <= pause { 1.0 } else { -1.0 });
+        // It looks to its own side for a third of the pause, and then to the other.
+        let pause = self.model.steps(SEARCH_PAUSE);
+        for _ in 0..self.span.steps {
+            self.state.timer += 1;
+            let side = if self.state.timer * 3 <= pause { self.side } else { -self.side };
+            self.state.facing = self.model.step.turned(self.state.facing, self.state.gaze.perp() * side, side);
+        }
         if self.state.timer >= pause {
             self.state.timer = 0;
             let place = place_near(navigator, &mut self.stream, centre, self.model.search_radius);
-            self.set_off(navigator, stride, None, place);
+            self.approach(navigator, speed, place);
         }
     }
 
     fn search_by_occupancy(&mut self, navigator: &mut Navigator, occupancy: &mut Occupancy, index: usize) {
-        self.state.timer += 1;
+        self.state.timer += self.span.steps;
         let arrived = self.state.status == MoveStatus::Arrived;
         if arrived && let Some(spot) = self.state.destination.and_then(|place| navigator.spot(place)) {
             occupancy.rule_out(spot);
         }
-        if arrived || self.state.destination.is_none() || self.state.timer >= self.model.ticks(SEARCH_PAUSE) {
+        if arrived || self.state.destination.is_none() || self.state.timer >= self.model.steps(SEARCH_PAUSE) {
             self.state.timer = 0;
             let (map, here) = (navigator.map, self.body.at);
             // The likeliest place may lie beyond a link that it cannot use, and then its own floor will have to do.
             self.out_of_ideas = ![true, false].into_iter().any(|anywhere| {
                 let allowed = |place| anywhere || map.ground.is_same_floor(here, place);
                 occupancy.claim_likeliest(&map.spots, index, &mut self.stream, allowed).is_some_and(|place| {
-                    self.set_off(navigator, self.model.patrol_stride, None, place);
+                    self.set_off(navigator, self.model.patrol_speed, None, place);
                     self.state.status != MoveStatus::Failed
                 })
             });
@@ -164,16 +193,25 @@ impl Guard<'_> {
                 return self.search_at_random(navigator);
             }
         }
-        self.walk(navigator, self.model.patrol_stride, self.model.arrive_radius);
+        self.walk(navigator, self.span.stride(self.model.patrol_speed), self.model.arrive_radius);
         self.face_the_way();
     }
 
+    /// Sets off for a place, or if there is no way there for the nearest one that it can reach.
+    fn approach(&mut self, navigator: &mut Navigator, speed: f32, place: Vec2) {
+        self.set_off(navigator, speed, None, place);
+        if self.state.status == MoveStatus::Failed {
+            let nearest = navigator.nearest_reachable(Who::Guards, self.body.at, place);
+            self.set_off(navigator, speed, None, nearest);
+            (self.state.destination, self.falls_short) = (Some(place), true);
+        }
+    }
+
     /// With `via`, it keeps to the network's edges through those waypoints.
-    pub(super) fn set_off(&mut self, navigator: &mut Navigator, stride: f32, via: Option<&[Vec2]>, place: Vec2) {
-        let traveller =
-            Traveller { party: Who::Guards, speed: stride / self.model.dt as f32, straight: via.is_some(), side: 1.0 };
+    pub(super) fn set_off(&mut self, navigator: &mut Navigator, speed: f32, via: Option<&[Vec2]>, place: Vec2) {
+        let traveller = Traveller { party: Who::Guards, speed, side: self.side, straight: via.is_some() };
         self.body.stop();
-        self.state.at_stop = false;
+        (self.state.at_stop, self.falls_short) = (false, false);
         let found = via
             .into_iter()
             .flatten()
@@ -193,9 +231,9 @@ impl Guard<'_> {
 
     fn walk(&mut self, navigator: &Navigator, stride: f32, arrive_radius: f32) {
         if self.state.status == MoveStatus::UnderWay {
-            self.body.advance(&navigator.map.ground, stride, self.model.dt as f32);
-            if self.body.has_arrived(arrive_radius) {
-                self.state.status = MoveStatus::Arrived;
+            self.body.advance(&navigator.map.ground, stride, self.span.seconds as f32);
+            if self.body.has_arrived(if self.falls_short { 0.0 } else { arrive_radius }) {
+                self.state.status = if self.falls_short { MoveStatus::Failed } else { MoveStatus::Arrived };
             }
         }
     }
@@ -211,6 +249,6 @@ impl Guard<'_> {
     }
 
     pub(super) fn turn(&mut self, towards: Vec2) {
-        self.state.facing = self.model.turned(self.state.facing, towards);
+        self.state.facing = self.span.turned(self.state.facing, towards, self.side);
     }
 }

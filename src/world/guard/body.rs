@@ -2,9 +2,11 @@
 
 use glam::Vec2;
 
-use super::model::Model;
+use super::lap::Lap;
+use super::model::{Model, Span};
 use super::patrol::{Round, place_near};
 use super::senses::{Eye, Target, sense};
+use super::timers::{AttackTimer, CallOutTimer};
 use crate::brain::{Action, Intent, Memory, MoveStatus, Percept, Role};
 use crate::world::nav::{Ground, Navigator, Walker};
 use crate::world::random::Stream;
@@ -13,21 +15,41 @@ use crate::world::random::Stream;
 pub(in crate::world) struct Guard<'a> {
     pub model: &'a Model,
     pub round: &'a Round,
+    /// The recording of its undisturbed patrol, if it has one.
+    pub lap: Option<&'a Lap>,
+    /// The index of the guard that it follows.
+    pub leader: Option<usize>,
     pub body: Walker,
     pub state: GuardState,
-    /// What it sensed in the last tick.
+    /// 1 if it turns to its right when either way would do, and -1 if to its left.
+    pub side: f32,
+    /// The time that it is playing, or last played, in one go.
+    pub(super) span: &'a Span,
+    /// What it sensed at the end of the last tick.
     pub percept: Percept,
     /// It has been taken down, and will never move or think again.
     pub down: bool,
+    /// The steps of the last tick at whose end it was chasing, as a mask.
+    pub chasing_steps: u64,
+    /// What `warned` was when it first chased.
+    pub warning: Option<u32>,
+    /// The steps for which it has been wary, with a clear line to the target, since it was last calm.
+    pub(super) warned: u32,
+    pub(super) attack: AttackTimer,
+    pub(super) call_out: CallOutTimer,
+    /// The share of its patience with guards in its way that it has used.
+    pub(super) held_up: f32,
+    /// It cannot reach its destination, and its route ends as near to it as it can get.
+    pub(super) falls_short: bool,
     /// Its last known position was set in the last tick.
     pub(super) has_news: bool,
     /// Its occupancy search has no place left that it can get to, so it searches at random.
     pub(super) out_of_ideas: bool,
-    /// Where the target that it is tracking stands at the end of this tick.
+    /// Where the target that it is tracking stands at the end of this span.
     pub(super) in_view: Option<Vec2>,
     pub(super) stream: Stream,
     /// What sent it to its last known position, if not the target, and whether its brain has yet to hear of it.
-    lead: Option<(Lead, bool)>,
+    pub(super) lead: Option<(Lead, bool)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,8 +66,13 @@ pub(in crate::world) struct GuardState {
     pub intent: Intent,
     /// The stop that it is making for, or is at.
     pub(super) stop: usize,
-    /// The last stop that it reached, and the ticks since.
-    pub(super) last_stop: (usize, u32),
+    /// The last stop that it reached, and the steps since.
+    pub(super) last_stop: usize,
+    pub(super) since_stop: u32,
+    /// How often it has reached its first stop.
+    pub(super) laps: u32,
+    /// It spent some of the last tick on a link.
+    pub on_link: bool,
     /// Where it is going; `None` until the action has picked a place.
     pub(super) destination: Option<Vec2>,
     pub(super) status: MoveStatus,
@@ -56,13 +83,13 @@ pub(in crate::world) struct GuardState {
     pub(super) last_known: Option<Vec2>,
     /// The middle of its sweep.
     pub(super) gaze: Vec2,
-    /// Ticks spent on the present part of the action.
+    /// Steps spent on the present part of the action.
     pub(super) timer: u32,
 }
 
 impl<'a> Guard<'a> {
-    /// A calm guard that has just reached one of its stops.
-    pub fn at_stop(model: &'a Model, round: &'a Round, stop: usize, stream: Stream) -> Self {
+    /// A calm guard that has just reached one of its stops. It draws its side.
+    pub fn at_stop(model: &'a Model, round: &'a Round, stop: usize, mut stream: Stream) -> Self {
         let at = round.stops[stop].at;
         let onward = round.stops[(stop + 1) % round.stops.len()].at - at;
         let facing = round.facing.unwrap_or(onward.normalize_or(Vec2::X));
@@ -72,7 +99,7 @@ impl<'a> Guard<'a> {
             memory,
             intent: model.brain.intent(&memory),
             stop,
-            last_stop: (stop, 0),
+            last_stop: stop, since_stop: 0, laps: 0, on_link: false,
             destination: None,
             status: MoveStatus::UnderWay,
             stop_done: false,
@@ -85,10 +112,10 @@ impl<'a> Guard<'a> {
         Self {
             model,
             round,
-            body,
+ lap: None, leader: None,           body,
             state,
-            percept,
-            down: false,
+            side: stream.side(), span: &model.tick, percept,
+            down: false, chasing_steps: 0, warning: None, warned: 0, attack: AttackTimer::default(), call_out: CallOutTimer::default(), held_up: 0.0, falls_short: false,
             has_news: false,
             out_of_ideas: false,
             in_view: None,
@@ -106,6 +133,13 @@ impl<'a> Guard<'a> {
             if round.is_post() { guard.state.facing } else { guard.stream.in_disc().normalize_or(Vec2::X) };
         (guard.state.stop_done, guard.state.at_stop) = (true, range == 0.0);
         guard
+    }
+
+    /// Becomes a copy of another, without allocating.
+    #[inline]
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.body.copy_from(&other.body);
+        *self = Self { body: std::mem::take(&mut self.body), stream: other.stream.clone(), ..*other };
     }
 
     pub fn role(&self) -> Role {
@@ -133,7 +167,7 @@ impl<'a> Guard<'a> {
 
     pub(super) fn fall(&mut self) {
         (self.down, self.has_news, self.percept) = (true, false, Percept::default());
-        self.state.memory.awareness = 0.0;
+        (self.state.memory.awareness, self.state.on_link, self.chasing_steps) = (0.0, false, 0);
         (self.state.intent.action, self.state.intent.role) = (Action::Stand, Role::Calm);
         self.body.rest();
     }
@@ -145,9 +179,9 @@ impl<'a> Guard<'a> {
         }
     }
 
-    /// Keeps its eyes on a target that it sees, so that it steers at where the target is in the middle of the tick.
+    /// Keeps its eyes on a target that it sees, so that it steers at where the target is in the middle of the span.
     /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate. It looks at where
-    /// the target ends the tick, since that is what its cone is then tested against.
+    /// the target ends the span, since that is what its cone is then tested against.
     pub(super) fn track(&mut self, ground: &Ground, target: &Target) {
         if self.percept.seen.is_some() && self.state.last_known == Some(target.was_at) {
             self.in_view = Some(target.at);
@@ -158,14 +192,14 @@ impl<'a> Guard<'a> {
         }
     }
 
-    /// Ends a tick: senses the target if there is one, and thinks.
+    /// Ends a span: senses the target if there is one, and thinks.
     pub(super) fn perceive(&mut self, navigator: &mut Navigator, target: Option<&Target>) {
         let on_its_way = matches!(self.state.intent.action, Action::Investigate | Action::Chase)
             && self.state.status == MoveStatus::UnderWay;
         self.has_news = self.lead.is_some_and(|(_, fresh)| fresh);
         self.lead = self.lead.filter(|_| self.has_news || on_its_way).map(|(lead, _)| (lead, false));
 
-        // A guard that is bumped takes a tick to start its chase, in which a runner could otherwise leave its reach.
+        // A guard that is bumped takes a step to start its chase, in which a runner could otherwise leave its reach.
         let has_hold = self.percept.bumped && self.percept.in_range && self.state.intent.entered;
         let has_hold = has_hold && self.state.intent.action == Action::Chase;
         (self.percept, self.in_view) = (Percept::default(), None);
@@ -181,9 +215,9 @@ impl<'a> Guard<'a> {
         self.percept.movement = self.state.status;
         self.percept.wait = self.round.stops[self.state.stop].wait.filter(|_| self.state.at_stop);
 
-        self.state.intent = self.model.brain.think(&mut self.state.memory, &self.percept, self.model.dt);
+        self.state.intent = self.model.brain.think(&mut self.state.memory, &self.percept, self.span.seconds);
         if self.state.intent.entered {
-            self.out_of_ideas = false;
+            (self.out_of_ideas, self.falls_short) = (false, false);
             let state = &mut self.state;
             let sweeps_at_stop = state.intent.action == Action::Sweep && state.at_stop;
             state.gaze = self.round.facing.filter(|_| sweeps_at_stop).unwrap_or(state.facing);

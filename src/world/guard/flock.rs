@@ -41,7 +41,7 @@ impl Squad {
         }
     }
 
-    /// Moves a follower for one tick, unless it has business of its own or nobody left to follow.
+    /// Moves a follower for one span, unless it has business of its own or nobody left to follow.
     pub fn steer(&self, guards: &mut [Guard], index: usize, navigator: &mut Navigator) -> bool {
         let (leader, guard) = (&guards[self.leader], &guards[index]);
         if leader.down || !matches!(guard.state.intent.action, Action::Patrol | Action::Wander) {
@@ -49,8 +49,8 @@ impl Squad {
         }
         let (ground, model, here) = (&navigator.map.ground, guard.model, guard.body.at);
         let (leader_at, leader_facing, leader_stop) = (leader.body.at, leader.state.facing, leader.state.stop);
-        let stride = if leader.role() == Role::Chasing { model.chase_stride } else { model.patrol_stride * HURRY };
-        let dt = model.dt as f32;
+        let speed = if leader.role() == Role::Chasing { model.chase_speed } else { model.patrol_speed * HURRY };
+        let (stride, dt) = (guard.span.stride(speed), guard.span.seconds as f32);
 
         let spacing = model.squad.spacing as f32;
         let mut marks = self.trail.iter().copied();
@@ -68,7 +68,7 @@ impl Squad {
             Some(step) if step.length() >= STANDSTILL * dt => guard.body.follow(&[(here + step).into()]),
             Some(_) => guard.body.stop(),
             // It has lost the trail, as after a chase of its own or when the leader has crossed a link.
-            None => guard.set_off(navigator, stride, None, leader_at),
+            None => guard.set_off(navigator, speed, None, leader_at),
         }
         guard.body.advance(ground, stride, dt);
         if guard.body.at == guard.body.was_at {
@@ -97,9 +97,9 @@ impl Squad {
                 push += away * (1.0 - gap / spacing);
             }
         }
-        // Closing most of a gap in one tick would overshoot it in the next.
-        (place - here) * model.squad.cohesion.min(0.4 / model.dt) as f32
-            + motion / (count * model.dt as f32) * model.squad.alignment as f32
+        // Closing most of a gap in one span would overshoot it in the next.
+        (place - here) * model.squad.cohesion.min(0.4 / guards[index].span.seconds) as f32
+            + motion / (count * model.tick.seconds as f32) * model.squad.alignment as f32
             + push * model.squad.separation as f32
     }
 }

@@ -1,10 +1,13 @@
-//! An undisturbed patrol, recorded tick by tick. Episodes play it back, and the expert reads it as a timetable.
+//! An undisturbed patrol, recorded tick by tick. Episodes play it back, and players read it as a timetable.
+
+use std::slice;
 
 use glam::Vec2;
 
 use super::body::{Guard, GuardState};
 use super::model::Model;
 use super::patrol::Round;
+use super::tick::play_tick;
 use crate::brain::{Action, Role};
 use crate::world::nav::{Bend, Leg, Navigator, Transit};
 use crate::world::random::Stream;
@@ -20,23 +23,29 @@ const ON_TIME: f32 = 0.75;
 
 #[derive(Debug)]
 pub(in crate::world) struct Lap {
-    /// Ticks in one lap; at least one.
-    pub length: usize,
+    /// Ticks in one lap, which need not be whole; at least one.
+    pub(super) length: f32,
+    /// The side that its guard turns to.
+    pub(super) side: f32,
+    /// Seconds a tick.
+    tick: f32,
     /// One lap, and then some more.
     pub(super) moments: Vec<Moment>,
     /// The rest of each moment. Most ticks need none of it, and kept apart it stays out of the cache.
     pub(super) details: Vec<Detail>,
     /// The routes that details point into.
     pub(super) bends: Vec<Bend>,
-    /// The moment at which each stop is first reached.
-    arrivals: Vec<usize>,
+    /// The time at which each stop is reached, in ticks from the first moment.
+    arrivals: Vec<f32>,
+    /// The lap is one sweep of a post's gaze, and the only arrival is the sweep's beginning.
+    is_sweep: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Moment {
     pub at: Vec2,
     pub facing: Vec2,
-    /// Something else changed that others can tell: its state, its last stop, or a crossing of a link.
+    /// Something other than moving and turning happened in the tick that led to it.
     pub eventful: bool,
 }
 
@@ -49,111 +58,167 @@ pub(super) struct Detail {
     pub ahead: (u32, u32),
 }
 
+/// A guard with nobody else about.
+struct LoneGuard<'a, 'map> {
+    guard: Guard<'a>,
+    spare: Guard<'a>,
+    navigator: &'a mut Navigator<'map>,
+    /// In its last tick.
+    eventful: bool,
+}
+
 impl Lap {
     /// Records a lap and up to `overrun` ticks more. A guard that moves at random has none.
-    pub fn record(model: &Model, round: &Round, navigator: &mut Navigator, overrun: usize) -> Option<Self> {
+    pub fn record(model: &Model, round: &Round, side: f32, navigator: &mut Navigator, overrun: usize) -> Option<Self> {
         if round.wanders {
             return None;
         }
-        let moves = model.patrol_stride > 0.0 && !round.is_post();
-        let is_home = |guard: &Guard| guard.state.last_stop == (0, 0);
+        let moves = model.patrol_speed > 0.0 && !round.is_post();
         // Walking in from the last stop makes the lap begin as it will end.
-        let mut guard = Guard::at_stop(model, round, if moves { round.stops.len() - 1 } else { 0 }, Stream::new(0, 0));
-        let cycle = if moves { None } else { routine(guard.clone(), navigator) };
-        let longest = match &cycle {
-            Some((_, ticks)) => *ticks,
-            None if moves => model.ticks(LONGEST_LAP) as usize,
-            None => model.sweep.len(),
+        let guard = Guard::at_stop(model, round, if moves { round.stops.len() - 1 } else { 0 }, Stream::new(0, 0));
+        let guard = Guard { side, ..guard };
+        let mut lone = LoneGuard { spare: guard.clone(), guard, navigator, eventful: false };
+        let routine = if moves { None } else { lone.find_routine() };
+        let mut lap = Self {
+            length: routine.unwrap_or(model.sweep.len() as f32 / model.tick.steps as f32).max(1.0),
+            side,
+            tick: model.tick.seconds as f32,
+            moments: Vec::new(),
+            details: Vec::new(),
+            bends: Vec::new(),
+            arrivals: vec![0.0; round.stops.len()],
+            is_sweep: !moves && routine.is_none(),
         };
-        if let Some((settled, _)) = cycle {
-            guard = settled;
+        if moves {
+            lap.record_walk(&mut lone)?;
         } else {
-            for _ in 0..longest {
-                tick_alone(&mut guard, navigator)?;
-                if is_home(&guard) {
-                    break;
-                }
-            }
+            // A gaze that turns slowly takes a sweep to fall into its rhythm.
+            (0..if lap.is_sweep { lap.length as usize } else { 0 }).try_for_each(|_| lone.tick())?;
+            lap.arrivals[0] = -lap.ticks_since_arrival(&lone.guard);
         }
-        let mut arrivals = vec![0; round.stops.len()];
-        if !moves {
-            // A routine can begin long after the guard took up its post.
-            arrivals[0] = longest - guard.state.last_stop.1 as usize % longest;
-        }
-        let mut lap = Self { length: 0, moments: Vec::new(), details: Vec::new(), bends: Vec::new(), arrivals };
-        while lap.length == 0 || (lap.length < longest && !(moves && is_home(&guard))) {
-            if let (stop, 0) = guard.state.last_stop {
-                lap.arrivals[stop] = lap.length;
-            }
-            lap.push(&mut guard, navigator)?;
-            lap.length += 1;
-        }
-        let overrun = overrun.min(MAX_OVERRUN);
-        lap.moments.reserve_exact(overrun);
-        lap.details.reserve_exact(overrun);
-        (0..overrun).try_for_each(|_| lap.push(&mut guard, navigator))?;
+        let rest = (lap.length as usize + 2 + overrun.min(MAX_OVERRUN)).saturating_sub(lap.moments.len());
+        lap.moments.reserve_exact(rest);
+        lap.details.reserve_exact(rest);
+        (0..rest).try_for_each(|_| lap.push(&mut lone))?;
         Some(lap)
     }
 
-    fn push(&mut self, guard: &mut Guard, navigator: &mut Navigator) -> Option<()> {
-        let ahead = guard.body.ahead();
-        if !self.bends.ends_with(ahead) {
-            self.bends.extend(ahead);
+    /// Records from one arrival at the first stop to the next.
+    fn record_walk(&mut self, lone: &mut LoneGuard) -> Option<()> {
+        let longest = (LONGEST_LAP / lone.guard.model.tick.seconds) as usize;
+        for _ in 0..longest {
+            lone.tick()?;
+            if lone.guard.state.laps > 0 {
+                break;
+            }
         }
-        let ahead = ((self.bends.len() - ahead.len()) as u32, self.bends.len() as u32);
-        let Guard { state, ref body, .. } = *guard;
-        let on_link = body.transit.is_some() || self.details.last().is_some_and(|last| last.transit.is_some());
-        let eventful = on_link || state.intent.entered || state.last_stop.1 == 0;
+        let (laps, mut reached) = (lone.guard.state.laps, 0);
+        loop {
+            let (stop, now) = (lone.guard.state.last_stop, self.moments.len());
+            let arrival = now as f32 - self.ticks_since_arrival(&lone.guard);
+            let is_over = lone.guard.state.laps > laps || now == longest;
+            // Several stops can be passed in a tick.
+            let passed = if is_over { self.arrivals.len() } else { reached.max(stop + 1) };
+            self.arrivals[reached..passed].fill(arrival);
+            reached = passed;
+            if is_over {
+                self.length = if now == longest { now as f32 } else { (arrival - self.arrivals[0]).max(1.0) };
+                return Some(());
+            }
+            self.push(lone)?;
+        }
+    }
+
+    fn push(&mut self, lone: &mut LoneGuard) -> Option<()> {
+        let Guard { state, ref body, .. } = lone.guard;
+        if !self.bends.ends_with(body.ahead()) {
+            self.bends.extend(body.ahead());
+        }
+        let ahead = ((self.bends.len() - body.ahead().len()) as u32, self.bends.len() as u32);
+        let eventful = lone.eventful || self.details.last().is_some_and(|last| last.state.on_link);
         self.moments.push(Moment { at: body.at, facing: state.facing, eventful });
         self.details.push(Detail { state, transit: body.transit, leg: body.leg, ahead });
-        tick_alone(guard, navigator)
+        lone.tick()
     }
 
-    /// Where the guard is and the way that it looks, any number of ticks into its lap.
-    pub fn pose(&self, ticks: usize) -> (Vec2, Vec2) {
-        let moment = &self.moments[ticks % self.length];
-        (moment.at, moment.facing)
+    fn ticks_since_arrival(&self, guard: &Guard) -> f32 {
+        let sweeps = self.is_sweep && guard.state.intent.action == Action::Sweep;
+        (if sweeps { guard.state.timer } else { guard.state.since_stop }) as f32 / guard.model.tick.steps as f32
     }
 
-    /// The moment of the lap that a guard is at, unless something has taken it off its timetable.
+    /// Seconds that one lap takes.
+    pub fn duration(&self) -> f32 {
+        self.length * self.tick
+    }
+
+    /// Where the guard is and the way that it looks, any number of seconds into its lap.
     #[inline]
-    pub fn moment_of(&self, guard: &Guard) -> Option<usize> {
-        let (stop, ticks_since) = guard.state.last_stop;
-        let moment = self.arrivals[stop] + ticks_since as usize;
-        let moment = if moment < self.length { moment } else { moment % self.length };
-        let on_time = self.moments[moment].at.distance_squared(guard.body.at) <= ON_TIME * ON_TIME;
-        (on_time && !guard.down && guard.role() == Role::Calm).then_some(moment)
+    pub fn pose(&self, seconds: f32) -> (Vec2, Vec2) {
+        let ticks = seconds / self.tick;
+        let ticks = if (0.0..self.length).contains(&ticks) { ticks } else { self.wrapped(ticks) };
+        let (index, share) = (ticks as i32 as usize, ticks - ticks as i32 as f32);
+        let (from, to) = (&self.moments[index], &self.moments[index + 1]);
+        (from.at.lerp(to.at, share), from.facing.lerp(to.facing, share).normalize_or(to.facing))
+    }
+
+    /// Whether the guard is on a link at some time between two.
+    pub fn jumps(&self, from: f32, to: f32) -> bool {
+        let (first, ticks) = (self.wrapped(from / self.tick) as usize, ((to - from) / self.tick) as usize + 2);
+        self.details[first..].iter().take(ticks + 1).any(|detail| detail.state.on_link)
+    }
+
+    #[inline]
+    fn wrapped(&self, ticks: f32) -> f32 {
+        let within = ticks - (ticks / self.length) as i32 as f32 * self.length;
+        (if within < 0.0 { within + self.length } else { within }).clamp(0.0, self.length)
+    }
+
+    /// The seconds that a guard is into its lap, unless something has taken it off its timetable.
+    #[inline]
+    pub fn time_of(&self, guard: &Guard) -> Option<f32> {
+        let ticks = self.wrapped(self.arrivals[guard.state.last_stop] + self.ticks_since_arrival(guard));
+        let slack = ON_TIME.max(guard.model.patrol_speed * self.tick);
+        let on_time = self.moments[(ticks + 0.5) as usize].at.distance_squared(guard.body.at) <= slack * slack;
+        (on_time && !guard.down && guard.role() == Role::Calm).then_some(ticks * self.tick)
     }
 }
 
-/// For a post whose brain goes round its states by itself: the guard as it begins such a cycle, and the cycle's ticks.
-fn routine<'a>(mut guard: Guard<'a>, navigator: &mut Navigator) -> Option<(Guard<'a>, usize)> {
-    let mut entries: Vec<(usize, usize)> = Vec::new();
-    for tick in 0..guard.model.ticks(LONGEST_ROUTINE) as usize {
-        tick_alone(&mut guard, navigator)?;
-        let stays_put = guard.round.is_post() && matches!(guard.state.intent.action, Action::Sweep | Action::Stand);
-        if guard.state.intent.entered {
-            let state = guard.state.memory.state;
-            if let Some((_, since)) = entries.iter().find(|(entered, _)| *entered == state) {
-                return Some((guard, tick - since));
+impl LoneGuard<'_, '_> {
+    /// Plays one tick, unless the guard is chasing or has begun to move at random.
+    fn tick(&mut self) -> Option<()> {
+        let mut is_erratic = false;
+        let act = |guards: &mut [Guard], navigator: &mut Navigator| {
+            is_erratic |= matches!(guards[0].state.intent.action, Action::Wander | Action::Search);
+            guards[0].act(navigator, None);
+        };
+        let played = play_tick((slice::from_mut(&mut self.guard), 0), &mut self.spare, self.navigator, None, act);
+        self.eventful = played.eventful;
+        (!is_erratic && played.events.chasing == 0).then_some(())
+    }
+
+    /// For a post whose brain goes round its states by itself, plays until such a cycle begins and gives its ticks.
+    fn find_routine(&mut self) -> Option<f32> {
+        let (model, start) = (self.guard.model, self.guard.clone());
+        let mut entries: Vec<(usize, f32)> = Vec::new();
+        for tick in 0..(LONGEST_ROUTINE / model.tick.seconds) as usize {
+            if self.tick().is_none() {
+                break;
             }
-            entries.push((state, tick));
-        } else if guard.state.at_stop && stays_put && !guard.model.brain.is_timed(&guard.state.memory) {
-            // A post's wait has no end, so nothing that its brain can test will ever change.
-            return None;
+            let GuardState { memory, intent, at_stop, .. } = self.guard.state;
+            let stays_put = self.guard.round.is_post() && matches!(intent.action, Action::Sweep | Action::Stand);
+            let ticks_in_state = (memory.time_in_state / model.tick.seconds) as f32;
+            if ticks_in_state < 0.999 {
+                let entered = tick as f32 - ticks_in_state;
+                if let Some((_, before)) = entries.iter().find(|(state, _)| *state == memory.state) {
+                    return Some(entered - before);
+                }
+                entries.push((memory.state, entered));
+            } else if at_stop && stays_put && !model.brain.is_timed(&memory) {
+                // A post's wait has no end, so nothing that its brain can test will ever change.
+                return None;
+            }
         }
+        self.guard = start;
+        None
     }
-    None
-}
-
-/// Plays one tick with nobody else about, unless the guard is chasing or about to move at random.
-fn tick_alone(guard: &mut Guard, navigator: &mut Navigator) -> Option<()> {
-    if matches!(guard.state.intent.action, Action::Wander | Action::Search) || guard.role() == Role::Chasing {
-        return None;
-    }
-    if guard.begin_tick(navigator) {
-        guard.act(navigator, None);
-    }
-    guard.perceive(navigator, None);
-    Some(())
 }

@@ -11,12 +11,17 @@ mod playback;
 mod senses;
 mod separation;
 mod team;
-mod weapons;
+mod tick;
+mod timers;
+mod timetable;
 
 pub(super) use body::Guard;
 pub(super) use lap::Lap;
+pub use model::Senses;
 pub(super) use model::{Model, TOUCH};
 pub(super) use patrol::Round;
 pub(super) use playback::Playback;
 pub(super) use senses::{Target, is_in_cone};
 pub(super) use team::Team;
+pub(super) use tick::TickEvents;
+pub(super) use timetable::{LapTime, Timetable};

@@ -16,8 +16,10 @@ pub(in crate::world) struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    /// Puts a guard at a moment of its lap.
-    pub fn start(lap: &'a Lap, moment: usize, guard: &mut Guard) -> Self {
+    /// Puts a guard at a share of its lap.
+    pub fn start(lap: &'a Lap, share: f32, guard: &mut Guard<'a>) -> Self {
+        guard.lap = Some(lap);
+        let moment = (share * lap.length) as usize;
         let (at, Detail { state, transit, .. }) = (lap.moments[moment].at, &lap.details[moment]);
         (guard.body.at, guard.body.was_at, guard.body.transit, guard.state) = (at, at, *transit, *state);
         Self { lap: Some(lap), ahead: &lap.moments[moment + 1..] }
@@ -35,21 +37,33 @@ impl<'a> Playback<'a> {
         quiet
     }
 
-    /// Plays one tick from the recording, unless it has run out or the guard would sense something in it.
+    /// Plays one tick from the recording, unless it has run out or the guard might sense something in it.
     #[inline]
-    pub(super) fn replay(&mut self, guard: &mut Guard, navigator: &mut Navigator, target: &Target) -> bool {
+    pub(super) fn replay(
+        &mut self,
+        guard: &mut Guard,
+        navigator: &mut Navigator,
+        target: &Target,
+        reach_squared: f32,
+    ) -> bool {
         let [next, later @ ..] = self.ahead else { return false };
-        let detail = if next.eventful { self.detail(later.len()) } else { None };
-        let was_at = if detail.is_some_and(|detail| detail.transit.is_some()) { next.at } else { guard.body.at };
-        let eye = Eye { at: next.at, facing: next.facing, radius: guard.model.detection_radius };
-        if senses_anything(guard.model, navigator, was_at, eye, target) {
-            return false;
+        if let Some(detail) = self.detail(later.len()).filter(|_| next.eventful) {
+            // The recording does not say how the guard moved within such a tick.
+            let is_far = |at: Vec2| at.distance_squared(target.at) > reach_squared;
+            let is_quiet = is_far(next.at) && !detail.state.on_link;
+            if is_quiet {
+                self.step(guard);
+                (guard.state, guard.body.transit) = (detail.state, detail.transit);
+            }
+            return is_quiet;
         }
-        self.step(guard);
-        if let Some(detail) = detail {
-            (guard.state, guard.body.transit, guard.body.was_at) = (detail.state, detail.transit, was_at);
+        let was = guard.eye();
+        let is_quiet =
+            !senses_anything(guard.model, navigator, was, Eye { at: next.at, facing: next.facing, ..was }, target);
+        if is_quiet {
+            self.step(guard);
         }
-        true
+        is_quiet
     }
 
     #[inline(always)]
@@ -57,18 +71,20 @@ impl<'a> Playback<'a> {
         if let [next, later @ ..] = self.ahead {
             (guard.body.was_at, guard.body.at, guard.state.facing, self.ahead) =
                 (guard.body.at, next.at, next.facing, later);
-            guard.state.last_stop.1 += 1;
+            guard.state.since_stop += guard.model.tick.steps;
+ guard.state.timer += guard.model.tick.steps;
         }
     }
 
-    /// Leaves the recording for good, and gives the guard all that it needs to carry on.
+    /// Leaves the recording, and gives the guard all that it needs to carry on. Returns the place in it a tick later.
     #[inline]
-    pub(super) fn stop(&mut self, guard: &mut Guard) {
+    pub(super) fn stop(&mut self, guard: &mut Guard) -> Self {
         if let Some((lap, now)) = self.lap.zip(self.detail(self.ahead.len())) {
             guard.body.follow(&lap.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
             (guard.state, guard.body.leg) = (now.state, now.leg);
-            *self = Self::default();
         }
+        let Self { lap, ahead } = std::mem::take(self);
+        ahead.split_first().map_or_else(Self::default, |(_, ahead)| Self { lap, ahead })
     }
 
     /// The end of the route that a guard is following, whether or not it is played back.

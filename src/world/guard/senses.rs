@@ -1,12 +1,14 @@
 //! Sight, hearing and touch.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::model::{Model, TOUCH};
 use crate::brain::{Percept, Sighting};
 use crate::world::nav::{Ground, Navigator};
 
-/// The intruder during one tick, as guards can sense it.
+/// The intruder during one tick or a part of it, as guards can sense it.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::world) struct Target {
     pub was_at: Vec2,
@@ -15,10 +17,32 @@ pub(in crate::world) struct Target {
     pub lead: Vec2,
     /// It moved no further than this in the tick, in metres.
     pub stride: f32,
+    /// In metres a second.
+    pub speed: f32,
     /// Scales the light on it.
     pub visibility: f32,
     /// Scales the hearing radius.
     pub noise: f32,
+}
+
+impl Target {
+    /// Its motion during some of a tick's `steps`, which is taken to be straight and even.
+    #[inline]
+    pub(super) fn part(&self, ground: &Ground, part: Range<u32>, steps: u32) -> Self {
+        if part.len() == steps as usize {
+            return *self;
+        }
+        let after = |step| if step == steps { self.at } else { self.between(step as f32 / steps as f32) };
+        let at = after(part.end);
+        // A straight line can cut a corner that the target went round.
+        let lead = if self.lead == self.at && ground.fits(at) { at } else { self.lead };
+        Self { was_at: after(part.start), at, lead, ..*self }
+    }
+
+    #[inline]
+    fn between(&self, share: f32) -> Vec2 {
+        self.was_at + (self.at - self.was_at) * share
+    }
 }
 
 /// A guard's view at one moment.
@@ -48,21 +72,23 @@ impl Eye {
 pub(super) struct Reach {
     sight: f32,
     hearing: f32,
+    stride: f32,
 }
 
 impl Reach {
     pub fn new<'a>(models: impl Iterator<Item = &'a Model>) -> Self {
-        models.fold(Self { sight: 0.0, hearing: 0.0 }, |Self { sight, hearing }, model| Self {
-            sight: sight.max(model.detection_radius).max(model.blind_reach),
+        models.fold(Self { sight: 0.0, hearing: 0.0, stride: 0.0 }, |Self { sight, hearing, stride }, model| Self {
+            sight: sight.max(model.detection_radius).max(model.blind_reach - model.longest_stride),
             hearing: hearing.max(model.hearing_radius),
+ stride: stride.max(model.longest_stride),
         })
     }
 
-    /// The square of the distance beyond which none of them senses a target.
+    /// The square of the distance, at the end of a tick, beyond which none of them sensed a target during it.
     #[inline]
     pub fn of(self, target: &Target) -> f32 {
-        let (by_eye, by_ear) = (self.sight + target.stride, self.hearing * target.noise);
-        let reach = if by_eye > by_ear { by_eye } else { by_ear };
+        let by_ear = self.hearing * target.noise;
+        let reach = self.stride + target.stride + if self.sight > by_ear { self.sight } else { by_ear };
         reach * reach
     }
 }
@@ -73,20 +99,41 @@ pub(in crate::world) fn is_in_cone(ahead: f32, squared: f32, cos_half_angle: f32
     ahead * ahead.abs() >= cos_half_angle * cos_half_angle.abs() * squared
 }
 
-/// Whether [`sense`] would report anything.
+/// Whether [`sense`] would report anything at the end of a tick, or [`passes_through_view`] holds for it.
 #[inline]
-pub(super) fn senses_anything(
-    model: &Model,
-    navigator: &mut Navigator,
-    was_at: Vec2,
-    eye: Eye,
-    target: &Target,
-) -> bool {
+pub(super) fn senses_anything(model: &Model, navigator: &mut Navigator, was: Eye, eye: Eye, target: &Target) -> bool {
+    let ground = &navigator.map.ground;
     let (squared, blind_reach) = (eye.at.distance_squared(target.at), model.blind_reach + target.stride);
-    if squared <= blind_reach * blind_reach {
-        return sense(model, navigator, was_at, eye, target) != Percept::default();
+    let at_the_end = if squared <= blind_reach * blind_reach {
+        sense(model, navigator, was.at, eye, target) != Percept::default()
+    } else {
+        eye.sees(model, ground, target.at) || hears(model, navigator, eye.at, target, false)
+    };
+    at_the_end || model.tick.steps > 1 && passes_through_view(model, ground, was, eye, target)
+}
+
+/// Whether a target that is seen at neither end of a tick seems to have been in view at some step between them.
+#[inline]
+pub(super) fn passes_through_view(model: &Model, ground: &Ground, was: Eye, eye: Eye, target: &Target) -> bool {
+    // As the guard has it: metres ahead, and to its right.
+    let relative = |eye: Eye, at: Vec2| Vec2::new(eye.facing.dot(at - eye.at), eye.facing.perp_dot(at - eye.at));
+    let (from, to) = (relative(was, target.was_at), relative(eye, target.at));
+    let near_reach = model.near_radius + model.longest_stride + target.stride;
+    let is_beside = |at: Vec2| at.y.abs() * model.cos_half_fov > at.x * model.sin_half_fov;
+    let stays_beside = is_beside(from) & is_beside(to) & ((from.y * to.y > 0.0) | (from.x < 0.0) & (to.x < 0.0));
+    if stays_beside & (to.length_squared() > near_reach * near_reach) {
+        return false;
     }
-    eye.sees(model, &navigator.map.ground, target.at) || hears(model, navigator, eye.at, target, false)
+    let is_in_view = |at: Vec2| {
+        let squared = at.length_squared();
+        (squared <= model.near_radius * model.near_radius)
+            | (squared <= eye.radius * eye.radius) & is_in_cone(at.x, squared, model.cos_half_fov)
+    };
+    // If the view holds both ends then a wall or cover hides the target, and it seldom shows between them.
+    !(is_in_view(from) && is_in_view(to))
+        && (1..model.tick.steps).map(|step| step as f32 / model.tick.steps as f32).any(|share| {
+            is_in_view(from.lerp(to, share)) && ground.has_line(was.at.lerp(eye.at, share), target.between(share))
+        })
 }
 
 /// Only a barrier can make the way along the floor longer than a line of sight.
@@ -98,7 +145,7 @@ fn hears(model: &Model, navigator: &mut Navigator, at: Vec2, target: &Target, ha
         && ((has_line && !navigator.map.ground.has_barriers()) || navigator.is_within(at, target.at, earshot))
 }
 
-/// What a guard senses at the end of a tick in which it came from `was_at`, and the target moved too.
+/// What a guard senses at the end of a span in which it came from `was_at`, and the target moved too.
 pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye: Eye, target: &Target) -> Percept {
     let ground = &navigator.map.ground;
     let offset = target.at - eye.at;
@@ -120,7 +167,7 @@ pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye:
             distance: offset.length().into(),
             bearing: bearing(eye.facing, offset).into(),
             light: (ground.terrain(target.at).light() * target.visibility).min(1.0).into(),
-            speed: (target.at.distance(target.was_at) / model.dt as f32).into(),
+            speed: target.speed.into(),
         });
     }
     percept.heard = hears(model, navigator, eye.at, target, sees);

@@ -9,7 +9,7 @@ use super::patrol::place_near;
 use super::playback::Playback;
 use super::senses::{Reach, Target};
 use super::separation::keep_apart;
-use super::weapons::{Arm, Voice};
+use super::tick::{Played, TickEvents, play_tick};
 use crate::brain::{Action, CallOutEffect, Role};
 use crate::world::nav::{Navigator, Walker};
 
@@ -18,13 +18,15 @@ pub(in crate::world) struct Team<'a> {
     pub guards: Vec<Guard<'a>>,
     members: Vec<Member<'a>>,
     squads: Vec<Squad>,
-    /// The guards whose call-outs do anything.
-    voices: Vec<(usize, Voice)>,
+    /// Room in which a guard is saved while it tries a tick.
+    spare: Option<Guard<'a>>,
     /// Only if some guard searches by one.
     occupancy: Option<Occupancy>,
     /// Each guard that is down, with a guard that has yet to notice.
     unnoticed_bodies: Vec<(usize, usize)>,
     reach: Reach,
+    /// Some member has calls to be delivered.
+    has_calls: bool,
 }
 
 /// What the team keeps for each guard.
@@ -33,28 +35,28 @@ struct Member<'a> {
     playback: Playback<'a>,
     /// The squad that it follows in.
     squad: Option<usize>,
-    arm: Arm,
-    held_up: f32,
+    /// The steps of this tick in which a call-out of its own got through.
+    calls: u64,
 }
 
 impl<'a> Team<'a> {
     /// Takes each guard with its place in its recording, and the index of its leader. Followers start by their leaders.
     pub fn new(drawn: Vec<(Guard<'a>, Playback<'a>)>, leaders: &[Option<usize>], navigator: &mut Navigator) -> Self {
         let member = |(guard, playback): (Guard<'a>, Playback<'a>)| {
-            (guard, Member { playback, squad: None, arm: Arm::default(), held_up: 0.0 })
+            (guard, Member { playback, squad: None, calls: 0 })
         };
         let (guards, members): (Vec<_>, _) = drawn.into_iter().map(member).unzip();
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
         let occupancy = by_occupancy.then(|| Occupancy::new(&navigator.map.spots, guards.len()));
         let unnoticed_bodies = Vec::with_capacity(guards.len() * guards.len().min(16));
         let reach = Reach::new(guards.iter().map(|guard| guard.model));
+        let spare = guards.first().map(|guard| Guard { body: Walker::new(Vec2::ZERO), ..guard.clone() });
         let mut team =
-            Self { guards, members, squads: Vec::new(), voices: Vec::new(), occupancy, unnoticed_bodies, reach };
+            Self { guards, members, squads: Vec::new(), spare, has_calls: false, occupancy, unnoticed_bodies, reach };
         for (index, leader) in leaders.iter().enumerate() {
             if let Some(leader) = *leader {
                 team.enlist(index, leader, navigator);
             }
-            team.voices.extend(Voice::is_used_by(&team.guards[index]).then(|| (index, Voice::default())));
             if team.guards[index].model.separation > 0.0 {
                 team.wake(index);
             }
@@ -72,7 +74,7 @@ impl<'a> Team<'a> {
         let (at, facing) = (self.guards[leader].body.at, self.guards[leader].state.facing);
         let guard = &mut self.guards[follower];
         guard.body = Walker::new(place_near(navigator, &mut guard.stream, at, guard.model.squad.spacing as f32));
-        guard.state.facing = facing;
+        (guard.state.facing, guard.leader) = (facing, Some(leader));
     }
 
     /// Has a guard simulated from now on, because something that its recording knows nothing of affects it.
@@ -92,63 +94,58 @@ impl<'a> Team<'a> {
             self.wake(index);
             self.guards[index].model = model;
         }
-        let voice = |index| self.voices.iter().find(|(caller, _)| *caller == index).map(|&(_, voice)| voice);
-        let callers = self.guards.iter().enumerate().filter(|(_, guard)| !guard.down && Voice::is_used_by(guard));
-        self.voices = callers.map(|(index, _)| (index, voice(index).unwrap_or_default())).collect();
         self.reach = Reach::new(self.guards.iter().map(|guard| guard.model));
     }
 
-    /// Plays one tick, and returns the damage done to the target. A call-out that ends the episode does infinite harm.
+    /// Plays one tick.
     #[inline(always)]
-    pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
+    pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> TickEvents {
         for squad in &mut self.squads {
             squad.mark_trail(&self.guards[squad.leader]);
         }
-        let reach_squared = target.map_or(f32::INFINITY, |target| self.reach.of(target));
+        let reach_squared = target.map_or(-1.0, |target| self.reach.of(target));
         let target_at = target.map_or(Vec2::ZERO, |target| target.at);
-        let mut damage = 0.0;
+        let mut events = TickEvents::default();
         for index in 0..self.guards.len() {
             if !self.members[index].playback.replay_afar(&mut self.guards[index], target_at, reach_squared) {
-                damage += self.play_turn(index, navigator, target);
+                self.play_turn(index, navigator, target, reach_squared, &mut events);
             }
         }
-        for caller in 0..self.voices.len() {
-            let (index, ref mut voice) = self.voices[caller];
-            if voice.call(&self.guards[index]) {
-                damage += self.deliver_call(index);
-            }
+        if std::mem::take(&mut self.has_calls) {
+            (0..self.guards.len()).for_each(|caller| self.deliver_calls(caller, &mut events));
         }
         if self.occupancy.is_some() {
             self.update_occupancy(navigator);
         }
-        damage
+        events
     }
 
     #[inline(never)]
-    fn play_turn(&mut self, index: usize, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
+    fn play_turn(
+        &mut self,
+        index: usize,
+        navigator: &mut Navigator,
+        target: Option<&Target>,
+        reach_squared: f32,
+        events: &mut TickEvents,
+    ) {
         let (guard, playback) = (&mut self.guards[index], &mut self.members[index].playback);
-        if target.is_some_and(|target| playback.replay(guard, navigator, target)) {
-            return 0.0;
+        if guard.down || target.is_some_and(|target| playback.replay(guard, navigator, target, reach_squared)) {
+            return;
         }
-        playback.stop(guard);
-        if guard.down { 0.0 } else { self.simulate(index, navigator, target) }
+        let undisturbed = playback.stop(guard);
+        let played = self.simulate(index, navigator, target);
+        events.merge(played.events);
+        self.has_calls |= played.calls != 0;
+        self.members[index].calls = played.calls;
+        if !played.sensed {
+            self.members[index].playback = undisturbed;
+        }
     }
 
     #[inline(never)]
-    fn simulate(&mut self, index: usize, navigator: &mut Navigator, target: Option<&Target>) -> f64 {
+    fn simulate(&mut self, index: usize, navigator: &mut Navigator, target: Option<&Target>) -> Played {
         let ground = &navigator.map.ground;
-        let member = &mut self.members[index];
-        if self.guards[index].begin_tick(navigator) {
-            if let Some(target) = target {
-                self.guards[index].track(ground, target);
-            }
-            if !member.squad.is_some_and(|squad| self.squads[squad].steer(&mut self.guards, index, navigator)) {
-                self.guards[index].act(navigator, self.occupancy.as_mut().map(|occupancy| (occupancy, index)));
-            }
-            if self.guards[index].model.separation > 0.0 && self.guards[index].body.transit.is_none() {
-                keep_apart(&mut self.guards, index, ground, &mut member.held_up);
-            }
-        }
         let guard = &self.guards[index];
         let notices = |&(body, finder): &(usize, usize)| {
             finder == index
@@ -159,15 +156,28 @@ impl<'a> Team<'a> {
             let place = self.guards[self.unnoticed_bodies.remove(found).0].body.at;
             self.guards[index].tip_off(Lead::Body, place);
         }
-        self.guards[index].perceive(navigator, target);
-        member.arm.swing(&self.guards[index])
+        let (squad, occupancy) = (self.members[index].squad.map(|squad| &self.squads[squad]), &mut self.occupancy);
+        let act = |guards: &mut [Guard], navigator: &mut Navigator| {
+            if !squad.is_some_and(|squad| squad.steer(guards, index, navigator)) {
+                guards[index].act(navigator, occupancy.as_mut().map(|occupancy| (occupancy, index)));
+            }
+            if guards[index].model.separation > 0.0 && guards[index].body.transit.is_none() {
+                keep_apart(guards, index, ground);
+            }
+        };
+        let spare = self.spare.as_mut().expect("a team with a guard has a spare");
+        play_tick((&mut self.guards, index), spare, navigator, target, act)
     }
 
     #[cold]
-    fn deliver_call(&mut self, caller: usize) -> f64 {
+    fn deliver_calls(&mut self, caller: usize, events: &mut TickEvents) {
+        let blows = std::mem::take(&mut self.members[caller].calls);
         let Guard { model, body, state, .. } = &self.guards[caller];
+        if blows == 0 {
+            return;
+        }
         if model.call_out.effect == CallOutEffect::Catch {
-            return f64::INFINITY;
+            return events.merge(TickEvents { damage: f64::INFINITY, blows, ..TickEvents::default() });
         }
         let (from, radius, place) = (body.at, model.call_out.radius as f32, state.last_known.unwrap_or(body.at));
         for index in (0..self.guards.len()).filter(|&index| index != caller) {
@@ -176,7 +186,6 @@ impl<'a> Team<'a> {
                 self.guards[index].tip_off(Lead::Call, place);
             }
         }
-        0.0
     }
 
     /// Guards that search by occupancy share one map, which lasts for as long as any of them is not calm.
@@ -197,7 +206,7 @@ impl<'a> Team<'a> {
         }
         let in_view =
             |place: Vec2| hunters.clone().any(|guard| guard.eye().sees(guard.model, &navigator.map.ground, place));
-        occupancy.spread(&navigator.map.spots, speed * self.guards[0].model.dt as f32, in_view);
+        occupancy.spread(&navigator.map.spots, self.guards[0].model.tick.stride(speed), in_view);
     }
 
     /// Puts a guard out of the episode, and cuts off any call that it was making.
@@ -207,6 +216,5 @@ impl<'a> Team<'a> {
             self.unnoticed_bodies.extend((index != victim).then_some((victim, index)));
         }
         self.guards[victim].fall();
-        self.voices.retain(|&(guard, _)| guard != victim);
     }
 }

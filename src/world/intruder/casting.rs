@@ -1,17 +1,12 @@
 //! Drawing one episode's intruder.
 
-use super::cautious::Cautious;
 use super::controls::{Avatar, Bot, Pace};
-use super::course::Course;
 use super::custom::Stage;
-use super::errand::{Errand, OPINIONS};
-use super::expert::Expert;
-use super::lookout::Lookout;
+use super::errand::Errand;
 use super::rusher::Rusher;
-use super::settings::{Player, RouteChoice, Style};
+use super::settings::{Player, Style};
+use super::sneak::{Sneak, LevelKnowledge};
 use super::stalker::Stalker;
-use super::timetable::Timetable;
-use crate::world::guard::Lap;
 use crate::world::nav::{Map, Walker};
 use crate::world::random::{Random, Stream};
 
@@ -28,32 +23,22 @@ impl Avatar {
     }
 }
 
-/// Draws a bot's reaction, choice of route and errors of timing.
+/// Draws a bot's reaction, and all else in which it differs between episodes.
 pub(in crate::world) fn draw_bot<'a>(
     stage: &Stage,
     (map, errand): (&'a Map, &'a Errand),
-    laps: impl ExactSizeIterator<Item = Option<&'a Lap>>,
-    timetable: impl FnOnce() -> &'a Timetable,
-    stream: &mut Stream,
+    avatar: &Avatar,
+    knowledge: impl FnOnce() -> &'a LevelKnowledge,
+    mut stream: Stream,
 ) -> Box<dyn Bot + Send + 'a> {
     let intruder = stage.intruder;
     let reaction = intruder.reaction as f32 * (1.0 + 0.5 * stream.signed());
-    let opinion = stream.index(if intruder.route == RouteChoice::Varied { OPINIONS } else { 1 });
-    let course = Course::new(map, errand, opinion);
-    let lookout = Lookout::new(laps.len(), reaction);
-    let style: Box<dyn Bot + Send> = match &intruder.style {
-        Style::Rusher => Box::new(Rusher { course, lookout }),
-        Style::Novice | Style::Cautious | Style::Sneak => Box::new(Cautious::new(map, course, lookout)),
-        Style::Expert => {
-            let laps = laps.map(|lap| (lap, reaction * stream.signed())).collect();
-            Box::new(Expert::new(Cautious::new(map, course, lookout), timetable(), laps))
+    let style: Box<dyn Bot + Send> = match (&intruder.style, &intruder.sneaking) {
+        (Style::Custom(custom), _) => (custom.make)(stage, Random(stream)),
+        (Style::Rusher, _) | (_, None) => Box::new(Rusher::new(intruder, stage.level.guards.len(), reaction, stream)),
+        (_, Some(sneaking)) => {
+            Box::new(Sneak::new(stage, sneaking, (map, errand, knowledge()), &avatar.player, reaction, stream))
         }
-        Style::Custom(custom) => (custom.make)(stage, Random(stream.clone())),
     };
-    let sneaks = intruder.style != Style::Rusher;
-    if intruder.takedowns {
-        Box::new(Stalker::new(style, sneaks.then(|| Course::new(map, errand, opinion))))
-    } else {
-        style
-    }
+    if intruder.takedowns { Box::new(Stalker::new(style, intruder.style != Style::Rusher)) } else { style }
 }

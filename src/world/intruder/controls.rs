@@ -1,12 +1,15 @@
 //! The seam between an episode and whoever plays its intruder.
+//!
+//! The built-in intruders learn of the guards only through [`Observation`], [`Senses`] and [`Timetable`], all of which
+//! a user's bot is given too. They work in metres, where the public methods take and give points of the level.
 
 use glam::Vec2;
 
 use super::settings::{Gait, Player};
-use crate::brain::Role;
-use crate::world::guard::Guard;
+use crate::brain::{Role, Sighting};
+use crate::world::guard::{Guard, Senses, Timetable};
 use crate::world::level::Point;
-use crate::world::nav::{Navigator, NoRoute, Place, Traveller, Walker};
+use crate::world::nav::{Bend, Ground, Navigator, NoRoute, Traveller, Walker};
 
 /// Whoever plays the intruder: a built-in style, a recording, a person or your own code.
 pub trait Bot {
@@ -40,12 +43,32 @@ pub struct GuardView {
     pub at: Point,
     /// The way that it looks, as a unit vector of columns and rows.
     pub facing: [f32; 2],
+    /// How it moved in the last tick, in metres a second along the columns and rows.
+    pub velocity: [f32; 2],
     /// How alarmed it is.
     pub role: Role,
+    /// Its meter, from 0 to 1.
+    pub awareness: f32,
+    /// Whether it sees or hears the intruder.
+    pub senses_intruder: bool,
     /// Whether the intruder has a line of sight to it. A fair bot ignores those that it could not know of.
     pub in_sight: bool,
     /// Whether it has been taken down.
     pub down: bool,
+}
+
+/// A [`GuardView`] in metres.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Observation {
+    pub at: Vec2,
+    pub facing: Vec2,
+    pub velocity: Vec2,
+    pub role: Role,
+    pub awareness: f32,
+    pub senses_intruder: bool,
+    pub down: bool,
+    /// As in its [`Senses`].
+    pub sight_radius: f32,
 }
 
 /// The intruder's body and its progress.
@@ -63,10 +86,16 @@ pub(in crate::world) struct Avatar {
 
 impl Avatar {
     pub fn gait(&self) -> Gait {
-        match self.pace {
-            Pace::Crouch => self.player.crouch,
-            Pace::Walk => self.player.walk,
-            Pace::Run => self.player.run,
+        self.player.gait(self.pace)
+    }
+}
+
+impl Player {
+    pub(in crate::world) fn gait(&self, pace: Pace) -> Gait {
+        match pace {
+            Pace::Crouch => self.crouch,
+            Pace::Walk => self.walk,
+            Pace::Run => self.run,
         }
     }
 }
@@ -84,7 +113,7 @@ pub struct Controls<'tick, 'level> {
     pub(in crate::world) dt: f32,
 }
 
-impl Controls<'_, '_> {
+impl<'tick, 'level> Controls<'tick, 'level> {
     /// Seconds since the episode began.
     pub fn time(&self) -> f32 {
         self.now
@@ -92,30 +121,79 @@ impl Controls<'_, '_> {
 
     /// Where the intruder is.
     pub fn at(&self) -> Point {
-        self.navigator.map.ground.point(self.avatar.body.at)
+        self.ground().point(self.position())
     }
 
     /// The goal to reach next.
     pub fn goal(&self) -> Point {
-        self.navigator.map.ground.point(self.goal)
+        self.ground().point(self.goal)
+    }
+
+    /// What the player can do in this episode, and the health that it has left.
+    pub fn player(&self) -> &Player {
+        &self.avatar.player
     }
 
     /// Every guard, in the level's order.
     pub fn guards(&self) -> impl Iterator<Item = GuardView> {
-        let ground = &self.navigator.map.ground;
-        self.guards.iter().map(|guard| GuardView {
-            at: ground.point(guard.body.at),
-            facing: guard.state.facing.into(),
-            role: guard.role(),
-            in_sight: ground.has_line(self.avatar.body.at, guard.body.at),
+        self.observations().map(|guard| GuardView {
+            at: self.ground().point(guard.at),
+            facing: guard.facing.into(),
+            velocity: guard.velocity.into(),
+            role: guard.role,
+            awareness: guard.awareness,
+            senses_intruder: guard.senses_intruder,
+            in_sight: self.ground().has_line(self.position(), guard.at),
             down: guard.down,
         })
     }
 
+    /// What the guard with this index can sense and do.
+    ///
+    /// # Panics
+    /// If there is no such guard, as do the other methods that ask about one.
+    pub fn senses(&self, guard: usize) -> &'level Senses {
+        &self.guards[guard].model.senses
+    }
+
+    /// How fast a sighting would fill a guard's meter, as a share of it each second.
+    pub fn alarm_rate(&self, guard: usize, sighting: &Sighting) -> f32 {
+        self.guards[guard].model.alarm_rate(sighting)
+    }
+
+    /// Where a guard's patrol will have taken it in so many seconds, and the way that it will look. It is `None` for
+    /// one that wanders or has been disturbed.
+    pub fn patrol_pose(&self, guard: usize, seconds: f32) -> Option<(Point, [f32; 2])> {
+        let Timetable { lap, time } = self.timetable(guard)?;
+        let (at, facing) = lap.pose(time + seconds);
+        Some((self.ground().point(at), facing.into()))
+    }
+
+    /// Whether the intruder is in the arc behind a guard from which it can be taken down.
+    pub fn is_behind(&self, guard: usize) -> bool {
+        self.guards[guard].has_its_back_to(self.position())
+    }
+
+    /// Whether nothing opaque lies between two points.
+    pub fn has_line(&self, from: Point, to: Point) -> bool {
+        self.ground().has_line(self.ground().position(from), self.ground().position(to))
+    }
+
+    /// Whether a body can walk straight between two points.
+    pub fn can_walk(&self, from: Point, to: Point) -> bool {
+        self.ground().is_free(self.ground().position(from), self.ground().position(to))
+    }
+
     /// Takes the quickest route to a point, or stops if there is none.
     pub fn go_to(&mut self, point: Point) -> Result<(), NoRoute> {
-        let place = self.navigator.map.ground.place(point).inspect_err(|_| self.stop())?;
-        self.walk_to(place)
+        self.stop();
+        self.go_on_to(point)
+    }
+
+    /// Adds the quickest route to a point from the end of the present one, or stops if there is none.
+    pub fn go_on_to(&mut self, point: Point) -> Result<(), NoRoute> {
+        let (place, traveller) = (self.ground().place(point).inspect_err(|_| self.stop())?, self.traveller());
+        self.avatar.body.go_on_to(self.navigator, traveller, place)
     }
 
     /// Stands still, which makes no noise.
@@ -131,7 +209,7 @@ impl Controls<'_, '_> {
     /// Takes down the guard with this index if the intruder is close behind it, and says whether it did. The intruder
     /// then stands for that guard's `takedown.time`, during which its bot is not called.
     pub fn take_down(&mut self, guard: usize) -> bool {
-        let (ground, body) = (&self.navigator.map.ground, &self.avatar.body);
+        let (ground, body) = (self.ground(), &self.avatar.body);
         let in_reach = self.guards.get(guard).is_some_and(|guard| guard.can_be_taken_down_from(ground, body.at));
         let taken = in_reach && !body.is_crossing() && self.avatar.victim.is_none();
         if taken {
@@ -141,22 +219,53 @@ impl Controls<'_, '_> {
         taken
     }
 
+    #[inline]
+    pub(super) fn observations(&self) -> impl ExactSizeIterator<Item = Observation> + use<'tick, 'level> {
+        let rate = 1.0 / self.dt;
+        self.guards.iter().map(move |guard| Observation {
+            at: guard.body.at,
+            facing: guard.state.facing,
+            velocity: (guard.body.at - guard.body.was_at) * rate,
+            role: guard.role(),
+            awareness: guard.state.memory.awareness as f32,
+            senses_intruder: guard.percept.seen.is_some() || guard.percept.heard,
+            down: guard.down,
+            sight_radius: guard.model.detection_radius,
+        })
+    }
+
+    #[inline]
+    pub(super) fn timetable(&self, guard: usize) -> Option<Timetable<'level>> {
+        Timetable::of(self.guards, guard)
+    }
+
+    pub(super) fn ground(&self) -> &'level Ground {
+        &self.navigator.map.ground
+    }
+
+    pub(super) fn body(&self) -> &Walker {
+        &self.avatar.body
+    }
+
     pub(super) fn position(&self) -> Vec2 {
         self.avatar.body.at
     }
 
-    #[inline]
-    pub(super) fn place(&self) -> Option<Place> {
-        self.navigator.map.place(self.avatar.body.at)
+    pub(super) fn goal_index(&self) -> usize {
+        self.avatar.goal
     }
 
-    /// The built-in bots ask only for places that they can reach, and standing still is right if they cannot.
-    pub(super) fn head_for(&mut self, place: Vec2) {
-        let _ = self.walk_to(place);
+    pub(super) fn traveller(&self) -> Traveller {
+        Traveller { speed: self.avatar.gait().speed as f32, ..Traveller::INTRUDER }
     }
 
-    fn walk_to(&mut self, place: Vec2) -> Result<(), NoRoute> {
-        let traveller = Traveller { speed: self.avatar.gait().speed as f32, ..Traveller::INTRUDER };
-        self.avatar.body.go_to(self.navigator, traveller, place)
+    /// Takes up a route that is known to be free.
+    pub(super) fn follow_bends(&mut self, bends: &[Bend]) {
+        self.avatar.body.follow(bends);
+    }
+
+    /// The metres of plain floor that take as long as the quickest route; infinite if there is none.
+    pub(super) fn effort(&mut self, from: Vec2, to: Vec2) -> f32 {
+        self.navigator.cost(Traveller::INTRUDER, from, to).unwrap_or(f32::INFINITY)
     }
 }

@@ -1,26 +1,19 @@
 //! Stand-ins for players.
 
+mod beat;
 mod casting;
-mod cautious;
 mod controls;
-mod course;
 mod custom;
-mod detour;
 mod errand;
-mod expert;
 mod lookout;
-mod patience;
-mod planner;
-mod refuge;
+mod route;
 mod rusher;
 mod settings;
 mod skill;
+mod sneak;
 mod stalker;
 #[cfg(feature = "play")]
 mod steering;
-mod threat;
-mod timetable;
-mod watch;
 
 pub(super) use casting::draw_bot;
 pub(super) use controls::Avatar;
@@ -29,4 +22,4 @@ pub use custom::{CustomStyle, Stage};
 pub(super) use errand::Errand;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
 pub use skill::Sneaking;
-pub(super) use timetable::Timetable;
+pub(super) use sneak::{KnownGuard, LevelKnowledge};

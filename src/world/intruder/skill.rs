@@ -71,7 +71,8 @@ parameters! {
     patience, "s", 1.0..=1000.0, [8.0, 40.0], false, "time without progress after which it has lost most of its caution";
     margin, "m", 0.05..=5.0, [0.5, 0.2], false, "distance from the edge of a cone at which it begins to feel unsafe";
     memory, "s", 0.5..=60.0, [2.0, 6.0], false, "time for which it keeps in mind a guard that is out of sight";
-    quietness, "", 0.0..=100.0, [0.4, 4.0], false, "weight of its own noise while there are guards that it cannot place";
+    restraint, "", 0.0..=100.0, [2.0, 6.0], false, "seconds that it would give up to avoid a second of running, when it knows no patrol";
+    earshot, "m", 0.0..=100.0, [5.5, 5.5], false, "distance within which it hears a guard behind a wall";
     variation, "", 0.0..=1.0, [0.4, 0.4], false, "spread of its caution, patience and margin between episodes";
 }
 

@@ -1,7 +1,7 @@
 //! Takedowns, added to any style of play.
 
-use super::controls::{Bot, Controls, Pace};
-use super::course::Course;
+use super::beat::Timer;
+use super::controls::{Bot, Controls, Observation, Pace};
 use crate::brain::Role;
 
 /// It creeps up on a guard from this many metres away.
@@ -11,54 +11,67 @@ const PERSISTENCE: f32 = 8.0;
 
 pub(super) struct Stalker<'a> {
     style: Box<dyn Bot + Send + 'a>,
-    /// The way that it is going, if it leaves that way for a victim; a rusher strikes only in passing.
-    course: Option<Course<'a>>,
+    /// Whether it leaves its way for a victim. A rusher strikes only in passing.
+    stalks: bool,
+    beat: Timer,
     /// When the present or the last stalk began.
     began: Option<f32>,
+    is_stalking: bool,
 }
 
 impl Bot for Stalker<'_> {
     fn act(&mut self, controls: &mut Controls) {
-        if (0..controls.guards.len()).any(|guard| controls.take_down(guard)) {
-            self.began = None;
-            return controls.set_pace(Pace::Crouch);
+        if self.beat.rings(controls.time(), 1) {
+            if (0..controls.observations().len()).any(|guard| controls.take_down(guard)) {
+                (self.began, self.is_stalking) = (None, false);
+                return controls.set_pace(Pace::Crouch);
+            }
+            self.stalk(controls);
         }
-        self.began.take_if(|began| controls.now - *began > 2.0 * PERSISTENCE);
-        let keen = self.began.is_none_or(|began| controls.now - began <= PERSISTENCE);
-        let Some(victim) = self.victim(controls).filter(|_| keen) else { return self.style.act(controls) };
-        self.began.get_or_insert(controls.now);
-        let body = &controls.guards[victim].body;
-        controls.set_pace(if body.at == body.was_at { Pace::Crouch } else { Pace::Walk });
-        controls.head_for(body.at);
+        if !self.is_stalking {
+            self.style.act(controls);
+        }
     }
 }
 
 impl<'a> Stalker<'a> {
-    pub fn new(style: Box<dyn Bot + Send + 'a>, course: Option<Course<'a>>) -> Self {
-        Self { style, course, began: None }
+    pub fn new(style: Box<dyn Bot + Send + 'a>, stalks: bool) -> Self {
+        Self { style, stalks, beat: Timer::default(), began: None, is_stalking: false }
     }
 
-    /// A guard that is on its way to the goal, has its back turned, and is the only one near enough to see.
-    fn victim(&self, controls: &Controls) -> Option<usize> {
-        let (ground, here) = (&controls.navigator.map.ground, controls.position());
-        let field = self.course.as_ref()?.field(controls);
-        let remaining = |place| controls.navigator.spot(place).map(|spot| field.remaining(spot));
-        let mut about = controls.guards.iter().enumerate().filter(|(_, guard)| {
-            let range = guard.model.detection_radius.max(STALKING_RANGE);
-            let near = guard.body.at.distance(here) <= range && ground.has_line(here, guard.body.at);
-            !guard.down && (near || guard.role() == Role::Chasing)
-        });
-        let (index, guard) = about.next().filter(|_| about.next().is_none())?;
-        // A guard on the move can be caught only at a walk, and may turn round at any moment.
-        let audible =
-            guard.model.hearing_radius * controls.avatar.player.walk.noise as f32 >= guard.model.takedown_range;
-        let range = match guard.body.at == guard.body.was_at {
-            true => STALKING_RANGE,
-            false if audible => 0.0,
-            false => STALKING_RANGE / 2.0,
-        };
-        let in_reach =
-            guard.role() == Role::Calm && guard.body.at.distance(here) <= range && ground.is_free(here, guard.body.at);
-        (in_reach && guard.has_its_back_to(here) && remaining(guard.body.at) < remaining(here)).then_some(index)
+    fn stalk(&mut self, controls: &mut Controls) {
+        let now = controls.time();
+        self.began.take_if(|began| now - *began > 2.0 * PERSISTENCE);
+        let is_keen = self.stalks && self.began.is_none_or(|began| now - began <= PERSISTENCE);
+        let victim = is_keen.then(|| victim(controls)).flatten();
+        if let Some(victim) = victim {
+            self.began.get_or_insert(now);
+            controls.set_pace(if victim.velocity == glam::Vec2::ZERO { Pace::Crouch } else { Pace::Walk });
+            controls.follow_bends(&[victim.at.into()]);
+        } else if self.is_stalking {
+            controls.stop();
+        }
+        self.is_stalking = victim.is_some();
     }
+}
+
+/// A guard that is on the way to the goal, has its back turned, and is the only one near enough to see.
+fn victim(controls: &mut Controls) -> Option<Observation> {
+    let (ground, here) = (controls.ground(), controls.position());
+    let mut about = controls.observations().enumerate().filter(|(_, guard)| {
+        let near = guard.at.distance(here) <= guard.sight_radius.max(STALKING_RANGE) && ground.has_line(here, guard.at);
+        !guard.down && (near || guard.role == Role::Chasing)
+    });
+    let (index, guard) = about.next().filter(|_| about.next().is_none())?;
+    let senses = controls.senses(index);
+    // A guard on the move can be caught only at a walk, and may turn round at any moment.
+    let audible = senses.hearing_radius * controls.avatar.player.walk.noise as f32 >= senses.takedown_range;
+    let range = match guard.velocity == glam::Vec2::ZERO {
+        true => STALKING_RANGE,
+        false if audible => 0.0,
+        false => STALKING_RANGE / 2.0,
+    };
+    let in_reach = guard.role == Role::Calm && guard.at.distance(here) <= range && ground.is_free(here, guard.at);
+    let is_open = in_reach && !controls.body().is_crossing() && controls.is_behind(index);
+    (is_open && controls.effort(guard.at, controls.goal) < controls.effort(here, controls.goal)).then_some(guard)
 }

@@ -81,6 +81,11 @@ impl Map {
         if party == Who::Guards { &self.guard_links } else { &self.intruder_links }
     }
 
+    /// Lays the lattice off its usual place, before it is first used.
+    pub fn shift_lattice(&self, offset: Vec2) {
+        self.lattice.set(Lattice::new(&self.ground, offset)).expect("the lattice is unused");
+    }
+
     /// Each way across a link that is open to intruders.
     pub fn intruder_crossings(&self) -> &[Crossing] {
         &self.intruder_links.crossings
@@ -167,6 +172,15 @@ impl<'a> Navigator<'a> {
             }
         }
         ground.standing_room(to)
+    }
+
+    /// The cost of the quickest route, in metres of plain floor.
+    pub fn cost(&mut self, traveller: Traveller, from: Vec2, to: Vec2) -> Result<f32, NoRoute> {
+        let mut path = std::mem::take(&mut self.spare_path);
+        path.clear();
+        let cost = self.route(traveller, from, to, &mut path);
+        self.spare_path = path;
+        cost
     }
 
     /// Whether two positions are within `reach` metres of each other along the floor.

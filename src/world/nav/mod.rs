@@ -29,7 +29,7 @@ mod view;
 mod walker;
 mod waypoints;
 
-pub(super) use bend::{Bend, MOST_BENDS};
+pub(super) use bend::{Bend, MOST_BENDS, Passage};
 pub(super) use free_space::BODY_RADIUS;
 pub use graph_search::Searched;
 pub use grid_search::GridSearch;

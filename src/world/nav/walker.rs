@@ -6,7 +6,7 @@ use super::bend::{Bend, MOST_BENDS, Passage};
 use super::ground::{Ground, NoRoute};
 use super::map::{Navigator, Traveller};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(in crate::world) struct Walker {
     pub at: Vec2,
     /// Where it was when the tick began, or where it came out of a link during it.
@@ -43,6 +43,13 @@ impl Walker {
         Self { at, was_at: at, transit: None, path: Vec::with_capacity(MOST_BENDS), next: 0, was_next: 0, leg: None }
     }
 
+    /// Becomes a copy of another, in its own room.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.path.clone_from(&other.path);
+        *self = Self { path: std::mem::take(&mut self.path), ..*other };
+    }
+
     /// Takes the quickest route to a position. Without one, it stops.
     pub fn go_to(&mut self, navigator: &mut Navigator, traveller: Traveller, to: Vec2) -> Result<(), NoRoute> {
         self.stop();
@@ -59,6 +66,16 @@ impl Walker {
     pub fn follow(&mut self, path: &[Bend]) {
         self.stop();
         self.path.extend(path);
+    }
+
+    /// Adds a route that is known to be free from the end of the present one.
+    pub fn go_on_by(&mut self, path: impl IntoIterator<Item = Bend>) {
+        self.path.extend(path);
+    }
+
+    /// The bends that it has passed in this tick.
+    pub fn passed(&self) -> &[Bend] {
+        &self.path[self.was_next..self.next]
     }
 
     pub fn stop(&mut self) {

@@ -1,0 +1,176 @@
+//! Playing one guard's tick, with adaptive time steps.
+//!
+//! A tick is first played in one go. If something happened in it, such as a sighting, an arrival or a change of state,
+//! the guard is put back and plays it again in steps of at most a sixtieth of a second. So events fall at nearly the
+//! same moments at any tick rate, and the many quiet ticks stay cheap.
+
+use super::body::Guard;
+use super::senses::{Target, passes_through_view};
+use crate::brain::{MoveStatus, Role};
+use crate::world::nav::Navigator;
+
+/// What guards did during a tick. Each mask has a bit for each step, the first one lowest.
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::world) struct TickEvents {
+    /// Infinite for a call-out that ends the episode.
+    pub damage: f64,
+    /// The steps in which damage was done.
+    pub blows: u64,
+    /// The steps at whose end some guard was chasing.
+    pub chasing: u64,
+    /// Some guard was not calm at the end of a step.
+    pub alarmed: bool,
+}
+
+/// What one guard's tick came to.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Played {
+    pub events: TickEvents,
+    /// The steps in which a call-out of its own got through.
+    pub calls: u64,
+    /// It sensed the target at some step.
+    pub sensed: bool,
+    /// Something happened other than moving and turning.
+    pub eventful: bool,
+}
+
+/// Why a tick is played again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Retry {
+    /// In steps, because something happened in it.
+    Event,
+    /// In steps, because the target may have passed through the guard's view.
+    Glimpse,
+    /// In one go after all, because it did not.
+    FalseAlarm,
+}
+
+/// All that makes a tick eventful by changing.
+#[derive(PartialEq)]
+struct Situation {
+    stop: usize,
+    status: MoveStatus,
+    has_destination: bool,
+    sees: bool,
+    hears: bool,
+}
+
+impl Situation {
+    #[inline]
+    fn of(guard: &Guard) -> Self {
+        Self {
+            stop: guard.state.stop,
+            status: guard.state.status,
+            has_destination: guard.state.destination.is_some(),
+            sees: guard.percept.seen.is_some(),
+            hears: guard.percept.heard,
+        }
+    }
+}
+
+/// Plays a tick for the guard at `index`. `act` moves it for its present span, and `spare` is room to save it in.
+#[inline(always)]
+pub(super) fn play_tick<'a, 'map>(
+    (guards, index): (&mut [Guard<'a>], usize),
+    spare: &mut Guard<'a>,
+    navigator: &mut Navigator<'map>,
+    target: Option<&Target>,
+    mut act: impl FnMut(&mut [Guard<'a>], &mut Navigator<'map>),
+) -> Played {
+    let (model, ground) = (guards[index].model, &navigator.map.ground);
+    let (was, before) = (guards[index].eye(), Situation::of(&guards[index]));
+    let steps = model.tick.steps;
+    guards[index].state.on_link = false;
+    if steps > 1 {
+        spare.copy_from(&guards[index]);
+    }
+    let (mut span, mut first, mut played, mut retried) = (&model.tick, 0, Played::default(), None);
+    while first < steps {
+        let part = target.map(|target| target.part(ground, first..first + span.steps, steps));
+        let guard = &mut guards[index];
+        guard.span = span;
+        if guard.begin_span(ground) {
+            part.iter().for_each(|part| guard.track(ground, part));
+            act(guards, navigator);
+        }
+        let guard = &mut guards[index];
+        played.add(guard.end_span(navigator, part.as_ref()), guard, ((1 << span.steps) - 1) << first);
+        first += span.steps;
+        if first < steps {
+            continue;
+        }
+        let retry = if span.steps < steps {
+            // A glimpse that came to nothing must leave no trace, so that playing a patrol back gives the same bits.
+            (retried == Some(Retry::Glimpse) && !played.sensed).then_some(Retry::FalseAlarm)
+        } else {
+            played.eventful |= Situation::of(guard) != before;
+            let was_glimpsed = |target| !played.sensed && passes_through_view(model, ground, was, guard.eye(), target);
+            match retried {
+                None if steps > 1 && played.eventful => Some(Retry::Event),
+                None if steps > 1 && target.is_some_and(was_glimpsed) => Some(Retry::Glimpse),
+                _ => None,
+            }
+        };
+        if let Some(reason) = retry {
+            guard.copy_from(spare);
+            span = if reason == Retry::FalseAlarm { &model.tick } else { &model.step };
+            (first, retried, played) = (0, retry, Played { eventful: reason == Retry::Event, ..Played::default() });
+        }
+    }
+    let guard = &mut guards[index];
+    if !guard.state.on_link {
+        guard.body.was_at = was.at;
+    }
+    guard.chasing_steps = played.events.chasing;
+    played
+}
+
+/// Whether a guard struck, and whether its call got through.
+struct Deeds {
+    struck: bool,
+    called: bool,
+}
+
+impl Played {
+    #[inline]
+    fn add(&mut self, Deeds { struck, called }: Deeds, guard: &Guard, steps: u64) {
+        let (percept, role) = (&guard.percept, guard.role());
+        if struck {
+            self.events.damage += guard.model.damage;
+            self.events.blows |= steps;
+        }
+        self.calls |= if called { steps } else { 0 };
+        self.events.chasing |= if role == Role::Chasing { steps } else { 0 };
+        self.events.alarmed |= role != Role::Calm;
+        self.sensed |= percept.seen.is_some() | percept.heard | percept.in_range;
+        self.eventful |= guard.state.intent.entered | percept.in_range | percept.bumped | called | guard.state.on_link;
+    }
+}
+
+impl Guard<'_> {
+    #[inline]
+    fn end_span(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> Deeds {
+        self.state.on_link |= self.body.transit.is_some();
+        self.perceive(navigator, target);
+        match (self.role(), target) {
+            (Role::Calm, _) => self.warned = 0,
+            (Role::Wary, Some(target))
+                if self.percept.seen.is_some() || navigator.map.ground.has_line(self.body.at, target.at) =>
+            {
+                self.warned += self.span.steps;
+            }
+            (Role::Chasing, _) => _ = self.warning.get_or_insert(self.warned),
+            _ => {}
+        }
+        Deeds { struck: self.strikes(), called: self.calls_out() }
+    }
+}
+
+impl TickEvents {
+    pub(super) fn merge(&mut self, other: Self) {
+        self.damage += other.damage;
+        self.blows |= other.blows;
+        self.chasing |= other.chasing;
+        self.alarmed |= other.alarmed;
+    }
+}

@@ -1,0 +1,171 @@
+//! Where the player expects the guards to be during a look ahead.
+
+use glam::Vec2;
+
+use super::alarm::AlarmTable;
+use super::knowledge::LevelKnowledge;
+use super::sweep::{Sweep, SweepTable};
+use crate::brain::Role;
+use crate::world::guard::{LapTime, TOUCH};
+use crate::world::intruder::lookout::{Lookout, Sighted};
+use crate::world::nav::Ground;
+
+/// It flees from at most this many guards at once. Any others are expected to keep going as they are.
+pub(super) const MOST_PURSUERS: usize = 2;
+/// Its error in a patrol's timing grows to the full over this many seconds from when it last saw the guard.
+const DRIFT: f32 = 4.0;
+/// A guard whose patrol it does not know is expected to walk straight on for at most this many seconds.
+const LONGEST_WALK: f32 = 6.0;
+/// A standing guard is expected to look at least this far to either side (as a cosine; about 18 degrees).
+const LEAST_GLANCE: f32 = 0.95;
+/// A wary guard is coming for it if it sensed it within this many seconds.
+const FRESH: f32 = 0.5;
+
+/// A guard that is expected to go its own way.
+#[derive(Debug)]
+pub(super) struct Watcher<'a> {
+    pub alarm: &'a AlarmTable,
+    /// Metres beyond which it is no concern.
+    pub reach: f32,
+    /// In metres a second.
+    pub speed: f32,
+    /// How much it counts, from 1 down to 0 as it fades from memory.
+    pub weight: f32,
+    /// Seconds since it was last seen.
+    age: f32,
+    course: Course<'a>,
+}
+
+#[derive(Debug)]
+enum Course<'a> {
+    Patrol { sweeps: &'a SweepTable, time: f32, error: f32 },
+    /// Straight on from where it was seen for `walks_for` seconds, and then standing.
+    Straight { at: Vec2, velocity: Vec2, facing: Vec2, walks_for: f32, cos_glance: f32 },
+}
+
+/// A guard that is expected to make straight for the player.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pursuer<'a> {
+    pub alarm: &'a AlarmTable,
+    pub at: Vec2,
+    pub is_chasing: bool,
+}
+
+/// What the player has learnt of one guard's patrol.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct LearntPatrol {
+    /// In seconds.
+    pub timing_error: f32,
+    /// While the guard keeps to it.
+    pub timetable: Option<LapTime>,
+}
+
+#[derive(Debug)]
+pub(super) struct Forecast<'a> {
+    pub watchers: Vec<Watcher<'a>>,
+    pub pursuers: Vec<Pursuer<'a>>,
+    /// The fullest meter that it can see.
+    pub awareness: f32,
+}
+
+/// Where and when a forecast is made, and for how long.
+pub(super) struct Outlook {
+    pub now: f32,
+    pub here: Vec2,
+    /// In seconds.
+    pub horizon: f32,
+    /// The player's greatest, in metres a second.
+    pub speed: f32,
+    /// Metres beyond a guard's senses within which the player still feels unsafe.
+    pub margin: f32,
+}
+
+impl<'a> Forecast<'a> {
+    pub fn new(guards: usize) -> Self {
+        Self { watchers: Vec::with_capacity(guards), pursuers: Vec::with_capacity(MOST_PURSUERS), awareness: 0.0 }
+    }
+
+    pub fn renew(
+        &mut self,
+        (ground, knowledge): (&Ground, &'a LevelKnowledge),
+        lookout: &Lookout,
+        patrols: &[Option<LearntPatrol>],
+        outlook: &Outlook,
+    ) {
+        self.watchers.clear();
+        self.pursuers.clear();
+        self.awareness = 0.0;
+        for (index, (known, patrol)) in knowledge.guards.iter().zip(patrols).enumerate() {
+            let (alarm, sighted) = (&known.alarm, lookout.known(index));
+            let age = sighted.map_or(f32::MAX, |sighted| outlook.now - sighted.last_seen);
+            let reach = known.reach.max(TOUCH + 1.5) + outlook.margin;
+            if let Some(sighted) = sighted.filter(|_| age < FRESH) {
+                self.awareness = self.awareness.max(sighted.guard.awareness);
+            }
+            let learnt = patrol.and_then(|patrol| Some((patrol.timetable?, patrol.timing_error)));
+            if let Some(((LapTime { side, time }, error), sweeps)) = learnt.zip(known.sweeps.as_ref()) {
+                let (sweeps, speed) = (&sweeps[usize::from(side < 0.0)], alarm.senses.patrol_speed);
+                let within = reach + (speed + outlook.speed) * outlook.horizon;
+                if sweeps.ending_at(time).at.distance_squared(outlook.here) < within * within {
+                    let course = Course::Patrol { sweeps, time, error };
+                    self.watchers.push(Watcher { alarm, reach, speed, weight: 1.0, age, course });
+                }
+            } else if let Some(Sighted { guard, .. }) = sighted {
+                let is_chasing = guard.role == Role::Chasing;
+                let is_coming = is_chasing || guard.role == Role::Wary && guard.senses_intruder && age < FRESH;
+                if is_coming && self.pursuers.len() < MOST_PURSUERS {
+                    self.pursuers.push(Pursuer { alarm, at: guard.at, is_chasing });
+                    continue;
+                }
+                let course = Course::Straight {
+                    at: guard.at,
+                    velocity: guard.velocity,
+                    facing: guard.facing,
+                    walks_for: seconds_to_wall(ground, guard.at, guard.velocity),
+                    cos_glance: alarm.cos_half_sweep.min(LEAST_GLANCE),
+                };
+                let (faded, speed) = (age / lookout.memory(), guard.velocity.length());
+                self.watchers.push(Watcher { alarm, reach, speed, weight: 1.0 - faded * faded, age, course });
+            }
+        }
+    }
+}
+
+impl Watcher<'_> {
+    /// What it covers in the `interval` that ends so many seconds from now.
+    #[inline(always)]
+    pub fn sweep(&self, seconds: f32, interval: f32) -> Sweep {
+        let unseen = self.age + seconds;
+        match self.course {
+            Course::Patrol { sweeps, time, error } => {
+                *sweeps.ending_at(time + seconds + error * (unseen * (1.0 / DRIFT)).min(1.0))
+            }
+            Course::Straight { at, velocity, facing, walks_for, cos_glance } => {
+                let ends = [unseen - interval, unseen].map(|seconds| at + velocity * seconds.min(walks_for));
+                if unseen < walks_for {
+                    return Sweep { was_at: ends[0], at: ends[1], facing, half_cone: self.alarm.half_cone, share: 1.0 };
+                }
+                // Within a second of standing it may have turned as far as it ever does.
+                let cos = 1.0 - (1.0 - cos_glance) * (unseen - walks_for).min(1.0);
+                Sweep::new(ends, facing, self.alarm.half_cone, Vec2::new(cos, (1.0 - cos * cos).max(0.0).sqrt()))
+            }
+        }
+    }
+
+    /// Whether the player is only guessing what it will do.
+    #[inline]
+    pub fn is_guessed(&self) -> bool {
+        matches!(self.course, Course::Straight { .. })
+    }
+}
+
+/// Found by bisection, up to [`LONGEST_WALK`].
+fn seconds_to_wall(ground: &Ground, at: Vec2, velocity: Vec2) -> f32 {
+    if velocity == Vec2::ZERO {
+        return 0.0;
+    }
+    [2.0, 4.0, 8.0, 16.0, 32.0].iter().fold(0.0, |free, parts| {
+        let further = free + LONGEST_WALK / parts;
+        if ground.is_open(at, at + velocity * further) { further } else { free }
+    })
+}

@@ -1,0 +1,254 @@
+//! A plan: timed waypoints in continuous space, and how it is continued down the cost field.
+
+use glam::Vec2;
+
+use super::field::{Descent, Hop};
+use crate::world::intruder::beat::BEAT;
+use crate::world::intruder::controls::Pace;
+use crate::world::intruder::settings::Player;
+use crate::world::nav::{Bend, MOST_BENDS, Navigator, Passage, Traveller, elbow};
+
+/// A plan is cut short at this many waypoints, so that it never allocates.
+const MOST_WAYPOINTS: usize = MOST_BENDS;
+/// No leg takes less than this many seconds, so that a share of it is always defined.
+const INSTANT: f32 = 0.001;
+
+/// How a waypoint is reached from the one before.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Motion {
+    /// By crouching where it is.
+    Wait,
+    Crouch,
+    Walk,
+    Run,
+    Link(Passage),
+}
+
+impl Motion {
+    pub const ROWS: usize = 4;
+    pub const BY_ROW: [Self; Self::ROWS] = [Self::Wait, Self::Crouch, Self::Walk, Self::Run];
+
+    /// Its place in a table. A link is crossed as quietly as a wait.
+    #[inline]
+    pub fn row(self) -> usize {
+        match self {
+            Self::Wait | Self::Link(_) => 0,
+            Self::Crouch => 1,
+            Self::Walk => 2,
+            Self::Run => 3,
+        }
+    }
+
+    pub fn pace(self) -> Pace {
+        [Pace::Crouch, Pace::Crouch, Pace::Walk, Pace::Run][self.row()]
+    }
+}
+
+/// Where a waypoint lies on the field.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Anchor {
+    /// Anywhere on the floor.
+    Loose,
+    Node(u32),
+    Goal,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Waypoint {
+    /// When it is reached, in seconds since the episode began.
+    pub time: f32,
+    pub at: Vec2,
+    /// The field's cost from here to the last goal, in seconds.
+    pub to_go: f32,
+    pub motion: Motion,
+    /// The goal that it is on the way to.
+    pub goal: u32,
+    pub anchor: Anchor,
+}
+
+impl Waypoint {
+    pub fn bend(&self) -> Bend {
+        Bend { at: self.at, link: if let Motion::Link(passage) = self.motion { Some(passage) } else { None } }
+    }
+
+    /// The point of the leg from `before` to this one that is reached at a time.
+    #[inline]
+    pub fn on_leg(&self, before: &Self, time: f32) -> Self {
+        let share = (time - before.time) / (self.time - before.time);
+        let at = before.at + (self.at - before.at) * share;
+        Self { time, at, to_go: before.to_go + (self.to_go - before.to_go) * share, anchor: Anchor::Loose, ..*self }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    /// The first is where the player stood when it was last reviewed.
+    pub waypoints: Vec<Waypoint>,
+    /// How it goes on from its last waypoint.
+    pub motion: Motion,
+}
+
+impl Plan {
+    pub fn new(motion: Motion) -> Self {
+        Self { waypoints: Vec::with_capacity(MOST_WAYPOINTS), motion }
+    }
+
+    #[inline]
+    pub fn last(&self) -> &Waypoint {
+        &self.waypoints[self.waypoints.len() - 1]
+    }
+
+    /// Whether there is room for so many more waypoints.
+    #[inline]
+    pub fn has_room(&self, more: usize) -> bool {
+        self.waypoints.len() + more <= MOST_WAYPOINTS
+    }
+
+    /// Waits at the last waypoint for about so many seconds, until a beat.
+    pub fn wait(&mut self, seconds: f32) {
+        let last = *self.last();
+        let time = (((last.time + seconds) / BEAT) as i32 + 1) as f32 * BEAT;
+        self.waypoints.push(Waypoint { time: time.max(last.time + INSTANT), motion: Motion::Wait, ..last });
+    }
+}
+
+/// Lays out plans for one player.
+#[derive(Debug)]
+pub(super) struct Guide<'a> {
+    pub descent: Descent<'a>,
+    /// Seconds a metre, by [`Motion::row`].
+    paces: [f32; Motion::ROWS],
+    /// The player is where the field does not reach, so plans follow the quickest route instead.
+    is_off_field: bool,
+    route: Vec<Bend>,
+}
+
+impl<'a> Guide<'a> {
+    pub fn new(descent: Descent<'a>, player: &Player) -> Self {
+        let paces = Motion::BY_ROW.map(|motion| 1.0 / player.gait(motion.pace()).speed as f32);
+        Self { descent, paces, is_off_field: false, route: Vec::with_capacity(MOST_BENDS) }
+    }
+
+    /// Seconds that a metre takes.
+    pub fn pace(&self, motion: Motion) -> f32 {
+        self.paces[motion.row()]
+    }
+
+    /// Makes the player's own place the first waypoint of a plan, and goes on from there with the waypoint at `next`.
+    /// Without one, the plan begins afresh.
+    pub fn restart(&mut self, navigator: &mut Navigator, plan: &mut Plan, mut here: Waypoint, next: Option<usize>) {
+        let joined = self.descent.join(here.goal as usize, here.at);
+        let was_off_field = std::mem::replace(&mut self.is_off_field, joined.is_none());
+        here.to_go = joined.map(|(_, cost)| cost).or_else(|| self.cost_from(navigator, &here)).unwrap_or(0.0);
+        let kept = next.filter(|_| was_off_field == self.is_off_field).unwrap_or(plan.waypoints.len());
+        plan.waypoints.drain(..kept);
+        plan.waypoints.insert(0, here);
+        // The body runs a little behind its plan, and makes that up at the next wait.
+        let Some(&first) = plan.waypoints.get(1) else { return };
+        let late = self.arrival(&here, first.at, first.motion) - first.time;
+        let mut before = here.time;
+        let mut is_late = true;
+        for waypoint in &mut plan.waypoints[1..] {
+            is_late &= waypoint.motion != Motion::Wait;
+            waypoint.time = (waypoint.time + if is_late { late } else { 0.0 }).max(before + INSTANT);
+            before = waypoint.time;
+        }
+    }
+
+    #[inline]
+    fn arrival(&self, from: &Waypoint, at: Vec2, motion: Motion) -> f32 {
+        let ground = &self.descent.map.ground;
+        let seconds = match motion {
+            Motion::Link(passage) => passage.time,
+            _ if ground.has_slow_ground() => ground.effort(from.at, at) * self.pace(motion),
+            _ => from.at.distance(at) * self.pace(motion),
+        };
+        from.time + seconds.max(INSTANT)
+    }
+
+    #[inline]
+    fn push(&self, plan: &mut Plan, at: Vec2, motion: Motion, to_go: f32, anchor: Anchor) {
+        let last = plan.last();
+        let goal = last.goal + u32::from(last.anchor == Anchor::Goal);
+        plan.waypoints.push(Waypoint { time: self.arrival(last, at, motion), at, to_go, motion, goal, anchor });
+    }
+
+    /// Seconds from a waypoint's place to the last goal, if the field or else a route leads there.
+    fn cost_from(&self, navigator: &mut Navigator, from: &Waypoint) -> Option<f32> {
+        let (descent, goal) = (&self.descent, from.goal as usize);
+        match self.is_off_field {
+            false => descent.join(goal, from.at).map(|(_, cost)| cost),
+            true => {
+                let effort = navigator.cost(Traveller::INTRUDER, from.at, descent.goal(goal)).ok()?;
+                Some(effort * descent.pace() + descent.cost_beyond(goal))
+            }
+        }
+    }
+
+    /// Goes from the last waypoint to a place by the quickest route, if that is at most `reach` metres long.
+    pub fn go_to(&mut self, navigator: &mut Navigator, plan: &mut Plan, to: Vec2, motion: Motion, reach: f32) -> bool {
+        let (from, traveller) = (*plan.last(), self.traveller());
+        self.route.clear();
+        let is_near = navigator.route(traveller, from.at, to, &mut self.route).is_ok_and(|effort| effort <= reach);
+        let to_go = is_near.then(|| self.cost_from(navigator, &Waypoint { at: to, ..from })).flatten();
+        let Some(to_go) = to_go.filter(|_| plan.has_room(self.route.len() + 1)) else { return false };
+        for bend in &self.route {
+            let motion = bend.link.map_or(motion, Motion::Link);
+            self.push(plan, bend.at, motion, if bend.at == to { to_go } else { to_go.max(from.to_go) }, Anchor::Loose);
+        }
+        true
+    }
+
+    fn traveller(&self) -> Traveller {
+        Traveller { side: self.descent.side, ..Traveller::INTRUDER }
+    }
+
+    /// Goes on towards the last goal until a time, or until the plan has got there or has no more room.
+    #[inline(never)]
+    pub fn extend(&mut self, navigator: &mut Navigator, plan: &mut Plan, until: f32) {
+        let (descent, motion) = (self.descent, plan.motion);
+        while plan.last().time < until && plan.has_room(3) {
+            let last = *plan.last();
+            let goal = last.goal as usize + usize::from(last.anchor == Anchor::Goal);
+            let hop = match last.anchor {
+                _ if goal == descent.goals() => return,
+                _ if self.is_off_field => Hop::None,
+                Anchor::Node(node) => descent.hop(goal, node),
+                _ => descent.join(goal, last.at).map_or(Hop::None, |(node, _)| Hop::Node(node)),
+            };
+            match hop {
+                Hop::Node(node) | Hop::Elbow(node) => {
+                    let (at, to_go) = (descent.lattice.at(node), descent.cost_from(goal, node));
+                    if let Some(turn) = (hop != Hop::Node(node)).then(|| elbow(&descent.map.ground, last.at, at)).flatten() {
+                        self.push(plan, turn, motion, last.to_go, Anchor::Loose);
+                    }
+                    self.push(plan, at, motion, to_go, Anchor::Node(node));
+                }
+                Hop::Goal => self.push(plan, descent.goal(goal), motion, descent.cost_beyond(goal), Anchor::Goal),
+                Hop::Link(index) => {
+                    let crossing = &descent.map.intruder_crossings()[index];
+                    let to_go = descent.join(goal, crossing.exit).map_or(last.to_go, |(_, cost)| cost);
+                    self.push(plan, crossing.entry, motion, last.to_go, Anchor::Loose);
+                    self.push(plan, crossing.exit, Motion::Link(crossing.passage), to_go, Anchor::Loose);
+                }
+                Hop::None if self.follow_route(navigator, plan, goal) => {}
+                Hop::None => return,
+            }
+        }
+    }
+
+    /// Adds as much of the quickest route to a goal as there is room for, and says whether there is a route.
+    #[cold]
+    fn follow_route(&mut self, navigator: &mut Navigator, plan: &mut Plan, goal: usize) -> bool {
+        let (descent, traveller) = (self.descent, self.traveller());
+        self.route.clear();
+        let found = navigator.route(traveller, plan.last().at, descent.goal(goal), &mut self.route).is_ok();
+        for (index, bend) in self.route.iter().enumerate().take(MOST_WAYPOINTS - plan.waypoints.len()) {
+            let (last, motion) = (*plan.last(), bend.link.map_or(plan.motion, Motion::Link));
+            let gained = bend.link.map_or(last.at.distance(bend.at) * descent.pace(), |link| link.time);
+            let anchor = if index + 1 == self.route.len() { Anchor::Goal } else { Anchor::Loose };
+            self.push(plan, bend.at, motion, last.to_go - gained, anchor);
+        }
+        found
+    }
+}
