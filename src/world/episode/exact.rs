@@ -22,22 +22,23 @@ impl Setup<'_> {
         let mut unseen: Vec<bool> = grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
         // A guard's first lap starts from a standstill, and those after its second repeat it.
         let worth_watching = |(model, laps): (&Model, Option<&[Lap; 2]>)| {
- let ticks = |[lap, _]: &[Lap; 2]| (2.0 * lap.duration() * self.sim.tick_rate as f32) as u32 + 1;
- laps.filter(|_| model.separation == 0.0).map_or(u32::MAX, ticks)
+            let ticks = |[lap, _]: &[Lap; 2]| (2.0 * lap.duration() * self.sim.tick_rate as f32) as u32 + 1;
+            laps.filter(|_| model.separation == 0.0).map_or(u32::MAX, ticks)
         };
         let ticks: Vec<u32> = self.guards().map(worth_watching).collect();
-        for side in [1.0, -1.0] { let mut team = self.post_team(&mut navigator, side);
-        for tick in 0..self.sim.tick_limit().min(ticks.iter().copied().max().unwrap_or(0)) {
-            team.tick(&mut navigator, None);
-            for (guard, _) in team.guards.iter().zip(&ticks).filter(|&(_, &ticks)| tick < ticks) {
-                let eye = guard.eye();
-                for cell in ground.cells_around(eye.at, eye.radius.max(guard.model.near_radius)) {
-                    let unseen = &mut unseen[grid.index(cell.0, cell.1)];
-                    *unseen = *unseen && !eye.sees(guard.model, ground, ground.centre(cell));
+        for side in [1.0, -1.0] {
+            let mut team = self.post_team(&mut navigator, side);
+            for tick in 0..self.sim.tick_limit().min(ticks.iter().copied().max().unwrap_or(0)) {
+                team.tick(&mut navigator, None);
+                for (guard, _) in team.guards.iter().zip(&ticks).filter(|&(_, &ticks)| tick < ticks) {
+                    let eye = guard.eye();
+                    for cell in ground.cells_around(eye.at, eye.radius.max(guard.model.near_radius)) {
+                        let unseen = &mut unseen[grid.index(cell.0, cell.1)];
+                        *unseen = *unseen && !eye.sees(guard.model, ground, ground.centre(cell));
+                    }
                 }
             }
         }
-}
         grid.cells().iter().zip(unseen).map(|(terrain, unseen)| terrain.is_walkable() && !unseen).collect()
     }
 }

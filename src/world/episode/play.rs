@@ -46,7 +46,7 @@ impl<'a> Episode<'a> {
         let (map, errand) = (&setup.level.map, &setup.level.errand);
         let mut stream = Stream::new(seed, 0);
         let avatar = Avatar::draw(errand, &setup.player, intruder.speed_variation, &mut stream);
-let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.knowledge(), stream);
+        let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.knowledge(), stream);
         Self::assemble(setup, avatar, bot, seed)
     }
 
@@ -62,8 +62,21 @@ let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.know
         let team = setup.draw_team(&mut navigator, seed);
         let (tally, tick_limit, dt) =
             (Tally::new(setup.sim.steps_per_tick()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
-let steps_per_tick = setup.sim.steps_per_tick();
-        Self { setup, navigator, team, avatar, bot, busy: 0, tally, tick: 0, tick_limit, steps_per_tick, dt, outcome: None }
+        let steps_per_tick = setup.sim.steps_per_tick();
+        Self {
+            setup,
+            navigator,
+            team,
+            avatar,
+            bot,
+            busy: 0,
+            tally,
+            tick: 0,
+            tick_limit,
+            steps_per_tick,
+            dt,
+            outcome: None,
+        }
     }
 
     /// Plays to the end.

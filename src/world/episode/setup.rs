@@ -71,8 +71,10 @@ impl<'a> Setup<'a> {
     pub(super) fn knowledge(&self) -> &LevelKnowledge {
         self.knowledge.get_or_init(|| {
             let guards = self.guards().zip(&self.level.rounds).zip(&self.level.leaders);
-            let known = guards.map(|(((model, laps), round), leader)| {
-                KnownGuard { model, round, laps: leader.map_or(laps, |leader| self.guards[leader].1.as_ref()) }
+            let known = guards.map(|(((model, laps), round), leader)| KnownGuard {
+                model,
+                round,
+                laps: leader.map_or(laps, |leader| self.guards[leader].1.as_ref()),
             });
             LevelKnowledge::new(&self.level.map, known, &self.player)
         })

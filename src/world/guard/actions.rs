@@ -183,7 +183,7 @@ impl Guard<'_> {
             // The likeliest place may lie beyond a link that it cannot use, and then its own floor will have to do.
             self.out_of_ideas = ![true, false].into_iter().any(|anywhere| {
                 let allowed = |place| anywhere || map.ground.is_same_floor(here, place);
-                occupancy.claim_likeliest(&map.spots, index, &mut self.stream, allowed).is_some_and(|place| {
+                occupancy.claim_likeliest(map.spots(), index, &mut self.stream, allowed).is_some_and(|place| {
                     self.set_off(navigator, self.model.patrol_speed, None, place);
                     self.state.status != MoveStatus::Failed
                 })

@@ -72,8 +72,8 @@ impl Occupancy {
         let sources = self.held.len();
         for source in 0..sources {
             let (spot, share) = self.held[source];
-            let edges = spots.edges(spot);
-            let handed = edges.iter().map(|edge| (edge.to, share * (1.0 - STAYS) / edges.len() as f32));
+            let neighbours = spots.neighbours(spot);
+            let handed = neighbours.iter().map(|&to| (to, share * (1.0 - STAYS) / neighbours.len() as f32));
             for (to, amount) in handed.chain([(spot, share * STAYS)]).filter(|_| share > 0.0) {
                 if self.belief[to as usize] == 0.0 {
                     self.held.push((to, 0.0));
@@ -85,7 +85,7 @@ impl Occupancy {
 
         let mut highest = 0.0_f32;
         for &(spot, _) in &self.held {
-            if in_view(spots.get(spot).at) {
+            if in_view(spots.at(spot)) {
                 self.belief[spot as usize] = 0.0;
             }
             highest = highest.max(self.belief[spot as usize]);
@@ -108,7 +108,7 @@ impl Occupancy {
     ) -> Option<Vec2> {
         self.claims[guard] = None;
         let is_free = |place: Vec2| self.claims.iter().flatten().all(|claim| claim.distance(place) > ELBOW_ROOM);
-        let places = self.held.iter().map(|&(spot, _)| (spots.get(spot).at, self.belief[spot as usize]));
+        let places = self.held.iter().map(|&(spot, _)| (spots.at(spot), self.belief[spot as usize]));
         let places = places.filter(|&(place, _)| allowed(place));
         let ranks = places.clone().map(|(place, belief)| (is_free(place), belief));
         let (free, highest) = ranks.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;

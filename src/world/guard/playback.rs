@@ -72,7 +72,7 @@ impl<'a> Playback<'a> {
             (guard.body.was_at, guard.body.at, guard.state.facing, self.ahead) =
                 (guard.body.at, next.at, next.facing, later);
             guard.state.since_stop += guard.model.tick.steps;
- guard.state.timer += guard.model.tick.steps;
+            guard.state.timer += guard.model.tick.steps;
         }
     }
 

@@ -80,7 +80,7 @@ impl Reach {
         models.fold(Self { sight: 0.0, hearing: 0.0, stride: 0.0 }, |Self { sight, hearing, stride }, model| Self {
             sight: sight.max(model.detection_radius).max(model.blind_reach - model.longest_stride),
             hearing: hearing.max(model.hearing_radius),
- stride: stride.max(model.longest_stride),
+            stride: stride.max(model.longest_stride),
         })
     }
 

@@ -42,12 +42,10 @@ struct Member<'a> {
 impl<'a> Team<'a> {
     /// Takes each guard with its place in its recording, and the index of its leader. Followers start by their leaders.
     pub fn new(drawn: Vec<(Guard<'a>, Playback<'a>)>, leaders: &[Option<usize>], navigator: &mut Navigator) -> Self {
-        let member = |(guard, playback): (Guard<'a>, Playback<'a>)| {
-            (guard, Member { playback, squad: None, calls: 0 })
-        };
+        let member = |(guard, playback): (Guard<'a>, Playback<'a>)| (guard, Member { playback, squad: None, calls: 0 });
         let (guards, members): (Vec<_>, _) = drawn.into_iter().map(member).unzip();
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
-        let occupancy = by_occupancy.then(|| Occupancy::new(&navigator.map.spots, guards.len()));
+        let occupancy = by_occupancy.then(|| Occupancy::new(navigator.map.spots(), guards.len()));
         let unnoticed_bodies = Vec::with_capacity(guards.len() * guards.len().min(16));
         let reach = Reach::new(guards.iter().map(|guard| guard.model));
         let spare = guards.first().map(|guard| Guard { body: Walker::new(Vec2::ZERO), ..guard.clone() });
@@ -206,7 +204,7 @@ impl<'a> Team<'a> {
         }
         let in_view =
             |place: Vec2| hunters.clone().any(|guard| guard.eye().sees(guard.model, &navigator.map.ground, place));
-        occupancy.spread(&navigator.map.spots, self.guards[0].model.tick.stride(speed), in_view);
+        occupancy.spread(navigator.map.spots(), self.guards[0].model.tick.stride(speed), in_view);
     }
 
     /// Puts a guard out of the episode, and cuts off any call that it was making.

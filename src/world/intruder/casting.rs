@@ -5,7 +5,7 @@ use super::custom::Stage;
 use super::errand::Errand;
 use super::rusher::Rusher;
 use super::settings::{Player, Style};
-use super::sneak::{Sneak, LevelKnowledge};
+use super::sneak::{LevelKnowledge, Sneak};
 use super::stalker::Stalker;
 use crate::world::nav::{Map, Walker};
 use crate::world::random::{Random, Stream};

@@ -40,7 +40,10 @@ impl VariedRoute {
             }
             self.trial.clear();
             self.trial.push(from.into());
-            if [(from, via), (via, to)].iter().all(|&(from, to)| navigator.route(who, from, to, &mut self.trial).is_ok()) {
+            if [(from, via), (via, to)]
+                .iter()
+                .all(|&(from, to)| navigator.route(who, from, to, &mut self.trial).is_ok())
+            {
                 pull_taut(ground, &mut self.trial, via);
                 if effort(ground, &self.trial, who.speed) <= limit {
                     return std::mem::swap(&mut self.bends, &mut self.trial);

@@ -167,15 +167,15 @@ proptest! {
         cell_size in prop::sample::select(&[0.5_f32, 1.0, 2.0][..]),
     ) {
         let spots = |map: &Map| {
-            let all = (0..map.spots.count() as u32).map(|spot| (map.spots.get(spot).at, map.spots.edges(spot).len()));
+            let all = (0..map.spots().count() as u32).map(|spot| (map.spots().at(spot), map.spots().neighbours(spot).len()));
             all.collect::<Vec<_>>()
         };
         let plain = map(&grid, cell_size);
         let half = spots(&map(&halved(&grid), cell_size / 2.0));
         let mirrored = spots(&map(&redrawn(&grid, 15, |column, row| (14 - column, row)), cell_size));
-        prop_assert!(half.len() == plain.spots.count() && mirrored.len() == half.len());
+        prop_assert!(half.len() == plain.spots().count() && mirrored.len() == half.len());
         for (spot, (at, edges)) in (0..).zip(spots(&plain)) {
-            prop_assert!(plain.ground.fits(at) && plain.spot(at) == Some(spot));
+            prop_assert!(plain.ground.fits(at) && plain.spots().under(&plain.ground, at) == Some(spot));
             for (copy, at) in [(&half, at), (&mirrored, at.with_x(15.0 * cell_size - at.x))] {
                 prop_assert!(copy.iter().any(|other| other.0.distance(at) < 1e-3 && other.1 == edges), "{at}");
             }

@@ -10,23 +10,19 @@ use super::lattice::Lattice;
 use super::links::{Crossing, Label, Links};
 use super::outline::Outline;
 use super::router::{Router, Scratch};
-use super::sight_cache::SightCache;
-use super::spots::{Place, Spots};
-use super::view::Views;
+use super::spots::Spots;
 use crate::world::level::{Level, Who};
 
 #[derive(Debug)]
 pub(in crate::world) struct Map {
     pub ground: Ground,
-    pub spots: Spots,
-    pub views: Views,
-    sight: SightCache,
     shortest: Router,
     /// Only where slow ground makes it differ from the shortest.
     quickest: Option<Router>,
     guard_links: Links,
     intruder_links: Links,
     lattice: OnceLock<Lattice>,
+    spots: OnceLock<Spots>,
     outline: OnceLock<Outline>,
 }
 
@@ -55,18 +51,12 @@ impl Traveller {
 impl Map {
     pub fn new(level: &Level) -> Self {
         let ground = Ground::new(&level.grid, level.cell_size);
-        let intruder_links = Links::new(&ground, &level.links, Who::Intruders);
-        let crossings = intruder_links.crossings.iter();
-        let shortcuts = crossings.map(|way| (way.entry, way.exit, way.passage.time * Traveller::INTRUDER.speed));
-        let spots = Spots::new(&ground, shortcuts);
         Self {
-            sight: SightCache::new(spots.count()),
-            views: Views::new(&spots),
-            spots,
             shortest: Router::new(&ground, false),
             quickest: ground.has_slow_ground().then(|| Router::new(&ground, true)),
             guard_links: Links::new(&ground, &level.links, Who::Guards),
-            intruder_links,
+            intruder_links: Links::new(&ground, &level.links, Who::Intruders),
+            spots: OnceLock::new(),
             lattice: OnceLock::new(),
             outline: OnceLock::new(),
             ground,
@@ -91,21 +81,9 @@ impl Map {
         &self.intruder_links.crossings
     }
 
-    /// The spot that stands for a position, if that is on the floor.
-    #[inline]
-    pub fn spot(&self, position: Vec2) -> Option<u32> {
-        self.spots.under(&self.ground, position)
-    }
-
-    #[inline]
-    pub fn place(&self, position: Vec2) -> Option<Place> {
-        self.spots.place(&self.ground, position)
-    }
-
-    /// Whether one spot can be seen from another. Intruders judge by this, and guards by exact lines.
-    #[inline]
-    pub fn has_line(&self, from: u32, to: u32) -> bool {
-        self.sight.get(from, to, || self.look(from, to))
+    pub fn spots(&self) -> &Spots {
+        let links = self.intruder_crossings().iter().map(|way| [way.entry, way.exit]);
+        self.spots.get_or_init(|| Spots::new(&self.ground, links))
     }
 
     /// An intruder's way across the nearest link whose entry it can walk straight to within `reach` metres.
@@ -115,11 +93,6 @@ impl Map {
         let near = crossings.filter(|way| from.distance(way.entry) <= reach && self.ground.is_free(from, way.entry));
         let way = near.min_by(|a, b| from.distance(a.entry).total_cmp(&from.distance(b.entry)))?;
         Some([way.entry.into(), Bend { at: way.exit, link: Some(way.passage) }])
-    }
-
-    #[cold]
-    fn look(&self, from: u32, to: u32) -> bool {
-        self.ground.has_line(self.spots.get(from).at, self.spots.get(to).at)
     }
 }
 
@@ -199,6 +172,6 @@ impl<'a> Navigator<'a> {
     /// The spot that stands for a position, if that is on the floor.
     #[inline]
     pub fn spot(&self, position: Vec2) -> Option<u32> {
-        self.map.spot(position)
+        self.map.spots().under(&self.map.ground, position)
     }
 }

@@ -1,97 +1,45 @@
 //! Standing places about a metre apart, whatever the cell size: the graph over which a search spreads.
 
-use std::sync::OnceLock;
-
 use glam::{DVec2, Vec2};
 
 use super::blocks::Blocks;
 use super::ground::Ground;
-use super::queue::Queue;
-use crate::world::level::Terrain;
 
-/// How many of the nearest spots make a neighbourhood.
-pub(in crate::world) const NEIGHBOURHOOD: usize = 56;
 const NONE: u32 = u32::MAX;
 /// The longest chain of thin pieces that is followed to one that can be stood in.
 const MOST_MERGES: usize = 4;
 /// Metres that keep a position off the edge of its tile.
 const INSET: f32 = 2e-4;
 
-/// A position on the floor, with the spot that stands for it.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Place {
-    pub at: Vec2,
-    pub spot: u32,
-    pub terrain: Terrain,
-}
-
-/// A step to an adjacent spot, or across a link.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Edge {
-    pub to: u32,
-    /// In metres of plain floor.
-    pub effort: f32,
-    pub is_link: bool,
-}
-
-/// A member of a neighbourhood, which lists them from the nearest out, starting with its own spot.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Nearby {
-    pub spot: u32,
-    /// Where the previous spot on the way is in the same list.
-    pub parent: u32,
-    /// From the neighbourhood's own spot, in metres of plain floor.
-    pub effort: f32,
-}
-
 #[derive(Debug)]
 pub(in crate::world) struct Spots {
-    all: Vec<Place>,
+    all: Vec<Vec2>,
     blocks: Blocks,
     of_tile: Vec<u32>,
-    edges: Vec<Box<[Edge]>>,
-    /// Each link's exit, and the step back from there to its entry.
-    links_back: Vec<(u32, Edge)>,
-    neighbourhoods: Vec<OnceLock<Box<[Nearby]>>>,
+    neighbours: Vec<Box<[u32]>>,
 }
 
 impl Spots {
-    /// Each link is an entry, an exit and an effort.
-    pub fn new(ground: &Ground, links: impl Iterator<Item = (Vec2, Vec2, f32)>) -> Self {
+    /// Each link is an entry and an exit.
+    pub fn new(ground: &Ground, links: impl Iterator<Item = [Vec2; 2]>) -> Self {
         let blocks = Blocks::new(ground);
         let (all, of_tile) = gather(ground, &blocks);
-        let mut edges = vec![Vec::<Edge>::new(); all.len()];
+        let mut neighbours = vec![Vec::new(); all.len()];
         for (tile, &from) in of_tile.iter().enumerate().filter(|&(_, &spot)| spot != NONE) {
             for to in blocks.around(tile).map(|next| of_tile[next]) {
-                if to != from && edges[from as usize].iter().all(|edge| edge.to != to) {
-                    let (start, end) = (all[from as usize], all[to as usize]);
-                    let slowness = start.terrain.slowness().midpoint(end.terrain.slowness());
-                    edges[from as usize].push(Edge {
-                        to,
-                        effort: start.at.distance(end.at) * slowness,
-                        is_link: false,
-                    });
+                if to != from && !neighbours[from as usize].contains(&to) {
+                    neighbours[from as usize].push(to);
                 }
             }
         }
-        let mut links_back = Vec::new();
-        for (entry, exit, effort) in links {
-            let [entry, exit] = [entry, exit].map(|end| ground.floor_index(end).map(|_| of_tile[blocks.tile(end)]));
-            if let Some((entry, exit)) = entry.zip(exit) {
-                // With no effort at all, the way to a goal could lead round in a circle.
-                let edge = Edge { to: exit, effort: effort.max(0.1), is_link: true };
-                edges[entry as usize].push(edge);
-                links_back.push((exit, Edge { to: entry, ..edge }));
+        for ends in links {
+            if let [Some(entry), Some(exit)] =
+                ends.map(|end| ground.floor_index(end).map(|_| of_tile[blocks.tile(end)]))
+            {
+                neighbours[entry as usize].push(exit);
             }
         }
-        Self {
-            links_back,
-            edges: edges.into_iter().map(Vec::into_boxed_slice).collect(),
-            neighbourhoods: all.iter().map(|_| OnceLock::new()).collect(),
-            all,
-            blocks,
-            of_tile,
-        }
+        Self { neighbours: neighbours.into_iter().map(Vec::into_boxed_slice).collect(), all, blocks, of_tile }
     }
 
     /// Metres between neighbours.
@@ -103,7 +51,7 @@ impl Spots {
         self.all.len()
     }
 
-    pub fn get(&self, spot: u32) -> Place {
+    pub fn at(&self, spot: u32) -> Vec2 {
         self.all[spot as usize]
     }
 
@@ -113,47 +61,14 @@ impl Spots {
         ground.floor_index(position).map(|_| self.of_tile[self.blocks.tile(position)]).filter(|&spot| spot != NONE)
     }
 
-    /// A position with its spot and terrain, if it is on the floor.
-    #[inline]
-    pub fn place(&self, ground: &Ground, at: Vec2) -> Option<Place> {
-        self.under(ground, at).map(|spot| Place { at, spot, terrain: ground.terrain(at) })
-    }
-
-    pub fn edges(&self, spot: u32) -> &[Edge] {
-        &self.edges[spot as usize]
-    }
-
-    /// The steps that lead to a spot, reversed.
-    pub fn edges_back(&self, spot: u32) -> impl Iterator<Item = &Edge> {
-        let links = self.links_back.iter().filter(move |(exit, _)| *exit == spot).map(|(_, edge)| edge);
-        self.edges(spot).iter().filter(|edge| !edge.is_link).chain(links)
-    }
-
-    /// The nearest spots on foot.
-    pub fn neighbourhood(&self, spot: u32) -> &[Nearby] {
-        self.neighbourhoods[spot as usize].get_or_init(|| {
-            let mut found: Vec<Nearby> = Vec::with_capacity(NEIGHBOURHOOD);
-            let mut offers = vec![Nearby { spot, parent: 0, effort: 0.0 }];
-            let mut open = Queue::default();
-            open.push(0.0, 0);
-            while let Some((effort, offer)) = open.pop().filter(|_| found.len() < NEIGHBOURHOOD) {
-                let next = offers[offer as usize];
-                if found.iter().any(|known| known.spot == next.spot) {
-                    continue;
-                }
-                for edge in self.edges(next.spot).iter().filter(|edge| !edge.is_link) {
-                    open.push(effort + edge.effort, offers.len() as u32);
-                    offers.push(Nearby { spot: edge.to, parent: found.len() as u32, effort: effort + edge.effort });
-                }
-                found.push(next);
-            }
-            found.into()
-        })
+    /// The spots that are adjacent to one, or across a link from it.
+    pub fn neighbours(&self, spot: u32) -> &[u32] {
+        &self.neighbours[spot as usize]
     }
 }
 
 /// Makes a spot of each connected piece of floor in each block, and gives each tile's spot.
-fn gather(ground: &Ground, blocks: &Blocks) -> (Vec<Place>, Vec<u32>) {
+fn gather(ground: &Ground, blocks: &Blocks) -> (Vec<Vec2>, Vec<u32>) {
     let (mut places, mut of_tile) = (Vec::new(), vec![NONE; blocks.tile_count()]);
     let mut piece = Vec::new();
     for first in 0..blocks.tile_count() {
@@ -186,7 +101,7 @@ fn gather(ground: &Ground, blocks: &Blocks) -> (Vec<Place>, Vec<u32>) {
     let (mut all, mut numbers) = (Vec::new(), vec![NONE; places.len()]);
     for (piece, &at) in places.iter().enumerate().filter(|&(piece, _)| owners[piece] == piece) {
         numbers[piece] = all.len() as u32;
-        all.push(Place { at, spot: numbers[piece], terrain: ground.terrain(at) });
+        all.push(at);
     }
     of_tile.iter_mut().filter(|spot| **spot != NONE).for_each(|spot| *spot = numbers[owners[*spot as usize]]);
     (all, of_tile)

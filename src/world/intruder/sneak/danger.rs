@@ -47,7 +47,8 @@ pub(super) fn add_danger(map: &Map, guard: &KnownGuard, alarm: &AlarmTable, dang
             let in_view = if squared < radius * radius { in_view } else { 0.0 };
             if (in_view > 0.0 || squared < contact * contact) && ground.has_line(eye, at) {
                 let (distance, terrain) = (squared.sqrt(), ground.terrain(at));
-                let rate = if terrain == Terrain::Cover { 0.0 } else { alarm.sight_rate(terrain, Motion::Walk, distance) };
+                let rate =
+                    if terrain == Terrain::Cover { 0.0 } else { alarm.sight_rate(terrain, Motion::Walk, distance) };
                 let touch = (1.0 - distance / contact).max(0.0);
                 danger[node as usize] += weight * (in_view * rate * scale + touch * CONTACT_DANGER);
             }

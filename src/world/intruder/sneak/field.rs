@@ -253,7 +253,8 @@ impl<'a> March<'a> {
             lattice.in_reach(&map.ground, at).min_by(|a, b| gap(a).total_cmp(&gap(b)))
         };
         let crossings = map.intruder_crossings().iter().enumerate();
-        let mut exits: Vec<(u32, usize)> = crossings.filter_map(|(index, way)| Some((nearest(way.exit)?, index))).collect();
+        let mut exits: Vec<(u32, usize)> =
+            crossings.filter_map(|(index, way)| Some((nearest(way.exit)?, index))).collect();
         exits.sort_unstable();
         let mut awaited: Vec<u32> = origins.iter().filter_map(|&at| nearest(at)).collect();
         awaited.sort_unstable();

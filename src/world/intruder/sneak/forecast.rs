@@ -38,9 +38,19 @@ pub(super) struct Watcher<'a> {
 
 #[derive(Debug)]
 enum Course<'a> {
-    Patrol { sweeps: &'a SweepTable, time: f32, error: f32 },
+    Patrol {
+        sweeps: &'a SweepTable,
+        time: f32,
+        error: f32,
+    },
     /// Straight on from where it was seen for `walks_for` seconds, and then standing.
-    Straight { at: Vec2, velocity: Vec2, facing: Vec2, walks_for: f32, cos_glance: f32 },
+    Straight {
+        at: Vec2,
+        velocity: Vec2,
+        facing: Vec2,
+        walks_for: f32,
+        cos_glance: f32,
+    },
 }
 
 /// A guard that is expected to make straight for the player.

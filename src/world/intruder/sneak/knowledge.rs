@@ -54,7 +54,8 @@ impl LevelKnowledge {
         let know = |guard: KnownGuard| {
             let alarm = AlarmTable::new(guard.model, player);
             add_danger(map, &guard, &alarm, &mut danger);
-            let sweeps = guard.laps.map(|laps| laps.each_ref().map(|lap| SweepTable::new(lap, alarm.half_cone, interval)));
+            let sweeps =
+                guard.laps.map(|laps| laps.each_ref().map(|lap| SweepTable::new(lap, alarm.half_cone, interval)));
             GuardKnowledge { reach: alarm.reach(), alarm, sweeps }
         };
         let guards = guards.map(know).collect();

@@ -219,7 +219,9 @@ impl<'a> Guide<'a> {
             match hop {
                 Hop::Node(node) | Hop::Elbow(node) => {
                     let (at, to_go) = (descent.lattice.at(node), descent.cost_from(goal, node));
-                    if let Some(turn) = (hop != Hop::Node(node)).then(|| elbow(&descent.map.ground, last.at, at)).flatten() {
+                    if let Some(turn) =
+                        (hop != Hop::Node(node)).then(|| elbow(&descent.map.ground, last.at, at)).flatten()
+                    {
                         self.push(plan, turn, motion, last.to_go, Anchor::Loose);
                     }
                     self.push(plan, at, motion, to_go, Anchor::Node(node));

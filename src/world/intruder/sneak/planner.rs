@@ -129,7 +129,11 @@ impl<'a> Planner<'a> {
         }
         self.trial.waypoints.clear();
         self.trial.waypoints.extend_from_slice(&waypoints[..leg]);
-        self.trial.waypoints.push(if from == 0 { waypoints[0] } else { waypoints[leg].on_leg(&waypoints[leg - 1], time) });
+        self.trial.waypoints.push(if from == 0 {
+            waypoints[0]
+        } else {
+            waypoints[leg].on_leg(&waypoints[leg - 1], time)
+        });
         self.trial.motion = onward;
         let has_moved = match manoeuvre {
             Manoeuvre::GoOn | Manoeuvre::Wait => self.trial.has_room(1),

@@ -67,8 +67,15 @@ impl<'a> Sneak<'a> {
         mut stream: Stream,
     ) -> Self {
         let mut varied = |value: f64| value as f32 * libm::expf(sneaking.variation as f32 * stream.signed());
-        let [caution, patience, margin, haste, look_ahead, route_caution] =
-            [sneaking.caution, sneaking.patience, sneaking.margin, sneaking.restraint, sneaking.look_ahead, sneaking.route_caution].map(&mut varied);
+        let [caution, patience, margin, haste, look_ahead, route_caution] = [
+            sneaking.caution,
+            sneaking.patience,
+            sneaking.margin,
+            sneaking.restraint,
+            sneaking.look_ahead,
+            sneaking.route_caution,
+        ]
+        .map(&mut varied);
         let (draw, side) = (stream.share(), stream.side());
         let field = match stage.intruder.route {
             RouteChoice::Varied => knowledge.field(map, errand, route_caution, draw),
@@ -76,11 +83,15 @@ impl<'a> Sneak<'a> {
         };
         let learn = |_| {
             let timing_error = sneaking.timing_error as f32 * (stream.signed() + stream.signed());
-            (stream.share() < sneaking.patrol_knowledge as f32).then_some(LearntPatrol { timing_error, timetable: None })
+            (stream.share() < sneaking.patrol_knowledge as f32)
+                .then_some(LearntPatrol { timing_error, timetable: None })
         };
         let patrols: Vec<_> = knowledge.guards.iter().map(learn).collect();
-        let is_unknown = |(patrol, guard): &(&Option<_>, &super::knowledge::GuardKnowledge)| patrol.is_none() || guard.sweeps.is_none();
-        let unknown = patrols.iter().zip(&knowledge.guards).filter(is_unknown).count() as f32 / patrols.len().max(1) as f32;
+        let is_unknown = |(patrol, guard): &(&Option<_>, &super::knowledge::GuardKnowledge)| {
+            patrol.is_none() || guard.sweeps.is_none()
+        };
+        let unknown =
+            patrols.iter().zip(&knowledge.guards).filter(is_unknown).count() as f32 / patrols.len().max(1) as f32;
         let senses = || knowledge.guards.iter().map(|guard| &guard.alarm.senses);
         let look_ahead = (look_ahead * sneaking.look_ahead as f32).sqrt();
         let (interval, intervals) = (knowledge.interval, (look_ahead / knowledge.interval).ceil() as usize);
@@ -169,7 +180,13 @@ impl<'a> Sneak<'a> {
         let is_worse = caution * (planner.rollout.harm() - WORSE * self.reviewed_harm) > SAFE;
         if is_due || is_worse {
             let is_safe = caution * planner.rollout.harm() <= SAFE;
-            let effort = if !is_safe { 1.0 } else if planner.is_slow() { IDLE_EFFORT } else { 0.0 };
+            let effort = if !is_safe {
+                1.0
+            } else if planner.is_slow() {
+                IDLE_EFFORT
+            } else {
+                0.0
+            };
             planner.improve(controls.navigator, (self.options * effort + self.stream.share()) as u32);
             let until_trouble = planner.time_until(TROUBLE).unwrap_or(planner.judge.horizon());
             self.review.set(now, beats(until_trouble * REVIEW * (0.5 + self.stream.share())));
@@ -182,7 +199,9 @@ impl<'a> Sneak<'a> {
     /// Seconds that would be left at the time limit if it ran from here by the quickest route.
     fn time_to_spare(&mut self, controls: &mut Controls) -> f32 {
         let (now, (needed, when)) = (controls.time(), self.needed);
-        if when == 0.0 && needed == 0.0 || now - when > 3.0 && now + 2.0 * needed + (now - when) + 15.0 > self.time_limit {
+        if when == 0.0 && needed == 0.0
+            || now - when > 3.0 && now + 2.0 * needed + (now - when) + 15.0 > self.time_limit
+        {
             let (mut from, mut metres) = (controls.position(), 0.0);
             for &goal in &self.errand.goals[controls.goal_index()..] {
                 metres += controls.effort(std::mem::replace(&mut from, goal), goal);

@@ -228,8 +228,10 @@ impl Judge<'_> {
         let within = |beyond: f32, margin: f32| (1.0 - beyond / margin).clamp(0.0, 1.0);
         // Metres outside the cone's edge, and along it.
         let (ahead, aside) = (sweep.facing.dot(offset), sweep.facing.perp_dot(offset).abs());
-        let (outside, along) =
-            (aside * sweep.half_cone.x - ahead * sweep.half_cone.y, ahead * sweep.half_cone.x + aside * sweep.half_cone.y);
+        let (outside, along) = (
+            aside * sweep.half_cone.x - ahead * sweep.half_cone.y,
+            ahead * sweep.half_cone.x + aside * sweep.half_cone.y,
+        );
         let outside = if outside > 0.0 && along < 0.0 { distance } else { outside };
         let in_cone = within(outside, self.margin * (1.0 + MARGIN_GROWTH * distance)) * sweep.share;
         let seen = in_cone * within(distance - senses.sight_radius, self.margin);
@@ -275,7 +277,8 @@ impl Judge<'_> {
             }
             let beyond_reach = least_gap(before, step.at - *at) - senses.attack_range.max(TOUCH);
             let nearness = (1.0 - beyond_reach / PURSUIT_BERTH).clamp(0.0, 1.3);
-            threat.contact += nearness * nearness * self.interval * if has_line { PURSUIT_HARM.0 } else { PURSUIT_HARM.1 };
+            threat.contact +=
+                nearness * nearness * self.interval * if has_line { PURSUIT_HARM.0 } else { PURSUIT_HARM.1 };
             let terrain = self.ground.terrain(step.at);
             if has_line && terrain != Terrain::Cover {
                 let sight = || pursuer.alarm.sight_rate(terrain, step.motion, distance);
