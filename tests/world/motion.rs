@@ -58,12 +58,14 @@ proptest! {
         let intruder: Vec<(Point, bool)> = take.intruder.iter().copied().zip(take.intruder_on_link.clone()).collect();
         let (grid, room) = (&scene.level.grid, (0.3 / cell_size).min(0.45) - 0.01);
         let ends: Vec<Point> = scene.level.links.iter().flat_map(|link| [link.from, link.to]).collect();
+        // In small cells, a link's end moves off the walls beside it.
+        let shift = (0.3 / cell_size - 0.5).max(0.0) * std::f32::consts::SQRT_2 + 1e-3;
         for (path, speed) in guards.chain([(intruder, 4.5 * 1.1)]) {
             for step in path.windows(2) {
                 let ((from, _), (to, on_link)) = (step[0], step[1]);
                 prop_assert!(is_clear(grid, to, room, |cell: Terrain| !cell.is_walkable()));
                 if on_link {
-                    prop_assert!([from, to].iter().all(|&at| ends.iter().any(|&end| distance(at, end) < 1e-3)));
+                    prop_assert!([from, to].iter().all(|&at| ends.iter().any(|&end| distance(at, end) < shift)));
                 } else {
                     prop_assert!(distance(from, to) * cell_size <= speed / tick_rate as f32 + 1e-4, "{from:?} to {to:?}");
                 }
