@@ -14,6 +14,6 @@ class InputError(Error, ValueError):
 
 
 class InputWarning(UserWarning):
-    """Something in a file is allowed but probably not meant."""
+    """Something in a file is allowed but probably not meant, or is from another version of guardtune."""
 
     __module__ = "guardtune"

@@ -5,10 +5,12 @@ use guardtune::input::Diagnostic;
 use guardtune::tuning::ExperimentError;
 use guardtune::workflow::WorkflowError;
 use pyo3::exceptions::PyKeyboardInterrupt;
-use pyo3::{PyErr, import_exception};
+use pyo3::import_exception;
+use pyo3::prelude::*;
 
 import_exception!(guardtune._errors, Error);
 import_exception!(guardtune._errors, InputError);
+import_exception!(guardtune._errors, InputWarning);
 
 /// What the command exits with 2 for is an `InputError`, and what it exits with 3 for is a plain `Error`.
 pub fn raise(error: impl Into<WorkflowError>) -> PyErr {
@@ -18,6 +20,16 @@ pub fn raise(error: impl Into<WorkflowError>) -> PyErr {
         WorkflowError::Interrupted => PyKeyboardInterrupt::new_err(()),
         other => Error::new_err(other.to_string()),
     }
+}
+
+/// Issues an `InputWarning` from any thread. Work that has begun is not stopped by a filter that makes it an error.
+pub fn warn(warning: &Diagnostic) {
+    Python::attach(|py| {
+        let arguments = (warning.to_string(), py.get_type::<InputWarning>());
+        if let Err(error) = py.import("warnings").and_then(|module| module.call_method1("warn", arguments)) {
+            error.write_unraisable(py, None);
+        }
+    });
 }
 
 /// An error of an inner layer, which knows no file or line.

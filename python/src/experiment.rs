@@ -10,7 +10,7 @@ use guardtune::workflow::{Run, WorkflowError};
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::error::{Explain, raise};
+use crate::error::{Explain, raise, warn};
 use crate::work::{Stop, work};
 
 /// What a key of the profile is set to.
@@ -154,7 +154,9 @@ impl Experiment {
         stop: &Stop,
     ) -> Result<Vec<RunResult>, WorkflowError> {
         let open = if resume { Run::resume } else { Run::start };
-        let finished = open(experiment, None, &self.path, Some(folder))?.finish(|_| stop.poll())?;
+        let run = open(experiment, None, &self.path, Some(folder))?;
+        run.warning().into_iter().for_each(warn);
+        let finished = run.finish(|_| stop.poll())?;
         Ok(finished.into_iter().map(|run| run.result).collect())
     }
 }

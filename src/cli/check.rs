@@ -146,6 +146,8 @@ fn failure(result: &CheckResult) -> Diagnostic {
     let has_moved = |target: &&CheckedTarget| target.judged.shift_is(ShiftVerdict::Shifted);
     let help = if failing.is_empty() {
         "the baseline has none of these keys; check that it is the right file, or renew it with `--save-baseline`"
+    } else if result.baseline_sim_version.is_some_and(|theirs| theirs != result.sim_version) {
+        "the simulator has changed since the baseline; tune again if a target is missed, and renew it with `--save-baseline`"
     } else if failing.iter().any(|target| target.judged.result.verdict == Verdict::Missed) {
         "undo the change, tune again with `tune --apply`, or change the band"
     } else if failing.iter().any(has_moved) {

@@ -88,7 +88,9 @@ impl Args {
         let open = if self.resume { Run::resume } else { Run::start };
         let run = open(experiment, game, &self.experiment.path, self.out.as_deref())?;
         let folder = run.folder().path().display();
+        print::warnings(run.warning().cloned().as_slice());
         print::note(match run.beginning() {
+            Beginning::New if run.warning().is_some() => format!("starting the run in {folder} again"),
             Beginning::New if self.resume => format!("nothing was saved to resume from; starting a run in {folder}"),
             Beginning::New => format!("starting a run in {folder}"),
             Beginning::Resumed => format!("resuming the run in {folder}"),

@@ -190,11 +190,12 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
         Some(game) => format!("run {named} (seed {}, played in the game {})", after.seed, game.name),
         None => format!("run {named} (seed {}, simulation version {})", after.seed, after.sim_version),
     };
+    let outdated = runs[0].outdated(folder).filter(|_| after.game.is_none());
     Source {
         levels: runs[0].experiment.levels.clone(),
         tiers: runs.into_iter().map(|run| (run.tier, run.best)).collect(),
         provenance: Provenance::new(source, missed),
-        warnings: warning.into_iter().collect(),
+        warnings: warning.into_iter().chain(outdated).collect(),
     }
 }
 

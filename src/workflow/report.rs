@@ -6,7 +6,7 @@ use super::error::WorkflowError;
 use crate::input::{self, Diagnostic};
 use crate::output::{RunFolder, history_page, write_file, write_report};
 use crate::tuning::Registry;
-use crate::world::{BakedLevel, SIM_VERSION};
+use crate::world::BakedLevel;
 
 /// A report that has been written.
 #[derive(Debug)]
@@ -25,14 +25,8 @@ pub fn report(folder: &Path, registry: &Registry) -> Result<Report, WorkflowErro
     let levels: Vec<BakedLevel> = runs[0].experiment.all_levels().cloned().map(BakedLevel::new).collect();
     write_report(&folder, &runs, &levels)?;
 
-    let theirs = runs[0].result.after.sim_version;
-    let mismatch = (theirs != SIM_VERSION).then(|| {
-        Diagnostic::new(format!(
-            "the run was measured by simulation version {theirs}, and this is version {SIM_VERSION}"
-        ))
-        .in_file(folder.path())
-        .help("the page's replays, maps and times may not agree with its verdicts; tune again to bring them into line")
-    });
+    let help = "the page's replays, maps and times may not agree with its verdicts; tune again to bring them into line";
+    let mismatch = runs[0].outdated(folder.path()).map(|warning| warning.help(help));
     Ok(Report { path: folder.report_path(), warnings: mismatch.into_iter().collect() })
 }
 

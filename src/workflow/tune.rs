@@ -1,5 +1,6 @@
 //! A run of the search, from its folder to its report.
 
+use std::borrow::Cow;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::error::WorkflowError;
 use super::external::Game;
 use crate::input::Diagnostic;
-use crate::output::{Checkpoint, FinishedRun, RunFolder, write_report};
+use crate::output::{Checkpoint, FinishedRun, RunFolder, Saved, write_report};
 use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, Registry, Search, Simulator};
 
 /// Where runs go when no folder is named.
@@ -20,7 +21,7 @@ const WORK_PER_SAVE: u32 = 50;
 /// Where a run stood when its folder was opened.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Beginning {
-    /// Nothing had been saved.
+    /// Nothing had been saved that it could go on from.
     New,
     /// It goes on from a checkpoint.
     Resumed,
@@ -31,13 +32,14 @@ pub enum Beginning {
 /// A run whose folder is open and holds its inputs and a checkpoint.
 #[derive(Debug)]
 pub struct Run<'a> {
-    experiment: &'a Experiment,
+    experiment: Cow<'a, Experiment>,
     /// `None` for the simulator.
     game: Option<Game<'a>>,
     folder: RunFolder,
     beginning: Beginning,
     /// `None` if the run is finished.
     checkpoint: Option<Checkpoint>,
+    warning: Option<Diagnostic>,
 }
 
 impl<'a> Run<'a> {
@@ -58,10 +60,11 @@ impl<'a> Run<'a> {
     }
 
     /// Goes on with the run in `out`, or else with the latest of `source`. With nothing saved, it begins afresh: a
-    /// process can be killed before it has made its folder.
+    /// process can be killed before it has made its folder. A run that another simulator began, or whose checkpoint is
+    /// in an older format, starts again from its stored inputs, and [`Self::warning`] says so.
     pub fn resume(
         experiment: &'a Experiment,
-        game: Option<Game<'a>>,
+        mut game: Option<Game<'a>>,
         source: &Path,
         out: Option<&Path>,
     ) -> Result<Self, WorkflowError> {
@@ -71,15 +74,34 @@ impl<'a> Run<'a> {
         let first = first_checkpoint(experiment, game.as_ref(), source)?;
         let folder = RunFolder::reopen(&path)?;
         if folder.is_finished() {
-            let began = folder.read(&experiment.registry)?.swap_remove(0).result.after.game;
-            folder.check_game(began.as_ref().map(|began| began.name.as_str()), first.game.as_deref())?;
-            folder.check_inputs(experiment)?;
-            return Ok(Self { experiment, game, folder, beginning: Beginning::Finished, checkpoint: None });
+            let run = folder.read(&experiment.registry)?.swap_remove(0);
+            let began = run.result.after.game.as_ref();
+            folder.check_game(began.map(|began| began.name.as_str()), first.game.as_deref())?;
+            let experiment = Cow::Owned(folder.own_experiment(experiment)?);
+            let warning = run.outdated(&path).filter(|_| began.is_none());
+            return Ok(Self { experiment, game, folder, beginning: Beginning::Finished, checkpoint: None, warning });
         }
-        match folder.load(experiment, first.game.as_deref())? {
-            None => Self::begin(experiment, game, folder, first),
-            checkpoint => Ok(Self { experiment, game, folder, beginning: Beginning::Resumed, checkpoint }),
+        let Some(saved) = folder.saved()? else { return Self::begin(experiment, game, folder, first) };
+        folder.check_game(saved.game(), first.game.as_deref())?;
+        let experiment = folder.own_experiment(experiment)?;
+        if let Some(game) = &mut game {
+            game.take_intruders(&experiment);
         }
+        let (beginning, checkpoint, warning) = match saved {
+            Saved::Ours(saved) => (Beginning::Resumed, saved.of(&folder, &experiment)?, None),
+            Saved::Outdated(old) => {
+                let checkpoint = first_checkpoint(&experiment, game.as_ref(), &old.state.source)?;
+                let place = folder.set_aside(old.versions)?;
+                folder.save(&experiment, &checkpoint)?;
+                (Beginning::New, checkpoint, Some(old.warning(&path, &place)))
+            }
+        };
+        Ok(Self { experiment: Cow::Owned(experiment), game, folder, beginning, checkpoint: Some(checkpoint), warning })
+    }
+
+    /// What its user should know before it goes on: that it starts again, or that its results are another simulator's.
+    pub fn warning(&self) -> Option<&Diagnostic> {
+        self.warning.as_ref()
     }
 
     /// Its folder.
@@ -96,6 +118,7 @@ impl<'a> Run<'a> {
     /// before each step, and can stop them.
     pub fn finish(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<Vec<FinishedRun>, WorkflowError> {
         let Self { experiment, game, folder, checkpoint, .. } = self;
+        let experiment = &*experiment;
         let Some(mut checkpoint) = checkpoint else { return Ok(folder.read(&experiment.registry)?) };
         let simulator = Simulator::new(experiment);
         match game {
@@ -127,7 +150,8 @@ impl<'a> Run<'a> {
         // In this order, so that a checkpoint vouches for whole inputs.
         folder.write_inputs(experiment)?;
         folder.save(experiment, &checkpoint)?;
-        Ok(Self { experiment, game, folder, beginning: Beginning::New, checkpoint: Some(checkpoint) })
+        let (experiment, checkpoint) = (Cow::Borrowed(experiment), Some(checkpoint));
+        Ok(Self { experiment, game, folder, beginning: Beginning::New, checkpoint, warning: None })
     }
 }
 

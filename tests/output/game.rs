@@ -60,7 +60,7 @@ fn a_game_s_outcomes_are_counted_and_credited_to_it() {
     let caught = seeds.iter().filter(|&seed| seed % 200 < 90).count();
     let rusher = &found["intruders"]["rusher"];
     assert_eq!((seeds.len(), &rusher["catch_rate"]["value"]), (40, &json!(caught as f64 / 40.0)));
-    assert_eq!([&rusher["chase_time"]["value"], &rusher["warning_time"]["value"]], [2.5, 1.0]);
+    assert_eq!([&rusher["chase_time"]["value"], &rusher["warning_time"]["value"]], [2.5, 58.0 / 60.0]);
     assert_eq!(found["game"], json!({"name": "mock", "simulated_targets": []}));
     assert_eq!(project.csv("list.csv").iter().filter(|row| row["ended_row"] == "4.5").count(), caught);
     assert_eq!(project.run(EVAL).json().get("game"), None);
@@ -162,6 +162,29 @@ fn no_signal_leaves_a_process_behind_or_loses_an_episode() {
     play(&project, 0, &resume, "");
     project.assert_same_results("whole", "run");
     assert_eq!(take(&project, "played").len(), whole);
+}
+
+#[test]
+fn another_version_s_run_in_a_game_starts_again_without_its_journal() {
+    let project = project();
+    let resume = format!("{TUNE} --out run --resume");
+    play(&project, 0, &resume, "");
+    let whole = take(&project, "played").len();
+    project.remove("run");
+    play(&project, 3, &format!("{resume} --retries 0"), "crash 7");
+    project.remove("played");
+    project.edit(
+        "run/checkpoint.json",
+        &format!("\"sim_version\":{}", guardtune::world::SIM_VERSION),
+        "\"sim_version\":2",
+    );
+    let (journal, format) = (project.read("run/journal.jsonl"), project.json("run/checkpoint.json")["format"].clone());
+    project.refuses(&resume, &["played by the game `mock`"]);
+
+    assert_has(&play(&project, 0, &resume, "").err, &["starts again"]);
+    assert_eq!(take(&project, "played").len(), whole);
+    assert!(!journal.is_empty());
+    assert_eq!(project.read(&format!("run/earlier/sim-2-format-{format}/journal.jsonl")), journal);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::project::{Project, assert_has};
+use crate::resume::advance;
 
 const RUN: [&str; 7] = [
     "best.yaml",
@@ -37,39 +38,99 @@ fn a_run_in_format_1_is_reported_on_and_its_inputs_are_played() {
     assert!(fs::read_to_string(folder.path().join("report.html")).unwrap().contains(&caught));
 }
 
-#[test]
-fn a_baseline_and_a_history_in_format_1_are_compared_with_and_plotted() {
-    let project = Project::new();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/check");
-    let mut check = project.command("check yard.yaml --baseline baseline.json --max-episodes 200 --json");
+/// Checks against a stored baseline, whose outcomes must unpack to the values that it lists, and gives the warnings.
+fn compare_with(baseline: &str) -> String {
+    let (project, fixture) = (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
+    let mut check =
+        project.command(&format!("check format-1/check/yard.yaml --baseline {baseline} --max-episodes 200 --json"));
     // Whether it passes depends on today's simulator.
-    let result: serde_json::Value =
-        serde_json::from_slice(&check.current_dir(&fixture).output().unwrap().stdout).unwrap();
-    let stored: serde_json::Value = serde_json::from_slice(&fs::read(fixture.join("baseline.json")).unwrap()).unwrap();
+    let output = check.current_dir(&fixture).output().unwrap();
+    let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let stored: serde_json::Value = serde_json::from_slice(&fs::read(fixture.join(baseline)).unwrap()).unwrap();
     let checked = &result["experiments"][0];
     for at in 0..5 {
         let unpacked = checked["targets"][at]["shift"]["before"].as_f64().unwrap();
         assert!((unpacked - stored["experiments"][0]["targets"][at]["value"].as_f64().unwrap()).abs() < 1e-9);
     }
     assert!(checked["changed"].as_array().unwrap().iter().all(|change| change["input"] == "sim_version"));
+    String::from_utf8(output.stderr).unwrap()
+}
 
+#[test]
+fn a_baseline_in_ticks_is_compared_with_and_asks_to_be_renewed() {
+    assert_has(&compare_with("format-1/check/baseline.json"), &["from simulation version 2", "renew it"]);
+}
+
+#[test]
+fn a_baseline_in_steps_is_compared_with() {
+    assert!(!compare_with("format-2/baseline.json").contains("from simulation version 2"));
+}
+
+#[test]
+fn a_history_in_format_1_is_plotted() {
+    let (project, fixture) =
+        (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/check"));
     fs::copy(fixture.join("history.jsonl"), project.path("history.jsonl")).unwrap();
     assert_eq!(project.run("report history.jsonl").err, "");
     assert_has(&project.read("history.html"), &["in 2 commits", "<td>profile</td>"]);
 }
 
-#[test]
-fn a_run_that_was_interrupted_while_refining_is_finished() {
-    let (project, fixture) = (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"));
-    fs::create_dir_all(project.path("old/inputs/levels")).unwrap();
-    for file in RUN.iter().filter(|file| file.starts_with("inputs/")).chain(&["checkpoint.json"]) {
-        fs::copy(fixture.join("interrupted").join(file), project.path(&format!("old/{file}"))).unwrap();
+/// Copies files of a fixture's run into the project's `old`.
+fn copy_run(project: &Project, fixture: &str, files: &[&str]) {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
+    for file in files {
+        project.write(&format!("old/{file}"), &fs::read_to_string(fixture.join(file)).unwrap());
     }
-    let stored = project.json("old/checkpoint.json")["state"]["genomes"][0].as_array().unwrap().clone();
-    assert_has(&project.run("tune old/inputs/experiment.yaml --out old --resume").err, &["resuming the run"]);
-    let genomes = project.csv("old/genomes.csv");
-    assert!(genomes.len() > stored.len());
-    for (row, stored) in genomes.iter().zip(&stored) {
-        assert_eq!(row["sight.fov"].parse().ok(), stored["genes"][0].as_f64());
+}
+
+fn interrupted() -> Project {
+    let project = Project::new();
+    copy_run(&project, "format-1/interrupted", &[&RUN[4..], &["checkpoint.json"]].concat());
+    project
+}
+
+#[test]
+fn a_run_that_another_simulator_began_starts_again_from_its_inputs() {
+    let project = interrupted();
+    project.write("old/notes.txt", "mine");
+    let kept = ["inputs/experiment.yaml", "inputs/guard.yaml", "notes.txt"];
+    let read = || kept.map(|file| project.read(&format!("old/{file}")));
+    let (before, checkpoint) = (read(), project.read("old/checkpoint.json"));
+    let resume = "tune old/inputs/experiment.yaml --out old --resume";
+    project.refuses(&format!("{resume} --seed 2"), &["`tuning.seed` was 1 and is now 2"]);
+
+    assert_has(&project.run(resume).err, &["begun by simulation version 2", "starts again from its stored inputs"]);
+    assert_eq!((read(), project.read("old/earlier/sim-2-format-5/checkpoint.json")), (before, checkpoint));
+    project.run("tune old/inputs/experiment.yaml --out fresh");
+    project.assert_same_results("fresh", "old");
+}
+
+#[test]
+fn a_reaction_that_was_once_the_default_is_no_change_however_often_the_run_is_resumed() {
+    let project = interrupted();
+    project.edit("old/inputs/experiment.yaml", "rusher: {style: rusher", "expert: {style: expert");
+    project.edit("old/inputs/experiment.yaml", "tick_rate: 60, time_limit: 30", "tick_rate: 10, time_limit: 3");
+    project.edit("old/inputs/experiment.yaml", "budget: 2500", "budget: 200");
+    let own = project.read("old/inputs/experiment.yaml").replace(" reaction: 0.4,", "");
+    project.write(
+        "experiment.yaml",
+        &own.replace("guard.yaml", "old/inputs/guard.yaml").replace("[levels/", "[old/inputs/levels/"),
+    );
+
+    assert!(!advance(&project, "old", 1));
+    let resume = "tune experiment.yaml --out old --resume";
+    assert_has(&project.run(resume).err, &["resuming the run"]);
+    assert_has(&project.run(resume).err, &["already finished"]);
+    assert_has(&project.read("old/inputs/experiment.yaml"), &["reaction: 0.4"]);
+    project.edit("experiment.yaml", "style: expert", "style: expert, reaction: 2");
+    project.refuses(resume, &["was 0.4 and is now 2"]);
+}
+
+#[test]
+fn a_finished_run_of_another_simulator_is_printed_and_exported_with_a_warning() {
+    let project = Project::new();
+    copy_run(&project, "format-1", &RUN);
+    for command in ["tune old/inputs/experiment.yaml --out old --resume", "export old --to json --out game"] {
+        assert_has(&project.run(command).err, &["measured by simulation version 1"]);
     }
 }

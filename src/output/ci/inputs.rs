@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::brain::{Profile, named_enum};
+use crate::output::run::SIM_2_REACTION;
 use crate::tuning::Experiment;
-use crate::world::{Player, Sim};
+use crate::world::{Intruder, Player, Sim};
 
 /// A hash for each thing that decides how episodes play. Layout, comments and line ends change none.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,7 +49,7 @@ impl Inputs {
             level.cell_pixels = None;
             inputs.push((format!("level/{}", level.name), json!(level)));
         }
-        inputs.extend(experiment.intruders.iter().map(|one| (format!("intruder/{}", one.name), json!(one))));
+        inputs.extend(experiment.intruders.iter().map(|one| (format!("intruder/{}", one.name), intruder(one))));
         let hash = |value: Value| format!("{:x}", Sha256::digest(value.to_string()))[..12].to_owned();
         Self(inputs.into_iter().map(|(name, value)| (name, hash(value))).collect())
     }
@@ -74,6 +75,18 @@ impl fmt::Display for InputChange {
             other => write!(f, "{input} ({other})"),
         }
     }
+}
+
+/// An intruder with its style's own skill is hashed as `sim_version` 2 hashed it, so that a baseline or a history from
+/// then names it only if its file has changed.
+fn intruder(one: &Intruder) -> Value {
+    let usual = Intruder::new("", one.style.clone());
+    let has_usual_reaction = one.reaction == usual.reaction;
+    if one.sneaking != usual.sneaking || !has_usual_reaction && one.reaction == SIM_2_REACTION {
+        return json!(one);
+    }
+    let reaction = if has_usual_reaction { SIM_2_REACTION } else { one.reaction };
+    json!(Intruder { reaction, sneaking: None, ..one.clone() })
 }
 
 /// Leaves out the keys that have their defaults, so that a key which a later version adds changes no hash.

@@ -91,7 +91,11 @@ impl Checked {
                 most.after
             )
         });
-        [inputs].into_iter().chain(flips).collect()
+        let renewal = changed
+            .iter()
+            .any(|change| change.input == "sim_version")
+            .then(|| "The baseline is from an older simulator. Renew it with `--save-baseline`.".to_owned());
+        [inputs].into_iter().chain(flips).chain(renewal).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! A search, saved between two of its steps.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -11,11 +12,12 @@ use sha2::{Digest, Sha256};
 use super::error::{RunError, refuse};
 use super::folder::{CHECKPOINT, RunFolder};
 use super::inputs::outline;
+use crate::input::Diagnostic;
 use crate::tuning::{Experiment, GenomeRow, Ladder};
 use crate::world::SIM_VERSION;
 
 /// Rises whenever a saved search would no longer go on as it began.
-const FORMAT: u32 = 5;
+const FORMAT: u32 = 6;
 
 /// All that a run needs to go on.
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,7 +26,7 @@ pub struct Checkpoint {
     /// The experiment's file, as it was named. It tells apart the runs of experiments that share a file name.
     pub source: String,
     /// The name of the real game that plays its episodes, and never the command; `None` for the simulator.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<String>,
     /// The searches.
     pub ladder: Ladder,
@@ -33,14 +35,39 @@ pub struct Checkpoint {
 }
 
 /// The part of the file that every format has.
-#[derive(Serialize, Deserialize)]
-struct Versions {
-    format: u32,
-    sim_version: u32,
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Versions {
+    pub format: u32,
+    pub sim_version: u32,
+}
+
+impl Versions {
+    const OURS: Self = Self { format: FORMAT, sim_version: SIM_VERSION };
+}
+
+/// What a run's folder holds to go on from.
+pub(crate) enum Saved {
+    Ours(Envelope<Checkpoint>),
+    Outdated(Outdated),
+}
+
+/// What can be read of a checkpoint whose search cannot go on, since another version saved it.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Outdated {
+    #[serde(flatten)]
+    pub versions: Versions,
+    pub state: Origins,
+}
+
+/// The keys of a [`Checkpoint`] that every format so far has.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Origins {
+    pub source: PathBuf,
+    pub game: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Envelope<State> {
+pub(crate) struct Envelope<State> {
     #[serde(flatten)]
     versions: Versions,
     /// A digest of the experiment.
@@ -67,7 +94,7 @@ impl Checkpoint {
 impl RunFolder {
     /// Replaces the checkpoint. If that fails, the one before is still whole.
     pub fn save(&self, experiment: &Experiment, state: &Checkpoint) -> Result<(), RunError> {
-        let versions = Versions { format: FORMAT, sim_version: SIM_VERSION };
+        let versions = Versions::OURS;
         let envelope = Envelope { versions, inputs: digest(&outline(experiment)), checksum: digest(state), state };
         Ok(self.write(CHECKPOINT, json(&envelope))?)
     }
@@ -92,40 +119,65 @@ impl RunFolder {
         Err(refuse(self.path(), message, help))
     }
 
-    /// The checkpoint of a run of `experiment` in `game`, or `None` if the run was stopped before its first.
-    pub fn load(&self, experiment: &Experiment, game: Option<&str>) -> Result<Option<Checkpoint>, RunError> {
+    /// What the checkpoint holds, or `None` if the run was stopped before its first.
+    pub(crate) fn saved(&self) -> Result<Option<Saved>, RunError> {
         let path = self.path().join(CHECKPOINT);
-        let damaged = |cause: &dyn std::fmt::Display| {
-            let help = "restore it from a copy, or start a new run: the same inputs and seed give the same result";
-            refuse(&path, format!("the checkpoint cannot be read: {cause}"), help)
-        };
         let bytes = match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(|cause| damaged(&cause))?,
+            read => read.map_err(|cause| self.damaged(cause))?,
         };
-        check_versions(&path, &serde_json::from_slice(&bytes).map_err(|cause| damaged(&cause))?)?;
-        let envelope: Envelope<Checkpoint> = serde_json::from_slice(&bytes).map_err(|cause| damaged(&cause))?;
+        let versions: Versions = serde_json::from_slice(&bytes).map_err(|cause| self.damaged(cause))?;
+        if versions.format > FORMAT {
+            let message =
+                format!("the checkpoint is from a newer guardtune: its `format` is {}, not {FORMAT}", versions.format);
+            return Err(refuse(&path, message, "finish the run with the version that began it, or start a new run"));
+        }
+        if versions != Versions::OURS {
+            return Ok(Some(Saved::Outdated(serde_json::from_slice(&bytes).map_err(|cause| self.damaged(cause))?)));
+        }
+        let envelope: Envelope<Checkpoint> = serde_json::from_slice(&bytes).map_err(|cause| self.damaged(cause))?;
         if envelope.checksum != digest(&envelope.state) {
-            return Err(damaged(&"its contents do not match their checksum"));
+            return Err(self.damaged("its contents do not match their checksum"));
         }
-        self.check_game(envelope.state.game.as_deref(), game)?;
-        self.check_inputs(experiment)?;
-        if envelope.inputs != digest(&outline(experiment)) {
-            return Err(damaged(&"it was made from other inputs than those in the run's folder"));
-        }
-        Ok(Some(envelope.state))
+        Ok(Some(Saved::Ours(envelope)))
+    }
+
+    fn damaged(&self, cause: impl Display) -> RunError {
+        let help = "restore it from a copy, or start a new run: the same inputs and seed give the same result";
+        refuse(&self.path().join(CHECKPOINT), format!("the checkpoint cannot be read: {cause}"), help)
     }
 }
 
-fn check_versions(path: &Path, found: &Versions) -> Result<(), RunError> {
-    for (name, found, ours) in [("format", found.format, FORMAT), ("sim_version", found.sim_version, SIM_VERSION)] {
-        if found != ours {
-            let age = if found > ours { "a newer" } else { "an older" };
-            let message = format!("the checkpoint is from {age} guardtune: its `{name}` is {found}, not {ours}");
-            return Err(refuse(path, message, "finish the run with the version that began it, or start a new run"));
+impl Saved {
+    /// The game that plays the run; `None` for the simulator.
+    pub fn game(&self) -> Option<&str> {
+        match self {
+            Self::Ours(envelope) => envelope.state.game.as_deref(),
+            Self::Outdated(old) => old.state.game.as_deref(),
         }
     }
-    Ok(())
+}
+
+impl Envelope<Checkpoint> {
+    /// The state, which must be that of a search of `experiment`.
+    pub fn of(self, folder: &RunFolder, experiment: &Experiment) -> Result<Checkpoint, RunError> {
+        if self.inputs != digest(&outline(experiment)) {
+            return Err(folder.damaged("it was made from other inputs than those in the run's folder"));
+        }
+        Ok(self.state)
+    }
+}
+
+impl Outdated {
+    /// Says that the run in `folder` starts again, and that this is kept in `place`.
+    pub fn warning(&self, folder: &Path, place: &str) -> Diagnostic {
+        let reason = match self.versions.sim_version {
+            SIM_VERSION => "the run's checkpoint is in an older format".to_owned(),
+            theirs => format!("the run was begun by simulation version {theirs}, and this is version {SIM_VERSION}"),
+        };
+        let warning = Diagnostic::new(format!("{reason}, so it starts again from its stored inputs")).in_file(folder);
+        warning.help(format!("what it had saved is kept in {place}/"))
+    }
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {

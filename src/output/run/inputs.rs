@@ -32,8 +32,8 @@ impl RunFolder {
         let message = format!("the inputs have changed since this run began: {}", found.join("; "));
         let help = format!(
             "undo the changes and repeat the run's options, or leave out `--resume` to start a new run; \
-             the run's own inputs are in {}",
-            self.path().join(INPUTS).display()
+             to go on with the run's own inputs, name {} as the experiment",
+            self.path().join(INPUTS).join("experiment.yaml").display()
         );
         Err(refuse(self.path(), message, help))
     }

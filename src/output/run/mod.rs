@@ -2,6 +2,7 @@
 
 mod changes;
 mod checkpoint;
+mod earlier;
 mod error;
 mod folder;
 mod front;
@@ -10,6 +11,8 @@ mod results;
 mod tables;
 
 pub use checkpoint::Checkpoint;
+pub(crate) use checkpoint::Saved;
+pub(super) use earlier::SIM_2_REACTION;
 pub use error::RunError;
 pub use folder::RunFolder;
 pub(super) use folder::{INPUTS, PLOTS, REPORT, RESULT};

@@ -14,6 +14,7 @@ use crate::brain::{Profile, ProfileError};
 use crate::input::{self, Diagnostic};
 use crate::output::words::shell_word;
 use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, Registry, RunResult};
+use crate::world::SIM_VERSION;
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
 #[derive(Debug, Clone)]
@@ -34,6 +35,15 @@ pub struct FinishedRun {
 }
 
 impl FinishedRun {
+    /// A warning that its figures are another simulator's, if they are. `folder` is where it was read from.
+    pub(crate) fn outdated(&self, folder: &Path) -> Option<Diagnostic> {
+        let theirs = self.result.after.sim_version;
+        let message = format!("the run was measured by simulation version {theirs}, and this is version {SIM_VERSION}");
+        let help =
+            "its guards may no longer meet their targets; measure them with `eval`, or tune again in a new folder";
+        (theirs != SIM_VERSION).then(|| Diagnostic::new(message).in_file(folder).help(help))
+    }
+
     /// The path and contents of the tuned profile's file, of each table, and of the files of its front.
     pub(in crate::output) fn findings(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
         let name = |name| file_name(name, self.tier.as_deref());

@@ -9,6 +9,7 @@ use super::folder::StudyFolder;
 use super::manifest::MANIFEST;
 use crate::input::Diagnostic;
 use crate::output::file::WriteError;
+use crate::output::run::RESULT;
 use crate::world::SIM_VERSION;
 
 /// As much of their manifest as it takes to keep them.
@@ -24,6 +25,24 @@ struct Output {
     path: String,
 }
 
+/// A warning about a study that another simulator began and never gathered, so that it has runs and no manifest.
+pub fn unfinished_elsewhere(folder: &StudyFolder) -> Option<Diagnostic> {
+    #[derive(Deserialize)]
+    struct Head {
+        sim_version: u32,
+    }
+    if folder.path().join(MANIFEST).exists() {
+        return None;
+    }
+    let head = |run: String| serde_json::from_slice::<Head>(&fs::read(folder.path().join(run).join(RESULT)).ok()?).ok();
+    let theirs =
+        folder.run_paths().into_iter().filter_map(head).find(|head| head.sim_version != SIM_VERSION)?.sim_version;
+    let message = format!(
+        "the study was begun by simulation version {theirs}, and this is version {SIM_VERSION}, so its runs start again"
+    );
+    Some(Diagnostic::new(message).in_file(folder.path()).help("the runs that were finished stay in runs/"))
+}
+
 impl EarlierResults {
     pub fn find(folder: &StudyFolder) -> Option<Self> {
         let found: Self = serde_json::from_slice(&fs::read(folder.path().join(MANIFEST)).ok()?).ok()?;
@@ -32,7 +51,11 @@ impl EarlierResults {
     }
 
     pub fn warning(&self, folder: &StudyFolder) -> Diagnostic {
-        let message = format!("the results here are from guardtune {}, whose runs this one does again", self.version);
+        let Self { version, sim_version, .. } = self;
+        let message = format!(
+            "the results here are from guardtune {version} with simulation version {sim_version}, whose runs this one \
+             does again"
+        );
         let help = format!("those runs stay, and the results will be kept in {}/", self.place());
         Diagnostic::new(message).in_file(folder.path()).help(help)
     }

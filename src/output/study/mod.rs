@@ -11,7 +11,7 @@ mod page;
 mod summary;
 mod tables;
 
-pub use earlier::EarlierResults;
+pub use earlier::{EarlierResults, unfinished_elsewhere};
 pub use files::{ConvergencePoint, RunFiles, digest, is_inside};
 pub use findings::VariantRuns;
 pub use folder::{Found, Shelf, StudyFolder};

@@ -23,7 +23,6 @@ pub struct Allowance {
     /// What each profile plays in validation. No profile plays more in the analysis.
     validation: u64,
     /// A real game can be neither varied nor watched.
-    #[serde(default)]
     pub is_in_game: bool,
 }
 

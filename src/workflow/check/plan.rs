@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::names::experiment_names;
 use super::options::CheckOptions;
 use crate::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
+use crate::output::shell_word;
 use crate::output::{Baseline, Subject};
 use crate::tuning::{Experiment, GateRecord};
 use crate::world::SIM_VERSION;
@@ -88,6 +89,16 @@ impl Plan {
             return Err(Diagnostic::new(message)
                 .in_file(path)
                 .help("update guardtune, or save the baseline with this one"));
+        }
+        if baseline.sim_version < SIM_VERSION {
+            let message = format!(
+                "the baseline is from simulation version {}, and this is version {SIM_VERSION}, so figures can shift \
+                 though none of your files has changed",
+                baseline.sim_version
+            );
+            let file = shell_word(&path.to_string_lossy());
+            let help = format!("renew it: tune again if a target is missed, then check with `--save-baseline {file}`");
+            self.warnings.push(Diagnostic::new(message).in_file(path).help(help));
         }
         for (subject, experiment) in &self.subjects {
             baseline.check_serves(subject, experiment)?;

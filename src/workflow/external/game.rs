@@ -18,7 +18,7 @@ use crate::brain::{Profile, Sighting};
 use crate::input::Diagnostic;
 use crate::tuning::{Evaluator, EvaluatorError, Experiment, Job, Simulator};
 use crate::workflow::error::WorkflowError;
-use crate::world::Outcome;
+use crate::world::{Intruder, Outcome};
 
 /// The most seeds in a request. Fewer are sent where that keeps every worker busy to the end of a batch.
 const MOST_SEEDS: usize = 32;
@@ -28,6 +28,7 @@ const MOST_SEEDS: usize = 32;
 /// Coverage and notice times need no episode, and come from the simulator.
 pub struct Game<'a> {
     experiment: &'a Experiment,
+    intruders: Vec<Intruder>,
     name: String,
     simulator: Simulator,
     pool: RefCell<Pool>,
@@ -60,12 +61,20 @@ impl<'a> Game<'a> {
         let mut pool = Pool::new(experiment, options);
         pool.play(Vec::new(), &mut books)?;
         let (name, simulator) = (pool.game.clone().unwrap_or_default(), Simulator::new(experiment));
-        Ok(Self { experiment, name, simulator, pool: RefCell::new(pool), books: RefCell::new(books) })
+        let intruders = experiment.intruders.clone();
+        Ok(Self { experiment, intruders, name, simulator, pool: RefCell::new(pool), books: RefCell::new(books) })
     }
 
     /// What the game calls itself.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Plays the intruders of `experiment` from now on, which must otherwise be the one that it was started with.
+    pub(in crate::workflow) fn take_intruders(&mut self, experiment: &Experiment) {
+        if self.intruders != experiment.intruders {
+            (self.intruders, self.simulator) = (experiment.intruders.clone(), Simulator::new(experiment));
+        }
     }
 
     /// Keeps every outcome in a file from now on, and takes those that it holds as played.
@@ -81,7 +90,7 @@ impl<'a> Game<'a> {
 
     fn scene(&self, profiles: &[Profile], job: &Job) -> Scene {
         let level = self.experiment.all_levels().nth(job.level).expect("a job names one of the experiment's levels");
-        let keys = protocol::scene(&profiles[job.profile], &level.name, &self.experiment.intruders[job.intruder]);
+        let keys = protocol::scene(&profiles[job.profile], &level.name, &self.intruders[job.intruder]);
         let digest = Sha256::digest(keys.to_string())[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
         Scene { keys, digest, guards: level.guards.len() }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::shard::Shard;
 use super::task::{Inputs, Task, bytes};
 use crate::input::{self, Diagnostic, Loaded, StudyFile, Variant};
-use crate::output::{EarlierResults, Found, Shelf, StudyFolder, VariantRuns, write_study};
+use crate::output::{EarlierResults, Found, Shelf, StudyFolder, VariantRuns, unfinished_elsewhere, write_study};
 use crate::tuning::Registry;
 use crate::workflow::error::WorkflowError;
 
@@ -70,6 +70,7 @@ impl Study {
         let standard = Path::new("reports").join(format!("{}-study", file.name));
         let folder = StudyFolder::open(out.unwrap_or(&standard))?;
         warnings.extend(EarlierResults::find(&folder).map(|earlier| earlier.warning(&folder)));
+        warnings.extend(unfinished_elsewhere(&folder));
         let (mut shelves, mut runs) = (Vec::new(), Vec::new());
         for (index, subject) in file.subjects.iter().enumerate() {
             let shelf = |variant: &Variant| {

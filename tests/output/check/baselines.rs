@@ -66,7 +66,10 @@ fn a_new_profile_or_simulator_is_named() {
     project.edit("guard.yaml", "90", "100");
     tamper(&project, |baseline| baseline["sim_version"] = json!(1));
     let printed = project.run(&format!("{CHECK} --baseline other.json"));
-    assert_has(&printed.out, &["Changed since the baseline: sim_version, profile."]);
+    assert_has(
+        &printed.out,
+        &["Changed since the baseline: sim_version, profile.", "Renew it with `--save-baseline`."],
+    );
 }
 
 #[test]

@@ -78,3 +78,13 @@ fn the_results_of_another_version_are_kept() {
     assert_eq!(kept("summary.md"), "as in the paper");
     assert_has(&project.read("out/summary.md"), &["median loss"]);
 }
+
+#[test]
+fn a_study_that_another_simulator_left_unfinished_starts_again_and_says_so() {
+    let (project, old) = finished();
+    project.remove("out/manifest.json");
+    assert_has(&study(&project).err, &["begun by simulation version 2", "4 of 4 runs"]);
+    for (name, text) in old.iter().filter(|(name, _)| name.starts_with("runs/")) {
+        assert_eq!(project.read(&format!("out/{name}")), *text, "{name}");
+    }
+}

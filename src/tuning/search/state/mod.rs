@@ -46,10 +46,8 @@ pub struct Search {
     history: Vec<HistoryRow>,
     /// For each target.
     champions: Vec<Option<Champion>>,
-    #[serde(default)]
     response: Response,
     /// Of a front, once only its compromise is left to validate.
-    #[serde(default)]
     survey: Option<Survey>,
     /// For refinement, and empty after it.
     evidence: Evidence,
