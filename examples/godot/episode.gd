@@ -42,6 +42,7 @@ func begin(profiles: Dictionary[String, Profile], player: Dictionary, intruder: 
 		_rusher.goals.append(_level.to_world(goal))
 	_rusher.speed = _gait.speed * (1.0 + intruder.speed_variation * _random.randf_range(-1.0, 1.0))
 	_rusher.reaction = intruder.reaction * _random.randf_range(0.5, 1.5)
+	_rusher.side = 1.0 if _random.randf() < 0.5 else -1.0
 	add_child(_rusher)
 	for placement: Dictionary in _level.plan.guards:
 		var guard := Guard.new(

@@ -9,6 +9,8 @@ const Round := preload("round.gd")
 
 ## A suspicious guard sets off once it faces the place to within this many radians.
 const FACING_ENOUGH: float = 0.32
+## A turn within this many radians of an about-turn goes to the guard's own side.
+const ABOUT_TURN: float = 0.02
 ## A path that bends is kept until the target is this many metres from its end.
 const RETARGET: float = 0.5
 ## Seconds that a search spends looking round at each place.
@@ -34,6 +36,7 @@ var _swing := 0.0
 func _init(in_level: Level, placement: Dictionary, its_profile: Profile, its_seed: int) -> void:
 	super(in_level)
 	_random.seed = its_seed
+	side = 1.0 if _random.randf() < 0.5 else -1.0
 	_round = Round.new(level, placement)
 	_mind.profile = its_profile
 	profile = its_profile
@@ -60,10 +63,8 @@ func act(delta: float) -> void:
 			_patrol(delta)
 		&"sweep":
 			_looking += delta
-			var phase := sin(TAU * _looking / profile.patrol_sweep_period)
-			_turn(
-				_gaze.rotated(Vector3.DOWN, deg_to_rad(profile.patrol_sweep / 2.0) * phase), delta
-			)
+			var phase := side * sin(TAU * _looking / profile.patrol_sweep_period)
+			_turn(_gaze.rotated(Vector3.UP, deg_to_rad(profile.patrol_sweep / 2.0) * phase), delta)
 		&"investigate":
 			if _has_set_off or _facing().angle_to(_to_target()) < FACING_ENOUGH:
 				_pursue(profile.move_patrol_speed, delta)
@@ -108,37 +109,48 @@ func think(delta: float) -> float:
 
 
 func _patrol(delta: float) -> void:
-	if _round.is_stop_done:
+	var left_over := _walk_to_stop(profile.move_patrol_speed * delta, delta)
+	# Standing out the rest of the tick would make a lap longer the lower the tick rate.
+	if left_over > 0.0 and _round.wait() == 0.0:
+		_walk_to_stop(left_over, delta)
+	_turn(velocity, delta)
+
+
+## Returns the metres of [param stride] that it did not need.
+func _walk_to_stop(stride: float, delta: float) -> float:
+	if _round.is_stop_done or _movement == Percept.Movement.FAILED:
 		_round.move_on()
 		_has_set_off = false
 	if not _has_set_off:
 		_go_to(_round.stop())
-	_walk(profile.move_patrol_speed, 0.0 if _round.is_post() else profile.move_arrive_radius, delta)
-	_turn(velocity, delta)
+	var radius := 0.0 if _round.is_post() or _falls_short else profile.move_arrive_radius
+	var needed := minf(stride, metres_to_arrive(radius))
+	_walk(needed, radius, delta)
 	if _movement == Percept.Movement.ARRIVED:
 		_round.arrive()
 		if _round.wait() == 0.0:
 			_movement = Percept.Movement.UNDER_WAY
+	return stride - needed
 
 
 func _pursue(speed: float, delta: float) -> void:
 	var target := _mind.last_known_position
 	if not _has_set_off or _path.size() <= 1 or _path[-1].distance_to(target) > RETARGET:
 		_go_to(target)
-	_walk(speed, profile.move_arrive_radius, delta)
-	_turn(_to_target() if _saw_target or speed == 0.0 else velocity, delta)
+	_walk(speed * delta, profile.move_arrive_radius, delta)
+	_turn(_to_target() if _saw_target or _movement == Percept.Movement.FAILED else velocity, delta)
 
 
 func _search(delta: float) -> void:
 	if not _has_set_off:
 		_go_to(_mind.last_known_position)
 	if _movement == Percept.Movement.UNDER_WAY:
-		_walk(profile.move_patrol_speed, profile.move_arrive_radius, delta)
+		_walk(profile.move_patrol_speed * delta, profile.move_arrive_radius, delta)
 		_turn(velocity, delta)
 		_gaze = _facing()
 		return
 	_looking += delta
-	_turn(_gaze.cross(Vector3.UP if _looking <= SEARCH_PAUSE / 3.0 else Vector3.DOWN), delta)
+	_turn(Vector3.UP.cross(_gaze) * (side if _looking <= SEARCH_PAUSE / 3.0 else -side), delta)
 	if _looking >= SEARCH_PAUSE:
 		_looking = 0.0
 		_go_to(_place_near(_mind.last_known_position, profile.search_radius))
@@ -160,20 +172,24 @@ func _go_to(place: Vector3) -> void:
 	_movement = Percept.Movement.UNDER_WAY
 
 
-func _walk(speed: float, arrive_radius: float, delta: float) -> void:
+## A move to a place that cannot be reached fails only at the nearest place that can.
+func _walk(stride: float, arrive_radius: float, delta: float) -> void:
 	velocity = Vector3.ZERO
 	if _movement == Percept.Movement.UNDER_WAY:
-		advance(speed, delta)
-		if has_arrived(arrive_radius):
-			_movement = Percept.Movement.ARRIVED
-		elif speed == 0.0:
+		advance(stride, delta)
+		if has_arrived(0.0 if _falls_short else arrive_radius):
+			_movement = Percept.Movement.FAILED if _falls_short else Percept.Movement.ARRIVED
+		elif stride == 0.0:
 			_movement = Percept.Movement.FAILED
 
 
 func _turn(towards: Vector3, delta: float) -> void:
 	if not towards.is_zero_approx():
-		var most := minf(deg_to_rad(profile.move_turn_rate) * delta, PI)
-		_mind.rotation.y = rotate_toward(_mind.rotation.y, atan2(-towards.x, -towards.z), most)
+		var most := deg_to_rad(profile.move_turn_rate) * delta
+		var angle := angle_difference(_mind.rotation.y, atan2(-towards.x, -towards.z))
+		if angle * side < ABOUT_TURN - PI:
+			angle += side * TAU
+		_mind.rotation.y = wrapf(_mind.rotation.y + clampf(angle, -most, most), -PI, PI)
 
 
 func _facing() -> Vector3:

@@ -81,8 +81,15 @@ func find_path(from: Vector3, to: Vector3) -> PackedVector3Array:
 ## Metres along the floor; INF if [param to] cannot be reached.
 func walking_distance(from: Vector3, to: Vector3) -> float:
 	var path := find_path(from, to)
-	if path.is_empty() or path[-1].distance_to(to) > BODY_RADIUS:
-		return INF
+	return length_of(path) if reaches(path, to) else INF
+
+
+static func reaches(path: PackedVector3Array, place: Vector3) -> bool:
+	return not path.is_empty() and path[-1].distance_to(place) <= BODY_RADIUS
+
+
+## In metres.
+static func length_of(path: PackedVector3Array) -> float:
 	var length := 0.0
 	for index: int in range(1, path.size()):
 		length += path[index - 1].distance_to(path[index])

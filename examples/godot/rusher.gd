@@ -7,6 +7,8 @@ const Guard := preload("guard.gd")
 const GOAL_RADIUS: float = 0.5
 const DODGE_RANGE: float = 4.0
 const BERTHS: Array[float] = [1.8, 1.2]
+## A guard within this many metres of its line is on neither side of it.
+const IN_LINE: float = 0.01
 ## A guard is spotted from this many metres beyond the end of its cone.
 const HEAD_START: float = 6.0
 ## Seconds between looks round, and for which a guard out of sight is kept in mind.
@@ -33,7 +35,7 @@ func tick(guards: Array[Guard], now: float, delta: float) -> void:
 	if is_glancing:
 		_next_glance = now + GLANCE
 		_step_round(guards.filter(_is_aware_of.bind(now)))
-	advance(speed, delta)
+	advance(speed * delta, delta)
 	if position.distance_to(goals[0]) <= GOAL_RADIUS:
 		goals.pop_front()
 		_path.clear()
@@ -69,10 +71,10 @@ func _step_round(guards: Array) -> void:
 	if nearest == heading * DODGE_RANGE:
 		return
 	var aside := absf(nearest.dot(left))
-	var away := -left if nearest.dot(left) > 0.0 else left
-	for side: Vector3 in [away, -away] if aside < 0.5 else [away]:
+	var away := left * (side if aside < IN_LINE else -signf(nearest.dot(left)))
+	for way: Vector3 in [away, -away] if aside < 0.5 else [away]:
 		for berth: float in BERTHS:
-			var place := position + nearest + side * berth
+			var place := position + nearest + way * berth
 			if berth > aside and _is_free(position, place) and _is_free(place, place + heading):
 				head_for(place + heading)
 				_is_on_course = false

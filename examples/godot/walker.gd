@@ -3,10 +3,17 @@ extends CharacterBody3D
 
 const Level := preload("level.gd")
 
+## Routes whose lengths are within this many metres are equally good.
+const EQUAL_ROUTES: float = 0.1
+
 var level: Level
+## 1 to go left where both ways are as good, and -1 to go right. Each episode draws it.
+var side := 1.0
 
 ## The bends still to come, and then the destination.
 var _path := PackedVector3Array()
+## Whether the path only leads as near to its place as a body can get.
+var _falls_short := false
 
 
 func _init(in_level: Level) -> void:
@@ -25,12 +32,20 @@ func _init(in_level: Level) -> void:
 
 
 func head_for(place: Vector3) -> void:
-	_path = level.find_path(position, place).slice(1)
+	var path := level.find_path(position, place)
+	_falls_short = not Level.reaches(path, place)
+	_path = (path if _falls_short else _on_its_side(path)).slice(1)
 
 
 ## Whether it has no path, or is on the last leg and within [param radius] of its end.
 func has_arrived(radius: float) -> bool:
 	return _path.is_empty() or (_path.size() == 1 and position.distance_to(_path[0]) <= radius)
+
+
+## Metres until [method has_arrived] holds; INF before the last leg.
+func metres_to_arrive(radius: float) -> float:
+	# A little further, to be surely inside.
+	return maxf(position.distance_to(_path[0]) - radius, 0.0) + 0.002 if _path.size() == 1 else INF
 
 
 ## The place that is [param metres] further along its path, or the path's end.
@@ -44,10 +59,31 @@ func place_ahead(metres: float) -> Vector3:
 	return place
 
 
-## Walks for one tick.
-func advance(speed: float, delta: float) -> void:
-	var stride := speed * delta
+## Walks [param stride] metres within a tick of [param delta] seconds.
+func advance(stride: float, delta: float) -> void:
 	velocity = (place_ahead(stride) - position) / delta
 	while not _path.is_empty() and position.distance_to(_path[0]) <= stride:
 		_path.remove_at(0)
 	move_and_slide()
+
+
+## The engine always goes the same way round an obstacle. If that is not this body's side, the other
+## way is tried, through the mirror image of the widest bend and through the point opposite it.
+func _on_its_side(path: PackedVector3Array) -> PackedVector3Array:
+	var from := path[0]
+	var to := path[-1]
+	var own := Vector3.UP.cross(from.direction_to(to)) * side
+	var widest := from
+	for bend: Vector3 in path:
+		if absf(own.dot(bend - from)) > absf(own.dot(widest - from)):
+			widest = bend
+	var aside := own.dot(widest - from)
+	if aside > -Level.BODY_RADIUS:
+		return path
+	for via: Vector3 in [widest - 2.0 * aside * own, from + to - widest]:
+		var there := level.find_path(from, via)
+		if Level.reaches(there, via):
+			var other := there + level.find_path(there[-1], to).slice(1)
+			if Level.length_of(other) <= Level.length_of(path) + EQUAL_ROUTES:
+				return other
+	return path

@@ -26,7 +26,8 @@ var target_dead: bool = false
 var bumped: bool = false
 ## The target is within attack_range, with a clear line.
 var in_range: bool = false
-## How the current action's move is going.
+## How the current action's move is going. One that cannot reach its goal has FAILED only once the
+## guard is as near as it can get.
 var movement: Movement = Movement.UNDER_WAY
 ## Seconds to wait at the current stop; below 0, the profile's patrol_wait.
 var wait: float = -1.0

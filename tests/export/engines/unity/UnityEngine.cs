@@ -136,9 +136,12 @@ namespace UnityEngine
 
 namespace UnityEngine.AI
 {
+    public enum NavMeshPathStatus { PathComplete, PathPartial, PathInvalid }
+
     public class NavMeshAgent : Component
     {
         public bool pathPending { get; set; }
+        public NavMeshPathStatus pathStatus { get; set; }
         public float remainingDistance { get; set; }
         public Vector3 destination { get; set; }
     }
