@@ -43,7 +43,7 @@ jobs:
       - name: Pack
         run: |
           mkdir "$FOLDER"
-          cp -R "$PROGRAM" README.md LICENSE-* licenses docs configs experiments "$FOLDER"
+          cp -R "$PROGRAM" README.md CHANGELOG.md LICENSE-* licenses docs configs experiments "$FOLDER"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "$FOLDER.zip" "$FOLDER"; else tar czf "$FOLDER.tar.gz" "$FOLDER"; fi
       - uses: actions/upload-artifact@v4
         with:

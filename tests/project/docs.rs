@@ -9,7 +9,7 @@ use guardtune::workflow::{Study, WorkflowError};
 use crate::{files, guardtune, root};
 
 pub fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let top = ["README.md", "ARCHITECTURE.md", "reports/README.md"].map(|page| root().join(page));
+    let top = ["README.md", "ARCHITECTURE.md", "CHANGELOG.md", "reports/README.md"].map(|page| root().join(page));
     files(Path::new("docs"), "md").into_iter().chain(top).map(|page| (page.clone(), fs::read_to_string(page).unwrap()))
 }
 
