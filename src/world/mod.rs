@@ -25,6 +25,7 @@ mod intruder;
 mod level;
 mod nav;
 mod random;
+mod solve;
 
 #[cfg(feature = "play")]
 pub(crate) use episode::Models;
@@ -41,3 +42,4 @@ pub use level::{
 };
 pub use nav::{GridSearch, NoRoute, Searched};
 pub use random::Random;
+pub use solve::{FreeRoute, Solution, Solver};

@@ -20,7 +20,7 @@ const LAYERS: &[(&str, &[&str])] = &[
         "tuning",
         &["search", "analysis", "gate", "evaluate", "experiment", "registry", "genes", "score", "optimize", "stats"],
     ),
-    ("world", &["episode", "intruder", "guard", "nav", "level", "random"]),
+    ("world", &["solve", "episode", "intruder", "guard", "nav", "level", "random"]),
     (
         "brain",
         &["blueprint", "interpreter", "meter", "profile", "behaviour", "fuzzy", "percept", "expression", "names"],

@@ -11,11 +11,11 @@ use crate::world::nav::{Bend, Map, Navigator, NoRoute, Searched, Traveller, Wayp
 #[derive(Debug)]
 pub struct BakedLevel {
     level: Level,
-    pub(super) map: Map,
+    pub(in crate::world) map: Map,
     pub(super) rounds: Vec<Round>,
     /// For each guard, the one that it follows.
     pub(super) leaders: Vec<Option<usize>>,
-    pub(super) errand: Errand,
+    pub(in crate::world) errand: Errand,
     waypoints: Waypoints,
 }
 

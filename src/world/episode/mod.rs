@@ -14,6 +14,7 @@ pub use exact::notice_ticks;
 pub use frame::{Frame, GuardFrame, IntruderFrame, Observer};
 pub use outcome::{Ending, Outcome};
 pub use play::Episode;
+pub(super) use play::GOAL_RADIUS;
 #[cfg(feature = "play")]
 pub(crate) use setup::Models;
 pub use setup::Setup;

@@ -13,7 +13,7 @@ use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
 /// A goal is reached within this many metres.
-const GOAL_RADIUS: f32 = 0.5;
+pub(in crate::world) const GOAL_RADIUS: f32 = 0.5;
 
 /// One attempt on a level.
 pub struct Episode<'a> {

@@ -13,9 +13,9 @@ use crate::world::random::Stream;
 /// A profile's guards placed on a level, ready for any number of episodes on any number of threads.
 #[derive(Debug)]
 pub struct Setup<'a> {
-    pub(super) level: &'a BakedLevel,
-    pub(super) player: Player,
-    pub(super) sim: Sim,
+    pub(in crate::world) level: &'a BakedLevel,
+    pub(in crate::world) player: Player,
+    pub(in crate::world) sim: Sim,
     models: Models,
     /// Each guard's index into `models`, and its lap if it turns by its right and if by its left.
     guards: Vec<(usize, Option<[Lap; 2]>)>,
@@ -81,7 +81,7 @@ impl<'a> Setup<'a> {
     }
 
     /// The guards as an episode finds them: each at a random moment of its patrol, and turning to a random side.
-    pub(super) fn draw_team(&self, navigator: &mut Navigator, seed: u64) -> Team<'_> {
+    pub(in crate::world) fn draw_team(&self, navigator: &mut Navigator, seed: u64) -> Team<'_> {
         // Stream 0 is the intruder's.
         let streams = (1..).map(|actor| Stream::new(seed, actor));
         let drawn = self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, laps), round), mut stream)| {

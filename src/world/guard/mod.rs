@@ -21,7 +21,7 @@ pub use model::Senses;
 pub(super) use model::{Model, TOUCH};
 pub(super) use patrol::Round;
 pub(super) use playback::Playback;
-pub(super) use senses::{Target, is_in_cone};
+pub(super) use senses::{Target, bearing, is_in_cone};
 pub(super) use team::Team;
 pub(super) use tick::TickEvents;
 pub(super) use timetable::{LapTime, Timetable};

@@ -175,7 +175,7 @@ pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye:
 }
 
 /// Degrees between two directions, to within a thousandth, at a fraction of the cost of `atan2`.
-fn bearing(facing: Vec2, offset: Vec2) -> f32 {
+pub(in crate::world) fn bearing(facing: Vec2, offset: Vec2) -> f32 {
     let (ahead, aside) = (facing.dot(offset), facing.perp_dot(offset).abs());
     let (lesser, greater) = if aside > ahead.abs() { (ahead.abs(), aside) } else { (aside, ahead.abs()) };
     let ratio = lesser / (greater + f32::MIN_POSITIVE);

@@ -1,0 +1,271 @@
+//! What a step would do to the guards' meters, by their own brains.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::gaits::Stride;
+use super::recording::{BLOCK, Pose, Recording, Track};
+use crate::brain::{Memory, Percept, Sighting};
+use crate::world::guard::{Model, TOUCH, bearing, is_in_cone};
+use crate::world::nav::{Ground, Navigator};
+
+/// A step in which a guard begins or ceases to sense is looked at in this many parts for each of its samples.
+const PARTS: u32 = 3;
+
+/// The room that a plan leaves for what it does not see of an episode.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Margin {
+    /// Added to every reach of the guards, in metres.
+    pub distance: f32,
+    /// Scales the time for which they sense.
+    pub gain: f32,
+    /// How many times in a step they are asked whether they sense.
+    pub samples: u32,
+}
+
+/// The guards that have sensed something and not yet forgotten it. A way that would stir more at once is given up.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Meters([Meter; 3]);
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Meter {
+    guard: u16,
+    /// At the end of the last step.
+    sensed: Sensed,
+    awareness: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Sensed {
+    sees: bool,
+    hears: bool,
+}
+
+impl Sensed {
+    fn any(self) -> bool {
+        self.sees | self.hears
+    }
+}
+
+impl Meter {
+    fn is_in_use(&self) -> bool {
+        self.awareness > 0.0 || self.sensed.any()
+    }
+}
+
+impl Meters {
+    #[inline]
+    pub fn highest(&self) -> f32 {
+        self.0.iter().fold(0.0, |highest, meter| if meter.awareness > highest { meter.awareness } else { highest })
+    }
+}
+
+/// The intruder during one step.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Motion {
+    pub step: u32,
+    pub from: Vec2,
+    pub to: Vec2,
+    pub stride: Stride,
+}
+
+pub(super) struct Exposure<'a> {
+    pub recording: &'a Recording<'a>,
+    pub ground: &'a Ground,
+    pub margin: Margin,
+    /// Of a step.
+    pub seconds: f32,
+    /// For each guard, how far its meter falls in a step.
+    decays: Vec<f32>,
+    navigator: Navigator<'a>,
+}
+
+impl<'a> Exposure<'a> {
+    pub fn new(recording: &'a Recording, navigator: Navigator<'a>, seconds: f32, margin: Margin) -> Self {
+        let decay = |track: &Track| {
+            let mut memory = Memory::default();
+            memory.awareness = 1.0;
+            track.model.brain.think(&mut memory, &Percept::default(), seconds.into());
+            1.0 - memory.awareness as f32
+        };
+        let decays = recording.tracks.iter().map(decay).collect();
+        Self { recording, ground: &navigator.map.ground, margin, seconds, decays, navigator }
+    }
+
+    /// The meters after so many steps in which nothing is sensed.
+    #[inline]
+    pub fn rested(&self, mut meters: Meters, steps: u32) -> Meters {
+        for meter in meters.0.iter_mut().filter(|meter| steps > 0 && meter.is_in_use()) {
+            let awareness = (meter.awareness - steps as f32 * self.decays[meter.guard as usize]).max(0.0);
+            *meter = Meter { awareness, sensed: Sensed::default(), ..*meter };
+        }
+        meters
+    }
+
+    /// The meters after a step; `None` if a guard would react to it, or would sense it and it `may_stir` nobody.
+    pub fn after(&mut self, meters: Meters, motion: Motion, may_stir: bool) -> Option<Meters> {
+        let (mut after, mut count) = (Meters::default(), 0);
+        let length = motion.from.distance(motion.to);
+        let is_calm = !meters.0[0].is_in_use() && !meters.0[1].is_in_use() && !meters.0[2].is_in_use();
+        for (guard, track) in self.recording.tracks.iter().enumerate() {
+            let own = |meter: &&Meter| usize::from(meter.guard) == guard && meter.is_in_use();
+            let before = if is_calm { None } else { meters.0.iter().find(own) };
+            let reach = sight_reach(track.model).max(track.model.hearing_radius * motion.stride.noise);
+            let block = track.blocks[motion.step as usize / BLOCK];
+            if before.is_none() && !block.is_within(motion.to, reach + length + self.margin.distance) {
+                continue;
+            }
+            let before = before.copied().unwrap_or(Meter { guard: guard as u16, ..Meter::default() });
+            let meter = self.advance(track, before, motion, may_stir)?;
+            if meter.is_in_use() {
+                *after.0.get_mut(count)? = meter;
+                count += 1;
+            }
+        }
+        Some(after)
+    }
+
+    fn advance(&mut self, track: &Track, meter: Meter, motion: Motion, may_stir: bool) -> Option<Meter> {
+        let (was, pose) = (track.poses[motion.step as usize], track.poses[motion.step as usize + 1]);
+        if self.touches([was, pose], [motion.from, motion.to]) {
+            return None;
+        }
+        let last = self.senses(track.model, pose, motion.to, motion.stride.noise);
+        if last.any() && !may_stir {
+            return None;
+        }
+        let between = |exposure: &mut Self, share: f32| {
+            let (middle, at) = (was.towards(pose, share), motion.from.lerp(motion.to, share));
+            let mut sensed = exposure.senses(track.model, middle, at, motion.stride.noise);
+            for facing in [was.facing, pose.facing].into_iter().filter(|_| pose.has_jerked) {
+                sensed.sees = sensed.sees || exposure.senses(track.model, Pose { facing, ..middle }, at, 0.0).sees;
+            }
+            sensed
+        };
+        // Noise starts and stops with a step, so what was heard in the last says nothing of this one's start.
+        let first = Sensed { hears: last.hears || (meter.sensed.hears && between(self, 0.0).hears), ..meter.sensed };
+        let samples = if pose.has_jerked { self.margin.samples.max(3) } else { self.margin.samples };
+        let is_steady = first == last && (1..samples).all(|at| between(self, at as f32 / samples as f32) == last);
+        if !is_steady && !may_stir {
+            return None;
+        }
+
+        // A part counts if either of its ends does, and parts that are alike are thought about together.
+        let parts = if is_steady { 1 } else { (PARTS * self.margin.samples).max(samples) };
+        let (mut awareness, mut earlier, mut run) = (meter.awareness, first, (0.0, first));
+        for part in 0..parts {
+            let [start, end] = [part, part + 1].map(|part| part as f32 / parts as f32);
+            let later = if part + 1 == parts { last } else { between(self, end) };
+            let sensed = Sensed { sees: earlier.sees | later.sees, hears: earlier.hears | later.hears };
+            if sensed != run.1 {
+                awareness = self.think(track, (meter.guard, awareness), motion, run.0..start, run.1)?;
+                run = (start, sensed);
+            }
+            earlier = later;
+        }
+        awareness = self.think(track, (meter.guard, awareness), motion, run.0..1.0, run.1)?;
+        Some(Meter { sensed: last, awareness, ..meter })
+    }
+
+    /// A guard's awareness after some of a step; `None` if it would react.
+    #[inline]
+    fn think(
+        &self,
+        track: &Track,
+        (guard, awareness): (u16, f32),
+        motion: Motion,
+        part: Range<f32>,
+        sensed: Sensed,
+    ) -> Option<f32> {
+        let share = part.end - part.start;
+        if !sensed.any() || share == 0.0 {
+            return Some((awareness - share * self.decays[guard as usize]).max(0.0));
+        }
+        let (step, middle) = (motion.step as usize, part.start + share / 2.0);
+        let (pose, at) =
+            (track.poses[step].towards(track.poses[step + 1], middle), motion.from.lerp(motion.to, middle));
+        let offset = at - pose.at;
+        let mut percept = Percept::default();
+        percept.heard = sensed.hears;
+        percept.seen = sensed.sees.then(|| Sighting {
+            distance: offset.length().into(),
+            bearing: bearing(pose.facing, offset).into(),
+            light: (self.ground.terrain(at).light() * motion.stride.visibility).min(1.0).into(),
+            speed: (motion.from.distance(motion.to) / self.seconds).into(),
+        });
+        percept.in_range = sensed.sees && offset.length() <= track.model.attack_range;
+        let mut memory = track.memories[step];
+        memory.awareness = awareness.into();
+        let reacts = reacts(track.model, &mut memory, percept, share * self.seconds * self.margin.gain);
+        (!reacts).then_some(memory.awareness as f32)
+    }
+
+    #[inline]
+    fn senses(&mut self, model: &Model, pose: Pose, at: Vec2, noise: f32) -> Sensed {
+        let squared = pose.at.distance_squared(at);
+        let view = View::new(model, self.margin, self.ground.is_cover(at));
+        let sees = view.holds(pose.facing, at - pose.at) && self.ground.has_line(pose.at, at);
+        let earshot = model.hearing_radius * noise;
+        let reach = earshot + self.margin.distance;
+        let hears = earshot > 0.0 && squared <= reach * reach && self.navigator.is_within(pose.at, at, reach);
+        Sensed { sees, hears }
+    }
+
+    /// Whether a guard touches the intruder while each goes from one place to another.
+    #[inline]
+    pub fn touches(&self, [was, pose]: [Pose; 2], [from, to]: [Vec2; 2]) -> bool {
+        let guard_from = if pose.has_jumped { pose.at } else { was.at };
+        let before = from - guard_from;
+        let change = to - pose.at - before;
+        let closing = -before.dot(change);
+        let share = if closing <= 0.0 { 0.0 } else { (closing / change.length_squared()).min(1.0) };
+        let reach = TOUCH + self.margin.distance;
+        (before + change * share).length_squared() <= reach * reach
+            && self.ground.is_open(guard_from.lerp(pose.at, share), from.lerp(to, share))
+    }
+}
+
+/// The shape that a calm guard sees when nothing is in the way, grown by a margin.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct View {
+    near_squared: f32,
+    far_squared: f32,
+    cos_half_fov: f32,
+    lead: f32,
+}
+
+impl View {
+    #[inline]
+    pub fn new(model: &Model, margin: Margin, is_cover: bool) -> Self {
+        let (near, far) = (model.near_radius + margin.distance, model.detection_radius + margin.distance);
+        let far_squared = if is_cover { 0.0 } else { far * far };
+        Self { near_squared: near * near, far_squared, cos_half_fov: model.cos_half_fov, lead: margin.distance / 2.0 }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, facing: Vec2, offset: Vec2) -> bool {
+        let squared = offset.length_squared();
+        let is_ahead = is_in_cone(facing.dot(offset) + self.lead, squared, self.cos_half_fov);
+        (squared <= self.near_squared) | (squared <= self.far_squared) & is_ahead
+    }
+}
+
+/// How far off a calm guard can see or touch, in metres.
+#[inline]
+pub(super) fn sight_reach(model: &Model) -> f32 {
+    model.detection_radius.max(model.near_radius).max(TOUCH)
+}
+
+/// Advances a brain, and says whether the percept sent it to another state than it would have gone to anyway.
+pub(super) fn reacts(model: &Model, memory: &mut Memory, mut percept: Percept, seconds: f32) -> bool {
+    let mut undisturbed = *memory;
+    percept.wait = Some(f64::INFINITY);
+    if !model.brain.think(memory, &percept, seconds.into()).entered {
+        return false;
+    }
+    let mut nothing = Percept::default();
+    (nothing.wait, undisturbed.awareness) = (percept.wait, 0.0);
+    model.brain.think(&mut undisturbed, &nothing, seconds.into());
+    undisturbed.state != memory.state
+}

@@ -1,0 +1,20 @@
+//! Whether a level can be got through unnoticed, by a player who knows all that its guards will do.
+//!
+//! Each of these uses only those after it: `solver`, `free_route`, `search`, `territory`, `timeline`, `exposure`,
+//! `recording`, `way`, `graph`, `gaits`.
+
+mod exposure;
+mod free_route;
+mod gaits;
+mod graph;
+mod recording;
+mod search;
+mod solver;
+mod territory;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod way;
+
+pub use free_route::FreeRoute;
+pub use solver::{Solution, Solver};

@@ -1,0 +1,146 @@
+//! The answer for one moment: searching, and confirming by play.
+
+use super::exposure::{Exposure, Margin};
+use super::free_route::{self, FreeRoute};
+use super::gaits::Gaits;
+use super::graph::Graph;
+use super::recording::Recording;
+use super::search::{Search, Searched};
+use super::way::start_of;
+use crate::world::episode::{BakedLevel, Ending, Setup};
+use crate::world::intruder::{Intruder, Player};
+use crate::world::nav::Navigator;
+
+/// A way that fails in play is searched for again with the next of these.
+const MARGINS: [Margin; 4] = [
+    Margin { distance: 0.02, gain: 1.02, samples: 1 },
+    Margin { distance: 0.04, gain: 1.08, samples: 3 },
+    Margin { distance: 0.1, gain: 1.25, samples: 6 },
+    Margin { distance: 0.3, gain: 2.0, samples: 6 },
+];
+/// The most time steps that a search checks for moves that stir a meter.
+const EFFORT: u32 = 100_000;
+/// A time limit is short if it is less than this many times a sprint through the goals.
+const HURRIED: f32 = 2.5;
+/// A way is first looked for within such a time or this many seconds, and then within four times as long.
+const FIRST_HORIZON: f32 = 40.0;
+/// A recording holds no more poses than this, which is about 50 MB.
+const MAX_POSES: usize = 1_000_000;
+
+/// Looks for ways through one level that no guard notices. It serves any profile, on any number of threads.
+#[derive(Debug)]
+pub struct Solver {
+    graph: Graph,
+}
+
+/// Whether one moment of a level can be ghosted.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Solution {
+    /// This intruder has played the episode of that seed as a ghost, and no guard left calm.
+    Solved(Box<Intruder>),
+    /// The search ran out of places and times to try.
+    Unsolvable,
+    /// The search reached a bound on its work, or no way that it found held in play.
+    Undecided,
+}
+
+impl Solver {
+    /// Prepares a level. Every [`Setup`] that it is then given must be of this level and this player.
+    pub fn new(level: &BakedLevel, player: &Player) -> Self {
+        let speed = player.run.speed.max(player.walk.speed).max(player.crouch.speed);
+        Self { graph: Graph::new(level, speed as f32) }
+    }
+
+    /// Solves the episode of a seed, which gives the start and all that the guards do.
+    ///
+    /// The sneaking player at skill 1 has the first try, since that costs less than a search.
+    pub fn solve(&self, setup: &Setup, seed: u64) -> Solution {
+        let master = master();
+        if is_unnoticed(setup, &master, seed) { Solution::Solved(master.into()) } else { self.search(setup, seed) }
+    }
+
+    /// The same with the search first, whose way is more direct than the player's and so better to look at.
+    pub fn solve_directly(&self, setup: &Setup, seed: u64) -> Solution {
+        match self.search(setup, seed) {
+            solved @ Solution::Solved(_) => solved,
+            _ if is_unnoticed(setup, &master(), seed) => Solution::Solved(master().into()),
+            unsolved => unsolved,
+        }
+    }
+
+    /// The quickest way within the time limit that no undisturbed guard ever sees, hears or touches, if there is one.
+    pub fn free_route(&self, setup: &Setup) -> Option<FreeRoute> {
+        free_route::find(&self.graph, setup)
+    }
+
+    pub(super) fn search(&self, setup: &Setup, seed: u64) -> Solution {
+        let gaits = Gaits::new(&setup.player, &setup.sim);
+        let limit = setup.sim.tick_limit() / gaits.ticks_per_step;
+        let longest = limit.min((MAX_POSES / setup.level.level().guards.len().max(1)) as u32);
+        let start = self.graph.starts[start_of(setup, seed)];
+        let (ground, goals) = (&setup.level.map.ground, &self.graph.goals);
+        let legs = [start].into_iter().chain(goals.iter().copied()).zip(0..goals.len());
+        let sprint =
+            legs.map(|(from, goal)| self.graph.distance(ground, from, goal)).sum::<f32>() / gaits.strides[0].length;
+        let attempt = Attempt {
+            graph: &self.graph,
+            setup,
+            seed,
+            gaits: &gaits,
+            start,
+            is_hurried: (limit as f32) < HURRIED * sprint,
+        };
+        let mut duration = longest.min(gaits.steps(FIRST_HORIZON).max((HURRIED * sprint) as u32));
+        loop {
+            let recording = Recording::new(setup, seed, &gaits, duration);
+            let is_whole = recording.duration < duration || duration == limit;
+            let is_last = is_whole || duration == longest;
+            match attempt.within(&recording, if is_last { EFFORT } else { EFFORT / 8 }) {
+                Solution::Unsolvable if is_last && !is_whole => return Solution::Undecided,
+                Solution::Unsolvable | Solution::Undecided if !is_last => duration = longest.min(4 * duration),
+                solution => return solution,
+            }
+        }
+    }
+}
+
+/// One moment.
+struct Attempt<'a> {
+    graph: &'a Graph,
+    setup: &'a Setup<'a>,
+    seed: u64,
+    gaits: &'a Gaits,
+    start: u32,
+    is_hurried: bool,
+}
+
+impl Attempt<'_> {
+    fn within(&self, recording: &Recording, effort: u32) -> Solution {
+        let Self { graph, setup, seed, gaits, start, is_hurried } = *self;
+        for (attempt, margin) in MARGINS.into_iter().enumerate() {
+            // At a low tick rate a step is long.
+            let margin = Margin { samples: margin.samples * (10.0 * gaits.seconds).round().max(1.0) as u32, ..margin };
+            let exposure = Exposure::new(recording, Navigator::new(&setup.level.map), gaits.seconds, margin);
+            match Search::new(graph, gaits, exposure, is_hurried).run(start, effort) {
+                Searched::Found(way) => {
+                    let intruder = way.into_intruder();
+                    if is_unnoticed(setup, &intruder, seed) {
+                        return Solution::Solved(intruder.into());
+                    }
+                }
+                Searched::Exhausted if attempt == 0 => return Solution::Unsolvable,
+                Searched::Exhausted | Searched::GaveUp => break,
+            }
+        }
+        Solution::Undecided
+    }
+}
+
+fn master() -> Intruder {
+    Intruder { speed_variation: 0.0, ..Intruder::of_skill("master", 1.0) }
+}
+
+fn is_unnoticed(setup: &Setup, intruder: &Intruder, seed: u64) -> bool {
+    let outcome = setup.play(intruder, seed);
+    outcome.ending == Ending::Ghost && outcome.noticed_at.is_none()
+}

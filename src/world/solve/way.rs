@@ -1,0 +1,149 @@
+//! A route with its timing, and the bot that plays it.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::gaits::{Gaits, Stride};
+use crate::world::episode::Setup;
+use crate::world::intruder::{Avatar, Bot, Controls, CustomStyle, Intruder, Pace, Style};
+use crate::world::nav::{Bend, Crossing, Ground};
+use crate::world::random::Stream;
+
+/// What traces and pictures call whoever plays a way.
+const NAME: &str = "solver";
+
+#[derive(Debug)]
+pub(super) struct Way {
+    /// Every line between two of these is free.
+    bends: Vec<Bend>,
+    steps: Vec<Step>,
+    ticks_per_step: u32,
+}
+
+/// How things stand at the end of a time step.
+#[derive(Debug, Clone, Copy)]
+struct Step {
+    /// The gait during it.
+    pace: Pace,
+    /// How many bends are behind.
+    passed: usize,
+    /// On the line from the last of those to the next.
+    at: Vec2,
+}
+
+impl Way {
+    pub fn new(start: Vec2, gaits: &Gaits) -> Self {
+        let steps = vec![Step { pace: gaits.still.pace, passed: 1, at: start }];
+        Self { bends: vec![start.into()], steps, ticks_per_step: gaits.ticks_per_step }
+    }
+
+    /// The time steps that it takes.
+    pub fn duration(&self) -> u32 {
+        self.steps.len() as u32 - 1
+    }
+
+    /// Where its last step ends.
+    pub fn position(&self) -> Vec2 {
+        self.end().at
+    }
+
+    fn end(&self) -> Step {
+        self.steps[self.steps.len() - 1]
+    }
+
+    /// Lengthens the route, without taking a step along it.
+    pub fn extend(&mut self, to: Vec2) {
+        self.bends.push(to.into());
+    }
+
+    /// Takes one step of so many metres along the route, or to its end.
+    pub fn advance(&mut self, pace: Pace, mut metres: f32) {
+        let Step { mut passed, mut at, .. } = self.end();
+        while let Some(bend) = self.bends.get(passed) {
+            let gap = at.distance(bend.at);
+            if gap > metres {
+                at += (bend.at - at) * (metres / gap);
+                break;
+            }
+            (at, metres, passed) = (bend.at, metres - gap, passed + 1);
+        }
+        self.steps.push(Step { pace, passed, at });
+    }
+
+    /// Goes to the end of the route at one gait, unless that would make it last more than `limit` steps.
+    pub fn finish(&mut self, ground: &Ground, stride: Stride, limit: u32) {
+        while self.end().passed < self.bends.len() && self.duration() <= limit {
+            let Step { at, passed, .. } = self.end();
+            let ahead = at.move_towards(self.bends[passed].at, stride.length);
+            self.advance(stride.pace, stride.length / slowness(ground, at, ahead));
+        }
+    }
+
+    /// Stands until it has lasted so many steps.
+    pub fn wait_until(&mut self, pace: Pace, duration: u32) {
+        let step = Step { pace, ..self.end() };
+        self.steps.resize(self.steps.len().max(duration as usize + 1), step);
+    }
+
+    /// Crosses a link, at whose entry it stands.
+    pub fn cross(&mut self, gaits: &Gaits, crossing: Crossing) {
+        let until = self.duration() + gaits.steps(crossing.passage.time);
+        self.bends.push(Bend { at: crossing.exit, link: Some(crossing.passage) });
+        self.steps.push(Step { pace: gaits.still.pace, passed: self.bends.len(), at: crossing.exit });
+        self.wait_until(gaits.still.pace, until);
+    }
+
+    /// An intruder that plays it, at exactly the player's speeds.
+    pub fn into_intruder(self) -> Intruder {
+        let way = Arc::new(self);
+        let style = CustomStyle::new(NAME, move |_, _| Follower {
+            way: Arc::clone(&way),
+            tick: 0,
+            passed: 1,
+            route: Vec::with_capacity(16),
+        });
+        Intruder { speed_variation: 0.0, ..Intruder::new(NAME, Style::Custom(style)) }
+    }
+}
+
+/// How many times longer than on plain floor a step is taken to last. The worse end counts, since a body that enters
+/// slow ground is held back sooner at a high tick rate.
+#[inline]
+pub(super) fn slowness(ground: &Ground, from: Vec2, to: Vec2) -> f32 {
+    if ground.has_slow_ground() { ground.terrain(from).slowness().max(ground.terrain(to).slowness()) } else { 1.0 }
+}
+
+struct Follower {
+    way: Arc<Way>,
+    tick: u32,
+    /// How many of the way's bends were behind when it was given `route`.
+    passed: usize,
+    /// Some of the way's bends, and then the end of a step.
+    route: Vec<Bend>,
+}
+
+impl Bot for Follower {
+    fn act(&mut self, controls: &mut Controls) {
+        let (way, tick) = (&self.way, self.tick);
+        self.tick += 1;
+        if tick % way.ticks_per_step != 0 {
+            return;
+        }
+        // It goes by the bends that the body has really passed, so that it cuts no corner if it falls behind.
+        let body = &mut controls.avatar.body;
+        self.passed += self.route.len().saturating_sub(body.ahead().len().max(1));
+        let step = way.steps.get((tick / way.ticks_per_step) as usize + 1).copied().unwrap_or(way.end());
+        self.route.clear();
+        self.route.extend(way.bends[self.passed..step.passed].iter().copied().chain([step.at.into()]));
+        body.follow(&self.route);
+        controls.set_pace(step.pace);
+    }
+}
+
+/// The index of the start from which the episode of a seed is played.
+pub(super) fn start_of(setup: &Setup, seed: u64) -> usize {
+    let errand = &setup.level.errand;
+    let at = Avatar::draw(errand, &setup.player, 0.0, &mut Stream::new(seed, 0)).body.at;
+    errand.starts.iter().position(|&start| start == at).expect("an episode begins at one of the starts")
+}
