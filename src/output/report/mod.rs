@@ -1,12 +1,13 @@
 //! `report.html` and `plots/`.
 //!
-//! Each of these uses only those after it: `page`, `sections`, `charts`, `highlights`, `sample`.
+//! Each of these uses only those after it: `page`, `sections`, `charts`, `highlights`, `skills`, `sample`.
 
 mod charts;
 mod highlights;
 mod page;
 mod sample;
 mod sections;
+mod skills;
 
 use std::path::Path;
 

@@ -11,7 +11,7 @@ use crate::output::run::FinishedRun;
 const TEMPLATES: Templates = templates!("templates":
     "page.html", "ladder.html", "style.css", "parts.html",
     "front.html", "targets.html", "changes.html", "concerns.html", "replays.html", "what_if.html", "effects.html",
-    "levels.html", "times.html", "noticing.html", "search.html", "genes.html"
+    "skill.html", "levels.html", "times.html", "noticing.html", "search.html", "genes.html"
 );
 
 /// The page for the sample's run, which is one of `runs`.
@@ -25,6 +25,7 @@ pub fn profile_page(sample: &Sample, runs: &[FinishedRun]) -> String {
         changes => sections::changes(run),
         concerns => sections::concerns(run),
         replays => sections::replays(sample, &sample.sides.each_ref().map(|side| (side.label, side.profile))),
+        skill => sections::skill(sample),
         what_if => sections::what_if(run),
         effects => sections::effects(run),
         levels => sections::levels(sample),

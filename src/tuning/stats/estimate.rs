@@ -30,7 +30,7 @@ impl Estimate {
     }
 
     /// A share of some trials, with Wilson's interval.
-    pub(in crate::tuning) fn share(share: f64, trials: u64) -> Self {
+    pub(crate) fn share(share: f64, trials: u64) -> Self {
         if trials == 0 {
             return Self::default();
         }

@@ -5,6 +5,7 @@ mod front;
 mod genes;
 mod loss;
 mod notice;
+mod skill;
 mod targets;
 mod times;
 
@@ -12,5 +13,6 @@ pub use front::{front_figure, front_panels};
 pub use genes::{gene_panels, genes_figure};
 pub use loss::loss_figure;
 pub use notice::Fan;
+pub use skill::{skill_chart, skill_legend};
 pub use targets::{target_legend, target_strip, targets_figure};
 pub use times::{Bars, Durations, histogram, histogram_legend};

@@ -8,6 +8,7 @@ mod noticing;
 mod parts;
 mod replays;
 mod search;
+mod skill;
 mod times;
 mod verdict;
 
@@ -18,5 +19,6 @@ pub use levels::levels;
 pub use noticing::noticing;
 pub use replays::replays;
 pub use search::{genes, search};
+pub use skill::skill;
 pub use times::times;
 pub use verdict::{changes, summary, targets};

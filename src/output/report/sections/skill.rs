@@ -1,0 +1,23 @@
+//! How much skill pays.
+
+use minijinja::{Value, context};
+
+use super::parts::{legend, svg};
+use crate::output::reading::Reading;
+use crate::output::report::charts::{skill_chart, skill_legend};
+use crate::output::report::sample::Sample;
+use crate::output::report::skills::{SkillCurves, SkillPoint};
+use crate::output::words::{grouped, trimmed};
+use crate::tuning::Metric;
+
+pub fn skill(sample: &Sample) -> Value {
+    let curves = SkillCurves::play(sample.run, sample.levels);
+    // Shrinking the wide chart to a phone's width would shrink its labels too.
+    let [wide, narrow] = [[680.0, 340.0], [350.0, 260.0]].map(|size| svg(&skill_chart(&curves, size)));
+    let row = |point: &SkillPoint| {
+        let [before, after] = point.caught.map(|caught| Reading::new(Metric::CatchRate, &caught));
+        context! { skill => trimmed(point.skill, 2), name => point.name, before, after }
+    };
+    let rows: Value = curves.points.iter().map(row).collect();
+    context! { wide, narrow, rows, legend => legend(&skill_legend()), each => grouped(curves.each) }
+}
