@@ -16,6 +16,7 @@ mod replay;
 mod report;
 mod route;
 mod schema;
+mod solve;
 mod study;
 mod summary;
 mod table;
@@ -46,6 +47,8 @@ enum Command {
     Tune(tune::Args),
     /// Measure how a profile plays, against the experiment's targets
     Eval(eval::Args),
+    /// Search for ways that no guard notices, to tell an unfair level from a weak player
+    Solve(solve::Args),
     /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
     Check(check::Args),
     /// Tune every variant of a study on many seeds, and compare them
@@ -70,6 +73,7 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::Tune(args) => tune::run(args, registry),
             Self::Eval(args) => eval::run(args, registry),
+            Self::Solve(args) => solve::run(args, registry),
             Self::Check(args) => check::run(args, registry),
             Self::Study(args) => study::run(args, registry),
             Self::Play(args) => play::run(args, registry),

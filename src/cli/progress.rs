@@ -12,13 +12,19 @@ pub struct Progress {
     bar: ProgressBar,
     /// The stage and tenth of the work that were last reported.
     last: Option<(&'static str, u64)>,
+    /// What [`Self::show`] counts.
+    unit: &'static str,
 }
 
 impl Progress {
     pub fn new() -> Self {
+        Self::counting("episodes")
+    }
+
+    pub fn counting(unit: &'static str) -> Self {
         let style = ProgressStyle::with_template(BAR);
         let bar = ProgressBar::no_length().with_style(style.expect("the template is valid").progress_chars("━╸─"));
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), last: None }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), last: None, unit }
     }
 
     /// Takes the bar away while `print` runs.
@@ -42,7 +48,7 @@ impl Progress {
         }
     }
 
-    /// Shows that `done` of `total` episodes have been played.
+    /// Shows that `done` of `total` are finished.
     pub fn show(&mut self, stage: &'static str, done: u64, total: u64, detail: &str) {
         let share = |parts: u64| (u128::from(done) * u128::from(parts) / u128::from(total.max(1))) as u64;
         let earlier = self.last.replace((stage, share(10)));
@@ -57,7 +63,7 @@ impl Progress {
             }
         } else if earlier != self.last {
             let line =
-                format!("{:>3}% {stage}: {} of {} episodes; {detail}", share(100), grouped(done), grouped(total));
+                format!("{:>3}% {stage}: {} of {} {}; {detail}", share(100), grouped(done), grouped(total), self.unit);
             print::note(line.trim_end_matches([';', ' ']));
         }
     }

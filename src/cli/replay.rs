@@ -31,10 +31,20 @@ pub struct Args {
     out: PathBuf,
 }
 
-enum Format {
+pub enum Format {
     Page,
     Trace,
     Picture(PictureFormat),
+}
+
+impl Format {
+    pub fn encode(self, replay: &Replay) -> Vec<u8> {
+        match self {
+            Self::Page => replay.page().into_bytes(),
+            Self::Trace => replay.trace(),
+            Self::Picture(format) => replay.picture().encode(format),
+        }
+    }
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
@@ -62,11 +72,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
         episode,
         seed: eval_seed(experiment.tuning.seed, &level.name, &intruder.name, episode),
     };
-    file.finish(match format {
-        Format::Page => replay.page().into_bytes(),
-        Format::Trace => replay.trace(),
-        Format::Picture(format) => replay.picture().encode(format),
-    })?;
+    file.finish(format.encode(&replay))?;
     print::out(format_args!("{}\nWrote {}", replay.story(), args.out.display()))
 }
 
@@ -91,7 +97,7 @@ fn draw_trace(args: &Args, format: Format) -> Result<(), Failure> {
     print::out(format_args!("{}\nWrote {}", trace.story(), args.out.display()))
 }
 
-fn format_of(path: &Path) -> Result<Format, Diagnostic> {
+pub fn format_of(path: &Path) -> Result<Format, Diagnostic> {
     let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("html") => Some(Format::Page),
         Some("jsonl") => Some(Format::Trace),
@@ -105,7 +111,11 @@ fn format_of(path: &Path) -> Result<Format, Diagnostic> {
 }
 
 /// The one of `choices` that the flag `--<what>` names.
-fn pick<'a, T>(what: &str, name: &str, choices: impl Iterator<Item = (&'a str, &'a T)>) -> Result<&'a T, Diagnostic> {
+pub fn pick<'a, T>(
+    what: &str,
+    name: &str,
+    choices: impl Iterator<Item = (&'a str, &'a T)>,
+) -> Result<&'a T, Diagnostic> {
     let (names, items): (Vec<&str>, Vec<&T>) = choices.unzip();
     names.iter().position(|&known| known == name).map(|index| items[index]).ok_or_else(|| {
         let help = match closest(name, names.iter().copied()) {

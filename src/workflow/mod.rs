@@ -10,6 +10,7 @@ mod init;
 mod play;
 mod report;
 mod schema;
+mod solve;
 mod study;
 mod tune;
 
@@ -23,5 +24,6 @@ pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 pub use play::{PlayEvent, PlayOptions, PlayServer};
 pub use report::{Report, report, report_history};
 pub use schema::{SCHEMA_FOLDER, write_schemas};
+pub use solve::{LevelSolvability, Moment, ShownWay, Solvability, Solving};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
 pub use tune::{Beginning, Run, tuned_profile_of};

@@ -17,6 +17,7 @@ mod report;
 mod resume;
 #[cfg(unix)]
 mod signals;
+mod solve;
 mod stored;
 mod study;
 mod tune;

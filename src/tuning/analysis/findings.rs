@@ -120,6 +120,10 @@ named_enum! {
         WorseThanStart = "worse_than_start",
         /// A game gave the same outcomes whatever profile it was sent.
         SameOutcomes = "same_outcomes",
+        /// A level has a way through its goals that no patrol ever senses.
+        FreeRoute = "free_route",
+        /// In most of the guards' starting moments, no way through a level was found that goes unnoticed.
+        Unsolvable = "unsolvable",
     }
 }
 

@@ -5,6 +5,7 @@ mod champion;
 mod conflicts;
 mod effects;
 mod findings;
+mod ghosting;
 mod pursuit;
 mod robustness;
 mod setback;
@@ -19,6 +20,7 @@ pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
     Warning, WarningCode,
 };
+pub(super) use ghosting::ghosting;
 pub(super) use setback::{same_outcomes, setback};
 pub(super) use state::Analysis;
 pub(super) use subject::Subject;

@@ -115,7 +115,12 @@ fn hidden_miss(subject: &Subject, at: usize) -> Option<Warning> {
             warning.levels.push(name.clone());
         }
     }
-    for name in experiment.intruders.iter().map(|intruder| &intruder.name).filter(|_| target.intruder.is_none()) {
+    for name in experiment
+        .intruders
+        .iter()
+        .map(|intruder| &intruder.name)
+        .filter(|_| target.intruder.is_none() && target.metric.has_intruder())
+    {
         if let Some(value) = miss(Target { intruder: Some(name.clone()), ..target.clone() }) {
             phrases.push(format!("{value} for `{name}`"));
             warning.intruders.push(name.clone());

@@ -58,8 +58,8 @@ pub struct PlayedBy {
 
 impl PlayedBy {
     pub(super) fn new(name: &str, targets: &[Target]) -> Self {
-        let exact = targets.iter().filter(|target| target.metric.is_exact());
-        Self { name: name.to_owned(), simulated_targets: exact.map(|target| target.name.clone()).collect() }
+        let simulated = targets.iter().filter(|target| !target.metric.has_intruder());
+        Self { name: name.to_owned(), simulated_targets: simulated.map(|target| target.name.clone()).collect() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The seam between the search and whatever plays the episodes.
 
+use super::simulator::Simulator;
 use crate::brain::{Profile, Sighting};
 use crate::tuning::experiment::Experiment;
 use crate::world::Outcome;
@@ -28,6 +29,12 @@ pub trait Evaluator {
 
     /// For each profile, the seconds until a guard that keeps seeing this stops being calm.
     fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError>;
+
+    /// A simulator of the same experiment, whose solver is used. Without one, a target on `solvable_rate` is an error,
+    /// and no warning is given of a free route or an unsolvable level.
+    fn simulator(&self) -> Option<&Simulator> {
+        None
+    }
 
     /// An evaluator for the same levels with another experiment's player, intruders and `sim`. Without one, the
     /// analysis tries no scenario but the holdout levels.

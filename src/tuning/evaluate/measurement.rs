@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
 use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
+use super::moments::Moments;
 use super::schedule::{Pairing, Purpose, Schedule};
 use super::scorecard::Scorecard;
 use crate::brain::Profile;
@@ -57,6 +58,8 @@ pub struct Measurement {
     done: u64,
     /// One for each pairing.
     tallies: Vec<Tally>,
+    #[serde(default)]
+    moments: Moments,
     guard_ticks: u64,
     /// A sum of hashes, so that it does not depend on how the episodes were cut into steps.
     signature: u64,
@@ -75,7 +78,7 @@ impl Measurement {
 
     fn with_purpose(experiment: &Experiment, purpose: Purpose, wanted: u64) -> Self {
         let tallies = vec![Tally::default(); Schedule::new(experiment, purpose).pairings.len()];
-        Self { purpose, wanted, done: 0, tallies, guard_ticks: 0, signature: 0 }
+        Self { purpose, wanted, done: 0, tallies, moments: Moments::default(), guard_ticks: 0, signature: 0 }
     }
 
     /// Episodes played so far, over all levels and intruders.
@@ -112,9 +115,12 @@ impl Measurement {
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<Played>, EvaluatorError> {
         let until = self.wanted.min(self.done + episodes.max(1).div_ceil(self.tallies.len().max(1) as u64));
+        let until = Moments::step_end(experiment, self.done, until);
         let queue: Vec<_> = Schedule::new(experiment, self.purpose).jobs(0, self.done..until).collect();
         let jobs: Vec<Job> = queue.iter().map(|&(_, _, job)| job).collect();
         let outcomes = counted(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;
+        let levels = experiment.all_levels().count();
+        self.moments.extend(experiment, (self.purpose, levels), profile, self.done..until, evaluator)?;
 
         self.done = until;
         let mut played = Vec::with_capacity(jobs.len());
@@ -136,7 +142,8 @@ impl Measurement {
     ) -> Result<Evaluation, EvaluatorError> {
         let schedule = Schedule::new(experiment, self.purpose);
         let played = [(&self.tallies[..], self.done)];
-        let cards = Scorecard::read(experiment, &schedule, slice::from_ref(profile), &played, evaluator)?;
+        let (profiles, moments) = (slice::from_ref(profile), slice::from_ref(&self.moments));
+        let cards = Scorecard::read(experiment, &schedule, profiles, &played, moments, evaluator)?;
         let estimates = cards[0].estimates(experiment);
         let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
         let levels = experiment.all_levels().enumerate();
@@ -169,7 +176,12 @@ impl Measurement {
         };
         let pairings = Schedule::new(experiment, self.purpose).pairings;
         let pooled = pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
-        let sample = Tally::pool(pooled.map(|(_, tally)| tally), target.metric);
+        let sample = if target.metric == Metric::SolvableRate {
+            let firsts = pooled.filter(|(pairing, _)| pairing.intruder == 0);
+            Moments::pool(firsts.map(|(pairing, _)| self.moments.on(pairing.level)))
+        } else {
+            Tally::pool(pooled.map(|(_, tally)| tally), target.metric)
+        };
         estimate(&sample, target.metric, target.percentile, experiment.sim.step_rate())
     }
 
@@ -186,7 +198,12 @@ impl Measurement {
                 let sample = Tally::pool(pooled.map(|(_, tally)| tally), metric);
                 (metric, estimate(&sample, metric, None, experiment.sim.step_rate()))
             };
-            Metric::ALL.iter().chain(&experiment.custom_metrics()).filter(|metric| !metric.is_exact()).map(of).collect()
+            Metric::ALL
+                .iter()
+                .chain(&experiment.custom_metrics())
+                .filter(|metric| metric.has_intruder())
+                .map(of)
+                .collect()
         };
         experiment.intruders.iter().enumerate().map(|(at, intruder)| (intruder.name.clone(), estimates(at))).collect()
     }

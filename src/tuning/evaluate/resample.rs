@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::evaluator::{Evaluator, EvaluatorError};
+use super::moments::Moments;
 use super::schedule::Schedule;
 use super::scorecard::{Scorecard, play};
 use crate::brain::Profile;
@@ -45,13 +46,18 @@ impl Resampled {
         let count = episodes.end - episodes.start;
         let wholes: Vec<_> = grouped.iter().map(|groups| merged(groups, None)).collect();
         let played: Vec<_> = wholes.iter().map(|tallies| (&tallies[..], count)).collect();
-        let cards = Scorecard::read(experiment, schedule, profiles, &played, evaluator)?;
-        let resample = |(whole, groups): (Scorecard, &Vec<Vec<Tally>>)| {
-            let without =
-                |group| whole.with_tallies(experiment, schedule, &merged(groups, Some(group)), count - count / GROUPS);
+        let numbers = vec![Moments::beside(&episodes); profiles.len()];
+        let moments =
+            Moments::solve(experiment, (schedule.purpose, experiment.levels.len()), profiles, &numbers, evaluator)?;
+        let cards = Scorecard::read(experiment, schedule, profiles, &played, &moments, evaluator)?;
+        let resample = |((whole, groups), moments): ((Scorecard, &Vec<Vec<Tally>>), &Moments)| {
+            let without = |group| {
+                let (tallies, moments) = (merged(groups, Some(group)), moments.without(group, groups.len()));
+                whole.with_tallies(experiment, schedule, &tallies, count - count / GROUPS, &moments)
+            };
             Self { without: (0..groups.len()).map(without).collect(), whole }
         };
-        Ok(cards.into_iter().zip(&grouped).map(resample).collect())
+        Ok(cards.into_iter().zip(&grouped).zip(&moments).map(resample).collect())
     }
 
     /// A jackknife for each number that `read` takes from a scorecard; `None` where any card lacks it.

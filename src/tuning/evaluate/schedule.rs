@@ -25,6 +25,18 @@ pub fn eval_seed(seed: u64, level: &str, intruder: &str, episode: u64) -> u64 {
     episode_seed(Purpose::Eval, stream(seed, level, intruder), episode)
 }
 
+/// Jobs for the solver on one profile and level, both by index. They have the seeds of the first intruder's episodes.
+pub fn moment_jobs(
+    experiment: &Experiment,
+    purpose: Purpose,
+    (profile, level): (usize, usize),
+    moments: Range<u64>,
+) -> impl Iterator<Item = Job> + use<> {
+    let name = &experiment.all_levels().nth(level).expect("a level is one of the experiment's").name;
+    let stream = stream(experiment.tuning.seed, name, &experiment.intruders[0].name);
+    moments.map(move |moment| Job { profile, level, intruder: 0, seed: episode_seed(purpose, stream, moment) })
+}
+
 fn stream(seed: u64, level: &str, intruder: &str) -> u64 {
     hash_text(hash_text(mix(0, seed), level), intruder)
 }
@@ -44,7 +56,7 @@ pub struct Pairing {
 /// The pairings to play, by level and then by intruder. Each has its own endless list of episodes.
 #[derive(Debug, Clone)]
 pub struct Schedule {
-    purpose: Purpose,
+    pub purpose: Purpose,
     pub pairings: Vec<Pairing>,
 }
 
@@ -66,6 +78,11 @@ impl Schedule {
             }
         }
         Self { purpose, pairings }
+    }
+
+    /// The pairings that a budget is shared among. With none, the solver counts as one, or nothing would limit it.
+    pub fn charged(&self, experiment: &Experiment) -> u64 {
+        (self.pairings.len() as u64).max(experiment.asks_for_solving().into())
     }
 
     /// Jobs for some episodes of every pairing, each with its pairing's index and its episode's number.

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
+use super::moments::Moments;
 use super::schedule::Schedule;
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Tally, Target, estimate};
+use crate::tuning::score::{Metric, Tally, Target, estimate};
 use crate::tuning::stats::{Estimate, Sample};
 use crate::world::Outcome;
 
@@ -25,6 +26,11 @@ impl Reading {
         let sample = Tally::pool(pairings.iter().map(|&at| &tallies[at]), target.metric);
         Self::Sampled { sample, episodes: episodes * pairings.len() as u64 }
     }
+
+    fn solved(experiment: &Experiment, target: &Target, moments: &Moments) -> Self {
+        let sample = Moments::pool(moments.of(experiment, target).map(|(_, solved)| solved));
+        Self::Sampled { episodes: sample.count(), sample }
+    }
 }
 
 /// A reading for each target of an experiment.
@@ -32,12 +38,14 @@ impl Reading {
 pub struct Scorecard(pub Vec<Reading>);
 
 impl Scorecard {
-    /// One for each profile, from its tallies, which each hold `episodes` of one pairing of the schedule.
+    /// One for each profile, from its tallies, which each hold `episodes` of one pairing of the schedule,
+    /// and from its moments.
     pub(super) fn read(
         experiment: &Experiment,
         schedule: &Schedule,
         profiles: &[Profile],
         played: &[(&[Tally], u64)],
+        moments: &[Moments],
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<Self>, EvaluatorError> {
         let mut cards = vec![Self(Vec::new()); profiles.len()];
@@ -45,6 +53,8 @@ impl Scorecard {
             let readings: Vec<Reading> = if target.metric.is_exact() {
                 let values = exact(experiment, target, profiles, evaluator)?;
                 values.into_iter().map(|value| Reading::Exact(value.is_finite().then_some(value))).collect()
+            } else if target.metric == Metric::SolvableRate {
+                moments.iter().map(|moments| Reading::solved(experiment, target, moments)).collect()
             } else {
                 let pairings = counted_pairings(experiment, schedule, target);
                 played
@@ -64,9 +74,11 @@ impl Scorecard {
         schedule: &Schedule,
         tallies: &[Tally],
         episodes: u64,
+        moments: &Moments,
     ) -> Self {
         let again = |(reading, target): (&Reading, &Target)| match reading {
             Reading::Exact(value) => Reading::Exact(*value),
+            _ if target.metric == Metric::SolvableRate => Reading::solved(experiment, target, moments),
             Reading::Sampled { .. } => {
                 Reading::pooled(target, &counted_pairings(experiment, schedule, target), tallies, episodes)
             }
@@ -104,7 +116,10 @@ pub fn score(
     })?;
     let played: Vec<_> =
         tallies.iter().zip(&episodes).map(|(all, range)| (&all[..], range.end - range.start)).collect();
-    Scorecard::read(experiment, schedule, &profiles, &played, evaluator)
+    let numbers: Vec<_> = episodes.iter().map(Moments::beside).collect();
+    let moments =
+        Moments::solve(experiment, (schedule.purpose, experiment.levels.len()), &profiles, &numbers, evaluator)?;
+    Scorecard::read(experiment, schedule, &profiles, &played, &moments, evaluator)
 }
 
 /// Plays a schedule's jobs, and hands each outcome to `add` with its profile, pairing and episode's number.

@@ -1,7 +1,7 @@
 //! The built-in evaluator.
 
 use std::slice;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -12,11 +12,15 @@ use crate::brain::{Profile, Sighting};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::registry::Registry;
 use crate::tuning::score::{CustomMetric, Metric};
-use crate::world::{BakedLevel, Episode, Intruder, Outcome, Player, Setup, Sim, Stage, notice_ticks};
+use crate::world::{
+    BakedLevel, Episode, FreeRoute, Intruder, Outcome, Player, Setup, Sim, Solution, Solver, Stage, notice_ticks,
+};
 
 /// Plays episodes on the threads of the current rayon pool. Their number changes no result.
 pub struct Simulator {
     levels: Arc<[BakedLevel]>,
+    /// One for each level.
+    solvers: Vec<OnceLock<Solver>>,
     player: Player,
     intruders: Vec<Intruder>,
     sim: Sim,
@@ -34,6 +38,7 @@ impl Simulator {
     fn on(levels: Arc<[BakedLevel]>, experiment: &Experiment) -> Self {
         let custom = |metric| if let Metric::Custom(custom) = metric { Some(custom) } else { None };
         Self {
+            solvers: levels.iter().map(|_| OnceLock::new()).collect(),
             levels,
             player: experiment.player.clone(),
             intruders: experiment.intruders.clone(),
@@ -46,6 +51,27 @@ impl Simulator {
     /// In the order of [`Experiment::all_levels`].
     pub fn levels(&self) -> &[BakedLevel] {
         &self.levels
+    }
+
+    /// A level's solver, which is prepared on first use.
+    pub fn solver(&self, level: usize) -> &Solver {
+        self.solvers[level].get_or_init(|| Solver::new(&self.levels[level], &self.player))
+    }
+
+    /// For each job in order, whether its episode can be ghosted. Its intruder plays no part.
+    pub fn solve(&self, profiles: &[Profile], jobs: &[Job]) -> Vec<Solution> {
+        let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
+        let solve_group = |group: &[Job]| -> Vec<Solution> {
+            let Job { profile, level, .. } = group[0];
+            let (solver, setup) = (self.solver(level), self.setup(&profiles[profile], level));
+            group.par_iter().with_max_len(1).map(|job| solver.solve(&setup, job.seed)).collect()
+        };
+        groups.into_par_iter().with_max_len(1).flat_map_iter(solve_group).collect()
+    }
+
+    /// A way through a level that none of a profile's patrols ever senses.
+    pub fn free_route(&self, profile: &Profile, level: usize) -> Option<FreeRoute> {
+        self.solver(level).free_route(&self.setup(profile, level))
     }
 
     fn setup(&self, profile: &Profile, level: usize) -> Setup<'_> {
@@ -88,6 +114,10 @@ impl Evaluator for Simulator {
 
     fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
         Ok(profiles.par_iter().map(|profile| self.sim.seconds(notice_ticks(profile, &self.sim, at))).collect())
+    }
+
+    fn simulator(&self) -> Option<&Simulator> {
+        Some(self)
     }
 
     fn varied(&self, experiment: &Experiment) -> Option<Box<dyn Evaluator + '_>> {

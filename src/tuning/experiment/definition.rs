@@ -160,9 +160,14 @@ impl Experiment {
         narrowed.intruders.retain(|intruder| intruder.name == name);
         narrowed.targets.retain(|target| match &target.intruder {
             Some(only) => only == name,
-            None => target.metric.is_exact() || self.intruders.len() == 1,
+            None => !target.metric.has_intruder() || self.intruders.len() == 1,
         });
         Ok(narrowed)
+    }
+
+    /// Whether a target needs the solver.
+    pub(in crate::tuning) fn asks_for_solving(&self) -> bool {
+        self.targets.iter().any(|target| target.metric == Metric::SolvableRate)
     }
 
     /// Whether two targets read the same metric from the same episodes, or at the same sighting.

@@ -1,6 +1,7 @@
 //! Today's episodes against a record's, pair by pair.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +9,7 @@ use super::ledger::Ledger;
 use super::record::GateRecord;
 use super::rules::GateRules;
 use crate::brain::named_enum;
-use crate::tuning::score::Target;
+use crate::tuning::score::{Metric, Target};
 use crate::tuning::stats::{Confidence, Estimate, Paired, Total};
 use crate::world::{Ending, Sim};
 
@@ -83,17 +84,19 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// `None` for a target that the record does not have. `now` is its value today.
+    /// `None` for a target that the record does not have. `now` is its value today, with its moments if it has any.
     pub fn shift(
         &self,
         target: &Target,
-        now: Option<f64>,
+        (now, moments): (Option<f64>, &BTreeMap<String, String>),
         rules: &GateRules,
         confidence: Confidence,
     ) -> Option<TargetShift> {
         let recorded = self.record.find(target)?.value;
         let paired = if target.metric.is_exact() {
             recorded.zip(now).map(|(before, now)| Paired { before, change: Estimate::exact(now - before) })
+        } else if target.metric == Metric::SolvableRate {
+            paired_moments([&self.record.find(target)?.moments, moments], confidence)
         } else {
             self.sampled(target, confidence)
         };
@@ -178,4 +181,13 @@ impl Comparison<'_> {
         let all = today.chain(gone.map(|old| [Some(old), None]));
         all.filter(move |sides| sides.iter().flatten().any(|ledger| is_wanted(ledger)))
     }
+}
+
+/// The shift in a solvable rate, from each level's marks before and after. A level that one side lacks counts for the other.
+fn paired_moments(sides: [&BTreeMap<String, String>; 2], confidence: Confidence) -> Option<Paired> {
+    let count = sides.iter().flat_map(|side| side.values()).map(String::len).min()?;
+    let levels = sides[1].keys().chain(sides[0].keys().filter(|level| !sides[1].contains_key(*level)));
+    let total = |marks: &String, at: usize| Total { sum: f64::from(marks.as_bytes()[at] == b'1'), count: 1.0 };
+    let unit = |level: &String, at| sides.map(|side| side.get(level).map(|marks| total(marks, at)).unwrap_or_default());
+    Paired::rate(&levels.flat_map(|level| (0..count).map(move |at| unit(level, at))).collect::<Vec<_>>(), confidence)
 }

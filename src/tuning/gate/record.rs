@@ -1,10 +1,12 @@
 //! How a profile once played, kept for later comparison.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::Target;
+use crate::tuning::score::{Metric, Target};
 
 /// The outcomes that a [`Gate`](super::Gate) saw. They are outcomes and not inputs, so they can be compared with
 /// after the simulator that played them is gone.
@@ -27,6 +29,9 @@ pub struct RecordedTarget {
     /// The metric and all that narrows it. The band is no part of it.
     pub measures: String,
     pub value: Option<f64>,
+    /// For `solvable_rate`: by level, a `1` for each moment that was solved and a `0` for each other.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub moments: BTreeMap<String, String>,
 }
 
 impl RecordedTarget {
@@ -47,6 +52,10 @@ impl GateRecord {
         experiment.targets.iter().find(|target| match self.find(target) {
             None => false,
             Some(recorded) if target.metric.is_exact() => recorded.value.is_none(),
+            Some(recorded) if target.metric == Metric::SolvableRate => {
+                let is_sound = |marks: &String| !marks.is_empty() && marks.bytes().all(|mark| b"01".contains(&mark));
+                recorded.moments.is_empty() || !recorded.moments.values().all(is_sound)
+            }
             Some(_) => {
                 let mut ledgers = self.ledgers.iter().filter(|ledger| ledger.counts_for(target)).peekable();
                 ledgers.peek().is_none() || !ledgers.all(|ledger| ledger.serves(target))

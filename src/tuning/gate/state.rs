@@ -1,5 +1,6 @@
 //! Playing until every target is settled, or the cap is reached.
 
+use std::collections::BTreeMap;
 use std::slice;
 
 use super::compare::Comparison;
@@ -7,9 +8,11 @@ use super::judgement::{JudgedTarget, Judgement};
 use super::ledger::Ledger;
 use super::record::{GateRecord, RecordedTarget};
 use super::rules::{GateRules, Look};
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Job, Purpose, Schedule, TargetResult, counted, exact};
+use crate::tuning::evaluate::{
+    Evaluator, EvaluatorError, Job, Moments, Purpose, Schedule, TargetResult, counted, exact,
+};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Target, estimate_at, loss};
+use crate::tuning::score::{Metric, Target, estimate_at, loss};
 use crate::tuning::stats::{Confidence, Estimate, Sample};
 
 /// About how many episodes one step plays.
@@ -26,6 +29,7 @@ pub struct Gate<'a> {
     schedule: Schedule,
     /// One for each pairing of the schedule.
     ledgers: Vec<Ledger>,
+    moments: Moments,
     looks: Vec<Look>,
     /// Episodes in each ledger.
     done: u64,
@@ -48,7 +52,17 @@ impl<'a> Gate<'a> {
         });
         let sampled = experiment.targets.iter().filter(|target| !target.metric.is_exact()).count();
         let looks = rules.looks(experiment.levels.len(), sampled);
-        Self { experiment, rules: rules.clone(), baseline, schedule, ledgers, looks, done: 0, exact: Vec::new() }
+        Self {
+            experiment,
+            rules: rules.clone(),
+            baseline,
+            schedule,
+            ledgers,
+            moments: Moments::default(),
+            looks,
+            done: 0,
+            exact: Vec::new(),
+        }
     }
 
     /// Episodes played so far, over all levels and intruders.
@@ -65,7 +79,8 @@ impl<'a> Gate<'a> {
     pub fn step(&mut self, evaluator: &dyn Evaluator) -> Result<Option<Judgement>, EvaluatorError> {
         let look =
             self.looks.iter().copied().rfind(|look| look.episodes == self.next_stop()).unwrap_or(self.last_look());
-        self.play(look.episodes.min(self.done + STEP.div_ceil(self.ledgers.len().max(1) as u64)), evaluator)?;
+        let until = look.episodes.min(self.done + STEP.div_ceil(self.ledgers.len().max(1) as u64));
+        self.play(Moments::step_end(&self.experiment, self.done, until), evaluator)?;
         if self.done < look.episodes {
             return Ok(None);
         }
@@ -95,6 +110,8 @@ impl<'a> Gate<'a> {
         let (pairings, jobs): (Vec<usize>, Vec<Job>) =
             self.schedule.jobs(0, self.done..until).map(|(pairing, _, job)| (pairing, job)).unzip();
         let outcomes = counted(evaluator.play(slice::from_ref(&self.experiment.profile), &jobs)?, jobs.len())?;
+        let Experiment { levels, profile, .. } = &self.experiment;
+        self.moments.extend(&self.experiment, (Purpose::Eval, levels.len()), profile, self.done..until, evaluator)?;
         for (pairing, outcome) in pairings.into_iter().zip(&outcomes) {
             self.ledgers[pairing].add(outcome, &self.experiment.sim);
         }
@@ -123,7 +140,9 @@ impl<'a> Gate<'a> {
             result: TargetResult::new(target, corrected),
             interval_95: plain.low.zip(plain.high).map(Into::into),
             tolerance: self.rules.tolerance(target.metric, plain.value.unwrap_or(0.0), self.experiment.sim.tick_rate),
-            shift: self.comparison().and_then(|both| both.shift(target, plain.value, &self.rules, confidence)),
+            shift: self
+                .comparison()
+                .and_then(|both| both.shift(target, (plain.value, &self.marks(target)), &self.rules, confidence)),
         }
     }
 
@@ -131,7 +150,10 @@ impl<'a> Gate<'a> {
         let (metric, pooled) = (target.metric, self.ledgers.iter().filter(|ledger| ledger.counts_for(target)));
         if metric.is_rate() {
             let hits = |ledger: &Ledger| [ledger.hits(metric).filter(|&hit| hit).count() as u64, self.done];
-            let groups: Vec<_> = pooled.map(hits).collect();
+            let solved = |(_, moments): (_, &[bool])| {
+                [moments.iter().filter(|&&solved| solved).count() as u64, moments.len() as u64]
+            };
+            let groups: Vec<_> = pooled.map(hits).chain(self.moments_of(target).map(solved)).collect();
             return confidences.map(|confidence| Estimate::pooled_share(&groups, confidence));
         }
         let sample_of = |ledger: &Ledger| {
@@ -141,6 +163,17 @@ impl<'a> Gate<'a> {
         };
         let sample = Sample::pool(&pooled.map(sample_of).collect::<Vec<_>>());
         confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.step_rate(), at))
+    }
+
+    /// The moments of each level that a target pools, if it is on `solvable_rate`.
+    fn moments_of(&self, target: &Target) -> impl Iterator<Item = (&str, &[bool])> {
+        self.moments.of(&self.experiment, target).filter(|_| target.metric == Metric::SolvableRate)
+    }
+
+    /// The same as a record holds them.
+    fn marks(&self, target: &Target) -> BTreeMap<String, String> {
+        let marks = |moments: &[bool]| moments.iter().map(|&solved| if solved { '1' } else { '0' }).collect();
+        self.moments_of(target).map(|(level, moments)| (level.to_owned(), marks(moments))).collect()
     }
 
     fn comparison(&self) -> Option<Comparison<'_>> {
@@ -159,6 +192,7 @@ impl<'a> Gate<'a> {
             name: target.name.clone(),
             measures: target.default_name(),
             value,
+            moments: self.marks(target),
         });
         let mut ledgers = self.ledgers.clone();
         ledgers.iter_mut().for_each(|ledger| ledger.condense(wanted));

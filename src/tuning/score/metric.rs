@@ -32,6 +32,8 @@ pub enum Metric {
     Coverage,
     /// Seconds until a guard stops being calm, with a target held in one place.
     NoticeTime,
+    /// The share of the guards' starting moments from which the [solver](crate::world::Solver) gets through unnoticed.
+    SolvableRate,
     /// One that a [`Registry`](crate::tuning::Registry) supplies.
     Custom(CustomMetric),
 }
@@ -49,6 +51,7 @@ impl Metric {
         Self::Chases,
         Self::Coverage,
         Self::NoticeTime,
+        Self::SolvableRate,
     ];
 
     /// The name used in files.
@@ -64,13 +67,14 @@ impl Metric {
             Self::Chases => "chases",
             Self::Coverage => "coverage",
             Self::NoticeTime => "notice_time",
+            Self::SolvableRate => "solvable_rate",
             Self::Custom(custom) => custom.name(),
         }
     }
 
-    /// Whether it is a share of episodes. The four built-in ones sum to 1.
+    /// Whether it is a share of episodes or moments. The four that count endings sum to 1.
     pub fn is_rate(self) -> bool {
-        self.ending().is_some() || self.custom_kind() == Some(Kind::Rate)
+        self.ending().is_some() || self == Self::SolvableRate || self.custom_kind() == Some(Kind::Rate)
     }
 
     /// Whether it runs from 0 to 1.
@@ -78,7 +82,12 @@ impl Metric {
         self.is_rate() || self == Self::Coverage || self.custom_kind() == Some(Kind::Share)
     }
 
-    /// Whether it is computed without playing an episode.
+    /// Whether it is read from intruders' episodes.
+    pub fn has_intruder(self) -> bool {
+        !self.is_exact() && self != Self::SolvableRate
+    }
+
+    /// Whether it is computed, and not sampled.
     pub fn is_exact(self) -> bool {
         matches!(self, Self::Coverage | Self::NoticeTime)
     }
@@ -117,7 +126,7 @@ impl Metric {
         }
     }
 
-    /// Hands the values that an episode gives it to `take`, which an exact metric never calls. Durations are in steps.
+    /// Hands the values that an episode gives it to `take`, which one with no intruder never calls. Durations are in steps.
     pub(in crate::tuning) fn read(self, outcome: &Outcome, sim: &Sim, take: impl FnOnce(&[u32])) {
         let steps = |ticks: f64| sim.steps(ticks);
         match self {
@@ -128,7 +137,7 @@ impl Metric {
             Self::WarningTime => take(outcome.warning_ticks.map(steps).as_slice()),
             Self::EpisodeTime => take(&[steps(outcome.length_ticks)]),
             Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
-            Self::Coverage | Self::NoticeTime => {}
+            Self::Coverage | Self::NoticeTime | Self::SolvableRate => {}
             Self::Custom(custom) => {
                 take(outcome.custom.iter().find(|(name, _)| name == custom.name()).map_or(&[], |(_, values)| values));
             }

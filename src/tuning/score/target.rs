@@ -106,7 +106,7 @@ impl Target {
 
     /// Whether episodes of this intruder on this level count towards it.
     pub(crate) fn counts(&self, level: &str, intruder: &str) -> bool {
-        !self.metric.is_exact() && self.covers(level) && self.intruder.as_ref().is_none_or(|only| only == intruder)
+        self.metric.has_intruder() && self.covers(level) && self.intruder.as_ref().is_none_or(|only| only == intruder)
     }
 
     /// Whether this level counts towards it.
@@ -137,8 +137,8 @@ impl Target {
 
     fn check_narrowing(&self) -> Result<(), ExperimentError> {
         let metric = self.metric;
-        if metric.is_exact() && self.intruder.is_some() {
-            let help = "it is computed without episodes; remove the intruder";
+        if !metric.has_intruder() && self.intruder.is_some() {
+            let help = "it is computed without their episodes; remove the intruder";
             return refuse("intruder", format!("`{metric}` is the same for every intruder"), help);
         }
         if metric == Metric::NoticeTime && self.level.is_some() {

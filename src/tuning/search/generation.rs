@@ -124,7 +124,7 @@ impl<'a> Generation<'a> {
         self.rows.push(GenomeRow {
             generation: self.number,
             phase: self.phase,
-            episodes: episodes * self.schedule.pairings.len() as u64,
+            episodes: episodes * self.schedule.charged(self.experiment),
             loss,
             genes: self.space.values(genome),
             targets,

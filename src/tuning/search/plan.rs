@@ -48,7 +48,7 @@ pub struct Round {
 impl Plan {
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
         let tuning = &experiment.tuning;
-        let pairings = Schedule::new(experiment, Purpose::Tuning).pairings.len() as u64;
+        let pairings = Schedule::new(experiment, Purpose::Tuning).charged(experiment);
         if tuning.optimizer == Optimizer::None {
             return Self::refinement_alone(experiment, pairings);
         }

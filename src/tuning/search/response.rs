@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::brain::{Profile, Sighting};
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Job};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Job, Simulator};
 use crate::world::Outcome;
 
 /// With fewer comparisons, a game that does heed the profile could agree in all of them by chance.
@@ -59,6 +59,10 @@ impl Evaluator for Witness<'_> {
 
     fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
         self.evaluator.notice_time(profiles, at)
+    }
+
+    fn simulator(&self) -> Option<&Simulator> {
+        self.evaluator.simulator()
     }
 
     fn game(&self) -> Option<&str> {

@@ -25,7 +25,7 @@ const MOST_SEEDS: usize = 32;
 
 /// The user's own game, playing an experiment's episodes in worker processes. Dropping it ends them all.
 ///
-/// Coverage and notice times need no episode, and come from the simulator.
+/// Coverage, notice times and solvable rates need no episode, and come from the simulator.
 pub struct Game<'a> {
     experiment: &'a Experiment,
     intruders: Vec<Intruder>,
@@ -125,6 +125,10 @@ impl Evaluator for Game<'_> {
 
     fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
         self.simulator.notice_time(profiles, at)
+    }
+
+    fn simulator(&self) -> Option<&Simulator> {
+        Some(&self.simulator)
     }
 
     fn game(&self) -> Option<&str> {

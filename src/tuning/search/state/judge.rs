@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Search, Stage};
-use crate::tuning::analysis::{Analysis, Findings, Subject, WarningCode, same_outcomes, setback};
+use crate::tuning::analysis::{Analysis, Findings, Subject, WarningCode, ghosting, same_outcomes, setback};
 use crate::tuning::evaluate::{Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Gene, Space};
@@ -42,7 +42,8 @@ impl Search {
                 let front = self.survey.as_ref().map(|survey| survey.front(experiment, space, [&before, &after]));
                 let setback = setback(&experiment.targets, &before, &after)
                     .filter(|_| front.as_ref().is_none_or(|front| front.is_compromise_doubtful()));
-                let warnings = unheeded.into_iter().chain(setback).collect();
+                let of_levels = ghosting(experiment, &space.profile(&best), evaluator);
+                let warnings = unheeded.into_iter().chain(setback).chain(of_levels).collect();
                 let findings = Findings { warnings, ..Findings::default() };
                 let result = Box::new(RunResult { after, before, tuning, front, findings });
                 if experiment.tuning.analyze {

@@ -216,9 +216,9 @@ impl Search {
             return Stage::Refine(refinement);
         }
         let Generation { experiment, space, next_episode, .. } = *generation;
-        // The simulator answers for exact targets, so a move can serve them whatever the game does.
+        // The simulator answers for targets with no intruder, so a move can serve them whatever the game does.
         let is_idle =
-            witness.response.get().is_absent() && !experiment.targets.iter().any(|target| target.metric.is_exact());
+            witness.response.get().is_absent() && experiment.targets.iter().all(|target| target.metric.has_intruder());
         let found = if is_idle { space.start().clone() } else { refinement.centre };
         restoring(Restoration::new(experiment, space, found, self.allowance, next_episode), experiment)
     }

@@ -1,0 +1,126 @@
+//! `guardtune solve`.
+
+use std::path::PathBuf;
+
+use guardtune::input::{self, Diagnostic};
+use guardtune::output::{PendingFile, Reading, grouped};
+use guardtune::tuning::{Metric, Registry, Simulator};
+use guardtune::workflow::{LevelSolvability, Moment, Solvability, Solving};
+
+use super::args::ExperimentArgs;
+use super::failure::Failure;
+use super::progress::Progress;
+use super::replay::{format_of, pick};
+use super::{interrupt, print, table};
+
+const MOST_MOMENTS: u64 = 1_000_000;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+    /// Starting moments of the guards to solve, for each level
+    #[arg(long, visible_alias = "episodes", value_name = "N", default_value = "200", value_parser = parse_moments)]
+    moments: u64,
+    /// Solve only this level
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// Take the moments from this intruder's episodes in `eval` [default: the first]
+    #[arg(long, value_name = "NAME")]
+    intruder: Option<String>,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+    /// Show a way through the first level solved: .png or .svg for a picture, .html for a page, or .jsonl for a trace
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The moment whose way to show, counted from 0 [default: the free route, or else the first that is solved]
+    #[arg(long, value_name = "N", requires = "out", value_parser = input::parse_count)]
+    moment: Option<u64>,
+}
+
+pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let out = args.out.as_deref().map(|path| format_of(path).map(|format| (path, format))).transpose()?;
+    let experiment = args.experiment.load(registry, args.out.as_deref().map(|path| ("--out", path)))?.experiment;
+    let all: Vec<usize> = (0..experiment.all_levels().count()).collect();
+    let levels = match &args.level {
+        Some(name) => vec![*pick("level", name, experiment.all_levels().map(|level| level.name.as_str()).zip(&all))?],
+        None => all,
+    };
+    let intruder = match &args.intruder {
+        Some(name) => pick("intruder", name, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?,
+        None => &experiment.intruders[0],
+    };
+    let file = args.out.as_deref().map(PendingFile::create).transpose()?;
+
+    interrupt::listen();
+    let solving = Solving { experiment: &experiment, levels, intruder: &intruder.name, moments: args.moments };
+    let (simulator, mut progress) = (Simulator::new(&experiment), Progress::counting("moments"));
+    let found = solving.run(&simulator, |done, total| {
+        progress.show("solving", done, total, "");
+        interrupt::poll()
+    })?;
+    drop(progress);
+    if args.json {
+        print::out(serde_json::to_string_pretty(&found).expect("the result has only text for keys"))?;
+    } else {
+        print::out(summary(&found, args.moments))?;
+    }
+
+    let Some(((path, format), file)) = out.zip(file) else { return Ok(()) };
+    let Some(way) = solving.way(&simulator, &found, args.moment) else {
+        let warning = Diagnostic::new(format!("no way was found to show, so {} was not written", path.display()));
+        print::warnings(&[warning.help("`--level` and `--moment` choose what is shown")]);
+        return Ok(());
+    };
+    let replay = solving.replay(&simulator, &way);
+    file.finish(format.encode(&replay))?;
+    let shown =
+        format!("Moment {}, {}. {}\nWrote {}", replay.episode, replay.intruder.name, replay.story(), path.display());
+    if args.json {
+        print::note(shown);
+        return Ok(());
+    }
+    print::out(shown)
+}
+
+fn summary(found: &Solvability, moments: u64) -> String {
+    let row = |(name, level): (&String, &LevelSolvability)| {
+        let label = if found.holdout_levels.contains(name) { format!("{name} (holdout)") } else { name.clone() };
+        let route = level.free_route.as_ref().map(|route| format!("{:.0} m in {:.0} s", route.length, route.time));
+        let Reading { value, interval, .. } = Reading::new(Metric::SolvableRate, &level.solvable_rate);
+        let unsolvable = level.moments.iter().filter(|&&moment| moment == Moment::Unsolvable).count();
+        vec![
+            label,
+            route.unwrap_or("none".to_owned()),
+            value,
+            interval,
+            unsolvable.to_string(),
+            level.undecided.to_string(),
+        ]
+    };
+    let headings = ["level", "free route", "solvable", "95% interval", "unsolvable", "undecided"];
+    let mut lines = vec![table::align(&headings, found.levels.iter().map(row).collect()), String::new()];
+    lines.push(format!("Starting moments on each level: {}, with seed {}.", grouped(moments), found.seed));
+    for (name, level) in &found.levels {
+        let name = name.replace(char::is_control, " ");
+        if level.free_route.is_some() {
+            lines.push(format!("`{name}` has a way that no patrol ever sees or hears, so it needs no timing."));
+        } else if !level.moments.contains(&Moment::Solved) {
+            lines.push(format!("No way through `{name}` was found that goes unnoticed."));
+        }
+    }
+    if found.levels.values().any(|level| level.undecided > 0) {
+        lines.push(
+            "An undecided moment counts as unsolved: the search stopped at a bound, and may have missed a way.".into(),
+        );
+    }
+    lines.join("\n")
+}
+
+fn parse_moments(text: &str) -> Result<u64, String> {
+    match input::parse_count(text)? {
+        count @ 1..=MOST_MOMENTS => Ok(count),
+        _ => Err(format!("write a count from 1 to {}", grouped(MOST_MOMENTS))),
+    }
+}

@@ -1,0 +1,65 @@
+//! Warnings of a level that its guards do not defend, or that nobody could sneak through.
+
+use std::slice;
+
+use super::findings::{Warning, WarningCode};
+use crate::brain::Profile;
+use crate::tuning::evaluate::{Evaluator, Purpose, Simulator, moment_jobs};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::stats::Estimate;
+use crate::world::Solution;
+
+/// Moments are solved this many at a time, up to the second count.
+const MOMENTS: [u64; 2] = [4, 20];
+/// A level is reported once the interval of its solvable rate lies wholly below this.
+const LEAST_SOLVABLE: f64 = 0.5;
+
+/// For every level, holdouts too. They come from the simulator, even where a game plays the episodes.
+pub fn ghosting(experiment: &Experiment, profile: &Profile, evaluator: &dyn Evaluator) -> Vec<Warning> {
+    let Some(simulator) = evaluator.simulator() else { return Vec::new() };
+    let warn = |(level, name): (usize, &String)| {
+        let found = free_route(simulator, profile, (level, name));
+        let found = found.or_else(|| unsolvable(experiment, simulator, profile, (level, name)))?;
+        Some(Warning { levels: vec![name.clone()], ..found })
+    };
+    experiment.all_levels().map(|level| &level.name).enumerate().filter_map(warn).collect()
+}
+
+fn free_route(simulator: &Simulator, profile: &Profile, (level, name): (usize, &str)) -> Option<Warning> {
+    let route = simulator.free_route(profile, level)?;
+    let message = format!(
+        "`{name}` has a free route: a way of {:.0} m through its goals that no patrol ever sees or hears.",
+        route.length
+    );
+    let help = "A player who finds it needs no timing. Draw it with `guardtune solve --out way.png`, and unless it is \
+                meant, close it or send a patrol past it.";
+    Some(Warning::new(WarningCode::FreeRoute, message, help))
+}
+
+fn unsolvable(
+    experiment: &Experiment,
+    simulator: &Simulator,
+    profile: &Profile,
+    (level, name): (usize, &str),
+) -> Option<Warning> {
+    let [batch, most] = MOMENTS;
+    let mut solved = 0;
+    for first in (0..most).step_by(batch as usize) {
+        let jobs: Vec<_> = moment_jobs(experiment, Purpose::Analysis, (0, level), first..first + batch).collect();
+        let solutions = simulator.solve(slice::from_ref(profile), &jobs);
+        solved += solutions.iter().filter(|solution| matches!(solution, Solution::Solved(_))).count();
+        // More moments can only add to those that are solved.
+        if Estimate::share(solved as f64 / most as f64, most).high >= Some(LEAST_SOLVABLE) {
+            return None;
+        }
+    }
+    let (often, count) =
+        if solved == 0 { ("cannot", "none".to_owned()) } else { ("can seldom", format!("only {solved}")) };
+    let message = format!(
+        "`{name}` {often} be ghosted: with full knowledge of the patrols, a way that no guard notices was found in \
+         {count} of {most} starting moments."
+    );
+    let help = "Unless being noticed is meant, add cover or a gap in the patrols, or a target on `solvable_rate`. \
+                `guardtune solve` measures it.";
+    Some(Warning::new(WarningCode::Unsolvable, message, help))
+}
