@@ -34,6 +34,7 @@ pub use episode::{
     SIM_VERSION, Setup, Sim, notice_ticks,
 };
 pub use guard::Senses;
+pub(crate) use intruder::ROUTE_VARIANTS;
 pub use intruder::{
     Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Sneaking, Stage, Style,
 };

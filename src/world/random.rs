@@ -60,11 +60,16 @@ impl Stream {
         (((self.0.next_u64() >> 32) * count as u64) >> 32) as usize
     }
 
+    /// A point whose coordinates are each from -1 to 1.
+    pub fn in_square(&mut self) -> Vec2 {
+        let bits = self.0.next_u64();
+        Vec2::new((bits >> 32) as i32 as f32, bits as i32 as f32) / (1_u32 << 31) as f32
+    }
+
     /// A point of the unit disc.
     pub fn in_disc(&mut self) -> Vec2 {
         loop {
-            let bits = self.0.next_u64();
-            let point = Vec2::new((bits >> 32) as i32 as f32, bits as i32 as f32) / (1_u32 << 31) as f32;
+            let point = self.in_square();
             if point.length_squared() <= 1.0 {
                 return point;
             }

@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::evaluator::Job;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::stats::{hash_text, mix};
+use crate::world::ROUTE_VARIANTS;
+
+/// The search takes the route variants in turn, each for this many episodes. A genome plays only a few dozen, and would
+/// otherwise pay for a cost field in most of them.
+const VARIANT_RUN: u64 = 8;
 
 /// What episodes are played for. It makes the top two bits of their seeds, so no two purposes can share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +47,11 @@ fn stream(seed: u64, level: &str, intruder: &str) -> u64 {
 }
 
 fn episode_seed(purpose: Purpose, stream: u64, episode: u64) -> u64 {
-    (purpose as u64) << 62 | mix(stream, episode) >> 2
+    let seed = (purpose as u64) << 62 | mix(stream, episode) >> 2;
+    if purpose != Purpose::Tuning {
+        return seed;
+    }
+    seed - seed % ROUTE_VARIANTS + (stream % ROUTE_VARIANTS + episode / VARIANT_RUN) % ROUTE_VARIANTS
 }
 
 /// One intruder on one level, both by index.

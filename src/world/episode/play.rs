@@ -46,7 +46,7 @@ impl<'a> Episode<'a> {
         let (map, errand) = (&setup.level.map, &setup.level.errand);
         let mut stream = Stream::new(seed, 0);
         let avatar = Avatar::draw(errand, &setup.player, intruder.speed_variation, &mut stream);
-        let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.knowledge(), stream);
+        let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.knowledge(), (seed, stream));
         Self::assemble(setup, avatar, bot, seed)
     }
 

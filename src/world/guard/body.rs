@@ -17,6 +17,8 @@ pub(in crate::world) struct Guard<'a> {
     pub round: &'a Round,
     /// The recording of its undisturbed patrol, if it has one.
     pub lap: Option<&'a Lap>,
+    /// It has not left that recording.
+    pub(super) is_played_back: bool,
     /// The index of the guard that it follows.
     pub leader: Option<usize>,
     pub body: Walker,
@@ -116,6 +118,7 @@ impl<'a> Guard<'a> {
             model,
             round,
             lap: None,
+            is_played_back: false,
             leader: None,
             body,
             state,

@@ -39,6 +39,7 @@ pub(in crate::world) struct Lap {
     arrivals: Vec<f32>,
     /// The lap is one sweep of a post's gaze, and the only arrival is the sweep's beginning.
     is_sweep: bool,
+    has_links: bool,
 }
 
 #[derive(Debug)]
@@ -88,6 +89,7 @@ impl Lap {
             bends: Vec::new(),
             arrivals: vec![0.0; round.stops.len()],
             is_sweep: !moves && routine.is_none(),
+            has_links: false,
         };
         if moves {
             lap.record_walk(&mut lone)?;
@@ -136,6 +138,7 @@ impl Lap {
         }
         let ahead = ((self.bends.len() - body.ahead().len()) as u32, self.bends.len() as u32);
         let eventful = lone.eventful || self.details.last().is_some_and(|last| last.state.on_link);
+        self.has_links |= state.on_link;
         self.moments.push(Moment { at: body.at, facing: state.facing, eventful });
         self.details.push(Detail { state, transit: body.transit, leg: body.leg, ahead });
         lone.tick()
@@ -164,7 +167,7 @@ impl Lap {
     /// Whether the guard is on a link at some time between two.
     pub fn jumps(&self, from: f32, to: f32) -> bool {
         let (first, ticks) = (self.wrapped(from / self.tick) as usize, ((to - from) / self.tick) as usize + 2);
-        self.details[first..].iter().take(ticks + 1).any(|detail| detail.state.on_link)
+        self.has_links && self.details[first..].iter().take(ticks + 1).any(|detail| detail.state.on_link)
     }
 
     #[inline]
@@ -176,7 +179,11 @@ impl Lap {
     /// The seconds that a guard is into its lap, unless something has taken it off its timetable.
     #[inline]
     pub fn time_of(&self, guard: &Guard) -> Option<f32> {
-        let ticks = self.wrapped(self.arrivals[guard.state.last_stop] + self.ticks_since_arrival(guard));
+        let ticks = self.arrivals[guard.state.last_stop] + self.ticks_since_arrival(guard);
+        if guard.is_played_back {
+            return Some(ticks * self.tick);
+        }
+        let ticks = self.wrapped(ticks);
         let slack = ON_TIME.max(guard.model.patrol_speed * self.tick);
         let on_time = self.moments[(ticks + 0.5) as usize].at.distance_squared(guard.body.at) <= slack * slack;
         (on_time && !guard.down && guard.role() == Role::Calm).then_some(ticks * self.tick)

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::body::Guard;
 use super::lap::{Detail, Lap, Moment};
-use super::senses::{Eye, Target, senses_anything};
+use super::senses::{Eye, Target, is_walled_off, senses_anything};
 use crate::world::nav::Navigator;
 
 /// A guard's place in its recording. While it has one, only what others can tell of the guard is kept up to date.
@@ -18,7 +18,7 @@ pub(in crate::world) struct Playback<'a> {
 impl<'a> Playback<'a> {
     /// Puts a guard at a share of its lap.
     pub fn start(lap: &'a Lap, share: f32, guard: &mut Guard<'a>) -> Self {
-        guard.lap = Some(lap);
+        (guard.lap, guard.is_played_back) = (Some(lap), true);
         let moment = (share * lap.length) as usize;
         let (at, Detail { state, transit, .. }) = (lap.moments[moment].at, &lap.details[moment]);
         (guard.body.at, guard.body.was_at, guard.body.transit, guard.state) = (at, at, *transit, *state);
@@ -48,9 +48,10 @@ impl<'a> Playback<'a> {
     ) -> bool {
         let [next, later @ ..] = self.ahead else { return false };
         if let Some(detail) = self.detail(later.len()).filter(|_| next.eventful) {
-            // The recording does not say how the guard moved within such a tick.
-            let is_far = |at: Vec2| at.distance_squared(target.at) > reach_squared;
-            let is_quiet = is_far(next.at) && !detail.state.on_link;
+            // The recording does not say how the guard turned within such a tick, so only a wall can hide the target.
+            let is_far = next.at.distance_squared(target.at) > reach_squared;
+            let is_hidden = || is_walled_off(guard.model, &navigator.map.ground, [guard.body.at, next.at], target);
+            let is_quiet = !detail.state.on_link && (is_far || is_hidden());
             if is_quiet {
                 self.step(guard);
                 (guard.state, guard.body.transit) = (detail.state, detail.transit);
@@ -78,13 +79,13 @@ impl<'a> Playback<'a> {
 
     /// Leaves the recording, and gives the guard all that it needs to carry on. Returns the place in it a tick later.
     #[inline]
-    pub(super) fn stop(&mut self, guard: &mut Guard) -> Self {
+    pub(super) fn stop(&mut self, guard: &mut Guard) -> Option<Self> {
         if let Some((lap, now)) = self.lap.zip(self.detail(self.ahead.len())) {
             guard.body.follow(&lap.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
-            (guard.state, guard.body.leg) = (now.state, now.leg);
+            (guard.state, guard.body.leg, guard.is_played_back) = (now.state, now.leg, false);
         }
         let Self { lap, ahead } = std::mem::take(self);
-        ahead.split_first().map_or_else(Self::default, |(_, ahead)| Self { lap, ahead })
+        ahead.split_first().map(|(_, ahead)| Self { lap, ahead })
     }
 
     /// The end of the route that a guard is following, whether or not it is played back.

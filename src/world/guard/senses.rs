@@ -112,6 +112,15 @@ pub(super) fn senses_anything(model: &Model, navigator: &mut Navigator, was: Eye
     at_the_end || model.tick.steps > 1 && passes_through_view(model, ground, was, eye, target)
 }
 
+/// Whether a target is beyond touch and earshot for a whole tick, with no line to the guard at either end of it.
+#[inline]
+pub(super) fn is_walled_off(model: &Model, ground: &Ground, [was_at, at]: [Vec2; 2], target: &Target) -> bool {
+    let reach = model.blind_reach.max(model.hearing_radius * target.noise + model.longest_stride) + target.stride;
+    at.distance_squared(target.at) > reach * reach
+        && !ground.has_line(at, target.at)
+        && !ground.has_line(was_at, target.was_at)
+}
+
 /// Whether a target that is seen at neither end of a tick seems to have been in view at some step between them.
 #[inline]
 pub(super) fn passes_through_view(model: &Model, ground: &Ground, was: Eye, eye: Eye, target: &Target) -> bool {
@@ -121,13 +130,16 @@ pub(super) fn passes_through_view(model: &Model, ground: &Ground, was: Eye, eye:
     let near_reach = model.near_radius + model.longest_stride + target.stride;
     let is_beside = |at: Vec2| at.y.abs() * model.cos_half_fov > at.x * model.sin_half_fov;
     let stays_beside = is_beside(from) & is_beside(to) & ((from.y * to.y > 0.0) | (from.x < 0.0) & (to.x < 0.0));
-    if stays_beside & (to.length_squared() > near_reach * near_reach) {
+    let (range, moved) = (eye.radius * eye.radius, from.distance_squared(to));
+    // A chord of a circle is this much nearer its centre, squared, than its ends are.
+    let stays_beyond = from.length_squared().min(to.length_squared()) - moved / 4.0 > range;
+    if (stays_beside | stays_beyond) & (to.length_squared() > near_reach * near_reach) {
         return false;
     }
     let is_in_view = |at: Vec2| {
         let squared = at.length_squared();
         (squared <= model.near_radius * model.near_radius)
-            | (squared <= eye.radius * eye.radius) & is_in_cone(at.x, squared, model.cos_half_fov)
+            | (squared <= range) & is_in_cone(at.x, squared, model.cos_half_fov)
     };
     // If the view holds both ends then a wall or cover hides the target, and it seldom shows between them.
     !(is_in_view(from) && is_in_view(to))

@@ -136,8 +136,8 @@ impl<'a> Team<'a> {
         events.merge(played.events);
         self.has_calls |= played.calls != 0;
         self.members[index].calls = played.calls;
-        if !played.sensed {
-            self.members[index].playback = undisturbed;
+        if let Some(playback) = undisturbed.filter(|_| !played.sensed) {
+            (self.members[index].playback, self.guards[index].is_played_back) = (playback, true);
         }
     }
 

@@ -29,7 +29,7 @@ pub(in crate::world) fn draw_bot<'a>(
     (map, errand): (&'a Map, &'a Errand),
     avatar: &Avatar,
     knowledge: impl FnOnce() -> &'a LevelKnowledge,
-    mut stream: Stream,
+    (seed, mut stream): (u64, Stream),
 ) -> Box<dyn Bot + Send + 'a> {
     let intruder = stage.intruder;
     let reaction = intruder.reaction as f32 * (1.0 + 0.5 * stream.signed());
@@ -37,7 +37,7 @@ pub(in crate::world) fn draw_bot<'a>(
         (Style::Custom(custom), _) => (custom.make)(stage, Random(stream)),
         (Style::Rusher, _) | (_, None) => Box::new(Rusher::new(intruder, stage.level.guards.len(), reaction, stream)),
         (_, Some(sneaking)) => {
-            Box::new(Sneak::new(stage, sneaking, (map, errand, knowledge()), &avatar.player, reaction, stream))
+            Box::new(Sneak::new(stage, sneaking, (map, errand, knowledge()), &avatar.player, reaction, (seed, stream)))
         }
     };
     if intruder.takedowns { Box::new(Stalker::new(style, intruder.style != Style::Rusher)) } else { style }

@@ -43,7 +43,8 @@ impl Lookout {
         let (now, here) = (controls.time(), controls.position());
         self.looked = now;
         for ((index, sighted), guard) in self.sighted.iter_mut().enumerate().zip(controls.observations()) {
-            let (squared, range) = (guard.at.distance_squared(here), guard.sight_radius + HEAD_START);
+            let head_start = if is_expected(index) { 0.0 } else { HEAD_START };
+            let (squared, range) = (guard.at.distance_squared(here), guard.sight_radius + head_start);
             // A chasing guard makes no secret of it.
             let is_noticed = guard.role == Role::Chasing
                 || squared <= self.earshot * self.earshot
@@ -68,10 +69,19 @@ impl Lookout {
         self.sighted[index].as_ref().filter(|sighted| self.looked - sighted.first_seen >= self.reaction - 0.001)
     }
 
-    /// Those of them that it saw or heard when it last looked.
+    /// The same, if it saw or heard the guard when it last looked.
+    #[inline]
+    pub fn in_sight_of(&self, index: usize) -> Option<&Observation> {
+        self.known(index).filter(|sighted| sighted.last_seen == self.looked).map(|sighted| &sighted.guard)
+    }
+
     pub fn in_sight(&self) -> impl Iterator<Item = &Observation> {
-        let known = (0..self.sighted.len()).filter_map(|index| self.known(index));
-        known.filter(|sighted| sighted.last_seen == self.looked).map(|sighted| &sighted.guard)
+        (0..self.sighted.len()).filter_map(|index| self.in_sight_of(index))
+    }
+
+    /// When it last looked, in seconds.
+    pub fn looked(&self) -> f32 {
+        self.looked
     }
 
     pub fn memory(&self) -> f32 {

@@ -22,4 +22,5 @@ pub use custom::{CustomStyle, Stage};
 pub(super) use errand::Errand;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
 pub use skill::Sneaking;
+pub(crate) use sneak::ROUTE_VARIANTS;
 pub(super) use sneak::{KnownGuard, LevelKnowledge};

@@ -110,7 +110,7 @@ impl Strips {
 }
 
 /// The corners, in cells, of the least rectangle that holds all the floor. It is at least one cell.
-fn floor_cells(grid: &Grid) -> [Vec2; 2] {
+pub(super) fn floor_cells(grid: &Grid) -> [Vec2; 2] {
     let floor = (0..grid.cells().len()).filter(|&index| grid.cells()[index].is_walkable());
     let cells = floor.map(|index| glam::IVec2::from(grid.cell(index)).as_vec2());
     let (least, most) = cells.fold((Vec2::MAX, Vec2::ZERO), |(least, most), at| (least.min(at), most.max(at)));

@@ -1,8 +1,14 @@
 //! A square lattice of standing places, spaced in metres whatever the level's cells. It carries cost fields and searches.
 
+use std::cmp::Reverse;
+
 use glam::Vec2;
 
+use super::blocks::floor_cells;
+use super::corner::find_all;
+use super::free_space::BODY_RADIUS;
 use super::ground::Ground;
+use crate::world::level::STEPS;
 
 /// Metres between nodes.
 const SPACING: f32 = 0.5;
@@ -11,10 +17,12 @@ const MAX_NODES: f32 = 1_100_000.0;
 /// Rows of unusable nodes on each side, so that this many steps from a usable node never leave the lattice.
 pub(in crate::world) const BORDER: i32 = 5;
 
-/// Nodes are numbered row by row. One that is too near a wall is moved off it, and one that is off the floor is unusable.
+/// Nodes are numbered row by row. One that is near a wall is moved off it, and one that is well inside a wall is unusable.
 #[derive(Debug)]
 pub(in crate::world) struct Lattice {
     spacing: f32,
+    /// Nodes in a metre.
+    per_metre: f32,
     width: i32,
     height: i32,
     /// Where node 0 would be.
@@ -28,21 +36,31 @@ pub(in crate::world) struct Lattice {
 impl Lattice {
     /// Centres it on the floor, and then shifts it by `offset` metres.
     pub fn new(ground: &Ground, offset: Vec2) -> Self {
-        let (least, most) = floor_bounds(ground);
+        let [least, most] = floor_cells(ground.grid()).map(|corner| corner * ground.cell_size());
         let size = most - least;
         let spacing = SPACING.max((size.x * size.y / MAX_NODES).sqrt()).max(size.max_element() / 16_384.0);
         let count = (size / spacing - 0.01).ceil() + 2.0 * (BORDER + 1) as f32;
         let origin = least.midpoint(most) - (count - 1.0) * spacing / 2.0 + offset;
         let (width, height) = (count.x as i32, count.y as i32);
-        let place = |node: i32| {
-            let at = origin + Vec2::new((node % width) as f32, (node / width) as f32) * spacing;
-            let stands = ground.terrain(at).is_walkable().then(|| ground.standing_room(at));
-            stands.filter(|&moved| (moved - at).abs().max_element() <= spacing).unwrap_or(Vec2::NAN)
-        };
+        let unmoved = |node: i32| origin + Vec2::new((node % width) as f32, (node / width) as f32) * spacing;
+        let place = |node| standing_place(ground, unmoved(node), spacing).unwrap_or(Vec2::NAN);
         let places: Vec<Vec2> = (0..width * height).map(place).collect();
-        let mut joins = vec![0; places.len()];
+        let joins = vec![0; places.len()];
+        let mut lattice = Self { spacing, per_metre: 1.0 / spacing, width, height, origin, places, joins };
+        // Taut routes bend at corners, so each takes the node that is nearest to it, unless another corner is nearer.
+        let corners = find_all(ground, false).into_iter().map(|corner| corner.at);
+        let mut claims: Vec<(u32, Vec2)> =
+            corners.flat_map(|at| lattice.around(at, 0.001).map(move |node| (node, at))).collect();
+        claims.sort_by_key(|&(node, at)| Reverse(unmoved(node as i32).distance_squared(at).to_bits()));
+        claims.into_iter().for_each(|(node, at)| lattice.places[node as usize] = at);
+        lattice.join(ground);
+        lattice
+    }
+
+    fn join(&mut self, ground: &Ground) {
+        let Self { places, joins, width, .. } = self;
         for (node, &from) in places.iter().enumerate().filter(|(_, at)| !at.is_nan()) {
-            for (bit, other) in [(0, node + 1), (2, node + width as usize)] {
+            for (bit, other) in [(0, node + 1), (2, node + *width as usize)] {
                 let to = places[other];
                 if !to.is_nan() && (ground.is_free(from, to) || elbow(ground, from, to).is_some()) {
                     joins[node] |= 1 << bit;
@@ -50,7 +68,6 @@ impl Lattice {
                 }
             }
         }
-        Self { spacing, width, height, origin, places, joins }
     }
 
     /// Metres between nodes.
@@ -87,7 +104,7 @@ impl Lattice {
     /// The node, usable or not, in whose square a position lies. It is at least a step from the lattice's edge.
     #[inline]
     pub fn under(&self, position: Vec2) -> u32 {
-        let steps = (position - self.origin) / self.spacing + 0.5;
+        let steps = (position - self.origin) * self.per_metre + 0.5;
         self.step((steps.x as i32).clamp(1, self.width - 2), (steps.y as i32).clamp(1, self.height - 2)) as u32
     }
 
@@ -111,11 +128,15 @@ pub(in crate::world) fn elbow(ground: &Ground, from: Vec2, to: Vec2) -> Option<V
     turns.into_iter().find(|&turn| ground.fits(turn) && ground.is_free(from, turn) && ground.is_free(turn, to))
 }
 
-/// The corners of the least rectangle that holds all the floor.
-fn floor_bounds(ground: &Ground) -> (Vec2, Vec2) {
-    let grid = ground.grid();
-    let floor = (0..grid.cells().len()).filter(|&index| grid.cells()[index].is_walkable());
-    let centres = floor.map(|index| ground.centre(grid.cell(index)));
-    let (least, most) = centres.fold((Vec2::MAX, Vec2::ZERO), |(least, most), at| (least.min(at), most.max(at)));
-    (least.min(most) - ground.cell_size() / 2.0, most + ground.cell_size() / 2.0)
+/// Where a node stands. One that is just inside a wall is brought out of it, so that however the lattice lies, every
+/// wall has a row of nodes as near to it as a body can be.
+fn standing_place(ground: &Ground, at: Vec2, spacing: f32) -> Option<Vec2> {
+    let is_near = |place: &Vec2| (*place - at).abs().max_element() <= spacing;
+    if ground.terrain(at).is_walkable() {
+        return Some(ground.standing_room(at)).filter(is_near);
+    }
+    let probes =
+        STEPS.iter().map(|&(across, down)| at + Vec2::new(across as f32, down as f32) * (spacing - BODY_RADIUS));
+    let places = probes.filter(|&probe| ground.terrain(probe).is_walkable()).map(|probe| ground.standing_room(probe));
+    places.filter(is_near).min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)))
 }

@@ -57,9 +57,12 @@ impl AlarmTable {
         }
     }
 
-    /// Shares of the meter a second, for a player in view who is not in cover.
+    /// Shares of the meter a second, for a player in its cone with a clear line to it.
     #[inline]
     pub fn sight_rate(&self, terrain: Terrain, motion: Motion, distance: f32) -> f32 {
+        if terrain == Terrain::Cover {
+            return 0.0;
+        }
         let rates = &self.rates[usize::from(terrain == Terrain::Shadow)][motion.row()];
         let intervals = (distance * self.intervals_per_metre).min(INTERVALS as f32);
         let whole = (intervals as i32 as usize).min(INTERVALS);
@@ -76,8 +79,8 @@ impl AlarmTable {
         self.earshot[motion.row()]
     }
 
-    /// Metres beyond which it senses nothing, whatever the player does.
-    pub fn reach(&self) -> f32 {
-        self.earshot.iter().copied().fold(self.senses.sight_radius.max(self.senses.near_radius), f32::max)
+    /// Metres within which it hears the loudest motion that is no faster than this one.
+    pub fn loudest_up_to(&self, motion: Motion) -> f32 {
+        self.earshot[..=motion.row()].iter().copied().fold(0.0, f32::max)
     }
 }

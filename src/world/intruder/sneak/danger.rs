@@ -1,86 +1,132 @@
-//! How dangerous each node of the lattice is, on average over the patrols.
+//! How dangerous each node of the lattice is on average over the patrols, and which guards ever sense it.
+
+use std::f32::consts::FRAC_PI_4;
 
 use glam::Vec2;
 
 use super::alarm::AlarmTable;
 use super::knowledge::KnownGuard;
 use super::plan::Motion;
-use crate::world::guard::is_in_cone;
-use crate::world::level::Terrain;
+use super::sweep::Sweep;
 use crate::world::nav::Map;
 
-/// Moments of each lap that are sampled.
-const MOMENTS: usize = 48;
+/// Each lap is sampled in this many equal parts.
+const PARTS: usize = 48;
 /// Within this many metres a guard is a danger whichever way it looks.
 const CONTACT: f32 = 1.5;
 /// The danger of being where a guard is, and of being in the keenest part of its view.
 const CONTACT_DANGER: f32 = 3.0;
 const SIGHT_DANGER: f32 = 1.5;
+/// Danger fades out over this many metres beyond a cone.
+const FRINGE: f32 = 0.7;
 /// A wanderer is taken to stand on these rings round each of its points, as shares of its range.
 const RINGS: [f32; 2] = [0.4, 0.8];
+
+#[derive(Debug)]
+pub(super) struct DangerMap {
+    /// For each node; infinite if it is unusable. It does not grow with the guards' gain: a player keeps out of sight on principle, and does not
+    /// take a worse route because the guards are slow to notice.
+    pub danger: Vec<f32>,
+    /// For each node, the [`guard_bit`] of each guard whose patrol comes near to sensing a player there: one who does
+    /// not run, and one who does.
+    pub sensed_by: Vec<[u32; 2]>,
+}
+
+/// Guards beyond the width of a mask share its bits.
+pub(super) fn guard_bit(guard: usize) -> u32 {
+    1 << (guard % 32)
+}
 
 /// A place from which a guard looks for some of its time.
 struct Viewpoint {
     at: Vec2,
-    /// The way that it looks if it turns by its right, and if by its left; `None` if it may look any way.
-    facings: Option<[Vec2; 2]>,
-    /// The share of its time.
-    weight: f32,
+    /// Metres that it moves either side of there.
+    slack: f32,
+    /// Each with the share of the guard's time that it stands for.
+    sweeps: Vec<(Sweep, f32)>,
 }
 
-/// Adds one guard's danger to each node. It does not grow with the guard's gain: a player keeps out of sight on
-/// principle, and does not take a worse route because the guards are slow to notice.
-pub(super) fn add_danger(map: &Map, guard: &KnownGuard, alarm: &AlarmTable, danger: &mut [f32]) {
-    let (ground, lattice, senses) = (&map.ground, map.lattice(), &alarm.senses);
-    let contact = CONTACT.max(senses.near_radius + 0.5);
-    let (radius, scale) = (senses.sight_radius, SIGHT_DANGER / alarm.keenest_rate());
-    for Viewpoint { at: eye, facings, weight } in viewpoints(map, guard) {
-        for node in lattice.around(eye, radius.max(contact)) {
-            let at = lattice.at(node);
-            let (offset, squared) = (at - eye, at.distance_squared(eye));
-            // An unusable node fails this test too.
-            if !(squared < radius * radius || squared < contact * contact) {
+impl DangerMap {
+    pub fn new(map: &Map) -> Self {
+        let lattice = map.lattice();
+        let danger =
+            (0..lattice.count() as u32).map(|node| if lattice.at(node).is_nan() { f32::INFINITY } else { 0.0 });
+        Self { danger: danger.collect(), sensed_by: vec![[0; 2]; lattice.count()] }
+    }
+
+    pub fn add(&mut self, map: &Map, index: usize, guard: &KnownGuard, alarm: &AlarmTable) {
+        let viewpoints = if guard.laps.is_some() { along_laps(guard, alarm) } else { haunts(map, guard, alarm) };
+        for viewpoint in viewpoints {
+            self.add_view(map, guard_bit(index), &viewpoint, alarm);
+        }
+    }
+
+    fn add_view(&mut self, map: &Map, bit: u32, viewpoint: &Viewpoint, alarm: &AlarmTable) {
+        let (ground, lattice, senses, eye) = (&map.ground, map.lattice(), &alarm.senses, viewpoint.at);
+        let (contact, slack) = (CONTACT.max(senses.near_radius + 0.5), viewpoint.slack + FRINGE);
+        let [near, audible] =
+            [Motion::Walk, Motion::Run].map(|motion| contact.max(alarm.loudest_up_to(motion)) + slack);
+        let (radius, scale) = (senses.sight_radius + FRINGE, SIGHT_DANGER / alarm.keenest_rate());
+        let (reach, time): (f32, f32) = (radius.max(audible), viewpoint.sweeps.iter().map(|sweep| sweep.1).sum());
+        for node in lattice.around(eye, reach).filter(|&node| lattice.at(node).distance_squared(eye) < reach * reach) {
+            let (at, node) = (lattice.at(node), node as usize);
+            let (offset, distance) = (at - eye, at.distance(eye));
+            if distance > audible && viewpoint.sweeps.iter().all(|(sweep, _)| sweep.outside(offset) >= FRINGE) {
                 continue;
             }
-            let holds = |facing: Vec2| f32::from(is_in_cone(facing.dot(offset), squared, alarm.half_cone.x));
-            let in_view = facings.map_or(senses.fov / 360.0, |[right, left]| holds(right).midpoint(holds(left)));
-            let in_view = if squared < radius * radius { in_view } else { 0.0 };
-            if (in_view > 0.0 || squared < contact * contact) && ground.has_line(eye, at) {
-                let (distance, terrain) = (squared.sqrt(), ground.terrain(at));
-                let rate =
-                    if terrain == Terrain::Cover { 0.0 } else { alarm.sight_rate(terrain, Motion::Walk, distance) };
+            self.sensed_by[node][0] |= if distance < near { bit } else { 0 };
+            self.sensed_by[node][1] |= if distance < audible { bit } else { 0 };
+            let held = |(sweep, time): &(Sweep, f32)| {
+                (1.0 - sweep.outside(offset) / FRINGE).clamp(0.0, 1.0) * sweep.share * time
+            };
+            let in_view =
+                viewpoint.sweeps.iter().map(held).sum::<f32>() * ((radius - distance) / FRINGE).clamp(0.0, 1.0);
+            if (in_view > 0.0 || distance < contact) && ground.has_line(eye, at) {
+                let rate = alarm.sight_rate(ground.terrain(at), Motion::Walk, distance);
                 let touch = (1.0 - distance / contact).max(0.0);
-                danger[node as usize] += weight * (in_view * rate * scale + touch * CONTACT_DANGER);
+                self.danger[node] += in_view * rate * scale + time * touch * CONTACT_DANGER;
+                // Its neighbours too, for the lines of sight that open between two viewpoints.
+                for step in lattice.steps().into_iter().chain([0]) {
+                    let masks = &mut self.sensed_by[node.wrapping_add_signed(step as isize)];
+                    *masks = masks.map(|mask| mask | bit);
+                }
             }
         }
     }
 }
 
-fn viewpoints(map: &Map, guard: &KnownGuard) -> Vec<Viewpoint> {
-    let Some(laps) = guard.laps else { return haunts(map, guard) };
-    let (mut all, weight) = (Vec::<Viewpoint>::new(), 1.0 / MOMENTS as f32);
-    for moment in 0..MOMENTS {
-        let [right, left] = laps.each_ref().map(|lap| lap.pose(lap.duration() * (moment as f32 + 0.5) * weight));
-        if right.0.distance_squared(left.0) < 1e-4 {
-            all.push(Viewpoint { at: right.0, facings: Some([right.1, left.1]), weight });
-        } else {
-            let half = |(at, facing)| Viewpoint { at, facings: Some([facing; 2]), weight: weight / 2.0 };
-            all.extend([right, left].map(half));
+fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
+    let mut all = Vec::<Viewpoint>::new();
+    for (part, lap) in (0..PARTS).flat_map(|part| guard.laps.into_iter().flatten().map(move |lap| (part, lap))) {
+        let length = lap.duration() / PARTS as f32;
+        let sweep = Sweep::of_lap(lap, alarm.half_cone, length * (part + 1) as f32, length);
+        let (at, timed) = (lap.pose(length * (part as f32 + 0.5)).0, (sweep, 0.5 / PARTS as f32));
+        let Some(same) = all.iter_mut().rev().take(2).find(|other| other.at.distance_squared(at) < 1e-4) else {
+            all.push(Viewpoint { at, slack: alarm.senses.patrol_speed * length / 2.0, sweeps: vec![timed] });
+            continue;
+        };
+        let is_alike = |other: &Sweep| other.facing == sweep.facing && other.half_cone == sweep.half_cone;
+        match same.sweeps.iter_mut().find(|(other, _)| is_alike(other)) {
+            Some((_, time)) => *time += timed.1,
+            None => same.sweeps.push(timed),
         }
     }
     all
 }
 
-/// For a guard that has no lap: places spread over its range.
-fn haunts(map: &Map, guard: &KnownGuard) -> Vec<Viewpoint> {
+/// For a guard that has no lap: places spread over its range, from which it looks any way.
+fn haunts(map: &Map, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
     let (ground, round) = (&map.ground, guard.round);
     let range = if round.is_on_network() { 0.0 } else { guard.model.wander_radius };
-    let offsets = RINGS.iter().flat_map(|ring| {
-        (0..8).map(move |eighth| Vec2::from_angle(eighth as f32 * std::f32::consts::FRAC_PI_4) * ring * range)
-    });
+    let ring = |share: f32| (0..8).map(move |eighth| Vec2::from_angle(eighth as f32 * FRAC_PI_4) * share * range);
     let places = round.stops.iter().flat_map(|stop| {
-        offsets.clone().map(|offset| stop.at + offset).filter(|&at| ground.is_open(stop.at, at)).chain([stop.at])
+        let around = RINGS.into_iter().flat_map(ring).map(|offset| stop.at + offset);
+        around.filter(|&at| ground.is_open(stop.at, at)).chain([stop.at])
     });
     let places: Vec<Vec2> = places.collect();
-    places.iter().map(|&at| Viewpoint { at, facings: None, weight: 1.0 / places.len() as f32 }).collect()
+    let viewpoint = |&at: &Vec2| {
+        let sweep = Sweep { was_at: at, at, facing: Vec2::X, half_cone: Vec2::NEG_X, share: alarm.senses.fov / 360.0 };
+        Viewpoint { at, slack: 0.0, sweeps: vec![(sweep, 1.0 / places.len() as f32)] }
+    };
+    places.iter().map(viewpoint).collect()
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use glam::Vec2;
 
+use super::variant::RouteVariant;
 use crate::world::intruder::errand::Errand;
 use crate::world::nav::{BORDER, Crossing, Lattice, Map, Queue, elbow};
 
@@ -55,7 +56,10 @@ const ELBOW: u8 = 128;
 #[derive(Debug)]
 pub(super) struct CostField {
     legs: Vec<GoalField>,
-    danger_weight: f32,
+    /// Seconds that a metre costs at each node.
+    rates: Vec<f32>,
+    /// 1 if the player keeps right where either way would do, and -1 if left.
+    pub side: f32,
     /// Seconds for a metre of plain, safe floor.
     pace: f32,
     /// What each of [`HOPS`] adds to a node.
@@ -71,8 +75,8 @@ struct GoalField {
     onward: f32,
     /// Each node whose best way is by a link, in order, with the index of the crossing.
     links: Vec<(u32, usize)>,
-    /// For a player who keeps right and one who keeps left. Whichever thread fills one in gives the same answer.
-    hops: Vec<[AtomicU8; 2]>,
+    /// Filled in as they are needed. Whichever thread fills one in gives the same answer.
+    hops: Vec<AtomicU8>,
 }
 
 /// A field with what it was made from.
@@ -82,19 +86,31 @@ pub(super) struct Descent<'a> {
     pub lattice: &'a Lattice,
     pub danger: &'a [f32],
     pub field: &'a CostField,
-    /// 1 if the player keeps right where either way would do, and -1 if left.
-    pub side: f32,
 }
 
 impl CostField {
-    pub fn new(map: &Map, errand: &Errand, danger: &[f32], danger_weight: f32, walk_speed: f32) -> Self {
+    pub fn new(
+        map: &Map,
+        errand: &Errand,
+        danger: &[f32],
+        danger_weight: f32,
+        variant: &RouteVariant,
+        walk_speed: f32,
+    ) -> Self {
         let lattice = map.lattice();
         let hop_steps = HOPS.iter().map(|&(across, down)| lattice.step(across, down)).collect();
-        let mut field = Self { legs: Vec::new(), danger_weight, pace: 1.0 / walk_speed, hop_steps };
+        let (ground, pace) = (&map.ground, 1.0 / walk_speed);
+        let rate = |(node, &danger): (u32, &f32)| {
+            let at = lattice.at(node);
+            let slowness = if ground.has_slow_ground() { ground.terrain(at).slowness() } else { 1.0 };
+            if danger.is_finite() { (1.0 + danger_weight * danger) * variant.taste(at) * pace * slowness } else { 0.0 }
+        };
+        let rates = (0..).zip(danger).map(rate).collect();
+        let mut field = Self { legs: Vec::new(), rates, side: variant.side, pace, hop_steps };
         let (mut legs, mut onward) = (Vec::new(), 0.0);
         for (index, &goal) in errand.goals.iter().enumerate().rev() {
             let origins = if index == 0 { &errand.starts[..] } else { &errand.goals[index - 1..index] };
-            let mut march = March::new(Descent { map, lattice, danger, field: &field, side: 1.0 }, goal);
+            let mut march = March::new(Descent { map, lattice, danger, field: &field }, goal);
             let from_origin = march.run(origins);
             legs.push(march.finish(goal, onward));
             onward += from_origin;
@@ -134,9 +150,7 @@ impl Descent<'_> {
     /// Seconds that a metre costs at a node.
     #[inline]
     pub fn rate(&self, node: u32) -> f32 {
-        let ground = &self.map.ground;
-        let slowness = if ground.has_slow_ground() { ground.terrain(self.lattice.at(node)).slowness() } else { 1.0 };
-        (1.0 + self.field.danger_weight * self.danger[node as usize]) * self.field.pace * slowness
+        self.field.rates[node as usize]
     }
 
     /// The node at which to join the field from a position, and the seconds from that position to the last goal.
@@ -159,7 +173,7 @@ impl Descent<'_> {
     #[inline]
     pub fn hop(&self, goal: usize, node: u32) -> Hop {
         let leg = &self.field.legs[goal];
-        let stored = &leg.hops[node as usize][usize::from(self.side < 0.0)];
+        let stored = &leg.hops[node as usize];
         let mut code = stored.load(Relaxed);
         if code == UNKNOWN {
             code = self.choose_hop(leg, node);
@@ -184,14 +198,16 @@ impl Descent<'_> {
         if leg.link_from(node).is_some() {
             return TO_LINK;
         }
-        let own_side = (leg.goal - at).normalize_or_zero().perp() * self.side * SIDE_BIAS;
+        let own_side = (leg.goal - at).normalize_or_zero().perp() * self.field.side * SIDE_BIAS;
         let end = |hop: usize| node.wrapping_add_signed(self.field.hop_steps[hop]);
         let is_lower = |&hop: &usize| leg.costs[end(hop) as usize] < leg.costs[node as usize];
         let (mut offers, mut count) = ([(0.0, 0); ELBOW as usize], 0);
         for hop in (0..HOPS.len()).filter(is_lower) {
             let (half, way) = (lattice.step(HOPS[hop].0 / 2, HOPS[hop].1 / 2), lattice.at(end(hop)) - at);
             let samples = [node, node.wrapping_add_signed(half), end(hop).wrapping_add_signed(-half), end(hop)];
-            let rate = samples.iter().map(|&sample| self.rate(sample)).sum::<f32>() / 4.0;
+            // A line that clips a corner can pass over an unusable node, which has no rate of its own.
+            let or_here = |rate: f32| if rate > 0.0 { rate } else { self.rate(node) };
+            let rate = samples.iter().map(|&sample| or_here(self.rate(sample))).sum::<f32>() / 4.0;
             let metres = way.length() * HOP_DISCOUNT - way.dot(own_side);
             offers[count] = (leg.costs[end(hop) as usize] + metres * rate, hop);
             count += 1;
@@ -287,16 +303,16 @@ impl<'a> March<'a> {
             if self.costs[next as usize].is_finite() {
                 continue;
             }
-            let beside = |step: usize| match lattice.is_joined(next, step) {
-                true => self.costs[next.wrapping_add_signed(steps[step]) as usize],
-                false => f32::INFINITY,
+            let beside = |step: usize| {
+                let other = next.wrapping_add_signed(steps[step]);
+                (if lattice.is_joined(next, step) { self.costs[other as usize] } else { f32::INFINITY }, other)
             };
-            let (across, toll) = (beside(step ^ 2).min(beside(step ^ 3)), lattice.spacing() * self.descent.rate(next));
-            let gap = cost - across;
-            let offer = match gap.abs() < toll {
-                true => (cost + across + (2.0 * toll * toll - gap * gap).sqrt()) / 2.0,
-                false => cost + toll,
-            };
+            let (first, second) = (beside(step ^ 2), beside(step ^ 3));
+            let (across, other) = if first.0 < second.0 { first } else { second };
+            let (at, rate) = (lattice.at(next), self.descent.rate(next));
+            let between =
+                across.is_finite().then(|| by_edge([lattice.at(node), lattice.at(other)], [cost, across], at, rate));
+            let offer = between.flatten().unwrap_or_else(|| cost + lattice.at(node).distance(at) * rate);
             // A node must cost more than the one that it leads to, whatever the rounding.
             self.offer(next, offer.max(cost.next_up()));
         }
@@ -317,7 +333,20 @@ impl<'a> March<'a> {
         let taken = self.by_link.iter().filter(|&&(node, _, cost)| self.costs[node as usize] == cost);
         let mut links: Vec<(u32, usize)> = taken.map(|&(node, index, _)| (node, index)).collect();
         links.sort_unstable();
-        let hops = self.costs.iter().map(|_| [UNKNOWN, UNKNOWN].map(AtomicU8::new)).collect();
+        let hops = self.costs.iter().map(|_| AtomicU8::new(UNKNOWN)).collect();
         GoalField { goal, costs: self.costs, onward, links, hops }
     }
+}
+
+/// The least cost at a place by way of some point strictly between two others, whose costs are known. Nodes by walls
+/// are moved, so the three need not make a right angle.
+#[inline]
+fn by_edge([first, second]: [Vec2; 2], costs: [f32; 2], at: Vec2, rate: f32) -> Option<f32> {
+    let (edge, length) = (second - first).normalize_and_length();
+    // The cosine and sine of the angle between the edge and the way that the front is moving.
+    let cos = (costs[1] - costs[0]) / (length * rate);
+    let sin = (1.0 - cos * cos).sqrt();
+    let (along, aside) = (edge.dot(at - first), edge.perp_dot(at - first).abs());
+    let crossing = along * sin - aside * cos;
+    (crossing > 0.0 && crossing < length * sin).then_some(costs[0] + rate * (along * cos + aside * sin))
 }

@@ -3,13 +3,18 @@
 use glam::Vec2;
 
 use super::alarm::AlarmTable;
+use super::danger::guard_bit;
 use super::knowledge::LevelKnowledge;
+use super::plan::Motion;
 use super::sweep::{Sweep, SweepTable};
+use super::threat::{LANES, Sweeps};
 use crate::brain::Role;
-use crate::world::guard::{LapTime, TOUCH};
+use crate::world::guard::LapTime;
 use crate::world::intruder::lookout::{Lookout, Sighted};
 use crate::world::nav::Ground;
 
+/// The most stretches in a look ahead.
+pub(super) const MOST_STRETCHES: usize = 64;
 /// It flees from at most this many guards at once. Any others are expected to keep going as they are.
 pub(super) const MOST_PURSUERS: usize = 2;
 /// Its error in a patrol's timing grows to the full over this many seconds from when it last saw the guard.
@@ -25,15 +30,15 @@ const FRESH: f32 = 0.5;
 #[derive(Debug)]
 pub(super) struct Watcher<'a> {
     pub alarm: &'a AlarmTable,
-    /// Metres beyond which it is no concern.
-    pub reach: f32,
-    /// In metres a second.
-    pub speed: f32,
+    /// Its [`guard_bit`] if it keeps to a patrol, and otherwise all ones.
+    pub mask: u64,
     /// How much it counts, from 1 down to 0 as it fades from memory.
     pub weight: f32,
     /// Seconds since it was last seen.
     age: f32,
     course: Course<'a>,
+    /// A bit for each stretch whose sweeps have been worked out.
+    worked_out: u64,
 }
 
 #[derive(Debug)]
@@ -63,10 +68,12 @@ pub(super) struct Pursuer<'a> {
 
 /// What the player has learnt of one guard's patrol.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct LearntPatrol {
+pub(super) struct PatrolMemory {
+    /// Seconds for which it has still to watch the guard before it knows the patrol.
+    pub to_watch: f32,
     /// In seconds.
     pub timing_error: f32,
-    /// While the guard keeps to it.
+    /// Where the guard is in its patrol, if the player knows that and the guard is keeping to it.
     pub timetable: Option<LapTime>,
 }
 
@@ -76,6 +83,9 @@ pub(super) struct Forecast<'a> {
     pub pursuers: Vec<Pursuer<'a>>,
     /// The fullest meter that it can see.
     pub awareness: f32,
+    /// For each stretch of the look ahead and then each watcher.
+    sweeps: Vec<Sweeps>,
+    guards: usize,
 }
 
 /// Where and when a forecast is made, and for how long.
@@ -91,15 +101,32 @@ pub(super) struct Outlook {
 }
 
 impl<'a> Forecast<'a> {
-    pub fn new(guards: usize) -> Self {
-        Self { watchers: Vec::with_capacity(guards), pursuers: Vec::with_capacity(MOST_PURSUERS), awareness: 0.0 }
+    pub fn new(guards: usize, stretches: usize) -> Self {
+        Self {
+            watchers: Vec::with_capacity(guards),
+            pursuers: Vec::with_capacity(MOST_PURSUERS),
+            awareness: 0.0,
+            sweeps: vec![Sweeps::default(); guards * stretches],
+            guards,
+        }
+    }
+
+    /// A watcher, and what it covers in a stretch whose intervals are so many seconds long.
+    #[inline(always)]
+    pub fn sweeps(&mut self, index: usize, stretch: usize, interval: f32) -> (&Watcher<'a>, &Sweeps) {
+        let (watcher, sweeps) = (&mut self.watchers[index], &mut self.sweeps[stretch * self.guards + index]);
+        if watcher.worked_out >> stretch & 1 == 0 {
+            watcher.worked_out |= 1 << stretch;
+            *sweeps = watcher.sweeps(stretch, interval);
+        }
+        (watcher, sweeps)
     }
 
     pub fn renew(
         &mut self,
         (ground, knowledge): (&Ground, &'a LevelKnowledge),
         lookout: &Lookout,
-        patrols: &[Option<LearntPatrol>],
+        patrols: &[PatrolMemory],
         outlook: &Outlook,
     ) {
         self.watchers.clear();
@@ -108,17 +135,25 @@ impl<'a> Forecast<'a> {
         for (index, (known, patrol)) in knowledge.guards.iter().zip(patrols).enumerate() {
             let (alarm, sighted) = (&known.alarm, lookout.known(index));
             let age = sighted.map_or(f32::MAX, |sighted| outlook.now - sighted.last_seen);
-            let reach = known.reach.max(TOUCH + 1.5) + outlook.margin;
             if let Some(sighted) = sighted.filter(|_| age < FRESH) {
                 self.awareness = self.awareness.max(sighted.guard.awareness);
             }
-            let learnt = patrol.and_then(|patrol| Some((patrol.timetable?, patrol.timing_error)));
+            let learnt = patrol.timetable.map(|timetable| (timetable, patrol.timing_error));
             if let Some(((LapTime { side, time }, error), sweeps)) = learnt.zip(known.sweeps.as_ref()) {
                 let (sweeps, speed) = (&sweeps[usize::from(side < 0.0)], alarm.senses.patrol_speed);
-                let within = reach + (speed + outlook.speed) * outlook.horizon;
+                let reach =
+                    alarm.loudest_up_to(Motion::Run).max(alarm.senses.sight_radius).max(alarm.senses.near_radius);
+                let within = reach + outlook.margin + (speed + outlook.speed) * outlook.horizon;
                 if sweeps.ending_at(time).at.distance_squared(outlook.here) < within * within {
                     let course = Course::Patrol { sweeps, time, error };
-                    self.watchers.push(Watcher { alarm, reach, speed, weight: 1.0, age, course });
+                    self.watchers.push(Watcher {
+                        alarm,
+                        mask: guard_bit(index).into(),
+                        weight: 1.0,
+                        age,
+                        course,
+                        worked_out: 0,
+                    });
                 }
             } else if let Some(Sighted { guard, .. }) = sighted {
                 let is_chasing = guard.role == Role::Chasing;
@@ -134,17 +169,29 @@ impl<'a> Forecast<'a> {
                     walks_for: seconds_to_wall(ground, guard.at, guard.velocity),
                     cos_glance: alarm.cos_half_sweep.min(LEAST_GLANCE),
                 };
-                let (faded, speed) = (age / lookout.memory(), guard.velocity.length());
-                self.watchers.push(Watcher { alarm, reach, speed, weight: 1.0 - faded * faded, age, course });
+                let faded = age / lookout.memory();
+                self.watchers.push(Watcher {
+                    alarm,
+                    mask: u64::MAX,
+                    weight: 1.0 - faded * faded,
+                    age,
+                    course,
+                    worked_out: 0,
+                });
             }
         }
     }
 }
 
 impl Watcher<'_> {
+    #[inline(never)]
+    fn sweeps(&self, stretch: usize, interval: f32) -> Sweeps {
+        Sweeps::new(std::array::from_fn(|lane| self.sweep((stretch * LANES + lane + 1) as f32 * interval, interval)))
+    }
+
     /// What it covers in the `interval` that ends so many seconds from now.
     #[inline(always)]
-    pub fn sweep(&self, seconds: f32, interval: f32) -> Sweep {
+    fn sweep(&self, seconds: f32, interval: f32) -> Sweep {
         let unseen = self.age + seconds;
         match self.course {
             Course::Patrol { sweeps, time, error } => {
@@ -160,12 +207,6 @@ impl Watcher<'_> {
                 Sweep::new(ends, facing, self.alarm.half_cone, Vec2::new(cos, (1.0 - cos * cos).max(0.0).sqrt()))
             }
         }
-    }
-
-    /// Whether the player is only guessing what it will do.
-    #[inline]
-    pub fn is_guessed(&self) -> bool {
-        matches!(self.course, Course::Straight { .. })
     }
 }
 

@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use super::alarm::AlarmTable;
-use super::danger::add_danger;
+use super::danger::DangerMap;
 use super::field::CostField;
 use super::sweep::SweepTable;
+use super::variant::{ROUTE_VARIANTS, RouteVariant};
 use crate::world::guard::{Lap, Model, Round};
 use crate::world::intruder::errand::Errand;
 use crate::world::intruder::settings::Player;
@@ -15,6 +16,8 @@ use crate::world::nav::Map;
 const LEAST_WEIGHT: f32 = 0.25;
 const WEIGHT_FACTOR: f32 = 1.6;
 const WEIGHTS: usize = 16;
+/// A level has fewer route variants if their fields would hold more nodes than this in all.
+const MOST_FIELD_NODES: usize = 2_000_000;
 /// A look ahead tests the player's path about every so many metres of a run, within these limits in seconds.
 const STRIDE: f32 = 1.1;
 const INTERVAL_LIMITS: (f32, f32) = (0.12, 0.25);
@@ -32,17 +35,15 @@ pub(in crate::world) struct LevelKnowledge {
     /// Seconds between the moments that a look ahead tests.
     pub(super) interval: f32,
     pub(super) guards: Vec<GuardKnowledge>,
-    /// For each node of the lattice.
-    pub(super) danger: Vec<f32>,
+    pub(super) map: DangerMap,
     walk_speed: f32,
-    fields: [OnceLock<CostField>; WEIGHTS],
+    /// For each route variant and the two plain ones, by the weight of danger.
+    fields: [[OnceLock<Box<CostField>>; WEIGHTS]; ROUTE_VARIANTS as usize + 2],
 }
 
 #[derive(Debug)]
 pub(super) struct GuardKnowledge {
     pub alarm: AlarmTable,
-    /// Metres beyond which it senses nothing.
-    pub reach: f32,
     /// For each of its laps.
     pub sweeps: Option<[SweepTable; 2]>,
 }
@@ -50,27 +51,32 @@ pub(super) struct GuardKnowledge {
 impl LevelKnowledge {
     pub fn new<'a>(map: &Map, guards: impl Iterator<Item = KnownGuard<'a>>, player: &Player) -> Self {
         let interval = (STRIDE / player.run.speed as f32).clamp(INTERVAL_LIMITS.0, INTERVAL_LIMITS.1);
-        let mut danger = vec![0.0; map.lattice().count()];
-        let know = |guard: KnownGuard| {
+        let mut danger = DangerMap::new(map);
+        let know = |(index, guard): (usize, KnownGuard)| {
             let alarm = AlarmTable::new(guard.model, player);
-            add_danger(map, &guard, &alarm, &mut danger);
+            danger.add(map, index, &guard, &alarm);
             let sweeps =
                 guard.laps.map(|laps| laps.each_ref().map(|lap| SweepTable::new(lap, alarm.half_cone, interval)));
-            GuardKnowledge { reach: alarm.reach(), alarm, sweeps }
+            GuardKnowledge { alarm, sweeps }
         };
-        let guards = guards.map(know).collect();
-        Self { interval, guards, danger, walk_speed: player.walk.speed as f32, fields: Default::default() }
+        let guards = guards.enumerate().map(know).collect();
+        Self { interval, guards, map: danger, walk_speed: player.walk.speed as f32, fields: Default::default() }
     }
 
-    /// One of the two fields whose weights of danger lie either side of `weight`. `draw`, from 0 to 1, picks the nearer
-    /// one more often, so that play changes smoothly with the weight.
-    pub(super) fn field(&self, map: &Map, errand: &Errand, weight: f32, draw: f32) -> &CostField {
-        let above_least = libm::logf(weight / LEAST_WEIGHT) / libm::logf(WEIGHT_FACTOR);
-        let exact = if weight < LEAST_WEIGHT { weight / LEAST_WEIGHT } else { 1.0 + above_least };
-        let index = ((exact + draw) as usize).min(WEIGHTS - 1);
-        self.fields[index].get_or_init(|| {
-            let weight = if index == 0 { 0.0 } else { LEAST_WEIGHT * libm::powf(WEIGHT_FACTOR, index as f32 - 1.0) };
-            CostField::new(map, errand, &self.danger, weight, self.walk_speed)
+    /// The field of the route variant that a seed picks, or else of a plain one, for a weight of danger.
+    pub(super) fn field(&self, map: &Map, errand: &Errand, weight: f32, seed: u64, is_varied: bool) -> &CostField {
+        let room = (MOST_FIELD_NODES / (map.lattice().count() * errand.goals.len())).clamp(1, ROUTE_VARIANTS as usize);
+        let count = 1 << room.ilog2();
+        let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % count.min(2) as u64 } as usize;
+        let variant = RouteVariant::new(index, count, errand);
+        // Each variant rounds the weight at another point, so that play changes smoothly with it.
+        let weight = weight * variant.caution / LEAST_WEIGHT;
+        let exact = if weight < 1.0 { weight } else { 1.0 + libm::logf(weight) / libm::logf(WEIGHT_FACTOR) };
+        let rounded = ((exact + variant.dither) as usize).min(WEIGHTS - 1);
+        self.fields[index][rounded].get_or_init(|| {
+            let weight =
+                if rounded == 0 { 0.0 } else { LEAST_WEIGHT * libm::powf(WEIGHT_FACTOR, rounded as f32 - 1.0) };
+            Box::new(CostField::new(map, errand, &self.map.danger, weight, &variant, self.walk_speed))
         })
     }
 }

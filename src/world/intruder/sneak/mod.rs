@@ -14,6 +14,9 @@ mod planner;
 mod player;
 mod rollout;
 mod sweep;
+mod threat;
+mod variant;
 
 pub(in crate::world) use knowledge::{KnownGuard, LevelKnowledge};
 pub(super) use player::Sneak;
+pub(crate) use variant::ROUTE_VARIANTS;

@@ -27,6 +27,6 @@ impl Patience {
         self.stalled = (self.stalled + now - self.updated - RELIEF * (self.best - to_go).max(0.0)).max(0.0);
         (self.best, self.updated) = (self.best.min(to_go), now);
         let (strain, leisure) = (self.stalled / self.span, (to_spare / LAST_CALL).clamp(0.0, 1.0));
-        libm::expf(-strain * strain) * leisure * leisure * leisure
+        libm::expf(-strain) * leisure * leisure * leisure
     }
 }

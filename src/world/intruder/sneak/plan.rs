@@ -73,7 +73,7 @@ impl Waypoint {
 
     /// The point of the leg from `before` to this one that is reached at a time.
     #[inline]
-    pub fn on_leg(&self, before: &Self, time: f32) -> Self {
+    fn on_leg(&self, before: &Self, time: f32) -> Self {
         let share = (time - before.time) / (self.time - before.time);
         let at = before.at + (self.at - before.at) * share;
         Self { time, at, to_go: before.to_go + (self.to_go - before.to_go) * share, anchor: Anchor::Loose, ..*self }
@@ -96,6 +96,16 @@ impl Plan {
     #[inline]
     pub fn last(&self) -> &Waypoint {
         &self.waypoints[self.waypoints.len() - 1]
+    }
+
+    /// The index of the waypoint that it is making for at a time after it begins, and where it is then, unless it is over.
+    #[inline]
+    pub fn at_time(&self, time: f32) -> Option<(usize, Waypoint)> {
+        let leg = self.waypoints.iter().position(|waypoint| waypoint.time >= time)?;
+        Some((
+            leg,
+            if leg == 0 { self.waypoints[0] } else { self.waypoints[leg].on_leg(&self.waypoints[leg - 1], time) },
+        ))
     }
 
     /// Whether there is room for so many more waypoints.
@@ -187,7 +197,7 @@ impl<'a> Guide<'a> {
 
     /// Goes from the last waypoint to a place by the quickest route, if that is at most `reach` metres long.
     pub fn go_to(&mut self, navigator: &mut Navigator, plan: &mut Plan, to: Vec2, motion: Motion, reach: f32) -> bool {
-        let (from, traveller) = (*plan.last(), self.traveller());
+        let (from, traveller) = (*plan.last(), Traveller::INTRUDER);
         self.route.clear();
         let is_near = navigator.route(traveller, from.at, to, &mut self.route).is_ok_and(|effort| effort <= reach);
         let to_go = is_near.then(|| self.cost_from(navigator, &Waypoint { at: to, ..from })).flatten();
@@ -200,13 +210,14 @@ impl<'a> Guide<'a> {
     }
 
     fn traveller(&self) -> Traveller {
-        Traveller { side: self.descent.side, ..Traveller::INTRUDER }
+        Traveller { side: self.descent.field.side, ..Traveller::INTRUDER }
     }
 
     /// Goes on towards the last goal until a time, or until the plan has got there or has no more room.
     #[inline(never)]
     pub fn extend(&mut self, navigator: &mut Navigator, plan: &mut Plan, until: f32) {
         let (descent, motion) = (self.descent, plan.motion);
+        let fixed = plan.waypoints.len();
         while plan.last().time < until && plan.has_room(3) {
             let last = *plan.last();
             let goal = last.goal as usize + usize::from(last.anchor == Anchor::Goal);
@@ -224,6 +235,7 @@ impl<'a> Guide<'a> {
                     {
                         self.push(plan, turn, motion, last.to_go, Anchor::Loose);
                     }
+                    self.cut_corner(plan, fixed, at);
                     self.push(plan, at, motion, to_go, Anchor::Node(node));
                 }
                 Hop::Goal => self.push(plan, descent.goal(goal), motion, descent.cost_beyond(goal), Anchor::Goal),
@@ -236,6 +248,21 @@ impl<'a> Guide<'a> {
                 Hop::None if self.follow_route(navigator, plan, goal) => {}
                 Hop::None => return,
             }
+        }
+    }
+
+    /// Drops the last waypoint if the way on from it to `next` is a sharp turn that no wall calls for. The first `fixed`
+    /// waypoints stay.
+    #[inline]
+    fn cut_corner(&self, plan: &mut Plan, fixed: usize, next: Vec2) {
+        if plan.waypoints.len() > fixed
+            && let [.., before, last] = plan.waypoints[..]
+            && matches!(last.anchor, Anchor::Node(_))
+            && let (came, goes) = (last.at - before.at, next - last.at)
+            && came.dot(goes) < came.perp_dot(goes).abs()
+            && self.descent.map.ground.is_free(before.at, next)
+        {
+            plan.waypoints.pop();
         }
     }
 

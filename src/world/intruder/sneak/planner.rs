@@ -1,20 +1,18 @@
 //! Improving a plan by random branching: leave it at some moment, do something else, and rejoin the field.
 
-use glam::Vec2;
-
 use super::forecast::Forecast;
 use super::plan::{Guide, Motion, Plan};
-use super::rollout::{Judge, Rollout};
+use super::rollout::{EXERTION, Judge, Rollout};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
 /// Seconds by which another plan must be better to be taken up, which stops the player dithering.
 const LOYALTY: f32 = 0.15;
-/// Metres within which it looks for a place to step aside to, and for one to hide in.
-const SIDESTEP_RANGE: f32 = 4.0;
-const HIDING_RANGE: f32 = 6.0;
+/// Metres along each axis within which it looks for a place to step aside to, and for one to hide in.
+const SIDESTEP_RANGE: f32 = 3.5;
+const HIDING_RANGE: f32 = 5.0;
 /// The way to such a place may be this many times the range.
-const MOST_WINDING: f32 = 1.6;
+const MOST_WINDING: f32 = 1.9;
 /// Random places of which it hides in the safest, and the danger that a metre further off is worth.
 const HIDING_PLACES: u32 = 8;
 const DANGER_PER_METRE: f32 = 0.004;
@@ -52,15 +50,17 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(guide: Guide<'a>, judge: Judge<'a>, guards: usize, stream: Stream) -> Self {
-        let is_running_cheaper = guide.pace(Motion::Run) * (1.0 + judge.haste) < guide.pace(Motion::Walk);
+        let is_running_cheaper =
+            guide.pace(Motion::Run) * (1.0 + EXERTION + judge.restraint) < guide.pace(Motion::Walk) * (1.0 + EXERTION);
+        let stretches = judge.discounts.len();
         let usual_motion = if is_running_cheaper { Motion::Run } else { Motion::Walk };
         Self {
-            forecast: Forecast::new(guards),
+            forecast: Forecast::new(guards, stretches),
             plan: Plan::new(usual_motion),
-            rollout: Rollout::new(judge.intervals),
+            rollout: Rollout::new(stretches),
             usual_motion,
             trial: Plan::new(usual_motion),
-            trial_rollout: Rollout::new(judge.intervals),
+            trial_rollout: Rollout::new(stretches),
             guide,
             judge,
             stream,
@@ -72,8 +72,8 @@ impl<'a> Planner<'a> {
         let here = self.plan.waypoints[0];
         self.guide.extend(navigator, &mut self.plan, here.time + self.judge.horizon());
         self.rollout.begin(here.at, &self.forecast);
-        let on_the_way = self.judge.play_out(&self.forecast, &self.plan, &mut self.rollout, f32::INFINITY);
-        self.rollout.cost = on_the_way.unwrap_or(0.0) + self.judge.prospect(&self.plan).0;
+        let on_the_way = self.judge.play_out(&mut self.forecast, &self.plan, &mut self.rollout, f32::INFINITY);
+        self.rollout.cost = on_the_way.unwrap_or(0.0) + self.judge.prospect(&self.plan);
     }
 
     /// Whether the plan does anything but go on as usual.
@@ -85,11 +85,8 @@ impl<'a> Planner<'a> {
 
     /// Seconds until the plan has cost so many seconds in harm, if it ever does.
     pub fn time_until(&self, cost: f32) -> Option<f32> {
-        self.interval_of(cost).map(|index| index as f32 * self.judge.interval)
-    }
-
-    fn interval_of(&self, cost: f32) -> Option<usize> {
-        self.rollout.progress.iter().position(|progress| self.judge.caution * progress.harm > cost)
+        let stretch = self.rollout.progress.iter().position(|progress| self.judge.caution * progress.harm > cost)?;
+        Some((stretch as f32 - 0.5) * self.judge.stretch())
     }
 
     /// Tries so many branches, and keeps each that is better. The first simply goes on as usual.
@@ -97,9 +94,9 @@ impl<'a> Planner<'a> {
     pub fn improve(&mut self, navigator: &mut Navigator, branches: u32) {
         for attempt in 0..branches {
             // It branches off now, or at some moment before the harm begins.
-            let harm_begins = self.interval_of(0.15 + 0.1 * self.judge.caution * self.rollout.harm());
-            let latest = harm_begins.unwrap_or(self.rollout.progress.len() - 1).max(1);
-            let from = if attempt < 2 || self.stream.share() < 0.35 { 0 } else { self.stream.index(latest) };
+            let harm_begins = self.time_until(0.15 + 0.1 * self.judge.caution * self.rollout.harm());
+            let share = if attempt < 2 { 0.0 } else { (self.stream.share() * 1.3 - 0.3).max(0.0) };
+            let from = share * share.sqrt() * harm_begins.unwrap_or(self.judge.horizon());
             let (manoeuvre, onward) = match attempt {
                 0 => (Manoeuvre::GoOn, self.usual_motion),
                 _ => (MANOEUVRES[self.stream.index(MANOEUVRES.len())], self.draw_motion(0.08)),
@@ -119,21 +116,15 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Makes the trial, which leaves the plan after so many intervals, and says whether it could.
-    fn branch(&mut self, navigator: &mut Navigator, from: usize, manoeuvre: Manoeuvre, onward: Motion) -> bool {
-        let (waypoints, leg) = (&self.plan.waypoints, self.rollout.progress[from].leg);
-        let (start, horizon) = (waypoints[0].time, self.judge.horizon());
-        let time = start + from as f32 * self.judge.interval;
-        if from > 0 && (matches!(waypoints[leg].motion, Motion::Link(_)) || waypoints[leg].time < time) {
+    /// Makes the trial, which leaves the plan after so many seconds, and says whether it could.
+    fn branch(&mut self, navigator: &mut Navigator, from: f32, manoeuvre: Manoeuvre, onward: Motion) -> bool {
+        let (start, horizon) = (self.plan.waypoints[0].time, self.judge.horizon());
+        let Some((leg, fork)) = self.plan.at_time(start + from).filter(|(_, fork)| fork.bend().link.is_none()) else {
             return false;
-        }
+        };
         self.trial.waypoints.clear();
-        self.trial.waypoints.extend_from_slice(&waypoints[..leg]);
-        self.trial.waypoints.push(if from == 0 {
-            waypoints[0]
-        } else {
-            waypoints[leg].on_leg(&waypoints[leg - 1], time)
-        });
+        self.trial.waypoints.extend_from_slice(&self.plan.waypoints[..leg]);
+        self.trial.waypoints.push(fork);
         self.trial.motion = onward;
         let has_moved = match manoeuvre {
             Manoeuvre::GoOn | Manoeuvre::Wait => self.trial.has_room(1),
@@ -153,37 +144,33 @@ impl<'a> Planner<'a> {
     /// Takes the trial on to the safest of so many random places within a range.
     fn step_aside(&mut self, navigator: &mut Navigator, range: f32, places: u32) -> bool {
         let (from, descent) = (self.trial.last().at, self.guide.descent);
-        let mut best = (f32::INFINITY, Vec2::ZERO);
-        let mut found = 0;
+        let (mut best, mut left) = ((f32::INFINITY, 0, from), places);
         for _ in 0..4 + 2 * places {
-            let offset = self.stream.in_disc() * range;
+            let offset = self.stream.in_square() * range;
             let node = descent.lattice.under(from + offset);
-            if descent.map.ground.terrain(from + offset).is_walkable() && !descent.lattice.at(node).is_nan() {
-                let danger = descent.danger[node as usize] + DANGER_PER_METRE * offset.length();
-                best = if danger < best.0 { (danger, from + offset) } else { best };
-                found += 1;
-                if found == places {
-                    break;
-                }
+            let danger = descent.danger[node as usize] + DANGER_PER_METRE * offset.abs().max_element();
+            best = if danger < best.0 { (danger, node, from + offset) } else { best };
+            left -= u32::from(danger.is_finite());
+            if left == 0 {
+                break;
             }
         }
-        let motion = self.draw_motion(0.15);
-        found > 0 && {
-            let place = descent.map.ground.standing_room(best.1);
-            self.guide.go_to(navigator, &mut self.trial, place, motion, range * MOST_WINDING)
-        }
+        let ((danger, node, place), motion) = (best, self.draw_motion(0.15));
+        let place = if descent.map.ground.fits(place) { place } else { descent.lattice.at(node) };
+        danger.is_finite() && self.guide.go_to(navigator, &mut self.trial, place, motion, range * MOST_WINDING)
     }
 
     /// Plays the trial out from where it left the plan, and takes it up if it is better.
-    fn weigh_trial(&mut self, from: usize) {
-        let (shared, prospect) = (&self.rollout.progress[..=from], self.judge.prospect(&self.trial).0);
+    fn weigh_trial(&mut self, from: f32) {
+        let stretch = (((from - 0.001) / self.judge.stretch()) as usize).min(self.rollout.progress.len() - 1);
+        let (shared, prospect) = (&self.rollout.progress[..=stretch], self.judge.prospect(&self.trial));
         let limit = self.rollout.cost - LOYALTY - prospect;
-        if self.judge.caution * shared[from].harm + shared[from].haste >= limit {
+        if self.judge.cost(&shared[stretch]) >= limit {
             return;
         }
         self.trial_rollout.progress.clear();
         self.trial_rollout.progress.extend_from_slice(shared);
-        if let Some(on_the_way) = self.judge.play_out(&self.forecast, &self.trial, &mut self.trial_rollout, limit) {
+        if let Some(on_the_way) = self.judge.play_out(&mut self.forecast, &self.trial, &mut self.trial_rollout, limit) {
             self.trial_rollout.cost = on_the_way + prospect;
             std::mem::swap(&mut self.plan, &mut self.trial);
             std::mem::swap(&mut self.rollout, &mut self.trial_rollout);

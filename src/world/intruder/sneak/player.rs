@@ -1,12 +1,13 @@
 //! When the sneaking player looks round and thinks, and how it carries its plan out.
 
 use super::field::Descent;
-use super::forecast::{LearntPatrol, Outlook};
-use super::knowledge::LevelKnowledge;
+use super::forecast::{MOST_STRETCHES, Outlook, PatrolMemory};
+use super::knowledge::{GuardKnowledge, LevelKnowledge};
 use super::patience::Patience;
 use super::plan::{Anchor, Guide, Motion, Waypoint};
 use super::planner::Planner;
 use super::rollout::Judge;
+use super::threat::LANES;
 use crate::brain::Role;
 use crate::world::intruder::beat::{BEAT, Timer, beats};
 use crate::world::intruder::controls::{Bot, Controls, Pace};
@@ -28,7 +29,7 @@ const WORSE: f32 = 1.3;
 /// It reviews its plan after this share of its look ahead, or of the time until trouble.
 const REVIEW: f32 = 0.25;
 /// The share of its options that it weighs when its plan is safe but slow.
-const IDLE_EFFORT: f32 = 0.3;
+const IDLE_EFFORT: f32 = 0.5;
 
 #[derive(Debug)]
 pub(in crate::world::intruder) struct Sneak<'a> {
@@ -36,7 +37,7 @@ pub(in crate::world::intruder) struct Sneak<'a> {
     errand: &'a Errand,
     lookout: Lookout,
     /// In the level's order.
-    patrols: Vec<Option<LearntPatrol>>,
+    patrols: Vec<PatrolMemory>,
     planner: Planner<'a>,
     patience: Patience,
     /// Seconds that a unit of harm is worth before its patience wears.
@@ -64,51 +65,41 @@ impl<'a> Sneak<'a> {
         (map, errand, knowledge): (&'a Map, &'a Errand, &'a LevelKnowledge),
         player: &Player,
         reaction: f32,
-        mut stream: Stream,
+        (seed, mut stream): (u64, Stream),
     ) -> Self {
         let mut varied = |value: f64| value as f32 * libm::expf(sneaking.variation as f32 * stream.signed());
-        let [caution, patience, margin, haste, look_ahead, route_caution] = [
-            sneaking.caution,
-            sneaking.patience,
-            sneaking.margin,
-            sneaking.restraint,
-            sneaking.look_ahead,
-            sneaking.route_caution,
-        ]
-        .map(&mut varied);
-        let (draw, side) = (stream.share(), stream.side());
-        let field = match stage.intruder.route {
-            RouteChoice::Varied => knowledge.field(map, errand, route_caution, draw),
-            RouteChoice::Quickest => knowledge.field(map, errand, sneaking.route_caution as f32, 0.5),
-        };
-        let learn = |_| {
+        let [caution, patience, margin, restraint, look_ahead] =
+            [sneaking.caution, sneaking.patience, sneaking.margin, sneaking.restraint, sneaking.look_ahead]
+                .map(&mut varied);
+        let is_varied = stage.intruder.route == RouteChoice::Varied;
+        let field = knowledge.field(map, errand, sneaking.route_caution as f32, seed, is_varied);
+        let learn = |guard: &GuardKnowledge| {
             let timing_error = sneaking.timing_error as f32 * (stream.signed() + stream.signed());
-            (stream.share() < sneaking.patrol_knowledge as f32)
-                .then_some(LearntPatrol { timing_error, timetable: None })
+            let (is_known, laps) = (stream.share() < sneaking.patrol_knowledge as f32, 0.5 + stream.share());
+            let laps = if is_known { 0.0 } else { laps * sneaking.laps_to_learn as f32 };
+            let to_watch = guard.sweeps.as_ref().map_or(f32::INFINITY, |[sweeps, _]| laps * sweeps.duration());
+            PatrolMemory { to_watch, timing_error, timetable: None }
         };
         let patrols: Vec<_> = knowledge.guards.iter().map(learn).collect();
-        let is_unknown = |(patrol, guard): &(&Option<_>, &super::knowledge::GuardKnowledge)| {
-            patrol.is_none() || guard.sweeps.is_none()
-        };
         let unknown =
-            patrols.iter().zip(&knowledge.guards).filter(is_unknown).count() as f32 / patrols.len().max(1) as f32;
+            patrols.iter().filter(|patrol| patrol.to_watch > 0.0).count() as f32 / patrols.len().max(1) as f32;
         let senses = || knowledge.guards.iter().map(|guard| &guard.alarm.senses);
         let look_ahead = (look_ahead * sneaking.look_ahead as f32).sqrt();
-        let (interval, intervals) = (knowledge.interval, (look_ahead / knowledge.interval).ceil() as usize);
+        let interval = knowledge.interval;
+        let stretches = ((look_ahead / (interval * LANES as f32) + stream.share()) as usize).clamp(1, MOST_STRETCHES);
         let judge = Judge {
             ground: &map.ground,
+            lattice: map.lattice(),
+            sensed_by: &knowledge.map.sensed_by,
             interval,
-            intervals,
             caution,
             margin,
-            haste: haste * unknown.sqrt(),
-            speed: player.run.speed.max(player.walk.speed).max(player.crouch.speed) as f32,
+            restraint: restraint * unknown.sqrt(),
             suspicious: senses().map(|senses| senses.suspicious).fold(1.0, f32::min).max(0.05),
-            decay: senses().map(|senses| senses.decay).fold(1.0, f32::min) * interval,
-            discounts: Judge::discounts(interval, intervals),
-            skipped_until: Vec::with_capacity(patrols.len()),
+            decay: senses().map(|senses| senses.decay).fold(1.0, f32::min),
+            discounts: Judge::discounts(interval, stretches),
         };
-        let descent = Descent { map, lattice: map.lattice(), danger: &knowledge.danger, field, side };
+        let descent = Descent { map, lattice: map.lattice(), danger: &knowledge.map.danger, field };
         Self {
             knowledge,
             errand,
@@ -132,15 +123,17 @@ impl<'a> Sneak<'a> {
 
     /// Looks round, and says whether it has seen anything that its plan may not allow for.
     fn look_round(&mut self, controls: &Controls) -> bool {
-        let mut has_news = false;
+        let (mut has_news, since) = (false, controls.time() - self.lookout.looked());
         for (index, patrol) in self.patrols.iter_mut().enumerate() {
-            if let Some(patrol) = patrol {
+            let is_watched = self.lookout.in_sight_of(index).is_some_and(|guard| guard.role == Role::Calm);
+            patrol.to_watch -= if is_watched { since } else { 0.0 };
+            if patrol.to_watch <= 0.0 {
                 let timetable = controls.timetable(index).map(|timetable| timetable.lap_time());
                 has_news |= timetable.is_some() != patrol.timetable.is_some();
                 patrol.timetable = timetable;
             }
         }
-        let is_expected = |index: usize| self.patrols[index].is_some_and(|patrol| patrol.timetable.is_some());
+        let is_expected = |index: usize| self.patrols[index].timetable.is_some();
         self.lookout.look_round(controls, is_expected);
         let is_a_concern = |index: usize| {
             self.lookout.known(index).filter(|_| !is_expected(index)).is_some_and(|sighted| {
@@ -169,8 +162,14 @@ impl<'a> Sneak<'a> {
         let planner = &mut self.planner;
         let here = Waypoint { time: now, at, to_go: 0.0, motion: Motion::Wait, goal, anchor: Anchor::Loose };
         planner.guide.restart(controls.navigator, &mut planner.plan, here, next);
-        let Planner { judge, forecast, plan, .. } = planner;
-        let outlook = Outlook { now, here: at, horizon: judge.horizon(), speed: judge.speed, margin: judge.margin };
+        let Planner { judge, forecast, plan, guide, .. } = planner;
+        let outlook = Outlook {
+            now,
+            here: at,
+            horizon: judge.horizon(),
+            speed: 1.0 / guide.pace(Motion::Run),
+            margin: judge.margin,
+        };
         forecast.renew((controls.ground(), self.knowledge), &self.lookout, &self.patrols, &outlook);
         let left = self.patience.caution(now, plan.waypoints[0].to_go, to_spare);
         judge.caution = self.caution * if forecast.pursuers.is_empty() { left } else { left.max(0.2) };

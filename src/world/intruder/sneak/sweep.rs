@@ -31,12 +31,34 @@ impl Sweep {
         let share = (cone + 0.1) / (cone + 0.1 + turn / 2.0);
         Self { was_at, at, facing, half_cone: if widened.y < 0.0 { Vec2::NEG_X } else { widened }, share }
     }
+
+    /// The `interval` that ends at a time of a lap, both in seconds.
+    pub fn of_lap(lap: &Lap, half_cone: Vec2, end: f32, interval: f32) -> Self {
+        let [(was_at, was_facing), (at, facing)] = [end - interval, end].map(|time| lap.pose(time));
+        let (halfway, length) = (was_facing + facing).normalize_and_length();
+        let cos = (length / 2.0).min(1.0);
+        // A guard that crosses a link does not pass through what lies between its ends.
+        let was_at = if was_at != at && lap.jumps(end - interval, end) { at } else { was_at };
+        let facing = if length > 0.1 { halfway } else { lap.pose(end - interval / 2.0).1 };
+        Self::new([was_at, at], facing, half_cone, Vec2::new(cos, (1.0 - cos * cos).sqrt()))
+    }
+
+    /// About how many metres an offset from the guard is outside its angle; 0 or less inside.
+    #[inline]
+    pub fn outside(&self, offset: Vec2) -> f32 {
+        let (ahead, aside) = (self.facing.dot(offset), self.facing.perp_dot(offset).abs());
+        let (across, along) =
+            (self.half_cone.perp_dot(Vec2::new(ahead, aside)), self.half_cone.dot(Vec2::new(ahead, aside)));
+        // Behind the end of the edge, the nearest part of it is the guard itself.
+        if (across > 0.0) & (along < 0.0) { across.max(-along) } else { across }
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct SweepTable {
+    /// The last is the first again.
     sweeps: Vec<Sweep>,
-    entries_per_second: f32,
+    laps_per_second: f32,
 }
 
 impl SweepTable {
@@ -44,24 +66,21 @@ impl SweepTable {
     pub fn new(lap: &Lap, half_cone: Vec2, interval: f32) -> Self {
         let count = (lap.duration() / RESOLUTION).round().clamp(1.0, MAX_ENTRIES);
         let entries_per_second = count / lap.duration();
-        let sweep = |entry: usize| {
-            let end = entry as f32 / entries_per_second;
-            let [(was_at, was_facing), (_, middle), (at, facing)] =
-                [1.0, 0.5, 0.0].map(|before| lap.pose(end - before * interval));
-            let (halfway, length) = (was_facing + facing).normalize_and_length();
-            let cos = (length / 2.0).min(1.0);
-            // A guard that crosses a link does not pass through what lies between its ends.
-            let was_at = if lap.jumps(end - interval, end) { at } else { was_at };
-            let facing = if length > 0.1 { halfway } else { middle };
-            Sweep::new([was_at, at], facing, half_cone, Vec2::new(cos, (1.0 - cos * cos).sqrt()))
-        };
-        Self { sweeps: (0..count as usize).map(sweep).collect(), entries_per_second }
+        let sweep = |entry: usize| Sweep::of_lap(lap, half_cone, entry as f32 / entries_per_second, interval);
+        Self { sweeps: (0..=count as usize).map(sweep).collect(), laps_per_second: 1.0 / lap.duration() }
+    }
+
+    /// Seconds that the lap takes.
+    pub fn duration(&self) -> f32 {
+        1.0 / self.laps_per_second
     }
 
     /// The interval that ends so many seconds into the lap, which may be any number of laps on or back.
     #[inline]
     pub fn ending_at(&self, seconds: f32) -> &Sweep {
-        let (entry, count) = ((seconds * self.entries_per_second + 0.5) as i32, self.sweeps.len() as i32);
-        &self.sweeps[if (0..count).contains(&entry) { entry } else { entry.rem_euclid(count) } as usize]
+        // Whole laps are added so that the rounding is downwards, even for a time before the lap began.
+        let laps = seconds * self.laps_per_second + 256.0;
+        let entry = (laps - laps as i32 as f32) * (self.sweeps.len() - 1) as f32 + 0.5;
+        &self.sweeps[(entry as i32 as usize).min(self.sweeps.len() - 1)]
     }
 }
