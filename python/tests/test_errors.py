@@ -2,11 +2,12 @@
 
 import math
 import pickle
+import shutil
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from conftest import command, edit
+from conftest import ROOT, command, edit
 from guardtune import Experiment, InputError, InputWarning
 
 
@@ -91,3 +92,11 @@ def test_a_tuned_profile_that_cannot_be_read_is_no_bar_to_tuning():
     with pytest.raises(InputError, match=r"tuned\.yaml:1"):
         experiment.evaluate()
     assert experiment.tune(validation=10)["tuning"]["genes"][0]["before"] == 90
+
+
+def test_a_run_of_another_simulator_starts_again_with_a_warning() -> None:
+    shutil.copytree(ROOT / "tests/fixtures/format-1/interrupted", "old")
+    with pytest.warns(InputWarning) as caught:
+        Experiment.load("old/inputs/experiment.yaml").tune(out="old", resume=True)
+    assert "starts again from its stored inputs" in str(caught[-1].message)
+    assert Path("old/result.json").exists()
