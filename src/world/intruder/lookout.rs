@@ -3,8 +3,9 @@
 use super::controls::{Controls, Observation};
 use crate::brain::Role;
 
-/// A guard is spotted from this many metres beyond the end of its own cone.
+/// A guard is spotted from this many metres beyond the end of its own cone, and from this far in any case.
 const HEAD_START: f32 = 6.0;
+const LEAST_RANGE: f32 = 15.0;
 
 /// A guard as it was last seen.
 #[derive(Debug, Clone, Copy)]
@@ -43,8 +44,9 @@ impl Lookout {
         let (now, here) = (controls.time(), controls.position());
         self.looked = now;
         for ((index, sighted), guard) in self.sighted.iter_mut().enumerate().zip(controls.observations()) {
-            let head_start = if is_expected(index) { 0.0 } else { HEAD_START };
-            let (squared, range) = (guard.at.distance_squared(here), guard.sight_radius + head_start);
+            let range =
+                if is_expected(index) { guard.sight_radius } else { LEAST_RANGE.max(guard.sight_radius + HEAD_START) };
+            let squared = guard.at.distance_squared(here);
             // A chasing guard makes no secret of it.
             let is_noticed = guard.role == Role::Chasing
                 || squared <= self.earshot * self.earshot

@@ -17,6 +17,8 @@ const CONTACT: f32 = 1.5;
 /// The danger of being where a guard is, and of being in the keenest part of its view.
 const CONTACT_DANGER: f32 = 3.0;
 const SIGHT_DANGER: f32 = 1.5;
+/// The patrol speed that the first holds up to, in metres a second.
+const USUAL_SPEED: f32 = 1.5;
 /// Danger fades out over this many metres beyond a cone.
 const FRINGE: f32 = 0.7;
 /// A wanderer is taken to stand on these rings round each of its points, as shares of its range.
@@ -67,6 +69,8 @@ impl DangerMap {
         let [near, audible] =
             [Motion::Walk, Motion::Run].map(|motion| contact.max(alarm.loudest_up_to(motion)) + slack);
         let (radius, scale) = (senses.sight_radius + FRINGE, SIGHT_DANGER / alarm.keenest_rate());
+        // The faster a guard, the more often it crosses the player's path.
+        let contact_danger = CONTACT_DANGER * (senses.patrol_speed / USUAL_SPEED).max(1.0);
         let (reach, time): (f32, f32) = (radius.max(audible), viewpoint.sweeps.iter().map(|sweep| sweep.1).sum());
         for node in lattice.around(eye, reach).filter(|&node| lattice.at(node).distance_squared(eye) < reach * reach) {
             let (at, node) = (lattice.at(node), node as usize);
@@ -84,7 +88,7 @@ impl DangerMap {
             if (in_view > 0.0 || distance < contact) && ground.has_line(eye, at) {
                 let rate = alarm.sight_rate(ground.terrain(at), Motion::Walk, distance);
                 let touch = (1.0 - distance / contact).max(0.0);
-                self.danger[node] += in_view * rate * scale + time * touch * CONTACT_DANGER;
+                self.danger[node] += in_view * rate * scale + time * touch * contact_danger;
                 // Its neighbours too, for the lines of sight that open between two viewpoints.
                 for step in lattice.steps().into_iter().chain([0]) {
                     let masks = &mut self.sensed_by[node.wrapping_add_signed(step as isize)];

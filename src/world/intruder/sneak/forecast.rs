@@ -1,6 +1,7 @@
 //! Where the player expects the guards to be during a look ahead.
 
 use glam::Vec2;
+use wide::f32x4;
 
 use super::alarm::AlarmTable;
 use super::danger::guard_bit;
@@ -21,6 +22,11 @@ pub(super) const MOST_PURSUERS: usize = 2;
 const DRIFT: f32 = 4.0;
 /// A guard whose patrol it does not know is expected to walk straight on for at most this many seconds.
 const LONGEST_WALK: f32 = 6.0;
+/// The chance that such a guard has turned to face the player grows by so much a second, up to a limit.
+const DOUBT_RATE: f32 = 0.08;
+const MOST_DOUBT: f32 = 0.25;
+/// It keeps clear of such a guard by as far as that walks in so many seconds.
+const GUESS_ERROR: f32 = 0.3;
 /// A standing guard is expected to look at least this far to either side (as a cosine; about 18 degrees).
 const LEAST_GLANCE: f32 = 0.95;
 /// A wary guard is coming for it if it sensed it within this many seconds.
@@ -43,19 +49,10 @@ pub(super) struct Watcher<'a> {
 
 #[derive(Debug)]
 enum Course<'a> {
-    Patrol {
-        sweeps: &'a SweepTable,
-        time: f32,
-        error: f32,
-    },
+    /// `error` is the seconds by which its timing is out, and `spread` what it knows that error to be as a rule.
+    Patrol { sweeps: &'a SweepTable, time: f32, error: f32, spread: f32 },
     /// Straight on from where it was seen for `walks_for` seconds, and then standing.
-    Straight {
-        at: Vec2,
-        velocity: Vec2,
-        facing: Vec2,
-        walks_for: f32,
-        cos_glance: f32,
-    },
+    Straight { at: Vec2, velocity: Vec2, facing: Vec2, walks_for: f32, cos_glance: f32 },
 }
 
 /// A guard that is expected to make straight for the player.
@@ -98,6 +95,8 @@ pub(super) struct Outlook {
     pub speed: f32,
     /// Metres beyond a guard's senses within which the player still feels unsafe.
     pub margin: f32,
+    /// The player's typical error in timing a patrol, in seconds.
+    pub timing_error: f32,
 }
 
 impl<'a> Forecast<'a> {
@@ -145,7 +144,7 @@ impl<'a> Forecast<'a> {
                     alarm.loudest_up_to(Motion::Run).max(alarm.senses.sight_radius).max(alarm.senses.near_radius);
                 let within = reach + outlook.margin + (speed + outlook.speed) * outlook.horizon;
                 if sweeps.ending_at(time).at.distance_squared(outlook.here) < within * within {
-                    let course = Course::Patrol { sweeps, time, error };
+                    let course = Course::Patrol { sweeps, time, error, spread: outlook.timing_error };
                     self.watchers.push(Watcher {
                         alarm,
                         mask: guard_bit(index).into(),
@@ -186,7 +185,16 @@ impl<'a> Forecast<'a> {
 impl Watcher<'_> {
     #[inline(never)]
     fn sweeps(&self, stretch: usize, interval: f32) -> Sweeps {
-        Sweeps::new(std::array::from_fn(|lane| self.sweep((stretch * LANES + lane + 1) as f32 * interval, interval)))
+        let times: [f32; LANES] = std::array::from_fn(|lane| (stretch * LANES + lane + 1) as f32 * interval);
+        let unseen = f32x4::new(times) + self.age;
+        let (doubt, seconds_out) = match self.course {
+            Course::Patrol { spread, .. } => (f32x4::ZERO, (unseen * (1.0 / DRIFT)).fast_min(f32x4::ONE) * spread),
+            Course::Straight { .. } => {
+                ((unseen * DOUBT_RATE).fast_min(f32x4::splat(MOST_DOUBT)), unseen.fast_min(f32x4::ONE) * GUESS_ERROR)
+            }
+        };
+        let leeway = seconds_out * self.alarm.senses.patrol_speed;
+        Sweeps::new(times.map(|seconds| self.sweep(seconds, interval)), doubt, leeway)
     }
 
     /// What it covers in the `interval` that ends so many seconds from now.
@@ -194,7 +202,7 @@ impl Watcher<'_> {
     fn sweep(&self, seconds: f32, interval: f32) -> Sweep {
         let unseen = self.age + seconds;
         match self.course {
-            Course::Patrol { sweeps, time, error } => {
+            Course::Patrol { sweeps, time, error, .. } => {
                 *sweeps.ending_at(time + seconds + error * (unseen * (1.0 / DRIFT)).min(1.0))
             }
             Course::Straight { at, velocity, facing, walks_for, cos_glance } => {

@@ -7,7 +7,7 @@ use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
 /// Seconds by which another plan must be better to be taken up, which stops the player dithering.
-const LOYALTY: f32 = 0.15;
+const LOYALTY: f32 = 0.4;
 /// Metres along each axis within which it looks for a place to step aside to, and for one to hide in.
 const SIDESTEP_RANGE: f32 = 3.5;
 const HIDING_RANGE: f32 = 5.0;

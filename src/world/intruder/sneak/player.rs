@@ -19,17 +19,17 @@ use crate::world::intruder::skill::Sneaking;
 use crate::world::nav::Map;
 use crate::world::random::Stream;
 
-/// A guard whose patrol it does not know calls for a review within this many metres beyond its cone.
-const CONCERN: f32 = 3.0;
+/// A guard whose patrol it does not know calls for a review while its cone is within so many seconds' walk.
+const CONCERN: f32 = 1.5;
 /// A plan whose harm is worth fewer seconds than this is safe, and one is in trouble once it has met this many.
-const SAFE: f32 = 0.5;
-const TROUBLE: f32 = 2.0;
+const SAFE: f32 = 1.0;
+const TROUBLE: f32 = 4.0;
 /// Between reviews it looks for a better plan only if the harm has grown by this factor.
 const WORSE: f32 = 1.3;
 /// It reviews its plan after this share of its look ahead, or of the time until trouble.
 const REVIEW: f32 = 0.25;
 /// The share of its options that it weighs when its plan is safe but slow.
-const IDLE_EFFORT: f32 = 0.5;
+const IDLE_EFFORT: f32 = 0.3;
 
 #[derive(Debug)]
 pub(in crate::world::intruder) struct Sneak<'a> {
@@ -43,6 +43,7 @@ pub(in crate::world::intruder) struct Sneak<'a> {
     /// Seconds that a unit of harm is worth before its patience wears.
     caution: f32,
     options: f32,
+    timing_error: f32,
     time_limit: f32,
     stream: Stream,
     beat: Timer,
@@ -95,7 +96,7 @@ impl<'a> Sneak<'a> {
             caution,
             margin,
             restraint: restraint * unknown.sqrt(),
-            suspicious: senses().map(|senses| senses.suspicious).fold(1.0, f32::min).max(0.05),
+            suspicious: senses().map(|senses| senses.suspicious).fold(1.0, f32::min).max(0.02),
             decay: senses().map(|senses| senses.decay).fold(1.0, f32::min),
             discounts: Judge::discounts(interval, stretches),
         };
@@ -109,6 +110,7 @@ impl<'a> Sneak<'a> {
             patience: Patience::new(patience),
             caution,
             options: sneaking.options as f32,
+            timing_error: sneaking.timing_error as f32,
             time_limit: stage.time_limit as f32,
             stream,
             beat: Timer::default(),
@@ -137,7 +139,8 @@ impl<'a> Sneak<'a> {
         self.lookout.look_round(controls, is_expected);
         let is_a_concern = |index: usize| {
             self.lookout.known(index).filter(|_| !is_expected(index)).is_some_and(|sighted| {
-                let (guard, range) = (&sighted.guard, sighted.guard.sight_radius + CONCERN);
+                let (guard, speed) = (&sighted.guard, self.knowledge.guards[index].alarm.senses.patrol_speed);
+                let range = guard.sight_radius + CONCERN * speed.max(1.0);
                 let is_near = guard.at.distance_squared(controls.position()) < range * range;
                 guard.role != Role::Calm || is_near && sighted.last_seen == controls.time()
             })
@@ -169,6 +172,7 @@ impl<'a> Sneak<'a> {
             horizon: judge.horizon(),
             speed: 1.0 / guide.pace(Motion::Run),
             margin: judge.margin,
+            timing_error: self.timing_error,
         };
         forecast.renew((controls.ground(), self.knowledge), &self.lookout, &self.patrols, &outlook);
         let left = self.patience.caution(now, plan.waypoints[0].to_go, to_spare);

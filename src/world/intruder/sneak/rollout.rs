@@ -15,11 +15,11 @@ use super::threat::{LANES, Moves, Threat};
 use crate::world::nav::{Ground, Lattice};
 
 /// Harm counts for less by a factor of e for each so many seconds ahead.
-const DISCOUNT_TIME: f32 = 5.0;
+const DISCOUNT_TIME: f32 = 2.3;
 /// Awareness that is still short of the threshold of suspicion counts for this share.
 const GRACE: f32 = 0.3;
 /// The harm of making a guard suspicious.
-const SUSPICION_HARM: f32 = 0.3;
+const SUSPICION_HARM: f32 = 0.6;
 /// Seconds charged for each second on the move, so that it keeps still while it waits.
 pub(super) const EXERTION: f32 = 0.25;
 

@@ -19,7 +19,7 @@ pub(super) const LANES: usize = 4;
 /// The margin round a cone widens by this share of itself with each metre from the guard.
 const MARGIN_GROWTH: f32 = 0.12;
 /// Metres beyond touching at which nearness to a guard begins to count, and beyond a pursuer's reach.
-const BERTH: f32 = 0.85;
+const BERTH: f32 = 0.5;
 const PURSUIT_BERTH: f32 = 2.5;
 /// Harm a second at the edge of a pursuer's reach, with a clear line to it and without.
 const PURSUIT_HARM: f32 = 4.0;
@@ -55,6 +55,11 @@ impl Points {
     }
 
     #[inline(always)]
+    fn plus(self, other: Self, times: f32x4) -> Self {
+        Self { x: self.x + other.x * times, y: self.y + other.y * times }
+    }
+
+    #[inline(always)]
     fn dot(self, other: Self) -> f32x4 {
         self.x * other.x + self.y * other.y
     }
@@ -73,17 +78,23 @@ pub(super) struct Sweeps {
     facing: Points,
     half_cone: Points,
     share: f32x4,
+    /// The chance that it looks any other way after all.
+    doubt: f32x4,
+    /// Metres by which it may be somewhere else.
+    leeway: f32x4,
 }
 
 impl Sweeps {
     #[inline]
-    pub fn new(sweeps: [Sweep; LANES]) -> Self {
+    pub fn new(sweeps: [Sweep; LANES], doubt: f32x4, leeway: f32x4) -> Self {
         Self {
             was_at: Points::new(|lane| sweeps[lane].was_at),
             at: Points::new(|lane| sweeps[lane].at),
             facing: Points::new(|lane| sweeps[lane].facing),
             half_cone: Points::new(|lane| sweeps[lane].half_cone),
             share: f32x4::new(from_fn(|lane| sweeps[lane].share)),
+            doubt,
+            leeway,
         }
     }
 
@@ -146,23 +157,25 @@ impl Threat {
     #[inline(always)]
     pub fn add_watcher(&mut self, ground: &Ground, watcher: &Watcher, sweeps: &Sweeps, moves: &Moves) {
         let (alarm, senses, per_margin) = (watcher.alarm, &watcher.alarm.senses, 1.0 / moves.margin);
-        let offset = moves.at.minus(sweeps.at);
+        let (before, offset) = (moves.was_at.minus(sweeps.was_at), moves.at.minus(sweeps.at));
+        let change = offset.minus(before);
+        // Testing half way too keeps a runner from stepping over a narrow cone.
+        let outside = sweeps.outside(offset).fast_min(sweeps.outside(before.plus(change, f32x4::HALF)));
         let distance = offset.dot(offset).sqrt();
-        let in_cone = fading(sweeps.outside(offset) * per_margin / (distance * MARGIN_GROWTH + 1.0));
-        let seen = in_cone * fading((distance - senses.sight_radius) * per_margin) * sweeps.share;
+        let in_cone = fading(outside * per_margin / (distance * MARGIN_GROWTH + 1.0));
+        let seen =
+            (in_cone * sweeps.share).fast_max(sweeps.doubt) * fading((distance - senses.sight_radius) * per_margin);
         // Walls are not trusted to muffle a sound.
         let earshot = f32x4::new(moves.motions.map(|motion| alarm.earshot(motion)));
         let heard = fading((distance - earshot) * per_margin) & earshot.simd_gt(f32x4::ZERO);
 
-        let before = moves.was_at.minus(sweeps.was_at);
-        let change = offset.minus(before);
         let (moved, body) = (change.dot(change).sqrt(), senses.near_radius.max(TOUCH));
         let mut contact = f32x4::ZERO;
-        if distance.simd_lt(moved + (body + BERTH)).any() {
+        if distance.simd_lt(moved + sweeps.leeway + (body + BERTH)).any() {
             let nearest = f32x4::ONE - fading(-before.dot(change) / (moved * moved + 1e-6));
-            let gap = Points { x: before.x + change.x * nearest, y: before.y + change.y * nearest };
+            let gap = before.plus(change, nearest);
             let gap = gap.dot(gap).sqrt();
-            let nearness = fading((gap - 0.75 * TOUCH) * (1.0 / (BERTH + 0.25 * TOUCH))) * 1.2;
+            let nearness = fading((gap - 0.75 * TOUCH) / (sweeps.leeway + (BERTH + 0.25 * TOUCH))) * 1.2;
             let exposure = (moved * 0.5 + 2.0 * moves.interval).fast_min(f32x4::ONE);
             contact = (nearness * nearness + fading((gap - body) * 4.0) * 0.5) * exposure;
         }
