@@ -187,11 +187,28 @@ impl<'a> Episode<'a> {
     /// The step of this tick at which the intruder was caught, if it was.
     #[inline(always)]
     fn caught(&self, events: &TickEvents) -> Option<u32> {
-        // Ten blows of 0.1 must take a health of 1, whatever the rounding.
-        let dies = self.avatar.player.health - events.damage <= self.setup.player.health * 1e-9;
+        let deaths = if self.is_fatal(events.damage) { self.fatal_blow() | events.fatal_calls } else { 0 };
         let is_spotted = self.setup.sim.caught_when == CaughtWhen::Chased;
-        let steps = if dies { events.blows } else { 0 } | if is_spotted { events.chasing } else { 0 };
+        let steps = deaths | if is_spotted { events.chasing } else { 0 };
         (steps != 0).then(|| steps.trailing_zeros() + 1)
+    }
+
+    #[inline(always)]
+    fn is_fatal(&self, damage: f64) -> bool {
+        // Ten blows of 0.1 must take a health of 1, whatever the rounding.
+        self.avatar.player.health - damage <= self.setup.player.health * 1e-9
+    }
+
+    /// The step of this tick in which blows took the last of the intruder's health, as a mask.
+    #[cold]
+    fn fatal_blow(&self) -> u64 {
+        let mut damage = 0.0;
+        let kills = |&step: &u64| {
+            let strikers = self.team.guards.iter().filter(|guard| guard.striking_steps & step != 0);
+            damage += strikers.map(|guard| guard.model.damage).sum::<f64>();
+            self.is_fatal(damage)
+        };
+        (0..self.steps_per_tick).map(|step| 1 << step).find(kills).unwrap_or(0)
     }
 
     /// A catch outranks reaching the last goal in the same step, and both outrank the time limit.

@@ -28,7 +28,7 @@ impl Tally {
     /// Counts the first `steps` of a tick.
     #[inline(always)]
     pub fn count(&mut self, steps: u32, events: &TickEvents, guards: &[Guard], intruder: Vec2) {
-        if events.alarmed || self.chase_began.is_some() {
+        if events.alarmed.trailing_zeros() < steps || self.chase_began.is_some() {
             self.count_alarm(steps, events.chasing, guards);
             self.noticed_at.get_or_insert(intruder);
         }

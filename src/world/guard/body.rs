@@ -33,6 +33,8 @@ pub(in crate::world) struct Guard<'a> {
     pub down: bool,
     /// The steps of the last tick at whose end it was chasing, as a mask.
     pub chasing_steps: u64,
+    /// The steps of the last tick in which it landed a blow, as a mask.
+    pub striking_steps: u64,
     /// What `warned` was when it first chased.
     pub warning: Option<u32>,
     /// The steps for which it has been wary, with a clear line to the target, since it was last calm.
@@ -43,7 +45,7 @@ pub(in crate::world) struct Guard<'a> {
     pub(super) held_up: f32,
     /// It cannot reach its destination, and its route ends as near to it as it can get.
     pub(super) falls_short: bool,
-    /// Its last known position was set in the last tick.
+    /// Its last known position was set at some step of the last tick.
     pub(super) has_news: bool,
     /// Its occupancy search has no place left that it can get to, so it searches at random.
     pub(super) out_of_ideas: bool,
@@ -127,6 +129,7 @@ impl<'a> Guard<'a> {
             percept,
             down: false,
             chasing_steps: 0,
+            striking_steps: 0,
             warning: None,
             warned: 0,
             attack: AttackTimer::default(),
@@ -184,7 +187,7 @@ impl<'a> Guard<'a> {
 
     pub(super) fn fall(&mut self) {
         (self.down, self.has_news, self.percept) = (true, false, Percept::default());
-        (self.state.memory.awareness, self.state.on_link, self.chasing_steps) = (0.0, false, 0);
+        (self.state.memory.awareness, self.state.on_link, self.chasing_steps, self.striking_steps) = (0.0, false, 0, 0);
         (self.state.intent.action, self.state.intent.role) = (Action::Stand, Role::Calm);
         self.body.rest();
     }
@@ -213,8 +216,9 @@ impl<'a> Guard<'a> {
     pub(super) fn perceive(&mut self, navigator: &mut Navigator, target: Option<&Target>) {
         let on_its_way = matches!(self.state.intent.action, Action::Investigate | Action::Chase)
             && self.state.status == MoveStatus::UnderWay;
-        self.has_news = self.lead.is_some_and(|(_, fresh)| fresh);
-        self.lead = self.lead.filter(|_| self.has_news || on_its_way).map(|(lead, _)| (lead, false));
+        let is_fresh = self.lead.is_some_and(|(_, fresh)| fresh);
+        self.has_news |= is_fresh;
+        self.lead = self.lead.filter(|_| is_fresh || on_its_way).map(|(lead, _)| (lead, false));
 
         // A guard that is bumped takes a step to start its chase, in which a runner could otherwise leave its reach.
         let has_hold = self.percept.bumped && self.percept.in_range && self.state.intent.entered;

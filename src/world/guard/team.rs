@@ -169,13 +169,13 @@ impl<'a> Team<'a> {
 
     #[cold]
     fn deliver_calls(&mut self, caller: usize, events: &mut TickEvents) {
-        let blows = std::mem::take(&mut self.members[caller].calls);
+        let calls = std::mem::take(&mut self.members[caller].calls);
         let Guard { model, body, state, .. } = &self.guards[caller];
-        if blows == 0 {
+        if calls == 0 {
             return;
         }
         if model.call_out.effect == CallOutEffect::Catch {
-            return events.merge(TickEvents { damage: f64::INFINITY, blows, ..TickEvents::default() });
+            return events.merge(TickEvents { damage: f64::INFINITY, fatal_calls: calls, ..TickEvents::default() });
         }
         let (from, radius, place) = (body.at, model.call_out.radius as f32, state.last_known.unwrap_or(body.at));
         for index in (0..self.guards.len()).filter(|&index| index != caller) {

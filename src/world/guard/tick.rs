@@ -14,12 +14,12 @@ use crate::world::nav::Navigator;
 pub(in crate::world) struct TickEvents {
     /// Infinite for a call-out that ends the episode.
     pub damage: f64,
-    /// The steps in which damage was done.
-    pub blows: u64,
+    /// The steps in which such a call-out got through.
+    pub fatal_calls: u64,
     /// The steps at whose end some guard was chasing.
     pub chasing: u64,
-    /// Some guard was not calm at the end of a step.
-    pub alarmed: bool,
+    /// The steps at whose end some guard was not calm.
+    pub alarmed: u64,
 }
 
 /// What one guard's tick came to.
@@ -28,6 +28,8 @@ pub(super) struct Played {
     pub events: TickEvents,
     /// The steps in which a call-out of its own got through.
     pub calls: u64,
+    /// The steps in which it landed a blow.
+    blows: u64,
     /// It sensed the target at some step.
     pub sensed: bool,
     /// Something happened other than moving and turning.
@@ -53,6 +55,9 @@ struct Situation {
     has_destination: bool,
     sees: bool,
     hears: bool,
+    is_calling: bool,
+    /// A crossing starts with a span of its own, so a whole tick would keep the guard waiting there.
+    is_at_link: bool,
 }
 
 impl Situation {
@@ -64,6 +69,8 @@ impl Situation {
             has_destination: guard.state.destination.is_some(),
             sees: guard.percept.seen.is_some(),
             hears: guard.percept.heard,
+            is_calling: guard.call_out.is_under_way(),
+            is_at_link: guard.body.ahead().first().is_some_and(|bend| bend.link.is_some()),
         }
     }
 }
@@ -80,7 +87,7 @@ pub(super) fn play_tick<'a, 'map>(
     let (model, ground) = (guards[index].model, &navigator.map.ground);
     let (was, before) = (guards[index].eye(), Situation::of(&guards[index]));
     let steps = model.tick.steps;
-    guards[index].state.on_link = false;
+    (guards[index].state.on_link, guards[index].has_news) = (false, false);
     if steps > 1 {
         spare.copy_from(&guards[index]);
     }
@@ -104,7 +111,8 @@ pub(super) fn play_tick<'a, 'map>(
             (retried == Some(Retry::Glimpse) && !played.sensed).then_some(Retry::FalseAlarm)
         } else {
             played.eventful |= Situation::of(guard) != before;
-            let was_glimpsed = |target| !played.sensed && passes_through_view(model, ground, was, guard.eye(), target);
+            let was_glimpsed =
+                |target| guard.percept.seen.is_none() && passes_through_view(model, ground, was, guard.eye(), target);
             match retried {
                 None if steps > 1 && played.eventful => Some(Retry::Event),
                 None if steps > 1 && target.is_some_and(was_glimpsed) => Some(Retry::Glimpse),
@@ -121,7 +129,7 @@ pub(super) fn play_tick<'a, 'map>(
     if !guard.state.on_link {
         guard.body.was_at = was.at;
     }
-    guard.chasing_steps = played.events.chasing;
+    (guard.chasing_steps, guard.striking_steps) = (played.events.chasing, played.blows);
     played
 }
 
@@ -137,11 +145,11 @@ impl Played {
         let (percept, role) = (&guard.percept, guard.role());
         if struck {
             self.events.damage += guard.model.damage;
-            self.events.blows |= steps;
+            self.blows |= steps;
         }
         self.calls |= if called { steps } else { 0 };
         self.events.chasing |= if role == Role::Chasing { steps } else { 0 };
-        self.events.alarmed |= role != Role::Calm;
+        self.events.alarmed |= if role == Role::Calm { 0 } else { steps };
         self.sensed |= percept.seen.is_some() | percept.heard | percept.in_range;
         self.eventful |= guard.state.intent.entered | percept.in_range | percept.bumped | called | guard.state.on_link;
     }
@@ -169,7 +177,7 @@ impl Guard<'_> {
 impl TickEvents {
     pub(super) fn merge(&mut self, other: Self) {
         self.damage += other.damage;
-        self.blows |= other.blows;
+        self.fatal_calls |= other.fatal_calls;
         self.chasing |= other.chasing;
         self.alarmed |= other.alarmed;
     }

@@ -22,6 +22,12 @@ pub(super) struct CallOutTimer {
     resting: u32,
 }
 
+impl CallOutTimer {
+    pub(super) fn is_under_way(&self) -> bool {
+        self.calling.is_some()
+    }
+}
+
 impl Guard<'_> {
     /// Whether it lands a blow in the span that it has just played.
     pub(super) fn strikes(&mut self) -> bool {
