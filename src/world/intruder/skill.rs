@@ -69,12 +69,12 @@ parameters! {
     options, "", 0.0..=100.0, [4.0, 10.0], false, "number of other moves that it weighs when its own looks unsafe";
     caution, "s", 0.0..=1000.0, [6.0, 200.0], true, "time that it would give up to keep a guard's meter from filling";
     route_caution, "", 0.0..=100.0, [1.0, 16.0], true, "weight of danger against length in its choice of route";
-    patience, "s", 1.0..=1000.0, [6.0, 18.0], false, "time without progress after which it has lost most of its caution";
+    patience, "s", 1.0..=1000.0, [6.0, 18.0], false, "time without progress in which it loses about two thirds of its caution";
     margin, "m", 0.05..=5.0, [0.5, 0.2], false, "distance from the edge of a cone at which it begins to feel unsafe";
     memory, "s", 0.5..=60.0, [2.0, 6.0], false, "time for which it keeps in mind a guard that is out of sight";
     restraint, "", 0.0..=100.0, [2.0, 20.0], true, "seconds that it would give up to avoid a second of running, when it knows no patrol";
     earshot, "m", 0.0..=100.0, [4.0, 10.0], false, "distance within which it hears a guard behind a wall";
-    variation, "", 0.0..=1.0, [0.4, 0.4], false, "spread of its caution, patience and margin between episodes";
+    variation, "", 0.0..=1.0, [0.4, 0.4], false, "spread between episodes of its caution, patience, margin, restraint and look ahead";
 }
 
 /// Seconds that the player of a skill takes to act on something new.

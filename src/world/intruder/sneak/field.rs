@@ -1,4 +1,4 @@
-//! The cost of getting from anywhere to the last goal, by the fast marching method on the lattice.
+//! The cost of getting from anywhere to the last goal, and the way down it.
 //!
 //! A metre costs the time to walk it, and more where it is dangerous. Going downhill on the field therefore follows the
 //! best whole route, however long a detour that is.
@@ -8,12 +8,11 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use glam::Vec2;
 
+use super::march::{Marched, march};
 use super::variant::RouteVariant;
 use crate::world::intruder::errand::Errand;
-use crate::world::nav::{BORDER, Crossing, Lattice, Map, Queue, elbow};
+use crate::world::nav::{BORDER, Lattice, Map, elbow};
 
-/// The march stops this far beyond the cost from where the intruder sets out: a share of that, and seconds.
-const OVERSHOOT: (f32, f32) = (0.3, 40.0);
 /// A hop's own cost is counted at this share, which favours long hops and so straight lines.
 const HOP_DISCOUNT: f32 = 0.9;
 /// A metre to the player's own side counts for this many metres less.
@@ -69,22 +68,18 @@ pub(super) struct CostField {
 #[derive(Debug)]
 struct GoalField {
     goal: Vec2,
-    /// Seconds from each node to this goal; infinite where the march did not reach.
-    costs: Vec<f32>,
+    marched: Marched,
     /// Seconds from this goal to the last.
     onward: f32,
-    /// Each node whose best way is by a link, in order, with the index of the crossing.
-    links: Vec<(u32, usize)>,
     /// Filled in as they are needed. Whichever thread fills one in gives the same answer.
     hops: Vec<AtomicU8>,
 }
 
-/// A field with what it was made from.
+/// A field with the map that it lies on.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Descent<'a> {
     pub map: &'a Map,
     pub lattice: &'a Lattice,
-    pub danger: &'a [f32],
     pub field: &'a CostField,
 }
 
@@ -105,19 +100,17 @@ impl CostField {
             let slowness = if ground.has_slow_ground() { ground.terrain(at).slowness() } else { 1.0 };
             if danger.is_finite() { (1.0 + danger_weight * danger) * variant.taste(at) * pace * slowness } else { 0.0 }
         };
-        let rates = (0..).zip(danger).map(rate).collect();
-        let mut field = Self { legs: Vec::new(), rates, side: variant.side, pace, hop_steps };
+        let rates: Vec<f32> = (0..).zip(danger).map(rate).collect();
         let (mut legs, mut onward) = (Vec::new(), 0.0);
         for (index, &goal) in errand.goals.iter().enumerate().rev() {
             let origins = if index == 0 { &errand.starts[..] } else { &errand.goals[index - 1..index] };
-            let mut march = March::new(Descent { map, lattice, danger, field: &field }, goal);
-            let from_origin = march.run(origins);
-            legs.push(march.finish(goal, onward));
+            let marched = march(map, &rates, goal, origins);
+            let (from_origin, hops) = (marched.from_origin, rates.iter().map(|_| AtomicU8::new(UNKNOWN)).collect());
+            legs.push(GoalField { goal, marched, onward, hops });
             onward += from_origin;
         }
         legs.reverse();
-        field.legs = legs;
-        field
+        Self { legs, rates, side: variant.side, pace, hop_steps }
     }
 }
 
@@ -144,12 +137,12 @@ impl Descent<'_> {
     #[inline]
     pub fn cost_from(&self, goal: usize, node: u32) -> f32 {
         let leg = &self.field.legs[goal];
-        leg.costs[node as usize] + leg.onward
+        leg.marched.costs[node as usize] + leg.onward
     }
 
     /// Seconds that a metre costs at a node.
     #[inline]
-    pub fn rate(&self, node: u32) -> f32 {
+    fn rate(&self, node: u32) -> f32 {
         self.field.rates[node as usize]
     }
 
@@ -158,13 +151,12 @@ impl Descent<'_> {
         let (lattice, ground) = (self.lattice, &self.map.ground);
         let by_way_of = |node: u32| self.cost_from(goal, node) + at.distance(lattice.at(node)) * self.rate(node);
         let under = lattice.under(at);
-        if self.cost_from(goal, under).is_finite() {
-            if let Hop::Node(next) = self.hop(goal, under)
-                && ground.is_free(at, lattice.at(next))
-            {
-                let further = at.distance(lattice.at(next)) - lattice.at(under).distance(lattice.at(next));
-                return Some((next, self.cost_from(goal, under) + further * self.rate(under)));
-            }
+        if self.cost_from(goal, under).is_finite()
+            && let Hop::Node(next) = self.hop(goal, under)
+            && ground.is_free(at, lattice.at(next))
+        {
+            let further = at.distance(lattice.at(next)) - lattice.at(under).distance(lattice.at(next));
+            return Some((next, self.cost_from(goal, under) + further * self.rate(under)));
         }
         let reached = lattice.in_reach(ground, at).filter(|&node| self.cost_from(goal, node).is_finite());
         reached.map(|node| (node, by_way_of(node))).min_by(|a, b| a.1.total_cmp(&b.1))
@@ -200,7 +192,7 @@ impl Descent<'_> {
         }
         let own_side = (leg.goal - at).normalize_or_zero().perp() * self.field.side * SIDE_BIAS;
         let end = |hop: usize| node.wrapping_add_signed(self.field.hop_steps[hop]);
-        let is_lower = |&hop: &usize| leg.costs[end(hop) as usize] < leg.costs[node as usize];
+        let is_lower = |&hop: &usize| leg.marched.costs[end(hop) as usize] < leg.marched.costs[node as usize];
         let (mut offers, mut count) = ([(0.0, 0); ELBOW as usize], 0);
         for hop in (0..HOPS.len()).filter(is_lower) {
             let (half, way) = (lattice.step(HOPS[hop].0 / 2, HOPS[hop].1 / 2), lattice.at(end(hop)) - at);
@@ -209,7 +201,7 @@ impl Descent<'_> {
             let or_here = |rate: f32| if rate > 0.0 { rate } else { self.rate(node) };
             let rate = samples.iter().map(|&sample| or_here(self.rate(sample))).sum::<f32>() / 4.0;
             let metres = way.length() * HOP_DISCOUNT - way.dot(own_side);
-            offers[count] = (leg.costs[end(hop) as usize] + metres * rate, hop);
+            offers[count] = (leg.marched.costs[end(hop) as usize] + metres * rate, hop);
             count += 1;
         }
         while let Some(best) = (0..count).min_by(|&a, &b| offers[a].0.total_cmp(&offers[b].0)) {
@@ -227,126 +219,6 @@ impl Descent<'_> {
 
 impl GoalField {
     fn link_from(&self, node: u32) -> Option<usize> {
-        self.links.binary_search_by_key(&node, |link| link.0).ok().map(|found| self.links[found].1)
+        self.marched.links.binary_search_by_key(&node, |link| link.0).ok().map(|found| self.marched.links[found].1)
     }
-}
-
-/// The front that spreads from one goal.
-struct March<'a> {
-    descent: Descent<'a>,
-    costs: Vec<f32>,
-    /// The least cost that each node has been offered.
-    offers: Vec<f32>,
-    front: Queue,
-    /// Each node that a link made an offer to, with the crossing and the offer.
-    by_link: Vec<(u32, usize, f32)>,
-}
-
-impl<'a> March<'a> {
-    fn new(descent: Descent<'a>, goal: Vec2) -> Self {
-        let unreached = vec![f32::INFINITY; descent.lattice.count()];
-        let mut march =
-            Self { descent, costs: unreached.clone(), offers: unreached, front: Queue::default(), by_link: Vec::new() };
-        for node in descent.lattice.in_reach(&descent.map.ground, goal) {
-            march.offer(node, descent.lattice.at(node).distance(goal) * descent.rate(node));
-        }
-        march
-    }
-
-    #[inline]
-    fn offer(&mut self, node: u32, cost: f32) {
-        if cost < self.offers[node as usize] {
-            self.offers[node as usize] = cost;
-            self.front.push(cost, node);
-        }
-    }
-
-    /// Spreads until it is well past all of `origins`, and gives the cost from the last of them that it reached.
-    fn run(&mut self, origins: &[Vec2]) -> f32 {
-        let Descent { map, lattice, .. } = self.descent;
-        let nearest = |at: Vec2| {
-            let gap = |node: &u32| lattice.at(*node).distance_squared(at);
-            lattice.in_reach(&map.ground, at).min_by(|a, b| gap(a).total_cmp(&gap(b)))
-        };
-        let crossings = map.intruder_crossings().iter().enumerate();
-        let mut exits: Vec<(u32, usize)> =
-            crossings.filter_map(|(index, way)| Some((nearest(way.exit)?, index))).collect();
-        exits.sort_unstable();
-        let mut awaited: Vec<u32> = origins.iter().filter_map(|&at| nearest(at)).collect();
-        awaited.sort_unstable();
-        awaited.dedup();
-        let (mut left, mut from_origin, mut limit) = (awaited.len(), 0.0, f32::INFINITY);
-        while let Some((cost, node)) = self.front.pop().filter(|&(cost, _)| cost < limit) {
-            if self.costs[node as usize].is_finite() {
-                continue;
-            }
-            self.settle(node, cost);
-            let first = exits.partition_point(|&(exit, _)| exit < node);
-            for &(_, index) in exits[first..].iter().take_while(|&&(exit, _)| exit == node) {
-                self.cross_back(index, &map.intruder_crossings()[index], cost);
-            }
-            if awaited.binary_search(&node).is_ok() {
-                (left, from_origin) = (left - 1, cost);
-                limit = if left == 0 { cost * (1.0 + OVERSHOOT.0) + OVERSHOOT.1 } else { limit };
-            }
-        }
-        from_origin
-    }
-
-    /// Fixes a node's cost, and solves the eikonal equation at each neighbour.
-    #[inline]
-    fn settle(&mut self, node: u32, cost: f32) {
-        let (lattice, steps) = (self.descent.lattice, self.descent.lattice.steps());
-        self.costs[node as usize] = cost;
-        for step in (0..4).filter(|&step| lattice.is_joined(node, step)) {
-            let next = node.wrapping_add_signed(steps[step]);
-            if self.costs[next as usize].is_finite() {
-                continue;
-            }
-            let beside = |step: usize| {
-                let other = next.wrapping_add_signed(steps[step]);
-                (if lattice.is_joined(next, step) { self.costs[other as usize] } else { f32::INFINITY }, other)
-            };
-            let (first, second) = (beside(step ^ 2), beside(step ^ 3));
-            let (across, other) = if first.0 < second.0 { first } else { second };
-            let (at, rate) = (lattice.at(next), self.descent.rate(next));
-            let between =
-                across.is_finite().then(|| by_edge([lattice.at(node), lattice.at(other)], [cost, across], at, rate));
-            let offer = between.flatten().unwrap_or_else(|| cost + lattice.at(node).distance(at) * rate);
-            // A node must cost more than the one that it leads to, whatever the rounding.
-            self.offer(next, offer.max(cost.next_up()));
-        }
-    }
-
-    fn cross_back(&mut self, index: usize, crossing: &Crossing, from_exit: f32) {
-        let Descent { map, lattice, .. } = self.descent;
-        for node in lattice.in_reach(&map.ground, crossing.entry) {
-            // The walk from the exit to its node is counted too, so that a link with no time is not free both ways.
-            let metres = lattice.at(node).distance(crossing.entry) + lattice.spacing();
-            let cost = from_exit + crossing.passage.time + metres * self.descent.rate(node);
-            self.by_link.push((node, index, cost));
-            self.offer(node, cost);
-        }
-    }
-
-    fn finish(self, goal: Vec2, onward: f32) -> GoalField {
-        let taken = self.by_link.iter().filter(|&&(node, _, cost)| self.costs[node as usize] == cost);
-        let mut links: Vec<(u32, usize)> = taken.map(|&(node, index, _)| (node, index)).collect();
-        links.sort_unstable();
-        let hops = self.costs.iter().map(|_| AtomicU8::new(UNKNOWN)).collect();
-        GoalField { goal, costs: self.costs, onward, links, hops }
-    }
-}
-
-/// The least cost at a place by way of some point strictly between two others, whose costs are known. Nodes by walls
-/// are moved, so the three need not make a right angle.
-#[inline]
-fn by_edge([first, second]: [Vec2; 2], costs: [f32; 2], at: Vec2, rate: f32) -> Option<f32> {
-    let (edge, length) = (second - first).normalize_and_length();
-    // The cosine and sine of the angle between the edge and the way that the front is moving.
-    let cos = (costs[1] - costs[0]) / (length * rate);
-    let sin = (1.0 - cos * cos).sqrt();
-    let (along, aside) = (edge.dot(at - first), edge.perp_dot(at - first).abs());
-    let crossing = along * sin - aside * cos;
-    (crossing > 0.0 && crossing < length * sin).then_some(costs[0] + rate * (along * cos + aside * sin))
 }

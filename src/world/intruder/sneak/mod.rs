@@ -8,12 +8,14 @@ mod danger;
 mod field;
 mod forecast;
 mod knowledge;
+mod march;
 mod patience;
 mod plan;
 mod planner;
 mod player;
 mod rollout;
 mod sweep;
+mod temperament;
 mod threat;
 mod variant;
 

@@ -1,13 +1,19 @@
-//! How caution wears off while the player gets nowhere.
+//! How caution wears off while the player gets nowhere, and as its time runs out.
+
+use crate::world::intruder::beat::Timer;
+use crate::world::intruder::controls::Controls;
+use crate::world::intruder::errand::Errand;
 
 /// Each second of progress makes up for this many of waiting.
 const RELIEF: f32 = 2.0;
-/// Caution wears off too over the last so many seconds that it has to spare before the time limit.
+/// It begins to hurry when it has only so many seconds to spare.
 const LAST_CALL: f32 = 15.0;
+/// Beats between two measurements of the way that is left.
+const REMEASURE: u32 = 30;
 
 #[derive(Debug)]
 pub(super) struct Patience {
-    /// Seconds of being held up after which about a third of its caution is left.
+    /// Seconds of being held up in which its caution falls by a factor of e.
     span: f32,
     /// Seconds for which it has been held up.
     stalled: f32,
@@ -21,12 +27,39 @@ impl Patience {
         Self { span, stalled: 0.0, best: f32::INFINITY, updated: 0.0 }
     }
 
-    /// The share of its caution that is left. `to_go` is the field's cost from where it is, and `to_spare` the time
-    /// that would be left if it set off now, both in seconds.
-    pub fn caution(&mut self, now: f32, to_go: f32, to_spare: f32) -> f32 {
+    /// The share of its caution that is left. `to_go` is the field's cost from where it is, in seconds.
+    pub fn left(&mut self, now: f32, to_go: f32) -> f32 {
         self.stalled = (self.stalled + now - self.updated - RELIEF * (self.best - to_go).max(0.0)).max(0.0);
         (self.best, self.updated) = (self.best.min(to_go), now);
-        let (strain, leisure) = (self.stalled / self.span, (to_spare / LAST_CALL).clamp(0.0, 1.0));
-        libm::expf(-strain) * leisure * leisure * leisure
+        libm::expf(-self.stalled / self.span)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Deadline<'a> {
+    errand: &'a Errand,
+    /// In seconds.
+    limit: f32,
+    /// The quickest way through the goals that are left, in metres of plain floor.
+    metres: f32,
+    remeasure: Timer,
+}
+
+impl<'a> Deadline<'a> {
+    pub fn new(errand: &'a Errand, limit: f32) -> Self {
+        Self { errand, limit, metres: 0.0, remeasure: Timer::default() }
+    }
+
+    /// For each pace, in seconds a metre: 1 while there is ample time to finish at it, falling to 0 when there is none.
+    pub fn leisure(&mut self, controls: &mut Controls, paces: [f32; 2]) -> [f32; 2] {
+        let now = controls.time();
+        let to_spare = |metres: f32, pace: f32| self.limit - now - metres * pace;
+        // An old measurement does while there would be time even for a way twice as long.
+        let is_pressing = self.metres == 0.0 || to_spare(2.0 * self.metres, paces[0].max(paces[1])) < LAST_CALL;
+        if is_pressing && self.remeasure.rings(now, REMEASURE) {
+            let (mut from, goals) = (controls.position(), &self.errand.goals[controls.goal_index()..]);
+            self.metres = goals.iter().map(|&goal| controls.effort(std::mem::replace(&mut from, goal), goal)).sum();
+        }
+        paces.map(|pace| (to_spare(self.metres, pace) / LAST_CALL).clamp(0.0, 1.0))
     }
 }

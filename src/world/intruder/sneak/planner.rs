@@ -1,6 +1,7 @@
 //! Improving a plan by random branching: leave it at some moment, do something else, and rejoin the field.
 
 use super::forecast::Forecast;
+use super::knowledge::LevelKnowledge;
 use super::plan::{Guide, Motion, Plan};
 use super::rollout::{EXERTION, Judge, Rollout};
 use crate::world::nav::Navigator;
@@ -8,9 +9,9 @@ use crate::world::random::Stream;
 
 /// Seconds by which another plan must be better to be taken up, which stops the player dithering.
 const LOYALTY: f32 = 0.4;
-/// Metres along each axis within which it looks for a place to step aside to, and for one to hide in.
+/// Metres along each axis within which it looks for a place to step aside to, and at most for one to hide in.
 const SIDESTEP_RANGE: f32 = 3.5;
-const HIDING_RANGE: f32 = 5.0;
+const HIDING_RANGE: f32 = 8.0;
 /// The way to such a place may be this many times the range.
 const MOST_WINDING: f32 = 1.9;
 /// Random places of which it hides in the safest, and the danger that a metre further off is worth.
@@ -41,24 +42,21 @@ pub(super) struct Planner<'a> {
     pub forecast: Forecast<'a>,
     pub plan: Plan,
     pub rollout: Rollout,
-    /// How it moves when nothing threatens.
-    pub usual_motion: Motion,
+    /// As in the danger map.
+    danger: &'a [f32],
     trial: Plan,
     trial_rollout: Rollout,
     stream: Stream,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(guide: Guide<'a>, judge: Judge<'a>, guards: usize, stream: Stream) -> Self {
-        let is_running_cheaper =
-            guide.pace(Motion::Run) * (1.0 + EXERTION + judge.restraint) < guide.pace(Motion::Walk) * (1.0 + EXERTION);
-        let stretches = judge.discounts.len();
-        let usual_motion = if is_running_cheaper { Motion::Run } else { Motion::Walk };
+    pub fn new(guide: Guide<'a>, judge: Judge<'a>, knowledge: &'a LevelKnowledge, stream: Stream) -> Self {
+        let (stretches, usual_motion) = (judge.discounts.len(), usual_motion(&guide, &judge));
         Self {
-            forecast: Forecast::new(guards, stretches),
+            forecast: Forecast::new(knowledge.guards.len(), stretches),
             plan: Plan::new(usual_motion),
             rollout: Rollout::new(stretches),
-            usual_motion,
+            danger: &knowledge.map.danger,
             trial: Plan::new(usual_motion),
             trial_rollout: Rollout::new(stretches),
             guide,
@@ -76,10 +74,15 @@ impl<'a> Planner<'a> {
         self.rollout.cost = on_the_way.unwrap_or(0.0) + self.judge.prospect(&self.plan);
     }
 
+    fn usual_motion(&self) -> Motion {
+        usual_motion(&self.guide, &self.judge)
+    }
+
     /// Whether the plan does anything but go on as usual.
     pub fn is_slow(&self) -> bool {
         let (first, rest) = (&self.plan.waypoints[0], &self.plan.waypoints[1..]);
-        let is_unusual = |motion| motion != self.usual_motion && !matches!(motion, Motion::Link(_));
+        let usual = self.usual_motion();
+        let is_unusual = |motion| motion != usual && !matches!(motion, Motion::Link(_));
         is_unusual(self.plan.motion) || rest.iter().any(|next| is_unusual(next.motion) || next.to_go > first.to_go)
     }
 
@@ -98,7 +101,7 @@ impl<'a> Planner<'a> {
             let share = if attempt < 2 { 0.0 } else { (self.stream.share() * 1.3 - 0.3).max(0.0) };
             let from = share * share.sqrt() * harm_begins.unwrap_or(self.judge.horizon());
             let (manoeuvre, onward) = match attempt {
-                0 => (Manoeuvre::GoOn, self.usual_motion),
+                0 => (Manoeuvre::GoOn, self.usual_motion()),
                 _ => (MANOEUVRES[self.stream.index(MANOEUVRES.len())], self.draw_motion(0.08)),
             };
             if self.branch(navigator, from, manoeuvre, onward) {
@@ -129,7 +132,10 @@ impl<'a> Planner<'a> {
         let has_moved = match manoeuvre {
             Manoeuvre::GoOn | Manoeuvre::Wait => self.trial.has_room(1),
             Manoeuvre::Sidestep => self.step_aside(navigator, SIDESTEP_RANGE, 1),
-            Manoeuvre::Hide => self.step_aside(navigator, HIDING_RANGE, HIDING_PLACES),
+            Manoeuvre::Hide => {
+                let range = SIDESTEP_RANGE + (HIDING_RANGE - SIDESTEP_RANGE) * self.stream.share();
+                self.step_aside(navigator, range, HIDING_PLACES)
+            }
         };
         if has_moved && matches!(manoeuvre, Manoeuvre::Wait | Manoeuvre::Hide) {
             let draw = self.stream.share() / 0.7;
@@ -148,7 +154,7 @@ impl<'a> Planner<'a> {
         for _ in 0..4 + 2 * places {
             let offset = self.stream.in_square() * range;
             let node = descent.lattice.under(from + offset);
-            let danger = descent.danger[node as usize] + DANGER_PER_METRE * offset.abs().max_element();
+            let danger = self.danger[node as usize] + DANGER_PER_METRE * offset.abs().max_element();
             best = if danger < best.0 { (danger, node, from + offset) } else { best };
             left -= u32::from(danger.is_finite());
             if left == 0 {
@@ -176,4 +182,10 @@ impl<'a> Planner<'a> {
             std::mem::swap(&mut self.rollout, &mut self.trial_rollout);
         }
     }
+}
+
+/// How a player moves when nothing threatens.
+fn usual_motion(guide: &Guide, judge: &Judge) -> Motion {
+    let cost = |motion, restraint: f32| guide.pace(motion) * (1.0 + EXERTION + restraint);
+    if cost(Motion::Run, judge.restraint) < cost(Motion::Walk, 0.0) { Motion::Run } else { Motion::Walk }
 }

@@ -1,13 +1,13 @@
 //! When the sneaking player looks round and thinks, and how it carries its plan out.
 
 use super::field::Descent;
-use super::forecast::{MOST_STRETCHES, Outlook, PatrolMemory};
-use super::knowledge::{GuardKnowledge, LevelKnowledge};
-use super::patience::Patience;
+use super::forecast::{Outlook, PatrolMemory};
+use super::knowledge::LevelKnowledge;
+use super::patience::{Deadline, Patience};
 use super::plan::{Anchor, Guide, Motion, Waypoint};
 use super::planner::Planner;
 use super::rollout::Judge;
-use super::threat::LANES;
+use super::temperament::Temperament;
 use crate::brain::Role;
 use crate::world::intruder::beat::{BEAT, Timer, beats};
 use crate::world::intruder::controls::{Bot, Controls, Pace};
@@ -19,6 +19,10 @@ use crate::world::intruder::skill::Sneaking;
 use crate::world::nav::Map;
 use crate::world::random::Stream;
 
+/// It looks round again after the first of these numbers of beats, or up to the second more.
+const GLANCE: (u32, usize) = (2, 2);
+/// The share of its caution that it keeps while a guard is after it, however worn its patience.
+const FLIGHT_CAUTION: f32 = 0.2;
 /// A guard whose patrol it does not know calls for a review while its cone is within so many seconds' walk.
 const CONCERN: f32 = 1.5;
 /// A plan whose harm is worth fewer seconds than this is safe, and one is in trouble once it has met this many.
@@ -34,17 +38,13 @@ const IDLE_EFFORT: f32 = 0.3;
 #[derive(Debug)]
 pub(in crate::world::intruder) struct Sneak<'a> {
     knowledge: &'a LevelKnowledge,
-    errand: &'a Errand,
+    temperament: Temperament,
     lookout: Lookout,
     /// In the level's order.
     patrols: Vec<PatrolMemory>,
     planner: Planner<'a>,
     patience: Patience,
-    /// Seconds that a unit of harm is worth before its patience wears.
-    caution: f32,
-    options: f32,
-    timing_error: f32,
-    time_limit: f32,
+    deadline: Deadline<'a>,
     stream: Stream,
     beat: Timer,
     glance: Timer,
@@ -55,11 +55,10 @@ pub(in crate::world::intruder) struct Sneak<'a> {
     given: usize,
     /// When it last acted. Something else has had the body if that is not lately.
     acted: f32,
-    /// Seconds that it needs to finish from where it last worked that out, and when it was.
-    needed: (f32, f32),
 }
 
 impl<'a> Sneak<'a> {
+    /// `player` and `reaction` are as drawn for the episode with this seed.
     pub fn new(
         stage: &Stage,
         sneaking: &Sneaking,
@@ -68,50 +67,19 @@ impl<'a> Sneak<'a> {
         reaction: f32,
         (seed, mut stream): (u64, Stream),
     ) -> Self {
-        let mut varied = |value: f64| value as f32 * libm::expf(sneaking.variation as f32 * stream.signed());
-        let [caution, patience, margin, restraint, look_ahead] =
-            [sneaking.caution, sneaking.patience, sneaking.margin, sneaking.restraint, sneaking.look_ahead]
-                .map(&mut varied);
         let is_varied = stage.intruder.route == RouteChoice::Varied;
         let field = knowledge.field(map, errand, sneaking.route_caution as f32, seed, is_varied);
-        let learn = |guard: &GuardKnowledge| {
-            let timing_error = sneaking.timing_error as f32 * (stream.signed() + stream.signed());
-            let (is_known, laps) = (stream.share() < sneaking.patrol_knowledge as f32, 0.5 + stream.share());
-            let laps = if is_known { 0.0 } else { laps * sneaking.laps_to_learn as f32 };
-            let to_watch = guard.sweeps.as_ref().map_or(f32::INFINITY, |[sweeps, _]| laps * sweeps.duration());
-            PatrolMemory { to_watch, timing_error, timetable: None }
-        };
-        let patrols: Vec<_> = knowledge.guards.iter().map(learn).collect();
-        let unknown =
-            patrols.iter().filter(|patrol| patrol.to_watch > 0.0).count() as f32 / patrols.len().max(1) as f32;
-        let senses = || knowledge.guards.iter().map(|guard| &guard.alarm.senses);
-        let look_ahead = (look_ahead * sneaking.look_ahead as f32).sqrt();
-        let interval = knowledge.interval;
-        let stretches = ((look_ahead / (interval * LANES as f32) + stream.share()) as usize).clamp(1, MOST_STRETCHES);
-        let judge = Judge {
-            ground: &map.ground,
-            lattice: map.lattice(),
-            sensed_by: &knowledge.map.sensed_by,
-            interval,
-            caution,
-            margin,
-            restraint: restraint * unknown.sqrt(),
-            suspicious: senses().map(|senses| senses.suspicious).fold(1.0, f32::min).max(0.02),
-            decay: senses().map(|senses| senses.decay).fold(1.0, f32::min),
-            discounts: Judge::discounts(interval, stretches),
-        };
-        let descent = Descent { map, lattice: map.lattice(), danger: &knowledge.map.danger, field };
+        let descent = Descent { map, lattice: map.lattice(), field };
+        let (temperament, patrols) = Temperament::draw(sneaking, knowledge, &mut stream);
+        let judge = Judge::new(map, knowledge, &temperament, stream.share());
         Self {
             knowledge,
-            errand,
             lookout: Lookout::new(patrols.len(), reaction, sneaking.memory as f32, sneaking.earshot as f32),
-            planner: Planner::new(Guide::new(descent, player), judge, patrols.len(), stream.fork()),
+            planner: Planner::new(Guide::new(descent, player), judge, knowledge, stream.fork()),
             patrols,
-            patience: Patience::new(patience),
-            caution,
-            options: sneaking.options as f32,
-            timing_error: sneaking.timing_error as f32,
-            time_limit: stage.time_limit as f32,
+            patience: Patience::new(temperament.patience),
+            deadline: Deadline::new(errand, stage.time_limit as f32),
+            temperament,
             stream,
             beat: Timer::default(),
             glance: Timer::default(),
@@ -119,7 +87,6 @@ impl<'a> Sneak<'a> {
             reviewed_harm: 0.0,
             given: 0,
             acted: f32::NEG_INFINITY,
-            needed: (0.0, 0.0),
         }
     }
 
@@ -161,57 +128,38 @@ impl<'a> Sneak<'a> {
             let leads_on = |to: &Waypoint| to.goal + u32::from(to.anchor == Anchor::Goal && to.goal < goal) == goal;
             keeps_plan && self.planner.plan.waypoints.get(next).is_some_and(leads_on)
         });
-        let to_spare = self.time_to_spare(controls);
-        let planner = &mut self.planner;
         let here = Waypoint { time: now, at, to_go: 0.0, motion: Motion::Wait, goal, anchor: Anchor::Loose };
-        planner.guide.restart(controls.navigator, &mut planner.plan, here, next);
-        let Planner { judge, forecast, plan, guide, .. } = planner;
-        let outlook = Outlook {
-            now,
-            here: at,
-            horizon: judge.horizon(),
-            speed: 1.0 / guide.pace(Motion::Run),
-            margin: judge.margin,
-            timing_error: self.timing_error,
-        };
+        let Planner { judge, forecast, plan, guide, .. } = &mut self.planner;
+        guide.restart(controls.navigator, plan, here, next);
+        let Temperament { caution, margin, restraint, timing_error, .. } = self.temperament;
+        let speed = 1.0 / guide.pace(Motion::Run);
+        let outlook = Outlook { now, here: at, horizon: judge.horizon(), speed, margin, timing_error };
         forecast.renew((controls.ground(), self.knowledge), &self.lookout, &self.patrols, &outlook);
-        let left = self.patience.caution(now, plan.waypoints[0].to_go, to_spare);
-        judge.caution = self.caution * if forecast.pursuers.is_empty() { left } else { left.max(0.2) };
-        planner.weigh(controls.navigator);
 
-        let (caution, is_due) = (planner.judge.caution, self.review.is_due(now) || next.is_none());
-        let is_worse = caution * (planner.rollout.harm() - WORSE * self.reviewed_harm) > SAFE;
-        if is_due || is_worse {
-            let is_safe = caution * planner.rollout.harm() <= SAFE;
-            let effort = if !is_safe {
-                1.0
-            } else if planner.is_slow() {
-                IDLE_EFFORT
-            } else {
-                0.0
-            };
-            planner.improve(controls.navigator, (self.options * effort + self.stream.share()) as u32);
-            let until_trouble = planner.time_until(TROUBLE).unwrap_or(planner.judge.horizon());
-            self.review.set(now, beats(until_trouble * REVIEW * (0.5 + self.stream.share())));
-            self.reviewed_harm = planner.rollout.harm();
-        }
+        // Short of time, it first gives up walking, and then its caution.
+        let [to_walk, to_run] =
+            self.deadline.leisure(controls, [Motion::Walk, Motion::Run].map(|gait| guide.pace(gait)));
+        let left = self.patience.left(now, plan.waypoints[0].to_go) * to_run * to_run * to_run;
+        judge.caution = caution * if forecast.pursuers.is_empty() { left } else { left.max(FLIGHT_CAUTION) };
+        judge.restraint = if forecast.pursuers.is_empty() { restraint * to_walk } else { 0.0 };
+        self.planner.weigh(controls.navigator);
+        self.review(controls, next.is_none());
         controls.stop();
         self.given = 1;
     }
 
-    /// Seconds that would be left at the time limit if it ran from here by the quickest route.
-    fn time_to_spare(&mut self, controls: &mut Controls) -> f32 {
-        let (now, (needed, when)) = (controls.time(), self.needed);
-        if when == 0.0 && needed == 0.0
-            || now - when > 3.0 && now + 2.0 * needed + (now - when) + 15.0 > self.time_limit
-        {
-            let (mut from, mut metres) = (controls.position(), 0.0);
-            for &goal in &self.errand.goals[controls.goal_index()..] {
-                metres += controls.effort(std::mem::replace(&mut from, goal), goal);
-            }
-            self.needed = (metres * self.planner.guide.pace(self.planner.usual_motion), now);
+    /// Looks for a better plan if a review is due, or if the plan is new or has got worse.
+    fn review(&mut self, controls: &mut Controls, is_new: bool) {
+        let (planner, now) = (&mut self.planner, controls.time());
+        let (caution, harm) = (planner.judge.caution, planner.rollout.harm());
+        if !(is_new || self.review.is_due(now) || caution * (harm - WORSE * self.reviewed_harm) > SAFE) {
+            return;
         }
-        self.time_limit - now - self.needed.0
+        let effort = if caution * harm > SAFE { 1.0 } else { IDLE_EFFORT * f32::from(planner.is_slow()) };
+        planner.improve(controls.navigator, (self.temperament.options * effort + self.stream.share()) as u32);
+        let until_trouble = planner.time_until(TROUBLE).unwrap_or(planner.judge.horizon());
+        self.review.set(now, beats(until_trouble * REVIEW * (0.5 + self.stream.share())));
+        self.reviewed_harm = planner.rollout.harm();
     }
 
     /// Gives the body the next stretch of the plan once it has walked the last, and says whether any plan is left.
@@ -240,9 +188,8 @@ impl Bot for Sneak<'_> {
             return;
         }
         let has_plan = was_in_control && self.carry_on(controls);
-        let is_glancing = self.glance.is_due(now) || !has_plan;
-        if is_glancing {
-            self.glance.set(now, 2 + self.stream.index(3) as u32);
+        if self.glance.is_due(now) || !has_plan {
+            self.glance.set(now, GLANCE.0 + self.stream.index(GLANCE.1 + 1) as u32);
             if self.look_round(controls) || self.review.is_due(now) || !has_plan {
                 self.think(controls, has_plan);
                 self.carry_on(controls);

@@ -9,10 +9,12 @@ use std::array::from_fn;
 use glam::Vec2;
 use wide::f32x4;
 
-use super::forecast::{Forecast, MOST_PURSUERS};
+use super::forecast::{Forecast, MOST_PURSUERS, MOST_STRETCHES};
+use super::knowledge::LevelKnowledge;
 use super::plan::{Motion, Plan, Waypoint};
+use super::temperament::Temperament;
 use super::threat::{LANES, Moves, Threat};
-use crate::world::nav::{Ground, Lattice};
+use crate::world::nav::{Ground, Lattice, Map};
 
 /// Harm counts for less by a factor of e for each so many seconds ahead.
 const DISCOUNT_TIME: f32 = 2.3;
@@ -20,6 +22,8 @@ const DISCOUNT_TIME: f32 = 2.3;
 const GRACE: f32 = 0.3;
 /// The harm of making a guard suspicious.
 const SUSPICION_HARM: f32 = 0.6;
+/// A threshold of suspicion is taken to be at least this, so that the fringe of a cone is not as bad as its middle.
+const LEAST_SUSPICIOUS: f32 = 0.02;
 /// Seconds charged for each second on the move, so that it keeps still while it waits.
 pub(super) const EXERTION: f32 = 0.25;
 
@@ -64,33 +68,48 @@ impl Rollout {
 /// How one player weighs plans.
 #[derive(Debug)]
 pub(super) struct Judge<'a> {
-    pub ground: &'a Ground,
-    pub lattice: &'a Lattice,
+    ground: &'a Ground,
+    lattice: &'a Lattice,
     /// As in the danger map.
-    pub sensed_by: &'a [[u32; 2]],
+    sensed_by: &'a [[u32; 2]],
     /// Seconds between the moments that are tested.
-    pub interval: f32,
+    interval: f32,
     /// Seconds that a unit of harm is worth at present.
     pub caution: f32,
     /// In metres.
-    pub margin: f32,
-    /// Seconds charged for each second of running while nobody pursues it.
+    margin: f32,
+    /// Seconds charged for each second of running at present.
     pub restraint: f32,
     /// Where the meter makes a guard suspicious, and the share of it that drains in a second.
-    pub suspicious: f32,
-    pub decay: f32,
+    suspicious: f32,
+    decay: f32,
     /// The weight of each interval, for each stretch of the look ahead.
     pub discounts: Vec<f32x4>,
 }
 
-impl Judge<'_> {
-    pub fn discounts(interval: f32, stretches: usize) -> Vec<f32x4> {
-        let (factor, mut next) = (libm::expf(-interval / DISCOUNT_TIME), 1.0);
-        let mut discount = move || {
-            next *= factor;
-            next
+impl<'a> Judge<'a> {
+    /// `dither`, from 0 to 1, rounds the look ahead to whole stretches.
+    pub fn new(map: &'a Map, knowledge: &'a LevelKnowledge, temperament: &Temperament, dither: f32) -> Self {
+        let interval = knowledge.interval;
+        let stretches = (temperament.look_ahead / (interval * LANES as f32) + dither) as usize;
+        let (factor, mut latest) = (libm::expf(-interval / DISCOUNT_TIME), 1.0);
+        let mut discount = move |_| {
+            latest *= factor;
+            latest
         };
-        (0..stretches).map(|_| f32x4::new(from_fn(|_| discount()))).collect()
+        let senses = || knowledge.guards.iter().map(|guard| &guard.alarm.senses);
+        Self {
+            ground: &map.ground,
+            lattice: map.lattice(),
+            sensed_by: &knowledge.map.sensed_by,
+            interval,
+            caution: temperament.caution,
+            margin: temperament.margin,
+            restraint: temperament.restraint,
+            suspicious: senses().map(|senses| senses.suspicious).fold(1.0, f32::min).max(LEAST_SUSPICIOUS),
+            decay: senses().map(|senses| senses.decay).fold(1.0, f32::min),
+            discounts: (0..stretches.clamp(1, MOST_STRETCHES)).map(|_| f32x4::new(from_fn(&mut discount))).collect(),
+        }
     }
 
     /// Seconds in a stretch.
@@ -121,8 +140,7 @@ impl Judge<'_> {
     pub fn play_out(&self, forecast: &mut Forecast, plan: &Plan, rollout: &mut Rollout, limit: f32) -> Option<f32> {
         let first = rollout.progress.len() - 1;
         let mut progress = rollout.progress[first];
-        let restraint = if forecast.pursuers.is_empty() { self.restraint } else { 0.0 };
-        let prices = [0.0, EXERTION, EXERTION, EXERTION + restraint].map(|price| price * self.interval);
+        let prices = [0.0, EXERTION, EXERTION, EXERTION + self.restraint].map(|price| price * self.interval);
         for (stretch, &discounts) in self.discounts.iter().enumerate().skip(first) {
             let moves = self.moves(&plan.waypoints, stretch, &mut progress, discounts * self.caution);
             // The top bit stands in for the guards that keep to no patrol, and so can be anywhere.

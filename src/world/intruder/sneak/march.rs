@@ -1,0 +1,155 @@
+//! The fast marching method on the lattice, with links as shortcuts.
+
+use glam::Vec2;
+
+use crate::world::nav::{Crossing, Lattice, Map, Queue};
+
+/// The march stops this far beyond the cost from where the intruder sets out: a share of that, and seconds.
+const OVERSHOOT: (f32, f32) = (0.3, 40.0);
+
+/// The costs of getting to one goal, in seconds.
+#[derive(Debug)]
+pub(super) struct Marched {
+    /// From each node; infinite where the march did not reach.
+    pub costs: Vec<f32>,
+    /// Each node whose best way is by a link, in order, with the index of the crossing.
+    pub links: Vec<(u32, usize)>,
+    /// From the furthest of the origins.
+    pub from_origin: f32,
+}
+
+/// Spreads from a goal until it is well past all of `origins`. `rates` are the seconds that a metre costs at each node.
+pub(super) fn march(map: &Map, rates: &[f32], goal: Vec2, origins: &[Vec2]) -> Marched {
+    let mut march = March::new(map, rates, goal);
+    let from_origin = march.run(origins);
+    march.finish(from_origin)
+}
+
+/// The front that spreads from one goal.
+struct March<'a> {
+    map: &'a Map,
+    lattice: &'a Lattice,
+    rates: &'a [f32],
+    costs: Vec<f32>,
+    /// The least cost that each node has been offered.
+    offers: Vec<f32>,
+    front: Queue,
+    /// Each node that a link made an offer to, with the crossing and the offer.
+    by_link: Vec<(u32, usize, f32)>,
+}
+
+impl<'a> March<'a> {
+    fn new(map: &'a Map, rates: &'a [f32], goal: Vec2) -> Self {
+        let lattice = map.lattice();
+        let unreached = vec![f32::INFINITY; lattice.count()];
+        let mut march = Self {
+            map,
+            lattice,
+            rates,
+            costs: unreached.clone(),
+            offers: unreached,
+            front: Queue::default(),
+            by_link: Vec::new(),
+        };
+        for node in lattice.in_reach(&map.ground, goal) {
+            march.offer(node, lattice.at(node).distance(goal) * rates[node as usize]);
+        }
+        march
+    }
+
+    #[inline]
+    fn offer(&mut self, node: u32, cost: f32) {
+        if cost < self.offers[node as usize] {
+            self.offers[node as usize] = cost;
+            self.front.push(cost, node);
+        }
+    }
+
+    /// Spreads until it is well past all of `origins`, and gives the cost from the last of them that it reached.
+    fn run(&mut self, origins: &[Vec2]) -> f32 {
+        let Self { map, lattice, .. } = *self;
+        let nearest = |at: Vec2| {
+            let gap = |node: &u32| lattice.at(*node).distance_squared(at);
+            lattice.in_reach(&map.ground, at).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+        };
+        let crossings = map.intruder_crossings().iter().enumerate();
+        let mut exits: Vec<(u32, usize)> =
+            crossings.filter_map(|(index, way)| Some((nearest(way.exit)?, index))).collect();
+        exits.sort_unstable();
+        let mut awaited: Vec<u32> = origins.iter().filter_map(|&at| nearest(at)).collect();
+        awaited.sort_unstable();
+        awaited.dedup();
+        let (mut left, mut from_origin, mut limit) = (awaited.len(), 0.0, f32::INFINITY);
+        while let Some((cost, node)) = self.front.pop().filter(|&(cost, _)| cost < limit) {
+            if self.costs[node as usize].is_finite() {
+                continue;
+            }
+            self.settle(node, cost);
+            let first = exits.partition_point(|&(exit, _)| exit < node);
+            for &(_, index) in exits[first..].iter().take_while(|&&(exit, _)| exit == node) {
+                self.cross_back(index, &map.intruder_crossings()[index], cost);
+            }
+            if awaited.binary_search(&node).is_ok() {
+                (left, from_origin) = (left - 1, cost);
+                limit = if left == 0 { cost * (1.0 + OVERSHOOT.0) + OVERSHOOT.1 } else { limit };
+            }
+        }
+        from_origin
+    }
+
+    /// Fixes a node's cost, and solves the eikonal equation at each neighbour.
+    #[inline]
+    fn settle(&mut self, node: u32, cost: f32) {
+        let (lattice, steps) = (self.lattice, self.lattice.steps());
+        self.costs[node as usize] = cost;
+        for step in (0..4).filter(|&step| lattice.is_joined(node, step)) {
+            let next = node.wrapping_add_signed(steps[step]);
+            if self.costs[next as usize].is_finite() {
+                continue;
+            }
+            let beside = |step: usize| {
+                let other = next.wrapping_add_signed(steps[step]);
+                (if lattice.is_joined(next, step) { self.costs[other as usize] } else { f32::INFINITY }, other)
+            };
+            let (first, second) = (beside(step ^ 2), beside(step ^ 3));
+            let (across, other) = if first.0 < second.0 { first } else { second };
+            let (at, rate) = (lattice.at(next), self.rates[next as usize]);
+            let between =
+                across.is_finite().then(|| by_edge([lattice.at(node), lattice.at(other)], [cost, across], at, rate));
+            let offer = between.flatten().unwrap_or_else(|| cost + lattice.at(node).distance(at) * rate);
+            // A node must cost more than the one that it leads to, whatever the rounding.
+            self.offer(next, offer.max(cost.next_up()));
+        }
+    }
+
+    fn cross_back(&mut self, index: usize, crossing: &Crossing, from_exit: f32) {
+        let Self { map, lattice, .. } = *self;
+        for node in lattice.in_reach(&map.ground, crossing.entry) {
+            // The walk from the exit to its node is counted too, so that a link with no time is not free both ways.
+            let metres = lattice.at(node).distance(crossing.entry) + lattice.spacing();
+            let cost = from_exit + crossing.passage.time + metres * self.rates[node as usize];
+            self.by_link.push((node, index, cost));
+            self.offer(node, cost);
+        }
+    }
+
+    fn finish(self, from_origin: f32) -> Marched {
+        let taken = self.by_link.iter().filter(|&&(node, _, cost)| self.costs[node as usize] == cost);
+        let mut links: Vec<(u32, usize)> = taken.map(|&(node, index, _)| (node, index)).collect();
+        links.sort_unstable();
+        Marched { costs: self.costs, links, from_origin }
+    }
+}
+
+/// The least cost at a place by way of some point strictly between two others, whose costs are known. Nodes by walls
+/// are moved, so the three need not make a right angle.
+#[inline]
+fn by_edge([first, second]: [Vec2; 2], costs: [f32; 2], at: Vec2, rate: f32) -> Option<f32> {
+    let (edge, length) = (second - first).normalize_and_length();
+    // The cosine and sine of the angle between the edge and the way that the front is moving.
+    let cos = (costs[1] - costs[0]) / (length * rate);
+    let sin = (1.0 - cos * cos).sqrt();
+    let (along, aside) = (edge.dot(at - first), edge.perp_dot(at - first).abs());
+    let crossing = along * sin - aside * cos;
+    (crossing > 0.0 && crossing < length * sin).then_some(costs[0] + rate * (along * cos + aside * sin))
+}
