@@ -11,7 +11,7 @@ use crate::world::ROUTE_VARIANTS;
 
 /// The search takes the route variants in turn, each for this many episodes. A genome plays only a few dozen, and would
 /// otherwise pay for a cost field in most of them.
-const VARIANT_RUN: u64 = 8;
+const VARIANT_RUN: u64 = 12;
 
 /// What episodes are played for. It makes the top two bits of their seeds, so no two purposes can share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

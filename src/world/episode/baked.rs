@@ -66,10 +66,6 @@ impl BakedLevel {
         Self { errand: Errand::new(&map, &level), rounds, leaders, waypoints, map, level }
     }
 
-    pub(crate) fn shift_lattice(&self, offset: [f32; 2]) {
-        self.map.shift_lattice(offset.into());
-    }
-
     /// The level as it was given.
     pub fn level(&self) -> &Level {
         &self.level

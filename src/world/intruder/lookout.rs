@@ -86,6 +86,10 @@ impl Lookout {
         self.looked
     }
 
+    pub fn reaction(&self) -> f32 {
+        self.reaction
+    }
+
     pub fn memory(&self) -> f32 {
         self.memory
     }

@@ -72,6 +72,7 @@ impl Map {
     }
 
     /// Lays the lattice off its usual place, before it is first used.
+    #[cfg(test)]
     pub fn shift_lattice(&self, offset: Vec2) {
         self.lattice.set(Lattice::new(&self.ground, offset)).expect("the lattice is unused");
     }

@@ -70,6 +70,8 @@ pub(super) struct PatrolMemory {
     pub to_watch: f32,
     /// In seconds.
     pub timing_error: f32,
+    /// The guard has a patrol, and is keeping to it.
+    pub is_kept: bool,
     /// Where the guard is in its patrol, if the player knows that and the guard is keeping to it.
     pub timetable: Option<LapTime>,
 }
@@ -168,15 +170,10 @@ impl<'a> Forecast<'a> {
                     walks_for: seconds_to_wall(ground, guard.at, guard.velocity),
                     cos_glance: alarm.cos_half_sweep.min(LEAST_GLANCE),
                 };
+                // It has a feel for where a patrol never goes, even before it has learnt the timing.
+                let mask = if patrol.is_kept { guard_bit(index).into() } else { u64::MAX };
                 let faded = age / lookout.memory();
-                self.watchers.push(Watcher {
-                    alarm,
-                    mask: u64::MAX,
-                    weight: 1.0 - faded * faded,
-                    age,
-                    course,
-                    worked_out: 0,
-                });
+                self.watchers.push(Watcher { alarm, mask, weight: 1.0 - faded * faded, age, course, worked_out: 0 });
             }
         }
     }
@@ -194,7 +191,14 @@ impl Watcher<'_> {
             }
         };
         let leeway = seconds_out * self.alarm.senses.patrol_speed;
-        Sweeps::new(times.map(|seconds| self.sweep(seconds, interval)), doubt, leeway)
+        let [first, second, third, fourth] = times;
+        let sweeps = [
+            self.sweep(first, interval),
+            self.sweep(second, interval),
+            self.sweep(third, interval),
+            self.sweep(fourth, interval),
+        ];
+        Sweeps::new(sweeps, doubt, leeway)
     }
 
     /// What it covers in the `interval` that ends so many seconds from now.

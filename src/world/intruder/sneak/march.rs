@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::world::nav::{Crossing, Lattice, Map, Queue};
 
 /// The march stops this far beyond the cost from where the intruder sets out: a share of that, and seconds.
-const OVERSHOOT: (f32, f32) = (0.3, 40.0);
+const OVERSHOOT: (f32, f32) = (0.1, 25.0);
 
 /// The costs of getting to one goal, in seconds.
 #[derive(Debug)]

@@ -30,8 +30,9 @@ const SAFE: f32 = 1.0;
 const TROUBLE: f32 = 4.0;
 /// Between reviews it looks for a better plan only if the harm has grown by this factor.
 const WORSE: f32 = 1.3;
-/// It reviews its plan after this share of its look ahead, or of the time until trouble.
+/// It reviews its plan after this share of the time until trouble, or of its look ahead if it sees none.
 const REVIEW: f32 = 0.25;
+const CALM_REVIEW: f32 = 0.4;
 /// The share of its options that it weighs when its plan is safe but slow.
 const IDLE_EFFORT: f32 = 0.3;
 
@@ -49,6 +50,8 @@ pub(in crate::world::intruder) struct Sneak<'a> {
     beat: Timer,
     glance: Timer,
     review: Timer,
+    /// It takes in what calm guards do no more often than it can react.
+    rethink: Timer,
     /// The plan's harm when it was last reviewed.
     reviewed_harm: f32,
     /// The waypoints that the body has been given to walk, up to but not including this one.
@@ -84,6 +87,7 @@ impl<'a> Sneak<'a> {
             beat: Timer::default(),
             glance: Timer::default(),
             review: Timer::default(),
+            rethink: Timer::default(),
             reviewed_harm: 0.0,
             given: 0,
             acted: f32::NEG_INFINITY,
@@ -96,11 +100,10 @@ impl<'a> Sneak<'a> {
         for (index, patrol) in self.patrols.iter_mut().enumerate() {
             let is_watched = self.lookout.in_sight_of(index).is_some_and(|guard| guard.role == Role::Calm);
             patrol.to_watch -= if is_watched { since } else { 0.0 };
-            if patrol.to_watch <= 0.0 {
-                let timetable = controls.timetable(index).map(|timetable| timetable.lap_time());
-                has_news |= timetable.is_some() != patrol.timetable.is_some();
-                patrol.timetable = timetable;
-            }
+            let kept = controls.timetable(index).map(|timetable| timetable.lap_time());
+            let known = kept.filter(|_| patrol.to_watch <= 0.0);
+            has_news |= known.is_some() != patrol.timetable.is_some();
+            (patrol.is_kept, patrol.timetable) = (kept.is_some(), known);
         }
         let is_expected = |index: usize| self.patrols[index].timetable.is_some();
         self.lookout.look_round(controls, is_expected);
@@ -109,7 +112,9 @@ impl<'a> Sneak<'a> {
                 let (guard, speed) = (&sighted.guard, self.knowledge.guards[index].alarm.senses.patrol_speed);
                 let range = guard.sight_radius + CONCERN * speed.max(1.0);
                 let is_near = guard.at.distance_squared(controls.position()) < range * range;
-                guard.role != Role::Calm || is_near && sighted.last_seen == controls.time()
+                let is_seen = sighted.last_seen == controls.time();
+                guard.role == Role::Chasing
+                    || is_seen && (guard.role == Role::Wary || is_near && self.rethink.is_due(controls.time()))
             })
         };
         has_news || (0..self.patrols.len()).any(is_a_concern)
@@ -144,6 +149,7 @@ impl<'a> Sneak<'a> {
         judge.restraint = if forecast.pursuers.is_empty() { restraint * to_walk } else { 0.0 };
         self.planner.weigh(controls.navigator);
         self.review(controls, next.is_none());
+        self.rethink.set(now, beats(self.lookout.reaction()));
         controls.stop();
         self.given = 1;
     }
@@ -157,8 +163,8 @@ impl<'a> Sneak<'a> {
         }
         let effort = if caution * harm > SAFE { 1.0 } else { IDLE_EFFORT * f32::from(planner.is_slow()) };
         planner.improve(controls.navigator, (self.temperament.options * effort + self.stream.share()) as u32);
-        let until_trouble = planner.time_until(TROUBLE).unwrap_or(planner.judge.horizon());
-        self.review.set(now, beats(until_trouble * REVIEW * (0.5 + self.stream.share())));
+        let delay = planner.time_until(TROUBLE).map_or(planner.judge.horizon() * CALM_REVIEW, |time| time * REVIEW);
+        self.review.set(now, beats(delay * (0.5 + self.stream.share())));
         self.reviewed_harm = planner.rollout.harm();
     }
 

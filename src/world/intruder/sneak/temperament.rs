@@ -27,6 +27,7 @@ impl Temperament {
             PatrolMemory {
                 to_watch: guard.sweeps.as_ref().map_or(f32::INFINITY, |[sweeps, _]| laps * sweeps.duration()),
                 timing_error: timing_error * (stream.signed() + stream.signed()),
+                is_kept: false,
                 timetable: None,
             }
         };

@@ -29,7 +29,12 @@ const BLIND_PURSUIT: f32 = 0.6;
 /// The alarm that is counted for being in the sight of a guard that is chasing already.
 const CHASE_ALARM: f32 = 0.15;
 /// A threat that would cost fewer seconds than this is not worth testing a line of sight for.
-const NEGLIGIBLE: f32 = 0.1;
+const NEGLIGIBLE: f32 = 0.2;
+/// One that would cost fewer than this is faint.
+const FAINT: f32 = 2.0;
+/// A line of sight is tested again once its ends have moved this many metres, or for a faint threat this many.
+const DRIFT: f32 = 0.3;
+const FAINT_DRIFT: f32 = 1.4;
 
 /// Four points.
 #[derive(Debug, Clone, Copy, Default)]
@@ -183,11 +188,20 @@ impl Threat {
         let mut rate = (heard * alarm.hearing_rate).to_array();
         let stake = (seen * moves.interval + contact * 2.0) * moves.worth;
         let mut lanes = stake.simd_gt(f32x4::splat(NEGLIGIBLE)).to_bitmask() & ((1 << moves.count) - 1);
+        let (mut tested, mut has_line) = (None, false);
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % LANES;
             lanes &= lanes - 1;
             let (at, eye, was_at) = (moves.places[lane + 1], sweeps.at.get(lane), sweeps.was_at.get(lane));
-            if ground.has_line(eye, at) || was_at.distance_squared(eye) > 1.0 && ground.has_line(was_at, at) {
+            let drift = if stake.as_array()[lane] < FAINT { FAINT_DRIFT } else { DRIFT };
+            let is_stale =
+                |(from, to): (Vec2, Vec2)| from.distance_squared(eye) + to.distance_squared(at) > drift * drift;
+            if tested.is_none_or(is_stale) {
+                has_line =
+                    ground.has_line(eye, at) || was_at.distance_squared(eye) > 1.0 && ground.has_line(was_at, at);
+                tested = Some((eye, at));
+            }
+            if has_line {
                 let sight = alarm.sight_rate(ground.terrain(at), moves.motions[lane], distance.as_array()[lane]);
                 rate[lane] = rate[lane].max(sight * seen.as_array()[lane]);
                 self.contact[lane] += watcher.weight * contact.as_array()[lane];
