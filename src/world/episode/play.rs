@@ -136,6 +136,7 @@ impl<'a> Episode<'a> {
                 navigator: &mut self.navigator,
                 guards: &self.team.guards,
                 now: self.tick as f32 * self.dt,
+                tick: self.tick,
                 dt: self.dt,
             });
         }
@@ -146,7 +147,7 @@ impl<'a> Episode<'a> {
         self.busy = self.busy.saturating_sub(1);
         let gait = self.avatar.gait();
         let stride = gait.speed as f32 * self.dt;
-        self.avatar.body.advance(ground, stride, self.dt);
+        self.avatar.advance(ground, self.dt, self.steps_per_tick);
         let (was_at, at) = (self.avatar.body.was_at, self.avatar.body.at);
         Target {
             was_at,
@@ -166,7 +167,7 @@ impl<'a> Episode<'a> {
         let near = GOAL_RADIUS + self.avatar.gait().speed as f32 * self.dt;
         let mut step = 0;
         while let Some(&goal) = goals.get(self.avatar.goal) {
-            if body.at.distance_squared(goal) > near * near {
+            if body.at.distance_squared(goal) > near * near || body.is_crossing() {
                 return None;
             }
             step = self.step_at(goal)?.max(step);
@@ -251,7 +252,7 @@ impl<'a> Episode<'a> {
             speed,
             goal: self.avatar.goal,
             health: self.avatar.player.health.max(0.0) as f32,
-            on_link: self.avatar.body.transit.is_some(),
+            on_link: self.avatar.on_link,
         };
         Frame { tick: self.tick, intruder, guards: guards.collect() }
     }

@@ -39,6 +39,8 @@ pub struct Senses {
     pub patrol_speed: f32,
     /// In metres a second.
     pub chase_speed: f32,
+    /// Metres from its route's points within which it roams, if it wanders.
+    pub wander_radius: f32,
     /// Metres within which it strikes.
     pub attack_range: f32,
     /// Metres within which it can be taken down.
@@ -184,6 +186,7 @@ impl Senses {
             sweep: profile.patrol.sweep as f32,
             patrol_speed: profile.movement.patrol_speed as f32,
             chase_speed: profile.movement.chase_speed as f32,
+            wander_radius: profile.patrol.wander_radius as f32,
             attack_range: profile.attack.range as f32,
             takedown_range: profile.takedown.range as f32,
         }

@@ -5,9 +5,10 @@ use super::custom::Stage;
 use super::errand::Errand;
 use super::rusher::Rusher;
 use super::settings::{Player, Style};
+use super::skill::Sneaking;
 use super::sneak::{LevelKnowledge, Sneak};
 use super::stalker::Stalker;
-use crate::world::nav::{Map, Walker};
+use crate::world::nav::{MOST_BENDS, Map, Walker};
 use crate::world::random::{Random, Stream};
 
 impl Avatar {
@@ -19,7 +20,10 @@ impl Avatar {
         for gait in [&mut player.crouch, &mut player.walk, &mut player.run] {
             gait.speed *= factor;
         }
-        Self { body: Walker::new(start), pace: Pace::Walk, goal: 0, player, victim: None }
+        let mut body = Walker::new(start);
+        // A varied route is two of the quickest, end to end.
+        body.reserve(2 * MOST_BENDS);
+        Self { body, on_link: false, pace: Pace::Walk, goal: 0, player, victim: None }
     }
 }
 
@@ -33,6 +37,9 @@ pub(in crate::world) fn draw_bot<'a>(
 ) -> Box<dyn Bot + Send + 'a> {
     let intruder = stage.intruder;
     let reaction = intruder.reaction as f32 * (1.0 + 0.5 * stream.signed());
+    // Forked from a copy, so that an intruder plays the same with takedowns as without until it makes one.
+    let knows = |sneaking: &Sneaking| f64::from(stream.clone().fork().share()) < sneaking.patrol_knowledge;
+    let foresees = intruder.takedowns && intruder.sneaking.as_ref().is_some_and(knows);
     let style: Box<dyn Bot + Send> = match (&intruder.style, &intruder.sneaking) {
         (Style::Custom(custom), _) => (custom.make)(stage, Random(stream)),
         (Style::Rusher, _) | (_, None) => Box::new(Rusher::new(intruder, stage.level.guards.len(), reaction, stream)),
@@ -40,5 +47,5 @@ pub(in crate::world) fn draw_bot<'a>(
             Box::new(Sneak::new(stage, sneaking, (map, errand, knowledge()), &avatar.player, reaction, (seed, stream)))
         }
     };
-    if intruder.takedowns { Box::new(Stalker::new(style, intruder.style != Style::Rusher)) } else { style }
+    if intruder.takedowns { Box::new(Stalker::new(style, intruder.style != Style::Rusher, foresees)) } else { style }
 }

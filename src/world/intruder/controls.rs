@@ -1,7 +1,8 @@
 //! The seam between an episode and whoever plays its intruder.
 //!
-//! The built-in intruders learn of the guards only through [`Observation`], [`Senses`] and [`Timetable`], all of which
-//! a user's bot is given too. They work in metres, where the public methods take and give points of the level.
+//! The built-in intruders learn of the guards only through [`Observation`], [`Senses`] and their laps, which the public
+//! methods give to a user's bot too. They work in metres, where those take and give points of the level, and the sneaking
+//! player keeps what it works out from the laps between episodes.
 
 use glam::Vec2;
 
@@ -76,6 +77,8 @@ pub(super) struct Observation {
 pub(in crate::world) struct Avatar {
     pub body: Walker,
     pub pace: Pace,
+    /// It spent some of the last tick on a link.
+    pub on_link: bool,
     /// The index of the goal to reach next.
     pub goal: usize,
     /// The gaits at this episode's speeds, and the health that is left.
@@ -87,6 +90,25 @@ pub(in crate::world) struct Avatar {
 impl Avatar {
     pub fn gait(&self) -> Gait {
         self.player.gait(self.pace)
+    }
+
+    /// Moves for a tick of `dt` seconds. Near a link it does so in `steps`, so as to lose no time getting on and off.
+    #[inline(always)]
+    pub fn advance(&mut self, ground: &Ground, dt: f32, steps: u32) {
+        let (speed, body) = (self.gait().speed as f32, &mut self.body);
+        self.on_link = false;
+        if body.transit.is_none() && body.ahead().iter().take(3).all(|bend| bend.link.is_none()) {
+            body.advance(ground, speed * dt, dt);
+            return self.on_link = body.transit.is_some();
+        }
+        let (step, mut was_at) = (dt / steps as f32, body.at);
+        for _ in 0..steps {
+            body.rest();
+            body.advance(ground, speed * step, step);
+            self.on_link |= body.transit.is_some();
+            was_at = if body.transit.is_some_and(|transit| transit.exit == body.at) { body.at } else { was_at };
+        }
+        body.was_at = was_at;
     }
 }
 
@@ -109,6 +131,8 @@ pub struct Controls<'tick, 'level> {
     pub(in crate::world) goal: Vec2,
     /// Seconds since the episode began.
     pub(in crate::world) now: f32,
+    /// Ticks played so far.
+    pub(in crate::world) tick: u32,
     /// Seconds a tick.
     pub(in crate::world) dt: f32,
 }
@@ -127,6 +151,22 @@ impl<'tick, 'level> Controls<'tick, 'level> {
     /// The goal to reach next.
     pub fn goal(&self) -> Point {
         self.ground().point(self.goal)
+    }
+
+    /// How many goals it has reached.
+    pub fn goals_reached(&self) -> usize {
+        self.avatar.goal
+    }
+
+    /// Whether it is on a link, where it cannot stop or turn back.
+    pub fn is_on_link(&self) -> bool {
+        self.avatar.body.is_crossing()
+    }
+
+    /// Seconds that the quickest route between two points takes at the present pace, if there is one.
+    pub fn route_time(&mut self, from: Point, to: Point) -> Result<f32, NoRoute> {
+        let (ground, traveller) = (self.ground(), self.traveller());
+        Ok(self.navigator.cost(traveller, ground.place(from)?, ground.place(to)?)? / traveller.speed)
     }
 
     /// What the player can do in this episode, and the health that it has left.
@@ -167,6 +207,11 @@ impl<'tick, 'level> Controls<'tick, 'level> {
         let Timetable { lap, time } = self.timetable(guard)?;
         let (at, facing) = lap.pose(time + seconds);
         Some((self.ground().point(at), facing.into()))
+    }
+
+    /// Seconds that one lap of that patrol takes.
+    pub fn patrol_duration(&self, guard: usize) -> Option<f32> {
+        Some(self.timetable(guard)?.lap.duration())
     }
 
     /// Whether the intruder is in the arc behind a guard from which it can be taken down.
@@ -251,10 +296,6 @@ impl<'tick, 'level> Controls<'tick, 'level> {
         self.avatar.body.at
     }
 
-    pub(super) fn goal_index(&self) -> usize {
-        self.avatar.goal
-    }
-
     pub(super) fn traveller(&self) -> Traveller {
         Traveller { speed: self.avatar.gait().speed as f32, ..Traveller::INTRUDER }
     }
@@ -264,8 +305,8 @@ impl<'tick, 'level> Controls<'tick, 'level> {
         self.avatar.body.follow(bends);
     }
 
-    /// The metres of plain floor that take as long as the quickest route; infinite if there is none.
-    pub(super) fn effort(&mut self, from: Vec2, to: Vec2) -> f32 {
-        self.navigator.cost(Traveller::INTRUDER, from, to).unwrap_or(f32::INFINITY)
+    /// The metres of plain floor that take as long at a speed as the quickest route; infinite if there is none.
+    pub(super) fn effort(&mut self, from: Vec2, to: Vec2, speed: f32) -> f32 {
+        self.navigator.cost(Traveller { speed, ..Traveller::INTRUDER }, from, to).unwrap_or(f32::INFINITY)
     }
 }

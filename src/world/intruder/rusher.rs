@@ -41,12 +41,12 @@ impl Bot for Rusher {
     fn act(&mut self, controls: &mut Controls) {
         let now = controls.time();
         controls.set_pace(Pace::Run);
-        if !self.beat.rings(now, 1) || controls.body().is_crossing() {
+        if !self.beat.rings(now, 1) || controls.is_on_link() {
             return;
         }
         let is_glancing = self.glance.rings(now, GLANCE);
         let has_stopped = controls.body().ahead().is_empty();
-        if self.goal != Some(controls.goal_index()) || has_stopped && self.left_before.is_none() {
+        if self.goal != Some(controls.goals_reached()) || has_stopped && self.left_before.is_none() {
             self.set_off(controls);
         } else if let Some(bend) = self.left_before.take_if(|_| is_glancing || has_stopped) {
             self.rejoin(controls, bend);
@@ -80,7 +80,7 @@ impl Rusher {
         let (who, ends) = (self.traveller(controls), [controls.position(), controls.goal]);
         self.route.choose(controls.navigator, who, ends, self.variation.as_mut());
         controls.follow_bends(&self.route.bends[1..]);
-        (self.goal, self.left_before) = (Some(controls.goal_index()), None);
+        (self.goal, self.left_before) = (Some(controls.goals_reached()), None);
     }
 
     /// Takes the quickest way to a bend of its route that is well ahead, and goes on from there.

@@ -43,6 +43,11 @@ impl Walker {
         Self { at, was_at: at, transit: None, path: Vec::with_capacity(MOST_BENDS), next: 0, was_next: 0, leg: None }
     }
 
+    /// Makes room for a route of so many bends.
+    pub fn reserve(&mut self, bends: usize) {
+        self.path.reserve(bends);
+    }
+
     /// Becomes a copy of another, in its own room.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {

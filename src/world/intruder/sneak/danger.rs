@@ -121,7 +121,7 @@ fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
 /// For a guard that has no lap: places spread over its range, from which it looks any way.
 fn haunts(map: &Map, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
     let (ground, round) = (&map.ground, guard.round);
-    let range = if round.is_on_network() { 0.0 } else { guard.model.wander_radius };
+    let range = if round.is_on_network() { 0.0 } else { alarm.senses.wander_radius };
     let ring = |share: f32| (0..8).map(move |eighth| Vec2::from_angle(eighth as f32 * FRAC_PI_4) * share * range);
     let places = round.stops.iter().flat_map(|stop| {
         let around = RINGS.into_iter().flat_map(ring).map(|offset| stop.at + offset);

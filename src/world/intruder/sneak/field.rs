@@ -222,3 +222,59 @@ impl GoalField {
         self.marched.links.binary_search_by_key(&node, |link| link.0).ok().map(|found| self.marched.links[found].1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::world::level::{Grid, Level, Terrain};
+
+    fn descend<T>(level: &Level, offset: Vec2, inspect: impl Fn(Descent) -> T) -> T {
+        let map = Map::new(level);
+        map.shift_lattice(offset);
+        let (errand, lattice) = (Errand::new(&map, level), map.lattice());
+        let plain = RouteVariant::new(super::super::ROUTE_VARIANTS as usize, 2, &errand);
+        let field = CostField::new(&map, &errand, &vec![0.0; lattice.count()], 0.0, &plain, 1.0);
+        inspect(Descent { map: &map, lattice, field: &field })
+    }
+
+    #[test]
+    fn the_cost_of_safe_floor_is_the_taut_length() {
+        let mut level = Level::new("test", Grid::from_drawing("......... ....#.... ....#.... ....#....").unwrap());
+        (level.starts, level.goals) = (vec![[0.0, 3.0]], vec![[8.0, 3.0]]);
+        // Round the wall's end: twice hypot(3.2, 2.8), and 1.6 m between its corners. Marching overestimates a little.
+        let cost = descend(&level, Vec2::ZERO, |descent| descent.join(0, Vec2::new(0.5, 3.5)).unwrap().1);
+        assert!((10.1..10.8).contains(&cost), "{cost}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 100, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_node_that_can_reach_the_goal_has_a_free_hop_downhill(
+            cells in prop::collection::vec(prop::sample::select(&[Terrain::Wall, Terrain::Floor, Terrain::Floor, Terrain::Floor][..]), 64),
+            offset in prop::array::uniform2(-0.25..0.25_f32),
+            cell_size in prop::sample::select(&[0.7, 1.0, 1.6][..]),
+        ) {
+            let mut level = Level::new("test", Grid::new(8, 8, cells).unwrap());
+            (level.starts, level.goals, level.cell_size) = (vec![[4.0, 4.0]], vec![[4.0, 4.0]], cell_size);
+            level.settle().unwrap();
+            descend(&level, offset.into(), |descent| {
+                let (ground, lattice, goal) = (&descent.map.ground, descent.lattice, descent.goal(0));
+                let is_near = |at: Vec2| ground.is_same_floor(at, goal) && at.distance(goal) < 3.0;
+                for node in (0..lattice.count() as u32).filter(|&node| !lattice.at(node).is_nan()) {
+                    let (at, cost) = (lattice.at(node), descent.cost_from(0, node));
+                    assert!(cost.is_finite() || !is_near(at) || !ground.is_free(at, goal), "{at} was not reached");
+                    match descent.hop(0, node) {
+                        _ if cost.is_infinite() => {}
+                        Hop::Goal => assert!(ground.is_free(at, goal)),
+                        Hop::Node(next) => assert!(descent.cost_from(0, next) < cost && ground.is_free(at, lattice.at(next))),
+                        Hop::Elbow(next) => assert!(descent.cost_from(0, next) < cost),
+                        other => panic!("{other:?} at {at}"),
+                    }
+                }
+            });
+        }
+    }
+}

@@ -65,9 +65,9 @@ impl LevelKnowledge {
 
     /// The field of the route variant that a seed picks, or else of a plain one, for a weight of danger.
     pub(super) fn field(&self, map: &Map, errand: &Errand, weight: f32, seed: u64, is_varied: bool) -> &CostField {
-        let room = (MOST_FIELD_NODES / (map.lattice().count() * errand.goals.len())).clamp(1, ROUTE_VARIANTS as usize);
+        let room = (MOST_FIELD_NODES / (map.lattice().count() * errand.goals.len())).clamp(2, ROUTE_VARIANTS as usize);
         let count = 1 << room.ilog2();
-        let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % count.min(2) as u64 } as usize;
+        let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % 2 } as usize;
         let variant = RouteVariant::new(index, count, errand);
         // Each variant rounds the weight at another point, so that play changes smoothly with it.
         let weight = weight * variant.caution / LEAST_WEIGHT;

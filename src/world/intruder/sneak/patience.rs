@@ -9,7 +9,7 @@ const RELIEF: f32 = 2.0;
 /// It begins to hurry when it has only so many seconds to spare.
 const LAST_CALL: f32 = 15.0;
 /// Beats between two measurements of the way that is left.
-const REMEASURE: u32 = 30;
+const REMEASURE: u32 = 10;
 
 #[derive(Debug)]
 pub(super) struct Patience {
@@ -25,6 +25,11 @@ pub(super) struct Patience {
 impl Patience {
     pub fn new(span: f32) -> Self {
         Self { span, stalled: 0.0, best: f32::INFINITY, updated: 0.0 }
+    }
+
+    /// Forgets how far it had got, because the cost to go is now reckoned another way.
+    pub fn reckon_afresh(&mut self, to_go: f32) {
+        self.best = to_go;
     }
 
     /// The share of its caution that is left. `to_go` is the field's cost from where it is, in seconds.
@@ -50,15 +55,18 @@ impl<'a> Deadline<'a> {
         Self { errand, limit, metres: 0.0, remeasure: Timer::default() }
     }
 
-    /// For each pace, in seconds a metre: 1 while there is ample time to finish at it, falling to 0 when there is none.
+    /// For a slow pace and the quickest, in seconds a metre: 1 while there is ample time to finish at it, falling to 0 when there is none.
     pub fn leisure(&mut self, controls: &mut Controls, paces: [f32; 2]) -> [f32; 2] {
         let now = controls.time();
         let to_spare = |metres: f32, pace: f32| self.limit - now - metres * pace;
         // An old measurement does while there would be time even for a way twice as long.
-        let is_pressing = self.metres == 0.0 || to_spare(2.0 * self.metres, paces[0].max(paces[1])) < LAST_CALL;
+        let is_pressing = self.metres == 0.0 || to_spare(2.0 * self.metres, paces[0]) < LAST_CALL;
         if is_pressing && self.remeasure.rings(now, REMEASURE) {
-            let (mut from, goals) = (controls.position(), &self.errand.goals[controls.goal_index()..]);
-            self.metres = goals.iter().map(|&goal| controls.effort(std::mem::replace(&mut from, goal), goal)).sum();
+            let (mut from, goals) = (controls.position(), &self.errand.goals[controls.goals_reached()..]);
+            self.metres = goals
+                .iter()
+                .map(|&goal| controls.effort(std::mem::replace(&mut from, goal), goal, 1.0 / paces[1]))
+                .sum();
         }
         paces.map(|pace| (to_spare(self.metres, pace) / LAST_CALL).clamp(0.0, 1.0))
     }

@@ -128,15 +128,17 @@ pub(super) struct Guide<'a> {
     pub descent: Descent<'a>,
     /// Seconds a metre, by [`Motion::row`].
     paces: [f32; Motion::ROWS],
-    /// The player is where the field does not reach, so plans follow the quickest route instead.
-    is_off_field: bool,
+    /// The player has no time for the field's route any more.
+    pub is_hurried: bool,
+    /// That, or it is where the field does not reach. Plans follow the quickest route instead.
+    pub is_off_field: bool,
     route: Vec<Bend>,
 }
 
 impl<'a> Guide<'a> {
     pub fn new(descent: Descent<'a>, player: &Player) -> Self {
         let paces = Motion::BY_ROW.map(|motion| 1.0 / player.gait(motion.pace()).speed as f32);
-        Self { descent, paces, is_off_field: false, route: Vec::with_capacity(MOST_BENDS) }
+        Self { descent, paces, is_hurried: false, is_off_field: false, route: Vec::with_capacity(MOST_BENDS) }
     }
 
     /// Seconds that a metre takes.
@@ -144,10 +146,15 @@ impl<'a> Guide<'a> {
         self.paces[motion.row()]
     }
 
+    /// Seconds that a metre takes at the best.
+    pub fn quickest_pace(&self) -> f32 {
+        self.paces.into_iter().fold(f32::INFINITY, f32::min)
+    }
+
     /// Makes the player's own place the first waypoint of a plan, and goes on from there with the waypoint at `next`.
     /// Without one, the plan begins afresh.
     pub fn restart(&mut self, navigator: &mut Navigator, plan: &mut Plan, mut here: Waypoint, next: Option<usize>) {
-        let joined = self.descent.join(here.goal as usize, here.at);
+        let joined = self.descent.join(here.goal as usize, here.at).filter(|_| !self.is_hurried);
         let was_off_field = std::mem::replace(&mut self.is_off_field, joined.is_none());
         here.to_go = joined.map(|(_, cost)| cost).or_else(|| self.cost_from(navigator, &here)).unwrap_or(0.0);
         let kept = next.filter(|_| was_off_field == self.is_off_field).unwrap_or(plan.waypoints.len());
@@ -189,7 +196,7 @@ impl<'a> Guide<'a> {
         match self.is_off_field {
             false => descent.join(goal, from.at).map(|(_, cost)| cost),
             true => {
-                let effort = navigator.cost(Traveller::INTRUDER, from.at, descent.goal(goal)).ok()?;
+                let effort = navigator.cost(self.traveller(), from.at, descent.goal(goal)).ok()?;
                 Some(effort * descent.pace() + descent.cost_beyond(goal))
             }
         }
@@ -210,7 +217,7 @@ impl<'a> Guide<'a> {
     }
 
     fn traveller(&self) -> Traveller {
-        Traveller { side: self.descent.field.side, ..Traveller::INTRUDER }
+        Traveller { side: self.descent.field.side, speed: 1.0 / self.quickest_pace(), ..Traveller::INTRUDER }
     }
 
     /// Goes on towards the last goal until a time, or until the plan has got there or has no more room.

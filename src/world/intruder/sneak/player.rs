@@ -23,6 +23,8 @@ use crate::world::random::Stream;
 const GLANCE: (u32, usize) = (2, 2);
 /// The share of its caution that it keeps while a guard is after it, however worn its patience.
 const FLIGHT_CAUTION: f32 = 0.2;
+/// With less than this share of its leisure left, it takes the quickest route.
+const HURRY: f32 = 0.6;
 /// A guard whose patrol it does not know calls for a review while its cone is within so many seconds' walk.
 const CONCERN: f32 = 1.5;
 /// A plan whose harm is worth fewer seconds than this is safe, and one is in trouble once it has met this many.
@@ -56,8 +58,8 @@ pub(in crate::world::intruder) struct Sneak<'a> {
     reviewed_harm: f32,
     /// The waypoints that the body has been given to walk, up to but not including this one.
     given: usize,
-    /// When it last acted. Something else has had the body if that is not lately.
-    acted: f32,
+    /// The tick after the one in which it last acted. Something else has had the body if that has gone by.
+    next_tick: u32,
 }
 
 impl<'a> Sneak<'a> {
@@ -90,7 +92,7 @@ impl<'a> Sneak<'a> {
             rethink: Timer::default(),
             reviewed_harm: 0.0,
             given: 0,
-            acted: f32::NEG_INFINITY,
+            next_tick: u32::MAX,
         }
     }
 
@@ -127,7 +129,7 @@ impl<'a> Sneak<'a> {
 
     #[inline(never)]
     fn think(&mut self, controls: &mut Controls, keeps_plan: bool) {
-        let (now, at, goal) = (controls.time(), controls.position(), controls.goal_index() as u32);
+        let (now, at, goal) = (controls.time(), controls.position(), controls.goals_reached() as u32);
         let next = Some(self.next_waypoint(controls)).filter(|&next| {
             // A goal counts as reached a little before the plan gets to it.
             let leads_on = |to: &Waypoint| to.goal + u32::from(to.anchor == Anchor::Goal && to.goal < goal) == goal;
@@ -135,17 +137,22 @@ impl<'a> Sneak<'a> {
         });
         let here = Waypoint { time: now, at, to_go: 0.0, motion: Motion::Wait, goal, anchor: Anchor::Loose };
         let Planner { judge, forecast, plan, guide, .. } = &mut self.planner;
+        // Short of time, it first gives up walking, and then its caution and its route.
+        let [to_walk, to_run] = self.deadline.leisure(controls, [guide.pace(Motion::Walk), guide.quickest_pace()]);
+        guide.is_hurried |= to_run < HURRY;
+        let was_off_field = guide.is_off_field;
         guide.restart(controls.navigator, plan, here, next);
+        if guide.is_off_field != was_off_field {
+            self.patience.reckon_afresh(plan.waypoints[0].to_go);
+        }
         let Temperament { caution, margin, restraint, timing_error, .. } = self.temperament;
-        let speed = 1.0 / guide.pace(Motion::Run);
+        let speed = 1.0 / guide.quickest_pace();
         let outlook = Outlook { now, here: at, horizon: judge.horizon(), speed, margin, timing_error };
         forecast.renew((controls.ground(), self.knowledge), &self.lookout, &self.patrols, &outlook);
 
-        // Short of time, it first gives up walking, and then its caution.
-        let [to_walk, to_run] =
-            self.deadline.leisure(controls, [Motion::Walk, Motion::Run].map(|gait| guide.pace(gait)));
-        let left = self.patience.left(now, plan.waypoints[0].to_go) * to_run * to_run * to_run;
-        judge.caution = caution * if forecast.pursuers.is_empty() { left } else { left.max(FLIGHT_CAUTION) };
+        let left = self.patience.left(now, plan.waypoints[0].to_go);
+        let left = if forecast.pursuers.is_empty() { left } else { left.max(FLIGHT_CAUTION) };
+        judge.caution = caution * left * to_run * to_run * to_run;
         judge.restraint = if forecast.pursuers.is_empty() { restraint * to_walk } else { 0.0 };
         self.planner.weigh(controls.navigator);
         self.review(controls, next.is_none());
@@ -189,8 +196,8 @@ impl Bot for Sneak<'_> {
     #[inline]
     fn act(&mut self, controls: &mut Controls) {
         let now = controls.time();
-        let was_in_control = now - std::mem::replace(&mut self.acted, now) < 1.5 * controls.dt;
-        if was_in_control && (!self.beat.rings(now, 1) || controls.body().is_crossing()) {
+        let was_in_control = std::mem::replace(&mut self.next_tick, controls.tick + 1) == controls.tick;
+        if was_in_control && (!self.beat.rings(now, 1) || controls.is_on_link()) {
             return;
         }
         let has_plan = was_in_control && self.carry_on(controls);

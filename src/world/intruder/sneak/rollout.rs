@@ -24,6 +24,8 @@ const GRACE: f32 = 0.3;
 const SUSPICION_HARM: f32 = 0.6;
 /// A threshold of suspicion is taken to be at least this, so that the fringe of a cone is not as bad as its middle.
 const LEAST_SUSPICIOUS: f32 = 0.02;
+/// A margin of more metres than this reaches beyond what the danger map says that each guard senses.
+const WIDE_MARGIN: f32 = 0.8;
 /// Seconds charged for each second on the move, so that it keeps still while it waits.
 pub(super) const EXERTION: f32 = 0.25;
 
@@ -144,7 +146,7 @@ impl<'a> Judge<'a> {
         for (stretch, &discounts) in self.discounts.iter().enumerate().skip(first) {
             let moves = self.moves(&plan.waypoints, stretch, &mut progress, discounts * self.caution);
             // The top bit stands in for the guards that keep to no patrol, and so can be anywhere.
-            let mut sensed_by = 1 << 32;
+            let mut sensed_by = if self.margin > WIDE_MARGIN { u64::MAX } else { 1 << 32 };
             for lane in 0..moves.count {
                 let motion = moves.motions[lane];
                 let node = self.lattice.under(moves.places[lane + 1]);

@@ -45,7 +45,8 @@ impl RouteVariant {
         });
         let (is_plain, pairs) = (index as u64 >= ROUTE_VARIANTS, count.div_ceil(2));
         let evenly = |rank: usize| if is_plain { 0.5 } else { ((rank % pairs) as f32 + 0.5) / pairs as f32 };
-        let caution = libm::expf(CAUTION_SPREAD * (2.0 * evenly(pair) - 1.0));
+        // Strides that are prime to the count keep pairs that follow each other far apart in both.
+        let caution = libm::expf(CAUTION_SPREAD * (2.0 * evenly(5 * pair) - 1.0));
         Self { side, caution, dither: evenly(3 * pair + 1), waves, origin, taste: if is_plain { 0.0 } else { TASTE } }
     }
 
