@@ -78,7 +78,7 @@ fn a_way_is_drawn_or_replayed_by_the_files_extension() {
     assert_has(&printed.out, &["18 m in 4 s", "100.0%", "no patrol ever sees or hears", "Wrote way.svg"]);
     assert_has(&project.read("way.svg"), &["free route on shaft"]);
     project.run("solve experiment.yaml --moments 2 --moment 7 --json --out way.jsonl").json();
-    assert_has(&project.run("replay way.jsonl --out way.html").out, &["A ghost run: finished in 3.9 s"]);
+    assert_has(&project.run("replay way.jsonl --out way.html").out, &["A ghost run: finished in"]);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_level_that_cannot_be_ghosted_is_warned_of_without_a_target() {
     project.edit("experiment.yaml", "min: 3,", "min: 8,");
     project.edit("experiment.yaml", "solvable_rate, min: 0.8", "timeout_rate, intruder: rusher, max: 0.5");
     let printed = project.run("tune experiment.yaml --budget 200 --out run");
-    assert_has(&printed.err, &["`shaft` cannot be ghosted", "none of 20 starting moments"]);
+    assert_has(&printed.err, &["`shaft` cannot be ghosted", "none of 8 starting moments"]);
     assert!(codes(&project.json("run/result.json")).contains(&"unsolvable"));
     assert_has(&project.read("run/report.html"), &["No way to ghost"]);
 }

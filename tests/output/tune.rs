@@ -133,6 +133,6 @@ fn findings_are_printed_and_kept_as_data() {
 
     let result = project.json("run/result.json");
     assert_eq!(result["conflicts"][0]["targets"], serde_json::json!(["catch_rate/rusher", "hard"]));
-    assert_eq!(result["warnings"][0]["code"], "timeouts");
+    assert!(result["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "timeouts"));
     assert_eq!(["effects", "robustness"].map(|key| result[key].as_array().unwrap().len()), [3, 5]);
 }

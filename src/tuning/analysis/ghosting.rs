@@ -11,6 +11,8 @@ use crate::world::Solution;
 
 /// Moments are solved this many at a time, up to the second count.
 const MOMENTS: [u64; 2] = [4, 20];
+/// Unsolved moments cost most, and this many with no way among them settle it.
+const FEWEST_MOMENTS: u64 = 8;
 /// A level is reported once the interval of its solvable rate lies wholly below this.
 const LEAST_SOLVABLE: f64 = 0.5;
 
@@ -43,11 +45,12 @@ fn unsolvable(
     (level, name): (usize, &str),
 ) -> Option<Warning> {
     let [batch, most] = MOMENTS;
-    let mut solved = 0;
-    for first in (0..most).step_by(batch as usize) {
-        let jobs: Vec<_> = moment_jobs(experiment, Purpose::Analysis, (0, level), first..first + batch).collect();
+    let (mut solved, mut tried) = (0, 0);
+    while tried < if solved == 0 { FEWEST_MOMENTS } else { most } {
+        let jobs: Vec<_> = moment_jobs(experiment, Purpose::Analysis, (0, level), tried..tried + batch).collect();
         let solutions = simulator.solve(slice::from_ref(profile), &jobs);
         solved += solutions.iter().filter(|solution| matches!(solution, Solution::Solved(_))).count();
+        tried += batch;
         // More moments can only add to those that are solved.
         if Estimate::share(solved as f64 / most as f64, most).high >= Some(LEAST_SOLVABLE) {
             return None;
@@ -57,7 +60,7 @@ fn unsolvable(
         if solved == 0 { ("cannot", "none".to_owned()) } else { ("can seldom", format!("only {solved}")) };
     let message = format!(
         "`{name}` {often} be ghosted: with full knowledge of the patrols, a way that no guard notices was found in \
-         {count} of {most} starting moments."
+         {count} of {tried} starting moments."
     );
     let help = "Unless being noticed is meant, add cover or a gap in the patrols, or a target on `solvable_rate`. \
                 `guardtune solve` measures it.";

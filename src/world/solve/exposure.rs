@@ -84,8 +84,7 @@ pub(super) struct Exposure<'a> {
 impl<'a> Exposure<'a> {
     pub fn new(recording: &'a Recording, navigator: Navigator<'a>, seconds: f32, margin: Margin) -> Self {
         let decay = |track: &Track| {
-            let mut memory = Memory::default();
-            memory.awareness = 1.0;
+            let mut memory = Memory { awareness: 1.0, ..Memory::default() };
             track.model.brain.think(&mut memory, &Percept::default(), seconds.into());
             1.0 - memory.awareness as f32
         };
@@ -186,15 +185,14 @@ impl<'a> Exposure<'a> {
         let (pose, at) =
             (track.poses[step].towards(track.poses[step + 1], middle), motion.from.lerp(motion.to, middle));
         let offset = at - pose.at;
-        let mut percept = Percept::default();
-        percept.heard = sensed.hears;
-        percept.seen = sensed.sees.then(|| Sighting {
+        let seen = sensed.sees.then(|| Sighting {
             distance: offset.length().into(),
             bearing: bearing(pose.facing, offset).into(),
             light: (self.ground.terrain(at).light() * motion.stride.visibility).min(1.0).into(),
             speed: (motion.from.distance(motion.to) / self.seconds).into(),
         });
-        percept.in_range = sensed.sees && offset.length() <= track.model.attack_range;
+        let in_range = sensed.sees && offset.length() <= track.model.attack_range;
+        let percept = Percept { seen, heard: sensed.hears, in_range, ..Percept::default() };
         let mut memory = track.memories[step];
         memory.awareness = awareness.into();
         let reacts = reacts(track.model, &mut memory, percept, share * self.seconds * self.margin.gain);
@@ -264,8 +262,8 @@ pub(super) fn reacts(model: &Model, memory: &mut Memory, mut percept: Percept, s
     if !model.brain.think(memory, &percept, seconds.into()).entered {
         return false;
     }
-    let mut nothing = Percept::default();
-    (nothing.wait, undisturbed.awareness) = (percept.wait, 0.0);
+    let nothing = Percept { wait: percept.wait, ..Percept::default() };
+    undisturbed.awareness = 0.0;
     model.brain.think(&mut undisturbed, &nothing, seconds.into());
     undisturbed.state != memory.state
 }

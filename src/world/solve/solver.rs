@@ -18,8 +18,9 @@ const MARGINS: [Margin; 4] = [
     Margin { distance: 0.1, gain: 1.25, samples: 6 },
     Margin { distance: 0.3, gain: 2.0, samples: 6 },
 ];
-/// The most time steps that a search checks for moves that stir a meter.
-const EFFORT: u32 = 100_000;
+/// The most time steps that a search checks for moves that stir a meter, with time to spare and without.
+/// Without, more ways need such moves, and fewer other moves are there to be tried.
+const EFFORTS: [u32; 2] = [150_000, 600_000];
 /// A time limit is short if it is less than this many times a sprint through the goals.
 const HURRIED: f32 = 2.5;
 /// A way is first looked for within such a time or this many seconds, and then within four times as long.
@@ -95,7 +96,8 @@ impl Solver {
             let recording = Recording::new(setup, seed, &gaits, duration);
             let is_whole = recording.duration < duration || duration == limit;
             let is_last = is_whole || duration == longest;
-            match attempt.within(&recording, if is_last { EFFORT } else { EFFORT / 8 }) {
+            let effort = EFFORTS[usize::from(attempt.is_hurried)];
+            match attempt.within(&recording, if is_last { effort } else { effort / 8 }) {
                 Solution::Unsolvable if is_last && !is_whole => return Solution::Undecided,
                 Solution::Unsolvable | Solution::Undecided if !is_last => duration = longest.min(4 * duration),
                 solution => return solution,

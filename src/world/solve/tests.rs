@@ -113,6 +113,18 @@ fn a_keen_ear_is_passed_by_crouching_if_there_is_time() {
 }
 
 #[test]
+fn a_fast_runner_waits_at_the_edge_of_a_view_that_swings_about() {
+    // The cone whips across the corridor once a second, and a step is longer than the gap between two places.
+    let mut profile = camera(None);
+    (profile.patrol.sweep, profile.patrol.sweep_period, profile.movement.turn_rate) = (300.0, 2.0, 600.0);
+    let mut player = Player::default();
+    player.run.speed = 8.0;
+    let level = BakedLevel::new(shaft(PLAIN));
+    let (solver, setup) = (Solver::new(&level, &player), Setup::new(&level, &profile, &player, &within(10.0)));
+    assert!((0..40).all(|seed| matches!(solver.search(&setup, seed), Solution::Solved(_))));
+}
+
+#[test]
 fn goals_are_taken_in_order() {
     let mut level = shaft(PLAIN);
     level.goals = vec![[8.0, 0.0], [2.0, 0.0]];

@@ -171,8 +171,7 @@ fn next_change(bits: &[u64], from: usize) -> usize {
 fn is_alert(track: &Track, memory: Memory) -> bool {
     let model = track.model;
     [(0.0, 0.0), (sight_reach(model), 180.0)].into_iter().all(|(distance, bearing)| {
-        let mut percept = Percept::default();
-        percept.seen = Some(Sighting { distance: distance.into(), bearing, light: 0.0, speed: 0.0 });
-        reacts(model, &mut { memory }, percept, 0.001)
+        let seen = Some(Sighting { distance: distance.into(), bearing, light: 0.0, speed: 0.0 });
+        reacts(model, &mut { memory }, Percept { seen, ..Percept::default() }, 0.001)
     })
 }

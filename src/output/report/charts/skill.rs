@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::axes::{curve, spread};
 use super::targets::BEFORE;
-use crate::output::picture::{Align, Colour, Key, Lettering, Picture, plot, ruled};
+use crate::output::picture::{Colour, Key, Lettering, Picture, plot, ruled};
 use crate::output::report::skills::{SkillCurves, SkillPoint};
 use crate::output::words::trimmed;
 
@@ -34,7 +34,7 @@ pub fn skill_chart(curves: &SkillCurves, size: [f32; 2]) -> Picture {
         for (skill, name) in curves.points.iter().filter_map(|point| Some((point.skill, point.name?))) {
             curve(&mut chart, [(skill, 0.0), (skill, top)], 1, Colour::INK.faded(0.3))?;
             let (x, y) = chart.backend_coord(&(skill, top));
-            area.draw_text(name, &Lettering::BODY.aligned(Align::Middle).for_chart(), (x, y - 14))?;
+            area.draw_text(name, &Lettering::BODY.for_chart(), (x, y - 14))?;
         }
         for (side, colour) in COLOURS.into_iter().enumerate() {
             let interval =

@@ -1,0 +1,130 @@
+//! Finding a vertex's intervals, and keeping in each the labels that no other dominates.
+
+use super::label::{Action, Departure, Interval, Label, NONE, State, whole};
+use super::{CLEAN, STIRRING, Search};
+use crate::world::solve::exposure::Meters;
+use crate::world::solve::timeline::Danger;
+
+/// Meters are compared in whole multiples of these, in a safe interval and in one that is seen. A tolerance instead
+/// would let a way creep up by it at every move.
+const AWARENESS_UNITS: [f32; 2] = [0.15, 0.06];
+/// Labels that arrive within this many steps are alike, likewise.
+const ALIKE_STEPS: [f32; 2] = [0.25, 1.0];
+
+impl Search<'_> {
+    /// The index of the interval that a vertex is in at a step of the recording.
+    #[inline]
+    pub(super) fn interval(&mut self, vertex: u32, step: u32) -> usize {
+        if self.ranges[vertex as usize][1] == 0 {
+            let first = self.intervals.len() as u32;
+            let timeline = self.timelines.of(&self.exposure, self.graph.at(vertex));
+            self.intervals.extend(timeline.map(|(end, danger)| Interval {
+                end,
+                labels: NONE,
+                danger,
+                cost: f32::NAN,
+                gait: None,
+            }));
+            self.ranges[vertex as usize] = [first, self.intervals.len() as u32];
+        }
+        let [first, end] = self.ranges[vertex as usize].map(|index| index as usize);
+        first + self.intervals[first..end - 1].partition_point(|interval| interval.end <= step)
+    }
+
+    /// The interval that a state counts in, as it makes for a vertex.
+    #[inline]
+    pub(super) fn interval_of(&mut self, vertex: u32, state: &State) -> usize {
+        let step = state.step + u32::from(state.left > 0.0);
+        let interval = self.interval(vertex, step);
+        if state.left > 0.0 { self.passing(vertex, interval, step) } else { interval }
+    }
+
+    /// For a body that gets to a vertex just before a `step`, given that step's interval. It need not stay, so it
+    /// counts as safe if the vertex was until then.
+    #[inline]
+    pub(super) fn passing(&self, vertex: u32, interval: usize, step: u32) -> usize {
+        let is_first = interval == self.ranges[vertex as usize][0] as usize;
+        let was_safe = |before: &Interval| before.end == step && before.danger == Danger::Safe;
+        interval - usize::from(!is_first && was_safe(&self.intervals[interval - 1]))
+    }
+
+    /// Whether an interval has a label that is as good as this in every way.
+    #[inline]
+    pub(super) fn is_dominated(&self, interval: usize, goal: u32, arrival: f32, awareness: f32) -> bool {
+        let Interval { labels: mut index, danger, .. } = self.intervals[interval];
+        while let Some(label) = self.labels.get(index as usize) {
+            if self.dominates(label, danger, (goal, arrival, awareness)) {
+                return true;
+            }
+            index = label.next;
+        }
+        false
+    }
+
+    #[inline]
+    fn dominates(&self, label: &Label, danger: Danger, (goal, arrival, awareness): (u32, f32, f32)) -> bool {
+        let (meters, is_safe) = (label.state.meters, danger == Danger::Safe);
+        let units = |awareness: f32| whole(awareness / AWARENESS_UNITS[usize::from(!is_safe)]);
+        let is_as_calm = |meters: Meters| units(meters.highest()) <= units(awareness);
+        let alike = ALIKE_STEPS[usize::from(!is_safe)];
+        label.state.goal >= goal
+            && label.arrival <= arrival + alike
+            && (label.can_wait || arrival <= label.arrival + alike)
+            && (is_as_calm(meters)
+                || is_safe && is_as_calm(self.exposure.rested(meters, (arrival - label.arrival) as u32)))
+    }
+
+    /// Adds a label, unless it is too late or dominated.
+    pub(super) fn offer(
+        &mut self,
+        parent: u32,
+        departure: Departure,
+        action: Action,
+        (vertex, state, arrival): (u32, State, f32),
+    ) {
+        let mut label = Label {
+            state,
+            vertex,
+            arrival,
+            parent,
+            departure,
+            action,
+            next: NONE,
+            can_wait: true,
+            pending: [state.step; 2],
+        };
+        let index = self.labels.len() as u32;
+        if state.goal as usize == self.beyond.len() {
+            self.found.get_or_insert(index);
+            return self.labels.push(label);
+        }
+        let at = self.interval_of(vertex, &state);
+        let danger = self.intervals[at].danger;
+        if danger == Danger::Noticed
+            || arrival > self.deadline(vertex, state.goal)
+            || self.is_dominated(at, state.goal, arrival, state.meters.highest())
+        {
+            return;
+        }
+        label.can_wait = danger != Danger::Safe || self.rest(vertex, state).is_some();
+        let mut other = self.intervals[at].labels;
+        while let Some(&Label { state, arrival, next, .. }) = self.labels.get(other as usize) {
+            if self.dominates(&label, danger, (state.goal, arrival, state.meters.highest())) {
+                self.labels[other as usize].pending = [NONE; 2];
+            } else {
+                (self.labels[other as usize].next, label.next) = (label.next, other);
+            }
+            other = next;
+        }
+        let interval = &mut self.intervals[at];
+        interval.labels = index;
+        if let (Action::Walk { gait }, CLEAN) = (action, self.kind) {
+            interval.gait = Some(interval.gait.map_or(gait, |fastest| fastest.min(gait)));
+        }
+        self.labels.push(label);
+        self.enqueue(index, STIRRING);
+        if danger == Danger::Safe {
+            self.enqueue(index, CLEAN);
+        }
+    }
+}
