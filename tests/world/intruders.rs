@@ -50,8 +50,8 @@ fn parameters_run_from_a_novices_to_a_masters() {
     assert_eq!([novice.reaction, middling.reaction, master.reaction], [0.6, 0.4, 0.2]);
     let [novice, middling, master] = [novice, middling, master].map(|intruder| intruder.sneaking.unwrap());
     assert_eq!([novice.patrol_knowledge, middling.patrol_knowledge, master.patrol_knowledge], [0.0, 0.5, 1.0]);
-    // Half way from 1 to 16 by equal factors.
-    assert_eq!(middling.route_caution, 4.0);
+    // Half way from 1.5 to 24 by equal factors.
+    assert_eq!(middling.route_caution, 6.0);
 }
 
 #[test]
