@@ -45,7 +45,7 @@ fn nobody_walks_into_a_fast_guard_that_cannot_see() {
         hall.blind().set("sight.chase_radius", 0.1).set("sight.detection_radius", 0.1).set("hearing.radius", 0.0);
     for speed in [4.0, 8.0, 12.0] {
         hall = hall.set("move.patrol_speed", speed).set("patrol.wait", 0.5);
-        assert!([0.25, 0.75].iter().all(|&skill| failures(&hall, skill) <= 3), "{speed}");
+        assert!([0.2, 0.7].iter().all(|&skill| failures(&hall, skill) <= 3), "{speed}");
     }
 }
 

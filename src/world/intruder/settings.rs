@@ -71,8 +71,8 @@ impl Style {
     pub fn skill(&self) -> Option<f64> {
         match self {
             Self::Novice => Some(0.0),
-            Self::Cautious => Some(0.25),
-            Self::Expert => Some(0.75),
+            Self::Cautious => Some(0.2),
+            Self::Expert => Some(0.7),
             Self::Sneak => Some(0.5),
             Self::Rusher | Self::Custom(_) => None,
         }
