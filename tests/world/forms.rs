@@ -88,9 +88,9 @@ fn the_same_guard_in_three_forms_answers_any_percepts_alike() {
 fn in_each_form_the_guard_watches_chases_and_catches() {
     for brain in three_forms() {
         let take = with_brain(Scene::open(30, 9, [8.0, 4.0]).post([2.0, 4.0], 0.0), brain).play(stand_still);
-        // Awareness is 0.9 after 6 ticks. Closing from 6 m to 0.8 at 0.42 m a tick takes 13 more.
+        // Awareness is 0.9 at step 36. Closing from 6 m to 0.8 at 0.07 m a step takes 75 more.
         assert_eq!(take.changes(0), [(1, "watch"), (6, "chase"), (19, "attack")]);
-        assert_eq!((take.outcome.ending, take.outcome.warning_ticks), (Ending::Caught, Some(5.0)));
+        assert_eq!((take.outcome.ending, take.outcome.warning_ticks), (Ending::Caught, Some(35.0 / 6.0)));
     }
 }
 
@@ -103,8 +103,9 @@ fn in_each_form_the_guard_investigates_a_noise_searches_and_goes_back() {
             controls.set_pace(if controls.time() == 0.0 { Pace::Run } else { Pace::Crouch });
             controls.go_to([28.0, 4.0]).unwrap();
         });
-        // One running step is heard, 6.45 m off. At 0.16 m a tick it takes 38 to come within 0.5 m, and 41 to go back.
-        let expected = [(1, "watch"), (2, "investigate"), (40, "search"), (100, "patrol"), (141, "sweep")];
+        // One tick of running is heard, 6.45 m off. From step 7, at 1.6 m/s, it takes 224 steps to come within 0.5 m.
+        // The search is 360, in which it takes a step nearer after each pause, and the 6.13 m back are 230 or 231.
+        let expected = [(1, "watch"), (2, "investigate"), (39, "search"), (99, "patrol"), (137, "sweep")];
         assert_eq!(take.changes(0), expected);
     }
 }

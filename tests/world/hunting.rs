@@ -5,7 +5,7 @@ use guardtune::world::{Controls, Ending, Episode, Intruder, Pace, Placement, Poi
 
 use crate::scene::{Scene, assert_near, distance, go, shipped, stand_still};
 
-/// The guard chases at tick 6, and is in reach at tick 15.
+/// The guard chases at step 36, and is in reach at step 88, 0.76 m off.
 fn face_to_face() -> Scene {
     Scene::open(30, 1, [5.0, 0.0]).post([0.0, 0.0], 0.0)
 }
@@ -13,7 +13,7 @@ fn face_to_face() -> Scene {
 #[test]
 fn blows_land_after_each_wind_up_until_health_runs_out() {
     let take = face_to_face().set("attack.wind_up", 0.5).set("attack.damage", 40.0).play(stand_still);
-    // Half a second of wind-up, and then a second of cooldown before each further one.
+    // Half a second of wind-up, and then a second of cooldown before each further one: steps 118, 208 and 298.
     assert_eq!([19, 20, 34, 35, 49, 50].map(|tick| take.health[tick]), [100.0, 60.0, 60.0, 20.0, 20.0, 0.0]);
     assert_eq!((take.outcome.ending, take.outcome.ticks), (Ending::Caught, 50));
 }
@@ -21,8 +21,8 @@ fn blows_land_after_each_wind_up_until_health_runs_out() {
 #[test]
 fn leaving_the_range_during_the_wind_up_spoils_the_blow() {
     let take = face_to_face().set("attack.wind_up", 0.5).play(go([29.0, 0.0], Pace::Run, 1.7));
-    // It starts tick 18 in range, at 0.62 m, and tick 19 out of it.
-    assert_eq!(take.changes(0)[2..4], [(15, "attack"), (19, "chase")]);
+    // It starts step 103 in range, and step 104 out of it, at 0.835 m.
+    assert_eq!(take.changes(0)[2..4], [(15, "attack"), (18, "chase")]);
     assert_eq!((take.outcome.ending, take.health.last()), (Ending::Getaway, Some(&100.0)));
 }
 
@@ -34,9 +34,10 @@ fn with_a_colleague_at(column: f32) -> Scene {
 #[test]
 fn a_call_out_sends_those_who_hear_it_to_the_last_known_position() {
     let take = with_a_colleague_at(20.5).play(stand_still);
-    // Called at tick 6 from 0.6 m, through at 14, and acted on in the next. Then seven ticks of turning.
+    // Called at step 36 from 0.6 m, through at 84, and acted on in the next. It turns for 41 steps, and by step 192
+    // has walked for 66.
     assert_eq!(take.changes(1)[0], (15, "suspicious"));
-    assert_near(take.guards[1][32].at[0], 19.0);
+    assert_near(take.guards[1][32].at[0], 20.5 - 66.0 * 0.025);
     assert_eq!(take.outcome.ending, Ending::Timeout);
     assert_eq!(take.changes(1)[1].1, "chase");
 
@@ -93,8 +94,8 @@ fn a_body_in_view_draws_a_guard_over_once() {
     let take =
         scene.post([4.0, 0.0], 0.0).post([13.0, 0.0], 180.0).set("sight.near_radius", 0.0).set("search.radius", 0.0);
     let take = take.play(creep_to([3.0, 0.0]));
-    // 8.5 m to within arrive_radius takes 57 ticks, and the search 80 more.
-    assert_eq!(take.changes(1)[..3], [(1, "suspicious"), (58, "search"), (138, "patrol")]);
+    // 8.5 m to within arrive_radius takes 340 steps after the first, and the search 480 more.
+    assert_eq!(take.changes(1)[..3], [(1, "suspicious"), (57, "search"), (137, "patrol")]);
     assert!(take.changes(1)[3..].iter().all(|change| change.1 != "suspicious"));
 }
 
@@ -127,7 +128,8 @@ fn only_intruders_that_are_allowed_to_take_guards_down() {
 
 /// How many of a room's hiding places a guard finds, when the intruder is glimpsed and then runs to one.
 fn found_by(method: &str) -> (usize, usize) {
-    let mut scene = shipped("warehouse").set("search.duration", 20.0).set("hearing.radius", 0.0);
+    // A frame for each step shows even a search that succeeds at once.
+    let mut scene = shipped("warehouse").set("search.duration", 20.0).set("hearing.radius", 0.0).at_rate(60);
     scene.profile.set_choice("search.method", method).unwrap();
     scene.profile.set_choice("awareness.model", "constant").unwrap();
     scene.level.guards.clear();
@@ -174,4 +176,21 @@ fn a_guard_that_cannot_move_gives_up_on_a_call() {
     scene.level.grid = guardtune::world::Grid::from_drawing(&format!("......{}", "\"".repeat(24))).unwrap();
     let take = scene.play(go([10.0, 0.0], Pace::Run, 0.6));
     assert_eq!((take.changes(1)[0].1, take.guards[1].last().unwrap().role), ("suspicious", Role::Calm));
+}
+
+#[test]
+fn a_body_starts_the_occupancy_map_at_any_tick_rate() {
+    for rate in [10, 60] {
+        let drawing = format!("{}..................", "\"".repeat(12));
+        let mut scene = Scene::new(&drawing, [11.0, 0.0], [29.0, 0.0]).post([12.0, 0.0], 0.0).post([18.0, 0.0], 180.0);
+        scene.profile.set_choice("search.method", "occupancy").unwrap();
+        let scene = scene.set("sight.near_radius", 0.0).set("search.radius", 0.0).at_rate(rate);
+        let take = scene.play(|controls: &mut Controls| {
+            if !controls.take_down(0) {
+                controls.go_to([0.0, 0.0]).unwrap();
+            }
+        });
+        // A random search of no radius would stay by the body, but the belief spreads into the cover beyond it.
+        assert!(take.guards[1].iter().any(|pose| pose.state == "search" && pose.at[0] < 11.0), "at {rate} a second");
+    }
 }

@@ -15,10 +15,10 @@ fn two_floors(change: impl FnOnce(&mut Link)) -> Scene {
 #[test]
 fn a_crossing_spends_half_its_time_at_each_end() {
     let take = two_floors(|_| {}).play(go([40.0, 0.0], Pace::Run, 0.0));
-    // Two metres take five ticks; the ladder has ticks 6 to 15.
-    assert_eq!([5, 9, 10, 15].map(|tick| take.intruder[tick][0]), [9.0, 9.0, 11.0, 11.0]);
-    assert_eq!([5, 6, 15, 16].map(|tick| take.intruder_on_link[tick]), [false, true, true, false]);
-    assert_near(take.intruder[16][0], 11.45);
+    // Two metres take 27 steps, so the ladder has steps 28 to 87. Nine more of 0.075 m end tick 16.
+    assert_eq!([5, 9, 10, 14].map(|tick| take.intruder[tick][0]), [9.0, 9.0, 11.0, 11.0]);
+    assert_eq!([4, 5, 15, 16].map(|tick| take.intruder_on_link[tick]), [false, true, true, false]);
+    assert_near(take.intruder[16][0], 11.675);
 }
 
 #[test]
@@ -53,13 +53,13 @@ fn an_intruder_cannot_use_a_link_for_guards() {
 #[test]
 fn a_chase_follows_up_a_ladder_but_not_into_a_vent() {
     let chase = |who| two_floors(|link| link.who = who).post([0.0, 0.0], 0.0).play(go([20.0, 0.0], Pace::Run, 0.6));
-    // The intruder is on the link from tick 12, and out of sight from 16. The guard chases from 0.6 m at tick 6, so it
-    // is at the foot by tick 26 or 27, by rounding, and at the top ten ticks later.
+    // The intruder is on the link from tick 11, and out of sight from 16. The guard chases from 0.6 m at step 36, so it
+    // is at the foot 120 steps later, and at the top from half a second after that.
     let ladder = chase(Who::Both);
     assert_eq!((ladder.guards[0][27].at[0], ladder.guards[0][33].at[0]), (9.0, 11.0));
     assert_eq!((&*ladder.guards[0][33].state, ladder.outcome.ending), ("chase", Ending::Caught));
 
-    // 8.5 m is within arrive_radius of the vent after 19 strides.
+    // 8.5 m is within arrive_radius of the vent after 113 steps.
     let vent = chase(Who::Intruders);
     assert_eq!(vent.changes(0)[..3], [(2, "suspicious"), (6, "chase"), (25, "search")]);
     assert_eq!(vent.outcome.ending, Ending::Timeout);
@@ -68,13 +68,13 @@ fn a_chase_follows_up_a_ladder_but_not_into_a_vent() {
 #[test]
 fn a_patrol_goes_between_floors() {
     let scene = two_floors(|_| {}).guard(Placement::new(vec![[8.0, 0.0], [14.0, 0.0]])).blind();
-    let mut scene = scene.set("move.arrive_radius", 0.001);
+    let mut scene = scene.set("move.arrive_radius", 0.001).set("move.patrol_speed", 1.4).at_rate(60);
     scene.level.starts = vec![[0.0, 0.0]];
     let take = scene.play(stand_still);
     let changes = take.changes(0);
     let legs: Vec<_> = changes.windows(2).filter(|pair| pair[0].1 == "patrol").map(|p| p[1].0 - p[0].0).collect();
-    // Seven ticks for one metre, ten on the ladder and twenty for three metres.
-    assert_eq!(legs[..4], [37; 4]);
+    // At 1.4 m/s one metre is 43 steps and three metres are 129, and the ladder is 60.
+    assert_eq!(legs[..4], [232; 4]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod brain;
 mod chase;
+mod clock;
 mod forms;
 mod hunting;
 mod intruders;
@@ -16,4 +17,5 @@ mod recipes;
 mod routes;
 mod scene;
 mod senses;
+mod sides;
 mod squads;

@@ -65,7 +65,9 @@ proptest! {
                 let ((from, _), (to, on_link)) = (step[0], step[1]);
                 prop_assert!(is_clear(grid, to, room, |cell: Terrain| !cell.is_walkable()));
                 if on_link {
-                    prop_assert!([from, to].iter().all(|&at| ends.iter().any(|&end| distance(at, end) < shift)));
+                    // A guard can walk to a link, or on from it, in the same tick as it crosses.
+                    let reach = shift + speed / tick_rate as f32 / cell_size;
+                    prop_assert!([from, to].iter().all(|&at| ends.iter().any(|&end| distance(at, end) < reach)));
                 } else {
                     prop_assert!(distance(from, to) * cell_size <= speed / tick_rate as f32 + 1e-4, "{from:?} to {to:?}");
                 }

@@ -43,22 +43,23 @@ fn each_point_can_have_its_own_wait_and_zero_walks_straight_on() {
 
 #[test]
 fn a_leg_takes_its_length_over_the_patrol_speed() {
-    let take = patrol(|_| {}).play(stand_still);
+    let take = patrol(|_| {}).at_rate(60).play(stand_still);
     let changes = take.changes(0);
     let mut legs: Vec<_> = changes.windows(2).filter(|pair| pair[0].1 == "patrol").map(|p| p[1].0 - p[0].0).collect();
     legs.sort_unstable();
     legs.dedup();
-    // 3, 6 and 6.71 m at 0.15 m a tick.
-    assert_eq!(legs, [20, 40, 45]);
+    // 3, 6 and 6.71 m at 0.025 m a step.
+    assert_eq!(legs, [120, 240, 269]);
 }
 
 #[test]
 fn a_post_stays_put_and_sweeps_half_the_angle_to_each_side() {
-    let take = Scene::open(30, 30, [28.0, 28.0]).post([3.0, 3.0], 90.0).set("patrol.sweep", 80.0).play(stand_still);
+    let scene = Scene::open(30, 30, [28.0, 28.0]).post([3.0, 3.0], 90.0).set("patrol.sweep", 80.0);
+    let take = scene.at_rate(60).play(stand_still);
     let facings = || take.guards[0].iter().map(|pose| pose.facing);
     assert_near(facings().fold(f32::MAX, f32::min), 50.0);
     assert_near(facings().fold(f32::MIN, f32::max), 130.0);
-    assert_near(take.guards[0][7].facing, take.guards[0][47].facing.into());
+    assert_near(take.guards[0][7].facing, take.guards[0][247].facing.into());
     assert!(take.guards[0].iter().all(|pose| pose.at == [3.0, 3.0]));
 }
 

@@ -29,8 +29,8 @@ fn cone_sees_45_degrees_either_side_and_5_metres() {
 #[test]
 fn cone_chases_at_once_idles_on_losing_sight_and_resumes() {
     let take = hall("cone", [5.0, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
-    // The gap after tick n is 4.22 + 0.23 n, over 5 m at 4. The cooldown is 30 ticks, and walking 0.66 m back is 5.
-    assert_eq!(take.changes(0), [(1, "chase"), (4, "idle"), (34, "patrol"), (39, "wait")]);
+    // The gap after step n is 4.037 + 0.0383 n, over 5 m at 26. The cooldown is 180 steps, and 0.92 m back are 37.
+    assert_eq!(take.changes(0), [(1, "chase"), (5, "idle"), (35, "patrol"), (41, "wait")]);
 }
 
 #[test]
@@ -42,17 +42,17 @@ fn three_radii_sees_90_degrees_either_side_and_15_metres() {
 #[test]
 fn three_radii_walks_up_then_chases_within_10_metres_and_stops_at_1() {
     let take = hall("three-radii", [15.0, 4.0]).play(stand_still);
-    // 27 ticks at 0.15 m bring 14 m down to 9.95, and 22 at 0.42 m bring that under 1.
-    assert_eq!(take.changes(0), [(1, "suspicious"), (28, "chase"), (50, "attack")]);
+    // After the first step, 160 of 0.025 m bring 14 m down to 10, and 129 of 0.07 m bring that under 1.
+    assert_eq!(take.changes(0), [(1, "suspicious"), (27, "chase"), (49, "attack")]);
     assert_eq!(take.outcome.ending, Ending::Caught);
 }
 
 #[test]
 fn three_radii_gives_up_beyond_20_metres_and_walks_to_the_last_known_position() {
     let take = hall("three-radii", [10.0, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
-    // The gap after tick n is 9.22 + 0.23 n, over 20 m at 47. It last saw it in the middle of that tick, at 30.925,
-    // and from 11.12 to within 1 m of there is 126 ticks' walk.
-    assert_eq!(take.changes(0), [(1, "chase"), (47, "suspicious"), (173, "patrol")]);
+    // The gap after step n is 9.037 + 0.0383 n, which is 20 m at 286. It last saw it in the middle of that step, at
+    // 31.41, and from 11.45 to within 1 m of there is 759 steps' walk.
+    assert_eq!(take.changes(0), [(1, "chase"), (48, "suspicious"), (175, "patrol")]);
 }
 
 /// A brawler that wanders no further than its post.
@@ -63,16 +63,17 @@ fn brawler(start: Point) -> Scene {
 #[test]
 fn brawler_pursues_on_sight_and_kills_with_two_blows() {
     let take = brawler([7.2, 4.0]).play(stand_still);
-    // 10 ticks at 0.44 m bring 6.2 m under 2. Then come a wind-up of 2 ticks, a cooldown of 5 and another wind-up.
-    assert_eq!(take.changes(0), [(1, "pursue"), (11, "attack")]);
-    assert_eq!((take.outcome.ending, take.outcome.ticks), (Ending::Caught, 20));
+    // After the first step, 58 of 0.0733 m bring 6.2 m under 2. Then come a wind-up of 12 steps, a cooldown of 30 and
+    // another wind-up, which ends at step 113.
+    assert_eq!(take.changes(0), [(1, "pursue"), (10, "attack")]);
+    assert_eq!((take.outcome.ending, take.outcome.ticks), (Ending::Caught, 19));
 }
 
 #[test]
 fn brawler_pursues_when_out_of_range_and_wanders_when_sight_is_lost() {
     let take = brawler([2.5, 4.0]).set("move.chase_speed", 2.2).play(go([58.0, 4.0], Pace::Run, 0.0));
-    // Tick 3 is the first that starts over 2 m apart. The gap after tick n is then 2.16 + 0.23 n, over 8 m at 26.
-    assert_eq!(take.changes(0), [(1, "attack"), (3, "pursue"), (26, "wander")]);
+    // Step 8 is the first that starts over 2 m apart. The gap of 2.1 m then grows by 0.0383 a step, past 8 m at 162.
+    assert_eq!(take.changes(0), [(1, "attack"), (2, "pursue"), (27, "wander")]);
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn camera_stays_put_and_sweeps_120_degrees_every_10_seconds() {
     assert!(poses.iter().all(|pose| pose.at == [1.0, 4.0]));
 }
 
-/// With no sweep and no fuzzy rules, a camera's meter fills by 0.25 a tick.
+/// With no sweep and no fuzzy rules, a camera's meter fills by 1/24 a step.
 fn staring(mut scene: Scene, prefix: &str) -> Scene {
     scene.profile.set_choice("awareness.model", "constant").unwrap();
     scene.set(&format!("{prefix}patrol.sweep"), 0.0)
@@ -106,7 +107,7 @@ fn staring(mut scene: Scene, prefix: &str) -> Scene {
 #[test]
 fn camera_ends_the_episode_without_a_chase() {
     let take = staring(hall("camera", [9.0, 4.0]), "").play(stand_still);
-    // The meter passes 0.3 at tick 2 and 0.9 at tick 4, and the call takes 5 more.
+    // The meter passes 0.3 at step 8 and 0.9 at step 22, and the call takes 30 more.
     assert_eq!(take.changes(0), [(2, "track"), (4, "alarm")]);
     assert_eq!((take.outcome.ending, take.outcome.ticks, take.outcome.chase_ticks), (Ending::Caught, 9, vec![]));
 }
@@ -114,7 +115,7 @@ fn camera_ends_the_episode_without_a_chase() {
 #[test]
 fn camera_goes_back_to_its_own_facing_after_a_glimpse() {
     let take = staring(hall("camera", [12.0, 7.0]), "").play(go([56.0, 19.0], Pace::Walk, 0.0));
-    // From 11.40 m at 0.22 m a tick, the intruder is past 12 m at tick 3. The camera lingers for 20 ticks.
+    // From 11.40 m at 2.2 m/s, the intruder is past 12 m at step 17. The camera tracks from step 8, for 120 steps.
     assert_eq!(take.changes(0), [(2, "track"), (22, "sweep")]);
     assert!(take.guards[0][10].facing > 10.0);
     assert_near(take.guards[0][30].facing, 0.0);
@@ -127,7 +128,7 @@ fn garrison_camera_calls_the_sentry_in_its_radius_and_no_other() {
     scene.level.guards[0].kind = Some("camera".into());
     let take = scene.play(stand_still);
     assert_eq!(take.changes(0), [(2, "track"), (4, "alarm")]);
-    // The call gets through at the end of tick 9, and is acted on in the next.
+    // The call gets through at step 52, in tick 9, and is acted on in the next tick.
     assert_eq!(take.changes(1)[0], (10, "suspicious"));
     assert_eq!((take.changes(2), take.outcome.ending), (vec![], Ending::Caught));
 }
@@ -136,6 +137,6 @@ fn garrison_camera_calls_the_sentry_in_its_radius_and_no_other() {
 fn garrison_dog_barks_for_a_second_and_then_chases() {
     let mut scene = staring(hall("garrison", [5.0, 4.0]), "").set("patrol.wander_radius", 0.0);
     scene.level.guards[0].kind = Some("dog".into());
-    // The meter is at 0.3 after 2 ticks. Closing from 4 m to 0.8 at 0.462 m a tick takes 7.
+    // The meter is at 0.3 after 12 steps, and the bark is 60. Closing from 4 m to 0.8 at 0.077 m a step takes 42.
     assert_eq!(scene.play(stand_still).changes(0), [(2, "bark"), (12, "chase"), (19, "attack")]);
 }

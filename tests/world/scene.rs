@@ -36,7 +36,7 @@ pub struct Take {
 }
 
 impl Scene {
-    /// Guards neither sweep nor hear, and every sighting fills their meter by 0.15 a tick.
+    /// Guards neither sweep nor hear, and every sighting fills their meter by 0.025 a step. A tick is six steps.
     pub fn new(drawing: &str, start: Point, goal: Point) -> Self {
         let mut level = Level::new("scene", Grid::from_drawing(drawing).unwrap());
         (level.starts, level.goals) = (vec![start], vec![goal]);
@@ -53,6 +53,11 @@ impl Scene {
 
     pub fn set(mut self, key: &str, value: f64) -> Self {
         self.profile.set(key, value).unwrap();
+        self
+    }
+
+    pub fn at_rate(mut self, tick_rate: u32) -> Self {
+        self.sim.tick_rate = tick_rate;
         self
     }
 

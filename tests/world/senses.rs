@@ -43,9 +43,10 @@ fn radii_are_metres_whatever_the_cell_size() {
 fn shadow_dims_the_target() {
     let mut scene = Scene::new("........,,,,", [8.0, 0.0], [11.0, 0.0]).post([0.0, 0.0], 0.0);
     scene.profile.set_choice("awareness.model", "fuzzy").unwrap();
-    scene.level.starts = vec![[7.78, 0.0]];
-    // Walking brings it to 8 m, where fuzzylite gives an alarm of 0.054801 at a light of 0.2.
-    assert_near(scene.play(go([10.0, 0.0], Pace::Walk, 0.0)).guards[0][1].awareness * 100.0, 15.0 * 0.054801);
+    scene.level.starts = vec![[8.0 - 2.2 / 60.0, 0.0]];
+    // A step of walking brings it to 8 m, where fuzzylite gives an alarm of 0.054801 at a light of 0.2.
+    let take = scene.at_rate(60).play(go([10.0, 0.0], Pace::Walk, 0.0));
+    assert_near(take.guards[0][1].awareness * 600.0, 15.0 * 0.054801);
 }
 
 #[test]
