@@ -116,3 +116,14 @@ fn a_wide_berth_is_kept_all_the_way_round_a_post() {
     scene.sim.time_limit = 90.0;
     assert!(gaps(&scene.play(stand_still), 0, 1).skip(50).all(|gap| gap >= 2.999));
 }
+
+#[test]
+fn a_follower_falls_in_behind_a_leader_that_turns_round_in_a_corridor() {
+    let corridor = Scene::new(&format!("{}#..", ".".repeat(32)), [33.0, 0.0], [34.0, 0.0]);
+    let take = squad(corridor, vec![[3.0, 0.0], [28.0, 0.0]], 1).play(stand_still);
+    let midway =
+        take.guards[0].iter().zip(&take.guards[1]).skip(50).filter(|(leader, _)| (leader.at[0] - 15.0).abs() < 3.0);
+    let behind: Vec<f32> =
+        midway.map(|(leader, follower)| (leader.at[0] - follower.at[0]) * leader.facing.to_radians().cos()).collect();
+    assert!(behind.len() > 100 && behind.iter().all(|&metres| metres > 1.0), "{behind:?}");
+}

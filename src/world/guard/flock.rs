@@ -15,6 +15,8 @@ const MAX_MARKS: usize = 64;
 const HURRY: f32 = 1.5;
 /// Below this many metres a second a follower stands, and looks the way that its leader does.
 const STANDSTILL: f32 = 0.2;
+/// A follower within this many radians of its leader's line can step off it to either side.
+const IN_LINE: f32 = 0.02;
 
 /// A leader and its followers, by their indices.
 #[derive(Debug)]
@@ -89,11 +91,16 @@ impl Squad {
         let spacing = model.squad.spacing as f32;
         let (mut motion, mut push, mut count) = (Vec2::ZERO, Vec2::ZERO, 0.0);
         let others = self.followers.iter().chain([&self.leader]).filter(|&&other| other != index);
+        let leader = &guards[self.leader];
+        let back = place - leader.body.at;
         for other in others.map(|&other| &guards[other]).filter(|other| !other.down) {
             motion += other.body.at - other.body.was_at;
             count += 1.0;
             let (away, gap) = (here - other.body.at).normalize_and_length();
             if gap < spacing {
+                // A leader that has turned round would otherwise push its follower along in front of it.
+                let is_in_the_way = std::ptr::eq(other, leader) && back.length() >= spacing && away.dot(back) < 0.0;
+                let away = if is_in_the_way { aside(back, away, guards[index].side) } else { away };
                 push += away * (1.0 - gap / spacing);
             }
         }
@@ -102,6 +109,13 @@ impl Squad {
             + motion / (count * model.tick.seconds as f32) * model.squad.alignment as f32
             + push * model.squad.separation as f32
     }
+}
+
+/// The direction across a `line` to which `away` leans, or to `side` if it lies along the line.
+fn aside(line: Vec2, away: Vec2, side: f32) -> Vec2 {
+    let across = line.perp().normalize_or_zero();
+    let lean = across.dot(away);
+    across * if lean.abs() < IN_LINE { side } else { lean.signum() }
 }
 
 /// The step itself if it is free, or else the longer part of it that runs along the wall.
