@@ -9,8 +9,9 @@ const DODGE_RANGE: float = 4.0
 const BERTHS: Array[float] = [1.8, 1.2]
 ## A guard within this many metres of its line is on neither side of it.
 const IN_LINE: float = 0.01
-## A guard is spotted from this many metres beyond the end of its cone.
+## A guard is spotted from this many metres beyond the end of its cone, or from this far if more.
 const HEAD_START: float = 6.0
+const LEAST_RANGE: float = 15.0
 ## Seconds between looks round, and for which a guard out of sight is kept in mind.
 const GLANCE: float = 0.2
 const MEMORY: float = 3.0
@@ -42,7 +43,7 @@ func tick(guards: Array[Guard], now: float, delta: float) -> void:
 
 
 func _is_aware_of(guard: Guard, now: float) -> bool:
-	var reach := guard.profile.sight_detection_radius + HEAD_START
+	var reach := maxf(guard.profile.sight_detection_radius + HEAD_START, LEAST_RANGE)
 	var is_in_sight := (
 		guard.brain.role == &"chasing"
 		or (

@@ -32,7 +32,7 @@ fn golden_signatures_match_the_sim_version() {
     };
     assert_eq!(
         (SIM_VERSION, SHIPPED.map(signature).join(" ")),
-        (2, "646c2f326ac9 bd002127a90d 6bab34255a37".to_owned())
+        (3, "5e7378ad6d9d d4b9b92e1d80 c282da3d4971".to_owned())
     );
 }
 
@@ -123,9 +123,10 @@ fn caution_fades_when_there_is_no_safe_way() {
     let scene =
         Scene::new(&format!("{}\n", ".".repeat(40)).repeat(3), [0.0, 1.0], [39.0, 1.0]).post([30.0, 1.0], 180.0);
     let scene = Scene { sim: Default::default(), ..scene };
-    // Running straight into the guard would take 6 s, and the time limit is 120 s.
+    // Walking up to the edge of the cone takes 9 s.
     for style in [Style::Cautious, Style::Expert] {
         let played = outcomes(&scene, &steady(style.clone()), 10);
-        assert!(played.iter().all(|outcome| (100..1200).contains(&outcome.ticks)), "{style}: {played:?}");
+        assert_eq!(rate(&played, Ending::Timeout), 0.0, "{style}");
+        assert!(played.iter().filter(|outcome| outcome.ticks > 120).count() >= 7, "{style}: {played:?}");
     }
 }

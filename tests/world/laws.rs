@@ -9,7 +9,7 @@ use crate::scene::{Scene, shipped};
 
 const EPISODES: u64 = 2000;
 
-/// The gaps between the pillars are one cell wide, and the first patrol can pass the middle one by either side.
+/// The gaps between the pillars are one cell wide, and the first patrol can pass the block below them by either side.
 const ROOMS: &str = "
     ######################
     #,,..#........#......#
@@ -23,11 +23,11 @@ const ROOMS: &str = "
     ######################";
 
 fn rooms() -> Scene {
-    let mut pacing = Placement::new(vec![[6.0, 6.0], [14.0, 6.0]]);
+    let mut pacing = Placement::new(vec![[6.0, 6.5], [15.0, 6.5]]);
     pacing.patrol = Patrol::PingPong;
     let scene = Scene::new(ROOMS, [1.0, 1.0], [20.0, 8.0]).guard(pacing).post([19.0, 1.0], 150.0);
     let scene = Scene { profile: Profile::default(), sim: Default::default(), ..scene };
-    scene.set("sight.chase_radius", 5.0).set("sight.detection_radius", 7.0).set("patrol.sweep", 120.0)
+    scene.guard(Placement::new(vec![[7.0, 1.0], [13.0, 4.0], [3.0, 6.0]])).set("patrol.sweep", 120.0)
 }
 
 /// In points.
