@@ -58,7 +58,10 @@ impl Guard<'_> {
         let mut stride = self.span.stride(self.model.patrol_speed);
         for _ in 0..=round.stops.len() {
             self.choose_stop(navigator, wanders);
-            let walked = stride.min(self.stride_to_within(navigator, radius));
+            // It stops at one exact place, or else clearly short of it.
+            let to_stop = self.stride_to_within(navigator, radius);
+            let walked =
+                if stride >= to_stop { to_stop } else { stride.min((to_stop - 2.0 * ROUNDING).max(stride / 2.0)) };
             self.walk(navigator, walked, radius);
             if self.state.status != MoveStatus::Arrived {
                 break;
@@ -239,7 +242,7 @@ impl Guard<'_> {
     }
 
     pub(super) fn face_the_way(&mut self) {
-        self.turn(self.body.at - self.body.was_at);
+        self.turn(self.body.heading());
     }
 
     fn face_last_known(&mut self) {

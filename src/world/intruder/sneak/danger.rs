@@ -42,10 +42,23 @@ pub(super) fn guard_bit(guard: usize) -> u32 {
 /// A place from which a guard looks for some of its time.
 struct Viewpoint {
     at: Vec2,
-    /// Metres that it moves either side of there.
-    slack: f32,
+    /// Where it comes from and goes to in that time.
+    ends: [Vec2; 2],
     /// Each with the share of the guard's time that it stands for.
     sweeps: Vec<(Sweep, f32)>,
+}
+
+impl Viewpoint {
+    /// From 1 where the guard is to 0 at `reach` metres from it, on average along its way. Taken at one point, a fast
+    /// guard's way would be a string of beads, and a small change of speed would move the gaps between them.
+    fn nearness(&self, at: Vec2, reach: f32) -> f32 {
+        let steps = ((2.0 * self.ends[0].distance(self.ends[1]) / reach) as usize + 1).min(8);
+        let places = self
+            .ends
+            .iter()
+            .flat_map(|&end| (0..steps).map(move |step| self.at.lerp(end, (step as f32 + 0.5) / steps as f32)));
+        places.map(|place| (1.0 - place.distance(at) / reach).max(0.0)).sum::<f32>() / (2 * steps) as f32
+    }
 }
 
 impl DangerMap {
@@ -65,7 +78,10 @@ impl DangerMap {
 
     fn add_view(&mut self, map: &Map, bit: u32, viewpoint: &Viewpoint, alarm: &AlarmTable) {
         let (ground, lattice, senses, eye) = (&map.ground, map.lattice(), &alarm.senses, viewpoint.at);
-        let (contact, slack) = (CONTACT.max(senses.near_radius + 0.5), viewpoint.slack + FRINGE);
+        let (contact, slack) = (
+            CONTACT.max(senses.near_radius + 0.5),
+            viewpoint.ends.iter().fold(0.0, |most, end| end.distance(eye).max(most)) + FRINGE,
+        );
         let [near, audible] =
             [Motion::Walk, Motion::Run].map(|motion| contact.max(alarm.loudest_up_to(motion)) + slack);
         let (radius, scale) = (senses.sight_radius + FRINGE, SIGHT_DANGER / alarm.keenest_rate());
@@ -85,9 +101,9 @@ impl DangerMap {
             };
             let in_view =
                 viewpoint.sweeps.iter().map(held).sum::<f32>() * ((radius - distance) / FRINGE).clamp(0.0, 1.0);
-            if (in_view > 0.0 || distance < contact) && ground.has_line(eye, at) {
+            let touch = if distance < near { viewpoint.nearness(at, contact) } else { 0.0 };
+            if (in_view > 0.0 || touch > 0.0) && ground.has_line(eye, at) {
                 let rate = alarm.sight_rate(ground.terrain(at), Motion::Walk, distance);
-                let touch = (1.0 - distance / contact).max(0.0);
                 self.danger[node] += in_view * rate * scale + time * touch * contact_danger;
                 // Its neighbours too, for the lines of sight that open between two viewpoints.
                 for step in lattice.steps().into_iter().chain([0]) {
@@ -105,8 +121,14 @@ fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
         let length = lap.duration() / PARTS as f32;
         let sweep = Sweep::of_lap(lap, alarm.half_cone, length * (part + 1) as f32, length);
         let (at, timed) = (lap.pose(length * (part as f32 + 0.5)).0, (sweep, 0.5 / PARTS as f32));
+        // It does not pass through what lies between the ends of a link.
+        let ends = if lap.jumps(length * part as f32, length * (part + 1) as f32) {
+            [at; 2]
+        } else {
+            [sweep.was_at, sweep.at]
+        };
         let Some(same) = all.iter_mut().rev().take(2).find(|other| other.at.distance_squared(at) < 1e-4) else {
-            all.push(Viewpoint { at, slack: alarm.senses.patrol_speed * length / 2.0, sweeps: vec![timed] });
+            all.push(Viewpoint { at, ends, sweeps: vec![timed] });
             continue;
         };
         let is_alike = |other: &Sweep| other.facing == sweep.facing && other.half_cone == sweep.half_cone;
@@ -130,7 +152,7 @@ fn haunts(map: &Map, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
     let places: Vec<Vec2> = places.collect();
     let viewpoint = |&at: &Vec2| {
         let sweep = Sweep { was_at: at, at, facing: Vec2::X, half_cone: Vec2::NEG_X, share: alarm.senses.fov / 360.0 };
-        Viewpoint { at, slack: 0.0, sweeps: vec![(sweep, 1.0 / places.len() as f32)] }
+        Viewpoint { at, ends: [at; 2], sweeps: vec![(sweep, 1.0 / places.len() as f32)] }
     };
     places.iter().map(viewpoint).collect()
 }
