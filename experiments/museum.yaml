@@ -4,11 +4,13 @@ tuned: ../configs/tuned/museum.yaml
 levels: [../configs/levels/museum.yaml]
 holdout_levels: [../configs/levels/warehouse.yaml]
 genes:
-  sight.fov: {min: 60, max: 150, step: 1}
+  sight.fov: {min: 60, max: 200, step: 1}
   sight.chase_radius: {min: 4, max: 12, step: 0.1}
   sight.detection_radius: {min: 7, max: 16, step: 0.1}
+  sight.near_radius: {min: 0.5, max: 3, step: 0.1}
   hearing.radius: {min: 2, max: 12, step: 0.1}
   awareness.gain: {min: 0.5, max: 4, step: 0.05}
+  move.patrol_speed: {min: 1, max: 3, step: 0.05}
   move.chase_speed: {min: 3.5, max: 5.5, step: 0.05}
   patrol.wait: {min: 0.5, max: 4, step: 0.1}
   patrol.sweep: {min: 30, max: 180, step: 5}

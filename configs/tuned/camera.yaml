@@ -1,8 +1,8 @@
-sight: {fov: 46, near_radius: 0, chase_radius: 0, detection_radius: 8.8, lose_interest_radius: 16}
+sight: {fov: 35, near_radius: 0, chase_radius: 0, detection_radius: 12.5, lose_interest_radius: 16}
 hearing: {radius: 0}
-awareness: {model: fuzzy, gain: 2.5, decay: 0.4, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
+awareness: {model: fuzzy, gain: 2.35, decay: 0.4, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
 move: {patrol_speed: 0, chase_speed: 0, turn_rate: 90, arrive_radius: 0.5, separation: 0}
-patrol: {wait: 1.5, sweep: 120, sweep_period: 10, wander_radius: 8, wander_interval: 0}
+patrol: {wait: 1.5, sweep: 150, sweep_period: 11, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 0.8, wind_up: 0, damage: 100, cooldown: 1}
 call_out: {effect: catch, radius: 30, delay: 0.5}

@@ -21,8 +21,9 @@ fn the_json_agrees_with_the_rows_of_episodes() {
         let caught = rows.iter().filter(|row| row["intruder"] == intruder && row["ending"] == "caught").count();
         assert_eq!(json["intruders"][intruder]["catch_rate"]["value"], caught as f64 / 150.0);
     }
-    let seconds: f64 = rows.iter().map(|row| row["episode_time"].parse::<f64>().unwrap()).sum();
-    assert_eq!(json["guard_ticks"], (seconds * 10.0).round() as u64);
+    // An episode that ends within a tick has played all of it.
+    let ticks = rows.iter().map(|row| (row["episode_time"].parse::<f64>().unwrap() * 10.0 - 1e-6).ceil() as u64);
+    assert_eq!(json["guard_ticks"], ticks.sum::<u64>());
 }
 
 #[test]

@@ -135,9 +135,9 @@ fn a_bot_draws_from_the_episodes_seed_and_a_metric_sees_every_frame() {
   - {metric: episode_time, percentile: 50, max: 20}";
     let experiment = load(&project, rest, &overrides(registry));
     let found = play(&experiment, 300);
-    // It stands for 10, 11 or 12 ticks. Then 17.5 m at 2.2 m/s take 80 ticks.
+    // It stands for 10, 11 or 12 ticks. Then 17.5 m at 2.2 m/s take 478 steps of 1/60 s, so the median is 66 + 478 of those.
     let values: Vec<_> = found.targets.iter().map(|target| target.estimate.value.unwrap()).collect();
-    assert_eq!(values, [11.0, 12.0, 13.0, 9.1]);
+    assert_eq!(values, [11.0, 12.0, 13.0, 544.0 / 60.0]);
     assert_eq!(found, play(&experiment, 300));
 }
 

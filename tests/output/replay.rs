@@ -37,7 +37,8 @@ fn a_replay_is_the_episode_that_eval_lists_under_its_number() {
         let lines = trace(&project, &format!("--seed 9 --intruder {} --episode {}", row["intruder"], row["episode"]));
         let outcome = lines.last().unwrap();
         assert_eq!(outcome["ending"], row["ending"]);
-        assert_eq!((outcome["ticks"].as_f64().unwrap() / 10.0).to_string(), row["episode_time"]);
+        let ticks = outcome.get("length_ticks").unwrap_or(&outcome["ticks"]).as_f64().unwrap();
+        assert!((ticks / 10.0 - row["episode_time"].parse::<f64>().unwrap()).abs() < 1e-9);
     }
 }
 

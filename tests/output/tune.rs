@@ -122,8 +122,8 @@ fn findings_are_printed_and_kept_as_data() {
         "{metric: timeout_rate, max: 0.5}",
         "{name: hard, metric: catch_rate, intruder: rusher, min: 0.9}",
     );
-    // The goal is 19 m away, which nobody walks in 5 seconds.
-    project.edit("experiment.yaml", "time_limit: 30", "time_limit: 5");
+    // The goal is 19 m away, which nobody runs in 3 seconds.
+    project.edit("experiment.yaml", "time_limit: 30", "time_limit: 3");
     let printed = project.run("tune experiment.yaml --out run");
     assert_has(
         &printed.out,

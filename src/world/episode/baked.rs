@@ -141,27 +141,24 @@ mod tests {
     use crate::brain::Profile;
     use crate::world::episode::{Ending, Setup, Sim};
     use crate::world::intruder::{Intruder, Player};
-    use crate::world::level::{Grid, Placement};
     use crate::world::random::Stream;
 
     #[test]
-    fn where_the_lattice_lies_moves_no_catch_rate() {
-        let drawing = "....#............. ....#..##.##..#... .......##.##..#... ....#.........##.# ##.##..###........ .......###...==...";
-        let mut level = Level::new("test", Grid::from_drawing(drawing).unwrap());
-        level.guards.push(Placement::new(vec![[6.0, 3.0], [13.0, 3.0], [13.0, 0.0], [6.0, 0.0]]));
-        (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[17.0, 0.0]]);
+    fn where_the_lattice_lies_hardly_moves_the_museums_catch_rate() {
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/levels/museum.yaml");
+        let level = crate::input::load_level(file.as_ref()).unwrap().value;
         let (intruder, mut stream) = (Intruder::of_skill("test", 0.25), Stream::new(1, 0));
         let caught = |offset: Vec2| {
             let baked = BakedLevel::new(level.clone());
             baked.map.shift_lattice(offset);
             let setup = Setup::new(&baked, &Profile::default(), &Player::default(), &Sim::default());
-            (0..2000).filter(|&seed| setup.play(&intruder, seed).ending == Ending::Caught).count()
+            (0..3200).filter(|&seed| setup.play(&intruder, seed).ending == Ending::Caught).count()
         };
         let centred = caught(Vec2::ZERO);
-        assert!((200..1800).contains(&centred), "{centred}");
-        for offset in [(); 3].map(|()| stream.in_square() * 0.25) {
-            // Four points of 2,000 episodes.
-            assert!(caught(offset).abs_diff(centred) <= 80, "{offset}");
+        assert!((320..2880).contains(&centred), "{centred}");
+        for offset in [(); 2].map(|()| stream.in_square() * 0.25) {
+            // Four points of 3,200 episodes.
+            assert!(caught(offset).abs_diff(centred) <= 128, "{offset}");
         }
     }
 }

@@ -265,7 +265,7 @@ mod tests {
     use super::*;
     use crate::brain::Profile;
     use crate::world::episode::{BakedLevel, Sim};
-    use crate::world::intruder::Player;
+    use crate::world::intruder::{Pace, Player};
     use crate::world::level::{Grid, Level, Link, Placement};
 
     fn level() -> BakedLevel {
@@ -292,15 +292,20 @@ mod tests {
             (sight.fov, sight.near_radius, sight.detection_radius, hearing.radius, patrol.wait, movement.patrol_speed) = numbers;
             let level = level();
             let setup = Setup::new(&level, &profile, &Player::default(), &Sim { tick_rate, ..Sim::default() });
-            let frames = |intruder: &Intruder, simulate: bool| {
-                let mut episode = Episode::new(&setup, intruder, seed);
+            let frames = |pace: Pace, simulate: bool| {
+                // A player who read the timetables would be told the same times, but with other rounding.
+                let bot = move |controls: &mut Controls| {
+                    controls.set_pace(pace);
+                    controls.go_to(controls.goal()).unwrap();
+                };
+                let mut episode = Episode::with_bot(&setup, bot, seed);
                 (0..episode.team.guards.len()).filter(|_| simulate).for_each(|guard| episode.team.wake(guard));
                 let mut frames = Vec::new();
                 episode.run(&mut |frame: &Frame| frames.push(format!("{frame:?}")));
                 frames
             };
-            for intruder in Intruder::standard() {
-                prop_assert_eq!(frames(&intruder, false), frames(&intruder, true));
+            for pace in [Pace::Crouch, Pace::Walk, Pace::Run] {
+                prop_assert_eq!(frames(pace, false), frames(pace, true));
             }
         }
     }
