@@ -155,7 +155,7 @@ fn points_that_validation_does_not_bear_out_are_marked() {
 
 #[test]
 fn where_no_profile_keeps_the_bands_the_nearest_is_given_and_marked() {
-    let front = front_of(&quick([catch_rate("expert", 0.99, 1.0)]));
+    let front = front_of(&opposed(1, [catch_rate("expert", 0.99, 1.0)]));
     let is_nearest = |point: &FrontPoint| point.standing == Standing::Outside && point.genes["sight.fov"] > 180.0;
     assert!(
         front.points.iter().all(is_nearest),

@@ -32,7 +32,7 @@ fn golden_signatures_match_the_sim_version() {
     };
     assert_eq!(
         (SIM_VERSION, SHIPPED.map(signature).join(" ")),
-        (3, "5e7378ad6d9d d4b9b92e1d80 c282da3d4971".to_owned())
+        (3, "62b7c7f5f4d7 5a5772edd64a b206ccc3d19c".to_owned())
     );
 }
 

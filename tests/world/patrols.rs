@@ -49,7 +49,8 @@ fn a_leg_takes_its_length_over_the_patrol_speed() {
     legs.sort_unstable();
     legs.dedup();
     // 3, 6 and 6.71 m at 0.025 m a step.
-    assert_eq!(legs, [120, 240, 269]);
+    // It walks to 2 mm inside the radius of 1 mm, which takes the first two a step more.
+    assert_eq!(legs, [121, 241, 269]);
 }
 
 #[test]
