@@ -1,10 +1,10 @@
-sight: {fov: 81, near_radius: 0, chase_radius: 0, detection_radius: 6.5, lose_interest_radius: 8}
+sight: {fov: 80, near_radius: 0, chase_radius: 0, detection_radius: 7.6, lose_interest_radius: 8}
 hearing: {radius: 0}
 awareness: {model: instant, gain: 1.5, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 0.95, chase_speed: 6, turn_rate: 240, arrive_radius: 0.5, separation: 0}
-patrol: {wait: 1.5, sweep: 60, sweep_period: 4, wander_radius: 4, wander_interval: 4}
+move: {patrol_speed: 0.9, chase_speed: 5.25, turn_rate: 240, arrive_radius: 0.5, separation: 0}
+patrol: {wait: 1.5, sweep: 60, sweep_period: 4, wander_radius: 6.5, wander_interval: 4}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
-attack: {range: 2.35, wind_up: 0.2, damage: 50, cooldown: 0.2}
+attack: {range: 2.1, wind_up: 0.1, damage: 50, cooldown: 0.3}
 call_out: {effect: alert, radius: 0, delay: 1}
 squad: {spacing: 1.5, cohesion: 1, alignment: 0.8, separation: 4}
 takedown: {arc: 150, range: 1.5, time: 1}

@@ -1,7 +1,7 @@
-sight: {fov: 73, near_radius: 0, chase_radius: 5, detection_radius: 5, lose_interest_radius: 5}
+sight: {fov: 75, near_radius: 0, chase_radius: 5, detection_radius: 5, lose_interest_radius: 5}
 hearing: {radius: 0}
 awareness: {model: instant, gain: 1.5, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 1.5, chase_speed: 4.8, turn_rate: 240, arrive_radius: 0.5, separation: 0}
+move: {patrol_speed: 1.5, chase_speed: 4.75, turn_rate: 240, arrive_radius: 0.5, separation: 0}
 patrol: {wait: 0, sweep: 0, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 0.8, wind_up: 0, damage: 100, cooldown: 1}

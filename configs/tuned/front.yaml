@@ -1,7 +1,7 @@
-sight: {fov: 65, near_radius: 1, chase_radius: 7, detection_radius: 11.6, lose_interest_radius: 16}
-hearing: {radius: 4.8}
-awareness: {model: fuzzy, gain: 0.65, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 1.5, chase_speed: 5.2, turn_rate: 240, arrive_radius: 0.5, separation: 0}
+sight: {fov: 87, near_radius: 1, chase_radius: 7, detection_radius: 7.6, lose_interest_radius: 16}
+hearing: {radius: 11.6}
+awareness: {model: fuzzy, gain: 0.55, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
+move: {patrol_speed: 1.5, chase_speed: 4.8, turn_rate: 240, arrive_radius: 0.5, separation: 0}
 patrol: {wait: 1.5, sweep: 60, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 0.8, wind_up: 0, damage: 100, cooldown: 1}

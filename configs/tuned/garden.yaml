@@ -1,7 +1,7 @@
-sight: {fov: 86, near_radius: 1, chase_radius: 7, detection_radius: 10.2, lose_interest_radius: 16}
+sight: {fov: 96, near_radius: 1, chase_radius: 7, detection_radius: 10, lose_interest_radius: 16}
 hearing: {radius: 6}
-awareness: {model: fuzzy, gain: 0.85, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 1.5, chase_speed: 3.45, turn_rate: 240, arrive_radius: 0.5, separation: 0}
+awareness: {model: fuzzy, gain: 0.95, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
+move: {patrol_speed: 1.5, chase_speed: 3.2, turn_rate: 240, arrive_radius: 0.5, separation: 0}
 patrol: {wait: 1.5, sweep: 60, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 0.8, wind_up: 0, damage: 100, cooldown: 1}
@@ -22,12 +22,12 @@ fuzzy:
     middle_aside: {if: distance is middle and bearing is aside and light is lit, then: alarm is medium, weight: 0.5}
     far_ahead: {if: distance is far and bearing is ahead and light is lit, then: alarm is medium, weight: 0.4}
     far_aside: {if: distance is far and bearing is aside and light is lit, then: alarm is low, weight: 0.4}
-    shadow_ahead: {if: light is dark and bearing is ahead and distance is not far, then: alarm is low, weight: 0.15}
+    shadow_ahead: {if: light is dark and bearing is ahead and distance is not far, then: alarm is low, weight: 0.35}
     running: {if: speed is fast, then: alarm is high, weight: 0.5}
     frozen: {if: speed is still and distance is not near, then: alarm is none, weight: 0.8}
 kinds:
   dog:
     sight.chase_radius: {times: 0.5}
     sight.detection_radius: {times: 0.5}
-    hearing.radius: 12
+    hearing.radius: 11.5
     move.chase_speed: {times: 1.1}

@@ -1,10 +1,10 @@
-sight: {fov: 98, near_radius: 1, chase_radius: 7, detection_radius: 11, lose_interest_radius: 16}
-hearing: {radius: 2}
-awareness: {model: fuzzy, gain: 2.3, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 1.5, chase_speed: 3.55, turn_rate: 240, arrive_radius: 0.5, separation: 0.8}
+sight: {fov: 101, near_radius: 1, chase_radius: 7, detection_radius: 11, lose_interest_radius: 16}
+hearing: {radius: 3.5}
+awareness: {model: fuzzy, gain: 2.1, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
+move: {patrol_speed: 1.5, chase_speed: 3.5, turn_rate: 240, arrive_radius: 0.5, separation: 0.8}
 patrol: {wait: 1.5, sweep: 60, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 12, method: occupancy, radius: 5, spread: 4.5}
-attack: {range: 1.2, wind_up: 0, damage: 50, cooldown: 0.9}
+attack: {range: 1.05, wind_up: 0, damage: 50, cooldown: 0.9}
 call_out: {effect: alert, radius: 20, delay: 1}
 squad: {spacing: 1.5, cohesion: 1, alignment: 0.8, separation: 4}
 takedown: {arc: 150, range: 1.5, time: 1}

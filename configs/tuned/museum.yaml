@@ -1,8 +1,8 @@
-sight: {fov: 200, near_radius: 1, chase_radius: 5.9, detection_radius: 16, lose_interest_radius: 16}
+sight: {fov: 200, near_radius: 0.9, chase_radius: 7, detection_radius: 16, lose_interest_radius: 16}
 hearing: {radius: 11.7}
-awareness: {model: fuzzy, gain: 1.55, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 1.15, chase_speed: 4.05, turn_rate: 240, arrive_radius: 0.5, separation: 0}
-patrol: {wait: 2.2, sweep: 165, sweep_period: 4, wander_radius: 8, wander_interval: 0}
+awareness: {model: fuzzy, gain: 0.75, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
+move: {patrol_speed: 1, chase_speed: 5.5, turn_rate: 240, arrive_radius: 0.5, separation: 0}
+patrol: {wait: 1.6, sweep: 170, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 0.8, wind_up: 0, damage: 100, cooldown: 1}
 call_out: {effect: alert, radius: 0, delay: 1}

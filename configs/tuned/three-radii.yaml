@@ -1,7 +1,7 @@
-sight: {fov: 104, near_radius: 0, chase_radius: 10, detection_radius: 15, lose_interest_radius: 20}
+sight: {fov: 90, near_radius: 0, chase_radius: 10, detection_radius: 15, lose_interest_radius: 20}
 hearing: {radius: 0}
 awareness: {model: instant, gain: 1.5, decay: 0.25, lose_interest: 0.15, suspicious: 0.3, chase: 0.9}
-move: {patrol_speed: 1.5, chase_speed: 3.3, turn_rate: 240, arrive_radius: 1, separation: 0}
+move: {patrol_speed: 1.5, chase_speed: 3.45, turn_rate: 240, arrive_radius: 1, separation: 0}
 patrol: {wait: 1.5, sweep: 0, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 1, wind_up: 0, damage: 100, cooldown: 1}

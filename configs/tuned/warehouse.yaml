@@ -1,7 +1,7 @@
 sight: {fov: 140, near_radius: 1, chase_radius: 12, detection_radius: 16, lose_interest_radius: 16}
-hearing: {radius: 3.5}
-awareness: {model: fuzzy, gain: 1.3, decay: 0.25, lose_interest: 0.02, suspicious: 0.3, chase: 1}
-move: {patrol_speed: 1.5, chase_speed: 4.45, turn_rate: 240, arrive_radius: 0.5, separation: 0}
+hearing: {radius: 3.3}
+awareness: {model: fuzzy, gain: 1.25, decay: 0.25, lose_interest: 0.21, suspicious: 0.3, chase: 1}
+move: {patrol_speed: 1.5, chase_speed: 4.5, turn_rate: 240, arrive_radius: 0.5, separation: 0}
 patrol: {wait: 1.5, sweep: 60, sweep_period: 4, wander_radius: 8, wander_interval: 0}
 search: {duration: 8, method: random, radius: 5, spread: 4.5}
 attack: {range: 0.8, wind_up: 0, damage: 100, cooldown: 1}
@@ -18,13 +18,13 @@ fuzzy:
     alarm: {none: [-0.3, 0, 0.3], low: [0, 0.3, 0.6], medium: [0.3, 0.6, 0.9], high: [0.7, 1, 1.3]}
   rules:
     close: {if: distance is near, then: alarm is high, weight: 1}
-    middle_ahead: {if: distance is middle and bearing is ahead and light is lit, then: alarm is high, weight: 1}
+    middle_ahead: {if: distance is middle and bearing is ahead and light is lit, then: alarm is high, weight: 0.7}
     middle_aside: {if: distance is middle and bearing is aside and light is lit, then: alarm is medium, weight: 0.5}
-    far_ahead: {if: distance is far and bearing is ahead and light is lit, then: alarm is medium, weight: 1}
-    far_aside: {if: distance is far and bearing is aside and light is lit, then: alarm is low, weight: 0.4}
-    shadow_ahead: {if: light is dark and bearing is ahead and distance is not far, then: alarm is low, weight: 0.3}
-    running: {if: speed is fast, then: alarm is high, weight: 0.5}
-    frozen: {if: speed is still and distance is not near, then: alarm is none, weight: 0.8}
+    far_ahead: {if: distance is far and bearing is ahead and light is lit, then: alarm is medium, weight: 0.35}
+    far_aside: {if: distance is far and bearing is aside and light is lit, then: alarm is low, weight: 0.5}
+    shadow_ahead: {if: light is dark and bearing is ahead and distance is not far, then: alarm is low, weight: 0.45}
+    running: {if: speed is fast, then: alarm is high, weight: 1}
+    frozen: {if: speed is still and distance is not near, then: alarm is none, weight: 1}
 kinds:
   dog:
     sight.chase_radius: {times: 0.5}

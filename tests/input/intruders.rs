@@ -68,6 +68,8 @@ fn a_wrong_skill_or_parameter_is_refused_at_its_line_with_a_fix() {
         assert_points_at(&error, &format!("experiment.yaml:{place}"), words);
     };
     refuses("me: {skill: 30}", "4:15", "from 0 to 1");
+    refuses("me: {skill: expert}", "4:15", "`{style: expert}`");
+    refuses("me: 0.3", "4:7", "`{skill: 0.3}`");
     refuses("rusher: {skill: 0.3}", "4:12", "remove `skill`, or write `style: sneak`");
     for (key, value) in table() {
         refuses(&format!("rusher: {{{key}: {value}}}"), "4:12", "style is `rusher`");

@@ -10,18 +10,23 @@ use crate::world::{Intruder, Sneaking, Style};
 /// The keys that every style has.
 const SHARED_KEYS: [&str; 5] = ["style", "reaction", "speed_variation", "route", "takedowns"];
 
+const SKILL_HELP: &str = "write a skill from 0 to 1 as in `{skill: 0.3}`, or a named one as in `{style: expert}`";
+
 /// The keys that only a sneaking style has.
 fn sneaking_keys() -> impl Iterator<Item = &'static str> {
     ["skill"].into_iter().chain(Sneaking::KEYS.iter().map(|key| key.name))
 }
 
 pub fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<Intruder, Diagnostic> {
+    if field.as_text().is_some_and(|text| text.parse::<f64>().is_ok()) {
+        return Err(field.expected("a map of keys").help(SKILL_HELP));
+    }
     let record = field.record(&SHARED_KEYS.into_iter().chain(sneaking_keys()).collect::<Vec<_>>())?;
     let mut intruder = Intruder::new(name, read_style(name, &record, registry)?);
     if intruder.sneaking.is_none() {
         refuse_sneaking_keys(&record, &intruder.style)?;
     }
-    if let Some(skill) = record.read("skill", |field| field.within(field.share()?, 0.0..=1.0))? {
+    if let Some(skill) = record.read("skill", read_skill)? {
         intruder = intruder.with_skill(skill);
     }
     if let Some(sneaking) = &mut intruder.sneaking {
@@ -36,6 +41,10 @@ pub fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<I
     record.update("route", &mut intruder.route, Field::choice)?;
     record.update("takedowns", &mut intruder.takedowns, Field::switch)?;
     Ok(intruder)
+}
+
+fn read_skill(field: &Field) -> Result<f64, Diagnostic> {
+    field.within(field.share().map_err(|error| error.help(SKILL_HELP))?, 0.0..=1.0)
 }
 
 fn read_style(name: &str, record: &Record, registry: &Registry) -> Result<Style, Diagnostic> {

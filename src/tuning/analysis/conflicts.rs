@@ -104,7 +104,7 @@ impl Evidence<'_> {
         let sparse: Vec<_> = sparse.filter(|name| targets.contains(name)).collect();
         let mut help = "Raise `tuning.budget`, or tune fewer genes.".to_owned();
         if !sparse.is_empty() {
-            help += &format!(" For {}, chases were too rare to judge: raise `tuning.validation`.", named(sparse));
+            help += &format!(" For {}, there were too few samples to judge: raise `tuning.validation`.", named(sparse));
         }
         Warning { targets, ..Warning::new(WarningCode::SmallBudget, message, &help) }
     }

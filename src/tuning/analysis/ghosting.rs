@@ -33,8 +33,8 @@ fn free_route(simulator: &Simulator, profile: &Profile, (level, name): (usize, &
         "`{name}` has a free route: a way of {:.0} m through its goals that no patrol ever sees or hears.",
         route.length
     );
-    let help = "A player who finds it needs no timing. Draw it with `guardtune solve --out way.png`, and unless it is \
-                meant, close it or send a patrol past it.";
+    let help = "A player who finds it needs no timing. Draw it with `guardtune solve EXPERIMENT --profile RUN/best.yaml \
+                --level NAME --out way.png`, and unless it is meant, close it or send a patrol past it.";
     Some(Warning::new(WarningCode::FreeRoute, message, help))
 }
 

@@ -66,7 +66,7 @@ parameters! {
     laps_to_learn, "", 0.0..=100.0, [1.5, 0.5], false, "number of laps for which it must watch any other patrol to learn it";
     timing_error, "s", 0.0..=10.0, [0.8, 0.1], false, "typical error in its timing of a patrol that it knows";
     look_ahead, "s", 1.0..=20.0, [2.2, 6.5], false, "time for which it foresees where a move leads";
-    options, "", 0.0..=100.0, [3.0, 9.0], false, "number of other moves that it weighs when its own looks unsafe";
+    options, "", 0.0..=100.0, [3.0, 9.0], false, "mean number of other moves that it weighs when its own looks unsafe";
     caution, "s", 0.0..=1000.0, [6.0, 200.0], true, "time that it would give up to keep a guard's meter from filling";
     route_caution, "", 0.0..=100.0, [1.5, 24.0], true, "weight of danger against length in its choice of route";
     patience, "s", 1.0..=1000.0, [6.0, 18.0], false, "time without progress in which it loses about two thirds of its caution";
