@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use guardtune::brain::{Profile, ProfileError};
 use guardtune::input::{self, Diagnostic, Overrides};
-use guardtune::output::write_file;
+use guardtune::output::{OutputKind, write_file};
 use guardtune::tuning::{self, Gene, Ladder, Measurement, RunResult, Simulator};
 use guardtune::workflow::{Run, WorkflowError};
 use pyo3::prelude::*;
@@ -93,6 +93,7 @@ impl Experiment {
     fn save_profile(&self, values: Vec<(String, Value)>, path: PathBuf) -> PyResult<()> {
         let profile = self.with(&values).map_err(raise)?.profile;
         input::check_not_input("save_profile", &path, &self.files).map_err(raise)?;
+        OutputKind::Profile.check("save_profile", &path).map_err(raise)?;
         write_file(&path, input::profile_yaml(&profile)).map_err(raise)
     }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
+use guardtune::output::OutputKind;
 use guardtune::tuning::Registry;
 
 use super::failure::Failure;
@@ -40,11 +41,16 @@ pub struct Choices {
 impl ExperimentArgs {
     /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier` or `--profile`.
     ///
-    /// `output` is the option that names a file to write, and that file, which must not be one of the experiment's.
-    pub fn load(&self, registry: &Registry, output: Option<(&str, &Path)>) -> Result<ExperimentFile, Failure> {
+    /// `output` is an option, the file that it names and what it writes there, which must replace nothing else.
+    pub fn load(
+        &self,
+        registry: &Registry,
+        output: Option<(&str, &Path, OutputKind)>,
+    ) -> Result<ExperimentFile, Failure> {
         let Loaded { value: file, files, .. } = self.prepare(registry, |overrides| overrides.prefer_tuned = true)?;
-        if let Some((option, path)) = output {
+        if let Some((option, path, kind)) = output {
             input::check_not_input(option, path, files.iter().chain(&file.start).chain(&file.tuned))?;
+            kind.check(option, path)?;
         }
         let tiers: Vec<&str> = file.experiment.tiers.iter().map(|tier| tier.name.as_str()).collect();
         if tiers.is_empty() || self.choices.profile.is_some() {
@@ -76,9 +82,7 @@ impl ExperimentArgs {
         adjust(&mut overrides);
         let loaded = input::load_experiment(&self.path, &overrides)?;
         print::warnings(&loaded.warnings);
-        if let (Some(tuned), true) = (&loaded.value.tuned, loaded.value.is_tuned) {
-            print::note(format_args!("using the tuned profile {}", tuned.display()));
-        }
+        print::note(Diagnostic::new(format!("using {}", loaded.value.profile_name())));
         self.choices.start_threads()?;
         Ok(loaded)
     }

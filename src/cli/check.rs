@@ -66,10 +66,11 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     args.choices.start_threads()?;
-    // Listening first lets Ctrl-C clear away the outputs that are about to be opened.
-    interrupt::listen();
-    let check = Check::prepare(&args.experiments, args.options(registry))?;
+    let options = args.options(registry);
+    let check = Check::prepare(&args.experiments, options.clone())?;
     print::warnings(check.warnings());
+    check.profiles().iter().for_each(|profile| print::note(Diagnostic::new(profile)));
+    interrupt::listen();
     let mut progress = Progress::new();
     let result = check.run(move |done, most| {
         progress.show("checking", done, most, "");
@@ -82,7 +83,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     }
     print::warnings(&warnings(&result));
     if let Some(path) = &args.save_baseline {
-        print::note(format_args!("wrote the baseline {}", path.display()));
+        let path = path.display();
+        print::note(match options.keeps_baseline(&result) {
+            true => format!("kept the baseline {path}, since the check failed; to renew it, leave out `--baseline`"),
+            false => format!("wrote the baseline {path}"),
+        });
     }
     if result.passed { Ok(()) } else { Err(Failure::Check(failure(&result))) }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use guardtune::input::{self, Diagnostic};
-use guardtune::output::{grouped, verdict_sentence};
+use guardtune::output::{OutputKind, grouped, verdict_sentence};
 use guardtune::tuning::{Evaluation, Experiment, Registry};
 use guardtune::workflow;
 
@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
-    let output = args.episodes_out.as_deref().map(|path| ("--episodes-out", path));
+    let output = args.episodes_out.as_deref().map(|path| ("--episodes-out", path, OutputKind::Episodes));
     let mut experiment = args.experiment.load(registry, output)?.experiment;
     if !experiment.tiers.is_empty() {
         let warning = Diagnostic::new("only the targets that all tiers share are judged");

@@ -71,10 +71,11 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     })?;
     let Written { changed, unchanged, removed, .. } = written;
     print::out(format_args!(
-        "exported {} to {}, in {}\nfiles: {} written, {} unchanged, {} removed\nnext: {}",
+        "exported {} to {}, in {}\nfrom: {}\nfiles: {} written, {} unchanged, {} removed\nnext: {}",
         export.guard_names().join(", "),
         args.to,
         export.units(),
+        Diagnostic::new(export.source()),
         changed.len(),
         unchanged.len(),
         removed.len(),

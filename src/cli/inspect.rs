@@ -99,6 +99,7 @@ fn draw(level: &Level, path: &Path) -> Result<(), Failure> {
             .in_flag(format!("--out {}", path.display()))
             .help("end the file's name with `.png` or `.svg`")
     })?;
+    output::OutputKind::Replay.check("--out", path)?;
     let file = PendingFile::create(path)?;
     file.finish(output::level_picture(&BakedLevel::new(level.clone())).encode(format))?;
     print::note(format_args!("wrote {}", path.display()));

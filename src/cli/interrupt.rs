@@ -6,21 +6,28 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::failure::Failure;
+use crate::output::exit_between_files;
 
 /// Programs that pass a signal on, as `timeout` does, can deliver one Ctrl-C twice within this time.
 const ECHO: Duration = Duration::from_millis(200);
 
+static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 static REQUESTED_AT: OnceLock<Instant> = OnceLock::new();
 static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// From now on the first Ctrl-C is only noted. A second one ends the process at once.
-pub fn listen() {
+/// From now on Ctrl-C lets a file that is being written be finished, and then ends the process.
+pub fn handle() {
     // Without a handler Ctrl-C kills the process, which a run survives too.
     let _ = ctrlc::set_handler(|| {
-        if REQUESTED_AT.get_or_init(Instant::now).elapsed() > ECHO {
-            std::process::exit(Failure::Interrupted.exit_code().into());
+        if !IS_LISTENING.load(Ordering::Relaxed) || REQUESTED_AT.get_or_init(Instant::now).elapsed() > ECHO {
+            exit_between_files(Failure::Interrupted.exit_code());
         }
     });
+}
+
+/// From now on the first Ctrl-C is only noted. A second one ends the process.
+pub fn listen() {
+    IS_LISTENING.store(true, Ordering::Relaxed);
 }
 
 /// From now on `kill` and the closing of the terminal are only noted too, for work that is held in memory alone.

@@ -91,6 +91,7 @@ impl Command {
 ///
 /// Call it once, from `main`: it sets up rayon's global pool and the handler for Ctrl-C.
 pub fn run(registry: &Registry) -> ExitCode {
+    interrupt::handle();
     let Err(failure) = Cli::parse().command.run(registry) else { return ExitCode::SUCCESS };
     if let Some(diagnostic) = failure.diagnostic() {
         print::note(format_args!("error: {diagnostic}"));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use guardtune::brain::closest;
 use guardtune::input::{self, Diagnostic};
-use guardtune::output::{PendingFile, PictureFormat, Replay, Trace};
+use guardtune::output::{OutputKind, PendingFile, PictureFormat, Replay, Trace};
 use guardtune::tuning::{Registry, eval_seed};
 use guardtune::world::BakedLevel;
 
@@ -56,7 +56,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
         let refusal = Diagnostic::new("an experiment's replay needs `--intruder` and `--episode`");
         return Err(refusal.help("add `--intruder NAME --episode N`, or name a .jsonl trace instead").into());
     };
-    let experiment = args.experiment.load(registry, Some(("--out", &args.out)))?.experiment;
+    let experiment = args.experiment.load(registry, Some(("--out", &args.out, OutputKind::Replay)))?.experiment;
     let intruder = pick("intruder", intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
     let level = match &args.level {
         Some(name) => pick("level", name, experiment.all_levels().map(|one| (one.name.as_str(), one)))?,
@@ -93,6 +93,7 @@ fn draw_trace(args: &Args, format: Format) -> Result<(), Failure> {
             return Err(refusal.help("end the name with .html for a page, or .png or .svg for a picture").into());
         }
     };
+    OutputKind::Replay.check("--out", &args.out)?;
     PendingFile::create(&args.out)?.finish(contents)?;
     print::out(format_args!("{}\nWrote {}", trace.story(), args.out.display()))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use guardtune::input::{self, Diagnostic};
-use guardtune::output::{PendingFile, Reading, grouped};
+use guardtune::output::{OutputKind, PendingFile, Reading, grouped};
 use guardtune::tuning::{Metric, Registry, Simulator};
 use guardtune::workflow::{LevelSolvability, Moment, Solvability, Solving};
 
@@ -41,7 +41,8 @@ pub struct Args {
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     let out = args.out.as_deref().map(|path| format_of(path).map(|format| (path, format))).transpose()?;
-    let experiment = args.experiment.load(registry, args.out.as_deref().map(|path| ("--out", path)))?.experiment;
+    let experiment =
+        args.experiment.load(registry, args.out.as_deref().map(|path| ("--out", path, OutputKind::Replay)))?.experiment;
     let all: Vec<usize> = (0..experiment.all_levels().count()).collect();
     let levels = match &args.level {
         Some(name) => vec![*pick("level", name, experiment.all_levels().map(|level| level.name.as_str()).zip(&all))?],

@@ -29,6 +29,7 @@ pub struct Args {
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     let study = Study::open(&args.path, args.out.as_deref(), registry)?;
     print::warnings(study.warnings());
+    study.profiles().iter().for_each(|profile| print::note(Diagnostic::new(format!("using {profile}"))));
     start_threads(args.threads)?;
     interrupt::listen();
     let missing = study.missing(args.shard)?;

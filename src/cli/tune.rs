@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use guardtune::input::{self, Diagnostic, ExperimentFile};
-use guardtune::output::{FinishedRun, PendingFile, shell_word, write_file};
+use guardtune::output::{FinishedRun, shell_word};
 use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
-use guardtune::workflow::{Beginning, Game, Run, WorkflowError, tuned_profile_of};
+use guardtune::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, tuned_profile_of};
 
 use super::args::ExperimentArgs;
 use super::failure::Failure;
@@ -42,31 +42,36 @@ pub struct Args {
 }
 
 pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
-    let ExperimentFile { experiment, tuned, .. } = args.load(registry)?;
-    let apply_to = if args.apply { places_to_apply(tuned, &experiment, &args.experiment.path)? } else { Vec::new() };
+    let file = args.load(registry)?;
+    let tuned_files = args.apply.then(|| TunedFiles::open(&file, &args.experiment.path)).transpose()?;
+    let experiment = &file.experiment;
 
     interrupt::listen();
     let progress = SharedProgress::new();
-    let run = args.open(&experiment, args.game.start(&experiment, &progress)?)?;
+    let run = args.open(experiment, args.game.start(experiment, &progress)?)?;
     let (folder, report) = (run.folder().path().to_owned(), run.folder().report_path());
-    let finished = run.finish(|ladder| {
-        show(&progress, &experiment, ladder);
+    let saved = run.save_results(|ladder| {
+        show(&progress, experiment, ladder);
         interrupt::poll()
     });
     progress.clear();
-    let finished = finished.map_err(|error| args.stopped(error, &folder))?;
+    let saved = saved.map_err(|error| args.stopped(error, &folder))?;
 
-    summary::print(&finished)?;
-    print::out(format_args!("Report: {}", report.display()))?;
-    // A ladder is applied whole or not at all, since its tiers were tuned against each other.
-    let mut warnings = finished.iter().flat_map(|run| &run.result.findings.warnings);
-    if args.apply && warnings.any(|warning| warning.code == WarningCode::WorseThanStart) {
-        return print::out(format_args!(
-            "Not applied: the result is worse than the starting profile. To use it anyway, copy it from {}.",
-            folder.display()
-        ));
+    summary::print(&saved.runs)?;
+    let drawn = saved.write_report();
+    if drawn.is_ok() {
+        print::out(format_args!("Report: {}", report.display()))?;
     }
-    finished.iter().zip(&apply_to).try_for_each(|(run, path)| apply(run, path))
+    if let Some(files) = tuned_files {
+        apply(&files, &saved.runs, &folder).inspect_err(|_| {
+            print::note(format_args!("the run is saved. To apply it:\n  {}", args.resume_command(&folder)));
+        })?;
+    }
+    drawn.map_err(|error| {
+        let folder = shell_word(&folder.to_string_lossy());
+        print::note(format_args!("the results are saved. To draw their report:\n  guardtune report {folder}"));
+        error.into()
+    })
 }
 
 impl Args {
@@ -131,17 +136,6 @@ impl Args {
     }
 }
 
-/// The file that `--apply` will write for each profile, tried now so that a run does not end in a refusal.
-fn places_to_apply(tuned: Option<PathBuf>, experiment: &Experiment, source: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let tuned = tuned.ok_or_else(|| {
-        let help = "add a line such as `tuned: tuned.yaml` to the experiment";
-        Diagnostic::new("`--apply` has nowhere to write the tuned profile").in_file(source).help(help)
-    })?;
-    let paths: Vec<PathBuf> = experiment.profile_tiers().map(|tier| input::tier_path(&tuned, tier)).collect();
-    paths.iter().try_for_each(|path| PendingFile::create(path).map(drop))?;
-    Ok(paths)
-}
-
 fn show(progress: &SharedProgress, experiment: &Experiment, ladder: &Ladder) {
     let (now, current) = (ladder.progress(), ladder.current().unwrap_or(0));
     let (stage, has_generations) = match now.phase {
@@ -158,12 +152,22 @@ fn show(progress: &SharedProgress, experiment: &Experiment, ladder: &Ladder) {
     progress.show(stage, now.episodes, now.total, &tier.into_iter().chain(latest).collect::<Vec<_>>().join(", "));
 }
 
-fn apply(run: &FinishedRun, path: &Path) -> Result<(), Failure> {
-    write_file(path, input::profile_yaml(&run.best))?;
-    if run.result.after.targets.iter().any(|target| target.verdict == Verdict::Missed) {
-        print::warnings(&[Diagnostic::new("the applied profile misses a target").in_file(path)]);
+fn apply(files: &TunedFiles, runs: &[FinishedRun], folder: &Path) -> Result<(), Failure> {
+    // A ladder is applied whole or not at all, since its tiers were tuned against each other.
+    let mut warnings = runs.iter().flat_map(|run| &run.result.findings.warnings);
+    if warnings.any(|warning| warning.code == WarningCode::WorseThanStart) {
+        return print::out(format_args!(
+            "Not applied: the result is worse than the starting profile. To use it anyway, copy it from {}.",
+            folder.display()
+        ));
     }
-    print::out(format_args!("Applied: {}", path.display()))
+    for (run, path) in runs.iter().zip(files.write(runs)?) {
+        if run.result.after.targets.iter().any(|target| target.verdict == Verdict::Missed) {
+            print::warnings(&[Diagnostic::new("the applied profile misses a target").in_file(path)]);
+        }
+        print::out(format_args!("Applied: {}", path.display()))?;
+    }
+    Ok(())
 }
 
 fn parse_validation(text: &str) -> Result<u64, String> {

@@ -7,11 +7,14 @@ mod config;
 mod import;
 mod source;
 
+pub(crate) use config::{
+    Applied, StudyFile, Validation, Variant, check_filled, inline, is_alike, load_study, quoted, to_value, to_yaml,
+};
 pub use config::{
     Draft, ExperimentFile, FileKind, Overrides, draft_level, experiment_files, level_yaml, load_experiment, load_level,
     load_map, load_profile, map_contents, parse_count, parse_share, parse_sighting, profile_yaml, schema_json,
     tier_path,
 };
-pub(crate) use config::{StudyFile, Variant, inline, load_study, quoted, to_value, to_yaml};
 pub use import::{Trip, is_map_file, load_scenario};
+pub(crate) use source::is_same_file;
 pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};

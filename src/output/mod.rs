@@ -1,6 +1,6 @@
 //! What is written: run folders, reports, replays, files for game engines and the results of checks.
 //!
-//! Each of these uses only those after it: `study`, `ci`, `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`,
+//! Each of these uses only those after it: `overwrite`, `study`, `ci`, `export`, `report`, `replay`, `run`, `episodes`, `map`, `picture`,
 //! `reading`, `words`, `html`, `sheet`, `file`.
 
 mod ci;
@@ -9,6 +9,7 @@ mod export;
 mod file;
 mod html;
 mod map;
+mod overwrite;
 mod picture;
 mod reading;
 mod replay;
@@ -25,10 +26,13 @@ pub use ci::{CheckResult, Checked, CheckedTarget, InputChange, InputChangeKind, 
 pub use episodes::EpisodeTable;
 pub(crate) use export::UnrealColumn;
 pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, Written, profile_json};
+#[cfg(feature = "cli")]
+pub(crate) use file::exit_between_files;
 #[cfg(feature = "play")]
 pub(crate) use file::write_numbered;
 pub use file::{PendingFile, WriteError, write_file};
 pub use map::level_picture;
+pub use overwrite::OutputKind;
 pub use picture::{Picture, PictureFormat};
 #[cfg(feature = "cli")]
 pub(crate) use reading::front_sentence;
@@ -38,8 +42,8 @@ pub use reading::{Reading, band, verdict_sentence, verdict_word};
 pub(crate) use replay::{Abandonment, AttemptTrace, Conditions, Input, LivePage, live_level, story};
 pub use replay::{Replay, Trace};
 pub use report::write_report;
+pub(crate) use run::Saved;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
-pub(crate) use run::{Saved, point_file};
 pub(crate) use study::{
     ConvergencePoint, EarlierResults, Found, RunFiles, Shelf, StudyFolder, VariantRuns, digest, is_inside,
     unfinished_elsewhere, write_study,

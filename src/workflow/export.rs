@@ -5,13 +5,12 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use super::apply::{missed_now, missed_targets, missed_when_applied};
 use super::error::WorkflowError;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
-use crate::output::{
-    Export, ExportFormat, FinishedRun, Provenance, Reading, RunFolder, band, point_file, standing_reason,
-};
-use crate::tuning::{Registry, Standing, Verdict};
+use crate::output::{Export, ExportFormat, FinishedRun, Provenance, RunFolder, standing_reason};
+use crate::tuning::{Registry, Standing};
 use crate::world::Level;
 
 /// In bytes.
@@ -119,11 +118,12 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError>
         Err(refusal) => {
             return match input::load_experiment(path, &Overrides { registry: registry.clone(), ..Overrides::default() })
             {
-                Ok(loaded) => of_experiment(path, loaded.value),
+                Ok(loaded) => of_experiment(path, loaded.value, registry),
                 Err(fault) => Err(if lists_levels(path) { fault } else { refusal }.into()),
             };
         }
     };
+    input::check_filled(path)?;
     let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
     let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
     let runs = name(path).starts_with("best.").then(|| RunFolder::read_finished(&folder, registry));
@@ -131,8 +131,10 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError>
         // One tier on its own is named as any other profile is.
         return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
     }
-    let provenance = Provenance::new(format!("profile {}", name(path)), Vec::new());
-    Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings: loaded.warnings })
+    let (missed, mut warnings) = (missed_when_applied(path, &loaded.value), loaded.warnings);
+    warnings.extend(missed_warning("the profile", &missed, path, "tune again, or change the bands"));
+    let provenance = Provenance::new(format!("profile {}", name(path)), missed);
+    Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings })
 }
 
 /// Whether a file that cannot be read was meant as an experiment.
@@ -147,43 +149,48 @@ fn lists_levels(path: &Path) -> bool {
 }
 
 /// The profiles that `tune --apply` wrote: one, or one for each tier.
-fn of_experiment(path: &Path, file: ExperimentFile) -> Result<Source, WorkflowError> {
+fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Result<Source, WorkflowError> {
     let ExperimentFile { experiment, tuned, .. } = file;
     let tuned = tuned.ok_or_else(|| {
         let help = "add a line such as `tuned: tuned.yaml` and run `tune --apply`, or name a run's folder or a profile";
         Diagnostic::new("this is an experiment with no `tuned` profile to export").in_file(path).help(help)
     })?;
-    let (mut tiers, mut warnings) = (Vec::new(), Vec::new());
+    let (mut tiers, mut missed, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     for tier in experiment.profile_tiers() {
         let applied = input::tier_path(&tuned, tier);
         if !applied.exists() {
             let refusal = Diagnostic::new(format!("the tuned profile {} has not been written", applied.display()));
             return Err(refusal.in_file(path).help("run `tune --apply`, or name a run's folder or a profile").into());
         }
-        let loaded = input::load_profile(&applied)?;
-        tiers.push((tier.map(str::to_owned), loaded.value));
+        input::check_filled(&applied)?;
+        let (tier, registry) = (tier.map(str::to_owned), registry.clone());
+        let overrides = Overrides { prefer_tuned: true, tier: tier.clone(), registry, ..Overrides::default() };
+        let loaded = input::load_experiment(path, &overrides)?;
+        missed.extend(in_tier(tier.as_deref(), missed_now(&applied, &loaded.value.experiment)?));
+        warnings.retain(|known| !loaded.warnings.contains(known));
         warnings.extend(loaded.warnings);
+        tiers.push((tier, loaded.value.experiment.profile));
     }
-    let provenance = Provenance::new(format!("experiment {}, as tuned", name(path)), Vec::new());
+    let files: Vec<_> = experiment.profile_tiers().map(|tier| name(&input::tier_path(&tuned, tier))).collect();
+    warnings.extend(missed_warning("the applied profile", &missed, path, "tune again, or change the bands"));
+    let provenance = Provenance::new(format!("experiment {}, as tuned in {}", name(path), files.join(", ")), missed);
     Ok(Source { tiers, levels: experiment.levels, provenance, warnings })
 }
 
+fn in_tier(tier: Option<&str>, missed: Vec<String>) -> impl Iterator<Item = String> + use<> {
+    let tier = tier.map(|tier| format!("{tier}: ")).unwrap_or_default();
+    missed.into_iter().map(move |target| format!("{tier}{target}"))
+}
+
+fn missed_warning(subject: &str, missed: &[String], path: &Path, next: &str) -> Option<Diagnostic> {
+    let warning = Diagnostic::new(format!("{subject} missed its targets: {}", missed.join("; "))).in_file(path);
+    (!missed.is_empty()).then(|| warning.help(format!("the exported guards will miss them too; {next}")))
+}
+
 fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
-    let missed = runs.iter().flat_map(|run| {
-        let tier = run.tier.as_ref().map(|tier| format!("{tier}: ")).unwrap_or_default();
-        let targets = run.result.after.targets.iter();
-        let missed = targets.filter(|target| target.goal.is_none() && target.verdict == Verdict::Missed);
-        missed.map(move |target| {
-            let value = Reading::new(target.metric, &target.estimate).value;
-            format!("{tier}{} is {value}, not {}", target.name, band(target))
-        })
-    });
+    let missed = runs.iter().flat_map(|run| in_tier(run.tier.as_deref(), missed_targets(&run.result.after.targets)));
     let missed: Vec<String> = missed.collect();
-    let warning = (!missed.is_empty()).then(|| {
-        Diagnostic::new(format!("the run missed its targets: {}", missed.join("; ")))
-            .in_file(folder)
-            .help("the exported guards will miss them too; the run's report.html says what stood in the way")
-    });
+    let warning = missed_warning("the run", &missed, folder, "the run's report.html says what stood in the way");
     let after = &runs[0].result.after;
     let named = name(&folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
     let source = match &after.game {
@@ -200,7 +207,7 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
 }
 
 /// The run as if a point of its front were its result.
-fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<Source, Diagnostic> {
+fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<Source, WorkflowError> {
     let mut run = runs.swap_remove(0);
     let front = run.result.front.take().ok_or_else(|| {
         let help = "leave out `--point`, or tune two or three goals with the optimizer `nsga2`";
@@ -212,7 +219,7 @@ fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<
             .in_flag(format!("--point {number}"))
             .help(help)
     })?;
-    run.best = input::load_profile(&folder.join(point_file(number)))?.value;
+    run.best = RunFolder::point_profile(folder, &run, point)?;
     run.result.after.targets.clone_from(&point.targets);
     let mut source = of_run(folder, vec![run]);
     source.provenance.source = format!("point {number} of {}", source.provenance.source);

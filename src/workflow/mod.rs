@@ -1,5 +1,6 @@
 //! Whole jobs, where the core meets the disk.
 
+mod apply;
 mod check;
 mod error;
 mod eval;
@@ -14,6 +15,7 @@ mod solve;
 mod study;
 mod tune;
 
+pub use apply::TunedFiles;
 pub use check::{Check, CheckOptions};
 pub use error::WorkflowError;
 pub use eval::eval;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::WorkflowError;
 use crate::input::{self, Diagnostic};
-use crate::output::{RunFolder, history_page, write_file, write_report};
+use crate::output::{OutputKind, RunFolder, history_page, write_file, write_report};
 use crate::tuning::Registry;
 use crate::world::BakedLevel;
 
@@ -22,6 +22,7 @@ pub struct Report {
 pub fn report(folder: &Path, registry: &Registry) -> Result<Report, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
     let runs = folder.read(registry)?;
+    runs.iter().try_for_each(|run| folder.restore_profiles(run))?;
     let levels: Vec<BakedLevel> = runs[0].experiment.all_levels().cloned().map(BakedLevel::new).collect();
     write_report(&folder, &runs, &levels)?;
 
@@ -35,6 +36,7 @@ pub fn report_history(history: &Path, out: Option<&Path>) -> Result<Report, Work
     let path = out.map_or_else(|| history.with_extension("html"), Path::to_owned);
     input::check_not_input("--out", &path, [&history.to_owned()])?;
     let (page, warnings) = history_page(history)?;
+    OutputKind::HistoryPage.check("--out", &path)?;
     write_file(&path, page)?;
     Ok(Report { path, warnings })
 }

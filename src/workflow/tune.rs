@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::error::WorkflowError;
 use super::external::Game;
 use crate::input::Diagnostic;
-use crate::output::{Checkpoint, FinishedRun, RunFolder, Saved, write_report};
+use crate::output::{Checkpoint, FinishedRun, RunFolder, Saved, WriteError, write_report};
 use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, Registry, Search, Simulator};
 
 /// Where runs go when no folder is named.
@@ -114,12 +114,27 @@ impl<'a> Run<'a> {
         self.beginning
     }
 
-    /// Searches to the end and writes the results, which are one profile or one for each tier. `watch` sees the searches
-    /// before each step, and can stop them.
+    /// Searches to the end, and writes the results and then their report. They are one profile, or one for each tier.
+    /// `watch` sees the searches before each step, and can stop them.
     pub fn finish(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<Vec<FinishedRun>, WorkflowError> {
+        let saved = self.save_results(watch)?;
+        saved.write_report()?;
+        Ok(saved.runs)
+    }
+
+    /// As [`finish`](Self::finish), but nothing is drawn yet.
+    pub(crate) fn save_results(
+        self,
+        watch: impl FnMut(&Ladder) -> ControlFlow<()>,
+    ) -> Result<SavedResults, WorkflowError> {
         let Self { experiment, game, folder, checkpoint, .. } = self;
         let experiment = &*experiment;
-        let Some(mut checkpoint) = checkpoint else { return Ok(folder.read(&experiment.registry)?) };
+        let Some(mut checkpoint) = checkpoint else {
+            let runs = folder.read(&experiment.registry)?;
+            runs.iter().try_for_each(|run| folder.restore_profiles(run))?;
+            let simulator = (!folder.report_path().exists()).then(|| Simulator::new(experiment));
+            return Ok(SavedResults { runs, folder, simulator });
+        };
         let simulator = Simulator::new(experiment);
         match game {
             Some(game) => {
@@ -134,11 +149,10 @@ impl<'a> Run<'a> {
         let runs: Vec<_> =
             each.map(|(index, (search, genomes))| finished(experiment, index, search, genomes)).collect();
         runs.iter().try_for_each(|run| folder.write_findings(run))?;
-        write_report(&folder, &runs, simulator.levels())?;
         folder.finish(&runs)?;
         // A simulated run has none, and one that stays does no harm.
         let _ = fs::remove_file(folder.journal_path());
-        Ok(runs)
+        Ok(SavedResults { runs, folder, simulator: Some(simulator) })
     }
 
     fn begin(
@@ -155,10 +169,26 @@ impl<'a> Run<'a> {
     }
 }
 
+/// A finished run that is safe on the disk, whatever becomes of its report.
+pub(crate) struct SavedResults {
+    pub runs: Vec<FinishedRun>,
+    folder: RunFolder,
+    /// `None` if the run had its report already.
+    simulator: Option<Simulator>,
+}
+
+impl SavedResults {
+    pub fn write_report(&self) -> Result<(), WriteError> {
+        self.simulator.as_ref().map_or(Ok(()), |simulator| write_report(&self.folder, &self.runs, simulator.levels()))
+    }
+}
+
 /// The file of the profile that the finished run in `folder` tuned. A ladder has one for each `tier`.
 pub fn tuned_profile_of(folder: &Path, tier: Option<&str>, registry: &Registry) -> Result<PathBuf, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
-    let tiers: Vec<String> = folder.read(registry)?.into_iter().filter_map(|run| run.tier).collect();
+    let runs = folder.read(registry)?;
+    runs.iter().try_for_each(|run| folder.restore_profiles(run))?;
+    let tiers: Vec<String> = runs.into_iter().filter_map(|run| run.tier).collect();
     let tier = tier.filter(|tier| tiers.iter().any(|known| known == tier));
     if tier.is_none() && !tiers.is_empty() {
         let help = format!("add `--tier` with one of: {}", tiers.join(", "));

@@ -158,3 +158,33 @@ fn bad_options_are_refused_before_anything_is_written() {
     assert_has(&scratch.run(2, "export . --to json --out out").err, &["there is no run here"]);
     assert_eq!(scratch.files("").into_iter().collect::<Vec<_>>(), [("guard.yaml".to_owned(), DOG.to_owned())]);
 }
+
+#[test]
+fn what_an_export_that_stopped_half_way_left_is_no_edit() {
+    let scratch = exported(DOG);
+    // The guards are written in order, and a folder stands in the way of the last.
+    scratch.write("guard.yaml", "sight.fov: 50\nkinds: {dog: {}, cat: {}, owl: {}}\n");
+    fs::create_dir(scratch.path("out/guard_owl.tres")).unwrap();
+    scratch.run(2, &format!("{EXPORT} --force"));
+    assert_has(&scratch.read("out/guard_cat.tres"), &["sight_fov = 50"]);
+    fs::remove_dir(scratch.path("out/guard_owl.tres")).unwrap();
+
+    scratch.write("guard.yaml", "sight.fov: 60\n");
+    scratch.run(0, EXPORT);
+    scratch.run(0, "export guard.yaml --to godot --out fresh");
+    assert!(scratch.files("out") == scratch.files("fresh"));
+}
+
+#[test]
+fn an_empty_profile_is_not_exported_as_the_default_guard() {
+    for empty in ["", "# nothing\n"] {
+        let scratch = Scratch::new(empty);
+        scratch.write("child.yaml", "extends: guard.yaml\n");
+        for source in ["guard.yaml", "child.yaml"] {
+            assert_has(
+                &scratch.run(2, &format!("export {source} --to json --out out")).err,
+                &["is empty", "guard.yaml"],
+            );
+        }
+    }
+}

@@ -126,3 +126,21 @@ fn a_run_is_only_read() {
     scratch.run(0, "export hall-1/best.yaml --to json --out out");
     assert!(!scratch.path("hall-1/.lock").exists());
 }
+
+#[test]
+fn an_applied_profile_that_misses_its_targets_is_exported_with_a_warning() {
+    let scratch = tuned(LEVEL, "tuned: tuned.yaml\ntargets: [{metric: catch_rate, min: 0.5}]\n");
+    scratch.run(0, "tune experiment.yaml --out hall-1 --resume --apply");
+    let warnings = |source: &str| scratch.run(0, &format!("export {source} --to json --out out")).err;
+    for source in ["experiment.yaml", "tuned.yaml"] {
+        assert_has(&warnings(source), &["catch_rate is 0.0%, not at least 50%"]);
+        assert_has(&scratch.read("out/README.md"), &["catch_rate is 0.0%"]);
+    }
+
+    // Its record no longer holds once the band has moved, and a complete profile has none.
+    scratch.replace("experiment.yaml", "min: 0.5", "max: 0.5");
+    assert_eq!(warnings("experiment.yaml"), "");
+    scratch.replace("experiment.yaml", "max: 0.5", "min: 0.7");
+    scratch.write("tuned.yaml", &scratch.read("hall-1/best.yaml"));
+    assert_has(&warnings("experiment.yaml"), &["not at least 70%"]);
+}

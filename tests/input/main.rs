@@ -5,6 +5,7 @@ mod brains;
 mod corpus;
 mod editors;
 mod experiments;
+mod extends;
 mod folder;
 mod fuzz;
 mod init;

@@ -30,7 +30,6 @@ fn one_run_gives_a_profile_for_each_tier_which_eval_then_reads() {
             target["min"].as_f64() <= target["value"].as_f64() && target["value"].as_f64() <= target["max"].as_f64(),
             "{target}"
         );
-        assert_eq!(project.read(&format!("tuned/yard.{tier}.yaml")), project.read(&format!("run/best.{tier}.yaml")));
         assert_eq!(
             result["tiers"][tier]["tuning"]["generations"],
             project.csv(&format!("run/history.{tier}.csv")).len()
@@ -72,7 +71,7 @@ fn one_tier_can_be_tuned_alone() {
     let project = ladder();
     project.run("tune experiment.yaml --tier hard --out run --apply");
     assert_eq!(project.json("run/result.json")["targets"][1]["min"], 0.65);
-    assert_eq!(project.read("tuned/yard.hard.yaml"), project.read("run/best.yaml"));
+    project.assert_same_profile("tuned/yard.hard.yaml", "run/best.yaml");
 }
 
 #[test]

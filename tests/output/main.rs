@@ -1,6 +1,7 @@
 //! `tune`, `eval`, `check`, `play`, `replay` and `report`, run as a user runs them.
 #![cfg(feature = "cli")]
 
+mod apply;
 mod check;
 mod eval;
 mod extend;
@@ -8,6 +9,7 @@ mod extend;
 mod front;
 mod game;
 mod ladder;
+mod overwriting;
 mod pictures;
 mod play;
 mod project;

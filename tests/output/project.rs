@@ -120,6 +120,12 @@ impl Project {
     }
 
     #[track_caller]
+    pub fn assert_same_profile(&self, file: &str, other: &str) {
+        let [first, second] = [file, other].map(|name| guardtune::input::load_profile(&self.path(name)).unwrap().value);
+        assert_eq!(first, second);
+    }
+
+    #[track_caller]
     pub fn assert_same_results(&self, run: &str, other: &str) {
         for name in RESULTS {
             let [first, second] = [run, other].map(|folder| self.read(&format!("{folder}/{name}")));

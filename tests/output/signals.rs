@@ -52,6 +52,22 @@ fn ctrl_c_saves_and_prints_a_command_that_goes_on() {
 }
 
 #[test]
+fn a_command_killed_while_it_plays_leaves_no_half_written_file() {
+    let project = Project::new();
+    let lines = [
+        ("eval experiment.yaml --episodes 10000000 --episodes-out out/episodes.csv", "playing"),
+        (
+            "check experiment.yaml --max-episodes 1000000 --save-baseline out/base.json --junit out/junit.xml",
+            "checking",
+        ),
+    ];
+    for (line, cue) in lines {
+        assert_eq!(signal_at(project.command(line), cue, "KILL").0, None);
+        assert_eq!(project.path("out").read_dir().unwrap().count(), 0, "{line}");
+    }
+}
+
+#[test]
 fn a_write_that_finds_no_room_leaves_the_last_checkpoint_whole() {
     let project = Project::new();
     project.run("tune experiment.yaml --out whole");

@@ -64,19 +64,6 @@ fn a_run_is_never_overwritten() {
 }
 
 #[test]
-fn apply_writes_the_tuned_file_which_eval_then_reads() {
-    let project = Project::new();
-    project.refuses("tune experiment.yaml --apply", &["`tuned: "]);
-    assert!(!project.path("reports").exists());
-
-    project.edit("experiment.yaml", "levels:", "tuned: tuned/yard.yaml\nlevels:");
-    project.run("tune experiment.yaml --apply --out run");
-    assert_eq!(project.read("tuned/yard.yaml"), project.read("run/best.yaml"));
-    let eval = |options: &str| project.run(&format!("eval experiment.yaml --episodes 50 --json {options}")).out;
-    assert_eq!(eval(""), eval("--profile run/best.yaml"));
-}
-
-#[test]
 fn a_result_that_is_worse_than_the_start_is_not_applied() {
     // The start meets the target, and the bounds allow only guards that are nearly blind.
     let project = Project::new();

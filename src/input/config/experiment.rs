@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::aims::{blame, read_genes, read_target};
+use super::applied::hidden_settings;
+use super::extends::Chain;
 use super::futile::futile_aims;
 use super::intruder::read_intruder;
 use super::level::read_level;
-use super::profile::ProfileFile;
+use super::profile::{ProfileFile, load_profile};
 use super::scale::wrong_units;
 use super::settings::{read_player, read_sim, read_tuning};
 use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;
-use crate::input::source::{Diagnostic, Loaded, Reader, Source, is_same_file};
+use crate::input::source::{Diagnostic, Loaded, Reader, is_same_file};
 use crate::tuning::{Experiment, Ladder, Optimizer, Registry};
 use crate::world::Level;
 
@@ -75,6 +77,20 @@ pub struct ExperimentFile {
     pub tuned: Option<PathBuf>,
     /// Whether the experiment's profile was read from there.
     pub is_tuned: bool,
+    /// The files that the profile was read from, each extending the one before. There are none for the default profile.
+    pub profile_files: Vec<PathBuf>,
+}
+
+impl ExperimentFile {
+    /// Which profile was read, such as `the tuned profile tuned.yaml, which extends guard.yaml`.
+    pub fn profile_name(&self) -> String {
+        let files: Vec<String> = self.profile_files.iter().rev().map(|file| file.display().to_string()).collect();
+        match self.is_tuned {
+            _ if files.is_empty() => "the default profile".to_owned(),
+            true => format!("the tuned profile {}", files.join(", which extends ")),
+            false => format!("the profile {}", files.join(", which extends ")),
+        }
+    }
 }
 
 /// Reads an experiment with its profile and levels, and checks them against each other.
@@ -110,12 +126,16 @@ pub(super) fn read_experiment(
         Some(tuned) => Some((root.towards("tuned"), tuned)),
         None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
     };
-    let profile_source = profile_source(reader, overrides, named, path)?;
-    let profile_path = profile_source.path.clone();
-    let profile_document = Document::parse(profile_source)?;
-    let profile = ProfileFile::read(reader, &profile_document, &overrides.set)?;
+    let chain = profile_chain(reader, overrides, named, path)?;
+    if let Some(empty) = chain.empty_files().last().filter(|_| is_tuned && chain.last().root().is_empty()) {
+        return Err(empty.help("restore it, or write it again with `tune --apply`"));
+    }
+    let profile = ProfileFile::read(reader, &chain, &overrides.set)?;
 
-    let misfit = |error| if is_tuned { blame_tuned(error, &profile_path, path, overrides) } else { error };
+    let misfit = |error| match &tuned {
+        Some(tuned) if is_tuned => blame_tuned(error, tuned, path, overrides),
+        _ => error,
+    };
     let mut experiment = assemble(reader, &record, &profile.profile, &overrides.registry).map_err(misfit)?;
     experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
     experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
@@ -131,8 +151,8 @@ pub(super) fn read_experiment(
     if overrides.must_be_tunable {
         check_tunable(&experiment, &root, overrides)?;
     }
-    let is_taken =
-        |tuned: &Path| reader.has_read(tuned) && (is_same_file(tuned, path) || !is_same_file(tuned, &profile_path));
+    let is_profile = |file: &Path| chain.paths.iter().any(|path| is_same_file(path, file));
+    let is_taken = |tuned: &Path| reader.has_read(tuned) && !is_profile(tuned);
     if tuned.as_deref().is_some_and(|tuned| experiment.profile_tiers().any(|tier| is_taken(&tier_path(tuned, tier)))) {
         let refusal = root.towards("tuned").error("`tune --apply` would overwrite a file that is not a profile");
         return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
@@ -145,7 +165,20 @@ pub(super) fn read_experiment(
         reader.warn(root.towards("tuning").towards("validation").error(warning));
     }
     let start = record.get("profile").and_then(|field| field.file_path().ok());
-    Ok(ExperimentFile { experiment, start, tuned, is_tuned })
+    if let (Some(start), Some(tuned)) = (start.as_ref().filter(|start| is_tuned && !is_profile(start)), &tuned) {
+        unread_start(start, tuned, &experiment).into_iter().for_each(|warning| reader.warn(warning));
+    }
+    Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files: chain.paths.clone() })
+}
+
+/// A warning if the starting profile, which the tuned one does not extend, says something else outside the genes.
+fn unread_start(start: &Path, tuned: &Path, experiment: &Experiment) -> Option<Diagnostic> {
+    let [first, second] = [start, tuned].map(|path| load_profile(path).ok().map(|loaded| loaded.value));
+    let hidden = hidden_settings(&first?, &second?, &experiment.gene_keys())?;
+    let (name, start) = (tuned.display(), start.display());
+    let message = format!("{name} does not extend {start}, so what that says of {hidden} has no effect");
+    let help = format!("carry what you want to keep over to {start}, delete {name}, and run `tune --apply`");
+    Some(Diagnostic::new(message).in_file(tuned).help(help))
 }
 
 fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
@@ -183,23 +216,19 @@ fn check_tunable(experiment: &Experiment, root: &Field, overrides: &Overrides) -
     })
 }
 
-/// The text of the profile that the command line chose, or else the `named` one, or else the default.
-fn profile_source(
+/// The files of the profile that the command line chose, or else of the `named` one, or else the default.
+fn profile_chain(
     reader: &mut Reader,
     overrides: &Overrides,
     named: Option<(Field, PathBuf)>,
     experiment: &Path,
-) -> Result<Source, Diagnostic> {
+) -> Result<Chain, Diagnostic> {
     let source = match (&overrides.profile, named) {
         (Some(chosen), _) => reader.read(chosen)?,
         (None, Some((field, path))) => field.open(|_| reader.read(&path))?,
-        (None, None) => return Ok(Source { path: experiment.to_owned(), text: String::new() }),
+        (None, None) => return Chain::defaults(experiment),
     };
-    if source.text.trim().is_empty() {
-        let warning = Diagnostic::new("the profile is empty, so every key has its default").in_file(&source.path);
-        reader.warn(warning.help("if that is meant, write `format: 1` in it"));
-    }
-    Ok(source)
+    Chain::read(reader, source)
 }
 
 fn assemble(

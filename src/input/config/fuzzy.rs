@@ -4,11 +4,12 @@ use super::yaml::Field;
 use crate::brain::{Fuzzy, Rule, Term, Variable};
 use crate::input::source::Diagnostic;
 
-/// Applies `terms` and `rules` to the defaults. The section's plain numbers are read with all the others.
+/// Applies `terms` and `rules` to what the profile has so far. The section's plain numbers are read with all the others.
 pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> {
     let rules = section.get("rules");
     if let Some(rules) = &rules {
-        fuzzy.rules = rules.entries()?.iter().map(|(name, field)| rule(name, field)).collect::<Result<_, _>>()?;
+        let written = rules.entries()?;
+        fuzzy.rules = written.iter().map(|(name, field)| rule(name, field, &fuzzy.rules)).collect::<Result<_, _>>()?;
     }
     let Some(terms) = section.get("terms") else { return Ok(()) };
     let names: Vec<_> = Variable::ALL.iter().map(|variable| variable.name()).collect();
@@ -33,13 +34,13 @@ pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-fn rule(name: &str, field: &Field) -> Result<Rule, Diagnostic> {
+fn rule(name: &str, field: &Field, replaced: &[Rule]) -> Result<Rule, Diagnostic> {
     let record = field.record(&["if", "then", "weight"])?;
     let condition = record.require("if", "distance is near").map_err(|error| {
-        let is_default = Fuzzy::default().rules.iter().any(|rule| rule.name == name);
+        let is_known = replaced.iter().any(|rule| rule.name == name);
         match record.get("weight").and_then(|weight| weight.text().ok()) {
-            Some(weight) if is_default && record.get("then").is_none() => error.help(format!(
-                "`rules:` replaces all the default rules; to reweigh one, write \
+            Some(weight) if is_known && record.get("then").is_none() => error.help(format!(
+                "`rules:` replaces all the rules; to reweigh one, write \
                  `fuzzy.rules.{name}.weight: {weight}` on a line of its own, not indented"
             )),
             _ => error,

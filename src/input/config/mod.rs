@@ -1,11 +1,13 @@
 //! Our own YAML files, read into validated types and written back.
 
 mod aims;
+mod applied;
 mod brain;
 mod bundle;
 mod draft;
 mod editor;
 mod experiment;
+mod extends;
 mod frame;
 mod futile;
 mod fuzzy;
@@ -27,10 +29,12 @@ mod tiers;
 mod ways;
 mod yaml;
 
+pub(crate) use applied::{Applied, Validation, is_alike};
 pub use bundle::experiment_files;
 pub use draft::{Draft, draft_level, load_map, map_contents};
 pub use experiment::{ExperimentFile, Overrides, load_experiment};
 pub use level::{level_yaml, load_level};
+pub(crate) use profile::check_filled;
 pub use profile::{load_profile, profile_yaml};
 pub use schema::{FileKind, schema_json};
 pub use sighting::parse_sighting;

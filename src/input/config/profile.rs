@@ -1,23 +1,33 @@
 //! Profile files and `--set`. Both go through the profile's own table of keys, so neither lists a key again.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::brain::{only_changes_numbers, read_brain};
+use super::extends::Chain;
 use super::fuzzy::read_fuzzy;
 use super::terms::odd_terms;
-use super::yaml::{Document, Field, parse_number, parse_share, to_value, to_yaml};
+use super::yaml::{Field, parse_number, parse_share, to_value, to_yaml};
 use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
 
 /// Of kinds, and of rules.
 const MAX_NAMED: usize = 256;
 
-/// Reads a profile on its own.
+/// Reads a profile on its own, with the files that it extends.
 pub fn load_profile(path: &Path) -> Result<Loaded<Profile>, Diagnostic> {
     Reader::load(|reader| {
-        let document = Document::parse(reader.read(path)?)?;
-        Ok(ProfileFile::read(reader, &document, &[])?.profile)
+        let source = reader.read(path)?;
+        let chain = Chain::read(reader, source)?;
+        Ok(ProfileFile::read(reader, &chain, &[])?.profile)
     })
+}
+
+/// Fails if a profile, or one that it extends, is empty. Loading only warns of that.
+pub fn check_filled(path: &Path) -> Result<(), Diagnostic> {
+    let reader = &mut Reader::default();
+    let source = reader.read(path)?;
+    Chain::read(reader, source)?.empty_files().next().map_or(Ok(()), Err)
 }
 
 /// A profile as the text of a file, with every key written out.
@@ -28,30 +38,65 @@ pub fn profile_yaml(profile: &Profile) -> String {
 /// A valid profile that remembers where its values were written.
 pub(super) struct ProfileFile<'a> {
     pub profile: Profile,
+    /// The file that is being read, and in the end the one that extends the others.
     root: Field<'a>,
-    /// The numbers and choices in the file, whose paths are their keys.
+    /// The files that it extends, in the order of reading.
+    bases: Vec<Field<'a>>,
+    /// The numbers and choices in `root`, whose paths are their keys.
     fields: Vec<Field<'a>>,
+    /// Those in `bases`.
+    base_fields: Vec<Field<'a>>,
     /// The key of each `--set`, and the flag.
     flags: Vec<(&'a str, Origin)>,
 }
 
 impl<'a> ProfileFile<'a> {
-    /// Applies the file to the defaults, and then each `KEY=VALUE` of `settings`.
-    pub fn read(reader: &mut Reader, document: &'a Document, settings: &'a [String]) -> Result<Self, Diagnostic> {
-        let mut file = Self { profile: Profile::default(), root: document.root(), fields: vec![], flags: vec![] };
-        // Rules, terms, kinds and brains come first, because they decide which keys there are.
-        file.read_names()?;
-        file.read_brains()?;
-        file.read_values()?;
+    /// Applies each file to the defaults, and then each `KEY=VALUE` of `settings`.
+    pub fn read(reader: &mut Reader, chain: &'a Chain, settings: &'a [String]) -> Result<Self, Diagnostic> {
+        let mut file = Self::unchecked(chain)?;
         settings.iter().try_for_each(|setting| file.apply_flag(setting))?;
         file.profile.validate().map_err(|error| file.blame(error))?;
-        odd_terms(&file.profile, |key| file.origin(key)).into_iter().for_each(|warning| reader.warn(warning));
+        let odd = odd_terms(&file.profile, |key| file.origin(key));
+        chain.empty_files().chain(odd).for_each(|warning| reader.warn(warning));
         Ok(file)
     }
 
-    /// Where the value of a key was set, or the nearest thing to it in the file.
+    /// The files applied to the defaults, whether or not the orderings between their numbers hold.
+    pub fn unchecked(chain: &'a Chain) -> Result<Self, Diagnostic> {
+        let (profile, root) = (Profile::default(), chain.documents[0].root());
+        let mut file = Self { profile, root, bases: vec![], fields: vec![], base_fields: vec![], flags: vec![] };
+        for (depth, document) in chain.documents.iter().enumerate() {
+            if depth > 0 {
+                file.bases.push(std::mem::replace(&mut file.root, document.root()));
+                file.base_fields.append(&mut file.fields);
+            }
+            // Rules, terms, kinds and brains come first, because they decide which keys there are.
+            file.read_names()?;
+            file.read_brains()?;
+            file.read_values()?;
+        }
+        Ok(file)
+    }
+
+    /// Where the value of a key was set, or the nearest thing to it in the files.
     pub fn origin(&self, key: &str) -> Origin {
-        self.setter(&[key]).unwrap_or_else(|| self.root.along(key).origin())
+        self.setter(&[key]).unwrap_or_else(|| self.nearest(key))
+    }
+
+    /// Where the file that extends the others sets a key, if it does.
+    pub fn set_last(&self, key: &str) -> Option<Origin> {
+        let key = without_factor(key);
+        let plain = self.fields.iter().find(|field| without_factor(field.path()) == key).cloned();
+        // A rule's weight and a term's points can also be part of their definitions.
+        let defined = || Some(self.root.along(key)).filter(|field| field.path().matches('.').count() > 1);
+        plain.or_else(|| defined().filter(|_| section_of(key) == "fuzzy")).map(|field| field.origin())
+    }
+
+    fn nearest(&self, key: &str) -> Origin {
+        let found = self.bases.iter().map(|base| base.along(key));
+        let deeper =
+            |best: Field<'a>, other: Field<'a>| if other.path().len() > best.path().len() { other } else { best };
+        found.rfold(self.root.along(key), deeper).origin()
     }
 
     fn read_names(&mut self) -> Result<(), Diagnostic> {
@@ -59,7 +104,9 @@ impl<'a> ProfileFile<'a> {
             read_fuzzy(&section, &mut self.profile.fuzzy)?;
         }
         if let Some(section) = self.root.get("kinds") {
-            self.profile.kinds = section.entries()?.into_iter().map(|(name, _)| Kind::new(name)).collect();
+            let known: BTreeSet<String> = self.profile.kinds.iter().map(|kind| kind.name.clone()).collect();
+            let names = section.entries()?.into_iter().map(|(name, _)| name);
+            self.profile.kinds.extend(names.filter(|&name| !known.contains(name)).map(Kind::new));
         }
         for (key, count) in [("kinds", self.profile.kinds.len()), ("fuzzy.rules", self.profile.fuzzy.rules.len())] {
             if count > MAX_NAMED {
@@ -68,15 +115,20 @@ impl<'a> ProfileFile<'a> {
             }
         }
         // A dot in a kind's name would make nonsense of its keys, so that is reported ahead of them.
-        let kinds_alone = Profile { kinds: self.profile.kinds.clone(), ..Profile::default() };
-        kinds_alone.validate().map_err(|error| self.blame(error))
+        let kinds = self.profile.kinds.iter().map(|kind| Kind::new(&kind.name)).collect();
+        Profile { kinds, ..Profile::default() }.validate().map_err(|error| self.blame(error))
     }
 
     fn read_brains(&mut self) -> Result<(), Diagnostic> {
-        self.profile.brain = self.root.get("brain").as_ref().map(read_brain).transpose()?;
+        let has_brain = self.profile.brain.is_some();
+        if let Some(section) = self.root.get("brain").filter(|brain| !(has_brain && only_changes_numbers(brain))) {
+            self.profile.brain = Some(read_brain(&section)?);
+        }
         for kind in &mut self.profile.kinds {
-            let section = self.root.towards("kinds").towards(&kind.name).get("brain");
-            kind.brain = section.filter(|brain| !only_changes_numbers(brain)).as_ref().map(read_brain).transpose()?;
+            let section = self.root.get("kinds").and_then(|kinds| kinds.get(&kind.name)?.get("brain"));
+            if let Some(section) = section.filter(|brain| !only_changes_numbers(brain)) {
+                kind.brain = Some(read_brain(&section)?);
+            }
         }
         Ok(())
     }
@@ -84,17 +136,18 @@ impl<'a> ProfileFile<'a> {
     fn read_values(&mut self) -> Result<(), Diagnostic> {
         let keys = self.profile.keys();
         let mut sections: Vec<&str> = keys.iter().map(|key| section_of(key)).collect();
-        let optional = ["brain", "kinds", "format"];
+        let optional = ["brain", "kinds", "extends", "format"];
         sections.retain(|section| !optional.contains(section));
         sections.dedup();
         sections.extend(optional);
         for (key, field) in self.root.entries()? {
             match key {
-                "format" => {}
+                "extends" | "format" => {}
                 "fuzzy" => {
                     let mut plain = field.entries()?.into_iter().filter(|(key, _)| !matches!(*key, "terms" | "rules"));
                     plain.try_for_each(|(_, field)| self.read_field(field))?;
                 }
+                "brain" if only_changes_numbers(&field) => self.read_section(&field)?,
                 "brain" => self.read_brain_numbers(&field)?,
                 "kinds" => field.entries()?.iter().try_for_each(|(_, kind)| self.read_kind(kind))?,
                 _ if sections.contains(&key) => self.read_section(&field)?,
@@ -165,17 +218,18 @@ impl<'a> ProfileFile<'a> {
     fn blame(&self, error: ProfileError) -> Diagnostic {
         let mut keys: Vec<&str> = [Some(&*error.key), error.other_key.as_deref()].into_iter().flatten().collect();
         keys.extend(keys.clone().into_iter().filter_map(|key| Some(key.strip_prefix("kinds.")?.split_once('.')?.1)));
-        let origin = self.setter(&keys).unwrap_or_else(|| self.root.along(&error.key).origin());
+        let origin = self.setter(&keys).unwrap_or_else(|| self.nearest(&error.key));
         diagnostic(error).at(origin)
     }
 
-    /// The last flag that set one of `keys`, or else the line that set the first of them.
+    /// The last flag that set one of `keys`, or else the line that set the first of them, in the last file that has one.
     fn setter(&self, keys: &[&str]) -> Option<Origin> {
         let flag = self.flags.iter().rev().find(|(key, _)| keys.contains(&without_factor(key)));
-        flag.map(|(_, origin)| origin.clone()).or_else(|| {
-            let field = |key: &&str| self.fields.iter().find(|field| without_factor(field.path()) == *key);
+        let line = |fields: &Vec<Field>| {
+            let field = |key: &&str| fields.iter().rev().find(|field| without_factor(field.path()) == *key);
             keys.iter().find_map(field).map(Field::origin)
-        })
+        };
+        flag.map(|(_, origin)| origin.clone()).or_else(|| [&self.fields, &self.base_fields].into_iter().find_map(line))
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod diagnostic;
 mod limits;
+mod paths;
 mod reader;
 
 pub use diagnostic::{Diagnostic, Origin, Position};
 pub(super) use limits::{MAX_NESTING, MAX_UNPACKED_MIB};
+pub(crate) use paths::path_from;
+pub(crate) use reader::is_same_file;
 pub use reader::{Loaded, check_not_input};
-pub(super) use reader::{Reader, Source, is_same_file};
+pub(super) use reader::{Reader, Source};

@@ -55,6 +55,11 @@ impl Export {
         guards(&self.name, &self.tiers, 1.0).into_iter().map(|guard| guard.blueprint.name).collect()
     }
 
+    /// What it was made from, such as `profile guard.yaml`.
+    pub fn source(&self) -> &str {
+        &self.provenance.source
+    }
+
     /// The unit of its lengths, such as `pixels, 32 to the metre`.
     pub fn units(&self) -> String {
         match self.pixels_per_metre {

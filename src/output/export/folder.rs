@@ -71,6 +71,11 @@ impl Export {
             self.keeps_tiers(folder)?;
             self.refuse_losses(folder, last.as_ref(), &differences)?;
         }
+        // Recorded first, so that an interruption leaves no file that could be taken for an edit.
+        let name = Manifest::file_name(&self.name);
+        if !differences.is_empty() {
+            write_file(&folder.join(&name), self.manifest(&files).replacing(last.as_ref()).text())?;
+        }
         let mut written = Written::default();
         for File { path, text, .. } in &files {
             if read(folder, path).is_some_and(|found| fingerprint(&found) == fingerprint(text)) {
@@ -86,8 +91,7 @@ impl Export {
                 written.removed.push(path);
             }
         }
-        // It comes last: after an interruption each file is then either as recorded, or as it is about to be written.
-        let (name, manifest) = (Manifest::file_name(&self.name), self.manifest(&files));
+        let manifest = self.manifest(&files);
         if read(folder, &name).is_none_or(|found| fingerprint(&found) != fingerprint(&manifest.text())) {
             write_file(&folder.join(name), manifest.text())?;
         }
@@ -151,7 +155,7 @@ impl Export {
         let is_wanted = |path: &String| {
             files.iter().any(|file| file.path == *path) || others.values().any(|other| other.files.contains_key(path))
         };
-        let old = last.into_iter().flat_map(|last| last.files.keys());
+        let old = last.into_iter().flat_map(Manifest::paths);
         let obsolete = old.filter(|path| !is_wanted(path) && folder.join(path).is_file());
         changed.chain(obsolete.cloned().map(Difference::Obsolete)).collect()
     }

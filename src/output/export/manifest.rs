@@ -1,6 +1,6 @@
 //! The record that an export leaves in its folder, by which a user's edit is told from an older export.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -29,6 +29,9 @@ pub(super) struct Manifest {
     pub tiers: Vec<String>,
     /// The fingerprint of each file, as it was written.
     pub files: BTreeMap<String, String>,
+    /// Until an export is complete: what those before it wrote at each path, which may still be there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub earlier: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Manifest {
@@ -41,7 +44,24 @@ impl Manifest {
             pixels_per_metre: None,
             tiers: Vec::new(),
             files: files.collect(),
+            earlier: BTreeMap::new(),
         }
+    }
+
+    /// The record for the time in which its files take the place of those of `last`.
+    pub fn replacing(mut self, last: Option<&Self>) -> Self {
+        if let Some(last) = last {
+            self.earlier.clone_from(&last.earlier);
+            for (path, fingerprint) in &last.files {
+                self.earlier.entry(path.clone()).or_default().insert(fingerprint.clone());
+            }
+        }
+        self
+    }
+
+    /// Every path that it may have left a file at.
+    pub fn paths(&self) -> BTreeSet<&String> {
+        self.files.keys().chain(self.earlier.keys()).collect()
     }
 
     pub fn file_name(export: &str) -> String {
@@ -77,7 +97,8 @@ impl Manifest {
 
     /// Whether it wrote this text at this path.
     pub fn wrote(&self, path: &str, text: &str) -> bool {
-        self.files.get(path) == Some(&fingerprint(text))
+        let found = fingerprint(text);
+        self.files.get(path) == Some(&found) || self.earlier.get(path).is_some_and(|earlier| earlier.contains(&found))
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, String> {
@@ -88,7 +109,8 @@ impl Manifest {
         let manifest = Self::deserialize(whole).map_err(|cause| cause.to_string())?;
         // These files may be removed, so none may lie outside the folder.
         let leaves = |part: &str| part.is_empty() || part == ".." || part.contains(['\\', ':']);
-        match manifest.files.keys().find(|path| path.split('/').any(leaves)) {
+        let outside = manifest.paths().into_iter().find(|path| path.split('/').any(leaves)).cloned();
+        match outside {
             Some(path) => Err(format!("`{path}` is not inside its folder")),
             None => Ok(manifest),
         }

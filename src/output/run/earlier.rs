@@ -7,12 +7,11 @@ use serde::Deserialize;
 
 use super::checkpoint::Versions;
 use super::error::RunError;
-use super::folder::{CHECKPOINT, JOURNAL, RESULT, RunFolder};
+use super::folder::{CHECKPOINT, EARLIER, JOURNAL, RESULT, RunFolder};
 use crate::output::file::WriteError;
 use crate::tuning::Experiment;
 use crate::world::Intruder;
 
-const EARLIER: &str = "earlier";
 /// Up to `sim_version` 2 this was every style's `reaction`, in seconds, and stored files have it written out.
 pub(in crate::output) const SIM_2_REACTION: f64 = 0.4;
 

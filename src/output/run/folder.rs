@@ -7,10 +7,12 @@ use std::thread;
 use std::time::Duration;
 
 use super::error::{RunError, refuse};
+use crate::input::Diagnostic;
 use crate::output::file::{UNFINISHED, WriteError, write_file};
 
 pub const BEST: &str = "best.yaml";
 pub const CHECKPOINT: &str = "checkpoint.json";
+pub const EARLIER: &str = "earlier";
 pub const FRONT: &str = "front";
 pub const FRONT_TABLE: &str = "front.csv";
 pub const GENOMES: &str = "genomes.csv";
@@ -81,6 +83,30 @@ impl RunFolder {
         Ok(folder)
     }
 
+    /// The folder of the run that has a file at `path`, or will have. Other files in its folder are the user's.
+    pub(crate) fn holding(path: &Path) -> Option<PathBuf> {
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()?;
+        let is_run = |folder: &&Path| {
+            folder.join(INPUTS).is_dir() && [LOCK, CHECKPOINT, RESULT].iter().any(|name| folder.join(name).exists())
+        };
+        let folder = path.ancestors().skip(1).find(is_run)?;
+        let name = path.strip_prefix(folder).ok()?.iter().next()?.to_string_lossy().to_lowercase();
+        // A tier's name comes between the stem and the extension.
+        let ends = |name: &str| [name.split('.').next(), name.rsplit('.').next()].map(|end| end.map(str::to_owned));
+        let files = [BEST, CHECKPOINT, FRONT_TABLE, GENOMES, HISTORY, JOURNAL, LOCK, REPORT, RESULT];
+        let mut own = files.into_iter().chain([EARLIER, FRONT, INPUTS, PLOTS]);
+        own.any(|own| ends(own) == ends(&name)).then(|| folder.to_owned())
+    }
+
+    /// Refuses `path`, the value of an option, if it is one of a run's own files.
+    pub(crate) fn refuse_own(option: &str, path: &Path) -> Result<(), Diagnostic> {
+        if Self::holding(path).is_none() {
+            return Ok(());
+        }
+        let refusal = Diagnostic::new(format!("`{option}` would overwrite one of a run's own files"));
+        Err(refusal.in_file(path).help("name another file"))
+    }
+
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
@@ -96,7 +122,7 @@ impl RunFolder {
         self.path.join(JOURNAL)
     }
 
-    /// Whether the run has all its results. `result.json` is written last, so it vouches for the rest.
+    /// Whether the run has all its results. Only the report is written after `result.json`, which vouches for the rest.
     pub fn is_finished(&self) -> bool {
         self.path.join(RESULT).exists()
     }

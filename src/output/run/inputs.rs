@@ -1,8 +1,10 @@
 //! The copy of its inputs that lets a run stand alone.
 
+use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use super::changes::changes;
 use super::error::{RunError, refuse};
@@ -11,12 +13,29 @@ use crate::input::{self, Overrides};
 use crate::tuning::{Experiment, Registry};
 
 const MOST_CHANGES_NAMED: usize = 8;
+/// Holds the digest of the other files' text.
+const DIGEST: &str = "digest.txt";
 
 impl RunFolder {
     /// Writes the experiment as it was understood, with its profile and levels.
     pub fn write_inputs(&self, experiment: &Experiment) -> Result<(), RunError> {
         let files = input::experiment_files(experiment);
-        Ok(files.iter().try_for_each(|(name, text)| self.write(Path::new(INPUTS).join(name), text))?)
+        files.iter().try_for_each(|(name, text)| self.write(Path::new(INPUTS).join(name), text))?;
+        Ok(self.write(Path::new(INPUTS).join(DIGEST), digest(files.into_iter().map(|(_, text)| text)) + "\n")?)
+    }
+
+    /// Refuses inputs that were edited after the run wrote them. `stored` is what they read as now.
+    pub(super) fn check_unedited(&self, stored: &Experiment) -> Result<(), RunError> {
+        let folder = self.path().join(INPUTS);
+        let Ok(recorded) = fs::read_to_string(folder.join(DIGEST)) else { return Ok(()) };
+        let (names, texts): (Vec<_>, Vec<_>) = input::experiment_files(stored).into_iter().unzip();
+        let on_disk = names.iter().map(|name| fs::read_to_string(folder.join(name)).unwrap_or_default());
+        // The first allows for comments and layout, and the second for a later version that writes more keys.
+        if [digest(texts.into_iter()), digest(on_disk)].contains(&recorded.trim().to_owned()) {
+            return Ok(());
+        }
+        let help = "undo the edit; to tune with it, copy this folder elsewhere and edit the copy";
+        Err(refuse(&folder, "the run's inputs were edited, so its figures are no longer theirs", help))
     }
 
     /// Refuses an experiment that is not the one that this run began with, naming what differs.
@@ -48,6 +67,10 @@ impl RunFolder {
         })?;
         Ok(loaded.value.experiment)
     }
+}
+
+fn digest(texts: impl Iterator<Item = String>) -> String {
+    format!("{:x}", Sha256::digest(texts.collect::<String>().replace('\r', "")))
 }
 
 /// Everything in an experiment that bears on its results.

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::changes::changes;
 use super::error::{RunError, refuse};
 use super::folder::{BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
-use super::front::front_files;
+use super::front::{front_files, point_file};
 use super::tables::{Parsed, genomes_csv, history_csv, parse_genomes, parse_history};
 use crate::brain::{Profile, ProfileError};
 use crate::input::{self, Diagnostic};
 use crate::output::words::shell_word;
-use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, Registry, RunResult};
+use crate::tuning::{Evaluation, Experiment, FrontPoint, GenomeRow, HistoryRow, Registry, RunResult};
 use crate::world::SIM_VERSION;
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
@@ -119,11 +120,15 @@ impl RunFolder {
         // A newer format is the likeliest reason for inputs that cannot be read, so it is looked for first.
         self.parse(RESULT.into(), parse_json)?;
         let whole = self.read_inputs(registry)?;
+        self.check_unedited(&whole)?;
         let read = |(index, tier)| {
             let experiment = whole.for_profile(index);
+            let result = self.parse(RESULT.into(), |file| parse_result(file, tier))?;
+            let best = self.parse(RESULT.into(), |_| tuned_profile(&experiment, &result))?;
+            self.check_validated(&self.best_path(tier), &best)?;
             Ok(FinishedRun {
-                result: self.parse(RESULT.into(), |file| parse_result(file, tier))?,
-                best: input::load_profile(&self.best_path(tier))?.value,
+                result,
+                best,
                 history: self.parse(file_name(HISTORY, tier), |file| parse_history(&experiment, file))?,
                 genomes: self.parse(file_name(GENOMES, tier), |file| parse_genomes(&experiment, file))?,
                 tier: tier.map(str::to_owned),
@@ -133,6 +138,36 @@ impl RunFolder {
         whole.profile_tiers().enumerate().map(read).collect()
     }
 
+    /// The profile of a point of a run's front, as it was validated.
+    pub(crate) fn point_profile(path: &Path, run: &FinishedRun, point: &FrontPoint) -> Result<Profile, RunError> {
+        let folder = Self::unclaimed(path);
+        let profile = folder.parse(RESULT.into(), |_| Ok(point.profile(&run.experiment)?))?;
+        folder.check_validated(&path.join(point_file(point.point)), &profile)?;
+        Ok(profile)
+    }
+
+    /// Writes again each tuned profile whose file is gone.
+    pub(crate) fn restore_profiles(&self, run: &FinishedRun) -> Result<(), RunError> {
+        let mut files = run.findings()?.into_iter().filter(|(name, _)| !self.path().join(name).exists());
+        Ok(files.try_for_each(|(name, bytes)| self.write(name, bytes))?)
+    }
+
+    /// Refuses a file that no longer holds the `validated` profile. One that is gone misleads nobody.
+    fn check_validated(&self, file: &Path, validated: &Profile) -> Result<(), RunError> {
+        let found = match input::load_profile(file) {
+            Ok(found) if input::is_alike(&found.value, validated) => return Ok(()),
+            Err(_) if !file.exists() => return Ok(()),
+            Ok(found) => changes(&json!(validated), &json!(found.value)).into_iter().take(3).collect(),
+            Err(problem) => vec![problem.message],
+        };
+        let help = format!(
+            "move it out of the run, where `eval --profile` and `export` take it as a profile of your own; \
+             `guardtune report {}` then writes the validated one again",
+            shell_word(&self.path().to_string_lossy())
+        );
+        Err(refuse(file, format!("this is not the profile that the run validated: {}", found.join("; ")), help))
+    }
+
     fn parse<T>(&self, name: PathBuf, parse: impl FnOnce(&[u8]) -> Parsed<T>) -> Result<T, RunError> {
         let path = self.path().join(&name);
         fs::read(&path).map_err(Into::into).and_then(|file| parse(&file)).map_err(|cause| {
@@ -140,6 +175,15 @@ impl RunFolder {
             refuse(&path, format!("the run's {} cannot be read: {cause}", name.display()), help)
         })
     }
+}
+
+/// The starting profile with the genes that a result reports.
+fn tuned_profile(experiment: &Experiment, result: &RunResult) -> Parsed<Profile> {
+    let mut profile = experiment.profile.clone();
+    for gene in &result.tuning.genes {
+        profile.set(&gene.key, gene.after)?;
+    }
+    Ok(profile)
 }
 
 fn file_name(name: &str, tier: Option<&str>) -> PathBuf {

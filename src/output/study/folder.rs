@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::files::{FORMAT, RECORD, Record, RunFiles, StoredRun, later_format};
+use super::manifest::MANIFEST;
 use crate::input::Diagnostic;
 use crate::output::file::{UNFINISHED, WriteError, write_file};
 use crate::output::run::RunError;
@@ -69,6 +70,18 @@ impl StudyFolder {
             return Err(refusal.help("name a new or empty folder with `--out`, or one that `guardtune study` made"));
         }
         Ok(Self(path.to_owned()))
+    }
+
+    /// Whether `path` is a file that a study wrote in its folder.
+    pub fn owns(path: &Path) -> bool {
+        let Ok(path) = fs::canonicalize(path) else { return false };
+        let is_study = |folder: &&Path| folder.join(MARKER).is_file() && folder.join(RUNS).is_dir();
+        let Some(folder) = path.ancestors().skip(1).find(is_study) else { return false };
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        let is_listed = |manifest: String| manifest.contains(&json!(name).to_string());
+        path.starts_with(folder.join(RUNS))
+            || [MARKER, MANIFEST].contains(&&*name)
+            || fs::read_to_string(folder.join(MANIFEST)).is_ok_and(is_listed)
     }
 
     pub fn path(&self) -> &Path {

@@ -62,6 +62,11 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// The key of each gene.
+    pub(crate) fn gene_keys(&self) -> Vec<String> {
+        self.genes.iter().map(|gene| gene.key.clone()).collect()
+    }
+
     /// An experiment with the standard intruders and settings, and no genes or targets yet.
     pub fn new(profile: Profile, levels: Vec<Level>) -> Self {
         Self {

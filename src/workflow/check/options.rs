@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::input::Overrides;
+use crate::input::{Overrides, is_same_file};
+use crate::output::CheckResult;
 use crate::tuning::GateRules;
 
 /// The options of `guardtune check`.
@@ -29,4 +30,12 @@ pub struct CheckOptions {
     pub replays: Option<PathBuf>,
     /// A history to add a line to, and the commit that the line is for.
     pub history: Option<(PathBuf, String)>,
+}
+
+impl CheckOptions {
+    /// Whether saving would replace the baseline that `result` failed against, so that a second try would pass.
+    pub fn keeps_baseline(&self, result: &CheckResult) -> bool {
+        let both = self.baseline.as_ref().zip(self.save_baseline.as_ref());
+        !result.passed && both.is_some_and(|(read, saved)| is_same_file(read, saved))
+    }
 }

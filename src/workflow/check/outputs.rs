@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::CheckOptions;
 use crate::input::{self, Diagnostic};
-use crate::output::{BENCHMARK_FILES, CheckResult, HistoryFile, PendingFile, WriteError};
+use crate::output::{BENCHMARK_FILES, CheckResult, HistoryFile, OutputKind, PendingFile, WriteError};
 use crate::workflow::error::WorkflowError;
 
 pub struct Outputs {
@@ -23,18 +23,19 @@ impl Outputs {
         let benchmarks: Vec<PathBuf> =
             options.benchmark_dir.iter().flat_map(|folder| BENCHMARK_FILES.map(|name| folder.join(name))).collect();
         let named = [
-            ("--save-baseline", options.save_baseline.as_ref()),
-            ("--junit", options.junit.as_ref()),
-            ("--markdown", options.markdown.as_ref()),
-            ("--history", options.history.as_ref().map(|(path, _)| path)),
+            ("--save-baseline", options.save_baseline.as_ref(), OutputKind::Baseline),
+            ("--junit", options.junit.as_ref(), OutputKind::Junit),
+            ("--markdown", options.markdown.as_ref(), OutputKind::Markdown),
+            ("--history", options.history.as_ref().map(|(path, _)| path), OutputKind::History),
         ];
-        let named = named.into_iter().filter_map(|(option, path)| Some((option, path?)));
-        let all: Vec<_> = named.chain(benchmarks.iter().map(|path| ("--benchmark-dir", path))).collect();
-        for (at, &(option, path)) in all.iter().enumerate() {
-            let baseline = options.baseline.as_ref().filter(|_| option != "--save-baseline");
+        let named = named.into_iter().filter_map(|(option, path, kind)| Some((option, path?, kind)));
+        let all: Vec<_> =
+            named.chain(benchmarks.iter().map(|path| ("--benchmark-dir", path, OutputKind::Benchmark))).collect();
+        for (at, &(option, path, kind)) in all.iter().enumerate() {
+            let baseline = options.baseline.as_ref().filter(|_| kind != OutputKind::Baseline);
             input::check_not_input(option, path, inputs.iter().chain(baseline))?;
-            check_replaceable(option, path)?;
-            if let Some((other, _)) = all[..at].iter().find(|(_, other)| place(other) == place(path)) {
+            kind.check(option, path)?;
+            if let Some((other, ..)) = all[..at].iter().find(|(_, other, _)| place(other) == place(path)) {
                 let refusal = Diagnostic::new(format!("`{other}` and `{option}` would write the same file"));
                 return Err(refusal.in_flag(format!("{option} {}", path.display())).help("name another file").into());
             }
@@ -55,35 +56,16 @@ impl Outputs {
         })
     }
 
-    pub fn finish(self, result: &CheckResult) -> Result<(), WriteError> {
+    pub fn finish(self, result: &CheckResult, options: &CheckOptions) -> Result<(), WriteError> {
         self.junit.map_or(Ok(()), |file| file.finish(result.junit()))?;
         self.markdown.map_or(Ok(()), |file| file.finish(result.markdown()))?;
         self.benchmarks.into_iter().zip(result.benchmarks()).try_for_each(|(file, text)| file.finish(text))?;
         self.history.map_or(Ok(()), |(file, commit)| file.append(&commit, result))?;
-        self.baseline.map_or(Ok(()), |file| file.finish(result.baseline()))
+        self.baseline.filter(|_| !options.keeps_baseline(result)).map_or(Ok(()), |file| file.finish(result.baseline()))
     }
 }
 
 /// One spelling for a file that may not exist yet.
 fn place(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-}
-
-/// An option that is taken for a switch swallows the first experiment after it, which is then no input.
-fn check_replaceable(option: &str, path: &Path) -> Result<(), Diagnostic> {
-    let ends_in = |ending: &&str| path.extension().is_some_and(|its| its.eq_ignore_ascii_case(ending));
-    let old = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
-    let is_something_else = match option {
-        _ if old.is_empty() => false,
-        // A baseline that a merge has damaged may be replaced.
-        "--save-baseline" => !String::from_utf8_lossy(&old).replace('\0', "").contains("\"outcomes\""),
-        "--junit" | "--markdown" => ["yaml", "yml", "json", "jsonl"].iter().any(ends_in),
-        _ => false,
-    };
-    if is_something_else {
-        let refusal = Diagnostic::new(format!("`{option}` would overwrite a file of another kind"));
-        let help = format!("`{option}` takes the name of the file to write: name another, or delete this one first");
-        return Err(refusal.in_flag(format!("{option} {}", path.display())).help(help));
-    }
-    Ok(())
 }

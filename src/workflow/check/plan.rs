@@ -15,6 +15,8 @@ use crate::world::SIM_VERSION;
 pub struct Plan {
     /// Each experiment or tier, with its tuned profile.
     pub subjects: Vec<(Subject, Experiment)>,
+    /// A sentence for each that names its profile.
+    pub profiles: Vec<String>,
     pub baseline: Option<Baseline>,
     /// Every file that the experiments read or name.
     pub files: Vec<PathBuf>,
@@ -59,7 +61,8 @@ impl Plan {
         let tiers = whole.1.value.experiment.tiers.iter().map(|tier| load(Some(tier.name.clone())));
         let tiers = tiers.collect::<Result<Vec<_>, Diagnostic>>()?;
         for (subject, Loaded { value, warnings, files }) in if tiers.is_empty() { vec![whole] } else { tiers } {
-            let ExperimentFile { experiment, start, tuned, is_tuned } = value;
+            self.profiles.push(format!("{subject}: using {}", value.profile_name()));
+            let ExperimentFile { experiment, start, tuned, is_tuned, .. } = value;
             if experiment.targets.is_empty() {
                 let refusal = Diagnostic::new(format!("`{subject}` has no targets, so there is nothing to check"));
                 return Err(refusal.in_file(path).help("add one under `targets`, or leave the experiment out"));

@@ -39,7 +39,12 @@ impl Check {
         &self.plan.warnings
     }
 
-    /// Plays and judges each experiment, and writes every file, whether or not the check passes.
+    /// A sentence for each experiment or tier that names the profile that was read.
+    pub fn profiles(&self) -> &[String] {
+        &self.plan.profiles
+    }
+
+    /// Plays and judges each experiment, and writes every file, but a check that fails keeps its own baseline.
     ///
     /// `watch` is told the episodes played and the most that there can be after each batch, and can stop the work.
     pub fn run(self, mut watch: impl FnMut(u64, u64) -> ControlFlow<()>) -> Result<CheckResult, WorkflowError> {
@@ -76,7 +81,7 @@ impl Check {
             all.push(checked);
         }
         let result = CheckResult::new(all, plan.baseline.as_ref(), options.strict);
-        outputs.finish(&result)?;
+        outputs.finish(&result, &options)?;
         Ok(result)
     }
 }

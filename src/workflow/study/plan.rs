@@ -100,6 +100,11 @@ impl Study {
         &self.warnings
     }
 
+    /// Which profiles its runs start from, such as `the profile guard.yaml`.
+    pub fn profiles(&self) -> &[String] {
+        &self.file.profiles
+    }
+
     /// Every run, by experiment, variant and seed.
     pub fn runs(&self) -> &[StudyRun] {
         &self.runs

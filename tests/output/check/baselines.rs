@@ -91,6 +91,20 @@ fn a_small_baseline_is_named_as_the_limit() {
 }
 
 #[test]
+fn a_failed_check_keeps_its_baseline_so_that_a_second_try_fails_too() {
+    let project = saved();
+    let before = project.read("base.json");
+    post_guard(&project);
+    for _ in 0..2 {
+        assert_has(&fails(&project, &format!("{COMPARE} --save-baseline ./base.json")).err, &["kept the baseline"]);
+    }
+    assert_eq!(project.read("base.json"), before);
+
+    fails(&project, &format!("{COMPARE} --save-baseline next.json"));
+    project.run("check hall.yaml --max-episodes 200 --baseline next.json");
+}
+
+#[test]
 fn an_option_taken_for_a_switch_overwrites_no_experiment() {
     let project = hall();
     project.write("annex.yaml", HALL);

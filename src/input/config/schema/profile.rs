@@ -22,15 +22,17 @@ pub fn schema() -> Value {
     let factor = requiring(&["times"], record([("times", "factor on the base value", number(0.0..=1000.0))]));
     let mut kind = table(&|value| either([value, defined("factor")]));
     let changed_numbers = json!({"type": ["object", "null"], "propertyNames": {"pattern": r"^numbers(\.|$)"}});
-    kind["properties"]["brain"] = either([defined("brain"), changed_numbers]);
+    let brain_or_numbers = either([defined("brain"), changed_numbers]);
+    kind["properties"]["brain"] = brain_or_numbers.clone();
     kind["patternProperties"][r"\.times$"] = number(0.0..=1000.0);
     for changed in ["terms", "rules"] {
         kind["properties"]["fuzzy"]["properties"][changed] = json!({"type": "object"});
     }
 
     let others = record([
-        ("brain", "how the guard decides what to do", defined("brain")),
+        ("brain", "how the guard decides what to do", brain_or_numbers),
         ("kinds", "variations that a level's guards can name", named(kind)),
+        ("extends", "the profile that this one builds on, by its path from this file's folder", text()),
         format(),
     ]);
     for (key, value) in others["properties"].as_object().into_iter().flatten() {

@@ -39,6 +39,8 @@ pub struct StudyFile {
     pub keep_episodes: bool,
     /// Each file that was read, by its path from the study's folder, with its SHA-256.
     pub sources: Vec<(String, String)>,
+    /// Which profiles the runs start from, in words.
+    pub profiles: Vec<String>,
 }
 
 impl StudyFile {
@@ -95,6 +97,7 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
             convergence_episodes: convergence_episodes.map(u64::from),
             keep_episodes,
             sources: sources.collect::<Result<_, Diagnostic>>()?,
+            profiles: seen.profiles,
         })
     })
 }

@@ -23,6 +23,7 @@ pub struct Variant {
 pub struct Seen {
     pub warnings: Vec<Diagnostic>,
     pub files: Vec<PathBuf>,
+    pub profiles: Vec<String>,
 }
 
 /// The variant that `recipe` makes of the experiment in `source`, and the document that it was read from.
@@ -69,6 +70,7 @@ pub fn read_variant(
     let Loaded { value, warnings, files } = loaded.map_err(|error| in_variant(relocate(error), recipe, source))?;
     add_new(&mut seen.warnings, warnings.into_iter().map(relocate));
     add_new(&mut seen.files, files);
+    add_new(&mut seen.profiles, [value.profile_name()]);
 
     let mut experiment = value.experiment;
     if !experiment.tiers.is_empty() {

@@ -1,0 +1,123 @@
+//! Putting a run's result into the experiment's `tuned` file, and telling later whether its verdicts still stand.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::error::WorkflowError;
+use crate::brain::Profile;
+use crate::input::{self, Applied, Diagnostic, ExperimentFile, Validation, is_same_file};
+use crate::output::{FinishedRun, PendingFile, Reading, RunFolder, band, digest, write_file};
+use crate::tuning::{Experiment, Measurement, Simulator, TargetResult, Verdict};
+use crate::world::SIM_VERSION;
+
+/// Of each half of a validation's digest.
+const DIGITS: usize = 12;
+
+/// Where `tune --apply` writes.
+#[derive(Debug)]
+pub struct TunedFiles {
+    /// One, or one for each tier.
+    paths: Vec<PathBuf>,
+    /// What they may extend, the best first. `None` stands for the defaults.
+    bases: Vec<Option<PathBuf>>,
+}
+
+impl TunedFiles {
+    /// Tries each file with the starting profile, so that a run does not end in a refusal.
+    pub fn open(file: &ExperimentFile, source: &Path) -> Result<Self, WorkflowError> {
+        let ExperimentFile { experiment, start, tuned, profile_files, .. } = file;
+        let tuned = tuned.as_ref().ok_or_else(|| {
+            let help = "add a line such as `tuned: tuned.yaml` to the experiment";
+            Diagnostic::new("`--apply` has nowhere to write the tuned profile").in_file(source).help(help)
+        })?;
+        let paths: Vec<PathBuf> = experiment.profile_tiers().map(|tier| input::tier_path(tuned, tier)).collect();
+        let is_written = |file: &PathBuf| paths.iter().any(|path| is_same_file(path, file));
+        let start_files = start.iter().flat_map(|start| input::load_profile(start).map(|it| it.files)).flatten();
+        if let Some(taken) = start_files.into_iter().find(is_written) {
+            let refusal =
+                Diagnostic::new(format!("`--apply` would overwrite the starting profile {}", taken.display()));
+            let help = "give `tuned` a file of its own, such as `tuned.yaml`, which will extend the starting profile";
+            return Err(refusal.in_file(source).help(help).into());
+        }
+
+        // A run's file is a snapshot, so the experiment's own start goes before it: later edits then still count.
+        let given = profile_files.last().filter(|_| !profile_files.iter().any(is_written)).cloned();
+        let is_snapshot = given.as_deref().is_some_and(|given| RunFolder::holding(given).is_some());
+        let mut bases: Vec<_> = given.map(Some).into_iter().collect();
+        bases.insert(usize::from(!is_snapshot).min(bases.len()), start.clone());
+        let files = Self { paths, bases };
+        for path in &files.paths {
+            RunFolder::refuse_own("--apply", path)?;
+            PendingFile::create(path)?;
+            files.text(path, experiment, &experiment.profile, &Validation::default())?;
+        }
+        Ok(files)
+    }
+
+    /// Writes every profile of a run, or none if one is refused. It gives the files in the same order.
+    pub fn write(&self, runs: &[FinishedRun]) -> Result<&[PathBuf], WorkflowError> {
+        let text = |(run, path): (&FinishedRun, &PathBuf)| {
+            let after = &run.result.after;
+            let digest = profile_digest(&run.best) + &conditions_digest(&run.experiment, after.sim_version);
+            self.text(path, &run.experiment, &run.best, &Validation { digest, missed: missed_targets(&after.targets) })
+        };
+        let texts = runs.iter().zip(&self.paths).map(text).collect::<Result<Vec<_>, _>>()?;
+        self.paths.iter().zip(texts).try_for_each(|(path, text)| write_file(path, text))?;
+        Ok(&self.paths)
+    }
+
+    fn text(
+        &self,
+        path: &Path,
+        experiment: &Experiment,
+        profile: &Profile,
+        validation: &Validation,
+    ) -> Result<String, Diagnostic> {
+        let bases: Vec<_> = self.bases.iter().map(Option::as_deref).collect();
+        Applied { path, bases: &bases, profile, genes: &experiment.gene_keys() }.text(validation)
+    }
+}
+
+/// A sentence for each band that was missed.
+pub(super) fn missed_targets(targets: &[TargetResult]) -> Vec<String> {
+    let missed = targets.iter().filter(|target| target.goal.is_none() && target.verdict == Verdict::Missed);
+    let sentence = |target: &TargetResult| {
+        format!("{} is {}, not {}", target.name, Reading::new(target.metric, &target.estimate).value, band(target))
+    };
+    missed.map(sentence).collect()
+}
+
+/// What the profile in `path` missed when it was applied, if it is still that `profile`.
+pub(super) fn missed_when_applied(path: &Path, profile: &Profile) -> Vec<String> {
+    let record = Validation::read(path).filter(|record| record.digest.starts_with(&profile_digest(profile)));
+    record.unwrap_or_default().missed
+}
+
+/// What an experiment's profile, read from `path`, misses. It is measured again unless that file's record still holds.
+pub(super) fn missed_now(path: &Path, experiment: &Experiment) -> Result<Vec<String>, WorkflowError> {
+    let digest = profile_digest(&experiment.profile) + &conditions_digest(experiment, SIM_VERSION);
+    if let Some(record) = Validation::read(path).filter(|record| record.digest == digest) {
+        return Ok(record.missed);
+    }
+    if experiment.targets.is_empty() {
+        return Ok(Vec::new());
+    }
+    let simulator = Simulator::new(experiment);
+    let mut measurement = Measurement::new(experiment, experiment.tuning.validation);
+    while !measurement.is_done() {
+        measurement.step(experiment, &experiment.profile, &simulator)?;
+    }
+    Ok(missed_targets(&measurement.finish(experiment, &experiment.profile, &simulator)?.targets))
+}
+
+fn profile_digest(profile: &Profile) -> String {
+    let mut value = input::to_value(profile);
+    value.sort_all_objects();
+    digest(value.to_string())[..DIGITS].to_owned()
+}
+
+fn conditions_digest(experiment: &Experiment, sim_version: u32) -> String {
+    let Experiment { levels, player, intruders, sim, targets, .. } = experiment;
+    digest(json!([sim_version, levels, player, intruders, sim, targets]).to_string())[..DIGITS].to_owned()
+}
