@@ -134,7 +134,7 @@ fn an_applied_profile_that_misses_its_targets_is_exported_with_a_warning() {
     let warnings = |source: &str| scratch.run(0, &format!("export {source} --to json --out out")).err;
     for source in ["experiment.yaml", "tuned.yaml"] {
         assert_has(&warnings(source), &["catch_rate is 0.0%, not at least 50%"]);
-        assert_has(&scratch.read("out/README.md"), &["catch_rate is 0.0%"]);
+        assert_has(&scratch.read("out/README.md"), &["is 0.0%, not at least 50%"]);
     }
 
     // Its record no longer holds once the band has moved, and a complete profile has none.

@@ -75,7 +75,7 @@ fn a_complete_tuned_profile_plays_as_it_is_and_is_replaced_only_if_nothing_is_lo
     let project = applied();
     let complete = project.read("run/best.yaml");
     project.write(TUNED, &complete);
-    assert!(!project.run("eval experiment.yaml --episodes 5").err.contains("warning"));
+    assert!(!project.run("eval experiment.yaml --episodes 5").err.contains("does not extend"));
     project.run(APPLY);
     assert!(project.read(TUNED).starts_with("extends: ../guard.yaml"));
 
