@@ -10,8 +10,8 @@ use super::guess::Guess;
 use super::yaml::{Field, parse_number};
 use crate::brain::NameError;
 use crate::input::import::obj::{
-    Axes, Axis, FloorPlan, Mesh, MeshKind, MeshSettings, floor_plan, guess_axes, guess_height, guess_kind, guess_site,
-    parse,
+    Axes, Axis, FloorPlan, Mesh, MeshKind, MeshSettings, axes_of, floor_plan, guess_axes, guess_clockwise,
+    guess_height, guess_kind, guess_site, parse,
 };
 use crate::input::source::{Diagnostic, Reader};
 use crate::world::{Grid, Point};
@@ -44,7 +44,7 @@ const FEWEST_CELLS: usize = 4;
 
 pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<FloorPlan, Diagnostic> {
     let mesh = open(reader, path, root)?;
-    let settings = settings(root, Axes::new(None), 1.0)?;
+    let settings = settings(root, &mesh, Axes::new(None), 1.0)?;
     let origin = || root.get("obj").unwrap_or_else(|| root.towards("map")).origin();
     let plan = floor_plan(&mesh, &settings).map_err(|error| error.at(origin()))?;
 
@@ -72,14 +72,14 @@ pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<FloorPlan,
 
 pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
     let mesh = open(reader, path, given)?;
-    let mut settings = settings(given, guess_axes(&mesh), DRAFT_CELL_SIZE)?;
+    let mut settings = settings(given, &mesh, guess_axes(&mesh), DRAFT_CELL_SIZE)?;
     let is_height_given = settings.height.is_some();
     let site = guess_site(&mesh, &settings.axes).filter(|_| settings.area.is_none());
     if let Some((area, height)) = site {
         (settings.area, settings.height) = (Some(area), settings.height.or(Some(height)));
     }
     let kind = *settings.kind.insert(guess_kind(&mesh, &settings));
-    let Axes { engine, up, unit, .. } = settings.axes;
+    let Axes { engine, up, unit, ref mirror } = settings.axes;
     let unit = UNITS.iter().find(|known| known.1 == unit).map_or(json!(unit), |known| json!(known.0));
     let mut section = json!({"engine": engine, "up": up, "unit": unit, "kind": kind});
     let mut notes = vec![format!(
@@ -92,6 +92,10 @@ pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, D
         Some(engine) => format!("points are in {engine}'s world coordinates"),
         None => "points are in the file's own coordinates; for an engine's, add --with \"obj: {engine: NAME}\"".into(),
     });
+    if !mirror.is_empty() {
+        section["mirror"] = json!(mirror);
+    }
+    notes.extend(mesh.had_sky.then(|| "left out a sky, which stands far off around the level".to_owned()));
     if let Some((area, _)) = site {
         section["area"] = json!(area);
         notes.push(format!("the mesh reaches far beyond its walls, so only `area: {area:?}` around them was kept"));
@@ -135,14 +139,16 @@ fn fits(pattern: &str, name: &str) -> bool {
 }
 
 /// Applies a level's `cell_size` and its `obj` section to the given defaults.
-fn settings(root: &Field, axes: Axes, cell_size: f64) -> Result<MeshSettings, Diagnostic> {
+fn settings(root: &Field, mesh: &Mesh, axes: Axes, cell_size: f64) -> Result<MeshSettings, Diagnostic> {
     let cell_size = root.get("cell_size").map_or(Ok(cell_size), |field| field.number_in(0.01..=100.0))?;
     let mut settings = MeshSettings::new(axes, cell_size);
-    let Some(section) = root.get("obj") else { return Ok(settings) };
+    let Some(section) = root.get("obj") else {
+        return Ok(MeshSettings { clockwise: guess_clockwise(mesh, &settings.axes), ..settings });
+    };
     let record = section.record(KEYS)?;
     let axes = &mut settings.axes;
     if let Some(engine) = record.read("engine", Field::choice)? {
-        *axes = Axes { up: axes.up, ..Axes::new(Some(engine)) };
+        *axes = Axes { up: axes.up, ..axes_of(mesh, engine) };
     }
     record.update("up", &mut axes.up, |field| match field.choice()? {
         Axis::X => Err(field.error("no engine has X up").help("write `y` or `z`")),
@@ -152,7 +158,8 @@ fn settings(root: &Field, axes: Axes, cell_size: f64) -> Result<MeshSettings, Di
     record.update("mirror", &mut axes.mirror, |field| field.one_or_more()?.iter().map(Field::choice).collect())?;
 
     settings.kind = record.read("kind", Field::choice)?;
-    record.update("clockwise", &mut settings.clockwise, Field::switch)?;
+    settings.clockwise =
+        record.read("clockwise", Field::switch)?.unwrap_or_else(|| guess_clockwise(mesh, &settings.axes));
     settings.height = record.read("height", |field| {
         let help = "write `[low, high]`, the lower first, with a point for decimals";
         Some(pair(field, help, coordinate)?)

@@ -55,12 +55,22 @@ fn walls(mesh: &Mesh, up: Axis) -> impl Iterator<Item = Triangle> {
 
 /// The engine, up axis and unit that the mesh looks as if it had.
 pub fn guess_axes(mesh: &Mesh) -> Axes {
-    let mut axes = Axes::new(mesh.is_from_unreal.then_some(Engine::Unreal));
-    axes.up = guess_up(mesh);
-    if is_in_centimetres(mesh, axes.up) {
-        axes.unit = 0.01;
+    if let Some(engine) = mesh.exporter {
+        return axes_of(mesh, engine);
     }
-    axes
+    let up = guess_up(mesh);
+    Axes { up, unit: if is_in_centimetres(mesh, up) { 0.01 } else { 1.0 }, ..Axes::new(None) }
+}
+
+/// The axes of a mesh that is known to come from `engine`. ProBuilder negates X unless it is told not to.
+pub fn axes_of(mesh: &Mesh, engine: Engine) -> Axes {
+    let is_mirrored = engine == Engine::Unity && mesh.exporter == Some(engine);
+    Axes { mirror: if is_mirrored { vec![Axis::X] } else { Vec::new() }, ..Axes::new(Some(engine)) }
+}
+
+/// Whether faces go clockwise. With no solid to tell by, only Unreal's own triangles do, which a script leaves Z up.
+pub fn guess_clockwise(mesh: &Mesh, axes: &Axes) -> bool {
+    mesh.is_clockwise(axes.unit).unwrap_or(axes.engine == Some(Engine::Unreal) && axes.up == Axis::Z)
 }
 
 fn guess_up(mesh: &Mesh) -> Axis {

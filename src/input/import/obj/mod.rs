@@ -5,13 +5,14 @@ mod floors;
 mod guess;
 mod lattice;
 mod parse;
+mod pieces;
 mod plan;
 mod settings;
 mod storeys;
 mod survey;
 
 pub use axes::{Axes, Axis, Engine};
-pub use guess::{guess_axes, guess_height, guess_kind, guess_site};
+pub use guess::{axes_of, guess_axes, guess_clockwise, guess_height, guess_kind, guess_site};
 pub use parse::{Mesh, parse};
 pub use plan::{FloorPlan, floor_plan};
 pub use settings::{MeshKind, MeshSettings};
