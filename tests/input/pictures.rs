@@ -213,6 +213,32 @@ fn init_lists_colours_that_suggest_nothing_and_takes_the_line_that_it_asks_for()
     assert_eq!(level.grid.drawing(), "######\n#..~~#\n#..~~#\n######\n");
 }
 
+#[test]
+fn however_many_colours_there_are_they_are_listed_and_the_line_that_is_offered_works() {
+    // Odd colours as single pixels in a white room, at two scales, up to more than a legend holds.
+    for (count, scale) in [(1, 1), (11, 1), (11, 4), (40, 1), (200, 1)] {
+        let odd = |number: usize| [100 + number as u8 / 2, 150 - 100 * (number as u8 % 2), 255];
+        let picture = painted(40 * scale, 40 * scale, |x, y| match (x / scale, y / scale) {
+            (0 | 39, _) | (_, 0 | 39) => [0, 0, 0],
+            (x, y) if x % 2 == 0 && y % 2 == 0 && (y / 2 - 1) * 19 + x / 2 <= count => odd((y / 2 - 1) * 19 + x / 2),
+            _ => [255, 255, 255],
+        });
+        let folder = Folder::new();
+        folder.write("plan.png", &picture);
+        let said = folder.run(&["init", "game", "--map", "plan.png"]).stderr;
+        for [red, green, blue] in (1..=count).map(odd).filter(|_| count <= 62) {
+            assert!(said.contains(&format!("\n#{red:02x}{green:02x}{blue:02x}: ")), "{said}");
+        }
+        let ran = folder.run(&["init", "game", "--map", "plan.png", "--with", said.split('"').nth(1).unwrap()]);
+        assert_eq!(ran.code, 0, "{said}{}", ran.stderr);
+        assert_eq!(input::load_level(&folder.path("game/level.yaml")).unwrap().value.grid.walkable(), 38 * 38);
+
+        let help = load(&picture, ERRAND).unwrap_err().help.unwrap();
+        let level = load(&picture, &format!("{}\n{ERRAND}", help.split('`').nth(1).unwrap())).unwrap().value;
+        assert_eq!(level.grid.walkable(), 38 * 38);
+    }
+}
+
 proptest! {
     #![proptest_config(crate::folder::seeded(48))]
 

@@ -22,7 +22,8 @@ pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<(Painted, 
     let section = root.get("png").unwrap_or_else(|| root.towards("map"));
     let (legend, pixels_per_cell) = settings(root, Legend::default())?;
     if legend.entries.is_empty() {
-        let (listing, legend) = guess_legend(&picture).map_or_else(|partial| partial, |whole| (Vec::new(), whole));
+        let (listing, legend) =
+            guess_legend(&picture).map_or_else(|offer| (offer.listing, offer.legend), |whole| (Vec::new(), whole));
         let line = inline(&written(&legend, Some(guess_pixels_per_cell(&picture, &legend))).into());
         let refusal = section.error("the level does not say what the picture's colours mean").details(listing);
         return Err(refusal.help(format!("add a line such as `png: {line}`")));
@@ -47,11 +48,14 @@ pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, D
     let mut notes = Vec::new();
     let (mut legend, mut pixels_per_cell) = settings(given, Legend::default())?;
     if legend.entries.is_empty() {
-        let guessed = guess_legend(&picture).map_err(|(listing, best)| {
-            let error = Diagnostic::new("cannot tell what the picture's colours mean").details(listing);
-            let line = format!("png: {}", inline(&written(&best, None).into())).replace('"', "'");
+        let guessed = guess_legend(&picture).map_err(|offer| {
+            let error = Diagnostic::new("cannot tell what the picture's colours mean").details(offer.listing);
+            let line = format!("png: {}", inline(&written(&offer.legend, None).into())).replace('"', "'");
             let meanings: Vec<&str> = Meaning::ALL.iter().map(|meaning| meaning.name()).collect();
-            error.in_file(path).help(format!("complete this line, from {}: --with \"{line}\"", meanings.join(", ")))
+            error.in_file(path).help(format!(
+                "move each colour to its meaning, of {}, and add this: --with \"{line}\"",
+                meanings.join(", ")
+            ))
         })?;
         legend = settings(given, guessed)?.0;
         if is_inside_out(&picture, &legend) {

@@ -2,11 +2,12 @@
 
 use super::colour::Colour;
 use super::decode::Picture;
-use super::legend::{Legend, Meaning, Usage, listing, usage};
+use super::legend::{Legend, Meaning, Usage, usage};
+use super::offer::{Offer, offer};
 use crate::input::import::samples::Extent;
 
 /// A picture with more flat colours than this is a painting, not a plan.
-const MAX_FLAT: usize = 12;
+pub(super) const MAX_FLAT: usize = 12;
 /// Up to this many pixels a side, each may well be a cell.
 const SMALL: usize = 256;
 /// A freehand picture is cut into about this many cells along its longer side.
@@ -18,12 +19,11 @@ const MARK_SHARE: f64 = 0.05;
 /// Tried in turn on colours that are slightly off, as after a JPEG or a colour profile.
 const TOLERANCES: [u8; 2] = [0, 16];
 
-/// Where it cannot tell, it gives a listing of the colours and as much of a legend as is likely.
-pub fn guess_legend(picture: &Picture) -> Result<Legend, (Vec<String>, Legend)> {
+/// Where it cannot tell, it offers a legend to start from.
+pub fn guess_legend(picture: &Picture) -> Result<Legend, Offer> {
     let used = usage(picture, 0..picture.extent.count());
-    let is_crisp =
-        used.len() <= MAX_FLAT && (used.len() <= 4 || is_small(picture) || block_size(picture, |a, b| a != b) > 1);
-    let mut best = (Vec::new(), Legend::default());
+    let is_crisp = used.len() <= MAX_FLAT && (used.len() <= 4 || is_drawn_in_cells(picture));
+    let mut main = Vec::new();
     for tolerance in TOLERANCES.into_iter().take(if is_crisp { 1 } else { TOLERANCES.len() }) {
         let flat = if is_crisp { used.clone() } else { flat_colours(picture, &used, tolerance) };
         let entries = meanings(&flat[..flat.len().min(MAX_FLAT)], picture.extent.count());
@@ -36,12 +36,12 @@ pub fn guess_legend(picture: &Picture) -> Result<Legend, (Vec<String>, Legend)> 
                 }
             }
         }
-        if best.0.is_empty() {
-            best = (flat, legend);
+        // Noise has many flat colours at no tolerance, or none.
+        if !(2..=MAX_FLAT).contains(&main.len()) && flat.len() > 1 {
+            main = flat;
         }
     }
-    let shown = if best.0.len() > 1 { &best.0 } else { &used };
-    Err((listing(picture, shown), best.1))
+    Err(offer(picture, &used, &main))
 }
 
 /// Whether the marks seem to lie in what the legend calls wall, as on a plan of light lines on a dark ground.
@@ -83,8 +83,9 @@ fn is_roomy(picture: &Picture, is_wall: impl Fn(Colour) -> bool) -> bool {
     open().count() > runs * width.max(height) / ROOMY
 }
 
-fn is_small(picture: &Picture) -> bool {
-    picture.extent.width.max(picture.extent.height) <= SMALL
+/// Whether each pixel or each square of them may well be a cell, so that no colour is a smoothed edge.
+pub(super) fn is_drawn_in_cells(picture: &Picture) -> bool {
+    picture.extent.width.max(picture.extent.height) <= SMALL || block_size(picture, |a, b| a != b) > 1
 }
 
 /// The largest side of a square that the picture can be cut into, with every edge between two squares.
@@ -137,7 +138,7 @@ fn flat_colours(picture: &Picture, used: &[Usage], tolerance: u8) -> Vec<Usage> 
 }
 
 /// By the habits of map makers. A colour that suggests nothing is left out.
-fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Colour, Meaning)> {
+pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Colour, Meaning)> {
     let is_mark = |usage: &Usage| hue(usage.colour).is_some() && usage.count as f64 <= MARK_SHARE * pixels as f64;
     let greys =
         || colours.iter().map(|usage| usage.colour).filter(|&colour| colour.0[3] == 255 && hue(colour).is_none());
@@ -166,7 +167,7 @@ fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Colour, Meaning)> {
 }
 
 /// From 0 to 255.
-fn lightness(Colour([red, green, blue, _]): Colour) -> u32 {
+pub(super) fn lightness(Colour([red, green, blue, _]): Colour) -> u32 {
     (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
 }
 

@@ -12,9 +12,9 @@ use crate::world::Terrain;
 const EDGE_WIDTH: isize = 2;
 /// How far a smoothed pixel may be from a true mix, in any channel. Gamma and a third colour bend the line.
 const MIX_SLACK: f32 = 48.0;
-/// A message lists this many colours, and counts up to this many.
-const LISTED: usize = 8;
+/// A message counts up to this many colours.
 const COUNTED: usize = 4096;
+const FEW: usize = 8;
 /// The search for unknown pixels stops at this many.
 const MAX_UNKNOWN: usize = 1_000_000;
 const UNKNOWN: u8 = u8::MAX;
@@ -152,7 +152,9 @@ pub(super) fn listing(picture: &Picture, used: &[Usage]) -> Vec<String> {
         let plural = if usage.count == 1 { "" } else { "s" };
         format!("{}: {} pixel{plural}, the first at x {x}, y {y}", usage.colour, usage.count)
     };
-    used.iter().take(LISTED).map(line).chain((used.len() > LISTED).then(|| "and more colours".to_owned())).collect()
+    // Where a legend could not hold them all, a few show what they are.
+    let listed = if used.len() > Legend::MAX_COLOURS { FEW } else { used.len() };
+    used.iter().take(listed).map(line).chain((used.len() > listed).then(|| "and more colours".to_owned())).collect()
 }
 
 fn unexplained(picture: &Picture, pixels: &[u32], are_all_mixes: bool) -> Diagnostic {

@@ -4,6 +4,7 @@ mod colour;
 mod decode;
 mod guess;
 mod legend;
+mod offer;
 mod paint;
 
 pub use colour::Colour;

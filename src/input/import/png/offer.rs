@@ -1,0 +1,63 @@
+//! A legend to start from, for a picture whose colours cannot all be guessed.
+
+use super::decode::Picture;
+use super::guess::{MAX_FLAT, is_drawn_in_cells, lightness, meanings};
+use super::legend::{Legend, Meaning, Usage, listing};
+
+/// A colour that suggests nothing is offered as a wall if its red, green and blue are all under this.
+const DARK: u8 = 96;
+/// Tried in turn, until the legend explains every pixel. The last does so for any legend.
+const TOLERANCES: [u8; 6] = [0, 16, 32, 64, 128, 255];
+
+/// A legend that reads the whole picture, and what to show its user.
+pub struct Offer {
+    pub legend: Legend,
+    /// A line for each of its colours, and one that says which were not guessed.
+    pub listing: Vec<String>,
+}
+
+/// `used` holds all the colours, the most used first, and `flat` those that fill an area.
+pub(super) fn offer(picture: &Picture, used: &[Usage], flat: &[Usage]) -> Offer {
+    let of_all = (used.len() <= Legend::MAX_COLOURS).then(|| with_colours(picture, used));
+    let mut of_main = with_colours(picture, if flat.len() > 1 { flat } else { &used[..used.len().min(MAX_FLAT)] });
+    let is_smoothed = |legend: &Legend| Legend { antialiased: true, ..legend.clone() }.read(picture).is_ok();
+    if let Some(offer) = of_all.filter(|_| is_drawn_in_cells(picture) || !is_smoothed(&of_main.legend)) {
+        return offer;
+    }
+    let ways = TOLERANCES.into_iter().flat_map(|tolerance| [(tolerance, false), (tolerance, true)]);
+    for way in ways {
+        (of_main.legend.tolerance, of_main.legend.antialiased) = way;
+        if of_main.legend.read(picture).is_ok() {
+            break;
+        }
+    }
+    if of_main.legend.entries.len() < used.len() {
+        of_main.listing.push("the picture's other colours count as the nearest of these".to_owned());
+    }
+    of_main
+}
+
+fn with_colours(picture: &Picture, colours: &[Usage]) -> Offer {
+    let mut entries = meanings(colours, picture.extent.count());
+    if colours.len() > MAX_FLAT {
+        // Among so many, several greens or reds are decoration rather than marks.
+        let all = entries.clone();
+        entries.retain(|entry| !entry.1.is_mark() || all.iter().filter(|other| other.1 == entry.1).count() == 1);
+    }
+    let unknown = colours.iter().map(|usage| usage.colour).filter(|&colour| entries.iter().all(|own| own.0 != colour));
+    let unknown: Vec<_> = unknown.collect();
+    let lightest = unknown.iter().copied().max_by_key(|&colour| lightness(colour));
+    let only_floor = lightest.filter(|_| entries.iter().all(|entry| entry.1 != Meaning::Floor));
+    entries.extend(unknown.iter().map(|&colour| {
+        match colour.0[..3].iter().all(|&channel| channel < DARK) && Some(colour) != only_floor {
+            true => (colour, Meaning::Wall),
+            false => (colour, Meaning::Floor),
+        }
+    }));
+    let mut listing = listing(picture, colours);
+    if !unknown.is_empty() {
+        let names: Vec<String> = unknown.iter().map(ToString::to_string).collect();
+        listing.push(format!("offered as wall or floor by lightness alone: {}", names.join(", ")));
+    }
+    Offer { legend: Legend { entries, ..Legend::default() }, listing }
+}
