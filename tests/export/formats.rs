@@ -116,3 +116,20 @@ fn every_key_of_a_profile_has_a_place_in_every_port() {
         assert_has(&unreal.read("out/GuardtuneLibrary.cpp"), &[&format!("{{\"{key}\",")]);
     }
 }
+
+#[test]
+fn a_name_that_windows_or_unreal_keeps_for_itself_gets_an_underscore() {
+    let scratch = Scratch::new(PROFILE);
+    for (name, to, stem) in [
+        ("AUX", "godot", "aux_"),
+        ("com1", "json", "com1_"),
+        ("None", "unreal", "none_"),
+        ("console", "fll", "console"),
+    ] {
+        scratch.run(0, &format!("export guard.yaml --to {to} --out {to} --name {name}"));
+        scratch.run(0, &format!("export guard.yaml --to {to} --out {to} --name {name} --check"));
+        assert!(scratch.path(&format!("{to}/{stem}.guardtune-export")).is_file(), "{name}");
+    }
+    assert!(scratch.path("godot/aux_.tres").is_file());
+    assert_eq!(scratch.json("unreal/none_.json")[0]["Name"], "none_");
+}

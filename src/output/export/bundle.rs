@@ -2,7 +2,7 @@
 
 use super::files::File;
 use super::format::ExportFormat;
-use super::guards::{guards, is_plain};
+use super::guards::{guards, is_device, is_plain};
 use super::manifest::Manifest;
 use super::provenance::Provenance;
 use super::{bevy, fll, godot, json, readme, trace, unity, unreal};
@@ -29,12 +29,16 @@ impl Export {
     }
 
     /// Starts the names of its own files with `name`, so that several exports can share a folder.
+    ///
+    /// A name that Windows keeps for a device, or Unreal for no row at all, gets `_` after it.
     pub fn named(self, name: &str) -> Result<Self, Diagnostic> {
         if !is_plain(name) || !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
             let help = "start with a letter, and write at most 40 of a to z, digits, `_` and `-`";
             return Err(Diagnostic::new(format!("`{name}` cannot be the name of an export")).help(help));
         }
-        Ok(Self { name: name.to_ascii_lowercase(), ..self })
+        let name = name.to_ascii_lowercase();
+        let is_reserved = is_device(&name) || self.format == ExportFormat::Unreal && name == "none";
+        Ok(Self { name: if is_reserved { name + "_" } else { name }, ..self })
     }
 
     /// Makes an export for Godot a 2D one.

@@ -42,6 +42,13 @@ pub(super) fn is_plain(name: &str) -> bool {
     (1..=LONGEST_PART).contains(&name.len()) && name.chars().all(is_plain_letter)
 }
 
+/// Whether Windows takes a file whose name starts so, in lower case and up to a dot, for a device.
+pub(super) fn is_device(stem: &str) -> bool {
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    ["aux", "con", "nul", "prn"].contains(&stem)
+        || port.is_some_and(|number| matches!(number.as_bytes(), [b'0'..=b'9']))
+}
+
 /// The first hexadecimal digits of a text's SHA-256.
 pub(super) fn digest(text: &str, digits: usize) -> String {
     format!("{:x}", Sha256::digest(text))[..digits].to_owned()

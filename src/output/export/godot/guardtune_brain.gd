@@ -72,14 +72,15 @@ class State:
 func _init(guard: Profile) -> void:
 	profile = guard
 	_fuzzy = Fuzzy.new(profile)
-	for written: Dictionary in profile.brain_states:
+	for written in profile.brain_states:
 		var made := State.new()
 		made.action = written.action
 		made.role = written.role
 		_states[StringName(str(written.name))] = made
-	for written: Dictionary in profile.brain_transitions:
+	for written in profile.brain_transitions:
 		var transition := Transition.new()
-		for text: String in written["when"]:
+		var texts: PackedStringArray = written["when"]
+		for text in texts:
 			transition.tests.append(_parse(text))
 		transition.to = written.to
 		var from: State = _states[StringName(str(written.from))]
@@ -107,7 +108,7 @@ func enter(next: StringName) -> void:
 func think(percept: Percept, delta: float) -> bool:
 	awareness = _advance(percept, delta)
 	time_in_state += delta
-	for transition: Transition in _current.transitions:
+	for transition in _current.transitions:
 		if _holds(transition, percept):
 			if transition.to.is_empty():
 				return false
@@ -185,7 +186,7 @@ func _parse(text: String) -> Test:
 
 
 func _holds(transition: Transition, percept: Percept) -> bool:
-	for test: Test in transition.tests:
+	for test in transition.tests:
 		var value := _value(test.subject, percept)
 		if (value >= test.low and value <= test.high) == test.negated:
 			return false

@@ -52,7 +52,7 @@ class Rule:
 
 func _init(profile: Profile) -> void:
 	var indices := {"not": NOT, "and": AND, "or": OR}
-	for term: Dictionary in profile.fuzzy_terms:
+	for term in profile.fuzzy_terms:
 		var points: Array = term.points
 		var shape := Shape.new(INPUTS.find(term.variable), points)
 		var shapes := _outcomes if shape.input < 0 else _terms
@@ -63,9 +63,10 @@ func _init(profile: Profile) -> void:
 		else:
 			_lowest[shape.input] = minf(_lowest[shape.input], shape.a)
 			_highest[shape.input] = maxf(_highest[shape.input], shape.d)
-	for written: Dictionary in profile.fuzzy_rules:
+	for written in profile.fuzzy_rules:
 		var rule := Rule.new()
-		for word: String in written.condition:
+		var words: PackedStringArray = written.condition
+		for word in words:
 			var step: int = indices[word]
 			rule.steps.append(step)
 		rule.outcome = indices["alarm.%s" % written.outcome]
@@ -78,18 +79,18 @@ func _init(profile: Profile) -> void:
 ## the light, and metres a second.
 func alarm(inputs: PackedFloat64Array) -> float:
 	var degrees := PackedFloat64Array()
-	for term: Shape in _terms:
+	for term in _terms:
 		var input := term.input
 		degrees.append(term.membership(clampf(inputs[input], _lowest[input], _highest[input])))
 	var clips := _standing.duplicate()
-	for rule: Rule in _rules:
+	for rule in _rules:
 		clips[rule.outcome] = maxf(clips[rule.outcome], rule.weight * _strength(rule, degrees))
 	return _centroid(clips)
 
 
 func _strength(rule: Rule, degrees: PackedFloat64Array) -> float:
 	var stack: Array[float] = []
-	for step: int in rule.steps:
+	for step in rule.steps:
 		if step >= 0:
 			stack.append(degrees[step])
 		elif step == NOT:
@@ -103,11 +104,11 @@ func _strength(rule: Rule, degrees: PackedFloat64Array) -> float:
 func _find_crossings() -> void:
 	var feet := PackedFloat64Array()
 	var tops := PackedFloat64Array()
-	for shape: Shape in _outcomes:
+	for shape in _outcomes:
 		feet.append_array([shape.a, shape.d])
 		tops.append_array([shape.b, shape.c])
-	for first: int in feet.size():
-		for second: int in first:
+	for first in feet.size():
+		for second in first:
 			var below := feet[first] - feet[second]
 			var above := tops[first] - tops[second]
 			if below * above < 0.0:
@@ -122,12 +123,12 @@ func _centroid(clips: PackedFloat64Array) -> float:
 	var area := 0.0
 	var moment := 0.0
 	var bottom := 0.0
-	for top: float in heights:
+	for top in heights:
 		if top <= bottom:
 			continue
-		for share: float in GAUSS_POINTS:
+		for share in GAUSS_POINTS:
 			var covered := -INF
-			for span: Array in _spans(clips, bottom, lerpf(bottom, top, share)):
+			for span in _spans(clips, bottom, lerpf(bottom, top, share)):
 				var left: float = span[0]
 				var right: float = span[1]
 				left = maxf(left, covered)
@@ -142,7 +143,7 @@ func _centroid(clips: PackedFloat64Array) -> float:
 ## The ends at one height of each outcome that rises above [param bottom], from left to right.
 func _spans(clips: PackedFloat64Array, bottom: float, height: float) -> Array[Array]:
 	var spans: Array[Array] = []
-	for index: int in _outcomes.size():
+	for index in _outcomes.size():
 		if clips[index] > bottom:
 			var shape := _outcomes[index]
 			spans.append([lerpf(shape.a, shape.b, height), lerpf(shape.d, shape.c, height)])

@@ -39,7 +39,7 @@ func look(
 ) -> bool:
 	var away := target - global_position
 	var offset := Vector2(away.x, away.z)
-	var facing := -Vector2(global_basis.z.x, global_basis.z.z)
+	var facing := -Vector2(global_transform.basis.z.x, global_transform.basis.z.z)
 	var bearing := 0.0 if offset.is_zero_approx() else rad_to_deg(facing.angle_to(offset))
 	if brain.look(percept, offset.length(), bearing, in_cover):
 		if not has_clear_line.call(global_position, target):

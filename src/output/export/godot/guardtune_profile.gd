@@ -164,12 +164,12 @@ static func from_dictionary(guard: Dictionary, units: float = 1.0) -> Profile:
 		push_error("guardtune: cannot read a guard of format %s" % guard.get("format"))
 		return null
 	var profile := Profile.new()
-	for key: String in guard:
+	for key in PackedStringArray(guard.keys()):
 		if not guard[key] is Dictionary:
 			profile.set(key, guard[key])
 			continue
 		var section: Dictionary = guard[key]
-		for inner: String in section:
+		for inner in PackedStringArray(section.keys()):
 			var property := "%s_%s" % [key, inner]
 			if section[inner] is Array:
 				var rows: Array = section[inner]
@@ -185,7 +185,7 @@ static func from_dictionary(guard: Dictionary, units: float = 1.0) -> Profile:
 func number(threshold: String) -> float:
 	if threshold.is_valid_float():
 		return threshold.to_float()
-	for own: Dictionary in brain_numbers:
+	for own in brain_numbers:
 		if threshold == "brain.numbers.%s" % own.name:
 			return own.value
 	var value: Variant = get(threshold.replace(".", "_"))
@@ -198,12 +198,12 @@ func number(threshold: String) -> float:
 func _rescale(units: float) -> void:
 	var factor := units / units_per_metre
 	units_per_metre = units
-	for property: String in LENGTHS:
+	for property in LENGTHS:
 		set(property, get(property) * factor)
 	var lengths := {}
-	for transition: Dictionary in brain_transitions:
+	for transition in brain_transitions:
 		var tests: Array = transition["when"]
-		for index: int in tests.size():
+		for index in tests.size():
 			var words := str(tests[index]).split(" ")
 			if words.size() < 3 or words[-3] not in ["distance", "speed"]:
 				continue
@@ -211,6 +211,6 @@ func _rescale(units: float) -> void:
 			if words[-1].is_valid_float():
 				words[-1] = String.num(words[-1].to_float() * factor, 12)
 				tests[index] = " ".join(words)
-	for own: Dictionary in brain_numbers:
+	for own in brain_numbers:
 		if lengths.has("brain.numbers.%s" % own.name):
 			own.value *= factor

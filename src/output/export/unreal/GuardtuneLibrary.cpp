@@ -3,18 +3,21 @@
 #include "Perception/AIPerceptionComponent.h"
 #include "Perception/AISenseConfig_Hearing.h"
 #include "Perception/AISenseConfig_Sight.h"
-#include "Perception/AISense_Hearing.h"
-#include "Perception/AISense_Sight.h"
 
 namespace GuardtuneGlue
 {
-template <typename TConfig, typename TSense>
-static TConfig& FindOrAddConfig(UAIPerceptionComponent& Perception)
+// This may run in a constructor, where an object must be given a name, and where senses have no IDs yet.
+template <typename TConfig>
+static TConfig& FindOrAddConfig(UAIPerceptionComponent& Perception, FName Name)
 {
-	TConfig* Config = Cast<TConfig>(Perception.GetSenseConfig(UAISense::GetSenseID<TSense>()));
+	TConfig* Config = nullptr;
+	for (auto It = Perception.GetSensesConfigIterator(); It && Config == nullptr; ++It)
+	{
+		Config = Cast<TConfig>(*It);
+	}
 	if (Config == nullptr)
 	{
-		Config = NewObject<TConfig>(&Perception);
+		Config = NewObject<TConfig>(&Perception, Name);
 	}
 	// A player with no team is neutral, and by default only enemies are sensed.
 	Config->DetectionByAffiliation.bDetectEnemies = true;
@@ -44,17 +47,21 @@ void UGuardtuneLibrary::ApplyToPerception(const FGuardtuneRow& Row, UAIPerceptio
 	{
 		return;
 	}
-	auto& Sight = GuardtuneGlue::FindOrAddConfig<UAISenseConfig_Sight, UAISense_Sight>(*Perception);
+	auto& Sight = GuardtuneGlue::FindOrAddConfig<UAISenseConfig_Sight>(*Perception, TEXT("GuardtuneSight"));
 	Sight.SightRadius = static_cast<float>(Row.SightRadius);
 	Sight.LoseSightRadius = static_cast<float>(Row.LoseSightRadius);
 	Sight.PeripheralVisionAngleDegrees = static_cast<float>(Row.PeripheralVisionAngleDegrees);
 	Perception->ConfigureSense(Sight);
 
-	auto& Hearing = GuardtuneGlue::FindOrAddConfig<UAISenseConfig_Hearing, UAISense_Hearing>(*Perception);
+	auto& Hearing = GuardtuneGlue::FindOrAddConfig<UAISenseConfig_Hearing>(*Perception, TEXT("GuardtuneHearing"));
 	Hearing.HearingRange = static_cast<float>(Row.HearingRange);
 	Perception->ConfigureSense(Hearing);
 
-	Perception->RequestStimuliListenerUpdate();
+	// Until then it has no world, and it reads its senses when it registers.
+	if (Perception->IsRegistered())
+	{
+		Perception->RequestStimuliListenerUpdate();
+	}
 }
 
 guardtune::Blueprint UGuardtuneLibrary::ToBlueprint(const FGuardtuneRow& Row)

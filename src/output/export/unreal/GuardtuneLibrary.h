@@ -16,7 +16,7 @@ class UGuardtuneLibrary : public UBlueprintFunctionLibrary
 	GENERATED_BODY()
 
 public:
-	/** Sets the component's sight and hearing, adding either sense if it is missing. */
+	/** Sets the component's sight and hearing, adding either sense if it is missing. It may be called in a constructor. */
 	UFUNCTION(BlueprintCallable, Category = "Guardtune")
 	static void ApplyToPerception(const FGuardtuneRow& Row, UAIPerceptionComponent* Perception);
 

@@ -15,6 +15,8 @@ internal static class Check
     {
         // Many players' machines write 0.5 as 0,5.
         CultureInfo.CurrentCulture = new CultureInfo("de-DE");
+        Directory.CreateDirectory("Assets/StreamingAssets");
+        File.Copy(Sentry + ".guard.json", "Assets/StreamingAssets/sentry.guard.json");
         Editor("ImportWhenReady");
         GuardImporter.CheckTraces();
 
@@ -35,6 +37,14 @@ internal static class Check
         Editor("OnPostprocessAllAssets", new[] { Sentry + ".guard.json" }, new string[0], new string[0], new string[0]);
         Expect("the same asset, with a longer chase", Watch(sentry, new Vector3(0, 0, 7.2f)), "chase");
 
+        File.WriteAllText(Sentry + ".guard.json", json);
+        new GuardBuildStep().OnPreprocessBuild(null);
+        Expect("a build takes the JSON as it is now", sentry.guard.sight.chaseRadius, 7.0);
+        Application.isBatchMode = true;
+        File.WriteAllText(Sentry + ".guard.json", json.Replace("\"chaseRadius\": 7.0", "\"chaseRadius\": 9.0"));
+        Editor("OnPostprocessAllAssets", new[] { Sentry + ".guard.json" }, new string[0], new string[0], new string[0]);
+        Expect("a batch run imports with no delayed call", sentry.guard.sight.chaseRadius, 9.0);
+
         var awkward = AssetDatabase.LoadAssetAtPath<GuardProfile>("Assets/Guards/guard.asset").guard;
         awkward.awareness.gain += 0.01;
         string report;
@@ -45,7 +55,10 @@ internal static class Check
     private static void Editor(string callback, params object[] arguments)
     {
         typeof(GuardImporter).GetMethod(callback, BindingFlags.NonPublic | BindingFlags.Static).Invoke(null, arguments);
-        EditorApplication.delayCall();
+        if (!Application.isBatchMode)
+        {
+            EditorApplication.delayCall();
+        }
         EditorApplication.delayCall = null;
     }
 

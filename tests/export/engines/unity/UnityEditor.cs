@@ -37,10 +37,29 @@ namespace UnityEditor
 
         public static void CreateAsset(Object asset, string path)
         {
+            if (path.StartsWith("Assets/StreamingAssets/", StringComparison.Ordinal))
+            {
+                throw new InvalidOperationException("no asset can be made at " + path);
+            }
             Assets[path] = asset;
             File.WriteAllText(path, "");
         }
 
         public static void SaveAssets() { }
     }
+}
+
+namespace UnityEditor.Build
+{
+    public interface IPreprocessBuildWithReport
+    {
+        int callbackOrder { get; }
+
+        void OnPreprocessBuild(Reporting.BuildReport report);
+    }
+}
+
+namespace UnityEditor.Build.Reporting
+{
+    public sealed class BuildReport { }
 }

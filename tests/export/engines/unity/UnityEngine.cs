@@ -10,6 +10,11 @@ namespace UnityEngine
 {
     public class Object { }
 
+    public static class Application
+    {
+        public static bool isBatchMode;
+    }
+
     public class ScriptableObject : Object
     {
         public static T CreateInstance<T>() where T : ScriptableObject, new() => new T();

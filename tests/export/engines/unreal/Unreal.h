@@ -58,14 +58,11 @@ class UObject {};
 class UBlueprintFunctionLibrary : public UObject {};
 struct FTableRowBase {};
 
-template <typename T>
-T* Cast(UObject* Object)
-{
-	return static_cast<T*>(Object);
-}
+using FName = const char*;
 
+// The engine also has a form with no name, which is fatal in a constructor.
 template <typename T>
-T* NewObject(UObject*)
+T* NewObject(UObject*, FName)
 {
 	return new T();
 }
@@ -82,20 +79,6 @@ public:
 	}
 };
 
-using FAISenseID = int;
-
-struct UAISense
-{
-	template <typename TSense>
-	static FAISenseID GetSenseID()
-	{
-		return TSense::ID;
-	}
-};
-
-struct UAISense_Sight : UAISense { static constexpr FAISenseID ID = 1; };
-struct UAISense_Hearing : UAISense { static constexpr FAISenseID ID = 2; };
-
 struct FAISenseAffiliationFilter
 {
 	bool bDetectEnemies = false;
@@ -104,13 +87,19 @@ struct FAISenseAffiliationFilter
 
 struct UAISenseConfig : UObject
 {
-	explicit UAISenseConfig(FAISenseID Sense) : ID(Sense) {}
-	FAISenseID ID;
+	explicit UAISenseConfig(int OwnClass) : Class(OwnClass) {}
+	int Class;
 };
+
+template <typename T>
+T* Cast(UAISenseConfig* Config)
+{
+	return Config->Class == T().Class ? static_cast<T*>(Config) : nullptr;
+}
 
 struct UAISenseConfig_Sight : UAISenseConfig
 {
-	UAISenseConfig_Sight() : UAISenseConfig(UAISense_Sight::ID) {}
+	UAISenseConfig_Sight() : UAISenseConfig(1) {}
 	float SightRadius = 0;
 	float LoseSightRadius = 0;
 	float PeripheralVisionAngleDegrees = 0;
@@ -119,7 +108,7 @@ struct UAISenseConfig_Sight : UAISenseConfig
 
 struct UAISenseConfig_Hearing : UAISenseConfig
 {
-	UAISenseConfig_Hearing() : UAISenseConfig(UAISense_Hearing::ID) {}
+	UAISenseConfig_Hearing() : UAISenseConfig(2) {}
 	float HearingRange = 0;
 	FAISenseAffiliationFilter DetectionByAffiliation;
 };
@@ -127,14 +116,25 @@ struct UAISenseConfig_Hearing : UAISenseConfig
 class UAIPerceptionComponent : public UObject
 {
 public:
+	using FConfigs = std::map<int, UAISenseConfig*>;
+
+	struct FIterator
+	{
+		FConfigs::const_iterator At;
+		FConfigs::const_iterator End;
+		explicit operator bool() const { return At != End; }
+		void operator++() { ++At; }
+		UAISenseConfig* operator*() const { return At->second; }
+	};
+
+	FConfigs Configs;
+	bool bRegistered = true;
 	int Updates = 0;
 
-	UAISenseConfig* GetSenseConfig(const FAISenseID& Sense) { return Configs[Sense]; }
-	void ConfigureSense(UAISenseConfig& Config) { Configs[Config.ID] = &Config; }
+	FIterator GetSensesConfigIterator() const { return {Configs.begin(), Configs.end()}; }
+	void ConfigureSense(UAISenseConfig& Config) { Configs[Config.Class] = &Config; }
+	bool IsRegistered() const { return bRegistered; }
 	void RequestStimuliListenerUpdate() { Updates += 1; }
-
-private:
-	std::map<FAISenseID, UAISenseConfig*> Configs;
 };
 
 #endif

@@ -49,8 +49,8 @@ int main(int, char** Arguments)
 	// The awkward profile's cone is 131 degrees by 12.3 m, and it hears for 6 m.
 	UAIPerceptionComponent Perception;
 	const auto Started = StartGuard(Table, &Perception);
-	const auto* Sight = Cast<UAISenseConfig_Sight>(Perception.GetSenseConfig(UAISense_Sight::ID));
-	const auto* Hearing = Cast<UAISenseConfig_Hearing>(Perception.GetSenseConfig(UAISense_Hearing::ID));
+	const auto* Sight = Cast<UAISenseConfig_Sight>(Perception.Configs.at(1));
+	const auto* Hearing = Cast<UAISenseConfig_Hearing>(Perception.Configs.at(2));
 	Expect("sight", Sight->SightRadius == 1230 && Sight->LoseSightRadius == 1600);
 	Expect("half the angle", Sight->PeripheralVisionAngleDegrees == 65.5f);
 	Expect("hearing", Hearing->HearingRange == 600 && Started->Hears(590, 1) && !Started->Hears(200, 0.3));
@@ -59,6 +59,10 @@ int main(int, char** Arguments)
 	FGuardtuneRow Sentry = *Table.FindRow<FGuardtuneRow>("guards-sentry", "");
 	UGuardtuneLibrary::ApplyToPerception(Sentry, &Perception);
 	Expect("a sense is changed in place", Sight->SightRadius == 1100);
+	UAIPerceptionComponent InConstructor;
+	InConstructor.bRegistered = false;
+	UGuardtuneLibrary::ApplyToPerception(Sentry, &InConstructor);
+	Expect("no world is needed", InConstructor.Configs.size() == 2 && InConstructor.Updates == 0);
 	const auto SentryBrain = [&Sentry] { return guardtune::Brain(UGuardtuneLibrary::ToBlueprint(Sentry)); };
 	Expect("inside the edge", ChasesWithin3Seconds(SentryBrain(), 400, -44));
 	Expect("outside the edge", !ChasesWithin3Seconds(SentryBrain(), 400, 46));

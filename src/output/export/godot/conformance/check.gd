@@ -14,7 +14,7 @@ func _initialize() -> void:
 	var script: Script = get_script()
 	var folder := script.resource_path.get_base_dir()
 	var results: Array[bool] = []
-	for file: String in DirAccess.get_files_at(folder):
+	for file in DirAccess.get_files_at(folder):
 		if file.ends_with(ENDING):
 			var path := folder.get_base_dir().path_join(file.trim_suffix(ENDING) + ".tres")
 			var profile: Profile = load(path)
@@ -28,7 +28,7 @@ static func replay(profile: Profile, trace: String) -> bool:
 	var brain := Brain.new(profile)
 	var ticks := 0
 	var gap := 0.0
-	for line: String in trace.split("\n", false):
+	for line in trace.split("\n", false):
 		if line.begins_with("#"):
 			continue
 		var words := line.strip_edges().split(" ")

@@ -1,6 +1,10 @@
+// Below an assembly definition, a folder named Editor goes into builds like any other.
+#if UNITY_EDITOR
 using System;
 using System.IO;
 using UnityEditor;
+using UnityEditor.Build;
+using UnityEditor.Build.Reporting;
 using UnityEngine;
 
 namespace Guardtune
@@ -13,6 +17,7 @@ namespace Guardtune
     {
         private const string Ending = ".guard.json";
 
+        /// <summary>Imports at once, so it suits a build script and -executeMethod.</summary>
         [MenuItem("Tools/guardtune/Import Guards")]
         public static void ImportAll()
         {
@@ -52,7 +57,12 @@ namespace Guardtune
 
         private static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom)
         {
-            if (Array.Exists(imported, IsGuard))
+            if (Application.isBatchMode)
+            {
+                // A batch run may quit before any delayed call is made.
+                Import(imported);
+            }
+            else if (Array.Exists(imported, IsGuard))
             {
                 EditorApplication.delayCall += () => Import(imported);
             }
@@ -79,11 +89,26 @@ namespace Guardtune
             }
         }
 
+        // No asset can be made in StreamingAssets. A game reads a guard from there with GuardProfile.Load.
         private static bool IsGuard(string path) =>
-            path.StartsWith("Assets/", StringComparison.Ordinal) && path.EndsWith(Ending, StringComparison.Ordinal);
+            path.StartsWith("Assets/", StringComparison.Ordinal)
+            && !path.StartsWith("Assets/StreamingAssets/", StringComparison.OrdinalIgnoreCase)
+            && path.EndsWith(Ending, StringComparison.Ordinal);
 
         private static bool HasNoAsset(string path) => IsGuard(path) && !File.Exists(AssetPath(path));
 
         private static string AssetPath(string path) => path.Substring(0, path.Length - Ending.Length) + ".asset";
     }
+
+    /// <summary>Imports before every build, so that none is made with a guard that is missing or out of date.</summary>
+    public sealed class GuardBuildStep : IPreprocessBuildWithReport
+    {
+        public int callbackOrder => 0;
+
+        public void OnPreprocessBuild(BuildReport report)
+        {
+            GuardImporter.ImportAll();
+        }
+    }
 }
+#endif
