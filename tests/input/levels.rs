@@ -90,3 +90,47 @@ fn a_map_that_cannot_be_opened_is_blamed_on_the_line_that_names_it() {
     assert_points_at(&level("\nmap: gone.map").unwrap_err(), "level.yaml:2:6", "there is no file");
     assert_points_at(&level("\nmap: yard.blend").unwrap_err(), "level.yaml:2:6", "ends in .tmx");
 }
+
+#[test]
+fn a_row_that_yaml_would_take_for_a_comment_is_refused_wherever_it_lies() {
+    let lines: Vec<&str> = HALL.lines().collect();
+    let with = |row: usize, text: &str| [&lines[..row], &[text], &lines[row + 1..]].concat().join("\n");
+    for (row, line) in lines.iter().enumerate().take(6).skip(1) {
+        // The first row sets the indent, so one space there leaves a space in each of the others.
+        for indent in ["", " ", "\t"].into_iter().take(if row == 1 { 1 } else { 3 }) {
+            let error = level(with(row, &format!("{indent}{}", line.trim()))).unwrap_err();
+            assert_points_at(&error, &format!("level.yaml:{}:{}", row + 1, indent.len() + 1), "by 2 spaces");
+        }
+    }
+    for (text, place, words) in [
+        (with(1, " #########"), "3:2", "a space is not a kind of cell"),
+        (with(1, "   #########"), "3:3", "indented too little"),
+        (with(5, " ########"), "6:2", "indented too little"),
+        (with(5, "\n#########"), "7:1", "indented too little"),
+        (with(4, " #..x....#\n  .........\n"), "5:2", "indented too little"),
+        (with(4, "# the south wing\n  #.......#"), "5:1", "the row on line 6"),
+        (with(0, "grid: | #########"), "1:9", "on the line below"),
+        (with(3, "  .........").replace('|', ""), "1:1", "has no `|`"),
+    ] {
+        assert_points_at(&level(text).unwrap_err(), &format!("level.yaml:{place}"), words);
+    }
+}
+
+#[test]
+fn comments_around_a_grid_are_comments() {
+    for comment in ["# guards", "#intruder", "#", " # a note", "####################", "#-------#", "# #.......#"] {
+        let text = HALL.replace("intruder", &format!("{comment}\nintruder")).replace('|', "| # the hall");
+        assert_eq!(level(format!("#########\n{text}#########\n")).unwrap().value.grid.height(), 5, "{comment}");
+    }
+}
+
+#[test]
+fn a_name_that_looks_like_a_number_or_a_switch_stays_as_it_is_written() {
+    for name in ["1.10", "1e3", "0x1F", "+5", "True", "null", ".inf"] {
+        let network = format!("network: {{waypoints: {{{name}: [1, 1], b: [7, 1]}}, edges: [[{name}, b]]}}");
+        let text = format!("{HALL}name: {name}\n{network}\nguards: [{{route: [{name}, b], kind: {name}}}]");
+        let read = level(text).unwrap().value;
+        assert_eq!((&*read.name, read.guards[0].kind.as_deref()), (name, Some(name)));
+        assert_eq!(level(level_yaml(&read)).unwrap().value, read);
+    }
+}

@@ -2,7 +2,7 @@
 
 use guardtune::input::{Diagnostic, Overrides, load_profile};
 
-use crate::folder::{Folder, HALL, assert_points_at};
+use crate::folder::{Folder, HALL, assert_points_at, level};
 
 fn of_profile(text: &str) -> Vec<Diagnostic> {
     load_profile(&Folder::new().write("guard.yaml", text)).unwrap().warnings
@@ -95,4 +95,64 @@ fn a_level_far_smaller_than_the_view_cone_gets_a_warning() {
     folder.write("level.yaml", format!("{HALL}cell_size: 0.01"));
     let warnings = folder.experiment("", &Overrides::default()).unwrap().warnings;
     assert_only(&warnings, "experiment.yaml:2:10", "0.10 m across");
+}
+
+#[test]
+fn an_angle_in_radians_or_a_time_in_milliseconds_gets_a_warning_with_the_right_number() {
+    let brain = |test| format!("brain: {{states: [patrol, chase], transitions: [{{if: {test}, to: chase}}]}}");
+    for (text, column, words) in [
+        ("sight: {fov: 1.57}", 14, "write 90"),
+        ("sight: {fov: 6.28}", 14, "write 360"),
+        ("patrol: {sweep: 1}", 17, "write 57"),
+        ("move: {turn_rate: 4.71}", 19, "write 270"),
+        ("kinds: {dog: {takedown.arc: 2.6}}", 29, "write 149"),
+        ("patrol: {wait: 1500}", 16, "write 1.5"),
+        ("attack: {wind_up: 80}", 19, "write 0.08"),
+        ("kinds: {dog: {call_out: {delay: 250}}}", 33, "write 0.25"),
+        (&brain("time > 1500"), 8, "write 1.5"),
+        (&brain("bearing < 0.52"), 8, "write 30"),
+    ] {
+        assert_only(&of_profile(text), &format!("guard.yaml:1:{column}"), words);
+    }
+    for (rest, place, words) in [
+        ("genes: {sight.fov: {min: 0.5, max: 2.5}}", "3:36", "write 143"),
+        ("genes: {patrol.wait: {min: 0, max: 3000}}", "3:36", "write 3"),
+        ("targets: [{metric: notice_time, at: {distance: 3, bearing: -0.7}, min: 1}]", "3:60", "write -40"),
+        ("sim: {time_limit: 30000}", "3:19", "write 30"),
+    ] {
+        assert_only(&of_experiment(rest), &format!("experiment.yaml:{place}"), words);
+    }
+    for (rest, place, words) in [
+        ("guards: [{route: [[1, 3]], facing: 3.14}, {route: [[2, 3]], facing: 1.57}]", "8:10", "write 180"),
+        ("guards: [{route: [[1, 3], [5, 3]], waits: [0, 2000]}]", "8:10", "write 2"),
+        ("links: [{from: [1, 3], to: [5, 3], time: 800}]", "8:9", "write 0.8"),
+    ] {
+        assert_only(&level(format!("{HALL}{rest}")).unwrap().warnings, &format!("level.yaml:{place}"), words);
+    }
+}
+
+#[test]
+fn narrow_cones_slow_turns_and_long_searches_get_none() {
+    let text = "sight: {fov: 5}\npatrol: {sweep: 0, wait: 60}\nmove: {turn_rate: 10}\nsearch: {duration: 300}";
+    assert_eq!(of_profile(text), []);
+    assert_eq!(level(format!("{HALL}guards: [{{route: [[1, 3]], facing: 3}}]")).unwrap().warnings, []);
+}
+
+#[test]
+fn a_time_of_some_minutes_gets_a_warning_only_if_it_outlasts_the_episode() {
+    let folder = Folder::new();
+    folder.write("guard.yaml", "patrol: {wait: 300}");
+    folder.write("level.yaml", format!("{HALL}guards: [{{route: [[1, 3], [5, 3]], waits: 250}}]"));
+    let warnings = |rest| folder.experiment(rest, &Overrides::default()).unwrap().warnings;
+    assert_only(&warnings("")[..1], "experiment.yaml:2:10", "write 0.25");
+    assert_only(&warnings("")[1..], "guard.yaml:1:16", "write 0.3");
+    assert_eq!(warnings("sim: {time_limit: 900}"), []);
+}
+
+#[test]
+fn a_first_goal_at_a_start_gets_a_warning_and_a_way_back_does_not() {
+    let warnings = |goals| level(HALL.replace("[[7, 3]]", goals)).unwrap().warnings;
+    assert_only(&warnings("[[1, 1]]"), "level.yaml:7:38", "wins at once");
+    assert_only(&warnings("[[1.4, 1], [7, 3]]"), "level.yaml:7:38", "list that goal last");
+    assert_eq!((warnings("[[7, 3], [1, 1]]"), warnings("[[2, 1]]")), (vec![], vec![]));
 }

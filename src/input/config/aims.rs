@@ -48,13 +48,16 @@ pub fn written_target(field: &Field, experiment: &Experiment) -> Result<(Target,
     ])?;
     let metric = record.require("metric", "catch_rate")?.found_by(|name| experiment.registry.metric(name))?;
     let bound = if metric.is_share() { Field::share } else { Field::number };
-    let name = |field: &Field| field.name().map(str::to_owned);
 
     let mut target = Target::new(metric);
-    record.update("name", &mut target.name, name)?;
+    // A run's copy of the experiment names each target after its intruder, whose name may be any text.
+    record.update("name", &mut target.name, |field| match field.exact_name()? {
+        name if name.trim().is_empty() => field.name().map(str::to_owned),
+        name => Ok(name.to_owned()),
+    })?;
     record.update("weight", &mut target.weight, Field::number)?;
-    target.intruder = record.read("intruder", Field::name)?.map(|name| intruder_name(experiment, name));
-    target.level = record.read("level", name)?;
+    target.intruder = record.read("intruder", Field::exact_name)?.map(|name| intruder_name(experiment, name));
+    target.level = record.read("level", Field::name)?.map(str::to_owned);
     target.percentile = record.read("percentile", Field::percent)?;
     target.at = record.read("at", read_sighting)?;
     target.min = record.read("min", bound)?;

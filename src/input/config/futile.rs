@@ -1,14 +1,17 @@
 //! Spotting targets that no profile can meet or that every profile meets, before any work is spent on them.
 
 use super::aims::written_target;
-use super::scale::oversized;
+use super::scale::{diagonal, oversized};
+use super::units::odd_direction;
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
 use crate::tuning::{Experiment, Metric, Target};
-use crate::world::{BakedLevel, CaughtWhen, Grid, GridSearch, Level, Player, Point};
+use crate::world::{BakedLevel, CaughtWhen, Grid, GridSearch, Level, Part, Player, Point};
 
 /// Slow ground makes no way take longer than this many times its length.
 const MOST_SLOWING: f64 = 2.0;
+/// An intruder has reached a goal this near, in metres.
+const GOAL_RADIUS: f64 = 0.5;
 
 /// Warnings for the time limit, the shared targets, and those of `tier` or else of every tier.
 pub fn futile_aims(experiment: &Experiment, root: &Field, tier: Option<&str>) -> Vec<Diagnostic> {
@@ -24,11 +27,26 @@ pub fn futile_aims(experiment: &Experiment, root: &Field, tier: Option<&str>) ->
             cut_short(experiment, &target, &field),
             past_the_limit(experiment, &target, &field),
             out_of_sight(experiment, &target, &field),
+            bearing_in_radians(&target, &field),
             share_for_percentile(&target, &field),
         ];
         warnings.extend(found.into_iter().flatten());
     }
     warnings
+}
+
+/// A warning if the first goal is reached as an episode begins. A later goal may be at the start, as the way out.
+pub fn goal_at_start(level: &Level) -> Option<(Part, Diagnostic)> {
+    // In a level that is in the wrong unit everything is near, and that has a warning of its own.
+    let reach = GOAL_RADIUS.min(diagonal(level) / 10.0) / f64::from(level.cell_size);
+    let [column, row] = *level.goals.first()?;
+    let is_there = |start: &Point| libm::hypot((start[0] - column).into(), (start[1] - row).into()) <= reach;
+    let (goal, start) = (Part::Goal(0), Part::Start(level.starts.iter().position(is_there)?));
+    let (outcome, help) = match level.goals.len() {
+        1 => ("an intruder who starts there wins at once", "move one of them"),
+        _ => ("it is reached at once", "goals are visited in order; for a way out at the start, list that goal last"),
+    };
+    Some((goal, Diagnostic::new(format!("{goal} is at {start}, so {outcome}")).help(help)))
 }
 
 fn cut_short(experiment: &Experiment, target: &Target, field: &Field) -> Option<Diagnostic> {
@@ -57,6 +75,11 @@ fn past_the_limit(experiment: &Experiment, target: &Target, field: &Field) -> Op
 fn out_of_sight(experiment: &Experiment, target: &Target, field: &Field) -> Option<Diagnostic> {
     let warning = oversized(experiment, "the `distance` of `notice_time`", target.at?.distance, "m")?;
     Some(warning.at(field.along("at.distance").origin()))
+}
+
+fn bearing_in_radians(target: &Target, field: &Field) -> Option<Diagnostic> {
+    let warning = odd_direction("the `bearing` of `notice_time`", target.at?.bearing)?;
+    Some(warning.at(field.along("at.bearing").origin()))
 }
 
 fn share_for_percentile(target: &Target, field: &Field) -> Option<Diagnostic> {

@@ -44,7 +44,7 @@ fn typed(field: &Field, ground: &Ground, network: &Network) -> Result<Placement,
     guard.facing = record.read("facing", |field| {
         field.as_text().and_then(|text| parse_facing(text).ok()).map_or_else(|| single(field), Ok)
     })?;
-    guard.kind = record.read("kind", Field::name)?.map(str::to_owned);
+    guard.kind = record.read("kind", Field::exact_name)?.map(str::to_owned);
     Ok(guard)
 }
 

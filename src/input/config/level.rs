@@ -5,8 +5,11 @@ use std::path::Path;
 use serde_json::json;
 
 use super::frame::{Frame, single};
+use super::futile::goal_at_start;
 use super::ground::{Ground, SETTINGS};
 use super::guards::{check_kind, guards};
+use super::indent::check_row_indents;
+use super::units::odd_level_numbers;
 use super::ways::{link, network};
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::brain::Profile;
@@ -53,7 +56,9 @@ pub(super) fn level_keys() -> Vec<&'static str> {
 }
 
 pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Profile>) -> Result<Level, Diagnostic> {
-    let document = Document::parse(reader.read(path)?)?;
+    let source = reader.read(path)?;
+    check_row_indents(&source)?;
+    let document = Document::parse(source)?;
     let root = document.root();
     let record = root.record(&level_keys())?;
     let mut assembly = Assembly::new(&root, Ground::read(reader, &root)?, path)?;
@@ -63,6 +68,9 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     }
     let moved = assembly.level.settle().map_err(|error| assembly.refusal(error))?;
     assembly.warn_of_moves(reader, &moved);
+    for (part, warning) in odd_level_numbers(&assembly.level).chain(goal_at_start(&assembly.level)) {
+        reader.warn(warning.at(assembly.origin(part)));
+    }
     Ok(assembly.level)
 }
 
@@ -83,8 +91,10 @@ impl<'a> Assembly<'a> {
     /// The level is named after `path` unless it says otherwise.
     fn new(root: &Field<'a>, ground: Ground, path: &Path) -> Result<Self, Diagnostic> {
         let record = root.record(&level_keys())?;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let mut level = Level::new(record.read("name", Field::name)?.unwrap_or(&stem), ground.grid.clone());
+        // A run's copy of the level has this as its `name`, which is read without outer spaces or line ends.
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
+        let stem = Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("level");
+        let mut level = Level::new(record.read("name", Field::name)?.unwrap_or(stem), ground.grid.clone());
         record.update("cell_size", &mut level.cell_size, single)?;
         let pixels = record.read("cell_pixels", |field| field.number_in(0.01..=2e9))?;
         level.cell_pixels = pixels.map(|pixels| pixels as f32).or(ground.cell_pixels);

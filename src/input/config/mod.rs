@@ -12,6 +12,7 @@ mod fuzzy;
 mod ground;
 mod guards;
 mod guess;
+mod indent;
 mod intruder;
 mod level;
 mod obj;
@@ -24,6 +25,7 @@ mod sighting;
 mod study;
 mod terms;
 mod tiers;
+mod units;
 mod ways;
 mod yaml;
 

@@ -8,7 +8,8 @@ use crate::world::{Link, Network, NetworkEdge, Point};
 
 /// A point of a route, which may be the name of a waypoint.
 pub fn stop(field: &Field, network: &Network, frame: &dyn Frame) -> Result<Point, Diagnostic> {
-    let Some(name) = field.as_text().map(str::trim) else { return frame.read(field) };
+    let is_single = field.is_empty() || field.as_text().is_some();
+    let Some(Ok(name)) = is_single.then(|| field.exact_name()) else { return frame.read(field) };
     match network.named(name) {
         Some(waypoint) => Ok(network.waypoints[waypoint].1),
         // A number here is half of a point whose own brackets were left out.
@@ -42,12 +43,12 @@ pub fn network(field: &Field, frame: &dyn Frame) -> Result<Network, Diagnostic> 
 fn edge(field: &Field) -> Result<NetworkEdge, Diagnostic> {
     if !field.is_map() {
         return match field.items().as_deref() {
-            Ok([from, to]) => Ok(NetworkEdge::new(from.name()?, to.name()?)),
+            Ok([from, to]) => Ok(NetworkEdge::new(from.exact_name()?, to.exact_name()?)),
             _ => Err(field.expected("an edge").help("write `[gate, yard]`, or `{from: gate, to: yard, weight: 2}`")),
         };
     }
     let record = field.record(&["from", "to", "weight", "one_way"])?;
-    let end = |key| record.require(key, "WAYPOINT")?.name();
+    let end = |key| record.require(key, "WAYPOINT")?.exact_name();
     let mut edge = NetworkEdge::new(end("from")?, end("to")?);
     record.update("weight", &mut edge.weight, single)?;
     record.update("one_way", &mut edge.one_way, Field::switch)?;

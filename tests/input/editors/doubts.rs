@@ -151,8 +151,8 @@ fn a_hidden_layer_that_is_used_is_named() {
 
 #[test]
 fn a_misspelt_item_of_a_list_gets_a_warning() {
-    let map = tmx(3, 1, &[layer("Walls", "100"), layer("Pillars", "010")].concat());
-    let rest = "terrain: {wall: {layer: [Walls, Pilars]}}\nintruder: {starts: [[2, 0]], goals: [[2, 0]]}";
+    let map = tmx(4, 1, &[layer("Walls", "1000"), layer("Pillars", "0100")].concat());
+    let rest = "terrain: {wall: {layer: [Walls, Pilars]}}\nintruder: {starts: [[2, 0]], goals: [[3, 0]]}";
     let warnings = level_on(&map, rest).unwrap().warnings;
     assert_eq!(warnings.len(), 1);
     assert_points_at(&warnings[0], "level.yaml:2:33", "`layer: Pilars` picks nothing");

@@ -133,7 +133,7 @@ fn read_seeds(field: &Field) -> Result<Vec<u64>, Diagnostic> {
 }
 
 fn read_baseline(field: &Field, recipes: &[Recipe]) -> Result<usize, Diagnostic> {
-    let (name, names) = (field.name()?, recipes.iter().map(|recipe| recipe.name.as_str()));
+    let (name, names) = (field.exact_name()?, recipes.iter().map(|recipe| recipe.name.as_str()));
     let found = names.clone().position(|known| known == name);
     found.ok_or_else(|| field.misnamed(NameError::unknown("variant", name, names)))
 }

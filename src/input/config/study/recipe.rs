@@ -97,7 +97,11 @@ fn crossed<'a>(recipes: &[Recipe<'a>], axis: &Change<'a>) -> Result<Vec<Recipe<'
     }
     let mut labels: Vec<String> = Vec::new();
     for (number, value) in (1..).zip(&values) {
-        let label = if value.as_text().is_some() { value.name()?.to_owned() } else { format!("#{number}") };
+        // A number is labelled by its value, so that `1.50` and `1.5` share their stored runs.
+        let label = match value.as_text() {
+            Some(text) => value.name().map(|_| text.trim().to_owned())?,
+            None => format!("#{number}"),
+        };
         if labels.contains(&label) {
             return Err(value.error(format!("`{key}` has the value `{label}` twice")).help("keep one of the two"));
         }

@@ -1,12 +1,14 @@
 //! Walking a document by what is expected in it, with errors that name the key and its line.
 
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::number::{parse_count, parse_number, parse_share};
-use super::parse::{locate, parse};
+use super::parse::{locate, parse, spellings};
 use super::tree::{Entry, Mark, Node, Value};
 use crate::brain::NameError;
 use crate::input::source::{Diagnostic, Origin, Position, Source};
@@ -22,12 +24,14 @@ pub struct Document {
     /// The file that has laid values over this one, if any has.
     pub(super) overlay: Option<Source>,
     pub(super) root: Node,
+    /// Those of the file and of the overlay, found when a name first needs one.
+    spellings: [OnceCell<BTreeMap<usize, String>>; 2],
 }
 
 impl Document {
     /// Checks `format:` before anything else, since a newer file may well hold keys that are unknown here.
     pub fn parse(source: Source) -> Result<Self, Diagnostic> {
-        let document = Self { root: parse(&source)?, source, overlay: None };
+        let document = Self { root: parse(&source)?, source, overlay: None, spellings: Default::default() };
         if let Some(field) = document.root().get("format") {
             let format = field.count::<u64>()?;
             if format != FORMAT {
@@ -160,12 +164,26 @@ impl<'a> Field<'a> {
 
     /// A name of the user's own choosing.
     pub fn name(&self) -> Result<&'a str, Diagnostic> {
-        match self.scalar("a name")?.trim() {
+        match self.exact_name()?.trim() {
             name if name.is_empty() || name.contains(char::is_control) => {
                 Err(self.expected("a name").help("write some text on one line"))
             }
             name => Ok(name),
         }
+    }
+
+    /// A name that may have been made as a key, and so is any text. `1.10`, `True` and `null` stay as they are written.
+    pub fn exact_name(&self) -> Result<&'a str, Diagnostic> {
+        let is_respelt = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        if self.is_empty() || self.as_text().is_some_and(is_respelt) {
+            let mark = self.node.mark;
+            let all =
+                self.document.spellings[usize::from(mark.is_overlaid)].get_or_init(|| spellings(self.source_of(mark)));
+            if let Some(written) = all.get(&mark.rank).filter(|written| !written.is_empty()) {
+                return Ok(written);
+            }
+        }
+        self.scalar("a name")
     }
 
     pub fn number(&self) -> Result<f64, Diagnostic> {

@@ -3,7 +3,7 @@
 //! That crate tells a position only in an error. So every node gets a [`Mark`], and [`locate`] reads the text
 //! again and fails on purpose at that node. Clean files never pay for this.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
@@ -34,6 +34,17 @@ pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
 pub fn locate(source: &Source, mark: Mark) -> Origin {
     let mut builder = Builder { stop_at: Some(Mark::new(mark.rank)), ..Builder::default() };
     origin(source, builder.documents(source).err().as_ref())
+}
+
+/// The text, as it was written, of each value that YAML takes for a number, a switch or nothing, by its mark's rank.
+///
+/// `serde_yaml` gives that only when asked for text, which fails on a list. So one pass finds those values for another.
+pub fn spellings(source: &Source) -> BTreeMap<usize, String> {
+    let mut finder = Builder::default();
+    let _ = finder.documents(source);
+    let mut speller = Builder { to_spell: finder.not_text, ..Builder::default() };
+    let _ = speller.documents(source);
+    speller.spellings
 }
 
 fn origin(source: &Source, error: Option<&serde_yaml::Error>) -> Origin {
@@ -81,6 +92,11 @@ struct Builder {
     stop_at: Option<Mark>,
     /// Our own reason for failing, which serde's errors could carry only as flat text.
     refusal: Option<(Mark, Diagnostic)>,
+    /// The ranks of the single values that were not text, in order.
+    not_text: Vec<usize>,
+    /// The ranks of those to read as text anyway, in order, and what they were.
+    to_spell: Vec<usize>,
+    spellings: BTreeMap<usize, String>,
 }
 
 impl Builder {
@@ -110,6 +126,11 @@ impl Builder {
         Ok(Node { mark: self.text_mark(&text)?, value: Value::Scalar(text) })
     }
 
+    fn not_text<E: de::Error>(&mut self, text: String) -> Result<Node, E> {
+        self.not_text.push(self.nodes);
+        self.scalar(text)
+    }
+
     fn text_mark<E: de::Error>(&mut self, text: &str) -> Result<Mark, E> {
         let mark = self.next_mark(text.len())?;
         if text.lines().any(|line| line.len() > MAX_LINE) {
@@ -132,14 +153,19 @@ impl<'de> DeserializeSeed<'de> for &mut Builder {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        deserializer.deserialize_any(self)
+        if self.to_spell.binary_search(&self.nodes).is_err() {
+            return deserializer.deserialize_any(self);
+        }
+        let (text, mark) = Key(self).deserialize(deserializer)?;
+        self.spellings.insert(mark.rank, text.clone());
+        Ok(Node { mark, value: Value::Scalar(text) })
     }
 }
 
 macro_rules! visit_scalars {
     ($($method:ident: $type:ty),*) => {$(
         fn $method<E: de::Error>(self, value: $type) -> Result<Node, E> {
-            self.scalar(value.to_string())
+            self.not_text(value.to_string())
         }
     )*};
 }
@@ -151,14 +177,19 @@ impl<'de> Visitor<'de> for &mut Builder {
         f.write_str("a value")
     }
 
-    visit_scalars!(visit_str: &str, visit_bool: bool, visit_i64: i64, visit_u64: u64);
+    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64);
     visit_scalars!(visit_i128: i128, visit_u128: u128);
 
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Node, E> {
+        self.scalar(value.to_owned())
+    }
+
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
-        self.scalar(format!("{value:?}"))
+        self.not_text(format!("{value:?}"))
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+        self.not_text.push(self.nodes);
         Ok(Node { mark: self.next_mark(0)?, value: Value::Empty })
     }
 
