@@ -16,12 +16,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest image, since a binary needs a C library at least as new as the one that it was built with.
-          - {os: ubuntu-22.04, name: linux-x86_64}
+          # In Debian 12, since a binary may need a C library as new as the one that it was built with.
+          - {os: ubuntu-latest, name: linux-x86_64, container: "rust:1-bookworm"}
           - {os: macos-latest, name: macos-arm64}
           - {os: macos-15-intel, name: macos-x86_64}
           - {os: windows-latest, name: windows-x86_64, suffix: .exe, flags: -C target-feature=+crt-static}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -45,7 +46,7 @@ jobs:
           mkdir "$FOLDER"
           cp -R "$PROGRAM" README.md CHANGELOG.md LICENSE-* licenses docs configs experiments "$FOLDER"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "$FOLDER.zip" "$FOLDER"; else tar czf "$FOLDER.tar.gz" "$FOLDER"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ env.FOLDER }}
           path: ${{ env.FOLDER }}.*
@@ -57,7 +58,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - env:

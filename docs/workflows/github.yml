@@ -16,7 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - id: cache
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: ~/.cargo/bin/guardtune
           key: guardtune-${{ runner.os }}-${{ vars.GUARDTUNE_REV }}
@@ -35,7 +35,7 @@ jobs:
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('guardtune-check/summary.md') != '' }}
         run: cat guardtune-check/summary.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: balance
@@ -50,13 +50,13 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: balance
           path: guardtune-check
       - run: sh .github/keep-history.sh guardtune-check/line.jsonl history.jsonl
       - id: cache
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/guardtune
           key: guardtune-${{ runner.os }}-${{ vars.GUARDTUNE_REV }}
@@ -67,7 +67,7 @@ jobs:
           REV: ${{ vars.GUARDTUNE_REV }}
         run: cargo install --locked --git "$GIT" --rev "$REV" guardtune
       - run: guardtune report history.jsonl --out history.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: history
           path: history.html

@@ -21,10 +21,12 @@ mod study;
 mod summary;
 mod table;
 mod tune;
+mod wildcards;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::tuning::Registry;
 use failure::Failure;
@@ -86,12 +88,28 @@ impl Command {
     }
 }
 
+/// Exits with clap's own message if the line is wrong.
+fn read_command_line() -> Cli {
+    let mut command = with_any_names(Cli::command());
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let words = wildcards::expanded(&words, &command, &command.clone().get_matches_from(&words));
+    let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
+}
+
+/// Lets each option that takes a name take one that starts with `-`, as a basement's `-1` does.
+fn with_any_names(command: clap::Command) -> clap::Command {
+    let takes_name = |option: &clap::Arg| option.get_value_names().is_some_and(|names| names == ["NAME"]);
+    let loosen = |option: clap::Arg| if takes_name(&option) { option.allow_hyphen_values(true) } else { option };
+    command.mut_args(loosen).mut_subcommands(with_any_names)
+}
+
 /// Runs the command that this process was started with, and gives its exit code. Experiments may name whatever
 /// `registry` holds.
 ///
 /// Call it once, from `main`: it sets up rayon's global pool and the handler for Ctrl-C.
 pub fn run(registry: &Registry) -> ExitCode {
-    let Err(failure) = Cli::parse().command.run(registry) else { return ExitCode::SUCCESS };
+    let Err(failure) = read_command_line().command.run(registry) else { return ExitCode::SUCCESS };
     if let Some(diagnostic) = failure.diagnostic() {
         print::note(format_args!("error: {diagnostic}"));
     }

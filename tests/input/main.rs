@@ -13,6 +13,7 @@ mod intruders;
 mod levels;
 mod maps;
 mod meshes;
+mod names;
 mod pictures;
 mod profiles;
 mod saved_files;

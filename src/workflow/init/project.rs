@@ -158,9 +158,11 @@ fn complete(draft: &Draft, map: MapSource) -> Result<Plan, Diagnostic> {
 
 /// The path of `map` for a file in `folder` to name: relative where they share a folder, so that both can move.
 fn link(folder: &Path, map: &Path) -> io::Result<String> {
-    let from = fs::canonicalize(folder)?;
+    // On Windows the standard library would give a `\\?\` path, in which `/` parts no folders.
+    let from = dunce::canonicalize(folder)?;
     // Only the map's folder is resolved: a symbolic link's own name carries the extension.
-    let to = fs::canonicalize(std::path::absolute(map)?.with_file_name(""))?.join(map.file_name().unwrap_or_default());
+    let to =
+        dunce::canonicalize(std::path::absolute(map)?.with_file_name(""))?.join(map.file_name().unwrap_or_default());
     let shared = from.ancestors().find(|above| to.starts_with(above) && above.parent().is_some());
     let path = match shared.map(|shared| shared.components().count()) {
         Some(depth) => {
