@@ -14,6 +14,7 @@ mod fuzzy;
 mod ground;
 mod guards;
 mod guess;
+mod indent;
 mod intruder;
 mod level;
 mod obj;
@@ -26,6 +27,7 @@ mod sighting;
 mod study;
 mod terms;
 mod tiers;
+mod units;
 mod ways;
 mod yaml;
 
