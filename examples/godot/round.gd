@@ -31,7 +31,8 @@ func _init(level: Level, placement: Dictionary) -> void:
 		order.append_array(range(route.size() - 2, 0, -1))
 	for point: int in order:
 		_stops.append(level.to_world(route[point]))
-		_waits.append(placement.waits[point] if placement.has("waits") else -1.0)
+		var stated: bool = placement.has("waits") and placement.waits[point] != null
+		_waits.append(placement.waits[point] if stated else -1.0)
 	if placement.has("facing") or is_post():
 		facing = Vector3.RIGHT.rotated(Vector3.DOWN, deg_to_rad(placement.get("facing", 0.0)))
 

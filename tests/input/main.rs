@@ -3,6 +3,7 @@
 
 mod brains;
 mod corpus;
+mod drafts;
 mod editors;
 mod experiments;
 mod folder;

@@ -46,7 +46,12 @@ pub fn draft_level(path: &Path, lines: &[String]) -> Result<Loaded<Draft>, Diagn
         _ => diagnostic,
     };
     let mut loaded = Reader::load(|reader| draft(reader, path, lines)).map_err(blame)?;
-    loaded.warnings = loaded.warnings.into_iter().map(blame).collect();
+    // The map is read once to guess and once to check.
+    for warning in std::mem::take(&mut loaded.warnings).into_iter().map(blame) {
+        if !loaded.warnings.contains(&warning) {
+            loaded.warnings.push(warning);
+        }
+    }
     Ok(loaded)
 }
 
@@ -160,6 +165,16 @@ impl Draft {
     /// Whether its points are an engine's world coordinates.
     pub(crate) fn is_in_world(&self) -> bool {
         self.frame.is_world()
+    }
+
+    /// Whether the walls round its grid are only where the ground ends.
+    pub(crate) fn has_false_rim(&self) -> bool {
+        self.frame.has_false_rim()
+    }
+
+    /// The Tiled project that was named for the map, to be spelt anew for the level file's folder.
+    pub(crate) fn project_mut(&mut self) -> Option<&mut Value> {
+        self.keys.get_mut("tiled")?.get_mut("project")
     }
 
     /// Whether the level file or a picture's marks say anything of guards, even that there are none.

@@ -17,6 +17,11 @@ pub trait Frame {
     fn is_world(&self) -> bool {
         false
     }
+
+    /// Whether the walls round the grid are only where the ground ends.
+    fn has_false_rim(&self) -> bool {
+        false
+    }
 }
 
 /// Points that are columns and rows of the grid itself.

@@ -15,6 +15,7 @@ use crate::world::{Grid, Point};
 /// Keys of a level file, the formats that have them, and what to call those.
 pub const SETTINGS: &[(&[&str], &[Format], &str)] = &[
     (EDITOR_KEYS, &[Format::Tiled, Format::Ldtk], "a Tiled or LDtk map"),
+    (&["tiled"], &[Format::Tiled], "a Tiled map"),
     (&["ldtk"], &[Format::Ldtk], "an LDtk project"),
     (&["png"], &[Format::Png], "a PNG picture"),
     (&["obj"], &[Format::Obj], "an OBJ mesh"),

@@ -39,7 +39,11 @@ fn typed(field: &Field, ground: &Ground, network: &Network) -> Result<Placement,
     record.update("patrol", &mut guard.patrol, Field::choice)?;
     guard.waits = record.read("waits", |waits| match waits.as_text() {
         Some(_) => Ok(vec![single(waits)?; guard.route.len()]),
-        None => waits.items()?.iter().map(single).collect(),
+        None => waits
+            .items()?
+            .iter()
+            .map(|wait| if wait.is_empty() { Ok(Placement::PROFILE_WAIT) } else { single(wait) })
+            .collect(),
     })?;
     guard.facing = record.read("facing", |field| {
         field.as_text().and_then(|text| parse_facing(text).ok()).map_or_else(|| single(field), Ok)

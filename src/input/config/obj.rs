@@ -224,6 +224,10 @@ impl Frame for FloorPlan {
         json!(self.world(point))
     }
 
+    fn has_false_rim(&self) -> bool {
+        self.has_open_edge
+    }
+
     fn is_world(&self) -> bool {
         true
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use crate::world::Grid;
+use crate::world::{Grid, Point};
 
 /// A column and a row.
 pub type Cell = (i32, i32);
@@ -19,6 +19,8 @@ const ROOM_BONUS: f64 = 1.5;
 #[derive(Clone, Copy)]
 pub struct Floor<'a> {
     pub grid: &'a Grid,
+    /// The part of it where places are chosen. Walks between them may leave it.
+    pub inside: &'a Grid,
     /// In metres.
     pub cell_size: f64,
 }
@@ -52,9 +54,13 @@ impl<'a> Surroundings<'a> {
         Self { floor, centre, reach, distances }
     }
 
-    /// The number of cells.
+    /// The number of cells that could be chosen.
     pub fn area(&self) -> usize {
-        self.distances.len()
+        self.cells().count()
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.distances.keys().copied().filter(|&(column, row)| self.floor.inside.at(column, row).is_walkable())
     }
 
     /// The walk from the centre to a cell, or the reach if that is less.
@@ -64,9 +70,21 @@ impl<'a> Surroundings<'a> {
 
     /// The cell other than the centre with the highest score, after a bonus for standing clear of walls.
     pub fn best(&self, score: impl Fn(Cell) -> f64) -> Cell {
-        let others = self.distances.keys().copied().filter(|&cell| cell != self.centre);
-        let scored = others.map(|cell| (score(cell) + ROOM_BONUS * self.floor.cell_size * self.room(cell), cell));
-        scored.max_by(|first, second| first.0.total_cmp(&second.0)).map_or(self.centre, |(_, cell)| cell)
+        self.first_of(&self.ranked(score))
+    }
+
+    /// The cells other than the centre, each with its score and that bonus, the highest first.
+    pub fn ranked(&self, score: impl Fn(Cell) -> f64) -> Vec<(f64, Cell)> {
+        let others = self.cells().filter(|&cell| cell != self.centre);
+        let mut scored: Vec<_> =
+            others.map(|cell| (score(cell) + ROOM_BONUS * self.floor.cell_size * self.room(cell), cell)).collect();
+        scored.sort_by(|first, second| second.0.total_cmp(&first.0).then(second.1.cmp(&first.1)));
+        scored
+    }
+
+    /// The centre, if there is no other cell.
+    pub fn first_of(&self, ranked: &[(f64, Cell)]) -> Cell {
+        ranked.first().map_or(self.centre, |&(_, cell)| cell)
     }
 
     /// How many rings of floor surround a cell.
@@ -93,6 +111,10 @@ pub fn middle(grid: &Grid) -> Option<Cell> {
     let sum = |axis: fn(&Cell) -> i32| members.iter().map(|cell| f64::from(axis(cell))).sum::<f64>();
     let [column, row] = [sum(|cell| cell.0), sum(|cell| cell.1)].map(|sum| (sum / members.len() as f64) as i32);
     members.into_iter().min_by_key(|(x, y)| (x - column).pow(2) + (y - row).pow(2))
+}
+
+pub fn point((column, row): Cell) -> Point {
+    [column as f32, row as f32]
 }
 
 /// The cells that are at most `radius` across and down from one.

@@ -2,8 +2,10 @@
 
 mod caves;
 mod floor;
+mod interior;
 mod plan;
 mod project;
+mod sight;
 mod text;
 mod unreal;
 

@@ -2,7 +2,11 @@
 
 use glam::Vec2;
 
-use super::floor::{Cell, Floor, Surroundings, middle};
+use super::floor::{Cell, Floor, Surroundings, largest_region, middle, point};
+use super::interior::interior;
+use super::sight::Sight;
+use crate::brain::Profile;
+use crate::input::Draft;
 use crate::world::{Grid, Level, Patrol, Placement, Point};
 
 /// The start and goals keep within this walk of the middle, so that a large map's episodes are short enough to tune.
@@ -36,25 +40,47 @@ pub struct Plan {
     pub errand: f64,
     /// The number of cells that the level was planned on.
     pub area: usize,
+    /// The cells of floor around the walls, which were not used.
+    pub outside: usize,
+    /// Whether nothing on the map said which of several floors to use, and the largest is under half of them.
+    pub is_split: bool,
+    /// Whether the start or the guards were made up, and a guard can see a start all the same.
+    pub is_exposed: bool,
 }
 
-/// Adds whichever of a start and goals `level` lacks, and guards if asked. `None` if there is too little floor.
-pub fn plan(mut level: Level, add_guards: bool) -> Option<Plan> {
-    let grid = level.grid.clone();
-    let floor = Floor { grid: &grid, cell_size: f64::from(level.cell_size).min(MAX_CELL_SIZE) };
+/// Adds whichever of a start and goals the draft lacks, and guards if it says nothing of them. `sight_radius` is how
+/// far guards see, in metres, if that is not left to the level's size. `None` if there is too little floor.
+pub fn plan(draft: &Draft, sight_radius: Option<f64>) -> Option<Plan> {
+    let (mut level, add_guards, grid) = (draft.level.clone(), !draft.has_guards(), &draft.level.grid);
+    let cell_size = f64::from(level.cell_size).min(MAX_CELL_SIZE);
     let given: Vec<Cell> = level.starts.iter().take(1).chain(&level.goals).map(|&point| Grid::cell_of(point)).collect();
-    let first_stop = || level.guards.iter().find_map(|guard| guard.route.first()).map(|&point| Grid::cell_of(point));
-    let centre = given.first().copied().or_else(first_stop).or_else(|| middle(&grid))?;
-    let field = Some(Surroundings::new(floor, centre, REACH)).filter(|field| field.area() >= MIN_AREA)?;
-    let square_metres = field.area() as f64 * floor.cell_size * floor.cell_size;
+    let is_given = !level.starts.is_empty() && !level.goals.is_empty();
+    let is_inside = |inside: &Grid| given.iter().any(|&(column, row)| inside.at(column, row).is_walkable());
+    let interior = interior(grid, cell_size, draft.has_false_rim()).filter(|inside| !is_given || is_inside(inside));
+    let first_stop = || {
+        let stops = || level.guards.iter().filter_map(|guard| guard.route.first()).map(|&point| Grid::cell_of(point));
+        let is_inside = |&(column, row): &Cell| interior.as_ref().unwrap_or(grid).at(column, row).is_walkable();
+        stops().find(is_inside).or_else(|| stops().next())
+    };
+    let anchor = given.first().copied().or_else(first_stop);
+    let field_in = |inside| {
+        let field = Surroundings::new(Floor { grid, inside, cell_size }, anchor.or_else(|| middle(inside))?, REACH);
+        (field.area() >= MIN_AREA).then_some(field)
+    };
+    let field = interior.as_ref().and_then(field_in).or_else(|| field_in(grid))?;
+    let (floor, centre) = (field.floor, field.centre);
+    let square_metres = field.area() as f64 * cell_size * cell_size;
     let scale = ((square_metres / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
 
+    let radius = sight_radius.unwrap_or(Profile::default().sight.detection_radius * scale);
+    let sight = (add_guards || level.starts.is_empty()).then(|| Sight::new(&level, centre, radius));
     let far_end = || field.best(|cell| field.distance(cell));
+    let start = || sight.as_ref().and_then(|sight| hidden_start(&field, sight, &given)).unwrap_or_else(far_end);
     let errand = match (level.starts.is_empty(), level.goals.is_empty()) {
-        (true, true) => Errand::across(&field, scale),
-        (true, false) => Errand::through(floor, [far_end()].into_iter().chain(given), scale),
+        (true, true) => Errand::across(&field, start(), scale),
+        (true, false) => Errand::through(floor, [start()].into_iter().chain(given.iter().copied()), scale),
         (false, true) => Errand::through(floor, [centre, far_end()], scale),
-        (false, false) => Errand::through(floor, given, scale),
+        (false, false) => Errand::through(floor, given.iter().copied(), scale),
     };
     let length = errand.legs().map(Leg::length).sum::<f64>();
     let stops: Vec<Point> = errand.stops.iter().map(|stop| point(stop.centre)).collect();
@@ -64,14 +90,32 @@ pub fn plan(mut level: Level, add_guards: bool) -> Option<Plan> {
     if level.goals.is_empty() {
         level.goals = stops[1..].to_vec();
     }
-    if add_guards {
+    if let Some(sight) = sight.as_ref().filter(|_| add_guards) {
         let count = (length / GUARD_SPACING).round().clamp(1.0, MAX_GUARDS);
         // Evenly spaced, with a longer gap after the start than before the last goal.
         let along = |guard: u32| length * (f64::from(guard) + 0.7) / (count + 0.2);
-        level.guards = (0..count as u32).map(|guard| errand.patrol(errand.crossing(along(guard)))).collect();
+        let patrol = |guard| errand.patrol(errand.crossing(along(guard), sight, &level.starts), sight, &level.starts);
+        level.guards = (0..count as u32).map(patrol).collect();
     }
     let stretch = f64::from(level.cell_size) / floor.cell_size;
-    Some(Plan { level, scale, errand: length * stretch, area: field.area() })
+    let is_made_up = sight.is_some() || !is_given;
+    Some(Plan {
+        scale,
+        errand: length * stretch,
+        area: field.area(),
+        outside: if is_made_up { grid.walkable() - floor.inside.walkable() } else { 0 },
+        is_split: anchor.is_none() && 2 * largest_region(floor.inside).len() < floor.inside.walkable(),
+        is_exposed: sight.is_some_and(|sight| sight.exposes(&level)),
+        level,
+    })
+}
+
+/// A far end of the field that the level's own guards cannot see, and that leaves a walk to its own `goals`.
+fn hidden_start(field: &Surroundings, sight: &Sight, goals: &[Cell]) -> Option<Cell> {
+    let (mut ranked, lookouts) = (field.ranked(|cell| field.distance(cell)), sight.lookouts());
+    let least = if goals.is_empty() { 0.0 } else { field.distance(field.first_of(&ranked)) / 3.0 };
+    ranked.retain(|&(_, cell)| field.distance(cell) >= least && !goals.contains(&cell));
+    sight.choose(&ranked, |cell, range| !sight.sees(&lookouts, &[point(cell)], range))
 }
 
 struct Errand<'a> {
@@ -81,11 +125,11 @@ struct Errand<'a> {
 }
 
 impl<'a> Errand<'a> {
-    /// From one far end of the field to the other, and then perhaps to the corner that is furthest from that way.
-    fn across(field: &Surroundings<'a>, scale: f64) -> Self {
+    /// From the start to the far end of the field, and then perhaps to the corner that is furthest from that way.
+    fn across(field: &Surroundings<'a>, start: Cell, scale: f64) -> Self {
         // Wide enough to hold the whole field from anywhere in it, with the patrols that stray beyond.
         let around = |cell| Surroundings::new(field.floor, cell, 2.0 * REACH + 2.0 * PATROL_REACH);
-        let start = around(field.best(|cell| field.distance(cell)));
+        let start = around(start);
         let goal = around(field.best(|cell| if cell == start.centre { f64::MIN } else { start.distance(cell) }));
 
         let leg = Leg(&start, &goal);
@@ -104,8 +148,8 @@ impl<'a> Errand<'a> {
         self.stops.windows(2).map(|ends| Leg(&ends[0], &ends[1]))
     }
 
-    /// A place for a guard on the intruder's way, about `along` metres from the start.
-    fn crossing(&self, mut along: f64) -> Cell {
+    /// A place for a guard on the intruder's way, about `along` metres from the start and out of sight of it.
+    fn crossing(&self, mut along: f64, sight: &Sight, starts: &[Point]) -> Cell {
         let mut leg = Leg(&self.stops[0], &self.stops[1]);
         for next in self.legs().skip(1) {
             if along > leg.length() {
@@ -115,27 +159,39 @@ impl<'a> Errand<'a> {
         // Many grid paths tie in the open, and the one nearest the straight line is the one that is walked.
         let [from, to] = [leg.0, leg.1].map(|end| Vec2::from(point(end.centre)));
         let straight = from.lerp(to, (along / leg.length().max(f64::MIN_POSITIVE)) as f32);
-        leg.0.best(|cell| {
+        let mut ranked = leg.0.ranked(|cell| {
             let off_line = f64::from(straight.distance(point(cell).into())) * leg.0.floor.cell_size;
             -(leg.detour(cell) + (leg.0.distance(cell) - along).abs() + off_line / 10.0 + self.crowding(cell))
-        })
+        });
+        let best = leg.0.first_of(&ranked);
+        let is_on_the_way = |cell| self.legs().any(|leg| leg.detour(cell) <= self.patrol_reach());
+        ranked.retain(|&(_, cell)| is_on_the_way(cell) && self.stops.iter().all(|stop| stop.centre != cell));
+        sight.choose(&ranked, |cell, range| !sight.sees(&[point(cell)], starts, range)).unwrap_or(best)
+    }
+
+    fn patrol_reach(&self) -> f64 {
+        PATROL_REACH * self.scale.clamp(0.6, 1.2)
     }
 
     /// A patrol that stops at `crossing`, and leaves the intruder's way for long enough to slip past.
-    fn patrol(&self, crossing: Cell) -> Placement {
-        let reach = PATROL_REACH * self.scale.clamp(0.6, 1.2);
+    fn patrol(&self, crossing: Cell, sight: &Sight, starts: &[Point]) -> Placement {
+        let reach = self.patrol_reach();
         let near = Surroundings::new(self.stops[0].floor, crossing, reach);
         let off_the_way = |cell| self.legs().map(|leg| leg.detour(cell)).fold(reach, f64::min);
-        let aside = near.best(|cell| near.distance(cell) + off_the_way(cell) - self.crowding(cell));
+        let is_hidden = |stops: [Cell; 3], range| !sight.sees_on_the_way(&stops.map(point), starts, range);
+        let ranked = near.ranked(|cell| near.distance(cell) + off_the_way(cell) - self.crowding(cell));
+        let aside = sight.choose(&ranked, |cell, range| is_hidden([crossing, cell, crossing], range));
+        let aside = aside.unwrap_or_else(|| near.first_of(&ranked));
 
         let from_aside = Surroundings::new(near.floor, aside, reach);
         let spread = |cell| near.distance(cell).min(from_aside.distance(cell));
-        let third = near.best(|cell| spread(cell) + off_the_way(cell) / 4.0 - self.crowding(cell));
+        let ranked = near.ranked(|cell| spread(cell) + off_the_way(cell) / 4.0 - self.crowding(cell));
+        let third = sight.choose(&ranked, |cell, range| is_hidden([aside, cell, crossing], range));
+        let third = third.filter(|&cell| spread(cell) >= reach / 3.0);
 
-        let makes_a_loop = spread(third) >= reach / 3.0;
-        let stops = [crossing, aside].into_iter().chain(makes_a_loop.then_some(third));
+        let stops = [crossing, aside].into_iter().chain(third);
         let mut guard = Placement::new(stops.map(point).collect());
-        guard.patrol = if makes_a_loop { Patrol::Loop } else { Patrol::PingPong };
+        guard.patrol = if third.is_some() { Patrol::Loop } else { Patrol::PingPong };
         guard
     }
 
@@ -163,8 +219,4 @@ impl Leg<'_> {
     fn detour(self, cell: Cell) -> f64 {
         self.0.distance(cell) + self.1.distance(cell) - self.length()
     }
-}
-
-fn point((column, row): Cell) -> Point {
-    [column as f32, row as f32]
 }

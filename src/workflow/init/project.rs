@@ -8,6 +8,7 @@ use super::caves::caves;
 use super::plan::{Plan, plan};
 use super::text;
 use super::unreal::from_unreal;
+use crate::brain::Profile;
 use crate::input::{Diagnostic, Draft, FileKind, draft_level};
 use crate::output::{WriteError, write_file};
 use crate::workflow::schema::{add_schemas, schema_line};
@@ -98,12 +99,19 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
         let refusal = Diagnostic::new(format!("`{}` already exists", taken.display()));
         return Err(refusal.help("choose another folder, or move that file away; nothing was written").into());
     }
-    let (draft, warnings) = draft(map)?;
-    let plan = complete(&draft, map)?;
+    let (mut draft, mut warnings) = draft(map)?;
+    let radius = |profile: Profile| profile.sight.detection_radius;
+    let stated = unreal.and_then(|settings| from_unreal(&Profile::default(), settings).ok()).map(radius);
+    let plan = complete(&draft, map, stated.filter(|&stated| stated != radius(Profile::default())))?;
     let usual = text::usual_profile(&plan);
     let guard = unreal.map(|settings| from_unreal(&usual, settings)).transpose()?.unwrap_or(usual);
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
+    if let Some(project) = draft.project_mut() {
+        *project = link(folder, Path::new(&project.as_str().unwrap_or_default().replace('\\', "/")))
+            .map_err(unwritable)?
+            .into();
+    }
     let link = map.file().map(|map| link(folder, map)).transpose().map_err(unwritable)?;
 
     add_schemas(folder)?;
@@ -117,7 +125,8 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     }
     let [profile_path, level_path, experiment_path] = paths;
     let time_limit = text::time_limit(&plan);
-    let Plan { level, area, scale, .. } = plan;
+    warnings.extend(doubts(&plan).map(|warning| warning.in_file(&level_path)));
+    let Plan { level, area, scale, outside, .. } = plan;
     let parts = [
         (!draft.has_guards(), "the guards"),
         (draft.level.starts.is_empty(), "the start"),
@@ -125,10 +134,24 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     ];
     let made_up: Vec<_> = parts.into_iter().filter_map(|(placed, part)| placed.then_some(part)).collect();
     let mut notes = draft.notes;
+    if outside > 0 {
+        notes
+            .push(format!("kept the draft inside the walls, and left the {outside} cells of floor around them unused"));
+    }
     if !notes.is_empty() && !made_up.is_empty() {
         notes.push(format!("made up, as a draft to edit: {}", made_up.join(", ")));
     }
     Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit, notes, warnings })
+}
+
+fn doubts(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
+    let split = Diagnostic::new("a doubtful guess: the floor is in separate parts, and the draft is on the largest")
+        .help(
+            "if doors join them, keep those out of the walls; to use another part, move the start and the rest there",
+        );
+    let exposed = Diagnostic::new("found no way to keep the start out of the guards' sight")
+        .help("move the start or the guards, or raise `cell_size` if the level is larger than it was taken to be");
+    [plan.is_split.then_some(split), plan.is_exposed.then_some(exposed)].into_iter().flatten()
 }
 
 /// The draft, and the warnings about it.
@@ -144,11 +167,11 @@ fn draft(map: MapSource) -> Result<(Draft, Vec<Diagnostic>), Diagnostic> {
     }
 }
 
-fn complete(draft: &Draft, map: MapSource) -> Result<Plan, Diagnostic> {
+fn complete(draft: &Draft, map: MapSource, sight_radius: Option<f64>) -> Result<Plan, Diagnostic> {
     let refuse = |message: String, help: String| {
         Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).details(draft.notes.clone()).help(help)
     };
-    let mut plan = plan(draft.level.clone(), !draft.has_guards()).ok_or_else(|| {
+    let mut plan = plan(draft, sight_radius).ok_or_else(|| {
         let help = "a level needs at least three cells of floor that are joined by their sides";
         refuse("the map has no room for a start, a goal and a guard".into(), help.into())
     })?;

@@ -16,7 +16,7 @@ const SCALED: [&str; 5] =
 const COMMENT_COLUMN: usize = 30;
 
 pub fn experiment(plan: &Plan, guard: &Profile) -> String {
-    let waits = plan.level.guards.iter().any(|guard| guard.waits.is_none());
+    let waits = plan.level.guards.iter().any(|guard| (0..guard.route.len()).any(|stop| guard.wait_at(stop).is_none()));
     let guard = guard.clone();
     let gene = minijinja::Value::from_function(move |key: &str, min, max, step| gene(&guard, key, [min, max], step));
     let values = context!(time_limit => time_limit(plan), waits, gene);

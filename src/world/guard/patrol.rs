@@ -29,7 +29,7 @@ impl Round {
     pub fn new(level: &Level, placement: &Placement, ground: &Ground, waypoints: &Waypoints) -> Self {
         let stop = |index: usize| Stop {
             at: ground.standing_room(ground.position(placement.route[index])),
-            wait: placement.waits.as_ref().and_then(|waits| waits.get(index)).map(|&wait| wait.into()),
+            wait: placement.wait_at(index).map(f64::from),
         };
         let facing = placement.facing.map(|degrees| Vec2::from_angle(degrees.to_radians()));
         if placement.is_post() {

@@ -62,7 +62,7 @@ pub struct Placement {
     pub route: Vec<Point>,
     /// The order in which it visits them.
     pub patrol: Patrol,
-    /// Seconds at each stop, instead of `patrol.wait`.
+    /// Seconds at each stop, instead of `patrol.wait`. A stop with [`Self::PROFILE_WAIT`] keeps that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waits: Option<Vec<f32>>,
     /// The way that it looks while it waits, in degrees: 0 is right and 90 is down. Without it, a guard looks the way
@@ -101,6 +101,14 @@ impl Level {
 }
 
 impl Placement {
+    /// In [`Self::waits`], leaves one stop's wait to the profile. Files have `null` for it.
+    pub const PROFILE_WAIT: f32 = f32::NEG_INFINITY;
+
+    /// The wait at a point of its route, in seconds, unless that is left to the profile.
+    pub(crate) fn wait_at(&self, point: usize) -> Option<f32> {
+        self.waits.as_ref()?.get(point).copied().filter(|&wait| wait != Self::PROFILE_WAIT)
+    }
+
     /// A guard of the base profile that loops round a route.
     pub fn new(route: Vec<Point>) -> Self {
         Self {

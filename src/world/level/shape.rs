@@ -99,7 +99,7 @@ fn check_placement(part: Part, guard: &Placement) -> Result<(), LevelError> {
         let problem = format_args!("has {} waits for {} points", waits.len(), guard.route.len());
         return refuse(part, problem, "write one wait for each point of the route");
     }
-    match waits.iter().find(|wait| !(0.0..=3600.0).contains(*wait)) {
+    match (0..waits.len()).filter_map(|point| guard.wait_at(point)).find(|wait| !(0.0..=3600.0).contains(wait)) {
         Some(wait) => refuse(part, format_args!("cannot wait {wait} s"), "write waits from 0 to 3600 seconds"),
         None => Ok(()),
     }

@@ -8,7 +8,7 @@ use super::{layer, level_on, objects, rows, tmx};
 use crate::folder::{Folder, assert_points_at};
 
 /// The level, and all the notes and warnings.
-fn guessed(name: &str, text: &str) -> (Level, String) {
+pub fn guessed(name: &str, text: &str) -> (Level, String) {
     let loaded = draft_level(&Folder::new().write(name, text), &[]).unwrap();
     let said = loaded.value.notes.into_iter().chain(loaded.warnings.iter().map(ToString::to_string));
     (loaded.value.level, said.collect::<Vec<_>>().join("\n"))
@@ -19,17 +19,21 @@ fn hall(rest: &str) -> (Level, String) {
     guessed("a.tmx", &tmx(6, 2, &format!("{}{rest}", layer("Walls", "100000 000000"))))
 }
 
-fn point(name: &str, column: u32, row: u32) -> String {
+pub fn point(name: &str, column: u32, row: u32) -> String {
     format!("<object name='{name}' x='{column}5' y='{row}5'/>")
 }
 
-fn entity(name: &str, [column, row]: [u32; 2], fields: Value) -> Value {
+pub fn entity(name: &str, [column, row]: [u32; 2], fields: Value) -> Value {
     json!({"__identifier": name, "iid": name, "__grid": [column, row], "__pivot": [0, 0], "px": [column * 8, row * 8],
         "width": 8, "height": 8, "fieldInstances": fields})
 }
 
+pub fn ldtk(name: &str, values: &[&str], cells: &str, entities: &[Value]) -> (Level, String) {
+    guessed("a.ldtk", &project(name, values, cells, entities))
+}
+
 /// A level of 5 by 3 cells, whose IntGrid is called `name`.
-fn ldtk(name: &str, values: &[&str], cells: &str, entities: &[Value]) -> (Level, String) {
+pub fn project(name: &str, values: &[&str], cells: &str, entities: &[Value]) -> String {
     let values: Vec<_> = (1..).zip(values).map(|(value, name)| json!({"value": value, "identifier": name})).collect();
     let cells: Vec<_> = cells.chars().filter_map(|digit| digit.to_digit(10)).collect();
     let project = json!({"defs": {"layers": [{"uid": 1, "intGridValues": values}]},
@@ -37,7 +41,7 @@ fn ldtk(name: &str, values: &[&str], cells: &str, entities: &[Value]) -> (Level,
             {"__identifier": "Things", "__type": "Entities", "__gridSize": 8, "entityInstances": entities},
             {"__identifier": name, "__type": "IntGrid", "layerDefUid": 1, "__gridSize": 8, "__cWid": 5, "__cHei": 3,
                 "intGridCsv": cells}]}]});
-    guessed("a.ldtk", &project.to_string())
+    project.to_string()
 }
 
 #[test]

@@ -6,8 +6,10 @@ mod doubts;
 mod guessing;
 mod ldtk;
 mod limits;
+mod projects;
 mod properties;
 mod selectors;
+mod stated;
 mod tiled;
 
 use std::path::{Path, PathBuf};

@@ -99,6 +99,42 @@ fn objects_turn_about_their_position_and_a_tile_hangs_from_its_bottom_left() {
 }
 
 #[test]
+fn a_capsule_has_round_ends_and_a_shape_that_is_not_known_is_refused() {
+    let xml =
+        |shape: &str| tmx(7, 4, &objects("Walls", &format!("<object width='70' height='40'><{shape}/></object>")));
+    let json = |shape: &str| {
+        let object = serde_json::json!({"width": 70, "height": 40, "visible": true, shape: true});
+        let layers = serde_json::json!([{"type": "objectgroup", "name": "Walls", "objects": [object]}]);
+        serde_json::json!({"width": 7, "height": 4, "tilewidth": 10, "tileheight": 10, "layers": layers}).to_string()
+    };
+    for text in [xml("capsule"), json("capsule")] {
+        let level = from_text(&text, &["terrain: {wall: {shape: capsule}}"]).unwrap();
+        assert_eq!(rows(&level), ".#####. ####### ####### .#####.");
+    }
+    let upright = objects("Walls", "<object width='40' height='50'><capsule/></object>");
+    assert_eq!(walls(4, 5, &upright), ".##. #### #### #### .##.");
+    for text in [xml("star"), json("star")] {
+        assert_eq!(from_text(&text, &[WALLS]).unwrap_err().message, "guardtune does not know the shape `star`");
+    }
+}
+
+#[test]
+fn a_large_tile_covers_the_cells_that_it_is_drawn_over() {
+    let drawn = |attributes: &str, inner: &str, number: u32| {
+        let set = format!("<tileset firstgid='2' tilewidth='30' tileheight='20' {attributes}>{inner}</tileset>");
+        let data = format!("<data encoding='csv'>0,0,0,0, 0,0,0,0, 0,{number},0,0</data>");
+        walls(4, 3, &format!("{set}<layer name='Walls' width='4' height='3'>{data}</layer>"))
+    };
+    assert_eq!(drawn("", "", 2), ".... .### .###");
+    assert_eq!(drawn("", "", 2 | 1 << 29), ".##. .##. .##.");
+    assert_eq!(drawn("", "<tileoffset x='-10' y='-10'/>", 2), "###. ###. ....");
+    assert_eq!(drawn("", "<tile id='0'><image width='10' height='30'/></tile>", 2), ".#.. .#.. .#..");
+    assert_eq!(drawn("tilerendersize='grid'", "", 2), ".... .... .#..");
+    let trunk = "<tile id='0'><objectgroup><object x='10' y='10' width='10' height='10'/></objectgroup></tile>";
+    assert_eq!(drawn("", trunk, 2), ".... .... ..#.");
+}
+
+#[test]
 fn a_wall_too_thin_to_hold_a_cells_centre_still_blocks() {
     let drawn = |object| walls(3, 3, &objects("Walls", object));
     assert_eq!(drawn("<object x='11' y='0' width='2' height='30'/>"), ".#. .#. .#.");

@@ -1,9 +1,10 @@
 //! Guards that are selected from the map, with settings that may come from its properties.
 
 use super::map::EditorMap;
-use super::selector::selectors;
 use crate::input::config::yaml::{Field, Record};
-use crate::input::import::scene::{Route, RouteSource, Routes, Thing, Value, parse_facing, parse_patrol, parse_waits};
+use crate::input::import::scene::{
+    Route, RouteSource, Routes, Stop, Thing, Value, parse_facing, parse_patrol, parse_waits,
+};
 use crate::input::source::Diagnostic;
 use crate::world::{Patrol, Placement};
 
@@ -29,7 +30,7 @@ enum Facing {
 pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Vec<(Placement, usize)>, Diagnostic> {
     let record = field.record(SELECTED_GUARD_KEYS)?;
     let select = record.require("select", "{class: guard}")?;
-    let things = map.picked(select, &selectors(select)?)?;
+    let things = map.picked(select, &map.selectors(select)?)?;
     let source = record.read("route", |field| route_source(map, field))?.unwrap_or_default();
     let routes = Routes::new(&map.scene, &source);
     let kind = Setting::read(map, &record, "kind", |text| Ok(text.to_owned()))?;
@@ -66,7 +67,7 @@ fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnosti
     match (record.get("property"), record.get("select")) {
         (Some(name), None) => Ok(RouteSource::Property(known_property(map, name)?.to_owned())),
         (None, Some(select)) => {
-            let lines = selectors(select)?;
+            let lines = map.selectors(select)?;
             if !map.picked(select, &lines)?.iter().any(|thing| thing.is_line() || !thing.name().is_empty()) {
                 let help = "draw the routes as lines, or name each waypoint after its guard, as in `guard1_stop2`";
                 return Err(select.error("this picks no line and no waypoint with a name").help(help));
@@ -86,22 +87,31 @@ fn known_property<'a>(map: &EditorMap, field: &Field<'a>) -> Result<&'a str, Dia
     Err(refusal.details(map.scene.contents()).help("name one of those properties, or remove the key"))
 }
 
-/// A waypoint's own wait counts before the guard's.
+/// A waypoint's own wait counts before the guard's. What is left empty takes the default, or else the profile's wait.
 fn stop_waits(
     map: &EditorMap,
     setting: &Setting<Vec<f32>>,
     guard: &Thing,
     route: &Route,
 ) -> Result<Option<Vec<f32>>, Diagnostic> {
-    let stops = route.stops.len();
     let shared = setting.of(map, [guard].into_iter().chain(route.line))?;
     let mut waits = shared.map(|waits| route.waits(waits));
+    let is_named =
+        |stop: &Stop| stop.waypoint.zip(setting.property).is_some_and(|(at, name)| at.property(name).is_some());
+    let unstated =
+        || route.stops.iter().map(|stop| if is_named(stop) { Placement::PROFILE_WAIT } else { 0.0 }).collect();
     for (index, stop) in route.stops.iter().enumerate() {
         if let Some(own) = setting.written(map, stop.waypoint)?
-            && let Some(wait) = waits.get_or_insert_with(|| vec![0.0; stops]).get_mut(index)
+            && let Some(wait) = waits.get_or_insert_with(unstated).get_mut(index)
         {
             *wait = own[0];
         }
+    }
+    let defaults = setting.typed.clone().map(|waits| route.waits(waits)).unwrap_or_default();
+    for (wait, default) in
+        waits.iter_mut().flatten().zip(defaults).filter(|(wait, _)| **wait == Placement::PROFILE_WAIT)
+    {
+        *wait = default;
     }
     Ok(waits)
 }
@@ -110,7 +120,9 @@ impl<'a, T: Clone> Setting<'a, T> {
     fn read(map: &EditorMap, record: &Record<'a>, key: &str, parse: Parse<T>) -> Result<Self, Diagnostic> {
         let typed = |field: &Field| {
             let items = field.one_or_more()?;
-            let text = items.iter().map(Field::name).collect::<Result<Vec<_>, _>>()?.join(", ");
+            let text =
+                items.iter().map(|item| if item.is_empty() && items.len() > 1 { Ok("null") } else { item.name() });
+            let text = text.collect::<Result<Vec<_>, _>>()?.join(", ");
             parse(&text).map_err(|help| field.error(format!("`{}` cannot be `{text}`", field.path())).help(help))
         };
         let Some(field) = record.get(key).filter(|field| field.is_map()) else {
@@ -133,9 +145,10 @@ impl<'a, T: Clone> Setting<'a, T> {
         holders: impl IntoIterator<Item = &'t Thing>,
     ) -> Result<Option<T>, Diagnostic> {
         let Some(name) = self.property else { return Ok(None) };
-        let filled = |value: &&Value| value.is_set() || value.text().is_some();
+        let filled = |value: &&Value| value.is_set() || value.text().is_some() || value.unnamed().is_some();
         let found = holders.into_iter().find_map(|thing| Some((thing, thing.property(name).filter(filled)?)));
         let Some((thing, value)) = found else { return Ok(None) };
+        map.scene.check_named(thing, name, value)?;
         let refuse = |shown: String, help| {
             Diagnostic::new(format!("the property `{name}` cannot be {shown}")).at(map.origin(thing.at)).help(help)
         };

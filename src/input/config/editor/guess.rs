@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::map::{no_walls, scene};
+use super::warnings::{doubtful, few_walls, inside_out};
 use crate::input::config::guess::Guess;
 use crate::input::config::yaml::{Field, inline};
 use crate::input::import::Format;
@@ -28,7 +29,7 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
         let (column, row) = scene.corner.into();
         found.notes.push(format!("the map begins at tile [{column}, {row}], which pictures and messages count from"));
     }
-    let mut used = Vec::new();
+    let (mut used, guards, errand) = (Vec::new(), guess::guards(&scene), guess::errand(&scene));
     if given.get("terrain").is_none() {
         let mut terrain = guess::terrain(&scene).ok_or_else(|| {
             let advice = |line: &str| format!("say so with --with \"{line}\", which is a line of the level file");
@@ -44,12 +45,19 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
             }
         }
         few_walls(&scene, &terrain).into_iter().for_each(|warning| reader.warn(warning));
+        let cast: Vec<_> = guards.iter().map(|guards| &guards.select).chain(&errand).flatten().cloned().collect();
+        guess::terrain_doubts(&scene, &terrain, &cast)
+            .into_iter()
+            .for_each(|doubt| reader.warn(doubtful(&scene, doubt)));
         used.extend([&terrain.wall, &terrain.barrier, &terrain.cover, &terrain.passage].into_iter().flatten().cloned());
         add_terrain(&mut found, &scene, terrain);
     }
     if given.get("guards").is_none() {
-        match guess::guards(&scene) {
+        match guards {
             Some(guards) => {
+                guess::guard_doubt(&scene, &guards.select)
+                    .into_iter()
+                    .for_each(|doubt| reader.warn(doubtful(&scene, doubt)));
                 used.extend(guards.select.iter().cloned());
                 add_guards(&mut found, &scene, guards, given);
             }
@@ -58,7 +66,7 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
             }
         }
     }
-    for (key, selectors) in ["starts", "goals"].into_iter().zip(guess::errand(&scene)) {
+    for (key, selectors) in ["starts", "goals"].into_iter().zip(errand) {
         if given.get("intruder").is_some_and(|intruder| intruder.get(key).is_some()) {
             continue;
         }
@@ -76,29 +84,6 @@ pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) ->
             .push(format!("used the hidden layer `{layer}` too; `except: {except}` in a selector leaves it out"));
     }
     Ok(found)
-}
-
-/// The flag that gives `terrain` one key.
-fn with_terrain(key: &str, selector: Value) -> String {
-    format!("--with \"terrain: {}\"", inline(&json!({key: selector})).replace('"', "\\\""))
-}
-
-fn inside_out(scene: &Scene, terrain: &TerrainSelectors) -> Diagnostic {
-    let fix = match &terrain.wall[..] {
-        [] => with_terrain("floor", json!({"layer": "NAME"})),
-        wall => with_terrain("floor", Selector::written(wall)),
-    };
-    Diagnostic::new("every start and goal lies in a wall, so the level may be inside out")
-        .in_file(&scene.source.path)
-        .help(format!("if they stand on the floor, say so with {fix}"))
-}
-
-fn few_walls(scene: &Scene, terrain: &TerrainSelectors) -> Option<Diagnostic> {
-    let layers = guess::likelier_layers(scene, terrain);
-    let fix = with_terrain("wall", json!({"layer": layers.first()?.0}));
-    let warning = Diagnostic::new("the guessed walls block almost nothing").in_file(&scene.source.path);
-    let unused = layers.iter().map(|(layer, tiles)| format!("the layer `{layer}` was not used, and has {tiles} tiles"));
-    Some(warning.details(unused).help(format!("if such a layer holds the walls, say so as in {fix}")))
 }
 
 fn choose_level(found: &mut Guess, levels: &[LevelName]) {

@@ -1,5 +1,6 @@
 //! An editor's map, opened as a level file asks.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::DVec2;
@@ -18,6 +19,7 @@ use crate::world::{Grid, Point};
 /// The keys of a level file that only these maps have.
 pub const EDITOR_KEYS: &[&str] = &["terrain", "map_points", "cells_per_tile"];
 pub const LDTK_KEYS: &[&str] = &["world", "level"];
+pub const TILED_KEYS: &[&str] = &["project"];
 const CHECK_CONTENTS: &str = "check it against `guardtune inspect level FILE --contents`";
 
 pub struct EditorMap {
@@ -64,7 +66,10 @@ pub fn scene(
 ) -> Result<(Scene, Vec<LevelName>), Diagnostic> {
     if format == Format::Tiled {
         let source = reader.read(path)?;
-        return Ok((tiled::read(reader, source)?, Vec::new()));
+        let record = root.get("tiled").map(|field| field.record(TILED_KEYS)).transpose()?;
+        let project = record.as_ref().and_then(|record| record.get("project"));
+        let project = project.map(|field| field.open(|path| reader.read(&path))).transpose()?;
+        return Ok((tiled::read(reader, source, project)?, Vec::new()));
     }
     let mut choice = LevelChoice { or_first, ..LevelChoice::default() };
     if let Some(record) = root.get("ldtk").map(|field| field.record(LDTK_KEYS)).transpose()? {
@@ -116,7 +121,7 @@ impl EditorMap {
             if field.is_empty() {
                 return Err(field.expected("a selector").help("write one such as `{layer: NAME}`, or `[]` for none"));
             }
-            *chosen = selectors(field)?;
+            *chosen = self.selectors(field)?;
             // A level is still a level once its last bush is gone, but not with no walls.
             let is_vital = matches!(key, "wall" | "floor") && !chosen.is_empty();
             if is_vital {
@@ -165,6 +170,22 @@ impl EditorMap {
         }
     }
 
+    /// The selectors that `field` holds. None may ask for a name of an enum whose names are unknown.
+    pub(super) fn selectors(&self, field: &Field) -> Result<Vec<Selector>, Diagnostic> {
+        let read = selectors(field)?;
+        let (mut pending, mut names): (Vec<_>, _) = (read.iter().collect(), BTreeSet::new());
+        while let Some(selector) = pending.pop() {
+            pending.extend(&selector.except);
+            let is_word = |text: &str| text.parse::<f64>().is_err() && text.to_lowercase().parse::<bool>().is_err();
+            names.extend(selector.values.iter().filter(|(_, wanted)| is_word(wanted)).map(|(name, _)| name));
+        }
+        for (name, thing) in names.iter().flat_map(|name| self.scene.things.iter().map(move |thing| (name, thing))) {
+            let parts = thing.collisions.iter().filter_map(|(labels, _)| labels.get(&name.to_lowercase()));
+            parts.chain(thing.property(name)).try_for_each(|value| self.scene.check_named(thing, name, value))?;
+        }
+        Ok(read)
+    }
+
     /// What the selectors that `field` holds pick, which must be something.
     pub(super) fn picked(&self, field: &Field, selectors: &[Selector]) -> Result<Vec<&Thing>, Diagnostic> {
         Some(self.scene.picked(selectors)).filter(|things| !things.is_empty()).ok_or_else(|| {
@@ -175,7 +196,7 @@ impl EditorMap {
 
     /// The middle of each thing that a selector picks, with the byte of the map's file that it is written at.
     pub fn places(&self, field: &Field, most: usize) -> Result<Vec<(Point, usize)>, Diagnostic> {
-        let things = self.picked(field, &selectors(field)?)?.into_iter();
+        let things = self.picked(field, &self.selectors(field)?)?.into_iter();
         let places = things.flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most);
         Ok(places.map(|(thing, at)| (self.point(at, thing.shape == Shape::Point), thing.at)).collect())
     }

@@ -4,6 +4,7 @@ mod guards;
 mod guess;
 mod map;
 mod selector;
+mod warnings;
 
 pub use guards::selected_guards;
 pub use guess::guess;

@@ -17,6 +17,7 @@ pub fn schema() -> Value {
     let places = either([defined("selector"), list(either([point(), defined("selector")]))]);
     let intruder =
         record([("starts", "each episode draws one of these", places.clone()), ("goals", "visited in order", places)]);
+    let tiled = record([("project", "path of its .tiled-project, if that is not beside or above it", text())]);
     let ldtk = record([("world", "the world's name", text()), ("level", "the level's name", text())]);
     let keys = record([
         format(),
@@ -36,6 +37,7 @@ pub fn schema() -> Value {
             either([choice(&["centres", "corners"]), choice(&["centers"])]),
         ),
         ("cells_per_tile", "cells along one tile", count(1..=8)),
+        ("tiled", "what a Tiled map leaves unsaid", tiled),
         ("ldtk", "which part of an LDtk project", ldtk),
         ("png", "what the picture's colours mean", picture()),
         ("obj", "how the mesh becomes a floor", mesh()),
@@ -48,11 +50,16 @@ fn point() -> Value {
     tuple(any_number(), 2..=3)
 }
 
+/// In a list, `null` stands for the profile's wait.
+fn waits(wait: Value) -> Value {
+    either([wait.clone(), list(either([wait, json!({"type": "null"})]))])
+}
+
 fn typed_guard() -> Value {
     record([
         ("route", "the stops, as points or names of waypoints; one makes a post", list(either([point(), text()]))),
         ("patrol", "the order of the stops", choice(Patrol::ALL)),
-        ("waits", "time at every stop, or at each (s)", one_or_more(number(0.0..=3600.0))),
+        ("waits", "time at every stop, or at each (s)", waits(number(0.0..=3600.0))),
         ("facing", "where it looks while it waits: 0 is right and 90 is down, or a word such as `left`", text()),
         ("kind", "one of the profile's kinds", text()),
         ("algorithm", "how it searches the network", choice(Algorithm::ALL)),
@@ -77,7 +84,7 @@ fn selected_guard() -> Value {
         ("route", "where its route is, if the thing is not a line itself", route),
         ("kind", "one of the profile's kinds", setting(text())),
         ("patrol", "the order of the stops", setting(either([choice(Patrol::ALL), text()]))),
-        ("waits", "time at every stop, or at each (s)", setting(one_or_more(text()))),
+        ("waits", "time at every stop, or at each (s)", setting(waits(text()))),
         ("facing", "degrees, a word such as `left`, or `rotation` for the thing's own", setting(text())),
     ]);
     requiring(&["select"], keys)

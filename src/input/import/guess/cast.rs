@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::clues::{Clues, mentions};
+use super::clues::Clues;
 use super::settings::{property_names, read_settings};
+use super::words::{BULKY, CREATURE, EVENT, GUARD, MASSIVE, PICKUP, SOLID, mentions};
 use crate::input::import::scene::{RouteSource, Routes, Scene, Selector, Shape, Thing, picks};
 
-const GUARD: &str = "guard enemy enemies sentry sentries sentinel patroller soldier watchman security cop police mob \
-                     monster turret cctv securitycamera";
 const ROUTE: &str = "patrol route";
 /// A line so named is a route only if a guard stands by it.
 const PATH: &str = "patrol route path way waypoint";
@@ -18,12 +17,12 @@ const PLACE: &str =
 /// Each list is tried only if those before it find nothing.
 const STARTS: [&str; 2] =
     ["player playerstart playerspawn hero intruder thief", "start spawn spawner spawnpoint entry entrance"];
-/// These have spawn points too.
-const PICKUP: &str = "item coin gem ammo health pickup powerup weapon loot";
 const PRIZE: &str = "objective loot treasure prize target diamond artifact artefact intel";
 const EXIT: &str = "goal exit finish end escape extraction";
 /// More prizes or exits than this are scattered about for choice, not an errand.
 const MOST_GOALS: usize = 4;
+/// A property such as `player` on more tiles than this says whom they block.
+const MOST_MARKED_STARTS: usize = 8;
 /// A tile with more copies than this is scenery, whatever it is called.
 const MOST_COPIES: usize = 100;
 
@@ -49,7 +48,8 @@ pub struct GuardGuess {
 
 /// The selectors for a role. A layer of tiles is never taken for one by its name alone.
 fn cast(clues: &Clues, wanted: &str, unwanted: &str, fit: impl Fn(&Thing) -> bool) -> Vec<Selector> {
-    let found = clues.labelled(wanted, unwanted, |thing| thing.copies.len() <= MOST_COPIES && fit(thing));
+    let found = [clues.marked(wanted, unwanted), clues.mentioning(wanted, unwanted)].concat();
+    let found = clues.useful(found, |thing| thing.copies.len() <= MOST_COPIES && fit(thing));
     let stands = |selector: &Selector, thing: &Thing| {
         thing.is_object() || (selector.layer.is_empty() && thing.copies.len() <= MOST_COPIES)
     };
@@ -64,10 +64,28 @@ fn notes() -> Selector {
     Selector { shape: vec![Shape::Text], ..Selector::default() }
 }
 
+fn creatures(clues: &Clues) -> Vec<Selector> {
+    let unwanted = format!("{PLACE} {WAYPOINT} {EVENT} {PICKUP} {SOLID} {BULKY} {MASSIVE} route path way web");
+    clues.unless_classed(cast(clues, CREATURE, &unwanted, |_| true), &unwanted)
+}
+
+/// What is called, or is of a class, that can be picked up.
+pub(super) fn pickups(clues: &Clues) -> Vec<Selector> {
+    let mut found = clues.labelled(PICKUP, &format!("{SOLID} {BULKY} {MASSIVE} door gate"), Thing::is_object);
+    found.retain(|selector| selector.layer.is_empty());
+    found
+}
+
 fn watchers(clues: &Clues) -> Vec<Selector> {
-    let found = cast(clues, GUARD, &format!("{PLACE} {WAYPOINT} route path way"), |_| true);
-    let found =
-        if found.is_empty() { cast(clues, "npc", PLACE, |thing| thing.shape == Shape::Polyline) } else { found };
+    let found = cast(clues, GUARD, &format!("{PLACE} {WAYPOINT} {EVENT} route path way"), |_| true);
+    let mut found = clues.unless_classed(found, EVENT);
+    if found.is_empty() {
+        found = cast(clues, "npc", PLACE, |thing| thing.shape == Shape::Polyline);
+    }
+    if found.is_empty() {
+        let players = cast(clues, STARTS[0], "", |_| true);
+        found = clues.without(creatures(clues), &players);
+    }
     // A layer of guards may hold the player and the exit too, whereas a guard may well be called a thief.
     let (layers, named): (Vec<_>, Vec<_>) = found.into_iter().partition(|selector| !selector.layer.is_empty());
     let mut others = cast(clues, STARTS[0], GUARD, |thing| !thing.is_line());
@@ -80,15 +98,22 @@ fn watchers(clues: &Clues) -> Vec<Selector> {
 fn starts(clues: &Clues) -> Vec<Selector> {
     let unwanted = format!("{GUARD} {PATH} {EXIT} {PICKUP} npc wall collision blocker bound above below");
     let others = [watchers(clues), cast(clues, &format!("{EXIT} {PICKUP} npc"), "", |_| true)].concat();
-    let found =
-        STARTS.iter().map(|words| clues.without(cast(clues, words, &unwanted, |thing| !thing.is_line()), &others));
+    let is_few = |selector: &Selector| {
+        let things = clues.scene.picked(std::slice::from_ref(selector));
+        selector.property.is_empty()
+            || things.iter().map(|thing| thing.copies.len()).sum::<usize>() <= MOST_MARKED_STARTS
+    };
+    let found = STARTS.iter().map(|words| {
+        let found = cast(clues, words, &unwanted, |thing| !thing.is_line());
+        clues.without(found.into_iter().filter(is_few).collect(), &others)
+    });
     found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// Whoever moves, and so is no wall even with a collision shape, and notes.
 pub(super) fn people(clues: &Clues) -> Vec<Selector> {
     let [starts, goals] = errand(clues.scene);
-    [watchers(clues), starts, goals, vec![notes()]].concat()
+    [watchers(clues), creatures(clues), starts, goals, vec![notes()]].concat()
 }
 
 /// The starts, and the goals: what there is to steal, and then the way out.

@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::words::{EVENT, means, mentions};
 use crate::input::import::scene::{Scene, Selector, Thing, Value, picks};
 
 /// Labels that are tried for one purpose.
 const MOST_TRIED: usize = 24;
 /// Properties whose text says what a thing is, as a class would.
-const NAMING: &str = "type kind class terrain material tag role surface bodytype tiletype";
+const NAMING: &str =
+    "type kind class terrain material tag role surface bodytype tiletype entity actor marker spawn object name";
+/// A tile's property that is named so marks it whatever its value, as `guard: left` does.
+const ROLES: &str = "player hero guard enemy sentry monster exit goal";
 
 /// The more telling first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +20,8 @@ enum Key {
     Class,
     Value,
     Name,
+    /// The name of an event or a trigger, which may be any sentence.
+    Caption,
     Layer,
 }
 
@@ -25,42 +31,56 @@ pub struct Clues<'a> {
     labels: BTreeSet<(Key, String, String)>,
     /// The names of properties that are true or false.
     switches: BTreeSet<String>,
+    /// The names of the properties of tiles and objects that could say what those stand for.
+    markers: BTreeSet<String>,
 }
 
-/// Whether a label has one of the words in `list`, which has spaces between. Words may be plural or written as two.
-pub fn mentions(label: &str, list: &str) -> bool {
-    let (mut spaced, mut previous) = (String::new(), ' ');
-    for c in label.chars() {
-        if c.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
-        previous = c;
-    }
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-    let pairs: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
-    let is_listed =
-        |word: &str| list.split_whitespace().any(|known| matches!(word.strip_prefix(known), Some("" | "s" | "es")));
-    words.into_iter().chain(pairs.iter().map(String::as_str)).any(is_listed)
+pub fn layers(scene: &Scene) -> impl Iterator<Item = &[Thing]> {
+    scene.things.chunk_by(|first, second| first.layer.path == second.layer.path)
+}
+
+/// A thing's classes and its name.
+pub fn own_words(thing: &Thing) -> impl Iterator<Item = &str> {
+    thing.classes().iter().map(String::as_str).chain(Some(thing.name()).filter(|name| !name.is_empty()))
+}
+
+pub fn by_layer(path: &str) -> Selector {
+    Selector { layer: vec![path.to_owned()], ..Selector::default() }
+}
+
+pub fn by_name(name: &str) -> Selector {
+    Selector { name: vec![name.to_owned()], ..Selector::default() }
+}
+
+fn is_switch(text: &str) -> bool {
+    ["true", "false", "yes", "no", "1", "0"].contains(&text.to_lowercase().as_str())
 }
 
 impl<'a> Clues<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        let mut clues = Self { scene, labels: BTreeSet::new(), switches: BTreeSet::new() };
-        let mut seen = BTreeSet::new();
+        let mut clues = Self { scene, labels: BTreeSet::new(), switches: BTreeSet::new(), markers: BTreeSet::new() };
+        let (mut seen, triggers) = (BTreeSet::new(), format!("{EVENT} trigger sensor sign"));
         for thing in &scene.things {
             let own = thing.own_labels(None).chain(thing.collisions.iter().map(|(labels, _)| labels));
+            let about = thing.classes().iter().chain([&thing.layer.path]);
+            let is_event = thing.is_object() && about.into_iter().any(|label| mentions(label, &triggers));
             let all = own
-                .map(|labels| (Key::Name, labels))
+                .map(|labels| (if is_event { Key::Caption } else { Key::Name }, labels))
                 .chain(thing.layer.labels.iter().map(|labels| (Key::Layer, labels)));
             for (key, labels) in all.filter(|(_, labels)| seen.insert(Rc::as_ptr(labels))) {
                 // `guard_1` and `guard_2` are one clue, which will pick a third too.
                 let stem = labels.name.trim_end_matches(|c: char| c.is_ascii_digit());
                 let name =
-                    if key == Key::Name && stem != labels.name { format!("{stem}*") } else { labels.name.clone() };
+                    if key != Key::Layer && stem != labels.name { format!("{stem}*") } else { labels.name.clone() };
                 clues.labels.insert((key, name, String::new()));
                 clues.labels.extend(labels.classes.iter().map(|class| (Key::Class, class.clone(), String::new())));
                 labels.properties().for_each(|(name, value)| clues.add_property(name, value));
+                let is_tile = thing.tile_labels.as_ref().is_some_and(|tile| Rc::ptr_eq(tile, labels));
+                let marks = |(name, value): &(&str, &Value)| {
+                    value.text().is_some_and(|text| is_switch(text) || (is_tile && mentions(name, ROLES)))
+                };
+                let markers = labels.properties().filter(|_| key != Key::Layer).filter(marks);
+                clues.markers.extend(markers.map(|(name, _)| name.to_owned()));
             }
         }
         clues
@@ -68,7 +88,7 @@ impl<'a> Clues<'a> {
 
     fn add_property(&mut self, name: &str, value: &Value) {
         let Some(text) = value.text().filter(|text| text.len() <= 40) else { return };
-        if ["true", "false", "yes", "no", "1", "0"].contains(&text.to_lowercase().as_str()) {
+        if is_switch(text) {
             self.switches.insert(name.to_owned());
         } else if NAMING.split(' ').any(|known| known.eq_ignore_ascii_case(&name.replace(['_', ' '], ""))) {
             self.labels.insert((Key::Value, text.to_owned(), name.to_owned()));
@@ -82,12 +102,15 @@ impl<'a> Clues<'a> {
 
     /// Like [`Self::labelled`], but they may overlap.
     pub fn mentioning(&self, wanted: &str, unwanted: &str) -> Vec<Selector> {
-        let labels = self.labels.iter().filter(|(_, label, _)| mentions(label, wanted) && !mentions(label, unwanted));
+        let labels = self.labels.iter().filter(|(key, label, _)| {
+            (if *key == Key::Caption { means(label, wanted) } else { mentions(label, wanted) })
+                && !mentions(label, unwanted)
+        });
         let selectors = labels.take(MOST_TRIED).map(|(key, label, property)| {
             let mut selector = Selector::default();
             match key {
                 Key::Class => selector.class.push(label.clone()),
-                Key::Name => selector.name.push(label.clone()),
+                Key::Name | Key::Caption => selector.name.push(label.clone()),
                 Key::Layer => selector.layer.push(label.clone()),
                 Key::Value => selector.values.push((property.clone(), label.clone())),
             }
@@ -104,6 +127,20 @@ impl<'a> Clues<'a> {
             false => Selector { values: vec![(name.clone(), "false".into())], ..Selector::default() },
         });
         self.useful(selectors, |_| true)
+    }
+
+    /// Selectors for the things with a property that means `wanted`, as `player: true` does.
+    pub fn marked(&self, wanted: &str, unwanted: &str) -> Vec<Selector> {
+        let names = self.markers.iter().filter(|name| means(name, wanted) && !mentions(name, unwanted));
+        names.map(|name| Selector { property: vec![name.clone()], ..Selector::default() }).collect()
+    }
+
+    /// The selectors, where those that go by a name leave out whatever has a class that mentions `classes`.
+    pub fn unless_classed(&self, selectors: Vec<Selector>, classes: &str) -> Vec<Selector> {
+        let mut others = self.mentioning(classes, "");
+        others.retain(|other| other.name.is_empty() && other.layer.is_empty());
+        let narrow = |one: Selector| if one.name.is_empty() { vec![one] } else { self.without(vec![one], &others) };
+        selectors.into_iter().flat_map(narrow).collect()
     }
 
     /// Those selectors that pick something `fit` that none before them does.
@@ -126,20 +163,5 @@ impl<'a> Clues<'a> {
             selector
         });
         self.useful(narrowed, |_| true)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::mentions;
-
-    #[test]
-    fn a_word_is_found_whole_in_any_style_of_name() {
-        for label in ["Walls", "outer_wall2", "isWall", "WALL TOPS", "tall-grass", "TallGrass"] {
-            assert!(mentions(label, "wall tallgrass"), "{label}");
-        }
-        for label in ["wallpaper", "drywall", "grass", ""] {
-            assert!(!mentions(label, "wall tallgrass"), "{label}");
-        }
     }
 }

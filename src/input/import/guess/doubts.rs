@@ -1,103 +1,134 @@
-//! Signs that the terrain was guessed wrongly.
+//! Guesses that could well have gone the other way.
 
 use glam::DVec2;
 
-use super::cast::errand;
-use super::clues::mentions;
-use super::terrain::{GROUND, SOLID, area, lone_value};
+use super::clues::{by_name, own_words};
+use super::intgrid::{is_floor, values};
+use super::objects::is_called_otherwise;
+use super::void::strands_the_start;
+use super::words::{
+    BARRIER, COVER, CREATURE, EVENT, GUARD, OPEN, PICKUP, SHADOW, SLOW, SOLID, WALKABLE, means, mentions, sounds_solid,
+};
 use crate::input::import::scene::{Scene, Selector, TerrainSelectors, Thing, picks};
 use crate::world::Terrain;
 
-/// Of layers that one message names.
-const MOST_NAMED: usize = 5;
-/// Walls and barriers that take less of the map than this are a stray thing or two.
-const LEAST_BLOCKED: f64 = 0.05;
-/// An object around the start and the goal that spans this much of the map is the outline of a room.
-const LEAST_ROOM: f64 = 0.25;
+/// Things that only a level seen from the side has much use for.
+const SIDE_ON: &str = "ladder platform oneway gravity jumpthrough parallax";
+/// Fewer people than this may all stand by a southern wall by chance.
+const LEAST_STANDING: usize = 4;
 
-fn layers(scene: &Scene) -> impl Iterator<Item = &[Thing]> {
-    scene.things.chunk_by(|first, second| first.layer.path == second.layer.path)
+/// What was made of some things, which may be wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// They block, though nothing says that they do.
+    Blocks,
+    /// They do not block, though something suggests that they do.
+    Open,
+    /// They are this kind of terrain because of one word in a longer name.
+    Named(&'static str),
+    /// They are guards, though nothing calls them that.
+    Guards,
+    /// They are all the floor, but no start stands on them.
+    Floor,
+    /// They are what a level that is seen from the side has.
+    SideOn,
+    /// Nearly everyone stands on top of a wall, as in a level that is seen from the side.
+    Standing,
 }
 
-fn is_picked(things: &[Thing], lists: &[&Vec<Selector>]) -> bool {
-    things.iter().any(|thing| lists.iter().any(|list| picks(list, thing)))
-}
-
-/// A few layers that are named like walls, but of which `terrain` makes nothing.
-pub fn doubted_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&'a str> {
-    let used = [&terrain.wall, &terrain.barrier, &terrain.cover];
-    let doubted = layers(scene).filter(|things| mentions(&things[0].layer.path, SOLID) && !is_picked(things, &used));
-    doubted.map(|things| things[0].layer.path.as_str()).take(MOST_NAMED).collect()
-}
-
-/// A few layers that the editor hides, and that the selectors pick from.
-pub fn hidden_layers<'a>(scene: &'a Scene, selectors: &[Selector]) -> Vec<&'a str> {
-    let is_used = |things: &[Thing]| things.iter().any(|thing| thing.layer.is_hidden && picks(selectors, thing));
-    layers(scene)
-        .filter(|things| is_used(things))
-        .map(|things| things[0].layer.path.as_str())
-        .take(MOST_NAMED)
-        .collect()
-}
-
-/// If `terrain` blocks almost nothing, the unused layers of tiles that could be the walls, the fullest first.
-pub fn likelier_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<(&'a str, usize)> {
-    let blocked = scene.paint(terrain, 1).map_or(usize::MAX, |grid| grid.cells().len() - grid.walkable());
-    if blocked as f64 >= LEAST_BLOCKED * area(scene) {
-        return Vec::new();
-    }
-    let TerrainSelectors { wall, barrier, cover, shadow, slow, passage, .. } = terrain;
-    let unused = layers(scene)
-        .filter(|things| !things[0].is_object() && !is_picked(things, &[wall, barrier, cover, shadow, slow, passage]));
-    let mut found: Vec<(&str, usize)> = unused
-        .map(|things| (things[0].layer.path.as_str(), things.iter().map(|thing| thing.copies.len()).sum()))
-        .filter(|&(path, tiles)| tiles > blocked && (tiles as f64) < area(scene) && !mentions(path, GROUND))
-        .collect();
-    found.sort_by_key(|&(_, tiles)| std::cmp::Reverse(tiles));
-    found.truncate(MOST_NAMED);
-    found
-}
-
-/// The guessed starts and goals, if there are some of each.
-fn ends(scene: &Scene) -> Option<Vec<DVec2>> {
-    let [starts, goals] = errand(scene);
-    let both = (!starts.is_empty() && !goals.is_empty()).then(|| [starts, goals].concat())?;
-    Some(scene.picked(&both).into_iter().flat_map(Thing::places).collect())
-}
-
-/// How many of the places lie in a wall.
-fn buried(scene: &Scene, terrain: &TerrainSelectors, places: &[DVec2]) -> usize {
-    let Ok(grid) = scene.paint(terrain, 1) else { return 0 };
-    let cells = places.iter().map(|at| (*at - scene.corner.as_dvec2()).floor().as_ivec2());
-    let within = cells.filter(|cell| cell.min_element() >= 0 && cell.cmplt(scene.size).all());
-    within.filter(|cell| grid.cells()[(cell.y * scene.size.x + cell.x) as usize] == Terrain::Wall).count()
-}
-
-/// Whether every start and goal lies in a wall.
-pub fn is_inside_out(scene: &Scene, terrain: &TerrainSelectors) -> bool {
-    ends(scene).is_some_and(|ends| buried(scene, terrain, &ends) == ends.len())
-}
-
-/// Terrain that is inside out, put right where it is plain which of its walls is the floor.
-pub fn turned_round(scene: &Scene, terrain: &TerrainSelectors) -> Option<TerrainSelectors> {
-    let ends = ends(scene)?;
-    let is_room = |thing: &&Thing| {
-        let (low, high) = thing.outline.bounds();
-        thing.id.as_ref().is_some_and(|id| !id.is_empty())
-            && (high - low).element_product() >= LEAST_ROOM * area(scene)
-            && ends.iter().all(|at| (at.cmpge(low) & at.cmple(high)).all())
+/// Each doubt with the things that it is about. `cast` picks the guards, starts and goals.
+pub fn terrain_doubts<'a>(
+    scene: &'a Scene,
+    terrain: &TerrainSelectors,
+    cast: &[Selector],
+) -> Vec<(Doubt, Vec<&'a Thing>)> {
+    let TerrainSelectors { wall, barrier, cover, shadow, slow, floor, passage } = terrain;
+    let softer = [&barrier[..], cover].concat();
+    let known = [&wall[..], &softer, shadow, slow, passage, cast].concat();
+    let stated: Vec<_> = wall.iter().filter(|wall| wall.layer.is_empty() && states(wall)).cloned().collect();
+    let is_wall = |thing: &Thing| picks(wall, thing) && !picks(&softer, thing);
+    let says = |thing: &Thing, list: &str| own_words(thing).any(|label| mentions(label, list));
+    let is_called_solid = |thing: &Thing| says(thing, SOLID) || mentions(&thing.layer.path, SOLID);
+    let grid = scene.paint(terrain, 1).ok();
+    let lies_open = |thing: &Thing| {
+        let open = |at| grid.as_ref().and_then(|grid| scene.terrain_at(grid, at)).is_some_and(Terrain::is_walkable);
+        thing.places().any(open)
     };
-    // A way in and a way out may well be drawn on the outer wall.
-    let (first, last) = (scene.corner.as_dvec2() + 1.0, (scene.corner + scene.size).as_dvec2() - 1.0);
-    let are_inland = ends.iter().all(|at| (at.cmpge(first) & at.cmplt(last)).all());
-    let mut turned = terrain.clone();
-    if let Some(room) = scene.picked(&terrain.wall).into_iter().find(is_room) {
-        let room = Selector { id: room.id.iter().cloned().collect(), ..Selector::default() };
-        turned.wall.iter_mut().for_each(|wall| wall.except.push(room.clone()));
-        turned.wall.retain(|wall| !scene.picked(std::slice::from_ref(wall)).is_empty());
-        turned.floor = vec![room];
-    } else if are_inland && lone_value(scene).is_some_and(|lone| terrain.wall == [lone]) {
-        turned.floor = std::mem::take(&mut turned.wall);
+    let has_values = values(scene).next().is_some();
+
+    let blocks = |thing: &Thing| match () {
+        () if !is_wall(thing) || picks(&stated, thing) => false,
+        () if thing.layer.is_data && !thing.name().is_empty() => !sounds_solid(thing.name()),
+        () if thing.layer.is_data
+            && values(scene).filter(|other| other.layer.path == thing.layer.path).nth(1).is_some() =>
+        {
+            true
+        }
+        () => is_called_otherwise(thing) || (!is_called_solid(thing) && thing.collisions.is_empty()),
+    };
+    let is_open = |thing: &Thing| match () {
+        () if picks(&known, thing) || says(thing, &format!("{OPEN} {WALKABLE} {EVENT}")) => false,
+        () if thing.layer.is_data => !is_floor(thing) && (thing.name().is_empty() || !picks(floor, thing)),
+        () if thing.is_object() => {
+            mentions(&thing.layer.path, SOLID)
+                && is_called_otherwise(thing)
+                && !says(thing, &format!("{CREATURE} {PICKUP}"))
+        }
+        () => has_values && says(thing, SOLID) && lies_open(thing),
+    };
+    let all = |test: &dyn Fn(&Thing) -> bool| scene.things.iter().filter(|thing| test(thing)).collect::<Vec<_>>();
+    let mut doubts = vec![(Doubt::Blocks, all(&blocks)), (Doubt::Open, all(&is_open))];
+    for (key, selectors, words) in
+        [("barrier", barrier, BARRIER), ("cover", cover, COVER), ("shadow", shadow, SHADOW), ("slow", slow, SLOW)]
+    {
+        let (named, others): (Vec<_>, Vec<_>) = selectors.iter().cloned().partition(|one| !one.name.is_empty());
+        let is_unsure = |thing: &Thing| {
+            thing.is_object() && picks(&named, thing) && !picks(&others, thing) && !means(thing.name(), words)
+        };
+        doubts.push((Doubt::Named(key), all(&is_unsure)));
     }
-    (buried(scene, &turned, &ends) == 0).then_some(turned)
+    if !floor.is_empty() && strands_the_start(scene, floor) {
+        doubts.push((Doubt::Floor, scene.picked(floor)));
+    }
+    doubts.push((
+        Doubt::SideOn,
+        all(&|thing| own_words(thing).chain([&*thing.layer.path]).any(|label| mentions(label, SIDE_ON))),
+    ));
+    let is_wall_at = |at| grid.as_ref().and_then(|grid| scene.terrain_at(grid, at)) == Some(Terrain::Wall);
+    let stands = |thing: &&Thing| thing.places().all(|at| is_wall_at(at + DVec2::Y) && !is_wall_at(at - DVec2::Y));
+    let people = all(&|thing| thing.is_object() && !thing.is_line() && picks(cast, thing));
+    let standing: Vec<_> = people.iter().copied().filter(stands).collect();
+    let is_doubted = doubts.iter().any(|(doubt, things)| *doubt == Doubt::SideOn && !things.is_empty());
+    if !is_doubted && standing.len() >= LEAST_STANDING && 5 * standing.len() >= 4 * people.len() {
+        doubts.push((Doubt::Standing, standing));
+    }
+    doubts.retain(|(_, things)| !things.is_empty());
+    doubts
+}
+
+fn states(selector: &Selector) -> bool {
+    !selector.property.is_empty() || !selector.values.is_empty()
+}
+
+/// The guards that are taken for such only because they are creatures or characters.
+pub fn guard_doubt<'a>(scene: &'a Scene, guards: &[Selector]) -> Option<(Doubt, Vec<&'a Thing>)> {
+    let labels = |one: &Selector| {
+        let values = one.values.iter().map(|(_, value)| value.clone()).collect();
+        [one.layer.clone(), one.class.clone(), one.name.clone(), one.property.clone(), values].concat()
+    };
+    let is_unsure = |label: &String| mentions(label, &format!("{CREATURE} npc")) && !mentions(label, GUARD);
+    let unsure: Vec<_> = guards.iter().filter(|one| labels(one).iter().any(is_unsure)).cloned().collect();
+    (!unsure.is_empty()).then(|| (Doubt::Guards, scene.picked(&unsure)))
+}
+
+/// A selector for a thing and those like it, by the most telling of its labels.
+pub fn selector_for(thing: &Thing) -> Selector {
+    match (thing.name(), thing.classes().first()) {
+        ("", Some(class)) => Selector { class: vec![class.clone()], ..Selector::default() },
+        ("", None) => {
+            let tile = thing.tile.iter().filter(|_| thing.layer.is_data).map(|tile| tile.id).collect();
+            Selector { layer: vec![thing.layer.path.clone()], tile, ..Selector::default() }
+        }
+        (name, _) => by_name(name),
+    }
 }

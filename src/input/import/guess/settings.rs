@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::clues::mentions;
+use super::words::{GUARD, means, mentions};
 use crate::input::import::scene::{Route, RouteSource, Thing, parse_facing, parse_patrol, parse_waits};
 
 /// Keys of a guard, and the words that their properties are named with.
@@ -43,10 +43,20 @@ pub(super) fn read_settings(holders: &[&Thing], patrols: &[(&Thing, Route)], sou
             texts.peek().is_some()
                 && (mentions(name, "loop looping") || texts.all(|text| text.parse::<bool>().is_err()))
         };
-        let named = names.iter().copied().filter(|name| mentions(name, words)).take(8).filter(is_telling);
+        // A marker such as `guard: left` says where it looks as well.
+        let is_turned_marker = |name: &str| {
+            let is_direction = |text: &str| text.starts_with(char::is_alphabetic) && parse_facing(text).is_ok();
+            key == "facing"
+                && means(name, GUARD)
+                && holders.iter().filter_map(|thing| text(thing, name)).all(is_direction)
+        };
+        let named = names.iter().copied().filter(|name| mentions(name, words) || is_turned_marker(name));
+        let named = named.take(8).filter(is_telling);
         let fault = |name| {
-            let unreadable =
-                holders.iter().find_map(|thing| Some(blame(thing, name, check(key, text(thing, name)?).err()?)));
+            let unreadable = holders.iter().find_map(|thing| match thing.property(name)?.unnamed() {
+                Some((_, help)) => Some(blame(thing, name, &format!("it is an enum saved as a number, so {help}"))),
+                None => Some(blame(thing, name, check(key, text(thing, name)?).err()?)),
+            });
             unreadable.or_else(|| patrols.iter().filter(|_| key == "waits").find_map(|patrol| miscount(patrol, name)))
         };
         let tried: Vec<_> = named.map(|name| (name.to_owned(), fault(name))).collect();
@@ -59,7 +69,7 @@ pub(super) fn read_settings(holders: &[&Thing], patrols: &[(&Thing, Route)], sou
 }
 
 fn text<'a>(thing: &'a Thing, name: &str) -> Option<&'a str> {
-    thing.property(name)?.text()
+    thing.property(name).and_then(|value| value.text().or(value.unnamed().map(|(saved, _)| saved)))
 }
 
 /// The error says what to write instead.

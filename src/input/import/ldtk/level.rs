@@ -19,11 +19,21 @@ const MAX_PIXELS: i64 = 1 << 30;
 
 type ByNumber = BTreeMap<u32, Rc<Labels>>;
 
-/// What a project says of its numbers. Both maps are by the uid of a layer or tileset, and then by number.
+/// What a project says of its numbers. Each map is by the uid of a layer or tileset.
 #[derive(Default)]
 pub struct Definitions {
     values: BTreeMap<String, ByNumber>,
-    tiles: BTreeMap<String, (Rc<str>, ByNumber)>,
+    /// Where a layer pins a large tile to its cell, as shares of the width and height of both.
+    pivots: BTreeMap<String, DVec2>,
+    tilesets: BTreeMap<String, Tileset>,
+}
+
+#[derive(Default)]
+struct Tileset {
+    name: Rc<str>,
+    /// Pixels along a tile.
+    side: f64,
+    labels: ByNumber,
 }
 
 impl Definitions {
@@ -32,6 +42,7 @@ impl Definitions {
         for layer in node.children("layers")? {
             let groups = layer.children("intGridValuesGroups")?;
             let groups: BTreeMap<_, _> = groups.iter().map(|group| (group.string("uid"), short(group))).collect();
+            definitions.pivots.insert(layer.string("uid"), layer.pair("tilePivotX", "tilePivotY")?);
             let values = definitions.values.entry(layer.string("uid")).or_default();
             for (place, value) in (1..).zip(layer.children("intGridValues")?) {
                 let labels = Labels::new(&short(&value), groups.get(&value.string("groupUid")).cloned());
@@ -53,7 +64,8 @@ impl Definitions {
                 }
             }
             let labels = tags.into_iter().map(|(id, tags)| (id, Rc::new(Labels::new("", tags)))).collect();
-            definitions.tiles.insert(set.string("uid"), (short(&set).into(), labels));
+            let side = set.number("tileGridSize")?.unwrap_or(0.0);
+            definitions.tilesets.insert(set.string("uid"), Tileset { name: short(&set).into(), side, labels });
         }
         Ok(definitions)
     }
@@ -104,11 +116,15 @@ pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Sou
         let sheet = Sheet { node, layer, unit, step: grid(node)? / unit, offset };
         if sheet.layer.is_data {
             let labels = definitions.values.get(&node.string("layerDefUid"));
-            sheet.add_tiles(&mut stock, sheet.values()?, &"".into(), labels)?;
+            sheet.add_tiles(&mut stock, sheet.values()?, &"".into(), labels, &sheet.square(0.0, DVec2::ZERO))?;
         } else {
-            let set = definitions.tiles.get(&node.string("__tilesetDefUid"));
-            let name = set.map(|(name, _)| name.clone()).unwrap_or_default();
-            sheet.add_tiles(&mut stock, sheet.tiles()?.into_iter(), &name, set.map(|(_, labels)| labels))?;
+            let unknown = Tileset::default();
+            let set = definitions.tilesets.get(&node.string("__tilesetDefUid")).unwrap_or(&unknown);
+            // The tiles of an auto layer are saved where they are drawn.
+            let pivot =
+                definitions.pivots.get(&node.string("layerDefUid")).filter(|_| node.string("__type") == "Tiles");
+            let drawn = sheet.square(set.side, pivot.copied().unwrap_or_default());
+            sheet.add_tiles(&mut stock, sheet.tiles()?.into_iter(), &set.name, Some(&set.labels), &drawn)?;
         }
         for entity in node.each_up_to("", "entityInstances", MAX_THINGS)? {
             stock.add(sheet.entity(&entity)?, &entity)?;
@@ -140,25 +156,32 @@ impl Sheet<'_> {
         self.node.children("gridTiles")?.iter().chain(&self.node.children("autoLayerTiles")?).map(tile).collect()
     }
 
+    /// What a tile of so many pixels takes up in the first cell, which is never less than the cell.
+    fn square(&self, pixels: f64, pivot: DVec2) -> Outline {
+        let side = self.step.max(pixels / self.unit);
+        Outline::rectangle(self.offset + pivot * (self.step - side), DVec2::splat(side))
+    }
+
     fn add_tiles(
         &self,
         stock: &mut Stock,
         cells: impl Iterator<Item = (IVec2, u32)>,
         set: &Rc<str>,
         labels: Option<&ByNumber>,
+        outline: &Outline,
     ) -> Result<(), Diagnostic> {
         let mut known = BTreeMap::<u32, usize>::new();
         for (cell, id) in cells {
             match known.entry(id) {
                 Entry::Occupied(entry) => stock.things[*entry.get()].copies.push(cell),
                 Entry::Vacant(entry) => {
-                    let outline = Outline::rectangle(self.offset, DVec2::splat(self.step));
                     let tile = Thing {
                         tile: Some(Tile { set: set.clone(), id }),
                         tile_labels: labels.and_then(|labels| labels.get(&id)).cloned(),
                         copies: vec![cell],
                         step: self.step,
-                        ..Thing::new(&self.layer, Shape::Tile, outline, self.node.at)
+                        centre: self.centre(DVec2::ZERO),
+                        ..Thing::new(&self.layer, Shape::Tile, outline.clone(), self.node.at)
                     };
                     entry.insert(stock.add(tile, self.node)?);
                 }
@@ -172,7 +195,10 @@ impl Sheet<'_> {
         let size = node.pair("width", "height")?;
         let corner = pair(node, "px")? - pair(node, "__pivot")? * size;
         let outline = Outline::rectangle(corner / self.unit + self.offset, size / self.unit);
-        let mut labels = Labels::new("", [node.string("__identifier")].into_iter().chain(node.items("__tags")?));
+        let mut labels = Labels::new(
+            "",
+            [node.string("__identifier")].into_iter().chain(node.items("__tags")?.into_iter().flatten()),
+        );
         for field in node.children("fieldInstances")? {
             labels.set(&field.string("__identifier"), self.value(&field)?);
         }
@@ -190,12 +216,15 @@ impl Sheet<'_> {
         Ok(match field.string("__type").as_str() {
             "Point" | "Array<Point>" => {
                 let place = |point: &Node| Ok(self.centre(point.pair("cx", "cy")?));
-                Value::Places(field.children("__value")?.iter().map(place).collect::<Result<_, Diagnostic>>()?)
+                let slots = field.slots("__value")?;
+                let places = slots.iter().map(|slot| slot.as_ref().map(place).transpose());
+                Value::Places(places.collect::<Result<_, Diagnostic>>()?)
             }
             "EntityRef" | "Array<EntityRef>" => {
-                Value::Links(field.children("__value")?.iter().map(|link| link.string("entityIid")).collect())
+                let id = |link: &Option<Node>| link.as_ref()?.text("entityIid").map(Into::into);
+                Value::Links(field.slots("__value")?.iter().map(id).collect())
             }
-            _ => Value::Text(field.items("__value")?.join(", ").trim().to_owned()),
+            _ => Value::list(field.items("__value")?.into_iter().map(Option::unwrap_or_default).collect()),
         })
     }
 
@@ -206,7 +235,7 @@ impl Sheet<'_> {
 
 fn pair(node: &Node, key: &str) -> Result<DVec2, Diagnostic> {
     match &node.items(key)?[..] {
-        [x, y] => Ok(DVec2::new(node.parsed(key, x)?, node.parsed(key, y)?)),
+        [Some(x), Some(y)] => Ok(DVec2::new(node.parsed(key, x)?, node.parsed(key, y)?)),
         _ => Err(node.error(format!("`{key}` should be two numbers"))),
     }
 }

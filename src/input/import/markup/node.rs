@@ -131,17 +131,23 @@ impl<'a> Node<'a> {
         list.split_terminator(',').take(most).enumerate().map(number).collect()
     }
 
-    /// The items of a JSON list of plain values, as text. Nulls are left out.
-    pub fn items(&self, key: &str) -> Result<Vec<String>, Diagnostic> {
+    /// The items of a JSON list of plain values, as text, with `None` for each `null`.
+    pub fn items(&self, key: &str) -> Result<Vec<Option<String>>, Diagnostic> {
         let text = |raw: &RawValue| serde_json::from_str(raw.get()).unwrap_or_else(|_| raw.get().to_owned());
-        Ok(self.list(key, MAX_KEYS * 10)?.into_iter().map(text).collect())
+        Ok(self.list(key, MAX_KEYS * 10)?.into_iter().map(|item| item.map(text)).collect())
+    }
+
+    /// The JSON object or list of objects under a key, with `None` for each `null` in the list.
+    pub fn slots(&self, key: &str) -> Result<Vec<Option<Self>>, Diagnostic> {
+        let object = |item: Option<_>| item.map(|raw| Self::object(self.source, raw)).transpose();
+        self.list(key, MAX_NODES)?.into_iter().map(object).collect()
     }
 
     /// The elements with a tag, or the object or list of objects under a key.
     pub fn children(&self, key: &str) -> Result<Vec<Self>, Diagnostic> {
         match &*self.body {
             Body::Xml(_) => Ok(self.elements().iter().filter(|child| child.tag() == Some(key)).cloned().collect()),
-            Body::Json(_) => self.list(key, MAX_NODES)?.into_iter().map(|raw| Self::object(self.source, raw)).collect(),
+            Body::Json(_) => Ok(self.slots(key)?.into_iter().flatten().collect()),
         }
     }
 
@@ -180,6 +186,11 @@ impl<'a> Node<'a> {
         self.raw(key).is_some_and(|raw| raw.get().starts_with('{'))
     }
 
+    /// Whether the value under a key is a JSON list.
+    pub fn holds_list(&self, key: &str) -> bool {
+        self.raw(key).is_some_and(|raw| raw.get().starts_with('['))
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).at(origin_at(self.source, self.at)).help(RESAVE)
     }
@@ -194,12 +205,12 @@ impl<'a> Node<'a> {
         entries.iter().find(|(name, _)| name == key).map(|&(_, raw)| raw).filter(|raw| raw.get() != "null")
     }
 
-    fn list(&self, key: &str, most: usize) -> Result<Vec<&'a RawValue>, Diagnostic> {
+    fn list(&self, key: &str, most: usize) -> Result<Vec<Option<&'a RawValue>>, Diagnostic> {
         match self.raw(key) {
             Some(raw) if raw.get().starts_with('[') => serde_json::Deserializer::from_str(raw.get())
                 .deserialize_seq(List { most })
                 .map_err(|_| self.error(format!("`{key}` has more than the limit of {most} items"))),
-            other => Ok(other.into_iter().collect()),
+            other => Ok(other.into_iter().map(Some).collect()),
         }
     }
 }
@@ -239,20 +250,19 @@ struct List {
 }
 
 impl<'a> Visitor<'a> for List {
-    type Value = Vec<&'a RawValue>;
+    type Value = Vec<Option<&'a RawValue>>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a list")
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        let (mut items, mut count) = (Vec::new(), 0);
+        let mut items = Vec::new();
         while let Some(item) = list.next_element::<Option<&RawValue>>()? {
-            count += 1;
-            if count > self.most {
+            if items.len() == self.most {
                 return Err(de::Error::custom("too long"));
             }
-            items.extend(item);
+            items.push(item);
         }
         Ok(items)
     }

@@ -18,6 +18,8 @@ use crate::world::{Grid, Point, Terrain};
 pub struct FloorPlan {
     pub grid: Grid,
     pub axes: Axes,
+    /// Whether the ground mostly ends with no wall standing on its edge.
+    pub has_open_edge: bool,
     cells: Lattice,
     /// Of the floor in each cell, or else of the nearest floor, in metres.
     heights: Vec<f32>,
@@ -56,11 +58,10 @@ pub fn floor_plan(mesh: &Mesh, settings: &MeshSettings) -> Result<FloorPlan, Dia
     let mut terrain: Vec<Terrain> =
         heights.iter().map(|height| if height.is_some() { Terrain::Floor } else { Terrain::Wall }).collect();
     let heights = spread(cells.extent, heights);
-    if faces.kind == MeshKind::Geometry {
-        open_views(&faces, &cells, &heights, settings.eye_height as f32, &mut terrain);
-    }
+    let has_open_edge = faces.kind == MeshKind::Geometry
+        && open_views(&faces, &cells, &heights, settings.eye_height as f32, &mut terrain);
     let grid = Grid::new(cells.extent.width, cells.extent.height, terrain).expect("the survey limits its sides");
-    Ok(FloorPlan { grid, axes: settings.axes.clone(), cells, heights })
+    Ok(FloorPlan { grid, axes: settings.axes.clone(), has_open_edge, cells, heights })
 }
 
 /// The mean height of the floor in each cell that can be walked on.
@@ -106,7 +107,8 @@ fn spread(extent: Extent, mut heights: Vec<Option<f32>>) -> Vec<f32> {
 }
 
 /// Makes barriers of the walls that can be seen across from the floor: low things, pits and windows.
-fn open_views(faces: &Faces, cells: &Lattice, heights: &[f32], eye_height: f32, terrain: &mut [Terrain]) {
+/// Returns whether the view off the grid is mostly open.
+fn open_views(faces: &Faces, cells: &Lattice, heights: &[f32], eye_height: f32, terrain: &mut [Terrain]) -> bool {
     let mut is_opaque = vec![false; terrain.len()];
     for (corners, _) in faces.all() {
         // As far as the centres of the cells around, since a wall's face may lie within the floor beside it.
@@ -123,6 +125,10 @@ fn open_views(faces: &Faces, cells: &Lattice, heights: &[f32], eye_height: f32, 
             }
         }
     }
+    let rim = || (0..terrain.len()).filter(|&cell| cells.extent.sides(cell).count() < 4);
+    let is_open =
+        |&cell: &usize| !is_opaque[cell] && cells.extent.sides(cell).any(|next| terrain[next] != Terrain::Wall);
+    2 * rim().filter(is_open).count() > rim().count()
 }
 
 fn check_overlap(floors: &Floors, axes: &Axes) -> Result<(), Diagnostic> {

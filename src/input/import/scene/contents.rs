@@ -45,12 +45,11 @@ fn words(things: &[Thing]) -> [(&'static str, BTreeMap<String, usize>); 6] {
     let mut found = ["class", "name", "property", "shape", "tileset", "tile"].map(|key| (key, BTreeMap::new()));
     for thing in things {
         let parts = thing.collisions.iter().take(MOST_WORDS).map(|(labels, _)| labels);
-        let labels: Vec<_> = thing.own_labels(None).chain(parts).chain(&thing.layer.labels).collect();
-        let own_class = thing.labels.iter().find(|labels| !labels.classes.is_empty());
-        let classed = own_class.into_iter().chain(labels.iter().copied().skip(thing.labels.len()));
+        let labels: Vec<_> = thing.own_labels(None).chain(parts.clone()).chain(&thing.layer.labels).collect();
+        let classes = parts.chain(&thing.layer.labels).map(|labels| &labels.classes[..]).chain([thing.classes()]);
         let shapes = [thing.is_object().then(|| thing.shape.name()), thing.collisions.first().map(|_| "collision")];
         let values: [BTreeSet<String>; 6] = [
-            classed.flat_map(|labels| labels.classes.iter().take(MOST_WORDS).cloned()).collect(),
+            classes.flat_map(|classes| classes.iter().take(MOST_WORDS).cloned()).collect(),
             [thing.name()].into_iter().filter(|name| !name.is_empty()).map(Into::into).collect(),
             labels
                 .iter()

@@ -21,10 +21,12 @@ pub struct Labels {
 pub enum Value {
     /// Text, a number, a switch, or a list of them with commas between.
     Text(String),
-    /// Positions, in tiles.
-    Places(Vec<DVec2>),
-    /// The ids of other objects.
-    Links(Vec<String>),
+    /// An enum that was saved as a number, and the names that it stands for or else how to make them known.
+    Enum { saved: String, names: Result<String, String> },
+    /// Positions, in tiles. An item that was left empty keeps its place in the list.
+    Places(Vec<Option<DVec2>>),
+    /// The ids of other objects, likewise.
+    Links(Vec<Option<String>>),
 }
 
 fn clipped(name: &str) -> String {
@@ -48,7 +50,7 @@ impl Labels {
     }
 
     /// `name` is in lower case.
-    pub(super) fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&Value> {
         self.properties.get(name).map(|(_, value)| value)
     }
 
@@ -58,20 +60,37 @@ impl Labels {
 }
 
 impl Value {
+    /// In a list of numbers, an empty item keeps its place as `null`.
+    pub fn list(mut items: Vec<String>) -> Self {
+        let filled = || items.iter().filter(|item| !item.is_empty());
+        if filled().next().is_some() && filled().all(|item| item.trim().parse::<f64>().is_ok()) {
+            items.iter_mut().filter(|item| item.is_empty()).for_each(|item| item.push_str("null"));
+        }
+        items.retain(|item| !item.is_empty());
+        Self::Text(items.join(", ").trim().to_owned())
+    }
+
     /// Whether it is anything but empty, false or zero.
     pub fn is_set(&self) -> bool {
         match self {
-            Self::Text(text) => !["", "false", "no", "off", "0", "0.0"].iter().any(|no| no.eq_ignore_ascii_case(text)),
-            Self::Places(places) => !places.is_empty(),
-            Self::Links(links) => !links.is_empty(),
+            Self::Text(text) | Self::Enum { saved: text, .. } => {
+                !["", "false", "no", "off", "0", "0.0"].iter().any(|no| no.eq_ignore_ascii_case(text))
+            }
+            Self::Places(places) => places.iter().any(Option::is_some),
+            Self::Links(links) => links.iter().any(Option::is_some),
         }
     }
 
     /// Its text, if it has some.
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::Text(text) if !text.is_empty() => Some(text),
+            Self::Text(text) | Self::Enum { names: Ok(text), .. } if !text.is_empty() => Some(text),
             _ => None,
         }
+    }
+
+    /// For an enum whose names are unknown: the number that was saved, and how to make them known.
+    pub fn unnamed(&self) -> Option<(&str, &str)> {
+        if let Self::Enum { saved, names: Err(help) } = self { Some((saved, help)) } else { None }
     }
 }

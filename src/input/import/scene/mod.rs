@@ -14,6 +14,6 @@ pub use labels::{Labels, Value};
 pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, Shape, Stock, Thing, Tile};
 pub use outline::Outline;
 pub use paint::TerrainSelectors;
-pub use routes::{Route, RouteSource, Routes};
+pub use routes::{Route, RouteSource, Routes, Stop};
 pub use selector::{Selector, picks};
 pub use values::{parse_facing, parse_patrol, parse_waits};

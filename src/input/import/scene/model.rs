@@ -9,6 +9,7 @@ use super::outline::Outline;
 use crate::brain::named_enum;
 use crate::input::import::markup::{Node, origin_at};
 use crate::input::source::{Diagnostic, Origin, Source};
+use crate::world::{Grid, Terrain};
 
 /// Places for tiles, filled or not, in all the layers of a map.
 pub const MAX_TILES: usize = 1 << 24;
@@ -52,6 +53,8 @@ named_enum! {
         Rectangle = "rectangle",
         /// An ellipse.
         Ellipse = "ellipse",
+        /// A rectangle whose ends are half circles.
+        Capsule = "capsule",
         /// A point.
         Point = "point",
         /// A closed line.
@@ -77,6 +80,8 @@ pub struct Thing {
     pub labels: Vec<Rc<Labels>>,
     /// Its tile's, which count for less than a collision shape's.
     pub tile_labels: Option<Rc<Labels>>,
+    /// The defaults of its class, which count for less again.
+    pub defaults: Option<Rc<Labels>>,
     pub tile: Option<Tile>,
     pub shape: Shape,
     pub outline: Outline,
@@ -101,6 +106,7 @@ impl Thing {
             layer: layer.clone(),
             labels: Vec::new(),
             tile_labels: None,
+            defaults: None,
             tile: None,
             shape,
             centre: outline.middle(),
@@ -124,7 +130,12 @@ impl Thing {
 
     /// The labels of the thing or of one of its collision shapes, those that count most first, without its layer's.
     pub fn own_labels<'a>(&'a self, collision: Option<&'a Rc<Labels>>) -> impl Iterator<Item = &'a Rc<Labels>> {
-        self.labels.iter().chain(collision).chain(&self.tile_labels)
+        self.labels.iter().chain(collision).chain(&self.tile_labels).chain(&self.defaults)
+    }
+
+    /// Its own classes, or else its template's, or else its tile's.
+    pub fn classes(&self) -> &[String] {
+        self.own_labels(None).map(|labels| &labels.classes[..]).find(|classes| !classes.is_empty()).unwrap_or_default()
     }
 
     /// A property in any letter case, which may come from a template, a tile, the layer or a group.
@@ -146,6 +157,20 @@ impl Thing {
 impl Scene {
     pub fn origin(&self, at: usize) -> Origin {
         origin_at(&self.source, at)
+    }
+
+    /// The cell at a place, in a grid with a cell for each tile; `None` beyond the map.
+    pub fn terrain_at(&self, grid: &Grid, place: DVec2) -> Option<Terrain> {
+        let cell = (place - self.corner.as_dvec2()).floor().as_ivec2();
+        (cell.min_element() >= 0 && cell.cmplt(self.size).all()).then(|| grid.at(cell.x, cell.y))
+    }
+
+    /// Refuses the value of a thing's property if it is an enum whose names are unknown.
+    pub fn check_named(&self, thing: &Thing, name: &str, value: &Value) -> Result<(), Diagnostic> {
+        let Some((saved, help)) = value.unnamed() else { return Ok(()) };
+        let saved: String = saved.chars().take(40).collect();
+        let message = format!("the property `{name}` is an enum saved as `{saved}`, and no project gives that a name");
+        Err(Diagnostic::new(message).at(self.origin(thing.at)).help(help))
     }
 }
 

@@ -21,6 +21,12 @@ pub(super) struct Run {
     pub columns: std::ops::Range<i32>,
 }
 
+/// A corner of the circle of radius 1.
+fn around(step: u32) -> DVec2 {
+    let (sin, cos) = libm::sincos(TAU * f64::from(step) / f64::from(ELLIPSE_CORNERS));
+    DVec2::new(cos, sin)
+}
+
 impl Outline {
     pub fn point(at: DVec2) -> Self {
         Self { corners: vec![at], closed: false }
@@ -32,11 +38,19 @@ impl Outline {
 
     /// The ellipse in a rectangle whose top left corner is at zero.
     pub fn ellipse(size: DVec2) -> Self {
-        let corner = |step| {
-            let (sin, cos) = libm::sincos(TAU * f64::from(step) / f64::from(ELLIPSE_CORNERS));
-            (DVec2::new(cos, sin) + 1.0) * size / 2.0
-        };
+        let corner = |step| (around(step) + 1.0) * size / 2.0;
         Self { corners: (0..ELLIPSE_CORNERS).map(corner).collect(), closed: true }
+    }
+
+    /// The capsule in a rectangle whose top left corner is at zero.
+    pub fn capsule(size: DVec2) -> Self {
+        let (radius, quarter) = (size.abs().min_element() / 2.0, ELLIPSE_CORNERS / 4);
+        let arc = |(index, side): (u32, DVec2)| {
+            let centre = size / 2.0 + side * (size.abs() / 2.0 - radius);
+            (index * quarter..=(index + 1) * quarter).map(move |step| centre + radius * around(step))
+        };
+        let sides = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(DVec2::from);
+        Self { corners: (0..).zip(sides).flat_map(arc).collect(), closed: true }
     }
 
     pub fn map(&self, change: impl Fn(DVec2) -> DVec2) -> Self {

@@ -47,18 +47,26 @@ pub struct Route<'a> {
     pub closed: bool,
     /// The line that it was drawn as.
     pub line: Option<&'a Thing>,
+    /// The items of its list of points or links that were left empty, counted from 1.
+    gaps: Vec<usize>,
 }
 
 impl Route<'_> {
     /// A wait for each stop, from one for all or from a list, which may leave out the place where the guard stands.
-    /// A list of any other length comes back as it is.
+    /// The wait for a point that was left empty goes with it. A list of any other length comes back as it is.
     pub fn waits(&self, mut written: Vec<f32>) -> Vec<f32> {
         let begins_at_guard = self.line.is_none() && self.stops[0].waypoint.is_none();
         if written.len() == 1 {
             return written.repeat(self.stops.len());
         }
-        if begins_at_guard && written.len() + 1 == self.stops.len() {
-            written.insert(0, 0.0);
+        for gaps in [&self.gaps[..], &[]] {
+            let places = self.stops.len() + gaps.len();
+            if begins_at_guard && written.len() + 1 == places {
+                written.insert(0, 0.0);
+            }
+            if written.len() == places {
+                return (0..).zip(written).filter(|(index, _)| !gaps.contains(index)).map(|(_, wait)| wait).collect();
+            }
         }
         written
     }
@@ -106,7 +114,7 @@ impl<'a> Routes<'a> {
     /// The route of the copy of `guard` that stands at `place`.
     pub fn of(&self, guard: &'a Thing, place: DVec2) -> Result<Route<'a>, Diagnostic> {
         let home = Stop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
-        let mut route = Route { stops: vec![home], closed: false, line: None };
+        let mut route = Route { stops: vec![home], closed: false, line: None, gaps: Vec::new() };
         let namesakes = self.by_name.get(&guard.name().to_lowercase()).map_or(&[][..], Vec::as_slice);
         match self.source {
             _ if guard.is_line() => route = along(guard),
@@ -134,9 +142,14 @@ impl<'a> Routes<'a> {
     }
 
     fn follow(&self, guard: &'a Thing, name: &str, route: &mut Route<'a>) -> Result<(), Diagnostic> {
-        if let Some(Value::Places(places)) = guard.property(name) {
-            route.stops.extend(places.iter().map(|&at| Stop { at, is_point: false, waypoint: None }));
-            return Ok(());
+        match guard.property(name) {
+            Some(Value::Places(places)) => {
+                route.gaps = gaps(places);
+                route.stops.extend(places.iter().flatten().map(|&at| Stop { at, is_point: false, waypoint: None }));
+                return Ok(());
+            }
+            Some(Value::Links(links)) => route.gaps = gaps(links),
+            _ => {}
         }
         let mut targets = self.targets(guard, name)?;
         if let [line] = targets[..]
@@ -168,12 +181,13 @@ impl<'a> Routes<'a> {
                 .at(self.scene.origin(from.at))
                 .help("point it at a line or a waypoint, or clear it")
         };
-        match from.property(name).filter(|value| value.is_set()) {
+        from.property(name).map_or(Ok(()), |value| self.scene.check_named(from, name, value))?;
+        match from.property(name).filter(|value| value.is_set() || matches!(value, Value::Enum { .. })) {
             Some(Value::Links(ids)) => {
                 let find = |id: &String| self.by_id.get(&**id).copied().ok_or_else(|| missing(format!("object {id}")));
-                ids.iter().take(MAX_STOPS + 1).map(find).collect()
+                ids.iter().flatten().take(MAX_STOPS + 1).map(find).collect()
             }
-            Some(Value::Text(text)) => {
+            Some(Value::Text(text) | Value::Enum { names: Ok(text), .. }) if !text.is_empty() => {
                 let named = self.by_name.get(&text.to_lowercase()).map(|named| named.iter().copied());
                 let others = named.map(|named| named.filter(|&other| !std::ptr::eq(other, from)).take(MAX_STOPS + 1));
                 let found = others.map(Vec::from_iter).or_else(|| Some(vec![*self.by_id.get(&**text)?]));
@@ -184,6 +198,10 @@ impl<'a> Routes<'a> {
     }
 }
 
+fn gaps<T>(items: &[Option<T>]) -> Vec<usize> {
+    (1..).zip(items).filter(|(_, item)| item.is_none()).map(|(index, _)| index).take(MAX_STOPS).collect()
+}
+
 fn last_number(text: &str) -> Option<u64> {
     text.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
@@ -191,7 +209,7 @@ fn last_number(text: &str) -> Option<u64> {
 fn along(line: &Thing) -> Route<'_> {
     let corners = line.outline.corners.iter().take(MAX_STOPS + 1);
     let stops = corners.map(|&at| Stop { at, is_point: true, waypoint: None }).collect();
-    Route { stops, closed: line.outline.closed, line: Some(line) }
+    Route { stops, closed: line.outline.closed, line: Some(line), gaps: Vec::new() }
 }
 
 fn distance(line: &Thing, place: DVec2) -> f64 {

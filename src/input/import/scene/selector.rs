@@ -43,13 +43,11 @@ impl Selector {
             let name = name.to_lowercase();
             own().chain(layers()).find_map(|labels| labels.get(&name))
         };
-        // A template's name and class count only where the object has none of its own.
-        let classes = thing.labels.iter().find(|labels| !labels.classes.is_empty());
-        let classes = classes.into_iter().chain(collision).chain(&thing.tile_labels).chain(layers());
+        let classes = collision.into_iter().chain(layers()).flat_map(|labels| &labels.classes).chain(thing.classes());
         let names = [thing.name()].into_iter().chain(collision.map(|labels| labels.name.as_str()));
 
         any_like(&self.layer, layers().map(|labels| labels.name.as_str()).chain([thing.layer.path.as_str()]))
-            && any_like(&self.class, classes.flat_map(|labels| &labels.classes).map(String::as_str))
+            && any_like(&self.class, classes.map(String::as_str))
             && any_like(&self.name, names.filter(|name| !name.is_empty()))
             && any_like(&self.id, thing.id.as_deref().into_iter())
             && any_like(&self.tileset, thing.tile.iter().map(|tile| &*tile.set))
@@ -110,11 +108,13 @@ fn is_like(pattern: &str, text: &str) -> bool {
 }
 
 fn equals(value: &Value, wanted: &str) -> bool {
+    let is_wanted =
+        |item: &str| is_like(wanted, item) || item.parse().is_ok_and(|number: f64| wanted.parse() == Ok(number));
+    let holds = |text: &str| text.len() <= MAX_COMPARED && text.split(',').chain([text]).map(str::trim).any(is_wanted);
     match (value, wanted.to_lowercase().parse::<bool>()) {
         (_, Ok(set)) => value.is_set() == set,
-        (Value::Text(text), _) if text.len() <= MAX_COMPARED => text.split(',').chain([text.as_str()]).any(|item| {
-            is_like(wanted, item.trim()) || item.trim().parse().is_ok_and(|number: f64| wanted.parse() == Ok(number))
-        }),
+        (Value::Text(text), _) => holds(text),
+        (Value::Enum { saved, names }, _) => holds(saved) || names.as_deref().is_ok_and(holds),
         _ => false,
     }
 }

@@ -1,6 +1,6 @@
 //! The ways that designers write a guard's settings in a property. Each error says what to write instead.
 
-use crate::world::Patrol;
+use crate::world::{Patrol, Placement};
 
 /// Clockwise from the right, an eighth of a turn apart.
 const DIRECTIONS: [&[&str]; 8] = [
@@ -41,14 +41,19 @@ pub fn parse_patrol(text: &str) -> Result<Patrol, &'static str> {
     }
 }
 
-/// One number of seconds, or one for each stop.
+/// One number of seconds, or one for each stop, where `null` or an empty item leaves it to the profile.
 pub fn parse_waits(text: &str) -> Result<Vec<f32>, &'static str> {
     let list = text.trim().trim_start_matches('[').trim_end_matches(']');
-    let items: Vec<&str> = list.split([',', ';', ' ', '\n']).filter(|item| !item.is_empty()).collect();
+    let parts = list.trim_end().split_terminator([',', ';']);
+    let items: Vec<&str> =
+        parts.flat_map(|part| if part.trim().is_empty() { "null" } else { part }.split_whitespace()).collect();
     if items.len() == 2 && list.contains(',') && !list.contains([' ', '.']) && list == text.trim() {
         return Err("write decimals with a point, as in `1.5`, or two waits with a space after the comma");
     }
-    let wait = |item| number(item).filter(|wait| (0.0..=3600.0).contains(wait));
+    let wait = |item| match item {
+        "null" => Some(Placement::PROFILE_WAIT),
+        _ => number(item).filter(|wait| (0.0..=3600.0).contains(wait)),
+    };
     let waits = items.into_iter().map(wait).collect::<Option<Vec<_>>>().filter(|waits| !waits.is_empty());
     waits.ok_or("write seconds from 0 to 3600: one number, or one for each stop as in `2, 0, 1.5`")
 }

@@ -9,9 +9,10 @@ use glam::{DVec2, IVec2};
 use super::data::{Block, MAX_OFFSET, blocks};
 use super::library::{Library, Palette};
 use super::object::Object;
+use super::project;
 use super::projection::{Projection, turn};
-use super::properties::layer_labels;
 use super::tileset::{ID_BITS, Stamp};
+use super::types::Types;
 use crate::input::import::markup::{self, Node};
 use crate::input::import::scene::{Layer, MAX_THINGS, MAX_TILES, Outline, Scene, Shape, Stock, Thing};
 use crate::input::source::{Diagnostic, Reader, Source};
@@ -32,12 +33,14 @@ struct Sheet<'a> {
 
 struct Map<'r> {
     projection: Projection,
+    types: &'r Types,
     library: Library<'r>,
     palette: Palette,
     stock: Stock,
 }
 
-pub fn read(reader: &mut Reader, source: Source) -> Result<Scene, Diagnostic> {
+/// Without a `project`, it looks for one.
+pub fn read(reader: &mut Reader, source: Source, project: Option<Source>) -> Result<Scene, Diagnostic> {
     let root = markup::parse(&source)?;
     if root.tag().map_or_else(|| root.text("layers").is_none(), |tag| tag != "map") {
         return Err(root
@@ -49,15 +52,17 @@ pub fn read(reader: &mut Reader, source: Source) -> Result<Scene, Diagnostic> {
     let side = |key| root.require(key, 1..=Grid::MAX_SIDE as i64).map(|side| side as i32);
     let stated = if is_infinite { None } else { Some(IVec2::new(side("width")?, side("height")?)) };
 
+    let project = project.map_or_else(|| project::find(reader, &source.path), |named| Ok(Some(named)))?;
+    let types = Types::new(project.map(|project| project::definitions(reader, project)).transpose()?);
     let mut sheets = Vec::new();
-    gather(&root, &Layer::default(), DVec2::ZERO, is_infinite, &mut sheets)?;
+    gather(&root, &Layer::default(), DVec2::ZERO, is_infinite, &types, &mut sheets)?;
     if sheets.iter().flat_map(|sheet| &sheet.blocks).map(Block::area).sum::<usize>() > MAX_TILES {
         let message = format!("the map's layers have room for more than the limit of {MAX_TILES} tiles");
         return Err(root.error(message).help("remove the layers that are only for looks from a copy of the map"));
     }
-    let mut library = Library::new(reader);
+    let mut library = Library::new(reader, &types);
     let palette = library.palette(&root.each("tileset", "tilesets")?)?;
-    let mut map = Map { projection, library, palette, stock: Stock::default() };
+    let mut map = Map { projection, types: &types, library, palette, stock: Stock::default() };
     for sheet in &sheets {
         map.add_tiles(sheet)?;
         sheet
@@ -67,6 +72,7 @@ pub fn read(reader: &mut Reader, source: Source) -> Result<Scene, Diagnostic> {
             .try_for_each(|object| map.add_object(sheet, object))?;
     }
     let things = map.stock.things;
+    types.warning().into_iter().for_each(|warning| reader.warn(warning));
     let (corner, size) = stated.map_or_else(|| extent(&things, &root), |size| Ok((IVec2::ZERO, size)))?;
     drop((sheets, root));
     Ok(Scene { source, corner, size, tile_pixels: projection.unit(), things })
@@ -77,6 +83,7 @@ fn gather<'a>(
     around: &Layer,
     offset: DVec2,
     is_infinite: bool,
+    types: &Types,
     sheets: &mut Vec<Sheet<'a>>,
 ) -> Result<(), Diagnostic> {
     for node in if group.tag().is_some() { group.elements().to_vec() } else { group.children("layers")? } {
@@ -84,7 +91,7 @@ fn gather<'a>(
         if !["layer", "tilelayer", "objectgroup", "group"].contains(&kind.as_str()) {
             continue;
         }
-        let labels = Rc::new(layer_labels(&node)?);
+        let labels = Rc::new(types.layer_labels(&node)?);
         let path =
             if around.labels.is_empty() { labels.name.clone() } else { format!("{}/{}", around.path, labels.name) };
         let is_hidden = around.is_hidden || matches!(node.string("visible").as_str(), "0" | "false");
@@ -96,7 +103,7 @@ fn gather<'a>(
         };
         let offset = offset + node.pair("offsetx", "offsety")?;
         if kind == "group" {
-            gather(&node, &layer, offset, is_infinite, sheets)?;
+            gather(&node, &layer, offset, is_infinite, types, sheets)?;
         } else if sheets.len() == MAX_LAYERS {
             return Err(node
                 .error(format!("the map has more than the limit of {MAX_LAYERS} layers"))
@@ -118,7 +125,7 @@ impl Map<'_> {
                     Entry::Occupied(entry) => *entry.get(),
                     Entry::Vacant(entry) => {
                         let tile = self.tile(sheet, &self.palette.stamp(number, &block.node)?);
-                        *entry.insert(self.stock.add(tile, &sheet.node)?)
+                        *entry.insert(self.add(tile, &sheet.node)?)
                     }
                 };
                 let copy = block.corner + IVec2::new(index % block.size.x, index / block.size.x);
@@ -140,11 +147,16 @@ impl Map<'_> {
         let size = if stamp.set.fits_grid { projection.tile } else { stamp.size() };
         let foot = sheet.offset + projection.foot() + stamp.set.offset;
         stamp.dress(&mut thing, |share| projection.tiles(foot + (share - DVec2::Y) * size));
+        // A large image reaches up and to the right from its cell. An isometric one stands upright on it.
+        if !projection.is_isometric && size.cmpgt(projection.tile).any() {
+            let size = size.max(projection.tile);
+            thing.outline = Outline::rectangle(projection.tiles(foot - DVec2::Y * size), projection.tiles(size));
+        }
         thing
     }
 
     fn add_object(&mut self, sheet: &Sheet, node: &Node) -> Result<(), Diagnostic> {
-        let (mut object, mut stamp) = (Object::read(node)?, self.palette.of_object(node)?);
+        let (mut object, mut stamp) = (Object::read(node, self.types.labels(node)?)?, self.palette.of_object(node)?);
         if let Some(template) = self.library.template(node)? {
             object.inherit(&template.object);
             stamp = stamp.or_else(|| template.stamp.clone());
@@ -159,7 +171,18 @@ impl Map<'_> {
         let way = self.projection.tiles(turn(object.rotation.unwrap_or(0.0))(self.projection.screen(DVec2::X)));
         thing.rotation = (libm::atan2(way.y, way.x).to_degrees().rem_euclid(360.0) * 1000.0).round() / 1000.0;
         (thing.id, thing.at, thing.labels) = (Some(node.string("id")), node.at, object.labels);
-        self.stock.add(thing, node).map(drop)
+        self.add(thing, node).map(drop)
+    }
+
+    /// Adds a thing with the defaults of its class, and returns its index.
+    fn add(&mut self, mut thing: Thing, node: &Node) -> Result<usize, Diagnostic> {
+        let uses: &[&str] = match (thing.is_object(), thing.labels.iter().all(|labels| labels.classes.is_empty())) {
+            (false, _) => &["tile"],
+            (true, true) => &["tile", "object"],
+            (true, false) => &["object"],
+        };
+        thing.defaults = thing.classes().first().map_or(Ok(None), |class| self.types.defaults(class, uses, node))?;
+        self.stock.add(thing, node)
     }
 
     fn tile_object(&self, sheet: &Sheet, object: &Object, stamp: &Stamp) -> Thing {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::object::Object;
 use super::tileset::{ID_BITS, Stamp, Tileset};
+use super::types::Types;
 use crate::input::import::markup::{self, Node, origin_at};
 use crate::input::source::{Diagnostic, Reader, Source};
 
@@ -14,6 +15,7 @@ const MAX_MIB: usize = 64;
 
 pub struct Library<'r> {
     reader: &'r mut Reader,
+    types: &'r Types,
     tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
     templates: BTreeMap<PathBuf, Rc<Template>>,
     bytes: usize,
@@ -44,8 +46,8 @@ impl Palette {
 }
 
 impl<'r> Library<'r> {
-    pub fn new(reader: &'r mut Reader) -> Self {
-        Self { reader, tilesets: BTreeMap::new(), templates: BTreeMap::new(), bytes: 0 }
+    pub fn new(reader: &'r mut Reader, types: &'r Types) -> Self {
+        Self { reader, types, tilesets: BTreeMap::new(), templates: BTreeMap::new(), bytes: 0 }
     }
 
     pub fn palette(&mut self, entries: &[Node]) -> Result<Palette, Diagnostic> {
@@ -54,7 +56,7 @@ impl<'r> Library<'r> {
     }
 
     fn tileset(&mut self, entry: &Node) -> Result<Rc<Tileset>, Diagnostic> {
-        let Some(name) = entry.text("source") else { return Tileset::read(entry).map(Rc::new) };
+        let Some(name) = entry.text("source") else { return Tileset::read(entry, self.types).map(Rc::new) };
         // Built into Tiled for its automapping rules.
         if name.starts_with(":/") || name.starts_with("qrc:") {
             return Ok(Rc::default());
@@ -73,7 +75,7 @@ impl<'r> Library<'r> {
                 .error(format!("`{name}` is not a tileset"))
                 .help("name a .tsx or .tsj file with tiles in it"));
         }
-        let set = Rc::new(Tileset::read(&root)?);
+        let set = Rc::new(Tileset::read(&root, self.types)?);
         self.tilesets.insert(key, set.clone());
         Ok(set)
     }
@@ -96,7 +98,7 @@ impl<'r> Library<'r> {
                 .help("remove `template` from this object"));
         }
         let stamp = self.palette(&root.children("tileset")?)?.of_object(&node)?;
-        let template = Rc::new(Template { object: Object::read(&node)?, stamp });
+        let template = Rc::new(Template { object: Object::read(&node, self.types.labels(&node)?)?, stamp });
         self.templates.insert(key, template.clone());
         Ok(Some(template))
     }

@@ -4,8 +4,10 @@ mod data;
 mod layers;
 mod library;
 mod object;
+mod project;
 mod projection;
 mod properties;
 mod tileset;
+mod types;
 
 pub use layers::read;

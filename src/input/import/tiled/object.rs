@@ -5,13 +5,15 @@ use std::rc::Rc;
 use glam::DVec2;
 
 use super::projection::{Projection, turn};
-use super::properties::labels;
 use crate::input::import::markup::Node;
 use crate::input::import::scene::{Labels, Outline, Shape};
 use crate::input::source::Diagnostic;
 
 /// Of one polygon or polyline.
 const MAX_CORNERS: usize = 100_000;
+const SHAPES: [Shape; 6] = [Shape::Polygon, Shape::Polyline, Shape::Ellipse, Shape::Capsule, Shape::Point, Shape::Text];
+/// Elements, lists and switches of an object that leave it a rectangle.
+const PLAIN_PARTS: [&str; 6] = ["properties", "propertytypes", "image", "visible", "locked", "rectangle"];
 
 /// What is `None` is left to the template.
 #[derive(Clone)]
@@ -27,14 +29,17 @@ pub struct Object {
 }
 
 impl Object {
-    pub fn read(node: &Node) -> Result<Self, Diagnostic> {
+    pub fn read(node: &Node, labels: Labels) -> Result<Self, Diagnostic> {
         let has = |key: &str| match node.tag() {
             Some(_) => node.elements().iter().any(|child| child.tag() == Some(key)),
             None => node.text(key).is_some_and(|value| value != "false"),
         };
-        let shape = [Shape::Polygon, Shape::Polyline, Shape::Ellipse, Shape::Point, Shape::Text]
-            .into_iter()
-            .find(|shape| has(shape.name()));
+        let shape = SHAPES.into_iter().find(|shape| has(shape.name()));
+        if let Some(unknown) = unknown_shape(node).filter(|_| shape.is_none() && node.text("gid").is_none()) {
+            let message =
+                format!("guardtune does not know the shape `{}`", unknown.chars().take(40).collect::<String>());
+            return Err(node.error(message).help("draw it as a rectangle, ellipse, capsule, polygon or polyline"));
+        }
         let corners = match shape {
             Some(line @ (Shape::Polygon | Shape::Polyline)) => corners(node, line.name())?,
             _ => Vec::new(),
@@ -44,7 +49,7 @@ impl Object {
             return Err(node.error(message).help("draw it with fewer"));
         }
         Ok(Self {
-            labels: vec![Rc::new(labels(node)?)],
+            labels: vec![Rc::new(labels)],
             position: node.pair("x", "y")?,
             width: node.number("width")?,
             height: node.number("height")?,
@@ -75,11 +80,18 @@ impl Object {
             // Before it had points, Tiled wrote them as rectangles of no size.
             _ if self.shape == Some(Shape::Point) || size == DVec2::ZERO => (Shape::Point, Outline::point(DVec2::ZERO)),
             Some(Shape::Ellipse) => (Shape::Ellipse, Outline::ellipse(size)),
+            Some(Shape::Capsule) => (Shape::Capsule, Outline::capsule(size)),
             _ => (Shape::Rectangle, Outline::rectangle(DVec2::ZERO, size)),
         };
         let (anchor, turn) = (projection.screen(self.position), turn(self.rotation.unwrap_or(0.0)));
         (shape, outline.map(|corner| anchor + turn(projection.screen(corner))))
     }
+}
+
+/// XML gives a shape as an element, and JSON as a switch that is on or a list of corners.
+fn unknown_shape<'a>(node: &'a Node) -> Option<&'a str> {
+    let keys = node.keys().into_iter().filter(|key| node.holds_list(key) || node.string(key) == "true");
+    node.elements().iter().filter_map(Node::tag).chain(keys).find(|part| !PLAIN_PARTS.contains(part))
 }
 
 fn corners(node: &Node, key: &str) -> Result<Vec<DVec2>, Diagnostic> {

@@ -1,82 +1,93 @@
-//! The name, class and custom properties that any part of a Tiled file may have.
+//! Custom properties as they are written, in a map, a tileset, a template or a project.
 
 use crate::input::import::markup::Node;
-use crate::input::import::scene::{Labels, Value};
 use crate::input::source::Diagnostic;
 
-/// Class within class.
-const MAX_DEPTH: usize = 8;
+/// Class or list within class or list.
+pub const MAX_DEPTH: usize = 8;
+/// Of one list.
+const MAX_ITEMS: usize = 10_000;
 
-/// For a tile or an object, whose class most versions of Tiled write as `type`.
-pub fn labels(node: &Node) -> Result<Labels, Diagnostic> {
-    let class = node.text("class").filter(|class| !class.is_empty()).or_else(|| node.text("type"));
-    filled(Labels::new(&node.string("name"), class.map(Into::into)), node)
+/// A property, a member of a class, or an item of a list.
+pub struct Property {
+    pub name: String,
+    /// Such as `int` or `object`. In JSON a member of a class has none.
+    pub basic_type: String,
+    /// The project's enum or class, if it is of one. In JSON a member of a class has none.
+    pub custom_type: String,
+    pub content: Content,
 }
 
-pub fn layer_labels(node: &Node) -> Result<Labels, Diagnostic> {
-    filled(Labels::new(&node.string("name"), [node.string("class")]), node)
+pub enum Content {
+    Text(String),
+    Items(Vec<Property>),
+    /// Only those that differ from the defaults of the class.
+    Members(Vec<Property>),
 }
 
-fn filled(mut labels: Labels, node: &Node) -> Result<Labels, Diagnostic> {
-    add(&mut labels, node, "", 0)?;
-    Ok(labels)
+/// The properties of a layer, a tile or an object.
+pub fn properties(node: &Node) -> Result<Vec<Property>, Diagnostic> {
+    listed(node, 0)
 }
 
-/// The members of a class are named `property.member`.
-fn add(labels: &mut Labels, node: &Node, prefix: &str, depth: usize) -> Result<(), Diagnostic> {
+fn listed(node: &Node, depth: usize) -> Result<Vec<Property>, Diagnostic> {
     // Before version 1.2, JSON had an object where it now has a list.
     if node.holds_object("properties") {
-        return add_members(labels, node, "properties", prefix, depth);
+        return members(node, "properties", depth);
     }
     let mut properties = node.children("properties")?;
     if node.tag().is_some() {
         properties = properties.iter().flat_map(Node::elements).cloned().collect();
     }
-    for property in properties {
-        let name = member(prefix, &property.string("name"));
-        let text = property.text("value").unwrap_or(property.content().into());
-        let text = text.trim();
-        match property.string("type").as_str() {
-            "class" if depth == MAX_DEPTH => {}
-            "class" if property.tag().is_some() => add(labels, &property, &format!("{name}."), depth + 1)?,
-            "class" => add_members(labels, &property, "value", &format!("{name}."), depth + 1)?,
-            "object" => labels.set(&name, Value::Links(link(text).into_iter().collect())),
-            "list" => labels.set(&name, list(&property)?),
-            _ => labels.set(&name, Value::Text(text.to_owned())),
-        }
+    properties.iter().map(|property| Property::read(property, depth)).collect()
+}
+
+/// The keys of the JSON object under `key`.
+pub fn members(node: &Node, key: &str, depth: usize) -> Result<Vec<Property>, Diagnostic> {
+    let Some(object) = node.child(key)? else { return Ok(Vec::new()) };
+    let member = |name: &str| {
+        let content = match () {
+            () if depth == MAX_DEPTH && (object.holds_object(name) || object.holds_list(name)) => NOTHING,
+            () if object.holds_object(name) => Content::Members(members(&object, name, depth + 1)?),
+            () if object.holds_list(name) => Content::Items(items(&object, name, depth + 1)?),
+            () => text(&object.string(name)),
+        };
+        Ok(Property::untyped(name, content))
+    };
+    object.keys().into_iter().map(member).collect()
+}
+
+/// Tiled gives each item its type, and other programs write bare values.
+fn items(node: &Node, key: &str, depth: usize) -> Result<Vec<Property>, Diagnostic> {
+    let bare = node.items(key)?;
+    if bare.iter().flatten().any(|item| !item.starts_with('{')) {
+        return Ok(bare.iter().map(|item| Property::untyped("", text(item.as_deref().unwrap_or("")))).collect());
     }
-    Ok(())
+    node.each_up_to("item", key, MAX_ITEMS)?.iter().map(|item| Property::read(item, depth)).collect()
 }
 
-/// Adds the keys of the JSON object under `key`.
-pub fn add_members(labels: &mut Labels, node: &Node, key: &str, prefix: &str, depth: usize) -> Result<(), Diagnostic> {
-    let Some(members) = node.child(key)? else { return Ok(()) };
-    for key in members.keys() {
-        let name = member(prefix, key);
-        if !members.holds_object(key) {
-            labels.set(&name, Value::Text(members.string(key).trim().to_owned()));
-        } else if depth < MAX_DEPTH {
-            add_members(labels, &members, key, &format!("{name}."), depth + 1)?;
-        }
+const NOTHING: Content = Content::Members(Vec::new());
+
+fn text(text: &str) -> Content {
+    Content::Text(text.trim().to_owned())
+}
+
+impl Property {
+    pub fn read(node: &Node, depth: usize) -> Result<Self, Diagnostic> {
+        let basic_type = node.string("type");
+        let content = match basic_type.as_str() {
+            "class" | "list" if depth == MAX_DEPTH => NOTHING,
+            "class" if node.tag().is_some() => Content::Members(listed(node, depth + 1)?),
+            "class" => Content::Members(members(node, "value", depth + 1)?),
+            "list" => Content::Items(items(node, "value", depth + 1)?),
+            // A file of object types has `default` for `value`.
+            _ => text(&node.text("value").or_else(|| node.text("default")).unwrap_or(node.content().into())),
+        };
+        let custom_type = node.text("propertytype").or_else(|| node.text("propertyType")).unwrap_or_default().into();
+        Ok(Self { basic_type, custom_type, ..Self::untyped(&node.string("name"), content) })
     }
-    Ok(())
-}
 
-fn member(prefix: &str, name: &str) -> String {
-    prefix.chars().chain(name.trim().chars()).take(200).collect()
-}
-
-/// An unset link is 0.
-fn link(text: &str) -> Option<String> {
-    text.parse().ok().filter(|&id: &f64| id != 0.0).map(|id| id.to_string())
-}
-
-fn list(property: &Node) -> Result<Value, Diagnostic> {
-    let items = property.each("item", "value")?;
-    let texts = items.iter().map(|item| item.string("value"));
-    Ok(if items.iter().all(|item| item.string("type") == "object") {
-        Value::Links(texts.filter_map(|text| link(&text)).collect())
-    } else {
-        Value::Text(texts.collect::<Vec<_>>().join(", "))
-    })
+    fn untyped(name: &str, content: Content) -> Self {
+        Self { name: name.trim().to_owned(), basic_type: String::new(), custom_type: String::new(), content }
+    }
 }

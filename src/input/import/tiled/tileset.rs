@@ -7,7 +7,8 @@ use glam::DVec2;
 
 use super::object::Object;
 use super::projection::Projection;
-use super::properties::{add_members, labels};
+use super::properties::members;
+use super::types::Types;
 use crate::input::import::markup::Node;
 use crate::input::import::scene::{Labels, Outline, Shape, Thing, Tile};
 use crate::input::source::Diagnostic;
@@ -48,7 +49,7 @@ pub struct Stamp {
 }
 
 impl Tileset {
-    pub fn read(node: &Node) -> Result<Self, Diagnostic> {
+    pub fn read(node: &Node, types: &Types) -> Result<Self, Diagnostic> {
         let mut set = Self {
             name: Labels::new(&node.string("name"), None).name.into(),
             tile_size: node.pair("tilewidth", "tileheight")?,
@@ -71,14 +72,13 @@ impl Tileset {
             }
         }
         for (id, tile) in tiles {
-            set.tiles.insert(id, details(&tile, set.tile_size, diamond)?);
+            set.tiles.insert(id, details(&tile, set.tile_size, diamond, types)?);
         }
         if let Some(by_id) = node.child("tileproperties")? {
             for (key, id) in by_id.keys().into_iter().filter_map(|key| Some((key, key.parse().ok()?))) {
                 let tile = set.tiles.entry(id).or_default();
-                let mut labels = Labels::new("", tile.labels.classes.clone());
-                add_members(&mut labels, &by_id, key, "", 0)?;
-                tile.labels = Rc::new(labels);
+                let labels = Labels::new("", tile.labels.classes.clone());
+                tile.labels = Rc::new(types.with(labels, &members(&by_id, key, 0)?, &by_id)?);
             }
         }
         Ok(set)
@@ -99,7 +99,7 @@ fn alignment(name: &str) -> Option<DVec2> {
 }
 
 /// With a `diamond`, shapes were drawn on one isometric tile of that size at the image's bottom left.
-fn details(tile: &Node, usual_size: DVec2, diamond: Option<DVec2>) -> Result<Details, Diagnostic> {
+fn details(tile: &Node, usual_size: DVec2, diamond: Option<DVec2>, types: &Types) -> Result<Details, Diagnostic> {
     let image = match tile.tag() {
         Some(_) => tile.child("image")?.map_or(Ok(DVec2::ZERO), |image| image.pair("width", "height"))?,
         None => tile.pair("imagewidth", "imageheight")?,
@@ -110,7 +110,7 @@ fn details(tile: &Node, usual_size: DVec2, diamond: Option<DVec2>) -> Result<Det
     let mut collisions = Vec::new();
     if let Some(group) = tile.child("objectgroup")? {
         for node in group.each("object", "objects")? {
-            let object = Object::read(&node)?;
+            let object = Object::read(&node, types.collision_labels(&node)?)?;
             let (shape, outline) = object.drawn(projection);
             // A point on a tile marks a place, such as where a light hangs.
             if shape != Shape::Point {
@@ -118,7 +118,7 @@ fn details(tile: &Node, usual_size: DVec2, diamond: Option<DVec2>) -> Result<Det
             }
         }
     }
-    Ok(Details { labels: Rc::new(labels(tile)?), size, collisions })
+    Ok(Details { labels: Rc::new(types.labels(tile)?), size, collisions })
 }
 
 impl Stamp {

@@ -1,0 +1,44 @@
+//! Objects whose own names and classes say more than the layer that they are in.
+
+use std::collections::BTreeSet;
+
+use super::clues::{layers, own_words};
+use super::words::{COVER, SOLID, mentions, sounds_solid};
+use crate::input::import::scene::{Scene, Selector, Thing};
+
+/// Nobody and nothing that can be carried is wider than this many tiles.
+const WIDEST_SPRITE: f64 = 2.0;
+const MOST_LISTED: usize = 200;
+
+/// Whether it is an object with a name or a class, none of which sounds solid.
+pub(super) fn is_called_otherwise(thing: &Thing) -> bool {
+    let mut labels = own_words(thing).filter(|label| label.contains(char::is_alphabetic)).peekable();
+    thing.is_object() && labels.peek().is_some() && labels.all(|label| !sounds_solid(label) && !mentions(label, COVER))
+}
+
+/// In a layer where some objects are called walls, the small ones that are called something else.
+pub(super) fn strays(scene: &Scene) -> Vec<Selector> {
+    let is_wall = |thing: &Thing| thing.is_object() && own_words(thing).any(|label| mentions(label, SOLID));
+    let is_small = |thing: &&Thing| {
+        let (low, high) = thing.outline.bounds();
+        (high - low).max_element() <= WIDEST_SPRITE
+    };
+    let mixed: Vec<_> = layers(scene).filter(|things| things.iter().any(is_wall)).flatten().collect();
+    let (strays, walls): (Vec<&Thing>, Vec<_>) =
+        mixed.iter().partition(|thing| is_called_otherwise(thing) && is_small(thing));
+    // Walls and monsters may all be of one class, such as `object`.
+    let shared: BTreeSet<_> = walls.iter().flat_map(|wall| wall.classes()).collect();
+    let (mut classes, mut names) = (BTreeSet::new(), BTreeSet::new());
+    for stray in strays {
+        match stray.classes().iter().find(|class| !shared.contains(class)) {
+            Some(class) => classes.insert(class.as_str()),
+            None => !stray.name().is_empty() && names.insert(stray.name()),
+        };
+    }
+    let listed = |labels: BTreeSet<&str>| labels.into_iter().take(MOST_LISTED).map(Into::into).collect();
+    let found = [
+        Selector { class: listed(classes), ..Selector::default() },
+        Selector { name: listed(names), ..Selector::default() },
+    ];
+    found.into_iter().filter(|selector| *selector != Selector::default()).collect()
+}

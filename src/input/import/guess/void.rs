@@ -1,0 +1,58 @@
+//! Telling whether a map's empty cells are floor, or the void around the level.
+
+use super::cast::errand;
+use crate::input::import::scene::{Scene, Selector, TerrainSelectors, Thing};
+use crate::world::{Grid, Terrain};
+
+/// Fewer cells than this are a patch and not a level's floor.
+const LEAST_FLOOR: usize = 9;
+
+/// Whether `floor` fills the space within the walls, so that what it leaves empty is shut off from it.
+pub(super) fn fills_the_walls(scene: &Scene, terrain: &TerrainSelectors, floor: &[Selector]) -> bool {
+    let paint = |floor: &[Selector]| scene.paint(&TerrainSelectors { floor: floor.to_vec(), ..terrain.clone() }, 1);
+    let (Ok(whole), Ok(floored)) = (paint(&[]), paint(floor)) else { return false };
+    let (width, height) = (whole.width() as i32, whole.height() as i32);
+    // 0 for what blocks, 1 for the floor and 2 for an empty cell.
+    let kind = |x, y| usize::from(whole.at(x, y).is_walkable()) * (2 - usize::from(floored.at(x, y).is_walkable()));
+    let mut touching = [[0_usize; 3]; 3];
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        for (next_x, next_y) in [(x + 1, y), (x, y + 1)].into_iter().filter(|&(x, y)| x < width && y < height) {
+            let (own, other) = (kind(x, y), kind(next_x, next_y));
+            touching[own.min(other)][own.max(other)] += 1;
+        }
+    }
+    let (walled, open, beyond) = (touching[0][1], touching[1][2], touching[0][2]);
+    (LEAST_FLOOR..whole.walkable()).contains(&floored.walkable())
+        && walled > 4 * open
+        && 2 * walled > beyond
+        && 10 * bare_rooms(&whole, &floored) <= floored.walkable()
+}
+
+/// The empty cells that can be walked to from the floor, and from which the map's edge cannot.
+fn bare_rooms(whole: &Grid, floored: &Grid) -> usize {
+    let (width, height) = (whole.width(), whole.height());
+    let is_empty = |at: usize| whole.cells()[at].is_walkable() && !floored.cells()[at].is_walkable();
+    let cells = (0..width * height).map(|at| if is_empty(at) { Terrain::Floor } else { Terrain::Wall });
+    let patches = Grid::new(width, height, cells.collect()).map(|grid| grid.regions()).unwrap_or_default();
+    let mut found = vec![(0, false, false); patches.iter().max().map_or(0, |&most| most as usize + 1)];
+    for (at, &patch) in patches.iter().enumerate().filter(|&(_, &patch)| patch != 0) {
+        let (x, y) = (at % width, at / width);
+        let (area, meets_floor, meets_edge) = &mut found[patch as usize];
+        *area += 1;
+        *meets_edge |= x == 0 || y == 0 || x + 1 == width || y + 1 == height;
+        *meets_floor |= [(1, 0), (0, 1), (-1, 0), (0, -1)]
+            .iter()
+            .any(|(across, down)| floored.at(x as i32 + across, y as i32 + down).is_walkable());
+    }
+    found.into_iter().filter(|&(_, meets_floor, meets_edge)| meets_floor && !meets_edge).map(|(area, ..)| area).sum()
+}
+
+/// Whether the map has starts, and `floor` lies under none of them.
+pub(super) fn strands_the_start(scene: &Scene, floor: &[Selector]) -> bool {
+    let [starts, _] = errand(scene);
+    let Ok(grid) = scene.paint(&TerrainSelectors { floor: floor.to_vec(), ..TerrainSelectors::default() }, 1) else {
+        return false;
+    };
+    let mut places = scene.picked(&starts).into_iter().flat_map(Thing::places).peekable();
+    places.peek().is_some() && places.all(|at| !scene.terrain_at(&grid, at).is_some_and(Terrain::is_walkable))
+}
