@@ -78,6 +78,14 @@ fn a_draft_keeps_inside_a_building_whether_its_door_is_shut_or_open() {
 }
 
 #[test]
+fn the_void_within_a_ring_of_corridors_is_not_a_room() {
+    let rows = ground(&[[5, 5, 50, 35], [8, 8, 47, 32]], 0);
+    let (project, _) = drafted("a.map", moving_ai(&rows), &[]);
+    assert!(places(&project.level).all(|[x, y]| !(8.0..47.0).contains(x) || !(8.0..32.0).contains(y)));
+    assert!(places(&project.level).all(|[x, y]| (5.0..50.0).contains(x) && (5.0..35.0).contains(y)));
+}
+
+#[test]
 fn the_streets_of_a_town_and_a_walled_yard_are_not_void() {
     let huts = [[5, 5, 12, 12], [25, 5, 32, 12], [45, 5, 52, 12], [15, 25, 22, 32], [35, 25, 42, 32]];
     let yard = ground(&[[0, 0, 59, 39], [25, 15, 33, 22]], 0);

@@ -34,7 +34,7 @@ pub fn interior(grid: &Grid, cell_size: f64, has_false_rim: bool) -> Option<Grid
     Some(keeping(grid, |at| inside.cells()[at].is_walkable()))
 }
 
-/// The floor within the walls, and its largest connected part.
+/// The floor within the walls, and the connected part of it that is the level.
 fn enclosed(grid: &Grid, doorway: usize) -> Option<(Grid, Border)> {
     let narrow = narrow_places(grid, doorway);
     let (regions, spaces) = borders(&keeping(grid, |at| !narrow[at]), grid);
@@ -47,14 +47,16 @@ fn enclosed(grid: &Grid, doorway: usize) -> Option<(Grid, Border)> {
         return None;
     }
     let inside = keeping(grid, |at| !is_outside(&spaces[regions[at] as usize]));
-    let (_, rooms) = borders(&inside, grid);
-    let main = rooms.iter().max_by_key(|room| room.area)?;
+    let (regions, rooms) = borders(&inside, grid);
+    // The void within a ring of corridors can be larger than they are, but it has far less wall.
+    let most_walls = rooms.iter().map(|room| room.walls).max()?;
+    let main = rooms.iter().filter(|room| 3 * room.walls >= 2 * most_walls).max_by_key(|room| room.area)?;
     // Walls have about as much face inside as outside. A town's huts, or a closet in a wall, have too little of it.
     let is_building = main.area >= LEAST_ROOM
         && 2 * rooms.iter().map(|room| room.walls).sum::<usize>() >= outer_walls
         && 4 * main.walls >= outer_walls
         && 4 * (main.openings + main.edge) <= main.walls;
-    is_building.then_some((inside, *main))
+    is_building.then(|| (keeping(&inside, |at| rooms[regions[at] as usize].area <= main.area), *main))
 }
 
 /// For each cell, whether it is in a stretch of at most `width` cells of a row or a column between things that block.
