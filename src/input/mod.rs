@@ -16,5 +16,5 @@ pub use config::{
     tier_path,
 };
 pub use import::{Trip, is_map_file, load_scenario};
-pub(crate) use source::is_same_file;
 pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};
+pub(crate) use source::{is_same_file, path_from};

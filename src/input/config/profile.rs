@@ -7,6 +7,7 @@ use super::brain::{only_changes_numbers, read_brain};
 use super::extends::Chain;
 use super::fuzzy::read_fuzzy;
 use super::terms::odd_terms;
+use super::units::odd_profile_numbers;
 use super::yaml::{Field, parse_number, parse_share, to_value, to_yaml};
 use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
@@ -56,8 +57,9 @@ impl<'a> ProfileFile<'a> {
         let mut file = Self::unchecked(chain)?;
         settings.iter().try_for_each(|setting| file.apply_flag(setting))?;
         file.profile.validate().map_err(|error| file.blame(error))?;
-        let odd = odd_terms(&file.profile, |key| file.origin(key));
-        chain.empty_files().chain(odd).for_each(|warning| reader.warn(warning));
+        let origin = |key: &str| file.origin(key);
+        let odd = [odd_terms(&file.profile, origin), odd_profile_numbers(&file.profile, origin)];
+        chain.empty_files().chain(odd.into_iter().flatten()).for_each(|warning| reader.warn(warning));
         Ok(file)
     }
 
@@ -235,7 +237,7 @@ impl<'a> ProfileFile<'a> {
 
 /// Applies `KEY=VALUE`, and returns the key. A `*` in it stands for any one part, as in a gene.
 fn set_from_text<'a>(profile: &mut Profile, setting: &'a str) -> Result<&'a str, Diagnostic> {
-    let Some((pattern, text)) = setting.split_once('=').map(|(key, text)| (key.trim(), text.trim())) else {
+    let Some((pattern, text)) = setting.rsplit_once('=').map(|(key, text)| (key.trim(), text.trim())) else {
         return Err(Diagnostic::new("`--set` needs a key and a value").help("write it as `--set sight.fov=100`"));
     };
     if profile.choice(pattern).is_some() {

@@ -2,7 +2,6 @@
 //!
 //! These are warnings and not errors, because a term's points can be genes, and whatever tuning writes must load.
 
-use super::units::odd_profile_numbers;
 use crate::brain::{Profile, Term, Variable};
 use crate::input::source::{Diagnostic, Origin};
 
@@ -11,8 +10,7 @@ const MOST_SHARE: f64 = 2.0;
 /// Faster than this, in m/s, is no speed on foot.
 pub const MOST_SPEED: f64 = 50.0;
 
-/// Warnings for the base profile's terms and those that a kind changes, and then for its angles and times. `origin`
-/// finds where a key was set.
+/// Warnings for the base profile's terms, and for those that a kind changes. `origin` finds where a key was set.
 pub fn odd_terms(profile: &Profile, origin: impl Fn(&str) -> Origin) -> Vec<Diagnostic> {
     let mut warnings = warnings_for("", &profile.fuzzy.terms, &origin);
     for kind in &profile.kinds {
@@ -20,7 +18,6 @@ pub fn odd_terms(profile: &Profile, origin: impl Fn(&str) -> Origin) -> Vec<Diag
         let changed: Vec<Term> = terms.filter(|term| !profile.fuzzy.terms.contains(term)).collect();
         warnings.extend(warnings_for(&format!("kinds.{}.", kind.name), &changed, &origin));
     }
-    warnings.extend(odd_profile_numbers(profile, origin));
     warnings
 }
 

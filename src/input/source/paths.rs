@@ -1,13 +1,14 @@
 //! How one file names another.
 
+use std::io;
 use std::path::{self, Component, Path};
-use std::{fs, io};
 
 /// The path of `file` for a file in `folder` to name: relative where they share a folder, so that both can move.
 pub fn path_from(folder: &Path, file: &Path) -> io::Result<String> {
-    let from = fs::canonicalize(Path::new(".").join(folder))?;
+    // On Windows the standard library would give a `\\?\` path, in which `/` parts no folders.
+    let from = dunce::canonicalize(Path::new(".").join(folder))?;
     // Only the file's folder is resolved: a symbolic link's own name carries the extension.
-    let to = fs::canonicalize(path::absolute(file)?.with_file_name(""))?.join(file.file_name().unwrap_or_default());
+    let to = dunce::canonicalize(path::absolute(file)?.with_file_name(""))?.join(file.file_name().unwrap_or_default());
     let shared = from.ancestors().find(|above| to.starts_with(above) && (above.parent().is_some() || *above == from));
     let path = match shared.map(|shared| shared.components().count()) {
         Some(depth) => {

@@ -1,15 +1,14 @@
 //! Writing a new project's folder.
 
 use std::fs;
-use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::caves::caves;
 use super::plan::{Plan, plan};
 use super::text;
 use super::unreal::from_unreal;
 use crate::brain::Profile;
-use crate::input::{Diagnostic, Draft, FileKind, draft_level};
+use crate::input::{Diagnostic, Draft, FileKind, draft_level, path_from};
 use crate::output::{WriteError, write_file};
 use crate::workflow::schema::{add_schemas, schema_line};
 use crate::world::{Grid, Level};
@@ -108,11 +107,11 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
     if let Some(project) = draft.project_mut() {
-        *project = link(folder, Path::new(&project.as_str().unwrap_or_default().replace('\\', "/")))
+        *project = path_from(folder, Path::new(&project.as_str().unwrap_or_default().replace('\\', "/")))
             .map_err(unwritable)?
             .into();
     }
-    let link = map.file().map(|map| link(folder, map)).transpose().map_err(unwritable)?;
+    let link = map.file().map(|map| path_from(folder, map)).transpose().map_err(unwritable)?;
 
     add_schemas(folder)?;
     let texts =
@@ -177,23 +176,4 @@ fn complete(draft: &Draft, map: MapSource, sight_radius: Option<f64>) -> Result<
     })?;
     plan.level.settle().map_err(|error| refuse(error.message, error.help))?;
     Ok(plan)
-}
-
-/// The path of `map` for a file in `folder` to name: relative where they share a folder, so that both can move.
-fn link(folder: &Path, map: &Path) -> io::Result<String> {
-    // On Windows the standard library would give a `\\?\` path, in which `/` parts no folders.
-    let from = dunce::canonicalize(folder)?;
-    // Only the map's folder is resolved: a symbolic link's own name carries the extension.
-    let to =
-        dunce::canonicalize(std::path::absolute(map)?.with_file_name(""))?.join(map.file_name().unwrap_or_default());
-    let shared = from.ancestors().find(|above| to.starts_with(above) && above.parent().is_some());
-    let path = match shared.map(|shared| shared.components().count()) {
-        Some(depth) => {
-            from.components().skip(depth).map(|_| Component::ParentDir).chain(to.components().skip(depth)).collect()
-        }
-        None => to,
-    };
-    let text =
-        path.to_str().ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "the map's path is not Unicode"));
-    Ok(text?.replace(std::path::MAIN_SEPARATOR, "/"))
 }
