@@ -17,4 +17,4 @@ pub use config::{
 };
 pub use import::{Trip, is_map_file, load_scenario};
 pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};
-pub(crate) use source::{is_same_file, path_from};
+pub(crate) use source::{is_same_file, path_from, real_path};

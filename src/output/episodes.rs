@@ -33,6 +33,12 @@ impl<'a> EpisodeTable<'a> {
         Self { experiment, custom, sheet: Sheet::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
     }
 
+    /// Whether a line is the first of such a table, with no column of anyone else's.
+    pub(super) fn has_headings(line: &str) -> bool {
+        let custom = line.strip_prefix(&HEADINGS.join(","));
+        custom.is_some_and(|custom| custom.split(',').skip(1).all(|heading| heading.starts_with("total_")))
+    }
+
     /// Adds an episode's row.
     pub fn add(&mut self, played: &Played) {
         let Played { outcome, .. } = played;

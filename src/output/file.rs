@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
+use crate::input::real_path;
+
 /// How the name of a file starts while it is being written.
 pub(super) const UNFINISHED: &str = ".unfinished-";
 /// A draft is locked before anything is written to it, and never takes this long to get that far.
@@ -113,7 +115,7 @@ impl PendingFile {
             File::options().write(true).open(path).map(Sink::Stream)
         } else {
             // A symbolic link stays a link: the file that it points to is replaced.
-            fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map(Sink::Replace)
+            std::path::absolute(real_path(path)).map(Sink::Replace)
         };
         Ok(Self { path: path.to_owned(), sink: sink.map_err(|cause| WriteError::new(path, cause))? })
     }

@@ -42,8 +42,8 @@ pub use reading::{Reading, band, verdict_sentence, verdict_word};
 pub(crate) use replay::{Abandonment, AttemptTrace, Conditions, Input, LivePage, live_level, story};
 pub use replay::{Replay, Trace};
 pub use report::write_report;
-pub(crate) use run::Saved;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
+pub(crate) use run::{Saved, point_file};
 pub(crate) use study::{
     ConvergencePoint, EarlierResults, Found, RunFiles, Shelf, StudyFolder, VariantRuns, digest, is_inside,
     unfinished_elsewhere, write_study,

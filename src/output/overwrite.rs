@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::episodes::EpisodeTable;
 use super::run::RunFolder;
 use super::study::StudyFolder;
 use crate::input::{self, Diagnostic};
@@ -63,7 +64,7 @@ impl OutputKind {
         let first = start.lines().next().unwrap_or_default();
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match (self, extension.to_str().unwrap_or_default()) {
-            (Self::Episodes, _) => first.starts_with("level,intruder,episode,"),
+            (Self::Episodes, _) => EpisodeTable::has_headings(first),
             (Self::Replay, "html") => start.contains(" · guardtune replay</title>"),
             // A person's attempt has no intruder, and cannot be played again.
             (Self::Replay, "jsonl") => first.starts_with(r#"{"type":"header""#) && first.contains(r#""intruder":{"#),
@@ -71,10 +72,12 @@ impl OutputKind {
             (Self::Replay, _) => first.ends_with("PNG"),
             (Self::HistoryPage, _) => start.contains("<title>Balance history · guardtune</title>"),
             // A baseline that a merge has damaged may be replaced.
-            (Self::Baseline, _) => start.contains("\"outcomes\""),
+            (Self::Baseline, _) => ["\"sim_version\"", "\"outcomes\""].iter().all(|key| start.contains(key)),
             (Self::Junit, _) => start.contains("<testsuites name=\"guardtune check\""),
-            // A job's summary has no extension, and other commands may have written to it.
-            (Self::Markdown, "") => true,
+            // Other commands of the same step may have written to a job's summary.
+            (Self::Markdown, _) if std::env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|summary| summary == path) => {
+                true
+            }
             (Self::Markdown, _) => first.starts_with("## ") && first.contains("guardtune check"),
             (Self::Profile, _) => {
                 input::load_profile(path).is_ok_and(|old| input::profile_yaml(&old.value).lines().eq(start.lines()))

@@ -21,14 +21,19 @@ pub struct TunedFiles {
     paths: Vec<PathBuf>,
     /// What they may extend, the best first. `None` stands for the defaults.
     bases: Vec<Option<PathBuf>>,
+    /// The keys that `--set` changed.
+    set: Vec<String>,
 }
 
 impl TunedFiles {
     /// Tries each file with the starting profile, so that a run does not end in a refusal.
     pub fn open(file: &ExperimentFile, source: &Path) -> Result<Self, WorkflowError> {
-        let ExperimentFile { experiment, start, tuned, profile_files, .. } = file;
+        let ExperimentFile { experiment, start, tuned, profile_files, set_keys, .. } = file;
         let tuned = tuned.as_ref().ok_or_else(|| {
-            let help = "add a line such as `tuned: tuned.yaml` to the experiment";
+            let help = match RunFolder::holding(source) {
+                Some(_) => "a run's own inputs have none: tune your experiment again, or copy the run's best.yaml",
+                None => "add a line such as `tuned: tuned.yaml` to the experiment",
+            };
             Diagnostic::new("`--apply` has nowhere to write the tuned profile").in_file(source).help(help)
         })?;
         let paths: Vec<PathBuf> = experiment.profile_tiers().map(|tier| input::tier_path(tuned, tier)).collect();
@@ -41,12 +46,13 @@ impl TunedFiles {
             return Err(refusal.in_file(source).help(help).into());
         }
 
-        // A run's file is a snapshot, so the experiment's own start goes before it: later edits then still count.
+        // The experiment's own start goes before an earlier result, so that later edits to it still count.
         let given = profile_files.last().filter(|_| !profile_files.iter().any(is_written)).cloned();
-        let is_snapshot = given.as_deref().is_some_and(|given| RunFolder::holding(given).is_some());
+        let is_result = |given| RunFolder::holding(given).is_some() || Validation::read(given).is_some();
+        let is_result = given.as_deref().is_some_and(is_result);
         let mut bases: Vec<_> = given.map(Some).into_iter().collect();
-        bases.insert(usize::from(!is_snapshot).min(bases.len()), start.clone());
-        let files = Self { paths, bases };
+        bases.insert(usize::from(!is_result).min(bases.len()), start.clone());
+        let files = Self { paths, bases, set: set_keys.clone() };
         for path in &files.paths {
             RunFolder::refuse_own("--apply", path)?;
             PendingFile::create(path)?;
@@ -75,7 +81,7 @@ impl TunedFiles {
         validation: &Validation,
     ) -> Result<String, Diagnostic> {
         let bases: Vec<_> = self.bases.iter().map(Option::as_deref).collect();
-        Applied { path, bases: &bases, profile, genes: &experiment.gene_keys() }.text(validation)
+        Applied { path, bases: &bases, profile, genes: &experiment.gene_keys(), set: &self.set }.text(validation)
     }
 }
 
@@ -88,10 +94,15 @@ pub(super) fn missed_targets(targets: &[TargetResult]) -> Vec<String> {
     missed.map(sentence).collect()
 }
 
-/// What the profile in `path` missed when it was applied, if it is still that `profile`.
-pub(super) fn missed_when_applied(path: &Path, profile: &Profile) -> Vec<String> {
-    let record = Validation::read(path).filter(|record| record.digest.starts_with(&profile_digest(profile)));
-    record.unwrap_or_default().missed
+/// What the profile in `path` missed when it was applied, or a warning if it is no longer that `profile`.
+pub(super) fn missed_when_applied(path: &Path, profile: &Profile) -> Result<Vec<String>, Diagnostic> {
+    match Validation::read(path) {
+        Some(record) if !record.digest.starts_with(&profile_digest(profile)) => {
+            let warning = Diagnostic::new("this profile, or one that it extends, has changed since it was validated");
+            Err(warning.in_file(path).help("export its experiment instead, which measures it again"))
+        }
+        record => Ok(record.unwrap_or_default().missed),
+    }
 }
 
 /// What an experiment's profile, read from `path`, misses. It is measured again unless that file's record still holds.

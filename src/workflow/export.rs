@@ -9,7 +9,7 @@ use super::apply::{missed_now, missed_targets, missed_when_applied};
 use super::error::WorkflowError;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
-use crate::output::{Export, ExportFormat, FinishedRun, Provenance, RunFolder, standing_reason};
+use crate::output::{Export, ExportFormat, FinishedRun, Provenance, RunError, RunFolder, point_file, standing_reason};
 use crate::tuning::{Registry, Standing};
 use crate::world::Level;
 
@@ -111,7 +111,7 @@ fn pixels_per_metre(level: &Level) -> Option<f64> {
     Some(tidy(as_written(level.cell_pixels?)? / as_written(level.cell_size)?))
 }
 
-/// A run's own `best.yaml` is exported as that run, so that it keeps its provenance and its warnings.
+/// A run's own `best.yaml`, or a point of its front, is exported as that run, so that it keeps its provenance and its warnings.
 fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError> {
     let loaded = match input::load_profile(path) {
         Ok(loaded) => loaded,
@@ -124,14 +124,32 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError>
         }
     };
     input::check_filled(path)?;
-    let folder = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
-    let is_this = |run: &FinishedRun| path.ends_with(input::tier_path(Path::new("best.yaml"), run.tier.as_deref()));
-    let runs = name(path).starts_with("best.").then(|| RunFolder::read_finished(&folder, registry));
-    if let Some(run) = runs.and_then(Result::ok).into_iter().flatten().find(is_this) {
-        // One tier on its own is named as any other profile is.
-        return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
+    let (mut missed, mut warnings) = (Vec::new(), loaded.warnings);
+    if let Some(folder) = RunFolder::holding(path).filter(|folder| folder.join("result.json").exists()) {
+        match RunFolder::read_finished(&folder, registry) {
+            Ok(runs) => {
+                let is_at = |name: PathBuf| input::is_same_file(&folder.join(name), path);
+                let points = runs[0].result.front.iter().flat_map(|front| &front.points);
+                if let Some(number) = points.map(|point| point.point).find(|&number| is_at(point_file(number))) {
+                    return of_point(&folder, runs, number);
+                }
+                let best = |run: &FinishedRun| input::tier_path(Path::new("best.yaml"), run.tier.as_deref());
+                if let Some(run) = runs.into_iter().find(|run| is_at(best(run))) {
+                    // One tier on its own is named as any other profile is.
+                    return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
+                }
+            }
+            Err(RunError::Refused(problem)) => {
+                let message = format!("it is exported without its run's verdicts: {}", problem.message);
+                warnings.push(Diagnostic::new(message).in_file(path).help("measure it with `eval --profile`"));
+            }
+            Err(error) => return Err(error.into()),
+        }
     }
-    let (missed, mut warnings) = (missed_when_applied(path, &loaded.value), loaded.warnings);
+    match missed_when_applied(path, &loaded.value) {
+        Ok(recorded) => missed = recorded,
+        Err(warning) => warnings.push(warning),
+    }
     warnings.extend(missed_warning("the profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("profile {}", name(path)), missed);
     Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings })
@@ -219,7 +237,7 @@ fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<
             .in_flag(format!("--point {number}"))
             .help(help)
     })?;
-    run.best = RunFolder::point_profile(folder, &run, point)?;
+    run.best = point.profile(&run.experiment).map_err(|error| Diagnostic::new(error.message).in_file(folder))?;
     run.result.after.targets.clone_from(&point.targets);
     let mut source = of_run(folder, vec![run]);
     source.provenance.source = format!("point {number} of {}", source.provenance.source);

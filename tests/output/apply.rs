@@ -59,6 +59,7 @@ fn a_value_that_a_person_set_is_never_replaced_or_passed_off_as_validated() {
     let edits = [
         (clean.replace(&fov, &format!("sight.fov: 33  #{mark}")), "yard.yaml:2:12"),
         (clean.replace(&fov, "sight: {fov: 33}"), "yard.yaml:2:14"),
+        (clean.replace(&fov, "sight.fov: 33  # tuned from 90 to 33"), "yard.yaml:2:12"),
         (clean.clone() + "attack.damage: 50\n", "tuning plays with 100"),
         (clean + "kinds: {dog: {}}\n", "rules, kinds or a brain"),
         (format!("# Mine.\n{}", project.read("run/best.yaml")), "`sight.fov` is set here by hand"),
@@ -76,13 +77,15 @@ fn a_complete_tuned_profile_plays_as_it_is_and_is_replaced_only_if_nothing_is_lo
     let complete = project.read("run/best.yaml");
     project.write(TUNED, &complete);
     assert!(!project.run("eval experiment.yaml --episodes 5").err.contains("does not extend"));
+    let fov = complete.split(',').next().unwrap();
+    project.write(TUNED, &complete.replace(fov, "sight: {fov: 33"));
     project.run(APPLY);
-    assert!(project.read(TUNED).starts_with("extends: ../guard.yaml"));
+    assert!(project.read(TUNED).starts_with("# This file once had sight.fov: 33\nextends: ../guard.yaml"));
 
     project.write(TUNED, &complete.replace("damage: 100", "damage: 50"));
     let warning = "does not extend guard.yaml, so what that says of `attack.damage` has no effect";
     assert_has(&project.run("eval experiment.yaml --episodes 5").err, &[warning]);
-    project.refuses(APPLY, &["set here by hand"]);
+    project.refuses(APPLY, &["differs from guard.yaml in `attack.damage`"]);
 }
 
 #[test]
@@ -106,6 +109,36 @@ fn a_run_that_starts_from_a_result_still_extends_the_experiments_own_profile() {
 }
 
 #[test]
+fn an_edit_to_the_start_is_never_undone_or_hidden_in_silence() {
+    let project = applied();
+    project.write("guard.yaml", "sight: {fov: 33}\nattack: {damage: 0}\n");
+    let eval = || project.run("eval experiment.yaml --episodes 5").err;
+    assert_has(&eval(), &["`sight.fov` is now 33 in", "yard.yaml:2:1"]);
+
+    project.run("tune experiment.yaml --apply --profile run/best.yaml --out second");
+    assert!(!project.read(TUNED).contains("damage"));
+    assert_has(&eval(), &["does not extend guard.yaml", "`attack.damage`"]);
+}
+
+#[test]
+fn a_file_that_lines_cannot_be_added_to_is_left_alone() {
+    let project = applied();
+    project.write(TUNED, r#"{"extends": "../guard.yaml"}"#);
+    project.refuses(APPLY, &["cannot add lines"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tuned_file_behind_a_link_can_be_read_by_both_names() {
+    let project = applied();
+    project.remove(TUNED);
+    std::os::unix::fs::symlink("../game/ai/guard.yaml", project.path(TUNED)).unwrap();
+    project.run(APPLY);
+    project.assert_same_profile("game/ai/guard.yaml", "run/best.yaml");
+    project.assert_same_profile(TUNED, "run/best.yaml");
+}
+
+#[test]
 fn an_emptied_tuned_profile_is_refused_until_it_is_applied_again() {
     let project = applied();
     project.write(TUNED, "");
@@ -124,7 +157,8 @@ fn an_edited_result_is_never_taken_for_the_one_that_was_validated() {
             project.refuses(command, &["not the profile that the run validated", "best.yaml"]);
         }
     }
-    assert_has(&project.run("export run/best.yaml --to json --out out").out, &["from: profile best.yaml"]);
+    let printed = project.run("export run/best.yaml --to json --out out");
+    assert_has(&(printed.out + &printed.err), &["from: profile best.yaml", "without its run's verdicts"]);
 
     project.remove("run/best.yaml");
     project.run("report run");

@@ -20,6 +20,7 @@ fn an_output_replaces_an_earlier_one_but_no_other_file() {
         ("inspect level yard.yaml --out", "b.svg"),
         ("report history.jsonl --out", "b.html"),
         (&format!("{CHECK} --markdown"), "a.md"),
+        (&format!("{CHECK} --markdown"), "NOTES"),
         (&format!("{CHECK} --junit"), "a.xml"),
     ];
     for (command, file) in outputs {
@@ -30,7 +31,9 @@ fn an_output_replaces_an_earlier_one_but_no_other_file() {
         assert_eq!(project.read(file), "mine\n");
     }
     project.write("attempt.jsonl", include_str!("../fixtures/format-1/traces/attempt.jsonl"));
-    for (command, file) in [(REPLAY, "history.jsonl"), (EVAL, "history.jsonl"), (REPLAY, "attempt.jsonl")] {
+    std::fs::write(project.path("plan.png"), include_bytes!("../fixtures/maps/plan.png")).unwrap();
+    let others = ["history.jsonl", "attempt.jsonl", "plan.png"].map(|file| (REPLAY, file));
+    for (command, file) in others.into_iter().chain([(EVAL, "history.jsonl")]) {
         project.refuses(&format!("{command} {file}"), &["a file of another kind"]);
     }
 }

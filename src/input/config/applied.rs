@@ -1,50 +1,14 @@
 //! The file that `tune --apply` writes: the genes, on top of the profile that tuning started from.
-//!
-//! Each line that is guardtune's says so in a comment, which repeats the value. Every other line is a person's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::extends::Chain;
-use super::profile::{ProfileFile, profile_yaml};
+use super::marks::{Marked, MarkedText, Validation};
+use super::profile::{ProfileFile, load_profile, profile_yaml};
 use super::yaml::{Document, inline, quoted, to_value};
 use crate::brain::Profile;
-use crate::input::source::{Diagnostic, Reader, Source, path_from};
-
-/// Between a value and the rest of its line.
-const MARK: &str = " # tuned from ";
-/// How a line of guardtune's own notes starts.
-const NOTE: &str = "# guardtune: ";
-const MISSED: &str = "missed ";
-const VALIDATED: &str = "validated ";
-
-/// What validation found, as an applied file records it.
-#[derive(Debug, Clone, Default)]
-pub struct Validation {
-    /// Of the profile, and of all else that the verdicts depend on.
-    pub digest: String,
-    /// A sentence for each target that was missed.
-    pub missed: Vec<String>,
-}
-
-impl Validation {
-    /// The record in the profile at `path`, if it has one.
-    pub fn read(path: &Path) -> Option<Self> {
-        let source = Reader::default().read(path).ok()?;
-        let notes = || source.lines().filter_map(|(_, line)| line.strip_prefix(NOTE));
-        Some(Self {
-            digest: notes().find_map(|note| note.strip_prefix(VALIDATED))?.to_owned(),
-            missed: notes().filter_map(|note| note.strip_prefix(MISSED)).map(str::to_owned).collect(),
-        })
-    }
-
-    fn notes(&self) -> impl Iterator<Item = String> {
-        let about = "`tune --apply` rewrites the lines that it marked, and keeps your comments".to_owned();
-        let missed = self.missed.iter().map(|target| format!("{MISSED}{}", target.replace(char::is_control, " ")));
-        let notes = [about].into_iter().chain(missed).chain([format!("{VALIDATED}{}", self.digest)]);
-        notes.map(|note| format!("{NOTE}{note}"))
-    }
-}
+use crate::input::source::{Diagnostic, Origin, Reader, Source, path_from, real_path};
 
 /// A tuned profile on its way into a file.
 pub struct Applied<'a> {
@@ -54,6 +18,8 @@ pub struct Applied<'a> {
     pub bases: &'a [Option<&'a Path>],
     pub profile: &'a Profile,
     pub genes: &'a [String],
+    /// The other keys that it may set: those of `--set`.
+    pub set: &'a [String],
 }
 
 impl Applied<'_> {
@@ -62,60 +28,85 @@ impl Applied<'_> {
         let old = if self.path.exists() { Reader::default().read(self.path)?.text } else { String::new() };
         let mut refusal = None;
         for &base in self.bases {
-            let old = if self.is_complete_result(&old, base) { "" } else { &old };
-            match self.own_lines(old, base) {
-                Ok(lines) => return Ok(merge(old, lines, validation)),
+            match self.text_on(base, &old, validation) {
+                Ok(text) => return Ok(text),
                 Err(problem) => refusal = refusal.or(Some(problem)),
             }
         }
         Err(refusal.unwrap_or_else(|| self.misfit(None)))
     }
 
-    /// Whether `text` is a complete profile just as guardtune writes one, that differs from `base` only in genes.
-    fn is_complete_result(&self, text: &str, base: Option<&Path>) -> bool {
-        let read = |text| Some(ProfileFile::unchecked(&self.chain(text, base).ok()?).ok()?.profile);
-        let (Some(complete), Some(start)) = (read(text), read("")) else { return false };
-        profile_yaml(&complete) == text && is_alike(&with_genes(start, &complete, self.genes), &complete)
+    fn text_on(&self, base: Option<&Path>, old: &str, validation: &Validation) -> Result<String, Diagnostic> {
+        let comment = self.complete_as_comment(old, base)?;
+        let old = MarkedText::new(comment.as_deref().unwrap_or(old));
+        let text = old.rewritten(self.values(&old, base)?, validation);
+        if self.read(&text, None).is_ok_and(|profile| is_alike(&profile, self.profile)) {
+            return Ok(text);
+        }
+        let help = "write each key at the start of a line, with no brackets or `...` around them, or delete the file";
+        Err(Diagnostic::new("`--apply` cannot add lines to a file that is laid out so").in_file(self.path).help(help))
     }
 
-    /// The lines that make the profile out of `base` and a person's part of `old`, each with its key.
-    fn own_lines(&self, old: &str, base: Option<&Path>) -> Result<Vec<(String, String)>, Diagnostic> {
-        // Blanked rather than removed, so that an error has the file's own line.
-        let theirs: String = old.lines().flat_map(|line| [if is_own(line) { "" } else { line }, "\n"]).collect();
-        let chain = self.chain(&theirs, base)?;
+    /// What is kept of `text`, if it is a complete profile just as guardtune writes one. Nothing tells whether a person
+    /// has changed its numbers, so its genes are kept in a comment, and any other difference from `base` is refused.
+    fn complete_as_comment(&self, text: &str, base: Option<&Path>) -> Result<Option<String>, Diagnostic> {
+        let Some(old) = self.read(text, None).ok().filter(|old| profile_yaml(old) == text) else { return Ok(None) };
+        if let Some(hidden) = hidden_settings(&self.read("", base)?, &old, self.genes) {
+            let start = name_of(base);
+            let message = format!("this complete profile differs from {start} in {hidden}, so one of them was edited");
+            let help = format!("carry what you want to keep over to {start}, then delete this file");
+            return Err(Diagnostic::new(message).in_file(self.path).help(help));
+        }
+        let replaced = self.genes.iter().filter(|key| written(&old, key) != written(self.profile, key));
+        let line = |key: &String| Some(format!("# This file once had {}: {}\n", quoted(key), written(&old, key)?));
+        Ok(Some(replaced.filter_map(line).collect()))
+    }
+
+    /// The values that make the profile out of `base` and a person's part of `old`.
+    fn values(&self, old: &MarkedText, base: Option<&Path>) -> Result<Vec<Marked>, Diagnostic> {
+        let chain = self.chain(&old.persons_part(), base)?;
         let file = ProfileFile::unchecked(&chain)?;
-        let mut lines = Vec::new();
+        let mut values = Vec::new();
         if let Some(base) = base.filter(|_| chain.last().root().get("extends").is_none()) {
-            let name = path_from(self.path.parent().unwrap_or(Path::new("")), base).map(|name| quoted(&name));
+            let name = path_from(real_path(self.path).parent().unwrap_or(Path::new("")), base);
             let name = name.map_err(|cause| Diagnostic::new(format!("cannot name it: {cause}")).in_file(base))?;
-            lines.push(("extends".to_owned(), format!("extends: {name} {MARK}{name}")));
+            values.push(Marked::new("extends", String::new(), quoted(&name)));
         }
         let mut made = file.profile.clone();
         // A kind's own value can equal the base value, and still must be written.
         let known: BTreeSet<String> = settings(&made).into_iter().collect();
         for key in settings(self.profile) {
             let (from, to) = (written(&made, &key), written(self.profile, &key).unwrap_or_default());
-            let is_gene = self.genes.contains(&key);
-            if from.as_ref() == Some(&to) && !is_gene && known.contains(&key) {
+            if from.as_ref() == Some(&to) && !self.genes.contains(&key) && known.contains(&key) {
                 continue;
             }
             if let Some(origin) = file.set_last(&key) {
-                let (message, place) = match is_gene {
-                    true => {
-                        (format!("`{key}` is set here by hand, and `--apply` would replace it"), "the gene's bounds")
-                    }
-                    false => {
-                        (format!("`{key}` is set here by hand, but tuning plays with {to}"), "the starting profile")
-                    }
-                };
-                let help = format!("carry what you want to keep over to {place}, then delete this line or this file");
-                return Err(Diagnostic::new(message).at(origin).help(help));
+                return Err(self.set_by_hand(&key, &to, origin));
+            }
+            let value = Marked::new(&key, from.ok_or_else(|| self.misfit(base))?, to);
+            let is_old = || old.values().any(|(_, old)| (&old.key, &old.value) == (&value.key, &value.value));
+            if !(self.genes.contains(&key) || self.set.contains(&key) || is_old()) {
+                let (start, Marked { from, value, .. }) = (name_of(base), value);
+                let message = format!("tuning plays with a `{key}` of {value}, and {start} now has {from}");
+                return Err(Diagnostic::new(message).in_file(self.path).help("tune again from the starting profile"));
             }
             copy(self.profile, &mut made, &key);
-            let (key, from) = (quoted(&key), from.unwrap_or_default());
-            lines.push((key.clone(), format!("{key}: {to} {MARK}{from} to {to}")));
+            values.push(value);
         }
-        if is_alike(&made, self.profile) { Ok(lines) } else { Err(self.misfit(base)) }
+        if is_alike(&made, self.profile) { Ok(values) } else { Err(self.misfit(base)) }
+    }
+
+    fn set_by_hand(&self, key: &str, played: &str, origin: Origin) -> Diagnostic {
+        let (message, place) = match self.genes.iter().any(|gene| gene == key) {
+            true => (format!("`{key}` is set here by hand, and `--apply` would replace it"), "the gene's bounds"),
+            false => (format!("`{key}` is set here by hand, but tuning plays with {played}"), "the starting profile"),
+        };
+        let help = format!("carry what you want to keep over to {place}, then delete this line or this file");
+        Diagnostic::new(message).at(origin).help(help)
+    }
+
+    fn read(&self, text: &str, base: Option<&Path>) -> Result<Profile, Diagnostic> {
+        Ok(ProfileFile::unchecked(&self.chain(text, base)?)?.profile)
     }
 
     /// `text` as the file's, on top of `base` unless it names a base of its own.
@@ -133,55 +124,59 @@ impl Applied<'_> {
     }
 
     fn misfit(&self, base: Option<&Path>) -> Diagnostic {
-        let start = base.map_or("the starting profile".to_owned(), |base| base.display().to_string());
-        Diagnostic::new("this file gives the guard rules, kinds or a brain that tuning does not play with")
+        let start = name_of(base);
+        Diagnostic::new(format!("with {start}, this file has other rules, kinds or a brain than tuning plays with"))
             .in_file(self.path)
             .help(format!("carry what you want to keep over to {start}, then delete it here"))
     }
 }
 
+/// A warning if the `tuned` profile, which does not extend the `start`, says something else outside the genes.
+pub(super) fn unread_start(start: &Path, tuned: &Path, genes: &[String]) -> Option<Diagnostic> {
+    let [first, second] = [start, tuned].map(|path| load_profile(path).ok().map(|loaded| loaded.value));
+    let hidden = hidden_settings(&first?, &second?, genes)?;
+    let (name, start) = (tuned.display(), start.display());
+    let message = format!("{name} does not extend {start}, so what that says of {hidden} has no effect");
+    let help = format!("carry what you want to keep over to {start}, delete {name}, and run `tune --apply`");
+    Some(Diagnostic::new(message).in_file(tuned).help(help))
+}
+
+/// A warning for each value that was edited in the file that `tuned` extends, and that an applied line hides.
+pub(super) fn hidden_edits(tuned: &Path, base: &Path) -> Option<Vec<Diagnostic>> {
+    let (source, start) = (Reader::default().read(tuned).ok()?, load_profile(base).ok()?.value);
+    let now: BTreeMap<_, _> = settings(&start).into_iter().map(|key| (quoted(&key), written(&start, &key))).collect();
+    let warning = |(line, Marked { key, from, value }): (usize, Marked)| {
+        let now = now.get(&key)?.as_ref().filter(|&now| *now != from && *now != value)?;
+        let message =
+            format!("`{key}` is now {now} in {}, which has no effect: this line sets {value}", base.display());
+        let help = "tune again with `--apply`, or delete this line to play with the new value";
+        Some(Diagnostic::new(message).at(source.origin(line, 1)).help(help))
+    };
+    Some(MarkedText::new(&source.text).values().filter_map(warning).collect())
+}
+
+/// Says how to mend an error on a line that `--apply` wrote.
+pub(super) fn blame_applied(error: Diagnostic) -> Diagnostic {
+    let Some(Origin::Text(path, at)) = &error.origin else { return error };
+    let Ok(source) = Reader::default().read(path) else { return error };
+    if MarkedText::new(&source.text).values().all(|(line, _)| line != at.line) {
+        return error;
+    }
+    error.help("`tune --apply` wrote this line for a starting profile that has changed since; run it again")
+}
+
 /// What `start` has that `tuned` hides, leaving aside the genes: some of the keys, or else the rest in general.
-pub(super) fn hidden_settings(start: &Profile, tuned: &Profile, genes: &[String]) -> Option<String> {
-    let start = with_genes(start.clone(), tuned, genes);
+fn hidden_settings(start: &Profile, tuned: &Profile, genes: &[String]) -> Option<String> {
+    let mut start = start.clone();
+    genes.iter().for_each(|key| copy(tuned, &mut start, key));
     let differing = settings(&start).into_iter().filter(|key| written(&start, key) != written(tuned, key));
     let named: Vec<String> = differing.take(3).map(|key| format!("`{key}`")).collect();
     let general = || (!is_alike(&start, tuned)).then(|| "rules, kinds and brain".to_owned());
     if named.is_empty() { general() } else { Some(named.join(", ")) }
 }
 
-/// `old` with `lines` in the places of guardtune's earlier ones. Those that are new follow them.
-fn merge(old: &str, mut lines: Vec<(String, String)>, validation: &Validation) -> String {
-    let (mut merged, mut end) = (Vec::new(), None);
-    for line in old.lines().filter(|line| !line.starts_with(NOTE)) {
-        let Some((key, remark)) = marked(line) else {
-            merged.push(line.to_owned());
-            continue;
-        };
-        match lines.iter().position(|(known, _)| known == key) {
-            Some(at) => merged.push(lines.remove(at).1 + remark),
-            None if remark.is_empty() => {}
-            None => merged.push(format!("# {}", remark.trim_start_matches([' ', '#']))),
-        }
-        end = Some(merged.len());
-    }
-    let end = end.unwrap_or(merged.len());
-    merged.splice(end..end, lines.into_iter().map(|(_, line)| line));
-    merged.into_iter().chain(validation.notes()).map(|line| line + "\n").collect()
-}
-
-fn is_own(line: &str) -> bool {
-    line.starts_with(NOTE) || marked(line).is_some()
-}
-
-/// The key of a line whose value is still the one that its mark repeats, and what a person wrote after the mark.
-fn marked(line: &str) -> Option<(&str, &str)> {
-    let (setting, mark) = line.trim_end().split_once(MARK)?;
-    let setting = setting.trim_end();
-    let (key, value) = setting.strip_prefix("extends: ").map(|file| ("extends", file)).or(setting.rsplit_once(": "))?;
-    let repeated = if key == "extends" { mark } else { mark.split_once(" to ")?.1 };
-    let remark = repeated.strip_prefix(value)?;
-    let goes_on = remark.strip_prefix('.').unwrap_or(remark).starts_with(|next: char| next.is_ascii_alphanumeric());
-    (!goes_on && !key.starts_with([' ', '#'])).then_some((key, remark))
+fn name_of(base: Option<&Path>) -> String {
+    base.map_or("the starting profile".to_owned(), |base| base.display().to_string())
 }
 
 /// The key of every choice and number. A kind's come after the base's, which they follow.
@@ -201,11 +196,6 @@ fn copy(from: &Profile, to: &mut Profile, key: &str) {
         Some(word) => to.set_choice(key, &word),
         None => from.get(key).and_then(|value| to.set(key, value)),
     };
-}
-
-fn with_genes(mut profile: Profile, tuned: &Profile, genes: &[String]) -> Profile {
-    genes.iter().for_each(|key| copy(tuned, &mut profile, key));
-    profile
 }
 
 /// Equal, in whatever order a kind's changes were given.

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::aims::{blame, read_genes, read_target};
-use super::applied::hidden_settings;
+use super::applied::{blame_applied, hidden_edits, unread_start};
 use super::extends::Chain;
 use super::futile::futile_aims;
 use super::intruder::read_intruder;
 use super::level::read_level;
-use super::profile::{ProfileFile, load_profile};
+use super::profile::ProfileFile;
 use super::scale::wrong_units;
 use super::settings::{read_player, read_sim, read_tuning};
 use super::tiers::{chosen_tier, read_tiers, tier_path};
@@ -79,6 +79,8 @@ pub struct ExperimentFile {
     pub is_tuned: bool,
     /// The files that the profile was read from, each extending the one before. There are none for the default profile.
     pub profile_files: Vec<PathBuf>,
+    /// The keys that `--set` changed.
+    pub(crate) set_keys: Vec<String>,
 }
 
 impl ExperimentFile {
@@ -126,11 +128,11 @@ pub(super) fn read_experiment(
         Some(tuned) => Some((root.towards("tuned"), tuned)),
         None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
     };
-    let chain = profile_chain(reader, overrides, named, path)?;
+    let chain = profile_chain(reader, overrides, named, path).map_err(blame_applied)?;
     if let Some(empty) = chain.empty_files().last().filter(|_| is_tuned && chain.last().root().is_empty()) {
         return Err(empty.help("restore it, or write it again with `tune --apply`"));
     }
-    let profile = ProfileFile::read(reader, &chain, &overrides.set)?;
+    let profile = ProfileFile::read(reader, &chain, &overrides.set).map_err(blame_applied)?;
 
     let misfit = |error| match &tuned {
         Some(tuned) if is_tuned => blame_tuned(error, tuned, path, overrides),
@@ -166,19 +168,13 @@ pub(super) fn read_experiment(
     }
     let start = record.get("profile").and_then(|field| field.file_path().ok());
     if let (Some(start), Some(tuned)) = (start.as_ref().filter(|start| is_tuned && !is_profile(start)), &tuned) {
-        unread_start(start, tuned, &experiment).into_iter().for_each(|warning| reader.warn(warning));
+        unread_start(start, tuned, &experiment.gene_keys()).into_iter().for_each(|warning| reader.warn(warning));
     }
-    Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files: chain.paths.clone() })
-}
-
-/// A warning if the starting profile, which the tuned one does not extend, says something else outside the genes.
-fn unread_start(start: &Path, tuned: &Path, experiment: &Experiment) -> Option<Diagnostic> {
-    let [first, second] = [start, tuned].map(|path| load_profile(path).ok().map(|loaded| loaded.value));
-    let hidden = hidden_settings(&first?, &second?, &experiment.gene_keys())?;
-    let (name, start) = (tuned.display(), start.display());
-    let message = format!("{name} does not extend {start}, so what that says of {hidden} has no effect");
-    let help = format!("carry what you want to keep over to {start}, delete {name}, and run `tune --apply`");
-    Some(Diagnostic::new(message).in_file(tuned).help(help))
+    if let [.., base, last] = &chain.paths[..] {
+        hidden_edits(last, base).into_iter().flatten().for_each(|warning| reader.warn(warning));
+    }
+    let (profile_files, set_keys) = (chain.paths.clone(), profile.set_keys());
+    Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files, set_keys })
 }
 
 fn override_search(experiment: &mut Experiment, overrides: &Overrides) {

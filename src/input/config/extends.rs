@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::yaml::Document;
-use crate::input::source::{Diagnostic, Reader, Source, is_same_file};
+use crate::input::source::{Diagnostic, Reader, Source, is_same_file, real_path};
 
 /// In one chain.
 const MAX_FILES: usize = 16;
@@ -17,7 +17,7 @@ pub(super) struct Chain {
 impl Chain {
     /// Parses `source`, and reads every file that it extends.
     pub fn read(reader: &mut Reader, source: Source) -> Result<Self, Diagnostic> {
-        let mut chain = Self { paths: vec![source.path.clone()], documents: vec![Document::parse(source)?] };
+        let mut chain = Self { paths: vec![source.path.clone()], documents: vec![parse(source)?] };
         while let Some(field) = chain.documents[0].root().get("extends") {
             let source = field.open(|path| reader.read(&path))?;
             if chain.paths.iter().any(|path| is_same_file(path, &source.path)) {
@@ -29,7 +29,7 @@ impl Chain {
                 return Err(field.error(message).help("merge some of them"));
             }
             chain.paths.insert(0, source.path.clone());
-            chain.documents.insert(0, Document::parse(source)?);
+            chain.documents.insert(0, parse(source)?);
         }
         Ok(chain)
     }
@@ -50,6 +50,11 @@ impl Chain {
         let source = Source { path: owner.to_owned(), text: String::new() };
         Ok(Self { paths: Vec::new(), documents: vec![Document::parse(source)?] })
     }
+}
+
+/// A file that is reached through a symbolic link names its base from where it really is.
+fn parse(source: Source) -> Result<Document, Diagnostic> {
+    Document::parse(Source { path: real_path(&source.path), ..source })
 }
 
 fn empty(path: &Path) -> Diagnostic {

@@ -85,6 +85,11 @@ impl<'a> ProfileFile<'a> {
         self.setter(&[key]).unwrap_or_else(|| self.nearest(key))
     }
 
+    /// The keys that flags set, with patterns expanded.
+    pub fn set_keys(&self) -> Vec<String> {
+        self.flags.iter().flat_map(|&(key, _)| self.profile.matching(key).unwrap_or(vec![key.to_owned()])).collect()
+    }
+
     /// Where the file that extends the others sets a key, if it does.
     pub fn set_last(&self, key: &str) -> Option<Origin> {
         let key = without_factor(key);

@@ -7,7 +7,7 @@ mod reader;
 
 pub use diagnostic::{Diagnostic, Origin, Position};
 pub(super) use limits::{MAX_NESTING, MAX_UNPACKED_MIB};
-pub(crate) use paths::path_from;
+pub(crate) use paths::{path_from, real_path};
 pub(crate) use reader::is_same_file;
 pub use reader::{Loaded, check_not_input};
 pub(super) use reader::{Reader, Source};

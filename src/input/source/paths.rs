@@ -1,7 +1,7 @@
 //! How one file names another.
 
 use std::io;
-use std::path::{self, Component, Path};
+use std::path::{self, Component, Path, PathBuf};
 
 /// The path of `file` for a file in `folder` to name: relative where they share a folder, so that both can move.
 pub fn path_from(folder: &Path, file: &Path) -> io::Result<String> {
@@ -18,4 +18,10 @@ pub fn path_from(folder: &Path, file: &Path) -> io::Result<String> {
     };
     let text = path.to_str().ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "the path is not Unicode"))?;
     Ok(text.replace(path::MAIN_SEPARATOR, "/"))
+}
+
+/// Where `path` leads if it is a symbolic link, whether or not a file is there yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let Ok(target) = path.read_link() else { return path.to_owned() };
+    dunce::canonicalize(path).unwrap_or_else(|_| path.with_file_name("").join(target))
 }

@@ -25,14 +25,16 @@ impl RunFolder {
     }
 
     /// Refuses inputs that were edited after the run wrote them. `stored` is what they read as now.
-    pub(super) fn check_unedited(&self, stored: &Experiment) -> Result<(), RunError> {
+    ///
+    /// It gives whether they are known to be unedited, which a run without a digest cannot tell.
+    pub(super) fn check_unedited(&self, stored: &Experiment) -> Result<bool, RunError> {
         let folder = self.path().join(INPUTS);
-        let Ok(recorded) = fs::read_to_string(folder.join(DIGEST)) else { return Ok(()) };
+        let Ok(recorded) = fs::read_to_string(folder.join(DIGEST)) else { return Ok(false) };
         let (names, texts): (Vec<_>, Vec<_>) = input::experiment_files(stored).into_iter().unzip();
         let on_disk = names.iter().map(|name| fs::read_to_string(folder.join(name)).unwrap_or_default());
         // The first allows for comments and layout, and the second for a later version that writes more keys.
         if [digest(texts.into_iter()), digest(on_disk)].contains(&recorded.trim().to_owned()) {
-            return Ok(());
+            return Ok(true);
         }
         let help = "undo the edit; to tune with it, copy this folder elsewhere and edit the copy";
         Err(refuse(&folder, "the run's inputs were edited, so its figures are no longer theirs", help))

@@ -16,4 +16,5 @@ pub(super) use earlier::SIM_2_REACTION;
 pub use error::RunError;
 pub use folder::RunFolder;
 pub(super) use folder::{INPUTS, PLOTS, REPORT, RESULT};
+pub(crate) use front::point_file;
 pub use results::FinishedRun;

@@ -14,7 +14,7 @@ use super::tables::{Parsed, genomes_csv, history_csv, parse_genomes, parse_histo
 use crate::brain::{Profile, ProfileError};
 use crate::input::{self, Diagnostic};
 use crate::output::words::shell_word;
-use crate::tuning::{Evaluation, Experiment, FrontPoint, GenomeRow, HistoryRow, Registry, RunResult};
+use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, Registry, RunResult};
 use crate::world::SIM_VERSION;
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
@@ -120,12 +120,16 @@ impl RunFolder {
         // A newer format is the likeliest reason for inputs that cannot be read, so it is looked for first.
         self.parse(RESULT.into(), parse_json)?;
         let whole = self.read_inputs(registry)?;
-        self.check_unedited(&whole)?;
+        let has_own_inputs = self.check_unedited(&whole)?;
         let read = |(index, tier)| {
             let experiment = whole.for_profile(index);
             let result = self.parse(RESULT.into(), |file| parse_result(file, tier))?;
             let best = self.parse(RESULT.into(), |_| tuned_profile(&experiment, &result))?;
-            self.check_validated(&self.best_path(tier), &best)?;
+            self.check_validated(&self.best_path(tier), &best, has_own_inputs)?;
+            for point in result.front.iter().flat_map(|front| &front.points) {
+                let profile = self.parse(RESULT.into(), |_| Ok(point.profile(&experiment)?))?;
+                self.check_validated(&self.path().join(point_file(point.point)), &profile, has_own_inputs)?;
+            }
             Ok(FinishedRun {
                 result,
                 best,
@@ -138,34 +142,32 @@ impl RunFolder {
         whole.profile_tiers().enumerate().map(read).collect()
     }
 
-    /// The profile of a point of a run's front, as it was validated.
-    pub(crate) fn point_profile(path: &Path, run: &FinishedRun, point: &FrontPoint) -> Result<Profile, RunError> {
-        let folder = Self::unclaimed(path);
-        let profile = folder.parse(RESULT.into(), |_| Ok(point.profile(&run.experiment)?))?;
-        folder.check_validated(&path.join(point_file(point.point)), &profile)?;
-        Ok(profile)
-    }
-
     /// Writes again each tuned profile whose file is gone.
     pub(crate) fn restore_profiles(&self, run: &FinishedRun) -> Result<(), RunError> {
         let mut files = run.findings()?.into_iter().filter(|(name, _)| !self.path().join(name).exists());
         Ok(files.try_for_each(|(name, bytes)| self.write(name, bytes))?)
     }
 
-    /// Refuses a file that no longer holds the `validated` profile. One that is gone misleads nobody.
-    fn check_validated(&self, file: &Path, validated: &Profile) -> Result<(), RunError> {
+    /// Refuses a file that no longer holds the `validated` profile. That is made from the inputs, so a file that is gone
+    /// can be done without only if they are known to be the run's own.
+    fn check_validated(&self, file: &Path, validated: &Profile, has_own_inputs: bool) -> Result<(), RunError> {
         let found = match input::load_profile(file) {
             Ok(found) if input::is_alike(&found.value, validated) => return Ok(()),
-            Err(_) if !file.exists() => return Ok(()),
+            Err(_) if has_own_inputs && !file.exists() => return Ok(()),
             Ok(found) => changes(&json!(validated), &json!(found.value)).into_iter().take(3).collect(),
             Err(problem) => vec![problem.message],
         };
+        let found = found.join("; ");
+        if !has_own_inputs {
+            let message = format!("this is not the profile that the run validated, or {INPUTS}/ was edited: {found}");
+            return Err(refuse(file, message, "restore the one that was changed, or tune again"));
+        }
         let help = format!(
             "move it out of the run, where `eval --profile` and `export` take it as a profile of your own; \
              `guardtune report {}` then writes the validated one again",
             shell_word(&self.path().to_string_lossy())
         );
-        Err(refuse(file, format!("this is not the profile that the run validated: {}", found.join("; ")), help))
+        Err(refuse(file, format!("this is not the profile that the run validated: {found}"), help))
     }
 
     fn parse<T>(&self, name: PathBuf, parse: impl FnOnce(&[u8]) -> Parsed<T>) -> Result<T, RunError> {
