@@ -113,6 +113,15 @@ fn camera_ends_the_episode_without_a_chase() {
 }
 
 #[test]
+fn a_cameras_warning_lasts_until_its_call_gets_through_at_any_tick_rate() {
+    for rate in [5, 10, 60] {
+        let scene = staring(hall("camera", [9.0, 4.0]), "").at_rate(rate);
+        // It is wary from step 8 to step 52, both counted.
+        assert_near(scene.sim.seconds(scene.play(stand_still).outcome.warning_ticks.unwrap()), 45.0 / 60.0);
+    }
+}
+
+#[test]
 fn camera_goes_back_to_its_own_facing_after_a_glimpse() {
     let take = staring(hall("camera", [12.0, 7.0]), "").play(go([56.0, 19.0], Pace::Walk, 0.0));
     // From 11.40 m at 2.2 m/s, the intruder is past 12 m at step 17. The camera tracks from step 8, for 120 steps.

@@ -46,7 +46,9 @@ pub fn story(outcome: &Outcome, tick_rate: u32) -> String {
         1 => format!("a chase of {chased}"),
         count => format!("{count} chases of {chased} in all"),
     };
-    let warning = outcome.warning_ticks.map(warned).unwrap_or_default();
+    // Traces of `sim_version` 2 have 0 for every catch with no chase, whatever their frames show.
+    let is_known = |&ticks: &f64| ticks > 0.0 || !outcome.chase_ticks.is_empty();
+    let warning = outcome.warning_ticks.filter(is_known).map(warned).unwrap_or_default();
     format!("{ending} {}, with {chases}{warning}.", duration(outcome.length_ticks, tick_rate))
 }
 

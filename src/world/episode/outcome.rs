@@ -39,7 +39,7 @@ pub struct Outcome {
     /// The length of each chase, from a first guard starting until none is chasing or the episode ends.
     pub chase_ticks: Vec<f64>,
     /// How long the first guard to chase had been wary, with a clear line to the intruder, since it was last calm.
-    /// It is 0 for a catch with no chase, and `None` with neither.
+    /// In a catch with no chase it is that of the guard that struck or called out, and with neither it is `None`.
     pub warning_ticks: Option<f64>,
     /// Where the intruder was when a guard first stopped being calm.
     pub noticed_at: Option<Point>,

@@ -226,7 +226,7 @@ impl<'a> Episode<'a> {
         if caught.is_some() || finished.is_none() {
             self.avatar.player.health -= events.damage;
         }
-        self.outcome = Some(self.tally.finish(ending, self.tick, guards.len(), ground, at));
+        self.outcome = Some(self.tally.finish(ending, self.tick, guards, ground, at));
     }
 
     /// Everyone as they are now.

@@ -54,15 +54,17 @@ impl Tally {
         self.warning.is_some()
     }
 
-    pub fn finish(&mut self, ending: Ending, ticks: u32, guards: usize, ground: &Ground, intruder: Vec2) -> Outcome {
+    pub fn finish(&mut self, ending: Ending, ticks: u32, guards: &[Guard], ground: &Ground, intruder: Vec2) -> Outcome {
         self.end_chase(self.now);
+        let of_catch = || guards.iter().filter_map(|guard| guard.warning_of_harm).min().unwrap_or(0);
+        let warning = self.warning.or_else(|| (ending == Ending::Caught).then(of_catch));
         Outcome {
             length_ticks: self.ticks(self.now),
             chase_ticks: std::mem::take(&mut self.chases),
-            warning_ticks: self.warning.or((ending == Ending::Caught).then_some(0)).map(|steps| self.ticks(steps)),
+            warning_ticks: warning.map(|steps| self.ticks(steps)),
             noticed_at: self.noticed_at.map(|position| ground.point(position)),
             ended_at: Some(ground.point(intruder)),
-            ..Outcome::new(ending, ticks, u64::from(ticks) * guards as u64)
+            ..Outcome::new(ending, ticks, u64::from(ticks) * guards.len() as u64)
         }
     }
 

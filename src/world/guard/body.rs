@@ -37,6 +37,8 @@ pub(in crate::world) struct Guard<'a> {
     pub striking_steps: u64,
     /// What `warned` was when it first chased.
     pub warning: Option<u32>,
+    /// What `warned` was when it first landed a blow, or got a call through that ends the episode.
+    pub warning_of_harm: Option<u32>,
     /// The steps for which it has been wary, with a clear line to the target, since it was last calm.
     pub(super) warned: u32,
     pub(super) attack: AttackTimer,
@@ -131,6 +133,7 @@ impl<'a> Guard<'a> {
             chasing_steps: 0,
             striking_steps: 0,
             warning: None,
+            warning_of_harm: None,
             warned: 0,
             attack: AttackTimer::default(),
             call_out: CallOutTimer::default(),

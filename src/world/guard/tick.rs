@@ -6,7 +6,7 @@
 
 use super::body::Guard;
 use super::senses::{Target, passes_through_view};
-use crate::brain::{MoveStatus, Role};
+use crate::brain::{CallOutEffect, MoveStatus, Role};
 use crate::world::nav::Navigator;
 
 /// What guards did during a tick. Each mask has a bit for each step, the first one lowest.
@@ -160,8 +160,10 @@ impl Guard<'_> {
     fn end_span(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> Deeds {
         self.state.on_link |= self.body.transit.is_some();
         self.perceive(navigator, target);
+        let calls_catch = self.model.call_out.effect == CallOutEffect::Catch;
         match (self.role(), target) {
-            (Role::Calm, _) => self.warned = 0,
+            // A call that will end the episode keeps the warning that led to it.
+            (Role::Calm, _) if !(calls_catch && self.call_out.is_under_way()) => self.warned = 0,
             (Role::Wary, Some(target))
                 if self.percept.seen.is_some() || navigator.map.ground.has_line(self.body.at, target.at) =>
             {
@@ -170,7 +172,11 @@ impl Guard<'_> {
             (Role::Chasing, _) => _ = self.warning.get_or_insert(self.warned),
             _ => {}
         }
-        Deeds { struck: self.strikes(), called: self.calls_out() }
+        let deeds = Deeds { struck: self.strikes(), called: self.calls_out() };
+        if deeds.struck || deeds.called && calls_catch {
+            self.warning_of_harm.get_or_insert(self.warned);
+        }
+        deeds
     }
 }
 
