@@ -76,6 +76,10 @@ class TargetEffect(Estimate):
 
 
 GeneEffect = TypedDict("GeneEffect", {"gene": str, "from": float, "to": float, "targets": list[TargetEffect]})
+GeneMove = TypedDict(
+    "GeneMove",
+    {"gene": str, "from": float, "to": float, "with": list[str], "idle": bool, "targets": list[TargetEffect]},
+)
 
 
 class VariedTarget(Estimate):
@@ -160,6 +164,7 @@ class RunResult(Evaluation):
     tuning: Summary
     front: NotRequired[Front]
     effects: list[GeneEffect]
+    moves: NotRequired[list[GeneMove]]
     robustness: list[Variation]
     warnings: list[RunWarning]
     conflicts: list[Conflict]

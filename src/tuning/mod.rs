@@ -19,8 +19,8 @@ mod search;
 mod stats;
 
 pub use analysis::{
-    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
-    Warning, WarningCode,
+    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
+    VariedTarget, Warning, WarningCode,
 };
 pub use error::ExperimentError;
 pub use evaluate::{

@@ -45,6 +45,37 @@ fn an_effect_is_the_change_between_the_two_values_shown() {
 }
 
 #[test]
+fn a_move_is_judged_from_the_starting_value_though_nothing_changes_near_the_tuned_one() {
+    // The catch rate is 45% below 100 degrees and 70% from there on. The start of 90 is outside the gene's bounds.
+    let stepped = |profile: &Profile, job: &Job| {
+        caught_if(draws::<1>(job)[0] < if profile.sight.fov < 100.0 { 0.45 } else { 0.7 })
+    };
+    let mut experiment = with(modest(1), |experiment| experiment.genes.clear());
+    add_genes(&mut experiment, &[("sight.fov", 130.0, 180.0, 1.0), ("patrol.wait", 8.0, 9.0, 1.0)]);
+    let run = tune(&experiment, &formula(stepped));
+    let [fov, wait] = &run.result.findings.moves[..] else { panic!("both genes have to move") };
+
+    assert!(!run.result.findings.effects[0].targets[0].measurable);
+    assert_eq!([fov.from, fov.to], [90.0, run.best.sight.fov]);
+    assert_covers(fov.targets[0].change, 0.25, 0.2);
+    assert_eq!([fov.targets[0].measurable, fov.idle, wait.idle], [true, false, true]);
+}
+
+#[test]
+fn a_move_is_not_called_idle_on_few_episodes_or_when_an_ordering_ties_it_to_another() {
+    let mut experiment = with(modest(1), |experiment| experiment.genes.clear());
+    add_genes(&mut experiment, &[("sight.chase_radius", 13.0, 14.0, 1.0), ("sight.detection_radius", 14.0, 15.0, 1.0)]);
+    let moves = |experiment: &Experiment| tune(experiment, &formula(by_fov)).result.findings.moves;
+    let [chase, detection] = &moves(&experiment)[..] else { panic!("both genes have to move") };
+    assert_eq!((chase.idle, detection.idle), (true, false));
+    assert!(chase.with.is_empty() && detection.with == ["sight.chase_radius"]);
+
+    // 40 episodes that all agree still leave room for 3 / 40 either way.
+    experiment.tuning.validation = 40;
+    assert!(!moves(&experiment)[0].idle);
+}
+
+#[test]
 fn intervals_of_effects_hold_the_truth_about_95_times_in_100() {
     // Each profile has luck of its own, so pairing cancels nothing, and the rule weights do nothing.
     let chaotic = |profile: &Profile, job: &Job| {

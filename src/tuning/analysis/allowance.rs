@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::tuning::evaluate::GROUPS;
 use crate::tuning::experiment::{Experiment, Tuning};
 
-/// Each part's share of the episodes of the search and validation, in percent. They sum to less than half.
+/// Each part's share of the episodes of the search and validation, in percent.
 const SCREENING: u64 = 4;
 const CHECKING: u64 = 7;
 const EFFECTS: u64 = 15;
+const MOVES: u64 = 7;
 const SCENARIOS: u64 = 13;
 const CONFLICTS: u64 = 7;
 /// With fewer episodes for each side of each gene, few effects could be told from noise, and a game's are not spent.
@@ -49,6 +50,11 @@ impl Allowance {
     /// For each side of each gene.
     pub fn for_effects(self, genes: usize) -> u64 {
         if self.studies(genes) { self.each(EFFECTS, 2 * genes) } else { 0 }
+    }
+
+    /// For each of `profiles`: the result, and the result with each moved gene put back.
+    pub fn for_moves(self, profiles: usize) -> u64 {
+        self.each(MOVES, profiles)
     }
 
     /// For each scenario, where all together cost as much as `cost` at the experiment's own settings.

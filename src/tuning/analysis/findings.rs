@@ -13,6 +13,8 @@ use crate::tuning::stats::Estimate;
 pub struct Findings {
     /// One for each gene, in the experiment's order.
     pub effects: Vec<GeneEffect>,
+    /// One for each gene that is not at its starting value, in the experiment's order.
+    pub moves: Vec<GeneMove>,
     /// One for each way in which the game might differ.
     pub robustness: Vec<Variation>,
     /// What could mislead.
@@ -31,6 +33,24 @@ pub struct GeneEffect {
     pub from: f64,
     /// A value at or above the tuned one. It equals `from` if the gene cannot move.
     pub to: f64,
+    /// One for each target, in the experiment's order.
+    pub targets: Vec<TargetEffect>,
+}
+
+/// What one gene's move from the starting profile did, with the others at their tuned values.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GeneMove {
+    /// Its dotted key.
+    pub gene: String,
+    /// Its value in the starting profile.
+    pub from: f64,
+    /// Its tuned value.
+    pub to: f64,
+    /// The genes whose moves are measured with it, because an ordering keeps it from going back alone.
+    pub with: Vec<String>,
+    /// Whether it went back alone, and every target's interval holds 0 and is narrow.
+    pub idle: bool,
     /// One for each target, in the experiment's order.
     pub targets: Vec<TargetEffect>,
 }

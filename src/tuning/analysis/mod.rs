@@ -6,6 +6,7 @@ mod conflicts;
 mod effects;
 mod findings;
 mod ghosting;
+mod moves;
 mod pursuit;
 mod robustness;
 mod setback;
@@ -17,8 +18,8 @@ mod words;
 pub(super) use allowance::Allowance;
 pub(super) use champion::Champion;
 pub use findings::{
-    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, Nearest, Scenario, TargetEffect, Variation, VariedTarget,
-    Warning, WarningCode,
+    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
+    VariedTarget, Warning, WarningCode,
 };
 pub(super) use ghosting::ghosting;
 pub(super) use setback::{same_outcomes, setback};

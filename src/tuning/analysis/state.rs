@@ -7,7 +7,7 @@ use super::conflicts::{Evidence, is_fair_trial};
 use super::findings::{Findings, Scenario};
 use super::pursuit::{self, Pursuit};
 use super::subject::{Figure, Subject};
-use super::{effects, robustness, warnings};
+use super::{effects, moves, robustness, warnings};
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
 
@@ -17,6 +17,7 @@ pub struct Analysis {
     /// How many tasks are done.
     done: usize,
     findings: Findings,
+    /// The result on the episodes of the moves, and later on those of the scenarios.
     baseline: Vec<Figure>,
     pursuits: Vec<Pursuit>,
 }
@@ -24,7 +25,9 @@ pub struct Analysis {
 #[derive(Debug, Clone, Copy)]
 enum Task {
     Effect { gene: usize },
-    Baseline,
+    MovesBaseline,
+    Move { gene: usize },
+    ScenariosBaseline,
     Vary(Scenario),
     Pursue { target: usize },
     Conclude,
@@ -36,8 +39,10 @@ impl Analysis {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
         let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
         let effects = 2 * genes as u64 * allowance.for_effects(genes);
+        let moves = if allowance.studies(genes) { (1 + genes as u64) * allowance.for_moves(1 + genes) } else { 0 };
         let scenarios = (1 + scenarios as u64) * allowance.for_scenarios(robustness::cost(experiment));
-        (effects + scenarios) * pairings(Purpose::Analysis) + allowance.for_watching() * pairings(Purpose::Validation)
+        (effects + moves + scenarios) * pairings(Purpose::Analysis)
+            + allowance.for_watching() * pairings(Purpose::Validation)
     }
 
     /// Does the next task, and returns the findings after the last.
@@ -45,7 +50,9 @@ impl Analysis {
         let findings = &mut self.findings;
         match tasks(subject).nth(self.done).unwrap_or(Task::Conclude) {
             Task::Effect { gene } => findings.effects.push(effects::measure(subject, gene)?),
-            Task::Baseline => self.baseline = robustness::baseline(subject)?,
+            Task::MovesBaseline => self.baseline = moves::baseline(subject)?,
+            Task::Move { gene } => findings.moves.extend(moves::measure(subject, gene, &self.baseline)?),
+            Task::ScenariosBaseline => self.baseline = robustness::baseline(subject)?,
             Task::Vary(scenario) => findings.robustness.extend(robustness::vary(subject, scenario, &self.baseline)?),
             Task::Pursue { target } => self.pursuits.push(pursuit::alone(subject, &findings.effects, target)?),
             Task::Conclude => return self.conclude(subject).map(Some),
@@ -70,8 +77,11 @@ fn tasks(subject: &Subject) -> impl Iterator<Item = Task> {
     let (genes, allowance) = (subject.experiment.genes.len(), subject.allowance);
     let studies = allowance.studies(genes);
     let effects = (0..if studies { genes } else { 0 }).map(|gene| Task::Effect { gene });
+    let moved = if studies { moves::moved(subject) } else { Vec::new() };
+    let moves = moved.first().map(|_| Task::MovesBaseline).into_iter();
+    let moves = moves.chain(moved.into_iter().map(|gene| Task::Move { gene }));
     let scenarios = robustness::scenarios(subject.experiment).into_iter().map(Task::Vary);
-    let scenarios = [Task::Baseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
+    let scenarios = [Task::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
     let missed = if studies && is_fair_trial(subject) { pursuit::missed(subject) } else { Vec::new() };
-    effects.chain(scenarios).chain(missed.into_iter().map(|target| Task::Pursue { target }))
+    effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| Task::Pursue { target }))
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::allowance::Allowance;
 use super::champion::Champion;
+use crate::brain::Profile;
 use crate::tuning::evaluate::{Evaluation, Evaluator, EvaluatorError, Measurement, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Genome, Space};
@@ -35,6 +36,7 @@ pub enum Part {
     Effects,
     Scenarios,
     Conflicts,
+    Moves,
 }
 
 impl Part {
@@ -69,10 +71,21 @@ impl Subject<'_> {
         genomes: &[Genome],
         episodes: Range<u64>,
     ) -> Result<Vec<Vec<Figure>>, EvaluatorError> {
-        let schedule = Schedule::new(experiment, Purpose::Analysis);
         let profiles: Vec<_> = genomes.iter().map(|genome| self.space.profile(genome)).collect();
+        self.play_profiles(experiment, evaluator, &profiles, episodes)
+    }
+
+    /// The same for profiles that need not be genomes.
+    pub fn play_profiles(
+        &self,
+        experiment: &Experiment,
+        evaluator: &dyn Evaluator,
+        profiles: &[Profile],
+        episodes: Range<u64>,
+    ) -> Result<Vec<Vec<Figure>>, EvaluatorError> {
+        let schedule = Schedule::new(experiment, Purpose::Analysis);
         self.count((episodes.end - episodes.start) * (profiles.len() * schedule.pairings.len()) as u64);
-        let played = Resampled::play(experiment, &schedule, &profiles, episodes, evaluator)?;
+        let played = Resampled::play(experiment, &schedule, profiles, episodes, evaluator)?;
         Ok(played.iter().map(|resampled| Figure::all(experiment, resampled)).collect())
     }
 
