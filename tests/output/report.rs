@@ -140,3 +140,73 @@ fn the_command_that_finishes_a_run_is_quoted_for_the_shell() {
     let expected = if cfg!(windows) { "--out \"my run\" --resume" } else { "--out 'my run' --resume" };
     assert!(printed.err.contains(expected), "{}", printed.err);
 }
+
+#[test]
+fn only_a_move_that_was_measured_as_idle_is_marked() {
+    let project = Project::new();
+    // A narrow view changes the catch rate, and with no intruder that takes guards down, their arc changes nothing.
+    let experiment = "{profile: guard.yaml, levels: [yard.yaml], intruders: {rusher: {}}, \
+                      genes: {sight.fov: {min: 1, max: 1}, takedown.arc: {min: 10, max: 11}}, \
+                      targets: [{metric: catch_rate, min: 0}], tuning: {budget: 3000, population: 8, validation: 500}}";
+    project.write("experiment.yaml", experiment);
+    project.run("tune experiment.yaml --out run");
+    let page = project.read("run/report.html");
+    assert_has(&page, &["takedown.arc&nbsp;*", ">sight.fov</th>", "What each move did", "90 → 1 "]);
+
+    // A run that did not measure its moves claims nothing about them.
+    let mut result = project.json("run/result.json");
+    result.as_object_mut().unwrap().remove("moves");
+    project.write("run/result.json", &result.to_string());
+    project.run("report run");
+    let page = project.read("run/report.html");
+    assert!(!page.contains("&nbsp;*") && !page.contains("What each move did"));
+}
+
+#[test]
+fn a_cameras_catch_is_not_called_a_chase_and_has_its_warning() {
+    let project = Project::new();
+    project.write("yard.yaml", &CORRIDOR.replace("guards: []", "guards: [{route: [[18, 1]], facing: 180}]"));
+    project.write("guard.yaml", include_str!("../../configs/guards/camera.yaml"));
+    // The meter takes 0.4 s from 0.3 to 0.9, and the call 0.5 s more.
+    let experiment = "{profile: guard.yaml, levels: [yard.yaml], intruders: {rusher: {}}, \
+                      genes: {takedown.time: {min: 1, max: 2}}, targets: [{metric: warning_time, min: 0.5}], \
+                      tuning: {budget: 400, population: 8, validation: 40}}";
+    project.write("experiment.yaml", experiment);
+    project.run(
+        "tune experiment.yaml --out run --set awareness.model=constant --set awareness.gain=1.5 --set patrol.sweep=0",
+    );
+    let warning = project.json("run/result.json")["targets"][0]["value"].as_f64().unwrap();
+    assert!((warning - 0.9).abs() < 0.04, "{warning}");
+    let page = project.read("run/report.html");
+    assert_has(&page, &["Least fair catch", "less warning than this one's 0.9", "with no chase and 0.9"]);
+    assert!(!page.contains("Least fair chase"));
+}
+
+#[test]
+fn a_close_call_comes_with_a_command_that_settles_it() {
+    let project = Project::new();
+    project.write("yard.yaml", CORRIDOR);
+    // No catch in 200 episodes leaves an interval that reaches 1.9%.
+    project.edit("experiment.yaml", "min: 0.3, max: 0.6", "max: 0.015");
+    assert_has(&project.run("tune experiment.yaml --out run").out, &["1 is too close to call"]);
+    let page = project.read("run/report.html").replace("&#x2f;", "/");
+    let command = page.split_once("<code>guardtune eval").unwrap().1.split_once("</code>").unwrap().0;
+    let output = project.command(&format!("eval{command}")).current_dir(project.path("run")).output().unwrap();
+    assert_has(&Printed::expecting(0, output).out, &["Both targets are met"]);
+}
+
+#[test]
+fn the_plot_of_very_many_targets_has_the_missed_ones_and_stays_small() {
+    let project = Project::new();
+    let easy: String = (0..200).map(|at| format!("  - {{name: t{at}, metric: timeout_rate, max: 0.9}}\n")).collect();
+    project.edit(
+        "experiment.yaml",
+        "sim:",
+        &format!("{easy}  - {{name: hopeless, metric: timeout_rate, min: 0.99}}\nsim:"),
+    );
+    project.run("tune experiment.yaml --out run --budget 200 --validation 40");
+    let plot = project.read("run/plots/targets.svg");
+    assert_has(&plot, &[">hopeless<", "40 of 203"]);
+    assert_eq!(plot.matches('→').count(), 40);
+    assert_has(&project.read("run/report.html"), &[">t199<"]);
+}

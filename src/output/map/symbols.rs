@@ -38,6 +38,6 @@ pub fn arrowheads(picture: &mut Picture, line: &[Spot], spacing: f32, colour: Co
 }
 
 fn inscribe(picture: &mut Picture, at: Spot, label: &str, colour: Colour) {
-    let size = if label.len() > 1 { 8.0 } else { 10.0 };
+    let size = if label.len() > 1 { 9.2 } else { 10.0 };
     picture.text(at, label, Lettering { size, bold: true, colour, align: Align::Middle });
 }

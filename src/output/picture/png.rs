@@ -9,12 +9,14 @@ use super::font::Lettering;
 
 /// plotters smooths few edges, so a picture is painted this many times too large and then halved.
 const SCALE: f32 = 3.0;
+/// A larger picture is painted smaller. Painting takes 15 bytes for each.
+const MOST_PIXELS: f32 = 8e6;
 
 type Painted<'a> = Result<(), DrawingErrorKind<<BitMapBackend<'a> as DrawingBackend>::ErrorType>>;
 
 /// `zoom` multiplies the pixels along each side.
 pub fn encode(picture: &Picture, zoom: f32) -> Vec<u8> {
-    let scale = SCALE * zoom;
+    let scale = (SCALE * zoom).min(2.0 * (MOST_PIXELS / picture.size.element_product()).sqrt());
     let [width, height] = (picture.size * scale / 2.0).to_array().map(|side| side.max(1.0) as u32);
     let mut large = vec![u8::MAX; 12 * width as usize * height as usize];
     let mut bitmap = BitMapBackend::with_buffer(&mut large, (2 * width, 2 * height));
@@ -80,4 +82,15 @@ fn compress(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, png::Enco
     writer.write_image_data(pixels)?;
     writer.finish()?;
     Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_picture_keeps_its_shape_in_eight_million_pixels() {
+        let file = encode(&Picture::new([8000.0, 16_000.0]), 2.0);
+        assert_eq!(png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap().info().size(), (2000, 4000));
+    }
 }

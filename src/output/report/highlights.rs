@@ -11,7 +11,7 @@ const RUN_UP: u32 = 1;
 
 pub struct Highlight<'s> {
     pub title: &'static str,
-    /// Why it was chosen, in a sentence.
+    /// Why it was chosen, as the end of a sentence.
     pub reason: String,
     pub episode: &'s Watched,
     /// A tick shortly before what it was chosen for.
@@ -44,8 +44,8 @@ fn typical<'s>(
     alike.sort_by_key(|one| sim.steps(one.outcome.length_ticks));
     let episode = *alike.get(alike.len() / 2)?;
     let reason = match alike.len() {
-        1 => "No other episode of the sample ended this way.".to_owned(),
-        count => format!("Of {} {plural} in the sample, this is the middle one by length.", grouped(count as u64)),
+        1 => "no other episode of the sample ended this way.".to_owned(),
+        count => format!("this is the middle one by length of {} {plural} in the sample.", grouped(count as u64)),
     };
     let opens_at = episode.chases_began.map_or(0, |[_, last]| last.saturating_sub(RUN_UP * sim.tick_rate));
     Some(Highlight { title, reason, episode, opens_at })
@@ -57,16 +57,25 @@ fn least_fair<'s>(episodes: &[&'s Watched], sim: &Sim) -> Option<Highlight<'s>> 
     let (warning, episode) = warned.min_by_key(|&(warning, Watched { outcome, .. })| {
         (sim.steps(warning), outcome.ending != Ending::Caught, sim.steps(outcome.chase_ticks.iter().sum()))
     })?;
-    let reason = format!("No chase in the sample came with less warning than this one's {}.", seconds(sim, warning));
-    let began = episode.chases_began.map_or(episode.outcome.ticks, |[first, _]| first);
-    let opens_at = began.saturating_sub(RUN_UP * sim.tick_rate);
-    Some(Highlight { title: "Least fair chase", reason, episode, opens_at })
+    // A camera catches with no chase.
+    let (title, kind, began) = match episode.chases_began {
+        _ if episode.outcome.chase_ticks.is_empty() => {
+            ("Least fair catch", "catch or chase", episode.outcome.ticks.saturating_sub(warning.ceil() as u32))
+        }
+        began => ("Least fair chase", "chase", began.map_or(episode.outcome.ticks, |[first, _]| first)),
+    };
+    let reason = format!(
+        "no {kind} in the sample came with less warning than this one's {}. A wary guard gives warning only while it has \
+         a clear line to the intruder.",
+        seconds(sim, warning)
+    );
+    Some(Highlight { title, reason, episode, opens_at: began.saturating_sub(RUN_UP * sim.tick_rate) })
 }
 
 fn worst_stall<'s>(episodes: &[&'s Watched], sim: &Sim) -> Option<Highlight<'s>> {
     let episode = *episodes.iter().min_by_key(|one| Reverse(one.stall.len()))?;
     let reason = format!(
-        "The intruder stays within {STALL_RADIUS} m of one place for {}, the longest in the sample.",
+        "the intruder stays within {STALL_RADIUS} m of one place for {}, the longest in the sample.",
         seconds(sim, episode.stall.len() as f64)
     );
     Some(Highlight { title: "Worst stall", reason, episode, opens_at: episode.stall.start })

@@ -11,8 +11,6 @@ mod skills;
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use self::sample::Sample;
 use super::file::WriteError;
 use super::map::level_figure;
@@ -40,28 +38,25 @@ fn write_pages(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) 
     Ok(())
 }
 
+/// Each plot is drawn only when its turn comes, so that memory does not grow with their number.
 fn write_plots(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
-    plots(runs, levels).par_iter().try_for_each(|(name, figure)| {
+    let write = |name: String, figure: Figure| {
         let sheet = figure.sheet();
         let write = |extension, format| {
             folder.write(Path::new(PLOTS).join(format!("{name}.{extension}")), sheet.encode(format))
         };
         write("svg", PictureFormat::Svg).and_then(|()| write("png", PictureFormat::Png))
-    })
-}
-
-/// Each plot with the stem of its files. Levels go by number, because a name may not suit a file system.
-fn plots(runs: &[FinishedRun], levels: &[BakedLevel]) -> Vec<(String, Figure)> {
-    let charts = runs.iter().flat_map(|run| {
-        let front = run.result.front.iter().map(|front| charts::front_figure(front, &run.result.before));
-        front.map(|figure| (stem("front", run), figure)).chain([
-            (stem("genes", run), charts::genes_figure(run)),
-            (stem("fitness", run), charts::loss_figure(&run.history, [860.0, 380.0])),
-            (stem("targets", run), charts::targets_figure(&run.result)),
-        ])
-    });
-    let maps = levels.iter().zip(1..).map(|(level, number)| (format!("level-{number}"), level_figure(level, 860.0)));
-    charts.chain(maps).collect()
+    };
+    for run in runs {
+        if let Some(front) = &run.result.front {
+            write(stem("front", run), charts::front_figure(front, &run.result.before))?;
+        }
+        write(stem("genes", run), charts::genes_figure(run))?;
+        write(stem("fitness", run), charts::loss_figure(&run.history, [860.0, 380.0]))?;
+        write(stem("targets", run), charts::targets_figure(&run.result))?;
+    }
+    // Levels go by number, because a name may not suit a file system.
+    levels.iter().zip(1..).try_for_each(|(level, number)| write(format!("level-{number}"), level_figure(level, 860.0)))
 }
 
 /// A file's name without its extension, with the run's tier in it if it has one.

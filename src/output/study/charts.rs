@@ -8,7 +8,10 @@ use super::findings::{Band, Findings, Group};
 use crate::output::picture::{Align, Colour, Lettering, LossAxis, Picture, Spot, plot, ruled, span};
 use crate::output::words::{grouped, trimmed};
 
-const WIDTH: f32 = 560.0;
+/// In pixels: for a file or a desktop, and for a phone.
+pub const WIDE: f32 = 560.0;
+pub const NARROW: f32 = 340.0;
+const MOST_VARIANTS: usize = 36;
 const MARGIN: f32 = 12.0;
 const LINE: f32 = 20.0;
 /// The height of one variant's losses, and of one panel of curves.
@@ -18,13 +21,30 @@ const PANEL: f32 = 300.0;
 const COLOURS: [Colour; 6] =
     [Colour::BLUE, Colour::VERMILION, Colour::GREEN, Colour::PURPLE, Colour::ORANGE, Colour::INK];
 
+/// The charts of the validated losses and of convergence. Of too many variants, they have those with the lowest median.
+pub fn charts(findings: &Findings, width: f32) -> [Picture; 2] {
+    let mut groups: Vec<&Group> = findings.groups.iter().collect();
+    if groups.len() <= MOST_VARIANTS {
+        return [loss_chart(&groups, width), convergence_chart(&groups, width)];
+    }
+    let median = |group: &Group| group.median.value.unwrap_or(f64::INFINITY);
+    groups.sort_by(|first, second| median(first).total_cmp(&median(second)));
+    let note = format!("The best {MOST_VARIANTS} of {} variants, by median loss", grouped(groups.len() as u64));
+    groups.truncate(MOST_VARIANTS);
+    [loss_chart(&groups, width), convergence_chart(&groups, width)].map(|chart| {
+        let mut noted = paper([width, chart.size.y + LINE]);
+        noted.text(Spot::splat(MARGIN), &note, Lettering::NOTE);
+        noted.place(Spot::Y * LINE, &chart);
+        noted
+    })
+}
+
 /// Each run's validated loss, with each variant's median and its interval.
-pub fn loss_chart(findings: &Findings) -> Picture {
-    let groups = &findings.groups;
+fn loss_chart(groups: &[&Group], width: f32) -> Picture {
     let across = span(groups.iter().flat_map(|group| &group.runs).map(|run| run.result.after.loss), 0.06);
-    let widest = groups.iter().map(|group| Lettering::BODY.width(group.name())).fold(0.0, f32::max).min(WIDTH * 0.4);
+    let widest = groups.iter().map(|group| Lettering::BODY.width(group.name())).fold(0.0, f32::max).min(width * 0.4);
     let (left, rows) = (widest.ceil() + 2.0 * MARGIN, groups.len() as f32 * ROW);
-    let size = [WIDTH, MARGIN + rows + 50.0];
+    let size = [width, MARGIN + rows + 50.0];
     let mut ends = [0.0; 2];
     let axes = plot(size, |area| {
         let mut chart = ChartBuilder::on(area)
@@ -38,7 +58,7 @@ pub fn loss_chart(findings: &Findings) -> Picture {
             .disable_y_mesh()
             .axis_desc_style(Lettering::BODY.for_chart())
             .x_desc("validated loss")
-            .x_labels(6)
+            .x_labels(width as usize / 85)
             .x_label_formatter(&|loss| trimmed(*loss, 6))
             .draw()
     });
@@ -81,18 +101,18 @@ fn name_lines(name: &str, room: f32) -> Vec<String> {
 }
 
 /// The leaders' median loss against the episodes spent. Many variants take several panels, all with the same axes.
-pub fn convergence_chart(findings: &Findings) -> Picture {
-    let bands = || findings.groups.iter().flat_map(|group| &group.convergence);
+fn convergence_chart(groups: &[&Group], width: f32) -> Picture {
+    let bands = || groups.iter().flat_map(|group| &group.convergence);
     let losses = LossAxis::around(&span(bands().flat_map(levels), 0.0));
-    let budget = findings.groups.iter().map(|group| group.tuning().budget).fold(1, u64::max);
-    let (mut content, mut pen) = (Picture::new([WIDTH, 0.0]), Spot::new(0.0, 4.0));
-    for groups in findings.groups.chunks(COLOURS.len()) {
-        content.place(pen, &panel(groups, budget, losses.clone()));
+    let budget = groups.iter().map(|group| group.tuning().budget).fold(1, u64::max);
+    let (mut content, mut pen) = (Picture::new([width, 0.0]), Spot::new(0.0, 4.0));
+    for groups in groups.chunks(COLOURS.len()) {
+        content.place(pen, &panel(groups, budget, losses.clone(), width));
         pen = Spot::new(MARGIN, pen.y + PANEL + LINE / 2.0);
         for (at, group) in groups.iter().enumerate() {
-            let name = Lettering::BODY.fit(group.name(), WIDTH - 2.0 * MARGIN - 30.0);
+            let name = Lettering::BODY.fit(group.name(), width - 2.0 * MARGIN - 30.0);
             let length = 30.0 + Lettering::BODY.width(&name);
-            if pen.x > MARGIN && pen.x + length > WIDTH - MARGIN {
+            if pen.x > MARGIN && pen.x + length > width - MARGIN {
                 pen = Spot::new(MARGIN, pen.y + LINE);
             }
             content.line([pen, pen + Spot::X * 24.0], 1.8, colour(at));
@@ -102,14 +122,14 @@ pub fn convergence_chart(findings: &Findings) -> Picture {
         }
         pen = Spot::new(0.0, pen.y + LINE);
     }
-    let mut picture = paper([WIDTH, pen.y]);
+    let mut picture = paper([width, pen.y]);
     picture.place(Spot::ZERO, &content);
     picture
 }
 
-fn panel(groups: &[Group], budget: u64, losses: Range<f64>) -> Picture {
+fn panel(groups: &[&Group], budget: u64, losses: Range<f64>, width: f32) -> Picture {
     let mut curves: Vec<Vec<[Spot; 3]>> = Vec::new();
-    let mut picture = plot([WIDTH, PANEL], |area| {
+    let mut picture = plot([width, PANEL], |area| {
         let mut chart = ChartBuilder::on(area)
             .margin(4)
             .margin_top(28)
@@ -125,7 +145,7 @@ fn panel(groups: &[Group], budget: u64, losses: Range<f64>) -> Picture {
         ruled(&mut chart)
             .axis_desc_style(Lettering::BODY.for_chart())
             .x_desc("episodes spent")
-            .x_labels(7)
+            .x_labels(width as usize / 80)
             .y_labels(12)
             .x_label_formatter(&|episodes| grouped(episodes.round() as u64))
             .y_label_formatter(&|loss| trimmed(*loss, 4))

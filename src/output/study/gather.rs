@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::charts::{convergence_chart, loss_chart};
+use super::charts::{NARROW, WIDE, charts};
 use super::earlier::EarlierResults;
 use super::findings::{Findings, VariantRuns};
 use super::folder::{StudyFolder, names};
@@ -30,7 +30,8 @@ pub fn write_study(
     let all: Vec<_> = subjects.map(|(subject, runs)| Findings::new(&subject.name, runs, study.baseline)).collect();
     let section = |findings| Section {
         summary: Summary::new(study, findings),
-        charts: [loss_chart(findings), convergence_chart(findings)],
+        charts: charts(findings, WIDE),
+        narrow_charts: charts(findings, NARROW),
     };
     let sections: Vec<Section> = all.iter().map(section).collect();
     let tables = sections.iter().map(|section| section.summary.markdown()).collect::<Vec<_>>().join("\n");

@@ -12,11 +12,15 @@ pub struct Section {
     pub summary: Summary,
     /// Of the validated losses, and of convergence.
     pub charts: [Picture; 2],
+    /// The same for a phone, where shrinking those would shrink their labels too.
+    pub narrow_charts: [Picture; 2],
 }
 
 pub fn page(name: &str, sections: &[Section]) -> String {
-    let section = |Section { summary, charts }: &Section| {
-        let [loss_chart, convergence_chart] = charts.each_ref().map(|chart| Value::from_safe_string(chart.element()));
+    let section = |Section { summary, charts, narrow_charts }: &Section| {
+        let svg = |chart: &Picture| Value::from_safe_string(chart.element());
+        let [loss_chart, convergence_chart] =
+            [0, 1].map(|at| context! { wide => svg(&charts[at]), narrow => svg(&narrow_charts[at]) });
         context! { loss_chart, convergence_chart, ..Value::from_serialize(summary) }
     };
     let sections: Vec<Value> = sections.iter().map(section).collect();

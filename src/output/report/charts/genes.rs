@@ -5,16 +5,21 @@ use plotters::prelude::*;
 use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
 use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
 use crate::output::run::FinishedRun;
+use crate::output::words::grouped;
 use crate::tuning::{GeneResult, GenomeRow, Phase};
 
 const PANEL: [f32; 2] = [270.0, 140.0];
+const MOST_ON_SHEET: usize = 64;
+
+pub const GENES_TITLE: &str = "Genes by generation";
+pub const GENES_CAPTION: &str = "Each chart spans its gene's bounds, from the first generation to the last.";
 
 /// A small chart for each gene.
 pub fn gene_panels(run: &FinishedRun) -> Vec<Picture> {
     run.result.tuning.genes.iter().enumerate().map(|(index, gene)| panel(run, index, gene)).collect()
 }
 
-fn gene_legend(run: &FinishedRun) -> Vec<Key> {
+pub fn gene_legend(run: &FinishedRun) -> Vec<Key> {
     let mut legend = vec![
         Key::line("leading genome", 2.0, Colour::BLUE),
         Key::area("middle 80% of genomes", SPREAD),
@@ -25,17 +30,25 @@ fn gene_legend(run: &FinishedRun) -> Vec<Key> {
     legend
 }
 
-/// All the panels on one sheet.
+/// The panels on one sheet. Of too many, it has those of the genes that moved most.
 pub fn genes_figure(run: &FinishedRun) -> Figure {
-    let panels = gene_panels(run);
+    let mut genes: Vec<_> = run.result.tuning.genes.iter().enumerate().collect();
+    let mut caption = GENES_CAPTION.to_owned();
+    if genes.len() > MOST_ON_SHEET {
+        let travel = |gene: &GeneResult| (gene.after - gene.before).abs() / (gene.max - gene.min).max(1e-12);
+        genes.sort_by(|(_, first), (_, second)| travel(second).total_cmp(&travel(first)));
+        let all = grouped(genes.len() as u64);
+        caption += &format!(" Here are the {MOST_ON_SHEET} of {all} that moved most. The report has them all.");
+        genes.truncate(MOST_ON_SHEET);
+    }
+    let panels: Vec<Picture> = genes.into_iter().map(|(index, gene)| panel(run, index, gene)).collect();
     let columns = panels.len().isqrt().max(2);
     let pitch = Spot::from(PANEL) + 14.0;
     let mut body = Picture::new(pitch * Spot::new(columns as f32, panels.len().div_ceil(columns) as f32));
     for (index, panel) in panels.iter().enumerate() {
         body.place(pitch * Spot::new((index % columns) as f32, (index / columns) as f32), panel);
     }
-    let caption = "Each chart spans its gene's bounds, from the first generation to the last.";
-    Figure { title: "Genes by generation".to_owned(), caption: caption.to_owned(), body, legend: gene_legend(run) }
+    Figure { title: GENES_TITLE.to_owned(), caption, body, legend: gene_legend(run) }
 }
 
 fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {

@@ -10,7 +10,7 @@ mod targets;
 mod times;
 
 pub use front::{front_figure, front_panels};
-pub use genes::{gene_panels, genes_figure};
+pub use genes::{GENES_CAPTION, GENES_TITLE, gene_legend, gene_panels, genes_figure};
 pub use loss::loss_figure;
 pub use notice::Fan;
 pub use skill::{skill_chart, skill_legend};

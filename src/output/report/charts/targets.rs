@@ -6,12 +6,14 @@ use plotters::prelude::*;
 
 use crate::output::picture::{Align, Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
 use crate::output::reading::{Reading, band, round_figure, verdict_sentence, verdict_word};
-use crate::tuning::{RunResult, TargetResult};
+use crate::output::words::grouped;
+use crate::tuning::{RunResult, TargetResult, Verdict};
 
 const BAND: Colour = Colour::hex(0xcdeee1);
 pub const BEFORE: Colour = Colour::hex(0x7c8796);
 const AFTER: Colour = Colour::BLUE;
 const HEIGHT: f32 = 46.0;
+const MOST_ON_SHEET: usize = 40;
 
 /// One target on an axis of its own.
 pub fn target_strip(before: &TargetResult, after: &TargetResult, width: f32) -> Picture {
@@ -57,12 +59,21 @@ pub fn target_legend() -> Vec<Key> {
     vec![before, Key::dot("after", AFTER), Key::line("95% interval", 2.0, AFTER), Key::area("band", BAND)]
 }
 
-/// Every target on one sheet, with its figures.
+/// The targets on one sheet, with their figures. Of too many, it has those that fare worst.
 pub fn targets_figure(result: &RunResult) -> Figure {
     let [names, strip, figures] = [260.0, 440.0, 150.0];
     let pitch = HEIGHT + 12.0;
-    let mut body = Picture::new([names + strip + figures, pitch * result.after.targets.len() as f32]);
-    for (row, (before, after)) in result.before.targets.iter().zip(&result.after.targets).enumerate() {
+    let mut rows: Vec<_> = result.before.targets.iter().zip(&result.after.targets).collect();
+    let mut caption = verdict_sentence(&result.after);
+    if rows.len() > MOST_ON_SHEET {
+        rows.sort_by_key(|(_, after)| (after.verdict != Verdict::Missed, after.verdict != Verdict::Unclear));
+        let all = grouped(rows.len() as u64);
+        caption +=
+            &format!(" Here are {MOST_ON_SHEET} of {all}, the missed and unclear first. The report has them all.");
+        rows.truncate(MOST_ON_SHEET);
+    }
+    let mut body = Picture::new([names + strip + figures, pitch * rows.len() as f32]);
+    for (row, (before, after)) in rows.into_iter().enumerate() {
         let corner = Spot::new(0.0, pitch * row as f32);
         let [from, to] = [before, after].map(|target| Reading::new(target.metric, &target.estimate).value);
         let right = Spot::new(body.size.x, 0.0);
@@ -72,8 +83,7 @@ pub fn targets_figure(result: &RunResult) -> Figure {
         body.text(corner + right + Spot::Y * 11.0, &format!("{from} → {to}"), Lettering::BODY.aligned(Align::End));
         body.text(corner + right + Spot::Y * 28.0, verdict_word(after), Lettering::SMALL.aligned(Align::End));
     }
-    let (title, caption) = ("Targets before and after".to_owned(), verdict_sentence(&result.after));
-    Figure { title, caption, body, legend: target_legend() }
+    Figure { title: "Targets before and after".to_owned(), caption, body, legend: target_legend() }
 }
 
 /// An axis that shows the band and both estimates, and no value that the metric cannot take.

@@ -1,11 +1,11 @@
-//! What the analysis found: what could go wrong, what if the game differs, and what each gene does.
+//! What the analysis found: what could go wrong, and what if the game differs.
 
 use minijinja::{Value, context};
 
 use crate::output::reading::{Change, Reading, band, verdict_word};
 use crate::output::run::FinishedRun;
-use crate::output::words::{quantity, trimmed};
-use crate::tuning::{Conflict, Estimate, GeneEffect, TargetEffect, TargetResult, Variation};
+use crate::output::words::quantity;
+use crate::tuning::{Conflict, TargetResult, Variation};
 
 /// Conflicts, scenarios that take a target out of its band, and warnings.
 pub fn concerns(run: &FinishedRun) -> Value {
@@ -59,39 +59,6 @@ pub fn what_if(run: &FinishedRun) -> Value {
     };
     let rows: Value = run.result.findings.robustness.iter().map(row).collect();
     context! { columns => targets.iter().map(column).collect::<Value>(), rows }
-}
-
-pub fn effects(run: &FinishedRun) -> Value {
-    let (effects, targets) = (&run.result.findings.effects, &run.result.after.targets);
-    let largest = |column: usize| {
-        effects.iter().filter_map(|effect| effect.targets.get(column)).map(size).fold(f64::MIN_POSITIVE, f64::max)
-    };
-    let largest: Vec<f64> = (0..targets.len()).map(largest).collect();
-    // Each of a gene's effects as a share of the largest on that target, since the targets' units differ.
-    let strengths = |gene: &GeneEffect| -> Vec<f64> {
-        gene.targets.iter().zip(&largest).map(|(effect, largest)| size(effect) / largest).collect()
-    };
-    let weight = |gene: &GeneEffect| strengths(gene).iter().sum::<f64>();
-    let (mut telling, idle): (Vec<_>, Vec<_>) = effects.iter().partition(|gene| weight(gene) > 0.0);
-    telling.sort_by(|first, second| weight(second).total_cmp(&weight(first)));
-
-    let row = |gene: &GeneEffect| {
-        let cells = gene.targets.iter().zip(targets).zip(strengths(gene)).map(|((effect, target), strength)| {
-            let way = effect.measurable.then(|| if effect.change.value < Some(0.0) { "lowers" } else { "raises" });
-            context! { change => Change::new(target.metric, &effect.change), way, strength => trimmed(strength, 2) }
-        });
-        let (unit, about) = run.best.describe(&gene.gene).map_or(("", ""), |info| (info.unit, info.about));
-        let span = format!("{} → {}", trimmed(gene.from, 4), quantity(gene.to, unit));
-        context! { gene => gene.gene, about, span, cells => cells.collect::<Value>() }
-    };
-    let column = |target: &TargetResult| context! { name => target.name, unit => Change::unit(target.metric) };
-    let [telling, idle] = [telling, idle].map(|genes| genes.into_iter().map(row).collect::<Value>());
-    context! { columns => targets.iter().map(column).collect::<Value>(), telling, idle }
-}
-
-/// How large an effect is, or 0 if it cannot be told from noise.
-fn size(&TargetEffect { change: Estimate { value, .. }, measurable, .. }: &TargetEffect) -> f64 {
-    value.filter(|_| measurable).map_or(0.0, f64::abs)
 }
 
 fn target<'a>(run: &'a FinishedRun, name: &str) -> Option<&'a TargetResult> {

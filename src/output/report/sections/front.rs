@@ -2,6 +2,7 @@
 
 use minijinja::{Value, context};
 
+use super::next_steps;
 use super::parts::{legend, svg};
 use crate::output::reading::{Reading, band, standing_reason};
 use crate::output::report::charts;
@@ -28,7 +29,9 @@ pub fn front(run: &FinishedRun) -> Value {
             Standing::Outside => "missed",
         };
         let (standing, reason, readings) = (point.standing, standing_reason(point), readings(&point.targets));
-        context! { number => point.point, standing, tone, reason, readings }
+        let file = format!("front/point-{}.yaml", point.point);
+        let next_steps = (standing == Standing::Unclear).then(|| next_steps::for_profile(run, &point.targets, &file));
+        context! { number => point.point, standing, tone, reason, readings, next_steps }
     };
     let gene = |gene: &GeneResult| {
         let values = front.points.iter().map(|point| point.genes.get(&gene.key).map(|&value| trimmed(value, 4)));

@@ -3,6 +3,8 @@
 use minijinja::{Value, context};
 
 use super::findings::concerns;
+use super::next_steps::next_steps;
+use super::parts::best_file;
 use crate::output::reading::{Reading, band, verdict_sentence, verdict_word, worst_verdict};
 use crate::output::run::FinishedRun;
 use crate::output::words::{counted, trimmed};
@@ -13,7 +15,8 @@ pub fn ladder(tiers: &[FinishedRun]) -> Value {
     let verdicts: Vec<Verdict> = tiers.iter().map(|tier| worst_verdict(&tier.result.after)).collect();
     let cards = tiers.iter().zip(&verdicts).map(|(tier, verdict)| {
         let sentence = verdict_sentence(&tier.result.after);
-        context! { name => tier.tier, verdict, sentence, concerns => concerns(tier) }
+        let (file, next_steps) = (best_file(tier), next_steps(tier));
+        context! { name => tier.tier, file, verdict, sentence, next_steps, concerns => concerns(tier) }
     });
     let (changed, kept): (Vec<_>, Vec<_>) = (tiers[0].result.tuning.genes.iter().enumerate())
         .partition(|&(index, gene)| values(tiers, index).any(|value| value != gene.before));

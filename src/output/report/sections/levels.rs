@@ -14,7 +14,7 @@ use crate::world::{BakedLevel, Ending, Level, Outcome, Point};
 /// The metrics in each intruder's table.
 const PLAY: [(Metric, &str); 7] = [
     (Metric::CatchRate, "Caught"),
-    (Metric::GhostRate, "Never chased"),
+    (Metric::GhostRate, "Ghost runs"),
     (Metric::GetawayRate, "Got away"),
     (Metric::TimeoutRate, "Out of time"),
     (Metric::ChaseTime, "Mean chase"),
@@ -34,6 +34,8 @@ pub fn levels(sample: &Sample) -> Value {
             name => level.name,
             caption => figure.caption,
             map => svg(&figure.body),
+            // Shrinking the wide map to a phone's width would shrink its numbers too.
+            narrow_map => svg(&level_figure(baked, 296.0).body),
             legend => legend(&figure.legend),
             is_holdout => run.result.after.holdout_levels.contains(&level.name),
             intruders => run.experiment.intruders.iter().map(|intruder| play(&intruder.name)).collect::<Value>(),

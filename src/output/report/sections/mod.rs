@@ -1,9 +1,11 @@
 //! What each section of a page says. Each function here fills in the template of the same name.
 
+mod effects;
 mod findings;
 mod front;
 mod ladder;
 mod levels;
+mod next_steps;
 mod noticing;
 mod parts;
 mod replays;
@@ -12,7 +14,8 @@ mod skill;
 mod times;
 mod verdict;
 
-pub use findings::{concerns, effects, what_if};
+pub use effects::effects;
+pub use findings::{concerns, what_if};
 pub use front::front;
 pub use ladder::ladder;
 pub use levels::levels;

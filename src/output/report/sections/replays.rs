@@ -2,6 +2,7 @@
 
 use minijinja::{Value, context};
 
+use super::parts::{best_file, option};
 use crate::brain::Profile;
 use crate::output::replay::{Clip, Reel, Replay};
 use crate::output::report::highlights::{Highlight, highlights};
@@ -14,12 +15,14 @@ const ROOM: usize = 150_000;
 /// The sample's highlights, each as every one of the labelled `profiles` plays it.
 pub fn replays<'a>(sample: &Sample<'a>, profiles: &[(&'a str, &'a Profile)]) -> Value {
     let (found, missing) = highlights(sample);
+    // The other profiles may play the episode quite differently.
+    let whose = sample.run.tier.as_ref().map_or("With the tuned guards".to_owned(), |tier| format!("On {tier}"));
     let clip = |Highlight { title, reason, episode, opens_at }| {
         let tuned = sample.replay(episode, &sample.run.best);
         Clip {
             title: title.to_owned(),
-            note: format!("{}. {reason}", tuned.title()),
-            command: Some(command(&tuned, sample.run.tier.as_deref())),
+            note: format!("{}. {whose}, {reason}", tuned.title()),
+            command: Some(command(&tuned, &best_file(sample.run))),
             opens_at,
             replays: profiles.iter().map(|&(label, profile)| (label, sample.replay(episode, profile))).collect(),
         }
@@ -30,31 +33,10 @@ pub fn replays<'a>(sample: &Sample<'a>, profiles: &[(&'a str, &'a Profile)]) -> 
 }
 
 /// What plays the episode with the tuned profile, from inside the run's folder.
-fn command(replay: &Replay, tier: Option<&str>) -> String {
-    let profile = tier.map_or("best.yaml".to_owned(), |tier| format!("best.{tier}.yaml"));
+fn command(replay: &Replay, profile: &str) -> String {
     let (level, intruder) = (option("level", &replay.level.level().name), option("intruder", &replay.intruder.name));
     let episode = replay.episode;
     format!(
         "guardtune replay inputs/experiment.yaml --profile {profile} {level} {intruder} --episode {episode} --out replay.html"
     )
-}
-
-/// An option whose value a POSIX shell passes on unchanged, and which cannot be taken for another option.
-fn option(name: &str, value: &str) -> String {
-    if value.chars().all(|letter| letter.is_alphanumeric() || "_.-".contains(letter)) && !value.starts_with('-') {
-        format!("--{name} {value}")
-    } else {
-        format!("--{name}='{}'", value.replace('\'', r"'\''"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_reaches_the_command_as_one_word() {
-        let options = ["old-mill", "-1", "Bo's $HOME"].map(|name| option("level", name));
-        assert_eq!(options, ["--level old-mill", "--level='-1'", r"--level='Bo'\''s $HOME'"]);
-    }
 }

@@ -24,7 +24,6 @@ pub fn search(run: &FinishedRun) -> Value {
 }
 
 pub fn genes(run: &FinishedRun) -> Value {
-    let figure = charts::genes_figure(run);
     let panels: Value = charts::gene_panels(run).iter().map(svg).collect();
-    context! { title => figure.title, caption => figure.caption, panels, legend => legend(&figure.legend) }
+    context! { title => charts::GENES_TITLE, caption => charts::GENES_CAPTION, panels, legend => legend(&charts::gene_legend(run)) }
 }

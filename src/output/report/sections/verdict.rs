@@ -2,7 +2,8 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{legend, svg};
+use super::next_steps::next_steps;
+use super::parts::{best_file, legend, svg};
 use crate::output::reading::{Reading, band, verdict_sentence, verdict_word, worst_verdict};
 use crate::output::report::charts;
 use crate::output::run::FinishedRun;
@@ -15,6 +16,7 @@ pub fn summary(run: &FinishedRun) -> Value {
     let levels: Vec<&str> = run.experiment.levels.iter().map(|level| level.name.as_str()).collect();
     context! {
         tier => run.tier,
+        file => best_file(run),
         levels => levels.join(", "),
         sentence => verdict_sentence(after),
         verdict => worst_verdict(after),
@@ -41,17 +43,15 @@ pub fn targets(run: &FinishedRun) -> Value {
         }
     };
     let rows: Value = run.result.before.targets.iter().zip(&run.result.after.targets).map(row).collect();
-    context! { rows, legend => legend(&charts::target_legend()), min_samples => Target::MIN_SAMPLES }
+    context! { rows, next_steps => next_steps(run), legend => legend(&charts::target_legend()), min_samples => Target::MIN_SAMPLES }
 }
 
 pub fn changes(run: &FinishedRun) -> Value {
     let (mut changed, kept): (Vec<_>, Vec<_>) =
         run.result.tuning.genes.iter().partition(|gene| gene.before != gene.after);
     let travel = |gene: &GeneResult| (gene.after - gene.before).abs() / (gene.max - gene.min);
-    let is_idle = |gene: &GeneResult| {
-        let effect = run.result.findings.effects.iter().find(|effect| effect.gene == gene.key);
-        effect.is_some_and(|effect| effect.targets.iter().all(|target| !target.measurable))
-    };
+    let moves = &run.result.findings.moves;
+    let is_idle = |gene: &GeneResult| moves.iter().any(|one| one.gene == gene.key && one.idle);
     changed
         .sort_by(|first, second| is_idle(first).cmp(&is_idle(second)).then(travel(second).total_cmp(&travel(first))));
     let any_idle = changed.iter().any(|gene| is_idle(gene));
