@@ -72,7 +72,7 @@ fn a_history_in_format_1_is_plotted() {
         (Project::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/check"));
     fs::copy(fixture.join("history.jsonl"), project.path("history.jsonl")).unwrap();
     assert_eq!(project.run("report history.jsonl").err, "");
-    assert_has(&project.read("history.html"), &["in 2 commits", "<td>profile</td>"]);
+    assert_has(&project.read("history.html"), &["in 2 commits", ">profile</td>", "wider one was not recorded"]);
 }
 
 /// Copies files of a fixture's run into the project's `old`.

@@ -28,6 +28,9 @@ pub struct Standing {
     episodes: u64,
     pub loss: f64,
     pub inputs: Inputs,
+    /// The inputs that differ from the baseline's, in words, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed: Option<Vec<String>>,
     pub targets: Vec<Point>,
 }
 
@@ -37,10 +40,16 @@ pub struct Point {
     /// With the 95% interval, whose width does not depend on what else was checked.
     #[serde(flatten)]
     pub result: TargetResult,
+    /// The wider interval that gave the verdict. Lines of `sim_version` 2 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corrected: Option<[f64; 2]>,
     pub tolerance: f64,
     /// Against the baseline of that check, if it had one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shift: Option<ShiftVerdict>,
+    /// The value that `shift` is measured from. Lines of `sim_version` 2 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<f64>,
 }
 
 impl Line {
@@ -51,6 +60,7 @@ impl Line {
             episodes: checked.episodes,
             loss: checked.loss,
             inputs: checked.inputs.clone(),
+            changed: checked.changed.as_ref().map(|changed| changed.iter().map(ToString::to_string).collect()),
             targets: checked.targets.iter().map(Point::new).collect(),
         };
         Self {
@@ -67,6 +77,22 @@ impl Point {
     fn new(CheckedTarget { judged, .. }: &CheckedTarget) -> Self {
         let mut result = judged.result.clone();
         [result.estimate.low, result.estimate.high] = [0, 1].map(|end| Some(judged.interval_95?[end]));
-        Self { result, tolerance: judged.tolerance, shift: judged.shift.as_ref().map(|shift| shift.verdict) }
+        let (estimate, shift) = (judged.result.estimate, judged.shift.as_ref());
+        Self {
+            result,
+            corrected: estimate.low.zip(estimate.high).map(Into::into),
+            tolerance: judged.tolerance,
+            shift: shift.map(|shift| shift.verdict),
+            baseline: shift.and_then(|shift| shift.before),
+        }
+    }
+
+    pub fn value(&self) -> Option<f64> {
+        self.result.estimate.value
+    }
+
+    /// Whether its check found it shifted from the baseline.
+    pub fn is_flagged(&self) -> bool {
+        self.shift == Some(ShiftVerdict::Shifted)
     }
 }

@@ -1,11 +1,13 @@
 //! A line for each commit, and the page that plots them.
 //!
-//! Each of these uses only those after it: `page`, `chart`, `trend`, `file`, `line`.
+//! Each of these uses only those after it: `page`, `chart`, `labels`, `shifts`, `trend`, `file`, `line`.
 
 mod chart;
 mod file;
+mod labels;
 mod line;
 mod page;
+mod shifts;
 mod trend;
 
 pub use file::HistoryFile;

@@ -5,35 +5,45 @@ use std::path::Path;
 
 use minijinja::{Value, context};
 
-use super::chart::{Mark, chart, legend, short};
+use super::chart::{Mark, chart, legend};
 use super::file::read;
-use super::line::Line;
-use super::line::Point;
+use super::labels::{labels, names};
+use super::line::{Line, Point};
+use super::shifts::{Shift, shifts};
 use super::trend::{Series, Trend, Trends};
 use crate::input::Diagnostic;
 use crate::output::ci::wording::figure;
 use crate::output::html::{self, templates};
 use crate::output::picture::Picture;
-use crate::output::reading::{band, verdict_word};
+use crate::output::reading::{Reading, band, verdict_word};
 use crate::output::words::counted;
+use crate::tuning::Estimate;
+
+/// What each commit is called in text, and under a chart.
+struct Commits<'a> {
+    names: Vec<&'a str>,
+    labels: Vec<String>,
+}
 
 /// The page for the history at `path`, and a warning for each line that it leaves out.
 pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
     let (lines, warnings) = read(path)?;
     let Trends { commits, subjects } = Trends::new(&lines);
-    let latest = commits[commits.len() - 1];
+    let (passed, names) = (has_passed(&lines, commits[commits.len() - 1]), names(&commits));
+    let commits = Commits { labels: labels(&names), names };
+    let Commits { names, labels } = &commits;
+    let cut = labels.iter().zip(names).filter(|(label, name)| label != *name);
     let mut shifts: Vec<_> = subjects.iter().flat_map(|trend| shift_rows(trend, &commits)).collect();
     shifts.sort_by_key(|&(place, _)| Reverse(place));
-    let keys = legend().into_iter().map(|key| context! { sample => svg(&key.sample), label => key.label });
     let content = context! {
-        commits => counted(commits.len(), "commit"),
+        commits => counted(names.len(), "commit"),
         shift_count => counted(shifts.len(), "shift"),
-        first => short(commits[0]),
-        latest => short(latest),
-        passed => has_passed(&lines, latest),
+        first => names[0],
+        latest => names[names.len() - 1],
+        passed,
         left_out => (!warnings.is_empty()).then(|| counted(warnings.len(), "line")),
         shifts => shifts.into_iter().map(|(_, row)| row).collect::<Vec<_>>(),
-        legend => keys.collect::<Vec<_>>(),
+        cut => cut.map(|(label, name)| context! { label, name }).collect::<Value>(),
         subjects => subjects.iter().map(|trend| section(trend, &commits)).collect::<Vec<_>>(),
     };
     Ok((html::render(&[templates!(".": "history.html", "history.css")], "history.html", content), warnings))
@@ -51,51 +61,62 @@ fn has_passed(lines: &[Line], commit: &str) -> bool {
 }
 
 /// Each with its commit's place.
-fn shift_rows(trend: &Trend, commits: &[&str]) -> Vec<(usize, Value)> {
-    let row = |[(from, old), (to, new)]: [(usize, &Point); 2]| {
-        let changed: Vec<_> = trend.changes(from, to).iter().map(ToString::to_string).collect();
-        let [before, after] = [old, new].map(|point| figure(point.result.metric, point.result.estimate.value));
-        let (key, commit) = (trend.subject.key(&new.result.name), commits[to]);
-        (to, context! { commit, short => short(commit), key, before, after, changed => changed.join(", ") })
+fn shift_rows(trend: &Trend, commits: &Commits) -> Vec<(usize, Value)> {
+    let row = |Shift { place, point, from, since, is_revert }| {
+        let changed = match since {
+            Some(since) => Some(trend.changes(since, place).iter().map(ToString::to_string).collect()),
+            None => trend.standings[&place].0.changed.clone(),
+        };
+        let [before, after] = [from, point.value()].map(|value| figure(point.result.metric, value));
+        let row = context! {
+            commit => commits.names[place],
+            key => trend.subject.key(&point.result.name),
+            before,
+            after,
+            since => since.map(|since| commits.names[since]),
+            is_revert,
+            changed,
+        };
+        (place, row)
     };
-    trend.series().iter().flat_map(|series| series.shifts().map(row)).collect()
+    trend.series().iter().flat_map(|series| shifts(&series.points)).map(row).collect()
 }
 
-fn section(trend: &Trend, commits: &[&str]) -> Value {
-    let losses = trend.standings.iter().map(|(&place, (standing, _))| Mark {
-        place,
-        value: Some(standing.loss),
-        interval: None,
-        band: [None, None],
-        is_shift: false,
-    });
-    let losses: Vec<_> = losses.collect();
+fn section(trend: &Trend, commits: &Commits) -> Value {
+    let standings = || trend.standings.iter().map(|(&place, &(standing, _))| (place, standing));
+    let losses: Vec<_> =
+        standings().map(|(place, standing)| Mark { place, value: Some(standing.loss), ..Mark::default() }).collect();
+    let any = |test: fn(&Point) -> bool| standings().flat_map(|(_, standing)| &standing.targets).any(test);
+    let keys = legend(any(|point| point.baseline.is_some()), any(is_narrower));
     context! {
         name => trend.subject.to_string(),
+        legend => keys.iter().map(|key| context! { sample => svg(&key.sample), label => key.label }).collect::<Value>(),
         targets => trend.series().iter().map(|series| panel(series, commits)).collect::<Vec<_>>(),
         loss => losses.last().and_then(|mark| mark.value).map(|loss| format!("{loss:.2}")),
-        loss_chart => svg(&chart(commits, &losses, "")),
+        loss_chart => svg(&chart(&commits.labels, &losses, "")),
     }
 }
 
-fn panel(series: &Series, commits: &[&str]) -> Value {
-    let latest = &series.latest().result;
+fn panel(series: &Series, commits: &Commits) -> Value {
+    let (point, latest) = (series.latest(), &series.latest().result);
     let (scale, unit) = match latest.metric {
         metric if metric.is_share() => (100.0, "%"),
         metric if metric.is_duration() => (1.0, " s"),
         _ => (1.0, ""),
     };
-    let shifts: Vec<usize> = series.shifts().map(|[_, (place, _)]| place).collect();
-    let mark = |&(place, Point { result, .. }): &(usize, &Point)| {
-        let [value, low, high, min, max] =
-            [result.estimate.value, result.estimate.low, result.estimate.high, result.min, result.max]
-                .map(|it| Some(it? * scale));
+    let shifted: Vec<usize> = shifts(&series.points).iter().map(|shift| shift.place).collect();
+    let mark = |&(place, point): &(usize, &Point)| {
+        let Estimate { value, low, high, .. } = judged(point);
+        let [value, low, high, baseline, min, max] =
+            [value, low, high, point.baseline, point.result.min, point.result.max].map(|it| Some(it? * scale));
         Mark {
             place,
             value,
             interval: low.zip(high).map(Into::into),
+            is_narrower: is_narrower(point),
+            baseline,
             band: [min, max],
-            is_shift: shifts.contains(&place),
+            is_shift: shifted.contains(&place),
         }
     };
     let marks: Vec<_> = series.points.iter().map(mark).collect();
@@ -103,11 +124,23 @@ fn panel(series: &Series, commits: &[&str]) -> Value {
     context! {
         name => latest.name,
         band => band(latest),
-        value => figure(latest.metric, latest.estimate.value),
+        reading => Reading::new(latest.metric, &judged(point)),
         verdict => verdict_word(latest),
-        last_seen => (last_seen + 1 < commits.len()).then(|| short(commits[last_seen])),
-        chart => svg(&chart(commits, &marks, unit)),
+        shift => point.shift,
+        baseline => point.baseline.map(|value| figure(latest.metric, Some(value))),
+        last_seen => (last_seen + 1 < commits.names.len()).then(|| commits.names[last_seen]),
+        chart => svg(&chart(&commits.labels, &marks, unit)),
     }
+}
+
+/// Its estimate with the interval that gave its verdict, if the line has that.
+fn judged(Point { result, corrected, .. }: &Point) -> Estimate {
+    let Estimate { value, samples, .. } = result.estimate;
+    value.zip(*corrected).map_or(result.estimate, |(value, interval)| Estimate::new(value, interval, samples))
+}
+
+fn is_narrower(Point { result, corrected, .. }: &Point) -> bool {
+    corrected.is_none() && result.estimate.low.is_some() && !result.metric.is_exact()
 }
 
 fn svg(picture: &Picture) -> Value {

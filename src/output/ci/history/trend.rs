@@ -1,11 +1,10 @@
-//! A history rearranged by experiment and target, with its shifts found.
+//! A history rearranged by experiment and target.
 
 use std::collections::BTreeMap;
 
 use super::line::{Line, Point, Standing};
 use crate::output::ci::inputs::InputChange;
 use crate::output::ci::subject::Subject;
-use crate::tuning::{ShiftVerdict, Target};
 
 /// Every commit, and every experiment or tier, in the order that each first appears.
 pub struct Trends<'a> {
@@ -75,19 +74,4 @@ impl<'a> Series<'a> {
     pub fn latest(&self) -> &'a Point {
         self.points[self.points.len() - 1].1
     }
-
-    /// The point before and the point after each shift.
-    pub fn shifts(&self) -> impl Iterator<Item = [(usize, &'a Point); 2]> {
-        self.points.windows(2).map(|pair| [pair[0], pair[1]]).filter(|[(_, old), (_, new)]| is_shift(old, new))
-    }
-}
-
-/// Whether a check first found the target shifted from its baseline here, or the step from the commit before is surely
-/// beyond the tolerance. The second needs no baseline, and errs towards no: it counts no pairing.
-fn is_shift(old: &Point, new: &Point) -> bool {
-    let is_flagged = |point: &Point| point.shift == Some(ShiftVerdict::Shifted);
-    let step = new.result.estimate.minus(&old.result.estimate);
-    let has_enough = new.result.metric.is_exact() || step.samples >= Target::MIN_SAMPLES;
-    is_flagged(new) && !is_flagged(old) && step.value != Some(0.0)
-        || has_enough && ShiftVerdict::of(&step, old.tolerance) == ShiftVerdict::Shifted
 }
