@@ -4,7 +4,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { after, test } from "node:test";
 
-import { Project, launch, load, open, visit } from "./support.js";
+import { Project, launch, load, open, unreadable, visit } from "./support.js";
 
 // The post looks down the hall, and its cone stops short of the start. The other guard paces behind the wall.
 const HALL = `
@@ -38,10 +38,10 @@ after(() => browser.close());
 const picture = (page) => page.locator("#stage canvas").evaluate((canvas) => canvas.toDataURL());
 
 /** A server, and a page that has control of it. */
-async function play(context) {
-  const project = new Project(FILES);
+async function play(context, files = {}, screen = []) {
+  const project = new Project({ ...FILES, ...files });
   const server = await project.serve("experiment.yaml --out played --episodes 50");
-  const player = await visit(browser, server.url);
+  const player = await visit(browser, server.url, ...screen);
   context.after(async () => {
     await player.page.close();
     await server.stop();
@@ -157,7 +157,7 @@ test("sliders, reloading and the hand-over show on the page, and names stay text
   await page.getByText("6 → 1 m").waitFor();
   await page.locator("#targets.done").waitFor();
   await page.getByText("Save as a profile").click();
-  await page.getByText("profile-1.yaml").waitFor();
+  await page.getByText("profile-1.yaml, which joins").waitFor();
   assert.match(project.read("played/profile-1.yaml"), /chase_radius: 1\b/);
   assert.match(await page.locator("main").textContent(), /<img src=x>hall[^]*<i>caught[^]*<b>bot/);
 
@@ -176,6 +176,71 @@ test("sliders, reloading and the hand-over show on the page, and names stay text
   assert.equal(await second.page.evaluate(() => document.documentElement.scrollWidth), 400);
   assert.deepEqual([...problems, ...second.problems], []);
   await second.page.close();
+});
+
+test("both pages say when the server stops and when it is back, and what to do", async (context) => {
+  const project = new Project(FILES);
+  const first = await project.serve("experiment.yaml --episodes 50");
+  const [player, watcher] = [await visit(browser, first.url), await visit(browser, first.url.split("#")[0])];
+  const says = ({ page }, hasText) => page.locator("#connection", { hasText }).waitFor();
+  await watcher.page.getByText("Watching.").waitFor();
+  assert.equal(await watcher.page.textContent("#connection"), "");
+  await first.stop();
+  await says(player, /has stopped.*Start guardtune play again, and open the new/);
+  await says(watcher, /has stopped.*Start guardtune play again, and this page will follow/);
+
+  const second = await project.serve("experiment.yaml --episodes 50", new URL(first.url).port);
+  context.after(() => Promise.all([player.page.close(), watcher.page.close(), second.stop()]));
+  await says(player, /started again.*only watches.*open the new/);
+  await says(watcher, /started again.*You are watching/);
+  await player.page.goto(second.url);
+  await player.page.getByText("You have control").waitFor();
+  assert.equal(await player.page.textContent("#connection"), "");
+});
+
+test("after the end a slider moves the cone, survives a reload, and is saved into the menu", async (context) => {
+  const genes = FILES["experiment.yaml"].replace("genes: {", "genes: {sight.fov: {min: 20, max: 160}, ");
+  const { project, page, until, problems } = await play(context, { "experiment.yaml": genes });
+  assert.match(await page.innerText("#aim"), /reach the goal within 120 s.*chased.*ghost.*after a chase.*getaway/);
+  await page.keyboard.down("d");
+  await page.locator("#banner", { hasText: "Press R to try again" }).waitFor();
+  const [before, slider] = [await picture(page), page.getByRole("slider", { name: "sight.fov" })];
+  await Promise.all([until(({ guards }) => Math.round(guards[0].fov) === 30), slider.fill("30")]);
+  await page.waitForFunction((was) => document.querySelector("#stage canvas").toDataURL() !== was, before);
+  assert.doesNotMatch(await page.innerText("#status"), /Changed midway/);
+
+  writeFileSync(project.path("guard.yaml"), FILES["guard.yaml"].replace("radius: 9", "radius: 8"));
+  await page.getByText("Reloaded from disk.").waitFor();
+  assert.equal(await slider.inputValue(), "30");
+  await page.getByText("Save as a profile").click();
+  await page.selectOption("#profile", "saved: profile-1.yaml");
+  await page.locator(".slider output", { hasText: /^30 / }).waitFor();
+  assert.deepEqual(problems, []);
+});
+
+test("a menu that is dismissed leaves the arrow keys to the game", async (context) => {
+  const { page, until } = await play(context);
+  const ways = [
+    async () => [await page.click("#intruder"), await page.keyboard.press("Escape")],
+    async () => [await page.click("#intruder"), await page.keyboard.press("Enter")],
+    async () => [await page.press("#intruder", "Space"), await page.keyboard.press("Escape")],
+  ];
+  for (const openAndDismiss of ways) {
+    await openAndDismiss();
+    await Promise.all([until(({ intruder }) => intruder.at[1] > 2.1), page.keyboard.press("ArrowDown")]);
+    assert.equal(await page.inputValue("#intruder"), "player");
+    await Promise.all([until(({ tick }) => tick === 0), page.keyboard.press("r")]);
+  }
+});
+
+test("a touch player is told of buttons and not of keys, and can read it all at 390 px", async (context) => {
+  const { page } = await play(context, {}, [390, 844, true]);
+  assert.doesNotMatch(await page.innerText("main"), /press|Space|Shift/i);
+  await page.locator("#pad [data-code=KeyD]").dispatchEvent("pointerdown");
+  await page.locator("#banner", { hasText: "Tap Restart to try again" }).waitFor();
+  assert.deepEqual(await unreadable(page), []);
+  await page.tap("#restart");
+  await page.getByText("Move to begin, or tap Act").waitFor();
 });
 
 test("ten uneven ticks a second become sixty even steps", async () => {

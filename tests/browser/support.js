@@ -39,8 +39,8 @@ export async function open(browser, file, width = 1280, height = 900) {
  * Opens the page of `play`. `frames` gathers those that reach it, and `until` waits for a new one that passes a test.
  * `problems` is as for `open`.
  */
-export async function visit(browser, url, width = 1280, height = 900) {
-  const page = await browser.newPage({ viewport: { width, height } });
+export async function visit(browser, url, width = 1280, height = 900, hasTouch = false) {
+  const page = await browser.newPage({ viewport: { width, height }, hasTouch });
   const [frames, problems] = [[], []];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
@@ -54,6 +54,34 @@ export async function visit(browser, url, width = 1280, height = 900) {
   const until = (passes) =>
     socket.waitForEvent("framereceived", (message) => frameIn(message) && passes(frameIn(message)));
   return { page, frames, until, problems };
+}
+
+/**
+ * The visible text that is under 9 px as drawn, or reaches beyond a side of the screen or of a box that clips it.
+ * @param {import("playwright-core").Page} page
+ * @returns {Promise<string[]>}
+ */
+export function unreadable(page) {
+  return page.evaluate(() => {
+    const faults = [];
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const [text, parent, range] = [texts.currentNode.data.trim(), texts.currentNode.parentElement, new Range()];
+      range.selectNode(texts.currentNode);
+      const { left, right, width } = range.getBoundingClientRect();
+      if (!text || !width || !parent.checkVisibility()) continue;
+      const size = parseFloat(getComputedStyle(parent).fontSize) * (parent.getScreenCTM?.().a ?? 1);
+      if (size < 9) faults.push(`${size.toFixed(1)} px: ${text}`);
+      let [from, to] = [0, document.documentElement.clientWidth];
+      for (let box = parent; box; box = box.parentElement) {
+        if (getComputedStyle(box).overflowX === "visible") continue;
+        const edges = box.getBoundingClientRect();
+        [from, to] = [Math.max(from, edges.left), Math.min(to, edges.right)];
+      }
+      if (left < from - 1 || right > to + 1) faults.push(`cut off: ${text}`);
+    }
+    return faults;
+  });
 }
 
 /** One of the player's modules that imports no other. */
@@ -83,10 +111,10 @@ export class Project {
     return JSON.parse(this.read(name).match(/<script type="application\/json">(.*?)<\/script>/)[1]);
   }
 
-  /** Starts `play` on a free port, and gives the address with the token. */
-  async serve(line) {
+  /** Starts `play` on a port, by default a free one, and gives the address with the token. */
+  async serve(line, port = 0) {
     const options = { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] };
-    const server = spawn(PROGRAM, `play --port 0 ${line}`.split(" "), options);
+    const server = spawn(PROGRAM, `play --port ${port} ${line}`.split(" "), options);
     atExit.push(() => server.kill("SIGKILL"));
     const exited = once(server, "exit");
     const [printed] = await Promise.race([once(server.stdout, "data"), exited]);

@@ -11,8 +11,9 @@ use crate::input::to_value;
 use crate::output::html::{self, templates};
 use crate::world::Level;
 
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 12] = [
     include_str!("web/part.js"),
+    include_str!("web/menu.js"),
     include_str!("web/sight.js"),
     include_str!("web/draw.js"),
     include_str!("web/screen.js"),
@@ -21,6 +22,7 @@ const MODULES: [&str; 10] = [
     include_str!("web/live/sliders.js"),
     include_str!("web/live/tables.js"),
     include_str!("web/live/view.js"),
+    include_str!("web/live/connection.js"),
     include_str!("web/live/live.js"),
 ];
 

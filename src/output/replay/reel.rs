@@ -14,8 +14,9 @@ use crate::world::{Level, Link, Point, Terrain};
 /// What a page needs to include `player.html`.
 pub const PLAYER: Templates = templates!("web": "player.html", "player.css");
 
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 7] = [
     include_str!("web/part.js"),
+    include_str!("web/menu.js"),
     include_str!("web/sight.js"),
     include_str!("web/draw.js"),
     include_str!("web/take.js"),

@@ -5,24 +5,32 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
 
 use super::event::{Event, PlayEvent};
+use super::shelf::Saved;
 use crate::input::Diagnostic;
 use crate::output::{WriteError, write_numbered};
 
 pub enum Document {
     Attempt(Vec<u8>),
-    Profile(String),
+    Profile { text: String, tier: Option<String> },
 }
 
 /// Writes documents into `folder` until no more can come. One that fails is tried again with the next, and at the end.
-pub fn write_all(folder: &Path, documents: Receiver<Document>, events: Sender<Event>) -> Result<(), WriteError> {
+pub fn write_all(
+    folder: &Path,
+    documents: Receiver<Document>,
+    events: Sender<Event>,
+    saves: Sender<Saved>,
+) -> Result<(), WriteError> {
     let tell = |news| drop(events.send(Event::Written(news)));
     let mut waiting = VecDeque::new();
     let flush = |waiting: &mut VecDeque<Document>| {
         while let Some(document) = waiting.front() {
             tell(match document {
                 Document::Attempt(trace) => PlayEvent::Recorded(write_numbered(folder, "attempt", "jsonl", trace)?),
-                Document::Profile(text) => {
-                    PlayEvent::Saved(write_numbered(folder, "profile", "yaml", text.as_bytes())?)
+                Document::Profile { text, tier } => {
+                    let path = write_numbered(folder, "profile", "yaml", text.as_bytes())?;
+                    drop(saves.send(Saved { path: path.clone(), tier: tier.clone() }));
+                    PlayEvent::Saved(path)
                 }
             });
             waiting.pop_front();

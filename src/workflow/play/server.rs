@@ -11,7 +11,7 @@ use std::time::Instant;
 use super::event::{Event, PlayEvent};
 use super::net::{self, Access};
 use super::session::Session;
-use super::shelf::Shelf;
+use super::shelf::{Saved, Shelf};
 use super::watcher::{POLL_INTERVAL, Watcher};
 use super::{estimator, scribe};
 use crate::input::{Diagnostic, Overrides};
@@ -51,12 +51,13 @@ pub struct PlayServer {
 impl PlayServer {
     /// Reads the experiment at `path`, takes the port and makes the folder. Nothing is served until [`Self::run`].
     pub fn open(path: &Path, overrides: &Overrides, options: &PlayOptions) -> Result<Self, WorkflowError> {
-        let shelf = Shelf::load(path, overrides)?;
-        let watcher = Watcher::new(path, overrides, &shelf);
-        let (listener, address) = bind(options)?;
-        let access = Access::new(&options.host, address).map_err(|error| cannot_serve(&error))?;
         let name = format!("{}-play", path.file_stem().unwrap_or_default().to_string_lossy());
         let folder = options.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
+        let saved = Saved::find_in(&folder);
+        let shelf = Shelf::load(path, overrides, &saved)?;
+        let watcher = Watcher::new(path, overrides, saved, &shelf);
+        let (listener, address) = bind(options)?;
+        let access = Access::new(&options.host, address).map_err(|error| cannot_serve(&error))?;
         // A folder that cannot be written to is better found now than after an attempt.
         std::fs::create_dir_all(&folder).map_err(|cause| WriteError::new(&folder, cause))?;
         drop(PendingFile::create(&folder.join("attempt"))?);
@@ -93,6 +94,8 @@ impl PlayServer {
         let (events, inbox) = mpsc::channel();
         let (requests, to_estimate) = mpsc::channel();
         let (documents, to_write) = mpsc::channel();
+        let (saves, to_offer) = mpsc::channel();
+        let server = access.server_id();
         let (watching, has_stopped) = mpsc::channel::<()>();
         let sockets = net::serve(listener, access, events.clone()).map_err(|error| cannot_serve(&error))?;
 
@@ -101,12 +104,13 @@ impl PlayServer {
         thread::spawn(move || estimator::answer_all(episodes, to_estimate, estimates));
         thread::spawn(move || {
             while has_stopped.recv_timeout(POLL_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                to_offer.try_iter().for_each(|saved| watcher.offer(saved));
                 watcher.poll().into_iter().for_each(|loaded| drop(loads.send(Event::Loaded(loaded))));
             }
         });
-        let scribe = thread::spawn(move || scribe::write_all(&folder, to_write, events));
+        let scribe = thread::spawn(move || scribe::write_all(&folder, to_write, events, saves));
 
-        let mut session = Session::new(Arc::new(shelf), requests, documents);
+        let mut session = Session::new(server, Arc::new(shelf), requests, documents);
         let mut due = Instant::now();
         while go_on().is_continue() {
             let now = Instant::now();

@@ -7,10 +7,36 @@ use sha2::{Digest, Sha256};
 use crate::input::{self, Diagnostic, Overrides, tier_path};
 use crate::tuning::{Experiment, Simulator};
 
+/// The most profiles of earlier servers that are offered. Each costs a reading of the experiment.
+const MOST_EARLIER: usize = 5;
+
+/// A profile that a page saved.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Saved {
+    pub path: PathBuf,
+    /// The tier whose targets it was under.
+    pub tier: Option<String>,
+}
+
+impl Saved {
+    /// The latest of those in a folder, oldest first.
+    pub fn find_in(folder: &Path) -> Vec<Self> {
+        let numbered = |path: PathBuf| {
+            let number = path.file_name()?.to_str()?.strip_prefix("profile-")?.strip_suffix(".yaml")?;
+            Some((number.parse::<u64>().ok()?, path))
+        };
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut found: Vec<_> = entries.filter_map(|entry| numbered(entry.path())).collect();
+        found.sort();
+        found.drain(found.len().saturating_sub(MOST_EARLIER)..).map(|(_, path)| Self { path, tier: None }).collect()
+    }
+}
+
 /// One profile, with the targets that it is judged by.
 #[derive(Debug, PartialEq)]
 pub struct Choice {
     pub name: String,
+    pub tier: Option<String>,
     pub experiment: Experiment,
 }
 
@@ -20,6 +46,8 @@ pub struct Shelf {
     pub choices: Vec<Choice>,
     /// The choice that the other commands would use.
     pub preferred: usize,
+    /// How many saved profiles it was asked to offer.
+    pub saves: usize,
     pub simulator: Simulator,
     /// For each level, a digest of all but the profile that decides how it plays.
     pub digests: Vec<[u8; 32]>,
@@ -29,19 +57,21 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    pub fn load(path: &Path, overrides: &Overrides) -> Result<Self, Diagnostic> {
+    pub fn load(path: &Path, overrides: &Overrides, saved: &[Saved]) -> Result<Self, Diagnostic> {
         let mut draft = Draft { path, choices: Vec::new(), warnings: Vec::new(), files: Vec::new() };
         let own = Overrides { profile: None, prefer_tuned: false, ..overrides.clone() };
-        if let Some(file) = &overrides.profile {
+        let preferred = if let Some(file) = &overrides.profile {
             draft.add(&file.file_name().unwrap_or_default().to_string_lossy(), overrides)?;
             // `--profile` is the way round a profile that no longer fits, so such a one must not stand in its way.
             if let Err(error) = draft.add_own(&own) {
                 draft.warnings.push(error);
             }
-            return Ok(draft.finish(0));
-        }
-        let preferred = draft.add_own(&own)?;
-        Ok(draft.finish(preferred))
+            0
+        } else {
+            draft.add_own(&own)?
+        };
+        saved.iter().for_each(|saved| draft.add_saved(saved, &own));
+        Ok(draft.finish(preferred, saved.len()))
     }
 }
 
@@ -76,6 +106,17 @@ impl Draft<'_> {
         Ok(preferred.unwrap_or(start))
     }
 
+    /// A saved profile is offered as it was saved, so without `--set`. One that no longer fits stands in nobody's way.
+    fn add_saved(&mut self, Saved { path, tier }: &Saved, overrides: &Overrides) {
+        self.files.push(path.clone());
+        let tier = tier.clone().or(overrides.tier.clone());
+        let overrides = Overrides { profile: Some(path.clone()), set: Vec::new(), tier, ..overrides.clone() };
+        let name = format!("saved: {}", path.file_name().unwrap_or_default().to_string_lossy());
+        if let Some(Err(error)) = path.exists().then(|| self.add(&name, &overrides)) {
+            self.warnings.push(error.help(format!("{} is left out of the menu until it fits again", path.display())));
+        }
+    }
+
     /// Gives the place of the tuned profile.
     fn add(&mut self, name: &str, overrides: &Overrides) -> Result<Option<PathBuf>, Diagnostic> {
         let loaded = input::load_experiment(self.path, overrides)?;
@@ -87,11 +128,11 @@ impl Draft<'_> {
         }
         let is_taken = self.choices.iter().any(|choice| choice.name == name);
         let name = if is_taken { format!("{name} (the experiment's)") } else { name.to_owned() };
-        self.choices.push(Choice { name, experiment: loaded.value.experiment });
+        self.choices.push(Choice { name, tier: overrides.tier.clone(), experiment: loaded.value.experiment });
         Ok(loaded.value.tuned)
     }
 
-    fn finish(self, preferred: usize) -> Shelf {
+    fn finish(self, preferred: usize, saves: usize) -> Shelf {
         let Self { choices, warnings, mut files, .. } = self;
         files.sort();
         files.dedup();
@@ -101,7 +142,7 @@ impl Draft<'_> {
             Sha256::digest(serde_json::to_vec(&conditions).expect("every key is text")).into()
         };
         let (simulator, digests) = (Simulator::new(experiment), experiment.all_levels().map(digest).collect());
-        Shelf { choices, preferred, simulator, digests, warnings, files }
+        Shelf { choices, preferred, saves, simulator, digests, warnings, files }
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::shelf::Shelf;
+use super::shelf::{Saved, Shelf};
 use crate::input::{Diagnostic, Overrides};
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(150);
@@ -20,6 +20,7 @@ type Stamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
 pub struct Watcher {
     path: PathBuf,
     overrides: Overrides,
+    saved: Vec<Saved>,
     files: Vec<(PathBuf, Stamp)>,
     /// Something changed, and is read once it has held still for a poll: a file that is half written may be valid.
     is_settling: bool,
@@ -28,9 +29,15 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(path: &Path, overrides: &Overrides, shelf: &Shelf) -> Self {
+    pub fn new(path: &Path, overrides: &Overrides, saved: Vec<Saved>, shelf: &Shelf) -> Self {
         let files = shelf.files.iter().map(|file| (file.clone(), stamp(file))).collect();
-        Self { path: path.to_owned(), overrides: overrides.clone(), files, is_settling: false, failure: None }
+        Self { path: path.to_owned(), overrides: overrides.clone(), saved, files, is_settling: false, failure: None }
+    }
+
+    /// Has the next poll offer another profile.
+    pub fn offer(&mut self, saved: Saved) {
+        self.saved.push(saved);
+        self.is_settling = true;
     }
 
     /// What the files hold, if that is news.
@@ -44,7 +51,7 @@ impl Watcher {
             return None;
         }
         let began = Instant::now();
-        let loaded = Shelf::load(&self.path, &self.overrides);
+        let loaded = Shelf::load(&self.path, &self.overrides, &self.saved);
         // Its choices were read one after another, and must all be of the same files.
         if self.has_changed() {
             self.is_settling = true;

@@ -297,7 +297,7 @@ function disc(pen, centre, radius, colour) {
 
 /** @type {(pen: Pen, middle: Point, text: string, size: number, colour: string, halo?: string) => void} */
 function write(pen, [x, y], text, size, colour, halo = "transparent") {
-  pen.font = `600 ${size}px system-ui, sans-serif`;
+  pen.font = `600 ${Math.max(size, 9)}px system-ui, sans-serif`;
   Object.assign(pen, { fillStyle: colour, strokeStyle: halo, lineWidth: 3 }).setLineDash([]);
   pen.strokeText(text, x, y + 0.5);
   pen.fillText(text, x, y + 0.5);

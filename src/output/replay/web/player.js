@@ -1,6 +1,7 @@
 // The clock and the controls of `player.html`. `reel.rs` writes its data.
 
 import { Scene } from "./draw.js";
+import { giveBackKeys } from "./menu.js";
 import { part } from "./part.js";
 import { Screen } from "./screen.js";
 import { Take } from "./take.js";
@@ -55,6 +56,7 @@ class Player {
     this.stage.addEventListener("click", ({ target }) => target instanceof HTMLCanvasElement && this.#toggle());
     this.scrub.addEventListener("input", () => this.#stopAt(this.scrub.valueAsNumber));
     this.closeUp.addEventListener("change", () => this.#draw());
+    giveBackKeys(this.speed, () => this.stage.focus({ preventScroll: true }));
     // A page that is nothing but a player passes it every key.
     const keyboard = this.root.closest(".lone") ? document.body : this.root;
     keyboard.addEventListener("keydown", (event) => this.#press(event));
@@ -189,9 +191,9 @@ class Player {
 }
 
 /** @type {(event: KeyboardEvent) => boolean} Whether the control that has the focus needs the key for itself. */
-function belongsToControl({ target, key }) {
+function belongsToControl({ key }) {
   const owners = key === " " ? "select, summary, [type=checkbox]" : "select, [type=radio]";
-  return /^( |Arrow.*|Home|End)$/.test(key) && target instanceof Element && target.matches(owners);
+  return /^( |Arrow.*|Home|End)$/.test(key) && (document.activeElement?.matches(owners) ?? false);
 }
 
 new Player(part(document, "#player", HTMLElement)).start();

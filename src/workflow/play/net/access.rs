@@ -13,14 +13,22 @@ pub struct Access {
     name: Option<String>,
     address: SocketAddr,
     token: String,
+    server_id: u32,
 }
 
 impl Access {
     pub fn new(host: &str, address: SocketAddr) -> io::Result<Self> {
-        let mut bytes = [0; 16];
+        let mut bytes = [0; 20];
         OsRng.try_fill_bytes(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
         let name = ip_of(host).is_none().then(|| host.to_owned());
-        Ok(Self { name, address, token: format!("{:032x}", u128::from_le_bytes(bytes)) })
+        let [a, b, c, d, token @ ..] = bytes;
+        let (token, server_id) = (format!("{:032x}", u128::from_le_bytes(token)), u32::from_le_bytes([a, b, c, d]));
+        Ok(Self { name, address, token, server_id })
+    }
+
+    /// Tells a page that reconnects whether this is the server that it knew. It is no secret.
+    pub fn server_id(&self) -> u32 {
+        self.server_id
     }
 
     pub fn url(&self) -> String {

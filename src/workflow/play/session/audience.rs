@@ -24,14 +24,18 @@ struct Page {
     has_token: bool,
 }
 
-#[derive(Default)]
 pub struct Audience {
+    server_id: u32,
     pages: BTreeMap<PageId, Page>,
     steering: Option<PageId>,
     latest: BTreeMap<Topic, Utf8Bytes>,
 }
 
 impl Audience {
+    pub fn new(server_id: u32) -> Self {
+        Self { server_id, pages: BTreeMap::new(), steering: None, latest: BTreeMap::new() }
+    }
+
     pub fn steering(&self) -> Option<PageId> {
         self.steering
     }
@@ -77,10 +81,11 @@ impl Audience {
 
     fn announce_seats(&mut self) {
         self.steering = self.steering.filter(|id| self.pages.contains_key(id));
-        let (steering, pages) = (self.steering, self.pages.len());
+        let (server_id, steering, pages) = (self.server_id, self.steering, self.pages.len());
         self.send(|id, page| {
             let seat = json!({
                 "version": env!("CARGO_PKG_VERSION"),
+                "server": server_id,
                 "has_token": page.has_token,
                 "steers": steering == Some(id),
                 "is_steered": steering.is_some(),

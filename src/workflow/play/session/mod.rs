@@ -47,7 +47,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(shelf: Arc<Shelf>, requests: Sender<Request>, documents: Sender<Document>) -> Self {
+    pub fn new(server_id: u32, shelf: Arc<Shelf>, requests: Sender<Request>, documents: Sender<Document>) -> Self {
         let news = shelf.warnings.iter().cloned().map(PlayEvent::Warning).collect();
         let selection = Selection::new(shelf);
         let mut session = Self {
@@ -57,7 +57,7 @@ impl Session {
             attempts: 0,
             rested: 0,
             keys: Keys::default(),
-            audience: Audience::default(),
+            audience: Audience::new(server_id),
             estimates: Estimates::new(requests),
             tally: Tally::default(),
             documents,
@@ -94,8 +94,11 @@ impl Session {
             }
         } else if !self.round.has_begun {
             self.restage();
-        } else if self.selection.intruder.is_some() {
-            self.rested += 1;
+        } else {
+            if self.round.follow(&self.selection) {
+                self.show_frame();
+            }
+            self.rested += u32::from(self.selection.intruder.is_some());
             if self.rested > BOT_PAUSE * self.selection.experiment().sim.tick_rate {
                 self.restart(Abandonment::Restarted);
             }
@@ -126,7 +129,11 @@ impl Session {
                     PlayEvent::Recorded(path) => {
                         self.audience.notify(&format!("Recorded {}", path.display()), false, None)
                     }
-                    PlayEvent::Saved(path) => self.audience.notify(&format!("Saved {}", path.display()), false, None),
+                    PlayEvent::Saved(path) => self.audience.notify(
+                        &format!("Saved {}, which joins the Guards menu.", path.display()),
+                        false,
+                        None,
+                    ),
                     PlayEvent::Warning(problem) => self.audience.notify(&problem.to_string(), true, None),
                     PlayEvent::Reloaded => {}
                 }
@@ -169,7 +176,10 @@ impl Session {
                 self.selection.reset();
                 self.show_selection();
             }
-            Command::Save => self.write(Document::Profile(profile_yaml(self.selection.profile()))),
+            Command::Save => {
+                let tier = self.selection.shelf.choices[self.selection.choice].tier.clone();
+                self.write(Document::Profile { text: profile_yaml(self.selection.profile()), tier });
+            }
             Command::Profile { name } => self.switch(|to| to.choice = to.choice_named(&name).unwrap_or(to.choice)),
             Command::Level { name } => self.switch(|to| to.level = to.level_named(&name).unwrap_or(to.level)),
             Command::Intruder { name } => {
@@ -187,10 +197,19 @@ impl Session {
     fn reload(&mut self, shelf: Arc<Shelf>) {
         let known = &self.selection.shelf.warnings;
         let fresh = shelf.warnings.iter().filter(|warning| !known.contains(warning)).cloned().map(PlayEvent::Warning);
-        self.news.extend([PlayEvent::Reloaded].into_iter().chain(fresh));
-        self.select(self.selection.moved_to(shelf), Abandonment::Reloaded);
+        // The page has just been told of a save, and that is the news.
+        let is_news = shelf.saves == self.selection.shelf.saves;
+        self.news.extend(is_news.then_some(PlayEvent::Reloaded).into_iter().chain(fresh));
+        let (selection, lost) = self.selection.moved_to(shelf);
+        self.select(selection, Abandonment::Reloaded);
         self.show_problems(None);
-        self.audience.notify("Reloaded from disk.", false, None);
+        if !lost.is_empty() {
+            let text =
+                format!("Reloaded from disk. These sliders no longer fit, and were undone: {}.", lost.join(", "));
+            self.audience.notify(&text, true, None);
+        } else if is_news {
+            self.audience.notify("Reloaded from disk.", false, None);
+        }
     }
 
     /// The round goes on if it would play the same.
@@ -258,6 +277,7 @@ impl Session {
         let mut level = live_level(self.selection.baked().level());
         level["tick_rate"] = json!(experiment.sim.tick_rate);
         level["time_limit"] = json!(experiment.sim.time_limit);
+        level["caught_when"] = json!(experiment.sim.caught_when);
         level["full_health"] = json!(experiment.player.health);
         self.audience.publish(Topic::Level, level);
     }

@@ -42,6 +42,8 @@ pub struct Round {
     trace: Option<AttemptTrace>,
     /// The profile in force, if it is no longer the one that the round began with.
     retuned: Option<Profile>,
+    /// Whether that changed while it was being played.
+    is_retuned: bool,
     pub has_begun: bool,
     pub outcome: Option<Outcome>,
 }
@@ -64,7 +66,7 @@ impl Round {
             None => Episode::with_bot(staged.borrow_dependent(), person, seed),
         });
         let has_begun = selection.bot().is_some();
-        Self { running, number, seed, input, trace: None, retuned: None, has_begun, outcome: None }
+        Self { running, number, seed, input, trace: None, retuned: None, is_retuned: false, has_begun, outcome: None }
     }
 
     /// What had been chosen when it was made.
@@ -81,7 +83,7 @@ impl Round {
     }
 
     pub fn is_retuned(&self) -> bool {
-        self.retuned.is_some()
+        self.is_retuned
     }
 
     /// The profile in force.
@@ -113,8 +115,8 @@ impl Round {
         (self.trace, self.has_begun) = (Some(AttemptTrace::new(&conditions, &self.frame())), true);
     }
 
-    /// Gives the guards the numbers on the sliders, if those have moved.
-    pub fn follow(&mut self, selection: &Selection) {
+    /// Gives the guards the numbers on the sliders, and says whether those had moved. After the end, only their cones show it.
+    pub fn follow(&mut self, selection: &Selection) -> bool {
         let (experiment, profile) = (selection.experiment(), selection.profile());
         let moved = experiment.genes.iter().filter_map(|gene| {
             let value = profile.get(&gene.key).ok()?;
@@ -122,7 +124,7 @@ impl Round {
         });
         let moved: Vec<_> = moved.collect();
         if moved.is_empty() {
-            return;
+            return false;
         }
         if let Some(trace) = &mut self.trace {
             moved.into_iter().for_each(|(key, value)| trace.change(key, value));
@@ -130,6 +132,8 @@ impl Round {
         let models = Models::new(profile, &experiment.sim);
         self.running.with_dependent_mut(|(_, arena), episode| episode.retune(arena.alloc(models)));
         self.retuned = Some(profile.clone());
+        self.is_retuned |= self.outcome.is_none();
+        true
     }
 
     pub fn step(&mut self, input: Input) {

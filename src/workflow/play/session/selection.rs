@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::brain::Profile;
-use crate::tuning::Experiment;
+use crate::tuning::{Experiment, Gene};
 use crate::workflow::play::shelf::{Shelf, allows_takedowns};
 use crate::world::{BakedLevel, Intruder};
 
@@ -66,23 +66,36 @@ impl Selection {
         self.experiment().intruders.iter().position(|intruder| intruder.name == name)
     }
 
-    /// The same choices by name, as far as a newer shelf has them. Sliders stay where a profile is as it was.
-    pub fn moved_to(&self, shelf: Arc<Shelf>) -> Self {
-        let mut moved = Self::new(shelf);
-        moved.choice = moved.choice_named(&self.shelf.choices[self.choice].name).unwrap_or(moved.choice);
-        moved.level = moved.level_named(&self.baked().level().name).unwrap_or(0);
-        moved.intruder = self.bot().and_then(|bot| moved.intruder_named(&bot.name));
+    /// The same choices and sliders by name, as far as a newer shelf allows them, and the sliders that it does not.
+    pub fn moved_to(&self, shelf: Arc<Shelf>) -> (Self, Vec<String>) {
+        let (mut moved, mut lost) = (Self::new(shelf), Vec::new());
         for (&index, profile) in &self.edited {
             let was = &self.shelf.choices[index];
-            let is_unchanged = |&index: &usize| {
-                let now = &moved.shelf.choices[index].experiment;
-                (&now.profile, &now.genes) == (&was.experiment.profile, &was.experiment.genes)
-            };
-            if let Some(index) = moved.choice_named(&was.name).filter(is_unchanged) {
-                moved.edited.insert(index, profile.clone());
+            let sliders = was.experiment.genes.iter().filter_map(|Gene { key, .. }| {
+                let value = profile.get(key).ok()?;
+                (was.experiment.profile.get(key) != Ok(value)).then_some((key.as_str(), value))
+            });
+            let mut sliders: Vec<_> = sliders.collect();
+            if let Some(choice) = moved.choice_named(&was.name) {
+                moved.choice = choice;
+                moved.set_genes(&mut sliders);
             }
+            let name = |(key, _): (&str, f64)| {
+                if index == self.choice { key.to_owned() } else { format!("{key} of {}", was.name) }
+            };
+            lost.extend(sliders.into_iter().map(name));
         }
-        moved
+        moved.choice = moved.choice_named(&self.shelf.choices[self.choice].name).unwrap_or(moved.shelf.preferred);
+        moved.level = moved.level_named(&self.baked().level().name).unwrap_or(0);
+        moved.intruder = self.bot().and_then(|bot| moved.intruder_named(&bot.name));
+        (moved, lost)
+    }
+
+    /// Moves what sliders it can, and leaves the others in the list. An ordering may let one go only after another.
+    fn set_genes(&mut self, sliders: &mut Vec<(&str, f64)>) {
+        while let Some(done) = sliders.iter().position(|&(key, value)| self.set_gene(key, value).is_ok()) {
+            sliders.remove(done);
+        }
     }
 
     /// Moves a slider, or says why it cannot go there.

@@ -8,6 +8,7 @@ use super::*;
 use crate::input::Overrides;
 use crate::workflow::play::estimator;
 use crate::workflow::play::event::Figures;
+use crate::workflow::play::shelf::Saved;
 use crate::workflow::play::watcher::Watcher;
 
 type Inbox = tokio::sync::mpsc::Receiver<Utf8Bytes>;
@@ -56,10 +57,10 @@ impl Table {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let (path, overrides) = (folder.path().join("e.yaml"), Overrides::default());
-        let shelf = Shelf::load(&path, &overrides).unwrap();
-        let watcher = Watcher::new(&path, &overrides, &shelf);
+        let shelf = Shelf::load(&path, &overrides, &[]).unwrap();
+        let watcher = Watcher::new(&path, &overrides, Vec::new(), &shelf);
         let ((ask, requests), (write, documents)) = (mpsc::channel(), mpsc::channel());
-        let mut session = Session::new(Arc::new(shelf), ask, write);
+        let mut session = Session::new(0, Arc::new(shelf), ask, write);
         let inbox = join(&mut session, 0, true, 9999);
         Self { folder, session, watcher, requests, documents, inbox, seen: Vec::new() }
     }
@@ -343,4 +344,56 @@ fn a_ladder_opens_on_its_first_tuned_tier_and_each_tier_brings_its_own_guards() 
     assert_eq!(table.last("frame")["frame"]["guards"][0]["radius"], 9.0);
     table.ask(json!({"type": "profile", "name": "start"}));
     assert_eq!(table.last("frame")["frame"]["guards"][0]["radius"], 3.0);
+}
+
+#[test]
+fn a_slider_moves_the_cones_after_the_end_and_the_attempt_still_counts() {
+    let mut table = Table::new();
+    table.hold([1, 0], "run", 20);
+    table.slide("sight.detection_radius", 15.0);
+    table.tick(1);
+    let shown = table.last("frame");
+    assert_eq!(shown["frame"]["guards"][0]["radius"], 15.0);
+    assert_eq!([&shown["end"]["ending"], &shown["is_retuned"]], [&json!("ghost"), &json!(false)]);
+    table.ask(json!({"type": "reset"}));
+    table.tick(1);
+    assert_eq!(table.last("frame")["frame"]["guards"][0]["radius"], 3.0);
+    assert_eq!(table.last("tally")["own"]["episodes"], 1);
+}
+
+#[test]
+fn sliders_survive_a_reload_unless_it_makes_them_invalid() {
+    let mut table = Table::new();
+    let values = |table: &mut Table| [0, 1].map(|gene| table.last("panel")["genes"][gene]["value"].as_f64().unwrap());
+    table.slide("sight.detection_radius", 15.0);
+    table.slide("sight.chase_radius", 9.0);
+    table.save("guard.yaml", &GUARD.replace("chase_radius: 2", "fov: 33, chase_radius: 1"));
+    assert_eq!(values(&mut table), [15.0, 9.0]);
+    table.tick(1);
+    assert_eq!(table.last("frame")["frame"]["guards"][0]["fov"].as_f64().unwrap().round(), 33.0);
+
+    table.save("e.yaml", &EXPERIMENT.replace("chase_radius: {min: 1, max: 20}", "chase_radius: {min: 1, max: 8}"));
+    assert_eq!(values(&mut table), [15.0, 1.0]);
+    assert!(table.last("notice")["text"].as_str().unwrap().ends_with("undone: sight.chase_radius."));
+}
+
+#[test]
+fn a_saved_profile_is_offered_with_the_targets_of_its_tier() {
+    let experiment =
+        format!("{EXPERIMENT}tiers: {{easy: {{}}, hard: {{targets: [{{metric: ghost_rate, max: 0.1}}]}}}}");
+    let mut table = Table::with(&[("e.yaml", &experiment)]);
+    table.ask(json!({"type": "profile", "name": "hard, not yet tuned"}));
+    table.slide("sight.detection_radius", 15.0);
+    table.ask(json!({"type": "save"}));
+    let Ok(Document::Profile { text, tier }) = table.documents.try_recv() else { panic!("nothing was saved") };
+    let path = table.folder.path().join("profile-1.yaml");
+    fs::write(&path, text).unwrap();
+    assert_eq!(Saved::find_in(table.folder.path()), [Saved { path: path.clone(), tier: None }]);
+    table.watcher.offer(Saved { path, tier });
+    table.session.handle(Event::Loaded(table.watcher.poll().unwrap()));
+
+    table.ask(json!({"type": "profile", "name": "saved: profile-1.yaml"}));
+    let panel = table.last("panel");
+    assert_eq!([&panel["genes"][0]["saved"], &panel["profile"]], [&json!(15.0), &json!(3)]);
+    assert_eq!(table.session.selection.experiment().targets.len(), 2);
 }

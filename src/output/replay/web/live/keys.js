@@ -73,7 +73,7 @@ export class Keys {
 }
 
 /** @type {(event: KeyboardEvent) => boolean} Whether the control that has the focus needs the key for itself. */
-function isForControl({ target, code }) {
+function isForControl({ code }) {
   const owners = code === "Space" ? "select, button, summary, [type=checkbox]" : "select, [type=range]";
-  return /^(Space|Arrow)/.test(code) && target instanceof Element && target.matches(owners);
+  return /^(Space|Arrow)/.test(code) && (document.activeElement?.matches(owners) ?? false);
 }

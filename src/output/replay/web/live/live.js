@@ -1,13 +1,16 @@
 // The socket and the menus of `live.html`. `workflow/play/session` writes its messages.
 
+import { giveBackKeys } from "../menu.js";
 import { part } from "../part.js";
+import { Connection } from "./connection.js";
 import { Keys } from "./keys.js";
 import { Sliders } from "./sliders.js";
 import { showTally, showTargets } from "./tables.js";
 import { View } from "./view.js";
 
 /**
- * @typedef {{version: string, has_token: boolean, steers: boolean, is_steered: boolean, pages: number}} Seat
+ * @typedef {{version: string, server: number, has_token: boolean, steers: boolean, is_steered: boolean,
+ *   pages: number}} Seat
  * @typedef {object} Panel
  * @property {string[]} profiles
  * @property {number} profile
@@ -46,6 +49,7 @@ class Live {
     this.send = (command) => {
       if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
     };
+    this.connection = new Connection(find("#connection"), Boolean(this.#token));
     this.view = new View(find("#game"));
     this.keys = new Keys(find("#pad"), this.send);
     this.sliders = new Sliders(find(".sliders"), this.send);
@@ -69,13 +73,10 @@ class Live {
   /** @type {(type: string, nameAt: (panel: Panel, index: number) => string | null) => void} */
   #offer(type, nameAt) {
     const menu = part(document, `#${type}`, HTMLSelectElement);
-    let isPointedAt = false;
-    menu.addEventListener("pointerdown", () => (isPointedAt = true));
-    menu.addEventListener("blur", () => (isPointedAt = false));
     menu.addEventListener("change", () => {
       if (this.#panel) this.send({ type, name: nameAt(this.#panel, menu.selectedIndex) });
-      if (isPointedAt) dropFocus();
     });
+    giveBackKeys(menu, dropFocus);
   }
 
   #connect() {
@@ -86,7 +87,8 @@ class Live {
       this.#allow(false);
       find("main").classList.add("offline");
       find("#take").hidden = true;
-      find("#seat").textContent = `Not connected${reason ? ` (${reason})` : ""}. Trying again…`;
+      find("#seat").textContent = "Not connected.";
+      this.connection.lose(reason);
       setTimeout(() => this.#connect(), RECONNECT_AFTER);
     });
   }
@@ -117,12 +119,11 @@ class Live {
   }
 
   /** @param {Seat} seat */
-  #showSeat({ version, has_token, steers, is_steered, pages }) {
+  #showSeat({ version, server, has_token, steers, is_steered, pages }) {
     if (version !== find("main").dataset.version) return location.reload();
     if (this.view.cast.steers && !steers) this.#notify("Another page took control.", false);
-    const stranger = this.#token
-      ? "Watching: the token in this address is not this server's. Use the address that it printed."
-      : "Watching. Control needs the address with the token.";
+    this.connection.find({ server, has_token });
+    const stranger = "Watching. Control needs the “Play at” address that the server printed.";
     const bystander = has_token ? `${is_steered ? "Another page" : "Nobody"} has control.` : stranger;
     const role = steers ? "You have control." : bystander;
     find("#seat").textContent = pages > 1 ? `${role} ${pages} pages are open.` : role;
@@ -154,8 +155,10 @@ class Live {
 
   #showHelp() {
     const acts = [this.view.hasLinks && "crosses a link", this.#panel?.takedowns && "takes a guard down from behind"];
-    find("#act").hidden = !acts.some(Boolean);
-    find("#act span").textContent = acts.filter(Boolean).join(", or ");
+    for (const act of ["#key-act", "#pad-act"]) {
+      find(act).hidden = !acts.some(Boolean);
+      find(`${act} span`).textContent = acts.filter(Boolean).join(", or ");
+    }
     find("#help").hidden = find("#pad").hidden = !this.view.cast.steers || this.view.cast.bot !== null;
     this.view.redraw();
   }

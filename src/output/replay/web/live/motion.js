@@ -28,6 +28,8 @@ export class Motion {
    * @param {number} now When it arrived, in milliseconds.
    */
   add(frame, now) {
+    // After the end, a slider changes the last frame.
+    if (frame.tick === this.#frames.at(-1)?.tick) return void this.#frames.splice(-1, 1, frame);
     this.#frames.push(frame);
     if (this.#frames.length > KEPT_SECONDS * this.tickRate + 2) this.#frames.shift();
     // A first frame may have been waiting for a key, or for this page, so it says nothing of the clock.

@@ -23,6 +23,8 @@ import { part } from "../part.js";
 export function showTargets(section, estimates) {
   const [caption, body] = [part(section, "h2 small", HTMLElement), part(section, "tbody", HTMLElement)];
   section.className = estimates.state;
+  const isUnsettled = estimates.state === "done" && estimates.targets.some(({ verdict }) => verdict === "unclear");
+  part(section, ".note", HTMLElement).hidden = !isUnsettled;
   if (estimates.state === "waiting") {
     caption.textContent = "measuring…";
   } else if (estimates.state === "failed") {

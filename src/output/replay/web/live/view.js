@@ -12,6 +12,7 @@ import { element } from "./tables.js";
  * @property {import("../draw.js").Terrain[]} terrains
  * @property {number} tick_rate
  * @property {number} time_limit
+ * @property {string} caught_when
  * @property {number} full_health
  * @typedef {object} Moment
  * @property {number} round
@@ -26,6 +27,8 @@ import { element } from "./tables.js";
 const SMALLEST_LIVE_SCALE = 11;
 /** @type {Record<string, string>} */
 const TONES = { caught: "missed", timeout: "unclear", ghost: "met", getaway: "met" };
+/** The same test as shows the pad in `live.css`. */
+const TOUCH = matchMedia("(pointer: coarse)");
 
 export class View {
   /** @type {{stage: Stage, scene: Scene} | null} */
@@ -43,6 +46,7 @@ export class View {
     this.canvas = part(root, "#stage canvas", HTMLCanvasElement);
     this.closeUp = part(root, "#close-up", HTMLInputElement);
     this.closeUp.addEventListener("change", () => this.redraw());
+    TOUCH.addEventListener("change", () => this.redraw());
     new ResizeObserver(() => this.redraw()).observe(this.canvas);
   }
 
@@ -62,6 +66,7 @@ export class View {
     if (isAnother) this.closeUp.checked = scale / stage.level.cell_size < SMALLEST_LIVE_SCALE;
     const signs = scene.legend({ destinations: true }).map(({ sample, label }) => element("li", sample, label));
     part(this.root, ".legend", HTMLElement).replaceChildren(...signs);
+    part(this.root, "#aim", HTMLElement).replaceChildren(...aim(stage));
   }
 
   /** @param {Moment} moment */
@@ -92,8 +97,9 @@ export class View {
     scene.draw(this.canvas, frame, { closeUp: this.closeUp.checked, trail, health, caught: end?.ending === "caught" });
 
     const { steers, bot } = this.cast;
-    const waiting = steers ? "Move to begin, or press Space to wait." : "Waiting for the player to begin.";
-    const again = steers && bot === null ? " Press R to try again." : "";
+    const [wait, restart] = TOUCH.matches ? ["tap Act", "Tap Restart"] : ["press Space", "Press R"];
+    const waiting = steers ? `Move to begin, or ${wait} to wait.` : "Waiting for the player to begin.";
+    const again = steers && bot === null ? ` ${restart} to try again.` : "";
     const banner = this.#say("#banner", end ? end.story + again : moment.has_begun ? "" : waiting);
     banner.className = end ? TONES[end.ending] : "";
     banner.classList.toggle("high", frame.intruder.at[1] > scene.rows.length / 2);
@@ -109,4 +115,15 @@ export class View {
     if (place.textContent !== text) place.textContent = text;
     return place;
   }
+}
+
+/** @type {(stage: Stage) => (Node | string)[]} What the intruder is to do, and what its endings are called. */
+function aim({ level, time_limit, caught_when }) {
+  const goals = level.goals.length > 1 ? `the ${level.goals.length} numbered goals in order` : "the goal";
+  const task = [element("b", "The aim:"), ` reach ${goals} within ${time_limit} s, without being caught. `];
+  const ghost = ["Do it without being chased for a ", element("b", "ghost"), " run"];
+  if (caught_when === "chased") {
+    return [...task, ...ghost, ". Here a chase counts as a catch, so there is no ", element("b", "getaway"), "."];
+  }
+  return [...task, ...ghost, ", or after a chase for a ", element("b", "getaway"), "."];
 }
