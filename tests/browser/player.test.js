@@ -73,8 +73,8 @@ async function openPlayer() {
 
 test("a page holds what the trace does, at every tick", async () => {
   const roles = new Set();
-  for (const episode of [0, 1, 2]) {
-    const { take, frames } = record(`busy.yaml --intruder cautious --episode ${episode}`);
+  for (const [who, episode] of [["cautious", 0], ["cautious", 1], ["rusher", 0], ["rusher", 1]]) {
+    const { take, frames } = record(`busy.yaml --intruder ${who} --episode ${episode}`);
     assert.equal(take.recording.until, frames.length - 1);
     const metres = (one, other) => Math.hypot(one.at[0] - other.at[0], one.at[1] - other.at[1]) * 0.5;
     for (const truth of frames) {
