@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use guardtune::input::Diagnostic;
+use guardtune::output::grouped;
 use guardtune::tuning::Experiment;
-use guardtune::workflow::{Game, GameEvent, GameOptions};
+use guardtune::workflow::{Game, GameEvent, GameOptions, Randomness};
 
 use super::failure::Failure;
 use super::progress::Progress;
@@ -26,6 +27,9 @@ pub struct GameArgs {
     /// Times to replace a failed worker, with no episode finished in between [default: 2]
     #[arg(long, value_name = "N", requires = "evaluator", value_parser = clap::value_parser!(u32).range(..=1000))]
     retries: Option<u32>,
+    /// Where the game's chance comes from, which is checked [default: seeded]
+    #[arg(long, value_name = "KIND", requires = "evaluator")]
+    randomness: Option<Randomness>,
 }
 
 /// Progress that both a command and its game report to. A game's steps are long, so it counts their episodes too.
@@ -49,6 +53,7 @@ impl GameArgs {
         options.workers = self.workers.map_or(options.workers, usize::from);
         options.timeout = self.worker_timeout.unwrap_or(options.timeout);
         options.retries = self.retries.unwrap_or(options.retries);
+        options.randomness = self.randomness.unwrap_or(options.randomness);
         let game = Game::start(experiment, options, |event| {
             shown.hear(event);
             interrupt::poll()
@@ -91,8 +96,39 @@ impl SharedProgress {
                     print::note(format_args!("  | {}", console::strip_ansi_codes(line).replace(char::is_control, " ")));
                 }
             }),
+            GameEvent::Saved { episodes, path } => self.note(format!(
+                "{} saved in {}. Run the same command again to play the rest",
+                finished(episodes),
+                path.display()
+            )),
+            GameEvent::Unsaved { reason } => {
+                let warning = Diagnostic::new(format!("a failure would lose the finished episodes: {reason}"));
+                print::warnings(&[warning.help("run the command in a folder that you can write to")]);
+            }
+            GameEvent::Resumed { episodes, repeated, path } => {
+                let check = match repeated {
+                    0 => "Only the game's name and command show that it is unchanged".to_owned(),
+                    _ => format!("{repeated} went the same way when played again"),
+                };
+                let (episodes, path) = (finished(episodes), path.display());
+                self.note(format!(
+                    "going on from {episodes} of an earlier attempt. {check}. To play all afresh, delete {path}"
+                ));
+            }
+            GameEvent::Changed { episodes, change } => self.note(format!(
+                "dropping {} of an earlier attempt, since the game has changed: {change}",
+                finished(episodes)
+            )),
         }
     }
+
+    fn note(&self, text: String) {
+        self.progress.borrow().aside(|| print::note(text));
+    }
+}
+
+fn finished(episodes: usize) -> String {
+    format!("{} finished episode{}", grouped(episodes as u64), if episodes == 1 { "" } else { "s" })
 }
 
 fn parse_command(text: &str) -> Result<String, &'static str> {

@@ -17,7 +17,7 @@ pub enum WorkflowError {
     /// Episodes could not be played.
     #[error(transparent)]
     Evaluator(#[from] EvaluatorError),
-    /// The workers of a real game kept failing. A run has saved all that they finished.
+    /// The workers of a real game kept failing. A run or an evaluation has saved all that they finished.
     #[error(transparent)]
     Game(Diagnostic),
     /// A run of a study broke down, or a server could not start.

@@ -8,10 +8,16 @@ use super::external::Game;
 use crate::output::{EpisodeTable, PendingFile};
 use crate::tuning::{Evaluation, Evaluator, Experiment, Measurement, Simulator};
 
+/// The folder for the episodes that a game has finished, which is also where runs go.
+const JOURNALS: &str = "reports";
+
 /// Measures the experiment's profile on `episodes` for each level and intruder, and lists them in `episodes_out`.
 ///
 /// They are played by `game`, or else by the simulator. `watch` is told the episodes played and their total before and
 /// after each batch, and can stop the work.
+///
+/// If the work stops short, a game's finished episodes stay in a file under `reports`, and the same call goes on from
+/// them.
 pub fn eval(
     experiment: &Experiment,
     game: Option<Game>,
@@ -20,7 +26,9 @@ pub fn eval(
     watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Evaluation, WorkflowError> {
     match game {
-        Some(game) => measure(experiment, &game, episodes, episodes_out, watch).map_err(|error| game.explain(error)),
+        Some(game) => game.with_journal_in(Path::new(JOURNALS), || {
+            measure(experiment, &game, episodes, episodes_out, watch).map_err(|error| game.explain(error))
+        }),
         None => measure(experiment, &Simulator::new(experiment), episodes, episodes_out, watch),
     }
 }

@@ -18,7 +18,7 @@ pub use check::{Check, CheckOptions};
 pub use error::WorkflowError;
 pub use eval::eval;
 pub use export::{ExportOptions, Space, plan_export};
-pub use external::{Game, GameEvent, GameOptions};
+pub use external::{Game, GameEvent, GameOptions, Randomness};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 #[cfg(feature = "play")]
 pub use play::{PlayEvent, PlayOptions, PlayServer};

@@ -8,16 +8,18 @@ use serde_json::{Value, json};
 
 use crate::project::{Printed, Project, assert_has};
 
-const EVAL: &str = "eval experiment.yaml --intruder rusher --episodes 40 --json";
-const TUNE: &str = "tune experiment.yaml --optimizer none --budget 400 --validation 50";
+pub const EVAL: &str = "eval experiment.yaml --intruder rusher --episodes 40 --json";
+pub const TUNE: &str = "tune experiment.yaml --optimizer none --budget 400 --validation 50";
+/// The episodes that the check of seeds plays again.
+pub const REPEATS: usize = 12;
 
-fn project() -> Project {
+pub fn project() -> Project {
     let project = Project::new();
     project.write("worker.sh", include_str!("worker.sh"));
     project
 }
 
-fn command(project: &Project, line: &str, worker: &str) -> Command {
+pub fn command(project: &Project, line: &str, worker: &str) -> Command {
     let mut command = project.command(line);
     command.args(["--evaluator", &format!("sh worker.sh {worker}")]).env("TMPDIR", project.path(""));
     command
@@ -25,20 +27,20 @@ fn command(project: &Project, line: &str, worker: &str) -> Command {
 
 /// Runs a command to its end, which must leave no process behind.
 #[track_caller]
-fn play(project: &Project, code: i32, line: &str, worker: &str) -> Printed {
+pub fn play(project: &Project, code: i32, line: &str, worker: &str) -> Printed {
     let printed = Printed::expecting(code, command(project, line, worker).output().unwrap());
     assert_all_ended(project);
     printed
 }
 
 /// The lines of one of the mock's lists, which then starts afresh.
-fn take(project: &Project, list: &str) -> Vec<String> {
+pub fn take(project: &Project, list: &str) -> Vec<String> {
     let lines = project.read(list).lines().map(str::to_owned).collect();
     project.remove(list);
     lines
 }
 
-fn eventually(holds: impl Fn() -> bool) -> bool {
+pub fn eventually(holds: impl Fn() -> bool) -> bool {
     (0..3000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1)
 }
 
@@ -56,7 +58,7 @@ fn assert_all_ended(project: &Project) {
 fn a_game_s_outcomes_are_counted_and_credited_to_it() {
     let project = project();
     let found = play(&project, 0, &format!("{EVAL} --episodes-out list.csv"), "").json();
-    let seeds: Vec<u32> = take(&project, "played").iter().map(|line| line[5..].parse().unwrap()).collect();
+    let seeds: BTreeSet<u32> = take(&project, "played").iter().map(|line| line[5..].parse().unwrap()).collect();
     let caught = seeds.iter().filter(|&seed| seed % 200 < 90).count();
     let rusher = &found["intruders"]["rusher"];
     assert_eq!((seeds.len(), &rusher["catch_rate"]["value"]), (40, &json!(caught as f64 / 40.0)));
@@ -104,7 +106,7 @@ fn logs_faults_and_more_workers_change_no_result_and_repeat_no_episode() {
         let played = take(&project, "played");
         // A worker that has sent nonsense may play on for a moment, and is not believed.
         if !["garble 7", "stranger 30"].contains(&worker) {
-            assert_eq!(played.len(), 40, "{worker}");
+            assert_eq!(played.len(), 40 + REPEATS, "{worker}");
         }
         if worker == "noisy" {
             assert_eq!(played.iter().map(|line| &line[..1]).collect::<BTreeSet<_>>(), ["0", "1", "2"].into());
@@ -135,7 +137,7 @@ fn a_game_that_keeps_failing_stops_the_run_and_it_goes_on_from_the_same_episode(
 
     play(&project, 0, &format!("{resume} --workers 2"), "");
     project.assert_same_results("whole", "run");
-    assert_eq!(take(&project, "played").len(), whole);
+    assert_eq!(take(&project, "played").len(), whole + REPEATS);
     assert!(!project.path("run/journal.jsonl").exists());
     project.refuses(&resume, &["repeat `--evaluator`"]);
 }
@@ -153,7 +155,7 @@ fn no_signal_leaves_a_process_behind_or_loses_an_episode() {
         let mut child = command(&project, &resume, worker).stderr(Stdio::null()).spawn().unwrap();
         assert!(eventually(|| project.path("hung").exists()));
         project.remove("hung");
-        let finished = before + if worker == "hang 60" { 59 } else { 0 };
+        let finished = before + if worker == "hang 60" { 59 - REPEATS } else { 0 };
         assert!(eventually(|| project.read("run/journal.jsonl").lines().count() == finished));
         Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), code);
@@ -161,7 +163,7 @@ fn no_signal_leaves_a_process_behind_or_loses_an_episode() {
     }
     play(&project, 0, &resume, "");
     project.assert_same_results("whole", "run");
-    assert_eq!(take(&project, "played").len(), whole);
+    assert_eq!(take(&project, "played").len(), whole + 3 * REPEATS);
 }
 
 #[test]

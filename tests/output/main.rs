@@ -7,6 +7,8 @@ mod extend;
 #[cfg(unix)]
 mod front;
 mod game;
+#[cfg(unix)]
+mod game_checks;
 mod ladder;
 mod pictures;
 mod play;

@@ -2,9 +2,11 @@
 # A mock game, in which the chance of a catch is the field of view over 200.
 #
 # Usage: worker.sh [FAULT [AT]]. The fault strikes at each worker's ATth episode. In the current folder it lists its
-# processes in `pids`, what it was sent in `heard`, and each episode that it answered in `played`.
+# processes in `pids`, what it was sent in `heard`, and each episode that it answered in `played`. The variable SHIFT
+# makes it another build, which gives the seeds other outcomes.
 fault=${1:-none} at=${2:-1} count=0
 echo $$ >>pids
+[ "$fault" != unseeded ] || touch played
 
 start_grandchild() {
   sh -c 'echo $$ >>pids; exec sleep 600' &
@@ -36,6 +38,8 @@ say() {
 }
 
 ghost='"ending": "ghost", "episode_time": 12, "chase_times": []'
+late='"ending": "ghost", "episode_time": 20, "chase_times": []'
+timeout='"ending": "timeout", "episode_time": 2, "chase_times": []'
 caught='"ending": "caught", "episode_time": 6.04, "chase_times": [2.5], "warning_time": 0.96, "ended_at": [3, 4.5]'
 
 read -r line
@@ -47,14 +51,23 @@ while read -r line; do
   id=${line#*\"id\":} seeds=${line#*\"seeds\":[} fov=${line#*\"fov\":}
   id=${id%%,*} seeds=${seeds%%]*} fov=${fov%%[.,]*}
   [ "$fault" != deaf ] || fov=10
-  IFS=,
+  IFS=, place=0
   for seed in $seeds; do
     count=$((count + 1))
     [ "$fault" != broken ] || [ ! -e broken ] || exit 9
     [ "$fault" != poison ] || [ $((seed % 7)) != 0 ] || exit 5
     [ $count != "$at" ] || misbehave
-    if [ $((seed % 200)) -lt "$fov" ]; then outcome=$caught; else outcome=$ghost; fi
+    place=$((place + 1))
+    case $fault in
+      fixed) draw=150 ;;
+      unseeded) draw=$((($(wc -l <played) + 1) * 7919 % 10007)) ;;
+      by_place) draw=$((place * 70)) ;;
+      *) draw=$((seed + ${SHIFT:-0})) ;;
+    esac
+    if [ $((draw % 200)) -lt "$fov" ]; then outcome=$caught; else outcome=$ghost; fi
+    [ "$fault" != early ] || [ "$outcome" = "$caught" ] || outcome=$timeout
     echo "$GUARDTUNE_WORKER $fov $seed" >>played
     say "{\"guardtune\": \"outcome\", \"id\": $id.0, \"seed\": $seed, $outcome}"
+    [ "$fault" != twice ] || [ $((seed % 7)) != 0 ] || say "{\"guardtune\": \"outcome\", \"id\": $id, \"seed\": $seed, $late}"
   done
 done

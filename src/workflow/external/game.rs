@@ -1,47 +1,43 @@
 //! A real game as the search's evaluator.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::fmt;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::rc::Rc;
+use std::{fmt, fs, slice};
 
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::journal::{Journal, Key};
+use super::audit::{Audit, Pair};
+use super::dispatcher::{Dispatcher, Episode};
+use super::journal::Journal;
 use super::options::{GameEvent, GameOptions};
-use super::pool::{Client, Pool};
+use super::pool::Pool;
 use super::protocol;
-use super::seat::{Request, Scene};
+use super::seat::Scene;
 use crate::brain::{Profile, Sighting};
 use crate::input::Diagnostic;
 use crate::tuning::{Evaluator, EvaluatorError, Experiment, Job, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::{Intruder, Outcome};
 
-/// The most seeds in a request. Fewer are sent where that keeps every worker busy to the end of a batch.
-const MOST_SEEDS: usize = 32;
-
 /// The user's own game, playing an experiment's episodes in worker processes. Dropping it ends them all.
 ///
-/// Coverage, notice times and solvable rates need no episode, and come from the simulator.
+/// Coverage, notice times and solvable rates need no episode, and come from the simulator. Before its first batch, it
+/// plays a sample to check that the game's outcomes follow their seeds.
 pub struct Game<'a> {
     experiment: &'a Experiment,
     intruders: Vec<Intruder>,
     name: String,
     simulator: Simulator,
-    pool: RefCell<Pool>,
-    books: RefCell<Books<'a>>,
-}
-
-/// What the pool reports to.
-struct Books<'a> {
-    journal: Journal,
-    episodes: u64,
-    watch: Box<dyn FnMut(GameEvent) -> ControlFlow<()> + 'a>,
+    options: GameOptions,
+    dispatcher: RefCell<Dispatcher<'a>>,
+    /// Whether its journal is a run's.
+    is_run: Cell<bool>,
+    is_audited: Cell<bool>,
     /// Why the last batch had no answer.
-    stopped: Option<WorkflowError>,
+    stopped: RefCell<Option<WorkflowError>>,
 }
 
 impl<'a> Game<'a> {
@@ -57,12 +53,18 @@ impl<'a> Game<'a> {
             let message = format!("a game cannot measure `{metric}`, since a custom metric watches the simulator");
             return Err(Diagnostic::new(message).help("remove the targets on it, or leave out `--evaluator`").into());
         }
-        let mut books = Books { journal: Journal::default(), episodes: 0, watch: Box::new(watch), stopped: None };
-        let mut pool = Pool::new(experiment, options);
-        pool.play(Vec::new(), &mut books)?;
-        let (name, simulator) = (pool.game.clone().unwrap_or_default(), Simulator::new(experiment));
-        let intruders = experiment.intruders.clone();
-        Ok(Self { experiment, intruders, name, simulator, pool: RefCell::new(pool), books: RefCell::new(books) })
+        let dispatcher = Dispatcher::start(Pool::new(experiment, options.clone()), watch)?;
+        Ok(Self {
+            experiment,
+            intruders: experiment.intruders.clone(),
+            name: dispatcher.pool.game.clone().unwrap_or_default(),
+            simulator: Simulator::new(experiment),
+            options,
+            dispatcher: RefCell::new(dispatcher),
+            is_run: Cell::new(false),
+            is_audited: Cell::new(false),
+            stopped: RefCell::new(None),
+        })
     }
 
     /// What the game calls itself.
@@ -77,46 +79,81 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// Keeps every outcome in a file from now on, and takes those that it holds as played.
+    /// Keeps every outcome in a run's file from now on, and takes those that it holds as played.
     pub(in crate::workflow) fn keep_journal(&self, path: &Path) -> Result<(), WorkflowError> {
-        self.books.borrow_mut().journal = Journal::open(path)?;
+        self.dispatcher.borrow_mut().books.journal = Journal::open(path)?;
+        self.is_run.set(true);
         Ok(())
+    }
+
+    /// Does `work` on the experiment's own profile with a journal in `folder`, which stays only if the work fails.
+    pub(in crate::workflow) fn with_journal_in<T>(
+        &self,
+        folder: &Path,
+        work: impl FnOnce() -> Result<T, WorkflowError>,
+    ) -> Result<T, WorkflowError> {
+        let is_new_folder = !folder.exists();
+        let scenes: Vec<u64> = self.pairs().iter().map(|pair| pair.scene.digest).collect();
+        let (hello, seed) = (protocol::hello(self.experiment), self.experiment.tuning.seed);
+        let job = digest(&json!([self.name, self.options.command, hello, seed, scenes]));
+        match Journal::open_unshared(folder, &format!("unfinished-eval-{job:016x}")) {
+            Ok(journal) => self.dispatcher.borrow_mut().books.journal = journal,
+            Err(error) => self.dispatcher.borrow_mut().tell(GameEvent::Unsaved { reason: &error.to_string() }),
+        }
+        let result = work();
+        let dispatcher = &mut *self.dispatcher.borrow_mut();
+        let journal = std::mem::take(&mut dispatcher.books.journal);
+        match journal.path() {
+            Some(path) if result.is_err() && journal.count() > 0 => {
+                dispatcher.tell(GameEvent::Saved { episodes: journal.count(), path });
+            }
+            // A journal that stays is checked before it is used, and a folder that holds other files stays.
+            Some(path) => drop((fs::remove_file(path), is_new_folder.then(|| fs::remove_dir(folder)))),
+            None => {}
+        }
+        result
     }
 
     /// The whole reason for an error that passed through the search as text.
     pub(in crate::workflow) fn explain(&self, error: WorkflowError) -> WorkflowError {
-        self.books.borrow_mut().stopped.take().unwrap_or(error)
+        self.stopped.take().unwrap_or(error)
     }
 
-    fn scene(&self, profiles: &[Profile], job: &Job) -> Scene {
+    fn scene(&self, profiles: &[Profile], job: &Job) -> Rc<Scene> {
         let level = self.experiment.all_levels().nth(job.level).expect("a job names one of the experiment's levels");
         let keys = protocol::scene(&profiles[job.profile], &level.name, &self.intruders[job.intruder]);
-        let digest = Sha256::digest(keys.to_string())[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-        Scene { keys, digest, guards: level.guards.len() }
+        Rc::new(Scene { digest: digest(&keys), keys, guards: level.guards.len() })
+    }
+
+    fn pairs(&self) -> Vec<Pair> {
+        let jobs = (0..self.experiment.all_levels().count()).flat_map(|level| {
+            (0..self.intruders.len()).map(move |intruder| Job { profile: 0, level, intruder, seed: 0 })
+        });
+        jobs.map(|job| Pair { scene: self.scene(slice::from_ref(&self.experiment.profile), &job), job }).collect()
+    }
+
+    fn outcomes(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, WorkflowError> {
+        let dispatcher = &mut *self.dispatcher.borrow_mut();
+        if !self.is_audited.get() && !jobs.is_empty() {
+            let (experiment, simulator, randomness) = (self.experiment, &self.simulator, self.options.randomness);
+            let audit = Audit { experiment, simulator, pairs: self.pairs(), randomness, is_run: self.is_run.get() };
+            audit.run(dispatcher, jobs.len())?;
+            self.is_audited.set(true);
+            dispatcher.begin_counting();
+        }
+        let groups = jobs.chunk_by(|a, b| (a.profile, a.level, a.intruder) == (b.profile, b.level, b.intruder));
+        let episodes = groups.flat_map(|group| {
+            let scene = self.scene(profiles, &group[0]);
+            group.iter().map(move |job| Episode { scene: Rc::clone(&scene), seed: protocol::seed(job) })
+        });
+        dispatcher.play(&episodes.collect::<Vec<_>>())
     }
 }
 
 impl Evaluator for Game<'_> {
     fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
-        let (pool, books) = (&mut *self.pool.borrow_mut(), &mut *self.books.borrow_mut());
-        let most_seeds = jobs.len().div_ceil(4 * pool.size()).clamp(1, MOST_SEEDS);
-        let (mut keys, mut wanted, mut requests) = (Vec::<Key>::new(), BTreeSet::new(), Vec::new());
-        for group in jobs.chunk_by(|a, b| (a.profile, a.level, a.intruder) == (b.profile, b.level, b.intruder)) {
-            let scene = Rc::new(self.scene(profiles, &group[0]));
-            let mut seeds: Vec<u32> = group.iter().map(protocol::seed).collect();
-            keys.extend(seeds.iter().map(|&seed| (scene.digest, seed)));
-            seeds.retain(|&seed| {
-                books.journal.get((scene.digest, seed)).is_none() && wanted.insert((scene.digest, seed))
-            });
-            requests.extend(
-                seeds.chunks(most_seeds).map(|seeds| Request { scene: Rc::clone(&scene), seeds: seeds.into() }),
-            );
-        }
-        books.episodes += (keys.len() - wanted.len()) as u64;
-        if let Err(error) = pool.play(requests, books) {
-            return Err(EvaluatorError::new(books.stopped.insert(error).to_string()));
-        }
-        Ok(keys.into_iter().filter_map(|key| books.journal.get(key).cloned()).collect())
+        let as_text = |error| EvaluatorError::new(self.stopped.borrow_mut().insert(error).to_string());
+        self.outcomes(profiles, jobs).map_err(as_text)
     }
 
     fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
@@ -146,13 +183,6 @@ impl fmt::Debug for Game<'_> {
     }
 }
 
-impl Client for Books<'_> {
-    fn finished(&mut self, scene: &Scene, seed: u32, outcome: Outcome) -> Result<(), WorkflowError> {
-        self.episodes += 1;
-        Ok(self.journal.add((scene.digest, seed), outcome)?)
-    }
-
-    fn watch(&mut self, failure: Option<GameEvent>) -> ControlFlow<()> {
-        (self.watch)(failure.unwrap_or(GameEvent::Working { episodes: self.episodes }))
-    }
+fn digest(value: &serde_json::Value) -> u64 {
+    Sha256::digest(value.to_string())[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
 }

@@ -1,8 +1,8 @@
-//! Every episode that a game has finished, so that none is played twice however a run is stopped.
+//! Every episode that a game has finished, so that none is lost however the work is stopped.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{Read, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::output::WriteError;
@@ -14,36 +14,88 @@ pub type Key = (u64, u32);
 #[derive(Debug, Default)]
 pub struct Journal {
     outcomes: BTreeMap<Key, Outcome>,
-    /// A line for each outcome. It is only ever added to, so a crash can spoil the last line and no other.
+    /// A line for each outcome, or with `null` for one that is taken back. Lines are only added, so a crash can spoil
+    /// the last and no other.
     file: Option<(PathBuf, File)>,
 }
 
 impl Journal {
     /// Reads the file, if there is one, and adds to it from now on. A spoilt line's episode is played again.
     pub fn open(path: &Path) -> Result<Self, WriteError> {
-        let mut text = Vec::new();
-        let opened = File::options().read(true).append(true).create(true).open(path).and_then(|mut file| {
-            file.read_to_end(&mut text)?;
-            if text.last().is_some_and(|&last| last != b'\n') {
-                file.write_all(b"\n")?;
+        open(path).and_then(|file| Self::read(path, file)).map_err(|cause| WriteError::new(path, cause))
+    }
+
+    /// The same for the first of `<stem>-1.jsonl`, `<stem>-2.jsonl` and so on that no other process is using.
+    pub fn open_unshared(folder: &Path, stem: &str) -> Result<Self, WriteError> {
+        let first_free = || {
+            fs::create_dir_all(folder)?;
+            let mut number = 1;
+            loop {
+                let path = folder.join(format!("{stem}-{number}.jsonl"));
+                let file = open(&path)?;
+                match file.try_lock() {
+                    Err(TryLockError::WouldBlock) => number += 1,
+                    // Some network file systems have no locks.
+                    Ok(()) | Err(TryLockError::Error(_)) => return Self::read(&path, file),
+                }
             }
-            Ok(file)
-        });
-        let file = opened.map_err(|cause| WriteError::new(path, cause))?;
-        let outcomes = text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect();
-        Ok(Self { outcomes, file: Some((path.to_owned(), file)) })
+        };
+        first_free().map_err(|cause| WriteError::new(folder, cause))
+    }
+
+    fn read(path: &Path, mut file: File) -> io::Result<Self> {
+        let mut text = Vec::new();
+        file.read_to_end(&mut text)?;
+        if text.last().is_some_and(|&last| last != b'\n') {
+            file.write_all(b"\n")?;
+        }
+        let mut journal = Self { outcomes: BTreeMap::new(), file: Some((path.to_owned(), file)) };
+        let lines = text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+        lines.for_each(|(key, outcome)| journal.remember(key, outcome));
+        Ok(journal)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|(path, _)| &**path)
+    }
+
+    pub fn count(&self) -> usize {
+        self.outcomes.len()
     }
 
     pub fn get(&self, key: Key) -> Option<&Outcome> {
         self.outcomes.get(&key)
     }
 
-    pub fn add(&mut self, key: Key, outcome: Outcome) -> Result<(), WriteError> {
+    /// The seeds of one scene that have an outcome.
+    pub fn seeds(&self, digest: u64) -> impl Iterator<Item = u32> {
+        self.outcomes.range((digest, 0)..=(digest, u32::MAX)).map(|(&(_, seed), _)| seed)
+    }
+
+    /// Adds an outcome, or with `None` takes one back.
+    pub fn set(&mut self, key: Key, outcome: Option<Outcome>) -> Result<(), WriteError> {
         if let Some((path, file)) = &mut self.file {
             let line = serde_json::to_string(&(key, &outcome)).expect("an outcome has only text for keys") + "\n";
             file.write_all(line.as_bytes()).map_err(|cause| WriteError::new(path, cause))?;
         }
-        self.outcomes.insert(key, outcome);
+        self.remember(key, outcome);
         Ok(())
     }
+
+    /// Takes back every outcome.
+    pub fn clear(&mut self) -> Result<(), WriteError> {
+        let keys: Vec<Key> = self.outcomes.keys().copied().collect();
+        keys.into_iter().try_for_each(|key| self.set(key, None))
+    }
+
+    fn remember(&mut self, key: Key, outcome: Option<Outcome>) {
+        match outcome {
+            Some(outcome) => self.outcomes.insert(key, outcome),
+            None => self.outcomes.remove(&key),
+        };
+    }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    File::options().read(true).append(true).create(true).open(path)
 }

@@ -1,7 +1,10 @@
 //! Playing episodes in the user's own game, over the protocol that `docs/game.md` describes.
 //!
-//! Each of these uses only those after it: `game`, `journal`, `pool`, `seat`, `worker`, `process`, `protocol`, `options`.
+//! Each of these uses only those after it: `game`, `audit`, `dispatcher`, `journal`, `pool`, `seat`, `worker`, `process`,
+//! `protocol`, `report`, `options`.
 
+mod audit;
+mod dispatcher;
 mod game;
 mod journal;
 mod options;
@@ -10,8 +13,9 @@ mod pool;
 #[cfg_attr(windows, path = "process/windows.rs")]
 mod process;
 mod protocol;
+mod report;
 mod seat;
 mod worker;
 
 pub use game::Game;
-pub use options::{GameEvent, GameOptions};
+pub use options::{GameEvent, GameOptions, Randomness};

@@ -1,5 +1,6 @@
 //! What the caller says about a game, and what it hears back.
 
+use std::path::Path;
 use std::time::Duration;
 
 /// How to run a game's workers. It cannot be read from a file, so that opening a project never runs a program.
@@ -14,12 +15,29 @@ pub struct GameOptions {
     pub timeout: Duration,
     /// How often a failed worker is replaced, with no episode finished in between, before the work stops.
     pub retries: u32,
+    /// What the game's outcomes are checked for.
+    pub randomness: Randomness,
+}
+
+/// Where the chance in a game's episodes comes from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Randomness {
+    /// A seed gives the same episode each time, and other seeds give others.
+    #[default]
+    Seeded,
+    /// Nothing is left to chance, so every seed may give the same episode.
+    None,
+    /// A seed may give another episode each time.
+    Unrepeatable,
 }
 
 impl GameOptions {
-    /// One worker, with a minute for each episode and two retries.
+    /// One worker, with a minute for each episode and two retries, of a game that follows its seeds.
     pub fn new(command: impl Into<String>) -> Self {
-        Self { command: command.into(), workers: 1, timeout: Duration::from_secs(60), retries: 2 }
+        let (timeout, randomness) = (Duration::from_secs(60), Randomness::Seeded);
+        Self { command: command.into(), workers: 1, timeout, retries: 2, randomness }
     }
 }
 
@@ -42,5 +60,33 @@ pub enum GameEvent<'a> {
         log: &'a [String],
         /// Whether another takes its place.
         is_retried: bool,
+    },
+    /// An evaluation stopped short, and the same one will go on from its finished episodes.
+    Saved {
+        /// How many there are.
+        episodes: usize,
+        /// The file that holds them.
+        path: &'a Path,
+    },
+    /// An evaluation goes on without a file for its finished episodes.
+    Unsaved {
+        /// Why it has none.
+        reason: &'a str,
+    },
+    /// An evaluation takes the episodes of an earlier attempt as played.
+    Resumed {
+        /// How many there are.
+        episodes: usize,
+        /// How many of them were played again and went the same way. An unrepeatable game plays none.
+        repeated: usize,
+        /// The file that holds them.
+        path: &'a Path,
+    },
+    /// An evaluation drops the episodes of an earlier attempt, since the game now plays one of them differently.
+    Changed {
+        /// How many there were.
+        episodes: usize,
+        /// Which episode, and how it went each time.
+        change: &'a str,
     },
 }

@@ -8,10 +8,10 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::options::{GameEvent, GameOptions};
+use super::options::{GameEvent, GameOptions, Randomness};
 use super::process::is_unrunnable;
 use super::protocol::{self, Reply};
-use super::seat::{Request, Scene, Seat};
+use super::seat::{Answer, Request, Scene, Seat};
 use super::worker::{Heard, Worker};
 use crate::input::Diagnostic;
 use crate::tuning::Experiment;
@@ -28,6 +28,8 @@ const BACKLOG: usize = 1024;
 /// Whoever the pool works for.
 pub trait Client {
     fn finished(&mut self, scene: &Scene, seed: u32, outcome: Outcome) -> Result<(), WorkflowError>;
+    /// Takes back an outcome that it was given.
+    fn retract(&mut self, scene: &Scene, seed: u32) -> Result<(), WorkflowError>;
     /// Passes on a failure, or with none, says that work goes on.
     fn watch(&mut self, failure: Option<GameEvent>) -> ControlFlow<()>;
 }
@@ -119,11 +121,25 @@ impl Pool {
                     check_greeting(protocol, &game, self.game.as_deref())?;
                     (self.game, seat.is_ready) = (Some(game), true);
                 }
-                Ok(Reply::Outcome(report)) => match seat.accept(&report, &self.sim, self.counter) {
-                    Ok(Some((scene, outcome))) => client.finished(&scene, report.seed as u32, outcome)?,
-                    Ok(None) => {}
-                    Err(why) => seat.fault = Some(format!("sent an outcome that cannot be right: {why}")),
-                },
+                Ok(Reply::Outcome(report)) => {
+                    match (report.seed as u32, seat.accept(report, &self.sim, self.counter)) {
+                        (seed, Ok(Answer::Awaited(scene, outcome))) => client.finished(&scene, seed, outcome)?,
+                        (_, Ok(Answer::Needless)) => {}
+                        (seed, Ok(Answer::Contradiction(scene))) => {
+                            client.retract(&scene, seed)?;
+                            let message =
+                                format!("the game sent two different outcomes for seed {seed} ({})", scene.setting());
+                            let help = "send one `outcome` for each seed, and stop the episode when it is sent";
+                            return Err(refusal(message).help(help).into());
+                        }
+                        // Asking again until the answer is possible would leave some kinds of episode out of the rates.
+                        (_, Err(why)) if self.options.randomness == Randomness::Unrepeatable => {
+                            let message = format!("the game sent an outcome that cannot be right: {why}");
+                            return Err(WorkflowError::Game(Diagnostic::new(message).help("mend the game")));
+                        }
+                        (_, Err(why)) => seat.fault = Some(format!("sent an outcome that cannot be right: {why}")),
+                    }
+                }
                 Ok(Reply::Error { message }) => return Err(refusal(format!("the game refuses: {message}")).into()),
                 Err(why) => seat.fault = Some(format!("sent a message that cannot be read: {why}")),
             }
@@ -144,7 +160,7 @@ impl Pool {
 
         let Seat { is_ready, request, failures, fault, .. } = std::mem::replace(&mut self.seats[number], Seat::empty());
         let task = match request.as_ref().filter(|_| is_ready) {
-            Some(request) => format!("the episode with seed {} ({})", request.seeds[0], request.setting()),
+            Some(request) => format!("the episode with seed {} ({})", request.seeds[0], request.scene.setting()),
             None if is_ready => "its next request".to_owned(),
             None => "its `ready` message".to_owned(),
         };
@@ -186,7 +202,7 @@ impl Pool {
     /// How to see a failure again. The request holds a whole profile, which is too long to read in a terminal.
     fn way_to_repeat(&self, request: &Request) -> String {
         let play = protocol::play(self.counter, &request.scene.keys, &request.seeds);
-        let opening = format!("To repeat it ({}), give the game", request.setting());
+        let opening = format!("To repeat it ({}), give the game", request.scene.setting());
         match save(&format!("{}{play}", self.hello)) {
             Ok(path) => format!("{opening} the `hello` and `play` lines in this file as its input: {}", path.display()),
             Err(_) => format!("{opening} these lines as its input:\n{}{}", self.hello, play.trim_end()),
@@ -228,6 +244,6 @@ fn check_greeting(protocol: f64, game: &str, known: Option<&str>) -> Result<(), 
     }
 }
 
-fn refusal(message: impl Into<String>) -> Diagnostic {
+pub fn refusal(message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(message).in_flag("--evaluator")
 }

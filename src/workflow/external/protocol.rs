@@ -4,21 +4,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::report::Report;
 use crate::brain::Profile;
 use crate::output::profile_json;
 use crate::tuning::{Experiment, Job};
-use crate::world::{Ending, Intruder, Outcome, Point, Sim, Sneaking, Style};
+use crate::world::{Intruder, Sneaking, Style};
 
 /// Rises only when a worker that was written for the last one would go wrong. Adding a key does not raise it.
 pub const VERSION: u32 = 1;
 /// The key that tells a message from a line of a log, and holds the message's kind.
 const MARK: &str = "\"guardtune\"";
-/// In seconds. It keeps a count of steps within 32 bits at any tick rate.
-const LONGEST_TIME: f64 = 1e6;
-/// In seconds. It allows for a game that keeps two times with different clocks.
-const SLACK: f64 = 1.0;
-/// The share of the time limit by which an episode may overrun it, besides the slack.
-const OVERSHOOT: f64 = 0.05;
 const ONE_LINE: &str = "a message must be a whole JSON object on one line";
 
 /// A message from a worker. Whole numbers are read as floats, since some engines write 7 as `7.0`.
@@ -27,19 +22,6 @@ pub enum Reply {
     Ready { protocol: f64, game: String },
     Outcome(Report),
     Error { message: String },
-}
-
-/// How one episode went, as a game tells it. Times are in seconds.
-#[derive(Debug)]
-pub struct Report {
-    pub id: f64,
-    pub seed: f64,
-    ending: Ending,
-    episode_time: f64,
-    chase_times: Vec<f64>,
-    warning_time: Option<f64>,
-    noticed_at: Option<Point>,
-    ended_at: Option<Point>,
 }
 
 /// The first line that a worker is sent.
@@ -112,51 +94,6 @@ impl Reply {
     }
 }
 
-impl Report {
-    /// The outcome to the nearest of the experiment's steps, or what makes it impossible.
-    pub fn outcome(&self, sim: &Sim, guards: usize) -> Result<Outcome, String> {
-        let steps = |key: &str, seconds: f64| match (0.0..=LONGEST_TIME).contains(&seconds) {
-            true => Ok((seconds * f64::from(sim.step_rate())).round() as u32),
-            false => Err(format!("`{key}` cannot be {seconds} seconds")),
-        };
-        let was_chased = !self.chase_times.is_empty();
-        match self.ending {
-            Ending::Ghost if was_chased => {
-                return Err("an intruder that was chased is a `getaway`, not a `ghost`".into());
-            }
-            Ending::Getaway if !was_chased => return Err("a `getaway` needs a chase in `chase_times`".into()),
-            _ => {}
-        }
-        let length = steps("episode_time", self.episode_time)?;
-        if self.episode_time > sim.time_limit * (1.0 + OVERSHOOT) + SLACK {
-            let (time, limit) = (self.episode_time, sim.time_limit);
-            return Err(format!("`episode_time` is {time} seconds, and `sim.time_limit` is {limit}"));
-        }
-        if let Some(time) = self.warning_time.filter(|&time| time > self.episode_time + SLACK) {
-            return Err(format!("`warning_time` is {time} seconds, in an episode of {}", self.episode_time));
-        }
-        let played = length.div_ceil(sim.steps_per_tick());
-        let mut outcome = Outcome::new(self.ending, played, u64::from(played) * guards as u64);
-        outcome.length_ticks = sim.ticks(length);
-        let ticks = |key: &str, seconds: f64| steps(key, seconds).map(|steps| sim.ticks(steps));
-        outcome.chase_ticks =
-            self.chase_times.iter().map(|&time| ticks("chase_times", time)).collect::<Result<_, _>>()?;
-        if self.chase_times.iter().sum::<f64>() > self.episode_time + SLACK {
-            return Err("`chase_times` add up to more than `episode_time`".into());
-        }
-        outcome.warning_ticks = match self.warning_time {
-            _ if !was_chased => (self.ending == Ending::Caught).then_some(0.0),
-            Some(time) => Some(ticks("warning_time", time)?),
-            None => return Err("an episode with a chase needs a `warning_time`".into()),
-        };
-        if [self.noticed_at, self.ended_at].iter().flatten().flatten().any(|along| !along.is_finite()) {
-            return Err("a place is too far off to be on the map".into());
-        }
-        (outcome.noticed_at, outcome.ended_at) = (self.noticed_at, self.ended_at);
-        Ok(outcome)
-    }
-}
-
 /// One key of a message, or what is wrong with it. An optional one may be left out.
 fn key<T: DeserializeOwned>(object: &Value, name: &str) -> Result<T, String> {
     T::deserialize(&object[name]).map_err(|error| match object.get(name) {
@@ -186,10 +123,15 @@ fn line(message: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::world::{CaughtWhen, Outcome, Sim};
 
     fn outcome(keys: &str) -> Result<Outcome, String> {
+        outcome_under(&Sim::default(), keys)
+    }
+
+    fn outcome_under(sim: &Sim, keys: &str) -> Result<Outcome, String> {
         match Reply::find(&format!(r#"{{"guardtune": "outcome", "id": 1.0, "seed": 5, {keys}}}"#)).unwrap()? {
-            Reply::Outcome(report) => report.outcome(&Sim::default(), 3),
+            Reply::Outcome(report) => report.outcome(sim, 3),
             other => panic!("{other:?}"),
         }
     }
@@ -240,6 +182,9 @@ mod tests {
             (r#""ending": "ghost", "episode_time": "9", "chase_times": []"#, "in `episode_time`, invalid type: string"),
             (r#""ending": "getaway", "episode_time": 9, "chase_times": []"#, "needs a chase"),
             (r#""ending": "ghost", "episode_time": 9, "chase_times": [], "ended_at": [1e99, 0]"#, "place"),
+            (r#""ending": "timeout", "episode_time": 112, "chase_times": []"#, "a `timeout` after 112 seconds"),
+            (r#""ending": "ghost", "episode_time": 0, "chase_times": []"#, "no time"),
+            (r#""ending": "caught", "episode_time": 9, "chase_times": [6], "warning_time": 5"#, "add up"),
         ] {
             assert!(outcome(keys).unwrap_err().contains(reason), "{keys}");
         }
@@ -250,6 +195,24 @@ mod tests {
         let found =
             outcome(r#""ending": "timeout", "episode_time": 126, "chase_times": [], "noticed_at": []"#).unwrap();
         assert_eq!((found.ticks, found.noticed_at), (1260, None));
+    }
+
+    #[test]
+    fn a_timeout_may_come_a_little_early() {
+        assert_eq!(outcome(r#""ending": "timeout", "episode_time": 114, "chase_times": []"#).unwrap().ticks, 1140);
+    }
+
+    #[test]
+    fn where_a_chase_loses_the_game_it_must_end_the_episode_in_a_catch() {
+        let sim = Sim { caught_when: CaughtWhen::Chased, ..Sim::default() };
+        let is_refused = |(ending, chase): (&str, f64)| {
+            let keys =
+                format!(r#""ending": "{ending}", "episode_time": 120, "chase_times": [{chase}], "warning_time": 1"#);
+            assert!(outcome(&keys).is_ok());
+            outcome_under(&sim, &keys).is_err_and(|why| why.contains("`sim.caught_when`"))
+        };
+        let cases = [("caught", 0.02), ("caught", 5.0), ("getaway", 0.02), ("timeout", 0.02)];
+        assert_eq!(cases.map(is_refused), [false, true, true, true]);
     }
 
     #[test]

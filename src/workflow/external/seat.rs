@@ -1,13 +1,17 @@
 //! The work that one worker owes.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
 use serde_json::Value;
 
-use super::protocol::Report;
+use super::report::Report;
 use super::worker::Worker;
 use crate::world::{Outcome, Sim};
+
+/// How many of a worker's last outcomes a second one is compared with, which is those of several requests.
+const REMEMBERED: usize = 256;
 
 /// What the episodes of a request have in common.
 #[derive(Debug)]
@@ -19,6 +23,19 @@ pub struct Scene {
     pub guards: usize,
 }
 
+impl Scene {
+    /// Those of its level and its intruder.
+    pub fn names(&self) -> (&str, &str) {
+        [&self.keys["level"], &self.keys["intruder"]["name"]].map(|name| name.as_str().unwrap_or_default()).into()
+    }
+
+    /// Its level and intruder, as words.
+    pub fn setting(&self) -> String {
+        let (level, intruder) = self.names();
+        format!("level `{level}`, intruder `{intruder}`")
+    }
+}
+
 /// Some episodes for one worker.
 #[derive(Debug)]
 pub struct Request {
@@ -27,13 +44,14 @@ pub struct Request {
     pub seeds: Vec<u32>,
 }
 
-impl Request {
-    /// Its level and intruder, as words.
-    pub fn setting(&self) -> String {
-        let [level, intruder] = [&self.scene.keys["level"], &self.scene.keys["intruder"]["name"]];
-        let [level, intruder] = [level, intruder].map(|name| name.as_str().unwrap_or_default());
-        format!("level `{level}`, intruder `{intruder}`")
-    }
+/// What an outcome from a worker turns out to be.
+#[derive(Debug)]
+pub enum Answer {
+    Awaited(Rc<Scene>, Outcome),
+    /// One that is not awaited, as when a logger prints each line twice.
+    Needless,
+    /// Another for an episode that has one.
+    Contradiction(Rc<Scene>),
 }
 
 /// A place for a worker, with the work that its replacement would take over.
@@ -45,8 +63,8 @@ pub struct Seat {
     pub request: Option<Request>,
     /// The request's id, once it has been sent to this worker.
     pub sent: Option<u64>,
-    /// The seeds of that request that it has answered.
-    pub answered: Vec<u32>,
+    /// The last outcomes that were accepted from it.
+    pub answered: VecDeque<(Report, Rc<Scene>)>,
     /// When the present wait for the worker began.
     pub since: Instant,
     /// Since the last episode that was finished here.
@@ -64,31 +82,36 @@ impl Seat {
             is_ready: false,
             request: None,
             sent: None,
-            answered: Vec::new(),
+            answered: VecDeque::new(),
             since,
             failures: 0,
             fault: None,
         }
     }
 
-    /// Ticks off an episode. `None` is for an outcome that is not awaited, as when a logger prints each line twice.
-    pub fn accept(&mut self, report: &Report, sim: &Sim, last_id: u64) -> Result<Option<(Rc<Scene>, Outcome)>, String> {
+    /// Ticks off an episode, or says why its outcome cannot be right.
+    pub fn accept(&mut self, report: Report, sim: &Sim, last_id: u64) -> Result<Answer, String> {
         if !(self.serial as f64..=last_id as f64).contains(&report.id) {
             return Err(format!("it was sent no request with the id {}", report.id));
         }
+        let mut answered = self.answered.iter();
+        if let Some((first, scene)) = answered.find(|(first, _)| (first.id, first.seed) == (report.id, report.seed)) {
+            return Ok(if *first == report { Answer::Needless } else { Answer::Contradiction(Rc::clone(scene)) });
+        }
         let Some(request) = self.request.as_mut().filter(|_| self.sent.map(|id| id as f64) == Some(report.id)) else {
-            return Ok(None);
+            return Ok(Answer::Needless);
         };
         let Some(at) = request.seeds.iter().position(|&seed| f64::from(seed) == report.seed) else {
-            let is_repeat = self.answered.iter().any(|&seed| f64::from(seed) == report.seed);
-            return if is_repeat { Ok(None) } else { Err(format!("its request has no seed {}", report.seed)) };
+            return Err(format!("its request has no seed {}", report.seed));
         };
-        let accepted = (Rc::clone(&request.scene), report.outcome(sim, request.scene.guards)?);
-        self.answered.push(request.seeds.remove(at));
-        (self.since, self.failures) = (Instant::now(), 0);
+        let (scene, outcome) = (Rc::clone(&request.scene), report.outcome(sim, request.scene.guards)?);
+        request.seeds.remove(at);
         if request.seeds.is_empty() {
-            (self.request, self.sent, self.answered) = (None, None, Vec::new());
+            (self.request, self.sent) = (None, None);
         }
-        Ok(Some(accepted))
+        self.answered.truncate(REMEMBERED - 1);
+        self.answered.push_front((report, Rc::clone(&scene)));
+        (self.since, self.failures) = (Instant::now(), 0);
+        Ok(Answer::Awaited(scene, outcome))
     }
 }
