@@ -13,12 +13,19 @@ use crate::best_of;
 
 /// Asks this program to measure one map, so that each map's peak memory is that of a process of its own.
 pub const ONE_MAP: &str = "scale-of";
-const PILLARS: &str = "pillars";
-const MAPS: [&str; 5] =
-    ["bg512/AR0011SR", "mazes/maze512-32-0", "rooms/32room_000", "wc3maps512/battleground", PILLARS];
+const MAPS: [&str; 4] = ["bg512/AR0011SR", "mazes/maze512-32-0", "rooms/32room_000", "wc3maps512/battleground"];
+/// Each has a name, a side, and the chances that a cell is a wall and that it is slow.
+const SCATTERED: [(&str, usize, [f64; 2]); 6] = [
+    ("1% walls", 512, [0.01, 0.0]),
+    ("10% walls", 512, [0.1, 0.0]),
+    ("10% slow", 512, [0.0, 0.1]),
+    ("50% slow", 512, [0.0, 0.5]),
+    ("10% walls, 10% slow", 512, [0.1, 0.1]),
+    ("empty, 4096 a side", 4096, [0.0, 0.0]),
+];
 
 pub fn run(corpus: &Path) {
-    for map in MAPS {
+    for map in MAPS.into_iter().chain(SCATTERED.map(|(name, ..)| name)) {
         let this = std::env::current_exe().expect("this program has a path");
         assert!(Command::new(this).args([ONE_MAP, map]).status().expect("it starts").success());
     }
@@ -46,12 +53,16 @@ pub fn measure_one(corpus: &Path, map: &str) {
 }
 
 fn grid(corpus: &Path, map: &str) -> Grid {
-    if map != PILLARS {
+    let Some(&(_, side, [walls, slow])) = SCATTERED.iter().find(|(name, ..)| *name == map) else {
         return load_map(&corpus.join(format!("{map}.map"))).expect("the map loads");
-    }
+    };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let cells = (0..512 * 512).map(|_| if random.gen_bool(0.01) { Terrain::Wall } else { Terrain::Floor });
-    Grid::new(512, 512, cells.collect()).expect("the cells fill the grid")
+    let cells = (0..side * side).map(|_| match random.r#gen::<f64>() {
+        draw if draw < walls => Terrain::Wall,
+        draw if draw < walls + slow => Terrain::Slow,
+        _ => Terrain::Floor,
+    });
+    Grid::new(side, side, cells.collect()).expect("the cells fill the grid")
 }
 
 /// Scatters patrols of three points over the largest connected floor, and sends the intruder from end to end of it.

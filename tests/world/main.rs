@@ -6,6 +6,7 @@ mod clock;
 mod forms;
 mod hunting;
 mod intruders;
+mod large;
 mod laws;
 mod links;
 mod motion;

@@ -135,18 +135,26 @@ impl Grid {
     /// Numbers from 1 each group of `member` cells that are joined by their sides; other cells get 0.
     pub(in crate::world) fn patches(&self, member: impl Fn(Terrain) -> bool) -> Vec<u32> {
         let mut labels = vec![0; self.cells.len()];
-        let mut count = 0;
+        let (mut count, mut pending) = (0, Vec::new());
         for first in 0..self.cells.len() {
             if labels[first] != 0 || !member(self.cells[first]) {
                 continue;
             }
             count += 1;
-            let mut pending = vec![self.cell(first)];
+            // A whole run of a row at a time, since a list of single cells can outgrow the grid many times over.
+            pending.push(self.cell(first));
             while let Some((column, row)) = pending.pop() {
-                if member(self.at(column, row)) && labels[self.index(column, row)] == 0 {
-                    labels[self.index(column, row)] = count;
-                    pending.extend(STEPS[..4].iter().map(|(across, down)| (column + across, row + down)));
+                let is_new = |column, row| member(self.at(column, row)) && labels[self.index(column, row)] == 0;
+                if !is_new(column, row) {
+                    continue;
                 }
+                let left = (0..column).rfind(|&x| !is_new(x, row)).map_or(0, |x| x + 1);
+                let end = (column..).find(|&x| !is_new(x, row)).unwrap_or(column);
+                for y in [row - 1, row + 1] {
+                    let begins_run = |&x: &i32| is_new(x, y) && (x == left || !is_new(x - 1, y));
+                    pending.extend((left..end).filter(begins_run).map(|x| (x, y)));
+                }
+                labels[self.index(left, row)..][..(end - left) as usize].fill(count);
             }
         }
         labels

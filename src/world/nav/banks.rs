@@ -17,7 +17,8 @@ const SPACING: f32 = 0.5;
 /// Every corner is used by legs up to this long. It is not a round number, so that no common leg is on the limit.
 const LEAST_RANGE: f32 = 8.3;
 
-pub(super) fn corners(ground: &Ground) -> Vec<Corner> {
+/// If they are to be `sparse`, there are none in the inner angles of banks, nor along a bank of up to twice the spacing.
+pub(super) fn corners(ground: &Ground, sparse: bool) -> Vec<Corner> {
     let (grid, cell) = (ground.grid(), ground.cell_size());
     let unit = cell.max(1.0);
     let corner = |at: Vec2, to_dry: Vec2, range: f32| Corner {
@@ -38,14 +39,14 @@ pub(super) fn corners(ground: &Ground) -> Vec<Corner> {
                 let to_dry = Vec2::new(1.0, if is_slow(column, row) { -1.0 } else { 1.0 });
                 all.extend([to_dry, -to_dry].map(|to_dry| corner(vertex, to_dry, f32::INFINITY)));
             }
-            (3, side) => all.push(corner(vertex, -side, 2.0 * LEAST_RANGE)),
+            (3, side) if !sparse => all.push(corner(vertex, -side, 2.0 * LEAST_RANGE)),
             _ => {}
         }
     }
     let is_dry = |cell: IVec2| grid.at(cell.x, cell.y).is_walkable() && !is_slow(cell.x, cell.y);
     for bank in borders::find(lines, |inner, outer| is_slow(inner.x, inner.y) && is_dry(outer)) {
         let parts = (bank.length * cell / (SPACING * unit) - 1e-3).ceil() as u32;
-        all.extend((1..parts).map(|part| {
+        all.extend((1..parts).filter(|_| !sparse || parts > 2).map(|part| {
             // From afar one serves as well as its neighbour, so every second has twice the range, and so on.
             let range = LEAST_RANGE * (1 << part.min(parts - part).trailing_zeros()) as f32;
             corner(bank.start + bank.along * (bank.length * part as f32 / parts as f32), bank.outward, range)

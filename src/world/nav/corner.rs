@@ -16,6 +16,15 @@ pub(super) struct Corner {
 }
 
 impl Corner {
+    /// A place that any leg is tangent to.
+    pub fn free(at: Vec2) -> Self {
+        Self { at, diagonal: 0.0, range_squared: f32::INFINITY }
+    }
+
+    pub fn is_of_wall(&self) -> bool {
+        self.diagonal != 0.0
+    }
+
     /// Whether a line to `other` passes the corner's wall rather than pointing into it. Only such lines are taut.
     /// One that is out of its range does not count.
     pub fn is_tangent(&self, other: Vec2) -> bool {
@@ -39,7 +48,7 @@ pub(super) fn find_all(ground: &Ground, weighted: bool) -> Vec<Corner> {
         }
     }
     if weighted {
-        all.extend(banks::corners(ground));
+        all.extend(banks::corners(ground, false));
     }
     all.retain(|corner| ground.fits(corner.at));
     all

@@ -1,22 +1,45 @@
 //! The graph of corners, and the ways onto it.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec2;
 
+use super::banks;
+use super::bend::Bend;
 use super::corner::{Corner, find_all};
+use super::corner_index::CornerIndex;
 use super::ground::Ground;
+use super::paged::Paged;
 use super::reach::{Leg, Reach};
+use super::thinning::shorten_ranges;
 use super::ties::TIE;
 
-/// The most bytes of lists kept for cells. Past it, lists are worked out again for each query.
+/// A level with more corners than this is large: a table between all pairs would pass 70 MB.
+const MOST_CORNERS: usize = 3000;
+/// So is one with more than this on slow ground, where nearly every pair has a leg.
+const MOST_ON_BANKS: usize = 800;
+/// The most bytes of lists kept for cells, and for corners. Past it, lists are worked out again for each query.
 const MAX_CACHED: usize = 160_000_000;
 /// Beyond this many cells from a corner, the part of a cell makes little difference to what slow ground adds.
 const NEAR: f32 = 6.0;
 
-type List = OnceLock<Box<[(u32, f32)]>>;
+/// The cost from a corner to a destination, and the next corner on the way.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Hop {
+    pub cost: f32,
+    next: u32,
+}
+
+impl Hop {
+    const NO_CORNER: u32 = u32::MAX;
+    pub const UNREACHED: Self = Self::last(f32::INFINITY);
+
+    /// From a corner that leads straight to the destination.
+    pub const fn last(cost: f32) -> Self {
+        Self { cost, next: Self::NO_CORNER }
+    }
+}
 
 /// Lists are filled on first use, since play visits little of a large level.
 #[derive(Debug)]
@@ -24,21 +47,67 @@ pub(super) struct Corners {
     pub all: Vec<Corner>,
     /// Whether slow ground costs more than floor.
     pub weighted: bool,
-    edges: Vec<List>,
-    in_reach: Vec<OnceLock<Reach>>,
-    cached: AtomicUsize,
+    /// Only a large level has one.
+    index: Option<CornerIndex>,
+    edges: Paged<Box<[(u32, f32)]>>,
+    in_reach: Paged<Reach>,
+    /// The bytes in each of those two.
+    cached: [AtomicUsize; 2],
 }
 
 impl Corners {
     pub fn new(ground: &Ground, weighted: bool) -> Self {
-        let all = find_all(ground, weighted);
+        let mut all = find_all(ground, weighted);
+        let on_banks = all.iter().filter(|corner| !corner.is_of_wall()).count();
+        if on_banks > MOST_ON_BANKS {
+            all.retain(Corner::is_of_wall);
+            all.extend(banks::corners(ground, true).into_iter().filter(|corner| ground.fits(corner.at)));
+            shorten_ranges(ground, &mut all);
+        }
+        let is_large = all.len() > MOST_CORNERS || on_banks > MOST_ON_BANKS;
+        Self::of(ground, all, weighted, is_large)
+    }
+
+    pub fn of(ground: &Ground, all: Vec<Corner>, weighted: bool, is_large: bool) -> Self {
         Self {
-            edges: all.iter().map(|_| OnceLock::new()).collect(),
-            in_reach: ground.grid().cells().iter().map(|_| OnceLock::new()).collect(),
+            index: is_large.then(|| CornerIndex::new(ground, &all)),
+            edges: Paged::new(all.len()),
+            in_reach: Paged::new(ground.grid().cells().len()),
             all,
             weighted,
-            cached: AtomicUsize::new(0),
+            cached: Default::default(),
         }
+    }
+
+    /// Whether there are too many for anything to look at them all.
+    pub fn is_large(&self) -> bool {
+        self.index.is_some()
+    }
+
+    /// In order, every corner that a taut leg from one of some neighbouring places can reach, and maybe others. A large
+    /// level leaves out those of slow ground unless asked.
+    fn candidates(
+        &self,
+        ground: &Ground,
+        places: &[Corner],
+        with_banks: bool,
+    ) -> impl Iterator<Item = (u32, &Corner)> + use<'_> {
+        let mut found = Vec::new();
+        match &self.index {
+            Some(index) => {
+                let slack = places.iter().fold(0.0, |most, place| place.at.distance(places[0].at).max(most));
+                places.iter().for_each(|place| index.walls_from(ground, place, &mut found));
+                let is_taut = |corner: &Corner| places.iter().any(|place| corner.is_tangent(place.at));
+                found.retain(|&corner| is_taut(&self.all[corner as usize]));
+                if with_banks {
+                    index.banks_from(&places[0], slack, |corner, index| found.extend(is_taut(corner).then_some(index)));
+                }
+                found.sort_unstable();
+                found.dedup();
+            }
+            None => found.extend(0..self.all.len() as u32),
+        }
+        found.into_iter().map(|corner| (corner, &self.all[corner as usize]))
     }
 
     /// The cost of a straight leg, or `None` if a body cannot walk it.
@@ -55,30 +124,103 @@ impl Corners {
         leg.cost <= hoped + TIE
     }
 
-    /// Replaces `legs` with every taut leg from `end`, which takes a test of each corner.
+    /// Replaces `legs` with every taut leg from `end`.
     pub fn exact_legs(&self, ground: &Ground, (end, other_end): (Vec2, Vec2), legs: &mut Vec<Leg>) {
         legs.clear();
-        legs.extend((0..).zip(&self.all).filter(|(_, to)| to.is_tangent(end)).filter_map(|(corner, to)| {
-            let cost = self.leg(ground, end, to.at)?;
-            Some(Leg { corner, cost, bound: cost + to.at.distance(other_end), checked: true })
-        }));
+        legs.extend(
+            self.candidates(ground, &[Corner::free(end)], true).filter(|(_, to)| to.is_tangent(end)).filter_map(
+                |(corner, to)| {
+                    let cost = self.leg(ground, end, to.at)?;
+                    Some(Leg { corner, cost, bound: cost + to.at.distance(other_end), checked: true })
+                },
+            ),
+        );
     }
 
-    /// The corners one taut leg away from a corner, with each leg's cost.
-    pub fn edges(&self, ground: &Ground, corner: u32) -> &[(u32, f32)] {
-        self.edges[corner as usize].get_or_init(|| {
-            let from = self.all[corner as usize];
-            let others = (0..).zip(&self.all).filter(|&(other, _)| other != corner);
-            let taut = others.filter(|(_, to)| from.is_tangent(to.at) && to.is_tangent(from.at));
-            taut.filter_map(|(other, to)| Some((other, self.leg(ground, from.at, to.at)?))).collect()
-        })
+    /// Visits each corner one taut leg away from a corner, with the leg's cost. It may pass over one that `is_wanted`
+    /// refuses at the leg's length, which is the least that it can cost. Both are given `state`.
+    #[inline]
+    pub fn each_edge<T: ?Sized>(
+        &self,
+        (ground, corner): (&Ground, u32),
+        state: &mut T,
+        is_wanted: impl Fn(&T, u32, f32) -> bool,
+        mut visit: impl FnMut(&mut T, u32, f32),
+    ) {
+        let Some(index) = self.index.as_ref().filter(|_| self.weighted) else {
+            return self.edges(ground, corner).iter().for_each(|&(other, leg)| visit(state, other, leg));
+        };
+        // Legs among slow ground are many and dear to weigh, and a search wants few of them.
+        let from = &self.all[corner as usize];
+        if from.is_of_wall() {
+            for &(other, length) in self.edges(ground, corner).iter() {
+                if is_wanted(state, other, length) {
+                    visit(state, other, ground.effort(from.at, self.all[other as usize].at));
+                }
+            }
+        }
+        let mut consider = |to: &Corner, other: u32| {
+            if from.is_tangent(to.at) & to.is_tangent(from.at)
+                && is_wanted(state, other, from.at.distance(to.at))
+                && other != corner
+                && let Some(leg) = self.leg(ground, from.at, to.at)
+            {
+                visit(state, other, leg);
+            }
+        };
+        index.banks_from(from, 0.0, &mut consider);
+        if !from.is_of_wall() {
+            index.walls_from_bank(from, consider);
+        }
+    }
+
+    /// The edges that are kept. On a large level they are those between walls, and cost their length.
+    #[inline]
+    fn edges(&self, ground: &Ground, corner: u32) -> Cow<'_, [(u32, f32)]> {
+        self.edges.get(corner as usize).map_or_else(|| self.find_edges(ground, corner), |edges| Cow::Borrowed(edges))
+    }
+
+    #[cold]
+    fn find_edges(&self, ground: &Ground, corner: u32) -> Cow<'_, [(u32, f32)]> {
+        let from = self.all[corner as usize];
+        let others = self.candidates(ground, &[from], false).filter(|&(other, _)| other != corner);
+        let taut = others.filter(|(_, to)| from.is_tangent(to.at) && to.is_tangent(from.at));
+        let cost = |to: Vec2| match self.is_large() {
+            true => ground.is_free(from.at, to).then(|| from.at.distance(to)),
+            false => self.leg(ground, from.at, to),
+        };
+        let list: Vec<_> = taut.filter_map(|(other, to)| Some((other, cost(to.at)?))).collect();
+        match has_room(&self.cached[0], size_of_val(&*list)) {
+            true => Cow::Borrowed(self.edges.fill(corner as usize, list.into())),
+            false => Cow::Owned(list),
+        }
+    }
+
+    /// Offers the way through a corner to each that has a leg to it.
+    pub fn relax(&self, ground: &Ground, corner: u32, hops: &mut [Hop], mut improved: impl FnMut(u32, f32)) {
+        let so_far = hops[corner as usize].cost;
+        let improves = |hops: &[Hop], other: u32, leg: f32| so_far + leg < hops[other as usize].cost - TIE;
+        self.each_edge((ground, corner), hops, improves, |hops, other, leg| {
+            if improves(hops, other, leg) {
+                hops[other as usize] = Hop { cost: so_far + leg, next: corner };
+                improved(other, so_far + leg);
+            }
+        });
+    }
+
+    /// Appends a corner and those that its hops lead through.
+    pub fn follow(&self, hops: &[Hop], mut corner: u32, path: &mut Vec<Bend>) {
+        while corner != Hop::NO_CORNER {
+            path.push(self.all[corner as usize].at.into());
+            corner = hops[corner as usize].next;
+        }
     }
 
     /// The corners that a route from somewhere in a cell might make for first, each with the least that slow
     /// ground adds to that leg. It is made from five places in the cell, so it can miss a corner.
     #[inline]
     pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, Reach> {
-        self.in_reach[cell].get().map_or_else(|| self.find_reach(ground, cell), Cow::Borrowed)
+        self.in_reach.get(cell).map_or_else(|| self.find_reach(ground, cell), Cow::Borrowed)
     }
 
     #[cold]
@@ -89,19 +231,73 @@ impl Corners {
         let reach = |(index, corner): (u32, &Corner)| {
             samples.iter().find(|&&sample| corner.is_tangent(sample))?;
             let delay = |&sample: &Vec2| Some(self.leg(ground, sample, corner.at)? - sample.distance(corner.at));
-            if !self.weighted {
-                return samples.iter().find_map(delay).map(|_| (index, 0.0));
+            // A search checks only the legs that it comes to, which is less work than weighing them all.
+            if !self.weighted || self.is_large() {
+                return samples.iter().any(|&sample| ground.is_free(sample, corner.at)).then_some((index, 0.0));
             }
             let is_far = centre.distance(corner.at) >= NEAR * ground.cell_size();
             let from_afar = is_far.then(|| delay(&samples[0])).flatten();
             let least = from_afar.or_else(|| samples.iter().filter_map(delay).reduce(f32::min))?;
             Some((index, (least - if is_far { ground.cell_size() } else { 0.0 }).max(0.0)))
         };
-        let list = Reach::new(&self.all, &(0..).zip(&self.all).filter_map(reach).collect::<Vec<_>>());
-        if self.cached.load(Ordering::Relaxed) > MAX_CACHED {
-            return Cow::Owned(list);
+        let listed: Vec<_> = self.candidates(ground, &samples.map(Corner::free), true).filter_map(reach).collect();
+        let list = Reach::new(&self.all, &listed);
+        match has_room(&self.cached[1], list.bytes()) {
+            true => Cow::Borrowed(self.in_reach.fill(cell, list)),
+            false => Cow::Owned(list),
         }
-        self.cached.fetch_add(list.bytes(), Ordering::Relaxed);
-        Cow::Borrowed(self.in_reach[cell].get_or_init(|| list))
+    }
+}
+
+/// Whether a cache that holds `cached` bytes takes more, which are then counted.
+fn has_room(cached: &AtomicUsize, bytes: usize) -> bool {
+    cached
+        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |held| (held <= MAX_CACHED).then_some(held + bytes))
+        .is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::world::level::{Grid, Terrain};
+
+    fn cells(symbols: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
+        prop::collection::vec(prop::sample::select(symbols), 21 * 17)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_index_finds_the_legs_that_a_test_of_every_corner_does(
+            cells in prop_oneof![cells(b"#.."), cells(b"#=........................."), cells(b"#~..........")],
+            cell_size in prop::sample::select(&[0.1_f32, 0.25, 0.7, 1.0, 4.0][..]),
+        ) {
+            let cells = cells.iter().map(|&symbol| Terrain::from_symbol(symbol.into()).unwrap()).collect();
+            let ground = Ground::new(&Grid::new(21, 17, cells).unwrap(), cell_size);
+            let mut all = find_all(&ground, true);
+            shorten_ranges(&ground, &mut all);
+            let [plain, indexed] = [false, true].map(|is_large| Corners::of(&ground, all.clone(), true, is_large));
+            for corner in 0..all.len() as u32 {
+                let edges = |corners: &Corners| {
+                    let mut edges = Vec::new();
+                    corners.each_edge((&ground, corner), &mut edges, |_, _, _| true, |all, to, leg| all.push((to, leg.to_bits())));
+                    edges.sort_unstable();
+                    edges
+                };
+                prop_assert_eq!(edges(&plain), edges(&indexed));
+            }
+            for cell in (0..21 * 17).filter(|&cell| ground.grid().cells()[cell].is_walkable()) {
+                let at = ground.standing_room(ground.centre(ground.grid().cell(cell)));
+                let legs = |corners: &Corners| {
+                    let mut legs = Vec::new();
+                    corners.exact_legs(&ground, (at, at), &mut legs);
+                    legs.iter().map(|leg| leg.corner).collect::<Vec<_>>()
+                };
+                prop_assert_eq!(legs(&plain), legs(&indexed));
+            }
+        }
     }
 }

@@ -68,9 +68,9 @@ impl FreeSpace {
         std::iter::once(&self.all).chain(&self.far_from_gaps)
     }
 
-    /// Every wall and barrier.
-    pub fn solid(&self) -> &Mask {
-        &self.all.mask
+    /// Every wall and barrier, at the least clearance.
+    pub fn all(&self) -> &Obstacles {
+        &self.all
     }
 
     #[inline]

@@ -169,7 +169,7 @@ impl Ground {
 
     /// Whether a line with no width stays on the floor.
     pub fn is_open(&self, from: Vec2, to: Vec2) -> bool {
-        self.free_space.solid().is_clear(from, to, SIGHT_MARGIN)
+        self.free_space.all().mask.is_clear(from, to, SIGHT_MARGIN)
     }
 
     /// Whether nothing opaque lies between two positions. A patch of cover that holds either end does not count.

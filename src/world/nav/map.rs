@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 use glam::Vec2;
 
 use super::bend::{Bend, MOST_BENDS};
+use super::destination::Destination;
 use super::ground::{Ground, NoRoute};
 use super::lattice::Lattice;
 use super::links::{Crossing, Label, Links};
 use super::outline::Outline;
-use super::router::{Router, Scratch};
+use super::router::{Router, Scratch, Trip};
 use super::spots::Spots;
 use crate::world::level::{Level, Who};
 
@@ -51,7 +52,7 @@ impl Traveller {
 impl Map {
     pub fn new(level: &Level) -> Self {
         let ground = Ground::new(&level.grid, level.cell_size);
-        Self {
+        let mut map = Self {
             shortest: Router::new(&ground, false),
             quickest: ground.has_slow_ground().then(|| Router::new(&ground, true)),
             guard_links: Links::new(&ground, &level.links, Who::Guards),
@@ -60,7 +61,10 @@ impl Map {
             lattice: OnceLock::new(),
             outline: OnceLock::new(),
             ground,
-        }
+        };
+        let destinations = destinations(&map.ground, level, &map.intruder_links.crossings);
+        map.quickest.as_mut().unwrap_or(&mut map.shortest).expect(destinations);
+        map
     }
 
     pub fn lattice(&self) -> &Lattice {
@@ -97,6 +101,21 @@ impl Map {
     }
 }
 
+/// The ends of an intruder's walks, each with their other ends: its goals, its starts, and the entries of its links.
+fn destinations(ground: &Ground, level: &Level, crossings: &[Crossing]) -> impl Iterator<Item = Destination> {
+    let [starts, goals] = [&level.starts, &level.goals].map(|points| -> Vec<Vec2> {
+        points.iter().map(|&point| ground.standing_room(ground.position(point))).collect()
+    });
+    let (entries, exits): (Vec<Vec2>, Vec<Vec2>) = crossings.iter().map(|way| (way.entry, way.exit)).unzip();
+    [&goals[..], &starts, &entries].concat().into_iter().map(move |at| {
+        let legs = starts.iter().copied().zip(goals.first().into_iter().copied().cycle());
+        let legs = legs.chain(goals.windows(2).map(|leg| (leg[0], leg[1])));
+        let other_ends = legs.filter_map(|(from, to)| if to == at { Some(from) } else { (from == at).then_some(to) });
+        let to_link = starts.iter().chain(&goals).filter(|_| entries.contains(&at));
+        Destination::new(ground, at, other_ends.chain(to_link.chain(&exits).copied()))
+    })
+}
+
 /// A map with the working space for queries, which each episode has one of.
 #[derive(Debug)]
 pub(in crate::world) struct Navigator<'a> {
@@ -118,16 +137,30 @@ impl<'a> Navigator<'a> {
     /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
     #[inline]
     pub fn route(&mut self, traveller: Traveller, from: Vec2, to: Vec2, path: &mut Vec<Bend>) -> Result<f32, NoRoute> {
+        self.route_within(traveller, (from, to), f32::INFINITY, path)
+    }
+
+    /// The same, but a route that costs more than `most` may be reported as none, which spares a search of a maze.
+    #[inline]
+    pub fn route_within(
+        &mut self,
+        traveller: Traveller,
+        (from, to): (Vec2, Vec2),
+        most: f32,
+        path: &mut Vec<Bend>,
+    ) -> Result<f32, NoRoute> {
         let map = self.map;
         if traveller.straight && map.ground.is_free(from, to) {
             path.push(to.into());
             return Ok(map.ground.effort(from, to));
         }
         let router = map.quickest.as_ref().unwrap_or(&map.shortest);
-        let mut walk = |from, to, path: &mut Vec<Bend>| {
-            router.route(&map.ground, (from, to), traveller.side, &mut self.scratch, path)
-        };
         let links = map.links(traveller.party);
+        // The walks between links are kept for other queries.
+        let most = if links.crossings.is_empty() { most } else { f32::INFINITY };
+        let mut walk = |from, to, path: &mut Vec<Bend>| {
+            router.route(&map.ground, Trip { from, to, side: traveller.side, most }, &mut self.scratch, path)
+        };
         if links.crossings.is_empty() {
             return walk(from, to, path);
         }
@@ -166,7 +199,7 @@ impl<'a> Navigator<'a> {
         self.spare_path.clear();
         ground.is_open(from, to)
             || shortest
-                .route(ground, (from, to), 0.0, &mut self.scratch, &mut self.spare_path)
+                .route(ground, Trip { from, to, side: 0.0, most: reach }, &mut self.scratch, &mut self.spare_path)
                 .is_ok_and(|way| way <= reach)
     }
 

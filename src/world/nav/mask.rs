@@ -70,6 +70,14 @@ impl Mask {
         !self.is_open(start + i64::from(row) * length + along, along)
     }
 
+    /// The first blocked cell of a row, or of a column, from a cell of the grid or the ring on.
+    #[inline]
+    pub fn next_blocked(&self, by_column: bool, line: i32, along: i32) -> i32 {
+        let (start, length) = self.layouts[usize::from(by_column)];
+        let stop = self.stops[(start + i64::from(line) * length + i64::from(along) + self.ring) as usize];
+        i32::from(stop) - self.ring as i32
+    }
+
     /// The columns and the rows that have another before them, counting those of the ring.
     pub fn inner_lines(&self) -> [Range<i32>; 2] {
         self.layouts.map(|(_, length)| (1 - self.ring) as i32..(length - self.ring) as i32)

@@ -5,33 +5,38 @@ use std::sync::OnceLock;
 use glam::Vec2;
 
 use super::bend::Bend;
-use super::corners::Corners;
+use super::corners::{Corners, Hop};
+use super::destination::{Destination, Tree};
 use super::ground::{Ground, NoRoute};
 use super::queue::Queue;
 use super::reach::{Leg, Reach};
 use super::ties::{TIE, Tie, allowance};
 
-/// Above this many corners a table between all pairs would pass 70 MB, so each query searches instead.
-const MAX_TABLE_CORNERS: usize = 3000;
-const NONE: u32 = u32::MAX;
+/// The trees of all destinations hold no more hops than this, which is 512 MB, unless one alone does.
+const MOST_TREE_HOPS: usize = 64 << 20;
 /// Marks an item of the open list as the index of a last leg that has yet to be checked, and not a corner.
 const LAST_LEG: u32 = 1 << 31;
 
 #[derive(Debug)]
 pub(super) struct Router {
     corners: Corners,
-    /// For each corner as a destination, the way there from every corner. Empty on levels with too many.
+    /// For each corner as a destination, the way there from every corner. Empty on a large level, where each query
+    /// searches instead.
     table: Vec<OnceLock<Box<[Hop]>>>,
+    /// Only a large level has any.
+    destinations: Vec<Destination>,
 }
 
-/// The cost from a corner to a destination, and the next corner on the way.
+/// What a route is asked for.
 #[derive(Debug, Clone, Copy)]
-struct Hop {
-    cost: f32,
-    next: u32,
+pub(super) struct Trip {
+    pub from: Vec2,
+    pub to: Vec2,
+    /// Chooses among routes that tie, as in a [`Traveller`](super::Traveller).
+    pub side: f32,
+    /// A route that costs more is of no use, and may be reported as none.
+    pub most: f32,
 }
-
-const UNREACHED: Hop = Hop { cost: f32::INFINITY, next: NONE };
 
 /// Working space that queries reuse.
 #[derive(Debug)]
@@ -63,14 +68,27 @@ struct Query<'a> {
     to: Vec2,
     limit: f32,
     side: f32,
+    most: f32,
 }
 
 impl Router {
     /// A `weighted` router finds the quickest route, and any other the shortest.
     pub fn new(ground: &Ground, weighted: bool) -> Self {
-        let corners = Corners::new(ground, weighted);
-        let rows = if corners.all.len() <= MAX_TABLE_CORNERS { corners.all.len() } else { 0 };
-        Self { corners, table: (0..rows).map(|_| OnceLock::new()).collect() }
+        Self::over(Corners::new(ground, weighted))
+    }
+
+    fn over(corners: Corners) -> Self {
+        let rows = if corners.is_large() { 0 } else { corners.all.len() };
+        Self { corners, table: (0..rows).map(|_| OnceLock::new()).collect(), destinations: Vec::new() }
+    }
+
+    /// Tells it where many routes will end, the most important first.
+    pub fn expect(&mut self, destinations: impl Iterator<Item = Destination>) {
+        if self.corners.is_large() {
+            self.destinations = destinations
+                .take(MOST_TREE_HOPS.div_ceil(Destination::TREES * self.corners.all.len().max(1)))
+                .collect();
+        }
     }
 
     /// Working space that is large enough for any query of this router or of one with fewer corners.
@@ -81,7 +99,7 @@ impl Router {
             first_legs: Reach::room(corners),
             last_legs: Reach::room(corners),
             frontier: Frontier {
-                hops: vec![UNREACHED; searched],
+                hops: vec![Hop::UNREACHED; searched],
                 touched: Vec::with_capacity(8 * searched),
                 open: Queue::with_capacity(8 * searched),
             },
@@ -89,13 +107,11 @@ impl Router {
     }
 
     /// Appends the route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
-    /// `side` chooses among routes that tie, as in a [`Traveller`](super::Traveller).
     #[inline]
     pub fn route(
         &self,
         ground: &Ground,
-        (from, to): (Vec2, Vec2),
-        side: f32,
+        Trip { from, to, side, most }: Trip,
         scratch: &mut Scratch,
         path: &mut Vec<Bend>,
     ) -> Result<f32, NoRoute> {
@@ -105,7 +121,7 @@ impl Router {
                 Ok(cost)
             }
             straight => {
-                let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE, side };
+                let query = Query { ground, from, to, limit: straight.unwrap_or(f32::INFINITY) - TIE, side, most };
                 self.bent_route(query, straight, scratch, path)
             }
         }
@@ -129,11 +145,33 @@ impl Router {
             return self.route_by_standing_room(query, scratch, path);
         }
         let Scratch { first_legs, last_legs, frontier } = scratch;
-        let listed = (
-            self.corners.in_reach(ground, cells.0).legs((from, to), limit, first_legs),
-            self.corners.in_reach(ground, cells.1).legs((to, from), limit, last_legs),
-        );
-        let cost = self.by_corners(query, listed, frontier, path).or(straight).or_else(|| {
+        let firsts = self.corners.in_reach(ground, cells.0).legs((from, to), limit, first_legs);
+        let trees = |root: Vec2, other_end: Vec2| {
+            let destination = self.destinations.iter().find(|destination| destination.at == root);
+            destination.into_iter().flat_map(move |destination| destination.trees(ground, &self.corners, other_end))
+        };
+        for (tree, holds) in trees(to, from) {
+            let by_tree = self.by_tree(Query { limit: limit.min(holds), ..query }, firsts, tree, path);
+            if let Some(cost) = by_tree.or(straight.filter(|&cost| cost < holds)) {
+                path.push(to.into());
+                return Ok(cost);
+            }
+        }
+        let lasts = self.corners.in_reach(ground, cells.1).legs((to, from), limit, last_legs);
+        for (tree, holds) in trees(from, to) {
+            let back = Query { from: to, to: from, side: -query.side, limit: limit.min(holds), ..query };
+            let length = path.len();
+            if let Some(cost) = self.by_tree(back, lasts, tree, path).or(straight.filter(|&cost| cost < holds)) {
+                path[length..].reverse();
+                path.push(to.into());
+                return Ok(cost);
+            }
+        }
+        let cost = self.by_corners(query, (firsts, lasts), frontier, path).or(straight).or_else(|| {
+            // A search that was cut short is no sign that the lists missed a corner.
+            if self.table.is_empty() && query.most.is_finite() {
+                return None;
+            }
             self.corners.exact_legs(ground, (from, to), first_legs);
             self.corners.exact_legs(ground, (to, from), last_legs);
             self.by_corners(query, (first_legs, last_legs), frontier, path)
@@ -149,13 +187,14 @@ impl Router {
         scratch: &mut Scratch,
         path: &mut Vec<Bend>,
     ) -> Result<f32, NoRoute> {
-        let Query { ground, from, to, side, .. } = query;
+        let Query { ground, from, to, side, most, .. } = query;
         let (start, end, length) = (ground.standing_room(from), ground.standing_room(to), path.len());
         if !(ground.fits(start) && ground.fits(end)) {
             return Err(NoRoute::Disconnected);
         }
         path.extend((start != from).then_some(Bend::from(start)));
-        let cost = self.route(ground, (start, end), side, scratch, path).inspect_err(|_| path.truncate(length))?;
+        let trip = Trip { from: start, to: end, side, most };
+        let cost = self.route(ground, trip, scratch, path).inspect_err(|_| path.truncate(length))?;
         path.extend((end != to).then_some(Bend::from(to)));
         Ok(from.distance(start) + cost + end.distance(to))
     }
@@ -183,7 +222,36 @@ impl Router {
             }
             path.truncate(length);
         }
-        self.follow(hops, first, path);
+        self.corners.follow(hops, first, path);
+        Some(cost)
+    }
+
+    /// The same for a route that ends at a tree's destination, if the tree holds it.
+    fn by_tree(&self, query: Query, first_legs: &mut [Leg], tree: &Tree, path: &mut Vec<Bend>) -> Option<f32> {
+        let Query { ground, from, to, side, .. } = query;
+        let to_go = |corner: u32| tree.hops[corner as usize].cost;
+        let hope = |leg: &Leg| leg.cost + to_go(leg.corner);
+        first_legs.sort_unstable_by_key(|leg| u64::from(hope(leg).to_bits()) << 32 | u64::from(leg.corner));
+        let (mut limit, mut best) = (query.limit, None);
+        for leg in first_legs.iter_mut() {
+            if hope(leg) >= limit {
+                break;
+            }
+            self.corners.check(ground, from, leg);
+            if hope(leg) < limit {
+                (limit, best) = (hope(leg) - TIE, Some((hope(leg), leg.corner)));
+            }
+        }
+        let (Some((cost, first)), length) = (best, path.len()) else {
+            // A search needs them in their first order.
+            first_legs.sort_unstable_by_key(|leg| leg.corner);
+            return None;
+        };
+        let tie = Tie { ground, corners: &self.corners, from, to, cost, side };
+        if side == 0.0 || tie.settle((first_legs, &tree.last_legs), to_go, path).is_none() {
+            path.truncate(length);
+            self.corners.follow(&tree.hops, first, path);
+        }
         Some(cost)
     }
 
@@ -245,13 +313,13 @@ impl Router {
 
     fn hops_to(&self, ground: &Ground, destination: u32) -> &[Hop] {
         self.table[destination as usize].get_or_init(|| {
-            let mut hops = vec![UNREACHED; self.corners.all.len()];
+            let mut hops = vec![Hop::UNREACHED; self.corners.all.len()];
             hops[destination as usize].cost = 0.0;
             let mut open = Queue::default();
             open.push(0.0, destination);
             while let Some((cost, corner)) = open.pop() {
                 if cost <= hops[corner as usize].cost {
-                    self.relax(ground, corner, &mut hops, |other, cost| open.push(cost, other));
+                    self.corners.relax(ground, corner, &mut hops, |other, cost| open.push(cost, other));
                 }
             }
             hops.into()
@@ -261,13 +329,13 @@ impl Router {
     /// A* over the corners, from the destination back.
     fn search<'a>(&self, query: Query, legs: Ends, frontier: &'a mut Frontier) -> Option<Found<'a>> {
         let ((first_legs, last_legs), Frontier { hops, touched, open }) = (legs, frontier);
-        touched.drain(..).for_each(|corner| hops[corner as usize] = UNREACHED);
+        touched.drain(..).for_each(|corner| hops[corner as usize] = Hop::UNREACHED);
         open.clear();
         let estimate = |corner: u32, cost: f32| cost + self.corners.all[corner as usize].at.distance(query.from);
         for (index, leg) in (0..).zip(&*last_legs) {
             open.push(leg.bound, index | LAST_LEG);
         }
-        let (mut limit, mut best) = (query.limit, None);
+        let (mut limit, mut best) = (query.limit.min(query.most + allowance(query.most)), None);
         // To choose among routes that tie, it must go on until it has found them all.
         let beyond = |limit: f32| if query.side == 0.0 { limit } else { limit + TIE + allowance(limit) };
         while let Some((bound, corner)) = open.pop().filter(|&(bound, _)| bound < beyond(limit)) {
@@ -275,7 +343,7 @@ impl Router {
                 let leg = &mut last_legs[(corner ^ LAST_LEG) as usize];
                 self.corners.check(query.ground, query.to, leg);
                 if leg.cost < hops[leg.corner as usize].cost {
-                    hops[leg.corner as usize] = Hop { cost: leg.cost, next: NONE };
+                    hops[leg.corner as usize] = Hop::last(leg.cost);
                     touched.push(leg.corner);
                     open.push(estimate(leg.corner, leg.cost), leg.corner);
                 }
@@ -292,29 +360,12 @@ impl Router {
                     (limit, best) = (cost - TIE, Some((cost, corner)));
                 }
             }
-            self.relax(query.ground, corner, hops, |other, cost| {
+            self.corners.relax(query.ground, corner, hops, |other, cost| {
                 touched.push(other);
                 open.push(estimate(other, cost), other);
             });
         }
         best.map(|(cost, first)| (cost, first, &hops[..]))
-    }
-
-    fn relax(&self, ground: &Ground, corner: u32, hops: &mut [Hop], mut improved: impl FnMut(u32, f32)) {
-        for &(other, leg) in self.corners.edges(ground, corner) {
-            let cost = hops[corner as usize].cost + leg;
-            if cost < hops[other as usize].cost - TIE {
-                hops[other as usize] = Hop { cost, next: corner };
-                improved(other, cost);
-            }
-        }
-    }
-
-    fn follow(&self, hops: &[Hop], mut corner: u32, path: &mut Vec<Bend>) {
-        while corner != NONE {
-            path.push(self.corners.all[corner as usize].at.into());
-            corner = hops[corner as usize].next;
-        }
     }
 }
 
@@ -324,9 +375,14 @@ mod tests {
 
     use super::*;
     use crate::world::level::{Grid, Terrain};
+    use crate::world::nav::corner::find_all;
 
     fn cells(symbols: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
         prop::collection::vec(prop::sample::select(symbols), 100)
+    }
+
+    fn searching(ground: &Ground, weighted: bool) -> Router {
+        Router::over(Corners::of(ground, find_all(ground, weighted), weighted, true))
     }
 
     proptest! {
@@ -340,9 +396,9 @@ mod tests {
             let cells = cells.iter().map(|&symbol| Terrain::from_symbol(symbol.into()).unwrap()).collect();
             let ground = Ground::new(&Grid::new(10, 10, cells).unwrap(), 1.0);
             let [from, to] = [0, 2].map(|end| ground.standing_room(Vec2::from_slice(&ends[end..])));
-            let cost = |router: Router| router.route(&ground, (from, to), 0.0, &mut router.scratch(), &mut Vec::new());
+            let cost = |router: Router| router.route(&ground, Trip { from, to, side: 0.0, most: f32::INFINITY }, &mut router.scratch(), &mut Vec::new());
             let allowance = if ground.has_slow_ground() { 0.03 } else { 1e-4 };
-            match (cost(Router::new(&ground, true)), cost(Router { table: Vec::new(), ..Router::new(&ground, true) })) {
+            match (cost(Router::new(&ground, true)), cost(searching(&ground, true))) {
                 (Ok(by_table), Ok(by_search)) => prop_assert!((by_table - by_search).abs() <= allowance * by_search),
                 (by_table, by_search) => prop_assert_eq!(by_table, by_search),
             }
@@ -358,9 +414,9 @@ mod tests {
             let [from, to] = [0, 2].map(|end| ground.position([ends[end], ends[end + 1]].map(|n| f32::from(2 * n))));
             let bends = |router: Router| {
                 let mut path = Vec::new();
-                router.route(&ground, (from, to), side, &mut router.scratch(), &mut path).map(|_| path)
+                router.route(&ground, Trip { from, to, side, most: f32::INFINITY }, &mut router.scratch(), &mut path).map(|_| path)
             };
-            let by_search = bends(Router { table: Vec::new(), ..Router::new(&ground, false) });
+            let by_search = bends(searching(&ground, false));
             prop_assert_eq!(bends(Router::new(&ground, false)), by_search);
         }
     }

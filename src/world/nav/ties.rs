@@ -48,28 +48,33 @@ impl Tie<'_> {
             (leg.bound <= limit && ties(leg)).then(|| self.corners.check(self.ground, self.from, leg))?;
             ties(leg).then(|| (place(leg.corner), Some(leg.corner)))
         });
-        let mut next = self.furthest_aside(self.from, firsts)?;
+        let mut next = self.furthest_aside(self.from, firsts)?.1;
         while let Some(corner) = next {
             path.push(place(corner).into());
             let left = to_go(corner);
             let ends = last_legs.iter().any(|leg| leg.corner == corner && leg.checked && leg.cost <= left + allowance);
-            let onward = self.corners.edges(self.ground, corner).iter().filter_map(|&(other, leg)| {
+            let ties = |_: &_, other: u32, leg: f32| {
                 let rest = to_go(other);
-                (leg + rest <= left + allowance && rest < left && rest > allowance).then(|| (place(other), Some(other)))
+                leg + rest <= left + allowance && rest < left && rest > allowance
+            };
+            let (here, mut best) = (place(corner), None);
+            self.corners.each_edge((self.ground, corner), &mut best, ties, |best, other, leg| {
+                if ties(best, other, leg) {
+                    *best = self.furthest_aside(here, best.take().into_iter().chain([(place(other), Some(other))]));
+                }
             });
-            next = self.furthest_aside(place(corner), onward.chain(ends.then_some((self.to, None))))?;
+            next = self.furthest_aside(here, best.into_iter().chain(ends.then_some((self.to, None))))?.1;
         }
         Some(())
     }
 
     /// Of places in one direction it takes the nearest, from which the others can still be chosen.
-    fn furthest_aside<T>(&self, here: Vec2, ways: impl Iterator<Item = (Vec2, T)>) -> Option<T> {
-        let best = ways.reduce(|best, way| {
+    fn furthest_aside<T>(&self, here: Vec2, ways: impl Iterator<Item = (Vec2, T)>) -> Option<(Vec2, T)> {
+        ways.reduce(|best, way| {
             let gain = self.turn(here, way.0) - self.turn(here, best.0);
             let is_nearer = here.distance_squared(way.0) < here.distance_squared(best.0);
             if gain > SAME_DIRECTION || (gain >= -SAME_DIRECTION && is_nearer) { way } else { best }
-        });
-        best.map(|(_, way)| way)
+        })
     }
 
     /// A number from -2 to 2 that rises with the angle, towards the side, from the way to the end to that to `place`.

@@ -206,7 +206,8 @@ impl<'a> Guide<'a> {
     pub fn go_to(&mut self, navigator: &mut Navigator, plan: &mut Plan, to: Vec2, motion: Motion, reach: f32) -> bool {
         let (from, traveller) = (*plan.last(), Traveller::INTRUDER);
         self.route.clear();
-        let is_near = navigator.route(traveller, from.at, to, &mut self.route).is_ok_and(|effort| effort <= reach);
+        let effort = navigator.route_within(traveller, (from.at, to), reach, &mut self.route);
+        let is_near = effort.is_ok_and(|effort| effort <= reach);
         let to_go = is_near.then(|| self.cost_from(navigator, &Waypoint { at: to, ..from })).flatten();
         let Some(to_go) = to_go.filter(|_| plan.has_room(self.route.len() + 1)) else { return false };
         for bend in &self.route {
