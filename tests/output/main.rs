@@ -8,6 +8,8 @@ mod extend;
 #[cfg(unix)]
 mod front;
 mod game;
+#[cfg(unix)]
+mod game_checks;
 mod ladder;
 mod overwriting;
 mod pictures;
