@@ -41,6 +41,7 @@ pub fn run(Args { experiment, port, host, out, episodes }: Args, registry: &Regi
         let warning = Diagnostic::new("anyone who can reach this port can see the level, and nothing is encrypted");
         print::warnings(&[warning.help("others watch by opening this machine's IP address with the same port")]);
     }
+    print::note(Diagnostic::new(format!("using {}", server.profile_name())));
     print::note(format_args!("attempts and saved profiles go to {}; Ctrl-C stops", server.folder().display()));
     server.run(tell, interrupt::poll)?;
     Err(Failure::Interrupted)

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::episodes::EpisodeTable;
+use super::picture::is_own_png;
 use super::run::RunFolder;
 use super::study::StudyFolder;
 use crate::input::{self, Diagnostic};
@@ -69,7 +70,7 @@ impl OutputKind {
             // A person's attempt has no intruder, and cannot be played again.
             (Self::Replay, "jsonl") => first.starts_with(r#"{"type":"header""#) && first.contains(r#""intruder":{"#),
             (Self::Replay, "svg") => first.contains(r#"font-family="DejaVu Sans,Verdana,sans-serif""#),
-            (Self::Replay, _) => first.ends_with("PNG"),
+            (Self::Replay, _) => std::fs::read(path).is_ok_and(|file| is_own_png(&file)),
             (Self::HistoryPage, _) => start.contains("<title>Balance history · guardtune</title>"),
             // A baseline that a merge has damaged may be replaced.
             (Self::Baseline, _) => ["\"sim_version\"", "\"outcomes\""].iter().all(|key| start.contains(key)),

@@ -38,7 +38,8 @@ fn a_replay_is_the_episode_that_eval_lists_under_its_number() {
         let outcome = lines.last().unwrap();
         assert_eq!(outcome["ending"], row["ending"]);
         let ticks = outcome.get("length_ticks").unwrap_or(&outcome["ticks"]).as_f64().unwrap();
-        assert!((ticks / 10.0 - row["episode_time"].parse::<f64>().unwrap()).abs() < 1e-9);
+        // A trace has thousandths of a tick.
+        assert!((ticks - 10.0 * row["episode_time"].parse::<f64>().unwrap()).abs() <= 0.0005);
     }
 }
 

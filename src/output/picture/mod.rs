@@ -14,6 +14,7 @@ mod svg;
 
 use std::path::Path;
 
+pub(super) use self::png::is_own as is_own_png;
 pub use canvas::Picture;
 pub(super) use canvas::{Spot, Tiles};
 pub(super) use colour::Colour;

@@ -84,6 +84,18 @@ fn compress(pixels: &[u8], width: u32, height: u32) -> Result<Vec<u8>, png::Enco
     Ok(file)
 }
 
+/// Whether a file is just what [`encode`] would have made of its pixels, which a drawing program's never is.
+pub fn is_own(file: &[u8]) -> bool {
+    let again = || {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().ok()?;
+        let size = reader.output_buffer_size().filter(|&size| size as f32 <= 4.0 * MOST_PIXELS)?;
+        let mut pixels = vec![0; size];
+        let frame = reader.next_frame(&mut pixels).ok()?;
+        compress(&pixels, frame.width, frame.height).ok()
+    };
+    again().is_some_and(|again| again == file)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -79,6 +79,11 @@ impl PlayServer {
         self.access.is_private()
     }
 
+    /// The profile that play starts with, such as `the profile guard.yaml`.
+    pub fn profile_name(&self) -> &str {
+        &self.shelf.choices[self.shelf.preferred].source
+    }
+
     /// Where attempts and saved profiles go.
     pub fn folder(&self) -> &Path {
         &self.folder

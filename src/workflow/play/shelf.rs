@@ -37,6 +37,8 @@ impl Saved {
 pub struct Choice {
     pub name: String,
     pub tier: Option<String>,
+    /// Which files it was read from, in words.
+    pub source: String,
     pub experiment: Experiment,
 }
 
@@ -128,7 +130,8 @@ impl Draft<'_> {
         }
         let is_taken = self.choices.iter().any(|choice| choice.name == name);
         let name = if is_taken { format!("{name} (the experiment's)") } else { name.to_owned() };
-        self.choices.push(Choice { name, tier: overrides.tier.clone(), experiment: loaded.value.experiment });
+        let source = loaded.value.profile_name();
+        self.choices.push(Choice { name, tier: overrides.tier.clone(), source, experiment: loaded.value.experiment });
         Ok(loaded.value.tuned)
     }
 
