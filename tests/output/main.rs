@@ -5,8 +5,8 @@ mod apply;
 mod check;
 mod eval;
 mod extend;
-#[cfg(unix)]
 mod front;
+#[cfg(unix)]
 mod game;
 #[cfg(unix)]
 mod game_checks;
