@@ -106,6 +106,8 @@ fn a_row_that_yaml_would_take_for_a_comment_is_refused_wherever_it_lies() {
         (with(1, " #########"), "3:2", "a space is not a kind of cell"),
         (with(1, "   #########"), "3:3", "indented too little"),
         (with(5, " ########"), "6:2", "indented too little"),
+        (with(5, " #########  # the vault"), "6:2", "indented too little"),
+        (with(5, "#......#"), "6:1", "indented too little"),
         (with(5, "\n#########"), "7:1", "indented too little"),
         (with(4, " #..x....#\n  .........\n"), "5:2", "indented too little"),
         (with(4, "# the south wing\n  #.......#"), "5:1", "the row on line 6"),

@@ -321,6 +321,18 @@ fn a_hall_around_one_crate_is_no_sky() {
 }
 
 #[test]
+fn a_room_with_only_a_lamp_in_it_is_no_sky() {
+    let room = Scene::default().block([4.0, 0.0], [0.0, 3.0], [0.0, 3.0]).block([1.9, 2.1], [2.3, 2.5], [1.4, 1.6]);
+    assert_eq!(room.rows(""), ".... .... ....");
+}
+
+#[test]
+fn one_crate_that_is_inside_out_does_not_turn_the_room_over() {
+    let room = Scene::default().block([7.0, 0.0], [0.0, 3.0], [0.0, 3.0]).block([6.0, 5.0], [0.0, 1.0], [1.0, 2.0]);
+    assert!(room.rows("").split(' ').all(|row| row.starts_with("....")));
+}
+
+#[test]
 fn solids_tell_which_way_faces_are_wound() {
     assert_eq!(court().reversed().rows(""), COURT);
     let rest = |more| {

@@ -16,6 +16,7 @@ fn play_with(project: &Project, code: i32, line: &str, worker: &str, variable: (
 fn a_game_that_does_not_follow_its_seeds_or_the_rules_gives_no_figures() {
     for (worker, code, said) in [
         ("fixed", 2, &["ignores its seeds", "all gave `ghost` after 12.0 s", "--randomness none"][..]),
+        ("jittery", 2, &["ignores its seeds"]),
         ("unseeded", 2, &["two outcomes for one seed", "--randomness unrepeatable"]),
         ("by_place", 2, &["two outcomes for one seed"]),
         ("twice", 2, &["two different outcomes for seed", "one `outcome` for each seed"]),
@@ -31,6 +32,11 @@ fn a_game_that_does_not_follow_its_seeds_or_the_rules_gives_no_figures() {
         assert!(!project.path("run/result.json").exists());
         play(&project, 0, &format!("{TUNE} --out run --resume"), "");
     }
+}
+
+#[test]
+fn the_warning_of_a_catch_with_no_chase_counts() {
+    assert_eq!(play(&project(), 0, EVAL, "camera").json()["intruders"]["rusher"]["warning_time"]["value"], 2.0);
 }
 
 #[test]

@@ -59,12 +59,14 @@ while read -r line; do
     [ $count != "$at" ] || misbehave
     place=$((place + 1))
     case $fault in
-      fixed) draw=150 ;;
+      fixed | jittery) draw=150 ;;
       unseeded) draw=$((($(wc -l <played) + 1) * 7919 % 10007)) ;;
       by_place) draw=$((place * 70)) ;;
       *) draw=$((seed + ${SHIFT:-0})) ;;
     esac
     if [ $((draw % 200)) -lt "$fov" ]; then outcome=$caught; else outcome=$ghost; fi
+    [ "$fault" != jittery ] || [ $((count % 2)) = 0 ] || outcome='"ending": "ghost", "episode_time": 12.02, "chase_times": []'
+    [ "$fault" != camera ] || [ "$outcome" = "$ghost" ] || outcome='"ending": "caught", "episode_time": 6, "chase_times": [], "warning_time": 2'
     [ "$fault" != early ] || [ "$outcome" = "$caught" ] || outcome=$timeout
     echo "$GUARDTUNE_WORKER $fov $seed" >>played
     say "{\"guardtune\": \"outcome\", \"id\": $id.0, \"seed\": $seed, $outcome}"

@@ -20,11 +20,14 @@ struct Line<'a> {
 impl Line<'_> {
     /// Whether it was drawn as a row, even if with a slip, of a grid that is `width` wide.
     fn is_row(&self, width: usize) -> bool {
-        let length = self.text.chars().count();
-        let cells = self.text.chars().filter(|&symbol| Terrain::from_symbol(symbol).is_some()).count();
-        // A line of another length at the margin is a rule between sections.
-        let fits = length == width || self.indent > 0 && length >= SHORTEST_ODD_ROW;
-        fits && 2 * cells > length && !self.text.contains(char::is_whitespace)
+        // A remark may follow it.
+        let text = self.text.split_once(" #").map_or(self.text, |(row, _)| row.trim_end());
+        let length = text.chars().count();
+        let cells = text.chars().filter(|&symbol| Terrain::from_symbol(symbol).is_some()).count();
+        // A line of quite another length at the margin is a rule between sections, unless it has floor in it.
+        let may_be_odd = self.indent > 0 || length.abs_diff(width) == 1 && text.contains('.');
+        let fits = length == width || may_be_odd && length >= SHORTEST_ODD_ROW;
+        fits && 2 * cells > length && !text.contains(char::is_whitespace)
     }
 }
 

@@ -25,6 +25,8 @@ const REPEATS: (usize, usize) = (12, 100);
 const ONE_IN: usize = 10;
 /// Seconds by which an episode's times may differ when it is played again, which allows for rounding in physics.
 const JITTER: f64 = 0.25;
+/// Cells by which its places may differ for the same reason.
+const DRIFT: f32 = 1.0;
 
 /// The experiment's own profile on one level against one intruder.
 pub struct Pair {
@@ -174,14 +176,14 @@ impl Audit<'_> {
     }
 }
 
-/// Whether any pair's outcomes, which come `each` together, are not all the same.
+/// Whether any pair's outcomes, which come `each` together, differ by more than one episode may when it is played again.
 fn varies(sim: &Sim, outcomes: &[Outcome], each: usize, with_places: bool) -> bool {
-    // In steps, since a journal rounds ticks.
-    let summary = |outcome: &Outcome| {
-        let steps: Vec<u32> = durations(outcome).map(|ticks| sim.steps(ticks)).collect();
-        (outcome.ending, steps, with_places.then_some([outcome.noticed_at, outcome.ended_at]))
+    let places = |outcome: &Outcome| [outcome.noticed_at, outcome.ended_at].into_iter().flatten().flatten();
+    let differ = |first: &Outcome, other: &Outcome| {
+        !are_alike(sim, first, other)
+            || with_places && places(first).zip(places(other)).any(|(a, b)| (a - b).abs() > DRIFT)
     };
-    outcomes.chunks(each).any(|pair| pair.iter().any(|outcome| summary(outcome) != summary(&pair[0])))
+    outcomes.chunks(each).any(|pair| pair.iter().any(|outcome| differ(&pair[0], outcome)))
 }
 
 /// Up to `most` of the items, evenly spaced.

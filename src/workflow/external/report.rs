@@ -37,8 +37,9 @@ impl Report {
         outcome.chase_ticks =
             self.chase_times.iter().map(|&time| ticks("chase_times", time)).collect::<Result<_, _>>()?;
         outcome.warning_ticks = match self.warning_time {
-            _ if self.chase_times.is_empty() => (self.ending == Ending::Caught).then_some(0.0),
+            _ if self.chase_times.is_empty() && self.ending != Ending::Caught => None,
             Some(time) => Some(ticks("warning_time", time)?),
+            None if self.chase_times.is_empty() => Some(0.0),
             None => return Err("an episode with a chase needs a `warning_time`".into()),
         };
         (outcome.noticed_at, outcome.ended_at) = (self.noticed_at, self.ended_at);

@@ -43,6 +43,13 @@ fn monsters_and_pickups_among_the_obstacles_are_no_walls() {
 }
 
 #[test]
+fn furniture_that_is_named_after_a_pickup_still_blocks() {
+    let rack = "<object name='weapon rack' x='10' y='0' width='40' height='10'/>";
+    let (level, _) = guessed("a.tmx", &tmx(6, 2, &objects("Collision", rack)));
+    assert_eq!(rows(&level), ".####. ......");
+}
+
+#[test]
 fn an_event_or_a_person_is_not_what_a_word_of_its_name_suggests() {
     let things = [
         "name='Hide' type='event'",

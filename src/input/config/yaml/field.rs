@@ -179,7 +179,7 @@ impl<'a> Field<'a> {
             let mark = self.node.mark;
             let all =
                 self.document.spellings[usize::from(mark.is_overlaid)].get_or_init(|| spellings(self.source_of(mark)));
-            if let Some(written) = all.get(&mark.rank).filter(|written| !written.is_empty()) {
+            if let Some(written) = all.get(&mark.rank).filter(|written| !["", "~"].contains(&written.as_str())) {
                 return Ok(written);
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clues::Clues;
+use super::objects::is_small;
 use super::settings::{property_names, read_settings};
 use super::words::{BULKY, CREATURE, EVENT, GUARD, MASSIVE, PICKUP, SOLID, mentions};
 use crate::input::import::scene::{RouteSource, Routes, Scene, Selector, Shape, Thing, picks};
@@ -71,7 +72,9 @@ fn creatures(clues: &Clues) -> Vec<Selector> {
 
 /// What is called, or is of a class, that can be picked up.
 pub(super) fn pickups(clues: &Clues) -> Vec<Selector> {
-    let mut found = clues.labelled(PICKUP, &format!("{SOLID} {BULKY} {MASSIVE} door gate"), Thing::is_object);
+    let mut found = clues.labelled(PICKUP, &format!("{SOLID} {BULKY} {MASSIVE} door gate"), |thing| {
+        thing.is_object() && is_small(thing)
+    });
     found.retain(|selector| selector.layer.is_empty());
     found
 }

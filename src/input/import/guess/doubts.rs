@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::clues::{by_name, own_words};
 use super::intgrid::{is_floor, values};
-use super::objects::is_called_otherwise;
+use super::objects::{is_called_otherwise, is_small};
 use super::void::strands_the_start;
 use super::words::{
     BARRIER, COVER, CREATURE, EVENT, GUARD, OPEN, PICKUP, SHADOW, SLOW, SOLID, WALKABLE, means, mentions, sounds_solid,
@@ -72,7 +72,7 @@ pub fn terrain_doubts<'a>(
         () if thing.is_object() => {
             mentions(&thing.layer.path, SOLID)
                 && is_called_otherwise(thing)
-                && !says(thing, &format!("{CREATURE} {PICKUP}"))
+                && !(is_small(thing) && says(thing, &format!("{CREATURE} {PICKUP}")))
         }
         () => has_values && says(thing, SOLID) && lies_open(thing),
     };

@@ -16,13 +16,15 @@ pub(super) fn is_called_otherwise(thing: &Thing) -> bool {
     thing.is_object() && labels.peek().is_some() && labels.all(|label| !sounds_solid(label) && !mentions(label, COVER))
 }
 
+/// Whether it could be a figure or a pickup, rather than a piece of furniture that is named after one.
+pub(super) fn is_small(thing: &Thing) -> bool {
+    let (low, high) = thing.outline.bounds();
+    (high - low).max_element() <= WIDEST_SPRITE
+}
+
 /// In a layer where some objects are called walls, the small ones that are called something else.
 pub(super) fn strays(scene: &Scene) -> Vec<Selector> {
     let is_wall = |thing: &Thing| thing.is_object() && own_words(thing).any(|label| mentions(label, SOLID));
-    let is_small = |thing: &&Thing| {
-        let (low, high) = thing.outline.bounds();
-        (high - low).max_element() <= WIDEST_SPRITE
-    };
     let mixed: Vec<_> = layers(scene).filter(|things| things.iter().any(is_wall)).flatten().collect();
     let (strays, walls): (Vec<&Thing>, Vec<_>) =
         mixed.iter().partition(|thing| is_called_otherwise(thing) && is_small(thing));

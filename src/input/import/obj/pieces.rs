@@ -5,7 +5,9 @@ use glam::DVec3;
 use super::parse::Mesh;
 
 /// A sky is at least this share as deep and as high as it is wide. A dome has a half.
-const LEAST_BULK: f64 = 0.2;
+const LEAST_BULK: f64 = 0.4;
+/// What a sky holds is at least this long in the file's units, none of which is over a metre. A lamp in a room is not.
+const LEAST_HELD: f64 = 3.0;
 /// A sky is this many times as large as all that it holds.
 const SKY_RATIO: f64 = 3.0;
 /// Or this many, if another piece is near its size: a vast ground, or the floor of what is only a building.
@@ -15,7 +17,9 @@ const CLEARANCE: f64 = 0.25;
 /// Of the largest pieces, this many may be skies, one inside another.
 const MOST_SKIES: usize = 8;
 /// A closed piece that is on average thinner than this, in metres, cannot be a room.
-const THICKEST_SOLID: f64 = 0.8;
+const THICKEST_SOLID: f64 = 0.5;
+/// The solids decide for the whole mesh only if they are this share of its area, since one prop may be inside out.
+const LEAST_SOLID_SHARE: f64 = 0.25;
 
 /// Triangles that are joined at their corners.
 struct Piece {
@@ -65,10 +69,13 @@ impl Mesh {
     }
 
     /// Whether faces go clockwise, by the walls, slabs and crates, which are seen from outside. `None` if there are
-    /// none. `unit` is in metres.
+    /// too few. `unit` is in metres.
     pub fn is_clockwise(&self, unit: f64) -> Option<bool> {
         let solids = self.closed.iter().filter(|(volume, area)| 2.0 * volume.abs() / area * unit < THICKEST_SOLID);
-        solids.map(|&(volume, _)| volume).reduce(|sum, volume| sum + volume).map(|sum| sum < 0.0)
+        let outward: f64 = solids.map(|(volume, area)| area.copysign(*volume)).sum();
+        let faces = (0..self.triangles.len() as u32).map(|triangle| self.corners_of(triangle));
+        let area: f64 = faces.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        (outward.abs() > LEAST_SOLID_SHARE * area).then_some(outward < 0.0)
     }
 
     fn corners_of(&self, triangle: u32) -> [DVec3; 3] {
@@ -117,7 +124,7 @@ impl Mesh {
         let held = Bounds::of(small().flat_map(|bounds| [bounds.low, bounds.high]));
         let ratio = if small().count() + 1 == all.len() { SKY_RATIO } else { SKY_RATIO_OVER_GROUND };
         let near = Bounds::of([held.low - CLEARANCE * held.longest(), held.high + CLEARANCE * held.longest()]);
-        ratio * held.longest() <= least
+        (LEAST_HELD..=least / ratio).contains(&held.longest())
             && piece.bounds.touches(held)
             && !piece.triangles.iter().any(|&triangle| Bounds::of(self.corners_of(triangle)).touches(near))
     }
