@@ -181,7 +181,7 @@ impl Sample {
 
     /// The first value with at least `rank` values at or below it, and the moments of those.
     fn at_rank(&self, rank: f64) -> (f64, Moments) {
-        debug_assert!(self.count == 0 || !self.histogram.is_empty(), "an unranked sample has no percentiles");
+        assert!(self.count == 0 || !self.histogram.is_empty(), "an unranked sample has no percentiles");
         let (mut found, mut at_most) = (0, Moments::default());
         for (&value, &moments) in &self.histogram {
             found = value;
