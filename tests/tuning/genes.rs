@@ -6,12 +6,22 @@ use proptest::prelude::*;
 
 use crate::support::{add_genes, by_fov, experiment, formula, small, tune, with};
 
-/// Every profile that a short random search and its refinement play, apart from the starting profile.
+/// Every profile that a short random search, its refinement and its analysis play. That leaves out the starting profile,
+/// and those in which the analysis puts a gene back to a start that is outside its bounds.
 fn scored(experiment: &Experiment) -> Vec<Profile> {
-    let experiment = with(experiment.clone(), |experiment| experiment.tuning.optimizer = Optimizer::Random);
-    let evaluator = formula(by_fov);
-    tune(&experiment, &evaluator);
-    with(evaluator.profiles(), |profiles| profiles.retain(|profile| *profile != experiment.profile))
+    let played = |analyze| {
+        let (mut experiment, evaluator) = (experiment.clone(), formula(by_fov));
+        (experiment.tuning.optimizer, experiment.tuning.analyze) = (Optimizer::Random, analyze);
+        tune(&experiment, &evaluator);
+        with(evaluator.profiles(), |profiles| profiles.retain(|profile| *profile != experiment.profile))
+    };
+    let is_put_back = |profile: &Profile| {
+        experiment.genes.iter().any(|gene| {
+            let start = experiment.profile.get(&gene.key).unwrap();
+            profile.get(&gene.key).unwrap() == start && !(gene.bounds.min..=gene.bounds.max).contains(&start)
+        })
+    };
+    played(false).into_iter().chain(played(true).into_iter().filter(|profile| !is_put_back(profile))).collect()
 }
 
 /// A dog sees 1.4 times as far as the base profile, and a scout starts a chase at 9 m.
