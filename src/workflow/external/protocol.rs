@@ -159,12 +159,14 @@ mod tests {
     }
 
     #[test]
-    fn with_no_chase_only_a_catch_has_a_warning_and_it_is_zero() {
-        let warning = |ending: &str| {
-            let keys = format!(r#""ending": "{ending}", "episode_time": 1, "chase_times": [], "warning_time": 0.5"#);
-            outcome(&keys).unwrap().warning_ticks
+    fn with_no_chase_only_a_catch_has_a_warning_which_is_zero_unless_given() {
+        let warning = |(ending, more): (&str, &str)| {
+            outcome(&format!(r#""ending": "{ending}", "episode_time": 1, "chase_times": []{more}"#))
+                .unwrap()
+                .warning_ticks
         };
-        assert_eq!(["caught", "ghost"].map(warning), [Some(0.0), None]);
+        let given = r#", "warning_time": 0.5"#;
+        assert_eq!([("caught", given), ("caught", ""), ("ghost", given)].map(warning), [Some(5.0), Some(0.0), None]);
     }
 
     #[test]
