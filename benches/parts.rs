@@ -7,7 +7,7 @@ use std::time::Duration;
 use criterion::{Criterion, Throughput};
 use guardtune::brain::{Brain, Profile, Sighting};
 use guardtune::input::{Overrides, load_experiment};
-use guardtune::tuning::{Experiment, Search, Simulator};
+use guardtune::tuning::{Experiment, ProfileSearch, Simulator};
 use guardtune::world::{BakedLevel, Intruder, Point, Setup};
 
 /// Episodes differ widely in length, so each sample plays the same ones.
@@ -68,8 +68,8 @@ fn tuning(criterion: &mut Criterion) {
     let mut experiment = experiment("warehouse");
     (experiment.tuning.budget, experiment.tuning.validation) = (10_000, 500);
     let simulator = Simulator::new(&experiment);
-    let search = || Search::new(&experiment).expect("the shipped experiment can be tuned");
-    let step = |search: &mut Search| search.step(&experiment, &simulator).expect("the simulator cannot fail");
+    let search = || ProfileSearch::new(&experiment).expect("the shipped experiment can be tuned");
+    let step = |search: &mut ProfileSearch| search.step(&experiment, &simulator).expect("the simulator cannot fail");
     let mut group = criterion.benchmark_group("tuning");
     group.sample_size(10);
     group.bench_function("generation", |bencher| bencher.iter(|| step(&mut search())));

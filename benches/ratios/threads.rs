@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use guardtune::brain::{Profile, Sighting};
 use guardtune::input::{Overrides, load_experiment};
-use guardtune::tuning::{Evaluator, EvaluatorError, Job, Search, Simulator};
+use guardtune::tuning::{Evaluator, EvaluatorError, Job, ProfileSearch, Simulator};
 use guardtune::world::Outcome;
 
 use crate::best_of;
@@ -21,7 +21,7 @@ pub fn run(corpus: &Path) {
         load_experiment(&reference.experiment(), &Overrides::default()).expect("it loads").value.experiment;
     (experiment.tuning.restore, experiment.tuning.analyze) = (false, false);
     let timed = Timed { simulator: Simulator::new(&experiment), playing: Mutex::new(Duration::ZERO) };
-    let mut search = Search::new(&experiment).expect("it can be tuned");
+    let mut search = ProfileSearch::new(&experiment).expect("it can be tuned");
     let (seconds, ()) = best_of(1, || {
         while search.result().is_none() {
             search.step(&experiment, &timed).expect("the simulator cannot fail");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use guardtune::brain::{Profile, ProfileError};
 use guardtune::input::{self, Diagnostic, Overrides};
 use guardtune::output::{OutputKind, write_file};
-use guardtune::tuning::{self, Gene, Ladder, Measurement, RunResult, Simulator};
+use guardtune::tuning::{self, EvaluationState, Gene, Ladder, RunResult, Simulator};
 use guardtune::workflow::{Run, WorkflowError};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -81,7 +81,7 @@ impl Experiment {
         work(py, self.threads, |stop| {
             let mut experiment = self.with(&values)?;
             experiment.tuning.seed = seed.unwrap_or(experiment.tuning.seed);
-            let mut measurement = Measurement::new(&experiment, episodes);
+            let mut measurement = EvaluationState::new(&experiment, episodes);
             while !measurement.is_done() {
                 stop.check()?;
                 measurement.step(&experiment, &experiment.profile, &self.simulator)?;

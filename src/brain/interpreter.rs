@@ -1,6 +1,6 @@
 //! Running a table, one tick at a time.
 
-use super::behaviour::{Action, Behaviour, Bound, Facts, Flag, Quantity, Role, Row, State, Table, Threshold};
+use super::behaviour::{Action, Behaviour, Bound, Facts, Flag, Quantity, Role, Row, State, Threshold, TransitionTable};
 use super::meter::Meter;
 use super::percept::{MoveStatus, Percept, Sighting};
 use super::profile::Profile;
@@ -12,22 +12,22 @@ const TOLERANCE: f64 = 1e-6;
 #[derive(Debug, Clone)]
 pub struct Brain {
     meter: Meter,
-    states: Vec<Compiled>,
+    states: Vec<CompiledState>,
     /// `patrol.wait`, in seconds.
     wait: f64,
 }
 
 #[derive(Debug, Clone)]
-struct Compiled {
+struct CompiledState {
     state: State,
     /// Only the comparisons that its rows ask about.
-    checks: Vec<Check>,
+    checks: Vec<ThresholdTest>,
     rows: Vec<Row>,
 }
 
 /// A comparison with its threshold looked up: the fact holds while the quantity is from `low` to `high`.
 #[derive(Debug, Clone, Copy)]
-struct Check {
+struct ThresholdTest {
     fact: Facts,
     quantity: Quantity,
     low: f64,
@@ -67,12 +67,12 @@ impl Brain {
     }
 
     /// Runs `table` in place of the profile's own brain. `number` gives the value of each number that it names.
-    pub(super) fn assemble(profile: &Profile, table: &Table, number: &dyn Fn(&str) -> Option<f64>) -> Self {
+    pub(super) fn assemble(profile: &Profile, table: &TransitionTable, number: &dyn Fn(&str) -> Option<f64>) -> Self {
         let checks = checks(table, number, profile);
         let states = table.states.iter().zip(&table.rows).map(|(state, rows)| {
             let asked = rows.iter().fold(0, |asked, row| asked | row.when.yes | row.when.no);
             let checks = checks.iter().filter(|check| asked & check.fact != 0).copied().collect();
-            Compiled { state: state.clone(), checks, rows: rows.clone() }
+            CompiledState { state: state.clone(), checks, rows: rows.clone() }
         });
         Self { meter: Meter::new(profile), states: states.collect(), wait: profile.patrol.wait }
     }
@@ -145,7 +145,7 @@ impl Brain {
     }
 }
 
-fn checks(table: &Table, number: &dyn Fn(&str) -> Option<f64>, profile: &Profile) -> Vec<Check> {
+fn checks(table: &TransitionTable, number: &dyn Fn(&str) -> Option<f64>, profile: &Profile) -> Vec<ThresholdTest> {
     let comparisons = table.comparisons.iter().enumerate();
     let checks = comparisons.filter_map(|(index, comparison)| {
         // A key that does not exist is left out here, and reported by `validate`.
@@ -158,7 +158,7 @@ fn checks(table: &Table, number: &dyn Fn(&str) -> Option<f64>, profile: &Profile
             Bound::AtLeast => (threshold - TOLERANCE, f64::INFINITY),
             Bound::AtMost => (f64::NEG_INFINITY, threshold + TOLERANCE),
         };
-        Some(Check { fact: Table::comparison_bit(index), quantity: comparison.quantity, low, high })
+        Some(ThresholdTest { fact: TransitionTable::comparison_bit(index), quantity: comparison.quantity, low, high })
     });
     checks.collect()
 }

@@ -1,13 +1,13 @@
 //! The awareness meter.
 
-use super::fuzzy::Engine;
+use super::fuzzy::FuzzyEngine;
 use super::percept::{Percept, Sighting};
 use super::profile::{Awareness, AwarenessModel, Profile};
 
 #[derive(Debug, Clone)]
 pub(super) struct Meter {
     settings: Awareness,
-    engine: Engine,
+    engine: FuzzyEngine,
     detection_radius: f64,
     half_fov: f64,
 }
@@ -16,7 +16,7 @@ impl Meter {
     pub fn new(profile: &Profile) -> Self {
         Self {
             settings: profile.awareness.clone(),
-            engine: Engine::new(&profile.fuzzy),
+            engine: FuzzyEngine::new(&profile.fuzzy),
             // A cone with no length or width must not turn a sighting inside `near_radius` into 0 / 0.
             detection_radius: profile.sight.detection_radius.max(1e-9),
             half_fov: (profile.sight.fov / 2.0).max(1e-9),

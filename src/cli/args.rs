@@ -15,12 +15,12 @@ pub struct ExperimentArgs {
     #[arg(value_name = "EXPERIMENT")]
     pub path: PathBuf,
     #[command(flatten)]
-    pub choices: Choices,
+    pub choices: OverrideArgs,
 }
 
 /// What the command line may change in an experiment.
 #[derive(Debug, clap::Args)]
-pub struct Choices {
+pub struct OverrideArgs {
     /// Use this profile instead of the experiment's
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
@@ -88,7 +88,7 @@ impl ExperimentArgs {
     }
 }
 
-impl Choices {
+impl OverrideArgs {
     /// Whether any of them changes how an episode plays.
     pub fn are_given(&self) -> bool {
         self.profile.is_some() || !self.set.is_empty() || self.tier.is_some() || self.seed.is_some()

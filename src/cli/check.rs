@@ -7,15 +7,15 @@ use guardtune::output::{CheckResult, Checked, CheckedTarget, grouped};
 use guardtune::tuning::{Registry, ShiftVerdict, Verdict};
 use guardtune::workflow::{Check, CheckOptions};
 
-use super::args::Choices;
+use super::args::OverrideArgs;
 use super::failure::Failure;
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use super::{interrupt, print, table};
 
 const EPISODES: std::ops::RangeInclusive<u64> = 40..=1_000_000;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct CheckArgs {
     /// The experiments' YAML files
     #[arg(value_name = "EXPERIMENT", required = true)]
     experiments: Vec<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse_episodes)]
     max_episodes: Option<u64>,
     #[command(flatten)]
-    choices: Choices,
+    choices: OverrideArgs,
 
     /// Compare with this baseline, episode by episode, and fail on a shift
     #[arg(long, value_name = "FILE", help_heading = "Baselines")]
@@ -64,14 +64,14 @@ pub struct Args {
     commit: Option<String>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: CheckArgs, registry: &Registry) -> Result<(), Failure> {
     args.choices.start_threads()?;
     let options = args.options(registry);
     let check = Check::prepare(&args.experiments, options.clone())?;
     print::warnings(check.warnings());
     check.profiles().iter().for_each(|profile| print::note(Diagnostic::new(profile)));
     interrupt::listen();
-    let mut progress = Progress::new();
+    let mut progress = ProgressDisplay::new();
     let result = check.run(move |done, most| {
         progress.show("checking", done, most, "");
         interrupt::poll()
@@ -92,7 +92,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     if result.passed { Ok(()) } else { Err(Failure::Check(failure(&result))) }
 }
 
-impl Args {
+impl CheckArgs {
     fn options(&self, registry: &Registry) -> CheckOptions {
         let mut options = CheckOptions { overrides: self.choices.overrides(registry), ..CheckOptions::default() };
         options.rules.max_episodes = self.max_episodes.unwrap_or(options.rules.max_episodes);

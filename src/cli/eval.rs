@@ -15,7 +15,7 @@ use super::{interrupt, print, summary, table};
 const MOST_EPISODES: u64 = 1_000_000_000;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct EvalArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// Episodes for each level and intruder
@@ -34,7 +34,7 @@ pub struct Args {
     game: GameArgs,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: EvalArgs, registry: &Registry) -> Result<(), Failure> {
     let output = args.episodes_out.as_deref().map(|path| ("--episodes-out", path, OutputKind::Episodes));
     let mut experiment = args.experiment.load(registry, output)?.experiment;
     if !experiment.tiers.is_empty() {

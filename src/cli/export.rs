@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use guardtune::input::Diagnostic;
-use guardtune::output::{Difference, Export, ExportError, ExportFormat, Written};
+use guardtune::output::{Difference, Export, ExportError, ExportFormat, WrittenFiles};
 use guardtune::tuning::Registry;
-use guardtune::workflow::{self, ExportOptions, Space};
+use guardtune::workflow::{self, ExportOptions, GodotSpace};
 
 use super::failure::Failure;
 use super::print;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct ExportArgs {
     /// The folder of a finished run, a profile, or an experiment whose tuned profiles have been applied
     #[arg(value_name = "RUN|PROFILE|EXPERIMENT")]
     source: PathBuf,
@@ -52,12 +52,12 @@ fn formats() -> impl TypedValueParser<Value = ExportFormat> {
     PossibleValuesParser::new(ExportFormat::ALL.iter().map(|format| format.name())).try_map(|name| name.parse())
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: ExportArgs, registry: &Registry) -> Result<(), Failure> {
     let mut options = ExportOptions { point: args.point, registry: registry.clone(), ..ExportOptions::default() };
     options.space = match args.pixels_per_metre {
-        pixels if pixels.is_some() || args.flat || args.level.is_some() => Space::Pixels(pixels),
-        _ if args.solid => Space::Metres,
-        _ => Space::AsLevel,
+        pixels if pixels.is_some() || args.flat || args.level.is_some() => GodotSpace::Pixels(pixels),
+        _ if args.solid => GodotSpace::Metres,
+        _ => GodotSpace::AsLevel,
     };
     (options.name, options.level, options.folder) = (args.name, args.level, Some(args.out.clone()));
     let (export, warnings) = workflow::plan_export(&args.source, args.to, &options)?;
@@ -69,7 +69,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
         ExportError::Refused(diagnostic) => Failure::from(diagnostic),
         ExportError::Write(error) => Failure::from(error),
     })?;
-    let Written { changed, unchanged, removed, .. } = written;
+    let WrittenFiles { changed, unchanged, removed, .. } = written;
     print::out(format_args!(
         "exported {} to {}, in {}\nfrom: {}\nfiles: {} written, {} unchanged, {} removed\nnext: {}",
         export.guard_names().join(", "),

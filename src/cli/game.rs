@@ -9,7 +9,7 @@ use guardtune::tuning::Experiment;
 use guardtune::workflow::{Game, GameEvent, GameOptions, Randomness};
 
 use super::failure::Failure;
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use super::{interrupt, print};
 
 #[derive(Debug, clap::Args)]
@@ -34,7 +34,7 @@ pub struct GameArgs {
 
 /// Progress that both a command and its game report to. A game's steps are long, so it counts their episodes too.
 pub struct SharedProgress {
-    progress: RefCell<Progress>,
+    progress: RefCell<ProgressDisplay>,
     /// What the command showed last: its stage, episodes, total and detail.
     step: RefCell<Option<(&'static str, u64, u64, String)>>,
     /// The game's count of episodes when that step began, and now.
@@ -64,7 +64,7 @@ impl GameArgs {
 
 impl SharedProgress {
     pub fn new() -> Self {
-        Self { progress: RefCell::new(Progress::new()), step: RefCell::default(), episodes: Cell::default() }
+        Self { progress: RefCell::new(ProgressDisplay::new()), step: RefCell::default(), episodes: Cell::default() }
     }
 
     /// Shows that `done` of `total` episodes have been played, as a step begins.
@@ -76,7 +76,7 @@ impl SharedProgress {
 
     /// Wipes the bar.
     pub fn clear(&self) {
-        self.progress.replace(Progress::new());
+        self.progress.replace(ProgressDisplay::new());
     }
 
     fn hear(&self, event: GameEvent) {

@@ -9,7 +9,7 @@ use super::failure::Failure;
 use super::print;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct InitArgs {
     /// The folder to write experiment.yaml, level.yaml and guard.yaml into
     dir: PathBuf,
     /// Start from this map, such as a Tiled .tmx or an LDtk project, instead of a small built-in level
@@ -35,7 +35,7 @@ enum Generator {
     Caves,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: InitArgs) -> Result<(), Failure> {
     let map = match args.generate {
         Some(Generator::Caves) => MapSource::Caves { seed: args.seed.unwrap_or(1) },
         None => args.map.as_deref().map_or(MapSource::Yard, |path| MapSource::FileWith { path, lines: &args.with }),

@@ -12,16 +12,16 @@ use super::failure::Failure;
 use super::{print, route};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct InspectArgs {
     #[command(subcommand)]
-    subject: Subject,
+    subject: InspectCommand,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Subject {
+enum InspectCommand {
     /// Check a level or a map, and count what is in it
     Level {
         /// A level's YAML file, or a bare map such as a Tiled .tmx
@@ -37,7 +37,7 @@ enum Subject {
         contents: bool,
     },
     /// Find the way between two places, or for each row of a Moving AI scenario
-    Route(route::Args),
+    Route(route::RouteArgs),
     /// Work out how alarming a sighting is to a guard, from 0 to 1
     Fuzzy {
         /// A profile's YAML file
@@ -48,12 +48,12 @@ enum Subject {
     },
 }
 
-pub fn run(Args { subject, json }: Args) -> Result<(), Failure> {
+pub fn run(InspectArgs { subject, json }: InspectArgs) -> Result<(), Failure> {
     match subject {
-        Subject::Level { file, with, contents: true, .. } => contents(&file, &with, json),
-        Subject::Level { file, out, with, .. } => level(&file, &with, out.as_deref(), json),
-        Subject::Route(args) => route::run(&args, level_or_map(&args.map, &[])?.0, json),
-        Subject::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
+        InspectCommand::Level { file, with, contents: true, .. } => contents(&file, &with, json),
+        InspectCommand::Level { file, out, with, .. } => level(&file, &with, out.as_deref(), json),
+        InspectCommand::Route(args) => route::run(&args, level_or_map(&args.map, &[])?.0, json),
+        InspectCommand::Fuzzy { profile, at } => fuzzy(&profile, &input::parse_sighting(&at)?, json),
     }
 }
 

@@ -44,29 +44,29 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Start a project: an experiment, a level and a profile, ready to tune
-    Init(init::Args),
+    Init(init::InitArgs),
     /// Search for a profile that meets the experiment's targets, and write a report
-    Tune(tune::Args),
+    Tune(tune::TuneArgs),
     /// Measure how a profile plays, against the experiment's targets
-    Eval(eval::Args),
+    Eval(eval::EvalArgs),
     /// Search for ways that no guard notices, to tell an unfair level from a weak player
-    Solve(solve::Args),
+    Solve(solve::SolveArgs),
     /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Tune every variant of a study on many seeds, and compare them
-    Study(study::Args),
+    Study(study::StudyArgs),
     /// Sneak past the guards yourself, in a browser
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Draw one episode or a recorded trace, or write an episode down tick by tick
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// Write a finished run's report and plots again, or plot a history of checks
-    Report(report::Args),
+    Report(report::ReportArgs),
     /// Write the guards and their brain for a game engine
-    Export(export::Args),
+    Export(export::ExportArgs),
     /// Show what guardtune makes of a level, a route or a sighting
-    Inspect(inspect::Args),
+    Inspect(inspect::InspectArgs),
     /// Write JSON Schemas, with which an editor completes and checks the YAML files
-    Schema(schema::Args),
+    Schema(schema::SchemaArgs),
 }
 
 impl Command {

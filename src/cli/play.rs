@@ -12,7 +12,7 @@ use super::failure::Failure;
 use super::{interrupt, print};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct PlayArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// The port to listen on; 0 takes any that is free
@@ -29,7 +29,7 @@ pub struct Args {
     episodes: u64,
 }
 
-pub fn run(Args { experiment, port, host, out, episodes }: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(PlayArgs { experiment, port, host, out, episodes }: PlayArgs, registry: &Registry) -> Result<(), Failure> {
     experiment.choices.start_threads()?;
     let options = PlayOptions { host, port, out, episodes };
     let server = PlayServer::open(&experiment.path, &experiment.choices.overrides(registry), &options)?;

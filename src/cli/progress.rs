@@ -8,7 +8,7 @@ use super::print;
 const BAR: &str = "{prefix:10.bold} {bar:24.cyan/blue} {percent:>3}%  ETA {eta:3}  {wide_msg}";
 
 /// The bar is wiped when this is dropped.
-pub struct Progress {
+pub struct ProgressDisplay {
     bar: ProgressBar,
     /// The stage and tenth of the work that were last reported.
     last: Option<(&'static str, u64)>,
@@ -16,7 +16,7 @@ pub struct Progress {
     unit: &'static str,
 }
 
-impl Progress {
+impl ProgressDisplay {
     pub fn new() -> Self {
         Self::counting("episodes")
     }

@@ -14,7 +14,7 @@ use super::print;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("path", |path| path.value_name("EXPERIMENT|TRACE").help("An experiment's YAML file, or a .jsonl trace")))]
-pub struct Args {
+pub struct ReplayArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// Who plays; an experiment needs it
@@ -31,13 +31,13 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub enum Format {
+pub enum ReplayFormat {
     Page,
     Trace,
     Picture(PictureFormat),
 }
 
-impl Format {
+impl ReplayFormat {
     pub fn encode(self, replay: &Replay) -> Vec<u8> {
         match self {
             Self::Page => replay.page().into_bytes(),
@@ -47,7 +47,7 @@ impl Format {
     }
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
     let format = format_of(&args.out)?;
     if args.experiment.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl")) {
         return draw_trace(&args, format);
@@ -76,7 +76,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     print::out(format_args!("{}\nWrote {}", replay.story(), args.out.display()))
 }
 
-fn draw_trace(args: &Args, format: Format) -> Result<(), Failure> {
+fn draw_trace(args: &ReplayArgs, format: ReplayFormat) -> Result<(), Failure> {
     let path = &args.experiment.path;
     if args.intruder.is_some() || args.episode.is_some() || args.level.is_some() || args.experiment.choices.are_given()
     {
@@ -86,9 +86,9 @@ fn draw_trace(args: &Args, format: Format) -> Result<(), Failure> {
     input::check_not_input("--out", &args.out, [path])?;
     let trace = Trace::read(path)?;
     let contents = match format {
-        Format::Page => trace.page().into_bytes(),
-        Format::Picture(format) => trace.picture().encode(format),
-        Format::Trace => {
+        ReplayFormat::Page => trace.page().into_bytes(),
+        ReplayFormat::Picture(format) => trace.picture().encode(format),
+        ReplayFormat::Trace => {
             let refusal = Diagnostic::new("it is a trace already").in_flag(format!("--out {}", args.out.display()));
             return Err(refusal.help("end the name with .html for a page, or .png or .svg for a picture").into());
         }
@@ -98,11 +98,11 @@ fn draw_trace(args: &Args, format: Format) -> Result<(), Failure> {
     print::out(format_args!("{}\nWrote {}", trace.story(), args.out.display()))
 }
 
-pub fn format_of(path: &Path) -> Result<Format, Diagnostic> {
+pub fn format_of(path: &Path) -> Result<ReplayFormat, Diagnostic> {
     let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html") => Some(Format::Page),
-        Some("jsonl") => Some(Format::Trace),
-        _ => PictureFormat::of(path).map(Format::Picture),
+        Some("html") => Some(ReplayFormat::Page),
+        Some("jsonl") => Some(ReplayFormat::Trace),
+        _ => PictureFormat::of(path).map(ReplayFormat::Picture),
     };
     format.ok_or_else(|| {
         Diagnostic::new("a replay cannot be written as this type of file")

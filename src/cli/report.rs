@@ -10,7 +10,7 @@ use super::failure::Failure;
 use super::print;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct ReportArgs {
     /// The folder of a finished run, or the file that `check --history` writes
     #[arg(value_name = "RUN|HISTORY")]
     source: PathBuf,
@@ -19,8 +19,8 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
-    let Args { source, out } = args;
+pub fn run(args: ReportArgs, registry: &Registry) -> Result<(), Failure> {
+    let ReportArgs { source, out } = args;
     let is_named_as_history = out.is_some() || source.extension().is_some_and(|ending| ending == "jsonl");
     let report = if source.is_file() || !source.exists() && is_named_as_history {
         workflow::report_history(&source, out.as_deref())?

@@ -12,7 +12,7 @@ use super::failure::Failure;
 use super::print;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct RouteArgs {
     /// A Moving AI .map, or a level's YAML file
     pub map: PathBuf,
     /// A Moving AI scenario: finds the eight-way grid path for each of its rows
@@ -29,7 +29,7 @@ pub struct Args {
     algorithm: Option<Algorithm>,
 }
 
-pub fn run(args: &Args, level: Level, json: bool) -> Result<(), Failure> {
+pub fn run(args: &RouteArgs, level: Level, json: bool) -> Result<(), Failure> {
     match (&args.scen, args.from.as_deref().zip(args.to.as_deref())) {
         (Some(scenario), _) => trips(&level.grid, scenario, args.algorithm, json),
         (None, Some((from, to))) => match (point(from), point(to)) {
@@ -67,7 +67,7 @@ fn trips(grid: &Grid, scenario: &Path, algorithm: Option<Algorithm>, json: bool)
 
 /// What one search found. Lengths are in metres.
 #[derive(serde::Serialize)]
-struct Found<Step> {
+struct RouteResult<Step> {
     length: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<f64>,
@@ -88,12 +88,12 @@ fn between_points(
         let width = level.grid.width();
         let path = searched.path.iter().map(|cell| [(cell % width) as f64, (cell / width) as f64]).collect();
         let length = searched.cost.map(|cells| rounded(cells * f64::from(level.cell_size)));
-        Found { length, cost: None, expanded: Some(searched.expanded), path }
+        RouteResult { length, cost: None, expanded: Some(searched.expanded), path }
     } else {
         let route = BakedLevel::new(level).route(from, to).inspect_err(|why| print::note(why)).ok();
         let path = route.iter().flat_map(|route| &route.points).map(|point| point.map(rounded)).collect();
         let (length, cost) = route.map(|route| (rounded(route.length), rounded(route.time))).unzip();
-        Found { length, cost, expanded: None, path }
+        RouteResult { length, cost, expanded: None, path }
     };
     found.print(json, |[column, row]| format!("[{column}, {row}]"))
 }
@@ -113,10 +113,10 @@ fn between_waypoints(level: Level, from: &str, to: &str, algorithm: Algorithm, j
     let (searched, route) = BakedLevel::new(level).search_network(algorithm, from, to);
     let (length, cost) = (route.map(|route| rounded(route.length)), searched.cost.map(rounded));
     let path = searched.path.iter().map(|&waypoint| names[waypoint].as_str()).collect();
-    Found { length, cost, expanded: Some(searched.expanded), path }.print(json, |name| (*name).to_owned())
+    RouteResult { length, cost, expanded: Some(searched.expanded), path }.print(json, |name| (*name).to_owned())
 }
 
-impl<Step: serde::Serialize> Found<Step> {
+impl<Step: serde::Serialize> RouteResult<Step> {
     fn print(&self, json: bool, show: impl Fn(&Step) -> String) -> Result<(), Failure> {
         if json {
             return print::out(json!(self));

@@ -11,7 +11,7 @@ use super::failure::Failure;
 use super::print;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct SchemaArgs {
     /// Print only this one: profile, level, experiment or study
     #[arg(conflicts_with = "out", value_parser = file_kind)]
     kind: Option<FileKind>,
@@ -20,7 +20,7 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: SchemaArgs, registry: &Registry) -> Result<(), Failure> {
     if let Some(kind) = args.kind {
         return print::out(schema_json(kind, registry).trim_end());
     }

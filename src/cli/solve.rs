@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 
 use guardtune::input::{self, Diagnostic};
-use guardtune::output::{OutputKind, PendingFile, Reading, grouped};
+use guardtune::output::{EstimateText, OutputKind, PendingFile, grouped};
 use guardtune::tuning::{Metric, Registry, Simulator};
-use guardtune::workflow::{LevelSolvability, Moment, Solvability, Solving};
+use guardtune::workflow::{LevelSolvability, MomentResult, Solvability, Solving};
 
 use super::args::ExperimentArgs;
 use super::failure::Failure;
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use super::replay::{format_of, pick};
 use super::{interrupt, print, table};
 
 const MOST_MOMENTS: u64 = 1_000_000;
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct SolveArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// Starting moments of the guards to solve, for each level
@@ -39,7 +39,7 @@ pub struct Args {
     moment: Option<u64>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: SolveArgs, registry: &Registry) -> Result<(), Failure> {
     let out = args.out.as_deref().map(|path| format_of(path).map(|format| (path, format))).transpose()?;
     let experiment =
         args.experiment.load(registry, args.out.as_deref().map(|path| ("--out", path, OutputKind::Replay)))?.experiment;
@@ -56,7 +56,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
 
     interrupt::listen();
     let solving = Solving { experiment: &experiment, levels, intruder: &intruder.name, moments: args.moments };
-    let (simulator, mut progress) = (Simulator::new(&experiment), Progress::counting("moments"));
+    let (simulator, mut progress) = (Simulator::new(&experiment), ProgressDisplay::counting("moments"));
     let found = solving.run(&simulator, |done, total| {
         progress.show("solving", done, total, "");
         interrupt::poll()
@@ -89,8 +89,8 @@ fn summary(found: &Solvability, moments: u64) -> String {
     let row = |(name, level): (&String, &LevelSolvability)| {
         let label = if found.holdout_levels.contains(name) { format!("{name} (holdout)") } else { name.clone() };
         let route = level.free_route.as_ref().map(|route| format!("{:.0} m in {:.0} s", route.length, route.time));
-        let Reading { value, interval, .. } = Reading::new(Metric::SolvableRate, &level.solvable_rate);
-        let unsolvable = level.moments.iter().filter(|&&moment| moment == Moment::Unsolvable).count();
+        let EstimateText { value, interval, .. } = EstimateText::new(Metric::SolvableRate, &level.solvable_rate);
+        let unsolvable = level.moments.iter().filter(|&&moment| moment == MomentResult::Unsolvable).count();
         vec![
             label,
             route.unwrap_or("none".to_owned()),
@@ -107,7 +107,7 @@ fn summary(found: &Solvability, moments: u64) -> String {
         let name = name.replace(char::is_control, " ");
         if level.free_route.is_some() {
             lines.push(format!("`{name}` has a way that no patrol ever sees or hears, so it needs no timing."));
-        } else if !level.moments.contains(&Moment::Solved) {
+        } else if !level.moments.contains(&MomentResult::Solved) {
             lines.push(format!("No way through `{name}` was found that goes unnoticed."));
         }
     }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use super::args::start_threads;
 use super::failure::Failure;
-use super::progress::Progress;
+use super::progress::ProgressDisplay;
 use super::{interrupt, print};
 use crate::input::Diagnostic;
 use crate::tuning::Registry;
 use crate::workflow::{Shard, Study, StudyRun, WorkflowError, perform_task};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct StudyArgs {
     /// The study's YAML file
     #[arg(value_name = "STUDY")]
     path: PathBuf,
@@ -26,7 +26,7 @@ pub struct Args {
     threads: Option<u16>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: StudyArgs, registry: &Registry) -> Result<(), Failure> {
     let study = Study::open(&args.path, args.out.as_deref(), registry)?;
     print::warnings(study.warnings());
     study.profiles().iter().for_each(|profile| print::note(Diagnostic::new(format!("using {profile}"))));
@@ -60,7 +60,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
 
 /// Returns how many failed.
 fn perform_all(study: &Study, runs: &[StudyRun], registry: &Registry) -> Result<usize, Failure> {
-    let (mut progress, mut failed) = (Progress::new(), 0);
+    let (mut progress, mut failed) = (ProgressDisplay::new(), 0);
     for (done, run) in runs.iter().enumerate() {
         let label = format!("run {} of {}: {run}", done + 1, runs.len());
         let result = perform_task(&study.task(run), registry, |played, total| {

@@ -1,7 +1,7 @@
 //! What `tune` prints at the end.
 
 use guardtune::input::Diagnostic;
-use guardtune::output::{FinishedRun, Reading, front_sentence, verdict_sentence};
+use guardtune::output::{EstimateText, FinishedRun, front_sentence, verdict_sentence};
 use guardtune::tuning::{Evaluation, RunResult, Variation, Warning};
 
 use super::failure::Failure;
@@ -56,7 +56,7 @@ fn findings(result: &RunResult) -> Vec<String> {
 fn fragility(result: &RunResult, variation: &Variation) -> Option<String> {
     let left = variation.targets.iter().filter(|target| target.leaves_band).filter_map(|varied| {
         let metric = result.after.targets.iter().find(|target| target.name == varied.name)?.metric;
-        Some(format!("{} ({})", varied.name, Reading::new(metric, &varied.estimate).value))
+        Some(format!("{} ({})", varied.name, EstimateText::new(metric, &varied.estimate).value))
     });
     let left: Vec<String> = left.collect();
     (!left.is_empty()).then(|| format!("Out of band if {}: {}.", variation.description, left.join(", ")))

@@ -1,6 +1,6 @@
 //! Results as aligned columns.
 
-use guardtune::output::{FinishedRun, Reading, band, standing_reason, verdict_word};
+use guardtune::output::{EstimateText, FinishedRun, band, standing_reason, verdict_word};
 use guardtune::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
 
 const PLAY: [(Metric, &str); 7] = [
@@ -15,13 +15,13 @@ const PLAY: [(Metric, &str); 7] = [
 
 /// Each target, with its value `before` too if there is one.
 pub fn targets(before: Option<&Evaluation>, after: &Evaluation) -> String {
-    let read = |target: &TargetResult| Reading::new(target.metric, &target.estimate);
+    let read = |target: &TargetResult| EstimateText::new(target.metric, &target.estimate);
     let values: &[&str] = if before.is_some() { &["before", "after"] } else { &["value"] };
     let headings = [&["target", "band"], values, &["95% interval", "verdict"]].concat();
     let row = |(index, target): (usize, &TargetResult)| {
         let earlier =
             before.map(|before| before.targets.get(index).map(|target| read(target).value).unwrap_or_default());
-        let Reading { value, interval, .. } = read(target);
+        let EstimateText { value, interval, .. } = read(target);
         [target.name.clone(), band(target)]
             .into_iter()
             .chain(earlier)
@@ -43,7 +43,7 @@ pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
         let label =
             if evaluation.holdout_levels.contains(level) { format!("{level} (holdout)") } else { level.clone() };
         for (intruder, estimates) in intruders.iter().filter_map(|&name| played.get_key_value(name)) {
-            let value = |metric| estimates.get(&metric).map(|estimate| Reading::new(metric, estimate).value);
+            let value = |metric| estimates.get(&metric).map(|estimate| EstimateText::new(metric, estimate).value);
             let values = columns.iter().map(|&(metric, _)| value(metric).unwrap_or_default());
             rows.push([label.clone(), intruder.clone()].into_iter().chain(values).collect());
         }
@@ -67,9 +67,9 @@ pub fn ladder(runs: &[FinishedRun]) -> String {
 /// Each point of a front with its goals, below the starting profile.
 pub fn front(front: &Front, before: &Evaluation) -> String {
     let goals = |targets: &[TargetResult]| -> Vec<String> {
-        let read = |target: &TargetResult| match Reading::new(target.metric, &target.estimate) {
-            Reading { value, interval } if interval.is_empty() => value,
-            Reading { value, interval } => format!("{value} ({interval})"),
+        let read = |target: &TargetResult| match EstimateText::new(target.metric, &target.estimate) {
+            EstimateText { value, interval } if interval.is_empty() => value,
+            EstimateText { value, interval } => format!("{value} ({interval})"),
         };
         targets.iter().filter(|target| target.goal.is_some()).map(read).collect()
     };

@@ -13,7 +13,7 @@ use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {
+pub struct TuneArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// A new folder for the run [default: reports/<experiment>-<n>]
@@ -41,7 +41,7 @@ pub struct Args {
     from: Option<PathBuf>,
 }
 
-pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
     let file = args.load(registry)?;
     let tuned_files = args.apply.then(|| TunedFiles::open(&file, &args.experiment.path)).transpose()?;
     let experiment = &file.experiment;
@@ -74,7 +74,7 @@ pub fn run(args: Args, registry: &Registry) -> Result<(), Failure> {
     })
 }
 
-impl Args {
+impl TuneArgs {
     fn load(&self, registry: &Registry) -> Result<ExperimentFile, Failure> {
         let start = self
             .from

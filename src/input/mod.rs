@@ -8,12 +8,12 @@ mod import;
 mod source;
 
 pub(crate) use config::{
-    Applied, StudyFile, Validation, Variant, check_filled, inline, is_alike, load_study, quoted, to_value, to_yaml,
+    Applied, AppliedVerdicts, StudyFile, Variant, check_filled, inline, is_alike, load_study, quoted, to_value, to_yaml,
 };
 pub use config::{
-    Draft, ExperimentFile, FileKind, Overrides, draft_level, experiment_files, level_yaml, load_experiment, load_level,
-    load_map, load_profile, map_contents, parse_count, parse_share, parse_sighting, profile_yaml, schema_json,
-    tier_path,
+    ExperimentFile, FileKind, LevelDraft, Overrides, draft_level, experiment_files, level_yaml, load_experiment,
+    load_level, load_map, load_profile, map_contents, parse_count, parse_share, parse_sighting, profile_yaml,
+    schema_json, tier_path,
 };
 pub use import::{Trip, is_map_file, load_scenario};
 pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};

@@ -1,7 +1,7 @@
 //! The table of single episodes that `eval` can write.
 
-use super::sheet::{Field, Sheet};
-use crate::tuning::{Experiment, Metric, Played};
+use super::sheet::{CsvCell, CsvTable};
+use crate::tuning::{Experiment, Metric, PlayedEpisode};
 
 const HEADINGS: [&str; 12] = [
     "level",
@@ -22,7 +22,7 @@ const HEADINGS: [&str; 12] = [
 pub struct EpisodeTable<'a> {
     experiment: &'a Experiment,
     custom: Vec<Metric>,
-    sheet: Sheet,
+    sheet: CsvTable,
 }
 
 impl<'a> EpisodeTable<'a> {
@@ -30,7 +30,7 @@ impl<'a> EpisodeTable<'a> {
     pub fn new(experiment: &'a Experiment) -> Self {
         let custom = experiment.custom_metrics();
         let totals: Vec<String> = custom.iter().map(|metric| format!("total_{metric}")).collect();
-        Self { experiment, custom, sheet: Sheet::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
+        Self { experiment, custom, sheet: CsvTable::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
     }
 
     /// Whether a line is the first of such a table, with no column of anyone else's.
@@ -40,17 +40,17 @@ impl<'a> EpisodeTable<'a> {
     }
 
     /// Adds an episode's row.
-    pub fn add(&mut self, played: &Played) {
-        let Played { outcome, .. } = played;
+    pub fn add(&mut self, played: &PlayedEpisode) {
+        let PlayedEpisode { outcome, .. } = played;
         let seconds = |ticks: f64| self.experiment.sim.seconds(ticks);
         let level = self.experiment.all_levels().nth(played.level).map_or("", |level| &level.name);
         let facts = [
             level.into(),
             self.experiment.intruders[played.intruder].name.as_str().into(),
-            Field::Count(played.episode),
+            CsvCell::Count(played.episode),
             outcome.ending.name().into(),
             seconds(outcome.length_ticks).into(),
-            Field::Count(outcome.chase_ticks.len() as u64),
+            CsvCell::Count(outcome.chase_ticks.len() as u64),
             seconds(outcome.chase_ticks.iter().sum()).into(),
             outcome.warning_ticks.map(seconds).into(),
         ];

@@ -22,10 +22,10 @@ mod words;
 pub(crate) use ci::{
     BENCHMARK_FILES, Baseline, HistoryFile, flipped_replays, history_page, write_junit_error, write_markdown_error,
 };
-pub use ci::{CheckResult, Checked, CheckedTarget, InputChange, InputChangeKind, Subject};
+pub use ci::{CheckResult, CheckSubject, Checked, CheckedTarget, InputChange, InputChangeKind};
 pub use episodes::EpisodeTable;
 pub(crate) use export::UnrealColumn;
-pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, Written, profile_json};
+pub use export::{Difference, Export, ExportError, ExportFormat, Provenance, WrittenFiles, profile_json};
 #[cfg(feature = "cli")]
 pub(crate) use file::exit_between_files;
 #[cfg(feature = "play")]
@@ -37,15 +37,15 @@ pub use picture::{Picture, PictureFormat};
 #[cfg(feature = "cli")]
 pub(crate) use reading::front_sentence;
 pub(crate) use reading::standing_reason;
-pub use reading::{Reading, band, verdict_sentence, verdict_word};
+pub use reading::{EstimateText, band, verdict_sentence, verdict_word};
 #[cfg(feature = "play")]
 pub(crate) use replay::{Abandonment, AttemptTrace, Conditions, Input, LivePage, live_level, story};
 pub use replay::{Replay, Trace};
 pub use report::write_report;
 pub use run::{Checkpoint, FinishedRun, RunError, RunFolder};
-pub(crate) use run::{Saved, point_file};
+pub(crate) use run::{SavedState, point_file};
 pub(crate) use study::{
-    ConvergencePoint, EarlierResults, Found, RunFiles, Shelf, StudyFolder, VariantRuns, digest, is_inside,
+    ConvergencePoint, EarlierResults, RunFiles, RunStatus, StudyFolder, VariantFolder, VariantRuns, digest, is_inside,
     unfinished_elsewhere, write_study,
 };
 pub use words::{grouped, shell_word};

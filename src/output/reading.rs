@@ -3,19 +3,19 @@
 use serde::Serialize;
 
 use super::words::{counted, trimmed};
-use crate::tuning::{Estimate, Evaluation, Front, FrontPoint, Metric, Standing, Target, TargetResult, Verdict};
+use crate::tuning::{Estimate, Evaluation, Front, FrontPoint, Metric, PointStatus, Target, TargetResult, Verdict};
 
 /// An estimate with its unit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Reading {
+pub struct EstimateText {
     /// Such as `74.2%`, or a dash if nothing was measured.
     pub value: String,
     /// The 95% interval, such as `72.8–75.5`, or the count of samples where they are too few for a verdict.
     pub interval: String,
 }
 
-impl Reading {
+impl EstimateText {
     /// Shares read as percentages.
     pub fn new(metric: Metric, estimate: &Estimate) -> Self {
         let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
@@ -32,12 +32,12 @@ impl Reading {
 
 /// A change in a metric, with its sign and without its unit.
 #[derive(Debug, Serialize)]
-pub(super) struct Change {
+pub(super) struct ChangeText {
     pub value: String,
     pub interval: String,
 }
 
-impl Change {
+impl ChangeText {
     pub fn new(metric: Metric, change: &Estimate) -> Self {
         let number = |value: f64| match trimmed(scaled(metric, value), if metric.is_share() { 1 } else { 2 }) {
             text if text == "0" => text,
@@ -95,12 +95,12 @@ pub fn verdict_sentence(evaluation: &Evaluation) -> String {
 
 /// What validation left of a front, and which point is the run's result.
 pub(crate) fn front_sentence(front: &Front) -> String {
-    let tally = Standing::ALL.iter().filter_map(|&standing| {
+    let tally = PointStatus::ALL.iter().filter_map(|&standing| {
         let count = front.points.iter().filter(|point| point.standing == standing).count();
         (count > 0).then(|| format!("{count} {}", standing_words(standing)))
     });
     let advice = match &front.points[..] {
-        points if points.iter().all(|point| point.standing == Standing::Outside) => {
+        points if points.iter().all(|point| point.standing == PointStatus::Outside) => {
             " No point keeps every band: widen the bands or the genes' bounds, or raise the budget."
         }
         [_] => " No trade was found: the goals may not be opposed, or a band may be too narrow for the budget.",
@@ -110,12 +110,12 @@ pub(crate) fn front_sentence(front: &Front) -> String {
     format!("Validated {points}: {tally}.{advice} The compromise, in best.yaml, is point {}.", front.compromise)
 }
 
-pub(super) fn standing_words(standing: Standing) -> &'static str {
+pub(super) fn standing_words(standing: PointStatus) -> &'static str {
     match standing {
-        Standing::Front => "on the front",
-        Standing::Unclear => "too close to a band's edge to call",
-        Standing::Dominated => "dominated",
-        Standing::Outside => "outside a band or short of samples",
+        PointStatus::Front => "on the front",
+        PointStatus::Unclear => "too close to a band's edge to call",
+        PointStatus::Dominated => "dominated",
+        PointStatus::Outside => "outside a band or short of samples",
     }
 }
 
@@ -124,12 +124,12 @@ pub(crate) fn standing_reason(point: &FrontPoint) -> String {
     let name = |target: &TargetResult| target.name.clone();
     let rival = |&number: &usize| if number == 0 { "the start".to_owned() } else { number.to_string() };
     let (word, items): (_, Vec<String>) = match point.standing {
-        Standing::Front => return String::new(),
-        Standing::Unclear => {
+        PointStatus::Front => return String::new(),
+        PointStatus::Unclear => {
             ("on", point.targets.iter().filter(|target| target.verdict == Verdict::Unclear).map(name).collect())
         }
-        Standing::Dominated => ("by", point.dominated_by.iter().map(rival).collect()),
-        Standing::Outside => ("on", point.faults().map(name).collect()),
+        PointStatus::Dominated => ("by", point.dominated_by.iter().map(rival).collect()),
+        PointStatus::Outside => ("on", point.faults().map(name).collect()),
     };
     format!("{word} {}", items.join(", "))
 }

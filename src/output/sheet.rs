@@ -1,14 +1,14 @@
 //! CSV that a spreadsheet shows as it was meant.
 
 /// One field of a row.
-pub enum Field {
+pub enum CsvCell {
     Text(String),
     Number(f64),
     Count(u64),
     Empty,
 }
 
-impl Field {
+impl CsvCell {
     fn written(self) -> String {
         match self {
             // A spreadsheet would run such a text as a formula; the apostrophe is its own sign for plain text.
@@ -21,36 +21,36 @@ impl Field {
     }
 }
 
-impl From<&str> for Field {
+impl From<&str> for CsvCell {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())
     }
 }
 
-impl From<f64> for Field {
+impl From<f64> for CsvCell {
     fn from(number: f64) -> Self {
         Self::Number(number)
     }
 }
 
-impl From<Option<f64>> for Field {
+impl From<Option<f64>> for CsvCell {
     fn from(number: Option<f64>) -> Self {
         number.map_or(Self::Empty, Self::Number)
     }
 }
 
 /// A CSV file, built row by row.
-pub struct Sheet(csv::Writer<Vec<u8>>);
+pub struct CsvTable(csv::Writer<Vec<u8>>);
 
-impl Sheet {
+impl CsvTable {
     pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut sheet = Self(csv::Writer::from_writer(Vec::new()));
         sheet.row(headings.into_iter().map(|heading| heading.as_ref().into()));
         sheet
     }
 
-    pub fn row(&mut self, fields: impl IntoIterator<Item = Field>) {
-        self.0.write_record(fields.into_iter().map(Field::written)).expect("a row has a field for each heading");
+    pub fn row(&mut self, fields: impl IntoIterator<Item = CsvCell>) {
+        self.0.write_record(fields.into_iter().map(CsvCell::written)).expect("a row has a field for each heading");
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn text_stays_text_and_numbers_stay_numbers() {
-        let mut sheet = Sheet::new(["=1+1", "a,\"b\"", "c"]);
+        let mut sheet = CsvTable::new(["=1+1", "a,\"b\"", "c"]);
         sheet.row(["@sum".into(), (-1.5).into(), f64::NAN.into()]);
         assert_eq!(sheet.into_bytes(), b"'=1+1,\"a,\"\"b\"\"\",c\n'@sum,-1.5,\n");
     }

@@ -43,7 +43,7 @@ impl<M: Measure> Measuring for M {
     }
 }
 
-type Factory = dyn Fn(&Stage) -> Box<dyn Measuring> + Send + Sync;
+type MeasureFactory = dyn Fn(&Stage) -> Box<dyn Measuring> + Send + Sync;
 
 /// The intruder styles and metrics that experiments can name besides the built-in ones. It starts empty.
 ///
@@ -52,7 +52,7 @@ type Factory = dyn Fn(&Stage) -> Box<dyn Measuring> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Registry {
     styles: BTreeMap<String, Style>,
-    metrics: BTreeMap<CustomMetric, Arc<Factory>>,
+    metrics: BTreeMap<CustomMetric, Arc<MeasureFactory>>,
 }
 
 impl Registry {

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::error::WorkflowError;
 use crate::brain::Profile;
-use crate::input::{self, Applied, Diagnostic, ExperimentFile, Validation, is_same_file};
-use crate::output::{FinishedRun, PendingFile, Reading, RunFolder, band, digest, write_file};
-use crate::tuning::{Experiment, Measurement, Simulator, TargetResult, Verdict};
+use crate::input::{self, Applied, AppliedVerdicts, Diagnostic, ExperimentFile, is_same_file};
+use crate::output::{EstimateText, FinishedRun, PendingFile, RunFolder, band, digest, write_file};
+use crate::tuning::{EvaluationState, Experiment, Simulator, TargetResult, Verdict};
 use crate::world::SIM_VERSION;
 
 /// Of each half of a validation's digest.
@@ -48,7 +48,7 @@ impl TunedFiles {
 
         // The experiment's own start goes before an earlier result, so that later edits to it still count.
         let given = profile_files.last().filter(|_| !profile_files.iter().any(is_written)).cloned();
-        let is_result = |given| RunFolder::holding(given).is_some() || Validation::read(given).is_some();
+        let is_result = |given| RunFolder::holding(given).is_some() || AppliedVerdicts::read(given).is_some();
         let is_result = given.as_deref().is_some_and(is_result);
         let mut bases: Vec<_> = given.map(Some).into_iter().collect();
         bases.insert(usize::from(!is_result).min(bases.len()), start.clone());
@@ -56,7 +56,7 @@ impl TunedFiles {
         for path in &files.paths {
             RunFolder::refuse_own("--apply", path)?;
             PendingFile::create(path)?;
-            files.text(path, experiment, &experiment.profile, &Validation::default())?;
+            files.text(path, experiment, &experiment.profile, &AppliedVerdicts::default())?;
         }
         Ok(files)
     }
@@ -66,7 +66,12 @@ impl TunedFiles {
         let text = |(run, path): (&FinishedRun, &PathBuf)| {
             let after = &run.result.after;
             let digest = profile_digest(&run.best) + &conditions_digest(&run.experiment, after.sim_version);
-            self.text(path, &run.experiment, &run.best, &Validation { digest, missed: missed_targets(&after.targets) })
+            self.text(
+                path,
+                &run.experiment,
+                &run.best,
+                &AppliedVerdicts { digest, missed: missed_targets(&after.targets) },
+            )
         };
         let texts = runs.iter().zip(&self.paths).map(text).collect::<Result<Vec<_>, _>>()?;
         self.paths.iter().zip(texts).try_for_each(|(path, text)| write_file(path, text))?;
@@ -78,7 +83,7 @@ impl TunedFiles {
         path: &Path,
         experiment: &Experiment,
         profile: &Profile,
-        validation: &Validation,
+        validation: &AppliedVerdicts,
     ) -> Result<String, Diagnostic> {
         let bases: Vec<_> = self.bases.iter().map(Option::as_deref).collect();
         Applied { path, bases: &bases, profile, genes: &experiment.gene_keys(), set: &self.set }.text(validation)
@@ -89,14 +94,14 @@ impl TunedFiles {
 pub(super) fn missed_targets(targets: &[TargetResult]) -> Vec<String> {
     let missed = targets.iter().filter(|target| target.goal.is_none() && target.verdict == Verdict::Missed);
     let sentence = |target: &TargetResult| {
-        format!("{} is {}, not {}", target.name, Reading::new(target.metric, &target.estimate).value, band(target))
+        format!("{} is {}, not {}", target.name, EstimateText::new(target.metric, &target.estimate).value, band(target))
     };
     missed.map(sentence).collect()
 }
 
 /// What the profile in `path` missed when it was applied, or a warning if it is no longer that `profile`.
 pub(super) fn missed_when_applied(path: &Path, profile: &Profile) -> Result<Vec<String>, Diagnostic> {
-    match Validation::read(path) {
+    match AppliedVerdicts::read(path) {
         Some(record) if !record.digest.starts_with(&profile_digest(profile)) => {
             let warning = Diagnostic::new("this profile, or one that it extends, has changed since it was validated");
             Err(warning.in_file(path).help("export its experiment instead, which measures it again"))
@@ -108,14 +113,14 @@ pub(super) fn missed_when_applied(path: &Path, profile: &Profile) -> Result<Vec<
 /// What an experiment's profile, read from `path`, misses. It is measured again unless that file's record still holds.
 pub(super) fn missed_now(path: &Path, experiment: &Experiment) -> Result<Vec<String>, WorkflowError> {
     let digest = profile_digest(&experiment.profile) + &conditions_digest(experiment, SIM_VERSION);
-    if let Some(record) = Validation::read(path).filter(|record| record.digest == digest) {
+    if let Some(record) = AppliedVerdicts::read(path).filter(|record| record.digest == digest) {
         return Ok(record.missed);
     }
     if experiment.targets.is_empty() {
         return Ok(Vec::new());
     }
     let simulator = Simulator::new(experiment);
-    let mut measurement = Measurement::new(experiment, experiment.tuning.validation);
+    let mut measurement = EvaluationState::new(experiment, experiment.tuning.validation);
     while !measurement.is_done() {
         measurement.step(experiment, &experiment.profile, &simulator)?;
     }

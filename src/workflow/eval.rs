@@ -6,7 +6,7 @@ use std::path::Path;
 use super::error::WorkflowError;
 use super::external::Game;
 use crate::output::{EpisodeTable, PendingFile};
-use crate::tuning::{Evaluation, Evaluator, Experiment, Measurement, Simulator};
+use crate::tuning::{Evaluation, EvaluationState, Evaluator, Experiment, Simulator};
 
 /// The folder for the episodes that a game has finished, which is also where runs go.
 const JOURNALS: &str = "reports";
@@ -42,7 +42,7 @@ fn measure(
 ) -> Result<Evaluation, WorkflowError> {
     let mut listing =
         episodes_out.map(PendingFile::create).transpose()?.map(|file| (file, EpisodeTable::new(experiment)));
-    let mut measurement = Measurement::new(experiment, episodes);
+    let mut measurement = EvaluationState::new(experiment, episodes);
     loop {
         if watch(measurement.played(), measurement.total()).is_break() {
             return Err(WorkflowError::Interrupted);

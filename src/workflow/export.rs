@@ -10,7 +10,7 @@ use super::error::WorkflowError;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
 use crate::output::{Export, ExportFormat, FinishedRun, Provenance, RunError, RunFolder, point_file, standing_reason};
-use crate::tuning::{Registry, Standing};
+use crate::tuning::{PointStatus, Registry};
 use crate::world::Level;
 
 /// In bytes.
@@ -19,7 +19,7 @@ const MOST_SNIFFED: u64 = 1 << 20;
 /// Whether an export to Godot is for 3D in metres or for 2D in pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Space {
+pub enum GodotSpace {
     /// As the folder's last export was. For a first one, pixels if the level has tiles of a known size, or else metres.
     #[default]
     AsLevel,
@@ -36,7 +36,7 @@ pub struct ExportOptions {
     /// What its own files start with, instead of `guard`.
     pub name: Option<String>,
     /// Its unit of length.
-    pub space: Space,
+    pub space: GodotSpace,
     /// The level whose tiles give the scale, instead of a run's own.
     pub level: Option<PathBuf>,
     /// Where it is going, so that it can keep the scale of the export that is there.
@@ -47,7 +47,7 @@ pub struct ExportOptions {
     pub registry: Registry,
 }
 
-struct Source {
+struct ExportSource {
     tiers: Vec<(Option<String>, Profile)>,
     levels: Vec<Level>,
     provenance: Provenance,
@@ -60,7 +60,7 @@ pub fn plan_export(
     format: ExportFormat,
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
-    let Source { tiers, mut levels, provenance, warnings } = match (source.is_dir(), options.point) {
+    let ExportSource { tiers, mut levels, provenance, warnings } = match (source.is_dir(), options.point) {
         (true, None) => of_run(source, RunFolder::read_finished(source, &options.registry)?),
         (true, Some(number)) => of_point(source, RunFolder::read_finished(source, &options.registry)?, number)?,
         (false, Some(_)) if source.exists() => {
@@ -79,16 +79,16 @@ pub fn plan_export(
     let is_godot = format == ExportFormat::Godot;
     let last = options.folder.as_deref().and_then(|folder| export.last_scale(folder));
     let pixels = match options.space {
-        Space::Pixels(Some(pixels)) => Some(pixels),
-        Space::Pixels(None) if !is_godot => Some(1.0),
-        Space::Pixels(None) => {
+        GodotSpace::Pixels(Some(pixels)) => Some(pixels),
+        GodotSpace::Pixels(None) if !is_godot => Some(1.0),
+        GodotSpace::Pixels(None) => {
             Some(tile_scale(&levels)?.or(last.flatten().filter(|_| options.level.is_none())).ok_or_else(|| {
                 let help = "add `--pixels-per-metre N`, or name a level with a Tiled or LDtk map with `--level`";
                 Diagnostic::new("there is no tile size to take the scale from").in_file(source).help(help)
             })?)
         }
-        Space::AsLevel if is_godot => last.map_or_else(|| tile_scale(&levels), Ok)?,
-        Space::AsLevel | Space::Metres => None,
+        GodotSpace::AsLevel if is_godot => last.map_or_else(|| tile_scale(&levels), Ok)?,
+        GodotSpace::AsLevel | GodotSpace::Metres => None,
     };
     if let Some(pixels) = pixels {
         export = export.in_pixels(pixels)?;
@@ -112,7 +112,7 @@ fn pixels_per_metre(level: &Level) -> Option<f64> {
 }
 
 /// A run's own `best.yaml`, or a point of its front, is exported as that run, so that it keeps its provenance and its warnings.
-fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError> {
+fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, WorkflowError> {
     let loaded = match input::load_profile(path) {
         Ok(loaded) => loaded,
         Err(refusal) => {
@@ -136,7 +136,7 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError>
                 let best = |run: &FinishedRun| input::tier_path(Path::new("best.yaml"), run.tier.as_deref());
                 if let Some(run) = runs.into_iter().find(|run| is_at(best(run))) {
                     // One tier on its own is named as any other profile is.
-                    return Ok(Source { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
+                    return Ok(ExportSource { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
                 }
             }
             Err(RunError::Refused(problem)) => {
@@ -152,7 +152,7 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<Source, WorkflowError>
     }
     warnings.extend(missed_warning("the profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("profile {}", name(path)), missed);
-    Ok(Source { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings })
+    Ok(ExportSource { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings })
 }
 
 /// Whether a file that cannot be read was meant as an experiment.
@@ -167,7 +167,7 @@ fn lists_levels(path: &Path) -> bool {
 }
 
 /// The profiles that `tune --apply` wrote: one, or one for each tier.
-fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Result<Source, WorkflowError> {
+fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Result<ExportSource, WorkflowError> {
     let ExperimentFile { experiment, tuned, .. } = file;
     let tuned = tuned.ok_or_else(|| {
         let help = "add a line such as `tuned: tuned.yaml` and run `tune --apply`, or name a run's folder or a profile";
@@ -192,7 +192,7 @@ fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Resu
     let files: Vec<_> = experiment.profile_tiers().map(|tier| name(&input::tier_path(&tuned, tier))).collect();
     warnings.extend(missed_warning("the applied profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("experiment {}, as tuned in {}", name(path), files.join(", ")), missed);
-    Ok(Source { tiers, levels: experiment.levels, provenance, warnings })
+    Ok(ExportSource { tiers, levels: experiment.levels, provenance, warnings })
 }
 
 fn in_tier(tier: Option<&str>, missed: Vec<String>) -> impl Iterator<Item = String> + use<> {
@@ -205,7 +205,7 @@ fn missed_warning(subject: &str, missed: &[String], path: &Path, next: &str) -> 
     (!missed.is_empty()).then(|| warning.help(format!("the exported guards will miss them too; {next}")))
 }
 
-fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
+fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> ExportSource {
     let missed = runs.iter().flat_map(|run| in_tier(run.tier.as_deref(), missed_targets(&run.result.after.targets)));
     let missed: Vec<String> = missed.collect();
     let warning = missed_warning("the run", &missed, folder, "the run's report.html says what stood in the way");
@@ -216,7 +216,7 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
         None => format!("run {named} (seed {}, simulation version {})", after.seed, after.sim_version),
     };
     let outdated = runs[0].outdated(folder).filter(|_| after.game.is_none());
-    Source {
+    ExportSource {
         levels: runs[0].experiment.levels.clone(),
         tiers: runs.into_iter().map(|run| (run.tier, run.best)).collect(),
         provenance: Provenance::new(source, missed),
@@ -225,7 +225,7 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> Source {
 }
 
 /// The run as if a point of its front were its result.
-fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<Source, WorkflowError> {
+fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<ExportSource, WorkflowError> {
     let mut run = runs.swap_remove(0);
     let front = run.result.front.take().ok_or_else(|| {
         let help = "leave out `--point`, or tune two or three goals with the optimizer `nsga2`";
@@ -241,7 +241,7 @@ fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<
     run.result.after.targets.clone_from(&point.targets);
     let mut source = of_run(folder, vec![run]);
     source.provenance.source = format!("point {number} of {}", source.provenance.source);
-    if source.warnings.is_empty() && matches!(point.standing, Standing::Dominated | Standing::Outside) {
+    if source.warnings.is_empty() && matches!(point.standing, PointStatus::Dominated | PointStatus::Outside) {
         let message = format!("in validation, point {number} was {} {}", point.standing, standing_reason(point));
         source.warnings.push(Diagnostic::new(message).in_file(folder).help("the run's front.csv lists the others"));
     }

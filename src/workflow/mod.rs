@@ -19,13 +19,13 @@ pub use apply::TunedFiles;
 pub use check::{Check, CheckOptions};
 pub use error::WorkflowError;
 pub use eval::eval;
-pub use export::{ExportOptions, Space, plan_export};
+pub use export::{ExportOptions, GodotSpace, plan_export};
 pub use external::{Game, GameEvent, GameOptions, Randomness};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
 #[cfg(feature = "play")]
 pub use play::{PlayEvent, PlayOptions, PlayServer};
-pub use report::{Report, report, report_history};
+pub use report::{WrittenReport, report, report_history};
 pub use schema::{SCHEMA_FOLDER, write_schemas};
-pub use solve::{LevelSolvability, Moment, ShownWay, Solvability, Solving};
+pub use solve::{LevelSolvability, MomentResult, ShownWay, Solvability, Solving};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
 pub use tune::{Beginning, Run, tuned_profile_of};

@@ -11,7 +11,7 @@ use crate::world::BakedLevel;
 /// A report that has been written.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Report {
+pub struct WrittenReport {
     /// Its page.
     pub path: PathBuf,
     /// What its reader should know.
@@ -19,7 +19,7 @@ pub struct Report {
 }
 
 /// Writes the pages and plots of the finished run in `folder`, from that folder alone.
-pub fn report(folder: &Path, registry: &Registry) -> Result<Report, WorkflowError> {
+pub fn report(folder: &Path, registry: &Registry) -> Result<WrittenReport, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
     let runs = folder.read(registry)?;
     runs.iter().try_for_each(|run| folder.restore_profiles(run))?;
@@ -28,15 +28,15 @@ pub fn report(folder: &Path, registry: &Registry) -> Result<Report, WorkflowErro
 
     let help = "the page's replays, maps and times may not agree with its verdicts; tune again to bring them into line";
     let mismatch = runs[0].outdated(folder.path()).map(|warning| warning.help(help));
-    Ok(Report { path: folder.report_path(), warnings: mismatch.into_iter().collect() })
+    Ok(WrittenReport { path: folder.report_path(), warnings: mismatch.into_iter().collect() })
 }
 
 /// Writes a page that plots a history of checks. Without `out`, it goes beside the history, as `.html`.
-pub fn report_history(history: &Path, out: Option<&Path>) -> Result<Report, WorkflowError> {
+pub fn report_history(history: &Path, out: Option<&Path>) -> Result<WrittenReport, WorkflowError> {
     let path = out.map_or_else(|| history.with_extension("html"), Path::to_owned);
     input::check_not_input("--out", &path, [&history.to_owned()])?;
     let (page, warnings) = history_page(history)?;
     OutputKind::HistoryPage.check("--out", &path)?;
     write_file(&path, page)?;
-    Ok(Report { path, warnings })
+    Ok(WrittenReport { path, warnings })
 }

@@ -56,13 +56,13 @@ pub struct LevelSolvability {
     /// A way that no patrol ever senses.
     pub free_route: Option<FreeRoute>,
     /// In the order of the intruder's episodes.
-    pub moments: Vec<Moment>,
+    pub moments: Vec<MomentResult>,
 }
 
 /// What came of one moment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Moment {
+pub enum MomentResult {
     /// As [`Solution::Solved`].
     Solved,
     /// As [`Solution::Unsolvable`].
@@ -102,12 +102,13 @@ impl Solving<'_> {
                 }
                 let job = |moment| Job { profile: 0, level, intruder: 0, seed: self.seed(level, moment) };
                 let jobs: Vec<Job> = (done..wanted.min(done + batch)).map(job).collect();
-                moments.extend(simulator.solve(slice::from_ref(&experiment.profile), &jobs).iter().map(Moment::of));
+                moments
+                    .extend(simulator.solve(slice::from_ref(&experiment.profile), &jobs).iter().map(MomentResult::of));
             }
             let count = |kind| moments.iter().filter(|&&moment| moment == kind).count();
             let found = LevelSolvability {
-                solvable_rate: Estimate::share(count(Moment::Solved) as f64 / wanted as f64, wanted),
-                undecided: count(Moment::Undecided),
+                solvable_rate: Estimate::share(count(MomentResult::Solved) as f64 / wanted as f64, wanted),
+                undecided: count(MomentResult::Undecided),
                 free_route: simulator.free_route(&experiment.profile, level),
                 moments,
             };
@@ -136,7 +137,7 @@ impl Solving<'_> {
             return Some(ShownWay { level, moment, intruder });
         }
         let moment =
-            moment.or(found.moments.iter().position(|&moment| moment == Moment::Solved).map(|at| at as u64))?;
+            moment.or(found.moments.iter().position(|&moment| moment == MomentResult::Solved).map(|at| at as u64))?;
         match simulator.solver(level).solve_directly(&setup, self.seed(level, moment)) {
             Solution::Solved(intruder) => Some(ShownWay { level, moment, intruder: *intruder }),
             Solution::Unsolvable | Solution::Undecided => None,
@@ -159,7 +160,7 @@ impl Solving<'_> {
     }
 }
 
-impl Moment {
+impl MomentResult {
     fn of(solution: &Solution) -> Self {
         match solution {
             Solution::Solved(_) => Self::Solved,

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use super::error::WorkflowError;
 use super::external::Game;
 use crate::input::Diagnostic;
-use crate::output::{Checkpoint, FinishedRun, RunFolder, Saved, WriteError, write_report};
-use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, Registry, Search, Simulator};
+use crate::output::{Checkpoint, FinishedRun, RunFolder, SavedState, WriteError, write_report};
+use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, ProfileSearch, Registry, Simulator};
 
 /// Where runs go when no folder is named.
 const RUNS: &str = "reports";
@@ -88,8 +88,8 @@ impl<'a> Run<'a> {
             game.take_intruders(&experiment);
         }
         let (beginning, checkpoint, warning) = match saved {
-            Saved::Ours(saved) => (Beginning::Resumed, saved.of(&folder, &experiment)?, None),
-            Saved::Outdated(old) => {
+            SavedState::Ours(saved) => (Beginning::Resumed, saved.of(&folder, &experiment)?, None),
+            SavedState::Outdated(old) => {
                 let checkpoint = first_checkpoint(&experiment, game.as_ref(), &old.state.source)?;
                 let place = folder.set_aside(old.versions)?;
                 folder.save(&experiment, &checkpoint)?;
@@ -224,7 +224,7 @@ fn search(
 }
 
 /// One of the run's profiles, from its search, which must be done.
-fn finished(whole: &Experiment, index: usize, search: &Search, genomes: Vec<GenomeRow>) -> FinishedRun {
+fn finished(whole: &Experiment, index: usize, search: &ProfileSearch, genomes: Vec<GenomeRow>) -> FinishedRun {
     let (experiment, tier) = (whole.for_profile(index), whole.tiers.get(index).map(|tier| tier.name.clone()));
     let (best, result) = search.best_profile(&experiment).zip(search.result().cloned()).expect("the search is done");
     FinishedRun { tier, experiment, best, result, history: search.history().to_vec(), genomes }

@@ -28,7 +28,7 @@ mod random;
 mod solve;
 
 #[cfg(feature = "play")]
-pub(crate) use episode::Models;
+pub(crate) use episode::GuardModels;
 pub use episode::{
     BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
     SIM_VERSION, Setup, Sim, notice_ticks,
@@ -39,8 +39,9 @@ pub use intruder::{
     Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Sneaking, Stage, Style,
 };
 pub use level::{
-    Algorithm, Grid, Level, LevelError, Link, Moved, Network, NetworkEdge, Part, Patrol, Placement, Point, Terrain, Who,
+    Algorithm, Grid, Level, LevelError, LevelPart, Link, Moved, Network, NetworkEdge, Patrol, Placement, Point,
+    Terrain, Who,
 };
-pub use nav::{GridSearch, NoRoute, Searched};
+pub use nav::{GraphSearchResult, GridSearch, NoRoute};
 pub use random::Random;
 pub use solve::{FreeRoute, Solution, Solver};

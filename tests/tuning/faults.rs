@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use guardtune::brain::{Profile, Sighting};
 use guardtune::tuning::{
-    Evaluator, EvaluatorError, Job, Metric, Optimizer, Phase, Search, Simulator, Verdict, evaluate,
+    Evaluator, EvaluatorError, Job, Metric, Optimizer, Phase, ProfileSearch, Simulator, Verdict, evaluate,
 };
 use guardtune::world::Outcome;
 
@@ -63,7 +63,7 @@ fn a_search_saved_and_read_back_at_every_step_is_the_same_search() {
         let (straight, interrupted) = (formula(by_fov), formula(by_fov));
         let expected = tune(&experiment, &straight);
 
-        let mut search = Search::new(&experiment).unwrap();
+        let mut search = ProfileSearch::new(&experiment).unwrap();
         while search.result().is_none() {
             search.step(&experiment, &interrupted).unwrap();
             search = serde_json::from_str(&serde_json::to_string(&search).unwrap()).unwrap();
@@ -75,7 +75,7 @@ fn a_search_saved_and_read_back_at_every_step_is_the_same_search() {
 #[test]
 fn a_failed_step_changes_nothing() {
     let experiment = with(small(), |experiment| experiment.tuning.validation = 1000);
-    let mut search = Search::new(&experiment).unwrap();
+    let mut search = ProfileSearch::new(&experiment).unwrap();
     while search.result().is_none() {
         let (mut failed, before, evaluator) = (search.clone(), search.clone(), formula(by_fov));
         search.step(&experiment, &evaluator).unwrap();
@@ -90,7 +90,7 @@ fn a_failed_step_changes_nothing() {
 fn no_episode_is_played_in_two_generations_or_for_two_purposes() {
     let experiment = with(small(), |experiment| experiment.tuning.validation = 1000);
     let [tuning, restoring, validation, analysis, eval] = [(); 5].map(|()| formula(by_fov));
-    let mut search = Search::new(&experiment).unwrap();
+    let mut search = ProfileSearch::new(&experiment).unwrap();
     while search.result().is_none() {
         let evaluator = match search.progress().phase {
             Phase::Restore => &restoring,
@@ -145,7 +145,7 @@ fn the_best_profile_is_the_one_that_was_validated() {
 #[test]
 fn a_metric_that_is_not_a_number_never_wins() {
     let experiment = experiment(&[("sight.fov", 20.0, 180.0, 1.0)], [band(Metric::Coverage, 0.5, 0.7)]);
-    let mut search = Search::new(&experiment).unwrap();
+    let mut search = ProfileSearch::new(&experiment).unwrap();
     while search.progress().phase != Phase::Validate {
         assert!(search.step(&experiment, &Faulty).unwrap().iter().all(|row| row.loss.is_finite()));
     }
@@ -183,12 +183,15 @@ fn the_budget_is_nearly_all_used_and_never_exceeded() {
 
 #[test]
 fn a_search_with_nothing_to_work_with_is_refused() {
-    let error = Search::new(&with(small(), |experiment| experiment.tuning.budget = 39)).unwrap_err();
+    let error = ProfileSearch::new(&with(small(), |experiment| experiment.tuning.budget = 39)).unwrap_err();
     assert!(error.path == ["tuning", "budget"] && error.help.contains("at least 40"), "{error:?}");
-    assert_eq!(Search::new(&with(small(), |experiment| experiment.genes.clear())).unwrap_err().path, ["genes"]);
-    assert_eq!(Search::new(&with(small(), |experiment| experiment.targets.clear())).unwrap_err().path, ["targets"]);
+    assert_eq!(ProfileSearch::new(&with(small(), |experiment| experiment.genes.clear())).unwrap_err().path, ["genes"]);
+    assert_eq!(
+        ProfileSearch::new(&with(small(), |experiment| experiment.targets.clear())).unwrap_err().path,
+        ["targets"]
+    );
     let empty = with(small(), |experiment| experiment.tuning.population = 0);
-    assert_eq!(Search::new(&empty).unwrap_err().path, ["tuning", "population"]);
+    assert_eq!(ProfileSearch::new(&empty).unwrap_err().path, ["tuning", "population"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use guardtune::brain::{Profile, Sighting};
 use guardtune::tuning::{
-    Experiment, Front, FrontPoint, Goal, Job, Ladder, Metric, Optimizer, Phase, Search, Standing, Target,
+    Experiment, Front, FrontPoint, Goal, Job, Ladder, Metric, Optimizer, Phase, PointStatus, ProfileSearch, Target,
 };
 use guardtune::world::Outcome;
 
@@ -104,7 +104,7 @@ fn the_result_is_the_compromise_and_weights_move_it() {
 #[test]
 fn every_point_is_measured_on_the_same_episodes_that_the_search_never_saw() {
     let experiment = quick([]);
-    let (mut search, searching, validating) = (Search::new(&experiment).unwrap(), formula(game), formula(game));
+    let (mut search, searching, validating) = (ProfileSearch::new(&experiment).unwrap(), formula(game), formula(game));
     while search.result().is_none() {
         let evaluator = if search.progress().phase == Phase::Validate { &validating } else { &searching };
         search.step(&experiment, evaluator).unwrap();
@@ -136,7 +136,7 @@ fn points_that_validation_does_not_bear_out_are_marked() {
         _ => game(profile, job),
     };
     let experiment = quick([catch_rate("expert", 0.0, 0.999)]);
-    let mut search = Search::new(&experiment).unwrap();
+    let mut search = ProfileSearch::new(&experiment).unwrap();
     while search.progress().phase != Phase::Validate {
         search.step(&experiment, &formula(game)).unwrap();
     }
@@ -144,19 +144,19 @@ fn points_that_validation_does_not_bear_out_are_marked() {
         search.step(&experiment, &formula(changed)).unwrap();
     }
     let points = &search.result().unwrap().front.as_ref().unwrap().points;
-    for (standing, fovs) in [(Standing::Dominated, 101.0..=150.0), (Standing::Outside, 151.0..=190.0)] {
+    for (standing, fovs) in [(PointStatus::Dominated, 101.0..=150.0), (PointStatus::Outside, 151.0..=190.0)] {
         let those: Vec<&FrontPoint> = points.iter().filter(|point| fovs.contains(&point.genes["sight.fov"])).collect();
         assert!(!those.is_empty() && those.iter().all(|point| point.standing == standing), "{points:?}");
         let is_explained = |point: &&FrontPoint| point.dominated_by.starts_with(&[0, 1]);
-        assert_eq!(those.iter().all(is_explained), standing == Standing::Dominated);
+        assert_eq!(those.iter().all(is_explained), standing == PointStatus::Dominated);
     }
-    assert_eq!(points[0].standing, Standing::Front);
+    assert_eq!(points[0].standing, PointStatus::Front);
 }
 
 #[test]
 fn where_no_profile_keeps_the_bands_the_nearest_is_given_and_marked() {
     let front = front_of(&opposed(1, [catch_rate("expert", 0.99, 1.0)]));
-    let is_nearest = |point: &FrontPoint| point.standing == Standing::Outside && point.genes["sight.fov"] > 180.0;
+    let is_nearest = |point: &FrontPoint| point.standing == PointStatus::Outside && point.genes["sight.fov"] > 180.0;
     assert!(
         front.points.iter().all(is_nearest),
         "{:?}",
@@ -215,7 +215,7 @@ fn the_pull_and_restoring_each_hold_an_idle_gene_back() {
 #[test]
 fn a_search_for_a_front_can_be_saved_at_every_step() {
     let experiment = with(quick([catch_rate("expert", 0.3, 0.6)]), |experiment| experiment.tuning.validation = 2000);
-    let mut search = Search::new(&experiment).unwrap();
+    let mut search = ProfileSearch::new(&experiment).unwrap();
     while search.result().is_none() {
         search.step(&experiment, &formula(game)).unwrap();
         search = serde_json::from_str(&serde_json::to_string(&search).unwrap()).unwrap();

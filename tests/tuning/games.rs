@@ -1,7 +1,7 @@
 //! Searching where episodes are dear, with a stand-in that is cheap and a little wrong.
 
 use guardtune::brain::{Profile, Sighting};
-use guardtune::tuning::{Evaluator, EvaluatorError, Experiment, Job, Optimizer, Search};
+use guardtune::tuning::{Evaluator, EvaluatorError, Experiment, Job, Optimizer, ProfileSearch};
 use guardtune::world::Outcome;
 
 use crate::support::{by_fov, catch_rate, caught_if, draws, experiment, formula, modest, small, tune, with};
@@ -74,7 +74,7 @@ fn with_no_optimizer_refinement_must_be_on_and_affordable() {
         let mut experiment = small();
         (experiment.tuning.optimizer, experiment.tuning.refine, experiment.tuning.budget) =
             (Optimizer::None, refine, budget);
-        Search::new(&experiment).err().map(|error| error.path.join("."))
+        ProfileSearch::new(&experiment).err().map(|error| error.path.join("."))
     };
     assert_eq!(refusal(false, 4000).as_deref(), Some("tuning.refine"));
     assert_eq!([refusal(true, 99).as_deref(), refusal(true, 100).as_deref()], [Some("tuning.budget"), None]);

@@ -1,7 +1,7 @@
 //! Bounds, steps and orderings, for every profile that is ever scored.
 
 use guardtune::brain::{Kind, Profile};
-use guardtune::tuning::{Bounds, Experiment, Optimizer, Search};
+use guardtune::tuning::{Bounds, Experiment, Optimizer, ProfileSearch};
 use proptest::prelude::*;
 
 use crate::support::{add_genes, by_fov, experiment, formula, small, tune, with};
@@ -140,7 +140,7 @@ proptest! {
         for ((key, step), (low, width)) in keys.into_iter().zip(ranges) {
             add_genes(&mut experiment, &[(key, f64::from(low) * step, f64::from(low + width) * step, step)]);
         }
-        prop_assume!(Search::new(&experiment).is_ok());
+        prop_assume!(ProfileSearch::new(&experiment).is_ok());
         for profile in scored(&experiment) {
             prop_assert_eq!(profile.validate(), Ok(()));
             for gene in &experiment.genes {

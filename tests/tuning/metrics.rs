@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use guardtune::tuning::{Estimate, Evaluation, Experiment, Measurement, Metric, Target, Verdict, eval_seed, evaluate};
+use guardtune::tuning::{
+    Estimate, Evaluation, EvaluationState, Experiment, Metric, Target, Verdict, eval_seed, evaluate,
+};
 use guardtune::world::{Ending, Outcome};
 
 use crate::support::{band, by_fov, catch_rate, caught_if, draws, experiment, formula, hall, with};
@@ -145,7 +147,7 @@ fn targets_pool_what_they_do_not_narrow_and_never_a_holdout_level() {
 fn an_episode_keeps_its_seed_when_other_intruders_are_left_out() {
     let whole = experiment(&[], [catch_rate("rusher", 0.4, 0.5), catch_rate("expert", 0.4, 0.5)]);
     let alone = whole.only_intruder("expert").unwrap();
-    let played = Measurement::new(&alone, 5).step(&alone, &alone.profile, &formula(by_fov)).unwrap();
+    let played = EvaluationState::new(&alone, 5).step(&alone, &alone.profile, &formula(by_fov)).unwrap();
     assert_eq!((played[3].episode, played[3].seed), (3, eval_seed(1, "hall", "expert", 3)));
 
     let [whole, alone] = [whole, alone].map(|experiment| evaluate(&experiment, &formula(by_fov), 2500).unwrap());

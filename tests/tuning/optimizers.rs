@@ -1,6 +1,6 @@
 //! What must hold for each optimiser that follows one loss, if comparing them is to be fair.
 
-use guardtune::tuning::{Experiment, Optimizer, Phase, Search, Selection, Tuning};
+use guardtune::tuning::{Experiment, Optimizer, Phase, ProfileSearch, Selection, Tuning};
 
 use crate::support::{Run, add_genes, by_fov, formula, modest, small, tune, with};
 
@@ -71,9 +71,9 @@ fn sigma_is_the_first_spread_as_a_share_of_the_range() {
         })
     };
     let experiment = with_sigma(0.05);
-    let rows = Search::new(&experiment).unwrap().step(&experiment, &formula(by_fov)).unwrap();
+    let rows = ProfileSearch::new(&experiment).unwrap().step(&experiment, &formula(by_fov)).unwrap();
     // A twentieth of 160 degrees, about the start of 90.
     let spread = (rows.iter().map(|row| (row.genes[0] - 90.0).powi(2)).sum::<f64>() / 1000.0).sqrt();
     assert!((7.5..=8.5).contains(&spread), "{spread}");
-    assert_eq!(Search::new(&with_sigma(0.0)).unwrap_err().path, ["tuning", "cmaes", "sigma"]);
+    assert_eq!(ProfileSearch::new(&with_sigma(0.0)).unwrap_err().path, ["tuning", "cmaes", "sigma"]);
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use guardtune::brain::{Profile, Sighting};
 use guardtune::tuning::{
-    Bounds, Evaluator, EvaluatorError, Experiment, GenomeRow, Job, Metric, RunResult, Search, Target, Verdict,
+    Bounds, Evaluator, EvaluatorError, Experiment, GenomeRow, Job, Metric, ProfileSearch, RunResult, Target, Verdict,
 };
 use guardtune::world::{Ending, Grid, Level, Outcome, Placement};
 use rand::{Rng, SeedableRng};
@@ -53,7 +53,7 @@ pub fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
 
 /// A finished search.
 pub struct Run {
-    pub search: Search,
+    pub search: ProfileSearch,
     pub result: RunResult,
     pub best: Profile,
     pub rows: Vec<GenomeRow>,
@@ -67,7 +67,7 @@ impl Run {
 }
 
 pub fn tune(experiment: &Experiment, evaluator: &dyn Evaluator) -> Run {
-    let (mut search, mut rows) = (Search::new(experiment).unwrap(), Vec::new());
+    let (mut search, mut rows) = (ProfileSearch::new(experiment).unwrap(), Vec::new());
     while search.result().is_none() {
         rows.extend(search.step(experiment, evaluator).unwrap());
     }

@@ -1,6 +1,6 @@
 //! Jumps, ladders and vents.
 
-use guardtune::world::{BakedLevel, Ending, Episode, Intruder, Link, NoRoute, Pace, Part, Placement, Style, Who};
+use guardtune::world::{BakedLevel, Ending, Episode, Intruder, LevelPart, Link, NoRoute, Pace, Placement, Style, Who};
 
 use crate::scene::{Scene, Take, assert_near, go, stand_still};
 
@@ -42,12 +42,12 @@ fn a_drop_cannot_be_climbed() {
     assert_eq!(baked.route([14.0, 0.0], [7.0, 0.0]), Err(NoRoute::Disconnected));
 
     level.guards.push(Placement::new(vec![[2.0, 0.0], [20.0, 0.0]]));
-    assert_eq!(level.settle().unwrap_err().part, Part::Stop(0, 0));
+    assert_eq!(level.settle().unwrap_err().part, LevelPart::Stop(0, 0));
 }
 
 #[test]
 fn an_intruder_cannot_use_a_link_for_guards() {
-    assert_eq!(two_floors(|link| link.who = Who::Guards).level.settle().unwrap_err().part, Part::Goal(0));
+    assert_eq!(two_floors(|link| link.who = Who::Guards).level.settle().unwrap_err().part, LevelPart::Goal(0));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Patrols that keep to a graph of waypoints.
 
-use guardtune::world::{Algorithm, BakedLevel, Grid, GridSearch, NetworkEdge, Part, Patrol, Placement};
+use guardtune::world::{Algorithm, BakedLevel, Grid, GridSearch, LevelPart, NetworkEdge, Patrol, Placement};
 
 use crate::scene::{Scene, assert_near, distance, stand_still};
 
@@ -81,6 +81,6 @@ fn a_stop_that_no_edges_lead_to_is_refused() {
     let mut level = river(2.0).guard(patroller(Algorithm::AStar)).level;
     level.network.edges.iter_mut().for_each(|edge| edge.one_way = true);
     let error = level.settle().unwrap_err();
-    assert_eq!(error.part, Part::Stop(0, 0));
+    assert_eq!(error.part, LevelPart::Stop(0, 0));
     assert_eq!(error.message, "point 1 of guard 1 is `west`, which no edges lead to from `east`");
 }

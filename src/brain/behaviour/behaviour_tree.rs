@@ -9,9 +9,9 @@ use super::cases::{Cases, TooIntricate};
 use super::compiler::{Compiler, Current, Refusal};
 use super::condition::Condition;
 use super::error::BehaviourError;
-use super::outline::Outline;
+use super::outline::BrainOutline;
 use super::state::{Action, State};
-use super::table::Table;
+use super::table::TransitionTable;
 
 /// A condition, a task, or a task that goes on only while a condition holds.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,7 +55,7 @@ enum History {
 impl Node {
     pub(super) fn outline<'a>(
         &'a self,
-        outline: &mut Outline<'a>,
+        outline: &mut BrainOutline<'a>,
         path: &str,
         depth: usize,
     ) -> Result<(), BehaviourError> {
@@ -78,7 +78,7 @@ impl Node {
             .try_for_each(|(index, child)| child.outline(outline, &format!("{path}.{key}.{index}"), depth + 1))
     }
 
-    pub(super) fn compile(&self, mut compiler: Compiler) -> Result<Table, Refusal> {
+    pub(super) fn compile(&self, mut compiler: Compiler) -> Result<TransitionTable, Refusal> {
         let running = |status| if let Status::Running(leaf) = status { Some(leaf) } else { None };
         let afresh = self.tick(&mut compiler, None, History::Untried)?;
         let always_acts = afresh.live().all(|(_, status)| running(status).is_some());

@@ -3,9 +3,9 @@
 use super::cases::{Cases, TooIntricate};
 use super::condition::{Bound, Condition, Flag, Operator, Quantity, Test, Threshold};
 use super::error::BehaviourError;
-use super::outline::Outline;
+use super::outline::BrainOutline;
 use super::state::{Role, State};
-use super::table::{Comparison, Facts, Row, Table};
+use super::table::{Comparison, Facts, Row, TransitionTable};
 use crate::brain::expression::Expression;
 
 /// Why a form gave no table.
@@ -30,7 +30,7 @@ pub(super) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     /// Every name in the outline must have been checked.
-    pub fn new(outline: &Outline<'a>) -> Self {
+    pub fn new(outline: &BrainOutline<'a>) -> Self {
         Self { states: outline.states.iter().map(|&(_, state)| state).collect(), comparisons: Vec::new() }
     }
 
@@ -44,7 +44,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Puts the state at `start` first. `next` has, for each state, which one to enter, if any.
-    pub fn finish(self, start: usize, next: &[Cases<Option<usize>>]) -> Table {
+    pub fn finish(self, start: usize, next: &[Cases<Option<usize>>]) -> TransitionTable {
         let mut order: Vec<usize> = (0..self.states.len()).collect();
         // A swap is its own inverse, so this maps indices both ways.
         order.swap(0, start);
@@ -55,7 +55,7 @@ impl<'a> Compiler<'a> {
             rows
         });
         let states = order.iter().map(|&state| self.states[state].clone()).collect();
-        Table { states, rows: rows.collect(), comparisons: self.comparisons }
+        TransitionTable { states, rows: rows.collect(), comparisons: self.comparisons }
     }
 
     /// The facts of a guard that has never sensed anything.
@@ -64,7 +64,7 @@ impl<'a> Compiler<'a> {
             let Comparison { quantity, bound, .. } = self.comparisons[*index];
             quantity == Quantity::Awareness && bound == Bound::AtMost
         };
-        (0..self.comparisons.len()).filter(holds).map(Table::comparison_bit).sum()
+        (0..self.comparisons.len()).filter(holds).map(TransitionTable::comparison_bit).sum()
     }
 
     fn expression(&mut self, expression: &Expression<Test>, current: Current) -> Result<Cases<bool>, TooIntricate> {
@@ -106,10 +106,10 @@ impl<'a> Compiler<'a> {
             self.comparisons.push(comparison);
             self.comparisons.len() - 1
         });
-        if index >= Table::MAX_COMPARISONS {
+        if index >= TransitionTable::MAX_COMPARISONS {
             return Err(TooIntricate);
         }
-        let holds = Cases::fact(Table::comparison_bit(index));
+        let holds = Cases::fact(TransitionTable::comparison_bit(index));
         match operator {
             Operator::AtMost | Operator::AtLeast => Ok(holds),
             _ if quantity.needs_sight() => Cases::fact(Flag::Sees.bit()).replace(true, &holds.negated()),

@@ -6,9 +6,9 @@ use super::cases::{Cases, TooIntricate};
 use super::compiler::{Compiler, Current, Refusal};
 use super::condition::Condition;
 use super::error::BehaviourError;
-use super::outline::Outline;
+use super::outline::BrainOutline;
 use super::state::State;
-use super::table::Table;
+use super::table::TransitionTable;
 
 /// Questions that are asked from the top in every tick, down to the state to be in.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -33,7 +33,7 @@ pub enum Decision {
 impl Decision {
     pub(super) fn outline<'a>(
         &'a self,
-        outline: &mut Outline<'a>,
+        outline: &mut BrainOutline<'a>,
         path: &str,
         depth: usize,
     ) -> Result<(), BehaviourError> {
@@ -49,7 +49,7 @@ impl Decision {
         }
     }
 
-    pub(super) fn compile(&self, mut compiler: Compiler) -> Result<Table, Refusal> {
+    pub(super) fn compile(&self, mut compiler: Compiler) -> Result<TransitionTable, Refusal> {
         let start = self.decide(&mut compiler, None)?.answer(compiler.at_rest());
         let mut next = Vec::new();
         for (index, state) in compiler.states.clone().into_iter().enumerate() {

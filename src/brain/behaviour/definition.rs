@@ -10,8 +10,8 @@ use super::condition::{Quantity, Test, Threshold};
 use super::decision_tree::Decision;
 use super::error::BehaviourError;
 use super::machine::Machine;
-use super::outline::{Outline, check_name};
-use super::table::Table;
+use super::outline::{BrainOutline, check_name};
+use super::table::TransitionTable;
 use crate::brain::names::{NameError, closest};
 
 /// The ways to write a brain.
@@ -29,13 +29,13 @@ pub enum Form {
 /// The `brain` section of a profile: when a guard does what.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Behaviour {
-    pub(in crate::brain) numbers: Vec<Number>,
-    compiled: Arc<Compiled>,
+    pub(in crate::brain) numbers: Vec<NamedThreshold>,
+    compiled: Arc<CompiledBehaviour>,
 }
 
 /// A threshold that has a name, and so a dotted key.
 #[derive(Debug, Clone, PartialEq)]
-pub(in crate::brain) struct Number {
+pub(in crate::brain) struct NamedThreshold {
     pub name: String,
     pub value: f64,
     /// What it is compared with, which gives it its unit and limits.
@@ -52,9 +52,9 @@ pub(in crate::brain) struct KeyUse {
 
 /// All that tuning leaves alone.
 #[derive(Debug, PartialEq)]
-struct Compiled {
+struct CompiledBehaviour {
     form: Form,
-    table: Table,
+    table: TransitionTable,
     keys: Vec<KeyUse>,
 }
 
@@ -74,11 +74,13 @@ impl Behaviour {
                 _ => {}
             }
         }
-        let numbers =
-            numbers.iter().map(|&(name, value)| Number::new(name, value, &outline)).collect::<Result<_, _>>()?;
+        let numbers = numbers
+            .iter()
+            .map(|&(name, value)| NamedThreshold::new(name, value, &outline))
+            .collect::<Result<_, _>>()?;
         let table = form.compile(&outline)?;
         check_reach(&table, &outline)?;
-        Ok(Self { numbers, compiled: Arc::new(Compiled { form, table, keys }) })
+        Ok(Self { numbers, compiled: Arc::new(CompiledBehaviour { form, table, keys }) })
     }
 
     /// The brain as it was written.
@@ -86,7 +88,7 @@ impl Behaviour {
         &self.compiled.form
     }
 
-    pub(in crate::brain) fn table(&self) -> &Table {
+    pub(in crate::brain) fn table(&self) -> &TransitionTable {
         &self.compiled.table
     }
 
@@ -105,8 +107,8 @@ impl Form {
         }
     }
 
-    fn outline(&self) -> Result<Outline<'_>, BehaviourError> {
-        let mut outline = Outline::default();
+    fn outline(&self) -> Result<BrainOutline<'_>, BehaviourError> {
+        let mut outline = BrainOutline::default();
         match self {
             Self::Machine(machine) => machine.outline(&mut outline)?,
             Self::BehaviourTree(root) => root.outline(&mut outline, self.key(), 0)?,
@@ -118,7 +120,7 @@ impl Form {
         Ok(outline)
     }
 
-    fn compile(&self, outline: &Outline) -> Result<Table, BehaviourError> {
+    fn compile(&self, outline: &BrainOutline) -> Result<TransitionTable, BehaviourError> {
         let compiler = Compiler::new(outline);
         let table = match self {
             Self::Machine(machine) => machine.compile(compiler),
@@ -130,14 +132,17 @@ impl Form {
             Refusal::TooIntricate => BehaviourError::new(
                 self.key(),
                 "the brain's conditions are too intricate for a transition table",
-                format!("keep to {} different comparisons, and join fewer `or`s with `and`", Table::MAX_COMPARISONS),
+                format!(
+                    "keep to {} different comparisons, and join fewer `or`s with `and`",
+                    TransitionTable::MAX_COMPARISONS
+                ),
             ),
         })
     }
 }
 
-impl Number {
-    fn new(name: &str, value: f64, outline: &Outline) -> Result<Self, BehaviourError> {
+impl NamedThreshold {
+    fn new(name: &str, value: f64, outline: &BrainOutline) -> Result<Self, BehaviourError> {
         let path = format!("numbers.{name}");
         check_name(&path, name)?;
         let mut uses = outline.tests.iter().filter_map(|(path, test)| match test {
@@ -169,7 +174,7 @@ fn check_number(path: &str, name: &str, numbers: &[(&str, f64)]) -> Result<(), B
     Err(BehaviourError::at(path, error))
 }
 
-fn check_reach(table: &Table, outline: &Outline) -> Result<(), BehaviourError> {
+fn check_reach(table: &TransitionTable, outline: &BrainOutline) -> Result<(), BehaviourError> {
     let reachable = table.reachable();
     let is_reached = |name: &str| table.states.iter().zip(&reachable).any(|(state, &yes)| yes && state.name == name);
     let Some((path, state)) = outline.states.iter().find(|(_, state)| !is_reached(&state.name)) else { return Ok(()) };
@@ -187,7 +192,7 @@ fn check_reach(table: &Table, outline: &Outline) -> Result<(), BehaviourError> {
 
 impl Serialize for Behaviour {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct ByName<'a>(&'a [Number]);
+        struct ByName<'a>(&'a [NamedThreshold]);
         impl Serialize for ByName<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_map(self.0.iter().map(|number| (&number.name, number.value)))

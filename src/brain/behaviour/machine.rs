@@ -6,9 +6,9 @@ use super::cases::Cases;
 use super::compiler::{Compiler, Refusal};
 use super::condition::Condition;
 use super::error::BehaviourError;
-use super::outline::Outline;
+use super::outline::BrainOutline;
 use super::state::State;
-use super::table::Table;
+use super::table::TransitionTable;
 
 /// States, and an ordered list of the ways between them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -33,7 +33,7 @@ pub struct Transition {
 }
 
 impl Machine {
-    pub(super) fn outline<'a>(&'a self, outline: &mut Outline<'a>) -> Result<(), BehaviourError> {
+    pub(super) fn outline<'a>(&'a self, outline: &mut BrainOutline<'a>) -> Result<(), BehaviourError> {
         for (index, state) in self.states.iter().enumerate() {
             outline.add_state(&format!("states.{index}"), state)?;
         }
@@ -49,7 +49,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn compile(&self, mut compiler: Compiler) -> Result<Table, Refusal> {
+    pub(super) fn compile(&self, mut compiler: Compiler) -> Result<TransitionTable, Refusal> {
         let mut is_taken = vec![false; self.transitions.len()];
         let mut next = Vec::new();
         for state in &self.states {

@@ -21,4 +21,4 @@ pub use definition::{Behaviour, Form};
 pub use error::BehaviourError;
 pub use machine::{Machine, Transition};
 pub use state::{Action, Role, State};
-pub(super) use table::{Comparison, Facts, Pattern, Row, Table};
+pub(super) use table::{Comparison, Facts, Pattern, Row, TransitionTable};

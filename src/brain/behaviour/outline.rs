@@ -14,14 +14,14 @@ const MAX_DEPTH: usize = 32;
 const RESERVED: [&str; 3] = ["and", "or", "not"];
 
 #[derive(Default)]
-pub(super) struct Outline<'a> {
+pub(super) struct BrainOutline<'a> {
     /// No two have the same name.
     pub states: Vec<(String, &'a State)>,
     pub tests: Vec<(String, &'a Test)>,
     parts: usize,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> BrainOutline<'a> {
     /// Counts a transition or a node, which has `depth` nodes above it.
     pub fn add_part(&mut self, path: &str, depth: usize) -> Result<(), BehaviourError> {
         self.parts += 1;

@@ -7,7 +7,7 @@ use super::state::State;
 pub(in crate::brain) type Facts = u64;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(in crate::brain) struct Table {
+pub(in crate::brain) struct TransitionTable {
     /// A guard starts in the first.
     pub states: Vec<State>,
     /// For each state, its ways out. The first that matches decides; if none does, the guard carries on.
@@ -36,7 +36,7 @@ pub(in crate::brain) struct Pattern {
     pub no: Facts,
 }
 
-impl Table {
+impl TransitionTable {
     /// This keeps every pattern within the 53 bits that a JSON number can carry.
     pub const MAX_COMPARISONS: usize = 32;
 

@@ -1,7 +1,7 @@
 //! From a blueprint, which may have been edited, to a brain.
 
 use super::data::{Blueprint, NUMBER_PREFIX, RuleRow, StateRow, is_length};
-use crate::brain::behaviour::{Bound, Comparison, Facts, Flag, Pattern, Row, State, Table, Threshold};
+use crate::brain::behaviour::{Bound, Comparison, Facts, Flag, Pattern, Row, State, Threshold, TransitionTable};
 use crate::brain::fuzzy::{Fuzzy, Rule};
 use crate::brain::interpreter::Brain;
 use crate::brain::names::NameError;
@@ -53,7 +53,7 @@ impl Blueprint {
         profile.validate().map(|()| profile)
     }
 
-    fn table(&self, profile: &Profile) -> Result<Table, NameError> {
+    fn table(&self, profile: &Profile) -> Result<TransitionTable, NameError> {
         let states = self.brain.states.iter().cloned();
         let states: Vec<_> = states.map(|StateRow { name, action, role }| State { name, action, role }).collect();
         if states.is_empty() {
@@ -76,7 +76,7 @@ impl Blueprint {
             // A pattern cannot say that a fact both holds and does not.
             rows[index(&transition.from)?].extend((when.yes & when.no == 0).then_some(Row { when, to }));
         }
-        Ok(Table { states, rows, comparisons })
+        Ok(TransitionTable { states, rows, comparisons })
     }
 
     fn fact(&self, test: &str, profile: &Profile, known: &mut Vec<Comparison>) -> Result<Facts, NameError> {
@@ -99,9 +99,9 @@ impl Blueprint {
             known.push(comparison);
             known.len() - 1
         });
-        if index >= Table::MAX_COMPARISONS {
+        if index >= TransitionTable::MAX_COMPARISONS {
             return Err(unreadable("the brain has too many different comparisons; export it again"));
         }
-        Ok(Table::comparison_bit(index))
+        Ok(TransitionTable::comparison_bit(index))
     }
 }

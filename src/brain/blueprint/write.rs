@@ -3,7 +3,9 @@
 use super::data::{
     Blueprint, BrainTable, FuzzyTable, NUMBER_PREFIX, NamedNumber, RuleRow, StateRow, TransitionRow, is_length,
 };
-use crate::brain::behaviour::{Behaviour, Bound, Comparison, Flag, Pattern, Quantity, State, Table, Threshold};
+use crate::brain::behaviour::{
+    Behaviour, Bound, Comparison, Flag, Pattern, Quantity, State, Threshold, TransitionTable,
+};
 use crate::brain::profile::{Profile, tidy};
 
 impl Blueprint {
@@ -47,12 +49,11 @@ type Convert<'a> = &'a dyn Fn(Quantity, f64) -> f64;
 
 fn table(profile: &Profile, convert: Convert) -> BrainTable {
     let behaviour = profile.brain.as_ref().unwrap_or(Behaviour::standard());
-    let Table { states, rows, comparisons } = behaviour.table();
+    let TransitionTable { states, rows, comparisons } = behaviour.table();
     let flags = Flag::ALL.iter().map(|flag| (flag.bit(), flag.to_string()));
-    let comparisons = comparisons
-        .iter()
-        .enumerate()
-        .filter_map(|(index, comparison)| Some((Table::comparison_bit(index), text(comparison, profile, convert)?)));
+    let comparisons = comparisons.iter().enumerate().filter_map(|(index, comparison)| {
+        Some((TransitionTable::comparison_bit(index), text(comparison, profile, convert)?))
+    });
     let facts: Vec<_> = flags.chain(comparisons).collect();
     // A comparison that has no threshold never holds, as in the interpreter.
     let possible = facts.iter().fold(0, |all, (bit, _)| all | bit);

@@ -6,15 +6,15 @@
 //! Otherwise the figure is cut into horizontal slices wherever two edges cross or a term is clipped. Inside a slice its width is
 //! linear in the height and its moment quadratic, so two Gauss points integrate both without error.
 
-use super::shape::{Shape, lesser};
+use super::shape::{Trapezoid, lesser};
 
 /// Where the two Gauss points lie, as a share of a slice's height.
 const GAUSS_POINTS: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9];
 
 #[derive(Debug, Clone)]
 pub(super) struct Centroid {
-    shapes: Vec<Shape>,
-    bands: Vec<Band>,
+    shapes: Vec<Trapezoid>,
+    bands: Vec<Slab>,
     /// `None` unless the shapes stand in a row.
     pieces: Option<Vec<Piece>>,
 }
@@ -32,14 +32,14 @@ struct Piece {
 
 /// A range of heights in which no edges cross.
 #[derive(Debug, Clone)]
-struct Band {
+struct Slab {
     top: f64,
     /// The shapes, by their left edges.
     order: Vec<usize>,
 }
 
 impl Centroid {
-    pub fn new(shapes: Vec<Shape>) -> Self {
+    pub fn new(shapes: Vec<Trapezoid>) -> Self {
         let edges: Vec<(f64, f64)> = shapes.iter().flat_map(|shape| [(shape.a, shape.b), (shape.d, shape.c)]).collect();
         let mut heights = vec![0.0, 1.0];
         for (index, first) in edges.iter().enumerate() {
@@ -56,7 +56,7 @@ impl Centroid {
             let left = |shape: usize| shapes[shape].span(heights[0].midpoint(heights[1]))[0];
             let mut order: Vec<usize> = (0..shapes.len()).collect();
             order.sort_by(|&first, &second| left(first).total_cmp(&left(second)));
-            Band { top: heights[1], order }
+            Slab { top: heights[1], order }
         };
         Self { bands: heights.windows(2).map(band).collect(), pieces: pieces(&shapes), shapes }
     }
@@ -100,10 +100,10 @@ impl Centroid {
     }
 }
 
-fn pieces(shapes: &[Shape]) -> Option<Vec<Piece>> {
-    let in_order = |pair: &[Shape]| pair[0].c <= pair[1].b;
-    let lined_up = |pair: &[Shape]| pair[0].a <= pair[1].a && pair[0].d <= pair[1].d;
-    let apart = |three: &[Shape]| three[0].d <= three[2].a;
+fn pieces(shapes: &[Trapezoid]) -> Option<Vec<Piece>> {
+    let in_order = |pair: &[Trapezoid]| pair[0].c <= pair[1].b;
+    let lined_up = |pair: &[Trapezoid]| pair[0].a <= pair[1].a && pair[0].d <= pair[1].d;
+    let apart = |three: &[Trapezoid]| three[0].d <= three[2].a;
     if !shapes.windows(2).all(|pair| in_order(pair) && lined_up(pair)) || !shapes.windows(3).all(apart) {
         return None;
     }
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_right_triangle_balances_a_third_of_the_way_along() {
-        let centroid = Centroid::new(vec![Shape::new(&[0.0, 0.0, 3.0])]);
+        let centroid = Centroid::new(vec![Trapezoid::new(&[0.0, 0.0, 3.0])]);
         assert!((centroid.of(&[1.0]).unwrap() - 1.0).abs() < 1e-12);
         assert_eq!(centroid.of(&[0.0]), None);
     }
@@ -143,7 +143,7 @@ mod tests {
         #[test]
         fn the_polynomials_agree_with_slicing(clips in prop::array::uniform4(0.0..1.0)) {
             let row: [&[f64]; 4] = [&[0.0, 0.0, 0.3], &[0.1, 0.3, 0.4, 0.6], &[0.3, 0.6, 0.9], &[0.95, 1.0, 1.3]];
-            let centroid = Centroid::new(row.map(Shape::new).into());
+            let centroid = Centroid::new(row.map(Trapezoid::new).into());
             prop_assert!(centroid.pieces.is_some());
             prop_assert!((centroid.of(&clips).unwrap() - centroid.by_slices(&clips).unwrap()).abs() < 1e-9);
         }
@@ -154,7 +154,7 @@ mod tests {
             for (mut points, clip) in terms {
                 points.sort_unstable();
                 points[3] += 1;
-                shapes.push(Shape::new(&points.map(|point| f64::from(point) / 20.0)));
+                shapes.push(Trapezoid::new(&points.map(|point| f64::from(point) / 20.0)));
                 clips.push(f64::from(clip) / 10.0);
             }
             let (mut area, mut moment) = (0.0, 0.0);

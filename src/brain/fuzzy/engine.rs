@@ -2,18 +2,18 @@
 
 use super::centroid::Centroid;
 use super::rule::{Claim, Variable};
-use super::shape::{Shape, greater, lesser};
+use super::shape::{Trapezoid, greater, lesser};
 use super::system::Fuzzy;
 use crate::brain::expression::Expression;
 
 const INPUTS: [Variable; 4] = [Variable::Distance, Variable::Bearing, Variable::Light, Variable::Speed];
 
 #[derive(Debug, Clone)]
-pub(in crate::brain) struct Engine {
+pub(in crate::brain) struct FuzzyEngine {
     /// The lowest and highest point of each input's terms.
     ranges: [(f64, f64); 4],
     /// Each input term, with the index of its input.
-    terms: Vec<(usize, Shape)>,
+    terms: Vec<(usize, Trapezoid)>,
     rules: Vec<CompiledRule>,
     /// The clip of each alarm term before any rule fires.
     standing: [f64; Fuzzy::MAX_TERMS],
@@ -30,7 +30,7 @@ struct CompiledRule {
     weight: f64,
 }
 
-impl Engine {
+impl FuzzyEngine {
     pub fn new(fuzzy: &Fuzzy) -> Self {
         let alarm_terms: Vec<_> = fuzzy.terms_of(Variable::Alarm).take(Fuzzy::MAX_TERMS).collect();
         let outcome = |name: &str| alarm_terms.iter().position(|term| term.name == name);
@@ -59,11 +59,11 @@ impl Engine {
                 let points = fuzzy.terms_of(variable).flat_map(|term| &term.points);
                 points.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &x| (low.min(x), high.max(x)))
             }),
-            terms: terms.iter().map(|term| (term.variable as usize, Shape::new(&term.points))).collect(),
+            terms: terms.iter().map(|term| (term.variable as usize, Trapezoid::new(&term.points))).collect(),
             rules: rules.collect(),
             standing,
             outcomes: alarm_terms.len(),
-            centroid: Centroid::new(alarm_terms.iter().map(|term| Shape::new(&term.points)).collect()),
+            centroid: Centroid::new(alarm_terms.iter().map(|term| Trapezoid::new(&term.points)).collect()),
         }
     }
 

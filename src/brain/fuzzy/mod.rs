@@ -7,6 +7,6 @@ mod rule;
 mod shape;
 mod system;
 
-pub(super) use engine::Engine;
+pub(super) use engine::FuzzyEngine;
 pub use rule::{Rule, Variable};
 pub use system::{Fuzzy, Term};

@@ -2,14 +2,14 @@
 
 /// A trapezoid that rises from `a` to `b` and falls from `c` to `d`. A triangle has `b == c`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct Trapezoid {
     pub a: f64,
     pub b: f64,
     pub c: f64,
     pub d: f64,
 }
 
-impl Shape {
+impl Trapezoid {
     /// Any count but three or four is refused by validation, and is read here as a shape with no width.
     pub fn new(points: &[f64]) -> Self {
         match *points {

@@ -83,14 +83,14 @@ impl Default for Fuzzy {
 }
 
 fn terms_by_variable<S: Serializer>(terms: &[Term], serializer: S) -> Result<S::Ok, S::Error> {
-    struct Of<'a>(&'a [Term], Variable);
-    impl Serialize for Of<'_> {
+    struct TermsOf<'a>(&'a [Term], Variable);
+    impl Serialize for TermsOf<'_> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             let terms = self.0.iter().filter(|term| term.variable == self.1);
             serializer.collect_map(terms.map(|term| (&term.name, &term.points)))
         }
     }
-    serializer.collect_map(Variable::ALL.iter().map(|&variable| (variable, Of(terms, variable))))
+    serializer.collect_map(Variable::ALL.iter().map(|&variable| (variable, TermsOf(terms, variable))))
 }
 
 fn rules_by_name<S: Serializer>(rules: &[Rule], serializer: S) -> Result<S::Ok, S::Error> {

@@ -5,7 +5,7 @@
 //! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on them.
 
 use super::error::ProfileError;
-use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, Number, RULE_WEIGHT, TERM_POINT};
+use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT};
 use super::kind::Change;
 use super::sections::Profile;
 use crate::brain::behaviour::{Behaviour, Quantity};
@@ -14,7 +14,7 @@ use crate::brain::names::{NameError, closest};
 /// Where a number lives, unless a kind changes it.
 #[derive(Clone, Copy)]
 enum Slot {
-    Table(&'static Number),
+    Table(&'static NumberKey),
     RuleWeight(usize),
     TermPoint(usize, usize),
     /// In the base profile's brain, or in that of the kind at an index.

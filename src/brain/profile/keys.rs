@@ -31,7 +31,7 @@ impl KeyInfo {
 }
 
 /// A number that every profile has.
-pub(super) struct Number {
+pub(super) struct NumberKey {
     pub key: &'static str,
     pub info: KeyInfo,
     pub get: fn(&Profile) -> f64,
@@ -39,7 +39,7 @@ pub(super) struct Number {
 }
 
 /// A word that every profile has.
-pub(super) struct Choice {
+pub(super) struct ChoiceKey {
     pub key: &'static str,
     pub words: fn() -> Vec<&'static str>,
     pub get: fn(&Profile) -> String,
@@ -48,7 +48,7 @@ pub(super) struct Choice {
 
 macro_rules! numbers {
     ($($key:literal => $section:ident.$field:ident, $unit:literal, $min:literal to $max:expr, $about:literal;)+) => {
-        &[$(Number {
+        &[$(NumberKey {
             key: $key,
             info: KeyInfo { unit: $unit, min: $min, max: $max, about: $about },
             get: |profile| profile.$section.$field,
@@ -59,7 +59,7 @@ macro_rules! numbers {
 
 macro_rules! choices {
     ($($key:literal => $section:ident.$field:ident, $type:ty;)+) => {
-        &[$(Choice {
+        &[$(ChoiceKey {
             key: $key,
             words: || <$type>::ALL.iter().map(|choice| choice.name()).collect(),
             get: |profile| profile.$section.$field.to_string(),
@@ -72,7 +72,7 @@ macro_rules! choices {
 const FAR: f64 = 100_000.0;
 const HOUR: f64 = 3600.0;
 
-pub(super) const NUMBERS: &[Number] = numbers! {
+pub(super) const NUMBERS: &[NumberKey] = numbers! {
     "sight.fov" => sight.fov, "deg", 0.0 to 360.0, "whole angle of the view cone";
     "sight.near_radius" => sight.near_radius, "m", 0.0 to FAR, "sees in any direction, and into cover, this close";
     "sight.chase_radius" => sight.chase_radius, "m", 0.0 to FAR, "starts a chase only this close";
@@ -113,7 +113,7 @@ pub(super) const NUMBERS: &[Number] = numbers! {
     "fuzzy.calm" => fuzzy.calm, "", 0.0 to 1.0, "how strongly `alarm is none` always holds";
 };
 
-pub(super) const CHOICES: &[Choice] = choices! {
+pub(super) const CHOICES: &[ChoiceKey] = choices! {
     "awareness.model" => awareness.model, AwarenessModel;
     "search.method" => search.method, SearchMethod;
     "call_out.effect" => call_out.effect, CallOutEffect;

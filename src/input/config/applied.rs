@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::extends::Chain;
-use super::marks::{Marked, MarkedText, Validation};
+use super::marks::{AppliedVerdicts, Marked, MarkedText};
 use super::profile::{ProfileFile, load_profile, profile_yaml};
 use super::yaml::{Document, inline, quoted, to_value};
 use crate::brain::Profile;
@@ -24,7 +24,7 @@ pub struct Applied<'a> {
 
 impl Applied<'_> {
     /// The file's new text, which reads as the profile and keeps every line of a person's. It fails if both cannot be.
-    pub fn text(&self, validation: &Validation) -> Result<String, Diagnostic> {
+    pub fn text(&self, validation: &AppliedVerdicts) -> Result<String, Diagnostic> {
         let old = if self.path.exists() { Reader::default().read(self.path)?.text } else { String::new() };
         let mut refusal = None;
         for &base in self.bases {
@@ -36,7 +36,7 @@ impl Applied<'_> {
         Err(refusal.unwrap_or_else(|| self.misfit(None)))
     }
 
-    fn text_on(&self, base: Option<&Path>, old: &str, validation: &Validation) -> Result<String, Diagnostic> {
+    fn text_on(&self, base: Option<&Path>, old: &str, validation: &AppliedVerdicts) -> Result<String, Diagnostic> {
         let comment = self.complete_as_comment(old, base)?;
         let old = MarkedText::new(comment.as_deref().unwrap_or(old));
         let text = old.rewritten(self.values(&old, base)?, validation);

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::editor::scene;
-use super::frame::{Cells, Frame};
+use super::frame::{CellCoordinates, Coordinates};
 use super::ground::guess;
 use super::level::{Assembly, level_keys};
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
-use crate::input::import::Format;
+use crate::input::import::MapFormat;
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};
 use crate::world::{Grid, Level};
 
@@ -19,14 +19,14 @@ const UNWRITTEN: &str = "--with";
 const MOST_LEFT_OUT: usize = 8;
 
 /// What could be made of a map.
-pub struct Draft {
+pub struct LevelDraft {
     /// It lacks whichever of guards, starts and goals were not found.
     pub level: Level,
     /// What was guessed and what could not be told, a line each.
     pub notes: Vec<String>,
     /// The level file's keys, but for `map`.
     keys: Map<String, Value>,
-    frame: Box<dyn Frame>,
+    frame: Box<dyn Coordinates>,
 }
 
 /// Reads the terrain of a map on its own, guessing what its format leaves open.
@@ -35,7 +35,7 @@ pub fn load_map(path: &Path) -> Result<Grid, Diagnostic> {
 }
 
 /// Reads a map on its own. Each of `lines` is a line of a level file, which takes the place of a guess.
-pub fn draft_level(path: &Path, lines: &[String]) -> Result<Loaded<Draft>, Diagnostic> {
+pub fn draft_level(path: &Path, lines: &[String]) -> Result<Loaded<LevelDraft>, Diagnostic> {
     let blame = |diagnostic: Diagnostic| match &diagnostic.origin {
         Some(Origin::Text(file, _) | Origin::File(file)) if file == Path::new(UNWRITTEN) => match lines {
             [] => diagnostic.in_file(path),
@@ -58,12 +58,12 @@ pub fn draft_level(path: &Path, lines: &[String]) -> Result<Loaded<Draft>, Diagn
 /// Lines that list what a selector could pick on a Tiled or LDtk map, given the map or a level file that names it.
 pub fn map_contents(path: &Path, lines: &[String]) -> Result<Vec<String>, Diagnostic> {
     let reader = &mut Reader::default();
-    let is_bare = Format::of(path).is_ok();
+    let is_bare = MapFormat::of(path).is_ok();
     let document = if is_bare { given(lines)? } else { Document::parse(reader.read(path)?)? };
     let root = document.root();
     let map = if is_bare { Some(path.to_owned()) } else { root.get("map").map(|map| map.file_path()).transpose()? };
-    match map.and_then(|map| Format::of(&map).ok().zip(Some(map))) {
-        Some((format @ (Format::Tiled | Format::Ldtk), map)) => {
+    match map.and_then(|map| MapFormat::of(&map).ok().zip(Some(map))) {
+        Some((format @ (MapFormat::Tiled | MapFormat::Ldtk), map)) => {
             Ok(scene(reader, format, &map, &root, true)?.0.contents())
         }
         _ => Err(Diagnostic::new("only a Tiled or LDtk map has things to select")
@@ -80,8 +80,8 @@ fn unwritten(text: String) -> Result<Document, Diagnostic> {
     Document::parse(Source { path: PathBuf::from(UNWRITTEN), text })
 }
 
-fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<Draft, Diagnostic> {
-    let format = Format::of(path)?;
+fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraft, Diagnostic> {
+    let format = MapFormat::of(path)?;
     let given = given(lines)?;
     let given = given.root();
     let mut allowed = level_keys();
@@ -126,7 +126,7 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<Draft, Di
         }
     }
     let (level, frame) = assembly.into_parts();
-    Ok(Draft { level, notes, keys, frame })
+    Ok(LevelDraft { level, notes, keys, frame })
 }
 
 /// Adds an exception to a selector, or to each of a list.
@@ -156,10 +156,10 @@ fn plain(field: &Field) -> Value {
     }
 }
 
-impl Draft {
+impl LevelDraft {
     /// A level that is all there is to say.
     pub(crate) fn drawn(level: Level) -> Self {
-        Self { level, notes: Vec::new(), keys: Map::new(), frame: Box::new(Cells) }
+        Self { level, notes: Vec::new(), keys: Map::new(), frame: Box::new(CellCoordinates) }
     }
 
     /// Whether its points are an engine's world coordinates.

@@ -6,7 +6,7 @@ use super::yaml::{Field, to_value};
 use crate::input::source::Diagnostic;
 use crate::world::Point;
 
-pub trait Frame {
+pub trait Coordinates {
     /// The place in cells that a typed point names.
     fn read(&self, field: &Field) -> Result<Point, Diagnostic>;
 
@@ -25,9 +25,9 @@ pub trait Frame {
 }
 
 /// Points that are columns and rows of the grid itself.
-pub struct Cells;
+pub struct CellCoordinates;
 
-impl Frame for Cells {
+impl Coordinates for CellCoordinates {
     fn read(&self, field: &Field) -> Result<Point, Diagnostic> {
         match field.items().as_deref() {
             Ok([column, row]) => Ok([single(column)?, single(row)?]),

@@ -6,7 +6,7 @@ use super::units::odd_direction;
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
 use crate::tuning::{Experiment, Metric, Target};
-use crate::world::{BakedLevel, CaughtWhen, Grid, GridSearch, Level, Part, Player, Point};
+use crate::world::{BakedLevel, CaughtWhen, Grid, GridSearch, Level, LevelPart, Player, Point};
 
 /// Slow ground makes no way take longer than this many times its length.
 const MOST_SLOWING: f64 = 2.0;
@@ -36,12 +36,12 @@ pub fn futile_aims(experiment: &Experiment, root: &Field, tier: Option<&str>) ->
 }
 
 /// A warning if the first goal is reached as an episode begins. A later goal may be at the start, as the way out.
-pub fn goal_at_start(level: &Level) -> Option<(Part, Diagnostic)> {
+pub fn goal_at_start(level: &Level) -> Option<(LevelPart, Diagnostic)> {
     // In a level that is in the wrong unit everything is near, and that has a warning of its own.
     let reach = GOAL_RADIUS.min(diagonal(level) / 10.0) / f64::from(level.cell_size);
     let [column, row] = *level.goals.first()?;
     let is_there = |start: &Point| libm::hypot((start[0] - column).into(), (start[1] - row).into()) <= reach;
-    let (goal, start) = (Part::Goal(0), Part::Start(level.starts.iter().position(is_there)?));
+    let (goal, start) = (LevelPart::Goal(0), LevelPart::Start(level.starts.iter().position(is_there)?));
     let (outcome, help) = match level.goals.len() {
         1 => ("an intruder who starts there wins at once", "move one of them"),
         _ => ("it is reached at once", "goals are visited in order; for a way out at the start, list that goal last"),

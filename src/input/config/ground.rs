@@ -3,27 +3,27 @@
 use std::path::Path;
 
 use super::editor::{self, EDITOR_KEYS, EditorMap};
-use super::frame::{Cells, Frame};
+use super::frame::{CellCoordinates, Coordinates};
 use super::guess::Guess;
 use super::yaml::Field;
 use super::{obj, png};
 use crate::input::import::png::Meaning;
-use crate::input::import::{Format, drawn_grid, movingai};
+use crate::input::import::{MapFormat, drawn_grid, movingai};
 use crate::input::source::{Diagnostic, Reader};
 use crate::world::{Grid, Point};
 
 /// Keys of a level file, the formats that have them, and what to call those.
-pub const SETTINGS: &[(&[&str], &[Format], &str)] = &[
-    (EDITOR_KEYS, &[Format::Tiled, Format::Ldtk], "a Tiled or LDtk map"),
-    (&["tiled"], &[Format::Tiled], "a Tiled map"),
-    (&["ldtk"], &[Format::Ldtk], "an LDtk project"),
-    (&["png"], &[Format::Png], "a PNG picture"),
-    (&["obj"], &[Format::Obj], "an OBJ mesh"),
+pub const SETTINGS: &[(&[&str], &[MapFormat], &str)] = &[
+    (EDITOR_KEYS, &[MapFormat::Tiled, MapFormat::Ldtk], "a Tiled or LDtk map"),
+    (&["tiled"], &[MapFormat::Tiled], "a Tiled map"),
+    (&["ldtk"], &[MapFormat::Ldtk], "an LDtk project"),
+    (&["png"], &[MapFormat::Png], "a PNG picture"),
+    (&["obj"], &[MapFormat::Obj], "an OBJ mesh"),
 ];
 
-pub struct Ground {
+pub struct LevelMap {
     pub grid: Grid,
-    pub frame: Box<dyn Frame>,
+    pub frame: Box<dyn Coordinates>,
     /// Pixels along one cell, if the map is measured in them.
     pub cell_pixels: Option<f32>,
     /// What selectors pick from.
@@ -32,15 +32,15 @@ pub struct Ground {
     pub marks: Vec<(Meaning, Point)>,
 }
 
-impl Ground {
+impl LevelMap {
     /// A grid whose points are typed in cells.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, frame: Box::new(Cells), cell_pixels: None, editor: None, marks: Vec::new() }
+        Self { grid, frame: Box::new(CellCoordinates), cell_pixels: None, editor: None, marks: Vec::new() }
     }
 
     pub fn read(reader: &mut Reader, root: &Field) -> Result<Self, Diagnostic> {
         match (root.get("map"), root.get("grid")) {
-            (Some(map), None) => map.open(|path| Self::of_map(reader, Format::of(&path)?, &path, root)),
+            (Some(map), None) => map.open(|path| Self::of_map(reader, MapFormat::of(&path)?, &path, root)),
             (None, Some(grid)) => {
                 check_settings(root, None)?;
                 let help = "write `grid: |` and indent the rows below it; without the `|`, a `#` starts a comment";
@@ -54,7 +54,7 @@ impl Ground {
         }
     }
 
-    pub fn of_map(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
+    pub fn of_map(reader: &mut Reader, format: MapFormat, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
         check_settings(root, Some(format))?;
         from_map(reader, format, path, root)
     }
@@ -67,37 +67,37 @@ impl Ground {
     }
 }
 
-fn from_map(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> Result<Ground, Diagnostic> {
+fn from_map(reader: &mut Reader, format: MapFormat, path: &Path, root: &Field) -> Result<LevelMap, Diagnostic> {
     match format {
-        Format::MovingAi => movingai::parse(&reader.read(path)?).map(Ground::new),
-        Format::Tiled | Format::Ldtk => {
+        MapFormat::MovingAi => movingai::parse(&reader.read(path)?).map(LevelMap::new),
+        MapFormat::Tiled | MapFormat::Ldtk => {
             let map = EditorMap::open(reader, format, path, root)?;
             let (grid, cell_pixels) = (map.grid(reader, root)?, Some(map.cell_pixels()));
-            Ok(Ground { grid, frame: Box::new(map.tiles), cell_pixels, editor: Some(map), marks: Vec::new() })
+            Ok(LevelMap { grid, frame: Box::new(map.tiles), cell_pixels, editor: Some(map), marks: Vec::new() })
         }
-        Format::Png => {
+        MapFormat::Png => {
             let (painted, pixels) = png::read(reader, path, root)?;
-            Ok(Ground { cell_pixels: Some(pixels as f32), marks: painted.marks, ..Ground::new(painted.grid) })
+            Ok(LevelMap { cell_pixels: Some(pixels as f32), marks: painted.marks, ..LevelMap::new(painted.grid) })
         }
-        Format::Obj => {
+        MapFormat::Obj => {
             let plan = obj::read(reader, path, root)?;
-            let ground = Ground::new(plan.grid.clone());
-            Ok(Ground { frame: Box::new(plan), ..ground })
+            let ground = LevelMap::new(plan.grid.clone());
+            Ok(LevelMap { frame: Box::new(plan), ..ground })
         }
     }
 }
 
 /// The keys that a level file needs for a map, beyond those that are `given`.
-pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
+pub fn guess(reader: &mut Reader, format: MapFormat, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
     match format {
-        Format::MovingAi => Ok(Guess::default()),
-        Format::Tiled | Format::Ldtk => editor::guess(reader, format, path, given),
-        Format::Png => png::guess(reader, path, given),
-        Format::Obj => obj::guess(reader, path, given),
+        MapFormat::MovingAi => Ok(Guess::default()),
+        MapFormat::Tiled | MapFormat::Ldtk => editor::guess(reader, format, path, given),
+        MapFormat::Png => png::guess(reader, path, given),
+        MapFormat::Obj => obj::guess(reader, path, given),
     }
 }
 
-fn check_settings(root: &Field, format: Option<Format>) -> Result<(), Diagnostic> {
+fn check_settings(root: &Field, format: Option<MapFormat>) -> Result<(), Diagnostic> {
     for (keys, _, owner) in SETTINGS.iter().filter(|(_, formats, _)| format.is_none_or(|own| !formats.contains(&own))) {
         if let Some(field) = keys.iter().find_map(|key| root.get(key)) {
             let message = format!("`{}` is only for {owner}", field.path());

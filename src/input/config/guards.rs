@@ -2,7 +2,7 @@
 
 use super::editor::selected_guards;
 use super::frame::single;
-use super::ground::Ground;
+use super::ground::LevelMap;
 use super::ways::stop;
 use super::yaml::Field;
 use crate::brain::{NameError, Profile};
@@ -16,7 +16,7 @@ pub const GUARD_KEYS: &[&str] =
 /// At most `most` guards that an item of `guards` stands for. One from the map has the byte that it is written at.
 pub fn guards(
     field: &Field,
-    ground: &Ground,
+    ground: &LevelMap,
     network: &Network,
     most: usize,
 ) -> Result<Vec<(Placement, Option<usize>)>, Diagnostic> {
@@ -25,7 +25,7 @@ pub fn guards(
     Ok(selected.into_iter().map(|(guard, at)| (guard, Some(at))).collect())
 }
 
-fn typed(field: &Field, ground: &Ground, network: &Network) -> Result<Placement, Diagnostic> {
+fn typed(field: &Field, ground: &LevelMap, network: &Network) -> Result<Placement, Diagnostic> {
     let record = field.record(GUARD_KEYS)?;
     let mut guard = Placement::new(record.list("route", |field| stop(field, network, &*ground.frame))?);
     guard.name = record.read("name", Field::name)?.map(str::to_owned);

@@ -11,13 +11,13 @@ const COMMENT_HELP: &str = "if it is a comment, put a space after its `#`";
 
 /// A line that is not blank.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct TextLine<'a> {
     number: usize,
     indent: usize,
     text: &'a str,
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     /// Whether it was drawn as a row, even if with a slip, of a grid that is `width` wide.
     fn is_row(&self, width: usize) -> bool {
         // A remark may follow it.
@@ -35,7 +35,7 @@ impl Line<'_> {
 pub fn check_row_indents(source: &Source) -> Result<(), Diagnostic> {
     let mut lines = source.lines().filter(|(_, line)| !line.is_empty()).map(|(number, line)| {
         let text = line.trim_start();
-        Line { number, indent: line.len() - text.len(), text }
+        TextLine { number, indent: line.len() - text.len(), text }
     });
     let Some((key, (value, comment))) = lines.find_map(|line| Some((line, grid_value(line.text)?))) else {
         return Ok(());
@@ -44,7 +44,7 @@ pub fn check_row_indents(source: &Source) -> Result<(), Diagnostic> {
     let is_block = !value.trim().is_empty() || lines.next_if(|line| line.text.starts_with('|')).is_some();
     let Some(&first) = lines.peek() else { return Ok(()) };
     let width = first.text.chars().count();
-    let refuse = |line: Line, message: &str, help: String| {
+    let refuse = |line: TextLine, message: &str, help: String| {
         Err(Diagnostic::new(message).at(source.origin(line.number, line.indent + 1)).help(help))
     };
 
@@ -55,8 +55,8 @@ pub fn check_row_indents(source: &Source) -> Result<(), Diagnostic> {
             false => Ok(()),
         };
     }
-    if (Line { indent: 0, text: comment, ..key }).is_row(width) {
-        let row = Line { indent: key.indent + key.text.len() - comment.len(), ..key };
+    if (TextLine { indent: 0, text: comment, ..key }).is_row(width) {
+        let row = TextLine { indent: key.indent + key.text.len() - comment.len(), ..key };
         return refuse(row, "this row would be taken for a comment", "start the rows on the line below `|`".into());
     }
     let indent = if first.indent > key.indent { first.indent } else { key.indent + 2 };

@@ -4,19 +4,19 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::frame::{Frame, single};
+use super::frame::{Coordinates, single};
 use super::futile::goal_at_start;
-use super::ground::{Ground, SETTINGS};
+use super::ground::{LevelMap, SETTINGS};
 use super::guards::{check_kind, guards};
 use super::indent::check_row_indents;
 use super::units::odd_level_numbers;
 use super::ways::{link, network};
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::brain::Profile;
-use crate::input::import::Format;
+use crate::input::import::MapFormat;
 use crate::input::import::png::Meaning;
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
-use crate::world::{Level, LevelError, Moved, Part, Placement, Point};
+use crate::world::{Level, LevelError, LevelPart, Moved, Placement, Point};
 
 /// The keys that a level has whatever its map.
 pub const LEVEL_KEYS: &[&str] =
@@ -61,7 +61,7 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     let document = Document::parse(source)?;
     let root = document.root();
     let record = root.record(&level_keys())?;
-    let mut assembly = Assembly::new(&root, Ground::read(reader, &root)?, path)?;
+    let mut assembly = Assembly::new(&root, LevelMap::read(reader, &root)?, path)?;
     profile.map_or(Ok(()), |profile| assembly.check_kinds(profile))?;
     if assembly.ground.marks.is_empty() {
         record.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
@@ -75,21 +75,21 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
 }
 
 /// The item of a list in the level file that a guard or a place comes from, and its byte in the map if it was selected.
-type Written<'a> = (Field<'a>, Option<usize>);
+type ItemSource<'a> = (Field<'a>, Option<usize>);
 
 /// A level that is not yet settled, and where each part of it is written.
 pub(super) struct Assembly<'a> {
     level: Level,
     root: Field<'a>,
-    ground: Ground,
-    guards: Vec<Written<'a>>,
-    starts: Vec<Written<'a>>,
-    goals: Vec<Written<'a>>,
+    ground: LevelMap,
+    guards: Vec<ItemSource<'a>>,
+    starts: Vec<ItemSource<'a>>,
+    goals: Vec<ItemSource<'a>>,
 }
 
 impl<'a> Assembly<'a> {
     /// The level is named after `path` unless it says otherwise.
-    fn new(root: &Field<'a>, ground: Ground, path: &Path) -> Result<Self, Diagnostic> {
+    fn new(root: &Field<'a>, ground: LevelMap, path: &Path) -> Result<Self, Diagnostic> {
         let record = root.record(&level_keys())?;
         // A run's copy of the level has this as its `name`, which is read without outer spaces or line ends.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
@@ -139,8 +139,8 @@ impl<'a> Assembly<'a> {
     }
 
     /// For keys that do not name their map.
-    pub fn of_map(reader: &mut Reader, root: &Field<'a>, format: Format, path: &Path) -> Result<Self, Diagnostic> {
-        Self::new(root, Ground::of_map(reader, format, path, root)?, path)
+    pub fn of_map(reader: &mut Reader, root: &Field<'a>, format: MapFormat, path: &Path) -> Result<Self, Diagnostic> {
+        Self::new(root, LevelMap::of_map(reader, format, path, root)?, path)
     }
 
     /// Settles `guards`, `starts` or `goals`, in that order, as though the parts after it were in order.
@@ -160,7 +160,9 @@ impl<'a> Assembly<'a> {
         (trial.starts, trial.goals) = errand;
         let mut moved = trial.settle()?;
         let (starts, goals) = (std::mem::take(&mut trial.starts), std::mem::take(&mut trial.goals));
-        moved.retain(|moved| !matches!((key, moved.part), ("starts", Part::Goal(_)) | ("goals", Part::Start(_))));
+        moved.retain(|moved| {
+            !matches!((key, moved.part), ("starts", LevelPart::Goal(_)) | ("goals", LevelPart::Start(_)))
+        });
         trial.starts = if key == "starts" { starts } else { self.level.starts.clone() };
         trial.goals = if key == "goals" { goals } else { self.level.goals.clone() };
         self.level = trial;
@@ -178,8 +180,8 @@ impl<'a> Assembly<'a> {
     }
 
     /// Removes the guard that a part belongs to if it is one object among others, and returns the object's id.
-    pub fn remove_guard(&mut self, part: Part) -> Option<String> {
-        let (Part::Guard(guard) | Part::Stop(guard, _)) = part else { return None };
+    pub fn remove_guard(&mut self, part: LevelPart) -> Option<String> {
+        let (LevelPart::Guard(guard) | LevelPart::Stop(guard, _)) = part else { return None };
         let (map, at) = self.ground.editor.as_ref().zip(self.guards[guard].1).filter(|_| self.guards.len() > 1)?;
         let id = map.scene.things.iter().find(|thing| thing.at == at)?.id.clone().filter(|id| !id.is_empty())?;
         self.guards.remove(guard);
@@ -187,7 +189,7 @@ impl<'a> Assembly<'a> {
         Some(id)
     }
 
-    pub fn into_parts(self) -> (Level, Box<dyn Frame>) {
+    pub fn into_parts(self) -> (Level, Box<dyn Coordinates>) {
         (self.level, self.ground.frame)
     }
 
@@ -228,29 +230,29 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    fn written_at(&self, (field, at): &Written) -> Origin {
+    fn written_at(&self, (field, at): &ItemSource) -> Origin {
         self.ground.editor.as_ref().zip(*at).map_or_else(|| field.origin(), |(map, at)| map.origin(at))
     }
 
     /// Where a part of the level is written.
-    fn origin(&self, part: Part) -> Origin {
+    fn origin(&self, part: LevelPart) -> Origin {
         let root = &self.root;
-        let listed = |list: &[Written], index: usize| {
+        let listed = |list: &[ItemSource], index: usize| {
             list.get(index).map_or_else(|| root.origin(), |item| self.written_at(item))
         };
         let field = match part {
-            Part::Start(start) => return listed(&self.starts, start),
-            Part::Goal(goal) => return listed(&self.goals, goal),
-            Part::Stop(guard, stop) if self.guards[guard].1.is_none() => {
+            LevelPart::Start(start) => return listed(&self.starts, start),
+            LevelPart::Goal(goal) => return listed(&self.goals, goal),
+            LevelPart::Stop(guard, stop) if self.guards[guard].1.is_none() => {
                 self.guards[guard].0.towards("route").towards_item(stop)
             }
-            Part::Guard(guard) | Part::Stop(guard, _) => return listed(&self.guards, guard),
-            Part::Grid => root.get("map").unwrap_or_else(|| root.towards("grid")),
-            Part::CellSize => root.towards("cell_size"),
-            Part::Intruder => root.towards("intruder"),
-            Part::Link(link) => root.towards("links").towards_item(link),
-            Part::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
-            Part::Waypoint(waypoint) => {
+            LevelPart::Guard(guard) | LevelPart::Stop(guard, _) => return listed(&self.guards, guard),
+            LevelPart::Grid => root.get("map").unwrap_or_else(|| root.towards("grid")),
+            LevelPart::CellSize => root.towards("cell_size"),
+            LevelPart::Intruder => root.towards("intruder"),
+            LevelPart::Link(link) => root.towards("links").towards_item(link),
+            LevelPart::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
+            LevelPart::Waypoint(waypoint) => {
                 let waypoints = root.towards("network").towards("waypoints");
                 let entry = waypoints.entries().ok().and_then(|entries| entries.into_iter().nth(waypoint));
                 entry.map_or(waypoints, |(_, field)| field)
@@ -261,7 +263,7 @@ impl<'a> Assembly<'a> {
 }
 
 /// Starts or goals: a selector, or a list of points and selectors.
-fn places<'a>(list: Option<&Field<'a>>, ground: &Ground) -> Result<Vec<(Point, Written<'a>)>, Diagnostic> {
+fn places<'a>(list: Option<&Field<'a>>, ground: &LevelMap) -> Result<Vec<(Point, ItemSource<'a>)>, Diagnostic> {
     let Some(list) = list else { return Ok(Vec::new()) };
     let mut places = Vec::new();
     for field in if list.is_map() { vec![list.clone()] } else { list.items()? } {

@@ -19,14 +19,14 @@ const RECORD: &str = "# guardtune: validated ";
 
 /// What validation found, as an applied file records it.
 #[derive(Debug, Clone, Default)]
-pub struct Validation {
+pub struct AppliedVerdicts {
     /// Of the profile, and of all else that the verdicts depend on. It has no spaces.
     pub digest: String,
     /// A sentence for each target that was missed.
     pub missed: Vec<String>,
 }
 
-impl Validation {
+impl AppliedVerdicts {
     /// The record in the profile at `path`, if it has a whole one.
     pub fn read(path: &Path) -> Option<Self> {
         let text = Reader::default().read(path).ok()?.text;
@@ -98,7 +98,7 @@ impl<'a> MarkedText<'a> {
     }
 
     /// With `values` in the places of guardtune's earlier ones. Those that are new follow them, and then the notes.
-    pub fn rewritten(&self, mut values: Vec<Marked>, validation: &Validation) -> String {
+    pub fn rewritten(&self, mut values: Vec<Marked>, validation: &AppliedVerdicts) -> String {
         let missed = validation.missed.iter().map(|target| target.replace(char::is_control, " ").trim_end().to_owned());
         let missed: Vec<String> = missed.collect();
         let hashes = [hash(&missed.concat())].into_iter().chain(values.iter().map(|value| hash(&value.setting())));

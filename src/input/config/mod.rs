@@ -34,10 +34,10 @@ mod yaml;
 
 pub(crate) use applied::{Applied, is_alike};
 pub use bundle::experiment_files;
-pub use draft::{Draft, draft_level, load_map, map_contents};
+pub use draft::{LevelDraft, draft_level, load_map, map_contents};
 pub use experiment::{ExperimentFile, Overrides, load_experiment};
 pub use level::{level_yaml, load_level};
-pub(crate) use marks::Validation;
+pub(crate) use marks::AppliedVerdicts;
 pub(crate) use profile::check_filled;
 pub use profile::{load_profile, profile_yaml};
 pub use schema::{FileKind, schema_json};

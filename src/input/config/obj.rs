@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::DVec3;
 use serde_json::{Map, Value, json};
 
-use super::frame::Frame;
+use super::frame::Coordinates;
 use super::guess::Guess;
 use super::yaml::{Field, parse_number};
 use crate::brain::NameError;
@@ -196,7 +196,7 @@ fn pair<T>(field: &Field, help: &str, read: impl Fn(&Field) -> Result<T, Diagnos
     }
 }
 
-impl Frame for FloorPlan {
+impl Coordinates for FloorPlan {
     fn read(&self, field: &Field) -> Result<Point, Diagnostic> {
         let ground = if self.axes.world_up() == Axis::Z { "[x, y]" } else { "[x, z]" };
         let (place, has_height) = match field.items().as_deref() {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::guess::Guess;
 use super::yaml::{Field, inline};
 use crate::input::import::png::{
-    Colour, Legend, Meaning, Painted, Picture, decode, guess_legend, guess_pixels_per_cell, is_inside_out, paint,
+    Bitmap, Legend, Meaning, PaintedLevel, Rgba, decode, guess_legend, guess_pixels_per_cell, is_inside_out, paint,
 };
 use crate::input::source::{Diagnostic, Reader};
 use crate::world::Terrain;
@@ -17,7 +17,7 @@ pub const MAX_PIXELS_PER_CELL: u32 = 1024;
 const COLOUR_HELP: &str = "write \"#rrggbb\" in quotes, since a bare `#` starts a comment, or `transparent`";
 
 /// The picture's cells and marks, and the pixels along one cell.
-pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<(Painted, u32), Diagnostic> {
+pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<(PaintedLevel, u32), Diagnostic> {
     let picture = open(reader, path)?;
     let section = root.get("png").unwrap_or_else(|| root.towards("map"));
     let (legend, pixels_per_cell) = settings(root, Legend::default())?;
@@ -93,7 +93,7 @@ fn inside_out(mut legend: Legend) -> Diagnostic {
         .help(format!("to swap wall and floor, add --with \"png: {line}\""))
 }
 
-fn open(reader: &mut Reader, path: &Path) -> Result<Picture, Diagnostic> {
+fn open(reader: &mut Reader, path: &Path) -> Result<Bitmap, Diagnostic> {
     decode(&reader.bytes(path)?).map_err(|error| error.in_file(path))
 }
 
@@ -109,12 +109,12 @@ fn settings(root: &Field, mut legend: Legend) -> Result<(Legend, Option<u32>), D
     Ok((legend, record.read("pixels_per_cell", |field| field.count_in(1..=MAX_PIXELS_PER_CELL))?))
 }
 
-fn entries(field: &Field) -> Result<Vec<(Colour, Meaning)>, Diagnostic> {
+fn entries(field: &Field) -> Result<Vec<(Rgba, Meaning)>, Diagnostic> {
     let record = field.record(&Meaning::ALL.iter().map(|meaning| meaning.name()).collect::<Vec<_>>())?;
-    let mut entries: Vec<(Colour, Meaning)> = Vec::new();
+    let mut entries: Vec<(Rgba, Meaning)> = Vec::new();
     for (colours, meaning) in Meaning::ALL.iter().filter_map(|&meaning| Some((record.get(meaning.name())?, meaning))) {
         for field in if colours.is_empty() { vec![colours.clone()] } else { colours.one_or_more()? } {
-            let colour = field.as_text().and_then(|text| Colour::parse(text.trim()));
+            let colour = field.as_text().and_then(|text| Rgba::parse(text.trim()));
             let colour = colour.ok_or_else(|| field.expected("a colour").help(COLOUR_HELP))?;
             if let Some((_, earlier)) = entries.iter().find(|entry| entry.0 == colour) {
                 return Err(field.error(format!("{colour} already means {earlier}")).help("give it one meaning"));

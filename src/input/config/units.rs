@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use crate::brain::{Blueprint, Profile};
 use crate::input::source::{Diagnostic, Origin};
-use crate::world::{Level, Part};
+use crate::world::{Level, LevelPart};
 
 /// In seconds. No blow, call or takedown takes this long.
 const BRIEF: f64 = 50.0;
@@ -79,9 +79,9 @@ fn odd_threshold(brain: &str, test: &str) -> Option<Diagnostic> {
 }
 
 /// A warning for the first odd facing of a level and its first odd time, since the others share the mistake.
-pub fn odd_level_numbers(level: &Level) -> impl Iterator<Item = (Part, Diagnostic)> {
+pub fn odd_level_numbers(level: &Level) -> impl Iterator<Item = (LevelPart, Diagnostic)> {
     let facing = level.guards.iter().enumerate().find_map(|(at, guard)| {
-        let part = Part::Guard(at);
+        let part = LevelPart::Guard(at);
         Some((part, odd_direction(&format!("the facing of {part}"), as_written(guard.facing?))?))
     });
     let time = level_times(level).find_map(|(part, subject, time)| Some((part, odd_number(&subject, "", time, "s")?)));
@@ -89,11 +89,11 @@ pub fn odd_level_numbers(level: &Level) -> impl Iterator<Item = (Part, Diagnosti
 }
 
 /// The longest wait of each guard and the time of each link, in seconds, with what to call it.
-pub fn level_times(level: &Level) -> impl Iterator<Item = (Part, String, f64)> {
+pub fn level_times(level: &Level) -> impl Iterator<Item = (LevelPart, String, f64)> {
     let waits = level.guards.iter().enumerate().filter_map(|(at, guard)| {
-        Some((Part::Guard(at), "a wait", guard.waits.iter().flatten().copied().reduce(f32::max)?))
+        Some((LevelPart::Guard(at), "a wait", guard.waits.iter().flatten().copied().reduce(f32::max)?))
     });
-    let links = level.links.iter().enumerate().map(|(at, link)| (Part::Link(at), "the time", link.time));
+    let links = level.links.iter().enumerate().map(|(at, link)| (LevelPart::Link(at), "the time", link.time));
     waits.chain(links).map(|(part, what, seconds)| (part, format!("{what} of {part}"), as_written(seconds)))
 }
 

@@ -1,13 +1,13 @@
 //! The places in a level file, and the links and network that join them.
 
-use super::frame::{Frame, single};
+use super::frame::{Coordinates, single};
 use super::yaml::Field;
 use crate::brain::NameError;
 use crate::input::source::Diagnostic;
 use crate::world::{Link, Network, NetworkEdge, Point};
 
 /// A point of a route, which may be the name of a waypoint.
-pub fn stop(field: &Field, network: &Network, frame: &dyn Frame) -> Result<Point, Diagnostic> {
+pub fn stop(field: &Field, network: &Network, frame: &dyn Coordinates) -> Result<Point, Diagnostic> {
     let is_single = field.is_empty() || field.as_text().is_some();
     let Some(Ok(name)) = is_single.then(|| field.exact_name()) else { return frame.read(field) };
     match network.named(name) {
@@ -21,7 +21,7 @@ pub fn stop(field: &Field, network: &Network, frame: &dyn Frame) -> Result<Point
     }
 }
 
-pub fn link(field: &Field, frame: &dyn Frame) -> Result<Link, Diagnostic> {
+pub fn link(field: &Field, frame: &dyn Coordinates) -> Result<Link, Diagnostic> {
     let record = field.record(&["from", "to", "time", "one_way", "who"])?;
     let end = |key| frame.read(record.require(key, "[column, row]")?);
     let mut link = Link::new(end("from")?, end("to")?, single(record.require("time", "1.5")?)?);
@@ -30,7 +30,7 @@ pub fn link(field: &Field, frame: &dyn Frame) -> Result<Link, Diagnostic> {
     Ok(link)
 }
 
-pub fn network(field: &Field, frame: &dyn Frame) -> Result<Network, Diagnostic> {
+pub fn network(field: &Field, frame: &dyn Coordinates) -> Result<Network, Diagnostic> {
     let record = field.record(&["waypoints", "edges"])?;
     let mut network = Network::default();
     for (name, field) in record.require("waypoints", "{gate: [column, row]}")?.entries()? {

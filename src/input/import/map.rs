@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::input::source::Diagnostic;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum MapFormat {
     MovingAi,
     Tiled,
     Ldtk,
@@ -13,18 +13,18 @@ pub enum Format {
     Obj,
 }
 
-const EXTENSIONS: &[(&str, Format)] = &[
-    ("tmx", Format::Tiled),
-    ("tmj", Format::Tiled),
+const EXTENSIONS: &[(&str, MapFormat)] = &[
+    ("tmx", MapFormat::Tiled),
+    ("tmj", MapFormat::Tiled),
     // What Tiled wrote before it had `.tmj`, and what web engines still ask for.
-    ("json", Format::Tiled),
-    ("ldtk", Format::Ldtk),
-    ("png", Format::Png),
-    ("obj", Format::Obj),
-    ("map", Format::MovingAi),
+    ("json", MapFormat::Tiled),
+    ("ldtk", MapFormat::Ldtk),
+    ("png", MapFormat::Png),
+    ("obj", MapFormat::Obj),
+    ("map", MapFormat::MovingAi),
 ];
 
-impl Format {
+impl MapFormat {
     pub fn of(path: &Path) -> Result<Self, Diagnostic> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         EXTENSIONS.iter().find(|(known, _)| *known == extension).map(|&(_, format)| format).ok_or_else(|| {
@@ -43,5 +43,5 @@ impl Format {
 
 /// Whether a path has the extension of a map that can be read.
 pub fn is_map_file(path: &Path) -> bool {
-    Format::of(path).is_ok()
+    MapFormat::of(path).is_ok()
 }

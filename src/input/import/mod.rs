@@ -13,7 +13,7 @@ mod scenario;
 pub(super) mod scene;
 pub(super) mod tiled;
 
-pub(super) use map::Format;
+pub(super) use map::MapFormat;
 pub use map::is_map_file;
 pub(super) use rows::drawn_grid;
 pub use scenario::{Trip, load_scenario};

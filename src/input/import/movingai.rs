@@ -1,12 +1,12 @@
 //! The `.map` format of the Moving AI pathfinding benchmarks: a header, the word `map`, then a row of cells a line.
 
-use super::rows::Legend;
+use super::rows::CharacterLegend;
 use crate::input::source::{Diagnostic, Source};
 use crate::world::{Grid, Terrain};
 
 const HEADER_HELP: &str = "a Moving AI map starts with the lines `type octile`, `height N`, `width N` and `map`";
 
-const LEGEND: Legend = Legend {
+const LEGEND: CharacterLegend = CharacterLegend {
     terrain: |symbol| match symbol {
         '.' | 'G' => Some(Terrain::Floor),
         'S' => Some(Terrain::Slow),
@@ -19,7 +19,7 @@ const LEGEND: Legend = Legend {
 
 /// A number of the header, and its line.
 #[derive(Clone, Copy)]
-struct Side {
+struct HeaderNumber {
     cells: usize,
     line: usize,
 }
@@ -37,12 +37,15 @@ pub fn parse(source: &Source) -> Result<Grid, Diagnostic> {
 }
 
 /// Reads up to the word `map`, and returns the width and height.
-fn header<'a>(source: &Source, lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(Side, Side), Diagnostic> {
+fn header<'a>(
+    source: &Source,
+    lines: impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(HeaderNumber, HeaderNumber), Diagnostic> {
     let (mut width, mut height) = (None, None);
     for (line, text) in lines {
         let refuse = |message: &str| Diagnostic::new(message).at(source.origin(line, 1)).help(HEADER_HELP);
         let side = |text: &str| match text.parse() {
-            Ok(cells @ 1..=Grid::MAX_SIDE) => Ok(Some(Side { cells, line })),
+            Ok(cells @ 1..=Grid::MAX_SIDE) => Ok(Some(HeaderNumber { cells, line })),
             _ => Err(refuse(&format!("a side of the map cannot be `{text}`"))
                 .help(format!("write a whole number from 1 to {}", Grid::MAX_SIDE))),
         };

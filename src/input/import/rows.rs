@@ -4,12 +4,12 @@ use crate::input::source::{Diagnostic, Origin};
 use crate::world::{Grid, Terrain};
 
 /// What the characters of a format stand for.
-pub(super) struct Legend {
+pub(super) struct CharacterLegend {
     pub terrain: fn(char) -> Option<Terrain>,
     pub help: &'static str,
 }
 
-const DRAWING: Legend = Legend {
+const DRAWING: CharacterLegend = CharacterLegend {
     terrain: Terrain::from_symbol,
     help: "after `grid: |`, draw rows of `#` wall, `.` floor, `,` shadow, `~` slow ground, `=` barrier and `\"` cover",
 };
@@ -19,7 +19,7 @@ pub fn drawn_grid(drawing: &str, locate: impl Fn(usize, usize) -> Origin) -> Res
     DRAWING.grid(drawing.lines().enumerate(), None, locate)
 }
 
-impl Legend {
+impl CharacterLegend {
     /// Reads numbered rows, skipping blank ones. With no `width`, the first row sets it.
     pub fn grid<'a>(
         &self,

@@ -42,7 +42,7 @@ pub struct Samples {
 
 /// The largest joined group of open samples in a cell.
 #[derive(Clone, Copy, Default)]
-struct Piece {
+struct OpenRegion {
     size: u32,
     /// Whether it is too small a part of its cell to be worth keeping for its own sake.
     is_slight: bool,
@@ -72,7 +72,7 @@ impl Samples {
     pub fn walkable(self, open: &mut [bool], joined: impl Fn(usize, usize) -> bool) -> Vec<bool> {
         let cells = self.cells();
         let mut seen = vec![false; open.len()];
-        let pieces: Vec<Piece> =
+        let pieces: Vec<OpenRegion> =
             (0..cells.count()).map(|cell| self.keep_largest(cell, open, &mut seen, &joined)).collect();
         let mut order: Vec<u32> = (0..cells.count() as u32).filter(|&cell| pieces[cell as usize].size > 0).collect();
         order.sort_by_key(|&cell| Reverse(pieces[cell as usize].size));
@@ -95,7 +95,7 @@ impl Samples {
         open: &mut [bool],
         seen: &mut [bool],
         joined: &impl Fn(usize, usize) -> bool,
-    ) -> Piece {
+    ) -> OpenRegion {
         let mut largest = Vec::new();
         for first in self.within(cell) {
             if !open[first] || std::mem::replace(&mut seen[first], true) {
@@ -118,7 +118,7 @@ impl Samples {
         }
         let whole = self.per_cell * self.per_cell;
         let holds_centre = whole % 2 == 1 && self.within(cell).nth(whole / 2).is_some_and(|centre| open[centre]);
-        Piece { size: largest.len() as u32, is_slight: 2 * largest.len() < whole && !holds_centre }
+        OpenRegion { size: largest.len() as u32, is_slight: 2 * largest.len() < whole && !holds_centre }
     }
 
     /// The pairs of samples that face each other across the side that two cells share.

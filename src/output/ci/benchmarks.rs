@@ -11,7 +11,7 @@ use crate::tuning::{Goal, Metric};
 pub const BENCHMARK_FILES: [&str; 4] = ["bigger.json", "smaller.json", "bencher-v0.json", "bencher-v1.json"];
 
 /// One tracked number, which is finite and not negative.
-struct Measure {
+struct Benchmark {
     /// What github-action-benchmark calls it.
     name: String,
     /// Bencher knows it by these two.
@@ -27,9 +27,9 @@ struct Measure {
 impl CheckResult {
     /// The text of each of [`BENCHMARK_FILES`].
     pub(crate) fn benchmarks(&self) -> [String; 4] {
-        let all: Vec<Measure> = self.experiments.iter().flat_map(measures).collect();
+        let all: Vec<Benchmark> = self.experiments.iter().flat_map(measures).collect();
         let facing =
-            |is_bigger| all.iter().filter(|one| one.is_better_bigger == is_bigger).map(Measure::entry).collect();
+            |is_bigger| all.iter().filter(|one| one.is_better_bigger == is_bigger).map(Benchmark::entry).collect();
         let mut first = Map::new();
         for one in &all {
             first.entry(&one.benchmark).or_insert(json!({}))[&one.measure] = one.bounded();
@@ -41,8 +41,8 @@ impl CheckResult {
     }
 }
 
-fn measures(checked: &Checked) -> Vec<Measure> {
-    let whole = |measure: &str, unit, value, is_better_bigger| Measure {
+fn measures(checked: &Checked) -> Vec<Benchmark> {
+    let whole = |measure: &str, unit, value, is_better_bigger| Benchmark {
         name: format!("{} ({measure})", checked.subject),
         benchmark: checked.subject.to_string(),
         measure: measure.to_owned(),
@@ -54,12 +54,12 @@ fn measures(checked: &Checked) -> Vec<Measure> {
     };
     let speed = (checked.episodes as f64 / checked.seconds.max(1e-6)).round();
     let mut all = vec![whole("loss", "loss", checked.loss, false)];
-    all.extend(checked.targets.iter().filter_map(Measure::of));
+    all.extend(checked.targets.iter().filter_map(Benchmark::of));
     all.push(whole("episodes_per_second", "episodes/s", speed, true));
     all
 }
 
-impl Measure {
+impl Benchmark {
     /// `None` for a target with no samples, which a tracker would read as 0.
     fn of(target: &CheckedTarget) -> Option<Self> {
         let result = &target.judged.result;

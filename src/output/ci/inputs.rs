@@ -14,7 +14,7 @@ use crate::world::{Intruder, Player, Sim};
 
 /// A hash for each thing that decides how episodes play. Layout, comments and line ends change none.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Inputs(BTreeMap<String, String>);
+pub struct InputHashes(BTreeMap<String, String>);
 
 named_enum! {
     /// What happened to an input.
@@ -38,7 +38,7 @@ pub struct InputChange {
     pub change: InputChangeKind,
 }
 
-impl Inputs {
+impl InputHashes {
     pub fn of(experiment: &Experiment) -> Self {
         let mut inputs = vec![
             ("profile".to_owned(), departures(json!(experiment.profile), &json!(Profile::default()))),

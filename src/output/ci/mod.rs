@@ -23,4 +23,4 @@ pub(crate) use junit::write_junit_error;
 pub(super) use markdown::text as markdown_text;
 pub(crate) use markdown::write_markdown_error;
 pub use result::{CheckResult, Checked, CheckedTarget};
-pub use subject::Subject;
+pub use subject::CheckSubject;

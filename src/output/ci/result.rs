@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::baseline::{Baseline, Entry};
-use super::inputs::{InputChange, Inputs};
-use super::subject::Subject;
+use super::baseline::{Baseline, BaselineEntry};
+use super::inputs::{InputChange, InputHashes};
+use super::subject::CheckSubject;
 use crate::tuning::{Experiment, Flips, GateRecord, JudgedTarget, Judgement, RecordedTarget};
 use crate::world::SIM_VERSION;
 
@@ -36,7 +36,7 @@ pub struct CheckResult {
 pub struct Checked {
     /// Which it is.
     #[serde(flatten)]
-    pub subject: Subject,
+    pub subject: CheckSubject,
     /// The seed of its episodes.
     pub seed: u64,
     /// Episodes played.
@@ -47,7 +47,7 @@ pub struct Checked {
     pub loss: f64,
     /// In the experiment's order.
     pub targets: Vec<CheckedTarget>,
-    pub(super) inputs: Inputs,
+    pub(super) inputs: InputHashes,
     /// The inputs that differ from the baseline's; `None` if there is no baseline for it.
     pub changed: Option<Vec<InputChange>>,
     /// Episodes that the baseline has too.
@@ -76,13 +76,13 @@ pub struct CheckedTarget {
 
 impl Checked {
     pub(crate) fn new(
-        subject: Subject,
+        subject: CheckSubject,
         experiment: &Experiment,
         found: Judgement,
         baseline: Option<&Baseline>,
     ) -> Self {
         let Judgement { seed, episodes, confidence, loss, targets, pairs, flips, record } = found;
-        let inputs = Inputs::of(experiment);
+        let inputs = InputHashes::of(experiment);
         let changed = baseline.and_then(|baseline| {
             Some(inputs.changes_since(&baseline.entry(&subject)?.inputs, [baseline.sim_version, SIM_VERSION]))
         });
@@ -160,7 +160,7 @@ impl CheckResult {
         Baseline::text(self.experiments.iter().map(|checked| (&checked.subject, &checked.inputs, &checked.record)))
     }
 
-    fn removed_from(&self, entry: &Entry) -> Vec<String> {
+    fn removed_from(&self, entry: &BaselineEntry) -> Vec<String> {
         let today = self.experiments.iter().find(|checked| checked.subject == entry.subject);
         let gone = entry.record.targets.iter().filter(|old| !today.is_some_and(|checked| checked.has(old)));
         gone.map(|old| entry.subject.key(&old.name)).collect()

@@ -1,7 +1,7 @@
 //! A check in words, alike in a terminal, in Markdown and in JUnit.
 
 use super::result::{CheckResult, Checked, CheckedTarget};
-use crate::output::reading::{Change, Reading, band, verdict_word};
+use crate::output::reading::{ChangeText, EstimateText, band, verdict_word};
 use crate::output::words::{counted, grouped, trimmed};
 use crate::tuning::{Estimate, JudgedTarget, Metric, ShiftVerdict, Target, TargetShift, Verdict};
 
@@ -44,12 +44,12 @@ impl Checked {
         }
         let row = |target: &CheckedTarget| {
             let JudgedTarget { result, shift, .. } = &target.judged;
-            let Reading { value, interval } = Reading::new(result.metric, &result.estimate);
+            let EstimateText { value, interval } = EstimateText::new(result.metric, &result.estimate);
             let verdict = if result.verdict == Verdict::Missed { result.verdict.name() } else { verdict_word(result) };
             let mut row = vec![result.name.clone(), band(result), value, interval, verdict.to_owned()];
             row.extend(match shift {
                 Some(shift) => {
-                    let Change { value, interval } = Change::new(result.metric, &shift.change);
+                    let ChangeText { value, interval } = ChangeText::new(result.metric, &shift.change);
                     [figure(result.metric, shift.before), value, interval, shift.verdict.to_string()]
                 }
                 None => ["", "", "", "added"].map(str::to_owned),
@@ -103,7 +103,7 @@ impl CheckedTarget {
     /// What is missed, shifted or unclear about it; `None` if nothing is.
     pub fn complaint(&self) -> Option<String> {
         let JudgedTarget { result, shift, .. } = &self.judged;
-        let Reading { value, interval } = Reading::new(result.metric, &result.estimate);
+        let EstimateText { value, interval } = EstimateText::new(result.metric, &result.estimate);
         let found = with_interval(value, &interval);
         let of_band = match result.verdict {
             Verdict::Met => None,
@@ -119,12 +119,12 @@ impl CheckedTarget {
 
 /// A value with its unit.
 pub fn figure(metric: Metric, value: Option<f64>) -> String {
-    Reading::new(metric, &value.map(Estimate::exact).unwrap_or_default()).value
+    EstimateText::new(metric, &value.map(Estimate::exact).unwrap_or_default()).value
 }
 
 fn shift_complaint(metric: Metric, shift: &TargetShift) -> Option<String> {
-    let with_unit = |number: String| format!("{number} {}", Change::unit(metric)).trim_end().to_owned();
-    let Change { value, interval } = Change::new(metric, &shift.change);
+    let with_unit = |number: String| format!("{number} {}", ChangeText::unit(metric)).trim_end().to_owned();
+    let ChangeText { value, interval } = ChangeText::new(metric, &shift.change);
     let moved = format!("{} from {}", with_interval(with_unit(value), &interval), figure(metric, shift.before));
     let tolerance = with_unit(trimmed(shift.tolerance * if metric.is_share() { 100.0 } else { 1.0 }, 2));
     match shift.verdict {

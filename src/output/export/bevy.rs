@@ -2,17 +2,17 @@
 
 use ron::ser::PrettyConfig;
 
-use super::files::File;
-use super::guards::Guard;
+use super::files::ExportFile;
+use super::guards::ExportedGuard;
 
 /// A row of a table lies this deep, and is kept on one line.
 const ROW_DEPTH: usize = 3;
 
-pub(super) fn files(guards: &[Guard]) -> Vec<File> {
-    let file = |Guard { blueprint, .. }: &Guard| {
+pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
+    let file = |ExportedGuard { blueprint, .. }: &ExportedGuard| {
         let layout = PrettyConfig::new().new_line("\n").depth_limit(ROW_DEPTH);
         let text = ron::ser::to_string_pretty(blueprint, layout).expect("a blueprint is plain data");
-        File::own(format!("{}.guard.ron", blueprint.name), text + "\n")
+        ExportFile::own(format!("{}.guard.ron", blueprint.name), text + "\n")
     };
     guards.iter().map(file).collect()
 }

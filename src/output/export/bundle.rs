@@ -1,6 +1,6 @@
 //! A whole export, in memory.
 
-use super::files::File;
+use super::files::ExportFile;
 use super::format::ExportFormat;
 use super::guards::{guards, is_device, is_plain};
 use super::manifest::Manifest;
@@ -83,13 +83,13 @@ impl Export {
     }
 
     /// The record of its files.
-    pub(super) fn manifest(&self, files: &[File]) -> Manifest {
+    pub(super) fn manifest(&self, files: &[ExportFile]) -> Manifest {
         let plain = Manifest::new(self.format, &self.provenance, files);
         Manifest { pixels_per_metre: self.pixels_per_metre, tiers: self.tier_names(), ..plain }
     }
 
     /// All but the manifest, as they would be if they had come from `provenance`.
-    pub(super) fn files(&self, provenance: &Provenance) -> Vec<File> {
+    pub(super) fn files(&self, provenance: &Provenance) -> Vec<ExportFile> {
         let usual = if self.format == ExportFormat::Unreal { unreal::UNITS_PER_METRE } else { 1.0 };
         let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(usual));
         guards.iter_mut().for_each(|guard| guard.blueprint.made_from = provenance.to_string());
@@ -110,7 +110,7 @@ impl Export {
             units: self.units(),
             is_2d: self.pixels_per_metre.is_some(),
         };
-        files.push(File::own(self.readme(), readme::text(&about, provenance, &guards)));
+        files.push(ExportFile::own(self.readme(), readme::text(&about, provenance, &guards)));
         if self.format == ExportFormat::Unity {
             files.extend(unity::metas(&files, &Manifest::file_name(&self.name)));
         }

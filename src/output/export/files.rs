@@ -3,35 +3,35 @@
 use std::fmt::Write;
 
 #[derive(Debug, Clone)]
-pub(super) struct File {
+pub(super) struct ExportFile {
     /// Inside the export's folder, with `/` between the parts.
     pub path: String,
     pub text: String,
-    pub part: Part,
+    pub part: Ownership,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum Ownership {
     /// It belongs to one export.
     Own,
     /// It is the same for every profile, so exports in one folder share it.
     Shared,
 }
 
-impl File {
+impl ExportFile {
     pub fn own(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), part: Part::Own }
+        Self { path: path.into(), text: text.into(), part: Ownership::Own }
     }
 
     pub fn shared(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), part: Part::Shared }
+        Self { path: path.into(), text: text.into(), part: Ownership::Shared }
     }
 }
 
 /// Source files that are exported as they stand, from a folder beside the calling file.
 macro_rules! sources {
     ($folder:literal: $($path:literal),+ $(,)?) => {
-        [$($crate::output::export::files::File::shared($path, include_str!(concat!($folder, "/", $path)))),+]
+        [$($crate::output::export::files::ExportFile::shared($path, include_str!(concat!($folder, "/", $path)))),+]
     };
 }
 pub(super) use sources;

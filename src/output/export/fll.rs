@@ -2,9 +2,9 @@
 
 use rand::SeedableRng;
 
-use super::files::{File, one_line};
-use super::guards::Guard;
-use super::trace::{Dice, sighting};
+use super::files::{ExportFile, one_line};
+use super::guards::ExportedGuard;
+use super::trace::{TraceRng, sighting};
 use crate::brain::{AwarenessModel, Blueprint, Brain, Sighting, Term, Variable, tidy};
 
 const SAMPLES: usize = 1000;
@@ -15,12 +15,12 @@ const RESERVED: &str = "if is then and or with not any very somewhat seldom extr
     abs acos acosh asin asinh atan atan2 atanh ceil cos cosh eq exp fabs floor fmod ge gt le log log10 log1p lt max min \
     neq pow round sin sinh sqrt tan tanh distance bearing light speed alarm";
 
-pub(super) fn files(guards: &[Guard]) -> Vec<File> {
+pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let files = guards.iter().flat_map(|guard| {
         let name = &guard.blueprint.name;
         [
-            File::own(format!("{name}.fll"), engine(&guard.blueprint)),
-            File::own(format!("conformance/{name}.fld"), samples(guard)),
+            ExportFile::own(format!("{name}.fll"), engine(&guard.blueprint)),
+            ExportFile::own(format!("conformance/{name}.fld"), samples(guard)),
         ]
     });
     files.collect()
@@ -120,8 +120,8 @@ fn bracketed(part: &str) -> String {
     if part.contains(" or ") { format!("( {part} )") } else { part.to_owned() }
 }
 
-fn samples(Guard { profile, .. }: &Guard) -> String {
-    let (brain, mut dice) = (Brain::new(profile), Dice::seed_from_u64(1));
+fn samples(ExportedGuard { profile, .. }: &ExportedGuard) -> String {
+    let (brain, mut dice) = (Brain::new(profile), TraceRng::seed_from_u64(1));
     let rows = (0..SAMPLES).map(|_| {
         let seen @ Sighting { distance, bearing, light, speed } = sighting(profile, &mut dice);
         format!("{distance} {bearing} {light} {speed} {:.7}\n", brain.alarm(&seen))

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fmt, fs};
 
 use super::bundle::Export;
-use super::files::{File, Part};
+use super::files::{ExportFile, Ownership};
 use super::manifest::{Manifest, fingerprint};
 use crate::input::Diagnostic;
 use crate::output::file::{WriteError, write_file};
@@ -25,7 +25,7 @@ pub enum ExportError {
 /// What writing an export did, by paths inside its folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Written {
+pub struct WrittenFiles {
     /// The files that are new or have changed.
     pub changed: Vec<String>,
     /// Those that were already as they should be, and were not touched.
@@ -62,7 +62,7 @@ impl fmt::Display for Difference {
 impl Export {
     /// Writes it into `folder`. Unless it is forced, a file that would be lost stops it before anything is written,
     /// and so does a tier. Nothing can force it to replace a file of another export.
-    pub fn write(&self, folder: &Path, force: bool) -> Result<Written, ExportError> {
+    pub fn write(&self, folder: &Path, force: bool) -> Result<WrittenFiles, ExportError> {
         let last = Manifest::read(folder, &self.name).or_else(|refusal| if force { Ok(None) } else { Err(refusal) })?;
         let files = self.files(&self.provenance);
         let differences = self.differences(folder, &files, last.as_ref());
@@ -76,8 +76,8 @@ impl Export {
         if !differences.is_empty() {
             write_file(&folder.join(&name), self.manifest(&files).replacing(last.as_ref()).text())?;
         }
-        let mut written = Written::default();
-        for File { path, text, .. } in &files {
+        let mut written = WrittenFiles::default();
+        for ExportFile { path, text, .. } in &files {
             if read(folder, path).is_some_and(|found| fingerprint(&found) == fingerprint(text)) {
                 written.unchanged.push(path.clone());
             } else {
@@ -127,9 +127,10 @@ impl Export {
         (last.to == self.format).then_some(last.pixels_per_metre)
     }
 
-    fn refuse_clashes(&self, folder: &Path, files: &[File]) -> Result<(), Diagnostic> {
+    fn refuse_clashes(&self, folder: &Path, files: &[ExportFile]) -> Result<(), Diagnostic> {
         for (name, other) in Manifest::others(folder, &self.name) {
-            if let Some(file) = files.iter().find(|file| file.part == Part::Own && other.files.contains_key(&file.path))
+            if let Some(file) =
+                files.iter().find(|file| file.part == Ownership::Own && other.files.contains_key(&file.path))
             {
                 let message = format!("{} belongs to the export named `{name}`", file.path);
                 let help = format!(
@@ -142,11 +143,11 @@ impl Export {
         Ok(())
     }
 
-    fn differences(&self, folder: &Path, files: &[File], last: Option<&Manifest>) -> Vec<Difference> {
+    fn differences(&self, folder: &Path, files: &[ExportFile], last: Option<&Manifest>) -> Vec<Difference> {
         let others = Manifest::others(folder, &self.name);
-        let changed = files.iter().filter_map(|File { path, text, part }| {
+        let changed = files.iter().filter_map(|ExportFile { path, text, part }| {
             let Some(found) = read(folder, path) else { return Some(Difference::Missing(path.clone())) };
-            let mut authors = others.values().filter(|_| *part == Part::Shared).chain(last);
+            let mut authors = others.values().filter(|_| *part == Ownership::Shared).chain(last);
             (fingerprint(&found) != fingerprint(text)).then(|| match authors.any(|author| author.wrote(path, &found)) {
                 true => Difference::Outdated(path.clone()),
                 false => Difference::Edited(path.clone()),

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::files::{File, sources};
-use super::guards::Guard;
+use super::files::{ExportFile, sources};
+use super::guards::ExportedGuard;
 use super::json::{flat, inline};
 
 /// A property above the `script` line would silently keep its default.
@@ -15,7 +15,7 @@ const HEADER: &str = r#"[gd_resource type="Resource" script_class="GuardtuneProf
 script = ExtResource("1")
 "#;
 
-pub(super) fn files(guards: &[Guard]) -> Vec<File> {
+pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let scripts = sources!("godot":
         "guardtune_profile.gd",
         "guardtune_fuzzy.gd",
@@ -29,7 +29,7 @@ pub(super) fn files(guards: &[Guard]) -> Vec<File> {
 }
 
 /// Godot reads JSON's numbers, strings, arrays and objects as its own.
-fn resource(Guard { blueprint, .. }: &Guard) -> File {
+fn resource(ExportedGuard { blueprint, .. }: &ExportedGuard) -> ExportFile {
     let properties = flat(blueprint).into_iter().map(|(key, value)| {
         let value = match value {
             Value::Array(rows) if rows.is_empty() => "Array[Dictionary]([])".to_owned(),
@@ -40,5 +40,5 @@ fn resource(Guard { blueprint, .. }: &Guard) -> File {
         };
         format!("{} = {value}\n", key.replace('.', "_"))
     });
-    File::own(format!("{}.tres", blueprint.name), HEADER.to_owned() + &properties.collect::<String>())
+    ExportFile::own(format!("{}.tres", blueprint.name), HEADER.to_owned() + &properties.collect::<String>())
 }

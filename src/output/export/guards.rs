@@ -9,14 +9,14 @@ const LONGEST_PART: usize = 40;
 
 /// One tier and kind.
 #[derive(Debug, Clone)]
-pub(super) struct Guard {
+pub(super) struct ExportedGuard {
     pub blueprint: Blueprint,
     /// In metres, as the simulator plays it.
     pub profile: Profile,
 }
 
 /// Each tier's base profile and then its kinds, named `STEM_TIER_KIND`.
-pub(super) fn guards(stem: &str, tiers: &[(Option<String>, Profile)], units_per_metre: f64) -> Vec<Guard> {
+pub(super) fn guards(stem: &str, tiers: &[(Option<String>, Profile)], units_per_metre: f64) -> Vec<ExportedGuard> {
     let mut guards = Vec::new();
     for (tier, base) in tiers {
         let kinds = base.kinds.iter().filter_map(|kind| Some((kind.name.as_str(), base.of_kind(&kind.name)?)));
@@ -25,11 +25,11 @@ pub(super) fn guards(stem: &str, tiers: &[(Option<String>, Profile)], units_per_
             (blueprint.tier, blueprint.kind) = (tier.clone().unwrap_or_default(), kind.to_owned());
             let parts = [&blueprint.tier, &blueprint.kind].into_iter().filter(|part| !part.is_empty());
             blueprint.name = parts.fold(stem.to_owned(), |name, part| format!("{name}_{}", slug(part)));
-            guards.push(Guard { blueprint, profile });
+            guards.push(ExportedGuard { blueprint, profile });
         }
     }
     let names: Vec<String> = guards.iter().map(|guard| guard.blueprint.name.clone()).collect();
-    for Guard { blueprint, .. } in &mut guards {
+    for ExportedGuard { blueprint, .. } in &mut guards {
         if names.iter().filter(|name| **name == blueprint.name).count() > 1 {
             blueprint.name += &format!("_{}", digest(&format!("{}.{}", blueprint.tier, blueprint.kind), 8));
         }

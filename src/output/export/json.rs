@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::files::File;
-use super::guards::{Guard, guards};
+use super::files::ExportFile;
+use super::guards::{ExportedGuard, guards};
 use super::schema::schema;
 use crate::brain::{Blueprint, Profile};
 
@@ -12,9 +12,9 @@ pub fn profile_json(profile: &Profile) -> Value {
     document(&guards("guard", &[(None, profile.clone())], 1.0))
 }
 
-pub(super) fn files(stem: &str, guards: &[Guard]) -> Vec<File> {
-    let data = File::own(format!("{stem}.json"), pretty(&document(guards)));
-    vec![data, File::shared("guardtune.schema.json", format!("{:#}\n", schema()))]
+pub(super) fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
+    let data = ExportFile::own(format!("{stem}.json"), pretty(&document(guards)));
+    vec![data, ExportFile::shared("guardtune.schema.json", format!("{:#}\n", schema()))]
 }
 
 /// `call_out.delay` as `CallOutDelay`, or without a capital as `callOutDelay`.
@@ -64,7 +64,7 @@ pub(super) fn inline(value: &Value) -> String {
     }
 }
 
-fn document(guards: &[Guard]) -> Value {
+fn document(guards: &[ExportedGuard]) -> Value {
     json!({"format": Blueprint::FORMAT, "guards": guards.iter().map(|guard| &guard.blueprint).collect::<Vec<_>>()})
 }
 

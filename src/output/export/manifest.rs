@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::File;
+use super::files::ExportFile;
 use super::format::ExportFormat;
 use super::guards::digest;
 use super::provenance::Provenance;
@@ -35,7 +35,7 @@ pub(super) struct Manifest {
 }
 
 impl Manifest {
-    pub fn new(to: ExportFormat, made_from: &Provenance, files: &[File]) -> Self {
+    pub fn new(to: ExportFormat, made_from: &Provenance, files: &[ExportFile]) -> Self {
         let files = files.iter().map(|file| (file.path.clone(), fingerprint(&file.text)));
         Self {
             format: FORMAT,

@@ -21,7 +21,7 @@ mod unity;
 mod unreal;
 
 pub use bundle::Export;
-pub use folder::{Difference, ExportError, Written};
+pub use folder::{Difference, ExportError, WrittenFiles};
 pub use format::ExportFormat;
 pub use json::profile_json;
 pub use provenance::Provenance;

@@ -4,7 +4,7 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::files::one_line;
-use super::guards::Guard;
+use super::guards::ExportedGuard;
 use super::provenance::Provenance;
 use crate::brain::Action;
 
@@ -26,7 +26,7 @@ pub(super) struct About<'a> {
     pub is_2d: bool,
 }
 
-pub(super) fn text(about: &About, provenance: &Provenance, guards: &[Guard]) -> String {
+pub(super) fn text(about: &About, provenance: &Provenance, guards: &[ExportedGuard]) -> String {
     let mut environment = Environment::new();
     environment.set_keep_trailing_newline(true);
     environment.set_trim_blocks(true);

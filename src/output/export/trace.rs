@@ -9,8 +9,8 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::files::File;
-use super::guards::Guard;
+use super::files::ExportFile;
+use super::guards::ExportedGuard;
 use crate::brain::{Brain, Memory, MoveStatus, Percept, Profile, Sighting, tidy};
 
 const TICKS: usize = 600;
@@ -21,7 +21,7 @@ const STEPS: [f64; 10] = [0.016, 0.016, 0.02, 0.05, 0.1, 0.1, 0.1, 0.25, 1.0, 5.
 const HEADINGS: &str = "dt sees distance bearing light speed heard called found_body target_dead bumped in_range \
                         movement wait state entered awareness alarm";
 
-pub(super) type Dice = Xoshiro256PlusPlus;
+pub(super) type TraceRng = Xoshiro256PlusPlus;
 
 #[derive(Clone, Copy)]
 struct Tick {
@@ -33,16 +33,16 @@ struct Tick {
 }
 
 /// A guard's trace, with distances and speeds in the export's units.
-pub(super) fn file(guard: &Guard) -> File {
+pub(super) fn file(guard: &ExportedGuard) -> ExportFile {
     let brain = Brain::new(&guard.profile);
     let ticks = record(&guard.profile, &brain);
     let lines = ticks.iter().map(|tick| line(tick, &brain, guard.blueprint.units_per_metre));
     let text = format!("# format: 1\n# {HEADINGS}\n{}", lines.collect::<String>());
-    File::own(format!("conformance/{}.trace.txt", guard.blueprint.name), text)
+    ExportFile::own(format!("conformance/{}.trace.txt", guard.blueprint.name), text)
 }
 
 /// Any sighting that the senses could report, and some beyond the cone, as when a guard is bumped from behind.
-pub(super) fn sighting(profile: &Profile, dice: &mut Dice) -> Sighting {
+pub(super) fn sighting(profile: &Profile, dice: &mut TraceRng) -> Sighting {
     let sight = &profile.sight;
     let mut up_to = |most: f64, beyond: f64| {
         let most = if dice.gen_bool(0.1) { beyond } else { most };
@@ -57,7 +57,7 @@ pub(super) fn sighting(profile: &Profile, dice: &mut Dice) -> Sighting {
 }
 
 fn record(profile: &Profile, brain: &Brain) -> Vec<Tick> {
-    let mut dice = Dice::seed_from_u64(1);
+    let mut dice = TraceRng::seed_from_u64(1);
     let (mut ticks, mut known) = (Vec::<Tick>::new(), BTreeSet::new());
     while ticks.len() < TICKS {
         let memory = ticks.last().map(|tick| tick.after).unwrap_or_default();
@@ -75,7 +75,7 @@ fn record(profile: &Profile, brain: &Brain) -> Vec<Tick> {
 }
 
 /// A few ticks in which the same things are sensed, though the target never stays in one place.
-fn scene(profile: &Profile, brain: &Brain, mut memory: Memory, dice: &mut Dice) -> Vec<Tick> {
+fn scene(profile: &Profile, brain: &Brain, mut memory: Memory, dice: &mut TraceRng) -> Vec<Tick> {
     let dt = *STEPS.choose(dice).expect("there are steps");
     let moves = [MoveStatus::UnderWay, MoveStatus::UnderWay, MoveStatus::Arrived, MoveStatus::Failed];
     let sees = dice.gen_bool(0.45);

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::files::{File, Part, sources};
-use super::guards::{Guard, digest};
+use super::files::{ExportFile, Ownership, sources};
+use super::guards::{ExportedGuard, digest};
 use super::json::{pretty, renamed};
 
-pub(super) fn files(guards: &[Guard]) -> Vec<File> {
+pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let scripts = sources!("unity":
         "Blueprint.cs",
         "Sections.cs",
@@ -18,23 +18,24 @@ pub(super) fn files(guards: &[Guard]) -> Vec<File> {
         "Editor/Conformance.cs",
         "Editor/GuardImporter.cs",
     );
-    let data = guards.iter().map(|Guard { blueprint, .. }| {
-        File::own(format!("{}.guard.json", blueprint.name), pretty(&renamed(json!(blueprint), false)))
+    let data = guards.iter().map(|ExportedGuard { blueprint, .. }| {
+        ExportFile::own(format!("{}.guard.json", blueprint.name), pretty(&renamed(json!(blueprint), false)))
     });
     data.chain(scripts).collect()
 }
 
 /// For each file and folder, and for the manifest.
-pub(super) fn metas(files: &[File], manifest: &str) -> Vec<File> {
-    let folders = ["Editor", "conformance"].map(|path| meta(path, Part::Shared, "folderAsset: yes\nDefaultImporter"));
-    let of_file = |File { path, part, .. }: &File| {
+pub(super) fn metas(files: &[ExportFile], manifest: &str) -> Vec<ExportFile> {
+    let folders =
+        ["Editor", "conformance"].map(|path| meta(path, Ownership::Shared, "folderAsset: yes\nDefaultImporter"));
+    let of_file = |ExportFile { path, part, .. }: &ExportFile| {
         meta(path, *part, if path.ends_with(".cs") { "MonoImporter" } else { "TextScriptImporter" })
     };
-    files.iter().map(of_file).chain(folders).chain([meta(manifest, Part::Own, "DefaultImporter")]).collect()
+    files.iter().map(of_file).chain(folders).chain([meta(manifest, Ownership::Own, "DefaultImporter")]).collect()
 }
 
 /// Scenes refer to a script by its GUID, which therefore depends on nothing but the path, in every version.
-fn meta(path: &str, part: Part, importer: &str) -> File {
+fn meta(path: &str, part: Ownership, importer: &str) -> ExportFile {
     let guid = digest(&format!("guardtune/{path}"), 32);
     let script = "  serializedVersion: 2\n  defaultReferences: []\n  executionOrder: 0\n  icon: {instanceID: 0}\n";
     let script = if importer == "MonoImporter" { script } else { "" };
@@ -42,5 +43,5 @@ fn meta(path: &str, part: Part, importer: &str) -> File {
         "fileFormatVersion: 2\nguid: {guid}\n{importer}:\n  externalObjects: {{}}\n{script}  userData: \n  \
          assetBundleName: \n  assetBundleVariant: \n"
     );
-    File { path: format!("{path}.meta"), text, part }
+    ExportFile { path: format!("{path}.meta"), text, part }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::files::{File, sources};
-use super::guards::Guard;
+use super::files::{ExportFile, sources};
+use super::guards::ExportedGuard;
 use super::json::{flat, joined_words, pretty, renamed};
 use crate::brain::{Profile, is_length, tidy};
-use crate::output::sheet::{Field, Sheet};
+use crate::output::sheet::{CsvCell, CsvTable};
 
 pub(super) const UNITS_PER_METRE: f64 = 100.0;
 
@@ -56,20 +56,23 @@ impl UnrealColumn {
     }
 }
 
-pub(super) fn files(stem: &str, guards: &[Guard]) -> Vec<File> {
+pub(super) fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let rows: Vec<_> = guards.iter().map(row).collect();
-    let mut sheet = Sheet::new(rows.first().into_iter().flat_map(Map::keys));
+    let mut sheet = CsvTable::new(rows.first().into_iter().flat_map(Map::keys));
     for row in &rows {
         sheet.row(row.values().map(|value| match value {
             Value::String(text) => text.as_str().into(),
             Value::Number(number) => number.as_f64().into(),
-            _ => Field::Text(nested(value)),
+            _ => CsvCell::Text(nested(value)),
         }));
     }
     let csv = String::from_utf8(sheet.into_bytes()).expect("every field is text");
     // Without a byte order mark, the engine does not take a file for UTF-8.
     let csv = if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") };
-    let data = [File::own(format!("{stem}.csv"), csv), File::own(format!("{stem}.json"), ascii(&pretty(&json!(rows))))];
+    let data = [
+        ExportFile::own(format!("{stem}.csv"), csv),
+        ExportFile::own(format!("{stem}.json"), ascii(&pretty(&json!(rows)))),
+    ];
     let code = sources!("unreal":
         "GuardtuneRow.h",
         "GuardtuneLibrary.h",
@@ -86,7 +89,7 @@ fn column(key: &str) -> String {
     own.map_or_else(|| joined_words(key, true), |(_, name)| (*name).to_owned())
 }
 
-fn row(Guard { blueprint, .. }: &Guard) -> Map<String, Value> {
+fn row(ExportedGuard { blueprint, .. }: &ExportedGuard) -> Map<String, Value> {
     let mut keys = flat(blueprint);
     keys.shift_remove("units_per_metre");
     keys[HALVED] = json!(blueprint.sight.fov / 2.0);

@@ -1,7 +1,7 @@
 //! Counts laid over a level's walls.
 
-use super::plan::{Plan, runs_of};
-use crate::output::picture::{Colour, Key, Picture, Spot};
+use super::plan::{TerrainPicture, runs_of};
+use crate::output::picture::{Colour, LegendEntry, Picture, PixelPoint};
 use crate::world::{Grid, Level, Point};
 
 /// The most blocks along a side, which bounds the size of a map however large its level.
@@ -23,14 +23,14 @@ const UNSEEN: Colour = Colour::hex(0x4b3a78);
 
 /// A level's cells, gathered into squares and numbered row by row.
 #[derive(Debug, Clone, Copy)]
-pub struct Blocks {
+pub struct HeatGrid {
     /// In cells.
     side: usize,
     across: usize,
     down: usize,
 }
 
-impl Blocks {
+impl HeatGrid {
     pub fn of(level: &Level) -> Self {
         let longest = level.grid.width().max(level.grid.height());
         Self::with_side(level, longest.div_ceil(MOST_BLOCKS).max((SMALLEST_BLOCK / level.cell_size).ceil() as usize))
@@ -65,7 +65,7 @@ impl<'a> Heat<'a> {
 
     /// The walls, starts and goals, with the floor left clear.
     pub fn walls(&self) -> Picture {
-        let mut plan = Plan::blank(self.level, self.room);
+        let mut plan = TerrainPicture::blank(self.level, self.room);
         plan.draw_outline();
         plan.draw_errand();
         plan.picture
@@ -73,9 +73,9 @@ impl<'a> Heat<'a> {
 
     /// A dot for each huddle of `places`. Its area is its share of the episodes, so two such pictures compare.
     pub fn dots(&self, places: impl Iterator<Item = Point>, episodes: usize, colour: Colour) -> Picture {
-        let mut plan = Plan::blank(self.level, self.room);
-        let blocks = Blocks::with_side(self.level, (DOT_PITCH / plan.cell).ceil() as usize);
-        let mut huddles = vec![(Spot::ZERO, 0.0); blocks.count()];
+        let mut plan = TerrainPicture::blank(self.level, self.room);
+        let blocks = HeatGrid::with_side(self.level, (DOT_PITCH / plan.cell).ceil() as usize);
+        let mut huddles = vec![(PixelPoint::ZERO, 0.0); blocks.count()];
         for place in places {
             let (sum, count) = &mut huddles[blocks.index(place)];
             (*sum, *count) = (*sum + plan.spot(place), *count + 1.0);
@@ -86,16 +86,16 @@ impl<'a> Heat<'a> {
         plan.picture
     }
 
-    pub fn dot_legend(colour: Colour) -> Vec<Key> {
+    pub fn dot_legend(colour: Colour) -> Vec<LegendEntry> {
         let key = |(share, label): (f32, &str)| {
-            Key::new(label, |sample, at| sample.disc(at, dot_radius(share), colour.faded(0.6)))
+            LegendEntry::new(label, |sample, at| sample.disc(at, dot_radius(share), colour.faded(0.6)))
         };
         [(0.002, "0.2%"), (0.01, "1%"), (0.03, "3% of episodes")].map(key).into()
     }
 
-    /// Shades each block by the share of `paths` that enter it. A path names each of its [`Blocks`] once.
+    /// Shades each block by the share of `paths` that enter it. A path names each of its [`HeatGrid`] once.
     pub fn traffic<'p>(&self, paths: impl Iterator<Item = &'p [usize]>) -> Picture {
-        let (mut visits, mut episodes) = (vec![0.0; Blocks::of(self.level).count()], 0.0);
+        let (mut visits, mut episodes) = (vec![0.0; HeatGrid::of(self.level).count()], 0.0);
         for path in paths {
             path.iter().for_each(|&block| visits[block] += 1.0);
             episodes += 1.0;
@@ -104,13 +104,13 @@ impl<'a> Heat<'a> {
         self.shaded(&visits.iter().map(shade).collect::<Vec<_>>(), &TRAFFIC.map(|(.., colour)| colour))
     }
 
-    pub fn traffic_legend() -> Vec<Key> {
-        TRAFFIC.map(|(_, label, colour)| Key::area(label, colour)).into()
+    pub fn traffic_legend() -> Vec<LegendEntry> {
+        TRAFFIC.map(|(_, label, colour)| LegendEntry::area(label, colour)).into()
     }
 
     /// Shades each block in which most of the floor is not `watched`, which has an entry for each cell.
     pub fn unseen(&self, watched: &[bool]) -> Picture {
-        let (grid, blocks) = (&self.level.grid, Blocks::of(self.level));
+        let (grid, blocks) = (&self.level.grid, HeatGrid::of(self.level));
         let mut lead = vec![0; blocks.count()];
         for (cell, _) in grid.cells().iter().enumerate().filter(|(_, terrain)| terrain.is_walkable()) {
             let point = [cell % grid.width(), cell / grid.width()].map(|index| index as f32);
@@ -119,13 +119,13 @@ impl<'a> Heat<'a> {
         self.shaded(&lead.iter().map(|&lead| (lead > 0).then_some(0)).collect::<Vec<_>>(), &[UNSEEN])
     }
 
-    pub fn unseen_legend() -> Vec<Key> {
-        vec![Key::area("never seen", UNSEEN)]
+    pub fn unseen_legend() -> Vec<LegendEntry> {
+        vec![LegendEntry::area("never seen", UNSEEN)]
     }
 
     /// Paints each block with the one of `colours` that it names.
     fn shaded(&self, shades: &[Option<usize>], colours: &[Colour]) -> Picture {
-        let (mut plan, blocks) = (Plan::blank(self.level, self.room), Blocks::of(self.level));
+        let (mut plan, blocks) = (TerrainPicture::blank(self.level, self.room), HeatGrid::of(self.level));
         for (shade, &colour) in colours.iter().enumerate() {
             plan.draw_squares(blocks.side, runs_of(shades, blocks.across, Some(shade)), colour);
         }
@@ -145,7 +145,7 @@ mod tests {
     #[test]
     fn a_large_level_is_counted_in_squares_of_cells() {
         let level = Level::new("large", Grid::from_drawing(&vec![".".repeat(510); 10].join("\n")).unwrap());
-        let blocks = Blocks::of(&level);
+        let blocks = HeatGrid::of(&level);
         assert_eq!((blocks.side, blocks.count()), (4, 128 * 3));
         assert_eq!([[3.4, 3.4], [3.6, 0.0], [509.0, 9.0]].map(|point| blocks.index(point)), [0, 1, 383]);
     }

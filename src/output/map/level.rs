@@ -1,9 +1,9 @@
 //! A level with its patrols and the intruder's errand.
 
-use super::plan::{Plan, ray};
+use super::plan::{TerrainPicture, ray};
 use super::symbols::{arrowheads, badge};
 use super::ways::{draw_links, draw_network};
-use crate::output::picture::{Colour, Figure, Key, Picture, Spot};
+use crate::output::picture::{Colour, Figure, LegendEntry, Picture, PixelPoint};
 use crate::output::words::{counted, trimmed};
 use crate::world::{BakedLevel, Patrol, Route};
 
@@ -18,7 +18,7 @@ pub fn level_picture(level: &BakedLevel) -> Picture {
 /// The figure, with the longer side of its map at most `room` pixels.
 pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
     let level = baked.level();
-    let mut plan = Plan::new(level, room);
+    let mut plan = TerrainPicture::new(level, room);
     // A bare map may have nothing on it to draw or to explain.
     if !(level.starts.is_empty() && level.goals.is_empty() && level.guards.is_empty()) {
         draw_network(&mut plan, level);
@@ -32,7 +32,7 @@ pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
     Figure { title: level.name.clone(), caption, body: plan.picture, legend: plan.legend }
 }
 
-fn draw_quickest_way(plan: &mut Plan, baked: &BakedLevel) {
+fn draw_quickest_way(plan: &mut TerrainPicture, baked: &BakedLevel) {
     let level = baked.level();
     let first_legs = level.starts.iter().flat_map(|start| Some([*start, *level.goals.first()?]));
     for [from, to] in first_legs.chain(level.goals.windows(2).map(|pair| [pair[0], pair[1]])) {
@@ -41,18 +41,18 @@ fn draw_quickest_way(plan: &mut Plan, baked: &BakedLevel) {
         }
     }
     if !level.starts.is_empty() && !level.goals.is_empty() {
-        plan.legend.push(Key::line("quickest way", 1.5, ERRAND));
+        plan.legend.push(LegendEntry::line("quickest way", 1.5, ERRAND));
     }
 }
 
-fn lines(plan: &Plan, route: &Route) -> Vec<Vec<Spot>> {
+fn lines(plan: &TerrainPicture, route: &Route) -> Vec<Vec<PixelPoint>> {
     route.walks().map(|walk| walk.iter().map(|&point| plan.spot(point)).collect()).collect()
 }
 
-fn draw_patrols(plan: &mut Plan, baked: &BakedLevel) {
+fn draw_patrols(plan: &mut TerrainPicture, baked: &BakedLevel) {
     let guards = || baked.level().guards.iter().zip(GUARD_COLOURS.into_iter().cycle()).enumerate();
     for (index, (guard, colour)) in guards() {
-        let stops: Vec<Spot> = guard.route.iter().map(|&point| plan.spot(point)).collect();
+        let stops: Vec<PixelPoint> = guard.route.iter().map(|&point| plan.spot(point)).collect();
         let lines = baked.patrol_route(index).map(|route| lines(plan, &route)).unwrap_or_default();
         let picture = &mut plan.picture;
         match guard.patrol {
@@ -80,7 +80,7 @@ fn draw_patrols(plan: &mut Plan, baked: &BakedLevel) {
         let (head, rank) = level.leader_of(index).map_or((guard, 0), |leader| {
             (&level.guards[leader], (0..=index).filter(|&other| level.leader_of(other) == Some(leader)).count())
         });
-        if let Some(at) = head.route.first().map(|&point| plan.spot(point) + Spot::X * 15.0 * rank as f32) {
+        if let Some(at) = head.route.first().map(|&point| plan.spot(point) + PixelPoint::X * 15.0 * rank as f32) {
             badge(&mut plan.picture, at, &(index + 1).to_string(), colour);
         }
     }
@@ -89,13 +89,13 @@ fn draw_patrols(plan: &mut Plan, baked: &BakedLevel) {
     let any =
         |patrol| guards().any(|(_, (guard, _))| guard.patrol == patrol && !guard.is_post() && guard.follows.is_none());
     let keys = [
-        (guards().next().is_some(), Key::new("guard", |sample, at| badge(sample, at, "1", colour))),
-        (any(Patrol::PingPong), Key::line("there and back", 2.0, colour)),
-        (any(Patrol::Wander), Key::new("wanders near", |sample, at| sample.disc(at, 8.0, colour.faded(0.2)))),
+        (guards().next().is_some(), LegendEntry::new("guard", |sample, at| badge(sample, at, "1", colour))),
+        (any(Patrol::PingPong), LegendEntry::line("there and back", 2.0, colour)),
+        (any(Patrol::Wander), LegendEntry::new("wanders near", |sample, at| sample.disc(at, 8.0, colour.faded(0.2)))),
         (
             any(Patrol::Loop),
-            Key::new("loop", |sample, at| {
-                let line = [at - Spot::X * 10.0, at + Spot::X * 10.0];
+            LegendEntry::new("loop", |sample, at| {
+                let line = [at - PixelPoint::X * 10.0, at + PixelPoint::X * 10.0];
                 arrowheads(sample, &line, 20.0, colour);
                 sample.line(line, 2.0, colour);
             }),

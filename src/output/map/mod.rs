@@ -6,9 +6,9 @@ mod plan;
 mod symbols;
 mod ways;
 
-pub(super) use heat::{Blocks, Heat};
+pub(super) use heat::{Heat, HeatGrid};
 pub(super) use level::level_figure;
 pub use level::level_picture;
-pub(super) use plan::{Plan, look_of, ray, runs_of};
+pub(super) use plan::{TerrainPicture, look_of, ray, runs_of};
 pub(super) use symbols::{arrowheads, badge};
 pub(super) use ways::draw_links;

@@ -3,23 +3,23 @@
 use std::ops::Range;
 
 use super::symbols;
-use crate::output::picture::{Align, Colour, Key, Lettering, Picture, Spot, Tiles};
+use crate::output::picture::{Align, Colour, LegendEntry, Lettering, Picture, PixelPoint, Tiles};
 use crate::world::{Level, Point, Terrain};
 
 /// Room for the numbers of the rows and columns, in pixels.
-const CORNER: Spot = Spot::new(30.0, 18.0);
+const CORNER: PixelPoint = PixelPoint::new(30.0, 18.0);
 const LARGEST_CELL: f32 = 32.0;
 
 /// A picture of a level's terrain, with its columns and rows numbered.
-pub struct Plan<'a> {
+pub struct TerrainPicture<'a> {
     pub picture: Picture,
-    pub legend: Vec<Key>,
+    pub legend: Vec<LegendEntry>,
     level: &'a Level,
     /// The side of a cell, in pixels.
     pub(super) cell: f32,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> TerrainPicture<'a> {
     /// A plan whose longer side is at most `room` pixels.
     pub fn new(level: &'a Level, room: f32) -> Self {
         let mut plan = Self::blank(level, room);
@@ -30,15 +30,15 @@ impl<'a> Plan<'a> {
 
     /// The same plan with nothing drawn on it.
     pub(super) fn blank(level: &'a Level, room: f32) -> Self {
-        let cells = Spot::new(level.grid.width() as f32, level.grid.height() as f32);
+        let cells = PixelPoint::new(level.grid.width() as f32, level.grid.height() as f32);
         let exact = (room / cells.max_element()).min(LARGEST_CELL);
         // Whole pixels keep every cell the same size, where there are enough of them for that to show.
         let cell = if exact >= 4.0 { exact.floor() } else { exact };
         Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell }
     }
 
-    pub fn spot(&self, point: Point) -> Spot {
-        CORNER + (Spot::from(point) + 0.5) * self.cell
+    pub fn spot(&self, point: Point) -> PixelPoint {
+        CORNER + (PixelPoint::from(point) + 0.5) * self.cell
     }
 
     /// Marks the starts and goals.
@@ -52,9 +52,9 @@ impl<'a> Plan<'a> {
             let at = self.spot(start);
             symbols::start(&mut self.picture, at);
         }
-        self.legend.extend(self.level.starts.first().map(|_| Key::new("start", symbols::start)));
+        self.legend.extend(self.level.starts.first().map(|_| LegendEntry::new("start", symbols::start)));
         let label = if goals.len() > 1 { "goals, in order" } else { "goal" };
-        self.legend.extend(goals.first().map(|_| Key::new(label, |sample, at| symbols::goal(sample, at, "1"))));
+        self.legend.extend(goals.first().map(|_| LegendEntry::new(label, |sample, at| symbols::goal(sample, at, "1"))));
     }
 
     /// Draws the frame and whatever cannot be walked on.
@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
     }
 
     fn draw_frame(&mut self) {
-        let cells = Spot::new(self.level.grid.width() as f32, self.level.grid.height() as f32);
+        let cells = PixelPoint::new(self.level.grid.width() as f32, self.level.grid.height() as f32);
         let (from, to) = (CORNER, CORNER + cells * self.cell);
         self.picture.line([from, from.with_x(to.x), to, from.with_y(to.y), from], 2.0, Colour::GREY);
         self.number_the_sides();
@@ -81,7 +81,7 @@ impl<'a> Plan<'a> {
             let runs = runs_of(self.level.grid.cells(), self.level.grid.width(), terrain);
             if !runs.is_empty() {
                 self.draw_squares(1, runs, colour);
-                self.legend.push(Key::area(label, colour));
+                self.legend.push(LegendEntry::area(label, colour));
             }
         }
     }
@@ -101,8 +101,8 @@ impl<'a> Plan<'a> {
 }
 
 /// The unit step at an angle in degrees, where 0 is right and 90 is down.
-pub fn ray(degrees: f32) -> Spot {
-    Spot::from_angle(degrees.to_radians())
+pub fn ray(degrees: f32) -> PixelPoint {
+    PixelPoint::from_angle(degrees.to_radians())
 }
 
 /// A terrain's name and colour. Plain floor is left as paper.

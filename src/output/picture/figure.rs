@@ -1,6 +1,6 @@
 //! A picture with the words that explain it.
 
-use super::canvas::{Picture, Spot};
+use super::canvas::{Picture, PixelPoint};
 use super::colour::Colour;
 use super::font::Lettering;
 
@@ -13,29 +13,31 @@ pub struct Figure {
     pub title: String,
     pub caption: String,
     pub body: Picture,
-    pub legend: Vec<Key>,
+    pub legend: Vec<LegendEntry>,
 }
 
 /// One entry of a legend.
-pub struct Key {
+pub struct LegendEntry {
     pub sample: Picture,
     pub label: String,
 }
 
-impl Key {
+impl LegendEntry {
     /// An entry whose sample `draw` draws around the given centre.
-    pub fn new(label: impl Into<String>, draw: impl FnOnce(&mut Picture, Spot)) -> Self {
+    pub fn new(label: impl Into<String>, draw: impl FnOnce(&mut Picture, PixelPoint)) -> Self {
         let mut sample = Picture::new([22.0, 20.0]);
-        draw(&mut sample, Spot::new(11.0, 10.0));
+        draw(&mut sample, PixelPoint::new(11.0, 10.0));
         Self { sample, label: label.into() }
     }
 
     pub fn line(label: impl Into<String>, width: f32, colour: Colour) -> Self {
-        Self::new(label, |sample, at| sample.line([at - Spot::X * 8.0, at + Spot::X * 8.0], width, colour))
+        Self::new(label, |sample, at| sample.line([at - PixelPoint::X * 8.0, at + PixelPoint::X * 8.0], width, colour))
     }
 
     pub fn area(label: impl Into<String>, colour: Colour) -> Self {
-        Self::new(label, |sample, at| sample.block(at - Spot::new(9.0, 6.0), at + Spot::new(9.0, 6.0), colour))
+        Self::new(label, |sample, at| {
+            sample.block(at - PixelPoint::new(9.0, 6.0), at + PixelPoint::new(9.0, 6.0), colour)
+        })
     }
 
     pub fn dot(label: impl Into<String>, colour: Colour) -> Self {
@@ -48,7 +50,7 @@ impl Figure {
     pub fn sheet(&self) -> Picture {
         let width = self.body.size.x.max(NARROWEST);
         let mut content = Picture::new([width, 0.0]);
-        let mut pen = Spot::new(0.0, LINE / 2.0);
+        let mut pen = PixelPoint::new(0.0, LINE / 2.0);
         content.text(pen, &Lettering::TITLE.fit(&self.title, width), Lettering::TITLE);
         pen.y += 5.0;
         for line in Lettering::NOTE.wrap(&self.caption, width) {
@@ -58,20 +60,20 @@ impl Figure {
         pen.y += LINE;
         content.place(pen.with_x((width - self.body.size.x) / 2.0).round(), &self.body);
         pen.y += self.body.size.y + 10.0;
-        for Key { sample, label } in &self.legend {
+        for LegendEntry { sample, label } in &self.legend {
             let label = Lettering::BODY.fit(label, width / 2.0);
             let length = sample.size.x + 5.0 + Lettering::BODY.width(&label);
             if pen.x + length > width {
-                pen = Spot::new(0.0, pen.y + LINE + 3.0);
+                pen = PixelPoint::new(0.0, pen.y + LINE + 3.0);
             }
             content.place(pen, sample);
-            content.text(pen + Spot::new(sample.size.x + 5.0, sample.size.y / 2.0), &label, Lettering::BODY);
+            content.text(pen + PixelPoint::new(sample.size.x + 5.0, sample.size.y / 2.0), &label, Lettering::BODY);
             pen.x += length + 16.0;
         }
 
-        let mut sheet = Picture::new(Spot::new(width, pen.y + LINE) + 2.0 * MARGIN);
-        sheet.block(Spot::ZERO, sheet.size, Colour::PAPER);
-        sheet.place(Spot::splat(MARGIN), &content);
+        let mut sheet = Picture::new(PixelPoint::new(width, pen.y + LINE) + 2.0 * MARGIN);
+        sheet.block(PixelPoint::ZERO, sheet.size, Colour::PAPER);
+        sheet.place(PixelPoint::splat(MARGIN), &content);
         sheet
     }
 }

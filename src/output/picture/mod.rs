@@ -16,9 +16,9 @@ use std::path::Path;
 
 pub(super) use self::png::is_own as is_own_png;
 pub use canvas::Picture;
-pub(super) use canvas::{Spot, Tiles};
+pub(super) use canvas::{PixelPoint, Tiles};
 pub(super) use colour::Colour;
-pub(super) use figure::{Figure, Key};
+pub(super) use figure::{Figure, LegendEntry};
 pub(super) use font::{Align, Lettering};
 pub(super) use loss_axis::LossAxis;
 pub(super) use plot::{Plotted, Recorder, plot, ruled, span};

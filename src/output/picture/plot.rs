@@ -13,13 +13,13 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontStyle,
 };
 
-use super::canvas::{Picture, Spot};
+use super::canvas::{Picture, PixelPoint};
 use super::colour::Colour;
 use super::font::{Align, Lettering};
 
 pub type Area<'a> = DrawingArea<Recorder<'a>, Shift>;
 pub type Plotted = Result<(), DrawingAreaErrorKind<Infallible>>;
-type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
+type DrawResult<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
 /// The picture of whatever `draw` plots.
 pub fn plot(size: [f32; 2], draw: impl FnOnce(&Area) -> Plotted) -> Picture {
@@ -67,40 +67,50 @@ impl DrawingBackend for Recorder<'_> {
         (self.0.size.x as u32, self.0.size.y as u32)
     }
 
-    fn ensure_prepared(&mut self) -> Recorded {
+    fn ensure_prepared(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn present(&mut self) -> Recorded {
+    fn present(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, paint: BackendColor) -> Recorded {
+    fn draw_pixel(&mut self, (x, y): BackendCoord, paint: BackendColor) -> DrawResult {
         self.draw_rect((x, y), (x + 1, y + 1), &paint, true)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Recorded {
+    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> DrawResult {
         self.draw_path([from, to], style)
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Recorded {
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> DrawResult {
         if style.color().alpha > 0.0 {
             self.0.line(path.into_iter().map(spot), style.stroke_width() as f32, colour(style.color()));
         }
         Ok(())
     }
 
-    fn draw_rect<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S, fill: bool) -> Recorded {
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+        fill: bool,
+    ) -> DrawResult {
         let outline = [from, (to.0, from.1), to, (from.0, to.1), from];
         if fill { self.fill_polygon(outline, style) } else { self.draw_path(outline, style) }
     }
 
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, shape: I, style: &S) -> Recorded {
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        shape: I,
+        style: &S,
+    ) -> DrawResult {
         self.0.shape(shape.into_iter().map(spot), colour(style.color()));
         Ok(())
     }
 
-    fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, fill: bool) -> Recorded {
+    fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, fill: bool) -> DrawResult {
         self.0.disc(spot(centre), radius as f32, colour(style.color()));
         if !fill {
             self.0.disc(spot(centre), radius.saturating_sub(style.stroke_width()) as f32, Colour::PAPER);
@@ -108,24 +118,24 @@ impl DrawingBackend for Recorder<'_> {
         Ok(())
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Recorded {
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> DrawResult {
         let ems_down = match style.anchor().v_pos {
             VPos::Top => 0.5,
             VPos::Center => 0.0,
             VPos::Bottom => -0.5,
         };
-        self.0.text(spot(at) + Spot::Y * ems_down * style.size() as f32, text, lettering(style));
+        self.0.text(spot(at) + PixelPoint::Y * ems_down * style.size() as f32, text, lettering(style));
         Ok(())
     }
 
-    fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Recorded<(u32, u32)> {
+    fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> DrawResult<(u32, u32)> {
         Ok((lettering(style).width(text).ceil() as u32, style.size().ceil() as u32))
     }
 }
 
 /// The middle of a pixel, where a thin line is sharp.
-fn spot((x, y): BackendCoord) -> Spot {
-    Spot::new(x as f32, y as f32) + 0.5
+fn spot((x, y): BackendCoord) -> PixelPoint {
+    PixelPoint::new(x as f32, y as f32) + 0.5
 }
 
 fn colour(paint: BackendColor) -> Colour {

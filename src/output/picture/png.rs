@@ -4,7 +4,7 @@ use plotters::prelude::{BitMapBackend, DrawingBackend};
 use plotters::style::Color;
 use plotters_backend::DrawingErrorKind;
 
-use super::canvas::{Mark, Picture, Spot};
+use super::canvas::{Mark, Picture, PixelPoint};
 use super::font::Lettering;
 
 /// plotters smooths few edges, so a picture is painted this many times too large and then halved.
@@ -12,7 +12,7 @@ const SCALE: f32 = 3.0;
 /// A larger picture is painted smaller. Painting takes 15 bytes for each.
 const MOST_PIXELS: f32 = 8e6;
 
-type Painted<'a> = Result<(), DrawingErrorKind<<BitMapBackend<'a> as DrawingBackend>::ErrorType>>;
+type PaintResult<'a> = Result<(), DrawingErrorKind<<BitMapBackend<'a> as DrawingBackend>::ErrorType>>;
 
 /// `zoom` multiplies the pixels along each side.
 pub fn encode(picture: &Picture, zoom: f32) -> Vec<u8> {
@@ -27,8 +27,8 @@ pub fn encode(picture: &Picture, zoom: f32) -> Vec<u8> {
     compress(&halve(&large, 2 * width as usize), width, height).expect("the pixels fill the picture")
 }
 
-fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark, scale: f32) -> Painted<'a> {
-    let pixel = |spot: Spot| <(i32, i32)>::from(((spot + offset) * scale).round().to_array().map(|at| at as i32));
+fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: PixelPoint, mark: &Mark, scale: f32) -> PaintResult<'a> {
+    let pixel = |spot: PixelPoint| <(i32, i32)>::from(((spot + offset) * scale).round().to_array().map(|at| at as i32));
     match mark {
         // Piece by piece, because plotters grows long spikes on the sharp corners of a wide line.
         Mark::Line { points, width, colour } => points.windows(2).try_for_each(|ends| {
@@ -52,7 +52,7 @@ fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: Spot, mark: &Mark, scale: f
             })
         }
         Mark::Tiles(tiles) => tiles.runs.iter().try_for_each(|(row, columns)| {
-            let corner = |column: usize, row: usize| pixel(Spot::new(column as f32, row as f32) * tiles.side);
+            let corner = |column: usize, row: usize| pixel(PixelPoint::new(column as f32, row as f32) * tiles.side);
             let (from, to) = (corner(columns.start, *row), corner(columns.end, row + 1));
             bitmap.draw_rect(from, to, &tiles.colour.rgba().filled(), true)
         }),

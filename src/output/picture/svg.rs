@@ -1,6 +1,6 @@
 //! Writing a picture as SVG.
 
-use super::canvas::{Mark, Picture, Spot, Tiles};
+use super::canvas::{Mark, Picture, PixelPoint, Tiles};
 use super::colour::Colour;
 use super::font::{Align, Lettering};
 
@@ -14,9 +14,10 @@ pub fn encode(picture: &Picture) -> String {
     )
 }
 
-fn element(offset: Spot, mark: &Mark) -> String {
-    let place = |spot: &Spot| (*spot + offset).to_array().map(|value| (value * 10.0).round() / 10.0);
-    let list = |spots: &[Spot]| spots.iter().map(place).map(|[x, y]| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
+fn element(offset: PixelPoint, mark: &Mark) -> String {
+    let place = |spot: &PixelPoint| (*spot + offset).to_array().map(|value| (value * 10.0).round() / 10.0);
+    let list =
+        |spots: &[PixelPoint]| spots.iter().map(place).map(|[x, y]| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
     match mark {
         Mark::Line { points, width, colour } => {
             format!(r#"<polyline points="{}" stroke-width="{width}" {}/>"#, list(points), paint("stroke", *colour))
@@ -37,7 +38,7 @@ fn element(offset: Spot, mark: &Mark) -> String {
 }
 
 /// Each run is a stroke one square wide, placed from the end of the one before: about seven bytes a run.
-fn tile_path(corner: Spot, Tiles { side, runs, colour }: &Tiles) -> String {
+fn tile_path(corner: PixelPoint, Tiles { side, runs, colour }: &Tiles) -> String {
     let mut path = String::from("M0 .5");
     let mut pen = (0, 0);
     for (row, columns) in runs {
@@ -76,7 +77,7 @@ mod tests {
     #[test]
     fn markup_in_a_name_stays_text() {
         let mut picture = Picture::new([10.0, 10.0]);
-        picture.text(Spot::ZERO, "<b>경비</b> &\u{1}", Lettering::BODY);
+        picture.text(PixelPoint::ZERO, "<b>경비</b> &\u{1}", Lettering::BODY);
         assert!(encode(&picture).contains(">&lt;b&gt;경비&lt;/b&gt; &amp; </text>"));
     }
 }

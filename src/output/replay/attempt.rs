@@ -48,7 +48,7 @@ pub enum Abandonment {
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Line<'a> {
+enum AttemptLine<'a> {
     Header {
         format: u32,
         sim_version: u32,
@@ -87,23 +87,23 @@ impl AttemptTrace {
 
     pub fn new(conditions: &Conditions, start: &Frame) -> Self {
         let mut trace = Self { bytes: Vec::new(), tick: 0, input: None };
-        trace.write(Line::Header { format: FORMAT, sim_version: SIM_VERSION, conditions });
-        trace.write(Line::Frame(start));
+        trace.write(AttemptLine::Header { format: FORMAT, sim_version: SIM_VERSION, conditions });
+        trace.write(AttemptLine::Frame(start));
         trace
     }
 
     /// A number of the profile that differs from the next tick on.
     pub fn change(&mut self, key: &str, value: f64) {
-        self.write(Line::Change { tick: self.tick + 1, key, value });
+        self.write(AttemptLine::Change { tick: self.tick + 1, key, value });
     }
 
     /// A tick, and the input that it was played with.
     pub fn add(&mut self, input: Input, frame: &Frame) {
         self.tick = frame.tick;
         if self.input.replace(input) != Some(input) {
-            self.write(Line::Input { tick: frame.tick, input });
+            self.write(AttemptLine::Input { tick: frame.tick, input });
         }
-        self.write(Line::Frame(frame));
+        self.write(AttemptLine::Frame(frame));
     }
 
     pub fn is_full(&self) -> bool {
@@ -111,11 +111,11 @@ impl AttemptTrace {
     }
 
     pub fn finish(mut self, end: Result<&Outcome, Abandonment>) -> Vec<u8> {
-        self.write(end.map_or_else(|reason| Line::Abandoned { ticks: self.tick, reason }, Line::Outcome));
+        self.write(end.map_or_else(|reason| AttemptLine::Abandoned { ticks: self.tick, reason }, AttemptLine::Outcome));
         self.bytes
     }
 
-    fn write(&mut self, line: Line) {
+    fn write(&mut self, line: AttemptLine) {
         serde_json::to_writer(&mut self.bytes, &line).expect("a trace has only text for keys");
         self.bytes.push(b'\n');
     }

@@ -6,7 +6,7 @@ use minijinja::context;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::reel::{Paint, Stage};
+use super::reel::{DrawnLevel, Paint};
 use crate::input::to_value;
 use crate::output::html::{self, templates};
 use crate::world::Level;
@@ -55,5 +55,5 @@ impl LivePage {
 
 /// As much of a level as the page draws, and how to paint it.
 pub fn live_level(level: &Level) -> Value {
-    json!({"level": to_value(&Stage::of(level)), "terrains": Paint::all()})
+    json!({"level": to_value(&DrawnLevel::of(level)), "terrains": Paint::all()})
 }

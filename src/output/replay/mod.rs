@@ -22,7 +22,7 @@ pub(crate) use attempt::{Abandonment, AttemptTrace, Conditions, Input};
 #[cfg(feature = "play")]
 pub(crate) use live::{LivePage, live_level};
 pub use recording::Replay;
-pub(super) use reel::{Clip, PLAYER, Reel};
+pub(super) use reel::{PLAYER, ReplayEntry, ReplaySet};
 #[cfg(feature = "play")]
 pub(crate) use show::story;
 pub use stored::Trace;

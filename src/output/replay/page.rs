@@ -3,8 +3,8 @@
 use minijinja::context;
 
 use super::recording::Replay;
-use super::reel::{Clip, PLAYER, Reel};
-use super::show::Show;
+use super::reel::{PLAYER, ReplayEntry, ReplaySet};
+use super::show::FrameSource;
 use crate::output::html::{self, templates};
 use crate::world::SIM_VERSION;
 
@@ -23,8 +23,8 @@ impl Replay<'_> {
     }
 }
 
-pub(super) fn page(show: impl Show, title: String, note: String, sim_version: u32) -> String {
-    let clip = Clip { title: title.clone(), note, command: None, opens_at: 0, replays: vec![("", show)] };
-    let content = context! { title, sim_version, player => Reel::record(&[clip], ROOM).content() };
+pub(super) fn page(show: impl FrameSource, title: String, note: String, sim_version: u32) -> String {
+    let clip = ReplayEntry { title: title.clone(), note, command: None, opens_at: 0, replays: vec![("", show)] };
+    let content = context! { title, sim_version, player => ReplaySet::record(&[clip], ROOM).content() };
     html::render(&[PLAYER, templates!("web": "replay.html")], "replay.html", content)
 }

@@ -1,10 +1,10 @@
 //! An episode as one picture of the paths taken.
 
 use super::recording::Replay;
-use super::show::{Finish, Show};
+use super::show::{Finish, FrameSource};
 use crate::brain::Role;
-use crate::output::map::{Plan, arrowheads, badge, draw_links, ray};
-use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot};
+use crate::output::map::{TerrainPicture, arrowheads, badge, draw_links, ray};
+use crate::output::picture::{Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint};
 use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Point};
 
 /// How each role's path is drawn, from back to front. Width tells them apart where colour does not.
@@ -13,7 +13,7 @@ const ROLES: [(Role, f32, Colour); 3] =
 
 /// A guard at one tick.
 #[derive(Clone, Copy)]
-struct Pose {
+struct GuardPosition {
     at: Point,
     role: Role,
     facing: f32,
@@ -28,7 +28,7 @@ struct Pose {
 #[derive(Default)]
 struct Paths {
     intruder: Vec<IntruderFrame>,
-    guards: Vec<Vec<Pose>>,
+    guards: Vec<Vec<GuardPosition>>,
 }
 
 impl Paths {
@@ -37,11 +37,11 @@ impl Paths {
         self.guards.resize(frame.guards.len(), Vec::new());
         for (path, guard) in self.guards.iter_mut().zip(&frame.guards) {
             let GuardFrame { at, role, facing, fov, radius, on_link, down, .. } = *guard;
-            path.push(Pose { at, role, facing, fov, radius, on_link, down });
+            path.push(GuardPosition { at, role, facing, fov, radius, on_link, down });
         }
     }
 
-    fn last_poses(&self) -> impl Iterator<Item = &Pose> {
+    fn last_poses(&self) -> impl Iterator<Item = &GuardPosition> {
         self.guards.iter().filter_map(|path| path.last())
     }
 }
@@ -53,14 +53,14 @@ impl Replay<'_> {
     }
 }
 
-pub(super) fn picture(show: &impl Show, title: String) -> Picture {
+pub(super) fn picture(show: &impl FrameSource, title: String) -> Picture {
     let level = show.level();
     let mut paths = Paths::default();
     let finish = show.run(|frame| paths.record(frame));
 
-    let mut plan = Plan::new(level, 980.0);
+    let mut plan = TerrainPicture::new(level, 980.0);
     for pose in paths.last_poses() {
-        let outline: Vec<Spot> = view(level, pose).map(|point| plan.spot(point)).collect();
+        let outline: Vec<PixelPoint> = view(level, pose).map(|point| plan.spot(point)).collect();
         plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
     }
     draw_links(&mut plan, level);
@@ -80,30 +80,30 @@ fn colour_of(role: Role) -> Colour {
     }
 }
 
-fn draw_guard_paths(plan: &mut Plan, paths: &Paths) {
+fn draw_guard_paths(plan: &mut TerrainPicture, paths: &Paths) {
     for (role, width, colour) in ROLES {
         for path in &paths.guards {
-            let steps: Vec<&[Pose]> = path.windows(2).collect();
-            let is_drawn = |step: &[Pose]| step[1].role == role && !step[1].on_link;
+            let steps: Vec<&[GuardPosition]> = path.windows(2).collect();
+            let is_drawn = |step: &[GuardPosition]| step[1].role == role && !step[1].on_link;
             for stretch in steps.chunk_by(|a, b| is_drawn(a) == is_drawn(b)).filter(|stretch| is_drawn(stretch[0])) {
                 let poses = [stretch[0][0]].into_iter().chain(stretch.iter().map(|step| step[1]));
-                let line: Vec<Spot> = poses.map(|pose| plan.spot(pose.at)).collect();
+                let line: Vec<PixelPoint> = poses.map(|pose| plan.spot(pose.at)).collect();
                 // The dot shows a guard that changed its role without moving.
                 plan.picture.disc(line[0], width, colour);
                 plan.picture.line(line, width, colour);
             }
         }
-        plan.legend.push(Key::line(format!("{role} guard"), width, colour));
+        plan.legend.push(LegendEntry::line(format!("{role} guard"), width, colour));
     }
 }
 
-fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Option<Point>, tick_rate: u32) {
-    let line: Vec<Spot> = path.iter().map(|frame| plan.spot(frame.at)).collect();
+fn draw_intruder_path(plan: &mut TerrainPicture, path: &[IntruderFrame], noticed_at: Option<Point>, tick_rate: u32) {
+    let line: Vec<PixelPoint> = path.iter().map(|frame| plan.spot(frame.at)).collect();
     // A time is left out where it would lie under a sign or another time.
     let signs = [path.first().map(|frame| frame.at), path.last().map(|frame| frame.at), noticed_at];
-    let mut taken: Vec<Spot> = signs.into_iter().flatten().map(|point| plan.spot(point)).collect();
+    let mut taken: Vec<PixelPoint> = signs.into_iter().flatten().map(|point| plan.spot(point)).collect();
     for walk in path.chunk_by(|_, next| !next.on_link) {
-        let walk: Vec<Spot> = walk.iter().map(|frame| plan.spot(frame.at)).collect();
+        let walk: Vec<PixelPoint> = walk.iter().map(|frame| plan.spot(frame.at)).collect();
         arrowheads(&mut plan.picture, &walk, 170.0, Colour::INK);
         plan.picture.line(walk, 1.6, Colour::INK);
     }
@@ -115,25 +115,25 @@ fn draw_intruder_path(plan: &mut Plan, path: &[IntruderFrame], noticed_at: Optio
         if seconds % 5 == 0 && taken.iter().all(|other| other.distance(at) > 30.0) {
             picture.disc(at, 3.6, Colour::INK);
             picture.text(
-                at + Spot::new(6.0, -9.0),
+                at + PixelPoint::new(6.0, -9.0),
                 &format!("{seconds} s"),
                 Lettering { size: 11.0, ..Lettering::BODY },
             );
             taken.push(at);
         }
     }
-    plan.legend.push(Key::new("intruder, with a dot each second", |sample, at| {
-        sample.line([at - Spot::X * 9.0, at + Spot::X * 9.0], 1.6, Colour::INK);
+    plan.legend.push(LegendEntry::new("intruder, with a dot each second", |sample, at| {
+        sample.line([at - PixelPoint::X * 9.0, at + PixelPoint::X * 9.0], 1.6, Colour::INK);
         sample.disc(at, 2.6, Colour::INK);
     }));
 
     for pause in line.chunk_by(|a, b| a == b).filter(|pause| pause.len() > 2 * second) {
         ring(picture, pause[0]);
     }
-    plan.legend.push(Key::new("waited 2 s or more", ring));
+    plan.legend.push(LegendEntry::new("waited 2 s or more", ring));
 }
 
-fn draw_ending(plan: &mut Plan, paths: &Paths, finish: &Finish) {
+fn draw_ending(plan: &mut TerrainPicture, paths: &Paths, finish: &Finish) {
     for (index, pose) in paths.last_poses().enumerate() {
         let at = plan.spot(pose.at);
         if pose.down {
@@ -142,14 +142,14 @@ fn draw_ending(plan: &mut Plan, paths: &Paths, finish: &Finish) {
             badge(&mut plan.picture, at, &(index + 1).to_string(), colour_of(pose.role));
         }
     }
-    plan.legend.extend(paths.last_poses().any(|pose| pose.down).then(|| Key::new("taken down", fallen)));
-    plan.legend.push(Key::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
-    plan.legend.push(Key::area("its view", Colour::BLUE.faded(0.2)));
+    plan.legend.extend(paths.last_poses().any(|pose| pose.down).then(|| LegendEntry::new("taken down", fallen)));
+    plan.legend.push(LegendEntry::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
+    plan.legend.push(LegendEntry::area("its view", Colour::BLUE.faded(0.2)));
 
-    let mut mark = |point: Option<Point>, label: &str, draw: &dyn Fn(&mut Picture, Spot)| {
+    let mut mark = |point: Option<Point>, label: &str, draw: &dyn Fn(&mut Picture, PixelPoint)| {
         if let Some(at) = point.map(|point| plan.spot(point)) {
             draw(&mut plan.picture, at);
-            plan.legend.push(Key::new(label, draw));
+            plan.legend.push(LegendEntry::new(label, draw));
         }
     };
     mark(finish.noticed_at, "first noticed", &|picture, at| badge(picture, at, "?", Colour::ORANGE));
@@ -161,26 +161,26 @@ fn draw_ending(plan: &mut Plan, paths: &Paths, finish: &Finish) {
     }
 }
 
-fn fallen(picture: &mut Picture, at: Spot) {
+fn fallen(picture: &mut Picture, at: PixelPoint) {
     badge(picture, at, "×", Colour::MUTED);
 }
 
-fn ring(picture: &mut Picture, at: Spot) {
+fn ring(picture: &mut Picture, at: PixelPoint) {
     picture.line((0..=24).map(|step| at + ray(15.0 * step as f32) * 7.0), 1.2, Colour::INK);
 }
 
-fn cross(picture: &mut Picture, at: Spot) {
+fn cross(picture: &mut Picture, at: PixelPoint) {
     for (width, colour) in [(6.0, Colour::PAPER), (3.0, Colour::INK)] {
-        for arm in [Spot::new(5.5, 5.5), Spot::new(5.5, -5.5)] {
+        for arm in [PixelPoint::new(5.5, 5.5), PixelPoint::new(5.5, -5.5)] {
             picture.line([at - arm, at + arm], width, colour);
         }
     }
 }
 
 /// The outline of a guard's cone, cut short by whatever blocks sight.
-fn view(level: &Level, pose: &Pose) -> impl Iterator<Item = Point> {
+fn view(level: &Level, pose: &GuardPosition) -> impl Iterator<Item = Point> {
     const STRIDE: f32 = 0.02;
-    let eye = Spot::from(pose.at);
+    let eye = PixelPoint::from(pose.at);
     let is_clear = move |point: &Point| {
         let (column, row) = Grid::cell_of(*point);
         (column, row) == Grid::cell_of(eye.into()) || !level.grid.at(column, row).is_opaque()

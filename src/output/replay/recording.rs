@@ -1,6 +1,6 @@
 //! Which episode a replay shows.
 
-use super::show::{Finish, Show};
+use super::show::{Finish, FrameSource};
 use crate::brain::Profile;
 use crate::world::{BakedLevel, Episode, Frame, Intruder, Level, Outcome, Player, Setup, Sim};
 
@@ -39,7 +39,7 @@ impl Replay<'_> {
     }
 }
 
-impl Show for Replay<'_> {
+impl FrameSource for Replay<'_> {
     fn level(&self) -> &Level {
         self.level.level()
     }

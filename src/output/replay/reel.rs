@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::recording::Replay;
-use super::show::Show;
-use super::take::Take;
+use super::show::FrameSource;
+use super::take::PackedEpisode;
 use crate::output::html::{self, Templates, templates};
 use crate::output::map::look_of;
 use crate::world::{Level, Link, Point, Terrain};
@@ -28,7 +28,7 @@ const MODULES: [&str; 7] = [
 const LEAD_IN: u32 = 10;
 
 /// One episode, as one or more profiles play it.
-pub struct Clip<'a, S = Replay<'a>> {
+pub struct ReplayEntry<'a, S = Replay<'a>> {
     pub title: String,
     pub note: String,
     /// The command that plays it again, if that is worth giving.
@@ -41,23 +41,23 @@ pub struct Clip<'a, S = Replay<'a>> {
 
 /// Clips, recorded for `web/player.js`.
 #[derive(Serialize)]
-pub struct Reel<'a> {
+pub struct ReplaySet<'a> {
     terrains: Vec<Paint>,
-    levels: Vec<Stage<'a>>,
-    clips: Vec<Recorded>,
+    levels: Vec<DrawnLevel<'a>>,
+    clips: Vec<PackedEntry>,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> ReplaySet<'a> {
     /// Records the clips in about `room` keys, of some ten bytes each. An episode that outgrows its share is cut.
-    pub fn record(clips: &'a [Clip<impl Show>], room: usize) -> Self {
+    pub fn record(clips: &'a [ReplayEntry<impl FrameSource>], room: usize) -> Self {
         let takes: usize = clips.iter().map(|clip| clip.replays.len()).sum();
         let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level()).collect();
         levels.sort_by_key(|level| &level.name);
         levels.dedup_by_key(|level| &level.name);
         Self {
             terrains: Paint::all(),
-            levels: levels.into_iter().map(Stage::of).collect(),
-            clips: clips.par_iter().map(|clip| Recorded::new(clip, room / takes)).collect(),
+            levels: levels.into_iter().map(DrawnLevel::of).collect(),
+            clips: clips.par_iter().map(|clip| PackedEntry::new(clip, room / takes)).collect(),
         }
     }
 
@@ -68,7 +68,7 @@ impl<'a> Reel<'a> {
 }
 
 #[derive(Serialize)]
-struct Recorded {
+struct PackedEntry {
     title: String,
     note: String,
     command: Option<String>,
@@ -77,15 +77,15 @@ struct Recorded {
     /// The first tick that is recorded.
     from: u32,
     opens_at: u32,
-    takes: Vec<Take>,
+    takes: Vec<PackedEpisode>,
 }
 
-impl Recorded {
-    fn new(clip: &Clip<impl Show>, room: usize) -> Self {
+impl PackedEntry {
+    fn new(clip: &ReplayEntry<impl FrameSource>, room: usize) -> Self {
         let (_, first) = &clip.replays[0];
         let (tick_rate, opens_at) = (first.tick_rate(), clip.opens_at);
-        let record = |from| -> Vec<Take> {
-            clip.replays.iter().map(|(label, replay)| Take::record(label, replay, from, room)).collect()
+        let record = |from| -> Vec<PackedEpisode> {
+            clip.replays.iter().map(|(label, replay)| PackedEpisode::record(label, replay, from, room)).collect()
         };
         let (mut from, mut takes) = (0, record(0));
         if takes.iter().any(|take| take.until < take.ticks) && opens_at > LEAD_IN * tick_rate {
@@ -99,7 +99,7 @@ impl Recorded {
 
 /// As much of a level as is drawn.
 #[derive(Serialize)]
-pub(super) struct Stage<'a> {
+pub(super) struct DrawnLevel<'a> {
     name: &'a str,
     /// The drawing, with a count before each symbol that repeats.
     grid: String,
@@ -109,7 +109,7 @@ pub(super) struct Stage<'a> {
     links: &'a [Link],
 }
 
-impl<'a> Stage<'a> {
+impl<'a> DrawnLevel<'a> {
     pub fn of(level: &'a Level) -> Self {
         let run = |run: &[u8]| match run.len() {
             1 => char::from(run[0]).to_string(),
@@ -162,9 +162,9 @@ mod tests {
             seed: 0,
         };
         let (title, note) = (String::new(), String::new());
-        let clip = Clip { title, note, command: None, opens_at: 500, replays: vec![("", replay)] };
+        let clip = ReplayEntry { title, note, command: None, opens_at: 500, replays: vec![("", replay)] };
 
-        let (whole, cut) = (Recorded::new(&clip, 1_000_000), Recorded::new(&clip, 2000));
+        let (whole, cut) = (PackedEntry::new(&clip, 1_000_000), PackedEntry::new(&clip, 2000));
         assert_eq!((whole.from, whole.takes[0].until), (0, 1200));
         assert_eq!((cut.from, cut.takes[0].ticks), (400, 1200));
         assert!((500..1200).contains(&cut.takes[0].until));

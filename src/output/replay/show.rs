@@ -4,7 +4,7 @@ use crate::output::words::trimmed;
 use crate::world::{Ending, Frame, Level, Outcome, Point};
 
 /// An episode that can be gone through frame by frame, whether it is simulated or was written down.
-pub trait Show: Sync {
+pub trait FrameSource: Sync {
     fn level(&self) -> &Level;
     fn tick_rate(&self) -> u32;
     fn full_health(&self) -> f64;

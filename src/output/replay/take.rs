@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::show::Show;
+use super::show::FrameSource;
 use super::track::{Curve, Steps};
 use crate::brain::Role;
 use crate::world::{Ending, Frame, GuardFrame, IntruderFrame, Point};
 
 /// An episode, or as much of it as there was room for.
 #[derive(Debug, Serialize)]
-pub struct Take {
+pub struct PackedEpisode {
     label: String,
     story: String,
     /// `None` if it was abandoned.
@@ -23,9 +23,9 @@ pub struct Take {
     tracks: Tracks,
 }
 
-impl Take {
+impl PackedEpisode {
     /// Records from the tick `from`, or the last if it ends sooner, until the tracks hold `room` keys.
-    pub fn record(label: &str, show: &impl Show, from: u32, room: usize) -> Self {
+    pub fn record(label: &str, show: &impl FrameSource, from: u32, room: usize) -> Self {
         let centimetres = f64::from(show.level().cell_size) * 100.0;
         let (mut tracks, mut until) = (Tracks::default(), 0);
         let finish = show.run(|frame| {
@@ -54,7 +54,7 @@ struct Tracks {
     intruder: IntruderTracks,
     guards: Vec<GuardTracks>,
     /// Each different one that a guard has had.
-    looks: Vec<Look>,
+    looks: Vec<GuardStatus>,
 }
 
 impl Tracks {
@@ -62,7 +62,7 @@ impl Tracks {
         self.intruder.add(frame.tick, &frame.intruder, centimetres);
         self.guards.resize_with(frame.guards.len(), GuardTracks::default);
         for (tracks, guard) in self.guards.iter_mut().zip(&frame.guards) {
-            let look = Look::of(guard);
+            let look = GuardStatus::of(guard);
             let index = self.looks.iter().position(|known| *known == look).unwrap_or_else(|| {
                 self.looks.push(look);
                 self.looks.len() - 1
@@ -146,7 +146,7 @@ impl GuardTracks {
 
 /// The parts of a guard's frame that seldom change.
 #[derive(Debug, PartialEq, Serialize)]
-struct Look {
+struct GuardStatus {
     state: String,
     role: Role,
     sees: bool,
@@ -155,7 +155,7 @@ struct Look {
     down: bool,
 }
 
-impl Look {
+impl GuardStatus {
     fn of(guard: &GuardFrame) -> Self {
         let GuardFrame { state, role, sees, fov, radius, down, .. } = *guard;
         Self { state: state.to_owned(), role, sees, fov, radius, down }

@@ -10,7 +10,7 @@ pub(super) const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Line<'a> {
+enum TraceLine<'a> {
     /// It holds the inputs whole, so that a trace can be drawn with nothing else at hand.
     Header {
         format: u32,
@@ -18,7 +18,7 @@ enum Line<'a> {
         episode: u64,
         /// Text, because many JSON readers round a 64-bit number.
         episode_seed: String,
-        intruder: Named<'a>,
+        intruder: NamedIntruder<'a>,
         player: &'a Player,
         sim: &'a Sim,
         profile: &'a Profile,
@@ -29,7 +29,7 @@ enum Line<'a> {
 }
 
 #[derive(Serialize)]
-struct Named<'a> {
+struct NamedIntruder<'a> {
     name: &'a str,
     #[serde(flatten)]
     settings: &'a Intruder,
@@ -39,23 +39,23 @@ impl Replay<'_> {
     /// The episode as JSON Lines.
     pub fn trace(&self) -> Vec<u8> {
         let mut trace = Vec::new();
-        let mut write = |line: Line| {
+        let mut write = |line: TraceLine| {
             serde_json::to_writer(&mut trace, &line).expect("a trace has only text for keys");
             trace.push(b'\n');
         };
-        write(Line::Header {
+        write(TraceLine::Header {
             format: FORMAT,
             sim_version: SIM_VERSION,
             episode: self.episode,
             episode_seed: self.seed.to_string(),
-            intruder: Named { name: &self.intruder.name, settings: self.intruder },
+            intruder: NamedIntruder { name: &self.intruder.name, settings: self.intruder },
             player: self.player,
             sim: self.sim,
             profile: self.profile,
             level: self.level.level(),
         });
-        let outcome = self.play(|frame| write(Line::Frame(frame)));
-        write(Line::Outcome(&outcome));
+        let outcome = self.play(|frame| write(TraceLine::Frame(frame)));
+        write(TraceLine::Outcome(&outcome));
         trace
     }
 }

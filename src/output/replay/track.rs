@@ -3,12 +3,12 @@
 use serde::{Serialize, Serializer};
 
 /// A whole number at a tick.
-type Key = (u32, i64);
+type Keyframe = (u32, i64);
 
 /// A number that moves in straight lines between its keys. It serialises as ticks and values by turns.
 #[derive(Debug, Clone, Default)]
 pub struct Curve {
-    keys: Vec<Key>,
+    keys: Vec<Keyframe>,
     /// The slopes from the last key but one that pass near enough to every value since.
     slopes: [f64; 2],
 }
@@ -20,7 +20,7 @@ impl Curve {
     /// Adds the value for a later tick.
     pub fn add(&mut self, tick: u32, value: f64) {
         let value = value.round() as i64;
-        let slope = |(from, start): Key, aside: f64| ((value - start) as f64 + aside) / f64::from(tick - from);
+        let slope = |(from, start): Keyframe, aside: f64| ((value - start) as f64 + aside) / f64::from(tick - from);
         let [least, most] = self.slopes;
         match self.keys[..] {
             [.., anchor, _] if (least..=most).contains(&slope(anchor, 0.0)) => drop(self.keys.pop()),
@@ -46,7 +46,7 @@ impl Curve {
 
 /// A number that holds from one key until the next. It serialises as a [`Curve`] does.
 #[derive(Debug, Clone, Default)]
-pub struct Steps(Vec<Key>);
+pub struct Steps(Vec<Keyframe>);
 
 impl Steps {
     /// Adds the value for a later tick.
@@ -73,7 +73,7 @@ impl Serialize for Steps {
     }
 }
 
-fn flattened(keys: &[Key]) -> impl Iterator<Item = i64> {
+fn flattened(keys: &[Keyframe]) -> impl Iterator<Item = i64> {
     keys.iter().flat_map(|&(tick, value)| [tick.into(), value])
 }
 
@@ -83,7 +83,7 @@ mod tests {
 
     use super::*;
 
-    fn curve(values: impl IntoIterator<Item = f64>, add: fn(&mut Curve, u32, f64)) -> Vec<Key> {
+    fn curve(values: impl IntoIterator<Item = f64>, add: fn(&mut Curve, u32, f64)) -> Vec<Keyframe> {
         let mut curve = Curve::default();
         (0..).zip(values).for_each(|(tick, value)| add(&mut curve, tick, value));
         curve.keys

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::sample::{STALL_RADIUS, Sample, Watched};
+use super::sample::{ReportSample, STALL_RADIUS, Watched};
 use crate::output::words::{grouped, trimmed};
 use crate::world::{Ending, Sim};
 
@@ -19,7 +19,7 @@ pub struct Highlight<'s> {
 }
 
 /// The tuned profile's highlights, and the name of each kind of episode that it never played.
-pub fn highlights<'s>(sample: &'s Sample) -> (Vec<Highlight<'s>>, Vec<&'static str>) {
+pub fn highlights<'s>(sample: &'s ReportSample) -> (Vec<Highlight<'s>>, Vec<&'static str>) {
     let episodes: Vec<&Watched> = sample.tuned_for(&sample.sides[1]).collect();
     let sim = &sample.run.experiment.sim;
     let sought = [

@@ -11,7 +11,7 @@ mod skills;
 
 use std::path::Path;
 
-use self::sample::Sample;
+use self::sample::ReportSample;
 use super::file::WriteError;
 use super::map::level_figure;
 use super::picture::{Figure, PictureFormat};
@@ -29,7 +29,7 @@ pub fn write_report(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLev
 
 fn write_pages(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
     for (index, run) in runs.iter().enumerate() {
-        let sample = Sample::play(run, levels);
+        let sample = ReportSample::play(run, levels);
         folder.write(format!("{}.html", stem("report", run)), page::profile_page(&sample, runs))?;
         if run.tier.is_some() && index == runs.len() / 2 {
             folder.write(REPORT, page::ladder_page(&sample, runs))?;

@@ -2,7 +2,7 @@
 
 use minijinja::context;
 
-use super::sample::Sample;
+use super::sample::ReportSample;
 use super::sections;
 use crate::output::html::{self, Templates, templates};
 use crate::output::replay::PLAYER;
@@ -15,7 +15,7 @@ const TEMPLATES: Templates = templates!("templates":
 );
 
 /// The page for the sample's run, which is one of `runs`.
-pub fn profile_page(sample: &Sample, runs: &[FinishedRun]) -> String {
+pub fn profile_page(sample: &ReportSample, runs: &[FinishedRun]) -> String {
     let run = sample.run;
     let content = context! {
         tiers => runs.iter().filter_map(|run| run.tier.as_deref()).collect::<Vec<_>>(),
@@ -38,7 +38,7 @@ pub fn profile_page(sample: &Sample, runs: &[FinishedRun]) -> String {
 }
 
 /// The overview of a ladder. Its replays are the highlights of `sample`, as every tier plays them.
-pub fn ladder_page(sample: &Sample, tiers: &[FinishedRun]) -> String {
+pub fn ladder_page(sample: &ReportSample, tiers: &[FinishedRun]) -> String {
     let profiles: Vec<_> = tiers.iter().map(|tier| (tier.tier.as_deref().unwrap_or_default(), &tier.best)).collect();
     let content = context! {
         tiers => profiles.iter().map(|&(name, _)| name).collect::<Vec<_>>(),

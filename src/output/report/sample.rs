@@ -8,7 +8,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::brain::{Profile, Role};
-use crate::output::map::Blocks;
+use crate::output::map::HeatGrid;
 use crate::output::replay::Replay;
 use crate::output::run::FinishedRun;
 use crate::tuning::eval_seed;
@@ -22,26 +22,26 @@ const EPISODES: [u64; 2] = [30, 1000];
 pub const STALL_RADIUS: f32 = 4.0;
 
 /// The same episodes, played by the starting profile and the tuned one.
-pub struct Sample<'a> {
+pub struct ReportSample<'a> {
     pub run: &'a FinishedRun,
     /// The holdout levels last.
     pub levels: &'a [BakedLevel],
     /// Episodes for each level and intruder.
     pub each: u64,
     /// Before and after.
-    pub sides: [Side<'a>; 2],
+    pub sides: [ProfileSample<'a>; 2],
 }
 
 /// How one profile played.
-pub struct Side<'a> {
+pub struct ProfileSample<'a> {
     pub label: &'static str,
     pub profile: &'a Profile,
     /// In the order of the sample's levels.
-    pub levels: Vec<Survey>,
+    pub levels: Vec<LevelSample>,
 }
 
 /// How one profile played on one level.
-pub struct Survey {
+pub struct LevelSample {
     /// By intruder, and then by number.
     pub episodes: Vec<Watched>,
     /// For each cell, whether undisturbed patrols see it.
@@ -58,25 +58,25 @@ pub struct Watched {
     pub chases_began: Option<[u32; 2]>,
     /// The ticks of its longest stall.
     pub stall: Range<u32>,
-    /// Each of the level's [`Blocks`] that the intruder entered, once.
+    /// Each of the level's [`HeatGrid`] that the intruder entered, once.
     pub path: Vec<usize>,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> ReportSample<'a> {
     pub fn play(run: &'a FinishedRun, levels: &'a [BakedLevel]) -> Self {
         let spent = run.result.tuning.episodes as f64 + 2.0 * run.result.after.episodes as f64;
         let pairings = levels.len() * run.experiment.intruders.len();
         let each = ((SHARE * spent / pairings as f64) as u64).clamp(EPISODES[0], EPISODES[1]);
         let side = |label, profile| {
-            let survey = |(index, level)| Survey::play(run, profile, (index, level), each);
-            Side { label, profile, levels: levels.par_iter().enumerate().map(survey).collect() }
+            let survey = |(index, level)| LevelSample::play(run, profile, (index, level), each);
+            ProfileSample { label, profile, levels: levels.par_iter().enumerate().map(survey).collect() }
         };
         let sides = rayon::join(|| side("Before", &run.experiment.profile), || side("After", &run.best)).into();
         Self { run, levels, each, sides }
     }
 
     /// A side's episodes on the levels that were tuned for.
-    pub fn tuned_for<'s>(&self, side: &'s Side) -> impl Iterator<Item = &'s Watched> + Clone + use<'s> {
+    pub fn tuned_for<'s>(&self, side: &'s ProfileSample) -> impl Iterator<Item = &'s Watched> + Clone + use<'s> {
         side.levels[..self.run.experiment.levels.len()].iter().flat_map(|survey| &survey.episodes)
     }
 
@@ -90,7 +90,7 @@ impl<'a> Sample<'a> {
     }
 }
 
-impl Survey {
+impl LevelSample {
     fn play(run: &FinishedRun, profile: &Profile, (index, baked): (usize, &BakedLevel), each: u64) -> Self {
         let (experiment, level) = (&run.experiment, baked.level());
         let setup = Setup::new(baked, profile, &experiment.player, &experiment.sim);
@@ -98,9 +98,9 @@ impl Survey {
             let (who, number) = (job / each as usize, job as u64 % each);
             let intruder = &experiment.intruders[who];
             let seed = eval_seed(experiment.tuning.seed, &level.name, &intruder.name, number);
-            let mut watcher = Watcher::new(Blocks::of(level), STALL_RADIUS / level.cell_size);
+            let mut watcher = EpisodeWatcher::new(HeatGrid::of(level), STALL_RADIUS / level.cell_size);
             let outcome = Episode::new(&setup, intruder, seed).run(&mut watcher);
-            let Watcher { chases_began, stall, mut path, .. } = watcher;
+            let EpisodeWatcher { chases_began, stall, mut path, .. } = watcher;
             path.sort_unstable();
             path.dedup();
             Watched { level: index, intruder: who, number, outcome, chases_began, stall, path }
@@ -111,8 +111,8 @@ impl Survey {
     }
 }
 
-struct Watcher {
-    blocks: Blocks,
+struct EpisodeWatcher {
+    blocks: HeatGrid,
     /// In cells.
     stall_radius: f32,
     /// The place that the intruder has been near, and since which tick.
@@ -123,8 +123,8 @@ struct Watcher {
     path: Vec<usize>,
 }
 
-impl Watcher {
-    fn new(blocks: Blocks, stall_radius: f32) -> Self {
+impl EpisodeWatcher {
+    fn new(blocks: HeatGrid, stall_radius: f32) -> Self {
         Self { blocks, stall_radius, anchor: None, is_chased: false, chases_began: None, stall: 0..0, path: Vec::new() }
     }
 
@@ -147,7 +147,7 @@ impl Watcher {
     }
 }
 
-impl Observer for Watcher {
+impl Observer for EpisodeWatcher {
     fn observe(&mut self, frame: &Frame) {
         self.follow(frame.tick, frame.intruder.at, frame.guards.iter().any(|guard| guard.role == Role::Chasing));
     }
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn pacing_on_the_spot_is_a_stall() {
         let level = Level::new("corridor", Grid::from_drawing(&".".repeat(20)).unwrap());
-        let mut watcher = Watcher::new(Blocks::of(&level), 4.0);
+        let mut watcher = EpisodeWatcher::new(HeatGrid::of(&level), 4.0);
         for (tick, column) in (0..).zip([0.0, 3.0, 6.0, 8.0, 5.0, 8.0, 5.0, 9.0, 12.0, 15.0]) {
             watcher.follow(tick, [column, 0.0], [1, 2, 8].contains(&tick));
         }

@@ -46,7 +46,7 @@ impl Versions {
 }
 
 /// What a run's folder holds to go on from.
-pub(crate) enum Saved {
+pub(crate) enum SavedState {
     Ours(Envelope<Checkpoint>),
     Outdated(Outdated),
 }
@@ -120,7 +120,7 @@ impl RunFolder {
     }
 
     /// What the checkpoint holds, or `None` if the run was stopped before its first.
-    pub(crate) fn saved(&self) -> Result<Option<Saved>, RunError> {
+    pub(crate) fn saved(&self) -> Result<Option<SavedState>, RunError> {
         let path = self.path().join(CHECKPOINT);
         let bytes = match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
@@ -133,13 +133,15 @@ impl RunFolder {
             return Err(refuse(&path, message, "finish the run with the version that began it, or start a new run"));
         }
         if versions != Versions::OURS {
-            return Ok(Some(Saved::Outdated(serde_json::from_slice(&bytes).map_err(|cause| self.damaged(cause))?)));
+            return Ok(Some(SavedState::Outdated(
+                serde_json::from_slice(&bytes).map_err(|cause| self.damaged(cause))?,
+            )));
         }
         let envelope: Envelope<Checkpoint> = serde_json::from_slice(&bytes).map_err(|cause| self.damaged(cause))?;
         if envelope.checksum != digest(&envelope.state) {
             return Err(self.damaged("its contents do not match their checksum"));
         }
-        Ok(Some(Saved::Ours(envelope)))
+        Ok(Some(SavedState::Ours(envelope)))
     }
 
     fn damaged(&self, cause: impl Display) -> RunError {
@@ -148,7 +150,7 @@ impl RunFolder {
     }
 }
 
-impl Saved {
+impl SavedState {
     /// The game that plays the run; `None` for the simulator.
     pub fn game(&self) -> Option<&str> {
         match self {

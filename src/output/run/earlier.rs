@@ -48,13 +48,13 @@ impl RunFolder {
 
     fn began_before_skills(&self) -> bool {
         #[derive(Deserialize)]
-        struct Head {
+        struct ResultVersion {
             sim_version: u32,
         }
         let kept = fs::read_dir(self.path().join(EARLIER)).into_iter().flatten().flatten();
         let kept = kept.map(|place| place.path().join(CHECKPOINT));
         let files = [RESULT, CHECKPOINT].map(|name| self.path().join(name)).into_iter().chain(kept);
-        let mut heads = files.filter_map(|file| serde_json::from_slice::<Head>(&fs::read(file).ok()?).ok());
+        let mut heads = files.filter_map(|file| serde_json::from_slice::<ResultVersion>(&fs::read(file).ok()?).ok());
         heads.any(|head| head.sim_version <= 2)
     }
 }

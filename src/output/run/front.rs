@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::folder::{FRONT, FRONT_TABLE};
 use crate::brain::ProfileError;
 use crate::input;
-use crate::output::sheet::{Field, Sheet};
+use crate::output::sheet::{CsvCell, CsvTable};
 use crate::tuning::{Experiment, Front};
 
 /// Where the profile of a point of its front is, within a run's folder.
@@ -27,14 +27,15 @@ fn front_csv(experiment: &Experiment, front: &Front) -> Vec<u8> {
     let targets =
         experiment.targets.iter().flat_map(|target| ["", ":low", ":high"].map(|end| target.name.clone() + end));
     let first = ["point", "standing", "compromise", "loss"].map(str::to_owned);
-    let mut sheet = Sheet::new(first.into_iter().chain(keys().cloned()).chain(targets));
+    let mut sheet = CsvTable::new(first.into_iter().chain(keys().cloned()).chain(targets));
     for point in &front.points {
-        let is_compromise = Field::Count((point.point == front.compromise).into());
-        let first = [Field::Count(point.point as u64), point.standing.name().into(), is_compromise, point.loss.into()];
+        let is_compromise = CsvCell::Count((point.point == front.compromise).into());
+        let first =
+            [CsvCell::Count(point.point as u64), point.standing.name().into(), is_compromise, point.loss.into()];
         let estimates = point.targets.iter().map(|target| target.estimate);
         let figures = estimates.flat_map(|estimate| [estimate.value, estimate.low, estimate.high]);
         let numbers = keys().map(|key| point.genes.get(key).copied()).chain(figures);
-        sheet.row(first.into_iter().chain(numbers.map(Field::from)));
+        sheet.row(first.into_iter().chain(numbers.map(CsvCell::from)));
     }
     sheet.into_bytes()
 }

@@ -11,7 +11,7 @@ mod results;
 mod tables;
 
 pub use checkpoint::Checkpoint;
-pub(crate) use checkpoint::Saved;
+pub(crate) use checkpoint::SavedState;
 pub(super) use earlier::SIM_2_REACTION;
 pub use error::RunError;
 pub use folder::RunFolder;

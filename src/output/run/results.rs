@@ -10,7 +10,7 @@ use super::changes::changes;
 use super::error::{RunError, refuse};
 use super::folder::{BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
 use super::front::{front_files, point_file};
-use super::tables::{Parsed, genomes_csv, history_csv, parse_genomes, parse_history};
+use super::tables::{TableResult, genomes_csv, history_csv, parse_genomes, parse_history};
 use crate::brain::{Profile, ProfileError};
 use crate::input::{self, Diagnostic};
 use crate::output::words::shell_word;
@@ -170,7 +170,7 @@ impl RunFolder {
         Err(refuse(file, format!("this is not the profile that the run validated: {found}"), help))
     }
 
-    fn parse<T>(&self, name: PathBuf, parse: impl FnOnce(&[u8]) -> Parsed<T>) -> Result<T, RunError> {
+    fn parse<T>(&self, name: PathBuf, parse: impl FnOnce(&[u8]) -> TableResult<T>) -> Result<T, RunError> {
         let path = self.path().join(&name);
         fs::read(&path).map_err(Into::into).and_then(|file| parse(&file)).map_err(|cause| {
             let help = format!("restore it from a copy, or tune {INPUTS}/experiment.yaml of this run again");
@@ -180,7 +180,7 @@ impl RunFolder {
 }
 
 /// The starting profile with the genes that a result reports.
-fn tuned_profile(experiment: &Experiment, result: &RunResult) -> Parsed<Profile> {
+fn tuned_profile(experiment: &Experiment, result: &RunResult) -> TableResult<Profile> {
     let mut profile = experiment.profile.clone();
     for gene in &result.tuning.genes {
         profile.set(&gene.key, gene.after)?;
@@ -192,7 +192,7 @@ fn file_name(name: &str, tier: Option<&str>) -> PathBuf {
     input::tier_path(Path::new(name), tier)
 }
 
-fn parse_json(file: &[u8]) -> Parsed<Value> {
+fn parse_json(file: &[u8]) -> TableResult<Value> {
     let whole: Value = serde_json::from_slice(file)?;
     match whole["format"].as_u64() {
         Some(format) if format > Evaluation::FORMAT.into() => {
@@ -202,7 +202,7 @@ fn parse_json(file: &[u8]) -> Parsed<Value> {
     }
 }
 
-fn parse_result(file: &[u8], tier: Option<&str>) -> Parsed<RunResult> {
+fn parse_result(file: &[u8], tier: Option<&str>) -> TableResult<RunResult> {
     let whole = parse_json(file)?;
     let Some(tier) = tier else { return Ok(RunResult::deserialize(&whole)?) };
     Ok(RunResult::deserialize(whole["tiers"].get(tier).ok_or(format!("it has no tier `{tier}`"))?)?)

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use plotters::prelude::*;
 
-use super::findings::{Band, Findings, Group};
-use crate::output::picture::{Align, Colour, Lettering, LossAxis, Picture, Spot, plot, ruled, span};
+use super::findings::{LossBand, StudyFindings, VariantSummary};
+use crate::output::picture::{Align, Colour, Lettering, LossAxis, Picture, PixelPoint, plot, ruled, span};
 use crate::output::words::{grouped, trimmed};
 
 /// In pixels: for a file or a desktop, and for a phone.
@@ -22,25 +22,25 @@ const COLOURS: [Colour; 6] =
     [Colour::BLUE, Colour::VERMILION, Colour::GREEN, Colour::PURPLE, Colour::ORANGE, Colour::INK];
 
 /// The charts of the validated losses and of convergence. Of too many variants, they have those with the lowest median.
-pub fn charts(findings: &Findings, width: f32) -> [Picture; 2] {
-    let mut groups: Vec<&Group> = findings.groups.iter().collect();
+pub fn charts(findings: &StudyFindings, width: f32) -> [Picture; 2] {
+    let mut groups: Vec<&VariantSummary> = findings.groups.iter().collect();
     if groups.len() <= MOST_VARIANTS {
         return [loss_chart(&groups, width), convergence_chart(&groups, width)];
     }
-    let median = |group: &Group| group.median.value.unwrap_or(f64::INFINITY);
+    let median = |group: &VariantSummary| group.median.value.unwrap_or(f64::INFINITY);
     groups.sort_by(|first, second| median(first).total_cmp(&median(second)));
     let note = format!("The best {MOST_VARIANTS} of {} variants, by median loss", grouped(groups.len() as u64));
     groups.truncate(MOST_VARIANTS);
     [loss_chart(&groups, width), convergence_chart(&groups, width)].map(|chart| {
         let mut noted = paper([width, chart.size.y + LINE]);
-        noted.text(Spot::splat(MARGIN), &note, Lettering::NOTE);
-        noted.place(Spot::Y * LINE, &chart);
+        noted.text(PixelPoint::splat(MARGIN), &note, Lettering::NOTE);
+        noted.place(PixelPoint::Y * LINE, &chart);
         noted
     })
 }
 
 /// Each run's validated loss, with each variant's median and its interval.
-fn loss_chart(groups: &[&Group], width: f32) -> Picture {
+fn loss_chart(groups: &[&VariantSummary], width: f32) -> Picture {
     let across = span(groups.iter().flat_map(|group| &group.runs).map(|run| run.result.after.loss), 0.06);
     let widest = groups.iter().map(|group| Lettering::BODY.width(group.name())).fold(0.0, f32::max).min(width * 0.4);
     let (left, rows) = (widest.ceil() + 2.0 * MARGIN, groups.len() as f32 * ROW);
@@ -64,27 +64,27 @@ fn loss_chart(groups: &[&Group], width: f32) -> Picture {
     });
 
     let mut picture = paper(size);
-    picture.place(Spot::ZERO, &axes);
+    picture.place(PixelPoint::ZERO, &axes);
     let x = |loss: f64| ends[0] + (ends[1] - ends[0]) * ((loss - across.start) / (across.end - across.start)) as f32;
     for (at, group) in groups.iter().enumerate() {
         let middle = MARGIN + (at as f32 + 0.5) * ROW;
         let name = name_lines(group.name(), widest + 1.0);
         for (number, line) in name.iter().enumerate() {
             let y = middle + 14.0 * (number as f32 - (name.len() - 1) as f32 / 2.0);
-            picture.text(Spot::new(left - MARGIN, y), line, Lettering::BODY.aligned(Align::End));
+            picture.text(PixelPoint::new(left - MARGIN, y), line, Lettering::BODY.aligned(Align::End));
         }
-        picture.line(ends.map(|x| Spot::new(x, middle - ROW / 2.0 + 0.5)), 1.0, Colour::INK.faded(0.09));
+        picture.line(ends.map(|x| PixelPoint::new(x, middle - ROW / 2.0 + 0.5)), 1.0, Colour::INK.faded(0.09));
         for (number, run) in group.runs.iter().enumerate() {
             // Runs are spread over five heights, so that equal losses do not hide each other.
             let y = middle - 15.0 + 4.0 * (number * 2 % 5) as f32;
-            picture.disc(Spot::new(x(run.result.after.loss), y), 3.0, colour(at).faded(0.65));
+            picture.disc(PixelPoint::new(x(run.result.after.loss), y), 3.0, colour(at).faded(0.65));
         }
-        let on_bar = |loss| Spot::new(x(loss), middle + 13.0);
+        let on_bar = |loss| PixelPoint::new(x(loss), middle + 13.0);
         if let Some((low, high)) = group.median.low.zip(group.median.high) {
             picture.line([low, high].map(on_bar), 2.0, Colour::INK);
         }
         if let Some(median) = group.median.value.map(on_bar) {
-            picture.line([median - Spot::Y * 5.0, median + Spot::Y * 5.0], 2.5, Colour::INK);
+            picture.line([median - PixelPoint::Y * 5.0, median + PixelPoint::Y * 5.0], 2.5, Colour::INK);
         }
     }
     picture
@@ -101,34 +101,34 @@ fn name_lines(name: &str, room: f32) -> Vec<String> {
 }
 
 /// The leaders' median loss against the episodes spent. Many variants take several panels, all with the same axes.
-fn convergence_chart(groups: &[&Group], width: f32) -> Picture {
+fn convergence_chart(groups: &[&VariantSummary], width: f32) -> Picture {
     let bands = || groups.iter().flat_map(|group| &group.convergence);
     let losses = LossAxis::around(&span(bands().flat_map(levels), 0.0));
     let budget = groups.iter().map(|group| group.tuning().budget).fold(1, u64::max);
-    let (mut content, mut pen) = (Picture::new([width, 0.0]), Spot::new(0.0, 4.0));
+    let (mut content, mut pen) = (Picture::new([width, 0.0]), PixelPoint::new(0.0, 4.0));
     for groups in groups.chunks(COLOURS.len()) {
         content.place(pen, &panel(groups, budget, losses.clone(), width));
-        pen = Spot::new(MARGIN, pen.y + PANEL + LINE / 2.0);
+        pen = PixelPoint::new(MARGIN, pen.y + PANEL + LINE / 2.0);
         for (at, group) in groups.iter().enumerate() {
             let name = Lettering::BODY.fit(group.name(), width - 2.0 * MARGIN - 30.0);
             let length = 30.0 + Lettering::BODY.width(&name);
             if pen.x > MARGIN && pen.x + length > width - MARGIN {
-                pen = Spot::new(MARGIN, pen.y + LINE);
+                pen = PixelPoint::new(MARGIN, pen.y + LINE);
             }
-            content.line([pen, pen + Spot::X * 24.0], 1.8, colour(at));
-            marker(&mut content, pen + Spot::X * 12.0, at);
-            content.text(pen + Spot::X * 30.0, &name, Lettering::BODY);
+            content.line([pen, pen + PixelPoint::X * 24.0], 1.8, colour(at));
+            marker(&mut content, pen + PixelPoint::X * 12.0, at);
+            content.text(pen + PixelPoint::X * 30.0, &name, Lettering::BODY);
             pen.x += length + 18.0;
         }
-        pen = Spot::new(0.0, pen.y + LINE);
+        pen = PixelPoint::new(0.0, pen.y + LINE);
     }
     let mut picture = paper([width, pen.y]);
-    picture.place(Spot::ZERO, &content);
+    picture.place(PixelPoint::ZERO, &content);
     picture
 }
 
-fn panel(groups: &[&Group], budget: u64, losses: Range<f64>, width: f32) -> Picture {
-    let mut curves: Vec<Vec<[Spot; 3]>> = Vec::new();
+fn panel(groups: &[&VariantSummary], budget: u64, losses: Range<f64>, width: f32) -> Picture {
+    let mut curves: Vec<Vec<[PixelPoint; 3]>> = Vec::new();
     let mut picture = plot([width, PANEL], |area| {
         let mut chart = ChartBuilder::on(area)
             .margin(4)
@@ -137,9 +137,9 @@ fn panel(groups: &[&Group], budget: u64, losses: Range<f64>, width: f32) -> Pict
             .x_label_area_size(38)
             .y_label_area_size(44)
             .build_cartesian_2d(0.0..budget as f64, LossAxis(losses))?;
-        let spots = |band: &Band| {
+        let spots = |band: &LossBand| {
             let pixels = levels(band).map(|loss| chart.backend_coord(&(band.episodes as f64, loss)));
-            pixels.map(|(x, y)| Spot::new(x as f32, y as f32) + 0.5)
+            pixels.map(|(x, y)| PixelPoint::new(x as f32, y as f32) + 0.5)
         };
         curves.extend(groups.iter().map(|group| group.convergence.iter().map(spots).collect()));
         ruled(&mut chart)
@@ -151,7 +151,7 @@ fn panel(groups: &[&Group], budget: u64, losses: Range<f64>, width: f32) -> Pict
             .y_label_formatter(&|loss| trimmed(*loss, 4))
             .draw()
     });
-    picture.text(Spot::new(MARGIN, MARGIN), "loss of the leader (log scale)", Lettering::BODY);
+    picture.text(PixelPoint::new(MARGIN, MARGIN), "loss of the leader (log scale)", Lettering::BODY);
     for (at, curve) in curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty()) {
         let outline = curve.iter().map(|[low, ..]| *low).chain(curve.iter().rev().map(|[.., high]| *high));
         picture.shape(outline, colour(at).faded(0.14));
@@ -164,11 +164,11 @@ fn panel(groups: &[&Group], budget: u64, losses: Range<f64>, width: f32) -> Pict
 }
 
 /// The low end of a median's interval, the median and the high end, where a logarithmic axis can show them.
-fn levels(Band { median, .. }: &Band) -> [f64; 3] {
+fn levels(LossBand { median, .. }: &LossBand) -> [f64; 3] {
     [median.low, median.value, median.high].map(|loss| loss.or(median.value).unwrap_or(0.0).max(LossAxis::FLOOR))
 }
 
-fn marker(picture: &mut Picture, centre: Spot, variant: usize) {
+fn marker(picture: &mut Picture, centre: PixelPoint, variant: usize) {
     let corners: &[[f32; 2]] = match variant % COLOURS.len() {
         0 => return picture.disc(centre, 3.3, colour(variant)),
         1 => &[[-3.0, -3.0], [3.0, -3.0], [3.0, 3.0], [-3.0, 3.0]],
@@ -177,7 +177,7 @@ fn marker(picture: &mut Picture, centre: Spot, variant: usize) {
         4 => &[[0.0, 4.5], [4.0, -3.0], [-4.0, -3.0]],
         _ => &[[4.5, 0.0], [-3.0, 4.0], [-3.0, -4.0]],
     };
-    picture.shape(corners.iter().map(|&corner| centre + Spot::from(corner)), colour(variant));
+    picture.shape(corners.iter().map(|&corner| centre + PixelPoint::from(corner)), colour(variant));
 }
 
 fn colour(variant: usize) -> Colour {
@@ -186,6 +186,6 @@ fn colour(variant: usize) -> Colour {
 
 fn paper(size: [f32; 2]) -> Picture {
     let mut picture = Picture::new(size);
-    picture.block(Spot::ZERO, picture.size, Colour::PAPER);
+    picture.block(PixelPoint::ZERO, picture.size, Colour::PAPER);
     picture
 }

@@ -28,13 +28,15 @@ struct Output {
 /// A warning about a study that another simulator began and never gathered, so that it has runs and no manifest.
 pub fn unfinished_elsewhere(folder: &StudyFolder) -> Option<Diagnostic> {
     #[derive(Deserialize)]
-    struct Head {
+    struct ManifestVersion {
         sim_version: u32,
     }
     if folder.path().join(MANIFEST).exists() {
         return None;
     }
-    let head = |run: String| serde_json::from_slice::<Head>(&fs::read(folder.path().join(run).join(RESULT)).ok()?).ok();
+    let head = |run: String| {
+        serde_json::from_slice::<ManifestVersion>(&fs::read(folder.path().join(run).join(RESULT)).ok()?).ok()
+    };
     let theirs =
         folder.run_paths().into_iter().filter_map(head).find(|head| head.sim_version != SIM_VERSION)?.sim_version;
     let message = format!(

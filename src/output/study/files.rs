@@ -29,7 +29,7 @@ pub struct ConvergencePoint {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct RunRecord {
     format: u64,
     /// The digest of everything but the seed that decides the run.
     inputs: String,
@@ -73,7 +73,7 @@ impl RunFiles {
         let tables = run.findings()?.into_iter().chain(episodes.map(|table| (EPISODES.into(), table)));
         files.extend(tables.map(|(name, bytes)| (name.to_string_lossy().replace('\\', "/"), text(bytes))));
         files.insert(RESULT.to_owned(), pretty(&run.result));
-        let record = Record {
+        let record = RunRecord {
             format: FORMAT,
             inputs: inputs.to_owned(),
             seed: run.experiment.tuning.seed,
@@ -87,7 +87,7 @@ impl RunFiles {
     /// Reads the run, or says why these are not the whole and unchanged files of the one that is meant.
     pub(super) fn open(&self, inputs: &str, seed: u64) -> Result<StoredRun, String> {
         let text = |name: &str| self.0.get(name).ok_or_else(|| format!("{name} is missing"));
-        let record = Record::parse(text(RECORD)?)?;
+        let record = RunRecord::parse(text(RECORD)?)?;
         if (&*record.inputs, record.seed) != (inputs, seed) {
             return Err("it was made from other inputs".to_owned());
         }
@@ -112,12 +112,12 @@ impl RunFiles {
 #[derive(Serialize, Deserialize)]
 struct Sealed {
     #[serde(flatten)]
-    record: Record,
+    record: RunRecord,
     /// The digest of the record without it.
     checksum: String,
 }
 
-impl Record {
+impl RunRecord {
     pub fn parse(text: &str) -> Result<Self, String> {
         let Sealed { record, checksum } =
             serde_json::from_str(text).map_err(|error| format!("{RECORD} is unreadable: {error}"))?;

@@ -1,7 +1,7 @@
 //! The statistics of one experiment's runs. The unit of all of them is the run, and so the seed.
 
 use super::files::StoredRun;
-use super::folder::Shelf;
+use super::folder::VariantFolder;
 use crate::input::Variant;
 use crate::tuning::{Estimate, SignedRank, Tuning, bootstrap_mean, bootstrap_median, holm, quartiles};
 
@@ -11,37 +11,37 @@ pub const ALPHA: f64 = 0.05;
 /// The finished runs of one variant, by seed.
 pub struct VariantRuns<'a> {
     pub variant: &'a Variant,
-    pub shelf: &'a Shelf,
+    pub shelf: &'a VariantFolder,
     pub runs: Vec<StoredRun>,
 }
 
 impl<'a> VariantRuns<'a> {
-    pub fn new((variant, shelf): (&'a Variant, &'a Shelf)) -> Self {
+    pub fn new((variant, shelf): (&'a Variant, &'a VariantFolder)) -> Self {
         Self { variant, shelf, runs: Vec::new() }
     }
 }
 
 /// A variant's runs, summed up.
-pub struct Group<'a> {
+pub struct VariantSummary<'a> {
     pub variant: &'a Variant,
-    pub shelf: &'a Shelf,
+    pub shelf: &'a VariantFolder,
     pub runs: Vec<StoredRun>,
     /// Of the validated losses.
     pub median: Estimate,
     pub mean: Estimate,
     /// Empty if there is no run.
-    pub convergence: Vec<Band>,
+    pub convergence: Vec<LossBand>,
 }
 
 /// The leaders' losses when some of the budget had been spent.
-pub struct Band {
+pub struct LossBand {
     pub episodes: u64,
     pub median: Estimate,
     pub quartiles: [f64; 2],
 }
 
 /// Two variants on the seeds that both have finished. A difference is the first's loss less the second's.
-pub struct Comparison {
+pub struct VariantComparison {
     /// Indices of groups.
     pub pair: [usize; 2],
     /// Seeds on which each has the lower loss.
@@ -51,15 +51,15 @@ pub struct Comparison {
     pub p_holm: f64,
 }
 
-pub struct Findings<'a> {
+pub struct StudyFindings<'a> {
     pub name: &'a str,
-    pub groups: Vec<Group<'a>>,
-    pub comparisons: Vec<Comparison>,
+    pub groups: Vec<VariantSummary<'a>>,
+    pub comparisons: Vec<VariantComparison>,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> StudyFindings<'a> {
     pub fn new(name: &'a str, variants: Vec<VariantRuns<'a>>, baseline: Option<usize>) -> Self {
-        let groups: Vec<Group> = variants.into_iter().map(Group::new).collect();
+        let groups: Vec<VariantSummary> = variants.into_iter().map(VariantSummary::new).collect();
         let all = 0..groups.len();
         let pairs: Vec<[usize; 2]> = match baseline {
             Some(baseline) => all.filter(|&at| at != baseline).map(|at| [at, baseline]).collect(),
@@ -71,12 +71,12 @@ impl<'a> Findings<'a> {
         Self { name, groups, comparisons }
     }
 
-    pub fn names(&self, comparison: &Comparison) -> [&'a str; 2] {
+    pub fn names(&self, comparison: &VariantComparison) -> [&'a str; 2] {
         comparison.pair.map(|at| self.groups[at].name())
     }
 
     /// The name of the variant that a test shows to have the lower loss, if it shows any.
-    pub fn better(&self, comparison: &Comparison) -> Option<&'a str> {
+    pub fn better(&self, comparison: &VariantComparison) -> Option<&'a str> {
         (comparison.p_holm <= ALPHA).then(|| self.names(comparison)[usize::from(comparison.test.rank_biserial > 0.0)])
     }
 
@@ -86,13 +86,13 @@ impl<'a> Findings<'a> {
     }
 }
 
-impl<'a> Group<'a> {
+impl<'a> VariantSummary<'a> {
     fn new(VariantRuns { variant, shelf, runs }: VariantRuns<'a>) -> Self {
         let losses: Vec<f64> = runs.iter().map(|run| run.result.after.loss).collect();
         let band = |at: usize| {
             let losses: Vec<f64> = runs.iter().filter_map(|run| Some(run.convergence.get(at)?.loss)).collect();
             let [lower, _, upper] = quartiles(&losses);
-            Band {
+            LossBand {
                 episodes: runs[0].convergence[at].episodes,
                 median: bootstrap_median(&losses),
                 quartiles: [lower, upper],
@@ -117,7 +117,7 @@ impl<'a> Group<'a> {
 }
 
 /// `None` if they share no seed, or if their losses measure different things.
-fn compare(groups: &[Group], pair: [usize; 2]) -> Option<Comparison> {
+fn compare(groups: &[VariantSummary], pair: [usize; 2]) -> Option<VariantComparison> {
     let [first, second] = pair.map(|at| &groups[at]);
     let difference = |run: &StoredRun| {
         let other = second.runs.iter().find(|other| other.seed == run.seed)?;
@@ -129,5 +129,5 @@ fn compare(groups: &[Group], pair: [usize; 2]) -> Option<Comparison> {
     }
     let wins = [-1.0, 1.0].map(|sign| differences.iter().filter(|&difference| difference * sign > 0.0).count());
     let test = SignedRank::new(&differences);
-    Some(Comparison { pair, wins, mean_difference: bootstrap_mean(&differences), test, p_holm: test.p })
+    Some(VariantComparison { pair, wins, mean_difference: bootstrap_mean(&differences), test, p_holm: test.p })
 }

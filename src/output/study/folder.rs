@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::files::{FORMAT, RECORD, Record, RunFiles, StoredRun, later_format};
+use super::files::{FORMAT, RECORD, RunFiles, RunRecord, StoredRun, later_format};
 use super::manifest::MANIFEST;
 use crate::input::Diagnostic;
 use crate::output::file::{UNFINISHED, WriteError, write_file};
@@ -25,14 +25,14 @@ const DIGITS: usize = 10;
 
 /// Where the runs of one variant of one experiment are kept.
 #[derive(Debug, Clone)]
-pub struct Shelf {
+pub struct VariantFolder {
     /// From the study's folder, with `/` between its parts.
     pub path: String,
     /// The digest of everything but the seed that decides those runs.
     pub inputs: String,
 }
 
-impl Shelf {
+impl VariantFolder {
     pub fn new(experiment: &str, variant: &str, inputs: String) -> Self {
         let stem = |name: &str| -> String {
             name.chars().take(MAX_STEM).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).collect()
@@ -46,7 +46,7 @@ impl Shelf {
 }
 
 /// What is in a run's place.
-pub enum Found {
+pub enum RunStatus {
     Nothing,
     /// With what is wrong.
     Damaged(Diagnostic),
@@ -98,25 +98,25 @@ impl StudyFolder {
     }
 
     /// Fails only for a run in a later format, which must not be replaced.
-    pub fn find(&self, shelf: &Shelf, seed: u64) -> Result<Found, Diagnostic> {
+    pub fn find(&self, shelf: &VariantFolder, seed: u64) -> Result<RunStatus, Diagnostic> {
         let folder = self.0.join(shelf.run_path(seed));
-        let Ok(record) = fs::read(folder.join(RECORD)) else { return Ok(Found::Nothing) };
+        let Ok(record) = fs::read(folder.join(RECORD)) else { return Ok(RunStatus::Nothing) };
         check_format(&folder.join(RECORD), &record)?;
         let record = String::from_utf8_lossy(&record).into_owned();
-        let run = Record::parse(&record).and_then(|parsed| {
+        let run = RunRecord::parse(&record).and_then(|parsed| {
             let read = |name: String| fs::read_to_string(folder.join(&name)).ok().map(|text| (name, text));
             let mut files: BTreeMap<_, _> = parsed.files.into_keys().filter_map(read).collect();
             files.insert(RECORD.to_owned(), record);
             RunFiles(files).open(&shelf.inputs, seed)
         });
         Ok(match run {
-            Ok(run) => Found::Run(Box::new(run)),
-            Err(why) => Found::Damaged(Diagnostic::new(format!("this run is damaged: {why}")).in_file(folder)),
+            Ok(run) => RunStatus::Run(Box::new(run)),
+            Err(why) => RunStatus::Damaged(Diagnostic::new(format!("this run is damaged: {why}")).in_file(folder)),
         })
     }
 
     /// Puts a run in its place, unless the files are not that run's.
-    pub fn store(&self, shelf: &Shelf, seed: u64, files: &RunFiles) -> Result<(), RunError> {
+    pub fn store(&self, shelf: &VariantFolder, seed: u64, files: &RunFiles) -> Result<(), RunError> {
         let path = shelf.run_path(seed);
         let run = files.open(&shelf.inputs, seed).map_err(|why| {
             let refusal = Diagnostic::new(format!("the result does not belong to this run: {why}"));
@@ -129,7 +129,7 @@ impl StudyFolder {
             Ok(()) => remove_drafts(&self.0.join(&path)),
             // A process that finished the same run first has removed this one's draft.
             Err(error) => match self.find(shelf, seed)? {
-                Found::Run(stored) if stored.has_episodes || !run.has_episodes => {}
+                RunStatus::Run(stored) if stored.has_episodes || !run.has_episodes => {}
                 _ => return Err(error.into()),
             },
         }

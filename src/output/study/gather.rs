@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::charts::{NARROW, WIDE, charts};
 use super::earlier::EarlierResults;
-use super::findings::{Findings, VariantRuns};
+use super::findings::{StudyFindings, VariantRuns};
 use super::folder::{StudyFolder, names};
 use super::manifest::{MANIFEST, manifest};
 use super::page::{Section, page};
-use super::summary::{METHOD, Summary};
+use super::summary::{FindingsText, METHOD};
 use super::tables::{comparisons_csv, convergence_csv, runs_csv, summary_csv};
 use crate::input::StudyFile;
 use crate::output::ci::markdown_text;
@@ -27,9 +27,9 @@ pub fn write_study(
     runs: Vec<Vec<VariantRuns>>,
 ) -> Result<(PathBuf, String), WriteError> {
     let subjects = study.subjects.iter().zip(runs);
-    let all: Vec<_> = subjects.map(|(subject, runs)| Findings::new(&subject.name, runs, study.baseline)).collect();
+    let all: Vec<_> = subjects.map(|(subject, runs)| StudyFindings::new(&subject.name, runs, study.baseline)).collect();
     let section = |findings| Section {
-        summary: Summary::new(study, findings),
+        summary: FindingsText::new(study, findings),
         charts: charts(findings, WIDE),
         narrow_charts: charts(findings, NARROW),
     };

@@ -3,14 +3,14 @@
 use serde_json::{Map, Value, json};
 
 use super::files::{FORMAT, digest, pretty};
-use super::findings::{Findings, Group};
+use super::findings::{StudyFindings, VariantSummary};
 use crate::input::StudyFile;
 use crate::world::SIM_VERSION;
 
 pub const MANIFEST: &str = "manifest.json";
 
 /// `outputs` are the names and contents of the results that it vouches for.
-pub fn manifest(study: &StudyFile, all: &[Findings], outputs: &[(String, Vec<u8>)]) -> String {
+pub fn manifest(study: &StudyFile, all: &[StudyFindings], outputs: &[(String, Vec<u8>)]) -> String {
     let variants = all.iter().flat_map(|findings| findings.groups.iter().map(|group| variant(study, findings, group)));
     let hashed = |path: &str, sha256: &str| json!({"path": path, "sha256": sha256});
     pretty(&json!({
@@ -26,7 +26,7 @@ pub fn manifest(study: &StudyFile, all: &[Findings], outputs: &[(String, Vec<u8>
     }))
 }
 
-fn variant(study: &StudyFile, findings: &Findings, group: &Group) -> Value {
+fn variant(study: &StudyFile, findings: &StudyFindings, group: &VariantSummary) -> Value {
     let missing = study.seeds.iter().filter(|&&seed| group.runs.iter().all(|run| run.seed != seed));
     let swept = group.variant.swept.iter().map(|(key, value)| (key.clone(), json!(value)));
     json!({

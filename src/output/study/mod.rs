@@ -14,5 +14,5 @@ mod tables;
 pub use earlier::{EarlierResults, unfinished_elsewhere};
 pub use files::{ConvergencePoint, RunFiles, digest, is_inside};
 pub use findings::VariantRuns;
-pub use folder::{Found, Shelf, StudyFolder};
+pub use folder::{RunStatus, StudyFolder, VariantFolder};
 pub use gather::write_study;

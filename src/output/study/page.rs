@@ -2,14 +2,14 @@
 
 use minijinja::{Value, context};
 
-use super::summary::{METHOD, Summary};
+use super::summary::{FindingsText, METHOD};
 use crate::output::html::{self, templates};
 use crate::output::picture::Picture;
 use crate::world::SIM_VERSION;
 
 /// One experiment.
 pub struct Section {
-    pub summary: Summary,
+    pub summary: FindingsText,
     /// Of the validated losses, and of convergence.
     pub charts: [Picture; 2],
     /// The same for a phone, where shrinking those would shrink their labels too.

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::findings::{ALPHA, Comparison, Findings, Group};
+use super::findings::{ALPHA, StudyFindings, VariantComparison, VariantSummary};
 use crate::input::{StudyFile, Variant};
 use crate::output::ci::markdown_text;
-use crate::output::reading::{Reading, band};
+use crate::output::reading::{EstimateText, band};
 use crate::output::words::{counted, grouped};
 use crate::tuning::{Estimate, Optimizer, quartiles};
 
@@ -16,26 +16,26 @@ pub const METHOD: &str = "The loss is measured on validation episodes that the s
     dz, which are negative where the first variant is better.";
 
 #[derive(Serialize)]
-pub struct Table {
+pub struct TextTable {
     headings: Vec<String>,
     rows: Vec<Vec<String>>,
 }
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct FindingsText {
     pub name: String,
     /// What was run.
     pub design: String,
     pub verdict: String,
     /// What a reader must know before quoting a figure.
     pub cautions: Vec<String>,
-    pub losses: Table,
-    pub tests: Table,
-    pub targets: Table,
+    pub losses: TextTable,
+    pub tests: TextTable,
+    pub targets: TextTable,
 }
 
-impl Summary {
-    pub fn new(study: &StudyFile, findings: &Findings) -> Self {
+impl FindingsText {
+    pub fn new(study: &StudyFile, findings: &StudyFindings) -> Self {
         let (variants, seeds) = (counted(findings.groups.len(), "variant"), counted(study.seeds.len(), "seed"));
         let budget = if findings.differ_in(|variant| variant.experiment.tuning.budget) {
             "unequal budgets".to_owned()
@@ -50,8 +50,8 @@ impl Summary {
             design: format!("{variants} on {seeds}, with {budget}."),
             verdict: verdict(findings),
             cautions: cautions(study, findings),
-            losses: Table::new(&losses, findings.groups.iter().map(loss_row)),
-            tests: Table::new(&tests, findings.comparisons.iter().map(|comparison| test_row(findings, comparison))),
+            losses: TextTable::new(&losses, findings.groups.iter().map(loss_row)),
+            tests: TextTable::new(&tests, findings.comparisons.iter().map(|comparison| test_row(findings, comparison))),
             targets: targets(findings),
         }
     }
@@ -65,7 +65,7 @@ impl Summary {
     }
 }
 
-impl Table {
+impl TextTable {
     fn new(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
         Self { headings: headings.iter().map(|&heading| heading.to_owned()).collect(), rows: rows.collect() }
     }
@@ -91,13 +91,13 @@ impl Table {
     }
 }
 
-fn verdict(findings: &Findings) -> String {
+fn verdict(findings: &StudyFindings) -> String {
     let tests = &findings.comparisons;
     let beats_all = |name: &&str| {
         tests.iter().filter(|test| findings.better(test) == Some(name)).count() == findings.groups.len() - 1
     };
     let found = tests.iter().filter_map(|test| findings.better(test)).count();
-    match findings.groups.iter().map(Group::name).find(beats_all) {
+    match findings.groups.iter().map(VariantSummary::name).find(beats_all) {
         _ if tests.is_empty() => "No variants were tested against each other.".to_owned(),
         Some(best) => format!("{best} has a lower loss than every other variant, at the 5% level."),
         None if found == 0 => {
@@ -107,7 +107,7 @@ fn verdict(findings: &Findings) -> String {
     }
 }
 
-fn cautions(study: &StudyFile, findings: &Findings) -> Vec<String> {
+fn cautions(study: &StudyFile, findings: &StudyFindings) -> Vec<String> {
     let (groups, tests) = (&findings.groups, findings.comparisons.len());
     let planned = groups.len() * study.seeds.len();
     let missing = planned - groups.iter().map(|group| group.runs.len()).sum::<usize>();
@@ -148,12 +148,12 @@ fn cautions(study: &StudyFile, findings: &Findings) -> Vec<String> {
     notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned()).collect()
 }
 
-fn loss_row(group: &Group) -> Vec<String> {
+fn loss_row(group: &VariantSummary) -> Vec<String> {
     let runs = group.runs.len().to_string();
     vec![group.name().to_owned(), runs, interval(group.median), interval(group.mean), group.successes().to_string()]
 }
 
-fn test_row(findings: &Findings, comparison: &Comparison) -> Vec<String> {
+fn test_row(findings: &StudyFindings, comparison: &VariantComparison) -> Vec<String> {
     let (test, [wins, losses]) = (comparison.test, comparison.wins);
     let p = |p: f64| if p < 0.0001 { format!("{p:.1e}") } else { format!("{p:.4}") };
     let figures = [
@@ -169,7 +169,7 @@ fn test_row(findings: &Findings, comparison: &Comparison) -> Vec<String> {
 }
 
 /// A row for each target and band, with each variant's median value.
-fn targets(findings: &Findings) -> Table {
+fn targets(findings: &StudyFindings) -> TextTable {
     let mut rows: Vec<Vec<String>> = Vec::new();
     for (column, group) in (2..).zip(&findings.groups) {
         for (at, target) in group.runs.iter().take(1).flat_map(|run| run.result.after.targets.iter().enumerate()) {
@@ -181,11 +181,12 @@ fn targets(findings: &Findings) -> Table {
             let values: Vec<f64> =
                 group.runs.iter().filter_map(|run| run.result.after.targets.get(at)?.estimate.value).collect();
             let value = (!values.is_empty()).then(|| quartiles(&values)[1]);
-            rows[row][column] = Reading::new(target.metric, &Estimate { value, ..Estimate::default() }).value;
+            rows[row][column] = EstimateText::new(target.metric, &Estimate { value, ..Estimate::default() }).value;
         }
     }
-    let headings: Vec<&str> = ["target", "band"].into_iter().chain(findings.groups.iter().map(Group::name)).collect();
-    Table::new(&headings, rows.into_iter())
+    let headings: Vec<&str> =
+        ["target", "band"].into_iter().chain(findings.groups.iter().map(VariantSummary::name)).collect();
+    TextTable::new(&headings, rows.into_iter())
 }
 
 fn interval(estimate: Estimate) -> String {

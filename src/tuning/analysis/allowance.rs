@@ -18,7 +18,7 @@ const LEAST_IN_GAME: u64 = 200;
 /// Counts of episodes are for each pairing that some target counts, so the shares hold for time as well, whatever
 /// each pairing costs.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Allowance {
+pub struct AnalysisBudget {
     /// What the search plays.
     pub search: u64,
     /// What each profile plays in validation. No profile plays more in the analysis.
@@ -27,7 +27,7 @@ pub struct Allowance {
     pub is_in_game: bool,
 }
 
-impl Allowance {
+impl AnalysisBudget {
     pub fn new(experiment: &Experiment, search: u64) -> Self {
         Self { search, validation: experiment.tuning.validation, is_in_game: false }
     }

@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::genes::Space;
+use crate::tuning::genes::GeneSpace;
 use crate::tuning::score::{Band, Target};
 
 /// The search sees much further than effects do. A champion's score may be luck, so it is a lead and never a figure.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Champion {
+pub struct BestForTarget {
     z: f64,
     /// Each gene's value.
     genes: Vec<f64>,
 }
 
-impl Champion {
+impl BestForTarget {
     /// Gives a genome the title if its value for the target is at least as near as the holder's.
     pub fn challenge(holder: &mut Option<Self>, target: &Target, genes: &[f64], value: Option<f64>) {
         let Some(z) = value.map(|value| Band::of(target).z(value)) else { return };
@@ -23,7 +23,7 @@ impl Champion {
     }
 
     /// The way to it from a genome, in the unit cube.
-    pub fn offset_from(&self, space: &Space, genome: &[u32]) -> Vec<f64> {
+    pub fn offset_from(&self, space: &GeneSpace, genome: &[u32]) -> Vec<f64> {
         let along = |(gene, here): (usize, f64)| {
             let [least, most] = space.ends(gene);
             if least < most { (self.genes[gene] - here) / (most - least) } else { 0.0 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::findings::{Cause, Conflict, End, GeneAtBound, GeneEffect, Nearest, Warning, WarningCode};
-use super::pursuit::{self, Pursuit};
-use super::subject::Subject;
+use super::pursuit::{self, TargetProbe};
+use super::subject::AnalysisContext;
 use super::words::{band, figure, listed, named};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::Target;
@@ -15,28 +15,28 @@ const FAIR_SEARCH: u64 = 250;
 const AT_BOUND: f64 = 0.02;
 
 /// What is known of the missed targets.
-pub struct Evidence<'a> {
-    pub subject: &'a Subject<'a>,
+pub struct MissedTargets<'a> {
+    pub subject: &'a AnalysisContext<'a>,
     pub effects: &'a [GeneEffect],
     /// One for each missed target, or none if the search was too small to learn from.
-    pub pursuits: &'a [Pursuit],
+    pub pursuits: &'a [TargetProbe],
     /// Whether the targets together could do clearly better.
     pub could_improve: bool,
 }
 
 /// Whether the run was large enough for its misses to say something about the targets.
-pub fn is_fair_trial(subject: &Subject) -> bool {
-    let Subject { experiment, allowance, .. } = subject;
+pub fn is_fair_trial(subject: &AnalysisContext) -> bool {
+    let AnalysisContext { experiment, allowance, .. } = subject;
     experiment.targets.iter().all(|target| target.metric.is_exact())
         || allowance.search >= FAIR_SEARCH * experiment.genes.len() as u64
             && pursuit::episodes(subject) >= Target::MIN_SAMPLES
 }
 
-impl Evidence<'_> {
+impl MissedTargets<'_> {
     /// The conflicts, and a warning about the missed targets that none of them accounts for.
     pub fn explain(&self) -> (Vec<Conflict>, Option<Warning>) {
         let contradictions = contradictions(self.subject.experiment);
-        let is_open = |pursuit: &&Pursuit| {
+        let is_open = |pursuit: &&TargetProbe| {
             !self.could_improve && !contradictions.iter().any(|pair| pair.contains(&pursuit.target))
         };
         let open = || self.pursuits.iter().filter(is_open);
@@ -75,7 +75,7 @@ impl Evidence<'_> {
         self.conflict(Cause::Opposed, group, message, help)
     }
 
-    fn out_of_reach(&self, pursuit: &Pursuit) -> Conflict {
+    fn out_of_reach(&self, pursuit: &TargetProbe) -> Conflict {
         let target = self.target(pursuit.target);
         let (name, band) = (&target.name, band(target));
         let message = match pursuit.nearest.value.filter(|_| target.has_enough(&pursuit.nearest)) {
@@ -141,7 +141,7 @@ impl Evidence<'_> {
 
     /// The gene, if another tier holds it, or it sits at a bound and measurably helps one of `targets` that way.
     fn at_bound(&self, gene: usize, targets: &[usize]) -> Option<GeneAtBound> {
-        let Subject { experiment, space, genome, .. } = self.subject;
+        let AnalysisContext { experiment, space, genome, .. } = self.subject;
         let (bound, outwards) = match space.point(genome)[gene] {
             along if along <= AT_BOUND => (End::Min, -1.0),
             along if along >= 1.0 - AT_BOUND => (End::Max, 1.0),

@@ -15,8 +15,8 @@ mod subject;
 mod warnings;
 mod words;
 
-pub(super) use allowance::Allowance;
-pub(super) use champion::Champion;
+pub(super) use allowance::AnalysisBudget;
+pub(super) use champion::BestForTarget;
 pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
     VariedTarget, Warning, WarningCode,
@@ -24,4 +24,4 @@ pub use findings::{
 pub(super) use ghosting::ghosting;
 pub(super) use setback::{same_outcomes, setback};
 pub(super) use state::Analysis;
-pub(super) use subject::Subject;
+pub(super) use subject::AnalysisContext;

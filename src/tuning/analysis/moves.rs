@@ -1,7 +1,7 @@
 //! What each gene's move from its starting value did.
 
 use super::findings::{GeneMove, TargetEffect};
-use super::subject::{Figure, Part, Subject};
+use super::subject::{AnalysisContext, AnalysisPart, TargetValue};
 use crate::brain::Profile;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;
@@ -14,22 +14,26 @@ const IDLE_POINTS: f64 = 0.05;
 const IDLE_SHARE: f64 = 0.2;
 
 /// The genes whose tuned value is not the starting profile's. A tier's search starts elsewhere, but is reported from there.
-pub fn moved(subject: &Subject) -> Vec<usize> {
+pub fn moved(subject: &AnalysisContext) -> Vec<usize> {
     let tuned = subject.space.values(subject.genome);
     (0..tuned.len()).filter(|&gene| tuned[gene] != starting_value(subject.experiment, gene)).collect()
 }
 
 /// The result, on the episodes that every move is measured on.
-pub fn baseline(subject: &Subject) -> Result<Vec<Figure>, EvaluatorError> {
+pub fn baseline(subject: &AnalysisContext) -> Result<Vec<TargetValue>, EvaluatorError> {
     play(subject, subject.space.profile(subject.genome))
 }
 
 /// Plays the result with one gene put back; `None` if no valid profile has it so.
-pub fn measure(subject: &Subject, gene: usize, baseline: &[Figure]) -> Result<Option<GeneMove>, EvaluatorError> {
+pub fn measure(
+    subject: &AnalysisContext,
+    gene: usize,
+    baseline: &[TargetValue],
+) -> Result<Option<GeneMove>, EvaluatorError> {
     let experiment = subject.experiment;
     let Some((profile, others)) = put_back(subject, gene) else { return Ok(None) };
     let without = play(subject, profile)?;
-    let effect = |(target, (tuned, without)): (&Target, (&Figure, &Figure))| {
+    let effect = |(target, (tuned, without)): (&Target, (&TargetValue, &TargetValue))| {
         let change = tuned.change_from(without);
         TargetEffect { name: target.name.clone(), measurable: change.sure_sign().is_some(), change }
     };
@@ -57,7 +61,7 @@ fn is_narrow(target: &Target, change: &Estimate, tuned: &Estimate) -> bool {
 /// The tuned profile with a gene at its starting value, and the other genes that the orderings take back with it.
 ///
 /// It is no genome, since a starting value may be off its gene's steps or outside its bounds.
-fn put_back(subject: &Subject, gene: usize) -> Option<(Profile, Vec<usize>)> {
+fn put_back(subject: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usize>)> {
     let tuned = subject.space.profile(subject.genome);
     let without = |others: &[usize]| {
         let mut profile = tuned.clone();
@@ -77,8 +81,8 @@ fn put_back(subject: &Subject, gene: usize) -> Option<(Profile, Vec<usize>)> {
     Some((without(&others)?, others))
 }
 
-fn play(subject: &Subject, profile: Profile) -> Result<Vec<Figure>, EvaluatorError> {
-    let episodes = Part::Moves.episodes(0, subject.allowance.for_moves(1 + moved(subject).len()));
+fn play(subject: &AnalysisContext, profile: Profile) -> Result<Vec<TargetValue>, EvaluatorError> {
+    let episodes = AnalysisPart::Moves.episodes(0, subject.allowance.for_moves(1 + moved(subject).len()));
     Ok(subject.play_profiles(subject.experiment, subject.evaluator, &[profile], episodes)?.remove(0))
 }
 

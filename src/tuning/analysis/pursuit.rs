@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::effects::SPAN;
 use super::findings::GeneEffect;
-use super::subject::{Figure, Part, Subject};
+use super::subject::{AnalysisContext, AnalysisPart, TargetValue};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::score::{Band, Target, Verdict, band_loss};
@@ -21,7 +21,7 @@ const CLEARLY_BETTER: f64 = 0.8;
 
 /// What came of serving one missed target and ignoring the rest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Pursuit {
+pub struct TargetProbe {
     pub target: usize,
     /// The estimate nearest to its band.
     pub nearest: Estimate,
@@ -32,7 +32,7 @@ pub struct Pursuit {
 }
 
 /// The targets with a band that validation showed to be missed.
-pub fn missed(subject: &Subject) -> Vec<usize> {
+pub fn missed(subject: &AnalysisContext) -> Vec<usize> {
     let is_missed = |&at: &usize| {
         let found = &subject.validated.targets[at];
         found.goal.is_none() && found.verdict == Verdict::Missed
@@ -41,18 +41,18 @@ pub fn missed(subject: &Subject) -> Vec<usize> {
 }
 
 /// 1 if a target must rise to reach its band, -1 if it must fall.
-pub fn way_in(subject: &Subject, target: usize) -> Option<f64> {
+pub fn way_in(subject: &AnalysisContext, target: usize) -> Option<f64> {
     Band::of(&subject.experiment.targets[target]).side(subject.validated(target).value?).map(|side| -side)
 }
 
 /// The episodes for each profile that is tried.
-pub fn episodes(subject: &Subject) -> u64 {
+pub fn episodes(subject: &AnalysisContext) -> u64 {
     subject.allowance.for_conflicts(missed(subject).len() * (2 + STOPS.len()) + 1 + REACHES.len())
 }
 
 /// Moves the genes that act on one target further and further in its favour, and then tries its champion.
-pub fn alone(subject: &Subject, effects: &[GeneEffect], target: usize) -> Result<Pursuit, EvaluatorError> {
-    let mut pursuit = Pursuit { target, nearest: subject.validated(target), is_reached: false, harmed: Vec::new() };
+pub fn alone(subject: &AnalysisContext, effects: &[GeneEffect], target: usize) -> Result<TargetProbe, EvaluatorError> {
+    let mut pursuit = TargetProbe { target, nearest: subject.validated(target), is_reached: false, harmed: Vec::new() };
     let Some(way) = way_in(subject, target) else { return Ok(pursuit) };
     let along = |heading: Vec<f64>| STOPS.map(|stop| heading.iter().map(|by| stop * by).collect());
     let champion = subject.champions[target].as_ref().map(|found| found.offset_from(subject.space, subject.genome));
@@ -90,16 +90,16 @@ pub fn alone(subject: &Subject, effects: &[GeneEffect], target: usize) -> Result
 
 /// Whether the targets together could do clearly better than the result: the effects point to a place nearby where
 /// every band holds, or a place that they point to, near or far, turns out well.
-pub fn together(subject: &Subject, effects: &[GeneEffect]) -> Result<bool, EvaluatorError> {
+pub fn together(subject: &AnalysisContext, effects: &[GeneEffect]) -> Result<bool, EvaluatorError> {
     let targets = &subject.experiment.targets;
     let validated: Vec<_> = (0..targets.len()).map(|at| subject.validated(at).value).collect();
-    let promises = REACHES.map(|reach| Promise::best_within(reach, subject, effects, &validated));
+    let promises = REACHES.map(|reach| PredictedStep::best_within(reach, subject, effects, &validated));
     let holds = |(target, value): (&Target, &Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
     if targets.iter().zip(&promises[0].values).all(holds) && promises[0].values != validated {
         return Ok(true);
     }
     let (base, stops) = visit(subject, &promises.map(|promise| promise.offset), 0)?;
-    let loss_at = |stop: &Vec<Figure>| {
+    let loss_at = |stop: &Vec<TargetValue>| {
         let value = |at: usize| Some(validated[at]? + stop[at].change_from(&base[at]).value.unwrap_or(0.0));
         band_loss(targets, &(0..targets.len()).map(value).collect::<Vec<_>>())
     };
@@ -119,20 +119,20 @@ fn heading(effects: &[GeneEffect], target: usize, way: f64) -> Option<Vec<f64>> 
 
 /// Plays the result, and the genome at each offset from it, on the `number`th run of episodes.
 fn visit(
-    subject: &Subject,
+    subject: &AnalysisContext,
     offsets: &[Vec<f64>],
     number: usize,
-) -> Result<(Vec<Figure>, Vec<Vec<Figure>>), EvaluatorError> {
+) -> Result<(Vec<TargetValue>, Vec<Vec<TargetValue>>), EvaluatorError> {
     let here = subject.space.point(subject.genome);
     let at = |offset: &Vec<f64>| {
         subject.space.genome(&here.iter().zip(offset).map(|(here, by)| here + by).collect::<Vec<_>>())
     };
     let genomes: Vec<Genome> = [subject.genome.clone()].into_iter().chain(offsets.iter().map(at)).collect();
-    let mut figures = subject.play(&genomes, Part::Conflicts.episodes(number, episodes(subject)))?;
+    let mut figures = subject.play(&genomes, AnalysisPart::Conflicts.episodes(number, episodes(subject)))?;
     Ok((figures.remove(0), figures))
 }
 
-fn is_pushed_out(subject: &Subject, target: usize, change: Estimate) -> bool {
+fn is_pushed_out(subject: &AnalysisContext, target: usize, change: Estimate) -> bool {
     let (Some(value), Some(by), Some(sign)) = (subject.validated(target).value, change.value, change.sure_sign())
     else {
         return false;
@@ -142,17 +142,17 @@ fn is_pushed_out(subject: &Subject, target: usize, change: Estimate) -> bool {
 }
 
 /// An offset from the result, and the targets' values there if the measurable effects were straight lines.
-struct Promise {
+struct PredictedStep {
     offset: Vec<f64>,
     values: Vec<Option<f64>>,
 }
 
-impl Promise {
+impl PredictedStep {
     /// The one of least loss with no gene moved further than `reach`, found by small steps along one gene at a time.
-    fn best_within(reach: f64, subject: &Subject, effects: &[GeneEffect], validated: &[Option<f64>]) -> Self {
+    fn best_within(reach: f64, subject: &AnalysisContext, effects: &[GeneEffect], validated: &[Option<f64>]) -> Self {
         const STEP: f64 = 0.005;
         const SWEEPS: usize = 300;
-        let Subject { experiment, space, genome, .. } = subject;
+        let AnalysisContext { experiment, space, genome, .. } = subject;
         let room =
             |gene, reach: f64| [-reach, reach].map(|by| space.offset(genome, &space.nudged(genome, gene, by))[gene]);
         let rooms: Vec<_> = (0..effects.len()).map(|gene| (room(gene, reach), room(gene, SPAN))).collect();

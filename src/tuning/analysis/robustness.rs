@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::findings::{Scenario, Variation, VariedTarget};
-use super::subject::{Figure, Part, Subject};
+use super::subject::{AnalysisContext, AnalysisPart, TargetValue};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Band, Metric, Target};
@@ -34,17 +34,21 @@ pub fn cost(experiment: &Experiment) -> usize {
 }
 
 /// The result in the experiment as it is, on the episodes that every scenario plays.
-pub fn baseline(subject: &Subject) -> Result<Vec<Figure>, EvaluatorError> {
+pub fn baseline(subject: &AnalysisContext) -> Result<Vec<TargetValue>, EvaluatorError> {
     Ok(subject.play(slice::from_ref(subject.genome), episodes(subject))?.remove(0))
 }
 
 /// The result in one scenario; `None` if the evaluator cannot play it.
-pub fn vary(subject: &Subject, scenario: Scenario, baseline: &[Figure]) -> Result<Option<Variation>, EvaluatorError> {
+pub fn vary(
+    subject: &AnalysisContext,
+    scenario: Scenario,
+    baseline: &[TargetValue],
+) -> Result<Option<Variation>, EvaluatorError> {
     let (experiment, description) = varied(subject.experiment, scenario);
     let Some(evaluator) = subject.evaluator.varied(&experiment) else { return Ok(None) };
     let played = subject.play_in(&experiment, &*evaluator, slice::from_ref(subject.genome), episodes(subject))?;
     let judge =
-        |(at, figure): (usize, &Figure)| judged(subject, at, figure.estimate, figure.change_from(&baseline[at]));
+        |(at, figure): (usize, &TargetValue)| judged(subject, at, figure.estimate, figure.change_from(&baseline[at]));
     Ok(Some(Variation {
         scenario,
         level: None,
@@ -54,7 +58,7 @@ pub fn vary(subject: &Subject, scenario: Scenario, baseline: &[Figure]) -> Resul
 }
 
 /// The result on each holdout level, which validation has already played.
-pub fn holdouts(subject: &Subject) -> Result<Vec<Variation>, EvaluatorError> {
+pub fn holdouts(subject: &AnalysisContext) -> Result<Vec<Variation>, EvaluatorError> {
     let experiment = subject.experiment;
     let mut variations = Vec::new();
     for (level, holdout) in (experiment.levels.len()..).zip(&experiment.holdout_levels) {
@@ -81,8 +85,8 @@ pub fn holdouts(subject: &Subject) -> Result<Vec<Variation>, EvaluatorError> {
     Ok(variations)
 }
 
-fn episodes(subject: &Subject) -> std::ops::Range<u64> {
-    Part::Scenarios.episodes(0, subject.allowance.for_scenarios(cost(subject.experiment)))
+fn episodes(subject: &AnalysisContext) -> std::ops::Range<u64> {
+    AnalysisPart::Scenarios.episodes(0, subject.allowance.for_scenarios(cost(subject.experiment)))
 }
 
 /// The experiment in a scenario, and what differs.
@@ -133,7 +137,7 @@ fn suits_any_level(experiment: &Experiment, target: &Target) -> bool {
     target.metric != Metric::NoticeTime && experiment.levels.iter().all(|level| is_asked_of(&level.name))
 }
 
-fn judged(subject: &Subject, at: usize, estimate: Estimate, shift: Estimate) -> VariedTarget {
+fn judged(subject: &AnalysisContext, at: usize, estimate: Estimate, shift: Estimate) -> VariedTarget {
     let target = &subject.experiment.targets[at];
     let band = Band::of(target);
     let leaves_band = match (subject.validated(at).value, estimate.value, shift.value) {

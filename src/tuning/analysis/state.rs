@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::allowance::Allowance;
-use super::conflicts::{Evidence, is_fair_trial};
+use super::allowance::AnalysisBudget;
+use super::conflicts::{MissedTargets, is_fair_trial};
 use super::findings::{Findings, Scenario};
-use super::pursuit::{self, Pursuit};
-use super::subject::{Figure, Subject};
+use super::pursuit::{self, TargetProbe};
+use super::subject::{AnalysisContext, TargetValue};
 use super::{effects, moves, robustness, warnings};
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
@@ -18,12 +18,12 @@ pub struct Analysis {
     done: usize,
     findings: Findings,
     /// The result on the episodes of the moves, and later on those of the scenarios.
-    baseline: Vec<Figure>,
-    pursuits: Vec<Pursuit>,
+    baseline: Vec<TargetValue>,
+    pursuits: Vec<TargetProbe>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Task {
+enum AnalysisStep {
     Effect { gene: usize },
     MovesBaseline,
     Move { gene: usize },
@@ -35,7 +35,7 @@ enum Task {
 
 impl Analysis {
     /// About how many episodes it plays when no target is missed.
-    pub fn expected_episodes(experiment: &Experiment, allowance: Allowance) -> u64 {
+    pub fn expected_episodes(experiment: &Experiment, allowance: AnalysisBudget) -> u64 {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
         let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
         let effects = 2 * genes as u64 * allowance.for_effects(genes);
@@ -46,25 +46,27 @@ impl Analysis {
     }
 
     /// Does the next task, and returns the findings after the last.
-    pub fn advance(&mut self, subject: &Subject) -> Result<Option<Findings>, EvaluatorError> {
+    pub fn advance(&mut self, subject: &AnalysisContext) -> Result<Option<Findings>, EvaluatorError> {
         let findings = &mut self.findings;
-        match tasks(subject).nth(self.done).unwrap_or(Task::Conclude) {
-            Task::Effect { gene } => findings.effects.push(effects::measure(subject, gene)?),
-            Task::MovesBaseline => self.baseline = moves::baseline(subject)?,
-            Task::Move { gene } => findings.moves.extend(moves::measure(subject, gene, &self.baseline)?),
-            Task::ScenariosBaseline => self.baseline = robustness::baseline(subject)?,
-            Task::Vary(scenario) => findings.robustness.extend(robustness::vary(subject, scenario, &self.baseline)?),
-            Task::Pursue { target } => self.pursuits.push(pursuit::alone(subject, &findings.effects, target)?),
-            Task::Conclude => return self.conclude(subject).map(Some),
+        match tasks(subject).nth(self.done).unwrap_or(AnalysisStep::Conclude) {
+            AnalysisStep::Effect { gene } => findings.effects.push(effects::measure(subject, gene)?),
+            AnalysisStep::MovesBaseline => self.baseline = moves::baseline(subject)?,
+            AnalysisStep::Move { gene } => findings.moves.extend(moves::measure(subject, gene, &self.baseline)?),
+            AnalysisStep::ScenariosBaseline => self.baseline = robustness::baseline(subject)?,
+            AnalysisStep::Vary(scenario) => {
+                findings.robustness.extend(robustness::vary(subject, scenario, &self.baseline)?)
+            }
+            AnalysisStep::Pursue { target } => self.pursuits.push(pursuit::alone(subject, &findings.effects, target)?),
+            AnalysisStep::Conclude => return self.conclude(subject).map(Some),
         }
         self.done += 1;
         Ok(None)
     }
 
-    fn conclude(&self, subject: &Subject) -> Result<Findings, EvaluatorError> {
+    fn conclude(&self, subject: &AnalysisContext) -> Result<Findings, EvaluatorError> {
         let (effects, pursuits) = (&self.findings.effects, &self.pursuits);
         let could_improve = !pursuits.is_empty() && pursuit::together(subject, effects)?;
-        let (conflicts, small_budget) = Evidence { subject, effects, pursuits, could_improve }.explain();
+        let (conflicts, small_budget) = MissedTargets { subject, effects, pursuits, could_improve }.explain();
         let mut findings = Findings { conflicts, ..self.findings.clone() };
         findings.robustness.extend(robustness::holdouts(subject)?);
         findings.warnings = small_budget.into_iter().chain(warnings::find(subject)?).collect();
@@ -73,15 +75,16 @@ impl Analysis {
 }
 
 /// All that comes before the conclusion.
-fn tasks(subject: &Subject) -> impl Iterator<Item = Task> {
+fn tasks(subject: &AnalysisContext) -> impl Iterator<Item = AnalysisStep> {
     let (genes, allowance) = (subject.experiment.genes.len(), subject.allowance);
     let studies = allowance.studies(genes);
-    let effects = (0..if studies { genes } else { 0 }).map(|gene| Task::Effect { gene });
+    let effects = (0..if studies { genes } else { 0 }).map(|gene| AnalysisStep::Effect { gene });
     let moved = if studies { moves::moved(subject) } else { Vec::new() };
-    let moves = moved.first().map(|_| Task::MovesBaseline).into_iter();
-    let moves = moves.chain(moved.into_iter().map(|gene| Task::Move { gene }));
-    let scenarios = robustness::scenarios(subject.experiment).into_iter().map(Task::Vary);
-    let scenarios = [Task::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
+    let moves = moved.first().map(|_| AnalysisStep::MovesBaseline).into_iter();
+    let moves = moves.chain(moved.into_iter().map(|gene| AnalysisStep::Move { gene }));
+    let scenarios = robustness::scenarios(subject.experiment).into_iter().map(AnalysisStep::Vary);
+    let scenarios =
+        [AnalysisStep::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
     let missed = if studies && is_fair_trial(subject) { pursuit::missed(subject) } else { Vec::new() };
-    effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| Task::Pursue { target }))
+    effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| AnalysisStep::Pursue { target }))
 }

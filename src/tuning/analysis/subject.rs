@@ -5,26 +5,26 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::allowance::Allowance;
-use super::champion::Champion;
+use super::allowance::AnalysisBudget;
+use super::champion::BestForTarget;
 use crate::brain::Profile;
-use crate::tuning::evaluate::{Evaluation, Evaluator, EvaluatorError, Measurement, Purpose, Resampled, Schedule};
+use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Genome, Space};
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::Target;
 use crate::tuning::stats::{Estimate, Jackknife};
 
 /// What one step of the analysis works on.
-pub struct Subject<'a> {
+pub struct AnalysisContext<'a> {
     pub experiment: &'a Experiment,
-    pub space: &'a Space,
+    pub space: &'a GeneSpace,
     pub genome: &'a Genome,
     pub evaluator: &'a dyn Evaluator,
-    pub allowance: Allowance,
+    pub allowance: AnalysisBudget,
     /// One for each target that has had a value.
-    pub champions: &'a [Option<Champion>],
+    pub champions: &'a [Option<BestForTarget>],
     /// The episodes that it was validated on, and the report on them.
-    pub validation: &'a Measurement,
+    pub validation: &'a EvaluationState,
     pub validated: &'a Evaluation,
     /// Counts the episodes that the step plays.
     pub played: Cell<u64>,
@@ -32,14 +32,14 @@ pub struct Subject<'a> {
 
 /// The parts of the analysis. Each has episodes of its own, so that none checks another's luck with the same luck.
 #[derive(Debug, Clone, Copy)]
-pub enum Part {
+pub enum AnalysisPart {
     Effects,
     Scenarios,
     Conflicts,
     Moves,
 }
 
-impl Part {
+impl AnalysisPart {
     /// Its `number`th run of `count` episodes.
     pub fn episodes(self, number: usize, count: u64) -> Range<u64> {
         let first = ((self as u64) << 40) + number as u64 * count;
@@ -49,7 +49,7 @@ impl Part {
 
 /// One target's value for one profile.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
+pub struct TargetValue {
     pub estimate: Estimate,
     /// `None` with too few samples to compare.
     jackknife: Option<Jackknife>,
@@ -57,9 +57,9 @@ pub struct Figure {
     resolution: f64,
 }
 
-impl Subject<'_> {
+impl AnalysisContext<'_> {
     /// For each genome, a figure for each target.
-    pub fn play(&self, genomes: &[Genome], episodes: Range<u64>) -> Result<Vec<Vec<Figure>>, EvaluatorError> {
+    pub fn play(&self, genomes: &[Genome], episodes: Range<u64>) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
         self.play_in(self.experiment, self.evaluator, genomes, episodes)
     }
 
@@ -70,7 +70,7 @@ impl Subject<'_> {
         evaluator: &dyn Evaluator,
         genomes: &[Genome],
         episodes: Range<u64>,
-    ) -> Result<Vec<Vec<Figure>>, EvaluatorError> {
+    ) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
         let profiles: Vec<_> = genomes.iter().map(|genome| self.space.profile(genome)).collect();
         self.play_profiles(experiment, evaluator, &profiles, episodes)
     }
@@ -82,11 +82,11 @@ impl Subject<'_> {
         evaluator: &dyn Evaluator,
         profiles: &[Profile],
         episodes: Range<u64>,
-    ) -> Result<Vec<Vec<Figure>>, EvaluatorError> {
+    ) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
         let schedule = Schedule::new(experiment, Purpose::Analysis);
         self.count((episodes.end - episodes.start) * (profiles.len() * schedule.pairings.len()) as u64);
         let played = Resampled::play(experiment, &schedule, profiles, episodes, evaluator)?;
-        Ok(played.iter().map(|resampled| Figure::all(experiment, resampled)).collect())
+        Ok(played.iter().map(|resampled| TargetValue::all(experiment, resampled)).collect())
     }
 
     pub fn count(&self, episodes: u64) {
@@ -99,7 +99,7 @@ impl Subject<'_> {
     }
 }
 
-impl Figure {
+impl TargetValue {
     fn all(experiment: &Experiment, resampled: &Resampled) -> Vec<Self> {
         let jackknives = resampled.jackknives(|card| card.estimates(experiment).iter().map(|e| e.value).collect());
         let figure = |((target, estimate), jackknife): ((&Target, Estimate), Option<Jackknife>)| {

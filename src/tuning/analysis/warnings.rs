@@ -1,7 +1,7 @@
 //! Signs that the figures, though true, could mislead.
 
 use super::findings::{Warning, WarningCode};
-use super::subject::Subject;
+use super::subject::AnalysisContext;
 use super::words::{band, figure, listed, percent};
 use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, counted};
 use crate::tuning::experiment::Experiment;
@@ -14,7 +14,7 @@ const MANY_TIMEOUTS: f64 = 0.05;
 const MUCH_DITHERING: f64 = 0.2;
 
 /// Every warning but the one on the budget. Each rests on intervals, so that noise raises none.
-pub fn find(subject: &Subject) -> Result<Vec<Warning>, EvaluatorError> {
+pub fn find(subject: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> {
     let experiment = subject.experiment;
     let mut warnings: Vec<_> = experiment.intruders.iter().filter_map(|intruder| timeouts(subject, intruder)).collect();
     warnings.extend(dithering(subject)?);
@@ -56,14 +56,14 @@ fn too_often(
     })
 }
 
-fn timeouts(subject: &Subject, intruder: &Intruder) -> Option<Warning> {
+fn timeouts(subject: &AnalysisContext, intruder: &Intruder) -> Option<Warning> {
     let rates = subject.experiment.all_levels().map(|level| rate(subject, &level.name, intruder, Metric::TimeoutRate));
     let help = "A timeout is neither a catch nor an escape. Watch one with `replay`, then raise `sim.time_limit` or \
                 open a way past the guards.";
     too_often(subject.experiment, (WarningCode::Timeouts, MANY_TIMEOUTS), (intruder, "runs out of time"), rates, help)
 }
 
-fn dithering(subject: &Subject) -> Result<Vec<Warning>, EvaluatorError> {
+fn dithering(subject: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> {
     let (experiment, count) = (subject.experiment, subject.allowance.for_watching());
     // Validation's schedule has every pairing, and these are the first of its episodes.
     let jobs: Vec<Job> =
@@ -88,7 +88,7 @@ fn dithering(subject: &Subject) -> Result<Vec<Warning>, EvaluatorError> {
 }
 
 /// A pooled target that is inside its band, with the levels and intruders that miss it and have no band of their own.
-fn hidden_miss(subject: &Subject, at: usize) -> Option<Warning> {
+fn hidden_miss(subject: &AnalysisContext, at: usize) -> Option<Warning> {
     let (experiment, target) = (subject.experiment, &subject.experiment.targets[at]);
     let pooled =
         subject.validated(at).value.filter(|&value| Band::of(target).holds(value) && !target.metric.is_exact())?;
@@ -148,7 +148,7 @@ fn is_weaker(first: &Intruder, second: &Intruder) -> bool {
     is_lower && second.reaction <= first.reaction.max(Intruder::of_skill("", higher).reaction)
 }
 
-fn inversion(subject: &Subject, weaker: &Intruder, stronger: &Intruder) -> Option<Warning> {
+fn inversion(subject: &AnalysisContext, weaker: &Intruder, stronger: &Intruder) -> Option<Warning> {
     let compare = |level: &String| {
         let [weak, strong] = [weaker, stronger].map(|intruder| {
             let [ghost, getaway] =
@@ -176,7 +176,7 @@ fn inversion(subject: &Subject, weaker: &Intruder, stronger: &Intruder) -> Optio
     })
 }
 
-fn rate(subject: &Subject, level: &str, intruder: &Intruder, metric: Metric) -> Estimate {
+fn rate(subject: &AnalysisContext, level: &str, intruder: &Intruder, metric: Metric) -> Estimate {
     subject.validated.levels[level][&intruder.name][&metric]
 }
 

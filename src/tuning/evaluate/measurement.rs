@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
 use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
-use super::moments::Moments;
+use super::moments::SolvedMoments;
 use super::schedule::{Pairing, Purpose, Schedule};
-use super::scorecard::Scorecard;
+use super::scorecard::TargetEstimates;
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Metric, Tally, Target, estimate, loss};
+use crate::tuning::score::{Metric, MetricSamples, Target, estimate, loss};
 use crate::tuning::stats::{Estimate, hash_text, mix};
 use crate::world::{Outcome, SIM_VERSION, Sim};
 
@@ -25,7 +25,7 @@ pub fn evaluate(
     evaluator: &dyn Evaluator,
     episodes: u64,
 ) -> Result<Evaluation, EvaluatorError> {
-    let mut measurement = Measurement::new(experiment, episodes);
+    let mut measurement = EvaluationState::new(experiment, episodes);
     while !measurement.is_done() {
         measurement.step(experiment, &experiment.profile, evaluator)?;
     }
@@ -35,7 +35,7 @@ pub fn evaluate(
 /// One episode of a measurement.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Played {
+pub struct PlayedEpisode {
     /// An index into [`Experiment::all_levels`].
     pub level: usize,
     /// An index into the experiment's intruders.
@@ -50,22 +50,22 @@ pub struct Played {
 
 /// An evaluation under way. Every call must be given the same experiment and profile.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Measurement {
+pub struct EvaluationState {
     purpose: Purpose,
     /// Episodes for each pairing.
     wanted: u64,
     /// How many of those have been played.
     done: u64,
     /// One for each pairing.
-    tallies: Vec<Tally>,
+    tallies: Vec<MetricSamples>,
     #[serde(default)]
-    moments: Moments,
+    moments: SolvedMoments,
     guard_ticks: u64,
     /// A sum of hashes, so that it does not depend on how the episodes were cut into steps.
     signature: u64,
 }
 
-impl Measurement {
+impl EvaluationState {
     /// Sets out to play `episodes` for each level and intruder, with the seeds of [`eval_seed`](super::eval_seed).
     pub fn new(experiment: &Experiment, episodes: u64) -> Self {
         Self::with_purpose(experiment, Purpose::Eval, episodes)
@@ -77,8 +77,8 @@ impl Measurement {
     }
 
     fn with_purpose(experiment: &Experiment, purpose: Purpose, wanted: u64) -> Self {
-        let tallies = vec![Tally::default(); Schedule::new(experiment, purpose).pairings.len()];
-        Self { purpose, wanted, done: 0, tallies, moments: Moments::default(), guard_ticks: 0, signature: 0 }
+        let tallies = vec![MetricSamples::default(); Schedule::new(experiment, purpose).pairings.len()];
+        Self { purpose, wanted, done: 0, tallies, moments: SolvedMoments::default(), guard_ticks: 0, signature: 0 }
     }
 
     /// Episodes played so far, over all levels and intruders.
@@ -102,7 +102,7 @@ impl Measurement {
         experiment: &Experiment,
         profile: &Profile,
         evaluator: &dyn Evaluator,
-    ) -> Result<Vec<Played>, EvaluatorError> {
+    ) -> Result<Vec<PlayedEpisode>, EvaluatorError> {
         self.step_by(STEP, experiment, profile, evaluator)
     }
 
@@ -113,9 +113,9 @@ impl Measurement {
         experiment: &Experiment,
         profile: &Profile,
         evaluator: &dyn Evaluator,
-    ) -> Result<Vec<Played>, EvaluatorError> {
+    ) -> Result<Vec<PlayedEpisode>, EvaluatorError> {
         let until = self.wanted.min(self.done + episodes.max(1).div_ceil(self.tallies.len().max(1) as u64));
-        let until = Moments::step_end(experiment, self.done, until);
+        let until = SolvedMoments::step_end(experiment, self.done, until);
         let queue: Vec<_> = Schedule::new(experiment, self.purpose).jobs(0, self.done..until).collect();
         let jobs: Vec<Job> = queue.iter().map(|&(_, _, job)| job).collect();
         let outcomes = counted(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;
@@ -128,7 +128,7 @@ impl Measurement {
             self.tallies[pairing].add(&outcome, &experiment.sim, &experiment.targets);
             self.guard_ticks += outcome.guard_ticks;
             self.signature = self.signature.wrapping_add(hash_outcome(seed, &outcome, &experiment.sim));
-            played.push(Played { level, intruder, episode, seed, outcome });
+            played.push(PlayedEpisode { level, intruder, episode, seed, outcome });
         }
         Ok(played)
     }
@@ -143,7 +143,7 @@ impl Measurement {
         let schedule = Schedule::new(experiment, self.purpose);
         let played = [(&self.tallies[..], self.done)];
         let (profiles, moments) = (slice::from_ref(profile), slice::from_ref(&self.moments));
-        let cards = Scorecard::read(experiment, &schedule, profiles, &played, moments, evaluator)?;
+        let cards = TargetEstimates::read(experiment, &schedule, profiles, &played, moments, evaluator)?;
         let estimates = cards[0].estimates(experiment);
         let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
         let levels = experiment.all_levels().enumerate();
@@ -178,9 +178,9 @@ impl Measurement {
         let pooled = pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
         let sample = if target.metric == Metric::SolvableRate {
             let firsts = pooled.filter(|(pairing, _)| pairing.intruder == 0);
-            Moments::pool(firsts.map(|(pairing, _)| self.moments.on(pairing.level)))
+            SolvedMoments::pool(firsts.map(|(pairing, _)| self.moments.on(pairing.level)))
         } else {
-            Tally::pool(pooled.map(|(_, tally)| tally), target.metric)
+            MetricSamples::pool(pooled.map(|(_, tally)| tally), target.metric)
         };
         estimate(&sample, target.metric, target.percentile, experiment.sim.step_rate())
     }
@@ -195,7 +195,7 @@ impl Measurement {
             let is_pooled = |pairing: &Pairing| pairing.intruder == intruder && levels.contains(&pairing.level);
             let of = |&metric: &Metric| {
                 let pooled = schedule.pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_pooled(pairing));
-                let sample = Tally::pool(pooled.map(|(_, tally)| tally), metric);
+                let sample = MetricSamples::pool(pooled.map(|(_, tally)| tally), metric);
                 (metric, estimate(&sample, metric, None, experiment.sim.step_rate()))
             };
             Metric::ALL

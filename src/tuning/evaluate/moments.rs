@@ -9,7 +9,7 @@ use super::schedule::{Purpose, moment_jobs};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Target};
-use crate::tuning::stats::Sample;
+use crate::tuning::stats::Samples;
 use crate::world::Solution;
 
 /// A moment costs far more than an episode, so a search solves one for this many that it plays of each pairing.
@@ -23,9 +23,9 @@ const STEP: u64 = 32;
 
 /// For each level that a target asks about, whether each moment was solved.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Moments(Vec<Vec<bool>>);
+pub struct SolvedMoments(Vec<Vec<bool>>);
 
-impl Moments {
+impl SolvedMoments {
     /// The numbers of the moments that a search solves beside some episodes.
     pub(super) fn beside(episodes: &Range<u64>) -> Range<u64> {
         episodes.start..episodes.start + (episodes.end - episodes.start).div_ceil(SEARCH_RATIO)
@@ -112,8 +112,8 @@ impl Moments {
     }
 
     /// Some levels' moments as a rate's sample.
-    pub fn pool<'a>(levels: impl Iterator<Item = &'a [bool]>) -> Sample {
-        let mut sample = Sample::default();
+    pub fn pool<'a>(levels: impl Iterator<Item = &'a [bool]>) -> Samples {
+        let mut sample = Samples::default();
         levels.flatten().for_each(|&solved| sample.add(&[solved.into()]));
         sample
     }
@@ -125,6 +125,6 @@ mod tests {
 
     #[test]
     fn a_small_evaluation_solves_a_moment_for_each_episode_and_a_large_one_for_every_fourth() {
-        assert_eq!([0, 50, 200, 799, 4000, 1 << 40].map(Moments::reported), [0, 50, 200, 200, 1000, 10_000]);
+        assert_eq!([0, 50, 200, 799, 4000, 1 << 40].map(SolvedMoments::reported), [0, 50, 200, 200, 1000, 10_000]);
     }
 }

@@ -3,63 +3,63 @@
 use std::ops::Range;
 
 use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
-use super::moments::Moments;
+use super::moments::SolvedMoments;
 use super::schedule::Schedule;
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Metric, Tally, Target, estimate};
-use crate::tuning::stats::{Estimate, Sample};
+use crate::tuning::score::{Metric, MetricSamples, Target, estimate};
+use crate::tuning::stats::{Estimate, Samples};
 use crate::world::Outcome;
 
 /// The evidence on one target.
 #[derive(Debug, Clone)]
-pub enum Reading {
+pub enum TargetEstimate {
     /// `None` if the evaluator's answer was not a finite number.
     Exact(Option<f64>),
     /// The pooled values, and how many episodes were played for them.
-    Sampled { sample: Sample, episodes: u64 },
+    Sampled { sample: Samples, episodes: u64 },
 }
 
-impl Reading {
+impl TargetEstimate {
     /// From the tallies of some pairings, which each hold `episodes`.
-    fn pooled(target: &Target, pairings: &[usize], tallies: &[Tally], episodes: u64) -> Self {
-        let sample = Tally::pool(pairings.iter().map(|&at| &tallies[at]), target.metric);
+    fn pooled(target: &Target, pairings: &[usize], tallies: &[MetricSamples], episodes: u64) -> Self {
+        let sample = MetricSamples::pool(pairings.iter().map(|&at| &tallies[at]), target.metric);
         Self::Sampled { sample, episodes: episodes * pairings.len() as u64 }
     }
 
-    fn solved(experiment: &Experiment, target: &Target, moments: &Moments) -> Self {
-        let sample = Moments::pool(moments.of(experiment, target).map(|(_, solved)| solved));
+    fn solved(experiment: &Experiment, target: &Target, moments: &SolvedMoments) -> Self {
+        let sample = SolvedMoments::pool(moments.of(experiment, target).map(|(_, solved)| solved));
         Self::Sampled { episodes: sample.count(), sample }
     }
 }
 
 /// A reading for each target of an experiment.
 #[derive(Debug, Clone)]
-pub struct Scorecard(pub Vec<Reading>);
+pub struct TargetEstimates(pub Vec<TargetEstimate>);
 
-impl Scorecard {
+impl TargetEstimates {
     /// One for each profile, from its tallies, which each hold `episodes` of one pairing of the schedule,
     /// and from its moments.
     pub(super) fn read(
         experiment: &Experiment,
         schedule: &Schedule,
         profiles: &[Profile],
-        played: &[(&[Tally], u64)],
-        moments: &[Moments],
+        played: &[(&[MetricSamples], u64)],
+        moments: &[SolvedMoments],
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<Self>, EvaluatorError> {
         let mut cards = vec![Self(Vec::new()); profiles.len()];
         for target in &experiment.targets {
-            let readings: Vec<Reading> = if target.metric.is_exact() {
+            let readings: Vec<TargetEstimate> = if target.metric.is_exact() {
                 let values = exact(experiment, target, profiles, evaluator)?;
-                values.into_iter().map(|value| Reading::Exact(value.is_finite().then_some(value))).collect()
+                values.into_iter().map(|value| TargetEstimate::Exact(value.is_finite().then_some(value))).collect()
             } else if target.metric == Metric::SolvableRate {
-                moments.iter().map(|moments| Reading::solved(experiment, target, moments)).collect()
+                moments.iter().map(|moments| TargetEstimate::solved(experiment, target, moments)).collect()
             } else {
                 let pairings = counted_pairings(experiment, schedule, target);
                 played
                     .iter()
-                    .map(|&(tallies, episodes)| Reading::pooled(target, &pairings, tallies, episodes))
+                    .map(|&(tallies, episodes)| TargetEstimate::pooled(target, &pairings, tallies, episodes))
                     .collect()
             };
             cards.iter_mut().zip(readings).for_each(|(card, reading)| card.0.push(reading));
@@ -72,15 +72,15 @@ impl Scorecard {
         &self,
         experiment: &Experiment,
         schedule: &Schedule,
-        tallies: &[Tally],
+        tallies: &[MetricSamples],
         episodes: u64,
-        moments: &Moments,
+        moments: &SolvedMoments,
     ) -> Self {
-        let again = |(reading, target): (&Reading, &Target)| match reading {
-            Reading::Exact(value) => Reading::Exact(*value),
-            _ if target.metric == Metric::SolvableRate => Reading::solved(experiment, target, moments),
-            Reading::Sampled { .. } => {
-                Reading::pooled(target, &counted_pairings(experiment, schedule, target), tallies, episodes)
+        let again = |(reading, target): (&TargetEstimate, &Target)| match reading {
+            TargetEstimate::Exact(value) => TargetEstimate::Exact(*value),
+            _ if target.metric == Metric::SolvableRate => TargetEstimate::solved(experiment, target, moments),
+            TargetEstimate::Sampled { .. } => {
+                TargetEstimate::pooled(target, &counted_pairings(experiment, schedule, target), tallies, episodes)
             }
         };
         Self(self.0.iter().zip(&experiment.targets).map(again).collect())
@@ -88,9 +88,9 @@ impl Scorecard {
 
     /// Each target's estimate.
     pub fn estimates(&self, experiment: &Experiment) -> Vec<Estimate> {
-        let of = |(reading, target): (&Reading, &Target)| match reading {
-            Reading::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
-            Reading::Sampled { sample, .. } => {
+        let of = |(reading, target): (&TargetEstimate, &Target)| match reading {
+            TargetEstimate::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
+            TargetEstimate::Sampled { sample, .. } => {
                 estimate(sample, target.metric, target.percentile, experiment.sim.step_rate())
             }
         };
@@ -107,19 +107,19 @@ pub fn score(
     schedule: &Schedule,
     trials: Vec<Trial>,
     evaluator: &dyn Evaluator,
-) -> Result<Vec<Scorecard>, EvaluatorError> {
+) -> Result<Vec<TargetEstimates>, EvaluatorError> {
     let (profiles, episodes): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
-    let mut tallies = vec![vec![Tally::default(); schedule.pairings.len()]; profiles.len()];
+    let mut tallies = vec![vec![MetricSamples::default(); schedule.pairings.len()]; profiles.len()];
     let queue = episodes.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone()));
     play(&profiles, queue, evaluator, |profile, pairing, _, outcome| {
         tallies[profile][pairing].add(outcome, &experiment.sim, &experiment.targets);
     })?;
     let played: Vec<_> =
         tallies.iter().zip(&episodes).map(|(all, range)| (&all[..], range.end - range.start)).collect();
-    let numbers: Vec<_> = episodes.iter().map(Moments::beside).collect();
+    let numbers: Vec<_> = episodes.iter().map(SolvedMoments::beside).collect();
     let moments =
-        Moments::solve(experiment, (schedule.purpose, experiment.levels.len()), &profiles, &numbers, evaluator)?;
-    Scorecard::read(experiment, schedule, &profiles, &played, &moments, evaluator)
+        SolvedMoments::solve(experiment, (schedule.purpose, experiment.levels.len()), &profiles, &numbers, evaluator)?;
+    TargetEstimates::read(experiment, schedule, &profiles, &played, &moments, evaluator)
 }
 
 /// Plays a schedule's jobs, and hands each outcome to `add` with its profile, pairing and episode's number.

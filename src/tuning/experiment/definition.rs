@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::settings::Tuning;
 use crate::brain::{NameError, Profile, ProfileError, named_enum};
 use crate::tuning::error::ExperimentError;
-use crate::tuning::genes::{Bounds, Gene, Space};
+use crate::tuning::genes::{Bounds, Gene, GeneSpace};
 use crate::tuning::registry::Registry;
 use crate::tuning::score::{Metric, Target};
 use crate::world::{Intruder, Level, Player, Sim};
@@ -140,7 +140,7 @@ impl Experiment {
         check_names("levels", "level", self.levels.iter().map(|level| &level.name))?;
         check_names("holdout_levels", "level", self.all_levels().map(|level| &level.name))?;
         check_names("intruders", "intruder", self.intruders.iter().map(|intruder| &intruder.name))?;
-        Space::new(&self.profile, &self.genes)?;
+        GeneSpace::new(&self.profile, &self.genes)?;
         for (at, target) in self.targets.iter().enumerate() {
             self.check_target(target, &self.targets[..at])?;
         }
@@ -154,7 +154,7 @@ impl Experiment {
             let message = format!("expected {} finite numbers, one for each gene, got {values:?}", self.genes.len());
             return Err(ExperimentError::new(&["genes"], message, "give them in the order of the genes"));
         }
-        let space = Space::new(&self.profile, &self.genes)?;
+        let space = GeneSpace::new(&self.profile, &self.genes)?;
         Ok(space.values(&space.genome_near(values)))
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
+use super::ledger::EpisodeLog;
 use super::record::GateRecord;
 use super::rules::GateRules;
 use crate::brain::named_enum;
@@ -75,15 +75,15 @@ pub struct Flips {
 }
 
 /// A record beside today's ledgers.
-pub struct Comparison<'a> {
+pub struct PairedComparison<'a> {
     pub record: &'a GateRecord,
-    pub ledgers: &'a [Ledger],
+    pub ledgers: &'a [EpisodeLog],
     pub sim: &'a Sim,
     /// How many of each ledger's episodes both sides have.
     pub episodes: usize,
 }
 
-impl Comparison<'_> {
+impl PairedComparison<'_> {
     /// `None` for a target that the record does not have. `now` is its value today, with its moments if it has any.
     pub fn shift(
         &self,
@@ -146,7 +146,7 @@ impl Comparison<'_> {
             let total = |hit: bool| Total { sum: f64::from(hit), count: 1.0 };
             Paired::rate(&self.units(target, self.episodes, |_, ledger| ledger.hits(metric).map(total)), confidence)
         } else {
-            let blocks = self.episodes / Ledger::BLOCK;
+            let blocks = self.episodes / EpisodeLog::BLOCK;
             Paired::mean(
                 &self.units(target, blocks, |side, ledger| ledger.blocks(metric, step_rates[side])),
                 confidence,
@@ -159,7 +159,7 @@ impl Comparison<'_> {
         &'a self,
         target: &Target,
         count: usize,
-        read: impl Fn(usize, &'a Ledger) -> Units,
+        read: impl Fn(usize, &'a EpisodeLog) -> Units,
     ) -> Vec<[T; 2]> {
         let mut units = Vec::new();
         for sides in self.sides(|ledger| ledger.counts_for(target)) {
@@ -174,7 +174,7 @@ impl Comparison<'_> {
     }
 
     /// The record's ledger and today's for each level and intruder that either has.
-    fn sides(&self, is_wanted: impl Fn(&Ledger) -> bool) -> impl Iterator<Item = [Option<&Ledger>; 2]> {
+    fn sides(&self, is_wanted: impl Fn(&EpisodeLog) -> bool) -> impl Iterator<Item = [Option<&EpisodeLog>; 2]> {
         let old = &self.record.ledgers;
         let today = self.ledgers.iter().map(|new| [old.iter().find(|old| old.is_pair_of(new)), Some(new)]);
         let gone = old.iter().filter(|old| !self.ledgers.iter().any(|new| new.is_pair_of(old)));

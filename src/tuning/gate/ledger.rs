@@ -9,7 +9,7 @@ use crate::world::{Ending, Outcome, Sim};
 
 /// The episodes of one intruder on one level, from number 0.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Ledger {
+pub struct EpisodeLog {
     pub level: String,
     pub intruder: String,
     /// Every built-in rate is read from these.
@@ -28,7 +28,7 @@ pub enum Column {
     Blocks(Vec<[u64; 2]>),
 }
 
-impl Ledger {
+impl EpisodeLog {
     /// Episodes in a block. Stored baselines depend on it.
     pub const BLOCK: usize = BLOCK as usize;
 
@@ -106,7 +106,7 @@ impl Column {
         match self {
             Self::Blocks(blocks) => blocks.clone(),
             Self::Episodes(episodes) => {
-                episodes.chunks(Ledger::BLOCK).map(|block| block.iter().flatten().fold([0, 0], add)).collect()
+                episodes.chunks(EpisodeLog::BLOCK).map(|block| block.iter().flatten().fold([0, 0], add)).collect()
             }
         }
     }

@@ -11,7 +11,7 @@ mod state;
 
 pub use compare::{Flips, ShiftVerdict, TargetShift};
 pub use judgement::{JudgedTarget, Judgement};
-pub(crate) use ledger::{Column, Ledger};
+pub(crate) use ledger::{Column, EpisodeLog};
 pub use record::GateRecord;
 pub(crate) use record::RecordedTarget;
 pub use rules::GateRules;

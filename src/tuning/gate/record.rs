@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
+use super::ledger::EpisodeLog;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Target};
 
@@ -19,7 +19,7 @@ pub struct GateRecord {
     /// In each ledger.
     pub(crate) episodes: u64,
     pub(crate) targets: Vec<RecordedTarget>,
-    pub(crate) ledgers: Vec<Ledger>,
+    pub(crate) ledgers: Vec<EpisodeLog>,
 }
 
 /// A target as it stood.

@@ -40,7 +40,7 @@ impl Default for GateRules {
 
 /// A point at which the targets are judged.
 #[derive(Debug, Clone, Copy)]
-pub struct Look {
+pub struct InterimLook {
     /// For each level and intruder.
     pub episodes: u64,
     /// The chance that one of its intervals misses the truth.
@@ -50,12 +50,12 @@ pub struct Look {
 
 impl GateRules {
     /// At least one look, in order.
-    pub(super) fn looks(&self, levels: usize, sampled_targets: usize) -> Vec<Look> {
+    pub(super) fn looks(&self, levels: usize, sampled_targets: usize) -> Vec<InterimLook> {
         let is_taken = |part: u64| part == 1 || (!self.plays_all && self.max_episodes / part >= LEAST_EARLY_LOOK);
         let look = |(part, share): (u64, f64)| {
             let risk = RISK * share / self.targets.max(sampled_targets).max(1) as f64;
             let blocks = self.max_episodes / part / levels.max(1) as u64 / BLOCK;
-            Look { episodes: blocks.max(1) * BLOCK, risk, confidence: Confidence::with_risk(risk) }
+            InterimLook { episodes: blocks.max(1) * BLOCK, risk, confidence: Confidence::with_risk(risk) }
         };
         LOOKS.into_iter().filter(|&(part, _)| is_taken(part)).map(look).collect()
     }

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::slice;
 
-use super::compare::Comparison;
+use super::compare::PairedComparison;
 use super::judgement::{JudgedTarget, Judgement};
-use super::ledger::Ledger;
+use super::ledger::EpisodeLog;
 use super::record::{GateRecord, RecordedTarget};
-use super::rules::{GateRules, Look};
+use super::rules::{GateRules, InterimLook};
 use crate::tuning::evaluate::{
-    Evaluator, EvaluatorError, Job, Moments, Purpose, Schedule, TargetResult, counted, exact,
+    Evaluator, EvaluatorError, Job, Purpose, Schedule, SolvedMoments, TargetResult, counted, exact,
 };
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Target, estimate_at, loss};
-use crate::tuning::stats::{Confidence, Estimate, Sample};
+use crate::tuning::stats::{Confidence, Estimate, Samples};
 
 /// About how many episodes one step plays.
 const STEP: u64 = 6000;
@@ -28,9 +28,9 @@ pub struct Gate<'a> {
     baseline: Option<&'a GateRecord>,
     schedule: Schedule,
     /// One for each pairing of the schedule.
-    ledgers: Vec<Ledger>,
-    moments: Moments,
-    looks: Vec<Look>,
+    ledgers: Vec<EpisodeLog>,
+    moments: SolvedMoments,
+    looks: Vec<InterimLook>,
     /// Episodes in each ledger.
     done: u64,
     /// For each target, its value if it is exact. It is empty until the first look.
@@ -45,7 +45,8 @@ impl<'a> Gate<'a> {
         let (mut schedule, mut ledgers) = (Schedule::new(&experiment, Purpose::Eval), Vec::new());
         schedule.pairings.retain(|pairing| {
             let Some(level) = experiment.levels.get(pairing.level) else { return false };
-            let ledger = Ledger::new(&level.name, &experiment.intruders[pairing.intruder].name, &experiment.targets);
+            let ledger =
+                EpisodeLog::new(&level.name, &experiment.intruders[pairing.intruder].name, &experiment.targets);
             let is_counted = experiment.targets.iter().any(|target| ledger.counts_for(target));
             ledgers.extend(is_counted.then_some(ledger));
             is_counted
@@ -58,7 +59,7 @@ impl<'a> Gate<'a> {
             baseline,
             schedule,
             ledgers,
-            moments: Moments::default(),
+            moments: SolvedMoments::default(),
             looks,
             done: 0,
             exact: Vec::new(),
@@ -80,7 +81,7 @@ impl<'a> Gate<'a> {
         let look =
             self.looks.iter().copied().rfind(|look| look.episodes == self.next_stop()).unwrap_or(self.last_look());
         let until = look.episodes.min(self.done + STEP.div_ceil(self.ledgers.len().max(1) as u64));
-        self.play(Moments::step_end(&self.experiment, self.done, until), evaluator)?;
+        self.play(SolvedMoments::step_end(&self.experiment, self.done, until), evaluator)?;
         if self.done < look.episodes {
             return Ok(None);
         }
@@ -98,7 +99,7 @@ impl<'a> Gate<'a> {
         Ok((!goes_on).then(|| self.conclude(targets, look)))
     }
 
-    fn last_look(&self) -> Look {
+    fn last_look(&self) -> InterimLook {
         self.looks[self.looks.len() - 1]
     }
 
@@ -149,19 +150,19 @@ impl<'a> Gate<'a> {
     fn estimates(&self, target: &Target, confidences: [Confidence; 2]) -> [Estimate; 2] {
         let (metric, pooled) = (target.metric, self.ledgers.iter().filter(|ledger| ledger.counts_for(target)));
         if metric.is_rate() {
-            let hits = |ledger: &Ledger| [ledger.hits(metric).filter(|&hit| hit).count() as u64, self.done];
+            let hits = |ledger: &EpisodeLog| [ledger.hits(metric).filter(|&hit| hit).count() as u64, self.done];
             let solved = |(_, moments): (_, &[bool])| {
                 [moments.iter().filter(|&&solved| solved).count() as u64, moments.len() as u64]
             };
             let groups: Vec<_> = pooled.map(hits).chain(self.moments_of(target).map(solved)).collect();
             return confidences.map(|confidence| Estimate::pooled_share(&groups, confidence));
         }
-        let sample_of = |ledger: &Ledger| {
-            let mut sample = Sample::default();
+        let sample_of = |ledger: &EpisodeLog| {
+            let mut sample = Samples::default();
             ledger.episodes(metric).iter().for_each(|values| sample.add(values));
             sample
         };
-        let sample = Sample::pool(&pooled.map(sample_of).collect::<Vec<_>>());
+        let sample = Samples::pool(&pooled.map(sample_of).collect::<Vec<_>>());
         confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.step_rate(), at))
     }
 
@@ -176,8 +177,8 @@ impl<'a> Gate<'a> {
         self.moments_of(target).map(|(level, moments)| (level.to_owned(), marks(moments))).collect()
     }
 
-    fn comparison(&self) -> Option<Comparison<'_>> {
-        self.baseline.map(|record| Comparison {
+    fn comparison(&self) -> Option<PairedComparison<'_>> {
+        self.baseline.map(|record| PairedComparison {
             record,
             ledgers: &self.ledgers,
             sim: &self.experiment.sim,
@@ -185,7 +186,7 @@ impl<'a> Gate<'a> {
         })
     }
 
-    fn conclude(&self, targets: Vec<JudgedTarget>, look: Look) -> Judgement {
+    fn conclude(&self, targets: Vec<JudgedTarget>, look: InterimLook) -> Judgement {
         let Experiment { targets: wanted, tuning, sim, .. } = &self.experiment;
         let values: Vec<_> = targets.iter().map(|judged| judged.result.estimate.value).collect();
         let recorded = wanted.iter().zip(&values).map(|(target, &value)| RecordedTarget {

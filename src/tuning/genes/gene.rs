@@ -38,12 +38,12 @@ impl Bounds {
 
     /// The least and the greatest value that a gene can take. The second is short of `max` unless a step lands there.
     pub(in crate::tuning) fn ends(self) -> [f64; 2] {
-        Lattice::new(self).ends()
+        GeneSteps::new(self).ends()
     }
 
     /// The same steps, between two of them.
     pub(in crate::tuning) fn narrowed(self, [min, max]: [f64; 2]) -> Self {
-        Self { min, max, step: Some(Lattice::new(self).step) }
+        Self { min, max, step: Some(GeneSteps::new(self).step) }
     }
 
     /// Checks the bounds written under `written`, a key or a pattern, for a key with these limits.
@@ -65,7 +65,7 @@ impl Bounds {
         let help = match (max - min) / step {
             _ if !(step > 0.0 && step.is_finite()) => "write a number above 0, or leave `step` out",
             steps if steps > Self::MAX_STEPS => "write a larger step, or leave `step` out",
-            steps if min < max && steps < 1.0 - Lattice::SLACK => "write a step that fits between `min` and `max`",
+            steps if min < max && steps < 1.0 - GeneSteps::SLACK => "write a step that fits between `min` and `max`",
             _ => return Ok(()),
         };
         refuse("step", format!("the `step` of `{written}` cannot be {step}"), help.to_owned())
@@ -74,7 +74,7 @@ impl Bounds {
 
 /// A gene's values, numbered from 0 to `last`. Working in whole steps is what keeps every value on one.
 #[derive(Debug, Clone)]
-pub struct Lattice {
+pub struct GeneSteps {
     min: f64,
     max: f64,
     step: f64,
@@ -83,7 +83,7 @@ pub struct Lattice {
     pub last: u32,
 }
 
-impl Lattice {
+impl GeneSteps {
     /// In steps: 0.3 / 0.1 falls just short of 3.
     const SLACK: f64 = 1e-6;
 

@@ -5,4 +5,4 @@ mod order;
 mod space;
 
 pub use gene::{Bounds, Gene};
-pub(super) use space::{Genome, Space};
+pub(super) use space::{GeneSpace, Genome};

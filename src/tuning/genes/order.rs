@@ -6,23 +6,23 @@ use crate::brain::{Change, Ordering, Profile, ProfileError};
 /// One ordering, for the base profile or one kind, in which a gene takes part.
 #[derive(Debug, Clone)]
 pub struct Constraint {
-    pub lower: Side,
-    pub upper: Side,
+    pub lower: OrderingSide,
+    pub upper: OrderingSide,
     pub ordering: Ordering,
 }
 
 /// A number of a profile as the product of a base and a factor, as a relative kind has it.
 #[derive(Debug, Clone)]
-pub struct Side {
+pub struct OrderingSide {
     /// Its whole key, kind included.
     pub key: String,
-    base: Term,
-    factor: Term,
+    base: Operand,
+    factor: Operand,
     limits: [f64; 2],
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Term {
+enum Operand {
     Fixed(f64),
     Gene(usize),
 }
@@ -34,8 +34,8 @@ impl Constraint {
         let mut constraints = Vec::new();
         for ordering in profile.orderings() {
             for kind in std::iter::once(None).chain((0..profile.kinds.len()).map(Some)) {
-                let lower = Side::new(profile, genes, kind, &ordering.lower)?;
-                let upper = Side::new(profile, genes, kind, &ordering.upper)?;
+                let lower = OrderingSide::new(profile, genes, kind, &ordering.lower)?;
+                let upper = OrderingSide::new(profile, genes, kind, &ordering.upper)?;
                 if lower.genes().chain(upper.genes()).next().is_some() {
                     constraints.push(Self { lower, upper, ordering: ordering.clone() });
                 }
@@ -51,18 +51,18 @@ impl Constraint {
     }
 }
 
-impl Side {
+impl OrderingSide {
     fn new(profile: &Profile, genes: &[Gene], kind: Option<usize>, plain: &str) -> Result<Self, ProfileError> {
         let term = |key: &str| match genes.iter().position(|gene| gene.key == key) {
-            Some(gene) => Ok(Term::Gene(gene)),
-            None => profile.get(key).map(Term::Fixed),
+            Some(gene) => Ok(Operand::Gene(gene)),
+            None => profile.get(key).map(Operand::Fixed),
         };
         let kind = kind.map(|kind| &profile.kinds[kind]);
         let key = kind.map_or(plain.to_owned(), |kind| format!("kinds.{}.{plain}", kind.name));
         let (base, factor) = match kind.and_then(|kind| kind.change(plain)) {
-            Some(Change::Value(_)) => (term(&key)?, Term::Fixed(1.0)),
+            Some(Change::Value(_)) => (term(&key)?, Operand::Fixed(1.0)),
             Some(Change::Times(_)) => (term(plain)?, term(&format!("{key}.times"))?),
-            _ => (term(plain)?, Term::Fixed(1.0)),
+            _ => (term(plain)?, Operand::Fixed(1.0)),
         };
         let info = profile.describe(plain)?;
         Ok(Self { key, base, factor, limits: [info.min, info.max] })
@@ -71,16 +71,16 @@ impl Side {
     /// The genes that it depends on. A factor comes first, because changing it disturbs no other kind.
     pub fn genes(&self) -> impl Iterator<Item = usize> {
         [self.factor, self.base].into_iter().filter_map(|term| match term {
-            Term::Gene(gene) => Some(gene),
-            Term::Fixed(_) => None,
+            Operand::Gene(gene) => Some(gene),
+            Operand::Fixed(_) => None,
         })
     }
 
     /// The same arithmetic as [`Profile::get`], so the two agree to the last bit.
     pub fn value(&self, value_of: impl Fn(usize) -> f64) -> f64 {
         let [base, factor] = [self.base, self.factor].map(|term| match term {
-            Term::Fixed(value) => value,
-            Term::Gene(gene) => value_of(gene),
+            Operand::Fixed(value) => value,
+            Operand::Gene(gene) => value_of(gene),
         });
         (base * factor).clamp(self.limits[0], self.limits[1])
     }

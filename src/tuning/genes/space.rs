@@ -1,6 +1,6 @@
 //! From points in the unit cube to profiles that keep every bound, step and ordering.
 
-use super::gene::{Gene, Lattice};
+use super::gene::{Gene, GeneSteps};
 use super::order::Constraint;
 use crate::brain::{Profile, ProfileError};
 use crate::tuning::error::ExperimentError;
@@ -14,18 +14,18 @@ pub type Genome = Vec<u32>;
 /// anchor one gene at a time, each as far as the orderings let it go. No move leaves the allowed set, so there is
 /// nothing to repair and nothing to retry.
 #[derive(Debug, Clone)]
-pub struct Space {
+pub struct GeneSpace {
     /// The starting profile.
     profile: Profile,
     keys: Vec<String>,
-    lattices: Vec<Lattice>,
+    lattices: Vec<GeneSteps>,
     constraints: Vec<Constraint>,
     /// Every gene, those low in a chain of orderings before those above them.
     upwards: Vec<usize>,
     anchor: Genome,
 }
 
-impl Space {
+impl GeneSpace {
     /// Fails if a gene is not valid, or the bounds leave no way to keep the orderings.
     pub fn new(profile: &Profile, genes: &[Gene]) -> Result<Self, ExperimentError> {
         let unusable = |error: ProfileError| ExperimentError::new(&["genes", &error.key], error.message, error.help);
@@ -34,7 +34,7 @@ impl Space {
         for gene in genes {
             gene.bounds.check(&gene.key, &profile.describe(&gene.key).map_err(unusable)?)?;
             shaped.set(&gene.key, gene.bounds.min).map_err(unusable)?;
-            let lattice = Lattice::new(gene.bounds);
+            let lattice = GeneSteps::new(gene.bounds);
             start.push(lattice.nearest(profile.get(&gene.key).map_err(unusable)?));
             lattices.push(lattice);
         }
@@ -62,7 +62,7 @@ impl Space {
     /// The allowed genome that a point stands for. Coordinates outside the cube count as on its surface.
     pub fn genome(&self, point: &[f64]) -> Genome {
         let index =
-            |(along, lattice): (&f64, &Lattice)| (along.clamp(0.0, 1.0) * f64::from(lattice.last)).round() as u32;
+            |(along, lattice): (&f64, &GeneSteps)| (along.clamp(0.0, 1.0) * f64::from(lattice.last)).round() as u32;
         self.nearest_allowed(point.iter().zip(&self.lattices).map(index).collect())
     }
 

@@ -13,7 +13,7 @@ use genevo::selection::tournament::TournamentSelector;
 use serde::{Deserialize, Serialize};
 
 use super::operators::{PolynomialMutation, SimulatedBinaryCrossover};
-use super::strategy::{FINALISTS, Point, Strategy, random_point, total};
+use super::strategy::{FINALISTS, Strategy, UnitPoint, random_point, total};
 use crate::brain::named_enum;
 
 named_enum! {
@@ -81,7 +81,7 @@ impl Default for GaSettings {
 
 impl GaSettings {
     /// Half as many pairs of parents as there are genomes in `ranked`, rounded up.
-    fn couples(&self, ranked: &[Point], rng: &mut Prng) -> Vec<Vec<Point>> {
+    fn couples(&self, ranked: &[UnitPoint], rng: &mut Prng) -> Vec<Vec<UnitPoint>> {
         // genevo wants whole numbers with the highest best, which ranks are.
         let best = |size: usize| {
             let fitness = (1..=size).rev().collect();
@@ -96,7 +96,7 @@ impl GaSettings {
     }
 
     /// As many children as there are genomes in `ranked`, or one more.
-    pub(super) fn breed(&self, ranked: &[Point], rng: &mut Prng) -> Vec<Point> {
+    pub(super) fn breed(&self, ranked: &[UnitPoint], rng: &mut Prng) -> Vec<UnitPoint> {
         let GaSettings { crossover, crossover_rate, crossover_eta, mutated_genes, mutation_eta, .. } = *self;
         let genes = ranked[0].len().max(1) as f64;
         let mutation = PolynomialMutation { rate: (mutated_genes / genes).min(1.0), eta: mutation_eta };
@@ -114,7 +114,7 @@ impl GaSettings {
 }
 
 /// `start`, and points from halfway to it out to anywhere in the cube.
-pub fn first_generation(start: &[f64], population: usize, rng: &mut Prng) -> Vec<Point> {
+pub fn first_generation(start: &[f64], population: usize, rng: &mut Prng) -> Vec<UnitPoint> {
     let others = (1..population).map(|place| {
         let reach = if place % 2 == 0 { 0.5 } else { 1.0 };
         random_point(start.len(), rng).iter().zip(start).map(|(far, near)| near + reach * (far - near)).collect()
@@ -126,9 +126,9 @@ pub fn first_generation(start: &[f64], population: usize, rng: &mut Prng) -> Vec
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ga {
     settings: GaSettings,
-    population: Vec<Point>,
+    population: Vec<UnitPoint>,
     /// The best of each of the last few generations, the latest first.
-    leaders: Vec<Point>,
+    leaders: Vec<UnitPoint>,
 }
 
 impl Ga {
@@ -139,7 +139,7 @@ impl Ga {
 }
 
 impl Strategy for Ga {
-    fn ask(&self) -> &[Point] {
+    fn ask(&self) -> &[UnitPoint] {
         &self.population
     }
 
@@ -147,7 +147,7 @@ impl Strategy for Ga {
         // The sort is stable, so ties fall the same way in every run.
         let mut order: Vec<usize> = (0..self.population.len()).collect();
         order.sort_by(|&left, &right| total(&scores[left]).total_cmp(&total(&scores[right])));
-        let ranked: Vec<Point> = order.into_iter().map(|at| self.population[at].clone()).collect();
+        let ranked: Vec<UnitPoint> = order.into_iter().map(|at| self.population[at].clone()).collect();
 
         // Elites carry no score with them: one kept from a lucky batch would never be beaten.
         let elites = ranked[..self.settings.elites.min(ranked.len() - 1)].to_vec();
@@ -157,7 +157,7 @@ impl Strategy for Ga {
         self.leaders = best.iter().chain(&self.leaders).chain(rest).take(FINALISTS).cloned().collect();
     }
 
-    fn finalists(&self) -> Vec<Point> {
+    fn finalists(&self) -> Vec<UnitPoint> {
         self.leaders.clone()
     }
 }
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn both_crossovers_find_the_bottom_of_a_bowl() {
-        let bowl = |point: &Point| point.iter().map(|x| (x - 0.3) * (x - 0.3)).sum::<f64>();
+        let bowl = |point: &UnitPoint| point.iter().map(|x| (x - 0.3) * (x - 0.3)).sum::<f64>();
         for &crossover in Crossover::ALL {
             let mut rng = Prng::seed_from_u64(1);
             let mut ga = Ga::new(&[0.9; 15], 32, &GaSettings { crossover, ..GaSettings::default() }, &mut rng);
@@ -187,11 +187,12 @@ mod tests {
     fn each_selection_picks_parents_as_often_as_its_rule_says() {
         // Of four, the best wins a tournament of three in 64 - 27 cases out of 64, the next in 27 - 8, and so on.
         let tournament = [37.0, 19.0, 7.0, 1.0].map(|cases| cases / 64.0);
-        let ranked: Vec<Point> = (0..4).map(|rank| vec![f64::from(rank)]).collect();
+        let ranked: Vec<UnitPoint> = (0..4).map(|rank| vec![f64::from(rank)]).collect();
         for (&selection, shares) in Selection::ALL.iter().zip([tournament, [0.4, 0.3, 0.2, 0.1], [0.5, 0.5, 0.0, 0.0]])
         {
             let (settings, mut rng) = (GaSettings { selection, ..GaSettings::default() }, Prng::seed_from_u64(1));
-            let parents: Vec<Point> = (0..2500).flat_map(|_| settings.couples(&ranked, &mut rng).concat()).collect();
+            let parents: Vec<UnitPoint> =
+                (0..2500).flat_map(|_| settings.couples(&ranked, &mut rng).concat()).collect();
             for (genome, share) in ranked.iter().zip(shares) {
                 let picked = parents.iter().filter(|&parent| parent == genome).count();
                 assert!((picked as f64 / 10_000.0 - share).abs() < 0.02, "{selection}: {genome:?} {picked} times");

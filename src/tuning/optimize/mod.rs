@@ -16,4 +16,4 @@ pub use nsga2::Nsga2Settings;
 pub use optimizer::Optimizer;
 pub(super) use optimizer::OptimizerState;
 pub(super) use pareto::{Fitness, by_room, fronts};
-pub(super) use strategy::{FINALISTS, Point};
+pub(super) use strategy::{FINALISTS, UnitPoint};

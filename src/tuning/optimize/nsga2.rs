@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ga::{GaSettings, first_generation};
 use super::pareto::{Fitness, by_room, fronts};
-use super::strategy::Point;
+use super::strategy::UnitPoint;
 
 /// When the survivors score otherwise than before, the change is mostly the luck of the episodes, which the children
 /// share. It counts as one generation among all so far, but as no less than this.
@@ -40,7 +40,7 @@ pub struct Nsga2 {
     told: u64,
     generations: u64,
     /// The survivors, best first, and then their children.
-    population: Vec<Point>,
+    population: Vec<UnitPoint>,
     /// For each survivor, each of its scores so far.
     records: Vec<Vec<Mean>>,
 }
@@ -71,7 +71,7 @@ impl Nsga2 {
     }
 
     /// The points to score next. Once it has been told anything, the better ones come first.
-    pub fn ask(&self) -> &[Point] {
+    pub fn ask(&self) -> &[UnitPoint] {
         &self.population
     }
 
@@ -98,7 +98,7 @@ impl Nsga2 {
         let progress = (self.told as f64 / self.generations as f64).min(1.0);
         tolerate(&mut fitness, TOLERATED[0] + progress * (TOLERATED[1] - TOLERATED[0]));
         let ranked = fronts(&fitness).into_iter().flat_map(|front| by_room(front, &fitness));
-        let survivors: Vec<Point>;
+        let survivors: Vec<UnitPoint>;
         (survivors, self.records) =
             ranked.take(size.div_ceil(2)).map(|at| (self.population[at].clone(), records[at].clone())).unzip();
         let children = self.settings.breed(&survivors, rng);
@@ -163,7 +163,7 @@ mod tests {
         let mut nsga2 = Nsga2::new(&[1.0], (8, 6), 2, &GaSettings::default(), &mut rng);
         for generation in 0..6 {
             // Lower is better at both goals, and the start is the worst there is.
-            let score = |point: &Point| if generation == 0 && point[0] == 1.0 { -1.0 } else { point[0] };
+            let score = |point: &UnitPoint| if generation == 0 && point[0] == 1.0 { -1.0 } else { point[0] };
             let scores: Vec<_> = nsga2.ask().iter().map(|point| vec![Some(score(point)); 2]).collect();
             nsga2.tell(&scores, &mut rng);
             assert!(generation > 0 || nsga2.ask()[0] == [1.0]);

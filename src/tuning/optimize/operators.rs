@@ -4,7 +4,7 @@ use genevo::genetic::{Children, Parents};
 use genevo::operator::{CrossoverOp, GeneticOperator, MutationOp};
 use genevo::random::Rng;
 
-use super::strategy::Point;
+use super::strategy::UnitPoint;
 
 /// Simulated binary crossover: two children, spread about the midpoint of two parents.
 #[derive(Debug, Clone)]
@@ -19,8 +19,8 @@ impl GeneticOperator for SimulatedBinaryCrossover {
     }
 }
 
-impl CrossoverOp<Point> for SimulatedBinaryCrossover {
-    fn crossover<R: Rng>(&self, mut parents: Parents<Point>, rng: &mut R) -> Children<Point> {
+impl CrossoverOp<UnitPoint> for SimulatedBinaryCrossover {
+    fn crossover<R: Rng>(&self, mut parents: Parents<UnitPoint>, rng: &mut R) -> Children<UnitPoint> {
         if let [first, second] = &mut parents[..] {
             for (first, second) in first.iter_mut().zip(second) {
                 let draw: f64 = rng.gen_range(0.0..1.0);
@@ -50,8 +50,8 @@ impl GeneticOperator for PolynomialMutation {
     }
 }
 
-impl MutationOp<Point> for PolynomialMutation {
-    fn mutate<R: Rng>(&self, mut genome: Point, rng: &mut R) -> Point {
+impl MutationOp<UnitPoint> for PolynomialMutation {
+    fn mutate<R: Rng>(&self, mut genome: UnitPoint, rng: &mut R) -> UnitPoint {
         for gene in &mut genome {
             if rng.gen_bool(self.rate) {
                 let draw: f64 = rng.gen_range(-1.0..1.0);

@@ -3,13 +3,13 @@
 use genevo::random::Prng;
 use serde::{Deserialize, Serialize};
 
-use super::strategy::{FINALISTS, Point, Strategy, random_point, total};
+use super::strategy::{FINALISTS, Strategy, UnitPoint, random_point, total};
 
 /// Draws every generation afresh, and remembers the best that it has met.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RandomSearch {
-    population: Vec<Point>,
-    best: Vec<(f64, Point)>,
+    population: Vec<UnitPoint>,
+    best: Vec<(f64, UnitPoint)>,
 }
 
 impl RandomSearch {
@@ -19,7 +19,7 @@ impl RandomSearch {
 }
 
 impl Strategy for RandomSearch {
-    fn ask(&self) -> &[Point] {
+    fn ask(&self) -> &[UnitPoint] {
         &self.population
     }
 
@@ -32,7 +32,7 @@ impl Strategy for RandomSearch {
         self.best.truncate(FINALISTS);
     }
 
-    fn finalists(&self) -> Vec<Point> {
+    fn finalists(&self) -> Vec<UnitPoint> {
         self.best.iter().map(|(_, point)| point.clone()).collect()
     }
 }

@@ -15,7 +15,7 @@ pub struct CustomMetric([u8; LONGEST_NAME]);
 
 /// What a metric's values are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ValueKind {
     /// One 0 or 1 an episode.
     Rate,
     /// From 0 to 1.
@@ -37,22 +37,22 @@ impl CustomMetric {
         std::str::from_utf8(&self.0).expect("a name is ASCII").trim_end_matches('\0')
     }
 
-    pub(super) fn kind(&self) -> Kind {
+    pub(super) fn kind(&self) -> ValueKind {
         match self.name().rsplit_once('_') {
-            Some((_, "rate")) => Kind::Rate,
-            Some((_, "share")) => Kind::Share,
-            Some((_, "time")) => Kind::Time,
-            _ => Kind::Number,
+            Some((_, "rate")) => ValueKind::Rate,
+            Some((_, "share")) => ValueKind::Share,
+            Some((_, "time")) => ValueKind::Time,
+            _ => ValueKind::Number,
         }
     }
 
     /// Stored baselines depend on these.
     pub(super) fn counts_per_unit(&self, step_rate: u32) -> f64 {
         match self.kind() {
-            Kind::Rate => 1.0,
-            Kind::Share => 10_000.0,
-            Kind::Time => f64::from(step_rate),
-            Kind::Number => 1000.0,
+            ValueKind::Rate => 1.0,
+            ValueKind::Share => 10_000.0,
+            ValueKind::Time => f64::from(step_rate),
+            ValueKind::Number => 1000.0,
         }
     }
 
@@ -60,9 +60,9 @@ impl CustomMetric {
     pub(in crate::tuning) fn count(&self, values: &[f64], step_rate: u32) -> Result<Vec<u32>, &'static str> {
         let within = |most: f64| values.iter().all(|value| (0.0..=most).contains(value));
         let (is_sound, rule) = match self.kind() {
-            Kind::Rate => (values == [0.0] || values == [1.0], "a `_rate` gives one value an episode, 0 or 1"),
-            Kind::Share => (within(1.0), "a `_share` gives values from 0 to 1"),
-            Kind::Time | Kind::Number => (within(1e6), "a metric gives values from 0 to 1000000"),
+            ValueKind::Rate => (values == [0.0] || values == [1.0], "a `_rate` gives one value an episode, 0 or 1"),
+            ValueKind::Share => (within(1.0), "a `_share` gives values from 0 to 1"),
+            ValueKind::Time | ValueKind::Number => (within(1e6), "a metric gives values from 0 to 1000000"),
         };
         let scale = self.counts_per_unit(step_rate);
         is_sound.then(|| values.iter().map(|value| (value * scale).round() as u32).collect()).ok_or(rule)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::custom::{CustomMetric, Kind};
+use super::custom::{CustomMetric, ValueKind};
 use crate::brain::NameError;
 use crate::world::{Ending, Outcome, Sim};
 
@@ -74,12 +74,12 @@ impl Metric {
 
     /// Whether it is a share of episodes or moments. The four that count endings sum to 1.
     pub fn is_rate(self) -> bool {
-        self.ending().is_some() || self == Self::SolvableRate || self.custom_kind() == Some(Kind::Rate)
+        self.ending().is_some() || self == Self::SolvableRate || self.custom_kind() == Some(ValueKind::Rate)
     }
 
     /// Whether it runs from 0 to 1.
     pub fn is_share(self) -> bool {
-        self.is_rate() || self == Self::Coverage || self.custom_kind() == Some(Kind::Share)
+        self.is_rate() || self == Self::Coverage || self.custom_kind() == Some(ValueKind::Share)
     }
 
     /// Whether it is read from intruders' episodes.
@@ -95,7 +95,7 @@ impl Metric {
     /// Whether it is in seconds.
     pub fn is_duration(self) -> bool {
         matches!(self, Self::ChaseTime | Self::WarningTime | Self::EpisodeTime | Self::NoticeTime)
-            || self.custom_kind() == Some(Kind::Time)
+            || self.custom_kind() == Some(ValueKind::Time)
     }
 
     /// As printed after a value; empty for a plain number.
@@ -158,7 +158,7 @@ impl Metric {
         }
     }
 
-    fn custom_kind(self) -> Option<Kind> {
+    fn custom_kind(self) -> Option<ValueKind> {
         if let Self::Custom(custom) = self { Some(custom.kind()) } else { None }
     }
 

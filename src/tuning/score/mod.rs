@@ -11,5 +11,5 @@ pub(super) use custom::check_name;
 pub use loss::loss;
 pub(super) use loss::{Band, band_loss};
 pub use metric::Metric;
-pub(super) use tally::{Tally, estimate, estimate_at};
+pub(super) use tally::{MetricSamples, estimate, estimate_at};
 pub use target::{Goal, Target, Verdict};

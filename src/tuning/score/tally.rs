@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::metric::Metric;
 use super::target::Target;
-use crate::tuning::stats::{Confidence, Estimate, Sample};
+use crate::tuning::stats::{Confidence, Estimate, Samples};
 use crate::world::{Outcome, Sim};
 
 /// The samples of every metric that episodes give. Durations stay in whole steps until they are estimated.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally(BTreeMap<Metric, Sample>);
+pub struct MetricSamples(BTreeMap<Metric, Samples>);
 
-impl Tally {
+impl MetricSamples {
     /// Only a metric of which one of `targets` is a percentile keeps its distribution. In steps, nearly every long
     /// episode has a length of its own, so keeping them all would take memory and time for each episode.
     pub fn add(&mut self, outcome: &Outcome, sim: &Sim, targets: &[Target]) {
@@ -37,19 +37,19 @@ impl Tally {
     }
 
     /// One metric's values in several tallies together.
-    pub fn pool<'a>(tallies: impl IntoIterator<Item = &'a Self>, metric: Metric) -> Sample {
-        Sample::pool(tallies.into_iter().filter_map(|tally| tally.0.get(&metric)))
+    pub fn pool<'a>(tallies: impl IntoIterator<Item = &'a Self>, metric: Metric) -> Samples {
+        Samples::pool(tallies.into_iter().filter_map(|tally| tally.0.get(&metric)))
     }
 }
 
 /// A metric's rate, mean or percentile, in its own unit.
-pub fn estimate(sample: &Sample, metric: Metric, percentile: Option<f64>, step_rate: u32) -> Estimate {
+pub fn estimate(sample: &Samples, metric: Metric, percentile: Option<f64>, step_rate: u32) -> Estimate {
     estimate_at(sample, metric, percentile, step_rate, Confidence::USUAL)
 }
 
 /// The same with an interval of another confidence than 95%.
 pub fn estimate_at(
-    sample: &Sample,
+    sample: &Samples,
     metric: Metric,
     percentile: Option<f64>,
     step_rate: u32,

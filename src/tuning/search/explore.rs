@@ -3,7 +3,7 @@
 use super::generation::Generation;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
-use crate::tuning::optimize::{OptimizerState, Point};
+use crate::tuning::optimize::{OptimizerState, UnitPoint};
 
 /// The share by which a loss grows when every gene crosses its whole range.
 const PULL: f64 = 0.5;
@@ -59,7 +59,7 @@ fn lowest(mut genomes: Vec<Genome>, scores: &[f64]) -> Genome {
     genomes.swap_remove(best.unwrap_or(0))
 }
 
-fn average(points: &[Point]) -> Point {
+fn average(points: &[UnitPoint]) -> UnitPoint {
     let mean = |gene: usize| points.iter().map(|point| point[gene]).sum::<f64>() / points.len() as f64;
     (0..points[0].len()).map(mean).collect()
 }

@@ -4,18 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::tuning::error::ExperimentError;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Gene, Space};
+use crate::tuning::genes::{Gene, GeneSpace};
 
 /// A tier's place on the ladder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Footing {
+pub struct TierBounds {
     /// Each gene's value in the neighbouring tier.
     start: Vec<f64>,
     /// Each gene's least and greatest value.
     ranges: Vec<[f64; 2]>,
 }
 
-impl Footing {
+impl TierBounds {
     /// For one tier, given the genes' values in those that are tuned; `None` if none is.
     pub fn new(genes: &[Gene], tuned: &[Option<Vec<f64>>], tier: usize) -> Option<Self> {
         // Both run away from the tier.
@@ -37,12 +37,12 @@ impl Footing {
     }
 
     /// The genomes that it allows. The neighbour's is always among them.
-    pub fn space(&self, experiment: &Experiment) -> Result<Space, ExperimentError> {
+    pub fn space(&self, experiment: &Experiment) -> Result<GeneSpace, ExperimentError> {
         let (mut profile, mut genes) = (experiment.profile.clone(), experiment.genes.clone());
         for ((gene, &value), &range) in genes.iter_mut().zip(&self.start).zip(&self.ranges) {
             profile.set(&gene.key, value).expect("the neighbour's values are within the genes' bounds");
             gene.bounds = gene.bounds.narrowed(range);
         }
-        Space::new(&profile, &genes)
+        GeneSpace::new(&profile, &genes)
     }
 }

@@ -2,10 +2,10 @@
 
 use genevo::random::{Prng, Rng};
 
-use super::gauge::{Aim, Gauge};
-use crate::tuning::genes::{Genome, Space};
+use super::gauge::{Objective, SmoothTarget};
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::Goal;
-use crate::tuning::stats::Surface;
+use crate::tuning::stats::LocalModel;
 
 /// Up to this strain the bands hold with room to spare, and the pull and the goals have their say.
 const COMFORT: f64 = 0.7;
@@ -19,11 +19,11 @@ const NORMAL: [(f64, f64); 3] = [(-1.732_050_8, 1.0 / 6.0), (0.0, 2.0 / 3.0), (1
 const TRIES: usize = 100;
 
 /// The models around one centre, and what is wanted of them.
-pub struct Forecast<'a> {
-    pub space: &'a Space,
-    pub gauges: &'a [Gauge],
+pub struct Acquisition<'a> {
+    pub space: &'a GeneSpace,
+    pub gauges: &'a [SmoothTarget],
     /// One for each gauge that has had samples.
-    pub models: &'a [Option<Surface>],
+    pub models: &'a [Option<LocalModel>],
     pub centre: &'a Genome,
     /// The cost of moving every gene across its whole range from the start.
     pub pull: f64,
@@ -31,18 +31,18 @@ pub struct Forecast<'a> {
     pub caution: f64,
 }
 
-impl Forecast<'_> {
+impl Acquisition<'_> {
     /// Like the loss, but averaged over what the models are unsure of, so that a move must be worth its risk.
     pub fn cost(&self, genome: &Genome) -> f64 {
         let offset = self.space.offset(self.centre, genome);
-        let has_goal = self.gauges.iter().any(|gauge| matches!(gauge.aim, Aim::Towards(_)));
+        let has_goal = self.gauges.iter().any(|gauge| matches!(gauge.aim, Objective::Towards(_)));
         let (mut fourth_powers, mut goals) = (0.0, 0.0);
         for (gauge, model) in self.gauges.iter().zip(self.models) {
             let Some(model) = model else { continue };
             let (level, variance) = model.predict(&offset);
             let doubt = self.caution * variance.sqrt();
             match gauge.aim {
-                Aim::Inside(band) => {
+                Objective::Inside(band) => {
                     // An exact value needs no room for noise, so a goal may take it almost to its edge.
                     let room = if gauge.is_exact && has_goal { COMFORT / 0.95 } else { 1.0 };
                     for (deviations, chance) in NORMAL {
@@ -53,8 +53,8 @@ impl Forecast<'_> {
                         fourth_powers += chance * (power.min(1.0) + gauge.weight * (power - 1.0).max(0.0));
                     }
                 }
-                Aim::Towards(Goal::Maximize) => goals += gauge.weight * (doubt - level),
-                Aim::Towards(Goal::Minimize) => goals += gauge.weight * (doubt + level),
+                Objective::Towards(Goal::Maximize) => goals += gauge.weight * (doubt - level),
+                Objective::Towards(Goal::Minimize) => goals += gauge.weight * (doubt + level),
             }
         }
         let strain = fourth_powers.sqrt().sqrt();

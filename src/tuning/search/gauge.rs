@@ -2,33 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::evaluate::{Reading, Scorecard};
+use crate::tuning::evaluate::{TargetEstimate, TargetEstimates};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::score::{Band, Goal, Target};
 use crate::tuning::stats::{Confidence, Scale};
 
 /// One modelled quantity, and what is wanted of it.
 #[derive(Debug, Clone)]
-pub struct Gauge {
-    pub aim: Aim,
+pub struct SmoothTarget {
+    pub aim: Objective,
     /// The target's weight over the largest.
     pub weight: f64,
     pub is_exact: bool,
     /// An index into the experiment's targets.
     target: usize,
-    quantity: Quantity,
+    quantity: Statistic,
     scale: Scale,
     counts_per_unit: f64,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Aim {
+pub enum Objective {
     Inside(Band),
     Towards(Goal),
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Quantity {
+enum Statistic {
     /// A rate, a mean or an exact value.
     Mean,
     /// Only for a goal.
@@ -55,7 +55,7 @@ pub struct Measured {
 /// An exact value is treated as the mean of this many samples.
 const EXACT: f64 = 1e6;
 
-impl Gauge {
+impl SmoothTarget {
     /// One or more for each target.
     pub fn all(experiment: &Experiment) -> Vec<Self> {
         let heaviest = experiment.targets.iter().map(|target| target.weight).fold(0.0, f64::max);
@@ -80,21 +80,23 @@ impl Gauge {
     }
 
     /// `None` if there were no samples.
-    pub fn read(&self, card: &Scorecard) -> Option<Measured> {
+    pub fn read(&self, card: &TargetEstimates) -> Option<Measured> {
         let (sample, episodes) = match &card.0[self.target] {
-            Reading::Exact(value) => return value.map(|value| Measured { value, samples: EXACT, variance: 0.0 }),
-            Reading::Sampled { sample, episodes } => (sample, *episodes as f64),
+            TargetEstimate::Exact(value) => {
+                return value.map(|value| Measured { value, samples: EXACT, variance: 0.0 });
+            }
+            TargetEstimate::Sampled { sample, episodes } => (sample, *episodes as f64),
         };
         let unit = self.counts_per_unit;
         let value = match self.quantity {
-            Quantity::Presence => {
+            Statistic::Presence => {
                 return Some(Measured { value: sample.episodes() as f64 / episodes, samples: episodes, variance: 0.0 });
             }
             _ if sample.count() == 0 => return None,
-            Quantity::Mean => sample.average() / unit,
-            Quantity::Percentile(percent) => sample.percentile(percent, Confidence::USUAL).value? / unit,
-            Quantity::Below(bound) => sample.share(|counts| f64::from(counts) / unit < bound),
-            Quantity::Above(bound) => sample.share(|counts| f64::from(counts) / unit > bound),
+            Statistic::Mean => sample.average() / unit,
+            Statistic::Percentile(percent) => sample.percentile(percent, Confidence::USUAL).value? / unit,
+            Statistic::Below(bound) => sample.share(|counts| f64::from(counts) / unit < bound),
+            Statistic::Above(bound) => sample.share(|counts| f64::from(counts) / unit > bound),
         };
         Some(Measured { value, samples: sample.episodes() as f64, variance: sample.variance_of_mean() / (unit * unit) })
     }
@@ -110,25 +112,25 @@ impl Gauge {
     }
 }
 
-fn restate(target: &Target) -> Vec<(Quantity, Scale, Aim)> {
+fn restate(target: &Target) -> Vec<(Statistic, Scale, Objective)> {
     let scale = if target.metric.is_share() { Scale::Logit } else { Scale::Log { noise: 0.0 } };
-    let share = |quantity, band| (quantity, Scale::Logit, Aim::Inside(band));
+    let share = |quantity, band| (quantity, Scale::Logit, Objective::Inside(band));
     let mut gauges = match (target.goal, target.percentile) {
         (Some(goal), percent) => {
-            vec![(percent.map_or(Quantity::Mean, Quantity::Percentile), scale, Aim::Towards(goal))]
+            vec![(percent.map_or(Statistic::Mean, Statistic::Percentile), scale, Objective::Towards(goal))]
         }
         (None, Some(percent)) => {
-            let below = target.min.map(|min| share(Quantity::Below(min), share_at_most(percent / 100.0)));
-            let above = target.max.map(|max| share(Quantity::Above(max), share_at_most(1.0 - percent / 100.0)));
+            let below = target.min.map(|min| share(Statistic::Below(min), share_at_most(percent / 100.0)));
+            let above = target.max.map(|max| share(Statistic::Above(max), share_at_most(1.0 - percent / 100.0)));
             below.into_iter().chain(above).collect()
         }
-        (None, None) if target.metric.is_rate() => vec![share(Quantity::Mean, rate_band(target))],
-        (None, None) => vec![(Quantity::Mean, scale, Aim::Inside(Band::of(target)))],
+        (None, None) if target.metric.is_rate() => vec![share(Statistic::Mean, rate_band(target))],
+        (None, None) => vec![(Statistic::Mean, scale, Objective::Inside(Band::of(target)))],
     };
     if target.metric.is_occasional() {
         // Too few samples miss a target. This also shows the way out of a region that gives none.
         let least = 2.0 * Target::MIN_SAMPLES as f64 / Tuning::FULL_VALIDATION as f64;
-        gauges.push(share(Quantity::Presence, Band { min: least, max: f64::INFINITY, margin: least / 2.0 }));
+        gauges.push(share(Statistic::Presence, Band { min: least, max: f64::INFINITY, margin: least / 2.0 }));
     }
     gauges
 }

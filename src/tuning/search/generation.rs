@@ -2,25 +2,25 @@
 
 use genevo::random::{Prng, SeedableRng};
 
-use super::evidence::Evidence;
-use super::gauge::Gauge;
+use super::evidence::SampleHistory;
+use super::gauge::SmoothTarget;
 use super::record::{GenomeRow, Phase};
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule, Scorecard, score};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule, TargetEstimates, score};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Genome, Space};
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::loss;
 use crate::tuning::stats::{Jackknife, mix};
 
 /// One step's scoring. It hands out each episode once, and keeps a row for every genome.
 pub struct Generation<'a> {
     pub experiment: &'a Experiment,
-    pub space: &'a Space,
+    pub space: &'a GeneSpace,
     pub rng: Prng,
     pub rows: Vec<GenomeRow>,
     /// The number of the first episode that no genome has played.
     pub next_episode: u64,
     /// What earlier steps measured, and what this one has.
-    pub evidence: Evidence,
+    pub evidence: SampleHistory,
     evaluator: &'a dyn Evaluator,
     schedule: Schedule,
     number: usize,
@@ -28,8 +28,8 @@ pub struct Generation<'a> {
 }
 
 /// A genome's result on some episodes.
-pub struct Scored {
-    pub card: Scorecard,
+pub struct ScoredGenome {
+    pub card: TargetEstimates,
     pub loss: f64,
 }
 
@@ -41,7 +41,7 @@ pub fn random_for(experiment: &Experiment, generation: usize) -> Prng {
 impl<'a> Generation<'a> {
     pub fn new(
         experiment: &'a Experiment,
-        space: &'a Space,
+        space: &'a GeneSpace,
         evaluator: &'a dyn Evaluator,
         (number, phase): (usize, Phase),
         next_episode: u64,
@@ -53,7 +53,7 @@ impl<'a> Generation<'a> {
             rng,
             rows: Vec::new(),
             next_episode,
-            evidence: Evidence::default(),
+            evidence: SampleHistory::default(),
             evaluator,
             schedule,
             number,
@@ -73,7 +73,7 @@ impl<'a> Generation<'a> {
     }
 
     /// Scores genomes on the same fresh episodes, so that luck treats them alike.
-    pub fn score(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<Scored>, EvaluatorError> {
+    pub fn score(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<ScoredGenome>, EvaluatorError> {
         self.score_in_groups(genomes, genomes.len(), episodes)
     }
 
@@ -83,7 +83,7 @@ impl<'a> Generation<'a> {
         genomes: &[Genome],
         size: usize,
         episodes: u64,
-    ) -> Result<Vec<Scored>, EvaluatorError> {
+    ) -> Result<Vec<ScoredGenome>, EvaluatorError> {
         let mut trials = Vec::new();
         for group in genomes.chunks(size) {
             let shared = self.next_episode..self.next_episode + episodes;
@@ -91,7 +91,7 @@ impl<'a> Generation<'a> {
             trials.extend(group.iter().map(|genome| (self.space.profile(genome), shared.clone())));
         }
         let cards = score(self.experiment, &self.schedule, trials, self.evaluator)?;
-        let gauges = Gauge::all(self.experiment);
+        let gauges = SmoothTarget::all(self.experiment);
         let read =
             |(genome, card): (&Genome, _)| (genome.clone(), gauges.iter().map(|gauge| gauge.read(card)).collect());
         self.evidence.add(genomes.iter().zip(&cards).map(read).collect(), size == genomes.len());
@@ -107,18 +107,18 @@ impl<'a> Generation<'a> {
         let played = Resampled::play(self.experiment, &self.schedule, &profiles, shared, self.evaluator)?;
         let mut losses = Vec::new();
         for (genome, played) in genomes.iter().zip(played) {
-            let of = |card: &Scorecard| vec![Some(loss(&self.experiment.targets, &self.values(card)))];
+            let of = |card: &TargetEstimates| vec![Some(loss(&self.experiment.targets, &self.values(card)))];
             losses.extend(played.jackknives(of).into_iter().flatten());
             self.record(genome, played.whole, episodes);
         }
         Ok(losses)
     }
 
-    fn values(&self, card: &Scorecard) -> Vec<Option<f64>> {
+    fn values(&self, card: &TargetEstimates) -> Vec<Option<f64>> {
         card.estimates(self.experiment).iter().map(|estimate| estimate.value).collect()
     }
 
-    fn record(&mut self, genome: &Genome, card: Scorecard, episodes: u64) -> Scored {
+    fn record(&mut self, genome: &Genome, card: TargetEstimates, episodes: u64) -> ScoredGenome {
         let targets = self.values(&card);
         let loss = loss(&self.experiment.targets, &targets);
         self.rows.push(GenomeRow {
@@ -129,6 +129,6 @@ impl<'a> Generation<'a> {
             genes: self.space.values(genome),
             targets,
         });
-        Scored { card, loss }
+        ScoredGenome { card, loss }
     }
 }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::footing::Footing;
+use super::footing::TierBounds;
 use super::front::check_goals;
 use super::record::{GenomeRow, Progress};
-use super::state::Search;
+use super::state::ProfileSearch;
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
@@ -13,26 +13,27 @@ use crate::tuning::experiment::Experiment;
 /// The searches of a whole run: one for each tier, or just one if the experiment has no tiers.
 ///
 /// The middle tier is tuned first, from the starting profile, then the last, the first and any others. Each starts from
-/// its nearest tuned neighbour, with its genes confined to the values that keep the ladder in order. Like a [`Search`],
+/// its nearest tuned neighbour, with its genes confined to the values that keep the ladder in order. Like a [`ProfileSearch`],
 /// it can be serialised between steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ladder {
     /// In the order of the tiers. Each is begun again, on its footing, when its turn comes.
-    searches: Vec<Search>,
+    searches: Vec<ProfileSearch>,
 }
 
 impl Ladder {
-    /// Fails where [`Search::new`] would for any tier.
+    /// Fails where [`ProfileSearch::new`] would for any tier.
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
         experiment.validate()?;
         check_goals(experiment)?;
-        let search =
-            |index| Search::new(&experiment.for_profile(index)).map_err(|error| blame_tier(experiment, index, error));
+        let search = |index| {
+            ProfileSearch::new(&experiment.for_profile(index)).map_err(|error| blame_tier(experiment, index, error))
+        };
         Ok(Self { searches: (0..experiment.profile_tiers().len()).map(search).collect::<Result<_, _>>()? })
     }
 
     /// In the order of the tiers. Each goes with the experiment of [`Experiment::for_profile`].
-    pub fn searches(&self) -> &[Search] {
+    pub fn searches(&self) -> &[ProfileSearch] {
         &self.searches
     }
 
@@ -51,16 +52,19 @@ impl Ladder {
         let Some(index) = self.current() else { return Ok(Vec::new()) };
         let alone = experiment.for_profile(index);
         if self.searches[index].history().is_empty() {
-            let values = |search: &Search| Some(search.result()?.tuning.genes.iter().map(|gene| gene.after).collect());
-            let footing = Footing::new(&experiment.genes, &self.searches.iter().map(values).collect::<Vec<_>>(), index);
-            self.searches[index] = Search::on(&alone, footing).map_err(|error| EvaluatorError::new(error.message))?;
+            let values =
+                |search: &ProfileSearch| Some(search.result()?.tuning.genes.iter().map(|gene| gene.after).collect());
+            let footing =
+                TierBounds::new(&experiment.genes, &self.searches.iter().map(values).collect::<Vec<_>>(), index);
+            self.searches[index] =
+                ProfileSearch::on(&alone, footing).map_err(|error| EvaluatorError::new(error.message))?;
         }
         self.searches[index].step(&alone, evaluator)
     }
 
     /// The current search's phase and generation, with the episodes of all together.
     pub fn progress(&self) -> Progress {
-        let all = || self.searches.iter().map(Search::progress);
+        let all = || self.searches.iter().map(ProfileSearch::progress);
         Progress {
             episodes: all().map(|progress| progress.episodes).sum(),
             total: all().map(|progress| progress.total).sum(),

@@ -17,7 +17,7 @@ mod restore;
 mod state;
 mod validate;
 
-pub use front::{Front, FrontPoint, Standing};
+pub use front::{Front, FrontPoint, PointStatus};
 pub use ladder::Ladder;
-pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, Summary};
-pub use state::Search;
+pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, SearchSummary};
+pub use state::ProfileSearch;

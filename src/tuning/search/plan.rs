@@ -20,7 +20,7 @@ pub const REHEARSALS: u64 = 3;
 
 /// Counts of episodes are for each pairing of a level and an intruder that some target counts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct BudgetPlan {
     pub pairings: u64,
     pub generations: u64,
     /// For each genome of a generation.
@@ -34,7 +34,7 @@ pub struct Plan {
 
 /// One round of refinement.
 #[derive(Debug, Clone, Copy)]
-pub struct Round {
+pub struct RefinementRound {
     /// How far through refinement it is, from 0 for the first to 1 for the last.
     pub progress: f64,
     /// For the genome that is proposed.
@@ -45,7 +45,7 @@ pub struct Round {
     pub probe_episodes: u64,
 }
 
-impl Plan {
+impl BudgetPlan {
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
         let tuning = &experiment.tuning;
         let pairings = Schedule::new(experiment, Purpose::Tuning).charged(experiment);
@@ -123,7 +123,7 @@ impl Plan {
     }
 
     /// The last third of the rounds have no probes: they spend everything on knowing where the result stands.
-    pub fn round(&self, index: u64, genes: usize) -> Round {
+    pub fn round(&self, index: u64, genes: usize) -> RefinementRound {
         let is_probing = index < self.rounds - self.rounds / 3;
         // A start that is nearly right has a short way to go, so knowing where it stands matters more than slopes.
         let tenths = if self.generations == 0 { 5 } else { 6 };
@@ -132,7 +132,7 @@ impl Plan {
         // Compiling a profile costs several episodes, so a probe gets at least eight.
         let pairs = if self.pairings == 0 { enough } else { enough.min(for_probes / 16) };
         let probe_episodes = for_probes.checked_div(2 * pairs).unwrap_or(0);
-        Round {
+        RefinementRound {
             progress: index as f64 / (self.rounds - 1).max(1) as f64,
             proposal_episodes: self.round_episodes - 2 * pairs * probe_episodes,
             pairs,
@@ -141,10 +141,10 @@ impl Plan {
     }
 
     /// Each of the [`REHEARSALS`], which together play about ten times the budget.
-    pub fn rehearsal(&self, genes: usize) -> Round {
+    pub fn rehearsal(&self, genes: usize) -> RefinementRound {
         let pairs = genes as u64 + 8;
         let probe_episodes = (10 * self.rounds * self.round_episodes / (REHEARSALS * 2 * pairs)).clamp(8, 200);
-        Round { progress: 0.0, proposal_episodes: 2 * probe_episodes, pairs, probe_episodes }
+        RefinementRound { progress: 0.0, proposal_episodes: 2 * probe_episodes, pairs, probe_episodes }
     }
 }
 

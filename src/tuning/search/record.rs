@@ -109,7 +109,7 @@ pub struct RunResult {
     /// The starting profile, on the same episodes.
     pub before: Evaluation,
     /// How the tuned profile was found.
-    pub tuning: Summary,
+    pub tuning: SearchSummary,
     /// Every point that `nsga2` found, of which the tuned profile is one; `None` for other optimisers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
@@ -121,7 +121,7 @@ pub struct RunResult {
 /// What a search spent, and what it changed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct SearchSummary {
     /// What explored the genes.
     pub optimizer: Optimizer,
     /// The most episodes that it was allowed.

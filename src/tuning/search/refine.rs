@@ -8,11 +8,11 @@ use genevo::random::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::contest::contest;
-use super::evidence::Models;
-use super::forecast::Forecast;
-use super::gauge::{Aim, Gauge};
+use super::evidence::LocalModels;
+use super::forecast::Acquisition;
+use super::gauge::{Objective, SmoothTarget};
 use super::generation::Generation;
-use super::plan::{Plan, REHEARSALS, Round};
+use super::plan::{BudgetPlan, REHEARSALS, RefinementRound};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 
@@ -47,8 +47,8 @@ impl Refinement {
         Self { selected: centre.clone(), centre, rounds: 0, reach: MOST_REACH }
     }
 
-    pub fn advance(&mut self, plan: &Plan, generation: &mut Generation) -> Result<(), EvaluatorError> {
-        let (gauges, left) = (Gauge::all(generation.experiment), plan.rounds - self.rounds);
+    pub fn advance(&mut self, plan: &BudgetPlan, generation: &mut Generation) -> Result<(), EvaluatorError> {
+        let (gauges, left) = (SmoothTarget::all(generation.experiment), plan.rounds - self.rounds);
         let models = generation.evidence.models_around(&self.centre, generation.space, &gauges);
         let has_bands = generation.experiment.targets.iter().any(|target| target.goal.is_none());
         if left == plan.contest_rounds() && !(has_bands && holds_every_band(&gauges, &models)) {
@@ -72,9 +72,14 @@ impl Refinement {
     }
 
     /// Takes the first slopes from the simulator, which is often wrong about a rate and seldom about what raises it.
-    fn rehearse(&self, round: Round, gauges: &[Gauge], stand_in: &mut Generation) -> Result<Models, EvaluatorError> {
+    fn rehearse(
+        &self,
+        round: RefinementRound,
+        gauges: &[SmoothTarget],
+        stand_in: &mut Generation,
+    ) -> Result<LocalModels, EvaluatorError> {
         stand_in.score(std::slice::from_ref(&self.centre), round.proposal_episodes)?;
-        let mut models = Models::new();
+        let mut models = LocalModels::new();
         for _ in 0..REHEARSALS {
             self.probe(round, &models, stand_in)?;
             models = stand_in.evidence.models_around(&self.centre, stand_in.space, gauges);
@@ -85,23 +90,23 @@ impl Refinement {
     /// Returns the models around the centre, wherever that then is.
     fn try_moving(
         &mut self,
-        round: Round,
-        gauges: &[Gauge],
-        models: &Models,
+        round: RefinementRound,
+        gauges: &[SmoothTarget],
+        models: &LocalModels,
         generation: &mut Generation,
-    ) -> Result<Models, EvaluatorError> {
+    ) -> Result<LocalModels, EvaluatorError> {
         let (space, left) = (generation.space, 1.0 - round.progress);
         let pull = f64::from(generation.experiment.tuning.pull) * PULL * (0.05 + left * left);
         // Early mistakes are cheap, because later rounds mend them.
         let caution = 1.0 - 0.9 * left;
-        let here = Forecast { space, gauges, models, centre: &self.centre, pull, caution };
+        let here = Acquisition { space, gauges, models, centre: &self.centre, pull, caution };
         let proposal = here.best_within(self.reach, &mut generation.rng);
         generation.score(std::slice::from_ref(&proposal), round.proposal_episodes)?;
 
         let [stayed, moved] =
             [&self.centre, &proposal].map(|centre| generation.evidence.models_around(centre, space, gauges));
-        let cost_of_staying = Forecast { models: &stayed, ..here }.cost(&self.centre);
-        let cost_of_moving = Forecast { models: &moved, centre: &proposal, ..here }.cost(&proposal);
+        let cost_of_staying = Acquisition { models: &stayed, ..here }.cost(&self.centre);
+        let cost_of_moving = Acquisition { models: &moved, centre: &proposal, ..here }.cost(&proposal);
         if cost_of_moving <= cost_of_staying + LENIENCE * left * left {
             (self.centre, self.reach) = (proposal, (self.reach * 1.5).min(MOST_REACH));
             return Ok(moved);
@@ -113,7 +118,12 @@ impl Refinement {
 
     /// The two probes of a pair lie on opposite sides of the centre and play the same episodes, so that curvature and
     /// much luck cancel in their difference.
-    fn probe(&self, round: Round, models: &Models, generation: &mut Generation) -> Result<(), EvaluatorError> {
+    fn probe(
+        &self,
+        round: RefinementRound,
+        models: &LocalModels,
+        generation: &mut Generation,
+    ) -> Result<(), EvaluatorError> {
         // A gene with a faint effect is probed further out, where that effect shows.
         let radius = |gene: usize| {
             let steepest = models.iter().flatten().map(|model| model.typical_slope(gene)).reduce(f64::max);
@@ -140,9 +150,9 @@ impl Refinement {
 }
 
 /// Whether the models put their centre inside every band.
-fn holds_every_band(gauges: &[Gauge], models: &Models) -> bool {
+fn holds_every_band(gauges: &[SmoothTarget], models: &LocalModels) -> bool {
     gauges.iter().zip(models).all(|(gauge, model)| match gauge.aim {
-        Aim::Inside(band) => model.as_ref().is_some_and(|model| band.holds(gauge.value(model.level()))),
-        Aim::Towards(_) => true,
+        Objective::Inside(band) => model.as_ref().is_some_and(|model| band.holds(gauge.value(model.level()))),
+        Objective::Towards(_) => true,
     })
 }

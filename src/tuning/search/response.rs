@@ -16,13 +16,13 @@ const LEAST_ALIKE: u64 = 100;
 
 /// What has come of playing one episode with two different profiles.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Response {
+pub struct Sensitivity {
     /// The comparisons that gave the same outcome, before any that did not.
     pub alike: u64,
     has_differed: bool,
 }
 
-impl Response {
+impl Sensitivity {
     /// Whether the profile has had many chances to change an outcome, and never has.
     pub fn is_absent(self) -> bool {
         !self.has_differed && self.alike >= LEAST_ALIKE
@@ -30,12 +30,12 @@ impl Response {
 }
 
 /// An evaluator that passes work on, and compares the outcomes if they are a game's.
-pub struct Witness<'a> {
+pub struct SensitivityProbe<'a> {
     pub evaluator: &'a dyn Evaluator,
-    pub response: Cell<Response>,
+    pub response: Cell<Sensitivity>,
 }
 
-impl Evaluator for Witness<'_> {
+impl Evaluator for SensitivityProbe<'_> {
     fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
         let outcomes = self.evaluator.play(profiles, jobs)?;
         let (mut response, mut firsts) = (self.response.get(), BTreeMap::new());

@@ -10,11 +10,11 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::gauge::{Aim, Gauge};
-use crate::tuning::analysis::Allowance;
+use super::gauge::{Objective, SmoothTarget};
+use crate::tuning::analysis::AnalysisBudget;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Genome, Space};
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::stats::{Jackknife, Shift};
 
 /// The most groups that are tried.
@@ -53,9 +53,9 @@ impl Restoration {
     /// Sets out from what the search found, with episodes from `first_episode` on.
     pub fn new(
         experiment: &Experiment,
-        space: &Space,
+        space: &GeneSpace,
         found: Genome,
-        allowance: Allowance,
+        allowance: AnalysisBudget,
         first_episode: u64,
     ) -> Self {
         let moved: Vec<usize> = (0..found.len()).filter(|&gene| found[gene] != space.start()[gene]).collect();
@@ -76,7 +76,7 @@ impl Restoration {
     }
 
     /// The most episodes that it plays for each pairing.
-    pub fn most_episodes(experiment: &Experiment, allowance: Allowance) -> u64 {
+    pub fn most_episodes(experiment: &Experiment, allowance: AnalysisBudget) -> u64 {
         let (screened, checked) = (1 + experiment.genes.len(), 1 + CHECKS);
         let most =
             screened as u64 * allowance.for_screening(screened) + checked as u64 * allowance.for_checking(checked);
@@ -91,10 +91,10 @@ impl Restoration {
     pub fn advance(
         &mut self,
         experiment: &Experiment,
-        space: &Space,
+        space: &GeneSpace,
         evaluator: &dyn Evaluator,
     ) -> Result<u64, EvaluatorError> {
-        let (gauges, episodes) = (Gauge::all(experiment), self.episodes.clone());
+        let (gauges, episodes) = (SmoothTarget::all(experiment), self.episodes.clone());
         let count = episodes.end - episodes.start;
         let play = |genome: &Genome| -> Result<Levels, EvaluatorError> {
             let (schedule, profile) = (Schedule::new(experiment, Purpose::Tuning), space.profile(genome));
@@ -108,7 +108,7 @@ impl Restoration {
         };
 
         if let Some(gene) = self.unscreened.pop() {
-            let upset = Upset::between(baseline, &play(&space.with_start(&self.found, &[gene]))?, &gauges);
+            let upset = RevertEffect::between(baseline, &play(&space.with_start(&self.found, &[gene]))?, &gauges);
             self.idle.extend((!upset.is_measurable).then_some((gene, upset.strain)));
             if self.unscreened.is_empty() {
                 self.begin_checks();
@@ -116,7 +116,7 @@ impl Restoration {
         } else if let Some(mut group) = self.groups.pop() {
             let trial = space.with_start(&self.genome, &group);
             self.checks_left -= 1;
-            if Upset::between(baseline, &play(&trial)?, &gauges).strain <= 1.0 {
+            if RevertEffect::between(baseline, &play(&trial)?, &gauges).strain <= 1.0 {
                 self.genome = trial;
             } else if group.len() > 1 {
                 self.groups.extend([group.split_off(group.len() / 2), group]);
@@ -137,15 +137,15 @@ impl Restoration {
 }
 
 /// What putting genes back did to the gauges.
-struct Upset {
+struct RevertEffect {
     /// Whether any surely changed.
     is_measurable: bool,
     /// The most that one may have changed, as a share of what it can bear.
     strain: f64,
 }
 
-impl Upset {
-    fn between(baseline: &Levels, trial: &Levels, gauges: &[Gauge]) -> Self {
+impl RevertEffect {
+    fn between(baseline: &Levels, trial: &Levels, gauges: &[SmoothTarget]) -> Self {
         let mut upset = Self { is_measurable: false, strain: 0.0 };
         for ((before, after), gauge) in baseline.iter().zip(trial).zip(gauges) {
             let (is_measurable, strain) = match (before, after) {
@@ -162,15 +162,15 @@ impl Upset {
     }
 }
 
-fn strain(aim: Aim, value: f64, Shift { by, doubt }: Shift) -> f64 {
+fn strain(aim: Objective, value: f64, Shift { by, doubt }: Shift) -> f64 {
     let bearable = match aim {
-        Aim::Towards(_) => GOAL_TOLERANCE * value,
+        Objective::Towards(_) => GOAL_TOLERANCE * value,
         // Deep inside a lone bound, there is room for more.
-        Aim::Inside(band) if [0.0, by - doubt, by + doubt].iter().all(|change| band.z(value + change) == 0.0) => {
+        Objective::Inside(band) if [0.0, by - doubt, by + doubt].iter().all(|change| band.z(value + change) == 0.0) => {
             band.margin.max(by.abs() + doubt)
         }
         // Never more than two thirds of the way to the edge.
-        Aim::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
+        Objective::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
     };
     (by.abs() + doubt) / bearable.max(1e-12)
 }

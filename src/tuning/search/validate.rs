@@ -3,19 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use crate::brain::Profile;
-use crate::tuning::evaluate::{Evaluation, Evaluator, EvaluatorError, Measurement};
+use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 
 /// Both profiles play the same episodes, so the difference between them is not luck.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Validation {
-    before: Measurement,
-    pub after: Measurement,
+    before: EvaluationState,
+    pub after: EvaluationState,
 }
 
 impl Validation {
     pub fn new(experiment: &Experiment) -> Self {
-        Self { before: Measurement::validation(experiment), after: Measurement::validation(experiment) }
+        Self { before: EvaluationState::validation(experiment), after: EvaluationState::validation(experiment) }
     }
 
     pub fn played(&self) -> u64 {

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use super::confidence::Confidence;
 use super::estimate::Estimate;
-use super::sample::Sample;
+use super::sample::Samples;
 
 /// The values of one unit, added up.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -46,7 +46,7 @@ impl Paired {
     pub fn percentile(units: &[[&[u32]; 2]], percent: f64, scales: [f64; 2], confidence: Confidence) -> Option<Self> {
         const STEPS: u32 = 64;
 
-        let mut samples = [Sample::default(), Sample::default()];
+        let mut samples = [Samples::default(), Samples::default()];
         units.iter().for_each(|unit| samples.iter_mut().zip(unit).for_each(|(sample, values)| sample.add(values)));
         let found =
             [samples[0].percentile(percent, confidence).value?, samples[1].percentile(percent, confidence).value?];

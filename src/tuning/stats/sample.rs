@@ -10,7 +10,7 @@ use super::estimate::Estimate;
 /// The values of one metric. An episode may give any number of them, and those of one episode may be alike, so every
 /// interval treats the episode as the unit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sample {
+pub struct Samples {
     played: u64,
     /// Episodes that gave at least one value.
     episodes: u64,
@@ -43,7 +43,7 @@ impl std::ops::AddAssign for Moments {
     }
 }
 
-impl Sample {
+impl Samples {
     /// Adds the values of one episode.
     pub fn add(&mut self, values: &[u32]) {
         self.add_unranked(values);

@@ -37,7 +37,7 @@ pub struct Observation<'a> {
 
 /// Observations that were made together, and so err together.
 #[derive(Debug, Clone)]
-pub struct Cloud<'a> {
+pub struct Batch<'a> {
     pub observations: Vec<Observation<'a>>,
     /// Whether they all had the same luck.
     pub is_shared: bool,
@@ -45,7 +45,7 @@ pub struct Cloud<'a> {
 
 /// A level, a slope for each input, and curvature in the inputs that matter most.
 #[derive(Debug, Clone)]
-pub struct Surface {
+pub struct LocalModel {
     /// The level at the centre, the slopes, and then a term for each of `bends`.
     terms: Vec<f64>,
     covariance: Symmetric,
@@ -63,9 +63,9 @@ struct Equations {
     evidence: Vec<f64>,
 }
 
-impl Surface {
+impl LocalModel {
     /// `None` if there is no observation. The slopes of a `similar` function, if any, are the first guess.
-    pub fn fit(clouds: &[Cloud], scale: Scale, similar: Option<&[f64]>) -> Option<Self> {
+    pub fn fit(clouds: &[Batch], scale: Scale, similar: Option<&[f64]>) -> Option<Self> {
         let all = || clouds.iter().flat_map(|cloud| &cloud.observations);
         let relevance = vec![SLOPE_PRIOR * SLOPE_PRIOR; all().next()?.offset.len()];
         let samples: f64 = all().map(|seen| seen.samples).sum();
@@ -111,7 +111,7 @@ impl Surface {
         self.steepness * remoteness * (MISFIT.0 * MISFIT.0 + MISFIT.1 * MISFIT.1 * remoteness)
     }
 
-    fn refitted(&self, clouds: &[Cloud], scale: Scale, similar: Option<&[f64]>, bends: Vec<[usize; 2]>) -> Self {
+    fn refitted(&self, clouds: &[Batch], scale: Scale, similar: Option<&[f64]>, bends: Vec<[usize; 2]>) -> Self {
         let mut equations = self.prior(similar, &bends);
         clouds.iter().for_each(|cloud| self.add_cloud(cloud, scale, &bends, &mut equations));
         let covariance = equations.precision.inverse();
@@ -136,7 +136,7 @@ impl Surface {
         Equations { precision, evidence: guesses.iter().map(|(guess, variance)| guess / variance).collect() }
     }
 
-    fn add_cloud(&self, cloud: &Cloud, scale: Scale, bends: &[[usize; 2]], equations: &mut Equations) {
+    fn add_cloud(&self, cloud: &Batch, scale: Scale, bends: &[[usize; 2]], equations: &mut Equations) {
         let Equations { precision, evidence } = equations;
         let shared_noise = if cloud.is_shared { SHARED_NOISE } else { 0.0 };
         // Weighted sums over the cloud.
@@ -196,9 +196,9 @@ mod tests {
         Observation { offset, value: 1.0 / (1.0 + (-level).exp()), samples: 1e6 }
     }
 
-    fn fit(clouds: Vec<Vec<Observation>>) -> Surface {
-        let clouds: Vec<_> = clouds.into_iter().map(|observations| Cloud { observations, is_shared: false }).collect();
-        Surface::fit(&clouds, Scale::Logit, None).unwrap()
+    fn fit(clouds: Vec<Vec<Observation>>) -> LocalModel {
+        let clouds: Vec<_> = clouds.into_iter().map(|observations| Batch { observations, is_shared: false }).collect();
+        LocalModel::fit(&clouds, Scale::Logit, None).unwrap()
     }
 
     fn square(half_side: f64) -> Vec<[f64; 2]> {

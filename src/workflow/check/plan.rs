@@ -6,15 +6,15 @@ use super::names::experiment_names;
 use super::options::CheckOptions;
 use crate::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
 use crate::output::shell_word;
-use crate::output::{Baseline, Subject};
+use crate::output::{Baseline, CheckSubject};
 use crate::tuning::{Experiment, GateRecord};
 use crate::world::SIM_VERSION;
 
 /// The inputs of a check.
 #[derive(Default)]
-pub struct Plan {
+pub struct CheckInputs {
     /// Each experiment or tier, with its tuned profile.
-    pub subjects: Vec<(Subject, Experiment)>,
+    pub subjects: Vec<(CheckSubject, Experiment)>,
     /// A sentence for each that names its profile.
     pub profiles: Vec<String>,
     pub baseline: Option<Baseline>,
@@ -23,7 +23,7 @@ pub struct Plan {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Plan {
+impl CheckInputs {
     pub fn read(paths: &[PathBuf], options: &CheckOptions) -> Result<Self, Diagnostic> {
         let mut plan =
             Self { baseline: options.baseline.as_deref().map(Baseline::read).transpose()?, ..Self::default() };
@@ -45,7 +45,7 @@ impl Plan {
         Ok(plan)
     }
 
-    pub fn record(&self, subject: &Subject) -> Option<&GateRecord> {
+    pub fn record(&self, subject: &CheckSubject) -> Option<&GateRecord> {
         Some(&self.baseline.as_ref()?.entry(subject)?.record)
     }
 
@@ -55,7 +55,7 @@ impl Plan {
                 path,
                 &Overrides { prefer_tuned: true, tier: tier.clone(), ..overrides.clone() },
             );
-            Ok((Subject { experiment: name.to_owned(), tier }, loaded?))
+            Ok((CheckSubject { experiment: name.to_owned(), tier }, loaded?))
         };
         let whole = load(overrides.tier.clone())?;
         let tiers = whole.1.value.experiment.tiers.iter().map(|tier| load(Some(tier.name.clone())));

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::options::CheckOptions;
 use super::outputs::Outputs;
-use super::plan::Plan;
+use super::plan::CheckInputs;
 use crate::input::Diagnostic;
 use crate::output::{CheckResult, Checked, flipped_replays, write_file, write_junit_error, write_markdown_error};
 use crate::tuning::{Gate, Simulator};
@@ -14,7 +14,7 @@ use crate::workflow::error::WorkflowError;
 
 /// A check whose inputs are read and whose outputs are open.
 pub struct Check {
-    plan: Plan,
+    plan: CheckInputs,
     outputs: Outputs,
     options: CheckOptions,
 }
@@ -22,7 +22,7 @@ pub struct Check {
 impl Check {
     /// Reads every tier of every experiment. If that fails, the JUnit report says so too.
     pub fn prepare(experiments: &[PathBuf], mut options: CheckOptions) -> Result<Self, WorkflowError> {
-        let plan = Plan::read(experiments, &options).inspect_err(|problem| {
+        let plan = CheckInputs::read(experiments, &options).inspect_err(|problem| {
             // The problem with the input is the one to tell, even if the report cannot be written either.
             let _ = options.junit.as_deref().map(|path| write_junit_error(path, problem));
             let _ = options.markdown.as_deref().map(|path| write_markdown_error(path, problem));

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::slice;
 
-use super::dispatcher::{Dispatcher, Episode};
+use super::dispatcher::{Dispatcher, GameEpisode};
 use super::options::{GameEvent, Randomness};
 use super::pool::refusal;
 use super::protocol;
-use super::seat::Scene;
+use super::seat::RequestSetup;
 use crate::input::Diagnostic;
 use crate::tuning::{Evaluator, Experiment, Job, Simulator, eval_seed};
 use crate::workflow::error::WorkflowError;
@@ -30,7 +30,7 @@ const DRIFT: f32 = 1.0;
 
 /// The experiment's own profile on one level against one intruder.
 pub struct Pair {
-    pub scene: Rc<Scene>,
+    pub scene: Rc<RequestSetup>,
     /// Its seed plays no part.
     pub job: Job,
 }
@@ -60,9 +60,9 @@ impl Audit<'_> {
     /// Plays some of an earlier attempt's episodes again, and returns how many of them vouch for the game.
     fn check_journal(&self, dispatcher: &mut Dispatcher) -> Result<usize, WorkflowError> {
         let journal = &dispatcher.books.journal;
-        let kept: Vec<Episode> = (self.pairs.iter())
+        let kept: Vec<GameEpisode> = (self.pairs.iter())
             .flat_map(|Pair { scene, .. }| {
-                journal.seeds(scene.digest).map(|seed| Episode { scene: scene.clone(), seed })
+                journal.seeds(scene.digest).map(|seed| GameEpisode { scene: scene.clone(), seed })
             })
             .collect();
         let outcomes = dispatcher.play(&kept)?;
@@ -119,11 +119,11 @@ impl Audit<'_> {
     }
 
     /// So many episodes of each sampled pair, as the simulator and as a game is asked for them.
-    fn sample(&self, each: usize) -> (Vec<Job>, Vec<Episode>) {
+    fn sample(&self, each: usize) -> (Vec<Job>, Vec<GameEpisode>) {
         let episode = |pair: &Pair, number: usize| {
             let (level, intruder) = pair.scene.names();
             let job = Job { seed: eval_seed(self.experiment.tuning.seed, level, intruder, number as u64), ..pair.job };
-            (job, Episode { scene: Rc::clone(&pair.scene), seed: protocol::seed(&job) })
+            (job, GameEpisode { scene: Rc::clone(&pair.scene), seed: protocol::seed(&job) })
         };
         spread(&self.pairs, MOST_PAIRS).flat_map(|pair| (0..each).map(move |number| episode(pair, number))).unzip()
     }
@@ -131,7 +131,7 @@ impl Audit<'_> {
     fn check_repeats(
         &self,
         dispatcher: &mut Dispatcher,
-        episodes: &[Episode],
+        episodes: &[GameEpisode],
         outcomes: &[Outcome],
     ) -> Result<Option<Diagnostic>, WorkflowError> {
         let (episodes, before) = self.to_repeat(episodes, outcomes);
@@ -143,7 +143,7 @@ impl Audit<'_> {
 
     /// The episodes to play again, with their outcomes. Each ending gets an equal share, since a rare one is the least
     /// likely to come again by luck. Their order is reversed, to show up a game that goes by its place in a request.
-    fn to_repeat(&self, episodes: &[Episode], outcomes: &[Outcome]) -> (Vec<Episode>, Vec<Outcome>) {
+    fn to_repeat(&self, episodes: &[GameEpisode], outcomes: &[Outcome]) -> (Vec<GameEpisode>, Vec<Outcome>) {
         if self.randomness == Randomness::Unrepeatable {
             return Default::default();
         }
@@ -159,14 +159,15 @@ impl Audit<'_> {
     }
 
     /// The first episode that went another way, as words.
-    fn difference(&self, episodes: &[Episode], before: &[Outcome], now: &[Outcome]) -> Option<String> {
+    fn difference(&self, episodes: &[GameEpisode], before: &[Outcome], now: &[Outcome]) -> Option<String> {
         let sim = &self.experiment.sim;
         let at = (0..episodes.len()).find(|&at| !are_alike(sim, &before[at], &now[at]))?;
-        let (Episode { scene, seed }, [before, now]) = (&episodes[at], [before, now].map(|all| words(sim, &all[at])));
+        let (GameEpisode { scene, seed }, [before, now]) =
+            (&episodes[at], [before, now].map(|all| words(sim, &all[at])));
         Some(format!("seed {seed} ({}) gave {before}, and then {now}", scene.setting()))
     }
 
-    fn ignored_seeds(&self, episode: &Episode, outcome: &Outcome, each: usize) -> Diagnostic {
+    fn ignored_seeds(&self, episode: &GameEpisode, outcome: &Outcome, each: usize) -> Diagnostic {
         let (setting, outcome) = (episode.scene.setting(), words(&self.experiment.sim, outcome));
         let message = format!("the game ignores its seeds: {each} of them ({setting}) all gave {outcome}");
         refusal(message).help(

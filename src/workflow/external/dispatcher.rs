@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::journal::{Journal, Key};
+use super::journal::{EpisodeKey, Journal};
 use super::options::GameEvent;
-use super::pool::{Client, Pool};
-use super::seat::{Request, Scene};
+use super::pool::{Pool, PoolOwner};
+use super::seat::{RequestSetup, WorkRequest};
 use crate::workflow::error::WorkflowError;
 use crate::world::Outcome;
 
@@ -16,24 +16,24 @@ const MOST_SEEDS: usize = 32;
 
 /// An episode as a game is asked for it.
 #[derive(Debug, Clone)]
-pub struct Episode {
-    pub scene: Rc<Scene>,
+pub struct GameEpisode {
+    pub scene: Rc<RequestSetup>,
     pub seed: u32,
 }
 
-impl Episode {
-    pub fn key(&self) -> Key {
+impl GameEpisode {
+    pub fn key(&self) -> EpisodeKey {
         (self.scene.digest, self.seed)
     }
 }
 
 pub struct Dispatcher<'a> {
     pub pool: Pool,
-    pub books: Books<'a>,
+    pub books: DispatchLog<'a>,
 }
 
 /// What the pool reports to.
-pub struct Books<'a> {
+pub struct DispatchLog<'a> {
     pub journal: Journal,
     /// The finished episodes, of those that count as progress.
     episodes: u64,
@@ -48,7 +48,7 @@ impl<'a> Dispatcher<'a> {
         watcher: impl FnMut(GameEvent) -> ControlFlow<()> + 'a,
     ) -> Result<Self, WorkflowError> {
         let mut books =
-            Books { journal: Journal::default(), episodes: 0, is_counting: false, watcher: Box::new(watcher) };
+            DispatchLog { journal: Journal::default(), episodes: 0, is_counting: false, watcher: Box::new(watcher) };
         pool.play(Vec::new(), &mut books)?;
         Ok(Self { pool, books })
     }
@@ -59,14 +59,14 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// An outcome for each episode, in order. Only those that the journal lacks are played.
-    pub fn play(&mut self, episodes: &[Episode]) -> Result<Vec<Outcome>, WorkflowError> {
+    pub fn play(&mut self, episodes: &[GameEpisode]) -> Result<Vec<Outcome>, WorkflowError> {
         let Self { pool, books } = self;
         let most_seeds = episodes.len().div_ceil(4 * pool.size()).clamp(1, MOST_SEEDS);
         let (mut wanted, mut requests) = (BTreeSet::new(), Vec::new());
         for group in episodes.chunk_by(|a, b| a.scene.digest == b.scene.digest) {
-            let is_wanted = |key: &Key| books.journal.get(*key).is_none() && wanted.insert(*key);
-            let seeds: Vec<u32> = group.iter().map(Episode::key).filter(is_wanted).map(|(_, seed)| seed).collect();
-            let request = |seeds: &[u32]| Request { scene: Rc::clone(&group[0].scene), seeds: seeds.into() };
+            let is_wanted = |key: &EpisodeKey| books.journal.get(*key).is_none() && wanted.insert(*key);
+            let seeds: Vec<u32> = group.iter().map(GameEpisode::key).filter(is_wanted).map(|(_, seed)| seed).collect();
+            let request = |seeds: &[u32]| WorkRequest { scene: Rc::clone(&group[0].scene), seeds: seeds.into() };
             requests.extend(seeds.chunks(most_seeds).map(request));
         }
         books.count(episodes.len() - wanted.len());
@@ -75,7 +75,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// Has the workers play every episode, and neither reads the journal nor adds to it.
-    pub fn play_again(&mut self, episodes: &[Episode]) -> Result<Vec<Outcome>, WorkflowError> {
+    pub fn play_again(&mut self, episodes: &[GameEpisode]) -> Result<Vec<Outcome>, WorkflowError> {
         let journal = std::mem::take(&mut self.books.journal);
         let outcomes = self.play(episodes);
         self.books.journal = journal;
@@ -88,19 +88,19 @@ impl<'a> Dispatcher<'a> {
     }
 }
 
-impl Books<'_> {
+impl DispatchLog<'_> {
     fn count(&mut self, episodes: usize) {
         self.episodes += if self.is_counting { episodes as u64 } else { 0 };
     }
 }
 
-impl Client for Books<'_> {
-    fn finished(&mut self, scene: &Scene, seed: u32, outcome: Outcome) -> Result<(), WorkflowError> {
+impl PoolOwner for DispatchLog<'_> {
+    fn finished(&mut self, scene: &RequestSetup, seed: u32, outcome: Outcome) -> Result<(), WorkflowError> {
         self.count(1);
         Ok(self.journal.set((scene.digest, seed), Some(outcome))?)
     }
 
-    fn retract(&mut self, scene: &Scene, seed: u32) -> Result<(), WorkflowError> {
+    fn retract(&mut self, scene: &RequestSetup, seed: u32) -> Result<(), WorkflowError> {
         Ok(self.journal.set((scene.digest, seed), None)?)
     }
 

@@ -10,12 +10,12 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::audit::{Audit, Pair};
-use super::dispatcher::{Dispatcher, Episode};
+use super::dispatcher::{Dispatcher, GameEpisode};
 use super::journal::Journal;
 use super::options::{GameEvent, GameOptions};
 use super::pool::Pool;
 use super::protocol;
-use super::seat::Scene;
+use super::seat::RequestSetup;
 use crate::brain::{Profile, Sighting};
 use crate::input::Diagnostic;
 use crate::tuning::{Evaluator, EvaluatorError, Experiment, Job, Simulator};
@@ -119,10 +119,10 @@ impl<'a> Game<'a> {
         self.stopped.take().unwrap_or(error)
     }
 
-    fn scene(&self, profiles: &[Profile], job: &Job) -> Rc<Scene> {
+    fn scene(&self, profiles: &[Profile], job: &Job) -> Rc<RequestSetup> {
         let level = self.experiment.all_levels().nth(job.level).expect("a job names one of the experiment's levels");
         let keys = protocol::scene(&profiles[job.profile], &level.name, &self.intruders[job.intruder]);
-        Rc::new(Scene { digest: digest(&keys), keys, guards: level.guards.len() })
+        Rc::new(RequestSetup { digest: digest(&keys), keys, guards: level.guards.len() })
     }
 
     fn pairs(&self) -> Vec<Pair> {
@@ -144,7 +144,7 @@ impl<'a> Game<'a> {
         let groups = jobs.chunk_by(|a, b| (a.profile, a.level, a.intruder) == (b.profile, b.level, b.intruder));
         let episodes = groups.flat_map(|group| {
             let scene = self.scene(profiles, &group[0]);
-            group.iter().map(move |job| Episode { scene: Rc::clone(&scene), seed: protocol::seed(job) })
+            group.iter().map(move |job| GameEpisode { scene: Rc::clone(&scene), seed: protocol::seed(job) })
         });
         dispatcher.play(&episodes.collect::<Vec<_>>())
     }

@@ -9,11 +9,11 @@ use crate::output::WriteError;
 use crate::world::Outcome;
 
 /// A scene's digest, and a seed.
-pub type Key = (u64, u32);
+pub type EpisodeKey = (u64, u32);
 
 #[derive(Debug, Default)]
 pub struct Journal {
-    outcomes: BTreeMap<Key, Outcome>,
+    outcomes: BTreeMap<EpisodeKey, Outcome>,
     /// A line for each outcome, or with `null` for one that is taken back. Lines are only added, so a crash can spoil
     /// the last and no other.
     file: Option<(PathBuf, File)>,
@@ -63,7 +63,7 @@ impl Journal {
         self.outcomes.len()
     }
 
-    pub fn get(&self, key: Key) -> Option<&Outcome> {
+    pub fn get(&self, key: EpisodeKey) -> Option<&Outcome> {
         self.outcomes.get(&key)
     }
 
@@ -73,7 +73,7 @@ impl Journal {
     }
 
     /// Adds an outcome, or with `None` takes one back.
-    pub fn set(&mut self, key: Key, outcome: Option<Outcome>) -> Result<(), WriteError> {
+    pub fn set(&mut self, key: EpisodeKey, outcome: Option<Outcome>) -> Result<(), WriteError> {
         if let Some((path, file)) = &mut self.file {
             let line = serde_json::to_string(&(key, &outcome)).expect("an outcome has only text for keys") + "\n";
             file.write_all(line.as_bytes()).map_err(|cause| WriteError::new(path, cause))?;
@@ -84,11 +84,11 @@ impl Journal {
 
     /// Takes back every outcome.
     pub fn clear(&mut self) -> Result<(), WriteError> {
-        let keys: Vec<Key> = self.outcomes.keys().copied().collect();
+        let keys: Vec<EpisodeKey> = self.outcomes.keys().copied().collect();
         keys.into_iter().try_for_each(|key| self.set(key, None))
     }
 
-    fn remember(&mut self, key: Key, outcome: Option<Outcome>) {
+    fn remember(&mut self, key: EpisodeKey, outcome: Option<Outcome>) {
         match outcome {
             Some(outcome) => self.outcomes.insert(key, outcome),
             None => self.outcomes.remove(&key),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::options::{GameEvent, GameOptions, Randomness};
 use super::process::is_unrunnable;
 use super::protocol::{self, Reply};
-use super::seat::{Answer, Request, Scene, Seat};
+use super::seat::{Answer, RequestSetup, WorkRequest, WorkerSlot};
 use super::worker::{Heard, Worker};
 use crate::input::Diagnostic;
 use crate::tuning::Experiment;
@@ -26,10 +26,10 @@ const FAREWELL: Duration = Duration::from_secs(2);
 const BACKLOG: usize = 1024;
 
 /// Whoever the pool works for.
-pub trait Client {
-    fn finished(&mut self, scene: &Scene, seed: u32, outcome: Outcome) -> Result<(), WorkflowError>;
+pub trait PoolOwner {
+    fn finished(&mut self, scene: &RequestSetup, seed: u32, outcome: Outcome) -> Result<(), WorkflowError>;
     /// Takes back an outcome that it was given.
-    fn retract(&mut self, scene: &Scene, seed: u32) -> Result<(), WorkflowError>;
+    fn retract(&mut self, scene: &RequestSetup, seed: u32) -> Result<(), WorkflowError>;
     /// Passes on a failure, or with none, says that work goes on.
     fn watch(&mut self, failure: Option<GameEvent>) -> ControlFlow<()>;
 }
@@ -41,7 +41,7 @@ pub struct Pool {
     sim: Sim,
     /// What the first worker called the game.
     pub game: Option<String>,
-    seats: Vec<Seat>,
+    seats: Vec<WorkerSlot>,
     channel: (SyncSender<Heard>, Receiver<Heard>),
     inbox: VecDeque<Heard>,
     /// The last number that was given to a worker or to a request.
@@ -51,7 +51,7 @@ pub struct Pool {
 impl Pool {
     pub fn new(experiment: &Experiment, options: GameOptions) -> Self {
         Self {
-            seats: (0..options.workers.max(1)).map(|_| Seat::empty()).collect(),
+            seats: (0..options.workers.max(1)).map(|_| WorkerSlot::empty()).collect(),
             options,
             hello: protocol::hello(experiment),
             sim: experiment.sim.clone(),
@@ -67,11 +67,11 @@ impl Pool {
     }
 
     /// Plays every request. With none, it waits until the game has said its name. An error leaves no worker running.
-    pub fn play(&mut self, requests: Vec<Request>, client: &mut dyn Client) -> Result<(), WorkflowError> {
-        self.work(requests.into(), client).inspect_err(|_| self.seats.fill_with(Seat::empty))
+    pub fn play(&mut self, requests: Vec<WorkRequest>, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
+        self.work(requests.into(), client).inspect_err(|_| self.seats.fill_with(WorkerSlot::empty))
     }
 
-    fn work(&mut self, mut queue: VecDeque<Request>, client: &mut dyn Client) -> Result<(), WorkflowError> {
+    fn work(&mut self, mut queue: VecDeque<WorkRequest>, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
         while self.game.is_none() || !queue.is_empty() || self.seats.iter().any(|seat| seat.request.is_some()) {
             if client.watch(None).is_break() {
                 return Err(WorkflowError::Interrupted);
@@ -86,7 +86,7 @@ impl Pool {
     }
 
     /// Gives a seat work and a worker, where it lacks them.
-    fn employ(&mut self, number: usize, queue: &mut VecDeque<Request>) -> Result<(), WorkflowError> {
+    fn employ(&mut self, number: usize, queue: &mut VecDeque<WorkRequest>) -> Result<(), WorkflowError> {
         let seat = &mut self.seats[number];
         if seat.request.is_none() {
             seat.request = queue.pop_front();
@@ -102,7 +102,7 @@ impl Pool {
             worker.send(self.hello.clone());
             (seat.worker, seat.serial, seat.since) = (Some(worker), self.counter, Instant::now());
         }
-        if let Seat { worker: Some(worker), request: Some(request), is_ready: true, sent: None, .. } = seat {
+        if let WorkerSlot { worker: Some(worker), request: Some(request), is_ready: true, sent: None, .. } = seat {
             self.counter += 1;
             worker.send(protocol::play(self.counter, &request.scene.keys, &request.seeds));
             (seat.sent, seat.since) = (Some(self.counter), Instant::now());
@@ -110,7 +110,7 @@ impl Pool {
         Ok(())
     }
 
-    fn read_inbox(&mut self, client: &mut dyn Client) -> Result<(), WorkflowError> {
+    fn read_inbox(&mut self, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
         while let Some((serial, reply)) = self.inbox.pop_front() {
             // Nothing is believed from a worker that has sent nonsense, or has been replaced.
             let Some(seat) = self.seats.iter_mut().find(|seat| seat.serial == serial && seat.fault.is_none()) else {
@@ -148,7 +148,7 @@ impl Pool {
     }
 
     /// Removes a seat's worker if it has failed, and gives up if that has happened too often.
-    fn inspect(&mut self, number: usize, client: &mut dyn Client) -> Result<(), WorkflowError> {
+    fn inspect(&mut self, number: usize, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
         let (seat, limit) = (&mut self.seats[number], self.options.timeout);
         let status = seat.worker.as_mut().and_then(|worker| worker.process.status());
         let is_late = (!seat.is_ready || seat.sent.is_some()) && seat.since.elapsed() > limit;
@@ -158,7 +158,8 @@ impl Pool {
         let log = worker.kill(|| self.inbox.extend(self.channel.1.try_iter().take(BACKLOG)));
         self.read_inbox(client)?;
 
-        let Seat { is_ready, request, failures, fault, .. } = std::mem::replace(&mut self.seats[number], Seat::empty());
+        let WorkerSlot { is_ready, request, failures, fault, .. } =
+            std::mem::replace(&mut self.seats[number], WorkerSlot::empty());
         let task = match request.as_ref().filter(|_| is_ready) {
             Some(request) => format!("the episode with seed {} ({})", request.seeds[0], request.scene.setting()),
             None if is_ready => "its next request".to_owned(),
@@ -174,7 +175,7 @@ impl Pool {
         let is_unrunnable = self.game.is_none() && status.is_some_and(is_unrunnable);
         let failures = failures + u32::from(request.is_some() || !is_ready);
         let is_retried = failures <= self.options.retries && !is_unrunnable;
-        self.seats[number] = Seat { request, failures, ..Seat::empty() };
+        self.seats[number] = WorkerSlot { request, failures, ..WorkerSlot::empty() };
         if client.watch(Some(GameEvent::Failed { worker: number, fault: &fault, log: &log, is_retried })).is_break() {
             return Err(WorkflowError::Interrupted);
         }
@@ -200,7 +201,7 @@ impl Pool {
     }
 
     /// How to see a failure again. The request holds a whole profile, which is too long to read in a terminal.
-    fn way_to_repeat(&self, request: &Request) -> String {
+    fn way_to_repeat(&self, request: &WorkRequest) -> String {
         let play = protocol::play(self.counter, &request.scene.keys, &request.seeds);
         let opening = format!("To repeat it ({}), give the game", request.scene.setting());
         match save(&format!("{}{play}", self.hello)) {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::report::Report;
+use super::report::ReportedOutcome;
 use crate::brain::Profile;
 use crate::output::profile_json;
 use crate::tuning::{Experiment, Job};
@@ -20,7 +20,7 @@ const ONE_LINE: &str = "a message must be a whole JSON object on one line";
 #[derive(Debug)]
 pub enum Reply {
     Ready { protocol: f64, game: String },
-    Outcome(Report),
+    Outcome(ReportedOutcome),
     Error { message: String },
 }
 
@@ -79,7 +79,7 @@ impl Reply {
         Ok(match key::<String>(object, "guardtune")?.as_str() {
             "ready" => Self::Ready { protocol: key(object, "protocol")?, game: key(object, "game")? },
             "error" => Self::Error { message: key(object, "message")? },
-            "outcome" => Self::Outcome(Report {
+            "outcome" => Self::Outcome(ReportedOutcome {
                 id: key(object, "id")?,
                 seed: key(object, "seed")?,
                 ending: key(object, "ending")?,

@@ -11,7 +11,7 @@ const LEEWAY: f64 = 0.05;
 
 /// How one episode went, as a game tells it. Times are in seconds.
 #[derive(Debug, PartialEq)]
-pub struct Report {
+pub struct ReportedOutcome {
     pub id: f64,
     pub seed: f64,
     pub ending: Ending,
@@ -22,7 +22,7 @@ pub struct Report {
     pub ended_at: Option<Point>,
 }
 
-impl Report {
+impl ReportedOutcome {
     /// The outcome to the nearest of the experiment's steps, or what makes it impossible.
     pub fn outcome(&self, sim: &Sim, guards: usize) -> Result<Outcome, String> {
         let steps = |key: &str, seconds: f64| match (0.0..=LONGEST_TIME).contains(&seconds) {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::report::Report;
+use super::report::ReportedOutcome;
 use super::worker::Worker;
 use crate::world::{Outcome, Sim};
 
@@ -15,7 +15,7 @@ const REMEMBERED: usize = 256;
 
 /// What the episodes of a request have in common.
 #[derive(Debug)]
-pub struct Scene {
+pub struct RequestSetup {
     /// As a request has them.
     pub keys: Value,
     /// A digest of the keys.
@@ -23,7 +23,7 @@ pub struct Scene {
     pub guards: usize,
 }
 
-impl Scene {
+impl RequestSetup {
     /// Those of its level and its intruder.
     pub fn names(&self) -> (&str, &str) {
         [&self.keys["level"], &self.keys["intruder"]["name"]].map(|name| name.as_str().unwrap_or_default()).into()
@@ -38,8 +38,8 @@ impl Scene {
 
 /// Some episodes for one worker.
 #[derive(Debug)]
-pub struct Request {
-    pub scene: Rc<Scene>,
+pub struct WorkRequest {
+    pub scene: Rc<RequestSetup>,
     /// Those that have no outcome yet.
     pub seeds: Vec<u32>,
 }
@@ -47,24 +47,24 @@ pub struct Request {
 /// What an outcome from a worker turns out to be.
 #[derive(Debug)]
 pub enum Answer {
-    Awaited(Rc<Scene>, Outcome),
+    Awaited(Rc<RequestSetup>, Outcome),
     /// One that is not awaited, as when a logger prints each line twice.
     Needless,
     /// Another for an episode that has one.
-    Contradiction(Rc<Scene>),
+    Contradiction(Rc<RequestSetup>),
 }
 
 /// A place for a worker, with the work that its replacement would take over.
 #[derive(Debug)]
-pub struct Seat {
+pub struct WorkerSlot {
     pub worker: Option<Worker>,
     pub serial: u64,
     pub is_ready: bool,
-    pub request: Option<Request>,
+    pub request: Option<WorkRequest>,
     /// The request's id, once it has been sent to this worker.
     pub sent: Option<u64>,
     /// The last outcomes that were accepted from it.
-    pub answered: VecDeque<(Report, Rc<Scene>)>,
+    pub answered: VecDeque<(ReportedOutcome, Rc<RequestSetup>)>,
     /// When the present wait for the worker began.
     pub since: Instant,
     /// Since the last episode that was finished here.
@@ -73,7 +73,7 @@ pub struct Seat {
     pub fault: Option<String>,
 }
 
-impl Seat {
+impl WorkerSlot {
     pub fn empty() -> Self {
         let since = Instant::now();
         Self {
@@ -90,7 +90,7 @@ impl Seat {
     }
 
     /// Ticks off an episode, or says why its outcome cannot be right.
-    pub fn accept(&mut self, report: Report, sim: &Sim, last_id: u64) -> Result<Answer, String> {
+    pub fn accept(&mut self, report: ReportedOutcome, sim: &Sim, last_id: u64) -> Result<Answer, String> {
         if !(self.serial as f64..=last_id as f64).contains(&report.id) {
             return Err(format!("it was sent no request with the id {}", report.id));
         }

@@ -17,7 +17,7 @@ const AMPLE_ROOM: i32 = 2;
 const ROOM_BONUS: f64 = 1.5;
 
 #[derive(Clone, Copy)]
-pub struct Floor<'a> {
+pub struct WalkGrid<'a> {
     pub grid: &'a Grid,
     /// The part of it where places are chosen. Walks between them may leave it.
     pub inside: &'a Grid,
@@ -27,7 +27,7 @@ pub struct Floor<'a> {
 
 /// The floor within a walk of one cell. Its size does not depend on the size of the map.
 pub struct Surroundings<'a> {
-    pub floor: Floor<'a>,
+    pub floor: WalkGrid<'a>,
     pub centre: Cell,
     reach: f64,
     distances: BTreeMap<Cell, f64>,
@@ -35,7 +35,7 @@ pub struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     /// Dijkstra's search from `centre` as far as `reach` metres, never cutting a corner.
-    pub fn new(floor: Floor<'a>, centre: Cell, reach: f64) -> Self {
+    pub fn new(floor: WalkGrid<'a>, centre: Cell, reach: f64) -> Self {
         let open = |column, row| floor.grid.at(column, row).is_walkable();
         let mut distances = BTreeMap::new();
         let mut frontier = BinaryHeap::from([Reverse((0, centre))]);

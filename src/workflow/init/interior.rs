@@ -12,7 +12,7 @@ const SIDES: [Cell; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 /// What the cells of one connected floor have beside them.
 #[derive(Clone, Copy, Default)]
-struct Border {
+struct Adjacency {
     area: usize,
     /// Sides of cells that meet the map's edge, something that blocks, and other floor.
     edge: usize,
@@ -27,7 +27,7 @@ pub fn interior(grid: &Grid, cell_size: f64, has_false_rim: bool) -> Option<Grid
     let whole = rimless.as_ref().unwrap_or(grid);
     let [narrow, wide] = DOORWAYS.map(|width| (width / cell_size.min(1.0)) as usize);
     let (inside, _) = match enclosed(whole, narrow) {
-        Some(sealed @ (_, Border { openings: 0, .. })) => sealed,
+        Some(sealed @ (_, Adjacency { openings: 0, .. })) => sealed,
         Some(first) => enclosed(whole, wide).filter(|(_, main)| 2 * main.area > 3 * first.1.area).unwrap_or(first),
         None => enclosed(whole, wide)?,
     };
@@ -35,11 +35,11 @@ pub fn interior(grid: &Grid, cell_size: f64, has_false_rim: bool) -> Option<Grid
 }
 
 /// The floor within the walls, and the connected part of it that is the level.
-fn enclosed(grid: &Grid, doorway: usize) -> Option<(Grid, Border)> {
+fn enclosed(grid: &Grid, doorway: usize) -> Option<(Grid, Adjacency)> {
     let narrow = narrow_places(grid, doorway);
     let (regions, spaces) = borders(&keeping(grid, |at| !narrow[at]), grid);
     // A room with a wide way off the map still has far more wall than edge.
-    let is_outside = |space: &Border| 5 * space.edge > space.walls + space.openings;
+    let is_outside = |space: &Adjacency| 5 * space.edge > space.walls + space.openings;
     let outside = || spaces.iter().filter(|space| is_outside(space));
     let outer_walls: usize = outside().map(|space| space.walls).sum();
     // What lies around a building takes up at least an eighth of the map's edge.
@@ -76,9 +76,9 @@ fn narrow_places(grid: &Grid, width: usize) -> Vec<bool> {
 }
 
 /// The regions of `part`, which has some of the floor of `whole`, and the border of each.
-fn borders(part: &Grid, whole: &Grid) -> (Vec<u32>, Vec<Border>) {
+fn borders(part: &Grid, whole: &Grid) -> (Vec<u32>, Vec<Adjacency>) {
     let (regions, width, height) = (part.regions(), part.width() as i32, part.height() as i32);
-    let mut borders = vec![Border::default(); regions.iter().max().map_or(0, |&last| last as usize) + 1];
+    let mut borders = vec![Adjacency::default(); regions.iter().max().map_or(0, |&last| last as usize) + 1];
     for (at, &region) in (0..).zip(&regions).filter(|&(_, &region)| region != 0) {
         let border = &mut borders[region as usize];
         border.area += 1;

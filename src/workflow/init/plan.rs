@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::floor::{Cell, Floor, Surroundings, largest_region, middle, point};
+use super::floor::{Cell, Surroundings, WalkGrid, largest_region, middle, point};
 use super::interior::interior;
-use super::sight::Sight;
+use super::sight::GuardSightLines;
 use crate::brain::Profile;
-use crate::input::Draft;
+use crate::input::LevelDraft;
 use crate::world::{Grid, Level, Patrol, Placement, Point};
 
 /// The start and goals keep within this walk of the middle, so that a large map's episodes are short enough to tune.
@@ -32,7 +32,7 @@ const START_MARGIN: f64 = 14.0;
 /// The same for goals, which a waiting guard would block.
 const GOAL_MARGIN: f64 = 6.0;
 
-pub struct Plan {
+pub struct DraftLayout {
     pub level: Level,
     /// How large the level is next to one that the default profile suits, as a factor on lengths.
     pub scale: f64,
@@ -50,7 +50,7 @@ pub struct Plan {
 
 /// Adds whichever of a start and goals the draft lacks, and guards if it says nothing of them. `sight_radius` is how
 /// far guards see, in metres, if that is not left to the level's size. `None` if there is too little floor.
-pub fn plan(draft: &Draft, sight_radius: Option<f64>) -> Option<Plan> {
+pub fn plan(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout> {
     let (mut level, add_guards, grid) = (draft.level.clone(), !draft.has_guards(), &draft.level.grid);
     let cell_size = f64::from(level.cell_size).min(MAX_CELL_SIZE);
     let given: Vec<Cell> = level.starts.iter().take(1).chain(&level.goals).map(|&point| Grid::cell_of(point)).collect();
@@ -64,7 +64,7 @@ pub fn plan(draft: &Draft, sight_radius: Option<f64>) -> Option<Plan> {
     };
     let anchor = given.first().copied().or_else(first_stop);
     let field_in = |inside| {
-        let field = Surroundings::new(Floor { grid, inside, cell_size }, anchor.or_else(|| middle(inside))?, REACH);
+        let field = Surroundings::new(WalkGrid { grid, inside, cell_size }, anchor.or_else(|| middle(inside))?, REACH);
         (field.area() >= MIN_AREA).then_some(field)
     };
     let field = interior.as_ref().and_then(field_in).or_else(|| field_in(grid))?;
@@ -73,16 +73,16 @@ pub fn plan(draft: &Draft, sight_radius: Option<f64>) -> Option<Plan> {
     let scale = ((square_metres / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
 
     let radius = sight_radius.unwrap_or(Profile::default().sight.detection_radius * scale);
-    let sight = (add_guards || level.starts.is_empty()).then(|| Sight::new(&level, centre, radius));
+    let sight = (add_guards || level.starts.is_empty()).then(|| GuardSightLines::new(&level, centre, radius));
     let far_end = || field.best(|cell| field.distance(cell));
     let start = || sight.as_ref().and_then(|sight| hidden_start(&field, sight, &given)).unwrap_or_else(far_end);
     let errand = match (level.starts.is_empty(), level.goals.is_empty()) {
-        (true, true) => Errand::across(&field, start(), scale),
-        (true, false) => Errand::through(floor, [start()].into_iter().chain(given.iter().copied()), scale),
-        (false, true) => Errand::through(floor, [centre, far_end()], scale),
-        (false, false) => Errand::through(floor, given.iter().copied(), scale),
+        (true, true) => DraftObjectives::across(&field, start(), scale),
+        (true, false) => DraftObjectives::through(floor, [start()].into_iter().chain(given.iter().copied()), scale),
+        (false, true) => DraftObjectives::through(floor, [centre, far_end()], scale),
+        (false, false) => DraftObjectives::through(floor, given.iter().copied(), scale),
     };
-    let length = errand.legs().map(Leg::length).sum::<f64>();
+    let length = errand.legs().map(DraftLeg::length).sum::<f64>();
     let stops: Vec<Point> = errand.stops.iter().map(|stop| point(stop.centre)).collect();
     if level.starts.is_empty() {
         level.starts = stops[..1].to_vec();
@@ -99,7 +99,7 @@ pub fn plan(draft: &Draft, sight_radius: Option<f64>) -> Option<Plan> {
     }
     let stretch = f64::from(level.cell_size) / floor.cell_size;
     let is_made_up = sight.is_some() || !is_given;
-    Some(Plan {
+    Some(DraftLayout {
         scale,
         errand: length * stretch,
         area: field.area(),
@@ -111,20 +111,20 @@ pub fn plan(draft: &Draft, sight_radius: Option<f64>) -> Option<Plan> {
 }
 
 /// A far end of the field that the level's own guards cannot see, and that leaves a walk to its own `goals`.
-fn hidden_start(field: &Surroundings, sight: &Sight, goals: &[Cell]) -> Option<Cell> {
+fn hidden_start(field: &Surroundings, sight: &GuardSightLines, goals: &[Cell]) -> Option<Cell> {
     let (mut ranked, lookouts) = (field.ranked(|cell| field.distance(cell)), sight.lookouts());
     let least = if goals.is_empty() { 0.0 } else { field.distance(field.first_of(&ranked)) / 3.0 };
     ranked.retain(|&(_, cell)| field.distance(cell) >= least && !goals.contains(&cell));
     sight.choose(&ranked, |cell, range| !sight.sees(&lookouts, &[point(cell)], range))
 }
 
-struct Errand<'a> {
+struct DraftObjectives<'a> {
     /// The start, and then the goals.
     stops: Vec<Surroundings<'a>>,
     scale: f64,
 }
 
-impl<'a> Errand<'a> {
+impl<'a> DraftObjectives<'a> {
     /// From the start to the far end of the field, and then perhaps to the corner that is furthest from that way.
     fn across(field: &Surroundings<'a>, start: Cell, scale: f64) -> Self {
         // Wide enough to hold the whole field from anywhere in it, with the patrols that stray beyond.
@@ -132,25 +132,25 @@ impl<'a> Errand<'a> {
         let start = around(start);
         let goal = around(field.best(|cell| if cell == start.centre { f64::MIN } else { start.distance(cell) }));
 
-        let leg = Leg(&start, &goal);
+        let leg = DraftLeg(&start, &goal);
         let remoteness = |cell| start.distance(cell).min(goal.distance(cell)).min(leg.detour(cell));
         let corner = field.best(remoteness);
         let goes_on = leg.length() < LONG_ERRAND && remoteness(corner) >= (leg.length() / 4.0).max(5.0);
         Self { stops: [start, goal].into_iter().chain(goes_on.then(|| around(corner))).collect(), scale }
     }
 
-    fn through(floor: Floor<'a>, stops: impl IntoIterator<Item = Cell>, scale: f64) -> Self {
+    fn through(floor: WalkGrid<'a>, stops: impl IntoIterator<Item = Cell>, scale: f64) -> Self {
         let stops = stops.into_iter().take(MAX_GIVEN_STOPS);
         Self { stops: stops.map(|cell| Surroundings::new(floor, cell, GIVEN_REACH)).collect(), scale }
     }
 
-    fn legs(&self) -> impl Iterator<Item = Leg<'_>> {
-        self.stops.windows(2).map(|ends| Leg(&ends[0], &ends[1]))
+    fn legs(&self) -> impl Iterator<Item = DraftLeg<'_>> {
+        self.stops.windows(2).map(|ends| DraftLeg(&ends[0], &ends[1]))
     }
 
     /// A place for a guard on the intruder's way, about `along` metres from the start and out of sight of it.
-    fn crossing(&self, mut along: f64, sight: &Sight, starts: &[Point]) -> Cell {
-        let mut leg = Leg(&self.stops[0], &self.stops[1]);
+    fn crossing(&self, mut along: f64, sight: &GuardSightLines, starts: &[Point]) -> Cell {
+        let mut leg = DraftLeg(&self.stops[0], &self.stops[1]);
         for next in self.legs().skip(1) {
             if along > leg.length() {
                 (along, leg) = (along - leg.length(), next);
@@ -174,7 +174,7 @@ impl<'a> Errand<'a> {
     }
 
     /// A patrol that stops at `crossing`, and leaves the intruder's way for long enough to slip past.
-    fn patrol(&self, crossing: Cell, sight: &Sight, starts: &[Point]) -> Placement {
+    fn patrol(&self, crossing: Cell, sight: &GuardSightLines, starts: &[Point]) -> Placement {
         let reach = self.patrol_reach();
         let near = Surroundings::new(self.stops[0].floor, crossing, reach);
         let off_the_way = |cell| self.legs().map(|leg| leg.detour(cell)).fold(reach, f64::min);
@@ -208,9 +208,9 @@ impl<'a> Errand<'a> {
 
 /// The walk from one stop of the errand to the next.
 #[derive(Clone, Copy)]
-struct Leg<'a>(&'a Surroundings<'a>, &'a Surroundings<'a>);
+struct DraftLeg<'a>(&'a Surroundings<'a>, &'a Surroundings<'a>);
 
-impl Leg<'_> {
+impl DraftLeg<'_> {
     fn length(self) -> f64 {
         self.0.distance(self.1.centre)
     }

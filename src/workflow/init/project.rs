@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::caves::caves;
-use super::plan::{Plan, plan};
+use super::plan::{DraftLayout, plan};
 use super::text;
 use super::unreal::from_unreal;
 use crate::brain::Profile;
-use crate::input::{Diagnostic, Draft, FileKind, draft_level, path_from};
+use crate::input::{Diagnostic, FileKind, LevelDraft, draft_level, path_from};
 use crate::output::{WriteError, write_file};
 use crate::workflow::schema::{add_schemas, schema_line};
 use crate::world::{Grid, Level};
@@ -125,7 +125,7 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     let [profile_path, level_path, experiment_path] = paths;
     let time_limit = text::time_limit(&plan);
     warnings.extend(doubts(&plan).map(|warning| warning.in_file(&level_path)));
-    let Plan { level, area, scale, outside, .. } = plan;
+    let DraftLayout { level, area, scale, outside, .. } = plan;
     let parts = [
         (!draft.has_guards(), "the guards"),
         (draft.level.starts.is_empty(), "the start"),
@@ -143,7 +143,7 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit, notes, warnings })
 }
 
-fn doubts(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
+fn doubts(plan: &DraftLayout) -> impl Iterator<Item = Diagnostic> {
     let split = Diagnostic::new("a doubtful guess: the floor is in separate parts, and the draft is on the largest")
         .help(
             "if doors join them, keep those out of the walls; to use another part, move the start and the rest there",
@@ -154,9 +154,9 @@ fn doubts(plan: &Plan) -> impl Iterator<Item = Diagnostic> {
 }
 
 /// The draft, and the warnings about it.
-fn draft(map: MapSource) -> Result<(Draft, Vec<Diagnostic>), Diagnostic> {
+fn draft(map: MapSource) -> Result<(LevelDraft, Vec<Diagnostic>), Diagnostic> {
     let yard = || Grid::from_drawing(include_str!("templates/yard.txt")).expect("the built-in yard is well drawn");
-    let drawn = |name: &str, grid| Ok((Draft::drawn(Level::new(name, grid)), Vec::new()));
+    let drawn = |name: &str, grid| Ok((LevelDraft::drawn(Level::new(name, grid)), Vec::new()));
     let read = |path, lines| draft_level(path, lines).map(|loaded| (loaded.value, loaded.warnings));
     match map {
         MapSource::Yard => drawn("level", yard()),
@@ -166,7 +166,7 @@ fn draft(map: MapSource) -> Result<(Draft, Vec<Diagnostic>), Diagnostic> {
     }
 }
 
-fn complete(draft: &Draft, map: MapSource, sight_radius: Option<f64>) -> Result<Plan, Diagnostic> {
+fn complete(draft: &LevelDraft, map: MapSource, sight_radius: Option<f64>) -> Result<DraftLayout, Diagnostic> {
     let refuse = |message: String, help: String| {
         Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).details(draft.notes.clone()).help(help)
     };

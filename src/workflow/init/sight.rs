@@ -13,13 +13,13 @@ const MOST_GROWTH: f64 = 18.0 / 11.0;
 const MOST_TRIED: usize = 20_000;
 
 /// Guards turn and sweep their gaze, so they are taken to see in every direction.
-pub struct Sight {
+pub struct GuardSightLines {
     level: BakedLevel,
     /// How far the first profile sees, in metres.
     radius: f64,
 }
 
-impl Sight {
+impl GuardSightLines {
     /// `anywhere` is a cell of floor.
     pub fn new(level: &Level, anywhere: Cell, radius: f64) -> Self {
         let mut level = level.clone();

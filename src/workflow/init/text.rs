@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use minijinja::{Environment, context};
 use serde_json::{Value, json};
 
-use super::plan::Plan;
+use super::plan::DraftLayout;
 use crate::brain::{Profile, tidy};
-use crate::input::{Draft, inline, quoted, to_value, to_yaml};
+use crate::input::{LevelDraft, inline, quoted, to_value, to_yaml};
 
 /// The keys that grow and shrink with the level.
 const SCALED: [&str; 5] =
@@ -15,7 +15,7 @@ const SCALED: [&str; 5] =
 /// Where the comments of a profile begin.
 const COMMENT_COLUMN: usize = 30;
 
-pub fn experiment(plan: &Plan, guard: &Profile) -> String {
+pub fn experiment(plan: &DraftLayout, guard: &Profile) -> String {
     let waits = plan.level.guards.iter().any(|guard| (0..guard.route.len()).any(|stop| guard.wait_at(stop).is_none()));
     let guard = guard.clone();
     let gene = minijinja::Value::from_function(move |key: &str, min, max, step| gene(&guard, key, [min, max], step));
@@ -37,7 +37,7 @@ fn gene(guard: &Profile, key: &str, [mut min, mut max]: [f64; 2], step: f64) -> 
 }
 
 /// With no `map` to name, the grid is drawn out.
-pub fn level(plan: &Plan, draft: &Draft, map: Option<&str>) -> String {
+pub fn level(plan: &DraftLayout, draft: &LevelDraft, map: Option<&str>) -> String {
     let mut keys = draft.keys(&plan.level);
     let mut take = |key: &str| keys.shift_remove(key);
     let is_named = take("name").is_some() || (map.is_none() && plan.level.name != "level");
@@ -68,7 +68,7 @@ fn spread(section: &str, keys: &Value) -> String {
 }
 
 /// The default guard, fitted to the size of the level.
-pub fn usual_profile(plan: &Plan) -> Profile {
+pub fn usual_profile(plan: &DraftLayout) -> Profile {
     let mut profile = Profile::default();
     for key in SCALED {
         let scaled = profile.get(key).and_then(|usual| profile.set(key, scaled(usual, plan.scale)));
@@ -77,7 +77,7 @@ pub fn usual_profile(plan: &Plan) -> Profile {
     profile
 }
 
-pub fn profile(plan: &Plan, profile: &Profile) -> String {
+pub fn profile(plan: &DraftLayout, profile: &Profile) -> String {
     let Value::Object(mut sections) = to_value(profile) else { unreachable!("a profile is a map") };
     let fuzzy = to_yaml(&json!({"fuzzy": sections.shift_remove("fuzzy")}));
     let sections: Vec<String> = sections.iter().map(|(name, keys)| commented(profile, name, keys)).collect();
@@ -87,7 +87,7 @@ pub fn profile(plan: &Plan, profile: &Profile) -> String {
 }
 
 /// Seconds enough to walk the errand about three times over, in whole half minutes.
-pub fn time_limit(plan: &Plan) -> u32 {
+pub fn time_limit(plan: &DraftLayout) -> u32 {
     ((45.0 + 1.3 * plan.errand) / 30.0).ceil() as u32 * 30
 }
 

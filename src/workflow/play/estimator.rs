@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::counts::Counts;
 use super::event::{Event, Figures};
-use super::shelf::Shelf;
+use super::shelf::LoadedProject;
 use crate::brain::Profile;
-use crate::tuning::{Evaluator, EvaluatorError, Measurement};
+use crate::tuning::{EvaluationState, Evaluator, EvaluatorError};
 
 const FEWEST_IN_A_STEP: u64 = 48;
 /// A newer request waits for the step under way, so steps are sized to take about this long.
@@ -16,16 +16,16 @@ const STEP_TIME: Duration = Duration::from_millis(150);
 const FIRST_REPORT: Duration = Duration::from_millis(250);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
-pub struct Request {
+pub struct EstimateRequest {
     pub revision: u64,
-    pub shelf: Arc<Shelf>,
+    pub shelf: Arc<LoadedProject>,
     pub choice: usize,
     pub profile: Profile,
 }
 
 /// Answers requests until no more can come, dropping each for a newer one. The episodes are the first of `eval`'s, so
 /// the clock decides only how far along a report is made, and the last is what `eval` prints.
-pub fn answer_all(episodes: u64, requests: Receiver<Request>, events: Sender<Event>) {
+pub fn answer_all(episodes: u64, requests: Receiver<EstimateRequest>, events: Sender<Event>) {
     let mut next = requests.recv().ok();
     while let Some(oldest) = next {
         let request = requests.try_iter().last().unwrap_or(oldest);
@@ -43,7 +43,7 @@ pub fn answer_all(episodes: u64, requests: Receiver<Request>, events: Sender<Eve
 }
 
 fn measure(
-    Request { shelf, choice, profile, .. }: &Request,
+    EstimateRequest { shelf, choice, profile, .. }: &EstimateRequest,
     episodes: u64,
     mut is_wanted: impl FnMut() -> bool,
     report: impl Fn(Figures),
@@ -52,7 +52,7 @@ fn measure(
     // A tier's targets may ask for metrics that the others do not.
     let varied = shelf.simulator.varied(experiment);
     let evaluator = varied.as_deref().unwrap_or(&shelf.simulator);
-    let mut measurement = Measurement::new(experiment, episodes);
+    let mut measurement = EvaluationState::new(experiment, episodes);
     let mut counts = vec![vec![Counts::default(); experiment.intruders.len()]; shelf.digests.len()];
     let (mut step, mut report_at) = (FEWEST_IN_A_STEP, Instant::now() + FIRST_REPORT);
     while !measurement.is_done() {

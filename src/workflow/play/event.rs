@@ -7,7 +7,7 @@ use axum::extract::ws::Utf8Bytes;
 use serde::Deserialize;
 
 use super::counts::Counts;
-use super::shelf::Shelf;
+use super::shelf::LoadedProject;
 use crate::input::Diagnostic;
 use crate::tuning::Evaluation;
 
@@ -34,8 +34,8 @@ pub type Outbox = tokio::sync::mpsc::Sender<Utf8Bytes>;
 pub enum Event {
     Joined { page: PageId, has_token: bool, outbox: Outbox },
     Left(PageId),
-    Asked(PageId, Command),
-    Loaded(Result<Arc<Shelf>, Diagnostic>),
+    Asked(PageId, PageCommand),
+    Loaded(Result<Arc<LoadedProject>, Diagnostic>),
     Estimated { revision: u64, figures: Result<Box<Figures>, String> },
     Written(PlayEvent),
 }
@@ -51,7 +51,7 @@ pub struct Figures {
 /// All that a page can say. None of it is a position or a path.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Command {
+pub enum PageCommand {
     /// The keys that are now held.
     Keys {
         way: [i8; 2],

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
 
 use super::event::{Event, PlayEvent};
-use super::shelf::Saved;
+use super::shelf::SavedProfile;
 use crate::input::Diagnostic;
 use crate::output::{WriteError, write_numbered};
 
-pub enum Document {
+pub enum FileToWrite {
     Attempt(Vec<u8>),
     Profile { text: String, tier: Option<String> },
 }
@@ -17,19 +17,19 @@ pub enum Document {
 /// Writes documents into `folder` until no more can come. One that fails is tried again with the next, and at the end.
 pub fn write_all(
     folder: &Path,
-    documents: Receiver<Document>,
+    documents: Receiver<FileToWrite>,
     events: Sender<Event>,
-    saves: Sender<Saved>,
+    saves: Sender<SavedProfile>,
 ) -> Result<(), WriteError> {
     let tell = |news| drop(events.send(Event::Written(news)));
     let mut waiting = VecDeque::new();
-    let flush = |waiting: &mut VecDeque<Document>| {
+    let flush = |waiting: &mut VecDeque<FileToWrite>| {
         while let Some(document) = waiting.front() {
             tell(match document {
-                Document::Attempt(trace) => PlayEvent::Recorded(write_numbered(folder, "attempt", "jsonl", trace)?),
-                Document::Profile { text, tier } => {
+                FileToWrite::Attempt(trace) => PlayEvent::Recorded(write_numbered(folder, "attempt", "jsonl", trace)?),
+                FileToWrite::Profile { text, tier } => {
                     let path = write_numbered(folder, "profile", "yaml", text.as_bytes())?;
-                    drop(saves.send(Saved { path: path.clone(), tier: tier.clone() }));
+                    drop(saves.send(SavedProfile { path: path.clone(), tier: tier.clone() }));
                     PlayEvent::Saved(path)
                 }
             });

@@ -11,8 +11,8 @@ use std::time::Instant;
 use super::event::{Event, PlayEvent};
 use super::net::{self, Access};
 use super::session::Session;
-use super::shelf::{Saved, Shelf};
-use super::watcher::{POLL_INTERVAL, Watcher};
+use super::shelf::{LoadedProject, SavedProfile};
+use super::watcher::{FileWatcher, POLL_INTERVAL};
 use super::{estimator, scribe};
 use crate::input::{Diagnostic, Overrides};
 use crate::output::{PendingFile, WriteError};
@@ -42,8 +42,8 @@ impl Default for PlayOptions {
 pub struct PlayServer {
     listener: TcpListener,
     access: Access,
-    shelf: Shelf,
-    watcher: Watcher,
+    shelf: LoadedProject,
+    watcher: FileWatcher,
     folder: PathBuf,
     episodes: u64,
 }
@@ -53,9 +53,9 @@ impl PlayServer {
     pub fn open(path: &Path, overrides: &Overrides, options: &PlayOptions) -> Result<Self, WorkflowError> {
         let name = format!("{}-play", path.file_stem().unwrap_or_default().to_string_lossy());
         let folder = options.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
-        let saved = Saved::find_in(&folder);
-        let shelf = Shelf::load(path, overrides, &saved)?;
-        let watcher = Watcher::new(path, overrides, saved, &shelf);
+        let saved = SavedProfile::find_in(&folder);
+        let shelf = LoadedProject::load(path, overrides, &saved)?;
+        let watcher = FileWatcher::new(path, overrides, saved, &shelf);
         let (listener, address) = bind(options)?;
         let access = Access::new(&options.host, address).map_err(|error| cannot_serve(&error))?;
         // A folder that cannot be written to is better found now than after an attempt.

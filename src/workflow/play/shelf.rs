@@ -12,13 +12,13 @@ const MOST_EARLIER: usize = 5;
 
 /// A profile that a page saved.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Saved {
+pub struct SavedProfile {
     pub path: PathBuf,
     /// The tier whose targets it was under.
     pub tier: Option<String>,
 }
 
-impl Saved {
+impl SavedProfile {
     /// The latest of those in a folder, oldest first.
     pub fn find_in(folder: &Path) -> Vec<Self> {
         let numbered = |path: PathBuf| {
@@ -34,7 +34,7 @@ impl Saved {
 
 /// One profile, with the targets that it is judged by.
 #[derive(Debug, PartialEq)]
-pub struct Choice {
+pub struct ProfileChoice {
     pub name: String,
     pub tier: Option<String>,
     /// Which files it was read from, in words.
@@ -43,9 +43,9 @@ pub struct Choice {
 }
 
 /// All that was read from the experiment's files at one time.
-pub struct Shelf {
+pub struct LoadedProject {
     /// At least one. They differ only in profile and targets.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<ProfileChoice>,
     /// The choice that the other commands would use.
     pub preferred: usize,
     /// How many saved profiles it was asked to offer.
@@ -58,9 +58,9 @@ pub struct Shelf {
     pub files: Vec<PathBuf>,
 }
 
-impl Shelf {
-    pub fn load(path: &Path, overrides: &Overrides, saved: &[Saved]) -> Result<Self, Diagnostic> {
-        let mut draft = Draft { path, choices: Vec::new(), warnings: Vec::new(), files: Vec::new() };
+impl LoadedProject {
+    pub fn load(path: &Path, overrides: &Overrides, saved: &[SavedProfile]) -> Result<Self, Diagnostic> {
+        let mut draft = PartialProject { path, choices: Vec::new(), warnings: Vec::new(), files: Vec::new() };
         let own = Overrides { profile: None, prefer_tuned: false, ..overrides.clone() };
         let preferred = if let Some(file) = &overrides.profile {
             draft.add(&file.file_name().unwrap_or_default().to_string_lossy(), overrides)?;
@@ -77,14 +77,14 @@ impl Shelf {
     }
 }
 
-struct Draft<'a> {
+struct PartialProject<'a> {
     path: &'a Path,
-    choices: Vec<Choice>,
+    choices: Vec<ProfileChoice>,
     warnings: Vec<Diagnostic>,
     files: Vec<PathBuf>,
 }
 
-impl Draft<'_> {
+impl PartialProject<'_> {
     /// Adds the profiles that the experiment names, and gives the index of the first that is tuned, or else the start's.
     fn add_own(&mut self, overrides: &Overrides) -> Result<usize, Diagnostic> {
         let start = self.choices.len();
@@ -109,7 +109,7 @@ impl Draft<'_> {
     }
 
     /// A saved profile is offered as it was saved, so without `--set`. One that no longer fits stands in nobody's way.
-    fn add_saved(&mut self, Saved { path, tier }: &Saved, overrides: &Overrides) {
+    fn add_saved(&mut self, SavedProfile { path, tier }: &SavedProfile, overrides: &Overrides) {
         self.files.push(path.clone());
         let tier = tier.clone().or(overrides.tier.clone());
         let overrides = Overrides { profile: Some(path.clone()), set: Vec::new(), tier, ..overrides.clone() };
@@ -131,11 +131,16 @@ impl Draft<'_> {
         let is_taken = self.choices.iter().any(|choice| choice.name == name);
         let name = if is_taken { format!("{name} (the experiment's)") } else { name.to_owned() };
         let source = loaded.value.profile_name();
-        self.choices.push(Choice { name, tier: overrides.tier.clone(), source, experiment: loaded.value.experiment });
+        self.choices.push(ProfileChoice {
+            name,
+            tier: overrides.tier.clone(),
+            source,
+            experiment: loaded.value.experiment,
+        });
         Ok(loaded.value.tuned)
     }
 
-    fn finish(self, preferred: usize, saves: usize) -> Shelf {
+    fn finish(self, preferred: usize, saves: usize) -> LoadedProject {
         let Self { choices, warnings, mut files, .. } = self;
         files.sort();
         files.dedup();
@@ -145,7 +150,7 @@ impl Draft<'_> {
             Sha256::digest(serde_json::to_vec(&conditions).expect("every key is text")).into()
         };
         let (simulator, digests) = (Simulator::new(experiment), experiment.all_levels().map(digest).collect());
-        Shelf { choices, preferred, saves, simulator, digests, warnings, files }
+        LoadedProject { choices, preferred, saves, simulator, digests, warnings, files }
     }
 }
 

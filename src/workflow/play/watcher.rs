@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::shelf::{Saved, Shelf};
+use super::shelf::{LoadedProject, SavedProfile};
 use crate::input::{Diagnostic, Overrides};
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(150);
@@ -15,33 +15,33 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(150);
 const RETRY: Duration = Duration::from_secs(1);
 
 /// A file's size, and when it was changed and made; `None` if it is not there.
-type Stamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
+type FileStamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
 
-pub struct Watcher {
+pub struct FileWatcher {
     path: PathBuf,
     overrides: Overrides,
-    saved: Vec<Saved>,
-    files: Vec<(PathBuf, Stamp)>,
+    saved: Vec<SavedProfile>,
+    files: Vec<(PathBuf, FileStamp)>,
     /// Something changed, and is read once it has held still for a poll: a file that is half written may be valid.
     is_settling: bool,
     /// What is wrong with the files, and when to look again.
     failure: Option<(Diagnostic, Instant)>,
 }
 
-impl Watcher {
-    pub fn new(path: &Path, overrides: &Overrides, saved: Vec<Saved>, shelf: &Shelf) -> Self {
+impl FileWatcher {
+    pub fn new(path: &Path, overrides: &Overrides, saved: Vec<SavedProfile>, shelf: &LoadedProject) -> Self {
         let files = shelf.files.iter().map(|file| (file.clone(), stamp(file))).collect();
         Self { path: path.to_owned(), overrides: overrides.clone(), saved, files, is_settling: false, failure: None }
     }
 
     /// Has the next poll offer another profile.
-    pub fn offer(&mut self, saved: Saved) {
+    pub fn offer(&mut self, saved: SavedProfile) {
         self.saved.push(saved);
         self.is_settling = true;
     }
 
     /// What the files hold, if that is news.
-    pub fn poll(&mut self) -> Option<Result<Arc<Shelf>, Diagnostic>> {
+    pub fn poll(&mut self) -> Option<Result<Arc<LoadedProject>, Diagnostic>> {
         if self.has_changed() {
             self.is_settling = true;
             return None;
@@ -51,7 +51,7 @@ impl Watcher {
             return None;
         }
         let began = Instant::now();
-        let loaded = Shelf::load(&self.path, &self.overrides, &self.saved);
+        let loaded = LoadedProject::load(&self.path, &self.overrides, &self.saved);
         // Its choices were read one after another, and must all be of the same files.
         if self.has_changed() {
             self.is_settling = true;
@@ -79,6 +79,6 @@ impl Watcher {
     }
 }
 
-fn stamp(file: &Path) -> Stamp {
+fn stamp(file: &Path) -> FileStamp {
     fs::metadata(file).ok().map(|found| (found.len(), found.modified().ok(), found.created().ok()))
 }

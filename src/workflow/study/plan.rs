@@ -4,9 +4,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::shard::Shard;
-use super::task::{Inputs, Task, bytes};
+use super::task::{StudyTask, TaskInputs, bytes};
 use crate::input::{self, Diagnostic, Loaded, StudyFile, Variant};
-use crate::output::{EarlierResults, Found, Shelf, StudyFolder, VariantRuns, unfinished_elsewhere, write_study};
+use crate::output::{
+    EarlierResults, RunStatus, StudyFolder, VariantFolder, VariantRuns, unfinished_elsewhere, write_study,
+};
 use crate::tuning::Registry;
 use crate::workflow::error::WorkflowError;
 
@@ -21,7 +23,7 @@ pub struct Study {
     warnings: Vec<Diagnostic>,
     folder: StudyFolder,
     /// By experiment and then by variant.
-    shelves: Vec<Vec<Shelf>>,
+    shelves: Vec<Vec<VariantFolder>>,
     runs: Vec<StudyRun>,
 }
 
@@ -74,7 +76,7 @@ impl Study {
         let (mut shelves, mut runs) = (Vec::new(), Vec::new());
         for (index, subject) in file.subjects.iter().enumerate() {
             let shelf = |variant: &Variant| {
-                Shelf::new(&subject.name, &variant.name, Inputs::new(&file, &variant.experiment).digest())
+                VariantFolder::new(&subject.name, &variant.name, TaskInputs::new(&file, &variant.experiment).digest())
             };
             shelves.push(subject.variants.iter().map(shelf).collect());
             for (at, variant) in subject.variants.iter().enumerate() {
@@ -117,8 +119,8 @@ impl Study {
         let mut missing = Vec::new();
         for (_, run) in self.runs.iter().enumerate().filter(|&(at, _)| shard.is_none_or(|shard| shard.holds(at))) {
             match self.folder.find(self.shelf(run), run.seed)? {
-                Found::Run(stored) if stored.has_episodes || !self.file.keep_episodes => {}
-                Found::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
+                RunStatus::Run(stored) if stored.has_episodes || !self.file.keep_episodes => {}
+                RunStatus::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
                 _ => missing.push(run.clone()),
             }
         }
@@ -127,8 +129,8 @@ impl Study {
 
     /// A run with all its inputs, as bytes whose layout is private to this version.
     pub fn task(&self, run: &StudyRun) -> Vec<u8> {
-        let inputs = Inputs::new(&self.file, &self.file.subjects[run.place.0].variants[run.place.1].experiment);
-        bytes(&Task { inputs, seed: run.seed, keep_episodes: self.file.keep_episodes })
+        let inputs = TaskInputs::new(&self.file, &self.file.subjects[run.place.0].variants[run.place.1].experiment);
+        bytes(&StudyTask { inputs, seed: run.seed, keep_episodes: self.file.keep_episodes })
     }
 
     /// Keeps what [`perform_task`](super::perform_task) returned for a run. Any other bytes are refused.
@@ -148,9 +150,9 @@ impl Study {
         for run in &self.runs {
             unused.remove(&self.shelf(run).run_path(run.seed));
             match self.folder.find(self.shelf(run), run.seed)? {
-                Found::Run(stored) => subjects[run.place.0][run.place.1].runs.push(*stored),
-                Found::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
-                Found::Nothing => missing.push(run.clone()),
+                RunStatus::Run(stored) => subjects[run.place.0][run.place.1].runs.push(*stored),
+                RunStatus::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
+                RunStatus::Nothing => missing.push(run.clone()),
             }
         }
         self.folder.claim()?;
@@ -158,7 +160,7 @@ impl Study {
         Ok(StudySummary { finished: self.runs.len() - missing.len(), missing, unused: unused.len(), report, table })
     }
 
-    fn shelf(&self, run: &StudyRun) -> &Shelf {
+    fn shelf(&self, run: &StudyRun) -> &VariantFolder {
         &self.shelves[run.place.0][run.place.1]
     }
 }

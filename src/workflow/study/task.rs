@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::brain::Profile;
 use crate::input::{self, Diagnostic, Overrides, StudyFile};
 use crate::output::{ConvergencePoint, EpisodeTable, FinishedRun, RunFiles, WriteError, digest, is_inside, write_file};
-use crate::tuning::{Experiment, HistoryRow, Measurement, Registry, Search, Simulator};
+use crate::tuning::{EvaluationState, Experiment, HistoryRow, ProfileSearch, Registry, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::SIM_VERSION;
 
@@ -18,7 +18,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Everything but the seed that decides a run's figures.
 #[derive(Serialize, Deserialize)]
-pub struct Inputs {
+pub struct TaskInputs {
     /// Another version may search differently, even where it plays the same.
     version: String,
     sim_version: u32,
@@ -26,7 +26,7 @@ pub struct Inputs {
     convergence_episodes: u64,
 }
 
-impl Inputs {
+impl TaskInputs {
     pub fn new(study: &StudyFile, experiment: &Experiment) -> Self {
         Self {
             version: VERSION.to_owned(),
@@ -49,8 +49,8 @@ impl Inputs {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Task {
-    pub inputs: Inputs,
+pub struct StudyTask {
+    pub inputs: TaskInputs,
     pub seed: u64,
     pub keep_episodes: bool,
 }
@@ -69,7 +69,7 @@ pub fn perform_task(
     registry: &Registry,
     mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Vec<u8>, WorkflowError> {
-    let is_ours = |Task { inputs, .. }: &Task| {
+    let is_ours = |StudyTask { inputs, .. }: &StudyTask| {
         (&*inputs.version, inputs.sim_version) == (VERSION, SIM_VERSION)
             && inputs.files.iter().all(|(name, _)| is_inside(name))
     };
@@ -86,18 +86,19 @@ pub fn perform_task(
 }
 
 fn perform(
-    task: &Task,
+    task: &StudyTask,
     registry: &Registry,
     watch: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<RunFiles, WorkflowError> {
     let mut experiment = task.inputs.load(registry)?;
     experiment.tuning.seed = task.seed;
-    let mut search = Search::new(&experiment).map_err(|error| Diagnostic::new(error.message).help(error.help))?;
+    let mut search =
+        ProfileSearch::new(&experiment).map_err(|error| Diagnostic::new(error.message).help(error.help))?;
     let [point, listing] =
-        [Measurement::new(&experiment, task.inputs.convergence_episodes), Measurement::validation(&experiment)];
+        [EvaluationState::new(&experiment, task.inputs.convergence_episodes), EvaluationState::validation(&experiment)];
     let afterwards = (PARTS + 1) * point.total() + if task.keep_episodes { listing.total() } else { 0 };
     let mut bench =
-        Bench { experiment: &experiment, simulator: Simulator::new(&experiment), watch, played: 0, total: 0 };
+        ProfileMeasurer { experiment: &experiment, simulator: Simulator::new(&experiment), watch, played: 0, total: 0 };
 
     let mut genomes = Vec::new();
     let (result, best) = loop {
@@ -119,7 +120,7 @@ fn perform(
 }
 
 /// Measures profiles, under the eye of a watcher.
-struct Bench<'a> {
+struct ProfileMeasurer<'a> {
     experiment: &'a Experiment,
     simulator: Simulator,
     watch: &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>,
@@ -127,7 +128,7 @@ struct Bench<'a> {
     total: u64,
 }
 
-impl Bench<'_> {
+impl ProfileMeasurer<'_> {
     fn report(&mut self) -> Result<(), WorkflowError> {
         if (self.watch)(self.played, self.total).is_break() { Err(WorkflowError::Interrupted) } else { Ok(()) }
     }
@@ -137,7 +138,7 @@ impl Bench<'_> {
     fn convergence(
         &mut self,
         history: &[HistoryRow],
-        fresh: &Measurement,
+        fresh: &EvaluationState,
     ) -> Result<Vec<ConvergencePoint>, WorkflowError> {
         let mut points: Vec<ConvergencePoint> = Vec::new();
         let mut previous = None;
@@ -165,7 +166,7 @@ impl Bench<'_> {
     fn loss(
         &mut self,
         profile: &Profile,
-        mut measurement: Measurement,
+        mut measurement: EvaluationState,
         mut table: Option<&mut EpisodeTable>,
     ) -> Result<f64, WorkflowError> {
         while !measurement.is_done() {

@@ -2,20 +2,20 @@
 
 use glam::Vec2;
 
-use crate::world::guard::Round;
-use crate::world::intruder::Errand;
+use crate::world::guard::PatrolRoute;
+use crate::world::intruder::Objectives;
 use crate::world::level::{Algorithm, Level, Point};
-use crate::world::nav::{Bend, Map, Navigator, NoRoute, Searched, Traveller, Waypoints};
+use crate::world::nav::{GraphSearchResult, NavMap, Navigator, NoRoute, PathPoint, Traveller, Waypoints};
 
 /// A level made ready for play. Bake it once and share it between threads; its tables fill in as they are used.
 #[derive(Debug)]
 pub struct BakedLevel {
     level: Level,
-    pub(in crate::world) map: Map,
-    pub(super) rounds: Vec<Round>,
+    pub(in crate::world) map: NavMap,
+    pub(super) rounds: Vec<PatrolRoute>,
     /// For each guard, the one that it follows.
     pub(super) leaders: Vec<Option<usize>>,
-    pub(in crate::world) errand: Errand,
+    pub(in crate::world) errand: Objectives,
     waypoints: Waypoints,
 }
 
@@ -37,7 +37,7 @@ pub struct Route {
 #[derive(Debug)]
 pub struct Pathfinder<'a> {
     navigator: Navigator<'a>,
-    path: Vec<Bend>,
+    path: Vec<PathPoint>,
 }
 
 impl Pathfinder<'_> {
@@ -55,15 +55,15 @@ impl BakedLevel {
     /// # Panics
     /// If a guard has neither a route nor a leader. Playing a level with no start or no goal panics too.
     pub fn new(level: Level) -> Self {
-        let map = Map::new(&level);
+        let map = NavMap::new(&level);
         let waypoints = Waypoints::new(&map, &level.network);
         let leaders: Vec<_> = (0..level.guards.len()).map(|guard| level.leader_of(guard)).collect();
         // A follower has its leader's round, to carry on with if the leader falls.
         let round = |(guard, leader): (usize, &Option<usize>)| {
-            Round::new(&level, &level.guards[leader.unwrap_or(guard)], &map.ground, &waypoints)
+            PatrolRoute::new(&level, &level.guards[leader.unwrap_or(guard)], &map.ground, &waypoints)
         };
         let rounds = leaders.iter().enumerate().map(round).collect();
-        Self { errand: Errand::new(&map, &level), rounds, leaders, waypoints, map, level }
+        Self { errand: Objectives::new(&map, &level), rounds, leaders, waypoints, map, level }
     }
 
     /// The level as it was given.
@@ -86,7 +86,7 @@ impl BakedLevel {
     ///
     /// # Panics
     /// If the network has no such waypoint.
-    pub fn search_network(&self, algorithm: Algorithm, from: usize, to: usize) -> (Searched, Option<Route>) {
+    pub fn search_network(&self, algorithm: Algorithm, from: usize, to: usize) -> (GraphSearchResult, Option<Route>) {
         let searched = self.waypoints.search(algorithm, from, to);
         let places: Vec<Vec2> = searched.path.iter().map(|&waypoint| self.waypoints.places[waypoint]).collect();
         (searched, self.route_through(Traveller::ON_EDGES, &places).ok())
@@ -106,7 +106,7 @@ impl BakedLevel {
 
     fn route_through(&self, traveller: Traveller, places: &[Vec2]) -> Result<Route, NoRoute> {
         let (ground, mut navigator) = (&self.map.ground, Navigator::new(&self.map));
-        let mut path = vec![Bend::from(*places.first().ok_or(NoRoute::Disconnected)?)];
+        let mut path = vec![PathPoint::from(*places.first().ok_or(NoRoute::Disconnected)?)];
         places.windows(2).try_for_each(|leg| navigator.route(traveller, leg[0], leg[1], &mut path).map(drop))?;
         path.dedup_by(|next, last| next.link.is_none() && next.at == last.at);
         let walks = || path.windows(2).filter(|leg| leg[1].link.is_none()).map(|leg| (leg[0].at, leg[1].at));

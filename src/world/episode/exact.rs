@@ -3,7 +3,7 @@
 use super::setup::Setup;
 use super::sim::Sim;
 use crate::brain::{Brain, Memory, Percept, Profile, Role, Sighting};
-use crate::world::guard::{Lap, Model};
+use crate::world::guard::{GuardModel, Lap};
 use crate::world::nav::Navigator;
 
 impl Setup<'_> {
@@ -21,7 +21,7 @@ impl Setup<'_> {
         let mut navigator = Navigator::new(&self.level.map);
         let mut unseen: Vec<bool> = grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
         // A guard's first lap starts from a standstill, and those after its second repeat it.
-        let worth_watching = |(model, laps): (&Model, Option<&[Lap; 2]>)| {
+        let worth_watching = |(model, laps): (&GuardModel, Option<&[Lap; 2]>)| {
             let ticks = |[lap, _]: &[Lap; 2]| (2.0 * lap.duration() * self.sim.tick_rate as f32) as u32 + 1;
             laps.filter(|_| model.separation == 0.0).map_or(u32::MAX, ticks)
         };

@@ -16,6 +16,6 @@ pub use outcome::{Ending, Outcome};
 pub use play::Episode;
 pub(super) use play::GOAL_RADIUS;
 #[cfg(feature = "play")]
-pub(crate) use setup::Models;
+pub(crate) use setup::GuardModels;
 pub use setup::Setup;
 pub use sim::{CaughtWhen, SIM_VERSION, Sim};

@@ -25,7 +25,7 @@ named_enum! {
 /// Durations are in ticks, with fractions. Metrics round them to [steps](super::Sim::steps_per_tick), and JSON to
 /// thousandths of a tick, which is finer than any step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(from = "StoredOutcome", into = "StoredOutcome")]
 #[non_exhaustive]
 pub struct Outcome {
     /// How it ended.
@@ -69,7 +69,7 @@ impl Outcome {
 
 /// An outcome as traces and journals hold it.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredOutcome {
     ending: Ending,
     ticks: u32,
     /// Traces of `sim_version` 2 lack it.
@@ -91,7 +91,7 @@ impl Serialize for Ticks {
     }
 }
 
-impl From<Outcome> for Stored {
+impl From<Outcome> for StoredOutcome {
     fn from(outcome: Outcome) -> Self {
         let Outcome { ending, ticks, guard_ticks, noticed_at, ended_at, .. } = outcome;
         Self {
@@ -107,8 +107,8 @@ impl From<Outcome> for Stored {
     }
 }
 
-impl From<Stored> for Outcome {
-    fn from(stored: Stored) -> Self {
+impl From<StoredOutcome> for Outcome {
+    fn from(stored: StoredOutcome) -> Self {
         Self {
             length_ticks: stored.length_ticks.map_or(f64::from(stored.ticks), |ticks| ticks.0),
             chase_ticks: stored.chase_ticks.iter().map(|ticks| ticks.0).collect(),

@@ -6,8 +6,8 @@ use super::frame::{Frame, GuardFrame, IntruderFrame, Observer};
 use super::outcome::{Ending, Outcome};
 use super::setup::Setup;
 use super::sim::CaughtWhen;
-use super::tally::Tally;
-use crate::world::guard::{Target, Team, TickEvents};
+use super::tally::ChaseTimer;
+use crate::world::guard::{SensedIntruder, Team, TickEvents};
 use crate::world::intruder::{Avatar, Bot, Controls, Intruder, draw_bot};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -24,7 +24,7 @@ pub struct Episode<'a> {
     bot: Box<dyn Bot + Send + 'a>,
     /// Ticks for which a takedown still holds the intruder.
     busy: u32,
-    tally: Tally,
+    tally: ChaseTimer,
     tick: u32,
     tick_limit: u32,
     steps_per_tick: u32,
@@ -61,7 +61,7 @@ impl<'a> Episode<'a> {
         let mut navigator = Navigator::new(&setup.level.map);
         let team = setup.draw_team(&mut navigator, seed);
         let (tally, tick_limit, dt) =
-            (Tally::new(setup.sim.steps_per_tick()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
+            (ChaseTimer::new(setup.sim.steps_per_tick()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
         let steps_per_tick = setup.sim.steps_per_tick();
         Self {
             setup,
@@ -97,7 +97,7 @@ impl<'a> Episode<'a> {
 
     /// Goes on with the guards where they are and as alarmed as they are, under a profile that differs only in numbers.
     #[cfg(feature = "play")]
-    pub(crate) fn retune(&mut self, models: &'a super::setup::Models) {
+    pub(crate) fn retune(&mut self, models: &'a super::setup::GuardModels) {
         self.team.retune(self.setup.cast(models));
     }
 
@@ -126,7 +126,7 @@ impl<'a> Episode<'a> {
     }
 
     #[inline(always)]
-    fn move_intruder(&mut self) -> Target {
+    fn move_intruder(&mut self) -> SensedIntruder {
         let (ground, goals) = (&self.setup.level.map.ground, &self.setup.level.errand.goals);
         self.avatar.body.rest();
         if self.busy == 0 {
@@ -149,7 +149,7 @@ impl<'a> Episode<'a> {
         let stride = gait.speed as f32 * self.dt;
         self.avatar.advance(ground, self.dt, self.steps_per_tick);
         let (was_at, at) = (self.avatar.body.was_at, self.avatar.body.at);
-        Target {
+        SensedIntruder {
             was_at,
             at,
             lead: self.avatar.body.transit.filter(|link| link.passage.open_to_guards).map_or(at, |link| link.exit),

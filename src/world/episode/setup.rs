@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::baked::BakedLevel;
 use super::sim::Sim;
 use crate::brain::Profile;
-use crate::world::guard::{Guard, Lap, Model, Playback, Team};
+use crate::world::guard::{Guard, GuardModel, Lap, Playback, Team};
 use crate::world::intruder::{Intruder, KnownGuard, LevelKnowledge, Player, Stage};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
@@ -16,7 +16,7 @@ pub struct Setup<'a> {
     pub(in crate::world) level: &'a BakedLevel,
     pub(in crate::world) player: Player,
     pub(in crate::world) sim: Sim,
-    models: Models,
+    models: GuardModels,
     /// Each guard's index into `models`, and its lap if it turns by its right and if by its left.
     guards: Vec<(usize, Option<[Lap; 2]>)>,
     knowledge: OnceLock<LevelKnowledge>,
@@ -24,13 +24,13 @@ pub struct Setup<'a> {
 
 /// A profile compiled: the base profile's model, and then each kind's.
 #[derive(Debug)]
-pub(crate) struct Models(Vec<Model>);
+pub(crate) struct GuardModels(Vec<GuardModel>);
 
-impl Models {
+impl GuardModels {
     pub fn new(profile: &Profile, sim: &Sim) -> Self {
         let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
-        let mut models = vec![Model::new(profile, sim.tick_rate, sim.steps_per_tick())];
-        models.extend(kinds.map(|kind| Model::new(&kind, sim.tick_rate, sim.steps_per_tick())));
+        let mut models = vec![GuardModel::new(profile, sim.tick_rate, sim.steps_per_tick())];
+        models.extend(kinds.map(|kind| GuardModel::new(&kind, sim.tick_rate, sim.steps_per_tick())));
         Self(models)
     }
 }
@@ -40,7 +40,7 @@ impl<'a> Setup<'a> {
     pub fn new(level: &'a BakedLevel, profile: &Profile, player: &Player, sim: &Sim) -> Self {
         // Few episodes outlast half the time limit.
         let overrun = sim.tick_limit() as usize / 2;
-        let models = Models::new(profile, sim);
+        let models = GuardModels::new(profile, sim);
         let mut navigator = Navigator::new(&level.map);
         let guards = level.level().guards.iter().zip(&level.rounds).map(|(placement, round)| {
             let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
@@ -58,13 +58,13 @@ impl<'a> Setup<'a> {
         Stage { level: self.level.level(), player: &self.player, intruder, tick_rate, time_limit }
     }
 
-    pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&Model, Option<&[Lap; 2]>)> {
+    pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&GuardModel, Option<&[Lap; 2]>)> {
         self.guards.iter().map(|(model, lap)| (&self.models.0[*model], lap.as_ref()))
     }
 
     /// Each guard's model among those of a profile with the same kinds.
     #[cfg(feature = "play")]
-    pub(super) fn cast<'m>(&self, models: &'m Models) -> impl Iterator<Item = &'m Model> {
+    pub(super) fn cast<'m>(&self, models: &'m GuardModels) -> impl Iterator<Item = &'m GuardModel> {
         self.guards.iter().map(|(model, _)| &models.0[*model])
     }
 

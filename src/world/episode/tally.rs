@@ -7,7 +7,7 @@ use crate::world::guard::{Guard, TickEvents};
 use crate::world::nav::Ground;
 
 #[derive(Debug)]
-pub(super) struct Tally {
+pub(super) struct ChaseTimer {
     steps_per_tick: u32,
     /// Steps played.
     now: u32,
@@ -19,7 +19,7 @@ pub(super) struct Tally {
     noticed_at: Option<Vec2>,
 }
 
-impl Tally {
+impl ChaseTimer {
     pub fn new(steps_per_tick: u32) -> Self {
         let chases = Vec::with_capacity(16);
         Self { steps_per_tick, now: 0, warning: None, chase_began: None, chases, noticed_at: None }

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::lap::Lap;
-use super::model::{Model, Span};
-use super::patrol::{Round, place_near};
-use super::senses::{Eye, Target, sense};
+use super::model::{GuardModel, Span};
+use super::patrol::{PatrolRoute, place_near};
+use super::senses::{Eye, SensedIntruder, sense};
 use super::timers::{AttackTimer, CallOutTimer};
 use crate::brain::{Action, Intent, Memory, MoveStatus, Percept, Role};
 use crate::world::nav::{Ground, Navigator, Walker};
@@ -13,8 +13,8 @@ use crate::world::random::Stream;
 
 #[derive(Debug, Clone)]
 pub(in crate::world) struct Guard<'a> {
-    pub model: &'a Model,
-    pub round: &'a Round,
+    pub model: &'a GuardModel,
+    pub round: &'a PatrolRoute,
     /// The recording of its undisturbed patrol, if it has one.
     pub lap: Option<&'a Lap>,
     /// It has not left that recording.
@@ -95,7 +95,7 @@ pub(in crate::world) struct GuardState {
 
 impl<'a> Guard<'a> {
     /// A calm guard that has just reached one of its stops. It draws its side.
-    pub fn at_stop(model: &'a Model, round: &'a Round, stop: usize, mut stream: Stream) -> Self {
+    pub fn at_stop(model: &'a GuardModel, round: &'a PatrolRoute, stop: usize, mut stream: Stream) -> Self {
         let at = round.stops[stop].at;
         let onward = round.stops[(stop + 1) % round.stops.len()].at - at;
         let facing = round.facing.unwrap_or(onward.normalize_or(Vec2::X));
@@ -148,7 +148,12 @@ impl<'a> Guard<'a> {
     }
 
     /// A wanderer somewhere in its range, about to set off.
-    pub fn wandering(model: &'a Model, round: &'a Round, navigator: &mut Navigator, mut stream: Stream) -> Self {
+    pub fn wandering(
+        model: &'a GuardModel,
+        round: &'a PatrolRoute,
+        navigator: &mut Navigator,
+        mut stream: Stream,
+    ) -> Self {
         let mut guard = Self::at_stop(model, round, stream.index(round.stops.len()), stream);
         let range = if round.is_on_network() || round.is_post() { 0.0 } else { model.wander_radius };
         guard.body = Walker::new(place_near(navigator, &mut guard.stream, guard.body.at, range));
@@ -205,7 +210,7 @@ impl<'a> Guard<'a> {
     /// Keeps its eyes on a target that it sees, so that it steers at where the target is in the middle of the span.
     /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate. It looks at where
     /// the target ends the span, since that is what its cone is then tested against.
-    pub(super) fn track(&mut self, ground: &Ground, target: &Target) {
+    pub(super) fn track(&mut self, ground: &Ground, target: &SensedIntruder) {
         if self.percept.seen.is_some() && self.state.last_known == Some(target.was_at) {
             self.in_view = Some(target.at);
             let halfway = target.was_at.lerp(target.at, 0.5);
@@ -216,7 +221,7 @@ impl<'a> Guard<'a> {
     }
 
     /// Ends a span: senses the target if there is one, and thinks.
-    pub(super) fn perceive(&mut self, navigator: &mut Navigator, target: Option<&Target>) {
+    pub(super) fn perceive(&mut self, navigator: &mut Navigator, target: Option<&SensedIntruder>) {
         let on_its_way = matches!(self.state.intent.action, Action::Investigate | Action::Chase)
             && self.state.status == MoveStatus::UnderWay;
         let is_fresh = self.lead.is_some_and(|(_, fresh)| fresh);

@@ -20,14 +20,14 @@ const IN_LINE: f32 = 0.02;
 
 /// A leader and its followers, by their indices.
 #[derive(Debug)]
-pub(super) struct Squad {
+pub(super) struct SquadMembers {
     pub leader: usize,
     pub followers: Vec<usize>,
     /// Where the leader has been, the latest first. It shows followers the way round walls.
     trail: VecDeque<Vec2>,
 }
 
-impl Squad {
+impl SquadMembers {
     pub fn new(leader: usize) -> Self {
         Self { leader, followers: Vec::new(), trail: VecDeque::with_capacity(MAX_MARKS) }
     }

@@ -5,11 +5,11 @@ use std::slice;
 use glam::Vec2;
 
 use super::body::{Guard, GuardState};
-use super::model::Model;
-use super::patrol::Round;
+use super::model::GuardModel;
+use super::patrol::PatrolRoute;
 use super::tick::play_tick;
 use crate::brain::{Action, Role};
-use crate::world::nav::{Bend, Leg, Navigator, Transit};
+use crate::world::nav::{Leg, LinkProgress, Navigator, PathPoint};
 use crate::world::random::Stream;
 
 /// A lap is cut off after this many seconds, since a very slow guard would never finish one.
@@ -30,11 +30,11 @@ pub(in crate::world) struct Lap {
     /// Seconds a tick.
     tick: f32,
     /// One lap, and then some more.
-    pub(super) moments: Vec<Moment>,
+    pub(super) moments: Vec<LapSample>,
     /// The rest of each moment. Most ticks need none of it, and kept apart it stays out of the cache.
     pub(super) details: Vec<Detail>,
     /// The routes that details point into.
-    pub(super) bends: Vec<Bend>,
+    pub(super) bends: Vec<PathPoint>,
     /// The time at which each stop is reached, in ticks from the first moment.
     arrivals: Vec<f32>,
     /// The lap is one sweep of a post's gaze, and the only arrival is the sweep's beginning.
@@ -43,7 +43,7 @@ pub(in crate::world) struct Lap {
 }
 
 #[derive(Debug)]
-pub(super) struct Moment {
+pub(super) struct LapSample {
     pub at: Vec2,
     pub facing: Vec2,
     /// Something other than moving and turning happened in the tick that led to it.
@@ -53,7 +53,7 @@ pub(super) struct Moment {
 #[derive(Debug)]
 pub(super) struct Detail {
     pub state: GuardState,
-    pub transit: Option<Transit>,
+    pub transit: Option<LinkProgress>,
     pub leg: Option<Leg>,
     /// The part of `bends` that is still ahead.
     pub ahead: (u32, u32),
@@ -70,7 +70,13 @@ struct LoneGuard<'a, 'map> {
 
 impl Lap {
     /// Records a lap and up to `overrun` ticks more. A guard that moves at random has none.
-    pub fn record(model: &Model, round: &Round, side: f32, navigator: &mut Navigator, overrun: usize) -> Option<Self> {
+    pub fn record(
+        model: &GuardModel,
+        round: &PatrolRoute,
+        side: f32,
+        navigator: &mut Navigator,
+        overrun: usize,
+    ) -> Option<Self> {
         if round.wanders {
             return None;
         }
@@ -139,7 +145,7 @@ impl Lap {
         let ahead = ((self.bends.len() - body.ahead().len()) as u32, self.bends.len() as u32);
         let eventful = lone.eventful || self.details.last().is_some_and(|last| last.state.on_link);
         self.has_links |= state.on_link;
-        self.moments.push(Moment { at: body.at, facing: state.facing, eventful });
+        self.moments.push(LapSample { at: body.at, facing: state.facing, eventful });
         self.details.push(Detail { state, transit: body.transit, leg: body.leg, ahead });
         lone.tick()
     }

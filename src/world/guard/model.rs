@@ -49,7 +49,7 @@ pub struct Senses {
 
 /// One kind of guard, compiled for one tick rate. Lengths are in metres, and timers count steps.
 #[derive(Debug)]
-pub(in crate::world) struct Model {
+pub(in crate::world) struct GuardModel {
     pub brain: Brain,
     pub senses: Senses,
     /// A whole tick.
@@ -105,7 +105,7 @@ pub(in crate::world) struct Span {
     turn: Vec2,
 }
 
-impl Model {
+impl GuardModel {
     pub fn new(profile: &Profile, tick_rate: u32, steps_per_tick: u32) -> Self {
         let radians = |degrees: f64| degrees.to_radians() as f32;
         let span = |steps: u32| {

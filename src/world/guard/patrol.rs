@@ -8,7 +8,7 @@ use crate::world::random::Stream;
 
 /// A placement baked for play.
 #[derive(Debug)]
-pub(in crate::world) struct Round {
+pub(in crate::world) struct PatrolRoute {
     /// A loop, with a ping-pong's way back written out.
     pub stops: Vec<Stop>,
     /// The way to look while waiting.
@@ -25,7 +25,7 @@ pub(in crate::world) struct Stop {
     pub wait: Option<f64>,
 }
 
-impl Round {
+impl PatrolRoute {
     pub fn new(level: &Level, placement: &Placement, ground: &Ground, waypoints: &Waypoints) -> Self {
         let stop = |index: usize| Stop {
             at: ground.standing_room(ground.position(placement.route[index])),

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::body::Guard;
-use super::lap::{Detail, Lap, Moment};
-use super::senses::{Eye, Target, is_walled_off, senses_anything};
+use super::lap::{Detail, Lap, LapSample};
+use super::senses::{Eye, SensedIntruder, is_walled_off, senses_anything};
 use crate::world::nav::Navigator;
 
 /// A guard's place in its recording. While it has one, only what others can tell of the guard is kept up to date.
@@ -12,7 +12,7 @@ use crate::world::nav::Navigator;
 pub(in crate::world) struct Playback<'a> {
     lap: Option<&'a Lap>,
     /// The moments to come; empty once the guard is simulated.
-    ahead: &'a [Moment],
+    ahead: &'a [LapSample],
 }
 
 impl<'a> Playback<'a> {
@@ -29,7 +29,7 @@ impl<'a> Playback<'a> {
     /// more than `reach_squared`. Most ticks are of this kind.
     #[inline(always)]
     pub(super) fn replay_afar(&mut self, guard: &mut Guard, target: Vec2, reach_squared: f32) -> bool {
-        let is_quiet = |next: &Moment| !next.eventful && next.at.distance_squared(target) > reach_squared;
+        let is_quiet = |next: &LapSample| !next.eventful && next.at.distance_squared(target) > reach_squared;
         let quiet = self.ahead.first().is_some_and(is_quiet);
         if quiet {
             self.step(guard);
@@ -43,7 +43,7 @@ impl<'a> Playback<'a> {
         &mut self,
         guard: &mut Guard,
         navigator: &mut Navigator,
-        target: &Target,
+        target: &SensedIntruder,
         reach_squared: f32,
     ) -> bool {
         let [next, later @ ..] = self.ahead else { return false };

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::model::{Model, TOUCH};
+use super::model::{GuardModel, TOUCH};
 use crate::brain::{Percept, Sighting};
 use crate::world::nav::{Ground, Navigator};
 
 /// The intruder during one tick or a part of it, as guards can sense it.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Target {
+pub(in crate::world) struct SensedIntruder {
     pub was_at: Vec2,
     pub at: Vec2,
     /// Where a guard that senses it should go: where it is, or the far end of a link that it is crossing.
@@ -25,7 +25,7 @@ pub(in crate::world) struct Target {
     pub noise: f32,
 }
 
-impl Target {
+impl SensedIntruder {
     /// Its motion during some of a tick's `steps`, which is taken to be straight and even.
     #[inline]
     pub(super) fn part(&self, ground: &Ground, part: Range<u32>, steps: u32) -> Self {
@@ -56,7 +56,7 @@ pub(in crate::world) struct Eye {
 
 impl Eye {
     #[inline(always)]
-    pub fn sees(&self, model: &Model, ground: &Ground, position: Vec2) -> bool {
+    pub fn sees(&self, model: &GuardModel, ground: &Ground, position: Vec2) -> bool {
         let offset = position - self.at;
         let squared = offset.length_squared();
         let in_view = squared <= model.near_radius * model.near_radius
@@ -69,14 +69,14 @@ impl Eye {
 
 /// How far the keenest of some guards can sense while it is not chasing, in metres.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct SenseRange {
     sight: f32,
     hearing: f32,
     stride: f32,
 }
 
-impl Reach {
-    pub fn new<'a>(models: impl Iterator<Item = &'a Model>) -> Self {
+impl SenseRange {
+    pub fn new<'a>(models: impl Iterator<Item = &'a GuardModel>) -> Self {
         models.fold(Self { sight: 0.0, hearing: 0.0, stride: 0.0 }, |Self { sight, hearing, stride }, model| Self {
             sight: sight.max(model.detection_radius).max(model.blind_reach - model.longest_stride),
             hearing: hearing.max(model.hearing_radius),
@@ -86,7 +86,7 @@ impl Reach {
 
     /// The square of the distance, at the end of a tick, beyond which none of them sensed a target during it.
     #[inline]
-    pub fn of(self, target: &Target) -> f32 {
+    pub fn of(self, target: &SensedIntruder) -> f32 {
         let by_ear = self.hearing * target.noise;
         let reach = self.stride + target.stride + if self.sight > by_ear { self.sight } else { by_ear };
         reach * reach
@@ -101,7 +101,13 @@ pub(in crate::world) fn is_in_cone(ahead: f32, squared: f32, cos_half_angle: f32
 
 /// Whether [`sense`] would report anything at the end of a tick, or [`passes_through_view`] holds for it.
 #[inline]
-pub(super) fn senses_anything(model: &Model, navigator: &mut Navigator, was: Eye, eye: Eye, target: &Target) -> bool {
+pub(super) fn senses_anything(
+    model: &GuardModel,
+    navigator: &mut Navigator,
+    was: Eye,
+    eye: Eye,
+    target: &SensedIntruder,
+) -> bool {
     let ground = &navigator.map.ground;
     let (squared, blind_reach) = (eye.at.distance_squared(target.at), model.blind_reach + target.stride);
     let at_the_end = if squared <= blind_reach * blind_reach {
@@ -114,7 +120,12 @@ pub(super) fn senses_anything(model: &Model, navigator: &mut Navigator, was: Eye
 
 /// Whether a target is beyond touch and earshot for a whole tick, with no line to the guard at either end of it.
 #[inline]
-pub(super) fn is_walled_off(model: &Model, ground: &Ground, [was_at, at]: [Vec2; 2], target: &Target) -> bool {
+pub(super) fn is_walled_off(
+    model: &GuardModel,
+    ground: &Ground,
+    [was_at, at]: [Vec2; 2],
+    target: &SensedIntruder,
+) -> bool {
     let reach = model.blind_reach.max(model.hearing_radius * target.noise + model.longest_stride) + target.stride;
     at.distance_squared(target.at) > reach * reach
         && !ground.has_line(at, target.at)
@@ -123,7 +134,13 @@ pub(super) fn is_walled_off(model: &Model, ground: &Ground, [was_at, at]: [Vec2;
 
 /// Whether a target that is seen at neither end of a tick seems to have been in view at some step between them.
 #[inline]
-pub(super) fn passes_through_view(model: &Model, ground: &Ground, was: Eye, eye: Eye, target: &Target) -> bool {
+pub(super) fn passes_through_view(
+    model: &GuardModel,
+    ground: &Ground,
+    was: Eye,
+    eye: Eye,
+    target: &SensedIntruder,
+) -> bool {
     // As the guard has it: metres ahead, and to its right.
     let relative = |eye: Eye, at: Vec2| Vec2::new(eye.facing.dot(at - eye.at), eye.facing.perp_dot(at - eye.at));
     let (from, to) = (relative(was, target.was_at), relative(eye, target.at));
@@ -150,7 +167,7 @@ pub(super) fn passes_through_view(model: &Model, ground: &Ground, was: Eye, eye:
 
 /// Only a barrier can make the way along the floor longer than a line of sight.
 #[inline]
-fn hears(model: &Model, navigator: &mut Navigator, at: Vec2, target: &Target, has_line: bool) -> bool {
+fn hears(model: &GuardModel, navigator: &mut Navigator, at: Vec2, target: &SensedIntruder, has_line: bool) -> bool {
     let earshot = model.hearing_radius * target.noise;
     earshot > 0.0
         && at.distance_squared(target.at) <= earshot * earshot
@@ -158,7 +175,13 @@ fn hears(model: &Model, navigator: &mut Navigator, at: Vec2, target: &Target, ha
 }
 
 /// What a guard senses at the end of a span in which it came from `was_at`, and the target moved too.
-pub(super) fn sense(model: &Model, navigator: &mut Navigator, was_at: Vec2, eye: Eye, target: &Target) -> Percept {
+pub(super) fn sense(
+    model: &GuardModel,
+    navigator: &mut Navigator,
+    was_at: Vec2,
+    eye: Eye,
+    target: &SensedIntruder,
+) -> Percept {
     let ground = &navigator.map.ground;
     let offset = target.at - eye.at;
     let mut percept = Percept::default();
@@ -199,7 +222,7 @@ pub(in crate::world) fn bearing(facing: Vec2, offset: Vec2) -> f32 {
 }
 
 /// Where the two were at the moment of the tick when they were nearest.
-fn closest_approach((was_at, at): (Vec2, Vec2), target: &Target) -> (Vec2, Vec2) {
+fn closest_approach((was_at, at): (Vec2, Vec2), target: &SensedIntruder) -> (Vec2, Vec2) {
     let before = target.was_at - was_at;
     let change = (target.at - at) - before;
     let closing = -before.dot(change);

@@ -3,13 +3,13 @@
 use glam::Vec2;
 
 use super::body::{Guard, Lead};
-use super::flock::Squad;
+use super::flock::SquadMembers;
 use super::occupancy::Occupancy;
 use super::patrol::place_near;
 use super::playback::Playback;
-use super::senses::{Reach, Target};
+use super::senses::{SenseRange, SensedIntruder};
 use super::separation::keep_apart;
-use super::tick::{Played, TickEvents, play_tick};
+use super::tick::{TickEvents, TickResult, play_tick};
 use crate::brain::{Action, CallOutEffect, Role};
 use crate::world::nav::{Navigator, Walker};
 
@@ -17,14 +17,14 @@ use crate::world::nav::{Navigator, Walker};
 pub(in crate::world) struct Team<'a> {
     pub guards: Vec<Guard<'a>>,
     members: Vec<Member<'a>>,
-    squads: Vec<Squad>,
+    squads: Vec<SquadMembers>,
     /// Room in which a guard is saved while it tries a tick.
     spare: Option<Guard<'a>>,
     /// Only if some guard searches by one.
     occupancy: Option<Occupancy>,
     /// Each guard that is down, with a guard that has yet to notice.
     unnoticed_bodies: Vec<(usize, usize)>,
-    reach: Reach,
+    reach: SenseRange,
     /// Some member has calls to be delivered.
     has_calls: bool,
 }
@@ -47,7 +47,7 @@ impl<'a> Team<'a> {
         let by_occupancy = guards.iter().any(|guard| guard.model.spread.is_some());
         let occupancy = by_occupancy.then(|| Occupancy::new(navigator.map.spots(), guards.len()));
         let unnoticed_bodies = Vec::with_capacity(guards.len() * guards.len().min(16));
-        let reach = Reach::new(guards.iter().map(|guard| guard.model));
+        let reach = SenseRange::new(guards.iter().map(|guard| guard.model));
         let spare = guards.first().map(|guard| Guard { body: Walker::new(Vec2::ZERO), ..guard.clone() });
         let mut team =
             Self { guards, members, squads: Vec::new(), spare, has_calls: false, occupancy, unnoticed_bodies, reach };
@@ -64,7 +64,7 @@ impl<'a> Team<'a> {
 
     fn enlist(&mut self, follower: usize, leader: usize, navigator: &mut Navigator) {
         let squad = self.squads.iter().position(|squad| squad.leader == leader).unwrap_or_else(|| {
-            self.squads.push(Squad::new(leader));
+            self.squads.push(SquadMembers::new(leader));
             self.squads.len() - 1
         });
         self.squads[squad].followers.push(follower);
@@ -87,17 +87,17 @@ impl<'a> Team<'a> {
 
     /// Gives each guard other numbers from now on. Their brains must have the same states as before.
     #[cfg(feature = "play")]
-    pub fn retune(&mut self, models: impl Iterator<Item = &'a super::model::Model>) {
+    pub fn retune(&mut self, models: impl Iterator<Item = &'a super::model::GuardModel>) {
         for (index, model) in models.enumerate() {
             self.wake(index);
             self.guards[index].model = model;
         }
-        self.reach = Reach::new(self.guards.iter().map(|guard| guard.model));
+        self.reach = SenseRange::new(self.guards.iter().map(|guard| guard.model));
     }
 
     /// Plays one tick.
     #[inline(always)]
-    pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> TickEvents {
+    pub fn tick(&mut self, navigator: &mut Navigator, target: Option<&SensedIntruder>) -> TickEvents {
         for squad in &mut self.squads {
             squad.mark_trail(&self.guards[squad.leader]);
         }
@@ -123,7 +123,7 @@ impl<'a> Team<'a> {
         &mut self,
         index: usize,
         navigator: &mut Navigator,
-        target: Option<&Target>,
+        target: Option<&SensedIntruder>,
         reach_squared: f32,
         events: &mut TickEvents,
     ) {
@@ -142,7 +142,7 @@ impl<'a> Team<'a> {
     }
 
     #[inline(never)]
-    fn simulate(&mut self, index: usize, navigator: &mut Navigator, target: Option<&Target>) -> Played {
+    fn simulate(&mut self, index: usize, navigator: &mut Navigator, target: Option<&SensedIntruder>) -> TickResult {
         let ground = &navigator.map.ground;
         let guard = &self.guards[index];
         let notices = |&(body, finder): &(usize, usize)| {

@@ -5,7 +5,7 @@
 //! same moments at any tick rate, and the many quiet ticks stay cheap.
 
 use super::body::Guard;
-use super::senses::{Target, passes_through_view};
+use super::senses::{SensedIntruder, passes_through_view};
 use crate::brain::{CallOutEffect, MoveStatus, Role};
 use crate::world::nav::Navigator;
 
@@ -24,7 +24,7 @@ pub(in crate::world) struct TickEvents {
 
 /// What one guard's tick came to.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Played {
+pub(super) struct TickResult {
     pub events: TickEvents,
     /// The steps in which a call-out of its own got through.
     pub calls: u64,
@@ -81,9 +81,9 @@ pub(super) fn play_tick<'a, 'map>(
     (guards, index): (&mut [Guard<'a>], usize),
     spare: &mut Guard<'a>,
     navigator: &mut Navigator<'map>,
-    target: Option<&Target>,
+    target: Option<&SensedIntruder>,
     mut act: impl FnMut(&mut [Guard<'a>], &mut Navigator<'map>),
-) -> Played {
+) -> TickResult {
     let (model, ground) = (guards[index].model, &navigator.map.ground);
     let (was, before) = (guards[index].eye(), Situation::of(&guards[index]));
     let steps = model.tick.steps;
@@ -91,7 +91,7 @@ pub(super) fn play_tick<'a, 'map>(
     if steps > 1 {
         spare.copy_from(&guards[index]);
     }
-    let (mut span, mut first, mut played, mut retried) = (&model.tick, 0, Played::default(), None);
+    let (mut span, mut first, mut played, mut retried) = (&model.tick, 0, TickResult::default(), None);
     while first < steps {
         let part = target.map(|target| target.part(ground, first..first + span.steps, steps));
         let guard = &mut guards[index];
@@ -122,7 +122,8 @@ pub(super) fn play_tick<'a, 'map>(
         if let Some(reason) = retry {
             guard.copy_from(spare);
             span = if reason == Retry::FalseAlarm { &model.tick } else { &model.step };
-            (first, retried, played) = (0, retry, Played { eventful: reason == Retry::Event, ..Played::default() });
+            (first, retried, played) =
+                (0, retry, TickResult { eventful: reason == Retry::Event, ..TickResult::default() });
         }
     }
     let guard = &mut guards[index];
@@ -134,14 +135,14 @@ pub(super) fn play_tick<'a, 'map>(
 }
 
 /// Whether a guard struck, and whether its call got through.
-struct Deeds {
+struct GuardActs {
     struck: bool,
     called: bool,
 }
 
-impl Played {
+impl TickResult {
     #[inline]
-    fn add(&mut self, Deeds { struck, called }: Deeds, guard: &Guard, steps: u64) {
+    fn add(&mut self, GuardActs { struck, called }: GuardActs, guard: &Guard, steps: u64) {
         let (percept, role) = (&guard.percept, guard.role());
         if struck {
             self.events.damage += guard.model.damage;
@@ -157,7 +158,7 @@ impl Played {
 
 impl Guard<'_> {
     #[inline]
-    fn end_span(&mut self, navigator: &mut Navigator, target: Option<&Target>) -> Deeds {
+    fn end_span(&mut self, navigator: &mut Navigator, target: Option<&SensedIntruder>) -> GuardActs {
         self.state.on_link |= self.body.transit.is_some();
         self.perceive(navigator, target);
         let calls_catch = self.model.call_out.effect == CallOutEffect::Catch;
@@ -172,7 +173,7 @@ impl Guard<'_> {
             (Role::Chasing, _) => _ = self.warning.get_or_insert(self.warned),
             _ => {}
         }
-        let deeds = Deeds { struck: self.strikes(), called: self.calls_out() };
+        let deeds = GuardActs { struck: self.strikes(), called: self.calls_out() };
         if deeds.struck || deeds.called && calls_catch {
             self.warning_of_harm.get_or_insert(self.warned);
         }

@@ -2,18 +2,18 @@
 
 use super::controls::{Avatar, Bot, Pace};
 use super::custom::Stage;
-use super::errand::Errand;
+use super::errand::Objectives;
 use super::rusher::Rusher;
 use super::settings::{Player, Style};
 use super::skill::Sneaking;
 use super::sneak::{LevelKnowledge, Sneak};
-use super::stalker::Stalker;
-use crate::world::nav::{MOST_BENDS, Map, Walker};
+use super::stalker::TakedownBot;
+use crate::world::nav::{MOST_BENDS, NavMap, Walker};
 use crate::world::random::{Random, Stream};
 
 impl Avatar {
     /// Draws a start, and this episode's speeds.
-    pub fn draw(errand: &Errand, player: &Player, speed_variation: f64, stream: &mut Stream) -> Self {
+    pub fn draw(errand: &Objectives, player: &Player, speed_variation: f64, stream: &mut Stream) -> Self {
         let start = errand.starts[stream.index(errand.starts.len())];
         let factor = 1.0 + speed_variation * f64::from(stream.signed());
         let mut player = player.clone();
@@ -30,7 +30,7 @@ impl Avatar {
 /// Draws a bot's reaction, and all else in which it differs between episodes.
 pub(in crate::world) fn draw_bot<'a>(
     stage: &Stage,
-    (map, errand): (&'a Map, &'a Errand),
+    (map, errand): (&'a NavMap, &'a Objectives),
     avatar: &Avatar,
     knowledge: impl FnOnce() -> &'a LevelKnowledge,
     (seed, mut stream): (u64, Stream),
@@ -47,5 +47,9 @@ pub(in crate::world) fn draw_bot<'a>(
             Box::new(Sneak::new(stage, sneaking, (map, errand, knowledge()), &avatar.player, reaction, (seed, stream)))
         }
     };
-    if intruder.takedowns { Box::new(Stalker::new(style, intruder.style != Style::Rusher, foresees)) } else { style }
+    if intruder.takedowns {
+        Box::new(TakedownBot::new(style, intruder.style != Style::Rusher, foresees))
+    } else {
+        style
+    }
 }

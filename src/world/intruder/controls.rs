@@ -1,6 +1,6 @@
 //! The seam between an episode and whoever plays its intruder.
 //!
-//! The built-in intruders learn of the guards only through [`Observation`], [`Senses`] and their laps, which the public
+//! The built-in intruders learn of the guards only through [`GuardObservation`], [`Senses`] and their laps, which the public
 //! methods give to a user's bot too. They work in metres, where those take and give points of the level, and the sneaking
 //! player keeps what it works out from the laps between episodes.
 
@@ -10,7 +10,7 @@ use super::settings::{Gait, Player};
 use crate::brain::{Role, Sighting};
 use crate::world::guard::{Guard, Senses, Timetable};
 use crate::world::level::Point;
-use crate::world::nav::{Bend, Ground, Navigator, NoRoute, Traveller, Walker};
+use crate::world::nav::{Ground, Navigator, NoRoute, PathPoint, Traveller, Walker};
 
 /// Whoever plays the intruder: a built-in style, a recording, a person or your own code.
 pub trait Bot {
@@ -60,7 +60,7 @@ pub struct GuardView {
 
 /// A [`GuardView`] in metres.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Observation {
+pub(super) struct GuardObservation {
     pub at: Vec2,
     pub facing: Vec2,
     pub velocity: Vec2,
@@ -265,9 +265,9 @@ impl<'tick, 'level> Controls<'tick, 'level> {
     }
 
     #[inline]
-    pub(super) fn observations(&self) -> impl ExactSizeIterator<Item = Observation> + use<'tick, 'level> {
+    pub(super) fn observations(&self) -> impl ExactSizeIterator<Item = GuardObservation> + use<'tick, 'level> {
         let rate = 1.0 / self.dt;
-        self.guards.iter().map(move |guard| Observation {
+        self.guards.iter().map(move |guard| GuardObservation {
             at: guard.body.at,
             facing: guard.state.facing,
             velocity: (guard.body.at - guard.body.was_at) * rate,
@@ -301,7 +301,7 @@ impl<'tick, 'level> Controls<'tick, 'level> {
     }
 
     /// Takes up a route that is known to be free.
-    pub(super) fn follow_bends(&mut self, bends: &[Bend]) {
+    pub(super) fn follow_bends(&mut self, bends: &[PathPoint]) {
         self.avatar.body.follow(bends);
     }
 

@@ -24,13 +24,13 @@ pub struct Stage<'a> {
     pub time_limit: f64,
 }
 
-type Factory = dyn Fn(&Stage, Random) -> Box<dyn Bot + Send> + Send + Sync;
+type BotFactory = dyn Fn(&Stage, Random) -> Box<dyn Bot + Send> + Send + Sync;
 
 /// A style that was registered under a name. Two are equal if their names are.
 #[derive(Clone)]
 pub struct CustomStyle {
     pub(super) name: String,
-    pub(super) make: Arc<Factory>,
+    pub(super) make: Arc<BotFactory>,
 }
 
 impl CustomStyle {

@@ -3,16 +3,16 @@
 use glam::Vec2;
 
 use crate::world::level::{Level, Point};
-use crate::world::nav::Map;
+use crate::world::nav::NavMap;
 
 #[derive(Debug)]
-pub(in crate::world) struct Errand {
+pub(in crate::world) struct Objectives {
     pub starts: Vec<Vec2>,
     pub goals: Vec<Vec2>,
 }
 
-impl Errand {
-    pub fn new(map: &Map, level: &Level) -> Self {
+impl Objectives {
+    pub fn new(map: &NavMap, level: &Level) -> Self {
         let place = |point: &Point| map.ground.standing_room(map.ground.position(*point));
         Self { starts: level.starts.iter().map(place).collect(), goals: level.goals.iter().map(place).collect() }
     }

@@ -1,6 +1,6 @@
 //! What an intruder knows of the guards from having seen or heard them.
 
-use super::controls::{Controls, Observation};
+use super::controls::{Controls, GuardObservation};
 use crate::brain::Role;
 
 /// A guard is spotted from this many metres beyond the end of its own cone, and from this far in any case.
@@ -11,7 +11,7 @@ const LEAST_RANGE: f32 = 15.0;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Sighted {
     /// Its role is the one that the intruder has had time to take in.
-    pub guard: Observation,
+    pub guard: GuardObservation,
     /// In seconds.
     pub last_seen: f32,
     first_seen: f32,
@@ -61,7 +61,7 @@ impl Lookout {
             if guard.role == role || now - *sighted.changed.get_or_insert(now) >= self.reaction {
                 (role, sighted.changed) = (guard.role, None);
             }
-            (sighted.guard, sighted.last_seen) = (Observation { role, ..guard }, now);
+            (sighted.guard, sighted.last_seen) = (GuardObservation { role, ..guard }, now);
         }
     }
 
@@ -73,11 +73,11 @@ impl Lookout {
 
     /// The same, if it saw or heard the guard when it last looked.
     #[inline]
-    pub fn in_sight_of(&self, index: usize) -> Option<&Observation> {
+    pub fn in_sight_of(&self, index: usize) -> Option<&GuardObservation> {
         self.known(index).filter(|sighted| sighted.last_seen == self.looked).map(|sighted| &sighted.guard)
     }
 
-    pub fn in_sight(&self) -> impl Iterator<Item = &Observation> {
+    pub fn in_sight(&self) -> impl Iterator<Item = &GuardObservation> {
         (0..self.sighted.len()).filter_map(|index| self.in_sight_of(index))
     }
 

@@ -19,7 +19,7 @@ pub(super) use casting::draw_bot;
 pub(super) use controls::Avatar;
 pub use controls::{Bot, Controls, GuardView, Pace};
 pub use custom::{CustomStyle, Stage};
-pub(super) use errand::Errand;
+pub(super) use errand::Objectives;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
 pub use skill::Sneaking;
 pub(crate) use sneak::ROUTE_VARIANTS;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::world::nav::{Bend, Ground, MOST_BENDS, Navigator, Traveller};
+use crate::world::nav::{Ground, MOST_BENDS, Navigator, PathPoint, Traveller};
 use crate::world::random::Stream;
 
 /// A varied route takes up to this share longer than the quickest.
@@ -16,8 +16,8 @@ const MOST_SPREAD: f32 = 25.0;
 /// A route, which begins with the place that it starts from.
 #[derive(Debug)]
 pub(super) struct VariedRoute {
-    pub bends: Vec<Bend>,
-    trial: Vec<Bend>,
+    pub bends: Vec<PathPoint>,
+    trial: Vec<PathPoint>,
 }
 
 impl VariedRoute {
@@ -54,22 +54,22 @@ impl VariedRoute {
 }
 
 /// The legs of a route that are not links.
-fn walks(bends: &[Bend]) -> impl Iterator<Item = (Vec2, Vec2)> {
+fn walks(bends: &[PathPoint]) -> impl Iterator<Item = (Vec2, Vec2)> {
     bends.windows(2).filter(|leg| leg[1].link.is_none()).map(|leg| (leg[0].at, leg[1].at))
 }
 
-fn walked(bends: &[Bend]) -> f32 {
+fn walked(bends: &[PathPoint]) -> f32 {
     walks(bends).map(|(from, to)| from.distance(to)).sum()
 }
 
 /// In metres of plain floor.
-fn effort(ground: &Ground, bends: &[Bend], speed: f32) -> f32 {
+fn effort(ground: &Ground, bends: &[PathPoint], speed: f32) -> f32 {
     let on_links: f32 = bends.iter().filter_map(|bend| bend.link).map(|link| link.time * speed).sum();
     on_links + walks(bends).map(|(from, to)| ground.effort(from, to)).sum::<f32>()
 }
 
 /// The place that is so many metres' walk along a route, or its end.
-fn along(bends: &[Bend], mut metres: f32) -> Vec2 {
+fn along(bends: &[PathPoint], mut metres: f32) -> Vec2 {
     for (from, to) in walks(bends) {
         let length = from.distance(to);
         if metres < length {
@@ -81,9 +81,9 @@ fn along(bends: &[Bend], mut metres: f32) -> Vec2 {
 }
 
 /// Drops the bend at `via`, and those round it, for as long as a straight walk is no slower.
-fn pull_taut(ground: &Ground, bends: &mut Vec<Bend>, via: Vec2) {
+fn pull_taut(ground: &Ground, bends: &mut Vec<PathPoint>, via: Vec2) {
     let Some(mut index) = bends.iter().position(|bend| bend.at == via) else { return };
-    let is_needless = |bends: &[Bend], index: usize| {
+    let is_needless = |bends: &[PathPoint], index: usize| {
         let Some(&[before, bend, after]) = index.checked_sub(1).and_then(|first| bends.get(first..index + 2)) else {
             return false;
         };

@@ -7,7 +7,7 @@ use super::controls::{Bot, Controls, Pace};
 use super::lookout::Lookout;
 use super::route::VariedRoute;
 use super::settings::{Intruder, RouteChoice};
-use crate::world::nav::{Bend, Ground, Traveller};
+use crate::world::nav::{Ground, PathPoint, Traveller};
 use crate::world::random::Stream;
 
 /// Beats between looks round.
@@ -110,7 +110,7 @@ impl Rusher {
         let nearest = in_the_way.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         if let Some(place) = nearest.and_then(|guard| self.way_past(controls.ground(), here, heading, guard)) {
             // What is ahead of it ends as its route does, however it came to be on it.
-            let is_shared = |(ahead, planned): &(&Bend, &Bend)| ahead == planned;
+            let is_shared = |(ahead, planned): &(&PathPoint, &PathPoint)| ahead == planned;
             let shared = ahead.iter().rev().zip(self.route.bends.iter().rev()).take_while(is_shared).count();
             self.left_before = Some(self.route.bends.len() - shared.max(1));
             let _ = controls.avatar.body.go_to(controls.navigator, self.traveller(controls), place);
@@ -129,7 +129,7 @@ impl Rusher {
 }
 
 /// Where a route has got to after [`DODGE_RANGE`], or where it ends or takes a link.
-fn place_ahead(here: Vec2, ahead: &[Bend]) -> Vec2 {
+fn place_ahead(here: Vec2, ahead: &[PathPoint]) -> Vec2 {
     let (mut at, mut left) = (here, DODGE_RANGE);
     for bend in ahead.iter().take_while(|bend| bend.link.is_none()) {
         let length = at.distance(bend.at);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::beat::Timer;
-use super::controls::{Bot, Controls, Observation, Pace};
+use super::controls::{Bot, Controls, GuardObservation, Pace};
 use crate::brain::Role;
 use crate::world::guard::Timetable;
 
@@ -12,7 +12,7 @@ const STALKING_RANGE: f32 = 6.0;
 /// After stalking for this many seconds in vain, it leaves guards alone for as long.
 const PERSISTENCE: f32 = 8.0;
 
-pub(super) struct Stalker<'a> {
+pub(super) struct TakedownBot<'a> {
     style: Box<dyn Bot + Send + 'a>,
     /// Whether it leaves its way for a victim. A rusher strikes only in passing.
     stalks: bool,
@@ -24,7 +24,7 @@ pub(super) struct Stalker<'a> {
     is_stalking: bool,
 }
 
-impl Bot for Stalker<'_> {
+impl Bot for TakedownBot<'_> {
     fn act(&mut self, controls: &mut Controls) {
         if self.beat.rings(controls.time(), 1) {
             if (0..controls.observations().len()).any(|guard| controls.take_down(guard)) {
@@ -39,7 +39,7 @@ impl Bot for Stalker<'_> {
     }
 }
 
-impl<'a> Stalker<'a> {
+impl<'a> TakedownBot<'a> {
     pub fn new(style: Box<dyn Bot + Send + 'a>, stalks: bool, foresees: bool) -> Self {
         Self { style, stalks, foresees, beat: Timer::default(), began: None, is_stalking: false }
     }
@@ -61,7 +61,7 @@ impl<'a> Stalker<'a> {
 }
 
 /// A guard that is on the way to the goal, has its back turned, and is the only one near enough to see.
-fn victim(controls: &mut Controls, foresees: bool) -> Option<Observation> {
+fn victim(controls: &mut Controls, foresees: bool) -> Option<GuardObservation> {
     let (ground, here) = (controls.ground(), controls.position());
     let mut about = controls.observations().enumerate().filter(|(_, guard)| {
         let near = guard.at.distance(here) <= guard.sight_radius.max(STALKING_RANGE) && ground.has_line(here, guard.at);
@@ -84,7 +84,7 @@ fn victim(controls: &mut Controls, foresees: bool) -> Option<Observation> {
 }
 
 /// Whether a guard's timetable, if it has one, has it looking away until the intruder can get to it.
-fn keeps_its_back_turned(controls: &Controls, index: usize, guard: &Observation) -> bool {
+fn keeps_its_back_turned(controls: &Controls, index: usize, guard: &GuardObservation) -> bool {
     let Some(Timetable { lap, time }) = controls.timetable(index) else { return true };
     let (offset, player) = (guard.at - controls.position(), controls.player());
     let closing = player.gait(stalking_pace(guard)).speed as f32 - guard.velocity.length();
@@ -92,6 +92,6 @@ fn keeps_its_back_turned(controls: &Controls, index: usize, guard: &Observation)
     [0.25, 0.5, 0.75, 1.0].iter().all(|share| lap.pose(time + share * seconds).1.dot(offset) > 0.5 * offset.length())
 }
 
-fn stalking_pace(victim: &Observation) -> Pace {
+fn stalking_pace(victim: &GuardObservation) -> Pace {
     if victim.velocity == Vec2::ZERO { Pace::Crouch } else { Pace::Walk }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::controls::Controls;
-use crate::world::nav::{Bend, Ground};
+use crate::world::nav::{Ground, PathPoint};
 
 /// A walk along a wall is felt out in steps of at most this many metres, and this share of a cell.
 const LONGEST_STEP: (f32, f32) = (0.05, 0.08);
@@ -41,7 +41,7 @@ impl Controls<'_, '_> {
 }
 
 /// A free path of at most `stride` metres.
-fn walk(ground: &Ground, from: Vec2, way: Vec2, stride: f32) -> Vec<Bend> {
+fn walk(ground: &Ground, from: Vec2, way: Vec2, stride: f32) -> Vec<PathPoint> {
     if !ground.fits(from) {
         return vec![ground.standing_room(from).into()];
     }
@@ -56,7 +56,7 @@ fn walk(ground: &Ground, from: Vec2, way: Vec2, stride: f32) -> Vec<Bend> {
             .or_else(|| step(ground, at, part.with_x(0.0)))
             .or_else(|| step(ground, at, opening(ground, at, part)?.clamp_length_max(part.length())))
     };
-    std::iter::successors(Some(from), next).skip(1).take(steps as usize).map(Bend::from).collect()
+    std::iter::successors(Some(from), next).skip(1).take(steps as usize).map(PathPoint::from).collect()
 }
 
 fn step(ground: &Ground, from: Vec2, by: Vec2) -> Option<Vec2> {

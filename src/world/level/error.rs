@@ -7,7 +7,7 @@ use super::grid::Point;
 /// A part of a level, for pointing at it. Indices count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Part {
+pub enum LevelPart {
     /// The map.
     Grid,
     /// `cell_size`.
@@ -30,7 +30,7 @@ pub enum Part {
     Edge(usize),
 }
 
-impl fmt::Display for Part {
+impl fmt::Display for LevelPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Grid => write!(f, "the map"),
@@ -53,14 +53,14 @@ impl fmt::Display for Part {
 #[non_exhaustive]
 pub struct LevelError {
     /// The part at fault.
-    pub part: Part,
+    pub part: LevelPart,
     /// What is wrong.
     pub message: String,
     /// How to mend it.
     pub help: String,
 }
 
-pub(super) fn refuse<T>(part: Part, problem: impl fmt::Display, help: impl Into<String>) -> Result<T, LevelError> {
+pub(super) fn refuse<T>(part: LevelPart, problem: impl fmt::Display, help: impl Into<String>) -> Result<T, LevelError> {
     Err(LevelError { part, message: format!("{part} {problem}"), help: help.into() })
 }
 

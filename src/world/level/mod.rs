@@ -9,7 +9,7 @@ mod reach;
 mod settle;
 mod shape;
 
-pub use error::{LevelError, Part};
+pub use error::{LevelError, LevelPart};
 pub(super) use grid::STEPS;
 pub use grid::{Grid, Point, Terrain};
 pub use layout::{Level, Patrol, Placement};

@@ -1,14 +1,14 @@
 //! Checks that everyone can get to where a level sends them.
 
-use super::error::{LevelError, Part, refuse, show};
+use super::error::{LevelError, LevelPart, refuse, show};
 use super::grid::{Grid, Point};
 use super::layout::{Level, Patrol, Placement};
 use super::link::Who;
 
-type Named = (Part, Point);
+type NamedPoint = (LevelPart, Point);
 
 /// Where guards, or intruders, can get to on foot and by links.
-struct Reach<'a> {
+struct Reachability<'a> {
     grid: &'a Grid,
     regions: &'a [u32],
     /// From one region to another.
@@ -19,24 +19,24 @@ impl Level {
     /// Every point must already be on the floor.
     pub(super) fn check_routes(&self) -> Result<(), LevelError> {
         let regions = self.grid.regions();
-        let [intruders, guards] = [Who::Intruders, Who::Guards].map(|party| Reach::new(self, &regions, party));
+        let [intruders, guards] = [Who::Intruders, Who::Guards].map(|party| Reachability::new(self, &regions, party));
 
-        let goal = |index| (Part::Goal(index), self.goals[index]);
+        let goal = |index| (LevelPart::Goal(index), self.goals[index]);
         for (index, &start) in self.starts.iter().enumerate() {
-            intruders.check((Part::Start(index), start), goal(0))?;
+            intruders.check((LevelPart::Start(index), start), goal(0))?;
         }
         (1..self.goals.len()).try_for_each(|index| intruders.check(goal(index - 1), goal(index)))?;
 
-        let waypoint = |index: usize| (Part::Waypoint(index), self.network.waypoints[index].1);
+        let waypoint = |index: usize| (LevelPart::Waypoint(index), self.network.waypoints[index].1);
         let mut steps = Vec::new();
         for (edge, from, to) in self.network.steps() {
-            let blame = |error| LevelError { part: Part::Edge(edge), ..error };
+            let blame = |error| LevelError { part: LevelPart::Edge(edge), ..error };
             guards.check(waypoint(from), waypoint(to)).map_err(blame)?;
             steps.push((from, to));
         }
 
         for (index, placement) in self.guards.iter().enumerate() {
-            let stop = |stop| (Part::Stop(index, stop), placement.route[stop]);
+            let stop = |stop| (LevelPart::Stop(index, stop), placement.route[stop]);
             // A wanderer can go between any two of its points if it can go round them all.
             let patrol = if placement.patrol == Patrol::Wander { Patrol::Loop } else { placement.patrol };
             for (from, to) in patrol.legs(placement.route.len()) {
@@ -49,8 +49,8 @@ impl Level {
         Ok(())
     }
 
-    fn check_on_network(&self, steps: &[(usize, usize)], from: Named, to: Named) -> Result<(), LevelError> {
-        let waypoint = |(part, point): Named| match self.network.at(point) {
+    fn check_on_network(&self, steps: &[(usize, usize)], from: NamedPoint, to: NamedPoint) -> Result<(), LevelError> {
+        let waypoint = |(part, point): NamedPoint| match self.network.at(point) {
             Some(index) => Ok(index),
             None => refuse(part, "is not a waypoint", "a guard on the network stops only at its waypoints; name one"),
         };
@@ -63,7 +63,7 @@ impl Level {
     }
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachability<'a> {
     fn new(level: &'a Level, regions: &'a [u32], party: Who) -> Self {
         let mut reach = Self { grid: &level.grid, regions, crossings: Vec::new() };
         let crossings = level.links.iter().flat_map(|link| link.crossings(party));
@@ -76,7 +76,7 @@ impl<'a> Reach<'a> {
         self.regions[self.grid.index(column, row)] as usize
     }
 
-    fn check(&self, (from_part, from): Named, (to_part, to): Named) -> Result<(), LevelError> {
+    fn check(&self, (from_part, from): NamedPoint, (to_part, to): NamedPoint) -> Result<(), LevelError> {
         if leads(&self.crossings, self.region(from), self.region(to)) {
             return Ok(());
         }

@@ -1,6 +1,6 @@
 //! Making a level playable: every point on the floor, and every errand possible.
 
-use super::error::{LevelError, Part, refuse, show};
+use super::error::{LevelError, LevelPart, refuse, show};
 use super::grid::{Grid, Point};
 use super::layout::Level;
 
@@ -9,7 +9,7 @@ use super::layout::Level;
 #[non_exhaustive]
 pub struct Moved {
     /// Which point.
-    pub part: Part,
+    pub part: LevelPart,
     /// Where it was.
     pub from: Point,
     /// The centre of the nearest floor cell.
@@ -21,17 +21,17 @@ impl Level {
     pub fn settle(&mut self) -> Result<Vec<Moved>, LevelError> {
         self.check_shape()?;
         let stops = self.guards.iter_mut().enumerate().flat_map(|(guard, placement)| {
-            placement.route.iter_mut().enumerate().map(move |(stop, point)| (Part::Stop(guard, stop), point))
+            placement.route.iter_mut().enumerate().map(move |(stop, point)| (LevelPart::Stop(guard, stop), point))
         });
-        let starts = self.starts.iter_mut().enumerate().map(|(start, point)| (Part::Start(start), point));
-        let goals = self.goals.iter_mut().enumerate().map(|(goal, point)| (Part::Goal(goal), point));
+        let starts = self.starts.iter_mut().enumerate().map(|(start, point)| (LevelPart::Start(start), point));
+        let goals = self.goals.iter_mut().enumerate().map(|(goal, point)| (LevelPart::Goal(goal), point));
         let links = self
             .links
             .iter_mut()
             .enumerate()
-            .flat_map(|(index, link)| [&mut link.from, &mut link.to].map(|end| (Part::Link(index), end)));
+            .flat_map(|(index, link)| [&mut link.from, &mut link.to].map(|end| (LevelPart::Link(index), end)));
         let waypoints =
-            self.network.waypoints.iter_mut().enumerate().map(|(at, (_, point))| (Part::Waypoint(at), point));
+            self.network.waypoints.iter_mut().enumerate().map(|(at, (_, point))| (LevelPart::Waypoint(at), point));
         let mut moved = Vec::new();
         for (part, point) in waypoints.chain(stops).chain(starts).chain(goals).chain(links) {
             let to = nearest_floor(&self.grid, part, *point)?;
@@ -45,7 +45,7 @@ impl Level {
 }
 
 /// The point itself if it is on the floor. Of equally near cells, the topmost and then the leftmost wins.
-fn nearest_floor(grid: &Grid, part: Part, point: Point) -> Result<Point, LevelError> {
+fn nearest_floor(grid: &Grid, part: LevelPart, point: Point) -> Result<Point, LevelError> {
     // Just outside is a slip of a cell or two; further out, the point is in some other unit.
     let near_map = |value: f32, side: usize| (-3.0..=side as f32 + 2.0).contains(&value);
     if !near_map(point[0], grid.width()) || !near_map(point[1], grid.height()) {
@@ -67,6 +67,6 @@ fn nearest_floor(grid: &Grid, part: Part, point: Point) -> Result<Point, LevelEr
     };
     match [2, 8, 32, 128, 512, 2 * Grid::MAX_SIDE as i32].into_iter().find_map(nearest_within) {
         Some(centre) => Ok(centre),
-        None => refuse(Part::Grid, "has no floor", "draw the cells that can be walked on with `.`"),
+        None => refuse(LevelPart::Grid, "has no floor", "draw the cells that can be walked on with `.`"),
     }
 }

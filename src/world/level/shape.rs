@@ -1,6 +1,6 @@
 //! Checks on a level that do not need its map.
 
-use super::error::{LevelError, Part, refuse};
+use super::error::{LevelError, LevelPart, refuse};
 use super::layout::{Level, Patrol, Placement};
 use crate::brain::NameError;
 
@@ -13,28 +13,28 @@ impl Level {
     pub(super) fn check_shape(&self) -> Result<(), LevelError> {
         if !(0.01..=100.0).contains(&self.cell_size) {
             let help = "write the side of one cell in metres, from 0.01 to 100";
-            return refuse(Part::CellSize, format_args!("cannot be {}", self.cell_size), help);
+            return refuse(LevelPart::CellSize, format_args!("cannot be {}", self.cell_size), help);
         }
         if self.starts.is_empty() || self.goals.is_empty() {
             let help = "write `intruder: {starts: [[column, row]], goals: [[column, row]]}`";
-            return refuse(Part::Intruder, "needs a start and a goal", help);
+            return refuse(LevelPart::Intruder, "needs a start and a goal", help);
         }
         for (index, guard) in self.guards.iter().enumerate() {
-            check_placement(Part::Guard(index), guard)?;
+            check_placement(LevelPart::Guard(index), guard)?;
             self.check_squad(index)?;
         }
         if self.links.len() > MAX_LINKS {
-            return refuse(Part::Link(MAX_LINKS), "is one too many", format!("keep at most {MAX_LINKS}"));
+            return refuse(LevelPart::Link(MAX_LINKS), "is one too many", format!("keep at most {MAX_LINKS}"));
         }
         if let Some(link) = self.links.iter().position(|link| !(0.0..=3600.0).contains(&link.time)) {
             let problem = format_args!("cannot take {} s", self.links[link].time);
-            return refuse(Part::Link(link), problem, "write a time from 0 to 3600 seconds");
+            return refuse(LevelPart::Link(link), problem, "write a time from 0 to 3600 seconds");
         }
         self.check_network()
     }
 
     fn check_squad(&self, index: usize) -> Result<(), LevelError> {
-        let (part, guard) = (Part::Guard(index), &self.guards[index]);
+        let (part, guard) = (LevelPart::Guard(index), &self.guards[index]);
         if guard.name.is_some() && self.guards[..index].iter().any(|earlier| earlier.name == guard.name) {
             return refuse(part, "has the same name as an earlier one", "rename one of them");
         }
@@ -59,13 +59,17 @@ impl Level {
     fn check_network(&self) -> Result<(), LevelError> {
         let network = &self.network;
         if network.waypoints.len() > MAX_WAYPOINTS {
-            return refuse(Part::Waypoint(MAX_WAYPOINTS), "is one too many", format!("keep at most {MAX_WAYPOINTS}"));
+            return refuse(
+                LevelPart::Waypoint(MAX_WAYPOINTS),
+                "is one too many",
+                format!("keep at most {MAX_WAYPOINTS}"),
+            );
         }
         if let Some(index) =
             (0..network.waypoints.len()).find(|&index| network.at(network.waypoints[index].1) < Some(index))
         {
             return refuse(
-                Part::Waypoint(index),
+                LevelPart::Waypoint(index),
                 "is on the same point as an earlier one",
                 "move or remove one of them",
             );
@@ -73,18 +77,18 @@ impl Level {
         for (index, edge) in network.edges.iter().enumerate() {
             if let Some(name) = [&edge.from, &edge.to].into_iter().find(|name| network.named(name).is_none()) {
                 let error = NameError::unknown("waypoint", name, network.waypoints.iter().map(|(name, _)| &**name));
-                return refuse(Part::Edge(index), format_args!("names an {}", error.message), error.help);
+                return refuse(LevelPart::Edge(index), format_args!("names an {}", error.message), error.help);
             }
             if !(0.001..=1000.0).contains(&edge.weight) {
                 let help = "write a factor on its walking time, from 0.001 to 1000";
-                return refuse(Part::Edge(index), format_args!("cannot weigh {}", edge.weight), help);
+                return refuse(LevelPart::Edge(index), format_args!("cannot weigh {}", edge.weight), help);
             }
         }
         Ok(())
     }
 }
 
-fn check_placement(part: Part, guard: &Placement) -> Result<(), LevelError> {
+fn check_placement(part: LevelPart, guard: &Placement) -> Result<(), LevelError> {
     if guard.route.is_empty() && guard.follows.is_none() {
         return refuse(part, "has an empty route", "give it at least one `[column, row]` point");
     }

@@ -6,22 +6,22 @@ use glam::Vec2;
 pub(in crate::world) const MOST_BENDS: usize = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::world) struct Bend {
+pub(in crate::world) struct PathPoint {
     pub at: Vec2,
     /// How it is reached from the bend before, if not on foot.
-    pub link: Option<Passage>,
+    pub link: Option<LinkCost>,
 }
 
 /// The crossing of a link.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::world) struct Passage {
+pub(in crate::world) struct LinkCost {
     /// In seconds.
     pub time: f32,
     /// Whether a guard could follow.
     pub open_to_guards: bool,
 }
 
-impl From<Vec2> for Bend {
+impl From<Vec2> for PathPoint {
     fn from(at: Vec2) -> Self {
         Self { at, link: None }
     }

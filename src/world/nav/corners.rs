@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use glam::Vec2;
 
 use super::banks;
-use super::bend::Bend;
+use super::bend::PathPoint;
 use super::corner::{Corner, find_all};
 use super::corner_index::CornerIndex;
 use super::ground::Ground;
 use super::paged::Paged;
-use super::reach::{Leg, Reach};
+use super::reach::{CandidateCorners, CornerLeg};
 use super::thinning::shorten_ranges;
 use super::ties::TIE;
 
@@ -26,12 +26,12 @@ const NEAR: f32 = 6.0;
 
 /// The cost from a corner to a destination, and the next corner on the way.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Hop {
+pub(super) struct NextCorner {
     pub cost: f32,
     next: u32,
 }
 
-impl Hop {
+impl NextCorner {
     const NO_CORNER: u32 = u32::MAX;
     pub const UNREACHED: Self = Self::last(f32::INFINITY);
 
@@ -50,7 +50,7 @@ pub(super) struct Corners {
     /// Only a large level has one.
     index: Option<CornerIndex>,
     edges: Paged<Box<[(u32, f32)]>>,
-    in_reach: Paged<Reach>,
+    in_reach: Paged<CandidateCorners>,
     /// The bytes in each of those two.
     cached: [AtomicUsize; 2],
 }
@@ -116,7 +116,7 @@ impl Corners {
     }
 
     /// Makes the cost of a leg from `end` exact, and says whether that was no worse than hoped.
-    pub fn check(&self, ground: &Ground, end: Vec2, leg: &mut Leg) -> bool {
+    pub fn check(&self, ground: &Ground, end: Vec2, leg: &mut CornerLeg) -> bool {
         let hoped = leg.cost;
         if !std::mem::replace(&mut leg.checked, true) {
             leg.cost = self.leg(ground, end, self.all[leg.corner as usize].at).unwrap_or(f32::INFINITY);
@@ -125,13 +125,13 @@ impl Corners {
     }
 
     /// Replaces `legs` with every taut leg from `end`.
-    pub fn exact_legs(&self, ground: &Ground, (end, other_end): (Vec2, Vec2), legs: &mut Vec<Leg>) {
+    pub fn exact_legs(&self, ground: &Ground, (end, other_end): (Vec2, Vec2), legs: &mut Vec<CornerLeg>) {
         legs.clear();
         legs.extend(
             self.candidates(ground, &[Corner::free(end)], true).filter(|(_, to)| to.is_tangent(end)).filter_map(
                 |(corner, to)| {
                     let cost = self.leg(ground, end, to.at)?;
-                    Some(Leg { corner, cost, bound: cost + to.at.distance(other_end), checked: true })
+                    Some(CornerLeg { corner, cost, bound: cost + to.at.distance(other_end), checked: true })
                 },
             ),
         );
@@ -197,20 +197,20 @@ impl Corners {
     }
 
     /// Offers the way through a corner to each that has a leg to it.
-    pub fn relax(&self, ground: &Ground, corner: u32, hops: &mut [Hop], mut improved: impl FnMut(u32, f32)) {
+    pub fn relax(&self, ground: &Ground, corner: u32, hops: &mut [NextCorner], mut improved: impl FnMut(u32, f32)) {
         let so_far = hops[corner as usize].cost;
-        let improves = |hops: &[Hop], other: u32, leg: f32| so_far + leg < hops[other as usize].cost - TIE;
+        let improves = |hops: &[NextCorner], other: u32, leg: f32| so_far + leg < hops[other as usize].cost - TIE;
         self.each_edge((ground, corner), hops, improves, |hops, other, leg| {
             if improves(hops, other, leg) {
-                hops[other as usize] = Hop { cost: so_far + leg, next: corner };
+                hops[other as usize] = NextCorner { cost: so_far + leg, next: corner };
                 improved(other, so_far + leg);
             }
         });
     }
 
     /// Appends a corner and those that its hops lead through.
-    pub fn follow(&self, hops: &[Hop], mut corner: u32, path: &mut Vec<Bend>) {
-        while corner != Hop::NO_CORNER {
+    pub fn follow(&self, hops: &[NextCorner], mut corner: u32, path: &mut Vec<PathPoint>) {
+        while corner != NextCorner::NO_CORNER {
             path.push(self.all[corner as usize].at.into());
             corner = hops[corner as usize].next;
         }
@@ -219,12 +219,12 @@ impl Corners {
     /// The corners that a route from somewhere in a cell might make for first, each with the least that slow
     /// ground adds to that leg. It is made from five places in the cell, so it can miss a corner.
     #[inline]
-    pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, Reach> {
+    pub fn in_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, CandidateCorners> {
         self.in_reach.get(cell).map_or_else(|| self.find_reach(ground, cell), Cow::Borrowed)
     }
 
     #[cold]
-    fn find_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, Reach> {
+    fn find_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, CandidateCorners> {
         let centre = ground.centre(ground.grid().cell(cell));
         let offsets = [(0.0, 0.0), (-0.49, -0.49), (0.49, -0.49), (-0.49, 0.49), (0.49, 0.49)];
         let samples = offsets.map(|offset| ground.standing_room(centre + Vec2::from(offset) * ground.cell_size()));
@@ -241,7 +241,7 @@ impl Corners {
             Some((index, (least - if is_far { ground.cell_size() } else { 0.0 }).max(0.0)))
         };
         let listed: Vec<_> = self.candidates(ground, &samples.map(Corner::free), true).filter_map(reach).collect();
-        let list = Reach::new(&self.all, &listed);
+        let list = CandidateCorners::new(&self.all, &listed);
         match has_room(&self.cached[1], list.bytes()) {
             true => Cow::Borrowed(self.in_reach.fill(cell, list)),
             false => Cow::Owned(list),

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::corners::{Corners, Hop};
+use super::corners::{Corners, NextCorner};
 use super::ground::Ground;
 use super::queue::Queue;
-use super::reach::Leg;
+use super::reach::CornerLeg;
 
 /// Each tree covers the places that an origin's route could take in for so many more metres. Most routes need only the
 /// first, which is a narrow part of the level.
@@ -29,8 +29,8 @@ pub(super) struct Destination {
 #[derive(Debug)]
 pub(super) struct Tree {
     /// For each corner.
-    pub hops: Box<[Hop]>,
-    pub last_legs: Vec<Leg>,
+    pub hops: Box<[NextCorner]>,
+    pub last_legs: Vec<CornerLeg>,
     /// It holds every route whose cost, with the straight line from its start to the nearest origin, is under this.
     bound: f32,
 }
@@ -83,10 +83,10 @@ impl Destination {
         let bound_for = |costs: &[f32]| costs.iter().copied().fold(0.0, f32::max) + detour;
         let estimate = |corner: u32, cost: f32| cost + self.to_origin(corners.all[corner as usize].at);
 
-        let (mut hops, last_legs) = (vec![Hop::UNREACHED; corners.all.len()], legs_from(self.at));
+        let (mut hops, last_legs) = (vec![NextCorner::UNREACHED; corners.all.len()], legs_from(self.at));
         let (mut open, mut bound) = (Queue::default(), bound_for(&costs));
         for leg in &last_legs {
-            hops[leg.corner as usize] = Hop::last(leg.cost);
+            hops[leg.corner as usize] = NextCorner::last(leg.cost);
             open.push(estimate(leg.corner, leg.cost), leg.corner);
         }
         while let Some((hope, corner)) = open.pop() {

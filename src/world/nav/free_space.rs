@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::gaps;
-use super::mask::{Margin, Mask};
+use super::mask::{Inflation, Mask};
 use crate::world::level::Grid;
 
 /// How far a body keeps from walls, in metres.
@@ -23,7 +23,7 @@ pub(super) struct Obstacles {
     pub mask: Mask,
     /// In metres, along each axis.
     pub clearance: f32,
-    margin: Margin,
+    margin: Inflation,
 }
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl FreeSpace {
             Obstacles {
                 mask: Mask::with_ring(grid, cell_size, ring(clearance), blocked),
                 clearance,
-                margin: Margin::cells((clearance - rounding) / cell_size),
+                margin: Inflation::cells((clearance - rounding) / cell_size),
             }
         };
         let radius = BODY_RADIUS.max(5.0 * error);

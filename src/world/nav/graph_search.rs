@@ -8,7 +8,7 @@ use crate::world::level::Algorithm;
 /// What a search found, and how much work it took.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Searched {
+pub struct GraphSearchResult {
     /// The nodes from start to goal; empty if no path joins them.
     pub path: Vec<usize>,
     /// The path's cost, if there is one.
@@ -24,7 +24,7 @@ pub(super) fn search<Edges: Iterator<Item = (usize, f64)>>(
     (start, goal): (usize, usize),
     neighbours: impl Fn(usize) -> Edges,
     estimate: impl Fn(usize) -> f64,
-) -> Searched {
+) -> GraphSearchResult {
     let (mut parents, mut costs) = (vec![None; nodes], vec![f64::INFINITY; nodes]);
     // The bits of positive floats sort as the floats do. Ties go to the node that was queued first.
     let mut open = BinaryHeap::from([Reverse((0, 0, start, start, 0))]);
@@ -39,7 +39,7 @@ pub(super) fn search<Edges: Iterator<Item = (usize, f64)>>(
             let mut path: Vec<_> =
                 std::iter::successors(Some(goal), |&at| parents[at].filter(|_| at != start)).collect();
             path.reverse();
-            return Searched { path, cost: Some(cost), expanded };
+            return GraphSearchResult { path, cost: Some(cost), expanded };
         }
         expanded += 1;
         for (next, step) in neighbours(node).filter(|&(next, _)| parents[next].is_none()) {
@@ -56,5 +56,5 @@ pub(super) fn search<Edges: Iterator<Item = (usize, f64)>>(
             open.push(Reverse((rank, queued, next, node, cost.to_bits())));
         }
     }
-    Searched { path: Vec::new(), cost: None, expanded }
+    GraphSearchResult { path: Vec::new(), cost: None, expanded }
 }

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
-use super::graph_search::{Searched, search};
+use super::graph_search::{GraphSearchResult, search};
 use crate::world::level::{Algorithm, Grid, STEPS};
 
 /// Shortest eight-way paths on a grid, with steps of 1 and √2 that never cut a corner. Slow ground counts as floor.
 #[derive(Debug)]
 pub struct GridSearch<'a> {
     grid: &'a Grid,
-    floor: Floor,
+    floor: WalkableCells,
     regions: Vec<u32>,
     lengths: Vec<f64>,
     /// The cells whose length the last search set, so that the next one resets only those.
@@ -23,7 +23,7 @@ impl<'a> GridSearch<'a> {
     pub fn new(grid: &'a Grid) -> Self {
         Self {
             grid,
-            floor: Floor::new(grid),
+            floor: WalkableCells::new(grid),
             regions: grid.regions(),
             lengths: vec![f64::INFINITY; grid.cells().len()],
             touched: Vec::new(),
@@ -67,10 +67,10 @@ impl<'a> GridSearch<'a> {
     }
 
     /// Searches cell by cell, for comparing algorithms. The path holds indices into [`Grid::cells`].
-    pub fn search(&self, algorithm: Algorithm, from: (i32, i32), to: (i32, i32)) -> Searched {
+    pub fn search(&self, algorithm: Algorithm, from: (i32, i32), to: (i32, i32)) -> GraphSearchResult {
         let grid = self.grid;
         let Some(ends) = self.floor_index(from).zip(self.floor_index(to)) else {
-            return Searched { path: Vec::new(), cost: None, expanded: 0 };
+            return GraphSearchResult { path: Vec::new(), cost: None, expanded: 0 };
         };
         let neighbours = |index| {
             let cell = grid.cell(index);
@@ -86,12 +86,12 @@ impl<'a> GridSearch<'a> {
 
 /// Which cells are walkable, with a ring of walls round the grid so that a step needs no test of its bounds.
 #[derive(Debug)]
-struct Floor {
+struct WalkableCells {
     open: Vec<bool>,
     width: isize,
 }
 
-impl Floor {
+impl WalkableCells {
     fn new(grid: &Grid) -> Self {
         let (width, height) = (grid.width() as i32, grid.height() as i32);
         let open = (-1..=height).flat_map(|row| (-1..=width).map(move |column| grid.at(column, row).is_walkable()));

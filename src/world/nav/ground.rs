@@ -4,11 +4,11 @@ use glam::Vec2;
 
 use super::fixed_point::FixedPoint;
 use super::free_space::FreeSpace;
-use super::mask::{Margin, Mask};
+use super::mask::{Inflation, Mask};
 use crate::world::level::{Grid, Point, Terrain};
 
 /// Grows walls for sight, which closes the gap where two meet at a corner.
-const SIGHT_MARGIN: Margin = Margin::cells(0.001);
+const SIGHT_MARGIN: Inflation = Inflation::cells(0.001);
 
 /// Why there is no route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -197,7 +197,7 @@ impl Ground {
     /// The metres of plain floor that take as long to walk as this straight line does.
     pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
         let length = from.distance(to);
-        if self.slow.as_ref().is_none_or(|slow| slow.is_clear(from, to, Margin::cells(0.0))) {
+        if self.slow.as_ref().is_none_or(|slow| slow.is_clear(from, to, Inflation::cells(0.0))) {
             return length;
         }
         let (start, travel) = (from / self.cell_size, (to - from) / self.cell_size);

@@ -3,15 +3,15 @@
 use glam::Vec2;
 use proptest::prelude::*;
 
-use super::{Ground, Map, Navigator, Traveller};
+use super::{Ground, NavMap, Navigator, Traveller};
 use crate::world::level::{Grid, Level, Link, Terrain, Who};
 
 const SIDE: usize = 12;
 
-fn map(grid: &Grid, cell_size: f32) -> Map {
+fn map(grid: &Grid, cell_size: f32) -> NavMap {
     let mut level = Level::new("test", grid.clone());
     level.cell_size = cell_size;
-    Map::new(&level)
+    NavMap::new(&level)
 }
 
 /// A grid whose cells are copied from where `source` says.
@@ -52,7 +52,7 @@ fn positions(count: usize) -> impl Strategy<Value = Vec<Vec2>> {
 }
 
 /// The cost, and the points from start to end.
-fn route(map: &Map, side: f32, from: Vec2, to: Vec2) -> Option<(f32, Vec<Vec2>)> {
+fn route(map: &NavMap, side: f32, from: Vec2, to: Vec2) -> Option<(f32, Vec<Vec2>)> {
     let mut path = vec![from.into()];
     let cost = Navigator::new(map).route(Traveller { side, ..Traveller::GUARD }, from, to, &mut path).ok()?;
     Some((cost, path.iter().map(|bend| bend.at).collect()))
@@ -93,7 +93,7 @@ fn a_traveller_passes_a_pillar_on_its_own_side() {
 fn the_nearest_reachable_place_is_at_the_last_fence_that_a_party_cannot_cross() {
     let mut level = Level::new("test", Grid::from_drawing("..=..=.. ..=..=..").unwrap());
     level.links.push(Link { who: Who::Intruders, ..Link::new([1.0, 0.0], [3.0, 0.0], 1.0) });
-    let map = Map::new(&level);
+    let map = NavMap::new(&level);
     let nearest = |party, to: [f32; 2]| Navigator::new(&map).nearest_reachable(party, Vec2::splat(0.5), to.into());
     assert_near(nearest(Who::Guards, [7.0, 1.2]), [1.7, 1.2]);
     assert_near(nearest(Who::Intruders, [7.0, 1.2]), [4.7, 1.2]);
@@ -127,7 +127,7 @@ proptest! {
         positions in positions(12),
     ) {
         let (whole, half) = (map(&grid, cell_size), map(&halved(&grid), cell_size / 2.0));
-        let stands = |map: &Map, at: Vec2| map.ground.standing_room(at * cell_size);
+        let stands = |map: &NavMap, at: Vec2| map.ground.standing_room(at * cell_size);
         let allowance = if whole.ground.has_slow_ground() { 0.02 } else { 0.001 };
         for ends in positions.windows(2) {
             let (from, to) = (stands(&whole, ends[0]), stands(&whole, ends[1]));
@@ -166,7 +166,7 @@ proptest! {
         grid in walls(),
         cell_size in prop::sample::select(&[0.5_f32, 1.0, 2.0][..]),
     ) {
-        let spots = |map: &Map| {
+        let spots = |map: &NavMap| {
             let all = (0..map.spots().count() as u32).map(|spot| (map.spots().at(spot), map.spots().neighbours(spot).len()));
             all.collect::<Vec<_>>()
         };

@@ -4,30 +4,30 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::bend::{Bend, Passage};
+use super::bend::{LinkCost, PathPoint};
 use super::ground::{Ground, NoRoute};
 use super::ties::TIE;
 use crate::world::level::{Link, Who};
 
 /// One way across a link.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Crossing {
+pub(in crate::world) struct DirectedLink {
     pub entry: Vec2,
     pub exit: Vec2,
-    pub passage: Passage,
+    pub passage: LinkCost,
 }
 
 /// The crossings that are open to guards, or to intruders.
 #[derive(Debug)]
 pub(super) struct Links {
-    pub crossings: Vec<Crossing>,
+    pub crossings: Vec<DirectedLink>,
     /// From each crossing's exit, the cost of the walk to each entry.
     walks: Vec<OnceLock<Box<[f32]>>>,
 }
 
 /// The search's state at one crossing.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Label {
+pub(super) struct LinkLabel {
     /// To be at its exit.
     cost: f32,
     previous: Option<usize>,
@@ -37,16 +37,20 @@ pub(super) struct Label {
 }
 
 /// Appends a walk's bends to a path, and returns its cost.
-pub(super) type Walk<'a> = &'a mut dyn FnMut(Vec2, Vec2, &mut Vec<Bend>) -> Result<f32, NoRoute>;
+pub(super) type Walk<'a> = &'a mut dyn FnMut(Vec2, Vec2, &mut Vec<PathPoint>) -> Result<f32, NoRoute>;
 
 impl Links {
     pub fn new(ground: &Ground, links: &[Link], party: Who) -> Self {
         let place = |point| ground.standing_room(ground.position(point));
         let crossings = links.iter().flat_map(|link| {
-            let passage = Passage { time: link.time, open_to_guards: link.who != Who::Intruders };
-            link.crossings(party).map(move |(entry, exit)| Crossing { entry: place(entry), exit: place(exit), passage })
+            let passage = LinkCost { time: link.time, open_to_guards: link.who != Who::Intruders };
+            link.crossings(party).map(move |(entry, exit)| DirectedLink {
+                entry: place(entry),
+                exit: place(exit),
+                passage,
+            })
         });
-        let crossings: Vec<Crossing> = crossings.collect();
+        let crossings: Vec<DirectedLink> = crossings.collect();
         Self { walks: crossings.iter().map(|_| OnceLock::new()).collect(), crossings }
     }
 
@@ -69,8 +73,8 @@ impl Links {
         (from, to): (Vec2, Vec2),
         speed: f32,
         walk: Walk,
-        labels: &mut Vec<Label>,
-        path: &mut Vec<Bend>,
+        labels: &mut Vec<LinkLabel>,
+        path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
         let mut cost_of = |from, to| {
             let length = path.len();
@@ -80,13 +84,13 @@ impl Links {
         };
         let on_foot = cost_of(from, to);
         let (mut best, mut last) = (on_foot.unwrap_or(f32::INFINITY), None);
-        let toll = |crossing: &Crossing| crossing.passage.time * speed;
+        let toll = |crossing: &DirectedLink| crossing.passage.time * speed;
 
         labels.clear();
         labels.extend(self.crossings.iter().map(|crossing| {
             let promising = from.distance(crossing.entry) + toll(crossing) < best;
             let approach = promising.then(|| cost_of(from, crossing.entry).ok()).flatten().unwrap_or(f32::INFINITY);
-            Label { cost: approach + toll(crossing), previous: None, next: None, settled: false }
+            LinkLabel { cost: approach + toll(crossing), previous: None, next: None, settled: false }
         }));
         while let Some(index) = cheapest_open(labels).filter(|&index| labels[index].cost < best) {
             let (exit, so_far) = (self.crossings[index].exit, labels[index].cost);
@@ -113,9 +117,9 @@ impl Links {
         }
         let mut here = from;
         for index in std::iter::successors(first, |&index| labels[index].next) {
-            let Crossing { entry, exit, passage } = self.crossings[index];
+            let DirectedLink { entry, exit, passage } = self.crossings[index];
             walk(here, entry, path)?;
-            path.push(Bend { at: exit, link: Some(passage) });
+            path.push(PathPoint { at: exit, link: Some(passage) });
             here = exit;
         }
         walk(here, to, path).map(|_| best)
@@ -123,7 +127,7 @@ impl Links {
 }
 
 /// Of those that tie it is the first listed, which rounding cannot change.
-fn cheapest_open(labels: &[Label]) -> Option<usize> {
+fn cheapest_open(labels: &[LinkLabel]) -> Option<usize> {
     let least = labels.iter().filter(|label| !label.settled).map(|label| label.cost).reduce(f32::min)?;
     labels.iter().position(|label| !label.settled && label.cost <= least + TIE)
 }

@@ -4,18 +4,18 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::bend::{Bend, MOST_BENDS};
+use super::bend::{MOST_BENDS, PathPoint};
 use super::destination::Destination;
 use super::ground::{Ground, NoRoute};
 use super::lattice::Lattice;
-use super::links::{Crossing, Label, Links};
-use super::outline::Outline;
-use super::router::{Router, Scratch, Trip};
+use super::links::{DirectedLink, LinkLabel, Links};
+use super::outline::Boundary;
+use super::router::{RouteRequest, Router, Scratch};
 use super::spots::Spots;
 use crate::world::level::{Level, Who};
 
 #[derive(Debug)]
-pub(in crate::world) struct Map {
+pub(in crate::world) struct NavMap {
     pub ground: Ground,
     shortest: Router,
     /// Only where slow ground makes it differ from the shortest.
@@ -24,7 +24,7 @@ pub(in crate::world) struct Map {
     intruder_links: Links,
     lattice: OnceLock<Lattice>,
     spots: OnceLock<Spots>,
-    outline: OnceLock<Outline>,
+    outline: OnceLock<Boundary>,
 }
 
 /// Who a route is for, which decides the links that it may use and whether they are worth their time.
@@ -49,7 +49,7 @@ impl Traveller {
     pub const INTRUDER: Self = Self { party: Who::Intruders, speed: 2.2, straight: false, side: 0.0 };
 }
 
-impl Map {
+impl NavMap {
     pub fn new(level: &Level) -> Self {
         let ground = Ground::new(&level.grid, level.cell_size);
         let mut map = Self {
@@ -82,7 +82,7 @@ impl Map {
     }
 
     /// Each way across a link that is open to intruders.
-    pub fn intruder_crossings(&self) -> &[Crossing] {
+    pub fn intruder_crossings(&self) -> &[DirectedLink] {
         &self.intruder_links.crossings
     }
 
@@ -93,16 +93,16 @@ impl Map {
 
     /// An intruder's way across the nearest link whose entry it can walk straight to within `reach` metres.
     #[cfg(feature = "play")]
-    pub fn way_across(&self, from: Vec2, reach: f32) -> Option<[Bend; 2]> {
+    pub fn way_across(&self, from: Vec2, reach: f32) -> Option<[PathPoint; 2]> {
         let crossings = self.intruder_links.crossings.iter();
         let near = crossings.filter(|way| from.distance(way.entry) <= reach && self.ground.is_free(from, way.entry));
         let way = near.min_by(|a, b| from.distance(a.entry).total_cmp(&from.distance(b.entry)))?;
-        Some([way.entry.into(), Bend { at: way.exit, link: Some(way.passage) }])
+        Some([way.entry.into(), PathPoint { at: way.exit, link: Some(way.passage) }])
     }
 }
 
 /// The ends of an intruder's walks, each with their other ends: its goals, its starts, and the entries of its links.
-fn destinations(ground: &Ground, level: &Level, crossings: &[Crossing]) -> impl Iterator<Item = Destination> {
+fn destinations(ground: &Ground, level: &Level, crossings: &[DirectedLink]) -> impl Iterator<Item = Destination> {
     let [starts, goals] = [&level.starts, &level.goals].map(|points| -> Vec<Vec2> {
         points.iter().map(|&point| ground.standing_room(ground.position(point))).collect()
     });
@@ -119,15 +119,15 @@ fn destinations(ground: &Ground, level: &Level, crossings: &[Crossing]) -> impl 
 /// A map with the working space for queries, which each episode has one of.
 #[derive(Debug)]
 pub(in crate::world) struct Navigator<'a> {
-    pub map: &'a Map,
+    pub map: &'a NavMap,
     scratch: Scratch,
-    labels: Vec<Label>,
-    spare_path: Vec<Bend>,
+    labels: Vec<LinkLabel>,
+    spare_path: Vec<PathPoint>,
     regions: Vec<u32>,
 }
 
 impl<'a> Navigator<'a> {
-    pub fn new(map: &'a Map) -> Self {
+    pub fn new(map: &'a NavMap) -> Self {
         let scratch = map.quickest.as_ref().unwrap_or(&map.shortest).scratch();
         let labels = Vec::with_capacity(map.guard_links.crossings.len().max(map.intruder_links.crossings.len()));
         let regions = Vec::with_capacity(labels.capacity() + 1);
@@ -136,7 +136,13 @@ impl<'a> Navigator<'a> {
 
     /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
     #[inline]
-    pub fn route(&mut self, traveller: Traveller, from: Vec2, to: Vec2, path: &mut Vec<Bend>) -> Result<f32, NoRoute> {
+    pub fn route(
+        &mut self,
+        traveller: Traveller,
+        from: Vec2,
+        to: Vec2,
+        path: &mut Vec<PathPoint>,
+    ) -> Result<f32, NoRoute> {
         self.route_within(traveller, (from, to), f32::INFINITY, path)
     }
 
@@ -147,7 +153,7 @@ impl<'a> Navigator<'a> {
         traveller: Traveller,
         (from, to): (Vec2, Vec2),
         most: f32,
-        path: &mut Vec<Bend>,
+        path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
         let map = self.map;
         if traveller.straight && map.ground.is_free(from, to) {
@@ -158,8 +164,8 @@ impl<'a> Navigator<'a> {
         let links = map.links(traveller.party);
         // The walks between links are kept for other queries.
         let most = if links.crossings.is_empty() { most } else { f32::INFINITY };
-        let mut walk = |from, to, path: &mut Vec<Bend>| {
-            router.route(&map.ground, Trip { from, to, side: traveller.side, most }, &mut self.scratch, path)
+        let mut walk = |from, to, path: &mut Vec<PathPoint>| {
+            router.route(&map.ground, RouteRequest { from, to, side: traveller.side, most }, &mut self.scratch, path)
         };
         if links.crossings.is_empty() {
             return walk(from, to, path);
@@ -170,12 +176,12 @@ impl<'a> Navigator<'a> {
     /// The nearest place to `to`, in a straight line, where a body fits and that a party can get to from `from`, on
     /// foot or by its links. It is `from` if that is off the floor.
     pub fn nearest_reachable(&mut self, party: Who, from: Vec2, to: Vec2) -> Vec2 {
-        let Map { ground, outline, .. } = self.map;
+        let NavMap { ground, outline, .. } = self.map;
         let (Some(start), end) = (ground.region(from), ground.region(to)) else { return from };
         if end != Some(start) {
             self.map.links(party).regions_from(ground, start, &mut self.regions);
             if end.is_none_or(|end| !self.regions.contains(&end)) {
-                return outline.get_or_init(|| Outline::new(ground)).nearest(&self.regions, from, to).unwrap_or(from);
+                return outline.get_or_init(|| Boundary::new(ground)).nearest(&self.regions, from, to).unwrap_or(from);
             }
         }
         ground.standing_room(to)
@@ -192,14 +198,19 @@ impl<'a> Navigator<'a> {
 
     /// Whether two positions are within `reach` metres of each other along the floor.
     pub fn is_within(&mut self, from: Vec2, to: Vec2, reach: f32) -> bool {
-        let Map { ground, shortest, .. } = self.map;
+        let NavMap { ground, shortest, .. } = self.map;
         if from.distance_squared(to) > reach * reach {
             return false;
         }
         self.spare_path.clear();
         ground.is_open(from, to)
             || shortest
-                .route(ground, Trip { from, to, side: 0.0, most: reach }, &mut self.scratch, &mut self.spare_path)
+                .route(
+                    ground,
+                    RouteRequest { from, to, side: 0.0, most: reach },
+                    &mut self.scratch,
+                    &mut self.spare_path,
+                )
                 .is_ok_and(|way| way <= reach)
     }
 

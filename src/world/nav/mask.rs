@@ -21,9 +21,9 @@ pub(super) struct Mask {
 
 /// How far blocked cells are grown on each side, in units.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Margin(i64);
+pub(super) struct Inflation(i64);
 
-impl Margin {
+impl Inflation {
     pub const fn cells(cells: f32) -> Self {
         Self((cells * CELL as f32) as i64)
     }
@@ -84,7 +84,7 @@ impl Mask {
     }
 
     /// Whether a segment, in metres, is on the grid and misses every blocked cell.
-    pub fn is_clear(&self, from: Vec2, to: Vec2, margin: Margin) -> bool {
+    pub fn is_clear(&self, from: Vec2, to: Vec2, margin: Inflation) -> bool {
         self.stretches(from, to, margin).is_some_and(|stretches| {
             let (start, length) = self.layouts[usize::from(stretches.by_column)];
             stretches.all(start, length, |line, first, last| self.is_open(line + first, last))
@@ -93,7 +93,7 @@ impl Mask {
 
     /// The same for one position.
     #[inline]
-    pub fn is_clear_at(&self, position: Vec2, Margin(margin): Margin) -> bool {
+    pub fn is_clear_at(&self, position: Vec2, Inflation(margin): Inflation) -> bool {
         self.fixed_point.units(position).is_some_and(|[x, y]| {
             let (start, length) = self.layouts[0];
             let [first, last] = [x - margin, x + margin].map(|x| (x >> SHIFT) + self.ring);
@@ -104,7 +104,7 @@ impl Mask {
     }
 
     /// Whether a segment is on the grid, and `allowed` holds for the `(column, row)` of every cell that it touches.
-    pub fn all_cells(&self, from: Vec2, to: Vec2, margin: Margin, allowed: impl Fn(i32, i32) -> bool) -> bool {
+    pub fn all_cells(&self, from: Vec2, to: Vec2, margin: Inflation, allowed: impl Fn(i32, i32) -> bool) -> bool {
         self.stretches(from, to, margin).is_some_and(|stretches| {
             let by_column = stretches.by_column;
             stretches.all(0, 1, |line, first, last| {
@@ -120,7 +120,7 @@ impl Mask {
     }
 
     #[inline(always)]
-    fn stretches(&self, from: Vec2, to: Vec2, Margin(margin): Margin) -> Option<Stretches> {
+    fn stretches(&self, from: Vec2, to: Vec2, Inflation(margin): Inflation) -> Option<Stretches> {
         // The way that a segment points is too random to branch on.
         let either = |swap: bool, a: i64, b: i64| {
             (std::hint::select_unpredictable(swap, b, a), std::hint::select_unpredictable(swap, a, b))
@@ -222,7 +222,7 @@ mod tests {
             let grid = Grid::new(11, 9, cells.collect()).unwrap();
             let mask = Mask::with_ring(&grid, 1.0, margin as i32 + 1, |x, y| grid.at(x, y) == Terrain::Wall);
             let margin_cells = f64::from(margin);
-            let (from, to, margin) = (Vec2::from_slice(&ends), Vec2::from_slice(&ends[2..]), Margin::cells(margin));
+            let (from, to, margin) = (Vec2::from_slice(&ends), Vec2::from_slice(&ends[2..]), Inflation::cells(margin));
             let [surely, perhaps] = [1e-4, -1e-4].map(|doubt| plainly_clear(&grid, from, to, margin_cells + doubt));
             let clear = mask.is_clear(from, to, margin);
             prop_assert!(surely <= clear && clear <= perhaps);

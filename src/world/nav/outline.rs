@@ -10,13 +10,13 @@ use super::ties::TIE;
 const GROUP_SIDE: f32 = 32.0;
 
 #[derive(Debug)]
-pub(super) struct Outline {
+pub(super) struct Boundary {
     /// In the order of their regions.
-    groups: Vec<Group>,
+    groups: Vec<SegmentGroup>,
 }
 
 #[derive(Debug)]
-struct Group {
+struct SegmentGroup {
     region: u32,
     bounds: Rectangle,
     segments: Box<[Rectangle]>,
@@ -39,7 +39,7 @@ impl Rectangle {
     }
 }
 
-impl Outline {
+impl Boundary {
     pub fn new(ground: &Ground) -> Self {
         let mut segments = Vec::new();
         for obstacles in ground.free_space().obstacles() {
@@ -56,7 +56,7 @@ impl Outline {
         segments.sort_by_cached_key(key);
         let groups = segments.chunk_by(|a, b| key(a) == key(b)).filter_map(|segments| {
             let bounds = segments.iter().copied().reduce(Rectangle::union)?;
-            Some(Group { region: key(&segments[0]).0?, bounds, segments: segments.into() })
+            Some(SegmentGroup { region: key(&segments[0]).0?, bounds, segments: segments.into() })
         });
         Self { groups: groups.collect() }
     }
@@ -67,7 +67,7 @@ impl Outline {
             let first = self.groups.partition_point(|group| group.region < region);
             self.groups[first..].iter().take_while(move |group| group.region == region)
         });
-        let gap = |group: &Group| group.bounds.nearest(to).distance_squared(to);
+        let gap = |group: &SegmentGroup| group.bounds.nearest(to).distance_squared(to);
         let likeliest = groups.clone().min_by_key(|group| gap(group).to_bits())?;
         let (mut least, mut limit_squared, mut best) = (f32::INFINITY, f32::INFINITY, None::<Vec2>);
         for group in [likeliest].into_iter().chain(groups.filter(|&group| !std::ptr::eq(group, likeliest))) {

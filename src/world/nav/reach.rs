@@ -10,7 +10,7 @@ const LANES: usize = 4;
 
 /// A straight leg between one end of a route and a corner. Until it is checked, its cost is a hopeful estimate.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Leg {
+pub(super) struct CornerLeg {
     pub corner: u32,
     pub cost: f32,
     /// No route that has this leg costs less.
@@ -19,7 +19,7 @@ pub(super) struct Leg {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Reach(Box<[Bundle]>);
+pub(super) struct CandidateCorners(Box<[Bundle]>);
 
 #[derive(Debug, Clone)]
 #[repr(align(16))]
@@ -33,7 +33,7 @@ struct Bundle {
     delay: [f32; LANES],
 }
 
-impl Reach {
+impl CandidateCorners {
     /// Takes the index of each corner, with the least that slow ground adds to the leg there.
     pub fn new(all: &[Corner], listed: &[(u32, f32)]) -> Self {
         let bundle = |listed: &[(u32, f32)]| {
@@ -56,9 +56,14 @@ impl Reach {
     }
 
     /// The taut legs from `end` that could be part of a route to `other_end` that costs less than `limit`.
-    pub fn legs<'a>(&self, (end, other_end): (Vec2, Vec2), limit: f32, room: &'a mut Vec<Leg>) -> &'a mut [Leg] {
+    pub fn legs<'a>(
+        &self,
+        (end, other_end): (Vec2, Vec2),
+        limit: f32,
+        room: &'a mut Vec<CornerLeg>,
+    ) -> &'a mut [CornerLeg] {
         if room.len() < (self.0.len() + 1) * LANES {
-            room.resize((self.0.len() + 1) * LANES, Leg::default());
+            room.resize((self.0.len() + 1) * LANES, CornerLeg::default());
         }
         let mut count = 0;
         for bundle in &self.0 {
@@ -67,7 +72,8 @@ impl Reach {
             // Which legs are kept is too random to branch on.
             let mut kept = 0;
             for lane in 0..LANES {
-                room[kept] = Leg { corner: bundle.corner[lane], cost: cost[lane], bound: bound[lane], checked: false };
+                room[kept] =
+                    CornerLeg { corner: bundle.corner[lane], cost: cost[lane], bound: bound[lane], checked: false };
                 kept += usize::from(bound[lane] < limit);
             }
             count += kept;
@@ -76,7 +82,7 @@ impl Reach {
     }
 
     /// Room for the legs of any cell of a level with so many corners.
-    pub fn room(corners: usize) -> Vec<Leg> {
+    pub fn room(corners: usize) -> Vec<CornerLeg> {
         Vec::with_capacity(corners + 2 * LANES)
     }
 }

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::bend::Bend;
-use super::corners::{Corners, Hop};
+use super::bend::PathPoint;
+use super::corners::{Corners, NextCorner};
 use super::destination::{Destination, Tree};
 use super::ground::{Ground, NoRoute};
 use super::queue::Queue;
-use super::reach::{Leg, Reach};
+use super::reach::{CandidateCorners, CornerLeg};
 use super::ties::{TIE, Tie, allowance};
 
 /// The trees of all destinations hold no more hops than this, which is 512 MB, unless one alone does.
@@ -22,14 +22,14 @@ pub(super) struct Router {
     corners: Corners,
     /// For each corner as a destination, the way there from every corner. Empty on a large level, where each query
     /// searches instead.
-    table: Vec<OnceLock<Box<[Hop]>>>,
+    table: Vec<OnceLock<Box<[NextCorner]>>>,
     /// Only a large level has any.
     destinations: Vec<Destination>,
 }
 
 /// What a route is asked for.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Trip {
+pub(super) struct RouteRequest {
     pub from: Vec2,
     pub to: Vec2,
     /// Chooses among routes that tie, as in a [`Traveller`](super::Traveller).
@@ -41,24 +41,24 @@ pub(super) struct Trip {
 /// Working space that queries reuse.
 #[derive(Debug)]
 pub(super) struct Scratch {
-    first_legs: Vec<Leg>,
-    last_legs: Vec<Leg>,
+    first_legs: Vec<CornerLeg>,
+    last_legs: Vec<CornerLeg>,
     frontier: Frontier,
 }
 
 /// That of a search over the corners.
 #[derive(Debug)]
 struct Frontier {
-    hops: Vec<Hop>,
+    hops: Vec<NextCorner>,
     touched: Vec<u32>,
     open: Queue,
 }
 
 /// The legs that a route might begin with, and those that it might end with.
-type Ends<'a> = (&'a mut [Leg], &'a mut [Leg]);
+type Ends<'a> = (&'a mut [CornerLeg], &'a mut [CornerLeg]);
 
 /// A route's cost, its first corner, and the way on from there.
-type Found<'a> = (f32, u32, &'a [Hop]);
+type BestRoute<'a> = (f32, u32, &'a [NextCorner]);
 
 /// One query's ends, and the cost to beat.
 #[derive(Clone, Copy)]
@@ -96,10 +96,10 @@ impl Router {
         let corners = self.corners.all.len();
         let searched = if self.table.is_empty() { corners } else { 0 };
         Scratch {
-            first_legs: Reach::room(corners),
-            last_legs: Reach::room(corners),
+            first_legs: CandidateCorners::room(corners),
+            last_legs: CandidateCorners::room(corners),
             frontier: Frontier {
-                hops: vec![Hop::UNREACHED; searched],
+                hops: vec![NextCorner::UNREACHED; searched],
                 touched: Vec::with_capacity(8 * searched),
                 open: Queue::with_capacity(8 * searched),
             },
@@ -111,9 +111,9 @@ impl Router {
     pub fn route(
         &self,
         ground: &Ground,
-        Trip { from, to, side, most }: Trip,
+        RouteRequest { from, to, side, most }: RouteRequest,
         scratch: &mut Scratch,
-        path: &mut Vec<Bend>,
+        path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
         match self.corners.leg(ground, from, to) {
             Some(cost) if !self.corners.weighted || cost - TIE <= from.distance(to) => {
@@ -133,7 +133,7 @@ impl Router {
         query: Query,
         straight: Option<f32>,
         scratch: &mut Scratch,
-        path: &mut Vec<Bend>,
+        path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
         let Query { ground, from, to, limit, .. } = query;
         let cell = |position| ground.floor_index(position).ok_or(NoRoute::OffFloor);
@@ -185,22 +185,22 @@ impl Router {
         &self,
         query: Query,
         scratch: &mut Scratch,
-        path: &mut Vec<Bend>,
+        path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
         let Query { ground, from, to, side, most, .. } = query;
         let (start, end, length) = (ground.standing_room(from), ground.standing_room(to), path.len());
         if !(ground.fits(start) && ground.fits(end)) {
             return Err(NoRoute::Disconnected);
         }
-        path.extend((start != from).then_some(Bend::from(start)));
-        let trip = Trip { from: start, to: end, side, most };
+        path.extend((start != from).then_some(PathPoint::from(start)));
+        let trip = RouteRequest { from: start, to: end, side, most };
         let cost = self.route(ground, trip, scratch, path).inspect_err(|_| path.truncate(length))?;
-        path.extend((end != to).then_some(Bend::from(to)));
+        path.extend((end != to).then_some(PathPoint::from(to)));
         Ok(from.distance(start) + cost + end.distance(to))
     }
 
     /// Appends the bends of the best route that begins and ends with the given legs.
-    fn by_corners(&self, query: Query, legs: Ends, frontier: &mut Frontier, path: &mut Vec<Bend>) -> Option<f32> {
+    fn by_corners(&self, query: Query, legs: Ends, frontier: &mut Frontier, path: &mut Vec<PathPoint>) -> Option<f32> {
         let (Query { ground, from, to, side, .. }, (first_legs, last_legs)) = (query, legs);
         let (cost, first, hops) = match self.table.is_empty() {
             true => self.search(query, (first_legs, last_legs), frontier)?,
@@ -213,7 +213,8 @@ impl Router {
             } else {
                 let tying = self.tying_last_legs(query, cost, (first_legs, last_legs));
                 let last_legs = &last_legs[..tying];
-                let by = |last: &Leg, corner: u32| self.hops_to(ground, last.corner)[corner as usize].cost + last.cost;
+                let by =
+                    |last: &CornerLeg, corner: u32| self.hops_to(ground, last.corner)[corner as usize].cost + last.cost;
                 let to_go = |corner| last_legs.iter().map(|last| by(last, corner)).fold(f32::INFINITY, f32::min);
                 tie.settle((first_legs, last_legs), to_go, path)
             };
@@ -227,10 +228,16 @@ impl Router {
     }
 
     /// The same for a route that ends at a tree's destination, if the tree holds it.
-    fn by_tree(&self, query: Query, first_legs: &mut [Leg], tree: &Tree, path: &mut Vec<Bend>) -> Option<f32> {
+    fn by_tree(
+        &self,
+        query: Query,
+        first_legs: &mut [CornerLeg],
+        tree: &Tree,
+        path: &mut Vec<PathPoint>,
+    ) -> Option<f32> {
         let Query { ground, from, to, side, .. } = query;
         let to_go = |corner: u32| tree.hops[corner as usize].cost;
-        let hope = |leg: &Leg| leg.cost + to_go(leg.corner);
+        let hope = |leg: &CornerLeg| leg.cost + to_go(leg.corner);
         first_legs.sort_unstable_by_key(|leg| u64::from(hope(leg).to_bits()) << 32 | u64::from(leg.corner));
         let (mut limit, mut best) = (query.limit, None);
         for leg in first_legs.iter_mut() {
@@ -271,22 +278,22 @@ impl Router {
 
     /// The least that a route with a last leg can cost.
     #[inline]
-    fn least_by(&self, ground: &Ground, first_legs: &[Leg], last: &Leg) -> f32 {
+    fn least_by(&self, ground: &Ground, first_legs: &[CornerLeg], last: &CornerLeg) -> f32 {
         let hops = self.hops_to(ground, last.corner);
         // Costs are not negative, so their bits sort as they do, and integers are quicker to compare.
-        let cost = |first: &Leg| (first.cost + hops[first.corner as usize].cost).to_bits();
+        let cost = |first: &CornerLeg| (first.cost + hops[first.corner as usize].cost).to_bits();
         f32::from_bits(first_legs.iter().map(cost).fold(f32::INFINITY.to_bits(), u32::min)) + last.cost
     }
 
     /// Picks the best pair of a first and a last leg from the table, again whenever a check rules one out.
-    fn look_up(&self, query: Query, (first_legs, last_legs): Ends) -> Option<Found<'_>> {
+    fn look_up(&self, query: Query, (first_legs, last_legs): Ends) -> Option<BestRoute<'_>> {
         // Slow ground makes the lists long, and trying the most promising legs first rules most of the rest out.
         if self.corners.weighted {
             first_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
             last_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
         }
         loop {
-            let least_by = |last: &Leg| self.least_by(query.ground, first_legs, last);
+            let least_by = |last: &CornerLeg| self.least_by(query.ground, first_legs, last);
             // The most promising last leg rules out most others, but not those that tie with it.
             let keys = (0..).zip(&*last_legs).map(|(index, leg)| u64::from(leg.bound.to_bits()) << 32 | index);
             let favourite = keys.min()? as u32 as usize;
@@ -311,9 +318,9 @@ impl Router {
         }
     }
 
-    fn hops_to(&self, ground: &Ground, destination: u32) -> &[Hop] {
+    fn hops_to(&self, ground: &Ground, destination: u32) -> &[NextCorner] {
         self.table[destination as usize].get_or_init(|| {
-            let mut hops = vec![Hop::UNREACHED; self.corners.all.len()];
+            let mut hops = vec![NextCorner::UNREACHED; self.corners.all.len()];
             hops[destination as usize].cost = 0.0;
             let mut open = Queue::default();
             open.push(0.0, destination);
@@ -327,9 +334,9 @@ impl Router {
     }
 
     /// A* over the corners, from the destination back.
-    fn search<'a>(&self, query: Query, legs: Ends, frontier: &'a mut Frontier) -> Option<Found<'a>> {
+    fn search<'a>(&self, query: Query, legs: Ends, frontier: &'a mut Frontier) -> Option<BestRoute<'a>> {
         let ((first_legs, last_legs), Frontier { hops, touched, open }) = (legs, frontier);
-        touched.drain(..).for_each(|corner| hops[corner as usize] = Hop::UNREACHED);
+        touched.drain(..).for_each(|corner| hops[corner as usize] = NextCorner::UNREACHED);
         open.clear();
         let estimate = |corner: u32, cost: f32| cost + self.corners.all[corner as usize].at.distance(query.from);
         for (index, leg) in (0..).zip(&*last_legs) {
@@ -343,7 +350,7 @@ impl Router {
                 let leg = &mut last_legs[(corner ^ LAST_LEG) as usize];
                 self.corners.check(query.ground, query.to, leg);
                 if leg.cost < hops[leg.corner as usize].cost {
-                    hops[leg.corner as usize] = Hop::last(leg.cost);
+                    hops[leg.corner as usize] = NextCorner::last(leg.cost);
                     touched.push(leg.corner);
                     open.push(estimate(leg.corner, leg.cost), leg.corner);
                 }
@@ -396,7 +403,7 @@ mod tests {
             let cells = cells.iter().map(|&symbol| Terrain::from_symbol(symbol.into()).unwrap()).collect();
             let ground = Ground::new(&Grid::new(10, 10, cells).unwrap(), 1.0);
             let [from, to] = [0, 2].map(|end| ground.standing_room(Vec2::from_slice(&ends[end..])));
-            let cost = |router: Router| router.route(&ground, Trip { from, to, side: 0.0, most: f32::INFINITY }, &mut router.scratch(), &mut Vec::new());
+            let cost = |router: Router| router.route(&ground, RouteRequest { from, to, side: 0.0, most: f32::INFINITY }, &mut router.scratch(), &mut Vec::new());
             let allowance = if ground.has_slow_ground() { 0.03 } else { 1e-4 };
             match (cost(Router::new(&ground, true)), cost(searching(&ground, true))) {
                 (Ok(by_table), Ok(by_search)) => prop_assert!((by_table - by_search).abs() <= allowance * by_search),
@@ -414,7 +421,7 @@ mod tests {
             let [from, to] = [0, 2].map(|end| ground.position([ends[end], ends[end + 1]].map(|n| f32::from(2 * n))));
             let bends = |router: Router| {
                 let mut path = Vec::new();
-                router.route(&ground, Trip { from, to, side, most: f32::INFINITY }, &mut router.scratch(), &mut path).map(|_| path)
+                router.route(&ground, RouteRequest { from, to, side, most: f32::INFINITY }, &mut router.scratch(), &mut path).map(|_| path)
             };
             let by_search = bends(searching(&ground, false));
             prop_assert_eq!(bends(Router::new(&ground, false)), by_search);

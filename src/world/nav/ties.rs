@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::bend::Bend;
+use super::bend::PathPoint;
 use super::corners::Corners;
 use super::ground::Ground;
-use super::reach::Leg;
+use super::reach::CornerLeg;
 
 /// Costs and distances within this many metres of each other tie.
 pub(super) const TIE: f32 = 1e-4;
@@ -35,16 +35,16 @@ impl Tie<'_> {
     /// `None` if rounding leaves no way on.
     pub fn settle(
         &self,
-        (first_legs, last_legs): (&mut [Leg], &[Leg]),
+        (first_legs, last_legs): (&mut [CornerLeg], &[CornerLeg]),
         to_go: impl Fn(u32) -> f32,
-        path: &mut Vec<Bend>,
+        path: &mut Vec<PathPoint>,
     ) -> Option<()> {
         let allowance = allowance(self.cost);
         let place = |corner: u32| self.corners.all[corner as usize].at;
         let limit = self.cost + allowance;
         let firsts = first_legs.iter_mut().filter_map(|leg| {
             // A body that stands on a corner has no direction to it.
-            let ties = |leg: &Leg| leg.cost > allowance && leg.cost + to_go(leg.corner) <= limit;
+            let ties = |leg: &CornerLeg| leg.cost > allowance && leg.cost + to_go(leg.corner) <= limit;
             (leg.bound <= limit && ties(leg)).then(|| self.corners.check(self.ground, self.from, leg))?;
             ties(leg).then(|| (place(leg.corner), Some(leg.corner)))
         });

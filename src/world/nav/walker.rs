@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::bend::{Bend, MOST_BENDS, Passage};
+use super::bend::{LinkCost, MOST_BENDS, PathPoint};
 use super::ground::{Ground, NoRoute};
 use super::map::{Navigator, Traveller};
 
@@ -12,8 +12,8 @@ pub(in crate::world) struct Walker {
     /// Where it was when the tick began, or where it came out of a link during it.
     pub was_at: Vec2,
     /// The link that it is on. It cannot stop or turn back there.
-    pub transit: Option<Transit>,
-    path: Vec<Bend>,
+    pub transit: Option<LinkProgress>,
+    path: Vec<PathPoint>,
     next: usize,
     /// `next` when the tick began.
     was_next: usize,
@@ -31,9 +31,9 @@ pub(in crate::world) struct Leg {
 
 /// A crossing under way. The body is at the entry for the first half of the time, and at the exit for the rest.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Transit {
+pub(in crate::world) struct LinkProgress {
     pub exit: Vec2,
-    pub passage: Passage,
+    pub passage: LinkCost,
     /// In seconds.
     elapsed: f32,
 }
@@ -68,13 +68,13 @@ impl Walker {
     }
 
     /// Takes up a route that is known to be free.
-    pub fn follow(&mut self, path: &[Bend]) {
+    pub fn follow(&mut self, path: &[PathPoint]) {
         self.stop();
         self.path.extend(path);
     }
 
     /// Adds a route that is known to be free from the end of the present one.
-    pub fn go_on_by(&mut self, path: impl IntoIterator<Item = Bend>) {
+    pub fn go_on_by(&mut self, path: impl IntoIterator<Item = PathPoint>) {
         self.path.extend(path);
     }
 
@@ -86,7 +86,7 @@ impl Walker {
     }
 
     /// The bends that it has passed in this tick.
-    pub fn passed(&self) -> &[Bend] {
+    pub fn passed(&self) -> &[PathPoint] {
         &self.path[self.was_next..self.next]
     }
 
@@ -96,7 +96,7 @@ impl Walker {
     }
 
     /// The bends still to come, and then the destination.
-    pub fn ahead(&self) -> &[Bend] {
+    pub fn ahead(&self) -> &[PathPoint] {
         &self.path[self.next..]
     }
 
@@ -138,12 +138,12 @@ impl Walker {
 
     fn turn_corners(&mut self, mut stride: f32, dt: f32) {
         self.leg = None;
-        while let Some(&Bend { at: bend, link }) = self.path.get(self.next).filter(|_| self.transit.is_none()) {
+        while let Some(&PathPoint { at: bend, link }) = self.path.get(self.next).filter(|_| self.transit.is_none()) {
             let gap = self.at.distance(bend);
             match link {
                 // A crossing starts with a tick of its own, so that nobody walks and jumps in the same one.
                 Some(_) if self.at != self.was_at => return,
-                Some(passage) => self.transit = Some(Transit { exit: bend, passage, elapsed: 0.0 }),
+                Some(passage) => self.transit = Some(LinkProgress { exit: bend, passage, elapsed: 0.0 }),
                 None if gap > stride => {
                     let direction = (bend - self.at) / gap;
                     self.leg = (stride > 0.0).then_some(Leg { direction, left: gap - stride });

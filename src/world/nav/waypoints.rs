@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::graph_search::{Searched, search};
-use super::map::{Map, Navigator, Traveller};
+use super::graph_search::{GraphSearchResult, search};
+use super::map::{NavMap, Navigator, Traveller};
 use crate::world::level::{Algorithm, Network};
 
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub(in crate::world) struct Waypoints {
 }
 
 impl Waypoints {
-    pub fn new(map: &Map, network: &Network) -> Self {
+    pub fn new(map: &NavMap, network: &Network) -> Self {
         let place = |(_, point): &(String, _)| map.ground.standing_room(map.ground.position(*point));
         let places: Vec<Vec2> = network.waypoints.iter().map(place).collect();
         let (mut edges, mut cheapest_rate) = (vec![Vec::new(); places.len()], 1000.0_f64);
@@ -31,7 +31,7 @@ impl Waypoints {
         Self { places, edges, cheapest_rate }
     }
 
-    pub fn search(&self, algorithm: Algorithm, from: usize, to: usize) -> Searched {
+    pub fn search(&self, algorithm: Algorithm, from: usize, to: usize) -> GraphSearchResult {
         let estimate = |node: usize| f64::from(self.places[node].distance(self.places[to])) * self.cheapest_rate;
         search(algorithm, self.places.len(), (from, to), |node| self.edges[node].iter().copied(), estimate)
     }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::gaits::Stride;
 use super::recording::{BLOCK, Pose, Recording, Track};
 use crate::brain::{Memory, Percept, Sighting};
-use crate::world::guard::{Model, TOUCH, bearing, is_in_cone};
+use crate::world::guard::{GuardModel, TOUCH, bearing, is_in_cone};
 use crate::world::nav::{Ground, Navigator};
 
 /// A step in which a guard begins or ceases to sense is looked at in this many parts for each of its samples.
@@ -15,7 +15,7 @@ const PARTS: u32 = 3;
 
 /// The room that a plan leaves for what it does not see of an episode.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Margin {
+pub(super) struct SafetyMargin {
     /// Added to every reach of the guards, in metres.
     pub distance: f32,
     /// Scales the time for which they sense.
@@ -26,10 +26,10 @@ pub(super) struct Margin {
 
 /// The guards that have sensed something and not yet forgotten it. A way that would stir more at once is given up.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Meters([Meter; 3]);
+pub(super) struct Meters([GuardMeter; 3]);
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Meter {
+struct GuardMeter {
     guard: u16,
     /// At the end of the last step.
     sensed: Sensed,
@@ -48,7 +48,7 @@ impl Sensed {
     }
 }
 
-impl Meter {
+impl GuardMeter {
     fn is_in_use(&self) -> bool {
         self.awareness > 0.0 || self.sensed.any()
     }
@@ -63,7 +63,7 @@ impl Meters {
 
 /// The intruder during one step.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Motion {
+pub(super) struct IntruderStep {
     pub step: u32,
     pub from: Vec2,
     pub to: Vec2,
@@ -73,7 +73,7 @@ pub(super) struct Motion {
 pub(super) struct Exposure<'a> {
     pub recording: &'a Recording<'a>,
     pub ground: &'a Ground,
-    pub margin: Margin,
+    pub margin: SafetyMargin,
     /// Of a step.
     pub seconds: f32,
     /// For each guard, how far its meter falls in a step.
@@ -82,7 +82,7 @@ pub(super) struct Exposure<'a> {
 }
 
 impl<'a> Exposure<'a> {
-    pub fn new(recording: &'a Recording, navigator: Navigator<'a>, seconds: f32, margin: Margin) -> Self {
+    pub fn new(recording: &'a Recording, navigator: Navigator<'a>, seconds: f32, margin: SafetyMargin) -> Self {
         let decay = |track: &Track| {
             let mut memory = Memory { awareness: 1.0, ..Memory::default() };
             track.model.brain.think(&mut memory, &Percept::default(), seconds.into());
@@ -97,25 +97,25 @@ impl<'a> Exposure<'a> {
     pub fn rested(&self, mut meters: Meters, steps: u32) -> Meters {
         for meter in meters.0.iter_mut().filter(|meter| steps > 0 && meter.is_in_use()) {
             let awareness = (meter.awareness - steps as f32 * self.decays[meter.guard as usize]).max(0.0);
-            *meter = Meter { awareness, sensed: Sensed::default(), ..*meter };
+            *meter = GuardMeter { awareness, sensed: Sensed::default(), ..*meter };
         }
         meters
     }
 
     /// The meters after a step; `None` if a guard would react to it, or would sense it and it `may_stir` nobody.
-    pub fn after(&mut self, meters: Meters, motion: Motion, may_stir: bool) -> Option<Meters> {
+    pub fn after(&mut self, meters: Meters, motion: IntruderStep, may_stir: bool) -> Option<Meters> {
         let (mut after, mut count) = (Meters::default(), 0);
         let length = motion.from.distance(motion.to);
         let is_calm = !meters.0[0].is_in_use() && !meters.0[1].is_in_use() && !meters.0[2].is_in_use();
         for (guard, track) in self.recording.tracks.iter().enumerate() {
-            let own = |meter: &&Meter| usize::from(meter.guard) == guard && meter.is_in_use();
+            let own = |meter: &&GuardMeter| usize::from(meter.guard) == guard && meter.is_in_use();
             let before = if is_calm { None } else { meters.0.iter().find(own) };
             let reach = sight_reach(track.model).max(track.model.hearing_radius * motion.stride.noise);
             let block = track.blocks[motion.step as usize / BLOCK];
             if before.is_none() && !block.is_within(motion.to, reach + length + self.margin.distance) {
                 continue;
             }
-            let before = before.copied().unwrap_or(Meter { guard: guard as u16, ..Meter::default() });
+            let before = before.copied().unwrap_or(GuardMeter { guard: guard as u16, ..GuardMeter::default() });
             let meter = self.advance(track, before, motion, may_stir)?;
             if meter.is_in_use() {
                 *after.0.get_mut(count)? = meter;
@@ -125,7 +125,13 @@ impl<'a> Exposure<'a> {
         Some(after)
     }
 
-    fn advance(&mut self, track: &Track, meter: Meter, motion: Motion, may_stir: bool) -> Option<Meter> {
+    fn advance(
+        &mut self,
+        track: &Track,
+        meter: GuardMeter,
+        motion: IntruderStep,
+        may_stir: bool,
+    ) -> Option<GuardMeter> {
         let (was, pose) = (track.poses[motion.step as usize], track.poses[motion.step as usize + 1]);
         if self.touches([was, pose], [motion.from, motion.to]) {
             return None;
@@ -164,7 +170,7 @@ impl<'a> Exposure<'a> {
             earlier = later;
         }
         awareness = self.think(track, (meter.guard, awareness), motion, run.0..1.0, run.1)?;
-        Some(Meter { sensed: last, awareness, ..meter })
+        Some(GuardMeter { sensed: last, awareness, ..meter })
     }
 
     /// A guard's awareness after some of a step; `None` if it would react.
@@ -173,7 +179,7 @@ impl<'a> Exposure<'a> {
         &self,
         track: &Track,
         (guard, awareness): (u16, f32),
-        motion: Motion,
+        motion: IntruderStep,
         part: Range<f32>,
         sensed: Sensed,
     ) -> Option<f32> {
@@ -200,9 +206,9 @@ impl<'a> Exposure<'a> {
     }
 
     #[inline]
-    fn senses(&mut self, model: &Model, pose: Pose, at: Vec2, noise: f32) -> Sensed {
+    fn senses(&mut self, model: &GuardModel, pose: Pose, at: Vec2, noise: f32) -> Sensed {
         let squared = pose.at.distance_squared(at);
-        let view = View::new(model, self.margin, self.ground.is_cover(at));
+        let view = ViewCone::new(model, self.margin, self.ground.is_cover(at));
         let sees = view.holds(pose.facing, at - pose.at) && self.ground.has_line(pose.at, at);
         let earshot = model.hearing_radius * noise;
         let reach = earshot + self.margin.distance;
@@ -226,16 +232,16 @@ impl<'a> Exposure<'a> {
 
 /// The shape that a calm guard sees when nothing is in the way, grown by a margin.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct View {
+pub(super) struct ViewCone {
     near_squared: f32,
     far_squared: f32,
     cos_half_fov: f32,
     lead: f32,
 }
 
-impl View {
+impl ViewCone {
     #[inline]
-    pub fn new(model: &Model, margin: Margin, is_cover: bool) -> Self {
+    pub fn new(model: &GuardModel, margin: SafetyMargin, is_cover: bool) -> Self {
         let (near, far) = (model.near_radius + margin.distance, model.detection_radius + margin.distance);
         let far_squared = if is_cover { 0.0 } else { far * far };
         Self { near_squared: near * near, far_squared, cos_half_fov: model.cos_half_fov, lead: margin.distance / 2.0 }
@@ -251,12 +257,12 @@ impl View {
 
 /// How far off a calm guard can see or touch, in metres.
 #[inline]
-pub(super) fn sight_reach(model: &Model) -> f32 {
+pub(super) fn sight_reach(model: &GuardModel) -> f32 {
     model.detection_radius.max(model.near_radius).max(TOUCH)
 }
 
 /// Advances a brain, and says whether the percept sent it to another state than it would have gone to anyway.
-pub(super) fn reacts(model: &Model, memory: &mut Memory, mut percept: Percept, seconds: f32) -> bool {
+pub(super) fn reacts(model: &GuardModel, memory: &mut Memory, mut percept: Percept, seconds: f32) -> bool {
     let mut undisturbed = *memory;
     percept.wait = Some(f64::INFINITY);
     if !model.brain.think(memory, &percept, seconds.into()).entered {

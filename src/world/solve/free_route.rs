@@ -10,7 +10,7 @@ use super::way::{Way, start_of};
 use crate::world::episode::{Ending, Episode, Frame, Setup};
 use crate::world::intruder::Intruder;
 use crate::world::level::Point;
-use crate::world::nav::{Crossing, Ground, Queue};
+use crate::world::nav::{DirectedLink, Ground, Queue};
 
 /// A line is tested at points at most this many metres apart.
 const SAMPLE: f32 = 0.2;
@@ -65,7 +65,7 @@ impl FreeRoute {
 
 /// A vertex of a route, and how it is reached from the one before.
 #[derive(Debug, Clone, Copy)]
-struct Hop {
+struct RouteVertex {
     vertex: u32,
     by: By,
 }
@@ -73,7 +73,7 @@ struct Hop {
 #[derive(Debug, Clone, Copy)]
 enum By {
     Gait(usize),
-    Link(Crossing),
+    Link(DirectedLink),
 }
 
 struct Finder<'a> {
@@ -97,7 +97,7 @@ pub(super) fn find(graph: &Graph, setup: &Setup) -> Option<FreeRoute> {
     }
     let onward =
         (1..graph.goals.len()).map(|goal| finder.leg(&graph.goals[goal - 1..goal], goal).map(|(_, hops)| hops));
-    let onward: Vec<Vec<Hop>> = onward.collect::<Option<_>>()?;
+    let onward: Vec<Vec<RouteVertex>> = onward.collect::<Option<_>>()?;
     let (start, first) = finder.leg(&graph.starts, 0)?;
     let route = finder.route(start, &[first, onward.concat()].concat());
     route.is_confirmed(setup).then_some(route)
@@ -129,15 +129,15 @@ impl Finder<'_> {
     }
 
     /// The quickest free way from any of some vertices to a goal, with the vertex that it starts from.
-    fn leg(&mut self, sources: &[u32], goal: usize) -> Option<(u32, Vec<Hop>)> {
+    fn leg(&mut self, sources: &[u32], goal: usize) -> Option<(u32, Vec<RouteVertex>)> {
         let (graph, ground, fastest) = (self.graph, self.ground, self.gaits.strides[0].length);
         // Each entry is a vertex, the one before it, the steps to get there, and the link if it is one. A line is
         // tested only once its entry is the best, since that costs far more than testing its ends.
-        let mut entries: Vec<(u32, u32, f32, Option<Crossing>)> = Vec::new();
+        let mut entries: Vec<(u32, u32, f32, Option<DirectedLink>)> = Vec::new();
         let (mut open, mut came_from) = (Queue::default(), vec![u32::MAX; graph.count()]);
         let mut hopes = vec![f32::INFINITY; graph.count()];
         let limit = self.limit as f32;
-        let push = |entries: &mut Vec<_>, open: &mut Queue, entry: (u32, u32, f32, Option<Crossing>)| {
+        let push = |entries: &mut Vec<_>, open: &mut Queue, entry: (u32, u32, f32, Option<DirectedLink>)| {
             let total = entry.2 + graph.distance(ground, entry.0, goal) / fastest;
             if total <= limit {
                 open.push(total, entries.len() as u32);
@@ -181,13 +181,13 @@ impl Finder<'_> {
                 return Some((vertex, self.straighten(vertex, &hops)));
             }
             let by = link.map(By::Link).or_else(|| self.gait_along(from, vertex).map(By::Gait))?;
-            hops.push(Hop { vertex, by });
+            hops.push(RouteVertex { vertex, by });
             vertex = from;
         }
     }
 
     /// Cuts each corner that can be cut at no cost in time.
-    fn straighten(&mut self, mut from: u32, mut hops: &[Hop]) -> Vec<Hop> {
+    fn straighten(&mut self, mut from: u32, mut hops: &[RouteVertex]) -> Vec<RouteVertex> {
         let mut straight = Vec::new();
         while let Some(&first) = hops.first() {
             let (mut best, mut steps, mut last) = ((first, 1), 0.0, from);
@@ -197,7 +197,7 @@ impl Finder<'_> {
                 let is_free = self.ground.is_free(self.graph.at(from), self.graph.at(hop.vertex));
                 let cut = if is_free { self.gait_along(from, hop.vertex) } else { None };
                 match cut.filter(|&gait| self.steps(from, hop.vertex, gait) <= steps + 0.01) {
-                    Some(gait) => best = (Hop { vertex: hop.vertex, by: By::Gait(gait) }, count),
+                    Some(gait) => best = (RouteVertex { vertex: hop.vertex, by: By::Gait(gait) }, count),
                     None => break,
                 }
             }
@@ -207,7 +207,7 @@ impl Finder<'_> {
         straight
     }
 
-    fn route(&self, start: u32, hops: &[Hop]) -> FreeRoute {
+    fn route(&self, start: u32, hops: &[RouteVertex]) -> FreeRoute {
         let mut places: Vec<Vec2> = vec![self.graph.at(start)];
         let (mut way, mut length, mut link_exits) = (Way::new(places[0], self.gaits), 0.0, Vec::new());
         for (index, hop) in hops.iter().enumerate() {
@@ -221,7 +221,8 @@ impl Finder<'_> {
                     length += places[index].distance(at);
                     way.extend(at);
                     // A step that ran on past a goal might end outside its radius.
-                    let runs_on = matches!(hops.get(index + 1), Some(&Hop { by: By::Gait(next), .. }) if next == gait);
+                    let runs_on =
+                        matches!(hops.get(index + 1), Some(&RouteVertex { by: By::Gait(next), .. }) if next == gait);
                     if !runs_on || self.graph.goals.contains(&hop.vertex) {
                         way.finish(self.ground, self.gaits.strides[gait], self.limit);
                     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::Vec2;
 
 use crate::world::episode::BakedLevel;
-use crate::world::nav::{Crossing, Ground, Lattice, Queue, elbow};
+use crate::world::nav::{DirectedLink, Ground, Lattice, Queue, elbow};
 
 /// Columns and rows to a node's neighbours, each beside its opposite. They lengthen a straight line by under 3%.
 #[rustfmt::skip]
@@ -29,7 +29,7 @@ pub(super) struct Graph {
     offsets: [i32; MOVES.len()],
     /// Walks to and from added vertices, sorted.
     extra_edges: Vec<(u32, u32)>,
-    pub links: Vec<Link>,
+    pub links: Vec<LinkEdge>,
     pub starts: Vec<u32>,
     pub goals: Vec<u32>,
     /// The player's highest, in metres a second.
@@ -39,10 +39,10 @@ pub(super) struct Graph {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct LinkEdge {
     pub entry: u32,
     pub exit: u32,
-    pub crossing: Crossing,
+    pub crossing: DirectedLink,
 }
 
 impl Graph {
@@ -68,7 +68,7 @@ impl Graph {
             let [entry, exit] = [crossing.entry, crossing.exit].map(|at| graph.attach(ground, lattice, at));
             graph.masks[entry as usize] |= HAS_LINK;
             graph.masks[exit as usize] |= HAS_LINK;
-            graph.links.push(Link { entry, exit, crossing });
+            graph.links.push(LinkEdge { entry, exit, crossing });
         }
         graph.extra_edges.sort_unstable();
         graph.fields.resize_with(graph.goals.len().min(FIELD_ROOM / graph.count()), OnceLock::new);
@@ -149,11 +149,11 @@ impl Graph {
     }
 
     /// The links that begin at a vertex, each with its index.
-    pub fn links_from(&self, vertex: u32) -> impl Iterator<Item = (usize, &Link)> {
+    pub fn links_from(&self, vertex: u32) -> impl Iterator<Item = (usize, &LinkEdge)> {
         self.links_if_any(vertex).iter().enumerate().filter(move |(_, link)| link.entry == vertex)
     }
 
-    fn links_if_any(&self, vertex: u32) -> &[Link] {
+    fn links_if_any(&self, vertex: u32) -> &[LinkEdge] {
         if self.masks[vertex as usize] & HAS_LINK == 0 { &[] } else { &self.links }
     }
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::gaits::Gaits;
 use crate::brain::{Memory, Role};
 use crate::world::episode::Setup;
-use crate::world::guard::{Guard, Model};
+use crate::world::guard::{Guard, GuardModel};
 use crate::world::nav::Navigator;
 
 /// Time steps that share one bounding circle. They have a bit each in a byte.
@@ -23,7 +23,7 @@ pub(super) struct Recording<'a> {
 /// One guard.
 #[derive(Debug)]
 pub(super) struct Track<'a> {
-    pub model: &'a Model,
+    pub model: &'a GuardModel,
     pub poses: Vec<Pose>,
     /// Its brain at each pose.
     pub memories: Vec<Memory>,

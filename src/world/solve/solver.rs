@@ -1,22 +1,22 @@
 //! The answer for one moment: searching, and confirming by play.
 
-use super::exposure::{Exposure, Margin};
+use super::exposure::{Exposure, SafetyMargin};
 use super::free_route::{self, FreeRoute};
 use super::gaits::Gaits;
 use super::graph::Graph;
 use super::recording::Recording;
-use super::search::{Search, Searched};
+use super::search::{IntervalSearch, IntervalSearchResult};
 use super::way::start_of;
 use crate::world::episode::{BakedLevel, Ending, Setup};
 use crate::world::intruder::{Intruder, Player};
 use crate::world::nav::Navigator;
 
 /// A way that fails in play is searched for again with the next of these.
-const MARGINS: [Margin; 4] = [
-    Margin { distance: 0.02, gain: 1.02, samples: 1 },
-    Margin { distance: 0.04, gain: 1.08, samples: 3 },
-    Margin { distance: 0.1, gain: 1.25, samples: 6 },
-    Margin { distance: 0.3, gain: 2.0, samples: 6 },
+const MARGINS: [SafetyMargin; 4] = [
+    SafetyMargin { distance: 0.02, gain: 1.02, samples: 1 },
+    SafetyMargin { distance: 0.04, gain: 1.08, samples: 3 },
+    SafetyMargin { distance: 0.1, gain: 1.25, samples: 6 },
+    SafetyMargin { distance: 0.3, gain: 2.0, samples: 6 },
 ];
 /// The most time steps that a search checks for moves that stir a meter, with time to spare and without.
 /// Without, more ways need such moves, and fewer other moves are there to be tried.
@@ -121,17 +121,18 @@ impl Attempt<'_> {
         let Self { graph, setup, seed, gaits, start, is_hurried } = *self;
         for (attempt, margin) in MARGINS.into_iter().enumerate() {
             // At a low tick rate a step is long.
-            let margin = Margin { samples: margin.samples * (10.0 * gaits.seconds).round().max(1.0) as u32, ..margin };
+            let margin =
+                SafetyMargin { samples: margin.samples * (10.0 * gaits.seconds).round().max(1.0) as u32, ..margin };
             let exposure = Exposure::new(recording, Navigator::new(&setup.level.map), gaits.seconds, margin);
-            match Search::new(graph, gaits, exposure, is_hurried).run(start, effort) {
-                Searched::Found(way) => {
+            match IntervalSearch::new(graph, gaits, exposure, is_hurried).run(start, effort) {
+                IntervalSearchResult::Found(way) => {
                     let intruder = way.into_intruder();
                     if is_unnoticed(setup, &intruder, seed) {
                         return Solution::Solved(intruder.into());
                     }
                 }
-                Searched::Exhausted if attempt == 0 => return Solution::Unsolvable,
-                Searched::Exhausted | Searched::GaveUp => break,
+                IntervalSearchResult::Exhausted if attempt == 0 => return Solution::Unsolvable,
+                IntervalSearchResult::Exhausted | IntervalSearchResult::GaveUp => break,
             }
         }
         Solution::Undecided

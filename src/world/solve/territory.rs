@@ -9,7 +9,7 @@ use super::exposure::sight_reach;
 use super::gaits::Gaits;
 use crate::brain::Action;
 use crate::world::episode::Setup;
-use crate::world::guard::{Guard, Model, TOUCH};
+use crate::world::guard::{Guard, GuardModel, TOUCH};
 use crate::world::nav::Navigator;
 
 /// Episodes that are watched. A guard turns to the same side in all of them once in 2,000 times.
@@ -30,7 +30,7 @@ const SECTORS: u32 = u128::BITS;
 /// A place where a guard has been.
 #[derive(Debug, Clone, Copy)]
 struct Station<'a> {
-    model: &'a Model,
+    model: &'a GuardModel,
     at: Vec2,
     /// A bit for each sector that its cone has reached into from here.
     sectors: u128,

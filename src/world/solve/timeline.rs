@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 
 use glam::Vec2;
 
-use super::exposure::{Exposure, View, reacts, sight_reach};
+use super::exposure::{Exposure, ViewCone, reacts, sight_reach};
 use super::recording::{BLOCK, Track};
 use crate::brain::{Memory, Percept, Sighting};
 use crate::world::guard::TOUCH;
@@ -24,7 +24,7 @@ pub(super) enum Danger {
 /// Works out timelines.
 pub(super) struct Timelines {
     /// For each guard, its blocks of steps. Each block has one sheaf for each sample of a step.
-    sheaves: Vec<Vec<Sheaf>>,
+    sheaves: Vec<Vec<PoseBlock>>,
     /// A bit for each pose of the recording at which the place is in any danger.
     seen: Vec<u64>,
     /// Likewise, where the danger is of being noticed at once.
@@ -32,7 +32,7 @@ pub(super) struct Timelines {
 }
 
 /// A block of one guard's poses, laid out to be tested together.
-struct Sheaf {
+struct PoseBlock {
     x: [f32; BLOCK],
     y: [f32; BLOCK],
     facing_x: [f32; BLOCK],
@@ -77,7 +77,7 @@ impl Timelines {
         if !track.extent.is_within(at, reach) {
             return;
         }
-        let view = View::new(track.model, margin, ground.is_cover(at));
+        let view = ViewCone::new(track.model, margin, ground.is_cover(at));
         // Guards often stand, and one block ends where the next begins.
         let mut last_line = (Vec2::NAN, false);
         let mut has_line = |from: Vec2| {
@@ -121,9 +121,9 @@ impl Timelines {
     }
 }
 
-impl Sheaf {
+impl PoseBlock {
     #[inline]
-    fn in_view(&self, view: View, at: Vec2) -> u8 {
+    fn in_view(&self, view: ViewCone, at: Vec2) -> u8 {
         let mut bits = 0_u32;
         for lane in 0..BLOCK {
             let offset = Vec2::new(at.x - self.x[lane], at.y - self.y[lane]);
@@ -133,7 +133,7 @@ impl Sheaf {
     }
 }
 
-fn sheaves(track: &Track, samples: u32) -> Vec<Sheaf> {
+fn sheaves(track: &Track, samples: u32) -> Vec<PoseBlock> {
     let states = track.memories.chunk_by(|a, b| a.state == b.state);
     let is_alert: Vec<bool> = states.flat_map(|state| repeat_n(is_alert(track, state[0]), state.len())).collect();
     let sheaf = |block: usize, sample: u32| {
@@ -143,7 +143,7 @@ fn sheaves(track: &Track, samples: u32) -> Vec<Sheaf> {
             0 => track.poses[step],
             _ => earlier(step).towards(track.poses[step], sample as f32 / samples as f32),
         });
-        Sheaf {
+        PoseBlock {
             x: poses.map(|pose| pose.at.x),
             y: poses.map(|pose| pose.at.y),
             facing_x: poses.map(|pose| pose.facing.x),

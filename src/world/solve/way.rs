@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::gaits::{Gaits, Stride};
 use crate::world::episode::Setup;
 use crate::world::intruder::{Avatar, Bot, Controls, CustomStyle, Intruder, Pace, Style};
-use crate::world::nav::{Bend, Crossing, Ground};
+use crate::world::nav::{DirectedLink, Ground, PathPoint};
 use crate::world::random::Stream;
 
 /// What traces and pictures call whoever plays a way.
@@ -16,7 +16,7 @@ const NAME: &str = "solver";
 #[derive(Debug)]
 pub(super) struct Way {
     /// Every line between two of these is free.
-    bends: Vec<Bend>,
+    bends: Vec<PathPoint>,
     steps: Vec<Step>,
     ticks_per_step: u32,
 }
@@ -87,9 +87,9 @@ impl Way {
     }
 
     /// Crosses a link, at whose entry it stands.
-    pub fn cross(&mut self, gaits: &Gaits, crossing: Crossing) {
+    pub fn cross(&mut self, gaits: &Gaits, crossing: DirectedLink) {
         let until = self.duration() + gaits.steps(crossing.passage.time);
-        self.bends.push(Bend { at: crossing.exit, link: Some(crossing.passage) });
+        self.bends.push(PathPoint { at: crossing.exit, link: Some(crossing.passage) });
         self.steps.push(Step { pace: gaits.still.pace, passed: self.bends.len(), at: crossing.exit });
         self.wait_until(gaits.still.pace, until);
     }
@@ -120,7 +120,7 @@ struct Follower {
     /// How many of the way's bends were behind when it was given `route`.
     passed: usize,
     /// Some of the way's bends, and then the end of a step.
-    route: Vec<Bend>,
+    route: Vec<PathPoint>,
 }
 
 impl Bot for Follower {

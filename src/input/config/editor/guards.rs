@@ -3,7 +3,7 @@
 use super::map::EditorMap;
 use crate::input::config::yaml::{Field, Record};
 use crate::input::import::scene::{
-    Route, RouteSource, Routes, Stop, Thing, Value, parse_facing, parse_patrol, parse_waits,
+    GuardRoute, PropertyValue, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_waits,
 };
 use crate::input::source::Diagnostic;
 use crate::world::{Patrol, Placement};
@@ -91,13 +91,13 @@ fn known_property<'a>(map: &EditorMap, field: &Field<'a>) -> Result<&'a str, Dia
 fn stop_waits(
     map: &EditorMap,
     setting: &Setting<Vec<f32>>,
-    guard: &Thing,
-    route: &Route,
+    guard: &SceneItem,
+    route: &GuardRoute,
 ) -> Result<Option<Vec<f32>>, Diagnostic> {
     let shared = setting.of(map, [guard].into_iter().chain(route.line))?;
     let mut waits = shared.map(|waits| route.waits(waits));
     let is_named =
-        |stop: &Stop| stop.waypoint.zip(setting.property).is_some_and(|(at, name)| at.property(name).is_some());
+        |stop: &RouteStop| stop.waypoint.zip(setting.property).is_some_and(|(at, name)| at.property(name).is_some());
     let unstated =
         || route.stops.iter().map(|stop| if is_named(stop) { Placement::PROFILE_WAIT } else { 0.0 }).collect();
     for (index, stop) in route.stops.iter().enumerate() {
@@ -134,7 +134,7 @@ impl<'a, T: Clone> Setting<'a, T> {
         Ok(Self { property: Some(property), typed, parse })
     }
 
-    fn of<'t>(&self, map: &EditorMap, holders: impl Iterator<Item = &'t Thing>) -> Result<Option<T>, Diagnostic> {
+    fn of<'t>(&self, map: &EditorMap, holders: impl Iterator<Item = &'t SceneItem>) -> Result<Option<T>, Diagnostic> {
         Ok(self.written(map, holders)?.or_else(|| self.typed.clone()))
     }
 
@@ -142,10 +142,10 @@ impl<'a, T: Clone> Setting<'a, T> {
     fn written<'t>(
         &self,
         map: &EditorMap,
-        holders: impl IntoIterator<Item = &'t Thing>,
+        holders: impl IntoIterator<Item = &'t SceneItem>,
     ) -> Result<Option<T>, Diagnostic> {
         let Some(name) = self.property else { return Ok(None) };
-        let filled = |value: &&Value| value.is_set() || value.text().is_some() || value.unnamed().is_some();
+        let filled = |value: &&PropertyValue| value.is_set() || value.text().is_some() || value.unnamed().is_some();
         let found = holders.into_iter().find_map(|thing| Some((thing, thing.property(name).filter(filled)?)));
         let Some((thing, value)) = found else { return Ok(None) };
         map.scene.check_named(thing, name, value)?;

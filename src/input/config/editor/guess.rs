@@ -8,16 +8,16 @@ use super::map::{no_walls, scene};
 use super::warnings::{doubtful, few_walls, inside_out};
 use crate::input::config::guess::Guess;
 use crate::input::config::yaml::{Field, inline};
-use crate::input::import::Format;
+use crate::input::import::MapFormat;
 use crate::input::import::guess::{self, GuardGuess};
 use crate::input::import::ldtk::LevelName;
-use crate::input::import::scene::{RouteSource, Scene, Selector, Shape, TerrainSelectors, Thing, picks, tally};
+use crate::input::import::scene::{RouteSource, Scene, SceneItem, Selector, Shape, TerrainSelectors, picks, tally};
 use crate::input::source::{Diagnostic, Reader};
 
 const MOST_LEVELS_NAMED: usize = 12;
 
 /// Guesses whatever `given` leaves open.
-pub fn guess(reader: &mut Reader, format: Format, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
+pub fn guess(reader: &mut Reader, format: MapFormat, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
     let (scene, levels) = scene(reader, format, path, given, true)?;
     let mut found = Guess::default();
     choose_level(&mut found, &levels);
@@ -103,7 +103,7 @@ fn add(found: &mut Guess, section: &str, key: &str, value: Value, about: &str) {
 
 fn add_terrain(found: &mut Guess, scene: &Scene, mut terrain: TerrainSelectors) {
     let softer = [terrain.barrier.clone(), terrain.cover.clone()].concat();
-    let is_thin = |thing: &&Thing| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
+    let is_thin = |thing: &&SceneItem| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
     let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
     let doubted = guess::doubted_layers(scene, &terrain);
     let meanings =

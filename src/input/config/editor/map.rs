@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::selector::selectors;
 use crate::brain::NameError;
-use crate::input::config::frame::{Cells, Frame};
+use crate::input::config::frame::{CellCoordinates, Coordinates};
 use crate::input::config::yaml::{Field, inline};
 use crate::input::import::ldtk::{self, LevelChoice, LevelName};
-use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing, picks};
-use crate::input::import::{Format, guess, tiled};
+use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};
+use crate::input::import::{MapFormat, guess, tiled};
 use crate::input::source::{Diagnostic, Origin, Reader};
 use crate::world::{Grid, Point};
 
@@ -24,19 +24,19 @@ const CHECK_CONTENTS: &str = "check it against `guardtune inspect level FILE --c
 
 pub struct EditorMap {
     pub scene: Scene,
-    pub tiles: Tiles,
+    pub tiles: TileCoordinates,
     /// Whether a bare point names the tile whose top left corner it is.
     is_by_corners: bool,
 }
 
 /// Points that are the editor's own tile coordinates, so that they stay put when an infinite map grows.
 #[derive(Clone, Copy)]
-pub struct Tiles {
+pub struct TileCoordinates {
     corner: DVec2,
     pub cells_per_tile: u32,
 }
 
-impl Tiles {
+impl TileCoordinates {
     /// From tiles counted from their corners to cells counted from their centres, to a thousandth of a cell.
     fn cells(self, at: DVec2) -> Point {
         let cells = (at - self.corner) * f64::from(self.cells_per_tile) - 0.5;
@@ -44,9 +44,9 @@ impl Tiles {
     }
 }
 
-impl Frame for Tiles {
+impl Coordinates for TileCoordinates {
     fn read(&self, field: &Field) -> Result<Point, Diagnostic> {
-        Cells.read(field)?;
+        CellCoordinates.read(field)?;
         Ok(self.cells(DVec2::new(field.towards_item(0).number()?, field.towards_item(1).number()?) + 0.5))
     }
 
@@ -59,12 +59,12 @@ impl Frame for Tiles {
 /// The scene, and for LDtk the levels that fit what `root` says, of which it is the first.
 pub fn scene(
     reader: &mut Reader,
-    format: Format,
+    format: MapFormat,
     path: &Path,
     root: &Field,
     or_first: bool,
 ) -> Result<(Scene, Vec<LevelName>), Diagnostic> {
-    if format == Format::Tiled {
+    if format == MapFormat::Tiled {
         let source = reader.read(path)?;
         let record = root.get("tiled").map(|field| field.record(TILED_KEYS)).transpose()?;
         let project = record.as_ref().and_then(|record| record.get("project"));
@@ -90,7 +90,7 @@ pub(super) fn no_walls(scene: &Scene, message: &str, advice: fn(&str) -> String)
 }
 
 impl EditorMap {
-    pub fn open(reader: &mut Reader, format: Format, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
+    pub fn open(reader: &mut Reader, format: MapFormat, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
         let (scene, _) = scene(reader, format, path, root, false)?;
         let cells_per_tile = root.get("cells_per_tile").map_or(Ok(1), |field| field.count_in(1..=8))?;
         let is_by_corners =
@@ -99,7 +99,7 @@ impl EditorMap {
                 "centres" | "centers" => Ok(false),
                 other => Err(field.misnamed(NameError::unknown("choice", other, ["centres", "corners"]))),
             })?;
-        Ok(Self { tiles: Tiles { corner: scene.corner.as_dvec2(), cells_per_tile }, scene, is_by_corners })
+        Ok(Self { tiles: TileCoordinates { corner: scene.corner.as_dvec2(), cells_per_tile }, scene, is_by_corners })
     }
 
     /// Pixels along a tile's width.
@@ -187,7 +187,7 @@ impl EditorMap {
     }
 
     /// What the selectors that `field` holds pick, which must be something.
-    pub(super) fn picked(&self, field: &Field, selectors: &[Selector]) -> Result<Vec<&Thing>, Diagnostic> {
+    pub(super) fn picked(&self, field: &Field, selectors: &[Selector]) -> Result<Vec<&SceneItem>, Diagnostic> {
         Some(self.scene.picked(selectors)).filter(|things| !things.is_empty()).ok_or_else(|| {
             let refusal = field.error(format!("`{}` picks nothing on the map", field.path()));
             refusal.details(self.scene.contents()).help("select by one of those, or check that the map was saved")

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::input::config::yaml::inline;
-use crate::input::import::guess::{self, Doubt};
-use crate::input::import::scene::{Scene, Selector, TerrainSelectors, Thing, tally};
+use crate::input::import::guess::{self, DoubtfulGuess};
+use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors, tally};
 use crate::input::source::Diagnostic;
 
 /// Selectors in one warning.
@@ -34,7 +34,7 @@ pub fn few_walls(scene: &Scene, terrain: &TerrainSelectors) -> Option<Diagnostic
     Some(warning.details(unused).help(format!("if such a layer holds the walls, say so as in {fix}")))
 }
 
-pub fn doubtful(scene: &Scene, (doubt, things): (Doubt, Vec<&Thing>)) -> Diagnostic {
+pub fn doubtful(scene: &Scene, (doubt, things): (DoubtfulGuess, Vec<&SceneItem>)) -> Diagnostic {
     let mut selectors = Vec::new();
     for selector in things.iter().map(|thing| guess::selector_for(thing)) {
         if selectors.len() <= MOST_SHOWN && !selectors.contains(&selector) {
@@ -46,25 +46,29 @@ pub fn doubtful(scene: &Scene, (doubt, things): (Doubt, Vec<&Thing>)) -> Diagnos
     let shown = inline(&Selector::written(&selectors));
     let what = format!("{shown}{more} ({})", tally(things.iter().copied()));
     let (guess, help) = match doubt {
-        Doubt::Blocks => (
+        DoubtfulGuess::Blocks => (
             format!("took {what} for walls, though nothing says that they block"),
             "if they do not, leave them out of `terrain.wall` with `except`".into(),
         ),
-        Doubt::Open => (format!("took {what} not to block"), format!("if they do, add {shown} to `terrain.wall`")),
-        Doubt::Named(key) => (
+        DoubtfulGuess::Open => {
+            (format!("took {what} not to block"), format!("if they do, add {shown} to `terrain.wall`"))
+        }
+        DoubtfulGuess::Named(key) => (
             format!("took {what} for `{key}` by one word of a name"),
             format!("if they are something else, take them out of `terrain.{key}`"),
         ),
-        Doubt::Guards => (
+        DoubtfulGuess::Guards => (
             format!("took {what} for guards, since nothing is called one"),
             "if they are not, change `select` under `guards`".into(),
         ),
-        Doubt::Floor => (
+        DoubtfulGuess::Floor => (
             format!("took {what} for all the floor, but no start is on it"),
             "if empty cells can be walked on, remove `terrain.floor` and select the walls".into(),
         ),
-        Doubt::SideOn => (format!("took the level to be seen from above, though it has {what}"), NO_GRAVITY.into()),
-        Doubt::Standing => {
+        DoubtfulGuess::SideOn => {
+            (format!("took the level to be seen from above, though it has {what}"), NO_GRAVITY.into())
+        }
+        DoubtfulGuess::Standing => {
             (format!("took the level to be seen from above, though {what} stand on walls"), NO_GRAVITY.into())
         }
     };

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 const DIGITS: &str = r"^\s*[-+]?[0-9_.]+([eE][-+]?[0-9]+)?\s*";
 
 /// A key, what it means, and its values.
-pub type Key<'a> = (&'a str, &'a str, Value);
+pub type KeySchema<'a> = (&'a str, &'a str, Value);
 
 pub fn any_number() -> Value {
     json!({"type": ["number", "string"], "pattern": format!("{DIGITS}$")})
@@ -71,8 +71,8 @@ pub fn named(value: Value) -> Value {
     json!({"type": ["object", "null"], "additionalProperties": value})
 }
 
-pub fn record<'a>(keys: impl IntoIterator<Item = Key<'a>>) -> Value {
-    let described = |(key, about, value): Key| (key.to_owned(), with(value, "description", about));
+pub fn record<'a>(keys: impl IntoIterator<Item = KeySchema<'a>>) -> Value {
+    let described = |(key, about, value): KeySchema| (key.to_owned(), with(value, "description", about));
     with(named(false.into()), "properties", keys.into_iter().map(described).collect::<Map<_, _>>())
 }
 
@@ -85,7 +85,7 @@ pub fn defined(name: &str) -> Value {
     json!({"allOf": [{"$ref": format!("#/definitions/{name}")}]})
 }
 
-pub fn format() -> Key<'static> {
+pub fn format() -> KeySchema<'static> {
     ("format", "version of this file's format", with(count(1..=1), "default", 1))
 }
 

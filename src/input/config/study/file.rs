@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::recipe::{Recipe, read_recipes};
-use super::variant::{Seen, Variant, read_variant};
+use super::recipe::{VariantSpec, read_recipes};
+use super::variant::{Variant, VariantLog, read_variant};
 use crate::brain::NameError;
 use crate::input::config::yaml::{Document, Field};
 use crate::input::source::{Diagnostic, Loaded, Reader};
@@ -31,7 +31,7 @@ const MAX_SEEDS: u32 = 1000;
 pub struct StudyFile {
     /// The stem of its file.
     pub name: String,
-    pub subjects: Vec<Subject>,
+    pub subjects: Vec<StudyExperiment>,
     pub seeds: Vec<u64>,
     /// The index of the variant that the others are tested against. Without one, every pair is tested.
     pub baseline: Option<usize>,
@@ -54,7 +54,7 @@ impl StudyFile {
 
 /// One experiment of a study. All have the same variants in the same order.
 #[derive(Debug, Clone)]
-pub struct Subject {
+pub struct StudyExperiment {
     pub name: String,
     pub variants: Vec<Variant>,
 }
@@ -76,7 +76,7 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
         let convergence_episodes = record.read("convergence_episodes", |field| field.count_in(1..=10_000_000))?;
         let keep_episodes = record.read("keep_episodes", Field::switch)?.unwrap_or(false);
 
-        let mut seen = Seen { files: vec![path.to_owned()], ..Seen::default() };
+        let mut seen = VariantLog { files: vec![path.to_owned()], ..VariantLog::default() };
         let mut subjects = Vec::new();
         for (name, field) in experiments {
             let source = field.open(|path| reader.read(&path))?;
@@ -85,7 +85,8 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
             let variants = read.collect::<Result<Vec<_>, _>>()?;
             check_equal("budget", |tuning| tuning.budget, &variants)?;
             check_equal("validation", |tuning| tuning.validation, &variants)?;
-            subjects.push(Subject { name, variants: variants.into_iter().map(|(variant, _)| variant).collect() });
+            subjects
+                .push(StudyExperiment { name, variants: variants.into_iter().map(|(variant, _)| variant).collect() });
         }
         seen.warnings.into_iter().for_each(|warning| reader.warn(warning));
         let sources = seen.files.iter().map(|file| Ok((relative(file, path), sha256(reader, file)?)));
@@ -135,7 +136,7 @@ fn read_seeds(field: &Field) -> Result<Vec<u64>, Diagnostic> {
     Ok(seeds.into_iter().collect())
 }
 
-fn read_baseline(field: &Field, recipes: &[Recipe]) -> Result<usize, Diagnostic> {
+fn read_baseline(field: &Field, recipes: &[VariantSpec]) -> Result<usize, Diagnostic> {
     let (name, names) = (field.exact_name()?, recipes.iter().map(|recipe| recipe.name.as_str()));
     let found = names.clone().position(|known| known == name);
     found.ok_or_else(|| field.misnamed(NameError::unknown("variant", name, names)))

@@ -11,23 +11,23 @@ const LONE: &str = "default";
 
 /// A value for one place in an experiment.
 #[derive(Clone)]
-pub struct Change<'a> {
+pub struct Edit<'a> {
     pub keys: Vec<&'a str>,
     pub value: Field<'a>,
 }
 
 /// One variant, as the study's file has it.
 #[derive(Clone, Default)]
-pub struct Recipe<'a> {
+pub struct VariantSpec<'a> {
     pub name: String,
     /// A later one wins.
-    pub changes: Vec<Change<'a>>,
+    pub changes: Vec<Edit<'a>>,
     /// Each key of the sweep, with its value here.
     pub swept: Vec<(String, String)>,
 }
 
 /// Every variant with every point of the sweep, whose last key changes fastest.
-pub fn read_recipes<'a>(record: &Record<'a>) -> Result<Vec<Recipe<'a>>, Diagnostic> {
+pub fn read_recipes<'a>(record: &Record<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
     let common = record.read("common", read_changes)?.unwrap_or_default();
     let mut recipes = Vec::new();
     for (name, field) in record.read("variants", |field| field.at_most(MAX_VARIANTS)?.entries())?.unwrap_or_default() {
@@ -36,10 +36,10 @@ pub fn read_recipes<'a>(record: &Record<'a>) -> Result<Vec<Recipe<'a>>, Diagnost
             return Err(refusal.help("write some text on one line"));
         }
         let changes = [common.clone(), read_changes(&field)?].concat();
-        recipes.push(Recipe { name: name.to_owned(), changes, swept: Vec::new() });
+        recipes.push(VariantSpec { name: name.to_owned(), changes, swept: Vec::new() });
     }
     if recipes.is_empty() {
-        recipes.push(Recipe { changes: common, ..Recipe::default() });
+        recipes.push(VariantSpec { changes: common, ..VariantSpec::default() });
     }
     let mut axes = Vec::new();
     record.read("sweep", |sweep| find_axes(sweep, &[], &mut axes))?;
@@ -55,16 +55,16 @@ fn changeable() -> Vec<&'static str> {
     KEYS.iter().copied().filter(|key| !["format", "tuned"].contains(key)).chain(["set", "tier"]).collect()
 }
 
-fn read_changes<'a>(field: &Field<'a>) -> Result<Vec<Change<'a>>, Diagnostic> {
+fn read_changes<'a>(field: &Field<'a>) -> Result<Vec<Edit<'a>>, Diagnostic> {
     field.record(&changeable())?;
     if let Some(profile) = field.get("profile").filter(Field::is_map) {
         return Err(profile.expected("a file's path").help("change a profile's values with `set: {sight.fov: 100}`"));
     }
-    Ok(field.entries()?.into_iter().map(|(key, value)| Change { keys: vec![key], value }).collect())
+    Ok(field.entries()?.into_iter().map(|(key, value)| Edit { keys: vec![key], value }).collect())
 }
 
 /// Collects each list in `section`, under keys that are dotted, nested or both.
-fn find_axes<'a>(section: &Field<'a>, above: &[&'a str], axes: &mut Vec<Change<'a>>) -> Result<(), Diagnostic> {
+fn find_axes<'a>(section: &Field<'a>, above: &[&'a str], axes: &mut Vec<Edit<'a>>) -> Result<(), Diagnostic> {
     for (key, value) in section.entries()? {
         let keys: Vec<&str> = above.iter().copied().chain(key.split('.')).collect();
         let refuse = |message: String, help: &str| Err(Diagnostic::new(message).at(value.key_origin()).help(help));
@@ -80,13 +80,13 @@ fn find_axes<'a>(section: &Field<'a>, above: &[&'a str], axes: &mut Vec<Change<'
         } else if axes.iter().any(|axis| axis.keys == keys) {
             return refuse(format!("`{}` is swept twice", keys.join(".")), "keep one of the two");
         } else {
-            axes.push(Change { keys, value });
+            axes.push(Edit { keys, value });
         }
     }
     Ok(())
 }
 
-fn crossed<'a>(recipes: &[Recipe<'a>], axis: &Change<'a>) -> Result<Vec<Recipe<'a>>, Diagnostic> {
+fn crossed<'a>(recipes: &[VariantSpec<'a>], axis: &Edit<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
     let (key, values) = (axis.keys.join("."), axis.value.items()?);
     if values.is_empty() {
         return Err(axis.value.error(format!("`{key}` has no values to sweep")).help("list some, such as `[16, 32]`"));
@@ -108,10 +108,10 @@ fn crossed<'a>(recipes: &[Recipe<'a>], axis: &Change<'a>) -> Result<Vec<Recipe<'
         labels.push(label);
     }
     let short = key.strip_prefix("tuning.").or(key.strip_prefix("set.")).unwrap_or(&key);
-    let with = |recipe: &Recipe<'a>, (value, label): (&Field<'a>, &String)| {
+    let with = |recipe: &VariantSpec<'a>, (value, label): (&Field<'a>, &String)| {
         let mut recipe = recipe.clone();
         recipe.name += &format!("{}{short}={label}", if recipe.name.is_empty() { "" } else { ", " });
-        recipe.changes.push(Change { keys: axis.keys.clone(), value: value.clone() });
+        recipe.changes.push(Edit { keys: axis.keys.clone(), value: value.clone() });
         recipe.swept.push((key.clone(), label.clone()));
         recipe
     };

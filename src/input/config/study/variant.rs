@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::recipe::{Change, Recipe};
+use super::recipe::{Edit, VariantSpec};
 use crate::input::config::experiment::{Overrides, read_experiment};
 use crate::input::config::yaml::{Document, Field};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};
@@ -20,7 +20,7 @@ pub struct Variant {
 
 /// What reading variants has brought to light. Most of it is the same for each, and is kept once.
 #[derive(Default)]
-pub struct Seen {
+pub struct VariantLog {
     pub warnings: Vec<Diagnostic>,
     pub files: Vec<PathBuf>,
     pub profiles: Vec<String>,
@@ -29,14 +29,14 @@ pub struct Seen {
 /// The variant that `recipe` makes of the experiment in `source`, and the document that it was read from.
 pub fn read_variant(
     source: &Source,
-    recipe: &Recipe,
+    recipe: &VariantSpec,
     registry: &Registry,
-    seen: &mut Seen,
+    seen: &mut VariantLog,
 ) -> Result<(Variant, Document), Diagnostic> {
     let mut document = Document::parse(source.clone())?;
     document.root().entries()?;
     let (mut settings, mut tier) = (Vec::new(), None);
-    for Change { keys, value } in &recipe.changes {
+    for Edit { keys, value } in &recipe.changes {
         match keys[..] {
             ["set", ..] => add_settings(&keys[1..].join("."), value, &mut settings)?,
             ["tier"] => tier = Some(value),
@@ -97,7 +97,7 @@ fn add_settings<'a>(key: &str, field: &Field<'a>, settings: &mut Vec<(String, Fi
 }
 
 /// A sound line of one file can be made wrong by another, so the error says which were put together.
-fn in_variant(error: Diagnostic, recipe: &Recipe, source: &Source) -> Diagnostic {
+fn in_variant(error: Diagnostic, recipe: &VariantSpec, source: &Source) -> Diagnostic {
     let note = format!("note: while reading {} as the variant `{}`", source.path.display(), recipe.name);
     let details: Vec<String> = [note].into_iter().chain(error.details.iter().cloned()).collect();
     error.details(details)

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::number::{parse_count, parse_number, parse_share};
 use super::parse::{locate, parse, spellings};
-use super::tree::{Entry, Mark, Node, Value};
+use super::tree::{MapEntry, SourceMark, YamlNode, YamlValue};
 use crate::brain::NameError;
 use crate::input::source::{Diagnostic, Origin, Position, Source};
 
@@ -23,7 +23,7 @@ pub struct Document {
     source: Source,
     /// The file that has laid values over this one, if any has.
     pub(super) overlay: Option<Source>,
-    pub(super) root: Node,
+    pub(super) root: YamlNode,
     /// Those of the file and of the overlay, found when a name first needs one.
     spellings: [OnceCell<BTreeMap<usize, String>>; 2],
 }
@@ -52,8 +52,8 @@ impl Document {
 #[derive(Clone)]
 pub struct Field<'a> {
     document: &'a Document,
-    pub(super) node: &'a Node,
-    pub(super) key_mark: Mark,
+    pub(super) node: &'a YamlNode,
+    pub(super) key_mark: SourceMark,
     /// Such as `guards[0].route`; empty at the root.
     path: String,
 }
@@ -65,23 +65,23 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        matches!(self.node.value, Value::Empty)
+        matches!(self.node.value, YamlValue::Empty)
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(self.node.value, Value::Map(_))
+        matches!(self.node.value, YamlValue::Map(_))
     }
 
     /// The text of a single value. Use this to tell forms apart, since making an error parses the file again.
     pub fn as_text(&self) -> Option<&'a str> {
-        if let Value::Scalar(text) = &self.node.value { Some(text) } else { None }
+        if let YamlValue::Scalar(text) = &self.node.value { Some(text) } else { None }
     }
 
     /// The keys and their values. A heading with nothing under it has none.
     pub fn entries(&self) -> Result<Vec<(&'a str, Self)>, Diagnostic> {
         let entries = match &self.node.value {
-            Value::Map(entries) => entries.as_slice(),
-            Value::Empty => &[],
+            YamlValue::Map(entries) => entries.as_slice(),
+            YamlValue::Empty => &[],
             _ => {
                 return Err(self.expected("keys with values").help("write `key: value`, with a space after the colon"));
             }
@@ -92,8 +92,8 @@ impl<'a> Field<'a> {
     /// The items of a list. A heading with nothing under it has none.
     pub fn items(&self) -> Result<Vec<Self>, Diagnostic> {
         let items = match &self.node.value {
-            Value::List(items) => items.as_slice(),
-            Value::Empty => &[],
+            YamlValue::List(items) => items.as_slice(),
+            YamlValue::Empty => &[],
             _ => return Err(self.expected("a list").help("write `[a, b]`, or one item a line after `- `")),
         };
         Ok((0..).zip(items).map(|(i, node)| self.child(node, node.mark, format!("{}[{i}]", self.path))).collect())
@@ -101,11 +101,11 @@ impl<'a> Field<'a> {
 
     /// The items of a list that may be written without brackets when it has only one.
     pub fn one_or_more(&self) -> Result<Vec<Self>, Diagnostic> {
-        if matches!(self.node.value, Value::Scalar(_)) { Ok(vec![self.clone()]) } else { self.items() }
+        if matches!(self.node.value, YamlValue::Scalar(_)) { Ok(vec![self.clone()]) } else { self.items() }
     }
 
     pub fn get(&self, key: &str) -> Option<Self> {
-        let Value::Map(entries) = &self.node.value else { return None };
+        let YamlValue::Map(entries) = &self.node.value else { return None };
         entries.iter().find(|entry| entry.key == key).map(|entry| self.entry(entry))
     }
 
@@ -127,7 +127,7 @@ impl<'a> Field<'a> {
         })
     }
 
-    fn entry(&self, entry: &'a Entry) -> Self {
+    fn entry(&self, entry: &'a MapEntry) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
         self.child(&entry.node, entry.key_mark, format!("{}{dot}{}", self.path, entry.key))
     }
@@ -135,8 +135,8 @@ impl<'a> Field<'a> {
     /// Refuses a list or a set of keys with more than `most` entries.
     pub fn at_most(&self, most: usize) -> Result<&Self, Diagnostic> {
         let count = match &self.node.value {
-            Value::List(items) => items.len(),
-            Value::Map(entries) => entries.len(),
+            YamlValue::List(items) => items.len(),
+            YamlValue::Map(entries) => entries.len(),
             _ => 0,
         };
         if count > most {
@@ -147,11 +147,11 @@ impl<'a> Field<'a> {
         Ok(self)
     }
 
-    fn child(&self, node: &'a Node, key_mark: Mark, path: String) -> Self {
+    fn child(&self, node: &'a YamlNode, key_mark: SourceMark, path: String) -> Self {
         Self { document: self.document, node, key_mark, path }
     }
 
-    pub(super) fn source_of(&self, mark: Mark) -> &'a Source {
+    pub(super) fn source_of(&self, mark: SourceMark) -> &'a Source {
         self.document.overlay.as_ref().filter(|_| mark.is_overlaid).unwrap_or(&self.document.source)
     }
 }
@@ -256,8 +256,8 @@ impl<'a> Field<'a> {
 
     fn scalar(&self, wanted: &str) -> Result<&'a str, Diagnostic> {
         match &self.node.value {
-            Value::Scalar(text) => Ok(text),
-            Value::Empty => Err(self.expected(wanted).help("write a value after the colon, or remove the key")),
+            YamlValue::Scalar(text) => Ok(text),
+            YamlValue::Empty => Err(self.expected(wanted).help("write a value after the colon, or remove the key")),
             _ => Err(self.expected(wanted).help("write a single value, with no brackets")),
         }
     }
@@ -323,13 +323,13 @@ impl Field<'_> {
 
     fn found(&self) -> String {
         match &self.node.value {
-            Value::Empty => "empty".into(),
-            Value::Scalar(text) => match text.char_indices().nth(MAX_QUOTED) {
+            YamlValue::Empty => "empty".into(),
+            YamlValue::Scalar(text) => match text.char_indices().nth(MAX_QUOTED) {
                 Some((end, _)) => format!("`{}...`", &text[..end]),
                 None => format!("`{text}`"),
             },
-            Value::List(items) => format!("a list of {}", items.len()),
-            Value::Map(_) => "a set of keys".into(),
+            YamlValue::List(items) => format!("a list of {}", items.len()),
+            YamlValue::Map(_) => "a set of keys".into(),
         }
     }
 }

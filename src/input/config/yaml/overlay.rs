@@ -1,7 +1,7 @@
 //! Laying one file's values over another's. Each keeps its own line, and the folder that its paths start from.
 
 use super::field::{Document, Field};
-use super::tree::{Entry, Mark, Node, Value};
+use super::tree::{MapEntry, SourceMark, YamlNode, YamlValue};
 
 impl Document {
     /// Puts `value` at the end of `keys`. Sets of keys are merged at any depth, and all else is replaced.
@@ -16,7 +16,7 @@ impl Document {
         *self.place(keys, value) = copy(value.node);
     }
 
-    fn place(&mut self, keys: &[&str], value: &Field) -> &mut Node {
+    fn place(&mut self, keys: &[&str], value: &Field) -> &mut YamlNode {
         self.overlay.get_or_insert_with(|| value.source_of(value.node.mark).clone());
         keys.iter().fold(&mut self.root, |node, key| slot(node, key, value.key_mark))
     }
@@ -30,42 +30,47 @@ impl Field<'_> {
 }
 
 /// The value under `key`, which is added if it is not there.
-fn slot<'a>(node: &'a mut Node, key: &str, key_mark: Mark) -> &'a mut Node {
+fn slot<'a>(node: &'a mut YamlNode, key: &str, key_mark: SourceMark) -> &'a mut YamlNode {
     let mark = overlaid(key_mark);
-    if !matches!(node.value, Value::Map(_)) {
-        *node = Node { mark, value: Value::Map(Vec::new()) };
+    if !matches!(node.value, YamlValue::Map(_)) {
+        *node = YamlNode { mark, value: YamlValue::Map(Vec::new()) };
     }
-    let Value::Map(entries) = &mut node.value else { unreachable!("it has just been made a map") };
+    let YamlValue::Map(entries) = &mut node.value else { unreachable!("it has just been made a map") };
     let at = entries.iter().position(|entry| entry.key == key).unwrap_or_else(|| {
-        entries.push(Entry { key: key.to_owned(), key_mark: mark, node: Node { mark, value: Value::Empty } });
+        entries.push(MapEntry {
+            key: key.to_owned(),
+            key_mark: mark,
+            node: YamlNode { mark, value: YamlValue::Empty },
+        });
         entries.len() - 1
     });
     entries[at].key_mark = mark;
     &mut entries[at].node
 }
 
-fn merge(under: &mut Node, over: &Node) {
+fn merge(under: &mut YamlNode, over: &YamlNode) {
     match (&under.value, &over.value) {
-        (Value::Map(_), Value::Map(entries)) => {
+        (YamlValue::Map(_), YamlValue::Map(entries)) => {
             entries.iter().for_each(|entry| merge(slot(under, &entry.key, entry.key_mark), &entry.node));
         }
         // A heading with nothing under it has no keys to merge.
-        (Value::Map(_), Value::Empty) => {}
+        (YamlValue::Map(_), YamlValue::Empty) => {}
         _ => *under = copy(over),
     }
 }
 
-fn copy(node: &Node) -> Node {
-    let entry = |old: &Entry| Entry { key: old.key.clone(), key_mark: overlaid(old.key_mark), node: copy(&old.node) };
+fn copy(node: &YamlNode) -> YamlNode {
+    let entry =
+        |old: &MapEntry| MapEntry { key: old.key.clone(), key_mark: overlaid(old.key_mark), node: copy(&old.node) };
     let value = match &node.value {
-        Value::Empty => Value::Empty,
-        Value::Scalar(text) => Value::Scalar(text.clone()),
-        Value::List(items) => Value::List(items.iter().map(copy).collect()),
-        Value::Map(entries) => Value::Map(entries.iter().map(entry).collect()),
+        YamlValue::Empty => YamlValue::Empty,
+        YamlValue::Scalar(text) => YamlValue::Scalar(text.clone()),
+        YamlValue::List(items) => YamlValue::List(items.iter().map(copy).collect()),
+        YamlValue::Map(entries) => YamlValue::Map(entries.iter().map(entry).collect()),
     };
-    Node { mark: overlaid(node.mark), value }
+    YamlNode { mark: overlaid(node.mark), value }
 }
 
-fn overlaid(mark: Mark) -> Mark {
-    Mark { is_overlaid: true, ..mark }
+fn overlaid(mark: SourceMark) -> SourceMark {
+    SourceMark { is_overlaid: true, ..mark }
 }

@@ -1,6 +1,6 @@
 //! Text to tree: the only file that uses `serde_yaml`.
 //!
-//! That crate tells a position only in an error. So every node gets a [`Mark`], and [`locate`] reads the text
+//! That crate tells a position only in an error. So every node gets a [`SourceMark`], and [`locate`] reads the text
 //! again and fails on purpose at that node. Clean files never pay for this.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,29 +10,29 @@ use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqA
 
 use super::bulk::{MAX_ITEMS, MAX_LINE, MAX_NODES, MAX_TEXT_BYTES, check_bulk, too_deep, too_large};
 use super::number::COMMA_HELP;
-use super::tree::{Entry, Mark, Node, Value};
+use super::tree::{MapEntry, SourceMark, YamlNode, YamlValue};
 use crate::input::source::{Diagnostic, Origin, Source};
 
 const MERGE_KEY: &str = "<<";
 
-pub fn parse(source: &Source) -> Result<Node, Diagnostic> {
+pub fn parse(source: &Source) -> Result<YamlNode, Diagnostic> {
     check_bulk(source)?;
     let mut builder = Builder::default();
     let documents = builder.documents(source).map_err(|error| match builder.refusal.take() {
         Some((mark, refusal)) => refusal.at(locate(source, mark)),
         None => syntax_error(source, &error),
     })?;
-    let mut filled = documents.into_iter().filter(|node| !matches!(node.value, Value::Empty));
+    let mut filled = documents.into_iter().filter(|node| !matches!(node.value, YamlValue::Empty));
     match (filled.next(), filled.next()) {
-        (first, None) => Ok(first.unwrap_or(Node { mark: Mark::new(0), value: Value::Empty })),
+        (first, None) => Ok(first.unwrap_or(YamlNode { mark: SourceMark::new(0), value: YamlValue::Empty })),
         (_, Some(second)) => Err(Diagnostic::new("a second YAML document starts here")
             .at(locate(source, second.mark))
             .help("remove the `---` line above it, or move the rest to a file of its own")),
     }
 }
 
-pub fn locate(source: &Source, mark: Mark) -> Origin {
-    let mut builder = Builder { stop_at: Some(Mark::new(mark.rank)), ..Builder::default() };
+pub fn locate(source: &Source, mark: SourceMark) -> Origin {
+    let mut builder = Builder { stop_at: Some(SourceMark::new(mark.rank)), ..Builder::default() };
     origin(source, builder.documents(source).err().as_ref())
 }
 
@@ -89,9 +89,9 @@ fn odd_space(source: &Source) -> Option<Origin> {
 struct Builder {
     nodes: usize,
     text_bytes: usize,
-    stop_at: Option<Mark>,
+    stop_at: Option<SourceMark>,
     /// Our own reason for failing, which serde's errors could carry only as flat text.
-    refusal: Option<(Mark, Diagnostic)>,
+    refusal: Option<(SourceMark, Diagnostic)>,
     /// The ranks of the single values that were not text, in order.
     not_text: Vec<usize>,
     /// The ranks of those to read as text anyway, in order, and what they were.
@@ -100,12 +100,12 @@ struct Builder {
 }
 
 impl Builder {
-    fn documents(&mut self, source: &Source) -> Result<Vec<Node>, serde_yaml::Error> {
+    fn documents(&mut self, source: &Source) -> Result<Vec<YamlNode>, serde_yaml::Error> {
         serde_yaml::Deserializer::from_str(&source.text).map(|document| self.deserialize(document)).collect()
     }
 
-    fn next_mark<E: de::Error>(&mut self, text_bytes: usize) -> Result<Mark, E> {
-        let mark = Mark::new(self.nodes);
+    fn next_mark<E: de::Error>(&mut self, text_bytes: usize) -> Result<SourceMark, E> {
+        let mark = SourceMark::new(self.nodes);
         self.nodes += 1;
         self.text_bytes += text_bytes;
         if self.stop_at == Some(mark) {
@@ -117,21 +117,21 @@ impl Builder {
         Ok(mark)
     }
 
-    fn refuse<E: de::Error>(&mut self, mark: Mark, refusal: Diagnostic) -> E {
+    fn refuse<E: de::Error>(&mut self, mark: SourceMark, refusal: Diagnostic) -> E {
         self.refusal = Some((mark, refusal));
         E::custom("refused")
     }
 
-    fn scalar<E: de::Error>(&mut self, text: String) -> Result<Node, E> {
-        Ok(Node { mark: self.text_mark(&text)?, value: Value::Scalar(text) })
+    fn scalar<E: de::Error>(&mut self, text: String) -> Result<YamlNode, E> {
+        Ok(YamlNode { mark: self.text_mark(&text)?, value: YamlValue::Scalar(text) })
     }
 
-    fn not_text<E: de::Error>(&mut self, text: String) -> Result<Node, E> {
+    fn not_text<E: de::Error>(&mut self, text: String) -> Result<YamlNode, E> {
         self.not_text.push(self.nodes);
         self.scalar(text)
     }
 
-    fn text_mark<E: de::Error>(&mut self, text: &str) -> Result<Mark, E> {
+    fn text_mark<E: de::Error>(&mut self, text: &str) -> Result<SourceMark, E> {
         let mark = self.next_mark(text.len())?;
         if text.lines().any(|line| line.len() > MAX_LINE) {
             let refusal = Diagnostic::new(format!("this has more than {MAX_LINE} characters on one line"));
@@ -140,7 +140,7 @@ impl Builder {
         Ok(mark)
     }
 
-    fn check_count<E: de::Error>(&mut self, mark: Mark, count: usize) -> Result<(), E> {
+    fn check_count<E: de::Error>(&mut self, mark: SourceMark, count: usize) -> Result<(), E> {
         if count > MAX_ITEMS {
             let refusal = Diagnostic::new(format!("this has more than {MAX_ITEMS} entries"));
             return Err(self.refuse(mark, refusal.help("keep fewer")));
@@ -150,28 +150,28 @@ impl Builder {
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Builder {
-    type Value = Node;
+    type Value = YamlNode;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<YamlNode, D::Error> {
         if self.to_spell.binary_search(&self.nodes).is_err() {
             return deserializer.deserialize_any(self);
         }
-        let (text, mark) = Key(self).deserialize(deserializer)?;
+        let (text, mark) = LiteralKey(self).deserialize(deserializer)?;
         self.spellings.insert(mark.rank, text.clone());
-        Ok(Node { mark, value: Value::Scalar(text) })
+        Ok(YamlNode { mark, value: YamlValue::Scalar(text) })
     }
 }
 
 macro_rules! visit_scalars {
     ($($method:ident: $type:ty),*) => {$(
-        fn $method<E: de::Error>(self, value: $type) -> Result<Node, E> {
+        fn $method<E: de::Error>(self, value: $type) -> Result<YamlNode, E> {
             self.not_text(value.to_string())
         }
     )*};
 }
 
 impl<'de> Visitor<'de> for &mut Builder {
-    type Value = Node;
+    type Value = YamlNode;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a value")
@@ -180,64 +180,64 @@ impl<'de> Visitor<'de> for &mut Builder {
     visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64);
     visit_scalars!(visit_i128: i128, visit_u128: u128);
 
-    fn visit_str<E: de::Error>(self, value: &str) -> Result<Node, E> {
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<YamlNode, E> {
         self.scalar(value.to_owned())
     }
 
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<YamlNode, E> {
         self.not_text(format!("{value:?}"))
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+    fn visit_unit<E: de::Error>(self) -> Result<YamlNode, E> {
         self.not_text.push(self.nodes);
-        Ok(Node { mark: self.next_mark(0)?, value: Value::Empty })
+        Ok(YamlNode { mark: self.next_mark(0)?, value: YamlValue::Empty })
     }
 
-    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
+    fn visit_none<E: de::Error>(self) -> Result<YamlNode, E> {
         self.visit_unit()
     }
 
-    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Node, A::Error> {
+    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<YamlNode, A::Error> {
         let mark = self.next_mark(0)?;
         let refusal = Diagnostic::new("YAML tags are not supported");
         Err(self.refuse(mark, refusal.help("remove the word that starts with `!`, or put the value in quotes")))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<YamlNode, A::Error> {
         let mark = self.next_mark(0)?;
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(&mut *self)? {
             items.push(item);
             self.check_count(mark, items.len())?;
         }
-        Ok(Node { mark, value: Value::List(items) })
+        Ok(YamlNode { mark, value: YamlValue::List(items) })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<YamlNode, A::Error> {
         let mark = self.next_mark(0)?;
         let mut entries = Vec::new();
-        while let Some((key, key_mark)) = access.next_key_seed(Key(self))? {
-            entries.push(Entry { key, key_mark, node: access.next_value_seed(&mut *self)? });
+        while let Some((key, key_mark)) = access.next_key_seed(LiteralKey(self))? {
+            entries.push(MapEntry { key, key_mark, node: access.next_value_seed(&mut *self)? });
             self.check_count(mark, entries.len())?;
         }
         let entries = check_keys(&entries).and_then(|()| merge(entries));
-        Ok(Node { mark, value: Value::Map(entries.map_err(|(mark, refusal)| self.refuse(mark, refusal))?) })
+        Ok(YamlNode { mark, value: YamlValue::Map(entries.map_err(|(mark, refusal)| self.refuse(mark, refusal))?) })
     }
 }
 
 /// Reads a key exactly as written, even one that looks like a number or `null`.
-struct Key<'a>(&'a mut Builder);
+struct LiteralKey<'a>(&'a mut Builder);
 
-impl<'de> DeserializeSeed<'de> for Key<'_> {
-    type Value = (String, Mark);
+impl<'de> DeserializeSeed<'de> for LiteralKey<'_> {
+    type Value = (String, SourceMark);
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_str(self)
     }
 }
 
-impl Visitor<'_> for Key<'_> {
-    type Value = (String, Mark);
+impl Visitor<'_> for LiteralKey<'_> {
+    type Value = (String, SourceMark);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a name")
@@ -248,10 +248,10 @@ impl Visitor<'_> for Key<'_> {
     }
 }
 
-fn check_keys(entries: &[Entry]) -> Result<(), (Mark, Diagnostic)> {
+fn check_keys(entries: &[MapEntry]) -> Result<(), (SourceMark, Diagnostic)> {
     // YAML reads `{gain: 1,5}` as a gain of 1 followed by a key `5` with no value.
     for (number, rest) in entries.iter().zip(entries.iter().skip(1)) {
-        if let (Value::Scalar(whole), Value::Empty) = (&number.node.value, &rest.node.value)
+        if let (YamlValue::Scalar(whole), YamlValue::Empty) = (&number.node.value, &rest.node.value)
             && rest.key.starts_with(|c: char| c.is_ascii_digit())
         {
             let message = format!("`{}` has a comma in its number, `{whole},{}`", number.key, rest.key);
@@ -261,14 +261,14 @@ fn check_keys(entries: &[Entry]) -> Result<(), (Mark, Diagnostic)> {
     let mut seen = BTreeSet::new();
     match entries.iter().find(|entry| !seen.insert(&entry.key)) {
         None => Ok(()),
-        Some(Entry { key, key_mark, .. }) => {
+        Some(MapEntry { key, key_mark, .. }) => {
             Err((*key_mark, Diagnostic::new(format!("`{key}` is given twice")).help("keep one of the two")))
         }
     }
 }
 
 /// Puts what `<<` names in its place. A map's own keys win, then those merged first.
-fn merge(entries: Vec<Entry>) -> Result<Vec<Entry>, (Mark, Diagnostic)> {
+fn merge(entries: Vec<MapEntry>) -> Result<Vec<MapEntry>, (SourceMark, Diagnostic)> {
     let mut taken: BTreeSet<String> = entries.iter().map(|entry| entry.key.clone()).collect();
     let mut merged = Vec::new();
     for entry in entries {
@@ -277,11 +277,11 @@ fn merge(entries: Vec<Entry>) -> Result<Vec<Entry>, (Mark, Diagnostic)> {
             continue;
         }
         let donors = match entry.node.value {
-            Value::List(donors) => donors,
+            YamlValue::List(donors) => donors,
             _ => vec![entry.node],
         };
         for donor in donors {
-            let Value::Map(offered) = donor.value else {
+            let YamlValue::Map(offered) = donor.value else {
                 let refusal = Diagnostic::new("`<<` can merge only keys with values");
                 return Err((entry.key_mark, refusal.help("write `<<: *name`, where `&name` marks a set of keys")));
             };

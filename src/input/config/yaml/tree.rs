@@ -2,38 +2,38 @@
 
 /// Where a key or value was written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Mark {
+pub struct SourceMark {
     /// Its place in the order of reading, from which `parse::locate` finds its line.
     pub rank: usize,
     /// Whether another file laid it over the document, and so is the one to look in.
     pub is_overlaid: bool,
 }
 
-impl Mark {
+impl SourceMark {
     pub fn new(rank: usize) -> Self {
         Self { rank, is_overlaid: false }
     }
 }
 
 #[derive(Debug)]
-pub struct Node {
-    pub mark: Mark,
-    pub value: Value,
+pub struct YamlNode {
+    pub mark: SourceMark,
+    pub value: YamlValue,
 }
 
 #[derive(Debug)]
-pub enum Value {
+pub enum YamlValue {
     Empty,
     /// Text, a number or a switch. Whoever asks for it decides which, so `90` and `"90"` are alike.
     Scalar(String),
-    List(Vec<Node>),
+    List(Vec<YamlNode>),
     /// In the order written, with no key twice.
-    Map(Vec<Entry>),
+    Map(Vec<MapEntry>),
 }
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct MapEntry {
     pub key: String,
-    pub key_mark: Mark,
-    pub node: Node,
+    pub key_mark: SourceMark,
+    pub node: YamlNode,
 }

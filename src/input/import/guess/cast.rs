@@ -6,7 +6,7 @@ use super::clues::Clues;
 use super::objects::is_small;
 use super::settings::{property_names, read_settings};
 use super::words::{BULKY, CREATURE, EVENT, GUARD, MASSIVE, PICKUP, SOLID, mentions};
-use crate::input::import::scene::{RouteSource, Routes, Scene, Selector, Shape, Thing, picks};
+use crate::input::import::scene::{RouteSource, Routes, Scene, SceneItem, Selector, Shape, picks};
 
 const ROUTE: &str = "patrol route";
 /// A line so named is a route only if a guard stands by it.
@@ -48,10 +48,10 @@ pub struct GuardGuess {
 }
 
 /// The selectors for a role. A layer of tiles is never taken for one by its name alone.
-fn cast(clues: &Clues, wanted: &str, unwanted: &str, fit: impl Fn(&Thing) -> bool) -> Vec<Selector> {
+fn cast(clues: &Clues, wanted: &str, unwanted: &str, fit: impl Fn(&SceneItem) -> bool) -> Vec<Selector> {
     let found = [clues.marked(wanted, unwanted), clues.mentioning(wanted, unwanted)].concat();
     let found = clues.useful(found, |thing| thing.copies.len() <= MOST_COPIES && fit(thing));
-    let stands = |selector: &Selector, thing: &Thing| {
+    let stands = |selector: &Selector, thing: &SceneItem| {
         thing.is_object() || (selector.layer.is_empty() && thing.copies.len() <= MOST_COPIES)
     };
     let all_stand = |selector: &Selector| {
@@ -139,10 +139,10 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
             let is_mixed = scene.picked(std::slice::from_ref(&selector)).iter().any(|thing| !thing.is_line());
             Selector { shape: if is_mixed { any_line.shape.clone() } else { Vec::new() }, ..selector }
         });
-        clues.useful(narrowed, Thing::is_line)
+        clues.useful(narrowed, SceneItem::is_line)
     };
     let named = watchers(&clues);
-    let lines = |words| only_lines([named.clone(), clues.labelled(words, PLACE, Thing::is_line)].concat());
+    let lines = |words| only_lines([named.clone(), clues.labelled(words, PLACE, SceneItem::is_line)].concat());
     let standing = clues.without(named.clone(), std::slice::from_ref(&any_line));
 
     let waypoints = cast(&clues, WAYPOINT, "", |thing| !thing.is_line());
@@ -179,9 +179,9 @@ fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector], waypoints
     let patrols: Vec<_> =
         guards.iter().take(1000).filter_map(|&guard| Some((guard, finder.of(guard, guard.centre).ok()?))).collect();
     let routes: Vec<_> = patrols.iter().map(|(_, route)| route).collect();
-    let walked: Vec<&Thing> = routes.iter().filter_map(|route| route.line).collect();
+    let walked: Vec<&SceneItem> = routes.iter().filter_map(|route| route.line).collect();
     let stops = || routes.iter().flat_map(|route| &route.stops);
-    let holders: Vec<&Thing> =
+    let holders: Vec<&SceneItem> =
         guards.iter().chain(&walked).copied().chain(stops().filter_map(|stop| stop.waypoint)).collect();
 
     let settings = read_settings(&holders, &patrols, &guess.route);
@@ -192,7 +192,7 @@ fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector], waypoints
     let walked: BTreeSet<_> = walked.iter().map(|line| line.at).collect();
     guess.unwalked = scene.things.iter().filter(|line| picks(lines, line) && !walked.contains(&line.at)).count();
     let visited: BTreeSet<_> = holders.iter().map(|thing| thing.at).collect();
-    let is_unvisited = |thing: &&Thing| thing.is_object() && !thing.is_line() && !visited.contains(&thing.at);
+    let is_unvisited = |thing: &&SceneItem| thing.is_object() && !thing.is_line() && !visited.contains(&thing.at);
     let unvisited = scene.picked(waypoints).into_iter().filter(is_unvisited).count();
     (guess.properties, guess.unread, guess.unvisited) = (settings.found, settings.unread, unvisited);
 }

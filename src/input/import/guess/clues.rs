@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::words::{EVENT, means, mentions};
-use crate::input::import::scene::{Scene, Selector, Thing, Value, picks};
+use crate::input::import::scene::{PropertyValue, Scene, SceneItem, Selector, picks};
 
 /// Labels that are tried for one purpose.
 const MOST_TRIED: usize = 24;
@@ -16,7 +16,7 @@ const ROLES: &str = "player hero guard enemy sentry monster exit goal";
 
 /// The more telling first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Key {
+enum LabelKind {
     Class,
     Value,
     Name,
@@ -28,19 +28,19 @@ enum Key {
 pub struct Clues<'a> {
     pub scene: &'a Scene,
     /// Each label, with its property's name if it is a value.
-    labels: BTreeSet<(Key, String, String)>,
+    labels: BTreeSet<(LabelKind, String, String)>,
     /// The names of properties that are true or false.
     switches: BTreeSet<String>,
     /// The names of the properties of tiles and objects that could say what those stand for.
     markers: BTreeSet<String>,
 }
 
-pub fn layers(scene: &Scene) -> impl Iterator<Item = &[Thing]> {
+pub fn layers(scene: &Scene) -> impl Iterator<Item = &[SceneItem]> {
     scene.things.chunk_by(|first, second| first.layer.path == second.layer.path)
 }
 
 /// A thing's classes and its name.
-pub fn own_words(thing: &Thing) -> impl Iterator<Item = &str> {
+pub fn own_words(thing: &SceneItem) -> impl Iterator<Item = &str> {
     thing.classes().iter().map(String::as_str).chain(Some(thing.name()).filter(|name| !name.is_empty()))
 }
 
@@ -65,54 +65,59 @@ impl<'a> Clues<'a> {
             let about = thing.classes().iter().chain([&thing.layer.path]);
             let is_event = thing.is_object() && about.into_iter().any(|label| mentions(label, &triggers));
             let all = own
-                .map(|labels| (if is_event { Key::Caption } else { Key::Name }, labels))
-                .chain(thing.layer.labels.iter().map(|labels| (Key::Layer, labels)));
+                .map(|labels| (if is_event { LabelKind::Caption } else { LabelKind::Name }, labels))
+                .chain(thing.layer.labels.iter().map(|labels| (LabelKind::Layer, labels)));
             for (key, labels) in all.filter(|(_, labels)| seen.insert(Rc::as_ptr(labels))) {
                 // `guard_1` and `guard_2` are one clue, which will pick a third too.
                 let stem = labels.name.trim_end_matches(|c: char| c.is_ascii_digit());
-                let name =
-                    if key != Key::Layer && stem != labels.name { format!("{stem}*") } else { labels.name.clone() };
+                let name = if key != LabelKind::Layer && stem != labels.name {
+                    format!("{stem}*")
+                } else {
+                    labels.name.clone()
+                };
                 clues.labels.insert((key, name, String::new()));
-                clues.labels.extend(labels.classes.iter().map(|class| (Key::Class, class.clone(), String::new())));
+                clues
+                    .labels
+                    .extend(labels.classes.iter().map(|class| (LabelKind::Class, class.clone(), String::new())));
                 labels.properties().for_each(|(name, value)| clues.add_property(name, value));
                 let is_tile = thing.tile_labels.as_ref().is_some_and(|tile| Rc::ptr_eq(tile, labels));
-                let marks = |(name, value): &(&str, &Value)| {
+                let marks = |(name, value): &(&str, &PropertyValue)| {
                     value.text().is_some_and(|text| is_switch(text) || (is_tile && mentions(name, ROLES)))
                 };
-                let markers = labels.properties().filter(|_| key != Key::Layer).filter(marks);
+                let markers = labels.properties().filter(|_| key != LabelKind::Layer).filter(marks);
                 clues.markers.extend(markers.map(|(name, _)| name.to_owned()));
             }
         }
         clues
     }
 
-    fn add_property(&mut self, name: &str, value: &Value) {
+    fn add_property(&mut self, name: &str, value: &PropertyValue) {
         let Some(text) = value.text().filter(|text| text.len() <= 40) else { return };
         if is_switch(text) {
             self.switches.insert(name.to_owned());
         } else if NAMING.split(' ').any(|known| known.eq_ignore_ascii_case(&name.replace(['_', ' '], ""))) {
-            self.labels.insert((Key::Value, text.to_owned(), name.to_owned()));
+            self.labels.insert((LabelKind::Value, text.to_owned(), name.to_owned()));
         }
     }
 
     /// Selectors for the labels that mention `wanted` and not `unwanted`, each of which adds a thing that is `fit`.
-    pub fn labelled(&self, wanted: &str, unwanted: &str, fit: impl Fn(&Thing) -> bool) -> Vec<Selector> {
+    pub fn labelled(&self, wanted: &str, unwanted: &str, fit: impl Fn(&SceneItem) -> bool) -> Vec<Selector> {
         self.useful(self.mentioning(wanted, unwanted), fit)
     }
 
     /// Like [`Self::labelled`], but they may overlap.
     pub fn mentioning(&self, wanted: &str, unwanted: &str) -> Vec<Selector> {
         let labels = self.labels.iter().filter(|(key, label, _)| {
-            (if *key == Key::Caption { means(label, wanted) } else { mentions(label, wanted) })
+            (if *key == LabelKind::Caption { means(label, wanted) } else { mentions(label, wanted) })
                 && !mentions(label, unwanted)
         });
         let selectors = labels.take(MOST_TRIED).map(|(key, label, property)| {
             let mut selector = Selector::default();
             match key {
-                Key::Class => selector.class.push(label.clone()),
-                Key::Name | Key::Caption => selector.name.push(label.clone()),
-                Key::Layer => selector.layer.push(label.clone()),
-                Key::Value => selector.values.push((property.clone(), label.clone())),
+                LabelKind::Class => selector.class.push(label.clone()),
+                LabelKind::Name | LabelKind::Caption => selector.name.push(label.clone()),
+                LabelKind::Layer => selector.layer.push(label.clone()),
+                LabelKind::Value => selector.values.push((property.clone(), label.clone())),
             }
             selector
         });
@@ -144,8 +149,12 @@ impl<'a> Clues<'a> {
     }
 
     /// Those selectors that pick something `fit` that none before them does.
-    pub fn useful(&self, selectors: impl IntoIterator<Item = Selector>, fit: impl Fn(&Thing) -> bool) -> Vec<Selector> {
-        let mut left: Vec<&Thing> = self.scene.things.iter().filter(|thing| fit(thing)).collect();
+    pub fn useful(
+        &self,
+        selectors: impl IntoIterator<Item = Selector>,
+        fit: impl Fn(&SceneItem) -> bool,
+    ) -> Vec<Selector> {
+        let mut left: Vec<&SceneItem> = self.scene.things.iter().filter(|thing| fit(thing)).collect();
         let adds = |selector: &Selector| {
             let before = left.len();
             left.retain(|thing| !picks(std::slice::from_ref(selector), thing));

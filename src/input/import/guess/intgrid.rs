@@ -2,19 +2,19 @@
 
 use super::clues::{by_layer, by_name, layers};
 use super::words::{COVER, GROUND, OPEN, SOLID, WALKABLE, mentions, sounds_solid};
-use crate::input::import::scene::{Scene, Selector, Thing};
+use crate::input::import::scene::{Scene, SceneItem, Selector};
 
 /// Not `ground`, which in a level that is seen from the side is what blocks.
 const FLOOR: &str = "floor walkable room corridor hallway";
 const FLOOR_LAYER: &str = "floor walkable";
 const VOID: &str = "void outside nothing";
 
-pub(super) fn values(scene: &Scene) -> impl Iterator<Item = &Thing> {
+pub(super) fn values(scene: &Scene) -> impl Iterator<Item = &SceneItem> {
     scene.things.iter().filter(|thing| thing.layer.is_data)
 }
 
 /// Whether a value, or the layer of one that has no name, is named as floor.
-pub(super) fn is_floor(value: &Thing) -> bool {
+pub(super) fn is_floor(value: &SceneItem) -> bool {
     let (label, words) =
         if value.name().is_empty() { (&*value.layer.path, FLOOR_LAYER) } else { (value.name(), FLOOR) };
     mentions(label, words) && !mentions(label, &format!("{SOLID} no non not"))
@@ -28,9 +28,9 @@ pub(super) fn floor_layers(scene: &Scene) -> Vec<Selector> {
 
 /// The values that block, in a layer that names one as a wall or as floor.
 pub(super) fn solid_values(scene: &Scene) -> Vec<Selector> {
-    let is_telling = |value: &Thing| is_floor(value) || mentions(value.name(), "wall");
+    let is_telling = |value: &SceneItem| is_floor(value) || mentions(value.name(), "wall");
     let told = layers(scene).filter(|values| values[0].layer.is_data && values.iter().any(is_telling));
-    let names = told.flatten().filter(|value| !is_floor(value)).map(Thing::name);
+    let names = told.flatten().filter(|value| !is_floor(value)).map(SceneItem::name);
     names.filter(|name| (sounds_solid(name) || mentions(name, VOID)) && !mentions(name, OPEN)).map(by_name).collect()
 }
 
@@ -38,9 +38,9 @@ pub(super) fn solid_values(scene: &Scene) -> Vec<Selector> {
 pub(super) fn open_values(scene: &Scene) -> Vec<Selector> {
     let walled = layers(scene)
         .filter(|values| values[0].layer.is_data && values.iter().any(|value| mentions(value.name(), "wall")));
-    let others = walled.flatten().map(Thing::name);
+    let others = walled.flatten().map(SceneItem::name);
     let others = others.filter(|name| !sounds_solid(name) && !mentions(name, &format!("{COVER} {VOID}")));
-    let floors = values(scene).filter(|value| is_floor(value)).map(Thing::name);
+    let floors = values(scene).filter(|value| is_floor(value)).map(SceneItem::name);
     others.chain(floors).filter(|name| !name.is_empty()).map(by_name).collect()
 }
 

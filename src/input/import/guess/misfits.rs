@@ -7,7 +7,7 @@ use super::clues::layers;
 use super::intgrid::lone_value;
 use super::terrain::area;
 use super::words::{GROUND, SOLID, mentions};
-use crate::input::import::scene::{Scene, Selector, TerrainSelectors, Thing, picks};
+use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors, picks};
 use crate::world::Terrain;
 
 /// Of layers that one message names.
@@ -17,7 +17,7 @@ const LEAST_BLOCKED: f64 = 0.05;
 /// An object around the start and the goal that spans this much of the map is the outline of a room.
 const LEAST_ROOM: f64 = 0.25;
 
-fn is_picked(things: &[Thing], lists: &[&Vec<Selector>]) -> bool {
+fn is_picked(things: &[SceneItem], lists: &[&Vec<Selector>]) -> bool {
     things.iter().any(|thing| lists.iter().any(|list| picks(list, thing)))
 }
 
@@ -30,7 +30,7 @@ pub fn doubted_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&
 
 /// A few layers that the editor hides, and that the selectors pick from.
 pub fn hidden_layers<'a>(scene: &'a Scene, selectors: &[Selector]) -> Vec<&'a str> {
-    let is_used = |things: &[Thing]| things.iter().any(|thing| thing.layer.is_hidden && picks(selectors, thing));
+    let is_used = |things: &[SceneItem]| things.iter().any(|thing| thing.layer.is_hidden && picks(selectors, thing));
     layers(scene)
         .filter(|things| is_used(things))
         .map(|things| things[0].layer.path.as_str())
@@ -60,7 +60,7 @@ pub fn likelier_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<
 fn ends(scene: &Scene) -> Option<Vec<DVec2>> {
     let [starts, goals] = errand(scene);
     let both = (!starts.is_empty() && !goals.is_empty()).then(|| [starts, goals].concat())?;
-    Some(scene.picked(&both).into_iter().flat_map(Thing::places).collect())
+    Some(scene.picked(&both).into_iter().flat_map(SceneItem::places).collect())
 }
 
 /// How many of the places lie in a wall.
@@ -77,7 +77,7 @@ pub fn is_inside_out(scene: &Scene, terrain: &TerrainSelectors) -> bool {
 /// Terrain that is inside out, put right where it is plain which of its walls is the floor.
 pub fn turned_round(scene: &Scene, terrain: &TerrainSelectors) -> Option<TerrainSelectors> {
     let ends = ends(scene)?;
-    let is_room = |thing: &&Thing| {
+    let is_room = |thing: &&SceneItem| {
         let (low, high) = thing.outline.bounds();
         thing.id.as_ref().is_some_and(|id| !id.is_empty())
             && (high - low).element_product() >= LEAST_ROOM * area(scene)

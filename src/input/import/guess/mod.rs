@@ -12,6 +12,6 @@ mod void;
 mod words;
 
 pub use cast::{GuardGuess, errand, guards};
-pub use doubts::{Doubt, guard_doubt, selector_for, terrain_doubts};
+pub use doubts::{DoubtfulGuess, guard_doubt, selector_for, terrain_doubts};
 pub use misfits::{doubted_layers, hidden_layers, is_inside_out, likelier_layers, turned_round};
 pub use terrain::terrain;

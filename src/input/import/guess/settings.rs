@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::words::{GUARD, means, mentions};
-use crate::input::import::scene::{Route, RouteSource, Thing, parse_facing, parse_patrol, parse_waits};
+use crate::input::import::scene::{GuardRoute, RouteSource, SceneItem, parse_facing, parse_patrol, parse_waits};
 
 /// Keys of a guard, and the words that their properties are named with.
 const SETTINGS: [(&str, &str); 4] = [
@@ -26,13 +26,17 @@ pub(super) struct Settings {
     pub unread: Vec<(&'static str, String, String)>,
 }
 
-pub(super) fn property_names<'a>(things: &[&'a Thing]) -> BTreeSet<&'a str> {
+pub(super) fn property_names<'a>(things: &[&'a SceneItem]) -> BTreeSet<&'a str> {
     let labels = things.iter().take(1000).flat_map(|thing| thing.own_labels(None));
     labels.flat_map(|labels| labels.properties().take(100)).map(|(name, _)| name).collect()
 }
 
 /// `holders` are the guards of `patrols`, their lines and their waypoints.
-pub(super) fn read_settings(holders: &[&Thing], patrols: &[(&Thing, Route)], source: &RouteSource) -> Settings {
+pub(super) fn read_settings(
+    holders: &[&SceneItem],
+    patrols: &[(&SceneItem, GuardRoute)],
+    source: &RouteSource,
+) -> Settings {
     let (mut settings, mut names) = (Settings::default(), property_names(holders));
     names.retain(|name| !matches!(source, RouteSource::Property(route) if route == name) && !mentions(name, UNWANTED));
     let walks = patrols.iter().any(|(_, route)| route.stops.len() > 1);
@@ -68,7 +72,7 @@ pub(super) fn read_settings(holders: &[&Thing], patrols: &[(&Thing, Route)], sou
     settings
 }
 
-fn text<'a>(thing: &'a Thing, name: &str) -> Option<&'a str> {
+fn text<'a>(thing: &'a SceneItem, name: &str) -> Option<&'a str> {
     thing.property(name).and_then(|value| value.text().or(value.unnamed().map(|(saved, _)| saved)))
 }
 
@@ -89,7 +93,7 @@ fn check(key: &str, text: &str) -> Result<(), &'static str> {
 }
 
 /// The fault of a list of waits that does not fit its route.
-fn miscount((guard, route): &(&Thing, Route), name: &str) -> Option<String> {
+fn miscount((guard, route): &(&SceneItem, GuardRoute), name: &str) -> Option<String> {
     let (holder, written) =
         [*guard].into_iter().chain(route.line).find_map(|thing| Some((thing, text(thing, name)?)))?;
     let stops = route.stops.len();
@@ -97,7 +101,7 @@ fn miscount((guard, route): &(&Thing, Route), name: &str) -> Option<String> {
     is_wrong.then(|| blame(holder, name, &format!("write one wait, or one for each of its {stops} stops")))
 }
 
-fn blame(thing: &Thing, name: &str, help: &str) -> String {
+fn blame(thing: &SceneItem, name: &str, help: &str) -> String {
     let shown: String = text(thing, name).unwrap_or_default().chars().take(40).collect();
     let who = thing.id.as_ref().map_or("a tile".into(), |id| format!("object {id}"));
     format!("{who} has `{}`: {help}", shown.replace(char::is_control, " "))

@@ -8,7 +8,7 @@ use super::void::{fills_the_walls, strands_the_start};
 use super::words::{
     BARRIER, BULKY, COVER, CREATURE, EVENT, GROUND, GUARD, OPEN, PICKUP, SHADOW, SLOW, SOLID, WALKABLE, mentions,
 };
-use crate::input::import::scene::{Scene, Selector, Shape, TerrainSelectors, Thing, picks};
+use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};
 use crate::world::Terrain;
 
 const SIGHT: &str = "opaque occluder occlude blocksight blockssight blockvision blocksvision blockview blocksview \
@@ -138,8 +138,9 @@ fn under_art(clues: &Clues, wall: Vec<Selector>) -> Vec<Selector> {
 /// What all the floor is, if the map's empty cells are the void around the level. An IntGrid may have `stated` it.
 fn laid_floor(scene: &Scene, terrain: &TerrainSelectors, stated: Vec<Selector>) -> Vec<Selector> {
     if !stated.is_empty() {
-        let is_wall =
-            |value: &Thing| picks(&terrain.wall, value) && (value.name().is_empty() || mentions(value.name(), SOLID));
+        let is_wall = |value: &SceneItem| {
+            picks(&terrain.wall, value) && (value.name().is_empty() || mentions(value.name(), SOLID))
+        };
         let has_walls = values(scene).any(is_wall);
         let floored: usize = values(scene).filter(|value| is_floor(value)).map(|value| value.copies.len()).sum();
         let open = scene.paint(terrain, 1).map_or(0, |grid| grid.walkable());
@@ -147,7 +148,7 @@ fn laid_floor(scene: &Scene, terrain: &TerrainSelectors, stated: Vec<Selector>) 
         return if is_all { stated } else { Vec::new() };
     }
     let tiles = vec![Selector { shape: vec![Shape::Tile], ..Selector::default() }];
-    let is_laid = |thing: &Thing| !thing.is_object() && !thing.layer.is_data && mentions(&thing.layer.path, GROUND);
+    let is_laid = |thing: &SceneItem| !thing.is_object() && !thing.layer.is_data && mentions(&thing.layer.path, GROUND);
     let laid: usize = scene.things.iter().filter(|thing| is_laid(thing)).map(|thing| thing.copies.len()).sum();
     let filled = share(scene, &tiles[0]);
     let walled: f64 = terrain.wall.iter().map(|selector| share(scene, selector)).sum();
@@ -158,7 +159,7 @@ fn laid_floor(scene: &Scene, terrain: &TerrainSelectors, stated: Vec<Selector>) 
 
 /// The layers named like bridges that lie over something that blocks, and do not block themselves.
 fn bridges(clues: &Clues, terrain: &TerrainSelectors) -> Vec<Selector> {
-    let blocks = |thing: &&Thing| picks(&terrain.wall, thing) || picks(&terrain.barrier, thing);
+    let blocks = |thing: &&SceneItem| picks(&terrain.wall, thing) || picks(&terrain.barrier, thing);
     let walkable = |passage: &[Selector]| {
         let grid = clues.scene.paint(&TerrainSelectors { passage: passage.to_vec(), ..terrain.clone() }, 1);
         grid.map_or(0, |grid| grid.walkable())

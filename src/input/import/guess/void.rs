@@ -1,7 +1,7 @@
 //! Telling whether a map's empty cells are floor, or the void around the level.
 
 use super::cast::errand;
-use crate::input::import::scene::{Scene, Selector, TerrainSelectors, Thing};
+use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors};
 use crate::world::{Grid, Terrain};
 
 /// Fewer cells than this are a patch and not a level's floor.
@@ -53,6 +53,6 @@ pub(super) fn strands_the_start(scene: &Scene, floor: &[Selector]) -> bool {
     let Ok(grid) = scene.paint(&TerrainSelectors { floor: floor.to_vec(), ..TerrainSelectors::default() }, 1) else {
         return false;
     };
-    let mut places = scene.picked(&starts).into_iter().flat_map(Thing::places).peekable();
+    let mut places = scene.picked(&starts).into_iter().flat_map(SceneItem::places).peekable();
     places.peek().is_some() && places.all(|at| !scene.terrain_at(&grid, at).is_some_and(Terrain::is_walkable))
 }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use glam::{DVec2, IVec2};
 
-use crate::input::import::markup::Node;
+use crate::input::import::markup::MarkupNode;
 use crate::input::import::scene::{
-    Labels, Layer, MAX_THINGS, MAX_TILES, Outline, Scene, Shape, Stock, Thing, Tile, Value,
+    Labels, Layer, MAX_THINGS, MAX_TILES, Outline, PropertyValue, Scene, SceneBuilder, SceneItem, Shape, Tile,
 };
 use crate::input::source::{Diagnostic, Source};
 use crate::world::Grid;
@@ -21,23 +21,23 @@ type ByNumber = BTreeMap<u32, Rc<Labels>>;
 
 /// What a project says of its numbers. Each map is by the uid of a layer or tileset.
 #[derive(Default)]
-pub struct Definitions {
+pub struct LdtkDefinitions {
     values: BTreeMap<String, ByNumber>,
     /// Where a layer pins a large tile to its cell, as shares of the width and height of both.
     pivots: BTreeMap<String, DVec2>,
-    tilesets: BTreeMap<String, Tileset>,
+    tilesets: BTreeMap<String, LdtkTileset>,
 }
 
 #[derive(Default)]
-struct Tileset {
+struct LdtkTileset {
     name: Rc<str>,
     /// Pixels along a tile.
     side: f64,
     labels: ByNumber,
 }
 
-impl Definitions {
-    pub fn read(node: &Node) -> Result<Self, Diagnostic> {
+impl LdtkDefinitions {
+    pub fn read(node: &MarkupNode) -> Result<Self, Diagnostic> {
         let mut definitions = Self::default();
         for layer in node.children("layers")? {
             let groups = layer.children("intGridValuesGroups")?;
@@ -65,19 +65,19 @@ impl Definitions {
             }
             let labels = tags.into_iter().map(|(id, tags)| (id, Rc::new(Labels::new("", tags)))).collect();
             let side = set.number("tileGridSize")?.unwrap_or(0.0);
-            definitions.tilesets.insert(set.string("uid"), Tileset { name: short(&set).into(), side, labels });
+            definitions.tilesets.insert(set.string("uid"), LdtkTileset { name: short(&set).into(), side, labels });
         }
         Ok(definitions)
     }
 }
 
-fn short(node: &Node) -> String {
+fn short(node: &MarkupNode) -> String {
     Labels::new(&node.string("identifier"), None).name
 }
 
 /// A layer, measured in the level's tiles.
-struct Sheet<'a> {
-    node: &'a Node<'a>,
+struct LdtkLayer<'a> {
+    node: &'a MarkupNode<'a>,
     layer: Rc<Layer>,
     /// Pixels along one of the level's tiles.
     unit: f64,
@@ -87,10 +87,13 @@ struct Sheet<'a> {
 }
 
 /// The scene, once it is given the file that `level` borrows from.
-pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Source) -> Scene + use<>, Diagnostic> {
+pub fn layers(
+    level: &MarkupNode,
+    definitions: &LdtkDefinitions,
+) -> Result<impl FnOnce(Source) -> Scene + use<>, Diagnostic> {
     let nodes = level.children("layerInstances")?;
-    let is_data = |node: &Node| node.string("__type") == "IntGrid";
-    let grid = |node: &Node| node.require("__gridSize", 1..=MAX_PIXELS).map(|pixels| pixels as f64);
+    let is_data = |node: &MarkupNode| node.string("__type") == "IntGrid";
+    let grid = |node: &MarkupNode| node.require("__gridSize", 1..=MAX_PIXELS).map(|pixels| pixels as f64);
     // The finest IntGrid sets the size of a tile, since that is where walls are.
     let has_data = nodes.iter().any(is_data);
     let sizes = nodes.iter().filter(|node| is_data(node) == has_data).map(grid).collect::<Result<Vec<_>, _>>()?;
@@ -102,7 +105,7 @@ pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Sou
         return Err(level.error(format!("the level is {} by {} cells", size.x, size.y)).help(help));
     }
 
-    let mut stock = Stock::default();
+    let mut stock = SceneBuilder::default();
     for node in &nodes {
         let labels = Labels::new(&node.string("__identifier"), None);
         let is_hidden = node.string("visible") == "false";
@@ -113,12 +116,12 @@ pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Sou
             is_data: is_data(node),
         });
         let offset = node.pair("__pxTotalOffsetX", "__pxTotalOffsetY")? / unit;
-        let sheet = Sheet { node, layer, unit, step: grid(node)? / unit, offset };
+        let sheet = LdtkLayer { node, layer, unit, step: grid(node)? / unit, offset };
         if sheet.layer.is_data {
             let labels = definitions.values.get(&node.string("layerDefUid"));
             sheet.add_tiles(&mut stock, sheet.values()?, &"".into(), labels, &sheet.square(0.0, DVec2::ZERO))?;
         } else {
-            let unknown = Tileset::default();
+            let unknown = LdtkTileset::default();
             let set = definitions.tilesets.get(&node.string("__tilesetDefUid")).unwrap_or(&unknown);
             // The tiles of an auto layer are saved where they are drawn.
             let pivot =
@@ -133,7 +136,7 @@ pub fn layers(level: &Node, definitions: &Definitions) -> Result<impl FnOnce(Sou
     Ok(move |source| Scene { source, corner: IVec2::ZERO, size, tile_pixels: DVec2::splat(unit), things: stock.things })
 }
 
-impl Sheet<'_> {
+impl LdtkLayer<'_> {
     fn values(&self) -> Result<impl Iterator<Item = (IVec2, u32)>, Diagnostic> {
         let side = |key| self.node.require(key, 1..=Grid::MAX_SIDE as i64).map(|side| side as i32);
         let (width, height) = (side("__cWid")?, side("__cHei")?);
@@ -149,7 +152,7 @@ impl Sheet<'_> {
     }
 
     fn tiles(&self) -> Result<Vec<(IVec2, u32)>, Diagnostic> {
-        let tile = |node: &Node| {
+        let tile = |node: &MarkupNode| {
             let cell = (pair(node, "px")? / (self.unit * self.step)).round().as_ivec2();
             Ok((cell, node.require("t", 0..=u32::MAX.into())? as u32))
         };
@@ -164,7 +167,7 @@ impl Sheet<'_> {
 
     fn add_tiles(
         &self,
-        stock: &mut Stock,
+        stock: &mut SceneBuilder,
         cells: impl Iterator<Item = (IVec2, u32)>,
         set: &Rc<str>,
         labels: Option<&ByNumber>,
@@ -175,13 +178,13 @@ impl Sheet<'_> {
             match known.entry(id) {
                 Entry::Occupied(entry) => stock.things[*entry.get()].copies.push(cell),
                 Entry::Vacant(entry) => {
-                    let tile = Thing {
+                    let tile = SceneItem {
                         tile: Some(Tile { set: set.clone(), id }),
                         tile_labels: labels.and_then(|labels| labels.get(&id)).cloned(),
                         copies: vec![cell],
                         step: self.step,
                         centre: self.centre(DVec2::ZERO),
-                        ..Thing::new(&self.layer, Shape::Tile, outline.clone(), self.node.at)
+                        ..SceneItem::new(&self.layer, Shape::Tile, outline.clone(), self.node.at)
                     };
                     entry.insert(stock.add(tile, self.node)?);
                 }
@@ -191,7 +194,7 @@ impl Sheet<'_> {
     }
 
     /// An entity stands in the middle of the cell that LDtk gives it, wherever its pivot is.
-    fn entity(&self, node: &Node) -> Result<Thing, Diagnostic> {
+    fn entity(&self, node: &MarkupNode) -> Result<SceneItem, Diagnostic> {
         let size = node.pair("width", "height")?;
         let corner = pair(node, "px")? - pair(node, "__pivot")? * size;
         let outline = Outline::rectangle(corner / self.unit + self.offset, size / self.unit);
@@ -204,27 +207,27 @@ impl Sheet<'_> {
         }
         let name = labels.properties().find(|(name, _)| name.eq_ignore_ascii_case("name"));
         labels.name = Labels::new(name.and_then(|(_, value)| value.text()).unwrap_or_default(), None).name;
-        let mut thing = Thing::new(&self.layer, Shape::Rectangle, outline, node.at);
+        let mut thing = SceneItem::new(&self.layer, Shape::Rectangle, outline, node.at);
         // A region that was dragged out is known by its middle instead.
         if (size / self.unit / self.step).max_element() <= 2.0 {
             thing.centre = self.centre(pair(node, "__grid")?);
         }
-        Ok(Thing { labels: vec![Rc::new(labels)], id: Some(node.string("iid")), ..thing })
+        Ok(SceneItem { labels: vec![Rc::new(labels)], id: Some(node.string("iid")), ..thing })
     }
 
-    fn value(&self, field: &Node) -> Result<Value, Diagnostic> {
+    fn value(&self, field: &MarkupNode) -> Result<PropertyValue, Diagnostic> {
         Ok(match field.string("__type").as_str() {
             "Point" | "Array<Point>" => {
-                let place = |point: &Node| Ok(self.centre(point.pair("cx", "cy")?));
+                let place = |point: &MarkupNode| Ok(self.centre(point.pair("cx", "cy")?));
                 let slots = field.slots("__value")?;
                 let places = slots.iter().map(|slot| slot.as_ref().map(place).transpose());
-                Value::Places(places.collect::<Result<_, Diagnostic>>()?)
+                PropertyValue::Places(places.collect::<Result<_, Diagnostic>>()?)
             }
             "EntityRef" | "Array<EntityRef>" => {
-                let id = |link: &Option<Node>| link.as_ref()?.text("entityIid").map(Into::into);
-                Value::Links(field.slots("__value")?.iter().map(id).collect())
+                let id = |link: &Option<MarkupNode>| link.as_ref()?.text("entityIid").map(Into::into);
+                PropertyValue::Links(field.slots("__value")?.iter().map(id).collect())
             }
-            _ => Value::list(field.items("__value")?.into_iter().map(Option::unwrap_or_default).collect()),
+            _ => PropertyValue::list(field.items("__value")?.into_iter().map(Option::unwrap_or_default).collect()),
         })
     }
 
@@ -233,7 +236,7 @@ impl Sheet<'_> {
     }
 }
 
-fn pair(node: &Node, key: &str) -> Result<DVec2, Diagnostic> {
+fn pair(node: &MarkupNode, key: &str) -> Result<DVec2, Diagnostic> {
     match &node.items(key)?[..] {
         [Some(x), Some(y)] => Ok(DVec2::new(node.parsed(key, x)?, node.parsed(key, y)?)),
         _ => Err(node.error(format!("`{key}` should be two numbers"))),

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::level::{Definitions, layers};
+use super::level::{LdtkDefinitions, layers};
 use crate::brain::NameError;
-use crate::input::import::markup::{self, Node, origin_at};
+use crate::input::import::markup::{self, MarkupNode, origin_at};
 use crate::input::import::scene::Scene;
 use crate::input::source::{Diagnostic, Reader};
 
@@ -33,11 +33,11 @@ pub fn read(reader: &mut Reader, path: &Path, choice: LevelChoice) -> Result<(Sc
     let Some(definitions) = root.child("defs")? else {
         return Err(root.error("this is not an LDtk project").help("name the project's .ldtk file"));
     };
-    let definitions = Definitions::read(&definitions)?;
+    let definitions = LdtkDefinitions::read(&definitions)?;
     let mut levels = Vec::new();
     for (index, world) in [root.clone()].into_iter().chain(root.children("worlds")?).enumerate() {
         let name = (index > 0).then(|| world.string("identifier").chars().take(200).collect::<String>());
-        let named = |node: Node<'_>| LevelName { world: name.clone(), level: node.string("identifier") };
+        let named = |node: MarkupNode<'_>| LevelName { world: name.clone(), level: node.string("identifier") };
         levels.extend(world.children("levels")?.into_iter().map(|node| (named(node.clone()), node)));
     }
     if levels.is_empty() {

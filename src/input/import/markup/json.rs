@@ -1,15 +1,15 @@
 //! JSON text to a node.
 
-use super::node::{MAX_NODES, Node, RESAVE, origin_at};
+use super::node::{MAX_NODES, MarkupNode, RESAVE, origin_at};
 use crate::input::source::{Diagnostic, MAX_NESTING, Source};
 
-pub fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
+pub fn parse(source: &Source) -> Result<MarkupNode<'_>, Diagnostic> {
     check_bulk(source)?;
     let raw = serde_json::from_str(&source.text).map_err(|error| {
         let origin = source.origin(error.line(), error.column().max(1));
         Diagnostic::new(format!("this is not valid JSON: {error}")).at(origin).help(RESAVE)
     })?;
-    Node::object(source, raw)
+    MarkupNode::object(source, raw)
 }
 
 fn check_bulk(source: &Source) -> Result<(), Diagnostic> {

@@ -4,12 +4,12 @@ mod json;
 mod node;
 mod xml;
 
-pub use node::{Node, origin_at};
+pub use node::{MarkupNode, origin_at};
 
 use crate::input::source::{Diagnostic, Source};
 
 /// Reads a file as XML or JSON, by how it begins: editors put either under several extensions.
-pub fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
+pub fn parse(source: &Source) -> Result<MarkupNode<'_>, Diagnostic> {
     match source.text.trim_start().chars().next() {
         Some('<') => xml::parse(source),
         Some('{') => json::parse(source),

@@ -19,7 +19,7 @@ pub const MAX_KEYS: usize = 1000;
 const MAX_NUMBER: f64 = 1e9;
 
 #[derive(Clone)]
-pub struct Node<'a> {
+pub struct MarkupNode<'a> {
     pub source: &'a Source,
     /// Where it begins, in bytes.
     pub at: usize,
@@ -36,7 +36,7 @@ pub(super) enum Body<'a> {
 pub(super) struct Element<'a> {
     pub tag: Box<str>,
     pub attributes: Vec<(Box<str>, Box<str>)>,
-    pub children: Vec<Node<'a>>,
+    pub children: Vec<MarkupNode<'a>>,
     pub content: String,
 }
 
@@ -48,7 +48,7 @@ pub fn origin_at(source: &Source, at: usize) -> Origin {
     source.origin(lines + 1, String::from_utf8_lossy(line).chars().count() + 1)
 }
 
-impl<'a> Node<'a> {
+impl<'a> MarkupNode<'a> {
     pub(super) fn object(source: &'a Source, raw: &'a RawValue) -> Result<Self, Diagnostic> {
         let at = raw.get().as_ptr().addr() - source.text.as_ptr().addr();
         match serde_json::from_str(raw.get()) {
@@ -208,7 +208,7 @@ impl<'a> Node<'a> {
     fn list(&self, key: &str, most: usize) -> Result<Vec<Option<&'a RawValue>>, Diagnostic> {
         match self.raw(key) {
             Some(raw) if raw.get().starts_with('[') => serde_json::Deserializer::from_str(raw.get())
-                .deserialize_seq(List { most })
+                .deserialize_seq(BoundedList { most })
                 .map_err(|_| self.error(format!("`{key}` has more than the limit of {most} items"))),
             other => Ok(other.into_iter().map(Some).collect()),
         }
@@ -245,11 +245,11 @@ impl<'a> Visitor<'a> for Entries<'a> {
     }
 }
 
-struct List {
+struct BoundedList {
     most: usize,
 }
 
-impl<'a> Visitor<'a> for List {
+impl<'a> Visitor<'a> for BoundedList {
     type Value = Vec<Option<&'a RawValue>>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -6,16 +6,16 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::node::{Body, Element, MAX_KEYS, MAX_NODES, Node, RESAVE, origin_at};
+use super::node::{Body, Element, MAX_KEYS, MAX_NODES, MarkupNode, RESAVE, origin_at};
 use crate::input::source::{Diagnostic, MAX_NESTING, Source};
 
-pub fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
+pub fn parse(source: &Source) -> Result<MarkupNode<'_>, Diagnostic> {
     // A tree takes many times the room of its text, so the file is first checked without building one.
     walk(source, false)?;
     walk(source, true)
 }
 
-fn walk(source: &Source, keep: bool) -> Result<Node<'_>, Diagnostic> {
+fn walk(source: &Source, keep: bool) -> Result<MarkupNode<'_>, Diagnostic> {
     let refuse = |at: usize, message: String| Diagnostic::new(message).at(origin_at(source, at)).help(RESAVE);
     let invalid = |at: usize, cause: String| refuse(at, format!("this is not valid XML: {cause}"));
     let mut reader = quick_xml::Reader::from_str(&source.text);
@@ -42,7 +42,7 @@ fn walk(source: &Source, keep: bool) -> Result<Node<'_>, Diagnostic> {
             }
             (Event::End(_), _) => {
                 let closed = open.pop().filter(|_| keep || open.is_empty());
-                let node = closed.map(|(at, element)| Node { source, at, body: Rc::new(Body::Xml(element)) });
+                let node = closed.map(|(at, element)| MarkupNode { source, at, body: Rc::new(Body::Xml(element)) });
                 match open.last_mut() {
                     Some((_, parent)) => parent.children.extend(node),
                     None => root = node,

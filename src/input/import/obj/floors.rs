@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::settings::MeshKind;
-use super::survey::Survey;
+use super::survey::HeightField;
 
 /// A floor of at least this share of the largest is a major one. Only major floors can be said to overlap.
 const MAJOR: f64 = 0.1;
@@ -35,14 +35,14 @@ pub struct Floor {
 
 /// The floors within a range of heights.
 pub struct Floors<'a> {
-    pub survey: &'a Survey,
+    pub survey: &'a HeightField,
     /// The floor of each spot.
     labels: Vec<u32>,
     floors: Vec<Floor>,
 }
 
 impl<'a> Floors<'a> {
-    pub fn new(survey: &'a Survey, heights: &RangeInclusive<f32>) -> Self {
+    pub fn new(survey: &'a HeightField, heights: &RangeInclusive<f32>) -> Self {
         let mut floors = Self { survey, labels: vec![NONE; survey.spots.len()], floors: Vec::new() };
         for (first, spot) in survey.spots.iter().enumerate() {
             if floors.labels[first] == NONE && !spot.is_blocked && heights.contains(&spot.height) {

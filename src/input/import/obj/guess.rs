@@ -7,7 +7,7 @@ use super::floors::Floors;
 use super::parse::Mesh;
 use super::settings::{MeshKind, MeshSettings};
 use super::storeys::{Storey, main_storey, storeys};
-use super::survey::{Faces, Survey};
+use super::survey::{Faces, HeightField};
 use crate::input::source::Diagnostic;
 
 /// A level that is wider than this many units is in centimetres, unless its walls say otherwise.
@@ -126,7 +126,7 @@ pub fn guess_kind(mesh: &Mesh, settings: &MeshSettings) -> MeshKind {
 /// Where floors overlap, the height range of the main storey and then those of the others. Else nothing.
 pub fn guess_height(mesh: &Mesh, settings: &MeshSettings) -> Result<Vec<Storey>, Diagnostic> {
     let faces = Faces::new(mesh, settings);
-    let Some(survey) = Survey::new(&faces)? else { return Ok(Vec::new()) };
+    let Some(survey) = HeightField::new(&faces)? else { return Ok(Vec::new()) };
     let floors = Floors::new(&survey, &faces.heights());
     let mut storeys = if floors.overlap().is_empty() { Vec::new() } else { storeys(&floors, &settings.axes) };
     let main = main_storey(&storeys).map(|storey| storey.height);

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use crate::input::import::samples::Extent;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Lattice {
+pub struct SampleGrid {
     /// The top left corner of the square around the first point.
     pub corner: DVec2,
     /// In metres.
@@ -15,7 +15,7 @@ pub struct Lattice {
     pub extent: Extent,
 }
 
-impl Lattice {
+impl SampleGrid {
     pub fn point(&self, index: usize) -> DVec2 {
         let (x, y) = self.extent.place(index);
         self.corner + (DVec2::new(x as f64, y as f64) + 0.5) * self.pitch

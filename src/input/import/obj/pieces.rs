@@ -22,18 +22,18 @@ const THICKEST_SOLID: f64 = 0.5;
 const LEAST_SOLID_SHARE: f64 = 0.25;
 
 /// Triangles that are joined at their corners.
-struct Piece {
+struct MeshPiece {
     triangles: Vec<u32>,
-    bounds: Bounds,
+    bounds: BoundingBox,
 }
 
 #[derive(Clone, Copy)]
-struct Bounds {
+struct BoundingBox {
     low: DVec3,
     high: DVec3,
 }
 
-impl Bounds {
+impl BoundingBox {
     fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
         let none = Self { low: DVec3::MAX, high: DVec3::MIN };
         points.into_iter().fold(none, |all, at| Self { low: all.low.min(at), high: all.high.max(at) })
@@ -82,7 +82,7 @@ impl Mesh {
         self.triangles[triangle as usize].map(|corner| self.vertices[corner as usize])
     }
 
-    fn pieces(&self) -> Vec<Piece> {
+    fn pieces(&self) -> Vec<MeshPiece> {
         fn root(parents: &mut [u32], mut vertex: u32) -> u32 {
             while parents[vertex as usize] != vertex {
                 parents[vertex as usize] = parents[parents[vertex as usize] as usize];
@@ -107,30 +107,30 @@ impl Mesh {
         let mut labelled: Vec<(u32, u32)> =
             self.triangles.iter().map(|corners| root(&mut parents, corners[0])).zip(0..).collect();
         labelled.sort_unstable();
-        let piece = |own: &[(u32, u32)]| Piece {
+        let piece = |own: &[(u32, u32)]| MeshPiece {
             triangles: own.iter().map(|&(_, triangle)| triangle).collect(),
-            bounds: Bounds::of(own.iter().flat_map(|&(_, triangle)| self.corners_of(triangle))),
+            bounds: BoundingBox::of(own.iter().flat_map(|&(_, triangle)| self.corners_of(triangle))),
         };
         labelled.chunk_by(|a, b| a.0 == b.0).map(piece).collect()
     }
 
     /// `all` includes `piece`.
-    fn is_sky(&self, piece: &Piece, all: &[Piece]) -> bool {
+    fn is_sky(&self, piece: &MeshPiece, all: &[MeshPiece]) -> bool {
         let least = (piece.bounds.high - piece.bounds.low).min_element();
         let small = || all.iter().map(|other| other.bounds).filter(|bounds| SKY_RATIO * bounds.longest() < least);
         if least < LEAST_BULK * piece.bounds.longest() || small().next().is_none() {
             return false;
         }
-        let held = Bounds::of(small().flat_map(|bounds| [bounds.low, bounds.high]));
+        let held = BoundingBox::of(small().flat_map(|bounds| [bounds.low, bounds.high]));
         let ratio = if small().count() + 1 == all.len() { SKY_RATIO } else { SKY_RATIO_OVER_GROUND };
-        let near = Bounds::of([held.low - CLEARANCE * held.longest(), held.high + CLEARANCE * held.longest()]);
+        let near = BoundingBox::of([held.low - CLEARANCE * held.longest(), held.high + CLEARANCE * held.longest()]);
         (LEAST_HELD..=least / ratio).contains(&held.longest())
             && piece.bounds.touches(held)
-            && !piece.triangles.iter().any(|&triangle| Bounds::of(self.corners_of(triangle)).touches(near))
+            && !piece.triangles.iter().any(|&triangle| BoundingBox::of(self.corners_of(triangle)).touches(near))
     }
 
     /// Of a piece that is closed. The volume is negative if its faces go clockwise, seen from outside.
-    fn volume_and_area(&self, piece: &Piece) -> Option<(f64, f64)> {
+    fn volume_and_area(&self, piece: &MeshPiece) -> Option<(f64, f64)> {
         let (mut volume, mut area, mut net, mut shown) = (0.0, 0.0, DVec3::ZERO, DVec3::ZERO);
         for &triangle in &piece.triangles {
             let [a, b, c] = self.corners_of(triangle);

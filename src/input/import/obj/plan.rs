@@ -6,11 +6,11 @@ use glam::{DVec2, DVec3};
 
 use super::axes::Axes;
 use super::floors::Floors;
-use super::lattice::Lattice;
+use super::lattice::SampleGrid;
 use super::parse::Mesh;
 use super::settings::{MeshKind, MeshSettings};
 use super::storeys::{main_storey, storeys};
-use super::survey::{Faces, Survey};
+use super::survey::{Faces, HeightField};
 use crate::input::import::samples::Extent;
 use crate::input::source::Diagnostic;
 use crate::world::{Grid, Point, Terrain};
@@ -20,7 +20,7 @@ pub struct FloorPlan {
     pub axes: Axes,
     /// Whether the ground mostly ends with no wall standing on its edge.
     pub has_open_edge: bool,
-    cells: Lattice,
+    cells: SampleGrid,
     /// Of the floor in each cell, or else of the nearest floor, in metres.
     heights: Vec<f32>,
 }
@@ -51,7 +51,7 @@ impl FloorPlan {
 /// The error has no origin, since the fix lies in the level file.
 pub fn floor_plan(mesh: &Mesh, settings: &MeshSettings) -> Result<FloorPlan, Diagnostic> {
     let faces = Faces::new(mesh, settings);
-    let survey = Survey::new(&faces)?.ok_or_else(|| no_floor(&faces, settings))?;
+    let survey = HeightField::new(&faces)?.ok_or_else(|| no_floor(&faces, settings))?;
     let floors = Floors::new(&survey, &faces.heights());
     check_overlap(&floors, &settings.axes)?;
     let (cells, heights) = cropped(&survey, &cell_heights(&floors)).ok_or_else(|| no_floor(&faces, settings))?;
@@ -78,7 +78,7 @@ fn cell_heights(floors: &Floors) -> Vec<Option<f32>> {
 }
 
 /// The floor with one cell all round it.
-fn cropped(survey: &Survey, heights: &[Option<f32>]) -> Option<(Lattice, Vec<Option<f32>>)> {
+fn cropped(survey: &HeightField, heights: &[Option<f32>]) -> Option<(SampleGrid, Vec<Option<f32>>)> {
     let all = survey.samples.cells();
     let places = || (0..all.count()).filter(|&cell| heights[cell].is_some()).map(|cell| all.place(cell));
     let (left, top) = (places().map(|place| place.0).min()?, places().next()?.1);
@@ -87,7 +87,7 @@ fn cropped(survey: &Survey, heights: &[Option<f32>]) -> Option<(Lattice, Vec<Opt
     let pitch = survey.lattice.pitch * survey.samples.per_cell as f64;
     let corner = survey.lattice.corner + (DVec2::new(left as f64, top as f64) - 1.0) * pitch;
     let height = |(x, y): (usize, usize)| heights[all.beside((left + x, top + y), (-1, -1))?];
-    Some((Lattice { corner, pitch, extent }, (0..extent.count()).map(|cell| height(extent.place(cell))).collect()))
+    Some((SampleGrid { corner, pitch, extent }, (0..extent.count()).map(|cell| height(extent.place(cell))).collect()))
 }
 
 /// Gives each cell the height of the nearest floor. The lower of two wins, so that a cliff is a wall from its foot.
@@ -108,7 +108,7 @@ fn spread(extent: Extent, mut heights: Vec<Option<f32>>) -> Vec<f32> {
 
 /// Makes barriers of the walls that can be seen across from the floor: low things, pits and windows.
 /// Returns whether the view off the grid is mostly open.
-fn open_views(faces: &Faces, cells: &Lattice, heights: &[f32], eye_height: f32, terrain: &mut [Terrain]) -> bool {
+fn open_views(faces: &Faces, cells: &SampleGrid, heights: &[f32], eye_height: f32, terrain: &mut [Terrain]) -> bool {
     let mut is_opaque = vec![false; terrain.len()];
     for (corners, _) in faces.all() {
         // As far as the centres of the cells around, since a wall's face may lie within the floor beside it.

@@ -29,7 +29,7 @@ pub struct Storey {
 /// From the bottom up.
 pub fn storeys(floors: &Floors, axes: &Axes) -> Vec<Storey> {
     let mut storeys: Vec<Storey> = Vec::new();
-    let tally = Tally::of(floors);
+    let tally = FloorHistogram::of(floors);
     for mut bands in tally.ranges(MAX_STOREYS) {
         for _ in 0..MAX_NARROWINGS {
             let [low, high] = [*bands.start(), *bands.end() + 1].map(|band| band as f64 * BAND);
@@ -40,7 +40,7 @@ pub fn storeys(floors: &Floors, axes: &Axes) -> Vec<Storey> {
                 storeys.push(Storey { height, area: within.main_area(), is_top: 2 * tops > all });
                 break;
             }
-            let Some(narrower) = Tally::of(&within).ranges(1).pop() else { break };
+            let Some(narrower) = FloorHistogram::of(&within).ranges(1).pop() else { break };
             bands = *narrower.start().max(bands.start())..=*narrower.end().min(bands.end());
             if bands.is_empty() {
                 break;
@@ -58,7 +58,7 @@ pub fn main_storey(storeys: &[Storey]) -> Option<&Storey> {
 }
 
 #[derive(Clone, Copy)]
-struct Band {
+struct HeightBand {
     /// In samples, as is the part of it that is on top of things.
     size: usize,
     tops: usize,
@@ -67,11 +67,11 @@ struct Band {
 }
 
 /// The major floors, by height.
-struct Tally {
-    bands: BTreeMap<i64, Band>,
+struct FloorHistogram {
+    bands: BTreeMap<i64, HeightBand>,
 }
 
-impl Tally {
+impl FloorHistogram {
     fn of(floors: &Floors) -> Self {
         let mut bands = BTreeMap::new();
         // Within `i32`, so that margins can be added.
@@ -79,7 +79,7 @@ impl Tally {
         for sample in 0..floors.survey.samples.extent.count() {
             let mut major = floors.at(sample).filter(|(_, floor)| floor.is_major).peekable();
             while let Some((height, floor)) = major.next() {
-                let band = bands.entry(band_of(height)).or_insert(Band { size: 0, tops: 0, under: i64::MAX });
+                let band = bands.entry(band_of(height)).or_insert(HeightBand { size: 0, tops: 0, under: i64::MAX });
                 band.size += 1;
                 band.tops += usize::from(floor.is_top);
                 band.under = band.under.min(major.peek().map_or(i64::MAX, |&(above, _)| band_of(above)));

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use glam::{DVec2, DVec3};
 
 use super::axes::Axis;
-use super::lattice::Lattice;
+use super::lattice::SampleGrid;
 use super::parse::Mesh;
 use super::settings::{MeshKind, MeshSettings};
 use crate::input::import::samples::{Extent, Samples};
@@ -29,7 +29,7 @@ const UPRIGHT: f64 = 0.17;
 const SMALLER_HELP: &str = "check `unit`, raise `cell_size`, or keep a part of it with `height`, `area` or `ignore`";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Lie {
+enum FaceKind {
     Floor,
     Ceiling,
     Steep,
@@ -78,13 +78,13 @@ impl<'a> Faces<'a> {
         })
     }
 
-    fn lying(&self) -> impl Iterator<Item = ([DVec3; 3], Lie)> {
+    fn lying(&self) -> impl Iterator<Item = ([DVec3; 3], FaceKind)> {
         let least = libm::cos(self.settings.slope.to_radians()) - 1e-6;
         self.all().map(move |(corners, rise)| match rise {
-            _ if rise.abs() < least => (corners, Lie::Steep),
+            _ if rise.abs() < least => (corners, FaceKind::Steep),
             // Exporters of navigation meshes wind them either way.
-            _ if rise > 0.0 || self.kind == MeshKind::Navmesh => (corners, Lie::Floor),
-            _ => (corners, Lie::Ceiling),
+            _ if rise > 0.0 || self.kind == MeshKind::Navmesh => (corners, FaceKind::Floor),
+            _ => (corners, FaceKind::Ceiling),
         })
     }
 
@@ -93,7 +93,7 @@ impl<'a> Faces<'a> {
         let is_in_range = move |corners: &[DVec3; 3]| {
             corners.iter().any(|corner| corner.z as f32 >= low) && corners.iter().any(|corner| corner.z as f32 <= high)
         };
-        self.lying().filter(|(_, lie)| *lie == Lie::Floor).map(|(corners, _)| corners).filter(is_in_range)
+        self.lying().filter(|(_, lie)| *lie == FaceKind::Floor).map(|(corners, _)| corners).filter(is_in_range)
     }
 
     /// Of the floors that are wanted, in metres.
@@ -103,13 +103,13 @@ impl<'a> Faces<'a> {
         low - SLACK..=high + SLACK
     }
 
-    fn reach(&self, lie: Lie, lattice: &Lattice) -> f64 {
+    fn reach(&self, lie: FaceKind, lattice: &SampleGrid) -> f64 {
         let radius = if self.kind == MeshKind::Geometry { self.settings.radius } else { 0.0 };
-        if lie == Lie::Steep { radius.max(lattice.pitch / 2.0 + 1e-9) } else { SEAM.min(lattice.pitch / 4.0) }
+        if lie == FaceKind::Steep { radius.max(lattice.pitch / 2.0 + 1e-9) } else { SEAM.min(lattice.pitch / 4.0) }
     }
 
     /// The finest lattice within the limits. Its cells' sides lie at whole multiples of their size in the world.
-    fn lattice(&self) -> Result<Option<(Lattice, usize)>, Diagnostic> {
+    fn lattice(&self) -> Result<Option<(SampleGrid, usize)>, Diagnostic> {
         let MeshSettings { axes, area, cell_size, .. } = self.settings;
         let corners = self.floors().flatten().map(DVec3::truncate);
         let (mut low, mut high) =
@@ -135,7 +135,7 @@ impl<'a> Faces<'a> {
         let mut per_cell = (cell_size / PITCH - 1e-6).ceil() as usize | 1;
         loop {
             let extent = Extent { width: cells.x as usize * per_cell, height: cells.y as usize * per_cell };
-            let lattice = Lattice { corner, pitch: cell_size / per_cell as f64, extent };
+            let lattice = SampleGrid { corner, pitch: cell_size / per_cell as f64, extent };
             if extent.count() <= MAX_SAMPLES && self.can_afford(&lattice) {
                 return Ok(Some((lattice, per_cell)));
             }
@@ -149,16 +149,16 @@ impl<'a> Faces<'a> {
         }
     }
 
-    fn can_afford(&self, lattice: &Lattice) -> bool {
+    fn can_afford(&self, lattice: &SampleGrid) -> bool {
         let cost = |corners, lie| lattice.cost(&corners, self.reach(lie, lattice));
-        self.floors().map(|corners| cost(corners, Lie::Floor)).sum::<f64>() <= MAX_FLOOR_COVER
+        self.floors().map(|corners| cost(corners, FaceKind::Floor)).sum::<f64>() <= MAX_FLOOR_COVER
             && self.lying().map(|(corners, lie)| cost(corners, lie)).sum::<f64>() <= MAX_COVER
     }
 }
 
 /// A floor at one sample.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct FloorSample {
     pub sample: u32,
     /// In metres.
     pub height: f32,
@@ -170,19 +170,19 @@ pub struct Spot {
     roof: f32,
 }
 
-pub struct Survey {
-    pub lattice: Lattice,
+pub struct HeightField {
+    pub lattice: SampleGrid,
     pub samples: Samples,
     pub kind: MeshKind,
     /// The most that the floor may rise from one sample to the next, in metres.
     pub climb: f32,
     /// By sample, and then upwards.
-    pub spots: Vec<Spot>,
+    pub spots: Vec<FloorSample>,
     /// Where each sample's spots begin, and after them where the last ends.
     firsts: Vec<u32>,
 }
 
-impl Survey {
+impl HeightField {
     /// `None` if no face could be a floor. The error has no origin.
     pub fn new(faces: &Faces) -> Result<Option<Self>, Diagnostic> {
         let Some((lattice, per_cell)) = faces.lattice()? else { return Ok(None) };
@@ -206,9 +206,9 @@ impl Survey {
                 for spot in survey.spots[spots].iter_mut().take_while(|spot| spot.height + step < high) {
                     spot.is_blocked |= low < spot.height + headroom;
                     // Both sides of a floor with no thickness are at one height, and then the underside counts.
-                    let nearness = if lie == Lie::Ceiling { low - SLACK } else { low };
-                    if lie != Lie::Steep && nearness < spot.roof {
-                        (spot.roof, spot.is_buried) = (nearness, lie == Lie::Floor);
+                    let nearness = if lie == FaceKind::Ceiling { low - SLACK } else { low };
+                    if lie != FaceKind::Steep && nearness < spot.roof {
+                        (spot.roof, spot.is_buried) = (nearness, lie == FaceKind::Floor);
                     }
                 }
             });
@@ -228,10 +228,10 @@ impl Survey {
 }
 
 /// Of floors that lie closer than `headroom`, only the top one is kept.
-fn spots(faces: &Faces, lattice: &Lattice, headroom: f32) -> Vec<Spot> {
+fn spots(faces: &Faces, lattice: &SampleGrid, headroom: f32) -> Vec<FloorSample> {
     let (mut found, heights) = (Vec::new(), faces.heights());
     for corners in faces.floors() {
-        lattice.cover(&corners, faces.reach(Lie::Floor, lattice), |sample, _, height| {
+        lattice.cover(&corners, faces.reach(FaceKind::Floor, lattice), |sample, _, height| {
             found.extend(heights.contains(&height).then_some((sample as u32, height)));
         });
     }
@@ -239,6 +239,7 @@ fn spots(faces: &Faces, lattice: &Lattice, headroom: f32) -> Vec<Spot> {
     let has_room = |&(at, &(sample, height)): &(usize, &(u32, f32))| {
         found.get(at + 1).is_none_or(|above| above.0 != sample || above.1 - height >= headroom)
     };
-    let spot = |(_, &(sample, height))| Spot { sample, height, is_blocked: false, is_buried: false, roof: f32::MAX };
+    let spot =
+        |(_, &(sample, height))| FloorSample { sample, height, is_blocked: false, is_buried: false, roof: f32::MAX };
     found.iter().enumerate().filter(has_room).map(spot).collect()
 }

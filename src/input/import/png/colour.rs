@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-/// Red, green, blue and alpha. Whatever cannot be seen at all is [`Colour::TRANSPARENT`].
+/// Red, green, blue and alpha. Whatever cannot be seen at all is [`Rgba::TRANSPARENT`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Colour(pub(super) [u8; 4]);
+pub struct Rgba(pub(super) [u8; 4]);
 
-impl Colour {
+impl Rgba {
     pub const TRANSPARENT: Self = Self([0; 4]);
 
     pub(super) fn new(channels: [u8; 4]) -> Self {
@@ -49,7 +49,7 @@ impl Colour {
     }
 }
 
-impl fmt::Display for Colour {
+impl fmt::Display for Rgba {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             [.., 0] => f.write_str("transparent"),

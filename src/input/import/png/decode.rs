@@ -4,23 +4,23 @@ use std::io::Cursor;
 
 use png::{Decoder, DecodingError, Transformations};
 
-use super::colour::Colour;
+use super::colour::Rgba;
 use crate::input::import::samples::Extent;
 use crate::input::source::{Diagnostic, MAX_UNPACKED_MIB};
 
 /// At four bytes each.
 const MAX_PIXELS: u64 = (MAX_UNPACKED_MIB << 20) / 4;
 
-pub struct Picture {
+pub struct Bitmap {
     pub(super) extent: Extent,
     /// Grey, grey and alpha, colour, or colour and alpha: 1 to 4.
     channels: usize,
     bytes: Vec<u8>,
 }
 
-impl Picture {
-    pub(super) fn at(&self, pixel: usize) -> Colour {
-        Colour::new(match self.bytes[pixel * self.channels..][..self.channels] {
+impl Bitmap {
+    pub(super) fn at(&self, pixel: usize) -> Rgba {
+        Rgba::new(match self.bytes[pixel * self.channels..][..self.channels] {
             [grey] => [grey, grey, grey, 255],
             [grey, alpha] => [grey, grey, grey, alpha],
             [red, green, blue] => [red, green, blue, 255],
@@ -34,7 +34,7 @@ impl Picture {
 }
 
 /// Colour profiles and gamma are left alone, so a colour is the number that the painter chose. The error has no origin.
-pub fn decode(bytes: &[u8]) -> Result<Picture, Diagnostic> {
+pub fn decode(bytes: &[u8]) -> Result<Bitmap, Diagnostic> {
     if !bytes.starts_with(b"\x89PNG") {
         let message =
             if bytes.starts_with(b"\xff\xd8") { "the file is a JPEG, not a PNG" } else { "the file is not a PNG" };
@@ -57,5 +57,5 @@ pub fn decode(bytes: &[u8]) -> Result<Picture, Diagnostic> {
     let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
     let extent = Extent { width: frame.width as usize, height: frame.height as usize };
-    Ok(Picture { extent, channels: frame.color_type.samples(), bytes })
+    Ok(Bitmap { extent, channels: frame.color_type.samples(), bytes })
 }

@@ -1,9 +1,9 @@
 //! A legend and a scale for a picture that comes with neither.
 
-use super::colour::Colour;
-use super::decode::Picture;
+use super::colour::Rgba;
+use super::decode::Bitmap;
 use super::legend::{Legend, Meaning, Usage, usage};
-use super::offer::{Offer, offer};
+use super::offer::{SuggestedLegend, offer};
 use crate::input::import::samples::Extent;
 
 /// A picture with more flat colours than this is a painting, not a plan.
@@ -20,7 +20,7 @@ const MARK_SHARE: f64 = 0.05;
 const TOLERANCES: [u8; 2] = [0, 16];
 
 /// Where it cannot tell, it offers a legend to start from.
-pub fn guess_legend(picture: &Picture) -> Result<Legend, Offer> {
+pub fn guess_legend(picture: &Bitmap) -> Result<Legend, SuggestedLegend> {
     let used = usage(picture, 0..picture.extent.count());
     let is_crisp = used.len() <= MAX_FLAT && (used.len() <= 4 || is_drawn_in_cells(picture));
     let mut main = Vec::new();
@@ -45,7 +45,7 @@ pub fn guess_legend(picture: &Picture) -> Result<Legend, Offer> {
 }
 
 /// Whether the marks seem to lie in what the legend calls wall, as on a plan of light lines on a dark ground.
-pub fn is_inside_out(picture: &Picture, legend: &Legend) -> bool {
+pub fn is_inside_out(picture: &Bitmap, legend: &Legend) -> bool {
     let (extent, Ok(entries)) = (picture.extent, legend.read(picture)) else { return false };
     let meaning = |pixel: usize| legend.entries[usize::from(entries[pixel])].1;
     let tally = |pixels: &mut dyn Iterator<Item = usize>| {
@@ -64,7 +64,7 @@ pub fn is_inside_out(picture: &Picture, legend: &Legend) -> bool {
 }
 
 /// The size of the squares that the walls are made of, or else one that gives a grid of a handy size.
-pub fn guess_pixels_per_cell(picture: &Picture, legend: &Legend) -> usize {
+pub fn guess_pixels_per_cell(picture: &Bitmap, legend: &Legend) -> usize {
     let is_wall = |colour| legend.entries.contains(&(colour, Meaning::Wall));
     let block = block_size(picture, |a, b| a != b && is_wall(a) != is_wall(b));
     let longer = picture.extent.width.max(picture.extent.height);
@@ -76,7 +76,7 @@ pub fn guess_pixels_per_cell(picture: &Picture, legend: &Legend) -> usize {
 }
 
 /// Whether a row of pixels runs far between walls, so that larger cells would lose little.
-fn is_roomy(picture: &Picture, is_wall: impl Fn(Colour) -> bool) -> bool {
+fn is_roomy(picture: &Bitmap, is_wall: impl Fn(Rgba) -> bool) -> bool {
     let Extent { width, height } = picture.extent;
     let open = || (0..width * height).filter(|&pixel| !is_wall(picture.at(pixel)));
     let runs = open().filter(|pixel| pixel % width == 0 || is_wall(picture.at(pixel - 1))).count();
@@ -84,12 +84,12 @@ fn is_roomy(picture: &Picture, is_wall: impl Fn(Colour) -> bool) -> bool {
 }
 
 /// Whether each pixel or each square of them may well be a cell, so that no colour is a smoothed edge.
-pub(super) fn is_drawn_in_cells(picture: &Picture) -> bool {
+pub(super) fn is_drawn_in_cells(picture: &Bitmap) -> bool {
     picture.extent.width.max(picture.extent.height) <= SMALL || block_size(picture, |a, b| a != b) > 1
 }
 
 /// The largest side of a square that the picture can be cut into, with every edge between two squares.
-fn block_size(picture: &Picture, is_edge: impl Fn(Colour, Colour) -> bool) -> usize {
+fn block_size(picture: &Bitmap, is_edge: impl Fn(Rgba, Rgba) -> bool) -> usize {
     let gcd = |mut a: usize, mut b: usize| {
         while b != 0 {
             (a, b) = (b, a % b);
@@ -112,10 +112,10 @@ fn block_size(picture: &Picture, is_edge: impl Fn(Colour, Colour) -> bool) -> us
 }
 
 /// The colours that fill an area somewhere, as an edge's mixes do not. Shades of another count as it.
-fn flat_colours(picture: &Picture, used: &[Usage], tolerance: u8) -> Vec<Usage> {
+fn flat_colours(picture: &Bitmap, used: &[Usage], tolerance: u8) -> Vec<Usage> {
     let extent = picture.extent;
-    let is_near = |a: Colour, b: Colour| a == b || tolerance > 0 && a.distance(b) <= f32::from(tolerance);
-    let is_shade = |a: Colour, b: Colour| a.distance(b) <= 2.5 * f32::from(tolerance);
+    let is_near = |a: Rgba, b: Rgba| a == b || tolerance > 0 && a.distance(b) <= f32::from(tolerance);
+    let is_shade = |a: Rgba, b: Rgba| a.distance(b) <= 2.5 * f32::from(tolerance);
     let is_inner = |&pixel: &usize| {
         let same = |&other: &usize| is_near(picture.at(other), picture.at(pixel));
         extent.sides(pixel).filter(same).count() == 4
@@ -138,19 +138,17 @@ fn flat_colours(picture: &Picture, used: &[Usage], tolerance: u8) -> Vec<Usage> 
 }
 
 /// By the habits of map makers. A colour that suggests nothing is left out.
-pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Colour, Meaning)> {
+pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Rgba, Meaning)> {
     let is_mark = |usage: &Usage| hue(usage.colour).is_some() && usage.count as f64 <= MARK_SHARE * pixels as f64;
     let greys =
         || colours.iter().map(|usage| usage.colour).filter(|&colour| colour.0[3] == 255 && hue(colour).is_none());
     let (darkest, lightest) = (greys().map(lightness).min().unwrap_or(0), greys().map(lightness).max().unwrap_or(0));
     // A clear ground is the floor under dark ink, and the wall around light paint.
-    let is_on_clear = colours.iter().any(|usage| usage.colour == Colour::TRANSPARENT);
+    let is_on_clear = colours.iter().any(|usage| usage.colour == Rgba::TRANSPARENT);
     let middle = if is_on_clear || lightest - darkest < 48 { 144 } else { (darkest + lightest).div_ceil(2) };
     let has_yellow_mark = colours.iter().any(|usage| is_mark(usage) && matches!(hue(usage.colour), Some(40..70)));
     let meaning = |usage: &Usage| match (hue(usage.colour), lightness(usage.colour)) {
-        _ if usage.colour == Colour::TRANSPARENT => {
-            Some(if lightest >= middle { Meaning::Wall } else { Meaning::Floor })
-        }
+        _ if usage.colour == Rgba::TRANSPARENT => Some(if lightest >= middle { Meaning::Wall } else { Meaning::Floor }),
         _ if usage.colour.0[3] < 255 => None,
         (None, light) if light < middle && light < darkest + 48 => Some(Meaning::Wall),
         (None, light) if light >= middle && light + 48 > lightest => Some(Meaning::Floor),
@@ -167,12 +165,12 @@ pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Colour, Meaning
 }
 
 /// From 0 to 255.
-pub(super) fn lightness(Colour([red, green, blue, _]): Colour) -> u32 {
+pub(super) fn lightness(Rgba([red, green, blue, _]): Rgba) -> u32 {
     (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
 }
 
 /// In degrees from red; `None` for a grey, even a tinted one.
-fn hue(Colour([red, green, blue, _]): Colour) -> Option<i32> {
+fn hue(Rgba([red, green, blue, _]): Rgba) -> Option<i32> {
     let [red, green, blue] = [red, green, blue].map(i32::from);
     let (most, range) = (red.max(green).max(blue), red.max(green).max(blue) - red.min(green).min(blue));
     let (sector, lean) = match most {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::colour::Colour;
-use super::decode::Picture;
+use super::colour::Rgba;
+use super::decode::Bitmap;
 use crate::brain::named_enum;
 use crate::input::source::Diagnostic;
 use crate::world::Terrain;
@@ -55,7 +55,7 @@ impl Meaning {
 #[derive(Debug, Clone, Default)]
 pub struct Legend {
     /// At most [`Self::MAX_COLOURS`], none twice. Goals are visited in this order.
-    pub entries: Vec<(Colour, Meaning)>,
+    pub entries: Vec<(Rgba, Meaning)>,
     /// How far a pixel may be from a colour, in any channel, and still be it.
     pub tolerance: u8,
     /// Whether a mix of two colours, at the edge of one of them, is taken for the nearer.
@@ -65,7 +65,7 @@ pub struct Legend {
 /// The pixels of one colour.
 #[derive(Clone, Copy)]
 pub(super) struct Usage {
-    pub colour: Colour,
+    pub colour: Rgba,
     pub count: usize,
     pub first: usize,
 }
@@ -74,7 +74,7 @@ impl Legend {
     pub const MAX_COLOURS: usize = 64;
 
     /// The entry of each pixel. The error lists the colours that have none, and has no origin.
-    pub(super) fn read(&self, picture: &Picture) -> Result<Vec<u8>, Diagnostic> {
+    pub(super) fn read(&self, picture: &Bitmap) -> Result<Vec<u8>, Diagnostic> {
         let mut last = None;
         let plain: Vec<u8> = (0..picture.extent.count())
             .map(|pixel| picture.at(pixel))
@@ -101,14 +101,14 @@ impl Legend {
         if unknown.is_empty() { Ok(entries) } else { Err(unexplained(picture, &unknown, are_all_mixes)) }
     }
 
-    fn entry(&self, colour: Colour) -> u8 {
+    fn entry(&self, colour: Rgba) -> u8 {
         let distances = (0..).zip(&self.entries).map(|(entry, (known, _))| (entry, colour.distance(*known)));
         let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.filter(|&(_, distance)| distance <= f32::from(self.tolerance)).map_or(UNKNOWN, |(entry, _)| entry)
     }
 
     /// The entry with the larger share in a pixel that is a mix of two.
-    fn mix(&self, picture: &Picture, plain: &[u8], pixel: usize) -> Option<u8> {
+    fn mix(&self, picture: &Bitmap, plain: &[u8], pixel: usize) -> Option<u8> {
         let (place, colour) = (picture.extent.place(pixel), picture.at(pixel));
         let steps =
             (-EDGE_WIDTH..=EDGE_WIDTH).flat_map(|down| (-EDGE_WIDTH..=EDGE_WIDTH).map(move |across| (across, down)));
@@ -130,8 +130,8 @@ impl Legend {
 }
 
 /// The colours of some pixels, the most used first. Past [`COUNTED`] colours, new ones are left out.
-pub(super) fn usage(picture: &Picture, pixels: impl Iterator<Item = usize>) -> Vec<Usage> {
-    let mut used = BTreeMap::<Colour, Usage>::new();
+pub(super) fn usage(picture: &Bitmap, pixels: impl Iterator<Item = usize>) -> Vec<Usage> {
+    let mut used = BTreeMap::<Rgba, Usage>::new();
     for (pixel, colour) in pixels.map(|pixel| (pixel, picture.at(pixel))) {
         let has_room = used.len() < COUNTED;
         match used.get_mut(&colour) {
@@ -146,7 +146,7 @@ pub(super) fn usage(picture: &Picture, pixels: impl Iterator<Item = usize>) -> V
 }
 
 /// A line for each of the most used colours.
-pub(super) fn listing(picture: &Picture, used: &[Usage]) -> Vec<String> {
+pub(super) fn listing(picture: &Bitmap, used: &[Usage]) -> Vec<String> {
     let line = |usage: &Usage| {
         let (x, y) = picture.extent.place(usage.first);
         let plural = if usage.count == 1 { "" } else { "s" };
@@ -157,7 +157,7 @@ pub(super) fn listing(picture: &Picture, used: &[Usage]) -> Vec<String> {
     used.iter().take(listed).map(line).chain((used.len() > listed).then(|| "and more colours".to_owned())).collect()
 }
 
-fn unexplained(picture: &Picture, pixels: &[u32], are_all_mixes: bool) -> Diagnostic {
+fn unexplained(picture: &Bitmap, pixels: &[u32], are_all_mixes: bool) -> Diagnostic {
     let used = usage(picture, pixels.iter().map(|&pixel| pixel as usize));
     let add = format!("add each to the legend, as in `shadow: \"{}\"`", used[0].colour);
     let help = match are_all_mixes {

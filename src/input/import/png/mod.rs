@@ -7,8 +7,8 @@ mod legend;
 mod offer;
 mod paint;
 
-pub use colour::Colour;
-pub use decode::{Picture, decode};
+pub use colour::Rgba;
+pub use decode::{Bitmap, decode};
 pub use guess::{guess_legend, guess_pixels_per_cell, is_inside_out};
 pub use legend::{Legend, Meaning};
-pub use paint::{Painted, paint};
+pub use paint::{PaintedLevel, paint};

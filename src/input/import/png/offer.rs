@@ -1,6 +1,6 @@
 //! A legend to start from, for a picture whose colours cannot all be guessed.
 
-use super::decode::Picture;
+use super::decode::Bitmap;
 use super::guess::{MAX_FLAT, is_drawn_in_cells, lightness, meanings};
 use super::legend::{Legend, Meaning, Usage, listing};
 
@@ -10,14 +10,14 @@ const DARK: u8 = 96;
 const TOLERANCES: [u8; 6] = [0, 16, 32, 64, 128, 255];
 
 /// A legend that reads the whole picture, and what to show its user.
-pub struct Offer {
+pub struct SuggestedLegend {
     pub legend: Legend,
     /// A line for each of its colours, and one that says which were not guessed.
     pub listing: Vec<String>,
 }
 
 /// `used` holds all the colours, the most used first, and `flat` those that fill an area.
-pub(super) fn offer(picture: &Picture, used: &[Usage], flat: &[Usage]) -> Offer {
+pub(super) fn offer(picture: &Bitmap, used: &[Usage], flat: &[Usage]) -> SuggestedLegend {
     let of_all = (used.len() <= Legend::MAX_COLOURS).then(|| with_colours(picture, used));
     let mut of_main = with_colours(picture, if flat.len() > 1 { flat } else { &used[..used.len().min(MAX_FLAT)] });
     let is_smoothed = |legend: &Legend| Legend { antialiased: true, ..legend.clone() }.read(picture).is_ok();
@@ -37,7 +37,7 @@ pub(super) fn offer(picture: &Picture, used: &[Usage], flat: &[Usage]) -> Offer 
     of_main
 }
 
-fn with_colours(picture: &Picture, colours: &[Usage]) -> Offer {
+fn with_colours(picture: &Bitmap, colours: &[Usage]) -> SuggestedLegend {
     let mut entries = meanings(colours, picture.extent.count());
     if colours.len() > MAX_FLAT {
         // Among so many, several greens or reds are decoration rather than marks.
@@ -59,5 +59,5 @@ fn with_colours(picture: &Picture, colours: &[Usage]) -> Offer {
         let names: Vec<String> = unknown.iter().map(ToString::to_string).collect();
         listing.push(format!("offered as wall or floor by lightness alone: {}", names.join(", ")));
     }
-    Offer { legend: Legend { entries, ..Legend::default() }, listing }
+    SuggestedLegend { legend: Legend { entries, ..Legend::default() }, listing }
 }

@@ -1,6 +1,6 @@
 //! From pixels to cells, and from marks to points.
 
-use super::decode::Picture;
+use super::decode::Bitmap;
 use super::legend::{Legend, Meaning};
 use crate::input::import::samples::{Extent, Samples};
 use crate::input::source::Diagnostic;
@@ -9,7 +9,7 @@ use crate::world::{Grid, Point, Terrain};
 /// Of starts, goals and guards together.
 const MAX_MARKS: usize = 1000;
 
-pub struct Painted {
+pub struct PaintedLevel {
     pub grid: Grid,
     /// One for each patch of a mark's colour: in the legend's order, and then in the order of reading.
     pub marks: Vec<(Meaning, Point)>,
@@ -18,7 +18,7 @@ pub struct Painted {
 }
 
 /// The error has no origin, since the fix lies in the level file.
-pub fn paint(picture: &Picture, legend: &Legend, pixels_per_cell: usize) -> Result<Painted, Diagnostic> {
+pub fn paint(picture: &Bitmap, legend: &Legend, pixels_per_cell: usize) -> Result<PaintedLevel, Diagnostic> {
     let samples = Samples { extent: picture.extent, per_cell: pixels_per_cell };
     let Extent { width, height } = samples.cells();
     if width.max(height) > Grid::MAX_SIDE {
@@ -40,7 +40,7 @@ pub fn paint(picture: &Picture, legend: &Legend, pixels_per_cell: usize) -> Resu
         kinds.copied().max_by_key(|&terrain| counts[terrain as usize]).unwrap_or(Terrain::Wall)
     };
     let grid = Grid::new(width, height, walkable.iter().enumerate().map(cell).collect());
-    Ok(Painted { grid: grid.expect("its sides were checked"), marks: marks(samples, legend, &entries)?, is_used })
+    Ok(PaintedLevel { grid: grid.expect("its sides were checked"), marks: marks(samples, legend, &entries)?, is_used })
 }
 
 fn marks(samples: Samples, legend: &Legend, entries: &[u8]) -> Result<Vec<(Meaning, Point)>, Diagnostic> {

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::model::{Scene, Thing};
+use super::model::{Scene, SceneItem};
 use super::selector::{Selector, picks};
 
 const MOST_LAYERS: usize = 40;
 const MOST_WORDS: usize = 12;
 
 /// Such as "12 tiles and 1 object".
-pub fn tally<'a>(things: impl IntoIterator<Item = &'a Thing>) -> String {
+pub fn tally<'a>(things: impl IntoIterator<Item = &'a SceneItem>) -> String {
     let mut counts = [0, 0];
     things.into_iter().for_each(|thing| counts[usize::from(thing.is_object())] += thing.copies.len());
     let parts = counts.into_iter().zip(["tile", "object"]).filter(|&(count, _)| count > 0);
@@ -21,7 +21,7 @@ pub fn tally<'a>(things: impl IntoIterator<Item = &'a Thing>) -> String {
 
 impl Scene {
     /// The things that any of the selectors picks, in the order of the file.
-    pub fn picked<'a>(&'a self, selectors: &[Selector]) -> Vec<&'a Thing> {
+    pub fn picked<'a>(&'a self, selectors: &[Selector]) -> Vec<&'a SceneItem> {
         self.things.iter().filter(|thing| picks(selectors, thing)).collect()
     }
 
@@ -41,7 +41,7 @@ impl Scene {
 }
 
 /// For each key of a selector, how many copies have each value.
-fn words(things: &[Thing]) -> [(&'static str, BTreeMap<String, usize>); 6] {
+fn words(things: &[SceneItem]) -> [(&'static str, BTreeMap<String, usize>); 6] {
     let mut found = ["class", "name", "property", "shape", "tileset", "tile"].map(|key| (key, BTreeMap::new()));
     for thing in things {
         let parts = thing.collisions.iter().take(MOST_WORDS).map(|(labels, _)| labels);

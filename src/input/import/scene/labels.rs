@@ -14,11 +14,11 @@ pub struct Labels {
     pub name: String,
     pub classes: Vec<String>,
     /// By name in lower case, with the name as it is written.
-    properties: BTreeMap<String, (String, Value)>,
+    properties: BTreeMap<String, (String, PropertyValue)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Value {
+pub enum PropertyValue {
     /// Text, a number, a switch, or a list of them with commas between.
     Text(String),
     /// An enum that was saved as a number, and the names that it stands for or else how to make them known.
@@ -44,22 +44,22 @@ impl Labels {
         Self { name: clipped(name), classes, properties: BTreeMap::new() }
     }
 
-    pub fn set(&mut self, name: &str, value: Value) {
+    pub fn set(&mut self, name: &str, value: PropertyValue) {
         let name = clipped(name);
         self.properties.insert(name.to_lowercase(), (name, value));
     }
 
     /// `name` is in lower case.
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&PropertyValue> {
         self.properties.get(name).map(|(_, value)| value)
     }
 
-    pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &PropertyValue)> {
         self.properties.values().map(|(name, value)| (name.as_str(), value))
     }
 }
 
-impl Value {
+impl PropertyValue {
     /// In a list of numbers, an empty item keeps its place as `null`.
     pub fn list(mut items: Vec<String>) -> Self {
         let filled = || items.iter().filter(|item| !item.is_empty());

@@ -10,10 +10,10 @@ mod selector;
 mod values;
 
 pub use contents::tally;
-pub use labels::{Labels, Value};
-pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, Shape, Stock, Thing, Tile};
+pub use labels::{Labels, PropertyValue};
+pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, SceneBuilder, SceneItem, Shape, Tile};
 pub use outline::Outline;
 pub use paint::TerrainSelectors;
-pub use routes::{Route, RouteSource, Routes, Stop};
+pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
 pub use selector::{Selector, picks};
 pub use values::{parse_facing, parse_patrol, parse_waits};

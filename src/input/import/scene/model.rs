@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use glam::{DVec2, IVec2};
 
-use super::labels::{Labels, Value};
+use super::labels::{Labels, PropertyValue};
 use super::outline::Outline;
 use crate::brain::named_enum;
-use crate::input::import::markup::{Node, origin_at};
+use crate::input::import::markup::{MarkupNode, origin_at};
 use crate::input::source::{Diagnostic, Origin, Source};
 use crate::world::{Grid, Terrain};
 
@@ -27,7 +27,7 @@ pub struct Scene {
     pub size: IVec2,
     /// Pixels along each side of a tile.
     pub tile_pixels: DVec2,
-    pub things: Vec<Thing>,
+    pub things: Vec<SceneItem>,
 }
 
 #[derive(Debug, Default)]
@@ -74,7 +74,7 @@ pub struct Tile {
 
 /// An object, or all the copies of one tile in one layer.
 #[derive(Debug)]
-pub struct Thing {
+pub struct SceneItem {
     pub layer: Rc<Layer>,
     /// Its own, and then its template's.
     pub labels: Vec<Rc<Labels>>,
@@ -99,7 +99,7 @@ pub struct Thing {
     pub at: usize,
 }
 
-impl Thing {
+impl SceneItem {
     /// One copy, with no labels or tile.
     pub fn new(layer: &Rc<Layer>, shape: Shape, outline: Outline, at: usize) -> Self {
         Self {
@@ -139,7 +139,7 @@ impl Thing {
     }
 
     /// A property in any letter case, which may come from a template, a tile, the layer or a group.
-    pub fn property(&self, name: &str) -> Option<&Value> {
+    pub fn property(&self, name: &str) -> Option<&PropertyValue> {
         let name = name.trim().to_lowercase();
         self.own_labels(None).chain(&self.layer.labels).find_map(|labels| labels.get(&name))
     }
@@ -166,7 +166,7 @@ impl Scene {
     }
 
     /// Refuses the value of a thing's property if it is an enum whose names are unknown.
-    pub fn check_named(&self, thing: &Thing, name: &str, value: &Value) -> Result<(), Diagnostic> {
+    pub fn check_named(&self, thing: &SceneItem, name: &str, value: &PropertyValue) -> Result<(), Diagnostic> {
         let Some((saved, help)) = value.unnamed() else { return Ok(()) };
         let saved: String = saved.chars().take(40).collect();
         let message = format!("the property `{name}` is an enum saved as `{saved}`, and no project gives that a name");
@@ -176,14 +176,14 @@ impl Scene {
 
 /// The things of a map as they are read, held to the limits.
 #[derive(Default)]
-pub struct Stock {
-    pub things: Vec<Thing>,
+pub struct SceneBuilder {
+    pub things: Vec<SceneItem>,
     corners: usize,
 }
 
-impl Stock {
+impl SceneBuilder {
     /// Adds a thing that `node` describes, and returns its index.
-    pub fn add(&mut self, thing: Thing, node: &Node) -> Result<usize, Diagnostic> {
+    pub fn add(&mut self, thing: SceneItem, node: &MarkupNode) -> Result<usize, Diagnostic> {
         let outlines = thing.collisions.iter().map(|(_, outline)| outline).chain([&thing.outline]);
         self.corners += outlines.map(|outline| outline.corners.len()).sum::<usize>();
         let excess = if self.things.len() == MAX_THINGS {

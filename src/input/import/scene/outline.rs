@@ -16,7 +16,7 @@ pub struct Outline {
 }
 
 /// Cells side by side in a row, from a column up to but not including another.
-pub(super) struct Run {
+pub(super) struct CellSpan {
     pub row: i32,
     pub columns: std::ops::Range<i32>,
 }
@@ -81,13 +81,13 @@ impl Outline {
 
     /// The cells within a window whose centres are inside. Where the shape parts two neighbouring centres and holds
     /// neither, it takes the nearer cell, so that no thin wall has a gap. Runs may overlap.
-    pub(super) fn runs(&self, window: [IVec2; 2]) -> Vec<Run> {
+    pub(super) fn runs(&self, window: [IVec2; 2]) -> Vec<CellSpan> {
         let outline = self.map(|corner| (corner * FINENESS).round() / FINENESS);
         let mut runs = Vec::new();
         let mut add = |row: i32, from: f64, to: f64| {
             let columns = (from as i32).max(window[0].x)..(to as i32).min(window[1].x);
             if (window[0].y..window[1].y).contains(&row) && !columns.is_empty() {
-                runs.push(Run { row, columns });
+                runs.push(CellSpan { row, columns });
             }
         };
         let centres = |from: f64, to: f64| ((from - 0.5).ceil(), (to - 0.5).ceil());

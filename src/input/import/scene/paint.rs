@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::model::{Scene, Thing};
+use super::model::{Scene, SceneItem};
 use super::outline::Outline;
 use super::selector::Selector;
 use crate::input::source::Diagnostic;
@@ -52,7 +52,7 @@ impl TerrainSelectors {
     }
 
     /// What a thing paints. Bodies bump into a tile's collision shapes, while the rest apply to all of it.
-    fn coats<'a>(&self, thing: &'a Thing) -> Vec<(&'a Outline, u8)> {
+    fn coats<'a>(&self, thing: &'a SceneItem) -> Vec<(&'a Outline, u8)> {
         let any = |selectors: &[Selector], part| selectors.iter().any(|selector| selector.matches(thing, part));
         let parts = || thing.collisions.iter().map(|(labels, outline)| (Some(labels), outline));
         let mut coats = Vec::new();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::labels::Value;
-use super::model::{Scene, Shape, Thing};
+use super::labels::PropertyValue;
+use super::model::{Scene, SceneItem, Shape};
 use super::selector::{Selector, picks};
 use crate::input::source::Diagnostic;
 
@@ -27,31 +27,31 @@ pub enum RouteSource {
     Among(Vec<Selector>),
 }
 
-pub struct Stop<'a> {
+pub struct RouteStop<'a> {
     /// In tiles.
     pub at: DVec2,
     /// Whether it was drawn as a bare point, which some games take for the corner of a tile.
     pub is_point: bool,
     /// The waypoint that it is, if it is one.
-    pub waypoint: Option<&'a Thing>,
+    pub waypoint: Option<&'a SceneItem>,
 }
 
-impl<'a> Stop<'a> {
-    fn waypoint(thing: &'a Thing) -> Self {
+impl<'a> RouteStop<'a> {
+    fn waypoint(thing: &'a SceneItem) -> Self {
         Self { at: thing.centre, is_point: thing.shape == Shape::Point, waypoint: Some(thing) }
     }
 }
 
-pub struct Route<'a> {
-    pub stops: Vec<Stop<'a>>,
+pub struct GuardRoute<'a> {
+    pub stops: Vec<RouteStop<'a>>,
     pub closed: bool,
     /// The line that it was drawn as.
-    pub line: Option<&'a Thing>,
+    pub line: Option<&'a SceneItem>,
     /// The items of its list of points or links that were left empty, counted from 1.
     gaps: Vec<usize>,
 }
 
-impl Route<'_> {
+impl GuardRoute<'_> {
     /// A wait for each stop, from one for all or from a list, which may leave out the place where the guard stands.
     /// The wait for a point that was left empty goes with it. A list of any other length comes back as it is.
     pub fn waits(&self, mut written: Vec<f32>) -> Vec<f32> {
@@ -75,9 +75,9 @@ impl Route<'_> {
 pub struct Routes<'a> {
     scene: &'a Scene,
     source: &'a RouteSource,
-    by_id: BTreeMap<&'a str, &'a Thing>,
-    by_name: BTreeMap<String, Vec<&'a Thing>>,
-    lines: Vec<&'a Thing>,
+    by_id: BTreeMap<&'a str, &'a SceneItem>,
+    by_name: BTreeMap<String, Vec<&'a SceneItem>>,
+    lines: Vec<&'a SceneItem>,
 }
 
 impl<'a> Routes<'a> {
@@ -103,7 +103,7 @@ impl<'a> Routes<'a> {
             }
         }
         for (guard, namesakes) in &mut routes.by_name {
-            let number = |thing: &&Thing| last_number(thing.name().to_lowercase().get(guard.len()..)?);
+            let number = |thing: &&SceneItem| last_number(thing.name().to_lowercase().get(guard.len()..)?);
             if namesakes.iter().all(|thing| number(thing).is_some()) {
                 namesakes.sort_by_cached_key(number);
             }
@@ -112,9 +112,9 @@ impl<'a> Routes<'a> {
     }
 
     /// The route of the copy of `guard` that stands at `place`.
-    pub fn of(&self, guard: &'a Thing, place: DVec2) -> Result<Route<'a>, Diagnostic> {
-        let home = Stop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
-        let mut route = Route { stops: vec![home], closed: false, line: None, gaps: Vec::new() };
+    pub fn of(&self, guard: &'a SceneItem, place: DVec2) -> Result<GuardRoute<'a>, Diagnostic> {
+        let home = RouteStop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
+        let mut route = GuardRoute { stops: vec![home], closed: false, line: None, gaps: Vec::new() };
         let namesakes = self.by_name.get(&guard.name().to_lowercase()).map_or(&[][..], Vec::as_slice);
         match self.source {
             _ if guard.is_line() => route = along(guard),
@@ -122,7 +122,7 @@ impl<'a> Routes<'a> {
             RouteSource::Property(name) => self.follow(guard, name, &mut route)?,
             RouteSource::Among(_) if !namesakes.is_empty() => match namesakes.iter().find(|thing| thing.is_line()) {
                 Some(line) => route = along(line),
-                None => route.stops.extend(namesakes.iter().take(MAX_STOPS).copied().map(Stop::waypoint)),
+                None => route.stops.extend(namesakes.iter().take(MAX_STOPS).copied().map(RouteStop::waypoint)),
             },
             RouteSource::Among(_) => {
                 let near = self.lines.iter().map(|&line| (distance(line, place), line)).filter(|(gap, _)| *gap <= NEAR);
@@ -141,14 +141,18 @@ impl<'a> Routes<'a> {
         Ok(route)
     }
 
-    fn follow(&self, guard: &'a Thing, name: &str, route: &mut Route<'a>) -> Result<(), Diagnostic> {
+    fn follow(&self, guard: &'a SceneItem, name: &str, route: &mut GuardRoute<'a>) -> Result<(), Diagnostic> {
         match guard.property(name) {
-            Some(Value::Places(places)) => {
+            Some(PropertyValue::Places(places)) => {
                 route.gaps = gaps(places);
-                route.stops.extend(places.iter().flatten().map(|&at| Stop { at, is_point: false, waypoint: None }));
+                route.stops.extend(places.iter().flatten().map(|&at| RouteStop {
+                    at,
+                    is_point: false,
+                    waypoint: None,
+                }));
                 return Ok(());
             }
-            Some(Value::Links(links)) => route.gaps = gaps(links),
+            Some(PropertyValue::Links(links)) => route.gaps = gaps(links),
             _ => {}
         }
         let mut targets = self.targets(guard, name)?;
@@ -160,14 +164,14 @@ impl<'a> Routes<'a> {
         }
         while let Some(&last) = targets.last().filter(|_| route.stops.len() <= MAX_STOPS) {
             for target in targets {
-                let is_target = |stop: &Stop| std::ptr::eq(stop.waypoint.unwrap_or(guard), target);
+                let is_target = |stop: &RouteStop| std::ptr::eq(stop.waypoint.unwrap_or(guard), target);
                 if let Some(first) = route.stops.iter().position(is_target) {
                     // The chain has come round, and what led up to the ring is walked only once, so is left out.
                     route.stops.drain(..first);
                     route.closed = true;
                     return Ok(());
                 }
-                route.stops.push(Stop::waypoint(target));
+                route.stops.push(RouteStop::waypoint(target));
             }
             targets = self.targets(last, if last.property(name).is_some() { name } else { NEXT })?;
         }
@@ -175,19 +179,19 @@ impl<'a> Routes<'a> {
     }
 
     /// The objects that a property leads to, by link or by name.
-    fn targets(&self, from: &Thing, name: &str) -> Result<Vec<&'a Thing>, Diagnostic> {
+    fn targets(&self, from: &SceneItem, name: &str) -> Result<Vec<&'a SceneItem>, Diagnostic> {
         let missing = |what: String| {
             Diagnostic::new(format!("the property `{name}` leads to {what}, which is not on this map"))
                 .at(self.scene.origin(from.at))
                 .help("point it at a line or a waypoint, or clear it")
         };
         from.property(name).map_or(Ok(()), |value| self.scene.check_named(from, name, value))?;
-        match from.property(name).filter(|value| value.is_set() || matches!(value, Value::Enum { .. })) {
-            Some(Value::Links(ids)) => {
+        match from.property(name).filter(|value| value.is_set() || matches!(value, PropertyValue::Enum { .. })) {
+            Some(PropertyValue::Links(ids)) => {
                 let find = |id: &String| self.by_id.get(&**id).copied().ok_or_else(|| missing(format!("object {id}")));
                 ids.iter().flatten().take(MAX_STOPS + 1).map(find).collect()
             }
-            Some(Value::Text(text) | Value::Enum { names: Ok(text), .. }) if !text.is_empty() => {
+            Some(PropertyValue::Text(text) | PropertyValue::Enum { names: Ok(text), .. }) if !text.is_empty() => {
                 let named = self.by_name.get(&text.to_lowercase()).map(|named| named.iter().copied());
                 let others = named.map(|named| named.filter(|&other| !std::ptr::eq(other, from)).take(MAX_STOPS + 1));
                 let found = others.map(Vec::from_iter).or_else(|| Some(vec![*self.by_id.get(&**text)?]));
@@ -206,13 +210,13 @@ fn last_number(text: &str) -> Option<u64> {
     text.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
 
-fn along(line: &Thing) -> Route<'_> {
+fn along(line: &SceneItem) -> GuardRoute<'_> {
     let corners = line.outline.corners.iter().take(MAX_STOPS + 1);
-    let stops = corners.map(|&at| Stop { at, is_point: true, waypoint: None }).collect();
-    Route { stops, closed: line.outline.closed, line: Some(line), gaps: Vec::new() }
+    let stops = corners.map(|&at| RouteStop { at, is_point: true, waypoint: None }).collect();
+    GuardRoute { stops, closed: line.outline.closed, line: Some(line), gaps: Vec::new() }
 }
 
-fn distance(line: &Thing, place: DVec2) -> f64 {
+fn distance(line: &SceneItem, place: DVec2) -> f64 {
     let to_edge = |(from, to): (DVec2, DVec2)| {
         let share = (place - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
         place.distance(from.lerp(to, share.clamp(0.0, 1.0)))

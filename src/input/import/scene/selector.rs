@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::labels::{Labels, Value};
-use super::model::{Shape, Thing};
+use super::labels::{Labels, PropertyValue};
+use super::model::{SceneItem, Shape};
 
 /// A property whose text is longer than this, in bytes, is prose or data, and equals nothing.
 const MAX_COMPARED: usize = 1000;
@@ -29,14 +29,14 @@ pub struct Selector {
 }
 
 /// Whether any selector matches a thing or one of its collision shapes.
-pub fn picks(selectors: &[Selector], thing: &Thing) -> bool {
+pub fn picks(selectors: &[Selector], thing: &SceneItem) -> bool {
     let parts = || thing.collisions.iter().map(|(labels, _)| Some(labels)).chain([None]);
     selectors.iter().any(|selector| parts().any(|part| selector.matches(thing, part)))
 }
 
 impl Selector {
     /// Whether it matches a thing as a whole, or the collision shape that has these labels.
-    pub(super) fn matches(&self, thing: &Thing, collision: Option<&Rc<Labels>>) -> bool {
+    pub(super) fn matches(&self, thing: &SceneItem, collision: Option<&Rc<Labels>>) -> bool {
         let own = || thing.own_labels(collision);
         let layers = || thing.layer.labels.iter();
         let property = |name: &str| {
@@ -55,7 +55,8 @@ impl Selector {
             && (self.shape.is_empty()
                 || self.shape.contains(&thing.shape)
                 || (collision.is_some() && self.shape.contains(&Shape::Collision)))
-            && (self.property.is_empty() || self.property.iter().any(|name| property(name).is_some_and(Value::is_set)))
+            && (self.property.is_empty()
+                || self.property.iter().any(|name| property(name).is_some_and(PropertyValue::is_set)))
             && self.values.iter().all(|(name, wanted)| property(name).is_some_and(|value| equals(value, wanted)))
             && !match collision {
                 None => picks(&self.except, thing),
@@ -107,14 +108,14 @@ fn is_like(pattern: &str, text: &str) -> bool {
     inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }
 
-fn equals(value: &Value, wanted: &str) -> bool {
+fn equals(value: &PropertyValue, wanted: &str) -> bool {
     let is_wanted =
         |item: &str| is_like(wanted, item) || item.parse().is_ok_and(|number: f64| wanted.parse() == Ok(number));
     let holds = |text: &str| text.len() <= MAX_COMPARED && text.split(',').chain([text]).map(str::trim).any(is_wanted);
     match (value, wanted.to_lowercase().parse::<bool>()) {
         (_, Ok(set)) => value.is_set() == set,
-        (Value::Text(text), _) => holds(text),
-        (Value::Enum { saved, names }, _) => holds(saved) || names.as_deref().is_ok_and(holds),
+        (PropertyValue::Text(text), _) => holds(text),
+        (PropertyValue::Enum { saved, names }, _) => holds(saved) || names.as_deref().is_ok_and(holds),
         _ => false,
     }
 }

@@ -8,7 +8,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use glam::IVec2;
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::input::import::markup::Node;
+use crate::input::import::markup::MarkupNode;
 use crate::input::source::Diagnostic;
 use crate::world::Grid;
 
@@ -21,15 +21,15 @@ const MIN_WINDOW: u64 = 8 << 20;
 pub struct Block<'a> {
     pub corner: IVec2,
     pub size: IVec2,
-    pub node: Node<'a>,
+    pub node: MarkupNode<'a>,
     /// The node that names the encoding.
-    format: Node<'a>,
+    format: MarkupNode<'a>,
 }
 
-pub fn blocks<'a>(layer: &Node<'a>, is_infinite: bool) -> Result<Vec<Block<'a>>, Diagnostic> {
+pub fn blocks<'a>(layer: &MarkupNode<'a>, is_infinite: bool) -> Result<Vec<Block<'a>>, Diagnostic> {
     let format = if layer.tag().is_some() { layer.child("data")? } else { Some(layer.clone()) };
     let Some(format) = format else { return Ok(Vec::new()) };
-    let block = |frame: &Node, node: &Node<'a>| {
+    let block = |frame: &MarkupNode, node: &MarkupNode<'a>| {
         let side = |key| frame.require(key, 0..=Grid::MAX_SIDE as i64).map(|side| side as i32);
         let offset = |key| frame.whole(key, -MAX_OFFSET..=MAX_OFFSET).map(|offset| offset.unwrap_or(0) as i32);
         let (corner, size) = (IVec2::new(offset("x")?, offset("y")?), IVec2::new(side("width")?, side("height")?));
@@ -54,7 +54,7 @@ impl Block<'_> {
         let text = node.text("data").unwrap_or(node.content().into());
         let numbers = match self.format.string("encoding").to_lowercase().as_str() {
             "" if node.tag().is_some() => {
-                let number = |tile: &Node| Ok(tile.whole("gid", 0..=u32::MAX.into())?.unwrap_or(0) as u32);
+                let number = |tile: &MarkupNode| Ok(tile.whole("gid", 0..=u32::MAX.into())?.unwrap_or(0) as u32);
                 node.elements().iter().map(number).collect::<Result<_, Diagnostic>>()?
             }
             "" | "csv" => node.numbers_in(&text, self.area() + 1)?,

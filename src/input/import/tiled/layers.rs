@@ -11,10 +11,10 @@ use super::library::{Library, Palette};
 use super::object::Object;
 use super::project;
 use super::projection::{Projection, turn};
-use super::tileset::{ID_BITS, Stamp};
+use super::tileset::{FlippedTile, ID_BITS};
 use super::types::Types;
-use crate::input::import::markup::{self, Node};
-use crate::input::import::scene::{Layer, MAX_THINGS, MAX_TILES, Outline, Scene, Shape, Stock, Thing};
+use crate::input::import::markup::{self, MarkupNode};
+use crate::input::import::scene::{Layer, MAX_THINGS, MAX_TILES, Outline, Scene, SceneBuilder, SceneItem, Shape};
 use crate::input::source::{Diagnostic, Reader, Source};
 use crate::world::Grid;
 
@@ -23,20 +23,20 @@ const MAX_LAYERS: usize = 10_000;
 const MARGIN: f64 = 16.0;
 
 /// A layer of tiles or of objects, with what its groups add to it.
-struct Sheet<'a> {
-    node: Node<'a>,
+struct TiledLayer<'a> {
+    node: MarkupNode<'a>,
     layer: Rc<Layer>,
     /// On the screen.
     offset: DVec2,
     blocks: Vec<Block<'a>>,
 }
 
-struct Map<'r> {
+struct TiledMap<'r> {
     projection: Projection,
     types: &'r Types,
     library: Library<'r>,
     palette: Palette,
-    stock: Stock,
+    stock: SceneBuilder,
 }
 
 /// Without a `project`, it looks for one.
@@ -62,7 +62,7 @@ pub fn read(reader: &mut Reader, source: Source, project: Option<Source>) -> Res
     }
     let mut library = Library::new(reader, &types);
     let palette = library.palette(&root.each("tileset", "tilesets")?)?;
-    let mut map = Map { projection, types: &types, library, palette, stock: Stock::default() };
+    let mut map = TiledMap { projection, types: &types, library, palette, stock: SceneBuilder::default() };
     for sheet in &sheets {
         map.add_tiles(sheet)?;
         sheet
@@ -79,12 +79,12 @@ pub fn read(reader: &mut Reader, source: Source, project: Option<Source>) -> Res
 }
 
 fn gather<'a>(
-    group: &Node<'a>,
+    group: &MarkupNode<'a>,
     around: &Layer,
     offset: DVec2,
     is_infinite: bool,
     types: &Types,
-    sheets: &mut Vec<Sheet<'a>>,
+    sheets: &mut Vec<TiledLayer<'a>>,
 ) -> Result<(), Diagnostic> {
     for node in if group.tag().is_some() { group.elements().to_vec() } else { group.children("layers")? } {
         let kind = node.tag().map_or_else(|| node.string("type"), Into::into);
@@ -110,14 +110,14 @@ fn gather<'a>(
                 .help("merge some"));
         } else {
             let blocks = if kind == "objectgroup" { Vec::new() } else { blocks(&node, is_infinite)? };
-            sheets.push(Sheet { node, layer: Rc::new(layer), offset, blocks });
+            sheets.push(TiledLayer { node, layer: Rc::new(layer), offset, blocks });
         }
     }
     Ok(())
 }
 
-impl Map<'_> {
-    fn add_tiles(&mut self, sheet: &Sheet) -> Result<(), Diagnostic> {
+impl TiledMap<'_> {
+    fn add_tiles(&mut self, sheet: &TiledLayer) -> Result<(), Diagnostic> {
         let (mut known, first) = (BTreeMap::new(), self.stock.things.len());
         for block in &sheet.blocks {
             for (index, number) in (0..).zip(block.numbers()?).filter(|(_, number)| number & ID_BITS != 0) {
@@ -140,10 +140,11 @@ impl Map<'_> {
     }
 
     /// A tile of a layer at (0, 0), with no copies yet.
-    fn tile(&self, sheet: &Sheet, stamp: &Stamp) -> Thing {
+    fn tile(&self, sheet: &TiledLayer, stamp: &FlippedTile) -> SceneItem {
         let projection = self.projection;
         let outline = Outline::rectangle(projection.tiles(sheet.offset), DVec2::ONE);
-        let mut thing = Thing { copies: Vec::new(), ..Thing::new(&sheet.layer, Shape::Tile, outline, sheet.node.at) };
+        let mut thing =
+            SceneItem { copies: Vec::new(), ..SceneItem::new(&sheet.layer, Shape::Tile, outline, sheet.node.at) };
         let size = if stamp.set.fits_grid { projection.tile } else { stamp.size() };
         let foot = sheet.offset + projection.foot() + stamp.set.offset;
         stamp.dress(&mut thing, |share| projection.tiles(foot + (share - DVec2::Y) * size));
@@ -155,7 +156,7 @@ impl Map<'_> {
         thing
     }
 
-    fn add_object(&mut self, sheet: &Sheet, node: &Node) -> Result<(), Diagnostic> {
+    fn add_object(&mut self, sheet: &TiledLayer, node: &MarkupNode) -> Result<(), Diagnostic> {
         let (mut object, mut stamp) = (Object::read(node, self.types.labels(node)?)?, self.palette.of_object(node)?);
         if let Some(template) = self.library.template(node)? {
             object.inherit(&template.object);
@@ -165,7 +166,12 @@ impl Map<'_> {
             Some(stamp) => self.tile_object(sheet, &object, &stamp),
             None => {
                 let (shape, outline) = object.drawn(self.projection);
-                Thing::new(&sheet.layer, shape, outline.map(|corner| self.projection.tiles(corner + sheet.offset)), 0)
+                SceneItem::new(
+                    &sheet.layer,
+                    shape,
+                    outline.map(|corner| self.projection.tiles(corner + sheet.offset)),
+                    0,
+                )
             }
         };
         let way = self.projection.tiles(turn(object.rotation.unwrap_or(0.0))(self.projection.screen(DVec2::X)));
@@ -175,7 +181,7 @@ impl Map<'_> {
     }
 
     /// Adds a thing with the defaults of its class, and returns its index.
-    fn add(&mut self, mut thing: Thing, node: &Node) -> Result<usize, Diagnostic> {
+    fn add(&mut self, mut thing: SceneItem, node: &MarkupNode) -> Result<usize, Diagnostic> {
         let uses: &[&str] = match (thing.is_object(), thing.labels.iter().all(|labels| labels.classes.is_empty())) {
             (false, _) => &["tile"],
             (true, true) => &["tile", "object"],
@@ -185,7 +191,7 @@ impl Map<'_> {
         self.stock.add(thing, node)
     }
 
-    fn tile_object(&self, sheet: &Sheet, object: &Object, stamp: &Stamp) -> Thing {
+    fn tile_object(&self, sheet: &TiledLayer, object: &Object, stamp: &FlippedTile) -> SceneItem {
         let (projection, natural) = (self.projection, stamp.size());
         let side = |stated: Option<f64>, natural| stated.filter(|&side| side != 0.0).unwrap_or(natural);
         let size = DVec2::new(side(object.width, natural.x), side(object.height, natural.y));
@@ -199,14 +205,14 @@ impl Map<'_> {
         } else {
             Outline::rectangle(DVec2::ZERO, DVec2::ONE).map(place)
         };
-        let mut thing = Thing::new(&sheet.layer, Shape::Tile, outline, 0);
+        let mut thing = SceneItem::new(&sheet.layer, Shape::Tile, outline, 0);
         stamp.dress(&mut thing, place);
         thing
     }
 }
 
 /// The top left tile and the size of an infinite map: what its tiles, and the objects near them, cover.
-fn extent(things: &[Thing], root: &Node) -> Result<(IVec2, IVec2), Diagnostic> {
+fn extent(things: &[SceneItem], root: &MarkupNode) -> Result<(IVec2, IVec2), Diagnostic> {
     let (mut least, mut most) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
     for tile in things.iter().filter(|thing| !thing.is_object()) {
         let (low, high) = tile.outline.bounds();

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::object::Object;
-use super::tileset::{ID_BITS, Stamp, Tileset};
+use super::tileset::{FlippedTile, ID_BITS, Tileset};
 use super::types::Types;
-use crate::input::import::markup::{self, Node, origin_at};
+use crate::input::import::markup::{self, MarkupNode, origin_at};
 use crate::input::source::{Diagnostic, Reader, Source};
 
 /// Text in all the tilesets and templates of one map.
@@ -23,7 +23,7 @@ pub struct Library<'r> {
 
 pub struct Template {
     pub object: Object,
-    pub stamp: Option<Stamp>,
+    pub stamp: Option<FlippedTile>,
 }
 
 /// The tilesets of one file, by the number of each one's first tile.
@@ -31,15 +31,15 @@ pub struct Palette(BTreeMap<u32, Rc<Tileset>>);
 
 impl Palette {
     /// The tile with a number, which `node` holds.
-    pub fn stamp(&self, number: u32, node: &Node) -> Result<Stamp, Diagnostic> {
+    pub fn stamp(&self, number: u32, node: &MarkupNode) -> Result<FlippedTile, Diagnostic> {
         let id = number & ID_BITS;
         let (first, set) =
             self.0.range(..=id).next_back().ok_or_else(|| node.error(format!("tile {id} is in no tileset")))?;
-        Ok(Stamp { set: set.clone(), id: id - first, flags: number & !ID_BITS })
+        Ok(FlippedTile { set: set.clone(), id: id - first, flags: number & !ID_BITS })
     }
 
     /// The tile that an object shows, if it names one.
-    pub fn of_object(&self, node: &Node) -> Result<Option<Stamp>, Diagnostic> {
+    pub fn of_object(&self, node: &MarkupNode) -> Result<Option<FlippedTile>, Diagnostic> {
         let number = node.whole("gid", 0..=u32::MAX.into())?.map(|number| number as u32);
         number.filter(|number| number & ID_BITS != 0).map(|number| self.stamp(number, node)).transpose()
     }
@@ -50,12 +50,12 @@ impl<'r> Library<'r> {
         Self { reader, types, tilesets: BTreeMap::new(), templates: BTreeMap::new(), bytes: 0 }
     }
 
-    pub fn palette(&mut self, entries: &[Node]) -> Result<Palette, Diagnostic> {
-        let entry = |node: &Node| Ok((node.require("firstgid", 1..=ID_BITS.into())? as u32, self.tileset(node)?));
+    pub fn palette(&mut self, entries: &[MarkupNode]) -> Result<Palette, Diagnostic> {
+        let entry = |node: &MarkupNode| Ok((node.require("firstgid", 1..=ID_BITS.into())? as u32, self.tileset(node)?));
         entries.iter().map(entry).collect::<Result<_, _>>().map(Palette)
     }
 
-    fn tileset(&mut self, entry: &Node) -> Result<Rc<Tileset>, Diagnostic> {
+    fn tileset(&mut self, entry: &MarkupNode) -> Result<Rc<Tileset>, Diagnostic> {
         let Some(name) = entry.text("source") else { return Tileset::read(entry, self.types).map(Rc::new) };
         // Built into Tiled for its automapping rules.
         if name.starts_with(":/") || name.starts_with("qrc:") {
@@ -81,7 +81,7 @@ impl<'r> Library<'r> {
     }
 
     /// The template that an object is based on, if any.
-    pub fn template(&mut self, object: &Node) -> Result<Option<Rc<Template>>, Diagnostic> {
+    pub fn template(&mut self, object: &MarkupNode) -> Result<Option<Rc<Template>>, Diagnostic> {
         let Some(name) = object.text("template") else { return Ok(None) };
         let (path, key) = locate(object, &name);
         if let Some(known) = self.templates.get(&key) {
@@ -103,7 +103,7 @@ impl<'r> Library<'r> {
         Ok(Some(template))
     }
 
-    fn open(&mut self, named_by: &Node, path: PathBuf) -> Result<Source, Diagnostic> {
+    fn open(&mut self, named_by: &MarkupNode, path: PathBuf) -> Result<Source, Diagnostic> {
         let source = self.reader.read(&path).map_err(|error| match error.origin {
             None => error.at(origin_at(named_by.source, named_by.at)),
             Some(_) => error,
@@ -118,7 +118,7 @@ impl<'r> Library<'r> {
 }
 
 /// The path that a node names, and one that is the same however it is spelt.
-fn locate(node: &Node, name: &str) -> (PathBuf, PathBuf) {
+fn locate(node: &MarkupNode, name: &str) -> (PathBuf, PathBuf) {
     let path = node.source.resolve(name);
     (path.clone(), path.canonicalize().unwrap_or(path))
 }

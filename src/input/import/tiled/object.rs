@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::DVec2;
 
 use super::projection::{Projection, turn};
-use crate::input::import::markup::Node;
+use crate::input::import::markup::MarkupNode;
 use crate::input::import::scene::{Labels, Outline, Shape};
 use crate::input::source::Diagnostic;
 
@@ -29,7 +29,7 @@ pub struct Object {
 }
 
 impl Object {
-    pub fn read(node: &Node, labels: Labels) -> Result<Self, Diagnostic> {
+    pub fn read(node: &MarkupNode, labels: Labels) -> Result<Self, Diagnostic> {
         let has = |key: &str| match node.tag() {
             Some(_) => node.elements().iter().any(|child| child.tag() == Some(key)),
             None => node.text(key).is_some_and(|value| value != "false"),
@@ -89,12 +89,12 @@ impl Object {
 }
 
 /// XML gives a shape as an element, and JSON as a switch that is on or a list of corners.
-fn unknown_shape<'a>(node: &'a Node) -> Option<&'a str> {
+fn unknown_shape<'a>(node: &'a MarkupNode) -> Option<&'a str> {
     let keys = node.keys().into_iter().filter(|key| node.holds_list(key) || node.string(key) == "true");
-    node.elements().iter().filter_map(Node::tag).chain(keys).find(|part| !PLAIN_PARTS.contains(part))
+    node.elements().iter().filter_map(MarkupNode::tag).chain(keys).find(|part| !PLAIN_PARTS.contains(part))
 }
 
-fn corners(node: &Node, key: &str) -> Result<Vec<DVec2>, Diagnostic> {
+fn corners(node: &MarkupNode, key: &str) -> Result<Vec<DVec2>, Diagnostic> {
     let children = node.each_up_to(key, key, MAX_CORNERS)?;
     let Some(line) = children.first().filter(|line| line.tag().is_some()) else {
         return children.iter().map(|corner| corner.pair("x", "y")).collect();

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::properties::Property;
-use super::types::{Class, Definitions, Enum};
-use crate::input::import::markup::{self, Node};
+use super::types::{Class, Enum, TypeDefinitions};
+use crate::input::import::markup::{self, MarkupNode};
 use crate::input::source::{Diagnostic, Reader, Source};
 
 pub const NAME_THE_PROJECT: &str =
@@ -54,8 +54,8 @@ fn projects_in(folder: PathBuf) -> Vec<PathBuf> {
 }
 
 /// From a project, or from a file of types that Tiled has exported.
-pub fn definitions(reader: &mut Reader, source: Source) -> Result<Definitions, Diagnostic> {
-    let mut definitions = Definitions::default();
+pub fn definitions(reader: &mut Reader, source: Source) -> Result<TypeDefinitions, Diagnostic> {
+    let mut definitions = TypeDefinitions::default();
     // Before version 1.9, the defaults of objects were in a file of their own.
     if let Some(older) = add(&mut definitions, source)?.filter(|path| path.is_file()) {
         add(&mut definitions, reader.read(&older)?)?;
@@ -64,7 +64,7 @@ pub fn definitions(reader: &mut Reader, source: Source) -> Result<Definitions, D
 }
 
 /// Returns the file of object types that `source` names.
-fn add(definitions: &mut Definitions, mut source: Source) -> Result<Option<PathBuf>, Diagnostic> {
+fn add(definitions: &mut TypeDefinitions, mut source: Source) -> Result<Option<PathBuf>, Diagnostic> {
     if source.text.trim_start().starts_with('[') {
         source.text = format!("{{\"propertyTypes\":{}}}", source.text);
     }
@@ -85,7 +85,7 @@ fn add(definitions: &mut Definitions, mut source: Source) -> Result<Option<PathB
     Ok(root.text("objectTypesFile").map(|name| source.resolve(&name)))
 }
 
-fn class(node: &Node) -> Result<Class, Diagnostic> {
+fn class(node: &MarkupNode) -> Result<Class, Diagnostic> {
     let key = if node.holds_list("properties") { "properties" } else { "members" };
     let members = node.each_up_to("property", key, MAX_MEMBERS)?;
     let uses = node.items("useAs")?.into_iter().flatten().collect();

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::input::import::markup::Node;
+use crate::input::import::markup::MarkupNode;
 use crate::input::source::Diagnostic;
 
 pub const MAX_PIXELS: i64 = 1 << 20;
@@ -15,7 +15,7 @@ pub struct Projection {
 }
 
 impl Projection {
-    pub fn of_map(map: &Node) -> Result<Self, Diagnostic> {
+    pub fn of_map(map: &MarkupNode) -> Result<Self, Diagnostic> {
         let is_isometric = match map.string("orientation").to_lowercase().as_str() {
             "orthogonal" | "" => false,
             "isometric" => true,

@@ -1,6 +1,6 @@
 //! Custom properties as they are written, in a map, a tileset, a template or a project.
 
-use crate::input::import::markup::Node;
+use crate::input::import::markup::MarkupNode;
 use crate::input::source::Diagnostic;
 
 /// Class or list within class or list.
@@ -26,24 +26,24 @@ pub enum Content {
 }
 
 /// The properties of a layer, a tile or an object.
-pub fn properties(node: &Node) -> Result<Vec<Property>, Diagnostic> {
+pub fn properties(node: &MarkupNode) -> Result<Vec<Property>, Diagnostic> {
     listed(node, 0)
 }
 
-fn listed(node: &Node, depth: usize) -> Result<Vec<Property>, Diagnostic> {
+fn listed(node: &MarkupNode, depth: usize) -> Result<Vec<Property>, Diagnostic> {
     // Before version 1.2, JSON had an object where it now has a list.
     if node.holds_object("properties") {
         return members(node, "properties", depth);
     }
     let mut properties = node.children("properties")?;
     if node.tag().is_some() {
-        properties = properties.iter().flat_map(Node::elements).cloned().collect();
+        properties = properties.iter().flat_map(MarkupNode::elements).cloned().collect();
     }
     properties.iter().map(|property| Property::read(property, depth)).collect()
 }
 
 /// The keys of the JSON object under `key`.
-pub fn members(node: &Node, key: &str, depth: usize) -> Result<Vec<Property>, Diagnostic> {
+pub fn members(node: &MarkupNode, key: &str, depth: usize) -> Result<Vec<Property>, Diagnostic> {
     let Some(object) = node.child(key)? else { return Ok(Vec::new()) };
     let member = |name: &str| {
         let content = match () {
@@ -58,7 +58,7 @@ pub fn members(node: &Node, key: &str, depth: usize) -> Result<Vec<Property>, Di
 }
 
 /// Tiled gives each item its type, and other programs write bare values.
-fn items(node: &Node, key: &str, depth: usize) -> Result<Vec<Property>, Diagnostic> {
+fn items(node: &MarkupNode, key: &str, depth: usize) -> Result<Vec<Property>, Diagnostic> {
     let bare = node.items(key)?;
     if bare.iter().flatten().any(|item| !item.starts_with('{')) {
         return Ok(bare.iter().map(|item| Property::untyped("", text(item.as_deref().unwrap_or("")))).collect());
@@ -73,7 +73,7 @@ fn text(text: &str) -> Content {
 }
 
 impl Property {
-    pub fn read(node: &Node, depth: usize) -> Result<Self, Diagnostic> {
+    pub fn read(node: &MarkupNode, depth: usize) -> Result<Self, Diagnostic> {
         let basic_type = node.string("type");
         let content = match basic_type.as_str() {
             "class" | "list" if depth == MAX_DEPTH => NOTHING,

@@ -9,8 +9,8 @@ use super::object::Object;
 use super::projection::Projection;
 use super::properties::members;
 use super::types::Types;
-use crate::input::import::markup::Node;
-use crate::input::import::scene::{Labels, Outline, Shape, Thing, Tile};
+use crate::input::import::markup::MarkupNode;
+use crate::input::import::scene::{Labels, Outline, SceneItem, Shape, Tile};
 use crate::input::source::Diagnostic;
 
 const FLIPPED_ACROSS: u32 = 1 << 31;
@@ -42,14 +42,14 @@ struct Details {
 
 /// One tile, with its flips.
 #[derive(Clone)]
-pub struct Stamp {
+pub struct FlippedTile {
     pub set: Rc<Tileset>,
     pub id: u32,
     pub flags: u32,
 }
 
 impl Tileset {
-    pub fn read(node: &Node, types: &Types) -> Result<Self, Diagnostic> {
+    pub fn read(node: &MarkupNode, types: &Types) -> Result<Self, Diagnostic> {
         let mut set = Self {
             name: Labels::new(&node.string("name"), None).name.into(),
             tile_size: node.pair("tilewidth", "tileheight")?,
@@ -99,7 +99,7 @@ fn alignment(name: &str) -> Option<DVec2> {
 }
 
 /// With a `diamond`, shapes were drawn on one isometric tile of that size at the image's bottom left.
-fn details(tile: &Node, usual_size: DVec2, diamond: Option<DVec2>, types: &Types) -> Result<Details, Diagnostic> {
+fn details(tile: &MarkupNode, usual_size: DVec2, diamond: Option<DVec2>, types: &Types) -> Result<Details, Diagnostic> {
     let image = match tile.tag() {
         Some(_) => tile.child("image")?.map_or(Ok(DVec2::ZERO), |image| image.pair("width", "height"))?,
         None => tile.pair("imagewidth", "imageheight")?,
@@ -121,7 +121,7 @@ fn details(tile: &Node, usual_size: DVec2, diamond: Option<DVec2>, types: &Types
     Ok(Details { labels: Rc::new(types.labels(tile)?), size, collisions })
 }
 
-impl Stamp {
+impl FlippedTile {
     fn upright_size(&self) -> DVec2 {
         self.set.tiles.get(&self.id).and_then(|tile| tile.size).unwrap_or(self.set.tile_size).max(DVec2::ONE)
     }
@@ -133,7 +133,7 @@ impl Stamp {
     }
 
     /// Gives a thing this tile's labels and shapes. `place` takes shares of the image's width and height to tiles.
-    pub fn dress(&self, thing: &mut Thing, place: impl Fn(DVec2) -> DVec2) {
+    pub fn dress(&self, thing: &mut SceneItem, place: impl Fn(DVec2) -> DVec2) {
         thing.tile = Some(Tile { set: self.set.name.clone(), id: self.id });
         let Some(details) = self.set.tiles.get(&self.id) else { return };
         let (size, has) = (self.upright_size(), |flag| self.flags & flag != 0);

@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use super::project::NAME_THE_PROJECT;
 use super::properties::{Content, MAX_DEPTH, Property, properties};
-use crate::input::import::markup::Node;
-use crate::input::import::scene::{Labels, Value};
+use crate::input::import::markup::MarkupNode;
+use crate::input::import::scene::{Labels, PropertyValue};
 use crate::input::source::Diagnostic;
 
 /// Default values that may be filled in, since classes within classes multiply.
 const MAX_DEFAULTS: usize = 1_000_000;
 
 #[derive(Default)]
-pub struct Definitions {
+pub struct TypeDefinitions {
     pub enums: BTreeMap<String, Enum>,
     pub classes: BTreeMap<String, Class>,
 }
@@ -34,7 +34,7 @@ pub struct Class {
 #[derive(Default)]
 pub struct Types {
     /// `None` if the map has no project.
-    project: Option<Definitions>,
+    project: Option<TypeDefinitions>,
     /// By class, so that all its objects share them.
     defaults: RefCell<BTreeMap<String, Rc<Labels>>>,
     filled: Cell<usize>,
@@ -42,7 +42,7 @@ pub struct Types {
 }
 
 impl Types {
-    pub fn new(project: Option<Definitions>) -> Self {
+    pub fn new(project: Option<TypeDefinitions>) -> Self {
         Self { project, ..Self::default() }
     }
 
@@ -52,20 +52,20 @@ impl Types {
     }
 
     /// For a tile or an object, without the defaults of its class, which count for less than a template's values.
-    pub fn labels(&self, node: &Node) -> Result<Labels, Diagnostic> {
+    pub fn labels(&self, node: &MarkupNode) -> Result<Labels, Diagnostic> {
         self.with(Labels::new(&node.string("name"), [class_of(node)]), &properties(node)?, node)
     }
 
-    pub fn collision_labels(&self, node: &Node) -> Result<Labels, Diagnostic> {
+    pub fn collision_labels(&self, node: &MarkupNode) -> Result<Labels, Diagnostic> {
         self.whole(node, class_of(node), "object")
     }
 
-    pub fn layer_labels(&self, node: &Node) -> Result<Labels, Diagnostic> {
+    pub fn layer_labels(&self, node: &MarkupNode) -> Result<Labels, Diagnostic> {
         self.whole(node, node.string("class"), "layer")
     }
 
     /// The defaults of a class, if the project lets it be one of `uses`.
-    pub fn defaults(&self, name: &str, uses: &[&str], node: &Node) -> Result<Option<Rc<Labels>>, Diagnostic> {
+    pub fn defaults(&self, name: &str, uses: &[&str], node: &MarkupNode) -> Result<Option<Rc<Labels>>, Diagnostic> {
         let Some(class) = self.class_for(name, uses) else { return Ok(None) };
         if let Some(known) = self.defaults.borrow().get(name) {
             return Ok(Some(known.clone()));
@@ -76,12 +76,12 @@ impl Types {
     }
 
     /// `node` is blamed for any fault.
-    pub fn with(&self, mut labels: Labels, properties: &[Property], node: &Node) -> Result<Labels, Diagnostic> {
+    pub fn with(&self, mut labels: Labels, properties: &[Property], node: &MarkupNode) -> Result<Labels, Diagnostic> {
         properties.iter().try_for_each(|property| self.add(&mut labels, "", property, None, 0, node))?;
         Ok(labels)
     }
 
-    fn whole(&self, node: &Node, class: String, used_as: &str) -> Result<Labels, Diagnostic> {
+    fn whole(&self, node: &MarkupNode, class: String, used_as: &str) -> Result<Labels, Diagnostic> {
         let defined = self.class_for(&class, &[used_as]);
         let mut labels = Labels::new(&node.string("name"), [class]);
         defined.map_or(Ok(()), |class| self.fill(&mut labels, "", class, 0, node))?;
@@ -103,7 +103,7 @@ impl Types {
         prefix: &str,
         class: &Class,
         depth: usize,
-        node: &Node,
+        node: &MarkupNode,
     ) -> Result<(), Diagnostic> {
         self.filled.set(self.filled.get() + class.members.iter().map(weight).sum::<usize>());
         if self.filled.get() > MAX_DEFAULTS {
@@ -121,7 +121,7 @@ impl Types {
         property: &Property,
         declared: Option<&Property>,
         depth: usize,
-        node: &Node,
+        node: &MarkupNode,
     ) -> Result<(), Diagnostic> {
         let name: String = prefix.chars().chain(property.name.chars()).take(200).collect();
         let typed = declared.filter(|_| property.basic_type.is_empty()).unwrap_or(property);
@@ -147,9 +147,9 @@ impl Types {
         Ok(())
     }
 
-    fn value(&self, text: &str, typed: &Property) -> Value {
+    fn value(&self, text: &str, typed: &Property) -> PropertyValue {
         if typed.basic_type == "object" {
-            return Value::Links(vec![link(text)]);
+            return PropertyValue::Links(vec![link(text)]);
         }
         let defined = self.project.as_ref().and_then(|project| project.enums.get(&typed.custom_type));
         let is_index = match defined {
@@ -158,7 +158,7 @@ impl Types {
             Some(defined) => !defined.values.iter().any(|value| value == text),
             None => false,
         };
-        let Some(number) = text.parse().ok().filter(|_| is_index) else { return Value::Text(text.to_owned()) };
+        let Some(number) = text.parse().ok().filter(|_| is_index) else { return PropertyValue::Text(text.to_owned()) };
         let name: String = typed.custom_type.chars().take(200).collect();
         let names = match defined {
             Some(defined) => {
@@ -169,25 +169,25 @@ impl Types {
             }
             None => Err(NAME_THE_PROJECT.to_owned()),
         };
-        Value::Enum { saved: text.to_owned(), names }
+        PropertyValue::Enum { saved: text.to_owned(), names }
     }
 
-    fn list(&self, items: &[Property]) -> Value {
+    fn list(&self, items: &[Property]) -> PropertyValue {
         let text =
             |item: &'_ Property| if let Content::Text(text) = &item.content { text.clone() } else { String::new() };
         if items.iter().all(|item| item.basic_type == "object") {
-            return Value::Links(items.iter().map(|item| link(&text(item))).collect());
+            return PropertyValue::Links(items.iter().map(|item| link(&text(item))).collect());
         }
         let values: Vec<_> = items.iter().map(|item| self.value(&text(item), item)).collect();
-        if !values.iter().any(|value| matches!(value, Value::Enum { .. })) {
-            return Value::list(items.iter().map(text).collect());
+        if !values.iter().any(|value| matches!(value, PropertyValue::Enum { .. })) {
+            return PropertyValue::list(items.iter().map(text).collect());
         }
-        let name = |value: &Value| match value.unnamed() {
+        let name = |value: &PropertyValue| match value.unnamed() {
             Some((_, help)) => Err(help.to_owned()),
             None => Ok(value.text().unwrap_or_default().to_owned()),
         };
         let names = values.iter().map(name).collect::<Result<Vec<_>, _>>().map(|names| names.join(", "));
-        Value::Enum { saved: items.iter().map(text).collect::<Vec<_>>().join(", "), names }
+        PropertyValue::Enum { saved: items.iter().map(text).collect::<Vec<_>>().join(", "), names }
     }
 }
 
@@ -206,7 +206,7 @@ impl Enum {
 }
 
 /// Most versions of Tiled write the class of a tile or an object as `type`.
-fn class_of(node: &Node) -> String {
+fn class_of(node: &MarkupNode) -> String {
     node.text("class").filter(|class| !class.is_empty()).or_else(|| node.text("type")).unwrap_or_default().into()
 }
 

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::StoredEntry;
 use crate::input::{Diagnostic, Origin, Position};
-use crate::output::ci::inputs::Inputs;
-use crate::output::ci::subject::Subject;
+use crate::output::ci::inputs::InputHashes;
+use crate::output::ci::subject::CheckSubject;
 use crate::output::words::shell_word;
 use crate::tuning::{Experiment, GateRecord};
 use crate::world::SIM_VERSION;
@@ -23,36 +23,36 @@ const MOST_BYTES: u64 = 128 << 20;
 pub struct Baseline {
     path: PathBuf,
     pub sim_version: u32,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BaselineEntry>,
 }
 
 /// One experiment or tier of a baseline.
 #[derive(Debug)]
-pub struct Entry {
-    pub subject: Subject,
-    pub inputs: Inputs,
+pub struct BaselineEntry {
+    pub subject: CheckSubject,
+    pub inputs: InputHashes,
     pub record: GateRecord,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredBaseline {
     format: u64,
     sim_version: u32,
     experiments: Vec<StoredEntry>,
 }
 
 #[derive(Deserialize)]
-struct Head {
+struct BaselineVersion {
     format: u64,
 }
 
 impl Baseline {
     /// The text of a baseline. Its entries are sorted, so the order of the command line leaves no diff.
-    pub fn text<'a>(entries: impl Iterator<Item = (&'a Subject, &'a Inputs, &'a GateRecord)>) -> String {
+    pub fn text<'a>(entries: impl Iterator<Item = (&'a CheckSubject, &'a InputHashes, &'a GateRecord)>) -> String {
         let mut experiments: Vec<_> =
             entries.map(|(of, inputs, record)| StoredEntry::new(of, inputs, record)).collect();
         experiments.sort_by(|a, b| a.subject.cmp(&b.subject));
-        format!("{:#}\n", serde_json::json!(Stored { format: FORMAT, sim_version: SIM_VERSION, experiments }))
+        format!("{:#}\n", serde_json::json!(StoredBaseline { format: FORMAT, sim_version: SIM_VERSION, experiments }))
     }
 
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
@@ -63,7 +63,7 @@ impl Baseline {
             damaged(path, message.split(" at line ").next().unwrap_or_default())
                 .at(Origin::Text(path.to_owned(), place))
         };
-        match serde_json::from_str::<Head>(&text).map_err(unparsed)?.format {
+        match serde_json::from_str::<BaselineVersion>(&text).map_err(unparsed)?.format {
             1..=FORMAT => {}
             0 => return Err(damaged(path, "there is no format 0")),
             newer => {
@@ -72,24 +72,24 @@ impl Baseline {
                 return Err(refusal.in_file(path).help(format!("update guardtune, or {}", renewal(path))));
             }
         }
-        let Stored { sim_version, experiments, .. } = serde_json::from_str(&text).map_err(unparsed)?;
+        let StoredBaseline { sim_version, experiments, .. } = serde_json::from_str(&text).map_err(unparsed)?;
         let (mut baseline, mut room) = (Self { path: path.to_owned(), sim_version, entries: Vec::new() }, MOST_BYTES);
         for stored in experiments {
             let record = stored.record(&mut room).map_err(|fault| damaged(path, &fault))?;
             if baseline.entry(&stored.subject).is_some() {
                 return Err(damaged(path, &format!("`{}` is in it twice", stored.subject)));
             }
-            baseline.entries.push(Entry { subject: stored.subject, inputs: stored.inputs, record });
+            baseline.entries.push(BaselineEntry { subject: stored.subject, inputs: stored.inputs, record });
         }
         if baseline.entries.is_empty() { Err(damaged(path, "it holds no experiment")) } else { Ok(baseline) }
     }
 
-    pub fn entry(&self, subject: &Subject) -> Option<&Entry> {
+    pub fn entry(&self, subject: &CheckSubject) -> Option<&BaselineEntry> {
         self.entries.iter().find(|entry| entry.subject == *subject)
     }
 
     /// Refuses an entry that lists one of the experiment's targets and lacks its outcomes.
-    pub fn check_serves(&self, subject: &Subject, experiment: &Experiment) -> Result<(), Diagnostic> {
+    pub fn check_serves(&self, subject: &CheckSubject, experiment: &Experiment) -> Result<(), Diagnostic> {
         match self.entry(subject).and_then(|entry| entry.record.gap(experiment)) {
             Some(target) => {
                 Err(damaged(&self.path, &format!("it has no outcomes for `{}`", subject.key(&target.name))))

@@ -4,4 +4,4 @@ mod file;
 mod packing;
 mod stored;
 
-pub use file::{Baseline, Entry};
+pub use file::{Baseline, BaselineEntry};

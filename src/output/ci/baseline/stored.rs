@@ -5,27 +5,27 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::packing::{pack_endings, pack_numbers, unpack_endings, unpack_numbers};
-use crate::output::ci::inputs::Inputs;
-use crate::output::ci::subject::Subject;
-use crate::tuning::{Column, GateRecord, Ledger, Metric, RecordedTarget};
+use crate::output::ci::inputs::InputHashes;
+use crate::output::ci::subject::CheckSubject;
+use crate::tuning::{Column, EpisodeLog, GateRecord, Metric, RecordedTarget};
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredEntry {
     #[serde(flatten)]
-    pub subject: Subject,
+    pub subject: CheckSubject,
     seed: u64,
     tick_rate: u32,
     /// How many of its durations make a second. Format 1 lacks it, and counts whole ticks.
     step_rate: Option<u32>,
     /// For each level and intruder.
     episodes: u64,
-    pub inputs: Inputs,
+    pub inputs: InputHashes,
     targets: Vec<RecordedTarget>,
-    outcomes: Vec<StoredLedger>,
+    outcomes: Vec<StoredLog>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredLedger {
+struct StoredLog {
     level: String,
     intruder: String,
     endings: String,
@@ -38,7 +38,7 @@ struct StoredLedger {
 }
 
 impl StoredEntry {
-    pub fn new(subject: &Subject, inputs: &Inputs, record: &GateRecord) -> Self {
+    pub fn new(subject: &CheckSubject, inputs: &InputHashes, record: &GateRecord) -> Self {
         Self {
             subject: subject.clone(),
             seed: record.seed,
@@ -47,7 +47,7 @@ impl StoredEntry {
             episodes: record.episodes,
             inputs: inputs.clone(),
             targets: record.targets.clone(),
-            outcomes: record.ledgers.iter().map(StoredLedger::new).collect(),
+            outcomes: record.ledgers.iter().map(StoredLog::new).collect(),
         }
     }
 
@@ -55,11 +55,11 @@ impl StoredEntry {
     pub fn record(&self, room: &mut u64) -> Result<GateRecord, String> {
         let Self { subject, seed, tick_rate, episodes, .. } = self;
         let step_rate = self.step_rate.unwrap_or(*tick_rate);
-        if *tick_rate == 0 || step_rate == 0 || *episodes == 0 || episodes % Ledger::BLOCK as u64 != 0 {
+        if *tick_rate == 0 || step_rate == 0 || *episodes == 0 || episodes % EpisodeLog::BLOCK as u64 != 0 {
             return Err(format!("the `tick_rate`, `step_rate` or `episodes` of `{subject}` cannot be right"));
         }
-        let unpack = |stored: &StoredLedger| {
-            let StoredLedger { level, intruder, .. } = stored;
+        let unpack = |stored: &StoredLog| {
+            let StoredLog { level, intruder, .. } = stored;
             let ledger = stored.unpack(*episodes, room);
             ledger.ok_or_else(|| format!("the outcomes of `{intruder}` on `{level}` in `{subject}` cannot be unpacked"))
         };
@@ -75,8 +75,8 @@ impl StoredEntry {
     }
 }
 
-impl StoredLedger {
-    fn new(ledger: &Ledger) -> Self {
+impl StoredLog {
+    fn new(ledger: &EpisodeLog) -> Self {
         let (mut sums, mut values) = (BTreeMap::new(), BTreeMap::new());
         for (&metric, column) in &ledger.columns {
             match column {
@@ -95,16 +95,16 @@ impl StoredLedger {
         Self { level, intruder, endings: pack_endings(&ledger.endings), sums, values }
     }
 
-    fn unpack(&self, episodes: u64, room: &mut u64) -> Option<Ledger> {
+    fn unpack(&self, episodes: u64, room: &mut u64) -> Option<EpisodeLog> {
         let endings = unpack_endings(&self.endings, room).filter(|endings| endings.len() as u64 == episodes)?;
         let mut columns = BTreeMap::new();
         for (&metric, text) in &self.sums {
-            columns.insert(metric, blocks_of(&unpack_numbers(text, room)?, endings.len() / Ledger::BLOCK)?);
+            columns.insert(metric, blocks_of(&unpack_numbers(text, room)?, endings.len() / EpisodeLog::BLOCK)?);
         }
         for (&metric, text) in &self.values {
             columns.insert(metric, episodes_of(&unpack_numbers(text, room)?, endings.len())?);
         }
-        Some(Ledger { level: self.level.clone(), intruder: self.intruder.clone(), endings, columns })
+        Some(EpisodeLog { level: self.level.clone(), intruder: self.intruder.clone(), endings, columns })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use crate::output::picture::{Colour, Key, Lettering, Picture, Spot, plot, ruled, span};
+use crate::output::picture::{Colour, LegendEntry, Lettering, Picture, PixelPoint, plot, ruled, span};
 use crate::output::words::trimmed;
 
 const SIZE: [f32; 2] = [350.0, 170.0];
@@ -17,7 +17,7 @@ const SHIFT: Colour = Colour::VERMILION;
 
 /// What is drawn for one commit.
 #[derive(Default)]
-pub struct Mark {
+pub struct CommitMarker {
     pub place: usize,
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
@@ -29,23 +29,25 @@ pub struct Mark {
     pub is_shift: bool,
 }
 
-pub fn legend(has_baseline: bool, has_narrower: bool) -> Vec<Key> {
-    let shift = Key::new("shift", |sample, at| {
-        sample.line([at - Spot::Y * 8.0, at + Spot::Y * 8.0], 1.0, SHIFT);
+pub fn legend(has_baseline: bool, has_narrower: bool) -> Vec<LegendEntry> {
+    let shift = LegendEntry::new("shift", |sample, at| {
+        sample.line([at - PixelPoint::Y * 8.0, at + PixelPoint::Y * 8.0], 1.0, SHIFT);
         sample.disc(at, 4.0, SHIFT);
     });
-    let mut keys = vec![Key::line("value", 2.0, Colour::BLUE), Key::area("interval of the verdict", INTERVAL)];
+    let mut keys =
+        vec![LegendEntry::line("value", 2.0, Colour::BLUE), LegendEntry::area("interval of the verdict", INTERVAL)];
     keys.extend(
-        has_narrower.then(|| Key::area("95% interval, where the verdict's wider one was not recorded", NARROWER)),
+        has_narrower
+            .then(|| LegendEntry::area("95% interval, where the verdict's wider one was not recorded", NARROWER)),
     );
-    keys.extend(has_baseline.then(|| Key::line("baseline", 1.0, BASELINE)));
-    keys.extend([Key::area("band", BAND), shift]);
+    keys.extend(has_baseline.then(|| LegendEntry::line("baseline", 1.0, BASELINE)));
+    keys.extend([LegendEntry::area("band", BAND), shift]);
     keys
 }
 
 /// `commits` has the label of each.
-pub fn chart(commits: &[String], marks: &[Mark], unit: &str) -> Picture {
-    let shown = |mark: &Mark| {
+pub fn chart(commits: &[String], marks: &[CommitMarker], unit: &str) -> Picture {
+    let shown = |mark: &CommitMarker| {
         mark.value
             .into_iter()
             .chain(mark.baseline)
@@ -92,7 +94,7 @@ pub fn chart(commits: &[String], marks: &[Mark], unit: &str) -> Picture {
         });
         chart.draw_series(baselines)?;
 
-        let spot = |mark: &Mark| Some((mark.place as f64, mark.value?));
+        let spot = |mark: &CommitMarker| Some((mark.place as f64, mark.value?));
         for run in marks.split(|mark| mark.value.is_none()) {
             chart.draw_series(LineSeries::new(run.iter().filter_map(spot), Colour::BLUE.rgba().stroke_width(2)))?;
             let dots = run.iter().filter_map(spot).filter(|_| commits.len() <= MOST_DOTS || run.len() == 1);
@@ -107,6 +109,6 @@ pub fn chart(commits: &[String], marks: &[Mark], unit: &str) -> Picture {
 }
 
 /// From half a commit before the first of some marks to half a commit after the last.
-fn reach(run: &[Mark]) -> [f64; 2] {
+fn reach(run: &[CommitMarker]) -> [f64; 2] {
     [run[0].place as f64 - 0.5, run[run.len() - 1].place as f64 + 0.5]
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::line::{FORMAT, Line};
+use super::line::{FORMAT, HistoryLine};
 use crate::input::{Diagnostic, Origin, Position};
 use crate::output::ci::result::CheckResult;
 use crate::output::file::WriteError;
@@ -17,7 +17,7 @@ const OPENING: &str = r#"{"format":1,"commit":"#;
 
 /// What every format's lines have.
 #[derive(Deserialize)]
-struct Head {
+struct HistoryVersion {
     format: u64,
     commit: String,
 }
@@ -50,7 +50,7 @@ impl HistoryFile {
 
     /// Adds a line, unless the commit's latest line is just the same.
     pub fn append(self, commit: &str, result: &CheckResult) -> Result<(), WriteError> {
-        let line = serde_json::json!(Line::new(commit, result)).to_string();
+        let line = serde_json::json!(HistoryLine::new(commit, result)).to_string();
         let append = |mut file: &File| {
             let text = text_of(file)?;
             let of_commit = lines(&text).filter(|(_, old)| head(old).is_some_and(|head| head.commit == commit));
@@ -67,7 +67,7 @@ impl HistoryFile {
 }
 
 /// The lines of a history, at least one, and a warning for each that is torn or damaged.
-pub fn read(path: &Path) -> Result<(Vec<Line>, Vec<Diagnostic>), Diagnostic> {
+pub fn read(path: &Path) -> Result<(Vec<HistoryLine>, Vec<Diagnostic>), Diagnostic> {
     const HELP: &str = "name the file that `check --history` writes, or the folder of a run";
 
     let bytes = File::open(path).and_then(|mut file| {
@@ -81,7 +81,7 @@ pub fn read(path: &Path) -> Result<(Vec<Line>, Vec<Diagnostic>), Diagnostic> {
     let (mut found, mut warnings) = (Vec::new(), Vec::new());
     for (number, line) in lines(&encoding_rs::UTF_8.decode(&bytes).0) {
         let here = Origin::Text(path.to_owned(), Position { line: number, column: 1 });
-        if let Some(Head { format, .. }) = head(line).filter(|head| head.format > FORMAT) {
+        if let Some(HistoryVersion { format, .. }) = head(line).filter(|head| head.format > FORMAT) {
             let refusal = Diagnostic::new(format!("this line has format {format}, which needs a newer guardtune"));
             return Err(refusal.at(here).help("update guardtune"));
         }
@@ -124,6 +124,6 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-fn head(line: &str) -> Option<Head> {
+fn head(line: &str) -> Option<HistoryVersion> {
     serde_json::from_str(line).ok()
 }

@@ -2,41 +2,41 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::output::ci::inputs::Inputs;
+use crate::output::ci::inputs::InputHashes;
 use crate::output::ci::result::{CheckResult, Checked, CheckedTarget};
-use crate::output::ci::subject::Subject;
+use crate::output::ci::subject::CheckSubject;
 use crate::tuning::{ShiftVerdict, TargetResult};
 
 pub const FORMAT: u64 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Line {
+pub struct HistoryLine {
     /// These two come first, and tell a history from any other file.
     format: u64,
     pub commit: String,
     pub sim_version: u32,
     pub passed: bool,
-    pub experiments: Vec<Standing>,
+    pub experiments: Vec<HistoryEntry>,
 }
 
 /// One experiment or tier at one commit.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Standing {
+pub struct HistoryEntry {
     #[serde(flatten)]
-    pub subject: Subject,
+    pub subject: CheckSubject,
     seed: u64,
     episodes: u64,
     pub loss: f64,
-    pub inputs: Inputs,
+    pub inputs: InputHashes,
     /// The inputs that differ from the baseline's, in words, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changed: Option<Vec<String>>,
-    pub targets: Vec<Point>,
+    pub targets: Vec<HistoryPoint>,
 }
 
 /// One target at one commit.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Point {
+pub struct HistoryPoint {
     /// With the 95% interval, whose width does not depend on what else was checked.
     #[serde(flatten)]
     pub result: TargetResult,
@@ -52,16 +52,16 @@ pub struct Point {
     pub baseline: Option<f64>,
 }
 
-impl Line {
+impl HistoryLine {
     pub fn new(commit: &str, result: &CheckResult) -> Self {
-        let standing = |checked: &Checked| Standing {
+        let standing = |checked: &Checked| HistoryEntry {
             subject: checked.subject.clone(),
             seed: checked.seed,
             episodes: checked.episodes,
             loss: checked.loss,
             inputs: checked.inputs.clone(),
             changed: checked.changed.as_ref().map(|changed| changed.iter().map(ToString::to_string).collect()),
-            targets: checked.targets.iter().map(Point::new).collect(),
+            targets: checked.targets.iter().map(HistoryPoint::new).collect(),
         };
         Self {
             format: FORMAT,
@@ -73,7 +73,7 @@ impl Line {
     }
 }
 
-impl Point {
+impl HistoryPoint {
     fn new(CheckedTarget { judged, .. }: &CheckedTarget) -> Self {
         let mut result = judged.result.clone();
         [result.estimate.low, result.estimate.high] = [0, 1].map(|end| Some(judged.interval_95?[end]));

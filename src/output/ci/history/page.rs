@@ -5,17 +5,17 @@ use std::path::Path;
 
 use minijinja::{Value, context};
 
-use super::chart::{Mark, chart, legend};
+use super::chart::{CommitMarker, chart, legend};
 use super::file::read;
 use super::labels::{labels, names};
-use super::line::{Line, Point};
-use super::shifts::{Shift, shifts};
+use super::line::{HistoryLine, HistoryPoint};
+use super::shifts::{HistoryShift, shifts};
 use super::trend::{Series, Trend, Trends};
 use crate::input::Diagnostic;
 use crate::output::ci::wording::figure;
 use crate::output::html::{self, templates};
 use crate::output::picture::Picture;
-use crate::output::reading::{Reading, band, verdict_word};
+use crate::output::reading::{EstimateText, band, verdict_word};
 use crate::output::words::counted;
 use crate::tuning::Estimate;
 
@@ -50,7 +50,7 @@ pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic
 }
 
 /// Whether the last check of every experiment at a commit passed. Jobs may have shared them out.
-fn has_passed(lines: &[Line], commit: &str) -> bool {
+fn has_passed(lines: &[HistoryLine], commit: &str) -> bool {
     let lines = lines.iter().filter(|line| line.commit == commit);
     let last_of = |subject| lines.clone().rfind(|line| line.experiments.iter().any(|other| other.subject == subject));
     lines
@@ -62,7 +62,7 @@ fn has_passed(lines: &[Line], commit: &str) -> bool {
 
 /// Each with its commit's place.
 fn shift_rows(trend: &Trend, commits: &Commits) -> Vec<(usize, Value)> {
-    let row = |Shift { place, point, from, since, is_revert }| {
+    let row = |HistoryShift { place, point, from, since, is_revert }| {
         let changed = match since {
             Some(since) => Some(trend.changes(since, place).iter().map(ToString::to_string).collect()),
             None => trend.standings[&place].0.changed.clone(),
@@ -84,9 +84,10 @@ fn shift_rows(trend: &Trend, commits: &Commits) -> Vec<(usize, Value)> {
 
 fn section(trend: &Trend, commits: &Commits) -> Value {
     let standings = || trend.standings.iter().map(|(&place, &(standing, _))| (place, standing));
-    let losses: Vec<_> =
-        standings().map(|(place, standing)| Mark { place, value: Some(standing.loss), ..Mark::default() }).collect();
-    let any = |test: fn(&Point) -> bool| standings().flat_map(|(_, standing)| &standing.targets).any(test);
+    let losses: Vec<_> = standings()
+        .map(|(place, standing)| CommitMarker { place, value: Some(standing.loss), ..CommitMarker::default() })
+        .collect();
+    let any = |test: fn(&HistoryPoint) -> bool| standings().flat_map(|(_, standing)| &standing.targets).any(test);
     let keys = legend(any(|point| point.baseline.is_some()), any(is_narrower));
     context! {
         name => trend.subject.to_string(),
@@ -105,11 +106,11 @@ fn panel(series: &Series, commits: &Commits) -> Value {
         _ => (1.0, ""),
     };
     let shifted: Vec<usize> = shifts(&series.points).iter().map(|shift| shift.place).collect();
-    let mark = |&(place, point): &(usize, &Point)| {
+    let mark = |&(place, point): &(usize, &HistoryPoint)| {
         let Estimate { value, low, high, .. } = judged(point);
         let [value, low, high, baseline, min, max] =
             [value, low, high, point.baseline, point.result.min, point.result.max].map(|it| Some(it? * scale));
-        Mark {
+        CommitMarker {
             place,
             value,
             interval: low.zip(high).map(Into::into),
@@ -124,7 +125,7 @@ fn panel(series: &Series, commits: &Commits) -> Value {
     context! {
         name => latest.name,
         band => band(latest),
-        reading => Reading::new(latest.metric, &judged(point)),
+        reading => EstimateText::new(latest.metric, &judged(point)),
         verdict => verdict_word(latest),
         shift => point.shift,
         baseline => point.baseline.map(|value| figure(latest.metric, Some(value))),
@@ -134,12 +135,12 @@ fn panel(series: &Series, commits: &Commits) -> Value {
 }
 
 /// Its estimate with the interval that gave its verdict, if the line has that.
-fn judged(Point { result, corrected, .. }: &Point) -> Estimate {
+fn judged(HistoryPoint { result, corrected, .. }: &HistoryPoint) -> Estimate {
     let Estimate { value, samples, .. } = result.estimate;
     value.zip(*corrected).map_or(result.estimate, |(value, interval)| Estimate::new(value, interval, samples))
 }
 
-fn is_narrower(Point { result, corrected, .. }: &Point) -> bool {
+fn is_narrower(HistoryPoint { result, corrected, .. }: &HistoryPoint) -> bool {
     corrected.is_none() && result.estimate.low.is_some() && !result.metric.is_exact()
 }
 

@@ -1,13 +1,13 @@
 //! Finding the commits at which a target moved.
 
-use super::line::Point;
+use super::line::HistoryPoint;
 use crate::tuning::{ShiftVerdict, Target};
 
 /// A target's move beyond its tolerance.
-pub struct Shift<'a> {
+pub struct HistoryShift<'a> {
     /// The commit's place.
     pub place: usize,
-    pub point: &'a Point,
+    pub point: &'a HistoryPoint,
     /// The value that it is measured from.
     pub from: Option<f64>,
     /// The place of the commit that had that value; `None` if it is the baseline's.
@@ -17,11 +17,11 @@ pub struct Shift<'a> {
 }
 
 /// The shifts among one target's points, each of which is at its commit's place.
-pub fn shifts<'a>(points: &[(usize, &'a Point)]) -> Vec<Shift<'a>> {
+pub fn shifts<'a>(points: &[(usize, &'a HistoryPoint)]) -> Vec<HistoryShift<'a>> {
     let mut shifts = Vec::new();
     // Of each shift that still stands: the value that it left, and the value that it reached.
     let mut standing: Vec<[Option<f64>; 2]> = Vec::new();
-    let mut last_compared: Option<&Point> = None;
+    let mut last_compared: Option<&HistoryPoint> = None;
     for (at, &(place, point)) in points.iter().enumerate() {
         let before = at.checked_sub(1).map(|at| points[at]);
         let is_near = |value| are_near(value, point.value(), point.tolerance);
@@ -39,14 +39,14 @@ pub fn shifts<'a>(points: &[(usize, &'a Point)]) -> Vec<Shift<'a>> {
             Some(first) => standing.truncate(first),
             None => standing.push([from, point.value()]),
         }
-        shifts.push(Shift { place, point, from, since, is_revert: undone.is_some() });
+        shifts.push(HistoryShift { place, point, from, since, is_revert: undone.is_some() });
     }
     shifts
 }
 
 /// Whether a flagged point only repeats what the check before it found.
-fn is_same_shift(old: &Point, new: &Point) -> bool {
-    let is_above = |point: &Point| point.value() > point.baseline;
+fn is_same_shift(old: &HistoryPoint, new: &HistoryPoint) -> bool {
+    let is_above = |point: &HistoryPoint| point.value() > point.baseline;
     old.is_flagged()
         && match old.baseline.and(new.baseline) {
             // A baseline's value varies a little with the number of episodes that were compared.
@@ -56,12 +56,12 @@ fn is_same_shift(old: &Point, new: &Point) -> bool {
 }
 
 /// Whether the step is surely beyond the tolerance. This needs no baseline, and errs towards no: it counts no pairing.
-fn is_sure_step(old: &Point, new: &Point) -> bool {
+fn is_sure_step(old: &HistoryPoint, new: &HistoryPoint) -> bool {
     let step = new.result.estimate.minus(&old.result.estimate);
     has_enough(old) && has_enough(new) && ShiftVerdict::of(&step, old.tolerance) == ShiftVerdict::Shifted
 }
 
-fn has_enough(Point { result, .. }: &Point) -> bool {
+fn has_enough(HistoryPoint { result, .. }: &HistoryPoint) -> bool {
     result.metric.is_exact() || result.estimate.samples >= Target::MIN_SAMPLES
 }
 

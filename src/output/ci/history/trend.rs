@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::line::{Line, Point, Standing};
+use super::line::{HistoryEntry, HistoryLine, HistoryPoint};
 use crate::output::ci::inputs::InputChange;
-use crate::output::ci::subject::Subject;
+use crate::output::ci::subject::CheckSubject;
 
 /// Every commit, and every experiment or tier, in the order that each first appears.
 pub struct Trends<'a> {
@@ -14,19 +14,19 @@ pub struct Trends<'a> {
 
 /// One experiment or tier over the commits.
 pub struct Trend<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a CheckSubject,
     /// By the commit's place, with the simulator's version. Of two lines for one commit, the later counts.
-    pub standings: BTreeMap<usize, (&'a Standing, u32)>,
+    pub standings: BTreeMap<usize, (&'a HistoryEntry, u32)>,
 }
 
 /// One target over the commits that have it.
 pub struct Series<'a> {
     /// Never empty. Each is at its commit's place.
-    pub points: Vec<(usize, &'a Point)>,
+    pub points: Vec<(usize, &'a HistoryPoint)>,
 }
 
 impl<'a> Trends<'a> {
-    pub fn new(lines: &'a [Line]) -> Self {
+    pub fn new(lines: &'a [HistoryLine]) -> Self {
         let (mut trends, mut places) = (Self { commits: Vec::new(), subjects: Vec::new() }, BTreeMap::new());
         for line in lines {
             let place = *places.entry(&line.commit).or_insert_with(|| {
@@ -51,7 +51,7 @@ impl<'a> Trend<'a> {
         let mut all: Vec<Series> = Vec::new();
         for (&place, (standing, _)) in &self.standings {
             for point in &standing.targets {
-                let is_its = |other: &Point| {
+                let is_its = |other: &HistoryPoint| {
                     (&other.result.name, other.result.metric) == (&point.result.name, point.result.metric)
                 };
                 match all.iter_mut().find(|series| is_its(series.latest())) {
@@ -71,7 +71,7 @@ impl<'a> Trend<'a> {
 }
 
 impl<'a> Series<'a> {
-    pub fn latest(&self) -> &'a Point {
+    pub fn latest(&self) -> &'a HistoryPoint {
         self.points[self.points.len() - 1].1
     }
 }

@@ -7,7 +7,7 @@ use crate::world::{Frame, Grid, GuardFrame, IntruderFrame, Level, Link, Point};
 
 /// What a line of any format and type may have.
 #[derive(Deserialize)]
-pub struct Head {
+pub struct LineType {
     #[serde(rename = "type")]
     pub kind: String,
     pub format: Option<u64>,
@@ -18,14 +18,14 @@ pub struct Header {
     pub sim_version: u32,
     pub episode: u64,
     /// `None` for a person.
-    pub intruder: Option<Named>,
+    pub intruder: Option<StoredName>,
     pub player: Health,
     pub sim: Clock,
     pub level: StoredLevel,
 }
 
 #[derive(Deserialize)]
-pub struct Named {
+pub struct StoredName {
     pub name: String,
 }
 

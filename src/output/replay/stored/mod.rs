@@ -10,13 +10,13 @@ use serde::de::DeserializeOwned;
 
 use super::page::page;
 use super::paths::picture;
-use super::show::{Finish, Show, duration};
+use super::show::{Finish, FrameSource, duration};
 use super::trace::FORMAT;
 use crate::brain::Role;
 use crate::input::{Diagnostic, Origin, Position};
 use crate::output::picture::Picture;
 use crate::world::{Frame, Level, Outcome};
-use lines::{Head, Header, StoredFrame, check_places};
+use lines::{Header, LineType, StoredFrame, check_places};
 
 const HELP: &str = "name a trace as `replay --out FILE.jsonl` or `play` wrote it";
 /// In bytes. The header of the largest level takes about half of it.
@@ -25,7 +25,7 @@ const LONGEST_LINE: u64 = 64 << 20;
 /// An episode or an attempt as it was written down.
 #[derive(Debug)]
 pub struct Trace {
-    opening: Opening,
+    opening: TraceInfo,
     frames: Vec<StoredFrame>,
     /// The first tick that was played under a changed profile.
     changed_at: Option<u32>,
@@ -34,7 +34,7 @@ pub struct Trace {
 
 /// What the header gives.
 #[derive(Debug)]
-struct Opening {
+struct TraceInfo {
     title: String,
     sim_version: u32,
     level: Level,
@@ -47,7 +47,7 @@ impl Trace {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let unreadable = |error| Diagnostic::new(format!("cannot read the trace: {error}")).in_file(path).help(HELP);
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        let (mut draft, mut bytes) = (Draft::default(), Vec::new());
+        let (mut draft, mut bytes) = (PartialTrace::default(), Vec::new());
         for line in 1.. {
             bytes.clear();
             if file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)? == 0 {
@@ -61,7 +61,7 @@ impl Trace {
             }
         }
         match draft {
-            Draft { opening: Some(opening), frames, changed_at, finish: Some(finish) } => {
+            PartialTrace { opening: Some(opening), frames, changed_at, finish: Some(finish) } => {
                 Ok(Self { opening, frames, changed_at, finish })
             }
             _ => Err(damaged("the trace stops before its last line").in_file(path)),
@@ -86,7 +86,7 @@ impl Trace {
     }
 }
 
-impl Show for &Trace {
+impl FrameSource for &Trace {
     fn level(&self) -> &Level {
         &self.opening.level
     }
@@ -106,17 +106,17 @@ impl Show for &Trace {
 }
 
 #[derive(Default)]
-struct Draft {
-    opening: Option<Opening>,
+struct PartialTrace {
+    opening: Option<TraceInfo>,
     frames: Vec<StoredFrame>,
     changed_at: Option<u32>,
     finish: Option<Finish>,
 }
 
-impl Draft {
+impl PartialTrace {
     fn add(&mut self, line: &[u8]) -> Result<(), Diagnostic> {
-        let head: Head = parse(line)?;
-        let Some(Opening { level, tick_rate, .. }) = &self.opening else {
+        let head: LineType = parse(line)?;
+        let Some(TraceInfo { level, tick_rate, .. }) = &self.opening else {
             self.opening = Some(open(head, line)?);
             return Ok(());
         };
@@ -161,7 +161,7 @@ impl Draft {
     }
 }
 
-fn open(head: Head, line: &[u8]) -> Result<Opening, Diagnostic> {
+fn open(head: LineType, line: &[u8]) -> Result<TraceInfo, Diagnostic> {
     match head.format.filter(|_| head.kind == "header") {
         None | Some(0) => return Err(damaged("the first line is not the header of a trace")),
         Some(format) if format > FORMAT.into() => {
@@ -179,7 +179,7 @@ fn open(head: Head, line: &[u8]) -> Result<Opening, Diagnostic> {
         Some(intruder) => format!("Episode {episode}: {} on {}", intruder.name, level.name),
         None => format!("A player's attempt on {}", level.name),
     };
-    Ok(Opening { title, sim_version, level, tick_rate: sim.tick_rate, full_health: player.health })
+    Ok(TraceInfo { title, sim_version, level, tick_rate: sim.tick_rate, full_health: player.health })
 }
 
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Diagnostic> {

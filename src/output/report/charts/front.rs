@@ -5,9 +5,9 @@ use std::ops::Range;
 use plotters::prelude::*;
 
 use super::targets::BEFORE;
-use crate::output::picture::{Align, Colour, Figure, Key, Lettering, Picture, Spot, plot, ruled, span};
+use crate::output::picture::{Align, Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, plot, ruled, span};
 use crate::output::reading::{front_sentence, round_figure, standing_words};
-use crate::tuning::{Estimate, Evaluation, Front, Goal, Standing, TargetResult};
+use crate::tuning::{Estimate, Evaluation, Front, Goal, PointStatus, TargetResult};
 
 const GAP: f32 = 20.0;
 /// The room for an axis's title, above and below a chart.
@@ -17,7 +17,7 @@ const TITLE: f32 = 22.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Symbol {
     Start,
-    Point(Standing),
+    Point(PointStatus),
     /// A halo, behind its point.
     Compromise,
 }
@@ -26,9 +26,9 @@ enum Symbol {
 struct Dot {
     symbol: Symbol,
     label: String,
-    at: Spot,
+    at: PixelPoint,
     /// The ends of its interval on each goal.
-    bars: [[Spot; 2]; 2],
+    bars: [[PixelPoint; 2]; 2],
 }
 
 /// One panel for two goals, and three for three.
@@ -37,15 +37,15 @@ pub fn front_figure(front: &Front, before: &Evaluation) -> Figure {
     let panels = front_panels(front, before, size);
     let mut body = Picture::new([panels.len() as f32 * (size[0] + GAP) - GAP, size[1]]);
     for (at, panel) in panels.iter().enumerate() {
-        body.place(Spot::X * at as f32 * (size[0] + GAP), panel);
+        body.place(PixelPoint::X * at as f32 * (size[0] + GAP), panel);
     }
 
-    let key = |label: &str, symbol: Symbol| Key::new(label, |sample, at| symbol.draw(sample, at));
-    let present = Standing::ALL.iter().filter(|&&of| front.points.iter().any(|point| point.standing == of));
+    let key = |label: &str, symbol: Symbol| LegendEntry::new(label, |sample, at| symbol.draw(sample, at));
+    let present = PointStatus::ALL.iter().filter(|&&of| front.points.iter().any(|point| point.standing == of));
     let legend = present.map(|&standing| key(standing_words(standing), Symbol::Point(standing))).chain([
         key("the compromise", Symbol::Compromise),
         key("starting profile", Symbol::Start),
-        Key::line("95% interval", 1.0, Colour::GREY),
+        LegendEntry::line("95% interval", 1.0, Colour::GREY),
     ]);
     Figure { title: "Pareto front".to_owned(), caption: front_sentence(front), body, legend: legend.collect() }
 }
@@ -95,7 +95,7 @@ fn panel(goals: [&TargetResult; 2], profiles: &[(Symbol, &str, [Estimate; 2])], 
             .draw()?;
         let spot = |x, y| {
             let (x, y) = chart.backend_coord(&(x, y));
-            Spot::new(x as f32, y as f32) + 0.5
+            PixelPoint::new(x as f32, y as f32) + 0.5
         };
         for &(symbol, label, [across, up]) in profiles {
             let (Some(x), Some(y)) = (across.value, up.value) else { continue };
@@ -111,9 +111,9 @@ fn panel(goals: [&TargetResult; 2], profiles: &[(Symbol, &str, [Estimate; 2])], 
     dots.iter().flat_map(|dot| dot.bars).for_each(|bar| picture.line(bar, 1.0, Colour::GREY));
     dots.iter().for_each(|dot| dot.symbol.draw(&mut picture, dot.at));
     label(&mut picture, &dots);
-    let below = Spot::new(size[0] / 2.0, size[1] - TITLE / 2.0);
+    let below = PixelPoint::new(size[0] / 2.0, size[1] - TITLE / 2.0);
     picture.text(below, &title(goals[0], size[0]), Lettering::NOTE.aligned(Align::Middle));
-    picture.text(Spot::Y * 8.0, &title(goals[1], size[0]), Lettering::NOTE);
+    picture.text(PixelPoint::Y * 8.0, &title(goals[1], size[0]), Lettering::NOTE);
     picture
 }
 
@@ -129,11 +129,12 @@ fn title(goal: &TargetResult, room: f32) -> String {
 /// Sets each label at the corner of its dot that is farthest from other dots and labels.
 fn label(picture: &mut Picture, dots: &[Dot]) {
     let lettering = Lettering { size: 11.0, ..Lettering::BODY }.aligned(Align::Middle);
-    let mut taken: Vec<Spot> = dots.iter().map(|dot| dot.at).collect();
+    let mut taken: Vec<PixelPoint> = dots.iter().map(|dot| dot.at).collect();
     for (own, dot) in dots.iter().enumerate() {
-        let reach = Spot::new(6.0 + lettering.width(&dot.label) / 2.0, 10.0);
-        let corners = [[-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|way| dot.at + reach * Spot::from(way));
-        let clearance = |corner: &Spot| {
+        let reach = PixelPoint::new(6.0 + lettering.width(&dot.label) / 2.0, 10.0);
+        let corners =
+            [[-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|way| dot.at + reach * PixelPoint::from(way));
+        let clearance = |corner: &PixelPoint| {
             let others = taken.iter().enumerate().filter(|&(at, _)| at != own);
             others.map(|(_, other)| corner.distance(*other)).fold(24.0, f32::min)
         };
@@ -145,20 +146,20 @@ fn label(picture: &mut Picture, dots: &[Dot]) {
 
 impl Symbol {
     /// Each has a shape of its own, so that print without colour loses nothing.
-    fn draw(self, picture: &mut Picture, at: Spot) {
-        let around = |ways: &[[f32; 2]]| ways.iter().map(|&way| at + Spot::from(way)).collect::<Vec<_>>();
+    fn draw(self, picture: &mut Picture, at: PixelPoint) {
+        let around = |ways: &[[f32; 2]]| ways.iter().map(|&way| at + PixelPoint::from(way)).collect::<Vec<_>>();
         match self {
             Self::Compromise => picture.disc(at, 9.5, Colour::SKY.faded(0.45)),
             Self::Start => picture.block(at - 4.0, at + 4.0, Colour::INK),
-            Self::Point(Standing::Front) => picture.disc(at, 4.5, Colour::BLUE),
-            Self::Point(Standing::Unclear) => {
+            Self::Point(PointStatus::Front) => picture.disc(at, 4.5, Colour::BLUE),
+            Self::Point(PointStatus::Unclear) => {
                 picture.shape(around(&[[0.0, -6.0], [6.0, 0.0], [0.0, 6.0], [-6.0, 0.0]]), Colour::ORANGE);
             }
-            Self::Point(Standing::Dominated) => {
+            Self::Point(PointStatus::Dominated) => {
                 picture.disc(at, 4.5, BEFORE);
                 picture.disc(at, 2.8, Colour::PAPER);
             }
-            Self::Point(Standing::Outside) => {
+            Self::Point(PointStatus::Outside) => {
                 picture.line(around(&[[-4.0, -4.0], [4.0, 4.0]]), 2.0, Colour::VERMILION);
                 picture.line(around(&[[-4.0, 4.0], [4.0, -4.0]]), 2.0, Colour::VERMILION);
             }

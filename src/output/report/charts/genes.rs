@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
-use crate::output::picture::{Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
+use crate::output::picture::{Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, plot, span};
 use crate::output::run::FinishedRun;
 use crate::output::words::grouped;
 use crate::tuning::{GeneResult, GenomeRow, Phase};
@@ -19,14 +19,16 @@ pub fn gene_panels(run: &FinishedRun) -> Vec<Picture> {
     run.result.tuning.genes.iter().enumerate().map(|(index, gene)| panel(run, index, gene)).collect()
 }
 
-pub fn gene_legend(run: &FinishedRun) -> Vec<Key> {
+pub fn gene_legend(run: &FinishedRun) -> Vec<LegendEntry> {
     let mut legend = vec![
-        Key::line("leading genome", 2.0, Colour::BLUE),
-        Key::area("middle 80% of genomes", SPREAD),
-        Key::line("starting value", 1.0, Colour::MUTED),
-        Key::dot("tuned value", Colour::VERMILION),
+        LegendEntry::line("leading genome", 2.0, Colour::BLUE),
+        LegendEntry::area("middle 80% of genomes", SPREAD),
+        LegendEntry::line("starting value", 1.0, Colour::MUTED),
+        LegendEntry::dot("tuned value", Colour::VERMILION),
     ];
-    legend.extend(run.history.iter().any(|row| row.phase == Phase::Refine).then(|| Key::area("refinement", REFINING)));
+    legend.extend(
+        run.history.iter().any(|row| row.phase == Phase::Refine).then(|| LegendEntry::area("refinement", REFINING)),
+    );
     legend
 }
 
@@ -43,10 +45,10 @@ pub fn genes_figure(run: &FinishedRun) -> Figure {
     }
     let panels: Vec<Picture> = genes.into_iter().map(|(index, gene)| panel(run, index, gene)).collect();
     let columns = panels.len().isqrt().max(2);
-    let pitch = Spot::from(PANEL) + 14.0;
-    let mut body = Picture::new(pitch * Spot::new(columns as f32, panels.len().div_ceil(columns) as f32));
+    let pitch = PixelPoint::from(PANEL) + 14.0;
+    let mut body = Picture::new(pitch * PixelPoint::new(columns as f32, panels.len().div_ceil(columns) as f32));
     for (index, panel) in panels.iter().enumerate() {
-        body.place(pitch * Spot::new((index % columns) as f32, (index / columns) as f32), panel);
+        body.place(pitch * PixelPoint::new((index % columns) as f32, (index / columns) as f32), panel);
     }
     Figure { title: GENES_TITLE.to_owned(), caption, body, legend: gene_legend(run) }
 }
@@ -72,7 +74,7 @@ fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {
         "" => gene.key.clone(),
         unit => format!("{} ({unit})", gene.key),
     };
-    panel.text(Spot::new(2.0, 9.0), &Lettering::BODY.fit(&title, PANEL[0] - 2.0), Lettering::BODY);
+    panel.text(PixelPoint::new(2.0, 9.0), &Lettering::BODY.fit(&title, PANEL[0] - 2.0), Lettering::BODY);
     panel
 }
 

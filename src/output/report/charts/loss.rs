@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
-use crate::output::picture::{Colour, Figure, Key, LossAxis, plot, span};
+use crate::output::picture::{Colour, Figure, LegendEntry, LossAxis, plot, span};
 use crate::tuning::{HistoryRow, Phase};
 
 const OUTER: Colour = Colour::SKY.faded(0.14);
@@ -36,13 +36,15 @@ pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
     });
 
     let mut legend = vec![
-        Key::line("best", 2.0, Colour::INK),
-        Key::line("median", 2.0, Colour::BLUE),
-        Key::area("middle half", SPREAD),
-        Key::area("all genomes", OUTER),
-        Key::line("edge of the bands", 1.0, Colour::VERMILION),
+        LegendEntry::line("best", 2.0, Colour::INK),
+        LegendEntry::line("median", 2.0, Colour::BLUE),
+        LegendEntry::area("middle half", SPREAD),
+        LegendEntry::area("all genomes", OUTER),
+        LegendEntry::line("edge of the bands", 1.0, Colour::VERMILION),
     ];
-    legend.extend(history.iter().any(|row| row.phase == Phase::Refine).then(|| Key::area("refinement", REFINING)));
+    legend.extend(
+        history.iter().any(|row| row.phase == Phase::Refine).then(|| LegendEntry::area("refinement", REFINING)),
+    );
     let caption = "Fitness is the loss: the distance from the targets, so lower is better. Each generation meets fresh \
                    episodes, so its best score is partly luck. Refinement tries many genomes on few episodes each, \
                    which widens the spread.";

@@ -2,7 +2,7 @@
 
 use crate::brain::{Profile, Sighting};
 use crate::output::map::{ray, runs_of};
-use crate::output::picture::{Align, Colour, Key, Lettering, Picture, Spot, Tiles};
+use crate::output::picture::{Align, Colour, LegendEntry, Lettering, Picture, PixelPoint, Tiles};
 use crate::output::words::trimmed;
 use crate::world::{Sim, notice_ticks};
 
@@ -15,7 +15,7 @@ const SHADES: [(f64, Colour); 5] = [
     (8.0, Colour::hex(0xfcf0cf)),
 ];
 /// Pixels to the side of the guard and ahead of it. Two pictures fit across a phone.
-const ROOM: Spot = Spot::new(80.0, 140.0);
+const ROOM: PixelPoint = PixelPoint::new(80.0, 140.0);
 /// Pixels for the label above and the guard below.
 const MARGIN: f32 = 16.0;
 /// How many distances are tried, and how many bearings on one side of the cone.
@@ -27,8 +27,8 @@ pub struct Fan {
     /// Pixels to the metre.
     scale: f32,
     /// The guard's place, in pixels.
-    eye: Spot,
-    size: Spot,
+    eye: PixelPoint,
+    size: PixelPoint,
 }
 
 impl Fan {
@@ -39,21 +39,21 @@ impl Fan {
         let near = sights.iter().map(|sight| (sight.near_radius / reach) as f32).fold(0.0, f32::max);
         let aside = ray(half_fov.min(90.0)).y.max(near);
         let behind = (-ray(half_fov).x).max(near);
-        let radius = (ROOM / Spot::new(aside, 1.0)).min_element();
-        let eye = Spot::new(ROOM.x + 1.0, radius + MARGIN).round();
+        let radius = (ROOM / PixelPoint::new(aside, 1.0)).min_element();
+        let eye = PixelPoint::new(ROOM.x + 1.0, radius + MARGIN).round();
         Self {
             scale: radius / reach as f32,
             eye,
-            size: (eye + Spot::new(eye.x, behind * radius + MARGIN / 2.0)).ceil(),
+            size: (eye + PixelPoint::new(eye.x, behind * radius + MARGIN / 2.0)).ceil(),
         }
     }
 
     /// A guard seen from above and facing up, with each place shaded by how soon it notices a target there.
     pub fn picture(&self, profile: &Profile, sim: &Sim, light: f64, speed: f64) -> Picture {
-        let view = View::measure(profile, sim, light, speed);
+        let view = NoticeGrid::measure(profile, sim, light, speed);
         let [columns, rows] = self.size.to_array().map(|pixels| pixels as usize);
         let shade = |pixel: usize| {
-            let offset = Spot::new((pixel % columns) as f32, (pixel / columns) as f32) + 0.5 - self.eye;
+            let offset = PixelPoint::new((pixel % columns) as f32, (pixel / columns) as f32) + 0.5 - self.eye;
             let bearing = libm::atan2f(offset.x.abs(), -offset.y).to_degrees();
             view.shade((offset.length() / self.scale).into(), bearing.into())
         };
@@ -61,14 +61,14 @@ impl Fan {
 
         let mut picture = Picture::new(self.size);
         for (shade, (_, colour)) in SHADES.into_iter().enumerate() {
-            picture.tiles(Spot::ZERO, Tiles { side: 1.0, runs: runs_of(&shades, columns, Some(shade)), colour });
+            picture.tiles(PixelPoint::ZERO, Tiles { side: 1.0, runs: runs_of(&shades, columns, Some(shade)), colour });
         }
         self.draw_cone(&mut picture, profile);
         picture
     }
 
-    pub fn legend() -> Vec<Key> {
-        SHADES.map(|(seconds, colour)| Key::area(format!("within {seconds} s"), colour)).into()
+    pub fn legend() -> Vec<LegendEntry> {
+        SHADES.map(|(seconds, colour)| LegendEntry::area(format!("within {seconds} s"), colour)).into()
     }
 
     fn draw_cone(&self, picture: &mut Picture, profile: &Profile) {
@@ -77,21 +77,21 @@ impl Fan {
         let arc = (0..=60).map(|step| self.eye + ray(fov as f32 * (step as f32 / 60.0 - 0.5) - 90.0) * length);
         picture.line([self.eye].into_iter().chain(arc).chain([self.eye]), 1.0, Colour::GREY);
         let label = format!("{} m, {}°", trimmed(metres, 1), trimmed(fov, 0));
-        picture.text(self.eye - Spot::Y * (length + 8.0), &label, Lettering::SMALL.aligned(Align::Middle));
+        picture.text(self.eye - PixelPoint::Y * (length + 8.0), &label, Lettering::SMALL.aligned(Align::Middle));
         picture.disc(self.eye, 5.0, Colour::PAPER);
         picture.disc(self.eye, 4.0, Colour::BLUE);
     }
 }
 
 /// The shade at each of a polar grid of places.
-struct View {
+struct NoticeGrid {
     reach: f64,
     half_fov: f64,
     /// By ring and then by spoke. One more spoke stands for every bearing outside the cone.
     shades: Vec<Option<usize>>,
 }
 
-impl View {
+impl NoticeGrid {
     fn measure(profile: &Profile, sim: &Sim, light: f64, speed: f64) -> Self {
         let (reach, half_fov) =
             (profile.sight.detection_radius.max(profile.sight.near_radius), profile.sight.fov / 2.0);
@@ -124,7 +124,7 @@ mod tests {
         (profile.awareness.model, profile.awareness.gain, profile.awareness.suspicious) =
             (AwarenessModel::Constant, 0.2, 0.3);
         (profile.sight.fov, profile.sight.detection_radius, profile.sight.near_radius) = (90.0, 10.0, 1.0);
-        let view = View::measure(&profile, &Sim::default(), 1.0, 2.0);
+        let view = NoticeGrid::measure(&profile, &Sim::default(), 1.0, 2.0);
         let places = [(9.9, 44.0), (3.0, 0.0), (0.8, 170.0), (5.0, 46.0), (10.1, 0.0)];
         let shades = places.map(|(distance, bearing)| view.shade(distance, bearing));
         assert_eq!(shades, [Some(2), Some(2), Some(2), None, None]);

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::axes::{curve, spread};
 use super::targets::BEFORE;
-use crate::output::picture::{Colour, Key, Lettering, Picture, plot, ruled};
+use crate::output::picture::{Colour, LegendEntry, Lettering, Picture, plot, ruled};
 use crate::output::report::skills::{SkillCurves, SkillPoint};
 use crate::output::words::trimmed;
 
@@ -52,8 +52,8 @@ pub fn skill_chart(curves: &SkillCurves, size: [f32; 2]) -> Picture {
     })
 }
 
-pub fn skill_legend() -> Vec<Key> {
+pub fn skill_legend() -> Vec<LegendEntry> {
     let [before, after] = COLOURS;
-    let interval = Key::area("95% interval", after.faded(INTERVAL_OPACITY));
-    vec![Key::line("before", 2.0, before), Key::line("after", 2.0, after), interval]
+    let interval = LegendEntry::area("95% interval", after.faded(INTERVAL_OPACITY));
+    vec![LegendEntry::line("before", 2.0, before), LegendEntry::line("after", 2.0, after), interval]
 }

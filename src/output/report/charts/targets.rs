@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use plotters::prelude::*;
 
-use crate::output::picture::{Align, Colour, Figure, Key, Lettering, Picture, Spot, plot, span};
-use crate::output::reading::{Reading, band, round_figure, verdict_sentence, verdict_word};
+use crate::output::picture::{Align, Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, plot, span};
+use crate::output::reading::{EstimateText, band, round_figure, verdict_sentence, verdict_word};
 use crate::output::words::grouped;
 use crate::tuning::{RunResult, TargetResult, Verdict};
 
@@ -51,12 +51,17 @@ pub fn target_strip(before: &TargetResult, after: &TargetResult, width: f32) -> 
     })
 }
 
-pub fn target_legend() -> Vec<Key> {
-    let before = Key::new("before", |sample, at| {
+pub fn target_legend() -> Vec<LegendEntry> {
+    let before = LegendEntry::new("before", |sample, at| {
         sample.disc(at, 4.0, BEFORE);
         sample.disc(at, 2.0, Colour::PAPER);
     });
-    vec![before, Key::dot("after", AFTER), Key::line("95% interval", 2.0, AFTER), Key::area("band", BAND)]
+    vec![
+        before,
+        LegendEntry::dot("after", AFTER),
+        LegendEntry::line("95% interval", 2.0, AFTER),
+        LegendEntry::area("band", BAND),
+    ]
 }
 
 /// The targets on one sheet, with their figures. Of too many, it has those that fare worst.
@@ -74,14 +79,18 @@ pub fn targets_figure(result: &RunResult) -> Figure {
     }
     let mut body = Picture::new([names + strip + figures, pitch * rows.len() as f32]);
     for (row, (before, after)) in rows.into_iter().enumerate() {
-        let corner = Spot::new(0.0, pitch * row as f32);
-        let [from, to] = [before, after].map(|target| Reading::new(target.metric, &target.estimate).value);
-        let right = Spot::new(body.size.x, 0.0);
-        body.text(corner + Spot::Y * 11.0, &Lettering::BODY.fit(&after.name, names), Lettering::BODY);
-        body.text(corner + Spot::Y * 28.0, &band(after), Lettering::SMALL);
-        body.place(corner + Spot::X * names, &target_strip(before, after, strip));
-        body.text(corner + right + Spot::Y * 11.0, &format!("{from} → {to}"), Lettering::BODY.aligned(Align::End));
-        body.text(corner + right + Spot::Y * 28.0, verdict_word(after), Lettering::SMALL.aligned(Align::End));
+        let corner = PixelPoint::new(0.0, pitch * row as f32);
+        let [from, to] = [before, after].map(|target| EstimateText::new(target.metric, &target.estimate).value);
+        let right = PixelPoint::new(body.size.x, 0.0);
+        body.text(corner + PixelPoint::Y * 11.0, &Lettering::BODY.fit(&after.name, names), Lettering::BODY);
+        body.text(corner + PixelPoint::Y * 28.0, &band(after), Lettering::SMALL);
+        body.place(corner + PixelPoint::X * names, &target_strip(before, after, strip));
+        body.text(
+            corner + right + PixelPoint::Y * 11.0,
+            &format!("{from} → {to}"),
+            Lettering::BODY.aligned(Align::End),
+        );
+        body.text(corner + right + PixelPoint::Y * 28.0, verdict_word(after), Lettering::SMALL.aligned(Align::End));
     }
     Figure { title: "Targets before and after".to_owned(), caption, body, legend: target_legend() }
 }

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::targets::BEFORE;
-use crate::output::picture::{Colour, Key, Picture, plot, ruled};
+use crate::output::picture::{Colour, LegendEntry, Picture, plot, ruled};
 use crate::output::words::trimmed;
 use crate::world::Sim;
 
@@ -85,8 +85,8 @@ pub fn histogram([before, after]: &[Durations; 2], bars: Bars, sim: &Sim) -> Pic
     })
 }
 
-pub fn histogram_legend() -> Vec<Key> {
-    vec![Key::line("before", 2.0, BEFORE), Key::area("after", AFTER)]
+pub fn histogram_legend() -> Vec<LegendEntry> {
+    vec![LegendEntry::line("before", 2.0, BEFORE), LegendEntry::area("after", AFTER)]
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use minijinja::{Value, context};
 
-use crate::output::reading::{Change, Reading, band, verdict_word};
+use crate::output::reading::{ChangeText, EstimateText, band, verdict_word};
 use crate::output::run::FinishedRun;
 use crate::output::words::quantity;
 use crate::tuning::{Conflict, TargetResult, Variation};
@@ -21,7 +21,7 @@ pub fn concerns(run: &FinishedRun) -> Value {
 fn conflict(run: &FinishedRun, conflict: &Conflict) -> Value {
     let nearest = conflict.nearest.iter().filter_map(|nearest| {
         let target = target(run, &nearest.name)?;
-        let [reached, alone] = [&nearest.estimate, &nearest.alone].map(|found| Reading::new(target.metric, found));
+        let [reached, alone] = [&nearest.estimate, &nearest.alone].map(|found| EstimateText::new(target.metric, found));
         Some(context! { name => target.name, band => band(target), reached, alone })
     });
     let bounds = conflict.genes_at_bounds.iter().map(|found| {
@@ -35,7 +35,7 @@ fn conflict(run: &FinishedRun, conflict: &Conflict) -> Value {
 fn departure(run: &FinishedRun, variation: &Variation) -> Option<Value> {
     let left = variation.targets.iter().filter(|varied| varied.leaves_band).filter_map(|varied| {
         let target = target(run, &varied.name)?;
-        let value = Reading::new(target.metric, &varied.estimate).value;
+        let value = EstimateText::new(target.metric, &varied.estimate).value;
         Some(context! { name => target.name, band => band(target), value })
     });
     let targets: Vec<Value> = left.collect();
@@ -45,14 +45,14 @@ fn departure(run: &FinishedRun, variation: &Variation) -> Option<Value> {
 pub fn what_if(run: &FinishedRun) -> Value {
     let targets = &run.result.after.targets;
     let column = |target: &TargetResult| {
-        let tuned = Reading::new(target.metric, &target.estimate);
+        let tuned = EstimateText::new(target.metric, &target.estimate);
         context! { name => target.name, band => band(target), tuned, verdict => verdict_word(target) }
     };
     let row = |variation: &Variation| {
         let cell = |target: &TargetResult| {
             let varied = variation.targets.iter().find(|varied| varied.name == target.name)?;
             Some(
-                context! { reading => Reading::new(target.metric, &varied.estimate), leaves => varied.leaves_band, shift => Change::new(target.metric, &varied.shift) },
+                context! { reading => EstimateText::new(target.metric, &varied.estimate), leaves => varied.leaves_band, shift => ChangeText::new(target.metric, &varied.shift) },
             )
         };
         context! { description => variation.description, cells => targets.iter().map(cell).collect::<Value>() }

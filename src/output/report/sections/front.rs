@@ -4,11 +4,11 @@ use minijinja::{Value, context};
 
 use super::next_steps;
 use super::parts::{legend, svg};
-use crate::output::reading::{Reading, band, standing_reason};
+use crate::output::reading::{EstimateText, band, standing_reason};
 use crate::output::report::charts;
 use crate::output::run::FinishedRun;
 use crate::output::words::trimmed;
-use crate::tuning::{FrontPoint, GeneResult, Standing, TargetResult};
+use crate::tuning::{FrontPoint, GeneResult, PointStatus, TargetResult};
 
 /// None for a run that has no front.
 pub fn front(run: &FinishedRun) -> Value {
@@ -18,19 +18,20 @@ pub fn front(run: &FinishedRun) -> Value {
     let panels = |size| charts::front_panels(front, before, size).iter().map(svg).collect::<Value>();
     let wide = if front.goals.len() == 2 { [860.0, 420.0] } else { [360.0, 340.0] };
 
-    let readings = |targets: &[TargetResult]| -> Vec<Reading> {
-        goals_first(targets).map(|target| Reading::new(target.metric, &target.estimate)).collect()
+    let readings = |targets: &[TargetResult]| -> Vec<EstimateText> {
+        goals_first(targets).map(|target| EstimateText::new(target.metric, &target.estimate)).collect()
     };
     let row = |point: &FrontPoint| {
         let tone = match point.standing {
-            Standing::Front => "met",
-            Standing::Unclear => "unclear",
-            Standing::Dominated => "goal",
-            Standing::Outside => "missed",
+            PointStatus::Front => "met",
+            PointStatus::Unclear => "unclear",
+            PointStatus::Dominated => "goal",
+            PointStatus::Outside => "missed",
         };
         let (standing, reason, readings) = (point.standing, standing_reason(point), readings(&point.targets));
         let file = format!("front/point-{}.yaml", point.point);
-        let next_steps = (standing == Standing::Unclear).then(|| next_steps::for_profile(run, &point.targets, &file));
+        let next_steps =
+            (standing == PointStatus::Unclear).then(|| next_steps::for_profile(run, &point.targets, &file));
         context! { number => point.point, standing, tone, reason, readings, next_steps }
     };
     let gene = |gene: &GeneResult| {

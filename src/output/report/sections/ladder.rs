@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use super::findings::concerns;
 use super::next_steps::next_steps;
 use super::parts::best_file;
-use crate::output::reading::{Reading, band, verdict_sentence, verdict_word, worst_verdict};
+use crate::output::reading::{EstimateText, band, verdict_sentence, verdict_word, worst_verdict};
 use crate::output::run::FinishedRun;
 use crate::output::words::{counted, trimmed};
 use crate::tuning::{GeneResult, Verdict};
@@ -50,7 +50,7 @@ fn targets(tiers: &[FinishedRun]) -> Value {
     let row = |name: &str| {
         let cell = |tier: &FinishedRun| {
             let target = tier.result.after.targets.iter().find(|target| target.name == name)?;
-            let reading = Reading::new(target.metric, &target.estimate);
+            let reading = EstimateText::new(target.metric, &target.estimate);
             Some(context! { reading, band => band(target), verdict => verdict_word(target) })
         };
         context! { name, cells => tiers.iter().map(cell).collect::<Value>() }

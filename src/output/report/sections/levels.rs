@@ -4,9 +4,9 @@ use minijinja::{Value, context};
 
 use super::parts::{legend, svg};
 use crate::output::map::{Heat, level_figure};
-use crate::output::picture::{Colour, Key, Picture};
-use crate::output::reading::Reading;
-use crate::output::report::sample::{Sample, Survey};
+use crate::output::picture::{Colour, LegendEntry, Picture};
+use crate::output::reading::EstimateText;
+use crate::output::report::sample::{LevelSample, ReportSample};
 use crate::output::words::grouped;
 use crate::tuning::{Estimates, Evaluation, Metric};
 use crate::world::{BakedLevel, Ending, Level, Outcome, Point};
@@ -22,7 +22,7 @@ const PLAY: [(Metric, &str); 7] = [
     (Metric::EpisodeTime, "Mean episode"),
 ];
 
-pub fn levels(sample: &Sample) -> Value {
+pub fn levels(sample: &ReportSample) -> Value {
     let run = sample.run;
     let section = |(index, baked): (usize, &BakedLevel)| {
         let (figure, level) = (level_figure(baked, 660.0), baked.level());
@@ -51,7 +51,7 @@ fn estimates<'a>(evaluation: &'a Evaluation, level: &str, intruder: &str) -> Opt
 
 fn play_rows(sides: [Option<&Estimates>; 2]) -> Value {
     let row = |(metric, label): (Metric, &str)| {
-        let [before, after] = sides.map(|side| Some(Reading::new(metric, side?.get(&metric)?)));
+        let [before, after] = sides.map(|side| Some(EstimateText::new(metric, side?.get(&metric)?)));
         Some(context! { label, before => before?, after => after? })
     };
     let custom = sides[1].into_iter().flat_map(Estimates::keys).filter(|metric| metric.is_custom());
@@ -59,16 +59,16 @@ fn play_rows(sides: [Option<&Estimates>; 2]) -> Value {
 }
 
 /// Four maps, each before and after.
-fn heat_maps(level: &Level, sides: [&Survey; 2]) -> Value {
+fn heat_maps(level: &Level, sides: [&LevelSample; 2]) -> Value {
     let heat = Heat::new(level, 530.0);
     let episodes = sides[0].episodes.len();
     let percent = |count: usize, whole: usize| format!("{:.0}%", 100.0 * count as f64 / whole as f64);
-    let map = |title: &str, note: &str, keys: Vec<Key>, draw: &dyn Fn(&Survey) -> (Picture, String)| {
+    let map = |title: &str, note: &str, keys: Vec<LegendEntry>, draw: &dyn Fn(&LevelSample) -> (Picture, String)| {
         let sides = sides.map(draw).map(|(picture, caption)| context! { layer => svg(&picture), caption });
         context! { title, note, legend => legend(&keys), sides }
     };
     let dots = |title: &str, note: &str, colour: Colour, place: fn(&Outcome) -> Option<Point>| {
-        let draw = |side: &Survey| {
+        let draw = |side: &LevelSample| {
             let places = side.episodes.iter().filter_map(|episode| place(&episode.outcome));
             let share = percent(places.clone().count(), episodes);
             (heat.dots(places, episodes, colour), format!("{} in {share} of episodes", title.to_lowercase()))

@@ -2,10 +2,10 @@
 
 use minijinja::{Value, context};
 
-use crate::output::picture::{Key, Picture};
+use crate::output::picture::{LegendEntry, Picture};
 use crate::output::run::FinishedRun;
 
-pub fn legend(keys: &[Key]) -> Value {
+pub fn legend(keys: &[LegendEntry]) -> Value {
     keys.iter().map(|key| context! { sample => svg(&key.sample), label => key.label }).collect()
 }
 

@@ -4,22 +4,22 @@ use minijinja::{Value, context};
 
 use super::parts::{best_file, option};
 use crate::brain::Profile;
-use crate::output::replay::{Clip, Reel, Replay};
+use crate::output::replay::{Replay, ReplayEntry, ReplaySet};
 use crate::output::report::highlights::{Highlight, highlights};
-use crate::output::report::sample::Sample;
+use crate::output::report::sample::ReportSample;
 use crate::output::words::grouped;
 
 /// Keys for all of a page's episodes, which keeps them under about 1.5 MB.
 const ROOM: usize = 150_000;
 
 /// The sample's highlights, each as every one of the labelled `profiles` plays it.
-pub fn replays<'a>(sample: &Sample<'a>, profiles: &[(&'a str, &'a Profile)]) -> Value {
+pub fn replays<'a>(sample: &ReportSample<'a>, profiles: &[(&'a str, &'a Profile)]) -> Value {
     let (found, missing) = highlights(sample);
     // The other profiles may play the episode quite differently.
     let whose = sample.run.tier.as_ref().map_or("With the tuned guards".to_owned(), |tier| format!("On {tier}"));
     let clip = |Highlight { title, reason, episode, opens_at }| {
         let tuned = sample.replay(episode, &sample.run.best);
-        Clip {
+        ReplayEntry {
             title: title.to_owned(),
             note: format!("{}. {whose}, {reason}", tuned.title()),
             command: Some(command(&tuned, &best_file(sample.run))),
@@ -27,9 +27,9 @@ pub fn replays<'a>(sample: &Sample<'a>, profiles: &[(&'a str, &'a Profile)]) -> 
             replays: profiles.iter().map(|&(label, profile)| (label, sample.replay(episode, profile))).collect(),
         }
     };
-    let clips: Vec<Clip> = found.into_iter().map(clip).collect();
+    let clips: Vec<ReplayEntry> = found.into_iter().map(clip).collect();
     let episodes = grouped(sample.tuned_for(&sample.sides[1]).count() as u64);
-    context! { player => Reel::record(&clips, ROOM).content(), missing, episodes }
+    context! { player => ReplaySet::record(&clips, ROOM).content(), missing, episodes }
 }
 
 /// What plays the episode with the tuned profile, from inside the run's folder.

@@ -3,19 +3,19 @@
 use minijinja::{Value, context};
 
 use super::parts::{legend, svg};
-use crate::output::reading::Reading;
+use crate::output::reading::EstimateText;
 use crate::output::report::charts::{skill_chart, skill_legend};
-use crate::output::report::sample::Sample;
+use crate::output::report::sample::ReportSample;
 use crate::output::report::skills::{SkillCurves, SkillPoint};
 use crate::output::words::{grouped, trimmed};
 use crate::tuning::Metric;
 
-pub fn skill(sample: &Sample) -> Value {
+pub fn skill(sample: &ReportSample) -> Value {
     let curves = SkillCurves::play(sample.run, sample.levels);
     // Shrinking the wide chart to a phone's width would shrink its labels too.
     let [wide, narrow] = [[680.0, 340.0], [350.0, 260.0]].map(|size| svg(&skill_chart(&curves, size)));
     let row = |point: &SkillPoint| {
-        let [before, after] = point.caught.map(|caught| Reading::new(Metric::CatchRate, &caught));
+        let [before, after] = point.caught.map(|caught| EstimateText::new(Metric::CatchRate, &caught));
         context! { skill => trimmed(point.skill, 2), name => point.name, before, after }
     };
     let rows: Value = curves.points.iter().map(row).collect();

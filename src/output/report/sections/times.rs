@@ -4,13 +4,13 @@ use minijinja::{Value, context};
 
 use super::parts::{legend, svg};
 use crate::output::report::charts::{Bars, Durations, histogram, histogram_legend};
-use crate::output::report::sample::Sample;
+use crate::output::report::sample::ReportSample;
 use crate::output::words::{grouped, trimmed};
 use crate::world::Outcome;
 
 const PERCENTILES: [usize; 3] = [10, 50, 90];
 
-pub fn times(sample: &Sample) -> Value {
+pub fn times(sample: &ReportSample) -> Value {
     context! {
         warnings => panels(sample, |outcome| outcome.warning_ticks.as_slice()),
         chases => panels(sample, |outcome| &outcome.chase_ticks),
@@ -20,7 +20,7 @@ pub fn times(sample: &Sample) -> Value {
 }
 
 /// A chart and a small table for each intruder, all on one axis.
-fn panels(sample: &Sample, ticks: fn(&Outcome) -> &[f64]) -> Value {
+fn panels(sample: &ReportSample, ticks: fn(&Outcome) -> &[f64]) -> Value {
     let (intruders, sim) = (&sample.run.experiment.intruders, &sample.run.experiment.sim);
     let of_intruder = |intruder| {
         sample.sides.each_ref().map(|side| {

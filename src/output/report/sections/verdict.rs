@@ -4,7 +4,7 @@ use minijinja::{Value, context};
 
 use super::next_steps::next_steps;
 use super::parts::{best_file, legend, svg};
-use crate::output::reading::{Reading, band, verdict_sentence, verdict_word, worst_verdict};
+use crate::output::reading::{EstimateText, band, verdict_sentence, verdict_word, worst_verdict};
 use crate::output::report::charts;
 use crate::output::run::FinishedRun;
 use crate::output::words::{grouped, trimmed};
@@ -36,8 +36,8 @@ pub fn targets(run: &FinishedRun) -> Value {
             name => after.name,
             band => band(after),
             is_simulated => run.result.after.game.as_ref().is_some_and(|game| game.simulated_targets.contains(&after.name)),
-            before => Reading::new(before.metric, &before.estimate),
-            after => Reading::new(after.metric, &after.estimate),
+            before => EstimateText::new(before.metric, &before.estimate),
+            after => EstimateText::new(after.metric, &after.estimate),
             verdict => verdict_word(after),
             strip => svg(&charts::target_strip(before, after, 270.0)),
         }

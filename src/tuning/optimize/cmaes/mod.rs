@@ -9,7 +9,7 @@ use genevo::random::{Prng, Rng};
 use serde::{Deserialize, Serialize};
 
 use self::matrix::{Matrix, cholesky, identity};
-use super::strategy::{FINALISTS, Point, Strategy, total};
+use super::strategy::{FINALISTS, Strategy, UnitPoint, total};
 use crate::tuning::stats::dot;
 
 /// An update ranks at least this many samples. A smaller population gathers them over several generations.
@@ -47,9 +47,9 @@ pub struct Cmaes {
     /// The draws since the last update. Those of the population come last, and have no score yet.
     draws: Vec<Vec<f64>>,
     scores: Vec<f64>,
-    population: Vec<Point>,
+    population: Vec<UnitPoint>,
     /// The best of the last generation that was scored, best first.
-    leaders: Vec<Point>,
+    leaders: Vec<UnitPoint>,
 }
 
 /// The constants of an update, which follow from the counts of genes and samples.
@@ -182,7 +182,7 @@ impl Cmaes {
 }
 
 impl Strategy for Cmaes {
-    fn ask(&self) -> &[Point] {
+    fn ask(&self) -> &[UnitPoint] {
         &self.population
     }
 
@@ -198,7 +198,7 @@ impl Strategy for Cmaes {
     }
 
     /// The mean leads, since it has the luck of no single sample.
-    fn finalists(&self) -> Vec<Point> {
+    fn finalists(&self) -> Vec<UnitPoint> {
         std::iter::once(self.mean.iter().map(|&along| fold(along)).collect()).chain(self.leaders.clone()).collect()
     }
 }

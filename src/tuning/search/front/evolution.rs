@@ -9,8 +9,8 @@ use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
 use crate::tuning::optimize::{Fitness, Nsga2, Optimizer, by_room, fronts};
 use crate::tuning::score::{Band, Goal, Target};
-use crate::tuning::search::generation::{Generation, Scored};
-use crate::tuning::search::plan::Plan;
+use crate::tuning::search::generation::{Generation, ScoredGenome};
+use crate::tuning::search::plan::BudgetPlan;
 use crate::tuning::search::record::Phase;
 use crate::tuning::stats::Estimate;
 
@@ -62,7 +62,7 @@ pub struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, plan: &Plan, start: &[f64], rng: &mut Prng) -> Self {
+    pub fn new(experiment: &Experiment, plan: &BudgetPlan, start: &[f64], rng: &mut Prng) -> Self {
         let tuning = &experiment.tuning;
         let size = (tuning.population, plan.generations);
         Self { nsga2: Nsga2::new(start, size, goals(experiment).count(), &tuning.ga, rng) }
@@ -73,7 +73,7 @@ impl Evolution {
     }
 
     /// Scores one generation, and returns the genome with the lowest loss.
-    pub fn explore(&mut self, plan: &Plan, generation: &mut Generation) -> Result<Genome, EvaluatorError> {
+    pub fn explore(&mut self, plan: &BudgetPlan, generation: &mut Generation) -> Result<Genome, EvaluatorError> {
         let mut genomes: Vec<Genome> = self.nsga2.ask().iter().map(|point| generation.space.genome(point)).collect();
         let scored = generation.score(&genomes, plan.genome_episodes)?;
         let in_selection = plan.selection_episodes / candidates(generation.experiment, plan) as u64;
@@ -86,7 +86,7 @@ impl Evolution {
 
     /// Scores the survivors and the start on more episodes, and returns a well spread choice of those that nothing
     /// dominates, with the compromise first.
-    pub fn select(&self, plan: &Plan, generation: &mut Generation) -> Result<Vec<Genome>, EvaluatorError> {
+    pub fn select(&self, plan: &BudgetPlan, generation: &mut Generation) -> Result<Vec<Genome>, EvaluatorError> {
         let Generation { experiment, space, .. } = *generation;
         let mut genomes = vec![space.start().clone()];
         for genome in self.nsga2.ask().iter().take(candidates(experiment, plan) - 1).map(|point| space.genome(point)) {
@@ -122,14 +122,14 @@ fn goals(experiment: &Experiment) -> impl Iterator<Item = &Target> {
 }
 
 /// The most genomes in the selection: the start and the survivors, and some children if more points are wanted.
-fn candidates(experiment: &Experiment, plan: &Plan) -> usize {
+fn candidates(experiment: &Experiment, plan: &BudgetPlan) -> usize {
     let tuning = &experiment.tuning;
     let wanted = 1 + tuning.population.div_ceil(2).max(tuning.nsga2.points).min(tuning.population);
     if plan.pairings == 0 { wanted } else { wanted.min(plan.selection_episodes as usize) }
 }
 
 /// Each genome's goals with the pull, and then its limits.
-fn scores(genomes: &[Genome], scored: &[Scored], caution: f64, generation: &Generation) -> Vec<Vec<Option<f64>>> {
+fn scores(genomes: &[Genome], scored: &[ScoredGenome], caution: f64, generation: &Generation) -> Vec<Vec<Option<f64>>> {
     let Generation { experiment, space, .. } = *generation;
     let mut all: Vec<_> = scored.iter().map(|scored| unpulled(experiment, scored, caution)).collect();
     for goal in (0..goals(experiment).count()).filter(|_| experiment.tuning.pull) {
@@ -142,7 +142,7 @@ fn scores(genomes: &[Genome], scored: &[Scored], caution: f64, generation: &Gene
 }
 
 /// A genome's goals, turned so that lower is better, and then a limit for each edge of each band.
-fn unpulled(experiment: &Experiment, scored: &Scored, caution: f64) -> Vec<Option<f64>> {
+fn unpulled(experiment: &Experiment, scored: &ScoredGenome, caution: f64) -> Vec<Option<f64>> {
     let (mut goals, mut limits) = (Vec::new(), Vec::new());
     for (target, estimate) in experiment.targets.iter().zip(scored.card.estimates(experiment)) {
         let value = estimate.value.filter(|value| value.is_finite());

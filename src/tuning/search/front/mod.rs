@@ -5,5 +5,5 @@ mod record;
 mod survey;
 
 pub(super) use evolution::{Evolution, check_goals};
-pub use record::{Front, FrontPoint, Standing};
-pub(super) use survey::Survey;
+pub use record::{Front, FrontPoint, PointStatus};
+pub(super) use survey::FrontValidation;

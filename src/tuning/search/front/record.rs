@@ -15,7 +15,7 @@ named_enum! {
     /// What validation showed of a point. The last of these that applies is given.
     #[derive(Deserialize)]
     #[non_exhaustive]
-    pub enum Standing as "standing" {
+    pub enum PointStatus as "standing" {
         /// It meets every band, and nothing dominates it.
         Front = "front",
         /// Its values are inside their bands, but an interval crosses an edge.
@@ -46,7 +46,7 @@ pub struct FrontPoint {
     /// Its place in the front, counted from 1.
     pub point: usize,
     /// What validation showed.
-    pub standing: Standing,
+    pub standing: PointStatus,
     /// The numbers of the points that dominate it, with 0 for the starting profile. Intervals play no part in this.
     pub dominated_by: Vec<usize>,
     /// The [`loss`](crate::tuning::loss) of its targets' values.
@@ -74,10 +74,10 @@ impl Front {
             };
             (point.point, point.dominated_by) = (number, (0..rivals.len()).filter(dominates).collect());
             point.standing = match &rivals[number] {
-                None => Standing::Outside,
-                _ if !point.dominated_by.is_empty() => Standing::Dominated,
-                _ if point.targets.iter().any(|target| target.verdict == Verdict::Unclear) => Standing::Unclear,
-                _ => Standing::Front,
+                None => PointStatus::Outside,
+                _ if !point.dominated_by.is_empty() => PointStatus::Dominated,
+                _ if point.targets.iter().any(|target| target.verdict == Verdict::Unclear) => PointStatus::Unclear,
+                _ => PointStatus::Front,
             };
         }
         Self { goals, compromise, points }
@@ -90,7 +90,8 @@ impl Front {
 
     /// Whether the compromise is worse than the start in a way that no trade between the goals explains.
     pub(in crate::tuning) fn is_compromise_doubtful(&self) -> bool {
-        let is_doubtful = |point: &FrontPoint| point.standing == Standing::Outside || point.dominated_by.contains(&0);
+        let is_doubtful =
+            |point: &FrontPoint| point.standing == PointStatus::Outside || point.dominated_by.contains(&0);
         self.point(self.compromise).is_some_and(is_doubtful)
     }
 }
@@ -100,7 +101,7 @@ impl FrontPoint {
     pub(super) fn new(experiment: &Experiment, values: &[f64], evaluation: &Evaluation) -> Self {
         Self {
             point: 0,
-            standing: Standing::Front,
+            standing: PointStatus::Front,
             dominated_by: Vec::new(),
             loss: evaluation.loss,
             genes: experiment.genes.iter().map(|gene| gene.key.clone()).zip(values.iter().copied()).collect(),

@@ -3,40 +3,40 @@
 use serde::{Deserialize, Serialize};
 
 use super::record::{Front, FrontPoint};
-use crate::tuning::analysis::Allowance;
-use crate::tuning::evaluate::{Evaluation, Evaluator, EvaluatorError, Measurement};
+use crate::tuning::analysis::AnalysisBudget;
+use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Genome, Space};
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::search::generation::Generation;
 use crate::tuning::search::record::Phase;
 use crate::tuning::search::restore::Restoration;
 
 /// The work on the chosen points, between two steps. It leaves the compromise to be validated as any result is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Survey {
+pub struct FrontValidation {
     /// One for each point, the compromise first.
     restorations: Vec<Restoration>,
     /// The other points that have been validated, in the same order. They have no number or standing yet.
     measured: Vec<FrontPoint>,
     /// Of the next.
-    measurement: Measurement,
+    measurement: EvaluationState,
 }
 
-impl Survey {
+impl FrontValidation {
     /// The compromise must be the first of `chosen`. Restoring plays the episodes after those of `selection`.
-    pub fn new(chosen: Vec<Genome>, allowance: Allowance, selection: &Generation) -> Self {
+    pub fn new(chosen: Vec<Genome>, allowance: AnalysisBudget, selection: &Generation) -> Self {
         let Generation { experiment, space, next_episode, .. } = *selection;
         let allowance = for_each_point(experiment, allowance);
         let restoration = |genome| Restoration::new(experiment, space, genome, allowance, next_episode);
         let restorations = chosen.into_iter().map(restoration).collect();
-        Self { restorations, measured: Vec::new(), measurement: Measurement::validation(experiment) }
+        Self { restorations, measured: Vec::new(), measurement: EvaluationState::validation(experiment) }
     }
 
     /// The most episodes that it plays, where restoring plays `pairings`.
-    pub fn most_episodes(experiment: &Experiment, allowance: Allowance, pairings: u64) -> u64 {
+    pub fn most_episodes(experiment: &Experiment, allowance: AnalysisBudget, pairings: u64) -> u64 {
         let points = experiment.tuning.nsga2.points.min(experiment.tuning.population + 1) as u64;
         let restoring = Restoration::most_episodes(experiment, for_each_point(experiment, allowance)) * pairings;
-        points * restoring + (points - 1) * Measurement::validation(experiment).total()
+        points * restoring + (points - 1) * EvaluationState::validation(experiment).total()
     }
 
     pub fn phase(&self) -> Phase {
@@ -58,7 +58,7 @@ impl Survey {
     pub fn advance(
         &mut self,
         experiment: &Experiment,
-        space: &Space,
+        space: &GeneSpace,
         evaluator: &dyn Evaluator,
     ) -> Result<u64, EvaluatorError> {
         if let Some(restoration) = self.restorations.iter_mut().find(|restoration| !restoration.is_done()) {
@@ -74,14 +74,14 @@ impl Survey {
             if self.measurement.is_done() {
                 let evaluation = self.measurement.finish(experiment, &profile, evaluator)?;
                 self.measured.push(FrontPoint::new(experiment, &space.values(genome), &evaluation));
-                self.measurement = Measurement::validation(experiment);
+                self.measurement = EvaluationState::validation(experiment);
             }
         }
         Ok(0)
     }
 
     /// The front, given how the starting profile and the compromise fared on the same episodes as the other points.
-    pub fn front(&self, experiment: &Experiment, space: &Space, [before, after]: [&Evaluation; 2]) -> Front {
+    pub fn front(&self, experiment: &Experiment, space: &GeneSpace, [before, after]: [&Evaluation; 2]) -> Front {
         let compromise = FrontPoint::new(experiment, &space.values(&self.restorations[0].genome), after);
         Front::new(compromise, self.measured.clone(), &before.targets)
     }
@@ -97,7 +97,7 @@ impl Survey {
 }
 
 /// The points share what the search's length allows for restoring.
-fn for_each_point(experiment: &Experiment, mut allowance: Allowance) -> Allowance {
+fn for_each_point(experiment: &Experiment, mut allowance: AnalysisBudget) -> AnalysisBudget {
     allowance.search /= experiment.tuning.nsga2.points as u64;
     allowance
 }

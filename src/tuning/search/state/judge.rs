@@ -2,41 +2,43 @@
 
 use std::cell::Cell;
 
-use super::{Search, Stage};
-use crate::tuning::analysis::{Analysis, Findings, Subject, WarningCode, ghosting, same_outcomes, setback};
+use super::{PhaseState, ProfileSearch};
+use crate::tuning::analysis::{Analysis, AnalysisContext, Findings, WarningCode, ghosting, same_outcomes, setback};
 use crate::tuning::evaluate::{Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Gene, Space};
-use crate::tuning::search::front::Survey;
-use crate::tuning::search::record::{GeneResult, RunResult, Summary};
+use crate::tuning::genes::{Gene, GeneSpace};
+use crate::tuning::search::front::FrontValidation;
+use crate::tuning::search::record::{GeneResult, RunResult, SearchSummary};
 use crate::tuning::search::restore::Restoration;
 use crate::tuning::search::validate::Validation;
 
-impl Search {
+impl ProfileSearch {
     /// Takes a step of a phase that follows the generations, and returns the next stage.
     pub(super) fn judge(
         &mut self,
-        stage: Stage,
+        stage: PhaseState,
         experiment: &Experiment,
-        space: &Space,
+        space: &GeneSpace,
         evaluator: &dyn Evaluator,
-    ) -> Result<Stage, EvaluatorError> {
+    ) -> Result<PhaseState, EvaluatorError> {
         Ok(match stage {
-            Stage::Restore(mut restoration) => {
+            PhaseState::Restore(mut restoration) => {
                 self.analysed += restoration.advance(experiment, space, evaluator)? * self.plan.pairings;
                 restoring(restoration, experiment)
             }
-            Stage::Survey(mut survey) => {
+            PhaseState::Survey(mut survey) => {
                 self.analysed += survey.advance(experiment, space, evaluator)? * self.plan.pairings;
                 self.validated = survey.validated();
-                let Some(compromise) = survey.compromise().cloned() else { return Ok(Stage::Survey(survey)) };
+                let Some(compromise) = survey.compromise().cloned() else { return Ok(PhaseState::Survey(survey)) };
                 self.survey = Some(survey);
                 restoring(compromise, experiment)
             }
-            Stage::Validate { found, best, mut validation } => {
+            PhaseState::Validate { found, best, mut validation } => {
                 let reports = validation.advance(experiment, &space.profile(&best), evaluator)?;
-                self.validated = validation.played() + self.survey.as_ref().map_or(0, Survey::validated);
-                let Some([before, after]) = reports else { return Ok(Stage::Validate { found, best, validation }) };
+                self.validated = validation.played() + self.survey.as_ref().map_or(0, FrontValidation::validated);
+                let Some([before, after]) = reports else {
+                    return Ok(PhaseState::Validate { found, best, validation });
+                };
                 let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
                 let unheeded = self.response.is_absent().then(|| same_outcomes(self.response.alike));
                 let front = self.survey.as_ref().map(|survey| survey.front(experiment, space, [&before, &after]));
@@ -47,14 +49,14 @@ impl Search {
                 let findings = Findings { warnings, ..Findings::default() };
                 let result = Box::new(RunResult { after, before, tuning, front, findings });
                 if experiment.tuning.analyze {
-                    Stage::Analyze { best, result, validation: validation.after, analysis: Analysis::default() }
+                    PhaseState::Analyze { best, result, validation: validation.after, analysis: Analysis::default() }
                 } else {
-                    Stage::Done { best, result }
+                    PhaseState::Done { best, result }
                 }
             }
-            Stage::Analyze { best, mut result, validation, mut analysis } => {
+            PhaseState::Analyze { best, mut result, validation, mut analysis } => {
                 let (genome, allowance, validated, played) = (&best, self.allowance, &result.after, Cell::new(0));
-                let subject = Subject {
+                let subject = AnalysisContext {
                     experiment,
                     space,
                     genome,
@@ -68,7 +70,7 @@ impl Search {
                 let findings = analysis.advance(&subject)?;
                 self.analysed += subject.played.get();
                 let Some(mut findings) = findings else {
-                    return Ok(Stage::Analyze { best, result, validation, analysis });
+                    return Ok(PhaseState::Analyze { best, result, validation, analysis });
                 };
                 // More episodes are no cure for a game that ignores the profile.
                 findings
@@ -76,19 +78,19 @@ impl Search {
                     .retain(|warning| warning.code != WarningCode::SmallBudget || !self.response.is_absent());
                 findings.warnings.splice(..0, result.findings.warnings.drain(..));
                 (result.findings, result.tuning.analysis_episodes) = (findings, self.analysed);
-                Stage::Done { best, result }
+                PhaseState::Done { best, result }
             }
             other => other,
         })
     }
 
-    fn summary(&self, experiment: &Experiment, found: &[f64], best: &[f64]) -> Summary {
+    fn summary(&self, experiment: &Experiment, found: &[f64], best: &[f64]) -> SearchSummary {
         let result = |(at, Gene { key, bounds }): (usize, &Gene)| {
             let before = experiment.profile.get(key).expect("a gene's key was checked when the space was made");
             let (after, restored) = (best[at], best[at] != found[at]);
             GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after, restored }
         };
-        Summary {
+        SearchSummary {
             optimizer: experiment.tuning.optimizer,
             budget: experiment.tuning.budget,
             episodes: self.spent(),
@@ -103,9 +105,9 @@ impl Search {
 }
 
 /// More restoration, or validation.
-pub(super) fn restoring(restoration: Restoration, experiment: &Experiment) -> Stage {
+pub(super) fn restoring(restoration: Restoration, experiment: &Experiment) -> PhaseState {
     if !restoration.is_done() {
-        return Stage::Restore(restoration);
+        return PhaseState::Restore(restoration);
     }
-    Stage::Validate { found: restoration.found, best: restoration.genome, validation: Validation::new(experiment) }
+    PhaseState::Validate { found: restoration.found, best: restoration.genome, validation: Validation::new(experiment) }
 }

@@ -7,23 +7,23 @@ use std::cell::Cell;
 use serde::{Deserialize, Serialize};
 
 use self::judge::restoring;
-use super::evidence::Evidence;
+use super::evidence::SampleHistory;
 use super::explore::{explore, select};
-use super::footing::Footing;
-use super::front::{Evolution, Survey, check_goals};
+use super::footing::TierBounds;
+use super::front::{Evolution, FrontValidation, check_goals};
 use super::generation::{Generation, random_for};
-use super::plan::Plan;
+use super::plan::BudgetPlan;
 use super::record::{GenomeRow, HistoryRow, Phase, Progress, RunResult};
 use super::refine::Refinement;
-use super::response::{Response, Witness};
+use super::response::{Sensitivity, SensitivityProbe};
 use super::restore::Restoration;
 use super::validate::Validation;
 use crate::brain::Profile;
-use crate::tuning::analysis::{Allowance, Analysis, Champion};
+use crate::tuning::analysis::{Analysis, AnalysisBudget, BestForTarget};
 use crate::tuning::error::ExperimentError;
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Measurement};
+use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Genome, Space};
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::optimize::{Optimizer, OptimizerState};
 
 /// A search for the profile that best meets an experiment's targets.
@@ -31,11 +31,11 @@ use crate::tuning::optimize::{Optimizer, OptimizerState};
 /// Call [`step`](Self::step) until there is a [`result`](Self::result), always with the same experiment. Between steps
 /// it can be serialised and read back, and it then goes on exactly as it would have.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Search {
-    plan: Plan,
-    allowance: Allowance,
+pub struct ProfileSearch {
+    plan: BudgetPlan,
+    allowance: AnalysisBudget,
     /// `None` unless other tiers confine it.
-    footing: Option<Footing>,
+    footing: Option<TierBounds>,
     /// About how many episodes it will have played at the end, in all phases.
     expected: u64,
     /// The episodes played in validation, and those played to restore genes and to analyse the result.
@@ -45,51 +45,51 @@ pub struct Search {
     next_episode: u64,
     history: Vec<HistoryRow>,
     /// For each target.
-    champions: Vec<Option<Champion>>,
-    response: Response,
+    champions: Vec<Option<BestForTarget>>,
+    response: Sensitivity,
     /// Of a front, once only its compromise is left to validate.
-    survey: Option<Survey>,
+    survey: Option<FrontValidation>,
     /// For refinement, and empty after it.
-    evidence: Evidence,
-    stage: Stage,
+    evidence: SampleHistory,
+    stage: PhaseState,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Stage {
+enum PhaseState {
     Explore(OptimizerState),
     Select(OptimizerState),
     Refine(Refinement),
     Restore(Restoration),
     Evolve(Evolution),
-    Survey(Survey),
+    Survey(FrontValidation),
     Validate { found: Genome, best: Genome, validation: Validation },
-    Analyze { best: Genome, result: Box<RunResult>, validation: Measurement, analysis: Analysis },
+    Analyze { best: Genome, result: Box<RunResult>, validation: EvaluationState, analysis: Analysis },
     Done { best: Genome, result: Box<RunResult> },
 }
 
-impl Search {
+impl ProfileSearch {
     /// Fails if the experiment is not valid, has nothing to tune or to aim at, or has too small a budget. One with
     /// tiers needs a [`Ladder`](super::Ladder).
     pub fn new(experiment: &Experiment) -> Result<Self, ExperimentError> {
         Self::on(experiment, None)
     }
 
-    pub(super) fn on(experiment: &Experiment, footing: Option<Footing>) -> Result<Self, ExperimentError> {
+    pub(super) fn on(experiment: &Experiment, footing: Option<TierBounds>) -> Result<Self, ExperimentError> {
         check_tunable(experiment)?;
-        let (tuning, plan) = (&experiment.tuning, Plan::new(experiment)?);
+        let (tuning, plan) = (&experiment.tuning, BudgetPlan::new(experiment)?);
         let planned = plan.episodes(tuning.population);
-        let allowance = Allowance::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
+        let allowance = AnalysisBudget::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
         let space = space(experiment, footing.as_ref())?;
         let (start, mut rng) = (space.point(space.start()), random_for(experiment, 0));
         let settings = (&tuning.ga, &tuning.cmaes);
         let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, settings, &mut rng);
         let stage = match optimizer {
-            Some(optimizer) => Stage::Explore(optimizer),
+            Some(optimizer) => PhaseState::Explore(optimizer),
             None if tuning.optimizer == Optimizer::Nsga2 => {
-                Stage::Evolve(Evolution::new(experiment, &plan, &start, &mut rng))
+                PhaseState::Evolve(Evolution::new(experiment, &plan, &start, &mut rng))
             }
-            None => Stage::Refine(Refinement::new(space.start().clone())),
+            None => PhaseState::Refine(Refinement::new(space.start().clone())),
         };
         Ok(Self {
             expected: expected_episodes(experiment, &plan, allowance),
@@ -101,9 +101,9 @@ impl Search {
             next_episode: 0,
             history: Vec::new(),
             champions: vec![None; experiment.targets.len()],
-            response: Response::default(),
+            response: Sensitivity::default(),
             survey: None,
-            evidence: Evidence::default(),
+            evidence: SampleHistory::default(),
             stage,
         })
     }
@@ -122,29 +122,29 @@ impl Search {
             self.expected = expected_episodes(experiment, &self.plan, self.allowance);
         }
         let number = self.history.len() + 1;
-        let witness = Witness { evaluator, response: Cell::new(self.response) };
+        let witness = SensitivityProbe { evaluator, response: Cell::new(self.response) };
         let mut generation = Generation::new(experiment, &space, &witness, (number, self.phase()), self.next_episode);
         generation.evidence = self.evidence.clone();
         let (leader, next) = match self.stage.clone() {
-            Stage::Explore(mut optimizer) => {
+            PhaseState::Explore(mut optimizer) => {
                 let leader = explore(&mut optimizer, self.plan.genome_episodes, &mut generation)?;
                 let is_last = number as u64 >= self.plan.generations;
-                (leader, if is_last { Stage::Select(optimizer) } else { Stage::Explore(optimizer) })
+                (leader, if is_last { PhaseState::Select(optimizer) } else { PhaseState::Explore(optimizer) })
             }
-            Stage::Select(mut optimizer) => {
+            PhaseState::Select(mut optimizer) => {
                 let winner = select(&mut optimizer, self.plan.selection_episodes, &mut generation)?;
                 (winner.clone(), self.refining(Refinement::new(winner), &generation, &witness))
             }
-            Stage::Refine(mut refinement) => {
+            PhaseState::Refine(mut refinement) => {
                 refinement.advance(&self.plan, &mut generation)?;
                 (refinement.centre.clone(), self.refining(refinement, &generation, &witness))
             }
-            Stage::Evolve(mut evolution) if evolution.phase() == Phase::Explore => {
-                (evolution.explore(&self.plan, &mut generation)?, Stage::Evolve(evolution))
+            PhaseState::Evolve(mut evolution) if evolution.phase() == Phase::Explore => {
+                (evolution.explore(&self.plan, &mut generation)?, PhaseState::Evolve(evolution))
             }
-            Stage::Evolve(evolution) => {
+            PhaseState::Evolve(evolution) => {
                 let chosen = evolution.select(&self.plan, &mut generation)?;
-                (chosen[0].clone(), Stage::Survey(Survey::new(chosen, self.allowance, &generation)))
+                (chosen[0].clone(), PhaseState::Survey(FrontValidation::new(chosen, self.allowance, &generation)))
             }
             later => {
                 self.stage = self.judge(later, experiment, &space, evaluator)?;
@@ -154,12 +154,15 @@ impl Search {
         let spent = self.spent() + generation.rows.iter().map(|row| row.episodes).sum::<u64>();
         self.history.push(HistoryRow::new(&generation.rows, spent, space.values(&leader)));
         for (at, (holder, target)) in self.champions.iter_mut().zip(&experiment.targets).enumerate() {
-            generation.rows.iter().for_each(|row| Champion::challenge(holder, target, &row.genes, row.targets[at]));
+            generation
+                .rows
+                .iter()
+                .for_each(|row| BestForTarget::challenge(holder, target, &row.genes, row.targets[at]));
         }
         (self.stage, self.next_episode, self.response) = (next, generation.next_episode, witness.response.get());
         let will_refine =
             self.plan.rounds > 0 && matches!(self.phase(), Phase::Explore | Phase::Select | Phase::Refine);
-        self.evidence = if will_refine { generation.evidence } else { Evidence::default() };
+        self.evidence = if will_refine { generation.evidence } else { SampleHistory::default() };
         Ok(generation.rows)
     }
 
@@ -177,7 +180,8 @@ impl Search {
 
     /// The tuned profile, exactly as validation plays it; `None` until validation begins.
     pub fn best_profile(&self, experiment: &Experiment) -> Option<Profile> {
-        let (Stage::Validate { best, .. } | Stage::Analyze { best, .. } | Stage::Done { best, .. }) = &self.stage
+        let (PhaseState::Validate { best, .. } | PhaseState::Analyze { best, .. } | PhaseState::Done { best, .. }) =
+            &self.stage
         else {
             return None;
         };
@@ -187,22 +191,22 @@ impl Search {
     /// The result, once the last phase is over.
     pub fn result(&self) -> Option<&RunResult> {
         match &self.stage {
-            Stage::Done { result, .. } => Some(result),
+            PhaseState::Done { result, .. } => Some(result),
             _ => None,
         }
     }
 
     fn phase(&self) -> Phase {
         match &self.stage {
-            Stage::Explore(_) => Phase::Explore,
-            Stage::Select(_) => Phase::Select,
-            Stage::Refine(_) => Phase::Refine,
-            Stage::Restore(_) => Phase::Restore,
-            Stage::Evolve(evolution) => evolution.phase(),
-            Stage::Survey(survey) => survey.phase(),
-            Stage::Validate { .. } => Phase::Validate,
-            Stage::Analyze { .. } => Phase::Analyze,
-            Stage::Done { .. } => Phase::Done,
+            PhaseState::Explore(_) => Phase::Explore,
+            PhaseState::Select(_) => Phase::Select,
+            PhaseState::Refine(_) => Phase::Refine,
+            PhaseState::Restore(_) => Phase::Restore,
+            PhaseState::Evolve(evolution) => evolution.phase(),
+            PhaseState::Survey(survey) => survey.phase(),
+            PhaseState::Validate { .. } => Phase::Validate,
+            PhaseState::Analyze { .. } => Phase::Analyze,
+            PhaseState::Done { .. } => Phase::Done,
         }
     }
 
@@ -211,9 +215,9 @@ impl Search {
     }
 
     /// More refinement, or what follows it.
-    fn refining(&self, refinement: Refinement, generation: &Generation, witness: &Witness) -> Stage {
+    fn refining(&self, refinement: Refinement, generation: &Generation, witness: &SensitivityProbe) -> PhaseState {
         if refinement.rounds < self.plan.rounds {
-            return Stage::Refine(refinement);
+            return PhaseState::Refine(refinement);
         }
         let Generation { experiment, space, next_episode, .. } = *generation;
         // The simulator answers for targets with no intruder, so a move can serve them whatever the game does.
@@ -224,17 +228,17 @@ impl Search {
     }
 }
 
-fn expected_episodes(experiment: &Experiment, plan: &Plan, allowance: Allowance) -> u64 {
+fn expected_episodes(experiment: &Experiment, plan: &BudgetPlan, allowance: AnalysisBudget) -> u64 {
     let choosing = match experiment.tuning.optimizer {
-        Optimizer::Nsga2 => Survey::most_episodes(experiment, allowance, plan.pairings),
+        Optimizer::Nsga2 => FrontValidation::most_episodes(experiment, allowance, plan.pairings),
         _ => Restoration::most_episodes(experiment, allowance) * plan.pairings,
     };
     let analysing = if experiment.tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
     plan.episodes(experiment.tuning.population) + choosing + Validation::new(experiment).total() + analysing
 }
 
-fn space(experiment: &Experiment, footing: Option<&Footing>) -> Result<Space, ExperimentError> {
-    footing.map_or_else(|| Space::new(&experiment.profile, &experiment.genes), |footing| footing.space(experiment))
+fn space(experiment: &Experiment, footing: Option<&TierBounds>) -> Result<GeneSpace, ExperimentError> {
+    footing.map_or_else(|| GeneSpace::new(&experiment.profile, &experiment.genes), |footing| footing.space(experiment))
 }
 
 fn check_tunable(experiment: &Experiment) -> Result<(), ExperimentError> {

@@ -44,7 +44,7 @@ async fn converse(
     // Pings are counted rather than timed, so that a server that was suspended does not blame its pages.
     pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let (mut pinged, mut answered) = (0_u64, 0);
-    let mut allowance = Allowance { left: RATE.1, as_of: Instant::now() };
+    let mut allowance = TokenBucket { left: RATE.1, as_of: Instant::now() };
     loop {
         let outgoing = tokio::select! {
             message = messages.recv() => match message {
@@ -78,12 +78,12 @@ async fn converse(
 }
 
 /// A bucket of messages that refills at a steady rate.
-struct Allowance {
+struct TokenBucket {
     left: f64,
     as_of: Instant,
 }
 
-impl Allowance {
+impl TokenBucket {
     fn spend(&mut self, now: Instant) -> bool {
         let earned = RATE.0 * (now - std::mem::replace(&mut self.as_of, now)).as_secs_f64();
         self.left = (self.left + earned).min(RATE.1) - 1.0;
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn a_hundred_messages_a_second_pass_for_ever_and_a_burst_stops_at_240() {
         let start = Instant::now();
-        let mut allowance = Allowance { left: RATE.1, as_of: start };
+        let mut allowance = TokenBucket { left: RATE.1, as_of: start };
         assert!((1..=10_000).all(|count| allowance.spend(start + Duration::from_millis(10 * count))));
         let later = start + Duration::from_secs(1000);
         assert_eq!((0..1000).take_while(|_| allowance.spend(later)).count(), 240);

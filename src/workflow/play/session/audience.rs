@@ -24,14 +24,14 @@ struct Page {
     has_token: bool,
 }
 
-pub struct Audience {
+pub struct Clients {
     server_id: u32,
     pages: BTreeMap<PageId, Page>,
     steering: Option<PageId>,
     latest: BTreeMap<Topic, Utf8Bytes>,
 }
 
-impl Audience {
+impl Clients {
     pub fn new(server_id: u32) -> Self {
         Self { server_id, pages: BTreeMap::new(), steering: None, latest: BTreeMap::new() }
     }

@@ -5,35 +5,36 @@ use std::sync::mpsc::Sender;
 
 use serde_json::{Value, json};
 
-use super::selection::Selection;
-use crate::output::{Reading, band, verdict_word};
+use super::selection::PageSelection;
+use crate::output::{EstimateText, band, verdict_word};
 use crate::tuning::{Target, TargetResult, Verdict};
 use crate::workflow::play::counts::Counts;
-use crate::workflow::play::estimator::Request;
+use crate::workflow::play::estimator::EstimateRequest;
 use crate::workflow::play::event::Figures;
 
-pub struct Estimates {
-    requests: Sender<Request>,
+pub struct LiveEstimates {
+    requests: Sender<EstimateRequest>,
     revision: u64,
-    asked_for: Option<Selection>,
+    asked_for: Option<PageSelection>,
     answer: Option<Result<Box<Figures>, String>>,
 }
 
-impl Estimates {
-    pub fn new(requests: Sender<Request>) -> Self {
+impl LiveEstimates {
+    pub fn new(requests: Sender<EstimateRequest>) -> Self {
         Self { requests, revision: 0, asked_for: None, answer: None }
     }
 
     /// Asks for new figures, unless those asked for still apply.
-    pub fn follow(&mut self, selection: &Selection) {
-        let Selection { shelf, choice, .. } = selection;
-        let applies = |asked: &Selection| {
+    pub fn follow(&mut self, selection: &PageSelection) {
+        let PageSelection { shelf, choice, .. } = selection;
+        let applies = |asked: &PageSelection| {
             Arc::ptr_eq(&asked.shelf, shelf) && asked.choice == *choice && asked.profile() == selection.profile()
         };
         if !self.asked_for.as_ref().is_some_and(applies) {
             (self.revision, self.asked_for, self.answer) = (self.revision + 1, Some(selection.clone()), None);
             let (shelf, profile) = (Arc::clone(shelf), selection.profile().clone());
-            if self.requests.send(Request { revision: self.revision, shelf, choice: *choice, profile }).is_err() {
+            if self.requests.send(EstimateRequest { revision: self.revision, shelf, choice: *choice, profile }).is_err()
+            {
                 self.answer = Some(Err("the estimates have stopped; the terminal says why".to_owned()));
             }
         }
@@ -57,7 +58,7 @@ impl Estimates {
             Some(Err(error)) => json!({"state": "failed", "error": error}),
             Some(Ok(figures)) => {
                 let targets = figures.evaluation.targets.iter().map(|target| {
-                    let Reading { value, interval } = Reading::new(target.metric, &target.estimate);
+                    let EstimateText { value, interval } = EstimateText::new(target.metric, &target.estimate);
                     let (name, band, verdict) = (&target.name, band(target), verdict(target, figures.is_final));
                     json!({"name": name, "band": band, "value": value, "interval": interval, "verdict": verdict})
                 });

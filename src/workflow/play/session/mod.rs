@@ -13,25 +13,25 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::estimator::Request;
-use super::event::{Command, Event, PageId, PlayEvent};
-use super::scribe::Document;
-use super::shelf::Shelf;
+use super::estimator::EstimateRequest;
+use super::event::{Event, PageCommand, PageId, PlayEvent};
+use super::scribe::FileToWrite;
+use super::shelf::LoadedProject;
 use crate::input::{Diagnostic, profile_yaml, to_value};
 use crate::output::{Abandonment, live_level, story};
-use audience::{Audience, Topic};
-use estimates::Estimates;
+use audience::{Clients, Topic};
+use estimates::LiveEstimates;
 use keys::Keys;
-use round::Round;
-use selection::Selection;
-use tally::Tally;
+use round::LiveEpisode;
+use selection::PageSelection;
+use tally::AttemptTally;
 
 /// Seconds for which the end of a bot's episode stays in view.
 const BOT_PAUSE: u32 = 2;
 
 pub struct Session {
-    selection: Selection,
-    round: Round,
+    selection: PageSelection,
+    round: LiveEpisode,
     /// Counts the rounds, so that a page never blends frames of two.
     serial: u64,
     /// Attempts that people have begun.
@@ -39,27 +39,32 @@ pub struct Session {
     /// Ticks since the round ended.
     rested: u32,
     keys: Keys,
-    audience: Audience,
-    estimates: Estimates,
-    tally: Tally,
-    documents: Sender<Document>,
+    audience: Clients,
+    estimates: LiveEstimates,
+    tally: AttemptTally,
+    documents: Sender<FileToWrite>,
     news: Vec<PlayEvent>,
 }
 
 impl Session {
-    pub fn new(server_id: u32, shelf: Arc<Shelf>, requests: Sender<Request>, documents: Sender<Document>) -> Self {
+    pub fn new(
+        server_id: u32,
+        shelf: Arc<LoadedProject>,
+        requests: Sender<EstimateRequest>,
+        documents: Sender<FileToWrite>,
+    ) -> Self {
         let news = shelf.warnings.iter().cloned().map(PlayEvent::Warning).collect();
-        let selection = Selection::new(shelf);
+        let selection = PageSelection::new(shelf);
         let mut session = Self {
-            round: Round::new(&selection, 0),
+            round: LiveEpisode::new(&selection, 0),
             selection,
             serial: 0,
             attempts: 0,
             rested: 0,
             keys: Keys::default(),
-            audience: Audience::new(server_id),
-            estimates: Estimates::new(requests),
-            tally: Tally::default(),
+            audience: Clients::new(server_id),
+            estimates: LiveEstimates::new(requests),
+            tally: AttemptTally::default(),
             documents,
             news,
         };
@@ -147,9 +152,9 @@ impl Session {
         self.hand_in(Abandonment::Stopped);
     }
 
-    fn obey(&mut self, page: PageId, command: Command) {
+    fn obey(&mut self, page: PageId, command: PageCommand) {
         match command {
-            Command::Take => {
+            PageCommand::Take => {
                 let was_steered = self.audience.steering().is_some();
                 // One attempt is one person's, but whoever lost their connection may pick theirs up again.
                 if self.audience.hand_to(page) && was_steered && self.selection.intruder.is_none() {
@@ -157,44 +162,44 @@ impl Session {
                 }
             }
             _ if self.audience.steering() != Some(page) => {}
-            Command::Keys { way, crouch, run } => {
+            PageCommand::Keys { way, crouch, run } => {
                 self.keys.hold(way, crouch, run);
                 if way != [0, 0] {
                     self.begin();
                 }
             }
-            Command::Act => {
+            PageCommand::Act => {
                 self.keys.act();
                 self.begin();
             }
-            Command::Restart => self.restart(Abandonment::Restarted),
-            Command::Gene { key, value } => match self.selection.set_gene(&key, value) {
+            PageCommand::Restart => self.restart(Abandonment::Restarted),
+            PageCommand::Gene { key, value } => match self.selection.set_gene(&key, value) {
                 Ok(()) => self.show_selection(),
                 Err(reason) => self.audience.notify(&reason, true, Some(&key)),
             },
-            Command::Reset => {
+            PageCommand::Reset => {
                 self.selection.reset();
                 self.show_selection();
             }
-            Command::Save => {
+            PageCommand::Save => {
                 let tier = self.selection.shelf.choices[self.selection.choice].tier.clone();
-                self.write(Document::Profile { text: profile_yaml(self.selection.profile()), tier });
+                self.write(FileToWrite::Profile { text: profile_yaml(self.selection.profile()), tier });
             }
-            Command::Profile { name } => self.switch(|to| to.choice = to.choice_named(&name).unwrap_or(to.choice)),
-            Command::Level { name } => self.switch(|to| to.level = to.level_named(&name).unwrap_or(to.level)),
-            Command::Intruder { name } => {
+            PageCommand::Profile { name } => self.switch(|to| to.choice = to.choice_named(&name).unwrap_or(to.choice)),
+            PageCommand::Level { name } => self.switch(|to| to.level = to.level_named(&name).unwrap_or(to.level)),
+            PageCommand::Intruder { name } => {
                 self.switch(|to| to.intruder = name.and_then(|name| to.intruder_named(&name)))
             }
         }
     }
 
-    fn switch(&mut self, change: impl FnOnce(&mut Selection)) {
+    fn switch(&mut self, change: impl FnOnce(&mut PageSelection)) {
         let mut chosen = self.selection.clone();
         change(&mut chosen);
         self.select(chosen, Abandonment::Switched);
     }
 
-    fn reload(&mut self, shelf: Arc<Shelf>) {
+    fn reload(&mut self, shelf: Arc<LoadedProject>) {
         let known = &self.selection.shelf.warnings;
         let fresh = shelf.warnings.iter().filter(|warning| !known.contains(warning)).cloned().map(PlayEvent::Warning);
         // The page has just been told of a save, and that is the news.
@@ -213,7 +218,7 @@ impl Session {
     }
 
     /// The round goes on if it would play the same.
-    fn select(&mut self, selection: Selection, reason: Abandonment) {
+    fn select(&mut self, selection: PageSelection, reason: Abandonment) {
         if selection.plays_like(&self.selection) {
             self.selection = selection;
         } else {
@@ -238,7 +243,7 @@ impl Session {
     /// Until the first key, a slider changes the round itself, and not the guards within it.
     fn restage(&mut self) {
         if !self.round.selection().plays_like(&self.selection) {
-            self.round = Round::new(&self.selection, self.round.number);
+            self.round = LiveEpisode::new(&self.selection, self.round.number);
             self.serial += 1;
             self.show_frame();
         }
@@ -252,20 +257,20 @@ impl Session {
     /// A new round, in which a bot would play the episode with this number.
     fn deal(&mut self, episode: u64) {
         self.round =
-            Round::new(&self.selection, if self.selection.intruder.is_some() { episode } else { self.attempts });
+            LiveEpisode::new(&self.selection, if self.selection.intruder.is_some() { episode } else { self.attempts });
         (self.serial, self.rested, self.keys) = (self.serial + 1, 0, Keys::default());
         self.show_frame();
     }
 
     fn hand_in(&mut self, reason: Abandonment) {
         if let Some(trace) = self.round.hand_in(reason) {
-            self.write(Document::Attempt(trace));
+            self.write(FileToWrite::Attempt(trace));
             self.tally.add(&self.round);
             self.show_figures();
         }
     }
 
-    fn write(&self, document: Document) {
+    fn write(&self, document: FileToWrite) {
         self.documents.send(document).expect("the scribe works for as long as the session lasts");
     }
 }

@@ -5,19 +5,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 use self_cell::self_cell;
 use typed_arena::Arena;
 
-use super::selection::Selection;
+use super::selection::PageSelection;
 use crate::brain::{Profile, Role};
 use crate::output::{Abandonment, AttemptTrace, Conditions, Input};
 use crate::tuning::eval_seed;
 use crate::workflow::play::shelf::allows_takedowns;
-use crate::world::{Controls, Episode, Frame, Models, Outcome, Pace, Setup};
+use crate::world::{Controls, Episode, Frame, GuardModels, Outcome, Pace, Setup};
 
 /// Stands in for an intruder's name in the seeds of a person's attempts.
 const PERSON: &str = "";
 
 self_cell!(
     struct Staged {
-        owner: Selection,
+        owner: PageSelection,
         #[covariant]
         dependent: Setup,
     }
@@ -26,13 +26,13 @@ self_cell!(
 self_cell!(
     struct Running {
         // The arena holds each profile that the sliders have given the guards since.
-        owner: (Staged, Arena<Models>),
+        owner: (Staged, Arena<GuardModels>),
         #[covariant]
         dependent: Episode,
     }
 );
 
-pub struct Round {
+pub struct LiveEpisode {
     running: Running,
     /// For a bot, the number by which `replay` knows it.
     pub number: u64,
@@ -48,8 +48,8 @@ pub struct Round {
     pub outcome: Option<Outcome>,
 }
 
-impl Round {
-    pub fn new(selection: &Selection, number: u64) -> Self {
+impl LiveEpisode {
+    pub fn new(selection: &PageSelection, number: u64) -> Self {
         let experiment = selection.experiment();
         let player = selection.bot().map_or(PERSON, |bot| &bot.name);
         let seed = eval_seed(experiment.tuning.seed, &selection.baked().level().name, player, number);
@@ -70,7 +70,7 @@ impl Round {
     }
 
     /// What had been chosen when it was made.
-    pub fn selection(&self) -> &Selection {
+    pub fn selection(&self) -> &PageSelection {
         self.running.borrow_owner().0.borrow_owner()
     }
 
@@ -116,7 +116,7 @@ impl Round {
     }
 
     /// Gives the guards the numbers on the sliders, and says whether those had moved. After the end, only their cones show it.
-    pub fn follow(&mut self, selection: &Selection) -> bool {
+    pub fn follow(&mut self, selection: &PageSelection) -> bool {
         let (experiment, profile) = (selection.experiment(), selection.profile());
         let moved = experiment.genes.iter().filter_map(|gene| {
             let value = profile.get(&gene.key).ok()?;
@@ -129,7 +129,7 @@ impl Round {
         if let Some(trace) = &mut self.trace {
             moved.into_iter().for_each(|(key, value)| trace.change(key, value));
         }
-        let models = Models::new(profile, &experiment.sim);
+        let models = GuardModels::new(profile, &experiment.sim);
         self.running.with_dependent_mut(|(_, arena), episode| episode.retune(arena.alloc(models)));
         self.retuned = Some(profile.clone());
         self.is_retuned |= self.outcome.is_none();

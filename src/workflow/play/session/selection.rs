@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::brain::Profile;
 use crate::tuning::{Experiment, Gene};
-use crate::workflow::play::shelf::{Shelf, allows_takedowns};
+use crate::workflow::play::shelf::{LoadedProject, allows_takedowns};
 use crate::world::{BakedLevel, Intruder};
 
 #[derive(Clone)]
-pub struct Selection {
-    pub shelf: Arc<Shelf>,
+pub struct PageSelection {
+    pub shelf: Arc<LoadedProject>,
     pub choice: usize,
     pub level: usize,
     /// `None` for the person.
@@ -21,8 +21,8 @@ pub struct Selection {
     edited: BTreeMap<usize, Profile>,
 }
 
-impl Selection {
-    pub fn new(shelf: Arc<Shelf>) -> Self {
+impl PageSelection {
+    pub fn new(shelf: Arc<LoadedProject>) -> Self {
         Self { choice: shelf.preferred, shelf, level: 0, intruder: None, edited: BTreeMap::new() }
     }
 
@@ -67,7 +67,7 @@ impl Selection {
     }
 
     /// The same choices and sliders by name, as far as a newer shelf allows them, and the sliders that it does not.
-    pub fn moved_to(&self, shelf: Arc<Shelf>) -> (Self, Vec<String>) {
+    pub fn moved_to(&self, shelf: Arc<LoadedProject>) -> (Self, Vec<String>) {
         let (mut moved, mut lost) = (Self::new(shelf), Vec::new());
         for (&index, profile) in &self.edited {
             let was = &self.shelf.choices[index];

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::round::Round;
-use super::selection::Selection;
+use super::round::LiveEpisode;
+use super::selection::PageSelection;
 use crate::brain::Profile;
 use crate::workflow::play::counts::Counts;
 
@@ -11,11 +11,11 @@ use crate::workflow::play::counts::Counts;
 const FEWEST_TO_COMPARE: u64 = 5;
 
 #[derive(Default)]
-pub struct Tally(Vec<Entry>);
+pub struct AttemptTally(Vec<AttemptGroup>);
 
 /// The attempts that ended under one profile on one level.
 #[derive(Default)]
-struct Entry {
+struct AttemptGroup {
     level: [u8; 32],
     profile: Profile,
     finished: Counts,
@@ -26,11 +26,11 @@ struct Entry {
     abandoned_in_chase: u64,
 }
 
-impl Tally {
-    pub fn add(&mut self, round: &Round) {
+impl AttemptTally {
+    pub fn add(&mut self, round: &LiveEpisode) {
         let (level, profile) = (round.selection().digest(), round.profile());
         let index = self.find(level, profile).unwrap_or_else(|| {
-            self.0.push(Entry { level, profile: profile.clone(), ..Entry::default() });
+            self.0.push(AttemptGroup { level, profile: profile.clone(), ..AttemptGroup::default() });
             self.0.len() - 1
         });
         let entry = &mut self.0[index];
@@ -45,8 +45,8 @@ impl Tally {
     }
 
     /// The page's table. `bots` has each intruder's episodes on the selected level, once there are any.
-    pub fn table(&self, selection: &Selection, bots: Option<&[Counts]>) -> Value {
-        let (experiment, blank) = (selection.experiment(), Entry::default());
+    pub fn table(&self, selection: &PageSelection, bots: Option<&[Counts]>) -> Value {
+        let (experiment, blank) = (selection.experiment(), AttemptGroup::default());
         let entry = self.find(selection.digest(), selection.profile()).map_or(&blank, |index| &self.0[index]);
         let distances = bots.unwrap_or_default().iter().map(|counts| entry.finished.distance(counts));
         let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
@@ -61,7 +61,7 @@ impl Tally {
             "abandoned": entry.abandoned,
             "abandoned_in_chase": entry.abandoned_in_chase,
             "changed": entry.changed,
-            "elsewhere": self.0.iter().map(Entry::attempts).sum::<u64>() - entry.attempts(),
+            "elsewhere": self.0.iter().map(AttemptGroup::attempts).sum::<u64>() - entry.attempts(),
         })
     }
 
@@ -70,7 +70,7 @@ impl Tally {
     }
 }
 
-impl Entry {
+impl AttemptGroup {
     fn attempts(&self) -> u64 {
         self.finished.total() + self.changed + self.abandoned
     }

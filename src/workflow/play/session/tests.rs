@@ -8,8 +8,8 @@ use super::*;
 use crate::input::Overrides;
 use crate::workflow::play::estimator;
 use crate::workflow::play::event::Figures;
-use crate::workflow::play::shelf::Saved;
-use crate::workflow::play::watcher::Watcher;
+use crate::workflow::play::shelf::SavedProfile;
+use crate::workflow::play::watcher::FileWatcher;
 
 type Inbox = tokio::sync::mpsc::Receiver<Utf8Bytes>;
 
@@ -36,17 +36,17 @@ intruder: {starts: [[1, 1]], goals: [[5, 1]]}
 ";
 
 /// A session, with the far ends of its channels. Page 0 steers.
-struct Table {
+struct Fixture {
     folder: tempfile::TempDir,
     session: Session,
-    watcher: Watcher,
-    requests: Receiver<Request>,
-    documents: Receiver<Document>,
+    watcher: FileWatcher,
+    requests: Receiver<EstimateRequest>,
+    documents: Receiver<FileToWrite>,
     inbox: Inbox,
     seen: Vec<Value>,
 }
 
-impl Table {
+impl Fixture {
     fn new() -> Self {
         Self::with(&[])
     }
@@ -57,8 +57,8 @@ impl Table {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let (path, overrides) = (folder.path().join("e.yaml"), Overrides::default());
-        let shelf = Shelf::load(&path, &overrides, &[]).unwrap();
-        let watcher = Watcher::new(&path, &overrides, Vec::new(), &shelf);
+        let shelf = LoadedProject::load(&path, &overrides, &[]).unwrap();
+        let watcher = FileWatcher::new(&path, &overrides, Vec::new(), &shelf);
         let ((ask, requests), (write, documents)) = (mpsc::channel(), mpsc::channel());
         let mut session = Session::new(0, Arc::new(shelf), ask, write);
         let inbox = join(&mut session, 0, true, 9999);
@@ -94,7 +94,7 @@ impl Table {
     }
 
     fn recording(&self) -> Vec<Value> {
-        let Ok(Document::Attempt(trace)) = self.documents.try_recv() else { panic!("nothing was recorded") };
+        let Ok(FileToWrite::Attempt(trace)) = self.documents.try_recv() else { panic!("nothing was recorded") };
         String::from_utf8(trace).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
@@ -119,7 +119,7 @@ fn drain(inbox: &mut Inbox) -> Vec<Value> {
 
 #[test]
 fn nothing_runs_until_the_first_key_and_each_gait_has_the_players_speed() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.hold([0, 0], "run", 50);
     assert_eq!(table.last("frame")["frame"]["tick"], 0);
     // Half a second each at 2.2, 1.2 and 4.5 m/s.
@@ -133,7 +133,7 @@ fn nothing_runs_until_the_first_key_and_each_gait_has_the_players_speed() {
 
 #[test]
 fn a_tap_between_two_ticks_is_one_step() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.hold([1, 0], "run", 0);
     table.hold([0, 0], "walk", 5);
     table.assert_at(1.45);
@@ -141,7 +141,7 @@ fn a_tap_between_two_ticks_is_one_step() {
 
 #[test]
 fn a_link_is_crossed_in_its_time_whatever_is_held() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.ask(json!({"type": "act"}));
     table.hold([1, 0], "run", 10);
     assert_eq!(table.last("frame")["frame"]["intruder"]["at"], json!([1.0, 3.0]));
@@ -154,7 +154,7 @@ fn a_guard_can_be_taken_down_only_where_some_bot_could_do_so() {
     for takedowns in [false, true] {
         let experiment = EXPERIMENT.replace("rusher: {}", &format!("rusher: {{takedowns: {takedowns}}}"));
         let hall = HALL.replace("[[13, 1]], facing: 180", "[[1.9, 1]], facing: 0");
-        let mut table = Table::with(&[("e.yaml", &experiment), ("hall.yaml", &hall)]);
+        let mut table = Fixture::with(&[("e.yaml", &experiment), ("hall.yaml", &hall)]);
         table.ask(json!({"type": "act"}));
         table.tick(1);
         assert_eq!(table.last("frame")["frame"]["guards"][0]["down"] == true, takedowns);
@@ -163,9 +163,11 @@ fn a_guard_can_be_taken_down_only_where_some_bot_could_do_so() {
 
 #[test]
 fn only_one_page_steers_and_its_keys_go_with_it() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     let (_watcher, mut rival) = (join(&mut table.session, 1, false, 999), join(&mut table.session, 2, true, 999));
-    for (page, command) in [(1, Command::Take), (1, Command::Act), (2, Command::Act), (2, Command::Save)] {
+    for (page, command) in
+        [(1, PageCommand::Take), (1, PageCommand::Act), (2, PageCommand::Act), (2, PageCommand::Save)]
+    {
         table.session.handle(Event::Asked(page, command));
     }
     table.tick(3);
@@ -176,12 +178,12 @@ fn only_one_page_steers_and_its_keys_go_with_it() {
     assert!(table.documents.try_recv().is_err());
 
     table.hold([1, 0], "walk", 1);
-    table.session.handle(Event::Asked(2, Command::Take));
+    table.session.handle(Event::Asked(2, PageCommand::Take));
     assert_eq!(table.last("seat")["steers"], false);
     assert!(drain(&mut rival).iter().any(|message| message["steers"] == true));
     assert_eq!(table.recording().last().unwrap()["reason"], "handed_over");
 
-    table.session.handle(Event::Asked(2, Command::Keys { way: [1, 0], crouch: false, run: false }));
+    table.session.handle(Event::Asked(2, PageCommand::Keys { way: [1, 0], crouch: false, run: false }));
     table.tick(1);
     table.session.handle(Event::Left(2));
     table.tick(5);
@@ -190,7 +192,7 @@ fn only_one_page_steers_and_its_keys_go_with_it() {
 
 #[test]
 fn a_late_page_gets_the_whole_state_with_where_guards_are_heading() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.hold([-1, 0], "crouch", 7);
     let late = drain(&mut join(&mut table.session, 1, false, 99));
     let kinds = ["level", "panel", "problems", "estimates", "tally", "frame"];
@@ -202,7 +204,7 @@ fn a_late_page_gets_the_whole_state_with_where_guards_are_heading() {
 
 #[test]
 fn a_stalled_page_is_dropped_and_nineteen_others_get_every_tick() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     let mut pages: Vec<Inbox> = (1..=20).map(|page| join(&mut table.session, page, false, 32)).collect();
     let (stalled, mut ticks) = (pages.remove(7), vec![Vec::new(); 19]);
     table.hold([-1, 0], "crouch", 0);
@@ -219,7 +221,7 @@ fn a_stalled_page_is_dropped_and_nineteen_others_get_every_tick() {
 
 #[test]
 fn a_slider_acts_on_the_attempt_under_way_which_is_recorded_as_changed_and_not_counted() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.hold([-1, 0], "walk", 10);
     assert_eq!(table.last("frame")["frame"]["guards"][0]["sees"], false);
     table.slide("sight.detection_radius", 15.0);
@@ -246,7 +248,7 @@ fn a_slider_acts_on_the_attempt_under_way_which_is_recorded_as_changed_and_not_c
 
 #[test]
 fn a_slider_keeps_to_its_bounds_and_the_orderings() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     for (key, value, reason) in [
         ("sight.chase_radius", 5.0, "(5 m) is larger than `sight.detection_radius` (3 m): a guard cannot chase"),
         ("sight.chase_radius", 0.5, "goes from 1 to 20"),
@@ -260,7 +262,7 @@ fn a_slider_keeps_to_its_bounds_and_the_orderings() {
 
 #[test]
 fn the_tally_keeps_profiles_apart_and_only_the_newest_estimate_counts() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.slide("sight.chase_radius", 1.0);
     for _ in 0..5 {
         table.hold([1, 0], "run", 20);
@@ -291,7 +293,7 @@ fn the_tally_keeps_profiles_apart_and_only_the_newest_estimate_counts() {
 
 #[test]
 fn too_few_samples_are_a_miss_only_once_no_more_are_coming() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     let ((ask, requests), (report, events)) = (mpsc::channel(), mpsc::channel());
     ask.send(table.requests.recv().unwrap()).unwrap();
     std::thread::spawn(move || estimator::answer_all(10, requests, report));
@@ -306,7 +308,7 @@ fn too_few_samples_are_a_miss_only_once_no_more_are_coming() {
 
 #[test]
 fn a_broken_file_is_shown_and_play_goes_on_until_it_is_mended() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.slide("sight.chase_radius", 1.0);
     table.hold([1, 0], "walk", 1);
     table.save("hall.yaml", &HALL.replace("facing", "fasing"));
@@ -325,7 +327,7 @@ fn a_broken_file_is_shown_and_play_goes_on_until_it_is_mended() {
 fn a_map_is_watched_and_a_tuned_profile_is_offered_once_it_exists() {
     let level = "{map: hall.map, guards: [], intruder: {starts: [[0, 0]], goals: [[3, 0]]}}";
     let map = |row: &str| format!("type octile\nheight 1\nwidth {}\nmap\n{row}\n", row.len());
-    let mut table = Table::with(&[("hall.yaml", level), ("hall.map", &map("...."))]);
+    let mut table = Fixture::with(&[("hall.yaml", level), ("hall.map", &map("...."))]);
     table.save("hall.map", &map("......"));
     assert_eq!(table.last("level")["level"]["grid"], "6.\n");
 
@@ -339,7 +341,7 @@ fn a_map_is_watched_and_a_tuned_profile_is_offered_once_it_exists() {
 fn a_ladder_opens_on_its_first_tuned_tier_and_each_tier_brings_its_own_guards() {
     let experiment = format!("{EXPERIMENT}tiers: {{easy: {{}}, hard: {{}}}}");
     let hard = GUARD.replace("detection_radius: 3", "detection_radius: 9");
-    let mut table = Table::with(&[("e.yaml", &experiment), ("tuned.hard.yaml", &hard)]);
+    let mut table = Fixture::with(&[("e.yaml", &experiment), ("tuned.hard.yaml", &hard)]);
     assert_eq!(table.last("panel")["profiles"], json!(["start", "easy, not yet tuned", "tuned: hard"]));
     assert_eq!(table.last("frame")["frame"]["guards"][0]["radius"], 9.0);
     table.ask(json!({"type": "profile", "name": "start"}));
@@ -348,7 +350,7 @@ fn a_ladder_opens_on_its_first_tuned_tier_and_each_tier_brings_its_own_guards() 
 
 #[test]
 fn a_slider_moves_the_cones_after_the_end_and_the_attempt_still_counts() {
-    let mut table = Table::new();
+    let mut table = Fixture::new();
     table.hold([1, 0], "run", 20);
     table.slide("sight.detection_radius", 15.0);
     table.tick(1);
@@ -363,8 +365,8 @@ fn a_slider_moves_the_cones_after_the_end_and_the_attempt_still_counts() {
 
 #[test]
 fn sliders_survive_a_reload_unless_it_makes_them_invalid() {
-    let mut table = Table::new();
-    let values = |table: &mut Table| [0, 1].map(|gene| table.last("panel")["genes"][gene]["value"].as_f64().unwrap());
+    let mut table = Fixture::new();
+    let values = |table: &mut Fixture| [0, 1].map(|gene| table.last("panel")["genes"][gene]["value"].as_f64().unwrap());
     table.slide("sight.detection_radius", 15.0);
     table.slide("sight.chase_radius", 9.0);
     table.save("guard.yaml", &GUARD.replace("chase_radius: 2", "fov: 33, chase_radius: 1"));
@@ -381,15 +383,15 @@ fn sliders_survive_a_reload_unless_it_makes_them_invalid() {
 fn a_saved_profile_is_offered_with_the_targets_of_its_tier() {
     let experiment =
         format!("{EXPERIMENT}tiers: {{easy: {{}}, hard: {{targets: [{{metric: ghost_rate, max: 0.1}}]}}}}");
-    let mut table = Table::with(&[("e.yaml", &experiment)]);
+    let mut table = Fixture::with(&[("e.yaml", &experiment)]);
     table.ask(json!({"type": "profile", "name": "hard, not yet tuned"}));
     table.slide("sight.detection_radius", 15.0);
     table.ask(json!({"type": "save"}));
-    let Ok(Document::Profile { text, tier }) = table.documents.try_recv() else { panic!("nothing was saved") };
+    let Ok(FileToWrite::Profile { text, tier }) = table.documents.try_recv() else { panic!("nothing was saved") };
     let path = table.folder.path().join("profile-1.yaml");
     fs::write(&path, text).unwrap();
-    assert_eq!(Saved::find_in(table.folder.path()), [Saved { path: path.clone(), tier: None }]);
-    table.watcher.offer(Saved { path, tier });
+    assert_eq!(SavedProfile::find_in(table.folder.path()), [SavedProfile { path: path.clone(), tier: None }]);
+    table.watcher.offer(SavedProfile { path, tier });
     table.session.handle(Event::Loaded(table.watcher.poll().unwrap()));
 
     table.ask(json!({"type": "profile", "name": "saved: profile-1.yaml"}));

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::plan::Motion;
 use crate::brain::Sighting;
-use crate::world::guard::{Model, Senses};
+use crate::world::guard::{GuardModel, Senses};
 use crate::world::intruder::settings::Player;
 use crate::world::level::Terrain;
 
@@ -31,7 +31,7 @@ pub(super) struct AlarmTable {
 }
 
 impl AlarmTable {
-    pub fn new(model: &Model, player: &Player) -> Self {
+    pub fn new(model: &GuardModel, player: &Player) -> Self {
         let senses = model.senses.clone();
         let rate = |terrain: Terrain, motion: Motion, interval: usize| {
             let gait = player.gait(motion.pace());

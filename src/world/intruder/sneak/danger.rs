@@ -8,7 +8,7 @@ use super::alarm::AlarmTable;
 use super::knowledge::KnownGuard;
 use super::plan::Motion;
 use super::sweep::Sweep;
-use crate::world::nav::Map;
+use crate::world::nav::NavMap;
 
 /// Each lap is sampled in this many equal parts.
 const PARTS: usize = 48;
@@ -62,21 +62,21 @@ impl Viewpoint {
 }
 
 impl DangerMap {
-    pub fn new(map: &Map) -> Self {
+    pub fn new(map: &NavMap) -> Self {
         let lattice = map.lattice();
         let danger =
             (0..lattice.count() as u32).map(|node| if lattice.at(node).is_nan() { f32::INFINITY } else { 0.0 });
         Self { danger: danger.collect(), sensed_by: vec![[0; 2]; lattice.count()] }
     }
 
-    pub fn add(&mut self, map: &Map, index: usize, guard: &KnownGuard, alarm: &AlarmTable) {
+    pub fn add(&mut self, map: &NavMap, index: usize, guard: &KnownGuard, alarm: &AlarmTable) {
         let viewpoints = if guard.laps.is_some() { along_laps(guard, alarm) } else { haunts(map, guard, alarm) };
         for viewpoint in viewpoints {
             self.add_view(map, guard_bit(index), &viewpoint, alarm);
         }
     }
 
-    fn add_view(&mut self, map: &Map, bit: u32, viewpoint: &Viewpoint, alarm: &AlarmTable) {
+    fn add_view(&mut self, map: &NavMap, bit: u32, viewpoint: &Viewpoint, alarm: &AlarmTable) {
         let (ground, lattice, senses, eye) = (&map.ground, map.lattice(), &alarm.senses, viewpoint.at);
         let (contact, slack) = (
             CONTACT.max(senses.near_radius + 0.5),
@@ -141,7 +141,7 @@ fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
 }
 
 /// For a guard that has no lap: places spread over its range, from which it looks any way.
-fn haunts(map: &Map, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
+fn haunts(map: &NavMap, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
     let (ground, round) = (&map.ground, guard.round);
     let range = if round.is_on_network() { 0.0 } else { alarm.senses.wander_radius };
     let ring = |share: f32| (0..8).map(move |eighth| Vec2::from_angle(eighth as f32 * FRAC_PI_4) * share * range);

@@ -10,8 +10,8 @@ use glam::Vec2;
 
 use super::march::{Marched, march};
 use super::variant::RouteVariant;
-use crate::world::intruder::errand::Errand;
-use crate::world::nav::{BORDER, Lattice, Map, elbow};
+use crate::world::intruder::errand::Objectives;
+use crate::world::nav::{BORDER, Lattice, NavMap, elbow};
 
 /// A hop's own cost is counted at this share, which favours long hops and so straight lines.
 const HOP_DISCOUNT: f32 = 0.9;
@@ -31,7 +31,7 @@ static HOPS: LazyLock<Vec<(i32, i32)>> = LazyLock::new(|| {
 
 /// The next move down a field.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Hop {
+pub(super) enum DescentStep {
     /// Straight to a node.
     Node(u32),
     /// To a node by way of an [`elbow`].
@@ -78,15 +78,15 @@ struct GoalField {
 /// A field with the map that it lies on.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Descent<'a> {
-    pub map: &'a Map,
+    pub map: &'a NavMap,
     pub lattice: &'a Lattice,
     pub field: &'a CostField,
 }
 
 impl CostField {
     pub fn new(
-        map: &Map,
-        errand: &Errand,
+        map: &NavMap,
+        errand: &Objectives,
         danger: &[f32],
         danger_weight: f32,
         variant: &RouteVariant,
@@ -152,7 +152,7 @@ impl Descent<'_> {
         let by_way_of = |node: u32| self.cost_from(goal, node) + at.distance(lattice.at(node)) * self.rate(node);
         let under = lattice.under(at);
         if self.cost_from(goal, under).is_finite()
-            && let Hop::Node(next) = self.hop(goal, under)
+            && let DescentStep::Node(next) = self.hop(goal, under)
             && ground.is_free(at, lattice.at(next))
         {
             let further = at.distance(lattice.at(next)) - lattice.at(under).distance(lattice.at(next));
@@ -163,7 +163,7 @@ impl Descent<'_> {
     }
 
     #[inline]
-    pub fn hop(&self, goal: usize, node: u32) -> Hop {
+    pub fn hop(&self, goal: usize, node: u32) -> DescentStep {
         let leg = &self.field.legs[goal];
         let stored = &leg.hops[node as usize];
         let mut code = stored.load(Relaxed);
@@ -173,11 +173,11 @@ impl Descent<'_> {
         }
         let end = |code: u8| node.wrapping_add_signed(self.field.hop_steps[usize::from(code - FIRST_NODE)]);
         match code {
-            FIRST_NODE..ELBOW => Hop::Node(end(code)),
-            ELBOW.. => Hop::Elbow(end(code - ELBOW)),
-            TO_GOAL => Hop::Goal,
-            TO_LINK => leg.link_from(node).map_or(Hop::None, Hop::Link),
-            _ => Hop::None,
+            FIRST_NODE..ELBOW => DescentStep::Node(end(code)),
+            ELBOW.. => DescentStep::Elbow(end(code - ELBOW)),
+            TO_GOAL => DescentStep::Goal,
+            TO_LINK => leg.link_from(node).map_or(DescentStep::None, DescentStep::Link),
+            _ => DescentStep::None,
         }
     }
 
@@ -231,9 +231,9 @@ mod tests {
     use crate::world::level::{Grid, Level, Terrain};
 
     fn descend<T>(level: &Level, offset: Vec2, inspect: impl Fn(Descent) -> T) -> T {
-        let map = Map::new(level);
+        let map = NavMap::new(level);
         map.shift_lattice(offset);
-        let (errand, lattice) = (Errand::new(&map, level), map.lattice());
+        let (errand, lattice) = (Objectives::new(&map, level), map.lattice());
         let plain = RouteVariant::new(super::super::ROUTE_VARIANTS as usize, 2, &errand);
         let field = CostField::new(&map, &errand, &vec![0.0; lattice.count()], 0.0, &plain, 1.0);
         inspect(Descent { map: &map, lattice, field: &field })
@@ -268,9 +268,9 @@ mod tests {
                     assert!(cost.is_finite() || !is_near(at) || !ground.is_free(at, goal), "{at} was not reached");
                     match descent.hop(0, node) {
                         _ if cost.is_infinite() => {}
-                        Hop::Goal => assert!(ground.is_free(at, goal)),
-                        Hop::Node(next) => assert!(descent.cost_from(0, next) < cost && ground.is_free(at, lattice.at(next))),
-                        Hop::Elbow(next) => assert!(descent.cost_from(0, next) < cost),
+                        DescentStep::Goal => assert!(ground.is_free(at, goal)),
+                        DescentStep::Node(next) => assert!(descent.cost_from(0, next) < cost && ground.is_free(at, lattice.at(next))),
+                        DescentStep::Elbow(next) => assert!(descent.cost_from(0, next) < cost),
                         other => panic!("{other:?} at {at}"),
                     }
                 }

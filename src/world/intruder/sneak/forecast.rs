@@ -34,7 +34,7 @@ const FRESH: f32 = 0.5;
 
 /// A guard that is expected to go its own way.
 #[derive(Debug)]
-pub(super) struct Watcher<'a> {
+pub(super) struct ExpectedGuard<'a> {
     pub alarm: &'a AlarmTable,
     /// Its [`guard_bit`] if it keeps to a patrol, and otherwise all ones.
     pub mask: u64,
@@ -78,7 +78,7 @@ pub(super) struct PatrolMemory {
 
 #[derive(Debug)]
 pub(super) struct Forecast<'a> {
-    pub watchers: Vec<Watcher<'a>>,
+    pub watchers: Vec<ExpectedGuard<'a>>,
     pub pursuers: Vec<Pursuer<'a>>,
     /// The fullest meter that it can see.
     pub awareness: f32,
@@ -114,7 +114,7 @@ impl<'a> Forecast<'a> {
 
     /// A watcher, and what it covers in a stretch whose intervals are so many seconds long.
     #[inline(always)]
-    pub fn sweeps(&mut self, index: usize, stretch: usize, interval: f32) -> (&Watcher<'a>, &Sweeps) {
+    pub fn sweeps(&mut self, index: usize, stretch: usize, interval: f32) -> (&ExpectedGuard<'a>, &Sweeps) {
         let (watcher, sweeps) = (&mut self.watchers[index], &mut self.sweeps[stretch * self.guards + index]);
         if watcher.worked_out >> stretch & 1 == 0 {
             watcher.worked_out |= 1 << stretch;
@@ -147,7 +147,7 @@ impl<'a> Forecast<'a> {
                 let within = reach + outlook.margin + (speed + outlook.speed) * outlook.horizon;
                 if sweeps.ending_at(time).at.distance_squared(outlook.here) < within * within {
                     let course = Course::Patrol { sweeps, time, error, spread: outlook.timing_error };
-                    self.watchers.push(Watcher {
+                    self.watchers.push(ExpectedGuard {
                         alarm,
                         mask: guard_bit(index).into(),
                         weight: 1.0,
@@ -173,13 +173,20 @@ impl<'a> Forecast<'a> {
                 // It has a feel for where a patrol never goes, even before it has learnt the timing.
                 let mask = if patrol.is_kept { guard_bit(index).into() } else { u64::MAX };
                 let faded = age / lookout.memory();
-                self.watchers.push(Watcher { alarm, mask, weight: 1.0 - faded * faded, age, course, worked_out: 0 });
+                self.watchers.push(ExpectedGuard {
+                    alarm,
+                    mask,
+                    weight: 1.0 - faded * faded,
+                    age,
+                    course,
+                    worked_out: 0,
+                });
             }
         }
     }
 }
 
-impl Watcher<'_> {
+impl ExpectedGuard<'_> {
     #[inline(never)]
     fn sweeps(&self, stretch: usize, interval: f32) -> Sweeps {
         let times: [f32; LANES] = std::array::from_fn(|lane| (stretch * LANES + lane + 1) as f32 * interval);

@@ -7,10 +7,10 @@ use super::danger::DangerMap;
 use super::field::CostField;
 use super::sweep::SweepTable;
 use super::variant::{ROUTE_VARIANTS, RouteVariant};
-use crate::world::guard::{Lap, Model, Round};
-use crate::world::intruder::errand::Errand;
+use crate::world::guard::{GuardModel, Lap, PatrolRoute};
+use crate::world::intruder::errand::Objectives;
 use crate::world::intruder::settings::Player;
-use crate::world::nav::Map;
+use crate::world::nav::NavMap;
 
 /// Fields are kept for these weights of danger: 0, and from the least upwards by a constant factor.
 const LEAST_WEIGHT: f32 = 0.25;
@@ -24,8 +24,8 @@ const INTERVAL_LIMITS: (f32, f32) = (0.12, 0.25);
 
 /// A guard before any episode.
 pub(in crate::world) struct KnownGuard<'a> {
-    pub model: &'a Model,
-    pub round: &'a Round,
+    pub model: &'a GuardModel,
+    pub round: &'a PatrolRoute,
     /// Its lap if it turns by its right, and if by its left. A follower has its leader's.
     pub laps: Option<&'a [Lap; 2]>,
 }
@@ -49,7 +49,7 @@ pub(super) struct GuardKnowledge {
 }
 
 impl LevelKnowledge {
-    pub fn new<'a>(map: &Map, guards: impl Iterator<Item = KnownGuard<'a>>, player: &Player) -> Self {
+    pub fn new<'a>(map: &NavMap, guards: impl Iterator<Item = KnownGuard<'a>>, player: &Player) -> Self {
         let interval = (STRIDE / player.run.speed as f32).clamp(INTERVAL_LIMITS.0, INTERVAL_LIMITS.1);
         let mut danger = DangerMap::new(map);
         let know = |(index, guard): (usize, KnownGuard)| {
@@ -64,7 +64,14 @@ impl LevelKnowledge {
     }
 
     /// The field of the route variant that a seed picks, or else of a plain one, for a weight of danger.
-    pub(super) fn field(&self, map: &Map, errand: &Errand, weight: f32, seed: u64, is_varied: bool) -> &CostField {
+    pub(super) fn field(
+        &self,
+        map: &NavMap,
+        errand: &Objectives,
+        weight: f32,
+        seed: u64,
+        is_varied: bool,
+    ) -> &CostField {
         let room = (MOST_FIELD_NODES / (map.lattice().count() * errand.goals.len())).clamp(2, ROUTE_VARIANTS as usize);
         let count = 1 << room.ilog2();
         let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % 2 } as usize;

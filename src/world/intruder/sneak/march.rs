@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::world::nav::{Crossing, Lattice, Map, Queue};
+use crate::world::nav::{DirectedLink, Lattice, NavMap, Queue};
 
 /// The march stops this far beyond the cost from where the intruder sets out: a share of that, and seconds.
 const OVERSHOOT: (f32, f32) = (0.1, 25.0);
@@ -19,7 +19,7 @@ pub(super) struct Marched {
 }
 
 /// Spreads from a goal until it is well past all of `origins`. `rates` are the seconds that a metre costs at each node.
-pub(super) fn march(map: &Map, rates: &[f32], goal: Vec2, origins: &[Vec2]) -> Marched {
+pub(super) fn march(map: &NavMap, rates: &[f32], goal: Vec2, origins: &[Vec2]) -> Marched {
     let mut march = March::new(map, rates, goal);
     let from_origin = march.run(origins);
     march.finish(from_origin)
@@ -27,7 +27,7 @@ pub(super) fn march(map: &Map, rates: &[f32], goal: Vec2, origins: &[Vec2]) -> M
 
 /// The front that spreads from one goal.
 struct March<'a> {
-    map: &'a Map,
+    map: &'a NavMap,
     lattice: &'a Lattice,
     rates: &'a [f32],
     costs: Vec<f32>,
@@ -39,7 +39,7 @@ struct March<'a> {
 }
 
 impl<'a> March<'a> {
-    fn new(map: &'a Map, rates: &'a [f32], goal: Vec2) -> Self {
+    fn new(map: &'a NavMap, rates: &'a [f32], goal: Vec2) -> Self {
         let lattice = map.lattice();
         let unreached = vec![f32::INFINITY; lattice.count()];
         let mut march = Self {
@@ -122,7 +122,7 @@ impl<'a> March<'a> {
         }
     }
 
-    fn cross_back(&mut self, index: usize, crossing: &Crossing, from_exit: f32) {
+    fn cross_back(&mut self, index: usize, crossing: &DirectedLink, from_exit: f32) {
         let Self { map, lattice, .. } = *self;
         for node in lattice.in_reach(&map.ground, crossing.entry) {
             // The walk from the exit to its node is counted too, so that a link with no time is not free both ways.

@@ -2,7 +2,7 @@
 
 use crate::world::intruder::beat::Timer;
 use crate::world::intruder::controls::Controls;
-use crate::world::intruder::errand::Errand;
+use crate::world::intruder::errand::Objectives;
 
 /// Each second of progress makes up for this many of waiting.
 const RELIEF: f32 = 2.0;
@@ -42,7 +42,7 @@ impl Patience {
 
 #[derive(Debug)]
 pub(super) struct Deadline<'a> {
-    errand: &'a Errand,
+    errand: &'a Objectives,
     /// In seconds.
     limit: f32,
     /// The quickest way through the goals that are left, in metres of plain floor.
@@ -51,7 +51,7 @@ pub(super) struct Deadline<'a> {
 }
 
 impl<'a> Deadline<'a> {
-    pub fn new(errand: &'a Errand, limit: f32) -> Self {
+    pub fn new(errand: &'a Objectives, limit: f32) -> Self {
         Self { errand, limit, metres: 0.0, remeasure: Timer::default() }
     }
 

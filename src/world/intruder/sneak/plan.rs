@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::field::{Descent, Hop};
+use super::field::{Descent, DescentStep};
 use crate::world::intruder::beat::BEAT;
 use crate::world::intruder::controls::Pace;
 use crate::world::intruder::settings::Player;
-use crate::world::nav::{Bend, MOST_BENDS, Navigator, Passage, Traveller, elbow};
+use crate::world::nav::{LinkCost, MOST_BENDS, Navigator, PathPoint, Traveller, elbow};
 
 /// A plan is cut short at this many waypoints, so that it never allocates.
 const MOST_WAYPOINTS: usize = MOST_BENDS;
@@ -21,7 +21,7 @@ pub(super) enum Motion {
     Crouch,
     Walk,
     Run,
-    Link(Passage),
+    Link(LinkCost),
 }
 
 impl Motion {
@@ -67,8 +67,8 @@ pub(super) struct Waypoint {
 }
 
 impl Waypoint {
-    pub fn bend(&self) -> Bend {
-        Bend { at: self.at, link: if let Motion::Link(passage) = self.motion { Some(passage) } else { None } }
+    pub fn bend(&self) -> PathPoint {
+        PathPoint { at: self.at, link: if let Motion::Link(passage) = self.motion { Some(passage) } else { None } }
     }
 
     /// The point of the leg from `before` to this one that is reached at a time.
@@ -124,7 +124,7 @@ impl Plan {
 
 /// Lays out plans for one player.
 #[derive(Debug)]
-pub(super) struct Guide<'a> {
+pub(super) struct PlanBuilder<'a> {
     pub descent: Descent<'a>,
     /// Seconds a metre, by [`Motion::row`].
     paces: [f32; Motion::ROWS],
@@ -132,10 +132,10 @@ pub(super) struct Guide<'a> {
     pub is_hurried: bool,
     /// That, or it is where the field does not reach. Plans follow the quickest route instead.
     pub is_off_field: bool,
-    route: Vec<Bend>,
+    route: Vec<PathPoint>,
 }
 
-impl<'a> Guide<'a> {
+impl<'a> PlanBuilder<'a> {
     pub fn new(descent: Descent<'a>, player: &Player) -> Self {
         let paces = Motion::BY_ROW.map(|motion| 1.0 / player.gait(motion.pace()).speed as f32);
         Self { descent, paces, is_hurried: false, is_off_field: false, route: Vec::with_capacity(MOST_BENDS) }
@@ -231,30 +231,32 @@ impl<'a> Guide<'a> {
             let goal = last.goal as usize + usize::from(last.anchor == Anchor::Goal);
             let hop = match last.anchor {
                 _ if goal == descent.goals() => return,
-                _ if self.is_off_field => Hop::None,
+                _ if self.is_off_field => DescentStep::None,
                 Anchor::Node(node) => descent.hop(goal, node),
-                _ => descent.join(goal, last.at).map_or(Hop::None, |(node, _)| Hop::Node(node)),
+                _ => descent.join(goal, last.at).map_or(DescentStep::None, |(node, _)| DescentStep::Node(node)),
             };
             match hop {
-                Hop::Node(node) | Hop::Elbow(node) => {
+                DescentStep::Node(node) | DescentStep::Elbow(node) => {
                     let (at, to_go) = (descent.lattice.at(node), descent.cost_from(goal, node));
                     if let Some(turn) =
-                        (hop != Hop::Node(node)).then(|| elbow(&descent.map.ground, last.at, at)).flatten()
+                        (hop != DescentStep::Node(node)).then(|| elbow(&descent.map.ground, last.at, at)).flatten()
                     {
                         self.push(plan, turn, motion, last.to_go, Anchor::Loose);
                     }
                     self.cut_corner(plan, fixed, at);
                     self.push(plan, at, motion, to_go, Anchor::Node(node));
                 }
-                Hop::Goal => self.push(plan, descent.goal(goal), motion, descent.cost_beyond(goal), Anchor::Goal),
-                Hop::Link(index) => {
+                DescentStep::Goal => {
+                    self.push(plan, descent.goal(goal), motion, descent.cost_beyond(goal), Anchor::Goal)
+                }
+                DescentStep::Link(index) => {
                     let crossing = &descent.map.intruder_crossings()[index];
                     let to_go = descent.join(goal, crossing.exit).map_or(last.to_go, |(_, cost)| cost);
                     self.push(plan, crossing.entry, motion, last.to_go, Anchor::Loose);
                     self.push(plan, crossing.exit, Motion::Link(crossing.passage), to_go, Anchor::Loose);
                 }
-                Hop::None if self.follow_route(navigator, plan, goal) => {}
-                Hop::None => return,
+                DescentStep::None if self.follow_route(navigator, plan, goal) => {}
+                DescentStep::None => return,
             }
         }
     }

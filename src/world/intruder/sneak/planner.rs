@@ -2,8 +2,8 @@
 
 use super::forecast::Forecast;
 use super::knowledge::LevelKnowledge;
-use super::plan::{Guide, Motion, Plan};
-use super::rollout::{EXERTION, Judge, Rollout};
+use super::plan::{Motion, Plan, PlanBuilder};
+use super::rollout::{CostModel, EXERTION, Rollout};
 use crate::world::nav::Navigator;
 use crate::world::random::Stream;
 
@@ -37,8 +37,8 @@ const MANOEUVRES: [Manoeuvre; 10] = {
 
 #[derive(Debug)]
 pub(super) struct Planner<'a> {
-    pub guide: Guide<'a>,
-    pub judge: Judge<'a>,
+    pub guide: PlanBuilder<'a>,
+    pub judge: CostModel<'a>,
     pub forecast: Forecast<'a>,
     pub plan: Plan,
     pub rollout: Rollout,
@@ -50,7 +50,7 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(guide: Guide<'a>, judge: Judge<'a>, knowledge: &'a LevelKnowledge, stream: Stream) -> Self {
+    pub fn new(guide: PlanBuilder<'a>, judge: CostModel<'a>, knowledge: &'a LevelKnowledge, stream: Stream) -> Self {
         let (stretches, usual_motion) = (judge.discounts.len(), usual_motion(&guide, &judge));
         Self {
             forecast: Forecast::new(knowledge.guards.len(), stretches),
@@ -185,7 +185,7 @@ impl<'a> Planner<'a> {
 }
 
 /// How a player moves when nothing threatens.
-fn usual_motion(guide: &Guide, judge: &Judge) -> Motion {
+fn usual_motion(guide: &PlanBuilder, judge: &CostModel) -> Motion {
     let cost = |motion, restraint: f32| guide.pace(motion) * (1.0 + EXERTION + restraint);
     if cost(Motion::Run, judge.restraint) < cost(Motion::Walk, 0.0) { Motion::Run } else { Motion::Walk }
 }

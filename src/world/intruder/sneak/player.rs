@@ -4,19 +4,19 @@ use super::field::Descent;
 use super::forecast::{Outlook, PatrolMemory};
 use super::knowledge::LevelKnowledge;
 use super::patience::{Deadline, Patience};
-use super::plan::{Anchor, Guide, Motion, Waypoint};
+use super::plan::{Anchor, Motion, PlanBuilder, Waypoint};
 use super::planner::Planner;
-use super::rollout::Judge;
+use super::rollout::CostModel;
 use super::temperament::Temperament;
 use crate::brain::Role;
 use crate::world::intruder::beat::{BEAT, Timer, beats};
 use crate::world::intruder::controls::{Bot, Controls, Pace};
 use crate::world::intruder::custom::Stage;
-use crate::world::intruder::errand::Errand;
+use crate::world::intruder::errand::Objectives;
 use crate::world::intruder::lookout::Lookout;
 use crate::world::intruder::settings::{Player, RouteChoice};
 use crate::world::intruder::skill::Sneaking;
-use crate::world::nav::Map;
+use crate::world::nav::NavMap;
 use crate::world::random::Stream;
 
 /// It looks round again after the first of these numbers of beats, or up to the second more.
@@ -67,7 +67,7 @@ impl<'a> Sneak<'a> {
     pub fn new(
         stage: &Stage,
         sneaking: &Sneaking,
-        (map, errand, knowledge): (&'a Map, &'a Errand, &'a LevelKnowledge),
+        (map, errand, knowledge): (&'a NavMap, &'a Objectives, &'a LevelKnowledge),
         player: &Player,
         reaction: f32,
         (seed, mut stream): (u64, Stream),
@@ -76,11 +76,11 @@ impl<'a> Sneak<'a> {
         let field = knowledge.field(map, errand, sneaking.route_caution as f32, seed, is_varied);
         let descent = Descent { map, lattice: map.lattice(), field };
         let (temperament, patrols) = Temperament::draw(sneaking, knowledge, &mut stream);
-        let judge = Judge::new(map, knowledge, &temperament, stream.share());
+        let judge = CostModel::new(map, knowledge, &temperament, stream.share());
         Self {
             knowledge,
             lookout: Lookout::new(patrols.len(), reaction, sneaking.memory as f32, sneaking.earshot as f32),
-            planner: Planner::new(Guide::new(descent, player), judge, knowledge, stream.fork()),
+            planner: Planner::new(PlanBuilder::new(descent, player), judge, knowledge, stream.fork()),
             patrols,
             patience: Patience::new(temperament.patience),
             deadline: Deadline::new(errand, stage.time_limit as f32),

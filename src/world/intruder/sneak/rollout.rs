@@ -14,7 +14,7 @@ use super::knowledge::LevelKnowledge;
 use super::plan::{Motion, Plan, Waypoint};
 use super::temperament::Temperament;
 use super::threat::{LANES, Moves, Threat};
-use crate::world::nav::{Ground, Lattice, Map};
+use crate::world::nav::{Ground, Lattice, NavMap};
 
 /// Harm counts for less by a factor of e for each so many seconds ahead.
 const DISCOUNT_TIME: f32 = 2.3;
@@ -31,7 +31,7 @@ pub(super) const EXERTION: f32 = 0.25;
 
 /// A plan as played out so far.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Progress {
+pub(super) struct RolloutState {
     pub harm: f32,
     /// Seconds charged for moving, and for running.
     effort: f32,
@@ -46,7 +46,7 @@ pub(super) struct Progress {
 #[derive(Debug)]
 pub(super) struct Rollout {
     /// At the start, and after each stretch.
-    pub progress: Vec<Progress>,
+    pub progress: Vec<RolloutState>,
     pub cost: f32,
 }
 
@@ -56,7 +56,7 @@ impl Rollout {
     }
 
     pub fn begin(&mut self, here: Vec2, forecast: &Forecast) {
-        let mut start = Progress { at: here, awareness: forecast.awareness, ..Progress::default() };
+        let mut start = RolloutState { at: here, awareness: forecast.awareness, ..RolloutState::default() };
         start.pursuers.iter_mut().zip(&forecast.pursuers).for_each(|(at, pursuer)| *at = pursuer.at);
         self.progress.clear();
         self.progress.push(start);
@@ -69,7 +69,7 @@ impl Rollout {
 
 /// How one player weighs plans.
 #[derive(Debug)]
-pub(super) struct Judge<'a> {
+pub(super) struct CostModel<'a> {
     ground: &'a Ground,
     lattice: &'a Lattice,
     /// As in the danger map.
@@ -89,9 +89,9 @@ pub(super) struct Judge<'a> {
     pub discounts: Vec<f32x4>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> CostModel<'a> {
     /// `dither`, from 0 to 1, rounds the look ahead to whole stretches.
-    pub fn new(map: &'a Map, knowledge: &'a LevelKnowledge, temperament: &Temperament, dither: f32) -> Self {
+    pub fn new(map: &'a NavMap, knowledge: &'a LevelKnowledge, temperament: &Temperament, dither: f32) -> Self {
         let interval = knowledge.interval;
         let stretches = (temperament.look_ahead / (interval * LANES as f32) + dither) as usize;
         let (factor, mut latest) = (libm::expf(-interval / DISCOUNT_TIME), 1.0);
@@ -133,7 +133,7 @@ impl<'a> Judge<'a> {
 
     /// The cost of the harm and effort so far.
     #[inline]
-    pub fn cost(&self, progress: &Progress) -> f32 {
+    pub fn cost(&self, progress: &RolloutState) -> f32 {
         self.caution * progress.harm + progress.effort
     }
 
@@ -177,7 +177,7 @@ impl<'a> Judge<'a> {
 
     /// Where a plan takes the player in one stretch.
     #[inline(always)]
-    fn moves(&self, waypoints: &[Waypoint], stretch: usize, progress: &mut Progress, worth: f32x4) -> Moves {
+    fn moves(&self, waypoints: &[Waypoint], stretch: usize, progress: &mut RolloutState, worth: f32x4) -> Moves {
         let (start, last) = (waypoints[0].time + stretch as f32 * self.stretch(), waypoints.len() - 1);
         let (mut places, mut motions) = ([progress.at; LANES + 1], [Motion::Wait; LANES]);
         let (mut leg, mut count, mut jumps) = (progress.leg, 0, 0);
@@ -205,7 +205,7 @@ impl<'a> Judge<'a> {
 
     /// Adds the harm of a threat in its first `count` intervals.
     #[inline(always)]
-    fn suffer(&self, threat: &Threat, count: usize, discounts: [f32; LANES], progress: &mut Progress) {
+    fn suffer(&self, threat: &Threat, count: usize, discounts: [f32; LANES], progress: &mut RolloutState) {
         if threat.is_none() {
             return progress.awareness = (progress.awareness - self.decay * self.stretch()).max(0.0);
         }

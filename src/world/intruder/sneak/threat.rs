@@ -7,7 +7,7 @@ use std::array::from_fn;
 use glam::Vec2;
 use wide::f32x4;
 
-use super::forecast::{Pursuer, Watcher};
+use super::forecast::{ExpectedGuard, Pursuer};
 use super::plan::Motion;
 use super::sweep::Sweep;
 use crate::world::guard::TOUCH;
@@ -160,7 +160,7 @@ impl Threat {
     }
 
     #[inline(always)]
-    pub fn add_watcher(&mut self, ground: &Ground, watcher: &Watcher, sweeps: &Sweeps, moves: &Moves) {
+    pub fn add_watcher(&mut self, ground: &Ground, watcher: &ExpectedGuard, sweeps: &Sweeps, moves: &Moves) {
         let (alarm, senses, per_margin) = (watcher.alarm, &watcher.alarm.senses, 1.0 / moves.margin);
         let (before, offset) = (moves.was_at.minus(sweeps.was_at), moves.at.minus(sweeps.at));
         let change = offset.minus(before);

@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use crate::world::intruder::errand::Errand;
+use crate::world::intruder::errand::Objectives;
 use crate::world::random::Stream;
 
 /// The lowest bits of an episode's seed pick one of so many variants. Episodes that share them share a cost field.
@@ -34,7 +34,7 @@ pub(super) struct RouteVariant {
 
 impl RouteVariant {
     /// One of `count`. Those from [`ROUTE_VARIANTS`] on have no taste of their own.
-    pub fn new(index: usize, count: usize, errand: &Errand) -> Self {
+    pub fn new(index: usize, count: usize, errand: &Objectives) -> Self {
         let (pair, side) = (index / 2, if index.is_multiple_of(2) { 1.0 } else { -1.0 });
         let origin = errand.starts.iter().sum::<Vec2>() / errand.starts.len() as f32;
         let axis = errand.goals.iter().find_map(|&goal| (goal - origin).try_normalize()).unwrap_or(Vec2::X);

@@ -1,7 +1,7 @@
 //! Finding a vertex's intervals, and keeping in each the labels that no other dominates.
 
-use super::label::{Action, Departure, Interval, Label, NONE, State, whole};
-use super::{CLEAN, STIRRING, Search};
+use super::label::{Departure, Interval, IntruderState, Label, LabelAction, NONE, whole};
+use super::{CLEAN, IntervalSearch, STIRRING};
 use crate::world::solve::exposure::Meters;
 use crate::world::solve::timeline::Danger;
 
@@ -11,7 +11,7 @@ const AWARENESS_UNITS: [f32; 2] = [0.15, 0.06];
 /// Labels that arrive within this many steps are alike, likewise.
 const ALIKE_STEPS: [f32; 2] = [0.25, 1.0];
 
-impl Search<'_> {
+impl IntervalSearch<'_> {
     /// The index of the interval that a vertex is in at a step of the recording.
     #[inline]
     pub(super) fn interval(&mut self, vertex: u32, step: u32) -> usize {
@@ -33,7 +33,7 @@ impl Search<'_> {
 
     /// The interval that a state counts in, as it makes for a vertex.
     #[inline]
-    pub(super) fn interval_of(&mut self, vertex: u32, state: &State) -> usize {
+    pub(super) fn interval_of(&mut self, vertex: u32, state: &IntruderState) -> usize {
         let step = state.step + u32::from(state.left > 0.0);
         let interval = self.interval(vertex, step);
         if state.left > 0.0 { self.passing(vertex, interval, step) } else { interval }
@@ -79,8 +79,8 @@ impl Search<'_> {
         &mut self,
         parent: u32,
         departure: Departure,
-        action: Action,
-        (vertex, state, arrival): (u32, State, f32),
+        action: LabelAction,
+        (vertex, state, arrival): (u32, IntruderState, f32),
     ) {
         let mut label = Label {
             state,
@@ -118,7 +118,7 @@ impl Search<'_> {
         }
         let interval = &mut self.intervals[at];
         interval.labels = index;
-        if let (Action::Walk { gait }, CLEAN) = (action, self.kind) {
+        if let (LabelAction::Walk { gait }, CLEAN) = (action, self.kind) {
             interval.gait = Some(interval.gait.map_or(gait, |fastest| fastest.min(gait)));
         }
         self.labels.push(label);

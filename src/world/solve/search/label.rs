@@ -10,7 +10,7 @@ pub(super) const NONE: u32 = u32::MAX;
 
 /// The intruder at the end of a time step.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct State {
+pub(super) struct IntruderState {
     pub step: u32,
     pub at: Vec2,
     /// Metres to the vertex that it is making for. The next step begins with them.
@@ -22,7 +22,7 @@ pub(super) struct State {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Label {
-    pub state: State,
+    pub state: IntruderState,
     pub vertex: u32,
     /// When it would be at the vertex, in steps.
     pub arrival: f32,
@@ -30,7 +30,7 @@ pub(super) struct Label {
     pub can_wait: bool,
     pub parent: u32,
     pub departure: Departure,
-    pub action: Action,
+    pub action: LabelAction,
     /// The next label of its interval.
     pub next: u32,
     /// For each kind of move, its first departure that has not been tried; `NONE` if all have, or it is dominated.
@@ -46,7 +46,7 @@ pub(super) struct Departure {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Action {
+pub(super) enum LabelAction {
     Walk { gait: u8 },
     Cross { link: u16 },
     Stand,

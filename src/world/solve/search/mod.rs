@@ -12,7 +12,7 @@ mod intervals;
 mod label;
 mod moves;
 
-use self::label::{Action, Departure, Interval, Label, NONE, State};
+use self::label::{Departure, Interval, IntruderState, Label, LabelAction, NONE};
 use super::exposure::{Exposure, Meters};
 use super::gaits::Gaits;
 use super::graph::Graph;
@@ -40,14 +40,14 @@ const CLEAN: usize = 0;
 const STIRRING: usize = 1;
 
 /// What a search came to.
-pub(super) enum Searched {
+pub(super) enum IntervalSearchResult {
     Found(Way),
     /// No way ends within the recording.
     Exhausted,
     GaveUp,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct IntervalSearch<'a> {
     graph: &'a Graph,
     gaits: &'a Gaits,
     exposure: Exposure<'a>,
@@ -73,7 +73,7 @@ pub(super) struct Search<'a> {
     found: Option<u32>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> IntervalSearch<'a> {
     pub fn new(graph: &'a Graph, gaits: &'a Gaits, exposure: Exposure<'a>, is_hurried: bool) -> Self {
         let mut beyond = vec![0.0; graph.goals.len()];
         for goal in (1..beyond.len()).rev() {
@@ -99,9 +99,9 @@ impl<'a> Search<'a> {
     }
 
     /// `effort` is the most time steps to check for moves that stir a meter.
-    pub fn run(mut self, start: u32, effort: u32) -> Searched {
-        let state = State { step: 0, at: self.graph.at(start), left: 0.0, goal: 0, meters: Meters::default() };
-        let (departure, action) = (Departure { halt: None, step: 0 }, Action::Stand);
+    pub fn run(mut self, start: u32, effort: u32) -> IntervalSearchResult {
+        let state = IntruderState { step: 0, at: self.graph.at(start), left: 0.0, goal: 0, meters: Meters::default() };
+        let (departure, action) = (Departure { halt: None, step: 0 }, LabelAction::Stand);
         let label = Label {
             state,
             vertex: start,
@@ -123,15 +123,19 @@ impl<'a> Search<'a> {
             let kinds: &[usize] =
                 if is_due { &[STIRRING, CLEAN] } else { &[CLEAN, STIRRING][..1 + usize::from(may_stir)] };
             let Some((kind, index)) = kinds.iter().find_map(|&kind| Some((kind, self.pop(kind)?))) else {
-                return if self.pop(STIRRING).is_none() { Searched::Exhausted } else { Searched::GaveUp };
+                return if self.pop(STIRRING).is_none() {
+                    IntervalSearchResult::Exhausted
+                } else {
+                    IntervalSearchResult::GaveUp
+                };
             };
             self.kind = kind;
             self.expand(index);
             if let Some(found) = self.found {
-                return Searched::Found(self.way(found));
+                return IntervalSearchResult::Found(self.way(found));
             }
             if self.labels.len() > MAX_LABELS || self.intervals.len() > MAX_INTERVALS {
-                return Searched::GaveUp;
+                return IntervalSearchResult::GaveUp;
             }
             // Greed reaches states late before it reaches them early, which is dear once most must be visited.
             if self.weight > 1.0 && self.labels.len() > greedy_labels {
@@ -199,15 +203,15 @@ impl<'a> Search<'a> {
             }
             way.wait_until(gaits.still.pace, label.departure.step);
             match label.action {
-                Action::Walk { gait } => {
+                LabelAction::Walk { gait } => {
                     let (stride, to) = (gaits.strides[usize::from(gait)], self.graph.at(label.vertex));
                     way.extend(to);
                     while way.duration() < label.state.step {
                         way.advance(stride.pace, stride.length / slowness(ground, way.position(), to));
                     }
                 }
-                Action::Cross { link } => way.cross(gaits, self.graph.links[usize::from(link)].crossing),
-                Action::Stand => way.wait_until(gaits.still.pace, label.state.step),
+                LabelAction::Cross { link } => way.cross(gaits, self.graph.links[usize::from(link)].crossing),
+                LabelAction::Stand => way.wait_until(gaits.still.pace, label.state.step),
             }
         }
         way

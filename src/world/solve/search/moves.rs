@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::label::{Action, Departure, Interval, Label, NONE, State, whole};
-use super::{STIRRING, Search};
+use super::label::{Departure, Interval, IntruderState, Label, LabelAction, NONE, whole};
+use super::{IntervalSearch, STIRRING};
 use crate::world::episode::GOAL_RADIUS;
-use crate::world::solve::exposure::Motion;
+use crate::world::solve::exposure::IntruderStep;
 use crate::world::solve::gaits::Stride;
 use crate::world::solve::timeline::Danger;
 use crate::world::solve::way::slowness;
@@ -18,13 +18,13 @@ const SHARPEST_TURN: f32 = 0.6;
 /// Where and when a label can stand, and leave from later.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Rest {
-    state: State,
+    state: IntruderState,
     halt: Option<u8>,
     /// The last step at which it can leave unseen.
     until: u32,
 }
 
-impl Search<'_> {
+impl IntervalSearch<'_> {
     pub(super) fn expand(&mut self, index: u32) {
         let (graph, label) = (self.graph, self.labels[index as usize]);
         let (Label { vertex, state, .. }, kind) = (label, self.kind);
@@ -54,7 +54,7 @@ impl Search<'_> {
     fn heading(&mut self, label: &Label) -> Option<Vec2> {
         let parent = *self.labels.get(label.parent as usize)?;
         let interval = self.interval_of(label.vertex, &label.state);
-        let is_bound = matches!(label.action, Action::Walk { .. })
+        let is_bound = matches!(label.action, LabelAction::Walk { .. })
             && self.intervals[interval].danger == Danger::Seen
             && parent.state.goal == label.state.goal;
         let leg = self.graph.at(label.vertex) - self.graph.at(parent.vertex);
@@ -62,7 +62,7 @@ impl Search<'_> {
     }
 
     /// Brings a state to a halt on its vertex, by the gait that stirs the guards least.
-    pub(super) fn rest(&mut self, vertex: u32, state: State) -> Option<Rest> {
+    pub(super) fn rest(&mut self, vertex: u32, state: IntruderState) -> Option<Rest> {
         let at = self.graph.at(vertex);
         let mut best = (state.left == 0.0).then_some((state, None));
         let needed = state.left * slowness(self.exposure.ground, state.at, at);
@@ -72,7 +72,7 @@ impl Search<'_> {
             if state.left == 0.0 || least <= state.meters.highest() {
                 break;
             }
-            let halted = self.step(State { left: 0.0, ..state }, at, stride);
+            let halted = self.step(IntruderState { left: 0.0, ..state }, at, stride);
             best = halted
                 .filter(|halted| halted.meters.highest() < least)
                 .map(|halted| (halted, Some(gait as u8)))
@@ -84,9 +84,9 @@ impl Search<'_> {
         Some(Rest { state, halt, until: if danger == Danger::Safe { end - 1 } else { state.step } })
     }
 
-    fn leave(&self, rest: Rest, step: u32) -> (State, Departure) {
+    fn leave(&self, rest: Rest, step: u32) -> (IntruderState, Departure) {
         let meters = self.exposure.rested(rest.state.meters, step - rest.state.step);
-        (State { step, meters, ..rest.state }, Departure { halt: rest.halt, step })
+        (IntruderState { step, meters, ..rest.state }, Departure { halt: rest.halt, step })
     }
 
     /// Walks to a neighbour at each departure of a window that could lead to something new. Returns the first such
@@ -141,13 +141,13 @@ impl Search<'_> {
     }
 
     /// Returns the least that the highest meter came to, which is 1 if every gait is noticed.
-    fn walk_by_each_gait(&mut self, parent: u32, (state, departure): (State, Departure), to: u32) -> f32 {
+    fn walk_by_each_gait(&mut self, parent: u32, (state, departure): (IntruderState, Departure), to: u32) -> f32 {
         let leg = [self.labels[parent as usize].vertex, to].map(|vertex| self.graph.at(vertex));
         let mut least = 1.0_f32;
         for (gait, &stride) in self.gaits.strides.iter().enumerate() {
             let Some(after) = self.walk(state, leg, stride) else { continue };
             let arrival = after.step as f32 + after.left / stride.length;
-            self.offer(parent, departure, Action::Walk { gait: gait as u8 }, (to, after, arrival));
+            self.offer(parent, departure, LabelAction::Walk { gait: gait as u8 }, (to, after, arrival));
             least = least.min(after.meters.highest());
             if least <= state.meters.highest() {
                 break;
@@ -157,7 +157,7 @@ impl Search<'_> {
     }
 
     /// Takes the whole steps that fit between a state and the end of a leg, which begins at the state's vertex.
-    fn walk(&mut self, mut state: State, [from, to]: [Vec2; 2], stride: Stride) -> Option<State> {
+    fn walk(&mut self, mut state: IntruderState, [from, to]: [Vec2; 2], stride: Stride) -> Option<IntruderState> {
         let length = from.distance(to);
         state.left += length;
         loop {
@@ -170,28 +170,28 @@ impl Search<'_> {
                 true => from.lerp(state.at, (left - length) / (state.left - length)),
                 false => to.lerp(from, left / length.max(f32::MIN_POSITIVE)),
             };
-            state = self.step(State { left, ..state }, next, stride)?;
+            state = self.step(IntruderState { left, ..state }, next, stride)?;
         }
     }
 
     /// `None` if a guard would react, or time runs out.
     #[inline]
-    fn step(&mut self, state: State, to: Vec2, stride: Stride) -> Option<State> {
+    fn step(&mut self, state: IntruderState, to: Vec2, stride: Stride) -> Option<IntruderState> {
         if state.step >= self.exposure.recording.duration {
             return None;
         }
         self.work[self.kind] += 1;
-        let motion = Motion { step: state.step, from: state.at, to, stride };
+        let motion = IntruderStep { step: state.step, from: state.at, to, stride };
         let meters = self.exposure.after(state.meters, motion, self.kind == STIRRING)?;
         let is_reached = |goal: &&u32| {
             let goal = self.graph.at(**goal);
             to.distance_squared(goal) <= 0.99 * GOAL_RADIUS * GOAL_RADIUS && self.exposure.ground.is_open(to, goal)
         };
         let reached = self.graph.goals[state.goal as usize..].iter().take_while(is_reached).count();
-        Some(State { step: state.step + 1, at: to, goal: state.goal + reached as u32, meters, ..state })
+        Some(IntruderState { step: state.step + 1, at: to, goal: state.goal + reached as u32, meters, ..state })
     }
 
-    fn stand(&mut self, state: State, steps: u32) -> Option<State> {
+    fn stand(&mut self, state: IntruderState, steps: u32) -> Option<IntruderState> {
         (0..steps).try_fold(state, |state, _| self.step(state, state.at, self.gaits.still))
     }
 
@@ -204,7 +204,7 @@ impl Search<'_> {
         let interval = self.interval(vertex, state.step);
         let steps = if is_further { 0 } else { self.intervals[interval].end - state.step };
         if let Some(after) = self.stand(state, steps) {
-            self.offer(parent, departure, Action::Stand, (vertex, after, after.step as f32));
+            self.offer(parent, departure, LabelAction::Stand, (vertex, after, after.step as f32));
         }
     }
 
@@ -221,9 +221,14 @@ impl Search<'_> {
             // The body passes from one end to the other during a step, which is checked at both.
             let halfway = self.gaits.steps(crossing.passage.time / 2.0);
             let Some(before) = self.stand(state, halfway) else { continue };
-            let jumped = State { step: before.step - 1, at: crossing.exit, ..before };
+            let jumped = IntruderState { step: before.step - 1, at: crossing.exit, ..before };
             if let Some(after) = self.stand(jumped, steps + 1 - halfway) {
-                self.offer(parent, departure, Action::Cross { link: link as u16 }, (exit, after, after.step as f32));
+                self.offer(
+                    parent,
+                    departure,
+                    LabelAction::Cross { link: link as u16 },
+                    (exit, after, after.step as f32),
+                );
             }
         }
     }
