@@ -1,6 +1,6 @@
 //! The tick rate of `play` with 20 watchers, one of them stalled, and the time from a slider to its first estimate.
 //!
-//! Usage: `cargo bench --bench play -- [EXPERIMENT...]`. `docs/play.md` explains the figures.
+//! Usage: `cargo bench --bench play -- [EXPERIMENT...]`. `docs/internals/measurements.md` explains the figures.
 
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;

@@ -10,22 +10,27 @@
 //! - `world` plays one episode.
 //! - [`brain`] decides what a guard does. It alone builds with `--no-default-features`, for use in a game.
 
-#[cfg(feature = "cli")]
-extern crate self as guardtune;
-
 pub mod brain;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "toolkit")]
 pub mod input;
 #[cfg(feature = "toolkit")]
-pub mod output;
+pub mod render;
+#[cfg(feature = "toolkit")]
+pub mod store;
+#[cfg(feature = "toolkit")]
+mod text;
 #[cfg(feature = "toolkit")]
 pub mod tuning;
 #[cfg(feature = "toolkit")]
 pub mod workflow;
 #[cfg(feature = "toolkit")]
 pub mod world;
+
+#[cfg(all(test, feature = "toolkit"))]
+#[path = "../tests/unit/mod.rs"]
+mod tests;
 
 /// The version of this crate.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -34,7 +34,7 @@ jobs:
       - uses: actions/checkout@v5
       - name: Test the golden signatures
         run: |
-          cargo test --locked --release --test world golden_signatures | tee golden.txt
+          cargo test --locked --release --lib golden_signatures | tee golden.txt
           grep "1 passed" golden.txt
       - run: cargo build --locked --release
       - name: Tune a new project

@@ -1,4 +1,4 @@
-"""Compares guardtune's default search with other optimisers, and prints the tables of docs/comparison.md."""
+"""Compares guardtune's default search with other optimisers, and prints the tables of docs/internals/measurements.md."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-//! guardtune against its baselines and on large maps, measured side by side. `docs/performance.md` explains each figure.
+//! guardtune against its baselines and on large maps, measured side by side. `docs/internals/measurements.md` explains each figure.
 //!
 //! Usage: `cargo bench --bench ratios -- [engine] [routes] [threads] [scale]`, with `GUARDTUNE_CORPUS` naming a folder
 //! that holds `movingai/`, and `GODOT` naming Godot 4's executable if it is not `godot` on the path.

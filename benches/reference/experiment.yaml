@@ -1,4 +1,4 @@
-# The experiment behind the figures in docs/performance.md. It starts from the default guard.
+# The experiment behind the figures in docs/internals/measurements.md. It starts from the default guard.
 levels: [level.yaml]
 genes:
   sight.fov: {min: 40, max: 150, step: 1}

@@ -1,4 +1,4 @@
-# A watchman with a torch. Keys that are left out keep their defaults; docs/profiles.md lists them all.
+# A watchman with a torch. Keys that are left out keep their defaults; docs/reference/profiles.md lists them all.
 sight: {fov: 90, chase_radius: 7, detection_radius: 11, lose_interest_radius: 16}
 hearing: {radius: 6}
 awareness: {gain: 1.5, decay: 0.25}

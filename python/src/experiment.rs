@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use guardtune::brain::{Profile, ProfileError};
 use guardtune::input::{self, Diagnostic, Overrides};
-use guardtune::output::{OutputKind, write_file};
+use guardtune::store::file::write_file;
 use guardtune::tuning::{self, EvaluationState, Gene, Ladder, RunResult, Simulator};
-use guardtune::workflow::{Run, WorkflowError};
+use guardtune::workflow::{OutputKind, Run, WorkflowError};
 use pyo3::prelude::*;
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-"""The examples in docs/python.md run."""
+"""The examples in docs/reference/python.md run."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ from conftest import ROOT
 def test_the_pages_examples_run_in_order():
     for folder in ["configs", "experiments"]:
         shutil.copytree(ROOT / folder, folder)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL)
     names = {}
     for block in blocks:
         exec(block, names)

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
-use guardtune::output::OutputKind;
-use guardtune::tuning::Registry;
-
 use super::failure::Failure;
 use super::print;
+use crate::input;
+use crate::input::{Diagnostic, ExperimentFile, Loaded, Overrides};
+use crate::tuning::Registry;
+use crate::workflow::OutputKind;
 
 #[derive(Debug, clap::Args)]
 pub struct ExperimentArgs {

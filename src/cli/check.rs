@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::input::{self, Diagnostic};
-use guardtune::output::{CheckResult, Checked, CheckedTarget, grouped};
-use guardtune::tuning::{Registry, ShiftVerdict, Verdict};
-use guardtune::workflow::{Check, CheckOptions};
-
 use super::args::OverrideArgs;
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::{interrupt, print, table};
+use crate::input;
+use crate::input::Diagnostic;
+use crate::text::grouped;
+use crate::tuning::{Registry, ShiftVerdict, Verdict};
+use crate::workflow::{Check, CheckOptions, CheckResult, Checked, CheckedTarget};
 
 const EPISODES: std::ops::RangeInclusive<u64> = 40..=1_000_000;
 

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use guardtune::input::{self, Diagnostic};
-use guardtune::output::{OutputKind, grouped, verdict_sentence};
-use guardtune::tuning::{Evaluation, Experiment, Registry};
-use guardtune::workflow;
-
 use super::args::ExperimentArgs;
 use super::failure::Failure;
 use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary, table};
+use crate::input::Diagnostic;
+use crate::render::estimates::verdict_sentence;
+use crate::text::grouped;
+use crate::tuning::{Evaluation, Experiment, Registry};
+use crate::workflow::OutputKind;
+use crate::{input, workflow};
 
 const MOST_EPISODES: u64 = 1_000_000_000;
 

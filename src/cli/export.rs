@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use guardtune::input::Diagnostic;
-use guardtune::output::{Difference, Export, ExportError, ExportFormat, WrittenFiles};
-use guardtune::tuning::Registry;
-use guardtune::workflow::{self, ExportOptions, GodotSpace};
 
 use super::failure::Failure;
 use super::print;
+use crate::input::Diagnostic;
+use crate::tuning::Registry;
+use crate::workflow;
+use crate::workflow::{Difference, Export, ExportError, ExportFormat, ExportOptions, GodotSpace, WrittenFiles};
 
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {

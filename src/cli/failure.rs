@@ -1,8 +1,8 @@
 //! The ways a command can fail, and the exit code of each.
 
-use guardtune::input::Diagnostic;
-use guardtune::output::WriteError;
-use guardtune::workflow::WorkflowError;
+use crate::input::Diagnostic;
+use crate::store::file::WriteError;
+use crate::workflow::WorkflowError;
 
 #[derive(Debug)]
 pub enum Failure {

@@ -3,14 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use guardtune::input::Diagnostic;
-use guardtune::output::grouped;
-use guardtune::tuning::Experiment;
-use guardtune::workflow::{Game, GameEvent, GameOptions, Randomness};
-
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::{interrupt, print};
+use crate::input::Diagnostic;
+use crate::text::grouped;
+use crate::tuning::Experiment;
+use crate::workflow::{Game, GameEvent, GameOptions, Randomness};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "In your own game")]

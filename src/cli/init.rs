@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::input::{Diagnostic, parse_count};
-use guardtune::workflow::{self, InitError, MapSource, NewProject};
-
 use super::failure::Failure;
 use super::print;
+use crate::input::{Diagnostic, parse_count};
+use crate::workflow;
+use crate::workflow::{InitError, MapSource, NewProject};
 
 #[derive(Debug, clap::Args)]
 pub struct InitArgs {

@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::brain::{Brain, Sighting};
-use guardtune::input::{self, Diagnostic};
-use guardtune::output::{self, PendingFile, PictureFormat};
-use guardtune::world::{BakedLevel, Level, Terrain};
 use serde_json::json;
 
 use super::failure::Failure;
 use super::{print, route};
+use crate::brain::{Brain, Sighting};
+use crate::input;
+use crate::input::Diagnostic;
+use crate::render::map::level_picture;
+use crate::render::picture::PictureFormat;
+use crate::store::file::PendingFile;
+use crate::workflow::OutputKind;
+use crate::world::{BakedLevel, Level, Terrain};
 
 #[derive(Debug, clap::Args)]
 pub struct InspectArgs {
@@ -99,9 +103,9 @@ fn draw(level: &Level, path: &Path) -> Result<(), Failure> {
             .in_flag(format!("--out {}", path.display()))
             .help("end the file's name with `.png` or `.svg`")
     })?;
-    output::OutputKind::Replay.check("--out", path)?;
+    OutputKind::Replay.check("--out", path)?;
     let file = PendingFile::create(path)?;
-    file.finish(output::level_picture(&BakedLevel::new(level.clone())).encode(format))?;
+    file.finish(level_picture(&BakedLevel::new(level.clone())).encode(format))?;
     print::note(format_args!("wrote {}", path.display()));
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::failure::Failure;
-use crate::output::exit_between_files;
+use crate::store::file::exit_between_files;
 
 /// Programs that pass a signal on, as `timeout` does, can deliver one Ctrl-C twice within this time.
 const ECHO: Duration = Duration::from_millis(200);

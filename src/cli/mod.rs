@@ -27,9 +27,9 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use failure::Failure;
 
 use crate::tuning::Registry;
-use failure::Failure;
 
 const EXIT_CODES: &str =
     "Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the machine or the game failed, 130 interrupted.";

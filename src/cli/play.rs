@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use guardtune::input::Diagnostic;
-use guardtune::tuning::Registry;
-use guardtune::workflow::{PlayEvent, PlayOptions, PlayServer};
-
 use super::args::ExperimentArgs;
 use super::eval::parse_episodes;
 use super::failure::Failure;
 use super::{interrupt, print};
+use crate::input::Diagnostic;
+use crate::tuning::Registry;
+use crate::workflow::{PlayEvent, PlayOptions, PlayServer};
 
 #[derive(Debug, clap::Args)]
 pub struct PlayArgs {

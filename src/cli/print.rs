@@ -3,9 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-use guardtune::input::Diagnostic;
-
 use super::failure::Failure;
+use crate::input::Diagnostic;
 
 /// Prints a result. A reader that has stopped listening, as `head` does, is no failure.
 pub fn out(text: impl Display) -> Result<(), Failure> {

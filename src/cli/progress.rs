@@ -1,9 +1,9 @@
 //! Progress on standard error: a bar on a terminal, and plain lines anywhere else.
 
-use guardtune::output::grouped;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::print;
+use crate::text::grouped;
 
 const BAR: &str = "{prefix:10.bold} {bar:24.cyan/blue} {percent:>3}%  ETA {eta:3}  {wide_msg}";
 

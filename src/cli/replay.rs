@@ -2,15 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::brain::closest;
-use guardtune::input::{self, Diagnostic};
-use guardtune::output::{OutputKind, PendingFile, PictureFormat, Replay, Trace};
-use guardtune::tuning::{Registry, eval_seed};
-use guardtune::world::BakedLevel;
-
 use super::args::ExperimentArgs;
 use super::failure::Failure;
 use super::print;
+use crate::brain::closest;
+use crate::input;
+use crate::input::Diagnostic;
+use crate::render::picture::PictureFormat;
+use crate::render::replay::{page, picture};
+use crate::store::file::PendingFile;
+use crate::store::trace::{Replay, Trace};
+use crate::tuning::{Registry, eval_seed};
+use crate::workflow::OutputKind;
+use crate::world::BakedLevel;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("path", |path| path.value_name("EXPERIMENT|TRACE").help("An experiment's YAML file, or a .jsonl trace")))]
@@ -40,9 +44,9 @@ pub enum ReplayFormat {
 impl ReplayFormat {
     pub fn encode(self, replay: &Replay) -> Vec<u8> {
         match self {
-            Self::Page => replay.page().into_bytes(),
+            Self::Page => page(*replay, String::new()).into_bytes(),
             Self::Trace => replay.trace(),
-            Self::Picture(format) => replay.picture().encode(format),
+            Self::Picture(format) => picture(replay).encode(format),
         }
     }
 }
@@ -86,8 +90,8 @@ fn draw_trace(args: &ReplayArgs, format: ReplayFormat) -> Result<(), Failure> {
     input::check_not_input("--out", &args.out, [path])?;
     let trace = Trace::read(path)?;
     let contents = match format {
-        ReplayFormat::Page => trace.page().into_bytes(),
-        ReplayFormat::Picture(format) => trace.picture().encode(format),
+        ReplayFormat::Page => page(&trace, String::new()).into_bytes(),
+        ReplayFormat::Picture(format) => picture(&&trace).encode(format),
         ReplayFormat::Trace => {
             let refusal = Diagnostic::new("it is a trace already").in_flag(format!("--out {}", args.out.display()));
             return Err(refusal.help("end the name with .html for a page, or .png or .svg for a picture").into());

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use guardtune::input::Diagnostic;
-use guardtune::tuning::Registry;
-use guardtune::workflow;
-
 use super::failure::Failure;
 use super::print;
+use crate::input::Diagnostic;
+use crate::tuning::Registry;
+use crate::workflow;
 
 #[derive(Debug, clap::Args)]
 pub struct ReportArgs {

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::brain::NameError;
-use guardtune::input::{self, Diagnostic};
-use guardtune::world::{Algorithm, BakedLevel, Grid, GridSearch, Level, Point};
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::failure::Failure;
 use super::print;
+use crate::brain::NameError;
+use crate::input;
+use crate::input::Diagnostic;
+use crate::world::{Algorithm, BakedLevel, Grid, GridSearch, Level, Point};
 
 #[derive(Debug, clap::Args)]
 pub struct RouteArgs {
@@ -102,7 +103,7 @@ fn between_waypoints(level: Level, from: &str, to: &str, algorithm: Algorithm, j
     let names: Vec<String> = level.network.waypoints.iter().map(|(name, _)| name.clone()).collect();
     let waypoint = |flag, name: &str| {
         level.network.named(name).ok_or_else(|| {
-            let help = match guardtune::brain::closest(name, names.iter().map(String::as_str)) {
+            let help = match crate::brain::closest(name, names.iter().map(String::as_str)) {
                 Some(name) => format!("did you mean `{name}`?"),
                 None => "name two waypoints of the level's `network`, or give two points as COLUMN,ROW".to_owned(),
             };

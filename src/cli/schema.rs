@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use guardtune::brain::NameError;
-use guardtune::input::{FileKind, schema_json};
-use guardtune::tuning::Registry;
-use guardtune::workflow::{self, SCHEMA_FOLDER};
-
 use super::failure::Failure;
 use super::print;
+use crate::brain::NameError;
+use crate::input::{FileKind, schema_json};
+use crate::tuning::Registry;
+use crate::workflow;
+use crate::workflow::SCHEMA_FOLDER;
 
 #[derive(Debug, clap::Args)]
 pub struct SchemaArgs {

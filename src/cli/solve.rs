@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use guardtune::input::{self, Diagnostic};
-use guardtune::output::{EstimateText, OutputKind, PendingFile, grouped};
-use guardtune::tuning::{Metric, Registry, Simulator};
-use guardtune::workflow::{LevelSolvability, MomentResult, Solvability, Solving};
-
 use super::args::ExperimentArgs;
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::replay::{format_of, pick};
 use super::{interrupt, print, table};
+use crate::input;
+use crate::input::Diagnostic;
+use crate::render::estimates::EstimateText;
+use crate::store::file::PendingFile;
+use crate::text::grouped;
+use crate::tuning::{Metric, Registry, Simulator};
+use crate::workflow::{LevelSolvability, MomentResult, OutputKind, Solvability, Solving};
 
 const MOST_MOMENTS: u64 = 1_000_000;
 

@@ -1,11 +1,11 @@
 //! What `tune` prints at the end.
 
-use guardtune::input::Diagnostic;
-use guardtune::output::{EstimateText, FinishedRun, front_sentence, verdict_sentence};
-use guardtune::tuning::{Evaluation, RunResult, Variation, Warning};
-
 use super::failure::Failure;
 use super::{print, table};
+use crate::input::Diagnostic;
+use crate::render::estimates::{EstimateText, front_sentence, verdict_sentence};
+use crate::store::run::FinishedRun;
+use crate::tuning::{Evaluation, RunResult, Variation, Warning};
 
 /// Prints each profile's front, targets and findings, and for a ladder its genes side by side.
 pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {

@@ -1,7 +1,8 @@
 //! Results as aligned columns.
 
-use guardtune::output::{EstimateText, FinishedRun, band, standing_reason, verdict_word};
-use guardtune::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
+use crate::render::estimates::{EstimateText, band, standing_reason, verdict_word};
+use crate::store::run::FinishedRun;
+use crate::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
 
 const PLAY: [(Metric, &str); 7] = [
     (Metric::CatchRate, "caught"),

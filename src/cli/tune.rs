@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use guardtune::input::{self, Diagnostic, ExperimentFile};
-use guardtune::output::{FinishedRun, shell_word};
-use guardtune::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
-use guardtune::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, tuned_profile_of};
-
 use super::args::ExperimentArgs;
 use super::failure::Failure;
 use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
+use crate::input;
+use crate::input::{Diagnostic, ExperimentFile};
+use crate::store::run::FinishedRun;
+use crate::text::shell_word;
+use crate::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
+use crate::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, tuned_profile_of};
 
 #[derive(Debug, clap::Args)]
 pub struct TuneArgs {

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::error::WorkflowError;
+use super::study::digest;
 use crate::brain::Profile;
 use crate::input::{self, Applied, AppliedVerdicts, Diagnostic, ExperimentFile, is_same_file};
-use crate::output::{EstimateText, FinishedRun, PendingFile, RunFolder, band, digest, write_file};
+use crate::render::estimates::{EstimateText, band};
+use crate::store::file::{PendingFile, write_file};
+use crate::store::run::{FinishedRun, RunFolder};
 use crate::tuning::{EvaluationState, Experiment, Simulator, TargetResult, Verdict};
 use crate::world::SIM_VERSION;
 

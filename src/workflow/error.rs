@@ -1,7 +1,8 @@
 //! Why a job stopped short.
 
 use crate::input::Diagnostic;
-use crate::output::{RunError, WriteError};
+use crate::store::file::WriteError;
+use crate::store::run::RunError;
 use crate::tuning::EvaluatorError;
 
 /// Why a job stopped short.

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::error::WorkflowError;
-use super::external::Game;
-use crate::output::{EpisodeTable, PendingFile};
+use super::game::Game;
+use crate::store::episode_table::EpisodeTable;
+use crate::store::file::PendingFile;
 use crate::tuning::{Evaluation, EvaluationState, Evaluator, Experiment, Simulator};
 
 /// The folder for the episodes that a game has finished, which is also where runs go.

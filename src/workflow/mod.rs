@@ -5,8 +5,9 @@ mod check;
 mod error;
 mod eval;
 mod export;
-mod external;
+mod game;
 mod init;
+mod overwrite;
 #[cfg(feature = "play")]
 mod play;
 mod report;
@@ -16,12 +17,15 @@ mod study;
 mod tune;
 
 pub use apply::TunedFiles;
-pub use check::{Check, CheckOptions};
+pub use check::{Check, CheckOptions, CheckResult, Checked, CheckedTarget};
 pub use error::WorkflowError;
 pub use eval::eval;
-pub use export::{ExportOptions, GodotSpace, plan_export};
-pub use external::{Game, GameEvent, GameOptions, Randomness};
+pub use export::{
+    Difference, Export, ExportError, ExportFormat, ExportOptions, GodotSpace, WrittenFiles, plan_export, profile_json,
+};
+pub use game::{Game, GameEvent, GameOptions, Randomness};
 pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
+pub use overwrite::OutputKind;
 #[cfg(feature = "play")]
 pub use play::{PlayEvent, PlayOptions, PlayServer};
 pub use report::{WrittenReport, report, report_history};

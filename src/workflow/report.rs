@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::check::history_page;
 use super::error::WorkflowError;
+use super::overwrite::OutputKind;
 use crate::input::{self, Diagnostic};
-use crate::output::{OutputKind, RunFolder, history_page, write_file, write_report};
+use crate::render::report::write_report;
+use crate::store::file::write_file;
+use crate::store::run::RunFolder;
 use crate::tuning::Registry;
 use crate::world::BakedLevel;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::input::{FileKind, schema_json};
-use crate::output::{WriteError, write_file};
+use crate::store::file::{WriteError, write_file};
 use crate::tuning::Registry;
 
 /// Where a project keeps its schemas, beside its other files.

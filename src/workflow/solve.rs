@@ -7,7 +7,7 @@ use std::slice;
 use serde::Serialize;
 
 use super::error::WorkflowError;
-use crate::output::Replay;
+use crate::store::trace::Replay;
 use crate::tuning::{Estimate, Experiment, Job, Simulator, eval_seed};
 use crate::world::{FreeRoute, Intruder, SIM_VERSION, Setup, Solution};
 

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::error::WorkflowError;
-use super::external::Game;
+use super::game::Game;
 use crate::input::Diagnostic;
-use crate::output::{Checkpoint, FinishedRun, RunFolder, SavedState, WriteError, write_report};
+use crate::render::report::write_report;
+use crate::store::file::WriteError;
+use crate::store::run::{Checkpoint, FinishedRun, RunFolder, SavedState};
 use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, ProfileSearch, Registry, Simulator};
 
 /// Where runs go when no folder is named.

@@ -1,4 +1,4 @@
-// Run from the top of the repository, so that it reaches src/ too.
+// Run from the top of the repository, so that it reaches web/ too.
 
 import js from "@eslint/js";
 import globals from "globals";

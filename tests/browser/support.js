@@ -86,7 +86,7 @@ export function unreadable(page) {
 
 /** One of the player's modules that imports no other. */
 export function load(name) {
-  return import(`data:text/javascript;base64,${readFileSync(join(ROOT, "src/output/replay/web", name), "base64")}`);
+  return import(`data:text/javascript;base64,${readFileSync(join(ROOT, "web/player", name), "base64")}`);
 }
 
 export class Project {

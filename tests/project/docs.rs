@@ -78,7 +78,16 @@ fn every_command_example_runs() {
             let pieces = command.split('"').enumerate();
             let split = pieces
                 .flat_map(|(at, piece)| if at % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
-            guardtune(folder.path(), &split.collect::<Vec<_>>());
+            let mut arguments: Vec<_> = split.collect();
+            match arguments[0] {
+                // It runs until it is stopped, and has tests of its own.
+                "play" => continue,
+                "tune" if !arguments.contains(&"--budget") => {
+                    arguments.extend(["--budget", "1000", "--validation", "50"])
+                }
+                _ => {}
+            }
+            guardtune(folder.path(), &arguments);
         }
     }
 }
@@ -96,8 +105,8 @@ fn every_link_leads_to_a_file() {
 #[test]
 fn the_rust_in_the_page_on_extending_is_the_examples() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let [page, example] =
-        ["docs/extending.md", "examples/extend/main.rs"].map(|file| fs::read_to_string(root().join(file)).unwrap());
+    let [page, example] = ["docs/reference/rust.md", "examples/extend/main.rs"]
+        .map(|file| fs::read_to_string(root().join(file)).unwrap());
     let quoted: Vec<_> = blocks(&page).filter(|(label, _)| *label == "rust").collect();
     assert!(!quoted.is_empty());
     quoted.iter().for_each(|(_, block)| assert!(words(&example).contains(&words(block)), "{block}"));

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use super::coordinates::{CellCoordinates, Coordinates};
 use super::editor::scene;
-use super::frame::{CellCoordinates, Coordinates};
-use super::ground::guess;
 use super::level::{Assembly, level_keys};
+use super::level_map::guess;
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::input::import::MapFormat;
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};

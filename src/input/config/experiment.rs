@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::aims::{blame, read_genes, read_target};
 use super::applied::{blame_applied, hidden_edits, unread_start};
 use super::extends::Chain;
-use super::futile::futile_aims;
 use super::intruder::read_intruder;
 use super::level::read_level;
+use super::lint_scale::wrong_units;
+use super::lint_targets::futile_aims;
 use super::profile::ProfileFile;
-use super::scale::wrong_units;
 use super::settings::{read_player, read_sim, read_tuning};
+use super::targets::{blame, read_genes, read_target};
 use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;

@@ -1,9 +1,9 @@
 //! The guards of a level file.
 
+use super::coordinates::single;
 use super::editor::selected_guards;
-use super::frame::single;
-use super::ground::LevelMap;
-use super::ways::stop;
+use super::level_map::LevelMap;
+use super::links::stop;
 use super::yaml::Field;
 use crate::brain::{NameError, Profile};
 use crate::input::import::scene::parse_facing;

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::frame::{Coordinates, single};
-use super::futile::goal_at_start;
-use super::ground::{LevelMap, SETTINGS};
+use super::coordinates::{Coordinates, single};
 use super::guards::{check_kind, guards};
-use super::indent::check_row_indents;
-use super::units::odd_level_numbers;
-use super::ways::{link, network};
+use super::level_map::{LevelMap, SETTINGS};
+use super::links::{link, network};
+use super::lint_indent::check_row_indents;
+use super::lint_targets::goal_at_start;
+use super::lint_units::odd_level_numbers;
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::brain::Profile;
 use crate::input::import::MapFormat;

@@ -1,35 +1,35 @@
 //! Our own YAML files, read into validated types and written back.
 
-mod aims;
 mod applied;
 mod brain;
 mod bundle;
+mod coordinates;
 mod draft;
 mod editor;
 mod experiment;
 mod extends;
-mod frame;
-mod futile;
 mod fuzzy;
-mod ground;
 mod guards;
 mod guess;
-mod indent;
 mod intruder;
 mod level;
+mod level_map;
+mod links;
+mod lint_indent;
+mod lint_scale;
+mod lint_targets;
+mod lint_terms;
+mod lint_units;
 mod marks;
 mod obj;
 mod png;
 mod profile;
-mod scale;
 mod schema;
 mod settings;
 mod sighting;
 mod study;
-mod terms;
+mod targets;
 mod tiers;
-mod units;
-mod ways;
 mod yaml;
 
 pub(crate) use applied::{Applied, is_alike};

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::DVec3;
 use serde_json::{Map, Value, json};
 
-use super::frame::Coordinates;
+use super::coordinates::Coordinates;
 use super::guess::Guess;
 use super::yaml::{Field, parse_number};
 use crate::brain::NameError;

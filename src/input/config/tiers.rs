@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::aims::read_target;
+use super::targets::read_target;
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
 use crate::tuning::Experiment;

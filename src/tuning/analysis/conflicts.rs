@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::context::AnalysisContext;
 use super::findings::{Cause, Conflict, End, GeneAtBound, GeneEffect, Nearest, Warning, WarningCode};
-use super::pursuit::{self, TargetProbe};
-use super::subject::AnalysisContext;
+use super::probes;
+use super::probes::TargetProbe;
 use super::words::{band, figure, listed, named};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::Target;
@@ -29,7 +30,7 @@ pub fn is_fair_trial(subject: &AnalysisContext) -> bool {
     let AnalysisContext { experiment, allowance, .. } = subject;
     experiment.targets.iter().all(|target| target.metric.is_exact())
         || allowance.search >= FAIR_SEARCH * experiment.genes.len() as u64
-            && pursuit::episodes(subject) >= Target::MIN_SAMPLES
+            && probes::episodes(subject) >= Target::MIN_SAMPLES
 }
 
 impl MissedTargets<'_> {
@@ -47,7 +48,7 @@ impl MissedTargets<'_> {
         conflicts.extend(opposed.iter().map(|group| self.opposed(group)));
         conflicts.extend(open().filter(|pursuit| !pursuit.is_reached).map(|pursuit| self.out_of_reach(pursuit)));
 
-        let missed = pursuit::missed(self.subject).into_iter().map(|at| self.target(at).name.clone());
+        let missed = probes::missed(self.subject).into_iter().map(|at| self.target(at).name.clone());
         let others: Vec<_> =
             missed.filter(|name| !conflicts.iter().any(|found| found.targets.contains(name))).collect();
         (conflicts, (!others.is_empty()).then(|| self.small_budget(others)))
@@ -100,7 +101,7 @@ impl MissedTargets<'_> {
         let message = format!("The search missed {names} with a budget of {budget} episodes, and {why}.");
         let is_sparse = |at: usize| !self.target(at).has_enough(&self.subject.validated(at));
         let sparse =
-            pursuit::missed(self.subject).into_iter().filter(|&at| is_sparse(at)).map(|at| &self.target(at).name);
+            probes::missed(self.subject).into_iter().filter(|&at| is_sparse(at)).map(|at| &self.target(at).name);
         let sparse: Vec<_> = sparse.filter(|name| targets.contains(name)).collect();
         let mut help = "Raise `tuning.budget`, or tune fewer genes.".to_owned();
         if !sparse.is_empty() {
@@ -149,7 +150,7 @@ impl MissedTargets<'_> {
         };
         let helps = |&at: &usize| {
             let sign = self.effects[gene].targets[at].change.sure_sign();
-            sign.is_some_and(|sign| Some(sign * outwards) == pursuit::way_in(self.subject, at))
+            sign.is_some_and(|sign| Some(sign * outwards) == probes::way_in(self.subject, at))
         };
         let [ours, written] =
             [space.ends(gene), experiment.genes[gene].bounds.ends()].map(|ends| ends[usize::from(bound == End::Max)]);

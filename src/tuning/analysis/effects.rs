@@ -1,7 +1,7 @@
 //! What each gene does around the result.
 
+use super::context::{AnalysisContext, AnalysisPart};
 use super::findings::{GeneEffect, TargetEffect};
-use super::subject::{AnalysisContext, AnalysisPart};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::stats::Estimate;
 

@@ -1,22 +1,23 @@
 //! What the genes do, what could go wrong, and why targets were missed.
 
-mod allowance;
-mod champion;
+mod best_for_target;
+mod budget;
 mod conflicts;
+mod context;
 mod effects;
 mod findings;
 mod ghosting;
 mod moves;
-mod pursuit;
+mod probes;
 mod robustness;
 mod setback;
 mod state;
-mod subject;
 mod warnings;
 mod words;
 
-pub(super) use allowance::AnalysisBudget;
-pub(super) use champion::BestForTarget;
+pub(super) use best_for_target::BestForTarget;
+pub(super) use budget::AnalysisBudget;
+pub(super) use context::AnalysisContext;
 pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
     VariedTarget, Warning, WarningCode,
@@ -24,4 +25,3 @@ pub use findings::{
 pub(super) use ghosting::ghosting;
 pub(super) use setback::{same_outcomes, setback};
 pub(super) use state::Analysis;
-pub(super) use subject::AnalysisContext;

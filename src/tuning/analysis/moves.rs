@@ -1,7 +1,7 @@
 //! What each gene's move from its starting value did.
 
+use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{GeneMove, TargetEffect};
-use super::subject::{AnalysisContext, AnalysisPart, TargetValue};
 use crate::brain::Profile;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;

@@ -2,8 +2,8 @@
 
 use std::slice;
 
+use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{Scenario, Variation, VariedTarget};
-use super::subject::{AnalysisContext, AnalysisPart, TargetValue};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Band, Metric, Target};

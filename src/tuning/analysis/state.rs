@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::allowance::AnalysisBudget;
+use super::budget::AnalysisBudget;
 use super::conflicts::{MissedTargets, is_fair_trial};
+use super::context::{AnalysisContext, TargetValue};
 use super::findings::{Findings, Scenario};
-use super::pursuit::{self, TargetProbe};
-use super::subject::{AnalysisContext, TargetValue};
-use super::{effects, moves, robustness, warnings};
+use super::probes::TargetProbe;
+use super::{effects, moves, probes, robustness, warnings};
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
 
@@ -56,7 +56,7 @@ impl Analysis {
             AnalysisStep::Vary(scenario) => {
                 findings.robustness.extend(robustness::vary(subject, scenario, &self.baseline)?)
             }
-            AnalysisStep::Pursue { target } => self.pursuits.push(pursuit::alone(subject, &findings.effects, target)?),
+            AnalysisStep::Pursue { target } => self.pursuits.push(probes::alone(subject, &findings.effects, target)?),
             AnalysisStep::Conclude => return self.conclude(subject).map(Some),
         }
         self.done += 1;
@@ -65,7 +65,7 @@ impl Analysis {
 
     fn conclude(&self, subject: &AnalysisContext) -> Result<Findings, EvaluatorError> {
         let (effects, pursuits) = (&self.findings.effects, &self.pursuits);
-        let could_improve = !pursuits.is_empty() && pursuit::together(subject, effects)?;
+        let could_improve = !pursuits.is_empty() && probes::together(subject, effects)?;
         let (conflicts, small_budget) = MissedTargets { subject, effects, pursuits, could_improve }.explain();
         let mut findings = Findings { conflicts, ..self.findings.clone() };
         findings.robustness.extend(robustness::holdouts(subject)?);
@@ -85,6 +85,6 @@ fn tasks(subject: &AnalysisContext) -> impl Iterator<Item = AnalysisStep> {
     let scenarios = robustness::scenarios(subject.experiment).into_iter().map(AnalysisStep::Vary);
     let scenarios =
         [AnalysisStep::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
-    let missed = if studies && is_fair_trial(subject) { pursuit::missed(subject) } else { Vec::new() };
+    let missed = if studies && is_fair_trial(subject) { probes::missed(subject) } else { Vec::new() };
     effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| AnalysisStep::Pursue { target }))
 }

@@ -1,7 +1,7 @@
 //! Signs that the figures, though true, could mislead.
 
+use super::context::AnalysisContext;
 use super::findings::{Warning, WarningCode};
-use super::subject::AnalysisContext;
 use super::words::{band, figure, listed, percent};
 use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, counted};
 use crate::tuning::experiment::Experiment;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::estimates::{TargetEstimates, play};
 use super::evaluator::{Evaluator, EvaluatorError};
 use super::moments::SolvedMoments;
 use super::schedule::Schedule;
-use super::scorecard::{TargetEstimates, play};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::MetricSamples;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::EpisodeLog;
+use super::episode_log::EpisodeLog;
 use super::record::GateRecord;
 use super::rules::GateRules;
 use crate::brain::named_enum;

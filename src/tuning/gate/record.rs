@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::EpisodeLog;
+use super::episode_log::EpisodeLog;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Target};
 

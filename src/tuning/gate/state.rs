@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::slice;
 
 use super::compare::PairedComparison;
+use super::episode_log::EpisodeLog;
 use super::judgement::{JudgedTarget, Judgement};
-use super::ledger::EpisodeLog;
 use super::record::{GateRecord, RecordedTarget};
 use super::rules::{GateRules, InterimLook};
 use crate::tuning::evaluate::{

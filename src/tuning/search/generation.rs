@@ -2,9 +2,9 @@
 
 use genevo::random::{Prng, SeedableRng};
 
-use super::evidence::SampleHistory;
-use super::gauge::SmoothTarget;
 use super::record::{GenomeRow, Phase};
+use super::sample_history::SampleHistory;
+use super::smooth_target::SmoothTarget;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule, TargetEstimates, score};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::footing::TierBounds;
 use super::front::check_goals;
 use super::record::{GenomeRow, Progress};
 use super::state::ProfileSearch;
+use super::tier_bounds::TierBounds;
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;

@@ -1,20 +1,20 @@
 //! The search, as a state that can be saved between any two steps.
 
-mod contest;
-mod evidence;
+mod acquisition;
+mod budget;
 mod explore;
-mod footing;
-mod forecast;
+mod final_selection;
 mod front;
-mod gauge;
 mod generation;
 mod ladder;
-mod plan;
 mod record;
 mod refine;
-mod response;
 mod restore;
+mod sample_history;
+mod sensitivity;
+mod smooth_target;
 mod state;
+mod tier_bounds;
 mod validate;
 
 pub use front::{Front, FrontPoint, PointStatus};

@@ -7,12 +7,12 @@
 use genevo::random::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::contest::contest;
-use super::evidence::LocalModels;
-use super::forecast::Acquisition;
-use super::gauge::{Objective, SmoothTarget};
+use super::acquisition::Acquisition;
+use super::budget::{BudgetPlan, REHEARSALS, RefinementRound};
+use super::final_selection::contest;
 use super::generation::Generation;
-use super::plan::{BudgetPlan, REHEARSALS, RefinementRound};
+use super::sample_history::LocalModels;
+use super::smooth_target::{Objective, SmoothTarget};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 

@@ -10,7 +10,7 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::gauge::{Objective, SmoothTarget};
+use super::smooth_target::{Objective, SmoothTarget};
 use crate::tuning::analysis::AnalysisBudget;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;

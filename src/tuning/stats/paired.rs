@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use super::confidence::Confidence;
 use super::estimate::Estimate;
-use super::sample::Samples;
+use super::samples::Samples;
 
 /// The values of one unit, added up.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

@@ -1,10 +1,22 @@
-//! Judging experiments for continuous integration.
+//! `check`: judging experiments for continuous integration, with its baselines, histories and reports.
 
+mod baseline;
+mod benchmarks;
+mod flips;
+mod hashes;
+mod history;
+mod junit;
+mod load;
+mod markdown;
 mod names;
 mod options;
 mod outputs;
-mod plan;
+mod result;
 mod run;
+mod subject;
+mod wording;
 
+pub(super) use history::history_page;
 pub use options::CheckOptions;
+pub use result::{CheckResult, Checked, CheckedTarget};
 pub use run::Check;

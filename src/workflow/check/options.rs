@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::result::CheckResult;
 use crate::input::{Overrides, is_same_file};
-use crate::output::CheckResult;
 use crate::tuning::GateRules;
 
 /// The options of `guardtune check`.

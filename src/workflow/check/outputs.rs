@@ -3,10 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::benchmarks::BENCHMARK_FILES;
+use super::history::HistoryFile;
 use super::options::CheckOptions;
+use super::result::CheckResult;
 use crate::input::{self, Diagnostic};
-use crate::output::{BENCHMARK_FILES, CheckResult, HistoryFile, OutputKind, PendingFile, WriteError};
+use crate::store::file::{PendingFile, WriteError};
 use crate::workflow::error::WorkflowError;
+use crate::workflow::overwrite::OutputKind;
 
 pub struct Outputs {
     baseline: Option<PendingFile>,

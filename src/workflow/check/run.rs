@@ -4,11 +4,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::flips::flipped_replays;
+use super::junit::write_junit_error;
+use super::load::CheckInputs;
+use super::markdown::write_markdown_error;
 use super::options::CheckOptions;
 use super::outputs::Outputs;
-use super::plan::CheckInputs;
+use super::result::{CheckResult, Checked};
 use crate::input::Diagnostic;
-use crate::output::{CheckResult, Checked, flipped_replays, write_file, write_junit_error, write_markdown_error};
+use crate::store::file::write_file;
 use crate::tuning::{Gate, Simulator};
 use crate::workflow::error::WorkflowError;
 

@@ -3,7 +3,7 @@
 mod caves;
 mod floor;
 mod interior;
-mod plan;
+mod layout;
 mod project;
 mod sight;
 mod text;

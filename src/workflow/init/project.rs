@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::caves::caves;
-use super::plan::{DraftLayout, plan};
+use super::layout::{DraftLayout, plan};
 use super::text;
 use super::unreal::from_unreal;
 use crate::brain::Profile;
 use crate::input::{Diagnostic, FileKind, LevelDraft, draft_level, path_from};
-use crate::output::{WriteError, write_file};
+use crate::store::file::{WriteError, write_file};
 use crate::workflow::schema::{add_schemas, schema_line};
 use crate::world::{Grid, Level};
 

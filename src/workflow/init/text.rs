@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use minijinja::{Environment, context};
 use serde_json::{Value, json};
 
-use super::plan::DraftLayout;
+use super::layout::DraftLayout;
 use crate::brain::{Profile, tidy};
 use crate::input::{LevelDraft, inline, quoted, to_value, to_yaml};
 

@@ -2,7 +2,7 @@
 
 use crate::brain::{NameError, Profile};
 use crate::input::Diagnostic;
-use crate::output::UnrealColumn;
+use crate::workflow::export::UnrealColumn;
 
 /// From the smallest to the largest, as they must stay.
 const RADII: [&str; 3] = ["sight.chase_radius", "sight.detection_radius", "sight.lose_interest_radius"];

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::counts::Counts;
 use super::event::{Event, Figures};
-use super::shelf::LoadedProject;
+use super::project::LoadedProject;
 use crate::brain::Profile;
 use crate::tuning::{EvaluationState, Evaluator, EvaluatorError};
 

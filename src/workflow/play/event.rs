@@ -7,7 +7,7 @@ use axum::extract::ws::Utf8Bytes;
 use serde::Deserialize;
 
 use super::counts::Counts;
-use super::shelf::LoadedProject;
+use super::project::LoadedProject;
 use crate::input::Diagnostic;
 use crate::tuning::Evaluation;
 

@@ -10,12 +10,12 @@ use std::time::Instant;
 
 use super::event::{Event, PlayEvent};
 use super::net::{self, Access};
+use super::project::{LoadedProject, SavedProfile};
 use super::session::Session;
-use super::shelf::{LoadedProject, SavedProfile};
 use super::watcher::{FileWatcher, POLL_INTERVAL};
-use super::{estimator, scribe};
+use super::{estimator, writer};
 use crate::input::{Diagnostic, Overrides};
-use crate::output::{PendingFile, WriteError};
+use crate::store::file::{PendingFile, WriteError};
 use crate::workflow::error::WorkflowError;
 
 /// Where a server listens and writes.
@@ -113,7 +113,7 @@ impl PlayServer {
                 watcher.poll().into_iter().for_each(|loaded| drop(loads.send(Event::Loaded(loaded))));
             }
         });
-        let scribe = thread::spawn(move || scribe::write_all(&folder, to_write, events, saves));
+        let scribe = thread::spawn(move || writer::write_all(&folder, to_write, events, saves));
 
         let mut session = Session::new(server, Arc::new(shelf), requests, documents);
         let mut due = Instant::now();

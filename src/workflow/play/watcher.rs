@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::shelf::{LoadedProject, SavedProfile};
+use super::project::{LoadedProject, SavedProfile};
 use crate::input::{Diagnostic, Overrides};
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(150);

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::earlier::{EarlierResults, unfinished_elsewhere};
+use super::findings::VariantRuns;
+use super::folder::{RunStatus, StudyFolder, VariantFolder};
+use super::gather::write_study;
 use super::shard::Shard;
 use super::task::{StudyTask, TaskInputs, bytes};
 use crate::input::{self, Diagnostic, Loaded, StudyFile, Variant};
-use crate::output::{
-    EarlierResults, RunStatus, StudyFolder, VariantFolder, VariantRuns, unfinished_elsewhere, write_study,
-};
 use crate::tuning::Registry;
 use crate::workflow::error::WorkflowError;
 

@@ -5,9 +5,12 @@ use std::panic::{self, AssertUnwindSafe};
 
 use serde::{Deserialize, Serialize};
 
+use super::files::{ConvergencePoint, RunFiles, digest, is_inside};
 use crate::brain::Profile;
 use crate::input::{self, Diagnostic, Overrides, StudyFile};
-use crate::output::{ConvergencePoint, EpisodeTable, FinishedRun, RunFiles, WriteError, digest, is_inside, write_file};
+use crate::store::episode_table::EpisodeTable;
+use crate::store::file::{WriteError, write_file};
+use crate::store::run::FinishedRun;
 use crate::tuning::{EvaluationState, Experiment, HistoryRow, ProfileSearch, Registry, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::SIM_VERSION;

@@ -1,13 +1,13 @@
 //! Playing one episode.
 
 mod baked;
+mod chase_timer;
 mod exact;
 mod frame;
 mod outcome;
 mod play;
 mod setup;
 mod sim;
-mod tally;
 
 pub use baked::{BakedLevel, Pathfinder, Route};
 pub use exact::notice_ticks;

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
+use super::chase_timer::ChaseTimer;
 use super::frame::{Frame, GuardFrame, IntruderFrame, Observer};
 use super::outcome::{Ending, Outcome};
 use super::setup::Setup;
 use super::sim::CaughtWhen;
-use super::tally::ChaseTimer;
 use crate::world::guard::{SensedIntruder, Team, TickEvents};
 use crate::world::intruder::{Avatar, Bot, Controls, Intruder, draw_bot};
 use crate::world::nav::Navigator;

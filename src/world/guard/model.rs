@@ -5,7 +5,6 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec2;
 
 use crate::brain::{Brain, CallOut, Memory, Percept, Profile, SearchMethod, Sighting, Squad};
-
 use crate::world::nav::BODY_RADIUS;
 
 /// Two bodies touch within this many metres.

@@ -2,12 +2,12 @@
 
 use super::controls::{Avatar, Bot, Pace};
 use super::custom::Stage;
-use super::errand::Objectives;
+use super::objectives::Objectives;
 use super::rusher::Rusher;
 use super::settings::{Player, Style};
 use super::skill::Sneaking;
 use super::sneak::{LevelKnowledge, Sneak};
-use super::stalker::TakedownBot;
+use super::takedown::TakedownBot;
 use crate::world::nav::{MOST_BENDS, NavMap, Walker};
 use crate::world::random::{Random, Stream};
 

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use glam::Vec2;
 
 use super::banks;
-use super::bend::PathPoint;
+use super::candidates::{CandidateCorners, CornerLeg};
 use super::corner::{Corner, find_all};
 use super::corner_index::CornerIndex;
 use super::ground::Ground;
 use super::paged::Paged;
-use super::reach::{CandidateCorners, CornerLeg};
+use super::path_point::PathPoint;
 use super::thinning::shorten_ranges;
 use super::ties::TIE;
 

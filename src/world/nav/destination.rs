@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
+use super::candidates::CornerLeg;
 use super::corners::{Corners, NextCorner};
 use super::ground::Ground;
 use super::queue::Queue;
-use super::reach::CornerLeg;
 
 /// Each tree covers the places that an origin's route could take in for so many more metres. Most routes need only the
 /// first, which is a narrow part of the level.

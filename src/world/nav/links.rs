@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::bend::{LinkCost, PathPoint};
 use super::ground::{Ground, NoRoute};
+use super::path_point::{LinkCost, PathPoint};
 use super::ties::TIE;
 use crate::world::level::{Link, Who};
 

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::bend::{MOST_BENDS, PathPoint};
+use super::boundary::Boundary;
 use super::destination::Destination;
 use super::ground::{Ground, NoRoute};
 use super::lattice::Lattice;
 use super::links::{DirectedLink, LinkLabel, Links};
-use super::outline::Boundary;
+use super::path_point::{MOST_BENDS, PathPoint};
 use super::router::{RouteRequest, Router, Scratch};
 use super::spots::Spots;
 use crate::world::level::{Level, Who};

@@ -1,9 +1,10 @@
 //! Finding the way, and what can be seen from where.
 
 mod banks;
-mod bend;
 mod blocks;
 mod borders;
+mod boundary;
+mod candidates;
 mod corner;
 mod corner_index;
 mod corners;
@@ -20,10 +21,9 @@ mod laws;
 mod links;
 mod map;
 mod mask;
-mod outline;
 mod paged;
+mod path_point;
 mod queue;
-mod reach;
 mod router;
 mod spots;
 mod thinning;
@@ -31,7 +31,6 @@ mod ties;
 mod walker;
 mod waypoints;
 
-pub(super) use bend::{LinkCost, MOST_BENDS, PathPoint};
 pub(super) use free_space::BODY_RADIUS;
 pub use graph_search::GraphSearchResult;
 pub use grid_search::GridSearch;
@@ -40,6 +39,7 @@ pub use ground::NoRoute;
 pub(super) use lattice::{BORDER, Lattice, elbow};
 pub(super) use links::DirectedLink;
 pub(super) use map::{NavMap, Navigator, Traveller};
+pub(super) use path_point::{LinkCost, MOST_BENDS, PathPoint};
 pub(super) use queue::Queue;
 pub(super) use spots::Spots;
 pub(super) use walker::{Leg, LinkProgress, Walker};

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::bend::PathPoint;
+use super::candidates::{CandidateCorners, CornerLeg};
 use super::corners::{Corners, NextCorner};
 use super::destination::{Destination, Tree};
 use super::ground::{Ground, NoRoute};
+use super::path_point::PathPoint;
 use super::queue::Queue;
-use super::reach::{CandidateCorners, CornerLeg};
 use super::ties::{TIE, Tie, allowance};
 
 /// The trees of all destinations hold no more hops than this, which is 512 MB, unless one alone does.

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::bend::PathPoint;
+use super::candidates::CornerLeg;
 use super::corners::Corners;
 use super::ground::Ground;
-use super::reach::CornerLeg;
+use super::path_point::PathPoint;
 
 /// Costs and distances within this many metres of each other tie.
 pub(super) const TIE: f32 = 1e-4;

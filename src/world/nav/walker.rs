@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::bend::{LinkCost, MOST_BENDS, PathPoint};
 use super::ground::{Ground, NoRoute};
 use super::map::{Navigator, Traveller};
+use super::path_point::{LinkCost, MOST_BENDS, PathPoint};
 
 #[derive(Debug, Clone, Default)]
 pub(in crate::world) struct Walker {

@@ -1,7 +1,4 @@
 //! Whether a level can be got through unnoticed, by a player who knows all that its guards will do.
-//!
-//! Each of these uses only those after it: `solver`, `free_route`, `search`, `territory`, `timeline`, `exposure`,
-//! `recording`, `way`, `graph`, `gaits`.
 
 mod exposure;
 mod free_route;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::selector::selectors;
 use crate::brain::NameError;
-use crate::input::config::frame::{CellCoordinates, Coordinates};
+use crate::input::config::coordinates::{CellCoordinates, Coordinates};
 use crate::input::config::yaml::{Field, inline};
 use crate::input::import::ldtk::{self, LevelChoice, LevelName};
 use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::recipe::{VariantSpec, read_recipes};
+use super::spec::{VariantSpec, read_recipes};
 use super::variant::{Variant, VariantLog, read_variant};
 use crate::brain::NameError;
 use crate::input::config::yaml::{Document, Field};

@@ -1,7 +1,7 @@
 //! Study files: experiments, seeds, and the variants to compare.
 
 mod file;
-mod recipe;
+mod spec;
 mod variant;
 
 pub use file::{StudyFile, load_study};

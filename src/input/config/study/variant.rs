@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::recipe::{Edit, VariantSpec};
+use super::spec::{Edit, VariantSpec};
 use crate::input::config::experiment::{Overrides, read_experiment};
 use crate::input::config::yaml::{Document, Field};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::cast::errand;
+use super::actors::errand;
 use super::clues::layers;
 use super::intgrid::lone_value;
 use super::terrain::area;

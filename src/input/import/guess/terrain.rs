@@ -1,6 +1,6 @@
 //! Guessing what blocks walking and sight.
 
-use super::cast::{people, pickups};
+use super::actors::{people, pickups};
 use super::clues::Clues;
 use super::intgrid::{art_layers, floor_layers, is_floor, lone_value, open_values, solid_values, values};
 use super::objects::strays;

@@ -1,6 +1,6 @@
 //! Telling whether a map's empty cells are floor, or the void around the level.
 
-use super::cast::errand;
+use super::actors::errand;
 use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors};
 use crate::world::{Grid, Terrain};
 

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use super::height_field::HeightField;
 use super::settings::MeshKind;
-use super::survey::HeightField;
 
 /// A floor of at least this share of the largest is a major one. Only major floors can be said to overlap.
 const MAJOR: f64 = 0.1;

@@ -4,10 +4,10 @@ use glam::DVec3;
 
 use super::axes::{Axes, Axis, Engine};
 use super::floors::Floors;
+use super::height_field::{Faces, HeightField};
 use super::parse::Mesh;
 use super::settings::{MeshKind, MeshSettings};
 use super::storeys::{Storey, main_storey, storeys};
-use super::survey::{Faces, HeightField};
 use crate::input::source::Diagnostic;
 
 /// A level that is wider than this many units is in centimetres, unless its walls say otherwise.

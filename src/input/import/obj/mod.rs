@@ -3,13 +3,13 @@
 mod axes;
 mod floors;
 mod guess;
-mod lattice;
+mod height_field;
 mod parse;
 mod pieces;
 mod plan;
+mod sample_grid;
 mod settings;
 mod storeys;
-mod survey;
 
 pub use axes::{Axes, Axis, Engine};
 pub use guess::{axes_of, guess_axes, guess_clockwise, guess_height, guess_kind, guess_site};

@@ -6,11 +6,11 @@ use glam::{DVec2, DVec3};
 
 use super::axes::Axes;
 use super::floors::Floors;
-use super::lattice::SampleGrid;
+use super::height_field::{Faces, HeightField};
 use super::parse::Mesh;
+use super::sample_grid::SampleGrid;
 use super::settings::{MeshKind, MeshSettings};
 use super::storeys::{main_storey, storeys};
-use super::survey::{Faces, HeightField};
 use crate::input::import::samples::Extent;
 use crate::input::source::Diagnostic;
 use crate::world::{Grid, Point, Terrain};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::axes::Axes;
 use super::floors::Floors;
-use super::survey::SLACK;
+use super::height_field::SLACK;
 
 /// Heights are counted in bands of this many metres.
 const BAND: f64 = 0.1;

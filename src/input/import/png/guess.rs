@@ -3,7 +3,7 @@
 use super::colour::Rgba;
 use super::decode::Bitmap;
 use super::legend::{Legend, Meaning, Usage, usage};
-use super::offer::{SuggestedLegend, offer};
+use super::suggest::{SuggestedLegend, offer};
 use crate::input::import::samples::Extent;
 
 /// A picture with more flat colours than this is a painting, not a plan.

@@ -4,8 +4,8 @@ mod colour;
 mod decode;
 mod guess;
 mod legend;
-mod offer;
 mod paint;
+mod suggest;
 
 pub use colour::Rgba;
 pub use decode::{Bitmap, decode};

@@ -9,8 +9,8 @@ use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
 use crate::tuning::optimize::{Fitness, Nsga2, Optimizer, by_room, fronts};
 use crate::tuning::score::{Band, Goal, Target};
+use crate::tuning::search::budget::BudgetPlan;
 use crate::tuning::search::generation::{Generation, ScoredGenome};
-use crate::tuning::search::plan::BudgetPlan;
 use crate::tuning::search::record::Phase;
 use crate::tuning::stats::Estimate;
 

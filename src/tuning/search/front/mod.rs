@@ -2,8 +2,8 @@
 
 mod evolution;
 mod record;
-mod survey;
+mod validate;
 
 pub(super) use evolution::{Evolution, check_goals};
 pub use record::{Front, FrontPoint, PointStatus};
-pub(super) use survey::FrontValidation;
+pub(super) use validate::FrontValidation;

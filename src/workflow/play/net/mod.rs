@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+pub use access::Access;
 use axum::extract::{Request, State, WebSocketUpgrade};
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::{self, Next};
@@ -21,8 +22,7 @@ use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, oneshot};
 
 use super::event::Event;
-use crate::output::LivePage;
-pub use access::Access;
+use super::page::LivePage;
 
 /// Sockets without the token, and with it. They are counted apart so that watchers cannot shut the player out.
 const MOST_SOCKETS: [usize; 2] = [128, 16];

@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use serde_json::{Value, json};
 
 use super::selection::PageSelection;
-use crate::output::{EstimateText, band, verdict_word};
+use crate::render::estimates::{EstimateText, band, verdict_word};
 use crate::tuning::{Target, TargetResult, Verdict};
 use crate::workflow::play::counts::Counts;
 use crate::workflow::play::estimator::EstimateRequest;

@@ -1,6 +1,6 @@
 //! The keys between two ticks.
 
-use crate::output::Input;
+use crate::store::trace::Input;
 
 #[derive(Debug, Default)]
 pub struct Keys {

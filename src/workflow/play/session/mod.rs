@@ -1,9 +1,9 @@
 //! The game that every page is shown. It has no clock, socket or file, and only answers events and ticks.
 
-mod audience;
+mod clients;
+mod episode;
 mod estimates;
 mod keys;
-mod round;
 mod selection;
 mod tally;
 
@@ -11,20 +11,21 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+use clients::{Clients, Topic};
+use episode::LiveEpisode;
+use estimates::LiveEstimates;
+use keys::Keys;
+use selection::PageSelection;
 use serde_json::json;
+use tally::AttemptTally;
 
 use super::estimator::EstimateRequest;
 use super::event::{Event, PageCommand, PageId, PlayEvent};
-use super::scribe::FileToWrite;
-use super::shelf::LoadedProject;
+use super::page::live_level;
+use super::project::LoadedProject;
+use super::writer::FileToWrite;
 use crate::input::{Diagnostic, profile_yaml, to_value};
-use crate::output::{Abandonment, live_level, story};
-use audience::{Clients, Topic};
-use estimates::LiveEstimates;
-use keys::Keys;
-use round::LiveEpisode;
-use selection::PageSelection;
-use tally::AttemptTally;
+use crate::store::trace::{Abandonment, story};
 
 /// Seconds for which the end of a bot's episode stays in view.
 const BOT_PAUSE: u32 = 2;

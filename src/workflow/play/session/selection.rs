@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::brain::Profile;
 use crate::tuning::{Experiment, Gene};
-use crate::workflow::play::shelf::{LoadedProject, allows_takedowns};
+use crate::workflow::play::project::{LoadedProject, allows_takedowns};
 use crate::world::{BakedLevel, Intruder};
 
 #[derive(Clone)]

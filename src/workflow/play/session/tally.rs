@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::round::LiveEpisode;
+use super::episode::LiveEpisode;
 use super::selection::PageSelection;
 use crate::brain::Profile;
 use crate::workflow::play::counts::Counts;

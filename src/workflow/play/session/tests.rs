@@ -8,7 +8,7 @@ use super::*;
 use crate::input::Overrides;
 use crate::workflow::play::estimator;
 use crate::workflow::play::event::Figures;
-use crate::workflow::play::shelf::SavedProfile;
+use crate::workflow::play::project::SavedProfile;
 use crate::workflow::play::watcher::FileWatcher;
 
 type Inbox = tokio::sync::mpsc::Receiver<Utf8Bytes>;

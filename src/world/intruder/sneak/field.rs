@@ -4,13 +4,14 @@
 //! best whole route, however long a detour that is.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::Vec2;
 
 use super::march::{Marched, march};
 use super::variant::RouteVariant;
-use crate::world::intruder::errand::Objectives;
+use crate::world::intruder::objectives::Objectives;
 use crate::world::nav::{BORDER, Lattice, NavMap, elbow};
 
 /// A hop's own cost is counted at this share, which favours long hops and so straight lines.

@@ -8,7 +8,7 @@ use super::field::CostField;
 use super::sweep::SweepTable;
 use super::variant::{ROUTE_VARIANTS, RouteVariant};
 use crate::world::guard::{GuardModel, Lap, PatrolRoute};
-use crate::world::intruder::errand::Objectives;
+use crate::world::intruder::objectives::Objectives;
 use crate::world::intruder::settings::Player;
 use crate::world::nav::NavMap;
 

@@ -2,7 +2,7 @@
 
 use crate::world::intruder::beat::Timer;
 use crate::world::intruder::controls::Controls;
-use crate::world::intruder::errand::Objectives;
+use crate::world::intruder::objectives::Objectives;
 
 /// Each second of progress makes up for this many of waiting.
 const RELIEF: f32 = 2.0;

@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use crate::world::intruder::errand::Objectives;
+use crate::world::intruder::objectives::Objectives;
 use crate::world::random::Stream;
 
 /// The lowest bits of an episode's seed pick one of so many variants. Episodes that share them share a cost field.

@@ -1,0 +1,14 @@
+//! Levels seen from above.
+
+mod heat;
+mod level;
+mod links;
+mod symbols;
+mod terrain;
+
+pub(crate) use heat::{Heat, HeatGrid};
+pub(crate) use level::level_figure;
+pub use level::level_picture;
+pub(crate) use links::draw_links;
+pub(crate) use symbols::{arrowheads, badge};
+pub(crate) use terrain::{TerrainPicture, look_of, ray, runs_of};

@@ -1,0 +1,133 @@
+//! The ground of a level, ready to be drawn on.
+
+use std::ops::Range;
+
+use super::symbols;
+use crate::render::picture::{Align, Colour, LegendEntry, Lettering, Picture, PixelPoint, Tiles};
+use crate::world::{Level, Point, Terrain};
+
+/// Room for the numbers of the rows and columns, in pixels.
+const CORNER: PixelPoint = PixelPoint::new(30.0, 18.0);
+const LARGEST_CELL: f32 = 32.0;
+
+/// A picture of a level's terrain, with its columns and rows numbered.
+pub struct TerrainPicture<'a> {
+    pub picture: Picture,
+    pub legend: Vec<LegendEntry>,
+    level: &'a Level,
+    /// The side of a cell, in pixels.
+    pub(super) cell: f32,
+}
+
+impl<'a> TerrainPicture<'a> {
+    /// A plan whose longer side is at most `room` pixels.
+    pub fn new(level: &'a Level, room: f32) -> Self {
+        let mut plan = Self::blank(level, room);
+        plan.draw_frame();
+        plan.draw_terrain(|_| true);
+        plan
+    }
+
+    /// The same plan with nothing drawn on it.
+    pub(super) fn blank(level: &'a Level, room: f32) -> Self {
+        let cells = PixelPoint::new(level.grid.width() as f32, level.grid.height() as f32);
+        let exact = (room / cells.max_element()).min(LARGEST_CELL);
+        // Whole pixels keep every cell the same size, where there are enough of them for that to show.
+        let cell = if exact >= 4.0 { exact.floor() } else { exact };
+        Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell }
+    }
+
+    pub fn spot(&self, point: Point) -> PixelPoint {
+        CORNER + (PixelPoint::from(point) + 0.5) * self.cell
+    }
+
+    /// Marks the starts and goals.
+    pub fn draw_errand(&mut self) {
+        let goals = &self.level.goals;
+        for (index, &goal) in goals.iter().enumerate() {
+            let at = self.spot(goal);
+            symbols::goal(&mut self.picture, at, &(index + 1).to_string());
+        }
+        for &start in &self.level.starts {
+            let at = self.spot(start);
+            symbols::start(&mut self.picture, at);
+        }
+        self.legend.extend(self.level.starts.first().map(|_| LegendEntry::new("start", symbols::start)));
+        let label = if goals.len() > 1 { "goals, in order" } else { "goal" };
+        self.legend.extend(goals.first().map(|_| LegendEntry::new(label, |sample, at| symbols::goal(sample, at, "1"))));
+    }
+
+    /// Draws the frame and whatever cannot be walked on.
+    pub(super) fn draw_outline(&mut self) {
+        self.draw_frame();
+        self.draw_terrain(|terrain| !terrain.is_walkable());
+    }
+
+    /// Fills runs of squares that are `side` cells wide.
+    pub(super) fn draw_squares(&mut self, side: usize, runs: Vec<(usize, Range<usize>)>, colour: Colour) {
+        self.picture.tiles(CORNER, Tiles { side: side as f32 * self.cell, runs, colour });
+    }
+
+    fn draw_frame(&mut self) {
+        let cells = PixelPoint::new(self.level.grid.width() as f32, self.level.grid.height() as f32);
+        let (from, to) = (CORNER, CORNER + cells * self.cell);
+        self.picture.line([from, from.with_x(to.x), to, from.with_y(to.y), from], 2.0, Colour::GREY);
+        self.number_the_sides();
+    }
+
+    fn draw_terrain(&mut self, is_drawn: fn(Terrain) -> bool) {
+        for &terrain in Terrain::ALL.iter().filter(|&&terrain| is_drawn(terrain)) {
+            let Some((label, colour)) = look_of(terrain) else { continue };
+            let runs = runs_of(self.level.grid.cells(), self.level.grid.width(), terrain);
+            if !runs.is_empty() {
+                self.draw_squares(1, runs, colour);
+                self.legend.push(LegendEntry::area(label, colour));
+            }
+        }
+    }
+
+    fn number_the_sides(&mut self) {
+        let steps = [1, 2, 5, 10, 20, 50, 100, 200, 500];
+        let step = steps.into_iter().find(|&step| step as f32 * self.cell >= 45.0).unwrap_or(1000);
+        for column in (0..self.level.grid.width()).step_by(step) {
+            let at = self.spot([column as f32, 0.0]).with_y(CORNER.y - 10.0);
+            self.picture.text(at, &column.to_string(), Lettering::SMALL.aligned(Align::Middle));
+        }
+        for row in (0..self.level.grid.height()).step_by(step) {
+            let at = self.spot([0.0, row as f32]).with_x(CORNER.x - 5.0);
+            self.picture.text(at, &row.to_string(), Lettering::SMALL.aligned(Align::End));
+        }
+    }
+}
+
+/// The unit step at an angle in degrees, where 0 is right and 90 is down.
+pub fn ray(degrees: f32) -> PixelPoint {
+    PixelPoint::from_angle(degrees.to_radians())
+}
+
+/// A terrain's name and colour. Plain floor is left as paper.
+pub fn look_of(terrain: Terrain) -> Option<(&'static str, Colour)> {
+    match terrain {
+        Terrain::Floor => None,
+        Terrain::Wall => Some(("wall", Colour::hex(0x9aa3b0))),
+        Terrain::Shadow => Some(("shadow", Colour::hex(0xdcdaea))),
+        Terrain::Slow => Some(("slow ground", Colour::hex(0xf6ebbd))),
+        Terrain::Barrier => Some(("see-through barrier", Colour::hex(0x80694f))),
+        Terrain::Cover => Some(("cover", Colour::hex(0x9fd8c0))),
+    }
+}
+
+/// Each stretch of `wanted` in rows of `width` cells, as a row and its columns.
+pub fn runs_of<T: PartialEq>(cells: &[T], width: usize, wanted: T) -> Vec<(usize, Range<usize>)> {
+    let mut runs = Vec::new();
+    for (row, cells) in cells.chunks(width).enumerate() {
+        let mut column = 0;
+        for run in cells.chunk_by(PartialEq::eq) {
+            if run[0] == wanted {
+                runs.push((row, column..column + run.len()));
+            }
+            column += run.len();
+        }
+    }
+    runs
+}

@@ -1,0 +1,163 @@
+//! One episode in the compact form that `web/take.js` reads.
+
+use serde::Serialize;
+
+use super::track::{Curve, Steps};
+use crate::brain::Role;
+use crate::store::trace::FrameSource;
+use crate::world::{Ending, Frame, GuardFrame, IntruderFrame, Point};
+
+/// An episode, or as much of it as there was room for.
+#[derive(Debug, Serialize)]
+pub struct PackedEpisode {
+    label: String,
+    story: String,
+    /// `None` if it was abandoned.
+    ending: Option<Ending>,
+    full_health: f64,
+    /// The length of the whole episode.
+    pub ticks: u32,
+    /// The last tick that is recorded.
+    pub until: u32,
+    #[serde(flatten)]
+    tracks: Tracks,
+}
+
+impl PackedEpisode {
+    /// Records from the tick `from`, or the last if it ends sooner, until the tracks hold `room` keys.
+    pub fn record(label: &str, episode: &impl FrameSource, from: u32, room: usize) -> Self {
+        let centimetres = f64::from(episode.level().cell_size) * 100.0;
+        let (mut tracks, mut until) = (Tracks::default(), 0);
+        let finish = episode.run(|frame| {
+            if frame.tick <= from {
+                tracks = Tracks::default();
+            }
+            if frame.tick <= from || tracks.keys() < room {
+                tracks.add(frame, centimetres);
+                until = frame.tick;
+            }
+        });
+        Self {
+            label: label.to_owned(),
+            story: finish.story,
+            full_health: episode.full_health(),
+            ending: finish.ending,
+            ticks: finish.ticks,
+            until,
+            tracks,
+        }
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Tracks {
+    intruder: IntruderTracks,
+    guards: Vec<GuardTracks>,
+    /// Each different one that a guard has had.
+    looks: Vec<GuardStatus>,
+}
+
+impl Tracks {
+    fn add(&mut self, frame: &Frame, centimetres: f64) {
+        self.intruder.add(frame.tick, &frame.intruder, centimetres);
+        self.guards.resize_with(frame.guards.len(), GuardTracks::default);
+        for (tracks, guard) in self.guards.iter_mut().zip(&frame.guards) {
+            let look = GuardStatus::of(guard);
+            let index = self.looks.iter().position(|known| *known == look).unwrap_or_else(|| {
+                self.looks.push(look);
+                self.looks.len() - 1
+            });
+            tracks.add(frame.tick, guard, index, centimetres);
+        }
+    }
+
+    fn keys(&self) -> usize {
+        self.intruder.keys() + self.guards.iter().map(GuardTracks::keys).sum::<usize>()
+    }
+}
+
+/// Where someone is, in centimetres from the centre of the first cell.
+#[derive(Debug, Default, Serialize)]
+struct Place {
+    x: Curve,
+    y: Curve,
+    /// 1 on a link, and otherwise 0.
+    on_link: Steps,
+}
+
+impl Place {
+    fn add(&mut self, tick: u32, [column, row]: Point, on_link: bool, centimetres: f64) {
+        self.x.add(tick, f64::from(column) * centimetres);
+        self.y.add(tick, f64::from(row) * centimetres);
+        self.on_link.add(tick, on_link.into());
+    }
+
+    fn keys(&self) -> usize {
+        self.x.len() + self.y.len() + self.on_link.len()
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+struct IntruderTracks {
+    place: Place,
+    /// In tenths of a metre a second.
+    speed: Steps,
+    goal: Steps,
+    /// In thousandths.
+    health: Steps,
+}
+
+impl IntruderTracks {
+    fn add(&mut self, tick: u32, intruder: &IntruderFrame, centimetres: f64) {
+        self.place.add(tick, intruder.at, intruder.on_link, centimetres);
+        self.speed.add(tick, (intruder.speed * 10.0).round() as i64);
+        self.goal.add(tick, intruder.goal as i64);
+        self.health.add(tick, (f64::from(intruder.health) * 1000.0).round() as i64);
+    }
+
+    fn keys(&self) -> usize {
+        self.place.keys() + self.speed.len() + self.goal.len() + self.health.len()
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+struct GuardTracks {
+    place: Place,
+    /// In degrees, running on past a whole turn.
+    facing: Curve,
+    /// In thousandths.
+    awareness: Curve,
+    /// An index into the take's looks.
+    look: Steps,
+}
+
+impl GuardTracks {
+    fn add(&mut self, tick: u32, guard: &GuardFrame, look: usize, centimetres: f64) {
+        self.place.add(tick, guard.at, guard.on_link, centimetres);
+        self.facing.add_angle(tick, guard.facing.into());
+        self.awareness.add(tick, f64::from(guard.awareness) * 1000.0);
+        self.look.add(tick, look as i64);
+    }
+
+    fn keys(&self) -> usize {
+        self.place.keys() + self.facing.len() + self.awareness.len() + self.look.len()
+    }
+}
+
+/// The parts of a guard's frame that seldom change.
+#[derive(Debug, PartialEq, Serialize)]
+struct GuardStatus {
+    state: String,
+    role: Role,
+    sees: bool,
+    fov: f32,
+    radius: f32,
+    down: bool,
+}
+
+impl GuardStatus {
+    fn of(guard: &GuardFrame) -> Self {
+        let GuardFrame { state, role, sees, fov, radius, down, .. } = *guard;
+        Self { state: state.to_owned(), role, sees, fov, radius, down }
+    }
+}

@@ -1,0 +1,189 @@
+//! An episode as one picture of the paths taken.
+
+use crate::brain::Role;
+use crate::render::map::{TerrainPicture, arrowheads, badge, draw_links, ray};
+use crate::render::picture::{Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint};
+use crate::store::trace::{Finish, FrameSource};
+use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Point};
+
+/// How each role's path is drawn, from back to front. Width tells them apart where colour does not.
+const ROLES: [(Role, f32, Colour); 3] =
+    [(Role::Calm, 1.5, Colour::SKY), (Role::Wary, 3.5, Colour::ORANGE), (Role::Chasing, 5.0, Colour::CRIMSON)];
+
+/// A guard at one tick.
+#[derive(Clone, Copy)]
+struct GuardPosition {
+    at: Point,
+    role: Role,
+    facing: f32,
+    fov: f32,
+    /// How far it sees, in metres.
+    radius: f32,
+    on_link: bool,
+    down: bool,
+}
+
+/// Where everyone was, tick by tick.
+#[derive(Default)]
+struct Paths {
+    intruder: Vec<IntruderFrame>,
+    guards: Vec<Vec<GuardPosition>>,
+}
+
+impl Paths {
+    fn record(&mut self, frame: &Frame) {
+        self.intruder.push(frame.intruder.clone());
+        self.guards.resize(frame.guards.len(), Vec::new());
+        for (path, guard) in self.guards.iter_mut().zip(&frame.guards) {
+            let GuardFrame { at, role, facing, fov, radius, on_link, down, .. } = *guard;
+            path.push(GuardPosition { at, role, facing, fov, radius, on_link, down });
+        }
+    }
+
+    fn last_poses(&self) -> impl Iterator<Item = &GuardPosition> {
+        self.guards.iter().filter_map(|path| path.last())
+    }
+}
+
+/// The paths of the intruder and the guards, and where everyone was at the end.
+pub fn picture(episode: &impl FrameSource) -> Picture {
+    let title = episode.title();
+    let level = episode.level();
+    let mut paths = Paths::default();
+    let finish = episode.run(|frame| paths.record(frame));
+
+    let mut plan = TerrainPicture::new(level, 980.0);
+    for pose in paths.last_poses() {
+        let outline: Vec<PixelPoint> = view(level, pose).map(|point| plan.spot(point)).collect();
+        plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
+    }
+    draw_links(&mut plan, level);
+    draw_guard_paths(&mut plan, &paths);
+    draw_intruder_path(&mut plan, &paths.intruder, finish.noticed_at, episode.tick_rate());
+    plan.draw_errand();
+    draw_ending(&mut plan, &paths, &finish);
+
+    Figure { title, caption: finish.story, body: plan.picture, legend: plan.legend }.sheet()
+}
+
+fn colour_of(role: Role) -> Colour {
+    match role {
+        Role::Calm => Colour::BLUE,
+        Role::Wary => Colour::ORANGE,
+        Role::Chasing => Colour::CRIMSON,
+    }
+}
+
+fn draw_guard_paths(plan: &mut TerrainPicture, paths: &Paths) {
+    for (role, width, colour) in ROLES {
+        for path in &paths.guards {
+            let steps: Vec<&[GuardPosition]> = path.windows(2).collect();
+            let is_drawn = |step: &[GuardPosition]| step[1].role == role && !step[1].on_link;
+            for stretch in steps.chunk_by(|a, b| is_drawn(a) == is_drawn(b)).filter(|stretch| is_drawn(stretch[0])) {
+                let poses = [stretch[0][0]].into_iter().chain(stretch.iter().map(|step| step[1]));
+                let line: Vec<PixelPoint> = poses.map(|pose| plan.spot(pose.at)).collect();
+                // The dot shows a guard that changed its role without moving.
+                plan.picture.disc(line[0], width, colour);
+                plan.picture.line(line, width, colour);
+            }
+        }
+        plan.legend.push(LegendEntry::line(format!("{role} guard"), width, colour));
+    }
+}
+
+fn draw_intruder_path(plan: &mut TerrainPicture, path: &[IntruderFrame], noticed_at: Option<Point>, tick_rate: u32) {
+    let line: Vec<PixelPoint> = path.iter().map(|frame| plan.spot(frame.at)).collect();
+    // A time is left out where it would lie under a sign or another time.
+    let signs = [path.first().map(|frame| frame.at), path.last().map(|frame| frame.at), noticed_at];
+    let mut taken: Vec<PixelPoint> = signs.into_iter().flatten().map(|point| plan.spot(point)).collect();
+    for walk in path.chunk_by(|_, next| !next.on_link) {
+        let walk: Vec<PixelPoint> = walk.iter().map(|frame| plan.spot(frame.at)).collect();
+        arrowheads(&mut plan.picture, &walk, 170.0, Colour::INK);
+        plan.picture.line(walk, 1.6, Colour::INK);
+    }
+    let picture = &mut plan.picture;
+
+    let second = tick_rate as usize;
+    for (seconds, &at) in line.iter().step_by(second).enumerate() {
+        picture.disc(at, 2.2, Colour::INK);
+        if seconds % 5 == 0 && taken.iter().all(|other| other.distance(at) > 30.0) {
+            picture.disc(at, 3.6, Colour::INK);
+            picture.text(
+                at + PixelPoint::new(6.0, -9.0),
+                &format!("{seconds} s"),
+                Lettering { size: 11.0, ..Lettering::BODY },
+            );
+            taken.push(at);
+        }
+    }
+    plan.legend.push(LegendEntry::new("intruder, with a dot each second", |sample, at| {
+        sample.line([at - PixelPoint::X * 9.0, at + PixelPoint::X * 9.0], 1.6, Colour::INK);
+        sample.disc(at, 2.6, Colour::INK);
+    }));
+
+    for pause in line.chunk_by(|a, b| a == b).filter(|pause| pause.len() > 2 * second) {
+        ring(picture, pause[0]);
+    }
+    plan.legend.push(LegendEntry::new("waited 2 s or more", ring));
+}
+
+fn draw_ending(plan: &mut TerrainPicture, paths: &Paths, finish: &Finish) {
+    for (index, pose) in paths.last_poses().enumerate() {
+        let at = plan.spot(pose.at);
+        if pose.down {
+            fallen(&mut plan.picture, at);
+        } else {
+            badge(&mut plan.picture, at, &(index + 1).to_string(), colour_of(pose.role));
+        }
+    }
+    plan.legend.extend(paths.last_poses().any(|pose| pose.down).then(|| LegendEntry::new("taken down", fallen)));
+    plan.legend.push(LegendEntry::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
+    plan.legend.push(LegendEntry::area("its view", Colour::BLUE.faded(0.2)));
+
+    let mut mark = |point: Option<Point>, label: &str, draw: &dyn Fn(&mut Picture, PixelPoint)| {
+        if let Some(at) = point.map(|point| plan.spot(point)) {
+            draw(&mut plan.picture, at);
+            plan.legend.push(LegendEntry::new(label, draw));
+        }
+    };
+    mark(finish.noticed_at, "first noticed", &|picture, at| badge(picture, at, "?", Colour::ORANGE));
+    match finish.ending {
+        Some(Ending::Caught) => mark(finish.ended_at, "caught", &cross),
+        Some(Ending::Timeout) => mark(finish.ended_at, "out of time", &cross),
+        None => mark(finish.ended_at, "abandoned", &cross),
+        Some(Ending::Ghost | Ending::Getaway) => {}
+    }
+}
+
+fn fallen(picture: &mut Picture, at: PixelPoint) {
+    badge(picture, at, "×", Colour::MUTED);
+}
+
+fn ring(picture: &mut Picture, at: PixelPoint) {
+    picture.line((0..=24).map(|step| at + ray(15.0 * step as f32) * 7.0), 1.2, Colour::INK);
+}
+
+fn cross(picture: &mut Picture, at: PixelPoint) {
+    for (width, colour) in [(6.0, Colour::PAPER), (3.0, Colour::INK)] {
+        for arm in [PixelPoint::new(5.5, 5.5), PixelPoint::new(5.5, -5.5)] {
+            picture.line([at - arm, at + arm], width, colour);
+        }
+    }
+}
+
+/// The outline of a guard's cone, cut short by whatever blocks sight.
+fn view(level: &Level, pose: &GuardPosition) -> impl Iterator<Item = Point> {
+    const STRIDE: f32 = 0.02;
+    let eye = PixelPoint::from(pose.at);
+    let is_clear = move |point: &Point| {
+        let (column, row) = Grid::cell_of(*point);
+        (column, row) == Grid::cell_of(eye.into()) || !level.grid.at(column, row).is_opaque()
+    };
+    let strides = (pose.radius / level.cell_size / STRIDE) as u32;
+    let ends = (0..=120).map(move |index| {
+        let way = ray(pose.facing + pose.fov * (index as f32 / 120.0 - 0.5));
+        let along = (0..=strides).map(|stride| Point::from(eye + way * STRIDE * stride as f32));
+        along.take_while(is_clear).last().unwrap_or(pose.at)
+    });
+    [pose.at].into_iter().chain(ends)
+}

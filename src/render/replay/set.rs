@@ -1,0 +1,173 @@
+//! The episodes that one player offers.
+
+use minijinja::{Value, context};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::packed::PackedEpisode;
+use crate::render::html;
+use crate::render::html::{Templates, templates};
+use crate::render::map::look_of;
+use crate::store::trace::{FrameSource, Replay};
+use crate::world::{Level, Link, Point, Terrain};
+
+/// What a page needs to include `player.html`.
+pub const PLAYER: Templates = templates!("player": "player.html", "player.css");
+
+const MODULES: [&str; 7] = [
+    include_str!("../../../web/player/part.js"),
+    include_str!("../../../web/player/menu.js"),
+    include_str!("../../../web/player/sight.js"),
+    include_str!("../../../web/player/draw.js"),
+    include_str!("../../../web/player/take.js"),
+    include_str!("../../../web/player/screen.js"),
+    include_str!("../../../web/player/player.js"),
+];
+
+/// Seconds that a clip which is cut short keeps before its opening moment.
+const LEAD_IN: u32 = 10;
+
+/// One episode, as one or more profiles play it.
+pub struct ReplayEntry<'a, S = Replay<'a>> {
+    pub title: String,
+    pub note: String,
+    /// The command that plays it again, if that is worth giving.
+    pub command: Option<String>,
+    /// The tick at which the player waits.
+    pub opens_at: u32,
+    /// At least one, each with its label. They are shown side by side.
+    pub replays: Vec<(&'a str, S)>,
+}
+
+/// Clips, recorded for `web/player.js`.
+#[derive(Serialize)]
+pub struct ReplaySet<'a> {
+    terrains: Vec<Paint>,
+    levels: Vec<DrawnLevel<'a>>,
+    clips: Vec<PackedEntry>,
+}
+
+impl<'a> ReplaySet<'a> {
+    /// Records the clips in about `room` keys, of some ten bytes each. An episode that outgrows its share is cut.
+    pub fn record(clips: &'a [ReplayEntry<impl FrameSource>], room: usize) -> Self {
+        let takes: usize = clips.iter().map(|clip| clip.replays.len()).sum();
+        let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level()).collect();
+        levels.sort_by_key(|level| &level.name);
+        levels.dedup_by_key(|level| &level.name);
+        Self {
+            terrains: Paint::all(),
+            levels: levels.into_iter().map(DrawnLevel::of).collect(),
+            clips: clips.par_iter().map(|clip| PackedEntry::new(clip, room / takes)).collect(),
+        }
+    }
+
+    /// What `player.html` takes as `player`.
+    pub fn content(&self) -> Value {
+        context! { reel => html::json(self), script => html::script(&MODULES) }
+    }
+}
+
+#[derive(Serialize)]
+struct PackedEntry {
+    title: String,
+    note: String,
+    command: Option<String>,
+    level: String,
+    tick_rate: u32,
+    /// The first tick that is recorded.
+    from: u32,
+    opens_at: u32,
+    takes: Vec<PackedEpisode>,
+}
+
+impl PackedEntry {
+    fn new(clip: &ReplayEntry<impl FrameSource>, room: usize) -> Self {
+        let (_, first) = &clip.replays[0];
+        let (tick_rate, opens_at) = (first.tick_rate(), clip.opens_at);
+        let record = |from| -> Vec<PackedEpisode> {
+            clip.replays.iter().map(|(label, replay)| PackedEpisode::record(label, replay, from, room)).collect()
+        };
+        let (mut from, mut takes) = (0, record(0));
+        if takes.iter().any(|take| take.until < take.ticks) && opens_at > LEAD_IN * tick_rate {
+            from = opens_at - LEAD_IN * tick_rate;
+            takes = record(from);
+        }
+        let (title, note, command) = (clip.title.clone(), clip.note.clone(), clip.command.clone());
+        Self { title, note, command, level: first.level().name.clone(), tick_rate, from, opens_at, takes }
+    }
+}
+
+/// As much of a level as is drawn.
+#[derive(Serialize)]
+pub struct DrawnLevel<'a> {
+    name: &'a str,
+    /// The drawing, with a count before each symbol that repeats.
+    grid: String,
+    cell_size: f32,
+    starts: &'a [Point],
+    goals: &'a [Point],
+    links: &'a [Link],
+}
+
+impl<'a> DrawnLevel<'a> {
+    pub fn of(level: &'a Level) -> Self {
+        let run = |run: &[u8]| match run.len() {
+            1 => char::from(run[0]).to_string(),
+            count => format!("{count}{}", char::from(run[0])),
+        };
+        let grid = level.grid.drawing().as_bytes().chunk_by(PartialEq::eq).map(run).collect();
+        let Level { name, starts, goals, links, .. } = level;
+        Self { name, grid, cell_size: level.cell_size, starts, goals, links }
+    }
+}
+
+/// How a terrain other than plain floor is drawn.
+#[derive(Serialize)]
+pub struct Paint {
+    symbol: char,
+    label: &'static str,
+    rgb: [u8; 3],
+}
+
+impl Paint {
+    pub fn all() -> Vec<Self> {
+        Terrain::ALL.iter().copied().filter_map(Self::of).collect()
+    }
+
+    fn of(terrain: Terrain) -> Option<Self> {
+        look_of(terrain).map(|(label, colour)| Self { symbol: terrain.symbol(), label, rgb: colour.rgb })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::brain::Profile;
+    use crate::world::{BakedLevel, Grid, Intruder, Placement, Player, Sim, Style};
+
+    #[test]
+    fn an_episode_too_long_for_its_room_is_cut_around_its_opening_moment() {
+        // The intruder has 800 m to run, and twenty guards pace behind a wall.
+        let rows = [".", "#", "."].map(|symbol| symbol.repeat(800));
+        let mut level = Level::new("long", Grid::from_drawing(&rows.join("\n")).unwrap());
+        level.guards = vec![Placement::new(vec![[0.0, 2.0], [5.0, 2.0]]); 20];
+        (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[799.0, 0.0]]);
+        let replay = Replay {
+            level: &BakedLevel::new(level),
+            profile: &Profile::default(),
+            player: &Player::default(),
+            sim: &Sim::default(),
+            intruder: &Intruder::new("rusher", Style::Rusher),
+            episode: 0,
+            seed: 0,
+        };
+        let (title, note) = (String::new(), String::new());
+        let clip = ReplayEntry { title, note, command: None, opens_at: 500, replays: vec![("", replay)] };
+
+        let (whole, cut) = (PackedEntry::new(&clip, 1_000_000), PackedEntry::new(&clip, 2000));
+        assert_eq!((whole.from, whole.takes[0].until), (0, 1200));
+        assert_eq!((cut.from, cut.takes[0].ticks), (400, 1200));
+        assert!((500..1200).contains(&cut.takes[0].until));
+        assert!(serde_json::to_string(&cut).unwrap().len() < 2000 * 10);
+    }
+}

@@ -1,0 +1,51 @@
+//! Putting pages together. A section is a function in `sections` and a template of the same name.
+
+use minijinja::context;
+
+use super::sample::ReportSample;
+use super::sections;
+use crate::render::html;
+use crate::render::html::{Templates, templates};
+use crate::render::replay::PLAYER;
+use crate::store::run::FinishedRun;
+
+const TEMPLATES: Templates = templates!("report":
+    "page.html", "ladder.html", "style.css", "parts.html",
+    "front.html", "targets.html", "changes.html", "concerns.html", "replays.html", "what_if.html", "effects.html",
+    "skill.html", "levels.html", "times.html", "noticing.html", "search.html", "genes.html"
+);
+
+/// The page for the sample's run, which is one of `runs`.
+pub fn profile_page(sample: &ReportSample, runs: &[FinishedRun]) -> String {
+    let run = sample.run;
+    let content = context! {
+        tiers => runs.iter().filter_map(|run| run.tier.as_deref()).collect::<Vec<_>>(),
+        summary => sections::summary(run),
+        front => sections::front(run),
+        targets => sections::targets(run),
+        changes => sections::changes(run),
+        concerns => sections::concerns(run),
+        replays => sections::replays(sample, &sample.sides.each_ref().map(|side| (side.label, side.profile))),
+        skill => sections::skill(sample),
+        what_if => sections::what_if(run),
+        effects => sections::effects(run),
+        levels => sections::levels(sample),
+        times => sections::times(sample),
+        noticing => sections::noticing(run),
+        search => sections::search(run),
+        genes => sections::genes(run),
+    };
+    html::render(&[TEMPLATES, PLAYER], "page.html", content)
+}
+
+/// The overview of a ladder. Its replays are the highlights of `sample`, as every tier plays them.
+pub fn ladder_page(sample: &ReportSample, tiers: &[FinishedRun]) -> String {
+    let profiles: Vec<_> = tiers.iter().map(|tier| (tier.tier.as_deref().unwrap_or_default(), &tier.best)).collect();
+    let content = context! {
+        tiers => profiles.iter().map(|&(name, _)| name).collect::<Vec<_>>(),
+        summary => sections::summary(sample.run),
+        ladder => sections::ladder(tiers),
+        replays => sections::replays(sample, &profiles),
+    };
+    html::render(&[TEMPLATES, PLAYER], "ladder.html", content)
+}

@@ -1,0 +1,23 @@
+//! How much skill pays.
+
+use minijinja::{Value, context};
+
+use super::parts::{legend, svg};
+use crate::render::estimates::EstimateText;
+use crate::render::report::charts::{skill_chart, skill_legend};
+use crate::render::report::sample::ReportSample;
+use crate::render::report::skills::{SkillCurves, SkillPoint};
+use crate::text::{grouped, trimmed};
+use crate::tuning::Metric;
+
+pub fn skill(sample: &ReportSample) -> Value {
+    let curves = SkillCurves::play(sample.run, sample.levels);
+    // Shrinking the wide chart to a phone's width would shrink its labels too.
+    let [wide, narrow] = [[680.0, 340.0], [350.0, 260.0]].map(|size| svg(&skill_chart(&curves, size)));
+    let row = |point: &SkillPoint| {
+        let [before, after] = point.caught.map(|caught| EstimateText::new(Metric::CatchRate, &caught));
+        context! { skill => trimmed(point.skill, 2), name => point.name, before, after }
+    };
+    let rows: Value = curves.points.iter().map(row).collect();
+    context! { wide, narrow, rows, legend => legend(&skill_legend()), each => grouped(curves.each) }
+}

@@ -1,0 +1,126 @@
+//! The tuned profile under study, and the means to play variations of it.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::best_for_target::BestForTarget;
+use super::budget::AnalysisBudget;
+use crate::brain::Profile;
+use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
+use crate::tuning::experiment::Experiment;
+use crate::tuning::genes::{GeneSpace, Genome};
+use crate::tuning::score::Target;
+use crate::tuning::stats::{Estimate, Jackknife};
+
+/// What one step of the analysis works on.
+pub struct AnalysisContext<'a> {
+    pub experiment: &'a Experiment,
+    pub space: &'a GeneSpace,
+    pub genome: &'a Genome,
+    pub evaluator: &'a dyn Evaluator,
+    pub allowance: AnalysisBudget,
+    /// One for each target that has had a value.
+    pub champions: &'a [Option<BestForTarget>],
+    /// The episodes that it was validated on, and the report on them.
+    pub validation: &'a EvaluationState,
+    pub validated: &'a Evaluation,
+    /// Counts the episodes that the step plays.
+    pub played: Cell<u64>,
+}
+
+/// The parts of the analysis. Each has episodes of its own, so that none checks another's luck with the same luck.
+#[derive(Debug, Clone, Copy)]
+pub enum AnalysisPart {
+    Effects,
+    Scenarios,
+    Conflicts,
+    Moves,
+}
+
+impl AnalysisPart {
+    /// Its `number`th run of `count` episodes.
+    pub fn episodes(self, number: usize, count: u64) -> Range<u64> {
+        let first = ((self as u64) << 40) + number as u64 * count;
+        first..first + count
+    }
+}
+
+/// One target's value for one profile.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TargetValue {
+    pub estimate: Estimate,
+    /// `None` with too few samples to compare.
+    jackknife: Option<Jackknife>,
+    /// The least doubt that a change in it can have.
+    resolution: f64,
+}
+
+impl AnalysisContext<'_> {
+    /// For each genome, a figure for each target.
+    pub fn play(&self, genomes: &[Genome], episodes: Range<u64>) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
+        self.play_in(self.experiment, self.evaluator, genomes, episodes)
+    }
+
+    /// The same in a variation of the experiment, with that variation's evaluator.
+    pub fn play_in(
+        &self,
+        experiment: &Experiment,
+        evaluator: &dyn Evaluator,
+        genomes: &[Genome],
+        episodes: Range<u64>,
+    ) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
+        let profiles: Vec<_> = genomes.iter().map(|genome| self.space.profile(genome)).collect();
+        self.play_profiles(experiment, evaluator, &profiles, episodes)
+    }
+
+    /// The same for profiles that need not be genomes.
+    pub fn play_profiles(
+        &self,
+        experiment: &Experiment,
+        evaluator: &dyn Evaluator,
+        profiles: &[Profile],
+        episodes: Range<u64>,
+    ) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
+        let schedule = Schedule::new(experiment, Purpose::Analysis);
+        self.count((episodes.end - episodes.start) * (profiles.len() * schedule.pairings.len()) as u64);
+        let played = Resampled::play(experiment, &schedule, profiles, episodes, evaluator)?;
+        Ok(played.iter().map(|resampled| TargetValue::all(experiment, resampled)).collect())
+    }
+
+    pub fn count(&self, episodes: u64) {
+        self.played.set(self.played.get() + episodes);
+    }
+
+    /// A target's estimate from validation.
+    pub fn validated(&self, target: usize) -> Estimate {
+        self.validated.targets[target].estimate
+    }
+}
+
+impl TargetValue {
+    fn all(experiment: &Experiment, resampled: &Resampled) -> Vec<Self> {
+        let jackknives = resampled.jackknives(|card| card.estimates(experiment).iter().map(|e| e.value).collect());
+        let figure = |((target, estimate), jackknife): ((&Target, Estimate), Option<Jackknife>)| {
+            // Episodes that all agree do not show that the next would. A rate follows the rule of three, and a
+            // percentile moves in whole steps.
+            let resolution = match target.percentile {
+                Some(_) => 1.0 / target.metric.counts_per_unit(experiment.sim.step_rate()),
+                None if target.metric.is_rate() => 3.0 / estimate.samples.max(1) as f64,
+                None => 0.0,
+            };
+            Self { estimate, jackknife: jackknife.filter(|_| target.has_enough(&estimate)), resolution }
+        };
+        experiment.targets.iter().zip(resampled.whole.estimates(experiment)).zip(jackknives).map(figure).collect()
+    }
+
+    /// How it differs from the figure of another profile on the same episodes.
+    pub fn change_from(&self, base: &Self) -> Estimate {
+        let (Some(ours), Some(theirs)) = (&self.jackknife, &base.jackknife) else { return Estimate::default() };
+        let shift = ours.shift_from(theirs);
+        // The hair's breadth keeps rounding from making a change of exactly one step measurable.
+        let doubt = shift.doubt.max(self.resolution.max(base.resolution) * (1.0 + 1e-9));
+        Estimate::new(shift.by, [shift.by - doubt, shift.by + doubt], self.estimate.samples.min(base.estimate.samples))
+    }
+}

@@ -1,0 +1,219 @@
+//! Evaluating one profile, a short step at a time.
+
+use std::collections::BTreeMap;
+use std::slice;
+
+use serde::{Deserialize, Serialize};
+
+use super::estimates::TargetEstimates;
+use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
+use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
+use super::moments::SolvedMoments;
+use super::schedule::{Pairing, Purpose, Schedule};
+use crate::brain::Profile;
+use crate::tuning::experiment::Experiment;
+use crate::tuning::score::{Metric, MetricSamples, Target, estimate, loss};
+use crate::tuning::stats::{Estimate, hash_text, mix};
+use crate::world::{Outcome, SIM_VERSION, Sim};
+
+/// About how many episodes one step plays.
+const STEP: u64 = 3000;
+
+/// Evaluates the experiment's own profile on `episodes` for each level and intruder.
+pub fn evaluate(
+    experiment: &Experiment,
+    evaluator: &dyn Evaluator,
+    episodes: u64,
+) -> Result<Evaluation, EvaluatorError> {
+    let mut measurement = EvaluationState::new(experiment, episodes);
+    while !measurement.is_done() {
+        measurement.step(experiment, &experiment.profile, evaluator)?;
+    }
+    measurement.finish(experiment, &experiment.profile, evaluator)
+}
+
+/// One episode of a measurement.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PlayedEpisode {
+    /// An index into [`Experiment::all_levels`].
+    pub level: usize,
+    /// An index into the experiment's intruders.
+    pub intruder: usize,
+    /// Its number for this level and intruder, from 0.
+    pub episode: u64,
+    /// The seed that plays it again.
+    pub seed: u64,
+    /// What it came to.
+    pub outcome: Outcome,
+}
+
+/// An evaluation under way. Every call must be given the same experiment and profile.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct EvaluationState {
+    purpose: Purpose,
+    /// Episodes for each pairing.
+    wanted: u64,
+    /// How many of those have been played.
+    done: u64,
+    /// One for each pairing.
+    tallies: Vec<MetricSamples>,
+    #[serde(default)]
+    moments: SolvedMoments,
+    guard_ticks: u64,
+    /// A sum of hashes, so that it does not depend on how the episodes were cut into steps.
+    signature: u64,
+}
+
+impl EvaluationState {
+    /// Sets out to play `episodes` for each level and intruder, with the seeds of [`eval_seed`](super::eval_seed).
+    pub fn new(experiment: &Experiment, episodes: u64) -> Self {
+        Self::with_purpose(experiment, Purpose::Eval, episodes)
+    }
+
+    /// Sets out to judge a run's result, on episodes that neither tuning nor an evaluation plays.
+    pub(crate) fn validation(experiment: &Experiment) -> Self {
+        Self::with_purpose(experiment, Purpose::Validation, experiment.tuning.validation)
+    }
+
+    fn with_purpose(experiment: &Experiment, purpose: Purpose, wanted: u64) -> Self {
+        let tallies = vec![MetricSamples::default(); Schedule::new(experiment, purpose).pairings.len()];
+        Self { purpose, wanted, done: 0, tallies, moments: SolvedMoments::default(), guard_ticks: 0, signature: 0 }
+    }
+
+    /// Episodes played so far, over all levels and intruders.
+    pub fn played(&self) -> u64 {
+        self.done * self.tallies.len() as u64
+    }
+
+    /// Episodes that will have been played at the end.
+    pub fn total(&self) -> u64 {
+        self.wanted.saturating_mul(self.tallies.len() as u64)
+    }
+
+    /// Whether every episode has been played.
+    pub fn is_done(&self) -> bool {
+        self.played() == self.total()
+    }
+
+    /// Plays the next few thousand episodes and hands them back. An error changes nothing.
+    pub fn step(
+        &mut self,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Vec<PlayedEpisode>, EvaluatorError> {
+        self.step_by(STEP, experiment, profile, evaluator)
+    }
+
+    /// The same for about so many episodes, and at least one for each level and intruder.
+    pub(crate) fn step_by(
+        &mut self,
+        episodes: u64,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Vec<PlayedEpisode>, EvaluatorError> {
+        let until = self.wanted.min(self.done + episodes.max(1).div_ceil(self.tallies.len().max(1) as u64));
+        let until = SolvedMoments::step_end(experiment, self.done, until);
+        let queue: Vec<_> = Schedule::new(experiment, self.purpose).jobs(0, self.done..until).collect();
+        let jobs: Vec<Job> = queue.iter().map(|&(_, _, job)| job).collect();
+        let outcomes = counted(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;
+        let levels = experiment.all_levels().count();
+        self.moments.extend(experiment, (self.purpose, levels), profile, self.done..until, evaluator)?;
+
+        self.done = until;
+        let mut played = Vec::with_capacity(jobs.len());
+        for ((pairing, episode, Job { level, intruder, seed, .. }), outcome) in queue.into_iter().zip(outcomes) {
+            self.tallies[pairing].add(&outcome, &experiment.sim, &experiment.targets);
+            self.guard_ticks += outcome.guard_ticks;
+            self.signature = self.signature.wrapping_add(hash_outcome(seed, &outcome, &experiment.sim));
+            played.push(PlayedEpisode { level, intruder, episode, seed, outcome });
+        }
+        Ok(played)
+    }
+
+    /// The report on the episodes played so far, with the exact metrics that targets ask for.
+    pub fn finish(
+        &self,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Evaluation, EvaluatorError> {
+        let schedule = Schedule::new(experiment, self.purpose);
+        let played = [(&self.tallies[..], self.done)];
+        let (profiles, moments) = (slice::from_ref(profile), slice::from_ref(&self.moments));
+        let cards = TargetEstimates::read(experiment, &schedule, profiles, &played, moments, evaluator)?;
+        let estimates = cards[0].estimates(experiment);
+        let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
+        let levels = experiment.all_levels().enumerate();
+        let by_intruder = |levels| self.by_intruder(experiment, &schedule, levels);
+        Ok(Evaluation {
+            format: Evaluation::FORMAT,
+            sim_version: SIM_VERSION,
+            game: evaluator.game().map(|name| PlayedBy::new(name, &experiment.targets)),
+            seed: experiment.tuning.seed,
+            episodes: self.played(),
+            guard_ticks: self.guard_ticks,
+            signature: format!("{:016x}", self.signature),
+            loss: loss(&experiment.targets, &values),
+            intruders: by_intruder(0..experiment.levels.len()),
+            levels: levels.map(|(at, level)| (level.name.clone(), by_intruder(at..at + 1))).collect(),
+            holdout_levels: experiment.holdout_levels.iter().map(|level| level.name.clone()).collect(),
+            targets: experiment.targets.iter().zip(estimates).map(|(t, found)| TargetResult::new(t, found)).collect(),
+        })
+    }
+
+    /// A sampled target's estimate from some pairings, whatever level it names itself.
+    pub(in crate::tuning) fn estimate(
+        &self,
+        experiment: &Experiment,
+        target: &Target,
+        is_pooled: impl Fn(&Pairing) -> bool,
+    ) -> Estimate {
+        let is_its = |pairing: &Pairing| {
+            target.intruder.as_ref().is_none_or(|only| *only == experiment.intruders[pairing.intruder].name)
+        };
+        let pairings = Schedule::new(experiment, self.purpose).pairings;
+        let pooled = pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
+        let sample = if target.metric == Metric::SolvableRate {
+            let firsts = pooled.filter(|(pairing, _)| pairing.intruder == 0);
+            SolvedMoments::pool(firsts.map(|(pairing, _)| self.moments.on(pairing.level)))
+        } else {
+            MetricSamples::pool(pooled.map(|(_, tally)| tally), target.metric)
+        };
+        estimate(&sample, target.metric, target.percentile, experiment.sim.step_rate())
+    }
+
+    fn by_intruder(
+        &self,
+        experiment: &Experiment,
+        schedule: &Schedule,
+        levels: std::ops::Range<usize>,
+    ) -> BTreeMap<String, Estimates> {
+        let estimates = |intruder: usize| {
+            let is_pooled = |pairing: &Pairing| pairing.intruder == intruder && levels.contains(&pairing.level);
+            let of = |&metric: &Metric| {
+                let pooled = schedule.pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_pooled(pairing));
+                let sample = MetricSamples::pool(pooled.map(|(_, tally)| tally), metric);
+                (metric, estimate(&sample, metric, None, experiment.sim.step_rate()))
+            };
+            Metric::ALL
+                .iter()
+                .chain(&experiment.custom_metrics())
+                .filter(|metric| metric.has_intruder())
+                .map(of)
+                .collect()
+        };
+        experiment.intruders.iter().enumerate().map(|(at, intruder)| (intruder.name.clone(), estimates(at))).collect()
+    }
+}
+
+fn hash_outcome(seed: u64, outcome: &Outcome, sim: &Sim) -> u64 {
+    let places = [outcome.noticed_at, outcome.ended_at].into_iter().flatten().flatten().map(f32::to_bits);
+    let steps = |ticks: f64| sim.steps(ticks);
+    let warning = outcome.warning_ticks.map_or(u32::MAX, steps);
+    let counts = [steps(outcome.length_ticks), warning, outcome.chase_ticks.len() as u32];
+    let words = counts.into_iter().chain(outcome.chase_ticks.iter().copied().map(steps)).chain(places);
+    words.map(u64::from).fold(hash_text(seed, outcome.ending.name()), mix)
+}

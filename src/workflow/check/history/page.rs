@@ -1,0 +1,150 @@
+//! A history as a page.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use minijinja::{Value, context};
+
+use super::chart::{CommitMarker, chart, legend};
+use super::file::read;
+use super::labels::{labels, names};
+use super::line::{HistoryLine, HistoryPoint};
+use super::shifts::{HistoryShift, shifts};
+use super::trend::{Series, Trend, Trends};
+use crate::input::Diagnostic;
+use crate::render::estimates::{EstimateText, band, verdict_word};
+use crate::render::html;
+use crate::render::html::templates;
+use crate::render::picture::Picture;
+use crate::text::counted;
+use crate::tuning::Estimate;
+use crate::workflow::check::wording::figure;
+
+/// What each commit is called in text, and under a chart.
+struct Commits<'a> {
+    names: Vec<&'a str>,
+    labels: Vec<String>,
+}
+
+/// The page for the history at `path`, and a warning for each line that it leaves out.
+pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
+    let (lines, warnings) = read(path)?;
+    let Trends { commits, subjects } = Trends::new(&lines);
+    let (passed, names) = (has_passed(&lines, commits[commits.len() - 1]), names(&commits));
+    let commits = Commits { labels: labels(&names), names };
+    let Commits { names, labels } = &commits;
+    let cut = labels.iter().zip(names).filter(|(label, name)| label != *name);
+    let mut shifts: Vec<_> = subjects.iter().flat_map(|trend| shift_rows(trend, &commits)).collect();
+    shifts.sort_by_key(|&(place, _)| Reverse(place));
+    let content = context! {
+        commits => counted(names.len(), "commit"),
+        shift_count => counted(shifts.len(), "shift"),
+        first => names[0],
+        latest => names[names.len() - 1],
+        passed,
+        left_out => (!warnings.is_empty()).then(|| counted(warnings.len(), "line")),
+        shifts => shifts.into_iter().map(|(_, row)| row).collect::<Vec<_>>(),
+        cut => cut.map(|(label, name)| context! { label, name }).collect::<Value>(),
+        subjects => subjects.iter().map(|trend| section(trend, &commits)).collect::<Vec<_>>(),
+    };
+    Ok((html::render(&[templates!("history": "history.html", "history.css")], "history.html", content), warnings))
+}
+
+/// Whether the last check of every experiment at a commit passed. Jobs may have shared them out.
+fn has_passed(lines: &[HistoryLine], commit: &str) -> bool {
+    let lines = lines.iter().filter(|line| line.commit == commit);
+    let last_of = |subject| lines.clone().rfind(|line| line.experiments.iter().any(|other| other.subject == subject));
+    lines
+        .clone()
+        .flat_map(|line| &line.experiments)
+        .filter_map(|one| last_of(one.subject.clone()))
+        .all(|line| line.passed)
+}
+
+/// Each with its commit's place.
+fn shift_rows(trend: &Trend, commits: &Commits) -> Vec<(usize, Value)> {
+    let row = |HistoryShift { place, point, from, since, is_revert }| {
+        let changed = match since {
+            Some(since) => Some(trend.changes(since, place).iter().map(ToString::to_string).collect()),
+            None => trend.standings[&place].0.changed.clone(),
+        };
+        let [before, after] = [from, point.value()].map(|value| figure(point.result.metric, value));
+        let row = context! {
+            commit => commits.names[place],
+            key => trend.subject.key(&point.result.name),
+            before,
+            after,
+            since => since.map(|since| commits.names[since]),
+            is_revert,
+            changed,
+        };
+        (place, row)
+    };
+    trend.series().iter().flat_map(|series| shifts(&series.points)).map(row).collect()
+}
+
+fn section(trend: &Trend, commits: &Commits) -> Value {
+    let standings = || trend.standings.iter().map(|(&place, &(standing, _))| (place, standing));
+    let losses: Vec<_> = standings()
+        .map(|(place, standing)| CommitMarker { place, value: Some(standing.loss), ..CommitMarker::default() })
+        .collect();
+    let any = |test: fn(&HistoryPoint) -> bool| standings().flat_map(|(_, standing)| &standing.targets).any(test);
+    let keys = legend(any(|point| point.baseline.is_some()), any(is_narrower));
+    context! {
+        name => trend.subject.to_string(),
+        legend => keys.iter().map(|key| context! { sample => svg(&key.sample), label => key.label }).collect::<Value>(),
+        targets => trend.series().iter().map(|series| panel(series, commits)).collect::<Vec<_>>(),
+        loss => losses.last().and_then(|mark| mark.value).map(|loss| format!("{loss:.2}")),
+        loss_chart => svg(&chart(&commits.labels, &losses, "")),
+    }
+}
+
+fn panel(series: &Series, commits: &Commits) -> Value {
+    let (point, latest) = (series.latest(), &series.latest().result);
+    let (scale, unit) = match latest.metric {
+        metric if metric.is_share() => (100.0, "%"),
+        metric if metric.is_duration() => (1.0, " s"),
+        _ => (1.0, ""),
+    };
+    let shifted: Vec<usize> = shifts(&series.points).iter().map(|shift| shift.place).collect();
+    let mark = |&(place, point): &(usize, &HistoryPoint)| {
+        let Estimate { value, low, high, .. } = judged(point);
+        let [value, low, high, baseline, min, max] =
+            [value, low, high, point.baseline, point.result.min, point.result.max].map(|it| Some(it? * scale));
+        CommitMarker {
+            place,
+            value,
+            interval: low.zip(high).map(Into::into),
+            is_narrower: is_narrower(point),
+            baseline,
+            band: [min, max],
+            is_shift: shifted.contains(&place),
+        }
+    };
+    let marks: Vec<_> = series.points.iter().map(mark).collect();
+    let last_seen = marks[marks.len() - 1].place;
+    context! {
+        name => latest.name,
+        band => band(latest),
+        reading => EstimateText::new(latest.metric, &judged(point)),
+        verdict => verdict_word(latest),
+        shift => point.shift,
+        baseline => point.baseline.map(|value| figure(latest.metric, Some(value))),
+        last_seen => (last_seen + 1 < commits.names.len()).then(|| commits.names[last_seen]),
+        chart => svg(&chart(&commits.labels, &marks, unit)),
+    }
+}
+
+/// Its estimate with the interval that gave its verdict, if the line has that.
+fn judged(HistoryPoint { result, corrected, .. }: &HistoryPoint) -> Estimate {
+    let Estimate { value, samples, .. } = result.estimate;
+    value.zip(*corrected).map_or(result.estimate, |(value, interval)| Estimate::new(value, interval, samples))
+}
+
+fn is_narrower(HistoryPoint { result, corrected, .. }: &HistoryPoint) -> bool {
+    corrected.is_none() && result.estimate.low.is_some() && !result.metric.is_exact()
+}
+
+fn svg(picture: &Picture) -> Value {
+    Value::from_safe_string(picture.element())
+}

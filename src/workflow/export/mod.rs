@@ -1,0 +1,29 @@
+//! Guards for game engines: their numbers, the brain that reads them, and traces that show it to be the same brain.
+//!
+//! Every format holds [`Blueprint`](crate::brain::Blueprint)s. Each port of the brain is a fixed source file in
+//! `ports/`.
+
+mod bevy;
+mod bundle;
+mod files;
+mod fll;
+mod folder;
+mod format;
+mod godot;
+mod guards;
+mod json;
+mod manifest;
+mod provenance;
+mod readme;
+mod schema;
+mod source;
+mod trace;
+mod unity;
+mod unreal;
+
+pub use bundle::Export;
+pub use folder::{Difference, ExportError, WrittenFiles};
+pub use format::ExportFormat;
+pub use json::profile_json;
+pub use source::{ExportOptions, GodotSpace, plan_export};
+pub(crate) use unreal::UnrealColumn;

@@ -1,0 +1,162 @@
+//! A study's CSV files.
+
+use super::findings::{StudyFindings, VariantSummary};
+use crate::store::csv::{CsvCell, CsvTable};
+use crate::tuning::Estimate;
+
+const RUNS: [&str; 11] = [
+    "experiment",
+    "variant",
+    "seed",
+    "loss",
+    "start_loss",
+    "targets_outside",
+    "optimizer",
+    "budget",
+    "episodes",
+    "extra_episodes",
+    "folder",
+];
+const SUMMARY: [&str; 11] = [
+    "experiment",
+    "variant",
+    "budget",
+    "runs",
+    "runs_inside",
+    "median",
+    "median_low",
+    "median_high",
+    "mean",
+    "mean_low",
+    "mean_high",
+];
+const CONVERGENCE: [&str; 9] = [
+    "experiment",
+    "variant",
+    "episodes",
+    "runs",
+    "median",
+    "median_low",
+    "median_high",
+    "lower_quartile",
+    "upper_quartile",
+];
+const COMPARISONS: [&str; 16] = [
+    "experiment",
+    "first",
+    "second",
+    "equal_budgets",
+    "pairs",
+    "first_wins",
+    "second_wins",
+    "mean_difference",
+    "mean_difference_low",
+    "mean_difference_high",
+    "statistic",
+    "p",
+    "p_holm",
+    "rank_biserial",
+    "cohens_dz",
+    "better",
+];
+
+pub fn runs_csv(all: &[StudyFindings]) -> Vec<u8> {
+    let swept: Vec<&str> =
+        groups(all).take(1).flat_map(|(_, group)| &group.variant.swept).map(|(key, _)| &**key).collect();
+    let mut targets: Vec<&str> = Vec::new();
+    for target in groups(all).flat_map(|(_, group)| &group.variant.experiment.targets) {
+        if !targets.contains(&&*target.name) {
+            targets.push(&target.name);
+        }
+    }
+    let mut headings: Vec<String> = RUNS.map(str::to_owned).into();
+    headings.extend(swept.iter().map(|key| format!("sweep:{key}")));
+    for target in &targets {
+        // A target may have any name, even that of another column.
+        let mut heading = (*target).to_owned();
+        while headings.contains(&heading) || heading != *target && targets.contains(&&*heading) {
+            heading.insert_str(0, "target:");
+        }
+        headings.push(heading);
+    }
+
+    let mut sheet = CsvTable::new(headings);
+    for (experiment, group) in groups(all) {
+        for run in &group.runs {
+            let (after, tuning) = (&run.result.after, &run.result.tuning);
+            let facts = [
+                experiment.into(),
+                group.name().into(),
+                CsvCell::Count(run.seed),
+                after.loss.into(),
+                run.result.before.loss.into(),
+                count(run.targets_outside()),
+                tuning.optimizer.name().into(),
+                CsvCell::Count(tuning.budget),
+                CsvCell::Count(tuning.episodes),
+                CsvCell::Count(tuning.analysis_episodes),
+                CsvCell::Text(group.shelf.run_path(run.seed)),
+            ];
+            let settings = group.variant.swept.iter().map(|(_, value)| setting(value));
+            let value = |name: &&str| after.targets.iter().find(|target| target.name == *name)?.estimate.value;
+            sheet.row(facts.into_iter().chain(settings).chain(targets.iter().map(value).map(CsvCell::from)));
+        }
+    }
+    sheet.into_bytes()
+}
+
+pub fn summary_csv(all: &[StudyFindings]) -> Vec<u8> {
+    let mut sheet = CsvTable::new(SUMMARY);
+    for (experiment, group) in groups(all) {
+        let budget = CsvCell::Count(group.tuning().budget);
+        let facts = [experiment.into(), group.name().into(), budget, count(group.runs.len()), count(group.successes())];
+        sheet.row(facts.into_iter().chain(interval(group.median)).chain(interval(group.mean)));
+    }
+    sheet.into_bytes()
+}
+
+pub fn convergence_csv(all: &[StudyFindings]) -> Vec<u8> {
+    let mut sheet = CsvTable::new(CONVERGENCE);
+    for (experiment, group) in groups(all) {
+        for band in &group.convergence {
+            let facts =
+                [experiment.into(), group.name().into(), CsvCell::Count(band.episodes), count(group.runs.len())];
+            sheet.row(facts.into_iter().chain(interval(band.median)).chain(band.quartiles.map(CsvCell::from)));
+        }
+    }
+    sheet.into_bytes()
+}
+
+pub fn comparisons_csv(all: &[StudyFindings]) -> Vec<u8> {
+    let mut sheet = CsvTable::new(COMPARISONS);
+    for findings in all {
+        for comparison in &findings.comparisons {
+            let [first, second] = comparison.pair.map(|at| &findings.groups[at]);
+            let is_fair = CsvCell::Count((first.tuning().budget == second.tuning().budget).into());
+            let (pairs, test) = (CsvCell::Count(comparison.mean_difference.samples), comparison.test);
+            let facts = [findings.name.into(), first.name().into(), second.name().into(), is_fair, pairs];
+            let tested = [test.statistic, test.p, comparison.p_holm, test.rank_biserial].map(CsvCell::from);
+            let last = [test.cohens_dz.into(), findings.better(comparison).map_or(CsvCell::Empty, CsvCell::from)];
+            let counted = facts.into_iter().chain(comparison.wins.map(count));
+            sheet.row(counted.chain(interval(comparison.mean_difference)).chain(tested).chain(last));
+        }
+    }
+    sheet.into_bytes()
+}
+
+/// Each variant, with the name of its experiment.
+fn groups<'a>(all: &'a [StudyFindings]) -> impl Iterator<Item = (&'a str, &'a VariantSummary<'a>)> {
+    all.iter().flat_map(|findings| findings.groups.iter().map(|group| (findings.name, group)))
+}
+
+fn interval(estimate: Estimate) -> [CsvCell; 3] {
+    [estimate.value, estimate.low, estimate.high].map(CsvCell::from)
+}
+
+fn count(count: usize) -> CsvCell {
+    CsvCell::Count(count as u64)
+}
+
+fn setting(value: &str) -> CsvCell {
+    value.parse().ok().filter(|number: &f64| number.is_finite()).map_or(value.into(), CsvCell::Number)
+}

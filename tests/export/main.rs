@@ -1,9 +1,0 @@
-//! `export`, run as a user runs it. The checks that need an engine or a compiler are in `engines/`.
-#![cfg(feature = "cli")]
-
-mod blueprints;
-mod folder;
-mod formats;
-mod from_unreal;
-mod runs;
-mod support;
