@@ -29,7 +29,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ),
     ("render", &["report", "replay", "map", "picture", "estimates", "markdown", "html"]),
     ("store", &["run", "trace", "episode_table", "csv", "file"]),
-    ("input", &["config", "import", "source"]),
+    ("input", &["config", "import", "yaml", "source"]),
     (
         "tuning",
         &["search", "analysis", "gate", "evaluate", "experiment", "registry", "genes", "score", "optimize", "stats"],

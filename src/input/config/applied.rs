@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::extends::Chain;
 use super::marks::{AppliedVerdicts, Marked, MarkedText};
-use super::profile::{ProfileFile, load_profile, profile_yaml};
+use super::profile::{ProfileFile, profile_yaml, read_profile};
 use super::yaml::{Document, inline, quoted, to_value};
 use crate::brain::Profile;
-use crate::input::source::{Diagnostic, Origin, Reader, Source, path_from, real_path};
+use crate::input::source::{Diagnostic, FileSystem, Origin, Reader, Source, path_from, real_path};
 
 /// A tuned profile on its way into a file.
 pub struct Applied<'a> {
@@ -132,8 +132,8 @@ impl Applied<'_> {
 }
 
 /// A warning if the `tuned` profile, which does not extend the `start`, says something else outside the genes.
-pub(super) fn unread_start(start: &Path, tuned: &Path, genes: &[String]) -> Option<Diagnostic> {
-    let [first, second] = [start, tuned].map(|path| load_profile(path).ok().map(|loaded| loaded.value));
+pub(super) fn unread_start(files: &FileSystem, start: &Path, tuned: &Path, genes: &[String]) -> Option<Diagnostic> {
+    let [first, second] = [start, tuned].map(|path| read_profile(&mut Reader::new(files), path).ok());
     let hidden = hidden_settings(&first?, &second?, genes)?;
     let (name, start) = (tuned.display(), start.display());
     let message = format!("{name} does not extend {start}, so what that says of {hidden} has no effect");
@@ -142,8 +142,8 @@ pub(super) fn unread_start(start: &Path, tuned: &Path, genes: &[String]) -> Opti
 }
 
 /// A warning for each value that was edited in the file that `tuned` extends, and that an applied line hides.
-pub(super) fn hidden_edits(tuned: &Path, base: &Path) -> Option<Vec<Diagnostic>> {
-    let (source, start) = (Reader::default().read(tuned).ok()?, load_profile(base).ok()?.value);
+pub(super) fn hidden_edits(files: &FileSystem, tuned: &Path, base: &Path) -> Option<Vec<Diagnostic>> {
+    let (source, start) = (Reader::new(files).read(tuned).ok()?, read_profile(&mut Reader::new(files), base).ok()?);
     let now: BTreeMap<_, _> = settings(&start).into_iter().map(|key| (quoted(&key), written(&start, &key))).collect();
     let warning = |(line, Marked { key, from, value }): (usize, Marked)| {
         let now = now.get(&key)?.as_ref().filter(|&now| *now != from && *now != value)?;
@@ -156,9 +156,9 @@ pub(super) fn hidden_edits(tuned: &Path, base: &Path) -> Option<Vec<Diagnostic>>
 }
 
 /// Says how to mend an error on a line that `--apply` wrote.
-pub(super) fn blame_applied(error: Diagnostic) -> Diagnostic {
+pub(super) fn blame_applied(files: &FileSystem, error: Diagnostic) -> Diagnostic {
     let Some(Origin::Text(path, at)) = &error.origin else { return error };
-    let Ok(source) = Reader::default().read(path) else { return error };
+    let Ok(source) = Reader::new(files).read(path) else { return error };
     if MarkedText::new(&source.text).values().all(|(line, _)| line != at.line) {
         return error;
     }

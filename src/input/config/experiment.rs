@@ -14,7 +14,7 @@ use super::targets::{blame, read_genes, read_target};
 use super::tiers::{chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, Record};
 use crate::brain::Profile;
-use crate::input::source::{Diagnostic, Loaded, Reader, is_same_file};
+use crate::input::source::{Diagnostic, FileSystem, Loaded, Reader};
 use crate::tuning::{Experiment, Ladder, Optimizer, Registry};
 use crate::world::Level;
 
@@ -97,7 +97,16 @@ impl ExperimentFile {
 
 /// Reads an experiment with its profile and levels, and checks them against each other.
 pub fn load_experiment(path: &Path, overrides: &Overrides) -> Result<Loaded<ExperimentFile>, Diagnostic> {
-    Reader::load(|reader| {
+    load_experiment_from(&FileSystem::Disk, path, overrides)
+}
+
+/// As [`load_experiment`], from files that need not be on the disk.
+pub fn load_experiment_from(
+    files: &FileSystem,
+    path: &Path,
+    overrides: &Overrides,
+) -> Result<Loaded<ExperimentFile>, Diagnostic> {
+    Reader::new(files).run(|reader| {
         let document = Document::parse(reader.read(path)?)?;
         read_experiment(reader, path, &document, overrides)
     })
@@ -123,19 +132,21 @@ pub(super) fn read_experiment(
 
     let tier = chosen_tier(&root, overrides.tier.as_deref())?;
     let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
-    let is_tuned = overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(Path::exists);
+    let files = &reader.file_system.clone();
+    let exists = |path| files.canonical(path).is_some();
+    let is_tuned = overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(exists);
     let named = match tuned.clone().filter(|_| is_tuned) {
         Some(tuned) => Some((root.towards("tuned"), tuned)),
         None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
     };
-    let chain = profile_chain(reader, overrides, named, path).map_err(blame_applied)?;
+    let chain = profile_chain(reader, overrides, named, path).map_err(|error| blame_applied(files, error))?;
     if let Some(empty) = chain.empty_files().last().filter(|_| is_tuned && chain.last().root().is_empty()) {
         return Err(empty.help("restore it, or write it again with `tune --apply`"));
     }
-    let profile = ProfileFile::read(reader, &chain, &overrides.set).map_err(blame_applied)?;
+    let profile = ProfileFile::read(reader, &chain, &overrides.set).map_err(|error| blame_applied(files, error))?;
 
     let misfit = |error| match &tuned {
-        Some(tuned) if is_tuned => blame_tuned(error, tuned, path, overrides),
+        Some(tuned) if is_tuned => blame_tuned(files, error, tuned, path, overrides),
         _ => error,
     };
     let mut experiment = assemble(reader, &record, &profile.profile, &overrides.registry).map_err(misfit)?;
@@ -153,7 +164,7 @@ pub(super) fn read_experiment(
     if overrides.must_be_tunable {
         check_tunable(&experiment, &root, overrides)?;
     }
-    let is_profile = |file: &Path| chain.paths.iter().any(|path| is_same_file(path, file));
+    let is_profile = |file: &Path| chain.paths.iter().any(|path| files.is_same_file(path, file));
     let is_taken = |tuned: &Path| reader.has_read(tuned) && !is_profile(tuned);
     if tuned.as_deref().is_some_and(|tuned| experiment.profile_tiers().any(|tier| is_taken(&tier_path(tuned, tier)))) {
         let refusal = root.towards("tuned").error("`tune --apply` would overwrite a file that is not a profile");
@@ -168,10 +179,10 @@ pub(super) fn read_experiment(
     }
     let start = record.get("profile").and_then(|field| field.file_path().ok());
     if let (Some(start), Some(tuned)) = (start.as_ref().filter(|start| is_tuned && !is_profile(start)), &tuned) {
-        unread_start(start, tuned, &experiment.gene_keys()).into_iter().for_each(|warning| reader.warn(warning));
+        unread_start(files, start, tuned, &experiment.gene_keys()).into_iter().for_each(|warning| reader.warn(warning));
     }
     if let [.., base, last] = &chain.paths[..] {
-        hidden_edits(last, base).into_iter().flatten().for_each(|warning| reader.warn(warning));
+        hidden_edits(files, last, base).into_iter().flatten().for_each(|warning| reader.warn(warning));
     }
     let (profile_files, set_keys) = (chain.paths.clone(), profile.set_keys());
     Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files, set_keys })
@@ -189,8 +200,15 @@ fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
 }
 
 /// Says that the tuned profile is out of date, if the experiment is sound with the profile that tuning starts from.
-fn blame_tuned(error: Diagnostic, tuned: &Path, experiment: &Path, overrides: &Overrides) -> Diagnostic {
-    let Ok(fresh) = load_experiment(experiment, &Overrides { prefer_tuned: false, ..overrides.clone() }) else {
+fn blame_tuned(
+    files: &FileSystem,
+    error: Diagnostic,
+    tuned: &Path,
+    experiment: &Path,
+    overrides: &Overrides,
+) -> Diagnostic {
+    let Ok(fresh) = load_experiment_from(files, experiment, &Overrides { prefer_tuned: false, ..overrides.clone() })
+    else {
         return error;
     };
     let instead = match fresh.value.start {

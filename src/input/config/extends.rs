@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::yaml::Document;
-use crate::input::source::{Diagnostic, Reader, Source, is_same_file, real_path};
+use crate::input::source::{Diagnostic, Reader, Source};
 
 /// In one chain.
 const MAX_FILES: usize = 16;
@@ -17,10 +17,10 @@ pub(super) struct Chain {
 impl Chain {
     /// Parses `source`, and reads every file that it extends.
     pub fn read(reader: &mut Reader, source: Source) -> Result<Self, Diagnostic> {
-        let mut chain = Self { paths: vec![source.path.clone()], documents: vec![parse(source)?] };
+        let mut chain = Self { paths: vec![source.path.clone()], documents: vec![parse(reader, source)?] };
         while let Some(field) = chain.documents[0].root().get("extends") {
             let source = field.open(|path| reader.read(&path))?;
-            if chain.paths.iter().any(|path| is_same_file(path, &source.path)) {
+            if chain.paths.iter().any(|path| reader.file_system.is_same_file(path, &source.path)) {
                 let message = format!("`{}` ends up extending itself", source.path.display());
                 return Err(field.error(message).help("remove `extends` from the file that the others build on"));
             }
@@ -29,7 +29,7 @@ impl Chain {
                 return Err(field.error(message).help("merge some of them"));
             }
             chain.paths.insert(0, source.path.clone());
-            chain.documents.insert(0, parse(source)?);
+            chain.documents.insert(0, parse(reader, source)?);
         }
         Ok(chain)
     }
@@ -53,8 +53,8 @@ impl Chain {
 }
 
 /// A file that is reached through a symbolic link names its base from where it really is.
-fn parse(source: Source) -> Result<Document, Diagnostic> {
-    Document::parse(Source { path: real_path(&source.path), ..source })
+fn parse(reader: &Reader, source: Source) -> Result<Document, Diagnostic> {
+    Document::parse(Source { path: reader.file_system.follow_link(&source.path), ..source })
 }
 
 fn empty(path: &Path) -> Diagnostic {

@@ -30,11 +30,11 @@ mod sighting;
 mod study;
 mod targets;
 mod tiers;
-mod yaml;
 
 pub(crate) use applied::{Applied, is_alike};
 pub use bundle::experiment_files;
 pub use draft::{LevelDraft, draft_level, load_map, map_contents};
+pub(crate) use experiment::load_experiment_from;
 pub use experiment::{ExperimentFile, Overrides, load_experiment};
 pub use level::{level_yaml, load_level};
 pub(crate) use marks::AppliedVerdicts;
@@ -44,5 +44,5 @@ pub use schema::{FileKind, schema_json};
 pub use sighting::parse_sighting;
 pub(crate) use study::{StudyFile, Variant, load_study};
 pub use tiers::tier_path;
-pub(crate) use yaml::{inline, quoted, to_value, to_yaml};
-pub use yaml::{parse_count, parse_share};
+
+use super::yaml;

@@ -17,11 +17,13 @@ const MAX_NAMED: usize = 256;
 
 /// Reads a profile on its own, with the files that it extends.
 pub fn load_profile(path: &Path) -> Result<Loaded<Profile>, Diagnostic> {
-    Reader::load(|reader| {
-        let source = reader.read(path)?;
-        let chain = Chain::read(reader, source)?;
-        Ok(ProfileFile::read(reader, &chain, &[])?.profile)
-    })
+    Reader::load(|reader| read_profile(reader, path))
+}
+
+pub(super) fn read_profile(reader: &mut Reader, path: &Path) -> Result<Profile, Diagnostic> {
+    let source = reader.read(path)?;
+    let chain = Chain::read(reader, source)?;
+    Ok(ProfileFile::read(reader, &chain, &[])?.profile)
 }
 
 /// Fails if a profile, or one that it extends, is empty. Loading only warns of that.

@@ -68,6 +68,12 @@ impl Diagnostic {
         Self { origin: Some(origin), ..self }
     }
 
+    /// Points at `origin`, unless it already points somewhere.
+    #[must_use]
+    pub(crate) fn or_at(self, origin: impl FnOnce() -> Origin) -> Self {
+        Self { origin: self.origin.or_else(|| Some(origin())), ..self }
+    }
+
     /// Points at a whole file.
     #[must_use]
     pub fn in_file(self, path: impl AsRef<Path>) -> Self {

@@ -1,11 +1,13 @@
 //! Files as text: decoded, limited in size and recorded, and the messages that point into them.
 
 mod diagnostic;
+mod files;
 mod limits;
 mod paths;
 mod reader;
 
 pub use diagnostic::{Diagnostic, Origin, Position};
+pub(crate) use files::FileSystem;
 pub(super) use limits::{MAX_NESTING, MAX_UNPACKED_MIB};
 pub(crate) use paths::{path_from, real_path};
 pub(crate) use reader::is_same_file;

@@ -1,10 +1,10 @@
 //! The only place where input files are opened.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::diagnostic::{Diagnostic, Origin, Position};
+use super::files::FileSystem;
 use super::limits::{MAX_FILE_MIB, MAX_UNPACKED_MIB};
 
 /// Something read from files, with what came to light on the way.
@@ -49,16 +49,24 @@ impl Source {
 /// Reads the files of one job, and keeps their paths and the warnings about them.
 #[derive(Debug, Default)]
 pub struct Reader {
+    pub file_system: FileSystem,
     files: Vec<PathBuf>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Reader {
-    /// Runs `job` with a new reader.
+    /// Runs `job` with a new reader of the disk.
     pub fn load<T>(job: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Result<Loaded<T>, Diagnostic> {
-        let mut reader = Self::default();
-        let value = job(&mut reader)?;
-        Ok(Loaded { value, warnings: reader.warnings, files: reader.files })
+        Self::new(&FileSystem::Disk).run(job)
+    }
+
+    pub fn new(file_system: &FileSystem) -> Self {
+        Self { file_system: file_system.clone(), ..Self::default() }
+    }
+
+    pub fn run<T>(mut self, job: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Result<Loaded<T>, Diagnostic> {
+        let value = job(&mut self)?;
+        Ok(Loaded { value, warnings: self.warnings, files: self.files })
     }
 
     /// Reads UTF-8, or UTF-16 with a byte order mark.
@@ -87,25 +95,14 @@ impl Reader {
     }
 
     fn at_most(&mut self, path: &Path, mib: u64) -> Result<Vec<u8>, Diagnostic> {
-        let limit = mib << 20;
-        let mut bytes = Vec::new();
-        // A pipe states no size, so what is read is bounded too.
-        let size = File::open(path).and_then(|file| match file.metadata()?.len() {
-            size if size > limit => Ok(size),
-            _ => file.take(limit + 1).read_to_end(&mut bytes).map(|size| size as u64),
-        });
-        if size.map_err(|error| unreadable(path, &error))? > limit {
-            return Err(Diagnostic::new(format!("the file is larger than the limit of {mib} MiB"))
-                .in_file(path)
-                .help("check that this is the file you meant"));
-        }
+        let bytes = self.file_system.read(path, mib << 20).map_err(|error| unreadable(path, &error, mib))?;
         self.files.push(path.to_owned());
         Ok(bytes)
     }
 
     /// Whether the file at `path` has been read, under any name.
     pub fn has_read(&self, path: &Path) -> bool {
-        self.files.iter().any(|file| is_same_file(file, path))
+        self.files.iter().any(|file| self.file_system.is_same_file(file, path))
     }
 
     pub fn warn(&mut self, warning: Diagnostic) {
@@ -125,9 +122,9 @@ pub fn check_not_input<'a>(
         .help("name another file"))
 }
 
-/// Whether two paths lead to one file that exists.
+/// Whether two paths lead to one file on the disk.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    matches!((first.canonicalize(), second.canonicalize()), (Ok(first), Ok(second)) if first == second)
+    FileSystem::Disk.is_same_file(first, second)
 }
 
 /// The text, and whether any bytes had to be replaced.
@@ -137,14 +134,17 @@ fn decode(path: &Path, bytes: &[u8]) -> (Source, bool) {
     (Source { path: path.to_owned(), text }, malformed)
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+fn unreadable(path: &Path, error: &io::Error, mib: u64) -> Diagnostic {
     let shown = path.display();
-    if path.is_dir() {
-        Diagnostic::new(format!("`{shown}` is a folder")).help("name a file inside it")
-    } else if error.kind() == io::ErrorKind::NotFound {
-        Diagnostic::new(format!("there is no file `{shown}`"))
-            .help("check the spelling; a path written in a file starts from that file's folder")
-    } else {
-        Diagnostic::new(format!("cannot read `{shown}`: {error}")).help("check the path and the file's permissions")
+    match error.kind() {
+        ErrorKind::FileTooLarge => Diagnostic::new(format!("the file is larger than the limit of {mib} MiB"))
+            .in_file(path)
+            .help("check that this is the file you meant"),
+        ErrorKind::IsADirectory => Diagnostic::new(format!("`{shown}` is a folder")).help("name a file inside it"),
+        ErrorKind::NotFound => Diagnostic::new(format!("there is no file `{shown}`"))
+            .help("check the spelling; a path written in a file starts from that file's folder"),
+        _ => {
+            Diagnostic::new(format!("cannot read `{shown}`: {error}")).help("check the path and the file's permissions")
+        }
     }
 }

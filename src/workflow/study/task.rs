@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::files::{ConvergencePoint, RunFiles, digest, is_inside};
 use crate::brain::Profile;
-use crate::input::{self, Diagnostic, Overrides, StudyFile};
+use crate::input::{self, Diagnostic, FileSystem, Overrides, StudyFile};
 use crate::store::episode_table::EpisodeTable;
-use crate::store::file::{WriteError, write_file};
 use crate::store::run::FinishedRun;
 use crate::tuning::{EvaluationState, Experiment, HistoryRow, ProfileSearch, Registry, Simulator};
 use crate::workflow::error::WorkflowError;
@@ -44,10 +44,9 @@ impl TaskInputs {
     }
 
     fn load(&self, registry: &Registry) -> Result<Experiment, WorkflowError> {
-        let folder = tempfile::tempdir().map_err(|cause| WriteError::new(&std::env::temp_dir(), cause))?;
-        self.files.iter().try_for_each(|(name, text)| write_file(&folder.path().join(name), text))?;
+        let files = FileSystem::in_memory(self.files.clone());
         let overrides = Overrides { registry: registry.clone(), ..Overrides::default() };
-        Ok(input::load_experiment(&folder.path().join("experiment.yaml"), &overrides)?.value.experiment)
+        Ok(input::load_experiment_from(&files, Path::new("experiment.yaml"), &overrides)?.value.experiment)
     }
 }
 

@@ -14,6 +14,7 @@ mod intruders;
 mod levels;
 mod links;
 mod maps;
+mod memory;
 mod meshes;
 mod names;
 mod pictures;

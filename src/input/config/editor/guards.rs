@@ -1,11 +1,11 @@
 //! Guards that are selected from the map, with settings that may come from its properties.
 
 use super::map::EditorMap;
-use crate::input::config::yaml::{Field, Record};
 use crate::input::import::scene::{
     GuardRoute, PropertyValue, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_waits,
 };
 use crate::input::source::Diagnostic;
+use crate::input::yaml::{Field, Record};
 use crate::world::{Patrol, Placement};
 
 pub const SELECTED_GUARD_KEYS: &[&str] = &["select", "route", "kind", "patrol", "waits", "facing"];

@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 use super::map::{no_walls, scene};
 use super::warnings::{doubtful, few_walls, inside_out};
 use crate::input::config::guess::Guess;
-use crate::input::config::yaml::{Field, inline};
 use crate::input::import::MapFormat;
 use crate::input::import::guess::{self, GuardGuess};
 use crate::input::import::ldtk::LevelName;
 use crate::input::import::scene::{RouteSource, Scene, SceneItem, Selector, Shape, TerrainSelectors, picks, tally};
 use crate::input::source::{Diagnostic, Reader};
+use crate::input::yaml::{Field, inline};
 
 const MOST_LEVELS_NAMED: usize = 12;
 

@@ -9,11 +9,11 @@ use serde_json::Value;
 use super::selector::selectors;
 use crate::brain::NameError;
 use crate::input::config::coordinates::{CellCoordinates, Coordinates};
-use crate::input::config::yaml::{Field, inline};
 use crate::input::import::ldtk::{self, LevelChoice, LevelName};
 use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};
 use crate::input::import::{MapFormat, guess, tiled};
 use crate::input::source::{Diagnostic, Origin, Reader};
+use crate::input::yaml::{Field, inline};
 use crate::world::{Grid, Point};
 
 /// The keys of a level file that only these maps have.
@@ -76,7 +76,7 @@ pub fn scene(
         (choice.world, choice.level) = (record.read("world", Field::name)?, record.read("level", Field::name)?);
     }
     ldtk::read(reader, path, choice).map_err(|error| match root.get("ldtk") {
-        Some(field) if error.origin.is_none() && path.is_file() => error.at(field.origin()),
+        Some(field) if error.origin.is_none() && reader.file_system.is_file(path) => error.at(field.origin()),
         _ => error,
     })
 }
@@ -135,10 +135,10 @@ impl EditorMap {
                 }
             }
         }
-        let grid = self.scene.paint(&terrain, self.tiles.cells_per_tile).map_err(|error| match error.origin {
-            None => error.at(root.towards("cells_per_tile").origin()),
-            Some(_) => error,
-        })?;
+        let grid = self
+            .scene
+            .paint(&terrain, self.tiles.cells_per_tile)
+            .map_err(|error| error.or_at(|| root.towards("cells_per_tile").origin()))?;
         if !(terrain.wall.is_empty() && terrain.floor.is_empty()) && grid.walkable() == grid.cells().len() {
             let warning =
                 root.towards("terrain").error("nothing that `terrain` picks blocks a cell, so the level has no walls");

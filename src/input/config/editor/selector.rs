@@ -1,8 +1,8 @@
 //! Selectors as they are written.
 
-use crate::input::config::yaml::Field;
 use crate::input::import::scene::Selector;
 use crate::input::source::Diagnostic;
+use crate::input::yaml::Field;
 
 pub const SELECTOR_KEYS: &[&str] = &["layer", "class", "name", "id", "property", "tileset", "tile", "shape", "except"];
 /// Selectors and the words in them, under one key. Each is tried on every thing in the map.

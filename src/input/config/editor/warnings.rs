@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::input::config::yaml::inline;
 use crate::input::import::guess::{self, DoubtfulGuess};
 use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors, tally};
 use crate::input::source::Diagnostic;
+use crate::input::yaml::inline;
 
 /// Selectors in one warning.
 const MOST_SHOWN: usize = 6;

@@ -50,10 +50,8 @@ pub fn read(reader: &mut Reader, path: &Path, choice: LevelChoice) -> Result<(Sc
         drop((nodes, root));
         return Ok((scene(source), names));
     };
-    let separate = reader.read(&source.resolve(&file)).map_err(|error| match error.origin {
-        None => error.at(origin_at(&source, nodes[0].at)),
-        Some(_) => error,
-    })?;
+    let separate =
+        reader.read(&source.resolve(&file)).map_err(|error| error.or_at(|| origin_at(&source, nodes[0].at)))?;
     let scene = layers(&markup::parse(&separate)?, &definitions)?;
     Ok((scene(separate), names))
 }

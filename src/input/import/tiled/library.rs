@@ -61,7 +61,7 @@ impl<'r> Library<'r> {
         if name.starts_with(":/") || name.starts_with("qrc:") {
             return Ok(Rc::default());
         }
-        let (path, key) = locate(entry, &name);
+        let (path, key) = self.locate(entry, &name);
         if let Some(known) = self.tilesets.get(&key) {
             return Ok(known.clone());
         }
@@ -83,7 +83,7 @@ impl<'r> Library<'r> {
     /// The template that an object is based on, if any.
     pub fn template(&mut self, object: &MarkupNode) -> Result<Option<Rc<Template>>, Diagnostic> {
         let Some(name) = object.text("template") else { return Ok(None) };
-        let (path, key) = locate(object, &name);
+        let (path, key) = self.locate(object, &name);
         if let Some(known) = self.templates.get(&key) {
             return Ok(Some(known.clone()));
         }
@@ -104,10 +104,8 @@ impl<'r> Library<'r> {
     }
 
     fn open(&mut self, named_by: &MarkupNode, path: PathBuf) -> Result<Source, Diagnostic> {
-        let source = self.reader.read(&path).map_err(|error| match error.origin {
-            None => error.at(origin_at(named_by.source, named_by.at)),
-            Some(_) => error,
-        })?;
+        let source =
+            self.reader.read(&path).map_err(|error| error.or_at(|| origin_at(named_by.source, named_by.at)))?;
         self.bytes += source.text.len();
         if self.bytes > MAX_MIB << 20 {
             let message = format!("the map's tilesets and templates come to more than the limit of {MAX_MIB} MiB");
@@ -115,10 +113,10 @@ impl<'r> Library<'r> {
         }
         Ok(source)
     }
-}
 
-/// The path that a node names, and one that is the same however it is spelt.
-fn locate(node: &MarkupNode, name: &str) -> (PathBuf, PathBuf) {
-    let path = node.source.resolve(name);
-    (path.clone(), path.canonicalize().unwrap_or(path))
+    /// The path that a node names, and one that is the same however it is spelt.
+    fn locate(&self, node: &MarkupNode, name: &str) -> (PathBuf, PathBuf) {
+        let path = node.source.resolve(name);
+        (path.clone(), self.reader.file_system.canonical(&path).unwrap_or(path))
+    }
 }

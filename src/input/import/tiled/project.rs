@@ -17,15 +17,18 @@ const MAX_MEMBERS: usize = 1000;
 /// The project in the nearest folder at or above a map that has any. Of several, one that lists the map's folder.
 pub fn find(reader: &mut Reader, map: &Path) -> Result<Option<Source>, Diagnostic> {
     let folder = map.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let Ok(home) = folder.canonicalize() else { return Ok(None) };
+    let files = reader.file_system.clone();
+    let Some(home) = files.canonical(folder) else { return Ok(None) };
     // Spelt from the map's own path, so that messages are the same wherever the game is kept.
     let above = std::iter::successors(Some(folder.to_owned()), |folder| Some(folder.join("..")));
-    let nearest = above.take(home.ancestors().count()).map(projects_in).find(|paths| !paths.is_empty());
+    let nearest =
+        above.take(home.ancestors().count()).map(|folder| projects_in(reader, &folder)).find(|paths| !paths.is_empty());
     let mut projects = Vec::new();
     for path in nearest.unwrap_or_default() {
         let source = reader.read(&path)?;
         let folders = markup::parse(&source)?.items("folders")?;
-        let holds_map = |folder: &String| source.resolve(folder).canonicalize().is_ok_and(|at| home.starts_with(at));
+        let holds_map =
+            |folder: &String| files.canonical(&source.resolve(folder)).is_some_and(|at| home.starts_with(at));
         projects.push((folders.iter().flatten().any(holds_map), source));
     }
     if projects.iter().any(|(lists_map, _)| *lists_map) {
@@ -39,15 +42,14 @@ pub fn find(reader: &mut Reader, map: &Path) -> Result<Option<Source>, Diagnosti
     Ok(projects.into_iter().next().map(|(_, source)| source))
 }
 
-fn projects_in(folder: PathBuf) -> Vec<PathBuf> {
+fn projects_in(reader: &Reader, folder: &Path) -> Vec<PathBuf> {
     let is_project = |path: &PathBuf| {
         // macOS leaves a hidden twin of each file on some disks.
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tiled-project"))
             && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
-            && path.is_file()
+            && reader.file_system.is_file(path)
     };
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(is_project).collect();
+    let mut paths: Vec<_> = reader.file_system.list(folder).into_iter().filter(is_project).collect();
     paths.sort();
     paths.truncate(MOST_TRIED);
     paths
@@ -57,7 +59,7 @@ fn projects_in(folder: PathBuf) -> Vec<PathBuf> {
 pub fn definitions(reader: &mut Reader, source: Source) -> Result<TypeDefinitions, Diagnostic> {
     let mut definitions = TypeDefinitions::default();
     // Before version 1.9, the defaults of objects were in a file of their own.
-    if let Some(older) = add(&mut definitions, source)?.filter(|path| path.is_file()) {
+    if let Some(older) = add(&mut definitions, source)?.filter(|path| reader.file_system.is_file(path)) {
         add(&mut definitions, reader.read(&older)?)?;
     }
     Ok(definitions)
