@@ -1,4 +1,4 @@
-//! Conditions joined by `and`, `or`, `not` and brackets, as fuzzy rules and transitions both write them.
+//! Conditions of fuzzy rules and transitions, joined by `and`, `or`, `not` and brackets. Parsed by recursive descent.
 
 use std::fmt;
 

@@ -34,9 +34,9 @@ pub(crate) use blueprint::test_words;
 pub use blueprint::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};
 pub use fuzzy::{Fuzzy, Rule, Term, Variable};
 pub use interpreter::{Brain, Intent, Memory};
-#[cfg(feature = "toolkit")]
-pub(crate) use names::named_enum;
 pub use names::{NameError, closest};
+#[cfg(feature = "toolkit")]
+pub(crate) use names::{index_of, named_enum};
 pub use percept::{MoveStatus, Percept, Sighting};
 pub use profile::{
     Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Change, Hearing, KeyInfo, Kind, Move, Ordering,

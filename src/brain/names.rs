@@ -28,7 +28,16 @@ impl NameError {
     }
 }
 
-/// The choice that `word` is most likely a slip for, if any is near enough to suggest.
+/// The index of `name` among the `known` names, each of which is a `what`.
+pub(crate) fn index_of<'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, NameError> {
+    known.clone().position(|known| known == name).ok_or_else(|| NameError::unknown(what, name, known))
+}
+
+/// The choice that `word` is most likely a misspelling of, if any is near enough to suggest.
 pub fn closest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();

@@ -1,4 +1,4 @@
-//! What the senses and the legs tell the brain each tick.
+//! What a guard's senses and its movement tell the brain each tick.
 
 /// A target in view.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]

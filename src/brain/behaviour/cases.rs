@@ -1,6 +1,6 @@
-//! Answers that depend on a tick's facts, and how to chain them.
+//! Decision lists: answers that depend on a tick's facts, and how to chain them.
 //!
-//! Each form is compiled by running it once for each state on [`Cases`] instead of on real facts.
+//! Each form is compiled by symbolic execution: it runs once for each state, on [`Cases`] instead of real facts.
 
 use super::table::{Facts, Pattern};
 

@@ -102,14 +102,7 @@ impl<'a> Compiler<'a> {
     ) -> Result<Cases<bool>, TooIntricate> {
         let bound = if matches!(operator, Operator::AtMost | Operator::Above) { Bound::AtMost } else { Bound::AtLeast };
         let comparison = Comparison { quantity, bound, threshold: threshold.clone() };
-        let index = self.comparisons.iter().position(|known| *known == comparison).unwrap_or_else(|| {
-            self.comparisons.push(comparison);
-            self.comparisons.len() - 1
-        });
-        if index >= TransitionTable::MAX_COMPARISONS {
-            return Err(TooIntricate);
-        }
-        let holds = Cases::fact(TransitionTable::comparison_bit(index));
+        let holds = Cases::fact(comparison.bit_among(&mut self.comparisons).ok_or(TooIntricate)?);
         match operator {
             Operator::AtMost | Operator::AtLeast => Ok(holds),
             _ if quantity.needs_sight() => Cases::fact(Flag::Sees.bit()).replace(true, &holds.negated()),

@@ -50,7 +50,7 @@ pub(in crate::brain) struct KeyUse {
     pub key: String,
 }
 
-/// All that tuning leaves alone.
+/// The parts of a brain that tuning never changes, which copies of a profile can therefore share.
 #[derive(Debug, PartialEq)]
 struct CompiledBehaviour {
     form: Form,
@@ -74,10 +74,8 @@ impl Behaviour {
                 _ => {}
             }
         }
-        let numbers = numbers
-            .iter()
-            .map(|&(name, value)| NamedThreshold::new(name, value, &outline))
-            .collect::<Result<_, _>>()?;
+        let numbers = numbers.iter().map(|&(name, value)| NamedThreshold::new(name, value, &outline));
+        let numbers = numbers.collect::<Result<_, _>>()?;
         let table = form.compile(&outline)?;
         check_reach(&table, &outline)?;
         Ok(Self { numbers, compiled: Arc::new(CompiledBehaviour { form, table, keys }) })

@@ -3,7 +3,7 @@
 use super::condition::{Condition, Test};
 use super::error::BehaviourError;
 use super::state::State;
-use crate::brain::names::NameError;
+use crate::brain::names::index_of;
 
 const MAX_STATES: usize = 64;
 /// Of transitions, or of a tree's nodes.
@@ -47,11 +47,8 @@ impl<'a> BrainOutline<'a> {
 
     /// Checks a name that is written at `path`.
     pub fn check_state(&self, path: &str, name: &str) -> Result<(), BehaviourError> {
-        let names = || self.states.iter().map(|(_, state)| state.name.as_str());
-        if names().any(|known| known == name) {
-            return Ok(());
-        }
-        Err(BehaviourError::at(path, NameError::unknown("state", name, names())))
+        let names = self.states.iter().map(|(_, state)| state.name.as_str());
+        index_of("state", name, names).map(drop).map_err(|error| BehaviourError::at(path, error))
     }
 }
 

@@ -58,6 +58,15 @@ impl TransitionTable {
     }
 }
 
+impl Comparison {
+    /// Its bit in a table that has the `known` comparisons, which it joins if it is new; `None` if that is too many.
+    pub fn bit_among(self, known: &mut Vec<Self>) -> Option<Facts> {
+        let index = known.iter().position(|other| *other == self).unwrap_or(known.len());
+        known.extend((index == known.len()).then_some(self));
+        (index < TransitionTable::MAX_COMPARISONS).then(|| TransitionTable::comparison_bit(index))
+    }
+}
+
 impl Flag {
     pub fn bit(self) -> Facts {
         1 << self as u32

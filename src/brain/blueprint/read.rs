@@ -4,7 +4,7 @@ use super::data::{Blueprint, NUMBER_PREFIX, RuleRow, StateRow, is_length};
 use crate::brain::behaviour::{Bound, Comparison, Facts, Flag, Pattern, Row, State, Threshold, TransitionTable};
 use crate::brain::fuzzy::{Fuzzy, Rule};
 use crate::brain::interpreter::Brain;
-use crate::brain::names::NameError;
+use crate::brain::names::{NameError, index_of};
 use crate::brain::profile::{Profile, ProfileError, tidy};
 
 impl Blueprint {
@@ -59,10 +59,7 @@ impl Blueprint {
         if states.is_empty() {
             return Err(NameError::new("the brain has no states", "export it again"));
         }
-        let names = || states.iter().map(|state| state.name.as_str());
-        let index = |name: &str| {
-            names().position(|known| known == name).ok_or_else(|| NameError::unknown("state", name, names()))
-        };
+        let index = |name: &str| index_of("state", name, states.iter().map(|state| state.name.as_str()));
         let (mut rows, mut comparisons) = (vec![Vec::new(); states.len()], Vec::new());
         for transition in &self.brain.transitions {
             let mut when = Pattern::ANY;
@@ -95,13 +92,8 @@ impl Blueprint {
         let value = value.or_else(|| profile.get(threshold).ok());
         let value = value.ok_or_else(|| unreadable("compare with a number, a key, or one of the brain's `numbers`"))?;
         let comparison = Comparison { quantity, bound, threshold: Threshold::Literal(value) };
-        let index = known.iter().position(|other| *other == comparison).unwrap_or_else(|| {
-            known.push(comparison);
-            known.len() - 1
-        });
-        if index >= TransitionTable::MAX_COMPARISONS {
-            return Err(unreadable("the brain has too many different comparisons; export it again"));
-        }
-        Ok(TransitionTable::comparison_bit(index))
+        comparison
+            .bit_among(known)
+            .ok_or_else(|| unreadable("the brain has too many different comparisons; export it again"))
     }
 }

@@ -19,7 +19,7 @@ impl Blueprint {
         let rules = profile.fuzzy.rules.iter().map(|rule| RuleRow {
             name: rule.name.clone(),
             condition: rule.postfix(),
-            outcome: rule.outcome().to_owned(),
+            outcome: rule.outcome.clone(),
             weight: rule.weight,
         });
         Self {

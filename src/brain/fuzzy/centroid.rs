@@ -1,4 +1,4 @@
-//! The exact centre of gravity of clipped, overlapping terms.
+//! Centroid defuzzification: the exact centre of gravity of clipped, overlapping terms.
 //!
 //! Terms usually stand in a row, each overlapping only its neighbours. The figure is then the sum of the terms less
 //! the overlaps, and the area and moment of each of those is a polynomial in its clip.
@@ -14,7 +14,7 @@ const GAUSS_POINTS: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9
 #[derive(Debug, Clone)]
 pub(super) struct Centroid {
     shapes: Vec<Trapezoid>,
-    bands: Vec<Slab>,
+    slabs: Vec<Slab>,
     /// `None` unless the shapes stand in a row.
     pieces: Option<Vec<Piece>>,
 }
@@ -42,9 +42,9 @@ impl Centroid {
     pub fn new(shapes: Vec<Trapezoid>) -> Self {
         let edges: Vec<(f64, f64)> = shapes.iter().flat_map(|shape| [(shape.a, shape.b), (shape.d, shape.c)]).collect();
         let mut heights = vec![0.0, 1.0];
-        for (index, first) in edges.iter().enumerate() {
-            for second in &edges[..index] {
-                let (gap_below, gap_above) = (first.0 - second.0, first.1 - second.1);
+        for (index, (foot, top)) in edges.iter().enumerate() {
+            for (other_foot, other_top) in &edges[..index] {
+                let (gap_below, gap_above) = (foot - other_foot, top - other_top);
                 if gap_below * gap_above < 0.0 {
                     heights.push(gap_below / (gap_below - gap_above));
                 }
@@ -52,13 +52,13 @@ impl Centroid {
         }
         heights.sort_by(f64::total_cmp);
         heights.dedup_by(|above, below| *above - *below < 1e-12);
-        let band = |heights: &[f64]| {
+        let slab = |heights: &[f64]| {
             let left = |shape: usize| shapes[shape].span(heights[0].midpoint(heights[1]))[0];
             let mut order: Vec<usize> = (0..shapes.len()).collect();
             order.sort_by(|&first, &second| left(first).total_cmp(&left(second)));
             Slab { top: heights[1], order }
         };
-        Self { bands: heights.windows(2).map(band).collect(), pieces: pieces(&shapes), shapes }
+        Self { slabs: heights.windows(2).map(slab).collect(), pieces: pieces(&shapes), shapes }
     }
 
     /// The centroid of the union of the shapes, each cut off at its `clips` entry; `None` if there is no area.
@@ -75,14 +75,14 @@ impl Centroid {
 
     fn by_slices(&self, clips: &[f64]) -> Option<f64> {
         let (mut area, mut moment, mut bottom) = (0.0, 0.0, 0.0);
-        let mut bands = self.bands.iter().peekable();
-        while let Some(band) = bands.peek() {
+        let mut slabs = self.slabs.iter().peekable();
+        while let Some(slab) = slabs.peek() {
             let Some(next_clip) = clips.iter().copied().filter(|&clip| clip > bottom).reduce(f64::min) else { break };
-            let top = next_clip.min(band.top);
+            let top = next_clip.min(slab.top);
             for share in GAUSS_POINTS {
                 let height = bottom + (top - bottom) * share;
                 let mut covered = f64::NEG_INFINITY;
-                for &shape in band.order.iter().filter(|&&shape| clips[shape] > bottom) {
+                for &shape in slab.order.iter().filter(|&&shape| clips[shape] > bottom) {
                     let [left, right] = self.shapes[shape].span(height);
                     let left = left.max(covered);
                     if right > left {
@@ -94,7 +94,7 @@ impl Centroid {
                 }
             }
             bottom = top;
-            bands.next_if(|band| band.top <= bottom);
+            slabs.next_if(|slab| slab.top <= bottom);
         }
         (area > 0.0).then(|| moment / (2.0 * area))
     }

@@ -1,4 +1,4 @@
-//! A fuzzy system compiled for evaluation without allocation.
+//! Mamdani inference, compiled for evaluation without allocation.
 
 use super::centroid::Centroid;
 use super::rule::{Claim, Variable};
@@ -16,7 +16,7 @@ pub(in crate::brain) struct FuzzyEngine {
     terms: Vec<(usize, Trapezoid)>,
     rules: Vec<CompiledRule>,
     /// The clip of each alarm term before any rule fires.
-    standing: [f64; Fuzzy::MAX_TERMS],
+    initial_clips: [f64; Fuzzy::MAX_TERMS],
     outcomes: usize,
     centroid: Centroid,
 }
@@ -50,9 +50,9 @@ impl FuzzyEngine {
             let rest = (!is_plain).then_some(condition);
             Some(CompiledRule { all, rest, outcome: outcome(&rule.outcome)?, weight: rule.weight })
         });
-        let mut standing = [0.0; Fuzzy::MAX_TERMS];
+        let mut initial_clips = [0.0; Fuzzy::MAX_TERMS];
         if let Some(none) = outcome(Fuzzy::CALM_TERM) {
-            standing[none] = fuzzy.calm;
+            initial_clips[none] = fuzzy.calm;
         }
         Self {
             ranges: INPUTS.map(|variable| {
@@ -61,7 +61,7 @@ impl FuzzyEngine {
             }),
             terms: terms.iter().map(|term| (term.variable as usize, Trapezoid::new(&term.points))).collect(),
             rules: rules.collect(),
-            standing,
+            initial_clips,
             outcomes: alarm_terms.len(),
             centroid: Centroid::new(alarm_terms.iter().map(|term| Trapezoid::new(&term.points)).collect()),
         }
@@ -78,7 +78,7 @@ impl FuzzyEngine {
             pair[0] = shape.membership(inputs[*input]);
             pair[1] = 1.0 - pair[0];
         }
-        let mut clips = self.standing;
+        let mut clips = self.initial_clips;
         for rule in &self.rules {
             let rest = rule.rest.as_ref().map_or(1.0, |rest| rest.degree(&|&degree| degrees[degree]));
             let strength = rule.all.iter().fold(rest, |least, &degree| lesser(degrees[degree], least));

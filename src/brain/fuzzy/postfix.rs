@@ -13,11 +13,6 @@ impl Rule {
         words(&self.condition)
     }
 
-    /// The term of `alarm` that it argues for.
-    pub(in crate::brain) fn outcome(&self) -> &str {
-        &self.outcome
-    }
-
     pub(in crate::brain) fn from_postfix(
         name: &str,
         words: &[String],

@@ -65,7 +65,7 @@ pub struct Rule {
     pub weight: f64,
     pub(super) condition: Expression<Claim>,
     /// A term of `alarm`.
-    pub(super) outcome: String,
+    pub(in crate::brain) outcome: String,
 }
 
 impl Rule {

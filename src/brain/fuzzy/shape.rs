@@ -37,7 +37,7 @@ pub(super) fn lesser(first: f64, second: f64) -> f64 {
     if first < second { first } else { second }
 }
 
-/// Likewise `max`.
+/// The same for `max`.
 pub(super) fn greater(first: f64, second: f64) -> f64 {
     if first > second { first } else { second }
 }

@@ -33,7 +33,7 @@ pub struct Term {
 impl Fuzzy {
     /// The most terms that one variable may have.
     pub const MAX_TERMS: usize = 16;
-    /// The term of `alarm` that `calm` holds up.
+    /// The term of `alarm` that always holds to the degree `calm`.
     pub(in crate::brain) const CALM_TERM: &str = "none";
 
     /// The terms of one variable.

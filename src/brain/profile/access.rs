@@ -9,7 +9,7 @@ use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TER
 use super::kind::Change;
 use super::sections::Profile;
 use crate::brain::behaviour::{Behaviour, Quantity};
-use crate::brain::names::{NameError, closest};
+use crate::brain::names::{NameError, closest, index_of};
 
 /// Where a number lives, unless a kind changes it.
 #[derive(Clone, Copy)]
@@ -182,11 +182,8 @@ impl Profile {
         let Some((name, rest)) = key.strip_prefix("kinds.").and_then(|rest| rest.split_once('.')) else {
             return Ok((None, key));
         };
-        let names = || self.kinds.iter().map(|kind| kind.name.as_str());
-        match names().position(|known| known == name) {
-            Some(kind) => Ok((Some(kind), rest)),
-            None => Err(ProfileError::at(key, NameError::unknown("kind", name, names()))),
-        }
+        let kind = index_of("kind", name, self.kinds.iter().map(|kind| kind.name.as_str()));
+        Ok((Some(kind.map_err(|error| ProfileError::at(key, error))?), rest))
     }
 
     fn slot(&self, key: &str) -> Option<Slot> {

@@ -17,13 +17,14 @@ pub struct Kind {
 }
 
 /// How a kind differs at one key.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Change {
     /// This number instead.
     Value(f64),
     /// The base number times this factor, kept within the key's limits.
-    Times(f64),
+    Times(#[serde(serialize_with = "as_times")] f64),
     /// This choice instead.
     Choice(String),
 }
@@ -56,18 +57,8 @@ impl Serialize for Kind {
     }
 }
 
-impl Serialize for Change {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Value(value) => value.serialize(serializer),
-            Self::Choice(choice) => choice.serialize(serializer),
-            Self::Times(factor) => {
-                let mut map = serializer.serialize_map(Some(1))?;
-                map.serialize_entry("times", factor)?;
-                map.end()
-            }
-        }
-    }
+fn as_times<S: Serializer>(factor: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("times", factor)])
 }
 
 pub(super) fn kinds_by_name<S: Serializer>(kinds: &[Kind], serializer: S) -> Result<S::Ok, S::Error> {
