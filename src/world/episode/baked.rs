@@ -5,17 +5,17 @@ use glam::Vec2;
 use crate::world::guard::PatrolRoute;
 use crate::world::intruder::Objectives;
 use crate::world::level::{Algorithm, Level, Point};
-use crate::world::nav::{GraphSearchResult, NavMap, Navigator, NoRoute, PathPoint, Traveller, Waypoints};
+use crate::world::nav::{GraphSearchResult, NavMap, Navigator, NoRoute, PathPoint, Traveller, Waypoints, walks};
 
 /// A level made ready for play. Bake it once and share it between threads; its tables fill in as they are used.
 #[derive(Debug)]
 pub struct BakedLevel {
     level: Level,
     pub(in crate::world) map: NavMap,
-    pub(super) rounds: Vec<PatrolRoute>,
+    pub(super) patrols: Vec<PatrolRoute>,
     /// For each guard, the one that it follows.
     pub(super) leaders: Vec<Option<usize>>,
-    pub(in crate::world) errand: Objectives,
+    pub(in crate::world) objectives: Objectives,
     waypoints: Waypoints,
 }
 
@@ -23,7 +23,7 @@ pub struct BakedLevel {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
-    /// Its start, each bend, and its end.
+    /// Its start, each turning point, and its end.
     pub points: Vec<Point>,
     /// The indices of the points that are reached across a link, and not on foot.
     pub link_exits: Vec<usize>,
@@ -58,12 +58,12 @@ impl BakedLevel {
         let map = NavMap::new(&level);
         let waypoints = Waypoints::new(&map, &level.network);
         let leaders: Vec<_> = (0..level.guards.len()).map(|guard| level.leader_of(guard)).collect();
-        // A follower has its leader's round, to carry on with if the leader falls.
-        let round = |(guard, leader): (usize, &Option<usize>)| {
+        // A follower gets its leader's route, which it takes over if the leader is taken down.
+        let route = |(guard, leader): (usize, &Option<usize>)| {
             PatrolRoute::new(&level, &level.guards[leader.unwrap_or(guard)], &map.ground, &waypoints)
         };
-        let rounds = leaders.iter().enumerate().map(round).collect();
-        Self { errand: Objectives::new(&map, &level), rounds, leaders, waypoints, map, level }
+        let patrols = leaders.iter().enumerate().map(route).collect();
+        Self { objectives: Objectives::new(&map, &level), patrols, leaders, waypoints, map, level }
     }
 
     /// The level as it was given.
@@ -94,13 +94,13 @@ impl BakedLevel {
 
     /// One lap of a guard's patrol, for drawing. A post, a wanderer and a follower have none.
     pub fn patrol_route(&self, guard: usize) -> Option<Route> {
-        let round = self.rounds.get(guard).filter(|round| !round.wanders && !round.is_post())?;
-        let count = round.stops.len();
+        let route = self.patrols.get(guard).filter(|route| !route.wanders && !route.is_post())?;
+        let count = route.stops.len();
         let leg = |from: usize| {
-            [round.stops[from].at].into_iter().chain(round.via(from, (from + 1) % count).unwrap_or_default().to_vec())
+            [route.stops[from].at].into_iter().chain(route.via(from, (from + 1) % count).unwrap_or_default().to_vec())
         };
-        let places: Vec<Vec2> = (0..count).flat_map(leg).chain([round.stops[0].at]).collect();
-        let traveller = Traveller { straight: round.is_on_network(), ..Traveller::GUARD };
+        let places: Vec<Vec2> = (0..count).flat_map(leg).chain([route.stops[0].at]).collect();
+        let traveller = Traveller { straight: route.is_on_network(), ..Traveller::GUARD };
         self.route_through(traveller, &places).ok().filter(|_| self.leaders[guard].is_none())
     }
 
@@ -109,13 +109,13 @@ impl BakedLevel {
         let mut path = vec![PathPoint::from(*places.first().ok_or(NoRoute::Disconnected)?)];
         places.windows(2).try_for_each(|leg| navigator.route(traveller, leg[0], leg[1], &mut path).map(drop))?;
         path.dedup_by(|next, last| next.link.is_none() && next.at == last.at);
-        let walks = || path.windows(2).filter(|leg| leg[1].link.is_none()).map(|leg| (leg[0].at, leg[1].at));
-        let on_links: f32 = path.iter().filter_map(|bend| bend.link).map(|link| link.time).sum();
+
+        let on_links: f32 = path.iter().filter_map(|point| point.link).map(|link| link.time).sum();
         Ok(Route {
-            points: path.iter().map(|bend| ground.point(bend.at)).collect(),
+            points: path.iter().map(|point| ground.point(point.at)).collect(),
             link_exits: (0..path.len()).filter(|&index| path[index].link.is_some()).collect(),
-            length: walks().fold(0.0, |length, (from, to)| length + from.distance(to)),
-            time: walks().fold(on_links, |time, (from, to)| time + ground.effort(from, to)),
+            length: walks(&path).fold(0.0, |length, (from, to)| length + from.distance(to)),
+            time: walks(&path).fold(on_links, |time, (from, to)| time + ground.walk_cost(from, to)),
         })
     }
 
@@ -128,7 +128,7 @@ impl BakedLevel {
 }
 
 impl Route {
-    /// The stretches that are walked, which links part.
+    /// The stretches that are walked, split wherever the route crosses a link.
     pub fn walks(&self) -> impl Iterator<Item = &[Point]> {
         let (exits, end) = (self.link_exits.iter().copied(), self.points.len());
         [0].into_iter().chain(exits.clone()).zip(exits.chain([end])).map(|(first, end)| &self.points[first..end])
@@ -141,13 +141,13 @@ mod tests {
     use crate::brain::Profile;
     use crate::world::episode::{Ending, Setup, Sim};
     use crate::world::intruder::{Intruder, Player};
-    use crate::world::random::Stream;
+    use crate::world::random::Random;
 
     #[test]
     fn where_the_lattice_lies_hardly_moves_the_museums_catch_rate() {
         let file = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/levels/museum.yaml");
         let level = crate::input::load_level(file.as_ref()).unwrap().value;
-        let (intruder, mut stream) = (Intruder::of_skill("test", 0.25), Stream::new(1, 0));
+        let (intruder, mut stream) = (Intruder::of_skill("test", 0.25), Random::new(1, 0));
         let caught = |offset: Vec2| {
             let baked = BakedLevel::new(level.clone());
             baked.map.shift_lattice(offset);

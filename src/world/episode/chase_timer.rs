@@ -14,7 +14,7 @@ pub(super) struct ChaseTimer {
     warning: Option<u32>,
     /// When the present chase began.
     chase_began: Option<u32>,
-    /// In ticks.
+    /// The length of each finished chase, in ticks.
     chases: Vec<f64>,
     noticed_at: Option<Vec2>,
 }

@@ -17,7 +17,7 @@ impl Setup<'_> {
     /// For each cell, row by row, whether it is floor whose centre counts towards [`Self::coverage`].
     pub fn watched_cells(&self) -> Vec<bool> {
         let ground = &self.level.map.ground;
-        let grid = ground.grid();
+        let grid = &ground.grid;
         let mut navigator = Navigator::new(&self.level.map);
         let mut unseen: Vec<bool> = grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
         // A guard's first lap starts from a standstill, and those after its second repeat it.
@@ -32,8 +32,10 @@ impl Setup<'_> {
                 team.tick(&mut navigator, None);
                 for (guard, _) in team.guards.iter().zip(&ticks).filter(|&(_, &ticks)| tick < ticks) {
                     let eye = guard.eye();
-                    for cell in ground.cells_around(eye.at, eye.radius.max(guard.model.near_radius)) {
-                        let unseen = &mut unseen[grid.index(cell.0, cell.1)];
+                    for cell @ (column, row) in
+                        ground.cells_around(eye.at, eye.radius.max(guard.model.senses.near_radius))
+                    {
+                        let unseen = &mut unseen[grid.index(column, row)];
                         *unseen = *unseen && !eye.sees(guard.model, ground, ground.centre(cell));
                     }
                 }

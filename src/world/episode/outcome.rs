@@ -45,24 +45,23 @@ pub struct Outcome {
     pub noticed_at: Option<Point>,
     /// Where the intruder was at the end.
     pub ended_at: Option<Point>,
-    /// The name of each custom metric that followed it, with its values as they are tallied.
+    /// The name of each custom metric that followed it, with its values as whole numbers.
     pub(crate) custom: Vec<(String, Vec<u32>)>,
 }
 
 impl Outcome {
     /// An outcome that fills its last tick, with no chase, warning or places yet.
     pub fn new(ending: Ending, ticks: u32, guard_ticks: u64) -> Self {
-        let (length_ticks, chase_ticks, custom) = (f64::from(ticks), Vec::new(), Vec::new());
         Self {
             ending,
             ticks,
-            length_ticks,
+            length_ticks: f64::from(ticks),
             guard_ticks,
-            chase_ticks,
+            chase_ticks: Vec::new(),
             warning_ticks: None,
             noticed_at: None,
             ended_at: None,
-            custom,
+            custom: Vec::new(),
         }
     }
 }

@@ -8,9 +8,9 @@ use super::outcome::{Ending, Outcome};
 use super::setup::Setup;
 use super::sim::CaughtWhen;
 use crate::world::guard::{SensedIntruder, Team, TickEvents};
-use crate::world::intruder::{Avatar, Bot, Controls, Intruder, draw_bot};
+use crate::world::intruder::{Avatar, Bot, BotContext, Controls, Intruder, draw_bot};
 use crate::world::nav::Navigator;
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 /// A goal is reached within this many metres.
 pub(in crate::world) const GOAL_RADIUS: f32 = 0.5;
@@ -24,7 +24,7 @@ pub struct Episode<'a> {
     bot: Box<dyn Bot + Send + 'a>,
     /// Ticks for which a takedown still holds the intruder.
     busy: u32,
-    tally: ChaseTimer,
+    chase_timer: ChaseTimer,
     tick: u32,
     tick_limit: u32,
     steps_per_tick: u32,
@@ -43,25 +43,24 @@ impl Setup<'_> {
 impl<'a> Episode<'a> {
     /// An episode with one of an experiment's intruders. The seed decides all that varies.
     pub fn new(setup: &'a Setup, intruder: &Intruder, seed: u64) -> Self {
-        let (map, errand) = (&setup.level.map, &setup.level.errand);
-        let mut stream = Stream::new(seed, 0);
-        let avatar = Avatar::draw(errand, &setup.player, intruder.speed_variation, &mut stream);
-        let bot = draw_bot(&setup.stage(intruder), (map, errand), &avatar, || setup.knowledge(), (seed, stream));
+        let (map, objectives) = (&setup.level.map, &setup.level.objectives);
+        let mut stream = Random::new(seed, 0);
+        let avatar = Avatar::draw(objectives, &setup.player, intruder.speed_variation, &mut stream);
+        let context = BotContext { stage: setup.stage(intruder), map, objectives, player: &avatar.player, seed };
+        let bot = draw_bot(context, || setup.knowledge(), stream);
         Self::assemble(setup, avatar, bot, seed)
     }
 
     /// An episode played by your own bot, at exactly the player's speeds. It meets the same guards, from the same
     /// start, as a built-in intruder does with this seed.
     pub fn with_bot(setup: &'a Setup, bot: impl Bot + Send + 'a, seed: u64) -> Self {
-        let avatar = Avatar::draw(&setup.level.errand, &setup.player, 0.0, &mut Stream::new(seed, 0));
+        let avatar = Avatar::draw(&setup.level.objectives, &setup.player, 0.0, &mut Random::new(seed, 0));
         Self::assemble(setup, avatar, Box::new(bot), seed)
     }
 
     fn assemble(setup: &'a Setup, avatar: Avatar, bot: Box<dyn Bot + Send + 'a>, seed: u64) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
         let team = setup.draw_team(&mut navigator, seed);
-        let (tally, tick_limit, dt) =
-            (ChaseTimer::new(setup.sim.steps_per_tick()), setup.sim.tick_limit(), setup.sim.seconds(1) as f32);
         let steps_per_tick = setup.sim.steps_per_tick();
         Self {
             setup,
@@ -70,11 +69,11 @@ impl<'a> Episode<'a> {
             avatar,
             bot,
             busy: 0,
-            tally,
+            chase_timer: ChaseTimer::new(steps_per_tick),
             tick: 0,
-            tick_limit,
+            tick_limit: setup.sim.tick_limit(),
             steps_per_tick,
-            dt,
+            dt: setup.sim.seconds(1) as f32,
             outcome: None,
         }
     }
@@ -98,7 +97,7 @@ impl<'a> Episode<'a> {
     /// Goes on with the guards where they are and as alarmed as they are, under a profile that differs only in numbers.
     #[cfg(feature = "play")]
     pub(crate) fn retune(&mut self, models: &'a super::setup::GuardModels) {
-        self.team.retune(self.setup.cast(models));
+        self.team.retune(self.setup.models_among(models));
     }
 
     #[inline(always)]
@@ -118,7 +117,7 @@ impl<'a> Episode<'a> {
             self.end(caught, finished, &events);
         } else {
             self.avatar.player.health -= events.damage;
-            self.tally.count(self.steps_per_tick, &events, &self.team.guards, target.at);
+            self.chase_timer.count(self.steps_per_tick, &events, &self.team.guards, target.at);
         }
         if O::WATCHES {
             observer.observe(&self.frame());
@@ -127,7 +126,7 @@ impl<'a> Episode<'a> {
 
     #[inline(always)]
     fn move_intruder(&mut self) -> SensedIntruder {
-        let (ground, goals) = (&self.setup.level.map.ground, &self.setup.level.errand.goals);
+        let (ground, goals) = (&self.setup.level.map.ground, &self.setup.level.objectives.goals);
         self.avatar.body.rest();
         if self.busy == 0 {
             self.bot.act(&mut Controls {
@@ -152,7 +151,7 @@ impl<'a> Episode<'a> {
         SensedIntruder {
             was_at,
             at,
-            lead: self.avatar.body.transit.filter(|link| link.passage.open_to_guards).map_or(at, |link| link.exit),
+            lead: self.avatar.body.link.filter(|link| link.cost.open_to_guards).map_or(at, |link| link.exit),
             stride,
             speed: at.distance(was_at) / self.dt,
             visibility: gait.visibility as f32,
@@ -163,7 +162,7 @@ impl<'a> Episode<'a> {
     /// Counts the goals that the intruder has passed in this tick, and gives the step at which it reached the last.
     #[inline(always)]
     fn reach_goals(&mut self) -> Option<u32> {
-        let (goals, body) = (&self.setup.level.errand.goals, &self.avatar.body);
+        let (goals, body) = (&self.setup.level.objectives.goals, &self.avatar.body);
         let near = GOAL_RADIUS + self.avatar.gait().speed as f32 * self.dt;
         let mut step = 0;
         while let Some(&goal) = goals.get(self.avatar.goal) {
@@ -182,7 +181,7 @@ impl<'a> Episode<'a> {
         let (ground, body, steps) = (&self.setup.level.map.ground, &self.avatar.body, self.steps_per_tick);
         let is_at_goal = |at: Vec2| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
         let on_the_line = (1..=steps).find(|&step| is_at_goal(body.was_at.lerp(body.at, step as f32 / steps as f32)));
-        on_the_line.or_else(|| body.passed().iter().any(|bend| is_at_goal(bend.at)).then_some(steps))
+        on_the_line.or_else(|| body.passed().iter().any(|point| is_at_goal(point.at)).then_some(steps))
     }
 
     /// The step of this tick at which the intruder was caught, if it was.
@@ -216,17 +215,17 @@ impl<'a> Episode<'a> {
     #[cold]
     fn end(&mut self, caught: Option<u32>, finished: Option<u32>, events: &TickEvents) {
         let (ground, guards, at) = (&self.setup.level.map.ground, &self.team.guards, self.avatar.body.at);
-        self.tally.count(caught.or(finished).unwrap_or(self.steps_per_tick), events, guards, at);
+        self.chase_timer.count(caught.or(finished).unwrap_or(self.steps_per_tick), events, guards, at);
         let ending = match (caught, finished) {
             (Some(_), _) => Ending::Caught,
-            (None, Some(_)) if self.tally.has_seen_a_chase() => Ending::Getaway,
+            (None, Some(_)) if self.chase_timer.has_seen_a_chase() => Ending::Getaway,
             (None, Some(_)) => Ending::Ghost,
             (None, None) => Ending::Timeout,
         };
         if caught.is_some() || finished.is_none() {
             self.avatar.player.health -= events.damage;
         }
-        self.outcome = Some(self.tally.finish(ending, self.tick, guards, ground, at));
+        self.outcome = Some(self.chase_timer.finish(ending, self.tick, guards, ground, at));
     }
 
     /// Everyone as they are now.
@@ -247,13 +246,8 @@ impl<'a> Episode<'a> {
         });
         let at = ground.point(self.avatar.body.at);
         let speed = self.avatar.body.at.distance(self.avatar.body.was_at) / self.dt;
-        let intruder = IntruderFrame {
-            at,
-            speed,
-            goal: self.avatar.goal,
-            health: self.avatar.player.health.max(0.0) as f32,
-            on_link: self.avatar.on_link,
-        };
+        let (goal, health) = (self.avatar.goal, self.avatar.player.health.max(0.0) as f32);
+        let intruder = IntruderFrame { at, speed, goal, health, on_link: self.avatar.on_link };
         Frame { tick: self.tick, intruder, guards: guards.collect() }
     }
 }

@@ -1,4 +1,4 @@
-//! What is worked out once for a profile on a level, whatever the episode.
+//! What is worked out once for a profile on a level, and shared by all its episodes.
 
 use std::sync::OnceLock;
 
@@ -8,7 +8,7 @@ use crate::brain::Profile;
 use crate::world::guard::{Guard, GuardModel, Lap, Playback, Team};
 use crate::world::intruder::{Intruder, KnownGuard, LevelKnowledge, Player, Stage};
 use crate::world::nav::Navigator;
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 /// A profile's guards placed on a level, ready for any number of episodes on any number of threads.
 #[derive(Debug)]
@@ -17,9 +17,16 @@ pub struct Setup<'a> {
     pub(in crate::world) player: Player,
     pub(in crate::world) sim: Sim,
     models: GuardModels,
-    /// Each guard's index into `models`, and its lap if it turns by its right and if by its left.
-    guards: Vec<(usize, Option<[Lap; 2]>)>,
+    guards: Vec<PlacedGuard>,
     knowledge: OnceLock<LevelKnowledge>,
+}
+
+#[derive(Debug)]
+struct PlacedGuard {
+    /// An index into the models.
+    model: usize,
+    /// Its lap if it turns to its right, and if it turns to its left.
+    laps: Option<[Lap; 2]>,
 }
 
 /// A profile compiled: the base profile's model, and then each kind's.
@@ -42,12 +49,12 @@ impl<'a> Setup<'a> {
         let overrun = sim.tick_limit() as usize / 2;
         let models = GuardModels::new(profile, sim);
         let mut navigator = Navigator::new(&level.map);
-        let guards = level.level().guards.iter().zip(&level.rounds).map(|(placement, round)| {
+        let guards = level.level().guards.iter().zip(&level.patrols).map(|(placement, route)| {
             let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
             let model = kind.map_or(0, |kind| kind + 1);
             let leads = placement.follows.is_none();
-            let mut record = |side| Lap::record(&models.0[model], round, side, &mut navigator, overrun);
-            (model, leads.then(|| Some([record(1.0)?, record(-1.0)?])).flatten())
+            let mut record = |side| Lap::record(&models.0[model], route, side, &mut navigator, overrun);
+            PlacedGuard { model, laps: leads.then(|| Some([record(1.0)?, record(-1.0)?])).flatten() }
         });
         let guards = guards.collect();
         Self { level, player: player.clone(), sim: sim.clone(), models, guards, knowledge: OnceLock::new() }
@@ -59,22 +66,22 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&GuardModel, Option<&[Lap; 2]>)> {
-        self.guards.iter().map(|(model, lap)| (&self.models.0[*model], lap.as_ref()))
+        self.guards.iter().map(|guard| (&self.models.0[guard.model], guard.laps.as_ref()))
     }
 
-    /// Each guard's model among those of a profile with the same kinds.
+    /// Each guard's model, chosen from those of another profile with the same kinds.
     #[cfg(feature = "play")]
-    pub(super) fn cast<'m>(&self, models: &'m GuardModels) -> impl Iterator<Item = &'m GuardModel> {
-        self.guards.iter().map(|(model, _)| &models.0[*model])
+    pub(super) fn models_among<'m>(&self, models: &'m GuardModels) -> impl Iterator<Item = &'m GuardModel> {
+        self.guards.iter().map(|guard| &models.0[guard.model])
     }
 
     pub(super) fn knowledge(&self) -> &LevelKnowledge {
         self.knowledge.get_or_init(|| {
-            let guards = self.guards().zip(&self.level.rounds).zip(&self.level.leaders);
-            let known = guards.map(|(((model, laps), round), leader)| KnownGuard {
+            let guards = self.guards().zip(&self.level.patrols).zip(&self.level.leaders);
+            let known = guards.map(|(((model, laps), route), leader)| KnownGuard {
                 model,
-                round,
-                laps: leader.map_or(laps, |leader| self.guards[leader].1.as_ref()),
+                route,
+                laps: leader.map_or(laps, |leader| self.guards[leader].laps.as_ref()),
             });
             LevelKnowledge::new(&self.level.map, known, &self.player)
         })
@@ -83,13 +90,13 @@ impl<'a> Setup<'a> {
     /// The guards as an episode finds them: each at a random moment of its patrol, and turning to a random side.
     pub(in crate::world) fn draw_team(&self, navigator: &mut Navigator, seed: u64) -> Team<'_> {
         // Stream 0 is the intruder's.
-        let streams = (1..).map(|actor| Stream::new(seed, actor));
-        let drawn = self.guards().zip(&self.level.rounds).zip(streams).map(|(((model, laps), round), mut stream)| {
+        let streams = (1..).map(|actor| Random::new(seed, actor));
+        let drawn = self.guards().zip(&self.level.patrols).zip(streams).map(|(((model, laps), route), mut stream)| {
             let Some(laps) = laps else {
-                return (Guard::wandering(model, round, navigator, stream), Playback::default());
+                return (Guard::wandering(model, route, navigator, stream), Playback::default());
             };
             let share = stream.share();
-            let mut guard = Guard::at_stop(model, round, 0, stream);
+            let mut guard = Guard::at_stop(model, route, 0, stream);
             let playback = Playback::start(&laps[usize::from(guard.side < 0.0)], share, &mut guard);
             (guard, playback)
         });
@@ -98,8 +105,8 @@ impl<'a> Setup<'a> {
 
     /// The guards at their first stops, all turning to one side.
     pub(super) fn post_team(&self, navigator: &mut Navigator, side: f32) -> Team<'_> {
-        let posted = self.guards().zip(&self.level.rounds).zip(1..).map(|(((model, _), round), actor)| {
-            let mut guard = Guard::at_stop(model, round, 0, Stream::new(0, actor));
+        let posted = self.guards().zip(&self.level.patrols).zip(1..).map(|(((model, _), route), actor)| {
+            let mut guard = Guard::at_stop(model, route, 0, Random::new(0, actor));
             guard.side = side;
             (guard, Playback::default())
         });

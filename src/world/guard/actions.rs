@@ -19,28 +19,28 @@ const ROUNDING: f32 = 0.002;
 const SEARCH_PAUSE: f64 = 1.0;
 
 impl Guard<'_> {
-    /// Begins a span. Returns whether it is free to act, rather than held on a link.
+    /// Begins a span of time. Returns whether it is free to act, which it is not while on a link.
     pub(super) fn begin_span(&mut self, ground: &Ground) -> bool {
         self.state.since_stop += self.span.steps;
         self.body.rest();
         if self.body.is_crossing() {
             self.body.advance(ground, 0.0, self.span.seconds as f32);
         }
-        self.body.transit.is_none()
+        self.body.link.is_none()
     }
 
     /// `occupancy` is the shared map, with this guard's index.
     pub(super) fn act(&mut self, navigator: &mut Navigator, occupancy: Option<(&mut Occupancy, usize)>) {
         match self.state.intent.action {
-            Action::Patrol => self.patrol(navigator, self.round.wanders),
+            Action::Patrol => self.patrol(navigator, self.route.wanders),
             Action::Wander => self.patrol(navigator, true),
             Action::Stand => {}
             Action::Sweep => self.sweep(),
             Action::Investigate => self.investigate(navigator),
-            Action::Chase => self.pursue(navigator, self.model.chase_speed),
+            Action::Chase => self.pursue(navigator, self.model.senses.chase_speed),
             Action::Attack | Action::Watch | Action::CallOut => self.face_last_known(),
             Action::Search => match occupancy
-                .filter(|(map, _)| self.model.spread.is_some() && map.has_belief() && !self.out_of_ideas)
+                .filter(|(map, _)| self.model.spread.is_some() && map.has_belief() && !self.searches_at_random)
             {
                 Some((map, index)) => self.search_by_occupancy(navigator, map, index),
                 None => self.search_at_random(navigator),
@@ -49,16 +49,16 @@ impl Guard<'_> {
     }
 
     fn patrol(&mut self, navigator: &mut Navigator, wanders: bool) {
-        let round = self.round;
+        let route = self.route;
         // A guard on a network can change its mind only at a stop, and knows its way only between its own.
-        let wanders = wanders && (round.wanders || !round.is_on_network());
-        // A post is taken up exactly, since half a metre can change what it sees for the rest of the episode.
-        let to_post = round.is_post() && !wanders;
+        let wanders = wanders && (route.wanders || !route.is_on_network());
+        // A guard stands exactly on its post, since half a metre can change what it sees for the rest of the episode.
+        let to_post = route.is_post() && !wanders;
         let radius = if to_post { 0.0 } else { self.model.arrive_radius };
-        let mut stride = self.span.stride(self.model.patrol_speed);
-        for _ in 0..=round.stops.len() {
+        let mut stride = self.span.stride(self.model.senses.patrol_speed);
+        for _ in 0..=route.stops.len() {
             self.choose_stop(navigator, wanders);
-            // It stops at one exact place, or else clearly short of it.
+            // It ends the span either exactly at its stopping place or clearly short of it, so rounding never decides.
             let to_stop = self.stride_to_within(navigator, radius);
             let walked =
                 if stride >= to_stop { to_stop } else { stride.min((to_stop - 2.0 * ROUNDING).max(stride / 2.0)) };
@@ -66,42 +66,43 @@ impl Guard<'_> {
             if self.state.status != MoveStatus::Arrived {
                 break;
             }
-            // A post is not where its guard has wandered off to.
+            // A guard that has wandered away from its post does not count as being at it.
             let state = &mut self.state;
-            (state.stop_done, state.at_stop) = (true, to_post || !round.is_post());
+            (state.stop_done, state.at_stop) = (true, to_post || !route.is_post());
             (state.last_stop, state.since_stop) = (state.stop, 0);
             state.laps += u32::from(state.stop == 0);
-            if round.stops[state.stop].wait != Some(0.0) {
+            if route.stops[state.stop].wait != Some(0.0) {
                 break;
             }
             // What is left of the stride is walked on from a stop that has no wait.
             (state.status, stride) = (MoveStatus::UnderWay, stride - walked);
         }
         self.state.timer += self.span.steps;
-        match round.facing {
-            Some(facing) if to_post && self.body.was_at == round.stops[0].at => self.turn(facing),
+        match route.facing {
+            Some(facing) if to_post && self.body.was_at == route.stops[0].at => self.turn(facing),
             _ => self.face_the_way(),
         }
     }
 
     /// Moves on to the next stop if it is done with this one, and sets off for its stop if it has not yet.
     fn choose_stop(&mut self, navigator: &mut Navigator, wanders: bool) {
-        let (round, model) = (self.round, self.model);
-        let roams = wanders && !round.is_on_network();
+        let (route, model) = (self.route, self.model);
+        let roams = wanders && !route.is_on_network();
         let restless = roams && (1..=self.state.timer).contains(&model.wander_interval);
         let leaving = self.state.at_stop.then_some(self.state.stop);
         if self.state.stop_done || restless || self.state.status == MoveStatus::Failed {
-            let count = round.stops.len();
+            let count = route.stops.len();
             self.state.stop = if wanders { self.stream.index(count) } else { (self.state.stop + 1) % count };
             // Steps played beyond the interval count towards the next one.
             let overdue = if restless { self.state.timer - model.wander_interval } else { 0 };
             (self.state.stop_done, self.state.destination, self.state.timer) = (false, None, overdue);
         }
         if self.state.destination.is_none() {
-            let stop = round.stops[self.state.stop].at;
-            let place = if roams { place_near(navigator, &mut self.stream, stop, model.wander_radius) } else { stop };
-            let via = leaving.and_then(|from| round.via(from, self.state.stop));
-            self.set_off(navigator, model.patrol_speed, via, place);
+            let stop = route.stops[self.state.stop].at;
+            let place =
+                if roams { place_near(navigator, &mut self.stream, stop, model.senses.wander_radius) } else { stop };
+            let via = leaving.and_then(|from| route.via(from, self.state.stop));
+            self.set_off(navigator, model.senses.patrol_speed, via, place);
         }
     }
 
@@ -112,7 +113,7 @@ impl Guard<'_> {
     }
 
     fn investigate(&mut self, navigator: &mut Navigator) {
-        let (place, speed) = (self.state.last_known.unwrap_or(self.body.at), self.model.patrol_speed);
+        let (place, speed) = (self.state.last_known.unwrap_or(self.body.at), self.model.senses.patrol_speed);
         let towards = place - self.body.at;
         let is_facing = |facing: Vec2| facing.dot(towards) >= FACING_ENOUGH * towards.length();
         if self.state.destination.is_some() || is_facing(self.state.facing) {
@@ -139,7 +140,7 @@ impl Guard<'_> {
             self.approach(navigator, speed, place);
         }
         self.walk(navigator, self.span.stride(speed), self.model.arrive_radius);
-        let straight_at_it = self.body.ahead().iter().all(|bend| bend.link.is_none());
+        let straight_at_it = self.body.ahead().iter().all(|point| point.link.is_none());
         let is_cut_off = self.state.status == MoveStatus::Failed;
         if self.percept.seen.is_some() && straight_at_it || is_cut_off {
             self.face_last_known();
@@ -149,7 +150,7 @@ impl Guard<'_> {
     }
 
     fn search_at_random(&mut self, navigator: &mut Navigator) {
-        let speed = self.model.patrol_speed;
+        let speed = self.model.senses.patrol_speed;
         let centre = *self.state.last_known.get_or_insert(self.body.at);
         if self.state.destination.is_none() {
             self.approach(navigator, speed, centre);
@@ -184,19 +185,19 @@ impl Guard<'_> {
             self.state.timer = 0;
             let (map, here) = (navigator.map, self.body.at);
             // The likeliest place may lie beyond a link that it cannot use, and then its own floor will have to do.
-            self.out_of_ideas = ![true, false].into_iter().any(|anywhere| {
+            self.searches_at_random = ![true, false].into_iter().any(|anywhere| {
                 let allowed = |place| anywhere || map.ground.is_same_floor(here, place);
                 occupancy.claim_likeliest(map.spots(), index, &mut self.stream, allowed).is_some_and(|place| {
-                    self.set_off(navigator, self.model.patrol_speed, None, place);
+                    self.set_off(navigator, self.model.senses.patrol_speed, None, place);
                     self.state.status != MoveStatus::Failed
                 })
             });
-            if self.out_of_ideas {
+            if self.searches_at_random {
                 self.state.destination = None;
                 return self.search_at_random(navigator);
             }
         }
-        self.walk(navigator, self.span.stride(self.model.patrol_speed), self.model.arrive_radius);
+        self.walk(navigator, self.span.stride(self.model.senses.patrol_speed), self.model.arrive_radius);
         self.face_the_way();
     }
 
@@ -215,17 +216,14 @@ impl Guard<'_> {
         let traveller = Traveller { party: Who::Guards, speed, side: self.side, straight: via.is_some() };
         self.body.stop();
         (self.state.at_stop, self.falls_short) = (false, false);
-        let found = via
-            .into_iter()
-            .flatten()
-            .chain([&place])
-            .try_for_each(|&next| self.body.go_on_to(navigator, traveller, next));
+        let go_on = |&next: &Vec2| self.body.go_on_to(navigator, traveller, next);
+        let found = via.into_iter().flatten().chain([&place]).try_for_each(go_on);
         self.state.destination = Some(place);
         self.state.status = found.map_or(MoveStatus::Failed, |()| MoveStatus::UnderWay);
     }
 
-    /// The stride that brings it just within `radius` of the end of its last leg. With a whole one, where it waits would
-    /// depend on the tick rate, and a few centimetres can decide between two routes to the next stop.
+    /// The stride that brings it just within `radius` of the end of its last leg. After a whole stride, where it waits
+    /// would depend on the tick rate, and a few centimetres can decide between two routes to the next stop.
     fn stride_to_within(&self, navigator: &Navigator, radius: f32) -> f32 {
         let [end] = self.body.ahead() else { return f32::INFINITY };
         let left = (self.body.at.distance(end.at) - radius).max(0.0) + ROUNDING;

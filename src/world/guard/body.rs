@@ -9,12 +9,12 @@ use super::senses::{Eye, SensedIntruder, sense};
 use super::timers::{AttackTimer, CallOutTimer};
 use crate::brain::{Action, Intent, Memory, MoveStatus, Percept, Role};
 use crate::world::nav::{Ground, Navigator, Walker};
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 #[derive(Debug, Clone)]
 pub(in crate::world) struct Guard<'a> {
     pub model: &'a GuardModel,
-    pub round: &'a PatrolRoute,
+    pub route: &'a PatrolRoute,
     /// The recording of its undisturbed patrol, if it has one.
     pub lap: Option<&'a Lap>,
     /// It has not left that recording.
@@ -35,27 +35,29 @@ pub(in crate::world) struct Guard<'a> {
     pub chasing_steps: u64,
     /// The steps of the last tick in which it landed a blow, as a mask.
     pub striking_steps: u64,
-    /// What `warned` was when it first chased.
+    /// The value of `warned` when it first chased.
     pub warning: Option<u32>,
-    /// What `warned` was when it first landed a blow, or got a call through that ends the episode.
+    /// The value of `warned` when it first landed a blow, or got a call through that ends the episode.
     pub warning_of_harm: Option<u32>,
     /// The steps for which it has been wary, with a clear line to the target, since it was last calm.
     pub(super) warned: u32,
     pub(super) attack: AttackTimer,
     pub(super) call_out: CallOutTimer,
-    /// The share of its patience with guards in its way that it has used.
+    /// How long other guards have blocked it, as a share of the time after which it squeezes past.
     pub(super) held_up: f32,
     /// It cannot reach its destination, and its route ends as near to it as it can get.
     pub(super) falls_short: bool,
     /// Its last known position was set at some step of the last tick.
     pub(super) has_news: bool,
     /// Its occupancy search has no place left that it can get to, so it searches at random.
-    pub(super) out_of_ideas: bool,
+    pub(super) searches_at_random: bool,
     /// Where the target that it is tracking stands at the end of this span.
     pub(super) in_view: Option<Vec2>,
-    pub(super) stream: Stream,
-    /// What sent it to its last known position, if not the target, and whether its brain has yet to hear of it.
-    pub(super) lead: Option<(Lead, bool)>,
+    pub(super) stream: Random,
+    /// What sent it to its last known position, if not the target.
+    pub(super) lead: Option<Lead>,
+    /// Its brain has yet to be told of that lead.
+    pub(super) has_new_lead: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,10 +97,10 @@ pub(in crate::world) struct GuardState {
 
 impl<'a> Guard<'a> {
     /// A calm guard that has just reached one of its stops. It draws its side.
-    pub fn at_stop(model: &'a GuardModel, round: &'a PatrolRoute, stop: usize, mut stream: Stream) -> Self {
-        let at = round.stops[stop].at;
-        let onward = round.stops[(stop + 1) % round.stops.len()].at - at;
-        let facing = round.facing.unwrap_or(onward.normalize_or(Vec2::X));
+    pub fn at_stop(model: &'a GuardModel, route: &'a PatrolRoute, stop: usize, mut stream: Random) -> Self {
+        let at = route.stops[stop].at;
+        let onward = route.stops[(stop + 1) % route.stops.len()].at - at;
+        let facing = route.facing.unwrap_or(onward.normalize_or(Vec2::X));
         let memory = Memory::default();
         let state = GuardState {
             facing,
@@ -112,7 +114,7 @@ impl<'a> Guard<'a> {
             destination: None,
             status: MoveStatus::UnderWay,
             stop_done: false,
-            at_stop: round.is_post(),
+            at_stop: route.is_post(),
             last_known: None,
             gaze: facing,
             timer: 0,
@@ -120,7 +122,7 @@ impl<'a> Guard<'a> {
         let (body, percept) = (Walker::new(at), Percept::default());
         Self {
             model,
-            round,
+            route,
             lap: None,
             is_played_back: false,
             leader: None,
@@ -140,25 +142,26 @@ impl<'a> Guard<'a> {
             held_up: 0.0,
             falls_short: false,
             has_news: false,
-            out_of_ideas: false,
+            searches_at_random: false,
             in_view: None,
             stream,
             lead: None,
+            has_new_lead: false,
         }
     }
 
     /// A wanderer somewhere in its range, about to set off.
     pub fn wandering(
         model: &'a GuardModel,
-        round: &'a PatrolRoute,
+        route: &'a PatrolRoute,
         navigator: &mut Navigator,
-        mut stream: Stream,
+        mut stream: Random,
     ) -> Self {
-        let mut guard = Self::at_stop(model, round, stream.index(round.stops.len()), stream);
-        let range = if round.is_on_network() || round.is_post() { 0.0 } else { model.wander_radius };
+        let mut guard = Self::at_stop(model, route, stream.index(route.stops.len()), stream);
+        let range = if route.is_on_network() || route.is_post() { 0.0 } else { model.senses.wander_radius };
         guard.body = Walker::new(place_near(navigator, &mut guard.stream, guard.body.at, range));
         guard.state.facing =
-            if round.is_post() { guard.state.facing } else { guard.stream.in_disc().normalize_or(Vec2::X) };
+            if route.is_post() { guard.state.facing } else { guard.stream.in_disc().normalize_or(Vec2::X) };
         (guard.state.stop_done, guard.state.at_stop) = (true, range == 0.0);
         guard
     }
@@ -176,19 +179,19 @@ impl<'a> Guard<'a> {
 
     pub fn eye(&self) -> Eye {
         let chasing = self.role() == Role::Chasing;
-        let radius = if chasing { self.model.lose_interest_radius } else { self.model.detection_radius };
+        let radius = if chasing { self.model.senses.chase_sight_radius } else { self.model.senses.sight_radius };
         Eye { at: self.body.at, facing: self.state.facing, radius }
     }
 
     /// Whether a position is in the arc behind it from which it can be taken down.
     pub fn has_its_back_to(&self, position: Vec2) -> bool {
         let offset = position - self.body.at;
-        let unwary = !self.down && self.role() != Role::Chasing && self.body.transit.is_none();
+        let unwary = !self.down && self.role() != Role::Chasing && self.body.link.is_none();
         unwary && -self.state.facing.dot(offset) > self.model.cos_half_arc * offset.length()
     }
 
     pub fn can_be_taken_down_from(&self, ground: &Ground, position: Vec2) -> bool {
-        position.distance(self.body.at) <= self.model.takedown_range
+        position.distance(self.body.at) <= self.model.senses.takedown_range
             && self.has_its_back_to(position)
             && ground.is_open(position, self.body.at)
     }
@@ -203,7 +206,7 @@ impl<'a> Guard<'a> {
     /// Gives it a place to look into, unless it is busy with the target itself.
     pub(super) fn tip_off(&mut self, lead: Lead, place: Vec2) {
         if self.percept.seen.is_none() && !self.percept.heard {
-            (self.lead, self.state.last_known) = (Some((lead, true)), Some(place));
+            (self.lead, self.has_new_lead, self.state.last_known) = (Some(lead), true, Some(place));
         }
     }
 
@@ -224,9 +227,9 @@ impl<'a> Guard<'a> {
     pub(super) fn perceive(&mut self, navigator: &mut Navigator, target: Option<&SensedIntruder>) {
         let on_its_way = matches!(self.state.intent.action, Action::Investigate | Action::Chase)
             && self.state.status == MoveStatus::UnderWay;
-        let is_fresh = self.lead.is_some_and(|(_, fresh)| fresh);
+        let is_fresh = std::mem::take(&mut self.has_new_lead);
         self.has_news |= is_fresh;
-        self.lead = self.lead.filter(|_| is_fresh || on_its_way).map(|(lead, _)| (lead, false));
+        self.lead = self.lead.filter(|_| is_fresh || on_its_way);
 
         // A guard that is bumped takes a step to start its chase, in which a runner could otherwise leave its reach.
         let has_hold = self.percept.bumped && self.percept.in_range && self.state.intent.entered;
@@ -239,17 +242,17 @@ impl<'a> Guard<'a> {
                 (self.state.last_known, self.lead, self.has_news) = (Some(target.lead), None, true);
             }
         }
-        self.percept.called = matches!(self.lead, Some((Lead::Call, _)));
-        self.percept.found_body = matches!(self.lead, Some((Lead::Body, _)));
+        self.percept.called = self.lead == Some(Lead::Call);
+        self.percept.found_body = self.lead == Some(Lead::Body);
         self.percept.movement = self.state.status;
-        self.percept.wait = self.round.stops[self.state.stop].wait.filter(|_| self.state.at_stop);
+        self.percept.wait = self.route.stops[self.state.stop].wait.filter(|_| self.state.at_stop);
 
         self.state.intent = self.model.brain.think(&mut self.state.memory, &self.percept, self.span.seconds);
         if self.state.intent.entered {
-            (self.out_of_ideas, self.falls_short) = (false, false);
+            (self.searches_at_random, self.falls_short) = (false, false);
             let state = &mut self.state;
             let sweeps_at_stop = state.intent.action == Action::Sweep && state.at_stop;
-            state.gaze = self.round.facing.filter(|_| sweeps_at_stop).unwrap_or(state.facing);
+            state.gaze = self.route.facing.filter(|_| sweeps_at_stop).unwrap_or(state.facing);
             (state.destination, state.status, state.timer) = (None, MoveStatus::UnderWay, 0);
         }
     }

@@ -1,4 +1,4 @@
-//! Followers, who steer behind a leader instead of planning routes.
+//! Followers, who flock behind a leader by Reynolds' rules (cohesion, alignment and separation) along its trail.
 
 use std::collections::VecDeque;
 
@@ -34,7 +34,7 @@ impl SquadMembers {
 
     pub fn mark_trail(&mut self, leader: &Guard) {
         let leader_at = leader.body.at;
-        if leader.body.transit.is_some() {
+        if leader.body.link.is_some() {
             self.trail.clear();
         }
         if self.trail.front().is_none_or(|mark| mark.distance(leader_at) >= MARK_SPACING) {
@@ -51,7 +51,8 @@ impl SquadMembers {
         }
         let (ground, model, here) = (&navigator.map.ground, guard.model, guard.body.at);
         let (leader_at, leader_facing, leader_stop) = (leader.body.at, leader.state.facing, leader.state.stop);
-        let speed = if leader.role() == Role::Chasing { model.chase_speed } else { model.patrol_speed * HURRY };
+        let speed =
+            if leader.role() == Role::Chasing { model.senses.chase_speed } else { model.senses.patrol_speed * HURRY };
         let (stride, dt) = (guard.span.stride(speed), guard.span.seconds as f32);
 
         let spacing = model.squad.spacing as f32;
@@ -62,7 +63,7 @@ impl SquadMembers {
             None => marks
                 .find(|&mark| ground.is_free(here, mark))
                 .map(|mark| mark - here)
-                .filter(|way| way.length() > stride),
+                .filter(|offset| offset.length() > stride),
         };
 
         let guard = &mut guards[index];
@@ -78,7 +79,7 @@ impl SquadMembers {
         } else {
             guard.face_the_way()
         }
-        // If the leader falls, the follower takes over its round from here.
+        // If the leader falls, the follower takes over its route from here.
         let state = &mut guard.state;
         (state.stop, state.stop_done, state.at_stop) = (leader_stop, false, false);
         (state.destination, state.status) = (None, MoveStatus::UnderWay);

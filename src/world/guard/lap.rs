@@ -1,5 +1,6 @@
 //! An undisturbed patrol, recorded tick by tick. Episodes play it back, and players read it as a timetable.
 
+use std::ops::Range;
 use std::slice;
 
 use glam::Vec2;
@@ -10,7 +11,7 @@ use super::patrol::PatrolRoute;
 use super::tick::play_tick;
 use crate::brain::{Action, Role};
 use crate::world::nav::{Leg, LinkProgress, Navigator, PathPoint};
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 /// A lap is cut off after this many seconds, since a very slow guard would never finish one.
 const LONGEST_LAP: f64 = 1200.0;
@@ -29,13 +30,13 @@ pub(in crate::world) struct Lap {
     pub(super) side: f32,
     /// Seconds a tick.
     tick: f32,
-    /// One lap, and then some more.
-    pub(super) moments: Vec<LapSample>,
-    /// The rest of each moment. Most ticks need none of it, and kept apart it stays out of the cache.
-    pub(super) details: Vec<Detail>,
+    /// A sample for each tick of one lap, and of some ticks beyond it.
+    pub(super) samples: Vec<LapSample>,
+    /// The rest of the guard's state at each sample. Most ticks do not need it, so it is kept apart to spare the cache.
+    pub(super) details: Vec<LapDetail>,
     /// The routes that details point into.
-    pub(super) bends: Vec<PathPoint>,
-    /// The time at which each stop is reached, in ticks from the first moment.
+    points: Vec<PathPoint>,
+    /// The time at which each stop is reached, in ticks from the first sample.
     arrivals: Vec<f32>,
     /// The lap is one sweep of a post's gaze, and the only arrival is the sweep's beginning.
     is_sweep: bool,
@@ -50,13 +51,20 @@ pub(super) struct LapSample {
     pub eventful: bool,
 }
 
+/// Where a guard is, and the unit vector that it looks along.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::world) struct LapPose {
+    pub at: Vec2,
+    pub facing: Vec2,
+}
+
 #[derive(Debug)]
-pub(super) struct Detail {
+pub(super) struct LapDetail {
     pub state: GuardState,
-    pub transit: Option<LinkProgress>,
+    pub link: Option<LinkProgress>,
     pub leg: Option<Leg>,
-    /// The part of `bends` that is still ahead.
-    pub ahead: (u32, u32),
+    /// The part of `points` that is still ahead.
+    ahead: Range<u32>,
 }
 
 /// A guard with nobody else about.
@@ -64,7 +72,7 @@ struct LoneGuard<'a, 'map> {
     guard: Guard<'a>,
     spare: Guard<'a>,
     navigator: &'a mut Navigator<'map>,
-    /// In its last tick.
+    /// Whether its last tick was eventful.
     eventful: bool,
 }
 
@@ -72,17 +80,17 @@ impl Lap {
     /// Records a lap and up to `overrun` ticks more. A guard that moves at random has none.
     pub fn record(
         model: &GuardModel,
-        round: &PatrolRoute,
+        route: &PatrolRoute,
         side: f32,
         navigator: &mut Navigator,
         overrun: usize,
     ) -> Option<Self> {
-        if round.wanders {
+        if route.wanders {
             return None;
         }
-        let moves = model.patrol_speed > 0.0 && !round.is_post();
+        let moves = model.senses.patrol_speed > 0.0 && !route.is_post();
         // Walking in from the last stop makes the lap begin as it will end.
-        let guard = Guard::at_stop(model, round, if moves { round.stops.len() - 1 } else { 0 }, Stream::new(0, 0));
+        let guard = Guard::at_stop(model, route, if moves { route.stops.len() - 1 } else { 0 }, Random::new(0, 0));
         let guard = Guard { side, ..guard };
         let mut lone = LoneGuard { spare: guard.clone(), guard, navigator, eventful: false };
         let routine = if moves { None } else { lone.find_routine() };
@@ -90,22 +98,22 @@ impl Lap {
             length: routine.unwrap_or(model.sweep.len() as f32 / model.tick.steps as f32).max(1.0),
             side,
             tick: model.tick.seconds as f32,
-            moments: Vec::new(),
+            samples: Vec::new(),
             details: Vec::new(),
-            bends: Vec::new(),
-            arrivals: vec![0.0; round.stops.len()],
+            points: Vec::new(),
+            arrivals: vec![0.0; route.stops.len()],
             is_sweep: !moves && routine.is_none(),
             has_links: false,
         };
         if moves {
             lap.record_walk(&mut lone)?;
         } else {
-            // A gaze that turns slowly takes a sweep to fall into its rhythm.
+            // A gaze that turns slowly needs one sweep to settle into its cycle.
             (0..if lap.is_sweep { lap.length as usize } else { 0 }).try_for_each(|_| lone.tick())?;
             lap.arrivals[0] = -lap.ticks_since_arrival(&lone.guard);
         }
-        let rest = (lap.length as usize + 2 + overrun.min(MAX_OVERRUN)).saturating_sub(lap.moments.len());
-        lap.moments.reserve_exact(rest);
+        let rest = (lap.length as usize + 2 + overrun.min(MAX_OVERRUN)).saturating_sub(lap.samples.len());
+        lap.samples.reserve_exact(rest);
         lap.details.reserve_exact(rest);
         (0..rest).try_for_each(|_| lap.push(&mut lone))?;
         Some(lap)
@@ -122,7 +130,7 @@ impl Lap {
         }
         let (laps, mut reached) = (lone.guard.state.laps, 0);
         loop {
-            let (stop, now) = (lone.guard.state.last_stop, self.moments.len());
+            let (stop, now) = (lone.guard.state.last_stop, self.samples.len());
             let arrival = now as f32 - self.ticks_since_arrival(&lone.guard);
             let is_over = lone.guard.state.laps > laps || now == longest;
             // Several stops can be passed in a tick.
@@ -139,20 +147,25 @@ impl Lap {
 
     fn push(&mut self, lone: &mut LoneGuard) -> Option<()> {
         let Guard { state, ref body, .. } = lone.guard;
-        if !self.bends.ends_with(body.ahead()) {
-            self.bends.extend(body.ahead());
+        if !self.points.ends_with(body.ahead()) {
+            self.points.extend(body.ahead());
         }
-        let ahead = ((self.bends.len() - body.ahead().len()) as u32, self.bends.len() as u32);
+        let ahead = (self.points.len() - body.ahead().len()) as u32..self.points.len() as u32;
         let eventful = lone.eventful || self.details.last().is_some_and(|last| last.state.on_link);
         self.has_links |= state.on_link;
-        self.moments.push(LapSample { at: body.at, facing: state.facing, eventful });
-        self.details.push(Detail { state, transit: body.transit, leg: body.leg, ahead });
+        self.samples.push(LapSample { at: body.at, facing: state.facing, eventful });
+        self.details.push(LapDetail { state, link: body.link, leg: body.leg, ahead });
         lone.tick()
     }
 
     fn ticks_since_arrival(&self, guard: &Guard) -> f32 {
         let sweeps = self.is_sweep && guard.state.intent.action == Action::Sweep;
         (if sweeps { guard.state.timer } else { guard.state.since_stop }) as f32 / guard.model.tick.steps as f32
+    }
+
+    /// The points of the guard's path that it has yet to reach.
+    pub(super) fn ahead(&self, detail: &LapDetail) -> &[PathPoint] {
+        &self.points[detail.ahead.start as usize..detail.ahead.end as usize]
     }
 
     /// Seconds that one lap takes.
@@ -162,12 +175,12 @@ impl Lap {
 
     /// Where the guard is and the way that it looks, any number of seconds into its lap.
     #[inline]
-    pub fn pose(&self, seconds: f32) -> (Vec2, Vec2) {
+    pub fn pose(&self, seconds: f32) -> LapPose {
         let ticks = seconds / self.tick;
         let ticks = if (0.0..self.length).contains(&ticks) { ticks } else { self.wrapped(ticks) };
         let (index, share) = (ticks as i32 as usize, ticks - ticks as i32 as f32);
-        let (from, to) = (&self.moments[index], &self.moments[index + 1]);
-        (from.at.lerp(to.at, share), from.facing.lerp(to.facing, share).normalize_or(to.facing))
+        let (from, to) = (&self.samples[index], &self.samples[index + 1]);
+        LapPose { at: from.at.lerp(to.at, share), facing: from.facing.lerp(to.facing, share).normalize_or(to.facing) }
     }
 
     /// Whether the guard is on a link at some time between two.
@@ -190,8 +203,8 @@ impl Lap {
             return Some(ticks * self.tick);
         }
         let ticks = self.wrapped(ticks);
-        let slack = ON_TIME.max(guard.model.patrol_speed * self.tick);
-        let on_time = self.moments[(ticks + 0.5) as usize].at.distance_squared(guard.body.at) <= slack * slack;
+        let slack = ON_TIME.max(guard.model.senses.patrol_speed * self.tick);
+        let on_time = self.samples[(ticks + 0.5) as usize].at.distance_squared(guard.body.at) <= slack * slack;
         (on_time && !guard.down && guard.role() == Role::Calm).then_some(ticks * self.tick)
     }
 }
@@ -204,7 +217,7 @@ impl LoneGuard<'_, '_> {
             is_erratic |= matches!(guards[0].state.intent.action, Action::Wander | Action::Search);
             guards[0].act(navigator, None);
         };
-        let played = play_tick((slice::from_mut(&mut self.guard), 0), &mut self.spare, self.navigator, None, act);
+        let played = play_tick(slice::from_mut(&mut self.guard), 0, &mut self.spare, self.navigator, None, act);
         self.eventful = played.eventful;
         (!is_erratic && played.events.chasing == 0).then_some(())
     }
@@ -218,7 +231,7 @@ impl LoneGuard<'_, '_> {
                 break;
             }
             let GuardState { memory, intent, at_stop, .. } = self.guard.state;
-            let stays_put = self.guard.round.is_post() && matches!(intent.action, Action::Sweep | Action::Stand);
+            let stays_put = self.guard.route.is_post() && matches!(intent.action, Action::Sweep | Action::Stand);
             let ticks_in_state = (memory.time_in_state / model.tick.seconds) as f32;
             if ticks_in_state < 0.999 {
                 let entered = tick as f32 - ticks_in_state;

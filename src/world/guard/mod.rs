@@ -21,7 +21,7 @@ pub use model::Senses;
 pub(super) use model::{GuardModel, TOUCH};
 pub(super) use patrol::PatrolRoute;
 pub(super) use playback::Playback;
-pub(super) use senses::{SensedIntruder, bearing, is_in_cone};
+pub(super) use senses::{SensedIntruder, bearing, closest_approach, is_in_cone};
 pub(super) use team::Team;
 pub(super) use tick::TickEvents;
 pub(super) use timetable::{LapTime, Timetable};

@@ -59,22 +59,13 @@ pub(in crate::world) struct GuardModel {
     pub half_fov: f32,
     pub cos_half_fov: f32,
     pub sin_half_fov: f32,
-    pub near_radius: f32,
-    pub detection_radius: f32,
-    pub lose_interest_radius: f32,
-    pub hearing_radius: f32,
-    pub attack_range: f32,
+
     /// It moves no further than this in a tick.
     pub longest_stride: f32,
     /// A still target further off than this at the end of a tick was not touched, in range or within `near_radius`.
     pub blind_reach: f32,
     pub arrive_radius: f32,
     pub search_radius: f32,
-    pub wander_radius: f32,
-    /// In metres a second.
-    pub patrol_speed: f32,
-    /// In metres a second.
-    pub chase_speed: f32,
     /// The rotation of the gaze at each step of one sweep, for a guard that turns to its right first.
     pub sweep: Vec<Vec2>,
     /// The gap to keep from other guards.
@@ -90,7 +81,6 @@ pub(in crate::world) struct GuardModel {
     pub squad: Squad,
     /// The cosine of half the angle behind it that is open to a takedown; above 1 if there is none.
     pub cos_half_arc: f32,
-    pub takedown_range: f32,
     /// In ticks, since it holds the intruder.
     pub takedown_time: u32,
 }
@@ -118,7 +108,7 @@ impl GuardModel {
         let (half_fov, half_sweep) = (radians(profile.sight.fov / 2.0), radians(profile.patrol.sweep / 2.0));
         let sweep_steps = steps(profile.patrol.sweep_period).max(1);
         let gaze = |step| Vec2::from_angle(half_sweep * libm::sinf(TAU * step as f32 / sweep_steps as f32));
-        let brain = Brain::new(profile);
+        let (brain, arc) = (Brain::new(profile), profile.takedown.arc);
         Self {
             senses: Senses::new(profile, &brain),
             brain,
@@ -128,19 +118,12 @@ impl GuardModel {
             // A full circle must pass the test even when rounding puts the target a hair past straight behind.
             cos_half_fov: if profile.sight.fov >= 360.0 { -2.0 } else { libm::cosf(half_fov) },
             sin_half_fov: libm::sinf(half_fov).max(0.0),
-            near_radius: profile.sight.near_radius as f32,
-            detection_radius: profile.sight.detection_radius as f32,
-            lose_interest_radius: profile.sight.lose_interest_radius as f32,
-            hearing_radius: profile.hearing.radius as f32,
-            attack_range: profile.attack.range as f32,
+
             longest_stride: longest_stride as f32,
             blind_reach: (profile.attack.range.max(TOUCH.into()).max(profile.sight.near_radius) + longest_stride)
                 as f32,
             arrive_radius: profile.movement.arrive_radius as f32,
             search_radius: profile.search.radius as f32,
-            wander_radius: profile.patrol.wander_radius as f32,
-            patrol_speed: profile.movement.patrol_speed as f32,
-            chase_speed: profile.movement.chase_speed as f32,
             sweep: (0..sweep_steps).map(gaze).collect(),
             separation: profile.movement.separation as f32,
             wander_interval: (profile.patrol.wander_interval / step.seconds - 1e-9).ceil() as u32,
@@ -150,12 +133,7 @@ impl GuardModel {
             damage: profile.attack.damage,
             call_out: profile.call_out.clone(),
             squad: profile.squad.clone(),
-            cos_half_arc: if profile.takedown.arc > 0.0 {
-                libm::cosf(radians(profile.takedown.arc / 2.0))
-            } else {
-                2.0
-            },
-            takedown_range: profile.takedown.range as f32,
+            cos_half_arc: if arc > 0.0 { libm::cosf(radians(arc / 2.0)) } else { 2.0 },
             takedown_time: (profile.takedown.time / tick.seconds).round() as u32,
         }
     }

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use crate::world::nav::Spots;
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 /// The share of its belief that a spot keeps at each step.
 const STAYS: f32 = 0.1;
@@ -103,7 +103,7 @@ impl Occupancy {
         &mut self,
         spots: &Spots,
         guard: usize,
-        stream: &mut Stream,
+        stream: &mut Random,
         allowed: impl Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
         self.claims[guard] = None;
@@ -111,7 +111,7 @@ impl Occupancy {
         let places = self.held.iter().map(|&(spot, _)| (spots.at(spot), self.belief[spot as usize]));
         let places = places.filter(|&(place, _)| allowed(place));
         let ranks = places.clone().map(|(place, belief)| (is_free(place), belief));
-        let (free, highest) = ranks.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+        let (free, highest) = ranks.max_by(|(a_free, a), (b_free, b)| a_free.cmp(b_free).then(a.total_cmp(b)))?;
         let mut tying = places.filter(|&(place, belief)| belief >= highest * (1.0 - TIE) && is_free(place) == free);
         let chosen = tying.nth(stream.index(tying.clone().count()));
         self.claims[guard] = chosen.map(|(place, _)| place);
@@ -142,13 +142,13 @@ mod tests {
         // Of what is not seen, 0.045 + 0.045 is in the fifth cell and 0.45 x 0.45 in the sixth.
         occupancy.spread(&spots, 1.0, |place| place.x < 4.0);
         assert_eq!(rounded(&occupancy), [0.0, 0.0, 0.0, 0.0, 44.0, 100.0, 0.0]);
-        assert_eq!(occupancy.claim_likeliest(&spots, 0, &mut Stream::new(1, 0), |_| true), Some(Vec2::new(5.5, 0.5)));
+        assert_eq!(occupancy.claim_likeliest(&spots, 0, &mut Random::new(1, 0), |_| true), Some(Vec2::new(5.5, 0.5)));
     }
 
     #[test]
     fn places_that_are_equally_likely_are_claimed_equally_often() {
         let spots = Spots::new(&Ground::new(&Grid::from_drawing(".......").unwrap(), 1.0), std::iter::empty());
-        let (mut occupancy, mut stream) = (Occupancy::new(&spots, 1), Stream::new(1, 0));
+        let (mut occupancy, mut stream) = (Occupancy::new(&spots, 1), Random::new(1, 0));
         occupancy.reset(Some(3));
         occupancy.spread(&spots, 1.0, |_| false);
         let claims: Vec<_> =

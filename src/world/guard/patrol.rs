@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::world::level::{Level, Patrol, Placement};
 use crate::world::nav::{Ground, Navigator, Waypoints};
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 /// A placement baked for play.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub(in crate::world) struct Stop {
 impl PatrolRoute {
     pub fn new(level: &Level, placement: &Placement, ground: &Ground, waypoints: &Waypoints) -> Self {
         let stop = |index: usize| Stop {
-            at: ground.standing_room(ground.position(placement.route[index])),
+            at: ground.stand_at(placement.route[index]),
             wait: placement.wait_at(index).map(f64::from),
         };
         let facing = placement.facing.map(|degrees| Vec2::from_angle(degrees.to_radians()));
@@ -69,9 +69,9 @@ impl PatrolRoute {
 }
 
 /// A random place within `radius` of `centre` along the floor, or `centre` itself if a few tries find none.
-pub(super) fn place_near(navigator: &mut Navigator, stream: &mut Stream, centre: Vec2, radius: f32) -> Vec2 {
+pub(super) fn place_near(navigator: &mut Navigator, stream: &mut Random, centre: Vec2, radius: f32) -> Vec2 {
     let ground = &navigator.map.ground;
-    let extent = ground.grid().width().max(ground.grid().height()) as f32 * ground.cell_size();
+    let extent = ground.grid.width().max(ground.grid.height()) as f32 * ground.cell_size;
     for _ in 0..12 {
         let place = centre + stream.in_disc() * radius.min(extent);
         if ground.terrain(place).is_walkable() {

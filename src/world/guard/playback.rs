@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::body::Guard;
-use super::lap::{Detail, Lap, LapSample};
+use super::lap::{Lap, LapDetail, LapSample};
 use super::senses::{Eye, SensedIntruder, is_walled_off, senses_anything};
 use crate::world::nav::Navigator;
 
@@ -11,7 +11,7 @@ use crate::world::nav::Navigator;
 #[derive(Debug, Default)]
 pub(in crate::world) struct Playback<'a> {
     lap: Option<&'a Lap>,
-    /// The moments to come; empty once the guard is simulated.
+    /// The samples to come; empty once the guard is simulated.
     ahead: &'a [LapSample],
 }
 
@@ -19,10 +19,10 @@ impl<'a> Playback<'a> {
     /// Puts a guard at a share of its lap.
     pub fn start(lap: &'a Lap, share: f32, guard: &mut Guard<'a>) -> Self {
         (guard.lap, guard.is_played_back) = (Some(lap), true);
-        let moment = (share * lap.length) as usize;
-        let (at, Detail { state, transit, .. }) = (lap.moments[moment].at, &lap.details[moment]);
-        (guard.body.at, guard.body.was_at, guard.body.transit, guard.state) = (at, at, *transit, *state);
-        Self { lap: Some(lap), ahead: &lap.moments[moment + 1..] }
+        let sample = (share * lap.length) as usize;
+        let (at, LapDetail { state, link, .. }) = (lap.samples[sample].at, &lap.details[sample]);
+        (guard.body.at, guard.body.was_at, guard.body.link, guard.state) = (at, at, *link, *state);
+        Self { lap: Some(lap), ahead: &lap.samples[sample + 1..] }
     }
 
     /// Plays one tick from the recording if nothing happens in it, and the square of the distance to the target is
@@ -54,7 +54,7 @@ impl<'a> Playback<'a> {
             let is_quiet = !detail.state.on_link && (is_far || is_hidden());
             if is_quiet {
                 self.step(guard);
-                (guard.state, guard.body.transit) = (detail.state, detail.transit);
+                (guard.state, guard.body.link) = (detail.state, detail.link);
             }
             return is_quiet;
         }
@@ -81,7 +81,7 @@ impl<'a> Playback<'a> {
     #[inline]
     pub(super) fn stop(&mut self, guard: &mut Guard) -> Option<Self> {
         if let Some((lap, now)) = self.lap.zip(self.detail(self.ahead.len())) {
-            guard.body.follow(&lap.bends[now.ahead.0 as usize..now.ahead.1 as usize]);
+            guard.body.follow(lap.ahead(now));
             (guard.state, guard.body.leg, guard.is_played_back) = (now.state, now.leg, false);
         }
         let Self { lap, ahead } = std::mem::take(self);
@@ -91,7 +91,7 @@ impl<'a> Playback<'a> {
     /// The end of the route that a guard is following, whether or not it is played back.
     pub(super) fn destination(&self, guard: &Guard) -> Option<Vec2> {
         let (ahead, state) = match self.lap.zip(self.detail(self.ahead.len())) {
-            Some((lap, now)) => (&lap.bends[now.ahead.0 as usize..now.ahead.1 as usize], &now.state),
+            Some((lap, now)) => (lap.ahead(now), &now.state),
             None => (guard.body.ahead(), &guard.state),
         };
         // A follower steers without a destination, and a guard that has changed its mind may still hold its old route.
@@ -99,8 +99,8 @@ impl<'a> Playback<'a> {
         ahead.last().filter(|_| is_bound && !guard.down).map(|end| end.at)
     }
 
-    /// The detail of the moment that has so many after it.
-    fn detail(&self, after: usize) -> Option<&'a Detail> {
+    /// The detail of the sample that has `after` more samples after it.
+    fn detail(&self, after: usize) -> Option<&'a LapDetail> {
         self.lap.map(|lap| &lap.details[lap.details.len() - 1 - after])
     }
 }

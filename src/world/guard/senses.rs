@@ -59,7 +59,7 @@ impl Eye {
     pub fn sees(&self, model: &GuardModel, ground: &Ground, position: Vec2) -> bool {
         let offset = position - self.at;
         let squared = offset.length_squared();
-        let in_view = squared <= model.near_radius * model.near_radius
+        let in_view = squared <= model.senses.near_radius * model.senses.near_radius
             || ((squared <= self.radius * self.radius)
                 & is_in_cone(self.facing.dot(offset), squared, model.cos_half_fov)
                 && !ground.is_cover(position));
@@ -67,7 +67,7 @@ impl Eye {
     }
 }
 
-/// How far the keenest of some guards can sense while it is not chasing, in metres.
+/// How far any of some guards can sense while it is not chasing, in metres.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct SenseRange {
     sight: f32,
@@ -78,8 +78,8 @@ pub(super) struct SenseRange {
 impl SenseRange {
     pub fn new<'a>(models: impl Iterator<Item = &'a GuardModel>) -> Self {
         models.fold(Self { sight: 0.0, hearing: 0.0, stride: 0.0 }, |Self { sight, hearing, stride }, model| Self {
-            sight: sight.max(model.detection_radius).max(model.blind_reach - model.longest_stride),
-            hearing: hearing.max(model.hearing_radius),
+            sight: sight.max(model.senses.sight_radius).max(model.blind_reach - model.longest_stride),
+            hearing: hearing.max(model.senses.hearing_radius),
             stride: stride.max(model.longest_stride),
         })
     }
@@ -126,7 +126,8 @@ pub(super) fn is_walled_off(
     [was_at, at]: [Vec2; 2],
     target: &SensedIntruder,
 ) -> bool {
-    let reach = model.blind_reach.max(model.hearing_radius * target.noise + model.longest_stride) + target.stride;
+    let reach =
+        model.blind_reach.max(model.senses.hearing_radius * target.noise + model.longest_stride) + target.stride;
     at.distance_squared(target.at) > reach * reach
         && !ground.has_line(at, target.at)
         && !ground.has_line(was_at, target.was_at)
@@ -141,10 +142,10 @@ pub(super) fn passes_through_view(
     eye: Eye,
     target: &SensedIntruder,
 ) -> bool {
-    // As the guard has it: metres ahead, and to its right.
+    // Positions relative to the guard: metres ahead, and metres to its right.
     let relative = |eye: Eye, at: Vec2| Vec2::new(eye.facing.dot(at - eye.at), eye.facing.perp_dot(at - eye.at));
     let (from, to) = (relative(was, target.was_at), relative(eye, target.at));
-    let near_reach = model.near_radius + model.longest_stride + target.stride;
+    let near_reach = model.senses.near_radius + model.longest_stride + target.stride;
     let is_beside = |at: Vec2| at.y.abs() * model.cos_half_fov > at.x * model.sin_half_fov;
     let stays_beside = is_beside(from) & is_beside(to) & ((from.y * to.y > 0.0) | (from.x < 0.0) & (to.x < 0.0));
     let (range, moved) = (eye.radius * eye.radius, from.distance_squared(to));
@@ -155,7 +156,7 @@ pub(super) fn passes_through_view(
     }
     let is_in_view = |at: Vec2| {
         let squared = at.length_squared();
-        (squared <= model.near_radius * model.near_radius)
+        (squared <= model.senses.near_radius * model.senses.near_radius)
             | (squared <= range) & is_in_cone(at.x, squared, model.cos_half_fov)
     };
     // If the view holds both ends then a wall or cover hides the target, and it seldom shows between them.
@@ -168,10 +169,10 @@ pub(super) fn passes_through_view(
 /// Only a barrier can make the way along the floor longer than a line of sight.
 #[inline]
 fn hears(model: &GuardModel, navigator: &mut Navigator, at: Vec2, target: &SensedIntruder, has_line: bool) -> bool {
-    let earshot = model.hearing_radius * target.noise;
+    let earshot = model.senses.hearing_radius * target.noise;
     earshot > 0.0
         && at.distance_squared(target.at) <= earshot * earshot
-        && ((has_line && !navigator.map.ground.has_barriers()) || navigator.is_within(at, target.at, earshot))
+        && ((has_line && !navigator.map.ground.has_barriers) || navigator.is_within(at, target.at, earshot))
 }
 
 /// What a guard senses at the end of a span in which it came from `was_at`, and the target moved too.
@@ -189,9 +190,11 @@ pub(super) fn sense(
     // Two runners close a metre in a tick, so testing only its end would let them pass through each other.
     let blind_reach = model.blind_reach + target.stride;
     if offset.length_squared() <= blind_reach * blind_reach {
-        let (guard_at, target_at) = closest_approach((was_at, eye.at), target);
+        let share = closest_approach(target.was_at - was_at, target.at - eye.at);
+        let (guard_at, target_at) = (was_at.lerp(eye.at, share), target.was_at.lerp(target.at, share));
         let gap = guard_at.distance_squared(target_at);
-        percept.in_range = gap <= model.attack_range * model.attack_range && ground.has_line(guard_at, target_at);
+        percept.in_range =
+            gap <= model.senses.attack_range * model.senses.attack_range && ground.has_line(guard_at, target_at);
         percept.bumped =
             gap <= TOUCH * TOUCH && ground.is_open(guard_at, target_at) && ground.has_line(guard_at, target_at);
     }
@@ -221,13 +224,12 @@ pub(in crate::world) fn bearing(facing: Vec2, offset: Vec2) -> f32 {
     if ahead < 0.0 { 180.0 - angle } else { angle }
 }
 
-/// Where the two were at the moment of the tick when they were nearest.
-fn closest_approach((was_at, at): (Vec2, Vec2), target: &SensedIntruder) -> (Vec2, Vec2) {
-    let before = target.was_at - was_at;
-    let change = (target.at - at) - before;
+/// The share of the way at which an offset that changes evenly from `before` to `after` is shortest.
+#[inline]
+pub(in crate::world) fn closest_approach(before: Vec2, after: Vec2) -> f32 {
+    let change = after - before;
     let closing = -before.dot(change);
-    let share = if closing <= 0.0 { 0.0 } else { (closing / change.length_squared()).min(1.0) };
-    (was_at.lerp(at, share), target.was_at.lerp(target.at, share))
+    if closing <= 0.0 { 0.0 } else { (closing / change.length_squared()).min(1.0) }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Keeping guards out of each other.
+//! Keeping guards from overlapping, by local avoidance.
 
 use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 
@@ -26,8 +26,8 @@ pub(super) fn keep_apart(guards: &mut [Guard], index: usize, ground: &Ground) {
     let Some(nearest) = crowding(at).next() else { return guard.held_up = 0.0 };
     if at == was_at {
         // Only an episode's start, or a squeeze, leaves two standing too close. A post stands firm.
-        if !guard.round.is_post() {
-            let stride = guard.span.stride(guard.model.patrol_speed) / ground.terrain(at).slowness();
+        if !guard.route.is_post() {
+            let stride = guard.span.stride(guard.model.senses.patrol_speed) / ground.terrain(at).slowness();
             guard.body.sidestep(ground, at + (at - nearest).normalize_or(guard.state.facing.perp() * side) * stride);
         }
         return;

@@ -18,9 +18,9 @@ pub(in crate::world) struct Team<'a> {
     pub guards: Vec<Guard<'a>>,
     members: Vec<Member<'a>>,
     squads: Vec<SquadMembers>,
-    /// Room in which a guard is saved while it tries a tick.
+    /// A buffer that holds a copy of a guard, so that its tick can be undone and played again.
     spare: Option<Guard<'a>>,
-    /// Only if some guard searches by one.
+    /// `None` unless some guard searches by an occupancy map.
     occupancy: Option<Occupancy>,
     /// Each guard that is down, with a guard that has yet to notice.
     unnoticed_bodies: Vec<(usize, usize)>,
@@ -75,7 +75,7 @@ impl<'a> Team<'a> {
         (guard.state.facing, guard.leader) = (facing, Some(leader));
     }
 
-    /// Has a guard simulated from now on, because something that its recording knows nothing of affects it.
+    /// Stops playing a guard's recording back and simulates it instead, because something has disturbed it.
     pub fn wake(&mut self, index: usize) {
         self.members[index].playback.stop(&mut self.guards[index]);
     }
@@ -151,7 +151,8 @@ impl<'a> Team<'a> {
                 && guard.eye().sees(guard.model, ground, self.guards[body].body.at)
         };
         if let Some(found) = self.unnoticed_bodies.iter().position(notices) {
-            let place = self.guards[self.unnoticed_bodies.remove(found).0].body.at;
+            let (body, _) = self.unnoticed_bodies.remove(found);
+            let place = self.guards[body].body.at;
             self.guards[index].tip_off(Lead::Body, place);
         }
         let (squad, occupancy) = (self.members[index].squad.map(|squad| &self.squads[squad]), &mut self.occupancy);
@@ -159,12 +160,12 @@ impl<'a> Team<'a> {
             if !squad.is_some_and(|squad| squad.steer(guards, index, navigator)) {
                 guards[index].act(navigator, occupancy.as_mut().map(|occupancy| (occupancy, index)));
             }
-            if guards[index].model.separation > 0.0 && guards[index].body.transit.is_none() {
+            if guards[index].model.separation > 0.0 && guards[index].body.link.is_none() {
                 keep_apart(guards, index, ground);
             }
         };
         let spare = self.spare.as_mut().expect("a team with a guard has a spare");
-        play_tick((&mut self.guards, index), spare, navigator, target, act)
+        play_tick(&mut self.guards, index, spare, navigator, target, act)
     }
 
     #[cold]

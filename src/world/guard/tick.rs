@@ -22,7 +22,7 @@ pub(in crate::world) struct TickEvents {
     pub alarmed: u64,
 }
 
-/// What one guard's tick came to.
+/// What happened in one guard's tick.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct TickResult {
     pub events: TickEvents,
@@ -47,7 +47,7 @@ enum Retry {
     FalseAlarm,
 }
 
-/// All that makes a tick eventful by changing.
+/// The facts about a guard whose change makes a tick eventful.
 #[derive(PartialEq)]
 struct Situation {
     stop: usize,
@@ -70,7 +70,7 @@ impl Situation {
             sees: guard.percept.seen.is_some(),
             hears: guard.percept.heard,
             is_calling: guard.call_out.is_under_way(),
-            is_at_link: guard.body.ahead().first().is_some_and(|bend| bend.link.is_some()),
+            is_at_link: guard.body.ahead().first().is_some_and(|point| point.link.is_some()),
         }
     }
 }
@@ -78,7 +78,8 @@ impl Situation {
 /// Plays a tick for the guard at `index`. `act` moves it for its present span, and `spare` is room to save it in.
 #[inline(always)]
 pub(super) fn play_tick<'a, 'map>(
-    (guards, index): (&mut [Guard<'a>], usize),
+    guards: &mut [Guard<'a>],
+    index: usize,
     spare: &mut Guard<'a>,
     navigator: &mut Navigator<'map>,
     target: Option<&SensedIntruder>,
@@ -159,7 +160,7 @@ impl TickResult {
 impl Guard<'_> {
     #[inline]
     fn end_span(&mut self, navigator: &mut Navigator, target: Option<&SensedIntruder>) -> GuardActs {
-        self.state.on_link |= self.body.transit.is_some();
+        self.state.on_link |= self.body.link.is_some();
         self.perceive(navigator, target);
         let calls_catch = self.model.call_out.effect == CallOutEffect::Catch;
         match (self.role(), target) {
@@ -173,11 +174,11 @@ impl Guard<'_> {
             (Role::Chasing, _) => _ = self.warning.get_or_insert(self.warned),
             _ => {}
         }
-        let deeds = GuardActs { struck: self.strikes(), called: self.calls_out() };
-        if deeds.struck || deeds.called && calls_catch {
+        let acts = GuardActs { struck: self.strikes(), called: self.calls_out() };
+        if acts.struck || acts.called && calls_catch {
             self.warning_of_harm.get_or_insert(self.warned);
         }
-        deeds
+        acts
     }
 }
 

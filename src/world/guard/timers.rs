@@ -1,4 +1,4 @@
-//! The two things that a guard does to others, each with its own timer: striking and calling out.
+//! The timers for a guard's attack and its call-out.
 
 use super::body::Guard;
 use crate::brain::{Action, CallOutEffect, Role};

@@ -36,8 +36,8 @@ impl<'a> Timetable<'a> {
         if guard.leader.is_none() {
             return Some(Self { lap, time });
         }
-        let time = time - guard.model.squad.spacing as f32 / leader.model.patrol_speed.max(0.1);
-        let keeps_up = lap.pose(time).0.distance_squared(guard.body.at) <= IN_FORMATION * IN_FORMATION;
+        let time = time - guard.model.squad.spacing as f32 / leader.model.senses.patrol_speed.max(0.1);
+        let keeps_up = lap.pose(time).at.distance_squared(guard.body.at) <= IN_FORMATION * IN_FORMATION;
         (keeps_up && !guard.down && guard.role() == Role::Calm).then_some(Self { lap, time })
     }
 }

@@ -97,28 +97,18 @@ impl Avatar {
     pub fn advance(&mut self, ground: &Ground, dt: f32, steps: u32) {
         let (speed, body) = (self.gait().speed as f32, &mut self.body);
         self.on_link = false;
-        if body.transit.is_none() && body.ahead().iter().take(3).all(|bend| bend.link.is_none()) {
+        if body.link.is_none() && body.ahead().iter().take(3).all(|point| point.link.is_none()) {
             body.advance(ground, speed * dt, dt);
-            return self.on_link = body.transit.is_some();
+            return self.on_link = body.link.is_some();
         }
         let (step, mut was_at) = (dt / steps as f32, body.at);
         for _ in 0..steps {
             body.rest();
             body.advance(ground, speed * step, step);
-            self.on_link |= body.transit.is_some();
-            was_at = if body.transit.is_some_and(|transit| transit.exit == body.at) { body.at } else { was_at };
+            self.on_link |= body.link.is_some();
+            was_at = if body.link.is_some_and(|link| link.exit == body.at) { body.at } else { was_at };
         }
         body.was_at = was_at;
-    }
-}
-
-impl Player {
-    pub(in crate::world) fn gait(&self, pace: Pace) -> Gait {
-        match pace {
-            Pace::Crouch => self.crouch,
-            Pace::Walk => self.walk,
-            Pace::Run => self.run,
-        }
     }
 }
 
@@ -205,8 +195,8 @@ impl<'tick, 'level> Controls<'tick, 'level> {
     /// one that wanders or has been disturbed.
     pub fn patrol_pose(&self, guard: usize, seconds: f32) -> Option<(Point, [f32; 2])> {
         let Timetable { lap, time } = self.timetable(guard)?;
-        let (at, facing) = lap.pose(time + seconds);
-        Some((self.ground().point(at), facing.into()))
+        let pose = lap.pose(time + seconds);
+        Some((self.ground().point(pose.at), pose.facing.into()))
     }
 
     /// Seconds that one lap of that patrol takes.
@@ -275,7 +265,7 @@ impl<'tick, 'level> Controls<'tick, 'level> {
             awareness: guard.state.memory.awareness as f32,
             senses_intruder: guard.percept.seen.is_some() || guard.percept.heard,
             down: guard.down,
-            sight_radius: guard.model.detection_radius,
+            sight_radius: guard.model.senses.sight_radius,
         })
     }
 
@@ -301,12 +291,12 @@ impl<'tick, 'level> Controls<'tick, 'level> {
     }
 
     /// Takes up a route that is known to be free.
-    pub(super) fn follow_bends(&mut self, bends: &[PathPoint]) {
-        self.avatar.body.follow(bends);
+    pub(super) fn follow_path(&mut self, points: &[PathPoint]) {
+        self.avatar.body.follow(points);
     }
 
     /// The metres of plain floor that take as long at a speed as the quickest route; infinite if there is none.
-    pub(super) fn effort(&mut self, from: Vec2, to: Vec2, speed: f32) -> f32 {
+    pub(super) fn walk_cost(&mut self, from: Vec2, to: Vec2, speed: f32) -> f32 {
         self.navigator.cost(Traveller { speed, ..Traveller::INTRUDER }, from, to).unwrap_or(f32::INFINITY)
     }
 }

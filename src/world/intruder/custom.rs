@@ -4,8 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::controls::Bot;
+use super::objectives::Objectives;
 use super::settings::{Intruder, Player};
 use crate::world::level::Level;
+use crate::world::nav::NavMap;
 use crate::world::random::Random;
 
 /// What a user's bot or metric is told of an episode before it begins.
@@ -22,6 +24,17 @@ pub struct Stage<'a> {
     pub tick_rate: u32,
     /// In seconds.
     pub time_limit: f64,
+}
+
+/// What a built-in intruder is told of an episode besides. It may keep what lives for `'level`.
+#[derive(Clone, Copy)]
+pub(in crate::world) struct BotContext<'level, 'a> {
+    pub stage: Stage<'a>,
+    pub map: &'level NavMap,
+    pub objectives: &'level Objectives,
+    /// The player, with this episode's speeds.
+    pub player: &'a Player,
+    pub seed: u64,
 }
 
 type BotFactory = dyn Fn(&Stage, Random) -> Box<dyn Bot + Send> + Send + Sync;

@@ -13,7 +13,7 @@ pub(in crate::world) struct Objectives {
 
 impl Objectives {
     pub fn new(map: &NavMap, level: &Level) -> Self {
-        let place = |point: &Point| map.ground.standing_room(map.ground.position(*point));
+        let place = |point: &Point| map.ground.stand_at(*point);
         Self { starts: level.starts.iter().map(place).collect(), goals: level.goals.iter().map(place).collect() }
     }
 }

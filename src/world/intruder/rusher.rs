@@ -1,16 +1,16 @@
-//! The player who runs for it.
+//! The rusher, who runs for each goal and only dodges the guards in its way.
 
 use glam::Vec2;
 
-use super::beat::Timer;
 use super::controls::{Bot, Controls, Pace};
-use super::lookout::Lookout;
 use super::route::VariedRoute;
 use super::settings::{Intruder, RouteChoice};
+use super::timer::Timer;
+use super::tracker::GuardTracker;
 use crate::world::nav::{Ground, PathPoint, Traveller};
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
-/// Beats between looks round.
+/// Decision periods between two looks at the guards.
 const GLANCE: u32 = 2;
 /// Seconds for which a guard that is out of sight is kept in mind.
 const MEMORY: f32 = 3.0;
@@ -18,22 +18,22 @@ const MEMORY: f32 = 3.0;
 const EARSHOT: f32 = 5.5;
 /// A guard is stepped round from this many metres away.
 const DODGE_RANGE: f32 = 4.0;
-/// The berths to try when stepping round a guard, in metres.
-const BERTHS: [f32; 2] = [1.8, 1.2];
+/// The clearances to try when stepping round a guard, in metres.
+const CLEARANCES: [f32; 2] = [1.8, 1.2];
 
 #[derive(Debug)]
 pub(super) struct Rusher {
-    lookout: Lookout,
-    beat: Timer,
+    tracker: GuardTracker,
+    decision: Timer,
     glance: Timer,
     /// `None` if it always takes the quickest route.
-    variation: Option<Stream>,
+    variation: Option<Random>,
     /// The side that it passes on when either would do.
     side: f32,
     route: VariedRoute,
     /// The goal that the route leads to.
     goal: Option<usize>,
-    /// While it is off the route to dodge, the bend that it was making for.
+    /// While it is off the route to dodge, the path point that it was making for.
     left_before: Option<usize>,
 }
 
@@ -41,28 +41,28 @@ impl Bot for Rusher {
     fn act(&mut self, controls: &mut Controls) {
         let now = controls.time();
         controls.set_pace(Pace::Run);
-        if !self.beat.rings(now, 1) || controls.is_on_link() {
+        if !self.decision.fires(now, 1) || controls.is_on_link() {
             return;
         }
-        let is_glancing = self.glance.rings(now, GLANCE);
+        let is_glancing = self.glance.fires(now, GLANCE);
         let has_stopped = controls.body().ahead().is_empty();
         if self.goal != Some(controls.goals_reached()) || has_stopped && self.left_before.is_none() {
             self.set_off(controls);
-        } else if let Some(bend) = self.left_before.take_if(|_| is_glancing || has_stopped) {
-            self.rejoin(controls, bend);
+        } else if let Some(point) = self.left_before.take_if(|_| is_glancing || has_stopped) {
+            self.rejoin(controls, point);
         }
         if is_glancing {
-            self.lookout.look_round(controls, |_| false);
+            self.tracker.look_round(controls, |_| false);
             self.dodge(controls);
         }
     }
 }
 
 impl Rusher {
-    pub fn new(intruder: &Intruder, guards: usize, reaction: f32, mut stream: Stream) -> Self {
+    pub fn new(intruder: &Intruder, guards: usize, reaction: f32, mut stream: Random) -> Self {
         Self {
-            lookout: Lookout::new(guards, reaction, MEMORY, EARSHOT),
-            beat: Timer::default(),
+            tracker: GuardTracker::new(guards, reaction, MEMORY, EARSHOT),
+            decision: Timer::default(),
             glance: Timer::default(),
             side: stream.side(),
             variation: (intruder.route == RouteChoice::Varied).then_some(stream),
@@ -79,50 +79,51 @@ impl Rusher {
     fn set_off(&mut self, controls: &mut Controls) {
         let (who, ends) = (self.traveller(controls), [controls.position(), controls.goal]);
         self.route.choose(controls.navigator, who, ends, self.variation.as_mut());
-        controls.follow_bends(&self.route.bends[1..]);
+        controls.follow_path(&self.route.points[1..]);
         (self.goal, self.left_before) = (Some(controls.goals_reached()), None);
     }
 
-    /// Takes the quickest way to a bend of its route that is well ahead, and goes on from there.
+    /// Takes the quickest way to a path point of its route that is well ahead, and goes on from there.
     fn rejoin(&mut self, controls: &mut Controls, first: usize) {
-        let (bends, here, who) = (&self.route.bends, controls.position(), self.traveller(controls));
+        let (points, here, who) = (&self.route.points, controls.position(), self.traveller(controls));
         let is_ahead = |&index: &usize| {
-            bends[index].at.distance(here) > DODGE_RANGE || bends.get(index + 1).is_none_or(|next| next.link.is_some())
+            points[index].at.distance(here) > DODGE_RANGE
+                || points.get(index + 1).is_none_or(|next| next.link.is_some())
         };
-        let joined = (first..bends.len()).find(is_ahead).unwrap_or(bends.len() - 1);
-        if controls.avatar.body.go_to(controls.navigator, who, bends[joined].at).is_ok() {
-            controls.avatar.body.go_on_by(bends[joined + 1..].iter().copied());
+        let joined = (first..points.len()).find(is_ahead).unwrap_or(points.len() - 1);
+        if controls.avatar.body.go_to(controls.navigator, who, points[joined].at).is_ok() {
+            controls.avatar.body.go_on_by(points[joined + 1..].iter().copied());
         }
     }
 
     /// Passes the nearest guard that stands in the way at a distance, if there is room.
     fn dodge(&mut self, controls: &mut Controls) {
         let (here, ahead) = (controls.position(), controls.body().ahead());
-        let offsets = self.lookout.in_sight().map(|guard| guard.at - here);
+        let offsets = self.tracker.in_sight().map(|guard| guard.at - here);
         let mut near = offsets.filter(|offset| offset.length_squared() < DODGE_RANGE * DODGE_RANGE).peekable();
-        if near.peek().is_none() || ahead.iter().take(2).any(|bend| bend.link.is_some()) {
+        if near.peek().is_none() || ahead.iter().take(2).any(|point| point.link.is_some()) {
             return;
         }
         let (heading, reach) = (place_ahead(here, ahead) - here).normalize_and_length();
         let in_the_way = near.filter(|&offset| {
-            (0.0..reach + 1.0).contains(&heading.dot(offset)) && heading.perp_dot(offset).abs() < BERTHS[0]
+            (0.0..reach + 1.0).contains(&heading.dot(offset)) && heading.perp_dot(offset).abs() < CLEARANCES[0]
         });
         let nearest = in_the_way.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         if let Some(place) = nearest.and_then(|guard| self.way_past(controls.ground(), here, heading, guard)) {
             // What is ahead of it ends as its route does, however it came to be on it.
             let is_shared = |(ahead, planned): &(&PathPoint, &PathPoint)| ahead == planned;
-            let shared = ahead.iter().rev().zip(self.route.bends.iter().rev()).take_while(is_shared).count();
-            self.left_before = Some(self.route.bends.len() - shared.max(1));
+            let shared = ahead.iter().rev().zip(self.route.points.iter().rev()).take_while(is_shared).count();
+            self.left_before = Some(self.route.points.len() - shared.max(1));
             let _ = controls.avatar.body.go_to(controls.navigator, self.traveller(controls), place);
         }
     }
 
-    /// A place just beyond a guard, which is given as an offset, at the widest berth that there is room for.
+    /// A place just beyond a guard, which is given as an offset, at the widest clearance that there is room for.
     fn way_past(&self, ground: &Ground, here: Vec2, heading: Vec2, guard: Vec2) -> Option<Vec2> {
         let aside = heading.perp_dot(guard);
         let away = heading.perp() * if aside.abs() < 0.02 { self.side } else { -aside.signum() };
-        let sides = BERTHS.iter().filter(|&&berth| berth > aside.abs()).map(|&berth| away * berth);
-        let far_sides = BERTHS.iter().filter(|_| aside.abs() < 0.5).map(|&berth| -away * berth);
+        let sides = CLEARANCES.iter().filter(|&&clearance| clearance > aside.abs()).map(|&clearance| away * clearance);
+        let far_sides = CLEARANCES.iter().filter(|_| aside.abs() < 0.5).map(|&clearance| -away * clearance);
         let has_room = |&place: &Vec2| ground.is_free(here, place) && ground.is_free(place, place + heading);
         sides.chain(far_sides).map(|side| here + guard + side).find(has_room).map(|place| place + heading)
     }
@@ -131,12 +132,12 @@ impl Rusher {
 /// Where a route has got to after [`DODGE_RANGE`], or where it ends or takes a link.
 fn place_ahead(here: Vec2, ahead: &[PathPoint]) -> Vec2 {
     let (mut at, mut left) = (here, DODGE_RANGE);
-    for bend in ahead.iter().take_while(|bend| bend.link.is_none()) {
-        let length = at.distance(bend.at);
+    for point in ahead.iter().take_while(|point| point.link.is_none()) {
+        let length = at.distance(point.at);
         if length > left {
-            return at.lerp(bend.at, left / length);
+            return at.lerp(point.at, left / length);
         }
-        (at, left) = (bend.at, left - length);
+        (at, left) = (point.at, left - length);
     }
     at
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::controls::Pace;
 use super::custom::CustomStyle;
 use super::skill::{Sneaking, reaction_at};
 use crate::brain::named_enum;
@@ -42,6 +43,20 @@ impl Default for Player {
             run: Gait { speed: 4.5, noise: 1.0, visibility: 1.0 },
             health: 100.0,
         }
+    }
+}
+
+impl Player {
+    pub(in crate::world) fn gait(&self, pace: Pace) -> Gait {
+        match pace {
+            Pace::Crouch => self.crouch,
+            Pace::Walk => self.walk,
+            Pace::Run => self.run,
+        }
+    }
+
+    pub(crate) fn scale_speeds(&mut self, factor: f64) {
+        [&mut self.crouch, &mut self.walk, &mut self.run].into_iter().for_each(|gait| gait.speed *= factor);
     }
 }
 

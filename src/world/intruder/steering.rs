@@ -6,7 +6,8 @@ use super::controls::Controls;
 use crate::world::nav::{Ground, PathPoint};
 
 /// A walk along a wall is felt out in steps of at most this many metres, and this share of a cell.
-const LONGEST_STEP: (f32, f32) = (0.05, 0.08);
+const STEP_METRES: f32 = 0.05;
+const STEP_CELLS: f32 = 0.08;
 const MOST_STEPS: f32 = 512.0;
 /// A step needs this share of a cell free beyond its end, so that rounding cannot leave the body wedged.
 const SPARE: f32 = 0.003;
@@ -16,16 +17,16 @@ const DOOR_REACH: f32 = 0.9;
 const LINK_REACH: f32 = 1.2;
 
 impl Controls<'_, '_> {
-    /// Moves for this tick at the present pace, sliding along walls. Each of `way` is -1, 0 or 1, in columns and rows.
-    pub(crate) fn steer(&mut self, way: [i8; 2]) {
+    /// Moves for this tick at the present pace, sliding along walls. Each of `direction` is -1, 0 or 1, in columns and rows.
+    pub(crate) fn steer(&mut self, direction: [i8; 2]) {
         let body = &self.avatar.body;
-        if body.is_crossing() || body.ahead().iter().any(|bend| bend.link.is_some()) {
+        if body.is_crossing() || body.ahead().iter().any(|point| point.link.is_some()) {
             return;
         }
         let ground = &self.navigator.map.ground;
         let stride = self.avatar.gait().speed as f32 * self.dt / ground.terrain(body.at).slowness();
-        let path = match Vec2::from(way.map(f32::from)).try_normalize() {
-            Some(way) => walk(ground, body.at, way, stride),
+        let path = match Vec2::from(direction.map(f32::from)).try_normalize() {
+            Some(direction) => walk(ground, body.at, direction, stride),
             None => Vec::new(),
         };
         self.avatar.body.follow(&path);
@@ -34,22 +35,22 @@ impl Controls<'_, '_> {
     /// Sets out across the nearest link within reach, and says whether there is one.
     pub(crate) fn take_link(&mut self) -> bool {
         let (map, body) = (self.navigator.map, &mut self.avatar.body);
-        let reach = LINK_REACH.max(map.ground.cell_size() / 2.0);
-        let way = map.way_across(body.at, reach).filter(|_| !body.is_crossing());
-        way.inspect(|way| body.follow(way)).is_some()
+        let reach = LINK_REACH.max(map.ground.cell_size / 2.0);
+        let path = map.nearest_link(body.at, reach).filter(|_| !body.is_crossing());
+        path.inspect(|path| body.follow(path)).is_some()
     }
 }
 
 /// A free path of at most `stride` metres.
-fn walk(ground: &Ground, from: Vec2, way: Vec2, stride: f32) -> Vec<PathPoint> {
+fn walk(ground: &Ground, from: Vec2, direction: Vec2, stride: f32) -> Vec<PathPoint> {
     if !ground.fits(from) {
         return vec![ground.standing_room(from).into()];
     }
-    if let Some(end) = step(ground, from, way * stride) {
+    if let Some(end) = step(ground, from, direction * stride) {
         return vec![end.into()];
     }
-    let steps = (stride / LONGEST_STEP.0.min(LONGEST_STEP.1 * ground.cell_size())).ceil().min(MOST_STEPS);
-    let part = way * stride / steps;
+    let steps = (stride / STEP_METRES.min(STEP_CELLS * ground.cell_size)).ceil().min(MOST_STEPS);
+    let part = direction * stride / steps;
     let next = |&at: &Vec2| {
         step(ground, at, part)
             .or_else(|| step(ground, at, part.with_y(0.0)))
@@ -60,7 +61,7 @@ fn walk(ground: &Ground, from: Vec2, way: Vec2, stride: f32) -> Vec<PathPoint> {
 }
 
 fn step(ground: &Ground, from: Vec2, by: Vec2) -> Option<Vec2> {
-    let beyond = from + by + by.try_normalize()? * SPARE * ground.cell_size();
+    let beyond = from + by + by.try_normalize()? * SPARE * ground.cell_size;
     ground.is_free(from, beyond).then_some(from + by)
 }
 
@@ -70,7 +71,7 @@ fn opening(ground: &Ground, at: Vec2, blocked: Vec2) -> Option<Vec2> {
     if blocked.x != 0.0 && blocked.y != 0.0 {
         return None;
     }
-    let (cell, sideways) = (ground.cell_size(), blocked.normalize().perp());
+    let (cell, sideways) = (ground.cell_size, blocked.normalize().perp());
     let to_middle = (ground.centre(ground.cell(at)) - at).dot(sideways);
     let (reach, lanes) = (DOOR_REACH.max(cell / 2.0), (2.0 * DOOR_REACH / cell).ceil() as i32 + 1);
     (-lanes..=lanes)
@@ -93,9 +94,9 @@ mod tests {
         Ground::new(&Grid::from_drawing(ROOMS).unwrap(), cell_size)
     }
 
-    fn end(ground: &Ground, from: [f32; 2], way: [f32; 2], stride: f32) -> Vec2 {
-        let path = walk(ground, from.into(), Vec2::from(way).normalize(), stride);
-        path.last().map_or(from.into(), |bend| bend.at)
+    fn end(ground: &Ground, from: [f32; 2], direction: [f32; 2], stride: f32) -> Vec2 {
+        let path = walk(ground, from.into(), Vec2::from(direction).normalize(), stride);
+        path.last().map_or(from.into(), |point| point.at)
     }
 
     #[test]
@@ -128,11 +129,11 @@ mod tests {
         ) {
             let ground = ground(cell_size);
             let mut at = ground.place([1.0, 1.0]).unwrap();
-            for way in keys.into_iter().filter_map(|(x, y)| Vec2::new(x.into(), y.into()).try_normalize()) {
+            for direction in keys.into_iter().filter_map(|(x, y)| Vec2::new(x.into(), y.into()).try_normalize()) {
                 let mut walked = 0.0;
-                for bend in walk(&ground, at, way, stride) {
-                    prop_assert!(ground.is_open(at, bend.at) && ground.fits(bend.at));
-                    (walked, at) = (walked + at.distance(bend.at), bend.at);
+                for point in walk(&ground, at, direction, stride) {
+                    prop_assert!(ground.is_open(at, point.at) && ground.fits(point.at));
+                    (walked, at) = (walked + at.distance(point.at), point.at);
                 }
                 prop_assert!(walked <= stride + 0.001);
             }

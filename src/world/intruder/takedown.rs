@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::beat::Timer;
 use super::controls::{Bot, Controls, GuardObservation, Pace};
+use super::timer::Timer;
 use crate::brain::Role;
 use crate::world::guard::Timetable;
 
@@ -18,7 +18,7 @@ pub(super) struct TakedownBot<'a> {
     stalks: bool,
     /// Whether it knows the patrols well enough to tell that a victim is about to turn round.
     foresees: bool,
-    beat: Timer,
+    decision: Timer,
     /// When the present or the last stalk began.
     began: Option<f32>,
     is_stalking: bool,
@@ -26,7 +26,7 @@ pub(super) struct TakedownBot<'a> {
 
 impl Bot for TakedownBot<'_> {
     fn act(&mut self, controls: &mut Controls) {
-        if self.beat.rings(controls.time(), 1) {
+        if self.decision.fires(controls.time(), 1) {
             if (0..controls.observations().len()).any(|guard| controls.take_down(guard)) {
                 (self.began, self.is_stalking) = (None, false);
                 return controls.set_pace(Pace::Crouch);
@@ -41,7 +41,7 @@ impl Bot for TakedownBot<'_> {
 
 impl<'a> TakedownBot<'a> {
     pub fn new(style: Box<dyn Bot + Send + 'a>, stalks: bool, foresees: bool) -> Self {
-        Self { style, stalks, foresees, beat: Timer::default(), began: None, is_stalking: false }
+        Self { style, stalks, foresees, decision: Timer::default(), began: None, is_stalking: false }
     }
 
     fn stalk(&mut self, controls: &mut Controls) {
@@ -52,7 +52,7 @@ impl<'a> TakedownBot<'a> {
         if let Some(victim) = victim {
             self.began.get_or_insert(now);
             controls.set_pace(stalking_pace(&victim));
-            controls.follow_bends(&[victim.at.into()]);
+            controls.follow_path(&[victim.at.into()]);
         } else if self.is_stalking {
             controls.stop();
         }
@@ -79,7 +79,7 @@ fn victim(controls: &mut Controls, foresees: bool) -> Option<GuardObservation> {
     let in_reach = guard.role == Role::Calm && guard.at.distance(here) <= range && ground.is_free(here, guard.at);
     let is_open = in_reach && !controls.is_on_link() && controls.is_behind(index);
     let is_open = is_open && (!foresees || keeps_its_back_turned(controls, index, &guard));
-    let mut to_goal = |from| controls.effort(from, controls.goal, controls.player().walk.speed as f32);
+    let mut to_goal = |from| controls.walk_cost(from, controls.goal, controls.player().walk.speed as f32);
     (is_open && to_goal(guard.at) < to_goal(here)).then_some(guard)
 }
 
@@ -89,7 +89,9 @@ fn keeps_its_back_turned(controls: &Controls, index: usize, guard: &GuardObserva
     let (offset, player) = (guard.at - controls.position(), controls.player());
     let closing = player.gait(stalking_pace(guard)).speed as f32 - guard.velocity.length();
     let seconds = (offset.length() - controls.senses(index).takedown_range) / closing.max(0.1);
-    [0.25, 0.5, 0.75, 1.0].iter().all(|share| lap.pose(time + share * seconds).1.dot(offset) > 0.5 * offset.length())
+    [0.25, 0.5, 0.75, 1.0]
+        .iter()
+        .all(|share| lap.pose(time + share * seconds).facing.dot(offset) > 0.5 * offset.length())
 }
 
 fn stalking_pace(victim: &GuardObservation) -> Pace {

@@ -132,7 +132,7 @@ impl Grid {
         self.patches(Terrain::is_walkable)
     }
 
-    /// Numbers from 1 each group of `member` cells that are joined by their sides; other cells get 0.
+    /// Labels the connected components of `member` cells from 1, by scanline flood fill. Other cells get 0.
     pub(in crate::world) fn patches(&self, member: impl Fn(Terrain) -> bool) -> Vec<u32> {
         let mut labels = vec![0; self.cells.len()];
         let (mut count, mut pending) = (0, Vec::new());

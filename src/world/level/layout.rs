@@ -7,7 +7,7 @@ use super::link::Link;
 use super::network::{Algorithm, Network};
 use crate::brain::named_enum;
 
-/// A map, its guards, and the intruder's errand.
+/// A map, its guards, and the intruder's starts and goals.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Level {
@@ -36,9 +36,11 @@ pub struct Level {
 
 named_enum! {
     /// The order in which a guard visits the points of its route.
+    #[derive(Default)]
     #[non_exhaustive]
     pub enum Patrol as "patrol" {
         /// From the last point back to the first.
+        #[default]
         Loop = "loop",
         /// To the last point, and back the way it came.
         PingPong = "ping_pong",
@@ -48,7 +50,7 @@ named_enum! {
 }
 
 /// One guard's place in a level.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Placement {
     /// What its followers call it.
@@ -111,21 +113,12 @@ impl Placement {
 
     /// A guard of the base profile that loops round a route.
     pub fn new(route: Vec<Point>) -> Self {
-        Self {
-            name: None,
-            follows: None,
-            route,
-            patrol: Patrol::Loop,
-            waits: None,
-            facing: None,
-            kind: None,
-            algorithm: None,
-        }
+        Self { route, ..Self::default() }
     }
 
     /// A guard of the base profile that flocks behind the guard with this name.
     pub fn following(leader: impl Into<String>) -> Self {
-        Self { follows: Some(leader.into()), ..Self::new(Vec::new()) }
+        Self { follows: Some(leader.into()), ..Self::default() }
     }
 
     /// Whether it stands in one place.

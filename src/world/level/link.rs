@@ -40,8 +40,8 @@ impl Link {
         Self { from, to, time, one_way: false, who: Who::Both }
     }
 
-    /// The entry and exit of each crossing that is open to `party`.
-    pub(in crate::world) fn crossings(&self, party: Who) -> impl Iterator<Item = (Point, Point)> + use<> {
+    /// The entry and exit of each direction in which `party` may cross it.
+    pub(in crate::world) fn directions(&self, party: Who) -> impl Iterator<Item = (Point, Point)> + use<> {
         let ways = if self.who != Who::Both && self.who != party { 0 } else { 2 - usize::from(self.one_way) };
         [(self.from, self.to), (self.to, self.from)].into_iter().take(ways)
     }

@@ -27,7 +27,8 @@ impl Level {
         }
         (1..self.goals.len()).try_for_each(|index| intruders.check(goal(index - 1), goal(index)))?;
 
-        let waypoint = |index: usize| (LevelPart::Waypoint(index), self.network.waypoints[index].1);
+        let places: Vec<Point> = self.network.waypoints.iter().map(|&(_, at)| at).collect();
+        let waypoint = |index: usize| (LevelPart::Waypoint(index), places[index]);
         let mut steps = Vec::new();
         for (edge, from, to) in self.network.steps() {
             let blame = |error| LevelError { part: LevelPart::Edge(edge), ..error };
@@ -59,14 +60,15 @@ impl Level {
             return Ok(());
         }
         let [start, end] = [start, end].map(|index| &self.network.waypoints[index].0);
-        refuse(to.0, format_args!("is `{end}`, which no edges lead to from `{start}`"), "add an edge to the network")
+        let (part, _) = to;
+        refuse(part, format_args!("is `{end}`, which no edges lead to from `{start}`"), "add an edge to the network")
     }
 }
 
 impl<'a> Reachability<'a> {
     fn new(level: &'a Level, regions: &'a [u32], party: Who) -> Self {
         let mut reach = Self { grid: &level.grid, regions, crossings: Vec::new() };
-        let crossings = level.links.iter().flat_map(|link| link.crossings(party));
+        let crossings = level.links.iter().flat_map(|link| link.directions(party));
         reach.crossings = crossings.map(|(entry, exit)| (reach.region(entry), reach.region(exit))).collect();
         reach
     }
@@ -89,7 +91,7 @@ impl<'a> Reachability<'a> {
 fn leads(steps: &[(usize, usize)], from: usize, to: usize) -> bool {
     let (mut reached, mut pending) = (std::collections::BTreeSet::from([from]), vec![from]);
     while let Some(node) = pending.pop().filter(|_| !reached.contains(&to)) {
-        pending.extend(steps.iter().filter(|step| step.0 == node && reached.insert(step.1)).map(|step| step.1));
+        pending.extend(steps.iter().filter_map(|&(start, end)| (start == node && reached.insert(end)).then_some(end)));
     }
     reached.contains(&to)
 }

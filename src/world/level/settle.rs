@@ -1,4 +1,4 @@
-//! Making a level playable: every point on the floor, and every errand possible.
+//! Making a level playable: every point on the floor, and every goal reachable.
 
 use super::error::{LevelError, LevelPart, refuse, show};
 use super::grid::{Grid, Point};
@@ -25,11 +25,8 @@ impl Level {
         });
         let starts = self.starts.iter_mut().enumerate().map(|(start, point)| (LevelPart::Start(start), point));
         let goals = self.goals.iter_mut().enumerate().map(|(goal, point)| (LevelPart::Goal(goal), point));
-        let links = self
-            .links
-            .iter_mut()
-            .enumerate()
-            .flat_map(|(index, link)| [&mut link.from, &mut link.to].map(|end| (LevelPart::Link(index), end)));
+        let links = self.links.iter_mut().zip((0..).map(LevelPart::Link));
+        let links = links.flat_map(|(link, part)| [(part, &mut link.from), (part, &mut link.to)]);
         let waypoints =
             self.network.waypoints.iter_mut().enumerate().map(|(at, (_, point))| (LevelPart::Waypoint(at), point));
         let mut moved = Vec::new();

@@ -59,20 +59,14 @@ impl Level {
     fn check_network(&self) -> Result<(), LevelError> {
         let network = &self.network;
         if network.waypoints.len() > MAX_WAYPOINTS {
-            return refuse(
-                LevelPart::Waypoint(MAX_WAYPOINTS),
-                "is one too many",
-                format!("keep at most {MAX_WAYPOINTS}"),
-            );
+            let help = format!("keep at most {MAX_WAYPOINTS}");
+            return refuse(LevelPart::Waypoint(MAX_WAYPOINTS), "is one too many", help);
         }
-        if let Some(index) =
-            (0..network.waypoints.len()).find(|&index| network.at(network.waypoints[index].1) < Some(index))
+        if let Some((index, _)) =
+            network.waypoints.iter().enumerate().find(|&(at, &(_, point))| network.at(point) < Some(at))
         {
-            return refuse(
-                LevelPart::Waypoint(index),
-                "is on the same point as an earlier one",
-                "move or remove one of them",
-            );
+            let help = "move or remove one of them";
+            return refuse(LevelPart::Waypoint(index), "is on the same point as an earlier one", help);
         }
         for (index, edge) in network.edges.iter().enumerate() {
             if let Some(name) = [&edge.from, &edge.to].into_iter().find(|name| network.named(name).is_none()) {

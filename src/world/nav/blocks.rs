@@ -35,8 +35,8 @@ struct Strips {
 impl Blocks {
     /// Centres them on the floor.
     pub fn new(ground: &Ground) -> Self {
-        let cell = ground.cell_size();
-        let [least, most] = floor_cells(ground.grid());
+        let cell = ground.cell_size;
+        let [least, most] = floor_cells(&ground.grid);
         let side = SIDE.max(((most - least).element_product() / MAX_BLOCKS).sqrt() * cell);
         let [columns, rows] = [0, 1].map(|axis| Strips::new(least[axis], most[axis], cell, side));
         let centres = rows.middles().flat_map(|y| columns.middles().map(move |x| Vec2::new(x, y)));

@@ -42,7 +42,7 @@ impl Rectangle {
 impl Boundary {
     pub fn new(ground: &Ground) -> Self {
         let mut segments = Vec::new();
-        for obstacles in ground.free_space().obstacles() {
+        for obstacles in ground.free_space.obstacles() {
             let mask = &obstacles.mask;
             let faces = borders::find(mask.inner_lines(), |inner, outer| {
                 mask.is_blocked(inner.x, inner.y) && !mask.is_blocked(outer.x, outer.y)
@@ -50,7 +50,7 @@ impl Boundary {
             faces.into_iter().for_each(|face| add_free_parts(ground, face, obstacles.clearance, &mut segments));
         }
         let key = |segment: &Rectangle| {
-            let square = (segment.least / (GROUP_SIDE * ground.cell_size())).as_ivec2();
+            let square = (segment.least / (GROUP_SIDE * ground.cell_size)).as_ivec2();
             (ground.region(segment.least), square.to_array())
         };
         segments.sort_by_cached_key(key);
@@ -91,12 +91,12 @@ impl Boundary {
 
 /// Moves the face of a wall out by its clearance, and adds the parts of it at which a body fits.
 fn add_free_parts(ground: &Ground, face: Border, clearance: f32, segments: &mut Vec<Rectangle>) {
-    let cell = ground.cell_size();
+    let cell = ground.cell_size;
     let start = face.start * cell + face.outward * clearance;
     let (first, last) = (-clearance, face.length * cell + clearance);
     // Whether a body fits can change only at the edge of a grown cell.
     let mut cuts = vec![first, last];
-    for other in ground.free_space().obstacles().map(|obstacles| obstacles.clearance) {
+    for other in ground.free_space.obstacles().map(|obstacles| obstacles.clearance) {
         let beyond = ((clearance + other) / cell) as i32 + 1;
         let lines = (-beyond..=face.length as i32 + beyond).map(|line| line as f32 * cell);
         cuts.extend(lines.flat_map(|line| [line - other, line + other]).filter(|&cut| first < cut && cut < last));

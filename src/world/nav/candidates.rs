@@ -8,7 +8,7 @@ use super::corner::{Corner, is_tangent};
 
 const LANES: usize = 4;
 
-/// A straight leg between one end of a route and a corner. Until it is checked, its cost is a hopeful estimate.
+/// A straight leg between one end of a route and a corner. Until it is checked, its cost is a lower bound.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct CornerLeg {
     pub corner: u32,
@@ -37,15 +37,15 @@ impl CandidateCorners {
     /// Takes the index of each corner, with the least that slow ground adds to the leg there.
     pub fn new(all: &[Corner], listed: &[(u32, f32)]) -> Self {
         let bundle = |listed: &[(u32, f32)]| {
-            let entry = |lane: usize| listed[lane.min(listed.len() - 1)];
-            let corner = |lane: usize| all[entry(lane).0 as usize];
+            let entries: [_; LANES] = from_fn(|lane| listed[lane.min(listed.len() - 1)]);
+            let corners = entries.map(|(corner, _)| all[corner as usize]);
             Bundle {
-                corner: from_fn(|lane| entry(lane).0),
-                x: from_fn(|lane| corner(lane).at.x),
-                y: from_fn(|lane| corner(lane).at.y),
-                diagonal: from_fn(|lane| corner(lane).diagonal),
-                range_squared: from_fn(|lane| if lane < listed.len() { corner(lane).range_squared } else { -1.0 }),
-                delay: from_fn(|lane| entry(lane).1),
+                corner: entries.map(|(corner, _)| corner),
+                x: corners.map(|corner| corner.at.x),
+                y: corners.map(|corner| corner.at.y),
+                diagonal: corners.map(|corner| corner.diagonal),
+                range_squared: from_fn(|lane| if lane < listed.len() { corners[lane].range_squared } else { -1.0 }),
+                delay: entries.map(|(_, delay)| delay),
             }
         };
         Self(listed.chunks(LANES).map(bundle).collect())
@@ -58,7 +58,8 @@ impl CandidateCorners {
     /// The taut legs from `end` that could be part of a route to `other_end` that costs less than `limit`.
     pub fn legs<'a>(
         &self,
-        (end, other_end): (Vec2, Vec2),
+        end: Vec2,
+        other_end: Vec2,
         limit: f32,
         room: &'a mut Vec<CornerLeg>,
     ) -> &'a mut [CornerLeg] {

@@ -1,10 +1,10 @@
-//! The places where a taut route can bend.
+//! The nodes of the visibility graph: the places where a shortest route can bend.
 
 use glam::Vec2;
 
-use super::banks;
 use super::free_space::Obstacles;
 use super::ground::Ground;
+use super::slow_edges;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Corner {
@@ -41,14 +41,14 @@ pub(super) fn is_tangent(line: Vec2, diagonal: f32, range_squared: f32) -> bool 
 /// Every corner of a level at which a body fits. Slow ground has corners only if it is `weighted`.
 pub(super) fn find_all(ground: &Ground, weighted: bool) -> Vec<Corner> {
     let mut all = Vec::new();
-    for obstacles in ground.free_space().obstacles() {
+    for obstacles in ground.free_space.obstacles() {
         let [columns, rows] = obstacles.mask.inner_lines();
         for row in rows {
             all.extend(columns.clone().filter_map(|column| of_wall(ground, obstacles, column, row)));
         }
     }
     if weighted {
-        all.extend(banks::corners(ground, false));
+        all.extend(slow_edges::corners(ground, false));
     }
     all.retain(|corner| ground.fits(corner.at));
     all
@@ -70,7 +70,7 @@ pub(super) fn around_vertex(column: i32, row: i32, counted: impl Fn(i32, i32) ->
 fn of_wall(ground: &Ground, obstacles: &Obstacles, column: i32, row: i32) -> Option<Corner> {
     let (walls, side) = around_vertex(column, row, |column, row| obstacles.mask.is_blocked(column, row));
     (walls == 1).then(|| Corner {
-        at: Vec2::new(column as f32, row as f32) * ground.cell_size() - side * obstacles.clearance,
+        at: Vec2::new(column as f32, row as f32) * ground.cell_size - side * obstacles.clearance,
         diagonal: side.x * side.y,
         range_squared: f32::INFINITY,
     })

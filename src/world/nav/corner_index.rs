@@ -22,9 +22,9 @@ pub(super) struct CornerIndex {
     /// The corners of walls by the rows of cells, and by the columns. Their coordinates are in cells.
     of_walls: [Buckets; 2],
     /// Those of slow ground, in metres, in tiers that each have a greatest range.
-    of_banks: Vec<(f32, Buckets)>,
+    of_slow: Vec<(f32, Buckets)>,
     /// Those of walls again, in metres, for the short legs from slow ground. A level without it needs none.
-    beside_banks: Option<Buckets>,
+    beside_slow: Option<Buckets>,
 }
 
 /// Corners sorted into a grid of rectangles.
@@ -71,7 +71,7 @@ impl Buckets {
 
 impl CornerIndex {
     pub fn new(ground: &Ground, all: &[Corner]) -> Self {
-        let (cell, grid) = (ground.cell_size(), ground.grid());
+        let (cell, grid) = (ground.cell_size, &ground.grid);
         let walls = |turn: fn(Vec2) -> Vec2| {
             let walls = all.iter().zip(0..).filter(|(corner, _)| corner.is_of_wall());
             let in_cells = walls.map(|(corner, index)| (Corner { at: turn(corner.at / cell), ..*corner }, index));
@@ -90,8 +90,8 @@ impl CornerIndex {
         let in_metres = all.iter().copied().zip(0..).filter(|(corner, _)| corner.is_of_wall());
         Self {
             of_walls: [walls(|at| at), walls(|at| at.yx())],
-            beside_banks: (!tiers.is_empty()).then(|| Buckets::new(Vec2::splat(STRETCH * cell), in_metres.collect())),
-            of_banks: tiers.into_values().map(tier).collect(),
+            beside_slow: (!tiers.is_empty()).then(|| Buckets::new(Vec2::splat(STRETCH * cell), in_metres.collect())),
+            of_slow: tiers.into_values().map(tier).collect(),
         }
     }
 
@@ -107,17 +107,17 @@ impl CornerIndex {
 
     /// Visits every corner of slow ground that is in range of anywhere within `slack` metres of `from`, and others.
     #[inline]
-    pub fn banks_from(&self, from: &Corner, slack: f32, mut visit: impl FnMut(&Corner, u32)) {
+    pub fn slow_from(&self, from: &Corner, slack: f32, mut visit: impl FnMut(&Corner, u32)) {
         let range = from.range_squared.sqrt();
-        for (greatest, tier) in &self.of_banks {
+        for (greatest, tier) in &self.of_slow {
             tier.around(from.at, range.min(*greatest) + slack + STRAY, &mut visit);
         }
     }
 
     /// Visits every corner of a wall that is in range of a corner of slow ground, and others.
     #[inline]
-    pub fn walls_from_bank(&self, from: &Corner, visit: impl FnMut(&Corner, u32)) {
-        if let Some(walls) = &self.beside_banks {
+    pub fn walls_from_slow(&self, from: &Corner, visit: impl FnMut(&Corner, u32)) {
+        if let Some(walls) = &self.beside_slow {
             walls.around(from.at, from.range_squared.sqrt() + STRAY, visit);
         }
     }
@@ -125,7 +125,7 @@ impl CornerIndex {
     /// Looks over a quarter of the circle, one row or column after another, until it is all in shadow. Here x runs along
     /// those lines and y across them, in cells, and a slope is the change in x for each line.
     fn cast(&self, ground: &Ground, from: &Corner, by_column: bool, onward: i32, found: &mut Vec<u32>) {
-        let (walls, cell, grid) = (ground.free_space().all(), ground.cell_size(), ground.grid());
+        let (walls, cell, grid) = (&ground.free_space.all, ground.cell_size, &ground.grid);
         let (buckets, eye) = (&self.of_walls[usize::from(by_column)], from.at / cell);
         let (eye, length) = if by_column { (eye.yx(), grid.height()) } else { (eye, grid.width()) };
         let (growth, stray) = (GROWTH * walls.clearance / cell, STRAY / cell);

@@ -1,24 +1,24 @@
-//! The graph of corners, and the ways onto it.
+//! A reduced visibility graph of corners, which keeps only tangent edges, and the legs that join any position to it.
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec2;
 
-use super::banks;
 use super::candidates::{CandidateCorners, CornerLeg};
 use super::corner::{Corner, find_all};
 use super::corner_index::CornerIndex;
 use super::ground::Ground;
 use super::paged::Paged;
 use super::path_point::PathPoint;
+use super::slow_edges;
 use super::thinning::shorten_ranges;
 use super::ties::TIE;
 
 /// A level with more corners than this is large: a table between all pairs would pass 70 MB.
 const MOST_CORNERS: usize = 3000;
-/// So is one with more than this on slow ground, where nearly every pair has a leg.
-const MOST_ON_BANKS: usize = 800;
+/// A level is also large with more corners than this on slow ground, where nearly every pair has a leg.
+const MOST_SLOW_CORNERS: usize = 800;
 /// The most bytes of lists kept for cells, and for corners. Past it, lists are worked out again for each query.
 const MAX_CACHED: usize = 160_000_000;
 /// Beyond this many cells from a corner, the part of a cell makes little difference to what slow ground adds.
@@ -58,13 +58,13 @@ pub(super) struct Corners {
 impl Corners {
     pub fn new(ground: &Ground, weighted: bool) -> Self {
         let mut all = find_all(ground, weighted);
-        let on_banks = all.iter().filter(|corner| !corner.is_of_wall()).count();
-        if on_banks > MOST_ON_BANKS {
+        let slow_corners = all.iter().filter(|corner| !corner.is_of_wall()).count();
+        if slow_corners > MOST_SLOW_CORNERS {
             all.retain(Corner::is_of_wall);
-            all.extend(banks::corners(ground, true).into_iter().filter(|corner| ground.fits(corner.at)));
+            all.extend(slow_edges::corners(ground, true).into_iter().filter(|corner| ground.fits(corner.at)));
             shorten_ranges(ground, &mut all);
         }
-        let is_large = all.len() > MOST_CORNERS || on_banks > MOST_ON_BANKS;
+        let is_large = all.len() > MOST_CORNERS || slow_corners > MOST_SLOW_CORNERS;
         Self::of(ground, all, weighted, is_large)
     }
 
@@ -72,7 +72,7 @@ impl Corners {
         Self {
             index: is_large.then(|| CornerIndex::new(ground, &all)),
             edges: Paged::new(all.len()),
-            in_reach: Paged::new(ground.grid().cells().len()),
+            in_reach: Paged::new(ground.grid.cells().len()),
             all,
             weighted,
             cached: Default::default(),
@@ -90,7 +90,7 @@ impl Corners {
         &self,
         ground: &Ground,
         places: &[Corner],
-        with_banks: bool,
+        with_slow: bool,
     ) -> impl Iterator<Item = (u32, &Corner)> + use<'_> {
         let mut found = Vec::new();
         match &self.index {
@@ -99,8 +99,8 @@ impl Corners {
                 places.iter().for_each(|place| index.walls_from(ground, place, &mut found));
                 let is_taut = |corner: &Corner| places.iter().any(|place| corner.is_tangent(place.at));
                 found.retain(|&corner| is_taut(&self.all[corner as usize]));
-                if with_banks {
-                    index.banks_from(&places[0], slack, |corner, index| found.extend(is_taut(corner).then_some(index)));
+                if with_slow {
+                    index.slow_from(&places[0], slack, |corner, index| found.extend(is_taut(corner).then_some(index)));
                 }
                 found.sort_unstable();
                 found.dedup();
@@ -112,29 +112,26 @@ impl Corners {
 
     /// The cost of a straight leg, or `None` if a body cannot walk it.
     pub fn leg(&self, ground: &Ground, from: Vec2, to: Vec2) -> Option<f32> {
-        ground.is_free(from, to).then(|| if self.weighted { ground.effort(from, to) } else { from.distance(to) })
+        ground.is_free(from, to).then(|| if self.weighted { ground.walk_cost(from, to) } else { from.distance(to) })
     }
 
-    /// Makes the cost of a leg from `end` exact, and says whether that was no worse than hoped.
+    /// Makes the cost of a leg from `end` exact, and says whether that was no more than its lower bound.
     pub fn check(&self, ground: &Ground, end: Vec2, leg: &mut CornerLeg) -> bool {
-        let hoped = leg.cost;
+        let estimate = leg.cost;
         if !std::mem::replace(&mut leg.checked, true) {
             leg.cost = self.leg(ground, end, self.all[leg.corner as usize].at).unwrap_or(f32::INFINITY);
         }
-        leg.cost <= hoped + TIE
+        leg.cost <= estimate + TIE
     }
 
     /// Replaces `legs` with every taut leg from `end`.
-    pub fn exact_legs(&self, ground: &Ground, (end, other_end): (Vec2, Vec2), legs: &mut Vec<CornerLeg>) {
+    pub fn exact_legs(&self, ground: &Ground, end: Vec2, other_end: Vec2, legs: &mut Vec<CornerLeg>) {
         legs.clear();
-        legs.extend(
-            self.candidates(ground, &[Corner::free(end)], true).filter(|(_, to)| to.is_tangent(end)).filter_map(
-                |(corner, to)| {
-                    let cost = self.leg(ground, end, to.at)?;
-                    Some(CornerLeg { corner, cost, bound: cost + to.at.distance(other_end), checked: true })
-                },
-            ),
-        );
+        let taut = self.candidates(ground, &[Corner::free(end)], true).filter(|(_, to)| to.is_tangent(end));
+        legs.extend(taut.filter_map(|(corner, to)| {
+            let cost = self.leg(ground, end, to.at)?;
+            Some(CornerLeg { corner, cost, bound: cost + to.at.distance(other_end), checked: true })
+        }));
     }
 
     /// Visits each corner one taut leg away from a corner, with the leg's cost. It may pass over one that `is_wanted`
@@ -142,7 +139,8 @@ impl Corners {
     #[inline]
     pub fn each_edge<T: ?Sized>(
         &self,
-        (ground, corner): (&Ground, u32),
+        ground: &Ground,
+        corner: u32,
         state: &mut T,
         is_wanted: impl Fn(&T, u32, f32) -> bool,
         mut visit: impl FnMut(&mut T, u32, f32),
@@ -150,12 +148,12 @@ impl Corners {
         let Some(index) = self.index.as_ref().filter(|_| self.weighted) else {
             return self.edges(ground, corner).iter().for_each(|&(other, leg)| visit(state, other, leg));
         };
-        // Legs among slow ground are many and dear to weigh, and a search wants few of them.
+        // Legs among slow ground are many and expensive to measure, and a search needs few of them.
         let from = &self.all[corner as usize];
         if from.is_of_wall() {
             for &(other, length) in self.edges(ground, corner).iter() {
                 if is_wanted(state, other, length) {
-                    visit(state, other, ground.effort(from.at, self.all[other as usize].at));
+                    visit(state, other, ground.walk_cost(from.at, self.all[other as usize].at));
                 }
             }
         }
@@ -168,9 +166,9 @@ impl Corners {
                 visit(state, other, leg);
             }
         };
-        index.banks_from(from, 0.0, &mut consider);
+        index.slow_from(from, 0.0, &mut consider);
         if !from.is_of_wall() {
-            index.walls_from_bank(from, consider);
+            index.walls_from_slow(from, consider);
         }
     }
 
@@ -196,11 +194,11 @@ impl Corners {
         }
     }
 
-    /// Offers the way through a corner to each that has a leg to it.
+    /// Relaxes a corner's edges, as in Dijkstra's algorithm, and calls `improved` for each corner whose cost falls.
     pub fn relax(&self, ground: &Ground, corner: u32, hops: &mut [NextCorner], mut improved: impl FnMut(u32, f32)) {
         let so_far = hops[corner as usize].cost;
         let improves = |hops: &[NextCorner], other: u32, leg: f32| so_far + leg < hops[other as usize].cost - TIE;
-        self.each_edge((ground, corner), hops, improves, |hops, other, leg| {
+        self.each_edge(ground, corner, hops, improves, |hops, other, leg| {
             if improves(hops, other, leg) {
                 hops[other as usize] = NextCorner { cost: so_far + leg, next: corner };
                 improved(other, so_far + leg);
@@ -225,9 +223,9 @@ impl Corners {
 
     #[cold]
     fn find_reach(&self, ground: &Ground, cell: usize) -> Cow<'_, CandidateCorners> {
-        let centre = ground.centre(ground.grid().cell(cell));
+        let centre = ground.centre(ground.grid.cell(cell));
         let offsets = [(0.0, 0.0), (-0.49, -0.49), (0.49, -0.49), (-0.49, 0.49), (0.49, 0.49)];
-        let samples = offsets.map(|offset| ground.standing_room(centre + Vec2::from(offset) * ground.cell_size()));
+        let samples = offsets.map(|offset| ground.standing_room(centre + Vec2::from(offset) * ground.cell_size));
         let reach = |(index, corner): (u32, &Corner)| {
             samples.iter().find(|&&sample| corner.is_tangent(sample))?;
             let delay = |&sample: &Vec2| Some(self.leg(ground, sample, corner.at)? - sample.distance(corner.at));
@@ -235,10 +233,10 @@ impl Corners {
             if !self.weighted || self.is_large() {
                 return samples.iter().any(|&sample| ground.is_free(sample, corner.at)).then_some((index, 0.0));
             }
-            let is_far = centre.distance(corner.at) >= NEAR * ground.cell_size();
+            let is_far = centre.distance(corner.at) >= NEAR * ground.cell_size;
             let from_afar = is_far.then(|| delay(&samples[0])).flatten();
             let least = from_afar.or_else(|| samples.iter().filter_map(delay).reduce(f32::min))?;
-            Some((index, (least - if is_far { ground.cell_size() } else { 0.0 }).max(0.0)))
+            Some((index, (least - if is_far { ground.cell_size } else { 0.0 }).max(0.0)))
         };
         let listed: Vec<_> = self.candidates(ground, &samples.map(Corner::free), true).filter_map(reach).collect();
         let list = CandidateCorners::new(&self.all, &listed);
@@ -251,9 +249,8 @@ impl Corners {
 
 /// Whether a cache that holds `cached` bytes takes more, which are then counted.
 fn has_room(cached: &AtomicUsize, bytes: usize) -> bool {
-    cached
-        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |held| (held <= MAX_CACHED).then_some(held + bytes))
-        .is_ok()
+    let add = |held: usize| (held <= MAX_CACHED).then_some(held + bytes);
+    cached.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
 }
 
 #[cfg(test)]
@@ -283,17 +280,17 @@ mod tests {
             for corner in 0..all.len() as u32 {
                 let edges = |corners: &Corners| {
                     let mut edges = Vec::new();
-                    corners.each_edge((&ground, corner), &mut edges, |_, _, _| true, |all, to, leg| all.push((to, leg.to_bits())));
+                    corners.each_edge(&ground, corner, &mut edges, |_, _, _| true, |all, to, leg| all.push((to, leg.to_bits())));
                     edges.sort_unstable();
                     edges
                 };
                 prop_assert_eq!(edges(&plain), edges(&indexed));
             }
-            for cell in (0..21 * 17).filter(|&cell| ground.grid().cells()[cell].is_walkable()) {
-                let at = ground.standing_room(ground.centre(ground.grid().cell(cell)));
+            for cell in (0..21 * 17).filter(|&cell| ground.grid.cells()[cell].is_walkable()) {
+                let at = ground.standing_room(ground.centre(ground.grid.cell(cell)));
                 let legs = |corners: &Corners| {
                     let mut legs = Vec::new();
-                    corners.exact_legs(&ground, (at, at), &mut legs);
+                    corners.exact_legs(&ground, at, at, &mut legs);
                     legs.iter().map(|leg| leg.corner).collect::<Vec<_>>()
                 };
                 prop_assert_eq!(legs(&plain), legs(&indexed));

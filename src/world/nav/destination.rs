@@ -1,4 +1,4 @@
-//! The ways from all around to a place that many routes of a large level end at, such as a goal.
+//! Shortest-path trees, grown by A*, to the places where many routes of a large level end, such as its goals.
 //!
 //! A player who is short of time asks for such a route many times a second, and a search for each would cross the level.
 
@@ -71,13 +71,13 @@ impl Destination {
     fn grow(&self, ground: &Ground, corners: &Corners, detour: f32) -> Tree {
         let legs_from = |end: Vec2| {
             let mut legs = Vec::new();
-            corners.exact_legs(ground, (end, end), &mut legs);
+            corners.exact_legs(ground, end, end, &mut legs);
             legs
         };
         let mut first_legs: Vec<(u32, usize, f32)> = (self.origins.iter().enumerate())
             .flat_map(|(origin, &at)| legs_from(at).into_iter().map(move |leg| (leg.corner, origin, leg.cost)))
             .collect();
-        first_legs.sort_by_key(|leg| leg.0);
+        first_legs.sort_by_key(|&(corner, ..)| corner);
         let mut costs: Vec<f32> =
             self.origins.iter().map(|&at| corners.leg(ground, at, self.at).unwrap_or(f32::INFINITY)).collect();
         let bound_for = |costs: &[f32]| costs.iter().copied().fold(0.0, f32::max) + detour;
@@ -89,16 +89,16 @@ impl Destination {
             hops[leg.corner as usize] = NextCorner::last(leg.cost);
             open.push(estimate(leg.corner, leg.cost), leg.corner);
         }
-        while let Some((hope, corner)) = open.pop() {
+        while let Some((priority, corner)) = open.pop() {
             let cost = hops[corner as usize].cost;
-            if hope >= bound {
+            if priority >= bound {
                 return Tree { hops: hops.into(), last_legs, bound };
             }
-            if hope > estimate(corner, cost) {
+            if priority > estimate(corner, cost) {
                 continue;
             }
-            let first = first_legs.partition_point(|leg| leg.0 < corner);
-            for &(_, origin, leg) in first_legs[first..].iter().take_while(|leg| leg.0 == corner) {
+            let first = first_legs.partition_point(|&(first, ..)| first < corner);
+            for &(_, origin, leg) in first_legs[first..].iter().take_while(|&&(first, ..)| first == corner) {
                 costs[origin] = costs[origin].min(cost + leg);
                 bound = bound_for(&costs);
             }

@@ -18,10 +18,8 @@ pub(super) struct FixedPoint {
 
 impl FixedPoint {
     pub fn new(width: usize, height: usize, cell_size: f32) -> Self {
-        Self {
-            units_per_metre: CELL as f64 / f64::from(cell_size),
-            extent: [width, height].map(|n| (n as u64) << SHIFT),
-        }
+        let extent = [width, height].map(|cells| (cells as u64) << SHIFT);
+        Self { units_per_metre: CELL as f64 / f64::from(cell_size), extent }
     }
 
     /// A position in units, if it is on the grid.

@@ -29,7 +29,7 @@ pub(super) struct Obstacles {
 #[derive(Debug)]
 pub(super) struct FreeSpace {
     /// Every wall and barrier, at the clearance that the level's narrowest gap allows.
-    all: Obstacles,
+    pub all: Obstacles,
     /// Where that is less than a body's radius, those that are far from any narrow gap, at the full radius.
     far_from_gaps: Option<Obstacles>,
     cell_size: f32,
@@ -66,11 +66,6 @@ impl FreeSpace {
 
     pub fn obstacles(&self) -> impl Iterator<Item = &Obstacles> + Clone {
         std::iter::once(&self.all).chain(&self.far_from_gaps)
-    }
-
-    /// Every wall and barrier, at the least clearance.
-    pub fn all(&self) -> &Obstacles {
-        &self.all
     }
 
     #[inline]

@@ -47,7 +47,7 @@ pub(super) fn narrower_than(grid: &Grid, limit: i32) -> Vec<Gap> {
 pub(super) fn surroundings(grid: &Grid, gaps: &[Gap], reach: i32, ring: i32) -> impl Fn(i32, i32) -> bool + use<> {
     let size = IVec2::new(grid.width() as i32, grid.height() as i32) + 2 * ring + 1;
     let index = move |x: i32, y: i32| (y * size.x + x) as usize;
-    // Each rectangle is marked at its corners, and running sums then count the rectangles over each cell.
+    // Each rectangle is marked at its corners, and a summed-area table then counts the rectangles over each cell.
     let mut counts = vec![0_i32; size.element_product() as usize];
     for gap in gaps {
         let [least, most] = [gap.least - reach, gap.most + reach].map(|at| (at + ring).clamp(IVec2::ZERO, size - 1));

@@ -1,4 +1,4 @@
-//! The four textbook searches, which differ only in the order in which they take nodes off the open list.
+//! A*, Dijkstra's algorithm, breadth-first and depth-first search, which differ only in the order of the open list.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -21,7 +21,8 @@ pub struct GraphSearchResult {
 pub(super) fn search<Edges: Iterator<Item = (usize, f64)>>(
     algorithm: Algorithm,
     nodes: usize,
-    (start, goal): (usize, usize),
+    start: usize,
+    goal: usize,
     neighbours: impl Fn(usize) -> Edges,
     estimate: impl Fn(usize) -> f64,
 ) -> GraphSearchResult {

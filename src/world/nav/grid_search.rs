@@ -1,8 +1,10 @@
-//! A* between cells with jump points, for comparing with published grid benchmarks.
+//! Jump point search (A* on a grid, skipping symmetric paths), for comparing with published grid benchmarks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
+
+use glam::IVec2;
 
 use super::graph_search::{GraphSearchResult, search};
 use crate::world::level::{Algorithm, Grid, STEPS};
@@ -53,9 +55,9 @@ impl<'a> GridSearch<'a> {
                 continue;
             }
             // A shortest path never turns by more than a right angle.
-            for step in STEPS.into_iter().filter(|step| step.0 * heading.0 + step.1 * heading.1 >= 0) {
-                let Some(next) = self.floor.jump(cell, step, to) else { continue };
-                let (there, length) = (grid.index(next.0, next.1), length + octile(cell, next));
+            for step in STEPS.into_iter().filter(|&step| IVec2::from(step).dot(heading.into()) >= 0) {
+                let Some(next @ (column, row)) = self.floor.jump(cell, step, to) else { continue };
+                let (there, length) = (grid.index(column, row), length + octile(cell, next));
                 if length < self.lengths[there] - 1e-9 {
                     self.lengths[there] = length;
                     self.touched.push(there);
@@ -69,14 +71,14 @@ impl<'a> GridSearch<'a> {
     /// Searches cell by cell, for comparing algorithms. The path holds indices into [`Grid::cells`].
     pub fn search(&self, algorithm: Algorithm, from: (i32, i32), to: (i32, i32)) -> GraphSearchResult {
         let grid = self.grid;
-        let Some(ends) = self.floor_index(from).zip(self.floor_index(to)) else {
+        let Some((start, goal)) = self.floor_index(from).zip(self.floor_index(to)) else {
             return GraphSearchResult { path: Vec::new(), cost: None, expanded: 0 };
         };
         let neighbours = |index| {
             let cell = grid.cell(index);
-            grid.neighbours(cell).map(move |next| (grid.index(next.0, next.1), octile(cell, next)))
+            grid.neighbours(cell).map(move |next @ (column, row)| (grid.index(column, row), octile(cell, next)))
         };
-        search(algorithm, grid.cells().len(), ends, neighbours, |index| octile(grid.cell(index), to))
+        search(algorithm, grid.cells().len(), start, goal, neighbours, |index| octile(grid.cell(index), to))
     }
 
     fn floor_index(&self, (column, row): (i32, i32)) -> Option<usize> {
@@ -137,6 +139,6 @@ impl WalkableCells {
 }
 
 fn octile(from: (i32, i32), to: (i32, i32)) -> f64 {
-    let (across, down) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
+    let [across, down] = (IVec2::from(from) - IVec2::from(to)).to_array().map(i32::unsigned_abs);
     f64::from(across.abs_diff(down)) + f64::from(across.min(down)) * SQRT_2
 }

@@ -25,13 +25,14 @@ pub enum NoRoute {
 /// Positions are in metres from the grid's top left corner, with y down.
 #[derive(Debug)]
 pub(in crate::world) struct Ground {
-    grid: Grid,
-    cell_size: f32,
+    pub grid: Grid,
+    /// In metres.
+    pub cell_size: f32,
     fixed_point: FixedPoint,
-    free_space: FreeSpace,
+    pub(super) free_space: FreeSpace,
     opaque: Mask,
     slow: Option<Mask>,
-    has_barriers: bool,
+    pub has_barriers: bool,
     regions: Vec<u32>,
     /// Which patch of cover each cell is in; empty when the level has none.
     cover: Vec<u32>,
@@ -53,24 +54,8 @@ impl Ground {
         }
     }
 
-    pub fn grid(&self) -> &Grid {
-        &self.grid
-    }
-
-    pub fn cell_size(&self) -> f32 {
-        self.cell_size
-    }
-
-    pub(super) fn free_space(&self) -> &FreeSpace {
-        &self.free_space
-    }
-
     pub fn has_slow_ground(&self) -> bool {
         self.slow.is_some()
-    }
-
-    pub fn has_barriers(&self) -> bool {
-        self.has_barriers
     }
 
     pub fn position(&self, point: Point) -> Vec2 {
@@ -129,9 +114,7 @@ impl Ground {
 
     /// Whether one can walk between two positions.
     pub fn is_same_floor(&self, first: Vec2, second: Vec2) -> bool {
-        self.floor_index(first)
-            .zip(self.floor_index(second))
-            .is_some_and(|(first, second)| self.are_joined(first, second))
+        self.region(first).is_some_and(|region| self.region(second) == Some(region))
     }
 
     /// The nearest place where a body fits, with no wall between. A position off the floor is left as it is.
@@ -149,11 +132,14 @@ impl Ground {
         })
     }
 
+    /// Where a body stands at a point that is known to be on the floor.
+    pub fn stand_at(&self, point: Point) -> Vec2 {
+        self.standing_room(self.position(point))
+    }
+
     /// Where a body stands that is sent to a point.
     pub fn place(&self, point: Point) -> Result<Vec2, NoRoute> {
-        let position = self.position(point);
-        let on_floor = self.terrain(position).is_walkable();
-        if on_floor { Ok(self.standing_room(position)) } else { Err(NoRoute::OffFloor) }
+        self.terrain(self.position(point)).is_walkable().then(|| self.stand_at(point)).ok_or(NoRoute::OffFloor)
     }
 
     /// Whether a body can stand at a position.
@@ -169,7 +155,7 @@ impl Ground {
 
     /// Whether a line with no width stays on the floor.
     pub fn is_open(&self, from: Vec2, to: Vec2) -> bool {
-        self.free_space.all().mask.is_clear(from, to, SIGHT_MARGIN)
+        self.free_space.all.mask.is_clear(from, to, SIGHT_MARGIN)
     }
 
     /// Whether nothing opaque lies between two positions. A patch of cover that holds either end does not count.
@@ -195,7 +181,7 @@ impl Ground {
     }
 
     /// The metres of plain floor that take as long to walk as this straight line does.
-    pub fn effort(&self, from: Vec2, to: Vec2) -> f32 {
+    pub fn walk_cost(&self, from: Vec2, to: Vec2) -> f32 {
         let length = from.distance(to);
         if self.slow.as_ref().is_none_or(|slow| slow.is_clear(from, to, Inflation::cells(0.0))) {
             return length;

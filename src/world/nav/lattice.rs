@@ -20,7 +20,8 @@ pub(in crate::world) const BORDER: i32 = 5;
 /// Nodes are numbered row by row. One that is near a wall is moved off it, and one that is well inside a wall is unusable.
 #[derive(Debug)]
 pub(in crate::world) struct Lattice {
-    spacing: f32,
+    /// Metres between nodes.
+    pub spacing: f32,
     /// Nodes in a metre.
     per_metre: f32,
     width: i32,
@@ -36,7 +37,7 @@ pub(in crate::world) struct Lattice {
 impl Lattice {
     /// Centres it on the floor, and then shifts it by `offset` metres.
     pub fn new(ground: &Ground, offset: Vec2) -> Self {
-        let [least, most] = floor_cells(ground.grid()).map(|corner| corner * ground.cell_size());
+        let [least, most] = floor_cells(&ground.grid).map(|corner| corner * ground.cell_size);
         let size = most - least;
         let spacing = SPACING.max((size.x * size.y / MAX_NODES).sqrt()).max(size.max_element() / 16_384.0);
         let count = (size / spacing - 0.01).ceil() + 2.0 * (BORDER + 1) as f32;
@@ -68,11 +69,6 @@ impl Lattice {
                 }
             }
         }
-    }
-
-    /// Metres between nodes.
-    pub fn spacing(&self) -> f32 {
-        self.spacing
     }
 
     pub fn count(&self) -> usize {

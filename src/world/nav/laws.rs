@@ -55,7 +55,7 @@ fn positions(count: usize) -> impl Strategy<Value = Vec<Vec2>> {
 fn route(map: &NavMap, side: f32, from: Vec2, to: Vec2) -> Option<(f32, Vec<Vec2>)> {
     let mut path = vec![from.into()];
     let cost = Navigator::new(map).route(Traveller { side, ..Traveller::GUARD }, from, to, &mut path).ok()?;
-    Some((cost, path.iter().map(|bend| bend.at).collect()))
+    Some((cost, path.iter().map(|point| point.at).collect()))
 }
 
 fn assert_near(place: Vec2, expected: [f32; 2]) {
@@ -83,10 +83,10 @@ fn a_body_beside_a_pillars_corner_moves_along_one_axis_unless_the_two_tie() {
 #[test]
 fn a_traveller_passes_a_pillar_on_its_own_side() {
     let map = map(&Grid::from_drawing("..... ..#.. .....").unwrap(), 1.0);
-    let first_bend = |side, from, to| route(&map, side, Vec2::new(from, 1.5), Vec2::new(to, 1.5)).unwrap().1[1];
-    assert_near(first_bend(1.0, 0.5, 4.5), [1.7, 2.3]);
-    assert_near(first_bend(-1.0, 0.5, 4.5), [1.7, 0.7]);
-    assert_near(first_bend(1.0, 4.5, 0.5), [3.3, 0.7]);
+    let first_point = |side, from, to| route(&map, side, Vec2::new(from, 1.5), Vec2::new(to, 1.5)).unwrap().1[1];
+    assert_near(first_point(1.0, 0.5, 4.5), [1.7, 2.3]);
+    assert_near(first_point(-1.0, 0.5, 4.5), [1.7, 0.7]);
+    assert_near(first_point(1.0, 4.5, 0.5), [3.3, 0.7]);
 }
 
 #[test]
@@ -128,12 +128,12 @@ proptest! {
     ) {
         let (whole, half) = (map(&grid, cell_size), map(&halved(&grid), cell_size / 2.0));
         let stands = |map: &NavMap, at: Vec2| map.ground.standing_room(at * cell_size);
-        let allowance = if whole.ground.has_slow_ground() { 0.02 } else { 0.001 };
+        let tolerance = if whole.ground.has_slow_ground() { 0.02 } else { 0.001 };
         for ends in positions.windows(2) {
             let (from, to) = (stands(&whole, ends[0]), stands(&whole, ends[1]));
             prop_assert!(from.distance(stands(&half, ends[0])) < 1e-4);
             let [before, after] = [&whole, &half].map(|map| route(map, 0.0, from, to).map_or(-1.0, |(cost, _)| cost));
-            prop_assert!((before - after).abs() <= allowance * before.abs(), "{before} against {after}");
+            prop_assert!((before - after).abs() <= tolerance * before.abs(), "{before} against {after}");
         }
     }
 

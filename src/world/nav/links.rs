@@ -1,4 +1,4 @@
-//! Routes that may cross links: a small search over the links, with walks between them.
+//! Routes that may cross links: Dijkstra's algorithm over the links, with walks between them as its edges.
 
 use std::sync::OnceLock;
 
@@ -9,49 +9,45 @@ use super::path_point::{LinkCost, PathPoint};
 use super::ties::TIE;
 use crate::world::level::{Link, Who};
 
-/// One way across a link.
+/// A link in one direction.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::world) struct DirectedLink {
     pub entry: Vec2,
     pub exit: Vec2,
-    pub passage: LinkCost,
+    pub cost: LinkCost,
 }
 
-/// The crossings that are open to guards, or to intruders.
+/// The directed links that are open to guards, or to intruders.
 #[derive(Debug)]
 pub(super) struct Links {
-    pub crossings: Vec<DirectedLink>,
-    /// From each crossing's exit, the cost of the walk to each entry.
+    pub directed: Vec<DirectedLink>,
+    /// From each link's exit, the cost of the walk to each entry.
     walks: Vec<OnceLock<Box<[f32]>>>,
 }
 
-/// The search's state at one crossing.
+/// The search's state at one link.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LinkLabel {
-    /// To be at its exit.
+    /// The cost of reaching its exit.
     cost: f32,
     previous: Option<usize>,
-    /// The crossing after it on the best route, once that is known.
+    /// The link after it on the best route, once that is known.
     next: Option<usize>,
     settled: bool,
 }
 
-/// Appends a walk's bends to a path, and returns its cost.
+/// Appends a walk's points to a path, and returns its cost.
 pub(super) type Walk<'a> = &'a mut dyn FnMut(Vec2, Vec2, &mut Vec<PathPoint>) -> Result<f32, NoRoute>;
 
 impl Links {
     pub fn new(ground: &Ground, links: &[Link], party: Who) -> Self {
-        let place = |point| ground.standing_room(ground.position(point));
-        let crossings = links.iter().flat_map(|link| {
-            let passage = LinkCost { time: link.time, open_to_guards: link.who != Who::Intruders };
-            link.crossings(party).map(move |(entry, exit)| DirectedLink {
-                entry: place(entry),
-                exit: place(exit),
-                passage,
-            })
+        let directed = links.iter().flat_map(|link| {
+            let cost = LinkCost { time: link.time, open_to_guards: link.who != Who::Intruders };
+            let ends = link.directions(party).map(|(entry, exit)| (ground.stand_at(entry), ground.stand_at(exit)));
+            ends.map(move |(entry, exit)| DirectedLink { entry, exit, cost })
         });
-        let crossings: Vec<DirectedLink> = crossings.collect();
-        Self { walks: crossings.iter().map(|_| OnceLock::new()).collect(), crossings }
+        let directed: Vec<DirectedLink> = directed.collect();
+        Self { walks: directed.iter().map(|_| OnceLock::new()).collect(), directed }
     }
 
     /// Replaces `regions` with `start` and every region that these links lead to from it.
@@ -60,8 +56,8 @@ impl Links {
         regions.push(start);
         let mut visited = 0;
         while let Some(&region) = regions.get(visited) {
-            for way in self.crossings.iter().filter(|way| ground.region(way.entry) == Some(region)) {
-                regions.extend(ground.region(way.exit).filter(|beyond| !regions.contains(beyond)));
+            for link in self.directed.iter().filter(|link| ground.region(link.entry) == Some(region)) {
+                regions.extend(ground.region(link.exit).filter(|beyond| !regions.contains(beyond)));
             }
             visited += 1;
         }
@@ -70,7 +66,8 @@ impl Links {
     /// Appends the quickest route to `path`. A link costs the metres that could be walked in its time at `speed`.
     pub fn route(
         &self,
-        (from, to): (Vec2, Vec2),
+        from: Vec2,
+        to: Vec2,
         speed: f32,
         walk: Walk,
         labels: &mut Vec<LinkLabel>,
@@ -84,16 +81,16 @@ impl Links {
         };
         let on_foot = cost_of(from, to);
         let (mut best, mut last) = (on_foot.unwrap_or(f32::INFINITY), None);
-        let toll = |crossing: &DirectedLink| crossing.passage.time * speed;
+        let toll = |link: &DirectedLink| link.cost.time * speed;
 
         labels.clear();
-        labels.extend(self.crossings.iter().map(|crossing| {
-            let promising = from.distance(crossing.entry) + toll(crossing) < best;
-            let approach = promising.then(|| cost_of(from, crossing.entry).ok()).flatten().unwrap_or(f32::INFINITY);
-            LinkLabel { cost: approach + toll(crossing), previous: None, next: None, settled: false }
+        labels.extend(self.directed.iter().map(|link| {
+            let promising = from.distance(link.entry) + toll(link) < best;
+            let approach = promising.then(|| cost_of(from, link.entry).ok()).flatten().unwrap_or(f32::INFINITY);
+            LinkLabel { cost: approach + toll(link), previous: None, next: None, settled: false }
         }));
         while let Some(index) = cheapest_open(labels).filter(|&index| labels[index].cost < best) {
-            let (exit, so_far) = (self.crossings[index].exit, labels[index].cost);
+            let (exit, so_far) = (self.directed[index].exit, labels[index].cost);
             labels[index].settled = true;
             if so_far + exit.distance(to) < best
                 && let Some(rest) = cost_of(exit, to).ok().filter(|rest| so_far + rest < best - TIE)
@@ -101,11 +98,11 @@ impl Links {
                 (best, last) = (so_far + rest, Some(index));
             }
             let walks = self.walks[index].get_or_init(|| {
-                self.crossings.iter().map(|next| cost_of(exit, next.entry).unwrap_or(f32::INFINITY)).collect()
+                self.directed.iter().map(|next| cost_of(exit, next.entry).unwrap_or(f32::INFINITY)).collect()
             });
-            for ((label, crossing), walk) in labels.iter_mut().zip(&self.crossings).zip(walks) {
-                if so_far + walk + toll(crossing) < label.cost - TIE {
-                    (label.cost, label.previous) = (so_far + walk + toll(crossing), Some(index));
+            for ((label, link), walk) in labels.iter_mut().zip(&self.directed).zip(walks) {
+                if so_far + walk + toll(link) < label.cost - TIE {
+                    (label.cost, label.previous) = (so_far + walk + toll(link), Some(index));
                 }
             }
         }
@@ -117,9 +114,9 @@ impl Links {
         }
         let mut here = from;
         for index in std::iter::successors(first, |&index| labels[index].next) {
-            let DirectedLink { entry, exit, passage } = self.crossings[index];
+            let DirectedLink { entry, exit, cost } = self.directed[index];
             walk(here, entry, path)?;
-            path.push(PathPoint { at: exit, link: Some(passage) });
+            path.push(PathPoint { at: exit, link: Some(cost) });
             here = exit;
         }
         walk(here, to, path).map(|_| best)

@@ -9,7 +9,7 @@ use super::destination::Destination;
 use super::ground::{Ground, NoRoute};
 use super::lattice::Lattice;
 use super::links::{DirectedLink, LinkLabel, Links};
-use super::path_point::{MOST_BENDS, PathPoint};
+use super::path_point::{MOST_POINTS, PathPoint};
 use super::router::{RouteRequest, Router, Scratch};
 use super::spots::Spots;
 use crate::world::level::{Level, Who};
@@ -24,7 +24,7 @@ pub(in crate::world) struct NavMap {
     intruder_links: Links,
     lattice: OnceLock<Lattice>,
     spots: OnceLock<Spots>,
-    outline: OnceLock<Boundary>,
+    boundary: OnceLock<Boundary>,
 }
 
 /// Who a route is for, which decides the links that it may use and whether they are worth their time.
@@ -59,10 +59,10 @@ impl NavMap {
             intruder_links: Links::new(&ground, &level.links, Who::Intruders),
             spots: OnceLock::new(),
             lattice: OnceLock::new(),
-            outline: OnceLock::new(),
+            boundary: OnceLock::new(),
             ground,
         };
-        let destinations = destinations(&map.ground, level, &map.intruder_links.crossings);
+        let destinations = destinations(&map.ground, level, &map.intruder_links.directed);
         map.quickest.as_mut().unwrap_or(&mut map.shortest).expect(destinations);
         map
     }
@@ -82,31 +82,30 @@ impl NavMap {
     }
 
     /// Each way across a link that is open to intruders.
-    pub fn intruder_crossings(&self) -> &[DirectedLink] {
-        &self.intruder_links.crossings
+    pub fn intruder_links(&self) -> &[DirectedLink] {
+        &self.intruder_links.directed
     }
 
     pub fn spots(&self) -> &Spots {
-        let links = self.intruder_crossings().iter().map(|way| [way.entry, way.exit]);
+        let links = self.intruder_links().iter().map(|link| [link.entry, link.exit]);
         self.spots.get_or_init(|| Spots::new(&self.ground, links))
     }
 
     /// An intruder's way across the nearest link whose entry it can walk straight to within `reach` metres.
     #[cfg(feature = "play")]
-    pub fn way_across(&self, from: Vec2, reach: f32) -> Option<[PathPoint; 2]> {
-        let crossings = self.intruder_links.crossings.iter();
-        let near = crossings.filter(|way| from.distance(way.entry) <= reach && self.ground.is_free(from, way.entry));
-        let way = near.min_by(|a, b| from.distance(a.entry).total_cmp(&from.distance(b.entry)))?;
-        Some([way.entry.into(), PathPoint { at: way.exit, link: Some(way.passage) }])
+    pub fn nearest_link(&self, from: Vec2, reach: f32) -> Option<[PathPoint; 2]> {
+        let directed = self.intruder_links.directed.iter();
+        let near = directed.filter(|link| from.distance(link.entry) <= reach && self.ground.is_free(from, link.entry));
+        let link = near.min_by(|a, b| from.distance(a.entry).total_cmp(&from.distance(b.entry)))?;
+        Some([link.entry.into(), PathPoint { at: link.exit, link: Some(link.cost) }])
     }
 }
 
 /// The ends of an intruder's walks, each with their other ends: its goals, its starts, and the entries of its links.
-fn destinations(ground: &Ground, level: &Level, crossings: &[DirectedLink]) -> impl Iterator<Item = Destination> {
-    let [starts, goals] = [&level.starts, &level.goals].map(|points| -> Vec<Vec2> {
-        points.iter().map(|&point| ground.standing_room(ground.position(point))).collect()
-    });
-    let (entries, exits): (Vec<Vec2>, Vec<Vec2>) = crossings.iter().map(|way| (way.entry, way.exit)).unzip();
+fn destinations(ground: &Ground, level: &Level, directed: &[DirectedLink]) -> impl Iterator<Item = Destination> {
+    let [starts, goals] =
+        [&level.starts, &level.goals].map(|points| Vec::from_iter(points.iter().map(|&at| ground.stand_at(at))));
+    let (entries, exits): (Vec<Vec2>, Vec<Vec2>) = directed.iter().map(|link| (link.entry, link.exit)).unzip();
     [&goals[..], &starts, &entries].concat().into_iter().map(move |at| {
         let legs = starts.iter().copied().zip(goals.first().into_iter().copied().cycle());
         let legs = legs.chain(goals.windows(2).map(|leg| (leg[0], leg[1])));
@@ -129,12 +128,12 @@ pub(in crate::world) struct Navigator<'a> {
 impl<'a> Navigator<'a> {
     pub fn new(map: &'a NavMap) -> Self {
         let scratch = map.quickest.as_ref().unwrap_or(&map.shortest).scratch();
-        let labels = Vec::with_capacity(map.guard_links.crossings.len().max(map.intruder_links.crossings.len()));
+        let labels = Vec::with_capacity(map.guard_links.directed.len().max(map.intruder_links.directed.len()));
         let regions = Vec::with_capacity(labels.capacity() + 1);
-        Self { map, scratch, labels, regions, spare_path: Vec::with_capacity(MOST_BENDS) }
+        Self { map, scratch, labels, regions, spare_path: Vec::with_capacity(MOST_POINTS) }
     }
 
-    /// Appends the quickest route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
+    /// Appends the quickest route's points and then `to` to `path`, and returns its cost in metres of plain floor.
     #[inline]
     pub fn route(
         &mut self,
@@ -143,7 +142,7 @@ impl<'a> Navigator<'a> {
         to: Vec2,
         path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
-        self.route_within(traveller, (from, to), f32::INFINITY, path)
+        self.route_within(traveller, from, to, f32::INFINITY, path)
     }
 
     /// The same, but a route that costs more than `most` may be reported as none, which spares a search of a maze.
@@ -151,37 +150,38 @@ impl<'a> Navigator<'a> {
     pub fn route_within(
         &mut self,
         traveller: Traveller,
-        (from, to): (Vec2, Vec2),
+        from: Vec2,
+        to: Vec2,
         most: f32,
         path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
         let map = self.map;
         if traveller.straight && map.ground.is_free(from, to) {
             path.push(to.into());
-            return Ok(map.ground.effort(from, to));
+            return Ok(map.ground.walk_cost(from, to));
         }
         let router = map.quickest.as_ref().unwrap_or(&map.shortest);
         let links = map.links(traveller.party);
-        // The walks between links are kept for other queries.
-        let most = if links.crossings.is_empty() { most } else { f32::INFINITY };
+        // The walks between links are cached for other queries, so they must not be cut short.
+        let most = if links.directed.is_empty() { most } else { f32::INFINITY };
         let mut walk = |from, to, path: &mut Vec<PathPoint>| {
             router.route(&map.ground, RouteRequest { from, to, side: traveller.side, most }, &mut self.scratch, path)
         };
-        if links.crossings.is_empty() {
+        if links.directed.is_empty() {
             return walk(from, to, path);
         }
-        links.route((from, to), traveller.speed, &mut walk, &mut self.labels, path)
+        links.route(from, to, traveller.speed, &mut walk, &mut self.labels, path)
     }
 
     /// The nearest place to `to`, in a straight line, where a body fits and that a party can get to from `from`, on
     /// foot or by its links. It is `from` if that is off the floor.
     pub fn nearest_reachable(&mut self, party: Who, from: Vec2, to: Vec2) -> Vec2 {
-        let NavMap { ground, outline, .. } = self.map;
+        let NavMap { ground, boundary, .. } = self.map;
         let (Some(start), end) = (ground.region(from), ground.region(to)) else { return from };
         if end != Some(start) {
             self.map.links(party).regions_from(ground, start, &mut self.regions);
             if end.is_none_or(|end| !self.regions.contains(&end)) {
-                return outline.get_or_init(|| Boundary::new(ground)).nearest(&self.regions, from, to).unwrap_or(from);
+                return boundary.get_or_init(|| Boundary::new(ground)).nearest(&self.regions, from, to).unwrap_or(from);
             }
         }
         ground.standing_room(to)
@@ -203,15 +203,9 @@ impl<'a> Navigator<'a> {
             return false;
         }
         self.spare_path.clear();
+        let request = RouteRequest { from, to, side: 0.0, most: reach };
         ground.is_open(from, to)
-            || shortest
-                .route(
-                    ground,
-                    RouteRequest { from, to, side: 0.0, most: reach },
-                    &mut self.scratch,
-                    &mut self.spare_path,
-                )
-                .is_ok_and(|way| way <= reach)
+            || shortest.route(ground, request, &mut self.scratch, &mut self.spare_path).is_ok_and(|cost| cost <= reach)
     }
 
     /// The spot that stands for a position, if that is on the floor.

@@ -1,4 +1,4 @@
-//! Exact tests of a segment against a set of cells.
+//! Exact tests of a segment against a set of cells, by conservative rasterisation in fixed point.
 
 use std::ops::Range;
 
@@ -223,7 +223,7 @@ mod tests {
             let mask = Mask::with_ring(&grid, 1.0, margin as i32 + 1, |x, y| grid.at(x, y) == Terrain::Wall);
             let margin_cells = f64::from(margin);
             let (from, to, margin) = (Vec2::from_slice(&ends), Vec2::from_slice(&ends[2..]), Inflation::cells(margin));
-            let [surely, perhaps] = [1e-4, -1e-4].map(|doubt| plainly_clear(&grid, from, to, margin_cells + doubt));
+            let [surely, perhaps] = [1e-4, -1e-4].map(|error| plainly_clear(&grid, from, to, margin_cells + error));
             let clear = mask.is_clear(from, to, margin);
             prop_assert!(surely <= clear && clear <= perhaps);
             prop_assert_eq!(clear, mask.all_cells(from, to, margin, |x, y| grid.at(x, y) != Terrain::Wall));

@@ -1,6 +1,5 @@
 //! Finding the way, and what can be seen from where.
 
-mod banks;
 mod blocks;
 mod borders;
 mod boundary;
@@ -25,6 +24,7 @@ mod paged;
 mod path_point;
 mod queue;
 mod router;
+mod slow_edges;
 mod spots;
 mod thinning;
 mod ties;
@@ -39,7 +39,7 @@ pub use ground::NoRoute;
 pub(super) use lattice::{BORDER, Lattice, elbow};
 pub(super) use links::DirectedLink;
 pub(super) use map::{NavMap, Navigator, Traveller};
-pub(super) use path_point::{LinkCost, MOST_BENDS, PathPoint};
+pub(super) use path_point::{LinkCost, MOST_POINTS, PathPoint, walks};
 pub(super) use queue::Queue;
 pub(super) use spots::Spots;
 pub(super) use walker::{Leg, LinkProgress, Walker};

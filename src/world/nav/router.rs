@@ -1,4 +1,5 @@
-//! Quickest taut routes between any two positions.
+//! Any-angle shortest paths between two positions, on the visibility graph. A small level looks them up in a table that
+//! Dijkstra's algorithm fills, and a large one runs A*.
 
 use std::sync::OnceLock;
 
@@ -10,7 +11,7 @@ use super::destination::{Destination, Tree};
 use super::ground::{Ground, NoRoute};
 use super::path_point::PathPoint;
 use super::queue::Queue;
-use super::ties::{TIE, Tie, allowance};
+use super::ties::{TIE, Tie, tolerance};
 
 /// The trees of all destinations hold no more hops than this, which is 512 MB, unless one alone does.
 const MOST_TREE_HOPS: usize = 64 << 20;
@@ -46,7 +47,7 @@ pub(super) struct Scratch {
     frontier: Frontier,
 }
 
-/// That of a search over the corners.
+/// The working space of an A* search over the corners.
 #[derive(Debug)]
 struct Frontier {
     hops: Vec<NextCorner>,
@@ -54,11 +55,12 @@ struct Frontier {
     open: Queue,
 }
 
-/// The legs that a route might begin with, and those that it might end with.
-type Ends<'a> = (&'a mut [CornerLeg], &'a mut [CornerLeg]);
-
-/// A route's cost, its first corner, and the way on from there.
-type BestRoute<'a> = (f32, u32, &'a [NextCorner]);
+struct BestRoute<'a> {
+    cost: f32,
+    first_corner: u32,
+    /// The next corner from each corner.
+    hops: &'a [NextCorner],
+}
 
 /// One query's ends, and the cost to beat.
 #[derive(Clone, Copy)]
@@ -85,9 +87,8 @@ impl Router {
     /// Tells it where many routes will end, the most important first.
     pub fn expect(&mut self, destinations: impl Iterator<Item = Destination>) {
         if self.corners.is_large() {
-            self.destinations = destinations
-                .take(MOST_TREE_HOPS.div_ceil(Destination::TREES * self.corners.all.len().max(1)))
-                .collect();
+            let room = MOST_TREE_HOPS.div_ceil(Destination::TREES * self.corners.all.len().max(1));
+            self.destinations = destinations.take(room).collect();
         }
     }
 
@@ -106,7 +107,7 @@ impl Router {
         }
     }
 
-    /// Appends the route's bends and then `to` to `path`, and returns its cost in metres of plain floor.
+    /// Appends the route's points and then `to` to `path`, and returns its cost in metres of plain floor.
     #[inline]
     pub fn route(
         &self,
@@ -137,15 +138,15 @@ impl Router {
     ) -> Result<f32, NoRoute> {
         let Query { ground, from, to, limit, .. } = query;
         let cell = |position| ground.floor_index(position).ok_or(NoRoute::OffFloor);
-        let cells = (cell(from)?, cell(to)?);
-        if !ground.are_joined(cells.0, cells.1) {
+        let (from_cell, to_cell) = (cell(from)?, cell(to)?);
+        if !ground.are_joined(from_cell, to_cell) {
             return Err(NoRoute::Disconnected);
         }
         if !(ground.fits(from) && ground.fits(to)) {
             return self.route_by_standing_room(query, scratch, path);
         }
         let Scratch { first_legs, last_legs, frontier } = scratch;
-        let firsts = self.corners.in_reach(ground, cells.0).legs((from, to), limit, first_legs);
+        let firsts = self.corners.in_reach(ground, from_cell).legs(from, to, limit, first_legs);
         let trees = |root: Vec2, other_end: Vec2| {
             let destination = self.destinations.iter().find(|destination| destination.at == root);
             destination.into_iter().flat_map(move |destination| destination.trees(ground, &self.corners, other_end))
@@ -157,7 +158,7 @@ impl Router {
                 return Ok(cost);
             }
         }
-        let lasts = self.corners.in_reach(ground, cells.1).legs((to, from), limit, last_legs);
+        let lasts = self.corners.in_reach(ground, to_cell).legs(to, from, limit, last_legs);
         for (tree, holds) in trees(from, to) {
             let back = Query { from: to, to: from, side: -query.side, limit: limit.min(holds), ..query };
             let length = path.len();
@@ -167,14 +168,14 @@ impl Router {
                 return Ok(cost);
             }
         }
-        let cost = self.by_corners(query, (firsts, lasts), frontier, path).or(straight).or_else(|| {
+        let cost = self.by_corners(query, firsts, lasts, frontier, path).or(straight).or_else(|| {
             // A search that was cut short is no sign that the lists missed a corner.
             if self.table.is_empty() && query.most.is_finite() {
                 return None;
             }
-            self.corners.exact_legs(ground, (from, to), first_legs);
-            self.corners.exact_legs(ground, (to, from), last_legs);
-            self.by_corners(query, (first_legs, last_legs), frontier, path)
+            self.corners.exact_legs(ground, from, to, first_legs);
+            self.corners.exact_legs(ground, to, from, last_legs);
+            self.by_corners(query, first_legs, last_legs, frontier, path)
         });
         cost.inspect(|_| path.push(to.into())).ok_or(NoRoute::Disconnected)
     }
@@ -199,31 +200,38 @@ impl Router {
         Ok(from.distance(start) + cost + end.distance(to))
     }
 
-    /// Appends the bends of the best route that begins and ends with the given legs.
-    fn by_corners(&self, query: Query, legs: Ends, frontier: &mut Frontier, path: &mut Vec<PathPoint>) -> Option<f32> {
-        let (Query { ground, from, to, side, .. }, (first_legs, last_legs)) = (query, legs);
-        let (cost, first, hops) = match self.table.is_empty() {
-            true => self.search(query, (first_legs, last_legs), frontier)?,
-            false => self.look_up(query, (first_legs, last_legs))?,
+    /// Appends the path points of the best route that begins and ends with the given legs.
+    fn by_corners(
+        &self,
+        query: Query,
+        first_legs: &mut [CornerLeg],
+        last_legs: &mut [CornerLeg],
+        frontier: &mut Frontier,
+        path: &mut Vec<PathPoint>,
+    ) -> Option<f32> {
+        let Query { ground, from, to, side, .. } = query;
+        let BestRoute { cost, first_corner, hops } = match self.table.is_empty() {
+            true => self.search(query, first_legs, last_legs, frontier)?,
+            false => self.look_up(query, first_legs, last_legs)?,
         };
         if side != 0.0 {
             let (tie, length) = (Tie { ground, corners: &self.corners, from, to, cost, side }, path.len());
             let settled = if self.table.is_empty() {
-                tie.settle((first_legs, last_legs), |corner| hops[corner as usize].cost, path)
+                tie.settle(first_legs, last_legs, |corner| hops[corner as usize].cost, path)
             } else {
-                let tying = self.tying_last_legs(query, cost, (first_legs, last_legs));
+                let tying = self.tying_last_legs(query, cost, first_legs, last_legs);
                 let last_legs = &last_legs[..tying];
                 let by =
                     |last: &CornerLeg, corner: u32| self.hops_to(ground, last.corner)[corner as usize].cost + last.cost;
                 let to_go = |corner| last_legs.iter().map(|last| by(last, corner)).fold(f32::INFINITY, f32::min);
-                tie.settle((first_legs, last_legs), to_go, path)
+                tie.settle(first_legs, last_legs, to_go, path)
             };
             if settled.is_some() {
                 return Some(cost);
             }
             path.truncate(length);
         }
-        self.corners.follow(hops, first, path);
+        self.corners.follow(hops, first_corner, path);
         Some(cost)
     }
 
@@ -237,16 +245,16 @@ impl Router {
     ) -> Option<f32> {
         let Query { ground, from, to, side, .. } = query;
         let to_go = |corner: u32| tree.hops[corner as usize].cost;
-        let hope = |leg: &CornerLeg| leg.cost + to_go(leg.corner);
-        first_legs.sort_unstable_by_key(|leg| u64::from(hope(leg).to_bits()) << 32 | u64::from(leg.corner));
+        let lower_bound = |leg: &CornerLeg| leg.cost + to_go(leg.corner);
+        first_legs.sort_unstable_by_key(|leg| u64::from(lower_bound(leg).to_bits()) << 32 | u64::from(leg.corner));
         let (mut limit, mut best) = (query.limit, None);
         for leg in first_legs.iter_mut() {
-            if hope(leg) >= limit {
+            if lower_bound(leg) >= limit {
                 break;
             }
             self.corners.check(ground, from, leg);
-            if hope(leg) < limit {
-                (limit, best) = (hope(leg) - TIE, Some((hope(leg), leg.corner)));
+            if lower_bound(leg) < limit {
+                (limit, best) = (lower_bound(leg) - TIE, Some((lower_bound(leg), leg.corner)));
             }
         }
         let (Some((cost, first)), length) = (best, path.len()) else {
@@ -255,7 +263,7 @@ impl Router {
             return None;
         };
         let tie = Tie { ground, corners: &self.corners, from, to, cost, side };
-        if side == 0.0 || tie.settle((first_legs, &tree.last_legs), to_go, path).is_none() {
+        if side == 0.0 || tie.settle(first_legs, &tree.last_legs, to_go, path).is_none() {
             path.truncate(length);
             self.corners.follow(&tree.hops, first, path);
         }
@@ -263,8 +271,8 @@ impl Router {
     }
 
     /// Checks the last legs with which a route may tie with `cost`, moves them to the front, and counts them.
-    fn tying_last_legs(&self, query: Query, cost: f32, (first_legs, last_legs): Ends) -> usize {
-        let (limit, mut count) = (cost + allowance(cost), 0);
+    fn tying_last_legs(&self, query: Query, cost: f32, first_legs: &[CornerLeg], last_legs: &mut [CornerLeg]) -> usize {
+        let (limit, mut count) = (cost + tolerance(cost), 0);
         for index in 0..last_legs.len() {
             let last = &mut last_legs[index];
             if last.bound <= limit && self.least_by(query.ground, first_legs, last) <= limit {
@@ -286,7 +294,12 @@ impl Router {
     }
 
     /// Picks the best pair of a first and a last leg from the table, again whenever a check rules one out.
-    fn look_up(&self, query: Query, (first_legs, last_legs): Ends) -> Option<BestRoute<'_>> {
+    fn look_up(
+        &self,
+        query: Query,
+        first_legs: &mut [CornerLeg],
+        last_legs: &mut [CornerLeg],
+    ) -> Option<BestRoute<'_>> {
         // Slow ground makes the lists long, and trying the most promising legs first rules most of the rest out.
         if self.corners.weighted {
             first_legs.sort_unstable_by_key(|leg| (leg.bound.to_bits(), leg.corner));
@@ -313,7 +326,8 @@ impl Router {
             let rest = least - last.cost + TIE.max(least * 1e-6);
             let first = first_legs.iter_mut().find(|leg| leg.cost + hops[leg.corner as usize].cost <= rest)?;
             if self.corners.check(query.ground, query.from, first) & self.corners.check(query.ground, query.to, last) {
-                return Some((first.cost + hops[first.corner as usize].cost + last.cost, first.corner, hops));
+                let cost = first.cost + hops[first.corner as usize].cost + last.cost;
+                return Some(BestRoute { cost, first_corner: first.corner, hops });
             }
         }
     }
@@ -334,17 +348,23 @@ impl Router {
     }
 
     /// A* over the corners, from the destination back.
-    fn search<'a>(&self, query: Query, legs: Ends, frontier: &'a mut Frontier) -> Option<BestRoute<'a>> {
-        let ((first_legs, last_legs), Frontier { hops, touched, open }) = (legs, frontier);
+    fn search<'a>(
+        &self,
+        query: Query,
+        first_legs: &mut [CornerLeg],
+        last_legs: &mut [CornerLeg],
+        frontier: &'a mut Frontier,
+    ) -> Option<BestRoute<'a>> {
+        let Frontier { hops, touched, open } = frontier;
         touched.drain(..).for_each(|corner| hops[corner as usize] = NextCorner::UNREACHED);
         open.clear();
         let estimate = |corner: u32, cost: f32| cost + self.corners.all[corner as usize].at.distance(query.from);
         for (index, leg) in (0..).zip(&*last_legs) {
             open.push(leg.bound, index | LAST_LEG);
         }
-        let (mut limit, mut best) = (query.limit.min(query.most + allowance(query.most)), None);
+        let (mut limit, mut best) = (query.limit.min(query.most + tolerance(query.most)), None);
         // To choose among routes that tie, it must go on until it has found them all.
-        let beyond = |limit: f32| if query.side == 0.0 { limit } else { limit + TIE + allowance(limit) };
+        let beyond = |limit: f32| if query.side == 0.0 { limit } else { limit + TIE + tolerance(limit) };
         while let Some((bound, corner)) = open.pop().filter(|&(bound, _)| bound < beyond(limit)) {
             if corner & LAST_LEG != 0 {
                 let leg = &mut last_legs[(corner ^ LAST_LEG) as usize];
@@ -372,7 +392,7 @@ impl Router {
                 open.push(estimate(other, cost), other);
             });
         }
-        best.map(|(cost, first)| (cost, first, &hops[..]))
+        best.map(|(cost, first_corner)| BestRoute { cost, first_corner, hops })
     }
 }
 
@@ -404,9 +424,9 @@ mod tests {
             let ground = Ground::new(&Grid::new(10, 10, cells).unwrap(), 1.0);
             let [from, to] = [0, 2].map(|end| ground.standing_room(Vec2::from_slice(&ends[end..])));
             let cost = |router: Router| router.route(&ground, RouteRequest { from, to, side: 0.0, most: f32::INFINITY }, &mut router.scratch(), &mut Vec::new());
-            let allowance = if ground.has_slow_ground() { 0.03 } else { 1e-4 };
+            let tolerance = if ground.has_slow_ground() { 0.03 } else { 1e-4 };
             match (cost(Router::new(&ground, true)), cost(searching(&ground, true))) {
-                (Ok(by_table), Ok(by_search)) => prop_assert!((by_table - by_search).abs() <= allowance * by_search),
+                (Ok(by_table), Ok(by_search)) => prop_assert!((by_table - by_search).abs() <= tolerance * by_search),
                 (by_table, by_search) => prop_assert_eq!(by_table, by_search),
             }
         }
@@ -419,12 +439,12 @@ mod tests {
             let pillars = format!("{}.........", "......... .#.#.#.#. ".repeat(4));
             let ground = Ground::new(&Grid::from_drawing(&pillars).unwrap(), 1.0);
             let [from, to] = [0, 2].map(|end| ground.position([ends[end], ends[end + 1]].map(|n| f32::from(2 * n))));
-            let bends = |router: Router| {
+            let points = |router: Router| {
                 let mut path = Vec::new();
                 router.route(&ground, RouteRequest { from, to, side, most: f32::INFINITY }, &mut router.scratch(), &mut path).map(|_| path)
             };
-            let by_search = bends(searching(&ground, false));
-            prop_assert_eq!(bends(Router::new(&ground, false)), by_search);
+            let by_search = points(searching(&ground, false));
+            prop_assert_eq!(points(Router::new(&ground, false)), by_search);
         }
     }
 }

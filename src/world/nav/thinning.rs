@@ -23,12 +23,12 @@ const SMALL: f32 = 6.0;
 const TIE: f32 = 1e-3;
 
 pub(super) fn shorten_ranges(ground: &Ground, all: &mut [Corner]) {
-    let [least, most] = floor_cells(ground.grid()).map(|corner| corner * ground.cell_size());
+    let [least, most] = floor_cells(&ground.grid).map(|corner| corner * ground.cell_size);
     let (middle, extent) = (least.midpoint(most), (most - least).max_element());
-    let banks = all.iter().zip(0..).filter(|(corner, _)| !corner.is_of_wall());
-    let mut left: Vec<(u64, u32)> = banks.map(|(_, index)| (0, index)).collect();
+    let slow = all.iter().zip(0..).filter(|(corner, _)| !corner.is_of_wall());
+    let mut left: Vec<(u64, u32)> = slow.map(|(_, index)| (0, index)).collect();
     let sides = std::iter::successors(Some(SIDE), |side| Some(2.0 * side));
-    for side in sides.skip_while(|&side| side < ground.cell_size()).take_while(|&side| side < extent) {
+    for side in sides.skip_while(|&side| side < ground.cell_size).take_while(|&side| side < extent) {
         let range = side * RANGES[usize::from(side >= SMALL)];
         // From 1 up, so that casting rounds down.
         let shift = (extent / side).ceil() + 1.5;
@@ -39,12 +39,13 @@ pub(super) fn shorten_ranges(ground: &Ground, all: &mut [Corner]) {
         }
         left.sort_unstable();
         let mut kept = Vec::new();
-        for block in left.chunk_by(|a, b| a.0 == b.0) {
+        for block in left.chunk_by(|(a, _), (b, _)| a == b) {
             if block.len() <= CROWD {
                 kept.extend(block);
                 continue;
             }
-            let origin = Vec2::new(block[0].0 as u32 as f32, (block[0].0 >> 32) as f32);
+            let (key, _) = block[0];
+            let origin = Vec2::new(key as u32 as f32, (key >> 32) as f32);
             let ends = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|end| middle + (origin + end - shift) * side);
             let gaps = |corner: &Corner| ends.map(|end| corner.at.distance(end));
             let nearest = block.iter().fold([f32::INFINITY; 4], |nearest, &(_, index)| {

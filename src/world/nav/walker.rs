@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::ground::{Ground, NoRoute};
 use super::map::{Navigator, Traveller};
-use super::path_point::{LinkCost, MOST_BENDS, PathPoint};
+use super::path_point::{LinkCost, MOST_POINTS, PathPoint};
 
 #[derive(Debug, Clone, Default)]
 pub(in crate::world) struct Walker {
@@ -12,12 +12,12 @@ pub(in crate::world) struct Walker {
     /// Where it was when the tick began, or where it came out of a link during it.
     pub was_at: Vec2,
     /// The link that it is on. It cannot stop or turn back there.
-    pub transit: Option<LinkProgress>,
+    pub link: Option<LinkProgress>,
     path: Vec<PathPoint>,
     next: usize,
     /// `next` when the tick began.
     was_next: usize,
-    /// The way to the next bend, once it has been measured.
+    /// The way to the next path point, once it has been measured.
     pub leg: Option<Leg>,
 }
 
@@ -33,19 +33,19 @@ pub(in crate::world) struct Leg {
 #[derive(Debug, Clone, Copy)]
 pub(in crate::world) struct LinkProgress {
     pub exit: Vec2,
-    pub passage: LinkCost,
+    pub cost: LinkCost,
     /// In seconds.
     elapsed: f32,
 }
 
 impl Walker {
     pub fn new(at: Vec2) -> Self {
-        Self { at, was_at: at, transit: None, path: Vec::with_capacity(MOST_BENDS), next: 0, was_next: 0, leg: None }
+        Self { at, was_at: at, link: None, path: Vec::with_capacity(MOST_POINTS), next: 0, was_next: 0, leg: None }
     }
 
-    /// Makes room for a route of so many bends.
-    pub fn reserve(&mut self, bends: usize) {
-        self.path.reserve(bends);
+    /// Makes room for a route of so many points.
+    pub fn reserve(&mut self, points: usize) {
+        self.path.reserve(points);
     }
 
     /// Becomes a copy of another, in its own room.
@@ -63,7 +63,7 @@ impl Walker {
 
     /// Adds the quickest route from the end of the present one. Without one, it stops.
     pub fn go_on_to(&mut self, navigator: &mut Navigator, traveller: Traveller, to: Vec2) -> Result<(), NoRoute> {
-        let from = self.ahead().last().map(|end| end.at).or(self.transit.map(|transit| transit.exit));
+        let from = self.ahead().last().map(|end| end.at).or(self.link.map(|link| link.exit));
         navigator.route(traveller, from.unwrap_or(self.at), to, &mut self.path).map(drop).inspect_err(|_| self.stop())
     }
 
@@ -85,7 +85,7 @@ impl Walker {
         leg.map_or(self.at - self.was_at, |leg| leg.direction)
     }
 
-    /// The bends that it has passed in this tick.
+    /// The path points that it has passed in this tick.
     pub fn passed(&self) -> &[PathPoint] {
         &self.path[self.was_next..self.next]
     }
@@ -95,7 +95,7 @@ impl Walker {
         (self.next, self.was_next, self.leg) = (0, 0, None);
     }
 
-    /// The bends still to come, and then the destination.
+    /// The path points still to come, and then the destination.
     pub fn ahead(&self) -> &[PathPoint] {
         &self.path[self.next..]
     }
@@ -112,14 +112,14 @@ impl Walker {
 
     /// Whether it will spend the next tick on a link too.
     pub fn is_crossing(&self) -> bool {
-        self.transit.is_some_and(|transit| !is_over(transit.elapsed, transit.passage.time))
+        self.link.is_some_and(|link| !is_over(link.elapsed, link.cost.time))
     }
 
     /// Begins a tick, in which it stands unless it is then told to advance.
     pub fn rest(&mut self) {
         (self.was_at, self.was_next) = (self.at, self.next);
         if !self.is_crossing() {
-            self.transit = None;
+            self.link = None;
         }
     }
 
@@ -128,9 +128,9 @@ impl Walker {
     pub fn advance(&mut self, ground: &Ground, stride: f32, dt: f32) {
         let stride = if ground.has_slow_ground() { stride / ground.terrain(self.at).slowness() } else { stride };
         match (&mut self.leg, self.path.get(self.next)) {
-            (Some(leg), Some(bend)) if leg.left > stride => {
+            (Some(leg), Some(point)) if leg.left > stride => {
                 leg.left -= stride;
-                self.at = bend.at - leg.direction * leg.left;
+                self.at = point.at - leg.direction * leg.left;
             }
             _ => self.turn_corners(stride, dt),
         }
@@ -138,25 +138,25 @@ impl Walker {
 
     fn turn_corners(&mut self, mut stride: f32, dt: f32) {
         self.leg = None;
-        while let Some(&PathPoint { at: bend, link }) = self.path.get(self.next).filter(|_| self.transit.is_none()) {
-            let gap = self.at.distance(bend);
+        while let Some(&PathPoint { at: point, link }) = self.path.get(self.next).filter(|_| self.link.is_none()) {
+            let gap = self.at.distance(point);
             match link {
                 // A crossing starts with a tick of its own, so that nobody walks and jumps in the same one.
                 Some(_) if self.at != self.was_at => return,
-                Some(passage) => self.transit = Some(LinkProgress { exit: bend, passage, elapsed: 0.0 }),
+                Some(cost) => self.link = Some(LinkProgress { exit: point, cost, elapsed: 0.0 }),
                 None if gap > stride => {
-                    let direction = (bend - self.at) / gap;
+                    let direction = (point - self.at) / gap;
                     self.leg = (stride > 0.0).then_some(Leg { direction, left: gap - stride });
                     return self.at += direction * stride;
                 }
-                None => (self.at, stride) = (bend, stride - gap),
+                None => (self.at, stride) = (point, stride - gap),
             }
             self.next += 1;
         }
-        if let Some(transit) = &mut self.transit {
-            transit.elapsed += dt;
-            if is_over(transit.elapsed, transit.passage.time / 2.0) {
-                (self.at, self.was_at) = (transit.exit, transit.exit);
+        if let Some(link) = &mut self.link {
+            link.elapsed += dt;
+            if is_over(link.elapsed, link.cost.time / 2.0) {
+                (self.at, self.was_at) = (link.exit, link.exit);
             }
         }
     }
@@ -164,7 +164,7 @@ impl Walker {
     /// Takes back this tick's walk and steps to `place` instead, unless that would put a wall in its way.
     pub fn sidestep(&mut self, ground: &Ground, place: Vec2) -> bool {
         let onward = self.path.get(self.was_next).filter(|_| self.at != self.was_at);
-        let free = ground.is_free(self.was_at, place) && onward.is_none_or(|bend| ground.is_free(place, bend.at));
+        let free = ground.is_free(self.was_at, place) && onward.is_none_or(|point| ground.is_free(place, point.at));
         if free {
             if onward.is_none() {
                 self.stop();

@@ -11,13 +11,13 @@ pub(in crate::world) struct Waypoints {
     pub places: Vec<Vec2>,
     /// From each waypoint: where to, and the walking time at a metre a second times the edge's weight.
     edges: Vec<Vec<(usize, f64)>>,
-    /// The least that any edge costs for each metre between its ends, which keeps A*'s estimates hopeful.
+    /// The least that any edge costs for each metre between its ends, which keeps A*'s heuristic admissible.
     cheapest_rate: f64,
 }
 
 impl Waypoints {
     pub fn new(map: &NavMap, network: &Network) -> Self {
-        let place = |(_, point): &(String, _)| map.ground.standing_room(map.ground.position(*point));
+        let place = |(_, point): &(String, _)| map.ground.stand_at(*point);
         let places: Vec<Vec2> = network.waypoints.iter().map(place).collect();
         let (mut edges, mut cheapest_rate) = (vec![Vec::new(); places.len()], 1000.0_f64);
         let mut navigator = Navigator::new(map);
@@ -33,6 +33,6 @@ impl Waypoints {
 
     pub fn search(&self, algorithm: Algorithm, from: usize, to: usize) -> GraphSearchResult {
         let estimate = |node: usize| f64::from(self.places[node].distance(self.places[to])) * self.cheapest_rate;
-        search(algorithm, self.places.len(), (from, to), |node| self.edges[node].iter().copied(), estimate)
+        search(algorithm, self.places.len(), from, to, |node| self.edges[node].iter().copied(), estimate)
     }
 }

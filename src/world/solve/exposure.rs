@@ -7,13 +7,13 @@ use glam::Vec2;
 use super::gaits::Stride;
 use super::recording::{BLOCK, Pose, Recording, Track};
 use crate::brain::{Memory, Percept, Sighting};
-use crate::world::guard::{GuardModel, TOUCH, bearing, is_in_cone};
+use crate::world::guard::{GuardModel, TOUCH, bearing, closest_approach, is_in_cone};
 use crate::world::nav::{Ground, Navigator};
 
 /// A step in which a guard begins or ceases to sense is looked at in this many parts for each of its samples.
 const PARTS: u32 = 3;
 
-/// The room that a plan leaves for what it does not see of an episode.
+/// The margin that a plan leaves for the differences between its coarse time steps and a real episode.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct SafetyMargin {
     /// Added to every reach of the guards, in metres.
@@ -24,7 +24,7 @@ pub(super) struct SafetyMargin {
     pub samples: u32,
 }
 
-/// The guards that have sensed something and not yet forgotten it. A way that would stir more at once is given up.
+/// The guards that have sensed something and not yet forgotten it. A way that would alert more at once is given up.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Meters([GuardMeter; 3]);
 
@@ -102,21 +102,21 @@ impl<'a> Exposure<'a> {
         meters
     }
 
-    /// The meters after a step; `None` if a guard would react to it, or would sense it and it `may_stir` nobody.
-    pub fn after(&mut self, meters: Meters, motion: IntruderStep, may_stir: bool) -> Option<Meters> {
+    /// The meters after a step; `None` if a guard would react to it, or would sense it and `may_be_sensed` is false.
+    pub fn after(&mut self, meters: Meters, motion: IntruderStep, may_be_sensed: bool) -> Option<Meters> {
         let (mut after, mut count) = (Meters::default(), 0);
         let length = motion.from.distance(motion.to);
         let is_calm = !meters.0[0].is_in_use() && !meters.0[1].is_in_use() && !meters.0[2].is_in_use();
         for (guard, track) in self.recording.tracks.iter().enumerate() {
             let own = |meter: &&GuardMeter| usize::from(meter.guard) == guard && meter.is_in_use();
             let before = if is_calm { None } else { meters.0.iter().find(own) };
-            let reach = sight_reach(track.model).max(track.model.hearing_radius * motion.stride.noise);
+            let reach = sight_reach(track.model).max(track.model.senses.hearing_radius * motion.stride.noise);
             let block = track.blocks[motion.step as usize / BLOCK];
             if before.is_none() && !block.is_within(motion.to, reach + length + self.margin.distance) {
                 continue;
             }
             let before = before.copied().unwrap_or(GuardMeter { guard: guard as u16, ..GuardMeter::default() });
-            let meter = self.advance(track, before, motion, may_stir)?;
+            let meter = self.advance(track, before, motion, may_be_sensed)?;
             if meter.is_in_use() {
                 *after.0.get_mut(count)? = meter;
                 count += 1;
@@ -130,14 +130,14 @@ impl<'a> Exposure<'a> {
         track: &Track,
         meter: GuardMeter,
         motion: IntruderStep,
-        may_stir: bool,
+        may_be_sensed: bool,
     ) -> Option<GuardMeter> {
         let (was, pose) = (track.poses[motion.step as usize], track.poses[motion.step as usize + 1]);
         if self.touches([was, pose], [motion.from, motion.to]) {
             return None;
         }
         let last = self.senses(track.model, pose, motion.to, motion.stride.noise);
-        if last.any() && !may_stir {
+        if last.any() && !may_be_sensed {
             return None;
         }
         let between = |exposure: &mut Self, share: f32| {
@@ -152,24 +152,25 @@ impl<'a> Exposure<'a> {
         let first = Sensed { hears: last.hears || (meter.sensed.hears && between(self, 0.0).hears), ..meter.sensed };
         let samples = if pose.has_jerked { self.margin.samples.max(3) } else { self.margin.samples };
         let is_steady = first == last && (1..samples).all(|at| between(self, at as f32 / samples as f32) == last);
-        if !is_steady && !may_stir {
+        if !is_steady && !may_be_sensed {
             return None;
         }
 
-        // A part counts if either of its ends does, and parts that are alike are thought about together.
+        // A part counts if either of its ends does, and parts that are alike go to the brain together.
         let parts = if is_steady { 1 } else { (PARTS * self.margin.samples).max(samples) };
-        let (mut awareness, mut earlier, mut run) = (meter.awareness, first, (0.0, first));
+        let (mut awareness, mut earlier) = (meter.awareness, first);
+        let (mut run_start, mut run_sensed) = (0.0, first);
         for part in 0..parts {
             let [start, end] = [part, part + 1].map(|part| part as f32 / parts as f32);
             let later = if part + 1 == parts { last } else { between(self, end) };
             let sensed = Sensed { sees: earlier.sees | later.sees, hears: earlier.hears | later.hears };
-            if sensed != run.1 {
-                awareness = self.think(track, (meter.guard, awareness), motion, run.0..start, run.1)?;
-                run = (start, sensed);
+            if sensed != run_sensed {
+                awareness = self.think(track, meter.guard, awareness, motion, run_start..start, run_sensed)?;
+                (run_start, run_sensed) = (start, sensed);
             }
             earlier = later;
         }
-        awareness = self.think(track, (meter.guard, awareness), motion, run.0..1.0, run.1)?;
+        awareness = self.think(track, meter.guard, awareness, motion, run_start..1.0, run_sensed)?;
         Some(GuardMeter { sensed: last, awareness, ..meter })
     }
 
@@ -178,7 +179,8 @@ impl<'a> Exposure<'a> {
     fn think(
         &self,
         track: &Track,
-        (guard, awareness): (u16, f32),
+        guard: u16,
+        awareness: f32,
         motion: IntruderStep,
         part: Range<f32>,
         sensed: Sensed,
@@ -197,7 +199,7 @@ impl<'a> Exposure<'a> {
             light: (self.ground.terrain(at).light() * motion.stride.visibility).min(1.0).into(),
             speed: (motion.from.distance(motion.to) / self.seconds).into(),
         });
-        let in_range = sensed.sees && offset.length() <= track.model.attack_range;
+        let in_range = sensed.sees && offset.length() <= track.model.senses.attack_range;
         let percept = Percept { seen, heard: sensed.hears, in_range, ..Percept::default() };
         let mut memory = track.memories[step];
         memory.awareness = awareness.into();
@@ -210,7 +212,7 @@ impl<'a> Exposure<'a> {
         let squared = pose.at.distance_squared(at);
         let view = ViewCone::new(model, self.margin, self.ground.is_cover(at));
         let sees = view.holds(pose.facing, at - pose.at) && self.ground.has_line(pose.at, at);
-        let earshot = model.hearing_radius * noise;
+        let earshot = model.senses.hearing_radius * noise;
         let reach = earshot + self.margin.distance;
         let hears = earshot > 0.0 && squared <= reach * reach && self.navigator.is_within(pose.at, at, reach);
         Sensed { sees, hears }
@@ -220,12 +222,10 @@ impl<'a> Exposure<'a> {
     #[inline]
     pub fn touches(&self, [was, pose]: [Pose; 2], [from, to]: [Vec2; 2]) -> bool {
         let guard_from = if pose.has_jumped { pose.at } else { was.at };
-        let before = from - guard_from;
-        let change = to - pose.at - before;
-        let closing = -before.dot(change);
-        let share = if closing <= 0.0 { 0.0 } else { (closing / change.length_squared()).min(1.0) };
+        let (before, after) = (from - guard_from, to - pose.at);
+        let share = closest_approach(before, after);
         let reach = TOUCH + self.margin.distance;
-        (before + change * share).length_squared() <= reach * reach
+        (before + (after - before) * share).length_squared() <= reach * reach
             && self.ground.is_open(guard_from.lerp(pose.at, share), from.lerp(to, share))
     }
 }
@@ -242,7 +242,7 @@ pub(super) struct ViewCone {
 impl ViewCone {
     #[inline]
     pub fn new(model: &GuardModel, margin: SafetyMargin, is_cover: bool) -> Self {
-        let (near, far) = (model.near_radius + margin.distance, model.detection_radius + margin.distance);
+        let (near, far) = (model.senses.near_radius + margin.distance, model.senses.sight_radius + margin.distance);
         let far_squared = if is_cover { 0.0 } else { far * far };
         Self { near_squared: near * near, far_squared, cos_half_fov: model.cos_half_fov, lead: margin.distance / 2.0 }
     }
@@ -258,7 +258,7 @@ impl ViewCone {
 /// How far off a calm guard can see or touch, in metres.
 #[inline]
 pub(super) fn sight_reach(model: &GuardModel) -> f32 {
-    model.detection_radius.max(model.near_radius).max(TOUCH)
+    model.senses.sight_radius.max(model.senses.near_radius).max(TOUCH)
 }
 
 /// Advances a brain, and says whether the percept sent it to another state than it would have gone to anyway.

@@ -1,12 +1,12 @@
-//! A way that no patrol ever senses: A* over the graph, outside the guards' territory.
+//! A free route, which no patrol ever senses: A* with lazy edge checks, outside the area that the guards sense.
 
 use glam::Vec2;
 use serde::Serialize;
 
 use super::gaits::Gaits;
 use super::graph::Graph;
-use super::territory::Territory;
-use super::way::{Way, start_of};
+use super::sensed_area::SensedArea;
+use super::timed_route::{TimedRoute, start_of};
 use crate::world::episode::{Ending, Episode, Frame, Setup};
 use crate::world::intruder::Intruder;
 use crate::world::level::Point;
@@ -29,7 +29,7 @@ pub struct FreeRoute {
     pub length: f32,
     /// Seconds that it takes, at the fastest gaits that nobody could hear.
     pub time: f32,
-    /// Its start, each bend, and its end.
+    /// Its start, each turning point, and its end.
     pub points: Vec<Point>,
     /// The indices of the points that are reached across a link, and not on foot.
     pub link_exits: Vec<usize>,
@@ -52,7 +52,7 @@ impl FreeRoute {
     }
 
     fn is_confirmed(&self, setup: &Setup) -> bool {
-        // These are other episodes than those that the territory was drawn from.
+        // These are other episodes than those that the sensed area was drawn from.
         (1 << 32..).filter(|&seed| self.suits(setup, seed)).take(CONFIRMATIONS).all(|seed| {
             let mut is_sensed = false;
             let mut watch =
@@ -76,11 +76,21 @@ enum By {
     Link(DirectedLink),
 }
 
+/// An entry of the open list: a vertex, and one way to reach it.
+#[derive(Clone, Copy)]
+struct OpenEntry {
+    vertex: u32,
+    from: u32,
+    /// Time steps from the start.
+    steps: f32,
+    link: Option<DirectedLink>,
+}
+
 struct Finder<'a> {
     graph: &'a Graph,
     ground: &'a Ground,
     gaits: &'a Gaits,
-    territory: Territory<'a>,
+    sensed_area: SensedArea<'a>,
     /// For each vertex, a bit for each gait that is free there.
     free: Vec<u8>,
     /// The time limit, in steps.
@@ -89,9 +99,9 @@ struct Finder<'a> {
 
 pub(super) fn find(graph: &Graph, setup: &Setup) -> Option<FreeRoute> {
     let gaits = &Gaits::new(&setup.player, &setup.sim);
-    let (ground, territory) = (&setup.level.map.ground, Territory::new(setup, gaits));
+    let (ground, sensed_area) = (&setup.level.map.ground, SensedArea::new(setup, gaits));
     let limit = setup.sim.tick_limit() / gaits.ticks_per_step;
-    let mut finder = Finder { graph, ground, gaits, territory, free: vec![UNKNOWN; graph.count()], limit };
+    let mut finder = Finder { graph, ground, gaits, sensed_area, free: vec![UNKNOWN; graph.count()], limit };
     if graph.goals.iter().any(|&goal| finder.free_at(goal) == 0) {
         return None;
     }
@@ -106,7 +116,7 @@ pub(super) fn find(graph: &Graph, setup: &Setup) -> Option<FreeRoute> {
 impl Finder<'_> {
     fn free_at(&mut self, vertex: u32) -> u8 {
         if self.free[vertex as usize] == UNKNOWN {
-            self.free[vertex as usize] = self.territory.free_gaits(self.gaits, self.graph.at(vertex));
+            self.free[vertex as usize] = self.sensed_area.free_gaits(self.gaits, self.graph.at(vertex));
         }
         self.free[vertex as usize]
     }
@@ -118,27 +128,26 @@ impl Finder<'_> {
         let parts = (from.distance(to) / SAMPLE).ceil();
         for part in 1..parts as u32 {
             if free != 0 {
-                free &= self.territory.free_gaits(self.gaits, from.lerp(to, part as f32 / parts));
+                free &= self.sensed_area.free_gaits(self.gaits, from.lerp(to, part as f32 / parts));
             }
         }
         (free != 0).then(|| free.trailing_zeros() as usize)
     }
 
     fn steps(&self, from: u32, to: u32, gait: usize) -> f32 {
-        self.ground.effort(self.graph.at(from), self.graph.at(to)) / self.gaits.strides[gait].length
+        self.ground.walk_cost(self.graph.at(from), self.graph.at(to)) / self.gaits.strides[gait].length
     }
 
     /// The quickest free way from any of some vertices to a goal, with the vertex that it starts from.
     fn leg(&mut self, sources: &[u32], goal: usize) -> Option<(u32, Vec<RouteVertex>)> {
         let (graph, ground, fastest) = (self.graph, self.ground, self.gaits.strides[0].length);
-        // Each entry is a vertex, the one before it, the steps to get there, and the link if it is one. A line is
-        // tested only once its entry is the best, since that costs far more than testing its ends.
-        let mut entries: Vec<(u32, u32, f32, Option<DirectedLink>)> = Vec::new();
+        // A line is tested only once its entry is the best, since that costs far more than testing its ends.
+        let mut entries: Vec<OpenEntry> = Vec::new();
         let (mut open, mut came_from) = (Queue::default(), vec![u32::MAX; graph.count()]);
-        let mut hopes = vec![f32::INFINITY; graph.count()];
+        let mut best_steps = vec![f32::INFINITY; graph.count()];
         let limit = self.limit as f32;
-        let push = |entries: &mut Vec<_>, open: &mut Queue, entry: (u32, u32, f32, Option<DirectedLink>)| {
-            let total = entry.2 + graph.distance(ground, entry.0, goal) / fastest;
+        let push = |entries: &mut Vec<_>, open: &mut Queue, entry: OpenEntry| {
+            let total = entry.steps + graph.distance(ground, entry.vertex, goal) / fastest;
             if total <= limit {
                 open.push(total, entries.len() as u32);
                 entries.push(entry);
@@ -146,36 +155,40 @@ impl Finder<'_> {
         };
         for &source in sources {
             if self.free_at(source) != 0 {
-                push(&mut entries, &mut open, (source, source, 0.0, None));
+                push(&mut entries, &mut open, OpenEntry { vertex: source, from: source, steps: 0.0, link: None });
             }
         }
         while came_from[graph.goals[goal] as usize] == u32::MAX {
-            let index = open.pop()?.1;
-            let (vertex, from, steps, link) = entries[index as usize];
+            let (_, index) = open.pop()?;
+            let OpenEntry { vertex, from, steps, link } = entries[index as usize];
             if came_from[vertex as usize] != u32::MAX || (link.is_none() && self.gait_along(from, vertex).is_none()) {
-                hopes[vertex as usize] = f32::INFINITY;
+                best_steps[vertex as usize] = f32::INFINITY;
                 continue;
             }
             came_from[vertex as usize] = index;
             for to in graph.neighbours(vertex, false).filter(|&to| came_from[to as usize] == u32::MAX) {
                 let free = self.free_at(vertex) & self.free_at(to);
-                let hope = (free != 0).then(|| steps + self.steps(vertex, to, free.trailing_zeros() as usize));
+                let tentative = (free != 0).then(|| steps + self.steps(vertex, to, free.trailing_zeros() as usize));
                 // A second best is kept, in case the best's line is watched.
-                if let Some(hope) = hope.filter(|&hope| hope < hopes[to as usize] + 0.1) {
-                    hopes[to as usize] = hopes[to as usize].min(hope);
-                    push(&mut entries, &mut open, (to, vertex, hope, None));
+                if let Some(tentative) = tentative.filter(|&tentative| tentative < best_steps[to as usize] + 0.1) {
+                    best_steps[to as usize] = best_steps[to as usize].min(tentative);
+                    push(&mut entries, &mut open, OpenEntry { vertex: to, from: vertex, steps: tentative, link: None });
                 }
             }
             for (_, link) in graph.links_from(vertex) {
                 if self.free_at(link.exit) != 0 {
-                    let steps = steps + self.gaits.steps(link.crossing.passage.time) as f32;
-                    push(&mut entries, &mut open, (link.exit, vertex, steps, Some(link.crossing)));
+                    let steps = steps + self.gaits.steps(link.directed.cost.time) as f32;
+                    push(
+                        &mut entries,
+                        &mut open,
+                        OpenEntry { vertex: link.exit, from: vertex, steps, link: Some(link.directed) },
+                    );
                 }
             }
         }
         let (mut hops, mut vertex) = (Vec::new(), graph.goals[goal]);
         loop {
-            let (_, from, _, link) = entries[came_from[vertex as usize] as usize];
+            let OpenEntry { from, link, .. } = entries[came_from[vertex as usize] as usize];
             if from == vertex {
                 hops.reverse();
                 return Some((vertex, self.straighten(vertex, &hops)));
@@ -190,41 +203,41 @@ impl Finder<'_> {
     fn straighten(&mut self, mut from: u32, mut hops: &[RouteVertex]) -> Vec<RouteVertex> {
         let mut straight = Vec::new();
         while let Some(&first) = hops.first() {
-            let (mut best, mut steps, mut last) = ((first, 1), 0.0, from);
+            let (mut best, mut replaced, mut steps, mut last) = (first, 1, 0.0, from);
             for (hop, count) in hops.iter().take(LONGEST_CUT).zip(1..) {
                 let By::Gait(gait) = hop.by else { break };
                 steps += self.steps(std::mem::replace(&mut last, hop.vertex), hop.vertex, gait);
                 let is_free = self.ground.is_free(self.graph.at(from), self.graph.at(hop.vertex));
                 let cut = if is_free { self.gait_along(from, hop.vertex) } else { None };
                 match cut.filter(|&gait| self.steps(from, hop.vertex, gait) <= steps + 0.01) {
-                    Some(gait) => best = (RouteVertex { vertex: hop.vertex, by: By::Gait(gait) }, count),
+                    Some(gait) => (best, replaced) = (RouteVertex { vertex: hop.vertex, by: By::Gait(gait) }, count),
                     None => break,
                 }
             }
-            straight.push(best.0);
-            (from, hops) = (best.0.vertex, &hops[best.1..]);
+            straight.push(best);
+            (from, hops) = (best.vertex, &hops[replaced..]);
         }
         straight
     }
 
     fn route(&self, start: u32, hops: &[RouteVertex]) -> FreeRoute {
         let mut places: Vec<Vec2> = vec![self.graph.at(start)];
-        let (mut way, mut length, mut link_exits) = (Way::new(places[0], self.gaits), 0.0, Vec::new());
+        let (mut timed, mut length, mut link_exits) = (TimedRoute::new(places[0], self.gaits), 0.0, Vec::new());
         for (index, hop) in hops.iter().enumerate() {
             let at = self.graph.at(hop.vertex);
             match hop.by {
-                By::Link(crossing) => {
-                    way.cross(self.gaits, crossing);
+                By::Link(directed) => {
+                    timed.cross(self.gaits, directed);
                     link_exits.push(places.len());
                 }
                 By::Gait(gait) => {
                     length += places[index].distance(at);
-                    way.extend(at);
+                    timed.extend(at);
                     // A step that ran on past a goal might end outside its radius.
                     let runs_on =
                         matches!(hops.get(index + 1), Some(&RouteVertex { by: By::Gait(next), .. }) if next == gait);
                     if !runs_on || self.graph.goals.contains(&hop.vertex) {
-                        way.finish(self.ground, self.gaits.strides[gait], self.limit);
+                        timed.finish(self.ground, self.gaits.strides[gait], self.limit);
                     }
                 }
             }
@@ -233,11 +246,11 @@ impl Finder<'_> {
         let starts = self.graph.starts.iter().map(|&start| self.graph.at(start));
         FreeRoute {
             length,
-            time: way.duration() as f32 * self.gaits.seconds,
+            time: timed.duration() as f32 * self.gaits.seconds,
             points: places.iter().map(|&at| self.ground.point(at)).collect(),
             link_exits,
             start: starts.take_while(|&at| at != places[0]).count(),
-            intruder: way.into_intruder(),
+            intruder: timed.into_intruder(),
         }
     }
 }

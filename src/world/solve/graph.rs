@@ -1,4 +1,5 @@
-//! The places and moves that ways are made of: the level's lattice, with its starts, goals and links joined on.
+//! The solver's graph: the level's lattice, with its starts, goals and links joined on. Dijkstra's algorithm gives each
+//! vertex's distance from each goal, which is the searches' heuristic.
 
 use std::sync::OnceLock;
 
@@ -20,7 +21,7 @@ const HAS_LINK: u32 = HAS_EXTRA << 1;
 /// The distance fields of all goals hold no more numbers than this, which is 128 MB.
 const FIELD_ROOM: usize = 32 << 20;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Graph {
     /// The lattice's nodes, and then the vertices that were added.
     places: Vec<Vec2>,
@@ -35,14 +36,14 @@ pub(super) struct Graph {
     /// The player's highest, in metres a second.
     speed: f32,
     /// For as many goals as there is room for, each vertex's distance from it.
-    fields: Vec<OnceLock<Vec<f32>>>,
+    distance_fields: Vec<OnceLock<Vec<f32>>>,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LinkEdge {
     pub entry: u32,
     pub exit: u32,
-    pub crossing: DirectedLink,
+    pub directed: DirectedLink,
 }
 
 impl Graph {
@@ -52,26 +53,22 @@ impl Graph {
             places: (0..lattice.count() as u32).map(|node| lattice.at(node)).collect(),
             masks: vec![0; lattice.count()],
             offsets: MOVES.map(|(across, down)| lattice.step(across, down)),
-            extra_edges: Vec::new(),
-            links: Vec::new(),
-            starts: Vec::new(),
-            goals: Vec::new(),
             speed,
-            fields: Vec::new(),
+            ..Self::default()
         };
         for node in (0..lattice.count() as u32).filter(|&node| !lattice.at(node).is_nan()) {
             graph.join_neighbours(ground, node);
         }
-        graph.starts = level.errand.starts.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
-        graph.goals = level.errand.goals.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
-        for &crossing in level.map.intruder_crossings() {
-            let [entry, exit] = [crossing.entry, crossing.exit].map(|at| graph.attach(ground, lattice, at));
+        graph.starts = level.objectives.starts.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
+        graph.goals = level.objectives.goals.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
+        for &directed in level.map.intruder_links() {
+            let [entry, exit] = [directed.entry, directed.exit].map(|at| graph.attach(ground, lattice, at));
             graph.masks[entry as usize] |= HAS_LINK;
             graph.masks[exit as usize] |= HAS_LINK;
-            graph.links.push(LinkEdge { entry, exit, crossing });
+            graph.links.push(LinkEdge { entry, exit, directed });
         }
         graph.extra_edges.sort_unstable();
-        graph.fields.resize_with(graph.goals.len().min(FIELD_ROOM / graph.count()), OnceLock::new);
+        graph.distance_fields.resize_with(graph.goals.len().min(FIELD_ROOM / graph.count()), OnceLock::new);
         graph
     }
 
@@ -102,7 +99,7 @@ impl Graph {
     /// Adds a vertex that is joined to the nodes around it.
     fn attach(&mut self, ground: &Ground, lattice: &Lattice, at: Vec2) -> u32 {
         let vertex = self.add(at);
-        for node in lattice.around(at, 2.0 * lattice.spacing()).filter(|&node| !lattice.at(node).is_nan()) {
+        for node in lattice.around(at, 2.0 * lattice.spacing).filter(|&node| !lattice.at(node).is_nan()) {
             if ground.is_free(at, lattice.at(node)) {
                 self.join(vertex, node);
             } else {
@@ -160,30 +157,33 @@ impl Graph {
     /// At most the metres of plain floor that take as long, at the highest speed, as the way to a goal.
     #[inline]
     pub fn distance(&self, ground: &Ground, vertex: u32, goal: usize) -> f32 {
-        match self.fields.get(goal) {
-            Some(field) => field.get_or_init(|| self.field(ground, self.goals[goal]))[vertex as usize],
+        match self.distance_fields.get(goal) {
+            Some(distance_field) => {
+                distance_field.get_or_init(|| self.distance_field(ground, self.goals[goal]))[vertex as usize]
+            }
             None if self.links.is_empty() => self.at(vertex).distance(self.at(self.goals[goal])),
             None => 0.0,
         }
     }
 
-    fn field(&self, ground: &Ground, goal: u32) -> Vec<f32> {
-        let (mut field, mut open) = (vec![f32::INFINITY; self.count()], Queue::default());
-        field[goal as usize] = 0.0;
+    fn distance_field(&self, ground: &Ground, goal: u32) -> Vec<f32> {
+        let (mut distance_field, mut open) = (vec![f32::INFINITY; self.count()], Queue::default());
+        distance_field[goal as usize] = 0.0;
         open.push(0.0, goal);
         while let Some((distance, vertex)) = open.pop() {
-            if distance > field[vertex as usize] {
+            if distance > distance_field[vertex as usize] {
                 continue;
             }
-            let walks = self.neighbours(vertex, true).map(|from| (from, ground.effort(self.at(from), self.at(vertex))));
+            let walks =
+                self.neighbours(vertex, true).map(|from| (from, ground.walk_cost(self.at(from), self.at(vertex))));
             let links = self.links_if_any(vertex).iter().filter(|link| link.exit == vertex);
-            for (from, cost) in walks.chain(links.map(|link| (link.entry, link.crossing.passage.time * self.speed))) {
-                if distance + cost < field[from as usize] {
-                    field[from as usize] = distance + cost;
+            for (from, cost) in walks.chain(links.map(|link| (link.entry, link.directed.cost.time * self.speed))) {
+                if distance + cost < distance_field[from as usize] {
+                    distance_field[from as usize] = distance + cost;
                     open.push(distance + cost, from);
                 }
             }
         }
-        field
+        distance_field
     }
 }

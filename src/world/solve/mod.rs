@@ -6,12 +6,12 @@ mod gaits;
 mod graph;
 mod recording;
 mod search;
+mod sensed_area;
 mod solver;
-mod territory;
 #[cfg(test)]
 mod tests;
+mod timed_route;
 mod timeline;
-mod way;
 
 pub use free_route::FreeRoute;
 pub use solver::{Solution, Solver};

@@ -94,7 +94,7 @@ impl<'a> Track<'a> {
 
     fn push(&mut self, guard: &Guard) {
         let eye = guard.eye();
-        let has_jumped = guard.body.transit.is_some_and(|transit| transit.exit == eye.at);
+        let has_jumped = guard.body.link.is_some_and(|link| link.exit == eye.at);
         self.poses.push(Pose { at: eye.at, facing: eye.facing, has_jumped, has_jerked: false });
         self.memories.push(guard.state.memory);
     }

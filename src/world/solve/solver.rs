@@ -6,7 +6,7 @@ use super::gaits::Gaits;
 use super::graph::Graph;
 use super::recording::Recording;
 use super::search::{IntervalSearch, IntervalSearchResult};
-use super::way::start_of;
+use super::timed_route::start_of;
 use crate::world::episode::{BakedLevel, Ending, Setup};
 use crate::world::intruder::{Intruder, Player};
 use crate::world::nav::Navigator;
@@ -18,8 +18,8 @@ const MARGINS: [SafetyMargin; 4] = [
     SafetyMargin { distance: 0.1, gain: 1.25, samples: 6 },
     SafetyMargin { distance: 0.3, gain: 2.0, samples: 6 },
 ];
-/// The most time steps that a search checks for moves that stir a meter, with time to spare and without.
-/// Without, more ways need such moves, and fewer other moves are there to be tried.
+/// The most time steps that a search checks for sensed moves, with a long time limit and a short one. With a short one,
+/// more ways need such moves, and fewer other moves are there to be tried.
 const EFFORTS: [u32; 2] = [150_000, 600_000];
 /// A time limit is short if it is less than this many times a sprint through the goals.
 const HURRIED: f32 = 2.5;
@@ -43,6 +43,13 @@ pub enum Solution {
     Unsolvable,
     /// The search reached a bound on its work, or no way that it found held in play.
     Undecided,
+}
+
+impl Solution {
+    /// Whether a way was found.
+    pub fn is_solved(&self) -> bool {
+        matches!(self, Self::Solved(_))
+    }
 }
 
 impl Solver {
@@ -83,20 +90,14 @@ impl Solver {
         let legs = [start].into_iter().chain(goals.iter().copied()).zip(0..goals.len());
         let sprint =
             legs.map(|(from, goal)| self.graph.distance(ground, from, goal)).sum::<f32>() / gaits.strides[0].length;
-        let attempt = Attempt {
-            graph: &self.graph,
-            setup,
-            seed,
-            gaits: &gaits,
-            start,
-            is_hurried: (limit as f32) < HURRIED * sprint,
-        };
+        let is_hurried = (limit as f32) < HURRIED * sprint;
+        let attempt = Attempt { graph: &self.graph, setup, seed, gaits: &gaits, start, is_hurried };
         let mut duration = longest.min(gaits.steps(FIRST_HORIZON).max((HURRIED * sprint) as u32));
         loop {
             let recording = Recording::new(setup, seed, &gaits, duration);
             let is_whole = recording.duration < duration || duration == limit;
             let is_last = is_whole || duration == longest;
-            let effort = EFFORTS[usize::from(attempt.is_hurried)];
+            let effort = EFFORTS[usize::from(is_hurried)];
             match attempt.within(&recording, if is_last { effort } else { effort / 8 }) {
                 Solution::Unsolvable if is_last && !is_whole => return Solution::Undecided,
                 Solution::Unsolvable | Solution::Undecided if !is_last => duration = longest.min(4 * duration),
@@ -106,7 +107,7 @@ impl Solver {
     }
 }
 
-/// One moment.
+/// The search for one starting moment.
 struct Attempt<'a> {
     graph: &'a Graph,
     setup: &'a Setup<'a>,
@@ -125,8 +126,8 @@ impl Attempt<'_> {
                 SafetyMargin { samples: margin.samples * (10.0 * gaits.seconds).round().max(1.0) as u32, ..margin };
             let exposure = Exposure::new(recording, Navigator::new(&setup.level.map), gaits.seconds, margin);
             match IntervalSearch::new(graph, gaits, exposure, is_hurried).run(start, effort) {
-                IntervalSearchResult::Found(way) => {
-                    let intruder = way.into_intruder();
+                IntervalSearchResult::Found(timed) => {
+                    let intruder = timed.into_intruder();
                     if is_unnoticed(setup, &intruder, seed) {
                         return Solution::Solved(intruder.into());
                     }

@@ -41,7 +41,7 @@ fn solutions(level: Level, profile: &Profile, sim: &Sim, count: u64) -> Vec<Solu
 
 fn solved_share(level: Level, profile: &Profile, sim: &Sim, count: u64) -> f64 {
     let solutions = solutions(level, profile, sim, count);
-    solutions.iter().filter(|solution| matches!(solution, Solution::Solved(_))).count() as f64 / count as f64
+    solutions.iter().filter(|solution| solution.is_solved()).count() as f64 / count as f64
 }
 
 fn is_solved(level: Level, profile: &Profile, time_limit: f64) -> bool {
@@ -121,7 +121,7 @@ fn a_fast_runner_waits_at_the_edge_of_a_view_that_swings_about() {
     player.run.speed = 8.0;
     let level = BakedLevel::new(shaft(PLAIN));
     let (solver, setup) = (Solver::new(&level, &player), Setup::new(&level, &profile, &player, &within(10.0)));
-    assert!((0..40).all(|seed| matches!(solver.search(&setup, seed), Solution::Solved(_))));
+    assert!((0..40).all(|seed| solver.search(&setup, seed).is_solved()));
 }
 
 #[test]

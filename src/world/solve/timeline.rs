@@ -1,4 +1,4 @@
-//! For one place, when somebody who stood there would be safe, seen, or noticed at once.
+//! The safe intervals of one place: when somebody who stood there would be safe, seen, or noticed at once.
 
 use std::array::from_fn;
 use std::iter::repeat_n;
@@ -23,8 +23,8 @@ pub(super) enum Danger {
 
 /// Works out timelines.
 pub(super) struct Timelines {
-    /// For each guard, its blocks of steps. Each block has one sheaf for each sample of a step.
-    sheaves: Vec<Vec<PoseBlock>>,
+    /// For each guard, its blocks of steps. Each block has one pose block for each sample of a step.
+    pose_blocks: Vec<Vec<PoseBlock>>,
     /// A bit for each pose of the recording at which the place is in any danger.
     seen: Vec<u64>,
     /// Likewise, where the danger is of being noticed at once.
@@ -43,16 +43,17 @@ struct PoseBlock {
 
 impl Timelines {
     pub fn new(exposure: &Exposure) -> Self {
-        let sheaves = exposure.recording.tracks.iter().map(|track| sheaves(track, exposure.margin.samples)).collect();
+        let pose_blocks =
+            exposure.recording.tracks.iter().map(|track| pose_blocks(track, exposure.margin.samples)).collect();
         let words = vec![0; exposure.recording.duration as usize / 64 + 1];
-        Self { sheaves, seen: words.clone(), noticed: words }
+        Self { pose_blocks, seen: words.clone(), noticed: words }
     }
 
     /// The intervals of a place in order, each as the step after its last and its danger.
     pub fn of(&mut self, exposure: &Exposure, at: Vec2) -> impl Iterator<Item = (u32, Danger)> {
         self.seen.fill(0);
         self.noticed.fill(0);
-        (0..self.sheaves.len()).for_each(|guard| self.mark(exposure, guard, at));
+        (0..self.pose_blocks.len()).for_each(|guard| self.mark(exposure, guard, at));
         let (count, mut next) = (exposure.recording.duration as usize + 1, 0);
         let longest_seen = (count / SEEN_CUTS).max(2);
         std::iter::from_fn(move || {
@@ -79,35 +80,35 @@ impl Timelines {
         }
         let view = ViewCone::new(track.model, margin, ground.is_cover(at));
         // Guards often stand, and one block ends where the next begins.
-        let mut last_line = (Vec2::NAN, false);
+        let (mut last_from, mut was_clear) = (Vec2::NAN, false);
         let mut has_line = |from: Vec2| {
-            if last_line.0 != from {
-                last_line = (from, ground.has_line(from, at));
+            if last_from != from {
+                (last_from, was_clear) = (from, ground.has_line(from, at));
             }
-            last_line.1
+            was_clear
         };
-        let sheaves = self.sheaves[guard].chunks_exact(margin.samples as usize);
-        for (block, (circle, sheaves)) in track.blocks.iter().zip(sheaves).enumerate() {
+        let pose_blocks = self.pose_blocks[guard].chunks_exact(margin.samples as usize);
+        for (block, (circle, pose_blocks)) in track.blocks.iter().zip(pose_blocks).enumerate() {
             if !circle.is_within(at, reach) {
                 continue;
             }
             let (first, mut seen, mut noticed) = (block * BLOCK, 0, 0);
-            for sheaf in sheaves {
-                let mut in_view = sheaf.in_view(view, at);
+            for poses in pose_blocks {
+                let mut in_view = poses.in_view(view, at);
                 if in_view == 0 {
                     continue;
                 }
                 // With one sample a step, a line that is the same at both ends of a block is taken to be so throughout.
                 let ends =
                     [first, (first + BLOCK).min(track.poses.len() - 1)].map(|step| has_line(track.poses[step].at));
-                if sheaves.len() > 1 || ends[0] != ends[1] {
+                if pose_blocks.len() > 1 || ends[0] != ends[1] {
                     let is_seen =
-                        |&lane: &usize| in_view >> lane & 1 == 1 && has_line(Vec2::new(sheaf.x[lane], sheaf.y[lane]));
+                        |&lane: &usize| in_view >> lane & 1 == 1 && has_line(Vec2::new(poses.x[lane], poses.y[lane]));
                     in_view = (0..BLOCK).filter(is_seen).fold(0, |bits, lane| bits | 1 << lane);
                 } else if !ends[0] {
                     continue;
                 }
-                (seen, noticed) = (seen | in_view, noticed | in_view & sheaf.is_alert);
+                (seen, noticed) = (seen | in_view, noticed | in_view & poses.is_alert);
             }
             if circle.is_within(at, TOUCH + margin.distance) {
                 for step in first..track.poses.len().min(first + BLOCK) {
@@ -133,10 +134,10 @@ impl PoseBlock {
     }
 }
 
-fn sheaves(track: &Track, samples: u32) -> Vec<PoseBlock> {
+fn pose_blocks(track: &Track, samples: u32) -> Vec<PoseBlock> {
     let states = track.memories.chunk_by(|a, b| a.state == b.state);
     let is_alert: Vec<bool> = states.flat_map(|state| repeat_n(is_alert(track, state[0]), state.len())).collect();
-    let sheaf = |block: usize, sample: u32| {
+    let pose_block = |block: usize, sample: u32| {
         let steps: [usize; BLOCK] = from_fn(|lane| (block * BLOCK + lane).min(track.poses.len() - 1));
         let earlier = |step: usize| track.poses[step.saturating_sub(1)];
         let poses = steps.map(|step| match sample {
@@ -151,7 +152,7 @@ fn sheaves(track: &Track, samples: u32) -> Vec<PoseBlock> {
             is_alert: (0..BLOCK).fold(0, |bits, lane| bits | u8::from(is_alert[steps[lane]]) << lane),
         }
     };
-    (0..track.blocks.len()).flat_map(|block| (0..samples).map(move |sample| sheaf(block, sample))).collect()
+    (0..track.blocks.len()).flat_map(|block| (0..samples).map(move |sample| pose_block(block, sample))).collect()
 }
 
 /// The first bit after one that differs from it, or the end.

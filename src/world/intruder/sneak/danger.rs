@@ -17,7 +17,7 @@ const CONTACT: f32 = 1.5;
 /// The danger of being where a guard is, and of being in the keenest part of its view.
 const CONTACT_DANGER: f32 = 3.0;
 const SIGHT_DANGER: f32 = 1.5;
-/// The patrol speed that the first holds up to, in metres a second.
+/// Above this patrol speed, in metres a second, `CONTACT_DANGER` grows in proportion.
 const USUAL_SPEED: f32 = 1.5;
 /// Danger fades out over this many metres beyond a cone.
 const FRINGE: f32 = 0.7;
@@ -26,8 +26,8 @@ const RINGS: [f32; 2] = [0.4, 0.8];
 
 #[derive(Debug)]
 pub(super) struct DangerMap {
-    /// For each node; infinite if it is unusable. It does not grow with the guards' gain: a player keeps out of sight on principle, and does not
-    /// take a worse route because the guards are slow to notice.
+    /// The danger at each node; infinite if it is unusable. It does not depend on `awareness.gain`, because a player
+    /// keeps out of sight even of guards that are slow to notice.
     pub danger: Vec<f32>,
     /// For each node, the [`guard_bit`] of each guard whose patrol comes near to sensing a player there: one who does
     /// not run, and one who does.
@@ -49,14 +49,12 @@ struct Viewpoint {
 }
 
 impl Viewpoint {
-    /// From 1 where the guard is to 0 at `reach` metres from it, on average along its way. Taken at one point, a fast
-    /// guard's way would be a string of beads, and a small change of speed would move the gaps between them.
+    /// From 1 where the guard is to 0 at `reach` metres from it, on average along its way. Sampling one point would
+    /// leave gaps along a fast guard's path, which would shift with any small change of speed.
     fn nearness(&self, at: Vec2, reach: f32) -> f32 {
         let steps = ((2.0 * self.ends[0].distance(self.ends[1]) / reach) as usize + 1).min(8);
-        let places = self
-            .ends
-            .iter()
-            .flat_map(|&end| (0..steps).map(move |step| self.at.lerp(end, (step as f32 + 0.5) / steps as f32)));
+        let towards = |end| (0..steps).map(move |step| self.at.lerp(end, (step as f32 + 0.5) / steps as f32));
+        let places = self.ends.into_iter().flat_map(towards);
         places.map(|place| (1.0 - place.distance(at) / reach).max(0.0)).sum::<f32>() / (2 * steps) as f32
     }
 }
@@ -70,7 +68,8 @@ impl DangerMap {
     }
 
     pub fn add(&mut self, map: &NavMap, index: usize, guard: &KnownGuard, alarm: &AlarmTable) {
-        let viewpoints = if guard.laps.is_some() { along_laps(guard, alarm) } else { haunts(map, guard, alarm) };
+        let viewpoints =
+            if guard.laps.is_some() { along_laps(guard, alarm) } else { wander_viewpoints(map, guard, alarm) };
         for viewpoint in viewpoints {
             self.add_view(map, guard_bit(index), &viewpoint, alarm);
         }
@@ -78,16 +77,14 @@ impl DangerMap {
 
     fn add_view(&mut self, map: &NavMap, bit: u32, viewpoint: &Viewpoint, alarm: &AlarmTable) {
         let (ground, lattice, senses, eye) = (&map.ground, map.lattice(), &alarm.senses, viewpoint.at);
-        let (contact, slack) = (
-            CONTACT.max(senses.near_radius + 0.5),
-            viewpoint.ends.iter().fold(0.0, |most, end| end.distance(eye).max(most)) + FRINGE,
-        );
+        let contact = CONTACT.max(senses.near_radius + 0.5);
+        let slack = viewpoint.ends.iter().fold(0.0, |most, end| end.distance(eye).max(most)) + FRINGE;
         let [near, audible] =
             [Motion::Walk, Motion::Run].map(|motion| contact.max(alarm.loudest_up_to(motion)) + slack);
         let (radius, scale) = (senses.sight_radius + FRINGE, SIGHT_DANGER / alarm.keenest_rate());
         // The faster a guard, the more often it crosses the player's path.
         let contact_danger = CONTACT_DANGER * (senses.patrol_speed / USUAL_SPEED).max(1.0);
-        let (reach, time): (f32, f32) = (radius.max(audible), viewpoint.sweeps.iter().map(|sweep| sweep.1).sum());
+        let (reach, time): (f32, f32) = (radius.max(audible), viewpoint.sweeps.iter().map(|(_, time)| time).sum());
         for node in lattice.around(eye, reach).filter(|&node| lattice.at(node).distance_squared(eye) < reach * reach) {
             let (at, node) = (lattice.at(node), node as usize);
             let (offset, distance) = (at - eye, at.distance(eye));
@@ -120,7 +117,7 @@ fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
     for (part, lap) in (0..PARTS).flat_map(|part| guard.laps.into_iter().flatten().map(move |lap| (part, lap))) {
         let length = lap.duration() / PARTS as f32;
         let sweep = Sweep::of_lap(lap, alarm.half_cone, length * (part + 1) as f32, length);
-        let (at, timed) = (lap.pose(length * (part as f32 + 0.5)).0, (sweep, 0.5 / PARTS as f32));
+        let (at, share) = (lap.pose(length * (part as f32 + 0.5)).at, 0.5 / PARTS as f32);
         // It does not pass through what lies between the ends of a link.
         let ends = if lap.jumps(length * part as f32, length * (part + 1) as f32) {
             [at; 2]
@@ -128,24 +125,24 @@ fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
             [sweep.was_at, sweep.at]
         };
         let Some(same) = all.iter_mut().rev().take(2).find(|other| other.at.distance_squared(at) < 1e-4) else {
-            all.push(Viewpoint { at, ends, sweeps: vec![timed] });
+            all.push(Viewpoint { at, ends, sweeps: vec![(sweep, share)] });
             continue;
         };
         let is_alike = |other: &Sweep| other.facing == sweep.facing && other.half_cone == sweep.half_cone;
         match same.sweeps.iter_mut().find(|(other, _)| is_alike(other)) {
-            Some((_, time)) => *time += timed.1,
-            None => same.sweeps.push(timed),
+            Some((_, time)) => *time += share,
+            None => same.sweeps.push((sweep, share)),
         }
     }
     all
 }
 
 /// For a guard that has no lap: places spread over its range, from which it looks any way.
-fn haunts(map: &NavMap, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
-    let (ground, round) = (&map.ground, guard.round);
-    let range = if round.is_on_network() { 0.0 } else { alarm.senses.wander_radius };
+fn wander_viewpoints(map: &NavMap, guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
+    let (ground, route) = (&map.ground, guard.route);
+    let range = if route.is_on_network() { 0.0 } else { alarm.senses.wander_radius };
     let ring = |share: f32| (0..8).map(move |eighth| Vec2::from_angle(eighth as f32 * FRAC_PI_4) * share * range);
-    let places = round.stops.iter().flat_map(|stop| {
+    let places = route.stops.iter().flat_map(|stop| {
         let around = RINGS.into_iter().flat_map(ring).map(|offset| stop.at + offset);
         around.filter(|&at| ground.is_open(stop.at, at)).chain([stop.at])
     });

@@ -1,4 +1,4 @@
-//! Where the player expects the guards to be during a look ahead.
+//! Where the player expects the guards to be: by their timetables if it knows them, and otherwise by dead reckoning.
 
 use glam::Vec2;
 use wide::f32x4;
@@ -11,7 +11,7 @@ use super::sweep::{Sweep, SweepTable};
 use super::threat::{LANES, Sweeps};
 use crate::brain::Role;
 use crate::world::guard::LapTime;
-use crate::world::intruder::lookout::{Lookout, Sighted};
+use crate::world::intruder::tracker::{GuardTracker, TrackedGuard};
 use crate::world::nav::Ground;
 
 /// The most stretches in a look ahead.
@@ -23,8 +23,8 @@ const DRIFT: f32 = 4.0;
 /// A guard whose patrol it does not know is expected to walk straight on for at most this many seconds.
 const LONGEST_WALK: f32 = 6.0;
 /// The chance that such a guard has turned to face the player grows by so much a second, up to a limit.
-const DOUBT_RATE: f32 = 0.08;
-const MOST_DOUBT: f32 = 0.25;
+const TURN_CHANCE_RATE: f32 = 0.08;
+const MOST_TURN_CHANCE: f32 = 0.25;
 /// It keeps clear of such a guard by as far as that walks in so many seconds.
 const GUESS_ERROR: f32 = 0.3;
 /// A standing guard is expected to look at least this far to either side (as a cosine; about 18 degrees).
@@ -78,22 +78,22 @@ pub(super) struct PatrolMemory {
 
 #[derive(Debug)]
 pub(super) struct Forecast<'a> {
-    pub watchers: Vec<ExpectedGuard<'a>>,
+    pub expected: Vec<ExpectedGuard<'a>>,
     pub pursuers: Vec<Pursuer<'a>>,
     /// The fullest meter that it can see.
     pub awareness: f32,
-    /// For each stretch of the look ahead and then each watcher.
+    /// For each stretch of the look ahead and then each guard.
     sweeps: Vec<Sweeps>,
     guards: usize,
 }
 
 /// Where and when a forecast is made, and for how long.
-pub(super) struct Outlook {
+pub(super) struct ForecastRequest {
     pub now: f32,
     pub here: Vec2,
     /// In seconds.
     pub horizon: f32,
-    /// The player's greatest, in metres a second.
+    /// The player's top speed, in metres a second.
     pub speed: f32,
     /// Metres beyond a guard's senses within which the player still feels unsafe.
     pub margin: f32,
@@ -104,7 +104,7 @@ pub(super) struct Outlook {
 impl<'a> Forecast<'a> {
     pub fn new(guards: usize, stretches: usize) -> Self {
         Self {
-            watchers: Vec::with_capacity(guards),
+            expected: Vec::with_capacity(guards),
             pursuers: Vec::with_capacity(MOST_PURSUERS),
             awareness: 0.0,
             sweeps: vec![Sweeps::default(); guards * stretches],
@@ -112,51 +112,46 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    /// A watcher, and what it covers in a stretch whose intervals are so many seconds long.
+    /// A guard, and what it covers in a stretch whose intervals are so many seconds long.
     #[inline(always)]
     pub fn sweeps(&mut self, index: usize, stretch: usize, interval: f32) -> (&ExpectedGuard<'a>, &Sweeps) {
-        let (watcher, sweeps) = (&mut self.watchers[index], &mut self.sweeps[stretch * self.guards + index]);
-        if watcher.worked_out >> stretch & 1 == 0 {
-            watcher.worked_out |= 1 << stretch;
-            *sweeps = watcher.sweeps(stretch, interval);
+        let (guard, sweeps) = (&mut self.expected[index], &mut self.sweeps[stretch * self.guards + index]);
+        if guard.worked_out >> stretch & 1 == 0 {
+            guard.worked_out |= 1 << stretch;
+            *sweeps = guard.sweeps(stretch, interval);
         }
-        (watcher, sweeps)
+        (guard, sweeps)
     }
 
     pub fn renew(
         &mut self,
-        (ground, knowledge): (&Ground, &'a LevelKnowledge),
-        lookout: &Lookout,
+        ground: &Ground,
+        knowledge: &'a LevelKnowledge,
+        tracker: &GuardTracker,
         patrols: &[PatrolMemory],
-        outlook: &Outlook,
+        request: &ForecastRequest,
     ) {
-        self.watchers.clear();
+        self.expected.clear();
         self.pursuers.clear();
         self.awareness = 0.0;
         for (index, (known, patrol)) in knowledge.guards.iter().zip(patrols).enumerate() {
-            let (alarm, sighted) = (&known.alarm, lookout.known(index));
-            let age = sighted.map_or(f32::MAX, |sighted| outlook.now - sighted.last_seen);
-            if let Some(sighted) = sighted.filter(|_| age < FRESH) {
-                self.awareness = self.awareness.max(sighted.guard.awareness);
+            let (alarm, tracked) = (&known.alarm, tracker.known(index));
+            let age = tracked.map_or(f32::MAX, |tracked| request.now - tracked.last_seen);
+            if let Some(tracked) = tracked.filter(|_| age < FRESH) {
+                self.awareness = self.awareness.max(tracked.guard.awareness);
             }
+            let expect = |mask, weight, course| ExpectedGuard { alarm, mask, weight, age, course, worked_out: 0 };
             let learnt = patrol.timetable.map(|timetable| (timetable, patrol.timing_error));
             if let Some(((LapTime { side, time }, error), sweeps)) = learnt.zip(known.sweeps.as_ref()) {
                 let (sweeps, speed) = (&sweeps[usize::from(side < 0.0)], alarm.senses.patrol_speed);
                 let reach =
                     alarm.loudest_up_to(Motion::Run).max(alarm.senses.sight_radius).max(alarm.senses.near_radius);
-                let within = reach + outlook.margin + (speed + outlook.speed) * outlook.horizon;
-                if sweeps.ending_at(time).at.distance_squared(outlook.here) < within * within {
-                    let course = Course::Patrol { sweeps, time, error, spread: outlook.timing_error };
-                    self.watchers.push(ExpectedGuard {
-                        alarm,
-                        mask: guard_bit(index).into(),
-                        weight: 1.0,
-                        age,
-                        course,
-                        worked_out: 0,
-                    });
+                let within = reach + request.margin + (speed + request.speed) * request.horizon;
+                if sweeps.ending_at(time).at.distance_squared(request.here) < within * within {
+                    let course = Course::Patrol { sweeps, time, error, spread: request.timing_error };
+                    self.expected.push(expect(guard_bit(index).into(), 1.0, course));
                 }
-            } else if let Some(Sighted { guard, .. }) = sighted {
+            } else if let Some(TrackedGuard { guard, .. }) = tracked {
                 let is_chasing = guard.role == Role::Chasing;
                 let is_coming = is_chasing || guard.role == Role::Wary && guard.senses_intruder && age < FRESH;
                 if is_coming && self.pursuers.len() < MOST_PURSUERS {
@@ -170,17 +165,10 @@ impl<'a> Forecast<'a> {
                     walks_for: seconds_to_wall(ground, guard.at, guard.velocity),
                     cos_glance: alarm.cos_half_sweep.min(LEAST_GLANCE),
                 };
-                // It has a feel for where a patrol never goes, even before it has learnt the timing.
+                // The player knows where a patrol never goes, even before it has learnt the timing.
                 let mask = if patrol.is_kept { guard_bit(index).into() } else { u64::MAX };
-                let faded = age / lookout.memory();
-                self.watchers.push(ExpectedGuard {
-                    alarm,
-                    mask,
-                    weight: 1.0 - faded * faded,
-                    age,
-                    course,
-                    worked_out: 0,
-                });
+                let faded = age / tracker.memory;
+                self.expected.push(expect(mask, 1.0 - faded * faded, course));
             }
         }
     }
@@ -191,13 +179,14 @@ impl ExpectedGuard<'_> {
     fn sweeps(&self, stretch: usize, interval: f32) -> Sweeps {
         let times: [f32; LANES] = std::array::from_fn(|lane| (stretch * LANES + lane + 1) as f32 * interval);
         let unseen = f32x4::new(times) + self.age;
-        let (doubt, seconds_out) = match self.course {
+        let (turn_chance, seconds_out) = match self.course {
             Course::Patrol { spread, .. } => (f32x4::ZERO, (unseen * (1.0 / DRIFT)).fast_min(f32x4::ONE) * spread),
-            Course::Straight { .. } => {
-                ((unseen * DOUBT_RATE).fast_min(f32x4::splat(MOST_DOUBT)), unseen.fast_min(f32x4::ONE) * GUESS_ERROR)
-            }
+            Course::Straight { .. } => (
+                (unseen * TURN_CHANCE_RATE).fast_min(f32x4::splat(MOST_TURN_CHANCE)),
+                unseen.fast_min(f32x4::ONE) * GUESS_ERROR,
+            ),
         };
-        let leeway = seconds_out * self.alarm.senses.patrol_speed;
+        let position_error = seconds_out * self.alarm.senses.patrol_speed;
         let [first, second, third, fourth] = times;
         let sweeps = [
             self.sweep(first, interval),
@@ -205,7 +194,7 @@ impl ExpectedGuard<'_> {
             self.sweep(third, interval),
             self.sweep(fourth, interval),
         ];
-        Sweeps::new(sweeps, doubt, leeway)
+        Sweeps::new(sweeps, turn_chance, position_error)
     }
 
     /// What it covers in the `interval` that ends so many seconds from now.
@@ -229,7 +218,7 @@ impl ExpectedGuard<'_> {
     }
 }
 
-/// Found by bisection, up to [`LONGEST_WALK`].
+/// Seconds until a guard that walks straight on meets a wall, found by bisection, up to [`LONGEST_WALK`].
 fn seconds_to_wall(ground: &Ground, at: Vec2, velocity: Vec2) -> f32 {
     if velocity == Vec2::ZERO {
         return 0.0;

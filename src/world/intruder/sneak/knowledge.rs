@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::alarm::AlarmTable;
+use super::cost_field::CostField;
 use super::danger::DangerMap;
-use super::field::CostField;
 use super::sweep::SweepTable;
 use super::variant::{ROUTE_VARIANTS, RouteVariant};
 use crate::world::guard::{GuardModel, Lap, PatrolRoute};
@@ -20,12 +20,13 @@ const WEIGHTS: usize = 16;
 const MOST_FIELD_NODES: usize = 2_000_000;
 /// A look ahead tests the player's path about every so many metres of a run, within these limits in seconds.
 const STRIDE: f32 = 1.1;
-const INTERVAL_LIMITS: (f32, f32) = (0.12, 0.25);
+const LEAST_INTERVAL: f32 = 0.12;
+const MOST_INTERVAL: f32 = 0.25;
 
 /// A guard before any episode.
 pub(in crate::world) struct KnownGuard<'a> {
     pub model: &'a GuardModel,
-    pub round: &'a PatrolRoute,
+    pub route: &'a PatrolRoute,
     /// Its lap if it turns by its right, and if by its left. A follower has its leader's.
     pub laps: Option<&'a [Lap; 2]>,
 }
@@ -50,7 +51,7 @@ pub(super) struct GuardKnowledge {
 
 impl LevelKnowledge {
     pub fn new<'a>(map: &NavMap, guards: impl Iterator<Item = KnownGuard<'a>>, player: &Player) -> Self {
-        let interval = (STRIDE / player.run.speed as f32).clamp(INTERVAL_LIMITS.0, INTERVAL_LIMITS.1);
+        let interval = (STRIDE / player.run.speed as f32).clamp(LEAST_INTERVAL, MOST_INTERVAL);
         let mut danger = DangerMap::new(map);
         let know = |(index, guard): (usize, KnownGuard)| {
             let alarm = AlarmTable::new(guard.model, player);
@@ -67,15 +68,16 @@ impl LevelKnowledge {
     pub(super) fn field(
         &self,
         map: &NavMap,
-        errand: &Objectives,
+        objectives: &Objectives,
         weight: f32,
         seed: u64,
         is_varied: bool,
     ) -> &CostField {
-        let room = (MOST_FIELD_NODES / (map.lattice().count() * errand.goals.len())).clamp(2, ROUTE_VARIANTS as usize);
+        let room =
+            (MOST_FIELD_NODES / (map.lattice().count() * objectives.goals.len())).clamp(2, ROUTE_VARIANTS as usize);
         let count = 1 << room.ilog2();
         let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % 2 } as usize;
-        let variant = RouteVariant::new(index, count, errand);
+        let variant = RouteVariant::new(index, count, objectives);
         // Each variant rounds the weight at another point, so that play changes smoothly with it.
         let weight = weight * variant.caution / LEAST_WEIGHT;
         let exact = if weight < 1.0 { weight } else { 1.0 + libm::logf(weight) / libm::logf(WEIGHT_FACTOR) };
@@ -83,7 +85,7 @@ impl LevelKnowledge {
         self.fields[index][rounded].get_or_init(|| {
             let weight =
                 if rounded == 0 { 0.0 } else { LEAST_WEIGHT * libm::powf(WEIGHT_FACTOR, rounded as f32 - 1.0) };
-            Box::new(CostField::new(map, errand, &self.map.danger, weight, &variant, self.walk_speed))
+            Box::new(CostField::new(map, objectives, &self.map.danger, weight, &variant, self.walk_speed))
         })
     }
 }

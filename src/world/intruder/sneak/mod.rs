@@ -4,11 +4,11 @@
 //! against a forecast of the guards, follows that plan, and reviews it as it sees more.
 
 mod alarm;
+mod cost_field;
 mod danger;
-mod field;
+mod fast_marching;
 mod forecast;
 mod knowledge;
-mod march;
 mod patience;
 mod plan;
 mod planner;

@@ -1,14 +1,14 @@
 //! How caution wears off while the player gets nowhere, and as its time runs out.
 
-use crate::world::intruder::beat::Timer;
 use crate::world::intruder::controls::Controls;
 use crate::world::intruder::objectives::Objectives;
+use crate::world::intruder::timer::Timer;
 
 /// Each second of progress makes up for this many of waiting.
 const RELIEF: f32 = 2.0;
 /// It begins to hurry when it has only so many seconds to spare.
-const LAST_CALL: f32 = 15.0;
-/// Beats between two measurements of the way that is left.
+const HURRY_TIME: f32 = 15.0;
+/// Decision periods between two measurements of the distance that is left.
 const REMEASURE: u32 = 10;
 
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub(super) struct Patience {
     span: f32,
     /// Seconds for which it has been held up.
     stalled: f32,
-    /// The least cost to go that it has had, and when it last took stock.
+    /// The least cost to go that it has had, and when that was last updated.
     best: f32,
     updated: f32,
 }
@@ -28,7 +28,7 @@ impl Patience {
     }
 
     /// Forgets how far it had got, because the cost to go is now reckoned another way.
-    pub fn reckon_afresh(&mut self, to_go: f32) {
+    pub fn reset(&mut self, to_go: f32) {
         self.best = to_go;
     }
 
@@ -42,7 +42,7 @@ impl Patience {
 
 #[derive(Debug)]
 pub(super) struct Deadline<'a> {
-    errand: &'a Objectives,
+    objectives: &'a Objectives,
     /// In seconds.
     limit: f32,
     /// The quickest way through the goals that are left, in metres of plain floor.
@@ -51,23 +51,22 @@ pub(super) struct Deadline<'a> {
 }
 
 impl<'a> Deadline<'a> {
-    pub fn new(errand: &'a Objectives, limit: f32) -> Self {
-        Self { errand, limit, metres: 0.0, remeasure: Timer::default() }
+    pub fn new(objectives: &'a Objectives, limit: f32) -> Self {
+        Self { objectives, limit, metres: 0.0, remeasure: Timer::default() }
     }
 
-    /// For a slow pace and the quickest, in seconds a metre: 1 while there is ample time to finish at it, falling to 0 when there is none.
-    pub fn leisure(&mut self, controls: &mut Controls, paces: [f32; 2]) -> [f32; 2] {
+    /// The slack at a slow pace and at the quickest, both in seconds a metre. It is 1 while there is ample time to
+    /// finish at that pace, and falls to 0 when there is none.
+    pub fn slack(&mut self, controls: &mut Controls, paces: [f32; 2]) -> [f32; 2] {
         let now = controls.time();
         let to_spare = |metres: f32, pace: f32| self.limit - now - metres * pace;
-        // An old measurement does while there would be time even for a way twice as long.
-        let is_pressing = self.metres == 0.0 || to_spare(2.0 * self.metres, paces[0]) < LAST_CALL;
-        if is_pressing && self.remeasure.rings(now, REMEASURE) {
-            let (mut from, goals) = (controls.position(), &self.errand.goals[controls.goals_reached()..]);
-            self.metres = goals
-                .iter()
-                .map(|&goal| controls.effort(std::mem::replace(&mut from, goal), goal, 1.0 / paces[1]))
-                .sum();
+        // An old measurement is good enough while there would be time even for twice that distance.
+        let is_pressing = self.metres == 0.0 || to_spare(2.0 * self.metres, paces[0]) < HURRY_TIME;
+        if is_pressing && self.remeasure.fires(now, REMEASURE) {
+            let (mut from, goals) = (controls.position(), &self.objectives.goals[controls.goals_reached()..]);
+            let leg = |&goal: &_| controls.walk_cost(std::mem::replace(&mut from, goal), goal, 1.0 / paces[1]);
+            self.metres = goals.iter().map(leg).sum();
         }
-        paces.map(|pace| (to_spare(self.metres, pace) / LAST_CALL).clamp(0.0, 1.0))
+        paces.map(|pace| (to_spare(self.metres, pace) / HURRY_TIME).clamp(0.0, 1.0))
     }
 }

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use super::field::{Descent, DescentStep};
-use crate::world::intruder::beat::BEAT;
+use super::cost_field::{Descent, DescentStep};
 use crate::world::intruder::controls::Pace;
 use crate::world::intruder::settings::Player;
-use crate::world::nav::{LinkCost, MOST_BENDS, Navigator, PathPoint, Traveller, elbow};
+use crate::world::intruder::timer::DECISION_PERIOD;
+use crate::world::nav::{LinkCost, MOST_POINTS, Navigator, PathPoint, Traveller, elbow};
 
 /// A plan is cut short at this many waypoints, so that it never allocates.
-const MOST_WAYPOINTS: usize = MOST_BENDS;
+const MOST_WAYPOINTS: usize = MOST_POINTS;
 /// No leg takes less than this many seconds, so that a share of it is always defined.
 const INSTANT: f32 = 0.001;
 
@@ -67,8 +67,8 @@ pub(super) struct Waypoint {
 }
 
 impl Waypoint {
-    pub fn bend(&self) -> PathPoint {
-        PathPoint { at: self.at, link: if let Motion::Link(passage) = self.motion { Some(passage) } else { None } }
+    pub fn path_point(&self) -> PathPoint {
+        PathPoint { at: self.at, link: if let Motion::Link(cost) = self.motion { Some(cost) } else { None } }
     }
 
     /// The point of the leg from `before` to this one that is reached at a time.
@@ -102,10 +102,8 @@ impl Plan {
     #[inline]
     pub fn at_time(&self, time: f32) -> Option<(usize, Waypoint)> {
         let leg = self.waypoints.iter().position(|waypoint| waypoint.time >= time)?;
-        Some((
-            leg,
-            if leg == 0 { self.waypoints[0] } else { self.waypoints[leg].on_leg(&self.waypoints[leg - 1], time) },
-        ))
+        let to = &self.waypoints[leg];
+        Some((leg, if leg == 0 { *to } else { to.on_leg(&self.waypoints[leg - 1], time) }))
     }
 
     /// Whether there is room for so many more waypoints.
@@ -114,10 +112,10 @@ impl Plan {
         self.waypoints.len() + more <= MOST_WAYPOINTS
     }
 
-    /// Waits at the last waypoint for about so many seconds, until a beat.
+    /// Waits at the last waypoint for about so many seconds, until the start of a decision period.
     pub fn wait(&mut self, seconds: f32) {
         let last = *self.last();
-        let time = (((last.time + seconds) / BEAT) as i32 + 1) as f32 * BEAT;
+        let time = (((last.time + seconds) / DECISION_PERIOD) as i32 + 1) as f32 * DECISION_PERIOD;
         self.waypoints.push(Waypoint { time: time.max(last.time + INSTANT), motion: Motion::Wait, ..last });
     }
 }
@@ -130,7 +128,7 @@ pub(super) struct PlanBuilder<'a> {
     paces: [f32; Motion::ROWS],
     /// The player has no time for the field's route any more.
     pub is_hurried: bool,
-    /// That, or it is where the field does not reach. Plans follow the quickest route instead.
+    /// The player is hurried, or is where the field does not reach. Plans then follow the quickest route.
     pub is_off_field: bool,
     route: Vec<PathPoint>,
 }
@@ -138,7 +136,7 @@ pub(super) struct PlanBuilder<'a> {
 impl<'a> PlanBuilder<'a> {
     pub fn new(descent: Descent<'a>, player: &Player) -> Self {
         let paces = Motion::BY_ROW.map(|motion| 1.0 / player.gait(motion.pace()).speed as f32);
-        Self { descent, paces, is_hurried: false, is_off_field: false, route: Vec::with_capacity(MOST_BENDS) }
+        Self { descent, paces, is_hurried: false, is_off_field: false, route: Vec::with_capacity(MOST_POINTS) }
     }
 
     /// Seconds that a metre takes.
@@ -176,8 +174,8 @@ impl<'a> PlanBuilder<'a> {
     fn arrival(&self, from: &Waypoint, at: Vec2, motion: Motion) -> f32 {
         let ground = &self.descent.map.ground;
         let seconds = match motion {
-            Motion::Link(passage) => passage.time,
-            _ if ground.has_slow_ground() => ground.effort(from.at, at) * self.pace(motion),
+            Motion::Link(cost) => cost.time,
+            _ if ground.has_slow_ground() => ground.walk_cost(from.at, at) * self.pace(motion),
             _ => from.at.distance(at) * self.pace(motion),
         };
         from.time + seconds.max(INSTANT)
@@ -206,13 +204,19 @@ impl<'a> PlanBuilder<'a> {
     pub fn go_to(&mut self, navigator: &mut Navigator, plan: &mut Plan, to: Vec2, motion: Motion, reach: f32) -> bool {
         let (from, traveller) = (*plan.last(), Traveller::INTRUDER);
         self.route.clear();
-        let effort = navigator.route_within(traveller, (from.at, to), reach, &mut self.route);
+        let effort = navigator.route_within(traveller, from.at, to, reach, &mut self.route);
         let is_near = effort.is_ok_and(|effort| effort <= reach);
         let to_go = is_near.then(|| self.cost_from(navigator, &Waypoint { at: to, ..from })).flatten();
         let Some(to_go) = to_go.filter(|_| plan.has_room(self.route.len() + 1)) else { return false };
-        for bend in &self.route {
-            let motion = bend.link.map_or(motion, Motion::Link);
-            self.push(plan, bend.at, motion, if bend.at == to { to_go } else { to_go.max(from.to_go) }, Anchor::Loose);
+        for point in &self.route {
+            let motion = point.link.map_or(motion, Motion::Link);
+            self.push(
+                plan,
+                point.at,
+                motion,
+                if point.at == to { to_go } else { to_go.max(from.to_go) },
+                Anchor::Loose,
+            );
         }
         true
     }
@@ -250,10 +254,10 @@ impl<'a> PlanBuilder<'a> {
                     self.push(plan, descent.goal(goal), motion, descent.cost_beyond(goal), Anchor::Goal)
                 }
                 DescentStep::Link(index) => {
-                    let crossing = &descent.map.intruder_crossings()[index];
-                    let to_go = descent.join(goal, crossing.exit).map_or(last.to_go, |(_, cost)| cost);
-                    self.push(plan, crossing.entry, motion, last.to_go, Anchor::Loose);
-                    self.push(plan, crossing.exit, Motion::Link(crossing.passage), to_go, Anchor::Loose);
+                    let link = &descent.map.intruder_links()[index];
+                    let to_go = descent.join(goal, link.exit).map_or(last.to_go, |(_, cost)| cost);
+                    self.push(plan, link.entry, motion, last.to_go, Anchor::Loose);
+                    self.push(plan, link.exit, Motion::Link(link.cost), to_go, Anchor::Loose);
                 }
                 DescentStep::None if self.follow_route(navigator, plan, goal) => {}
                 DescentStep::None => return,
@@ -282,11 +286,11 @@ impl<'a> PlanBuilder<'a> {
         let (descent, traveller) = (self.descent, self.traveller());
         self.route.clear();
         let found = navigator.route(traveller, plan.last().at, descent.goal(goal), &mut self.route).is_ok();
-        for (index, bend) in self.route.iter().enumerate().take(MOST_WAYPOINTS - plan.waypoints.len()) {
-            let (last, motion) = (*plan.last(), bend.link.map_or(plan.motion, Motion::Link));
-            let gained = bend.link.map_or(last.at.distance(bend.at) * descent.pace(), |link| link.time);
+        for (index, point) in self.route.iter().enumerate().take(MOST_WAYPOINTS - plan.waypoints.len()) {
+            let (last, motion) = (*plan.last(), point.link.map_or(plan.motion, Motion::Link));
+            let gained = point.link.map_or(last.at.distance(point.at) * descent.pace(), |link| link.time);
             let anchor = if index + 1 == self.route.len() { Anchor::Goal } else { Anchor::Loose };
-            self.push(plan, bend.at, motion, last.to_go - gained, anchor);
+            self.push(plan, point.at, motion, last.to_go - gained, anchor);
         }
         found
     }

@@ -1,4 +1,4 @@
-//! The cost of a plan, found by playing it out against the forecast.
+//! The cost of a plan, found by a rollout against the forecast of the guards.
 //!
 //! It is in seconds: the time taken, the field's cost from where the look ahead ends, a price on effort, and the harm met
 //! on the way times the player's caution. Harm is awareness gained and nearness to a guard's body. A plan is played out
@@ -46,24 +46,24 @@ pub(super) struct RolloutState {
 #[derive(Debug)]
 pub(super) struct Rollout {
     /// At the start, and after each stretch.
-    pub progress: Vec<RolloutState>,
+    pub states: Vec<RolloutState>,
     pub cost: f32,
 }
 
 impl Rollout {
     pub fn new(stretches: usize) -> Self {
-        Self { progress: Vec::with_capacity(stretches + 1), cost: 0.0 }
+        Self { states: Vec::with_capacity(stretches + 1), cost: 0.0 }
     }
 
     pub fn begin(&mut self, here: Vec2, forecast: &Forecast) {
         let mut start = RolloutState { at: here, awareness: forecast.awareness, ..RolloutState::default() };
         start.pursuers.iter_mut().zip(&forecast.pursuers).for_each(|(at, pursuer)| *at = pursuer.at);
-        self.progress.clear();
-        self.progress.push(start);
+        self.states.clear();
+        self.states.push(start);
     }
 
     pub fn harm(&self) -> f32 {
-        self.progress.last().map_or(0.0, |end| end.harm)
+        self.states.last().map_or(0.0, |end| end.harm)
     }
 }
 
@@ -72,7 +72,7 @@ impl Rollout {
 pub(super) struct CostModel<'a> {
     ground: &'a Ground,
     lattice: &'a Lattice,
-    /// As in the danger map.
+    /// The guards that can sense each node, from the danger map.
     sensed_by: &'a [[u32; 2]],
     /// Seconds between the moments that are tested.
     interval: f32,
@@ -125,7 +125,7 @@ impl<'a> CostModel<'a> {
     }
 
     /// The seconds until the look ahead at a plan ends, plus the field's cost from there.
-    pub fn prospect(&self, plan: &Plan) -> f32 {
+    pub fn terminal_cost(&self, plan: &Plan) -> f32 {
         let start = plan.waypoints[0].time;
         let end = plan.at_time(start + self.horizon()).map_or(*plan.last(), |(_, end)| end);
         end.time - start + end.to_go
@@ -133,54 +133,54 @@ impl<'a> CostModel<'a> {
 
     /// The cost of the harm and effort so far.
     #[inline]
-    pub fn cost(&self, progress: &RolloutState) -> f32 {
-        self.caution * progress.harm + progress.effort
+    pub fn cost(&self, state: &RolloutState) -> f32 {
+        self.caution * state.harm + state.effort
     }
 
     /// Plays out the stretches that `rollout` has yet to, and gives the cost of harm and effort unless it passes `limit`.
     #[inline(never)]
     pub fn play_out(&self, forecast: &mut Forecast, plan: &Plan, rollout: &mut Rollout, limit: f32) -> Option<f32> {
-        let first = rollout.progress.len() - 1;
-        let mut progress = rollout.progress[first];
+        let first = rollout.states.len() - 1;
+        let mut state = rollout.states[first];
         let prices = [0.0, EXERTION, EXERTION, EXERTION + self.restraint].map(|price| price * self.interval);
         for (stretch, &discounts) in self.discounts.iter().enumerate().skip(first) {
-            let moves = self.moves(&plan.waypoints, stretch, &mut progress, discounts * self.caution);
+            let moves = self.moves(&plan.waypoints, stretch, &mut state, discounts * self.caution);
             // The top bit stands in for the guards that keep to no patrol, and so can be anywhere.
             let mut sensed_by = if self.margin > WIDE_MARGIN { u64::MAX } else { 1 << 32 };
             for lane in 0..moves.count {
                 let motion = moves.motions[lane];
                 let node = self.lattice.under(moves.places[lane + 1]);
                 sensed_by |= u64::from(self.sensed_by[node as usize][usize::from(motion == Motion::Run)]);
-                progress.effort += prices[motion.row()];
+                state.effort += prices[motion.row()];
             }
             let mut threat = Threat::default();
-            for index in 0..forecast.watchers.len() {
-                if forecast.watchers[index].mask & sensed_by != 0 {
-                    let (watcher, sweeps) = forecast.sweeps(index, stretch, self.interval);
-                    threat.add_watcher(self.ground, watcher, sweeps, &moves);
+            for index in 0..forecast.expected.len() {
+                if forecast.expected[index].mask & sensed_by != 0 {
+                    let (guard, sweeps) = forecast.sweeps(index, stretch, self.interval);
+                    threat.add_guard(self.ground, guard, sweeps, &moves);
                 }
             }
-            for (pursuer, at) in forecast.pursuers.iter().zip(&mut progress.pursuers) {
+            for (pursuer, at) in forecast.pursuers.iter().zip(&mut state.pursuers) {
                 threat.add_pursuer(self.ground, pursuer, at, &moves);
             }
-            self.suffer(&threat, moves.count, discounts.to_array(), &mut progress);
-            if self.cost(&progress) > limit {
+            self.add_harm(&threat, moves.count, discounts.to_array(), &mut state);
+            if self.cost(&state) > limit {
                 return None;
             }
-            rollout.progress.push(progress);
+            rollout.states.push(state);
             if moves.count < LANES {
                 break;
             }
         }
-        Some(self.cost(&progress))
+        Some(self.cost(&state))
     }
 
     /// Where a plan takes the player in one stretch.
     #[inline(always)]
-    fn moves(&self, waypoints: &[Waypoint], stretch: usize, progress: &mut RolloutState, worth: f32x4) -> Moves {
+    fn moves(&self, waypoints: &[Waypoint], stretch: usize, state: &mut RolloutState, worth: f32x4) -> Moves {
         let (start, last) = (waypoints[0].time + stretch as f32 * self.stretch(), waypoints.len() - 1);
-        let (mut places, mut motions) = ([progress.at; LANES + 1], [Motion::Wait; LANES]);
-        let (mut leg, mut count, mut jumps) = (progress.leg, 0, 0);
+        let (mut places, mut motions) = ([state.at; LANES + 1], [Motion::Wait; LANES]);
+        let (mut leg, mut count, mut jumps) = (state.leg, 0, 0);
         for lane in 0..LANES {
             let time = start + (lane + 1) as f32 * self.interval;
             let before = waypoints[leg].motion;
@@ -199,20 +199,20 @@ impl<'a> CostModel<'a> {
             places[lane + 1] = from.at + (to.at - from.at) * share;
             count += usize::from(time - self.interval < to.time);
         }
-        (progress.leg, progress.at) = (leg, places[LANES]);
-        Moves::new(places, motions, count, jumps, (self.interval, self.margin, worth))
+        (state.leg, state.at) = (leg, places[LANES]);
+        Moves::new(places, motions, count, jumps, self.interval, self.margin, worth)
     }
 
     /// Adds the harm of a threat in its first `count` intervals.
     #[inline(always)]
-    fn suffer(&self, threat: &Threat, count: usize, discounts: [f32; LANES], progress: &mut RolloutState) {
+    fn add_harm(&self, threat: &Threat, count: usize, discounts: [f32; LANES], state: &mut RolloutState) {
         if threat.is_none() {
-            return progress.awareness = (progress.awareness - self.decay * self.stretch()).max(0.0);
+            return state.awareness = (state.awareness - self.decay * self.stretch()).max(0.0);
         }
         for ((alarm, contact), discount) in threat.alarm.into_iter().zip(threat.contact).zip(discounts).take(count) {
-            let raised = progress.awareness + alarm * self.interval;
-            progress.harm += (contact + self.harm_of(raised) - self.harm_of(progress.awareness)) * discount;
-            progress.awareness = if alarm > 0.0 { raised } else { (raised - self.decay * self.interval).max(0.0) };
+            let raised = state.awareness + alarm * self.interval;
+            state.harm += (contact + self.harm_of(raised) - self.harm_of(state.awareness)) * discount;
+            state.awareness = if alarm > 0.0 { raised } else { (raised - self.decay * self.interval).max(0.0) };
         }
     }
 

@@ -34,13 +34,13 @@ impl Sweep {
 
     /// The `interval` that ends at a time of a lap, both in seconds.
     pub fn of_lap(lap: &Lap, half_cone: Vec2, end: f32, interval: f32) -> Self {
-        let [(was_at, was_facing), (at, facing)] = [end - interval, end].map(|time| lap.pose(time));
-        let (halfway, length) = (was_facing + facing).normalize_and_length();
+        let [was, now] = [end - interval, end].map(|time| lap.pose(time));
+        let (halfway, length) = (was.facing + now.facing).normalize_and_length();
         let cos = (length / 2.0).min(1.0);
         // A guard that crosses a link does not pass through what lies between its ends.
-        let was_at = if was_at != at && lap.jumps(end - interval, end) { at } else { was_at };
-        let facing = if length > 0.1 { halfway } else { lap.pose(end - interval / 2.0).1 };
-        Self::new([was_at, at], facing, half_cone, Vec2::new(cos, (1.0 - cos * cos).sqrt()))
+        let was_at = if was.at != now.at && lap.jumps(end - interval, end) { now.at } else { was.at };
+        let facing = if length > 0.1 { halfway } else { lap.pose(end - interval / 2.0).facing };
+        Self::new([was_at, now.at], facing, half_cone, Vec2::new(cos, (1.0 - cos * cos).sqrt()))
     }
 
     /// About how many metres an offset from the guard is outside its angle; 0 or less inside.

@@ -3,7 +3,7 @@
 use super::forecast::PatrolMemory;
 use super::knowledge::{GuardKnowledge, LevelKnowledge};
 use crate::world::intruder::skill::Sneaking;
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
 /// Each field is as in [`Sneaking`], after this episode's variation.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub(super) struct Temperament {
 
 impl Temperament {
     /// Also draws what it knows of each guard's patrol.
-    pub fn draw(sneaking: &Sneaking, knowledge: &LevelKnowledge, stream: &mut Stream) -> (Self, Vec<PatrolMemory>) {
+    pub fn draw(sneaking: &Sneaking, knowledge: &LevelKnowledge, stream: &mut Random) -> (Self, Vec<PatrolMemory>) {
         let timing_error = sneaking.timing_error as f32;
         let learn = |guard: &GuardKnowledge| {
             let (is_known, laps) = (stream.share() < sneaking.patrol_knowledge as f32, 0.5 + stream.share());

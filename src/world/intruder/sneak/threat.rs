@@ -1,4 +1,4 @@
-//! What guards would do to a player during four intervals of a plan.
+//! The threat from guards during four intervals of a plan, computed together with SIMD.
 //!
 //! Every threat fades in over a margin, so that a small change to a guard makes only a small change to a plan's cost.
 
@@ -19,8 +19,8 @@ pub(super) const LANES: usize = 4;
 /// The margin round a cone widens by this share of itself with each metre from the guard.
 const MARGIN_GROWTH: f32 = 0.12;
 /// Metres beyond touching at which nearness to a guard begins to count, and beyond a pursuer's reach.
-const BERTH: f32 = 0.5;
-const PURSUIT_BERTH: f32 = 2.5;
+const CLEARANCE: f32 = 0.5;
+const PURSUIT_CLEARANCE: f32 = 2.5;
 /// Harm a second at the edge of a pursuer's reach, with a clear line to it and without.
 const PURSUIT_HARM: f32 = 4.0;
 const BLIND_PURSUIT_HARM: f32 = 1.4;
@@ -84,22 +84,22 @@ pub(super) struct Sweeps {
     half_cone: Points,
     share: f32x4,
     /// The chance that it looks any other way after all.
-    doubt: f32x4,
+    turn_chance: f32x4,
     /// Metres by which it may be somewhere else.
-    leeway: f32x4,
+    position_error: f32x4,
 }
 
 impl Sweeps {
     #[inline]
-    pub fn new(sweeps: [Sweep; LANES], doubt: f32x4, leeway: f32x4) -> Self {
+    pub fn new(sweeps: [Sweep; LANES], turn_chance: f32x4, position_error: f32x4) -> Self {
         Self {
             was_at: Points::new(|lane| sweeps[lane].was_at),
             at: Points::new(|lane| sweeps[lane].at),
             facing: Points::new(|lane| sweeps[lane].facing),
             half_cone: Points::new(|lane| sweeps[lane].half_cone),
             share: f32x4::new(from_fn(|lane| sweeps[lane].share)),
-            doubt,
-            leeway,
+            turn_chance,
+            position_error,
         }
     }
 
@@ -112,7 +112,7 @@ impl Sweeps {
     }
 }
 
-/// The player's moves in four intervals, and how it feels about them.
+/// The player's moves in four intervals, with its safety margin and the price of harm.
 pub(super) struct Moves {
     /// Where it is at first, and after each.
     pub places: [Vec2; LANES + 1],
@@ -137,7 +137,9 @@ impl Moves {
         motions: [Motion; LANES],
         count: usize,
         jumps: usize,
-        (interval, margin, worth): (f32, f32, f32x4),
+        interval: f32,
+        margin: f32,
+        worth: f32x4,
     ) -> Self {
         let (was_at, at) =
             (Points::new(|lane| places[lane + (jumps >> lane & 1)]), Points::new(|lane| places[lane + 1]));
@@ -160,27 +162,27 @@ impl Threat {
     }
 
     #[inline(always)]
-    pub fn add_watcher(&mut self, ground: &Ground, watcher: &ExpectedGuard, sweeps: &Sweeps, moves: &Moves) {
-        let (alarm, senses, per_margin) = (watcher.alarm, &watcher.alarm.senses, 1.0 / moves.margin);
+    pub fn add_guard(&mut self, ground: &Ground, guard: &ExpectedGuard, sweeps: &Sweeps, moves: &Moves) {
+        let (alarm, senses, per_margin) = (guard.alarm, &guard.alarm.senses, 1.0 / moves.margin);
         let (before, offset) = (moves.was_at.minus(sweeps.was_at), moves.at.minus(sweeps.at));
         let change = offset.minus(before);
         // Testing half way too keeps a runner from stepping over a narrow cone.
         let outside = sweeps.outside(offset).fast_min(sweeps.outside(before.plus(change, f32x4::HALF)));
         let distance = offset.dot(offset).sqrt();
         let in_cone = fading(outside * per_margin / (distance * MARGIN_GROWTH + 1.0));
-        let seen =
-            (in_cone * sweeps.share).fast_max(sweeps.doubt) * fading((distance - senses.sight_radius) * per_margin);
+        let seen = (in_cone * sweeps.share).fast_max(sweeps.turn_chance)
+            * fading((distance - senses.sight_radius) * per_margin);
         // Walls are not trusted to muffle a sound.
         let earshot = f32x4::new(moves.motions.map(|motion| alarm.earshot(motion)));
         let heard = fading((distance - earshot) * per_margin) & earshot.simd_gt(f32x4::ZERO);
 
         let (moved, body) = (change.dot(change).sqrt(), senses.near_radius.max(TOUCH));
         let mut contact = f32x4::ZERO;
-        if distance.simd_lt(moved + sweeps.leeway + (body + BERTH)).any() {
+        if distance.simd_lt(moved + sweeps.position_error + (body + CLEARANCE)).any() {
             let nearest = f32x4::ONE - fading(-before.dot(change) / (moved * moved + 1e-6));
             let gap = before.plus(change, nearest);
             let gap = gap.dot(gap).sqrt();
-            let nearness = fading((gap - 0.75 * TOUCH) / (sweeps.leeway + (BERTH + 0.25 * TOUCH))) * 1.2;
+            let nearness = fading((gap - 0.75 * TOUCH) / (sweeps.position_error + (CLEARANCE + 0.25 * TOUCH))) * 1.2;
             let exposure = (moved * 0.5 + 2.0 * moves.interval).fast_min(f32x4::ONE);
             contact = (nearness * nearness + fading((gap - body) * 4.0) * 0.5) * exposure;
         }
@@ -204,10 +206,10 @@ impl Threat {
             if has_line {
                 let sight = alarm.sight_rate(ground.terrain(at), moves.motions[lane], distance.as_array()[lane]);
                 rate[lane] = rate[lane].max(sight * seen.as_array()[lane]);
-                self.contact[lane] += watcher.weight * contact.as_array()[lane];
+                self.contact[lane] += guard.weight * contact.as_array()[lane];
             }
         }
-        self.alarm = (f32x4::new(self.alarm) + f32x4::new(rate) * watcher.weight).to_array();
+        self.alarm = (f32x4::new(self.alarm) + f32x4::new(rate) * guard.weight).to_array();
     }
 
     /// Moves a pursuer, who is at `at`, straight at the player.
@@ -225,7 +227,7 @@ impl Threat {
             let stride = speed * moves.interval * if has_line { 1.0 } else { BLIND_PURSUIT };
             *at += (player - *at) * (stride / (distance + 1e-6)).min(1.0);
             let beyond_reach = least_length(before, player - *at) - senses.attack_range.max(TOUCH);
-            let nearness = (1.0 - beyond_reach / PURSUIT_BERTH).clamp(0.0, 1.3);
+            let nearness = (1.0 - beyond_reach / PURSUIT_CLEARANCE).clamp(0.0, 1.3);
             let harm = if has_line { PURSUIT_HARM } else { BLIND_PURSUIT_HARM };
             self.contact[lane] += nearness * nearness * moves.interval * harm;
             let terrain = ground.terrain(player);

@@ -1,12 +1,12 @@
 //! Finding a vertex's intervals, and keeping in each the labels that no other dominates.
 
-use super::label::{Departure, Interval, IntruderState, Label, LabelAction, NONE, whole};
-use super::{CLEAN, IntervalSearch, STIRRING};
+use super::label::{Interval, IntruderState, Label, LabelAction, NONE, whole};
+use super::{IntervalSearch, SENSED, UNSENSED};
 use crate::world::solve::exposure::Meters;
 use crate::world::solve::timeline::Danger;
 
-/// Meters are compared in whole multiples of these, in a safe interval and in one that is seen. A tolerance instead
-/// would let a way creep up by it at every move.
+/// Meters are compared in whole multiples of these: the first in a safe interval, the second in one that is seen. With
+/// a tolerance instead, awareness could creep up by that much at every move.
 const AWARENESS_UNITS: [f32; 2] = [0.15, 0.06];
 /// Labels that arrive within this many steps are alike, likewise.
 const ALIKE_STEPS: [f32; 2] = [0.25, 1.0];
@@ -18,13 +18,8 @@ impl IntervalSearch<'_> {
         if self.ranges[vertex as usize][1] == 0 {
             let first = self.intervals.len() as u32;
             let timeline = self.timelines.of(&self.exposure, self.graph.at(vertex));
-            self.intervals.extend(timeline.map(|(end, danger)| Interval {
-                end,
-                labels: NONE,
-                danger,
-                cost: f32::NAN,
-                gait: None,
-            }));
+            let interval = |(end, danger)| Interval { end, labels: NONE, danger, cost: f32::NAN, gait: None };
+            self.intervals.extend(timeline.map(interval));
             self.ranges[vertex as usize] = [first, self.intervals.len() as u32];
         }
         let [first, end] = self.ranges[vertex as usize].map(|index| index as usize);
@@ -53,7 +48,7 @@ impl IntervalSearch<'_> {
     pub(super) fn is_dominated(&self, interval: usize, goal: u32, arrival: f32, awareness: f32) -> bool {
         let Interval { labels: mut index, danger, .. } = self.intervals[interval];
         while let Some(label) = self.labels.get(index as usize) {
-            if self.dominates(label, danger, (goal, arrival, awareness)) {
+            if self.dominates(label, danger, goal, arrival, awareness) {
                 return true;
             }
             index = label.next;
@@ -62,7 +57,7 @@ impl IntervalSearch<'_> {
     }
 
     #[inline]
-    fn dominates(&self, label: &Label, danger: Danger, (goal, arrival, awareness): (u32, f32, f32)) -> bool {
+    fn dominates(&self, label: &Label, danger: Danger, goal: u32, arrival: f32, awareness: f32) -> bool {
         let (meters, is_safe) = (label.state.meters, danger == Danger::Safe);
         let units = |awareness: f32| whole(awareness / AWARENESS_UNITS[usize::from(!is_safe)]);
         let is_as_calm = |meters: Meters| units(meters.highest()) <= units(awareness);
@@ -75,24 +70,8 @@ impl IntervalSearch<'_> {
     }
 
     /// Adds a label, unless it is too late or dominated.
-    pub(super) fn offer(
-        &mut self,
-        parent: u32,
-        departure: Departure,
-        action: LabelAction,
-        (vertex, state, arrival): (u32, IntruderState, f32),
-    ) {
-        let mut label = Label {
-            state,
-            vertex,
-            arrival,
-            parent,
-            departure,
-            action,
-            next: NONE,
-            can_wait: true,
-            pending: [state.step; 2],
-        };
+    pub(super) fn offer(&mut self, mut label: Label) {
+        let Label { vertex, state, arrival, action, .. } = label;
         let index = self.labels.len() as u32;
         if state.goal as usize == self.beyond.len() {
             self.found.get_or_insert(index);
@@ -109,7 +88,7 @@ impl IntervalSearch<'_> {
         label.can_wait = danger != Danger::Safe || self.rest(vertex, state).is_some();
         let mut other = self.intervals[at].labels;
         while let Some(&Label { state, arrival, next, .. }) = self.labels.get(other as usize) {
-            if self.dominates(&label, danger, (state.goal, arrival, state.meters.highest())) {
+            if self.dominates(&label, danger, state.goal, arrival, state.meters.highest()) {
                 self.labels[other as usize].pending = [NONE; 2];
             } else {
                 (self.labels[other as usize].next, label.next) = (label.next, other);
@@ -118,13 +97,13 @@ impl IntervalSearch<'_> {
         }
         let interval = &mut self.intervals[at];
         interval.labels = index;
-        if let (LabelAction::Walk { gait }, CLEAN) = (action, self.kind) {
+        if let (LabelAction::Walk { gait }, UNSENSED) = (action, self.kind) {
             interval.gait = Some(interval.gait.map_or(gait, |fastest| fastest.min(gait)));
         }
         self.labels.push(label);
-        self.enqueue(index, STIRRING);
+        self.enqueue(index, SENSED);
         if danger == Danger::Safe {
-            self.enqueue(index, CLEAN);
+            self.enqueue(index, UNSENSED);
         }
     }
 }

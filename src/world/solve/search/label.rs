@@ -37,6 +37,20 @@ pub(super) struct Label {
     pub pending: [u32; 2],
 }
 
+impl Label {
+    /// A label that is in no interval yet, and none of whose moves has been tried.
+    pub fn new(
+        parent: u32,
+        departure: Departure,
+        action: LabelAction,
+        vertex: u32,
+        state: IntruderState,
+        arrival: f32,
+    ) -> Self {
+        Self { state, vertex, arrival, parent, departure, action, next: NONE, can_wait: true, pending: [state.step; 2] }
+    }
+}
+
 /// How a label's action follows on from its parent.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Departure {

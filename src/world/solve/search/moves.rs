@@ -3,12 +3,12 @@
 use glam::Vec2;
 
 use super::label::{Departure, Interval, IntruderState, Label, LabelAction, NONE, whole};
-use super::{IntervalSearch, STIRRING};
+use super::{IntervalSearch, SENSED};
 use crate::world::episode::GOAL_RADIUS;
 use crate::world::solve::exposure::IntruderStep;
 use crate::world::solve::gaits::Stride;
+use crate::world::solve::timed_route::slowness;
 use crate::world::solve::timeline::Danger;
-use crate::world::solve::way::slowness;
 
 /// A label's departures are tried for this many steps at a time, since most searches end before they need the rest.
 const WINDOW: u32 = 12;
@@ -32,12 +32,12 @@ impl IntervalSearch<'_> {
         let (rest, heading, work) = (self.rest(vertex, state), self.heading(&label), self.work[kind]);
         let mut next = NONE;
         for to in graph.neighbours(vertex, self.is_hurried) {
-            let way = graph.at(to) - graph.at(vertex);
-            if heading.is_none_or(|heading| heading.dot(way) >= SHARPEST_TURN * way.length()) {
+            let offset = graph.at(to) - graph.at(vertex);
+            if heading.is_none_or(|heading| heading.dot(offset) >= SHARPEST_TURN * offset.length()) {
                 next = next.min(self.try_walks(index, rest.filter(|_| heading.is_none()), pending, to));
             }
         }
-        if kind == STIRRING && self.work[kind] > work {
+        if kind == SENSED && self.work[kind] > work {
             self.tries[vertex as usize] = self.tries[vertex as usize].saturating_add(1);
         }
         self.labels[index as usize].pending[kind] = next;
@@ -61,7 +61,7 @@ impl IntervalSearch<'_> {
         (is_bound && leg.length() > 0.25).then(|| leg.normalize())
     }
 
-    /// Brings a state to a halt on its vertex, by the gait that stirs the guards least.
+    /// Brings a state to a halt on its vertex, by the gait that raises the meters least.
     pub(super) fn rest(&mut self, vertex: u32, state: IntruderState) -> Option<Rest> {
         let at = self.graph.at(vertex);
         let mut best = (state.left == 0.0).then_some((state, None));
@@ -73,10 +73,8 @@ impl IntervalSearch<'_> {
                 break;
             }
             let halted = self.step(IntruderState { left: 0.0, ..state }, at, stride);
-            best = halted
-                .filter(|halted| halted.meters.highest() < least)
-                .map(|halted| (halted, Some(gait as u8)))
-                .or(best);
+            let calmer = halted.filter(|halted| halted.meters.highest() < least);
+            best = calmer.map(|halted| (halted, Some(gait as u8))).or(best);
         }
         let (state, halt) = best?;
         let interval = self.interval(vertex, state.step);
@@ -114,21 +112,22 @@ impl IntervalSearch<'_> {
             interval = Some(at);
             let at = self.passing(to, at, step);
             let Interval { end, danger, cost, gait, .. } = self.intervals[at];
-            let hoped = state.meters.highest() + if danger == Danger::Seen && cost > 0.0 { cost * length } else { 0.0 };
-            let is_open = danger == Danger::Safe || danger == Danger::Seen && self.kind == STIRRING && hoped < 1.0;
-            // Unless time is short, a moment's gain is worth neither stirring a guard nor a gait that others could not use.
+            let predicted =
+                state.meters.highest() + if danger == Danger::Seen && cost > 0.0 { cost * length } else { 0.0 };
+            let is_open = danger == Danger::Safe || danger == Danger::Seen && self.kind == SENSED && predicted < 1.0;
+            // Unless time is short, a moment's gain is worth neither being sensed nor a gait that others could not use.
             let likely = match (self.kind, gait) {
                 _ if self.is_hurried || danger == Danger::Seen => arrival,
-                (STIRRING, _) => arrival + WINDOW as f32,
+                (SENSED, _) => arrival + WINDOW as f32,
                 (_, gait) => {
                     next as f32 + (state.left + length) / self.gaits.strides[usize::from(gait.unwrap_or(0))].length
                 }
             };
-            if is_open && !self.is_dominated(at, state.goal, likely, hoped) {
+            if is_open && !self.is_dominated(at, state.goal, likely, predicted) {
                 if next >= first + WINDOW {
                     return next;
                 }
-                let rise = self.walk_by_each_gait(parent, (state, departure), to) - state.meters.highest();
+                let rise = self.walk_by_each_gait(parent, state, departure, to) - state.meters.highest();
                 let cost = &mut self.intervals[at].cost;
                 *cost = cost.min(rise / length.max(0.1));
                 if danger == Danger::Safe && (rise > 0.0 || !self.is_dominated(at, state.goal, end as f32, 1.0)) {
@@ -141,13 +140,13 @@ impl IntervalSearch<'_> {
     }
 
     /// Returns the least that the highest meter came to, which is 1 if every gait is noticed.
-    fn walk_by_each_gait(&mut self, parent: u32, (state, departure): (IntruderState, Departure), to: u32) -> f32 {
+    fn walk_by_each_gait(&mut self, parent: u32, state: IntruderState, departure: Departure, to: u32) -> f32 {
         let leg = [self.labels[parent as usize].vertex, to].map(|vertex| self.graph.at(vertex));
         let mut least = 1.0_f32;
         for (gait, &stride) in self.gaits.strides.iter().enumerate() {
             let Some(after) = self.walk(state, leg, stride) else { continue };
             let arrival = after.step as f32 + after.left / stride.length;
-            self.offer(parent, departure, LabelAction::Walk { gait: gait as u8 }, (to, after, arrival));
+            self.offer(Label::new(parent, departure, LabelAction::Walk { gait: gait as u8 }, to, after, arrival));
             least = least.min(after.meters.highest());
             if least <= state.meters.highest() {
                 break;
@@ -182,7 +181,7 @@ impl IntervalSearch<'_> {
         }
         self.work[self.kind] += 1;
         let motion = IntruderStep { step: state.step, from: state.at, to, stride };
-        let meters = self.exposure.after(state.meters, motion, self.kind == STIRRING)?;
+        let meters = self.exposure.after(state.meters, motion, self.kind == SENSED)?;
         let is_reached = |goal: &&u32| {
             let goal = self.graph.at(**goal);
             to.distance_squared(goal) <= 0.99 * GOAL_RADIUS * GOAL_RADIUS && self.exposure.ground.is_open(to, goal)
@@ -204,13 +203,13 @@ impl IntervalSearch<'_> {
         let interval = self.interval(vertex, state.step);
         let steps = if is_further { 0 } else { self.intervals[interval].end - state.step };
         if let Some(after) = self.stand(state, steps) {
-            self.offer(parent, departure, LabelAction::Stand, (vertex, after, after.step as f32));
+            self.offer(Label::new(parent, departure, LabelAction::Stand, vertex, after, after.step as f32));
         }
     }
 
     fn try_crossings(&mut self, parent: u32, rest: Rest, link: usize) {
-        let (exit, crossing) = (self.graph.links[link].exit, self.graph.links[link].crossing);
-        let steps = self.gaits.steps(crossing.passage.time);
+        let (exit, directed) = (self.graph.links[link].exit, self.graph.links[link].directed);
+        let steps = self.gaits.steps(directed.cost.time);
         let last = rest.until.min(self.exposure.recording.duration.saturating_sub(steps));
         for step in rest.state.step..=last {
             let ((state, departure), interval) = (self.leave(rest, step), self.interval(exit, step + steps));
@@ -219,16 +218,12 @@ impl IntervalSearch<'_> {
                 continue;
             }
             // The body passes from one end to the other during a step, which is checked at both.
-            let halfway = self.gaits.steps(crossing.passage.time / 2.0);
+            let halfway = self.gaits.steps(directed.cost.time / 2.0);
             let Some(before) = self.stand(state, halfway) else { continue };
-            let jumped = IntruderState { step: before.step - 1, at: crossing.exit, ..before };
+            let jumped = IntruderState { step: before.step - 1, at: directed.exit, ..before };
             if let Some(after) = self.stand(jumped, steps + 1 - halfway) {
-                self.offer(
-                    parent,
-                    departure,
-                    LabelAction::Cross { link: link as u16 },
-                    (exit, after, after.step as f32),
-                );
+                let action = LabelAction::Cross { link: link as u16 };
+                self.offer(Label::new(parent, departure, action, exit, after, after.step as f32));
             }
         }
     }

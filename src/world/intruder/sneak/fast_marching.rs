@@ -5,14 +5,15 @@ use glam::Vec2;
 use crate::world::nav::{DirectedLink, Lattice, NavMap, Queue};
 
 /// The march stops this far beyond the cost from where the intruder sets out: a share of that, and seconds.
-const OVERSHOOT: (f32, f32) = (0.1, 25.0);
+const EXTRA_SHARE: f32 = 0.1;
+const EXTRA_SECONDS: f32 = 25.0;
 
 /// The costs of getting to one goal, in seconds.
 #[derive(Debug)]
 pub(super) struct Marched {
     /// From each node; infinite where the march did not reach.
     pub costs: Vec<f32>,
-    /// Each node whose best way is by a link, in order, with the index of the crossing.
+    /// Each node whose best way is by a link, in order, with the index of the link.
     pub links: Vec<(u32, usize)>,
     /// From the furthest of the origins.
     pub from_origin: f32,
@@ -20,9 +21,17 @@ pub(super) struct Marched {
 
 /// Spreads from a goal until it is well past all of `origins`. `rates` are the seconds that a metre costs at each node.
 pub(super) fn march(map: &NavMap, rates: &[f32], goal: Vec2, origins: &[Vec2]) -> Marched {
-    let mut march = March::new(map, rates, goal);
+    let (lattice, front, by_link) = (map.lattice(), Queue::default(), Vec::new());
+    let costs = vec![f32::INFINITY; lattice.count()];
+    let mut march = March { map, lattice, rates, offers: costs.clone(), costs, front, by_link };
+    for node in lattice.in_reach(&map.ground, goal) {
+        march.offer(node, lattice.at(node).distance(goal) * rates[node as usize]);
+    }
     let from_origin = march.run(origins);
-    march.finish(from_origin)
+    let taken = march.by_link.iter().filter(|&&(node, _, cost)| march.costs[node as usize] == cost);
+    let mut links: Vec<(u32, usize)> = taken.map(|&(node, index, _)| (node, index)).collect();
+    links.sort_unstable();
+    Marched { costs: march.costs, links, from_origin }
 }
 
 /// The front that spreads from one goal.
@@ -31,32 +40,14 @@ struct March<'a> {
     lattice: &'a Lattice,
     rates: &'a [f32],
     costs: Vec<f32>,
-    /// The least cost that each node has been offered.
+    /// Each node's tentative cost: the least that it has been offered.
     offers: Vec<f32>,
     front: Queue,
-    /// Each node that a link made an offer to, with the crossing and the offer.
+    /// Each node that a link made an offer to, with the link's index and the offer.
     by_link: Vec<(u32, usize, f32)>,
 }
 
-impl<'a> March<'a> {
-    fn new(map: &'a NavMap, rates: &'a [f32], goal: Vec2) -> Self {
-        let lattice = map.lattice();
-        let unreached = vec![f32::INFINITY; lattice.count()];
-        let mut march = Self {
-            map,
-            lattice,
-            rates,
-            costs: unreached.clone(),
-            offers: unreached,
-            front: Queue::default(),
-            by_link: Vec::new(),
-        };
-        for node in lattice.in_reach(&map.ground, goal) {
-            march.offer(node, lattice.at(node).distance(goal) * rates[node as usize]);
-        }
-        march
-    }
-
+impl March<'_> {
     #[inline]
     fn offer(&mut self, node: u32, cost: f32) {
         if cost < self.offers[node as usize] {
@@ -72,9 +63,9 @@ impl<'a> March<'a> {
             let gap = |node: &u32| lattice.at(*node).distance_squared(at);
             lattice.in_reach(&map.ground, at).min_by(|a, b| gap(a).total_cmp(&gap(b)))
         };
-        let crossings = map.intruder_crossings().iter().enumerate();
+        let directed = map.intruder_links().iter().enumerate();
         let mut exits: Vec<(u32, usize)> =
-            crossings.filter_map(|(index, way)| Some((nearest(way.exit)?, index))).collect();
+            directed.filter_map(|(index, link)| Some((nearest(link.exit)?, index))).collect();
         exits.sort_unstable();
         let mut awaited: Vec<u32> = origins.iter().filter_map(|&at| nearest(at)).collect();
         awaited.sort_unstable();
@@ -87,11 +78,11 @@ impl<'a> March<'a> {
             self.settle(node, cost);
             let first = exits.partition_point(|&(exit, _)| exit < node);
             for &(_, index) in exits[first..].iter().take_while(|&&(exit, _)| exit == node) {
-                self.cross_back(index, &map.intruder_crossings()[index], cost);
+                self.cross_back(index, &map.intruder_links()[index], cost);
             }
             if awaited.binary_search(&node).is_ok() {
                 (left, from_origin) = (left - 1, cost);
-                limit = if left == 0 { cost * (1.0 + OVERSHOOT.0) + OVERSHOOT.1 } else { limit };
+                limit = if left == 0 { cost * (1.0 + EXTRA_SHARE) + EXTRA_SECONDS } else { limit };
             }
         }
         from_origin
@@ -111,8 +102,8 @@ impl<'a> March<'a> {
                 let other = next.wrapping_add_signed(steps[step]);
                 (if lattice.is_joined(next, step) { self.costs[other as usize] } else { f32::INFINITY }, other)
             };
-            let (first, second) = (beside(step ^ 2), beside(step ^ 3));
-            let (across, other) = if first.0 < second.0 { first } else { second };
+            let [first @ (first_cost, _), second @ (second_cost, _)] = [beside(step ^ 2), beside(step ^ 3)];
+            let (across, other) = if first_cost < second_cost { first } else { second };
             let (at, rate) = (lattice.at(next), self.rates[next as usize]);
             let between =
                 across.is_finite().then(|| by_edge([lattice.at(node), lattice.at(other)], [cost, across], at, rate));
@@ -122,22 +113,15 @@ impl<'a> March<'a> {
         }
     }
 
-    fn cross_back(&mut self, index: usize, crossing: &DirectedLink, from_exit: f32) {
+    fn cross_back(&mut self, index: usize, link: &DirectedLink, from_exit: f32) {
         let Self { map, lattice, .. } = *self;
-        for node in lattice.in_reach(&map.ground, crossing.entry) {
+        for node in lattice.in_reach(&map.ground, link.entry) {
             // The walk from the exit to its node is counted too, so that a link with no time is not free both ways.
-            let metres = lattice.at(node).distance(crossing.entry) + lattice.spacing();
-            let cost = from_exit + crossing.passage.time + metres * self.rates[node as usize];
+            let metres = lattice.at(node).distance(link.entry) + lattice.spacing;
+            let cost = from_exit + link.cost.time + metres * self.rates[node as usize];
             self.by_link.push((node, index, cost));
             self.offer(node, cost);
         }
-    }
-
-    fn finish(self, from_origin: f32) -> Marched {
-        let taken = self.by_link.iter().filter(|&&(node, _, cost)| self.costs[node as usize] == cost);
-        let mut links: Vec<(u32, usize)> = taken.map(|&(node, index, _)| (node, index)).collect();
-        links.sort_unstable();
-        Marched { costs: self.costs, links, from_origin }
     }
 }
 
@@ -150,6 +134,6 @@ fn by_edge([first, second]: [Vec2; 2], costs: [f32; 2], at: Vec2, rate: f32) -> 
     let cos = (costs[1] - costs[0]) / (length * rate);
     let sin = (1.0 - cos * cos).sqrt();
     let (along, aside) = (edge.dot(at - first), edge.perp_dot(at - first).abs());
-    let crossing = along * sin - aside * cos;
-    (crossing > 0.0 && crossing < length * sin).then_some(costs[0] + rate * (along * cos + aside * sin))
+    let meets = along * sin - aside * cos;
+    (meets > 0.0 && meets < length * sin).then_some(costs[0] + rate * (along * cos + aside * sin))
 }

@@ -1,13 +1,13 @@
-//! The clock by which the built-in intruders act.
+//! Timers for the built-in intruders' decisions.
 
 /// Seconds between the moments at which they can change what they do. It does not follow the tick rate, so that a
 /// faster simulation does not make a quicker player.
-pub(super) const BEAT: f32 = 0.1;
+pub(super) const DECISION_PERIOD: f32 = 0.1;
 
-/// A time that comes round on whole beats.
+/// A timer that counts whole decision periods.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Timer {
-    /// The beat at which it is next due.
+    /// The period in which it is next due.
     due: u32,
 }
 
@@ -15,18 +15,18 @@ impl Timer {
     /// Whether it is due at `now` seconds.
     #[inline]
     pub fn is_due(self, now: f32) -> bool {
-        beats(now) >= self.due
+        periods(now) >= self.due
     }
 
-    /// Makes it due so many beats after `now`.
+    /// Makes it due so many periods after `now`.
     #[inline]
     pub fn set(&mut self, now: f32, after: u32) {
-        self.due = beats(now) + after;
+        self.due = periods(now) + after;
     }
 
     /// Whether it is due, in which case it is set again.
     #[inline]
-    pub fn rings(&mut self, now: f32, every: u32) -> bool {
+    pub fn fires(&mut self, now: f32, every: u32) -> bool {
         let is_due = self.is_due(now);
         if is_due {
             self.set(now, every);
@@ -35,8 +35,8 @@ impl Timer {
     }
 }
 
-/// The whole beats in a time, allowing for rounding.
+/// The whole decision periods in a time, allowing for rounding.
 #[inline]
-pub(super) fn beats(seconds: f32) -> u32 {
-    (seconds * (1.0 / BEAT) + 0.04) as u32
+pub(super) fn periods(seconds: f32) -> u32 {
+    (seconds * (1.0 / DECISION_PERIOD) + 0.04) as u32
 }

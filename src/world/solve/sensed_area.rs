@@ -29,7 +29,7 @@ const SECTORS: u32 = u128::BITS;
 
 /// A place where a guard has been.
 #[derive(Debug, Clone, Copy)]
-struct Station<'a> {
+struct GuardPlace<'a> {
     model: &'a GuardModel,
     at: Vec2,
     /// A bit for each sector that its cone has reached into from here.
@@ -37,20 +37,20 @@ struct Station<'a> {
 }
 
 /// By guard, and then by square.
-type Stations<'a> = BTreeMap<(usize, i32, i32), Station<'a>>;
+type GuardPlaces<'a> = BTreeMap<(usize, i32, i32), GuardPlace<'a>>;
 
-pub(super) struct Territory<'a> {
+pub(super) struct SensedArea<'a> {
     /// By square of side `reach`, so that only nine squares can matter to a position.
-    squares: BTreeMap<(i32, i32), Vec<Station<'a>>>,
-    /// Of the keenest guard, by any sense.
+    squares: BTreeMap<(i32, i32), Vec<GuardPlace<'a>>>,
+    /// The furthest that any guard can sense, in metres.
     reach: f32,
     navigator: Navigator<'a>,
 }
 
-impl<'a> Territory<'a> {
+impl<'a> SensedArea<'a> {
     pub fn new(setup: &'a Setup, gaits: &Gaits) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
-        let (mut stations, placements) = (Stations::new(), &setup.level.level().guards);
+        let (mut places, placements) = (GuardPlaces::new(), &setup.level.level().guards);
         let (mut steps, mut wanderers) = (0, BTreeMap::new());
         for seed in 0..SEEDS {
             let mut team = setup.draw_team(&mut navigator, seed);
@@ -58,12 +58,12 @@ impl<'a> Territory<'a> {
             let (mut step, mut until) = (0, steps.max(gaits.steps(SETTLED)));
             while step < until && step as usize * team.guards.len() < MAX_POSES {
                 for (index, guard) in team.guards.iter().enumerate() {
-                    if guard.round.wanders || guard.state.intent.action == Action::Wander {
-                        wanderers.entry(index).or_insert((guard.model, guard.round));
+                    if guard.route.wanders || guard.state.intent.action == Action::Wander {
+                        wanderers.entry(index).or_insert((guard.model, guard.route));
                     }
                     let turned_from = std::mem::replace(&mut facings[index], guard.eye().facing);
                     let sectors = if wanderers.contains_key(&index) { u128::MAX } else { swept(guard, turned_from) };
-                    let is_new = add(&mut stations, index, Station { model: guard.model, at: guard.body.at, sectors });
+                    let is_new = add(&mut places, index, GuardPlace { model: guard.model, at: guard.body.at, sectors });
                     let strays = wanderers.contains_key(&index) || placements[index].follows.is_some();
                     if is_new && (!strays || step < gaits.steps(STRAYING)) {
                         (steps, until) = (steps.max(step), until.max(step + gaits.steps(SETTLED)));
@@ -77,21 +77,21 @@ impl<'a> Territory<'a> {
         }
         // A wanderer seldom gets to the edge of its range while it is watched.
         let lattice = setup.level.map.lattice();
-        for (index, (model, round)) in wanderers.into_iter().filter(|(_, (_, round))| !round.is_on_network()) {
-            for stop in &round.stops {
-                for at in lattice.around(stop.at, model.wander_radius).map(|node| lattice.at(node)) {
-                    if !at.is_nan() && navigator.is_within(stop.at, at, model.wander_radius + MARGIN) {
-                        add(&mut stations, index, Station { model, at, sectors: u128::MAX });
+        for (index, (model, route)) in wanderers.into_iter().filter(|(_, (_, route))| !route.is_on_network()) {
+            for stop in &route.stops {
+                for at in lattice.around(stop.at, model.senses.wander_radius).map(|node| lattice.at(node)) {
+                    if !at.is_nan() && navigator.is_within(stop.at, at, model.senses.wander_radius + MARGIN) {
+                        add(&mut places, index, GuardPlace { model, at, sectors: u128::MAX });
                     }
                 }
             }
         }
 
         let loudest = gaits.strides.iter().fold(0.0, |loudest, stride| stride.noise.max(loudest));
-        let reach_of = |station: &Station| sight_reach(station.model).max(station.model.hearing_radius * loudest);
-        let reach = stations.values().map(reach_of).fold(0.0, f32::max) + MARGIN;
+        let reach_of = |place: &GuardPlace| sight_reach(place.model).max(place.model.senses.hearing_radius * loudest);
+        let reach = places.values().map(reach_of).fold(0.0, f32::max) + MARGIN;
         let mut squares = BTreeMap::<_, Vec<_>>::new();
-        stations.into_values().for_each(|station| squares.entry(square(station.at, reach)).or_default().push(station));
+        places.into_values().for_each(|place| squares.entry(square(place.at, reach)).or_default().push(place));
         Self { squares, reach, navigator }
     }
 
@@ -101,17 +101,17 @@ impl<'a> Territory<'a> {
         let squares =
             (-1..=1).flat_map(|across| self.squares.range((column + across, row - 1)..=(column + across, row + 1)));
         let (is_hidden, mut free) = (ground.is_cover(at), (1 << gaits.strides.len()) - 1);
-        for Station { model, at: eye, sectors } in squares.flat_map(|(_, stations)| stations) {
+        for GuardPlace { model, at: eye, sectors } in squares.flat_map(|(_, places)| places) {
             let distance = eye.distance(at) - MARGIN;
             let is_in_cone =
                 || !is_hidden && (*sectors == u128::MAX || sectors >> sector((at - *eye).to_angle()) & 1 == 1);
-            let is_in_view =
-                distance <= model.near_radius.max(TOUCH) || (distance <= model.detection_radius && is_in_cone());
+            let is_in_view = distance <= model.senses.near_radius.max(TOUCH)
+                || (distance <= model.senses.sight_radius && is_in_cone());
             if is_in_view && ground.has_line(*eye, at) {
                 return 0;
             }
             for (gait, stride) in gaits.strides.iter().enumerate() {
-                let earshot = model.hearing_radius * stride.noise;
+                let earshot = model.senses.hearing_radius * stride.noise;
                 let is_near = free >> gait & 1 == 1 && earshot > 0.0 && distance <= earshot;
                 if is_near && self.navigator.is_within(*eye, at, earshot + MARGIN) {
                     free &= !(1 << gait);
@@ -123,10 +123,10 @@ impl<'a> Territory<'a> {
 }
 
 /// Says whether the guard had not been in that square before.
-fn add<'a>(stations: &mut Stations<'a>, guard: usize, station: Station<'a>) -> bool {
-    let ((column, row), count) = (square(station.at, SQUARE), stations.len());
-    stations.entry((guard, column, row)).or_insert(station).sectors |= station.sectors;
-    stations.len() > count
+fn add<'a>(places: &mut GuardPlaces<'a>, guard: usize, place: GuardPlace<'a>) -> bool {
+    let ((column, row), count) = (square(place.at, SQUARE), places.len());
+    places.entry((guard, column, row)).or_insert(place).sectors |= place.sectors;
+    places.len() > count
 }
 
 fn square(at: Vec2, side: f32) -> (i32, i32) {

@@ -8,15 +8,15 @@ use super::gaits::{Gaits, Stride};
 use crate::world::episode::Setup;
 use crate::world::intruder::{Avatar, Bot, Controls, CustomStyle, Intruder, Pace, Style};
 use crate::world::nav::{DirectedLink, Ground, PathPoint};
-use crate::world::random::Stream;
+use crate::world::random::Random;
 
-/// What traces and pictures call whoever plays a way.
+/// What traces and pictures call the bot that plays a timed route.
 const NAME: &str = "solver";
 
 #[derive(Debug)]
-pub(super) struct Way {
+pub(super) struct TimedRoute {
     /// Every line between two of these is free.
-    bends: Vec<PathPoint>,
+    points: Vec<PathPoint>,
     steps: Vec<Step>,
     ticks_per_step: u32,
 }
@@ -26,16 +26,16 @@ pub(super) struct Way {
 struct Step {
     /// The gait during it.
     pace: Pace,
-    /// How many bends are behind.
+    /// How many points are behind.
     passed: usize,
     /// On the line from the last of those to the next.
     at: Vec2,
 }
 
-impl Way {
+impl TimedRoute {
     pub fn new(start: Vec2, gaits: &Gaits) -> Self {
         let steps = vec![Step { pace: gaits.still.pace, passed: 1, at: start }];
-        Self { bends: vec![start.into()], steps, ticks_per_step: gaits.ticks_per_step }
+        Self { points: vec![start.into()], steps, ticks_per_step: gaits.ticks_per_step }
     }
 
     /// The time steps that it takes.
@@ -54,28 +54,28 @@ impl Way {
 
     /// Lengthens the route, without taking a step along it.
     pub fn extend(&mut self, to: Vec2) {
-        self.bends.push(to.into());
+        self.points.push(to.into());
     }
 
     /// Takes one step of so many metres along the route, or to its end.
     pub fn advance(&mut self, pace: Pace, mut metres: f32) {
         let Step { mut passed, mut at, .. } = self.end();
-        while let Some(bend) = self.bends.get(passed) {
-            let gap = at.distance(bend.at);
+        while let Some(point) = self.points.get(passed) {
+            let gap = at.distance(point.at);
             if gap > metres {
-                at += (bend.at - at) * (metres / gap);
+                at += (point.at - at) * (metres / gap);
                 break;
             }
-            (at, metres, passed) = (bend.at, metres - gap, passed + 1);
+            (at, metres, passed) = (point.at, metres - gap, passed + 1);
         }
         self.steps.push(Step { pace, passed, at });
     }
 
     /// Goes to the end of the route at one gait, unless that would make it last more than `limit` steps.
     pub fn finish(&mut self, ground: &Ground, stride: Stride, limit: u32) {
-        while self.end().passed < self.bends.len() && self.duration() <= limit {
+        while self.end().passed < self.points.len() && self.duration() <= limit {
             let Step { at, passed, .. } = self.end();
-            let ahead = at.move_towards(self.bends[passed].at, stride.length);
+            let ahead = at.move_towards(self.points[passed].at, stride.length);
             self.advance(stride.pace, stride.length / slowness(ground, at, ahead));
         }
     }
@@ -87,22 +87,19 @@ impl Way {
     }
 
     /// Crosses a link, at whose entry it stands.
-    pub fn cross(&mut self, gaits: &Gaits, crossing: DirectedLink) {
-        let until = self.duration() + gaits.steps(crossing.passage.time);
-        self.bends.push(PathPoint { at: crossing.exit, link: Some(crossing.passage) });
-        self.steps.push(Step { pace: gaits.still.pace, passed: self.bends.len(), at: crossing.exit });
+    pub fn cross(&mut self, gaits: &Gaits, link: DirectedLink) {
+        let until = self.duration() + gaits.steps(link.cost.time);
+        self.points.push(PathPoint { at: link.exit, link: Some(link.cost) });
+        self.steps.push(Step { pace: gaits.still.pace, passed: self.points.len(), at: link.exit });
         self.wait_until(gaits.still.pace, until);
     }
 
     /// An intruder that plays it, at exactly the player's speeds.
     pub fn into_intruder(self) -> Intruder {
-        let way = Arc::new(self);
-        let style = CustomStyle::new(NAME, move |_, _| Follower {
-            way: Arc::clone(&way),
-            tick: 0,
-            passed: 1,
-            route: Vec::with_capacity(16),
-        });
+        let timed = Arc::new(self);
+        let follower =
+            move || RouteFollower { timed: Arc::clone(&timed), tick: 0, passed: 1, route: Vec::with_capacity(16) };
+        let style = CustomStyle::new(NAME, move |_, _| follower());
         Intruder { speed_variation: 0.0, ..Intruder::new(NAME, Style::Custom(style)) }
     }
 }
@@ -114,28 +111,28 @@ pub(super) fn slowness(ground: &Ground, from: Vec2, to: Vec2) -> f32 {
     if ground.has_slow_ground() { ground.terrain(from).slowness().max(ground.terrain(to).slowness()) } else { 1.0 }
 }
 
-struct Follower {
-    way: Arc<Way>,
+struct RouteFollower {
+    timed: Arc<TimedRoute>,
     tick: u32,
-    /// How many of the way's bends were behind when it was given `route`.
+    /// How many of the route's points were behind when it was given `route`.
     passed: usize,
-    /// Some of the way's bends, and then the end of a step.
+    /// Some of the route's points, and then the end of a step.
     route: Vec<PathPoint>,
 }
 
-impl Bot for Follower {
+impl Bot for RouteFollower {
     fn act(&mut self, controls: &mut Controls) {
-        let (way, tick) = (&self.way, self.tick);
+        let (timed, tick) = (&self.timed, self.tick);
         self.tick += 1;
-        if tick % way.ticks_per_step != 0 {
+        if tick % timed.ticks_per_step != 0 {
             return;
         }
-        // It goes by the bends that the body has really passed, so that it cuts no corner if it falls behind.
+        // It goes by the path points that the body has really passed, so that it cuts no corner if it falls behind.
         let body = &mut controls.avatar.body;
         self.passed += self.route.len().saturating_sub(body.ahead().len().max(1));
-        let step = way.steps.get((tick / way.ticks_per_step) as usize + 1).copied().unwrap_or(way.end());
+        let step = timed.steps.get((tick / timed.ticks_per_step) as usize + 1).copied().unwrap_or(timed.end());
         self.route.clear();
-        self.route.extend(way.bends[self.passed..step.passed].iter().copied().chain([step.at.into()]));
+        self.route.extend(timed.points[self.passed..step.passed].iter().copied().chain([step.at.into()]));
         body.follow(&self.route);
         controls.set_pace(step.pace);
     }
@@ -143,7 +140,7 @@ impl Bot for Follower {
 
 /// The index of the start from which the episode of a seed is played.
 pub(super) fn start_of(setup: &Setup, seed: u64) -> usize {
-    let errand = &setup.level.errand;
-    let at = Avatar::draw(errand, &setup.player, 0.0, &mut Stream::new(seed, 0)).body.at;
-    errand.starts.iter().position(|&start| start == at).expect("an episode begins at one of the starts")
+    let objectives = &setup.level.objectives;
+    let at = Avatar::draw(objectives, &setup.player, 0.0, &mut Random::new(seed, 0)).body.at;
+    objectives.starts.iter().position(|&start| start == at).expect("an episode begins at one of the starts")
 }

@@ -1,4 +1,4 @@
-//! The cost of getting from anywhere to the last goal, and the way down it.
+//! A cost field (the cost to go from anywhere to the last goal), and steepest descent on it.
 //!
 //! A metre costs the time to walk it, and more where it is dangerous. Going downhill on the field therefore follows the
 //! best whole route, however long a detour that is.
@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::Vec2;
 
-use super::march::{Marched, march};
+use super::fast_marching::{Marched, march};
 use super::variant::RouteVariant;
 use crate::world::intruder::objectives::Objectives;
 use crate::world::nav::{BORDER, Lattice, NavMap, elbow};
@@ -37,7 +37,7 @@ pub(super) enum DescentStep {
     Node(u32),
     /// To a node by way of an [`elbow`].
     Elbow(u32),
-    /// Straight to the entry of the crossing with this index, and across it.
+    /// Straight to the entry of the link with this index, and across it.
     Link(usize),
     /// Straight to the goal.
     Goal,
@@ -87,7 +87,7 @@ pub(super) struct Descent<'a> {
 impl CostField {
     pub fn new(
         map: &NavMap,
-        errand: &Objectives,
+        objectives: &Objectives,
         danger: &[f32],
         danger_weight: f32,
         variant: &RouteVariant,
@@ -99,12 +99,12 @@ impl CostField {
         let rate = |(node, &danger): (u32, &f32)| {
             let at = lattice.at(node);
             let slowness = if ground.has_slow_ground() { ground.terrain(at).slowness() } else { 1.0 };
-            if danger.is_finite() { (1.0 + danger_weight * danger) * variant.taste(at) * pace * slowness } else { 0.0 }
+            if danger.is_finite() { (1.0 + danger_weight * danger) * variant.bias(at) * pace * slowness } else { 0.0 }
         };
         let rates: Vec<f32> = (0..).zip(danger).map(rate).collect();
         let (mut legs, mut onward) = (Vec::new(), 0.0);
-        for (index, &goal) in errand.goals.iter().enumerate().rev() {
-            let origins = if index == 0 { &errand.starts[..] } else { &errand.goals[index - 1..index] };
+        for (index, &goal) in objectives.goals.iter().enumerate().rev() {
+            let origins = if index == 0 { &objectives.starts[..] } else { &objectives.goals[index - 1..index] };
             let marched = march(map, &rates, goal, origins);
             let (from_origin, hops) = (marched.from_origin, rates.iter().map(|_| AtomicU8::new(UNKNOWN)).collect());
             legs.push(GoalField { goal, marched, onward, hops });
@@ -160,7 +160,7 @@ impl Descent<'_> {
             return Some((next, self.cost_from(goal, under) + further * self.rate(under)));
         }
         let reached = lattice.in_reach(ground, at).filter(|&node| self.cost_from(goal, node).is_finite());
-        reached.map(|node| (node, by_way_of(node))).min_by(|a, b| a.1.total_cmp(&b.1))
+        reached.map(|node| (node, by_way_of(node))).min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
     #[inline]
@@ -185,7 +185,7 @@ impl Descent<'_> {
     #[cold]
     fn choose_hop(&self, leg: &GoalField, node: u32) -> u8 {
         let (lattice, ground, at) = (self.lattice, &self.map.ground, self.lattice.at(node));
-        if at.distance(leg.goal) < GOAL_RANGE * lattice.spacing() && ground.is_free(at, leg.goal) {
+        if at.distance(leg.goal) < GOAL_RANGE * lattice.spacing && ground.is_free(at, leg.goal) {
             return TO_GOAL;
         }
         if leg.link_from(node).is_some() {
@@ -196,18 +196,21 @@ impl Descent<'_> {
         let is_lower = |&hop: &usize| leg.marched.costs[end(hop) as usize] < leg.marched.costs[node as usize];
         let (mut offers, mut count) = ([(0.0, 0); ELBOW as usize], 0);
         for hop in (0..HOPS.len()).filter(is_lower) {
-            let (half, way) = (lattice.step(HOPS[hop].0 / 2, HOPS[hop].1 / 2), lattice.at(end(hop)) - at);
+            let (across, down) = HOPS[hop];
+            let (half, offset) = (lattice.step(across / 2, down / 2), lattice.at(end(hop)) - at);
             let samples = [node, node.wrapping_add_signed(half), end(hop).wrapping_add_signed(-half), end(hop)];
             // A line that clips a corner can pass over an unusable node, which has no rate of its own.
             let or_here = |rate: f32| if rate > 0.0 { rate } else { self.rate(node) };
             let rate = samples.iter().map(|&sample| or_here(self.rate(sample))).sum::<f32>() / 4.0;
-            let metres = way.length() * HOP_DISCOUNT - way.dot(own_side);
+            let metres = offset.length() * HOP_DISCOUNT - offset.dot(own_side);
             offers[count] = (leg.marched.costs[end(hop) as usize] + metres * rate, hop);
             count += 1;
         }
-        while let Some(best) = (0..count).min_by(|&a, &b| offers[a].0.total_cmp(&offers[b].0)) {
-            if ground.is_free(at, lattice.at(end(offers[best].1))) {
-                return FIRST_NODE + offers[best].1 as u8;
+        while let Some((best, &(_, hop))) =
+            offers[..count].iter().enumerate().min_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b))
+        {
+            if ground.is_free(at, lattice.at(end(hop))) {
+                return FIRST_NODE + hop as u8;
             }
             count -= 1;
             offers[best] = offers[count];
@@ -220,7 +223,8 @@ impl Descent<'_> {
 
 impl GoalField {
     fn link_from(&self, node: u32) -> Option<usize> {
-        self.marched.links.binary_search_by_key(&node, |link| link.0).ok().map(|found| self.marched.links[found].1)
+        let (_, link) = self.marched.links[self.marched.links.binary_search_by_key(&node, |&(node, _)| node).ok()?];
+        Some(link)
     }
 }
 
@@ -234,9 +238,9 @@ mod tests {
     fn descend<T>(level: &Level, offset: Vec2, inspect: impl Fn(Descent) -> T) -> T {
         let map = NavMap::new(level);
         map.shift_lattice(offset);
-        let (errand, lattice) = (Objectives::new(&map, level), map.lattice());
-        let plain = RouteVariant::new(super::super::ROUTE_VARIANTS as usize, 2, &errand);
-        let field = CostField::new(&map, &errand, &vec![0.0; lattice.count()], 0.0, &plain, 1.0);
+        let (objectives, lattice) = (Objectives::new(&map, level), map.lattice());
+        let plain = RouteVariant::new(super::super::ROUTE_VARIANTS as usize, 2, &objectives);
+        let field = CostField::new(&map, &objectives, &vec![0.0; lattice.count()], 0.0, &plain, 1.0);
         inspect(Descent { map: &map, lattice, field: &field })
     }
 
