@@ -12,11 +12,11 @@ const EFFECTS: u64 = 15;
 const MOVES: u64 = 7;
 const SCENARIOS: u64 = 13;
 const CONFLICTS: u64 = 7;
-/// With fewer episodes for each side of each gene, few effects could be told from noise, and a game's are not spent.
+/// Below this many episodes for each side of each gene, noise hides most effects, so a real game skips them.
 const LEAST_IN_GAME: u64 = 200;
 
-/// Counts of episodes are for each pairing that some target counts, so the shares hold for time as well, whatever
-/// each pairing costs.
+/// Counts of episodes are per pairing of a level and an intruder that some target counts. The shares therefore hold for
+/// running time too, whatever each pairing costs.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisBudget {
     /// What the search plays.
@@ -32,7 +32,7 @@ impl AnalysisBudget {
         Self { search, validation: experiment.tuning.validation, is_in_game: false }
     }
 
-    /// Whether the genes' effects are measured, and missed targets pursued.
+    /// Whether the genes' effects are measured, and missed targets probed.
     pub fn studies(self, genes: usize) -> bool {
         !self.is_in_game || self.each(EFFECTS, 2 * genes) >= LEAST_IN_GAME
     }
@@ -57,7 +57,7 @@ impl AnalysisBudget {
         self.each(MOVES, profiles)
     }
 
-    /// For each scenario, where all together cost as much as `cost` at the experiment's own settings.
+    /// For each scenario, where all the scenarios together cost `cost` times as much as the unchanged experiment.
     pub fn for_scenarios(self, cost: usize) -> u64 {
         if self.is_in_game { 0 } else { self.each(SCENARIOS, cost) }
     }
@@ -72,7 +72,7 @@ impl AnalysisBudget {
         if self.is_in_game { 0 } else { (self.validation / 20).min(200) }
     }
 
-    /// In whole groups, and so 0 if there is too little to learn from.
+    /// A part's episodes for each profile, rounded down to a multiple of the jackknife's groups. It may be 0.
     fn each(self, percent: u64, profiles: usize) -> u64 {
         let share = (self.search + 2 * self.validation) * percent / 100;
         (share / profiles.max(1) as u64).min(self.validation).min(Tuning::FULL_VALIDATION) / GROUPS * GROUPS

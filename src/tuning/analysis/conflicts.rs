@@ -6,49 +6,49 @@ use super::context::AnalysisContext;
 use super::findings::{Cause, Conflict, End, GeneAtBound, GeneEffect, Nearest, Warning, WarningCode};
 use super::probes;
 use super::probes::TargetProbe;
-use super::words::{band, figure, listed, named};
+use super::words::{band, listed, named, with_unit};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::Target;
 
-/// With fewer episodes than this for each gene and pairing, a search that finds nothing shows nothing.
+/// Below this many episodes for each gene and pairing, a miss says nothing about whether the targets can be met.
 const FAIR_SEARCH: u64 = 250;
 /// A gene within this share of its range from a bound sits at it. The pull can hold it that far off.
 const AT_BOUND: f64 = 0.02;
 
 /// What is known of the missed targets.
 pub struct MissedTargets<'a> {
-    pub subject: &'a AnalysisContext<'a>,
+    pub context: &'a AnalysisContext<'a>,
     pub effects: &'a [GeneEffect],
     /// One for each missed target, or none if the search was too small to learn from.
-    pub pursuits: &'a [TargetProbe],
+    pub probes: &'a [TargetProbe],
     /// Whether the targets together could do clearly better.
     pub could_improve: bool,
 }
 
 /// Whether the run was large enough for its misses to say something about the targets.
-pub fn is_fair_trial(subject: &AnalysisContext) -> bool {
-    let AnalysisContext { experiment, allowance, .. } = subject;
+pub fn is_fair_trial(context: &AnalysisContext) -> bool {
+    let AnalysisContext { experiment, budget, .. } = context;
     experiment.targets.iter().all(|target| target.metric.is_exact())
-        || allowance.search >= FAIR_SEARCH * experiment.genes.len() as u64
-            && probes::episodes(subject) >= Target::MIN_SAMPLES
+        || budget.search >= FAIR_SEARCH * experiment.genes.len() as u64
+            && probes::episodes(context) >= Target::MIN_SAMPLES
 }
 
 impl MissedTargets<'_> {
     /// The conflicts, and a warning about the missed targets that none of them accounts for.
     pub fn explain(&self) -> (Vec<Conflict>, Option<Warning>) {
-        let contradictions = contradictions(self.subject.experiment);
-        let is_open = |pursuit: &&TargetProbe| {
-            !self.could_improve && !contradictions.iter().any(|pair| pair.contains(&pursuit.target))
+        let contradictions = contradictions(self.context.experiment);
+        let is_open = |probe: &&TargetProbe| {
+            !self.could_improve && !contradictions.iter().any(|pair| pair.contains(&probe.target))
         };
-        let open = || self.pursuits.iter().filter(is_open);
-        let opposed = open().filter(|pursuit| !pursuit.harmed.is_empty());
-        let opposed = merged(opposed.map(|pursuit| pursuit.harmed.iter().copied().chain([pursuit.target]).collect()));
+        let open = || self.probes.iter().filter(is_open);
+        let opposed = open().filter(|probe| !probe.harmed.is_empty());
+        let opposed = merged(opposed.map(|probe| probe.harmed.iter().copied().chain([probe.target]).collect()));
 
         let mut conflicts: Vec<_> = contradictions.iter().map(|&pair| self.contradictory(pair)).collect();
         conflicts.extend(opposed.iter().map(|group| self.opposed(group)));
-        conflicts.extend(open().filter(|pursuit| !pursuit.is_reached).map(|pursuit| self.out_of_reach(pursuit)));
+        conflicts.extend(open().filter(|probe| !probe.is_reached).map(|probe| self.out_of_reach(probe)));
 
-        let missed = probes::missed(self.subject).into_iter().map(|at| self.target(at).name.clone());
+        let missed = probes::missed(self.context).into_iter().map(|at| self.target(at).name.clone());
         let others: Vec<_> =
             missed.filter(|name| !conflicts.iter().any(|found| found.targets.contains(name))).collect();
         (conflicts, (!others.is_empty()).then(|| self.small_budget(others)))
@@ -63,10 +63,10 @@ impl MissedTargets<'_> {
     fn opposed(&self, group: &[usize]) -> Conflict {
         let names = named(group.iter().map(|&at| &self.target(at).name));
         let reached = listed(group.iter().map(|&at| {
-            let (target, value) = (self.target(at), self.subject.validated(at).value);
+            let (target, value) = (self.target(at), self.context.validated(at).value);
             format!(
                 "{} (wanted: {})",
-                value.map_or("no value".to_owned(), |value| figure(target.metric, value)),
+                value.map_or("no value".to_owned(), |value| with_unit(target.metric, value)),
                 band(target)
             )
         }));
@@ -76,32 +76,32 @@ impl MissedTargets<'_> {
         self.conflict(Cause::Opposed, group, message, help)
     }
 
-    fn out_of_reach(&self, pursuit: &TargetProbe) -> Conflict {
-        let target = self.target(pursuit.target);
+    fn out_of_reach(&self, probe: &TargetProbe) -> Conflict {
+        let target = self.target(probe.target);
         let (name, band) = (&target.name, band(target));
-        let message = match pursuit.nearest.value.filter(|_| target.has_enough(&pursuit.nearest)) {
+        let message = match probe.nearest.value.filter(|_| target.has_enough(&probe.nearest)) {
             Some(nearest) => format!(
                 "`{name}` seems out of the genes' reach: no profile tried for it alone came nearer to its band \
                  ({band}) than {}.",
-                figure(target.metric, nearest)
+                with_unit(target.metric, nearest)
             ),
             None => format!("`{name}` is out of the genes' reach: too few episodes had a chase to measure it."),
         };
         let help = "Widen the genes' bounds, add a gene that acts on it, or change the level or the band.";
-        self.conflict(Cause::OutOfReach, &[pursuit.target], message, help)
+        self.conflict(Cause::OutOfReach, &[probe.target], message, help)
     }
 
     fn small_budget(&self, targets: Vec<String>) -> Warning {
-        let (names, budget) = (named(&targets), self.subject.experiment.tuning.budget);
-        let why = if self.pursuits.is_empty() {
+        let (names, budget) = (named(&targets), self.context.experiment.tuning.budget);
+        let why = if self.probes.is_empty() {
             "the run was too small to tell whether that can be helped"
         } else {
             "better profiles seem to lie near the result"
         };
         let message = format!("The search missed {names} with a budget of {budget} episodes, and {why}.");
-        let is_sparse = |at: usize| !self.target(at).has_enough(&self.subject.validated(at));
+        let is_sparse = |at: usize| !self.target(at).has_enough(&self.context.validated(at));
         let sparse =
-            probes::missed(self.subject).into_iter().filter(|&at| is_sparse(at)).map(|at| &self.target(at).name);
+            probes::missed(self.context).into_iter().filter(|&at| is_sparse(at)).map(|at| &self.target(at).name);
         let sparse: Vec<_> = sparse.filter(|name| targets.contains(name)).collect();
         let mut help = "Raise `tuning.budget`, or tune fewer genes.".to_owned();
         if !sparse.is_empty() {
@@ -112,13 +112,9 @@ impl MissedTargets<'_> {
 
     fn conflict(&self, cause: Cause, targets: &[usize], mut message: String, help: &str) -> Conflict {
         let nearest = |&at: &usize| {
-            let estimate = self.subject.validated(at);
-            let alone = self
-                .pursuits
-                .iter()
-                .find(|pursuit| pursuit.target == at)
-                .map(|pursuit| pursuit.nearest)
-                .unwrap_or_default();
+            let estimate = self.context.validated(at);
+            let probe = self.probes.iter().find(|probe| probe.target == at);
+            let alone = probe.map(|probe| probe.nearest).unwrap_or_default();
             Nearest { name: self.target(at).name.clone(), estimate, alone }
         };
         let genes = (0..self.effects.len()).filter(|_| cause != Cause::Contradictory);
@@ -142,7 +138,7 @@ impl MissedTargets<'_> {
 
     /// The gene, if another tier holds it, or it sits at a bound and measurably helps one of `targets` that way.
     fn at_bound(&self, gene: usize, targets: &[usize]) -> Option<GeneAtBound> {
-        let AnalysisContext { experiment, space, genome, .. } = self.subject;
+        let AnalysisContext { experiment, space, genome, .. } = self.context;
         let (bound, outwards) = match space.point(genome)[gene] {
             along if along <= AT_BOUND => (End::Min, -1.0),
             along if along >= 1.0 - AT_BOUND => (End::Max, 1.0),
@@ -150,7 +146,7 @@ impl MissedTargets<'_> {
         };
         let helps = |&at: &usize| {
             let sign = self.effects[gene].targets[at].change.sure_sign();
-            sign.is_some_and(|sign| Some(sign * outwards) == probes::way_in(self.subject, at))
+            sign.is_some_and(|sign| Some(sign * outwards) == probes::direction_to_band(self.context, at))
         };
         let [ours, written] =
             [space.ends(gene), experiment.genes[gene].bounds.ends()].map(|ends| ends[usize::from(bound == End::Max)]);
@@ -163,7 +159,7 @@ impl MissedTargets<'_> {
     }
 
     fn target(&self, at: usize) -> &Target {
-        &self.subject.experiment.targets[at]
+        &self.context.experiment.targets[at]
     }
 }
 
@@ -189,7 +185,7 @@ fn contradictions(experiment: &Experiment) -> Vec<[usize; 2]> {
     pairs.filter(|&[first, second]| clash(&targets[first], &targets[second])).collect()
 }
 
-/// The groups, with those that share a member made one.
+/// Merges every two groups that share a member.
 fn merged(groups: impl Iterator<Item = BTreeSet<usize>>) -> Vec<Vec<usize>> {
     let mut apart: Vec<BTreeSet<usize>> = Vec::new();
     for mut group in groups {

@@ -20,17 +20,17 @@ pub struct AnalysisContext<'a> {
     pub space: &'a GeneSpace,
     pub genome: &'a Genome,
     pub evaluator: &'a dyn Evaluator,
-    pub allowance: AnalysisBudget,
+    pub budget: AnalysisBudget,
     /// One for each target that has had a value.
-    pub champions: &'a [Option<BestForTarget>],
-    /// The episodes that it was validated on, and the report on them.
+    pub best_for_targets: &'a [Option<BestForTarget>],
+    /// The tuned profile's validation episodes, and the report on them.
     pub validation: &'a EvaluationState,
     pub validated: &'a Evaluation,
     /// Counts the episodes that the step plays.
     pub played: Cell<u64>,
 }
 
-/// The parts of the analysis. Each has episodes of its own, so that none checks another's luck with the same luck.
+/// The parts of the analysis. Each plays its own episodes, so that one part's noise cannot confirm another's.
 #[derive(Debug, Clone, Copy)]
 pub enum AnalysisPart {
     Effects,
@@ -53,29 +53,18 @@ pub struct TargetValue {
     pub estimate: Estimate,
     /// `None` with too few samples to compare.
     jackknife: Option<Jackknife>,
-    /// The least doubt that a change in it can have.
+    /// The least half-width that the interval of a change in it can have.
     resolution: f64,
 }
 
 impl AnalysisContext<'_> {
-    /// For each genome, a figure for each target.
+    /// Plays the genomes on the same episodes, and gives each one's value for each target.
     pub fn play(&self, genomes: &[Genome], episodes: Range<u64>) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
-        self.play_in(self.experiment, self.evaluator, genomes, episodes)
-    }
-
-    /// The same in a variation of the experiment, with that variation's evaluator.
-    pub fn play_in(
-        &self,
-        experiment: &Experiment,
-        evaluator: &dyn Evaluator,
-        genomes: &[Genome],
-        episodes: Range<u64>,
-    ) -> Result<Vec<Vec<TargetValue>>, EvaluatorError> {
         let profiles: Vec<_> = genomes.iter().map(|genome| self.space.profile(genome)).collect();
-        self.play_profiles(experiment, evaluator, &profiles, episodes)
+        self.play_profiles(self.experiment, self.evaluator, &profiles, episodes)
     }
 
-    /// The same for profiles that need not be genomes.
+    /// The same for any profiles, and for any variation of the experiment with that variation's evaluator.
     pub fn play_profiles(
         &self,
         experiment: &Experiment,
@@ -87,6 +76,11 @@ impl AnalysisContext<'_> {
         self.count((episodes.end - episodes.start) * (profiles.len() * schedule.pairings.len()) as u64);
         let played = Resampled::play(experiment, &schedule, profiles, episodes, evaluator)?;
         Ok(played.iter().map(|resampled| TargetValue::all(experiment, resampled)).collect())
+    }
+
+    /// The tuned profile.
+    pub fn profile(&self) -> Profile {
+        self.space.profile(self.genome)
     }
 
     pub fn count(&self, episodes: u64) {
@@ -101,10 +95,10 @@ impl AnalysisContext<'_> {
 
 impl TargetValue {
     fn all(experiment: &Experiment, resampled: &Resampled) -> Vec<Self> {
-        let jackknives = resampled.jackknives(|card| card.estimates(experiment).iter().map(|e| e.value).collect());
-        let figure = |((target, estimate), jackknife): ((&Target, Estimate), Option<Jackknife>)| {
-            // Episodes that all agree do not show that the next would. A rate follows the rule of three, and a
-            // percentile moves in whole steps.
+        let jackknives = resampled.jackknives(|samples| samples.values(experiment));
+        let value = |((target, estimate), jackknife): ((&Target, Estimate), Option<Jackknife>)| {
+            // A sample with no spread does not show that there is none. A rate's interval follows the rule of three,
+            // and a percentile moves in whole steps.
             let resolution = match target.percentile {
                 Some(_) => 1.0 / target.metric.counts_per_unit(experiment.sim.step_rate()),
                 None if target.metric.is_rate() => 3.0 / estimate.samples.max(1) as f64,
@@ -112,15 +106,19 @@ impl TargetValue {
             };
             Self { estimate, jackknife: jackknife.filter(|_| target.has_enough(&estimate)), resolution }
         };
-        experiment.targets.iter().zip(resampled.whole.estimates(experiment)).zip(jackknives).map(figure).collect()
+        experiment.targets.iter().zip(resampled.whole.estimates(experiment)).zip(jackknives).map(value).collect()
     }
 
-    /// How it differs from the figure of another profile on the same episodes.
+    /// How it differs from the value of another profile on the same episodes.
     pub fn change_from(&self, base: &Self) -> Estimate {
         let (Some(ours), Some(theirs)) = (&self.jackknife, &base.jackknife) else { return Estimate::default() };
         let shift = ours.shift_from(theirs);
-        // The hair's breadth keeps rounding from making a change of exactly one step measurable.
-        let doubt = shift.doubt.max(self.resolution.max(base.resolution) * (1.0 + 1e-9));
-        Estimate::new(shift.by, [shift.by - doubt, shift.by + doubt], self.estimate.samples.min(base.estimate.samples))
+        // The tiny factor stops rounding from making a change of exactly one step count as measurable.
+        let half_width = shift.half_width.max(self.resolution.max(base.resolution) * (1.0 + 1e-9));
+        Estimate::new(
+            shift.by,
+            [shift.by - half_width, shift.by + half_width],
+            self.estimate.samples.min(base.estimate.samples),
+        )
     }
 }

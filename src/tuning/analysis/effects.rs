@@ -1,4 +1,4 @@
-//! What each gene does around the result.
+//! What each gene does around the result, by one-at-a-time sensitivity analysis with central differences.
 
 use super::context::{AnalysisContext, AnalysisPart};
 use super::findings::{GeneEffect, TargetEffect};
@@ -9,21 +9,17 @@ use crate::tuning::stats::Estimate;
 pub const SPAN: f64 = 0.15;
 
 /// Plays the result with one gene lowered and with it raised, on the same episodes.
-pub fn measure(subject: &AnalysisContext, gene: usize) -> Result<GeneEffect, EvaluatorError> {
-    let AnalysisContext { experiment, space, .. } = subject;
-    let sides = [-SPAN, SPAN].map(|share| space.nudged(subject.genome, gene, share));
+pub fn measure(context: &AnalysisContext, gene: usize) -> Result<GeneEffect, EvaluatorError> {
+    let AnalysisContext { experiment, space, .. } = context;
+    let sides = [-SPAN, SPAN].map(|share| space.nudged(context.genome, gene, share));
     let changes = if sides[0] == sides[1] {
         vec![Estimate::default(); experiment.targets.len()]
     } else {
-        let count = subject.allowance.for_effects(experiment.genes.len());
-        let figures = subject.play(&sides, AnalysisPart::Effects.episodes(gene, count))?;
-        figures[1].iter().zip(&figures[0]).map(|(raised, lowered)| raised.change_from(lowered)).collect()
+        let count = context.budget.for_effects(experiment.genes.len());
+        let values = context.play(&sides, AnalysisPart::Effects.episodes(gene, count))?;
+        values[1].iter().zip(&values[0]).map(|(raised, lowered)| raised.change_from(lowered)).collect()
     };
-    let targets = experiment.targets.iter().zip(changes).map(|(target, change)| TargetEffect {
-        name: target.name.clone(),
-        measurable: change.sure_sign().is_some(),
-        change,
-    });
+    let targets = experiment.targets.iter().zip(changes).map(|(target, change)| TargetEffect::new(target, change));
     let [from, to] = sides.map(|side| space.values(&side)[gene]);
     Ok(GeneEffect { gene: experiment.genes[gene].key.clone(), from, to, targets: targets.collect() })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::brain::named_enum;
-use crate::tuning::score::Verdict;
+use crate::tuning::score::{Target, Verdict};
 use crate::tuning::stats::Estimate;
 
 /// What a designer should know beyond the verdicts. Every figure comes from episodes that the search never saw.
@@ -66,6 +66,12 @@ pub struct TargetEffect {
     pub change: Estimate,
     /// Whether the interval leaves out 0.
     pub measurable: bool,
+}
+
+impl TargetEffect {
+    pub(super) fn new(target: &Target, change: Estimate) -> Self {
+        Self { name: target.name.clone(), measurable: change.sure_sign().is_some(), change }
+    }
 }
 
 named_enum! {

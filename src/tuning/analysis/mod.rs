@@ -6,14 +6,14 @@ mod conflicts;
 mod context;
 mod effects;
 mod findings;
-mod ghosting;
+mod level_warnings;
 mod moves;
 mod probes;
 mod robustness;
-mod setback;
 mod state;
 mod warnings;
 mod words;
+mod worse_than_start;
 
 pub(super) use best_for_target::BestForTarget;
 pub(super) use budget::AnalysisBudget;
@@ -22,6 +22,6 @@ pub use findings::{
     Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
     VariedTarget, Warning, WarningCode,
 };
-pub(super) use ghosting::ghosting;
-pub(super) use setback::{same_outcomes, setback};
+pub(super) use level_warnings::level_warnings;
 pub(super) use state::Analysis;
+pub(super) use worse_than_start::{same_outcomes, worse_than_start};

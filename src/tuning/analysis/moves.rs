@@ -1,10 +1,10 @@
-//! What each gene's move from its starting value did.
+//! What each gene's move from its starting value did, by ablation: the result is played with that one gene put back.
 
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{GeneMove, TargetEffect};
 use crate::brain::Profile;
 use crate::tuning::evaluate::EvaluatorError;
-use crate::tuning::experiment::Experiment;
+
 use crate::tuning::score::Target;
 use crate::tuning::stats::Estimate;
 
@@ -14,45 +14,42 @@ const IDLE_POINTS: f64 = 0.05;
 const IDLE_SHARE: f64 = 0.2;
 
 /// The genes whose tuned value is not the starting profile's. A tier's search starts elsewhere, but is reported from there.
-pub fn moved(subject: &AnalysisContext) -> Vec<usize> {
-    let tuned = subject.space.values(subject.genome);
-    (0..tuned.len()).filter(|&gene| tuned[gene] != starting_value(subject.experiment, gene)).collect()
+pub fn moved(context: &AnalysisContext) -> Vec<usize> {
+    let tuned = context.space.values(context.genome);
+    (0..tuned.len()).filter(|&gene| tuned[gene] != context.experiment.starting_value(gene)).collect()
 }
 
 /// The result, on the episodes that every move is measured on.
-pub fn baseline(subject: &AnalysisContext) -> Result<Vec<TargetValue>, EvaluatorError> {
-    play(subject, subject.space.profile(subject.genome))
+pub fn baseline(context: &AnalysisContext) -> Result<Vec<TargetValue>, EvaluatorError> {
+    play(context, context.profile())
 }
 
 /// Plays the result with one gene put back; `None` if no valid profile has it so.
 pub fn measure(
-    subject: &AnalysisContext,
+    context: &AnalysisContext,
     gene: usize,
     baseline: &[TargetValue],
 ) -> Result<Option<GeneMove>, EvaluatorError> {
-    let experiment = subject.experiment;
-    let Some((profile, others)) = put_back(subject, gene) else { return Ok(None) };
-    let without = play(subject, profile)?;
-    let effect = |(target, (tuned, without)): (&Target, (&TargetValue, &TargetValue))| {
-        let change = tuned.change_from(without);
-        TargetEffect { name: target.name.clone(), measurable: change.sure_sign().is_some(), change }
-    };
-    let targets: Vec<_> = experiment.targets.iter().zip(baseline.iter().zip(&without)).map(effect).collect();
+    let experiment = context.experiment;
+    let Some((profile, others)) = put_back(context, gene) else { return Ok(None) };
+    let without = play(context, profile)?;
+    let effect = |(at, target)| TargetEffect::new(target, TargetValue::change_from(&baseline[at], &without[at]));
+    let targets: Vec<_> = experiment.targets.iter().enumerate().map(effect).collect();
     let is_slight = |(at, effect): (usize, &TargetEffect)| {
         !effect.measurable && is_narrow(&experiment.targets[at], &effect.change, &baseline[at].estimate)
     };
     let key = |gene: usize| experiment.genes[gene].key.clone();
     Ok(Some(GeneMove {
         gene: key(gene),
-        from: starting_value(experiment, gene),
-        to: subject.space.values(subject.genome)[gene],
+        from: experiment.starting_value(gene),
+        to: context.space.values(context.genome)[gene],
         idle: others.is_empty() && targets.iter().enumerate().all(is_slight),
         with: others.into_iter().map(key).collect(),
         targets,
     }))
 }
 
-/// A wide interval that holds 0 shows only that the episodes were few.
+/// Whether a change is surely small. An interval that holds 0 is not enough, since it may just have few episodes.
 fn is_narrow(target: &Target, change: &Estimate, tuned: &Estimate) -> bool {
     let most = if target.metric.is_share() { IDLE_POINTS } else { IDLE_SHARE * tuned.value.unwrap_or(0.0) };
     change.low.zip(change.high).is_some_and(|(low, high)| -most <= low && high <= most)
@@ -60,20 +57,20 @@ fn is_narrow(target: &Target, change: &Estimate, tuned: &Estimate) -> bool {
 
 /// The tuned profile with a gene at its starting value, and the other genes that the orderings take back with it.
 ///
-/// It is no genome, since a starting value may be off its gene's steps or outside its bounds.
-fn put_back(subject: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usize>)> {
-    let tuned = subject.space.profile(subject.genome);
+/// The result is not a genome, because a starting value may be off its gene's steps or outside its bounds.
+fn put_back(context: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usize>)> {
+    let tuned = context.profile();
     let without = |others: &[usize]| {
         let mut profile = tuned.clone();
         for &gene in others.iter().chain([&gene]) {
-            profile.set(&subject.experiment.genes[gene].key, starting_value(subject.experiment, gene)).ok()?;
+            profile.set(&context.experiment.genes[gene].key, context.experiment.starting_value(gene)).ok()?;
         }
         profile.validate().is_ok().then_some(profile)
     };
     if let Some(profile) = without(&[]) {
         return Some((profile, Vec::new()));
     }
-    let mut others: Vec<usize> = moved(subject).into_iter().filter(|&other| other != gene).collect();
+    let mut others: Vec<usize> = moved(context).into_iter().filter(|&other| other != gene).collect();
     let but = |others: &[usize], at: usize| [&others[..at], &others[at + 1..]].concat();
     while let Some(at) = (0..others.len()).find(|&at| without(&but(&others, at)).is_some()) {
         others.remove(at);
@@ -81,11 +78,7 @@ fn put_back(subject: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usiz
     Some((without(&others)?, others))
 }
 
-fn play(subject: &AnalysisContext, profile: Profile) -> Result<Vec<TargetValue>, EvaluatorError> {
-    let episodes = AnalysisPart::Moves.episodes(0, subject.allowance.for_moves(1 + moved(subject).len()));
-    Ok(subject.play_profiles(subject.experiment, subject.evaluator, &[profile], episodes)?.remove(0))
-}
-
-fn starting_value(experiment: &Experiment, gene: usize) -> f64 {
-    experiment.profile.get(&experiment.genes[gene].key).expect("a gene's key was checked when the space was made")
+fn play(context: &AnalysisContext, profile: Profile) -> Result<Vec<TargetValue>, EvaluatorError> {
+    let episodes = AnalysisPart::Moves.episodes(0, context.budget.for_moves(1 + moved(context).len()));
+    Ok(context.play_profiles(context.experiment, context.evaluator, &[profile], episodes)?.remove(0))
 }

@@ -1,6 +1,6 @@
-//! Trying to reach missed targets from the result: each alone, and all together.
+//! Line searches from the result towards the missed targets: for each target alone, and for all of them together.
 //!
-//! The genes' effects only choose which way to go. What lies that way is then played, on fresh episodes.
+//! The genes' effects only choose the direction. The profiles along it are then played on fresh episodes.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,132 +12,133 @@ use crate::tuning::genes::Genome;
 use crate::tuning::score::{Band, Target, Verdict, band_loss};
 use crate::tuning::stats::Estimate;
 
-/// How far the gene with the greatest effect moves at each stop, in ranges. The last takes all that matter to a bound.
-const STOPS: [f64; 4] = [0.1, 0.3, 1.0, 100.0];
-/// How far any gene may move for all targets together, in ranges. The first is as far as effects were measured.
+/// How far the gene with the greatest effect moves in each trial, as a share of its range. The last step is large
+/// enough to take every gene that matters to a bound.
+const STEP_SIZES: [f64; 4] = [0.1, 0.3, 1.0, 100.0];
+/// How far a gene may move for all targets together, as a share of its range. Effects were measured out to the first.
 const REACHES: [f64; 3] = [SPAN, 0.4, 1.0];
 /// A loss that falls to this share of the result's shows that the search stopped short.
 const CLEARLY_BETTER: f64 = 0.8;
 
-/// What came of serving one missed target and ignoring the rest.
+/// The result of moving the genes for one missed target, ignoring the others.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TargetProbe {
     pub target: usize,
     /// The estimate nearest to its band.
     pub nearest: Estimate,
-    /// Whether some stop may be in its band, or is beyond it.
+    /// Whether some trial may have reached its band, or passed it.
     pub is_reached: bool,
     /// The targets that were pushed out of their bands on the way, or further out.
     pub harmed: Vec<usize>,
 }
 
 /// The targets with a band that validation showed to be missed.
-pub fn missed(subject: &AnalysisContext) -> Vec<usize> {
+pub fn missed(context: &AnalysisContext) -> Vec<usize> {
     let is_missed = |&at: &usize| {
-        let found = &subject.validated.targets[at];
+        let found = &context.validated.targets[at];
         found.goal.is_none() && found.verdict == Verdict::Missed
     };
-    (0..subject.validated.targets.len()).filter(is_missed).collect()
+    (0..context.validated.targets.len()).filter(is_missed).collect()
 }
 
 /// 1 if a target must rise to reach its band, -1 if it must fall.
-pub fn way_in(subject: &AnalysisContext, target: usize) -> Option<f64> {
-    Band::of(&subject.experiment.targets[target]).side(subject.validated(target).value?).map(|side| -side)
+pub fn direction_to_band(context: &AnalysisContext, target: usize) -> Option<f64> {
+    Band::of(&context.experiment.targets[target]).side(context.validated(target).value?).map(|side| -side)
 }
 
 /// The episodes for each profile that is tried.
-pub fn episodes(subject: &AnalysisContext) -> u64 {
-    subject.allowance.for_conflicts(missed(subject).len() * (2 + STOPS.len()) + 1 + REACHES.len())
+pub fn episodes(context: &AnalysisContext) -> u64 {
+    context.budget.for_conflicts(missed(context).len() * (2 + STEP_SIZES.len()) + 1 + REACHES.len())
 }
 
-/// Moves the genes that act on one target further and further in its favour, and then tries its champion.
-pub fn alone(subject: &AnalysisContext, effects: &[GeneEffect], target: usize) -> Result<TargetProbe, EvaluatorError> {
-    let mut pursuit = TargetProbe { target, nearest: subject.validated(target), is_reached: false, harmed: Vec::new() };
-    let Some(way) = way_in(subject, target) else { return Ok(pursuit) };
-    let along = |heading: Vec<f64>| STOPS.map(|stop| heading.iter().map(|by| stop * by).collect());
-    let champion = subject.champions[target].as_ref().map(|found| found.offset_from(subject.space, subject.genome));
-    let offsets: Vec<Vec<f64>> = heading(effects, target, way).into_iter().flat_map(along).chain(champion).collect();
-    let (base, stops) = visit(subject, &offsets, target + 1)?;
+/// Moves the genes ever further in one target's favour, and then tries the search's best genome for that target.
+pub fn alone(context: &AnalysisContext, effects: &[GeneEffect], target: usize) -> Result<TargetProbe, EvaluatorError> {
+    let mut probe = TargetProbe { target, nearest: context.validated(target), is_reached: false, harmed: Vec::new() };
+    let Some(direction) = direction_to_band(context, target) else { return Ok(probe) };
+    let along = |heading: Vec<f64>| STEP_SIZES.map(|trial| heading.iter().map(|by| trial * by).collect());
+    let best = context.best_for_targets[target].as_ref().map(|found| found.offset_from(context.space, context.genome));
+    let offsets: Vec<Vec<f64>> = heading(effects, target, direction).into_iter().flat_map(along).chain(best).collect();
+    let (base, trials) = play_offsets(context, &offsets, target + 1)?;
 
-    let aim = &subject.experiment.targets[target];
-    let band = Band::of(aim);
+    let wanted = &context.experiment.targets[target];
+    let band = Band::of(wanted);
     let distance = |estimate: &Estimate| estimate.value.map_or(f64::INFINITY, |value| band.z(value));
-    // Each stop that is surely nearer, with how far it has come.
+    // Each trial that is measurably nearer to the band, with its gain.
     let mut gains = Vec::new();
-    for stop in &stops {
-        let (estimate, change) = (stop[target].estimate, stop[target].change_from(&base[target]));
-        if aim.has_enough(&estimate) {
-            pursuit.is_reached |=
-                [estimate.low, estimate.high].into_iter().flatten().any(|end| band.side(end) != Some(-way));
+    for trial in &trials {
+        let (estimate, change) = (trial[target].estimate, trial[target].change_from(&base[target]));
+        if wanted.has_enough(&estimate) {
+            probe.is_reached |=
+                [estimate.low, estimate.high].into_iter().flatten().any(|end| band.side(end) != Some(-direction));
         }
-        if let (true, Some(by)) = (change.sure_sign() == Some(way), change.value) {
-            gains.push((stop, by.abs()));
-            if distance(&estimate) < distance(&pursuit.nearest) {
-                pursuit.nearest = estimate;
+        if let (true, Some(by)) = (change.sure_sign() == Some(direction), change.value) {
+            gains.push((trial, by.abs()));
+            if distance(&estimate) < distance(&probe.nearest) {
+                probe.nearest = estimate;
             }
         }
     }
-    // Far enough out everything breaks, so harm is read at the first stop that goes half of the way.
-    let gap = (distance(&subject.validated(target)) - 1.0) * band.margin;
+    // A large enough move harms every target, so harm is read at the first trial that makes half of the gain.
+    let gap = (distance(&context.validated(target)) - 1.0) * band.margin;
     let enough = gains.iter().fold(0.0, |most: f64, (_, gain)| most.max(*gain)).min(gap) / 2.0;
-    if let Some((stop, _)) = gains.iter().find(|(_, gain)| *gain >= enough) {
+    if let Some((trial, _)) = gains.iter().find(|(_, gain)| *gain >= enough) {
         let is_harmed =
-            |&other: &usize| other != target && is_pushed_out(subject, other, stop[other].change_from(&base[other]));
-        pursuit.harmed = (0..base.len()).filter(is_harmed).collect();
+            |&other: &usize| other != target && is_pushed_out(context, other, trial[other].change_from(&base[other]));
+        probe.harmed = (0..base.len()).filter(is_harmed).collect();
     }
-    Ok(pursuit)
+    Ok(probe)
 }
 
-/// Whether the targets together could do clearly better than the result: the effects point to a place nearby where
-/// every band holds, or a place that they point to, near or far, turns out well.
-pub fn together(subject: &AnalysisContext, effects: &[GeneEffect]) -> Result<bool, EvaluatorError> {
-    let targets = &subject.experiment.targets;
-    let validated: Vec<_> = (0..targets.len()).map(|at| subject.validated(at).value).collect();
-    let promises = REACHES.map(|reach| PredictedStep::best_within(reach, subject, effects, &validated));
+/// Whether the targets together could do clearly better than the result. That is so if the effects predict a nearby
+/// genome where every band holds, or if one of the predicted genomes has a clearly lower loss when it is played.
+pub fn together(context: &AnalysisContext, effects: &[GeneEffect]) -> Result<bool, EvaluatorError> {
+    let targets = &context.experiment.targets;
+    let validated: Vec<_> = (0..targets.len()).map(|at| context.validated(at).value).collect();
+    let predictions = REACHES.map(|reach| PredictedStep::best_within(reach, context, effects, &validated));
     let holds = |(target, value): (&Target, &Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
-    if targets.iter().zip(&promises[0].values).all(holds) && promises[0].values != validated {
+    if targets.iter().zip(&predictions[0].values).all(holds) && predictions[0].values != validated {
         return Ok(true);
     }
-    let (base, stops) = visit(subject, &promises.map(|promise| promise.offset), 0)?;
-    let loss_at = |stop: &Vec<TargetValue>| {
-        let value = |at: usize| Some(validated[at]? + stop[at].change_from(&base[at]).value.unwrap_or(0.0));
+    let (base, trials) = play_offsets(context, &predictions.map(|prediction| prediction.offset), 0)?;
+    let loss_at = |trial: &Vec<TargetValue>| {
+        let value = |at: usize| Some(validated[at]? + trial[at].change_from(&base[at]).value.unwrap_or(0.0));
         band_loss(targets, &(0..targets.len()).map(value).collect::<Vec<_>>())
     };
-    Ok(stops.iter().any(|stop| loss_at(stop) < CLEARLY_BETTER * band_loss(targets, &validated)))
+    Ok(trials.iter().any(|trial| loss_at(trial) < CLEARLY_BETTER * band_loss(targets, &validated)))
 }
 
 /// For each gene, how far to move it for a target to go one way: at most 1, and in proportion to its effect. Effects
 /// that are not measurable count only if there are no others.
-fn heading(effects: &[GeneEffect], target: usize, way: f64) -> Option<Vec<f64>> {
+fn heading(effects: &[GeneEffect], target: usize, direction: f64) -> Option<Vec<f64>> {
     let on_target = || effects.iter().map(|effect| &effect.targets[target]);
     let any_measurable = on_target().any(|effect| effect.measurable);
     let changes =
         on_target().map(|effect| effect.change.value.filter(|_| effect.measurable || !any_measurable).unwrap_or(0.0));
     let greatest = changes.clone().fold(0.0, |most: f64, change| most.max(change.abs()));
-    (greatest > 0.0).then(|| changes.map(|change| way * change / greatest).collect())
+    (greatest > 0.0).then(|| changes.map(|change| direction * change / greatest).collect())
 }
 
 /// Plays the result, and the genome at each offset from it, on the `number`th run of episodes.
-fn visit(
-    subject: &AnalysisContext,
+fn play_offsets(
+    context: &AnalysisContext,
     offsets: &[Vec<f64>],
     number: usize,
 ) -> Result<(Vec<TargetValue>, Vec<Vec<TargetValue>>), EvaluatorError> {
-    let here = subject.space.point(subject.genome);
+    let here = context.space.point(context.genome);
     let at = |offset: &Vec<f64>| {
-        subject.space.genome(&here.iter().zip(offset).map(|(here, by)| here + by).collect::<Vec<_>>())
+        context.space.genome(&here.iter().zip(offset).map(|(here, by)| here + by).collect::<Vec<_>>())
     };
-    let genomes: Vec<Genome> = [subject.genome.clone()].into_iter().chain(offsets.iter().map(at)).collect();
-    let mut figures = subject.play(&genomes, AnalysisPart::Conflicts.episodes(number, episodes(subject)))?;
-    Ok((figures.remove(0), figures))
+    let genomes: Vec<Genome> = [context.genome.clone()].into_iter().chain(offsets.iter().map(at)).collect();
+    let mut values = context.play(&genomes, AnalysisPart::Conflicts.episodes(number, episodes(context)))?;
+    Ok((values.remove(0), values))
 }
 
-fn is_pushed_out(subject: &AnalysisContext, target: usize, change: Estimate) -> bool {
-    let (Some(value), Some(by), Some(sign)) = (subject.validated(target).value, change.value, change.sure_sign())
+fn is_pushed_out(context: &AnalysisContext, target: usize, change: Estimate) -> bool {
+    let (Some(value), Some(by), Some(sign)) = (context.validated(target).value, change.value, change.sure_sign())
     else {
         return false;
     };
-    let band = Band::of(&subject.experiment.targets[target]);
+    let band = Band::of(&context.experiment.targets[target]);
     band.side(value + by) == Some(sign) && band.z(value + by) > band.z(value)
 }
 
@@ -148,11 +149,11 @@ struct PredictedStep {
 }
 
 impl PredictedStep {
-    /// The one of least loss with no gene moved further than `reach`, found by small steps along one gene at a time.
-    fn best_within(reach: f64, subject: &AnalysisContext, effects: &[GeneEffect], validated: &[Option<f64>]) -> Self {
+    /// The step of least predicted loss that moves no gene further than `reach`, found by coordinate descent.
+    fn best_within(reach: f64, context: &AnalysisContext, effects: &[GeneEffect], validated: &[Option<f64>]) -> Self {
         const STEP: f64 = 0.005;
         const SWEEPS: usize = 300;
-        let AnalysisContext { experiment, space, genome, .. } = subject;
+        let AnalysisContext { experiment, space, genome, .. } = context;
         let room =
             |gene, reach: f64| [-reach, reach].map(|by| space.offset(genome, &space.nudged(genome, gene, by))[gene]);
         let rooms: Vec<_> = (0..effects.len()).map(|gene| (room(gene, reach), room(gene, SPAN))).collect();

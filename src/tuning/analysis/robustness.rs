@@ -34,59 +34,50 @@ pub fn cost(experiment: &Experiment) -> usize {
 }
 
 /// The result in the experiment as it is, on the episodes that every scenario plays.
-pub fn baseline(subject: &AnalysisContext) -> Result<Vec<TargetValue>, EvaluatorError> {
-    Ok(subject.play(slice::from_ref(subject.genome), episodes(subject))?.remove(0))
+pub fn baseline(context: &AnalysisContext) -> Result<Vec<TargetValue>, EvaluatorError> {
+    Ok(context.play(slice::from_ref(context.genome), episodes(context))?.remove(0))
 }
 
 /// The result in one scenario; `None` if the evaluator cannot play it.
 pub fn vary(
-    subject: &AnalysisContext,
+    context: &AnalysisContext,
     scenario: Scenario,
     baseline: &[TargetValue],
 ) -> Result<Option<Variation>, EvaluatorError> {
-    let (experiment, description) = varied(subject.experiment, scenario);
-    let Some(evaluator) = subject.evaluator.varied(&experiment) else { return Ok(None) };
-    let played = subject.play_in(&experiment, &*evaluator, slice::from_ref(subject.genome), episodes(subject))?;
+    let (experiment, description) = varied(context.experiment, scenario);
+    let Some(evaluator) = context.evaluator.varied(&experiment) else { return Ok(None) };
+    let played = context.play_profiles(&experiment, &*evaluator, &[context.profile()], episodes(context))?;
     let judge =
-        |(at, figure): (usize, &TargetValue)| judged(subject, at, figure.estimate, figure.change_from(&baseline[at]));
-    Ok(Some(Variation {
-        scenario,
-        level: None,
-        description,
-        targets: played[0].iter().enumerate().map(judge).collect(),
-    }))
+        |(at, value): (usize, &TargetValue)| judged(context, at, value.estimate, value.change_from(&baseline[at]));
+    let targets = played[0].iter().enumerate().map(judge).collect();
+    Ok(Some(Variation { scenario, level: None, description, targets }))
 }
 
 /// The result on each holdout level, which validation has already played.
-pub fn holdouts(subject: &AnalysisContext) -> Result<Vec<Variation>, EvaluatorError> {
-    let experiment = subject.experiment;
+pub fn holdouts(context: &AnalysisContext) -> Result<Vec<Variation>, EvaluatorError> {
+    let experiment = context.experiment;
     let mut variations = Vec::new();
     for (level, holdout) in (experiment.levels.len()..).zip(&experiment.holdout_levels) {
         let mut targets = Vec::new();
         for (at, target) in experiment.targets.iter().enumerate().filter(|(_, t)| suits_any_level(experiment, t)) {
             let estimate = if target.metric == Metric::Coverage {
-                let shares = subject.evaluator.coverage(&[subject.space.profile(subject.genome)], level)?;
+                let shares = context.evaluator.coverage(&[context.profile()], level)?;
                 shares.into_iter().find(|share| share.is_finite()).map(Estimate::exact).unwrap_or_default()
             } else {
-                subject.validation.estimate(experiment, target, |pairing| pairing.level == level)
+                context.validation.estimate(experiment, target, |pairing| pairing.level == level)
             };
-            let shift =
-                if target.has_enough(&estimate) { estimate.minus(&subject.validated(at)) } else { Estimate::default() };
-            targets.push(judged(subject, at, estimate, shift));
+            let shift = target.has_enough(&estimate).then(|| estimate.minus(&context.validated(at)));
+            targets.push(judged(context, at, estimate, shift.unwrap_or_default()));
         }
         let description = format!("the level is `{}`, which was not tuned on", holdout.name);
-        variations.push(Variation {
-            scenario: Scenario::HoldoutLevel,
-            level: Some(holdout.name.clone()),
-            description,
-            targets,
-        });
+        let level = Some(holdout.name.clone());
+        variations.push(Variation { scenario: Scenario::HoldoutLevel, level, description, targets });
     }
     Ok(variations)
 }
 
-fn episodes(subject: &AnalysisContext) -> std::ops::Range<u64> {
-    AnalysisPart::Scenarios.episodes(0, subject.allowance.for_scenarios(cost(subject.experiment)))
+fn episodes(context: &AnalysisContext) -> std::ops::Range<u64> {
+    AnalysisPart::Scenarios.episodes(0, context.budget.for_scenarios(cost(context.experiment)))
 }
 
 /// The experiment in a scenario, and what differs.
@@ -96,10 +87,7 @@ fn varied(experiment: &Experiment, scenario: Scenario) -> (Experiment, String) {
         Scenario::SlowerPlayer | Scenario::FasterPlayer => {
             let (change, word) =
                 if scenario == Scenario::SlowerPlayer { (-SPEED, "slower") } else { (SPEED, "faster") };
-            let player = &mut varied.player;
-            for gait in [&mut player.crouch, &mut player.walk, &mut player.run] {
-                gait.speed *= 1.0 + change;
-            }
+            varied.player.scale_speeds(1.0 + change);
             format!("the player is {}% {word}", 100.0 * SPEED)
         }
         Scenario::SlowerReactions => {
@@ -137,10 +125,10 @@ fn suits_any_level(experiment: &Experiment, target: &Target) -> bool {
     target.metric != Metric::NoticeTime && experiment.levels.iter().all(|level| is_asked_of(&level.name))
 }
 
-fn judged(subject: &AnalysisContext, at: usize, estimate: Estimate, shift: Estimate) -> VariedTarget {
-    let target = &subject.experiment.targets[at];
+fn judged(context: &AnalysisContext, at: usize, estimate: Estimate, shift: Estimate) -> VariedTarget {
+    let target = &context.experiment.targets[at];
     let band = Band::of(target);
-    let leaves_band = match (subject.validated(at).value, estimate.value, shift.value) {
+    let leaves_band = match (context.validated(at).value, estimate.value, shift.value) {
         (Some(validated), Some(here), Some(by)) => {
             let way_out = band.side(here);
             // The scenario's own episodes may be unlucky, so the shift must take the validated value out as well.

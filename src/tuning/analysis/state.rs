@@ -11,15 +11,16 @@ use super::{effects, moves, probes, robustness, warnings};
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
 
-/// An analysis under way. Every step must be given the same subject.
+/// An analysis under way. Every step must be given the same context.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
-    /// How many tasks are done.
+    /// How many steps are done.
     done: usize,
     findings: Findings,
     /// The result on the episodes of the moves, and later on those of the scenarios.
     baseline: Vec<TargetValue>,
-    pursuits: Vec<TargetProbe>,
+    #[serde(rename = "pursuits")]
+    probes: Vec<TargetProbe>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -29,62 +30,61 @@ enum AnalysisStep {
     Move { gene: usize },
     ScenariosBaseline,
     Vary(Scenario),
-    Pursue { target: usize },
+    Probe { target: usize },
     Conclude,
 }
 
 impl Analysis {
     /// About how many episodes it plays when no target is missed.
-    pub fn expected_episodes(experiment: &Experiment, allowance: AnalysisBudget) -> u64 {
+    pub fn expected_episodes(experiment: &Experiment, budget: AnalysisBudget) -> u64 {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
         let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
-        let effects = 2 * genes as u64 * allowance.for_effects(genes);
-        let moves = if allowance.studies(genes) { (1 + genes as u64) * allowance.for_moves(1 + genes) } else { 0 };
-        let scenarios = (1 + scenarios as u64) * allowance.for_scenarios(robustness::cost(experiment));
+        let effects = 2 * genes as u64 * budget.for_effects(genes);
+        let moves = if budget.studies(genes) { (1 + genes as u64) * budget.for_moves(1 + genes) } else { 0 };
+        let scenarios = (1 + scenarios as u64) * budget.for_scenarios(robustness::cost(experiment));
         (effects + moves + scenarios) * pairings(Purpose::Analysis)
-            + allowance.for_watching() * pairings(Purpose::Validation)
+            + budget.for_watching() * pairings(Purpose::Validation)
     }
 
-    /// Does the next task, and returns the findings after the last.
-    pub fn advance(&mut self, subject: &AnalysisContext) -> Result<Option<Findings>, EvaluatorError> {
+    /// Takes the next step, and returns the findings after the last.
+    pub fn advance(&mut self, context: &AnalysisContext) -> Result<Option<Findings>, EvaluatorError> {
         let findings = &mut self.findings;
-        match tasks(subject).nth(self.done).unwrap_or(AnalysisStep::Conclude) {
-            AnalysisStep::Effect { gene } => findings.effects.push(effects::measure(subject, gene)?),
-            AnalysisStep::MovesBaseline => self.baseline = moves::baseline(subject)?,
-            AnalysisStep::Move { gene } => findings.moves.extend(moves::measure(subject, gene, &self.baseline)?),
-            AnalysisStep::ScenariosBaseline => self.baseline = robustness::baseline(subject)?,
+        match tasks(context).nth(self.done).unwrap_or(AnalysisStep::Conclude) {
+            AnalysisStep::Effect { gene } => findings.effects.push(effects::measure(context, gene)?),
+            AnalysisStep::MovesBaseline => self.baseline = moves::baseline(context)?,
+            AnalysisStep::Move { gene } => findings.moves.extend(moves::measure(context, gene, &self.baseline)?),
+            AnalysisStep::ScenariosBaseline => self.baseline = robustness::baseline(context)?,
             AnalysisStep::Vary(scenario) => {
-                findings.robustness.extend(robustness::vary(subject, scenario, &self.baseline)?)
+                findings.robustness.extend(robustness::vary(context, scenario, &self.baseline)?)
             }
-            AnalysisStep::Pursue { target } => self.pursuits.push(probes::alone(subject, &findings.effects, target)?),
-            AnalysisStep::Conclude => return self.conclude(subject).map(Some),
+            AnalysisStep::Probe { target } => self.probes.push(probes::alone(context, &findings.effects, target)?),
+            AnalysisStep::Conclude => return self.conclude(context).map(Some),
         }
         self.done += 1;
         Ok(None)
     }
 
-    fn conclude(&self, subject: &AnalysisContext) -> Result<Findings, EvaluatorError> {
-        let (effects, pursuits) = (&self.findings.effects, &self.pursuits);
-        let could_improve = !pursuits.is_empty() && probes::together(subject, effects)?;
-        let (conflicts, small_budget) = MissedTargets { subject, effects, pursuits, could_improve }.explain();
+    fn conclude(&self, context: &AnalysisContext) -> Result<Findings, EvaluatorError> {
+        let (effects, probes) = (&self.findings.effects, &self.probes);
+        let could_improve = !probes.is_empty() && probes::together(context, effects)?;
+        let (conflicts, small_budget) = MissedTargets { context, effects, probes, could_improve }.explain();
         let mut findings = Findings { conflicts, ..self.findings.clone() };
-        findings.robustness.extend(robustness::holdouts(subject)?);
-        findings.warnings = small_budget.into_iter().chain(warnings::find(subject)?).collect();
+        findings.robustness.extend(robustness::holdouts(context)?);
+        findings.warnings = small_budget.into_iter().chain(warnings::find(context)?).collect();
         Ok(findings)
     }
 }
 
-/// All that comes before the conclusion.
-fn tasks(subject: &AnalysisContext) -> impl Iterator<Item = AnalysisStep> {
-    let (genes, allowance) = (subject.experiment.genes.len(), subject.allowance);
-    let studies = allowance.studies(genes);
+/// Every step before the conclusion, in order.
+fn tasks(context: &AnalysisContext) -> impl Iterator<Item = AnalysisStep> {
+    let (genes, budget) = (context.experiment.genes.len(), context.budget);
+    let studies = budget.studies(genes);
     let effects = (0..if studies { genes } else { 0 }).map(|gene| AnalysisStep::Effect { gene });
-    let moved = if studies { moves::moved(subject) } else { Vec::new() };
+    let moved = if studies { moves::moved(context) } else { Vec::new() };
     let moves = moved.first().map(|_| AnalysisStep::MovesBaseline).into_iter();
     let moves = moves.chain(moved.into_iter().map(|gene| AnalysisStep::Move { gene }));
-    let scenarios = robustness::scenarios(subject.experiment).into_iter().map(AnalysisStep::Vary);
-    let scenarios =
-        [AnalysisStep::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !allowance.is_in_game);
-    let missed = if studies && is_fair_trial(subject) { probes::missed(subject) } else { Vec::new() };
-    effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| AnalysisStep::Pursue { target }))
+    let scenarios = robustness::scenarios(context.experiment).into_iter().map(AnalysisStep::Vary);
+    let scenarios = [AnalysisStep::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !budget.is_in_game);
+    let missed = if studies && is_fair_trial(context) { probes::missed(context) } else { Vec::new() };
+    effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| AnalysisStep::Probe { target }))
 }

@@ -2,7 +2,7 @@
 
 use super::context::AnalysisContext;
 use super::findings::{Warning, WarningCode};
-use super::words::{band, figure, listed, percent};
+use super::words::{band, listed, percent, with_unit};
 use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, counted};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Band, Metric, Target, Verdict};
@@ -13,17 +13,17 @@ use crate::world::{Intruder, Sneaking, Style};
 const MANY_TIMEOUTS: f64 = 0.05;
 const MUCH_DITHERING: f64 = 0.2;
 
-/// Every warning but the one on the budget. Each rests on intervals, so that noise raises none.
-pub fn find(subject: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> {
-    let experiment = subject.experiment;
-    let mut warnings: Vec<_> = experiment.intruders.iter().filter_map(|intruder| timeouts(subject, intruder)).collect();
-    warnings.extend(dithering(subject)?);
+/// The warnings about play. Each is based on confidence intervals, so that noise alone seldom raises one.
+pub fn find(context: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> {
+    let experiment = context.experiment;
+    let mut warnings: Vec<_> = experiment.intruders.iter().filter_map(|intruder| timeouts(context, intruder)).collect();
+    warnings.extend(dithering(context)?);
     for target in 0..experiment.targets.len() {
-        warnings.extend(hidden_miss(subject, target));
+        warnings.extend(hidden_miss(context, target));
     }
     for weaker in &experiment.intruders {
         let stronger = experiment.intruders.iter().filter(|other| is_weaker(weaker, other));
-        warnings.extend(stronger.filter_map(|stronger| inversion(subject, weaker, stronger)));
+        warnings.extend(stronger.filter_map(|stronger| inversion(context, weaker, stronger)));
     }
     Ok(warnings)
 }
@@ -37,8 +37,10 @@ impl Warning {
 /// A warning that an intruder does something in over `most` of its episodes, with one share for each level.
 fn too_often(
     experiment: &Experiment,
-    (code, most): (WarningCode, f64),
-    (intruder, does): (&Intruder, &str),
+    code: WarningCode,
+    most: f64,
+    intruder: &Intruder,
+    does: &str,
     shares: impl Iterator<Item = Estimate>,
     help: &str,
 ) -> Option<Warning> {
@@ -49,30 +51,27 @@ fn too_often(
         })
         .unzip();
     let message = format!("`{}` {does} in {}.", intruder.name, listed(phrases));
-    (!levels.is_empty()).then(|| Warning {
-        levels,
-        intruders: vec![intruder.name.clone()],
-        ..Warning::new(code, message, help)
-    })
+    let intruders = vec![intruder.name.clone()];
+    (!levels.is_empty()).then(|| Warning { levels, intruders, ..Warning::new(code, message, help) })
 }
 
-fn timeouts(subject: &AnalysisContext, intruder: &Intruder) -> Option<Warning> {
-    let rates = subject.experiment.all_levels().map(|level| rate(subject, &level.name, intruder, Metric::TimeoutRate));
+fn timeouts(context: &AnalysisContext, intruder: &Intruder) -> Option<Warning> {
+    let rates = context.experiment.all_levels().map(|level| rate(context, &level.name, intruder, Metric::TimeoutRate));
     let help = "A timeout is neither a catch nor an escape. Watch one with `replay`, then raise `sim.time_limit` or \
                 open a way past the guards.";
-    too_often(subject.experiment, (WarningCode::Timeouts, MANY_TIMEOUTS), (intruder, "runs out of time"), rates, help)
+    too_often(context.experiment, WarningCode::Timeouts, MANY_TIMEOUTS, intruder, "runs out of time", rates, help)
 }
 
-fn dithering(subject: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> {
-    let (experiment, count) = (subject.experiment, subject.allowance.for_watching());
+fn dithering(context: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> {
+    let (experiment, count) = (context.experiment, context.budget.for_watching());
     // Validation's schedule has every pairing, and these are the first of its episodes.
     let jobs: Vec<Job> =
         Schedule::new(experiment, Purpose::Validation).jobs(0, 0..count).map(|(.., job)| job).collect();
-    let Some(seen) = subject.evaluator.dithering(&subject.space.profile(subject.genome), &jobs)? else {
+    let Some(seen) = context.evaluator.dithering(&context.profile(), &jobs)? else {
         return Ok(Vec::new());
     };
     let seen = counted(seen, jobs.len())?;
-    subject.count(jobs.len() as u64);
+    context.count(jobs.len() as u64);
     let warn = |(at, intruder): (usize, &Intruder)| {
         let share = |level: usize| {
             let dithered =
@@ -81,28 +80,28 @@ fn dithering(subject: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> 
         };
         let help = "A player would not, so its figures may say more about the bot than about the guards. Watch it with \
                     `replay`; cover or a second route where it hesitates often helps.";
-        let does = (intruder, "goes to and fro on the spot");
-        too_often(experiment, (WarningCode::Dithering, MUCH_DITHERING), does, (0..).map(share), help)
+        let does = "goes to and fro on the spot";
+        too_often(experiment, WarningCode::Dithering, MUCH_DITHERING, intruder, does, (0..).map(share), help)
     };
     Ok(experiment.intruders.iter().enumerate().filter_map(warn).collect())
 }
 
 /// A pooled target that is inside its band, with the levels and intruders that miss it and have no band of their own.
-fn hidden_miss(subject: &AnalysisContext, at: usize) -> Option<Warning> {
-    let (experiment, target) = (subject.experiment, &subject.experiment.targets[at]);
+fn hidden_miss(context: &AnalysisContext, at: usize) -> Option<Warning> {
+    let (experiment, target) = (context.experiment, &context.experiment.targets[at]);
     let pooled =
-        subject.validated(at).value.filter(|&value| Band::of(target).holds(value) && !target.metric.is_exact())?;
+        context.validated(at).value.filter(|&value| Band::of(target).holds(value) && !target.metric.is_exact())?;
     let miss = |part: Target| {
         let is_counted =
             |pairing: &Pairing| experiment.levels.get(pairing.level).is_some_and(|level| part.covers(&level.name));
-        let estimate = subject.validation.estimate(experiment, &part, is_counted);
+        let estimate = context.validation.estimate(experiment, &part, is_counted);
         let is_own = |other: &Target| {
             other.goal.is_none() && other.percentile == part.percentile && experiment.measure_alike(other, &part)
         };
         let is_hidden = part.has_enough(&estimate)
             && part.verdict(&estimate) == Verdict::Missed
             && !experiment.targets.iter().any(is_own);
-        estimate.value.filter(|_| is_hidden).map(|value| figure(target.metric, value))
+        estimate.value.filter(|_| is_hidden).map(|value| with_unit(target.metric, value))
     };
 
     let help = "Add `each: [intruder, level]` to the target if it should hold for every one.";
@@ -115,18 +114,14 @@ fn hidden_miss(subject: &AnalysisContext, at: usize) -> Option<Warning> {
             warning.levels.push(name.clone());
         }
     }
-    for name in experiment
-        .intruders
-        .iter()
-        .map(|intruder| &intruder.name)
-        .filter(|_| target.intruder.is_none() && target.metric.has_intruder())
-    {
+    let pools_intruders = target.intruder.is_none() && target.metric.has_intruder();
+    for name in experiment.intruders.iter().map(|intruder| &intruder.name).filter(|_| pools_intruders) {
         if let Some(value) = miss(Target { intruder: Some(name.clone()), ..target.clone() }) {
             phrases.push(format!("{value} for `{name}`"));
             warning.intruders.push(name.clone());
         }
     }
-    let (name, pooled, band) = (&target.name, figure(target.metric, pooled), band(target));
+    let (name, pooled, band) = (&target.name, with_unit(target.metric, pooled), band(target));
     (!phrases.is_empty()).then(|| Warning {
         message: format!("`{name}` is {pooled} overall, inside its band ({band}), but {}.", listed(phrases)),
         ..warning
@@ -148,36 +143,29 @@ fn is_weaker(first: &Intruder, second: &Intruder) -> bool {
     is_lower && second.reaction <= first.reaction.max(Intruder::of_skill("", higher).reaction)
 }
 
-fn inversion(subject: &AnalysisContext, weaker: &Intruder, stronger: &Intruder) -> Option<Warning> {
+fn inversion(context: &AnalysisContext, weaker: &Intruder, stronger: &Intruder) -> Option<Warning> {
     let compare = |level: &String| {
         let [weak, strong] = [weaker, stronger].map(|intruder| {
             let [ghost, getaway] =
-                [Metric::GhostRate, Metric::GetawayRate].map(|metric| rate(subject, level, intruder, metric));
+                [Metric::GhostRate, Metric::GetawayRate].map(|metric| rate(context, level, intruder, metric));
             Some(Estimate::share((ghost.value? + getaway.value?).min(1.0), ghost.samples))
         });
         let (weak, strong) = weak.zip(strong).filter(|(weak, strong)| weak.low > strong.high)?;
         Some((level.clone(), format!("{} against {} on `{level}`", percent(weak.value?), percent(strong.value?))))
     };
     let (levels, phrases): (Vec<_>, Vec<_>) =
-        subject.experiment.all_levels().filter_map(|level| compare(&level.name)).unzip();
+        context.experiment.all_levels().filter_map(|level| compare(&level.name)).unzip();
     let intruders = vec![weaker.name.clone(), stronger.name.clone()];
-    let message = format!(
-        "`{}` gets through more often than the stronger `{}`: {}.",
-        weaker.name,
-        stronger.name,
-        listed(phrases)
-    );
+    let (weak, strong) = (&weaker.name, &stronger.name);
+    let message = format!("`{weak}` gets through more often than the stronger `{strong}`: {}.", listed(phrases));
     let help = "Skill does not pay here. If it should, give each a target on `catch_rate`, and look for what rewards haste, \
                 such as guards that are slower than the player.";
-    (!levels.is_empty()).then(|| Warning {
-        levels,
-        intruders,
-        ..Warning::new(WarningCode::SkillInversion, message, help)
-    })
+    let warning = Warning::new(WarningCode::SkillInversion, message, help);
+    (!levels.is_empty()).then_some(Warning { levels, intruders, ..warning })
 }
 
-fn rate(subject: &AnalysisContext, level: &str, intruder: &Intruder, metric: Metric) -> Estimate {
-    subject.validated.levels[level][&intruder.name][&metric]
+fn rate(context: &AnalysisContext, level: &str, intruder: &Intruder, metric: Metric) -> Estimate {
+    context.validated.levels[level][&intruder.name][&metric]
 }
 
 #[cfg(test)]

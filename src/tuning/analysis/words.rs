@@ -8,7 +8,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// A value with its unit.
-pub fn figure(metric: Metric, value: f64) -> String {
+pub fn with_unit(metric: Metric, value: f64) -> String {
     if metric.is_share() {
         return percent(value);
     }
@@ -17,7 +17,7 @@ pub fn figure(metric: Metric, value: f64) -> String {
 
 /// What a target's band asks for.
 pub fn band(target: &Target) -> String {
-    match [target.min, target.max].map(|bound| bound.map(|bound| figure(target.metric, bound))) {
+    match [target.min, target.max].map(|bound| bound.map(|bound| with_unit(target.metric, bound))) {
         [Some(min), Some(max)] => format!("{min} to {max}"),
         [Some(min), None] => format!("at least {min}"),
         [None, Some(max)] => format!("at most {max}"),

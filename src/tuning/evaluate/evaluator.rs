@@ -47,8 +47,8 @@ pub trait Evaluator {
         Ok(None)
     }
 
-    /// The name of the real game that plays its episodes; `None` if they are simulated. A game's episodes are dear, so
-    /// the analysis asks for fewer. Its exact metrics are reported as the simulator's.
+    /// The name of the real game that plays its episodes; `None` if they are simulated. A game's episodes are
+    /// expensive, so the analysis asks for fewer. Its exact metrics are reported as the simulator's.
     fn game(&self) -> Option<&str> {
         None
     }
@@ -75,7 +75,7 @@ impl EvaluatorError {
     }
 }
 
-/// Refuses a batch that is too short or too long, which would otherwise be credited to the wrong profiles.
+/// Checks that an evaluator gave one answer to each question. Otherwise answers would go to the wrong profiles.
 pub fn counted<T>(answers: Vec<T>, asked: usize) -> Result<Vec<T>, EvaluatorError> {
     match answers.len() {
         given if given == asked => Ok(answers),

@@ -5,20 +5,20 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::evaluator::{Evaluator, EvaluatorError};
-use super::schedule::{Purpose, moment_jobs};
+use super::schedule::{Purpose, Schedule, moment_jobs};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Target};
-use crate::tuning::stats::Samples;
-use crate::world::Solution;
+use crate::tuning::stats::SampleSummary;
 
-/// A moment costs far more than an episode, so a search solves one for this many that it plays of each pairing.
+/// A moment costs far more than an episode, so a search solves only one for this many episodes of a pairing.
 const SEARCH_RATIO: u64 = 10;
-/// A reported figure has one for this many.
+/// A reported figure solves one moment for this many episodes.
 const REPORT_RATIO: u64 = 4;
-/// Up to this many episodes it has one for each, and it never has more than the second.
-const REPORTED: [u64; 2] = [200, 10_000];
-/// The most moments of a level that one step of a measurement solves, so that it can be stopped soon.
+/// The limits on a reported figure's moments. It never has more moments than episodes.
+const LEAST_REPORTED: u64 = 200;
+const MOST_REPORTED: u64 = 10_000;
+/// The most moments of a level that one step of an evaluation solves, so that it can be stopped soon.
 const STEP: u64 = 32;
 
 /// For each level that a target asks about, whether each moment was solved.
@@ -26,26 +26,35 @@ const STEP: u64 = 32;
 pub struct SolvedMoments(Vec<Vec<bool>>);
 
 impl SolvedMoments {
-    /// The numbers of the moments that a search solves beside some episodes.
-    pub(super) fn beside(episodes: &Range<u64>) -> Range<u64> {
-        episodes.start..episodes.start + (episodes.end - episodes.start).div_ceil(SEARCH_RATIO)
+    /// Solves the moments that go with each profile's episodes in a search or an analysis.
+    pub(super) fn beside(
+        experiment: &Experiment,
+        schedule: &Schedule,
+        profiles: &[Profile],
+        episodes: &[Range<u64>],
+        evaluator: &dyn Evaluator,
+    ) -> Result<Vec<Self>, EvaluatorError> {
+        let numbers = |&Range { start, end }: &Range<u64>| start..start + (end - start).div_ceil(SEARCH_RATIO);
+        let numbers: Vec<_> = episodes.iter().map(numbers).collect();
+        Self::solve(experiment, schedule.purpose, experiment.levels.len(), profiles, &numbers, evaluator)
     }
 
     /// How many moments go with so many episodes in a reported figure.
     fn reported(episodes: u64) -> u64 {
-        (episodes / REPORT_RATIO).clamp(REPORTED[0], REPORTED[1]).min(episodes)
+        (episodes / REPORT_RATIO).clamp(LEAST_REPORTED, MOST_REPORTED).min(episodes)
     }
 
-    /// How far a measurement may get from `done` episodes towards `until` in one step.
+    /// How far an evaluation may get from `done` episodes towards `until` in one step.
     pub fn step_end(experiment: &Experiment, done: u64, until: u64) -> u64 {
         let is_long = |&end: &u64| Self::reported(end) - Self::reported(done) >= STEP;
         (done..until).find(is_long).filter(|_| experiment.asks_for_solving()).unwrap_or(until)
     }
 
     /// Solves some moments for each profile, on the first `levels` of the experiment's, holdouts last.
-    pub(super) fn solve(
+    fn solve(
         experiment: &Experiment,
-        (purpose, levels): (Purpose, usize),
+        purpose: Purpose,
+        levels: usize,
         profiles: &[Profile],
         numbers: &[Range<u64>],
         evaluator: &dyn Evaluator,
@@ -62,12 +71,12 @@ impl SolvedMoments {
             for (level, name) in experiment.all_levels().map(|level| &level.name).enumerate().take(levels) {
                 let asks = |target: &Target| target.metric == Metric::SolvableRate && target.covers(name);
                 if level >= experiment.levels.len() || experiment.targets.iter().any(asks) {
-                    jobs.extend(moment_jobs(experiment, purpose, (profile, level), numbers.clone()));
+                    jobs.extend(moment_jobs(experiment, purpose, profile, level, numbers.clone()));
                 }
             }
         }
         for (job, solution) in jobs.iter().zip(simulator.solve(profiles, &jobs)) {
-            all[job.profile].0[job.level].push(matches!(solution, Solution::Solved(_)));
+            all[job.profile].0[job.level].push(solution.is_solved());
         }
         Ok(all)
     }
@@ -76,21 +85,22 @@ impl SolvedMoments {
     pub fn extend(
         &mut self,
         experiment: &Experiment,
-        (purpose, levels): (Purpose, usize),
+        purpose: Purpose,
+        levels: usize,
         profile: &Profile,
         episodes: Range<u64>,
         evaluator: &dyn Evaluator,
     ) -> Result<(), EvaluatorError> {
         let numbers = Self::reported(episodes.start)..Self::reported(episodes.end);
         let (profiles, numbers) = (std::slice::from_ref(profile), std::slice::from_ref(&numbers));
-        for more in Self::solve(experiment, (purpose, levels), profiles, numbers, evaluator)? {
+        for more in Self::solve(experiment, purpose, levels, profiles, numbers, evaluator)? {
             self.0.resize(more.0.len(), Vec::new());
             self.0.iter_mut().zip(more.0).for_each(|(level, more)| level.extend(more));
         }
         Ok(())
     }
 
-    /// One level's, by its index.
+    /// Whether each moment of the level at an index was solved.
     pub fn on(&self, level: usize) -> &[bool] {
         self.0.get(level).map_or(&[], Vec::as_slice)
     }
@@ -105,15 +115,15 @@ impl SolvedMoments {
         levels.map(|(at, level)| (level.name.as_str(), self.on(at)))
     }
 
-    /// Without every `groups`th moment from the `group`th on.
+    /// A jackknife replicate: the moments without every `groups`th one, from the `group`th on.
     pub(super) fn without(&self, group: usize, groups: usize) -> Self {
         let kept = |level: &Vec<bool>| (0..level.len()).filter(|at| at % groups != group).map(|at| level[at]).collect();
         Self(self.0.iter().map(kept).collect())
     }
 
     /// Some levels' moments as a rate's sample.
-    pub fn pool<'a>(levels: impl Iterator<Item = &'a [bool]>) -> Samples {
-        let mut sample = Samples::default();
+    pub fn pool<'a>(levels: impl Iterator<Item = &'a [bool]>) -> SampleSummary {
+        let mut sample = SampleSummary::default();
         levels.flatten().for_each(|&solved| sample.add(&[solved.into()]));
         sample
     }

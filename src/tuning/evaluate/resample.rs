@@ -1,10 +1,10 @@
-//! Playing several profiles on the same episodes, so that they can be compared closely.
+//! Playing several profiles on the same episodes (common random numbers), in groups for a delete-a-group jackknife.
 
 use std::ops::Range;
 
-use super::estimates::{TargetEstimates, play};
 use super::evaluator::{Evaluator, EvaluatorError};
 use super::moments::SolvedMoments;
+use super::samples::{PlayedSamples, ProfileSamples, play};
 use super::schedule::Schedule;
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
@@ -14,10 +14,10 @@ use crate::tuning::stats::Jackknife;
 /// How many groups the episodes are dealt into.
 pub const GROUPS: u64 = 10;
 
-/// A profile's scorecard, and the same with each group of its episodes left out.
+/// A profile's samples, and the same with each group of its episodes left out.
 pub struct Resampled {
-    pub whole: TargetEstimates,
-    without: Vec<TargetEstimates>,
+    pub whole: ProfileSamples,
+    without: Vec<ProfileSamples>,
 }
 
 impl Resampled {
@@ -37,36 +37,33 @@ impl Resampled {
         })?;
 
         let merged = |groups: &[Vec<MetricSamples>], left_out: Option<usize>| {
-            let mut tallies = blank.clone();
+            let mut by_pairing = blank.clone();
             for (_, group) in groups.iter().enumerate().filter(|&(at, _)| Some(at) != left_out) {
-                tallies.iter_mut().zip(group).for_each(|(tally, part)| tally.merge(part));
+                by_pairing.iter_mut().zip(group).for_each(|(samples, part)| samples.merge(part));
             }
-            tallies
+            by_pairing
         };
-        let count = episodes.end - episodes.start;
+
+        let (ranges, episodes) = (vec![episodes.clone(); profiles.len()], episodes.end - episodes.start);
         let wholes: Vec<_> = grouped.iter().map(|groups| merged(groups, None)).collect();
-        let played: Vec<_> = wholes.iter().map(|tallies| (&tallies[..], count)).collect();
-        let numbers = vec![SolvedMoments::beside(&episodes); profiles.len()];
-        let moments = SolvedMoments::solve(
-            experiment,
-            (schedule.purpose, experiment.levels.len()),
-            profiles,
-            &numbers,
-            evaluator,
-        )?;
-        let cards = TargetEstimates::read(experiment, schedule, profiles, &played, &moments, evaluator)?;
-        let resample = |((whole, groups), moments): ((TargetEstimates, &Vec<Vec<MetricSamples>>), &SolvedMoments)| {
+
+        let moments = SolvedMoments::beside(experiment, schedule, profiles, &ranges, evaluator)?;
+        let played =
+            wholes.iter().zip(&moments).map(|(by_pairing, moments)| PlayedSamples { by_pairing, episodes, moments });
+        let by_profile = ProfileSamples::read(experiment, schedule, profiles, &played.collect::<Vec<_>>(), evaluator)?;
+        let resample = |((whole, groups), moments): ((ProfileSamples, &Vec<Vec<MetricSamples>>), &SolvedMoments)| {
             let without = |group| {
-                let (tallies, moments) = (merged(groups, Some(group)), moments.without(group, groups.len()));
-                whole.with_tallies(experiment, schedule, &tallies, count - count / GROUPS, &moments)
+                let (by_pairing, moments) = (&merged(groups, Some(group)), &moments.without(group, groups.len()));
+                let played = PlayedSamples { by_pairing, episodes: episodes - episodes / GROUPS, moments };
+                whole.with(experiment, schedule, &played)
             };
             Self { without: (0..groups.len()).map(without).collect(), whole }
         };
-        Ok(cards.into_iter().zip(&grouped).zip(&moments).map(resample).collect())
+        Ok(by_profile.into_iter().zip(&grouped).zip(&moments).map(resample).collect())
     }
 
-    /// A jackknife for each number that `read` takes from a scorecard; `None` where any card lacks it.
-    pub fn jackknives(&self, read: impl Fn(&TargetEstimates) -> Vec<Option<f64>>) -> Vec<Option<Jackknife>> {
+    /// A jackknife for each number that `read` takes from the samples; `None` where any replicate lacks it.
+    pub fn jackknives(&self, read: impl Fn(&ProfileSamples) -> Vec<Option<f64>>) -> Vec<Option<Jackknife>> {
         let without: Vec<_> = self.without.iter().map(&read).collect();
         let of = |(at, value): (usize, Option<f64>)| {
             Some(Jackknife { value: value?, without: without.iter().map(|values| values[at]).collect::<Option<_>>()? })

@@ -1,4 +1,4 @@
-//! Which episodes are played, and their seeds.
+//! Which episodes are played, and their seeds. Seeds do not depend on the profile (common random numbers).
 
 use std::ops::Range;
 
@@ -9,8 +9,8 @@ use crate::tuning::experiment::Experiment;
 use crate::tuning::stats::{hash_text, mix};
 use crate::world::ROUTE_VARIANTS;
 
-/// The search takes the route variants in turn, each for this many episodes. A genome plays only a few dozen, and would
-/// otherwise pay for a cost field in most of them.
+/// The search takes the route variants in turn, each for this many episodes. A genome plays only a few dozen episodes,
+/// and most of them would otherwise have to compute a new cost field.
 const VARIANT_RUN: u64 = 12;
 
 /// What episodes are played for. It makes the top two bits of their seeds, so no two purposes can share one.
@@ -34,7 +34,8 @@ pub fn eval_seed(seed: u64, level: &str, intruder: &str, episode: u64) -> u64 {
 pub fn moment_jobs(
     experiment: &Experiment,
     purpose: Purpose,
-    (profile, level): (usize, usize),
+    profile: usize,
+    level: usize,
     moments: Range<u64>,
 ) -> impl Iterator<Item = Job> + use<> {
     let name = &experiment.all_levels().nth(level).expect("a level is one of the experiment's").name;
@@ -78,18 +79,15 @@ impl Schedule {
                 let is_counted =
                     level < experiment.levels.len() && experiment.targets.iter().any(|t| t.counts(level_name, name));
                 if is_counted || matches!(purpose, Purpose::Eval | Purpose::Validation) {
-                    pairings.push(Pairing {
-                        level,
-                        intruder,
-                        stream: stream(experiment.tuning.seed, level_name, name),
-                    });
+                    let stream = stream(experiment.tuning.seed, level_name, name);
+                    pairings.push(Pairing { level, intruder, stream });
                 }
             }
         }
         Self { purpose, pairings }
     }
 
-    /// The pairings that a budget is shared among. With none, the solver counts as one, or nothing would limit it.
+    /// How many pairings share a budget. If only the solver is used, it counts as one, so that the budget limits it.
     pub fn charged(&self, experiment: &Experiment) -> u64 {
         (self.pairings.len() as u64).max(experiment.asks_for_solving().into())
     }

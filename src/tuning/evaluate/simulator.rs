@@ -83,15 +83,12 @@ impl Simulator {
         let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
         let play_group = |group: &[Job]| -> Vec<T> {
             let setup = self.setup(&profiles[group[0].profile], group[0].level);
+            let play_job = |job: &Job| {
+                let intruder = &self.intruders[job.intruder];
+                play(Episode::new(&setup, intruder, job.seed), &setup.stage(intruder))
+            };
             // Episodes differ tenfold in cost, so long runs of them would leave threads idle at the end of a batch.
-            group
-                .par_iter()
-                .with_max_len(16)
-                .map(|job| {
-                    let intruder = &self.intruders[job.intruder];
-                    play(Episode::new(&setup, intruder, job.seed), &setup.stage(intruder))
-                })
-                .collect()
+            group.par_iter().with_max_len(16).map(play_job).collect()
         };
         groups.into_par_iter().with_max_len(1).flat_map_iter(play_group).collect()
     }

@@ -1,19 +1,20 @@
 //! Evaluating one profile, a short step at a time.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::estimates::TargetEstimates;
 use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
 use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
 use super::moments::SolvedMoments;
+use super::samples::{PlayedSamples, ProfileSamples};
 use super::schedule::{Pairing, Purpose, Schedule};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Metric, MetricSamples, Target, estimate, loss};
-use crate::tuning::stats::{Estimate, hash_text, mix};
+use crate::tuning::score::{Metric, MetricSamples, Target, loss};
+use crate::tuning::stats::{Confidence, Estimate, hash_text, mix};
 use crate::world::{Outcome, SIM_VERSION, Sim};
 
 /// About how many episodes one step plays.
@@ -25,14 +26,14 @@ pub fn evaluate(
     evaluator: &dyn Evaluator,
     episodes: u64,
 ) -> Result<Evaluation, EvaluatorError> {
-    let mut measurement = EvaluationState::new(experiment, episodes);
-    while !measurement.is_done() {
-        measurement.step(experiment, &experiment.profile, evaluator)?;
+    let mut state = EvaluationState::new(experiment, episodes);
+    while !state.is_done() {
+        state.step(experiment, &experiment.profile, evaluator)?;
     }
-    measurement.finish(experiment, &experiment.profile, evaluator)
+    state.finish(experiment, &experiment.profile, evaluator)
 }
 
-/// One episode of a measurement.
+/// One episode of an evaluation.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct PlayedEpisode {
@@ -57,8 +58,8 @@ pub struct EvaluationState {
     /// How many of those have been played.
     done: u64,
     /// One for each pairing.
-    tallies: Vec<MetricSamples>,
-    #[serde(default)]
+    #[serde(rename = "tallies")]
+    by_pairing: Vec<MetricSamples>,
     moments: SolvedMoments,
     guard_ticks: u64,
     /// A sum of hashes, so that it does not depend on how the episodes were cut into steps.
@@ -77,18 +78,18 @@ impl EvaluationState {
     }
 
     fn with_purpose(experiment: &Experiment, purpose: Purpose, wanted: u64) -> Self {
-        let tallies = vec![MetricSamples::default(); Schedule::new(experiment, purpose).pairings.len()];
-        Self { purpose, wanted, done: 0, tallies, moments: SolvedMoments::default(), guard_ticks: 0, signature: 0 }
+        let by_pairing = vec![MetricSamples::default(); Schedule::new(experiment, purpose).pairings.len()];
+        Self { purpose, wanted, done: 0, by_pairing, moments: SolvedMoments::default(), guard_ticks: 0, signature: 0 }
     }
 
     /// Episodes played so far, over all levels and intruders.
     pub fn played(&self) -> u64 {
-        self.done * self.tallies.len() as u64
+        self.done * self.by_pairing.len() as u64
     }
 
     /// Episodes that will have been played at the end.
     pub fn total(&self) -> u64 {
-        self.wanted.saturating_mul(self.tallies.len() as u64)
+        self.wanted.saturating_mul(self.by_pairing.len() as u64)
     }
 
     /// Whether every episode has been played.
@@ -114,18 +115,18 @@ impl EvaluationState {
         profile: &Profile,
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<PlayedEpisode>, EvaluatorError> {
-        let until = self.wanted.min(self.done + episodes.max(1).div_ceil(self.tallies.len().max(1) as u64));
+        let until = self.wanted.min(self.done + episodes.max(1).div_ceil(self.by_pairing.len().max(1) as u64));
         let until = SolvedMoments::step_end(experiment, self.done, until);
         let queue: Vec<_> = Schedule::new(experiment, self.purpose).jobs(0, self.done..until).collect();
         let jobs: Vec<Job> = queue.iter().map(|&(_, _, job)| job).collect();
         let outcomes = counted(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;
         let levels = experiment.all_levels().count();
-        self.moments.extend(experiment, (self.purpose, levels), profile, self.done..until, evaluator)?;
+        self.moments.extend(experiment, self.purpose, levels, profile, self.done..until, evaluator)?;
 
         self.done = until;
         let mut played = Vec::with_capacity(jobs.len());
         for ((pairing, episode, Job { level, intruder, seed, .. }), outcome) in queue.into_iter().zip(outcomes) {
-            self.tallies[pairing].add(&outcome, &experiment.sim, &experiment.targets);
+            self.by_pairing[pairing].add(&outcome, &experiment.sim, &experiment.targets);
             self.guard_ticks += outcome.guard_ticks;
             self.signature = self.signature.wrapping_add(hash_outcome(seed, &outcome, &experiment.sim));
             played.push(PlayedEpisode { level, intruder, episode, seed, outcome });
@@ -141,10 +142,9 @@ impl EvaluationState {
         evaluator: &dyn Evaluator,
     ) -> Result<Evaluation, EvaluatorError> {
         let schedule = Schedule::new(experiment, self.purpose);
-        let played = [(&self.tallies[..], self.done)];
-        let (profiles, moments) = (slice::from_ref(profile), slice::from_ref(&self.moments));
-        let cards = TargetEstimates::read(experiment, &schedule, profiles, &played, moments, evaluator)?;
-        let estimates = cards[0].estimates(experiment);
+        let played = PlayedSamples { by_pairing: &self.by_pairing, episodes: self.done, moments: &self.moments };
+        let samples = ProfileSamples::read(experiment, &schedule, slice::from_ref(profile), &[played], evaluator)?;
+        let estimates = samples[0].estimates(experiment);
         let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
         let levels = experiment.all_levels().enumerate();
         let by_intruder = |levels| self.by_intruder(experiment, &schedule, levels);
@@ -164,7 +164,7 @@ impl EvaluationState {
         })
     }
 
-    /// A sampled target's estimate from some pairings, whatever level it names itself.
+    /// A sampled target's estimate from the pairings that `is_pooled` picks. The target's own `level` is ignored.
     pub(in crate::tuning) fn estimate(
         &self,
         experiment: &Experiment,
@@ -175,35 +175,31 @@ impl EvaluationState {
             target.intruder.as_ref().is_none_or(|only| *only == experiment.intruders[pairing.intruder].name)
         };
         let pairings = Schedule::new(experiment, self.purpose).pairings;
-        let pooled = pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
+        let pooled = pairings.iter().zip(&self.by_pairing).filter(|(pairing, _)| is_its(pairing) && is_pooled(pairing));
         let sample = if target.metric == Metric::SolvableRate {
             let firsts = pooled.filter(|(pairing, _)| pairing.intruder == 0);
             SolvedMoments::pool(firsts.map(|(pairing, _)| self.moments.on(pairing.level)))
         } else {
-            MetricSamples::pool(pooled.map(|(_, tally)| tally), target.metric)
+            MetricSamples::pool(pooled.map(|(_, samples)| samples), target.metric)
         };
-        estimate(&sample, target.metric, target.percentile, experiment.sim.step_rate())
+        target.estimate(&sample, &experiment.sim, Confidence::USUAL)
     }
 
     fn by_intruder(
         &self,
         experiment: &Experiment,
         schedule: &Schedule,
-        levels: std::ops::Range<usize>,
+        levels: Range<usize>,
     ) -> BTreeMap<String, Estimates> {
+        let metrics = [Metric::ALL, &experiment.custom_metrics()].concat();
         let estimates = |intruder: usize| {
             let is_pooled = |pairing: &Pairing| pairing.intruder == intruder && levels.contains(&pairing.level);
             let of = |&metric: &Metric| {
-                let pooled = schedule.pairings.iter().zip(&self.tallies).filter(|(pairing, _)| is_pooled(pairing));
-                let sample = MetricSamples::pool(pooled.map(|(_, tally)| tally), metric);
-                (metric, estimate(&sample, metric, None, experiment.sim.step_rate()))
+                let pooled = schedule.pairings.iter().zip(&self.by_pairing).filter(|(pairing, _)| is_pooled(pairing));
+                let sample = MetricSamples::pool(pooled.map(|(_, samples)| samples), metric);
+                (metric, Target::new(metric).estimate(&sample, &experiment.sim, Confidence::USUAL))
             };
-            Metric::ALL
-                .iter()
-                .chain(&experiment.custom_metrics())
-                .filter(|metric| metric.has_intruder())
-                .map(of)
-                .collect()
+            metrics.iter().filter(|metric| metric.has_intruder()).map(of).collect()
         };
         experiment.intruders.iter().enumerate().map(|(at, intruder)| (intruder.name.clone(), estimates(at))).collect()
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::settings::Tuning;
-use crate::brain::{NameError, Profile, ProfileError, named_enum};
+use crate::brain::{NameError, Profile, ProfileError, index_of, named_enum};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::genes::{Bounds, Gene, GeneSpace};
 use crate::tuning::registry::Registry;
@@ -67,6 +67,11 @@ impl Experiment {
         self.genes.iter().map(|gene| gene.key.clone()).collect()
     }
 
+    /// A gene's value in the starting profile.
+    pub(in crate::tuning) fn starting_value(&self, gene: usize) -> f64 {
+        self.profile.get(&self.genes[gene].key).expect("a gene's key was checked when the space was made")
+    }
+
     /// An experiment with the standard intruders and settings, and no genes or targets yet.
     pub fn new(profile: Profile, levels: Vec<Level>) -> Self {
         Self {
@@ -106,7 +111,7 @@ impl Experiment {
             match self.genes.iter_mut().find(|gene| gene.key == key) {
                 Some(gene) if key == pattern => gene.bounds = bounds,
                 Some(_) => {}
-                None => self.genes.push(Gene::new(key, bounds)),
+                None => self.genes.push(Gene { key, bounds }),
             }
         }
         Ok(())
@@ -193,7 +198,7 @@ impl Experiment {
     }
 
     fn check_intruder(&self, name: &str) -> Result<(), NameError> {
-        check_known("intruder", name, self.intruders.iter().map(|intruder| intruder.name.as_str()))
+        index_of("intruder", name, self.intruders.iter().map(|intruder| intruder.name.as_str())).map(drop)
     }
 
     fn check_target(&self, target: &Target, earlier: &[Target]) -> Result<(), ExperimentError> {
@@ -209,7 +214,7 @@ impl Experiment {
                 return Err(ExperimentError::new(&["targets", "level"], format!("`{level}` is a holdout level"), help));
             }
             let names = self.levels.iter().map(|level| level.name.as_str());
-            check_known("level", level, names).map_err(|error| at("level", error))?;
+            index_of("level", level, names).map_err(|error| at("level", error))?;
         }
         if earlier.iter().any(|other| other.name == target.name) {
             let message = format!("two targets are named `{}`", target.name);
@@ -236,14 +241,6 @@ fn repeats<'a>(
     }
 }
 
-pub(super) fn check_known<'a>(
-    what: &str,
-    name: &str,
-    known: impl Iterator<Item = &'a str> + Clone,
-) -> Result<(), NameError> {
-    if known.clone().any(|known| known == name) { Ok(()) } else { Err(NameError::unknown(what, name, known)) }
-}
-
 fn check_names<'a>(key: &str, what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), ExperimentError> {
     let mut seen = std::collections::BTreeSet::new();
     for name in names {
@@ -253,11 +250,8 @@ fn check_names<'a>(key: &str, what: &str, names: impl Iterator<Item = &'a String
         }
     }
     if seen.is_empty() {
-        return Err(ExperimentError::new(
-            &[key],
-            format!("the experiment has no {what}"),
-            format!("add one to `{key}`"),
-        ));
+        let help = format!("add one to `{key}`");
+        return Err(ExperimentError::new(&[key], format!("the experiment has no {what}"), help));
     }
     Ok(())
 }

@@ -58,8 +58,8 @@ impl Tuning {
     /// Enough episodes to put any rate within about 1.5 points.
     pub const FULL_VALIDATION: u64 = 4000;
 
-    /// Settings for adjusting a tuned profile where episodes are dear: refinement alone, on about 4,000 episodes with
-    /// validation. Many `pairings` of a level and an intruder take more, since each needs some.
+    /// Settings for adjusting a tuned profile where episodes are expensive: refinement alone, on about 4,000 episodes
+    /// with validation. Many `pairings` of a level and an intruder take more, since each needs some.
     pub fn touch_up(&mut self, pairings: usize) {
         let pairings = pairings.max(1) as u64;
         (self.optimizer, self.refine) = (Optimizer::None, true);
@@ -73,7 +73,7 @@ impl Tuning {
             .then(|| format!("`tuning.validation` is {validation}; use at least {full} for figures that you rely on"))
     }
 
-    /// Whether refinement is wanted. It follows the loss, and so would draw all the points of a front to one place.
+    /// Whether refinement is wanted. It minimises the loss, which would pull all the points of a front together.
     pub(in crate::tuning) fn refines(&self) -> bool {
         self.refine && self.optimizer != Optimizer::Nsga2
     }

@@ -1,7 +1,7 @@
 //! Difficulty ladders: several profiles from one experiment.
 
-use super::definition::{Experiment, Tier, check_known};
-use crate::brain::NameError;
+use super::definition::{Experiment, Tier};
+use crate::brain::{NameError, index_of};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::score::Target;
 
@@ -22,8 +22,8 @@ impl Experiment {
 
     /// One tier as an experiment of its own, whose targets are the shared ones and then the tier's.
     pub fn only_tier(&self, name: &str) -> Result<Self, NameError> {
-        check_known("tier", name, self.tiers.iter().map(|tier| tier.name.as_str()))?;
-        Ok(self.with_tier(self.tiers.iter().find(|tier| tier.name == name)))
+        let index = index_of("tier", name, self.tiers.iter().map(|tier| tier.name.as_str()))?;
+        Ok(self.with_tier(self.tiers.get(index)))
     }
 
     /// For each profile that a run makes, the name of its tier. With no tiers, that is a lone `None`.

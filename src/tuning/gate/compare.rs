@@ -1,4 +1,4 @@
-//! Today's episodes against a record's, pair by pair.
+//! A paired comparison of today's episodes with the same episodes in a record.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -47,7 +47,7 @@ impl ShiftVerdict {
 pub struct TargetShift {
     /// The record's value on the episodes that were compared.
     pub before: Option<f64>,
-    /// Today's value less that, with its corrected interval.
+    /// Today's value minus that, with an interval that is corrected for the looks and the other targets.
     #[serde(flatten)]
     pub change: Estimate,
     /// How far it may move either way, in the metric's unit.
@@ -74,12 +74,12 @@ pub struct Flips {
     pub episodes: Vec<u64>,
 }
 
-/// A record beside today's ledgers.
+/// A record, and today's logs to compare with it.
 pub struct PairedComparison<'a> {
     pub record: &'a GateRecord,
-    pub ledgers: &'a [EpisodeLog],
+    pub logs: &'a [EpisodeLog],
     pub sim: &'a Sim,
-    /// How many of each ledger's episodes both sides have.
+    /// How many of each log's episodes both sides have.
     pub episodes: usize,
 }
 
@@ -88,7 +88,8 @@ impl PairedComparison<'_> {
     pub fn shift(
         &self,
         target: &Target,
-        (now, moments): (Option<f64>, &BTreeMap<String, String>),
+        now: Option<f64>,
+        moments: &BTreeMap<String, String>,
         rules: &GateRules,
         confidence: Confidence,
     ) -> Option<TargetShift> {
@@ -139,22 +140,18 @@ impl PairedComparison<'_> {
     fn sampled(&self, target: &Target, confidence: Confidence) -> Option<Paired> {
         let (metric, step_rates) = (target.metric, [self.record.step_rate, self.sim.step_rate()]);
         if let Some(percent) = target.percentile {
-            let units =
-                self.units(target, self.episodes, |_, ledger| ledger.episodes(metric).iter().map(Vec::as_slice));
+            let units = self.units(target, self.episodes, |_, log| log.episodes(metric).iter().map(Vec::as_slice));
             Paired::percentile(&units, percent, step_rates.map(|rate| metric.counts_per_unit(rate)), confidence)
         } else if metric.is_rate() {
             let total = |hit: bool| Total { sum: f64::from(hit), count: 1.0 };
-            Paired::rate(&self.units(target, self.episodes, |_, ledger| ledger.hits(metric).map(total)), confidence)
+            Paired::rate(&self.units(target, self.episodes, |_, log| log.hits(metric).map(total)), confidence)
         } else {
             let blocks = self.episodes / EpisodeLog::BLOCK;
-            Paired::mean(
-                &self.units(target, blocks, |side, ledger| ledger.blocks(metric, step_rates[side])),
-                confidence,
-            )
+            Paired::mean(&self.units(target, blocks, |side, log| log.blocks(metric, step_rates[side])), confidence)
         }
     }
 
-    /// The first `count` units of each ledger that a target pools, before and after.
+    /// The first `count` units of each log that a target pools, before and after.
     fn units<'a, T: Copy + Default, Units: Iterator<Item = T>>(
         &'a self,
         target: &Target,
@@ -162,28 +159,28 @@ impl PairedComparison<'_> {
         read: impl Fn(usize, &'a EpisodeLog) -> Units,
     ) -> Vec<[T; 2]> {
         let mut units = Vec::new();
-        for sides in self.sides(|ledger| ledger.counts_for(target)) {
+        for sides in self.sides(|log| log.counts_for(target)) {
             let start = units.len();
             units.resize(start + count, [T::default(); 2]);
-            for (side, ledger) in sides.into_iter().enumerate() {
-                let values = ledger.into_iter().flat_map(|ledger| read(side, ledger));
+            for (side, log) in sides.into_iter().enumerate() {
+                let values = log.into_iter().flat_map(|log| read(side, log));
                 units[start..].iter_mut().zip(values).for_each(|(unit, value)| unit[side] = value);
             }
         }
         units
     }
 
-    /// The record's ledger and today's for each level and intruder that either has.
+    /// The record's log and today's for each level and intruder that either has.
     fn sides(&self, is_wanted: impl Fn(&EpisodeLog) -> bool) -> impl Iterator<Item = [Option<&EpisodeLog>; 2]> {
-        let old = &self.record.ledgers;
-        let today = self.ledgers.iter().map(|new| [old.iter().find(|old| old.is_pair_of(new)), Some(new)]);
-        let gone = old.iter().filter(|old| !self.ledgers.iter().any(|new| new.is_pair_of(old)));
+        let old = &self.record.logs;
+        let today = self.logs.iter().map(|new| [old.iter().find(|old| old.is_pair_of(new)), Some(new)]);
+        let gone = old.iter().filter(|old| !self.logs.iter().any(|new| new.is_pair_of(old)));
         let all = today.chain(gone.map(|old| [Some(old), None]));
-        all.filter(move |sides| sides.iter().flatten().any(|ledger| is_wanted(ledger)))
+        all.filter(move |sides| sides.iter().flatten().any(|log| is_wanted(log)))
     }
 }
 
-/// The shift in a solvable rate, from each level's marks before and after. A level that one side lacks counts for the other.
+/// The shift in a solvable rate, from each level's moments before and after. A level may be on only one side.
 fn paired_moments(sides: [&BTreeMap<String, String>; 2], confidence: Confidence) -> Option<Paired> {
     let count = sides.iter().flat_map(|side| side.values()).map(String::len).min()?;
     let levels = sides[1].keys().chain(sides[0].keys().filter(|level| !sides[1].contains_key(*level)));

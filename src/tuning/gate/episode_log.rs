@@ -1,4 +1,4 @@
-//! What each episode of one intruder on one level came to, as far as the targets need it.
+//! The outcome of each episode of one intruder on one level, in as much detail as the targets need.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +48,7 @@ impl EpisodeLog {
         }
     }
 
-    /// Adds up by block every column but those of percentiles and rates, which are compared episode by episode.
+    /// Shrinks columns to sums by block. Percentiles and rates keep their episodes, which are compared one by one.
     pub(super) fn condense(&mut self, targets: &[Target]) {
         for (&metric, column) in &mut self.columns {
             let mut readers = targets.iter().filter(|target| target.counts(&self.level, &self.intruder));

@@ -14,12 +14,12 @@ use crate::tuning::score::{Metric, Target};
 pub struct GateRecord {
     pub(crate) seed: u64,
     pub(crate) tick_rate: u32,
-    /// How many of the ledgers' durations make a second.
+    /// How many of the logs' durations make a second.
     pub(crate) step_rate: u32,
-    /// In each ledger.
+    /// In each log.
     pub(crate) episodes: u64,
     pub(crate) targets: Vec<RecordedTarget>,
-    pub(crate) ledgers: Vec<EpisodeLog>,
+    pub(crate) logs: Vec<EpisodeLog>,
 }
 
 /// A target as it stood.
@@ -35,7 +35,7 @@ pub struct RecordedTarget {
 }
 
 impl RecordedTarget {
-    /// A name that now stands for another measurement is not the same target.
+    /// Whether it records this target. The name is not enough, since it may now stand for another measurement.
     pub fn is(&self, target: &Target) -> bool {
         self.name == target.name && self.measures == target.default_name()
     }
@@ -57,8 +57,8 @@ impl GateRecord {
                 recorded.moments.is_empty() || !recorded.moments.values().all(is_sound)
             }
             Some(_) => {
-                let mut ledgers = self.ledgers.iter().filter(|ledger| ledger.counts_for(target)).peekable();
-                ledgers.peek().is_none() || !ledgers.all(|ledger| ledger.serves(target))
+                let mut logs = self.logs.iter().filter(|log| log.counts_for(target)).peekable();
+                logs.peek().is_none() || !logs.all(|log| log.serves(target))
             }
         })
     }

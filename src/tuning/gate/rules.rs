@@ -1,4 +1,5 @@
-//! How much a gate plays, how sure it must be, and what it lets pass.
+//! The design of a gate's group sequential test. The 5% risk of a wrong interval is split among the looks in fixed
+//! shares (alpha spending), and equally among the targets (the Bonferroni correction).
 
 use crate::tuning::score::Metric;
 use crate::tuning::stats::Confidence;
@@ -8,10 +9,11 @@ pub const BLOCK: u64 = 20;
 
 /// The chance that any interval of any target, at any look, misses the truth.
 const RISK: f64 = 0.05;
-/// For each look, how many times smaller than the last it is, and its share of the risk. The last has most, since a
-/// close call gets that far.
-const LOOKS: [(u64, f64); 3] = [(4, 0.1), (2, 0.1), (1, 0.8)];
-/// In episodes for each intruder. A smaller look would settle too little to be worth taking.
+/// Each look comes after the most episodes divided by its divisor, and spends its share of the risk. The last look has
+/// the largest share, because close calls are decided there.
+const LOOK_DIVISORS: [u64; 3] = [4, 2, 1];
+const RISK_SHARES: [f64; 3] = [0.1, 0.1, 0.8];
+/// An early look needs this many episodes for each intruder. With fewer, it would seldom settle anything.
 const LEAST_EARLY_LOOK: u64 = 500;
 /// The tolerance of a count that was about 0, such as chases in an episode.
 const LEAST_COUNT_TOLERANCE: f64 = 0.03;
@@ -38,7 +40,7 @@ impl Default for GateRules {
     }
 }
 
-/// A point at which the targets are judged.
+/// A look: a point in the sequential test at which the targets are judged.
 #[derive(Debug, Clone, Copy)]
 pub struct InterimLook {
     /// For each level and intruder.
@@ -57,7 +59,7 @@ impl GateRules {
             let blocks = self.max_episodes / part / levels.max(1) as u64 / BLOCK;
             InterimLook { episodes: blocks.max(1) * BLOCK, risk, confidence: Confidence::with_risk(risk) }
         };
-        LOOKS.into_iter().filter(|&(part, _)| is_taken(part)).map(look).collect()
+        LOOK_DIVISORS.into_iter().zip(RISK_SHARES).filter(|&(part, _)| is_taken(part)).map(look).collect()
     }
 
     /// How far a metric may move from `value`, in its own unit.

@@ -1,4 +1,4 @@
-//! Playing until every target is settled, or the cap is reached.
+//! A group sequential test: it plays until every target's verdict is clear, or the most episodes have been played.
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -12,26 +12,26 @@ use crate::tuning::evaluate::{
     Evaluator, EvaluatorError, Job, Purpose, Schedule, SolvedMoments, TargetResult, counted, exact,
 };
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Metric, Target, estimate_at, loss};
-use crate::tuning::stats::{Confidence, Estimate, Samples};
+use crate::tuning::score::{Metric, Target, loss};
+use crate::tuning::stats::{Confidence, Estimate, SampleSummary};
 
 /// About how many episodes one step plays.
 const STEP: u64 = 6000;
 
 /// A judgement under way. It plays the episodes of an evaluation, and looks at the targets up to three times.
 ///
-/// The risk of a wrong interval is shared out among the looks and the targets beforehand, so all of them hold together
-/// whenever it stops.
+/// The risk of a wrong interval is divided among the looks and the targets beforehand (alpha spending). All the
+/// intervals therefore hold together with 95% confidence, at whichever look it stops.
 pub struct Gate<'a> {
     experiment: Experiment,
     rules: GateRules,
     baseline: Option<&'a GateRecord>,
     schedule: Schedule,
     /// One for each pairing of the schedule.
-    ledgers: Vec<EpisodeLog>,
+    logs: Vec<EpisodeLog>,
     moments: SolvedMoments,
     looks: Vec<InterimLook>,
-    /// Episodes in each ledger.
+    /// Episodes in each log.
     done: u64,
     /// For each target, its value if it is exact. It is empty until the first look.
     exact: Vec<Option<f64>>,
@@ -42,13 +42,12 @@ impl<'a> Gate<'a> {
     pub fn new(experiment: &Experiment, rules: &GateRules, baseline: Option<&'a GateRecord>) -> Self {
         let mut experiment = experiment.clone();
         experiment.tuning.seed = baseline.map_or(experiment.tuning.seed, GateRecord::seed);
-        let (mut schedule, mut ledgers) = (Schedule::new(&experiment, Purpose::Eval), Vec::new());
+        let (mut schedule, mut logs) = (Schedule::new(&experiment, Purpose::Eval), Vec::new());
         schedule.pairings.retain(|pairing| {
             let Some(level) = experiment.levels.get(pairing.level) else { return false };
-            let ledger =
-                EpisodeLog::new(&level.name, &experiment.intruders[pairing.intruder].name, &experiment.targets);
-            let is_counted = experiment.targets.iter().any(|target| ledger.counts_for(target));
-            ledgers.extend(is_counted.then_some(ledger));
+            let log = EpisodeLog::new(&level.name, &experiment.intruders[pairing.intruder].name, &experiment.targets);
+            let is_counted = experiment.targets.iter().any(|target| log.counts_for(target));
+            logs.extend(is_counted.then_some(log));
             is_counted
         });
         let sampled = experiment.targets.iter().filter(|target| !target.metric.is_exact()).count();
@@ -58,7 +57,7 @@ impl<'a> Gate<'a> {
             rules: rules.clone(),
             baseline,
             schedule,
-            ledgers,
+            logs,
             moments: SolvedMoments::default(),
             looks,
             done: 0,
@@ -68,19 +67,19 @@ impl<'a> Gate<'a> {
 
     /// Episodes played so far, over all levels and intruders.
     pub fn played(&self) -> u64 {
-        self.done * self.ledgers.len() as u64
+        self.done * self.logs.len() as u64
     }
 
     /// Episodes that it will have played if it goes on to the last look.
     pub fn most(&self) -> u64 {
-        self.last_look().episodes * self.ledgers.len() as u64
+        self.last_look().episodes * self.logs.len() as u64
     }
 
     /// Plays the next few thousand episodes, and gives the judgement once there is one.
     pub fn step(&mut self, evaluator: &dyn Evaluator) -> Result<Option<Judgement>, EvaluatorError> {
         let look =
             self.looks.iter().copied().rfind(|look| look.episodes == self.next_stop()).unwrap_or(self.last_look());
-        let until = look.episodes.min(self.done + STEP.div_ceil(self.ledgers.len().max(1) as u64));
+        let until = look.episodes.min(self.done + STEP.div_ceil(self.logs.len().max(1) as u64));
         self.play(SolvedMoments::step_end(&self.experiment, self.done, until), evaluator)?;
         if self.done < look.episodes {
             return Ok(None);
@@ -112,21 +111,19 @@ impl<'a> Gate<'a> {
             self.schedule.jobs(0, self.done..until).map(|(pairing, _, job)| (pairing, job)).unzip();
         let outcomes = counted(evaluator.play(slice::from_ref(&self.experiment.profile), &jobs)?, jobs.len())?;
         let Experiment { levels, profile, .. } = &self.experiment;
-        self.moments.extend(&self.experiment, (Purpose::Eval, levels.len()), profile, self.done..until, evaluator)?;
+        self.moments.extend(&self.experiment, Purpose::Eval, levels.len(), profile, self.done..until, evaluator)?;
         for (pairing, outcome) in pairings.into_iter().zip(&outcomes) {
-            self.ledgers[pairing].add(outcome, &self.experiment.sim);
+            self.logs[pairing].add(outcome, &self.experiment.sim);
         }
         self.done = until;
         Ok(())
     }
 
     fn exact_values(&self, evaluator: &dyn Evaluator) -> Result<Vec<Option<f64>>, EvaluatorError> {
-        let value = |target: &Target| {
-            if !target.metric.is_exact() {
-                return Ok(None);
-            }
-            let values = exact(&self.experiment, target, slice::from_ref(&self.experiment.profile), evaluator)?;
-            Ok(values.into_iter().find(|value| value.is_finite()))
+        let profiles = slice::from_ref(&self.experiment.profile);
+        let value = |target: &Target| match target.metric.is_exact() {
+            true => Ok(exact(&self.experiment, target, profiles, evaluator)?[0]),
+            false => Ok(None),
         };
         self.experiment.targets.iter().map(value).collect()
     }
@@ -137,33 +134,34 @@ impl<'a> Gate<'a> {
         } else {
             self.estimates(target, [confidence, Confidence::USUAL])
         };
+        let compare =
+            |both: PairedComparison| both.shift(target, plain.value, &self.marks(target), &self.rules, confidence);
+        let shift = self.comparison().and_then(compare);
         JudgedTarget {
             result: TargetResult::new(target, corrected),
             interval_95: plain.low.zip(plain.high).map(Into::into),
             tolerance: self.rules.tolerance(target.metric, plain.value.unwrap_or(0.0), self.experiment.sim.tick_rate),
-            shift: self
-                .comparison()
-                .and_then(|both| both.shift(target, (plain.value, &self.marks(target)), &self.rules, confidence)),
+            shift,
         }
     }
 
     fn estimates(&self, target: &Target, confidences: [Confidence; 2]) -> [Estimate; 2] {
-        let (metric, pooled) = (target.metric, self.ledgers.iter().filter(|ledger| ledger.counts_for(target)));
+        let (metric, pooled) = (target.metric, self.logs.iter().filter(|log| log.counts_for(target)));
         if metric.is_rate() {
-            let hits = |ledger: &EpisodeLog| [ledger.hits(metric).filter(|&hit| hit).count() as u64, self.done];
+            let hits = |log: &EpisodeLog| [log.hits(metric).filter(|&hit| hit).count() as u64, self.done];
             let solved = |(_, moments): (_, &[bool])| {
                 [moments.iter().filter(|&&solved| solved).count() as u64, moments.len() as u64]
             };
             let groups: Vec<_> = pooled.map(hits).chain(self.moments_of(target).map(solved)).collect();
             return confidences.map(|confidence| Estimate::pooled_share(&groups, confidence));
         }
-        let sample_of = |ledger: &EpisodeLog| {
-            let mut sample = Samples::default();
-            ledger.episodes(metric).iter().for_each(|values| sample.add(values));
+        let sample_of = |log: &EpisodeLog| {
+            let mut sample = SampleSummary::default();
+            log.episodes(metric).iter().for_each(|values| sample.add(values));
             sample
         };
-        let sample = Samples::pool(&pooled.map(sample_of).collect::<Vec<_>>());
-        confidences.map(|at| estimate_at(&sample, metric, target.percentile, self.experiment.sim.step_rate(), at))
+        let sample = SampleSummary::pool(&pooled.map(sample_of).collect::<Vec<_>>());
+        confidences.map(|confidence| target.estimate(&sample, &self.experiment.sim, confidence))
     }
 
     /// The moments of each level that a target pools, if it is on `solvable_rate`.
@@ -171,7 +169,7 @@ impl<'a> Gate<'a> {
         self.moments.of(&self.experiment, target).filter(|_| target.metric == Metric::SolvableRate)
     }
 
-    /// The same as a record holds them.
+    /// The same moments as a record stores them: a `1` for each that was solved, and a `0` for each other.
     fn marks(&self, target: &Target) -> BTreeMap<String, String> {
         let marks = |moments: &[bool]| moments.iter().map(|&solved| if solved { '1' } else { '0' }).collect();
         self.moments_of(target).map(|(level, moments)| (level.to_owned(), marks(moments))).collect()
@@ -180,7 +178,7 @@ impl<'a> Gate<'a> {
     fn comparison(&self) -> Option<PairedComparison<'_>> {
         self.baseline.map(|record| PairedComparison {
             record,
-            ledgers: &self.ledgers,
+            logs: &self.logs,
             sim: &self.experiment.sim,
             episodes: self.done.min(record.episodes) as usize,
         })
@@ -195,8 +193,8 @@ impl<'a> Gate<'a> {
             value,
             moments: self.marks(target),
         });
-        let mut ledgers = self.ledgers.clone();
-        ledgers.iter_mut().for_each(|ledger| ledger.condense(wanted));
+        let mut logs = self.logs.clone();
+        logs.iter_mut().for_each(|log| log.condense(wanted));
         let (pairs, flips) = self.comparison().map(|both| (both.pairs(), both.flips())).unwrap_or_default();
         Judgement {
             seed: tuning.seed,
@@ -212,7 +210,7 @@ impl<'a> Gate<'a> {
                 step_rate: sim.step_rate(),
                 episodes: self.done,
                 targets: recorded.collect(),
-                ledgers,
+                logs,
             },
         }
     }

@@ -15,12 +15,6 @@ pub struct Gene {
     pub bounds: Bounds,
 }
 
-impl Gene {
-    pub(in crate::tuning) fn new(key: String, bounds: Bounds) -> Self {
-        Self { key, bounds }
-    }
-}
-
 /// The values that a gene may take, in its key's unit. It serialises as an entry of an experiment's `genes`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Bounds {

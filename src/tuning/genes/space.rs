@@ -18,7 +18,7 @@ pub struct GeneSpace {
     /// The starting profile.
     profile: Profile,
     keys: Vec<String>,
-    lattices: Vec<GeneSteps>,
+    gene_steps: Vec<GeneSteps>,
     constraints: Vec<Constraint>,
     /// Every gene, those low in a chain of orderings before those above them.
     upwards: Vec<usize>,
@@ -30,13 +30,13 @@ impl GeneSpace {
     pub fn new(profile: &Profile, genes: &[Gene]) -> Result<Self, ExperimentError> {
         let unusable = |error: ProfileError| ExperimentError::new(&["genes", &error.key], error.message, error.help);
         let mut shaped = profile.clone();
-        let (mut lattices, mut start) = (Vec::new(), Genome::new());
+        let (mut gene_steps, mut start) = (Vec::new(), Genome::new());
         for gene in genes {
             gene.bounds.check(&gene.key, &profile.describe(&gene.key).map_err(unusable)?)?;
             shaped.set(&gene.key, gene.bounds.min).map_err(unusable)?;
-            let lattice = GeneSteps::new(gene.bounds);
-            start.push(lattice.nearest(profile.get(&gene.key).map_err(unusable)?));
-            lattices.push(lattice);
+            let steps = GeneSteps::new(gene.bounds);
+            start.push(steps.nearest(profile.get(&gene.key).map_err(unusable)?));
+            gene_steps.push(steps);
         }
         check_distinct(genes)?;
         let constraints = Constraint::all(&shaped, genes).map_err(unusable)?;
@@ -44,7 +44,7 @@ impl GeneSpace {
             profile: profile.clone(),
             keys: genes.iter().map(|gene| gene.key.clone()).collect(),
             upwards: upwards(genes.len(), &constraints),
-            lattices,
+            gene_steps,
             constraints,
             anchor: Genome::new(),
         };
@@ -61,16 +61,13 @@ impl GeneSpace {
 
     /// The allowed genome that a point stands for. Coordinates outside the cube count as on its surface.
     pub fn genome(&self, point: &[f64]) -> Genome {
-        let index =
-            |(along, lattice): (&f64, &GeneSteps)| (along.clamp(0.0, 1.0) * f64::from(lattice.last)).round() as u32;
-        self.nearest_allowed(point.iter().zip(&self.lattices).map(index).collect())
+        let index = |(along, steps): (&f64, &GeneSteps)| (along.clamp(0.0, 1.0) * f64::from(steps.last)).round() as u32;
+        self.nearest_allowed(point.iter().zip(&self.gene_steps).map(index).collect())
     }
 
     /// The allowed genome that stands for a value of each gene, in its own unit.
     pub fn genome_near(&self, values: &[f64]) -> Genome {
-        self.nearest_allowed(
-            values.iter().zip(&self.lattices).map(|(&value, lattice)| lattice.nearest(value)).collect(),
-        )
+        self.nearest_allowed(values.iter().zip(&self.gene_steps).map(|(&value, steps)| steps.nearest(value)).collect())
     }
 
     /// Where a genome lies in the unit cube.
@@ -78,14 +75,14 @@ impl GeneSpace {
         genome.iter().enumerate().map(|(gene, &index)| f64::from(index) * self.step(gene)).collect()
     }
 
-    /// The way from one genome to another in the unit cube.
+    /// The offset from one genome to another in the unit cube.
     pub fn offset(&self, from: &[u32], to: &[u32]) -> Vec<f64> {
         (0..from.len()).map(|gene| (f64::from(to[gene]) - f64::from(from[gene])) * self.step(gene)).collect()
     }
 
     /// The length of one of a gene's steps in the unit cube.
     pub fn step(&self, gene: usize) -> f64 {
-        1.0 / f64::from(self.lattices[gene].last.max(1))
+        1.0 / f64::from(self.gene_steps[gene].last.max(1))
     }
 
     /// How far a genome is from the start: the mean over genes of the share of its range that each has moved.
@@ -96,12 +93,12 @@ impl GeneSpace {
 
     /// The least and the greatest value of a gene.
     pub fn ends(&self, gene: usize) -> [f64; 2] {
-        self.lattices[gene].ends()
+        self.gene_steps[gene].ends()
     }
 
     /// An allowed genome with one gene moved by a share of its range and at least a step, or as far as it may go.
     pub fn nudged(&self, genome: &[u32], gene: usize, share: f64) -> Genome {
-        let last = self.lattices[gene].last;
+        let last = self.gene_steps[gene].last;
         let steps = ((share.abs() * f64::from(last)).round() as u32).max(1);
         let goal = if share < 0.0 { genome[gene].saturating_sub(steps) } else { (genome[gene] + steps).min(last) };
         let mut nudged = genome.to_vec();
@@ -122,7 +119,7 @@ impl GeneSpace {
 
     /// Each gene's value, in its own unit.
     pub fn values(&self, genome: &[u32]) -> Vec<f64> {
-        genome.iter().zip(&self.lattices).map(|(&index, lattice)| lattice.value(index)).collect()
+        genome.iter().zip(&self.gene_steps).map(|(&index, steps)| steps.value(index)).collect()
     }
 
     /// The starting profile with a genome's values.
@@ -135,7 +132,7 @@ impl GeneSpace {
     }
 
     fn holds(&self, constraint: &Constraint, genome: &[u32]) -> bool {
-        constraint.holds(|gene| self.lattices[gene].value(genome[gene]))
+        constraint.holds(|gene| self.gene_steps[gene].value(genome[gene]))
     }
 
     fn allows(&self, genome: &[u32]) -> bool {
@@ -156,11 +153,11 @@ impl GeneSpace {
         genome
     }
 
-    /// Goes up each chain once, raising genes no more than it must.
+    /// Raises genes just enough to keep every ordering, in one pass up each chain.
     fn raised_into_order(&self, mut genome: Genome) -> Result<Genome, ExperimentError> {
         for constraint in &self.constraints {
             for gene in constraint.upper.genes() {
-                let from = std::mem::replace(&mut genome[gene], self.lattices[gene].last);
+                let from = std::mem::replace(&mut genome[gene], self.gene_steps[gene].last);
                 if self.holds(constraint, &genome) {
                     slide(&mut genome, gene, from, |genome| self.holds(constraint, genome));
                 }

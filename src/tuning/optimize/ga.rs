@@ -13,7 +13,7 @@ use genevo::selection::tournament::TournamentSelector;
 use serde::{Deserialize, Serialize};
 
 use super::operators::{PolynomialMutation, SimulatedBinaryCrossover};
-use super::strategy::{FINALISTS, Strategy, UnitPoint, random_point, total};
+use super::strategy::{FINALISTS, Strategy, UnitPoint, random_point, ranked};
 use crate::brain::named_enum;
 
 named_enum! {
@@ -143,16 +143,12 @@ impl Strategy for Ga {
         &self.population
     }
 
-    fn tell(&mut self, scores: &[Vec<f64>], rng: &mut Prng) {
-        // The sort is stable, so ties fall the same way in every run.
-        let mut order: Vec<usize> = (0..self.population.len()).collect();
-        order.sort_by(|&left, &right| total(&scores[left]).total_cmp(&total(&scores[right])));
-        let ranked: Vec<UnitPoint> = order.into_iter().map(|at| self.population[at].clone()).collect();
-
+    fn tell(&mut self, scores: &[f64], rng: &mut Prng) {
+        let ranked = ranked(&self.population, scores);
         // Elites carry no score with them: one kept from a lucky batch would never be beaten.
         let elites = ranked[..self.settings.elites.min(ranked.len() - 1)].to_vec();
         self.population = elites.into_iter().chain(self.settings.breed(&ranked, rng)).take(ranked.len()).collect();
-        // A generation shares its luck, so finalists from the last alone could all be wrong in the same way.
+        // A generation's genomes play the same episodes, so finalists from only one could share the same error.
         let (best, rest) = ranked.split_at(ranked.len().min(FINALISTS / 3));
         self.leaders = best.iter().chain(&self.leaders).chain(rest).take(FINALISTS).cloned().collect();
     }
@@ -175,7 +171,7 @@ mod tests {
             let mut rng = Prng::seed_from_u64(1);
             let mut ga = Ga::new(&[0.9; 15], 32, &GaSettings { crossover, ..GaSettings::default() }, &mut rng);
             for _ in 0..60 {
-                let scores: Vec<_> = ga.ask().iter().map(|point| vec![bowl(point)]).collect();
+                let scores: Vec<_> = ga.ask().iter().map(bowl).collect();
                 ga.tell(&scores, &mut rng);
             }
             // A random point scores 1.85 on average.
@@ -208,7 +204,7 @@ mod tests {
         let mut rng = Prng::seed_from_u64(1);
         let mut ga = Ga::new(&[0.5], 3, &GaSettings::default(), &mut rng);
         let asked = ga.ask().to_vec();
-        ga.tell(&[vec![-f64::NAN], vec![7.0], vec![f64::NAN]], &mut rng);
+        ga.tell(&[-f64::NAN, 7.0, f64::NAN], &mut rng);
         assert_eq!(ga.finalists(), [1, 0, 2].map(|at| asked[at].clone()));
     }
 }

@@ -15,5 +15,5 @@ pub(super) use nsga2::Nsga2;
 pub use nsga2::Nsga2Settings;
 pub use optimizer::Optimizer;
 pub(super) use optimizer::OptimizerState;
-pub(super) use pareto::{Fitness, by_room, fronts};
+pub(super) use pareto::{Fitness, by_crowding, fronts};
 pub(super) use strategy::{FINALISTS, UnitPoint};

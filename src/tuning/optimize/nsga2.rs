@@ -1,21 +1,22 @@
-//! NSGA-II for scores that are noisy.
+//! NSGA-II (the non-dominated sorting genetic algorithm), adapted to noisy scores.
 //!
 //! A generation is half survivors and half their children, and all are scored on the same fresh episodes. A survivor is
-//! ranked on the mean of its scores, so its luck wears off, and what is known of it grows for as long as it lasts.
+//! ranked on the mean of its scores, so a lucky score counts for less with each generation.
 
 use genevo::random::Prng;
 use serde::{Deserialize, Serialize};
 
 use super::ga::{GaSettings, first_generation};
-use super::pareto::{Fitness, by_room, fronts};
+use super::pareto::{Fitness, by_crowding, fronts};
 use super::strategy::UnitPoint;
 
-/// When the survivors score otherwise than before, the change is mostly the luck of the episodes, which the children
-/// share. It counts as one generation among all so far, but as no less than this.
-const LEAST_BELIEF: f64 = 0.08;
-/// The share of the first and of the last generation that is taken to keep the limits, if fewer do. Under a narrow
-/// band, noise would otherwise choose the survivors, and the goals would have no say.
-const TOLERATED: [f64; 2] = [0.95, 0.5];
+/// When the survivors' scores all shift, that is mostly due to the episodes, which the children played too. The shift
+/// moves the running means by one over the number of generations so far, but by no less than this share.
+const LEAST_GAIN: f64 = 0.08;
+/// The share of the first and of the last generation that counts as feasible, even if fewer are. Under a narrow band,
+/// noise would otherwise choose the survivors, and the goals would have no say.
+const FIRST_FEASIBLE: f64 = 0.95;
+const LAST_FEASIBLE: f64 = 0.5;
 
 /// The `tuning.nsga2` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,7 +58,8 @@ impl Nsga2 {
 
     pub fn new(
         start: &[f64],
-        (population, generations): (usize, u64),
+        population: usize,
+        generations: u64,
         goals: usize,
         settings: &GaSettings,
         rng: &mut Prng,
@@ -81,14 +83,14 @@ impl Nsga2 {
         let mut records = std::mem::take(&mut self.records);
         records.resize(size, vec![Mean::default(); scores[0].len()]);
         self.told += 1;
-        let belief = (1.0 / self.told as f64).max(LEAST_BELIEF);
+        let gain = (1.0 / self.told as f64).max(LEAST_GAIN);
         for entry in 0..scores[0].len() {
             let changes = records.iter().zip(scores).filter_map(|(old, new)| Some(new[entry]? - old[entry].value?));
             let change = changes.clone().sum::<f64>() / changes.count().max(1) as f64;
             for (record, scores) in records.iter_mut().zip(scores) {
                 let mean = &mut record[entry];
-                mean.value = mean.value.map(|value| value + belief * change);
-                mean.add(scores[entry].map(|score| score - (1.0 - belief) * change));
+                mean.value = mean.value.map(|value| value + gain * change);
+                mean.add(scores[entry].map(|score| score - (1.0 - gain) * change));
             }
         }
 
@@ -96,8 +98,8 @@ impl Nsga2 {
         let mut fitness: Vec<Fitness> =
             records.iter().map(|record| Fitness::new(&values(record), self.goals)).collect();
         let progress = (self.told as f64 / self.generations as f64).min(1.0);
-        tolerate(&mut fitness, TOLERATED[0] + progress * (TOLERATED[1] - TOLERATED[0]));
-        let ranked = fronts(&fitness).into_iter().flat_map(|front| by_room(front, &fitness));
+        tolerate(&mut fitness, FIRST_FEASIBLE + progress * (LAST_FEASIBLE - FIRST_FEASIBLE));
+        let ranked = fronts(&fitness).into_iter().flat_map(|front| by_crowding(front, &fitness));
         let survivors: Vec<UnitPoint>;
         (survivors, self.records) =
             ranked.take(size.div_ceil(2)).map(|at| (self.population[at].clone(), records[at].clone())).unzip();
@@ -137,7 +139,7 @@ mod tests {
     /// The goals of the 20 survivors after 150 generations, in order, where the first goal may not pass `most`.
     fn survivors(most: f64) -> Vec<[f64; 2]> {
         let mut rng = Prng::seed_from_u64(1);
-        let mut nsga2 = Nsga2::new(&[0.5; 10], (40, 150), 2, &GaSettings::default(), &mut rng);
+        let mut nsga2 = Nsga2::new(&[0.5; 10], 40, 150, 2, &GaSettings::default(), &mut rng);
         while !nsga2.is_done() {
             let goals = nsga2.ask().iter().map(|point| zdt1(point));
             nsga2.tell(&goals.map(|[x, y]| vec![Some(x), Some(y), Some(x - most)]).collect::<Vec<_>>(), &mut rng);
@@ -160,7 +162,7 @@ mod tests {
     #[test]
     fn a_survivor_of_one_lucky_score_does_not_last() {
         let mut rng = Prng::seed_from_u64(1);
-        let mut nsga2 = Nsga2::new(&[1.0], (8, 6), 2, &GaSettings::default(), &mut rng);
+        let mut nsga2 = Nsga2::new(&[1.0], 8, 6, 2, &GaSettings::default(), &mut rng);
         for generation in 0..6 {
             // Lower is better at both goals, and the start is the worst there is.
             let score = |point: &UnitPoint| if generation == 0 && point[0] == 1.0 { -1.0 } else { point[0] };

@@ -42,7 +42,8 @@ impl OptimizerState {
         optimizer: Optimizer,
         start: &[f64],
         population: usize,
-        (ga, cmaes): (&GaSettings, &CmaesSettings),
+        ga: &GaSettings,
+        cmaes: &CmaesSettings,
         rng: &mut Prng,
     ) -> Option<Self> {
         match optimizer {

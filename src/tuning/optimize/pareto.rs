@@ -1,6 +1,8 @@
-//! Ranking by domination and by crowding, as in Deb's NSGA-II.
+//! Non-dominated sorting with constraint domination, and crowding distance, as in Deb's NSGA-II.
 
 use std::cmp::Ordering;
+
+use crate::tuning::stats::ascending;
 
 /// The violation that a goal or a limit counts for if nothing is known of it.
 const UNMEASURED: f64 = 10.0;
@@ -52,13 +54,11 @@ pub fn fronts(all: &[Fitness]) -> Vec<Vec<usize>> {
 /// A front with the least crowded first, so that any number from its start are well spread.
 ///
 /// Crowding is measured again as the most crowded leave: otherwise two close neighbours would both go, and leave a gap.
-pub fn by_room(mut front: Vec<usize>, all: &[Fitness]) -> Vec<usize> {
+pub fn by_crowding(mut front: Vec<usize>, all: &[Fitness]) -> Vec<usize> {
     let mut gone = Vec::new();
     while !front.is_empty() {
-        let room = room(&front, all);
-        let mut order: Vec<usize> = (0..front.len()).collect();
-        order.sort_by(|&left, &right| room[right].total_cmp(&room[left]));
-        front = order.into_iter().map(|at| front[at]).collect();
+        let distances = crowding_distances(&front, all);
+        front = ascending(front.len(), |at| -distances[at]).into_iter().map(|at| front[at]).collect();
         // A large front loses several at once, which keeps the time near linear.
         gone.extend(front.drain(front.len() - front.len().div_ceil(64)..).rev());
     }
@@ -66,23 +66,22 @@ pub fn by_room(mut front: Vec<usize>, all: &[Fitness]) -> Vec<usize> {
     gone
 }
 
-/// For each member, the gaps between its neighbours on each goal, as shares of the front's extent. The best at any goal
-/// has endless room.
-fn room(front: &[usize], all: &[Fitness]) -> Vec<f64> {
-    let mut room = vec![0.0; front.len()];
+/// Each member's crowding distance: the sum over goals of the gap between its neighbours, as a share of the front's
+/// extent. It is infinite for the best member at any goal.
+fn crowding_distances(front: &[usize], all: &[Fitness]) -> Vec<f64> {
+    let mut distances = vec![0.0; front.len()];
     for goal in 0..all[front[0]].goals.len() {
         let value = |at: usize| all[front[at]].goals[goal];
-        let mut order: Vec<usize> = (0..front.len()).collect();
-        order.sort_by(|&left, &right| value(left).total_cmp(&value(right)));
+        let order = ascending(front.len(), value);
         let last = order.len() - 1;
         let extent = value(order[last]) - value(order[0]);
         if extent > 0.0 {
-            room[order[0]] = f64::INFINITY;
-            room[order[last]] += 2.0 * (value(order[last]) - value(order[last - 1])) / extent;
-            order.windows(3).for_each(|three| room[three[1]] += (value(three[2]) - value(three[0])) / extent);
+            distances[order[0]] = f64::INFINITY;
+            distances[order[last]] += 2.0 * (value(order[last]) - value(order[last - 1])) / extent;
+            order.windows(3).for_each(|three| distances[three[1]] += (value(three[2]) - value(three[0])) / extent);
         }
     }
-    room
+    distances
 }
 
 #[cfg(test)]
@@ -110,7 +109,7 @@ mod tests {
     #[test]
     fn thinning_keeps_the_ends_and_one_of_a_huddle() {
         let all = fitness(&[0.0, 4.8, 4.9, 5.0, 5.1, 5.2, 10.0].map(|along| [along, 10.0 - along, 0.0]));
-        let mut kept = by_room((0..7).collect(), &all)[..3].to_vec();
+        let mut kept = by_crowding((0..7).collect(), &all)[..3].to_vec();
         kept.sort_unstable();
         assert!(matches!(kept[..], [0, 1..=5, 6]), "{kept:?}");
     }

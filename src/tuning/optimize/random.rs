@@ -3,12 +3,13 @@
 use genevo::random::Prng;
 use serde::{Deserialize, Serialize};
 
-use super::strategy::{FINALISTS, Strategy, UnitPoint, random_point, total};
+use super::strategy::{FINALISTS, Strategy, UnitPoint, finite, random_point};
 
 /// Draws every generation afresh, and remembers the best that it has met.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RandomSearch {
     population: Vec<UnitPoint>,
+    /// The best points so far, each after its score.
     best: Vec<(f64, UnitPoint)>,
 }
 
@@ -23,12 +24,12 @@ impl Strategy for RandomSearch {
         &self.population
     }
 
-    fn tell(&mut self, scores: &[Vec<f64>], rng: &mut Prng) {
-        for (point, scores) in self.population.iter_mut().zip(scores) {
+    fn tell(&mut self, scores: &[f64], rng: &mut Prng) {
+        for (point, &score) in self.population.iter_mut().zip(scores) {
             let next = random_point(point.len(), rng);
-            self.best.push((total(scores), std::mem::replace(point, next)));
+            self.best.push((finite(score), std::mem::replace(point, next)));
         }
-        self.best.sort_by(|left, right| left.0.total_cmp(&right.0));
+        self.best.sort_by(|(left, _), (right, _)| left.total_cmp(right));
         self.best.truncate(FINALISTS);
     }
 

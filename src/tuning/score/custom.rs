@@ -13,16 +13,31 @@ const LONGEST_NAME: usize = 40;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CustomMetric([u8; LONGEST_NAME]);
 
-/// What a metric's values are.
+/// What a metric's values are. Each is held as a whole number, so that sums do not depend on their order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum ValueKind {
     /// One 0 or 1 an episode.
     Rate,
-    /// From 0 to 1.
+    /// From 0 to 1, held in ten-thousandths.
     Share,
-    /// In seconds.
+    /// Seconds, held in the simulator's steps.
     Time,
+    /// A whole number.
+    Count,
+    /// Any other number, held in thousandths.
     Number,
+}
+
+impl ValueKind {
+    /// How many of the whole numbers make one unit. Stored baselines depend on these scales.
+    pub(super) fn counts_per_unit(self, step_rate: u32) -> f64 {
+        match self {
+            Self::Rate | Self::Count => 1.0,
+            Self::Share => 10_000.0,
+            Self::Time => f64::from(step_rate),
+            Self::Number => 1000.0,
+        }
+    }
 }
 
 impl CustomMetric {
@@ -46,25 +61,15 @@ impl CustomMetric {
         }
     }
 
-    /// Stored baselines depend on these.
-    pub(super) fn counts_per_unit(&self, step_rate: u32) -> f64 {
-        match self.kind() {
-            ValueKind::Rate => 1.0,
-            ValueKind::Share => 10_000.0,
-            ValueKind::Time => f64::from(step_rate),
-            ValueKind::Number => 1000.0,
-        }
-    }
-
-    /// One episode's values as the whole numbers that are tallied, or the rule that they break.
+    /// One episode's values as whole numbers on its kind's scale, or the rule that they break.
     pub(in crate::tuning) fn count(&self, values: &[f64], step_rate: u32) -> Result<Vec<u32>, &'static str> {
         let within = |most: f64| values.iter().all(|value| (0.0..=most).contains(value));
         let (is_sound, rule) = match self.kind() {
             ValueKind::Rate => (values == [0.0] || values == [1.0], "a `_rate` gives one value an episode, 0 or 1"),
             ValueKind::Share => (within(1.0), "a `_share` gives values from 0 to 1"),
-            ValueKind::Time | ValueKind::Number => (within(1e6), "a metric gives values from 0 to 1000000"),
+            _ => (within(1e6), "a metric gives values from 0 to 1000000"),
         };
-        let scale = self.counts_per_unit(step_rate);
+        let scale = self.kind().counts_per_unit(step_rate);
         is_sound.then(|| values.iter().map(|value| (value * scale).round() as u32).collect()).ok_or(rule)
     }
 }

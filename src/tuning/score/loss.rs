@@ -1,4 +1,4 @@
-//! One number for how far a profile is from its targets.
+//! The loss: how far a profile is from its targets, as a weighted 4-norm of the distances from their bands.
 
 use super::target::{Goal, Target};
 

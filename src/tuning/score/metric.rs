@@ -8,94 +8,131 @@ use super::custom::{CustomMetric, ValueKind};
 use crate::brain::NameError;
 use crate::world::{Ending, Outcome, Sim};
 
-/// Something that a target can be set on. It serialises as its name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Metric {
+/// Where a metric's values come from.
+#[derive(Clone, Copy, PartialEq)]
+enum MetricSource {
+    /// Each episode gives a 1 if it ends this way, and a 0 if not.
+    Ending(Ending),
+    /// Each episode gives one value.
+    EveryEpisode,
+    /// An episode gives any number of values, and often none.
+    SomeEpisodes,
+    /// No episode is played: `evaluate::exact` computes the value.
+    Exact,
+    /// The solver tries some starting moments.
+    Solver,
+}
+
+macro_rules! built_in_metrics {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal, $kind:ident, $source:expr;)+) => {
+        /// Something that a target can be set on. It serialises as its name.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Metric {
+            $($(#[$doc])* $variant,)+
+            /// One that a [`Registry`](crate::tuning::Registry) supplies.
+            Custom(CustomMetric),
+        }
+
+        impl Metric {
+            /// Every built-in metric.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name used in files.
+            pub fn name(&self) -> &str {
+                match self {
+                    $(Self::$variant => $name,)+
+                    Self::Custom(custom) => custom.name(),
+                }
+            }
+
+            fn kind(self) -> ValueKind {
+                match self {
+                    $(Self::$variant => ValueKind::$kind,)+
+                    Self::Custom(custom) => custom.kind(),
+                }
+            }
+
+            fn source(self) -> MetricSource {
+                match self {
+                    $(Self::$variant => $source,)+
+                    Self::Custom(_) if self.is_rate() => MetricSource::EveryEpisode,
+                    Self::Custom(_) => MetricSource::SomeEpisodes,
+                }
+            }
+        }
+    };
+}
+
+// To add a metric, add a row with its name, `ValueKind` and source. The compiler then asks for its arm in `read`.
+built_in_metrics! {
     /// The share of episodes in which the intruder is caught.
-    CatchRate,
+    CatchRate = "catch_rate", Rate, MetricSource::Ending(Ending::Caught);
     /// The share in which it finishes and is never chased.
-    GhostRate,
+    GhostRate = "ghost_rate", Rate, MetricSource::Ending(Ending::Ghost);
     /// The share in which it finishes after a chase.
-    GetawayRate,
+    GetawayRate = "getaway_rate", Rate, MetricSource::Ending(Ending::Getaway);
     /// The share in which it runs out of time.
-    TimeoutRate,
+    TimeoutRate = "timeout_rate", Rate, MetricSource::Ending(Ending::Timeout);
     /// Seconds from a first guard starting to chase until none does, or the episode ends.
-    ChaseTime,
+    ChaseTime = "chase_time", Time, MetricSource::SomeEpisodes;
     /// Seconds for which a guard was visibly wary before an episode's first chase.
-    WarningTime,
+    WarningTime = "warning_time", Time, MetricSource::SomeEpisodes;
     /// Seconds that an episode lasts.
-    EpisodeTime,
+    EpisodeTime = "episode_time", Time, MetricSource::EveryEpisode;
     /// Chases in an episode.
-    Chases,
+    Chases = "chases", Count, MetricSource::EveryEpisode;
     /// The share of the floor that undisturbed patrols see within the time limit.
-    Coverage,
+    Coverage = "coverage", Share, MetricSource::Exact;
     /// Seconds until a guard stops being calm, with a target held in one place.
-    NoticeTime,
-    /// The share of the guards' starting moments from which the [solver](crate::world::Solver) gets through unnoticed.
-    SolvableRate,
-    /// One that a [`Registry`](crate::tuning::Registry) supplies.
-    Custom(CustomMetric),
+    NoticeTime = "notice_time", Time, MetricSource::Exact;
+    /// The share of the guards' starting moments from which the solver gets through unnoticed.
+    SolvableRate = "solvable_rate", Rate, MetricSource::Solver;
 }
 
 impl Metric {
-    /// Every built-in metric.
-    pub const ALL: &[Self] = &[
-        Self::CatchRate,
-        Self::GhostRate,
-        Self::GetawayRate,
-        Self::TimeoutRate,
-        Self::ChaseTime,
-        Self::WarningTime,
-        Self::EpisodeTime,
-        Self::Chases,
-        Self::Coverage,
-        Self::NoticeTime,
-        Self::SolvableRate,
-    ];
-
-    /// The name used in files.
-    pub fn name(&self) -> &str {
+    /// Passes the values that one episode gives this metric to `take`, as whole numbers on the scale of its
+    /// `ValueKind`. A metric that episodes do not measure never calls `take`.
+    pub(in crate::tuning) fn read(self, outcome: &Outcome, sim: &Sim, take: impl FnOnce(&[u32])) {
+        let steps = |ticks: f64| sim.steps(ticks);
         match self {
-            Self::CatchRate => "catch_rate",
-            Self::GhostRate => "ghost_rate",
-            Self::GetawayRate => "getaway_rate",
-            Self::TimeoutRate => "timeout_rate",
-            Self::ChaseTime => "chase_time",
-            Self::WarningTime => "warning_time",
-            Self::EpisodeTime => "episode_time",
-            Self::Chases => "chases",
-            Self::Coverage => "coverage",
-            Self::NoticeTime => "notice_time",
-            Self::SolvableRate => "solvable_rate",
-            Self::Custom(custom) => custom.name(),
+            Self::CatchRate | Self::GhostRate | Self::GetawayRate | Self::TimeoutRate => {
+                take(&[u32::from(self.ending() == Some(outcome.ending))]);
+            }
+            Self::ChaseTime => take(&outcome.chase_ticks.iter().copied().map(steps).collect::<Vec<_>>()),
+            Self::WarningTime => take(outcome.warning_ticks.map(steps).as_slice()),
+            Self::EpisodeTime => take(&[steps(outcome.length_ticks)]),
+            Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
+            Self::Coverage | Self::NoticeTime | Self::SolvableRate => {}
+            Self::Custom(custom) => {
+                take(outcome.custom.iter().find(|(name, _)| name == custom.name()).map_or(&[], |(_, values)| values));
+            }
         }
     }
 
     /// Whether it is a share of episodes or moments. The four that count endings sum to 1.
     pub fn is_rate(self) -> bool {
-        self.ending().is_some() || self == Self::SolvableRate || self.custom_kind() == Some(ValueKind::Rate)
+        self.kind() == ValueKind::Rate
     }
 
     /// Whether it runs from 0 to 1.
     pub fn is_share(self) -> bool {
-        self.is_rate() || self == Self::Coverage || self.custom_kind() == Some(ValueKind::Share)
+        matches!(self.kind(), ValueKind::Rate | ValueKind::Share)
     }
 
     /// Whether it is read from intruders' episodes.
     pub fn has_intruder(self) -> bool {
-        !self.is_exact() && self != Self::SolvableRate
+        !matches!(self.source(), MetricSource::Exact | MetricSource::Solver)
     }
 
     /// Whether it is computed, and not sampled.
     pub fn is_exact(self) -> bool {
-        matches!(self, Self::Coverage | Self::NoticeTime)
+        self.source() == MetricSource::Exact
     }
 
     /// Whether it is in seconds.
     pub fn is_duration(self) -> bool {
-        matches!(self, Self::ChaseTime | Self::WarningTime | Self::EpisodeTime | Self::NoticeTime)
-            || self.custom_kind() == Some(ValueKind::Time)
+        self.kind() == ValueKind::Time
     }
 
     /// As printed after a value; empty for a plain number.
@@ -117,49 +154,17 @@ impl Metric {
 
     /// The ending that a built-in rate counts.
     pub(crate) fn ending(self) -> Option<Ending> {
-        match self {
-            Self::CatchRate => Some(Ending::Caught),
-            Self::GhostRate => Some(Ending::Ghost),
-            Self::GetawayRate => Some(Ending::Getaway),
-            Self::TimeoutRate => Some(Ending::Timeout),
-            _ => None,
-        }
+        if let MetricSource::Ending(ending) = self.source() { Some(ending) } else { None }
     }
 
-    /// Hands the values that an episode gives it to `take`, which one with no intruder never calls. Durations are in steps.
-    pub(in crate::tuning) fn read(self, outcome: &Outcome, sim: &Sim, take: impl FnOnce(&[u32])) {
-        let steps = |ticks: f64| sim.steps(ticks);
-        match self {
-            Self::CatchRate | Self::GhostRate | Self::GetawayRate | Self::TimeoutRate => {
-                take(&[u32::from(self.ending() == Some(outcome.ending))]);
-            }
-            Self::ChaseTime => take(&outcome.chase_ticks.iter().copied().map(steps).collect::<Vec<_>>()),
-            Self::WarningTime => take(outcome.warning_ticks.map(steps).as_slice()),
-            Self::EpisodeTime => take(&[steps(outcome.length_ticks)]),
-            Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
-            Self::Coverage | Self::NoticeTime | Self::SolvableRate => {}
-            Self::Custom(custom) => {
-                take(outcome.custom.iter().find(|(name, _)| name == custom.name()).map_or(&[], |(_, values)| values));
-            }
-        }
-    }
-
-    /// Whether it may be that only some episodes give it a value.
+    /// Whether some episodes may give it no value.
     pub(in crate::tuning) fn is_occasional(self) -> bool {
-        matches!(self, Self::ChaseTime | Self::WarningTime) || self.is_custom() && !self.is_rate()
+        self.source() == MetricSource::SomeEpisodes
     }
 
-    /// How many of the whole numbers that are tallied make one unit.
+    /// How many of the whole numbers that [`Self::read`] gives make one unit of the metric.
     pub(in crate::tuning) fn counts_per_unit(self, step_rate: u32) -> f64 {
-        match self {
-            Self::Custom(custom) => custom.counts_per_unit(step_rate),
-            _ if self.is_duration() => f64::from(step_rate),
-            _ => 1.0,
-        }
-    }
-
-    fn custom_kind(self) -> Option<ValueKind> {
-        if let Self::Custom(custom) = self { Some(custom.kind()) } else { None }
+        self.kind().counts_per_unit(step_rate)
     }
 
     /// The metric that a stored result means by a name. One that is not built in was custom.

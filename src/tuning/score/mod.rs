@@ -11,5 +11,5 @@ pub(super) use custom::check_name;
 pub use loss::loss;
 pub(super) use loss::{Band, band_loss};
 pub use metric::Metric;
-pub(super) use samples::{MetricSamples, estimate, estimate_at};
+pub(super) use samples::MetricSamples;
 pub use target::{Goal, Target, Verdict};

@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::metric::Metric;
 use super::target::Target;
-use crate::tuning::stats::{Confidence, Estimate, Samples};
+use crate::tuning::stats::{Confidence, Estimate, SampleSummary};
 use crate::world::{Outcome, Sim};
 
 /// The samples of every metric that episodes give. Durations stay in whole steps until they are estimated.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct MetricSamples(BTreeMap<Metric, Samples>);
+pub struct MetricSamples(BTreeMap<Metric, SampleSummary>);
 
 impl MetricSamples {
-    /// Only a metric of which one of `targets` is a percentile keeps its distribution. In steps, nearly every long
-    /// episode has a length of its own, so keeping them all would take memory and time for each episode.
+    /// Adds one episode. A metric keeps its whole distribution only if a target asks for a percentile of it, because
+    /// nearly every long episode has a different length, and a histogram would grow with each one.
     pub fn add(&mut self, outcome: &Outcome, sim: &Sim, targets: &[Target]) {
         let mut add = |metric: Metric, values: &[u32]| {
             let sample = self.0.entry(metric).or_default();
@@ -31,36 +31,28 @@ impl MetricSamples {
         }
     }
 
-    /// Adds the episodes of another tally.
+    /// Adds the episodes of another set of samples.
     pub fn merge(&mut self, other: &Self) {
         other.0.iter().for_each(|(&metric, sample)| self.0.entry(metric).or_default().merge(sample));
     }
 
-    /// One metric's values in several tallies together.
-    pub fn pool<'a>(tallies: impl IntoIterator<Item = &'a Self>, metric: Metric) -> Samples {
-        Samples::pool(tallies.into_iter().filter_map(|tally| tally.0.get(&metric)))
+    /// One metric's values in several sets of samples together.
+    pub fn pool<'a>(by_pairing: impl IntoIterator<Item = &'a Self>, metric: Metric) -> SampleSummary {
+        SampleSummary::pool(by_pairing.into_iter().filter_map(|samples| samples.0.get(&metric)))
     }
 }
 
-/// A metric's rate, mean or percentile, in its own unit.
-pub fn estimate(sample: &Samples, metric: Metric, percentile: Option<f64>, step_rate: u32) -> Estimate {
-    estimate_at(sample, metric, percentile, step_rate, Confidence::USUAL)
-}
-
-/// The same with an interval of another confidence than 95%.
-pub fn estimate_at(
-    sample: &Samples,
-    metric: Metric,
-    percentile: Option<f64>,
-    step_rate: u32,
-    confidence: Confidence,
-) -> Estimate {
-    let counted = match percentile {
-        Some(percent) => sample.percentile(percent, confidence),
-        None if metric.is_rate() => sample.rate(confidence),
-        None => sample.mean(confidence),
-    };
-    let estimate = counted.divided_by(metric.counts_per_unit(step_rate));
-    // The interval of a mean knows nothing of a share's upper limit.
-    Estimate { high: estimate.high.map(|high| if metric.is_share() { high.min(1.0) } else { high }), ..estimate }
+impl Target {
+    /// Its rate, mean or percentile, in its metric's unit.
+    pub(in crate::tuning) fn estimate(&self, sample: &SampleSummary, sim: &Sim, confidence: Confidence) -> Estimate {
+        let metric = self.metric;
+        let counted = match self.percentile {
+            Some(percent) => sample.percentile(percent, confidence),
+            None if metric.is_rate() => sample.rate(confidence),
+            None => sample.mean(confidence),
+        };
+        let estimate = counted.divided_by(metric.counts_per_unit(sim.step_rate()));
+        // The interval of a mean knows nothing of a share's upper limit.
+        Estimate { high: estimate.high.map(|high| if metric.is_share() { high.min(1.0) } else { high }), ..estimate }
+    }
 }

@@ -144,10 +144,13 @@ impl Target {
         if metric == Metric::NoticeTime && self.level.is_some() {
             return refuse("level", "`notice_time` is the same on every level", "remove the level");
         }
+        let has_percentiles = |metric: &Metric| !metric.is_rate() && !metric.is_exact();
         match self.percentile {
-            Some(_) if metric.is_rate() || metric.is_exact() => {
-                let help = "remove `percentile`; it is for chase_time, warning_time, episode_time and chases";
-                return refuse("percentile", format!("`{metric}` has no percentiles"), help);
+            Some(_) if !has_percentiles(&metric) => {
+                let mut names: Vec<_> = Metric::ALL.iter().filter(|it| has_percentiles(it)).map(Metric::name).collect();
+                let last = names.pop().unwrap_or_default();
+                let help = format!("remove `percentile`; it is for {} and {last}", names.join(", "));
+                return refuse("percentile", format!("`{metric}` has no percentiles"), &help);
             }
             Some(percent) if !(percent > 0.0 && percent < 100.0) => {
                 let help = "write a number above 0 and below 100; 50 is the median";

@@ -13,13 +13,13 @@ const CANDIDATES: u64 = FINALISTS as u64 + 2;
 const LONGEST_STEP: u64 = 20_000;
 /// With fewer episodes for each pairing, a local model would be all noise.
 const LEAST_REFINEMENT: u64 = 100;
-/// The episodes for each pairing that a closing contest should have, for all its entrants together.
-const CONTEST: u64 = 300;
-/// The rounds of probes that are played in a game's stand-in, for a first idea of the slopes.
-pub const REHEARSALS: u64 = 3;
+/// The episodes for each pairing that a final selection should have, for all its candidates together.
+const FINAL_EPISODES: u64 = 300;
+/// The rounds of probes that are played in a game's stand-in, to get first estimates of the slopes.
+pub const STAND_IN_ROUNDS: u64 = 3;
 
 /// Counts of episodes are for each pairing of a level and an intruder that some target counts.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct BudgetPlan {
     pub pairings: u64,
     pub generations: u64,
@@ -54,14 +54,7 @@ impl BudgetPlan {
         }
         if pairings == 0 {
             let rounds = if tuning.refines() { 20 } else { 0 };
-            return Ok(Self {
-                pairings,
-                generations: 40,
-                genome_episodes: 0,
-                selection_episodes: 0,
-                rounds,
-                round_episodes: 0,
-            });
+            return Ok(Self { generations: 40, rounds, ..Self::default() });
         }
         let (budget, population) = (tuning.budget / pairings, tuning.population as u64);
         let Some(spare) = budget.checked_sub(population + CANDIDATES) else {
@@ -94,11 +87,8 @@ impl BudgetPlan {
         let tuning = &experiment.tuning;
         if !tuning.refine {
             let message = "with no optimizer and no refinement, nothing would be tuned";
-            return Err(ExperimentError::new(
-                &["tuning", "refine"],
-                message,
-                "set it to `true`, or use the optimizer `ga`",
-            ));
+            let help = "set it to `true`, or use the optimizer `ga`";
+            return Err(ExperimentError::new(&["tuning", "refine"], message, help));
         }
         if tuning.budget < LEAST_REFINEMENT * pairings {
             let message = format!("a budget of {} episodes is too small for refinement", tuning.budget);
@@ -108,7 +98,7 @@ impl BudgetPlan {
         let each = tuning.budget.checked_div(pairings);
         let rounds = each.map_or(20, |each| rounds_for(each, pairings));
         let round_episodes = each.unwrap_or(0) / rounds;
-        Ok(Self { pairings, generations: 0, genome_episodes: 0, selection_episodes: 0, rounds, round_episodes })
+        Ok(Self { pairings, rounds, round_episodes, ..Self::default() })
     }
 
     /// The most episodes that the plan plays, over all pairings.
@@ -117,9 +107,13 @@ impl BudgetPlan {
         (exploring + self.selection_episodes + self.rounds * self.round_episodes) * self.pairings
     }
 
-    /// How many of the last rounds a closing contest takes the place of, if one is held.
-    pub fn contest_rounds(&self) -> u64 {
-        if self.round_episodes == 0 { 1 } else { CONTEST.div_ceil(self.round_episodes).min(self.rounds / 3).max(1) }
+    /// How many of the last rounds a final selection replaces, if one is held.
+    pub fn final_rounds(&self) -> u64 {
+        if self.round_episodes == 0 {
+            1
+        } else {
+            FINAL_EPISODES.div_ceil(self.round_episodes).min(self.rounds / 3).max(1)
+        }
     }
 
     /// The last third of the rounds have no probes: they spend everything on knowing where the result stands.
@@ -140,10 +134,10 @@ impl BudgetPlan {
         }
     }
 
-    /// Each of the [`REHEARSALS`], which together play about ten times the budget.
-    pub fn rehearsal(&self, genes: usize) -> RefinementRound {
+    /// One of the [`STAND_IN_ROUNDS`], which together play about ten times the budget.
+    pub fn stand_in_round(&self, genes: usize) -> RefinementRound {
         let pairs = genes as u64 + 8;
-        let probe_episodes = (10 * self.rounds * self.round_episodes / (REHEARSALS * 2 * pairs)).clamp(8, 200);
+        let probe_episodes = (10 * self.rounds * self.round_episodes / (STAND_IN_ROUNDS * 2 * pairs)).clamp(8, 200);
         RefinementRound { progress: 0.0, proposal_episodes: 2 * probe_episodes, pairs, probe_episodes }
     }
 }

@@ -7,7 +7,7 @@ use crate::tuning::optimize::{OptimizerState, UnitPoint};
 
 /// The share by which a loss grows when every gene crosses its whole range.
 const PULL: f64 = 0.5;
-/// What is pulled on even at a loss of 0.
+/// The pull is scaled by at least this loss, so that it still acts when the loss is 0.
 const LEAST_LOSS: f64 = 0.05;
 
 /// Scores one generation and tells the optimiser. Returns the genome that did best.
@@ -19,7 +19,7 @@ pub fn explore(
     let strategy = optimizer.strategy();
     let genomes: Vec<Genome> = strategy.ask().iter().map(|point| generation.space.genome(point)).collect();
     let scores = scores(&genomes, episodes, generation)?;
-    strategy.tell(&scores.iter().map(|&score| vec![score]).collect::<Vec<_>>(), &mut generation.rng);
+    strategy.tell(&scores, &mut generation.rng);
     Ok(lowest(genomes, &scores))
 }
 
@@ -54,7 +54,7 @@ fn scores(genomes: &[Genome], episodes: u64, generation: &mut Generation) -> Res
 }
 
 /// The first of those with the lowest score.
-fn lowest(mut genomes: Vec<Genome>, scores: &[f64]) -> Genome {
+pub fn lowest(mut genomes: Vec<Genome>, scores: &[f64]) -> Genome {
     let best = (0..scores.len()).min_by(|&left, &right| scores[left].total_cmp(&scores[right]));
     genomes.swap_remove(best.unwrap_or(0))
 }

@@ -1,15 +1,23 @@
-//! Scoring genomes within one step of a search, and keeping its books.
+//! Scoring genomes within one step of a search, with common random numbers, and recording what was played.
 
 use genevo::random::{Prng, SeedableRng};
 
 use super::record::{GenomeRow, Phase};
 use super::sample_history::SampleHistory;
 use super::smooth_target::SmoothTarget;
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule, TargetEstimates, score};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, ProfileSamples, Purpose, Resampled, Schedule, score};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::loss;
 use crate::tuning::stats::{Jackknife, mix};
+
+/// What every phase of a search works with.
+#[derive(Clone, Copy)]
+pub struct StepContext<'a> {
+    pub experiment: &'a Experiment,
+    pub space: &'a GeneSpace,
+    pub evaluator: &'a dyn Evaluator,
+}
 
 /// One step's scoring. It hands out each episode once, and keeps a row for every genome.
 pub struct Generation<'a> {
@@ -20,7 +28,7 @@ pub struct Generation<'a> {
     /// The number of the first episode that no genome has played.
     pub next_episode: u64,
     /// What earlier steps measured, and what this one has.
-    pub evidence: SampleHistory,
+    pub sample_history: SampleHistory,
     evaluator: &'a dyn Evaluator,
     schedule: Schedule,
     number: usize,
@@ -29,7 +37,7 @@ pub struct Generation<'a> {
 
 /// A genome's result on some episodes.
 pub struct ScoredGenome {
-    pub card: TargetEstimates,
+    pub samples: ProfileSamples,
     pub loss: f64,
 }
 
@@ -39,26 +47,11 @@ pub fn random_for(experiment: &Experiment, generation: usize) -> Prng {
 }
 
 impl<'a> Generation<'a> {
-    pub fn new(
-        experiment: &'a Experiment,
-        space: &'a GeneSpace,
-        evaluator: &'a dyn Evaluator,
-        (number, phase): (usize, Phase),
-        next_episode: u64,
-    ) -> Self {
+    pub fn new(context: StepContext<'a>, number: usize, phase: Phase, next_episode: u64) -> Self {
+        let StepContext { experiment, space, evaluator } = context;
         let (schedule, rng) = (Schedule::new(experiment, Purpose::Tuning), random_for(experiment, number));
-        Self {
-            experiment,
-            space,
-            rng,
-            rows: Vec::new(),
-            next_episode,
-            evidence: SampleHistory::default(),
-            evaluator,
-            schedule,
-            number,
-            phase,
-        }
+        let (rows, sample_history) = (Vec::new(), SampleHistory::default());
+        Self { experiment, space, rng, rows, next_episode, sample_history, evaluator, schedule, number, phase }
     }
 
     /// Whether a real game plays its episodes.
@@ -66,13 +59,14 @@ impl<'a> Generation<'a> {
         self.evaluator.game().is_some()
     }
 
-    /// The same step in the evaluator's stand-in, if it has one. What is played there stays off these books.
+    /// The same step in the evaluator's stand-in, if it has one. What is played there is not recorded in this step.
     pub fn in_stand_in(&self) -> Option<Self> {
-        let stand_in = self.evaluator.stand_in()?;
-        Some(Self::new(self.experiment, self.space, stand_in, (self.number, self.phase), 0))
+        let context =
+            StepContext { experiment: self.experiment, space: self.space, evaluator: self.evaluator.stand_in()? };
+        Some(Self::new(context, self.number, self.phase, 0))
     }
 
-    /// Scores genomes on the same fresh episodes, so that luck treats them alike.
+    /// Scores genomes on the same fresh episodes, so that most of the noise cancels when they are compared.
     pub fn score(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<ScoredGenome>, EvaluatorError> {
         self.score_in_groups(genomes, genomes.len(), episodes)
     }
@@ -90,12 +84,13 @@ impl<'a> Generation<'a> {
             self.next_episode = shared.end;
             trials.extend(group.iter().map(|genome| (self.space.profile(genome), shared.clone())));
         }
-        let cards = score(self.experiment, &self.schedule, trials, self.evaluator)?;
-        let gauges = SmoothTarget::all(self.experiment);
-        let read =
-            |(genome, card): (&Genome, _)| (genome.clone(), gauges.iter().map(|gauge| gauge.read(card)).collect());
-        self.evidence.add(genomes.iter().zip(&cards).map(read).collect(), size == genomes.len());
-        Ok(genomes.iter().zip(cards).map(|(genome, card)| self.record(genome, card, episodes)).collect())
+        let by_profile = score(self.experiment, &self.schedule, trials, self.evaluator)?;
+        let targets = SmoothTarget::all(self.experiment);
+        let read = |(genome, samples): (&Genome, _)| {
+            (genome.clone(), targets.iter().map(|target| target.read(samples)).collect())
+        };
+        self.sample_history.add(genomes.iter().zip(&by_profile).map(read).collect(), size == genomes.len());
+        Ok(genomes.iter().zip(by_profile).map(|(genome, samples)| self.record(genome, samples, episodes)).collect())
     }
 
     /// Like [`score`](Self::score), but gives losses whose differences have intervals. `episodes` must suit
@@ -107,19 +102,16 @@ impl<'a> Generation<'a> {
         let played = Resampled::play(self.experiment, &self.schedule, &profiles, shared, self.evaluator)?;
         let mut losses = Vec::new();
         for (genome, played) in genomes.iter().zip(played) {
-            let of = |card: &TargetEstimates| vec![Some(loss(&self.experiment.targets, &self.values(card)))];
+            let of =
+                |samples: &ProfileSamples| vec![Some(loss(&self.experiment.targets, &samples.values(self.experiment)))];
             losses.extend(played.jackknives(of).into_iter().flatten());
             self.record(genome, played.whole, episodes);
         }
         Ok(losses)
     }
 
-    fn values(&self, card: &TargetEstimates) -> Vec<Option<f64>> {
-        card.estimates(self.experiment).iter().map(|estimate| estimate.value).collect()
-    }
-
-    fn record(&mut self, genome: &Genome, card: TargetEstimates, episodes: u64) -> ScoredGenome {
-        let targets = self.values(&card);
+    fn record(&mut self, genome: &Genome, samples: ProfileSamples, episodes: u64) -> ScoredGenome {
+        let targets = samples.values(self.experiment);
         let loss = loss(&self.experiment.targets, &targets);
         self.rows.push(GenomeRow {
             generation: self.number,
@@ -129,6 +121,6 @@ impl<'a> Generation<'a> {
             genes: self.space.values(genome),
             targets,
         });
-        ScoredGenome { card, loss }
+        ScoredGenome { samples, loss }
     }
 }

@@ -17,7 +17,7 @@ use crate::tuning::experiment::Experiment;
 /// it can be serialised between steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ladder {
-    /// In the order of the tiers. Each is begun again, on its footing, when its turn comes.
+    /// In the order of the tiers. Each is created again with its tier's bounds when its turn comes.
     searches: Vec<ProfileSearch>,
 }
 
@@ -43,7 +43,7 @@ impl Ladder {
         [last / 2, last].into_iter().chain(0..last).find(|&index| self.searches[index].result().is_none())
     }
 
-    /// Takes a [step](Search::step) of the current search.
+    /// Takes a [step](ProfileSearch::step) of the current search.
     pub fn step(
         &mut self,
         experiment: &Experiment,
@@ -54,10 +54,10 @@ impl Ladder {
         if self.searches[index].history().is_empty() {
             let values =
                 |search: &ProfileSearch| Some(search.result()?.tuning.genes.iter().map(|gene| gene.after).collect());
-            let footing =
+            let tier_bounds =
                 TierBounds::new(&experiment.genes, &self.searches.iter().map(values).collect::<Vec<_>>(), index);
             self.searches[index] =
-                ProfileSearch::on(&alone, footing).map_err(|error| EvaluatorError::new(error.message))?;
+                ProfileSearch::on(&alone, tier_bounds).map_err(|error| EvaluatorError::new(error.message))?;
         }
         self.searches[index].step(&alone, evaluator)
     }

@@ -1,15 +1,15 @@
-//! Improving one genome on a local model of each target.
+//! Refinement: a trust-region method on response surfaces, with one local model for each target.
 //!
-//! An optimiser learns one number from a genome's episodes, and soon cannot tell good from lucky. A model keeps each
-//! target apart and pools every episode, the optimiser's too. A round proposes the genome that the models favour, measures
-//! it, moves there unless it turns out worse, and then probes around it for slopes.
+//! An optimiser learns only one noisy loss from a genome's episodes. The models keep each target apart and pool all the
+//! episodes, including the optimiser's. A round proposes the genome that the models favour, measures it, moves there
+//! unless it turns out worse, and then probes around it to update the slopes.
 
 use genevo::random::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::acquisition::Acquisition;
-use super::budget::{BudgetPlan, REHEARSALS, RefinementRound};
-use super::final_selection::contest;
+use super::budget::{BudgetPlan, RefinementRound, STAND_IN_ROUNDS};
+use super::final_selection::final_selection;
 use super::generation::Generation;
 use super::sample_history::LocalModels;
 use super::smooth_target::{Objective, SmoothTarget};
@@ -23,8 +23,10 @@ const LENIENCE: f64 = 2.0;
 /// The most that a gene moves in one round, as a share of its range.
 const MOST_REACH: f64 = 0.3;
 /// How far probes may lie from the centre along each gene, as a share of its range.
-const RADII: [f64; 2] = [0.02, 0.25];
-/// The change that each gene should make in a probe, on a gauge's scale: it stands out from noise and is nearly straight.
+const LEAST_RADIUS: f64 = 0.02;
+const MOST_RADIUS: f64 = 0.25;
+/// The change that each gene should make in a probe, on a smooth target's scale. It is large enough to stand out from
+/// noise, and small enough to be nearly linear.
 const WANTED_CHANGE: f64 = 0.25;
 /// How far probes lie from the centre while there is no model.
 const FIRST_RADIUS: f64 = 0.1;
@@ -38,7 +40,7 @@ pub struct Refinement {
     selected: Genome,
     /// Rounds done.
     pub rounds: u64,
-    /// The most that a gene may move in the next round.
+    /// The radius of the trust region: the most that a gene may move in the next round.
     reach: f64,
 }
 
@@ -48,21 +50,21 @@ impl Refinement {
     }
 
     pub fn advance(&mut self, plan: &BudgetPlan, generation: &mut Generation) -> Result<(), EvaluatorError> {
-        let (gauges, left) = (SmoothTarget::all(generation.experiment), plan.rounds - self.rounds);
-        let models = generation.evidence.models_around(&self.centre, generation.space, &gauges);
+        let (targets, left) = (SmoothTarget::all(generation.experiment), plan.rounds - self.rounds);
+        let models = generation.sample_history.models_around(&self.centre, generation.space, &targets);
         let has_bands = generation.experiment.targets.iter().any(|target| target.goal.is_none());
-        if left == plan.contest_rounds() && !(has_bands && holds_every_band(&gauges, &models)) {
-            self.centre = contest(&self.centre, &self.selected, left * plan.round_episodes, generation)?;
+        if left == plan.final_rounds() && !(has_bands && holds_every_band(&targets, &models)) {
+            self.centre = final_selection(&self.centre, &self.selected, left * plan.round_episodes, generation)?;
             self.rounds = plan.rounds;
             return Ok(());
         }
         let round = plan.round(self.rounds, self.centre.len());
-        let models = self.try_moving(round, &gauges, &models, generation)?;
+        let models = self.try_moving(round, &targets, &models, generation)?;
         if self.rounds == 0
             && let Some(mut stand_in) = generation.in_stand_in()
         {
-            let rehearsed = self.rehearse(plan.rehearsal(self.centre.len()), &gauges, &mut stand_in)?;
-            generation.evidence.borrow_slopes(&rehearsed);
+            let simulated = self.probe_stand_in(plan.stand_in_round(self.centre.len()), &targets, &mut stand_in)?;
+            generation.sample_history.borrow_slopes(&simulated);
         }
         if round.pairs > 0 {
             self.probe(round, &models, generation)?;
@@ -71,18 +73,18 @@ impl Refinement {
         Ok(())
     }
 
-    /// Takes the first slopes from the simulator, which is often wrong about a rate and seldom about what raises it.
-    fn rehearse(
+    /// Fits models in the simulator, which may misjudge a game's rates but is seldom wrong about what raises them.
+    fn probe_stand_in(
         &self,
         round: RefinementRound,
-        gauges: &[SmoothTarget],
+        targets: &[SmoothTarget],
         stand_in: &mut Generation,
     ) -> Result<LocalModels, EvaluatorError> {
         stand_in.score(std::slice::from_ref(&self.centre), round.proposal_episodes)?;
         let mut models = LocalModels::new();
-        for _ in 0..REHEARSALS {
+        for _ in 0..STAND_IN_ROUNDS {
             self.probe(round, &models, stand_in)?;
-            models = stand_in.evidence.models_around(&self.centre, stand_in.space, gauges);
+            models = stand_in.sample_history.models_around(&self.centre, stand_in.space, targets);
         }
         Ok(models)
     }
@@ -91,7 +93,7 @@ impl Refinement {
     fn try_moving(
         &mut self,
         round: RefinementRound,
-        gauges: &[SmoothTarget],
+        targets: &[SmoothTarget],
         models: &LocalModels,
         generation: &mut Generation,
     ) -> Result<LocalModels, EvaluatorError> {
@@ -99,12 +101,12 @@ impl Refinement {
         let pull = f64::from(generation.experiment.tuning.pull) * PULL * (0.05 + left * left);
         // Early mistakes are cheap, because later rounds mend them.
         let caution = 1.0 - 0.9 * left;
-        let here = Acquisition { space, gauges, models, centre: &self.centre, pull, caution };
+        let here = Acquisition { space, targets, models, centre: &self.centre, pull, caution };
         let proposal = here.best_within(self.reach, &mut generation.rng);
         generation.score(std::slice::from_ref(&proposal), round.proposal_episodes)?;
 
         let [stayed, moved] =
-            [&self.centre, &proposal].map(|centre| generation.evidence.models_around(centre, space, gauges));
+            [&self.centre, &proposal].map(|centre| generation.sample_history.models_around(centre, space, targets));
         let cost_of_staying = Acquisition { models: &stayed, ..here }.cost(&self.centre);
         let cost_of_moving = Acquisition { models: &moved, centre: &proposal, ..here }.cost(&proposal);
         if cost_of_moving <= cost_of_staying + LENIENCE * left * left {
@@ -117,7 +119,7 @@ impl Refinement {
     }
 
     /// The two probes of a pair lie on opposite sides of the centre and play the same episodes, so that curvature and
-    /// much luck cancel in their difference.
+    /// most of the noise cancel in their difference.
     fn probe(
         &self,
         round: RefinementRound,
@@ -127,7 +129,7 @@ impl Refinement {
         // A gene with a faint effect is probed further out, where that effect shows.
         let radius = |gene: usize| {
             let steepest = models.iter().flatten().map(|model| model.typical_slope(gene)).reduce(f64::max);
-            steepest.map_or(FIRST_RADIUS, |slope| (WANTED_CHANGE / slope).clamp(RADII[0], RADII[1]))
+            steepest.map_or(FIRST_RADIUS, |slope| (WANTED_CHANGE / slope).clamp(LEAST_RADIUS, MOST_RADIUS))
         };
         let radii: Vec<f64> = (0..self.centre.len()).map(radius).collect();
         let probes: Vec<Genome> = (0..round.pairs).flat_map(|_| self.opposite_probes(&radii, generation)).collect();
@@ -150,9 +152,9 @@ impl Refinement {
 }
 
 /// Whether the models put their centre inside every band.
-fn holds_every_band(gauges: &[SmoothTarget], models: &LocalModels) -> bool {
-    gauges.iter().zip(models).all(|(gauge, model)| match gauge.aim {
-        Objective::Inside(band) => model.as_ref().is_some_and(|model| band.holds(gauge.value(model.level()))),
+fn holds_every_band(targets: &[SmoothTarget], models: &LocalModels) -> bool {
+    targets.iter().zip(models).all(|(target, model)| match target.objective {
+        Objective::Inside(band) => model.as_ref().is_some_and(|model| band.holds(target.value(model.intercept()))),
         Objective::Towards(_) => true,
     })
 }

@@ -1,4 +1,4 @@
-//! Putting back the genes that the search moved to no purpose.
+//! Putting back the genes that the search moved to no purpose, by screening and then equivalence tests on groups.
 //!
 //! Each moved gene is first put back alone. Those that then change nothing measurably are put back together, and that
 //! profile is played against the search's own on more episodes, because small effects add up and two genes can stand in
@@ -10,24 +10,25 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
+use super::generation::StepContext;
 use super::smooth_target::{Objective, SmoothTarget};
 use crate::tuning::analysis::AnalysisBudget;
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
+use crate::tuning::evaluate::{EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::stats::{Jackknife, Shift};
 
 /// The most groups that are tried.
 const CHECKS: usize = 6;
-/// A check on fewer episodes of each pairing could pass by seeing nothing.
+/// With fewer episodes of each pairing, a check could pass just because no episode showed a difference.
 const LEAST_CHECK: u64 = 30;
 /// How far the interval of a change may reach, in `z`: for a band of 10 points, 2.5 points.
 const TOLERANCE: f64 = 0.5;
 /// The most that a goal may move, as a share of its value.
 const GOAL_TOLERANCE: f64 = 0.01;
 
-/// Each gauge's value; `None` where there were no samples.
-type Levels = Vec<Option<Jackknife>>;
+/// Each smooth target's value; `None` where there were no samples.
+type SmoothValues = Vec<Option<Jackknife>>;
 
 /// Restoration between two steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,10 +39,10 @@ pub struct Restoration {
     pub genome: Genome,
     /// The episodes that the present trials share, and how `found` plays on them once that is known.
     episodes: Range<u64>,
-    baseline: Option<Levels>,
+    baseline: Option<SmoothValues>,
     /// Moved genes that are yet to be put back alone.
     unscreened: Vec<usize>,
-    /// Those that then had no measurable effect, each with its strain.
+    /// Those that then had no measurable effect, each with its tolerance ratio.
     idle: Vec<(usize, f64)>,
     /// Groups that are yet to be put back together, the next one last.
     groups: Vec<Vec<usize>>,
@@ -55,11 +56,11 @@ impl Restoration {
         experiment: &Experiment,
         space: &GeneSpace,
         found: Genome,
-        allowance: AnalysisBudget,
+        budget: AnalysisBudget,
         first_episode: u64,
     ) -> Self {
         let moved: Vec<usize> = (0..found.len()).filter(|&gene| found[gene] != space.start()[gene]).collect();
-        let (screen, check) = (allowance.for_screening(1 + moved.len()), allowance.for_checking(1 + CHECKS));
+        let (screen, check) = (budget.for_screening(1 + moved.len()), budget.for_checking(1 + CHECKS));
         let is_affordable =
             experiment.targets.iter().all(|target| target.metric.is_exact()) || screen > 0 && check >= LEAST_CHECK;
         Self {
@@ -76,11 +77,10 @@ impl Restoration {
     }
 
     /// The most episodes that it plays for each pairing.
-    pub fn most_episodes(experiment: &Experiment, allowance: AnalysisBudget) -> u64 {
+    pub fn most_episodes(experiment: &Experiment, budget: AnalysisBudget) -> u64 {
         let (screened, checked) = (1 + experiment.genes.len(), 1 + CHECKS);
-        let most =
-            screened as u64 * allowance.for_screening(screened) + checked as u64 * allowance.for_checking(checked);
-        if experiment.tuning.restore && allowance.for_checking(checked) >= LEAST_CHECK { most } else { 0 }
+        let most = screened as u64 * budget.for_screening(screened) + checked as u64 * budget.for_checking(checked);
+        if experiment.tuning.restore && budget.for_checking(checked) >= LEAST_CHECK { most } else { 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -88,19 +88,15 @@ impl Restoration {
     }
 
     /// Tries one profile, and returns how many episodes that took for each pairing.
-    pub fn advance(
-        &mut self,
-        experiment: &Experiment,
-        space: &GeneSpace,
-        evaluator: &dyn Evaluator,
-    ) -> Result<u64, EvaluatorError> {
-        let (gauges, episodes) = (SmoothTarget::all(experiment), self.episodes.clone());
+    pub fn advance(&mut self, context: StepContext) -> Result<u64, EvaluatorError> {
+        let StepContext { experiment, space, evaluator } = context;
+        let (targets, episodes) = (SmoothTarget::all(experiment), self.episodes.clone());
         let count = episodes.end - episodes.start;
-        let play = |genome: &Genome| -> Result<Levels, EvaluatorError> {
+        let play = |genome: &Genome| -> Result<SmoothValues, EvaluatorError> {
             let (schedule, profile) = (Schedule::new(experiment, Purpose::Tuning), space.profile(genome));
             let played =
                 Resampled::play(experiment, &schedule, slice::from_ref(&profile), episodes.clone(), evaluator)?;
-            Ok(played[0].jackknives(|card| gauges.iter().map(|gauge| Some(gauge.read(card)?.value)).collect()))
+            Ok(played[0].jackknives(|samples| targets.iter().map(|target| Some(target.read(samples)?.value)).collect()))
         };
         let Some(baseline) = &self.baseline else {
             self.baseline = Some(play(&self.found)?);
@@ -108,15 +104,15 @@ impl Restoration {
         };
 
         if let Some(gene) = self.unscreened.pop() {
-            let upset = RevertEffect::between(baseline, &play(&space.with_start(&self.found, &[gene]))?, &gauges);
-            self.idle.extend((!upset.is_measurable).then_some((gene, upset.strain)));
+            let effect = RevertEffect::between(baseline, &play(&space.with_start(&self.found, &[gene]))?, &targets);
+            self.idle.extend((!effect.is_measurable).then_some((gene, effect.tolerance_ratio)));
             if self.unscreened.is_empty() {
                 self.begin_checks();
             }
         } else if let Some(mut group) = self.groups.pop() {
             let trial = space.with_start(&self.genome, &group);
             self.checks_left -= 1;
-            if RevertEffect::between(baseline, &play(&trial)?, &gauges).strain <= 1.0 {
+            if RevertEffect::between(baseline, &play(&trial)?, &targets).tolerance_ratio <= 1.0 {
                 self.genome = trial;
             } else if group.len() > 1 {
                 self.groups.extend([group.split_off(group.len() / 2), group]);
@@ -125,52 +121,54 @@ impl Restoration {
         Ok(count)
     }
 
-    /// The genes that changed nothing at all go first, so that the doubtful ones cannot hold them up.
+    /// Groups the idle genes. Those that changed nothing at all are checked first, apart from the uncertain ones.
     fn begin_checks(&mut self) {
-        self.idle.sort_by(|left, right| left.1.total_cmp(&right.1));
-        let (inert, doubtful) = self.idle.split_at(self.idle.partition_point(|&(_, strain)| strain == 0.0));
-        let groups = [doubtful, inert].into_iter().filter(|group| !group.is_empty());
+        self.idle.sort_by(|(_, left), (_, right)| left.total_cmp(right));
+        let (inert, uncertain) = self.idle.split_at(self.idle.partition_point(|&(_, ratio)| ratio == 0.0));
+        let groups = [uncertain, inert].into_iter().filter(|group| !group.is_empty());
         self.groups = groups.map(|group| group.iter().map(|&(gene, _)| gene).collect()).collect();
         self.episodes = self.episodes.end..self.episodes.end + self.check_episodes;
         self.baseline = None;
     }
 }
 
-/// What putting genes back did to the gauges.
+/// What putting genes back did to the smooth targets.
 struct RevertEffect {
-    /// Whether any surely changed.
+    /// Whether any of them changed measurably.
     is_measurable: bool,
-    /// The most that one may have changed, as a share of what it can bear.
-    strain: f64,
+    /// The largest change that an interval allows, divided by its tolerance. A group passes if this is at most 1.
+    tolerance_ratio: f64,
 }
 
 impl RevertEffect {
-    fn between(baseline: &Levels, trial: &Levels, gauges: &[SmoothTarget]) -> Self {
-        let mut upset = Self { is_measurable: false, strain: 0.0 };
-        for ((before, after), gauge) in baseline.iter().zip(trial).zip(gauges) {
-            let (is_measurable, strain) = match (before, after) {
+    fn between(baseline: &SmoothValues, trial: &SmoothValues, targets: &[SmoothTarget]) -> Self {
+        let mut effect = Self { is_measurable: false, tolerance_ratio: 0.0 };
+        for ((before, after), target) in baseline.iter().zip(trial).zip(targets) {
+            let (is_measurable, ratio) = match (before, after) {
                 (Some(before), Some(after)) => {
                     let shift = after.shift_from(before);
-                    (shift.is_measurable(), strain(gauge.aim, before.value, shift))
+                    (shift.is_measurable(), tolerance_ratio(target.objective, before.value, shift))
                 }
                 (None, None) => continue,
                 _ => (true, f64::MAX),
             };
-            upset = Self { is_measurable: upset.is_measurable || is_measurable, strain: upset.strain.max(strain) };
+            effect.is_measurable |= is_measurable;
+            effect.tolerance_ratio = effect.tolerance_ratio.max(ratio);
         }
-        upset
+        effect
     }
 }
 
-fn strain(aim: Objective, value: f64, Shift { by, doubt }: Shift) -> f64 {
-    let bearable = match aim {
+fn tolerance_ratio(objective: Objective, value: f64, Shift { by, half_width }: Shift) -> f64 {
+    let changes = [0.0, by - half_width, by + half_width];
+    let tolerance = match objective {
         Objective::Towards(_) => GOAL_TOLERANCE * value,
-        // Deep inside a lone bound, there is room for more.
-        Objective::Inside(band) if [0.0, by - doubt, by + doubt].iter().all(|change| band.z(value + change) == 0.0) => {
-            band.margin.max(by.abs() + doubt)
+        // A value far inside a one-sided band can tolerate a larger change.
+        Objective::Inside(band) if changes.iter().all(|change| band.z(value + change) == 0.0) => {
+            band.margin.max(by.abs() + half_width)
         }
-        // Never more than two thirds of the way to the edge.
+        // A value may move at most two thirds of the way to its band's edge.
         Objective::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
     };
-    (by.abs() + doubt) / bearable.max(1e-12)
+    (by.abs() + half_width) / tolerance.max(1e-12)
 }

@@ -12,14 +12,14 @@ use crate::tuning::stats::{Batch, LocalModel, Observation};
 /// The most genomes that are remembered, which bounds a checkpoint's size and the time that a fit takes.
 const MOST_GENOMES: usize = 1500;
 
-/// A model for each gauge, or `None` for one that has had no samples yet.
+/// A model for each smooth target, or `None` for one that has had no samples yet.
 pub type LocalModels = Vec<Option<LocalModel>>;
 
-/// The latest genomes to be scored, with what each gauge read.
+/// The latest genomes to be scored, with the value of each smooth target.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct SampleHistory {
     batches: VecDeque<GenomeBatch>,
-    /// Each gauge's slopes in a game's stand-in.
+    /// Each smooth target's slopes in a game's stand-in.
     borrowed: Vec<Option<Vec<f64>>>,
 }
 
@@ -35,9 +35,8 @@ impl SampleHistory {
     pub fn add(&mut self, genomes: Vec<(Genome, Vec<Option<Measured>>)>, is_shared: bool) {
         self.batches.push_back(GenomeBatch { genomes, is_shared });
         // The last two stay whatever their size, since a round makes two.
-        while self.batches.len() > 2
-            && self.batches.iter().map(|batch| batch.genomes.len()).sum::<usize>() > MOST_GENOMES
-        {
+        let genomes = |batches: &VecDeque<GenomeBatch>| batches.iter().map(|batch| batch.genomes.len()).sum::<usize>();
+        while self.batches.len() > 2 && genomes(&self.batches) > MOST_GENOMES {
             self.batches.pop_front();
         }
     }
@@ -47,22 +46,22 @@ impl SampleHistory {
         self.borrowed = similar.iter().map(|model| Some(model.as_ref()?.slopes().to_vec())).collect();
     }
 
-    pub fn models_around(&self, centre: &Genome, space: &GeneSpace, gauges: &[SmoothTarget]) -> LocalModels {
+    pub fn models_around(&self, centre: &Genome, space: &GeneSpace, targets: &[SmoothTarget]) -> LocalModels {
         let offsets_of =
             |batch: &GenomeBatch| batch.genomes.iter().map(|(genome, _)| space.offset(centre, genome)).collect();
         let offsets: Vec<Vec<Vec<f64>>> = self.batches.iter().map(offsets_of).collect();
-        let model = |(at, gauge): (usize, &SmoothTarget)| {
-            let clouds = self.batches.iter().zip(&offsets).map(|(batch, offsets)| {
-                let seen = batch.genomes.iter().zip(offsets).filter_map(|((_, readings), offset)| {
-                    readings[at].map(|Measured { value, samples, .. }| Observation { offset, value, samples })
+        let model = |(at, target): (usize, &SmoothTarget)| {
+            let batches = self.batches.iter().zip(&offsets).map(|(batch, offsets)| {
+                let seen = batch.genomes.iter().zip(offsets).filter_map(|((_, measured), offset)| {
+                    measured[at].map(|Measured { value, samples, .. }| Observation { offset, value, samples })
                 });
                 Batch { observations: seen.collect(), is_shared: batch.is_shared }
             });
-            let readings =
-                self.batches.iter().flat_map(|batch| &batch.genomes).filter_map(|(_, readings)| readings[at]);
+            let measured =
+                self.batches.iter().flat_map(|batch| &batch.genomes).filter_map(|(_, measured)| measured[at]);
             let similar = self.borrowed.get(at).and_then(Option::as_deref);
-            LocalModel::fit(&clouds.collect::<Vec<_>>(), gauge.scale_of(readings), similar)
+            LocalModel::fit(&batches.collect::<Vec<_>>(), target.scale_of(measured), similar)
         };
-        gauges.par_iter().enumerate().map(model).collect()
+        targets.par_iter().enumerate().map(model).collect()
     }
 }

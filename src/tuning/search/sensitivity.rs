@@ -32,24 +32,24 @@ impl Sensitivity {
 /// An evaluator that passes work on, and compares the outcomes if they are a game's.
 pub struct SensitivityProbe<'a> {
     pub evaluator: &'a dyn Evaluator,
-    pub response: Cell<Sensitivity>,
+    pub sensitivity: Cell<Sensitivity>,
 }
 
 impl Evaluator for SensitivityProbe<'_> {
     fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
         let outcomes = self.evaluator.play(profiles, jobs)?;
-        let (mut response, mut firsts) = (self.response.get(), BTreeMap::new());
+        let (mut sensitivity, mut firsts) = (self.sensitivity.get(), BTreeMap::new());
         for (job, outcome) in jobs.iter().zip(&outcomes) {
-            if response.has_differed || self.game().is_none() {
+            if sensitivity.has_differed || self.game().is_none() {
                 break;
             }
             let (profile, first) = *firsts.entry((job.level, job.intruder, job.seed)).or_insert((job.profile, outcome));
             if profile != job.profile && profiles[profile] != profiles[job.profile] {
-                response.has_differed = first != outcome;
-                response.alike += u64::from(!response.has_differed);
+                sensitivity.has_differed = first != outcome;
+                sensitivity.alike += u64::from(!sensitivity.has_differed);
             }
         }
-        self.response.set(response);
+        self.sensitivity.set(sensitivity);
         Ok(outcomes)
     }
 

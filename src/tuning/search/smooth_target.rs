@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::evaluate::{TargetEstimate, TargetEstimates};
+use crate::tuning::evaluate::{ProfileSamples, TargetSamples};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::score::{Band, Goal, Target};
 use crate::tuning::stats::{Confidence, Scale};
@@ -10,13 +10,13 @@ use crate::tuning::stats::{Confidence, Scale};
 /// One modelled quantity, and what is wanted of it.
 #[derive(Debug, Clone)]
 pub struct SmoothTarget {
-    pub aim: Objective,
+    pub objective: Objective,
     /// The target's weight over the largest.
     pub weight: f64,
     pub is_exact: bool,
     /// An index into the experiment's targets.
     target: usize,
-    quantity: Statistic,
+    statistic: Statistic,
     scale: Scale,
     counts_per_unit: f64,
 }
@@ -42,7 +42,7 @@ enum Statistic {
     Presence,
 }
 
-/// A gauge's value in some episodes.
+/// A smooth target's value in some episodes.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
     /// In its own unit.
@@ -59,53 +59,53 @@ impl SmoothTarget {
     /// One or more for each target.
     pub fn all(experiment: &Experiment) -> Vec<Self> {
         let heaviest = experiment.targets.iter().map(|target| target.weight).fold(0.0, f64::max);
-        let mut gauges = Vec::new();
+        let mut smooth_targets = Vec::new();
         for (at, target) in experiment.targets.iter().enumerate() {
-            gauges.extend(restate(target).into_iter().map(|(quantity, scale, aim)| Self {
-                aim,
+            smooth_targets.extend(restate(target).into_iter().map(|(statistic, scale, objective)| Self {
+                objective,
                 weight: target.weight / heaviest,
                 is_exact: target.metric.is_exact(),
                 target: at,
-                quantity,
+                statistic,
                 scale,
                 counts_per_unit: target.metric.counts_per_unit(experiment.sim.step_rate()),
             }));
         }
-        gauges
+        smooth_targets
     }
 
-    /// The value at a level.
-    pub fn value(&self, level: f64) -> f64 {
-        self.scale.value(level)
+    /// The value that a model's scaled prediction stands for.
+    pub fn value(&self, scaled: f64) -> f64 {
+        self.scale.value(scaled)
     }
 
     /// `None` if there were no samples.
-    pub fn read(&self, card: &TargetEstimates) -> Option<Measured> {
-        let (sample, episodes) = match &card.0[self.target] {
-            TargetEstimate::Exact(value) => {
+    pub fn read(&self, samples: &ProfileSamples) -> Option<Measured> {
+        let (sample, episodes) = match &samples.targets[self.target] {
+            TargetSamples::Exact(value) => {
                 return value.map(|value| Measured { value, samples: EXACT, variance: 0.0 });
             }
-            TargetEstimate::Sampled { sample, episodes } => (sample, *episodes as f64),
+            TargetSamples::Sampled { sample, episodes } => (sample, *episodes as f64),
         };
         let unit = self.counts_per_unit;
-        let value = match self.quantity {
+        let value = match self.statistic {
             Statistic::Presence => {
-                return Some(Measured { value: sample.episodes() as f64 / episodes, samples: episodes, variance: 0.0 });
+                return Some(Measured { value: sample.episodes as f64 / episodes, samples: episodes, variance: 0.0 });
             }
-            _ if sample.count() == 0 => return None,
+            _ if sample.count == 0 => return None,
             Statistic::Mean => sample.average() / unit,
             Statistic::Percentile(percent) => sample.percentile(percent, Confidence::USUAL).value? / unit,
             Statistic::Below(bound) => sample.share(|counts| f64::from(counts) / unit < bound),
             Statistic::Above(bound) => sample.share(|counts| f64::from(counts) / unit > bound),
         };
-        Some(Measured { value, samples: sample.episodes() as f64, variance: sample.variance_of_mean() / (unit * unit) })
+        Some(Measured { value, samples: sample.episodes as f64, variance: sample.variance_of_mean() / (unit * unit) })
     }
 
-    /// Its scale, with the noise that some readings show. One alone has too few episodes to tell its own.
-    pub fn scale_of(&self, readings: impl Iterator<Item = Measured>) -> Scale {
+    /// Its scale, with the noise estimated from many measurements. One alone has too few episodes for that.
+    pub fn scale_of(&self, measured: impl Iterator<Item = Measured>) -> Scale {
         let Scale::Log { .. } = self.scale else { return self.scale };
         let (noises, weights) =
-            readings.fold((0.0, 0.0), |(noises, weights), Measured { value, samples, variance }| {
+            measured.fold((0.0, 0.0), |(noises, weights), Measured { value, samples, variance }| {
                 (noises + samples * Scale::log_noise(value, variance, samples), weights + samples)
             });
         Scale::Log { noise: noises / f64::max(weights, 1.0) }
@@ -114,8 +114,8 @@ impl SmoothTarget {
 
 fn restate(target: &Target) -> Vec<(Statistic, Scale, Objective)> {
     let scale = if target.metric.is_share() { Scale::Logit } else { Scale::Log { noise: 0.0 } };
-    let share = |quantity, band| (quantity, Scale::Logit, Objective::Inside(band));
-    let mut gauges = match (target.goal, target.percentile) {
+    let share = |statistic, band| (statistic, Scale::Logit, Objective::Inside(band));
+    let mut smooth_targets = match (target.goal, target.percentile) {
         (Some(goal), percent) => {
             vec![(percent.map_or(Statistic::Mean, Statistic::Percentile), scale, Objective::Towards(goal))]
         }
@@ -128,14 +128,14 @@ fn restate(target: &Target) -> Vec<(Statistic, Scale, Objective)> {
         (None, None) => vec![(Statistic::Mean, scale, Objective::Inside(Band::of(target)))],
     };
     if target.metric.is_occasional() {
-        // Too few samples miss a target. This also shows the way out of a region that gives none.
+        // A target with too few samples is missed. This also gives a slope out of a region with no samples.
         let least = 2.0 * Target::MIN_SAMPLES as f64 / Tuning::FULL_VALIDATION as f64;
-        gauges.push(share(Statistic::Presence, Band { min: least, max: f64::INFINITY, margin: least / 2.0 }));
+        smooth_targets.push(share(Statistic::Presence, Band { min: least, max: f64::INFINITY, margin: least / 2.0 }));
     }
-    gauges
+    smooth_targets
 }
 
-/// Far enough inside a lone bound that validation's interval will be inside too.
+/// A margin inside a one-sided band that is wide enough for validation's interval to fit inside too.
 fn safe_margin(share: f64) -> f64 {
     5.0 * (share * (1.0 - share) / Tuning::FULL_VALIDATION as f64).sqrt()
 }

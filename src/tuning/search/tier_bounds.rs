@@ -18,7 +18,7 @@ pub struct TierBounds {
 impl TierBounds {
     /// For one tier, given the genes' values in those that are tuned; `None` if none is.
     pub fn new(genes: &[Gene], tuned: &[Option<Vec<f64>>], tier: usize) -> Option<Self> {
-        // Both run away from the tier.
+        // Both lists begin with the nearest tier.
         let below: Vec<&Vec<f64>> = tuned[..tier].iter().rev().flatten().collect();
         let above: Vec<&Vec<f64>> = tuned[tier..].iter().flatten().collect();
         let nearest =

@@ -6,7 +6,7 @@ use crate::brain::Profile;
 use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 
-/// Both profiles play the same episodes, so the difference between them is not luck.
+/// Both profiles play the same episodes, so most of the random variation cancels out of their difference.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Validation {
     before: EvaluationState,

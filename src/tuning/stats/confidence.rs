@@ -1,11 +1,11 @@
-//! How sure an interval is.
+//! Confidence levels, with the normal, Student's t and Wilson intervals that go with them.
 //!
 //! Everything here is plain arithmetic or `libm`: a library's distributions would call the platform's `exp`, whose last
 //! bit varies.
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
-/// The chance that an interval holds the truth, kept as the standard errors that a normal one reaches either way.
+/// A confidence level, held as its z-score: the half-width of a normal interval, in standard errors.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Confidence(f64);
 

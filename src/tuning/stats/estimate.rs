@@ -37,9 +37,9 @@ impl Estimate {
         Self::new(share, Confidence::USUAL.wilson(share, trials as f64), trials)
     }
 
-    /// The share of several groups together, each given as its hits and its trials, whose number was fixed beforehand.
+    /// The share of several strata together, each given as its hits and its trials, whose number was fixed beforehand.
     ///
-    /// How far the groups differ is then no source of error, so their trials are worth more than as many from a mixture.
+    /// Differences between the strata then add no error, so Wilson's interval is given a larger effective sample size.
     pub(in crate::tuning) fn pooled_share(groups: &[[u64; 2]], confidence: Confidence) -> Self {
         let [hits, trials] = [0, 1].map(|at| groups.iter().map(|group| group[at]).sum::<u64>());
         if trials == 0 {
@@ -57,8 +57,8 @@ impl Estimate {
 
     /// The difference from an estimate of other episodes, with Newcombe's interval.
     pub(crate) fn minus(&self, other: &Self) -> Self {
-        let arms = |of: &Self| Some((of.value?, of.value? - of.low?, of.high? - of.value?));
-        let (Some((ours, down, up)), Some((theirs, their_down, their_up))) = (arms(self), arms(other)) else {
+        let widths = |of: &Self| Some((of.value?, of.value? - of.low?, of.high? - of.value?));
+        let (Some((ours, down, up)), Some((theirs, their_down, their_up))) = (widths(self), widths(other)) else {
             return Self::default();
         };
         let by = ours - theirs;
@@ -78,6 +78,13 @@ impl Estimate {
     }
 }
 
+/// The indices below `count`, lowest key first. The sort is stable, so ties fall the same way in every run.
+pub fn ascending(count: usize, key: impl Fn(usize) -> f64) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by(|&left, &right| key(left).total_cmp(&key(right)));
+    order
+}
+
 /// The value a `share` of the way along a sorted list that is not empty, interpolated.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let place = share * (sorted.len() - 1) as f64;
@@ -90,7 +97,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_difference_of_shares_joins_the_arms_of_their_intervals() {
+    fn a_difference_of_shares_has_newcombes_interval() {
         // Wilson gives 0.6918 to 0.8770 for the first, and 0.4905 to 0.7004 for the second.
         let difference = Estimate::share(56.0 / 70.0, 70).minus(&Estimate::share(48.0 / 80.0, 80));
         let ends = [difference.low, difference.high].map(|end| (end.unwrap() * 1e4).round());

@@ -37,18 +37,12 @@ impl Symmetric {
         rows.map(|(at, (row, own))| own * (2.0 * dot(row, vector) - row[at] * own)).sum()
     }
 
-    /// Of a positive definite matrix, by Cholesky's method.
+    /// The inverse of a positive definite matrix, from its Cholesky factor.
     pub fn inverse(&self) -> Self {
-        let (size, mut root) = (self.0.len(), self.0.clone());
-        for row in 0..size {
-            for column in 0..=row {
-                let left = root[row][column] - dot(&root[row][..column], &root[column][..column]);
-                // Rounding can take the last of a pivot when some observations are exact.
-                let least = 1e-13 * self.0[row][row].abs() + 1e-300;
-                root[row][column] = if column == row { left.max(least).sqrt() } else { left / root[column][column] };
-            }
-        }
-        let (mut inverse, mut undone) = (Self::zero(size), Vec::<Vec<f64>>::new());
+        // Rounding can leave a pivot at or below zero when some observations are exact.
+        let floored = |pivot: f64, diagonal: f64| Some(pivot.max(1e-13 * diagonal.abs() + 1e-300));
+        let root = cholesky(&self.0, floored).expect("every pivot is accepted");
+        let (mut inverse, mut undone) = (Self::zero(root.len()), Vec::<Vec<f64>>::new());
         for (at, row) in root.iter().enumerate() {
             let mut next = vec![0.0; at + 1];
             next[at] = 1.0 / row[at];
@@ -62,7 +56,23 @@ impl Symmetric {
     }
 }
 
-/// Over the length of the shorter.
+/// The Cholesky factor of a symmetric matrix, as rows that end at the diagonal. Only the lower triangle is read.
+///
+/// `accept` is given each pivot and the matrix's own entry there. It returns the pivot to use, or `None` to give up.
+pub fn cholesky(matrix: &[Vec<f64>], accept: impl Fn(f64, f64) -> Option<f64>) -> Option<Vec<Vec<f64>>> {
+    let mut factor: Vec<Vec<f64>> = Vec::new();
+    for (at, wanted) in matrix.iter().enumerate() {
+        let mut row = Vec::with_capacity(at + 1);
+        for (column, above) in factor.iter().enumerate() {
+            row.push((wanted[column] - dot(&row, above)) / above[column]);
+        }
+        row.push(accept(wanted[at] - dot(&row, &row), wanted[at])?.sqrt());
+        factor.push(row);
+    }
+    Some(factor)
+}
+
+/// The dot product, over the length of the shorter vector.
 pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
@@ -76,6 +86,14 @@ mod tests {
         let inverse = Symmetric(vec![vec![2.0], vec![-1.0, 2.0], vec![0.0, -1.0, 2.0]]).inverse();
         let quarters: Vec<f64> = inverse.0.iter().flatten().map(|entry| (4e9 * entry).round() / 1e9).collect();
         assert_eq!(quarters, [3.0, 2.0, 4.0, 1.0, 2.0, 3.0]);
+    }
+
+    #[test]
+    fn only_a_positive_definite_matrix_has_a_cholesky_factor() {
+        let factor = |matrix: &[Vec<f64>]| cholesky(matrix, |pivot, _| (pivot > 0.0).then_some(pivot));
+        let matrix = [vec![4.0, 2.0, -6.0], vec![2.0, 10.0, 9.0], vec![-6.0, 9.0, 26.0]];
+        assert_eq!(factor(&matrix), Some(vec![vec![2.0], vec![1.0, 3.0], vec![-3.0, 4.0, 1.0]]));
+        assert_eq!(factor(&[vec![1.0, 2.0], vec![2.0, 1.0]]), None);
     }
 
     #[test]

@@ -1,13 +1,13 @@
-//! Intervals for the change in a rate, a mean or a percentile between two plays of the same episodes.
+//! Paired intervals for the change in a rate, a mean or a percentile between two plays of the same episodes.
 //!
-//! Each takes independent units, such as episodes, with what the unit gave before and after. Luck that the two share
-//! cancels. A unit that only one side played is empty on the other, and counts as it would with no pairing.
+//! Each takes independent units, such as episodes, with what the unit gave before and after. Noise that the two share
+//! cancels out. A unit that only one side played is empty on the other, and counts as it would with no pairing.
 
 use std::f64::consts::TAU;
 
 use super::confidence::Confidence;
 use super::estimate::Estimate;
-use super::samples::Samples;
+use super::samples::SampleSummary;
 
 /// The values of one unit, added up.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -46,7 +46,7 @@ impl Paired {
     pub fn percentile(units: &[[&[u32]; 2]], percent: f64, scales: [f64; 2], confidence: Confidence) -> Option<Self> {
         const STEPS: u32 = 64;
 
-        let mut samples = [Samples::default(), Samples::default()];
+        let mut samples = [SampleSummary::default(), SampleSummary::default()];
         units.iter().for_each(|unit| samples.iter_mut().zip(unit).for_each(|(sample, values)| sample.add(values)));
         let found =
             [samples[0].percentile(percent, confidence).value?, samples[1].percentile(percent, confidence).value?];
@@ -63,8 +63,8 @@ impl Paired {
         let share = percent / 100.0;
         let reach = samples.each_ref().map(|sample| sample.shares_below(percent, confidence));
         let read = |side: usize, error: f64| {
-            let arm = if error < 0.0 { share - reach[side][0] } else { reach[side][1] - share };
-            samples[side].at_share(share + error * arm) / scales[side]
+            let width = if error < 0.0 { share - reach[side][0] } else { reach[side][1] - share };
+            samples[side].at_share(share + error * width) / scales[side]
         };
         let (before, apart) = (found[0] / scales[0], (1.0 - correlation * correlation).sqrt());
         let by = found[1] / scales[1] - before;
@@ -118,9 +118,12 @@ impl Ratios {
         if scale > 0.0 { ((before + after - self.variance_of_change) / scale).clamp(-1.0, 1.0) } else { 0.0 }
     }
 
-    fn within(&self, doubt: f64) -> Paired {
+    fn within(&self, half_width: f64) -> Paired {
         let by = self.values[1] - self.values[0];
-        Paired { before: self.values[0], change: Estimate::new(by, [by - doubt, by + doubt], self.samples as u64) }
+        Paired {
+            before: self.values[0],
+            change: Estimate::new(by, [by - half_width, by + half_width], self.samples as u64),
+        }
     }
 }
 

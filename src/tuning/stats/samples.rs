@@ -10,11 +10,12 @@ use super::estimate::Estimate;
 /// The values of one metric. An episode may give any number of them, and those of one episode may be alike, so every
 /// interval treats the episode as the unit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Samples {
+pub struct SampleSummary {
     played: u64,
     /// Episodes that gave at least one value.
-    episodes: u64,
-    count: u64,
+    pub episodes: u64,
+    /// How many values there are.
+    pub count: u64,
     /// The sum over episodes of their count squared.
     count_squares: f64,
     /// Of each episode's total.
@@ -35,15 +36,28 @@ struct Stratum {
 
 /// Sums over episodes of some quantity, of its square, and of its product with the episode's count of values.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-struct Moments(f64, f64, f64);
+#[serde(into = "[f64; 3]")]
+struct Moments {
+    sum: f64,
+    squares: f64,
+    products: f64,
+}
 
-impl std::ops::AddAssign for Moments {
-    fn add_assign(&mut self, other: Self) {
-        *self = Self(self.0 + other.0, self.1 + other.1, self.2 + other.2);
+impl From<Moments> for [f64; 3] {
+    fn from(Moments { sum, squares, products }: Moments) -> Self {
+        [sum, squares, products]
     }
 }
 
-impl Samples {
+impl std::ops::AddAssign for Moments {
+    fn add_assign(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.squares += other.squares;
+        self.products += other.products;
+    }
+}
+
+impl SampleSummary {
     /// Adds the values of one episode.
     pub fn add(&mut self, values: &[u32]) {
         self.add_unranked(values);
@@ -51,7 +65,8 @@ impl Samples {
         sorted.sort_unstable();
         for (rank, value) in sorted.into_iter().enumerate() {
             // The first k odd numbers add up to k squared.
-            *self.histogram.entry(value).or_default() += Moments(1.0, (2 * rank + 1) as f64, values.len() as f64);
+            let moments = Moments { sum: 1.0, squares: (2 * rank + 1) as f64, products: values.len() as f64 };
+            *self.histogram.entry(value).or_default() += moments;
         }
     }
 
@@ -63,7 +78,7 @@ impl Samples {
         self.episodes += u64::from(!values.is_empty());
         self.count += values.len() as u64;
         self.count_squares += count * count;
-        self.totals += Moments(total, total * total, total * count);
+        self.totals += Moments { sum: total, squares: total * total, products: total * count };
     }
 
     /// Adds the episodes of another sample.
@@ -78,37 +93,27 @@ impl Samples {
         }
     }
 
-    /// Joins samples of different kinds of episode, such as each intruder's. How many of each were played is no matter
-    /// of chance, so the differences between the kinds do not widen the interval of a rate or a mean.
+    /// Joins the samples of several strata, such as each intruder's episodes. The number played of each is fixed, so
+    /// differences between the strata do not widen the interval of a rate or a mean.
     pub fn pool<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut pooled = Self::default();
         for part in parts.into_iter().filter(|part| part.played > 0) {
             pooled.merge(part);
-            pooled.strata.push(Stratum { played: part.played, count: part.count, sum: part.totals.0 });
+            pooled.strata.push(Stratum { played: part.played, count: part.count, sum: part.totals.sum });
         }
         pooled
-    }
-
-    /// How many values there are.
-    pub fn count(&self) -> u64 {
-        self.count
-    }
-
-    /// How many episodes gave a value.
-    pub fn episodes(&self) -> u64 {
-        self.episodes
     }
 
     /// The share of the values that pass a test; NaN if there are none.
     pub fn share(&self, test: impl Fn(u32) -> bool) -> f64 {
         let passed = self.histogram.iter().filter(|&(&value, _)| test(value));
-        passed.fold(0.0, |sum, (_, moments)| sum + moments.0) / self.count as f64
+        passed.fold(0.0, |sum, (_, moments)| sum + moments.sum) / self.count as f64
     }
 
     /// For a sample of one 0 or 1 an episode, the share of ones.
     pub fn rate(&self, confidence: Confidence) -> Estimate {
         let groups: Vec<_> = self.strata.iter().map(|part| [part.sum as u64, part.count]).collect();
-        let whole = [[self.totals.0 as u64, self.count]];
+        let whole = [[self.totals.sum as u64, self.count]];
         Estimate::pooled_share(if groups.is_empty() { &whole } else { &groups }, confidence)
     }
 
@@ -123,7 +128,7 @@ impl Samples {
 
     /// The mean alone; NaN if there are no values.
     pub fn average(&self) -> f64 {
-        self.totals.0 / self.count as f64
+        self.totals.sum / self.count as f64
     }
 
     /// The squared standard error of the mean, as if the episodes were all of one kind.
@@ -136,7 +141,7 @@ impl Samples {
     /// The interval is Woodruff's: one for the share of values below it, read back through the distribution.
     pub fn percentile(&self, percent: f64, confidence: Confidence) -> Estimate {
         self.estimate(|| {
-            let value = self.at_rank(percent * self.count as f64 / 100.0).0;
+            let (value, _) = self.at_rank(percent * self.count as f64 / 100.0);
             (value, self.shares_below(percent, confidence).map(|share| self.at_share(share)))
         })
     }
@@ -144,9 +149,9 @@ impl Samples {
     /// An interval for the share of these values that lie below the true percentile. There must be some.
     pub(super) fn shares_below(&self, percent: f64, confidence: Confidence) -> [f64; 2] {
         let count = self.count as f64;
-        let at_most = self.at_rank(percent * count / 100.0).1;
+        let (_, at_most) = self.at_rank(percent * count / 100.0);
         // Values that come together in episodes are worth fewer independent ones.
-        let reached = at_most.0 / count;
+        let reached = at_most.sum / count;
         let variance = self.variance_of_ratio(at_most);
         let independent = if variance > 0.0 { reached * (1.0 - reached) / variance } else { self.episodes as f64 };
         confidence.wilson(percent / 100.0, independent.min(count))
@@ -186,7 +191,7 @@ impl Samples {
         for (&value, &moments) in &self.histogram {
             found = value;
             at_most += moments;
-            if at_most.0 >= rank {
+            if at_most.sum >= rank {
                 break;
             }
         }
@@ -194,7 +199,7 @@ impl Samples {
     }
 
     /// The variance of a quantity's sum divided by the count of values, by the delta method.
-    fn variance_of_ratio(&self, Moments(sum, squares, products): Moments) -> f64 {
+    fn variance_of_ratio(&self, Moments { sum, squares, products }: Moments) -> f64 {
         if self.episodes < 2 {
             return 0.0;
         }

@@ -1,16 +1,16 @@
-//! The scales on which effects roughly add up, and no prediction is impossible.
+//! Link functions, as in a generalised linear model: scales on which effects roughly add up.
 
 /// Added before taking a logarithm, so that 0 has one.
 const LOG_OFFSET: f64 = 0.1;
-/// The samples that an expected level is worth, in choosing where to straighten the scale.
+/// The weight of the model's prediction, in samples, when choosing where to linearise the scale.
 const TRUST: f64 = 12.0;
 
-/// How a value becomes a level, and how noisy that is.
+/// How a value is scaled for a model, and how noisy the scaled value is.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Scale {
     /// For a share, whose noise follows from its value.
     Logit,
-    /// For an amount, with the variance of the level of one sample.
+    /// For an amount, with the variance of the logarithm of one sample.
     Log { noise: f64 },
 }
 
@@ -22,17 +22,17 @@ impl Scale {
         samples * variance / (lifted * lifted) + 0.3 / samples
     }
 
-    pub fn level(self, value: f64) -> f64 {
+    pub fn scaled(self, value: f64) -> f64 {
         match self {
             Self::Logit => libm::log(value / (1.0 - value)),
             Self::Log { .. } => libm::log(value.max(0.0) + LOG_OFFSET),
         }
     }
 
-    pub fn value(self, level: f64) -> f64 {
+    pub fn value(self, scaled: f64) -> f64 {
         match self {
-            Self::Logit => 1.0 / (1.0 + libm::exp(-level)),
-            Self::Log { .. } => libm::exp(level.min(30.0)) - LOG_OFFSET,
+            Self::Logit => 1.0 / (1.0 + libm::exp(-scaled)),
+            Self::Log { .. } => libm::exp(scaled.min(30.0)) - LOG_OFFSET,
         }
     }
 
@@ -44,11 +44,11 @@ impl Scale {
         }
     }
 
-    /// The level of a mean of samples, and its variance.
+    /// The scaled value of a mean of samples, and its variance.
     ///
     /// The logit of 0 out of 5 says nothing useful, and the logarithm of a noisy mean is too low. So the scale is
-    /// replaced by its tangent, at a value between the mean and the `expected` level.
-    pub fn straightened(self, mean: f64, samples: f64, expected: f64) -> (f64, f64) {
+    /// replaced by its tangent, at a value between the mean and the `expected` prediction.
+    pub fn linearised(self, mean: f64, samples: f64, expected: f64) -> (f64, f64) {
         let between = (mean * samples + self.value(expected) * TRUST) / (samples + TRUST);
         let (between, slope, noise) = match self {
             Self::Logit => {
@@ -59,6 +59,6 @@ impl Scale {
             }
             Self::Log { noise } => (between.max(0.0), 1.0 / (between.max(0.0) + LOG_OFFSET), noise),
         };
-        (self.level(between) + slope * (mean - between), noise / samples)
+        (self.scaled(between) + slope * (mean - between), noise / samples)
     }
 }

@@ -1,6 +1,8 @@
-//! Testing paired differences, and correcting for many tests.
+//! Wilcoxon's signed-rank test for paired differences, and Holm's correction for many tests.
 
 use std::f64::consts::SQRT_2;
+
+use super::estimate::ascending;
 
 /// The most pairs for which every pattern of signs is counted, without ties or zeros and with them. These are SciPy's
 /// limits, so that a reader can repeat a test.
@@ -67,8 +69,7 @@ fn standardised_mean(values: &[f64]) -> Option<f64> {
 
 /// Each p-value of a family as Holm's step-down method adjusts it.
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let order = ascending(p_values.len(), |at| p_values[at]);
     let (mut adjusted, mut highest) = (p_values.to_vec(), 0.0_f64);
     for (rank, at) in order.into_iter().enumerate() {
         highest = highest.max((p_values.len() - rank) as f64 * p_values[at]);

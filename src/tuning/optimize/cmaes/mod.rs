@@ -3,19 +3,20 @@
 //! It samples through a Cholesky factor where the tutorial takes a symmetric root. It searches all of space, which
 //! [`fold`] lays onto the cube, so that no sample is repaired or drawn again and the updates stay unbiased.
 
-mod matrix;
-
 use genevo::random::{Prng, Rng};
 use serde::{Deserialize, Serialize};
 
-use self::matrix::{Matrix, cholesky, identity};
-use super::strategy::{FINALISTS, Strategy, UnitPoint, total};
-use crate::tuning::stats::dot;
+use super::strategy::{FINALISTS, Strategy, UnitPoint, finite, ranked};
+use crate::tuning::stats::{cholesky, dot};
+
+/// A square matrix, by rows.
+type Matrix = Vec<Vec<f64>>;
 
 /// An update ranks at least this many samples. A smaller population gathers them over several generations.
 const LEAST_SAMPLES: usize = 4;
-/// The least and the most that a gene's samples spread. Wider ones would fold over and tell nothing of direction.
-const SPREAD: (f64, f64) = (1e-12, 0.5);
+/// Limits on a gene's standard deviation. Wider samples would fold over the cube and show no direction.
+const LEAST_SPREAD: f64 = 1e-12;
+const MOST_SPREAD: f64 = 0.5;
 /// The width of the parabolas with which [`fold`] meets each face of the cube.
 const MARGIN: f64 = 0.05;
 
@@ -34,13 +35,13 @@ impl Default for CmaesSettings {
 }
 
 /// A normal distribution that moves, turns and shrinks towards the better of its samples.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cmaes {
     mean: Vec<f64>,
     sigma: f64,
     /// Always positive definite, with 1 as its largest entry.
     covariance: Matrix,
-    /// Fading sums of the mean's steps: as they were, and as standard normal draws.
+    /// The evolution paths: decaying sums of the mean's steps, as taken and as standard normal draws.
     path: Vec<f64>,
     sigma_path: Vec<f64>,
     updates: u64,
@@ -56,7 +57,7 @@ pub struct Cmaes {
 struct Rates {
     /// For each rank. Those of the better half are positive and add up to 1.
     weights: Vec<f64>,
-    /// How many samples the better half is worth.
+    /// The variance effective selection mass: how many equally weighted samples the better half is worth.
     effective: f64,
     path: f64,
     sigma_path: f64,
@@ -95,14 +96,10 @@ impl Cmaes {
         let mut cmaes = Self {
             mean: start.iter().map(|&along| unfold(along)).collect(),
             sigma: settings.sigma,
-            covariance: identity(start.len()),
+            covariance: (0..start.len()).map(|row| (0..start.len()).map(|at| f64::from(at == row)).collect()).collect(),
             path: vec![0.0; start.len()],
             sigma_path: vec![0.0; start.len()],
-            updates: 0,
-            draws: Vec::new(),
-            scores: Vec::new(),
-            population: Vec::new(),
-            leaders: Vec::new(),
+            ..Self::default()
         };
         cmaes.sample(population, rng);
         cmaes
@@ -110,13 +107,14 @@ impl Cmaes {
 
     /// Where rounding has made the covariance singular, it starts again without correlations.
     fn factor(&mut self) -> Matrix {
-        cholesky(&self.covariance).unwrap_or_else(|| {
+        let positive = |pivot: f64, _| (pivot > 0.0).then_some(pivot);
+        cholesky(&self.covariance, positive).unwrap_or_else(|| {
             for (at, row) in self.covariance.iter_mut().enumerate() {
                 let variance = row[at].max(f64::EPSILON);
                 row.fill(0.0);
                 row[at] = variance;
             }
-            cholesky(&self.covariance).expect("a positive diagonal has a factor")
+            cholesky(&self.covariance, positive).expect("a positive diagonal has a factor")
         })
     }
 
@@ -167,12 +165,12 @@ impl Cmaes {
         self.rescale();
     }
 
-    /// Holds each gene's spread within [`SPREAD`], and moves the overall size into sigma, so that nothing overflows.
+    /// Holds each gene's spread within its limits, and moves the overall size into sigma, so that nothing overflows.
     fn rescale(&mut self) {
         let roots: Vec<f64> =
             self.covariance.iter().enumerate().map(|(at, row)| row[at].max(f64::MIN_POSITIVE).sqrt()).collect();
-        let spreads: Vec<f64> = roots.iter().map(|root| (self.sigma * root).clamp(SPREAD.0, SPREAD.1)).collect();
-        self.sigma = spreads.iter().copied().fold(SPREAD.0, f64::max);
+        let spreads: Vec<f64> = roots.iter().map(|root| (self.sigma * root).clamp(LEAST_SPREAD, MOST_SPREAD)).collect();
+        self.sigma = spreads.iter().copied().fold(LEAST_SPREAD, f64::max);
         let scales: Vec<f64> = spreads.iter().zip(roots).map(|(spread, root)| spread / self.sigma / root).collect();
         for ((row, path), own) in self.covariance.iter_mut().zip(&mut self.path).zip(&scales) {
             row.iter_mut().zip(&scales).for_each(|(entry, other)| *entry *= own * other);
@@ -186,10 +184,9 @@ impl Strategy for Cmaes {
         &self.population
     }
 
-    fn tell(&mut self, scores: &[Vec<f64>], rng: &mut Prng) {
-        let scores: Vec<f64> = scores.iter().map(|scores| total(scores)).collect();
-        self.leaders = ranked(&self.population, &scores).into_iter().take(FINALISTS - 1).collect();
-        self.scores.extend(scores);
+    fn tell(&mut self, scores: &[f64], rng: &mut Prng) {
+        self.leaders = ranked(&self.population, scores).into_iter().take(FINALISTS - 1).collect();
+        self.scores.extend(scores.iter().copied().map(finite));
         if self.scores.len() >= LEAST_SAMPLES {
             let draws = ranked(&std::mem::take(&mut self.draws), &std::mem::take(&mut self.scores));
             self.update(&draws);
@@ -197,17 +194,10 @@ impl Strategy for Cmaes {
         self.sample(self.population.len(), rng);
     }
 
-    /// The mean leads, since it has the luck of no single sample.
+    /// The mean comes first, because it does not depend on the luck of any one sample.
     fn finalists(&self) -> Vec<UnitPoint> {
         std::iter::once(self.mean.iter().map(|&along| fold(along)).collect()).chain(self.leaders.clone()).collect()
     }
-}
-
-/// Lowest score first. The sort is stable, so ties fall the same way in every run.
-fn ranked(items: &[Vec<f64>], scores: &[f64]) -> Vec<Vec<f64>> {
-    let mut order: Vec<usize> = (0..items.len()).collect();
-    order.sort_by(|&left, &right| scores[left].total_cmp(&scores[right]));
-    order.into_iter().map(|at| items[at].clone()).collect()
 }
 
 fn add_square(matrix: &mut Matrix, weight: f64, vector: &[f64]) {

@@ -13,9 +13,9 @@ fn evaluations(
     let mut cmaes = Cmaes::new(&vec![0.7; genes], population, &CmaesSettings::default(), &mut rng);
     (population..=limit).step_by(population).find(|_| {
         assert!(cmaes.ask().iter().flatten().all(|along| (0.0..=1.0).contains(along)));
-        let scores: Vec<_> = cmaes.ask().iter().map(|point| vec![function(point)]).collect();
+        let scores: Vec<_> = cmaes.ask().iter().map(|point| function(point)).collect();
         cmaes.tell(&scores, &mut rng);
-        scores.iter().any(|score| score[0] < enough)
+        scores.iter().any(|&score| score < enough)
     })
 }
 
@@ -78,7 +78,7 @@ fn it_can_be_saved_however_long_it_runs_on_scores_that_teach_nothing_more() {
         let mut rng = Prng::seed_from_u64(1);
         let mut cmaes = Cmaes::new(&[0.0, 1.0, 0.5], 8, &CmaesSettings::default(), &mut rng);
         for _ in 0..3000 {
-            let scores: Vec<_> = cmaes.ask().iter().map(|point| vec![function(point)]).collect();
+            let scores: Vec<_> = cmaes.ask().iter().map(|point| function(point)).collect();
             cmaes.tell(&scores, &mut rng);
         }
         assert!(cmaes.ask().iter().flatten().all(|along| (0.0..=1.0).contains(along)));

@@ -7,9 +7,10 @@ use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
-use crate::tuning::optimize::{Fitness, Nsga2, Optimizer, by_room, fronts};
+use crate::tuning::optimize::{Fitness, Nsga2, Optimizer, by_crowding, fronts};
 use crate::tuning::score::{Band, Goal, Target};
 use crate::tuning::search::budget::BudgetPlan;
+use crate::tuning::search::explore::lowest;
 use crate::tuning::search::generation::{Generation, ScoredGenome};
 use crate::tuning::search::record::Phase;
 use crate::tuning::stats::Estimate;
@@ -63,9 +64,8 @@ pub struct Evolution {
 
 impl Evolution {
     pub fn new(experiment: &Experiment, plan: &BudgetPlan, start: &[f64], rng: &mut Prng) -> Self {
-        let tuning = &experiment.tuning;
-        let size = (tuning.population, plan.generations);
-        Self { nsga2: Nsga2::new(start, size, goals(experiment).count(), &tuning.ga, rng) }
+        let (tuning, goals) = (&experiment.tuning, goals(experiment).count());
+        Self { nsga2: Nsga2::new(start, tuning.population, plan.generations, goals, &tuning.ga, rng) }
     }
 
     pub fn phase(&self) -> Phase {
@@ -74,14 +74,13 @@ impl Evolution {
 
     /// Scores one generation, and returns the genome with the lowest loss.
     pub fn explore(&mut self, plan: &BudgetPlan, generation: &mut Generation) -> Result<Genome, EvaluatorError> {
-        let mut genomes: Vec<Genome> = self.nsga2.ask().iter().map(|point| generation.space.genome(point)).collect();
+        let genomes: Vec<Genome> = self.nsga2.ask().iter().map(|point| generation.space.genome(point)).collect();
         let scored = generation.score(&genomes, plan.genome_episodes)?;
         let in_selection = plan.selection_episodes / candidates(generation.experiment, plan) as u64;
         let narrowing = (plan.genome_episodes as f64 / in_selection.max(1) as f64).sqrt().min(1.0);
         let scores = scores(&genomes, &scored, EARLY_CAUTION * narrowing, generation);
         self.nsga2.tell(&scores, &mut generation.rng);
-        let best = (0..genomes.len()).min_by(|&left, &right| scored[left].loss.total_cmp(&scored[right].loss));
-        Ok(genomes.swap_remove(best.unwrap_or(0)))
+        Ok(lowest(genomes, &scored.iter().map(|scored| scored.loss).collect::<Vec<_>>()))
     }
 
     /// Scores the survivors and the start on more episodes, and returns a well spread choice of those that nothing
@@ -94,7 +93,7 @@ impl Evolution {
                 genomes.push(genome);
             }
         }
-        // Of those that play alike, the nearest to the start stands for all.
+        // Of those that play alike, the nearest to the start is kept.
         genomes.sort_by(|left, right| space.distance_from_start(left).total_cmp(&space.distance_from_start(right)));
         let scored = generation.score(&genomes, plan.selection_episodes / genomes.len() as u64)?;
         let weights: Vec<f64> = goals(experiment).map(|target| target.weight).collect();
@@ -109,7 +108,7 @@ impl Evolution {
         let mut front = fronts(&fitness).swap_remove(0);
         front.dedup_by(|later, earlier| fitness[*later] == fitness[*earlier]);
 
-        let mut chosen = by_room(front, &fitness);
+        let mut chosen = by_crowding(front, &fitness);
         chosen.truncate(experiment.tuning.nsga2.points);
         let compromise = compromise(&chosen, &fitness, &weights);
         chosen.sort_by_key(|&at| at != compromise);
@@ -141,10 +140,10 @@ fn scores(genomes: &[Genome], scored: &[ScoredGenome], caution: f64, generation:
     all
 }
 
-/// A genome's goals, turned so that lower is better, and then a limit for each edge of each band.
+/// A genome's goals without the pull, signed so that lower is better, and then a limit for each edge of each band.
 fn unpulled(experiment: &Experiment, scored: &ScoredGenome, caution: f64) -> Vec<Option<f64>> {
     let (mut goals, mut limits) = (Vec::new(), Vec::new());
-    for (target, estimate) in experiment.targets.iter().zip(scored.card.estimates(experiment)) {
+    for (target, estimate) in experiment.targets.iter().zip(scored.samples.estimates(experiment)) {
         let value = estimate.value.filter(|value| value.is_finite());
         match target.goal {
             Some(Goal::Minimize) => goals.push(value),
@@ -162,8 +161,8 @@ fn overshoots(target: &Target, value: Option<f64>, estimate: &Estimate, caution:
     let top = if target.metric.is_share() { 1.0 } else { f64::INFINITY };
     let most = band.margin.min((band.max.min(top) - band.min.max(0.0)) / 2.0) / 2.0;
     let beyond = |edge: f64, side: f64, end: Option<f64>| {
-        let doubt = (caution * (end.or(value)? - value?).abs()).min(most);
-        Some((side * (value? - edge) + doubt) / band.margin)
+        let safety = (caution * (end.or(value)? - value?).abs()).min(most);
+        Some((side * (value? - edge) + safety) / band.margin)
     };
     // No value can pass an edge at the end of its metric's range.
     let low = target.min.filter(|&min| min > 0.0).map(|min| beyond(min, -1.0, estimate.low));

@@ -104,7 +104,7 @@ impl FrontPoint {
             standing: PointStatus::Front,
             dominated_by: Vec::new(),
             loss: evaluation.loss,
-            genes: experiment.genes.iter().map(|gene| gene.key.clone()).zip(values.iter().copied()).collect(),
+            genes: experiment.gene_keys().into_iter().zip(values.iter().copied()).collect(),
             targets: evaluation.targets.clone(),
         }
     }
@@ -124,7 +124,7 @@ impl FrontPoint {
         Ok(profile)
     }
 
-    /// The targets that put it [outside](Standing::Outside).
+    /// The targets that put it [outside](PointStatus::Outside).
     pub(crate) fn faults(&self) -> impl Iterator<Item = &TargetResult> {
         self.targets.iter().filter(|target| target.is_outside())
     }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{Front, FrontPoint};
 use crate::tuning::analysis::AnalysisBudget;
-use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError};
+use crate::tuning::evaluate::{Evaluation, EvaluationState, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
-use crate::tuning::search::generation::Generation;
+use crate::tuning::search::generation::{Generation, StepContext};
 use crate::tuning::search::record::Phase;
 use crate::tuning::search::restore::Restoration;
 
@@ -18,24 +18,25 @@ pub struct FrontValidation {
     restorations: Vec<Restoration>,
     /// The other points that have been validated, in the same order. They have no number or standing yet.
     measured: Vec<FrontPoint>,
-    /// Of the next.
-    measurement: EvaluationState,
+    /// The validation of the next point.
+    #[serde(rename = "measurement")]
+    current: EvaluationState,
 }
 
 impl FrontValidation {
     /// The compromise must be the first of `chosen`. Restoring plays the episodes after those of `selection`.
-    pub fn new(chosen: Vec<Genome>, allowance: AnalysisBudget, selection: &Generation) -> Self {
+    pub fn new(chosen: &[Genome], budget: AnalysisBudget, selection: &Generation) -> Self {
         let Generation { experiment, space, next_episode, .. } = *selection;
-        let allowance = for_each_point(experiment, allowance);
-        let restoration = |genome| Restoration::new(experiment, space, genome, allowance, next_episode);
-        let restorations = chosen.into_iter().map(restoration).collect();
-        Self { restorations, measured: Vec::new(), measurement: EvaluationState::validation(experiment) }
+        let budget = for_each_point(experiment, budget);
+        let restoration = |genome| Restoration::new(experiment, space, genome, budget, next_episode);
+        let restorations = chosen.iter().cloned().map(restoration).collect();
+        Self { restorations, measured: Vec::new(), current: EvaluationState::validation(experiment) }
     }
 
     /// The most episodes that it plays, where restoring plays `pairings`.
-    pub fn most_episodes(experiment: &Experiment, allowance: AnalysisBudget, pairings: u64) -> u64 {
+    pub fn most_episodes(experiment: &Experiment, budget: AnalysisBudget, pairings: u64) -> u64 {
         let points = experiment.tuning.nsga2.points.min(experiment.tuning.population + 1) as u64;
-        let restoring = Restoration::most_episodes(experiment, for_each_point(experiment, allowance)) * pairings;
+        let restoring = Restoration::most_episodes(experiment, for_each_point(experiment, budget)) * pairings;
         points * restoring + (points - 1) * EvaluationState::validation(experiment).total()
     }
 
@@ -45,7 +46,7 @@ impl FrontValidation {
 
     /// The episodes that it has played in validation.
     pub fn validated(&self) -> u64 {
-        self.measured.len() as u64 * self.measurement.total() + self.measurement.played()
+        self.measured.len() as u64 * self.current.total() + self.current.played()
     }
 
     /// The restoration of the compromise, once nothing else is left to do.
@@ -55,14 +56,10 @@ impl FrontValidation {
     }
 
     /// Takes a step, and returns how many episodes it played for each pairing to restore genes.
-    pub fn advance(
-        &mut self,
-        experiment: &Experiment,
-        space: &GeneSpace,
-        evaluator: &dyn Evaluator,
-    ) -> Result<u64, EvaluatorError> {
+    pub fn advance(&mut self, context: StepContext) -> Result<u64, EvaluatorError> {
+        let StepContext { experiment, space, evaluator } = context;
         if let Some(restoration) = self.restorations.iter_mut().find(|restoration| !restoration.is_done()) {
-            let played = restoration.advance(experiment, space, evaluator)?;
+            let played = restoration.advance(context)?;
             if self.phase() == Phase::Validate {
                 self.drop_repeats();
             }
@@ -70,11 +67,11 @@ impl FrontValidation {
         }
         if let Some(Restoration { genome, .. }) = self.restorations.get(self.measured.len() + 1) {
             let profile = space.profile(genome);
-            self.measurement.step(experiment, &profile, evaluator)?;
-            if self.measurement.is_done() {
-                let evaluation = self.measurement.finish(experiment, &profile, evaluator)?;
+            self.current.step(experiment, &profile, evaluator)?;
+            if self.current.is_done() {
+                let evaluation = self.current.finish(experiment, &profile, evaluator)?;
                 self.measured.push(FrontPoint::new(experiment, &space.values(genome), &evaluation));
-                self.measurement = EvaluationState::validation(experiment);
+                self.current = EvaluationState::validation(experiment);
             }
         }
         Ok(0)
@@ -96,8 +93,8 @@ impl FrontValidation {
     }
 }
 
-/// The points share what the search's length allows for restoring.
-fn for_each_point(experiment: &Experiment, mut allowance: AnalysisBudget) -> AnalysisBudget {
-    allowance.search /= experiment.tuning.nsga2.points as u64;
-    allowance
+/// The points share the episodes that are allowed for restoring.
+fn for_each_point(experiment: &Experiment, mut budget: AnalysisBudget) -> AnalysisBudget {
+    budget.search /= experiment.tuning.nsga2.points as u64;
+    budget
 }

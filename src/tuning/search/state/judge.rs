@@ -1,51 +1,49 @@
-//! The phases that follow the generations, and make a result of what they found.
+//! The phases after the generations: restoring, validation and analysis.
 
 use std::cell::Cell;
 
 use super::{PhaseState, ProfileSearch};
-use crate::tuning::analysis::{Analysis, AnalysisContext, Findings, WarningCode, ghosting, same_outcomes, setback};
-use crate::tuning::evaluate::{Evaluator, EvaluatorError};
+use crate::tuning::analysis::{
+    Analysis, AnalysisContext, Findings, WarningCode, level_warnings, same_outcomes, worse_than_start,
+};
+use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::{Gene, GeneSpace};
+use crate::tuning::genes::Gene;
 use crate::tuning::search::front::FrontValidation;
+use crate::tuning::search::generation::StepContext;
 use crate::tuning::search::record::{GeneResult, RunResult, SearchSummary};
 use crate::tuning::search::restore::Restoration;
 use crate::tuning::search::validate::Validation;
 
 impl ProfileSearch {
-    /// Takes a step of a phase that follows the generations, and returns the next stage.
-    pub(super) fn judge(
-        &mut self,
-        stage: PhaseState,
-        experiment: &Experiment,
-        space: &GeneSpace,
-        evaluator: &dyn Evaluator,
-    ) -> Result<PhaseState, EvaluatorError> {
-        Ok(match stage {
+    /// Takes a step of a phase that follows the generations, and returns the next state.
+    pub(super) fn judge(&mut self, state: PhaseState, step: StepContext) -> Result<PhaseState, EvaluatorError> {
+        let StepContext { experiment, space, evaluator } = step;
+        Ok(match state {
             PhaseState::Restore(mut restoration) => {
-                self.analysed += restoration.advance(experiment, space, evaluator)? * self.plan.pairings;
+                self.analysed += restoration.advance(step)? * self.plan.pairings;
                 restoring(restoration, experiment)
             }
-            PhaseState::Survey(mut survey) => {
-                self.analysed += survey.advance(experiment, space, evaluator)? * self.plan.pairings;
-                self.validated = survey.validated();
-                let Some(compromise) = survey.compromise().cloned() else { return Ok(PhaseState::Survey(survey)) };
-                self.survey = Some(survey);
+            PhaseState::ValidateFront(mut front) => {
+                self.analysed += front.advance(step)? * self.plan.pairings;
+                self.validated = front.validated();
+                let Some(compromise) = front.compromise().cloned() else { return Ok(PhaseState::ValidateFront(front)) };
+                self.front = Some(front);
                 restoring(compromise, experiment)
             }
             PhaseState::Validate { found, best, mut validation } => {
                 let reports = validation.advance(experiment, &space.profile(&best), evaluator)?;
-                self.validated = validation.played() + self.survey.as_ref().map_or(0, FrontValidation::validated);
+                self.validated = validation.played() + self.front.as_ref().map_or(0, FrontValidation::validated);
                 let Some([before, after]) = reports else {
                     return Ok(PhaseState::Validate { found, best, validation });
                 };
                 let tuning = self.summary(experiment, &space.values(&found), &space.values(&best));
-                let unheeded = self.response.is_absent().then(|| same_outcomes(self.response.alike));
-                let front = self.survey.as_ref().map(|survey| survey.front(experiment, space, [&before, &after]));
-                let setback = setback(&experiment.targets, &before, &after)
+                let unheeded = self.sensitivity.is_absent().then(|| same_outcomes(self.sensitivity.alike));
+                let front = self.front.as_ref().map(|front| front.front(experiment, space, [&before, &after]));
+                let worse_than_start = worse_than_start(&experiment.targets, &before, &after)
                     .filter(|_| front.as_ref().is_none_or(|front| front.is_compromise_doubtful()));
-                let of_levels = ghosting(experiment, &space.profile(&best), evaluator);
-                let warnings = unheeded.into_iter().chain(setback).chain(of_levels).collect();
+                let of_levels = level_warnings(experiment, &space.profile(&best), evaluator);
+                let warnings = unheeded.into_iter().chain(worse_than_start).chain(of_levels).collect();
                 let findings = Findings { warnings, ..Findings::default() };
                 let result = Box::new(RunResult { after, before, tuning, front, findings });
                 if experiment.tuning.analyze {
@@ -55,27 +53,25 @@ impl ProfileSearch {
                 }
             }
             PhaseState::Analyze { best, mut result, validation, mut analysis } => {
-                let (genome, allowance, validated, played) = (&best, self.allowance, &result.after, Cell::new(0));
-                let subject = AnalysisContext {
+                let context = AnalysisContext {
                     experiment,
                     space,
-                    genome,
+                    genome: &best,
                     evaluator,
-                    allowance,
-                    champions: &self.champions,
+                    budget: self.analysis_budget,
+                    best_for_targets: &self.best_for_targets,
                     validation: &validation,
-                    validated,
-                    played,
+                    validated: &result.after,
+                    played: Cell::new(0),
                 };
-                let findings = analysis.advance(&subject)?;
-                self.analysed += subject.played.get();
+                let findings = analysis.advance(&context)?;
+                self.analysed += context.played.get();
                 let Some(mut findings) = findings else {
                     return Ok(PhaseState::Analyze { best, result, validation, analysis });
                 };
                 // More episodes are no cure for a game that ignores the profile.
-                findings
-                    .warnings
-                    .retain(|warning| warning.code != WarningCode::SmallBudget || !self.response.is_absent());
+                let is_ignored = self.sensitivity.is_absent();
+                findings.warnings.retain(|warning| warning.code != WarningCode::SmallBudget || !is_ignored);
                 findings.warnings.splice(..0, result.findings.warnings.drain(..));
                 (result.findings, result.tuning.analysis_episodes) = (findings, self.analysed);
                 PhaseState::Done { best, result }
@@ -86,8 +82,7 @@ impl ProfileSearch {
 
     fn summary(&self, experiment: &Experiment, found: &[f64], best: &[f64]) -> SearchSummary {
         let result = |(at, Gene { key, bounds }): (usize, &Gene)| {
-            let before = experiment.profile.get(key).expect("a gene's key was checked when the space was made");
-            let (after, restored) = (best[at], best[at] != found[at]);
+            let (before, after, restored) = (experiment.starting_value(at), best[at], best[at] != found[at]);
             GeneResult { key: key.clone(), min: bounds.min, max: bounds.max, before, after, restored }
         };
         SearchSummary {

@@ -10,7 +10,7 @@ use self::judge::restoring;
 use super::budget::BudgetPlan;
 use super::explore::{explore, select};
 use super::front::{Evolution, FrontValidation, check_goals};
-use super::generation::{Generation, random_for};
+use super::generation::{Generation, StepContext, random_for};
 use super::record::{GenomeRow, HistoryRow, Phase, Progress, RunResult};
 use super::refine::Refinement;
 use super::restore::Restoration;
@@ -22,7 +22,7 @@ use crate::brain::Profile;
 use crate::tuning::analysis::{Analysis, AnalysisBudget, BestForTarget};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError};
-use crate::tuning::experiment::Experiment;
+use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::optimize::{Optimizer, OptimizerState};
 
@@ -33,9 +33,11 @@ use crate::tuning::optimize::{Optimizer, OptimizerState};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ProfileSearch {
     plan: BudgetPlan,
-    allowance: AnalysisBudget,
+    #[serde(rename = "allowance")]
+    analysis_budget: AnalysisBudget,
     /// `None` unless other tiers confine it.
-    footing: Option<TierBounds>,
+    #[serde(rename = "footing")]
+    tier_bounds: Option<TierBounds>,
     /// About how many episodes it will have played at the end, in all phases.
     expected: u64,
     /// The episodes played in validation, and those played to restore genes and to analyse the result.
@@ -44,16 +46,25 @@ pub struct ProfileSearch {
     /// The number of the first episode that no genome has played.
     next_episode: u64,
     history: Vec<HistoryRow>,
-    /// For each target.
-    champions: Vec<Option<BestForTarget>>,
-    response: Sensitivity,
-    /// Of a front, once only its compromise is left to validate.
-    survey: Option<FrontValidation>,
-    /// For refinement, and empty after it.
-    evidence: SampleHistory,
-    stage: PhaseState,
+    /// For each target, the genome that came nearest to its band.
+    #[serde(rename = "champions")]
+    best_for_targets: Vec<Option<BestForTarget>>,
+    #[serde(rename = "response")]
+    sensitivity: Sensitivity,
+    /// A front's other points, kept here once only its compromise is left to validate.
+    #[serde(rename = "survey")]
+    front: Option<FrontValidation>,
+    /// The data for refinement's models. It is emptied after refinement.
+    #[serde(rename = "evidence")]
+    sample_history: SampleHistory,
+    #[serde(rename = "stage")]
+    state: PhaseState,
 }
 
+/// The phase that the next step belongs to, with its data.
+///
+/// A search goes through `Explore`, `Select`, `Refine` and `Restore`, or with `nsga2` through `Evolve` and
+/// `ValidateFront`. Both then go on to `Validate`, `Analyze` and `Done`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum PhaseState {
@@ -62,10 +73,23 @@ enum PhaseState {
     Refine(Refinement),
     Restore(Restoration),
     Evolve(Evolution),
-    Survey(FrontValidation),
-    Validate { found: Genome, best: Genome, validation: Validation },
-    Analyze { best: Genome, result: Box<RunResult>, validation: EvaluationState, analysis: Analysis },
-    Done { best: Genome, result: Box<RunResult> },
+    #[serde(rename = "survey")]
+    ValidateFront(FrontValidation),
+    Validate {
+        found: Genome,
+        best: Genome,
+        validation: Validation,
+    },
+    Analyze {
+        best: Genome,
+        result: Box<RunResult>,
+        validation: EvaluationState,
+        analysis: Analysis,
+    },
+    Done {
+        best: Genome,
+        result: Box<RunResult>,
+    },
 }
 
 impl ProfileSearch {
@@ -75,16 +99,15 @@ impl ProfileSearch {
         Self::on(experiment, None)
     }
 
-    pub(super) fn on(experiment: &Experiment, footing: Option<TierBounds>) -> Result<Self, ExperimentError> {
+    pub(super) fn on(experiment: &Experiment, tier_bounds: Option<TierBounds>) -> Result<Self, ExperimentError> {
         check_tunable(experiment)?;
         let (tuning, plan) = (&experiment.tuning, BudgetPlan::new(experiment)?);
         let planned = plan.episodes(tuning.population);
-        let allowance = AnalysisBudget::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
-        let space = space(experiment, footing.as_ref())?;
+        let analysis_budget = AnalysisBudget::new(experiment, planned.checked_div(plan.pairings).unwrap_or(0));
+        let space = space(experiment, tier_bounds.as_ref())?;
         let (start, mut rng) = (space.point(space.start()), random_for(experiment, 0));
-        let settings = (&tuning.ga, &tuning.cmaes);
-        let optimizer = OptimizerState::new(tuning.optimizer, &start, tuning.population, settings, &mut rng);
-        let stage = match optimizer {
+        let Tuning { optimizer, population, ga, cmaes, .. } = tuning;
+        let state = match OptimizerState::new(*optimizer, &start, *population, ga, cmaes, &mut rng) {
             Some(optimizer) => PhaseState::Explore(optimizer),
             None if tuning.optimizer == Optimizer::Nsga2 => {
                 PhaseState::Evolve(Evolution::new(experiment, &plan, &start, &mut rng))
@@ -92,19 +115,19 @@ impl ProfileSearch {
             None => PhaseState::Refine(Refinement::new(space.start().clone())),
         };
         Ok(Self {
-            expected: expected_episodes(experiment, &plan, allowance),
+            expected: expected_episodes(experiment, &plan, analysis_budget),
             plan,
-            allowance,
-            footing,
+            analysis_budget,
+            tier_bounds,
             validated: 0,
             analysed: 0,
             next_episode: 0,
             history: Vec::new(),
-            champions: vec![None; experiment.targets.len()],
-            response: Sensitivity::default(),
-            survey: None,
-            evidence: SampleHistory::default(),
-            stage,
+            best_for_targets: vec![None; experiment.targets.len()],
+            sensitivity: Sensitivity::default(),
+            front: None,
+            sample_history: SampleHistory::default(),
+            state,
         })
     }
 
@@ -116,16 +139,17 @@ impl ProfileSearch {
         experiment: &Experiment,
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
-        let space = space(experiment, self.footing.as_ref()).map_err(|error| EvaluatorError::new(error.message))?;
-        if evaluator.game().is_some() && !self.allowance.is_in_game {
-            self.allowance.is_in_game = true;
-            self.expected = expected_episodes(experiment, &self.plan, self.allowance);
+        let space = space(experiment, self.tier_bounds.as_ref()).map_err(|error| EvaluatorError::new(error.message))?;
+        if evaluator.game().is_some() && !self.analysis_budget.is_in_game {
+            self.analysis_budget.is_in_game = true;
+            self.expected = expected_episodes(experiment, &self.plan, self.analysis_budget);
         }
         let number = self.history.len() + 1;
-        let witness = SensitivityProbe { evaluator, response: Cell::new(self.response) };
-        let mut generation = Generation::new(experiment, &space, &witness, (number, self.phase()), self.next_episode);
-        generation.evidence = self.evidence.clone();
-        let (leader, next) = match self.stage.clone() {
+        let probe = SensitivityProbe { evaluator, sensitivity: Cell::new(self.sensitivity) };
+        let context = StepContext { experiment, space: &space, evaluator: &probe };
+        let mut generation = Generation::new(context, number, self.phase(), self.next_episode);
+        generation.sample_history = self.sample_history.clone();
+        let (leader, next) = match self.state.clone() {
             PhaseState::Explore(mut optimizer) => {
                 let leader = explore(&mut optimizer, self.plan.genome_episodes, &mut generation)?;
                 let is_last = number as u64 >= self.plan.generations;
@@ -133,36 +157,34 @@ impl ProfileSearch {
             }
             PhaseState::Select(mut optimizer) => {
                 let winner = select(&mut optimizer, self.plan.selection_episodes, &mut generation)?;
-                (winner.clone(), self.refining(Refinement::new(winner), &generation, &witness))
+                (winner.clone(), self.refining(Refinement::new(winner), &generation, &probe))
             }
             PhaseState::Refine(mut refinement) => {
                 refinement.advance(&self.plan, &mut generation)?;
-                (refinement.centre.clone(), self.refining(refinement, &generation, &witness))
+                (refinement.centre.clone(), self.refining(refinement, &generation, &probe))
             }
             PhaseState::Evolve(mut evolution) if evolution.phase() == Phase::Explore => {
                 (evolution.explore(&self.plan, &mut generation)?, PhaseState::Evolve(evolution))
             }
             PhaseState::Evolve(evolution) => {
                 let chosen = evolution.select(&self.plan, &mut generation)?;
-                (chosen[0].clone(), PhaseState::Survey(FrontValidation::new(chosen, self.allowance, &generation)))
+                let validation = FrontValidation::new(&chosen, self.analysis_budget, &generation);
+                (chosen[0].clone(), PhaseState::ValidateFront(validation))
             }
             later => {
-                self.stage = self.judge(later, experiment, &space, evaluator)?;
+                self.state = self.judge(later, StepContext { evaluator, ..context })?;
                 return Ok(Vec::new());
             }
         };
         let spent = self.spent() + generation.rows.iter().map(|row| row.episodes).sum::<u64>();
         self.history.push(HistoryRow::new(&generation.rows, spent, space.values(&leader)));
-        for (at, (holder, target)) in self.champions.iter_mut().zip(&experiment.targets).enumerate() {
-            generation
-                .rows
-                .iter()
-                .for_each(|row| BestForTarget::challenge(holder, target, &row.genes, row.targets[at]));
+        for (at, (best, target)) in self.best_for_targets.iter_mut().zip(&experiment.targets).enumerate() {
+            generation.rows.iter().for_each(|row| BestForTarget::update(best, target, &row.genes, row.targets[at]));
         }
-        (self.stage, self.next_episode, self.response) = (next, generation.next_episode, witness.response.get());
+        (self.state, self.next_episode, self.sensitivity) = (next, generation.next_episode, probe.sensitivity.get());
         let will_refine =
             self.plan.rounds > 0 && matches!(self.phase(), Phase::Explore | Phase::Select | Phase::Refine);
-        self.evidence = if will_refine { generation.evidence } else { SampleHistory::default() };
+        self.sample_history = if will_refine { generation.sample_history } else { SampleHistory::default() };
         Ok(generation.rows)
     }
 
@@ -181,29 +203,26 @@ impl ProfileSearch {
     /// The tuned profile, exactly as validation plays it; `None` until validation begins.
     pub fn best_profile(&self, experiment: &Experiment) -> Option<Profile> {
         let (PhaseState::Validate { best, .. } | PhaseState::Analyze { best, .. } | PhaseState::Done { best, .. }) =
-            &self.stage
+            &self.state
         else {
             return None;
         };
-        Some(space(experiment, self.footing.as_ref()).ok()?.profile(best))
+        Some(space(experiment, self.tier_bounds.as_ref()).ok()?.profile(best))
     }
 
     /// The result, once the last phase is over.
     pub fn result(&self) -> Option<&RunResult> {
-        match &self.stage {
-            PhaseState::Done { result, .. } => Some(result),
-            _ => None,
-        }
+        if let PhaseState::Done { result, .. } = &self.state { Some(result) } else { None }
     }
 
     fn phase(&self) -> Phase {
-        match &self.stage {
+        match &self.state {
             PhaseState::Explore(_) => Phase::Explore,
             PhaseState::Select(_) => Phase::Select,
             PhaseState::Refine(_) => Phase::Refine,
             PhaseState::Restore(_) => Phase::Restore,
             PhaseState::Evolve(evolution) => evolution.phase(),
-            PhaseState::Survey(survey) => survey.phase(),
+            PhaseState::ValidateFront(front) => front.phase(),
             PhaseState::Validate { .. } => Phase::Validate,
             PhaseState::Analyze { .. } => Phase::Analyze,
             PhaseState::Done { .. } => Phase::Done,
@@ -214,31 +233,35 @@ impl ProfileSearch {
         self.history.last().map_or(0, |row| row.episodes)
     }
 
-    /// More refinement, or what follows it.
-    fn refining(&self, refinement: Refinement, generation: &Generation, witness: &SensitivityProbe) -> PhaseState {
+    /// The next state: more refinement, or restoring.
+    fn refining(&self, refinement: Refinement, generation: &Generation, probe: &SensitivityProbe) -> PhaseState {
         if refinement.rounds < self.plan.rounds {
             return PhaseState::Refine(refinement);
         }
         let Generation { experiment, space, next_episode, .. } = *generation;
         // The simulator answers for targets with no intruder, so a move can serve them whatever the game does.
         let is_idle =
-            witness.response.get().is_absent() && experiment.targets.iter().all(|target| target.metric.has_intruder());
+            probe.sensitivity.get().is_absent() && experiment.targets.iter().all(|target| target.metric.has_intruder());
         let found = if is_idle { space.start().clone() } else { refinement.centre };
-        restoring(Restoration::new(experiment, space, found, self.allowance, next_episode), experiment)
+        restoring(Restoration::new(experiment, space, found, self.analysis_budget, next_episode), experiment)
     }
 }
 
-fn expected_episodes(experiment: &Experiment, plan: &BudgetPlan, allowance: AnalysisBudget) -> u64 {
+fn expected_episodes(experiment: &Experiment, plan: &BudgetPlan, analysis_budget: AnalysisBudget) -> u64 {
     let choosing = match experiment.tuning.optimizer {
-        Optimizer::Nsga2 => FrontValidation::most_episodes(experiment, allowance, plan.pairings),
-        _ => Restoration::most_episodes(experiment, allowance) * plan.pairings,
+        Optimizer::Nsga2 => FrontValidation::most_episodes(experiment, analysis_budget, plan.pairings),
+        _ => Restoration::most_episodes(experiment, analysis_budget) * plan.pairings,
     };
-    let analysing = if experiment.tuning.analyze { Analysis::expected_episodes(experiment, allowance) } else { 0 };
+    let analysing =
+        if experiment.tuning.analyze { Analysis::expected_episodes(experiment, analysis_budget) } else { 0 };
     plan.episodes(experiment.tuning.population) + choosing + Validation::new(experiment).total() + analysing
 }
 
-fn space(experiment: &Experiment, footing: Option<&TierBounds>) -> Result<GeneSpace, ExperimentError> {
-    footing.map_or_else(|| GeneSpace::new(&experiment.profile, &experiment.genes), |footing| footing.space(experiment))
+fn space(experiment: &Experiment, tier_bounds: Option<&TierBounds>) -> Result<GeneSpace, ExperimentError> {
+    tier_bounds.map_or_else(
+        || GeneSpace::new(&experiment.profile, &experiment.genes),
+        |tier_bounds| tier_bounds.space(experiment),
+    )
 }
 
 fn check_tunable(experiment: &Experiment) -> Result<(), ExperimentError> {

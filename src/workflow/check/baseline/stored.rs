@@ -47,7 +47,7 @@ impl StoredEntry {
             episodes: record.episodes,
             inputs: inputs.clone(),
             targets: record.targets.clone(),
-            outcomes: record.ledgers.iter().map(StoredLog::new).collect(),
+            outcomes: record.logs.iter().map(StoredLog::new).collect(),
         }
     }
 
@@ -63,14 +63,14 @@ impl StoredEntry {
             let ledger = stored.unpack(*episodes, room);
             ledger.ok_or_else(|| format!("the outcomes of `{intruder}` on `{level}` in `{subject}` cannot be unpacked"))
         };
-        let ledgers = self.outcomes.iter().map(unpack).collect::<Result<_, _>>()?;
+        let logs = self.outcomes.iter().map(unpack).collect::<Result<_, _>>()?;
         Ok(GateRecord {
             seed: *seed,
             tick_rate: *tick_rate,
             step_rate,
             episodes: *episodes,
             targets: self.targets.clone(),
-            ledgers,
+            logs,
         })
     }
 }

@@ -7,27 +7,27 @@ use crate::brain::Profile;
 use crate::tuning::evaluate::{Evaluator, Purpose, Simulator, moment_jobs};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::stats::Estimate;
-use crate::world::Solution;
 
-/// Moments are solved this many at a time, up to the second count.
-const MOMENTS: [u64; 2] = [4, 20];
-/// Unsolved moments cost most, and this many with no way among them settle it.
+/// Starting moments are solved in batches of this size, up to `MOST_MOMENTS` in all.
+const BATCH: u64 = 4;
+const MOST_MOMENTS: u64 = 20;
+/// Unsolved moments cost the most time, so it stops after this many if none was solved.
 const FEWEST_MOMENTS: u64 = 8;
 /// A level is reported once the interval of its solvable rate lies wholly below this.
 const LEAST_SOLVABLE: f64 = 0.5;
 
-/// For every level, holdouts too. They come from the simulator, even where a game plays the episodes.
-pub fn ghosting(experiment: &Experiment, profile: &Profile, evaluator: &dyn Evaluator) -> Vec<Warning> {
+/// The warnings for every level, holdouts included. They come from the simulator, even if a game plays the episodes.
+pub fn level_warnings(experiment: &Experiment, profile: &Profile, evaluator: &dyn Evaluator) -> Vec<Warning> {
     let Some(simulator) = evaluator.simulator() else { return Vec::new() };
     let warn = |(level, name): (usize, &String)| {
-        let found = free_route(simulator, profile, (level, name));
-        let found = found.or_else(|| unsolvable(experiment, simulator, profile, (level, name)))?;
+        let found = free_route(simulator, profile, level, name);
+        let found = found.or_else(|| unsolvable(experiment, simulator, profile, level, name))?;
         Some(Warning { levels: vec![name.clone()], ..found })
     };
     experiment.all_levels().map(|level| &level.name).enumerate().filter_map(warn).collect()
 }
 
-fn free_route(simulator: &Simulator, profile: &Profile, (level, name): (usize, &str)) -> Option<Warning> {
+fn free_route(simulator: &Simulator, profile: &Profile, level: usize, name: &str) -> Option<Warning> {
     let route = simulator.free_route(profile, level)?;
     let message = format!(
         "`{name}` has a free route: a way of {:.0} m through its goals that no patrol ever sees or hears.",
@@ -42,17 +42,17 @@ fn unsolvable(
     experiment: &Experiment,
     simulator: &Simulator,
     profile: &Profile,
-    (level, name): (usize, &str),
+    level: usize,
+    name: &str,
 ) -> Option<Warning> {
-    let [batch, most] = MOMENTS;
     let (mut solved, mut tried) = (0, 0);
-    while tried < if solved == 0 { FEWEST_MOMENTS } else { most } {
-        let jobs: Vec<_> = moment_jobs(experiment, Purpose::Analysis, (0, level), tried..tried + batch).collect();
+    while tried < if solved == 0 { FEWEST_MOMENTS } else { MOST_MOMENTS } {
+        let jobs: Vec<_> = moment_jobs(experiment, Purpose::Analysis, 0, level, tried..tried + BATCH).collect();
         let solutions = simulator.solve(slice::from_ref(profile), &jobs);
-        solved += solutions.iter().filter(|solution| matches!(solution, Solution::Solved(_))).count();
-        tried += batch;
+        solved += solutions.iter().filter(|solution| solution.is_solved()).count();
+        tried += BATCH;
         // More moments can only add to those that are solved.
-        if Estimate::share(solved as f64 / most as f64, most).high >= Some(LEAST_SOLVABLE) {
+        if Estimate::share(solved as f64 / MOST_MOMENTS as f64, MOST_MOMENTS).high >= Some(LEAST_SOLVABLE) {
             return None;
         }
     }

@@ -1,4 +1,4 @@
-//! Whether a search ended worse than it began, or could get nowhere.
+//! Warnings that a search ended worse than it began, or that a game ignored the profiles.
 
 use super::findings::{Warning, WarningCode};
 use crate::tuning::evaluate::Evaluation;
@@ -6,9 +6,9 @@ use crate::tuning::score::{Target, Verdict, loss};
 
 /// A warning if the loss rose by more than noise could account for. A result that misses no band is good enough,
 /// unless there is a goal to fall short of.
-pub fn setback(targets: &[Target], before: &Evaluation, after: &Evaluation) -> Option<Warning> {
+pub fn worse_than_start(targets: &[Target], before: &Evaluation, after: &Evaluation) -> Option<Warning> {
     let could_be_better = after.targets.iter().any(|target| target.goal.is_some() || target.verdict == Verdict::Missed);
-    let noise = libm::hypot(doubt(targets, before, 1.0), doubt(targets, after, -1.0));
+    let noise = libm::hypot(loss_error(targets, before, 1.0), loss_error(targets, after, -1.0));
     (could_be_better && after.loss - before.loss > noise).then(|| {
         let message = format!(
             "The result is worse than the starting profile: the loss rose from {:.2} to {:.2}.",
@@ -30,7 +30,7 @@ pub fn same_outcomes(compared: u64) -> Warning {
 }
 
 /// How far the loss could lie to one `side` (1 for above, -1 for below), from each target's interval in turn.
-fn doubt(targets: &[Target], evaluation: &Evaluation, side: f64) -> f64 {
+fn loss_error(targets: &[Target], evaluation: &Evaluation, side: f64) -> f64 {
     let values: Vec<_> = evaluation.targets.iter().map(|target| target.estimate.value).collect();
     let square = |at: usize| {
         let shift = |end: f64| {
