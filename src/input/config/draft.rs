@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::coordinates::{CellCoordinates, Coordinates};
-use super::editor::scene;
 use super::level::{Assembly, level_keys};
-use super::level_map::guess;
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::input::import::MapFormat;
+use crate::input::import::coordinates::{CellCoordinates, Coordinates};
+use crate::input::import::formats::{import, importer_for, is_map_file, scene_noun};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};
 use crate::world::{Grid, Level};
 
@@ -26,7 +25,9 @@ pub struct LevelDraft {
     pub notes: Vec<String>,
     /// The level file's keys, but for `map`.
     keys: Map<String, Value>,
-    frame: Box<dyn Coordinates>,
+    /// The coordinates that its points are typed in.
+    pub(crate) frame: Box<dyn Coordinates>,
+    format: MapFormat,
 }
 
 /// Reads the terrain of a map on its own, guessing what its format leaves open.
@@ -55,21 +56,17 @@ pub fn draft_level(path: &Path, lines: &[String]) -> Result<Loaded<LevelDraft>, 
     Ok(loaded)
 }
 
-/// Lines that list what a selector could pick on a Tiled or LDtk map, given the map or a level file that names it.
+/// Lines that list what a selector could pick on a map, given the map or a level file that names it.
 pub fn map_contents(path: &Path, lines: &[String]) -> Result<Vec<String>, Diagnostic> {
     let reader = &mut Reader::default();
-    let is_bare = MapFormat::of(path).is_ok();
+    let is_bare = is_map_file(path);
     let document = if is_bare { given(lines)? } else { Document::parse(reader.read(path)?)? };
     let root = document.root();
     let map = if is_bare { Some(path.to_owned()) } else { root.get("map").map(|map| map.file_path()).transpose()? };
-    match map.and_then(|map| MapFormat::of(&map).ok().zip(Some(map))) {
-        Some((format @ (MapFormat::Tiled | MapFormat::Ldtk), map)) => {
-            Ok(scene(reader, format, &map, &root, true)?.0.contents())
-        }
-        _ => Err(Diagnostic::new("only a Tiled or LDtk map has things to select")
-            .in_file(path)
-            .help("leave out `--contents`")),
-    }
+    let importer = map.as_deref().and_then(|map| importer_for(map).ok());
+    let scene = importer.zip(map).map_or(Ok(None), |(importer, map)| importer.scene(reader, &map, &root))?;
+    let refusal = Diagnostic::new(format!("only {} has things to select", scene_noun())).in_file(path);
+    Ok(scene.ok_or(refusal.help("leave out `--contents`"))?.contents())
 }
 
 fn given(lines: &[String]) -> Result<Document, Diagnostic> {
@@ -81,14 +78,14 @@ fn unwritten(text: String) -> Result<Document, Diagnostic> {
 }
 
 fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraft, Diagnostic> {
-    let format = MapFormat::of(path)?;
+    let importer = importer_for(path)?;
     let given = given(lines)?;
     let given = given.root();
     let mut allowed = level_keys();
     allowed.retain(|key| !["format", "map", "grid"].contains(key));
     given.record(&allowed)?;
 
-    let guessed = guess(reader, format, path, &given)?;
+    let guessed = importer.guess(reader, path, &given)?;
     let (mut keys, mut notes) = (guessed.keys, guessed.notes);
     for (key, field) in given.entries()? {
         match (keys.entry(key).or_insert(Value::Null), plain(&field)) {
@@ -98,7 +95,7 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraf
     }
     let document = unwritten(to_yaml(&keys.clone().into()))?;
     let root = document.root();
-    let mut assembly = Assembly::of_map(reader, &root, format, path)?;
+    let mut assembly = Assembly::new(&root, import(reader, importer, path, &root)?, path)?;
 
     // A wrong guess costs only its own part. What the user gave is never dropped.
     for key in ["guards", "starts", "goals"] {
@@ -126,7 +123,7 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraf
         }
     }
     let (level, frame) = assembly.into_parts();
-    Ok(LevelDraft { level, notes, keys, frame })
+    Ok(LevelDraft { level, notes, keys, frame, format: importer.format() })
 }
 
 /// Adds an exception to a selector, or to each of a list.
@@ -159,22 +156,18 @@ fn plain(field: &Field) -> Value {
 impl LevelDraft {
     /// A level that is all there is to say.
     pub(crate) fn drawn(level: Level) -> Self {
-        Self { level, notes: Vec::new(), keys: Map::new(), frame: Box::new(CellCoordinates) }
+        Self {
+            level,
+            notes: Vec::new(),
+            keys: Map::new(),
+            frame: Box::new(CellCoordinates),
+            format: MapFormat::default(),
+        }
     }
 
-    /// Whether its points are an engine's world coordinates.
-    pub(crate) fn is_in_world(&self) -> bool {
-        self.frame.is_world()
-    }
-
-    /// Whether the walls round its grid are only where the ground ends.
-    pub(crate) fn has_false_rim(&self) -> bool {
-        self.frame.has_false_rim()
-    }
-
-    /// The Tiled project that was named for the map, to be spelt anew for the level file's folder.
-    pub(crate) fn project_mut(&mut self) -> Option<&mut Value> {
-        self.keys.get_mut("tiled")?.get_mut("project")
+    /// A path among the format's settings, to be spelt anew for the level file's folder.
+    pub(crate) fn path_setting_mut(&mut self) -> Option<&mut Value> {
+        self.keys.get_mut(self.format.section?)?.get_mut(self.format.path_key?)
     }
 
     /// Whether the level file or a picture's marks say anything of guards, even that there are none.

@@ -1,11 +1,12 @@
 //! The guards of a level file.
 
-use super::coordinates::single;
-use super::editor::selected_guards;
-use super::level_map::LevelMap;
 use super::links::stop;
 use super::yaml::Field;
 use crate::brain::{NameError, Profile};
+use crate::input::import::LevelMap;
+use crate::input::import::coordinates::single;
+use crate::input::import::editor::selected_guards;
+use crate::input::import::formats::scene_noun;
 use crate::input::import::scene::parse_facing;
 use crate::input::source::Diagnostic;
 use crate::world::{Algorithm, Network, Placement};
@@ -21,7 +22,11 @@ pub fn guards(
     most: usize,
 ) -> Result<Vec<(Placement, Option<usize>)>, Diagnostic> {
     let Some(select) = field.get("select") else { return Ok(vec![(typed(field, ground, network)?, None)]) };
-    let selected = selected_guards(ground.editor(&select)?, field, most)?;
+    let Some(map) = &ground.editor else {
+        let refusal = select.error(format!("only {} has things to select", scene_noun()));
+        return Err(refusal.help("type the points in, as `[column, row]`"));
+    };
+    let selected = selected_guards(map, field, most)?;
     Ok(selected.into_iter().map(|(guard, at)| (guard, Some(at))).collect())
 }
 

@@ -4,17 +4,16 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::coordinates::{Coordinates, single};
 use super::guards::{check_kind, guards};
-use super::level_map::{LevelMap, SETTINGS};
 use super::links::{link, network};
 use super::lint_indent::check_row_indents;
 use super::lint_targets::goal_at_start;
 use super::lint_units::odd_level_numbers;
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::brain::Profile;
-use crate::input::import::MapFormat;
-use crate::input::import::png::Meaning;
+use crate::input::import::coordinates::{Coordinates, single};
+use crate::input::import::formats::{format_keys, read_map};
+use crate::input::import::{LevelMap, MarkKind};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
 use crate::world::{Level, LevelError, LevelPart, Moved, Placement, Point};
 
@@ -52,7 +51,7 @@ pub fn level_yaml(level: &Level) -> String {
 }
 
 pub(super) fn level_keys() -> Vec<&'static str> {
-    LEVEL_KEYS.iter().chain(SETTINGS.iter().flat_map(|(keys, ..)| *keys)).copied().collect()
+    LEVEL_KEYS.iter().copied().chain(format_keys()).collect()
 }
 
 pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Profile>) -> Result<Level, Diagnostic> {
@@ -61,7 +60,7 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     let document = Document::parse(source)?;
     let root = document.root();
     let record = root.record(&level_keys())?;
-    let mut assembly = Assembly::new(&root, LevelMap::read(reader, &root)?, path)?;
+    let mut assembly = Assembly::new(&root, read_map(reader, path, &root)?, path)?;
     profile.map_or(Ok(()), |profile| assembly.check_kinds(profile))?;
     if assembly.ground.marks.is_empty() {
         record.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
@@ -89,7 +88,7 @@ pub(super) struct Assembly<'a> {
 
 impl<'a> Assembly<'a> {
     /// The level is named after `path` unless it says otherwise.
-    fn new(root: &Field<'a>, ground: LevelMap, path: &Path) -> Result<Self, Diagnostic> {
+    pub fn new(root: &Field<'a>, ground: LevelMap, path: &Path) -> Result<Self, Diagnostic> {
         let record = root.record(&level_keys())?;
         // A run's copy of the level has this as its `name`, which is read without outer spaces or line ends.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
@@ -126,21 +125,18 @@ impl<'a> Assembly<'a> {
         Ok(assembly)
     }
 
-    /// What a picture marks comes after what is typed in.
+    /// What the map marks comes after what is typed in.
     fn add_marks(&mut self) {
-        for &(meaning, point) in &self.ground.marks {
-            let written = (self.root.towards("png").towards("legend").towards(meaning.name()), None);
-            match meaning {
-                Meaning::Start => (self.level.starts.push(point), self.starts.push(written)),
-                Meaning::Goal => (self.level.goals.push(point), self.goals.push(written)),
-                _ => (self.level.guards.push(Placement::new(vec![point])), self.guards.push(written)),
+        for mark in &self.ground.marks {
+            let written = (self.root.along(&mark.key), None);
+            match mark.kind {
+                MarkKind::Start => (self.level.starts.push(mark.point), self.starts.push(written)),
+                MarkKind::Goal => (self.level.goals.push(mark.point), self.goals.push(written)),
+                MarkKind::Guard => {
+                    (self.level.guards.push(Placement::new(vec![mark.point])), self.guards.push(written))
+                }
             };
         }
-    }
-
-    /// For keys that do not name their map.
-    pub fn of_map(reader: &mut Reader, root: &Field<'a>, format: MapFormat, path: &Path) -> Result<Self, Diagnostic> {
-        Self::new(root, LevelMap::of_map(reader, format, path, root)?, path)
     }
 
     /// Settles `guards`, `starts` or `goals`, in that order, as though the parts after it were in order.
@@ -231,7 +227,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn written_at(&self, (field, at): &ItemSource) -> Origin {
-        self.ground.editor.as_ref().zip(*at).map_or_else(|| field.origin(), |(map, at)| map.origin(at))
+        self.ground.editor.as_ref().zip(*at).map_or_else(|| field.origin(), |(map, at)| map.scene.origin(at))
     }
 
     /// Where a part of the level is written.
@@ -267,11 +263,11 @@ fn places<'a>(list: Option<&Field<'a>>, ground: &LevelMap) -> Result<Vec<(Point,
     let Some(list) = list else { return Ok(Vec::new()) };
     let mut places = Vec::new();
     for field in if list.is_map() { vec![list.clone()] } else { list.items()? } {
-        if !field.is_map() || ground.editor.is_none() {
+        let Some(map) = ground.editor.as_ref().filter(|_| field.is_map()) else {
             places.push((ground.frame.read(&field)?, (field, None)));
             continue;
-        }
-        let selected = ground.editor(&field)?.places(&field, MAX_SELECTED + 1)?;
+        };
+        let selected = map.places(&field, MAX_SELECTED + 1)?;
         places.extend(selected.into_iter().map(|(point, at)| (point, (field.clone(), Some(at)))));
         if places.len() > MAX_SELECTED {
             let message = format!("`{}` picks more than the limit of {MAX_SELECTED} places", list.path());

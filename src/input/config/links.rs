@@ -1,8 +1,8 @@
 //! The places in a level file, and the links and network that join them.
 
-use super::coordinates::{Coordinates, single};
 use super::yaml::Field;
 use crate::brain::NameError;
+use crate::input::import::coordinates::{Coordinates, single};
 use crate::input::source::Diagnostic;
 use crate::world::{Link, Network, NetworkEdge, Point};
 

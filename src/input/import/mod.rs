@@ -1,19 +1,26 @@
 //! Maps, in our own drawing and in other people's formats.
+//!
+//! Each format is a file or a folder that implements [`MapImporter`], and is listed in [`formats`].
 
-pub(super) mod guess;
-pub(super) mod ldtk;
-mod map;
+pub(super) mod coordinates;
+mod drawing;
+pub(super) mod editor;
+pub(super) mod formats;
+mod guess;
+mod importer;
+mod ldtk;
+mod level_map;
 mod markup;
-pub(super) mod movingai;
+mod movingai;
 pub(super) mod obj;
 pub(super) mod png;
-mod rows;
 mod samples;
 mod scenario;
 pub(super) mod scene;
-pub(super) mod tiled;
+mod tiled;
 
-pub(super) use map::MapFormat;
-pub use map::is_map_file;
-pub(super) use rows::drawn_grid;
+pub use formats::is_map_file;
+use guess::MapGuess;
+pub(super) use importer::{MapFormat, MapImporter};
+pub(super) use level_map::{LevelMap, MarkKind};
 pub use scenario::{Trip, load_scenario};

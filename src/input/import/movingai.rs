@@ -1,7 +1,11 @@
 //! The `.map` format of the Moving AI pathfinding benchmarks: a header, the word `map`, then a row of cells a line.
 
-use super::rows::CharacterLegend;
-use crate::input::source::{Diagnostic, Source};
+use std::path::Path;
+
+use super::drawing::CharacterLegend;
+use super::{LevelMap, MapFormat, MapImporter};
+use crate::input::source::{Diagnostic, Reader, Source};
+use crate::input::yaml::Field;
 use crate::world::{Grid, Terrain};
 
 const HEADER_HELP: &str = "a Moving AI map starts with the lines `type octile`, `height N`, `width N` and `map`";
@@ -24,16 +28,27 @@ struct HeaderNumber {
     line: usize,
 }
 
-pub fn parse(source: &Source) -> Result<Grid, Diagnostic> {
-    let mut lines = source.lines().filter(|(_, line)| !line.is_empty());
-    let (width, height) = header(source, &mut lines)?;
-    let rows: Vec<_> = lines.take(Grid::MAX_SIDE + 1).collect();
-    if rows.len() != height.cells {
-        return Err(Diagnostic::new(format!("the height is {}, but {} rows follow", height.cells, rows.len()))
-            .at(source.origin(height.line, 1))
-            .help("correct the height, or check that the file is whole"));
+pub struct MovingAi;
+
+impl MapImporter for MovingAi {
+    fn format(&self) -> MapFormat {
+        MapFormat { name: "Moving AI", noun: "a Moving AI map", extensions: &["map"], ..MapFormat::default() }
     }
-    LEGEND.grid(rows.into_iter(), Some(width.cells), |line, column| source.origin(line, column + 1))
+
+    fn read(&self, reader: &mut Reader, path: &Path, _: &Field) -> Result<LevelMap, Diagnostic> {
+        let source = &reader.read(path)?;
+        let mut lines = source.lines().filter(|(_, line)| !line.is_empty());
+        let (width, height) = header(source, &mut lines)?;
+        let rows: Vec<_> = lines.take(Grid::MAX_SIDE + 1).collect();
+        if rows.len() != height.cells {
+            return Err(Diagnostic::new(format!("the height is {}, but {} rows follow", height.cells, rows.len()))
+                .at(source.origin(height.line, 1))
+                .help("correct the height, or check that the file is whole"));
+        }
+        LEGEND
+            .grid(rows.into_iter(), Some(width.cells), |line, column| source.origin(line, column + 1))
+            .map(LevelMap::new)
+    }
 }
 
 /// Reads up to the word `map`, and returns the width and height.

@@ -108,6 +108,10 @@ impl Reader {
     pub fn warn(&mut self, warning: Diagnostic) {
         self.warnings.push(warning);
     }
+
+    pub fn warn_all(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
+    }
 }
 
 /// Refuses `out`, the value of an option such as `--out`, if writing there would replace one of `inputs`.

@@ -106,7 +106,7 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     let guard = unreal.map(|settings| from_unreal(&usual, settings)).transpose()?.unwrap_or(usual);
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
-    if let Some(project) = draft.project_mut() {
+    if let Some(project) = draft.path_setting_mut() {
         *project = path_from(folder, Path::new(&project.as_str().unwrap_or_default().replace('\\', "/")))
             .map_err(unwritable)?
             .into();

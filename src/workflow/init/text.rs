@@ -45,7 +45,7 @@ pub fn level(plan: &DraftLayout, draft: &LevelDraft, map: Option<&str>) -> Strin
         name => is_named.then(|| quoted(&plan.level.name)),
         cell_size => take("cell_size").map_or_else(|| "1".into(), |size| inline(&size)),
         map => map.map(quoted),
-        in_world => draft.is_in_world(),
+        in_world => draft.frame.is_world(),
         grid => map.is_none().then(|| to_yaml(&json!({"grid": plan.level.grid}))),
         terrain => take("terrain").map(|keys| spread("terrain", &keys)),
         guards => take("guards").map(|guards| listed("guards", &guards)),

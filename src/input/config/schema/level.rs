@@ -6,10 +6,9 @@ use super::values::{
     any_number, choice, count, defined, either, format, list, named, number, one_or_more, record, requiring, switch,
     text, tuple, with, with_defaults,
 };
-use crate::input::config::obj::UNITS;
-use crate::input::config::png::MAX_PIXELS_PER_CELL;
-use crate::input::import::obj::{Axes, Axis, Engine, MeshKind, MeshSettings};
-use crate::input::import::png::Meaning;
+use crate::input::import::formats::{format_names, scene_noun};
+use crate::input::import::obj::{Axes, Axis, Engine, MeshKind, MeshSettings, UNITS};
+use crate::input::import::png::{MAX_PIXELS_PER_CELL, Meaning};
 use crate::input::import::scene::Shape;
 use crate::world::{Algorithm, Patrol, Who};
 
@@ -22,7 +21,7 @@ pub fn schema() -> Value {
     let keys = record([
         format(),
         ("name", "what targets and reports call the level; its file's name by default", text()),
-        ("map", "path of a Tiled, LDtk, PNG, OBJ or Moving AI file", text()),
+        ("map", &format!("path of a {} file", format_names(|format| !format.extensions.is_empty())), text()),
         ("grid", "a drawing after `|`: # wall, . floor, `,` shadow, ~ slow, = barrier, \" cover", text()),
         ("cell_size", "side of a cell (m)", with(number(0.01..=100.0), "default", 1)),
         ("cell_pixels", "pixels along a cell, for exports to 2D engines", number(0.01..=2e9)),
@@ -30,7 +29,7 @@ pub fn schema() -> Value {
         ("intruder", "the errand", intruder),
         ("links", "ways that are not walked, such as ladders and vents", list(link())),
         ("network", "waypoints that patrols can keep to", network()),
-        ("terrain", "which things of a Tiled or LDtk map are what", terrain()),
+        ("terrain", &format!("which things of {} are what", scene_noun()), terrain()),
         (
             "map_points",
             "what part of a tile the map's points lie on",

@@ -3,6 +3,7 @@
 mod actors;
 mod clues;
 mod intgrid;
+mod keys;
 mod misfits;
 mod objects;
 mod settings;
@@ -11,7 +12,4 @@ mod void;
 mod warnings;
 mod words;
 
-pub use actors::{GuardGuess, errand, guards};
-pub use misfits::{doubted_layers, hidden_layers, is_inside_out, likelier_layers, turned_round};
-pub use terrain::terrain;
-pub use warnings::{DoubtfulGuess, guard_doubt, selector_for, terrain_doubts};
+pub use keys::{MapGuess, no_walls};

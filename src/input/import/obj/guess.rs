@@ -6,7 +6,7 @@ use super::axes::{Axes, Axis, Engine};
 use super::floors::Floors;
 use super::height_field::{Faces, HeightField};
 use super::parse::Mesh;
-use super::settings::{MeshKind, MeshSettings};
+use super::settings::MeshSettings;
 use super::storeys::{Storey, main_storey, storeys};
 use crate::input::source::Diagnostic;
 
@@ -117,10 +117,6 @@ pub fn guess_site(mesh: &Mesh, axes: &Axes) -> Option<([[f64; 2]; 2], [f64; 2])>
     let [low, high] = [low, high].map(|corner| corner.to_array().map(|at| axes.rounded(at)));
     let (along, up) = if axes.world_up() == Axis::Z { (1, 2) } else { (2, 1) };
     Some(([[low[0], low[along]], [high[0], high[along]]], [low[up], high[up]]))
-}
-
-pub fn guess_kind(mesh: &Mesh, settings: &MeshSettings) -> MeshKind {
-    Faces::new(mesh, settings).kind
 }
 
 /// Where floors overlap, the height range of the main storey and then those of the others. Else nothing.

@@ -4,6 +4,7 @@ mod axes;
 mod floors;
 mod guess;
 mod height_field;
+mod importer;
 mod parse;
 mod pieces;
 mod plan;
@@ -12,7 +13,5 @@ mod settings;
 mod storeys;
 
 pub use axes::{Axes, Axis, Engine};
-pub use guess::{axes_of, guess_axes, guess_clockwise, guess_height, guess_kind, guess_site};
-pub use parse::{Mesh, parse};
-pub use plan::{FloorPlan, floor_plan};
+pub use importer::{Obj, UNITS};
 pub use settings::{MeshKind, MeshSettings};

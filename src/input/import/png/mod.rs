@@ -3,12 +3,10 @@
 mod colour;
 mod decode;
 mod guess;
+mod importer;
 mod legend;
 mod paint;
 mod suggest;
 
-pub use colour::Rgba;
-pub use decode::{Bitmap, decode};
-pub use guess::{guess_legend, guess_pixels_per_cell, is_inside_out};
-pub use legend::{Legend, Meaning};
-pub use paint::{PaintedLevel, paint};
+pub use importer::{MAX_PIXELS_PER_CELL, Png};
+pub use legend::Meaning;

@@ -2,9 +2,10 @@
 
 use super::decode::Bitmap;
 use super::legend::{Legend, Meaning};
+use crate::input::import::level_map::{MapMark, MarkKind};
 use crate::input::import::samples::{Extent, Samples};
 use crate::input::source::Diagnostic;
-use crate::world::{Grid, Point, Terrain};
+use crate::world::{Grid, Terrain};
 
 /// Of starts, goals and guards together.
 const MAX_MARKS: usize = 1000;
@@ -12,7 +13,7 @@ const MAX_MARKS: usize = 1000;
 pub struct PaintedLevel {
     pub grid: Grid,
     /// One for each patch of a mark's colour: in the legend's order, and then in the order of reading.
-    pub marks: Vec<(Meaning, Point)>,
+    pub marks: Vec<MapMark>,
     /// Whether each entry of the legend has a pixel.
     pub is_used: Vec<bool>,
 }
@@ -43,7 +44,7 @@ pub fn paint(picture: &Bitmap, legend: &Legend, pixels_per_cell: usize) -> Resul
     Ok(PaintedLevel { grid: grid.expect("its sides were checked"), marks: marks(samples, legend, &entries)?, is_used })
 }
 
-fn marks(samples: Samples, legend: &Legend, entries: &[u8]) -> Result<Vec<(Meaning, Point)>, Diagnostic> {
+fn marks(samples: Samples, legend: &Legend, entries: &[u8]) -> Result<Vec<MapMark>, Diagnostic> {
     let (extent, mut seen, mut marks) = (samples.extent, vec![false; entries.len()], Vec::new());
     for (first, &entry) in entries.iter().enumerate() {
         let (colour, meaning) = legend.entries[usize::from(entry)];
@@ -63,10 +64,15 @@ fn marks(samples: Samples, legend: &Legend, entries: &[u8]) -> Result<Vec<(Meani
             next += 1;
         }
         let (column, row) = samples.cells().place(samples.cell_of(middle(extent, &patch)));
-        marks.push((entry, meaning, [column as f32, row as f32]));
+        let kind = match meaning {
+            Meaning::Start => MarkKind::Start,
+            Meaning::Goal => MarkKind::Goal,
+            _ => MarkKind::Guard,
+        };
+        marks.push((entry, MapMark { kind, point: [column as f32, row as f32], key: format!("png.legend.{meaning}") }));
     }
-    marks.sort_by_key(|&(entry, ..)| entry);
-    Ok(marks.into_iter().map(|(_, meaning, point)| (meaning, point)).collect())
+    marks.sort_by_key(|&(entry, _)| entry);
+    Ok(marks.into_iter().map(|(_, mark)| mark).collect())
 }
 
 /// The pixel of a patch that is nearest its centre, which for a bent one lies outside it.

@@ -15,5 +15,5 @@ pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, SceneBuilder, SceneItem, Sh
 pub use outline::Outline;
 pub use paint::TerrainSelectors;
 pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
-pub use selector::{Selector, picks};
+pub use selector::{Selector, is_like, picks};
 pub use values::{parse_facing, parse_patrol, parse_waits};

@@ -97,7 +97,7 @@ fn any_like<'a>(patterns: &[String], mut texts: impl Iterator<Item = &'a str>) -
 }
 
 /// Compares in any letter case, with `*` standing for any text.
-fn is_like(pattern: &str, text: &str) -> bool {
+pub fn is_like(pattern: &str, text: &str) -> bool {
     if pattern.is_ascii() && !pattern.contains('*') {
         return pattern.eq_ignore_ascii_case(text);
     }

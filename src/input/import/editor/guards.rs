@@ -62,8 +62,8 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
 }
 
 fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnostic> {
-    let misfit = || field.expected("where to find the route").help("write `{property: NAME}` or `{select: SELECTOR}`");
-    let record = if field.is_map() { field.record(&["property", "select"])? } else { return Err(misfit()) };
+    let refusal = || field.expected("where to find the route").help("write `{property: NAME}` or `{select: SELECTOR}`");
+    let record = if field.is_map() { field.record(&["property", "select"])? } else { return Err(refusal()) };
     match (record.get("property"), record.get("select")) {
         (Some(name), None) => Ok(RouteSource::Property(known_property(map, name)?.to_owned())),
         (None, Some(select)) => {
@@ -74,7 +74,7 @@ fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnosti
             }
             Ok(RouteSource::Among(lines))
         }
-        _ => Err(misfit()),
+        _ => Err(refusal()),
     }
 }
 
@@ -150,7 +150,9 @@ impl<'a, T: Clone> Setting<'a, T> {
         let Some((thing, value)) = found else { return Ok(None) };
         map.scene.check_named(thing, name, value)?;
         let refuse = |shown: String, help| {
-            Diagnostic::new(format!("the property `{name}` cannot be {shown}")).at(map.origin(thing.at)).help(help)
+            Diagnostic::new(format!("the property `{name}` cannot be {shown}"))
+                .at(map.scene.origin(thing.at))
+                .help(help)
         };
         let text = value.text().filter(|text| text.len() <= 10_000);
         let text = text.ok_or_else(|| refuse("a link, a point or a long text".into(), "name another property"))?;

@@ -5,15 +5,18 @@ use std::path::Path;
 use glam::DVec3;
 use serde_json::{Map, Value, json};
 
-use super::coordinates::Coordinates;
-use super::guess::Guess;
-use super::yaml::{Field, parse_number};
+use super::axes::{Axes, Axis};
+use super::guess::{axes_of, guess_axes, guess_clockwise, guess_height, guess_site};
+use super::height_field::Faces;
+use super::parse::{Mesh, parse};
+use super::plan::{FloorPlan, floor_plan};
+use super::settings::{MeshKind, MeshSettings};
 use crate::brain::NameError;
-use crate::input::import::obj::{
-    Axes, Axis, FloorPlan, Mesh, MeshKind, MeshSettings, axes_of, floor_plan, guess_axes, guess_clockwise,
-    guess_height, guess_kind, guess_site, parse,
-};
+use crate::input::import::coordinates::Coordinates;
+use crate::input::import::scene::is_like;
+use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter};
 use crate::input::source::{Diagnostic, Reader};
+use crate::input::yaml::{Field, parse_number};
 use crate::world::{Grid, Point};
 
 const KEYS: &[&str] = &[
@@ -42,84 +45,104 @@ const DRAFT_CELL_SIZE: f64 = 0.5;
 /// A mesh with fewer cells of floor than this was probably read with the wrong settings.
 const FEWEST_CELLS: usize = 4;
 
-pub fn read(reader: &mut Reader, path: &Path, root: &Field) -> Result<FloorPlan, Diagnostic> {
-    let mesh = open(reader, path, root)?;
-    let settings = settings(root, &mesh, Axes::new(None), 1.0)?;
-    let origin = || root.get("obj").unwrap_or_else(|| root.towards("map")).origin();
-    let plan = floor_plan(&mesh, &settings).map_err(|error| error.at(origin()))?;
+pub struct Obj;
 
-    let (guessed, is_given) = (guess_axes(&mesh), |key| root.get("obj").is_some_and(|obj| obj.get(key).is_some()));
-    let doubt = match () {
-        _ if guessed.up != settings.axes.up && !is_given("up") => {
-            Some(("looks as if Z were up", "write `up: z` or `up: y`"))
+impl MapImporter for Obj {
+    fn format(&self) -> MapFormat {
+        MapFormat {
+            name: "OBJ",
+            noun: "an OBJ mesh",
+            extensions: &["obj"],
+            related_extensions: &["fbx", "gltf", "glb"],
+            related_help: "export the mesh as a Wavefront .obj",
+            section: Some("obj"),
+            ..MapFormat::default()
         }
-        _ if guessed.unit < settings.axes.unit && !is_given("unit") => {
-            Some(("looks as if it were in centimetres", "write `unit: cm` or `unit: m`"))
-        }
-        _ if plan.grid.walkable() < FEWEST_CELLS => Some(("has next to no floor", "check `unit`, `up` and `height`")),
-        // Every plan has one cell of wall all round.
-        _ if plan.grid.walkable() == (plan.grid.width() - 2) * (plan.grid.height() - 2) => Some((
-            "gives a bare rectangle of floor, so the level has no walls",
-            "check that the walls were exported, and then `unit`, `up` and `height`",
-        )),
-        _ => None,
-    };
-    if let Some((fault, fix)) = doubt {
-        reader.warn(Diagnostic::new(format!("the mesh {fault}")).at(origin()).help(format!("{fix} under `obj`")));
     }
-    Ok(plan)
-}
 
-pub fn guess(reader: &mut Reader, path: &Path, given: &Field) -> Result<Guess, Diagnostic> {
-    let mesh = open(reader, path, given)?;
-    let mut settings = settings(given, &mesh, guess_axes(&mesh), DRAFT_CELL_SIZE)?;
-    let is_height_given = settings.height.is_some();
-    let site = guess_site(&mesh, &settings.axes).filter(|_| settings.area.is_none());
-    if let Some((area, height)) = site {
-        (settings.area, settings.height) = (Some(area), settings.height.or(Some(height)));
-    }
-    let kind = *settings.kind.insert(guess_kind(&mesh, &settings));
-    let Axes { engine, up, unit, ref mirror } = settings.axes;
-    let unit = UNITS.iter().find(|known| known.1 == unit).map_or(json!(unit), |known| json!(known.0));
-    let mut section = json!({"engine": engine, "up": up, "unit": unit, "kind": kind});
-    let mut notes = vec![format!(
-        "took the mesh for {}, with {up} up and a unit of {} m, and cut it into cells of {} m",
-        if kind == MeshKind::Geometry { "level geometry" } else { "a navigation mesh" },
-        settings.axes.unit,
-        settings.cell_size
-    )];
-    notes.push(match engine {
-        Some(engine) => format!("points are in {engine}'s world coordinates"),
-        None => "points are in the file's own coordinates; for an engine's, add --with \"obj: {engine: NAME}\"".into(),
-    });
-    if !mirror.is_empty() {
-        section["mirror"] = json!(mirror);
-    }
-    notes.extend(mesh.had_sky.then(|| "left out a sky, which stands far off around the level".to_owned()));
-    if let Some((area, _)) = site {
-        section["area"] = json!(area);
-        notes.push(format!("the mesh reaches far beyond its walls, so only `area: {area:?}` around them was kept"));
-    }
-    if !is_height_given {
-        let storeys = guess_height(&mesh, &settings).map_err(|error| error.in_file(path))?;
-        for (at, storey) in storeys.iter().enumerate() {
-            let lead = if at == 0 { "floors overlap, so one storey was kept:" } else { "  or choose instead" };
-            let [low, high] = storey.height;
-            notes.push(format!("{lead} `height: [{low}, {high}]`, with {:.0} m² of connected floor", storey.area));
+    fn read(&self, reader: &mut Reader, path: &Path, root: &Field) -> Result<LevelMap, Diagnostic> {
+        let mesh = open(reader, path, root)?;
+        let settings = settings(root, &mesh, Axes::new(None), 1.0)?;
+        let origin = || root.get("obj").unwrap_or_else(|| root.towards("map")).origin();
+        let plan = floor_plan(&mesh, &settings).map_err(|error| error.at(origin()))?;
+
+        let (guessed, is_given) = (guess_axes(&mesh), |key| root.get("obj").is_some_and(|obj| obj.get(key).is_some()));
+        let problem = match () {
+            _ if guessed.up != settings.axes.up && !is_given("up") => {
+                Some(("looks as if Z were up", "write `up: z` or `up: y`"))
+            }
+            _ if guessed.unit < settings.axes.unit && !is_given("unit") => {
+                Some(("looks as if it were in centimetres", "write `unit: cm` or `unit: m`"))
+            }
+            _ if plan.grid.walkable() < FEWEST_CELLS => {
+                Some(("has next to no floor", "check `unit`, `up` and `height`"))
+            }
+            // Every plan has one cell of wall all round.
+            _ if plan.grid.walkable() == (plan.grid.width() - 2) * (plan.grid.height() - 2) => Some((
+                "gives a bare rectangle of floor, so the level has no walls",
+                "check that the walls were exported, and then `unit`, `up` and `height`",
+            )),
+            _ => None,
+        };
+        if let Some((fault, fix)) = problem {
+            reader.warn(Diagnostic::new(format!("the mesh {fault}")).at(origin()).help(format!("{fix} under `obj`")));
         }
-        section["height"] = json!(storeys.first().map(|storey| storey.height).or(settings.height));
+        let grid = plan.grid.clone();
+        Ok(LevelMap { frame: Box::new(plan), ..LevelMap::new(grid) })
     }
-    let keys = [("cell_size", json!(settings.cell_size)), ("obj", section)];
-    Ok(Guess { keys: Map::from_iter(keys.map(|(key, value)| (key.to_owned(), value))), notes })
+
+    fn guess(&self, reader: &mut Reader, path: &Path, root: &Field) -> Result<MapGuess, Diagnostic> {
+        let mesh = open(reader, path, root)?;
+        let mut settings = settings(root, &mesh, guess_axes(&mesh), DRAFT_CELL_SIZE)?;
+        let is_height_given = settings.height.is_some();
+        let site = guess_site(&mesh, &settings.axes).filter(|_| settings.area.is_none());
+        if let Some((area, height)) = site {
+            (settings.area, settings.height) = (Some(area), settings.height.or(Some(height)));
+        }
+        let kind = *settings.kind.insert(Faces::new(&mesh, &settings).kind);
+        let Axes { engine, up, unit, ref mirror } = settings.axes;
+        let unit = UNITS.iter().find(|&&(_, metres)| metres == unit).map_or(json!(unit), |(name, _)| json!(name));
+        let mut section = json!({"engine": engine, "up": up, "unit": unit, "kind": kind});
+        let mut notes = vec![format!(
+            "took the mesh for {}, with {up} up and a unit of {} m, and cut it into cells of {} m",
+            if kind == MeshKind::Geometry { "level geometry" } else { "a navigation mesh" },
+            settings.axes.unit,
+            settings.cell_size
+        )];
+        notes.push(match engine {
+            Some(engine) => format!("points are in {engine}'s world coordinates"),
+            None => {
+                "points are in the file's own coordinates; for an engine's, add --with \"obj: {engine: NAME}\"".into()
+            }
+        });
+        if !mirror.is_empty() {
+            section["mirror"] = json!(mirror);
+        }
+        notes.extend(mesh.had_sky.then(|| "left out a sky, which stands far off around the level".to_owned()));
+        if let Some((area, _)) = site {
+            section["area"] = json!(area);
+            notes.push(format!("the mesh reaches far beyond its walls, so only `area: {area:?}` around them was kept"));
+        }
+        if !is_height_given {
+            let storeys = guess_height(&mesh, &settings).map_err(|error| error.in_file(path))?;
+            for (at, storey) in storeys.iter().enumerate() {
+                let lead = if at == 0 { "floors overlap, so one storey was kept:" } else { "  or choose instead" };
+                let [low, high] = storey.height;
+                notes.push(format!("{lead} `height: [{low}, {high}]`, with {:.0} m² of connected floor", storey.area));
+            }
+            section["height"] = json!(storeys.first().map(|storey| storey.height).or(settings.height));
+        }
+        let keys = [("cell_size", json!(settings.cell_size)), ("obj", section)];
+        Ok(MapGuess { keys: Map::from_iter(keys.map(|(key, value)| (key.to_owned(), value))), notes })
+    }
 }
 
 fn open(reader: &mut Reader, path: &Path, root: &Field) -> Result<Mesh, Diagnostic> {
     let ignore = root.get("obj").and_then(|section| section.get("ignore"));
     let fields = ignore.map_or(Ok(Vec::new()), |ignore| ignore.at_most(MAX_IGNORED)?.one_or_more())?;
-    let patterns =
-        fields.iter().map(|field| Ok(field.name()?.to_lowercase())).collect::<Result<Vec<_>, Diagnostic>>()?;
-    let mesh = parse(&reader.read_loosely(path)?, |name| patterns.iter().any(|pattern| fits(pattern, name)))?;
-    let is_idle = |pattern: &str| !mesh.ignored.iter().any(|name| fits(pattern, name));
+    let patterns = fields.iter().map(Field::name).collect::<Result<Vec<_>, Diagnostic>>()?;
+    let mesh = parse(&reader.read_loosely(path)?, |name| patterns.iter().any(|pattern| is_like(pattern, name)))?;
+    let is_idle = |pattern: &str| !mesh.ignored.iter().any(|name| is_like(pattern, name));
     match fields.iter().zip(&patterns).find(|(_, pattern)| is_idle(pattern)) {
         None => Ok(mesh),
         Some((field, _)) => {
@@ -127,15 +150,6 @@ fn open(reader: &mut Reader, path: &Path, root: &Field) -> Result<Mesh, Diagnost
             Err(field.misnamed(NameError::unknown("object, group or material", field.name()?, names)))
         }
     }
-}
-
-/// Whether a name fits a pattern in lower case, in which `*` stands for any text.
-fn fits(pattern: &str, name: &str) -> bool {
-    let name = name.to_lowercase();
-    let Some((first, rest)) = pattern.split_once('*') else { return name == pattern };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(first).and_then(|inner| inner.strip_suffix(last));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }
 
 /// Applies a level's `cell_size` and its `obj` section to the given defaults.
@@ -178,7 +192,7 @@ fn settings(root: &Field, mesh: &Mesh, axes: Axes, cell_size: f64) -> Result<Mes
 
 fn unit(field: &Field) -> Result<f64, Diagnostic> {
     let text = field.name()?;
-    let named = UNITS.iter().find(|known| known.0.eq_ignore_ascii_case(text)).map(|known| known.1);
+    let named = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, metres)| metres);
     let metres = named.or_else(|| parse_number(text).ok()).ok_or_else(|| {
         field.expected("a unit").help("write m, cm, mm, ft or in, or the unit's length in metres, such as 0.5")
     })?;

@@ -1,25 +1,21 @@
 //! An editor's map, opened as a level file asks.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use glam::DVec2;
 use serde_json::Value;
 
 use super::selector::selectors;
 use crate::brain::NameError;
-use crate::input::config::coordinates::{CellCoordinates, Coordinates};
-use crate::input::import::ldtk::{self, LevelChoice, LevelName};
+use crate::input::import::coordinates::{CellCoordinates, Coordinates};
+use crate::input::import::guess::no_walls;
 use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};
-use crate::input::import::{MapFormat, guess, tiled};
-use crate::input::source::{Diagnostic, Origin, Reader};
-use crate::input::yaml::{Field, inline};
+use crate::input::source::{Diagnostic, Reader};
+use crate::input::yaml::Field;
 use crate::world::{Grid, Point};
 
 /// The keys of a level file that only these maps have.
 pub const EDITOR_KEYS: &[&str] = &["terrain", "map_points", "cells_per_tile"];
-pub const LDTK_KEYS: &[&str] = &["world", "level"];
-pub const TILED_KEYS: &[&str] = &["project"];
 const CHECK_CONTENTS: &str = "check it against `guardtune inspect level FILE --contents`";
 
 pub struct EditorMap {
@@ -56,42 +52,8 @@ impl Coordinates for TileCoordinates {
     }
 }
 
-/// The scene, and for LDtk the levels that fit what `root` says, of which it is the first.
-pub fn scene(
-    reader: &mut Reader,
-    format: MapFormat,
-    path: &Path,
-    root: &Field,
-    or_first: bool,
-) -> Result<(Scene, Vec<LevelName>), Diagnostic> {
-    if format == MapFormat::Tiled {
-        let source = reader.read(path)?;
-        let record = root.get("tiled").map(|field| field.record(TILED_KEYS)).transpose()?;
-        let project = record.as_ref().and_then(|record| record.get("project"));
-        let project = project.map(|field| field.open(|path| reader.read(&path))).transpose()?;
-        return Ok((tiled::read(reader, source, project)?, Vec::new()));
-    }
-    let mut choice = LevelChoice { or_first, ..LevelChoice::default() };
-    if let Some(record) = root.get("ldtk").map(|field| field.record(LDTK_KEYS)).transpose()? {
-        (choice.world, choice.level) = (record.read("world", Field::name)?, record.read("level", Field::name)?);
-    }
-    ldtk::read(reader, path, choice).map_err(|error| match root.get("ldtk") {
-        Some(field) if error.origin.is_none() && reader.file_system.is_file(path) => error.at(field.origin()),
-        _ => error,
-    })
-}
-
-/// The refusal of a map for which nothing says what the walls are.
-pub(super) fn no_walls(scene: &Scene, message: &str, advice: fn(&str) -> String) -> Diagnostic {
-    let guessed = guess::terrain(scene).map(|terrain| terrain.wall).filter(|wall| !wall.is_empty());
-    let line = guessed.map_or("{layer: NAME}".into(), |wall| inline(&Selector::written(&wall)));
-    let help = advice(&format!("terrain: {{wall: {line}}}"));
-    Diagnostic::new(message).details(scene.contents()).help(format!("{help}; `wall: []` says that there are none"))
-}
-
 impl EditorMap {
-    pub fn open(reader: &mut Reader, format: MapFormat, path: &Path, root: &Field) -> Result<Self, Diagnostic> {
-        let (scene, _) = scene(reader, format, path, root, false)?;
+    pub fn new(scene: Scene, root: &Field) -> Result<Self, Diagnostic> {
         let cells_per_tile = root.get("cells_per_tile").map_or(Ok(1), |field| field.count_in(1..=8))?;
         let is_by_corners =
             root.get("map_points").map_or(Ok(false), |field| match field.name()?.to_lowercase().as_str() {
@@ -100,11 +62,6 @@ impl EditorMap {
                 other => Err(field.misnamed(NameError::unknown("choice", other, ["centres", "corners"]))),
             })?;
         Ok(Self { tiles: TileCoordinates { corner: scene.corner.as_dvec2(), cells_per_tile }, scene, is_by_corners })
-    }
-
-    /// Pixels along a tile's width.
-    pub fn cell_pixels(&self) -> f32 {
-        self.scene.tile_pixels.x as f32
     }
 
     pub fn grid(&self, reader: &mut Reader, root: &Field) -> Result<Grid, Diagnostic> {
@@ -203,9 +160,5 @@ impl EditorMap {
 
     pub(super) fn point(&self, at: DVec2, is_bare: bool) -> Point {
         self.tiles.cells(if is_bare && self.is_by_corners { at + 0.5 } else { at })
-    }
-
-    pub fn origin(&self, at: usize) -> Origin {
-        self.scene.origin(at)
     }
 }

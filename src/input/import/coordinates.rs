@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::yaml::{Field, to_value};
 use crate::input::source::Diagnostic;
+use crate::input::yaml::{Field, to_value};
 use crate::world::Point;
 
 pub trait Coordinates {

@@ -1,6 +1,10 @@
-//! Rows of characters, one to a cell.
+//! Our own drawing: rows of characters under a level file's `grid`, one character to a cell.
 
-use crate::input::source::{Diagnostic, Origin};
+use std::path::Path;
+
+use super::{LevelMap, MapFormat, MapImporter};
+use crate::input::source::{Diagnostic, Origin, Reader};
+use crate::input::yaml::Field;
 use crate::world::{Grid, Terrain};
 
 /// What the characters of a format stand for.
@@ -14,9 +18,20 @@ const DRAWING: CharacterLegend = CharacterLegend {
     help: "after `grid: |`, draw rows of `#` wall, `.` floor, `,` shadow, `~` slow ground, `=` barrier and `\"` cover",
 };
 
-/// Reads the `grid` of a level. `locate` finds a row and column of `drawing`, both from 0, in its file.
-pub fn drawn_grid(drawing: &str, locate: impl Fn(usize, usize) -> Origin) -> Result<Grid, Diagnostic> {
-    DRAWING.grid(drawing.lines().enumerate(), None, locate)
+pub struct Drawing;
+
+impl MapImporter for Drawing {
+    /// It has no file of its own.
+    fn format(&self) -> MapFormat {
+        MapFormat::default()
+    }
+
+    fn read(&self, _: &mut Reader, _: &Path, root: &Field) -> Result<LevelMap, Diagnostic> {
+        let grid = root.towards("grid");
+        let help = "write `grid: |` and indent the rows below it; without the `|`, a `#` starts a comment";
+        let rows = grid.text().map_err(|_| grid.expected("a drawing").help(help))?.lines().enumerate();
+        DRAWING.grid(rows, None, |row, column| grid.origin_in_block(row, column)).map(LevelMap::new)
+    }
 }
 
 impl CharacterLegend {

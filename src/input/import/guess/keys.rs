@@ -1,0 +1,170 @@
+//! Guessed selectors, as keys of a level file and as lines for the user to check.
+
+use serde_json::{Map, Value, json};
+
+use super::actors::{GuardGuess, errand, guards};
+use super::misfits::{doubted_layers, hidden_layers, is_inside_out, turned_round};
+use super::terrain::terrain;
+use super::warnings::{few_walls, guard_warning, inside_out, terrain_warnings};
+use crate::input::import::scene::{RouteSource, Scene, SceneItem, Selector, Shape, TerrainSelectors, picks, tally};
+use crate::input::source::{Diagnostic, Reader};
+use crate::input::yaml::{Field, inline};
+
+/// What an importer makes of a map that no level file describes yet.
+#[derive(Debug, Default)]
+pub struct MapGuess {
+    /// Top-level keys of the level file.
+    pub keys: Map<String, Value>,
+    /// What was guessed and what could not be told, a line each.
+    pub notes: Vec<String>,
+}
+
+/// The refusal of a map for which nothing says what the walls are.
+pub fn no_walls(scene: &Scene, message: &str, advice: fn(&str) -> String) -> Diagnostic {
+    let guessed = terrain(scene).map(|terrain| terrain.wall).filter(|wall| !wall.is_empty());
+    let line = guessed.map_or("{layer: NAME}".into(), |wall| inline(&Selector::written(&wall)));
+    let help = advice(&format!("terrain: {{wall: {line}}}"));
+    Diagnostic::new(message).details(scene.contents()).help(format!("{help}; `wall: []` says that there are none"))
+}
+
+impl MapGuess {
+    pub fn note(&mut self, line: impl Into<String>) {
+        self.notes.push(line.into());
+    }
+
+    /// Guesses whichever selectors `given` leaves open.
+    pub fn add_selectors(mut self, reader: &mut Reader, scene: &Scene, given: &Field) -> Result<Self, Diagnostic> {
+        if scene.tile_pixels.x != scene.tile_pixels.y {
+            let (width, height) = scene.tile_pixels.into();
+            self.note(format!("tiles of {width} by {height} pixels are taken to be squares of ground"));
+        }
+        if scene.corner != glam::IVec2::ZERO {
+            let (column, row) = scene.corner.into();
+            self.note(format!("the map begins at tile [{column}, {row}], which pictures and messages count from"));
+        }
+        let (mut used, guards, errand) = (Vec::new(), guards(scene), errand(scene));
+        if given.get("terrain").is_none() {
+            let mut terrain = terrain(scene).ok_or_else(|| {
+                let advice = |line: &str| format!("say so with --with \"{line}\", which is a line of the level file");
+                no_walls(scene, "cannot tell what the map's walls are", advice).in_file(&scene.source.path)
+            })?;
+            if is_inside_out(scene, &terrain) {
+                match turned_round(scene, &terrain) {
+                    Some(turned) => {
+                        terrain = turned;
+                        self.note("took what the starts and goals lie in for the floor, not for a wall");
+                    }
+                    None => reader.warn(inside_out(scene, &terrain)),
+                }
+            }
+            let actors: Vec<_> = guards.iter().map(|guards| &guards.select).chain(&errand).flatten().cloned().collect();
+            reader.warn_all(few_walls(scene, &terrain));
+            reader.warn_all(terrain_warnings(scene, &terrain, &actors));
+            used.extend(
+                [&terrain.wall, &terrain.barrier, &terrain.cover, &terrain.passage].into_iter().flatten().cloned(),
+            );
+            self.add_terrain(scene, terrain);
+        }
+        if given.get("guards").is_none() {
+            match guards {
+                Some(guards) => {
+                    reader.warn_all(guard_warning(scene, &guards.select));
+                    used.extend(guards.select.iter().cloned());
+                    self.add_guards(scene, guards, given);
+                }
+                None => self.note("found no guards; to select some, write `guards: [{select: {class: NAME}}]`"),
+            }
+        }
+        for (key, selectors) in ["starts", "goals"].into_iter().zip(errand) {
+            if given.get("intruder").is_some_and(|intruder| intruder.get(key).is_some()) {
+                continue;
+            }
+            if selectors.is_empty() {
+                self.note(format!("found no {key}; to select some, write `intruder: {{{key}: {{name: NAME}}}}`"));
+            } else {
+                self.add("intruder", key, Selector::written(&selectors), &tally(scene.picked(&selectors)));
+                used.extend(selectors);
+            }
+        }
+        for layer in hidden_layers(scene, &used) {
+            let except = inline(&json!({"layer": layer}));
+            self.note(format!("used the hidden layer `{layer}` too; `except: {except}` in a selector leaves it out"));
+        }
+        Ok(self)
+    }
+
+    fn add(&mut self, section: &str, key: &str, value: Value, about: &str) {
+        self.note(format!("guessed {section}.{key}: {}  ({about})", inline(&value)));
+        self.keys.entry(section).or_insert_with(|| json!({}))[key] = value;
+    }
+
+    fn add_terrain(&mut self, scene: &Scene, mut terrain: TerrainSelectors) {
+        let softer = [terrain.barrier.clone(), terrain.cover.clone()].concat();
+        let is_thin = |thing: &&SceneItem| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
+        let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
+        let doubted = doubted_layers(scene, &terrain);
+        let meanings = [
+            "",
+            ", see-through",
+            ", walk-through, hiding",
+            "",
+            "",
+            "; all else is wall",
+            ", clearing what blocks there",
+        ];
+        for ((key, selectors), meaning) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()).zip(meanings) {
+            if !selectors.is_empty() {
+                let things =
+                    scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));
+                self.add("terrain", key, Selector::written(selectors), &format!("{}{meaning}", tally(things)));
+            }
+        }
+        for layer in doubted {
+            self.note(format!("took the layer `{layer}` to be only for looks; add it to `wall` if it blocks"));
+        }
+        if has_thin_walls {
+            self.note("walls thinner than a tile fill a whole one; `cells_per_tile: 3` draws them finer");
+        }
+    }
+
+    fn add_guards(&mut self, scene: &Scene, guards: GuardGuess, given: &Field) {
+        let mut entry = Map::from_iter([("select".to_owned(), Selector::written(&guards.select))]);
+        entry.extend(match guards.route {
+            RouteSource::Own => None,
+            RouteSource::Property(name) => Some(("route".to_owned(), json!({"property": name}))),
+            RouteSource::Among(lines) => Some(("route".to_owned(), json!({"select": Selector::written(&lines)}))),
+        });
+        entry.extend(guards.properties.into_iter().map(|(key, name)| (key.to_owned(), json!({"property": name}))));
+        if guards.is_turned {
+            entry.entry("facing").or_insert("rotation".into());
+        }
+        let walks_on =
+            guards.has_bends && !entry.contains_key("waits") && guards.unread.iter().all(|unread| unread.0 != "waits");
+        if walks_on {
+            entry.insert("waits".into(), 0.into());
+        }
+        let entry = Value::from(entry);
+        self.note(format!("guessed guards: {}  ({})", inline(&entry), tally(scene.picked(&guards.select))));
+        self.keys.insert("guards".into(), json!([entry]));
+        if walks_on {
+            self.note("guessed `waits: 0`, since the map names no waits and its routes' points look like bends");
+        }
+        for (key, name, fault) in &guards.unread {
+            self.note(format!("left out the property `{name}` of every guard, because {fault}"));
+            self.note(format!("  to use it, add `{key}: {}` to the guards", inline(&json!({"property": name}))));
+        }
+        if guards.unvisited > 0 {
+            self.note(format!(
+            "left out {} of the waypoints, which no guard leads to; name each after its guard, as in `guard1_stop2`",
+            guards.unvisited
+        ));
+        }
+        if guards.unwalked > 0 {
+            self.note(format!("no guard stands by or names {} of the lines that look like routes", guards.unwalked));
+        }
+        if guards.is_on_corners && given.get("map_points").is_none() {
+            self.note("guessed map_points: corners  (the guards' points all lie on the corners of tiles)");
+            self.keys.insert("map_points".into(), "corners".into());
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A level's map, whichever format it came from.
+
+use super::coordinates::{CellCoordinates, Coordinates};
+use super::editor::EditorMap;
+use super::scene::Scene;
+use crate::input::source::{Diagnostic, Reader};
+use crate::input::yaml::Field;
+use crate::world::{Grid, Point};
+
+pub struct LevelMap {
+    pub grid: Grid,
+    pub frame: Box<dyn Coordinates>,
+    /// Pixels along one cell, if the map is measured in them.
+    pub cell_pixels: Option<f32>,
+    /// What selectors pick from.
+    pub editor: Option<EditorMap>,
+    pub marks: Vec<MapMark>,
+}
+
+/// A start, a goal or a guard's post that the map shows, with no selector needed.
+pub struct MapMark {
+    pub kind: MarkKind,
+    pub point: Point,
+    /// The dotted key of the level file that a message about it points at.
+    pub key: String,
+}
+
+pub enum MarkKind {
+    Start,
+    Goal,
+    Guard,
+}
+
+impl LevelMap {
+    /// A grid whose points are typed in cells.
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, frame: Box::new(CellCoordinates), cell_pixels: None, editor: None, marks: Vec::new() }
+    }
+
+    /// The map that the selectors of a level file make of a scene.
+    pub fn from_scene(reader: &mut Reader, scene: Scene, root: &Field) -> Result<Self, Diagnostic> {
+        let (cell_pixels, map) = (Some(scene.tile_pixels.x as f32), EditorMap::new(scene, root)?);
+        let grid = map.grid(reader, root)?;
+        Ok(Self { frame: Box::new(map.tiles), cell_pixels, editor: Some(map), ..Self::new(grid) })
+    }
+}
