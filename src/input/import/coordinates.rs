@@ -19,7 +19,7 @@ pub trait Coordinates {
     }
 
     /// Whether the walls round the grid are only where the ground ends.
-    fn has_false_rim(&self) -> bool {
+    fn has_open_edge(&self) -> bool {
         false
     }
 }

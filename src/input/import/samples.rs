@@ -1,4 +1,5 @@
-//! From a fine lattice of samples to cells, so that a thin wall still parts them and a narrow door still joins them.
+//! Downsampling that preserves connectivity, by the largest connected component of the samples in each cell. A thin
+//! wall still parts two cells, and a narrow door still joins them.
 
 use std::cmp::Reverse;
 
@@ -68,7 +69,7 @@ impl Samples {
     /// Which cells can be walked on. Two that share a side are always joined by their samples.
     ///
     /// `joined` says whether two open samples that share a side can be walked between. `open` is left holding only the
-    /// samples that speak for their cells.
+    /// samples of those components.
     pub fn walkable(self, open: &mut [bool], joined: impl Fn(usize, usize) -> bool) -> Vec<bool> {
         let cells = self.cells();
         let mut seen = vec![false; open.len()];

@@ -33,17 +33,17 @@ pub fn load_scenario(path: &Path, grid: &Grid) -> Result<Loaded<Vec<Trip>>, Diag
             let refusal = Diagnostic::new(format!("cannot read a scenario of `{line}`"));
             return Err(refusal.at(source.origin(number, 1)).help("use a file that starts with `version 1`"));
         }
-        let (mut trips, mut misfit) = (Vec::new(), None);
+        let (mut trips, mut other_size) = (Vec::new(), None);
         for (number, line) in lines {
             let (trip, size) = row(line).ok_or_else(|| {
                 Diagnostic::new("this is not a row of a scenario").at(source.origin(number, 1)).help(ROW_HELP)
             })?;
             if size != (grid.width(), grid.height()) {
-                misfit.get_or_insert((number, size));
+                other_size.get_or_insert((number, size));
             }
             trips.push(trip);
         }
-        if let Some((number, (width, height))) = misfit {
+        if let Some((number, (width, height))) = other_size {
             let message =
                 format!("this row is for a map of {width} by {height}, not {} by {}", grid.width(), grid.height());
             reader.warn(

@@ -57,7 +57,7 @@ pub fn plan(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout
     let is_given = !level.starts.is_empty() && !level.goals.is_empty();
     let is_inside = |inside: &Grid| given.iter().any(|&(column, row)| inside.at(column, row).is_walkable());
     let interior =
-        interior(grid, cell_size, draft.frame.has_false_rim()).filter(|inside| !is_given || is_inside(inside));
+        interior(grid, cell_size, draft.frame.has_open_edge()).filter(|inside| !is_given || is_inside(inside));
     let first_stop = || {
         let stops = || level.guards.iter().filter_map(|guard| guard.route.first()).map(|&point| Grid::cell_of(point));
         let is_inside = |&(column, row): &Cell| interior.as_ref().unwrap_or(grid).at(column, row).is_walkable();

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::clues::Clues;
+use super::label_index::LabelIndex;
 use super::objects::is_small;
-use super::settings::{property_names, read_settings};
+use super::settings::{SettingProperties, property_names, read_settings};
 use super::words::{BULKY, CREATURE, EVENT, GUARD, MASSIVE, PICKUP, SOLID, mentions};
 use crate::input::import::scene::{RouteSource, Routes, Scene, SceneItem, Selector, Shape, picks};
 
@@ -20,7 +20,7 @@ const STARTS: [&str; 2] =
     ["player playerstart playerspawn hero intruder thief", "start spawn spawner spawnpoint entry entrance"];
 const PRIZE: &str = "objective loot treasure prize target diamond artifact artefact intel";
 const EXIT: &str = "goal exit finish end escape extraction";
-/// More prizes or exits than this are scattered about for choice, not an errand.
+/// More prizes or exits than this are scattered about for choice, and are not all to be visited.
 const MOST_GOALS: usize = 4;
 /// A property such as `player` on more tiles than this says whom they block.
 const MOST_MARKED_STARTS: usize = 8;
@@ -31,8 +31,7 @@ const MOST_COPIES: usize = 100;
 pub struct GuardGuess {
     pub select: Vec<Selector>,
     pub route: RouteSource,
-    /// Keys of a guard, each with the property that gives it.
-    pub properties: Vec<(&'static str, String)>,
+    pub settings: SettingProperties,
     /// Whether a post is turned.
     pub is_turned: bool,
     /// Whether a route was drawn as a line with bends, at which nobody would expect a guard to stop.
@@ -43,21 +42,19 @@ pub struct GuardGuess {
     pub unwalked: usize,
     /// Waypoints at which no guard stops.
     pub unvisited: usize,
-    /// Keys of a guard, each with a property that is named for it but cannot be used, and why.
-    pub unread: Vec<(&'static str, String, String)>,
 }
 
 /// The selectors for a role. A layer of tiles is never taken for one by its name alone.
-fn cast(clues: &Clues, wanted: &str, unwanted: &str, fit: impl Fn(&SceneItem) -> bool) -> Vec<Selector> {
-    let found = [clues.marked(wanted, unwanted), clues.mentioning(wanted, unwanted)].concat();
-    let found = clues.useful(found, |thing| thing.copies.len() <= MOST_COPIES && fit(thing));
+fn for_role(index: &LabelIndex, wanted: &str, unwanted: &str, fit: impl Fn(&SceneItem) -> bool) -> Vec<Selector> {
+    let found = [index.marked(wanted, unwanted), index.mentioning(wanted, unwanted)].concat();
+    let found = index.useful(found, |thing| thing.copies.len() <= MOST_COPIES && fit(thing));
     let stands = |selector: &Selector, thing: &SceneItem| {
         thing.is_object() || (selector.layer.is_empty() && thing.copies.len() <= MOST_COPIES)
     };
     let all_stand = |selector: &Selector| {
-        clues.scene.picked(std::slice::from_ref(selector)).into_iter().all(|thing| stands(selector, thing))
+        index.scene.picked(std::slice::from_ref(selector)).into_iter().all(|thing| stands(selector, thing))
     };
-    clues.without(found.into_iter().filter(all_stand).collect(), &[notes()])
+    index.without(found.into_iter().filter(all_stand).collect(), &[notes()])
 }
 
 /// Text on the map, which is for whoever edits it.
@@ -65,87 +62,87 @@ fn notes() -> Selector {
     Selector { shape: vec![Shape::Text], ..Selector::default() }
 }
 
-fn creatures(clues: &Clues) -> Vec<Selector> {
+fn creatures(index: &LabelIndex) -> Vec<Selector> {
     let unwanted = format!("{PLACE} {WAYPOINT} {EVENT} {PICKUP} {SOLID} {BULKY} {MASSIVE} route path way web");
-    clues.unless_classed(cast(clues, CREATURE, &unwanted, |_| true), &unwanted)
+    index.unless_classed(for_role(index, CREATURE, &unwanted, |_| true), &unwanted)
 }
 
 /// What is called, or is of a class, that can be picked up.
-pub(super) fn pickups(clues: &Clues) -> Vec<Selector> {
-    let mut found = clues.labelled(PICKUP, &format!("{SOLID} {BULKY} {MASSIVE} door gate"), |thing| {
+pub(super) fn pickups(index: &LabelIndex) -> Vec<Selector> {
+    let mut found = index.labelled(PICKUP, &format!("{SOLID} {BULKY} {MASSIVE} door gate"), |thing| {
         thing.is_object() && is_small(thing)
     });
     found.retain(|selector| selector.layer.is_empty());
     found
 }
 
-fn watchers(clues: &Clues) -> Vec<Selector> {
-    let found = cast(clues, GUARD, &format!("{PLACE} {WAYPOINT} {EVENT} route path way"), |_| true);
-    let mut found = clues.unless_classed(found, EVENT);
+fn guard_selectors(index: &LabelIndex) -> Vec<Selector> {
+    let found = for_role(index, GUARD, &format!("{PLACE} {WAYPOINT} {EVENT} route path way"), |_| true);
+    let mut found = index.unless_classed(found, EVENT);
     if found.is_empty() {
-        found = cast(clues, "npc", PLACE, |thing| thing.shape == Shape::Polyline);
+        found = for_role(index, "npc", PLACE, |thing| thing.shape == Shape::Polyline);
     }
     if found.is_empty() {
-        let players = cast(clues, STARTS[0], "", |_| true);
-        found = clues.without(creatures(clues), &players);
+        let players = for_role(index, STARTS[0], "", |_| true);
+        found = index.without(creatures(index), &players);
     }
     // A layer of guards may hold the player and the exit too, whereas a guard may well be called a thief.
     let (layers, named): (Vec<_>, Vec<_>) = found.into_iter().partition(|selector| !selector.layer.is_empty());
-    let mut others = cast(clues, STARTS[0], GUARD, |thing| !thing.is_line());
-    let goals = cast(clues, &format!("{EXIT} {PRIZE}"), GUARD, |thing| !thing.is_line());
+    let mut others = for_role(index, STARTS[0], GUARD, |thing| !thing.is_line());
+    let goals = for_role(index, &format!("{EXIT} {PRIZE}"), GUARD, |thing| !thing.is_line());
     others.extend(goals.into_iter().filter(|selector| selector.layer.is_empty()));
-    let found = [named, clues.without(layers, &others)];
-    clues.without(found.concat(), &cast(clues, WAYPOINT, "", |thing| !thing.is_line()))
+    let found = [named, index.without(layers, &others)];
+    index.without(found.concat(), &for_role(index, WAYPOINT, "", |thing| !thing.is_line()))
 }
 
-fn starts(clues: &Clues) -> Vec<Selector> {
+fn starts(index: &LabelIndex) -> Vec<Selector> {
     let unwanted = format!("{GUARD} {PATH} {EXIT} {PICKUP} npc wall collision blocker bound above below");
-    let others = [watchers(clues), cast(clues, &format!("{EXIT} {PICKUP} npc"), "", |_| true)].concat();
+    let others = [guard_selectors(index), for_role(index, &format!("{EXIT} {PICKUP} npc"), "", |_| true)].concat();
     let is_few = |selector: &Selector| {
-        let things = clues.scene.picked(std::slice::from_ref(selector));
+        let things = index.scene.picked(std::slice::from_ref(selector));
         selector.property.is_empty()
             || things.iter().map(|thing| thing.copies.len()).sum::<usize>() <= MOST_MARKED_STARTS
     };
     let found = STARTS.iter().map(|words| {
-        let found = cast(clues, words, &unwanted, |thing| !thing.is_line());
-        clues.without(found.into_iter().filter(is_few).collect(), &others)
+        let found = for_role(index, words, &unwanted, |thing| !thing.is_line());
+        index.without(found.into_iter().filter(is_few).collect(), &others)
     });
     found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// Whoever moves, and so is no wall even with a collision shape, and notes.
-pub(super) fn people(clues: &Clues) -> Vec<Selector> {
-    let [starts, goals] = errand(clues.scene);
-    [watchers(clues), creatures(clues), starts, goals, vec![notes()]].concat()
+pub(super) fn people(index: &LabelIndex) -> Vec<Selector> {
+    let [starts, goals] = starts_and_goals(index.scene);
+    [guard_selectors(index), creatures(index), starts, goals, vec![notes()]].concat()
 }
 
 /// The starts, and the goals: what there is to steal, and then the way out.
-pub fn errand(scene: &Scene) -> [Vec<Selector>; 2] {
-    let clues = Clues::new(scene);
+pub fn starts_and_goals(scene: &Scene) -> [Vec<Selector>; 2] {
+    let index = LabelIndex::new(scene);
     let few = |words| {
-        let found = cast(&clues, words, &format!("{GUARD} {PATH} wall dead"), |thing| !thing.is_line());
+        let found = for_role(&index, words, &format!("{GUARD} {PATH} wall dead"), |thing| !thing.is_line());
         let count: usize = scene.picked(&found).iter().map(|thing| thing.copies.len()).sum();
         if count <= MOST_GOALS { found } else { Vec::new() }
     };
-    [starts(&clues), clues.useful([few(PRIZE), few(EXIT)].concat(), |_| true)]
+    [starts(&index), index.useful([few(PRIZE), few(EXIT)].concat(), |_| true)]
 }
 
 /// `None` if nothing looks like a guard or a route.
 pub fn guards(scene: &Scene) -> Option<GuardGuess> {
-    let clues = Clues::new(scene);
+    let index = LabelIndex::new(scene);
     let any_line = Selector { shape: vec![Shape::Polygon, Shape::Polyline], ..Selector::default() };
     let only_lines = |selectors: Vec<Selector>| {
         let narrowed = selectors.into_iter().map(|selector| {
             let is_mixed = scene.picked(std::slice::from_ref(&selector)).iter().any(|thing| !thing.is_line());
             Selector { shape: if is_mixed { any_line.shape.clone() } else { Vec::new() }, ..selector }
         });
-        clues.useful(narrowed, SceneItem::is_line)
+        index.useful(narrowed, SceneItem::is_line)
     };
-    let named = watchers(&clues);
-    let lines = |words| only_lines([named.clone(), clues.labelled(words, PLACE, SceneItem::is_line)].concat());
-    let standing = clues.without(named.clone(), std::slice::from_ref(&any_line));
+    let named = guard_selectors(&index);
+    let lines = |words| only_lines([named.clone(), index.labelled(words, PLACE, SceneItem::is_line)].concat());
+    let standing = index.without(named.clone(), std::slice::from_ref(&any_line));
 
-    let waypoints = cast(&clues, WAYPOINT, "", |thing| !thing.is_line());
+    let waypoints = for_role(&index, WAYPOINT, "", |thing| !thing.is_line());
     let sources =
         route_property(scene, &standing).into_iter().chain([lines(PATH), waypoints.clone()].map(RouteSource::Among));
     let walks = |source: &RouteSource| {
@@ -156,7 +153,7 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
     let mut guess = match sources.into_iter().find(walks) {
         Some(route) => GuardGuess { select: standing, route, ..GuardGuess::default() },
         None => GuardGuess {
-            select: clues.useful([named.clone(), lines(ROUTE)].concat(), |_| true),
+            select: index.useful([named.clone(), lines(ROUTE)].concat(), |_| true),
             ..GuardGuess::default()
         },
     };
@@ -184,7 +181,7 @@ fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector], waypoints
     let holders: Vec<&SceneItem> =
         guards.iter().chain(&walked).copied().chain(stops().filter_map(|stop| stop.waypoint)).collect();
 
-    let settings = read_settings(&holders, &patrols, &guess.route);
+    guess.settings = read_settings(&holders, &patrols, &guess.route);
     guess.is_turned = guards.iter().any(|guard| !guard.is_line() && guard.rotation != 0.0);
     guess.has_bends = walked.iter().any(|line| line.outline.corners.len() > 2);
     let mut points = stops().filter(|stop| stop.is_point).peekable();
@@ -193,6 +190,5 @@ fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector], waypoints
     guess.unwalked = scene.things.iter().filter(|line| picks(lines, line) && !walked.contains(&line.at)).count();
     let visited: BTreeSet<_> = holders.iter().map(|thing| thing.at).collect();
     let is_unvisited = |thing: &&SceneItem| thing.is_object() && !thing.is_line() && !visited.contains(&thing.at);
-    let unvisited = scene.picked(waypoints).into_iter().filter(is_unvisited).count();
-    (guess.properties, guess.unread, guess.unvisited) = (settings.found, settings.unread, unvisited);
+    guess.unvisited = scene.picked(waypoints).into_iter().filter(is_unvisited).count();
 }

@@ -1,6 +1,6 @@
 //! What an LDtk level states in its IntGrid values, which count for more than the art that is drawn over them.
 
-use super::clues::{by_layer, by_name, layers};
+use super::label_index::{by_layer, by_name, layers};
 use super::words::{COVER, GROUND, OPEN, SOLID, WALKABLE, mentions, sounds_solid};
 use crate::input::import::scene::{Scene, SceneItem, Selector};
 

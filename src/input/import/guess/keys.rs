@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::actors::{GuardGuess, errand, guards};
-use super::misfits::{doubted_layers, hidden_layers, is_inside_out, turned_round};
+use super::actors::{GuardGuess, guards, starts_and_goals};
+use super::checks::{hidden_layers, inverted, is_inside_out, unused_wall_layers};
+use super::settings::UnusableProperty;
 use super::terrain::terrain;
 use super::warnings::{few_walls, guard_warning, inside_out, terrain_warnings};
 use crate::input::import::scene::{RouteSource, Scene, SceneItem, Selector, Shape, TerrainSelectors, picks, tally};
@@ -42,14 +43,14 @@ impl MapGuess {
             let (column, row) = scene.corner.into();
             self.note(format!("the map begins at tile [{column}, {row}], which pictures and messages count from"));
         }
-        let (mut used, guards, errand) = (Vec::new(), guards(scene), errand(scene));
+        let (mut used, guards, objectives) = (Vec::new(), guards(scene), starts_and_goals(scene));
         if given.get("terrain").is_none() {
             let mut terrain = terrain(scene).ok_or_else(|| {
                 let advice = |line: &str| format!("say so with --with \"{line}\", which is a line of the level file");
                 no_walls(scene, "cannot tell what the map's walls are", advice).in_file(&scene.source.path)
             })?;
             if is_inside_out(scene, &terrain) {
-                match turned_round(scene, &terrain) {
+                match inverted(scene, &terrain) {
                     Some(turned) => {
                         terrain = turned;
                         self.note("took what the starts and goals lie in for the floor, not for a wall");
@@ -57,7 +58,8 @@ impl MapGuess {
                     None => reader.warn(inside_out(scene, &terrain)),
                 }
             }
-            let actors: Vec<_> = guards.iter().map(|guards| &guards.select).chain(&errand).flatten().cloned().collect();
+            let actors: Vec<_> =
+                guards.iter().map(|guards| &guards.select).chain(&objectives).flatten().cloned().collect();
             reader.warn_all(few_walls(scene, &terrain));
             reader.warn_all(terrain_warnings(scene, &terrain, &actors));
             used.extend(
@@ -75,7 +77,7 @@ impl MapGuess {
                 None => self.note("found no guards; to select some, write `guards: [{select: {class: NAME}}]`"),
             }
         }
-        for (key, selectors) in ["starts", "goals"].into_iter().zip(errand) {
+        for (key, selectors) in ["starts", "goals"].into_iter().zip(objectives) {
             if given.get("intruder").is_some_and(|intruder| intruder.get(key).is_some()) {
                 continue;
             }
@@ -102,7 +104,7 @@ impl MapGuess {
         let softer = [terrain.barrier.clone(), terrain.cover.clone()].concat();
         let is_thin = |thing: &&SceneItem| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
         let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
-        let doubted = doubted_layers(scene, &terrain);
+        let unused = unused_wall_layers(scene, &terrain);
         let meanings = [
             "",
             ", see-through",
@@ -119,7 +121,7 @@ impl MapGuess {
                 self.add("terrain", key, Selector::written(selectors), &format!("{}{meaning}", tally(things)));
             }
         }
-        for layer in doubted {
+        for layer in unused {
             self.note(format!("took the layer `{layer}` to be only for looks; add it to `wall` if it blocks"));
         }
         if has_thin_walls {
@@ -134,12 +136,13 @@ impl MapGuess {
             RouteSource::Property(name) => Some(("route".to_owned(), json!({"property": name}))),
             RouteSource::Among(lines) => Some(("route".to_owned(), json!({"select": Selector::written(&lines)}))),
         });
-        entry.extend(guards.properties.into_iter().map(|(key, name)| (key.to_owned(), json!({"property": name}))));
+        entry.extend(guards.settings.found.into_iter().map(|(key, name)| (key.to_owned(), json!({"property": name}))));
         if guards.is_turned {
             entry.entry("facing").or_insert("rotation".into());
         }
-        let walks_on =
-            guards.has_bends && !entry.contains_key("waits") && guards.unread.iter().all(|unread| unread.0 != "waits");
+        let walks_on = guards.has_bends
+            && !entry.contains_key("waits")
+            && guards.settings.unusable.iter().all(|other| other.key != "waits");
         if walks_on {
             entry.insert("waits".into(), 0.into());
         }
@@ -149,7 +152,7 @@ impl MapGuess {
         if walks_on {
             self.note("guessed `waits: 0`, since the map names no waits and its routes' points look like bends");
         }
-        for (key, name, fault) in &guards.unread {
+        for UnusableProperty { key, name, fault } in &guards.settings.unusable {
             self.note(format!("left out the property `{name}` of every guard, because {fault}"));
             self.note(format!("  to use it, add `{key}: {}` to the guards", inline(&json!({"property": name}))));
         }

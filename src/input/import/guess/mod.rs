@@ -1,10 +1,10 @@
 //! Guessing selectors from what a map states, and from the words that games commonly use for things.
 
 mod actors;
-mod clues;
+mod checks;
 mod intgrid;
 mod keys;
-mod misfits;
+mod label_index;
 mod objects;
 mod settings;
 mod terrain;

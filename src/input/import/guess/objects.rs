@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::clues::{layers, own_words};
+use super::label_index::{layers, own_words};
 use super::words::{COVER, SOLID, mentions, sounds_solid};
 use crate::input::import::scene::{Scene, SceneItem, Selector};
 
@@ -23,18 +23,18 @@ pub(super) fn is_small(thing: &SceneItem) -> bool {
 }
 
 /// In a layer where some objects are called walls, the small ones that are called something else.
-pub(super) fn strays(scene: &Scene) -> Vec<Selector> {
+pub(super) fn non_walls(scene: &Scene) -> Vec<Selector> {
     let is_wall = |thing: &SceneItem| thing.is_object() && own_words(thing).any(|label| mentions(label, SOLID));
     let mixed: Vec<_> = layers(scene).filter(|things| things.iter().any(is_wall)).flatten().collect();
-    let (strays, walls): (Vec<&SceneItem>, Vec<_>) =
+    let (non_walls, walls): (Vec<&SceneItem>, Vec<_>) =
         mixed.iter().partition(|thing| is_called_otherwise(thing) && is_small(thing));
     // Walls and monsters may all be of one class, such as `object`.
     let shared: BTreeSet<_> = walls.iter().flat_map(|wall| wall.classes()).collect();
     let (mut classes, mut names) = (BTreeSet::new(), BTreeSet::new());
-    for stray in strays {
-        match stray.classes().iter().find(|class| !shared.contains(class)) {
+    for object in non_walls {
+        match object.classes().iter().find(|class| !shared.contains(class)) {
             Some(class) => classes.insert(class.as_str()),
-            None => !stray.name().is_empty() && names.insert(stray.name()),
+            None => !object.name().is_empty() && names.insert(object.name()),
         };
     }
     let listed = |labels: BTreeSet<&str>| labels.into_iter().take(MOST_LISTED).map(Into::into).collect();

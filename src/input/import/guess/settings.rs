@@ -18,12 +18,19 @@ const LONGEST_WAIT: f32 = 120.0;
 /// In bytes.
 const LONGEST_TEXT: usize = 200;
 
-#[derive(Default)]
-pub(super) struct Settings {
+#[derive(Debug, Default)]
+pub struct SettingProperties {
     /// Each key with its property.
     pub found: Vec<(&'static str, String)>,
-    /// Each key with a property that cannot be used, and why.
-    pub unread: Vec<(&'static str, String, String)>,
+    pub unusable: Vec<UnusableProperty>,
+}
+
+/// A property that is named for a key of a guard, but whose values cannot be used.
+#[derive(Debug)]
+pub struct UnusableProperty {
+    pub key: &'static str,
+    pub name: String,
+    pub fault: String,
 }
 
 pub(super) fn property_names<'a>(things: &[&'a SceneItem]) -> BTreeSet<&'a str> {
@@ -36,8 +43,8 @@ pub(super) fn read_settings(
     holders: &[&SceneItem],
     patrols: &[(&SceneItem, GuardRoute)],
     source: &RouteSource,
-) -> Settings {
-    let (mut settings, mut names) = (Settings::default(), property_names(holders));
+) -> SettingProperties {
+    let (mut settings, mut names) = (SettingProperties::default(), property_names(holders));
     names.retain(|name| !matches!(source, RouteSource::Property(route) if route == name) && !mentions(name, UNWANTED));
     let walks = patrols.iter().any(|(_, route)| route.stops.len() > 1);
     for (key, words) in SETTINGS.into_iter().filter(|&(key, _)| walks || key != "waits") {
@@ -66,7 +73,9 @@ pub(super) fn read_settings(
         let tried: Vec<_> = named.map(|name| (name.to_owned(), fault(name))).collect();
         match tried.iter().find(|(_, fault)| fault.is_none()) {
             Some((name, _)) => settings.found.push((key, name.clone())),
-            None => settings.unread.extend(tried.into_iter().filter_map(|(name, fault)| Some((key, name, fault?)))),
+            None => settings.unusable.extend(
+                tried.into_iter().filter_map(|(name, fault)| Some(UnusableProperty { key, name, fault: fault? })),
+            ),
         }
     }
     settings
@@ -102,7 +111,7 @@ fn miscount((guard, route): &(&SceneItem, GuardRoute), name: &str) -> Option<Str
 }
 
 fn blame(thing: &SceneItem, name: &str, help: &str) -> String {
-    let shown: String = text(thing, name).unwrap_or_default().chars().take(40).collect();
+    let shown = text(thing, name).unwrap_or_default().replace(char::is_control, " ");
     let who = thing.id.as_ref().map_or("a tile".into(), |id| format!("object {id}"));
-    format!("{who} has `{}`: {help}", shown.replace(char::is_control, " "))
+    format!("{who} has `{shown:.40}`: {help}")
 }

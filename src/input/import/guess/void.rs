@@ -1,6 +1,7 @@
 //! Telling whether a map's empty cells are floor, or the void around the level.
 
-use super::actors::errand;
+use super::actors::starts_and_goals;
+use crate::input::import::samples::Extent;
 use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors};
 use crate::world::{Grid, Terrain};
 
@@ -34,22 +35,18 @@ fn bare_rooms(whole: &Grid, floored: &Grid) -> usize {
     let is_empty = |at: usize| whole.cells()[at].is_walkable() && !floored.cells()[at].is_walkable();
     let cells = (0..width * height).map(|at| if is_empty(at) { Terrain::Floor } else { Terrain::Wall });
     let patches = Grid::new(width, height, cells.collect()).map(|grid| grid.regions()).unwrap_or_default();
-    let mut found = vec![(0, false, false); patches.iter().max().map_or(0, |&most| most as usize + 1)];
+    let (extent, count) = (Extent { width, height }, patches.iter().max().map_or(0, |&most| most as usize + 1));
+    let (mut meets_floor, mut meets_edge) = (vec![false; count], vec![false; count]);
     for (at, &patch) in patches.iter().enumerate().filter(|&(_, &patch)| patch != 0) {
-        let (x, y) = (at % width, at / width);
-        let (area, meets_floor, meets_edge) = &mut found[patch as usize];
-        *area += 1;
-        *meets_edge |= x == 0 || y == 0 || x + 1 == width || y + 1 == height;
-        *meets_floor |= [(1, 0), (0, 1), (-1, 0), (0, -1)]
-            .iter()
-            .any(|(across, down)| floored.at(x as i32 + across, y as i32 + down).is_walkable());
+        meets_edge[patch as usize] |= extent.sides(at).count() < 4;
+        meets_floor[patch as usize] |= extent.sides(at).any(|next| floored.cells()[next].is_walkable());
     }
-    found.into_iter().filter(|&(_, meets_floor, meets_edge)| meets_floor && !meets_edge).map(|(area, ..)| area).sum()
+    patches.iter().filter(|&&patch| meets_floor[patch as usize] && !meets_edge[patch as usize]).count()
 }
 
 /// Whether the map has starts, and `floor` lies under none of them.
-pub(super) fn strands_the_start(scene: &Scene, floor: &[Selector]) -> bool {
-    let [starts, _] = errand(scene);
+pub(super) fn misses_the_starts(scene: &Scene, floor: &[Selector]) -> bool {
+    let [starts, _] = starts_and_goals(scene);
     let Ok(grid) = scene.paint(&TerrainSelectors { floor: floor.to_vec(), ..TerrainSelectors::default() }, 1) else {
         return false;
     };

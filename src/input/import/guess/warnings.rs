@@ -3,11 +3,11 @@
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use super::clues::{by_name, own_words};
+use super::checks::likelier_layers;
 use super::intgrid::{is_floor, values};
-use super::misfits::likelier_layers;
+use super::label_index::{by_name, own_words};
 use super::objects::{is_called_otherwise, is_small};
-use super::void::strands_the_start;
+use super::void::misses_the_starts;
 use super::words::{
     BARRIER, COVER, CREATURE, EVENT, GUARD, OPEN, PICKUP, SHADOW, SLOW, SOLID, WALKABLE, means, mentions, sounds_solid,
 };
@@ -112,7 +112,7 @@ pub fn terrain_warnings(scene: &Scene, terrain: &TerrainSelectors, actors: &[Sel
         let help = format!("if they are something else, take them out of `terrain.{key}`");
         warn(&all(&is_unsure), &format!("took THINGS for `{key}` by one word of a name"), &help);
     }
-    if !floor.is_empty() && strands_the_start(scene, floor) {
+    if !floor.is_empty() && misses_the_starts(scene, floor) {
         let help = "if empty cells can be walked on, remove `terrain.floor` and select the walls";
         warn(&scene.picked(floor), "took THINGS for all the floor, but no start is on it", help);
     }

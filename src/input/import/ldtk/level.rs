@@ -78,7 +78,8 @@ fn short(node: &MarkupNode) -> String {
 /// A layer, measured in the level's tiles.
 struct LdtkLayer<'a> {
     node: &'a MarkupNode<'a>,
-    layer: Rc<Layer>,
+    /// What its things refer to.
+    shared: Rc<Layer>,
     /// Pixels along one of the level's tiles.
     unit: f64,
     /// The side of one of its own cells.
@@ -105,35 +106,41 @@ pub fn layers(
         return Err(level.error(format!("the level is {} by {} cells", size.x, size.y)).help(help));
     }
 
-    let mut stock = SceneBuilder::default();
+    let mut builder = SceneBuilder::default();
     for node in &nodes {
         let labels = Labels::new(&node.string("__identifier"), None);
         let is_hidden = node.string("visible") == "false";
-        let layer = Rc::new(Layer {
+        let shared = Rc::new(Layer {
             is_hidden,
             path: labels.name.clone(),
             labels: vec![Rc::new(labels)],
             is_data: is_data(node),
         });
         let offset = node.pair("__pxTotalOffsetX", "__pxTotalOffsetY")? / unit;
-        let sheet = LdtkLayer { node, layer, unit, step: grid(node)? / unit, offset };
-        if sheet.layer.is_data {
+        let layer = LdtkLayer { node, shared, unit, step: grid(node)? / unit, offset };
+        if layer.shared.is_data {
             let labels = definitions.values.get(&node.string("layerDefUid"));
-            sheet.add_tiles(&mut stock, sheet.values()?, &"".into(), labels, &sheet.square(0.0, DVec2::ZERO))?;
+            layer.add_tiles(&mut builder, layer.values()?, &"".into(), labels, &layer.square(0.0, DVec2::ZERO))?;
         } else {
             let unknown = LdtkTileset::default();
             let set = definitions.tilesets.get(&node.string("__tilesetDefUid")).unwrap_or(&unknown);
             // The tiles of an auto layer are saved where they are drawn.
             let pivot =
                 definitions.pivots.get(&node.string("layerDefUid")).filter(|_| node.string("__type") == "Tiles");
-            let drawn = sheet.square(set.side, pivot.copied().unwrap_or_default());
-            sheet.add_tiles(&mut stock, sheet.tiles()?.into_iter(), &set.name, Some(&set.labels), &drawn)?;
+            let drawn = layer.square(set.side, pivot.copied().unwrap_or_default());
+            layer.add_tiles(&mut builder, layer.tiles()?.into_iter(), &set.name, Some(&set.labels), &drawn)?;
         }
         for entity in node.each_up_to("", "entityInstances", MAX_THINGS)? {
-            stock.add(sheet.entity(&entity)?, &entity)?;
+            builder.add(layer.entity(&entity)?, &entity)?;
         }
     }
-    Ok(move |source| Scene { source, corner: IVec2::ZERO, size, tile_pixels: DVec2::splat(unit), things: stock.things })
+    Ok(move |source| Scene {
+        source,
+        corner: IVec2::ZERO,
+        size,
+        tile_pixels: DVec2::splat(unit),
+        things: builder.things,
+    })
 }
 
 impl LdtkLayer<'_> {
@@ -167,7 +174,7 @@ impl LdtkLayer<'_> {
 
     fn add_tiles(
         &self,
-        stock: &mut SceneBuilder,
+        builder: &mut SceneBuilder,
         cells: impl Iterator<Item = (IVec2, u32)>,
         set: &Rc<str>,
         labels: Option<&ByNumber>,
@@ -176,7 +183,7 @@ impl LdtkLayer<'_> {
         let mut known = BTreeMap::<u32, usize>::new();
         for (cell, id) in cells {
             match known.entry(id) {
-                Entry::Occupied(entry) => stock.things[*entry.get()].copies.push(cell),
+                Entry::Occupied(entry) => builder.things[*entry.get()].copies.push(cell),
                 Entry::Vacant(entry) => {
                     let tile = SceneItem {
                         tile: Some(Tile { set: set.clone(), id }),
@@ -184,9 +191,9 @@ impl LdtkLayer<'_> {
                         copies: vec![cell],
                         step: self.step,
                         centre: self.centre(DVec2::ZERO),
-                        ..SceneItem::new(&self.layer, Shape::Tile, outline.clone(), self.node.at)
+                        ..SceneItem::new(&self.shared, Shape::Tile, outline.clone(), self.node.at)
                     };
-                    entry.insert(stock.add(tile, self.node)?);
+                    entry.insert(builder.add(tile, self.node)?);
                 }
             }
         }
@@ -207,7 +214,7 @@ impl LdtkLayer<'_> {
         }
         let name = labels.properties().find(|(name, _)| name.eq_ignore_ascii_case("name"));
         labels.name = Labels::new(name.and_then(|(_, value)| value.text()).unwrap_or_default(), None).name;
-        let mut thing = SceneItem::new(&self.layer, Shape::Rectangle, outline, node.at);
+        let mut thing = SceneItem::new(&self.shared, Shape::Rectangle, outline, node.at);
         // A region that was dragged out is known by its middle instead.
         if (size / self.unit / self.step).max_element() <= 2.0 {
             thing.centre = self.centre(pair(node, "__grid")?);

@@ -124,8 +124,11 @@ impl<'a> MarkupNode<'a> {
         let list = text.trim().trim_matches(['[', ']']).trim();
         let number = |(index, item): (usize, &str)| {
             item.trim().parse().map_err(|_| {
-                let shown: String = item.trim().chars().take(40).collect();
-                self.error(format!("item {} of this layer's data is `{shown}`, which is not a tile", index + 1))
+                self.error(format!(
+                    "item {} of this layer's data is `{:.40}`, which is not a tile",
+                    index + 1,
+                    item.trim()
+                ))
             })
         };
         list.split_terminator(',').take(most).enumerate().map(number).collect()
@@ -196,8 +199,7 @@ impl<'a> MarkupNode<'a> {
     }
 
     fn impossible(&self, key: &str, text: &str, wanted: &str) -> Diagnostic {
-        let shown: String = text.chars().take(40).collect();
-        self.error(format!("`{key}` cannot be `{shown}`")).help(format!("it must be {wanted}"))
+        self.error(format!("`{key}` cannot be `{text:.40}`")).help(format!("it must be {wanted}"))
     }
 
     fn raw(&self, key: &str) -> Option<&'a RawValue> {

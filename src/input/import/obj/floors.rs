@@ -1,4 +1,4 @@
-//! Joining spots into floors, and telling floors from the insides and tops of things.
+//! Joining spots into floors by flood fill, and telling floors from the insides and tops of things.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -17,7 +17,7 @@ const COMPARED: usize = 64;
 const NONE: u32 = u32::MAX;
 
 /// Spots that can be walked between. Sizes count samples.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Floor {
     pub size: usize,
     low: f32,
@@ -35,16 +35,16 @@ pub struct Floor {
 
 /// The floors within a range of heights.
 pub struct Floors<'a> {
-    pub survey: &'a HeightField,
+    pub field: &'a HeightField,
     /// The floor of each spot.
     labels: Vec<u32>,
     floors: Vec<Floor>,
 }
 
 impl<'a> Floors<'a> {
-    pub fn new(survey: &'a HeightField, heights: &RangeInclusive<f32>) -> Self {
-        let mut floors = Self { survey, labels: vec![NONE; survey.spots.len()], floors: Vec::new() };
-        for (first, spot) in survey.spots.iter().enumerate() {
+    pub fn new(field: &'a HeightField, heights: &RangeInclusive<f32>) -> Self {
+        let mut floors = Self { field, labels: vec![NONE; field.spots.len()], floors: Vec::new() };
+        for (first, spot) in field.spots.iter().enumerate() {
             if floors.labels[first] == NONE && !spot.is_blocked && heights.contains(&spot.height) {
                 floors.flood(first, heights);
             }
@@ -54,32 +54,21 @@ impl<'a> Floors<'a> {
     }
 
     fn flood(&mut self, first: usize, heights: &RangeInclusive<f32>) {
-        let (survey, label) = (self.survey, self.floors.len() as u32);
-        let mut floor = Floor {
-            size: 0,
-            low: f32::MAX,
-            high: f32::MIN,
-            buried: 0,
-            edge: 0,
-            walled: 0,
-            is_inside: false,
-            is_top: false,
-            is_major: false,
-            is_kept: false,
-        };
+        let (field, label) = (self.field, self.floors.len() as u32);
+        let mut floor = Floor { low: f32::MAX, high: f32::MIN, ..Floor::default() };
         self.labels[first] = label;
         let mut pending = vec![first];
-        while let Some(spot) = pending.pop().map(|spot| survey.spots[spot]) {
+        while let Some(spot) = pending.pop().map(|spot| field.spots[spot]) {
             (floor.low, floor.high) = (floor.low.min(spot.height), floor.high.max(spot.height));
             floor.size += 1;
             floor.buried += usize::from(spot.is_buried);
             floor.edge += 4;
-            for sample in survey.samples.extent.sides(spot.sample as usize) {
-                let is_level = |&next: &usize| (survey.spots[next].height - spot.height).abs() <= survey.climb;
-                let Some(next) = survey.at(sample).find(is_level) else { continue };
-                if survey.spots[next].is_blocked {
+            for sample in field.samples.extent.sides(spot.sample as usize) {
+                let is_level = |&next: &usize| (field.spots[next].height - spot.height).abs() <= field.climb;
+                let Some(next) = field.at(sample).find(is_level) else { continue };
+                if field.spots[next].is_blocked {
                     floor.walled += 1;
-                } else if heights.contains(&survey.spots[next].height) {
+                } else if heights.contains(&field.spots[next].height) {
                     floor.edge -= 1;
                     if self.labels[next] == NONE {
                         self.labels[next] = label;
@@ -92,7 +81,7 @@ impl<'a> Floors<'a> {
     }
 
     fn judge(&mut self) {
-        let (is_geometry, climb) = (self.survey.kind == MeshKind::Geometry, self.survey.climb);
+        let (is_geometry, climb) = (self.field.kind == MeshKind::Geometry, self.field.climb);
         let buried = |floor: &Floor| if is_geometry { floor.buried as f64 / floor.size as f64 } else { 0.0 };
         let in_the_open = self.largest(|floor| buried(floor) < 0.95);
         for floor in self.floors.iter_mut().filter(|floor| buried(floor) > 0.1) {
@@ -112,7 +101,7 @@ impl<'a> Floors<'a> {
             let is_bare = (floor.walled as f64) < floor.edge as f64 * if floor.is_major { 0.2 } else { 0.75 };
             let stands_over = |other: &Floor| other.low + climb < floor.low && other.walled > floor.walled;
             floor.is_top = is_geometry && is_bare && major.iter().any(stands_over);
-            floor.is_kept = !floor.is_top && (floor.is_major || self.survey.area(floor.size) >= LEAST_AREA);
+            floor.is_kept = !floor.is_top && (floor.is_major || self.field.area(floor.size) >= LEAST_AREA);
         }
     }
 
@@ -125,13 +114,13 @@ impl<'a> Floors<'a> {
 
     /// The area of the largest floor that is kept, in square metres.
     pub fn main_area(&self) -> f64 {
-        self.survey.area(self.largest(|floor| floor.is_kept).first().map_or(0, |floor| floor.size))
+        self.field.area(self.largest(|floor| floor.is_kept).first().map_or(0, |floor| floor.size))
     }
 
     /// The height of each floor at a sample, upwards.
     pub fn at(&self, sample: usize) -> impl Iterator<Item = (f32, &Floor)> {
-        let floor = |spot: usize| Some((self.survey.spots[spot].height, self.floors.get(self.labels[spot] as usize)?));
-        self.survey.at(sample).filter_map(floor)
+        let floor = |spot: usize| Some((self.field.spots[spot].height, self.floors.get(self.labels[spot] as usize)?));
+        self.field.at(sample).filter_map(floor)
     }
 
     /// The height of the floor that stands for a sample: the largest one, and of equals the lowest.
@@ -143,7 +132,7 @@ impl<'a> Floors<'a> {
     /// The samples where major floors lie above one another; none, if they are too few to matter.
     pub fn overlap(&self) -> Vec<usize> {
         let is_stacked = |&sample: &usize| self.at(sample).filter(|(_, floor)| floor.is_major).count() > 1;
-        let stacked: Vec<usize> = (0..self.survey.samples.extent.count()).filter(is_stacked).collect();
-        if self.survey.area(stacked.len()) > LEAST_OVERLAP { stacked } else { Vec::new() }
+        let stacked: Vec<usize> = (0..self.field.samples.extent.count()).filter(is_stacked).collect();
+        if self.field.area(stacked.len()) > LEAST_OVERLAP { stacked } else { Vec::new() }
     }
 }

@@ -6,6 +6,7 @@ use super::axes::{Axes, Axis, Engine};
 use super::floors::Floors;
 use super::height_field::{Faces, HeightField};
 use super::parse::Mesh;
+use super::pieces::BoundingBox;
 use super::settings::MeshSettings;
 use super::storeys::{Storey, main_storey, storeys};
 use crate::input::source::Diagnostic;
@@ -25,16 +26,8 @@ const MARGIN: f64 = 2.0;
 
 type Triangle = [DVec3; 3];
 
-fn triangles(mesh: &Mesh) -> impl Iterator<Item = Triangle> {
-    mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.vertices[corner as usize]))
-}
-
-fn bounds(corners: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
-    corners.into_iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)))
-}
-
 fn size(corners: impl IntoIterator<Item = DVec3>) -> DVec3 {
-    let (low, high) = bounds(corners);
+    let BoundingBox { low, high } = BoundingBox::of(corners);
     high - low
 }
 
@@ -44,12 +37,12 @@ fn facing([a, b, c]: Triangle) -> DVec3 {
 }
 
 fn upright(mesh: &Mesh, up: Axis) -> impl Iterator<Item = Triangle> {
-    triangles(mesh).filter(move |&triangle| facing(triangle)[up as usize] == 0.0)
+    mesh.faces().filter(move |&triangle| facing(triangle)[up as usize] == 0.0)
 }
 
 /// The upright faces, less those of a sky box, which is about as high as the mesh is wide.
 fn walls(mesh: &Mesh, up: Axis) -> impl Iterator<Item = Triangle> {
-    let width = size(triangles(mesh).flatten()).max_element();
+    let width = size(mesh.faces().flatten()).max_element();
     upright(mesh, up).filter(move |&wall| size(wall)[up as usize] < 0.45 * width)
 }
 
@@ -74,10 +67,10 @@ pub fn guess_clockwise(mesh: &Mesh, axes: &Axes) -> bool {
 }
 
 fn guess_up(mesh: &Mesh) -> Axis {
-    let (low, high) = bounds(triangles(mesh).flatten());
-    let (size, faced) = (high - low, triangles(mesh).map(facing).sum::<DVec3>());
+    let BoundingBox { low, high } = BoundingBox::of(mesh.faces().flatten());
+    let (size, faced) = (high - low, mesh.faces().map(facing).sum::<DVec3>());
     // How far along each axis the faces across it lie on average, from 0 to 1.
-    let moment = triangles(mesh).map(|face| facing(face) * (face.into_iter().sum::<DVec3>() / 3.0 - low));
+    let moment = mesh.faces().map(|face| facing(face) * (face.into_iter().sum::<DVec3>() / 3.0 - low));
     let lie = moment.sum::<DVec3>() / faced / size;
     // A corridor may be higher than it is wide, but it has a wall on each side and a floor only below.
     let is_corridor = size.y < 2.0 * size.z && lie.y < 0.25 && lie.z > 0.35;
@@ -87,7 +80,7 @@ fn guess_up(mesh: &Mesh) -> Axis {
 }
 
 fn is_in_centimetres(mesh: &Mesh, up: Axis) -> bool {
-    let (width, height) = (size(triangles(mesh).flatten()).max_element(), |wall: Triangle| size(wall)[up as usize]);
+    let (width, height) = (size(mesh.faces().flatten()).max_element(), |wall: Triangle| size(wall)[up as usize]);
     let (mut count, mut usual, mut all) = (0, 0.0, 0.0);
     for wall in walls(mesh, up) {
         let area = facing(wall).length();
@@ -100,20 +93,21 @@ fn is_in_centimetres(mesh: &Mesh, up: Axis) -> bool {
         return false;
     }
     let lowest_wall = upright(mesh, up).map(height).reduce(f64::min);
-    let mut edges = triangles(mesh).flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]);
+    let mut edges = mesh.faces().flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]);
     let is_coarse = width > COARSEST_IN_METRES[0] && edges.all(|edge| edge > COARSEST_IN_METRES[1]);
     width > WIDEST_IN_METRES || lowest_wall.map_or(is_coarse, |lowest| lowest > TALLEST_IN_METRES)
 }
 
 /// The `area` and `height` around the walls, if they stand on a vast ground or in a sky box.
 pub fn guess_site(mesh: &Mesh, axes: &Axes) -> Option<([[f64; 2]; 2], [f64; 2])> {
-    let width = size(triangles(mesh).flatten()).max_element() * axes.unit;
-    let (low, high) = bounds(walls(mesh, axes.up).flatten().map(|corner| axes.place_vertex(corner)));
+    let width = size(mesh.faces().flatten()).max_element() * axes.unit;
+    let BoundingBox { low, high } =
+        BoundingBox::of(walls(mesh, axes.up).flatten().map(|corner| axes.place_vertex(corner)));
     if width <= WIDEST_IN_METRES || low.x > high.x || (high - low).max_element() > width / 4.0 {
         return None;
     }
     let margin = DVec3::new(MARGIN, MARGIN, 0.5);
-    let (low, high) = bounds([low - margin, high + margin].map(|corner| axes.to_world(corner)));
+    let BoundingBox { low, high } = BoundingBox::of([low - margin, high + margin].map(|corner| axes.to_world(corner)));
     let [low, high] = [low, high].map(|corner| corner.to_array().map(|at| axes.rounded(at)));
     let (along, up) = if axes.world_up() == Axis::Z { (1, 2) } else { (2, 1) };
     Some(([[low[0], low[along]], [high[0], high[along]]], [low[up], high[up]]))
@@ -122,8 +116,8 @@ pub fn guess_site(mesh: &Mesh, axes: &Axes) -> Option<([[f64; 2]; 2], [f64; 2])>
 /// Where floors overlap, the height range of the main storey and then those of the others. Else nothing.
 pub fn guess_height(mesh: &Mesh, settings: &MeshSettings) -> Result<Vec<Storey>, Diagnostic> {
     let faces = Faces::new(mesh, settings);
-    let Some(survey) = HeightField::new(&faces)? else { return Ok(Vec::new()) };
-    let floors = Floors::new(&survey, &faces.heights());
+    let Some(field) = HeightField::new(&faces)? else { return Ok(Vec::new()) };
+    let floors = Floors::new(&field, &faces.heights());
     let mut storeys = if floors.overlap().is_empty() { Vec::new() } else { storeys(&floors, &settings.axes) };
     let main = main_storey(&storeys).map(|storey| storey.height);
     storeys.sort_by_key(|storey| Some(storey.height) != main);

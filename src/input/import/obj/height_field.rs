@@ -1,4 +1,5 @@
-//! Every place in a mesh where a body could stand, sampled more finely than the cells.
+//! Rasterising a mesh into a layered height field, sampled more finely than the cells. Each layer at a sample is a
+//! spot: a place where a body could stand.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -69,8 +70,7 @@ impl<'a> Faces<'a> {
     /// The corners of each face that has an area, and the upward part of its unit normal.
     pub fn all(&self) -> impl Iterator<Item = ([DVec3; 3], f64)> {
         let axes = &self.settings.axes;
-        self.mesh.triangles.iter().filter_map(move |triangle| {
-            let [a, b, c] = triangle.map(|corner| self.mesh.vertices[corner as usize]);
+        self.mesh.faces().filter_map(move |[a, b, c]| {
             let normal = (b - a).cross(c - a).try_normalize()?;
             let rise = if axes.up == Axis::Z { normal.z } else { normal.y };
             let is_flipped = self.is_flipped != axes.mirror.contains(&axes.up);
@@ -78,7 +78,7 @@ impl<'a> Faces<'a> {
         })
     }
 
-    fn lying(&self) -> impl Iterator<Item = ([DVec3; 3], FaceKind)> {
+    fn classified(&self) -> impl Iterator<Item = ([DVec3; 3], FaceKind)> {
         let least = libm::cos(self.settings.slope.to_radians()) - 1e-6;
         self.all().map(move |(corners, rise)| match rise {
             _ if rise.abs() < least => (corners, FaceKind::Steep),
@@ -93,7 +93,7 @@ impl<'a> Faces<'a> {
         let is_in_range = move |corners: &[DVec3; 3]| {
             corners.iter().any(|corner| corner.z as f32 >= low) && corners.iter().any(|corner| corner.z as f32 <= high)
         };
-        self.lying().filter(|(_, lie)| *lie == FaceKind::Floor).map(|(corners, _)| corners).filter(is_in_range)
+        self.classified().filter(|(_, kind)| *kind == FaceKind::Floor).map(|(corners, _)| corners).filter(is_in_range)
     }
 
     /// Of the floors that are wanted, in metres.
@@ -103,12 +103,12 @@ impl<'a> Faces<'a> {
         low - SLACK..=high + SLACK
     }
 
-    fn reach(&self, lie: FaceKind, lattice: &SampleGrid) -> f64 {
+    fn reach(&self, kind: FaceKind, lattice: &SampleGrid) -> f64 {
         let radius = if self.kind == MeshKind::Geometry { self.settings.radius } else { 0.0 };
-        if lie == FaceKind::Steep { radius.max(lattice.pitch / 2.0 + 1e-9) } else { SEAM.min(lattice.pitch / 4.0) }
+        if kind == FaceKind::Steep { radius.max(lattice.pitch / 2.0 + 1e-9) } else { SEAM.min(lattice.pitch / 4.0) }
     }
 
-    /// The finest lattice within the limits. Its cells' sides lie at whole multiples of their size in the world.
+    /// The finest lattice within the limits. Its cells' sides kind at whole multiples of their size in the world.
     fn lattice(&self) -> Result<Option<(SampleGrid, usize)>, Diagnostic> {
         let MeshSettings { axes, area, cell_size, .. } = self.settings;
         let corners = self.floors().flatten().map(DVec3::truncate);
@@ -150,9 +150,9 @@ impl<'a> Faces<'a> {
     }
 
     fn can_afford(&self, lattice: &SampleGrid) -> bool {
-        let cost = |corners, lie| lattice.cost(&corners, self.reach(lie, lattice));
+        let cost = |corners, kind| lattice.cost(&corners, self.reach(kind, lattice));
         self.floors().map(|corners| cost(corners, FaceKind::Floor)).sum::<f64>() <= MAX_FLOOR_COVER
-            && self.lying().map(|(corners, lie)| cost(corners, lie)).sum::<f64>() <= MAX_COVER
+            && self.classified().map(|(corners, kind)| cost(corners, kind)).sum::<f64>() <= MAX_COVER
     }
 }
 
@@ -199,21 +199,21 @@ impl HeightField {
 
         let climb = step.max((lattice.pitch * libm::tan(settings.slope.to_radians())) as f32 + SLACK);
         let samples = Samples { extent: lattice.extent, per_cell };
-        let mut survey = Self { lattice, samples, kind: faces.kind, climb, spots, firsts };
-        for (corners, lie) in faces.lying() {
-            lattice.cover(&corners, faces.reach(lie, &lattice), |sample, low, high| {
-                let spots = survey.at(sample);
-                for spot in survey.spots[spots].iter_mut().take_while(|spot| spot.height + step < high) {
+        let mut field = Self { lattice, samples, kind: faces.kind, climb, spots, firsts };
+        for (corners, kind) in faces.classified() {
+            lattice.cover(&corners, faces.reach(kind, &lattice), |sample, low, high| {
+                let spots = field.at(sample);
+                for spot in field.spots[spots].iter_mut().take_while(|spot| spot.height + step < high) {
                     spot.is_blocked |= low < spot.height + headroom;
                     // Both sides of a floor with no thickness are at one height, and then the underside counts.
-                    let nearness = if lie == FaceKind::Ceiling { low - SLACK } else { low };
-                    if lie != FaceKind::Steep && nearness < spot.roof {
-                        (spot.roof, spot.is_buried) = (nearness, lie == FaceKind::Floor);
+                    let nearness = if kind == FaceKind::Ceiling { low - SLACK } else { low };
+                    if kind != FaceKind::Steep && nearness < spot.roof {
+                        (spot.roof, spot.is_buried) = (nearness, kind == FaceKind::Floor);
                     }
                 }
             });
         }
-        Ok(Some(survey))
+        Ok(Some(field))
     }
 
     /// The indices of a sample's spots.
@@ -227,7 +227,7 @@ impl HeightField {
     }
 }
 
-/// Of floors that lie closer than `headroom`, only the top one is kept.
+/// Of floors that kind closer than `headroom`, only the top one is kept.
 fn spots(faces: &Faces, lattice: &SampleGrid, headroom: f32) -> Vec<FloorSample> {
     let (mut found, heights) = (Vec::new(), faces.heights());
     for corners in faces.floors() {

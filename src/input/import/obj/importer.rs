@@ -245,7 +245,7 @@ impl Coordinates for FloorPlan {
         json!(self.world(point))
     }
 
-    fn has_false_rim(&self) -> bool {
+    fn has_open_edge(&self) -> bool {
         self.has_open_edge
     }
 

@@ -27,18 +27,24 @@ pub struct Mesh {
     pub exporter: Option<Engine>,
     /// Whether a sky was left out.
     pub had_sky: bool,
-    /// The signed volume and the area of each closed piece.
-    pub(super) closed: Vec<(f64, f64)>,
+    pub(super) closed: Vec<ClosedPiece>,
     /// Of the first few objects, groups and materials, for a message to list.
     pub names: BTreeSet<String>,
     /// The names whose faces were left out.
     pub ignored: BTreeSet<String>,
 }
 
+#[derive(Debug)]
+pub struct ClosedPiece {
+    /// Negative if its faces go clockwise, seen from outside.
+    pub volume: f64,
+    pub area: f64,
+}
+
 /// Reads the faces, except those of a sky, and of an object, a group or a material whose name is `ignored`.
 pub fn parse(source: &Source, ignored: impl Fn(&str) -> bool) -> Result<Mesh, Diagnostic> {
     let mut mesh = Mesh::default();
-    let mut cutter = Cutter::default();
+    let mut triangulator = Triangulator::default();
     // For the current object, group and material.
     let mut skipping = [false; 3];
     let mut has_faces = false;
@@ -55,7 +61,7 @@ pub fn parse(source: &Source, ignored: impl Fn(&str) -> bool) -> Result<Mesh, Di
             has_faces = true;
             let corners = mesh.corners(words).map_err(at)?;
             if skipping == [false; 3] {
-                cutter.cut(&mut mesh, &corners).map_err(at)?;
+                triangulator.cut(&mut mesh, &corners).map_err(at)?;
             }
         } else if let Some(slot) = ["o", "g", "usemtl"].into_iter().position(is) {
             let name = rest.trim();
@@ -150,14 +156,14 @@ impl Mesh {
     }
 }
 
-/// Cuts faces into triangles that cover the same ground and face the same way, even where a face is concave.
+/// Cuts faces into triangles that cover the same ground and face the same way, by ear clipping where a face is concave.
 #[derive(Default)]
-struct Cutter {
+struct Triangulator {
     earcut: Earcut<f64>,
     indices: Vec<usize>,
 }
 
-impl Cutter {
+impl Triangulator {
     fn cut(&mut self, mesh: &mut Mesh, corners: &[u32]) -> Result<(), Diagnostic> {
         if mesh.triangles.len() + corners.len() - 2 > MAX_TRIANGLES {
             return Err(Diagnostic::new(format!("the mesh has more than {MAX_TRIANGLES} triangles")).help(SMALLER_HELP));

@@ -1,8 +1,9 @@
-//! The separate pieces of a mesh, and what their shapes say: which is the sky, and which way the faces look.
+//! The connected components of a mesh, found by union-find, and what their shapes say: which is the sky, and which way
+//! the faces look.
 
 use glam::DVec3;
 
-use super::parse::Mesh;
+use super::parse::{ClosedPiece, Mesh};
 
 /// A sky is at least this share as deep and as high as it is wide. A dome has a half.
 const LEAST_BULK: f64 = 0.4;
@@ -28,13 +29,13 @@ struct MeshPiece {
 }
 
 #[derive(Clone, Copy)]
-struct BoundingBox {
-    low: DVec3,
-    high: DVec3,
+pub struct BoundingBox {
+    pub low: DVec3,
+    pub high: DVec3,
 }
 
 impl BoundingBox {
-    fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
         let none = Self { low: DVec3::MAX, high: DVec3::MIN };
         points.into_iter().fold(none, |all, at| Self { low: all.low.min(at), high: all.high.max(at) })
     }
@@ -71,11 +72,15 @@ impl Mesh {
     /// Whether faces go clockwise, by the walls, slabs and crates, which are seen from outside. `None` if there are
     /// too few. `unit` is in metres.
     pub fn is_clockwise(&self, unit: f64) -> Option<bool> {
-        let solids = self.closed.iter().filter(|(volume, area)| 2.0 * volume.abs() / area * unit < THICKEST_SOLID);
-        let outward: f64 = solids.map(|(volume, area)| area.copysign(*volume)).sum();
-        let faces = (0..self.triangles.len() as u32).map(|triangle| self.corners_of(triangle));
-        let area: f64 = faces.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        let solids = self.closed.iter().filter(|piece| 2.0 * piece.volume.abs() / piece.area * unit < THICKEST_SOLID);
+        let outward: f64 = solids.map(|piece| piece.area.copysign(piece.volume)).sum();
+        let area: f64 = self.faces().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
         (outward.abs() > LEAST_SOLID_SHARE * area).then_some(outward < 0.0)
+    }
+
+    /// The corners of each triangle.
+    pub fn faces(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        (0..self.triangles.len() as u32).map(|triangle| self.corners_of(triangle))
     }
 
     fn corners_of(&self, triangle: u32) -> [DVec3; 3] {
@@ -129,8 +134,8 @@ impl Mesh {
             && !piece.triangles.iter().any(|&triangle| BoundingBox::of(self.corners_of(triangle)).touches(near))
     }
 
-    /// Of a piece that is closed. The volume is negative if its faces go clockwise, seen from outside.
-    fn volume_and_area(&self, piece: &MeshPiece) -> Option<(f64, f64)> {
+    /// `None` unless the piece is closed.
+    fn volume_and_area(&self, piece: &MeshPiece) -> Option<ClosedPiece> {
         let (mut volume, mut area, mut net, mut shown) = (0.0, 0.0, DVec3::ZERO, DVec3::ZERO);
         for &triangle in &piece.triangles {
             let [a, b, c] = self.corners_of(triangle);
@@ -140,6 +145,6 @@ impl Mesh {
         }
         // The faces of an open tube cancel too, but none looks along it. Those of a two-sided sheet hold nothing.
         let is_closed = net.length() < 1e-3 * shown.min_element();
-        (is_closed && volume.abs() > 1e-6 * area * piece.bounds.longest()).then_some((volume, area))
+        (is_closed && volume.abs() > 1e-6 * area * piece.bounds.longest()).then_some(ClosedPiece { volume, area })
     }
 }

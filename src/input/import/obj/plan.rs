@@ -8,6 +8,7 @@ use super::axes::Axes;
 use super::floors::Floors;
 use super::height_field::{Faces, HeightField};
 use super::parse::Mesh;
+use super::pieces::BoundingBox;
 use super::sample_grid::SampleGrid;
 use super::settings::{MeshKind, MeshSettings};
 use super::storeys::{main_storey, storeys};
@@ -51,22 +52,22 @@ impl FloorPlan {
 /// The error has no origin, since the fix lies in the level file.
 pub fn floor_plan(mesh: &Mesh, settings: &MeshSettings) -> Result<FloorPlan, Diagnostic> {
     let faces = Faces::new(mesh, settings);
-    let survey = HeightField::new(&faces)?.ok_or_else(|| no_floor(&faces, settings))?;
-    let floors = Floors::new(&survey, &faces.heights());
+    let field = HeightField::new(&faces)?.ok_or_else(|| no_floor(&faces, settings))?;
+    let floors = Floors::new(&field, &faces.heights());
     check_overlap(&floors, &settings.axes)?;
-    let (cells, heights) = cropped(&survey, &cell_heights(&floors)).ok_or_else(|| no_floor(&faces, settings))?;
+    let (cells, heights) = cropped(&field, &cell_heights(&floors)).ok_or_else(|| no_floor(&faces, settings))?;
     let mut terrain: Vec<Terrain> =
         heights.iter().map(|height| if height.is_some() { Terrain::Floor } else { Terrain::Wall }).collect();
     let heights = spread(cells.extent, heights);
     let has_open_edge = faces.kind == MeshKind::Geometry
         && open_views(&faces, &cells, &heights, settings.eye_height as f32, &mut terrain);
-    let grid = Grid::new(cells.extent.width, cells.extent.height, terrain).expect("the survey limits its sides");
+    let grid = Grid::new(cells.extent.width, cells.extent.height, terrain).expect("the height field limits its sides");
     Ok(FloorPlan { grid, axes: settings.axes.clone(), has_open_edge, cells, heights })
 }
 
 /// The mean height of the floor in each cell that can be walked on.
 fn cell_heights(floors: &Floors) -> Vec<Option<f32>> {
-    let (samples, climb) = (floors.survey.samples, floors.survey.climb);
+    let (samples, climb) = (floors.field.samples, floors.field.climb);
     let heights: Vec<f32> = (0..samples.extent.count()).map(|at| floors.height(at).unwrap_or(f32::NAN)).collect();
     let mut open: Vec<bool> = heights.iter().map(|height| !height.is_nan()).collect();
     let walkable = samples.walkable(&mut open, |a, b| (heights[a] - heights[b]).abs() <= climb);
@@ -78,14 +79,14 @@ fn cell_heights(floors: &Floors) -> Vec<Option<f32>> {
 }
 
 /// The floor with one cell all round it.
-fn cropped(survey: &HeightField, heights: &[Option<f32>]) -> Option<(SampleGrid, Vec<Option<f32>>)> {
-    let all = survey.samples.cells();
+fn cropped(field: &HeightField, heights: &[Option<f32>]) -> Option<(SampleGrid, Vec<Option<f32>>)> {
+    let all = field.samples.cells();
     let places = || (0..all.count()).filter(|&cell| heights[cell].is_some()).map(|cell| all.place(cell));
     let (left, top) = (places().map(|place| place.0).min()?, places().next()?.1);
     let (right, bottom) = (places().map(|place| place.0).max()?, places().next_back()?.1);
     let extent = Extent { width: right - left + 3, height: bottom - top + 3 };
-    let pitch = survey.lattice.pitch * survey.samples.per_cell as f64;
-    let corner = survey.lattice.corner + (DVec2::new(left as f64, top as f64) - 1.0) * pitch;
+    let pitch = field.lattice.pitch * field.samples.per_cell as f64;
+    let corner = field.lattice.corner + (DVec2::new(left as f64, top as f64) - 1.0) * pitch;
     let height = |(x, y): (usize, usize)| heights[all.beside((left + x, top + y), (-1, -1))?];
     Some((SampleGrid { corner, pitch, extent }, (0..extent.count()).map(|cell| height(extent.place(cell))).collect()))
 }
@@ -134,14 +135,14 @@ fn open_views(faces: &Faces, cells: &SampleGrid, heights: &[f32], eye_height: f3
 fn check_overlap(floors: &Floors, axes: &Axes) -> Result<(), Diagnostic> {
     let overlap = floors.overlap();
     let Some(&sample) = overlap.get(overlap.len() / 2) else { return Ok(()) };
-    let ground = floors.survey.lattice.point(sample);
+    let ground = floors.field.lattice.point(sample);
     let places = floors.at(sample).filter(|(_, floor)| floor.is_major).take(2).map(|(height, _)| {
         let place = axes.to_world(ground.extend(f64::from(height))).to_array();
         format!("{:?}", place.map(|at| axes.rounded(at)))
     });
     let message = format!(
         "floors overlap on {:.0} m², as at {}, and a level is flat",
-        floors.survey.area(overlap.len()),
+        floors.field.area(overlap.len()),
         places.collect::<Vec<_>>().join(" and ")
     );
     let line = |[low, high]: [f64; 2]| format!("height: [{low}, {high}]");
@@ -155,7 +156,7 @@ fn check_overlap(floors: &Floors, axes: &Axes) -> Result<(), Diagnostic> {
 fn no_floor(faces: &Faces, settings: &MeshSettings) -> Diagnostic {
     let MeshSettings { axes, height, area, .. } = settings;
     let corners = faces.all().flat_map(|(corners, _)| corners).map(|corner| axes.to_world(corner));
-    let (low, high) = corners.fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    let BoundingBox { low, high } = BoundingBox::of(corners);
     let [low_corner, high_corner] = [low, high].map(|corner| corner.to_array().map(|at| axes.rounded(at)));
     let reach = low.cmple(high).all().then(|| format!("the mesh reaches from {low_corner:?} to {high_corner:?}"));
     let help = match (height, area) {

@@ -1,4 +1,4 @@
-//! Evenly spaced points on the plan, and the heights that a triangle has around each.
+//! Evenly spaced points on the plan, and the heights that a triangle has around each, by Sutherland-Hodgman clipping.
 
 use std::ops::Range;
 

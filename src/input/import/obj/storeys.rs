@@ -1,4 +1,4 @@
-//! Ranges of height within which no floors overlap.
+//! Ranges of height within which no floors overlap, by greedy maximum coverage of a histogram of heights.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -29,13 +29,16 @@ pub struct Storey {
 /// From the bottom up.
 pub fn storeys(floors: &Floors, axes: &Axes) -> Vec<Storey> {
     let mut storeys: Vec<Storey> = Vec::new();
-    let tally = FloorHistogram::of(floors);
-    for mut bands in tally.ranges(MAX_STOREYS) {
+    let histogram = FloorHistogram::of(floors);
+    for mut bands in histogram.ranges(MAX_STOREYS) {
         for _ in 0..MAX_NARROWINGS {
             let [low, high] = [*bands.start(), *bands.end() + 1].map(|band| band as f64 * BAND);
-            let within = Floors::new(floors.survey, &(low as f32 - SLACK..=high as f32 + SLACK));
+            let within = Floors::new(floors.field, &(low as f32 - SLACK..=high as f32 + SLACK));
             if within.overlap().is_empty() {
-                let (all, tops) = tally.bands.range(bands).fold((0, 0), |sum, (_, b)| (sum.0 + b.size, sum.1 + b.tops));
+                let sum = |part: fn(&HeightBand) -> usize| {
+                    histogram.bands.range(bands.clone()).map(|(_, band)| part(band)).sum()
+                };
+                let (all, tops): (usize, usize) = (sum(|band| band.size), sum(|band| band.tops));
                 let height = [low, high].map(|metres| axes.rounded(metres / axes.world_unit()));
                 storeys.push(Storey { height, area: within.main_area(), is_top: 2 * tops > all });
                 break;
@@ -76,7 +79,7 @@ impl FloorHistogram {
         let mut bands = BTreeMap::new();
         // Within `i32`, so that margins can be added.
         let band_of = |height: f32| i64::from((f64::from(height + SLACK) / BAND).floor() as i32);
-        for sample in 0..floors.survey.samples.extent.count() {
+        for sample in 0..floors.field.samples.extent.count() {
             let mut major = floors.at(sample).filter(|(_, floor)| floor.is_major).peekable();
             while let Some((height, floor)) = major.next() {
                 let band = bands.entry(band_of(height)).or_insert(HeightBand { size: 0, tops: 0, under: i64::MAX });
@@ -95,10 +98,10 @@ impl FloorHistogram {
         let total: usize = left.iter().sum();
         // For a range that starts at each band, the index after its last. One band is kept clear below what overlaps.
         let mut ends = vec![0; heights.len()];
-        let mut lid = i64::MAX;
+        let mut ceiling = i64::MAX;
         for (start, band) in self.bands.values().enumerate().rev() {
-            lid = lid.min(band.under);
-            ends[start] = heights.partition_point(|&height| height < lid - 1).max(start + 1);
+            ceiling = ceiling.min(band.under);
+            ends[start] = heights.partition_point(|&height| height < ceiling - 1).max(start + 1);
         }
         let mut ranges = Vec::new();
         while ranges.len() < most {

@@ -27,10 +27,6 @@ impl Bitmap {
             ref all => [all[0], all[1], all[2], all[3]],
         })
     }
-
-    pub fn size(&self) -> (usize, usize) {
-        (self.extent.width, self.extent.height)
-    }
 }
 
 /// Colour profiles and gamma are left alone, so a colour is the number that the painter chose. The error has no origin.

@@ -2,8 +2,8 @@
 
 use super::colour::Rgba;
 use super::decode::Bitmap;
-use super::legend::{Legend, Meaning, Usage, usage};
-use super::suggest::{SuggestedLegend, offer};
+use super::legend::{Legend, LegendEntry, Meaning, Usage, usage};
+use super::suggest::{SuggestedLegend, suggest};
 use crate::input::import::samples::Extent;
 
 /// A picture with more flat colours than this is a painting, not a plan.
@@ -28,7 +28,7 @@ pub fn guess_legend(picture: &Bitmap) -> Result<Legend, SuggestedLegend> {
         let flat = if is_crisp { used.clone() } else { flat_colours(picture, &used, tolerance) };
         let entries = meanings(&flat[..flat.len().min(MAX_FLAT)], picture.extent.count());
         let legend = Legend { entries, tolerance, antialiased: false };
-        let has = |meaning| legend.entries.iter().any(|entry| entry.1 == meaning);
+        let has = |meaning| legend.entries.iter().any(|entry| entry.meaning == meaning);
         if legend.entries.len() == flat.len() && has(Meaning::Wall) && has(Meaning::Floor) {
             for legend in [legend.clone(), Legend { antialiased: true, ..legend.clone() }] {
                 if legend.read(picture).is_ok() {
@@ -41,13 +41,13 @@ pub fn guess_legend(picture: &Bitmap) -> Result<Legend, SuggestedLegend> {
             main = flat;
         }
     }
-    Err(offer(picture, &used, &main))
+    Err(suggest(picture, &used, &main))
 }
 
 /// Whether the marks seem to lie in what the legend calls wall, as on a plan of light lines on a dark ground.
 pub fn is_inside_out(picture: &Bitmap, legend: &Legend) -> bool {
     let (extent, Ok(entries)) = (picture.extent, legend.read(picture)) else { return false };
-    let meaning = |pixel: usize| legend.entries[usize::from(entries[pixel])].1;
+    let meaning = |pixel: usize| legend.entries[usize::from(entries[pixel])].meaning;
     let tally = |pixels: &mut dyn Iterator<Item = usize>| {
         pixels.map(meaning).filter(|meaning| !meaning.is_mark()).fold((0, 0), |(walls, others), meaning| {
             if meaning == Meaning::Wall { (walls + 1_usize, others) } else { (walls, others + 1_usize) }
@@ -65,7 +65,7 @@ pub fn is_inside_out(picture: &Bitmap, legend: &Legend) -> bool {
 
 /// The size of the squares that the walls are made of, or else one that gives a grid of a handy size.
 pub fn guess_pixels_per_cell(picture: &Bitmap, legend: &Legend) -> usize {
-    let is_wall = |colour| legend.entries.contains(&(colour, Meaning::Wall));
+    let is_wall = |colour| legend.entries.contains(&LegendEntry { colour, meaning: Meaning::Wall });
     let block = block_size(picture, |a, b| a != b && is_wall(a) != is_wall(b));
     let longer = picture.extent.width.max(picture.extent.height);
     let is_smooth = legend.antialiased || legend.tolerance > 0;
@@ -90,12 +90,6 @@ pub(super) fn is_drawn_in_cells(picture: &Bitmap) -> bool {
 
 /// The largest side of a square that the picture can be cut into, with every edge between two squares.
 fn block_size(picture: &Bitmap, is_edge: impl Fn(Rgba, Rgba) -> bool) -> usize {
-    let gcd = |mut a: usize, mut b: usize| {
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a
-    };
     let (extent, mut size) = (picture.extent, 0);
     for pixel in 0..extent.count() {
         let (x, y) = extent.place(pixel);
@@ -109,6 +103,10 @@ fn block_size(picture: &Bitmap, is_edge: impl Fn(Rgba, Rgba) -> bool) -> usize {
         }
     }
     size.max(1)
+}
+
+fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// The colours that fill an area somewhere, as an edge's mixes do not. Shades of another count as it.
@@ -138,7 +136,7 @@ fn flat_colours(picture: &Bitmap, used: &[Usage], tolerance: u8) -> Vec<Usage> {
 }
 
 /// By the habits of map makers. A colour that suggests nothing is left out.
-pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Rgba, Meaning)> {
+pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<LegendEntry> {
     let is_mark = |usage: &Usage| hue(usage.colour).is_some() && usage.count as f64 <= MARK_SHARE * pixels as f64;
     let greys =
         || colours.iter().map(|usage| usage.colour).filter(|&colour| colour.0[3] == 255 && hue(colour).is_none());
@@ -159,8 +157,11 @@ pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<(Rgba, Meaning)>
         (Some(170..260), _) if !is_mark(usage) => Some(Meaning::Barrier),
         _ => None,
     };
-    let mut entries: Vec<_> = colours.iter().filter_map(|usage| Some((usage.colour, meaning(usage)?))).collect();
-    entries.sort_by_key(|&(colour, meaning)| (meaning as u8, colour));
+    let mut entries: Vec<_> = colours
+        .iter()
+        .filter_map(|usage| Some(LegendEntry { colour: usage.colour, meaning: meaning(usage)? }))
+        .collect();
+    entries.sort_by_key(|entry| (entry.meaning as u8, entry.colour));
     entries
 }
 

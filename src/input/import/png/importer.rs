@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::colour::Rgba;
 use super::decode::{Bitmap, decode};
 use super::guess::{guess_legend, guess_pixels_per_cell, is_inside_out};
-use super::legend::{Legend, Meaning};
+use super::legend::{Legend, LegendEntry, Meaning};
 use super::paint::paint;
 use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter};
 use crate::input::source::{Diagnostic, Reader};
@@ -47,9 +47,12 @@ impl MapImporter for Png {
         let pixels_per_cell = pixels_per_cell.unwrap_or(1);
         let painted = paint(&picture, &legend, pixels_per_cell as usize).map_err(|error| error.at(section.origin()))?;
 
-        let unused =
-            legend.entries.iter().zip(&painted.is_used).filter(|&(entry, &is_used)| !is_used && entry.1.is_mark());
-        for ((colour, meaning), _) in unused {
+        let unused = legend
+            .entries
+            .iter()
+            .zip(&painted.is_used)
+            .filter(|&(entry, &is_used)| !is_used && entry.meaning.is_mark());
+        for (LegendEntry { colour, meaning }, _) in unused {
             let warning = section.towards("legend").towards(meaning.name());
             let warning = warning.error(format!("no pixel is {colour}, so it marks no {meaning}"));
             reader.warn(warning.help("check the colour, and that the picture was saved"));
@@ -81,14 +84,14 @@ impl MapImporter for Png {
                 reader.warn(inside_out(legend.clone()).in_file(path));
             }
             let entries: Vec<String> =
-                legend.entries.iter().map(|(colour, meaning)| format!("{colour} {meaning}")).collect();
+                legend.entries.iter().map(|entry| format!("{} {}", entry.colour, entry.meaning)).collect();
             notes.push(format!("guessed the legend: {}", entries.join(", ")));
             notes.extend(legend.antialiased.then(|| "took the other colours for smoothed edges".to_owned()));
             notes.extend((legend.tolerance > 0).then(|| format!("let colours be off by up to {}", legend.tolerance)));
         }
         if pixels_per_cell.is_none() {
             let pixels = guess_pixels_per_cell(&picture, &legend).min(MAX_PIXELS_PER_CELL as usize);
-            let (width, height) = picture.size();
+            let (width, height) = (picture.extent.width, picture.extent.height);
             notes.push(format!("guessed cells of {pixels} by {pixels} pixels, in a picture of {width} by {height}"));
             pixels_per_cell = Some(pixels as u32);
         }
@@ -101,7 +104,7 @@ impl MapImporter for Png {
 }
 
 fn inside_out(mut legend: Legend) -> Diagnostic {
-    for (_, meaning) in &mut legend.entries {
+    for LegendEntry { meaning, .. } in &mut legend.entries {
         *meaning = match *meaning {
             Meaning::Wall => Meaning::Floor,
             Meaning::Floor => Meaning::Wall,
@@ -129,21 +132,21 @@ fn settings(root: &Field, mut legend: Legend) -> Result<(Legend, Option<u32>), D
     Ok((legend, record.read("pixels_per_cell", |field| field.count_in(1..=MAX_PIXELS_PER_CELL))?))
 }
 
-fn entries(field: &Field) -> Result<Vec<(Rgba, Meaning)>, Diagnostic> {
+fn entries(field: &Field) -> Result<Vec<LegendEntry>, Diagnostic> {
     let record = field.record(&Meaning::ALL.iter().map(|meaning| meaning.name()).collect::<Vec<_>>())?;
-    let mut entries: Vec<(Rgba, Meaning)> = Vec::new();
+    let mut entries: Vec<LegendEntry> = Vec::new();
     for (colours, meaning) in Meaning::ALL.iter().filter_map(|&meaning| Some((record.get(meaning.name())?, meaning))) {
         for field in if colours.is_empty() { vec![colours.clone()] } else { colours.one_or_more()? } {
             let colour = field.as_text().and_then(|text| Rgba::parse(text.trim()));
             let colour = colour.ok_or_else(|| field.expected("a colour").help(COLOUR_HELP))?;
-            if let Some((_, earlier)) = entries.iter().find(|entry| entry.0 == colour) {
+            if let Some(LegendEntry { meaning: earlier, .. }) = entries.iter().find(|entry| entry.colour == colour) {
                 return Err(field.error(format!("{colour} already means {earlier}")).help("give it one meaning"));
             }
             if entries.len() == Legend::MAX_COLOURS {
                 let refusal = field.error(format!("the legend has more than {} colours", Legend::MAX_COLOURS));
                 return Err(refusal.help("let one stand for those near it, with `tolerance`"));
             }
-            entries.push((colour, meaning));
+            entries.push(LegendEntry { colour, meaning });
         }
     }
     Ok(entries)
@@ -152,7 +155,7 @@ fn entries(field: &Field) -> Result<Vec<(Rgba, Meaning)>, Diagnostic> {
 /// The keys of a `png` section.
 fn written(legend: &Legend, pixels_per_cell: Option<usize>) -> Map<String, Value> {
     let colours = |meaning: &Meaning| {
-        let own = legend.entries.iter().filter(|entry| entry.1 == *meaning).map(|entry| entry.0.to_string());
+        let own = legend.entries.iter().filter(|entry| entry.meaning == *meaning).map(|entry| entry.colour.to_string());
         match &own.collect::<Vec<_>>()[..] {
             [] if matches!(meaning, Meaning::Wall | Meaning::Floor) => json!([]),
             [] => Value::Null,

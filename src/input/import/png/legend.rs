@@ -55,11 +55,17 @@ impl Meaning {
 #[derive(Debug, Clone, Default)]
 pub struct Legend {
     /// At most [`Self::MAX_COLOURS`], none twice. Goals are visited in this order.
-    pub entries: Vec<(Rgba, Meaning)>,
+    pub entries: Vec<LegendEntry>,
     /// How far a pixel may be from a colour, in any channel, and still be it.
     pub tolerance: u8,
     /// Whether a mix of two colours, at the edge of one of them, is taken for the nearer.
     pub antialiased: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct LegendEntry {
+    pub colour: Rgba,
+    pub meaning: Meaning,
 }
 
 /// The pixels of one colour.
@@ -102,7 +108,7 @@ impl Legend {
     }
 
     fn entry(&self, colour: Rgba) -> u8 {
-        let distances = (0..).zip(&self.entries).map(|(entry, (known, _))| (entry, colour.distance(*known)));
+        let distances = (0..).zip(&self.entries).map(|(entry, known)| (entry, colour.distance(known.colour)));
         let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.filter(|&(_, distance)| distance <= f32::from(self.tolerance)).map_or(UNKNOWN, |(entry, _)| entry)
     }
@@ -118,13 +124,13 @@ impl Legend {
         let best = |others: u64| {
             let pairs = among(near).flat_map(|from| among(others & !(1 << from)).map(move |to| (from, to)));
             let mixes = pairs.map(|(from, to)| {
-                let (share, distance) = colour.as_mix(self.entries[from].0, self.entries[to].0);
+                let (share, distance) = colour.as_mix(self.entries[from].colour, self.entries[to].colour);
                 (if share > 0.5 { to } else { from } as u8, distance)
             });
             mixes.filter(|mix| mix.1 <= MIX_SLACK + f32::from(self.tolerance)).min_by(|a, b| a.1.total_cmp(&b.1))
         };
         // A hairline never reaches its own colour, and is a wall or nothing.
-        let walls = (0..).zip(&self.entries).filter(|(_, entry)| entry.1 == Meaning::Wall);
+        let walls = (0..).zip(&self.entries).filter(|(_, entry)| entry.meaning == Meaning::Wall);
         best(near).or_else(|| best(walls.fold(0, |set, (entry, _)| set | 1_u64 << entry))).map(|(entry, _)| entry)
     }
 }

@@ -1,7 +1,7 @@
 //! From pixels to cells, and from marks to points.
 
 use super::decode::Bitmap;
-use super::legend::{Legend, Meaning};
+use super::legend::{Legend, LegendEntry, Meaning};
 use crate::input::import::level_map::{MapMark, MarkKind};
 use crate::input::import::samples::{Extent, Samples};
 use crate::input::source::Diagnostic;
@@ -30,7 +30,7 @@ pub fn paint(picture: &Bitmap, legend: &Legend, pixels_per_cell: usize) -> Resul
     let mut is_used = vec![false; legend.entries.len()];
     entries.iter().for_each(|&entry| is_used[usize::from(entry)] = true);
 
-    let terrain = |pixel: usize| legend.entries[usize::from(entries[pixel])].1.terrain();
+    let terrain = |pixel: usize| legend.entries[usize::from(entries[pixel])].meaning.terrain();
     let mut open: Vec<bool> = (0..entries.len()).map(|pixel| terrain(pixel).is_none_or(Terrain::is_walkable)).collect();
     let walkable = if pixels_per_cell == 1 { open } else { samples.walkable(&mut open, |_, _| true) };
     let cell = |(cell, &is_walkable): (usize, &bool)| {
@@ -47,7 +47,7 @@ pub fn paint(picture: &Bitmap, legend: &Legend, pixels_per_cell: usize) -> Resul
 fn marks(samples: Samples, legend: &Legend, entries: &[u8]) -> Result<Vec<MapMark>, Diagnostic> {
     let (extent, mut seen, mut marks) = (samples.extent, vec![false; entries.len()], Vec::new());
     for (first, &entry) in entries.iter().enumerate() {
-        let (colour, meaning) = legend.entries[usize::from(entry)];
+        let LegendEntry { colour, meaning } = legend.entries[usize::from(entry)];
         if !meaning.is_mark() || std::mem::replace(&mut seen[first], true) {
             continue;
         }

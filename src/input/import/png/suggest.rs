@@ -2,7 +2,7 @@
 
 use super::decode::Bitmap;
 use super::guess::{MAX_FLAT, is_drawn_in_cells, lightness, meanings};
-use super::legend::{Legend, Meaning, Usage, listing};
+use super::legend::{Legend, LegendEntry, Meaning, Usage, listing};
 
 /// A colour that suggests nothing is offered as a wall if its red, green and blue are all under this.
 const DARK: u8 = 96;
@@ -17,7 +17,7 @@ pub struct SuggestedLegend {
 }
 
 /// `used` holds all the colours, the most used first, and `flat` those that fill an area.
-pub(super) fn offer(picture: &Bitmap, used: &[Usage], flat: &[Usage]) -> SuggestedLegend {
+pub(super) fn suggest(picture: &Bitmap, used: &[Usage], flat: &[Usage]) -> SuggestedLegend {
     let of_all = (used.len() <= Legend::MAX_COLOURS).then(|| with_colours(picture, used));
     let mut of_main = with_colours(picture, if flat.len() > 1 { flat } else { &used[..used.len().min(MAX_FLAT)] });
     let is_smoothed = |legend: &Legend| Legend { antialiased: true, ..legend.clone() }.read(picture).is_ok();
@@ -42,17 +42,18 @@ fn with_colours(picture: &Bitmap, colours: &[Usage]) -> SuggestedLegend {
     if colours.len() > MAX_FLAT {
         // Among so many, several greens or reds are decoration rather than marks.
         let all = entries.clone();
-        entries.retain(|entry| !entry.1.is_mark() || all.iter().filter(|other| other.1 == entry.1).count() == 1);
+        entries.retain(|entry| {
+            !entry.meaning.is_mark() || all.iter().filter(|other| other.meaning == entry.meaning).count() == 1
+        });
     }
-    let unknown = colours.iter().map(|usage| usage.colour).filter(|&colour| entries.iter().all(|own| own.0 != colour));
+    let unknown =
+        colours.iter().map(|usage| usage.colour).filter(|&colour| entries.iter().all(|own| own.colour != colour));
     let unknown: Vec<_> = unknown.collect();
     let lightest = unknown.iter().copied().max_by_key(|&colour| lightness(colour));
-    let only_floor = lightest.filter(|_| entries.iter().all(|entry| entry.1 != Meaning::Floor));
+    let only_floor = lightest.filter(|_| entries.iter().all(|entry| entry.meaning != Meaning::Floor));
     entries.extend(unknown.iter().map(|&colour| {
-        match colour.0[..3].iter().all(|&channel| channel < DARK) && Some(colour) != only_floor {
-            true => (colour, Meaning::Wall),
-            false => (colour, Meaning::Floor),
-        }
+        let is_dark = colour.0[..3].iter().all(|&channel| channel < DARK) && Some(colour) != only_floor;
+        LegendEntry { colour, meaning: if is_dark { Meaning::Wall } else { Meaning::Floor } }
     }));
     let mut listing = listing(picture, colours);
     if !unknown.is_empty() {

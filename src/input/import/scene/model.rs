@@ -168,8 +168,8 @@ impl Scene {
     /// Refuses the value of a thing's property if it is an enum whose names are unknown.
     pub fn check_named(&self, thing: &SceneItem, name: &str, value: &PropertyValue) -> Result<(), Diagnostic> {
         let Some((saved, help)) = value.unnamed() else { return Ok(()) };
-        let saved: String = saved.chars().take(40).collect();
-        let message = format!("the property `{name}` is an enum saved as `{saved}`, and no project gives that a name");
+        let message =
+            format!("the property `{name}` is an enum saved as `{saved:.40}`, and no project gives that a name");
         Err(Diagnostic::new(message).at(self.origin(thing.at)).help(help))
     }
 }

@@ -1,4 +1,4 @@
-//! Shapes as corners, and the cells that they take up.
+//! Shapes as corners, and the cells that they take up, by scanline rasterisation with the even-odd rule.
 
 use std::f64::consts::TAU;
 

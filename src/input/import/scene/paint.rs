@@ -1,4 +1,4 @@
-//! Turning selected things into a grid.
+//! Rasterising the selected things into a grid, with a bit for each property of a cell.
 
 use glam::{DVec2, IVec2};
 
@@ -52,10 +52,10 @@ impl TerrainSelectors {
     }
 
     /// What a thing paints. Bodies bump into a tile's collision shapes, while the rest apply to all of it.
-    fn coats<'a>(&self, thing: &'a SceneItem) -> Vec<(&'a Outline, u8)> {
+    fn fills<'a>(&self, thing: &'a SceneItem) -> Vec<(&'a Outline, u8)> {
         let any = |selectors: &[Selector], part| selectors.iter().any(|selector| selector.matches(thing, part));
         let parts = || thing.collisions.iter().map(|(labels, outline)| (Some(labels), outline));
-        let mut coats = Vec::new();
+        let mut fills = Vec::new();
         for (selectors, bits) in [
             (&self.cover, OPAQUE),
             (&self.shadow, SHADOW),
@@ -64,19 +64,19 @@ impl TerrainSelectors {
             (&self.passage, PASSAGE),
         ] {
             if any(selectors, None) {
-                coats.push((&thing.outline, bits));
+                fills.push((&thing.outline, bits));
             } else {
-                coats.extend(parts().filter(|&(part, _)| any(selectors, part)).map(|(_, outline)| (outline, bits)));
+                fills.extend(parts().filter(|&(part, _)| any(selectors, part)).map(|(_, outline)| (outline, bits)));
             }
         }
         for (part, outline) in parts().chain(thing.collisions.is_empty().then_some((None, &thing.outline))) {
             if any(&self.barrier, part) {
-                coats.push((outline, SOLID));
+                fills.push((outline, SOLID));
             } else if any(&self.wall, part) && !any(&self.cover, part) {
-                coats.push((outline, SOLID | OPAQUE));
+                fills.push((outline, SOLID | OPAQUE));
             }
         }
-        coats
+        fills
     }
 }
 
@@ -87,9 +87,9 @@ struct Canvas {
 }
 
 impl Scene {
-    /// The map with `fineness` cells along each side of a tile. An error with no origin is the fault of `fineness`.
-    pub fn paint(&self, selectors: &TerrainSelectors, fineness: u32) -> Result<Grid, Diagnostic> {
-        let size = self.size * fineness as i32;
+    /// The map as a grid. An error with no origin is the fault of `cells_per_tile`.
+    pub fn paint(&self, selectors: &TerrainSelectors, cells_per_tile: u32) -> Result<Grid, Diagnostic> {
+        let size = self.size * cells_per_tile as i32;
         let too_large = || {
             Diagnostic::new(format!("the map would be {} by {} cells", size.x, size.y))
                 .help(format!("lower `cells_per_tile`; each side can have at most {} cells", Grid::MAX_SIDE))
@@ -99,9 +99,9 @@ impl Scene {
         }
         let blank = if selectors.floor.is_empty() { FLOOR } else { 0 };
         let mut canvas = Canvas { size, bits: vec![blank; size.element_product() as usize], work: 0.0 };
-        let scale = f64::from(fineness);
+        let scale = f64::from(cells_per_tile);
         for thing in &self.things {
-            for (outline, bits) in selectors.coats(thing) {
+            for (outline, bits) in selectors.fills(thing) {
                 // Moved to its first copy, so that the others are near it even on a map that lies far from zero.
                 let first = thing.copies[0];
                 let shift = first.as_dvec2() * thing.step - self.corner.as_dvec2();
@@ -125,11 +125,11 @@ impl Canvas {
         let whole = [IVec2::ZERO, self.size];
         let window = if offsets.len() == 1 { whole } else { [-2 * self.size, 2 * self.size] };
         self.spend(outline.crossings(window) * CROSSING_COST + offsets.len() as f64)?;
-        let stamp = outline.runs(window);
+        let pattern = outline.runs(window);
         for offset in offsets {
             let own;
             let (runs, offset) = if offset == offset.round() {
-                (&stamp, offset.clamp(DVec2::splat(-1e6), DVec2::splat(1e6)).as_ivec2())
+                (&pattern, offset.clamp(DVec2::splat(-1e6), DVec2::splat(1e6)).as_ivec2())
             } else {
                 self.spend(outline.crossings(whole) * CROSSING_COST)?;
                 own = outline.map(|corner| corner + offset).runs(whole);

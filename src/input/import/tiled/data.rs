@@ -65,10 +65,10 @@ impl Block<'_> {
             return Ok(numbers);
         }
         let found = if numbers.len() > self.area() { "more".into() } else { numbers.len().to_string() };
-        Err(self.misfit(&found))
+        Err(self.wrong_count(&found))
     }
 
-    fn misfit(&self, found: &str) -> Diagnostic {
+    fn wrong_count(&self, found: &str) -> Diagnostic {
         let (width, height) = self.size.into();
         self.node.error(format!("{width} by {height} tiles make {}, but the data holds {found}", self.area()))
     }
@@ -91,7 +91,7 @@ impl Block<'_> {
         let mut bytes = Vec::new();
         stream.take(most).read_to_end(&mut bytes).map_err(|error| damaged(error.to_string()))?;
         match bytes.as_chunks() {
-            _ if bytes.len() as u64 == most => Err(self.misfit("more")),
+            _ if bytes.len() as u64 == most => Err(self.wrong_count("more")),
             (numbers, []) => Ok(numbers.iter().copied().map(u32::from_le_bytes).collect()),
             _ => Err(damaged("it ends in the middle of a tile".into())),
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use glam::{DVec2, IVec2};
 
 use super::data::{Block, MAX_OFFSET, blocks};
-use super::library::{Library, Palette};
+use super::library::{Library, TilesetTable};
 use super::object::Object;
 use super::project;
 use super::projection::{Projection, turn};
@@ -25,7 +25,8 @@ const MARGIN: f64 = 16.0;
 /// A layer of tiles or of objects, with what its groups add to it.
 struct TiledLayer<'a> {
     node: MarkupNode<'a>,
-    layer: Rc<Layer>,
+    /// What its things refer to.
+    shared: Rc<Layer>,
     /// On the screen.
     offset: DVec2,
     blocks: Vec<Block<'a>>,
@@ -35,8 +36,8 @@ struct TiledMap<'r> {
     projection: Projection,
     types: &'r Types,
     library: Library<'r>,
-    palette: Palette,
-    stock: SceneBuilder,
+    table: TilesetTable,
+    builder: SceneBuilder,
 }
 
 /// Without a `project`, it looks for one.
@@ -54,27 +55,27 @@ pub fn read(reader: &mut Reader, source: Source, project: Option<Source>) -> Res
 
     let project = project.map_or_else(|| project::find(reader, &source.path), |named| Ok(Some(named)))?;
     let types = Types::new(project.map(|project| project::definitions(reader, project)).transpose()?);
-    let mut sheets = Vec::new();
-    gather(&root, &Layer::default(), DVec2::ZERO, is_infinite, &types, &mut sheets)?;
-    if sheets.iter().flat_map(|sheet| &sheet.blocks).map(Block::area).sum::<usize>() > MAX_TILES {
+    let mut layers = Vec::new();
+    gather(&root, &Layer::default(), DVec2::ZERO, is_infinite, &types, &mut layers)?;
+    if layers.iter().flat_map(|layer| &layer.blocks).map(Block::area).sum::<usize>() > MAX_TILES {
         let message = format!("the map's layers have room for more than the limit of {MAX_TILES} tiles");
         return Err(root.error(message).help("remove the layers that are only for looks from a copy of the map"));
     }
     let mut library = Library::new(reader, &types);
-    let palette = library.palette(&root.each("tileset", "tilesets")?)?;
-    let mut map = TiledMap { projection, types: &types, library, palette, stock: SceneBuilder::default() };
-    for sheet in &sheets {
-        map.add_tiles(sheet)?;
-        sheet
+    let table = library.table(&root.each("tileset", "tilesets")?)?;
+    let mut map = TiledMap { projection, types: &types, library, table, builder: SceneBuilder::default() };
+    for layer in &layers {
+        map.add_tiles(layer)?;
+        layer
             .node
             .each_up_to("object", "objects", MAX_THINGS)?
             .iter()
-            .try_for_each(|object| map.add_object(sheet, object))?;
+            .try_for_each(|object| map.add_object(layer, object))?;
     }
-    let things = map.stock.things;
-    types.warning().into_iter().for_each(|warning| reader.warn(warning));
+    let things = map.builder.things;
+    reader.warn_all(types.warning());
     let (corner, size) = stated.map_or_else(|| extent(&things, &root), |size| Ok((IVec2::ZERO, size)))?;
-    drop((sheets, root));
+    drop((layers, root));
     Ok(Scene { source, corner, size, tile_pixels: projection.unit(), things })
 }
 
@@ -84,7 +85,7 @@ fn gather<'a>(
     offset: DVec2,
     is_infinite: bool,
     types: &Types,
-    sheets: &mut Vec<TiledLayer<'a>>,
+    layers: &mut Vec<TiledLayer<'a>>,
 ) -> Result<(), Diagnostic> {
     for node in if group.tag().is_some() { group.elements().to_vec() } else { group.children("layers")? } {
         let kind = node.tag().map_or_else(|| node.string("type"), Into::into);
@@ -103,51 +104,51 @@ fn gather<'a>(
         };
         let offset = offset + node.pair("offsetx", "offsety")?;
         if kind == "group" {
-            gather(&node, &layer, offset, is_infinite, types, sheets)?;
-        } else if sheets.len() == MAX_LAYERS {
+            gather(&node, &layer, offset, is_infinite, types, layers)?;
+        } else if layers.len() == MAX_LAYERS {
             return Err(node
                 .error(format!("the map has more than the limit of {MAX_LAYERS} layers"))
                 .help("merge some"));
         } else {
             let blocks = if kind == "objectgroup" { Vec::new() } else { blocks(&node, is_infinite)? };
-            sheets.push(TiledLayer { node, layer: Rc::new(layer), offset, blocks });
+            layers.push(TiledLayer { node, shared: Rc::new(layer), offset, blocks });
         }
     }
     Ok(())
 }
 
 impl TiledMap<'_> {
-    fn add_tiles(&mut self, sheet: &TiledLayer) -> Result<(), Diagnostic> {
-        let (mut known, first) = (BTreeMap::new(), self.stock.things.len());
-        for block in &sheet.blocks {
+    fn add_tiles(&mut self, layer: &TiledLayer) -> Result<(), Diagnostic> {
+        let (mut known, first) = (BTreeMap::new(), self.builder.things.len());
+        for block in &layer.blocks {
             for (index, number) in (0..).zip(block.numbers()?).filter(|(_, number)| number & ID_BITS != 0) {
                 let thing = match known.entry(number) {
                     Entry::Occupied(entry) => *entry.get(),
                     Entry::Vacant(entry) => {
-                        let tile = self.tile(sheet, &self.palette.stamp(number, &block.node)?);
-                        *entry.insert(self.add(tile, &sheet.node)?)
+                        let tile = self.tile(layer, &self.table.tile(number, &block.node)?);
+                        *entry.insert(self.add(tile, &layer.node)?)
                     }
                 };
                 let copy = block.corner + IVec2::new(index % block.size.x, index / block.size.x);
-                self.stock.things[thing].copies.push(copy);
+                self.builder.things[thing].copies.push(copy);
             }
         }
         // Row by row, however the layer was cut into chunks.
-        let (tiles, order) = (&mut self.stock.things[first..], |copy: &IVec2| (copy.y, copy.x));
+        let (tiles, order) = (&mut self.builder.things[first..], |copy: &IVec2| (copy.y, copy.x));
         tiles.iter_mut().for_each(|tile| tile.copies.sort_by_key(order));
         tiles.sort_by_key(|tile| order(&tile.copies[0]));
         Ok(())
     }
 
     /// A tile of a layer at (0, 0), with no copies yet.
-    fn tile(&self, sheet: &TiledLayer, stamp: &FlippedTile) -> SceneItem {
+    fn tile(&self, layer: &TiledLayer, flipped: &FlippedTile) -> SceneItem {
         let projection = self.projection;
-        let outline = Outline::rectangle(projection.tiles(sheet.offset), DVec2::ONE);
+        let outline = Outline::rectangle(projection.tiles(layer.offset), DVec2::ONE);
         let mut thing =
-            SceneItem { copies: Vec::new(), ..SceneItem::new(&sheet.layer, Shape::Tile, outline, sheet.node.at) };
-        let size = if stamp.set.fits_grid { projection.tile } else { stamp.size() };
-        let foot = sheet.offset + projection.foot() + stamp.set.offset;
-        stamp.dress(&mut thing, |share| projection.tiles(foot + (share - DVec2::Y) * size));
+            SceneItem { copies: Vec::new(), ..SceneItem::new(&layer.shared, Shape::Tile, outline, layer.node.at) };
+        let size = if flipped.set.fits_grid { projection.tile } else { flipped.size() };
+        let foot = layer.offset + projection.foot() + flipped.set.offset;
+        flipped.apply_to(&mut thing, |share| projection.tiles(foot + (share - DVec2::Y) * size));
         // A large image reaches up and to the right from its cell. An isometric one stands upright on it.
         if !projection.is_isometric && size.cmpgt(projection.tile).any() {
             let size = size.max(projection.tile);
@@ -156,20 +157,20 @@ impl TiledMap<'_> {
         thing
     }
 
-    fn add_object(&mut self, sheet: &TiledLayer, node: &MarkupNode) -> Result<(), Diagnostic> {
-        let (mut object, mut stamp) = (Object::read(node, self.types.labels(node)?)?, self.palette.of_object(node)?);
+    fn add_object(&mut self, layer: &TiledLayer, node: &MarkupNode) -> Result<(), Diagnostic> {
+        let (mut object, mut flipped) = (Object::read(node, self.types.labels(node)?)?, self.table.of_object(node)?);
         if let Some(template) = self.library.template(node)? {
             object.inherit(&template.object);
-            stamp = stamp.or_else(|| template.stamp.clone());
+            flipped = flipped.or_else(|| template.flipped.clone());
         }
-        let mut thing = match stamp {
-            Some(stamp) => self.tile_object(sheet, &object, &stamp),
+        let mut thing = match flipped {
+            Some(flipped) => self.tile_object(layer, &object, &flipped),
             None => {
                 let (shape, outline) = object.drawn(self.projection);
                 SceneItem::new(
-                    &sheet.layer,
+                    &layer.shared,
                     shape,
-                    outline.map(|corner| self.projection.tiles(corner + sheet.offset)),
+                    outline.map(|corner| self.projection.tiles(corner + layer.offset)),
                     0,
                 )
             }
@@ -188,25 +189,25 @@ impl TiledMap<'_> {
             (true, false) => &["object"],
         };
         thing.defaults = thing.classes().first().map_or(Ok(None), |class| self.types.defaults(class, uses, node))?;
-        self.stock.add(thing, node)
+        self.builder.add(thing, node)
     }
 
-    fn tile_object(&self, sheet: &TiledLayer, object: &Object, stamp: &FlippedTile) -> SceneItem {
-        let (projection, natural) = (self.projection, stamp.size());
+    fn tile_object(&self, layer: &TiledLayer, object: &Object, flipped: &FlippedTile) -> SceneItem {
+        let (projection, natural) = (self.projection, flipped.size());
         let side = |stated: Option<f64>, natural| stated.filter(|&side| side != 0.0).unwrap_or(natural);
         let size = DVec2::new(side(object.width, natural.x), side(object.height, natural.y));
         let usual = DVec2::new(if projection.is_isometric { 0.5 } else { 0.0 }, 1.0);
-        let shift = stamp.set.offset / natural - stamp.set.alignment.unwrap_or(usual);
-        let (anchor, turn) = (sheet.offset + projection.screen(object.position), turn(object.rotation.unwrap_or(0.0)));
+        let shift = flipped.set.offset / natural - flipped.set.alignment.unwrap_or(usual);
+        let (anchor, turn) = (layer.offset + projection.screen(object.position), turn(object.rotation.unwrap_or(0.0)));
         let place = |share: DVec2| projection.tiles(anchor + turn((share + shift) * size));
         // An isometric image stands upright, so the ground that it takes up is the tile at its foot.
         let outline = if projection.is_isometric {
-            Outline::rectangle(place(usual - stamp.set.offset / natural) - 1.0, DVec2::ONE)
+            Outline::rectangle(place(usual - flipped.set.offset / natural) - 1.0, DVec2::ONE)
         } else {
             Outline::rectangle(DVec2::ZERO, DVec2::ONE).map(place)
         };
-        let mut thing = SceneItem::new(&sheet.layer, Shape::Tile, outline, 0);
-        stamp.dress(&mut thing, place);
+        let mut thing = SceneItem::new(&layer.shared, Shape::Tile, outline, 0);
+        flipped.apply_to(&mut thing, place);
         thing
     }
 }
@@ -220,9 +221,9 @@ fn extent(things: &[SceneItem], root: &MarkupNode) -> Result<(IVec2, IVec2), Dia
             (least, most) = (least.min((low + copy).floor()), most.max((high + copy).ceil()));
         }
     }
-    let (has_tiles, near) = (least.is_finite(), (least - MARGIN, most + MARGIN));
+    let (has_tiles, near_low, near_high) = (least.is_finite(), least - MARGIN, most + MARGIN);
     for (low, high) in things.iter().filter(|thing| thing.is_object()).map(|object| object.outline.bounds()) {
-        if !has_tiles || (low.cmpge(near.0) & high.cmple(near.1)).all() {
+        if !has_tiles || (low.cmpge(near_low) & high.cmple(near_high)).all() {
             (least, most) = (least.min(low.floor()), most.max(high.ceil()));
         }
     }

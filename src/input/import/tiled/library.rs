@@ -23,15 +23,15 @@ pub struct Library<'r> {
 
 pub struct Template {
     pub object: Object,
-    pub stamp: Option<FlippedTile>,
+    pub flipped: Option<FlippedTile>,
 }
 
 /// The tilesets of one file, by the number of each one's first tile.
-pub struct Palette(BTreeMap<u32, Rc<Tileset>>);
+pub struct TilesetTable(BTreeMap<u32, Rc<Tileset>>);
 
-impl Palette {
+impl TilesetTable {
     /// The tile with a number, which `node` holds.
-    pub fn stamp(&self, number: u32, node: &MarkupNode) -> Result<FlippedTile, Diagnostic> {
+    pub fn tile(&self, number: u32, node: &MarkupNode) -> Result<FlippedTile, Diagnostic> {
         let id = number & ID_BITS;
         let (first, set) =
             self.0.range(..=id).next_back().ok_or_else(|| node.error(format!("tile {id} is in no tileset")))?;
@@ -41,7 +41,7 @@ impl Palette {
     /// The tile that an object shows, if it names one.
     pub fn of_object(&self, node: &MarkupNode) -> Result<Option<FlippedTile>, Diagnostic> {
         let number = node.whole("gid", 0..=u32::MAX.into())?.map(|number| number as u32);
-        number.filter(|number| number & ID_BITS != 0).map(|number| self.stamp(number, node)).transpose()
+        number.filter(|number| number & ID_BITS != 0).map(|number| self.tile(number, node)).transpose()
     }
 }
 
@@ -50,9 +50,9 @@ impl<'r> Library<'r> {
         Self { reader, types, tilesets: BTreeMap::new(), templates: BTreeMap::new(), bytes: 0 }
     }
 
-    pub fn palette(&mut self, entries: &[MarkupNode]) -> Result<Palette, Diagnostic> {
+    pub fn table(&mut self, entries: &[MarkupNode]) -> Result<TilesetTable, Diagnostic> {
         let entry = |node: &MarkupNode| Ok((node.require("firstgid", 1..=ID_BITS.into())? as u32, self.tileset(node)?));
-        entries.iter().map(entry).collect::<Result<_, _>>().map(Palette)
+        entries.iter().map(entry).collect::<Result<_, _>>().map(TilesetTable)
     }
 
     fn tileset(&mut self, entry: &MarkupNode) -> Result<Rc<Tileset>, Diagnostic> {
@@ -97,8 +97,8 @@ impl<'r> Library<'r> {
                 .error("a template cannot be based on a template")
                 .help("remove `template` from this object"));
         }
-        let stamp = self.palette(&root.children("tileset")?)?.of_object(&node)?;
-        let template = Rc::new(Template { object: Object::read(&node, self.types.labels(&node)?)?, stamp });
+        let flipped = self.table(&root.children("tileset")?)?.of_object(&node)?;
+        let template = Rc::new(Template { object: Object::read(&node, self.types.labels(&node)?)?, flipped });
         self.templates.insert(key, template.clone());
         Ok(Some(template))
     }

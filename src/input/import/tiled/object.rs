@@ -36,8 +36,7 @@ impl Object {
         };
         let shape = SHAPES.into_iter().find(|shape| has(shape.name()));
         if let Some(unknown) = unknown_shape(node).filter(|_| shape.is_none() && node.text("gid").is_none()) {
-            let message =
-                format!("guardtune does not know the shape `{}`", unknown.chars().take(40).collect::<String>());
+            let message = format!("guardtune does not know the shape `{unknown:.40}`");
             return Err(node.error(message).help("draw it as a rectangle, ellipse, capsule, polygon or polyline"));
         }
         let corners = match shape {

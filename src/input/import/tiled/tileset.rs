@@ -133,7 +133,7 @@ impl FlippedTile {
     }
 
     /// Gives a thing this tile's labels and shapes. `place` takes shares of the image's width and height to tiles.
-    pub fn dress(&self, thing: &mut SceneItem, place: impl Fn(DVec2) -> DVec2) {
+    pub fn apply_to(&self, thing: &mut SceneItem, place: impl Fn(DVec2) -> DVec2) {
         thing.tile = Some(Tile { set: self.set.name.clone(), id: self.id });
         let Some(details) = self.set.tiles.get(&self.id) else { return };
         let (size, has) = (self.upright_size(), |flag| self.flags & flag != 0);

@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::actors::errand;
-use super::clues::layers;
+use super::actors::starts_and_goals;
 use super::intgrid::lone_value;
+use super::label_index::layers;
 use super::terrain::area;
 use super::words::{GROUND, SOLID, mentions};
 use crate::input::import::scene::{Scene, SceneItem, Selector, TerrainSelectors, picks};
@@ -12,7 +12,7 @@ use crate::world::Terrain;
 
 /// Of layers that one message names.
 const MOST_NAMED: usize = 5;
-/// Walls and barriers that take less of the map than this are a stray thing or two.
+/// Walls and barriers that take less of the map than this are a object thing or two.
 const LEAST_BLOCKED: f64 = 0.05;
 /// An object around the start and the goal that spans this much of the map is the outline of a room.
 const LEAST_ROOM: f64 = 0.25;
@@ -22,10 +22,10 @@ fn is_picked(things: &[SceneItem], lists: &[&Vec<Selector>]) -> bool {
 }
 
 /// A few layers that are named like walls, but of which `terrain` makes nothing.
-pub fn doubted_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&'a str> {
+pub fn unused_wall_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&'a str> {
     let used = [&terrain.wall, &terrain.barrier, &terrain.cover];
-    let doubted = layers(scene).filter(|things| mentions(&things[0].layer.path, SOLID) && !is_picked(things, &used));
-    doubted.map(|things| things[0].layer.path.as_str()).take(MOST_NAMED).collect()
+    let unused = layers(scene).filter(|things| mentions(&things[0].layer.path, SOLID) && !is_picked(things, &used));
+    unused.map(|things| things[0].layer.path.as_str()).take(MOST_NAMED).collect()
 }
 
 /// A few layers that the editor hides, and that the selectors pick from.
@@ -58,24 +58,24 @@ pub fn likelier_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<
 
 /// The guessed starts and goals, if there are some of each.
 fn ends(scene: &Scene) -> Option<Vec<DVec2>> {
-    let [starts, goals] = errand(scene);
+    let [starts, goals] = starts_and_goals(scene);
     let both = (!starts.is_empty() && !goals.is_empty()).then(|| [starts, goals].concat())?;
     Some(scene.picked(&both).into_iter().flat_map(SceneItem::places).collect())
 }
 
 /// How many of the places lie in a wall.
-fn buried(scene: &Scene, terrain: &TerrainSelectors, places: &[DVec2]) -> usize {
+fn count_in_walls(scene: &Scene, terrain: &TerrainSelectors, places: &[DVec2]) -> usize {
     let Ok(grid) = scene.paint(terrain, 1) else { return 0 };
     places.iter().filter(|&&at| scene.terrain_at(&grid, at) == Some(Terrain::Wall)).count()
 }
 
 /// Whether every start and goal lies in a wall.
 pub fn is_inside_out(scene: &Scene, terrain: &TerrainSelectors) -> bool {
-    ends(scene).is_some_and(|ends| buried(scene, terrain, &ends) == ends.len())
+    ends(scene).is_some_and(|ends| count_in_walls(scene, terrain, &ends) == ends.len())
 }
 
 /// Terrain that is inside out, put right where it is plain which of its walls is the floor.
-pub fn turned_round(scene: &Scene, terrain: &TerrainSelectors) -> Option<TerrainSelectors> {
+pub fn inverted(scene: &Scene, terrain: &TerrainSelectors) -> Option<TerrainSelectors> {
     let ends = ends(scene)?;
     let is_room = |thing: &&SceneItem| {
         let (low, high) = thing.outline.bounds();
@@ -95,5 +95,5 @@ pub fn turned_round(scene: &Scene, terrain: &TerrainSelectors) -> Option<Terrain
     } else if are_inland && lone_value(scene).is_some_and(|lone| terrain.wall == [lone]) {
         turned.floor = std::mem::take(&mut turned.wall);
     }
-    (buried(scene, &turned, &ends) == 0).then_some(turned)
+    (count_in_walls(scene, &turned, &ends) == 0).then_some(turned)
 }

@@ -25,10 +25,17 @@ enum LabelKind {
     Layer,
 }
 
-pub struct Clues<'a> {
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct IndexedLabel {
+    kind: LabelKind,
+    text: String,
+    /// The name of its property, if it is a value.
+    property: String,
+}
+
+pub struct LabelIndex<'a> {
     pub scene: &'a Scene,
-    /// Each label, with its property's name if it is a value.
-    labels: BTreeSet<(LabelKind, String, String)>,
+    labels: BTreeSet<IndexedLabel>,
     /// The names of properties that are true or false.
     switches: BTreeSet<String>,
     /// The names of the properties of tiles and objects that could say what those stand for.
@@ -56,9 +63,9 @@ fn is_switch(text: &str) -> bool {
     ["true", "false", "yes", "no", "1", "0"].contains(&text.to_lowercase().as_str())
 }
 
-impl<'a> Clues<'a> {
+impl<'a> LabelIndex<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        let mut clues = Self { scene, labels: BTreeSet::new(), switches: BTreeSet::new(), markers: BTreeSet::new() };
+        let mut index = Self { scene, labels: BTreeSet::new(), switches: BTreeSet::new(), markers: BTreeSet::new() };
         let (mut seen, triggers) = (BTreeSet::new(), format!("{EVENT} trigger sensor sign"));
         for thing in &scene.things {
             let own = thing.own_labels(None).chain(thing.collisions.iter().map(|(labels, _)| labels));
@@ -67,28 +74,30 @@ impl<'a> Clues<'a> {
             let all = own
                 .map(|labels| (if is_event { LabelKind::Caption } else { LabelKind::Name }, labels))
                 .chain(thing.layer.labels.iter().map(|labels| (LabelKind::Layer, labels)));
-            for (key, labels) in all.filter(|(_, labels)| seen.insert(Rc::as_ptr(labels))) {
-                // `guard_1` and `guard_2` are one clue, which will pick a third too.
+            for (kind, labels) in all.filter(|(_, labels)| seen.insert(Rc::as_ptr(labels))) {
+                // `guard_1` and `guard_2` are one label, which will pick a third too.
                 let stem = labels.name.trim_end_matches(|c: char| c.is_ascii_digit());
-                let name = if key != LabelKind::Layer && stem != labels.name {
+                let name = if kind != LabelKind::Layer && stem != labels.name {
                     format!("{stem}*")
                 } else {
                     labels.name.clone()
                 };
-                clues.labels.insert((key, name, String::new()));
-                clues
-                    .labels
-                    .extend(labels.classes.iter().map(|class| (LabelKind::Class, class.clone(), String::new())));
-                labels.properties().for_each(|(name, value)| clues.add_property(name, value));
+                index.add(kind, &name, "");
+                labels.classes.iter().for_each(|class| index.add(LabelKind::Class, class, ""));
+                labels.properties().for_each(|(name, value)| index.add_property(name, value));
                 let is_tile = thing.tile_labels.as_ref().is_some_and(|tile| Rc::ptr_eq(tile, labels));
                 let marks = |(name, value): &(&str, &PropertyValue)| {
                     value.text().is_some_and(|text| is_switch(text) || (is_tile && mentions(name, ROLES)))
                 };
-                let markers = labels.properties().filter(|_| key != LabelKind::Layer).filter(marks);
-                clues.markers.extend(markers.map(|(name, _)| name.to_owned()));
+                let markers = labels.properties().filter(|_| kind != LabelKind::Layer).filter(marks);
+                index.markers.extend(markers.map(|(name, _)| name.to_owned()));
             }
         }
-        clues
+        index
+    }
+
+    fn add(&mut self, kind: LabelKind, text: &str, property: &str) {
+        self.labels.insert(IndexedLabel { kind, text: text.into(), property: property.into() });
     }
 
     fn add_property(&mut self, name: &str, value: &PropertyValue) {
@@ -96,7 +105,7 @@ impl<'a> Clues<'a> {
         if is_switch(text) {
             self.switches.insert(name.to_owned());
         } else if NAMING.split(' ').any(|known| known.eq_ignore_ascii_case(&name.replace(['_', ' '], ""))) {
-            self.labels.insert((LabelKind::Value, text.to_owned(), name.to_owned()));
+            self.add(LabelKind::Value, text, name);
         }
     }
 
@@ -107,19 +116,15 @@ impl<'a> Clues<'a> {
 
     /// Like [`Self::labelled`], but they may overlap.
     pub fn mentioning(&self, wanted: &str, unwanted: &str) -> Vec<Selector> {
-        let labels = self.labels.iter().filter(|(key, label, _)| {
-            (if *key == LabelKind::Caption { means(label, wanted) } else { mentions(label, wanted) })
-                && !mentions(label, unwanted)
+        let labels = self.labels.iter().filter(|IndexedLabel { kind, text, .. }| {
+            (if *kind == LabelKind::Caption { means(text, wanted) } else { mentions(text, wanted) })
+                && !mentions(text, unwanted)
         });
-        let selectors = labels.take(MOST_TRIED).map(|(key, label, property)| {
-            let mut selector = Selector::default();
-            match key {
-                LabelKind::Class => selector.class.push(label.clone()),
-                LabelKind::Name | LabelKind::Caption => selector.name.push(label.clone()),
-                LabelKind::Layer => selector.layer.push(label.clone()),
-                LabelKind::Value => selector.values.push((property.clone(), label.clone())),
-            }
-            selector
+        let selectors = labels.take(MOST_TRIED).map(|IndexedLabel { kind, text, property }| match kind {
+            LabelKind::Class => Selector { class: vec![text.clone()], ..Selector::default() },
+            LabelKind::Name | LabelKind::Caption => by_name(text),
+            LabelKind::Layer => by_layer(text),
+            LabelKind::Value => Selector { values: vec![(property.clone(), text.clone())], ..Selector::default() },
         });
         selectors.collect()
     }
