@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
-use guardtune::brain::{Brain, Profile, Sighting};
-use guardtune::input::{Overrides, load_experiment};
-use guardtune::tuning::{Experiment, ProfileSearch, Simulator};
-use guardtune::world::{BakedLevel, Intruder, Point, Setup};
+
+use crate::brain::{Brain, Profile, Sighting};
+use crate::input::{Overrides, load_experiment};
+use crate::tuning::{Experiment, ProfileSearch, Simulator};
+use crate::world::{BakedLevel, Intruder, Point, Setup};
+
+include!("support/internals.rs");
 
 /// Episodes differ widely in length, so each sample plays the same ones.
 const EPISODES: u64 = 50;

@@ -4,11 +4,14 @@
 //!
 //! - `cli` is the command line, which a program with intruders or metrics of its own can run too.
 //! - `workflow` runs whole jobs, where the core meets the disk.
-//! - `output` writes run folders, reports and replays.
+//! - `render` draws reports and replays, and `store` writes run folders and traces. Both are private.
 //! - `input` reads profiles, levels and experiments.
 //! - `tuning` scores profiles against targets and searches for better ones.
 //! - `world` plays one episode.
 //! - [`brain`] decides what a guard does. It alone builds with `--no-default-features`, for use in a game.
+
+// Much of the crate is reached only through the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod brain;
 #[cfg(feature = "cli")]
@@ -16,9 +19,9 @@ pub mod cli;
 #[cfg(feature = "toolkit")]
 pub mod input;
 #[cfg(feature = "toolkit")]
-pub mod render;
+mod render;
 #[cfg(feature = "toolkit")]
-pub mod store;
+mod store;
 #[cfg(feature = "toolkit")]
 mod text;
 #[cfg(feature = "toolkit")]

@@ -1,9 +1,9 @@
 //! How often a check fails, for changes of a known size.
 
-use guardtune::tuning::{Experiment, GateRules, JudgedTarget, Metric};
 use rand::Rng;
 
 use crate::game::{Game, choices, experiment, target};
+use crate::tuning::{Experiment, GateRules, JudgedTarget, Metric};
 use crate::{Row, Trial, share};
 
 pub fn rows() -> impl Iterator<Item = Row> {

@@ -1,12 +1,13 @@
 //! A made-up game whose true rates are known, played through the product's own gate.
 
-use guardtune::brain::{Profile, Sighting};
-use guardtune::tuning::{
-    Evaluator, EvaluatorError, Experiment, Gate, GateRecord, GateRules, Job, Judgement, Metric, Target,
-};
-use guardtune::world::{Ending, Grid, Intruder, Level, Outcome};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+use crate::brain::{Profile, Sighting};
+use crate::tuning::{
+    Evaluator, EvaluatorError, Experiment, Gate, GateRecord, GateRules, Job, Judgement, Metric, Target,
+};
+use crate::world::{Ending, Grid, Intruder, Level, Outcome};
 
 #[derive(Clone, Copy)]
 pub struct Game {

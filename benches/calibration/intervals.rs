@@ -1,9 +1,9 @@
 //! How often a 95% interval holds the truth.
 
-use guardtune::tuning::{GateRules, JudgedTarget, Metric, Target};
 use rayon::prelude::*;
 
 use crate::game::{Game, experiment, target};
+use crate::tuning::{GateRules, JudgedTarget, Metric, Target};
 use crate::{REPEATS, Row};
 
 /// The truth of a mean or a percentile is taken from this many other episodes.

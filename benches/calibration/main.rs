@@ -6,6 +6,8 @@ mod alarms;
 mod game;
 mod intervals;
 
+include!("../support/internals.rs");
+
 use std::ops::{Range, RangeInclusive};
 use std::process::ExitCode;
 

@@ -9,6 +9,8 @@ mod routes;
 mod scale;
 mod threads;
 
+include!("../support/internals.rs");
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 

@@ -2,20 +2,20 @@
 
 use std::path::Path;
 
-use guardtune::input::{load_map, load_scenario};
-use guardtune::world::{BakedLevel, Grid, GridSearch, Level, Point};
 use pathfinding::prelude::astar;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::best_of;
+use crate::input::{draft_level, load_scenario};
+use crate::world::{BakedLevel, Grid, GridSearch, Level, Point};
 
 /// From one cell to another.
 type Trip = ((i32, i32), (i32, i32));
 
 pub fn run(corpus: &Path) {
     for name in ["den312d", "brc202d"] {
-        let grid = load_map(&corpus.join(format!("dao/{name}.map"))).expect("the map loads");
+        let grid = draft_level(&corpus.join(format!("dao/{name}.map")), &[]).expect("the map loads").value.level.grid;
         let trips = load_scenario(&corpus.join(format!("dao/{name}.map.scen")), &grid).expect("it loads").value;
         let level = BakedLevel::new(Level::new(name, grid));
         let published: Vec<_> = trips.iter().map(|trip| (trip.from, trip.to)).collect();

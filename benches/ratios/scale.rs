@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use guardtune::brain::Profile;
-use guardtune::input::load_map;
-use guardtune::world::{BakedLevel, Grid, Intruder, Level, Placement, Player, Point, Setup, Sim, Terrain};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::best_of;
+use crate::brain::Profile;
+use crate::input::draft_level;
+use crate::world::{BakedLevel, Grid, Intruder, Level, Placement, Player, Point, Setup, Sim, Terrain};
 
 /// Asks this program to measure one map, so that each map's peak memory is that of a process of its own.
 pub const ONE_MAP: &str = "scale-of";
@@ -54,7 +54,7 @@ pub fn measure_one(corpus: &Path, map: &str) {
 
 fn grid(corpus: &Path, map: &str) -> Grid {
     let Some(&(_, side, [walls, slow])) = SCATTERED.iter().find(|(name, ..)| *name == map) else {
-        return load_map(&corpus.join(format!("{map}.map"))).expect("the map loads");
+        return draft_level(&corpus.join(format!("{map}.map")), &[]).expect("the map loads").value.level.grid;
     };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let cells = (0..side * side).map(|_| match random.r#gen::<f64>() {

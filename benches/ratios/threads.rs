@@ -4,13 +4,12 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use guardtune::brain::{Profile, Sighting};
-use guardtune::input::{Overrides, load_experiment};
-use guardtune::tuning::{Evaluator, EvaluatorError, Job, ProfileSearch, Simulator};
-use guardtune::world::Outcome;
-
 use crate::best_of;
+use crate::brain::{Profile, Sighting};
+use crate::input::{Overrides, load_experiment};
 use crate::reference::Reference;
+use crate::tuning::{Evaluator, EvaluatorError, Job, ProfileSearch, Simulator};
+use crate::world::Outcome;
 
 pub fn run(corpus: &Path) {
     let reference = Reference::new(corpus);

@@ -1,17 +1,16 @@
 //! An experiment, with its levels baked once for any number of evaluations.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use guardtune::brain::{Profile, ProfileError};
 use guardtune::input::{self, Diagnostic, Overrides};
-use guardtune::store::file::write_file;
-use guardtune::tuning::{self, EvaluationState, Gene, Ladder, RunResult, Simulator};
-use guardtune::workflow::{OutputKind, Run, WorkflowError};
+use guardtune::tuning::{self, Gene, Simulator};
+use guardtune::workflow::{self, WorkflowError};
 use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::error::{Explain, raise, warn};
-use crate::work::{Stop, work};
+use crate::work::work;
 
 /// What a key of the profile is set to.
 #[derive(FromPyObject)]
@@ -81,20 +80,13 @@ impl Experiment {
         work(py, self.threads, |stop| {
             let mut experiment = self.with(&values)?;
             experiment.tuning.seed = seed.unwrap_or(experiment.tuning.seed);
-            let mut measurement = EvaluationState::new(&experiment, episodes);
-            while !measurement.is_done() {
-                stop.check()?;
-                measurement.step(&experiment, &experiment.profile, &self.simulator)?;
-            }
-            Ok(json!(measurement.finish(&experiment, &experiment.profile, &self.simulator)?).to_string())
+            Ok(json!(workflow::evaluate(&experiment, &self.simulator, episodes, |_, _| stop.poll())?).to_string())
         })
     }
 
     fn save_profile(&self, values: Vec<(String, Value)>, path: PathBuf) -> PyResult<()> {
         let profile = self.with(&values).map_err(raise)?.profile;
-        input::check_not_input("save_profile", &path, &self.files).map_err(raise)?;
-        OutputKind::Profile.check("save_profile", &path).map_err(raise)?;
-        write_file(&path, input::profile_yaml(&profile)).map_err(raise)
+        workflow::save_profile(&profile, &path, &self.files).map_err(raise)
     }
 
     /// A list of results: one for each tier, or just one.
@@ -102,11 +94,15 @@ impl Experiment {
         work(py, self.threads, |stop| {
             let mut experiment = self.start.clone();
             settings.apply(&mut experiment.tuning)?;
-            let results = match &out {
-                Some(folder) => self.tune_into(&experiment, folder, resume, stop)?,
-                None => self.tune_in_memory(&experiment, stop)?,
+            let watch = |_, _| stop.poll();
+            let tuned = match &out {
+                Some(folder) => workflow::tune_into(&experiment, &self.path, folder, resume, warn, watch)?,
+                None => workflow::tune(&experiment, &self.simulator, watch).map_err(|error| match error {
+                    WorkflowError::Input(problem) => problem.in_file(&self.path).into(),
+                    other => other,
+                })?,
             };
-            Ok(json!(results).to_string())
+            Ok(serde_json::Value::from_iter(tuned.into_iter().map(|tuned| tuned.result)).to_string())
         })
     }
 }
@@ -136,29 +132,6 @@ impl Experiment {
         let changed = values.iter().try_for_each(|(key, value)| value.set(&mut experiment.profile, key));
         changed.and_then(|()| experiment.profile.validate()).map_err(Explain::explain)?;
         Ok(experiment)
-    }
-
-    fn tune_in_memory(&self, experiment: &tuning::Experiment, stop: &Stop) -> Result<Vec<RunResult>, WorkflowError> {
-        let mut ladder = Ladder::new(experiment).map_err(|error| error.explain().in_file(&self.path))?;
-        while ladder.current().is_some() {
-            stop.check()?;
-            ladder.step(experiment, &self.simulator)?;
-        }
-        Ok(ladder.searches().iter().filter_map(|search| search.result().cloned()).collect())
-    }
-
-    fn tune_into(
-        &self,
-        experiment: &tuning::Experiment,
-        folder: &Path,
-        resume: bool,
-        stop: &Stop,
-    ) -> Result<Vec<RunResult>, WorkflowError> {
-        let open = if resume { Run::resume } else { Run::start };
-        let run = open(experiment, None, &self.path, Some(folder))?;
-        run.warning().into_iter().for_each(warn);
-        let finished = run.finish(|_| stop.poll())?;
-        Ok(finished.into_iter().map(|run| run.result).collect())
     }
 }
 

@@ -19,10 +19,6 @@ impl Stop {
     pub fn poll(&self) -> ControlFlow<()> {
         if self.0.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
-
-    pub fn check(&self) -> Result<(), WorkflowError> {
-        if self.poll().is_break() { Err(WorkflowError::Interrupted) } else { Ok(()) }
-    }
 }
 
 /// Does `job` on `threads`, or one for each core, while the calling thread runs Python's signal handlers. If one

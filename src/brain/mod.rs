@@ -26,21 +26,17 @@ mod names;
 mod percept;
 mod profile;
 
-pub use behaviour::{
-    Action, Behaviour, BehaviourError, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition,
-};
-#[cfg(feature = "toolkit")]
+pub use behaviour::{Action, Role};
+pub(crate) use behaviour::{Behaviour, Condition, Decision, Form, Machine, Node, State, Task, Transition};
+pub use blueprint::Blueprint;
 pub(crate) use blueprint::test_words;
-pub use blueprint::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};
-pub use fuzzy::{Fuzzy, Rule, Term, Variable};
+pub(crate) use fuzzy::{Fuzzy, Rule, Term, Variable};
 pub use interpreter::{Brain, Intent, Memory};
-pub use names::{NameError, closest};
-#[cfg(feature = "toolkit")]
-pub(crate) use names::{index_of, named_enum};
+pub use names::NameError;
+pub(crate) use names::{closest, index_of, named_enum};
 pub use percept::{MoveStatus, Percept, Sighting};
 pub use profile::{
-    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Change, Hearing, KeyInfo, Kind, Move, Ordering,
-    Patrolling, Profile, ProfileError, Search, SearchMethod, Sight, Squad, Takedown,
+    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, KeyInfo, Move, Patrolling, Profile,
+    ProfileError, Search, SearchMethod, Sight, Squad, Takedown,
 };
-#[cfg(feature = "toolkit")]
-pub(crate) use profile::{is_length, tidy};
+pub(crate) use profile::{Change, Kind, Ordering, is_length, tidy};

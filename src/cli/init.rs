@@ -38,7 +38,7 @@ enum Generator {
 pub fn run(args: InitArgs) -> Result<(), Failure> {
     let map = match args.generate {
         Some(Generator::Caves) => MapSource::Caves { seed: args.seed.unwrap_or(1) },
-        None => args.map.as_deref().map_or(MapSource::Yard, |path| MapSource::FileWith { path, lines: &args.with }),
+        None => args.map.as_deref().map_or(MapSource::Yard, |path| MapSource::File { path, lines: &args.with }),
     };
     let project = match &args.from_unreal {
         Some(settings) => workflow::init_from_unreal(&args.dir, map, settings),

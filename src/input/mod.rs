@@ -8,15 +8,14 @@ mod import;
 mod source;
 mod yaml;
 
+#[cfg(test)]
+pub(crate) use config::level_yaml;
 pub(crate) use config::{
-    Applied, AppliedVerdicts, StudyFile, Variant, check_filled, is_alike, load_experiment_from, load_study,
+    Applied, AppliedVerdicts, FileKind, LevelDraft, StudyFile, Variant, check_filled, draft_level, experiment_files,
+    is_alike, load_experiment_from, load_study, map_contents, parse_sighting, profile_yaml, schema_json, tier_path,
 };
-pub use config::{
-    ExperimentFile, FileKind, LevelDraft, Overrides, draft_level, experiment_files, level_yaml, load_experiment,
-    load_level, load_map, load_profile, map_contents, parse_sighting, profile_yaml, schema_json, tier_path,
-};
-pub use import::{Trip, is_map_file, load_scenario};
-pub use source::{Diagnostic, Loaded, Origin, Position, check_not_input};
-pub(crate) use source::{FileSystem, is_same_file, path_from, real_path};
-pub(crate) use yaml::{inline, quoted, to_value, to_yaml};
-pub use yaml::{parse_count, parse_share};
+pub use config::{ExperimentFile, Overrides, load_experiment, load_level, load_profile};
+pub(crate) use import::{Trip, is_map_file, load_scenario};
+pub use source::{Diagnostic, Loaded};
+pub(crate) use source::{FileSystem, Origin, Position, check_not_input, is_same_file, path_from, real_path};
+pub(crate) use yaml::{inline, parse_count, parse_share, quoted, to_value, to_yaml};

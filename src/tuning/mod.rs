@@ -18,27 +18,30 @@ mod score;
 mod search;
 mod stats;
 
-pub use analysis::{
-    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
-    VariedTarget, Warning, WarningCode,
-};
+pub(crate) use analysis::{Conflict, GeneEffect, GeneMove, TargetEffect, Variation, Warning, WarningCode};
 pub use error::ExperimentError;
-pub use evaluate::{
-    Estimates, Evaluation, EvaluationState, Evaluator, EvaluatorError, Job, PlayedBy, PlayedEpisode, Simulator,
-    TargetResult, eval_seed, evaluate,
+pub(crate) use evaluate::{Estimates, EvaluationState, PlayedEpisode, eval_seed};
+pub use evaluate::{Evaluation, Evaluator, EvaluatorError, Job, Simulator, TargetResult};
+pub(crate) use experiment::Each;
+pub use experiment::{Experiment, Tuning};
+pub(crate) use gate::{
+    Column, EpisodeLog, Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, RecordedTarget, ShiftVerdict,
+    TargetShift,
 };
-pub use experiment::{Each, Experiment, Tier, Tuning};
-pub(crate) use gate::{Column, EpisodeLog, RecordedTarget};
-pub use gate::{Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, ShiftVerdict, TargetShift};
 pub use genes::{Bounds, Gene};
-pub use optimize::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Optimizer, Selection};
+pub use optimize::Optimizer;
+pub(crate) use optimize::{Crossover, GaSettings, Selection};
 pub use registry::{Measure, Registry};
-pub use score::{CustomMetric, Goal, Metric, Target, Verdict, loss};
-pub use search::{
+pub(crate) use score::Goal;
+pub use score::{CustomMetric, Metric, Target, Verdict};
+pub(crate) use search::{
     Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, PointStatus, ProfileSearch, Progress,
-    RunResult, SearchSummary,
+    RunResult,
 };
-#[cfg(feature = "play")]
-pub(crate) use stats::Confidence;
 pub use stats::Estimate;
-pub(crate) use stats::{SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};
+pub(crate) use stats::{Confidence, SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};
+#[cfg(test)]
+pub(crate) use {
+    analysis::{Cause, End, Findings, Scenario},
+    score::loss,
+};

@@ -34,7 +34,7 @@ pub fn eval(
     }
 }
 
-fn measure(
+pub(super) fn measure(
     experiment: &Experiment,
     evaluator: &dyn Evaluator,
     episodes: u64,

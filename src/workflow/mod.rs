@@ -7,6 +7,7 @@ mod eval;
 mod export;
 mod game;
 mod init;
+mod library;
 mod overwrite;
 #[cfg(feature = "play")]
 mod play;
@@ -16,20 +17,23 @@ mod solve;
 mod study;
 mod tune;
 
-pub use apply::TunedFiles;
-pub use check::{Check, CheckOptions, CheckResult, Checked, CheckedTarget};
+pub(crate) use apply::TunedFiles;
+pub(crate) use check::{Check, CheckOptions, CheckResult, Checked, CheckedTarget};
 pub use error::WorkflowError;
-pub use eval::eval;
-pub use export::{
-    Difference, Export, ExportError, ExportFormat, ExportOptions, GodotSpace, WrittenFiles, plan_export, profile_json,
+pub(crate) use eval::eval;
+pub(crate) use export::{
+    Difference, Export, ExportError, ExportFormat, ExportOptions, GodotSpace, WrittenFiles, plan_export,
 };
-pub use game::{Game, GameEvent, GameOptions, Randomness};
-pub use init::{InitError, MapSource, NewProject, init, init_from_unreal};
-pub use overwrite::OutputKind;
+pub(crate) use game::{Game, GameEvent, GameOptions, Randomness};
+pub(crate) use init::{InitError, MapSource, NewProject, init, init_from_unreal};
+pub use library::{Tuned, evaluate, save_profile, tune, tune_into};
+pub(crate) use overwrite::OutputKind;
 #[cfg(feature = "play")]
 pub use play::{PlayEvent, PlayOptions, PlayServer};
-pub use report::{WrittenReport, report, report_history};
-pub use schema::{SCHEMA_FOLDER, write_schemas};
-pub use solve::{LevelSolvability, MomentResult, ShownWay, Solvability, Solving};
+pub(crate) use report::{report, report_history};
+pub(crate) use schema::{SCHEMA_FOLDER, write_schemas};
+pub(crate) use solve::{LevelSolvability, MomentResult, Solvability, Solving};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
-pub use tune::{Beginning, Run, tuned_profile_of};
+pub(crate) use tune::{Beginning, Run, tuned_profile_of};
+
+pub use crate::store::file::WriteError;

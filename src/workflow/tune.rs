@@ -116,19 +116,9 @@ impl<'a> Run<'a> {
         self.beginning
     }
 
-    /// Searches to the end, and writes the results and then their report. They are one profile, or one for each tier.
-    /// `watch` sees the searches before each step, and can stop them.
-    pub fn finish(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<Vec<FinishedRun>, WorkflowError> {
-        let saved = self.save_results(watch)?;
-        saved.write_report()?;
-        Ok(saved.runs)
-    }
-
-    /// As [`finish`](Self::finish), but nothing is drawn yet.
-    pub(crate) fn save_results(
-        self,
-        watch: impl FnMut(&Ladder) -> ControlFlow<()>,
-    ) -> Result<SavedResults, WorkflowError> {
+    /// Searches to the end and writes the results, but not yet their report. `watch` sees the searches before each
+    /// step, and can stop them.
+    pub fn save_results(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<SavedResults, WorkflowError> {
         let Self { experiment, game, folder, checkpoint, .. } = self;
         let experiment = &*experiment;
         let Some(mut checkpoint) = checkpoint else {

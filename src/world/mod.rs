@@ -5,18 +5,13 @@
 //!
 //! ```
 //! use guardtune::brain::Profile;
-//! use guardtune::world::{BakedLevel, Ending, Grid, Intruder, Level, Placement, Player, Setup, Sim, Style};
+//! use guardtune::world::{BakedLevel, Intruder, Player, Setup, Sim, Style};
 //!
-//! let mut level = Level::new("corridor", Grid::from_drawing("....................").unwrap());
-//! level.guards.push(Placement::new(vec![[8.0, 0.0], [14.0, 0.0]]));
-//! level.starts.push([0.0, 0.0]);
-//! level.goals.push([19.0, 0.0]);
-//! level.settle()?;
-//!
-//! let baked = BakedLevel::new(level);
+//! let baked = BakedLevel::new(guardtune::input::load_level("configs/levels/warehouse.yaml".as_ref())?.value);
 //! let setup = Setup::new(&baked, &Profile::default(), &Player::default(), &Sim::default());
-//! assert_eq!(setup.play(&Intruder::new("rusher", Style::Rusher), 1).ending, Ending::Caught);
-//! # Ok::<(), guardtune::world::LevelError>(())
+//! let rusher = Intruder::new("rusher", Style::Rusher);
+//! assert_eq!(setup.play(&rusher, 1), setup.play(&rusher, 1));
+//! # Ok::<(), guardtune::input::Diagnostic>(())
 //! ```
 
 mod episode;
@@ -27,21 +22,17 @@ mod nav;
 mod random;
 mod solve;
 
-#[cfg(feature = "play")]
-pub(crate) use episode::GuardModels;
 pub use episode::{
-    BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, Pathfinder, Route,
-    SIM_VERSION, Setup, Sim, notice_ticks,
+    BakedLevel, CaughtWhen, Ending, Episode, Frame, GuardFrame, IntruderFrame, Observer, Outcome, SIM_VERSION, Setup,
+    Sim,
 };
+pub(crate) use episode::{GuardModels, Route, notice_ticks};
 pub use guard::Senses;
-pub(crate) use intruder::ROUTE_VARIANTS;
-pub use intruder::{
-    Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Sneaking, Stage, Style,
-};
-pub use level::{
-    Algorithm, Grid, Level, LevelError, LevelPart, Link, Moved, Network, NetworkEdge, Patrol, Placement, Point,
-    Terrain, Who,
-};
-pub use nav::{GraphSearchResult, GridSearch, NoRoute};
+pub use intruder::{Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Stage, Style};
+pub(crate) use intruder::{ROUTE_VARIANTS, Sneaking};
+pub(crate) use level::{Algorithm, LevelError, LevelPart, Link, Moved, Network, NetworkEdge, Who};
+pub use level::{Grid, Level, Patrol, Placement, Point, Terrain};
+pub(crate) use nav::GridSearch;
+pub use nav::NoRoute;
 pub use random::Random;
-pub use solve::{FreeRoute, Solution, Solver};
+pub(crate) use solve::{FreeRoute, Solution, Solver};

@@ -88,6 +88,17 @@ fn a_worker_is_sent_every_key_of_the_first_protocol() {
 }
 
 #[test]
+fn a_worker_is_sent_the_profile_as_its_json_export() {
+    let project = project();
+    play(&project, 0, EVAL, "");
+    let request: Value = serde_json::from_str(&take(&project, "heard")[1]).unwrap();
+    project.run("export guard.yaml --to json --out out");
+    let mut exported = project.json("out/guard.json");
+    exported["guards"][0]["made_from"] = "".into();
+    assert_eq!(request["export"], exported);
+}
+
+#[test]
 fn logs_faults_and_more_workers_change_no_result_and_repeat_no_episode() {
     let project = project();
     let expected = play(&project, 0, EVAL, "").out;

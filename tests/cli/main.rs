@@ -12,10 +12,10 @@ mod game;
 #[cfg(unix)]
 mod game_checks;
 mod ladder;
+mod loading;
 mod overwriting;
 mod play;
 mod project;
-mod registry;
 mod replay;
 mod report;
 mod resume;
@@ -24,4 +24,9 @@ mod signals;
 mod solve;
 mod stored;
 mod study;
+#[path = "../support/mod.rs"]
+mod support;
 mod tune;
+
+// `support` finds these under `crate`, as it does among the unit tests.
+use guardtune::{brain, input, world};

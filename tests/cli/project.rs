@@ -7,6 +7,10 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
+pub use crate::support::assert_has;
+pub use crate::support::levels::CORRIDOR;
+use crate::support::levels::YARD;
+
 const EXPERIMENT: &str = "\
 profile: guard.yaml
 levels: [yard.yaml]
@@ -22,30 +26,6 @@ targets:
   - {metric: timeout_rate, max: 0.5}
 sim: {time_limit: 30}
 tuning: {budget: 3000, population: 8, validation: 200, seed: 1}
-";
-
-const YARD: &str = "\
-grid: |
-  ######################
-  #....................#
-  #...##.......##......#
-  #...##..,,,..##......#
-  #.......,,,..........#
-  #....................#
-  ######################
-guards:
-  - {route: [[7, 1], [17, 1], [17, 5], [7, 5]]}
-intruder: {starts: [[1, 3]], goals: [[20, 3]]}
-";
-
-/// Its start and goal are 18 m apart in a straight line, and nobody guards it.
-pub const CORRIDOR: &str = "\
-grid: |
-  #####################
-  #...................#
-  #####################
-guards: []
-intruder: {starts: [[1, 1]], goals: [[19, 1]]}
 ";
 
 /// The files that threads and interruptions must not change.
@@ -144,12 +124,5 @@ impl Printed {
 
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap()
-    }
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(text.contains(phrase), "no `{phrase}` in:\n{text:.2000}");
     }
 }

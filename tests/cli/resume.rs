@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use guardtune::input::{Overrides, load_experiment};
 use guardtune::tuning::Experiment;
-use guardtune::workflow::{Run, WorkflowError};
+use guardtune::workflow::{WorkflowError, tune_into};
 
 use crate::project::{Project, assert_has};
 
@@ -13,9 +13,9 @@ fn experiment(project: &Project) -> Experiment {
 /// Takes the run in `folder` on by `steps`, and tells whether that finished it.
 pub fn advance(project: &Project, folder: &str, steps: usize) -> bool {
     let experiment = experiment(project);
-    let run = Run::resume(&experiment, None, &project.path("experiment.yaml"), Some(&project.path(folder))).unwrap();
     let mut allowed = 0..steps;
-    match run.finish(|_| allowed.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))) {
+    let watch = |_, _| allowed.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
+    match tune_into(&experiment, &project.path("experiment.yaml"), &project.path(folder), true, |_| (), watch) {
         Err(WorkflowError::Interrupted) => false,
         finished => finished.map(|_| true).unwrap(),
     }
@@ -117,8 +117,12 @@ fn a_damaged_or_newer_checkpoint_is_refused() {
 fn two_processes_cannot_work_on_one_run() {
     let project = Project::new();
     let experiment = experiment(&project);
-    let first = Run::start(&experiment, None, &project.path("experiment.yaml"), Some(&project.path("run"))).unwrap();
-    project.refuses("tune experiment.yaml --out run --resume", &["another guardtune"]);
-    drop(first);
+    let meanwhile = |_, _| {
+        project.refuses("tune experiment.yaml --out run --resume", &["another guardtune"]);
+        ControlFlow::Break(())
+    };
+    let first =
+        tune_into(&experiment, &project.path("experiment.yaml"), &project.path("run"), false, |_| (), meanwhile);
+    assert!(matches!(first, Err(WorkflowError::Interrupted)));
     project.run("tune experiment.yaml --out run --resume");
 }

@@ -10,7 +10,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "workflow",
         &[
-            "project",
+            "library",
             "play",
             "init",
             "report",

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use guardtune::brain::Profile;
-use guardtune::input::{self, Diagnostic, FileKind};
+use guardtune::input::{self, Diagnostic};
 use serde_json::{Value, json};
 
 use crate::docs::{blocks, load_study, pages, sandbox};
@@ -13,6 +13,8 @@ use crate::{files, guardtune, root};
 
 /// Too unlike any key for a loader to suggest one, so that it lists them all.
 const STRANGER: &str = "zzzzzzzzzzzz";
+
+const KINDS: [&str; 4] = ["profile", "level", "experiment", "study"];
 
 struct Validator(boon::Schemas, boon::SchemaIndex);
 
@@ -36,11 +38,11 @@ fn parsed(text: &str) -> Value {
 }
 
 /// The shipped files, the fixtures and the examples in the docs.
-fn examples(kind: FileKind) -> Vec<String> {
+fn examples(kind: &str) -> Vec<String> {
     let folders: &[&str] = match kind {
-        FileKind::Profile => &["configs/guards", "configs/tuned"],
-        FileKind::Level => &["configs/levels", "tests/fixtures/maps"],
-        FileKind::Study => &["studies"],
+        "profile" => &["configs/guards", "configs/tuned"],
+        "level" => &["configs/levels", "tests/fixtures/maps"],
+        "study" => &["studies"],
         _ => &["experiments"],
     };
     let shipped = folders.iter().flat_map(|folder| files(Path::new(folder), "yaml"));
@@ -54,14 +56,14 @@ fn examples(kind: FileKind) -> Vec<String> {
     texts
 }
 
-fn load(kind: FileKind, folder: &Path, document: &Value) -> Result<(), Diagnostic> {
+fn load(kind: &str, folder: &Path, document: &Value) -> Result<(), Diagnostic> {
     let path = folder.join("example.yaml");
     fs::write(&path, document.to_string().replace("../configs", "configs").replace("../experiments", "experiments"))
         .unwrap();
     match kind {
-        FileKind::Profile => input::load_profile(&path).map(drop),
-        FileKind::Level => input::load_level(&path).map(drop),
-        FileKind::Study => load_study(&path),
+        "profile" => input::load_profile(&path).map(drop),
+        "level" => input::load_level(&path).map(drop),
+        "study" => load_study(&path),
         _ => input::load_experiment(&path, &Default::default()).map(drop),
     }
 }
@@ -96,7 +98,7 @@ fn lists_in(schema: &Value, found: &mut BTreeSet<BTreeSet<String>>) {
 #[test]
 fn every_example_is_valid() {
     let folder = sandbox();
-    for &kind in FileKind::ALL {
+    for kind in KINDS {
         let validator = Validator::new(&schema_json(kind));
         for text in examples(kind) {
             load(kind, folder.path(), &parsed(&text)).unwrap();
@@ -108,7 +110,7 @@ fn every_example_is_valid() {
 #[test]
 fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
     let folder = sandbox();
-    for &kind in FileKind::ALL {
+    for kind in KINDS {
         let (validator, mut in_schema) = (Validator::new(&schema_json(kind)), BTreeSet::new());
         lists_in(&serde_json::from_str(&schema_json(kind)).unwrap(), &mut in_schema);
         let (mut unmet, mut tried) = (in_schema.clone(), BTreeSet::new());
@@ -132,7 +134,7 @@ fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
                 let listed: BTreeSet<String> = listed.split(", ").map(str::to_owned).collect();
                 unmet.remove(&listed);
                 // A profile's own keys come from one table, and have the next test.
-                let is_listed = (kind, &*at) != (FileKind::Profile, "");
+                let is_listed = (kind, &*at) != ("profile", "");
                 // A sweep's keys are dotted paths, which its schema leaves open.
                 if error.message.starts_with("unknown key") && is_listed && !at.starts_with("/sweep") {
                     assert!(in_schema.contains(&listed), "the {kind} schema lacks {listed:?}, at {at}");
@@ -143,13 +145,13 @@ fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
         let table = Profile::default().keys();
         let is_from_table =
             |key: &String| table.iter().any(|known| known == key || known.ends_with(&format!(".{key}")));
-        let sections = |list: &BTreeSet<String>| kind == FileKind::Profile || list.contains("sight.fov");
+        let sections = |list: &BTreeSet<String>| kind == "profile" || list.contains("sight.fov");
         unmet.retain(|list| !(sections(list) && list.iter().any(is_from_table)) && list.len() > 1);
         // A mesh's `up` and `unit` have messages of their own.
         unmet.retain(|list| !list.contains("y") && !list.contains("cm"));
-        if kind == FileKind::Study {
+        if kind == "study" {
             let mut in_experiments = BTreeSet::new();
-            lists_in(&serde_json::from_str(&schema_json(FileKind::Experiment)).unwrap(), &mut in_experiments);
+            lists_in(&serde_json::from_str(&schema_json("experiment")).unwrap(), &mut in_experiments);
             unmet.retain(|list| !in_experiments.contains(list));
         }
         assert_eq!(unmet, BTreeSet::new(), "no example shows that the {kind} loader takes these");
@@ -159,7 +161,7 @@ fn a_schema_lists_the_keys_and_words_that_its_loader_lists() {
 #[test]
 fn a_profiles_schema_and_loader_agree_on_each_key_and_its_limits() {
     let (folder, profile) = (sandbox(), Profile::default());
-    let validator = Validator::new(&schema_json(FileKind::Profile));
+    let validator = Validator::new(&schema_json("profile"));
     for key in profile.keys() {
         let (info, value) = (profile.describe(&key).unwrap(), profile.get(&key).unwrap());
         let (section, name) = key.split_once('.').unwrap();
@@ -168,7 +170,7 @@ fn a_profiles_schema_and_loader_agree_on_each_key_and_its_limits() {
             for document in
                 [json!({&key: value}), json!({section: {name: value}}), json!({"kinds": {"dog": {&key: value}}})]
             {
-                let loads = load(FileKind::Profile, folder.path(), &document).is_ok();
+                let loads = load("profile", folder.path(), &document).is_ok();
                 assert_eq!(validator.check(&document).is_ok(), loads, "{document}");
             }
         }
@@ -177,7 +179,7 @@ fn a_profiles_schema_and_loader_agree_on_each_key_and_its_limits() {
 
 #[test]
 fn the_spellings_that_load_are_valid_and_slips_are_not() {
-    let validator = Validator::new(&schema_json(FileKind::Experiment));
+    let validator = Validator::new(&schema_json("experiment"));
     let check = |rest| validator.check(&parsed(&format!("levels: level.yaml\n{rest}")));
     check("tuning: {budget: 150_000, validation: '1e4', refine: Off}\ntargets: [{metric: Catch_Rate, max: 45%}]")
         .unwrap();
@@ -203,6 +205,6 @@ fn each_file_of_a_new_project_names_a_schema_that_it_meets() {
     }
 }
 
-fn schema_json(kind: FileKind) -> String {
-    input::schema_json(kind, &Default::default())
+fn schema_json(kind: &str) -> String {
+    guardtune(root(), &["schema", kind])
 }

@@ -18,7 +18,6 @@ pub use condition::Condition;
 pub(super) use condition::{Bound, Flag, Quantity, Threshold};
 pub use decision_tree::Decision;
 pub use definition::{Behaviour, Form};
-pub use error::BehaviourError;
 pub use machine::{Machine, Transition};
 pub use state::{Action, Role, State};
 pub(super) use table::{Comparison, Facts, Pattern, Row, TransitionTable};

@@ -57,9 +57,9 @@ pub struct Blueprint {
     /// How an intruder can take it down.
     pub takedown: Takedown,
     /// How alarming a sighting is.
-    pub fuzzy: FuzzyTable,
+    pub(crate) fuzzy: FuzzyTable,
     /// When it does what.
-    pub brain: BrainTable,
+    pub(crate) brain: BrainTable,
 }
 
 /// Fuzzy terms and rules. The terms of `speed` are in metres a second in every export.

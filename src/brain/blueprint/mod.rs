@@ -4,6 +4,6 @@ mod data;
 mod read;
 mod write;
 
+pub use data::Blueprint;
 #[cfg(feature = "toolkit")]
 pub(crate) use data::test_words;
-pub use data::{Blueprint, BrainTable, FuzzyTable, NamedNumber, RuleRow, StateRow, TransitionRow};

@@ -33,13 +33,13 @@ pub struct Profile {
     /// How an intruder can take it down.
     pub takedown: Takedown,
     /// How alarming a sighting is.
-    pub fuzzy: Fuzzy,
+    pub(crate) fuzzy: Fuzzy,
     /// When it does what; `None` is [`Behaviour::standard`].
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub brain: Option<Behaviour>,
+    pub(crate) brain: Option<Behaviour>,
     /// Variations that a level's guards can name.
     #[serde(serialize_with = "kinds_by_name", skip_serializing_if = "Vec::is_empty")]
-    pub kinds: Vec<Kind>,
+    pub(crate) kinds: Vec<Kind>,
 }
 
 /// The `sight` section.

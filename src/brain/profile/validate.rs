@@ -24,7 +24,7 @@ pub struct Ordering {
 
 impl Profile {
     /// Every ordering, by plain key. They form chains, each listed from its lowest pair to its highest.
-    pub fn orderings(&self) -> Vec<Ordering> {
+    pub(crate) fn orderings(&self) -> Vec<Ordering> {
         let fixed = [
             ("sight.chase_radius", "sight.detection_radius", false, "a guard cannot chase what it cannot see"),
             ("sight.detection_radius", "sight.lose_interest_radius", false, "a chase would end as it began"),

@@ -10,7 +10,7 @@ use crate::input::import::MapFormat;
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};
 use crate::input::import::formats::{import, importer_for, is_map_file, scene_noun};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};
-use crate::world::{Grid, Level};
+use crate::world::Level;
 
 /// Stands for the file of keys that are only in memory.
 const UNWRITTEN: &str = "--with";
@@ -28,11 +28,6 @@ pub struct LevelDraft {
     /// The coordinates that its points are typed in.
     pub(crate) frame: Box<dyn Coordinates>,
     format: MapFormat,
-}
-
-/// Reads the terrain of a map on its own, guessing what its format leaves open.
-pub fn load_map(path: &Path) -> Result<Grid, Diagnostic> {
-    draft_level(path, &[]).map(|draft| draft.value.level.grid)
 }
 
 /// Reads a map on its own. Each of `lines` is a line of a level file, which takes the place of a guess.

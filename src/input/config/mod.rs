@@ -27,10 +27,12 @@ mod tiers;
 
 pub(crate) use applied::{Applied, is_alike};
 pub use bundle::experiment_files;
-pub use draft::{LevelDraft, draft_level, load_map, map_contents};
+pub use draft::{LevelDraft, draft_level, map_contents};
 pub(crate) use experiment::load_experiment_from;
 pub use experiment::{ExperimentFile, Overrides, load_experiment};
-pub use level::{level_yaml, load_level};
+#[cfg(test)]
+pub use level::level_yaml;
+pub use level::load_level;
 pub(crate) use marks::AppliedVerdicts;
 pub(crate) use profile::check_filled;
 pub use profile::{load_profile, profile_yaml};

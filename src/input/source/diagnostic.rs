@@ -16,7 +16,7 @@ pub struct Diagnostic {
     /// What is wrong.
     pub message: String,
     /// Where the user wrote it.
-    pub origin: Option<Origin>,
+    pub(crate) origin: Option<Origin>,
     /// How to put it right.
     pub help: Option<String>,
     /// Lines of a listing that the help refers to.
@@ -64,7 +64,7 @@ impl Diagnostic {
 
     /// Points at where the value came from.
     #[must_use]
-    pub fn at(self, origin: Origin) -> Self {
+    pub(crate) fn at(self, origin: Origin) -> Self {
         Self { origin: Some(origin), ..self }
     }
 

@@ -2,7 +2,7 @@
 
 /// Where a key or value was written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct SourceMark {
+pub(super) struct SourceMark {
     /// Its place in the order of reading, from which `parse::locate` finds its line.
     pub rank: usize,
     /// Whether another file laid it over the document, and so is the one to look in.
@@ -16,13 +16,13 @@ impl SourceMark {
 }
 
 #[derive(Debug)]
-pub struct YamlNode {
+pub(super) struct YamlNode {
     pub mark: SourceMark,
     pub value: YamlValue,
 }
 
 #[derive(Debug)]
-pub enum YamlValue {
+pub(super) enum YamlValue {
     Empty,
     /// Text, a number or a switch. Whoever asks for it decides which, so `90` and `"90"` are alike.
     Scalar(String),
@@ -32,7 +32,7 @@ pub enum YamlValue {
 }
 
 #[derive(Debug)]
-pub struct MapEntry {
+pub(super) struct MapEntry {
     pub key: String,
     pub key_mark: SourceMark,
     pub node: YamlNode,

@@ -7,7 +7,7 @@ use crate::store::file::WriteError;
 
 /// Why a run could not be opened, read or saved.
 #[derive(Debug, thiserror::Error)]
-pub enum RunError {
+pub(crate) enum RunError {
     /// The folder is not fit for what was asked, and was left as it was.
     #[error("{0}")]
     Refused(Diagnostic),

@@ -13,7 +13,7 @@ mod tables;
 pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::SavedState;
 pub(crate) use earlier::SIM_2_REACTION;
-pub use error::RunError;
+pub(crate) use error::RunError;
 pub use folder::RunFolder;
 pub(crate) use folder::{INPUTS, PLOTS, REPORT, RESULT};
 pub(crate) use front::point_file;

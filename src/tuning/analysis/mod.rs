@@ -18,10 +18,9 @@ mod worse_than_start;
 pub(super) use best_for_target::BestForTarget;
 pub(super) use budget::AnalysisBudget;
 pub(super) use context::AnalysisContext;
-pub use findings::{
-    Cause, Conflict, End, Findings, GeneAtBound, GeneEffect, GeneMove, Nearest, Scenario, TargetEffect, Variation,
-    VariedTarget, Warning, WarningCode,
-};
+#[cfg(test)]
+pub use findings::{Cause, End, Scenario};
+pub use findings::{Conflict, Findings, GeneEffect, GeneMove, TargetEffect, Variation, Warning, WarningCode};
 pub(super) use level_warnings::level_warnings;
 pub(super) use state::Analysis;
 pub(super) use worse_than_start::{same_outcomes, worse_than_start};

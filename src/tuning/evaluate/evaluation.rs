@@ -20,7 +20,7 @@ pub struct Evaluation {
     pub sim_version: u32,
     /// The real game that played the episodes; `None` if the simulator did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<PlayedBy>,
+    pub(crate) game: Option<PlayedBy>,
     /// The experiment's seed.
     pub seed: u64,
     /// Episodes played, holdout levels included.
@@ -77,7 +77,7 @@ pub struct TargetResult {
     pub max: Option<f64>,
     /// Instead of a band.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub goal: Option<Goal>,
+    pub(crate) goal: Option<Goal>,
     /// What was found.
     #[serde(flatten)]
     pub estimate: Estimate,

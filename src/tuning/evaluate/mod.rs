@@ -11,7 +11,7 @@ mod schedule;
 mod simulator;
 mod state;
 
-pub use evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
+pub use evaluation::{Estimates, Evaluation, TargetResult};
 pub(super) use evaluator::counted;
 pub use evaluator::{Evaluator, EvaluatorError, Job};
 pub(super) use moments::SolvedMoments;
@@ -20,4 +20,4 @@ pub(super) use samples::{ProfileSamples, TargetSamples, exact, score};
 pub use schedule::eval_seed;
 pub(super) use schedule::{Pairing, Purpose, Schedule, moment_jobs};
 pub use simulator::Simulator;
-pub use state::{EvaluationState, PlayedEpisode, evaluate};
+pub use state::{EvaluationState, PlayedEpisode};

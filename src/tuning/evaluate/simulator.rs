@@ -54,12 +54,12 @@ impl Simulator {
     }
 
     /// A level's solver, which is prepared on first use.
-    pub fn solver(&self, level: usize) -> &Solver {
+    pub(crate) fn solver(&self, level: usize) -> &Solver {
         self.solvers[level].get_or_init(|| Solver::new(&self.levels[level], &self.player))
     }
 
     /// For each job in order, whether its episode can be ghosted. Its intruder plays no part.
-    pub fn solve(&self, profiles: &[Profile], jobs: &[Job]) -> Vec<Solution> {
+    pub(crate) fn solve(&self, profiles: &[Profile], jobs: &[Job]) -> Vec<Solution> {
         let groups: Vec<_> = jobs.chunk_by(|a, b| (a.profile, a.level) == (b.profile, b.level)).collect();
         let solve_group = |group: &[Job]| -> Vec<Solution> {
             let Job { profile, level, .. } = group[0];
@@ -70,7 +70,7 @@ impl Simulator {
     }
 
     /// A way through a level that none of a profile's patrols ever senses.
-    pub fn free_route(&self, profile: &Profile, level: usize) -> Option<FreeRoute> {
+    pub(crate) fn free_route(&self, profile: &Profile, level: usize) -> Option<FreeRoute> {
         self.solver(level).free_route(&self.setup(profile, level))
     }
 

@@ -20,19 +20,6 @@ use crate::world::{Outcome, SIM_VERSION, Sim};
 /// About how many episodes one step plays.
 const STEP: u64 = 3000;
 
-/// Evaluates the experiment's own profile on `episodes` for each level and intruder.
-pub fn evaluate(
-    experiment: &Experiment,
-    evaluator: &dyn Evaluator,
-    episodes: u64,
-) -> Result<Evaluation, EvaluatorError> {
-    let mut state = EvaluationState::new(experiment, episodes);
-    while !state.is_done() {
-        state.step(experiment, &experiment.profile, evaluator)?;
-    }
-    state.finish(experiment, &experiment.profile, evaluator)
-}
-
 /// One episode of an evaluation.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

@@ -51,7 +51,7 @@ pub struct Experiment {
     /// What is asked for, with `each` expanded.
     pub targets: Vec<Target>,
     /// The ladder, from one end to the other; empty for a single profile.
-    pub tiers: Vec<Tier>,
+    pub(crate) tiers: Vec<Tier>,
     /// How episodes are played.
     pub sim: Sim,
     /// How the search is run.
@@ -118,7 +118,7 @@ impl Experiment {
     }
 
     /// Adds a target, or a copy of it for each intruder or level, and names those that have no name.
-    pub fn add_target(&mut self, target: Target, each: &[Each]) -> Result<(), ExperimentError> {
+    pub(crate) fn add_target(&mut self, target: Target, each: &[Each]) -> Result<(), ExperimentError> {
         let intruders = self.intruders.iter().map(|intruder| &intruder.name);
         let intruders = repeats(Each::Intruder, each, &target.intruder, intruders)?;
         let levels = repeats(Each::Level, each, &target.level, self.levels.iter().map(|level| &level.name))?;

@@ -4,5 +4,5 @@ mod definition;
 mod settings;
 mod tier;
 
-pub use definition::{Each, Experiment, Tier};
+pub use definition::{Each, Experiment};
 pub use settings::Tuning;

@@ -28,11 +28,11 @@ pub struct Tuning {
     /// Episodes for each level and intruder that the result is judged on (1 to 10,000,000).
     pub validation: u64,
     /// Used when the optimiser is `ga` or `nsga2`.
-    pub ga: GaSettings,
+    pub(crate) ga: GaSettings,
     /// Used when the optimiser is `cmaes`.
-    pub cmaes: CmaesSettings,
+    pub(crate) cmaes: CmaesSettings,
     /// Used when the optimiser is `nsga2`.
-    pub nsga2: Nsga2Settings,
+    pub(crate) nsga2: Nsga2Settings,
 }
 
 impl Default for Tuning {

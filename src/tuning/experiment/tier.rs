@@ -10,7 +10,7 @@ const LONGEST_NAME: usize = 40;
 
 impl Experiment {
     /// Adds a tier to the end of the ladder, with the targets that it has besides the shared ones.
-    pub fn add_tier(&mut self, name: &str, targets: Vec<Target>) -> Result<(), ExperimentError> {
+    pub(crate) fn add_tier(&mut self, name: &str, targets: Vec<Target>) -> Result<(), ExperimentError> {
         check_name(name, &self.tiers)?;
         let mut alone = self.with_tier(None);
         for target in targets {

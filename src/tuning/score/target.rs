@@ -59,7 +59,7 @@ pub struct Target {
     pub max: Option<f64>,
     /// Instead of a band.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub goal: Option<Goal>,
+    pub(crate) goal: Option<Goal>,
     /// Its share of the loss, against the other targets' (0.000001 to 1,000,000).
     pub weight: f64,
 }

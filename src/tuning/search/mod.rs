@@ -19,5 +19,5 @@ mod validate;
 
 pub use front::{Front, FrontPoint, PointStatus};
 pub use ladder::Ladder;
-pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, SearchSummary};
+pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult};
 pub use state::ProfileSearch;

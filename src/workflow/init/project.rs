@@ -24,10 +24,8 @@ const TUNED_FILE: &str = "tuned.yaml";
 pub enum MapSource<'a> {
     /// A small built-in yard.
     Yard,
-    /// A file, which the level names rather than copies.
-    File(&'a Path),
-    /// A file, with lines of the level file that take the place of guesses.
-    FileWith {
+    /// A file, which the level names rather than copies, with lines of the level file that take the place of guesses.
+    File {
         /// The map.
         path: &'a Path,
         /// Such as `terrain: {wall: {layer: Rocks}}`.
@@ -42,7 +40,7 @@ pub enum MapSource<'a> {
 
 impl<'a> MapSource<'a> {
     fn file(self) -> Option<&'a Path> {
-        if let Self::File(path) | Self::FileWith { path, .. } = self { Some(path) } else { None }
+        if let Self::File { path, .. } = self { Some(path) } else { None }
     }
 }
 
@@ -161,8 +159,7 @@ fn draft(map: MapSource) -> Result<(LevelDraft, Vec<Diagnostic>), Diagnostic> {
     match map {
         MapSource::Yard => drawn("level", yard()),
         MapSource::Caves { seed } => drawn(&format!("caves-{seed}"), caves(seed)),
-        MapSource::File(path) => read(path, &[]),
-        MapSource::FileWith { path, lines } => read(path, lines),
+        MapSource::File { path, lines } => read(path, lines),
     }
 }
 

@@ -40,6 +40,7 @@ pub struct Pathfinder<'a> {
     path: Vec<PathPoint>,
 }
 
+#[allow(dead_code, reason = "the benchmarks time routes through it")]
 impl Pathfinder<'_> {
     /// The metres of plain floor that take as long as [`BakedLevel::route`] does.
     pub fn cost(&mut self, from: Point, to: Point) -> Result<f32, NoRoute> {
@@ -72,12 +73,13 @@ impl BakedLevel {
     }
 
     /// The route that a walking intruder would take between two points.
-    pub fn route(&self, from: Point, to: Point) -> Result<Route, NoRoute> {
+    pub(crate) fn route(&self, from: Point, to: Point) -> Result<Route, NoRoute> {
         self.route_through(Traveller::INTRUDER, &[self.map.ground.place(from)?, self.map.ground.place(to)?])
     }
 
     /// For many queries that need only a route's cost, which it finds without allocating.
-    pub fn pathfinder(&self) -> Pathfinder<'_> {
+    #[allow(dead_code, reason = "the benchmarks time routes through it")]
+    pub(crate) fn pathfinder(&self) -> Pathfinder<'_> {
         Pathfinder { navigator: Navigator::new(&self.map), path: Vec::new() }
     }
 
@@ -86,14 +88,19 @@ impl BakedLevel {
     ///
     /// # Panics
     /// If the network has no such waypoint.
-    pub fn search_network(&self, algorithm: Algorithm, from: usize, to: usize) -> (GraphSearchResult, Option<Route>) {
+    pub(crate) fn search_network(
+        &self,
+        algorithm: Algorithm,
+        from: usize,
+        to: usize,
+    ) -> (GraphSearchResult, Option<Route>) {
         let searched = self.waypoints.search(algorithm, from, to);
         let places: Vec<Vec2> = searched.path.iter().map(|&waypoint| self.waypoints.places[waypoint]).collect();
         (searched, self.route_through(Traveller::ON_EDGES, &places).ok())
     }
 
     /// One lap of a guard's patrol, for drawing. A post, a wanderer and a follower have none.
-    pub fn patrol_route(&self, guard: usize) -> Option<Route> {
+    pub(crate) fn patrol_route(&self, guard: usize) -> Option<Route> {
         let route = self.patrols.get(guard).filter(|route| !route.wanders && !route.is_post())?;
         let count = route.stops.len();
         let leg = |from: usize| {

@@ -9,7 +9,7 @@ mod play;
 mod setup;
 mod sim;
 
-pub use baked::{BakedLevel, Pathfinder, Route};
+pub use baked::{BakedLevel, Route};
 pub use exact::notice_ticks;
 pub use frame::{Frame, GuardFrame, IntruderFrame, Observer};
 pub use outcome::{Ending, Outcome};

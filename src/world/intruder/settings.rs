@@ -148,7 +148,7 @@ pub struct Intruder {
     pub takedowns: bool,
     /// Its parameters, if its style is one of the sneaking player's.
     #[serde(flatten)]
-    pub sneaking: Option<Sneaking>,
+    pub(crate) sneaking: Option<Sneaking>,
 }
 
 impl Intruder {

@@ -28,10 +28,10 @@ pub struct Level {
     pub goals: Vec<Point>,
     /// Ways that are not walked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub links: Vec<Link>,
+    pub(crate) links: Vec<Link>,
     /// Waypoints that patrols can keep to.
     #[serde(skip_serializing_if = "Network::is_empty")]
-    pub network: Network,
+    pub(crate) network: Network,
 }
 
 named_enum! {
@@ -76,12 +76,12 @@ pub struct Placement {
     pub kind: Option<String>,
     /// With one, its stops are waypoints of the level's network, and this finds its way between them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub algorithm: Option<Algorithm>,
+    pub(crate) algorithm: Option<Algorithm>,
 }
 
 impl Level {
     /// A level with cells of one metre, and no guards, starts or goals yet.
-    pub fn new(name: impl Into<String>, grid: Grid) -> Self {
+    pub(crate) fn new(name: impl Into<String>, grid: Grid) -> Self {
         Self {
             name: name.into(),
             grid,

@@ -18,7 +18,7 @@ pub struct Moved {
 
 impl Level {
     /// Moves points that are off the floor to the nearest floor, and checks that the level can be played.
-    pub fn settle(&mut self) -> Result<Vec<Moved>, LevelError> {
+    pub(crate) fn settle(&mut self) -> Result<Vec<Moved>, LevelError> {
         self.check_shape()?;
         let stops = self.guards.iter_mut().enumerate().flat_map(|(guard, placement)| {
             placement.route.iter_mut().enumerate().map(move |(stop, point)| (LevelPart::Stop(guard, stop), point))

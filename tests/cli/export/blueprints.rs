@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use guardtune::brain::{Blueprint, Memory, MoveStatus, Percept, Profile, Sighting};
+use serde_json::json;
 
 use crate::export::support::{AWKWARD, Scratch, assert_has, checkout};
 
@@ -39,11 +40,12 @@ fn every_shipped_guard_loads_from_ron_and_its_trace_visits_every_state() {
         let mut files = scratch.files("out");
         files.retain(|name, _| name.ends_with(".guard.ron"));
         let profile = guardtune::input::load_profile(&scratch.path("guard.yaml")).unwrap().value;
-        assert_eq!(files.len(), 1 + profile.kinds.len());
+        assert_eq!(files.len(), 1 + json!(profile)["kinds"].as_object().map_or(0, |kinds| kinds.len()));
         for ron in files.values() {
             let blueprint: Blueprint = ron::from_str(ron).unwrap();
             let visited = replay(&blueprint, &scratch.read(&format!("out/conformance/{}.trace.txt", blueprint.name)));
-            assert_eq!(visited, blueprint.brain.states.iter().map(|state| state.name.clone()).collect(), "{text}");
+            let states = json!(blueprint)["brain"]["states"].as_array().unwrap().clone();
+            assert_eq!(visited, states.iter().map(|state| state["name"].as_str().unwrap().into()).collect(), "{text}");
         }
     }
 }

@@ -74,12 +74,8 @@ fn fll_has_metres_degrees_and_no_negated_groups() {
 }
 
 #[test]
-fn the_json_of_a_profile_is_that_of_its_export() {
-    let scratch = exported(PROFILE, "json");
-    let mut document = scratch.json("out/guard.json");
-    document["guards"].as_array_mut().unwrap().iter_mut().for_each(|guard| guard["made_from"] = json!(""));
-    let profile = guardtune::input::load_profile(&scratch.path("guard.yaml")).unwrap().value;
-    assert_eq!(guardtune::workflow::profile_json(&profile), document);
+fn the_json_gives_each_kind_its_own_numbers() {
+    let document = exported(PROFILE, "json").json("out/guard.json");
     assert_eq!(document["guards"][1]["hearing"], json!({"radius": 9.0}));
 }
 

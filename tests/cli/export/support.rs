@@ -7,6 +7,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+pub use crate::support::assert_has;
+
 pub const FORMATS: [&str; 6] = ["godot", "unity", "unreal", "bevy", "json", "fll"];
 pub const AWKWARD: &str = include_str!("../../engines/awkward.yaml");
 
@@ -85,11 +87,4 @@ fn files(folder: &Path) -> BTreeMap<String, String> {
         }
     }
     found
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
 }

@@ -34,7 +34,8 @@ variants:
     assert_eq!((plain.genes.len(), plain.targets.len(), &*plain.levels[0].name), (3, 2, "yard"));
     assert_eq!((other.genes.len(), other.targets.len(), &*other.levels[0].name), (1, 1, "hall"));
     assert_eq!((other.intruders.len(), other.intruders[0].reaction), (2, 2.0));
-    assert_eq!((other.tuning.budget, other.tuning.population, other.tuning.ga.elites), (100, 8, 1));
+    assert_eq!((other.tuning.budget, other.tuning.population), (100, 8));
+    assert_eq!(serde_json::json!(other.tuning)["ga"]["elites"], 1);
     assert_eq!(other.profile.get("sight.fov").unwrap(), 77.0);
     assert_has(&project.read(&run_file(&project, 1, "best.yaml")), &["model: constant"]);
     assert!(!plain.tuning.analyze);

@@ -1,6 +1,7 @@
 use crate::brain::{Behaviour, Profile};
 use crate::input::{Overrides, profile_yaml};
-use crate::tests::input::folder::{Folder, assert_points_at, profile};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{Folder, profile};
 
 /// A base brain, a kind that changes its number, and two kinds with their own.
 const MIXED: &str = "

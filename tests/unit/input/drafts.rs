@@ -1,14 +1,14 @@
 //! Where `init` puts what a map lacks.
 
 use crate::input::load_profile;
-use crate::tests::input::folder::{Folder, moving_ai};
+use crate::tests::support::folder::{Folder, moving_ai};
 use crate::workflow::{MapSource, NewProject, init};
 use crate::world::{BakedLevel, Level, Point};
 
 /// The project, and how far its guards see.
 fn drafted(name: &str, contents: impl AsRef<[u8]>, lines: &[&str]) -> (NewProject, f32) {
     let (folder, lines): (_, Vec<String>) = (Folder::new(), lines.iter().map(|&line| line.into()).collect());
-    let map = MapSource::FileWith { path: &folder.write(name, contents), lines: &lines };
+    let map = MapSource::File { path: &folder.write(name, contents), lines: &lines };
     let project = init(&folder.path("game"), map).unwrap();
     let radius = load_profile(&project.profile_path).unwrap().value.sight.detection_radius;
     (project, radius as f32)

@@ -1,5 +1,6 @@
 use crate::input::{Overrides, experiment_files};
-use crate::tests::input::folder::{Folder, HALL, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{Folder, HALL};
 use crate::world::{CaughtWhen, Style};
 
 const FULL: &str = "\
@@ -165,15 +166,6 @@ fn an_empty_profile_gets_a_warning_since_a_failed_save_leaves_one() {
     folder.write("guard.yaml", "\n");
     let loaded = folder.experiment("", &Overrides::default()).unwrap();
     assert!(loaded.warnings[0].message.contains("the profile is empty"));
-}
-
-#[test]
-fn bad_input_stops_tuning_with_exit_code_2_before_anything_is_written() {
-    let folder = Folder::new();
-    folder.write("experiment.yaml", "levels: [level.yaml]\ngenes: {sight.fov: {min: 90, max: 50}}");
-    let ran = folder.run(&["tune", "experiment.yaml", "--out", "run"]);
-    assert!(ran.code == 2 && ran.stderr.contains("--> experiment.yaml:2:26"), "{}", ran.stderr);
-    assert!(!folder.path("run").exists());
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::brain::Profile;
 use crate::input::{self, Diagnostic};
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 
 const BASE: &str = "\
 sight: {fov: 70, chase_radius: 9}

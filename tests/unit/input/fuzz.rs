@@ -14,7 +14,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use crate::brain::{Condition, Rule};
 use crate::input::{self, Diagnostic};
-use crate::tests::input::folder::{Folder, moving_ai};
+use crate::tests::support::folder::{Folder, moving_ai};
 
 /// For each parser, unless `GUARDTUNE_FUZZ_SECONDS` gives a time instead.
 const CASES: usize = 150;
@@ -148,7 +148,7 @@ fn seeds(folder: &str, extension: &str) -> Vec<Vec<u8>> {
 
 fn fuzz_map(extension: &str) {
     fuzz(&format!("mutant.{extension}"), seeds("tests/fixtures/maps", extension), |path| {
-        input::load_map(path).map(drop)
+        super::load_map(path).map(drop)
     });
 }
 
@@ -195,7 +195,7 @@ fn rules_and_conditions() {
 
 #[test]
 fn moving_ai_maps() {
-    fuzz("mutant.map", vec![moving_ai(&["@@@@@@", "@.GS.@", "@.WT.O"]).into()], |path| input::load_map(path).map(drop));
+    fuzz("mutant.map", vec![moving_ai(&["@@@@@@", "@.GS.@", "@.WT.O"]).into()], |path| super::load_map(path).map(drop));
 }
 
 #[test]
@@ -240,7 +240,7 @@ fn png_colours() {
         encoder.set_color(png::ColorType::Rgba);
         let data: Vec<u8> = (0..across * down).flat_map(|at| colour(byte(at))).collect();
         encoder.write_header().unwrap().write_image_data(&data).unwrap();
-        input::load_map(&picture).map(drop)
+        super::load_map(&picture).map(drop)
     });
 }
 

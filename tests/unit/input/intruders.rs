@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::input::{Overrides, experiment_files};
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 use crate::tuning::Experiment;
 use crate::world::{Intruder, Sneaking, Style};
 

@@ -1,5 +1,6 @@
 use crate::input::level_yaml;
-use crate::tests::input::folder::{HALL, assert_points_at, level};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{HALL, level};
 use crate::world::{Patrol, Terrain};
 
 const FULL: &str = r#"

@@ -1,9 +1,8 @@
 //! Links, networks and followers in level files.
 
-use serde_json::json;
-
 use crate::input::level_yaml;
-use crate::tests::input::folder::{Folder, HALL, assert_points_at, level};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{HALL, level};
 use crate::world::{Algorithm, Who};
 
 /// Begins on line 8.
@@ -48,23 +47,4 @@ fn mistakes_in_them_point_at_their_line() {
         let error = level(format!("{HALL}{}", WAYS.replace(right, wrong))).unwrap_err();
         assert_points_at(&error, &format!("level.yaml:{place}"), words);
     }
-}
-
-#[test]
-fn inspect_route_shows_each_algorithms_path_length_and_work() {
-    let folder = Folder::new();
-    folder.write("level.yaml", format!("{HALL}{}", WAYS.replace("south: [4, 3]", "south: [1, 3]")));
-    let route = |from, to, algorithm| {
-        folder.json(&["inspect", "route", "level.yaml", "--from", from, "--to", to, "--algorithm", algorithm, "--json"])
-    };
-    assert_eq!(
-        route("west", "east", "bfs"),
-        json!({"length": 6.0, "cost": 12.0, "expanded": 1, "path": ["west", "east"]})
-    );
-    assert_eq!(route("west", "east", "A*")["path"], json!(["west", "south", "east"]));
-    assert_eq!(
-        route("1,1", "3,1", "a_star"),
-        json!({"length": 2.0, "expanded": 2, "path": [[1.0, 1.0], [2.0, 1.0], [3.0, 1.0]]})
-    );
-    assert_eq!(folder.run(&["inspect", "route", "level.yaml", "--from", "west", "--to", "north"]).code, 2);
 }

@@ -1,7 +1,9 @@
 //! Moving AI maps and scenarios.
 
-use crate::input::{load_map, load_scenario};
-use crate::tests::input::folder::{Folder, assert_points_at, moving_ai};
+use super::load_map;
+use crate::input::load_scenario;
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{Folder, moving_ai};
 
 #[test]
 fn each_symbol_becomes_the_nearest_terrain() {

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::input::{Diagnostic, ExperimentFile, FileSystem, Loaded, Overrides, load_experiment_from};
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 
 const MAP: &str = "<map orientation='orthogonal' width='4' height='2' tilewidth='10' tileheight='10'>
 <tileset firstgid='1' source='../walls.tsx'/>

@@ -2,91 +2,10 @@
 
 use proptest::prelude::*;
 
-use crate::input::{self, Diagnostic, Loaded};
-use crate::tests::input::folder::{Folder, assert_points_at};
-use crate::world::{Grid, Level};
-
-/// A start and a goal half a metre in from the origin, with Y up.
-const ERRAND: &str = "intruder: {starts: [[0.5, 0.5]], goals: [[0.5, 0.5]]}";
-
-/// Faces in metres: x right, y up, and z down the picture.
-#[derive(Default, Clone)]
-struct Scene(Vec<Vec<[f64; 3]>>);
-
-impl Scene {
-    /// Rising from `y[0]` at its left to `y[1]` at its right.
-    fn ramp(mut self, x: [f64; 2], y: [f64; 2], z: [f64; 2]) -> Self {
-        self.0.push(vec![[x[0], y[0], z[0]], [x[0], y[0], z[1]], [x[1], y[1], z[1]], [x[1], y[1], z[0]]]);
-        self
-    }
-
-    fn floor(self, x: [f64; 2], y: f64, z: [f64; 2]) -> Self {
-        self.ramp(x, [y, y], z)
-    }
-
-    fn block(self, x: [f64; 2], y: [f64; 2], z: [f64; 2]) -> Self {
-        let mut scene = self.floor(x, y[1], z).floor([x[1], x[0]], y[0], z);
-        let ring = [[x[0], z[0]], [x[0], z[1]], [x[1], z[1]], [x[1], z[0]], [x[0], z[0]]];
-        for side in ring.windows(2) {
-            let [[ax, az], [bx, bz]] = [side[0], side[1]];
-            scene.0.push(vec![[ax, y[0], az], [bx, y[0], bz], [bx, y[1], bz], [ax, y[1], az]]);
-        }
-        scene
-    }
-
-    /// A sphere about the origin that is seen from inside, or only as many of its 15 rings as are kept from the top.
-    fn sky(mut self, radius: f64, rings: u8) -> Self {
-        let point = |ring: u8, side: u8| {
-            let (down, round) = ((12.0 * f64::from(ring)).to_radians(), (15.0 * f64::from(side % 24)).to_radians());
-            [down.sin() * round.cos(), down.cos(), down.sin() * round.sin()].map(|at| (at * radius * 1e4).round() / 1e4)
-        };
-        for (ring, side) in (0..rings).flat_map(|ring| (0..24).map(move |side| (ring, side))) {
-            self.0.push(vec![
-                point(ring, side),
-                point(ring + 1, side),
-                point(ring + 1, side + 1),
-                point(ring, side + 1),
-            ]);
-        }
-        self
-    }
-
-    fn reversed(mut self) -> Self {
-        self.0.iter_mut().for_each(|face| face.reverse());
-        self
-    }
-
-    fn written(&self, vertex: impl Fn([f64; 3]) -> [f64; 3]) -> String {
-        let face = |corners: &Vec<[f64; 3]>| {
-            let lines = corners.iter().map(|&corner| vertex(corner)).map(|[x, y, z]| format!("v {x} {y} {z}\n"));
-            let numbers: String = (1..=corners.len()).rev().map(|back| format!(" -{back}")).collect();
-            format!("{}f{numbers}\n", lines.collect::<String>())
-        };
-        self.0.iter().map(face).collect()
-    }
-
-    fn text(&self) -> String {
-        self.written(|corner| corner)
-    }
-
-    /// Its rows, parted by spaces, without the wall that runs round every mesh.
-    #[track_caller]
-    fn rows(&self, settings: &str) -> String {
-        rows(&load(self.text(), &format!("obj: {{{settings}}}\n{ERRAND}")).unwrap().value.grid)
-    }
-}
-
-fn rows(grid: &Grid) -> String {
-    let drawing = grid.drawing();
-    let inner = drawing.lines().skip(1).take(grid.height() - 2).map(|row| &row[1..row.len() - 1]);
-    inner.collect::<Vec<_>>().join(" ")
-}
-
-fn load(mesh: impl AsRef<[u8]>, rest: &str) -> Result<Loaded<Level>, Diagnostic> {
-    let folder = Folder::new();
-    folder.write("mesh.OBJ", mesh);
-    input::load_level(&folder.write("level.yaml", format!("map: mesh.OBJ\n{rest}")))
-}
+use crate::input::{self, Loaded};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
+use crate::tests::support::mesh::{OBJECTIVES, Scene, load, rows};
 
 fn yard() -> Scene {
     Scene::default().floor([0.0, 7.0], 0.0, [0.0, 3.0])
@@ -179,7 +98,7 @@ fn a_concave_face_covers_only_its_own_ground() {
 #[test]
 fn overlapping_floors_are_refused_with_the_ranges_to_write() {
     let house = yard().floor([0.0, 4.0], 3.0, [0.0, 2.0]);
-    let error = load(house.text(), ERRAND).unwrap_err();
+    let error = load(house.text(), OBJECTIVES).unwrap_err();
     assert_points_at(&error, "level.yaml:1:6", "floors overlap on 8 m²");
     let listed = error.to_string();
     assert!(
@@ -197,7 +116,7 @@ fn overlapping_floors_are_refused_with_the_ranges_to_write() {
 fn named_parts_can_be_ignored_and_an_area_kept() {
     let door = Scene::default().block([3.4, 3.6], [0.0, 2.0], [0.0, 3.0]);
     let text = format!("o Floor\n{}o SM_Door_2\n{}", yard().text(), door.text());
-    let rows_with = |settings| rows(&load(&text, &format!("obj: {{{settings}}}\n{ERRAND}")).unwrap().value.grid);
+    let rows_with = |settings| rows(&load(&text, &format!("obj: {{{settings}}}\n{OBJECTIVES}")).unwrap().value.grid);
     assert_eq!(rows_with(""), "...#... ...#... ...#...");
     assert_eq!(rows_with("ignore: '*door*'"), "....... ....... .......");
     assert_eq!(rows_with("area: [[2, 0], [0, 2]]"), ".. ..");
@@ -218,7 +137,12 @@ fn a_mesh_is_the_same_however_it_was_saved() {
         [b"# C:\\caf\xe9\\\nmtllib missing.mtl\ng \xb9\xd9\xb4\xda\n", clean.as_bytes()].concat(),
     ];
     for bytes in saved {
-        assert_eq!(rows(&load(&bytes, ERRAND).unwrap().value.grid), "... ...", "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(
+            rows(&load(&bytes, OBJECTIVES).unwrap().value.grid),
+            "... ...",
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }
 
@@ -241,9 +165,9 @@ fn a_damaged_mesh_is_refused_at_its_line() {
 #[test]
 fn settings_that_do_not_fit_the_mesh_are_named() {
     let in_centimetres = yard().written(|at| at.map(|at| at * 1000.0));
-    assert_points_at(&load(in_centimetres, ERRAND).unwrap_err(), "level.yaml:1:6", "check `unit`");
+    assert_points_at(&load(in_centimetres, OBJECTIVES).unwrap_err(), "level.yaml:1:6", "check `unit`");
     assert_points_at(
-        &load(yard().written(|[x, y, z]| [x, -z, y]), ERRAND).unwrap_err(),
+        &load(yard().written(|[x, y, z]| [x, -z, y]), OBJECTIVES).unwrap_err(),
         "level.yaml:1:6",
         "check `up`",
     );
@@ -256,22 +180,6 @@ fn settings_that_do_not_fit_the_mesh_are_named() {
         let error = load(yard().text(), &format!("obj: {{{settings}}}")).unwrap_err();
         assert_points_at(&error, &format!("level.yaml:2:{column}"), words);
     }
-}
-
-#[test]
-fn init_guesses_the_axes_and_a_storey_and_writes_world_coordinates() {
-    let house = Scene::default().floor([100.0, 120.0], 5.0, [-40.0, -30.0]).floor([100.0, 110.0], 9.0, [-40.0, -30.0]);
-    let folder = Folder::new();
-    folder.write("house.obj", house.written(|[x, y, z]| [x, -z, y].map(|at| at * 100.0)));
-    let ran = folder.run(&["init", "game", "--map", "house.obj"]);
-    assert!(ran.stdout.contains("floors overlap") && ran.stdout.contains("[850, 950]"), "{}{}", ran.stdout, ran.stderr);
-
-    let file: serde_yaml::Value = serde_yaml::from_str(&folder.read("game/level.yaml")).unwrap();
-    let [x, y, z] = [0, 1, 2].map(|axis| file["intruder"]["starts"][0][axis].as_f64().unwrap());
-    assert!((10_000.0..12_000.0).contains(&x) && (3000.0..4000.0).contains(&y) && z == 500.0, "{x} {y} {z}");
-    let Loaded { value: level, warnings, .. } = input::load_level(&folder.path("game/level.yaml")).unwrap();
-    assert_eq!((level.cell_size, level.grid.walkable(), warnings.len()), (0.5, 40 * 20, 1));
-    assert!(warnings[0].message.contains("the level has no walls"), "{}", warnings[0]);
 }
 
 #[test]
@@ -346,25 +254,6 @@ fn solids_tell_which_way_faces_are_wound() {
 }
 
 #[test]
-fn init_knows_an_engine_by_its_exporters_comment() {
-    for (comment, scale, engine) in [
-        ("# OBJ File Generated by UnrealEd", 100.0, Some("unreal")),
-        ("# LOD OBJ File Generated by UnrealEd", 100.0, Some("unreal")),
-        ("# UnrealEd OBJ exporter", 100.0, Some("unreal")),
-        ("# ProBuilder 6.0.0", 1.0, Some("unity")),
-        ("# Blender 4.2: from_ProBuilder.blend", 1.0, None),
-    ] {
-        let folder = Folder::new();
-        let mesh = Scene::default().floor([0.0, 20.0], 0.0, [0.0, 10.0]).written(|at| at.map(|at| at * scale));
-        folder.write("a.obj", format!("{comment}\n{mesh}"));
-        assert_eq!(folder.run(&["init", "game", "--map", "a.obj"]).code, 0);
-        let file: serde_yaml::Value = serde_yaml::from_str(&folder.read("game/level.yaml")).unwrap();
-        assert_eq!(file["obj"]["engine"].as_str(), engine, "{comment}");
-        assert_eq!(input::load_level(&folder.path("game/level.yaml")).unwrap().value.grid.walkable(), 40 * 20);
-    }
-}
-
-#[test]
 fn probuilders_export_has_x_negated_unless_the_level_says_otherwise() {
     let errand = "intruder: {starts: [[0.5, 0, -2.5]], goals: [[3.5, 0, -0.5]]}";
     for (comment, sign, more) in [
@@ -378,20 +267,8 @@ fn probuilders_export_has_x_negated_unless_the_level_says_otherwise() {
     }
 }
 
-#[test]
-#[ignore = "needs GUARDTUNE_CORPUS"]
-fn real_geometry_asks_for_a_storey_and_gives_a_project() {
-    let corpus = std::path::PathBuf::from(std::env::var_os("GUARDTUNE_CORPUS").expect("it names the corpus"));
-    for mesh in ["dungeon", "nav_test"].map(|name| corpus.join(format!("obj/{name}.obj"))) {
-        assert!(load(std::fs::read(&mesh).unwrap(), ERRAND).unwrap_err().message.contains("floors overlap"));
-        let folder = Folder::new();
-        assert_eq!(folder.run(&["init", "game", "--map", mesh.to_str().unwrap()]).code, 0);
-        assert_eq!(folder.load("game/experiment.yaml", &Default::default()).unwrap().warnings, []);
-    }
-}
-
 proptest! {
-    #![proptest_config(crate::tests::input::folder::seeded(32))]
+    #![proptest_config(crate::tests::support::folder::seeded(32))]
 
     #[test]
     fn a_drawing_built_of_tiles_or_of_blocks_reads_back(inner in prop::collection::vec("[#.]{5}", 3)) {

@@ -3,61 +3,16 @@
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
 
-use crate::input::{self, Diagnostic, Loaded};
-use crate::tests::input::folder::{Folder, assert_points_at};
-use crate::world::Level;
-
+use crate::input::{self};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
+use crate::tests::support::png::{OBJECTIVES, colour, drawn, encode, load, painted};
 const LEGEND: &str = "legend: {wall: '#000', floor: '#ffffff', shadow: '#808080', slow: '#804000', \
                       barrier: '#0000FF', cover: '#006000'}";
-const ERRAND: &str = "intruder: {starts: [[1, 1]], goals: [[1, 1]]}";
 const ROOMS: &str = "########\n#..#...#\n#......#\n#..#...#\n########\n";
 
-fn colour(symbol: char) -> [u8; 3] {
-    match symbol {
-        '#' => [0, 0, 0],
-        '.' => [255, 255, 255],
-        ',' => [128, 128, 128],
-        '~' => [128, 64, 0],
-        '=' => [0, 0, 255],
-        '"' => [0, 96, 0],
-        'S' => [0, 255, 0],
-        'G' => [255, 0, 0],
-        'Y' => [255, 255, 0],
-        _ => [255, 0, 255],
-    }
-}
-
-fn encode(width: usize, height: usize, form: (ColorType, BitDepth), palette: &[u8], data: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
-    encoder.set_color(form.0);
-    encoder.set_depth(form.1);
-    if form.0 == ColorType::Indexed {
-        encoder.set_palette(palette);
-    }
-    encoder.write_header().unwrap().write_image_data(data).unwrap();
-    bytes
-}
-
-fn painted(width: usize, height: usize, colour: impl Fn(usize, usize) -> [u8; 3]) -> Vec<u8> {
-    let data: Vec<u8> = (0..width * height).flat_map(|at| colour(at % width, at / width)).collect();
-    encode(width, height, (ColorType::Rgb, BitDepth::Eight), &[], &data)
-}
-
-/// Each symbol as a square of `scale` pixels.
-fn drawn(drawing: &str, scale: usize) -> Vec<u8> {
-    let rows: Vec<&[u8]> = drawing.lines().map(str::as_bytes).collect();
-    painted(rows[0].len() * scale, rows.len() * scale, |x, y| colour(rows[y / scale][x / scale].into()))
-}
-
-fn load(picture: &[u8], rest: &str) -> Result<Loaded<Level>, Diagnostic> {
-    let folder = Folder::new();
-    folder.write("plan.PNG", picture);
-    input::load_level(&folder.write("level.yaml", format!("map: plan.PNG\n{rest}")))
-}
-
 fn drawing(picture: &[u8], settings: &str) -> String {
-    load(picture, &format!("png: {{{LEGEND}, {settings}}}\n{ERRAND}")).unwrap().value.grid.drawing()
+    load(picture, &format!("png: {{{LEGEND}, {settings}}}\n{OBJECTIVES}")).unwrap().value.grid.drawing()
 }
 
 #[test]
@@ -88,7 +43,7 @@ fn every_colour_type_and_depth_gives_the_same_grid() {
 #[test]
 fn an_interlaced_picture_with_a_clear_colour_is_read() {
     let picture = include_bytes!("../../fixtures/maps/interlaced.png");
-    let level = load(picture, &format!("png: {{legend: {{wall: transparent, floor: '#fff'}}}}\n{ERRAND}")).unwrap();
+    let level = load(picture, &format!("png: {{legend: {{wall: transparent, floor: '#fff'}}}}\n{OBJECTIVES}")).unwrap();
     assert_eq!(level.value.grid.drawing(), ROOMS);
 }
 
@@ -115,7 +70,7 @@ fn a_smoothed_edge_is_read_only_when_the_level_says_so() {
     // Columns of three pixels: black, then a dark and a light grey at the edge of the white.
     let picture = painted(12, 6, |x, _| [[0, 0, 60, 200].get(x).copied().unwrap_or(255); 3]);
     let settings =
-        |rest| format!("png: {{legend: {{wall: '#000', floor: '#fff'}}, pixels_per_cell: 3{rest}}}\n{ERRAND}");
+        |rest| format!("png: {{legend: {{wall: '#000', floor: '#fff'}}, pixels_per_cell: 3{rest}}}\n{OBJECTIVES}");
     let error = load(&picture, &settings("")).unwrap_err();
     assert_points_at(&error, "level.yaml:2:6", "#3c3c3c: 6 pixels, the first at x 2, y 0");
     assert!(error.help.unwrap().contains("antialiased: true"));
@@ -135,7 +90,7 @@ fn an_area_of_an_unknown_colour_is_never_taken_for_an_edge() {
 fn a_tolerance_takes_in_colours_that_are_slightly_off() {
     let picture = painted(3, 2, |x, _| [[9, 0, 4], [250, 255, 246], [255; 3]][x]);
     assert_eq!(drawing(&picture, "tolerance: 9"), "#..\n#..\n");
-    assert!(load(&picture, &format!("png: {{{LEGEND}, tolerance: 8}}\n{ERRAND}")).is_err());
+    assert!(load(&picture, &format!("png: {{{LEGEND}, tolerance: 8}}\n{OBJECTIVES}")).is_err());
 }
 
 #[test]
@@ -154,7 +109,7 @@ fn a_faulty_legend_is_refused_by_its_cause() {
 
 #[test]
 fn a_mark_that_is_not_in_the_picture_and_a_level_without_walls_get_warnings() {
-    let settings = format!("png: {{legend: {{floor: ['#000', '#fff'], guard: '#f00'}}}}\n{ERRAND}");
+    let settings = format!("png: {{legend: {{floor: ['#000', '#fff'], guard: '#f00'}}}}\n{OBJECTIVES}");
     let warnings = load(&drawn(ROOMS, 1), &settings).unwrap().warnings;
     assert!(warnings.iter().any(|warning| warning.message.contains("no pixel is #ff0000")), "{warnings:?}");
     assert!(warnings.iter().any(|warning| warning.message.contains("no walls")), "{warnings:?}");
@@ -170,77 +125,17 @@ fn a_picture_past_the_limit_is_refused_by_its_header() {
 }
 
 #[test]
-fn init_guesses_the_legend_and_the_scale_and_keeps_pointing_at_the_picture() {
-    let folder = Folder::new();
-    let plan = "############\n#S...#.....#\n#....#,,...#\n#..........#\n#....#....G#\n############\n";
-    folder.write("내 지도.png", drawn(plan, 16));
-    let ran = folder.run(&["init", "game", "--map", "내 지도.png"]);
-    assert!(ran.stdout.contains("#808080 shadow") && ran.stdout.contains("16 pixels"), "{}{}", ran.stdout, ran.stderr);
-    let level = || input::load_level(&folder.path("game/level.yaml")).unwrap().value;
-    assert_eq!(level().grid.drawing(), plan.replace(['S', 'G'], "."));
-    assert_eq!((level().starts, level().goals), (vec![[1.0, 1.0]], vec![[10.0, 4.0]]));
-    assert!(!level().guards.is_empty());
-
-    folder.write("내 지도.png", drawn(&plan.replace("#S.", "#.S"), 16));
-    assert_eq!(level().starts, [[2.0, 1.0]]);
-}
-
-#[test]
 fn a_large_picture_keeps_a_cell_for_each_pixel_unless_it_is_roomy() {
     let folder = Folder::new();
     let width = |room: usize| {
         let picture = painted(480, 300, |x, y| colour(if x % room == 1 && y > 9 { '#' } else { '.' }));
-        input::load_map(&folder.write("plan.png", picture)).unwrap().width()
+        super::load_map(&folder.write("plan.png", picture)).unwrap().width()
     };
     assert_eq!((width(10), width(240)), (480, 96));
 }
 
-#[test]
-fn init_lists_colours_that_suggest_nothing_and_takes_the_line_that_it_asks_for() {
-    let folder = Folder::new();
-    folder.write("plan.png", drawn("######\n#..??#\n#..??#\n######\n", 1));
-    let ran = folder.run(&["init", "game", "--map", "plan.png"]);
-    assert!(
-        ran.code == 2 && ran.stderr.contains("#ff00ff: 4 pixels") && ran.stderr.contains("--with"),
-        "{}",
-        ran.stderr
-    );
-    assert!(!folder.path("game").exists());
-
-    let line = "png: {legend: {wall: '#000', floor: '#fff', slow: '#f0f'}}";
-    assert_eq!(folder.run(&["init", "game", "--map", "plan.png", "--with", line]).code, 0);
-    let level = input::load_level(&folder.path("game/level.yaml")).unwrap().value;
-    assert_eq!(level.grid.drawing(), "######\n#..~~#\n#..~~#\n######\n");
-}
-
-#[test]
-fn however_many_colours_there_are_they_are_listed_and_the_line_that_is_offered_works() {
-    // Odd colours as single pixels in a white room, at two scales, up to more than a legend holds.
-    for (count, scale) in [(1, 1), (11, 1), (11, 4), (40, 1), (200, 1)] {
-        let odd = |number: usize| [100 + number as u8 / 2, 150 - 100 * (number as u8 % 2), 255];
-        let picture = painted(40 * scale, 40 * scale, |x, y| match (x / scale, y / scale) {
-            (0 | 39, _) | (_, 0 | 39) => [0, 0, 0],
-            (x, y) if x % 2 == 0 && y % 2 == 0 && (y / 2 - 1) * 19 + x / 2 <= count => odd((y / 2 - 1) * 19 + x / 2),
-            _ => [255, 255, 255],
-        });
-        let folder = Folder::new();
-        folder.write("plan.png", &picture);
-        let said = folder.run(&["init", "game", "--map", "plan.png"]).stderr;
-        for [red, green, blue] in (1..=count).map(odd).filter(|_| count <= 62) {
-            assert!(said.contains(&format!("\n#{red:02x}{green:02x}{blue:02x}: ")), "{said}");
-        }
-        let ran = folder.run(&["init", "game", "--map", "plan.png", "--with", said.split('"').nth(1).unwrap()]);
-        assert_eq!(ran.code, 0, "{said}{}", ran.stderr);
-        assert_eq!(input::load_level(&folder.path("game/level.yaml")).unwrap().value.grid.walkable(), 38 * 38);
-
-        let help = load(&picture, ERRAND).unwrap_err().help.unwrap();
-        let level = load(&picture, &format!("{}\n{ERRAND}", help.split('`').nth(1).unwrap())).unwrap().value;
-        assert_eq!(level.grid.walkable(), 38 * 38);
-    }
-}
-
 proptest! {
-    #![proptest_config(crate::tests::input::folder::seeded(48))]
+    #![proptest_config(crate::tests::support::folder::seeded(48))]
 
     #[test]
     fn any_drawing_at_any_scale_reads_back(rows in prop::collection::vec("[#.,~=\"]{7}", 1..6), scale in 1..7_usize) {

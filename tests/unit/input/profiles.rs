@@ -2,7 +2,8 @@ use proptest::prelude::*;
 
 use crate::brain::{AwarenessModel, Profile, Variable};
 use crate::input::profile_yaml;
-use crate::tests::input::folder::{assert_points_at, profile};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::profile;
 
 #[test]
 fn keys_that_are_left_out_keep_their_defaults() {

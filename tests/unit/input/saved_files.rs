@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 
-use crate::tests::input::folder::{Folder, HALL, assert_points_at, level, profile};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{Folder, HALL, level, profile};
 
 const CLEAN: &str = "sight:\n  fov: 100\nawareness: {model: constant, suspicious: 0.333}\nsearch: {duration: 1000}\n";
 
@@ -52,7 +53,7 @@ fn merge_keys_give_way_to_a_maps_own_keys() {
 #[test]
 fn paths_may_hold_backslashes_spaces_and_any_script() {
     let folder = Folder::new();
-    folder.write("내 지도/the yard.MAP", crate::tests::input::folder::moving_ai(&["...."]));
+    folder.write("내 지도/the yard.MAP", crate::tests::support::folder::moving_ai(&["...."]));
     let text = "map: ..\\내 지도\\the yard.MAP\nintruder: {starts: [[0, 0]], goals: [[3, 0]]}";
     let loaded = crate::input::load_level(&folder.write("levels/one.yaml", text)).unwrap();
     assert_eq!((loaded.value.grid.width(), loaded.files.len()), (4, 2));
@@ -121,7 +122,7 @@ fn a_huge_file_is_refused_unread() {
 }
 
 proptest! {
-    #![proptest_config(crate::tests::input::folder::seeded(256))]
+    #![proptest_config(crate::tests::support::folder::seeded(256))]
 
     #[test]
     fn a_damaged_level_loads_or_is_refused_with_a_place_and_a_fix(

@@ -1,7 +1,8 @@
 //! What is allowed, but cannot be what was meant.
 
 use crate::input::{Diagnostic, Overrides, load_profile};
-use crate::tests::input::folder::{Folder, HALL, assert_points_at, level};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{Folder, HALL, level};
 
 fn of_profile(text: &str) -> Vec<Diagnostic> {
     load_profile(&Folder::new().write("guard.yaml", text)).unwrap().warnings
@@ -34,15 +35,6 @@ fn a_term_in_the_wrong_unit_gets_one_warning_with_the_right_one() {
 #[test]
 fn terms_that_run_on_past_the_end_of_their_range_get_none() {
     assert_eq!(of_profile("fuzzy: {terms: {distance: {far: [0.5, 1.2, 100, 100]}, light: {lit: [0, 1, 9, 10]}}}"), []);
-}
-
-#[test]
-fn every_command_that_reads_a_profile_warns_of_its_terms() {
-    let folder = Folder::new();
-    folder.write("guard.yaml", "fuzzy: {terms: {distance: {far: [6, 9, 11, 11]}}}");
-    assert_eq!(folder.experiment("", &Overrides::default()).unwrap().warnings.len(), 1);
-    let ran = folder.run(&["inspect", "fuzzy", "guard.yaml", "--at", "distance=3"]);
-    assert!(ran.code == 0 && ran.stderr.contains("divide metres"), "{}", ran.stderr);
 }
 
 #[test]

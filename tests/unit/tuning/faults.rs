@@ -1,14 +1,14 @@
 //! The ways in which tuners commonly go wrong.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use crate::brain::{Profile, Sighting};
 use crate::tests::tuning::support::{
     add_genes, band, by_fov, caught_if, experiment, formula, hall, small, tune, unanalysed, with,
 };
-use crate::tuning::{
-    Evaluator, EvaluatorError, Job, Metric, Optimizer, Phase, ProfileSearch, Simulator, Verdict, evaluate,
-};
+use crate::tuning::{Evaluator, EvaluatorError, Job, Metric, Optimizer, Phase, ProfileSearch, Simulator, Verdict};
+use crate::workflow::evaluate;
 use crate::world::Outcome;
 
 /// Gives no outcomes, and exact metrics that are not numbers for wide fields of view.
@@ -101,7 +101,7 @@ fn no_episode_is_played_in_two_generations_or_for_two_purposes() {
         };
         search.step(&experiment, evaluator).unwrap();
     }
-    evaluate(&experiment, &eval, 1000).unwrap();
+    evaluate(&experiment, &eval, 1000, |_, _| ControlFlow::Continue(())).unwrap();
 
     let later = [restoring, validation, analysis, eval].map(|evaluator| evaluator.jobs());
     let batches = tuning.batches.take().into_iter().map(|(_, jobs)| jobs).chain(later);

@@ -1,9 +1,11 @@
 //! Estimates and their intervals, from scripted outcomes.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
 
 use crate::tests::tuning::support::{band, by_fov, catch_rate, caught_if, draws, experiment, formula, hall, with};
-use crate::tuning::{Estimate, Evaluation, EvaluationState, Experiment, Metric, Target, Verdict, eval_seed, evaluate};
+use crate::tuning::{Estimate, Evaluation, EvaluationState, Experiment, Metric, Target, Verdict, eval_seed};
+use crate::workflow::evaluate;
 use crate::world::{Ending, Outcome};
 
 /// Evaluates one intruder, whose episodes come to these outcomes.
@@ -11,7 +13,7 @@ fn scripted(targets: impl IntoIterator<Item = Target>, outcomes: &[Outcome]) -> 
     let experiment = with(experiment(&[], targets), |experiment| experiment.intruders.truncate(1));
     let next = Cell::new(0);
     let evaluator = formula(|_, _| outcomes[next.replace(next.get() + 1)].clone());
-    evaluate(&experiment, &evaluator, outcomes.len() as u64).unwrap()
+    evaluate(&experiment, &evaluator, outcomes.len() as u64, |_, _| ControlFlow::Continue(())).unwrap()
 }
 
 fn chased(ticks: &[u32]) -> Outcome {
@@ -103,7 +105,7 @@ fn intervals_hold_the_truth_about_19_times_in_20() {
     let mut held = [0, 0];
     for seed in 0..400 {
         experiment.tuning.seed = seed;
-        let targets = evaluate(&experiment, &evaluator, 50).unwrap().targets;
+        let targets = evaluate(&experiment, &evaluator, 50, |_, _| ControlFlow::Continue(())).unwrap().targets;
         for ((held, target), truth) in held.iter_mut().zip(targets).zip([50.0, 20.0]) {
             *held += u32::from((target.estimate.low..=target.estimate.high).contains(&Some(truth)));
         }
@@ -131,7 +133,7 @@ fn targets_pool_what_they_do_not_narrow_and_never_a_holdout_level() {
         experiment.add_target(target, &[]).unwrap();
     }
     let evaluator = formula(|_, job| caught_if(job.level == 2 || (job.level, job.intruder) == (0, 0)));
-    let evaluation = evaluate(&experiment, &evaluator, 10).unwrap();
+    let evaluation = evaluate(&experiment, &evaluator, 10, |_, _| ControlFlow::Continue(())).unwrap();
 
     let values: Vec<_> = evaluation.targets.iter().map(|target| target.estimate.value.unwrap()).collect();
     assert_eq!(values, [1.0 / 6.0, 1.0 / 2.0, 1.0 / 3.0]);
@@ -147,7 +149,8 @@ fn an_episode_keeps_its_seed_when_other_intruders_are_left_out() {
     let played = EvaluationState::new(&alone, 5).step(&alone, &alone.profile, &formula(by_fov)).unwrap();
     assert_eq!((played[3].episode, played[3].seed), (3, eval_seed(1, "hall", "expert", 3)));
 
-    let [whole, alone] = [whole, alone].map(|experiment| evaluate(&experiment, &formula(by_fov), 2500).unwrap());
+    let [whole, alone] = [whole, alone]
+        .map(|experiment| evaluate(&experiment, &formula(by_fov), 2500, |_, _| ControlFlow::Continue(())).unwrap());
     assert_eq!(alone.targets, whole.targets[1..]);
 }
 
@@ -169,7 +172,7 @@ fn the_differences_between_pooled_intruders_do_not_widen_an_interval() {
         })
     });
     let pooled = experiment(&[], [band(Metric::EpisodeTime, 0.0, None), band(Metric::CatchRate, 0.0, None)]);
-    let found = evaluate(&pooled, &evaluator, 1000).unwrap().targets;
+    let found = evaluate(&pooled, &evaluator, 1000, |_, _| ControlFlow::Continue(())).unwrap().targets;
     let reach = |at: usize| found[at].estimate.high.unwrap() - found[at].estimate.value.unwrap();
     assert!((reach(0) - 1.96 / 3000.0_f64.sqrt()).abs() < 1e-4, "{}", reach(0));
     assert!((reach(1) - 1.96 * ((0.09 + 0.25 + 0.09) / 3.0 / 3000.0_f64).sqrt()).abs() < 1e-4, "{}", reach(1));

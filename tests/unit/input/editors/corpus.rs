@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::{drafted, fixture};
 use crate::input::{Overrides, map_contents};
-use crate::tests::input::folder::Folder;
+use crate::tests::support::folder::Folder;
 use crate::workflow::{InitError, MapSource, init};
 use crate::world::{Patrol, Terrain};
 
@@ -30,7 +30,9 @@ fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
 #[ignore = "needs GUARDTUNE_CORPUS"]
 fn a_stealth_games_level_needs_no_editing() {
     let folder = Folder::new();
-    let project = init(&folder.path("game"), MapSource::File(&corpus().join("tiled/heist/level.tmx"))).unwrap();
+    let project =
+        init(&folder.path("game"), MapSource::File { path: &corpus().join("tiled/heist/level.tmx"), lines: &[] })
+            .unwrap();
     let level = &folder.load("game/experiment.yaml", &Overrides::default()).unwrap().value.experiment.levels[0];
     // Counted with Python from the file's tiles and properties.
     let count = |terrain| level.grid.cells().iter().filter(|&&cell| cell == terrain).count();
@@ -53,7 +55,7 @@ fn every_map_gives_a_project_with_walls_or_says_what_it_needs() {
     assert!(!maps.is_empty());
     for map in maps {
         let folder = Folder::new();
-        match init(&folder.path("game"), MapSource::File(&map)) {
+        match init(&folder.path("game"), MapSource::File { path: &map, lines: &[] }) {
             Ok(project) => {
                 let level =
                     &folder.load("game/experiment.yaml", &Overrides::default()).unwrap().value.experiment.levels[0];

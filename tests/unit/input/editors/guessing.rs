@@ -1,8 +1,9 @@
 //! What `init --map` makes of the conventions of different games.
 
 use super::{drafted, from_text, layer, objects, rows, tmx, with_fixtures};
-use crate::input::{Overrides, load_level};
-use crate::tests::input::folder::Folder;
+use crate::input::Overrides;
+use crate::tests::support::folder::Folder;
+use crate::workflow::{MapSource, init};
 
 /// A row of the tiles 1, 2 and 3 and an empty cell, where the first two have these properties.
 fn tiles(first: &[(&str, bool)], second: &[(&str, bool)]) -> String {
@@ -66,30 +67,9 @@ fn waypoints_belong_to_the_guard_that_they_are_named_after() {
 }
 
 #[test]
-fn a_bare_path_is_a_guard_and_a_layer_that_was_passed_over_is_named() {
-    let path = objects("Paths", "<object x='15' y='5'><polyline points='0,0 20,0'/></object>");
-    let folder = Folder::new();
-    folder.write("a.tmx", tmx(4, 1, &[layer("Walls", "1000"), layer("Wall tops", "0100"), path].concat()));
-    let ran = folder.run(&["inspect", "level", "a.tmx"]);
-    assert!(ran.stdout.contains("guards    1") && ran.stderr.contains("took the layer `Wall tops`"), "{}", ran.stderr);
-}
-
-#[test]
-fn init_writes_and_says_its_guesses_and_the_project_runs() {
-    let folder = with_fixtures();
-    let ran = folder.run(&["init", "game", "--map", "office.tmx"]);
-    assert!(ran.stdout.contains("guessed intruder.goals: {class: Exit}  (1 object)"), "{}", ran.stdout);
-    let text = folder.read("game/level.yaml");
-    assert!(text.contains("map: ../office.tmx") && text.contains("wall: {property: solid}"), "{text}");
-    let loaded = folder.load("game/experiment.yaml", &Overrides::default()).unwrap();
-    assert_eq!(loaded.value.experiment.profile.kinds[0].name, "camera");
-    assert_eq!(loaded.value.experiment.levels[0], drafted(&folder.path("office.tmx"), &["name: level"]).unwrap());
-}
-
-#[test]
 fn a_run_needs_no_map_once_it_is_written() {
     let folder = with_fixtures();
-    folder.run(&["init", "game", "--map", "shapes.tmx"]);
+    init(&folder.path("game"), MapSource::File { path: &folder.path("shapes.tmx"), lines: &[] }).unwrap();
     let experiment = folder.load("game/experiment.yaml", &Overrides::default()).unwrap().value.experiment;
     let alone = Folder::new();
     crate::input::experiment_files(&experiment).into_iter().for_each(|(name, text)| drop(alone.write(&name, text)));
@@ -100,36 +80,9 @@ fn a_run_needs_no_map_once_it_is_written() {
 }
 
 #[test]
-fn a_map_with_no_sign_of_walls_is_listed_and_the_line_that_it_asks_for_works() {
-    let folder = Folder::new();
-    folder.write("a.tmx", tmx(4, 2, &layer("Top", "0100 0000")));
-    let ran = folder.run(&["init", "game", "--map", "a.tmx"]);
-    assert!(ran.code == 2 && !folder.path("game").exists());
-    assert!(
-        ran.stderr.contains("layer `Top`: 1 tile") && ran.stderr.contains("--with \"terrain: {wall: "),
-        "{}",
-        ran.stderr
-    );
-    assert!(folder.run(&["inspect", "level", "a.tmx", "--contents"]).stdout.contains("tileset: plain (1)"));
-
-    assert_eq!(folder.run(&["init", "game", "--map", "a.tmx", "--with", "terrain: {wall: {layer: Top}}"]).code, 0);
-    assert_eq!(rows(&load_level(&folder.path("game/level.yaml")).unwrap().value), ".#.. ....");
-    let wrong = folder.run(&["init", "other", "--map", "a.tmx", "--with", "terain: 1"]);
-    assert!(wrong.stderr.contains("--> --with \"terain: 1\""), "{}", wrong.stderr);
-}
-
-#[test]
-fn a_guard_or_a_goal_that_cannot_work_is_left_out_aloud() {
-    let things = "<object id='1' type='guard' x='5' y='5'><polyline points='0,0 50,0'/></object>\
-                  <object id='2' type='guard' x='5' y='15'><polyline points='0,0 20,0'/></object>\
-                  <object id='3' type='start' x='5' y='25'/><object id='4' type='goal' x='55' y='25'/>";
-    let folder = Folder::new();
-    folder.write("a.tmx", tmx(6, 3, &[layer("Walls", "000010 000010 000010"), objects("Things", things)].concat()));
-    let said = folder.run(&["init", "game", "--map", "a.tmx"]).stdout;
-    for words in ["left out the guard that is object 1", "left out the goals", "made up, as a draft to edit: the goals"]
-    {
-        assert!(said.contains(words), "{said}");
-    }
-    let level = load_level(&folder.path("game/level.yaml")).unwrap().value;
-    assert_eq!((level.guards.len(), level.guards[0].route[0], level.starts[0]), (1, [0.0, 1.0], [0.0, 2.0]));
+fn a_new_project_has_the_level_that_was_guessed() {
+    let folder = with_fixtures();
+    init(&folder.path("game"), MapSource::File { path: &folder.path("office.tmx"), lines: &[] }).unwrap();
+    let loaded = folder.load("game/experiment.yaml", &Overrides::default()).unwrap();
+    assert_eq!(loaded.value.experiment.levels[0], drafted(&folder.path("office.tmx"), &["name: level"]).unwrap());
 }

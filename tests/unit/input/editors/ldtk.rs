@@ -6,7 +6,8 @@ use super::warnings::{entity, project};
 use super::{drafted, fixture, rows, with_fixtures};
 use crate::brain::Profile;
 use crate::input::{level_yaml, load_level};
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 use crate::world::{BakedLevel, Intruder, Level, Patrol, Placement, Player, Setup, Sim, Style};
 
 #[test]
@@ -103,11 +104,11 @@ fn a_waypoint_whose_wait_is_null_takes_the_profiles() {
 fn a_wait_that_is_left_to_the_profile_is_saved_as_null_and_plays_as_the_profiles() {
     let level = |waits: &str| {
         let guards = format!("guards: [{{route: [[1, 3], [3, 3], [5, 3]], waits: {waits}}}]");
-        crate::tests::input::folder::level(format!("{}{guards}", crate::tests::input::folder::HALL)).unwrap().value
+        crate::tests::support::folder::level(format!("{}{guards}", crate::tests::support::folder::HALL)).unwrap().value
     };
     let saved = level_yaml(&level("[1, null, 0]"));
     assert!(saved.contains("waits: [1, null, 0]"), "{saved}");
-    assert_eq!(crate::tests::input::folder::level(saved).unwrap().value, level("[1, null, 0]"));
+    assert_eq!(crate::tests::support::folder::level(saved).unwrap().value, level("[1, null, 0]"));
 
     let mut profile = Profile::default();
     profile.patrol.wait = 3.0;

@@ -5,7 +5,7 @@ use std::io::Write;
 use base64::Engine;
 
 use super::{WALLS, drafted, from_text, objects, tmx};
-use crate::tests::input::folder::Folder;
+use crate::tests::support::folder::Folder;
 
 #[track_caller]
 fn assert_refused(text: &str, words: &str) {

@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::{layer, objects, rows, tmx};
 use crate::input::{Diagnostic, Loaded, load_level};
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 use crate::workflow::{MapSource, init};
 use crate::world::Level;
 
-const ERRAND: &str = "intruder: {starts: [[5, 0]], goals: [[5, 1]]}";
+const OBJECTIVES: &str = "intruder: {starts: [[5, 0]], goals: [[5, 1]]}";
 const POSTS: &str = "terrain: {wall: []}\nguards: [{select: {class: Guard}, facing: {property: facing}}]";
 
 fn project(types: &[Value]) -> String {
@@ -44,7 +45,7 @@ fn number(name: &str, of: &str, value: i32) -> String {
 /// Loads a map of 6 by 2 tiles that is two folders down.
 fn load(folder: &Folder, body: &str, keys: &str) -> Result<Loaded<Level>, Diagnostic> {
     folder.write("art/maps/a.tmx", if body.starts_with('{') { body.to_owned() } else { tmx(6, 2, body) });
-    load_level(&folder.write("level.yaml", format!("map: art/maps/a.tmx\n{keys}\n{ERRAND}")))
+    load_level(&folder.write("level.yaml", format!("map: art/maps/a.tmx\n{keys}\n{OBJECTIVES}")))
 }
 
 fn with_project(types: &[Value], body: &str, keys: &str) -> Level {
@@ -109,8 +110,6 @@ fn a_number_that_no_project_names_is_refused_where_its_name_is_needed() {
     let by_name = "terrain: {wall: [], cover: {class: Guard, except: {property: {facing: up}}}}";
     assert_points_at(&load(&folder, &body, by_name).unwrap_err(), "a.tmx:3:1", "an enum saved as `7`");
     assert_eq!(rows(&load(&folder, &body, "terrain: {wall: {property: {facing: 7}}}").unwrap().value), ".#.... ......");
-    let said = folder.run(&["init", "game", "--map", "art/maps/a.tmx", "--with", "terrain: {wall: []}"]).stdout;
-    assert!(said.contains("left out the property `facing`") && said.contains(".tiled-project"), "{said}");
 
     folder.write("a.tiled-project", project(&[]));
     assert_points_at(&load(&folder, &body, POSTS).unwrap_err(), "a.tmx:3:1", "add the enum `Way`");
@@ -179,7 +178,7 @@ fn the_project_is_the_one_named_or_else_the_nearest_that_lists_the_map() {
 
     let lines =
         ["terrain: {wall: []}".into(), format!("tiled: {{project: '{}'}}", folder.path("far.tiled-project").display())];
-    init(&folder.path("game"), MapSource::FileWith { path: &folder.path("art/maps/a.tmx"), lines: &lines }).unwrap();
+    init(&folder.path("game"), MapSource::File { path: &folder.path("art/maps/a.tmx"), lines: &lines }).unwrap();
     assert!(folder.read("game/level.yaml").contains("../far.tiled-project"));
     assert_eq!(facings(&load_level(&folder.path("game/level.yaml")).unwrap().value), [270.0]);
 }

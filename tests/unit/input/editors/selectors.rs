@@ -2,10 +2,11 @@
 
 use super::{fixture, from_text, layer, level_on, objects, rows, tmx};
 use crate::input::{level_yaml, load_level};
-use crate::tests::input::folder::{self, Folder, HALL, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::{self, Folder, HALL};
 use crate::world::{Level, Patrol};
 
-const ERRAND: &str = "terrain: {wall: []}\nintruder: {starts: [[0, 0]], goals: [[5, 5]]}\n";
+const OBJECTIVES: &str = "terrain: {wall: []}\nintruder: {starts: [[0, 0]], goals: [[5, 5]]}\n";
 
 fn property(name: &str, value: &str) -> String {
     let kind = if name == "next" || name == "route" { "object" } else { "string" };
@@ -21,7 +22,7 @@ fn point(id: u32, class: &str, [column, row]: [u32; 2], properties: &[(&str, &st
 }
 
 fn with_guards(body: &str, guards: &str) -> Level {
-    level_on(&tmx(6, 6, &objects("Things", body)), &format!("{ERRAND}guards: {guards}")).unwrap().value
+    level_on(&tmx(6, 6, &objects("Things", body)), &format!("{OBJECTIVES}guards: {guards}")).unwrap().value
 }
 
 #[test]
@@ -128,7 +129,7 @@ fn a_mistake_points_at_the_level_file_or_at_the_object() {
     let things =
         [point(1, "g", [1, 1], &[("wait", "1,5"), ("route", "9"), ("dir", "inward")]), point(2, "far", [90, 1], &[])];
     let map = tmx(6, 6, &objects("Things", &format!("\n{}", things.concat())));
-    let guard = |guard: &str| format!("{ERRAND}guards: [{guard}]");
+    let guard = |guard: &str| format!("{OBJECTIVES}guards: [{guard}]");
     let walker = "{select: {class: g}, patrol: wander, waits: {property: wait}}";
     for (rest, place, words) in [
         ("intruder: {}".into(), "level.yaml:1:6", "layer `Things`: 2 objects"),
@@ -145,14 +146,14 @@ fn a_mistake_points_at_the_level_file_or_at_the_object() {
     ] {
         assert_points_at(&level_on(&map, &rest).unwrap_err(), place, words);
     }
-    let idle = level_on(&map, &ERRAND.replace("[]}", "[], cover: {class: bush}}")).unwrap();
+    let idle = level_on(&map, &OBJECTIVES.replace("[]}", "[], cover: {class: bush}}")).unwrap();
     assert_points_at(&idle.warnings[0], "level.yaml:2:28", "picks nothing");
 }
 
 #[test]
 fn walls_that_all_lie_off_the_map_get_a_warning() {
     let map = tmx(6, 6, &objects("Walls", "<object x='100' y='0' width='10' height='10'/>"));
-    let loaded = level_on(&map, &ERRAND.replace("[]}", "{layer: Walls}}")).unwrap();
+    let loaded = level_on(&map, &OBJECTIVES.replace("[]}", "{layer: Walls}}")).unwrap();
     assert_points_at(&loaded.warnings[0], "level.yaml:2:10", "the level has no walls");
 }
 

@@ -1,8 +1,8 @@
 //! Each form that a Tiled map can take. Expected grids are worked out on squared paper.
 
 use super::{WALLS, drafted, fixture, from_text, layer, objects, rows, tmx, with_fixtures};
-use crate::input::load_level;
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 use crate::world::Patrol;
 
 fn walls(width: usize, height: usize, body: &str) -> String {
@@ -176,17 +176,6 @@ fn a_map_is_read_however_it_was_saved() {
             assert_eq!(drafted(&path, &["name: a"]).unwrap(), clean, "{name}");
         }
     }
-}
-
-#[test]
-fn an_edit_in_the_editor_is_picked_up_and_every_file_counts_as_an_input() {
-    let folder = with_fixtures();
-    assert_eq!(folder.run(&["init", "game", "--map", "office.tmx"]).code, 0);
-    folder.write("office.tmx", folder.read("office.tmx").replace(r#"x="24" y="24""#, r#"x="40" y="24""#));
-    let loaded = load_level(&folder.path("game/level.yaml")).unwrap();
-    assert_eq!(loaded.value.starts, [[2.0, 1.0]]);
-    let names: Vec<_> = loaded.files.iter().map(|file| file.file_name().unwrap()).collect();
-    assert_eq!(names, ["level.yaml", "office.tmx", "office.tsx", "guard.tx"]);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::{layer, level_on, objects, rows, tmx};
 use crate::input::draft_level;
-use crate::tests::input::folder::{Folder, assert_points_at};
+use crate::tests::input::assert_points_at;
+use crate::tests::support::folder::Folder;
 use crate::world::Level;
 
 /// The level, and all the notes and warnings.

@@ -1,12 +1,13 @@
-//! A tick allocates nothing, and memory follows the job. This is a program of its own because it replaces the allocator.
+//! A tick allocates nothing, and memory follows the job. The allocator counts each thread apart.
 
 use std::path::Path;
 
-use guardtune::brain::Profile;
-use guardtune::input::{Overrides, load_experiment};
-use guardtune::world::{BakedLevel, Episode, Grid, Intruder, Level, Placement, Player, Setup, Sim, Terrain};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::brain::Profile;
+use crate::input::{Overrides, load_experiment};
+use crate::world::{BakedLevel, Episode, Grid, Intruder, Level, Placement, Player, Setup, Sim, Terrain};
 
 #[test]
 fn no_tick_allocates_once_a_levels_tables_are_filled() {

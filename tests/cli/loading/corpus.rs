@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::input::Overrides;
-use crate::tests::input::folder::Folder;
+use guardtune::input::Overrides;
+
+use crate::support::folder::Folder;
 
 /// Some scenarios round their lengths to two decimals.
 const TOLERANCE: f64 = 0.0051;
@@ -45,7 +46,7 @@ fn grid_routes_have_the_lengths_that_the_scenarios_state() {
 fn every_map_gives_a_project_that_loads_without_warnings() {
     for map in files("map") {
         let folder = Folder::new();
-        crate::workflow::init(&folder.path("game"), crate::workflow::MapSource::File(&map)).unwrap();
+        assert_eq!(folder.run(&["init", "game", "--map", map.to_str().unwrap()]).code, 0, "{map:?}");
         assert_eq!(folder.load("game/experiment.yaml", &Overrides::default()).unwrap().warnings, [], "{map:?}");
     }
 }

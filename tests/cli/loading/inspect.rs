@@ -1,6 +1,9 @@
+//! `inspect`.
+
+use guardtune::input::Overrides;
 use serde_json::json;
 
-use crate::tests::input::folder::{Folder, HALL, moving_ai};
+use crate::support::folder::{Folder, HALL, moving_ai};
 
 #[test]
 fn a_level_or_a_bare_map_is_counted() {
@@ -72,9 +75,7 @@ fn a_closed_pipe_is_no_failure() {
     let folder = Folder::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut command = std::process::Command::new(
-        std::env::current_exe().unwrap().with_file_name("../guardtune").canonicalize().unwrap(),
-    );
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_guardtune"));
     let output = command.args(["inspect", "level"]).arg(folder.path("level.yaml")).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
@@ -84,9 +85,47 @@ fn a_closed_pipe_is_no_failure() {
 fn a_full_disk_exits_3() {
     let folder = Folder::new();
     let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-    let mut command = std::process::Command::new(
-        std::env::current_exe().unwrap().with_file_name("../guardtune").canonicalize().unwrap(),
-    );
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_guardtune"));
     let output = command.args(["inspect", "level"]).arg(folder.path("level.yaml")).stdout(full).output().unwrap();
     assert_eq!(output.status.code(), Some(3));
+}
+
+#[test]
+fn inspect_route_shows_each_algorithms_path_length_and_work() {
+    let folder = Folder::new();
+    let network = "network:
+  waypoints: {west: [1, 1], east: [7, 1], south: [1, 3]}
+  edges: [{from: west, to: east, weight: 2}, [west, south], [south, east]]";
+    folder.write("level.yaml", format!("{HALL}{network}"));
+    let route = |from, to, algorithm| {
+        folder.json(&["inspect", "route", "level.yaml", "--from", from, "--to", to, "--algorithm", algorithm, "--json"])
+    };
+    assert_eq!(
+        route("west", "east", "bfs"),
+        json!({"length": 6.0, "cost": 12.0, "expanded": 1, "path": ["west", "east"]})
+    );
+    assert_eq!(route("west", "east", "A*")["path"], json!(["west", "south", "east"]));
+    assert_eq!(
+        route("1,1", "3,1", "a_star"),
+        json!({"length": 2.0, "expanded": 2, "path": [[1.0, 1.0], [2.0, 1.0], [3.0, 1.0]]})
+    );
+    assert_eq!(folder.run(&["inspect", "route", "level.yaml", "--from", "west", "--to", "north"]).code, 2);
+}
+
+#[test]
+fn every_command_that_reads_a_profile_warns_of_its_terms() {
+    let folder = Folder::new();
+    folder.write("guard.yaml", "fuzzy: {terms: {distance: {far: [6, 9, 11, 11]}}}");
+    assert_eq!(folder.experiment("", &Overrides::default()).unwrap().warnings.len(), 1);
+    let ran = folder.run(&["inspect", "fuzzy", "guard.yaml", "--at", "distance=3"]);
+    assert!(ran.code == 0 && ran.stderr.contains("divide metres"), "{}", ran.stderr);
+}
+
+#[test]
+fn bad_input_stops_tuning_with_exit_code_2_before_anything_is_written() {
+    let folder = Folder::new();
+    folder.write("experiment.yaml", "levels: [level.yaml]\ngenes: {sight.fov: {min: 90, max: 50}}");
+    let ran = folder.run(&["tune", "experiment.yaml", "--out", "run"]);
+    assert!(ran.code == 2 && ran.stderr.contains("--> experiment.yaml:2:26"), "{}", ran.stderr);
+    assert!(!folder.path("run").exists());
 }

@@ -1,6 +1,6 @@
 //! A name or a path that one command accepts, the others accept too.
 
-use crate::tests::input::folder::{Folder, HALL};
+use crate::support::folder::{Folder, HALL};
 
 #[track_caller]
 fn assert_runs(folder: &Folder, line: &str, last: &[&str]) -> String {

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::tests::input::folder::Folder;
-use crate::workflow::{MapSource, init};
+use crate::support::folder::Folder;
 
 const LADDER: &str = "
 intruders: {cautious: {style: cautious}}
@@ -20,7 +19,7 @@ tuning: {budget: 12000, validation: 400, analyze: false, restore: false}
 #[ignore = "needs GUARDTUNE_CORPUS"]
 fn a_dense_level_can_be_tuned_to_three_distinct_tiers() {
     let (folder, corpus) = (Folder::new(), PathBuf::from(std::env::var_os("GUARDTUNE_CORPUS").unwrap()));
-    init(&folder.path("game"), MapSource::File(&corpus.join("tiled/heist/level.tmx"))).unwrap();
+    folder.run(&["init", "game", "--map", corpus.join("tiled/heist/level.tmx").to_str().unwrap()]);
     let made = folder.read("game/experiment.yaml");
     let genes = made.split("\n\n").find(|section| section.contains("\ngenes:")).unwrap();
     folder.write("game/ladder.yaml", format!("profile: guard.yaml\nlevels: [level.yaml]\n{genes}{LADDER}"));

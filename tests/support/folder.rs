@@ -1,4 +1,4 @@
-//! A scratch folder to load files from and run the binary in.
+//! A scratch folder to load files from.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 use crate::brain::Profile;
-use crate::input::{self, Diagnostic, ExperimentFile, Loaded, Origin, Overrides};
+use crate::input::{self, Diagnostic, ExperimentFile, Loaded, Overrides};
 use crate::world::Level;
 
 /// A hall of 7 by 3 cells of floor, less one pillar, with its intruder on line 7.
@@ -21,12 +21,6 @@ intruder: {starts: [[1, 1]], goals: [[7, 3]]}
 ";
 
 pub struct Folder(tempfile::TempDir);
-
-pub struct Ran {
-    pub code: i32,
-    pub stdout: String,
-    pub stderr: String,
-}
 
 impl Folder {
     /// Holds the default profile as `guard.yaml` and [`HALL`] as `level.yaml`.
@@ -61,21 +55,6 @@ impl Folder {
         self.write("experiment.yaml", format!("profile: guard.yaml\nlevels: [level.yaml]\n{rest}"));
         self.load("experiment.yaml", overrides)
     }
-
-    pub fn run(&self, args: &[&str]) -> Ran {
-        let mut command = assert_cmd::Command::new(
-            std::env::current_exe().unwrap().with_file_name("../guardtune").canonicalize().unwrap(),
-        );
-        let output = command.current_dir(self.0.path()).args(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-
-    pub fn json(&self, args: &[&str]) -> serde_json::Value {
-        let ran = self.run(args);
-        assert_eq!(ran.code, 0, "{}", ran.stderr);
-        serde_json::from_str(&ran.stdout).unwrap()
-    }
 }
 
 pub fn profile(contents: impl AsRef<[u8]>) -> Result<Profile, Diagnostic> {
@@ -95,17 +74,4 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 pub fn moving_ai(rows: &[impl AsRef<str>]) -> String {
     let body: String = rows.iter().map(|row| format!("{}\n", row.as_ref())).collect();
     format!("type octile\nheight {}\nwidth {}\nmap\n{body}", rows.len(), rows[0].as_ref().len())
-}
-
-/// Checks that a diagnostic points at `place`, given as `file:line:column` or a flag, and offers help, and that its
-/// text holds `words`.
-#[track_caller]
-pub fn assert_points_at(diagnostic: &Diagnostic, place: &str, words: &str) {
-    let found = match diagnostic.origin.as_ref().expect("it has an origin") {
-        Origin::Text(path, at) => format!("{}:{}:{}", path.file_name().unwrap().display(), at.line, at.column),
-        other => other.to_string(),
-    };
-    assert_eq!(found, place, "{diagnostic}");
-    assert!(diagnostic.help.is_some(), "no help in: {diagnostic}");
-    assert!(diagnostic.to_string().contains(words), "no `{words}` in: {diagnostic}");
 }

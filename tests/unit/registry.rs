@@ -3,13 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use guardtune::input::{Overrides, load_experiment};
-use guardtune::tuning::{Evaluation, Experiment, Measure, Metric, Registry, Simulator, Target, evaluate};
-use guardtune::workflow::{Check, CheckOptions};
-use guardtune::world::{Controls, Ending, Frame, Outcome};
 use serde_json::{Value, json};
 
-use crate::project::{CORRIDOR, Project, assert_has};
+use super::support::assert_has;
+use super::support::folder::Folder;
+use super::support::levels::{CORRIDOR, YARD};
+use crate::input::{Overrides, load_experiment};
+use crate::tuning::{Evaluation, Experiment, Measure, Metric, Registry, Simulator, Target};
+use crate::workflow::{Check, CheckOptions, evaluate};
+use crate::world::{Controls, Ending, Frame, Outcome};
 
 struct FromOutcome(fn(&Outcome) -> Vec<f64>);
 
@@ -51,13 +53,19 @@ fn overrides(registry: Registry) -> Overrides {
     overrides
 }
 
-fn load(project: &Project, rest: &str, overrides: &Overrides) -> Experiment {
-    project.write("own.yaml", &format!("levels: [yard.yaml]\nsim: {{tick_rate: 10, time_limit: 30}}\n{rest}"));
-    load_experiment(&project.path("own.yaml"), overrides).unwrap().value.experiment
+fn with_yard() -> Folder {
+    let folder = Folder::new();
+    folder.write("yard.yaml", YARD);
+    folder
+}
+
+fn load(folder: &Folder, rest: &str, overrides: &Overrides) -> Experiment {
+    folder.write("own.yaml", format!("levels: [yard.yaml]\nsim: {{tick_rate: 10, time_limit: 30}}\n{rest}"));
+    load_experiment(&folder.path("own.yaml"), overrides).unwrap().value.experiment
 }
 
 fn play(experiment: &Experiment, episodes: u64) -> Evaluation {
-    evaluate(experiment, &Simulator::new(experiment), episodes).unwrap()
+    evaluate(experiment, &Simulator::new(experiment), episodes, |_, _| ControlFlow::Continue(())).unwrap()
 }
 
 const PAIRS: &str = "\
@@ -84,31 +92,31 @@ fn assert_pairs_agree(targets: &Value) {
 
 #[test]
 fn a_copy_of_a_built_in_metric_gets_its_estimates_and_changes_no_episode() {
-    let project = Project::new();
-    let custom = play(&load(&project, PAIRS, &copies()), 200);
+    let folder = with_yard();
+    let custom = play(&load(&folder, PAIRS, &copies()), 200);
     assert_pairs_agree(&json!(custom.targets));
     assert_eq!(serde_json::from_value::<Evaluation>(json!(custom)).unwrap(), custom);
 
     let untargeted = "intruders: {rusher: {}, cautious: {}}";
-    let plain = play(&load(&project, untargeted, &Overrides::default()), 200);
+    let plain = play(&load(&folder, untargeted, &Overrides::default()), 200);
     assert_eq!(plain.signature, custom.signature);
-    assert_eq!(plain, play(&load(&project, untargeted, &copies()), 200));
+    assert_eq!(plain, play(&load(&folder, untargeted, &copies()), 200));
 }
 
 #[test]
 fn a_copy_of_a_built_in_metric_shifts_from_a_baseline_as_it_does() {
-    let project = Project::new();
-    load(&project, PAIRS, &copies());
+    let folder = with_yard();
+    load(&folder, PAIRS, &copies());
     let check = |adjust: &dyn Fn(&mut CheckOptions)| {
         let mut options = CheckOptions::default();
         (options.overrides, options.rules.max_episodes) = (copies(), 400);
         adjust(&mut options);
-        let check = Check::prepare(&[project.path("own.yaml")], options).unwrap();
+        let check = Check::prepare(&[folder.path("own.yaml")], options).unwrap();
         json!(check.run(|_, _| ControlFlow::Continue(())).unwrap())
     };
-    check(&|options| options.save_baseline = Some(project.path("baseline.json")));
+    check(&|options| options.save_baseline = Some(folder.path("baseline.json")));
     let changed = check(&|options| {
-        options.baseline = Some(project.path("baseline.json"));
+        options.baseline = Some(folder.path("baseline.json"));
         options.overrides.set.push("move.chase_speed=5.5".to_owned());
     });
     assert_eq!(changed["passed"], false);
@@ -126,14 +134,14 @@ fn a_bot_draws_from_the_episodes_seed_and_a_metric_sees_every_frame() {
         }
     });
     dawdler.and(registry.add_metric("departure", |_| Departure(None))).unwrap();
-    let project = Project::new();
-    project.write("yard.yaml", CORRIDOR);
+    let folder = with_yard();
+    folder.write("yard.yaml", CORRIDOR);
     let rest = "intruders: {dawdler: {speed_variation: 0}}\ntargets:
   - {metric: departure, percentile: 10, max: 20}
   - {metric: departure, percentile: 50, max: 20}
   - {metric: departure, percentile: 90, max: 20}
   - {metric: episode_time, percentile: 50, max: 20}";
-    let experiment = load(&project, rest, &overrides(registry));
+    let experiment = load(&folder, rest, &overrides(registry));
     let found = play(&experiment, 300);
     // It stands for 10, 11 or 12 ticks. Then 17.5 m at 2.2 m/s take 478 steps of 1/60 s, so the median is 66 + 478 of those.
     let values: Vec<_> = found.targets.iter().map(|target| target.estimate.value.unwrap()).collect();
@@ -145,8 +153,10 @@ fn a_bot_draws_from_the_episodes_seed_and_a_metric_sees_every_frame() {
 fn a_value_that_does_not_suit_its_metrics_name_stops_the_work() {
     let refusal = |name: &str, read| {
         let overrides = overrides(with_metric(Registry::default(), name, read));
-        let experiment = load(&Project::new(), &format!("targets: [{{metric: {name}, max: 1}}]"), &overrides);
-        evaluate(&experiment, &Simulator::new(&experiment), 2).unwrap_err().message
+        let experiment = load(&with_yard(), &format!("targets: [{{metric: {name}, max: 1}}]"), &overrides);
+        evaluate(&experiment, &Simulator::new(&experiment), 2, |_, _| ControlFlow::Continue(()))
+            .unwrap_err()
+            .to_string()
     };
     assert_has(&refusal("odd", |_| vec![f64::NAN]), &["`odd` gave [NaN] for `rusher` on `yard`", "from 0 to 1000000"]);
     assert_has(&refusal("odd_time", |_| vec![1.0, -1.0]), &["[1.0, -1.0]"]);
@@ -160,7 +170,7 @@ fn the_interval_of_a_share_ends_at_one() {
     static BEGUN: AtomicBool = AtomicBool::new(false);
     let mostly = |_: &Outcome| vec![f64::from(BEGUN.swap(true, Ordering::Relaxed))];
     let overrides = overrides(with_metric(Registry::default(), "most_share", mostly));
-    let found = play(&load(&Project::new(), "targets: [{metric: most_share, min: 50%}]", &overrides), 2);
+    let found = play(&load(&with_yard(), "targets: [{metric: most_share, min: 50%}]", &overrides), 2);
     let estimate = found.targets[0].estimate;
     assert!((estimate.value.unwrap() - 5.0 / 6.0).abs() < 1e-12);
     assert_eq!(estimate.high, Some(1.0));
@@ -182,7 +192,7 @@ fn a_name_that_is_taken_or_not_plain_is_refused() {
 
 #[test]
 fn a_target_on_a_metric_of_another_registry_is_refused() {
-    let mut experiment = load(&Project::new(), "", &Overrides::default());
+    let mut experiment = load(&with_yard(), "", &Overrides::default());
     let foreign: Metric = copies().registry.metric("lost_rate").unwrap();
     let mut target = Target::new(foreign);
     target.max = Some(0.5);
