@@ -1,4 +1,24 @@
-//! Whole jobs, where the core meets the disk.
+//! Whole jobs, where the core meets the disk. This tunes a profile on a very small budget, and measures it:
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use guardtune::input::{Overrides, load_experiment};
+//! use guardtune::tuning::Simulator;
+//! use guardtune::workflow::{evaluate, tune};
+//!
+//! let mut overrides = Overrides::default();
+//! (overrides.budget, overrides.validation) = (Some(1000), Some(50));
+//! let mut experiment = load_experiment("experiments/warehouse.yaml".as_ref(), &overrides)?.value.experiment;
+//! let simulator = Simulator::new(&experiment);
+//! let never_stop = |_played, _total| ControlFlow::Continue(());
+//!
+//! experiment.profile = tune(&experiment, &simulator, never_stop)?.remove(0).profile;
+//! for target in evaluate(&experiment, &simulator, 100, never_stop)?.targets {
+//!     println!("{}: {}", target.name, target.verdict);
+//! }
+//! # Ok::<(), guardtune::workflow::WorkflowError>(())
+//! ```
 
 mod apply;
 mod check;

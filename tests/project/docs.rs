@@ -93,21 +93,41 @@ fn every_command_example_runs() {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_its_heading() {
+    let anchor = |heading: &str| {
+        let letters = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        letters.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+    };
     for (page, text) in pages() {
-        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {
-            assert!(page.with_file_name(link).exists(), "{}: {link}", page.display());
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            let leads =
+                if heading.is_empty() { file.exists() } else { fs::read_to_string(file).is_ok_and(has_heading) };
+            assert!(leads, "{}: {link}", page.display());
         }
     }
 }
 
 #[test]
-fn the_rust_in_the_page_on_extending_is_the_examples() {
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let [page, example] = ["docs/reference/rust.md", "examples/extend/main.rs"]
+fn the_manual_stays_short() {
+    let words_under = |places: &[&str]| -> usize {
+        let pages = pages().filter(|(page, _)| places.iter().any(|place| page.starts_with(root().join(place))));
+        pages.map(|(_, text)| text.split_whitespace().count()).sum()
+    };
+    let (guides, all) = (words_under(&["docs/tutorial.md", "docs/how-to"]), words_under(&["docs"]));
+    assert!((1..6000).contains(&guides) && all < 30_000, "{guides} and {all} words");
+}
+
+#[test]
+fn the_rust_in_the_manual_is_quoted_from_code_that_tests_run() {
+    let words = |text: &str| text.split_whitespace().filter(|word| *word != "//!").collect::<Vec<_>>().join(" ");
+    let [page, example, doc_test] = ["docs/reference/rust.md", "examples/extend/main.rs", "src/workflow/mod.rs"]
         .map(|file| fs::read_to_string(root().join(file)).unwrap());
     let quoted: Vec<_> = blocks(&page).filter(|(label, _)| *label == "rust").collect();
     assert!(!quoted.is_empty());
-    quoted.iter().for_each(|(_, block)| assert!(words(&example).contains(&words(block)), "{block}"));
+    let tested = words(&(example + &doc_test));
+    quoted.iter().for_each(|(_, block)| assert!(tested.contains(&words(block)), "{block}"));
 }
