@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod eval;
+mod examples;
 mod export;
 mod failure;
 mod game;
@@ -21,12 +22,14 @@ mod study;
 mod summary;
 mod table;
 mod tune;
+
 mod wildcards;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap_complete::Shell;
 use failure::Failure;
 
 use crate::tuning::Registry;
@@ -49,7 +52,7 @@ enum Command {
     Tune(tune::TuneArgs),
     /// Measure how a profile plays, against the experiment's targets
     Eval(eval::EvalArgs),
-    /// Search for ways that no guard notices, to tell an unfair level from a weak player
+    /// Search for ways that no guard notices, to tell an unfair level from a weak intruder
     Solve(solve::SolveArgs),
     /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
     Check(check::CheckArgs),
@@ -67,6 +70,11 @@ enum Command {
     Inspect(inspect::InspectArgs),
     /// Write JSON Schemas, with which an editor completes and checks the YAML files
     Schema(schema::SchemaArgs),
+/// Print a script with which a shell completes these commands and their options
+Completions {
+/// The shell to print it for
+shell: Shell,
+},
 }
 
 impl Command {
@@ -84,13 +92,25 @@ impl Command {
             Self::Export(args) => export::run(args, registry),
             Self::Inspect(args) => inspect::run(args),
             Self::Schema(args) => schema::run(args, registry),
+Self::Completions { shell } => print_completions(shell),
         }
     }
 }
 
+fn print_completions(shell: Shell) -> Result<(), Failure> {
+// Given standard output itself, the generator would panic on a closed pipe.
+let mut script = Vec::new();
+clap_complete::generate(shell, &mut command(), "guardtune", &mut script);
+print::out(String::from_utf8_lossy(&script).trim_end())
+}
+
+fn command() -> clap::Command {
+examples::with_examples(with_any_names(Cli::command()), "guardtune")
+}
+
 /// Exits with clap's own message if the line is wrong.
 fn read_command_line() -> Cli {
-    let mut command = with_any_names(Cli::command());
+    let mut command = command();
     let words: Vec<OsString> = std::env::args_os().collect();
     let words = wildcards::expanded(&words, &command, &command.clone().get_matches_from(&words));
     let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());

@@ -11,6 +11,7 @@ mod front;
 mod game;
 #[cfg(unix)]
 mod game_checks;
+mod help;
 mod ladder;
 mod loading;
 mod overwriting;
