@@ -70,11 +70,11 @@ enum Command {
     Inspect(inspect::InspectArgs),
     /// Write JSON Schemas, with which an editor completes and checks the YAML files
     Schema(schema::SchemaArgs),
-/// Print a script with which a shell completes these commands and their options
-Completions {
-/// The shell to print it for
-shell: Shell,
-},
+    /// Print a script with which a shell completes these commands and their options
+    Completions {
+        /// The shell to print it for
+        shell: Shell,
+    },
 }
 
 impl Command {
@@ -92,20 +92,20 @@ impl Command {
             Self::Export(args) => export::run(args, registry),
             Self::Inspect(args) => inspect::run(args),
             Self::Schema(args) => schema::run(args, registry),
-Self::Completions { shell } => print_completions(shell),
+            Self::Completions { shell } => print_completions(shell),
         }
     }
 }
 
 fn print_completions(shell: Shell) -> Result<(), Failure> {
-// Given standard output itself, the generator would panic on a closed pipe.
-let mut script = Vec::new();
-clap_complete::generate(shell, &mut command(), "guardtune", &mut script);
-print::out(String::from_utf8_lossy(&script).trim_end())
+    // Given standard output itself, the generator would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command(), "guardtune", &mut script);
+    print::out(String::from_utf8_lossy(&script).trim_end())
 }
 
 fn command() -> clap::Command {
-examples::with_examples(with_any_names(Cli::command()), "guardtune")
+    examples::with_examples(with_any_names(Cli::command()), "guardtune")
 }
 
 /// Exits with clap's own message if the line is wrong.

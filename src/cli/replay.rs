@@ -77,7 +77,7 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
         seed: eval_seed(experiment.tuning.seed, &level.name, &intruder.name, episode),
     };
     file.finish(format.encode(&replay))?;
-    print::out(format_args!("{}\nWrote {}", replay.story(), args.out.display()))
+    print::out(format_args!("{}\nWrote {}", replay.summary(), args.out.display()))
 }
 
 fn draw_trace(args: &ReplayArgs, format: ReplayFormat) -> Result<(), Failure> {
@@ -99,7 +99,7 @@ fn draw_trace(args: &ReplayArgs, format: ReplayFormat) -> Result<(), Failure> {
     };
     OutputKind::Replay.check("--out", &args.out)?;
     PendingFile::create(&args.out)?.finish(contents)?;
-    print::out(format_args!("{}\nWrote {}", trace.story(), args.out.display()))
+    print::out(format_args!("{}\nWrote {}", trace.summary(), args.out.display()))
 }
 
 pub fn format_of(path: &Path) -> Result<ReplayFormat, Diagnostic> {

@@ -79,7 +79,7 @@ pub fn run(args: SolveArgs, registry: &Registry) -> Result<(), Failure> {
     let replay = solving.replay(&simulator, &way);
     file.finish(format.encode(&replay))?;
     let shown =
-        format!("Moment {}, {}. {}\nWrote {}", replay.episode, replay.intruder.name, replay.story(), path.display());
+        format!("Moment {}, {}. {}\nWrote {}", replay.episode, replay.intruder.name, replay.summary(), path.display());
     if args.json {
         print::note(shown);
         return Ok(());

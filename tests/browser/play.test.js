@@ -228,7 +228,7 @@ test("a menu that is dismissed leaves the arrow keys to the game", async (contex
   for (const openAndDismiss of ways) {
     await openAndDismiss();
     await Promise.all([until(({ intruder }) => intruder.at[1] > 2.1), page.keyboard.press("ArrowDown")]);
-    assert.equal(await page.inputValue("#intruder"), "player");
+    assert.equal(await page.inputValue("#intruder"), "you");
     await Promise.all([until(({ tick }) => tick === 0), page.keyboard.press("r")]);
   }
 });

@@ -51,14 +51,14 @@ project.run("replay quiet.yaml --intruder rusher --episode 0 --out quiet.html");
 const browser = await launch();
 after(() => browser.close());
 
-const { Take } = await load("take.js");
+const { RecordedEpisode } = await load("episode.js");
 
 /** An episode as the player reads it from a page, and as its trace has it. */
 function record(options) {
-  for (const out of ["take.html", "take.jsonl"]) project.run(`replay ${options} --out ${out}`);
-  const { clips, levels } = project.reel("take.html");
-  const frames = project.read("take.jsonl").trim().split("\n").slice(1, -1).map(JSON.parse);
-  return { take: new Take(clips[0].takes[0], levels[0].cell_size), frames };
+  for (const out of ["one.html", "one.jsonl"]) project.run(`replay ${options} --out ${out}`);
+  const { entries, levels } = project.replays("one.html");
+  const frames = project.read("one.jsonl").trim().split("\n").slice(1, -1).map(JSON.parse);
+  return { recorded: new RecordedEpisode(entries[0].episodes[0], levels[0].cell_size), frames };
 }
 
 const seconds = async (page) => parseFloat(await page.textContent(".clock"));
@@ -74,11 +74,11 @@ async function openPlayer() {
 test("a page holds what the trace does, at every tick", async () => {
   const roles = new Set();
   for (const [who, episode] of [["cautious", 0], ["cautious", 1], ["rusher", 0], ["rusher", 1]]) {
-    const { take, frames } = record(`busy.yaml --intruder ${who} --episode ${episode}`);
-    assert.equal(take.recording.until, frames.length - 1);
+    const { recorded, frames } = record(`busy.yaml --intruder ${who} --episode ${episode}`);
+    assert.equal(recorded.packed.until, frames.length - 1);
     const metres = (one, other) => Math.hypot(one.at[0] - other.at[0], one.at[1] - other.at[1]) * 0.5;
     for (const truth of frames) {
-      const { intruder, guards } = take.frame(truth.tick);
+      const { intruder, guards } = recorded.frame(truth.tick);
       assert.ok(metres(intruder, truth.intruder) < 0.022);
       truth.guards.forEach((real, index) => {
         const guard = guards[index];
@@ -98,19 +98,19 @@ test("links, takedowns and wounds are kept, and nobody slides along a link", asy
   const seen = new Set();
   for (let episode = 0; episode < 60 && seen.size < 3; episode++) {
     const intruder = episode % 2 ? "assassin" : "rusher";
-    const { take, frames } = record(`experiments/keep.yaml --intruder ${intruder} --episode ${episode}`);
+    const { recorded, frames } = record(`experiments/keep.yaml --intruder ${intruder} --episode ${episode}`);
     for (const { tick, intruder, guards } of frames) {
-      const shown = take.frame(tick);
+      const shown = recorded.frame(tick);
       assert.ok(Math.abs(shown.intruder.health - intruder.health) < 0.001);
       assert.deepEqual(shown.guards.map(({ down }) => down), guards.map(({ down }) => down ?? false));
-      if (intruder.on_link) assert.deepEqual(take.frame(tick - 0.5).intruder.at, take.frame(tick - 1).intruder.at);
+      if (intruder.on_link) assert.deepEqual(recorded.frame(tick - 0.5).intruder.at, recorded.frame(tick - 1).intruder.at);
       if (intruder.on_link) seen.add("link");
       if (intruder.health < frames[0].intruder.health) seen.add("wound");
       if (guards.some(({ down }) => down)) seen.add("takedown");
     }
   }
   assert.equal(seen.size, 3);
-  const { page, problems } = await open(browser, project.path("take.html"));
+  const { page, problems } = await open(browser, project.path("one.html"));
   await page.keyboard.press("End");
   assert.match(await page.innerText(".legend"), /link for intruders/);
   assert.deepEqual(problems, []);
@@ -167,7 +167,7 @@ test("keys step, jump, change the speed and play", async () => {
   };
   assert.equal(await press("ArrowRight", "ArrowRight", ".", ".", ","), 2.1);
   assert.equal(await press("ArrowLeft"), 1.1);
-  assert.equal(await press("End"), project.reel("quiet.html").clips[0].takes[0].ticks / 10);
+  assert.equal(await press("End"), project.replays("quiet.html").entries[0].episodes[0].ticks / 10);
   assert.equal(await press("Home", "ArrowLeft"), 0);
   await press("+", "+", "-", "c", " ");
   await page.clock.runFor(1000);

@@ -107,7 +107,7 @@ export class Project {
   }
 
   /** The data of the player in a page. */
-  reel(name) {
+  replays(name) {
     return JSON.parse(this.read(name).match(/<script type="application\/json">(.*?)<\/script>/)[1]);
   }
 

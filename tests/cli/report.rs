@@ -93,13 +93,14 @@ fn the_highlights_are_the_episodes_that_eval_lists_as_such() {
     let page = project.read("run/report.html");
     let between = |from: &str, to: &str| page.split_once(from).unwrap().1.split_once(to).unwrap().0;
     let each = between("From ", " fresh episodes for each intruder");
-    let reel: Value = serde_json::from_str(between("<script type=\"application/json\">", "</script>")).unwrap();
+    let replays: Value = serde_json::from_str(between("<script type=\"application/json\">", "</script>")).unwrap();
     project.run(&format!("eval experiment.yaml --profile run/best.yaml --episodes {each} --episodes-out all.csv"));
     let rows = project.csv("all.csv");
 
-    let clip = |title: &str| reel["clips"].as_array().unwrap().iter().find(|clip| clip["title"] == title).unwrap();
+    let entry =
+        |title: &str| replays["entries"].as_array().unwrap().iter().find(|entry| entry["title"] == title).unwrap();
     let row_of = |title: &str| {
-        let note = clip(title)["note"].as_str().unwrap();
+        let note = entry(title)["note"].as_str().unwrap();
         rows.iter().find(|row| note.starts_with(&format!("Episode {}: {} ", row["episode"], row["intruder"]))).unwrap()
     };
     let sorted = |column: &str, ending: &str| {
@@ -114,9 +115,9 @@ fn the_highlights_are_the_episodes_that_eval_lists_as_such() {
     let caught = format!("<b>After</b> caught in {:.0}% of", 100.0 * catches.len() as f64 / rows.len() as f64);
     assert_has(&page, &[&caught]);
 
-    let command = clip("Typical catch")["command"].as_str().unwrap().strip_prefix("guardtune ").unwrap();
+    let command = entry("Typical catch")["command"].as_str().unwrap().strip_prefix("guardtune ").unwrap();
     let printed = Printed::expecting(0, project.command(command).current_dir(project.path("run")).output().unwrap());
-    assert_has(&printed.out, &[clip("Typical catch")["takes"][1]["story"].as_str().unwrap()]);
+    assert_has(&printed.out, &[entry("Typical catch")["episodes"][1]["summary"].as_str().unwrap()]);
 }
 
 #[test]

@@ -23,7 +23,7 @@ export class Connection {
     this.#tell(reason ? `The server closed the connection (${reason}). Trying again…` : gone, "missed");
   }
 
-  /** @param {{server: number, has_token: boolean}} seat */
+  /** @param {{server: number, has_token: boolean}} control */
   find({ server, has_token }) {
     const isAnother = this.#server !== null && this.#server !== server;
     const hasSaidSo = this.#server === server && this.banner.className === "met";

@@ -1,7 +1,7 @@
 // The socket and the menus of `live.html`. `workflow/play/session` writes its messages.
 
 import { giveBackKeys } from "../player/menu.js";
-import { part } from "../player/part.js";
+import { query } from "../player/dom.js";
 import { Connection } from "./connection.js";
 import { Keys } from "./keys.js";
 import { Sliders } from "./sliders.js";
@@ -10,7 +10,7 @@ import { View } from "./view.js";
 
 /**
  * @typedef {{version: string, server: number, has_token: boolean, steers: boolean, is_steered: boolean,
- *   pages: number}} Seat
+ *   pages: number}} Control
  * @typedef {object} Panel
  * @property {string[]} profiles
  * @property {number} profile
@@ -24,9 +24,9 @@ import { View } from "./view.js";
  * @property {boolean} is_edited
  * @typedef {{text: string, is_problem: boolean, key: string | null}} Notice
  * @typedef {{error: string | null, warnings: string[]}} Problems
- * @typedef {({type: "seat"} & Seat) | ({type: "panel"} & Panel) | ({type: "notice"} & Notice)
- *   | ({type: "problems"} & Problems) | ({type: "level"} & import("./view.js").Stage)
- *   | ({type: "frame"} & import("./view.js").Moment) | ({type: "tally"} & import("./tables.js").Tally)
+ * @typedef {({type: "seat"} & Control) | ({type: "panel"} & Panel) | ({type: "notice"} & Notice)
+ *   | ({type: "problems"} & Problems) | ({type: "level"} & import("./view.js").LevelSetup)
+ *   | ({type: "frame"} & import("./view.js").FrameUpdate) | ({type: "tally"} & import("./tables.js").Tally)
  *   | ({type: "estimates"} & import("./tables.js").Estimates)} Message
  */
 
@@ -34,7 +34,7 @@ import { View } from "./view.js";
 const [RECONNECT_AFTER, NOTICE_TIME] = [1000, 6000];
 
 /** @type {(selector: string) => HTMLElement} */
-const find = (selector) => part(document, selector, HTMLElement);
+const find = (selector) => query(document, selector, HTMLElement);
 
 class Live {
   /** @type {WebSocket | null} */
@@ -72,7 +72,7 @@ class Live {
 
   /** @type {(type: string, nameAt: (panel: Panel, index: number) => string | null) => void} */
   #offer(type, nameAt) {
-    const menu = part(document, `#${type}`, HTMLSelectElement);
+    const menu = query(document, `#${type}`, HTMLSelectElement);
     menu.addEventListener("change", () => {
       if (this.#panel) this.send({ type, name: nameAt(this.#panel, menu.selectedIndex) });
     });
@@ -87,7 +87,7 @@ class Live {
       this.#allow(false);
       find("main").classList.add("offline");
       find("#take").hidden = true;
-      find("#seat").textContent = "Not connected.";
+      find("#control").textContent = "Not connected.";
       this.connection.lose(reason);
       setTimeout(() => this.#connect(), RECONNECT_AFTER);
     });
@@ -103,7 +103,7 @@ class Live {
       case "frame":
         return this.view.add(message);
       case "seat":
-        return this.#showSeat(message);
+        return this.#showControl(message);
       case "panel":
         return this.#showPanel(message);
       case "problems":
@@ -118,15 +118,15 @@ class Live {
     }
   }
 
-  /** @param {Seat} seat */
-  #showSeat({ version, server, has_token, steers, is_steered, pages }) {
+  /** @param {Control} control */
+  #showControl({ version, server, has_token, steers, is_steered, pages }) {
     if (version !== find("main").dataset.version) return location.reload();
-    if (this.view.cast.steers && !steers) this.#notify("Another page took control.", false);
+    if (this.view.control.steers && !steers) this.#notify("Another page took control.", false);
     this.connection.find({ server, has_token });
     const stranger = "Watching. Control needs the “Play at” address that the server printed.";
     const bystander = has_token ? `${is_steered ? "Another page" : "Nobody"} has control.` : stranger;
     const role = steers ? "You have control." : bystander;
-    find("#seat").textContent = pages > 1 ? `${role} ${pages} pages are open.` : role;
+    find("#control").textContent = pages > 1 ? `${role} ${pages} pages are open.` : role;
     find("#take").hidden = steers || !has_token;
     this.#allow(steers);
   }
@@ -134,7 +134,7 @@ class Live {
   /** @param {boolean} steers */
   #allow(steers) {
     if (!steers) this.keys.release();
-    this.view.cast.steers = this.keys.isOn = steers;
+    this.view.control.steers = this.keys.isOn = steers;
     document.querySelectorAll("fieldset").forEach((controls) => (controls.disabled = !steers));
     this.#showHelp();
   }
@@ -145,11 +145,11 @@ class Live {
     this.#panel = panel;
     fillMenu("#profile", profiles, panel.profile);
     fillMenu("#level", levels.map((name, at) => (at < first_holdout ? name : `${name} (holdout)`)), panel.level);
-    fillMenu("#intruder", ["player", ...intruders.map((name) => `bot: ${name}`)], (intruder ?? -1) + 1);
+    fillMenu("#intruder", ["you", ...intruders.map((name) => `simulated: ${name}`)], (intruder ?? -1) + 1);
     find("#restart").textContent = intruder === null ? "Restart" : "Next episode";
-    part(document, "#reset", HTMLButtonElement).disabled = !is_edited;
+    query(document, "#reset", HTMLButtonElement).disabled = !is_edited;
     this.sliders.show(panel.genes);
-    this.view.cast.bot = intruder === null ? null : intruders[intruder];
+    this.view.control.intruder = intruder === null ? null : intruders[intruder];
     this.#showHelp();
   }
 
@@ -159,7 +159,7 @@ class Live {
       find(act).hidden = !acts.some(Boolean);
       find(`${act} span`).textContent = acts.filter(Boolean).join(", or ");
     }
-    find("#help").hidden = find("#pad").hidden = !this.view.cast.steers || this.view.cast.bot !== null;
+    find("#help").hidden = find("#pad").hidden = !this.view.control.steers || this.view.control.intruder !== null;
     this.view.redraw();
   }
 
@@ -174,7 +174,7 @@ class Live {
 
 /** @type {(selector: string, labels: string[], chosen: number) => void} */
 function fillMenu(selector, labels, chosen) {
-  const menu = part(document, selector, HTMLSelectElement);
+  const menu = query(document, selector, HTMLSelectElement);
   menu.replaceChildren(...labels.map((label) => new Option(label)));
   menu.selectedIndex = chosen;
 }

@@ -1,6 +1,6 @@
 // A slider for each gene. The server has the last word on every value.
 
-import { part } from "../player/part.js";
+import { query } from "../player/dom.js";
 
 /**
  * @typedef {object} Gene
@@ -64,14 +64,14 @@ export class Sliders {
   #explain(key, reason) {
     this.#genes.forEach((gene, index) => {
       const hidden = gene.key !== key;
-      Object.assign(part(this.list.children[index], "p", HTMLElement), { hidden, textContent: hidden ? "" : reason });
+      Object.assign(query(this.list.children[index], "p", HTMLElement), { hidden, textContent: hidden ? "" : reason });
     });
   }
 
   #fill() {
     this.#genes.forEach(({ key, value, saved, unit }, index) => {
       const row = this.list.children[index];
-      const [input, output] = [part(row, "input", HTMLInputElement), part(row, "output", HTMLElement)];
+      const [input, output] = [query(row, "input", HTMLInputElement), query(row, "output", HTMLElement)];
       const [was, is] = [saved, value].map((number) => Number(number.toPrecision(6)));
       if (input !== this.#dragged && !this.#unsent.has(key)) input.valueAsNumber = value;
       output.textContent = `${was === is ? "" : `${was} → `}${is} ${unit}`.trim();
@@ -81,12 +81,12 @@ export class Sliders {
 
   /** @param {Gene} gene */
   #make({ key, about, bounds: { min, max, step } }) {
-    const template = part(document, "#slider", HTMLTemplateElement).content;
-    const row = part(document.importNode(template, true), "div", HTMLElement);
-    const input = part(row, "input", HTMLInputElement);
+    const template = query(document, "#slider", HTMLTemplateElement).content;
+    const row = query(document.importNode(template, true), "div", HTMLElement);
+    const input = query(row, "input", HTMLInputElement);
     const fineStep = max > min ? Number(`1e${Math.floor(Math.log10((max - min) / 100))}`) : 1;
     Object.assign(input, { min, max, step: step ?? fineStep, name: key, ariaLabel: key, disabled: min === max });
-    Object.assign(part(row, "code", HTMLElement), { textContent: key, title: about });
+    Object.assign(query(row, "code", HTMLElement), { textContent: key, title: about });
     input.addEventListener("input", () => {
       if (this.#unsent.size === 0) setTimeout(() => this.#flush(), SEND_INTERVAL);
       this.#unsent.set(key, input.valueAsNumber);

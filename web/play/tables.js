@@ -1,6 +1,6 @@
-// The table of targets, and the player's tally beside the bots'.
+// The table of targets, and the player's tally beside the simulated intruders'.
 
-import { part } from "../player/part.js";
+import { query } from "../player/dom.js";
 
 /**
  * @typedef {{name: string, band: string, value: string, interval: string, verdict: string}} Target
@@ -21,10 +21,10 @@ import { part } from "../player/part.js";
 
 /** @type {(section: HTMLElement, estimates: Estimates) => void} While new figures are awaited, the old ones fade. */
 export function showTargets(section, estimates) {
-  const [caption, body] = [part(section, "h2 small", HTMLElement), part(section, "tbody", HTMLElement)];
+  const [caption, body] = [query(section, "h2 small", HTMLElement), query(section, "tbody", HTMLElement)];
   section.className = estimates.state;
   const isUnsettled = estimates.state === "done" && estimates.targets.some(({ verdict }) => verdict === "unclear");
-  part(section, ".note", HTMLElement).hidden = !isUnsettled;
+  query(section, ".note", HTMLElement).hidden = !isUnsettled;
   if (estimates.state === "waiting") {
     caption.textContent = "measuring…";
   } else if (estimates.state === "failed") {
@@ -46,7 +46,7 @@ export function showTally(section, { own, bots, nearest, needed, abandoned, aban
   const rows = [own, ...bots].map(tallyRow);
   rows[0].className = "own";
   if (nearest !== null) rows[nearest + 1].children[0].append(" ", chip("most like you", "met"));
-  part(section, "tbody", HTMLElement).replaceChildren(...rows);
+  query(section, "tbody", HTMLElement).replaceChildren(...rows);
 
   const apart = [
     [abandoned, `abandoned${abandoned_in_chase > 0 ? ` (${abandoned_in_chase} during a chase)` : ""}`],
@@ -54,10 +54,10 @@ export function showTally(section, { own, bots, nearest, needed, abandoned, aban
     [elsewhere, "on another level or profile"],
   ].filter(([count]) => count !== 0);
   const notes = [
-    own.episodes < needed ? `After ${needed} finished attempts, the bot most like you is marked.` : "",
+    own.episodes < needed ? `After ${needed} finished attempts, the intruder most like you is marked.` : "",
     apart.length > 0 ? `Not counted: ${apart.map((kind) => kind.join(" ")).join(", ")}.` : "",
   ];
-  part(section, ".note", HTMLElement).textContent = notes.join(" ").trim();
+  query(section, ".note", HTMLElement).textContent = notes.join(" ").trim();
 }
 
 /** @param {Row} row */

@@ -10,8 +10,8 @@ import { cone } from "./sight.js";
  * @typedef {{from: Point, to: Point, one_way?: boolean, who?: keyof typeof LINKS}} Link
  * @typedef {{grid: string, cell_size: number, starts: Point[], goals: Point[], links?: Link[]}} Level
  * @typedef {{symbol: string, label: string, rgb: number[]}} Terrain
- * @typedef {{state: string, role: Role, sees: boolean, fov: number, radius: number, down: boolean}} Look
- * @typedef {Look & {at: Point, on_link: boolean, facing: number, awareness: number, destination?: Point}} Guard
+ * @typedef {{state: string, role: Role, sees: boolean, fov: number, radius: number, down: boolean}} GuardStatus
+ * @typedef {GuardStatus & {at: Point, on_link: boolean, facing: number, awareness: number, destination?: Point}} Guard
  * @typedef {Pick<Guard, "role" | "down" | "facing" | "on_link">} Pose
  * @typedef {{at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
  * @typedef {{intruder: Intruder, guards: Guard[]}} Frame
@@ -25,12 +25,12 @@ import { cone } from "./sight.js";
 const INK = "#1b2430";
 const PAPER = "#ffffff";
 const OUTSIDE = "#eceef2";
-const ERRAND = "#008763";
+const GREEN = "#008763";
 const FALLEN = "#5d6878";
 const LINKS = {
   both: { label: "link", colour: "#5d6878" },
   guards: { label: "link for guards", colour: "#0072b2" },
-  intruders: { label: "link for intruders", colour: ERRAND },
+  intruders: { label: "link for intruders", colour: GREEN },
 };
 /** A close-up has at least this many pixels to the metre. */
 const CLOSE_UP_SCALE = 14;
@@ -47,12 +47,13 @@ export const ROLES = {
 /** A level, ready to be drawn on any number of canvases. */
 export class Scene {
   /**
-   * @param {Level} level
+   * @param {Level} level Its grid may have a count before each symbol that repeats.
    * @param {Terrain[]} terrains How to paint all but plain floor.
    */
   constructor(level, terrains) {
     this.level = level;
-    this.rows = level.grid.trim().split("\n");
+    const grid = level.grid.replace(/(\d+)(\D)/g, (_, count, symbol) => symbol.repeat(Number(count)));
+    this.rows = grid.trim().split("\n");
     this.columns = this.rows[0].length;
     this.terrains = terrains.filter(({ symbol }) => level.grid.includes(symbol));
     this.ground = paintGround(this.rows, this.terrains);
@@ -218,7 +219,7 @@ function drawIntruder(pen, at, size, { on_link, health, caught }) {
   disc(pen, at, size, INK);
   disc(pen, at, 0.45 * size, PAPER);
   pen.globalAlpha = 1;
-  if (health < 1) drawMeter(pen, [at[0], at[1] + size + 7], health, ERRAND);
+  if (health < 1) drawMeter(pen, [at[0], at[1] + size + 7], health, GREEN);
 }
 
 /** @type {(pen: Pen, middle: Point, share: number, colour: string) => void} */
@@ -230,13 +231,13 @@ function drawMeter(pen, [x, y], share, colour) {
 
 /** @type {(pen: Pen, at: Point, size: number) => void} */
 function drawStart(pen, at, size) {
-  fill(pen, [45, 135, 225, 315].map((angle) => aside(at, angle, 1.3 * size)), ERRAND);
+  fill(pen, [45, 135, 225, 315].map((angle) => aside(at, angle, 1.3 * size)), GREEN);
   write(pen, at, "S", 1.3 * size, PAPER);
 }
 
 /** @type {(pen: Pen, at: Point, size: number, label: string) => void} */
 function drawGoal(pen, at, size, label) {
-  fill(pen, [0, 90, 180, 270].map((angle) => aside(at, angle, 1.45 * size)), ERRAND);
+  fill(pen, [0, 90, 180, 270].map((angle) => aside(at, angle, 1.45 * size)), GREEN);
   write(pen, at, label, 1.3 * size, PAPER);
 }
 

@@ -1,13 +1,13 @@
-// The clock and the controls of `player.html`. `reel.rs` writes its data.
+// The clock and the controls of `player.html`. `render/replay/set.rs` writes its data.
 
+import { query } from "./dom.js";
 import { Scene } from "./draw.js";
+import { RecordedEpisode } from "./episode.js";
 import { giveBackKeys } from "./menu.js";
-import { part } from "./part.js";
 import { Screen } from "./screen.js";
-import { Take } from "./take.js";
 
 /**
- * @typedef {object} Clip
+ * @typedef {object} Entry
  * @property {string} title
  * @property {string} note
  * @property {string | null} command
@@ -15,9 +15,9 @@ import { Take } from "./take.js";
  * @property {number} tick_rate
  * @property {number} from The first tick that is recorded.
  * @property {number} opens_at
- * @property {import("./take.js").Recording[]} takes
- * @typedef {import("./draw.js").Level & {name: string}} Stage Its grid has a count before each symbol that repeats.
- * @typedef {{terrains: import("./draw.js").Terrain[], levels: Stage[], clips: Clip[]}} Reel
+ * @property {import("./episode.js").PackedEpisode[]} episodes
+ * @typedef {import("./draw.js").Level & {name: string}} NamedLevel
+ * @typedef {{terrains: import("./draw.js").Terrain[], levels: NamedLevel[], entries: Entry[]}} ReplaySet
  */
 
 /** A level that would have fewer pixels to the metre than this opens close up. */
@@ -37,83 +37,82 @@ class Player {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    /** @type {Reel} */
-    this.reel = JSON.parse(part(root, "script", HTMLScriptElement).text);
-    this.clip = this.reel.clips[0];
-    this.stage = part(root, ".screens", HTMLElement);
-    this.button = part(root, ".play", HTMLButtonElement);
-    this.scrub = part(root, ".scrub", HTMLInputElement);
-    this.clock = part(root, ".clock", HTMLElement);
-    this.speed = part(root, ".speed", HTMLSelectElement);
-    this.closeUp = part(root, ".close-up", HTMLInputElement);
+    /** @type {ReplaySet} */
+    this.replays = JSON.parse(query(root, "script", HTMLScriptElement).text);
+    this.entry = this.replays.entries[0];
+    this.screenArea = query(root, ".screens", HTMLElement);
+    this.button = query(root, ".play", HTMLButtonElement);
+    this.scrub = query(root, ".scrub", HTMLInputElement);
+    this.clock = query(root, ".clock", HTMLElement);
+    this.speed = query(root, ".speed", HTMLSelectElement);
+    this.closeUp = query(root, ".close-up", HTMLInputElement);
   }
 
   start() {
     this.root.hidden = false;
-    this.#offerClips();
-    this.#open(this.clip);
+    this.#offerEntries();
+    this.#open(this.entry);
     this.button.addEventListener("click", () => this.#toggle());
-    this.stage.addEventListener("click", ({ target }) => target instanceof HTMLCanvasElement && this.#toggle());
+    this.screenArea.addEventListener("click", ({ target }) => target instanceof HTMLCanvasElement && this.#toggle());
     this.scrub.addEventListener("input", () => this.#stopAt(this.scrub.valueAsNumber));
     this.closeUp.addEventListener("change", () => this.#draw());
-    giveBackKeys(this.speed, () => this.stage.focus({ preventScroll: true }));
+    giveBackKeys(this.speed, () => this.screenArea.focus({ preventScroll: true }));
     // A page that is nothing but a player passes it every key.
     const keyboard = this.root.closest(".lone") ? document.body : this.root;
     keyboard.addEventListener("keydown", (event) => this.#press(event));
-    new ResizeObserver(() => this.#redraw()).observe(this.stage);
+    new ResizeObserver(() => this.#redraw()).observe(this.screenArea);
   }
 
-  #offerClips() {
-    const tabs = part(this.root, ".tabs", HTMLElement);
-    tabs.hidden = this.reel.clips.length === 1;
-    for (const clip of this.reel.clips) {
-      const choice = Object.assign(document.createElement("input"), { type: "radio", name: "clip" });
-      choice.checked = clip === this.clip;
-      choice.addEventListener("change", () => this.#open(clip));
-      tabs.appendChild(document.createElement("label")).append(choice, clip.title);
+  #offerEntries() {
+    const tabs = query(this.root, ".tabs", HTMLElement);
+    tabs.hidden = this.replays.entries.length === 1;
+    for (const entry of this.replays.entries) {
+      const choice = Object.assign(document.createElement("input"), { type: "radio", name: "entry" });
+      choice.checked = entry === this.entry;
+      choice.addEventListener("change", () => this.#open(entry));
+      tabs.appendChild(document.createElement("label")).append(choice, entry.title);
     }
     // After a choice by mouse the arrow keys should step through the episode, not on to the next one. The label passes
     // its click and the focus to the input first, hence the wait.
-    tabs.addEventListener("pointerup", () => setTimeout(() => this.stage.focus({ preventScroll: true })));
+    tabs.addEventListener("pointerup", () => setTimeout(() => this.screenArea.focus({ preventScroll: true })));
   }
 
-  /** @param {Clip} clip */
-  #open(clip) {
-    const level = /** @type {Stage} */ (this.reel.levels.find(({ name }) => name === clip.level));
-    const grid = level.grid.replace(/(\d+)(\D)/g, (_, count, symbol) => symbol.repeat(Number(count)));
-    const scene = new Scene({ ...level, grid }, this.reel.terrains);
-    const template = part(this.root, "template", HTMLTemplateElement).content;
-    this.clip = clip;
-    this.#lastTick = Math.max(...clip.takes.map(({ until }) => until));
-    this.#screens = clip.takes.map((recording) => {
-      const figure = part(document.importNode(template, true), "figure", HTMLElement);
-      return new Screen(figure, scene, new Take(recording, level.cell_size), clip.tick_rate);
+  /** @param {Entry} entry */
+  #open(entry) {
+    const level = /** @type {NamedLevel} */ (this.replays.levels.find(({ name }) => name === entry.level));
+    const scene = new Scene(level, this.replays.terrains);
+    const template = query(this.root, "template", HTMLTemplateElement).content;
+    this.entry = entry;
+    this.#lastTick = Math.max(...entry.episodes.map(({ until }) => until));
+    this.#screens = entry.episodes.map((packed) => {
+      const figure = query(document.importNode(template, true), "figure", HTMLElement);
+      return new Screen(figure, scene, new RecordedEpisode(packed, level.cell_size), entry.tick_rate);
     });
-    this.stage.replaceChildren(...this.#screens.map(({ figure }) => figure));
-    part(this.root, ".lanes", HTMLElement).replaceChildren(...this.#screens.map(({ lane }) => lane));
-    Object.assign(this.scrub, { min: clip.from, max: this.#lastTick });
-    this.#explain(clip, scene);
+    this.screenArea.replaceChildren(...this.#screens.map(({ figure }) => figure));
+    query(this.root, ".lanes", HTMLElement).replaceChildren(...this.#screens.map(({ lane }) => lane));
+    Object.assign(this.scrub, { min: entry.from, max: this.#lastTick });
+    this.#explain(entry, scene);
 
     const { clientWidth, clientHeight } = this.#screens[0].canvas;
     const scale = Math.min(clientWidth / scene.columns, clientHeight / scene.rows.length) / level.cell_size;
     this.closeUp.checked = scale < SMALLEST_SCALE;
-    this.#stopAt(clip.opens_at);
+    this.#stopAt(entry.opens_at);
     this.#redraw();
   }
 
   /**
-   * @param {Clip} clip
+   * @param {Entry} entry
    * @param {Scene} scene
    */
-  #explain({ note, command, from, takes }, scene) {
-    const isCut = from > 0 || takes.some(({ until, ticks }) => until < ticks);
-    const about = part(this.root, ".about", HTMLElement);
+  #explain({ note, command, from, episodes }, scene) {
+    const isCut = from > 0 || episodes.some(({ until, ticks }) => until < ticks);
+    const about = query(this.root, ".about", HTMLElement);
     about.textContent = isCut ? `${note} It is long, so only a part of it is in this page.` : note;
-    part(this.root, ".command", HTMLElement).hidden = !command;
-    part(this.root, ".command code", HTMLElement).textContent = command;
+    query(this.root, ".command", HTMLElement).hidden = !command;
+    query(this.root, ".command code", HTMLElement).textContent = command;
 
-    const legend = part(this.root, ".legend", HTMLElement);
-    const fallen = takes.some(({ looks }) => looks.some(({ down }) => down));
+    const legend = query(this.root, ".legend", HTMLElement);
+    const fallen = episodes.some(({ statuses }) => statuses.some(({ down }) => down));
     legend.replaceChildren();
     for (const { sample, label } of scene.legend({ fallen })) {
       legend.appendChild(document.createElement("li")).append(sample, label);
@@ -126,8 +125,8 @@ class Player {
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
       " ": () => this.#toggle(),
-      ArrowLeft: step(-this.clip.tick_rate),
-      ArrowRight: step(this.clip.tick_rate),
+      ArrowLeft: step(-this.entry.tick_rate),
+      ArrowRight: step(this.entry.tick_rate),
       ",": step(-1),
       ".": step(1),
       Home: step(-Infinity),
@@ -151,7 +150,7 @@ class Player {
 
   #toggle() {
     if (this.#request !== null) return this.#stopAt(Math.floor(this.#tick));
-    if (this.#tick >= this.#lastTick) this.#tick = this.clip.from;
+    if (this.#tick >= this.#lastTick) this.#tick = this.entry.from;
     this.button.textContent = "Pause";
     this.#run();
   }
@@ -160,7 +159,7 @@ class Player {
   #run(then) {
     this.#request = requestAnimationFrame((now) => {
       const seconds = Math.min((now - (then ?? now)) / 1000, LONGEST_STEP);
-      this.#tick += seconds * Number(this.speed.value) * this.clip.tick_rate;
+      this.#tick += seconds * Number(this.speed.value) * this.entry.tick_rate;
       if (this.#tick >= this.#lastTick) return this.#stopAt(this.#lastTick);
       this.#draw();
       this.#run(now);
@@ -171,19 +170,19 @@ class Player {
   #stopAt(tick) {
     if (this.#request !== null) cancelAnimationFrame(this.#request);
     this.#request = null;
-    this.#tick = Math.min(Math.max(tick, this.clip.from), this.#lastTick);
+    this.#tick = Math.min(Math.max(tick, this.entry.from), this.#lastTick);
     this.button.textContent = this.#tick === this.#lastTick ? "Replay" : "Play";
     this.#draw();
   }
 
   #redraw() {
-    this.#screens.forEach((screen) => screen.drawLane(this.clip.from, this.#lastTick));
+    this.#screens.forEach((screen) => screen.drawLane(this.entry.from, this.#lastTick));
     this.#draw();
   }
 
   #draw() {
     for (const screen of this.#screens) screen.draw(this.#tick, this.closeUp.checked);
-    const rate = this.clip.tick_rate;
+    const rate = this.entry.tick_rate;
     const [now, end] = [this.#tick, this.#lastTick].map((tick) => (tick / rate).toFixed(rate > 10 ? 2 : 1));
     this.clock.textContent = `${now} / ${end} s`;
     Object.assign(this.scrub, { value: Math.floor(this.#tick), ariaValueText: `${now} seconds` });
@@ -196,4 +195,4 @@ function belongsToControl({ key }) {
   return /^( |Arrow.*|Home|End)$/.test(key) && (document.activeElement?.matches(owners) ?? false);
 }
 
-new Player(part(document, "#player", HTMLElement)).start();
+new Player(query(document, "#player", HTMLElement)).start();

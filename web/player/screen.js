@@ -1,7 +1,7 @@
-// One side of the player: a take's picture, the line of text under it, and its lane on the timeline.
+// One side of the player: an episode's picture, the line of text under it, and its lane on the timeline.
 
 import { ROLES, prepare } from "./draw.js";
-import { part } from "./part.js";
+import { query } from "./dom.js";
 
 const ENDINGS = { caught: "Caught.", ghost: "Finished, never chased.", getaway: "Got away.", timeout: "Out of time." };
 const TRAIL_SECONDS = 8;
@@ -12,22 +12,22 @@ export class Screen {
   /**
    * @param {HTMLElement} figure A copy of the player's template.
    * @param {import("./draw.js").Scene} scene
-   * @param {import("./take.js").Take} take
+   * @param {import("./episode.js").RecordedEpisode} episode
    * @param {number} tickRate
    */
-  constructor(figure, scene, take, tickRate) {
+  constructor(figure, scene, episode, tickRate) {
     this.figure = figure;
     this.scene = scene;
-    this.take = take;
+    this.episode = episode;
     this.tickRate = tickRate;
-    this.canvas = part(figure, "canvas", HTMLCanvasElement);
-    this.status = part(figure, ".status", HTMLElement);
+    this.canvas = query(figure, "canvas", HTMLCanvasElement);
+    this.status = query(figure, ".status", HTMLElement);
     this.lane = document.createElement("canvas");
 
-    const { label, story } = take.recording;
-    part(figure, ".label", HTMLElement).textContent = label;
-    part(figure, ".story", HTMLElement).textContent = story;
-    this.canvas.ariaLabel = `${label} ${story}`.trim();
+    const { label, summary } = episode.packed;
+    query(figure, ".label", HTMLElement).textContent = label;
+    query(figure, ".summary", HTMLElement).textContent = summary;
+    this.canvas.ariaLabel = `${label} ${summary}`.trim();
     this.canvas.style.aspectRatio = `${Math.min(Math.max(scene.columns / scene.rows.length, 1), 2.2)}`;
   }
 
@@ -36,11 +36,11 @@ export class Screen {
    * @param {boolean} closeUp
    */
   draw(tick, closeUp) {
-    const { ending, full_health, ticks, until } = this.take.recording;
+    const { ending, full_health, ticks, until } = this.episode.packed;
     const now = Math.min(tick, until);
-    const frame = this.take.frame(now);
+    const frame = this.episode.frame(now);
     const since = Math.max(now - TRAIL_SECONDS * this.tickRate, 0);
-    const trail = this.take.trail(since, now, Math.ceil(this.tickRate / 10));
+    const trail = this.episode.trail(since, now, Math.ceil(this.tickRate / 10));
     const health = frame.intruder.health / full_health;
     this.scene.draw(this.canvas, frame, { closeUp, trail, health, caught: now === ticks && ending === "caught" });
 
@@ -61,8 +61,8 @@ export class Screen {
       pen.fillStyle = colour;
       pen.fillRect((stretch.from - from) * pixels, height * (1 - share), length, height * share);
     };
-    block({ from, to: this.take.recording.until }, 0.35, ROLES.calm.view);
-    const stretches = this.take.stretches();
+    block({ from, to: this.episode.packed.until }, 0.35, ROLES.calm.view);
+    const stretches = this.episode.stretches();
     for (const role of /** @type {const} */ (["wary", "chasing"])) {
       stretches.filter((one) => one.role === role).forEach((one) => block(one, LANE_HEIGHTS[role], ROLES[role].body));
     }

@@ -6,6 +6,6 @@ mod paths;
 mod set;
 mod track;
 
-pub(crate) use page::page;
+pub(crate) use page::{is_page, page};
 pub(crate) use paths::picture;
-pub(crate) use set::{DrawnLevel, PLAYER, Paint, ReplayEntry, ReplaySet};
+pub(crate) use set::{DrawnLevel, ReplayEntry, ReplaySet, TerrainStyle};

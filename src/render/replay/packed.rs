@@ -1,4 +1,4 @@
-//! One episode in the compact form that `web/take.js` reads.
+//! One episode in the compact form that `web/player/episode.js` reads.
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::world::{Ending, Frame, GuardFrame, IntruderFrame, Point};
 #[derive(Debug, Serialize)]
 pub struct PackedEpisode {
     label: String,
-    story: String,
+    summary: String,
     /// `None` if it was abandoned.
     ending: Option<Ending>,
     full_health: f64,
@@ -39,7 +39,7 @@ impl PackedEpisode {
         });
         Self {
             label: label.to_owned(),
-            story: finish.story,
+            summary: finish.summary,
             full_health: episode.full_health(),
             ending: finish.ending,
             ticks: finish.ticks,
@@ -53,8 +53,8 @@ impl PackedEpisode {
 struct Tracks {
     intruder: IntruderTracks,
     guards: Vec<GuardTracks>,
-    /// Each different one that a guard has had.
-    looks: Vec<GuardStatus>,
+    /// Every distinct status that any guard has had.
+    statuses: Vec<GuardStatus>,
 }
 
 impl Tracks {
@@ -62,10 +62,10 @@ impl Tracks {
         self.intruder.add(frame.tick, &frame.intruder, centimetres);
         self.guards.resize_with(frame.guards.len(), GuardTracks::default);
         for (tracks, guard) in self.guards.iter_mut().zip(&frame.guards) {
-            let look = GuardStatus::of(guard);
-            let index = self.looks.iter().position(|known| *known == look).unwrap_or_else(|| {
-                self.looks.push(look);
-                self.looks.len() - 1
+            let status = GuardStatus::of(guard);
+            let index = self.statuses.iter().position(|known| *known == status).unwrap_or_else(|| {
+                self.statuses.push(status);
+                self.statuses.len() - 1
             });
             tracks.add(frame.tick, guard, index, centimetres);
         }
@@ -127,20 +127,20 @@ struct GuardTracks {
     facing: Curve,
     /// In thousandths.
     awareness: Curve,
-    /// An index into the take's looks.
-    look: Steps,
+    /// An index into the episode's `statuses`.
+    status: Steps,
 }
 
 impl GuardTracks {
-    fn add(&mut self, tick: u32, guard: &GuardFrame, look: usize, centimetres: f64) {
+    fn add(&mut self, tick: u32, guard: &GuardFrame, status: usize, centimetres: f64) {
         self.place.add(tick, guard.at, guard.on_link, centimetres);
         self.facing.add_angle(tick, guard.facing.into());
         self.awareness.add(tick, f64::from(guard.awareness) * 1000.0);
-        self.look.add(tick, look as i64);
+        self.status.add(tick, status as i64);
     }
 
     fn keys(&self) -> usize {
-        self.place.keys() + self.facing.len() + self.awareness.len() + self.look.len()
+        self.place.keys() + self.facing.len() + self.awareness.len() + self.status.len()
     }
 }
 

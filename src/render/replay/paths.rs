@@ -63,7 +63,7 @@ pub fn picture(episode: &impl FrameSource) -> Picture {
     plan.draw_errand();
     draw_ending(&mut plan, &paths, &finish);
 
-    Figure { title, caption: finish.story, body: plan.picture, legend: plan.legend }.sheet()
+    Figure { title, caption: finish.summary, body: plan.picture, legend: plan.legend }.sheet()
 }
 
 fn colour_of(role: Role) -> Colour {

@@ -1,30 +1,15 @@
-//! The episodes that one player offers.
+//! The episodes that the replay player of one page offers.
 
-use minijinja::{Value, context};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::packed::PackedEpisode;
-use crate::render::html;
-use crate::render::html::{Templates, templates};
+
 use crate::render::map::look_of;
 use crate::store::trace::{FrameSource, Replay};
 use crate::world::{Level, Link, Point, Terrain};
 
-/// What a page needs to include `player.html`.
-pub const PLAYER: Templates = templates!("player": "player.html", "player.css");
-
-const MODULES: [&str; 7] = [
-    include_str!("../../../web/player/part.js"),
-    include_str!("../../../web/player/menu.js"),
-    include_str!("../../../web/player/sight.js"),
-    include_str!("../../../web/player/draw.js"),
-    include_str!("../../../web/player/take.js"),
-    include_str!("../../../web/player/screen.js"),
-    include_str!("../../../web/player/player.js"),
-];
-
-/// Seconds that a clip which is cut short keeps before its opening moment.
+/// Seconds that an episode which is cut short keeps before the tick at which it opens.
 const LEAD_IN: u32 = 10;
 
 /// One episode, as one or more profiles play it.
@@ -39,31 +24,26 @@ pub struct ReplayEntry<'a, S = Replay<'a>> {
     pub replays: Vec<(&'a str, S)>,
 }
 
-/// Clips, recorded for `web/player.js`.
+/// The data of `web/player/player.js`.
 #[derive(Serialize)]
 pub struct ReplaySet<'a> {
-    terrains: Vec<Paint>,
+    terrains: Vec<TerrainStyle>,
     levels: Vec<DrawnLevel<'a>>,
-    clips: Vec<PackedEntry>,
+    entries: Vec<PackedEntry>,
 }
 
 impl<'a> ReplaySet<'a> {
-    /// Records the clips in about `room` keys, of some ten bytes each. An episode that outgrows its share is cut.
-    pub fn record(clips: &'a [ReplayEntry<impl FrameSource>], room: usize) -> Self {
-        let takes: usize = clips.iter().map(|clip| clip.replays.len()).sum();
-        let mut levels: Vec<&Level> = clips.iter().map(|clip| clip.replays[0].1.level()).collect();
+    /// Records the entries in about `room` key frames, of some ten bytes each. An episode that outgrows its share is cut.
+    pub fn record(entries: &'a [ReplayEntry<impl FrameSource>], room: usize) -> Self {
+        let count: usize = entries.iter().map(|entry| entry.replays.len()).sum();
+        let mut levels: Vec<&Level> = entries.iter().map(|entry| entry.replays[0].1.level()).collect();
         levels.sort_by_key(|level| &level.name);
         levels.dedup_by_key(|level| &level.name);
         Self {
-            terrains: Paint::all(),
+            terrains: TerrainStyle::all(),
             levels: levels.into_iter().map(DrawnLevel::of).collect(),
-            clips: clips.par_iter().map(|clip| PackedEntry::new(clip, room / takes)).collect(),
+            entries: entries.par_iter().map(|entry| PackedEntry::new(entry, room / count)).collect(),
         }
-    }
-
-    /// What `player.html` takes as `player`.
-    pub fn content(&self) -> Value {
-        context! { reel => html::json(self), script => html::script(&MODULES) }
     }
 }
 
@@ -77,23 +57,23 @@ struct PackedEntry {
     /// The first tick that is recorded.
     from: u32,
     opens_at: u32,
-    takes: Vec<PackedEpisode>,
+    episodes: Vec<PackedEpisode>,
 }
 
 impl PackedEntry {
-    fn new(clip: &ReplayEntry<impl FrameSource>, room: usize) -> Self {
-        let (_, first) = &clip.replays[0];
-        let (tick_rate, opens_at) = (first.tick_rate(), clip.opens_at);
+    fn new(entry: &ReplayEntry<impl FrameSource>, room: usize) -> Self {
+        let (_, first) = &entry.replays[0];
+        let (tick_rate, opens_at) = (first.tick_rate(), entry.opens_at);
         let record = |from| -> Vec<PackedEpisode> {
-            clip.replays.iter().map(|(label, replay)| PackedEpisode::record(label, replay, from, room)).collect()
+            entry.replays.iter().map(|(label, replay)| PackedEpisode::record(label, replay, from, room)).collect()
         };
-        let (mut from, mut takes) = (0, record(0));
-        if takes.iter().any(|take| take.until < take.ticks) && opens_at > LEAD_IN * tick_rate {
+        let (mut from, mut episodes) = (0, record(0));
+        if episodes.iter().any(|episode| episode.until < episode.ticks) && opens_at > LEAD_IN * tick_rate {
             from = opens_at - LEAD_IN * tick_rate;
-            takes = record(from);
+            episodes = record(from);
         }
-        let (title, note, command) = (clip.title.clone(), clip.note.clone(), clip.command.clone());
-        Self { title, note, command, level: first.level().name.clone(), tick_rate, from, opens_at, takes }
+        let (title, note, command) = (entry.title.clone(), entry.note.clone(), entry.command.clone());
+        Self { title, note, command, level: first.level().name.clone(), tick_rate, from, opens_at, episodes }
     }
 }
 
@@ -123,13 +103,13 @@ impl<'a> DrawnLevel<'a> {
 
 /// How a terrain other than plain floor is drawn.
 #[derive(Serialize)]
-pub struct Paint {
+pub struct TerrainStyle {
     symbol: char,
     label: &'static str,
     rgb: [u8; 3],
 }
 
-impl Paint {
+impl TerrainStyle {
     pub fn all() -> Vec<Self> {
         Terrain::ALL.iter().copied().filter_map(Self::of).collect()
     }
@@ -162,12 +142,12 @@ mod tests {
             seed: 0,
         };
         let (title, note) = (String::new(), String::new());
-        let clip = ReplayEntry { title, note, command: None, opens_at: 500, replays: vec![("", replay)] };
+        let entry = ReplayEntry { title, note, command: None, opens_at: 500, replays: vec![("", replay)] };
 
-        let (whole, cut) = (PackedEntry::new(&clip, 1_000_000), PackedEntry::new(&clip, 2000));
-        assert_eq!((whole.from, whole.takes[0].until), (0, 1200));
-        assert_eq!((cut.from, cut.takes[0].ticks), (400, 1200));
-        assert!((500..1200).contains(&cut.takes[0].until));
+        let (whole, cut) = (PackedEntry::new(&entry, 1_000_000), PackedEntry::new(&entry, 2000));
+        assert_eq!((whole.from, whole.episodes[0].until), (0, 1200));
+        assert_eq!((cut.from, cut.episodes[0].ticks), (400, 1200));
+        assert!((500..1200).contains(&cut.episodes[0].until));
         assert!(serde_json::to_string(&cut).unwrap().len() < 2000 * 10);
     }
 }

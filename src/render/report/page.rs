@@ -5,15 +5,8 @@ use minijinja::context;
 use super::sample::ReportSample;
 use super::sections;
 use crate::render::html;
-use crate::render::html::{Templates, templates};
-use crate::render::replay::PLAYER;
-use crate::store::run::FinishedRun;
 
-const TEMPLATES: Templates = templates!("report":
-    "page.html", "ladder.html", "style.css", "parts.html",
-    "front.html", "targets.html", "changes.html", "concerns.html", "replays.html", "what_if.html", "effects.html",
-    "skill.html", "levels.html", "times.html", "noticing.html", "search.html", "genes.html"
-);
+use crate::store::run::FinishedRun;
 
 /// The page for the sample's run, which is one of `runs`.
 pub fn profile_page(sample: &ReportSample, runs: &[FinishedRun]) -> String {
@@ -35,7 +28,7 @@ pub fn profile_page(sample: &ReportSample, runs: &[FinishedRun]) -> String {
         search => sections::search(run),
         genes => sections::genes(run),
     };
-    html::render(&[TEMPLATES, PLAYER], "page.html", content)
+    html::render("report/page.html", content)
 }
 
 /// The overview of a ladder. Its replays are the highlights of `sample`, as every tier plays them.
@@ -47,5 +40,5 @@ pub fn ladder_page(sample: &ReportSample, tiers: &[FinishedRun]) -> String {
         ladder => sections::ladder(tiers),
         replays => sections::replays(sample, &profiles),
     };
-    html::render(&[TEMPLATES, PLAYER], "ladder.html", content)
+    html::render("report/ladder.html", content)
 }

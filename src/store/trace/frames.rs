@@ -23,18 +23,18 @@ pub struct Finish {
     pub ticks: u32,
     pub noticed_at: Option<Point>,
     pub ended_at: Option<Point>,
-    pub story: String,
+    pub summary: String,
 }
 
 impl Finish {
     pub fn new(outcome: &Outcome, tick_rate: u32) -> Self {
         let Outcome { ending, ticks, noticed_at, ended_at, .. } = *outcome;
-        Self { ending: Some(ending), ticks, noticed_at, ended_at, story: story(outcome, tick_rate) }
+        Self { ending: Some(ending), ticks, noticed_at, ended_at, summary: summary(outcome, tick_rate) }
     }
 }
 
 /// How an episode ended, in a sentence.
-pub fn story(outcome: &Outcome, tick_rate: u32) -> String {
+pub fn summary(outcome: &Outcome, tick_rate: u32) -> String {
     // Targets on warnings are often finer than a tenth of a second.
     let warned = |ticks: f64| format!(" and {} s of warning", trimmed(ticks / f64::from(tick_rate), 2));
     let ending = match outcome.ending {

@@ -8,6 +8,6 @@ mod replay;
 mod write;
 
 pub(crate) use attempt::{Abandonment, AttemptTrace, Conditions, Input};
-pub(crate) use frames::{Finish, FrameSource, story};
+pub(crate) use frames::{Finish, FrameSource, summary};
 pub(crate) use read::Trace;
 pub(crate) use replay::Replay;

@@ -64,10 +64,10 @@ impl Trace {
     }
 
     /// How it ends, in a sentence or two.
-    pub fn story(&self) -> String {
+    pub fn summary(&self) -> String {
         let since = self.changed_at.map(|tick| duration(tick.into(), self.opening.tick_rate));
         let change = since.map(|since| format!(" The profile was changed during play, first at {since}."));
-        format!("{}{}", self.finish.story, change.unwrap_or_default())
+        format!("{}{}", self.finish.summary, change.unwrap_or_default())
     }
 }
 
@@ -94,7 +94,7 @@ impl FrameSource for &Trace {
 
     fn run(&self, mut watch: impl FnMut(&Frame)) -> Finish {
         self.frames.iter().for_each(|stored| watch(&stored.frame()));
-        Finish { story: self.story(), ..self.finish.clone() }
+        Finish { summary: self.summary(), ..self.finish.clone() }
     }
 }
 
@@ -145,7 +145,7 @@ impl PartialTrace {
                     ticks: last.tick,
                     noticed_at: noticed.map(|frame| frame.intruder.at),
                     ended_at: Some(last.intruder.at),
-                    story: format!("Abandoned after {}.", duration(last.tick.into(), *tick_rate)),
+                    summary: format!("Abandoned after {}.", duration(last.tick.into(), *tick_rate)),
                 });
             }
             _ => {}

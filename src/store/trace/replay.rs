@@ -25,8 +25,8 @@ pub struct Replay<'a> {
 
 impl Replay<'_> {
     /// How the episode ends, in a sentence.
-    pub fn story(&self) -> String {
-        self.run(|_| ()).story
+    pub fn summary(&self) -> String {
+        self.run(|_| ()).summary
     }
 
     pub(super) fn play(&self, mut watch: impl FnMut(&Frame)) -> Outcome {

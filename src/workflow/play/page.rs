@@ -8,24 +8,8 @@ use sha2::{Digest, Sha256};
 
 use crate::input::to_value;
 use crate::render::html;
-use crate::render::html::templates;
-use crate::render::replay::{DrawnLevel, Paint};
+use crate::render::replay::{DrawnLevel, TerrainStyle};
 use crate::world::Level;
-
-const MODULES: [&str; 12] = [
-    include_str!("../../../web/player/part.js"),
-    include_str!("../../../web/player/menu.js"),
-    include_str!("../../../web/player/sight.js"),
-    include_str!("../../../web/player/draw.js"),
-    include_str!("../../../web/player/screen.js"),
-    include_str!("../../../web/play/motion.js"),
-    include_str!("../../../web/play/keys.js"),
-    include_str!("../../../web/play/sliders.js"),
-    include_str!("../../../web/play/tables.js"),
-    include_str!("../../../web/play/view.js"),
-    include_str!("../../../web/play/connection.js"),
-    include_str!("../../../web/play/live.js"),
-];
 
 /// A page that holds nothing of the experiment, which reaches it over the socket.
 #[derive(Debug)]
@@ -37,8 +21,7 @@ pub struct LivePage {
 
 impl LivePage {
     pub fn new() -> Self {
-        let content = context! { script => html::script(&MODULES) };
-        let html = html::render(&[templates!("play": "live.html", "live.css")], "live.html", content);
+        let html = html::render("play/live.html", context! {});
         let digest = |opening: &str, closing: &str| {
             let inside = html.split_once(opening).and_then(|(_, rest)| rest.split_once(closing));
             // A browser hashes the text after it has made every line end in `\n`.
@@ -56,5 +39,5 @@ impl LivePage {
 
 /// As much of a level as the page draws, and how to paint it.
 pub fn live_level(level: &Level) -> Value {
-    json!({"level": to_value(&DrawnLevel::of(level)), "terrains": Paint::all()})
+    json!({"level": to_value(&DrawnLevel::of(level)), "terrains": TerrainStyle::all()})
 }

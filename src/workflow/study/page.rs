@@ -4,7 +4,6 @@ use minijinja::{Value, context};
 
 use super::summary::{FindingsText, METHOD};
 use crate::render::html;
-use crate::render::html::templates;
 use crate::render::picture::Picture;
 use crate::world::SIM_VERSION;
 
@@ -26,5 +25,5 @@ pub fn page(name: &str, sections: &[Section]) -> String {
     };
     let sections: Vec<Value> = sections.iter().map(section).collect();
     let content = context! { name, sections, method => METHOD, sim_version => SIM_VERSION };
-    html::render(&[templates!("study": "study.html", "study.css")], "study.html", content)
+    html::render("study/study.html", content)
 }

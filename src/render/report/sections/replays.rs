@@ -4,21 +4,22 @@ use minijinja::{Value, context};
 
 use super::parts::{best_file, option};
 use crate::brain::Profile;
+use crate::render::html;
 use crate::render::replay::{ReplayEntry, ReplaySet};
 use crate::render::report::highlights::{Highlight, highlights};
 use crate::render::report::sample::ReportSample;
 use crate::store::trace::{FrameSource, Replay};
 use crate::text::grouped;
 
-/// Keys for all of a page's episodes, which keeps them under about 1.5 MB.
-const ROOM: usize = 150_000;
+/// For all of a page's episodes together, which keeps them under about 1.5 MB.
+const MAX_KEY_FRAMES: usize = 150_000;
 
 /// The sample's highlights, each as every one of the labelled `profiles` plays it.
 pub fn replays<'a>(sample: &ReportSample<'a>, profiles: &[(&'a str, &'a Profile)]) -> Value {
     let (found, missing) = highlights(sample);
     // The other profiles may play the episode quite differently.
     let whose = sample.run.tier.as_ref().map_or("With the tuned guards".to_owned(), |tier| format!("On {tier}"));
-    let clip = |Highlight { title, reason, episode, opens_at }| {
+    let entry = |Highlight { title, reason, episode, opens_at }| {
         let tuned = sample.replay(episode, &sample.run.best);
         ReplayEntry {
             title: title.to_owned(),
@@ -28,9 +29,9 @@ pub fn replays<'a>(sample: &ReportSample<'a>, profiles: &[(&'a str, &'a Profile)
             replays: profiles.iter().map(|&(label, profile)| (label, sample.replay(episode, profile))).collect(),
         }
     };
-    let clips: Vec<ReplayEntry> = found.into_iter().map(clip).collect();
+    let entries: Vec<ReplayEntry> = found.into_iter().map(entry).collect();
     let episodes = grouped(sample.tuned_for(&sample.sides[1]).count() as u64);
-    context! { player => ReplaySet::record(&clips, ROOM).content(), missing, episodes }
+    context! { set => html::json(&ReplaySet::record(&entries, MAX_KEY_FRAMES)), missing, episodes }
 }
 
 /// What plays the episode with the tuned profile, from inside the run's folder.

@@ -14,11 +14,12 @@ use super::trend::{Series, Trend, Trends};
 use crate::input::Diagnostic;
 use crate::render::estimates::{EstimateText, band, verdict_word};
 use crate::render::html;
-use crate::render::html::templates;
 use crate::render::picture::Picture;
 use crate::text::counted;
 use crate::tuning::Estimate;
 use crate::workflow::check::wording::figure;
+
+const TITLE: &str = "Balance history · guardtune";
 
 /// What each commit is called in text, and under a chart.
 struct Commits<'a> {
@@ -37,6 +38,7 @@ pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic
     let mut shifts: Vec<_> = subjects.iter().flat_map(|trend| shift_rows(trend, &commits)).collect();
     shifts.sort_by_key(|&(place, _)| Reverse(place));
     let content = context! {
+        title => TITLE,
         commits => counted(names.len(), "commit"),
         shift_count => counted(shifts.len(), "shift"),
         first => names[0],
@@ -47,7 +49,7 @@ pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic
         cut => cut.map(|(label, name)| context! { label, name }).collect::<Value>(),
         subjects => subjects.iter().map(|trend| section(trend, &commits)).collect::<Vec<_>>(),
     };
-    Ok((html::render(&[templates!("history": "history.html", "history.css")], "history.html", content), warnings))
+    Ok((html::render("history/history.html", content), warnings))
 }
 
 /// Whether the last check of every experiment at a commit passed. Jobs may have shared them out.

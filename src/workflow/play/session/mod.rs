@@ -25,7 +25,7 @@ use super::page::live_level;
 use super::project::LoadedProject;
 use super::writer::FileToWrite;
 use crate::input::{Diagnostic, profile_yaml, to_value};
-use crate::store::trace::{Abandonment, story};
+use crate::store::trace::{Abandonment, summary};
 
 /// Seconds for which the end of a bot's episode stays in view.
 const BOT_PAUSE: u32 = 2;
@@ -290,7 +290,7 @@ impl Session {
 
     fn show_frame(&mut self) {
         let (round, tick_rate) = (&self.round, self.selection.experiment().sim.tick_rate);
-        let end = round.outcome.as_ref().map(|end| json!({"ending": end.ending, "story": story(end, tick_rate)}));
+        let end = round.outcome.as_ref().map(|end| json!({"ending": end.ending, "story": summary(end, tick_rate)}));
         let message = json!({
             "round": self.serial,
             "episode": round.number,

@@ -1,28 +1,28 @@
-// Turns a recorded episode back into frames. `take.rs` writes it, and gives each track's unit.
+// Turns a recorded episode back into frames. `render/replay/packed.rs` writes it, and gives each track's unit.
 
 /**
  * @typedef {import("./sight.js").Point} Point
  * @typedef {number[]} Track Ticks and values by turns.
  * @typedef {{x: Track, y: Track, on_link: Track}} Place
- * @typedef {object} Recording
+ * @typedef {object} PackedEpisode
  * @property {string} label
- * @property {string} story
+ * @property {string} summary
  * @property {"caught" | "ghost" | "getaway" | "timeout" | null} ending None if it was abandoned.
  * @property {number} full_health
  * @property {number} ticks The length of the whole episode.
  * @property {number} until The last tick that is recorded.
  * @property {{place: Place, speed: Track, goal: Track, health: Track}} intruder
- * @property {{place: Place, facing: Track, awareness: Track, look: Track}[]} guards
- * @property {import("./draw.js").Look[]} looks
+ * @property {{place: Place, facing: Track, awareness: Track, status: Track}[]} guards
+ * @property {import("./draw.js").GuardStatus[]} statuses
  */
 
-export class Take {
+export class RecordedEpisode {
   /**
-   * @param {Recording} recording
+   * @param {PackedEpisode} packed
    * @param {number} cellSize In metres.
    */
-  constructor(recording, cellSize) {
-    this.recording = recording;
+  constructor(packed, cellSize) {
+    this.packed = packed;
     this.centimetres = 100 * cellSize;
   }
 
@@ -32,7 +32,7 @@ export class Take {
    * @returns {import("./draw.js").Frame}
    */
   frame(tick) {
-    const { intruder, guards, looks } = this.recording;
+    const { intruder, guards, statuses } = this.packed;
     return {
       intruder: {
         ...this.#locate(intruder.place, tick),
@@ -42,7 +42,7 @@ export class Take {
       },
       guards: guards.map((guard) => ({
         ...this.#locate(guard.place, tick),
-        ...looks[held(guard.look, tick)],
+        ...statuses[held(guard.status, tick)],
         facing: blended(guard.facing, tick),
         awareness: blended(guard.awareness, tick) / 1000,
       })),
@@ -56,7 +56,7 @@ export class Take {
    * @param {number} stride Ticks between points.
    */
   trail(from, to, stride) {
-    const { place } = this.recording.intruder;
+    const { place } = this.packed.intruder;
     /** @type {Point[][]} */
     const lines = [];
     let lastKey = -1;
@@ -72,12 +72,12 @@ export class Take {
 
   /** Each stretch of ticks that a guard spent in one role. */
   stretches() {
-    const { guards, looks, until } = this.recording;
-    return guards.flatMap(({ look }) =>
-      Array.from({ length: look.length / 2 }, (_, key) => ({
-        from: look[2 * key],
-        to: look[2 * key + 2] ?? until,
-        role: looks[look[2 * key + 1]].role,
+    const { guards, statuses, until } = this.packed;
+    return guards.flatMap(({ status }) =>
+      Array.from({ length: status.length / 2 }, (_, key) => ({
+        from: status[2 * key],
+        to: status[2 * key + 2] ?? until,
+        role: statuses[status[2 * key + 1]].role,
       })),
     );
   }

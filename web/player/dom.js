@@ -1,4 +1,4 @@
-// Finding the parts of a page.
+// Finding the elements of a page.
 
 /**
  * The element that a selector finds, which must be there and of the given class.
@@ -8,7 +8,7 @@
  * @param {new () => T} type
  * @returns {T}
  */
-export function part(parent, selector, type) {
+export function query(parent, selector, type) {
   const element = parent.querySelector(selector);
   if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
   return element;
