@@ -1,4 +1,6 @@
-//! Numbers as people read them.
+//! Small pieces of text that several layers need: numbers as people read them, escapes and digests.
+
+use sha2::{Digest, Sha256};
 
 /// A number with at most `places` decimals and no trailing zeros.
 pub fn trimmed(number: f64, places: usize) -> String {
@@ -34,6 +36,38 @@ pub fn shell_word(word: &str) -> String {
         _ if cfg!(windows) => format!("\"{word}\""),
         _ => format!("'{}'", word.replace('\'', r"'\''")),
     }
+}
+
+/// At most eight items, of which the last counts any that are left out.
+pub fn abridged(mut items: Vec<String>) -> Vec<String> {
+    const MOST: usize = 8;
+    if items.len() > MOST {
+        let others = items.split_off(MOST - 1).len();
+        items.push(format!("and {others} more"));
+    }
+    items
+}
+
+/// Text with a space for each control character, which a terminal would act on and XML cannot hold.
+pub fn without_controls(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// JSON with everything but ASCII escaped, so that it means the same in any encoding.
+pub fn ascii_json(json: &str) -> String {
+    let mut ascii = String::new();
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
+}
+
+/// The SHA-256 of some bytes, as 64 hexadecimal digits.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 #[cfg(test)]

@@ -1,13 +1,18 @@
 //! The arguments shared by every command that names an experiment.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
 use super::print;
 use crate::input;
 use crate::input::{Diagnostic, ExperimentFile, Loaded, Overrides};
+use crate::text::grouped;
 use crate::tuning::Registry;
 use crate::workflow::OutputKind;
+
+/// How many episodes can be asked for, for each level and intruder.
+pub const EPISODES: RangeInclusive<u64> = 1..=1_000_000_000;
 
 #[derive(Debug, clap::Args)]
 pub struct ExperimentArgs {
@@ -116,4 +121,12 @@ pub fn start_threads(threads: Option<u16>) -> Result<(), Failure> {
     pool.build_global().map_err(|error| {
         Failure::Machine(Diagnostic::new(format!("cannot start threads: {error}")).help("try a lower --threads"))
     })
+}
+
+/// A parser for a count that must lie in `range`.
+pub fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| match input::parse_count(text)? {
+        count if range.contains(&count) => Ok(count),
+        _ => Err(format!("write a count from {} to {}", range.start(), grouped(*range.end()))),
+    }
 }

@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::OverrideArgs;
+use super::args::{OverrideArgs, count_in};
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::{interrupt, print, table};
 use crate::input;
 use crate::input::Diagnostic;
-use crate::text::grouped;
+use crate::text::without_controls;
 use crate::tuning::{Registry, ShiftVerdict, Verdict};
 use crate::workflow::{Check, CheckOptions, CheckResult, Checked, CheckedTarget};
-
-const EPISODES: std::ops::RangeInclusive<u64> = 40..=1_000_000;
 
 #[derive(Debug, clap::Args)]
 pub struct CheckArgs {
@@ -23,7 +21,7 @@ pub struct CheckArgs {
     #[arg(long)]
     strict: bool,
     /// The most episodes for each intruder, shared among the levels [default: 12000]
-    #[arg(long, value_name = "N", value_parser = parse_episodes)]
+    #[arg(long, value_name = "N", value_parser = count_in(40..=1_000_000))]
     max_episodes: Option<u64>,
     #[command(flatten)]
     choices: OverrideArgs,
@@ -111,8 +109,7 @@ impl CheckArgs {
 }
 
 fn print_tables(result: &CheckResult, replays: Option<&Path>) -> Result<(), Failure> {
-    // A terminal would act on a control character in a name.
-    let say = |line: String| print::out(line.replace(char::is_control, " "));
+    let say = |line: String| print::out(without_controls(&line));
     for checked in &result.experiments {
         let (headings, rows) = checked.table();
         say(format!("{}: {}", checked.subject, checked.basis()))?;
@@ -166,11 +163,6 @@ fn failure(result: &CheckResult) -> Diagnostic {
 
 fn complaint(target: &CheckedTarget) -> Option<String> {
     Some(format!("{} {}", target.key, target.complaint()?))
-}
-
-fn parse_episodes(text: &str) -> Result<u64, String> {
-    let refusal = || format!("write a count from {} to {}", EPISODES.start(), grouped(*EPISODES.end()));
-    Some(input::parse_count(text)?).filter(|count| EPISODES.contains(count)).ok_or_else(refusal)
 }
 
 fn parse_tolerance(text: &str) -> Result<f64, String> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::ExperimentArgs;
+use super::args::{EPISODES, ExperimentArgs, count_in};
 use super::failure::Failure;
 use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary, table};
@@ -10,17 +10,15 @@ use crate::input::Diagnostic;
 use crate::render::estimates::verdict_sentence;
 use crate::text::grouped;
 use crate::tuning::{Evaluation, Experiment, Registry};
+use crate::workflow;
 use crate::workflow::OutputKind;
-use crate::{input, workflow};
-
-const MOST_EPISODES: u64 = 1_000_000_000;
 
 #[derive(Debug, clap::Args)]
 pub struct EvalArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// Episodes for each level and intruder
-    #[arg(long, value_name = "N", default_value = "4000", value_parser = parse_episodes)]
+    #[arg(long, value_name = "N", default_value = "4000", value_parser = count_in(EPISODES))]
     episodes: u64,
     /// Play only this intruder
     #[arg(long, value_name = "NAME")]
@@ -71,11 +69,4 @@ fn print_tables(experiment: &Experiment, evaluation: &Evaluation) -> Result<(), 
     }
     let (targets, verdict) = (table::targets(None, evaluation), verdict_sentence(evaluation));
     print::out(format_args!("\n{targets}\n\n{verdict} Loss {:.2}, on {basis}.{source}", evaluation.loss))
-}
-
-pub fn parse_episodes(text: &str) -> Result<u64, String> {
-    match input::parse_count(text)? {
-        count @ 1..=MOST_EPISODES => Ok(count),
-        _ => Err(format!("write a count from 1 to {}", grouped(MOST_EPISODES))),
-    }
 }

@@ -9,7 +9,7 @@ use super::print;
 use crate::input::Diagnostic;
 use crate::tuning::Registry;
 use crate::workflow;
-use crate::workflow::{Difference, Export, ExportError, ExportFormat, ExportOptions, GodotSpace, WrittenFiles};
+use crate::workflow::{Difference, EXPORT_FORMATS, Export, ExportFormat, ExportOptions, GodotSpace, WrittenFiles};
 
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {
@@ -18,7 +18,7 @@ pub struct ExportArgs {
     source: PathBuf,
     /// The engine or format
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
-    to: ExportFormat,
+    to: &'static ExportFormat,
     /// The folder to write into, such as one inside your game's project
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -48,8 +48,10 @@ pub struct ExportArgs {
     level: Option<PathBuf>,
 }
 
-fn formats() -> impl TypedValueParser<Value = ExportFormat> {
-    PossibleValuesParser::new(ExportFormat::ALL.iter().map(|format| format.name())).try_map(|name| name.parse())
+fn formats() -> impl TypedValueParser<Value = &'static ExportFormat> {
+    let named = |name: String| EXPORT_FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(EXPORT_FORMATS.iter().map(|format| format.name))
+        .try_map(move |name| named(name).ok_or("no such format"))
 }
 
 pub fn run(args: ExportArgs, registry: &Registry) -> Result<(), Failure> {
@@ -65,15 +67,12 @@ pub fn run(args: ExportArgs, registry: &Registry) -> Result<(), Failure> {
     if args.check {
         return check(&export, &args.source, &args.out);
     }
-    let written = export.write(&args.out, args.force).map_err(|error| match error {
-        ExportError::Refused(diagnostic) => Failure::from(diagnostic),
-        ExportError::Write(error) => Failure::from(error),
-    })?;
+    let written = export.write(&args.out, args.force)?;
     let WrittenFiles { changed, unchanged, removed, .. } = written;
     print::out(format_args!(
         "exported {} to {}, in {}\nfrom: {}\nfiles: {} written, {} unchanged, {} removed\nnext: {}",
         export.guard_names().join(", "),
-        args.to,
+        args.to.name,
         export.units(),
         Diagnostic::new(export.source()),
         changed.len(),

@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::{interrupt, print};
 use crate::input::Diagnostic;
-use crate::text::grouped;
+use crate::text::{counted, without_controls};
 use crate::tuning::Experiment;
 use crate::workflow::{Game, GameEvent, GameOptions, Randomness};
 
@@ -90,14 +90,13 @@ impl SharedProgress {
             GameEvent::Failed { worker, fault, log, is_retried } => self.progress.borrow().aside(|| {
                 let next = if is_retried { "; its finished episodes are kept, and another takes over" } else { "" };
                 print::warnings(&[Diagnostic::new(format!("worker {worker} {fault}{next}"))]);
-                // A terminal would act on the control characters in a log.
                 for line in log {
-                    print::note(format_args!("  | {}", console::strip_ansi_codes(line).replace(char::is_control, " ")));
+                    print::note(format_args!("  | {}", without_controls(&console::strip_ansi_codes(line))));
                 }
             }),
             GameEvent::Saved { episodes, path } => self.note(format!(
                 "{} saved in {}. Run the same command again to play the rest",
-                finished(episodes),
+                counted(episodes, "finished episode"),
                 path.display()
             )),
             GameEvent::Unsaved { reason } => {
@@ -109,14 +108,14 @@ impl SharedProgress {
                     0 => "Only the game's name and command show that it is unchanged".to_owned(),
                     _ => format!("{repeated} went the same way when played again"),
                 };
-                let (episodes, path) = (finished(episodes), path.display());
+                let (episodes, path) = (counted(episodes, "finished episode"), path.display());
                 self.note(format!(
                     "going on from {episodes} of an earlier attempt. {check}. To play all afresh, delete {path}"
                 ));
             }
             GameEvent::Changed { episodes, change } => self.note(format!(
                 "dropping {} of an earlier attempt, since the game has changed: {change}",
-                finished(episodes)
+                counted(episodes, "finished episode")
             )),
         }
     }
@@ -124,10 +123,6 @@ impl SharedProgress {
     fn note(&self, text: String) {
         self.progress.borrow().aside(|| print::note(text));
     }
-}
-
-fn finished(episodes: usize) -> String {
-    format!("{} finished episode{}", grouped(episodes as u64), if episodes == 1 { "" } else { "s" })
 }
 
 fn parse_command(text: &str) -> Result<String, &'static str> {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::failure::Failure;
 use super::print;
 use crate::input::{Diagnostic, parse_count};
+use crate::text::counted;
 use crate::workflow;
-use crate::workflow::{InitError, MapSource, NewProject};
+use crate::workflow::{MapSource, NewProject};
 
 #[derive(Debug, clap::Args)]
 pub struct InitArgs {
@@ -43,11 +44,7 @@ pub fn run(args: InitArgs) -> Result<(), Failure> {
     let project = match &args.from_unreal {
         Some(settings) => workflow::init_from_unreal(&args.dir, map, settings),
         None => workflow::init(&args.dir, map),
-    };
-    let project = project.map_err(|error| match error {
-        InitError::Input(diagnostic) => Failure::from(diagnostic),
-        InitError::Write(error) => Failure::from(error),
-    })?;
+    }?;
     print::warnings(&project.warnings);
     print::out(summary(&project, args.from_unreal.is_some()))
 }
@@ -77,10 +74,6 @@ fn summary(project: &NewProject, from_unreal: bool) -> String {
          guardtune tune {experiment_path}",
         argument(&project.profile_path)
     )
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A path that can be pasted into a shell even if it holds spaces.

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::ExperimentArgs;
-use super::eval::parse_episodes;
+use super::args::{EPISODES, ExperimentArgs, count_in};
 use super::failure::Failure;
 use super::{interrupt, print};
 use crate::input::Diagnostic;
@@ -24,7 +23,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Episodes for each level and intruder at which an estimate stops
-    #[arg(long, value_name = "N", default_value_t = PlayOptions::default().episodes, value_parser = parse_episodes)]
+    #[arg(long, value_name = "N", default_value_t = PlayOptions::default().episodes, value_parser = count_in(EPISODES))]
     episodes: u64,
 }
 

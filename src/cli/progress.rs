@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::print;
-use crate::text::grouped;
+use crate::text::{grouped, without_controls};
 
 const BAR: &str = "{prefix:10.bold} {bar:24.cyan/blue} {percent:>3}%  ETA {eta:3}  {wide_msg}";
 
@@ -36,7 +36,7 @@ impl ProgressDisplay {
     /// one line.
     pub fn show_item(&mut self, done: usize, count: usize, share: f64, label: &str) {
         const TICKS: f64 = 1000.0;
-        let (stage, label) = ("tuning", label.replace(char::is_control, " "));
+        let (stage, label) = ("tuning", without_controls(label));
         let earlier = self.last.replace((stage, done as u64));
         if !self.bar.is_hidden() {
             self.bar.set_length((count as f64 * TICKS) as u64);

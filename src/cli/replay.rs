@@ -12,7 +12,7 @@ use crate::render::picture::PictureFormat;
 use crate::render::replay::{page, picture};
 use crate::store::file::PendingFile;
 use crate::store::trace::{Replay, Trace};
-use crate::tuning::{Registry, eval_seed};
+use crate::tuning::Registry;
 use crate::workflow::OutputKind;
 use crate::world::BakedLevel;
 
@@ -67,15 +67,8 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
         None => &experiment.levels[0],
     };
     let file = PendingFile::create(&args.out)?;
-    let replay = Replay {
-        level: &BakedLevel::new(level.clone()),
-        profile: &experiment.profile,
-        player: &experiment.player,
-        sim: &experiment.sim,
-        intruder,
-        episode,
-        seed: eval_seed(experiment.tuning.seed, &level.name, &intruder.name, episode),
-    };
+    let level = BakedLevel::new(level.clone());
+    let replay = Replay::of_eval(&experiment, &level, intruder, episode);
     file.finish(format.encode(&replay))?;
     print::out(format_args!("{}\nWrote {}", replay.summary(), args.out.display()))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::ExperimentArgs;
+use super::args::{ExperimentArgs, count_in};
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::replay::{format_of, pick};
@@ -11,18 +11,16 @@ use crate::input;
 use crate::input::Diagnostic;
 use crate::render::estimates::EstimateText;
 use crate::store::file::PendingFile;
-use crate::text::grouped;
+use crate::text::{grouped, without_controls};
 use crate::tuning::{Metric, Registry, Simulator};
 use crate::workflow::{LevelSolvability, MomentResult, OutputKind, Solvability, Solving};
-
-const MOST_MOMENTS: u64 = 1_000_000;
 
 #[derive(Debug, clap::Args)]
 pub struct SolveArgs {
     #[command(flatten)]
     experiment: ExperimentArgs,
     /// Starting moments of the guards to solve, for each level
-    #[arg(long, visible_alias = "episodes", value_name = "N", default_value = "200", value_parser = parse_moments)]
+    #[arg(long, visible_alias = "episodes", value_name = "N", default_value = "200", value_parser = count_in(1..=1_000_000))]
     moments: u64,
     /// Solve only this level
     #[arg(long, value_name = "NAME")]
@@ -106,7 +104,7 @@ fn summary(found: &Solvability, moments: u64) -> String {
     let mut lines = vec![table::align(&headings, found.levels.iter().map(row).collect()), String::new()];
     lines.push(format!("Starting moments on each level: {}, with seed {}.", grouped(moments), found.seed));
     for (name, level) in &found.levels {
-        let name = name.replace(char::is_control, " ");
+        let name = without_controls(name);
         if level.free_route.is_some() {
             lines.push(format!("`{name}` has a way that no patrol ever sees or hears, so it needs no timing."));
         } else if !level.moments.contains(&MomentResult::Solved) {
@@ -119,11 +117,4 @@ fn summary(found: &Solvability, moments: u64) -> String {
         );
     }
     lines.join("\n")
-}
-
-fn parse_moments(text: &str) -> Result<u64, String> {
-    match input::parse_count(text)? {
-        count @ 1..=MOST_MOMENTS => Ok(count),
-        _ => Err(format!("write a count from 1 to {}", grouped(MOST_MOMENTS))),
-    }
 }

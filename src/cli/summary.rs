@@ -5,6 +5,7 @@ use super::{print, table};
 use crate::input::Diagnostic;
 use crate::render::estimates::{EstimateText, front_sentence, verdict_sentence};
 use crate::store::run::FinishedRun;
+use crate::text::without_controls;
 use crate::tuning::{Evaluation, RunResult, Variation, Warning};
 
 /// Prints each profile's front, targets and findings, and for a ladder its genes side by side.
@@ -35,7 +36,7 @@ pub fn source(evaluation: &Evaluation) -> Option<String> {
         [] => String::new(),
         names => format!(", but for these, which are the simulator's: {}", names.join(", ")),
     };
-    Some(format!("The figures are from the game `{}`{exact}.", game.name).replace(char::is_control, " "))
+    Some(without_controls(&format!("The figures are from the game `{}`{exact}.", game.name)))
 }
 
 /// The verdict, and a line for each conflict and each scenario that takes a target out of its band.

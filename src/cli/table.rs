@@ -2,6 +2,7 @@
 
 use crate::render::estimates::{EstimateText, band, standing_reason, verdict_word};
 use crate::store::run::FinishedRun;
+use crate::text::without_controls;
 use crate::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
 
 const PLAY: [(Metric, &str); 7] = [
@@ -86,8 +87,7 @@ pub fn front(front: &Front, before: &Evaluation) -> String {
 /// The first two columns go to the left and the rest to the right.
 pub fn align(headings: &[&str], mut rows: Vec<Vec<String>>) -> String {
     rows.insert(0, headings.iter().map(|&heading| heading.to_owned()).collect());
-    // A terminal would act on a control character in a name.
-    rows.iter_mut().flatten().for_each(|cell| *cell = cell.replace(char::is_control, " "));
+    rows.iter_mut().flatten().for_each(|cell| *cell = without_controls(cell));
     let widest = |column: usize| rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..headings.len()).map(widest).collect();
     let line = |row: &Vec<String>| {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::ExperimentArgs;
+use super::args::{ExperimentArgs, count_in};
 use super::failure::Failure;
 use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
@@ -24,7 +24,7 @@ pub struct TuneArgs {
     #[arg(long, value_name = "N", value_parser = input::parse_count)]
     budget: Option<u64>,
     /// Episodes for each level and intruder that the result is judged on, instead of the experiment's
-    #[arg(long, value_name = "N", value_parser = parse_validation)]
+    #[arg(long, value_name = "N", value_parser = count_in(1..=10_000_000))]
     validation: Option<u64>,
     /// `ga`, `cmaes`, `nsga2`, `random` or `none`, instead of the experiment's optimizer
     #[arg(long, value_name = "NAME", value_parser = parse_optimizer)]
@@ -169,13 +169,6 @@ fn apply(files: &TunedFiles, runs: &[FinishedRun], folder: &Path) -> Result<(), 
         print::out(format_args!("Applied: {}", path.display()))?;
     }
     Ok(())
-}
-
-fn parse_validation(text: &str) -> Result<u64, String> {
-    match input::parse_count(text)? {
-        count @ 1..=10_000_000 => Ok(count),
-        _ => Err("write a count from 1 to 10,000,000".to_owned()),
-    }
 }
 
 fn parse_optimizer(name: &str) -> Result<Optimizer, String> {

@@ -33,9 +33,9 @@ impl<'a> EpisodeTable<'a> {
         Self { experiment, custom, sheet: CsvTable::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
     }
 
-    /// Whether a line is the first of such a table, with no column of anyone else's.
-    pub fn has_headings(line: &str) -> bool {
-        let custom = line.strip_prefix(&HEADINGS.join(","));
+    /// Whether a file that starts so is such a table, with no column that someone else added.
+    pub fn is_table(start: &str) -> bool {
+        let custom = start.lines().next().unwrap_or_default().strip_prefix(&HEADINGS.join(","));
         custom.is_some_and(|custom| custom.split(',').skip(1).all(|heading| heading.starts_with("total_")))
     }
 

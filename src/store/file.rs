@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
-use std::time::Duration;
 
 use tempfile::TempPath;
 
@@ -12,8 +11,6 @@ use crate::input::real_path;
 
 /// How the name of a file starts while it is being written.
 pub const UNFINISHED: &str = ".unfinished-";
-/// A draft is locked before anything is written to it, and never takes this long to get that far.
-const LONGEST_UNLOCKED: Duration = Duration::from_secs(60);
 
 /// Held by each thread that has a draft on the disk.
 static DRAFTS: RwLock<()> = RwLock::new(());
@@ -54,7 +51,7 @@ pub fn write_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8
     let number_of =
         |name: &str| -> Option<u32> { name.strip_prefix(stem)?.strip_prefix('-')?.split('.').next()?.parse().ok() };
     let keep = |_: &File, mut draft: TempPath| {
-        let taken = fs::read_dir(folder)?.flatten().filter_map(|entry| number_of(entry.file_name().to_str()?));
+        let taken = names_in(folder).into_iter().filter_map(|name| number_of(&name));
         let mut number = taken.max().map_or(0, u64::from);
         loop {
             number += 1;
@@ -140,11 +137,16 @@ fn with_draft<T>(folder: &Path, contents: &[u8], keep: impl FnOnce(&File, TempPa
     fs::create_dir_all(folder)?;
     remove_abandoned_drafts(folder);
     let _drafting = DRAFTS.read().unwrap_or_else(PoisonError::into_inner);
-    // Opened by hand, because `tempfile` would make the file private to its owner.
-    let draft = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |name| File::create_new(name))?;
-    let (mut file, name) = draft.into_parts();
-    // Some network file systems have no locks. There no draft is ever taken for abandoned.
-    let _ = file.lock();
+    let (mut file, name) = loop {
+        // Opened by hand, because `tempfile` would make the file private to its owner.
+        let draft = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |name| File::create_new(name))?;
+        // Some network file systems have no locks. There no draft is ever taken for abandoned.
+        let _ = draft.as_file().lock();
+        // Until it was locked, another writer could take it for abandoned.
+        if draft.path().try_exists()? {
+            break draft.into_parts();
+        }
+    };
     file.write_all(contents)?;
     // Some file systems report a full disk only here.
     file.sync_all()?;
@@ -153,16 +155,21 @@ fn with_draft<T>(folder: &Path, contents: &[u8], keep: impl FnOnce(&File, TempPa
 
 /// Removes what a killed process was in the middle of writing. The system freed its lock when it ended.
 fn remove_abandoned_drafts(folder: &Path) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for draft in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED)) {
-        let Ok(found) = draft.metadata() else { continue };
-        let is_old = found.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_UNLOCKED));
-        let is_free = || File::open(draft.path()).is_ok_and(|file| file.try_lock().is_ok());
-        if found.is_file() && (found.len() > 0 || is_old) && is_free() {
-            // One that stays does no harm.
-            let _ = fs::remove_file(draft.path());
+    let drafts = names_in(folder).into_iter().filter(|name| name.starts_with(UNFINISHED));
+    for draft in drafts.map(|name| folder.join(name)).filter(|draft| draft.is_file()) {
+        // The lock is held until the draft is gone. One that stays does no harm.
+        if let Ok(file) = File::open(&draft)
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(draft);
         }
     }
+}
+
+/// The names in a folder; none if it cannot be read.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
 }
 
 #[cfg(test)]
@@ -188,6 +195,18 @@ mod tests {
         held.lock().unwrap();
         write_file(&folder.path().join("next"), "").unwrap();
         assert_eq!((dead.exists(), living.exists()), (false, true));
+    }
+
+    #[test]
+    fn writers_that_share_a_folder_do_not_lose_their_drafts_to_each_other() {
+        let folder = tempfile::tempdir().unwrap();
+        std::thread::scope(|threads| {
+            for name in ["a", "b", "c", "d"] {
+                let path = folder.path().join(name);
+                threads.spawn(move || (0..100).for_each(|_| write_file(&path, name).unwrap()));
+            }
+        });
+        assert_eq!(names_in(folder.path()).len(), 4);
     }
 
     #[test]

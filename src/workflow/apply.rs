@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::error::WorkflowError;
-use super::study::digest;
 use crate::brain::Profile;
 use crate::input::{self, Applied, AppliedVerdicts, Diagnostic, ExperimentFile, is_same_file};
 use crate::render::estimates::{EstimateText, band};
 use crate::store::file::{PendingFile, write_file};
 use crate::store::run::{FinishedRun, RunFolder};
+use crate::text::sha256;
 use crate::tuning::{EvaluationState, Experiment, Simulator, TargetResult, Verdict};
 use crate::world::SIM_VERSION;
 
@@ -133,10 +133,10 @@ pub(super) fn missed_now(path: &Path, experiment: &Experiment) -> Result<Vec<Str
 fn profile_digest(profile: &Profile) -> String {
     let mut value = input::to_value(profile);
     value.sort_all_objects();
-    digest(value.to_string())[..DIGITS].to_owned()
+    sha256(value.to_string())[..DIGITS].to_owned()
 }
 
 fn conditions_digest(experiment: &Experiment, sim_version: u32) -> String {
     let Experiment { levels, player, intruders, sim, targets, .. } = experiment;
-    digest(json!([sim_version, levels, player, intruders, sim, targets]).to_string())[..DIGITS].to_owned()
+    sha256(json!([sim_version, levels, player, intruders, sim, targets]).to_string())[..DIGITS].to_owned()
 }

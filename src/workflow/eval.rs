@@ -3,14 +3,12 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::REPORTS;
 use super::error::WorkflowError;
 use super::game::Game;
 use crate::store::episode_table::EpisodeTable;
 use crate::store::file::PendingFile;
 use crate::tuning::{Evaluation, EvaluationState, Evaluator, Experiment, Simulator};
-
-/// The folder for the episodes that a game has finished, which is also where runs go.
-const JOURNALS: &str = "reports";
 
 /// Measures the experiment's profile on `episodes` for each level and intruder, and lists them in `episodes_out`.
 ///
@@ -27,7 +25,7 @@ pub fn eval(
     watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Evaluation, WorkflowError> {
     match game {
-        Some(game) => game.with_journal_in(Path::new(JOURNALS), || {
+        Some(game) => game.with_journal_in(Path::new(REPORTS), || {
             measure(experiment, &game, episodes, episodes_out, watch).map_err(|error| game.explain(error))
         }),
         None => measure(experiment, &Simulator::new(experiment), episodes, episodes_out, watch),

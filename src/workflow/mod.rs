@@ -38,22 +38,25 @@ mod study;
 mod tune;
 
 pub(crate) use apply::TunedFiles;
-pub(crate) use check::{Check, CheckOptions, CheckResult, Checked, CheckedTarget};
+pub(crate) use check::{Check, CheckOptions, CheckResult, Checked, CheckedTarget, report_history};
 pub use error::WorkflowError;
 pub(crate) use eval::eval;
 pub(crate) use export::{
-    Difference, Export, ExportError, ExportFormat, ExportOptions, GodotSpace, WrittenFiles, plan_export,
+    Difference, Export, ExportFormat, ExportOptions, FORMATS as EXPORT_FORMATS, GodotSpace, WrittenFiles, plan_export,
 };
 pub(crate) use game::{Game, GameEvent, GameOptions, Randomness};
-pub(crate) use init::{InitError, MapSource, NewProject, init, init_from_unreal};
+pub(crate) use init::{MapSource, NewProject, init, init_from_unreal};
 pub use library::{Tuned, evaluate, save_profile, tune, tune_into};
 pub(crate) use overwrite::OutputKind;
 #[cfg(feature = "play")]
 pub use play::{PlayEvent, PlayOptions, PlayServer};
-pub(crate) use report::{report, report_history};
+pub(crate) use report::report;
 pub(crate) use schema::{SCHEMA_FOLDER, write_schemas};
 pub(crate) use solve::{LevelSolvability, MomentResult, Solvability, Solving};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
 pub(crate) use tune::{Beginning, Run, tuned_profile_of};
 
 pub use crate::store::file::WriteError;
+
+/// Where runs, studies and all else go when no folder is named.
+const REPORTS: &str = "reports";

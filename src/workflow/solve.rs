@@ -146,9 +146,8 @@ impl Solving<'_> {
 
     /// The episode in which a way is played.
     pub fn replay<'a>(&'a self, simulator: &'a Simulator, way: &'a ShownWay) -> Replay<'a> {
-        let (Experiment { profile, player, sim, .. }, ShownWay { level, moment, intruder }) = (self.experiment, way);
-        let seed = self.seed(*level, *moment);
-        Replay { level: &simulator.levels()[*level], profile, player, sim, intruder, episode: *moment, seed }
+        let replay = Replay::of_eval(self.experiment, &simulator.levels()[way.level], &way.intruder, way.moment);
+        Replay { seed: self.seed(way.level, way.moment), ..replay }
     }
 
     fn name(&self, level: usize) -> &str {

@@ -6,16 +6,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::REPORTS;
 use super::error::WorkflowError;
 use super::game::Game;
+use super::report::write_report;
 use crate::input::Diagnostic;
-use crate::render::report::write_report;
 use crate::store::file::WriteError;
 use crate::store::run::{Checkpoint, FinishedRun, RunFolder, SavedState};
 use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, ProfileSearch, Registry, Simulator};
 
-/// Where runs go when no folder is named.
-const RUNS: &str = "reports";
 const SHORTEST_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// The search works at least this many times as long as a checkpoint took, however large or slow that gets.
 const WORK_PER_SAVE: u32 = 50;
@@ -56,7 +55,7 @@ impl<'a> Run<'a> {
         let checkpoint = first_checkpoint(experiment, game.as_ref(), source)?;
         let folder = match out {
             Some(path) => RunFolder::create(path)?,
-            None => RunFolder::create_next(Path::new(RUNS), &name_of(source))?,
+            None => RunFolder::create_next(Path::new(REPORTS), &name_of(source))?,
         };
         Self::begin(experiment, game, folder, checkpoint)
     }
@@ -122,8 +121,7 @@ impl<'a> Run<'a> {
         let Self { experiment, game, folder, checkpoint, .. } = self;
         let experiment = &*experiment;
         let Some(mut checkpoint) = checkpoint else {
-            let runs = folder.read(&experiment.registry)?;
-            runs.iter().try_for_each(|run| folder.restore_profiles(run))?;
+            let runs = folder.read_and_restore(&experiment.registry)?;
             let simulator = (!folder.report_path().exists()).then(|| Simulator::new(experiment));
             return Ok(SavedResults { runs, folder, simulator });
         };
@@ -178,8 +176,7 @@ impl SavedResults {
 /// The file of the profile that the finished run in `folder` tuned. A ladder has one for each `tier`.
 pub fn tuned_profile_of(folder: &Path, tier: Option<&str>, registry: &Registry) -> Result<PathBuf, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
-    let runs = folder.read(registry)?;
-    runs.iter().try_for_each(|run| folder.restore_profiles(run))?;
+    let runs = folder.read_and_restore(registry)?;
     let tiers: Vec<String> = runs.into_iter().filter_map(|run| run.tier).collect();
     let tier = tier.filter(|tier| tiers.iter().any(|known| known == tier));
     if tier.is_none() && !tiers.is_empty() {
@@ -239,5 +236,5 @@ fn latest_run(source: &Path) -> Option<PathBuf> {
         let theirs = Checkpoint::source_of(run).and_then(|file| fs::canonicalize(file).ok());
         theirs.is_none() || theirs == ours
     };
-    RunFolder::list(Path::new(RUNS), &name_of(source)).into_iter().find(is_ours)
+    RunFolder::list(Path::new(REPORTS), &name_of(source)).into_iter().find(is_ours)
 }

@@ -6,10 +6,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
-
 use super::yaml::quoted;
 use crate::input::source::Reader;
+use crate::text::sha256;
 
 const MARK: &str = " # tuned from ";
 const ABOUT: &str = "# guardtune: `tune --apply` rewrites the lines that it marked, and keeps your comments";
@@ -135,5 +134,5 @@ fn record(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn hash(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))[..4].to_owned()
+    sha256(text)[..4].to_owned()
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::colour::Colour;
 use super::font::Lettering;
+use crate::text::without_controls;
 
 /// A place in a picture, in pixels from the top left.
 pub type PixelPoint = Vec2;
@@ -70,8 +71,7 @@ impl Picture {
 
     /// One line of text, with its middle at the height of `at`.
     pub(crate) fn text(&mut self, at: PixelPoint, text: &str, lettering: Lettering) {
-        // XML has no way to hold most control characters.
-        let text = text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ");
+        let text = without_controls(text);
         if at.is_finite() && !text.is_empty() {
             self.add(Mark::Text { at, text, lettering });
         }

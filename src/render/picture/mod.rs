@@ -20,9 +20,11 @@ pub(crate) use colour::Colour;
 pub(crate) use figure::{Figure, LegendEntry};
 pub(crate) use font::{Align, Lettering};
 pub(crate) use loss_axis::LossAxis;
+use minijinja::{Value, context};
 pub(crate) use plot::{Plotted, Recorder, plot, ruled, span};
 
 pub(crate) use self::png::is_own as is_own_png;
+pub(crate) use self::svg::is_own as is_own_svg;
 
 /// A file format for pictures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,13 +37,15 @@ pub enum PictureFormat {
 }
 
 impl PictureFormat {
+    /// Each format with its extension.
+    pub const ALL: [(&str, Self); 2] = [("svg", Self::Svg), ("png", Self::Png)];
+
     /// The format that a file's extension asks for, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            _ => None,
-        }
+        Self::ALL
+            .iter()
+            .find(|(known, _)| path.extension().is_some_and(|its| its.eq_ignore_ascii_case(known)))
+            .map(|&(_, format)| format)
     }
 }
 
@@ -62,9 +66,14 @@ impl Picture {
             _ => self.encode(format),
         }
     }
+}
 
-    /// An `<svg>` element, safe to put in a page as it is.
-    pub fn element(&self) -> String {
-        svg::encode(self)
-    }
+/// A picture as an `<svg>` element, for a page's template.
+pub(crate) fn svg(picture: &Picture) -> Value {
+    Value::from_safe_string(svg::encode(picture))
+}
+
+/// A legend's samples and labels, for a page's template.
+pub(crate) fn legend(entries: &[LegendEntry]) -> Value {
+    entries.iter().map(|entry| context! { sample => svg(&entry.sample), label => entry.label }).collect()
 }

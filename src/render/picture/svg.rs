@@ -4,12 +4,19 @@ use super::canvas::{Mark, Picture, PixelPoint, Tiles};
 use super::colour::Colour;
 use super::font::{Align, Lettering};
 
+const FONT: &str = r#"font-family="DejaVu Sans,Verdana,sans-serif""#;
+
+/// Whether a file that starts so was written by [`encode`].
+pub fn is_own(start: &str) -> bool {
+    start.lines().next().is_some_and(|first| first.contains(FONT))
+}
+
 pub fn encode(picture: &Picture) -> String {
     let [width, height] = picture.size.to_array();
     let marks: String = picture.marks.iter().map(|(offset, mark)| element(*offset, mark) + "\n").collect();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans,Verdana,sans-serif\" fill=\"none\" \
+         viewBox=\"0 0 {width} {height}\" {FONT} fill=\"none\" \
          stroke-linecap=\"round\" stroke-linejoin=\"round\">\n{marks}</svg>\n"
     )
 }

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::packed::PackedEpisode;
-
 use crate::render::map::look_of;
 use crate::store::trace::{FrameSource, Replay};
 use crate::world::{Level, Link, Point, Terrain};

@@ -1,50 +1,25 @@
-//! `report.html` and `plots/`.
+//! The pages and plots of a run's report.
 
 mod charts;
 mod highlights;
 mod page;
 mod sample;
 mod sections;
-mod skills;
 
-use std::path::Path;
+pub use page::{ladder_page, profile_page};
+pub use sample::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, SkillCurves, SkillPoint, Watched};
 
-use self::sample::ReportSample;
 use super::map::level_figure;
-use super::picture::{Figure, PictureFormat};
-use crate::store::file::WriteError;
-use crate::store::run::{FinishedRun, PLOTS, REPORT, RunFolder};
+use super::picture::Figure;
+use crate::store::run::FinishedRun;
 use crate::world::BakedLevel;
 
-/// Writes the pages and plots of one run, or of a ladder's tiers in order. `levels` are those of the experiment, the
-/// holdouts last.
-///
-/// It plays a small sample of episodes, on the threads of the current rayon pool. Their number changes no byte.
-pub fn write_report(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
-    let (pages, plots) = rayon::join(|| write_pages(folder, runs, levels), || write_plots(folder, runs, levels));
-    pages.and(plots)
-}
-
-fn write_pages(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
-    for (index, run) in runs.iter().enumerate() {
-        let sample = ReportSample::play(run, levels);
-        folder.write(format!("{}.html", stem("report", run)), page::profile_page(&sample, runs))?;
-        if run.tier.is_some() && index == runs.len() / 2 {
-            folder.write(REPORT, page::ladder_page(&sample, runs))?;
-        }
-    }
-    Ok(())
-}
-
-/// Each plot is drawn only when its turn comes, so that memory does not grow with their number.
-fn write_plots(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
-    let write = |name: String, figure: Figure| {
-        let sheet = figure.sheet();
-        let write = |extension, format| {
-            folder.write(Path::new(PLOTS).join(format!("{name}.{extension}")), sheet.encode(format))
-        };
-        write("svg", PictureFormat::Svg).and_then(|()| write("png", PictureFormat::Png))
-    };
+/// Hands `write` the name and the figure of each plot in turn, so that memory does not grow with their number.
+pub fn draw_plots<E>(
+    runs: &[FinishedRun],
+    levels: &[BakedLevel],
+    write: impl Fn(String, Figure) -> Result<(), E>,
+) -> Result<(), E> {
     for run in runs {
         if let Some(front) = &run.result.front {
             write(stem("front", run), charts::front_figure(front, &run.result.before))?;
@@ -58,6 +33,6 @@ fn write_plots(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) 
 }
 
 /// A file's name without its extension, with the run's tier in it if it has one.
-fn stem(name: &str, run: &FinishedRun) -> String {
+pub fn stem(name: &str, run: &FinishedRun) -> String {
     run.tier.as_ref().map_or(name.to_owned(), |tier| format!("{name}.{tier}"))
 }

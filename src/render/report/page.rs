@@ -5,7 +5,6 @@ use minijinja::context;
 use super::sample::ReportSample;
 use super::sections;
 use crate::render::html;
-
 use crate::store::run::FinishedRun;
 
 /// The page for the sample's run, which is one of `runs`.

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::error::{RunError, refuse};
 use super::folder::{CHECKPOINT, RunFolder};
 use super::inputs::outline;
 use crate::input::Diagnostic;
+use crate::text::sha256;
 use crate::tuning::{Experiment, GenomeRow, Ladder};
 use crate::world::SIM_VERSION;
 
@@ -187,5 +187,5 @@ fn json(value: &impl Serialize) -> Vec<u8> {
 }
 
 fn digest(value: &impl Serialize) -> String {
-    format!("{:x}", Sha256::digest(json(value)))
+    sha256(json(value))
 }

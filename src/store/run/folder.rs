@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::error::{RunError, refuse};
 use crate::input::Diagnostic;
-use crate::store::file::{UNFINISHED, WriteError, write_file};
+use crate::store::file::{UNFINISHED, WriteError, names_in, write_file};
 
 pub const BEST: &str = "best.yaml";
 pub const CHECKPOINT: &str = "checkpoint.json";
@@ -40,12 +40,12 @@ impl RunFolder {
             let help = "a run is never overwritten: name a new folder with `--out`, or add `--resume` to go on with it";
             refuse(path, "the folder for the run is not empty", help)
         };
-        if !entries(path).is_empty() {
+        if !names_in(path).is_empty() {
             return Err(taken());
         }
         let folder = Self::lock(path)?;
         // Another process may have been quicker, and be over already.
-        if entries(path).len() > 1 { Err(taken()) } else { Ok(folder) }
+        if names_in(path).len() > 1 { Err(taken()) } else { Ok(folder) }
     }
 
     /// Claims `<parent>/<name>-<n>`, with `n` above that of any run there.
@@ -70,7 +70,7 @@ impl RunFolder {
 
     /// Claims the folder of a run at any stage, even one that was stopped before it wrote anything.
     pub fn reopen(path: &Path) -> Result<Self, RunError> {
-        let found = entries(path);
+        let found = names_in(path);
         let has = |name: &str| found.iter().any(|entry| entry == name);
         let is_early = |entry: &String| entry == LOCK || entry == INPUTS || entry.starts_with(UNFINISHED);
         let just_begun = found.is_empty() || has(LOCK) && found.iter().all(is_early);
@@ -78,9 +78,7 @@ impl RunFolder {
             let help = "name the folder that `guardtune tune` made, or start a run in a new one";
             return Err(refuse(path, format!("this folder holds no {CHECKPOINT} to go on from"), help));
         }
-        let folder = Self::lock(path)?;
-        sweep(path);
-        Ok(folder)
+        Self::lock(path)
     }
 
     /// The folder of the run that has a file at `path`, or will have. Other files in its folder are the user's.
@@ -157,27 +155,10 @@ impl RunFolder {
     }
 }
 
-/// The names in a folder; none if it cannot be read.
-fn entries(folder: &Path) -> Vec<String> {
-    let found = fs::read_dir(folder).into_iter().flatten().flatten();
-    found.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
-}
-
 /// Each `n` of `<parent>/<name>-<n>`, the highest first.
 fn numbers(parent: &Path, name: &str) -> Vec<u32> {
     let number = |entry: &String| entry.strip_prefix(name)?.strip_prefix('-')?.parse().ok();
-    let mut numbers: Vec<u32> = entries(parent).iter().filter_map(number).collect();
+    let mut numbers: Vec<u32> = names_in(parent).iter().filter_map(number).collect();
     numbers.sort_by(|first, second| second.cmp(first));
     numbers
-}
-
-/// Removes the files that a killed process was in the middle of writing.
-fn sweep(run: &Path) {
-    for folder in [run.to_owned(), run.join(PLOTS), run.join(FRONT), run.join(INPUTS), run.join(INPUTS).join("levels")]
-    {
-        for name in entries(&folder).iter().filter(|name| name.starts_with(UNFINISHED)) {
-            // One that stays does no harm.
-            let _ = fs::remove_file(folder.join(name));
-        }
-    }
 }

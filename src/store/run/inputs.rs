@@ -4,15 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::changes::changes;
 use super::error::{RunError, refuse};
 use super::folder::{INPUTS, RunFolder};
 use crate::input::{self, Overrides};
+use crate::text::{abridged, sha256};
 use crate::tuning::{Experiment, Registry};
 
-const MOST_CHANGES_NAMED: usize = 8;
 /// Holds the digest of the other files' text.
 const DIGEST: &str = "digest.txt";
 
@@ -42,15 +41,12 @@ impl RunFolder {
 
     /// Refuses an experiment that is not the one that this run began with, naming what differs.
     pub fn check_inputs(&self, experiment: &Experiment) -> Result<(), RunError> {
-        let mut found = changes(&outline(&self.read_inputs(&experiment.registry)?), &outline(experiment));
+        let found = changes(&outline(&self.read_inputs(&experiment.registry)?), &outline(experiment));
         if found.is_empty() {
             return Ok(());
         }
-        if found.len() > MOST_CHANGES_NAMED {
-            let others = found.split_off(MOST_CHANGES_NAMED - 1).len();
-            found.push(format!("and {others} more"));
-        }
-        let message = format!("the inputs have changed since this run began: {}", found.join("; "));
+
+        let message = format!("the inputs have changed since this run began: {}", abridged(found).join("; "));
         let help = format!(
             "undo the changes and repeat the run's options, or leave out `--resume` to start a new run; \
              to go on with the run's own inputs, name {} as the experiment",
@@ -72,7 +68,7 @@ impl RunFolder {
 }
 
 fn digest(texts: impl Iterator<Item = String>) -> String {
-    format!("{:x}", Sha256::digest(texts.collect::<String>().replace('\r', "")))
+    sha256(texts.collect::<String>().replace('\r', ""))
 }
 
 /// Everything in an experiment that bears on its results.

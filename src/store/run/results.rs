@@ -142,10 +142,14 @@ impl RunFolder {
         whole.profile_tiers().enumerate().map(read).collect()
     }
 
-    /// Writes again each tuned profile whose file is gone.
-    pub(crate) fn restore_profiles(&self, run: &FinishedRun) -> Result<(), RunError> {
-        let mut files = run.findings()?.into_iter().filter(|(name, _)| !self.path().join(name).exists());
-        Ok(files.try_for_each(|(name, bytes)| self.write(name, bytes))?)
+    /// As [`read`](Self::read), and writes again each tuned profile whose file is gone.
+    pub(crate) fn read_and_restore(&self, registry: &Registry) -> Result<Vec<FinishedRun>, RunError> {
+        let runs = self.read(registry)?;
+        for run in &runs {
+            let mut gone = run.findings()?.into_iter().filter(|(name, _)| !self.path().join(name).exists());
+            gone.try_for_each(|(name, bytes)| self.write(name, bytes))?;
+        }
+        Ok(runs)
     }
 
     /// Refuses a file that no longer holds the `validated` profile. That is made from the inputs, so a file that is gone

@@ -11,3 +11,4 @@ pub(crate) use attempt::{Abandonment, AttemptTrace, Conditions, Input};
 pub(crate) use frames::{Finish, FrameSource, summary};
 pub(crate) use read::Trace;
 pub(crate) use replay::Replay;
+pub(crate) use write::is_simulated;

@@ -2,6 +2,7 @@
 
 use super::frames::{Finish, FrameSource};
 use crate::brain::Profile;
+use crate::tuning::{Experiment, eval_seed};
 use crate::world::{BakedLevel, Episode, Frame, Intruder, Level, Outcome, Player, SIM_VERSION, Setup, Sim};
 
 /// All that decides an episode. It is played afresh for each thing made of it, and always plays the same.
@@ -23,7 +24,14 @@ pub struct Replay<'a> {
     pub seed: u64,
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
+    /// The episode that `eval` plays under this number, with the experiment's profile.
+    pub fn of_eval(experiment: &'a Experiment, level: &'a BakedLevel, intruder: &'a Intruder, episode: u64) -> Self {
+        let Experiment { profile, player, sim, tuning, .. } = experiment;
+        let seed = eval_seed(tuning.seed, &level.level().name, &intruder.name, episode);
+        Self { level, profile, player, sim, intruder, episode, seed }
+    }
+
     /// How the episode ends, in a sentence.
     pub fn summary(&self) -> String {
         self.run(|_| ()).summary

@@ -59,3 +59,10 @@ impl Replay<'_> {
         trace
     }
 }
+
+/// Whether a file that starts so is a simulated episode's trace. A person's attempt has no intruder, and could not be
+/// played again.
+pub fn is_simulated(start: &str) -> bool {
+    let header = start.lines().next().unwrap_or_default();
+    header.starts_with(r#"{"type":"header""#) && header.contains(r#""intruder":{"#)
+}

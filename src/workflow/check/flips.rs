@@ -26,12 +26,12 @@ pub fn flipped_replays(
         let intruder = experiment.intruders.iter().find(|intruder| intruder.name == flips.intruder);
         let Some((level, intruder)) = level.zip(intruder) else { continue };
         let seed = eval_seed(checked.seed, &flips.level, &flips.intruder, episode);
-        let Experiment { profile, player, sim, .. } = experiment;
+
         let note = format!(
             "In the baseline of {} its ending was {}; now it is {}.",
             checked.subject, flips.before, flips.after
         );
-        let page = replay::page(Replay { level, profile, player, sim, intruder, episode, seed }, note);
+        let page = replay::page(Replay { seed, ..Replay::of_eval(experiment, level, intruder, episode) }, note);
 
         let stem = [&checked.subject.to_string(), &flips.level, &flips.intruder].map(|part| plain(part)).join("-");
         let is_free = |name: &String| !taken.contains(name) && pages.iter().all(|(other, _)| other != name);

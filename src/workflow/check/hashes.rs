@@ -5,10 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::brain::{Profile, named_enum};
 use crate::store::run::SIM_2_REACTION;
+use crate::text::sha256;
 use crate::tuning::Experiment;
 use crate::world::{Intruder, Player, Sim};
 
@@ -50,7 +50,7 @@ impl InputHashes {
             inputs.push((format!("level/{}", level.name), json!(level)));
         }
         inputs.extend(experiment.intruders.iter().map(|one| (format!("intruder/{}", one.name), intruder(one))));
-        let hash = |value: Value| format!("{:x}", Sha256::digest(value.to_string()))[..12].to_owned();
+        let hash = |value: Value| sha256(value.to_string())[..12].to_owned();
         Self(inputs.into_iter().map(|(name, value)| (name, hash(value))).collect())
     }
 

@@ -7,8 +7,9 @@ use super::result::{CheckResult, Checked, CheckedTarget};
 use super::wording::NOTHING_COMPARED;
 use crate::input::Diagnostic;
 use crate::store::file::{WriteError, write_file};
+use crate::text::without_controls;
 
-const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"guardtune check\"";
+const OPENING: &str = r#"<testsuites name="guardtune check""#;
 /// The elements that say how a case went, and the attribute that counts each.
 const ENDS: [(&str, &str); 3] = [("failure", "failures"), ("error", "errors"), ("skipped", "skipped")];
 
@@ -53,11 +54,16 @@ impl CheckResult {
     }
 }
 
+/// Whether a file that starts so is such a report.
+pub fn is_junit(start: &str) -> bool {
+    start.contains(OPENING)
+}
+
 /// Reports a check that could not run, so that an earlier report is not taken for this one's.
 ///
 /// It replaces nothing but such a report: inputs that did not load cannot be told from other files.
 pub fn write_junit_error(path: &Path, problem: &Diagnostic) -> Result<(), WriteError> {
-    if path.exists() && !(path.is_file() && fs::read(path).is_ok_and(|old| old.starts_with(OPENING.as_bytes()))) {
+    if path.exists() && !(path.is_file() && fs::read_to_string(path).is_ok_and(|old| is_junit(&old))) {
         return Ok(());
     }
     let case =
@@ -66,7 +72,10 @@ pub fn write_junit_error(path: &Path, problem: &Diagnostic) -> Result<(), WriteE
 }
 
 fn report(suites: &[(String, Vec<Case>)]) -> String {
-    let mut xml = format!("{OPENING} {}>\n", counts(suites.iter().flat_map(|(_, cases)| cases)));
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{OPENING} {}>\n",
+        counts(suites.iter().flat_map(|(_, cases)| cases))
+    );
     for (suite, cases) in suites {
         let suite = escape(suite);
         xml += &format!("  <testsuite name=\"{suite}\" {}>\n", counts(cases.iter()));
@@ -90,7 +99,5 @@ fn counts<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
 }
 
 fn escape(text: &str) -> String {
-    // XML has no way to hold most control characters.
-    let text = text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ");
-    quick_xml::escape::escape(text).into_owned()
+    quick_xml::escape::escape(without_controls(text)).into_owned()
 }

@@ -10,11 +10,14 @@ use crate::store::file::{WriteError, write_file};
 
 const TITLE: &str = "guardtune check";
 
+/// Whether a file that starts so is such a summary.
+pub fn is_summary(start: &str) -> bool {
+    start.lines().next().is_some_and(|first| first.starts_with("## ") && first.ends_with(TITLE))
+}
+
 /// Says that a check could not run, so that no earlier summary stands for it. Any other file is left alone.
 pub fn write_markdown_error(path: &Path, problem: &Diagnostic) -> Result<(), WriteError> {
-    let is_summary =
-        |old: String| old.lines().next().is_some_and(|first| first.starts_with("## ") && first.ends_with(TITLE));
-    if path.exists() && !(path.is_file() && fs::read_to_string(path).is_ok_and(is_summary)) {
+    if path.exists() && !(path.is_file() && fs::read_to_string(path).is_ok_and(|old| is_summary(&old))) {
         return Ok(());
     }
     let quoted: String = problem.to_string().split(['\n', '\r']).flat_map(|line| ["    ", line, "\n"]).collect();

@@ -16,7 +16,7 @@ mod run;
 mod subject;
 mod wording;
 
-pub(super) use history::history_page;
+pub use history::report_history;
 pub use options::CheckOptions;
 pub use result::{CheckResult, Checked, CheckedTarget};
 pub use run::Check;

@@ -3,14 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::baseline::Baseline;
 use super::benchmarks::BENCHMARK_FILES;
 use super::history::HistoryFile;
+use super::junit::is_junit;
+use super::markdown::is_summary;
 use super::options::CheckOptions;
 use super::result::CheckResult;
 use crate::input::{self, Diagnostic};
 use crate::store::file::{PendingFile, WriteError};
 use crate::workflow::error::WorkflowError;
-use crate::workflow::overwrite::OutputKind;
+use crate::workflow::overwrite::check_output;
 
 pub struct Outputs {
     baseline: Option<PendingFile>,
@@ -26,19 +29,22 @@ impl Outputs {
     pub fn open(options: &CheckOptions, inputs: &[PathBuf]) -> Result<Self, WorkflowError> {
         let benchmarks: Vec<PathBuf> =
             options.benchmark_dir.iter().flat_map(|folder| BENCHMARK_FILES.map(|name| folder.join(name))).collect();
+        // Other commands of the same step may have written to a job's summary.
+        let is_job_summary = options.markdown == std::env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from);
+        // A history is only added to, and the files for trackers have fixed names.
+        let anything: fn(&str) -> bool = |_| true;
         let named = [
-            ("--save-baseline", options.save_baseline.as_ref(), OutputKind::Baseline),
-            ("--junit", options.junit.as_ref(), OutputKind::Junit),
-            ("--markdown", options.markdown.as_ref(), OutputKind::Markdown),
-            ("--history", options.history.as_ref().map(|(path, _)| path), OutputKind::History),
+            ("--save-baseline", options.save_baseline.as_ref(), Baseline::is_baseline as fn(&str) -> bool),
+            ("--junit", options.junit.as_ref(), is_junit),
+            ("--markdown", options.markdown.as_ref(), if is_job_summary { anything } else { is_summary }),
+            ("--history", options.history.as_ref().map(|(path, _)| path), anything),
         ];
-        let named = named.into_iter().filter_map(|(option, path, kind)| Some((option, path?, kind)));
-        let all: Vec<_> =
-            named.chain(benchmarks.iter().map(|path| ("--benchmark-dir", path, OutputKind::Benchmark))).collect();
-        for (at, &(option, path, kind)) in all.iter().enumerate() {
-            let baseline = options.baseline.as_ref().filter(|_| kind != OutputKind::Baseline);
+        let named = named.into_iter().filter_map(|(option, path, is_own)| Some((option, path?, is_own)));
+        let all: Vec<_> = named.chain(benchmarks.iter().map(|path| ("--benchmark-dir", path, anything))).collect();
+        for (at, &(option, path, is_own)) in all.iter().enumerate() {
+            let baseline = options.baseline.as_ref().filter(|_| option != "--save-baseline");
             input::check_not_input(option, path, inputs.iter().chain(baseline))?;
-            kind.check(option, path)?;
+            check_output(option, path, is_own)?;
             if let Some((other, ..)) = all[..at].iter().find(|(_, other, _)| place(other) == place(path)) {
                 let refusal = Diagnostic::new(format!("`{other}` and `{option}` would write the same file"));
                 return Err(refusal.in_flag(format!("{option} {}", path.display())).help("name another file").into());

@@ -3,12 +3,15 @@
 use ron::ser::PrettyConfig;
 
 use super::files::ExportFile;
+use super::format::ExportFormat;
 use super::guards::ExportedGuard;
+
+pub(super) const FORMAT: ExportFormat = ExportFormat::new("bevy", include_str!("readme/bevy.md.j2"), files);
 
 /// A row of a table lies this deep, and is kept on one line.
 const ROW_DEPTH: usize = 3;
 
-pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
+fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let file = |ExportedGuard { blueprint, .. }: &ExportedGuard| {
         let layout = PrettyConfig::new().new_line("\n").depth_limit(ROW_DEPTH);
         let text = ron::ser::to_string_pretty(blueprint, layout).expect("a blueprint is plain data");

@@ -5,14 +5,14 @@ use super::format::ExportFormat;
 use super::guards::{guards, is_device, is_plain};
 use super::manifest::Manifest;
 use super::provenance::Provenance;
-use super::{bevy, fll, godot, json, readme, trace, unity, unreal};
+use super::{readme, trace};
 use crate::brain::Profile;
 use crate::input::Diagnostic;
 
 /// Every kind and tier of a guard, ready to be written for one engine.
 #[derive(Debug, Clone)]
 pub struct Export {
-    pub(super) format: ExportFormat,
+    pub(super) format: &'static ExportFormat,
     pub(super) name: String,
     pub(super) provenance: Provenance,
     tiers: Vec<(Option<String>, Profile)>,
@@ -24,27 +24,27 @@ impl Export {
     pub const DEFAULT_NAME: &str = "guard";
 
     /// `tiers` holds valid profiles: one without a name, or one for each tier of a ladder.
-    pub fn new(format: ExportFormat, tiers: Vec<(Option<String>, Profile)>, provenance: Provenance) -> Self {
+    pub fn new(format: &'static ExportFormat, tiers: Vec<(Option<String>, Profile)>, provenance: Provenance) -> Self {
         Self { format, name: Self::DEFAULT_NAME.to_owned(), provenance, tiers, pixels_per_metre: None }
     }
 
     /// Starts the names of its own files with `name`, so that several exports can share a folder.
     ///
-    /// A name that Windows keeps for a device, or Unreal for no row at all, gets `_` after it.
+    /// A name that Windows keeps for a device, or that the engine reserves, gets `_` after it.
     pub fn named(self, name: &str) -> Result<Self, Diagnostic> {
         if !is_plain(name) || !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
             let help = "start with a letter, and write at most 40 of a to z, digits, `_` and `-`";
             return Err(Diagnostic::new(format!("`{name}` cannot be the name of an export")).help(help));
         }
         let name = name.to_ascii_lowercase();
-        let is_reserved = is_device(&name) || self.format == ExportFormat::Unreal && name == "none";
+        let is_reserved = is_device(&name) || self.format.reserved_names.contains(&&*name);
         Ok(Self { name: if is_reserved { name + "_" } else { name }, ..self })
     }
 
-    /// Makes an export for Godot a 2D one.
+    /// Makes it an export for 2D, if its format has one.
     pub fn in_pixels(self, pixels_per_metre: f64) -> Result<Self, Diagnostic> {
-        if self.format != ExportFormat::Godot {
-            let refusal = Diagnostic::new(format!("an export to {} cannot be in pixels", self.format));
+        if !self.format.has_2d {
+            let refusal = Diagnostic::new(format!("an export to {} cannot be in pixels", self.format.name));
             return Err(refusal.help("only `--to godot` has a 2D form"));
         }
         if !(0.001..=100_000.0).contains(&pixels_per_metre) {
@@ -68,8 +68,7 @@ impl Export {
     pub fn units(&self) -> String {
         match self.pixels_per_metre {
             Some(pixels) => format!("pixels, {pixels} to the metre"),
-            None if self.format == ExportFormat::Unreal => "centimetres".to_owned(),
-            None => "metres".to_owned(),
+            None => self.format.unit.to_owned(),
         }
     }
 
@@ -84,36 +83,20 @@ impl Export {
 
     /// The record of its files.
     pub(super) fn manifest(&self, files: &[ExportFile]) -> Manifest {
-        let plain = Manifest::new(self.format, &self.provenance, files);
+        let plain = Manifest::new(self.format.name, &self.provenance, files);
         Manifest { pixels_per_metre: self.pixels_per_metre, tiers: self.tier_names(), ..plain }
     }
 
     /// All but the manifest, as they would be if they had come from `provenance`.
     pub(super) fn files(&self, provenance: &Provenance) -> Vec<ExportFile> {
-        let usual = if self.format == ExportFormat::Unreal { unreal::UNITS_PER_METRE } else { 1.0 };
-        let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(usual));
+        let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(self.format.units_per_metre));
         guards.iter_mut().for_each(|guard| guard.blueprint.made_from = provenance.to_string());
-        let mut files = match self.format {
-            ExportFormat::Godot => godot::files(&guards),
-            ExportFormat::Unity => unity::files(&guards),
-            ExportFormat::Unreal => unreal::files(&self.name, &guards),
-            ExportFormat::Bevy => bevy::files(&guards),
-            ExportFormat::Json => json::files(&self.name, &guards),
-            ExportFormat::Fll => fll::files(&guards),
-        };
-        if self.format != ExportFormat::Fll {
+        let mut files = (self.format.files)(&self.name, &guards);
+        if self.format.has_brain {
             files.extend(guards.iter().map(trace::file));
         }
-        let about = readme::About {
-            format: self.format.name(),
-            name: &self.name,
-            units: self.units(),
-            is_2d: self.pixels_per_metre.is_some(),
-        };
-        files.push(ExportFile::own(self.readme(), readme::text(&about, provenance, &guards)));
-        if self.format == ExportFormat::Unity {
-            files.extend(unity::metas(&files, &Manifest::file_name(&self.name)));
-        }
+        files.push(ExportFile::own(self.readme(), readme::text(self, provenance, &guards)));
+        files.extend((self.format.sidecars)(&files, &Manifest::file_name(&self.name)));
         files
     }
 }

@@ -3,9 +3,13 @@
 use rand::SeedableRng;
 
 use super::files::{ExportFile, one_line};
+use super::format::ExportFormat;
 use super::guards::ExportedGuard;
 use super::trace::{TraceRng, sighting};
 use crate::brain::{AwarenessModel, Blueprint, Brain, Sighting, Term, Variable, tidy};
+
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { has_brain: false, ..ExportFormat::new("fll", include_str!("readme/fll.md.j2"), files) };
 
 const SAMPLES: usize = 1000;
 /// The steps of fuzzylite's centroid, which it samples.
@@ -15,7 +19,7 @@ const RESERVED: &str = "if is then and or with not any very somewhat seldom extr
     abs acos acosh asin asinh atan atan2 atanh ceil cos cosh eq exp fabs floor fmod ge gt le log log10 log1p lt max min \
     neq pow round sin sinh sqrt tan tanh distance bearing light speed alarm";
 
-pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
+fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let files = guards.iter().flat_map(|guard| {
         let name = &guard.blueprint.name;
         [

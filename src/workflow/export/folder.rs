@@ -8,19 +8,8 @@ use super::files::{ExportFile, Ownership};
 use super::manifest::{Manifest, fingerprint};
 use crate::input::Diagnostic;
 use crate::store::file::{WriteError, write_file};
-
-const MOST_NAMED: usize = 8;
-
-/// Why an export was not written.
-#[derive(Debug, thiserror::Error)]
-pub enum ExportError {
-    /// It would have replaced something that it did not write. Nothing was changed.
-    #[error(transparent)]
-    Refused(#[from] Diagnostic),
-    /// A file could not be written.
-    #[error(transparent)]
-    Write(#[from] WriteError),
-}
+use crate::text::abridged;
+use crate::workflow::error::WorkflowError;
 
 /// What writing an export did, by paths inside its folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -62,7 +51,7 @@ impl fmt::Display for Difference {
 impl Export {
     /// Writes it into `folder`. Unless it is forced, a file that would be lost stops it before anything is written,
     /// and so does a tier. Nothing can force it to replace a file of another export.
-    pub fn write(&self, folder: &Path, force: bool) -> Result<WrittenFiles, ExportError> {
+    pub fn write(&self, folder: &Path, force: bool) -> Result<WrittenFiles, WorkflowError> {
         let last = Manifest::read(folder, &self.name).or_else(|refusal| if force { Ok(None) } else { Err(refusal) })?;
         let files = self.files(&self.provenance);
         let differences = self.differences(folder, &files, last.as_ref());
@@ -124,7 +113,7 @@ impl Export {
     /// `None` if it is not in pixels.
     pub(crate) fn last_scale(&self, folder: &Path) -> Option<Option<f64>> {
         let last = Manifest::read(folder, &self.name).ok()??;
-        (last.to == self.format).then_some(last.pixels_per_metre)
+        (last.to == self.format.name).then_some(last.pixels_per_metre)
     }
 
     fn refuse_clashes(&self, folder: &Path, files: &[ExportFile]) -> Result<(), Diagnostic> {
@@ -162,7 +151,7 @@ impl Export {
     }
 
     fn refuse_losses(&self, folder: &Path, last: Option<&Manifest>, found: &[Difference]) -> Result<(), Diagnostic> {
-        if let Some(last) = last.filter(|last| last.to != self.format) {
+        if let Some(last) = last.filter(|last| last.to != self.format.name) {
             let refusal = Diagnostic::new(format!("this folder holds an export to {}", last.to)).in_file(folder);
             return Err(refusal.help("choose another `--out` or `--name`, or add `--force` to replace it"));
         }
@@ -172,17 +161,14 @@ impl Export {
             Difference::Obsolete(path) if !is_as_written(path) => Some(path.clone()),
             _ => None,
         });
-        let mut edited: Vec<String> = edited.collect();
+        let edited: Vec<String> = edited.collect();
         let (verb, them) = match edited.len() {
             0 => return Ok(()),
             1 => ("was", "it"),
             _ => ("were", "them"),
         };
-        if edited.len() > MOST_NAMED {
-            let others = edited.split_off(MOST_NAMED - 1).len();
-            edited.push(format!("and {others} more"));
-        }
-        let message = format!("{} {verb} edited, or not written by this export", edited.join(", "));
+
+        let message = format!("{} {verb} edited, or not written by this export", abridged(edited).join(", "));
         let help = format!("nothing was changed; move {them} away, or add `--force` to replace {them}");
         Err(Diagnostic::new(message).in_file(folder).help(help))
     }

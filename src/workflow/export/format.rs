@@ -1,23 +1,49 @@
-//! The engines and formats that guards are exported to.
+//! What an engine or a file format must supply to be exported to.
 
-use crate::brain::named_enum;
+use super::files::ExportFile;
+use super::guards::ExportedGuard;
 
-named_enum! {
-    /// What an export is for.
-    #[non_exhaustive]
-    #[derive(serde::Deserialize)]
-    pub enum ExportFormat as "export format" {
-        /// Godot 4: resources, and nodes for 3D and 2D.
-        Godot = "godot",
-        /// Unity: JSON, an importer, and the brain in C#.
-        Unity = "unity",
-        /// Unreal Engine 5: a DataTable, and the brain in C++.
-        Unreal = "unreal",
-        /// Bevy, or any game in Rust: RON.
-        Bevy = "bevy",
-        /// Any other engine: JSON with a schema.
-        Json = "json",
-        /// fuzzylite: the fuzzy rules alone.
-        Fll = "fll",
+/// One value of `export --to`. Each is the `FORMAT` of its own file, and is listed in [`FORMATS`](super::FORMATS).
+#[derive(Debug)]
+pub struct ExportFormat {
+    /// As `--to` takes it.
+    pub name: &'static str,
+    /// The template of the export's README, which extends `base`.
+    pub(super) readme: &'static str,
+    /// The data and the code for the guards of an export with the given name.
+    pub(super) files: fn(&str, &[ExportedGuard]) -> Vec<ExportFile>,
+    /// Files that the engine wants beside all the others, and beside the manifest with the given name.
+    pub(super) sidecars: fn(&[ExportFile], &str) -> Vec<ExportFile>,
+    /// Its unit of length, in the plural.
+    pub(super) unit: &'static str,
+    pub(super) units_per_metre: f64,
+    /// Whether it also has a form for 2D, in pixels.
+    pub(super) has_2d: bool,
+    /// Whether it holds the whole brain, and so comes with traces to test that against.
+    pub(super) has_brain: bool,
+    /// Names, in lower case, that the engine would not accept for a guard.
+    pub(super) reserved_names: &'static [&'static str],
+}
+
+impl ExportFormat {
+    /// A format that holds the whole brain in metres, and needs nothing else.
+    pub(super) const fn new(
+        name: &'static str,
+        readme: &'static str,
+        files: fn(&str, &[ExportedGuard]) -> Vec<ExportFile>,
+    ) -> Self {
+        let sidecars = |_: &[ExportFile], _: &str| Vec::new();
+        let (has_2d, has_brain) = (false, true);
+        Self {
+            name,
+            readme,
+            files,
+            sidecars,
+            unit: "metres",
+            units_per_metre: 1.0,
+            has_2d,
+            has_brain,
+            reserved_names: &[],
+        }
     }
 }

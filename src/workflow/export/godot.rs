@@ -3,8 +3,12 @@
 use serde_json::Value;
 
 use super::files::{ExportFile, sources};
+use super::format::ExportFormat;
 use super::guards::ExportedGuard;
 use super::json::{flat, inline};
+
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { has_2d: true, ..ExportFormat::new("godot", include_str!("readme/godot.md.j2"), files) };
 
 /// A property above the `script` line would silently keep its default.
 const HEADER: &str = r#"[gd_resource type="Resource" script_class="GuardtuneProfile" load_steps=2 format=3]
@@ -15,7 +19,7 @@ const HEADER: &str = r#"[gd_resource type="Resource" script_class="GuardtuneProf
 script = ExtResource("1")
 "#;
 
-pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
+fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let scripts = sources!("godot":
         "guardtune_profile.gd",
         "guardtune_fuzzy.gd",

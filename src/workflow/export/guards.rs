@@ -1,8 +1,7 @@
 //! A blueprint for each tier and kind, under names that every file system and engine accepts.
 
-use sha2::{Digest, Sha256};
-
 use crate::brain::{Blueprint, Profile};
+use crate::text::sha256;
 
 /// A longer part of a name is cut short, for the sake of Windows' paths.
 const LONGEST_PART: usize = 40;
@@ -31,7 +30,7 @@ pub(super) fn guards(stem: &str, tiers: &[(Option<String>, Profile)], units_per_
     let names: Vec<String> = guards.iter().map(|guard| guard.blueprint.name.clone()).collect();
     for ExportedGuard { blueprint, .. } in &mut guards {
         if names.iter().filter(|name| **name == blueprint.name).count() > 1 {
-            blueprint.name += &format!("_{}", digest(&format!("{}.{}", blueprint.tier, blueprint.kind), 8));
+            blueprint.name += &format!("_{}", &sha256(format!("{}.{}", blueprint.tier, blueprint.kind))[..8]);
         }
     }
     guards
@@ -49,11 +48,6 @@ pub(super) fn is_device(stem: &str) -> bool {
         || port.is_some_and(|number| matches!(number.as_bytes(), [b'0'..=b'9']))
 }
 
-/// The first hexadecimal digits of a text's SHA-256.
-pub(super) fn digest(text: &str, digits: usize) -> String {
-    format!("{:x}", Sha256::digest(text))[..digits].to_owned()
-}
-
 fn is_plain_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "_-".contains(letter)
 }
@@ -65,5 +59,5 @@ fn slug(name: &str) -> String {
         return lower;
     }
     let kept: String = lower.chars().filter(|&letter| is_plain_letter(letter)).take(LONGEST_PART).collect();
-    format!("{kept}_{}", digest(name, 8)).trim_start_matches('_').to_owned()
+    format!("{kept}_{}", &sha256(name)[..8]).trim_start_matches('_').to_owned()
 }

@@ -3,16 +3,19 @@
 use serde_json::{Map, Value, json};
 
 use super::files::ExportFile;
+use super::format::ExportFormat;
 use super::guards::{ExportedGuard, guards};
 use super::schema::schema;
 use crate::brain::{Blueprint, Profile};
+
+pub(super) const FORMAT: ExportFormat = ExportFormat::new("json", include_str!("readme/json.md.j2"), files);
 
 /// A profile as `export --to json` writes it: its base guard and then each kind, in metres.
 pub fn profile_json(profile: &Profile) -> Value {
     document(&guards("guard", &[(None, profile.clone())], 1.0))
 }
 
-pub(super) fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
+fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let data = ExportFile::own(format!("{stem}.json"), pretty(&document(guards)));
     vec![data, ExportFile::shared("guardtune.schema.json", format!("{:#}\n", schema()))]
 }

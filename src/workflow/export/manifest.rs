@@ -7,10 +7,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::files::ExportFile;
-use super::format::ExportFormat;
-use super::guards::digest;
 use super::provenance::Provenance;
 use crate::input::Diagnostic;
+use crate::store::file::names_in;
+use crate::text::sha256;
 
 const FORMAT: u32 = 1;
 /// No engine imports a file with this ending, and no pattern for JSON finds it.
@@ -19,7 +19,8 @@ const ENDING: &str = ".guardtune-export";
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub format: u32,
-    pub to: ExportFormat,
+    /// The name of its format.
+    pub to: String,
     pub made_from: Provenance,
     /// `None` unless it is in 2D.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,11 +36,11 @@ pub(super) struct Manifest {
 }
 
 impl Manifest {
-    pub fn new(to: ExportFormat, made_from: &Provenance, files: &[ExportFile]) -> Self {
+    pub fn new(to: &str, made_from: &Provenance, files: &[ExportFile]) -> Self {
         let files = files.iter().map(|file| (file.path.clone(), fingerprint(&file.text)));
         Self {
             format: FORMAT,
-            to,
+            to: to.to_owned(),
             made_from: made_from.clone(),
             pixels_per_metre: None,
             tiers: Vec::new(),
@@ -87,12 +88,11 @@ impl Manifest {
 
     /// Those of the other exports in a folder by their names, as far as they can be read.
     pub fn others(folder: &Path, export: &str) -> BTreeMap<String, Self> {
-        let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
         let read = |file: &str| {
             let name = file.strip_suffix(ENDING).filter(|&name| name != export)?;
             Some((name.to_owned(), Self::read(folder, name).ok()??))
         };
-        names.filter_map(|file| read(file.to_str()?)).collect()
+        names_in(folder).iter().filter_map(|file| read(file)).collect()
     }
 
     /// Whether it wrote this text at this path.
@@ -120,5 +120,5 @@ impl Manifest {
 /// It ignores what tools change on their own: Git the line ends, and Unity all of a `.meta` file but its GUID.
 pub(super) fn fingerprint(text: &str) -> String {
     let guid = text.lines().find(|line| line.starts_with("guid: ")).filter(|_| text.starts_with("fileFormatVersion: "));
-    digest(guid.unwrap_or(text).replace("\r\n", "\n").as_str(), 64)
+    sha256(guid.unwrap_or(text).replace("\r\n", "\n"))
 }

@@ -22,8 +22,12 @@ mod unity;
 mod unreal;
 
 pub use bundle::Export;
-pub use folder::{Difference, ExportError, WrittenFiles};
+pub use folder::{Difference, WrittenFiles};
 pub use format::ExportFormat;
 pub use json::profile_json;
 pub use source::{ExportOptions, GodotSpace, plan_export};
 pub(crate) use unreal::UnrealColumn;
+
+/// Every format, in the order that `--help` lists them.
+pub const FORMATS: &[ExportFormat] =
+    &[godot::FORMAT, unity::FORMAT, unreal::FORMAT, bevy::FORMAT, json::FORMAT, fll::FORMAT];

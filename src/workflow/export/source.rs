@@ -61,7 +61,7 @@ struct ExportSource {
 /// Reads the finished run, the profile or the experiment at `source`, and returns its export with what its user should know.
 pub fn plan_export(
     source: &Path,
-    format: ExportFormat,
+    format: &'static ExportFormat,
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
     let ExportSource { tiers, mut levels, provenance, warnings } = match (source.is_dir(), options.point) {
@@ -80,18 +80,18 @@ pub fn plan_export(
     if let Some(name) = &options.name {
         export = export.named(name).map_err(|refusal| refusal.in_flag(format!("--name {name}")))?;
     }
-    let is_godot = format == ExportFormat::Godot;
+
     let last = options.folder.as_deref().and_then(|folder| export.last_scale(folder));
     let pixels = match options.space {
         GodotSpace::Pixels(Some(pixels)) => Some(pixels),
-        GodotSpace::Pixels(None) if !is_godot => Some(1.0),
+        GodotSpace::Pixels(None) if !format.has_2d => Some(1.0),
         GodotSpace::Pixels(None) => {
             Some(tile_scale(&levels)?.or(last.flatten().filter(|_| options.level.is_none())).ok_or_else(|| {
                 let help = "add `--pixels-per-metre N`, or name a level with a Tiled or LDtk map with `--level`";
                 Diagnostic::new("there is no tile size to take the scale from").in_file(source).help(help)
             })?)
         }
-        GodotSpace::AsLevel if is_godot => last.map_or_else(|| tile_scale(&levels), Ok)?,
+        GodotSpace::AsLevel if format.has_2d => last.map_or_else(|| tile_scale(&levels), Ok)?,
         GodotSpace::AsLevel | GodotSpace::Metres => None,
     };
     if let Some(pixels) = pixels {

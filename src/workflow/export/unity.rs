@@ -3,10 +3,15 @@
 use serde_json::json;
 
 use super::files::{ExportFile, Ownership, sources};
-use super::guards::{ExportedGuard, digest};
+use super::format::ExportFormat;
+use super::guards::ExportedGuard;
 use super::json::{pretty, renamed};
+use crate::text::sha256;
 
-pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
+pub(super) const FORMAT: ExportFormat =
+    ExportFormat { sidecars: metas, ..ExportFormat::new("unity", include_str!("readme/unity.md.j2"), files) };
+
+fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let scripts = sources!("unity":
         "Blueprint.cs",
         "Sections.cs",
@@ -25,7 +30,7 @@ pub(super) fn files(guards: &[ExportedGuard]) -> Vec<ExportFile> {
 }
 
 /// For each file and folder, and for the manifest.
-pub(super) fn metas(files: &[ExportFile], manifest: &str) -> Vec<ExportFile> {
+fn metas(files: &[ExportFile], manifest: &str) -> Vec<ExportFile> {
     let folders =
         ["Editor", "conformance"].map(|path| meta(path, Ownership::Shared, "folderAsset: yes\nDefaultImporter"));
     let of_file = |ExportFile { path, part, .. }: &ExportFile| {
@@ -36,7 +41,7 @@ pub(super) fn metas(files: &[ExportFile], manifest: &str) -> Vec<ExportFile> {
 
 /// Scenes refer to a script by its GUID, which therefore depends on nothing but the path, in every version.
 fn meta(path: &str, part: Ownership, importer: &str) -> ExportFile {
-    let guid = digest(&format!("guardtune/{path}"), 32);
+    let guid = &sha256(format!("guardtune/{path}"))[..32];
     let script = "  serializedVersion: 2\n  defaultReferences: []\n  executionOrder: 0\n  icon: {instanceID: 0}\n";
     let script = if importer == "MonoImporter" { script } else { "" };
     let text = format!(

@@ -3,12 +3,22 @@
 use serde_json::{Map, Value, json};
 
 use super::files::{ExportFile, sources};
+use super::format::ExportFormat;
 use super::guards::ExportedGuard;
 use super::json::{flat, joined_words, pretty, renamed};
 use crate::brain::{Profile, is_length, tidy};
 use crate::store::csv::{CsvCell, CsvTable};
+use crate::text::ascii_json;
 
-pub(super) const UNITS_PER_METRE: f64 = 100.0;
+pub(super) const FORMAT: ExportFormat = ExportFormat {
+    unit: "centimetres",
+    units_per_metre: UNITS_PER_METRE,
+    // It stands for no row at all.
+    reserved_names: &["none"],
+    ..ExportFormat::new("unreal", include_str!("readme/unreal.md.j2"), files)
+};
+
+const UNITS_PER_METRE: f64 = 100.0;
 
 /// The columns that come first. Those that the engine's senses also have take the engine's names.
 const FIRST: [(&str, &str); 7] = [
@@ -56,7 +66,7 @@ impl UnrealColumn {
     }
 }
 
-pub(super) fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
+fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let rows: Vec<_> = guards.iter().map(row).collect();
     let mut sheet = CsvTable::new(rows.first().into_iter().flat_map(Map::keys));
     for row in &rows {
@@ -71,7 +81,7 @@ pub(super) fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let csv = if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") };
     let data = [
         ExportFile::own(format!("{stem}.csv"), csv),
-        ExportFile::own(format!("{stem}.json"), ascii(&pretty(&json!(rows)))),
+        ExportFile::own(format!("{stem}.json"), ascii_json(&pretty(&json!(rows)))),
     ];
     let code = sources!("unreal":
         "GuardtuneRow.h",
@@ -116,13 +126,4 @@ fn nested(value: &Value) -> String {
         // The engine's reader takes no exponent.
         _ => value.as_f64().unwrap_or_default().to_string(),
     }
-}
-
-/// JSON that means the same in any encoding.
-fn ascii(json: &str) -> String {
-    let escaped = |unit: u16| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    json.encode_utf16().map(escaped).collect()
 }

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use std::{fmt, fs, slice};
 
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::audit::{Audit, Pair};
 use super::dispatcher::{Dispatcher, GameEpisode};
@@ -18,6 +17,7 @@ use super::protocol;
 use super::slot::RequestSetup;
 use crate::brain::{Profile, Sighting};
 use crate::input::Diagnostic;
+use crate::text::sha256;
 use crate::tuning::{Evaluator, EvaluatorError, Experiment, Job, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::{Intruder, Outcome};
@@ -184,5 +184,5 @@ impl fmt::Debug for Game<'_> {
 }
 
 fn digest(value: &serde_json::Value) -> u64 {
-    Sha256::digest(value.to_string())[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
+    u64::from_str_radix(&sha256(value.to_string())[..16], 16).expect("a digest is hexadecimal")
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::outcome::ReportedOutcome;
 use crate::brain::Profile;
+use crate::text::ascii_json;
 use crate::tuning::{Experiment, Job};
 use crate::workflow::export::profile_json;
 use crate::world::{Intruder, Sneaking, Style};
@@ -110,14 +111,7 @@ fn merge(object: &mut Value, more: &Value) {
 
 /// In ASCII, so that no worker has to know the encoding of its input.
 fn line(message: &Value) -> String {
-    let mut line = String::new();
-    for letter in message.to_string().chars().chain(['\n']) {
-        match letter.is_ascii() {
-            true => line.push(letter),
-            false => line.extend(letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
-        }
-    }
-    line
+    ascii_json(&format!("{message}\n"))
 }
 
 #[cfg(test)]

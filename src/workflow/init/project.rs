@@ -10,6 +10,7 @@ use super::unreal::from_unreal;
 use crate::brain::Profile;
 use crate::input::{Diagnostic, FileKind, LevelDraft, draft_level, path_from};
 use crate::store::file::{WriteError, write_file};
+use crate::workflow::error::WorkflowError;
 use crate::workflow::schema::{add_schemas, schema_line};
 use crate::world::{Grid, Level};
 
@@ -68,28 +69,17 @@ pub struct NewProject {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Why no project was started.
-#[derive(Debug, thiserror::Error)]
-pub enum InitError {
-    /// The map is unusable, or a file is in the way.
-    #[error(transparent)]
-    Input(#[from] Diagnostic),
-    /// The folder or a file could not be written.
-    #[error(transparent)]
-    Write(#[from] WriteError),
-}
-
 /// Writes a project into `folder`. No file is ever replaced.
-pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, InitError> {
+pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, WorkflowError> {
     start(folder, map, None)
 }
 
 /// As [`init`], with a profile that exports to Unreal as `settings` say, such as `SightRadius=1500,HearingRange=900`.
-pub fn init_from_unreal(folder: &Path, map: MapSource, settings: &str) -> Result<NewProject, InitError> {
+pub fn init_from_unreal(folder: &Path, map: MapSource, settings: &str) -> Result<NewProject, WorkflowError> {
     start(folder, map, Some(settings))
 }
 
-fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProject, InitError> {
+fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProject, WorkflowError> {
     let paths = FILES.map(|name| folder.join(name));
     let tuned = folder.join(TUNED_FILE);
     if let Some(taken) = paths.iter().chain([&tuned]).find(|path| path.symlink_metadata().is_ok()) {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use crate::input::{self, Diagnostic, Overrides, tier_path};
+use crate::store::file::names_in;
+use crate::text::sha256;
 use crate::tuning::{Experiment, Simulator};
 
 /// The most profiles of earlier servers that are offered. Each costs a reading of the experiment.
@@ -21,12 +21,10 @@ pub struct SavedProfile {
 impl SavedProfile {
     /// The latest of those in a folder, oldest first.
     pub fn find_in(folder: &Path) -> Vec<Self> {
-        let numbered = |path: PathBuf| {
-            let number = path.file_name()?.to_str()?.strip_prefix("profile-")?.strip_suffix(".yaml")?;
-            Some((number.parse::<u64>().ok()?, path))
+        let numbered = |name: &String| {
+            Some((name.strip_prefix("profile-")?.strip_suffix(".yaml")?.parse::<u64>().ok()?, folder.join(name)))
         };
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut found: Vec<_> = entries.filter_map(|entry| numbered(entry.path())).collect();
+        let mut found: Vec<_> = names_in(folder).iter().filter_map(numbered).collect();
         found.sort();
         found.drain(found.len().saturating_sub(MOST_EARLIER)..).map(|(_, path)| Self { path, tier: None }).collect()
     }
@@ -52,7 +50,7 @@ pub struct LoadedProject {
     pub saves: usize,
     pub simulator: Simulator,
     /// For each level, a digest of all but the profile that decides how it plays.
-    pub digests: Vec<[u8; 32]>,
+    pub digests: Vec<String>,
     pub warnings: Vec<Diagnostic>,
     /// The files that were read, and the tuned profiles that would be if they existed.
     pub files: Vec<PathBuf>,
@@ -147,7 +145,7 @@ impl PartialProject<'_> {
         let experiment = &choices[0].experiment;
         let digest = |level| {
             let conditions = (level, &experiment.player, &experiment.sim, allows_takedowns(experiment));
-            Sha256::digest(serde_json::to_vec(&conditions).expect("every key is text")).into()
+            sha256(serde_json::to_vec(&conditions).expect("every key is text"))
         };
         let (simulator, digests) = (Simulator::new(experiment), experiment.all_levels().map(digest).collect());
         LoadedProject { choices, preferred, saves, simulator, digests, warnings, files }

@@ -16,6 +16,7 @@ use super::watcher::{FileWatcher, POLL_INTERVAL};
 use super::{estimator, writer};
 use crate::input::{Diagnostic, Overrides};
 use crate::store::file::{PendingFile, WriteError};
+use crate::workflow::REPORTS;
 use crate::workflow::error::WorkflowError;
 
 /// Where a server listens and writes.
@@ -52,7 +53,7 @@ impl PlayServer {
     /// Reads the experiment at `path`, takes the port and makes the folder. Nothing is served until [`Self::run`].
     pub fn open(path: &Path, overrides: &Overrides, options: &PlayOptions) -> Result<Self, WorkflowError> {
         let name = format!("{}-play", path.file_stem().unwrap_or_default().to_string_lossy());
-        let folder = options.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
+        let folder = options.out.clone().unwrap_or_else(|| Path::new(REPORTS).join(name));
         let saved = SavedProfile::find_in(&folder);
         let shelf = LoadedProject::load(path, overrides, &saved)?;
         let watcher = FileWatcher::new(path, overrides, saved, &shelf);

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use crate::input::{self, Diagnostic};
 use crate::store::run::{FinishedRun, INPUTS, RESULT};
+use crate::text::sha256;
 use crate::tuning::RunResult;
 
 /// Of every file that a study stores.
@@ -15,11 +15,6 @@ pub const FORMAT: u64 = 1;
 /// It is written last, so a run that has it is finished.
 pub const RECORD: &str = "run.json";
 const EPISODES: &str = "episodes.csv";
-
-/// The SHA-256 of some bytes, in hexadecimal.
-pub fn digest(bytes: impl AsRef<[u8]>) -> String {
-    format!("{:x}", Sha256::digest(bytes))
-}
 
 /// How good the search's leader was when some of the budget had been spent.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -78,9 +73,9 @@ impl RunFiles {
             inputs: inputs.to_owned(),
             seed: run.experiment.tuning.seed,
             convergence,
-            files: files.iter().map(|(name, text)| (name.clone(), digest(text))).collect(),
+            files: files.iter().map(|(name, text)| (name.clone(), sha256(text))).collect(),
         };
-        files.insert(RECORD.to_owned(), pretty(&Sealed { checksum: digest(pretty(&record)), record }));
+        files.insert(RECORD.to_owned(), pretty(&Sealed { checksum: sha256(pretty(&record)), record }));
         Ok(Self(files))
     }
 
@@ -92,7 +87,7 @@ impl RunFiles {
             return Err("it was made from other inputs".to_owned());
         }
         for (name, sum) in &record.files {
-            if digest(text(name)?) != *sum {
+            if sha256(text(name)?) != *sum {
                 return Err(format!("{name} has changed"));
             }
         }
@@ -121,7 +116,7 @@ impl RunRecord {
     pub fn parse(text: &str) -> Result<Self, String> {
         let Sealed { record, checksum } =
             serde_json::from_str(text).map_err(|error| format!("{RECORD} is unreadable: {error}"))?;
-        let is_sound = digest(pretty(&record)) == checksum && record.files.keys().all(|name| is_inside(name));
+        let is_sound = sha256(pretty(&record)) == checksum && record.files.keys().all(|name| is_inside(name));
         if is_sound { Ok(record) } else { Err(format!("{RECORD} has changed")) }
     }
 }

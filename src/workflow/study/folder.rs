@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::files::{FORMAT, RECORD, RunFiles, RunRecord, StoredRun, later_format};
 use super::manifest::MANIFEST;
 use crate::input::Diagnostic;
-use crate::store::file::{UNFINISHED, WriteError, write_file};
+use crate::store::file::{UNFINISHED, WriteError, names_in, write_file};
 use crate::store::run::RunError;
 
 /// Tells a study's folder from any other.
@@ -60,7 +60,7 @@ impl StudyFolder {
     /// Accepts a folder that is new, empty or a study's, and writes nothing.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         // Listed first, since another shard may be marking the folder.
-        let names = names(path);
+        let names = names_in(path);
         let marker = fs::read(path.join(MARKER)).unwrap_or_default();
         check_format(&path.join(MARKER), &marker)?;
         // A user's own file may have the marker's name.
@@ -118,44 +118,20 @@ impl StudyFolder {
     /// Puts a run in its place, unless the files are not that run's.
     pub fn store(&self, shelf: &VariantFolder, seed: u64, files: &RunFiles) -> Result<(), RunError> {
         let path = shelf.run_path(seed);
-        let run = files.open(&shelf.inputs, seed).map_err(|why| {
+        files.open(&shelf.inputs, seed).map_err(|why| {
             let refusal = Diagnostic::new(format!("the result does not belong to this run: {why}"));
             refusal.in_file(self.0.join(&path)).help("store each result under the run whose task it came from")
         })?;
         self.claim()?;
         let (record, others): (Vec<_>, Vec<_>) = files.0.iter().partition(|&(name, _)| name == RECORD);
         let write = |(name, text): (&String, &String)| self.write(&format!("{path}/{name}"), text);
-        match others.into_iter().chain(record).try_for_each(write) {
-            Ok(()) => remove_drafts(&self.0.join(&path)),
-            // A process that finished the same run first has removed this one's draft.
-            Err(error) => match self.find(shelf, seed)? {
-                RunStatus::Run(stored) if stored.has_episodes || !run.has_episodes => {}
-                _ => return Err(error.into()),
-            },
-        }
-        Ok(())
+        Ok(others.into_iter().chain(record).try_for_each(write)?)
     }
 
     /// The path of every finished run, of whatever variant and inputs.
     pub fn run_paths(&self) -> BTreeSet<String> {
-        let inside = |path: String| names(&self.0.join(&path)).into_iter().map(move |name| format!("{path}/{name}"));
+        let inside = |path: String| names_in(&self.0.join(&path)).into_iter().map(move |name| format!("{path}/{name}"));
         inside(RUNS.to_owned()).flat_map(inside).filter(|path| self.0.join(path).join(RECORD).exists()).collect()
-    }
-}
-
-pub(super) fn names(folder: &Path) -> BTreeSet<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
-}
-
-/// Removes the files that a killed process was writing. One that stays does no harm.
-fn remove_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            remove_drafts(&entry.path());
-        } else if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
-            fs::remove_file(entry.path()).ok();
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::charts::{NARROW, WIDE, charts};
 use super::earlier::EarlierResults;
 use super::findings::{StudyFindings, VariantRuns};
-use super::folder::{StudyFolder, names};
+use super::folder::StudyFolder;
 use super::manifest::{MANIFEST, manifest};
 use super::page::{Section, page};
 use super::summary::{FindingsText, METHOD};
@@ -14,11 +14,10 @@ use super::tables::{comparisons_csv, convergence_csv, runs_csv, summary_csv};
 use crate::input::StudyFile;
 use crate::render::markdown;
 use crate::render::picture::PictureFormat;
-use crate::store::file::WriteError;
+use crate::store::file::{WriteError, names_in};
 use crate::store::run::{PLOTS, REPORT};
 
 const CHARTS: [&str; 2] = ["loss", "convergence"];
-const FORMATS: [(&str, PictureFormat); 2] = [("svg", PictureFormat::Svg), ("png", PictureFormat::Png)];
 
 /// Writes the results from the runs of each experiment's variants. Returns the report's path, and the tables in Markdown.
 pub fn write_study(
@@ -47,7 +46,7 @@ pub fn write_study(
     for (number, section) in (1..).zip(&sections) {
         for (name, chart) in CHARTS.iter().zip(&section.charts) {
             files.extend(
-                FORMATS.map(|(ending, format)| {
+                PictureFormat::ALL.map(|(ending, format)| {
                     (format!("{PLOTS}/{name}-{number}.{ending}"), chart.encode_for_print(format))
                 }),
             );
@@ -66,11 +65,11 @@ fn remove_plots_after(folder: &StudyFolder, count: usize) -> Result<(), WriteErr
         let parts = name.split_once('-').and_then(|(chart, rest)| Some((chart, rest.split_once('.')?)));
         parts.is_some_and(|(chart, (number, ending))| {
             CHARTS.contains(&chart)
-                && FORMATS.iter().any(|&(known, _)| known == ending)
+                && PictureFormat::ALL.iter().any(|&(known, _)| known == ending)
                 && number.parse().is_ok_and(|number: usize| number > count)
         })
     };
     let plots = folder.path().join(PLOTS);
-    let mut stale = names(&plots).into_iter().filter(is_stale).map(|name| plots.join(name));
+    let mut stale = names_in(&plots).into_iter().filter(is_stale).map(|name| plots.join(name));
     stale.try_for_each(|path| fs::remove_file(&path).map_err(|cause| WriteError::new(&path, cause)))
 }

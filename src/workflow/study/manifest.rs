@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::files::{FORMAT, digest, pretty};
+use super::files::{FORMAT, pretty};
 use super::findings::{StudyFindings, VariantSummary};
 use crate::input::StudyFile;
+use crate::text::sha256;
 use crate::world::SIM_VERSION;
 
 pub const MANIFEST: &str = "manifest.json";
@@ -12,7 +13,7 @@ pub const MANIFEST: &str = "manifest.json";
 /// `outputs` are the names and contents of the results that it vouches for.
 pub fn manifest(study: &StudyFile, all: &[StudyFindings], outputs: &[(String, Vec<u8>)]) -> String {
     let variants = all.iter().flat_map(|findings| findings.groups.iter().map(|group| variant(study, findings, group)));
-    let hashed = |path: &str, sha256: &str| json!({"path": path, "sha256": sha256});
+    let hashed = |path: &str, digest: &str| json!({"path": path, "sha256": digest});
     pretty(&json!({
         "format": FORMAT,
         "version": env!("CARGO_PKG_VERSION"),
@@ -20,9 +21,9 @@ pub fn manifest(study: &StudyFile, all: &[StudyFindings], outputs: &[(String, Ve
         "study": study.name,
         "seeds": study.seeds,
         "complete": all.iter().flat_map(|findings| &findings.groups).all(|group| group.runs.len() == study.seeds.len()),
-        "inputs": study.sources.iter().map(|(path, sha256)| hashed(path, sha256)).collect::<Vec<_>>(),
+        "inputs": study.sources.iter().map(|(path, digest)| hashed(path, digest)).collect::<Vec<_>>(),
         "variants": variants.collect::<Vec<_>>(),
-        "outputs": outputs.iter().map(|(path, bytes)| hashed(path, &digest(bytes))).collect::<Vec<_>>(),
+        "outputs": outputs.iter().map(|(path, bytes)| hashed(path, &sha256(bytes))).collect::<Vec<_>>(),
     }))
 }
 

@@ -14,7 +14,6 @@ mod summary;
 mod tables;
 mod task;
 
-pub(super) use files::digest;
 pub(super) use folder::StudyFolder;
 pub use plan::{Study, StudyRun, StudySummary};
 pub use shard::Shard;

@@ -4,7 +4,7 @@ use minijinja::{Value, context};
 
 use super::summary::{FindingsText, METHOD};
 use crate::render::html;
-use crate::render::picture::Picture;
+use crate::render::picture::{Picture, svg};
 use crate::world::SIM_VERSION;
 
 /// One experiment.
@@ -18,7 +18,6 @@ pub struct Section {
 
 pub fn page(name: &str, sections: &[Section]) -> String {
     let section = |Section { summary, charts, narrow_charts }: &Section| {
-        let svg = |chart: &Picture| Value::from_safe_string(chart.element());
         let [loss_chart, convergence_chart] =
             [0, 1].map(|at| context! { wide => svg(&charts[at]), narrow => svg(&narrow_charts[at]) });
         context! { loss_chart, convergence_chart, ..Value::from_serialize(summary) }

@@ -11,6 +11,7 @@ use super::shard::Shard;
 use super::task::{StudyTask, TaskInputs, bytes};
 use crate::input::{self, Diagnostic, Loaded, StudyFile, Variant};
 use crate::tuning::Registry;
+use crate::workflow::REPORTS;
 use crate::workflow::error::WorkflowError;
 
 /// A study, and the folder that its runs are kept in.
@@ -70,7 +71,7 @@ impl Study {
     /// Reads a study whose runs belong in `out`, or else in `reports/<study>-study`. Nothing is written yet.
     pub fn open(path: &Path, out: Option<&Path>, registry: &Registry) -> Result<Self, WorkflowError> {
         let Loaded { value: file, mut warnings, .. } = input::load_study(path, registry)?;
-        let standard = Path::new("reports").join(format!("{}-study", file.name));
+        let standard = Path::new(REPORTS).join(format!("{}-study", file.name));
         let folder = StudyFolder::open(out.unwrap_or(&standard))?;
         warnings.extend(EarlierResults::find(&folder).map(|earlier| earlier.warning(&folder)));
         warnings.extend(unfinished_elsewhere(&folder));

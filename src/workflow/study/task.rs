@@ -6,11 +6,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{ConvergencePoint, RunFiles, digest, is_inside};
+use super::files::{ConvergencePoint, RunFiles, is_inside};
 use crate::brain::Profile;
 use crate::input::{self, Diagnostic, FileSystem, Overrides, StudyFile};
 use crate::store::episode_table::EpisodeTable;
 use crate::store::run::FinishedRun;
+use crate::text::sha256;
 use crate::tuning::{EvaluationState, Experiment, HistoryRow, ProfileSearch, Registry, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::SIM_VERSION;
@@ -40,7 +41,7 @@ impl TaskInputs {
     }
 
     pub fn digest(&self) -> String {
-        digest(bytes(self))
+        sha256(bytes(self))
     }
 
     fn load(&self, registry: &Registry) -> Result<Experiment, WorkflowError> {

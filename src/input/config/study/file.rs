@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use super::spec::{VariantSpec, read_recipes};
 use super::variant::{Variant, VariantLog, read_variant};
 use crate::brain::NameError;
 use crate::input::config::yaml::{Document, Field};
 use crate::input::source::{Diagnostic, Loaded, Reader};
+use crate::text::sha256;
 use crate::tuning::{Experiment, Registry, Tuning};
 
 const KEYS: &[&str] = &[
@@ -89,7 +88,7 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
                 .push(StudyExperiment { name, variants: variants.into_iter().map(|(variant, _)| variant).collect() });
         }
         seen.warnings.into_iter().for_each(|warning| reader.warn(warning));
-        let sources = seen.files.iter().map(|file| Ok((relative(file, path), sha256(reader, file)?)));
+        let sources = seen.files.iter().map(|file| Ok((relative(file, path), sha256(reader.bytes(file)?))));
         Ok(StudyFile {
             name: stem(path),
             subjects,
@@ -168,8 +167,4 @@ fn relative(file: &Path, study: &Path) -> String {
     let inside = file.strip_prefix(study.parent().unwrap_or(Path::new(""))).ok().filter(|path| !path.has_root());
     let shown = inside.map(Path::as_os_str).or(file.file_name()).unwrap_or_default();
     shown.to_string_lossy().replace('\\', "/")
-}
-
-fn sha256(reader: &mut Reader, file: &Path) -> Result<String, Diagnostic> {
-    Ok(format!("{:x}", Sha256::digest(reader.bytes(file)?)))
 }

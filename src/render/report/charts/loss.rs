@@ -69,7 +69,7 @@ mod tests {
             genes: Vec::new(),
         };
         for history in [vec![], vec![row(0.0)], vec![row(f64::NAN), row(f64::INFINITY)], vec![row(1e300), row(3.0)]] {
-            let svg = loss_figure(&history, [400.0, 200.0]).body.element();
+            let svg = crate::render::picture::svg(&loss_figure(&history, [400.0, 200.0]).body).to_string();
             assert!(svg.contains(">generation<") && !svg.contains("NaN") && !svg.contains("inf"), "{svg}");
         }
     }

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use super::axes::{curve, spread};
 use super::targets::BEFORE;
 use crate::render::picture::{Colour, LegendEntry, Lettering, Picture, plot, ruled};
-use crate::render::report::skills::{SkillCurves, SkillPoint};
+use crate::render::report::sample::{SkillCurves, SkillPoint};
 use crate::text::trimmed;
 
 /// Before and after.

@@ -3,8 +3,8 @@
 use minijinja::{Value, context};
 
 use super::next_steps;
-use super::parts::{legend, svg};
 use crate::render::estimates::{EstimateText, band, standing_reason};
+use crate::render::picture::{legend, svg};
 use crate::render::report::charts;
 use crate::store::run::FinishedRun;
 use crate::text::trimmed;

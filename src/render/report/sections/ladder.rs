@@ -2,9 +2,9 @@
 
 use minijinja::{Value, context};
 
+use super::commands::best_file;
 use super::findings::concerns;
 use super::next_steps::next_steps;
-use super::parts::best_file;
 use crate::render::estimates::{EstimateText, band, verdict_sentence, verdict_word, worst_verdict};
 use crate::store::run::FinishedRun;
 use crate::text::{counted, trimmed};

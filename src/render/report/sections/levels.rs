@@ -2,10 +2,9 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{legend, svg};
 use crate::render::estimates::EstimateText;
 use crate::render::map::{Heat, level_figure};
-use crate::render::picture::{Colour, LegendEntry, Picture};
+use crate::render::picture::{Colour, LegendEntry, Picture, legend, svg};
 use crate::render::report::sample::{LevelSample, ReportSample};
 use crate::text::grouped;
 use crate::tuning::{Estimates, Evaluation, Metric};

@@ -1,5 +1,6 @@
 //! What each section of a page says. Each function here fills in the template of the same name.
 
+mod commands;
 mod effects;
 mod findings;
 mod front;
@@ -7,7 +8,6 @@ mod ladder;
 mod levels;
 mod next_steps;
 mod noticing;
-mod parts;
 mod replays;
 mod search;
 mod skill;

@@ -2,7 +2,7 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{best_file, option};
+use super::commands::{best_file, option};
 use crate::store::run::FinishedRun;
 use crate::tuning::{Estimate, TargetResult, Verdict};
 

@@ -3,8 +3,8 @@
 use minijinja::{Value, context};
 use rayon::prelude::*;
 
-use super::parts::{legend, svg};
 use crate::brain::{AwarenessModel, Rule};
+use crate::render::picture::{legend, svg};
 use crate::render::report::charts::Fan;
 use crate::store::run::FinishedRun;
 use crate::text::trimmed;

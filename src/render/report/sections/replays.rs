@@ -2,7 +2,7 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{best_file, option};
+use super::commands::{best_file, option};
 use crate::brain::Profile;
 use crate::render::html;
 use crate::render::replay::{ReplayEntry, ReplaySet};

@@ -2,7 +2,7 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{legend, svg};
+use crate::render::picture::{legend, svg};
 use crate::render::report::charts;
 use crate::store::run::FinishedRun;
 use crate::text::{counted, grouped};

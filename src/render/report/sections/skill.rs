@@ -2,18 +2,17 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{legend, svg};
 use crate::render::estimates::EstimateText;
+use crate::render::picture::{legend, svg};
 use crate::render::report::charts::{skill_chart, skill_legend};
-use crate::render::report::sample::ReportSample;
-use crate::render::report::skills::{SkillCurves, SkillPoint};
+use crate::render::report::sample::{ReportSample, SkillPoint};
 use crate::text::{grouped, trimmed};
 use crate::tuning::Metric;
 
 pub fn skill(sample: &ReportSample) -> Value {
-    let curves = SkillCurves::play(sample.run, sample.levels);
+    let curves = &sample.skills;
     // Shrinking the wide chart to a phone's width would shrink its labels too.
-    let [wide, narrow] = [[680.0, 340.0], [350.0, 260.0]].map(|size| svg(&skill_chart(&curves, size)));
+    let [wide, narrow] = [[680.0, 340.0], [350.0, 260.0]].map(|size| svg(&skill_chart(curves, size)));
     let row = |point: &SkillPoint| {
         let [before, after] = point.caught.map(|caught| EstimateText::new(Metric::CatchRate, &caught));
         context! { skill => trimmed(point.skill, 2), name => point.name, before, after }

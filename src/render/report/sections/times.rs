@@ -2,7 +2,7 @@
 
 use minijinja::{Value, context};
 
-use super::parts::{legend, svg};
+use crate::render::picture::{legend, svg};
 use crate::render::report::charts::{Bars, Durations, histogram, histogram_legend};
 use crate::render::report::sample::ReportSample;
 use crate::text::{grouped, trimmed};

@@ -2,9 +2,10 @@
 
 use minijinja::{Value, context};
 
+use super::commands::best_file;
 use super::next_steps::next_steps;
-use super::parts::{best_file, legend, svg};
 use crate::render::estimates::{EstimateText, band, verdict_sentence, verdict_word, worst_verdict};
+use crate::render::picture::{legend, svg};
 use crate::render::report::charts;
 use crate::store::run::FinishedRun;
 use crate::text::{grouped, trimmed};

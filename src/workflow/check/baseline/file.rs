@@ -55,6 +55,11 @@ impl Baseline {
         format!("{:#}\n", serde_json::json!(StoredBaseline { format: FORMAT, sim_version: SIM_VERSION, experiments }))
     }
 
+    /// Whether a file that starts so is a baseline, even one that a merge has damaged.
+    pub fn is_baseline(start: &str) -> bool {
+        ["\"sim_version\"", "\"outcomes\""].iter().all(|key| start.contains(key))
+    }
+
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let text = read_text(path)?;
         let unparsed = |error: serde_json::Error| {

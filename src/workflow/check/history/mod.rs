@@ -9,4 +9,4 @@ mod shifts;
 mod trend;
 
 pub use file::HistoryFile;
-pub use page::history_page;
+pub use page::report_history;

@@ -11,13 +11,18 @@ use super::labels::{labels, names};
 use super::line::{HistoryLine, HistoryPoint};
 use super::shifts::{HistoryShift, shifts};
 use super::trend::{Series, Trend, Trends};
+use crate::input;
 use crate::input::Diagnostic;
 use crate::render::estimates::{EstimateText, band, verdict_word};
 use crate::render::html;
-use crate::render::picture::Picture;
+use crate::render::picture::{self, svg};
+use crate::store::file::write_file;
 use crate::text::counted;
 use crate::tuning::Estimate;
 use crate::workflow::check::wording::figure;
+use crate::workflow::error::WorkflowError;
+use crate::workflow::overwrite::check_output;
+use crate::workflow::report::WrittenReport;
 
 const TITLE: &str = "Balance history · guardtune";
 
@@ -27,8 +32,18 @@ struct Commits<'a> {
     labels: Vec<String>,
 }
 
+/// Writes a page that plots a history of checks. Without `out`, it goes beside the history, as `.html`.
+pub fn report_history(history: &Path, out: Option<&Path>) -> Result<WrittenReport, WorkflowError> {
+    let path = out.map_or_else(|| history.with_extension("html"), Path::to_owned);
+    input::check_not_input("--out", &path, [&history.to_owned()])?;
+    let (page, warnings) = history_page(history)?;
+    check_output("--out", &path, |start| start.contains(&format!("<title>{TITLE}</title>")))?;
+    write_file(&path, page)?;
+    Ok(WrittenReport { path, warnings })
+}
+
 /// The page for the history at `path`, and a warning for each line that it leaves out.
-pub fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
+fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
     let (lines, warnings) = read(path)?;
     let Trends { commits, subjects } = Trends::new(&lines);
     let (passed, names) = (has_passed(&lines, commits[commits.len() - 1]), names(&commits));
@@ -94,7 +109,7 @@ fn section(trend: &Trend, commits: &Commits) -> Value {
     let keys = legend(any(|point| point.baseline.is_some()), any(is_narrower));
     context! {
         name => trend.subject.to_string(),
-        legend => keys.iter().map(|key| context! { sample => svg(&key.sample), label => key.label }).collect::<Value>(),
+        legend => picture::legend(&keys),
         targets => trend.series().iter().map(|series| panel(series, commits)).collect::<Vec<_>>(),
         loss => losses.last().and_then(|mark| mark.value).map(|loss| format!("{loss:.2}")),
         loss_chart => svg(&chart(&commits.labels, &losses, "")),
@@ -145,8 +160,4 @@ fn judged(HistoryPoint { result, corrected, .. }: &HistoryPoint) -> Estimate {
 
 fn is_narrower(HistoryPoint { result, corrected, .. }: &HistoryPoint) -> bool {
     corrected.is_none() && result.estimate.low.is_some() && !result.metric.is_exact()
-}
-
-fn svg(picture: &Picture) -> Value {
-    Value::from_safe_string(picture.element())
 }

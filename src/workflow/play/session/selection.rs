@@ -39,8 +39,8 @@ impl PageSelection {
     }
 
     /// Of all but the profile that decides how the level plays.
-    pub fn digest(&self) -> [u8; 32] {
-        self.shelf.digests[self.level]
+    pub fn digest(&self) -> &str {
+        &self.shelf.digests[self.level]
     }
 
     pub fn bot(&self) -> Option<&Intruder> {

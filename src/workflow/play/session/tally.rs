@@ -16,7 +16,7 @@ pub struct AttemptTally(Vec<AttemptGroup>);
 /// The attempts that ended under one profile on one level.
 #[derive(Default)]
 struct AttemptGroup {
-    level: [u8; 32],
+    level: String,
     profile: Profile,
     finished: Counts,
     /// Those during which a slider moved, which are no sample of either profile.
@@ -30,7 +30,7 @@ impl AttemptTally {
     pub fn add(&mut self, round: &LiveEpisode) {
         let (level, profile) = (round.selection().digest(), round.profile());
         let index = self.find(level, profile).unwrap_or_else(|| {
-            self.0.push(AttemptGroup { level, profile: profile.clone(), ..AttemptGroup::default() });
+            self.0.push(AttemptGroup { level: level.to_owned(), profile: profile.clone(), ..AttemptGroup::default() });
             self.0.len() - 1
         });
         let entry = &mut self.0[index];
@@ -65,7 +65,7 @@ impl AttemptTally {
         })
     }
 
-    fn find(&self, level: [u8; 32], profile: &Profile) -> Option<usize> {
+    fn find(&self, level: &str, profile: &Profile) -> Option<usize> {
         self.0.iter().position(|entry| entry.level == level && entry.profile == *profile)
     }
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::{drafted, fixture};
 use crate::input::{Overrides, map_contents};
 use crate::tests::support::folder::Folder;
-use crate::workflow::{InitError, MapSource, init};
+use crate::workflow::{MapSource, WorkflowError, init};
 use crate::world::{Patrol, Terrain};
 
 fn corpus() -> PathBuf {
@@ -62,7 +62,7 @@ fn every_map_gives_a_project_with_walls_or_says_what_it_needs() {
                 assert!(level.grid.walkable() < level.grid.cells().len(), "{map:?}");
                 assert_eq!((&level.guards, &level.goals), (&project.level.guards, &project.level.goals), "{map:?}");
             }
-            Err(InitError::Input(error)) => {
+            Err(WorkflowError::Input(error)) => {
                 let is_listed = error.message.starts_with("cannot tell") && !error.details.is_empty();
                 assert!(is_listed || error.message == "hexagonal maps are not supported", "{error}");
             }

@@ -1,17 +1,6 @@
-//! Pieces that several sections use.
+//! Pieces of the command lines that a report suggests.
 
-use minijinja::{Value, context};
-
-use crate::render::picture::{LegendEntry, Picture};
 use crate::store::run::FinishedRun;
-
-pub fn legend(keys: &[LegendEntry]) -> Value {
-    keys.iter().map(|key| context! { sample => svg(&key.sample), label => key.label }).collect()
-}
-
-pub fn svg(picture: &Picture) -> Value {
-    Value::from_safe_string(picture.element())
-}
 
 /// The name of the tuned profile's file in the run's folder.
 pub fn best_file(run: &FinishedRun) -> String {
