@@ -27,6 +27,8 @@ var percept := Percept.new()
 ## Where it last saw or heard the target. Set it yourself for a call-out or a body.
 var last_known_position := Vector2.ZERO
 
+var _has_reported_no_profile := false
+
 
 ## Senses a target by sight and touch, and returns whether it is seen. [param has_clear_line] takes
 ## the two positions and casts your ray; it is called only when the answer matters.
@@ -37,6 +39,8 @@ func look(
 	speed: float = 0.0,
 	in_cover: bool = false
 ) -> bool:
+	if not _has_brain():
+		return false
 	var offset := target - global_position
 	var facing := global_transform.x
 	var bearing := 0.0 if offset.is_zero_approx() else rad_to_deg(facing.angle_to(offset))
@@ -55,7 +59,7 @@ func look(
 ## Senses a noise, where a run is 1, that is [param path_length] away along the floor.
 ## Returns whether it is heard.
 func listen(source: Vector2, path_length: float, noise: float) -> bool:
-	if not brain.hears(path_length, noise):
+	if not _has_brain() or not brain.hears(path_length, noise):
 		return false
 	percept.heard = true
 	if not percept.sees:
@@ -65,8 +69,18 @@ func listen(source: Vector2, path_length: float, noise: float) -> bool:
 
 ## Hands [member percept] to the brain and clears it. Returns whether a state was entered.
 func think(delta: float) -> bool:
+	if not _has_brain():
+		return false
 	var entered := brain.think(percept, delta)
 	percept.clear()
 	if entered:
 		state_entered.emit(brain.state, brain.action)
 	return entered
+
+
+# Without a profile the guard senses nothing, and says why once rather than every frame.
+func _has_brain() -> bool:
+	if not brain and not _has_reported_no_profile:
+		_has_reported_no_profile = true
+		push_error("guardtune: the node '%s' has no profile; set its Profile to an exported .tres" % name)
+	return brain != null

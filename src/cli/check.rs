@@ -69,7 +69,7 @@ pub fn run(args: CheckArgs, registry: &Registry) -> Result<(), Failure> {
     print::warnings(check.warnings());
     check.profiles().iter().for_each(|profile| print::note(Diagnostic::new(profile)));
     interrupt::listen();
-    let mut progress = ProgressDisplay::new();
+    let mut progress = ProgressDisplay::counting("episodes");
     let result = check.run(move |done, most| {
         progress.show("checking", done, most, "");
         interrupt::poll()

@@ -45,7 +45,7 @@ pub fn run(args: EvalArgs, registry: &Registry) -> Result<(), Failure> {
         experiment = experiment.only_intruder(name).map_err(|error| unknown(error.message, error.help))?;
     }
     interrupt::listen();
-    let progress = SharedProgress::new();
+    let progress = SharedProgress::counting("episodes");
     let game = args.game.start(&experiment, &progress)?;
     let evaluation = workflow::eval(&experiment, game, args.episodes, args.episodes_out.as_deref(), |done, total| {
         progress.show("playing", done, total, "");

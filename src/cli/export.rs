@@ -69,8 +69,9 @@ pub fn run(args: ExportArgs, registry: &Registry) -> Result<(), Failure> {
     }
     let written = export.write(&args.out, args.force)?;
     let WrittenFiles { changed, unchanged, removed, .. } = written;
+    let named: String = removed.iter().map(|path| format!("removed: {}\n", path.escape_debug())).collect();
     print::out(format_args!(
-        "exported {} to {}, in {}\nfrom: {}\nfiles: {} written, {} unchanged, {} removed\nnext: {}",
+        "exported {} to {}, in {}\nfrom: {}\nfiles: {} written, {} unchanged, {} removed\n{named}next: {}",
         export.guard_names().join(", "),
         args.to.name,
         export.units(),

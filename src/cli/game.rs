@@ -34,10 +34,19 @@ pub struct GameArgs {
 /// Progress that both a command and its game report to. A game's steps are long, so it counts their episodes too.
 pub struct SharedProgress {
     progress: RefCell<ProgressDisplay>,
-    /// What the command showed last: its stage, episodes, total and detail.
-    step: RefCell<Option<(&'static str, u64, u64, String)>>,
-    /// The game's count of episodes when that step began, and now.
-    episodes: Cell<(u64, u64)>,
+    step: RefCell<Option<ShownStep>>,
+    /// The episodes that the game has finished.
+    played: Cell<u64>,
+}
+
+/// What the command showed last.
+struct ShownStep {
+    stage: &'static str,
+    done: u64,
+    total: u64,
+    detail: String,
+    /// The episodes that the game had finished by then.
+    played: u64,
 }
 
 impl GameArgs {
@@ -45,7 +54,7 @@ impl GameArgs {
     pub fn start<'a>(
         &self,
         experiment: &'a Experiment,
-        shown: &'a SharedProgress,
+        progress: &'a SharedProgress,
     ) -> Result<Option<Game<'a>>, Failure> {
         let Some(command) = &self.evaluator else { return Ok(None) };
         let mut options = GameOptions::new(command);
@@ -54,7 +63,7 @@ impl GameArgs {
         options.retries = self.retries.unwrap_or(options.retries);
         options.randomness = self.randomness.unwrap_or(options.randomness);
         let game = Game::start(experiment, options, |event| {
-            shown.hear(event);
+            progress.handle(event);
             interrupt::poll()
         })?;
         Ok(Some(game))
@@ -62,29 +71,27 @@ impl GameArgs {
 }
 
 impl SharedProgress {
-    pub fn new() -> Self {
-        Self { progress: RefCell::new(ProgressDisplay::new()), step: RefCell::default(), episodes: Cell::default() }
+    pub fn counting(unit: &'static str) -> Self {
+        Self { progress: ProgressDisplay::counting(unit).into(), step: RefCell::default(), played: Cell::default() }
     }
 
     /// Shows that `done` of `total` episodes have been played, as a step begins.
     pub fn show(&self, stage: &'static str, done: u64, total: u64, detail: &str) {
         self.progress.borrow_mut().show(stage, done, total, detail);
-        self.step.replace(Some((stage, done, total, detail.to_owned())));
-        self.episodes.update(|(_, now)| (now, now));
+        self.step.replace(Some(ShownStep { stage, done, total, detail: detail.to_owned(), played: self.played.get() }));
     }
 
     /// Wipes the bar.
     pub fn clear(&self) {
-        self.progress.replace(ProgressDisplay::new());
+        self.progress.borrow().clear();
     }
 
-    fn hear(&self, event: GameEvent) {
+    fn handle(&self, event: GameEvent) {
         match event {
             GameEvent::Working { episodes } => {
-                let (began, _) = self.episodes.get();
-                self.episodes.set((began, episodes));
-                if let Some((stage, done, total, detail)) = &*self.step.borrow() {
-                    self.progress.borrow_mut().show(stage, (done + episodes - began).min(*total), *total, detail);
+                self.played.set(episodes);
+                if let Some(ShownStep { stage, done, total, detail, played }) = &*self.step.borrow() {
+                    self.progress.borrow_mut().show(stage, (done + episodes - played).min(*total), *total, detail);
                 }
             }
             GameEvent::Failed { worker, fault, log, is_retried } => self.progress.borrow().aside(|| {

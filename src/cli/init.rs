@@ -71,6 +71,7 @@ fn summary(project: &NewProject, from_unreal: bool) -> String {
          \n\
          next:\n  \
          guardtune inspect level {level_path} --out level.png\n  \
+         guardtune eval {experiment_path}\n  \
          guardtune tune {experiment_path}",
         argument(&project.profile_path)
     )

@@ -17,14 +17,15 @@ pub struct ProgressDisplay {
 }
 
 impl ProgressDisplay {
-    pub fn new() -> Self {
-        Self::counting("episodes")
-    }
-
     pub fn counting(unit: &'static str) -> Self {
         let style = ProgressStyle::with_template(BAR);
         let bar = ProgressBar::no_length().with_style(style.expect("the template is valid").progress_chars("━╸─"));
         Self { bar: bar.with_finish(ProgressFinish::AndClear), last: None, unit }
+    }
+
+    /// Wipes the bar for good.
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
     }
 
     /// Takes the bar away while `print` runs.

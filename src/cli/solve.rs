@@ -76,8 +76,9 @@ pub fn run(args: SolveArgs, registry: &Registry) -> Result<(), Failure> {
     };
     let replay = solving.replay(&simulator, &way);
     file.finish(format.encode(&replay))?;
+    let title = if way.is_free_route { "The free route" } else { "The way that the solver found" };
     let shown =
-        format!("Moment {}, {}. {}\nWrote {}", replay.episode, replay.intruder.name, replay.summary(), path.display());
+        format!("{title}, from starting moment {}. {}\nWrote {}", replay.episode, replay.summary(), path.display());
     if args.json {
         print::note(shown);
         return Ok(());
@@ -89,7 +90,8 @@ fn summary(found: &Solvability, moments: u64) -> String {
     let row = |(name, level): (&String, &LevelSolvability)| {
         let label = if found.holdout_levels.contains(name) { format!("{name} (holdout)") } else { name.clone() };
         let route = level.free_route.as_ref().map(|route| format!("{:.0} m in {:.0} s", route.length, route.time));
-        let EstimateText { value, interval, .. } = EstimateText::new(Metric::SolvableRate, &level.solvable_rate);
+        let EstimateText { value, interval, .. } =
+            EstimateText::without_verdict(Metric::SolvableRate, &level.solvable_rate);
         let unsolvable = level.moments.iter().filter(|&&moment| moment == MomentResult::Unsolvable).count();
         vec![
             label,

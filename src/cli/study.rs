@@ -60,7 +60,7 @@ pub fn run(args: StudyArgs, registry: &Registry) -> Result<(), Failure> {
 
 /// Returns how many failed.
 fn perform_all(study: &Study, runs: &[StudyRun], registry: &Registry) -> Result<usize, Failure> {
-    let (mut progress, mut failed) = (ProgressDisplay::new(), 0);
+    let (mut progress, mut failed) = (ProgressDisplay::counting("episodes"), 0);
     for (done, run) in runs.iter().enumerate() {
         let label = format!("run {} of {}: {run}", done + 1, runs.len());
         let result = perform_task(&study.task(run), registry, |played, total| {

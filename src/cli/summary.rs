@@ -48,7 +48,9 @@ fn findings(result: &RunResult) -> Vec<String> {
     lines.extend(findings.conflicts.iter().map(|conflict| format!("Conflict: {} {}", conflict.message, conflict.help)));
     let restored: Vec<&str> = tuning.genes.iter().filter(|gene| gene.restored).map(|gene| gene.key.as_str()).collect();
     if !restored.is_empty() {
-        lines.push(format!("Put back, which made no measurable difference: {}.", restored.join(", ")));
+        let keys = restored.join(", ");
+        lines
+            .push(format!("Left at their starting values, since changing them made no measurable difference: {keys}."));
     }
     lines.extend(findings.robustness.iter().filter_map(|variation| fragility(result, variation)));
     lines

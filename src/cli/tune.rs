@@ -48,7 +48,7 @@ pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
     let experiment = &file.experiment;
 
     interrupt::listen();
-    let progress = SharedProgress::new();
+    let progress = SharedProgress::counting("episodes of search, validation and analysis");
     let run = args.open(experiment, args.game.start(experiment, &progress)?)?;
     let (folder, report) = (run.folder().path().to_owned(), run.folder().report_path());
     let saved = run.save_results(|ladder| {

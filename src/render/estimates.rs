@@ -18,15 +18,22 @@ pub struct EstimateText {
 impl EstimateText {
     /// Shares read as percentages.
     pub fn new(metric: Metric, estimate: &Estimate) -> Self {
+        let mut text = Self::without_verdict(metric, estimate);
+        if has_too_few_samples(metric, estimate) {
+            text.interval = counted(estimate.samples as usize, "sample");
+        }
+        text
+    }
+
+    /// For an estimate that is not judged, and so keeps its interval however few its samples are.
+    pub fn without_verdict(metric: Metric, estimate: &Estimate) -> Self {
         let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
         let value = estimate.value.map_or("–".to_owned(), |value| number(value) + &unit(metric));
-        let interval = match (estimate.low, estimate.high) {
-            _ if metric.is_exact() => String::new(),
-            _ if estimate.samples < Target::MIN_SAMPLES => counted(estimate.samples as usize, "sample"),
-            (Some(low), Some(high)) => format!("{}–{}", number(low), number(high)),
-            _ => String::new(),
-        };
-        Self { value, interval }
+        let ends = estimate.low.zip(estimate.high).filter(|_| !metric.is_exact());
+        Self {
+            value,
+            interval: ends.map(|(low, high)| format!("{}–{}", number(low), number(high))).unwrap_or_default(),
+        }
     }
 }
 
@@ -55,6 +62,11 @@ impl ChangeText {
             _ => "",
         }
     }
+}
+
+/// Whether an estimate rests on too few samples for a verdict.
+pub fn has_too_few_samples(metric: Metric, estimate: &Estimate) -> bool {
+    !metric.is_exact() && estimate.samples < Target::MIN_SAMPLES
 }
 
 /// What a target asks for, such as `70–80%` or `at least 0.6 s`.

@@ -14,6 +14,8 @@ impl CsvCell {
             // A spreadsheet would run such a text as a formula; the apostrophe is its own sign for plain text.
             Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
             Self::Text(text) => text,
+            // The sum of no numbers is -0, which this pattern also matches.
+            Self::Number(0.0) => "0".to_owned(),
             Self::Number(number) if number.is_finite() => number.to_string(),
             Self::Count(count) => count.to_string(),
             Self::Number(_) | Self::Empty => String::new(),

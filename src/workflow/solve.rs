@@ -74,6 +74,8 @@ pub enum MomentResult {
 /// A way that can be shown.
 #[derive(Debug, Clone)]
 pub struct ShownWay {
+    /// Whether it is the level's free route, which needs no timing.
+    pub is_free_route: bool,
     level: usize,
     moment: u64,
     intruder: Intruder,
@@ -134,12 +136,12 @@ impl Solving<'_> {
             let moment = (0..).find(|&moment| route.suits(&setup, self.seed(level, moment)))?;
             let mut intruder = route.intruder().clone();
             intruder.name = "free route".to_owned();
-            return Some(ShownWay { level, moment, intruder });
+            return Some(ShownWay { is_free_route: true, level, moment, intruder });
         }
         let moment =
             moment.or(found.moments.iter().position(|&moment| moment == MomentResult::Solved).map(|at| at as u64))?;
         match simulator.solver(level).solve_directly(&setup, self.seed(level, moment)) {
-            Solution::Solved(intruder) => Some(ShownWay { level, moment, intruder: *intruder }),
+            Solution::Solved(intruder) => Some(ShownWay { is_free_route: false, level, moment, intruder: *intruder }),
             Solution::Unsolvable | Solution::Undecided => None,
         }
     }

@@ -12,6 +12,14 @@ fn with_no_guards_every_run_is_a_ghost_run() {
 }
 
 #[test]
+fn an_episode_with_no_chase_has_a_chase_time_of_plain_zero() {
+    let project = Project::new();
+    project.write("yard.yaml", CORRIDOR);
+    project.run("eval experiment.yaml --episodes 1 --episodes-out episodes.csv");
+    assert_eq!(project.csv("episodes.csv")[0]["total_chase_time"], "0");
+}
+
+#[test]
 fn the_json_agrees_with_the_rows_of_episodes() {
     let project = Project::new();
     let json = project.run("eval experiment.yaml --episodes 150 --json --episodes-out deep/episodes.csv").json();

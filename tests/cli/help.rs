@@ -1,4 +1,4 @@
-//! The examples in `--help`, and the shells' completions.
+//! The examples in `--help`, the steps that `init` suggests, and the shells' completions.
 
 use crate::project::{Project, assert_has};
 
@@ -28,6 +28,13 @@ fn every_command_has_examples_of_its_own() {
         assert!(!examples.is_empty(), "`{command}` has no example");
         assert!(examples.iter().all(|line| line.starts_with(&format!("  guardtune {command}"))), "{examples:?}");
     }
+}
+
+#[test]
+fn init_suggests_the_steps_of_the_tutorial_in_order() {
+    let printed = Project::new().run("init new").out;
+    let steps = printed.lines().filter_map(|line| line.strip_prefix("  guardtune ")?.split(' ').next());
+    assert_eq!(steps.collect::<Vec<_>>(), ["inspect", "eval", "tune"]);
 }
 
 #[test]

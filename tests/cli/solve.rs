@@ -76,6 +76,8 @@ fn a_way_is_drawn_or_replayed_by_the_files_extension() {
     project.write("shaft.yaml", CORRIDOR);
     let printed = project.run("solve experiment.yaml --moments 2 --out way.svg");
     assert_has(&printed.out, &["18 m in 4 s", "100.0%", "no patrol ever sees or hears", "Wrote way.svg"]);
+    // Wilson's interval for 2 in 2 starts at 2 / 5.84.
+    assert_has(&printed.out, &["34.2–100.0", "The free route, from starting moment 0. A ghost run"]);
     assert_has(&project.read("way.svg"), &["free route on shaft"]);
     project.run("solve experiment.yaml --moments 2 --moment 7 --json --out way.jsonl").json();
     assert_has(&project.run("replay way.jsonl --out way.html").out, &["A ghost run: finished in"]);

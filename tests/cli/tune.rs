@@ -20,7 +20,7 @@ fn it_closes_with_each_target_and_the_path_of_the_report() {
     let words = printed.out.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_has(&words, &[&format!("catch_rate/rusher 30–60% {before} {after}"), "timeout_rate at most 50%"]);
     assert!(printed.out.trim_end().ends_with("report.html"));
-    assert_has(&printed.err, &["% searching: ", "% validating: "]);
+    assert_has(&printed.err, &["% searching: ", "% validating: ", " episodes of search, validation and analysis"]);
     assert!(!printed.err.contains(['\r', '\u{1b}']), "progress is plain lines when it goes to no terminal");
 }
 

@@ -1,9 +1,9 @@
 //! A check in words, alike in a terminal, in Markdown and in JUnit.
 
 use super::result::{CheckResult, Checked, CheckedTarget};
-use crate::render::estimates::{ChangeText, EstimateText, band, verdict_word};
+use crate::render::estimates::{ChangeText, EstimateText, band, has_too_few_samples, verdict_word};
 use crate::text::{counted, grouped, trimmed};
-use crate::tuning::{Estimate, JudgedTarget, Metric, ShiftVerdict, Target, TargetShift, Verdict};
+use crate::tuning::{Estimate, JudgedTarget, Metric, ShiftVerdict, TargetShift, Verdict};
 
 /// What is said when the baseline has none of the keys.
 pub const NOTHING_COMPARED: &str = "the baseline has none of these keys, so nothing was compared";
@@ -107,7 +107,9 @@ impl CheckedTarget {
         let found = with_interval(value, &interval);
         let of_band = match result.verdict {
             Verdict::Met => None,
-            _ if is_scant(result.metric, &result.estimate) => Some(format!("missed: {interval} are too few to judge")),
+            _ if has_too_few_samples(result.metric, &result.estimate) => {
+                Some(format!("missed: {interval} are too few to judge"))
+            }
             Verdict::Missed => Some(format!("missed: {found} is not {}", asked(band(result)))),
             Verdict::Unclear => Some(format!("unclear: {found} may not be {}", asked(band(result)))),
         };
@@ -129,14 +131,12 @@ fn shift_complaint(metric: Metric, shift: &TargetShift) -> Option<String> {
     let tolerance = with_unit(trimmed(shift.tolerance * if metric.is_share() { 100.0 } else { 1.0 }, 2));
     match shift.verdict {
         ShiftVerdict::Steady => None,
-        _ if is_scant(metric, &shift.change) => Some("unclear: there are too few samples to compare".to_owned()),
+        _ if has_too_few_samples(metric, &shift.change) => {
+            Some("unclear: there are too few samples to compare".to_owned())
+        }
         ShiftVerdict::Shifted => Some(format!("shifted: {moved} is beyond {tolerance}")),
         ShiftVerdict::Unclear => Some(format!("unclear: {moved} may be beyond {tolerance}")),
     }
-}
-
-fn is_scant(metric: Metric, estimate: &Estimate) -> bool {
-    !metric.is_exact() && estimate.samples < Target::MIN_SAMPLES
 }
 
 fn with_interval(value: String, interval: &str) -> String {

@@ -68,6 +68,17 @@ fn a_ladder_gives_every_tier_and_kind_and_warns_of_the_tier_that_missed() {
 }
 
 #[test]
+fn tiers_that_replace_a_plain_export_name_the_files_that_they_remove() {
+    let scratch = tuned(
+        LEVEL,
+        "tiers: {easy: {targets: [{metric: catch_rate, max: 0.1}]}, hard: {targets: [{metric: catch_rate, max: 0.2}]}}\n",
+    );
+    scratch.run(0, "export guard.yaml --to godot --out out");
+    let printed = scratch.run(0, "export hall-1 --to godot --out out").out;
+    assert_has(&printed, &["removed: guard.tres\n", "removed: conformance/guard.trace.txt\n"]);
+}
+
+#[test]
 fn godot_takes_its_scale_from_the_tiles_of_the_level() {
     let scratch = tuned(&format!("{LEVEL}cell_size: 0.8\ncell_pixels: 16\n"), MET);
     for (arguments, radius) in [

@@ -1,7 +1,8 @@
 //! Finding the commits at which a target moved.
 
 use super::line::HistoryPoint;
-use crate::tuning::{ShiftVerdict, Target};
+use crate::render::estimates::has_too_few_samples;
+use crate::tuning::ShiftVerdict;
 
 /// A target's move beyond its tolerance.
 pub struct HistoryShift<'a> {
@@ -62,7 +63,7 @@ fn is_sure_step(old: &HistoryPoint, new: &HistoryPoint) -> bool {
 }
 
 fn has_enough(HistoryPoint { result, .. }: &HistoryPoint) -> bool {
-    result.metric.is_exact() || result.estimate.samples >= Target::MIN_SAMPLES
+    !has_too_few_samples(result.metric, &result.estimate)
 }
 
 fn are_near(first: Option<f64>, second: Option<f64>, tolerance: f64) -> bool {

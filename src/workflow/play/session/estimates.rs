@@ -6,8 +6,8 @@ use std::sync::mpsc::Sender;
 use serde_json::{Value, json};
 
 use super::selection::PageSelection;
-use crate::render::estimates::{EstimateText, band, verdict_word};
-use crate::tuning::{Target, TargetResult, Verdict};
+use crate::render::estimates::{EstimateText, band, has_too_few_samples, verdict_word};
+use crate::tuning::{TargetResult, Verdict};
 use crate::workflow::play::counts::Counts;
 use crate::workflow::play::estimator::EstimateRequest;
 use crate::workflow::play::event::Figures;
@@ -74,6 +74,6 @@ impl LiveEstimates {
 
 /// Too few samples make a miss, but not while more are on their way.
 fn verdict(target: &TargetResult, is_final: bool) -> &'static str {
-    let is_thin = !target.metric.is_exact() && target.estimate.samples < Target::MIN_SAMPLES;
+    let is_thin = has_too_few_samples(target.metric, &target.estimate);
     if is_thin && !is_final && target.goal.is_none() { Verdict::Unclear.name() } else { verdict_word(target) }
 }
