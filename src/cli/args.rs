@@ -20,7 +20,7 @@ pub struct ExperimentArgs {
     #[arg(value_name = "EXPERIMENT")]
     pub path: PathBuf,
     #[command(flatten)]
-    pub choices: OverrideArgs,
+    pub overrides: OverrideArgs,
 }
 
 /// What the command line may change in an experiment.
@@ -58,7 +58,7 @@ impl ExperimentArgs {
             kind.check(option, path)?;
         }
         let tiers: Vec<&str> = file.experiment.tiers.iter().map(|tier| tier.name.as_str()).collect();
-        if tiers.is_empty() || self.choices.profile.is_some() {
+        if tiers.is_empty() || self.overrides.profile.is_some() {
             return Ok(file);
         }
         let refusal = Diagnostic::new("the experiment has tiers, each with its own profile and targets");
@@ -83,12 +83,12 @@ impl ExperimentArgs {
         registry: &Registry,
         adjust: impl FnOnce(&mut Overrides),
     ) -> Result<Loaded<ExperimentFile>, Failure> {
-        let mut overrides = self.choices.overrides(registry);
+        let mut overrides = self.overrides.with_registry(registry);
         adjust(&mut overrides);
         let loaded = input::load_experiment(&self.path, &overrides)?;
         print::warnings(&loaded.warnings);
         print::note(Diagnostic::new(format!("using {}", loaded.value.profile_name())));
-        self.choices.start_threads()?;
+        self.overrides.start_threads()?;
         Ok(loaded)
     }
 }
@@ -99,7 +99,7 @@ impl OverrideArgs {
         self.profile.is_some() || !self.set.is_empty() || self.tier.is_some() || self.seed.is_some()
     }
 
-    pub fn overrides(&self, registry: &Registry) -> Overrides {
+    pub fn with_registry(&self, registry: &Registry) -> Overrides {
         Overrides {
             profile: self.profile.clone(),
             set: self.set.clone(),

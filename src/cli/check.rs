@@ -24,7 +24,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "N", value_parser = count_in(40..=1_000_000))]
     max_episodes: Option<u64>,
     #[command(flatten)]
-    choices: OverrideArgs,
+    overrides: OverrideArgs,
 
     /// Compare with this baseline, episode by episode, and fail on a shift
     #[arg(long, value_name = "FILE", help_heading = "Baselines")]
@@ -63,7 +63,7 @@ pub struct CheckArgs {
 }
 
 pub fn run(args: CheckArgs, registry: &Registry) -> Result<(), Failure> {
-    args.choices.start_threads()?;
+    args.overrides.start_threads()?;
     let options = args.options(registry);
     let check = Check::prepare(&args.experiments, options.clone())?;
     print::warnings(check.warnings());
@@ -92,7 +92,7 @@ pub fn run(args: CheckArgs, registry: &Registry) -> Result<(), Failure> {
 
 impl CheckArgs {
     fn options(&self, registry: &Registry) -> CheckOptions {
-        let mut options = CheckOptions { overrides: self.choices.overrides(registry), ..CheckOptions::default() };
+        let mut options = CheckOptions { overrides: self.overrides.with_registry(registry), ..CheckOptions::default() };
         options.rules.max_episodes = self.max_episodes.unwrap_or(options.rules.max_episodes);
         options.rules.rate_tolerance = self.rate_tolerance.unwrap_or(options.rules.rate_tolerance);
         options.rules.time_tolerance = self.time_tolerance.unwrap_or(options.rules.time_tolerance);
@@ -166,7 +166,7 @@ fn complaint(target: &CheckedTarget) -> Option<String> {
 }
 
 fn parse_tolerance(text: &str) -> Result<f64, String> {
-    // A bare 1 is far likelier to mean one point than to mean that anything goes.
+    // A bare 1 is refused, since it more likely means 1% than 100%.
     let is_sound = |share: &f64| (0.0..1.0).contains(share) || *share >= 1.0 && text.trim().ends_with('%');
     Some(input::parse_share(text)?).filter(is_sound).ok_or_else(|| "write a share, such as 5% or 0.05".to_owned())
 }

@@ -39,10 +39,10 @@ pub struct ExportArgs {
     pixels_per_metre: Option<f64>,
     /// For Godot in 2D, and refuse if no scale is known
     #[arg(long = "2d")]
-    flat: bool,
+    is_2d: bool,
     /// For Godot in 3D, in metres, even if the level has tiles
-    #[arg(long = "3d", conflicts_with_all = ["flat", "pixels_per_metre", "level"])]
-    solid: bool,
+    #[arg(long = "3d", conflicts_with_all = ["is_2d", "pixels_per_metre", "level"])]
+    is_3d: bool,
     /// For Godot in 2D, at the scale of this level's tiles
     #[arg(long, value_name = "FILE", conflicts_with = "pixels_per_metre")]
     level: Option<PathBuf>,
@@ -57,8 +57,8 @@ fn formats() -> impl TypedValueParser<Value = &'static ExportFormat> {
 pub fn run(args: ExportArgs, registry: &Registry) -> Result<(), Failure> {
     let mut options = ExportOptions { point: args.point, registry: registry.clone(), ..ExportOptions::default() };
     options.space = match args.pixels_per_metre {
-        pixels if pixels.is_some() || args.flat || args.level.is_some() => GodotSpace::Pixels(pixels),
-        _ if args.solid => GodotSpace::Metres,
+        pixels if pixels.is_some() || args.is_2d || args.level.is_some() => GodotSpace::Pixels(pixels),
+        _ if args.is_3d => GodotSpace::Metres,
         _ => GodotSpace::AsLevel,
     };
     (options.name, options.level, options.folder) = (args.name, args.level, Some(args.out.clone()));

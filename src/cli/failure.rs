@@ -10,7 +10,7 @@ pub enum Failure {
     Check(Diagnostic),
     /// The user can put it right by changing a file or a flag.
     BadInput(Diagnostic),
-    /// The input was sound and the machine let us down, as when the disk is full.
+    /// The input was sound and the machine failed, as when the disk is full.
     Machine(Diagnostic),
     /// Stopped by Ctrl-C. The command has already said how to go on.
     Interrupted,

@@ -94,7 +94,7 @@ impl SharedProgress {
                     self.progress.borrow_mut().show(stage, (done + episodes - played).min(*total), *total, detail);
                 }
             }
-            GameEvent::Failed { worker, fault, log, is_retried } => self.progress.borrow().aside(|| {
+            GameEvent::Failed { worker, fault, log, is_retried } => self.progress.borrow().suspend(|| {
                 let next = if is_retried { "; its finished episodes are kept, and another takes over" } else { "" };
                 print::warnings(&[Diagnostic::new(format!("worker {worker} {fault}{next}"))]);
                 for line in log {
@@ -128,7 +128,7 @@ impl SharedProgress {
     }
 
     fn note(&self, text: String) {
-        self.progress.borrow().aside(|| print::note(text));
+        self.progress.borrow().suspend(|| print::note(text));
     }
 }
 

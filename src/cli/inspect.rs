@@ -18,7 +18,7 @@ use crate::world::{BakedLevel, Level, Terrain};
 #[derive(Debug, clap::Args)]
 pub struct InspectArgs {
     #[command(subcommand)]
-    subject: InspectCommand,
+    command: InspectCommand,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
@@ -52,8 +52,8 @@ enum InspectCommand {
     },
 }
 
-pub fn run(InspectArgs { subject, json }: InspectArgs) -> Result<(), Failure> {
-    match subject {
+pub fn run(InspectArgs { command, json }: InspectArgs) -> Result<(), Failure> {
+    match command {
         InspectCommand::Level { file, with, contents: true, .. } => contents(&file, &with, json),
         InspectCommand::Level { file, out, with, .. } => level(&file, &with, out.as_deref(), json),
         InspectCommand::Route(args) => route::run(&args, level_or_map(&args.map, &[])?.0, json),
@@ -117,7 +117,7 @@ fn fuzzy(profile: &Path, sighting: &Sighting, json: bool) -> Result<(), Failure>
     if json { print::out(json!({"alarm": alarm})) } else { print::out(format_args!("alarm {alarm:.3}")) }
 }
 
-/// The level, and the files that it was read from. A bare map has only whoever is found on it.
+/// The level, and the files that it was read from. A bare map has only the guards, starts and goals that it marks.
 fn level_or_map(file: &Path, lines: &[String]) -> Result<(Level, Vec<PathBuf>), Diagnostic> {
     if input::is_map_file(file) {
         let loaded = input::draft_level(file, lines)?;

@@ -9,7 +9,7 @@ use super::failure::Failure;
 use crate::store::file::exit_between_files;
 
 /// Programs that pass a signal on, as `timeout` does, can deliver one Ctrl-C twice within this time.
-const ECHO: Duration = Duration::from_millis(200);
+const REPEAT_WINDOW: Duration = Duration::from_millis(200);
 
 static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 static REQUESTED_AT: OnceLock<Instant> = OnceLock::new();
@@ -19,7 +19,7 @@ static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub fn handle() {
     // Without a handler Ctrl-C kills the process, which a run survives too.
     let _ = ctrlc::set_handler(|| {
-        if !IS_LISTENING.load(Ordering::Relaxed) || REQUESTED_AT.get_or_init(Instant::now).elapsed() > ECHO {
+        if !IS_LISTENING.load(Ordering::Relaxed) || REQUESTED_AT.get_or_init(Instant::now).elapsed() > REPEAT_WINDOW {
             exit_between_files(Failure::Interrupted.exit_code());
         }
     });

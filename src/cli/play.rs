@@ -28,9 +28,9 @@ pub struct PlayArgs {
 }
 
 pub fn run(PlayArgs { experiment, port, host, out, episodes }: PlayArgs, registry: &Registry) -> Result<(), Failure> {
-    experiment.choices.start_threads()?;
+    experiment.overrides.start_threads()?;
     let options = PlayOptions { host, port, out, episodes };
-    let server = PlayServer::open(&experiment.path, &experiment.choices.overrides(registry), &options)?;
+    let server = PlayServer::open(&experiment.path, &experiment.overrides.with_registry(registry), &options)?;
     interrupt::listen();
     #[cfg(unix)]
     interrupt::listen_for_termination();
@@ -41,11 +41,11 @@ pub fn run(PlayArgs { experiment, port, host, out, episodes }: PlayArgs, registr
     }
     print::note(Diagnostic::new(format!("using {}", server.profile_name())));
     print::note(format_args!("attempts and saved profiles go to {}; Ctrl-C stops", server.folder().display()));
-    server.run(tell, interrupt::poll)?;
+    server.run(print_event, interrupt::poll)?;
     Err(Failure::Interrupted)
 }
 
-fn tell(event: PlayEvent) {
+fn print_event(event: PlayEvent) {
     match event {
         PlayEvent::Recorded(path) => print::note(format_args!("recorded {}", path.display())),
         PlayEvent::Saved(path) => print::note(format_args!("saved {}", path.display())),

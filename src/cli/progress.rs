@@ -29,7 +29,7 @@ impl ProgressDisplay {
     }
 
     /// Takes the bar away while `print` runs.
-    pub fn aside(&self, print: impl FnOnce()) {
+    pub fn suspend(&self, print: impl FnOnce()) {
         self.bar.suspend(print);
     }
 

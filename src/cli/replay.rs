@@ -75,7 +75,10 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
 
 fn draw_trace(args: &ReplayArgs, format: ReplayFormat) -> Result<(), Failure> {
     let path = &args.experiment.path;
-    if args.intruder.is_some() || args.episode.is_some() || args.level.is_some() || args.experiment.choices.are_given()
+    if args.intruder.is_some()
+        || args.episode.is_some()
+        || args.level.is_some()
+        || args.experiment.overrides.are_given()
     {
         let refusal = Diagnostic::new("a trace is drawn as it was recorded, so no option can change it");
         return Err(refusal.in_file(path).help("give only `--out`").into());

@@ -78,7 +78,7 @@ fn perform_all(study: &Study, runs: &[StudyRun], registry: &Registry) -> Result<
             Err(WorkflowError::Write(error)) if !error.is_bad_path() => return Err(error.into()),
             Err(error) => {
                 failed += 1;
-                progress.aside(|| print::note(format_args!("error: {run} failed: {error}")));
+                progress.suspend(|| print::note(format_args!("error: {run} failed: {error}")));
             }
         }
     }

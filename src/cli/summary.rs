@@ -52,11 +52,11 @@ fn findings(result: &RunResult) -> Vec<String> {
         lines
             .push(format!("Left at their starting values, since changing them made no measurable difference: {keys}."));
     }
-    lines.extend(findings.robustness.iter().filter_map(|variation| fragility(result, variation)));
+    lines.extend(findings.robustness.iter().filter_map(|variation| out_of_band(result, variation)));
     lines
 }
 
-fn fragility(result: &RunResult, variation: &Variation) -> Option<String> {
+fn out_of_band(result: &RunResult, variation: &Variation) -> Option<String> {
     let left = variation.targets.iter().filter(|target| target.leaves_band).filter_map(|varied| {
         let metric = result.after.targets.iter().find(|target| target.name == varied.name)?.metric;
         Some(format!("{} ({})", varied.name, EstimateText::new(metric, &varied.estimate).value))

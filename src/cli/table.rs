@@ -1,6 +1,6 @@
 //! Results as aligned columns.
 
-use crate::render::estimates::{EstimateText, band, standing_reason, verdict_word};
+use crate::render::estimates::{EstimateText, band, status_reason, verdict_word};
 use crate::store::run::FinishedRun;
 use crate::text::without_controls;
 use crate::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
@@ -76,7 +76,7 @@ pub fn front(front: &Front, before: &Evaluation) -> String {
         targets.iter().filter(|target| target.goal.is_some()).map(read).collect()
     };
     let row = |point: &FrontPoint| {
-        let standing = format!("{} {}", point.standing, standing_reason(point)).trim_end().to_owned();
+        let standing = format!("{} {}", point.standing, status_reason(point)).trim_end().to_owned();
         [vec![point.point.to_string(), standing], goals(&point.targets)].concat()
     };
     let start = [vec!["start".to_owned(), String::new()], goals(&before.targets)].concat();

@@ -80,7 +80,7 @@ impl TuneArgs {
         let start = self
             .from
             .as_ref()
-            .map(|run| tuned_profile_of(run, self.experiment.choices.tier.as_deref(), registry))
+            .map(|run| tuned_profile_of(run, self.experiment.overrides.tier.as_deref(), registry))
             .transpose()?;
         self.experiment.load_for_tuning(registry, |overrides| {
             (overrides.budget, overrides.validation, overrides.optimizer) =

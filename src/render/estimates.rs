@@ -109,7 +109,7 @@ pub fn verdict_sentence(evaluation: &Evaluation) -> String {
 pub(crate) fn front_sentence(front: &Front) -> String {
     let tally = PointStatus::ALL.iter().filter_map(|&standing| {
         let count = front.points.iter().filter(|point| point.standing == standing).count();
-        (count > 0).then(|| format!("{count} {}", standing_words(standing)))
+        (count > 0).then(|| format!("{count} {}", status_words(standing)))
     });
     let advice = match &front.points[..] {
         points if points.iter().all(|point| point.standing == PointStatus::Outside) => {
@@ -122,7 +122,7 @@ pub(crate) fn front_sentence(front: &Front) -> String {
     format!("Validated {points}: {tally}.{advice} The compromise, in best.yaml, is point {}.", front.compromise)
 }
 
-pub fn standing_words(standing: PointStatus) -> &'static str {
+pub fn status_words(standing: PointStatus) -> &'static str {
     match standing {
         PointStatus::Front => "on the front",
         PointStatus::Unclear => "too close to a band's edge to call",
@@ -131,8 +131,8 @@ pub fn standing_words(standing: PointStatus) -> &'static str {
     }
 }
 
-/// What follows a point's standing to explain it, such as `by 3, 4`; nothing for one that is on the front.
-pub(crate) fn standing_reason(point: &FrontPoint) -> String {
+/// What follows a point's status to explain it, such as `by 3, 4`; nothing for one that is on the front.
+pub(crate) fn status_reason(point: &FrontPoint) -> String {
     let name = |target: &TargetResult| target.name.clone();
     let rival = |&number: &usize| if number == 0 { "the start".to_owned() } else { number.to_string() };
     let (word, items): (_, Vec<String>) = match point.standing {

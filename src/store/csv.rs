@@ -46,9 +46,9 @@ pub struct CsvTable(csv::Writer<Vec<u8>>);
 
 impl CsvTable {
     pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut sheet = Self(csv::Writer::from_writer(Vec::new()));
-        sheet.row(headings.into_iter().map(|heading| heading.as_ref().into()));
-        sheet
+        let mut table = Self(csv::Writer::from_writer(Vec::new()));
+        table.row(headings.into_iter().map(|heading| heading.as_ref().into()));
+        table
     }
 
     pub fn row(&mut self, fields: impl IntoIterator<Item = CsvCell>) {
@@ -66,8 +66,8 @@ mod tests {
 
     #[test]
     fn text_stays_text_and_numbers_stay_numbers() {
-        let mut sheet = CsvTable::new(["=1+1", "a,\"b\"", "c"]);
-        sheet.row(["@sum".into(), (-1.5).into(), f64::NAN.into()]);
-        assert_eq!(sheet.into_bytes(), b"'=1+1,\"a,\"\"b\"\"\",c\n'@sum,-1.5,\n");
+        let mut table = CsvTable::new(["=1+1", "a,\"b\"", "c"]);
+        table.row(["@sum".into(), (-1.5).into(), f64::NAN.into()]);
+        assert_eq!(table.into_bytes(), b"'=1+1,\"a,\"\"b\"\"\",c\n'@sum,-1.5,\n");
     }
 }

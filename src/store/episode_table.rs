@@ -22,7 +22,7 @@ const HEADINGS: [&str; 12] = [
 pub struct EpisodeTable<'a> {
     experiment: &'a Experiment,
     custom: Vec<Metric>,
-    sheet: CsvTable,
+    table: CsvTable,
 }
 
 impl<'a> EpisodeTable<'a> {
@@ -30,7 +30,7 @@ impl<'a> EpisodeTable<'a> {
     pub fn new(experiment: &'a Experiment) -> Self {
         let custom = experiment.custom_metrics();
         let totals: Vec<String> = custom.iter().map(|metric| format!("total_{metric}")).collect();
-        Self { experiment, custom, sheet: CsvTable::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
+        Self { experiment, custom, table: CsvTable::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
     }
 
     /// Whether a file that starts so is such a table, with no column that someone else added.
@@ -59,11 +59,11 @@ impl<'a> EpisodeTable<'a> {
         let places =
             places.into_iter().flat_map(|place| [0, 1].map(|axis| place.map(|at| hundredths(at[axis])).into()));
         let totals = self.custom.iter().map(|metric| metric.total(outcome, &self.experiment.sim).into());
-        self.sheet.row(facts.into_iter().chain(places).chain(totals));
+        self.table.row(facts.into_iter().chain(places).chain(totals));
     }
 
     /// The bytes of the file.
     pub fn into_bytes(self) -> Vec<u8> {
-        self.sheet.into_bytes()
+        self.table.into_bytes()
     }
 }

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use crate::input::real_path;
 
-/// How the name of a file starts while it is being written.
+/// How the name of a draft starts. A draft is the temporary file that is written first, and then renamed.
 pub const UNFINISHED: &str = ".unfinished-";
 
 /// Held by each thread that has a draft on the disk.

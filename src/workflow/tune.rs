@@ -78,13 +78,13 @@ impl<'a> Run<'a> {
             let run = folder.read(&experiment.registry)?.swap_remove(0);
             let began = run.result.after.game.as_ref();
             folder.check_game(began.map(|began| began.name.as_str()), first.game.as_deref())?;
-            let experiment = Cow::Owned(folder.own_experiment(experiment)?);
+            let experiment = Cow::Owned(folder.stored_experiment(experiment)?);
             let warning = run.outdated(&path).filter(|_| began.is_none());
             return Ok(Self { experiment, game, folder, beginning: Beginning::Finished, checkpoint: None, warning });
         }
         let Some(saved) = folder.saved()? else { return Self::begin(experiment, game, folder, first) };
         folder.check_game(saved.game(), first.game.as_deref())?;
-        let experiment = folder.own_experiment(experiment)?;
+        let experiment = folder.stored_experiment(experiment)?;
         if let Some(game) = &mut game {
             game.take_intruders(&experiment);
         }
@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
             SavedState::Ours(saved) => (Beginning::Resumed, saved.of(&folder, &experiment)?, None),
             SavedState::Outdated(old) => {
                 let checkpoint = first_checkpoint(&experiment, game.as_ref(), &old.state.source)?;
-                let place = folder.set_aside(old.versions)?;
+                let place = folder.archive_checkpoint(old.versions)?;
                 folder.save(&experiment, &checkpoint)?;
                 (Beginning::New, checkpoint, Some(old.warning(&path, &place)))
             }
@@ -138,7 +138,7 @@ impl<'a> Run<'a> {
         let each = ladder.searches().iter().zip(genomes).enumerate();
         let runs: Vec<_> =
             each.map(|(index, (search, genomes))| finished(experiment, index, search, genomes)).collect();
-        runs.iter().try_for_each(|run| folder.write_findings(run))?;
+        runs.iter().try_for_each(|run| folder.write_outputs(run))?;
         folder.finish(&runs)?;
         // A simulated run has none, and one that stays does no harm.
         let _ = fs::remove_file(folder.journal_path());
@@ -151,7 +151,7 @@ impl<'a> Run<'a> {
         folder: RunFolder,
         checkpoint: Checkpoint,
     ) -> Result<Self, WorkflowError> {
-        // In this order, so that a checkpoint vouches for whole inputs.
+        // In this order, so that a run with a checkpoint always has complete inputs.
         folder.write_inputs(experiment)?;
         folder.save(experiment, &checkpoint)?;
         let (experiment, checkpoint) = (Cow::Borrowed(experiment), Some(checkpoint));

@@ -65,25 +65,25 @@ impl<'a> Heat<'a> {
 
     /// The walls, starts and goals, with the floor left clear.
     pub fn walls(&self) -> Picture {
-        let mut plan = TerrainPicture::blank(self.level, self.room);
-        plan.draw_outline();
-        plan.draw_errand();
-        plan.picture
+        let mut map = TerrainPicture::blank(self.level, self.room);
+        map.draw_outline();
+        map.draw_objectives();
+        map.picture
     }
 
-    /// A dot for each huddle of `places`. Its area is its share of the episodes, so two such pictures compare.
+    /// A dot for each cluster of `places`. Its area is its share of the episodes, so two such pictures compare.
     pub fn dots(&self, places: impl Iterator<Item = Point>, episodes: usize, colour: Colour) -> Picture {
-        let mut plan = TerrainPicture::blank(self.level, self.room);
-        let blocks = HeatGrid::with_side(self.level, (DOT_PITCH / plan.cell).ceil() as usize);
-        let mut huddles = vec![(PixelPoint::ZERO, 0.0); blocks.count()];
+        let mut map = TerrainPicture::blank(self.level, self.room);
+        let blocks = HeatGrid::with_side(self.level, (DOT_PITCH / map.cell).ceil() as usize);
+        let mut clusters = vec![(PixelPoint::ZERO, 0.0); blocks.count()];
         for place in places {
-            let (sum, count) = &mut huddles[blocks.index(place)];
-            (*sum, *count) = (*sum + plan.spot(place), *count + 1.0);
+            let (sum, count) = &mut clusters[blocks.index(place)];
+            (*sum, *count) = (*sum + map.pixel_of(place), *count + 1.0);
         }
-        for (sum, count) in huddles.into_iter().filter(|&(_, count)| count > 0.0) {
-            plan.picture.disc(sum / count, dot_radius(count / episodes as f32), colour.faded(0.6));
+        for (sum, count) in clusters.into_iter().filter(|&(_, count)| count > 0.0) {
+            map.picture.disc(sum / count, dot_radius(count / episodes as f32), colour.faded(0.6));
         }
-        plan.picture
+        map.picture
     }
 
     pub fn dot_legend(colour: Colour) -> Vec<LegendEntry> {
@@ -125,11 +125,11 @@ impl<'a> Heat<'a> {
 
     /// Paints each block with the one of `colours` that it names.
     fn shaded(&self, shades: &[Option<usize>], colours: &[Colour]) -> Picture {
-        let (mut plan, blocks) = (TerrainPicture::blank(self.level, self.room), HeatGrid::of(self.level));
+        let (mut map, blocks) = (TerrainPicture::blank(self.level, self.room), HeatGrid::of(self.level));
         for (shade, &colour) in colours.iter().enumerate() {
-            plan.draw_squares(blocks.side, runs_of(shades, blocks.across, Some(shade)), colour);
+            map.draw_squares(blocks.side, runs_of(shades, blocks.across, Some(shade)), colour);
         }
-        plan.picture
+        map.picture
     }
 }
 

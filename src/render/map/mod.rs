@@ -11,4 +11,4 @@ pub(crate) use level::level_figure;
 pub use level::level_picture;
 pub(crate) use links::draw_links;
 pub(crate) use symbols::{arrowheads, badge};
-pub(crate) use terrain::{TerrainPicture, look_of, ray, runs_of};
+pub(crate) use terrain::{TerrainPicture, ray, runs_of, terrain_style};

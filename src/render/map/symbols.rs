@@ -1,4 +1,4 @@
-//! The signs that stand on a map.
+//! The symbols that are drawn on a map.
 
 use crate::render::picture::{Align, Colour, Lettering, Picture, PixelPoint};
 

@@ -20,15 +20,15 @@ pub struct TerrainPicture<'a> {
 }
 
 impl<'a> TerrainPicture<'a> {
-    /// A plan whose longer side is at most `room` pixels.
+    /// A picture whose longer side is at most `room` pixels.
     pub fn new(level: &'a Level, room: f32) -> Self {
-        let mut plan = Self::blank(level, room);
-        plan.draw_frame();
-        plan.draw_terrain(|_| true);
-        plan
+        let mut map = Self::blank(level, room);
+        map.draw_frame();
+        map.draw_terrain(|_| true);
+        map
     }
 
-    /// The same plan with nothing drawn on it.
+    /// The same picture with nothing drawn on it.
     pub(super) fn blank(level: &'a Level, room: f32) -> Self {
         let cells = PixelPoint::new(level.grid.width() as f32, level.grid.height() as f32);
         let exact = (room / cells.max_element()).min(LARGEST_CELL);
@@ -37,19 +37,19 @@ impl<'a> TerrainPicture<'a> {
         Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell }
     }
 
-    pub fn spot(&self, point: Point) -> PixelPoint {
+    pub fn pixel_of(&self, point: Point) -> PixelPoint {
         CORNER + (PixelPoint::from(point) + 0.5) * self.cell
     }
 
     /// Marks the starts and goals.
-    pub fn draw_errand(&mut self) {
+    pub fn draw_objectives(&mut self) {
         let goals = &self.level.goals;
         for (index, &goal) in goals.iter().enumerate() {
-            let at = self.spot(goal);
+            let at = self.pixel_of(goal);
             symbols::goal(&mut self.picture, at, &(index + 1).to_string());
         }
         for &start in &self.level.starts {
-            let at = self.spot(start);
+            let at = self.pixel_of(start);
             symbols::start(&mut self.picture, at);
         }
         self.legend.extend(self.level.starts.first().map(|_| LegendEntry::new("start", symbols::start)));
@@ -77,7 +77,7 @@ impl<'a> TerrainPicture<'a> {
 
     fn draw_terrain(&mut self, is_drawn: fn(Terrain) -> bool) {
         for &terrain in Terrain::ALL.iter().filter(|&&terrain| is_drawn(terrain)) {
-            let Some((label, colour)) = look_of(terrain) else { continue };
+            let Some((label, colour)) = terrain_style(terrain) else { continue };
             let runs = runs_of(self.level.grid.cells(), self.level.grid.width(), terrain);
             if !runs.is_empty() {
                 self.draw_squares(1, runs, colour);
@@ -90,11 +90,11 @@ impl<'a> TerrainPicture<'a> {
         let steps = [1, 2, 5, 10, 20, 50, 100, 200, 500];
         let step = steps.into_iter().find(|&step| step as f32 * self.cell >= 45.0).unwrap_or(1000);
         for column in (0..self.level.grid.width()).step_by(step) {
-            let at = self.spot([column as f32, 0.0]).with_y(CORNER.y - 10.0);
+            let at = self.pixel_of([column as f32, 0.0]).with_y(CORNER.y - 10.0);
             self.picture.text(at, &column.to_string(), Lettering::SMALL.aligned(Align::Middle));
         }
         for row in (0..self.level.grid.height()).step_by(step) {
-            let at = self.spot([0.0, row as f32]).with_x(CORNER.x - 5.0);
+            let at = self.pixel_of([0.0, row as f32]).with_x(CORNER.x - 5.0);
             self.picture.text(at, &row.to_string(), Lettering::SMALL.aligned(Align::End));
         }
     }
@@ -106,7 +106,7 @@ pub fn ray(degrees: f32) -> PixelPoint {
 }
 
 /// A terrain's name and colour. Plain floor is left as paper.
-pub fn look_of(terrain: Terrain) -> Option<(&'static str, Colour)> {
+pub fn terrain_style(terrain: Terrain) -> Option<(&'static str, Colour)> {
     match terrain {
         Terrain::Floor => None,
         Terrain::Wall => Some(("wall", Colour::hex(0x9aa3b0))),

@@ -47,7 +47,7 @@ impl LegendEntry {
 
 impl Figure {
     /// One picture of it all, for a file: title, caption, body and legend, from the top.
-    pub fn sheet(&self) -> Picture {
+    pub fn to_picture(&self) -> Picture {
         let width = self.body.size.x.max(NARROWEST);
         let mut content = Picture::new([width, 0.0]);
         let mut pen = PixelPoint::new(0.0, LINE / 2.0);
@@ -71,9 +71,9 @@ impl Figure {
             pen.x += length + 16.0;
         }
 
-        let mut sheet = Picture::new(PixelPoint::new(width, pen.y + LINE) + 2.0 * MARGIN);
-        sheet.block(PixelPoint::ZERO, sheet.size, Colour::PAPER);
-        sheet.place(PixelPoint::splat(MARGIN), &content);
-        sheet
+        let mut whole = Picture::new(PixelPoint::new(width, pen.y + LINE) + 2.0 * MARGIN);
+        whole.block(PixelPoint::ZERO, whole.size, Colour::PAPER);
+        whole.place(PixelPoint::splat(MARGIN), &content);
+        whole
     }
 }

@@ -28,7 +28,8 @@ pub fn encode(picture: &Picture, zoom: f32) -> Vec<u8> {
 }
 
 fn paint<'a>(bitmap: &mut BitMapBackend<'a>, offset: PixelPoint, mark: &Mark, scale: f32) -> PaintResult<'a> {
-    let pixel = |spot: PixelPoint| <(i32, i32)>::from(((spot + offset) * scale).round().to_array().map(|at| at as i32));
+    let pixel =
+        |point: PixelPoint| <(i32, i32)>::from(((point + offset) * scale).round().to_array().map(|at| at as i32));
     match mark {
         // Piece by piece, because plotters grows long spikes on the sharp corners of a wide line.
         Mark::Line { points, width, colour } => points.windows(2).try_for_each(|ends| {

@@ -22,7 +22,7 @@ pub fn encode(picture: &Picture) -> String {
 }
 
 fn element(offset: PixelPoint, mark: &Mark) -> String {
-    let place = |spot: &PixelPoint| (*spot + offset).to_array().map(|value| (value * 10.0).round() / 10.0);
+    let place = |point: &PixelPoint| (*point + offset).to_array().map(|value| (value * 10.0).round() / 10.0);
     let list =
         |spots: &[PixelPoint]| spots.iter().map(place).map(|[x, y]| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
     match mark {

@@ -52,18 +52,18 @@ pub fn picture(episode: &impl FrameSource) -> Picture {
     let mut paths = Paths::default();
     let finish = episode.run(|frame| paths.record(frame));
 
-    let mut plan = TerrainPicture::new(level, 980.0);
+    let mut map = TerrainPicture::new(level, 980.0);
     for pose in paths.last_poses() {
-        let outline: Vec<PixelPoint> = view(level, pose).map(|point| plan.spot(point)).collect();
-        plan.picture.shape(outline, colour_of(pose.role).faded(0.2));
+        let outline: Vec<PixelPoint> = view(level, pose).map(|point| map.pixel_of(point)).collect();
+        map.picture.shape(outline, colour_of(pose.role).faded(0.2));
     }
-    draw_links(&mut plan, level);
-    draw_guard_paths(&mut plan, &paths);
-    draw_intruder_path(&mut plan, &paths.intruder, finish.noticed_at, episode.tick_rate());
-    plan.draw_errand();
-    draw_ending(&mut plan, &paths, &finish);
+    draw_links(&mut map, level);
+    draw_guard_paths(&mut map, &paths);
+    draw_intruder_path(&mut map, &paths.intruder, finish.noticed_at, episode.tick_rate());
+    map.draw_objectives();
+    draw_ending(&mut map, &paths, &finish);
 
-    Figure { title, caption: finish.summary, body: plan.picture, legend: plan.legend }.sheet()
+    Figure { title, caption: finish.summary, body: map.picture, legend: map.legend }.to_picture()
 }
 
 fn colour_of(role: Role) -> Colour {
@@ -74,34 +74,34 @@ fn colour_of(role: Role) -> Colour {
     }
 }
 
-fn draw_guard_paths(plan: &mut TerrainPicture, paths: &Paths) {
+fn draw_guard_paths(map: &mut TerrainPicture, paths: &Paths) {
     for (role, width, colour) in ROLES {
         for path in &paths.guards {
             let steps: Vec<&[GuardPosition]> = path.windows(2).collect();
             let is_drawn = |step: &[GuardPosition]| step[1].role == role && !step[1].on_link;
             for stretch in steps.chunk_by(|a, b| is_drawn(a) == is_drawn(b)).filter(|stretch| is_drawn(stretch[0])) {
                 let poses = [stretch[0][0]].into_iter().chain(stretch.iter().map(|step| step[1]));
-                let line: Vec<PixelPoint> = poses.map(|pose| plan.spot(pose.at)).collect();
+                let line: Vec<PixelPoint> = poses.map(|pose| map.pixel_of(pose.at)).collect();
                 // The dot shows a guard that changed its role without moving.
-                plan.picture.disc(line[0], width, colour);
-                plan.picture.line(line, width, colour);
+                map.picture.disc(line[0], width, colour);
+                map.picture.line(line, width, colour);
             }
         }
-        plan.legend.push(LegendEntry::line(format!("{role} guard"), width, colour));
+        map.legend.push(LegendEntry::line(format!("{role} guard"), width, colour));
     }
 }
 
-fn draw_intruder_path(plan: &mut TerrainPicture, path: &[IntruderFrame], noticed_at: Option<Point>, tick_rate: u32) {
-    let line: Vec<PixelPoint> = path.iter().map(|frame| plan.spot(frame.at)).collect();
+fn draw_intruder_path(map: &mut TerrainPicture, path: &[IntruderFrame], noticed_at: Option<Point>, tick_rate: u32) {
+    let line: Vec<PixelPoint> = path.iter().map(|frame| map.pixel_of(frame.at)).collect();
     // A time is left out where it would lie under a sign or another time.
     let signs = [path.first().map(|frame| frame.at), path.last().map(|frame| frame.at), noticed_at];
-    let mut taken: Vec<PixelPoint> = signs.into_iter().flatten().map(|point| plan.spot(point)).collect();
+    let mut taken: Vec<PixelPoint> = signs.into_iter().flatten().map(|point| map.pixel_of(point)).collect();
     for walk in path.chunk_by(|_, next| !next.on_link) {
-        let walk: Vec<PixelPoint> = walk.iter().map(|frame| plan.spot(frame.at)).collect();
-        arrowheads(&mut plan.picture, &walk, 170.0, Colour::INK);
-        plan.picture.line(walk, 1.6, Colour::INK);
+        let walk: Vec<PixelPoint> = walk.iter().map(|frame| map.pixel_of(frame.at)).collect();
+        arrowheads(&mut map.picture, &walk, 170.0, Colour::INK);
+        map.picture.line(walk, 1.6, Colour::INK);
     }
-    let picture = &mut plan.picture;
+    let picture = &mut map.picture;
 
     let second = tick_rate as usize;
     for (seconds, &at) in line.iter().step_by(second).enumerate() {
@@ -116,7 +116,7 @@ fn draw_intruder_path(plan: &mut TerrainPicture, path: &[IntruderFrame], noticed
             taken.push(at);
         }
     }
-    plan.legend.push(LegendEntry::new("intruder, with a dot each second", |sample, at| {
+    map.legend.push(LegendEntry::new("intruder, with a dot each second", |sample, at| {
         sample.line([at - PixelPoint::X * 9.0, at + PixelPoint::X * 9.0], 1.6, Colour::INK);
         sample.disc(at, 2.6, Colour::INK);
     }));
@@ -124,26 +124,26 @@ fn draw_intruder_path(plan: &mut TerrainPicture, path: &[IntruderFrame], noticed
     for pause in line.chunk_by(|a, b| a == b).filter(|pause| pause.len() > 2 * second) {
         ring(picture, pause[0]);
     }
-    plan.legend.push(LegendEntry::new("waited 2 s or more", ring));
+    map.legend.push(LegendEntry::new("waited 2 s or more", ring));
 }
 
-fn draw_ending(plan: &mut TerrainPicture, paths: &Paths, finish: &Finish) {
+fn draw_ending(map: &mut TerrainPicture, paths: &Paths, finish: &Finish) {
     for (index, pose) in paths.last_poses().enumerate() {
-        let at = plan.spot(pose.at);
+        let at = map.pixel_of(pose.at);
         if pose.down {
-            fallen(&mut plan.picture, at);
+            fallen(&mut map.picture, at);
         } else {
-            badge(&mut plan.picture, at, &(index + 1).to_string(), colour_of(pose.role));
+            badge(&mut map.picture, at, &(index + 1).to_string(), colour_of(pose.role));
         }
     }
-    plan.legend.extend(paths.last_poses().any(|pose| pose.down).then(|| LegendEntry::new("taken down", fallen)));
-    plan.legend.push(LegendEntry::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
-    plan.legend.push(LegendEntry::area("its view", Colour::BLUE.faded(0.2)));
+    map.legend.extend(paths.last_poses().any(|pose| pose.down).then(|| LegendEntry::new("taken down", fallen)));
+    map.legend.push(LegendEntry::new("guard at the end", |sample, at| badge(sample, at, "1", Colour::BLUE)));
+    map.legend.push(LegendEntry::area("its view", Colour::BLUE.faded(0.2)));
 
     let mut mark = |point: Option<Point>, label: &str, draw: &dyn Fn(&mut Picture, PixelPoint)| {
-        if let Some(at) = point.map(|point| plan.spot(point)) {
-            draw(&mut plan.picture, at);
-            plan.legend.push(LegendEntry::new(label, draw));
+        if let Some(at) = point.map(|point| map.pixel_of(point)) {
+            draw(&mut map.picture, at);
+            map.legend.push(LegendEntry::new(label, draw));
         }
     };
     mark(finish.noticed_at, "first noticed", &|picture, at| badge(picture, at, "?", Colour::ORANGE));

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::packed::PackedEpisode;
-use crate::render::map::look_of;
+use crate::render::map::terrain_style;
 use crate::store::trace::{FrameSource, Replay};
 use crate::world::{Level, Link, Point, Terrain};
 
@@ -114,7 +114,7 @@ impl TerrainStyle {
     }
 
     fn of(terrain: Terrain) -> Option<Self> {
-        look_of(terrain).map(|(label, colour)| Self { symbol: terrain.symbol(), label, rgb: colour.rgb })
+        terrain_style(terrain).map(|(label, colour)| Self { symbol: terrain.symbol(), label, rgb: colour.rgb })
     }
 }
 

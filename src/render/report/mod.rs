@@ -7,7 +7,7 @@ mod sample;
 mod sections;
 
 pub use page::{ladder_page, profile_page};
-pub use sample::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, SkillCurves, SkillPoint, Watched};
+pub use sample::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, SampledEpisode, SkillCurves, SkillPoint};
 
 use super::map::level_figure;
 use super::picture::Figure;

@@ -34,13 +34,13 @@ pub struct ProfileSample<'a> {
 /// How one profile played on one level.
 pub struct LevelSample {
     /// By intruder, and then by number.
-    pub episodes: Vec<Watched>,
+    pub episodes: Vec<SampledEpisode>,
     /// For each cell, whether undisturbed patrols see it.
     pub watched: Vec<bool>,
 }
 
 /// One episode, with what only its frames show.
-pub struct Watched {
+pub struct SampledEpisode {
     pub level: usize,
     pub intruder: usize,
     pub number: u64,
@@ -55,12 +55,12 @@ pub struct Watched {
 
 impl<'a> ReportSample<'a> {
     /// A side's episodes on the levels that were tuned for.
-    pub fn tuned_for<'s>(&self, side: &'s ProfileSample) -> impl Iterator<Item = &'s Watched> + Clone + use<'s> {
-        side.levels[..self.run.experiment.levels.len()].iter().flat_map(|survey| &survey.episodes)
+    pub fn tuned_for<'s>(&self, side: &'s ProfileSample) -> impl Iterator<Item = &'s SampledEpisode> + Clone + use<'s> {
+        side.levels[..self.run.experiment.levels.len()].iter().flat_map(|level| &level.episodes)
     }
 
     /// One of the episodes, as any profile plays it.
-    pub fn replay(&self, episode: &Watched, profile: &'a Profile) -> Replay<'a> {
+    pub fn replay(&self, episode: &SampledEpisode, profile: &'a Profile) -> Replay<'a> {
         let experiment = &self.run.experiment;
         let (level, intruder) = (&self.levels[episode.level], &experiment.intruders[episode.intruder]);
         Replay { profile, ..Replay::of_eval(experiment, level, intruder, episode.number) }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::error::{RunError, refuse};
 use super::folder::{CHECKPOINT, RunFolder};
-use super::inputs::outline;
+use super::inputs::experiment_json;
 use crate::input::Diagnostic;
 use crate::text::sha256;
 use crate::tuning::{Experiment, GenomeRow, Ladder};
@@ -95,7 +95,8 @@ impl RunFolder {
     /// Replaces the checkpoint. If that fails, the one before is still whole.
     pub fn save(&self, experiment: &Experiment, state: &Checkpoint) -> Result<(), RunError> {
         let versions = Versions::OURS;
-        let envelope = Envelope { versions, inputs: digest(&outline(experiment)), checksum: digest(state), state };
+        let envelope =
+            Envelope { versions, inputs: digest(&experiment_json(experiment)), checksum: digest(state), state };
         Ok(self.write(CHECKPOINT, json(&envelope))?)
     }
 
@@ -163,7 +164,7 @@ impl SavedState {
 impl Envelope<Checkpoint> {
     /// The state, which must be that of a search of `experiment`.
     pub fn of(self, folder: &RunFolder, experiment: &Experiment) -> Result<Checkpoint, RunError> {
-        if self.inputs != digest(&outline(experiment)) {
+        if self.inputs != digest(&experiment_json(experiment)) {
             return Err(folder.damaged("it was made from other inputs than those in the run's folder"));
         }
         Ok(self.state)

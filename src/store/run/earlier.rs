@@ -16,9 +16,9 @@ use crate::world::Intruder;
 pub(crate) const SIM_2_REACTION: f64 = 0.4;
 
 impl RunFolder {
-    /// The experiment that this run plays. That is `given`, or else `given` is refused, but a run that began before
-    /// reactions followed from skill keeps the reactions that it stored.
-    pub(crate) fn own_experiment(&self, given: &Experiment) -> Result<Experiment, RunError> {
+    /// Checks that `given` is the experiment that this run began with, and returns it. A run from before reaction times
+    /// depended on skill keeps the reaction times that it stored.
+    pub(crate) fn stored_experiment(&self, given: &Experiment) -> Result<Experiment, RunError> {
         let (stored, mut own) = (self.read_inputs(&given.registry)?, given.clone());
         if self.began_before_skills() {
             for (stored, own) in stored.intruders.iter().zip(&mut own.intruders) {
@@ -34,7 +34,7 @@ impl RunFolder {
     /// Keeps another version's checkpoint and journal where a new search will not touch them, and says where.
     ///
     /// The checkpoint also stays in place, so a crash before it is replaced only leads here again.
-    pub(crate) fn set_aside(&self, versions: Versions) -> Result<String, RunError> {
+    pub(crate) fn archive_checkpoint(&self, versions: Versions) -> Result<String, RunError> {
         let place = format!("{EARLIER}/sim-{}-format-{}", versions.sim_version, versions.format);
         let (from, to) = (self.path(), self.path().join(&place));
         let checkpoint = fs::read(from.join(CHECKPOINT)).map_err(|cause| WriteError::new(from, cause))?;

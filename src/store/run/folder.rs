@@ -120,7 +120,7 @@ impl RunFolder {
         self.path.join(JOURNAL)
     }
 
-    /// Whether the run has all its results. Only the report is written after `result.json`, which vouches for the rest.
+    /// Whether the run has all its results. Only the report is written after `result.json`, so that file marks the rest as complete.
     pub fn is_finished(&self) -> bool {
         self.path.join(RESULT).exists()
     }

@@ -27,7 +27,7 @@ fn front_csv(experiment: &Experiment, front: &Front) -> Vec<u8> {
     let targets =
         experiment.targets.iter().flat_map(|target| ["", ":low", ":high"].map(|end| target.name.clone() + end));
     let first = ["point", "standing", "compromise", "loss"].map(str::to_owned);
-    let mut sheet = CsvTable::new(first.into_iter().chain(keys().cloned()).chain(targets));
+    let mut table = CsvTable::new(first.into_iter().chain(keys().cloned()).chain(targets));
     for point in &front.points {
         let is_compromise = CsvCell::Count((point.point == front.compromise).into());
         let first =
@@ -35,7 +35,7 @@ fn front_csv(experiment: &Experiment, front: &Front) -> Vec<u8> {
         let estimates = point.targets.iter().map(|target| target.estimate);
         let figures = estimates.flat_map(|estimate| [estimate.value, estimate.low, estimate.high]);
         let numbers = keys().map(|key| point.genes.get(key).copied()).chain(figures);
-        sheet.row(first.into_iter().chain(numbers.map(CsvCell::from)));
+        table.row(first.into_iter().chain(numbers.map(CsvCell::from)));
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }

@@ -41,7 +41,7 @@ impl RunFolder {
 
     /// Refuses an experiment that is not the one that this run began with, naming what differs.
     pub fn check_inputs(&self, experiment: &Experiment) -> Result<(), RunError> {
-        let found = changes(&outline(&self.read_inputs(&experiment.registry)?), &outline(experiment));
+        let found = changes(&experiment_json(&self.read_inputs(&experiment.registry)?), &experiment_json(experiment));
         if found.is_empty() {
             return Ok(());
         }
@@ -59,7 +59,7 @@ impl RunFolder {
         let path = self.path().join(INPUTS).join("experiment.yaml");
         let overrides = Overrides { registry: registry.clone(), ..Overrides::default() };
         let loaded = input::load_experiment(&path, &overrides).map_err(|error| {
-            // Nobody typed this file, so an unknown name in it is no slip.
+            // guardtune wrote this file, so an unknown name in it is not a typing mistake.
             let is_custom = ["unknown metric", "unknown intruder style"].iter().any(|it| error.message.starts_with(it));
             if is_custom { error.help("the program that made this run registers it; use that program") } else { error }
         })?;
@@ -72,6 +72,6 @@ fn digest(texts: impl Iterator<Item = String>) -> String {
 }
 
 /// Everything in an experiment that bears on its results.
-pub(super) fn outline(experiment: &Experiment) -> Value {
+pub(super) fn experiment_json(experiment: &Experiment) -> Value {
     serde_json::to_value(experiment).expect("an experiment has only text for keys")
 }

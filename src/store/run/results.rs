@@ -46,7 +46,7 @@ impl FinishedRun {
     }
 
     /// The path and contents of the tuned profile's file, of each table, and of the files of its front.
-    pub(crate) fn findings(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+    pub(crate) fn output_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
         let name = |name| file_name(name, self.tier.as_deref());
         let mut files = vec![
             (name(BEST), input::profile_yaml(&self.best).into_bytes()),
@@ -98,8 +98,8 @@ impl RunFolder {
     }
 
     /// Writes one tuned profile and its tables, with its front if it has one.
-    pub fn write_findings(&self, run: &FinishedRun) -> Result<(), RunError> {
-        Ok(run.findings()?.into_iter().try_for_each(|(name, bytes)| self.write(name, bytes))?)
+    pub fn write_outputs(&self, run: &FinishedRun) -> Result<(), RunError> {
+        Ok(run.output_files()?.into_iter().try_for_each(|(name, bytes)| self.write(name, bytes))?)
     }
 
     /// Writes `result.json`, which marks the run as finished.
@@ -146,7 +146,7 @@ impl RunFolder {
     pub(crate) fn read_and_restore(&self, registry: &Registry) -> Result<Vec<FinishedRun>, RunError> {
         let runs = self.read(registry)?;
         for run in &runs {
-            let mut gone = run.findings()?.into_iter().filter(|(name, _)| !self.path().join(name).exists());
+            let mut gone = run.output_files()?.into_iter().filter(|(name, _)| !self.path().join(name).exists());
             gone.try_for_each(|(name, bytes)| self.write(name, bytes))?;
         }
         Ok(runs)

@@ -15,24 +15,24 @@ const GENOMES: [&str; 4] = ["generation", "phase", "episodes", "loss"];
 pub type TableResult<T> = Result<T, Box<dyn Error>>;
 
 pub fn history_csv(experiment: &Experiment, rows: &[HistoryRow]) -> Vec<u8> {
-    let mut sheet = CsvTable::new(HISTORY.into_iter().chain(gene_keys(experiment)));
+    let mut table = CsvTable::new(HISTORY.into_iter().chain(gene_keys(experiment)));
     for row in rows {
         let place = [CsvCell::Count(row.generation as u64), row.phase.name().into(), CsvCell::Count(row.episodes)];
         let losses = [row.best, row.lower_quartile, row.median, row.upper_quartile, row.worst];
-        sheet.row(place.into_iter().chain(losses.iter().chain(&row.genes).map(|&number| number.into())));
+        table.row(place.into_iter().chain(losses.iter().chain(&row.genes).map(|&number| number.into())));
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }
 
 pub fn genomes_csv(experiment: &Experiment, rows: &[GenomeRow]) -> Vec<u8> {
     let targets = experiment.targets.iter().map(|target| target.name.as_str());
-    let mut sheet = CsvTable::new(GENOMES.into_iter().chain(gene_keys(experiment)).chain(targets));
+    let mut table = CsvTable::new(GENOMES.into_iter().chain(gene_keys(experiment)).chain(targets));
     for row in rows {
         let place = [CsvCell::Count(row.generation as u64), row.phase.name().into(), CsvCell::Count(row.episodes)];
         let numbers = [&row.loss].into_iter().chain(&row.genes).map(|&number| number.into());
-        sheet.row(place.into_iter().chain(numbers).chain(row.targets.iter().map(|&value| value.into())));
+        table.row(place.into_iter().chain(numbers).chain(row.targets.iter().map(|&value| value.into())));
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }
 
 pub fn parse_history(experiment: &Experiment, file: &[u8]) -> TableResult<Vec<HistoryRow>> {

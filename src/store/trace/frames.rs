@@ -1,4 +1,4 @@
-//! What pages and pictures are made from.
+//! The frames of an episode, from which its page or picture is drawn.
 
 use crate::text::trimmed;
 use crate::world::{Ending, Frame, Level, Outcome, Point};

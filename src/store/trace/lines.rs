@@ -1,4 +1,4 @@
-//! As much of a trace's lines as is drawn. Other keys are passed over, so later versions can add some.
+//! The keys of a trace's lines that are needed to draw it. Others are ignored, so later versions can add some.
 
 use serde::Deserialize;
 

@@ -20,7 +20,7 @@ const LONGEST_LINE: u64 = 64 << 20;
 /// An episode or an attempt as it was written down.
 #[derive(Debug)]
 pub struct Trace {
-    opening: TraceInfo,
+    info: TraceInfo,
     frames: Vec<StoredFrame>,
     /// The first tick that was played under a changed profile.
     changed_at: Option<u32>,
@@ -42,7 +42,7 @@ impl Trace {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let unreadable = |error| Diagnostic::new(format!("cannot read the trace: {error}")).in_file(path).help(HELP);
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        let (mut draft, mut bytes) = (PartialTrace::default(), Vec::new());
+        let (mut partial, mut bytes) = (PartialTrace::default(), Vec::new());
         for line in 1.. {
             bytes.clear();
             if file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)? == 0 {
@@ -50,14 +50,14 @@ impl Trace {
             }
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
             if !text.is_empty() {
-                draft
+                partial
                     .add(text)
                     .map_err(|error| error.at(Origin::Text(path.to_owned(), Position { line, column: 1 })))?;
             }
         }
-        match draft {
-            PartialTrace { opening: Some(opening), frames, changed_at, finish: Some(finish) } => {
-                Ok(Self { opening, frames, changed_at, finish })
+        match partial {
+            PartialTrace { info: Some(info), frames, changed_at, finish: Some(finish) } => {
+                Ok(Self { info, frames, changed_at, finish })
             }
             _ => Err(damaged("the trace stops before its last line").in_file(path)),
         }
@@ -65,7 +65,7 @@ impl Trace {
 
     /// How it ends, in a sentence or two.
     pub fn summary(&self) -> String {
-        let since = self.changed_at.map(|tick| duration(tick.into(), self.opening.tick_rate));
+        let since = self.changed_at.map(|tick| duration(tick.into(), self.info.tick_rate));
         let change = since.map(|since| format!(" The profile was changed during play, first at {since}."));
         format!("{}{}", self.finish.summary, change.unwrap_or_default())
     }
@@ -73,23 +73,23 @@ impl Trace {
 
 impl FrameSource for &Trace {
     fn title(&self) -> String {
-        self.opening.title.clone()
+        self.info.title.clone()
     }
 
     fn sim_version(&self) -> u32 {
-        self.opening.sim_version
+        self.info.sim_version
     }
 
     fn level(&self) -> &Level {
-        &self.opening.level
+        &self.info.level
     }
 
     fn tick_rate(&self) -> u32 {
-        self.opening.tick_rate
+        self.info.tick_rate
     }
 
     fn full_health(&self) -> f64 {
-        self.opening.full_health
+        self.info.full_health
     }
 
     fn run(&self, mut watch: impl FnMut(&Frame)) -> Finish {
@@ -100,7 +100,7 @@ impl FrameSource for &Trace {
 
 #[derive(Default)]
 struct PartialTrace {
-    opening: Option<TraceInfo>,
+    info: Option<TraceInfo>,
     frames: Vec<StoredFrame>,
     changed_at: Option<u32>,
     finish: Option<Finish>,
@@ -109,8 +109,8 @@ struct PartialTrace {
 impl PartialTrace {
     fn add(&mut self, line: &[u8]) -> Result<(), Diagnostic> {
         let head: LineType = parse(line)?;
-        let Some(TraceInfo { level, tick_rate, .. }) = &self.opening else {
-            self.opening = Some(open(head, line)?);
+        let Some(TraceInfo { level, tick_rate, .. }) = &self.info else {
+            self.info = Some(open(head, line)?);
             return Ok(());
         };
         match (head.kind.as_str(), self.frames.last()) {

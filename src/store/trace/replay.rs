@@ -5,7 +5,7 @@ use crate::brain::Profile;
 use crate::tuning::{Experiment, eval_seed};
 use crate::world::{BakedLevel, Episode, Frame, Intruder, Level, Outcome, Player, SIM_VERSION, Setup, Sim};
 
-/// All that decides an episode. It is played afresh for each thing made of it, and always plays the same.
+/// The inputs of one episode. It is simulated again for each page, picture or trace, and always plays the same way.
 #[derive(Clone, Copy)]
 pub struct Replay<'a> {
     /// Where it is played.

@@ -4,7 +4,6 @@ use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{GeneMove, TargetEffect};
 use crate::brain::Profile;
 use crate::tuning::evaluate::EvaluatorError;
-
 use crate::tuning::score::Target;
 use crate::tuning::stats::Estimate;
 

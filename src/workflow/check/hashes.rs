@@ -41,9 +41,9 @@ pub struct InputChange {
 impl InputHashes {
     pub fn of(experiment: &Experiment) -> Self {
         let mut inputs = vec![
-            ("profile".to_owned(), departures(json!(experiment.profile), &json!(Profile::default()))),
-            ("player".to_owned(), departures(json!(experiment.player), &json!(Player::default()))),
-            ("sim".to_owned(), departures(json!(experiment.sim), &json!(Sim::default()))),
+            ("profile".to_owned(), without_defaults(json!(experiment.profile), &json!(Profile::default()))),
+            ("player".to_owned(), without_defaults(json!(experiment.player), &json!(Player::default()))),
+            ("sim".to_owned(), without_defaults(json!(experiment.sim), &json!(Sim::default()))),
         ];
         for mut level in experiment.levels.iter().cloned() {
             level.cell_pixels = None;
@@ -90,8 +90,8 @@ fn intruder(one: &Intruder) -> Value {
 }
 
 /// Leaves out the keys that have their defaults, so that a key which a later version adds changes no hash.
-fn departures(value: Value, default: &Value) -> Value {
+fn without_defaults(value: Value, default: &Value) -> Value {
     let Value::Object(members) = value else { return value };
     let differing = members.into_iter().filter(|(key, member)| default.get(key) != Some(member));
-    differing.map(|(key, member)| (key.clone(), departures(member, &default[&key]))).collect()
+    differing.map(|(key, member)| (key.clone(), without_defaults(member, &default[&key]))).collect()
 }

@@ -26,24 +26,24 @@ pub struct CheckInputs {
 
 impl CheckInputs {
     pub fn read(paths: &[PathBuf], options: &CheckOptions) -> Result<Self, Diagnostic> {
-        let mut plan =
+        let mut inputs =
             Self { baseline: options.baseline.as_deref().map(Baseline::read).transpose()?, ..Self::default() };
-        let entries = plan.baseline.iter().flat_map(|baseline| &baseline.entries);
+        let entries = inputs.baseline.iter().flat_map(|baseline| &baseline.entries);
         let names = experiment_names(paths, &entries.map(|entry| &*entry.subject.experiment).collect::<Vec<_>>())?;
         for (path, name) in paths.iter().zip(names) {
-            plan.add_experiment(path, &name, &options.overrides)?;
+            inputs.add_experiment(path, &name, &options.overrides)?;
         }
-        if let (Some(baseline), Some(tier)) = (&mut plan.baseline, &options.overrides.tier) {
+        if let (Some(baseline), Some(tier)) = (&mut inputs.baseline, &options.overrides.tier) {
             // The other tiers were left out on purpose, and have not been removed.
             baseline.entries.retain(|entry| entry.subject.tier.as_ref().is_none_or(|its| its == tier));
         }
         if let Some(path) = &options.baseline {
-            plan.fit_baseline(path, options.rules.max_episodes)?;
+            inputs.fit_baseline(path, options.rules.max_episodes)?;
         }
         if let Some(path) = &options.save_baseline {
-            plan.warn_of_dropped(path);
+            inputs.warn_of_dropped(path);
         }
-        Ok(plan)
+        Ok(inputs)
     }
 
     pub fn record(&self, subject: &CheckSubject) -> Option<&GateRecord> {
@@ -58,10 +58,12 @@ impl CheckInputs {
             );
             Ok((CheckSubject { experiment: name.to_owned(), tier }, loaded?))
         };
-        let whole = load(overrides.tier.clone())?;
-        let tiers = whole.1.value.experiment.tiers.iter().map(|tier| load(Some(tier.name.clone())));
+        let (subject, whole) = load(overrides.tier.clone())?;
+        let tiers = whole.value.experiment.tiers.iter().map(|tier| load(Some(tier.name.clone())));
         let tiers = tiers.collect::<Result<Vec<_>, Diagnostic>>()?;
-        for (subject, Loaded { value, warnings, files }) in if tiers.is_empty() { vec![whole] } else { tiers } {
+        for (subject, Loaded { value, warnings, files }) in
+            if tiers.is_empty() { vec![(subject, whole)] } else { tiers }
+        {
             self.profiles.push(format!("{subject}: using {}", value.profile_name()));
             let ExperimentFile { experiment, start, tuned, is_tuned, .. } = value;
             if experiment.targets.is_empty() {

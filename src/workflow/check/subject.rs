@@ -1,4 +1,4 @@
-//! The keys that results go by. Stored files depend on how they are spelt.
+//! The keys that identify results. Stored files depend on how they are spelt.
 
 use std::fmt;
 

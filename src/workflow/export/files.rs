@@ -7,7 +7,7 @@ pub(super) struct ExportFile {
     /// Inside the export's folder, with `/` between the parts.
     pub path: String,
     pub text: String,
-    pub part: Ownership,
+    pub ownership: Ownership,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,11 +20,11 @@ pub(super) enum Ownership {
 
 impl ExportFile {
     pub fn own(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), part: Ownership::Own }
+        Self { path: path.into(), text: text.into(), ownership: Ownership::Own }
     }
 
     pub fn shared(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), part: Ownership::Shared }
+        Self { path: path.into(), text: text.into(), ownership: Ownership::Shared }
     }
 }
 

@@ -125,9 +125,9 @@ fn bracketed(part: &str) -> String {
 }
 
 fn samples(ExportedGuard { profile, .. }: &ExportedGuard) -> String {
-    let (brain, mut dice) = (Brain::new(profile), TraceRng::seed_from_u64(1));
+    let (brain, mut rng) = (Brain::new(profile), TraceRng::seed_from_u64(1));
     let rows = (0..SAMPLES).map(|_| {
-        let seen @ Sighting { distance, bearing, light, speed } = sighting(profile, &mut dice);
+        let seen @ Sighting { distance, bearing, light, speed } = sighting(profile, &mut rng);
         format!("{distance} {bearing} {light} {speed} {:.7}\n", brain.alarm(&seen))
     });
     format!("#distance bearing light speed alarm\n{}", rows.collect::<String>())

@@ -119,7 +119,7 @@ impl Export {
     fn refuse_clashes(&self, folder: &Path, files: &[ExportFile]) -> Result<(), Diagnostic> {
         for (name, other) in Manifest::others(folder, &self.name) {
             if let Some(file) =
-                files.iter().find(|file| file.part == Ownership::Own && other.files.contains_key(&file.path))
+                files.iter().find(|file| file.ownership == Ownership::Own && other.files.contains_key(&file.path))
             {
                 let message = format!("{} belongs to the export named `{name}`", file.path);
                 let help = format!(
@@ -134,9 +134,9 @@ impl Export {
 
     fn differences(&self, folder: &Path, files: &[ExportFile], last: Option<&Manifest>) -> Vec<Difference> {
         let others = Manifest::others(folder, &self.name);
-        let changed = files.iter().filter_map(|ExportFile { path, text, part }| {
+        let changed = files.iter().filter_map(|ExportFile { path, text, ownership }| {
             let Some(found) = read(folder, path) else { return Some(Difference::Missing(path.clone())) };
-            let mut authors = others.values().filter(|_| *part == Ownership::Shared).chain(last);
+            let mut authors = others.values().filter(|_| *ownership == Ownership::Shared).chain(last);
             (fingerprint(&found) != fingerprint(text)).then(|| match authors.any(|author| author.wrote(path, &found)) {
                 true => Difference::Outdated(path.clone()),
                 false => Difference::Edited(path.clone()),

@@ -10,7 +10,7 @@ use super::format::ExportFormat;
 use super::provenance::Provenance;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
-use crate::render::estimates::standing_reason;
+use crate::render::estimates::status_reason;
 use crate::store::run::{FinishedRun, RunError, RunFolder, point_file};
 use crate::tuning::{PointStatus, Registry};
 use crate::workflow::apply::{missed_now, missed_targets, missed_when_applied};
@@ -246,7 +246,7 @@ fn of_point(folder: &Path, mut runs: Vec<FinishedRun>, number: usize) -> Result<
     let mut source = of_run(folder, vec![run]);
     source.provenance.source = format!("point {number} of {}", source.provenance.source);
     if source.warnings.is_empty() && matches!(point.standing, PointStatus::Dominated | PointStatus::Outside) {
-        let message = format!("in validation, point {number} was {} {}", point.standing, standing_reason(point));
+        let message = format!("in validation, point {number} was {} {}", point.standing, status_reason(point));
         source.warnings.push(Diagnostic::new(message).in_file(folder).help("the run's front.csv lists the others"));
     }
     Ok(source)

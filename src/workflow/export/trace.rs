@@ -1,7 +1,7 @@
 //! Percepts with the simulator's own answers to them, which every port of the brain must reproduce.
 //!
 //! The percepts come from a seeded script rather than from a level, so a trace depends on the profile alone. Of several
-//! scenes that could come next, one that takes a transition for the first time is preferred.
+//! segments that could come next, one that takes a transition for the first time is preferred.
 
 use std::collections::BTreeSet;
 
@@ -14,9 +14,9 @@ use super::guards::ExportedGuard;
 use crate::brain::{Brain, Memory, MoveStatus, Percept, Profile, Sighting, tidy};
 
 const TICKS: usize = 600;
-const SCENES_TRIED: usize = 24;
-const LONGEST_SCENE: usize = 12;
-/// In seconds. The long ones let a timer run out within a scene.
+const SEGMENTS_TRIED: usize = 24;
+const LONGEST_SEGMENT: usize = 12;
+/// In seconds. The long ones let a timer run out within a segment.
 const STEPS: [f64; 10] = [0.016, 0.016, 0.02, 0.05, 0.1, 0.1, 0.1, 0.25, 1.0, 5.0];
 const HEADINGS: &str = "dt sees distance bearing light speed heard called found_body target_dead bumped in_range \
                         movement wait state entered awareness alarm";
@@ -42,11 +42,11 @@ pub(super) fn file(guard: &ExportedGuard) -> ExportFile {
 }
 
 /// Any sighting that the senses could report, and some beyond the cone, as when a guard is bumped from behind.
-pub(super) fn sighting(profile: &Profile, dice: &mut TraceRng) -> Sighting {
+pub(super) fn sighting(profile: &Profile, rng: &mut TraceRng) -> Sighting {
     let sight = &profile.sight;
     let mut up_to = |most: f64, beyond: f64| {
-        let most = if dice.gen_bool(0.1) { beyond } else { most };
-        (dice.gen_range(0.0..=1.0) * most * 1000.0).round() / 1000.0
+        let most = if rng.gen_bool(0.1) { beyond } else { most };
+        (rng.gen_range(0.0..=1.0) * most * 1000.0).round() / 1000.0
     };
     Sighting {
         distance: up_to(sight.detection_radius, sight.lose_interest_radius + 1.0),
@@ -57,42 +57,42 @@ pub(super) fn sighting(profile: &Profile, dice: &mut TraceRng) -> Sighting {
 }
 
 fn record(profile: &Profile, brain: &Brain) -> Vec<Tick> {
-    let mut dice = TraceRng::seed_from_u64(1);
+    let mut rng = TraceRng::seed_from_u64(1);
     let (mut ticks, mut known) = (Vec::<Tick>::new(), BTreeSet::new());
     while ticks.len() < TICKS {
         let memory = ticks.last().map(|tick| tick.after).unwrap_or_default();
-        let mut scenes: Vec<_> = (0..SCENES_TRIED).map(|_| scene(profile, brain, memory, &mut dice)).collect();
+        let mut segments: Vec<_> = (0..SEGMENTS_TRIED).map(|_| segment(profile, brain, memory, &mut rng)).collect();
         let is_new = |tick: &Tick| tick.taken.is_some_and(|taken| !known.contains(&taken));
         // It stops where it first does something new, so that the ways out of that state are tried too.
-        let first_new = |(index, scene): (usize, &Vec<Tick>)| Some((index, scene.iter().position(is_new)? + 1));
-        let (index, length) = scenes.iter().enumerate().find_map(first_new).unwrap_or((0, LONGEST_SCENE));
-        scenes[index].truncate(length);
-        known.extend(scenes[index].iter().filter_map(|tick| tick.taken));
-        ticks.append(&mut scenes[index]);
+        let first_new = |(index, segment): (usize, &Vec<Tick>)| Some((index, segment.iter().position(is_new)? + 1));
+        let (index, length) = segments.iter().enumerate().find_map(first_new).unwrap_or((0, LONGEST_SEGMENT));
+        segments[index].truncate(length);
+        known.extend(segments[index].iter().filter_map(|tick| tick.taken));
+        ticks.append(&mut segments[index]);
     }
     ticks.truncate(TICKS);
     ticks
 }
 
 /// A few ticks in which the same things are sensed, though the target never stays in one place.
-fn scene(profile: &Profile, brain: &Brain, mut memory: Memory, dice: &mut TraceRng) -> Vec<Tick> {
-    let dt = *STEPS.choose(dice).expect("there are steps");
+fn segment(profile: &Profile, brain: &Brain, mut memory: Memory, rng: &mut TraceRng) -> Vec<Tick> {
+    let dt = *STEPS.choose(rng).expect("there are steps");
     let moves = [MoveStatus::UnderWay, MoveStatus::UnderWay, MoveStatus::Arrived, MoveStatus::Failed];
-    let sees = dice.gen_bool(0.45);
+    let sees = rng.gen_bool(0.45);
     let sensed = Percept {
         seen: None,
-        heard: dice.gen_bool(0.15),
-        called: dice.gen_bool(0.06),
-        found_body: dice.gen_bool(0.06),
-        target_dead: dice.gen_bool(0.08),
-        bumped: sees && dice.gen_bool(0.08),
-        in_range: dice.gen_bool(if sees { 0.25 } else { 0.03 }),
-        movement: *moves.choose(dice).expect("there are moves"),
-        wait: dice.gen_bool(0.2).then(|| f64::from(dice.gen_range(0..=10)) / 10.0),
+        heard: rng.gen_bool(0.15),
+        called: rng.gen_bool(0.06),
+        found_body: rng.gen_bool(0.06),
+        target_dead: rng.gen_bool(0.08),
+        bumped: sees && rng.gen_bool(0.08),
+        in_range: rng.gen_bool(if sees { 0.25 } else { 0.03 }),
+        movement: *moves.choose(rng).expect("there are moves"),
+        wait: rng.gen_bool(0.2).then(|| f64::from(rng.gen_range(0..=10)) / 10.0),
     };
-    let ticks = (0..dice.gen_range(1..=LONGEST_SCENE as u32)).map(|_| {
-        let mut seen = sees.then(|| sighting(profile, dice));
-        if let Some(seen) = seen.as_mut().filter(|_| dice.gen_bool(0.05)) {
+    let ticks = (0..rng.gen_range(1..=LONGEST_SEGMENT as u32)).map(|_| {
+        let mut seen = sees.then(|| sighting(profile, rng));
+        if let Some(seen) = seen.as_mut().filter(|_| rng.gen_bool(0.05)) {
             // Exactly at a threshold, where a port without the tolerance goes wrong.
             seen.distance = profile.sight.chase_radius;
         }

@@ -33,14 +33,14 @@ fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
 fn metas(files: &[ExportFile], manifest: &str) -> Vec<ExportFile> {
     let folders =
         ["Editor", "conformance"].map(|path| meta(path, Ownership::Shared, "folderAsset: yes\nDefaultImporter"));
-    let of_file = |ExportFile { path, part, .. }: &ExportFile| {
-        meta(path, *part, if path.ends_with(".cs") { "MonoImporter" } else { "TextScriptImporter" })
+    let of_file = |ExportFile { path, ownership, .. }: &ExportFile| {
+        meta(path, *ownership, if path.ends_with(".cs") { "MonoImporter" } else { "TextScriptImporter" })
     };
     files.iter().map(of_file).chain(folders).chain([meta(manifest, Ownership::Own, "DefaultImporter")]).collect()
 }
 
 /// Scenes refer to a script by its GUID, which therefore depends on nothing but the path, in every version.
-fn meta(path: &str, part: Ownership, importer: &str) -> ExportFile {
+fn meta(path: &str, ownership: Ownership, importer: &str) -> ExportFile {
     let guid = &sha256(format!("guardtune/{path}"))[..32];
     let script = "  serializedVersion: 2\n  defaultReferences: []\n  executionOrder: 0\n  icon: {instanceID: 0}\n";
     let script = if importer == "MonoImporter" { script } else { "" };
@@ -48,5 +48,5 @@ fn meta(path: &str, part: Ownership, importer: &str) -> ExportFile {
         "fileFormatVersion: 2\nguid: {guid}\n{importer}:\n  externalObjects: {{}}\n{script}  userData: \n  \
          assetBundleName: \n  assetBundleVariant: \n"
     );
-    ExportFile { path: format!("{path}.meta"), text, part }
+    ExportFile { path: format!("{path}.meta"), text, ownership }
 }

@@ -68,15 +68,15 @@ impl UnrealColumn {
 
 fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let rows: Vec<_> = guards.iter().map(row).collect();
-    let mut sheet = CsvTable::new(rows.first().into_iter().flat_map(Map::keys));
+    let mut table = CsvTable::new(rows.first().into_iter().flat_map(Map::keys));
     for row in &rows {
-        sheet.row(row.values().map(|value| match value {
+        table.row(row.values().map(|value| match value {
             Value::String(text) => text.as_str().into(),
             Value::Number(number) => number.as_f64().into(),
             _ => CsvCell::Text(nested(value)),
         }));
     }
-    let csv = String::from_utf8(sheet.into_bytes()).expect("every field is text");
+    let csv = String::from_utf8(table.into_bytes()).expect("every field is text");
     // Without a byte order mark, the engine does not take a file for UTF-8.
     let csv = if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") };
     let data = [

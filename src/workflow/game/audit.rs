@@ -2,6 +2,7 @@
 //! outcomes the journal holds.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use std::slice;
 
@@ -19,9 +20,9 @@ use crate::world::{Outcome, Sim};
 const MOST_PAIRS: usize = 12;
 /// The episodes in the sample. It grows from the first to the second for as long as no seed has made a difference, so
 /// that a game with constant times and a catch rate of 2% is refused under 2% of the time.
-const SAMPLE: (usize, usize) = (40, 200);
+const SAMPLE: Range<usize> = 40..200;
 /// The least and the most episodes that are played again, and between those, one in how many.
-const REPEATS: (usize, usize) = (12, 100);
+const REPEATS: Range<usize> = 12..100;
 const ONE_IN: usize = 10;
 /// Seconds by which an episode's times may differ when it is played again, which allows for rounding in physics.
 const JITTER: f64 = 0.25;
@@ -30,7 +31,7 @@ const DRIFT: f32 = 1.0;
 
 /// The experiment's own profile on one level against one intruder.
 pub struct Pair {
-    pub scene: Rc<RequestSetup>,
+    pub setup: Rc<RequestSetup>,
     /// Its seed plays no part.
     pub job: Job,
 }
@@ -48,30 +49,30 @@ impl Audit<'_> {
     /// `batch` is the number of episodes that are about to be asked for.
     pub fn run(&self, dispatcher: &mut Dispatcher, batch: usize) -> Result<(), WorkflowError> {
         let repeated = self.check_journal(dispatcher)?;
-        let was_empty = dispatcher.books.journal.count() == 0;
+        let was_empty = dispatcher.log.journal.count() == 0;
         let Some(problem) = self.check_seeds(dispatcher, batch, repeated)? else { return Ok(()) };
         // The mended game must not be held to these outcomes.
         if was_empty {
-            dispatcher.books.journal.clear()?;
+            dispatcher.log.journal.clear()?;
         }
         Err(problem.into())
     }
 
-    /// Plays some of an earlier attempt's episodes again, and returns how many of them vouch for the game.
+    /// Plays some of an earlier attempt's episodes again, and returns how many of them went the same way.
     fn check_journal(&self, dispatcher: &mut Dispatcher) -> Result<usize, WorkflowError> {
-        let journal = &dispatcher.books.journal;
+        let journal = &dispatcher.log.journal;
         let kept: Vec<GameEpisode> = (self.pairs.iter())
-            .flat_map(|Pair { scene, .. }| {
-                journal.seeds(scene.digest).map(|seed| GameEpisode { scene: scene.clone(), seed })
+            .flat_map(|Pair { setup, .. }| {
+                journal.seeds(setup.digest).map(|seed| GameEpisode { setup: setup.clone(), seed })
             })
             .collect();
         let outcomes = dispatcher.play(&kept)?;
         let (episodes, before) = self.to_repeat(&kept, &outcomes);
         let now = dispatcher.play_again(&episodes)?;
         let Some(change) = self.difference(&episodes, &before, &now) else {
-            if let Some(path) = dispatcher.books.journal.path().filter(|_| !self.is_run && !kept.is_empty()) {
+            if let Some(path) = dispatcher.log.journal.path().filter(|_| !self.is_run && !kept.is_empty()) {
                 let path = &path.to_owned();
-                dispatcher.tell(GameEvent::Resumed { episodes: kept.len(), repeated: episodes.len(), path });
+                dispatcher.notify(GameEvent::Resumed { episodes: kept.len(), repeated: episodes.len(), path });
             }
             return Ok(episodes.len());
         };
@@ -82,8 +83,8 @@ impl Audit<'_> {
             let help = "go on with the build that began it, or start a new run without `--resume`";
             return Err(refusal(format!("the game has changed since this run began: {change}")).help(help).into());
         }
-        dispatcher.books.journal.clear()?;
-        dispatcher.tell(GameEvent::Changed { episodes: kept.len(), change: &change });
+        dispatcher.log.journal.clear()?;
+        dispatcher.notify(GameEvent::Changed { episodes: kept.len(), change: &change });
         Ok(0)
     }
 
@@ -95,14 +96,14 @@ impl Audit<'_> {
         repeated: usize,
     ) -> Result<Option<Diagnostic>, WorkflowError> {
         let (sim, pairs) = (&self.experiment.sim, self.pairs.len().clamp(1, MOST_PAIRS));
-        let mut each = (batch.min(SAMPLE.0) / pairs).max(2);
+        let mut each = (batch.min(SAMPLE.start) / pairs).max(2);
         let (episodes, outcomes) = loop {
             let (jobs, episodes) = self.sample(each);
             let outcomes = dispatcher.play(&episodes)?;
             if self.randomness == Randomness::None || varies(sim, &outcomes, each, true) {
                 break (episodes, outcomes);
             }
-            if episodes.len() >= SAMPLE.1 {
+            if episodes.len() >= SAMPLE.end {
                 // Where the simulator finds no chance either, there may be none to draw.
                 let simulated = self.simulator.play(slice::from_ref(&self.experiment.profile), &jobs)?;
                 if varies(sim, &simulated, each, false) {
@@ -110,9 +111,9 @@ impl Audit<'_> {
                 }
                 break (episodes, outcomes);
             }
-            each = (2 * each).min(SAMPLE.1.div_ceil(pairs));
+            each = (2 * each).min(SAMPLE.end.div_ceil(pairs));
         };
-        match repeated >= REPEATS.0 {
+        match repeated >= REPEATS.start {
             true => Ok(None),
             false => self.check_repeats(dispatcher, &episodes, &outcomes),
         }
@@ -121,9 +122,9 @@ impl Audit<'_> {
     /// So many episodes of each sampled pair, as the simulator and as a game is asked for them.
     fn sample(&self, each: usize) -> (Vec<Job>, Vec<GameEpisode>) {
         let episode = |pair: &Pair, number: usize| {
-            let (level, intruder) = pair.scene.names();
+            let (level, intruder) = pair.setup.names();
             let job = Job { seed: eval_seed(self.experiment.tuning.seed, level, intruder, number as u64), ..pair.job };
-            (job, GameEpisode { scene: Rc::clone(&pair.scene), seed: protocol::seed(&job) })
+            (job, GameEpisode { setup: Rc::clone(&pair.setup), seed: protocol::seed(&job) })
         };
         spread(&self.pairs, MOST_PAIRS).flat_map(|pair| (0..each).map(move |number| episode(pair, number))).unzip()
     }
@@ -151,7 +152,7 @@ impl Audit<'_> {
         (0..outcomes.len()).for_each(|at| by_ending.entry(outcomes[at].ending.name()).or_default().push(at));
         let mut groups: Vec<_> = by_ending.into_values().collect();
         groups.sort_by_key(Vec::len);
-        let (wanted, mut chosen) = ((episodes.len() / ONE_IN).clamp(REPEATS.0, REPEATS.1), Vec::new());
+        let (wanted, mut chosen) = ((episodes.len() / ONE_IN).clamp(REPEATS.start, REPEATS.end), Vec::new());
         for (done, group) in groups.iter().enumerate() {
             chosen.extend(spread(group, (wanted - chosen.len()) / (groups.len() - done)));
         }
@@ -162,14 +163,14 @@ impl Audit<'_> {
     fn difference(&self, episodes: &[GameEpisode], before: &[Outcome], now: &[Outcome]) -> Option<String> {
         let sim = &self.experiment.sim;
         let at = (0..episodes.len()).find(|&at| !are_alike(sim, &before[at], &now[at]))?;
-        let (GameEpisode { scene, seed }, [before, now]) =
-            (&episodes[at], [before, now].map(|all| words(sim, &all[at])));
-        Some(format!("seed {seed} ({}) gave {before}, and then {now}", scene.setting()))
+        let (GameEpisode { setup, seed }, [before, now]) =
+            (&episodes[at], [before, now].map(|all| describe(sim, &all[at])));
+        Some(format!("seed {seed} ({}) gave {before}, and then {now}", setup.description()))
     }
 
     fn ignored_seeds(&self, episode: &GameEpisode, outcome: &Outcome, each: usize) -> Diagnostic {
-        let (setting, outcome) = (episode.scene.setting(), words(&self.experiment.sim, outcome));
-        let message = format!("the game ignores its seeds: {each} of them ({setting}) all gave {outcome}");
+        let (description, outcome) = (episode.setup.description(), describe(&self.experiment.sim, outcome));
+        let message = format!("the game ignores its seeds: {each} of them ({description}) all gave {outcome}");
         refusal(message).help(
             "seed the game's random numbers with each episode's seed, since one episode played over and over measures \
              no rate. If nothing in the game is left to chance, add `--randomness none`",
@@ -203,7 +204,7 @@ fn are_alike(sim: &Sim, first: &Outcome, second: &Outcome) -> bool {
         && durations(first).zip(durations(second)).all(|(a, b)| (sim.seconds(a) - sim.seconds(b)).abs() <= JITTER)
 }
 
-fn words(sim: &Sim, outcome: &Outcome) -> String {
+fn describe(sim: &Sim, outcome: &Outcome) -> String {
     let seconds = |ticks: &f64| format!("{:.1} s", sim.seconds(*ticks));
     let whole = format!("`{}` after {}", outcome.ending.name(), seconds(&outcome.length_ticks));
     let chases: Vec<String> = outcome.chase_ticks.iter().map(seconds).collect();

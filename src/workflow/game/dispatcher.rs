@@ -17,19 +17,19 @@ const MOST_SEEDS: usize = 32;
 /// An episode as a game is asked for it.
 #[derive(Debug, Clone)]
 pub struct GameEpisode {
-    pub scene: Rc<RequestSetup>,
+    pub setup: Rc<RequestSetup>,
     pub seed: u32,
 }
 
 impl GameEpisode {
     pub fn key(&self) -> EpisodeKey {
-        (self.scene.digest, self.seed)
+        (self.setup.digest, self.seed)
     }
 }
 
 pub struct Dispatcher<'a> {
     pub pool: Pool,
-    pub books: DispatchLog<'a>,
+    pub log: DispatchLog<'a>,
 }
 
 /// What the pool reports to.
@@ -47,44 +47,44 @@ impl<'a> Dispatcher<'a> {
         mut pool: Pool,
         watcher: impl FnMut(GameEvent) -> ControlFlow<()> + 'a,
     ) -> Result<Self, WorkflowError> {
-        let mut books =
+        let mut log =
             DispatchLog { journal: Journal::default(), episodes: 0, is_counting: false, watcher: Box::new(watcher) };
-        pool.play(Vec::new(), &mut books)?;
-        Ok(Self { pool, books })
+        pool.play(Vec::new(), &mut log)?;
+        Ok(Self { pool, log })
     }
 
     /// From now on, episodes count as progress.
     pub fn begin_counting(&mut self) {
-        self.books.is_counting = true;
+        self.log.is_counting = true;
     }
 
     /// An outcome for each episode, in order. Only those that the journal lacks are played.
     pub fn play(&mut self, episodes: &[GameEpisode]) -> Result<Vec<Outcome>, WorkflowError> {
-        let Self { pool, books } = self;
+        let Self { pool, log } = self;
         let most_seeds = episodes.len().div_ceil(4 * pool.size()).clamp(1, MOST_SEEDS);
         let (mut wanted, mut requests) = (BTreeSet::new(), Vec::new());
-        for group in episodes.chunk_by(|a, b| a.scene.digest == b.scene.digest) {
-            let is_wanted = |key: &EpisodeKey| books.journal.get(*key).is_none() && wanted.insert(*key);
+        for group in episodes.chunk_by(|a, b| a.setup.digest == b.setup.digest) {
+            let is_wanted = |key: &EpisodeKey| log.journal.get(*key).is_none() && wanted.insert(*key);
             let seeds: Vec<u32> = group.iter().map(GameEpisode::key).filter(is_wanted).map(|(_, seed)| seed).collect();
-            let request = |seeds: &[u32]| WorkRequest { scene: Rc::clone(&group[0].scene), seeds: seeds.into() };
+            let request = |seeds: &[u32]| WorkRequest { setup: Rc::clone(&group[0].setup), seeds: seeds.into() };
             requests.extend(seeds.chunks(most_seeds).map(request));
         }
-        books.count(episodes.len() - wanted.len());
-        pool.play(requests, books)?;
-        Ok(episodes.iter().filter_map(|episode| books.journal.get(episode.key()).cloned()).collect())
+        log.count(episodes.len() - wanted.len());
+        pool.play(requests, log)?;
+        Ok(episodes.iter().filter_map(|episode| log.journal.get(episode.key()).cloned()).collect())
     }
 
     /// Has the workers play every episode, and neither reads the journal nor adds to it.
     pub fn play_again(&mut self, episodes: &[GameEpisode]) -> Result<Vec<Outcome>, WorkflowError> {
-        let journal = std::mem::take(&mut self.books.journal);
+        let journal = std::mem::take(&mut self.log.journal);
         let outcomes = self.play(episodes);
-        self.books.journal = journal;
+        self.log.journal = journal;
         outcomes
     }
 
     /// Passes on news that needs no answer. A watcher that wants to stop says so again when it is next asked.
-    pub fn tell(&mut self, event: GameEvent) {
-        let _ = (self.books.watcher)(event);
+    pub fn notify(&mut self, event: GameEvent) {
+        let _ = (self.log.watcher)(event);
     }
 }
 
@@ -95,13 +95,13 @@ impl DispatchLog<'_> {
 }
 
 impl PoolOwner for DispatchLog<'_> {
-    fn finished(&mut self, scene: &RequestSetup, seed: u32, outcome: Outcome) -> Result<(), WorkflowError> {
+    fn finished(&mut self, setup: &RequestSetup, seed: u32, outcome: Outcome) -> Result<(), WorkflowError> {
         self.count(1);
-        Ok(self.journal.set((scene.digest, seed), Some(outcome))?)
+        Ok(self.journal.set((setup.digest, seed), Some(outcome))?)
     }
 
-    fn retract(&mut self, scene: &RequestSetup, seed: u32) -> Result<(), WorkflowError> {
-        Ok(self.journal.set((scene.digest, seed), None)?)
+    fn retract(&mut self, setup: &RequestSetup, seed: u32) -> Result<(), WorkflowError> {
+        Ok(self.journal.set((setup.digest, seed), None)?)
     }
 
     fn watch(&mut self, failure: Option<GameEvent>) -> ControlFlow<()> {

@@ -81,7 +81,7 @@ impl<'a> Game<'a> {
 
     /// Keeps every outcome in a run's file from now on, and takes those that it holds as played.
     pub(in crate::workflow) fn keep_journal(&self, path: &Path) -> Result<(), WorkflowError> {
-        self.dispatcher.borrow_mut().books.journal = Journal::open(path)?;
+        self.dispatcher.borrow_mut().log.journal = Journal::open(path)?;
         self.is_run.set(true);
         Ok(())
     }
@@ -93,19 +93,19 @@ impl<'a> Game<'a> {
         work: impl FnOnce() -> Result<T, WorkflowError>,
     ) -> Result<T, WorkflowError> {
         let is_new_folder = !folder.exists();
-        let scenes: Vec<u64> = self.pairs().iter().map(|pair| pair.scene.digest).collect();
+        let setups: Vec<u64> = self.pairs().iter().map(|pair| pair.setup.digest).collect();
         let (hello, seed) = (protocol::hello(self.experiment), self.experiment.tuning.seed);
-        let job = digest(&json!([self.name, self.options.command, hello, seed, scenes]));
+        let job = digest(&json!([self.name, self.options.command, hello, seed, setups]));
         match Journal::open_unshared(folder, &format!("unfinished-eval-{job:016x}")) {
-            Ok(journal) => self.dispatcher.borrow_mut().books.journal = journal,
-            Err(error) => self.dispatcher.borrow_mut().tell(GameEvent::Unsaved { reason: &error.to_string() }),
+            Ok(journal) => self.dispatcher.borrow_mut().log.journal = journal,
+            Err(error) => self.dispatcher.borrow_mut().notify(GameEvent::Unsaved { reason: &error.to_string() }),
         }
         let result = work();
         let dispatcher = &mut *self.dispatcher.borrow_mut();
-        let journal = std::mem::take(&mut dispatcher.books.journal);
+        let journal = std::mem::take(&mut dispatcher.log.journal);
         match journal.path() {
             Some(path) if result.is_err() && journal.count() > 0 => {
-                dispatcher.tell(GameEvent::Saved { episodes: journal.count(), path });
+                dispatcher.notify(GameEvent::Saved { episodes: journal.count(), path });
             }
             // A journal that stays is checked before it is used, and a folder that holds other files stays.
             Some(path) => drop((fs::remove_file(path), is_new_folder.then(|| fs::remove_dir(folder)))),
@@ -119,9 +119,9 @@ impl<'a> Game<'a> {
         self.stopped.take().unwrap_or(error)
     }
 
-    fn scene(&self, profiles: &[Profile], job: &Job) -> Rc<RequestSetup> {
+    fn setup(&self, profiles: &[Profile], job: &Job) -> Rc<RequestSetup> {
         let level = self.experiment.all_levels().nth(job.level).expect("a job names one of the experiment's levels");
-        let keys = protocol::scene(&profiles[job.profile], &level.name, &self.intruders[job.intruder]);
+        let keys = protocol::setup_keys(&profiles[job.profile], &level.name, &self.intruders[job.intruder]);
         Rc::new(RequestSetup { digest: digest(&keys), keys, guards: level.guards.len() })
     }
 
@@ -129,7 +129,7 @@ impl<'a> Game<'a> {
         let jobs = (0..self.experiment.all_levels().count()).flat_map(|level| {
             (0..self.intruders.len()).map(move |intruder| Job { profile: 0, level, intruder, seed: 0 })
         });
-        jobs.map(|job| Pair { scene: self.scene(slice::from_ref(&self.experiment.profile), &job), job }).collect()
+        jobs.map(|job| Pair { setup: self.setup(slice::from_ref(&self.experiment.profile), &job), job }).collect()
     }
 
     fn outcomes(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, WorkflowError> {
@@ -143,8 +143,8 @@ impl<'a> Game<'a> {
         }
         let groups = jobs.chunk_by(|a, b| (a.profile, a.level, a.intruder) == (b.profile, b.level, b.intruder));
         let episodes = groups.flat_map(|group| {
-            let scene = self.scene(profiles, &group[0]);
-            group.iter().map(move |job| GameEpisode { scene: Rc::clone(&scene), seed: protocol::seed(job) })
+            let setup = self.setup(profiles, &group[0]);
+            group.iter().map(move |job| GameEpisode { setup: Rc::clone(&setup), seed: protocol::seed(job) })
         });
         dispatcher.play(&episodes.collect::<Vec<_>>())
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::store::file::WriteError;
 use crate::world::Outcome;
 
-/// A scene's digest, and a seed.
+/// The digest of a request's setup, and a seed. It is written to the file as this pair.
 pub type EpisodeKey = (u64, u32);
 
 #[derive(Debug, Default)]
@@ -67,7 +67,7 @@ impl Journal {
         self.outcomes.get(&key)
     }
 
-    /// The seeds of one scene that have an outcome.
+    /// The seeds of one setup that have an outcome.
     pub fn seeds(&self, digest: u64) -> impl Iterator<Item = u32> {
         self.outcomes.range((digest, 0)..=(digest, u32::MAX)).map(|(&(_, seed), _)| seed)
     }

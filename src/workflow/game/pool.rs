@@ -12,7 +12,7 @@ use super::options::{GameEvent, GameOptions, Randomness};
 use super::process::is_unrunnable;
 use super::protocol::{self, Reply};
 use super::slot::{Answer, RequestSetup, WorkRequest, WorkerSlot};
-use super::worker::{Heard, Worker};
+use super::worker::{Worker, WorkerMessage};
 use crate::input::Diagnostic;
 use crate::tuning::Experiment;
 use crate::workflow::error::WorkflowError;
@@ -21,15 +21,15 @@ use crate::world::{Outcome, Sim};
 /// The longest wait between two looks at the workers and the watcher.
 const TICK: Duration = Duration::from_millis(20);
 /// How long workers get to exit by themselves when the work is done.
-const FAREWELL: Duration = Duration::from_secs(2);
+const EXIT_GRACE: Duration = Duration::from_secs(2);
 /// The most messages that wait to be read.
 const BACKLOG: usize = 1024;
 
 /// Whoever the pool works for.
 pub trait PoolOwner {
-    fn finished(&mut self, scene: &RequestSetup, seed: u32, outcome: Outcome) -> Result<(), WorkflowError>;
+    fn finished(&mut self, setup: &RequestSetup, seed: u32, outcome: Outcome) -> Result<(), WorkflowError>;
     /// Takes back an outcome that it was given.
-    fn retract(&mut self, scene: &RequestSetup, seed: u32) -> Result<(), WorkflowError>;
+    fn retract(&mut self, setup: &RequestSetup, seed: u32) -> Result<(), WorkflowError>;
     /// Passes on a failure, or with none, says that work goes on.
     fn watch(&mut self, failure: Option<GameEvent>) -> ControlFlow<()>;
 }
@@ -41,94 +41,99 @@ pub struct Pool {
     sim: Sim,
     /// What the first worker called the game.
     pub game: Option<String>,
-    seats: Vec<WorkerSlot>,
-    channel: (SyncSender<Heard>, Receiver<Heard>),
-    inbox: VecDeque<Heard>,
+    slots: Vec<WorkerSlot>,
+    sender: SyncSender<WorkerMessage>,
+    receiver: Receiver<WorkerMessage>,
+    inbox: VecDeque<WorkerMessage>,
     /// The last number that was given to a worker or to a request.
     counter: u64,
 }
 
 impl Pool {
     pub fn new(experiment: &Experiment, options: GameOptions) -> Self {
+        let (sender, receiver) = mpsc::sync_channel(BACKLOG);
         Self {
-            seats: (0..options.workers.max(1)).map(|_| WorkerSlot::empty()).collect(),
+            slots: (0..options.workers.max(1)).map(|_| WorkerSlot::empty()).collect(),
             options,
             hello: protocol::hello(experiment),
             sim: experiment.sim.clone(),
             game: None,
-            channel: mpsc::sync_channel(BACKLOG),
+            sender,
+            receiver,
             inbox: VecDeque::new(),
             counter: 0,
         }
     }
 
     pub fn size(&self) -> usize {
-        self.seats.len()
+        self.slots.len()
     }
 
     /// Plays every request. With none, it waits until the game has said its name. An error leaves no worker running.
-    pub fn play(&mut self, requests: Vec<WorkRequest>, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
-        self.work(requests.into(), client).inspect_err(|_| self.seats.fill_with(WorkerSlot::empty))
+    pub fn play(&mut self, requests: Vec<WorkRequest>, owner: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
+        self.work(requests.into(), owner).inspect_err(|_| self.slots.fill_with(WorkerSlot::empty))
     }
 
-    fn work(&mut self, mut queue: VecDeque<WorkRequest>, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
-        while self.game.is_none() || !queue.is_empty() || self.seats.iter().any(|seat| seat.request.is_some()) {
-            if client.watch(None).is_break() {
+    fn work(&mut self, mut queue: VecDeque<WorkRequest>, owner: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
+        while self.game.is_none() || !queue.is_empty() || self.slots.iter().any(|slot| slot.request.is_some()) {
+            if owner.watch(None).is_break() {
                 return Err(WorkflowError::Interrupted);
             }
-            (0..self.size()).try_for_each(|number| self.employ(number, &mut queue))?;
-            self.inbox.extend(self.channel.1.recv_timeout(TICK));
-            self.inbox.extend(self.channel.1.try_iter().take(BACKLOG));
-            self.read_inbox(client)?;
-            (0..self.size()).try_for_each(|number| self.inspect(number, client))?;
+            (0..self.size()).try_for_each(|number| self.assign(number, &mut queue))?;
+            self.inbox.extend(self.receiver.recv_timeout(TICK));
+            self.inbox.extend(self.receiver.try_iter().take(BACKLOG));
+            self.read_inbox(owner)?;
+            (0..self.size()).try_for_each(|number| self.replace_if_failed(number, owner))?;
         }
         Ok(())
     }
 
-    /// Gives a seat work and a worker, where it lacks them.
-    fn employ(&mut self, number: usize, queue: &mut VecDeque<WorkRequest>) -> Result<(), WorkflowError> {
-        let seat = &mut self.seats[number];
-        if seat.request.is_none() {
-            seat.request = queue.pop_front();
+    /// Gives a slot work and a worker, where it lacks them.
+    fn assign(&mut self, number: usize, queue: &mut VecDeque<WorkRequest>) -> Result<(), WorkflowError> {
+        let slot = &mut self.slots[number];
+        if slot.request.is_none() {
+            slot.request = queue.pop_front();
         }
-        if seat.worker.is_none() && (seat.request.is_some() || self.game.is_none() && number == 0) {
+        if slot.worker.is_none() && (slot.request.is_some() || self.game.is_none() && number == 0) {
             self.counter += 1;
-            let worker = Worker::start(&self.options.command, number, self.counter, self.channel.0.clone());
+            let worker = Worker::start(&self.options.command, number, self.counter, self.sender.clone());
             let worker = worker.map_err(|cause| {
                 WorkflowError::Game(
                     Diagnostic::new(format!("cannot start a worker: {cause}")).help("try fewer `--workers`"),
                 )
             })?;
             worker.send(self.hello.clone());
-            (seat.worker, seat.serial, seat.since) = (Some(worker), self.counter, Instant::now());
+            (slot.worker, slot.serial, slot.since) = (Some(worker), self.counter, Instant::now());
         }
-        if let WorkerSlot { worker: Some(worker), request: Some(request), is_ready: true, sent: None, .. } = seat {
+        if let WorkerSlot { worker: Some(worker), request: Some(request), is_ready: true, sent: None, .. } = slot {
             self.counter += 1;
-            worker.send(protocol::play(self.counter, &request.scene.keys, &request.seeds));
-            (seat.sent, seat.since) = (Some(self.counter), Instant::now());
+            worker.send(protocol::play(self.counter, &request.setup.keys, &request.seeds));
+            (slot.sent, slot.since) = (Some(self.counter), Instant::now());
         }
         Ok(())
     }
 
-    fn read_inbox(&mut self, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
-        while let Some((serial, reply)) = self.inbox.pop_front() {
-            // Nothing is believed from a worker that has sent nonsense, or has been replaced.
-            let Some(seat) = self.seats.iter_mut().find(|seat| seat.serial == serial && seat.fault.is_none()) else {
+    fn read_inbox(&mut self, owner: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
+        while let Some(WorkerMessage { serial, reply }) = self.inbox.pop_front() {
+            // Messages are ignored from a worker that has sent an invalid one, or has been replaced.
+            let Some(slot) = self.slots.iter_mut().find(|slot| slot.serial == serial && slot.fault.is_none()) else {
                 continue;
             };
             match reply {
                 Ok(Reply::Ready { protocol, game }) => {
-                    check_greeting(protocol, &game, self.game.as_deref())?;
-                    (self.game, seat.is_ready) = (Some(game), true);
+                    check_ready(protocol, &game, self.game.as_deref())?;
+                    (self.game, slot.is_ready) = (Some(game), true);
                 }
                 Ok(Reply::Outcome(report)) => {
-                    match (report.seed as u32, seat.accept(report, &self.sim, self.counter)) {
-                        (seed, Ok(Answer::Awaited(scene, outcome))) => client.finished(&scene, seed, outcome)?,
-                        (_, Ok(Answer::Needless)) => {}
-                        (seed, Ok(Answer::Contradiction(scene))) => {
-                            client.retract(&scene, seed)?;
-                            let message =
-                                format!("the game sent two different outcomes for seed {seed} ({})", scene.setting());
+                    match (report.seed as u32, slot.accept(report, &self.sim, self.counter)) {
+                        (seed, Ok(Answer::Awaited(setup, outcome))) => owner.finished(&setup, seed, outcome)?,
+                        (_, Ok(Answer::Ignored)) => {}
+                        (seed, Ok(Answer::Contradiction(setup))) => {
+                            owner.retract(&setup, seed)?;
+                            let message = format!(
+                                "the game sent two different outcomes for seed {seed} ({})",
+                                setup.description()
+                            );
                             let help = "send one `outcome` for each seed, and stop the episode when it is sent";
                             return Err(refusal(message).help(help).into());
                         }
@@ -137,31 +142,31 @@ impl Pool {
                             let message = format!("the game sent an outcome that cannot be right: {why}");
                             return Err(WorkflowError::Game(Diagnostic::new(message).help("mend the game")));
                         }
-                        (_, Err(why)) => seat.fault = Some(format!("sent an outcome that cannot be right: {why}")),
+                        (_, Err(why)) => slot.fault = Some(format!("sent an outcome that cannot be right: {why}")),
                     }
                 }
                 Ok(Reply::Error { message }) => return Err(refusal(format!("the game refuses: {message}")).into()),
-                Err(why) => seat.fault = Some(format!("sent a message that cannot be read: {why}")),
+                Err(why) => slot.fault = Some(format!("sent a message that cannot be read: {why}")),
             }
         }
         Ok(())
     }
 
-    /// Removes a seat's worker if it has failed, and gives up if that has happened too often.
-    fn inspect(&mut self, number: usize, client: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
-        let (seat, limit) = (&mut self.seats[number], self.options.timeout);
-        let status = seat.worker.as_mut().and_then(|worker| worker.process.status());
-        let is_late = (!seat.is_ready || seat.sent.is_some()) && seat.since.elapsed() > limit;
-        let has_failed = status.is_some() || is_late || seat.fault.is_some();
-        let Some(worker) = seat.worker.take_if(|_| has_failed) else { return Ok(()) };
-        let (was_garbled, uses_wrong_pipe) = (seat.fault.is_some(), worker.uses_wrong_pipe());
-        let log = worker.kill(|| self.inbox.extend(self.channel.1.try_iter().take(BACKLOG)));
-        self.read_inbox(client)?;
+    /// Removes a slot's worker if it has failed, and gives up if that has happened too often.
+    fn replace_if_failed(&mut self, number: usize, owner: &mut dyn PoolOwner) -> Result<(), WorkflowError> {
+        let (slot, limit) = (&mut self.slots[number], self.options.timeout);
+        let status = slot.worker.as_mut().and_then(|worker| worker.process.status());
+        let is_late = (!slot.is_ready || slot.sent.is_some()) && slot.since.elapsed() > limit;
+        let has_failed = status.is_some() || is_late || slot.fault.is_some();
+        let Some(worker) = slot.worker.take_if(|_| has_failed) else { return Ok(()) };
+        let (was_garbled, uses_wrong_pipe) = (slot.fault.is_some(), worker.uses_wrong_pipe());
+        let log = worker.kill(|| self.inbox.extend(self.receiver.try_iter().take(BACKLOG)));
+        self.read_inbox(owner)?;
 
         let WorkerSlot { is_ready, request, failures, fault, .. } =
-            std::mem::replace(&mut self.seats[number], WorkerSlot::empty());
+            std::mem::replace(&mut self.slots[number], WorkerSlot::empty());
         let task = match request.as_ref().filter(|_| is_ready) {
-            Some(request) => format!("the episode with seed {} ({})", request.seeds[0], request.scene.setting()),
+            Some(request) => format!("the episode with seed {} ({})", request.seeds[0], request.setup.description()),
             None if is_ready => "its next request".to_owned(),
             None => "its `ready` message".to_owned(),
         };
@@ -175,8 +180,8 @@ impl Pool {
         let is_unrunnable = self.game.is_none() && status.is_some_and(is_unrunnable);
         let failures = failures + u32::from(request.is_some() || !is_ready);
         let is_retried = failures <= self.options.retries && !is_unrunnable;
-        self.seats[number] = WorkerSlot { request, failures, ..WorkerSlot::empty() };
-        if client.watch(Some(GameEvent::Failed { worker: number, fault: &fault, log: &log, is_retried })).is_break() {
+        self.slots[number] = WorkerSlot { request, failures, ..WorkerSlot::empty() };
+        if owner.watch(Some(GameEvent::Failed { worker: number, fault: &fault, log: &log, is_retried })).is_break() {
             return Err(WorkflowError::Interrupted);
         }
         if is_unrunnable {
@@ -192,7 +197,7 @@ impl Pool {
             true => "have the game flush its output after each message, or raise `--worker-timeout`",
             false => "mend the game, or raise `--retries` if it fails only now and then",
         };
-        let help = match self.seats[number].request.as_ref().filter(|_| is_ready) {
+        let help = match self.slots[number].request.as_ref().filter(|_| is_ready) {
             Some(request) => format!("{help}. {}", self.way_to_repeat(request)),
             None => help.to_owned(),
         };
@@ -202,8 +207,8 @@ impl Pool {
 
     /// How to see a failure again. The request holds a whole profile, which is too long to read in a terminal.
     fn way_to_repeat(&self, request: &WorkRequest) -> String {
-        let play = protocol::play(self.counter, &request.scene.keys, &request.seeds);
-        let opening = format!("To repeat it ({}), give the game", request.scene.setting());
+        let play = protocol::play(self.counter, &request.setup.keys, &request.seeds);
+        let opening = format!("To repeat it ({}), give the game", request.setup.description());
         match save(&format!("{}{play}", self.hello)) {
             Ok(path) => format!("{opening} the `hello` and `play` lines in this file as its input: {}", path.display()),
             Err(_) => format!("{opening} these lines as its input:\n{}{}", self.hello, play.trim_end()),
@@ -213,10 +218,10 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        let mut workers: Vec<Worker> = self.seats.iter_mut().filter_map(|seat| seat.worker.take()).collect();
-        workers.iter_mut().for_each(Worker::dismiss);
-        let dismissed = Instant::now();
-        while !workers.is_empty() && dismissed.elapsed() < FAREWELL {
+        let mut workers: Vec<Worker> = self.slots.iter_mut().filter_map(|slot| slot.worker.take()).collect();
+        workers.iter_mut().for_each(Worker::close_input);
+        let closed_at = Instant::now();
+        while !workers.is_empty() && closed_at.elapsed() < EXIT_GRACE {
             thread::sleep(TICK / 4);
             workers.retain_mut(|worker| worker.process.status().is_none());
         }
@@ -230,7 +235,7 @@ fn save(lines: &str) -> io::Result<PathBuf> {
     Ok(file.keep()?.1)
 }
 
-fn check_greeting(protocol: f64, game: &str, known: Option<&str>) -> Result<(), Diagnostic> {
+fn check_ready(protocol: f64, game: &str, known: Option<&str>) -> Result<(), Diagnostic> {
     if protocol != f64::from(protocol::VERSION) {
         let message = format!("the game speaks protocol {protocol}, and this guardtune speaks {}", protocol::VERSION);
         return Err(refusal(message).help("use a guardtune and a worker that speak the same one"));

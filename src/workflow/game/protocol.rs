@@ -32,7 +32,7 @@ pub fn hello(experiment: &Experiment) -> String {
 }
 
 /// The keys of a request that say what is to be played, all but its seeds.
-pub fn scene(profile: &Profile, level: &str, intruder: &Intruder) -> Value {
+pub fn setup_keys(profile: &Profile, level: &str, intruder: &Intruder) -> Value {
     let mut who = json!({"name": intruder.name});
     merge(&mut who, &json!(intruder));
     // A game that knows only the named styles must not take this one for its namesake.
@@ -42,10 +42,10 @@ pub fn scene(profile: &Profile, level: &str, intruder: &Intruder) -> Value {
     json!({"level": level, "intruder": who, "profile": profile, "export": profile_json(profile)})
 }
 
-/// A request for an episode of `scene` with each of `seeds`.
-pub fn play(id: u64, scene: &Value, seeds: &[u32]) -> String {
+/// A request for an episode of `setup` with each of `seeds`.
+pub fn play(id: u64, setup: &Value, seeds: &[u32]) -> String {
     let mut request = json!({"guardtune": "play", "id": id, "seeds": seeds});
-    merge(&mut request, scene);
+    merge(&mut request, setup);
     line(&request)
 }
 
@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn a_named_style_is_sent_as_sneak_once_it_has_another_skill() {
-        let sent = |intruder: &Intruder| scene(&Profile::default(), "yard", intruder)["intruder"].clone();
+        let sent = |intruder: &Intruder| setup_keys(&Profile::default(), "yard", intruder)["intruder"].clone();
         let slow = Intruder { reaction: 0.8, ..Intruder::new("slow", Style::Cautious) };
         assert_eq!((&sent(&slow)["style"], &sent(&slow)["skill"]), (&json!("cautious"), &json!(slow.style.skill())));
         let master = sent(&slow.with_skill(1.0));

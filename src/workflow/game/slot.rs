@@ -1,4 +1,4 @@
-//! The work that one worker owes.
+//! One worker of the pool, and the request that it is answering.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ impl RequestSetup {
     }
 
     /// Its level and intruder, as words.
-    pub fn setting(&self) -> String {
+    pub fn description(&self) -> String {
         let (level, intruder) = self.names();
         format!("level `{level}`, intruder `{intruder}`")
     }
@@ -39,7 +39,7 @@ impl RequestSetup {
 /// Some episodes for one worker.
 #[derive(Debug)]
 pub struct WorkRequest {
-    pub scene: Rc<RequestSetup>,
+    pub setup: Rc<RequestSetup>,
     /// Those that have no outcome yet.
     pub seeds: Vec<u32>,
 }
@@ -49,7 +49,7 @@ pub struct WorkRequest {
 pub enum Answer {
     Awaited(Rc<RequestSetup>, Outcome),
     /// One that is not awaited, as when a logger prints each line twice.
-    Needless,
+    Ignored,
     /// Another for an episode that has one.
     Contradiction(Rc<RequestSetup>),
 }
@@ -89,29 +89,29 @@ impl WorkerSlot {
         }
     }
 
-    /// Ticks off an episode, or says why its outcome cannot be right.
+    /// Marks an episode as answered, or says why its outcome cannot be right.
     pub fn accept(&mut self, report: ReportedOutcome, sim: &Sim, last_id: u64) -> Result<Answer, String> {
         if !(self.serial as f64..=last_id as f64).contains(&report.id) {
             return Err(format!("it was sent no request with the id {}", report.id));
         }
         let mut answered = self.answered.iter();
-        if let Some((first, scene)) = answered.find(|(first, _)| (first.id, first.seed) == (report.id, report.seed)) {
-            return Ok(if *first == report { Answer::Needless } else { Answer::Contradiction(Rc::clone(scene)) });
+        if let Some((first, setup)) = answered.find(|(first, _)| (first.id, first.seed) == (report.id, report.seed)) {
+            return Ok(if *first == report { Answer::Ignored } else { Answer::Contradiction(Rc::clone(setup)) });
         }
         let Some(request) = self.request.as_mut().filter(|_| self.sent.map(|id| id as f64) == Some(report.id)) else {
-            return Ok(Answer::Needless);
+            return Ok(Answer::Ignored);
         };
         let Some(at) = request.seeds.iter().position(|&seed| f64::from(seed) == report.seed) else {
             return Err(format!("its request has no seed {}", report.seed));
         };
-        let (scene, outcome) = (Rc::clone(&request.scene), report.outcome(sim, request.scene.guards)?);
+        let (setup, outcome) = (Rc::clone(&request.setup), report.outcome(sim, request.setup.guards)?);
         request.seeds.remove(at);
         if request.seeds.is_empty() {
             (self.request, self.sent) = (None, None);
         }
         self.answered.truncate(REMEMBERED - 1);
-        self.answered.push_front((report, Rc::clone(&scene)));
+        self.answered.push_front((report, Rc::clone(&setup)));
         (self.since, self.failures) = (Instant::now(), 0);
-        Ok(Answer::Awaited(scene, outcome))
+        Ok(Answer::Awaited(setup, outcome))
     }
 }

@@ -16,13 +16,20 @@ use super::protocol::Reply;
 const NUMBER_VARIABLE: &str = "GUARDTUNE_WORKER";
 /// In bytes. A longer line is read in pieces, so that output with no line ends cannot fill the memory.
 const LONGEST_LINE: u64 = 1 << 20;
-/// The lines of its log that are kept, and the characters of each.
-const KEPT: (usize, usize) = (8, 300);
+const LOG_LINES: usize = 8;
+/// In characters.
+const LOG_WIDTH: usize = 300;
 /// How long the pipes of a killed worker are waited for. A process that got away can hold them open for ever.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const PIPE_GRACE: Duration = Duration::from_secs(1);
 
-/// A message, or what is wrong with it, with the serial number of the worker that sent it.
-pub type Heard = (u64, Result<Reply, String>);
+/// One line from a worker that was meant as a message.
+#[derive(Debug)]
+pub struct WorkerMessage {
+    /// The serial number of the worker that sent it.
+    pub serial: u64,
+    /// The message, or what is wrong with it.
+    pub reply: Result<Reply, String>,
+}
 
 type Log = Arc<Mutex<VecDeque<String>>>;
 
@@ -38,13 +45,13 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(command: &str, number: usize, serial: u64, heard: SyncSender<Heard>) -> io::Result<Self> {
+    pub fn start(command: &str, number: usize, serial: u64, messages: SyncSender<WorkerMessage>) -> io::Result<Self> {
         let (process, input, output, errors) = ProcessTree::spawn(command, (NUMBER_VARIABLE, &number.to_string()))?;
         let log = Log::default();
         let (output_log, error_log) = (Arc::clone(&log), Arc::clone(&log));
         let kinds = Arc::<[AtomicU8; 2]>::default();
         let (output_kinds, error_kinds) = (Arc::clone(&kinds), Arc::clone(&kinds));
-        let listen = move |line: &str| match Reply::find(line) {
+        let on_output_line = move |line: &str| match Reply::find(line) {
             None => keep(&output_log, line),
             Some(reply) => {
                 note_kind(&output_kinds[0], &reply);
@@ -52,16 +59,16 @@ impl Worker {
                     keep(&output_log, line);
                 }
                 // Nobody listens once the work is over.
-                let _ = heard.send((serial, reply));
+                let _ = messages.send(WorkerMessage { serial, reply });
             }
         };
-        let overhear = move |line: &str| {
+        let on_error_line = move |line: &str| {
             if let Some(reply) = Reply::find(line) {
                 note_kind(&error_kinds[1], &reply);
             }
             keep(&error_log, line);
         };
-        let readers = [read_lines(output, listen)?, read_lines(errors, overhear)?];
+        let readers = [read_lines(output, on_output_line)?, read_lines(errors, on_error_line)?];
         Ok(Self { process, input: Some(write_lines(input)?), readers, log, kinds })
     }
 
@@ -76,7 +83,7 @@ impl Worker {
     }
 
     /// Closes its input, which tells it to exit.
-    pub fn dismiss(&mut self) {
+    pub fn close_input(&mut self) {
         self.process.note_descendants();
         self.input = None;
     }
@@ -85,7 +92,7 @@ impl Worker {
     pub fn kill(mut self, mut meanwhile: impl FnMut()) -> Vec<String> {
         self.process.kill();
         let killed = Instant::now();
-        while !self.readers.iter().all(JoinHandle::is_finished) && killed.elapsed() < LAST_WORDS {
+        while !self.readers.iter().all(JoinHandle::is_finished) && killed.elapsed() < PIPE_GRACE {
             meanwhile();
             thread::sleep(Duration::from_millis(1));
         }
@@ -108,10 +115,10 @@ fn keep(log: &Log, line: &str) {
         return;
     }
     let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
-    if log.len() == KEPT.0 {
+    if log.len() == LOG_LINES {
         log.pop_front();
     }
-    log.push_back(line.trim_end().chars().take(KEPT.1).collect());
+    log.push_back(line.trim_end().chars().take(LOG_WIDTH).collect());
 }
 
 fn read_lines(pipe: impl Read + Send + 'static, take: impl Fn(&str) + Send + 'static) -> io::Result<JoinHandle<()>> {

@@ -1,4 +1,4 @@
-//! A first draft of a level on any map: an errand across it, and patrols that cross the intruder's way.
+//! A first draft of a level on any map: a route across it, and patrols that cross the intruder's way.
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::world::{Grid, Level, Patrol, Placement, Point};
 
 /// The start and goals keep within this walk of the middle, so that a large map's episodes are short enough to tune.
 const REACH: f64 = 70.0;
-/// How far apart the stops of an errand that the map gives are measured to be, at most, and how many of them are.
+/// How far apart the stops of a route that the map gives are measured to be, at most, and how many of them are.
 const GIVEN_REACH: f64 = 400.0;
 const MAX_GIVEN_STOPS: usize = 9;
 /// Wider cells are planned on as if they were this wide, so that a patrol still spans several.
@@ -20,9 +20,9 @@ const MAX_CELL_SIZE: f64 = 4.0;
 const MIN_AREA: usize = 3;
 /// The floor area that the default profile suits, in square metres.
 const USUAL_AREA: f64 = 2500.0;
-/// An errand shorter than this gets a second goal, if there is a good place for one.
-const LONG_ERRAND: f64 = 80.0;
-/// The length of errand that each guard watches.
+/// A route shorter than this gets a second goal, if there is a good place for one.
+const LONG_ROUTE: f64 = 80.0;
+/// The length of route that each guard watches.
 const GUARD_SPACING: f64 = 35.0;
 const MAX_GUARDS: f64 = 5.0;
 /// How far a patrol strays from where it crosses the intruder's way, at the usual scale.
@@ -37,7 +37,7 @@ pub struct DraftLayout {
     /// How large the level is next to one that the default profile suits, as a factor on lengths.
     pub scale: f64,
     /// The shortest walk through all the goals, in metres.
-    pub errand: f64,
+    pub route_length: f64,
     /// The number of cells that the level was planned on.
     pub area: usize,
     /// The cells of floor around the walls, which were not used.
@@ -50,7 +50,7 @@ pub struct DraftLayout {
 
 /// Adds whichever of a start and goals the draft lacks, and guards if it says nothing of them. `sight_radius` is how
 /// far guards see, in metres, if that is not left to the level's size. `None` if there is too little floor.
-pub fn plan(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout> {
+pub fn lay_out(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout> {
     let (mut level, add_guards, grid) = (draft.level.clone(), !draft.has_guards(), &draft.level.grid);
     let cell_size = f64::from(level.cell_size).min(MAX_CELL_SIZE);
     let given: Vec<Cell> = level.starts.iter().take(1).chain(&level.goals).map(|&point| Grid::cell_of(point)).collect();
@@ -64,27 +64,28 @@ pub fn plan(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout
         stops().find(is_inside).or_else(|| stops().next())
     };
     let anchor = given.first().copied().or_else(first_stop);
-    let field_in = |inside| {
-        let field = Surroundings::new(WalkGrid { grid, inside, cell_size }, anchor.or_else(|| middle(inside))?, REACH);
-        (field.area() >= MIN_AREA).then_some(field)
+    let surroundings_in = |inside| {
+        let surroundings =
+            Surroundings::new(WalkGrid { grid, inside, cell_size }, anchor.or_else(|| middle(inside))?, REACH);
+        (surroundings.area() >= MIN_AREA).then_some(surroundings)
     };
-    let field = interior.as_ref().and_then(field_in).or_else(|| field_in(grid))?;
-    let (floor, centre) = (field.floor, field.centre);
-    let square_metres = field.area() as f64 * cell_size * cell_size;
+    let surroundings = interior.as_ref().and_then(surroundings_in).or_else(|| surroundings_in(grid))?;
+    let (floor, centre) = (surroundings.floor, surroundings.centre);
+    let square_metres = surroundings.area() as f64 * cell_size * cell_size;
     let scale = ((square_metres / USUAL_AREA).sqrt().clamp(0.3, 2.0) * 10.0).round() / 10.0;
 
     let radius = sight_radius.unwrap_or(Profile::default().sight.detection_radius * scale);
     let sight = (add_guards || level.starts.is_empty()).then(|| GuardSightLines::new(&level, centre, radius));
-    let far_end = || field.best(|cell| field.distance(cell));
-    let start = || sight.as_ref().and_then(|sight| hidden_start(&field, sight, &given)).unwrap_or_else(far_end);
-    let errand = match (level.starts.is_empty(), level.goals.is_empty()) {
-        (true, true) => DraftObjectives::across(&field, start(), scale),
+    let far_end = || surroundings.best(|cell| surroundings.distance(cell));
+    let start = || sight.as_ref().and_then(|sight| hidden_start(&surroundings, sight, &given)).unwrap_or_else(far_end);
+    let objectives = match (level.starts.is_empty(), level.goals.is_empty()) {
+        (true, true) => DraftObjectives::across(&surroundings, start(), scale),
         (true, false) => DraftObjectives::through(floor, [start()].into_iter().chain(given.iter().copied()), scale),
         (false, true) => DraftObjectives::through(floor, [centre, far_end()], scale),
         (false, false) => DraftObjectives::through(floor, given.iter().copied(), scale),
     };
-    let length = errand.legs().map(DraftLeg::length).sum::<f64>();
-    let stops: Vec<Point> = errand.stops.iter().map(|stop| point(stop.centre)).collect();
+    let length = objectives.legs().map(DraftLeg::length).sum::<f64>();
+    let stops: Vec<Point> = objectives.stops.iter().map(|stop| point(stop.centre)).collect();
     if level.starts.is_empty() {
         level.starts = stops[..1].to_vec();
     }
@@ -95,15 +96,16 @@ pub fn plan(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout
         let count = (length / GUARD_SPACING).round().clamp(1.0, MAX_GUARDS);
         // Evenly spaced, with a longer gap after the start than before the last goal.
         let along = |guard: u32| length * (f64::from(guard) + 0.7) / (count + 0.2);
-        let patrol = |guard| errand.patrol(errand.crossing(along(guard), sight, &level.starts), sight, &level.starts);
+        let patrol =
+            |guard| objectives.patrol(objectives.crossing(along(guard), sight, &level.starts), sight, &level.starts);
         level.guards = (0..count as u32).map(patrol).collect();
     }
     let stretch = f64::from(level.cell_size) / floor.cell_size;
     let is_made_up = sight.is_some() || !is_given;
     Some(DraftLayout {
         scale,
-        errand: length * stretch,
-        area: field.area(),
+        route_length: length * stretch,
+        area: surroundings.area(),
         outside: if is_made_up { grid.walkable() - floor.inside.walkable() } else { 0 },
         is_split: anchor.is_none() && 2 * largest_region(floor.inside).len() < floor.inside.walkable(),
         is_exposed: sight.is_some_and(|sight| sight.exposes(&level)),
@@ -111,11 +113,11 @@ pub fn plan(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout
     })
 }
 
-/// A far end of the field that the level's own guards cannot see, and that leaves a walk to its own `goals`.
-fn hidden_start(field: &Surroundings, sight: &GuardSightLines, goals: &[Cell]) -> Option<Cell> {
-    let (mut ranked, lookouts) = (field.ranked(|cell| field.distance(cell)), sight.lookouts());
-    let least = if goals.is_empty() { 0.0 } else { field.distance(field.first_of(&ranked)) / 3.0 };
-    ranked.retain(|&(_, cell)| field.distance(cell) >= least && !goals.contains(&cell));
+/// A far end of the surroundings that the level's own guards cannot see, and that leaves a walk to its own `goals`.
+fn hidden_start(surroundings: &Surroundings, sight: &GuardSightLines, goals: &[Cell]) -> Option<Cell> {
+    let (mut ranked, lookouts) = (surroundings.ranked(|cell| surroundings.distance(cell)), sight.lookouts());
+    let least = if goals.is_empty() { 0.0 } else { surroundings.distance(surroundings.first_of(&ranked)) / 3.0 };
+    ranked.retain(|&(_, cell)| surroundings.distance(cell) >= least && !goals.contains(&cell));
     sight.choose(&ranked, |cell, range| !sight.sees(&lookouts, &[point(cell)], range))
 }
 
@@ -126,17 +128,17 @@ struct DraftObjectives<'a> {
 }
 
 impl<'a> DraftObjectives<'a> {
-    /// From the start to the far end of the field, and then perhaps to the corner that is furthest from that way.
-    fn across(field: &Surroundings<'a>, start: Cell, scale: f64) -> Self {
-        // Wide enough to hold the whole field from anywhere in it, with the patrols that stray beyond.
-        let around = |cell| Surroundings::new(field.floor, cell, 2.0 * REACH + 2.0 * PATROL_REACH);
+    /// From the start to the far end of the surroundings, and then perhaps to the corner that is furthest from that way.
+    fn across(surroundings: &Surroundings<'a>, start: Cell, scale: f64) -> Self {
+        // Wide enough to hold the whole surroundings from anywhere in it, with the patrols that stray beyond.
+        let around = |cell| Surroundings::new(surroundings.floor, cell, 2.0 * REACH + 2.0 * PATROL_REACH);
         let start = around(start);
-        let goal = around(field.best(|cell| if cell == start.centre { f64::MIN } else { start.distance(cell) }));
+        let goal = around(surroundings.best(|cell| if cell == start.centre { f64::MIN } else { start.distance(cell) }));
 
-        let leg = DraftLeg(&start, &goal);
+        let leg = DraftLeg { from: &start, to: &goal };
         let remoteness = |cell| start.distance(cell).min(goal.distance(cell)).min(leg.detour(cell));
-        let corner = field.best(remoteness);
-        let goes_on = leg.length() < LONG_ERRAND && remoteness(corner) >= (leg.length() / 4.0).max(5.0);
+        let corner = surroundings.best(remoteness);
+        let goes_on = leg.length() < LONG_ROUTE && remoteness(corner) >= (leg.length() / 4.0).max(5.0);
         Self { stops: [start, goal].into_iter().chain(goes_on.then(|| around(corner))).collect(), scale }
     }
 
@@ -146,25 +148,25 @@ impl<'a> DraftObjectives<'a> {
     }
 
     fn legs(&self) -> impl Iterator<Item = DraftLeg<'_>> {
-        self.stops.windows(2).map(|ends| DraftLeg(&ends[0], &ends[1]))
+        self.stops.windows(2).map(|ends| DraftLeg { from: &ends[0], to: &ends[1] })
     }
 
     /// A place for a guard on the intruder's way, about `along` metres from the start and out of sight of it.
     fn crossing(&self, mut along: f64, sight: &GuardSightLines, starts: &[Point]) -> Cell {
-        let mut leg = DraftLeg(&self.stops[0], &self.stops[1]);
+        let mut leg = DraftLeg { from: &self.stops[0], to: &self.stops[1] };
         for next in self.legs().skip(1) {
             if along > leg.length() {
                 (along, leg) = (along - leg.length(), next);
             }
         }
         // Many grid paths tie in the open, and the one nearest the straight line is the one that is walked.
-        let [from, to] = [leg.0, leg.1].map(|end| Vec2::from(point(end.centre)));
+        let [from, to] = [leg.from, leg.to].map(|end| Vec2::from(point(end.centre)));
         let straight = from.lerp(to, (along / leg.length().max(f64::MIN_POSITIVE)) as f32);
-        let mut ranked = leg.0.ranked(|cell| {
-            let off_line = f64::from(straight.distance(point(cell).into())) * leg.0.floor.cell_size;
-            -(leg.detour(cell) + (leg.0.distance(cell) - along).abs() + off_line / 10.0 + self.crowding(cell))
+        let mut ranked = leg.from.ranked(|cell| {
+            let off_line = f64::from(straight.distance(point(cell).into())) * leg.from.floor.cell_size;
+            -(leg.detour(cell) + (leg.from.distance(cell) - along).abs() + off_line / 10.0 + self.crowding(cell))
         });
-        let best = leg.0.first_of(&ranked);
+        let best = leg.from.first_of(&ranked);
         let is_on_the_way = |cell| self.legs().any(|leg| leg.detour(cell) <= self.patrol_reach());
         ranked.retain(|&(_, cell)| is_on_the_way(cell) && self.stops.iter().all(|stop| stop.centre != cell));
         sight.choose(&ranked, |cell, range| !sight.sees(&[point(cell)], starts, range)).unwrap_or(best)
@@ -207,17 +209,20 @@ impl<'a> DraftObjectives<'a> {
     }
 }
 
-/// The walk from one stop of the errand to the next.
+/// The walk from one stop of the route to the next.
 #[derive(Clone, Copy)]
-struct DraftLeg<'a>(&'a Surroundings<'a>, &'a Surroundings<'a>);
+struct DraftLeg<'a> {
+    from: &'a Surroundings<'a>,
+    to: &'a Surroundings<'a>,
+}
 
 impl DraftLeg<'_> {
     fn length(self) -> f64 {
-        self.0.distance(self.1.centre)
+        self.from.distance(self.to.centre)
     }
 
     /// How much longer the walk is by way of `cell`.
     fn detour(self, cell: Cell) -> f64 {
-        self.0.distance(cell) + self.1.distance(cell) - self.length()
+        self.from.distance(cell) + self.to.distance(cell) - self.length()
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::caves::caves;
-use super::layout::{DraftLayout, plan};
+use super::layout::{DraftLayout, lay_out};
 use super::text;
 use super::unreal::from_unreal;
 use crate::brain::Profile;
@@ -89,8 +89,8 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     let (mut draft, mut warnings) = draft(map)?;
     let radius = |profile: Profile| profile.sight.detection_radius;
     let stated = unreal.and_then(|settings| from_unreal(&Profile::default(), settings).ok()).map(radius);
-    let plan = complete(&draft, map, stated.filter(|&stated| stated != radius(Profile::default())))?;
-    let usual = text::usual_profile(&plan);
+    let layout = complete(&draft, map, stated.filter(|&stated| stated != radius(Profile::default())))?;
+    let usual = text::usual_profile(&layout);
     let guard = unreal.map(|settings| from_unreal(&usual, settings)).transpose()?.unwrap_or(usual);
     let unwritable = |cause| WriteError::new(folder, cause);
     fs::create_dir_all(folder).map_err(unwritable)?;
@@ -102,8 +102,11 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     let link = map.file().map(|map| path_from(folder, map)).transpose().map_err(unwritable)?;
 
     add_schemas(folder)?;
-    let texts =
-        [text::profile(&plan, &guard), text::level(&plan, &draft, link.as_deref()), text::experiment(&plan, &guard)];
+    let texts = [
+        text::profile(&layout, &guard),
+        text::level(&layout, &draft, link.as_deref()),
+        text::experiment(&layout, &guard),
+    ];
     let kinds = [FileKind::Profile, FileKind::Level, FileKind::Experiment];
     let texts = kinds.into_iter().zip(texts).map(|(kind, text)| schema_line(kind) + &text);
     for (written, (path, text)) in paths.iter().zip(texts).enumerate() {
@@ -111,9 +114,9 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
         write_file(path, text).inspect_err(|_| paths[..written].iter().for_each(|path| drop(fs::remove_file(path))))?;
     }
     let [profile_path, level_path, experiment_path] = paths;
-    let time_limit = text::time_limit(&plan);
-    warnings.extend(doubts(&plan).map(|warning| warning.in_file(&level_path)));
-    let DraftLayout { level, area, scale, outside, .. } = plan;
+    let time_limit = text::time_limit(&layout);
+    warnings.extend(layout_warnings(&layout).map(|warning| warning.in_file(&level_path)));
+    let DraftLayout { level, area, scale, outside, .. } = layout;
     let parts = [
         (!draft.has_guards(), "the guards"),
         (draft.level.starts.is_empty(), "the start"),
@@ -131,14 +134,14 @@ fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProje
     Ok(NewProject { profile_path, level_path, experiment_path, level, area, scale, time_limit, notes, warnings })
 }
 
-fn doubts(plan: &DraftLayout) -> impl Iterator<Item = Diagnostic> {
+fn layout_warnings(layout: &DraftLayout) -> impl Iterator<Item = Diagnostic> {
     let split = Diagnostic::new("a doubtful guess: the floor is in separate parts, and the draft is on the largest")
         .help(
             "if doors join them, keep those out of the walls; to use another part, move the start and the rest there",
         );
     let exposed = Diagnostic::new("found no way to keep the start out of the guards' sight")
         .help("move the start or the guards, or raise `cell_size` if the level is larger than it was taken to be");
-    [plan.is_split.then_some(split), plan.is_exposed.then_some(exposed)].into_iter().flatten()
+    [layout.is_split.then_some(split), layout.is_exposed.then_some(exposed)].into_iter().flatten()
 }
 
 /// The draft, and the warnings about it.
@@ -157,10 +160,10 @@ fn complete(draft: &LevelDraft, map: MapSource, sight_radius: Option<f64>) -> Re
     let refuse = |message: String, help: String| {
         Diagnostic::new(message).in_file(map.file().unwrap_or(Path::new(""))).details(draft.notes.clone()).help(help)
     };
-    let mut plan = plan(draft, sight_radius).ok_or_else(|| {
+    let mut layout = lay_out(draft, sight_radius).ok_or_else(|| {
         let help = "a level needs at least three cells of floor that are joined by their sides";
         refuse("the map has no room for a start, a goal and a guard".into(), help.into())
     })?;
-    plan.level.settle().map_err(|error| refuse(error.message, error.help))?;
-    Ok(plan)
+    layout.level.settle().map_err(|error| refuse(error.message, error.help))?;
+    Ok(layout)
 }

@@ -53,14 +53,14 @@ impl GuardSightLines {
         self.sees(stops, places, range) || stops.windows(2).any(|leg| self.sees(&walk(leg), places, range))
     }
 
-    /// Places all along the rounds of the guards that the level came with.
+    /// Places all along the patrols of the guards that the level came with.
     pub fn lookouts(&self) -> Vec<Point> {
         let guards = self.level.level().guards.iter().enumerate();
-        let round = |(index, guard): (usize, &Placement)| {
+        let patrol = |(index, guard): (usize, &Placement)| {
             self.level.patrol_route(index).map_or_else(|| guard.route.clone(), |route| along(&route))
         };
         let mut seen = BTreeSet::new();
-        guards.flat_map(round).filter(|at| seen.insert(Grid::cell_of(at.map(|along| 2.0 * along)))).collect()
+        guards.flat_map(patrol).filter(|at| seen.insert(Grid::cell_of(at.map(|along| 2.0 * along)))).collect()
     }
 
     /// Whether a start of `level`, which has the same map, is in sight of a guard with the first profile.

@@ -15,12 +15,13 @@ const SCALED: [&str; 5] =
 /// Where the comments of a profile begin.
 const COMMENT_COLUMN: usize = 30;
 
-pub fn experiment(plan: &DraftLayout, guard: &Profile) -> String {
-    let waits = plan.level.guards.iter().any(|guard| (0..guard.route.len()).any(|stop| guard.wait_at(stop).is_none()));
+pub fn experiment(layout: &DraftLayout, guard: &Profile) -> String {
+    let waits =
+        layout.level.guards.iter().any(|guard| (0..guard.route.len()).any(|stop| guard.wait_at(stop).is_none()));
     let guard = guard.clone();
     let gene = minijinja::Value::from_function(move |key: &str, min, max, step| gene(&guard, key, [min, max], step));
-    let values = context!(time_limit => time_limit(plan), waits, gene);
-    render(include_str!("templates/experiment.yaml.j2"), plan.scale, values)
+    let values = context!(time_limit => time_limit(layout), waits, gene);
+    render(include_str!("templates/experiment.yaml.j2"), layout.scale, values)
 }
 
 /// A gene's line. Its usual bounds are widened to leave room around a starting value that lies outside them.
@@ -37,22 +38,22 @@ fn gene(guard: &Profile, key: &str, [mut min, mut max]: [f64; 2], step: f64) -> 
 }
 
 /// With no `map` to name, the grid is drawn out.
-pub fn level(plan: &DraftLayout, draft: &LevelDraft, map: Option<&str>) -> String {
-    let mut keys = draft.keys(&plan.level);
+pub fn level(layout: &DraftLayout, draft: &LevelDraft, map: Option<&str>) -> String {
+    let mut keys = draft.keys(&layout.level);
     let mut take = |key: &str| keys.shift_remove(key);
-    let is_named = take("name").is_some() || (map.is_none() && plan.level.name != "level");
+    let is_named = take("name").is_some() || (map.is_none() && layout.level.name != "level");
     let values = context! {
-        name => is_named.then(|| quoted(&plan.level.name)),
+        name => is_named.then(|| quoted(&layout.level.name)),
         cell_size => take("cell_size").map_or_else(|| "1".into(), |size| inline(&size)),
         map => map.map(quoted),
         in_world => draft.frame.is_world(),
-        grid => map.is_none().then(|| to_yaml(&json!({"grid": plan.level.grid}))),
+        grid => map.is_none().then(|| to_yaml(&json!({"grid": layout.level.grid}))),
         terrain => take("terrain").map(|keys| spread("terrain", &keys)),
         guards => take("guards").map(|guards| listed("guards", &guards)),
         intruder => take("intruder").map(|keys| spread("intruder", &keys)),
         others => to_yaml(&keys.into()),
     };
-    render(include_str!("templates/level.yaml.j2"), plan.scale, values)
+    render(include_str!("templates/level.yaml.j2"), layout.scale, values)
 }
 
 /// A list with each of its items on one line.
@@ -68,27 +69,27 @@ fn spread(section: &str, keys: &Value) -> String {
 }
 
 /// The default guard, fitted to the size of the level.
-pub fn usual_profile(plan: &DraftLayout) -> Profile {
+pub fn usual_profile(layout: &DraftLayout) -> Profile {
     let mut profile = Profile::default();
     for key in SCALED {
-        let scaled = profile.get(key).and_then(|usual| profile.set(key, scaled(usual, plan.scale)));
-        scaled.expect("a radius stays within its limits at any scale that a plan can have");
+        let scaled = profile.get(key).and_then(|usual| profile.set(key, scaled(usual, layout.scale)));
+        scaled.expect("a radius stays within its limits at any scale that a layout can have");
     }
     profile
 }
 
-pub fn profile(plan: &DraftLayout, profile: &Profile) -> String {
+pub fn profile(layout: &DraftLayout, profile: &Profile) -> String {
     let Value::Object(mut sections) = to_value(profile) else { unreachable!("a profile is a map") };
     let fuzzy = to_yaml(&json!({"fuzzy": sections.shift_remove("fuzzy")}));
     let sections: Vec<String> = sections.iter().map(|(name, keys)| commented(profile, name, keys)).collect();
     let kinds: BTreeSet<String> =
-        plan.level.guards.iter().filter_map(|guard| guard.kind.as_deref()).map(quoted).collect();
-    render(include_str!("templates/guard.yaml.j2"), plan.scale, context!(sections, fuzzy, kinds))
+        layout.level.guards.iter().filter_map(|guard| guard.kind.as_deref()).map(quoted).collect();
+    render(include_str!("templates/guard.yaml.j2"), layout.scale, context!(sections, fuzzy, kinds))
 }
 
-/// Seconds enough to walk the errand about three times over, in whole half minutes.
-pub fn time_limit(plan: &DraftLayout) -> u32 {
-    ((45.0 + 1.3 * plan.errand) / 30.0).ceil() as u32 * 30
+/// Seconds enough to walk the route about three times over, in whole half minutes.
+pub fn time_limit(layout: &DraftLayout) -> u32 {
+    ((45.0 + 1.3 * layout.route_length) / 30.0).ceil() as u32 * 30
 }
 
 /// A section with a key to a line, each followed by what the profile's table says about it.

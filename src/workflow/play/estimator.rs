@@ -18,7 +18,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
 pub struct EstimateRequest {
     pub revision: u64,
-    pub shelf: Arc<LoadedProject>,
+    pub project: Arc<LoadedProject>,
     pub choice: usize,
     pub profile: Profile,
 }
@@ -43,17 +43,17 @@ pub fn answer_all(episodes: u64, requests: Receiver<EstimateRequest>, events: Se
 }
 
 fn measure(
-    EstimateRequest { shelf, choice, profile, .. }: &EstimateRequest,
+    EstimateRequest { project, choice, profile, .. }: &EstimateRequest,
     episodes: u64,
     mut is_wanted: impl FnMut() -> bool,
     report: impl Fn(Figures),
 ) -> Result<(), EvaluatorError> {
-    let experiment = &shelf.choices[*choice].experiment;
+    let experiment = &project.choices[*choice].experiment;
     // A tier's targets may ask for metrics that the others do not.
-    let varied = shelf.simulator.varied(experiment);
-    let evaluator = varied.as_deref().unwrap_or(&shelf.simulator);
+    let varied = project.simulator.varied(experiment);
+    let evaluator = varied.as_deref().unwrap_or(&project.simulator);
     let mut measurement = EvaluationState::new(experiment, episodes);
-    let mut counts = vec![vec![Counts::default(); experiment.intruders.len()]; shelf.digests.len()];
+    let mut counts = vec![vec![Counts::default(); experiment.intruders.len()]; project.digests.len()];
     let (mut step, mut report_at) = (FEWEST_IN_A_STEP, Instant::now() + FIRST_REPORT);
     while !measurement.is_done() {
         let began = Instant::now();

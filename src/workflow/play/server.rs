@@ -43,7 +43,7 @@ impl Default for PlayOptions {
 pub struct PlayServer {
     listener: TcpListener,
     access: Access,
-    shelf: LoadedProject,
+    project: LoadedProject,
     watcher: FileWatcher,
     folder: PathBuf,
     episodes: u64,
@@ -55,14 +55,14 @@ impl PlayServer {
         let name = format!("{}-play", path.file_stem().unwrap_or_default().to_string_lossy());
         let folder = options.out.clone().unwrap_or_else(|| Path::new(REPORTS).join(name));
         let saved = SavedProfile::find_in(&folder);
-        let shelf = LoadedProject::load(path, overrides, &saved)?;
-        let watcher = FileWatcher::new(path, overrides, saved, &shelf);
+        let project = LoadedProject::load(path, overrides, &saved)?;
+        let watcher = FileWatcher::new(path, overrides, saved, &project);
         let (listener, address) = bind(options)?;
         let access = Access::new(&options.host, address).map_err(|error| cannot_serve(&error))?;
         // A folder that cannot be written to is better found now than after an attempt.
         std::fs::create_dir_all(&folder).map_err(|cause| WriteError::new(&folder, cause))?;
         drop(PendingFile::create(&folder.join("attempt"))?);
-        Ok(Self { listener, access, shelf, watcher, folder, episodes: options.episodes.max(1) })
+        Ok(Self { listener, access, project, watcher, folder, episodes: options.episodes.max(1) })
     }
 
     /// The address at which anyone may watch.
@@ -82,7 +82,7 @@ impl PlayServer {
 
     /// The profile that play starts with, such as `the profile guard.yaml`.
     pub fn profile_name(&self) -> &str {
-        &self.shelf.choices[self.shelf.preferred].source
+        &self.project.choices[self.project.preferred].source
     }
 
     /// Where attempts and saved profiles go.
@@ -96,10 +96,10 @@ impl PlayServer {
         mut tell: impl FnMut(PlayEvent),
         mut go_on: impl FnMut() -> ControlFlow<()>,
     ) -> Result<(), WorkflowError> {
-        let Self { listener, access, shelf, mut watcher, folder, episodes } = self;
+        let Self { listener, access, project, mut watcher, folder, episodes } = self;
         let (events, inbox) = mpsc::channel();
         let (requests, to_estimate) = mpsc::channel();
-        let (documents, to_write) = mpsc::channel();
+        let (files, to_write) = mpsc::channel();
         let (saves, to_offer) = mpsc::channel();
         let server = access.server_id();
         let (watching, has_stopped) = mpsc::channel::<()>();
@@ -114,9 +114,9 @@ impl PlayServer {
                 watcher.poll().into_iter().for_each(|loaded| drop(loads.send(Event::Loaded(loaded))));
             }
         });
-        let scribe = thread::spawn(move || writer::write_all(&folder, to_write, events, saves));
+        let writer_thread = thread::spawn(move || writer::write_all(&folder, to_write, events, saves));
 
-        let mut session = Session::new(server, Arc::new(shelf), requests, documents);
+        let mut session = Session::new(server, Arc::new(project), requests, files);
         let mut due = Instant::now();
         while go_on().is_continue() {
             let now = Instant::now();
@@ -128,12 +128,12 @@ impl PlayServer {
             if let Ok(event) = inbox.recv_timeout(due.saturating_duration_since(Instant::now()).min(POLL_INTERVAL)) {
                 session.handle(event);
             }
-            session.take_news().into_iter().for_each(&mut tell);
+            session.take_events().into_iter().for_each(&mut tell);
         }
 
         session.close();
         drop((sockets, watching));
-        let written = scribe.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let written = writer_thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         for event in inbox.try_iter() {
             if let Event::Written(news) = event {
                 tell(news);

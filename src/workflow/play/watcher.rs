@@ -14,14 +14,20 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(150);
 /// A load that fails does not say which files it wanted, so it is tried again after this long, or ten times what it took.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// A file's size, and when it was changed and made; `None` if it is not there.
-type FileStamp = Option<(u64, Option<SystemTime>, Option<SystemTime>)>;
+/// What changes when a file is written or replaced.
+#[derive(Clone, Copy, PartialEq)]
+struct FileStamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
 
 pub struct FileWatcher {
     path: PathBuf,
     overrides: Overrides,
     saved: Vec<SavedProfile>,
-    files: Vec<(PathBuf, FileStamp)>,
+    /// A file that is not there has no stamp.
+    files: Vec<(PathBuf, Option<FileStamp>)>,
     /// Something changed, and is read once it has held still for a poll: a file that is half written may be valid.
     is_settling: bool,
     /// What is wrong with the files, and when to look again.
@@ -29,8 +35,8 @@ pub struct FileWatcher {
 }
 
 impl FileWatcher {
-    pub fn new(path: &Path, overrides: &Overrides, saved: Vec<SavedProfile>, shelf: &LoadedProject) -> Self {
-        let files = shelf.files.iter().map(|file| (file.clone(), stamp(file))).collect();
+    pub fn new(path: &Path, overrides: &Overrides, saved: Vec<SavedProfile>, project: &LoadedProject) -> Self {
+        let files = project.files.iter().map(|file| (file.clone(), stamp(file))).collect();
         Self { path: path.to_owned(), overrides: overrides.clone(), saved, files, is_settling: false, failure: None }
     }
 
@@ -58,11 +64,12 @@ impl FileWatcher {
             return None;
         }
         match loaded {
-            Ok(shelf) => {
+            Ok(project) => {
                 let known = |file: &PathBuf| self.files.iter().find(|(known, _)| known == file).cloned();
-                let watched = shelf.files.iter().map(|file| known(file).unwrap_or_else(|| (file.clone(), stamp(file))));
+                let watched =
+                    project.files.iter().map(|file| known(file).unwrap_or_else(|| (file.clone(), stamp(file))));
                 (self.files, self.failure) = (watched.collect(), None);
-                Some(Ok(Arc::new(shelf)))
+                Some(Ok(Arc::new(project)))
             }
             Err(error) => {
                 let before = self.failure.replace((error.clone(), Instant::now() + RETRY.max(10 * began.elapsed())));
@@ -79,6 +86,7 @@ impl FileWatcher {
     }
 }
 
-fn stamp(file: &Path) -> FileStamp {
-    fs::metadata(file).ok().map(|found| (found.len(), found.modified().ok(), found.created().ok()))
+fn stamp(file: &Path) -> Option<FileStamp> {
+    let found = fs::metadata(file).ok()?;
+    Some(FileStamp { size: found.len(), modified: found.modified().ok(), created: found.created().ok() })
 }

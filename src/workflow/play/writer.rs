@@ -14,18 +14,18 @@ pub enum FileToWrite {
     Profile { text: String, tier: Option<String> },
 }
 
-/// Writes documents into `folder` until no more can come. One that fails is tried again with the next, and at the end.
+/// Writes files into `folder` until no more can come. One that fails is tried again with the next, and at the end.
 pub fn write_all(
     folder: &Path,
-    documents: Receiver<FileToWrite>,
+    files: Receiver<FileToWrite>,
     events: Sender<Event>,
     saves: Sender<SavedProfile>,
 ) -> Result<(), WriteError> {
     let tell = |news| drop(events.send(Event::Written(news)));
     let mut waiting = VecDeque::new();
     let flush = |waiting: &mut VecDeque<FileToWrite>| {
-        while let Some(document) = waiting.front() {
-            tell(match document {
+        while let Some(file) = waiting.front() {
+            tell(match file {
                 FileToWrite::Attempt(trace) => PlayEvent::Recorded(write_numbered(folder, "attempt", "jsonl", trace)?),
                 FileToWrite::Profile { text, tier } => {
                     let path = write_numbered(folder, "profile", "yaml", text.as_bytes())?;
@@ -37,8 +37,8 @@ pub fn write_all(
         }
         Ok::<(), WriteError>(())
     };
-    for document in documents {
-        waiting.push_back(document);
+    for file in files {
+        waiting.push_back(file);
         if let Err(error) = flush(&mut waiting) {
             let help = "it is kept in memory, and tried again with the next file and when the server stops";
             tell(PlayEvent::Warning(Diagnostic::new(error.to_string()).help(help)));

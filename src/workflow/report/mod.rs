@@ -46,7 +46,7 @@ pub(super) fn write_report(folder: &RunFolder, runs: &[FinishedRun], levels: &[B
         if is_middle_tier { folder.write(REPORT, ladder_page(&sample, runs)) } else { Ok(()) }
     };
     let write_plot = |name: String, figure: Figure| {
-        let picture = figure.sheet();
+        let picture = figure.to_picture();
         PictureFormat::ALL.iter().try_for_each(|&(extension, format)| {
             folder.write(format!("{PLOTS}/{name}.{extension}"), picture.encode(format))
         })

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::skills::play_skills;
 use crate::brain::{Profile, Role};
 use crate::render::map::HeatGrid;
-use crate::render::report::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, Watched};
+use crate::render::report::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, SampledEpisode};
 use crate::store::run::FinishedRun;
 use crate::tuning::eval_seed;
 use crate::world::{BakedLevel, Episode, Frame, Observer, Point, Setup};
@@ -45,7 +45,7 @@ fn play_level(run: &FinishedRun, profile: &Profile, index: usize, baked: &BakedL
         let EpisodeWatcher { chases_began, stall, mut path, .. } = watcher;
         path.sort_unstable();
         path.dedup();
-        Watched { level: index, intruder: who, number, outcome, chases_began, stall, path }
+        SampledEpisode { level: index, intruder: who, number, outcome, chases_began, stall, path }
     };
     let jobs = (0..experiment.intruders.len() * each as usize).into_par_iter().with_max_len(16);
     let (episodes, watched) = rayon::join(|| jobs.map(watch).collect(), || setup.watched_cells());

@@ -21,7 +21,7 @@ const PANEL: f32 = 300.0;
 const COLOURS: [Colour; 6] =
     [Colour::BLUE, Colour::VERMILION, Colour::GREEN, Colour::PURPLE, Colour::ORANGE, Colour::INK];
 
-/// The charts of the validated losses and of convergence. Of too many variants, they have those with the lowest median.
+/// The charts of the validated losses and of convergence. If there are too many variants, they have those with the lowest median.
 pub fn charts(findings: &StudyFindings, width: f32) -> [Picture; 2] {
     let mut groups: Vec<&VariantSummary> = findings.groups.iter().collect();
     if groups.len() <= MOST_VARIANTS {

@@ -26,7 +26,7 @@ struct Output {
 }
 
 /// A warning about a study that another simulator began and never gathered, so that it has runs and no manifest.
-pub fn unfinished_elsewhere(folder: &StudyFolder) -> Option<Diagnostic> {
+pub fn other_version_warning(folder: &StudyFolder) -> Option<Diagnostic> {
     #[derive(Deserialize)]
     struct ManifestVersion {
         sim_version: u32,

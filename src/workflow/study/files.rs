@@ -1,4 +1,4 @@
-//! The files of one run of a study, and the record that vouches for them.
+//! The files of one run of a study, and the record of their digests.
 
 use std::collections::BTreeMap;
 
@@ -65,7 +65,7 @@ impl RunFiles {
         let text = |bytes| String::from_utf8(bytes).expect("a table is made of text");
         let copies = input::experiment_files(&run.experiment).into_iter();
         let mut files: BTreeMap<_, _> = copies.map(|(name, text)| (format!("{INPUTS}/{name}"), text)).collect();
-        let tables = run.findings()?.into_iter().chain(episodes.map(|table| (EPISODES.into(), table)));
+        let tables = run.output_files()?.into_iter().chain(episodes.map(|table| (EPISODES.into(), table)));
         files.extend(tables.map(|(name, bytes)| (name.to_string_lossy().replace('\\', "/"), text(bytes))));
         files.insert(RESULT.to_owned(), pretty(&run.result));
         let record = RunRecord {
@@ -75,7 +75,7 @@ impl RunFiles {
             convergence,
             files: files.iter().map(|(name, text)| (name.clone(), sha256(text))).collect(),
         };
-        files.insert(RECORD.to_owned(), pretty(&Sealed { checksum: sha256(pretty(&record)), record }));
+        files.insert(RECORD.to_owned(), pretty(&ChecksummedRecord { checksum: sha256(pretty(&record)), record }));
         Ok(Self(files))
     }
 
@@ -105,7 +105,7 @@ impl RunFiles {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Sealed {
+struct ChecksummedRecord {
     #[serde(flatten)]
     record: RunRecord,
     /// The digest of the record without it.
@@ -114,7 +114,7 @@ struct Sealed {
 
 impl RunRecord {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let Sealed { record, checksum } =
+        let ChecksummedRecord { record, checksum } =
             serde_json::from_str(text).map_err(|error| format!("{RECORD} is unreadable: {error}"))?;
         let is_sound = sha256(pretty(&record)) == checksum && record.files.keys().all(|name| is_inside(name));
         if is_sound { Ok(record) } else { Err(format!("{RECORD} has changed")) }

@@ -11,20 +11,20 @@ pub const ALPHA: f64 = 0.05;
 /// The finished runs of one variant, by seed.
 pub struct VariantRuns<'a> {
     pub variant: &'a Variant,
-    pub shelf: &'a VariantFolder,
+    pub folder: &'a VariantFolder,
     pub runs: Vec<StoredRun>,
 }
 
 impl<'a> VariantRuns<'a> {
-    pub fn new((variant, shelf): (&'a Variant, &'a VariantFolder)) -> Self {
-        Self { variant, shelf, runs: Vec::new() }
+    pub fn new((variant, folder): (&'a Variant, &'a VariantFolder)) -> Self {
+        Self { variant, folder, runs: Vec::new() }
     }
 }
 
 /// A variant's runs, summed up.
 pub struct VariantSummary<'a> {
     pub variant: &'a Variant,
-    pub shelf: &'a VariantFolder,
+    pub folder: &'a VariantFolder,
     pub runs: Vec<StoredRun>,
     /// Of the validated losses.
     pub median: Estimate,
@@ -42,7 +42,7 @@ pub struct LossBand {
 
 /// Two variants on the seeds that both have finished. A difference is the first's loss less the second's.
 pub struct VariantComparison {
-    /// Indices of groups.
+    /// Indices into [`StudyFindings::groups`].
     pub pair: [usize; 2],
     /// Seeds on which each has the lower loss.
     pub wins: [usize; 2],
@@ -87,7 +87,7 @@ impl<'a> StudyFindings<'a> {
 }
 
 impl<'a> VariantSummary<'a> {
-    fn new(VariantRuns { variant, shelf, runs }: VariantRuns<'a>) -> Self {
+    fn new(VariantRuns { variant, folder, runs }: VariantRuns<'a>) -> Self {
         let losses: Vec<f64> = runs.iter().map(|run| run.result.after.loss).collect();
         let band = |at: usize| {
             let losses: Vec<f64> = runs.iter().filter_map(|run| Some(run.convergence.get(at)?.loss)).collect();
@@ -99,7 +99,7 @@ impl<'a> VariantSummary<'a> {
             }
         };
         let convergence = (0..runs.first().map_or(0, |run| run.convergence.len())).map(band).collect();
-        Self { variant, shelf, median: bootstrap_median(&losses), mean: bootstrap_mean(&losses), convergence, runs }
+        Self { variant, folder, median: bootstrap_median(&losses), mean: bootstrap_mean(&losses), convergence, runs }
     }
 
     pub fn name(&self) -> &'a str {

@@ -98,8 +98,8 @@ impl StudyFolder {
     }
 
     /// Fails only for a run in a later format, which must not be replaced.
-    pub fn find(&self, shelf: &VariantFolder, seed: u64) -> Result<RunStatus, Diagnostic> {
-        let folder = self.0.join(shelf.run_path(seed));
+    pub fn find(&self, variant: &VariantFolder, seed: u64) -> Result<RunStatus, Diagnostic> {
+        let folder = self.0.join(variant.run_path(seed));
         let Ok(record) = fs::read(folder.join(RECORD)) else { return Ok(RunStatus::Nothing) };
         check_format(&folder.join(RECORD), &record)?;
         let record = String::from_utf8_lossy(&record).into_owned();
@@ -107,7 +107,7 @@ impl StudyFolder {
             let read = |name: String| fs::read_to_string(folder.join(&name)).ok().map(|text| (name, text));
             let mut files: BTreeMap<_, _> = parsed.files.into_keys().filter_map(read).collect();
             files.insert(RECORD.to_owned(), record);
-            RunFiles(files).open(&shelf.inputs, seed)
+            RunFiles(files).open(&variant.inputs, seed)
         });
         Ok(match run {
             Ok(run) => RunStatus::Run(Box::new(run)),
@@ -116,9 +116,9 @@ impl StudyFolder {
     }
 
     /// Puts a run in its place, unless the files are not that run's.
-    pub fn store(&self, shelf: &VariantFolder, seed: u64, files: &RunFiles) -> Result<(), RunError> {
-        let path = shelf.run_path(seed);
-        files.open(&shelf.inputs, seed).map_err(|why| {
+    pub fn store(&self, variant: &VariantFolder, seed: u64, files: &RunFiles) -> Result<(), RunError> {
+        let path = variant.run_path(seed);
+        files.open(&variant.inputs, seed).map_err(|why| {
             let refusal = Diagnostic::new(format!("the result does not belong to this run: {why}"));
             refusal.in_file(self.0.join(&path)).help("store each result under the run whose task it came from")
         })?;

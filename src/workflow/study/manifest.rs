@@ -10,7 +10,7 @@ use crate::world::SIM_VERSION;
 
 pub const MANIFEST: &str = "manifest.json";
 
-/// `outputs` are the names and contents of the results that it vouches for.
+/// `outputs` are the names and contents of the results whose digests it lists.
 pub fn manifest(study: &StudyFile, all: &[StudyFindings], outputs: &[(String, Vec<u8>)]) -> String {
     let variants = all.iter().flat_map(|findings| findings.groups.iter().map(|group| variant(study, findings, group)));
     let hashed = |path: &str, digest: &str| json!({"path": path, "sha256": digest});
@@ -38,8 +38,8 @@ fn variant(study: &StudyFile, findings: &StudyFindings, group: &VariantSummary) 
         "budget": group.tuning().budget,
         "validation": group.tuning().validation,
         "convergence_episodes": study.convergence_episodes_of(&group.variant.experiment),
-        "inputs_sha256": group.shelf.inputs,
-        "folder": group.shelf.path,
+        "inputs_sha256": group.folder.inputs,
+        "folder": group.folder.path,
         "missing_seeds": missing.collect::<Vec<_>>(),
     })
 }

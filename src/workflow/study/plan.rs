@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::earlier::{EarlierResults, unfinished_elsewhere};
+use super::earlier::{EarlierResults, other_version_warning};
 use super::findings::VariantRuns;
 use super::folder::{RunStatus, StudyFolder, VariantFolder};
 use super::gather::write_study;
@@ -25,7 +25,7 @@ pub struct Study {
     warnings: Vec<Diagnostic>,
     folder: StudyFolder,
     /// By experiment and then by variant.
-    shelves: Vec<Vec<VariantFolder>>,
+    variant_folders: Vec<Vec<VariantFolder>>,
     runs: Vec<StudyRun>,
 }
 
@@ -41,8 +41,8 @@ pub struct StudyRun {
     pub seed: u64,
     /// What was wrong with the stored run, if it is missing for that reason.
     pub damage: Option<Diagnostic>,
-    /// The indices of the experiment and the variant.
-    place: (usize, usize),
+    experiment_index: usize,
+    variant_index: usize,
 }
 
 impl fmt::Display for StudyRun {
@@ -74,24 +74,25 @@ impl Study {
         let standard = Path::new(REPORTS).join(format!("{}-study", file.name));
         let folder = StudyFolder::open(out.unwrap_or(&standard))?;
         warnings.extend(EarlierResults::find(&folder).map(|earlier| earlier.warning(&folder)));
-        warnings.extend(unfinished_elsewhere(&folder));
-        let (mut shelves, mut runs) = (Vec::new(), Vec::new());
+        warnings.extend(other_version_warning(&folder));
+        let (mut variant_folders, mut runs) = (Vec::new(), Vec::new());
         for (index, subject) in file.subjects.iter().enumerate() {
-            let shelf = |variant: &Variant| {
+            let variant_folder = |variant: &Variant| {
                 VariantFolder::new(&subject.name, &variant.name, TaskInputs::new(&file, &variant.experiment).digest())
             };
-            shelves.push(subject.variants.iter().map(shelf).collect());
+            variant_folders.push(subject.variants.iter().map(variant_folder).collect());
             for (at, variant) in subject.variants.iter().enumerate() {
                 runs.extend(file.seeds.iter().map(|&seed| StudyRun {
                     experiment: subject.name.clone(),
                     variant: variant.name.clone(),
                     seed,
                     damage: None,
-                    place: (index, at),
+                    experiment_index: index,
+                    variant_index: at,
                 }));
             }
         }
-        Ok(Self { file, warnings, folder, shelves, runs })
+        Ok(Self { file, warnings, folder, variant_folders, runs })
     }
 
     /// Where its runs and results are kept.
@@ -120,7 +121,7 @@ impl Study {
         self.folder.claim()?;
         let mut missing = Vec::new();
         for (_, run) in self.runs.iter().enumerate().filter(|&(at, _)| shard.is_none_or(|shard| shard.holds(at))) {
-            match self.folder.find(self.shelf(run), run.seed)? {
+            match self.folder.find(self.variant_folder(run), run.seed)? {
                 RunStatus::Run(stored) if stored.has_episodes || !self.file.keep_episodes => {}
                 RunStatus::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
                 _ => missing.push(run.clone()),
@@ -131,7 +132,10 @@ impl Study {
 
     /// A run with all its inputs, as bytes whose layout is private to this version.
     pub fn task(&self, run: &StudyRun) -> Vec<u8> {
-        let inputs = TaskInputs::new(&self.file, &self.file.subjects[run.place.0].variants[run.place.1].experiment);
+        let inputs = TaskInputs::new(
+            &self.file,
+            &self.file.subjects[run.experiment_index].variants[run.variant_index].experiment,
+        );
         bytes(&StudyTask { inputs, seed: run.seed, keep_episodes: self.file.keep_episodes })
     }
 
@@ -140,19 +144,21 @@ impl Study {
         let files = serde_json::from_slice(result).map_err(|error| {
             Diagnostic::new(format!("the result of {run} cannot be read: {error}")).help("perform its task again")
         })?;
-        Ok(self.folder.store(self.shelf(run), run.seed, &files)?)
+        Ok(self.folder.store(self.variant_folder(run), run.seed, &files)?)
     }
 
     /// Writes the tables, figures, report and manifest from the runs that are there.
     pub fn gather(&self) -> Result<StudySummary, WorkflowError> {
-        let mut subjects: Vec<Vec<VariantRuns>> = (self.file.subjects.iter().zip(&self.shelves))
-            .map(|(subject, shelves)| subject.variants.iter().zip(shelves).map(VariantRuns::new).collect())
+        let mut subjects: Vec<Vec<VariantRuns>> = (self.file.subjects.iter().zip(&self.variant_folders))
+            .map(|(subject, variant_folders)| {
+                subject.variants.iter().zip(variant_folders).map(VariantRuns::new).collect()
+            })
             .collect();
         let (mut missing, mut unused) = (Vec::new(), self.folder.run_paths());
         for run in &self.runs {
-            unused.remove(&self.shelf(run).run_path(run.seed));
-            match self.folder.find(self.shelf(run), run.seed)? {
-                RunStatus::Run(stored) => subjects[run.place.0][run.place.1].runs.push(*stored),
+            unused.remove(&self.variant_folder(run).run_path(run.seed));
+            match self.folder.find(self.variant_folder(run), run.seed)? {
+                RunStatus::Run(stored) => subjects[run.experiment_index][run.variant_index].runs.push(*stored),
                 RunStatus::Damaged(damage) => missing.push(StudyRun { damage: Some(damage), ..run.clone() }),
                 RunStatus::Nothing => missing.push(run.clone()),
             }
@@ -162,7 +168,7 @@ impl Study {
         Ok(StudySummary { finished: self.runs.len() - missing.len(), missing, unused: unused.len(), report, table })
     }
 
-    fn shelf(&self, run: &StudyRun) -> &VariantFolder {
-        &self.shelves[run.place.0][run.place.1]
+    fn variant_folder(&self, run: &StudyRun) -> &VariantFolder {
+        &self.variant_folders[run.experiment_index][run.variant_index]
     }
 }

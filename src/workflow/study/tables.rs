@@ -80,7 +80,7 @@ pub fn runs_csv(all: &[StudyFindings]) -> Vec<u8> {
         headings.push(heading);
     }
 
-    let mut sheet = CsvTable::new(headings);
+    let mut table = CsvTable::new(headings);
     for (experiment, group) in groups(all) {
         for run in &group.runs {
             let (after, tuning) = (&run.result.after, &run.result.tuning);
@@ -95,40 +95,40 @@ pub fn runs_csv(all: &[StudyFindings]) -> Vec<u8> {
                 CsvCell::Count(tuning.budget),
                 CsvCell::Count(tuning.episodes),
                 CsvCell::Count(tuning.analysis_episodes),
-                CsvCell::Text(group.shelf.run_path(run.seed)),
+                CsvCell::Text(group.folder.run_path(run.seed)),
             ];
             let settings = group.variant.swept.iter().map(|(_, value)| setting(value));
             let value = |name: &&str| after.targets.iter().find(|target| target.name == *name)?.estimate.value;
-            sheet.row(facts.into_iter().chain(settings).chain(targets.iter().map(value).map(CsvCell::from)));
+            table.row(facts.into_iter().chain(settings).chain(targets.iter().map(value).map(CsvCell::from)));
         }
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }
 
 pub fn summary_csv(all: &[StudyFindings]) -> Vec<u8> {
-    let mut sheet = CsvTable::new(SUMMARY);
+    let mut table = CsvTable::new(SUMMARY);
     for (experiment, group) in groups(all) {
         let budget = CsvCell::Count(group.tuning().budget);
         let facts = [experiment.into(), group.name().into(), budget, count(group.runs.len()), count(group.successes())];
-        sheet.row(facts.into_iter().chain(interval(group.median)).chain(interval(group.mean)));
+        table.row(facts.into_iter().chain(interval(group.median)).chain(interval(group.mean)));
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }
 
 pub fn convergence_csv(all: &[StudyFindings]) -> Vec<u8> {
-    let mut sheet = CsvTable::new(CONVERGENCE);
+    let mut table = CsvTable::new(CONVERGENCE);
     for (experiment, group) in groups(all) {
         for band in &group.convergence {
             let facts =
                 [experiment.into(), group.name().into(), CsvCell::Count(band.episodes), count(group.runs.len())];
-            sheet.row(facts.into_iter().chain(interval(band.median)).chain(band.quartiles.map(CsvCell::from)));
+            table.row(facts.into_iter().chain(interval(band.median)).chain(band.quartiles.map(CsvCell::from)));
         }
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }
 
 pub fn comparisons_csv(all: &[StudyFindings]) -> Vec<u8> {
-    let mut sheet = CsvTable::new(COMPARISONS);
+    let mut table = CsvTable::new(COMPARISONS);
     for findings in all {
         for comparison in &findings.comparisons {
             let [first, second] = comparison.pair.map(|at| &findings.groups[at]);
@@ -138,10 +138,10 @@ pub fn comparisons_csv(all: &[StudyFindings]) -> Vec<u8> {
             let tested = [test.statistic, test.p, comparison.p_holm, test.rank_biserial].map(CsvCell::from);
             let last = [test.cohens_dz.into(), findings.better(comparison).map_or(CsvCell::Empty, CsvCell::from)];
             let counted = facts.into_iter().chain(comparison.wins.map(count));
-            sheet.row(counted.chain(interval(comparison.mean_difference)).chain(tested).chain(last));
+            table.row(counted.chain(interval(comparison.mean_difference)).chain(tested).chain(last));
         }
     }
-    sheet.into_bytes()
+    table.into_bytes()
 }
 
 /// Each variant, with the name of its experiment.

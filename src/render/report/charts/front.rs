@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::prelude::*;
 
 use super::targets::BEFORE;
-use crate::render::estimates::{front_sentence, round_figure, standing_words};
+use crate::render::estimates::{front_sentence, round_figure, status_words};
 use crate::render::picture::{Align, Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, plot, ruled, span};
 use crate::tuning::{Estimate, Evaluation, Front, Goal, PointStatus, TargetResult};
 
@@ -42,7 +42,7 @@ pub fn front_figure(front: &Front, before: &Evaluation) -> Figure {
 
     let key = |label: &str, symbol: Symbol| LegendEntry::new(label, |sample, at| symbol.draw(sample, at));
     let present = PointStatus::ALL.iter().filter(|&&of| front.points.iter().any(|point| point.standing == of));
-    let legend = present.map(|&standing| key(standing_words(standing), Symbol::Point(standing))).chain([
+    let legend = present.map(|&standing| key(status_words(standing), Symbol::Point(standing))).chain([
         key("the compromise", Symbol::Compromise),
         key("starting profile", Symbol::Start),
         LegendEntry::line("95% interval", 1.0, Colour::GREY),
@@ -93,15 +93,15 @@ fn panel(goals: [&TargetResult; 2], profiles: &[(Symbol, &str, [Estimate; 2])], 
             .x_label_formatter(&|value| figure(goals[0], *value))
             .y_label_formatter(&|value| figure(goals[1], *value))
             .draw()?;
-        let spot = |x, y| {
+        let to_pixel = |x, y| {
             let (x, y) = chart.backend_coord(&(x, y));
             PixelPoint::new(x as f32, y as f32) + 0.5
         };
         for &(symbol, label, [across, up]) in profiles {
             let (Some(x), Some(y)) = (across.value, up.value) else { continue };
-            let wide = [across.low, across.high].map(|end| spot(end.unwrap_or(x), y));
-            let tall = [up.low, up.high].map(|end| spot(x, end.unwrap_or(y)));
-            dots.push(Dot { symbol, label: label.to_owned(), at: spot(x, y), bars: [wide, tall] });
+            let wide = [across.low, across.high].map(|end| to_pixel(end.unwrap_or(x), y));
+            let tall = [up.low, up.high].map(|end| to_pixel(x, end.unwrap_or(y)));
+            dots.push(Dot { symbol, label: label.to_owned(), at: to_pixel(x, y), bars: [wide, tall] });
         }
         Ok(())
     });

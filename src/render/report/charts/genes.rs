@@ -9,7 +9,7 @@ use crate::text::grouped;
 use crate::tuning::{GeneResult, GenomeRow, Phase};
 
 const PANEL: [f32; 2] = [270.0, 140.0];
-const MOST_ON_SHEET: usize = 64;
+const MOST_IN_FIGURE: usize = 64;
 
 pub const GENES_TITLE: &str = "Genes by generation";
 pub const GENES_CAPTION: &str = "Each chart spans its gene's bounds, from the first generation to the last.";
@@ -32,16 +32,16 @@ pub fn gene_legend(run: &FinishedRun) -> Vec<LegendEntry> {
     legend
 }
 
-/// The panels on one sheet. Of too many, it has those of the genes that moved most.
+/// The panels in one figure. If there are too many, it has those of the genes that moved most.
 pub fn genes_figure(run: &FinishedRun) -> Figure {
     let mut genes: Vec<_> = run.result.tuning.genes.iter().enumerate().collect();
     let mut caption = GENES_CAPTION.to_owned();
-    if genes.len() > MOST_ON_SHEET {
+    if genes.len() > MOST_IN_FIGURE {
         let travel = |gene: &GeneResult| (gene.after - gene.before).abs() / (gene.max - gene.min).max(1e-12);
         genes.sort_by(|(_, first), (_, second)| travel(second).total_cmp(&travel(first)));
         let all = grouped(genes.len() as u64);
-        caption += &format!(" Here are the {MOST_ON_SHEET} of {all} that moved most. The report has them all.");
-        genes.truncate(MOST_ON_SHEET);
+        caption += &format!(" Here are the {MOST_IN_FIGURE} of {all} that moved most. The report has them all.");
+        genes.truncate(MOST_IN_FIGURE);
     }
     let panels: Vec<Picture> = genes.into_iter().map(|(index, gene)| panel(run, index, gene)).collect();
     let columns = panels.len().isqrt().max(2);

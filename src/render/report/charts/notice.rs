@@ -23,7 +23,7 @@ const RINGS: usize = 56;
 const SPOKES: usize = 16;
 
 /// The frame that several guards' views are drawn in, so that they compare.
-pub struct Fan {
+pub struct NoticeDiagram {
     /// Pixels to the metre.
     scale: f32,
     /// The guard's place, in pixels.
@@ -31,7 +31,7 @@ pub struct Fan {
     size: PixelPoint,
 }
 
-impl Fan {
+impl NoticeDiagram {
     pub fn fitting(profiles: [&Profile; 2]) -> Self {
         let sights = profiles.map(|profile| &profile.sight);
         let reach = sights.iter().map(|sight| sight.detection_radius.max(sight.near_radius)).fold(0.1, f64::max);

@@ -13,7 +13,7 @@ const BAND: Colour = Colour::hex(0xcdeee1);
 pub const BEFORE: Colour = Colour::hex(0x7c8796);
 const AFTER: Colour = Colour::BLUE;
 const HEIGHT: f32 = 46.0;
-const MOST_ON_SHEET: usize = 40;
+const MOST_IN_FIGURE: usize = 40;
 
 /// One target on an axis of its own.
 pub fn target_strip(before: &TargetResult, after: &TargetResult, width: f32) -> Picture {
@@ -70,12 +70,12 @@ pub fn targets_figure(result: &RunResult) -> Figure {
     let pitch = HEIGHT + 12.0;
     let mut rows: Vec<_> = result.before.targets.iter().zip(&result.after.targets).collect();
     let mut caption = verdict_sentence(&result.after);
-    if rows.len() > MOST_ON_SHEET {
+    if rows.len() > MOST_IN_FIGURE {
         rows.sort_by_key(|(_, after)| (after.verdict != Verdict::Missed, after.verdict != Verdict::Unclear));
         let all = grouped(rows.len() as u64);
         caption +=
-            &format!(" Here are {MOST_ON_SHEET} of {all}, the missed and unclear first. The report has them all.");
-        rows.truncate(MOST_ON_SHEET);
+            &format!(" Here are {MOST_IN_FIGURE} of {all}, the missed and unclear first. The report has them all.");
+        rows.truncate(MOST_IN_FIGURE);
     }
     let mut body = Picture::new([names + strip + figures, pitch * rows.len() as f32]);
     for (row, (before, after)) in rows.into_iter().enumerate() {

@@ -29,11 +29,11 @@ pub fn effects(run: &FinishedRun) -> Value {
         with,
         targets,
     });
-    let [telling, idle] = ranked(run, effects.collect());
-    let [telling_moves, other_moves] = ranked(run, moves.collect());
+    let [measurable, unmeasurable] = ranked(run, effects.collect());
+    let [measurable_moves, other_moves] = ranked(run, moves.collect());
     let column = |target: &TargetResult| context! { name => target.name, unit => ChangeText::unit(target.metric) };
     let columns: Value = run.result.after.targets.iter().map(column).collect();
-    context! { columns, telling, idle, telling_moves, other_moves, has_moves => !findings.moves.is_empty() }
+    context! { columns, measurable, unmeasurable, measurable_moves, other_moves, has_moves => !findings.moves.is_empty() }
 }
 
 /// The rows with a measurable change, the strongest first, and then the others.
@@ -48,8 +48,8 @@ fn ranked(run: &FinishedRun, rows: Vec<EffectRow>) -> [Vec<Value>; 2] {
         row.targets.iter().zip(&largest).map(|(effect, largest)| size(effect) / largest).collect()
     };
     let weight = |row: &EffectRow| strengths(row).iter().sum::<f64>();
-    let (mut telling, idle): (Vec<_>, Vec<_>) = rows.iter().partition(|row| weight(row) > 0.0);
-    telling.sort_by(|first, second| weight(second).total_cmp(&weight(first)));
+    let (mut measurable, unmeasurable): (Vec<_>, Vec<_>) = rows.iter().partition(|row| weight(row) > 0.0);
+    measurable.sort_by(|first, second| weight(second).total_cmp(&weight(first)));
 
     let shown = |row: &EffectRow| {
         let cells = row.targets.iter().zip(targets).zip(strengths(row)).map(|((effect, target), strength)| {
@@ -60,7 +60,7 @@ fn ranked(run: &FinishedRun, rows: Vec<EffectRow>) -> [Vec<Value>; 2] {
         let span = format!("{} → {}", trimmed(row.span[0], 4), quantity(row.span[1], unit));
         context! { gene => row.gene, about, span, others => row.with, cells => cells.collect::<Value>() }
     };
-    [telling, idle].map(|rows| rows.into_iter().map(shown).collect())
+    [measurable, unmeasurable].map(|rows| rows.into_iter().map(shown).collect())
 }
 
 /// How large an effect is, or 0 if it cannot be told from noise.

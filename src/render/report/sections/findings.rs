@@ -52,7 +52,7 @@ pub fn what_if(run: &FinishedRun) -> Value {
         let cell = |target: &TargetResult| {
             let varied = variation.targets.iter().find(|varied| varied.name == target.name)?;
             Some(
-                context! { reading => EstimateText::new(target.metric, &varied.estimate), leaves => varied.leaves_band, shift => ChangeText::new(target.metric, &varied.shift) },
+                context! { estimate => EstimateText::new(target.metric, &varied.estimate), leaves => varied.leaves_band, shift => ChangeText::new(target.metric, &varied.shift) },
             )
         };
         context! { description => variation.description, cells => targets.iter().map(cell).collect::<Value>() }

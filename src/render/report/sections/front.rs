@@ -3,7 +3,7 @@
 use minijinja::{Value, context};
 
 use super::next_steps;
-use crate::render::estimates::{EstimateText, band, standing_reason};
+use crate::render::estimates::{EstimateText, band, status_reason};
 use crate::render::picture::{legend, svg};
 use crate::render::report::charts;
 use crate::store::run::FinishedRun;
@@ -18,7 +18,7 @@ pub fn front(run: &FinishedRun) -> Value {
     let panels = |size| charts::front_panels(front, before, size).iter().map(svg).collect::<Value>();
     let wide = if front.goals.len() == 2 { [860.0, 420.0] } else { [360.0, 340.0] };
 
-    let readings = |targets: &[TargetResult]| -> Vec<EstimateText> {
+    let estimates = |targets: &[TargetResult]| -> Vec<EstimateText> {
         goals_first(targets).map(|target| EstimateText::new(target.metric, &target.estimate)).collect()
     };
     let row = |point: &FrontPoint| {
@@ -28,11 +28,11 @@ pub fn front(run: &FinishedRun) -> Value {
             PointStatus::Dominated => "goal",
             PointStatus::Outside => "missed",
         };
-        let (standing, reason, readings) = (point.standing, standing_reason(point), readings(&point.targets));
+        let (standing, reason, estimates) = (point.standing, status_reason(point), estimates(&point.targets));
         let file = format!("front/point-{}.yaml", point.point);
         let next_steps =
             (standing == PointStatus::Unclear).then(|| next_steps::for_profile(run, &point.targets, &file));
-        context! { number => point.point, standing, tone, reason, readings, next_steps }
+        context! { number => point.point, standing, tone, reason, estimates, next_steps }
     };
     let gene = |gene: &GeneResult| {
         let values = front.points.iter().map(|point| point.genes.get(&gene.key).map(|&value| trimmed(value, 4)));
@@ -48,7 +48,7 @@ pub fn front(run: &FinishedRun) -> Value {
         narrow => panels([340.0, 320.0]),
         legend => legend(&figure.legend),
         headings => goals_first(&before.targets).map(heading).collect::<Value>(),
-        start => readings(&before.targets),
+        start => estimates(&before.targets),
         rows => front.points.iter().map(row).collect::<Value>(),
         genes => run.result.tuning.genes.iter().map(gene).collect::<Value>(),
     }

@@ -50,8 +50,8 @@ fn targets(tiers: &[FinishedRun]) -> Value {
     let row = |name: &str| {
         let cell = |tier: &FinishedRun| {
             let target = tier.result.after.targets.iter().find(|target| target.name == name)?;
-            let reading = EstimateText::new(target.metric, &target.estimate);
-            Some(context! { reading, band => band(target), verdict => verdict_word(target) })
+            let estimate = EstimateText::new(target.metric, &target.estimate);
+            Some(context! { estimate, band => band(target), verdict => verdict_word(target) })
         };
         context! { name, cells => tiers.iter().map(cell).collect::<Value>() }
     };

@@ -39,9 +39,13 @@ fn needed(estimate: &Estimate, [min, max]: [Option<f64>; 2], played: u64) -> Opt
     let value = estimate.value?;
     let sides =
         [(min.map(|min| value - min), value - estimate.low?), (max.map(|max| max - value), estimate.high? - value)];
-    let crossed = sides.into_iter().filter_map(|(room, arm)| Some((room?, arm))).filter(|(room, arm)| arm > room);
+    let crossed = sides
+        .into_iter()
+        .filter_map(|(margin, half_width)| Some((margin?, half_width)))
+        .filter(|(margin, half_width)| half_width > margin);
     // An interval narrows with the root of the episodes.
-    let growths = crossed.map(|(room, arm)| if room > 0.0 { (2.0 * arm / room).powi(2) } else { f64::INFINITY });
+    let growths = crossed
+        .map(|(margin, half_width)| if margin > 0.0 { (2.0 * half_width / margin).powi(2) } else { f64::INFINITY });
     let episodes = growths.reduce(f64::max)? * played as f64;
     (episodes <= MOST_EPISODES).then(|| (episodes.ceil() as u64).next_multiple_of(100))
 }

@@ -5,18 +5,18 @@ use rayon::prelude::*;
 
 use crate::brain::{AwarenessModel, Rule};
 use crate::render::picture::{legend, svg};
-use crate::render::report::charts::Fan;
+use crate::render::report::charts::NoticeDiagram;
 use crate::store::run::FinishedRun;
 use crate::text::trimmed;
 use crate::world::{Gait, Terrain};
 
 pub fn noticing(run: &FinishedRun) -> Value {
     let (player, profiles) = (&run.experiment.player, [&run.experiment.profile, &run.best]);
-    let fan = Fan::fitting(profiles);
+    let diagram = NoticeDiagram::fitting(profiles);
     let case = |(title, gait, terrain): (&str, Gait, Terrain)| {
         let light = (f64::from(terrain.light()) * gait.visibility).min(1.0);
         let [before, after] =
-            profiles.map(|profile| svg(&fan.picture(profile, &run.experiment.sim, light, gait.speed)));
+            profiles.map(|profile| svg(&diagram.picture(profile, &run.experiment.sim, light, gait.speed)));
         context! { title, light => trimmed(light, 2), speed => trimmed(gait.speed, 2), before, after }
     };
     let cases = [
@@ -26,7 +26,7 @@ pub fn noticing(run: &FinishedRun) -> Value {
     ];
     context! {
         cases => cases.into_par_iter().map(case).collect::<Vec<_>>(),
-        legend => legend(&Fan::legend()),
+        legend => legend(&NoticeDiagram::legend()),
         has_kinds => !run.best.kinds.is_empty(),
         fuzzy => (run.best.awareness.model == AwarenessModel::Fuzzy).then(|| rules(run)),
     }

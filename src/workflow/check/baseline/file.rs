@@ -18,7 +18,7 @@ const FORMAT: u64 = 2;
 /// Of the file, and of all that it unpacks to.
 const MOST_BYTES: u64 = 128 << 20;
 
-/// How some experiments once played.
+/// A saved record of how some experiments played.
 #[derive(Debug)]
 pub struct Baseline {
     path: PathBuf,

@@ -60,8 +60,8 @@ impl StoredEntry {
         }
         let unpack = |stored: &StoredLog| {
             let StoredLog { level, intruder, .. } = stored;
-            let ledger = stored.unpack(*episodes, room);
-            ledger.ok_or_else(|| format!("the outcomes of `{intruder}` on `{level}` in `{subject}` cannot be unpacked"))
+            let log = stored.unpack(*episodes, room);
+            log.ok_or_else(|| format!("the outcomes of `{intruder}` on `{level}` in `{subject}` cannot be unpacked"))
         };
         let logs = self.outcomes.iter().map(unpack).collect::<Result<_, _>>()?;
         Ok(GateRecord {
@@ -76,9 +76,9 @@ impl StoredEntry {
 }
 
 impl StoredLog {
-    fn new(ledger: &EpisodeLog) -> Self {
+    fn new(log: &EpisodeLog) -> Self {
         let (mut sums, mut values) = (BTreeMap::new(), BTreeMap::new());
-        for (&metric, column) in &ledger.columns {
+        for (&metric, column) in &log.columns {
             match column {
                 Column::Blocks(blocks) => {
                     let counts = blocks.iter().map(|&[_, count]| count);
@@ -91,8 +91,8 @@ impl StoredLog {
                 }
             }
         }
-        let (level, intruder) = (ledger.level.clone(), ledger.intruder.clone());
-        Self { level, intruder, endings: pack_endings(&ledger.endings), sums, values }
+        let (level, intruder) = (log.level.clone(), log.intruder.clone());
+        Self { level, intruder, endings: pack_endings(&log.endings), sums, values }
     }
 
     fn unpack(&self, episodes: u64, room: &mut u64) -> Option<EpisodeLog> {

@@ -18,7 +18,7 @@ const SHIFT: Colour = Colour::VERMILION;
 /// What is drawn for one commit.
 #[derive(Default)]
 pub struct CommitMarker {
-    pub place: usize,
+    pub commit_index: usize,
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
     /// Whether that is only the 95% interval, because the line lacks the verdict's.
@@ -34,15 +34,15 @@ pub fn legend(has_baseline: bool, has_narrower: bool) -> Vec<LegendEntry> {
         sample.line([at - PixelPoint::Y * 8.0, at + PixelPoint::Y * 8.0], 1.0, SHIFT);
         sample.disc(at, 4.0, SHIFT);
     });
-    let mut keys =
+    let mut legend_entries =
         vec![LegendEntry::line("value", 2.0, Colour::BLUE), LegendEntry::area("interval of the verdict", INTERVAL)];
-    keys.extend(
+    legend_entries.extend(
         has_narrower
             .then(|| LegendEntry::area("95% interval, where the verdict's wider one was not recorded", NARROWER)),
     );
-    keys.extend(has_baseline.then(|| LegendEntry::line("baseline", 1.0, BASELINE)));
-    keys.extend([LegendEntry::area("band", BAND), shift]);
-    keys
+    legend_entries.extend(has_baseline.then(|| LegendEntry::line("baseline", 1.0, BASELINE)));
+    legend_entries.extend([LegendEntry::area("band", BAND), shift]);
+    legend_entries
 }
 
 /// `commits` has the label of each.
@@ -94,7 +94,7 @@ pub fn chart(commits: &[String], marks: &[CommitMarker], unit: &str) -> Picture 
         });
         chart.draw_series(baselines)?;
 
-        let spot = |mark: &CommitMarker| Some((mark.place as f64, mark.value?));
+        let spot = |mark: &CommitMarker| Some((mark.commit_index as f64, mark.value?));
         for run in marks.split(|mark| mark.value.is_none()) {
             chart.draw_series(LineSeries::new(run.iter().filter_map(spot), Colour::BLUE.rgba().stroke_width(2)))?;
             let dots = run.iter().filter_map(spot).filter(|_| commits.len() <= MOST_DOTS || run.len() == 1);
@@ -110,5 +110,5 @@ pub fn chart(commits: &[String], marks: &[CommitMarker], unit: &str) -> Picture 
 
 /// From half a commit before the first of some marks to half a commit after the last.
 fn reach(run: &[CommitMarker]) -> [f64; 2] {
-    [run[0].place as f64 - 0.5, run[run.len() - 1].place as f64 + 0.5]
+    [run[0].commit_index as f64 - 0.5, run[run.len() - 1].commit_index as f64 + 0.5]
 }

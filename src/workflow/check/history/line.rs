@@ -54,7 +54,7 @@ pub struct HistoryPoint {
 
 impl HistoryLine {
     pub fn new(commit: &str, result: &CheckResult) -> Self {
-        let standing = |checked: &Checked| HistoryEntry {
+        let entry = |checked: &Checked| HistoryEntry {
             subject: checked.subject.clone(),
             seed: checked.seed,
             episodes: checked.episodes,
@@ -68,7 +68,7 @@ impl HistoryLine {
             commit: commit.to_owned(),
             sim_version: result.sim_version,
             passed: result.passed,
-            experiments: result.experiments.iter().map(standing).collect(),
+            experiments: result.experiments.iter().map(entry).collect(),
         }
     }
 }

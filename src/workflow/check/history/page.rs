@@ -51,7 +51,7 @@ fn history_page(path: &Path) -> Result<(String, Vec<Diagnostic>), Diagnostic> {
     let Commits { names, labels } = &commits;
     let cut = labels.iter().zip(names).filter(|(label, name)| label != *name);
     let mut shifts: Vec<_> = subjects.iter().flat_map(|trend| shift_rows(trend, &commits)).collect();
-    shifts.sort_by_key(|&(place, _)| Reverse(place));
+    shifts.sort_by_key(|&(commit_index, _)| Reverse(commit_index));
     let content = context! {
         title => TITLE,
         commits => counted(names.len(), "commit"),
@@ -78,16 +78,16 @@ fn has_passed(lines: &[HistoryLine], commit: &str) -> bool {
         .all(|line| line.passed)
 }
 
-/// Each with its commit's place.
+/// Each with its commit's index.
 fn shift_rows(trend: &Trend, commits: &Commits) -> Vec<(usize, Value)> {
-    let row = |HistoryShift { place, point, from, since, is_revert }| {
+    let row = |HistoryShift { commit_index, point, from, since, is_revert }| {
         let changed = match since {
-            Some(since) => Some(trend.changes(since, place).iter().map(ToString::to_string).collect()),
-            None => trend.standings[&place].0.changed.clone(),
+            Some(since) => Some(trend.changes(since, commit_index).iter().map(ToString::to_string).collect()),
+            None => trend.entries[&commit_index].entry.changed.clone(),
         };
         let [before, after] = [from, point.value()].map(|value| figure(point.result.metric, value));
         let row = context! {
-            commit => commits.names[place],
+            commit => commits.names[commit_index],
             key => trend.subject.key(&point.result.name),
             before,
             after,
@@ -95,21 +95,21 @@ fn shift_rows(trend: &Trend, commits: &Commits) -> Vec<(usize, Value)> {
             is_revert,
             changed,
         };
-        (place, row)
+        (commit_index, row)
     };
     trend.series().iter().flat_map(|series| shifts(&series.points)).map(row).collect()
 }
 
 fn section(trend: &Trend, commits: &Commits) -> Value {
-    let standings = || trend.standings.iter().map(|(&place, &(standing, _))| (place, standing));
-    let losses: Vec<_> = standings()
-        .map(|(place, standing)| CommitMarker { place, value: Some(standing.loss), ..CommitMarker::default() })
+    let entries = || trend.entries.iter().map(|(&commit_index, versioned)| (commit_index, versioned.entry));
+    let losses: Vec<_> = entries()
+        .map(|(commit_index, entry)| CommitMarker { commit_index, value: Some(entry.loss), ..CommitMarker::default() })
         .collect();
-    let any = |test: fn(&HistoryPoint) -> bool| standings().flat_map(|(_, standing)| &standing.targets).any(test);
-    let keys = legend(any(|point| point.baseline.is_some()), any(is_narrower));
+    let any = |test: fn(&HistoryPoint) -> bool| entries().flat_map(|(_, entry)| &entry.targets).any(test);
+    let legend_entries = legend(any(|point| point.baseline.is_some()), any(is_narrower));
     context! {
         name => trend.subject.to_string(),
-        legend => picture::legend(&keys),
+        legend => picture::legend(&legend_entries),
         targets => trend.series().iter().map(|series| panel(series, commits)).collect::<Vec<_>>(),
         loss => losses.last().and_then(|mark| mark.value).map(|loss| format!("{loss:.2}")),
         loss_chart => svg(&chart(&commits.labels, &losses, "")),
@@ -123,27 +123,27 @@ fn panel(series: &Series, commits: &Commits) -> Value {
         metric if metric.is_duration() => (1.0, " s"),
         _ => (1.0, ""),
     };
-    let shifted: Vec<usize> = shifts(&series.points).iter().map(|shift| shift.place).collect();
-    let mark = |&(place, point): &(usize, &HistoryPoint)| {
+    let shifted: Vec<usize> = shifts(&series.points).iter().map(|shift| shift.commit_index).collect();
+    let mark = |&(commit_index, point): &(usize, &HistoryPoint)| {
         let Estimate { value, low, high, .. } = judged(point);
         let [value, low, high, baseline, min, max] =
             [value, low, high, point.baseline, point.result.min, point.result.max].map(|it| Some(it? * scale));
         CommitMarker {
-            place,
+            commit_index,
             value,
             interval: low.zip(high).map(Into::into),
             is_narrower: is_narrower(point),
             baseline,
             band: [min, max],
-            is_shift: shifted.contains(&place),
+            is_shift: shifted.contains(&commit_index),
         }
     };
     let marks: Vec<_> = series.points.iter().map(mark).collect();
-    let last_seen = marks[marks.len() - 1].place;
+    let last_seen = marks[marks.len() - 1].commit_index;
     context! {
         name => latest.name,
         band => band(latest),
-        reading => EstimateText::new(latest.metric, &judged(point)),
+        estimate => EstimateText::new(latest.metric, &judged(point)),
         verdict => verdict_word(latest),
         shift => point.shift,
         baseline => point.baseline.map(|value| figure(latest.metric, Some(value))),

@@ -6,41 +6,43 @@ use crate::tuning::ShiftVerdict;
 
 /// A target's move beyond its tolerance.
 pub struct HistoryShift<'a> {
-    /// The commit's place.
-    pub place: usize,
+    /// The commit's index.
+    pub commit_index: usize,
     pub point: &'a HistoryPoint,
     /// The value that it is measured from.
     pub from: Option<f64>,
-    /// The place of the commit that had that value; `None` if it is the baseline's.
+    /// The index of the commit that had that value; `None` if it is the baseline's.
     pub since: Option<usize>,
     /// Whether it undoes an earlier shift.
     pub is_revert: bool,
 }
 
-/// The shifts among one target's points, each of which is at its commit's place.
+/// The shifts among one target's points, each of which is at its commit's index.
 pub fn shifts<'a>(points: &[(usize, &'a HistoryPoint)]) -> Vec<HistoryShift<'a>> {
     let mut shifts = Vec::new();
     // Of each shift that still stands: the value that it left, and the value that it reached.
-    let mut standing: Vec<[Option<f64>; 2]> = Vec::new();
+    let mut in_force: Vec<[Option<f64>; 2]> = Vec::new();
     let mut last_compared: Option<&HistoryPoint> = None;
-    for (at, &(place, point)) in points.iter().enumerate() {
+    for (at, &(commit_index, point)) in points.iter().enumerate() {
         let before = at.checked_sub(1).map(|at| points[at]);
         let is_near = |value| are_near(value, point.value(), point.tolerance);
-        let has_left = standing.last().is_some_and(|&[_, reached]| !is_near(reached));
-        let undone = standing.iter().position(|&[left, _]| is_near(left)).filter(|_| has_left && has_enough(point));
-        let is_news = point.is_flagged() && !last_compared.is_some_and(|last| is_same_shift(last, point));
+        let has_left = in_force.last().is_some_and(|&[_, reached]| !is_near(reached));
+        let undone = in_force.iter().position(|&[left, _]| is_near(left)).filter(|_| has_left && has_enough(point));
+        let is_new_flag = point.is_flagged() && !last_compared.is_some_and(|last| is_same_shift(last, point));
         last_compared = point.shift.map(|_| point).or(last_compared);
 
         let (from, since) = match before {
-            _ if is_news && (point.baseline.is_some() || before.is_none()) => (point.baseline, None),
-            Some((since, old)) if is_news || undone.is_some() || is_sure_step(old, point) => (old.value(), Some(since)),
+            _ if is_new_flag && (point.baseline.is_some() || before.is_none()) => (point.baseline, None),
+            Some((since, old)) if is_new_flag || undone.is_some() || is_sure_step(old, point) => {
+                (old.value(), Some(since))
+            }
             _ => continue,
         };
         match undone {
-            Some(first) => standing.truncate(first),
-            None => standing.push([from, point.value()]),
+            Some(first) => in_force.truncate(first),
+            None => in_force.push([from, point.value()]),
         }
-        shifts.push(HistoryShift { place, point, from, since, is_revert: undone.is_some() });
+        shifts.push(HistoryShift { commit_index, point, from, since, is_revert: undone.is_some() });
     }
     shifts
 }
@@ -56,7 +58,8 @@ fn is_same_shift(old: &HistoryPoint, new: &HistoryPoint) -> bool {
         }
 }
 
-/// Whether the step is surely beyond the tolerance. This needs no baseline, and errs towards no: it counts no pairing.
+/// Whether the step is clearly beyond the tolerance. This needs no baseline, and is conservative because it treats the
+/// two sets of episodes as independent.
 fn is_sure_step(old: &HistoryPoint, new: &HistoryPoint) -> bool {
     let step = new.result.estimate.minus(&old.result.estimate);
     has_enough(old) && has_enough(new) && ShiftVerdict::of(&step, old.tolerance) == ShiftVerdict::Shifted

@@ -54,7 +54,7 @@ pub fn serve(listener: std::net::TcpListener, access: Access, events: mpsc::Send
         .route("/", routing::get(page))
         .route("/socket", routing::get(upgrade))
         .fallback(|| async { StatusCode::NOT_FOUND })
-        .layer(middleware::from_fn_with_state(Arc::clone(&shared), screen))
+        .layer(middleware::from_fn_with_state(Arc::clone(&shared), check_access))
         .with_state(shared);
     let (running, stopped) = oneshot::channel::<()>();
     runtime.spawn(accept(listener, router));
@@ -82,7 +82,7 @@ async fn accept(listener: TcpListener, router: Router) {
     }
 }
 
-async fn screen(
+async fn check_access(
     State(shared): State<Arc<Shared>>,
     Extension(local): Extension<IpAddr>,
     request: Request,
@@ -113,7 +113,7 @@ async fn upgrade(State(shared): State<Arc<Shared>>, uri: Uri, upgrade: WebSocket
     let page = shared.pages.fetch_add(1, Ordering::Relaxed);
     let upgrade = upgrade.read_buffer_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE);
     upgrade.max_message_size(LONGEST_MESSAGE).on_upgrade(move |socket| async move {
-        socket::attend(socket, page, has_token, &shared.events).await;
+        socket::serve_page(socket, page, has_token, &shared.events).await;
         drop(place);
     })
 }

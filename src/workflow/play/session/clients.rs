@@ -45,13 +45,13 @@ impl Clients {
         if self.latest.values().all(|message| outbox.try_send(message.clone()).is_ok()) {
             self.pages.insert(id, Page { outbox, has_token });
             self.steering = self.steering.or(has_token.then_some(id));
-            self.announce_seats();
+            self.announce_control();
         }
     }
 
     pub fn leave(&mut self, id: PageId) {
         if self.pages.remove(&id).is_some() {
-            self.announce_seats();
+            self.announce_control();
         }
     }
 
@@ -60,7 +60,7 @@ impl Clients {
         let is_new = self.steering != Some(id) && self.pages.get(&id).is_some_and(|page| page.has_token);
         if is_new {
             self.steering = Some(id);
-            self.announce_seats();
+            self.announce_control();
         }
         is_new
     }
@@ -79,11 +79,11 @@ impl Clients {
         self.send(|id, _| (Some(id) == steering).then(|| message.clone()));
     }
 
-    fn announce_seats(&mut self) {
+    fn announce_control(&mut self) {
         self.steering = self.steering.filter(|id| self.pages.contains_key(id));
         let (server_id, steering, pages) = (self.server_id, self.steering, self.pages.len());
         self.send(|id, page| {
-            let seat = json!({
+            let control = json!({
                 "version": env!("CARGO_PKG_VERSION"),
                 "server": server_id,
                 "has_token": page.has_token,
@@ -91,7 +91,7 @@ impl Clients {
                 "is_steered": steering.is_some(),
                 "pages": pages,
             });
-            Some(message(json!("seat"), seat))
+            Some(message(json!("seat"), control))
         });
     }
 
@@ -101,7 +101,7 @@ impl Clients {
         self.pages
             .retain(|&id, page| message_for(id, page).is_none_or(|message| page.outbox.try_send(message).is_ok()));
         if self.pages.len() < before {
-            self.announce_seats();
+            self.announce_control();
         }
     }
 }

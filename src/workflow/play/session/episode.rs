@@ -1,4 +1,4 @@
-//! One episode, played a tick at a time by a person or a bot.
+//! One episode, played a tick at a time by a person or a simulated intruder.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,7 +16,7 @@ use crate::world::{Controls, Episode, Frame, GuardModels, Outcome, Pace, Setup};
 const PERSON: &str = "";
 
 self_cell!(
-    struct Staged {
+    struct SelectedSetup {
         owner: PageSelection,
         #[covariant]
         dependent: Setup,
@@ -24,23 +24,23 @@ self_cell!(
 );
 
 self_cell!(
-    struct Running {
+    struct RunningEpisode {
         // The arena holds each profile that the sliders have given the guards since.
-        owner: (Staged, Arena<GuardModels>),
+        owner: (SelectedSetup, Arena<GuardModels>),
         #[covariant]
         dependent: Episode,
     }
 );
 
 pub struct LiveEpisode {
-    running: Running,
-    /// For a bot, the number by which `replay` knows it.
+    running: RunningEpisode,
+    /// For a simulated intruder, the number by which `replay` knows it.
     pub number: u64,
     seed: u64,
     input: Arc<Mutex<Input>>,
-    /// Once a person has begun, and until the attempt is handed in.
+    /// Once a person has begun, and until the attempt is recorded.
     trace: Option<AttemptTrace>,
-    /// The profile in force, if it is no longer the one that the round began with.
+    /// The profile in force, if it is no longer the one that the episode began with.
     retuned: Option<Profile>,
     /// Whether that changed while it was being played.
     is_retuned: bool,
@@ -51,21 +51,22 @@ pub struct LiveEpisode {
 impl LiveEpisode {
     pub fn new(selection: &PageSelection, number: u64) -> Self {
         let experiment = selection.experiment();
-        let player = selection.bot().map_or(PERSON, |bot| &bot.name);
+        let player = selection.simulated_intruder().map_or(PERSON, |simulated| &simulated.name);
         let seed = eval_seed(experiment.tuning.seed, &selection.baked().level().name, player, number);
-        let staged = Staged::new(selection.clone(), |selection| {
+        let setup = SelectedSetup::new(selection.clone(), |selection| {
             Setup::new(selection.baked(), selection.profile(), &experiment.player, &experiment.sim)
         });
         let input = Arc::new(Mutex::new(Input::default()));
         let (asked, takedowns) = (Arc::clone(&input), allows_takedowns(experiment));
         let person = move |controls: &mut Controls| {
-            obey(controls, *asked.lock().unwrap_or_else(PoisonError::into_inner), takedowns);
+            apply_input(controls, *asked.lock().unwrap_or_else(PoisonError::into_inner), takedowns);
         };
-        let running = Running::new((staged, Arena::new()), |(staged, _)| match staged.borrow_owner().bot() {
-            Some(bot) => Episode::new(staged.borrow_dependent(), bot, seed),
-            None => Episode::with_bot(staged.borrow_dependent(), person, seed),
-        });
-        let has_begun = selection.bot().is_some();
+        let running =
+            RunningEpisode::new((setup, Arena::new()), |(setup, _)| match setup.borrow_owner().simulated_intruder() {
+                Some(simulated) => Episode::new(setup.borrow_dependent(), simulated, seed),
+                None => Episode::with_bot(setup.borrow_dependent(), person, seed),
+            });
+        let has_begun = selection.simulated_intruder().is_some();
         Self { running, number, seed, input, trace: None, retuned: None, is_retuned: false, has_begun, outcome: None }
     }
 
@@ -145,12 +146,12 @@ impl LiveEpisode {
     }
 
     /// The trace of a person's attempt, once. `reason` is given for one that has no outcome.
-    pub fn hand_in(&mut self, reason: Abandonment) -> Option<Vec<u8>> {
+    pub fn take_trace(&mut self, reason: Abandonment) -> Option<Vec<u8>> {
         Some(self.trace.take()?.finish(self.outcome.as_ref().ok_or(reason)))
     }
 }
 
-fn obey(controls: &mut Controls, input: Input, takedowns: bool) {
+fn apply_input(controls: &mut Controls, input: Input, takedowns: bool) {
     controls.set_pace(match input {
         Input { crouch: true, .. } => Pace::Crouch,
         Input { run: true, .. } => Pace::Run,

@@ -12,7 +12,7 @@ use crate::world::{BakedLevel, Intruder};
 
 #[derive(Clone)]
 pub struct PageSelection {
-    pub shelf: Arc<LoadedProject>,
+    pub project: Arc<LoadedProject>,
     pub choice: usize,
     pub level: usize,
     /// `None` for the person.
@@ -22,12 +22,12 @@ pub struct PageSelection {
 }
 
 impl PageSelection {
-    pub fn new(shelf: Arc<LoadedProject>) -> Self {
-        Self { choice: shelf.preferred, shelf, level: 0, intruder: None, edited: BTreeMap::new() }
+    pub fn new(project: Arc<LoadedProject>) -> Self {
+        Self { choice: project.preferred, project, level: 0, intruder: None, edited: BTreeMap::new() }
     }
 
     pub fn experiment(&self) -> &Experiment {
-        &self.shelf.choices[self.choice].experiment
+        &self.project.choices[self.choice].experiment
     }
 
     pub fn profile(&self) -> &Profile {
@@ -35,27 +35,27 @@ impl PageSelection {
     }
 
     pub fn baked(&self) -> &BakedLevel {
-        &self.shelf.simulator.levels()[self.level]
+        &self.project.simulator.levels()[self.level]
     }
 
     /// Of all but the profile that decides how the level plays.
     pub fn digest(&self) -> &str {
-        &self.shelf.digests[self.level]
+        &self.project.digests[self.level]
     }
 
-    pub fn bot(&self) -> Option<&Intruder> {
+    pub fn simulated_intruder(&self) -> Option<&Intruder> {
         self.intruder.map(|index| &self.experiment().intruders[index])
     }
 
     /// Whether an episode would be the same under both.
     pub fn plays_like(&self, other: &Self) -> bool {
         self.digest() == other.digest()
-            && (self.profile(), self.bot()) == (other.profile(), other.bot())
+            && (self.profile(), self.simulated_intruder()) == (other.profile(), other.simulated_intruder())
             && self.experiment().tuning.seed == other.experiment().tuning.seed
     }
 
     pub fn choice_named(&self, name: &str) -> Option<usize> {
-        self.shelf.choices.iter().position(|choice| choice.name == name)
+        self.project.choices.iter().position(|choice| choice.name == name)
     }
 
     pub fn level_named(&self, name: &str) -> Option<usize> {
@@ -66,11 +66,11 @@ impl PageSelection {
         self.experiment().intruders.iter().position(|intruder| intruder.name == name)
     }
 
-    /// The same choices and sliders by name, as far as a newer shelf allows them, and the sliders that it does not.
-    pub fn moved_to(&self, shelf: Arc<LoadedProject>) -> (Self, Vec<String>) {
-        let (mut moved, mut lost) = (Self::new(shelf), Vec::new());
+    /// The same choices and sliders by name, as far as a newer project allows them, and the sliders that it does not.
+    pub fn moved_to(&self, project: Arc<LoadedProject>) -> (Self, Vec<String>) {
+        let (mut moved, mut lost) = (Self::new(project), Vec::new());
         for (&index, profile) in &self.edited {
-            let was = &self.shelf.choices[index];
+            let was = &self.project.choices[index];
             let sliders = was.experiment.genes.iter().filter_map(|Gene { key, .. }| {
                 let value = profile.get(key).ok()?;
                 (was.experiment.profile.get(key) != Ok(value)).then_some((key.as_str(), value))
@@ -85,9 +85,9 @@ impl PageSelection {
             };
             lost.extend(sliders.into_iter().map(name));
         }
-        moved.choice = moved.choice_named(&self.shelf.choices[self.choice].name).unwrap_or(moved.shelf.preferred);
+        moved.choice = moved.choice_named(&self.project.choices[self.choice].name).unwrap_or(moved.project.preferred);
         moved.level = moved.level_named(&self.baked().level().name).unwrap_or(0);
-        moved.intruder = self.bot().and_then(|bot| moved.intruder_named(&bot.name));
+        moved.intruder = self.simulated_intruder().and_then(|simulated| moved.intruder_named(&simulated.name));
         (moved, lost)
     }
 
@@ -127,7 +127,7 @@ impl PageSelection {
             }))
         });
         json!({
-            "profiles": self.shelf.choices.iter().map(|choice| &choice.name).collect::<Vec<_>>(),
+            "profiles": self.project.choices.iter().map(|choice| &choice.name).collect::<Vec<_>>(),
             "profile": self.choice,
             "levels": experiment.all_levels().map(|level| &level.name).collect::<Vec<_>>(),
             "level": self.level,

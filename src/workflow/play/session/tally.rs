@@ -1,4 +1,4 @@
-//! A person's attempts, beside the bots' episodes under the same conditions.
+//! A person's attempts, beside the simulated intruders' episodes under the same conditions.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use super::selection::PageSelection;
 use crate::brain::Profile;
 use crate::workflow::play::counts::Counts;
 
-/// With fewer finished attempts than this, no bot is named as the nearest.
+/// With fewer finished attempts than this, no simulated intruder is named as the nearest.
 const FEWEST_TO_COMPARE: u64 = 5;
 
 #[derive(Default)]
@@ -27,31 +27,33 @@ struct AttemptGroup {
 }
 
 impl AttemptTally {
-    pub fn add(&mut self, round: &LiveEpisode) {
-        let (level, profile) = (round.selection().digest(), round.profile());
+    pub fn add(&mut self, episode: &LiveEpisode) {
+        let (level, profile) = (episode.selection().digest(), episode.profile());
         let index = self.find(level, profile).unwrap_or_else(|| {
             self.0.push(AttemptGroup { level: level.to_owned(), profile: profile.clone(), ..AttemptGroup::default() });
             self.0.len() - 1
         });
         let entry = &mut self.0[index];
-        match &round.outcome {
-            _ if round.is_retuned() => entry.changed += 1,
+        match &episode.outcome {
+            _ if episode.is_retuned() => entry.changed += 1,
             Some(outcome) => entry.finished.add(outcome),
             None => {
                 entry.abandoned += 1;
-                entry.abandoned_in_chase += u64::from(round.is_chased());
+                entry.abandoned_in_chase += u64::from(episode.is_chased());
             }
         }
     }
 
-    /// The page's table. `bots` has each intruder's episodes on the selected level, once there are any.
-    pub fn table(&self, selection: &PageSelection, bots: Option<&[Counts]>) -> Value {
+    /// The page's table. `simulated` has each intruder's episodes on the selected level, once there are any.
+    pub fn table(&self, selection: &PageSelection, simulated: Option<&[Counts]>) -> Value {
         let (experiment, blank) = (selection.experiment(), AttemptGroup::default());
         let entry = self.find(selection.digest(), selection.profile()).map_or(&blank, |index| &self.0[index]);
-        let distances = bots.unwrap_or_default().iter().map(|counts| entry.finished.distance(counts));
+        let distances = simulated.unwrap_or_default().iter().map(|counts| entry.finished.distance(counts));
         let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
         let rows = experiment.intruders.iter().enumerate().map(|(index, intruder)| {
-            bots.map_or(&blank.finished, |bots| &bots[index]).row(&intruder.name, experiment.sim.tick_rate)
+            simulated
+                .map_or(&blank.finished, |simulated| &simulated[index])
+                .row(&intruder.name, experiment.sim.tick_rate)
         });
         json!({
             "own": entry.finished.row("You", experiment.sim.tick_rate),

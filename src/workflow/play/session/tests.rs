@@ -41,7 +41,7 @@ struct Fixture {
     session: Session,
     watcher: FileWatcher,
     requests: Receiver<EstimateRequest>,
-    documents: Receiver<FileToWrite>,
+    files: Receiver<FileToWrite>,
     inbox: Inbox,
     seen: Vec<Value>,
 }
@@ -57,12 +57,12 @@ impl Fixture {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let (path, overrides) = (folder.path().join("e.yaml"), Overrides::default());
-        let shelf = LoadedProject::load(&path, &overrides, &[]).unwrap();
-        let watcher = FileWatcher::new(&path, &overrides, Vec::new(), &shelf);
-        let ((ask, requests), (write, documents)) = (mpsc::channel(), mpsc::channel());
-        let mut session = Session::new(0, Arc::new(shelf), ask, write);
+        let project = LoadedProject::load(&path, &overrides, &[]).unwrap();
+        let watcher = FileWatcher::new(&path, &overrides, Vec::new(), &project);
+        let ((ask, requests), (write, files)) = (mpsc::channel(), mpsc::channel());
+        let mut session = Session::new(0, Arc::new(project), ask, write);
         let inbox = join(&mut session, 0, true, 9999);
-        Self { folder, session, watcher, requests, documents, inbox, seen: Vec::new() }
+        Self { folder, session, watcher, requests, files, inbox, seen: Vec::new() }
     }
 
     fn ask(&mut self, command: Value) {
@@ -94,7 +94,7 @@ impl Fixture {
     }
 
     fn recording(&self) -> Vec<Value> {
-        let Ok(FileToWrite::Attempt(trace)) = self.documents.try_recv() else { panic!("nothing was recorded") };
+        let Ok(FileToWrite::Attempt(trace)) = self.files.try_recv() else { panic!("nothing was recorded") };
         String::from_utf8(trace).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
@@ -175,7 +175,7 @@ fn only_one_page_steers_and_its_keys_go_with_it() {
         (table.last("seat")["steers"].clone(), table.last("frame")["has_begun"].clone()),
         (json!(true), json!(false))
     );
-    assert!(table.documents.try_recv().is_err());
+    assert!(table.files.try_recv().is_err());
 
     table.hold([1, 0], "walk", 1);
     table.session.handle(Event::Asked(2, PageCommand::Take));
@@ -270,7 +270,7 @@ fn the_tally_keeps_profiles_apart_and_only_the_newest_estimate_counts() {
     }
     table.hold([1, 0], "run", 1);
     table.ask(json!({"type": "restart"}));
-    assert_eq!(table.documents.try_iter().count(), 6);
+    assert_eq!(table.files.try_iter().count(), 6);
 
     let ((ask, requests), (report, events)) = (mpsc::channel(), mpsc::channel());
     table.requests.try_iter().for_each(|request| ask.send(request).unwrap());
@@ -334,7 +334,7 @@ fn a_map_is_watched_and_a_tuned_profile_is_offered_once_it_exists() {
     table.hold([1, 0], "walk", 1);
     table.save("tuned.yaml", GUARD);
     assert_eq!(table.last("panel")["profiles"], json!(["start", "tuned"]));
-    assert!(table.documents.try_recv().is_err(), "a change to another profile ended the attempt");
+    assert!(table.files.try_recv().is_err(), "a change to another profile ended the attempt");
 }
 
 #[test]
@@ -387,7 +387,7 @@ fn a_saved_profile_is_offered_with_the_targets_of_its_tier() {
     table.ask(json!({"type": "profile", "name": "hard, not yet tuned"}));
     table.slide("sight.detection_radius", 15.0);
     table.ask(json!({"type": "save"}));
-    let Ok(FileToWrite::Profile { text, tier }) = table.documents.try_recv() else { panic!("nothing was saved") };
+    let Ok(FileToWrite::Profile { text, tier }) = table.files.try_recv() else { panic!("nothing was saved") };
     let path = table.folder.path().join("profile-1.yaml");
     fs::write(&path, text).unwrap();
     assert_eq!(SavedProfile::find_in(table.folder.path()), [SavedProfile { path: path.clone(), tier: None }]);

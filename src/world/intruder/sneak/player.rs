@@ -11,12 +11,10 @@ use super::temperament::Temperament;
 use crate::brain::Role;
 use crate::world::intruder::controls::{Bot, Controls, Pace};
 use crate::world::intruder::custom::BotContext;
-use crate::world::intruder::timer::{DECISION_PERIOD, Timer, periods};
-use crate::world::intruder::tracker::GuardTracker;
-
 use crate::world::intruder::settings::RouteChoice;
 use crate::world::intruder::skill::Sneaking;
-
+use crate::world::intruder::timer::{DECISION_PERIOD, Timer, periods};
+use crate::world::intruder::tracker::GuardTracker;
 use crate::world::random::Random;
 
 /// It looks at the guards again after this many decision periods, plus a random number up to `GLANCE_SPREAD`.
