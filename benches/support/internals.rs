@@ -8,6 +8,9 @@ mod brain;
 #[path = "../../src/input/mod.rs"]
 mod input;
 #[allow(dead_code, unused_imports)]
+#[path = "../../src/text.rs"]
+mod text;
+#[allow(dead_code, unused_imports)]
 #[path = "../../src/tuning/mod.rs"]
 mod tuning;
 #[allow(dead_code, unused_imports)]
