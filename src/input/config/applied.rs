@@ -23,7 +23,7 @@ pub struct Applied<'a> {
 }
 
 impl Applied<'_> {
-    /// The file's new text, which reads as the profile and keeps every line of a person's. It fails if both cannot be.
+    /// The file's new text, which reads as the profile and keeps every line of the user's. It fails if both cannot be.
     pub fn text(&self, validation: &AppliedVerdicts) -> Result<String, Diagnostic> {
         let old = if self.path.exists() { Reader::default().read(self.path)?.text } else { String::new() };
         let mut refusal = None;
@@ -47,7 +47,7 @@ impl Applied<'_> {
         Err(Diagnostic::new("`--apply` cannot add lines to a file that is laid out so").in_file(self.path).help(help))
     }
 
-    /// What is kept of `text`, if it is a complete profile just as guardtune writes one. Nothing tells whether a person
+    /// What is kept of `text`, if it is a complete profile just as guardtune writes one. Nothing tells whether the user
     /// has changed its numbers, so its genes are kept in a comment, and any other difference from `base` is refused.
     fn complete_as_comment(&self, text: &str, base: Option<&Path>) -> Result<Option<String>, Diagnostic> {
         let Some(old) = self.read(text, None).ok().filter(|old| profile_yaml(old) == text) else { return Ok(None) };
@@ -62,9 +62,9 @@ impl Applied<'_> {
         Ok(Some(replaced.filter_map(line).collect()))
     }
 
-    /// The values that make the profile out of `base` and a person's part of `old`.
+    /// The values that make the profile out of `base` and the user's part of `old`.
     fn values(&self, old: &MarkedText, base: Option<&Path>) -> Result<Vec<Marked>, Diagnostic> {
-        let chain = self.chain(&old.persons_part(), base)?;
+        let chain = self.chain(&old.users_part(), base)?;
         let file = ProfileFile::unchecked(&chain)?;
         let mut values = Vec::new();
         if let Some(base) = base.filter(|_| chain.last().root().get("extends").is_none()) {

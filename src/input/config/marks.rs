@@ -1,7 +1,7 @@
-//! Which lines of an applied profile are guardtune's. Every other line is a person's.
+//! Which lines of an applied profile are guardtune's. Every other line is the user's.
 //!
 //! Each value of guardtune's has a mark in a comment, and a note at the end lists a hash of each such line. So a line that
-//! was edited, or written to look like its neighbours, is a person's.
+//! was edited, or written to look like its neighbours, is the user's.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,7 +10,9 @@ use super::yaml::quoted;
 use crate::input::source::Reader;
 use crate::text::sha256;
 
-const MARK: &str = " # tuned from ";
+const MARK: &str = " # tuned ";
+/// Follows [`MARK`] for a gene whose tuned value is the one that it started with.
+const KEPT: &str = "and kept at ";
 const ABOUT: &str = "# guardtune: `tune --apply` rewrites the lines that it marked, and keeps your comments";
 const MISSED: &str = "# guardtune: missed ";
 /// The digest of the validation, the hash of the missed targets, and that of each marked line.
@@ -54,24 +56,28 @@ impl Marked {
         format!("{}: {}", self.key, self.value)
     }
 
-    /// What follows [`MARK`].
-    fn change(&self) -> String {
-        if self.key == "extends" { self.value.clone() } else { format!("{} to {}", self.from, self.value) }
-    }
-
+    /// The mark ends in the value, so that a line whose value was edited no longer parses.
     fn line(&self) -> String {
-        format!("{} {MARK}{}", self.setting(), self.change())
+        let change = match self.key.as_str() {
+            "extends" => "from ".to_owned(),
+            _ if self.from == self.value => KEPT.to_owned(),
+            _ => format!("from {} to ", self.from),
+        };
+        format!("{} {MARK}{change}{}", self.setting(), self.value)
     }
 
-    /// The value on a line with a mark, and what a person wrote after the mark.
+    /// The value on a line with a mark, and what the user wrote after the mark.
     fn parse(line: &str) -> Option<(Self, &str)> {
         let (setting, mark) = line.trim_end().split_once(MARK)?;
         let file = setting.strip_prefix("extends: ").map(|file| ("extends", file));
         let (key, value) = file.or(setting.rsplit_once(": "))?;
-        let from = mark.split_once(" to ").unwrap_or_default().0;
-        let marked = Self { key: key.to_owned(), from: from.to_owned(), value: value.trim().to_owned() };
-        let remark = mark.strip_prefix(&marked.change())?;
-        Some((marked, remark))
+        let value = value.trim();
+        let (from, rest) = match mark.strip_prefix(KEPT) {
+            Some(rest) => (value, rest),
+            None if key == "extends" => ("", mark.strip_prefix("from ")?),
+            None => mark.strip_prefix("from ")?.split_once(" to ")?,
+        };
+        Some((Self { key: key.to_owned(), from: from.to_owned(), value: value.to_owned() }, rest.strip_prefix(value)?))
     }
 }
 
@@ -92,7 +98,7 @@ impl<'a> MarkedText<'a> {
     }
 
     /// With guardtune's values blanked rather than removed, so that an error has the file's own line.
-    pub fn persons_part(&self) -> String {
+    pub fn users_part(&self) -> String {
         self.text.lines().flat_map(|line| [if self.own(line).is_some() { "" } else { line }, "\n"]).collect()
     }
 
@@ -135,4 +141,24 @@ fn record(text: &str) -> impl Iterator<Item = &str> {
 
 fn hash(text: &str) -> String {
     sha256(text)[..4].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unchanged_gene_is_marked_as_kept_and_its_earlier_mark_still_reads() {
+        let write = |old: &str| {
+            let verdicts = AppliedVerdicts { digest: "digest".into(), missed: Vec::new() };
+            MarkedText::new(old).rewritten(vec![Marked::new("sight.fov", "7.7".into(), "7.7".into())], &verdicts)
+        };
+        let text = write("");
+        assert_eq!(text.lines().next(), Some("sight.fov: 7.7  # tuned and kept at 7.7"));
+        for marked in [text.clone(), text.replace("and kept at 7.7", "from 7.7 to 7.7")] {
+            assert_eq!(MarkedText::new(&marked).values().next().unwrap().1.from, "7.7");
+            assert_eq!(write(&marked), text);
+            assert_eq!(MarkedText::new(&marked.replace("fov: 7.7", "fov: 8")).values().count(), 0);
+        }
+    }
 }
