@@ -8,12 +8,13 @@ use crate::tuning::stats::Estimate;
 
 /// What a designer should know beyond the verdicts. Every figure comes from episodes that the search never saw.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Findings {
     /// One for each gene, in the experiment's order.
     pub effects: Vec<GeneEffect>,
     /// One for each gene that is not at its starting value, in the experiment's order.
+    // The results of `sim_version` 2 lack it.
+    #[serde(default)]
     pub moves: Vec<GeneMove>,
     /// One for each way in which the game might differ.
     pub robustness: Vec<Variation>,
@@ -101,7 +102,7 @@ pub struct Variation {
     /// What differs.
     pub scenario: Scenario,
     /// The holdout level's name.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<String>,
     /// What differs, as a phrase: "the player is 10% slower".
     pub description: String,

@@ -19,7 +19,7 @@ pub struct Evaluation {
     /// The simulator's [`SIM_VERSION`](crate::world::SIM_VERSION).
     pub sim_version: u32,
     /// The real game that played the episodes; `None` if the simulator did.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) game: Option<PlayedBy>,
     /// The experiment's seed.
     pub seed: u64,
@@ -76,7 +76,7 @@ pub struct TargetResult {
     /// The band's upper edge.
     pub max: Option<f64>,
     /// Instead of a band.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) goal: Option<Goal>,
     /// What was found.
     #[serde(flatten)]

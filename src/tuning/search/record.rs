@@ -111,7 +111,7 @@ pub struct RunResult {
     /// How the tuned profile was found.
     pub tuning: SearchSummary,
     /// Every point that `nsga2` found, of which the tuned profile is one; `None` for other optimisers.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
     /// What its analysis found.
     #[serde(flatten)]
@@ -129,7 +129,6 @@ pub struct SearchSummary {
     /// The episodes that it played, validation not counted.
     pub episodes: u64,
     /// The episodes played on top of those, to restore genes and to analyse the result.
-    #[serde(default)]
     pub analysis_episodes: u64,
     /// Rows in its history.
     pub generations: usize,
@@ -158,6 +157,5 @@ pub struct GeneResult {
     /// In the tuned profile.
     pub after: f64,
     /// Whether the search had moved it, and it was put back because that made no measurable difference.
-    #[serde(default)]
     pub restored: bool,
 }

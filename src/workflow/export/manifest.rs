@@ -23,7 +23,7 @@ pub(super) struct Manifest {
     pub to: String,
     pub made_from: Provenance,
     /// `None` unless it is in 2D.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pixels_per_metre: Option<f64>,
     /// The names of a ladder's tiers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -29,7 +29,7 @@ pub struct HistoryEntry {
     pub loss: f64,
     pub inputs: InputHashes,
     /// The inputs that differ from the baseline's, in words, if there was one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub changed: Option<Vec<String>>,
     pub targets: Vec<HistoryPoint>,
 }
@@ -41,14 +41,14 @@ pub struct HistoryPoint {
     #[serde(flatten)]
     pub result: TargetResult,
     /// The wider interval that gave the verdict. Lines of `sim_version` 2 lack it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub corrected: Option<[f64; 2]>,
     pub tolerance: f64,
     /// Against the baseline of that check, if it had one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub shift: Option<ShiftVerdict>,
     /// The value that `shift` is measured from. Lines of `sim_version` 2 lack it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<f64>,
 }
 
