@@ -200,7 +200,7 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn refusal(&self, error: LevelError) -> Diagnostic {
-        let is_in_cells = error.message.contains(" at [") && self.ground.frame.is_world();
+        let is_in_cells = error.shows_cells && self.ground.frame.is_world();
         let note =
             is_in_cells.then(|| "these places are [column, row] in the picture that `inspect level` draws".into());
         Diagnostic::new(error.message).at(self.origin(error.part)).details(note).help(error.help)

@@ -11,7 +11,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqA
 use super::bulk::{MAX_ITEMS, MAX_LINE, MAX_NODES, MAX_TEXT_BYTES, check_bulk, too_deep, too_large};
 use super::number::COMMA_HELP;
 use super::tree::{MapEntry, SourceMark, YamlNode, YamlValue};
-use crate::input::source::{Diagnostic, Origin, Source};
+use crate::input::source::{Diagnostic, MAX_NESTING, Origin, Source};
 
 const MERGE_KEY: &str = "<<";
 
@@ -20,6 +20,9 @@ pub fn parse(source: &Source) -> Result<YamlNode, Diagnostic> {
     let mut builder = Builder::default();
     let documents = builder.documents(source).map_err(|error| match builder.refusal.take() {
         Some((mark, refusal)) => refusal.at(locate(source, mark)),
+        // The parser has limits of its own on nesting and on aliases. Only the second fails with no location.
+        None if builder.depth > MAX_NESTING => too_deep().at(origin(source, Some(&error))),
+        None if error.location().is_none() => too_large().in_file(&source.path),
         None => syntax_error(source, &error),
     })?;
     let mut filled = documents.into_iter().filter(|node| !matches!(node.value, YamlValue::Empty));
@@ -58,11 +61,7 @@ fn origin(source: &Source, error: Option<&serde_yaml::Error>) -> Origin {
 fn syntax_error(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
     let line = error.location().map_or("", |location| source.line(location.line()));
     let invalid = Diagnostic::new(format!("this is not valid YAML: {error}"));
-    let diagnostic = if error.to_string().starts_with("repetition limit") {
-        too_large()
-    } else if error.to_string().starts_with("recursion limit") {
-        too_deep()
-    } else if line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t') {
+    let diagnostic = if line.chars().take_while(|c| c.is_whitespace()).any(|c| c == '\t') {
         Diagnostic::new("this line is indented with a tab").help("YAML is indented with spaces only")
     } else if line.starts_with("```") {
         Diagnostic::new("this line is a Markdown fence").help("remove the lines of backticks around the YAML")
@@ -89,6 +88,8 @@ fn odd_space(source: &Source) -> Option<Origin> {
 struct Builder {
     nodes: usize,
     text_bytes: usize,
+    /// The lists and maps that are open. An error leaves it as it was there.
+    depth: usize,
     stop_at: Option<SourceMark>,
     /// Our own reason for failing, which serde's errors could carry only as flat text.
     refusal: Option<(SourceMark, Diagnostic)>,
@@ -206,20 +207,24 @@ impl<'de> Visitor<'de> for &mut Builder {
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<YamlNode, A::Error> {
         let mark = self.next_mark(0)?;
         let mut items = Vec::new();
+        self.depth += 1;
         while let Some(item) = access.next_element_seed(&mut *self)? {
             items.push(item);
             self.check_count(mark, items.len())?;
         }
+        self.depth -= 1;
         Ok(YamlNode { mark, value: YamlValue::List(items) })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<YamlNode, A::Error> {
         let mark = self.next_mark(0)?;
         let mut entries = Vec::new();
+        self.depth += 1;
         while let Some((key, key_mark)) = access.next_key_seed(LiteralKey(self))? {
             entries.push(MapEntry { key, key_mark, node: access.next_value_seed(&mut *self)? });
             self.check_count(mark, entries.len())?;
         }
+        self.depth -= 1;
         let entries = check_keys(&entries).and_then(|()| merge(entries));
         Ok(YamlNode { mark, value: YamlValue::Map(entries.map_err(|(mark, refusal)| self.refuse(mark, refusal))?) })
     }
@@ -276,12 +281,12 @@ fn merge(entries: Vec<MapEntry>) -> Result<Vec<MapEntry>, (SourceMark, Diagnosti
             merged.push(entry);
             continue;
         }
-        let donors = match entry.node.value {
-            YamlValue::List(donors) => donors,
+        let sources = match entry.node.value {
+            YamlValue::List(sources) => sources,
             _ => vec![entry.node],
         };
-        for donor in donors {
-            let YamlValue::Map(offered) = donor.value else {
+        for source in sources {
+            let YamlValue::Map(offered) = source.value else {
                 let refusal = Diagnostic::new("`<<` can merge only keys with values");
                 return Err((entry.key_mark, refusal.help("write `<<: *name`, where `&name` marks a set of keys")));
             };

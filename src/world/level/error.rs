@@ -58,10 +58,22 @@ pub struct LevelError {
     pub message: String,
     /// How to mend it.
     pub help: String,
+    /// Whether the message gives places as `[column, row]`, which a file may have written in other coordinates.
+    pub(crate) shows_cells: bool,
 }
 
 pub(super) fn refuse<T>(part: LevelPart, problem: impl fmt::Display, help: impl Into<String>) -> Result<T, LevelError> {
-    Err(LevelError { part, message: format!("{part} {problem}"), help: help.into() })
+    Err(LevelError { part, message: format!("{part} {problem}"), help: help.into(), shows_cells: false })
+}
+
+/// As [`refuse`], for a part that is at `point`.
+pub(super) fn refuse_at<T>(part: LevelPart, point: Point, problem: &str, help: &str) -> Result<T, LevelError> {
+    Err(LevelError {
+        part,
+        message: format!("{part} at {} {problem}", show(point)),
+        help: help.into(),
+        shows_cells: true,
+    })
 }
 
 pub(super) fn show([column, row]: Point) -> String {

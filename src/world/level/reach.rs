@@ -1,6 +1,6 @@
 //! Checks that everyone can get to where a level sends them.
 
-use super::error::{LevelError, LevelPart, refuse, show};
+use super::error::{LevelError, LevelPart, refuse, refuse_at, show};
 use super::grid::{Grid, Point};
 use super::layout::{Level, Patrol, Placement};
 use super::link::Who;
@@ -82,8 +82,8 @@ impl<'a> Reachability<'a> {
         if leads(&self.crossings, self.region(from), self.region(to)) {
             return Ok(());
         }
-        let problem = format_args!("at {} cannot be reached from {from_part} at {}", show(to), show(from));
-        refuse(to_part, problem, "move one of them, or open a way between them; a diagonal gap is not one")
+        let problem = format!("cannot be reached from {from_part} at {}", show(from));
+        refuse_at(to_part, to, &problem, "move one of them, or open a way between them; a diagonal gap is not one")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Making a level playable: every point on the floor, and every goal reachable.
 
-use super::error::{LevelError, LevelPart, refuse, show};
+use super::error::{LevelError, LevelPart, refuse, refuse_at};
 use super::grid::{Grid, Point};
 use super::layout::Level;
 
@@ -47,7 +47,7 @@ fn nearest_floor(grid: &Grid, part: LevelPart, point: Point) -> Result<Point, Le
     let near_map = |value: f32, side: usize| (-3.0..=side as f32 + 2.0).contains(&value);
     if !near_map(point[0], grid.width()) || !near_map(point[1], grid.height()) {
         let help = format!("points are [column, row], from [0, 0] to [{}, {}]", grid.width() - 1, grid.height() - 1);
-        return refuse(part, format_args!("at {} is outside the map", show(point)), help);
+        return refuse_at(part, point, "is outside the map", &help);
     }
     let (column, row) = Grid::cell_of(point);
     if grid.at(column, row).is_walkable() {
