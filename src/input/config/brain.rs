@@ -1,12 +1,58 @@
 //! The `brain` section of a profile or of a kind.
 
-use super::yaml::{Field, Record};
-use crate::brain::{Behaviour, Condition, Decision, Form, Machine, Node, State, Task, Transition};
+use serde_json::{Value, json};
+
+use super::yaml::values::{choice, defined, either, list, name, named, one_or_more, share, text, word};
+use super::yaml::{Field, KeyTable, Record, keys};
+use crate::brain::{Action, Behaviour, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition};
 use crate::input::source::Diagnostic;
 
 const FORMS: [&str; 3] = ["states", "behaviour_tree", "decision_tree"];
 const TASKS: [&str; 3] = ["do", "selector", "sequence"];
-const STATE_KEYS: [&str; 3] = ["do", "name", "role"];
+
+static BRAIN: KeyTable = keys! {
+    "states": list(defined("state")), "the states of a machine; it starts in the first";
+    "behaviour_tree": defined("node"), "the root of a behaviour tree";
+    "decision_tree": defined("decision"), "the root of a decision tree";
+    "transitions": list(TRANSITION.schema()), "the ways between states; the first that holds is taken";
+    "numbers": named(share()), "thresholds by name, which conditions can use and genes can tune";
+};
+
+static TRANSITION: KeyTable = keys! {
+    "from": one_or_more(text()), "the states that it leaves; every state if left out";
+    "if": text(), "such as `sees and awareness >= chase`";
+    "to": text(), "the state that it enters", required("chase");
+};
+
+static STATE: KeyTable<State> = keys! {
+    "do": choice(Action::ALL), "the action", required("patrol");
+    name: name(), "what the state is called; its action by default";
+    role: choice(Role::ALL), "how metrics count the time in it";
+};
+
+static NODE: KeyTable = keys! {
+    "if": text(), "the node fails unless this holds";
+    "selector": list(defined("node")), "tries each child until one does not fail";
+    "sequence": list(defined("node")), "runs each child until one fails";
+    ..STATE.unbound();
+    "until": text(), "the action succeeds once this holds";
+};
+
+static QUESTION: KeyTable = keys! {
+    "if": text(), "the question, such as `sees`", required("sees");
+    "then": defined("decision"), "what to do if it holds", required("patrol");
+    "else": defined("decision"), "what to do if it does not", required("patrol");
+};
+
+/// The schemas of a brain, and of the parts that hold one another.
+pub fn definitions() -> Value {
+    json!({
+        "brain": either(word(&["default"]), BRAIN.schema()),
+        "state": either(choice(Action::ALL), STATE.schema()),
+        "node": either(choice(Action::ALL), NODE.schema()),
+        "decision": either(defined("state"), QUESTION.schema()),
+    })
+}
 
 pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
     if let Some(word) = section.as_text() {
@@ -14,7 +60,7 @@ pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
         let standard = word.trim().eq_ignore_ascii_case("default").then(|| Behaviour::standard().clone());
         return standard.ok_or_else(|| section.expected("a brain or `default`").help(help));
     }
-    let record = section.record(&[&FORMS[..], &["transitions", "numbers"]].concat())?;
+    let record = BRAIN.check(section)?;
     let form = match one_of(&record, &FORMS)? {
         Some(("states", _)) => {
             let (states, transitions) = (record.list("states", state)?, record.list("transitions", transition)?);
@@ -44,7 +90,7 @@ pub fn only_changes_numbers(section: &Field) -> bool {
 }
 
 fn transition(field: &Field) -> Result<Transition, Diagnostic> {
-    let record = field.record(&["from", "if", "to"])?;
+    let record = TRANSITION.check(field)?;
     let from = record.read("from", Field::one_or_more)?;
     if from.as_ref().is_some_and(Vec::is_empty) {
         let help = "name some, or remove `from` to mean every state";
@@ -53,7 +99,7 @@ fn transition(field: &Field) -> Result<Transition, Diagnostic> {
     Ok(Transition {
         from: from.iter().flatten().map(|name| name.name().map(str::to_owned)).collect::<Result<_, _>>()?,
         condition: record.read("if", condition)?,
-        to: record.require("to", "chase")?.name()?.to_owned(),
+        to: record["to"].name()?.to_owned(),
     })
 }
 
@@ -66,7 +112,7 @@ fn node(field: &Field) -> Result<Node, Diagnostic> {
             .expected("a node")
             .help("write an action, or `selector:` or `sequence:` with a list under it"));
     }
-    let record = field.record(&["if", "selector", "sequence", "do", "name", "role", "until"])?;
+    let record = NODE.check(field)?;
     let task = match one_of(&record, &TASKS)? {
         None if matches!(field.entries()?[..], [("if", _)]) => None,
         None | Some(("do", _)) => Some(Task::Do(state_in(&record)?, record.read("until", condition)?)),
@@ -79,29 +125,22 @@ fn node(field: &Field) -> Result<Node, Diagnostic> {
 }
 
 fn decision(field: &Field) -> Result<Decision, Diagnostic> {
-    let keys = ["if", "then", "else"];
-    if keys.iter().all(|key| field.get(key).is_none()) {
+    if QUESTION.names().iter().all(|key| field.get(key).is_none()) {
         return state(field).map(Decision::Do);
     }
-    let record = field.record(&keys)?;
-    let branch = |key| decision(record.require(key, "patrol")?).map(Box::new);
-    Ok(Decision::Ask {
-        condition: condition(record.require("if", "sees")?)?,
-        yes: branch("then")?,
-        no: branch("else")?,
-    })
+    let record = QUESTION.check(field)?;
+    let branch = |key| decision(&record[key]).map(Box::new);
+    Ok(Decision::Ask { condition: condition(&record["if"])?, yes: branch("then")?, no: branch("else")? })
 }
 
 /// An action's bare name, or its keys.
 fn state(field: &Field) -> Result<State, Diagnostic> {
-    if field.is_map() { state_in(&field.record(&STATE_KEYS)?) } else { field.choice().map(State::new) }
+    if field.is_map() { state_in(&STATE.check(field)?) } else { field.choice().map(State::new) }
 }
 
 fn state_in(record: &Record) -> Result<State, Diagnostic> {
     let mut state = State::new(record.require("do", "patrol")?.choice()?);
-    record.update("name", &mut state.name, |name| name.name().map(str::to_owned))?;
-    record.update("role", &mut state.role, Field::choice)?;
-    Ok(state)
+    STATE.fill(record, &mut state).map(|()| state)
 }
 
 fn condition(field: &Field) -> Result<Condition, Diagnostic> {

@@ -2,39 +2,48 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use super::applied::{blame_applied, hidden_edits, unread_start};
 use super::extends::Chain;
-use super::intruder::read_intruder;
+use super::intruder::{INTRUDER, read_intruder};
 use super::level::read_level;
 use super::lint_scale::wrong_units;
-use super::lint_targets::futile_aims;
+use super::lint_targets::futile_targets;
 use super::profile::ProfileFile;
-use super::settings::{read_player, read_sim, read_tuning};
-use super::targets::{blame, read_genes, read_target};
-use super::tiers::{chosen_tier, read_tiers, tier_path};
-use super::yaml::{Document, Field, Record};
+use super::settings::{PLAYER, SIM, TUNING};
+use super::targets::{TARGET, blame, genes_schema, read_genes, read_target};
+use super::tiers::{TIER, chosen_tier, read_tiers, tier_path};
+use super::yaml::values::{defined, file_format, list, named, one_or_more, text, word};
+use super::yaml::{Document, Field, KeyTable, Record, keys};
 use crate::brain::Profile;
 use crate::input::source::{Diagnostic, FileSystem, Loaded, Reader};
-use crate::tuning::{Experiment, Ladder, Optimizer, Registry};
-use crate::world::Level;
+use crate::tuning::{Experiment, Ladder, Optimizer, Registry, Tuning};
+use crate::world::{Level, Player, Sim};
 
-pub(super) const KEYS: &[&str] = &[
-    "format",
-    "profile",
-    "tuned",
-    "levels",
-    "holdout_levels",
-    "player",
-    "intruders",
-    "genes",
-    "targets",
-    "tiers",
-    "sim",
-    "tuning",
-];
+/// Levels, intruders and tiers are limited because each is checked against all the others, or repeated for each other.
+pub(super) static EXPERIMENT: KeyTable<Experiment> = keys! {
+    "format": file_format(), "version of this file's format";
+    "profile": text(), "path of the profile that tuning starts from";
+    "tuned": text(), "where `tune --apply` writes; once it exists, other commands read it instead of `profile`";
+    "levels": one_or_more(text()), "paths of the levels that targets are measured on",
+        required("[level.yaml]"), at_most(256);
+    "holdout_levels": one_or_more(text()), "paths of levels that are reported and never trained on", at_most(256);
+    player: PLAYER.over(Player::default()), "the game's controls";
+    "intruders": named(INTRUDER.schema()), "the stand-ins for a player, by name; rusher, cautious and expert by default",
+        at_most(64);
+    "genes": genes_schema(), "the profile's keys that tuning may change; `*` stands for any one part";
+    "targets": list(defined("target")), "how the levels should play";
+    "tiers": named(TIER.schema()), "a difficulty ladder: a profile is tuned for each tier", at_most(64);
+    sim: SIM.over(Sim::default()), "how episodes are played";
+    tuning: TUNING.over(Tuning::default()), "how the search runs";
+};
 
-/// Each is checked against all the others, and some are repeated for each other.
-const MAX_ENTRIES: [(&str, usize); 4] = [("levels", 256), ("holdout_levels", 256), ("intruders", 64), ("tiers", 64)];
+/// What the schemas of an experiment's keys refer to.
+pub(super) fn definitions(registry: &Registry) -> Value {
+    let (metrics, styles): (Vec<_>, Vec<_>) = (registry.metrics().collect(), registry.styles().collect());
+    json!({"target": TARGET.schema(), "metric": word(&metrics), "style": word(&styles)})
+}
 
 /// What the command line changes in an experiment.
 #[derive(Debug, Clone, Default)]
@@ -56,7 +65,7 @@ pub struct Overrides {
     pub validation: Option<u64>,
     /// Use this instead of `tuning.optimizer`.
     pub optimizer: Option<Optimizer>,
-    /// Apply [`Tuning::touch_up`](crate::tuning::Tuning::touch_up), before the three above.
+    /// Apply [`Tuning::touch_up`], before the three above.
     pub touch_up: bool,
     /// Refuse an experiment that cannot be tuned, such as one with no genes.
     pub must_be_tunable: bool,
@@ -124,12 +133,7 @@ pub(super) fn read_experiment(
         let refusal = Diagnostic::new("this is a study, not an experiment").in_file(path);
         return Err(refusal.help("run it with `guardtune study`, or name one of its experiments"));
     }
-    let record = root.record(KEYS)?;
-    record.require("levels", "[level.yaml]")?;
-    for (key, most) in MAX_ENTRIES {
-        record.read(key, |field| field.at_most(most).map(drop))?;
-    }
-
+    let record = EXPERIMENT.check(&root)?;
     let tier = chosen_tier(&root, overrides.tier.as_deref())?;
     let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
     let files = &reader.file_system.clone();
@@ -171,7 +175,7 @@ pub(super) fn read_experiment(
         return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
     }
 
-    let warnings = [wrong_units(&experiment, &profile, &root), futile_aims(&experiment, &root, tier)];
+    let warnings = [wrong_units(&experiment, &profile, &root), futile_targets(&experiment, &root, tier)];
     warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
     if let Some(warning) = experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
     {
@@ -262,9 +266,7 @@ fn assemble(
     record.update("intruders", &mut experiment.intruders, |section| {
         section.entries()?.iter().map(|(name, field)| read_intruder(name, field, registry)).collect()
     })?;
-    record.read("player", |section| read_player(section, &mut experiment.player))?;
-    record.read("sim", |section| read_sim(section, &mut experiment.sim))?;
-    record.read("tuning", |section| read_tuning(section, &mut experiment.tuning))?;
+    EXPERIMENT.fill(record, &mut experiment)?;
     // Genes and targets come last, since they refer to all the rest.
     record.read("genes", |section| read_genes(section, &mut experiment))?;
     record.list("targets", |field| read_target(field, &mut experiment))?;

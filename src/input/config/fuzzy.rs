@@ -1,8 +1,22 @@
 //! The terms and rules of a profile's `fuzzy` section.
 
-use super::yaml::Field;
+use super::yaml::values::{named, number, share, text, tuple};
+use super::yaml::{Field, KeySpec, KeyTable, keys};
 use crate::brain::{Fuzzy, Rule, Term, Variable};
 use crate::input::source::Diagnostic;
+
+pub static TERMS: KeyTable = keys! {
+    ..Variable::ALL.iter().map(|variable| {
+        let about = "terms by name: three rising numbers make a triangle, and four a trapezoid";
+        KeySpec::new(variable.name(), named(tuple(number(), 3..=4)), about)
+    });
+};
+
+pub static RULE: KeyTable = keys! {
+    "if": text(), "such as `distance is near and light is not dark`", required("distance is near");
+    "then": text(), "such as `alarm is high`", required("alarm is high");
+    "weight": share().limits(0.0..=1.0), "how much the rule counts";
+};
 
 /// Applies `terms` and `rules` to what the profile has so far. The section's plain numbers are read with all the others.
 pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> {
@@ -12,8 +26,7 @@ pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> 
         fuzzy.rules = written.iter().map(|(name, field)| rule(name, field, &fuzzy.rules)).collect::<Result<_, _>>()?;
     }
     let Some(terms) = section.get("terms") else { return Ok(()) };
-    let names: Vec<_> = Variable::ALL.iter().map(|variable| variable.name()).collect();
-    let terms = terms.record(&names)?;
+    let terms = TERMS.check(&terms)?;
     for &variable in Variable::ALL {
         let Some(written) = terms.read(variable.name(), |terms| terms.at_most(Fuzzy::MAX_TERMS)?.entries())? else {
             continue;
@@ -35,18 +48,17 @@ pub fn read_fuzzy(section: &Field, fuzzy: &mut Fuzzy) -> Result<(), Diagnostic> 
 }
 
 fn rule(name: &str, field: &Field, replaced: &[Rule]) -> Result<Rule, Diagnostic> {
-    let record = field.record(&["if", "then", "weight"])?;
-    let condition = record.require("if", "distance is near").map_err(|error| {
+    let record = RULE.check(field).map_err(|error| {
         let is_known = replaced.iter().any(|rule| rule.name == name);
-        match record.get("weight").and_then(|weight| weight.text().ok()) {
-            Some(weight) if is_known && record.get("then").is_none() => error.help(format!(
+        match field.get("weight").and_then(|weight| weight.as_text()) {
+            Some(weight) if is_known && field.entries().is_ok_and(|keys| keys.len() == 1) => error.help(format!(
                 "`rules:` replaces all the rules; to reweigh one, write \
                  `fuzzy.rules.{name}.weight: {weight}` on a line of its own, not indented"
             )),
             _ => error,
         }
     })?;
-    let conclusion = record.require("then", "alarm is high")?;
+    let (condition, conclusion) = (&record["if"], &record["then"]);
     let (when, then) = (condition.text()?, conclusion.text()?);
     let weight = record.read("weight", Field::share)?.unwrap_or(1.0);
     Rule::parse(name, when, then, weight).map_err(|error| {

@@ -10,13 +10,14 @@ use crate::tuning::Experiment;
 use crate::world::Level;
 
 /// Up to this many metres is an ordinary radius, however small the level.
-const ORDINARY: f64 = 50.0;
+const ORDINARY_RADIUS: f64 = 50.0;
 /// Beyond this many times the largest level's diagonal, a length makes no sense in metres.
-const DIAGONALS: f64 = 2.0;
+const MOST_DIAGONALS: f64 = 2.0;
 /// A level whose diagonal fits this many times into an ordinary view cone is itself in the wrong unit.
-const DWARFED: f64 = 10.0;
-/// A time limit is in doubt from this many seconds, if it also allows the second of these for each metre of a diagonal.
-const ENDLESS: [f64; 2] = [5000.0, 20.0];
+const TINY_LEVEL_RATIO: f64 = 10.0;
+/// A time limit is in doubt from this many seconds, if it also allows [`SECONDS_A_METRE`] along a diagonal.
+const LONG_TIME_LIMIT: f64 = 5000.0;
+const SECONDS_A_METRE: f64 = 20.0;
 
 /// A warning for each level that is far too small, and each length, speed or time that is far too large.
 pub fn wrong_units(experiment: &Experiment, file: &ProfileFile, root: &Field) -> Vec<Diagnostic> {
@@ -27,7 +28,7 @@ pub fn wrong_units(experiment: &Experiment, file: &ProfileFile, root: &Field) ->
         unit => oversized(experiment, subject, value, unit),
     };
     let mut warnings = odd_levels(experiment, root);
-    warnings.extend(endless(experiment).map(|warning| warning.at(root.along("sim.time_limit").origin())));
+    warnings.extend(long_time_limit(experiment).map(|warning| warning.at(root.along("sim.time_limit").origin())));
     for key in profile.keys() {
         let warning = profile.get(&key).ok().and_then(|value| misfit(&format!("`{key}`"), &key, value));
         warnings.extend(warning.map(|warning| warning.at(file.origin(&key))));
@@ -50,7 +51,7 @@ pub fn wrong_units(experiment: &Experiment, file: &ProfileFile, root: &Field) ->
 pub fn oversized(experiment: &Experiment, subject: &str, value: f64, unit: &str) -> Option<Diagnostic> {
     let across = experiment.all_levels().map(diagonal).fold(0.0, f64::max);
     let (fault, help) = match unit {
-        "m" if value > ORDINARY.max(DIAGONALS * across) => (
+        "m" if value > ORDINARY_RADIUS.max(MOST_DIAGONALS * across) => (
             format!("far larger than the level, which is {} m across", rounded(across)),
             "lengths are in metres, and this may be in centimetres or pixels; also check the level's `cell_size`",
         ),
@@ -63,9 +64,9 @@ pub fn oversized(experiment: &Experiment, subject: &str, value: f64, unit: &str)
     Some(Diagnostic::new(format!("{subject} ({value} {unit}) is {fault}")).help(help))
 }
 
-fn endless(experiment: &Experiment) -> Option<Diagnostic> {
+fn long_time_limit(experiment: &Experiment) -> Option<Diagnostic> {
     let (limit, across) = (experiment.sim.time_limit, experiment.all_levels().map(diagonal).fold(0.0, f64::max));
-    (limit >= ENDLESS[0].max(ENDLESS[1] * across)).then(|| in_milliseconds("`sim.time_limit`", limit))
+    (limit >= LONG_TIME_LIMIT.max(SECONDS_A_METRE * across)).then(|| in_milliseconds("`sim.time_limit`", limit))
 }
 
 fn odd_levels(experiment: &Experiment, root: &Field) -> Vec<Diagnostic> {
@@ -81,7 +82,7 @@ fn odd_levels(experiment: &Experiment, root: &Field) -> Vec<Diagnostic> {
 
 fn tiny_level(experiment: &Experiment, level: &Level) -> Option<Diagnostic> {
     let radius = experiment.profile.sight.detection_radius;
-    (DWARFED * diagonal(level) < radius.min(ORDINARY)).then(|| {
+    (TINY_LEVEL_RATIO * diagonal(level) < radius.min(ORDINARY_RADIUS)).then(|| {
         let message = format!(
             "level `{}` is {} m across, far smaller than `sight.detection_radius` ({radius} m)",
             level.name,

@@ -14,7 +14,7 @@ const MOST_SLOWING: f64 = 2.0;
 const GOAL_RADIUS: f64 = 0.5;
 
 /// Warnings for the time limit, the shared targets, and those of `tier` or else of every tier.
-pub fn futile_aims(experiment: &Experiment, root: &Field, tier: Option<&str>) -> Vec<Diagnostic> {
+pub fn futile_targets(experiment: &Experiment, root: &Field, tier: Option<&str>) -> Vec<Diagnostic> {
     let tiers = root.get("tiers").and_then(|tiers| tiers.entries().ok()).unwrap_or_default();
     let tiers = tiers.iter().filter(|(name, _)| tier.is_none_or(|chosen| chosen == *name)).map(|(_, field)| field);
     let fields = [root].into_iter().chain(tiers).filter_map(|owner| owner.get("targets")?.items().ok()).flatten();
@@ -97,17 +97,17 @@ fn share_for_percentile(target: &Target, field: &Field) -> Option<Diagnostic> {
 
 fn too_little_time(experiment: &Experiment, level: &Level, root: &Field) -> Option<Diagnostic> {
     let (Player { crouch, walk, run, .. }, limit) = (&experiment.player, experiment.sim.time_limit);
-    let luck = experiment.intruders.iter().map(|intruder| intruder.speed_variation).fold(0.0, f64::max);
-    let speed = crouch.speed.max(walk.speed).max(run.speed) * (1.0 + luck);
+    let variation = experiment.intruders.iter().map(|intruder| intruder.speed_variation).fold(0.0, f64::max);
+    let speed = crouch.speed.max(walk.speed).max(run.speed) * (1.0 + variation);
 
     // Baking a large level takes a while, so a search of the grid first clears those with time to spare.
     let mut search = GridSearch::new(&level.grid);
-    let cells = errand(level, |from, to| search.length(Grid::cell_of(from), Grid::cell_of(to)));
+    let cells = cheapest_tour(level, |from, to| search.length(Grid::cell_of(from), Grid::cell_of(to)));
     if cells.is_some_and(|cells| MOST_SLOWING * cells * f64::from(level.cell_size) / speed <= limit) {
         return None;
     }
     let baked = BakedLevel::new(level.clone());
-    let seconds = errand(level, |from, to| Some(f64::from(baked.route(from, to).ok()?.time)))? / speed;
+    let seconds = cheapest_tour(level, |from, to| Some(f64::from(baked.route(from, to).ok()?.time)))? / speed;
     (seconds > limit).then(|| {
         let message = format!(
             "no intruder can finish `{}` within the time limit ({limit} s): its quickest route takes {seconds:.1} s or more",
@@ -119,7 +119,7 @@ fn too_little_time(experiment: &Experiment, level: &Level, root: &Field) -> Opti
 }
 
 /// The cost of visiting every goal from the best of the starts.
-fn errand(level: &Level, mut cost: impl FnMut(Point, Point) -> Option<f64>) -> Option<f64> {
+fn cheapest_tour(level: &Level, mut cost: impl FnMut(Point, Point) -> Option<f64>) -> Option<f64> {
     let first = level.starts.iter().filter_map(|&start| cost(start, level.goals[0])).reduce(f64::min)?;
     level.goals.windows(2).try_fold(first, |sum, leg| Some(sum + cost(leg[0], leg[1])?))
 }

@@ -7,11 +7,11 @@ use crate::input::source::{Diagnostic, Origin};
 use crate::world::{Level, LevelPart};
 
 /// In seconds. No blow, call or takedown takes this long.
-const BRIEF: f64 = 50.0;
+const LONGEST_ACTION: f64 = 50.0;
 /// Nor does any wait, search or climb take this long.
-const LONG: f64 = 500.0;
+const LONGEST_WAIT: f64 = 500.0;
 /// A time from this up is in doubt if it outlasts the episode.
-const DOUBTFUL: f64 = 100.0;
+const DOUBTFUL_TIME: f64 = 100.0;
 /// A full turn in radians, as people round it.
 const TURN: f64 = TAU + 0.02;
 
@@ -23,7 +23,7 @@ pub fn odd_number(subject: &str, key: &str, value: f64, unit: &str) -> Option<Di
     match unit {
         "deg" if is_radians(TURN) => Some(in_radians(subject, value, unit)),
         "deg/s" if is_radians(2.0 * TURN) => Some(in_radians(subject, value, unit)),
-        "s" if value >= if is_brief { BRIEF } else { LONG } => Some(in_milliseconds(subject, value)),
+        "s" if value >= if is_brief { LONGEST_ACTION } else { LONGEST_WAIT } => Some(in_milliseconds(subject, value)),
         _ => None,
     }
 }
@@ -35,7 +35,7 @@ pub fn odd_direction(subject: &str, degrees: f64) -> Option<Diagnostic> {
 
 /// A warning for a time that [`odd_number`] lets pass, but that no episode is long enough for.
 pub fn outlasting(subject: &str, key: &str, seconds: f64, time_limit: f64) -> Option<Diagnostic> {
-    (seconds >= DOUBTFUL && seconds > time_limit && odd_number(subject, key, seconds, "s").is_none())
+    (seconds >= DOUBTFUL_TIME && seconds > time_limit && odd_number(subject, key, seconds, "s").is_none())
         .then(|| in_milliseconds(subject, seconds))
 }
 

@@ -18,6 +18,7 @@ mod lint_terms;
 mod lint_units;
 mod marks;
 mod profile;
+mod profile_schema;
 mod schema;
 mod settings;
 mod sighting;

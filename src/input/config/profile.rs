@@ -8,12 +8,25 @@ use super::extends::Chain;
 use super::fuzzy::read_fuzzy;
 use super::lint_terms::odd_terms;
 use super::lint_units::odd_profile_numbers;
-use super::yaml::{Field, parse_number, parse_share, to_value, to_yaml};
+use super::yaml::values::{defined, file_format, named, number, text};
+use super::yaml::{Field, KeyTable, keys, parse_number, parse_share, to_value, to_yaml};
 use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
 
 /// Of kinds, and of rules.
 const MAX_NAMED: usize = 256;
+
+/// The keys that are not in the profile's own table.
+pub(super) static FILE_KEYS: KeyTable = keys! {
+    "brain": defined("brain_or_numbers"), "how the guard decides what to do";
+    "kinds": named(defined("kind")), "variations that a level's guards can name";
+    "extends": text(), "the profile that this one builds on, by its path from this file's folder";
+    "format": file_format(), "version of this file's format";
+};
+
+pub(super) static FACTOR: KeyTable = keys! {
+    "times": number().limits(0.0..=1000.0), "factor on the base value", required("1.5");
+};
 
 /// Reads a profile on its own, with the files that it extends.
 pub fn load_profile(path: &Path) -> Result<Loaded<Profile>, Diagnostic> {
@@ -145,7 +158,7 @@ impl<'a> ProfileFile<'a> {
     fn read_values(&mut self) -> Result<(), Diagnostic> {
         let keys = self.profile.keys();
         let mut sections: Vec<&str> = keys.iter().map(|key| section_of(key)).collect();
-        let optional = ["brain", "kinds", "extends", "format"];
+        let optional = FILE_KEYS.names();
         sections.retain(|section| !optional.contains(section));
         sections.dedup();
         sections.extend(optional);
@@ -213,7 +226,7 @@ impl<'a> ProfileFile<'a> {
     }
 
     fn read_factor(&mut self, field: &Field<'a>) -> Result<(), Diagnostic> {
-        self.read_field(field.record(&["times"])?.require("times", "1.5")?.clone())
+        self.read_field(FACTOR.check(field)?["times"].clone())
     }
 
     fn apply_flag(&mut self, setting: &'a str) -> Result<(), Diagnostic> {

@@ -1,80 +1,59 @@
 //! The sections of an experiment that only change defaults: `player`, `sim` and `tuning`.
 
-use super::yaml::Field;
-use crate::input::source::Diagnostic;
-use crate::tuning::{GaSettings, Tuning};
-use crate::world::{Gait, Player, Sim};
+use super::yaml::values::{choice, count, count_in, number, number_in, share, share_in, switch};
+use super::yaml::{KeyTable, keys};
+use crate::tuning::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Optimizer, Selection, Tuning};
+use crate::world::{CaughtWhen, Gait, Player, Sim};
 
-pub fn read_player(field: &Field, player: &mut Player) -> Result<(), Diagnostic> {
-    let record = field.record(&["crouch", "walk", "run", "health"])?;
-    for (key, gait) in [("crouch", &mut player.crouch), ("walk", &mut player.walk), ("run", &mut player.run)] {
-        record.read(key, |field| read_gait(field, gait))?;
-    }
-    record.update("health", &mut player.health, |field| field.number_in(0.001..=1_000_000.0))
-}
+pub static PLAYER: KeyTable<Player> = keys! {
+    crouch: GAIT.over(Player::default().crouch), "the slowest gait";
+    walk: GAIT.over(Player::default().walk), "the usual gait";
+    run: GAIT.over(Player::default().run), "the fastest gait";
+    health: number_in(0.001..=1_000_000.0), "the damage that it takes to be caught";
+};
 
-fn read_gait(field: &Field, gait: &mut Gait) -> Result<(), Diagnostic> {
-    let record = field.record(&["speed", "noise", "visibility"])?;
-    let factor = |field: &Field| field.within(field.share()?, 0.0..=100.0);
-    record.update("speed", &mut gait.speed, |field| field.number_in(0.01..=1000.0))?;
-    record.update("noise", &mut gait.noise, factor)?;
-    record.update("visibility", &mut gait.visibility, factor)
-}
+static GAIT: KeyTable<Gait> = keys! {
+    speed: number_in(0.01..=1000.0), "in m/s";
+    noise: share_in(0.0..=100.0), "factor on `hearing.radius`";
+    visibility: share_in(0.0..=100.0), "factor on light";
+};
 
-pub fn read_sim(field: &Field, sim: &mut Sim) -> Result<(), Diagnostic> {
-    let record = field.record(&["tick_rate", "time_limit", "caught_when"])?;
-    record.update("tick_rate", &mut sim.tick_rate, |field| field.count_in(1..=240))?;
-    record.update("time_limit", &mut sim.time_limit, |field| field.number_in(0.01..=36_000.0))?;
-    record.update("caught_when", &mut sim.caught_when, Field::choice)
-}
+pub static SIM: KeyTable<Sim> = keys! {
+    tick_rate: count_in(1..=240), "ticks a second";
+    time_limit: number_in(0.01..=36_000.0), "time before a timeout (s)";
+    caught_when: choice(CaughtWhen::ALL), "what loses the game";
+};
 
-pub fn read_tuning(field: &Field, tuning: &mut Tuning) -> Result<(), Diagnostic> {
-    let record = field.record(&[
-        "optimizer",
-        "budget",
-        "seed",
-        "population",
-        "refine",
-        "pull",
-        "restore",
-        "analyze",
-        "validation",
-        "ga",
-        "cmaes",
-        "nsga2",
-    ])?;
-    record.update("optimizer", &mut tuning.optimizer, Field::choice)?;
-    record.update("budget", &mut tuning.budget, Field::count)?;
-    record.update("seed", &mut tuning.seed, Field::count)?;
-    record.update("population", &mut tuning.population, Field::count)?;
-    record.update("refine", &mut tuning.refine, Field::switch)?;
-    record.update("pull", &mut tuning.pull, Field::switch)?;
-    record.update("restore", &mut tuning.restore, Field::switch)?;
-    record.update("analyze", &mut tuning.analyze, Field::switch)?;
-    record.update("validation", &mut tuning.validation, Field::count)?;
-    record.read("cmaes", |field| field.record(&["sigma"])?.update("sigma", &mut tuning.cmaes.sigma, Field::share))?;
-    record
-        .read("nsga2", |field| field.record(&["points"])?.update("points", &mut tuning.nsga2.points, Field::count))?;
-    record.read("ga", |field| read_ga(field, &mut tuning.ga)).map(drop)
-}
+pub static TUNING: KeyTable<Tuning> = keys! {
+    optimizer: choice(Optimizer::ALL), "what explores the genes";
+    budget: count().limits(Tuning::BUDGETS), "the most episodes that the search plays";
+    seed: count(), "decides every episode and every random choice";
+    population: count().limits(Tuning::POPULATIONS), "genomes in a generation";
+    refine: switch(), "improve the optimiser's result on a local model";
+    pull: switch(), "prefer, among equally good profiles, those near the starting one";
+    restore: switch(), "put back the genes that moved to no purpose";
+    analyze: switch(), "measure effects, robustness and conflicts";
+    validation: count().limits(Tuning::VALIDATIONS), "episodes for each level and intruder that the result is judged on";
+    ga: GA.over(GaSettings::default()), "settings of the genetic algorithm";
+    cmaes: CMAES.over(CmaesSettings::default()), "settings of CMA-ES";
+    nsga2: NSGA2.over(Nsga2Settings::default()), "settings of the search for a front";
+};
 
-fn read_ga(field: &Field, ga: &mut GaSettings) -> Result<(), Diagnostic> {
-    let record = field.record(&[
-        "selection",
-        "tournament",
-        "elites",
-        "crossover",
-        "crossover_rate",
-        "crossover_eta",
-        "mutated_genes",
-        "mutation_eta",
-    ])?;
-    record.update("selection", &mut ga.selection, Field::choice)?;
-    record.update("tournament", &mut ga.tournament, Field::count)?;
-    record.update("elites", &mut ga.elites, Field::count)?;
-    record.update("crossover", &mut ga.crossover, Field::choice)?;
-    record.update("crossover_rate", &mut ga.crossover_rate, Field::share)?;
-    record.update("crossover_eta", &mut ga.crossover_eta, Field::number)?;
-    record.update("mutated_genes", &mut ga.mutated_genes, Field::number)?;
-    record.update("mutation_eta", &mut ga.mutation_eta, Field::number)
-}
+static GA: KeyTable<GaSettings> = keys! {
+    selection: choice(Selection::ALL), "how parents are chosen";
+    tournament: count().limits(Tuning::TOURNAMENTS), "genomes that compete to be each parent";
+    elites: count(), "best genomes that go on unchanged";
+    crossover: choice(Crossover::ALL), "`sbx` blends each gene; `uniform` takes each from one parent";
+    crossover_rate: share().limits(Tuning::CROSSOVER_RATES), "chance that two parents are crossed";
+    crossover_eta: number().limits(Tuning::ETAS), "the larger, the nearer children stay to their parents";
+    mutated_genes: number().limits(Tuning::MUTATED_GENES), "genes of a child that mutate, on average";
+    mutation_eta: number().limits(Tuning::ETAS), "the larger, the smaller mutations are";
+};
+
+static CMAES: KeyTable<CmaesSettings> = keys! {
+    sigma: share().limits(Tuning::SIGMAS), "first spread, as a share of each gene's range";
+};
+
+static NSGA2: KeyTable<Nsga2Settings> = keys! {
+    points: count().limits(Tuning::FRONT_POINTS), "the most points of the front that are validated and kept";
+};

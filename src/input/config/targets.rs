@@ -1,10 +1,49 @@
 //! What an experiment may change and what it wants: `genes` and `targets`.
 
+use serde_json::{Value, json};
+
 use super::profile::is_share;
-use super::sighting::read_sighting;
-use super::yaml::Field;
+use super::profile_schema::number_schemas;
+use super::sighting::sighting;
+use super::yaml::values::{ValueSpec, choice, defined, name, named, number, one_or_more, share, text, with};
+use super::yaml::{Field, KeyTable, keys};
 use crate::input::source::Diagnostic;
-use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Target};
+use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Goal, Target};
+
+static BOUNDS: KeyTable = keys! {
+    "min": share(), "the lowest value", required("NUMBER");
+    "max": share(), "the highest value", required("NUMBER");
+    "step": share(), "values are whole numbers of this apart";
+};
+
+pub static TARGET: KeyTable<Target> = keys! {
+    name: ValueSpec::new(text(), target_name), "its name in reports";
+    "metric": defined("metric"), "what is measured", required("catch_rate");
+    "intruder": text(), "only this intruder; otherwise all are pooled";
+    level: name().optional(), "only this level; otherwise all are pooled";
+    "each": one_or_more(choice(Each::ALL)), "repeat the target for every one of these";
+    percentile: ValueSpec::new(share(), |field| field.percent()).limits(0.0..=100.0).optional(),
+        "judge this percentile of a duration instead of its mean";
+    at: sighting().optional(), "for `notice_time`: where the intruder is held";
+    "min": share(), "the bottom of the band";
+    "max": share(), "the top of the band";
+    goal: choice(Goal::ALL).optional(), "a direction, instead of a band";
+    weight: number(), "its weight in the loss";
+};
+
+/// The bounds of a number that every profile has are held to its limits. Those of a pattern or a name are not.
+pub fn genes_schema() -> Value {
+    let known = number_schemas(|limited| {
+        let mut bounds = BOUNDS.schema();
+        for end in ["min", "max"] {
+            let end = &mut bounds["properties"][end];
+            *end = with(limited.clone(), "description", end["description"].take());
+        }
+        bounds
+    });
+    let others = json!({r"\*|^(kinds|brain|fuzzy\.(rules|terms))\.": BOUNDS.schema()});
+    with(with(named(false), "properties", known), "patternProperties", others)
+}
 
 pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
     for (pattern, field) in section.entries()? {
@@ -15,12 +54,9 @@ pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Di
             return Err(field.expected("a gene's bounds").help("write `{min: 1, max: 5, step: 0.1}`"));
         }
         let number = if is_share(&info) { Field::share } else { Field::number };
-        let record = field.record(&["min", "max", "step"])?;
-        let bounds = Bounds {
-            min: number(record.require("min", "NUMBER")?)?,
-            max: number(record.require("max", "NUMBER")?)?,
-            step: record.read("step", number)?,
-        };
+        let record = BOUNDS.check(&field)?;
+        let bounds =
+            Bounds { min: number(&record["min"])?, max: number(&record["max"])?, step: record.read("step", number)? };
         experiment.add_genes(pattern, bounds).map_err(|error| blame(&field, error))?;
     }
     Ok(())
@@ -33,38 +69,24 @@ pub fn read_target(field: &Field, experiment: &mut Experiment) -> Result<(), Dia
 
 /// A target as the file has it, and what it is to be repeated for.
 pub fn written_target(field: &Field, experiment: &Experiment) -> Result<(Target, Vec<Each>), Diagnostic> {
-    let record = field.record(&[
-        "name",
-        "metric",
-        "intruder",
-        "level",
-        "each",
-        "percentile",
-        "at",
-        "min",
-        "max",
-        "goal",
-        "weight",
-    ])?;
-    let metric = record.require("metric", "catch_rate")?.found_by(|name| experiment.registry.metric(name))?;
+    let record = TARGET.check(field)?;
+    let metric =
+        record["metric"].found_by(|name| experiment.registry.metric(name)).map_err(Diagnostic::unregistered)?;
     let bound = if metric.is_share() { Field::share } else { Field::number };
 
     let mut target = Target::new(metric);
-    // A run's copy of the experiment names each target after its intruder, whose name may be any text.
-    record.update("name", &mut target.name, |field| match field.exact_name()? {
-        name if name.trim().is_empty() => field.name().map(str::to_owned),
-        name => Ok(name.to_owned()),
-    })?;
-    record.update("weight", &mut target.weight, Field::number)?;
+    TARGET.fill(&record, &mut target)?;
     target.intruder = record.read("intruder", Field::exact_name)?.map(|name| intruder_name(experiment, name));
-    target.level = record.read("level", Field::name)?.map(str::to_owned);
-    target.percentile = record.read("percentile", Field::percent)?;
-    target.at = record.read("at", read_sighting)?;
     target.min = record.read("min", bound)?;
     target.max = record.read("max", bound)?;
-    target.goal = record.read("goal", Field::choice)?;
     let each = record.read("each", Field::one_or_more)?.unwrap_or_default();
     Ok((target, each.iter().map(Field::choice).collect::<Result<_, _>>()?))
+}
+
+/// A run's copy of the experiment names each target after its intruder, whose name may be any text.
+fn target_name(field: &Field) -> Result<String, Diagnostic> {
+    let name = field.exact_name()?;
+    Ok(if name.trim().is_empty() { field.name()? } else { name }.to_owned())
 }
 
 /// A name in any letter case stands for the one intruder that has it. Among several, only the exact name does.

@@ -3,9 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::targets::read_target;
-use super::yaml::Field;
+use super::yaml::values::{defined, list};
+use super::yaml::{Field, KeyTable, keys};
 use crate::input::source::Diagnostic;
 use crate::tuning::Experiment;
+
+pub static TIER: KeyTable = keys! {
+    "targets": list(defined("target")), "this tier's targets, beside the shared ones";
+};
 
 /// Where a tier keeps what a single profile keeps at `path`: `best.yaml` becomes `best.easy.yaml`.
 pub fn tier_path(path: &Path, tier: Option<&str>) -> PathBuf {
@@ -31,7 +36,7 @@ pub fn read_tiers(section: &Field, experiment: &mut Experiment) -> Result<(), Di
             return Err(field.expected("a tier").help("put its list under `targets:`"));
         }
         let mut alone = shared.clone();
-        field.record(&["targets"])?.list("targets", |target| read_target(target, &mut alone))?;
+        TIER.check(&field)?.list("targets", |target| read_target(target, &mut alone))?;
         experiment
             .add_tier(name, alone.targets.split_off(shared.targets.len()))
             .map_err(|error| Diagnostic::new(error.message).at(field.key_origin()).help(error.help))?;

@@ -21,6 +21,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Lines of a listing that the help refers to.
     pub details: Box<[String]>,
+    /// Whether it is about a metric or a style that the registry lacks, and that another program may have.
+    pub(crate) is_unregistered: bool,
 }
 
 /// Where a value came from.
@@ -47,7 +49,7 @@ pub struct Position {
 impl Diagnostic {
     /// A message with no place or fix yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), origin: None, help: None, details: Box::default() }
+        Self { message: message.into(), origin: None, help: None, details: Box::default(), is_unregistered: false }
     }
 
     /// Says how to put it right.
@@ -60,6 +62,10 @@ impl Diagnostic {
     #[must_use]
     pub fn details(self, lines: impl IntoIterator<Item = String>) -> Self {
         Self { details: lines.into_iter().collect(), ..self }
+    }
+
+    pub(crate) fn unregistered(self) -> Self {
+        Self { is_unregistered: true, ..self }
     }
 
     /// Points at where the value came from.

@@ -14,7 +14,7 @@ use crate::brain::NameError;
 use crate::input::source::{Diagnostic, Origin, Position, Source};
 
 /// The newest `format:` that this version reads.
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 1;
 /// How much of a wrong value a message quotes, in characters.
 const MAX_QUOTED: usize = 60;
 
@@ -41,6 +41,13 @@ impl Document {
             }
         }
         Ok(document)
+    }
+
+    /// A single value that is in no file, so that a flag's text can be read as a key's is.
+    pub fn of_text(text: &str) -> Self {
+        let root = YamlNode { mark: SourceMark::new(0), value: YamlValue::Scalar(text.to_owned()) };
+        let source = Source { path: PathBuf::new(), text: String::new() };
+        Self { root, source, overlay: None, spellings: Default::default() }
     }
 
     pub fn root(&self) -> Field<'_> {

@@ -1,5 +1,7 @@
 //! Maps with a fixed set of keys.
 
+use std::ops::Index;
+
 use super::field::Field;
 use crate::input::source::Diagnostic;
 
@@ -17,6 +19,15 @@ impl<'a> Field<'a> {
             Some((key, field)) => Err(field.unknown_key(key, known)),
             None => Ok(Record { whole: self.clone(), entries }),
         }
+    }
+}
+
+/// The value of a key that its table requires.
+impl<'a> Index<&str> for Record<'a> {
+    type Output = Field<'a>;
+
+    fn index(&self, key: &str) -> &Field<'a> {
+        self.get(key).expect("a required key has been checked for")
     }
 }
 

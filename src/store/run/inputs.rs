@@ -60,8 +60,8 @@ impl RunFolder {
         let overrides = Overrides { registry: registry.clone(), ..Overrides::default() };
         let loaded = input::load_experiment(&path, &overrides).map_err(|error| {
             // guardtune wrote this file, so an unknown name in it is not a typing mistake.
-            let is_custom = ["unknown metric", "unknown intruder style"].iter().any(|it| error.message.starts_with(it));
-            if is_custom { error.help("the program that made this run registers it; use that program") } else { error }
+            let help = "the program that made this run registers it; use that program";
+            if error.is_unregistered { error.help(help) } else { error }
         })?;
         Ok(loaded.value.experiment)
     }

@@ -1,5 +1,7 @@
 //! How the search is run.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use crate::tuning::error::{ExperimentError, check_range};
@@ -58,6 +60,17 @@ impl Tuning {
     /// Enough episodes to put any rate within about 1.5 points.
     pub const FULL_VALIDATION: u64 = 4000;
 
+    // The limits of the settings, which the schema of an experiment also states.
+    pub(crate) const BUDGETS: RangeInclusive<u64> = 1..=10_000_000_000;
+    pub(crate) const POPULATIONS: RangeInclusive<usize> = 1..=10_000;
+    pub(crate) const VALIDATIONS: RangeInclusive<u64> = 1..=10_000_000;
+    pub(crate) const SIGMAS: RangeInclusive<f64> = 0.001..=0.5;
+    pub(crate) const FRONT_POINTS: RangeInclusive<usize> = 2..=100;
+    pub(crate) const TOURNAMENTS: RangeInclusive<usize> = 1..=100;
+    pub(crate) const CROSSOVER_RATES: RangeInclusive<f64> = 0.0..=1.0;
+    pub(crate) const MUTATED_GENES: RangeInclusive<f64> = 0.0..=1000.0;
+    pub(crate) const ETAS: RangeInclusive<f64> = 0.0..=1000.0;
+
     /// Settings for adjusting a tuned profile where episodes are expensive: refinement alone, on about 4,000 episodes
     /// with validation. Many `pairings` of a level and an intruder take more, since each needs some.
     pub fn touch_up(&mut self, pairings: usize) {
@@ -79,15 +92,15 @@ impl Tuning {
     }
 
     pub(super) fn check(&self) -> Result<(), ExperimentError> {
-        check_range(&["tuning", "budget"], self.budget, 1..=10_000_000_000)?;
-        check_range(&["tuning", "population"], self.population, 1..=10_000)?;
-        check_range(&["tuning", "validation"], self.validation, 1..=10_000_000)?;
-        check_range(&["tuning", "cmaes", "sigma"], self.cmaes.sigma, 0.001..=0.5)?;
-        check_range(&["tuning", "nsga2", "points"], self.nsga2.points, 2..=100)?;
-        check_range(&["tuning", "ga", "tournament"], self.ga.tournament, 1..=100)?;
-        check_range(&["tuning", "ga", "crossover_rate"], self.ga.crossover_rate, 0.0..=1.0)?;
-        check_range(&["tuning", "ga", "crossover_eta"], self.ga.crossover_eta, 0.0..=1000.0)?;
-        check_range(&["tuning", "ga", "mutated_genes"], self.ga.mutated_genes, 0.0..=1000.0)?;
-        check_range(&["tuning", "ga", "mutation_eta"], self.ga.mutation_eta, 0.0..=1000.0)
+        check_range(&["tuning", "budget"], self.budget, Self::BUDGETS)?;
+        check_range(&["tuning", "population"], self.population, Self::POPULATIONS)?;
+        check_range(&["tuning", "validation"], self.validation, Self::VALIDATIONS)?;
+        check_range(&["tuning", "cmaes", "sigma"], self.cmaes.sigma, Self::SIGMAS)?;
+        check_range(&["tuning", "nsga2", "points"], self.nsga2.points, Self::FRONT_POINTS)?;
+        check_range(&["tuning", "ga", "tournament"], self.ga.tournament, Self::TOURNAMENTS)?;
+        check_range(&["tuning", "ga", "crossover_rate"], self.ga.crossover_rate, Self::CROSSOVER_RATES)?;
+        check_range(&["tuning", "ga", "crossover_eta"], self.ga.crossover_eta, Self::ETAS)?;
+        check_range(&["tuning", "ga", "mutated_genes"], self.ga.mutated_genes, Self::MUTATED_GENES)?;
+        check_range(&["tuning", "ga", "mutation_eta"], self.ga.mutation_eta, Self::ETAS)
     }
 }

@@ -1,5 +1,7 @@
 //! What a designer asks of a metric, and whether it was given.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::metric::Metric;
@@ -67,6 +69,11 @@ pub struct Target {
 impl Target {
     /// An estimate from fewer samples than this misses its target.
     pub const MIN_SAMPLES: u64 = 30;
+    // The limits of `at`, to which files and flags are held as they are read.
+    pub(crate) const DISTANCES: RangeInclusive<f64> = 0.0..=100_000.0;
+    pub(crate) const BEARINGS: RangeInclusive<f64> = -180.0..=180.0;
+    pub(crate) const LIGHTS: RangeInclusive<f64> = 0.0..=1.0;
+    pub(crate) const SPEEDS: RangeInclusive<f64> = 0.0..=1000.0;
     /// Far beyond any real bound, and small enough that no loss overflows.
     const MAX_BOUND: f64 = 1e9;
 
@@ -199,10 +206,10 @@ impl Target {
 
 fn check_sighting(at: Sighting) -> Result<(), ExperimentError> {
     let check = |key, value, range| check_range(&["targets", "at", key], value, range);
-    check("distance", at.distance, 0.0..=100_000.0)?;
-    check("bearing", at.bearing, -180.0..=180.0)?;
-    check("light", at.light, 0.0..=1.0)?;
-    check("speed", at.speed, 0.0..=1000.0)
+    check("distance", at.distance, Target::DISTANCES)?;
+    check("bearing", at.bearing, Target::BEARINGS)?;
+    check("light", at.light, Target::LIGHTS)?;
+    check("speed", at.speed, Target::SPEEDS)
 }
 
 fn refuse(key: &str, message: impl Into<String>, help: &str) -> Result<(), ExperimentError> {

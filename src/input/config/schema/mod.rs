@@ -2,14 +2,13 @@
 //!
 //! A schema allows whatever its loader does. It cannot know the rest: orderings, names that must exist, the map.
 
-mod experiment;
 mod level;
-mod profile;
-mod study;
 mod values;
 
 use serde_json::{Value, json};
 
+use super::yaml::values::with;
+use super::{experiment, profile_schema, study};
 use crate::brain::named_enum;
 use crate::tuning::Registry;
 
@@ -33,9 +32,9 @@ pub fn schema_json(kind: FileKind, registry: &Registry) -> String {
     let mut schema =
         json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": format!("guardtune {kind}")});
     let body = match kind {
-        FileKind::Profile => profile::schema(),
+        FileKind::Profile => profile_schema::schema(),
         FileKind::Level => level::schema(),
-        FileKind::Experiment => experiment::schema(registry),
+        FileKind::Experiment => with(experiment::EXPERIMENT.schema(), "definitions", experiment::definitions(registry)),
         FileKind::Study => study::schema(registry),
     };
     if let (Value::Object(schema), Value::Object(body)) = (&mut schema, body) {

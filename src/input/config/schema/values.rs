@@ -24,11 +24,6 @@ pub fn count(limits: RangeInclusive<u64>) -> Value {
     with(with(whole, "minimum", *limits.start()), "maximum", *limits.end())
 }
 
-/// Lets a number end in `%`.
-pub fn share(number: Value) -> Value {
-    with(number, "pattern", format!(r"{DIGITS}%?\s*$"))
-}
-
 /// A name may look like a number or a switch.
 pub fn text() -> Value {
     json!({"type": ["string", "number", "boolean"]})

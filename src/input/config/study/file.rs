@@ -3,30 +3,43 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::spec::{VariantSpec, read_recipes};
-use super::variant::{Variant, VariantLog, read_variant};
+use serde_json::{Value, json};
+
+use super::spec::{CHANGES, MAX_VARIANTS, VariantSpec, read_specs};
+use super::variant::{LoadedVariant, Variant, VariantLog, read_variant};
 use crate::brain::NameError;
-use crate::input::config::yaml::{Document, Field};
+use crate::input::config::experiment::definitions;
+use crate::input::config::yaml::values::{
+    ValueSpec, count, count_in, defined, either, file_format, named, one_or_more, switch, text, tuple, with,
+};
+use crate::input::config::yaml::{Document, Field, KeyTable, keys};
 use crate::input::source::{Diagnostic, Loaded, Reader};
 use crate::text::sha256;
 use crate::tuning::{Experiment, Registry, Tuning};
 
-const KEYS: &[&str] = &[
-    "format",
-    "experiments",
-    "seeds",
-    "common",
-    "variants",
-    "sweep",
-    "baseline",
-    "convergence_episodes",
-    "keep_episodes",
-];
-const MAX_EXPERIMENTS: usize = 64;
 const MAX_SEEDS: u32 = 1000;
 
+static STUDY: KeyTable<StudyFile> = keys! {
+    "format": file_format(), "version of this file's format";
+    "experiments": one_or_more(text()), "paths of the experiments that every variant is tuned on",
+        required("[experiment.yaml]"), at_most(64);
+    seeds: seeds(), "how many seeds, counted from 1, or a list of them", required("20"), at_most(MAX_SEEDS as usize);
+    "common": defined("changes"), "changes to the experiments that every variant starts from";
+    "variants": named(defined("changes")), "changes to the experiments, by name", at_most(MAX_VARIANTS);
+    "sweep": defined("sweep"), "a list of values for each dotted key; every combination is a variant";
+    "baseline": text(), "the variant that the others are tested against; otherwise every pair is tested";
+    convergence_episodes: count_in(1..=10_000_000).optional(),
+        "episodes for each level and intruder at each point of a curve of convergence";
+    keep_episodes: switch().by_default(false), "list each run's validation episodes in episodes.csv";
+};
+
+pub fn schema(registry: &Registry) -> Value {
+    let sweep = named(either(tuple(json!({}), 1..=MAX_VARIANTS), defined("sweep")));
+    with(STUDY.schema(), "definitions", with(with(definitions(registry), "changes", CHANGES.schema()), "sweep", sweep))
+}
+
 /// A valid study.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct StudyFile {
     /// The stem of its file.
     pub name: String,
@@ -67,44 +80,33 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
             let help = "name it in a file of its own, with `experiments: [FILE]`, `seeds: 20` and `variants:`";
             return Err(Diagnostic::new("this is an experiment, not a study").in_file(path).help(help));
         }
-        let record = root.record(KEYS)?;
-        let experiments = named_experiments(record.require("experiments", "[experiment.yaml]")?)?;
-        let seeds = read_seeds(record.require("seeds", "20")?)?;
-        let recipes = read_recipes(&record)?;
-        let baseline = record.read("baseline", |field| read_baseline(field, &recipes))?;
-        let convergence_episodes = record.read("convergence_episodes", |field| field.count_in(1..=10_000_000))?;
-        let keep_episodes = record.read("keep_episodes", Field::switch)?.unwrap_or(false);
+        let record = STUDY.check(&root)?;
+        let experiments = named_experiments(&record["experiments"])?;
+        let mut study = StudyFile { name: stem(path), ..StudyFile::default() };
+        STUDY.fill(&record, &mut study)?;
+        let specs = read_specs(&record)?;
+        study.baseline = record.read("baseline", |field| read_baseline(field, &specs))?;
 
         let mut seen = VariantLog { files: vec![path.to_owned()], ..VariantLog::default() };
-        let mut subjects = Vec::new();
         for (name, field) in experiments {
             let source = field.open(|path| reader.read(&path))?;
             seen.files.push(source.path.clone());
-            let read = recipes.iter().map(|recipe| read_variant(&source, recipe, registry, &mut seen));
+            let read = specs.iter().map(|spec| read_variant(&source, spec, registry, &mut seen));
             let variants = read.collect::<Result<Vec<_>, _>>()?;
             check_equal("budget", |tuning| tuning.budget, &variants)?;
             check_equal("validation", |tuning| tuning.validation, &variants)?;
-            subjects
-                .push(StudyExperiment { name, variants: variants.into_iter().map(|(variant, _)| variant).collect() });
+            let variants = variants.into_iter().map(|read| read.variant).collect();
+            study.subjects.push(StudyExperiment { name, variants });
         }
         seen.warnings.into_iter().for_each(|warning| reader.warn(warning));
         let sources = seen.files.iter().map(|file| Ok((relative(file, path), sha256(reader.bytes(file)?))));
-        Ok(StudyFile {
-            name: stem(path),
-            subjects,
-            seeds,
-            baseline,
-            convergence_episodes: convergence_episodes.map(u64::from),
-            keep_episodes,
-            sources: sources.collect::<Result<_, Diagnostic>>()?,
-            profiles: seen.profiles,
-        })
+        Ok(StudyFile { sources: sources.collect::<Result<_, Diagnostic>>()?, profiles: seen.profiles, ..study })
     })
 }
 
 /// Each is named by its file's stem, or by its path where stems are alike.
 fn named_experiments<'a>(list: &Field<'a>) -> Result<Vec<(String, Field<'a>)>, Diagnostic> {
-    let fields = list.at_most(MAX_EXPERIMENTS)?.one_or_more()?;
+    let fields = list.one_or_more()?;
     if fields.is_empty() {
         return Err(list.error("the study has no experiment").help("write `experiments: [experiment.yaml]`"));
     }
@@ -119,12 +121,16 @@ fn named_experiments<'a>(list: &Field<'a>) -> Result<Vec<(String, Field<'a>)>, D
     fields.into_iter().enumerate().map(name).collect()
 }
 
+fn seeds() -> ValueSpec<Vec<u64>> {
+    ValueSpec::new(either(count_in::<u32>(1..=MAX_SEEDS), tuple(count::<u64>(), 1..=MAX_SEEDS as usize)), read_seeds)
+}
+
 fn read_seeds(field: &Field) -> Result<Vec<u64>, Diagnostic> {
     if field.as_text().is_some() {
         return Ok((1..=field.count_in(1..=MAX_SEEDS)?.into()).collect());
     }
     let unusable = || field.expected("a count or a list of seeds").help("write `seeds: 20`, or `seeds: [3, 5, 8]`");
-    let items = field.at_most(MAX_SEEDS as usize)?.items().ok().filter(|items| !items.is_empty());
+    let items = field.items().ok().filter(|items| !items.is_empty());
     let mut seeds = BTreeSet::new();
     for item in items.ok_or_else(unusable)? {
         let seed: u64 = item.count()?;
@@ -135,27 +141,27 @@ fn read_seeds(field: &Field) -> Result<Vec<u64>, Diagnostic> {
     Ok(seeds.into_iter().collect())
 }
 
-fn read_baseline(field: &Field, recipes: &[VariantSpec]) -> Result<usize, Diagnostic> {
-    let (name, names) = (field.exact_name()?, recipes.iter().map(|recipe| recipe.name.as_str()));
+fn read_baseline(field: &Field, specs: &[VariantSpec]) -> Result<usize, Diagnostic> {
+    let (name, names) = (field.exact_name()?, specs.iter().map(|spec| spec.name.as_str()));
     let found = names.clone().position(|known| known == name);
     found.ok_or_else(|| field.misnamed(NameError::unknown("variant", name, names)))
 }
 
 /// Refuses variants that differ in `tuning.<key>`, unless that is what the study sweeps.
-fn check_equal(key: &str, of: fn(&Tuning) -> u64, variants: &[(Variant, Document)]) -> Result<(), Diagnostic> {
-    let (first, value) = (&variants[0], |(variant, _): &(Variant, Document)| of(&variant.experiment.tuning));
-    let is_swept = first.0.swept.iter().any(|(swept, _)| swept.strip_prefix("tuning.") == Some(key));
+fn check_equal(key: &str, of: fn(&Tuning) -> u64, variants: &[LoadedVariant]) -> Result<(), Diagnostic> {
+    let (first, value) = (&variants[0], |read: &LoadedVariant| of(&read.variant.experiment.tuning));
+    let is_swept = first.variant.swept.iter().any(|(swept, _)| swept.strip_prefix("tuning.") == Some(key));
     let Some(other) = variants.iter().find(|other| !is_swept && value(other) != value(first)) else { return Ok(()) };
     let message = format!(
         "variants must have the same `tuning.{key}`, but `{}` has {} episodes and `{}` has {}",
-        first.0.name,
+        first.variant.name,
         value(first),
-        other.0.name,
+        other.variant.name,
         value(other)
     );
     let help = format!("set it for all under `common`; to study it, write `sweep: {{tuning.{key}: [A, B]}}`");
-    let setter = [other, first].into_iter().find_map(|(_, document)| document.root().overlaid(&["tuning", key]));
-    Err(setter.unwrap_or_else(|| other.1.root()).error(message).help(help))
+    let setter = [other, first].into_iter().find_map(|read| read.document.root().overlaid(&["tuning", key]));
+    Err(setter.unwrap_or_else(|| other.document.root()).error(message).help(help))
 }
 
 fn stem(path: &Path) -> String {

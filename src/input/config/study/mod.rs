@@ -4,5 +4,5 @@ mod file;
 mod spec;
 mod variant;
 
-pub use file::{StudyFile, load_study};
+pub use file::{StudyFile, load_study, schema};
 pub use variant::Variant;

@@ -1,13 +1,23 @@
 //! What `common`, `variants` and `sweep` ask to change, before any experiment is read.
 
-use crate::input::config::experiment::KEYS;
-use crate::input::config::yaml::{Field, Record};
+use serde_json::json;
+
+use crate::input::config::experiment::EXPERIMENT;
+use crate::input::config::yaml::values::{named, text};
+use crate::input::config::yaml::{Field, KeyTable, Record, keys};
 use crate::input::source::Diagnostic;
 
 /// Each may be compared with every other.
-const MAX_VARIANTS: usize = 256;
+pub const MAX_VARIANTS: usize = 256;
 /// The name of the one variant of a study that lists none.
-const LONE: &str = "default";
+const DEFAULT_NAME: &str = "default";
+
+/// An experiment's keys but for those that a run has no use for, and the two that stand for `--set` and `--tier`.
+pub static CHANGES: KeyTable = keys! {
+    ..EXPERIMENT.unbound().filter(|key| !["format", "tuned"].contains(&key.name));
+    "set": named(json!({})), "values of the profile by dotted key, as `--set` takes them";
+    "tier": text(), "the one tier of a ladder to tune";
+};
 
 /// A value for one place in an experiment.
 #[derive(Clone)]
@@ -27,36 +37,31 @@ pub struct VariantSpec<'a> {
 }
 
 /// Every variant with every point of the sweep, whose last key changes fastest.
-pub fn read_recipes<'a>(record: &Record<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
+pub fn read_specs<'a>(record: &Record<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
     let common = record.read("common", read_changes)?.unwrap_or_default();
-    let mut recipes = Vec::new();
-    for (name, field) in record.read("variants", |field| field.at_most(MAX_VARIANTS)?.entries())?.unwrap_or_default() {
+    let mut specs = Vec::new();
+    for (name, field) in record.read("variants", Field::entries)?.unwrap_or_default() {
         if name.trim().is_empty() || name.contains(char::is_control) {
             let refusal = Diagnostic::new("a variant needs a name").at(field.key_origin());
             return Err(refusal.help("write some text on one line"));
         }
         let changes = [common.clone(), read_changes(&field)?].concat();
-        recipes.push(VariantSpec { name: name.to_owned(), changes, swept: Vec::new() });
+        specs.push(VariantSpec { name: name.to_owned(), changes, swept: Vec::new() });
     }
-    if recipes.is_empty() {
-        recipes.push(VariantSpec { changes: common, ..VariantSpec::default() });
+    if specs.is_empty() {
+        specs.push(VariantSpec { changes: common, ..VariantSpec::default() });
     }
     let mut axes = Vec::new();
     record.read("sweep", |sweep| find_axes(sweep, &[], &mut axes))?;
     for axis in &axes {
-        recipes = crossed(&recipes, axis)?;
+        specs = crossed(&specs, axis)?;
     }
-    recipes.iter_mut().filter(|recipe| recipe.name.is_empty()).for_each(|recipe| recipe.name = LONE.to_owned());
-    Ok(recipes)
-}
-
-/// An experiment's own keys, and the two that stand for `--set` and `--tier`.
-fn changeable() -> Vec<&'static str> {
-    KEYS.iter().copied().filter(|key| !["format", "tuned"].contains(key)).chain(["set", "tier"]).collect()
+    specs.iter_mut().filter(|spec| spec.name.is_empty()).for_each(|spec| spec.name = DEFAULT_NAME.to_owned());
+    Ok(specs)
 }
 
 fn read_changes<'a>(field: &Field<'a>) -> Result<Vec<Edit<'a>>, Diagnostic> {
-    field.record(&changeable())?;
+    CHANGES.check(field)?;
     if let Some(profile) = field.get("profile").filter(Field::is_map) {
         return Err(profile.expected("a file's path").help("change a profile's values with `set: {sight.fov: 100}`"));
     }
@@ -68,8 +73,8 @@ fn find_axes<'a>(section: &Field<'a>, above: &[&'a str], axes: &mut Vec<Edit<'a>
     for (key, value) in section.entries()? {
         let keys: Vec<&str> = above.iter().copied().chain(key.split('.')).collect();
         let refuse = |message: String, help: &str| Err(Diagnostic::new(message).at(value.key_origin()).help(help));
-        if !changeable().contains(&keys[0]) {
-            let error = value.unknown_key(keys[0], &changeable());
+        if !CHANGES.names().contains(&keys[0]) {
+            let error = value.unknown_key(keys[0], &CHANGES.names());
             let help = "start from the top of an experiment, as in `tuning.population`; a profile's key follows `set.`";
             return Err(if keys.len() > 1 { error.help(help) } else { error });
         } else if keys.len() > 1 && ["genes", "targets", "levels", "holdout_levels", "profile"].contains(&keys[0]) {
@@ -86,13 +91,13 @@ fn find_axes<'a>(section: &Field<'a>, above: &[&'a str], axes: &mut Vec<Edit<'a>
     Ok(())
 }
 
-fn crossed<'a>(recipes: &[VariantSpec<'a>], axis: &Edit<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
+fn crossed<'a>(specs: &[VariantSpec<'a>], axis: &Edit<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
     let (key, values) = (axis.keys.join("."), axis.value.items()?);
     if values.is_empty() {
         return Err(axis.value.error(format!("`{key}` has no values to sweep")).help("list some, such as `[16, 32]`"));
     }
-    if recipes.len() * values.len() > MAX_VARIANTS {
-        let message = format!("with `{key}` the study has {} variants", recipes.len() * values.len());
+    if specs.len() * values.len() > MAX_VARIANTS {
+        let message = format!("with `{key}` the study has {} variants", specs.len() * values.len());
         return Err(axis.value.error(message).help(format!("keep at most {MAX_VARIANTS}")));
     }
     let mut labels: Vec<String> = Vec::new();
@@ -108,12 +113,12 @@ fn crossed<'a>(recipes: &[VariantSpec<'a>], axis: &Edit<'a>) -> Result<Vec<Varia
         labels.push(label);
     }
     let short = key.strip_prefix("tuning.").or(key.strip_prefix("set.")).unwrap_or(&key);
-    let with = |recipe: &VariantSpec<'a>, (value, label): (&Field<'a>, &String)| {
-        let mut recipe = recipe.clone();
-        recipe.name += &format!("{}{short}={label}", if recipe.name.is_empty() { "" } else { ", " });
-        recipe.changes.push(Edit { keys: axis.keys.clone(), value: value.clone() });
-        recipe.swept.push((key.clone(), label.clone()));
-        recipe
+    let with = |spec: &VariantSpec<'a>, (value, label): (&Field<'a>, &String)| {
+        let mut spec = spec.clone();
+        spec.name += &format!("{}{short}={label}", if spec.name.is_empty() { "" } else { ", " });
+        spec.changes.push(Edit { keys: axis.keys.clone(), value: value.clone() });
+        spec.swept.push((key.clone(), label.clone()));
+        spec
     };
-    Ok(recipes.iter().flat_map(|recipe| values.iter().zip(&labels).map(|point| with(recipe, point))).collect())
+    Ok(specs.iter().flat_map(|spec| values.iter().zip(&labels).map(|point| with(spec, point))).collect())
 }

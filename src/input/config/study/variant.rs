@@ -18,7 +18,13 @@ pub struct Variant {
     pub experiment: Experiment,
 }
 
-/// What reading variants has brought to light. Most of it is the same for each, and is kept once.
+/// A variant, and the document that it was read from, for errors to point into.
+pub struct LoadedVariant {
+    pub variant: Variant,
+    pub document: Document,
+}
+
+/// The warnings, files and profiles that reading variants has met. Most are the same for each, and are kept once.
 #[derive(Default)]
 pub struct VariantLog {
     pub warnings: Vec<Diagnostic>,
@@ -26,17 +32,17 @@ pub struct VariantLog {
     pub profiles: Vec<String>,
 }
 
-/// The variant that `recipe` makes of the experiment in `source`, and the document that it was read from.
+/// The variant that `spec` makes of the experiment in `source`.
 pub fn read_variant(
     source: &Source,
-    recipe: &VariantSpec,
+    spec: &VariantSpec,
     registry: &Registry,
     seen: &mut VariantLog,
-) -> Result<(Variant, Document), Diagnostic> {
+) -> Result<LoadedVariant, Diagnostic> {
     let mut document = Document::parse(source.clone())?;
     document.root().entries()?;
     let (mut settings, mut tier) = (Vec::new(), None);
-    for Edit { keys, value } in &recipe.changes {
+    for Edit { keys, value } in &spec.changes {
         match keys[..] {
             ["set", ..] => add_settings(&keys[1..].join("."), value, &mut settings)?,
             ["tier"] => tier = Some(value),
@@ -67,7 +73,7 @@ pub fn read_variant(
         }
     };
     let loaded = Reader::load(|reader| read_experiment(reader, &source.path, &document, &overrides));
-    let Loaded { value, warnings, files } = loaded.map_err(|error| in_variant(relocate(error), recipe, source))?;
+    let Loaded { value, warnings, files } = loaded.map_err(|error| in_variant(relocate(error), spec, source))?;
     add_new(&mut seen.warnings, warnings.into_iter().map(relocate));
     add_new(&mut seen.files, files);
     add_new(&mut seen.profiles, [value.profile_name()]);
@@ -83,7 +89,8 @@ pub fn read_variant(
     }
     // The analysis can cost as much as the search, and no figure of a study comes from it.
     experiment.tuning.analyze &= root.overlaid(&["tuning", "analyze"]).is_some();
-    Ok((Variant { name: recipe.name.clone(), swept: recipe.swept.clone(), experiment }, document))
+    let variant = Variant { name: spec.name.clone(), swept: spec.swept.clone(), experiment };
+    Ok(LoadedVariant { variant, document })
 }
 
 /// Adds each value at or under `field` as `KEY=VALUE`, with the place that it was written.
@@ -97,8 +104,8 @@ fn add_settings<'a>(key: &str, field: &Field<'a>, settings: &mut Vec<(String, Fi
 }
 
 /// A sound line of one file can be made wrong by another, so the error says which were put together.
-fn in_variant(error: Diagnostic, recipe: &VariantSpec, source: &Source) -> Diagnostic {
-    let note = format!("note: while reading {} as the variant `{}`", source.path.display(), recipe.name);
+fn in_variant(error: Diagnostic, spec: &VariantSpec, source: &Source) -> Diagnostic {
+    let note = format!("note: while reading {} as the variant `{}`", source.path.display(), spec.name);
     let details: Vec<String> = [note].into_iter().chain(error.details.iter().cloned()).collect();
     error.details(details)
 }

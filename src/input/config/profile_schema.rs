@@ -1,0 +1,68 @@
+//! The schema of a profile, from the profile's own table of keys.
+
+use serde_json::{Map, Value, json};
+
+use super::brain;
+use super::fuzzy::{RULE, TERMS};
+use super::profile::{FACTOR, FILE_KEYS, is_share};
+use super::yaml::values::{defined, either, named, number, share, with, word};
+use crate::brain::Profile;
+
+/// The keys that hold names of the user's own, so that the table cannot list them.
+const NAMED_KEYS: [&str; 3] =
+    [r"^fuzzy\.rules\.[^.]+\.weight$", r"^fuzzy\.terms\.[^.]+\.[^.]+\.[0-3]$", r"^brain\.numbers\.[^.]+$"];
+
+pub fn schema() -> Value {
+    let mut root = add_table(FILE_KEYS.schema(), |value| value);
+    let fuzzy = &mut root["properties"]["fuzzy"]["properties"];
+    fuzzy["terms"] = with(TERMS.schema(), "description", "the shapes of the words that rules use");
+    fuzzy["rules"] =
+        with(named(RULE.schema()), "description", "rules by name; they replace the default rules as a whole");
+
+    let mut kind = add_table(named(false), |value| either(value, defined("factor")));
+    kind["properties"]["brain"] = defined("brain_or_numbers");
+    kind["patternProperties"][r"\.times$"] = FACTOR.schema()["properties"]["times"].take();
+    for changed in ["terms", "rules"] {
+        kind["properties"]["fuzzy"]["properties"][changed] = json!({"type": "object"});
+    }
+
+    let changed_numbers = json!({"type": ["object", "null"], "propertyNames": {"pattern": r"^numbers(\.|$)"}});
+    let definitions = with(brain::definitions(), "brain_or_numbers", either(defined("brain"), changed_numbers));
+    with(root, "definitions", with(with(definitions, "kind", kind), "factor", FACTOR.schema()))
+}
+
+/// A schema for each number that every profile has, by dotted key. `form` makes it from that of the plain number.
+pub fn number_schemas(form: impl Fn(Value) -> Value) -> Map<String, Value> {
+    let profile = Profile::default();
+    let described = |key: String| {
+        let info = profile.describe(&key).ok()?;
+        let limited = if is_share(&info) { share() } else { number() }.limits(info.min..=info.max);
+        let about =
+            if info.unit.is_empty() { info.about.to_owned() } else { format!("{} ({})", info.about, info.unit) };
+        Some((key, with(form(limited.into()), "description", about)))
+    };
+    profile.keys().into_iter().filter(|key| key.split('.').count() == 2).filter_map(described).collect()
+}
+
+/// Adds each key of the table, both under its section and dotted. `form` gives the ways to write a number.
+fn add_table(mut schema: Value, form: impl Fn(Value) -> Value) -> Value {
+    let profile = Profile::default();
+    let numbers =
+        number_schemas(&form).into_iter().map(|(key, value)| (with(value, "default", profile.get(&key).ok()), key));
+    let choices = Profile::choice_keys()
+        .map(|key| (with(word(&Profile::choices(key)), "default", profile.choice(key)), key.to_owned()));
+    let keys = &mut schema["properties"];
+    for (value, key) in numbers.chain(choices) {
+        if let Some((section, name)) = key.split_once('.') {
+            if keys[section].is_null() {
+                keys[section] = named(false);
+            }
+            keys[section]["properties"][name] = value.clone();
+        }
+        keys[key] = value;
+    }
+    let named_value = form(share().into());
+    keys["fuzzy"]["patternProperties"] = json!({r"^(rules|terms)\.": named_value});
+    NAMED_KEYS.iter().for_each(|&pattern| schema["patternProperties"][pattern] = named_value.clone());
+    schema
+}
