@@ -30,7 +30,7 @@ pub(crate) use gate::{
 };
 pub use genes::{Bounds, Gene};
 pub use optimize::Optimizer;
-pub(crate) use optimize::{Crossover, GaSettings, Selection};
+pub(crate) use optimize::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Selection};
 pub use registry::{Measure, Registry};
 pub(crate) use score::Goal;
 pub use score::{CustomMetric, Metric, Target, Verdict};

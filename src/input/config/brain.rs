@@ -1,16 +1,13 @@
 //! The `brain` section of a profile or of a kind.
 
-use serde_json::{Value, json};
-
-use super::yaml::values::{choice, defined, either, list, name, named, one_or_more, share, text, word};
-use super::yaml::{Field, KeyTable, Record, keys};
+use super::yaml::{Field, KeyTable, keys};
 use crate::brain::{Action, Behaviour, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition};
 use crate::input::source::Diagnostic;
 
 const FORMS: [&str; 3] = ["states", "behaviour_tree", "decision_tree"];
 const TASKS: [&str; 3] = ["do", "selector", "sequence"];
 
-static BRAIN: KeyTable = keys! {
+pub static BRAIN: KeyTable = keys! {
     "states": list(defined("state")), "the states of a machine; it starts in the first";
     "behaviour_tree": defined("node"), "the root of a behaviour tree";
     "decision_tree": defined("decision"), "the root of a decision tree";
@@ -24,13 +21,13 @@ static TRANSITION: KeyTable = keys! {
     "to": text(), "the state that it enters", required("chase");
 };
 
-static STATE: KeyTable<State> = keys! {
+pub static STATE: KeyTable<State> = keys! {
     "do": choice(Action::ALL), "the action", required("patrol");
     name: name(), "what the state is called; its action by default";
     role: choice(Role::ALL), "how metrics count the time in it";
 };
 
-static NODE: KeyTable = keys! {
+pub static NODE: KeyTable = keys! {
     "if": text(), "the node fails unless this holds";
     "selector": list(defined("node")), "tries each child until one does not fail";
     "sequence": list(defined("node")), "runs each child until one fails";
@@ -38,21 +35,11 @@ static NODE: KeyTable = keys! {
     "until": text(), "the action succeeds once this holds";
 };
 
-static QUESTION: KeyTable = keys! {
+pub static QUESTION: KeyTable = keys! {
     "if": text(), "the question, such as `sees`", required("sees");
     "then": defined("decision"), "what to do if it holds", required("patrol");
     "else": defined("decision"), "what to do if it does not", required("patrol");
 };
-
-/// The schemas of a brain, and of the parts that hold one another.
-pub fn definitions() -> Value {
-    json!({
-        "brain": either(word(&["default"]), BRAIN.schema()),
-        "state": either(choice(Action::ALL), STATE.schema()),
-        "node": either(choice(Action::ALL), NODE.schema()),
-        "decision": either(defined("state"), QUESTION.schema()),
-    })
-}
 
 pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
     if let Some(word) = section.as_text() {
@@ -68,7 +55,11 @@ pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
         }
         Some((key, root)) => {
             section.record(&[key, "numbers"])?;
-            if key == "behaviour_tree" { Form::BehaviourTree(node(root)?) } else { Form::DecisionTree(decision(root)?) }
+            if key == "behaviour_tree" {
+                Form::BehaviourTree(node(&root)?)
+            } else {
+                Form::DecisionTree(decision(&root)?)
+            }
         }
         None => {
             let help = "add `states`, `behaviour_tree` or `decision_tree`, or remove it to keep the default brain";
@@ -99,7 +90,7 @@ fn transition(field: &Field) -> Result<Transition, Diagnostic> {
     Ok(Transition {
         from: from.iter().flatten().map(|name| name.name().map(str::to_owned)).collect::<Result<_, _>>()?,
         condition: record.read("if", condition)?,
-        to: record["to"].name()?.to_owned(),
+        to: record.required("to").name()?.to_owned(),
     })
 }
 
@@ -129,8 +120,8 @@ fn decision(field: &Field) -> Result<Decision, Diagnostic> {
         return state(field).map(Decision::Do);
     }
     let record = QUESTION.check(field)?;
-    let branch = |key| decision(&record[key]).map(Box::new);
-    Ok(Decision::Ask { condition: condition(&record["if"])?, yes: branch("then")?, no: branch("else")? })
+    let branch = |key| decision(&record.required(key)).map(Box::new);
+    Ok(Decision::Ask { condition: condition(&record.required("if"))?, yes: branch("then")?, no: branch("else")? })
 }
 
 /// An action's bare name, or its keys.
@@ -138,7 +129,7 @@ fn state(field: &Field) -> Result<State, Diagnostic> {
     if field.is_map() { state_in(&STATE.check(field)?) } else { field.choice().map(State::new) }
 }
 
-fn state_in(record: &Record) -> Result<State, Diagnostic> {
+fn state_in(record: &Field) -> Result<State, Diagnostic> {
     let mut state = State::new(record.require("do", "patrol")?.choice()?);
     STATE.fill(record, &mut state).map(|()| state)
 }
@@ -148,10 +139,7 @@ fn condition(field: &Field) -> Result<Condition, Diagnostic> {
 }
 
 /// Whichever of `keys` is given, when they exclude each other.
-fn one_of<'r, 'a>(
-    record: &'r Record<'a>,
-    keys: &[&'static str],
-) -> Result<Option<(&'static str, &'r Field<'a>)>, Diagnostic> {
+fn one_of<'a>(record: &Field<'a>, keys: &[&'static str]) -> Result<Option<(&'static str, Field<'a>)>, Diagnostic> {
     let mut given = keys.iter().filter_map(|&key| Some((key, record.get(key)?)));
     match (given.next(), given.next()) {
         (Some((first, _)), Some((second, field))) => {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::level::{Assembly, level_keys};
+use super::level::{Assembly, LEVEL};
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::input::import::MapFormat;
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};
@@ -76,7 +76,7 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraf
     let importer = importer_for(path)?;
     let given = given(lines)?;
     let given = given.root();
-    let mut allowed = level_keys();
+    let mut allowed = LEVEL.names();
     allowed.retain(|key| !["format", "map", "grid"].contains(key));
     given.record(&allowed)?;
 
@@ -162,7 +162,7 @@ impl LevelDraft {
 
     /// A path among the format's settings, to be spelt anew for the level file's folder.
     pub(crate) fn path_setting_mut(&mut self) -> Option<&mut Value> {
-        self.keys.get_mut(self.format.section?)?.get_mut(self.format.path_key?)
+        self.keys.get_mut(self.format.section?.key)?.get_mut(self.format.path_key?)
     }
 
     /// Whether the level file or a picture's marks say anything of guards, even that there are none.

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
 use super::applied::{blame_applied, hidden_edits, unread_start};
 use super::extends::Chain;
 use super::intruder::{INTRUDER, read_intruder};
@@ -12,10 +10,9 @@ use super::lint_scale::wrong_units;
 use super::lint_targets::futile_targets;
 use super::profile::ProfileFile;
 use super::settings::{PLAYER, SIM, TUNING};
-use super::targets::{TARGET, blame, genes_schema, read_genes, read_target};
+use super::targets::{blame, genes_schema, read_genes, read_target};
 use super::tiers::{TIER, chosen_tier, read_tiers, tier_path};
-use super::yaml::values::{defined, file_format, list, named, one_or_more, text, word};
-use super::yaml::{Document, Field, KeyTable, Record, keys};
+use super::yaml::{Document, Field, KeyTable, keys};
 use crate::brain::Profile;
 use crate::input::source::{Diagnostic, FileSystem, Loaded, Reader};
 use crate::tuning::{Experiment, Ladder, Optimizer, Registry, Tuning};
@@ -38,12 +35,6 @@ pub(super) static EXPERIMENT: KeyTable<Experiment> = keys! {
     sim: SIM.over(Sim::default()), "how episodes are played";
     tuning: TUNING.over(Tuning::default()), "how the search runs";
 };
-
-/// What the schemas of an experiment's keys refer to.
-pub(super) fn definitions(registry: &Registry) -> Value {
-    let (metrics, styles): (Vec<_>, Vec<_>) = (registry.metrics().collect(), registry.styles().collect());
-    json!({"target": TARGET.schema(), "metric": word(&metrics), "style": word(&styles)})
-}
 
 /// What the command line changes in an experiment.
 #[derive(Debug, Clone, Default)]
@@ -133,15 +124,15 @@ pub(super) fn read_experiment(
         let refusal = Diagnostic::new("this is a study, not an experiment").in_file(path);
         return Err(refusal.help("run it with `guardtune study`, or name one of its experiments"));
     }
-    let record = EXPERIMENT.check(&root)?;
+    EXPERIMENT.check(&root)?;
     let tier = chosen_tier(&root, overrides.tier.as_deref())?;
-    let tuned = record.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
+    let tuned = root.read("tuned", Field::file_path)?.map(|path| tier_path(&path, tier));
     let files = &reader.file_system.clone();
     let exists = |path| files.canonical(path).is_some();
     let is_tuned = overrides.prefer_tuned && overrides.profile.is_none() && tuned.as_deref().is_some_and(exists);
     let named = match tuned.clone().filter(|_| is_tuned) {
         Some(tuned) => Some((root.towards("tuned"), tuned)),
-        None => record.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
+        None => root.read("profile", |field| Ok((field.clone(), field.file_path()?)))?,
     };
     let chain = profile_chain(reader, overrides, named, path).map_err(|error| blame_applied(files, error))?;
     if let Some(empty) = chain.empty_files().last().filter(|_| is_tuned && chain.last().root().is_empty()) {
@@ -153,7 +144,7 @@ pub(super) fn read_experiment(
         Some(tuned) if is_tuned => blame_tuned(files, error, tuned, path, overrides),
         _ => error,
     };
-    let mut experiment = assemble(reader, &record, &profile.profile, &overrides.registry).map_err(misfit)?;
+    let mut experiment = assemble(reader, &root, &profile.profile, &overrides.registry).map_err(misfit)?;
     experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
     experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
     if let Some(tier) = tier {
@@ -181,7 +172,7 @@ pub(super) fn read_experiment(
     {
         reader.warn(root.towards("tuning").towards("validation").error(warning));
     }
-    let start = record.get("profile").and_then(|field| field.file_path().ok());
+    let start = root.get("profile").and_then(|field| field.file_path().ok());
     if let (Some(start), Some(tuned)) = (start.as_ref().filter(|start| is_tuned && !is_profile(start)), &tuned) {
         unread_start(files, start, tuned, &experiment.gene_keys()).into_iter().for_each(|warning| reader.warn(warning));
     }
@@ -251,26 +242,28 @@ fn profile_chain(
 
 fn assemble(
     reader: &mut Reader,
-    record: &Record,
+    root: &Field,
     profile: &Profile,
     registry: &Registry,
 ) -> Result<Experiment, Diagnostic> {
     let mut names = Vec::new();
     let mut levels = |key| -> Result<Vec<Level>, Diagnostic> {
-        let fields = record.read(key, Field::one_or_more)?.unwrap_or_default();
+        let fields = root.read(key, Field::one_or_more)?.unwrap_or_default();
         fields.iter().map(|field| named_level(reader, field, profile, &mut names)).collect()
     };
     let mut experiment = Experiment::new(profile.clone(), levels("levels")?);
     experiment.registry = registry.clone();
     experiment.holdout_levels = levels("holdout_levels")?;
-    record.update("intruders", &mut experiment.intruders, |section| {
-        section.entries()?.iter().map(|(name, field)| read_intruder(name, field, registry)).collect()
-    })?;
-    EXPERIMENT.fill(record, &mut experiment)?;
+    if let Some(section) = root.get("intruders") {
+        let entries = section.entries()?;
+        experiment.intruders =
+            entries.iter().map(|(name, field)| read_intruder(name, field, registry)).collect::<Result<_, _>>()?;
+    }
+    EXPERIMENT.fill(root, &mut experiment)?;
     // Genes and targets come last, since they refer to all the rest.
-    record.read("genes", |section| read_genes(section, &mut experiment))?;
-    record.list("targets", |field| read_target(field, &mut experiment))?;
-    record.read("tiers", |section| read_tiers(section, &mut experiment))?;
+    root.read("genes", |section| read_genes(section, &mut experiment))?;
+    root.list("targets", |field| read_target(field, &mut experiment))?;
+    root.read("tiers", |section| read_tiers(section, &mut experiment))?;
     Ok(experiment)
 }
 

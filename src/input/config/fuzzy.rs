@@ -1,6 +1,5 @@
 //! The terms and rules of a profile's `fuzzy` section.
 
-use super::yaml::values::{named, number, share, text, tuple};
 use super::yaml::{Field, KeySpec, KeyTable, keys};
 use crate::brain::{Fuzzy, Rule, Term, Variable};
 use crate::input::source::Diagnostic;
@@ -58,7 +57,7 @@ fn rule(name: &str, field: &Field, replaced: &[Rule]) -> Result<Rule, Diagnostic
             _ => error,
         }
     })?;
-    let (condition, conclusion) = (&record["if"], &record["then"]);
+    let (condition, conclusion) = (record.required("if"), record.required("then"));
     let (when, then) = (condition.text()?, conclusion.text()?);
     let weight = record.read("weight", Field::share)?.unwrap_or(1.0);
     Rule::parse(name, when, then, weight).map_err(|error| {

@@ -1,18 +1,28 @@
 //! The guards of a level file.
 
 use super::links::stop;
-use super::yaml::Field;
+use super::yaml::{Field, KeyTable, keys};
 use crate::brain::{NameError, Profile};
 use crate::input::import::LevelMap;
-use crate::input::import::coordinates::single;
-use crate::input::import::editor::selected_guards;
+use crate::input::import::coordinates::{point_schema, single};
+use crate::input::import::editor::{selected_guards, waits_schema};
 use crate::input::import::formats::scene_noun;
 use crate::input::import::scene::parse_facing;
 use crate::input::source::Diagnostic;
-use crate::world::{Algorithm, Network, Placement};
+use crate::world::{Algorithm, Level, Network, Patrol, Placement};
 
-pub const GUARD_KEYS: &[&str] =
-    &["route", "patrol", "waits", "facing", "kind", "algorithm", "name", "follows", "select"];
+pub static GUARD: KeyTable<Placement> = keys! {
+    "route": list(either(point_schema(), text())), "the stops, as points or names of waypoints; one makes a post";
+    patrol: choice(Patrol::ALL), "the order of the stops";
+    "waits": waits_schema(number().limits(Level::TIMES).into()), "time at every stop, or at each (s)";
+    facing: ValueSpec::new(text(), facing).map(Some),
+        "where it looks while it waits: 0 is right and 90 is down, or a word such as `left`";
+    kind: exact_name().map(Some), "one of the profile's kinds";
+    algorithm: choice(Algorithm::ALL).map(Some), "how it searches the network";
+    name: name().map(Some), "what its followers call it";
+    follows: name().map(Some), "the guard whose squad it is in";
+    "select": one_or_more(defined("selector")), "makes a guard of each thing that this picks";
+};
 
 /// At most `most` guards that an item of `guards` stands for. One from the map has the byte that it is written at.
 pub fn guards(
@@ -31,17 +41,14 @@ pub fn guards(
 }
 
 fn typed(field: &Field, ground: &LevelMap, network: &Network) -> Result<Placement, Diagnostic> {
-    let record = field.record(GUARD_KEYS)?;
+    let record = GUARD.check(field)?;
     let mut guard = Placement::new(record.list("route", |field| stop(field, network, &*ground.frame))?);
-    guard.name = record.read("name", Field::name)?.map(str::to_owned);
-    guard.follows = record.read("follows", Field::name)?.map(str::to_owned);
-    if guard.follows.is_none() {
+    if record.get("follows").is_none() {
         let stops = record.require("route", "[[column, row], [column, row]]")?.items()?;
         let by_name = stops.iter().any(|stop| stop.as_text().is_some());
         guard.algorithm = by_name.then_some(Algorithm::AStar);
     }
-    record.update("algorithm", &mut guard.algorithm, |field| field.choice().map(Some))?;
-    record.update("patrol", &mut guard.patrol, Field::choice)?;
+    GUARD.fill(&record, &mut guard)?;
     guard.waits = record.read("waits", |waits| match waits.as_text() {
         Some(_) => Ok(vec![single(waits)?; guard.route.len()]),
         None => waits
@@ -50,11 +57,11 @@ fn typed(field: &Field, ground: &LevelMap, network: &Network) -> Result<Placemen
             .map(|wait| if wait.is_empty() { Ok(Placement::PROFILE_WAIT) } else { single(wait) })
             .collect(),
     })?;
-    guard.facing = record.read("facing", |field| {
-        field.as_text().and_then(|text| parse_facing(text).ok()).map_or_else(|| single(field), Ok)
-    })?;
-    guard.kind = record.read("kind", Field::exact_name)?.map(str::to_owned);
     Ok(guard)
+}
+
+fn facing(field: &Field) -> Result<f32, Diagnostic> {
+    field.as_text().and_then(|text| parse_facing(text).ok()).map_or_else(|| single(field), Ok)
 }
 
 /// The refusal of a kind that the profile lacks, with no origin yet.

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::yaml::values::{ValueSpec, choice, defined, number_in, share_in, switch};
-use super::yaml::{Field, KeySpec, KeyTable, Record, keys, to_value};
+use super::yaml::values::{ValueSpec, share_in};
+use super::yaml::{Field, KeySpec, KeyTable, keys, to_value};
 use crate::input::source::Diagnostic;
 use crate::tuning::Registry;
 use crate::world::{Intruder, RouteChoice, Sneaking, Style};
@@ -55,7 +55,7 @@ fn skill() -> ValueSpec<f64> {
     ValueSpec::new(share_in(0.0..=1.0), read)
 }
 
-fn read_style(name: &str, record: &Record, registry: &Registry) -> Result<Style, Diagnostic> {
+fn read_style(name: &str, record: &Field, registry: &Registry) -> Result<Style, Diagnostic> {
     match (record.get("style"), registry.style(name)) {
         (None, Ok(namesake)) => Ok(namesake),
         (None, Err(_)) if record.get("skill").is_some() => Ok(Style::Sneak),
@@ -67,7 +67,7 @@ fn read_style(name: &str, record: &Record, registry: &Registry) -> Result<Style,
     }
 }
 
-fn refuse_sneaking_keys(record: &Record, style: &Style) -> Result<(), Diagnostic> {
+fn refuse_sneaking_keys(record: &Field, style: &Style) -> Result<(), Diagnostic> {
     let Some((key, field)) = SNEAKING.names().into_iter().find_map(|key| Some((key, record.get(key)?))) else {
         return Ok(());
     };

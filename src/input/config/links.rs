@@ -1,10 +1,30 @@
 //! The places in a level file, and the links and network that join them.
 
-use super::yaml::Field;
+use super::yaml::{Field, KeyTable, keys};
 use crate::brain::NameError;
-use crate::input::import::coordinates::{Coordinates, single};
+use crate::input::import::coordinates::{Coordinates, point_schema, single};
 use crate::input::source::Diagnostic;
-use crate::world::{Link, Network, NetworkEdge, Point};
+use crate::world::{Level, Link, Network, NetworkEdge, Point, Who};
+
+pub static LINK: KeyTable<Link> = keys! {
+    "from": point_schema(), "one end", required("[column, row]");
+    "to": point_schema(), "the other end", required("[column, row]");
+    time: ValueSpec::new(number(), single).limits(Level::TIMES), "how long a crossing takes (s)", required("1.5");
+    one_way: switch(), "it cannot be crossed from `to`";
+    who: choice(Who::ALL), "who can use it";
+};
+
+pub static NETWORK: KeyTable = keys! {
+    "waypoints": named(point_schema()), "points by name", required("{gate: [column, row]}");
+    "edges": list(either(tuple(text(), 2..=2), EDGE.schema())), "what joins them";
+};
+
+static EDGE: KeyTable<NetworkEdge> = keys! {
+    from: exact_name(), "a waypoint", required("WAYPOINT");
+    to: exact_name(), "another waypoint", required("WAYPOINT");
+    weight: ValueSpec::new(number(), single).limits(Level::EDGE_WEIGHTS), "factor on its walking time";
+    one_way: switch(), "it cannot be walked from `to`";
+};
 
 /// A point of a route, which may be the name of a waypoint.
 pub fn stop(field: &Field, network: &Network, frame: &dyn Coordinates) -> Result<Point, Diagnostic> {
@@ -22,18 +42,14 @@ pub fn stop(field: &Field, network: &Network, frame: &dyn Coordinates) -> Result
 }
 
 pub fn link(field: &Field, frame: &dyn Coordinates) -> Result<Link, Diagnostic> {
-    let record = field.record(&["from", "to", "time", "one_way", "who"])?;
-    let end = |key| frame.read(record.require(key, "[column, row]")?);
-    let mut link = Link::new(end("from")?, end("to")?, single(record.require("time", "1.5")?)?);
-    record.update("one_way", &mut link.one_way, Field::switch)?;
-    record.update("who", &mut link.who, Field::choice)?;
-    Ok(link)
+    let record = LINK.check(field)?;
+    LINK.read(field, Link::new(frame.read(&record.required("from"))?, frame.read(&record.required("to"))?, 0.0))
 }
 
 pub fn network(field: &Field, frame: &dyn Coordinates) -> Result<Network, Diagnostic> {
-    let record = field.record(&["waypoints", "edges"])?;
+    let record = NETWORK.check(field)?;
     let mut network = Network::default();
-    for (name, field) in record.require("waypoints", "{gate: [column, row]}")?.entries()? {
+    for (name, field) in record.required("waypoints").entries()? {
         network.waypoints.push((name.to_owned(), frame.read(&field)?));
     }
     network.edges = record.list("edges", edge)?;
@@ -41,16 +57,11 @@ pub fn network(field: &Field, frame: &dyn Coordinates) -> Result<Network, Diagno
 }
 
 fn edge(field: &Field) -> Result<NetworkEdge, Diagnostic> {
-    if !field.is_map() {
-        return match field.items().as_deref() {
-            Ok([from, to]) => Ok(NetworkEdge::new(from.exact_name()?, to.exact_name()?)),
-            _ => Err(field.expected("an edge").help("write `[gate, yard]`, or `{from: gate, to: yard, weight: 2}`")),
-        };
+    if field.is_map() {
+        return EDGE.read(field, NetworkEdge::new("", ""));
     }
-    let record = field.record(&["from", "to", "weight", "one_way"])?;
-    let end = |key| record.require(key, "WAYPOINT")?.exact_name();
-    let mut edge = NetworkEdge::new(end("from")?, end("to")?);
-    record.update("weight", &mut edge.weight, single)?;
-    record.update("one_way", &mut edge.one_way, Field::switch)?;
-    Ok(edge)
+    match field.items().as_deref() {
+        Ok([from, to]) => Ok(NetworkEdge::new(from.exact_name()?, to.exact_name()?)),
+        _ => Err(field.expected("an edge").help("write `[gate, yard]`, or `{from: gate, to: yard, weight: 2}`")),
+    }
 }

@@ -142,23 +142,3 @@ fn record(text: &str) -> impl Iterator<Item = &str> {
 fn hash(text: &str) -> String {
     sha256(text)[..4].to_owned()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_unchanged_gene_is_marked_as_kept_and_its_earlier_mark_still_reads() {
-        let write = |old: &str| {
-            let verdicts = AppliedVerdicts { digest: "digest".into(), missed: Vec::new() };
-            MarkedText::new(old).rewritten(vec![Marked::new("sight.fov", "7.7".into(), "7.7".into())], &verdicts)
-        };
-        let text = write("");
-        assert_eq!(text.lines().next(), Some("sight.fov: 7.7  # tuned and kept at 7.7"));
-        for marked in [text.clone(), text.replace("and kept at 7.7", "from 7.7 to 7.7")] {
-            assert_eq!(MarkedText::new(&marked).values().next().unwrap().1.from, "7.7");
-            assert_eq!(write(&marked), text);
-            assert_eq!(MarkedText::new(&marked.replace("fov: 7.7", "fov: 8")).values().count(), 0);
-        }
-    }
-}

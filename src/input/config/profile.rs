@@ -8,7 +8,6 @@ use super::extends::Chain;
 use super::fuzzy::read_fuzzy;
 use super::lint_terms::odd_terms;
 use super::lint_units::odd_profile_numbers;
-use super::yaml::values::{defined, file_format, named, number, text};
 use super::yaml::{Field, KeyTable, keys, parse_number, parse_share, to_value, to_yaml};
 use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
@@ -226,7 +225,7 @@ impl<'a> ProfileFile<'a> {
     }
 
     fn read_factor(&mut self, field: &Field<'a>) -> Result<(), Diagnostic> {
-        self.read_field(FACTOR.check(field)?["times"].clone())
+        self.read_field(FACTOR.check(field)?.required("times"))
     }
 
     fn apply_flag(&mut self, setting: &'a str) -> Result<(), Diagnostic> {

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::brain;
+use super::brain::{BRAIN, NODE, QUESTION, STATE};
 use super::fuzzy::{RULE, TERMS};
 use super::profile::{FACTOR, FILE_KEYS, is_share};
 use super::yaml::values::{defined, either, named, number, share, with, word};
-use crate::brain::Profile;
+use crate::brain::{Action, Profile};
 
 /// The keys that hold names of the user's own, so that the table cannot list them.
 const NAMED_KEYS: [&str; 3] =
@@ -18,7 +18,10 @@ pub fn schema() -> Value {
     fuzzy["terms"] = with(TERMS.schema(), "description", "the shapes of the words that rules use");
     fuzzy["rules"] =
         with(named(RULE.schema()), "description", "rules by name; they replace the default rules as a whole");
+    root
+}
 
+pub fn definitions() -> Value {
     let mut kind = add_table(named(false), |value| either(value, defined("factor")));
     kind["properties"]["brain"] = defined("brain_or_numbers");
     kind["patternProperties"][r"\.times$"] = FACTOR.schema()["properties"]["times"].take();
@@ -27,8 +30,15 @@ pub fn schema() -> Value {
     }
 
     let changed_numbers = json!({"type": ["object", "null"], "propertyNames": {"pattern": r"^numbers(\.|$)"}});
-    let definitions = with(brain::definitions(), "brain_or_numbers", either(defined("brain"), changed_numbers));
-    with(root, "definitions", with(with(definitions, "kind", kind), "factor", FACTOR.schema()))
+    json!({
+        "factor": FACTOR.schema(),
+        "kind": kind,
+        "brain_or_numbers": either(defined("brain"), changed_numbers),
+        "brain": either(word(&["default"]), BRAIN.schema()),
+        "state": either(word(Action::ALL), STATE.schema()),
+        "node": either(word(Action::ALL), NODE.schema()),
+        "decision": either(defined("state"), QUESTION.schema()),
+    })
 }
 
 /// A schema for each number that every profile has, by dotted key. `form` makes it from that of the plain number.

@@ -1,6 +1,5 @@
 //! The sections of an experiment that only change defaults: `player`, `sim` and `tuning`.
 
-use super::yaml::values::{choice, count, count_in, number, number_in, share, share_in, switch};
 use super::yaml::{KeyTable, keys};
 use crate::tuning::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Optimizer, Selection, Tuning};
 use crate::world::{CaughtWhen, Gait, Player, Sim};

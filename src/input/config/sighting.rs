@@ -1,12 +1,11 @@
 //! A target held in view, as `notice_time` targets and `--at` describe it.
 
-use super::yaml::values::{ValueSpec, number_in, share_in};
 use super::yaml::{COMMA_HELP, Document, KeyTable, keys, parse_number};
 use crate::brain::{NameError, Sighting};
 use crate::input::source::Diagnostic;
 use crate::tuning::Target;
 
-static SIGHTING: KeyTable<Sighting> = keys! {
+pub(super) static SIGHTING: KeyTable<Sighting> = keys! {
     distance: number_in(Target::DISTANCES), "in metres", required("8");
     bearing: number_in(Target::BEARINGS), "degrees from straight ahead";
     light: share_in(Target::LIGHTS), "from dark to fully lit";
@@ -14,16 +13,12 @@ static SIGHTING: KeyTable<Sighting> = keys! {
 };
 
 /// Unless told otherwise, the target stands still, straight ahead and fully lit.
-const DEFAULTS: Sighting = Sighting { distance: 0.0, bearing: 0.0, light: 1.0, speed: 0.0 };
-
-pub(super) fn sighting() -> ValueSpec<Sighting> {
-    ValueSpec::new(SIGHTING.schema(), |field| SIGHTING.read(field, DEFAULTS))
-}
+pub(super) const USUAL_SIGHTING: Sighting = Sighting { distance: 0.0, bearing: 0.0, light: 1.0, speed: 0.0 };
 
 /// Reads the value of `--at`, such as `distance=3,bearing=10,light=1,speed=2`. Only `distance` is needed.
 pub fn parse_sighting(text: &str) -> Result<Sighting, Diagnostic> {
     let refuse = |message, help: &str| Diagnostic::new(message).in_flag(format!("--at {text}")).help(help);
-    let (mut sighting, mut given) = (DEFAULTS, Vec::new());
+    let (mut sighting, mut given) = (USUAL_SIGHTING, Vec::new());
     for part in text.split(',').map(str::trim) {
         let Some((key, value)) = part.split_once('=').map(|(key, value)| (key.trim(), value.trim())) else {
             let help = if parse_number(part).is_ok() { COMMA_HELP } else { "write it as `distance=3,light=1`" };

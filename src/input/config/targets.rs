@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::profile::is_share;
 use super::profile_schema::number_schemas;
-use super::sighting::sighting;
-use super::yaml::values::{ValueSpec, choice, defined, name, named, number, one_or_more, share, text, with};
+use super::sighting::{SIGHTING, USUAL_SIGHTING};
+use super::yaml::values::{named, with};
 use super::yaml::{Field, KeyTable, keys};
 use crate::input::source::Diagnostic;
 use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Goal, Target};
@@ -20,27 +20,21 @@ pub static TARGET: KeyTable<Target> = keys! {
     name: ValueSpec::new(text(), target_name), "its name in reports";
     "metric": defined("metric"), "what is measured", required("catch_rate");
     "intruder": text(), "only this intruder; otherwise all are pooled";
-    level: name().optional(), "only this level; otherwise all are pooled";
+    level: name().map(Some), "only this level; otherwise all are pooled";
     "each": one_or_more(choice(Each::ALL)), "repeat the target for every one of these";
-    percentile: ValueSpec::new(share(), |field| field.percent()).limits(0.0..=100.0).optional(),
+    percentile: ValueSpec::new(share(), |field| field.percent()).limits(0.0..=100.0).map(Some),
         "judge this percentile of a duration instead of its mean";
-    at: sighting().optional(), "for `notice_time`: where the intruder is held";
+    at: ValueSpec::new(SIGHTING.schema(), |field| SIGHTING.read(field, USUAL_SIGHTING)).map(Some),
+        "for `notice_time`: where the intruder is held";
     "min": share(), "the bottom of the band";
     "max": share(), "the top of the band";
-    goal: choice(Goal::ALL).optional(), "a direction, instead of a band";
+    goal: choice(Goal::ALL).map(Some), "a direction, instead of a band";
     weight: number(), "its weight in the loss";
 };
 
 /// The bounds of a number that every profile has are held to its limits. Those of a pattern or a name are not.
 pub fn genes_schema() -> Value {
-    let known = number_schemas(|limited| {
-        let mut bounds = BOUNDS.schema();
-        for end in ["min", "max"] {
-            let end = &mut bounds["properties"][end];
-            *end = with(limited.clone(), "description", end["description"].take());
-        }
-        bounds
-    });
+    let known = number_schemas(|limited| BOUNDS.schema_with(&["min", "max"], &limited));
     let others = json!({r"\*|^(kinds|brain|fuzzy\.(rules|terms))\.": BOUNDS.schema()});
     with(with(named(false), "properties", known), "patternProperties", others)
 }
@@ -55,8 +49,11 @@ pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Di
         }
         let number = if is_share(&info) { Field::share } else { Field::number };
         let record = BOUNDS.check(&field)?;
-        let bounds =
-            Bounds { min: number(&record["min"])?, max: number(&record["max"])?, step: record.read("step", number)? };
+        let bounds = Bounds {
+            min: number(&record.required("min"))?,
+            max: number(&record.required("max"))?,
+            step: record.read("step", number)?,
+        };
         experiment.add_genes(pattern, bounds).map_err(|error| blame(&field, error))?;
     }
     Ok(())
@@ -70,8 +67,10 @@ pub fn read_target(field: &Field, experiment: &mut Experiment) -> Result<(), Dia
 /// A target as the file has it, and what it is to be repeated for.
 pub fn written_target(field: &Field, experiment: &Experiment) -> Result<(Target, Vec<Each>), Diagnostic> {
     let record = TARGET.check(field)?;
-    let metric =
-        record["metric"].found_by(|name| experiment.registry.metric(name)).map_err(Diagnostic::unregistered)?;
+    let metric = record
+        .required("metric")
+        .found_by(|name| experiment.registry.metric(name))
+        .map_err(Diagnostic::unregistered)?;
     let bound = if metric.is_share() { Field::share } else { Field::number };
 
     let mut target = Target::new(metric);

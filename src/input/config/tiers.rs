@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::targets::read_target;
-use super::yaml::values::{defined, list};
 use super::yaml::{Field, KeyTable, keys};
 use crate::input::source::Diagnostic;
 use crate::tuning::Experiment;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::input::source::Diagnostic;
+use crate::input::yaml::values::{number, tuple};
 use crate::input::yaml::{Field, to_value};
 use crate::world::Point;
 
@@ -44,6 +45,11 @@ impl Coordinates for CellCoordinates {
     fn write(&self, point: Point) -> Value {
         to_value(&point)
     }
+}
+
+/// On a mesh a point may have a height.
+pub fn point_schema() -> Value {
+    tuple(number(), 2..=3)
 }
 
 /// A number that stays finite in single precision.

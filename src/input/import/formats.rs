@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::drawing::Drawing;
-use super::editor::EDITOR_KEYS;
+use super::editor::EDITOR;
 use super::importer::{MapFormat, MapImporter};
 use super::level_map::LevelMap;
 use super::{ldtk, movingai, obj, png, tiled};
 use crate::input::source::{Diagnostic, Reader};
-use crate::input::yaml::Field;
+use crate::input::yaml::{Field, KeySpec};
 
 /// In the order in which messages name them.
 const IMPORTERS: &[&dyn MapImporter] =
@@ -48,8 +48,9 @@ pub fn scene_noun() -> String {
 }
 
 /// The keys of a level file that only some formats have.
-pub fn format_keys() -> impl Iterator<Item = &'static str> {
-    EDITOR_KEYS.iter().copied().chain(formats().filter_map(|format| format.section))
+pub fn format_keys<T: 'static>() -> impl Iterator<Item = KeySpec<T>> {
+    let sections = formats().filter_map(|format| format.section);
+    EDITOR.unbound().chain(sections.map(|section| KeySpec::new(section.key, (section.schema)(), section.about)))
 }
 
 /// The map that the level file at `path` names or draws.
@@ -70,11 +71,13 @@ pub fn import(
     root: &Field,
 ) -> Result<LevelMap, Diagnostic> {
     let own = importer.format();
-    let is_own = |key: &&str| own.section == Some(key) || (own.has_scene && EDITOR_KEYS.contains(key));
-    let Some(field) = format_keys().filter(|key| !is_own(key)).find_map(|key| root.get(key)) else {
+    let section = |format: &MapFormat| format.section.map(|section| section.key);
+    let editor_keys = EDITOR.names().into_iter().filter(|_| !own.has_scene);
+    let other_sections = formats().filter_map(|format| section(&format)).filter(|&key| section(&own) != Some(key));
+    let Some(field) = editor_keys.chain(other_sections).find_map(|key| root.get(key)) else {
         return importer.read(reader, path, root);
     };
-    let owner = formats().find(|format| format.section == Some(field.path()));
+    let owner = formats().find(|format| section(format) == Some(field.path()));
     let message =
         format!("`{}` is only for {}", field.path(), owner.map_or_else(scene_noun, |owner| owner.noun.into()));
     Err(Diagnostic::new(message).at(field.key_origin()).help("remove it, or name such a file as `map`"))

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::guess::MapGuess;
 use super::level_map::LevelMap;
 use super::scene::Scene;
@@ -41,10 +43,17 @@ pub struct MapFormat {
     pub related_extensions: &'static [&'static str],
     /// What to do about such a file.
     pub related_help: &'static str,
-    /// The key of the level file that holds its settings.
-    pub section: Option<&'static str>,
+    pub section: Option<MapSection>,
     /// A key in that section whose value is a path.
     pub path_key: Option<&'static str>,
     /// Whether its maps are scenes, for which a level file can have selectors.
     pub has_scene: bool,
+}
+
+/// The key of a level file that holds a format's settings.
+#[derive(Clone, Copy)]
+pub struct MapSection {
+    pub key: &'static str,
+    pub about: &'static str,
+    pub schema: fn() -> Value,
 }

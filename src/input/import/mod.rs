@@ -12,8 +12,8 @@ mod ldtk;
 mod level_map;
 mod markup;
 mod movingai;
-pub(super) mod obj;
-pub(super) mod png;
+mod obj;
+mod png;
 mod samples;
 mod scenario;
 pub(super) mod scene;
@@ -21,6 +21,7 @@ mod tiled;
 
 pub use formats::is_map_file;
 use guess::MapGuess;
+use importer::MapSection;
 pub(super) use importer::{MapFormat, MapImporter};
 pub(super) use level_map::{LevelMap, MarkKind};
 pub use scenario::{Trip, load_scenario};

@@ -163,6 +163,41 @@ impl<'a> Field<'a> {
     }
 }
 
+/// Reading a record, which is a map with a fixed set of keys.
+impl Field<'_> {
+    /// This map, if it holds none but the `known` keys.
+    pub fn record(&self, known: &[&str]) -> Result<Self, Diagnostic> {
+        let unknown = self.entries()?.into_iter().find(|(key, _)| !known.contains(key));
+        unknown.map_or_else(|| Ok(self.clone()), |(key, field)| Err(field.unknown_key(key, known)))
+    }
+
+    /// `example` is a value that the error can show.
+    pub fn require(&self, key: &str, example: &str) -> Result<Self, Diagnostic> {
+        let missing =
+            || self.error(format!("{} has no `{key}`", self.subject())).help(format!("add `{key}: {example}`"));
+        self.get(key).ok_or_else(missing)
+    }
+
+    /// The value of a key that this record's table requires.
+    pub fn required(&self, key: &str) -> Self {
+        self.get(key).expect("the table has checked for the key")
+    }
+
+    /// Reads a key that may be left out.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Self) -> Result<T, Diagnostic>,
+    ) -> Result<Option<T>, Diagnostic> {
+        self.get(key).as_ref().map(read).transpose()
+    }
+
+    /// Reads each item of a list that may be left out.
+    pub fn list<T>(&self, key: &str, read: impl FnMut(&Self) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
+        self.read(key, Field::items)?.unwrap_or_default().iter().map(read).collect()
+    }
+}
+
 /// Reading single values.
 impl<'a> Field<'a> {
     pub fn text(&self) -> Result<&'a str, Diagnostic> {
@@ -324,7 +359,7 @@ impl Field<'_> {
         self.error(format!("{} cannot be {}", self.subject(), self.found()))
     }
 
-    pub(super) fn subject(&self) -> String {
+    fn subject(&self) -> String {
         if self.path.is_empty() { "the file".into() } else { format!("`{}`", self.path) }
     }
 

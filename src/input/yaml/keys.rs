@@ -6,34 +6,37 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::field::Field;
-use super::record::Record;
-use super::values::{ValueSpec, with};
+use super::values::{ValueSpec, named, with};
 use super::write::to_value;
 use crate::input::source::Diagnostic;
 
 /// Makes a [`KeyTable`], with a row for each key: its name, its values, what it means, and optionally its
-/// `required` and `at_most`.
+/// `required` and `at_most`. The rows can use all of [`values`](super::values).
 ///
 /// ```text
 /// static DOOR: KeyTable<Door> = keys! {
-///     width: number_in(0.1..=10.0), "in metres";        // Read into `door.width`.
-///     "room": text(), "where it leads", required("hall"); // Left for the loader to read.
-///     ..LOCK.unbound();                                   // Rows from elsewhere.
+///     width: number_in(0.1..=10.0), "in metres";           // Read into `door.width`.
+///     locked => lock.is_shut: switch(), "it needs a key";  // Read into `door.lock.is_shut`.
+///     "room": text(), "where it leads", required("hall");  // Left for the loader to read.
+///     ..HINGE.unbound();                                   // Rows from elsewhere.
 /// };
 /// ```
 macro_rules! keys {
-    (@row $keys:ident .. $rows:expr) => { $keys.extend($rows) };
-    (@row $keys:ident $name:literal $values:expr, $about:literal) => {
+    (@row $keys:ident .. [] $rows:expr) => { $keys.extend($rows) };
+    (@row $keys:ident $name:literal [] $values:expr, $about:expr) => {
         $keys.push($crate::input::yaml::KeySpec::new($name, $values, $about))
     };
-    (@row $keys:ident $name:ident $values:expr, $about:literal) => {
-        $keys.push($crate::input::yaml::KeySpec::bound(stringify!($name), $values, $about, |to| &mut to.$name))
+    (@row $keys:ident $name:ident [] $values:expr, $about:expr) => { keys!(@row $keys $name [$name] $values, $about) };
+    (@row $keys:ident $name:ident [$($place:ident)+] $values:expr, $about:expr) => {
+        $keys.push($crate::input::yaml::KeySpec::bound(stringify!($name), $values, $about, |to| &mut to$(.$place)+))
     };
-    ($($name:tt $(:)? $values:expr $(, $about:literal $(, $option:ident($argument:expr))*)?;)+) => {
-        KeyTable::new(|keys| {$(
-            keys!(@row keys $name $values $(, $about)?);
-            $($(keys.last_mut().expect("a row was just added").$option = Some($argument);)*)?
-        )+})
+    ($($name:tt $(=> $($place:ident).+)? $(:)? $values:expr $(, $about:expr $(, $option:ident($value:expr))*)?;)+) => {
+        KeyTable::new(|keys| {
+            #[allow(unused_imports)]
+            use $crate::input::yaml::values::*;
+            $(keys!(@row keys $name [$($($place)+)?] $values $(, $about)?);
+            $($(keys.last_mut().expect("a row was just added").$option = Some($value);)*)?)+
+        })
     };
 }
 pub(crate) use keys;
@@ -59,14 +62,9 @@ impl<T: 'static> KeySpec<T> {
     }
 
     /// A key whose value goes straight into a field.
-    pub fn bound<V: 'static>(
-        name: &'static str,
-        values: ValueSpec<V>,
-        about: &str,
-        place: fn(&mut T) -> &mut V,
-    ) -> Self {
+    pub fn bound<V: 'static>(name: &'static str, values: ValueSpec<V>, about: &str, to: fn(&mut T) -> &mut V) -> Self {
         let key = Self::new(name, values.schema.clone(), about);
-        let store = move |field: &Field, owner: &mut T| values.read(field).map(|value| *place(owner) = value);
+        let store = move |field: &Field, owner: &mut T| values.read(field).map(|value| *to(owner) = value);
         Self { store: Some(Box::new(store)), ..key }
     }
 }
@@ -95,13 +93,17 @@ impl<T: 'static> KeyTable<T> {
         self.keys().map(|key| key.name).collect()
     }
 
+    pub fn about(&self, name: &str) -> Option<&str> {
+        self.keys().find(|key| key.name == name)?.schema["description"].as_str()
+    }
+
     /// The same keys for another table to allow, with none required or bound.
     pub fn unbound<U: 'static>(&self) -> impl Iterator<Item = KeySpec<U>> {
         self.keys().map(|key| KeySpec { schema: key.schema.clone(), ..KeySpec::new(key.name, json!({}), "") })
     }
 
     /// Refuses unknown keys, missing ones, and those with too many entries.
-    pub fn check<'a>(&self, field: &Field<'a>) -> Result<Record<'a>, Diagnostic> {
+    pub fn check<'a>(&self, field: &Field<'a>) -> Result<Field<'a>, Diagnostic> {
         let record = field.record(&self.names())?;
         for key in self.keys() {
             key.required.map(|example| record.require(key.name, example)).transpose()?;
@@ -117,7 +119,7 @@ impl<T: 'static> KeyTable<T> {
     }
 
     /// Reads each bound key that is given into `owner`.
-    pub fn fill(&self, record: &Record, owner: &mut T) -> Result<(), Diagnostic> {
+    pub fn fill(&self, record: &Field, owner: &mut T) -> Result<(), Diagnostic> {
         self.keys().try_for_each(|key| record.read(key.name, |field| self.set(key.name, field, owner)).map(drop))
     }
 
@@ -129,9 +131,19 @@ impl<T: 'static> KeyTable<T> {
     /// A heading with nothing under it is an empty set of keys, which will do unless one is required.
     pub fn schema(&self) -> Value {
         let properties: Map<_, _> = self.keys().map(|key| (key.name.to_owned(), key.schema.clone())).collect();
-        let schema = json!({"type": ["object", "null"], "additionalProperties": false, "properties": properties});
+        let schema = with(named(false), "properties", properties);
         let required: Vec<_> = self.keys().filter(|key| key.required.is_some()).map(|key| key.name).collect();
         if required.is_empty() { schema } else { with(with(schema, "required", required), "type", "object") }
+    }
+
+    /// The schema, with other `values` for the keys in `names`.
+    pub fn schema_with(&self, names: &[&str], values: &Value) -> Value {
+        let mut schema = self.schema();
+        for &name in names {
+            let key = &mut schema["properties"][name];
+            *key = with(values.clone(), "description", key["description"].take());
+        }
+        schema
     }
 
     /// These keys as the value of another, which changes `defaults`. The schema shows those.
@@ -139,9 +151,8 @@ impl<T: 'static> KeyTable<T> {
     where
         T: Clone + Serialize + Send + Sync,
     {
-        ValueSpec::new(with_defaults(self.schema(), &to_value(&defaults)), move |field| {
-            self.read(field, defaults.clone())
-        })
+        let schema = with_defaults(self.schema(), &to_value(&defaults));
+        ValueSpec::new(schema, move |field| self.read(field, defaults.clone()))
     }
 }
 

@@ -6,14 +6,12 @@ mod keys;
 mod number;
 mod overlay;
 mod parse;
-mod record;
 mod tree;
 pub mod values;
 mod write;
 
 pub use field::{Document, Field};
 pub(crate) use keys::keys;
-pub use keys::{KeySpec, KeyTable};
+pub use keys::{KeySpec, KeyTable, with_defaults};
 pub use number::{COMMA_HELP, parse_count, parse_number, parse_share};
-pub use record::Record;
 pub use write::{inline, quoted, to_value, to_yaml};

@@ -17,8 +17,8 @@ const DIGITS: &str = r"^\s*[-+]?[0-9_.]+([eE][-+]?[0-9]+)?\s*";
 type ReadValue<T> = Box<dyn Fn(&Field) -> Result<T, Diagnostic> + Send + Sync>;
 
 /// How a `T` is read, and its schema. A value that only its loader can read has just the schema.
-pub struct ValueSpec<T> {
-    pub(super) schema: Value,
+pub(crate) struct ValueSpec<T> {
+    pub schema: Value,
     read: ReadValue<T>,
 }
 
@@ -34,9 +34,8 @@ impl<T: 'static> ValueSpec<T> {
         (self.read)(field)
     }
 
-    /// For a field that is `None` when its key is left out.
-    pub fn optional(self) -> ValueSpec<Option<T>> {
-        ValueSpec::new(self.schema, move |field| (self.read)(field).map(Some))
+    pub fn map<U: 'static>(self, convert: fn(T) -> U) -> ValueSpec<U> {
+        ValueSpec::new(self.schema, move |field| (self.read)(field).map(convert))
     }
 
     /// States limits that are checked after reading, since flags, maps and programs can also give the value.
@@ -97,6 +96,11 @@ pub fn text() -> Value {
 /// A name of the user's own choosing.
 pub fn name() -> ValueSpec<String> {
     ValueSpec::new(text(), |field| field.name().map(str::to_owned))
+}
+
+/// See [`Field::exact_name`].
+pub fn exact_name() -> ValueSpec<String> {
+    ValueSpec::new(text(), |field| field.exact_name().map(str::to_owned))
 }
 
 pub fn switch() -> ValueSpec<bool> {

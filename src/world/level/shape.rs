@@ -1,5 +1,7 @@
 //! Checks on a level that do not need its map.
 
+use std::ops::RangeInclusive;
+
 use super::error::{LevelError, LevelPart, refuse};
 use super::layout::{Level, Patrol, Placement};
 use crate::brain::NameError;
@@ -10,8 +12,14 @@ const MAX_WANDERED_WAYPOINTS: usize = 64;
 const MAX_WAYPOINTS: usize = 2000;
 
 impl Level {
+    // Limits that the schema of a level also states.
+    pub(crate) const CELL_SIZES: RangeInclusive<f32> = 0.01..=100.0;
+    /// Of a wait, and of crossing a link.
+    pub(crate) const TIMES: RangeInclusive<f32> = 0.0..=3600.0;
+    pub(crate) const EDGE_WEIGHTS: RangeInclusive<f32> = 0.001..=1000.0;
+
     pub(super) fn check_shape(&self) -> Result<(), LevelError> {
-        if !(0.01..=100.0).contains(&self.cell_size) {
+        if !Self::CELL_SIZES.contains(&self.cell_size) {
             let help = "write the side of one cell in metres, from 0.01 to 100";
             return refuse(LevelPart::CellSize, format_args!("cannot be {}", self.cell_size), help);
         }
@@ -26,7 +34,7 @@ impl Level {
         if self.links.len() > MAX_LINKS {
             return refuse(LevelPart::Link(MAX_LINKS), "is one too many", format!("keep at most {MAX_LINKS}"));
         }
-        if let Some(link) = self.links.iter().position(|link| !(0.0..=3600.0).contains(&link.time)) {
+        if let Some(link) = self.links.iter().position(|link| !Level::TIMES.contains(&link.time)) {
             let problem = format_args!("cannot take {} s", self.links[link].time);
             return refuse(LevelPart::Link(link), problem, "write a time from 0 to 3600 seconds");
         }
@@ -73,7 +81,7 @@ impl Level {
                 let error = NameError::unknown("waypoint", name, network.waypoints.iter().map(|(name, _)| &**name));
                 return refuse(LevelPart::Edge(index), format_args!("names an {}", error.message), error.help);
             }
-            if !(0.001..=1000.0).contains(&edge.weight) {
+            if !Self::EDGE_WEIGHTS.contains(&edge.weight) {
                 let help = "write a factor on its walking time, from 0.001 to 1000";
                 return refuse(LevelPart::Edge(index), format_args!("cannot weigh {}", edge.weight), help);
             }
@@ -97,7 +105,7 @@ fn check_placement(part: LevelPart, guard: &Placement) -> Result<(), LevelError>
         let problem = format_args!("has {} waits for {} points", waits.len(), guard.route.len());
         return refuse(part, problem, "write one wait for each point of the route");
     }
-    match (0..waits.len()).filter_map(|point| guard.wait_at(point)).find(|wait| !(0.0..=3600.0).contains(wait)) {
+    match (0..waits.len()).filter_map(|point| guard.wait_at(point)).find(|wait| !Level::TIMES.contains(wait)) {
         Some(wait) => refuse(part, format_args!("cannot wait {wait} s"), "write waits from 0 to 3600 seconds"),
         None => Ok(()),
     }

@@ -1,5 +1,6 @@
 //! What is read and what is refused.
 
+mod applied;
 mod brains;
 mod drafts;
 mod editors;

@@ -3,15 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
-use super::spec::{CHANGES, MAX_VARIANTS, VariantSpec, read_specs};
+use super::spec::{MAX_VARIANTS, VariantSpec, read_specs};
 use super::variant::{LoadedVariant, Variant, VariantLog, read_variant};
 use crate::brain::NameError;
-use crate::input::config::experiment::definitions;
-use crate::input::config::yaml::values::{
-    ValueSpec, count, count_in, defined, either, file_format, named, one_or_more, switch, text, tuple, with,
-};
 use crate::input::config::yaml::{Document, Field, KeyTable, keys};
 use crate::input::source::{Diagnostic, Loaded, Reader};
 use crate::text::sha256;
@@ -19,24 +13,20 @@ use crate::tuning::{Experiment, Registry, Tuning};
 
 const MAX_SEEDS: u32 = 1000;
 
-static STUDY: KeyTable<StudyFile> = keys! {
+pub static STUDY: KeyTable<StudyFile> = keys! {
     "format": file_format(), "version of this file's format";
     "experiments": one_or_more(text()), "paths of the experiments that every variant is tuned on",
         required("[experiment.yaml]"), at_most(64);
-    seeds: seeds(), "how many seeds, counted from 1, or a list of them", required("20"), at_most(MAX_SEEDS as usize);
+    seeds: ValueSpec::new(either(count_in::<u32>(1..=MAX_SEEDS), tuple(count::<u64>(), 1..=MAX_SEEDS as usize)), read_seeds),
+        "how many seeds, counted from 1, or a list of them", required("20"), at_most(MAX_SEEDS as usize);
     "common": defined("changes"), "changes to the experiments that every variant starts from";
     "variants": named(defined("changes")), "changes to the experiments, by name", at_most(MAX_VARIANTS);
     "sweep": defined("sweep"), "a list of values for each dotted key; every combination is a variant";
     "baseline": text(), "the variant that the others are tested against; otherwise every pair is tested";
-    convergence_episodes: count_in(1..=10_000_000).optional(),
+    convergence_episodes: count_in(1..=10_000_000).map(Some),
         "episodes for each level and intruder at each point of a curve of convergence";
     keep_episodes: switch().by_default(false), "list each run's validation episodes in episodes.csv";
 };
-
-pub fn schema(registry: &Registry) -> Value {
-    let sweep = named(either(tuple(json!({}), 1..=MAX_VARIANTS), defined("sweep")));
-    with(STUDY.schema(), "definitions", with(with(definitions(registry), "changes", CHANGES.schema()), "sweep", sweep))
-}
 
 /// A valid study.
 #[derive(Debug, Clone, Default)]
@@ -81,7 +71,7 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
             return Err(Diagnostic::new("this is an experiment, not a study").in_file(path).help(help));
         }
         let record = STUDY.check(&root)?;
-        let experiments = named_experiments(&record["experiments"])?;
+        let experiments = named_experiments(&record.required("experiments"))?;
         let mut study = StudyFile { name: stem(path), ..StudyFile::default() };
         STUDY.fill(&record, &mut study)?;
         let specs = read_specs(&record)?;
@@ -119,10 +109,6 @@ fn named_experiments<'a>(list: &Field<'a>) -> Result<Vec<(String, Field<'a>)>, D
         Ok((if is_alone { stem(&paths[at]) } else { field.text()?.replace('\\', "/") }, field))
     };
     fields.into_iter().enumerate().map(name).collect()
-}
-
-fn seeds() -> ValueSpec<Vec<u64>> {
-    ValueSpec::new(either(count_in::<u32>(1..=MAX_SEEDS), tuple(count::<u64>(), 1..=MAX_SEEDS as usize)), read_seeds)
 }
 
 fn read_seeds(field: &Field) -> Result<Vec<u64>, Diagnostic> {

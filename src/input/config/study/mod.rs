@@ -4,5 +4,6 @@ mod file;
 mod spec;
 mod variant;
 
-pub use file::{StudyFile, load_study, schema};
+pub use file::{STUDY, StudyFile, load_study};
+pub use spec::{CHANGES, MAX_VARIANTS};
 pub use variant::Variant;

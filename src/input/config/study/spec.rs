@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use crate::input::config::experiment::EXPERIMENT;
-use crate::input::config::yaml::values::{named, text};
-use crate::input::config::yaml::{Field, KeyTable, Record, keys};
+use crate::input::config::yaml::{Field, KeyTable, keys};
 use crate::input::source::Diagnostic;
 
 /// Each may be compared with every other.
@@ -37,7 +36,7 @@ pub struct VariantSpec<'a> {
 }
 
 /// Every variant with every point of the sweep, whose last key changes fastest.
-pub fn read_specs<'a>(record: &Record<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
+pub fn read_specs<'a>(record: &Field<'a>) -> Result<Vec<VariantSpec<'a>>, Diagnostic> {
     let common = record.read("common", read_changes)?.unwrap_or_default();
     let mut specs = Vec::new();
     for (name, field) in record.read("variants", Field::entries)?.unwrap_or_default() {

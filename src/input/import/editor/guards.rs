@@ -1,14 +1,43 @@
 //! Guards that are selected from the map, with settings that may come from its properties.
 
+use serde_json::{Value, json};
+
 use super::map::EditorMap;
 use crate::input::import::scene::{
     GuardRoute, PropertyValue, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_waits,
 };
 use crate::input::source::Diagnostic;
-use crate::input::yaml::{Field, Record};
+use crate::input::yaml::values::{either, list};
+use crate::input::yaml::{Field, KeyTable, keys};
 use crate::world::{Patrol, Placement};
 
-pub const SELECTED_GUARD_KEYS: &[&str] = &["select", "route", "kind", "patrol", "waits", "facing"];
+pub static SELECTED_GUARD: KeyTable = keys! {
+    "select": one_or_more(defined("selector")), "makes a guard of each thing that this picks", required("{class: guard}");
+    "route": ROUTE.schema(), "where its route is, if the thing is not a line itself";
+    "kind": setting_schema(text()), "one of the profile's kinds";
+    "patrol": setting_schema(either(word(Patrol::ALL), text())), "the order of the stops";
+    "waits": setting_schema(waits_schema(text())), "time at every stop, or at each (s)";
+    "facing": setting_schema(text()), "degrees, a word such as `left`, or `rotation` for the thing's own";
+};
+
+static ROUTE: KeyTable = keys! {
+    "property": text(), "the property that holds the route";
+    "select": one_or_more(defined("selector")), "lines, of which each guard takes the nearest";
+};
+
+static FROM_PROPERTY: KeyTable = keys! {
+    "property": text(), "the property that holds it", required("NAME");
+    "default": text(), "for things without it";
+};
+
+fn setting_schema(typed: Value) -> Value {
+    either(typed.clone(), FROM_PROPERTY.schema_with(&["default"], &typed))
+}
+
+/// In a list, `null` stands for the profile's wait.
+pub fn waits_schema(wait: Value) -> Value {
+    either(wait.clone(), list(either(wait, json!({"type": "null"}))))
+}
 
 type Parse<T> = fn(&str) -> Result<T, &'static str>;
 
@@ -28,8 +57,8 @@ enum Facing {
 
 /// At most `most` guards, each with the byte of the map's file that it is written at.
 pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Vec<(Placement, usize)>, Diagnostic> {
-    let record = field.record(SELECTED_GUARD_KEYS)?;
-    let select = record.require("select", "{class: guard}")?;
+    let record = SELECTED_GUARD.check(field)?;
+    let select = &record.required("select");
     let things = map.picked(select, &map.selectors(select)?)?;
     let source = record.read("route", |field| route_source(map, field))?.unwrap_or_default();
     let routes = Routes::new(&map.scene, &source);
@@ -63,8 +92,8 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
 
 fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnostic> {
     let refusal = || field.expected("where to find the route").help("write `{property: NAME}` or `{select: SELECTOR}`");
-    let record = if field.is_map() { field.record(&["property", "select"])? } else { return Err(refusal()) };
-    match (record.get("property"), record.get("select")) {
+    let record = if field.is_map() { ROUTE.check(field)? } else { return Err(refusal()) };
+    match &(record.get("property"), record.get("select")) {
         (Some(name), None) => Ok(RouteSource::Property(known_property(map, name)?.to_owned())),
         (None, Some(select)) => {
             let lines = map.selectors(select)?;
@@ -117,7 +146,7 @@ fn stop_waits(
 }
 
 impl<'a, T: Clone> Setting<'a, T> {
-    fn read(map: &EditorMap, record: &Record<'a>, key: &str, parse: Parse<T>) -> Result<Self, Diagnostic> {
+    fn read(map: &EditorMap, record: &Field<'a>, key: &str, parse: Parse<T>) -> Result<Self, Diagnostic> {
         let typed = |field: &Field| {
             let items = field.one_or_more()?;
             let text =
@@ -128,8 +157,8 @@ impl<'a, T: Clone> Setting<'a, T> {
         let Some(field) = record.get(key).filter(|field| field.is_map()) else {
             return Ok(Self { property: None, typed: record.read(key, typed)?, parse });
         };
-        let record = field.record(&["property", "default"])?;
-        let (name, typed) = (record.require("property", "NAME")?, record.read("default", typed)?);
+        let record = FROM_PROPERTY.check(&field)?;
+        let (name, typed) = (&record.required("property"), record.read("default", typed)?);
         let property = if typed.is_some() { name.name()? } else { known_property(map, name)? };
         Ok(Self { property: Some(property), typed, parse })
     }

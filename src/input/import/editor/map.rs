@@ -9,13 +9,20 @@ use super::selector::selectors;
 use crate::brain::NameError;
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};
 use crate::input::import::guess::no_walls;
-use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};
+use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TERRAIN, TerrainSelectors, picks};
 use crate::input::source::{Diagnostic, Reader};
-use crate::input::yaml::Field;
+use crate::input::yaml::{Field, KeyTable, keys};
 use crate::world::{Grid, Point};
 
 /// The keys of a level file that only these maps have.
-pub const EDITOR_KEYS: &[&str] = &["terrain", "map_points", "cells_per_tile"];
+pub static EDITOR: KeyTable<EditorMap> = keys! {
+    "terrain": TERRAIN.schema(), "which things of the map are what";
+    map_points => is_by_corners: ValueSpec::new(either(word(&MAP_POINTS), word(&["centers"])), is_by_corners),
+        "what part of a tile the map's points lie on";
+    cells_per_tile => tiles.cells_per_tile: count_in(1..=8), "cells along one tile";
+};
+
+const MAP_POINTS: [&str; 2] = ["centres", "corners"];
 const CHECK_CONTENTS: &str = "check it against `guardtune inspect level FILE --contents`";
 
 pub struct EditorMap {
@@ -52,20 +59,23 @@ impl Coordinates for TileCoordinates {
     }
 }
 
+fn is_by_corners(field: &Field) -> Result<bool, Diagnostic> {
+    match field.name()?.to_lowercase().as_str() {
+        "corners" => Ok(true),
+        "centres" | "centers" => Ok(false),
+        other => Err(field.misnamed(NameError::unknown("choice", other, MAP_POINTS))),
+    }
+}
+
 impl EditorMap {
     pub fn new(scene: Scene, root: &Field) -> Result<Self, Diagnostic> {
-        let cells_per_tile = root.get("cells_per_tile").map_or(Ok(1), |field| field.count_in(1..=8))?;
-        let is_by_corners =
-            root.get("map_points").map_or(Ok(false), |field| match field.name()?.to_lowercase().as_str() {
-                "corners" => Ok(true),
-                "centres" | "centers" => Ok(false),
-                other => Err(field.misnamed(NameError::unknown("choice", other, ["centres", "corners"]))),
-            })?;
-        Ok(Self { tiles: TileCoordinates { corner: scene.corner.as_dvec2(), cells_per_tile }, scene, is_by_corners })
+        let tiles = TileCoordinates { corner: scene.corner.as_dvec2(), cells_per_tile: 1 };
+        let mut map = Self { scene, tiles, is_by_corners: false };
+        EDITOR.fill(root, &mut map).map(|()| map)
     }
 
     pub fn grid(&self, reader: &mut Reader, root: &Field) -> Result<Grid, Diagnostic> {
-        let record = root.get("terrain").map(|field| field.record(&TerrainSelectors::KEYS)).transpose()?;
+        let record = root.read("terrain", |field| TERRAIN.check(field))?;
         let Some(record) = record.filter(|record| record.get("wall").or(record.get("floor")).is_some()) else {
             let refusal = no_walls(&self.scene, "the level does not say what the map's walls are", |line| {
                 format!("add a line such as `{line}`")
@@ -73,8 +83,8 @@ impl EditorMap {
             return Err(refusal.at(root.get("terrain").unwrap_or_else(|| root.towards("map")).origin()));
         };
         let mut terrain = TerrainSelectors::default();
-        for (key, chosen) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()) {
-            let Some(field) = record.get(key) else { continue };
+        for (key, chosen) in TERRAIN.names().into_iter().zip(terrain.each()) {
+            let Some(field) = &record.get(key) else { continue };
             if field.is_empty() {
                 return Err(field.expected("a selector").help("write one such as `{layer: NAME}`, or `[]` for none"));
             }

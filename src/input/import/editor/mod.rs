@@ -4,5 +4,6 @@ mod guards;
 mod map;
 mod selector;
 
-pub use guards::selected_guards;
-pub use map::{EDITOR_KEYS, EditorMap};
+pub use guards::{SELECTED_GUARD, selected_guards, waits_schema};
+pub use map::{EDITOR, EditorMap};
+pub use selector::SELECTOR;

@@ -1,10 +1,22 @@
 //! Selectors as they are written.
 
-use crate::input::import::scene::Selector;
+use crate::input::import::scene::{Selector, Shape};
 use crate::input::source::Diagnostic;
-use crate::input::yaml::Field;
+use crate::input::yaml::values::{ValueSpec, name, one_or_more};
+use crate::input::yaml::{Field, KeyTable, keys};
 
-pub const SELECTOR_KEYS: &[&str] = &["layer", "class", "name", "id", "property", "tileset", "tile", "shape", "except"];
+pub static SELECTOR: KeyTable<Selector> = keys! {
+    layer: some(name()), "in this layer or group";
+    class: some(name()), "of this class";
+    name: some(name()), "with this name";
+    id: some(name()), "with this number or identifier in the editor";
+    "property": either(some(name()), named(text())), "with this property set, or with these values";
+    tileset: some(name()), "from this tileset";
+    tile: some(count().limits(0..=u32::MAX)), "with this number in its tileset";
+    shape: some(choice(Shape::ALL)), "of this shape";
+    except: ValueSpec::new(one_or_more(defined("selector")), selectors), "but not these";
+};
+
 /// Selectors and the words in them, under one key. Each is tried on every thing in the map.
 const MAX_TERMS: usize = 2000;
 const EXAMPLE: &str = "write a selector such as `{layer: Walls}`, `{class: guard}` or `{property: solid}`";
@@ -33,24 +45,14 @@ fn selector(field: &Field) -> Result<Selector, Diagnostic> {
     if !field.is_map() {
         return Err(field.expected("a selector").help(EXAMPLE));
     }
-    let record = field.record(SELECTOR_KEYS)?;
-    let mut selector = Selector::default();
-    let names = |field: &Field| some(field, |item| item.name().map(str::to_owned));
-    record.update("layer", &mut selector.layer, names)?;
-    record.update("class", &mut selector.class, names)?;
-    record.update("name", &mut selector.name, names)?;
-    record.update("id", &mut selector.id, names)?;
-    record.update("tileset", &mut selector.tileset, names)?;
-    record.update("tile", &mut selector.tile, |field| some(field, |item| item.count()))?;
-    record.update("shape", &mut selector.shape, |field| some(field, |item| item.choice()))?;
-    record.update("except", &mut selector.except, selectors)?;
-    match record.get("property") {
+    let mut selector = SELECTOR.read(field, Selector::default())?;
+    match field.get("property") {
         Some(values) if values.is_map() => {
             for (name, value) in values.entries()? {
                 selector.values.push((name.trim().to_owned(), value.name()?.to_owned()));
             }
         }
-        Some(field) => selector.property = names(field)?,
+        Some(field) => selector.property = some(name()).read(&field)?,
         None => {}
     }
     if selector == Selector::default() {
@@ -60,9 +62,9 @@ fn selector(field: &Field) -> Result<Selector, Diagnostic> {
 }
 
 /// An empty list would pick everything, which nobody means by it.
-fn some<T>(field: &Field, read: impl Fn(&Field) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
-    match field.one_or_more()? {
+fn some<T: 'static>(item: ValueSpec<T>) -> ValueSpec<Vec<T>> {
+    ValueSpec::new(one_or_more(item.schema.clone()), move |field| match field.one_or_more()? {
         items if items.is_empty() => Err(field.expected("a value or a list").help("fill it in, or remove the key")),
-        items => items.iter().map(read).collect(),
-    }
+        items => items.iter().map(|field| item.read(field)).collect(),
+    })
 }

@@ -7,7 +7,9 @@ use super::checks::{hidden_layers, inverted, is_inside_out, unused_wall_layers};
 use super::settings::UnusableProperty;
 use super::terrain::terrain;
 use super::warnings::{few_walls, guard_warning, inside_out, terrain_warnings};
-use crate::input::import::scene::{RouteSource, Scene, SceneItem, Selector, Shape, TerrainSelectors, picks, tally};
+use crate::input::import::scene::{
+    RouteSource, Scene, SceneItem, Selector, Shape, TERRAIN, TerrainSelectors, picks, tally,
+};
 use crate::input::source::{Diagnostic, Reader};
 use crate::input::yaml::{Field, inline};
 
@@ -114,7 +116,7 @@ impl MapGuess {
             "; all else is wall",
             ", clearing what blocks there",
         ];
-        for ((key, selectors), meaning) in TerrainSelectors::KEYS.into_iter().zip(terrain.each()).zip(meanings) {
+        for ((key, selectors), meaning) in TERRAIN.names().into_iter().zip(terrain.each()).zip(meanings) {
             if !selectors.is_empty() {
                 let things =
                     scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));

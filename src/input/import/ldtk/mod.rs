@@ -9,11 +9,15 @@ use serde_json::json;
 
 use self::project::{LevelChoice, LevelName};
 use super::scene::Scene;
-use super::{LevelMap, MapFormat, MapGuess, MapImporter};
+use super::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
 use crate::input::source::{Diagnostic, Reader};
-use crate::input::yaml::Field;
+use crate::input::yaml::{Field, KeyTable, keys};
 
-const KEYS: &[&str] = &["world", "level"];
+static KEYS: KeyTable = keys! {
+    "world": text(), "the world's name";
+    "level": text(), "the level's name";
+};
+
 const MOST_LEVELS_NAMED: usize = 12;
 
 pub struct Ldtk;
@@ -26,7 +30,7 @@ impl MapImporter for Ldtk {
             extensions: &["ldtk"],
             related_extensions: &["ldtkl"],
             related_help: "name the project's .ldtk file, and choose this level with `ldtk: {level: NAME}`",
-            section: Some("ldtk"),
+            section: Some(MapSection { key: "ldtk", about: "which part of an LDtk project", schema: || KEYS.schema() }),
             path_key: None,
             has_scene: true,
         }
@@ -56,7 +60,7 @@ impl MapImporter for Ldtk {
 /// The scene, and the levels that fit what `root` says, of which it is the first.
 fn open(reader: &mut Reader, path: &Path, root: &Field, or_first: bool) -> Result<(Scene, Vec<LevelName>), Diagnostic> {
     let mut choice = LevelChoice { or_first, ..LevelChoice::default() };
-    if let Some(record) = root.get("ldtk").map(|field| field.record(KEYS)).transpose()? {
+    if let Some(record) = root.read("ldtk", |field| KEYS.check(field))? {
         (choice.world, choice.level) = (record.read("world", Field::name)?, record.read("level", Field::name)?);
     }
     project::read(reader, path, choice).map_err(|error| match root.get("ldtk") {

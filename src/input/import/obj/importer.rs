@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::DVec3;
 use serde_json::{Map, Value, json};
 
-use super::axes::{Axes, Axis};
+use super::axes::{Axes, Axis, Engine};
 use super::guess::{axes_of, guess_axes, guess_clockwise, guess_height, guess_site};
 use super::height_field::Faces;
 use super::parse::{Mesh, parse};
@@ -14,29 +14,34 @@ use super::settings::{MeshKind, MeshSettings};
 use crate::brain::NameError;
 use crate::input::import::coordinates::Coordinates;
 use crate::input::import::scene::is_like;
-use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter};
+use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
 use crate::input::source::{Diagnostic, Reader};
-use crate::input::yaml::{Field, parse_number};
+use crate::input::yaml::{Field, KeyTable, keys, parse_number, with_defaults};
 use crate::world::{Grid, Point};
 
-const KEYS: &[&str] = &[
-    "engine",
-    "up",
-    "unit",
-    "mirror",
-    "kind",
-    "clockwise",
-    "height",
-    "area",
-    "ignore",
-    "slope",
-    "step",
-    "headroom",
-    "radius",
-    "eye_height",
-];
+static KEYS: KeyTable<MeshSettings> = keys! {
+    "engine": choice(Engine::ALL), "whose world coordinates the level's points are in";
+    up => axes.up: ValueSpec::new(word(&[Axis::Y, Axis::Z]), up), "the file's up axis";
+    unit => axes.unit: ValueSpec::new(either(word(&UNITS.map(|(name, _)| name)), number_in(UNIT_LENGTHS)), unit),
+        "the file's unit, by name or in metres";
+    mirror => axes.mirror: ValueSpec::new(one_or_more(word(Axis::ALL)), axes), "the file's axes that its exporter negated";
+    kind: choice(MeshKind::ALL).map(Some), "what the faces stand for; geometry if the mesh has walls";
+    clockwise: switch(), "the corners of a face go clockwise, seen from its front";
+    height: ValueSpec::new(tuple(number(), 2..=2), height).map(Some),
+        "the lowest and highest floor to keep, in the world's unit";
+    area: ValueSpec::new(tuple(tuple(number(), 2..=2), 2..=2), area).map(Some),
+        "opposite corners of the part to keep, along the ground";
+    "ignore": one_or_more(text()), "objects, groups and materials to leave out; `*` stands for any text";
+    slope: number_in(0.0..=80.0), "the steepest floor (deg)";
+    step: number_in(0.0..=10.0), "the highest step that is walked (m)";
+    headroom: number_in(0.3..=10.0), "the least space above a floor (m)";
+    radius: number_in(0.0..=5.0), "how far a body keeps from walls (m)";
+    eye_height: number_in(0.1..=10.0), "what is lower than this is seen over (m)";
+};
+
+const UNIT_LENGTHS: std::ops::RangeInclusive<f64> = 0.0001..=1000.0;
 /// In metres.
-pub const UNITS: [(&str, f64); 5] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("ft", 0.3048), ("in", 0.0254)];
+const UNITS: [(&str, f64); 5] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("ft", 0.3048), ("in", 0.0254)];
 const MAX_IGNORED: usize = 64;
 /// How many metres below and above the floor a point may be. An actor's origin is often at its middle or its eyes.
 const ON_THE_FLOOR: std::ops::RangeInclusive<f64> = -1.0..=2.0;
@@ -55,7 +60,7 @@ impl MapImporter for Obj {
             extensions: &["obj"],
             related_extensions: &["fbx", "gltf", "glb"],
             related_help: "export the mesh as a Wavefront .obj",
-            section: Some("obj"),
+            section: Some(MapSection { key: "obj", about: "how the mesh becomes a floor", schema }),
             ..MapFormat::default()
         }
     }
@@ -156,38 +161,44 @@ fn open(reader: &mut Reader, path: &Path, root: &Field) -> Result<Mesh, Diagnost
 fn settings(root: &Field, mesh: &Mesh, axes: Axes, cell_size: f64) -> Result<MeshSettings, Diagnostic> {
     let cell_size = root.get("cell_size").map_or(Ok(cell_size), |field| field.number_in(0.01..=100.0))?;
     let mut settings = MeshSettings::new(axes, cell_size);
-    let Some(section) = root.get("obj") else {
-        return Ok(MeshSettings { clockwise: guess_clockwise(mesh, &settings.axes), ..settings });
-    };
-    let record = section.record(KEYS)?;
-    let axes = &mut settings.axes;
-    if let Some(engine) = record.read("engine", Field::choice)? {
-        *axes = Axes { up: axes.up, ..axes_of(mesh, engine) };
+    let section = root.read("obj", |section| KEYS.check(section))?;
+    if let Some(section) = &section {
+        if let Some(engine) = section.read("engine", Field::choice)? {
+            settings.axes = Axes { up: settings.axes.up, ..axes_of(mesh, engine) };
+        }
+        KEYS.fill(section, &mut settings)?;
     }
-    record.update("up", &mut axes.up, |field| match field.choice()? {
-        Axis::X => Err(field.error("no engine has X up").help("write `y` or `z`")),
-        up => Ok(up),
-    })?;
-    record.update("unit", &mut axes.unit, unit)?;
-    record.update("mirror", &mut axes.mirror, |field| field.one_or_more()?.iter().map(Field::choice).collect())?;
-
-    settings.kind = record.read("kind", Field::choice)?;
-    settings.clockwise =
-        record.read("clockwise", Field::switch)?.unwrap_or_else(|| guess_clockwise(mesh, &settings.axes));
-    settings.height = record.read("height", |field| {
-        let help = "write `[low, high]`, the lower first, with a point for decimals";
-        Some(pair(field, help, coordinate)?)
-            .filter(|[low, high]| low <= high)
-            .ok_or_else(|| field.error("the heights are the wrong way round").help(help))
-    })?;
-    let help = "write two opposite corners along the ground, as in `[[0, 0], [40, 25]]`";
-    settings.area = record.read("area", |field| pair(field, help, |corner| pair(corner, help, coordinate)))?;
-    record.update("slope", &mut settings.slope, |field| field.number_in(0.0..=80.0))?;
-    record.update("step", &mut settings.step, |field| field.number_in(0.0..=10.0))?;
-    record.update("headroom", &mut settings.headroom, |field| field.number_in(0.3..=10.0))?;
-    record.update("radius", &mut settings.radius, |field| field.number_in(0.0..=5.0))?;
-    record.update("eye_height", &mut settings.eye_height, |field| field.number_in(0.1..=10.0))?;
+    if section.is_none_or(|section| section.get("clockwise").is_none()) {
+        settings.clockwise = guess_clockwise(mesh, &settings.axes);
+    }
     Ok(settings)
+}
+
+fn schema() -> Value {
+    let MeshSettings { slope, step, headroom, radius, eye_height, .. } = MeshSettings::new(Axes::new(None), 1.0);
+    let defaults =
+        json!({"slope": slope, "step": step, "headroom": headroom, "radius": radius, "eye_height": eye_height});
+    with_defaults(KEYS.schema(), &defaults)
+}
+
+fn up(field: &Field) -> Result<Axis, Diagnostic> {
+    let up = Some(field.choice()?).filter(|&axis| axis != Axis::X);
+    up.ok_or_else(|| field.error("no engine has X up").help("write `y` or `z`"))
+}
+
+fn axes(field: &Field) -> Result<Vec<Axis>, Diagnostic> {
+    field.one_or_more()?.iter().map(Field::choice).collect()
+}
+
+fn height(field: &Field) -> Result<[f64; 2], Diagnostic> {
+    let help = "write `[low, high]`, the lower first, with a point for decimals";
+    let height = Some(pair(field, help, coordinate)?).filter(|[low, high]| low <= high);
+    height.ok_or_else(|| field.error("the heights are the wrong way round").help(help))
+}
+
+fn area(field: &Field) -> Result<[[f64; 2]; 2], Diagnostic> {
+    let help = "write two opposite corners along the ground, as in `[[0, 0], [40, 25]]`";
+    pair(field, help, |corner| pair(corner, help, coordinate))
 }
 
 fn unit(field: &Field) -> Result<f64, Diagnostic> {
@@ -196,7 +207,7 @@ fn unit(field: &Field) -> Result<f64, Diagnostic> {
     let metres = named.or_else(|| parse_number(text).ok()).ok_or_else(|| {
         field.expected("a unit").help("write m, cm, mm, ft or in, or the unit's length in metres, such as 0.5")
     })?;
-    field.within(metres, 0.0001..=1000.0)
+    field.within(metres, UNIT_LENGTHS)
 }
 
 fn coordinate(field: &Field) -> Result<f64, Diagnostic> {

@@ -12,6 +12,4 @@ mod sample_grid;
 mod settings;
 mod storeys;
 
-pub use axes::{Axes, Axis, Engine};
-pub use importer::{Obj, UNITS};
-pub use settings::{MeshKind, MeshSettings};
+pub use importer::Obj;

@@ -9,13 +9,34 @@ use super::decode::{Bitmap, decode};
 use super::guess::{guess_legend, guess_pixels_per_cell, is_inside_out};
 use super::legend::{Legend, LegendEntry, Meaning};
 use super::paint::paint;
-use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter};
+use crate::input::import::scene::TERRAIN;
+use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
 use crate::input::source::{Diagnostic, Reader};
-use crate::input::yaml::{Field, inline};
+use crate::input::yaml::{Field, KeySpec, KeyTable, inline, keys};
 use crate::world::Terrain;
 
-const KEYS: &[&str] = &["legend", "pixels_per_cell", "antialiased", "tolerance"];
-pub const MAX_PIXELS_PER_CELL: u32 = 1024;
+struct PictureSettings {
+    legend: Legend,
+    pixels_per_cell: Option<u32>,
+}
+
+static KEYS: KeyTable<PictureSettings> = keys! {
+    legend => legend.entries: ValueSpec::new(LEGEND.schema(), entries), "colours such as \"#000000\", by what they mean";
+    pixels_per_cell: count_in(1..=MAX_PIXELS_PER_CELL).map(Some), "pixels along one cell";
+    antialiased => legend.antialiased: switch(), "take a mix of two colours at an edge for the nearer one";
+    tolerance => legend.tolerance: count_in(0..=255), "how far a pixel may be from a colour, in any channel";
+};
+
+static LEGEND: KeyTable = keys! {
+    ..Meaning::ALL.iter().map(|meaning| {
+        let hex = json!({"type": "string", "pattern": r"^\s*#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\s*$"});
+        let colour = either(hex, word(&["transparent"]));
+        let about = TERRAIN.about(meaning.name()).map_or(format!("each patch is a {meaning}"), str::to_owned);
+        KeySpec::new(meaning.name(), either(colour.clone(), with(list(colour), "type", "array")), &about)
+    });
+};
+
+const MAX_PIXELS_PER_CELL: u32 = 1024;
 const COLOUR_HELP: &str = "write \"#rrggbb\" in quotes, since a bare `#` starts a comment, or `transparent`";
 
 pub struct Png;
@@ -28,7 +49,11 @@ impl MapImporter for Png {
             extensions: &["png"],
             related_extensions: &["jpg", "jpeg", "bmp", "gif", "webp", "psd"],
             related_help: "save the picture as a .png",
-            section: Some("png"),
+            section: Some(MapSection {
+                key: "png",
+                about: "what the picture's colours mean",
+                schema: || KEYS.schema(),
+            }),
             ..MapFormat::default()
         }
     }
@@ -36,7 +61,7 @@ impl MapImporter for Png {
     fn read(&self, reader: &mut Reader, path: &Path, root: &Field) -> Result<LevelMap, Diagnostic> {
         let picture = open(reader, path)?;
         let section = root.get("png").unwrap_or_else(|| root.towards("map"));
-        let (legend, pixels_per_cell) = settings(root, Legend::default())?;
+        let PictureSettings { legend, pixels_per_cell } = settings(root, Legend::default())?;
         if legend.entries.is_empty() {
             let (listing, legend) =
                 guess_legend(&picture).map_or_else(|offer| (offer.listing, offer.legend), |whole| (Vec::new(), whole));
@@ -68,7 +93,7 @@ impl MapImporter for Png {
     fn guess(&self, reader: &mut Reader, path: &Path, root: &Field) -> Result<MapGuess, Diagnostic> {
         let picture = open(reader, path)?;
         let mut notes = Vec::new();
-        let (mut legend, mut pixels_per_cell) = settings(root, Legend::default())?;
+        let PictureSettings { mut legend, mut pixels_per_cell } = settings(root, Legend::default())?;
         if legend.entries.is_empty() {
             let guessed = guess_legend(&picture).map_err(|offer| {
                 let error = Diagnostic::new("cannot tell what the picture's colours mean").details(offer.listing);
@@ -79,7 +104,7 @@ impl MapImporter for Png {
                     meanings.join(", ")
                 ))
             })?;
-            legend = settings(root, guessed)?.0;
+            legend = Legend { entries: guessed.entries.clone(), ..settings(root, guessed)?.legend };
             if is_inside_out(&picture, &legend) {
                 reader.warn(inside_out(legend.clone()).in_file(path));
             }
@@ -121,19 +146,14 @@ fn open(reader: &mut Reader, path: &Path) -> Result<Bitmap, Diagnostic> {
 }
 
 /// Applies the `png` section of a level, if it has one.
-fn settings(root: &Field, mut legend: Legend) -> Result<(Legend, Option<u32>), Diagnostic> {
-    let Some(section) = root.get("png") else { return Ok((legend, None)) };
-    let record = section.record(KEYS)?;
-    if let Some(entries) = record.read("legend", entries)?.filter(|entries| !entries.is_empty()) {
-        legend.entries = entries;
-    }
-    record.update("antialiased", &mut legend.antialiased, Field::switch)?;
-    record.update("tolerance", &mut legend.tolerance, |field| Ok(field.count_in(0..=255)? as u8))?;
-    Ok((legend, record.read("pixels_per_cell", |field| field.count_in(1..=MAX_PIXELS_PER_CELL))?))
+fn settings(root: &Field, legend: Legend) -> Result<PictureSettings, Diagnostic> {
+    let defaults = PictureSettings { legend, pixels_per_cell: None };
+    let Some(section) = root.get("png") else { return Ok(defaults) };
+    KEYS.read(&section, defaults)
 }
 
 fn entries(field: &Field) -> Result<Vec<LegendEntry>, Diagnostic> {
-    let record = field.record(&Meaning::ALL.iter().map(|meaning| meaning.name()).collect::<Vec<_>>())?;
+    let record = LEGEND.check(field)?;
     let mut entries: Vec<LegendEntry> = Vec::new();
     for (colours, meaning) in Meaning::ALL.iter().filter_map(|&meaning| Some((record.get(meaning.name())?, meaning))) {
         for field in if colours.is_empty() { vec![colours.clone()] } else { colours.one_or_more()? } {

@@ -8,5 +8,4 @@ mod legend;
 mod paint;
 mod suggest;
 
-pub use importer::{MAX_PIXELS_PER_CELL, Png};
-pub use legend::Meaning;
+pub use importer::Png;

@@ -13,7 +13,7 @@ pub use contents::tally;
 pub use labels::{Labels, PropertyValue};
 pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, SceneBuilder, SceneItem, Shape, Tile};
 pub use outline::Outline;
-pub use paint::TerrainSelectors;
+pub use paint::{TERRAIN, TerrainSelectors};
 pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
 pub use selector::{Selector, is_like, picks};
 pub use values::{parse_facing, parse_patrol, parse_waits};

@@ -6,6 +6,7 @@ use super::model::{Scene, SceneItem};
 use super::outline::Outline;
 use super::selector::Selector;
 use crate::input::source::Diagnostic;
+use crate::input::yaml::{KeyTable, keys};
 use crate::world::{Grid, Terrain};
 
 const SOLID: u8 = 1;
@@ -34,11 +35,18 @@ pub struct TerrainSelectors {
     pub passage: Vec<Selector>,
 }
 
-impl TerrainSelectors {
-    /// The keys of a level's `terrain`.
-    pub const KEYS: [&str; 7] = ["wall", "barrier", "cover", "shadow", "slow", "floor", "passage"];
+pub static TERRAIN: KeyTable = keys! {
+    "wall": one_or_more(defined("selector")), "blocks walking and sight";
+    "barrier": one_or_more(defined("selector")), "blocks walking only";
+    "cover": one_or_more(defined("selector")), "blocks sight only";
+    "shadow": one_or_more(defined("selector")), "open and dark";
+    "slow": one_or_more(defined("selector")), "crossed at half speed";
+    "floor": one_or_more(defined("selector")), "open and fully lit";
+    "passage": one_or_more(defined("selector")), "clears the walls and barriers that it overlaps, as a bridge or a door does";
+};
 
-    /// In the order of [`Self::KEYS`].
+impl TerrainSelectors {
+    /// In the order of [`TERRAIN`].
     pub fn each(&mut self) -> [&mut Vec<Selector>; 7] {
         [
             &mut self.wall,

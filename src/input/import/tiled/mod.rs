@@ -13,11 +13,13 @@ mod types;
 use std::path::Path;
 
 use super::scene::Scene;
-use super::{LevelMap, MapFormat, MapGuess, MapImporter};
+use super::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
 use crate::input::source::{Diagnostic, Reader};
-use crate::input::yaml::Field;
+use crate::input::yaml::{Field, KeyTable, keys};
 
-const KEYS: &[&str] = &["project"];
+static KEYS: KeyTable = keys! {
+    "project": text(), "path of its .tiled-project, if that is not beside or above it";
+};
 
 pub struct Tiled;
 
@@ -30,7 +32,11 @@ impl MapImporter for Tiled {
             extensions: &["tmx", "tmj", "json"],
             related_extensions: &["tsx", "tsj", "tx", "tj", "world"],
             related_help: "name the .tmx or .tmj map that goes with it",
-            section: Some("tiled"),
+            section: Some(MapSection {
+                key: "tiled",
+                about: "what a Tiled map leaves unsaid",
+                schema: || KEYS.schema(),
+            }),
             path_key: Some("project"),
             has_scene: true,
         }
@@ -51,8 +57,7 @@ impl MapImporter for Tiled {
 
 fn open(reader: &mut Reader, path: &Path, root: &Field) -> Result<Scene, Diagnostic> {
     let source = reader.read(path)?;
-    let record = root.get("tiled").map(|field| field.record(KEYS)).transpose()?;
-    let project = record.as_ref().and_then(|record| record.get("project"));
+    let project = root.read("tiled", |field| KEYS.check(field))?.and_then(|record| record.get("project"));
     let project = project.map(|field| field.open(|path| reader.read(&path))).transpose()?;
     layers::read(reader, source, project)
 }
