@@ -33,7 +33,7 @@ impl Applied<'_> {
                 Err(problem) => refusal = refusal.or(Some(problem)),
             }
         }
-        Err(refusal.unwrap_or_else(|| self.misfit(None)))
+        Err(refusal.unwrap_or_else(|| self.other_structure(None)))
     }
 
     fn text_on(&self, base: Option<&Path>, old: &str, validation: &AppliedVerdicts) -> Result<String, Diagnostic> {
@@ -83,7 +83,7 @@ impl Applied<'_> {
             if let Some(origin) = file.set_last(&key) {
                 return Err(self.set_by_hand(&key, &to, origin));
             }
-            let value = Marked::new(&key, from.ok_or_else(|| self.misfit(base))?, to);
+            let value = Marked::new(&key, from.ok_or_else(|| self.other_structure(base))?, to);
             let is_old = || old.values().any(|(_, old)| (&old.key, &old.value) == (&value.key, &value.value));
             if !(self.genes.contains(&key) || self.set.contains(&key) || is_old()) {
                 let (start, Marked { from, value, .. }) = (name_of(base), value);
@@ -93,7 +93,7 @@ impl Applied<'_> {
             copy(self.profile, &mut made, &key);
             values.push(value);
         }
-        if is_alike(&made, self.profile) { Ok(values) } else { Err(self.misfit(base)) }
+        if is_alike(&made, self.profile) { Ok(values) } else { Err(self.other_structure(base)) }
     }
 
     fn set_by_hand(&self, key: &str, played: &str, origin: Origin) -> Diagnostic {
@@ -123,7 +123,7 @@ impl Applied<'_> {
         Ok(chain)
     }
 
-    fn misfit(&self, base: Option<&Path>) -> Diagnostic {
+    fn other_structure(&self, base: Option<&Path>) -> Diagnostic {
         let start = name_of(base);
         Diagnostic::new(format!("with {start}, this file has other rules, kinds or a brain than tuning plays with"))
             .in_file(self.path)

@@ -4,9 +4,6 @@ use super::yaml::{Field, KeyTable, keys};
 use crate::brain::{Action, Behaviour, Condition, Decision, Form, Machine, Node, Role, State, Task, Transition};
 use crate::input::source::Diagnostic;
 
-const FORMS: [&str; 3] = ["states", "behaviour_tree", "decision_tree"];
-const TASKS: [&str; 3] = ["do", "selector", "sequence"];
-
 pub static BRAIN: KeyTable = keys! {
     "states": list(defined("state")), "the states of a machine; it starts in the first";
     "behaviour_tree": defined("node"), "the root of a behaviour tree";
@@ -48,7 +45,7 @@ pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
         return standard.ok_or_else(|| section.expected("a brain or `default`").help(help));
     }
     let record = BRAIN.check(section)?;
-    let form = match one_of(&record, &FORMS)? {
+    let form = match one_of(&record, &["states", "behaviour_tree", "decision_tree"])? {
         Some(("states", _)) => {
             let (states, transitions) = (record.list("states", state)?, record.list("transitions", transition)?);
             Form::Machine(Machine { states, transitions })
@@ -74,10 +71,9 @@ pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
 
 /// Whether a kind's `brain` only changes the numbers of the base profile's.
 pub fn only_changes_numbers(section: &Field) -> bool {
-    section.as_text().is_none()
-        && section
-            .entries()
-            .is_ok_and(|entries| entries.iter().all(|(key, _)| key.split('.').next() == Some("numbers")))
+    // A single word has no entries to read, and making that error would parse the file again.
+    let is_number = |key: &str| key.split('.').next() == Some("numbers");
+    section.as_text().is_none() && section.entries().is_ok_and(|entries| entries.iter().all(|(key, _)| is_number(key)))
 }
 
 fn transition(field: &Field) -> Result<Transition, Diagnostic> {
@@ -104,7 +100,7 @@ fn node(field: &Field) -> Result<Node, Diagnostic> {
             .help("write an action, or `selector:` or `sequence:` with a list under it"));
     }
     let record = NODE.check(field)?;
-    let task = match one_of(&record, &TASKS)? {
+    let task = match one_of(&record, &["do", "selector", "sequence"])? {
         None if matches!(field.entries()?[..], [("if", _)]) => None,
         None | Some(("do", _)) => Some(Task::Do(state_in(&record)?, record.read("until", condition)?)),
         Some((key, _)) => {

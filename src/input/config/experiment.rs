@@ -27,8 +27,8 @@ pub(super) static EXPERIMENT: KeyTable<Experiment> = keys! {
         required("[level.yaml]"), at_most(256);
     "holdout_levels": one_or_more(text()), "paths of levels that are reported and never trained on", at_most(256);
     player: PLAYER.over(Player::default()), "the game's controls";
-    "intruders": named(INTRUDER.schema()), "the stand-ins for a player, by name; rusher, cautious and expert by default",
-        at_most(64);
+    "intruders": named(INTRUDER.schema()),
+        "the stand-ins for a player, by name; rusher, cautious and expert by default", at_most(64);
     "genes": genes_schema(), "the profile's keys that tuning may change; `*` stands for any one part";
     "targets": list(defined("target")), "how the levels should play";
     "tiers": named(TIER.schema()), "a difficulty ladder: a profile is tuned for each tier", at_most(64);
@@ -140,13 +140,13 @@ pub(super) fn read_experiment(
     }
     let profile = ProfileFile::read(reader, &chain, &overrides.set).map_err(|error| blame_applied(files, error))?;
 
-    let misfit = |error| match &tuned {
+    let blame_profile = |error| match &tuned {
         Some(tuned) if is_tuned => blame_tuned(files, error, tuned, path, overrides),
         _ => error,
     };
-    let mut experiment = assemble(reader, &root, &profile.profile, &overrides.registry).map_err(misfit)?;
+    let mut experiment = assemble(reader, &root, &profile.profile, &overrides.registry).map_err(blame_profile)?;
     experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
-    experiment.validate().map_err(|error| misfit(blame(&root, error)))?;
+    experiment.validate().map_err(|error| blame_profile(blame(&root, error)))?;
     if let Some(tier) = tier {
         experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
     }

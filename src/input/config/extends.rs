@@ -36,8 +36,9 @@ impl Chain {
 
     /// A complaint about each file that holds nothing but comments, as a failed save can leave it.
     pub fn empty_files(&self) -> impl Iterator<Item = Diagnostic> {
-        let files = self.paths.iter().zip(&self.documents);
-        files.filter(|(_, document)| document.root().is_empty()).map(|(path, _)| empty(path))
+        let help = "restore it, or write `format: 1` in it if every key is meant to have its default";
+        let empty = self.paths.iter().zip(&self.documents).filter(|(_, document)| document.root().is_empty());
+        empty.map(move |(path, _)| Diagnostic::new("the profile is empty").in_file(path).help(help))
     }
 
     /// The file that was asked for.
@@ -55,9 +56,4 @@ impl Chain {
 /// A file that is reached through a symbolic link names its base from where it really is.
 fn parse(reader: &Reader, source: Source) -> Result<Document, Diagnostic> {
     Document::parse(Source { path: reader.file_system.follow_link(&source.path), ..source })
-}
-
-fn empty(path: &Path) -> Diagnostic {
-    let help = "restore it, or write `format: 1` in it if every key is meant to have its default";
-    Diagnostic::new("the profile is empty").in_file(path).help(help)
 }

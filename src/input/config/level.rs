@@ -31,7 +31,8 @@ pub(super) static LEVEL: KeyTable<Level> = keys! {
     "map": text(), &format!("path of a {} file", format_names(|format| !format.extensions.is_empty()));
     "grid": text(), "a drawing after `|`: # wall, . floor, `,` shadow, ~ slow, = barrier, \" cover";
     cell_size: ValueSpec::new(number(), single).limits(Level::CELL_SIZES).by_default(1), "side of a cell (m)";
-    cell_pixels: number_in(0.01..=2e9).map(|pixels| Some(pixels as f32)), "pixels along a cell, for exports to 2D engines";
+    cell_pixels: number_in(0.01..=2e9).map(|pixels| Some(pixels as f32)),
+        "pixels along a cell, for exports to 2D engines";
     "guards": list(either(GUARD.schema(), SELECTED_GUARD.schema())), "each is typed in, or selected from the map";
     "intruder": INTRUDER.schema(), "where the intruder starts, and where it has to go";
     "links": list(LINK.schema()), "ways that are not walked, such as ladders and vents";
@@ -112,7 +113,6 @@ pub(super) struct Assembly<'a> {
 impl<'a> Assembly<'a> {
     /// The level is named after `path` unless it says otherwise.
     pub fn new(root: &Field<'a>, ground: LevelMap, path: &Path) -> Result<Self, Diagnostic> {
-        LEVEL.check(root)?;
         // A run's copy of the level has this as its `name`, which is read without outer spaces or line ends.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
         let stem = Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("level");

@@ -23,19 +23,19 @@ const SECONDS_A_METRE: f64 = 20.0;
 pub fn wrong_units(experiment: &Experiment, file: &ProfileFile, root: &Field) -> Vec<Diagnostic> {
     let Experiment { profile, player, .. } = experiment;
     let unit = |key: &str| profile.describe(key).map_or("", |info| info.unit);
-    let misfit = |subject: &str, key: &str, value| match unit(key) {
+    let too_large = |subject: &str, key: &str, value| match unit(key) {
         "s" => outlasting(subject, key, value, experiment.sim.time_limit),
         unit => oversized(experiment, subject, value, unit),
     };
     let mut warnings = odd_levels(experiment, root);
     warnings.extend(long_time_limit(experiment).map(|warning| warning.at(root.along("sim.time_limit").origin())));
     for key in profile.keys() {
-        let warning = profile.get(&key).ok().and_then(|value| misfit(&format!("`{key}`"), &key, value));
+        let warning = profile.get(&key).ok().and_then(|value| too_large(&format!("`{key}`"), &key, value));
         warnings.extend(warning.map(|warning| warning.at(file.origin(&key))));
     }
     for gene in &experiment.genes {
         let (subject, key, max) = (format!("the `max` of gene `{}`", gene.key), &gene.key, gene.bounds.max);
-        let warning = misfit(&subject, key, max).or_else(|| odd_number(&subject, key, max, unit(key)));
+        let warning = too_large(&subject, key, max).or_else(|| odd_number(&subject, key, max, unit(key)));
         let origin = || gene_entry(&root.towards("genes"), &gene.key).towards("max").origin();
         warnings.extend(warning.map(|warning| warning.at(origin())));
     }

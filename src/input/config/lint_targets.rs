@@ -88,11 +88,8 @@ fn share_for_percentile(target: &Target, field: &Field) -> Option<Diagnostic> {
         target.percentile.filter(|&percent| percent < 1.0 && !written.text().is_ok_and(|text| text.contains('%')))?;
     let meant = (percent * 1e8).round() / 1e6;
     let help = format!("percentiles run from 0 to 100: write `{meant}` for {meant}%, or `{percent}%` if that is meant");
-    Some(
-        written
-            .error(format!("`percentile: {percent}` means {percent}%, which is close to the least value"))
-            .help(help),
-    )
+    let message = format!("`percentile: {percent}` means {percent}%, which is close to the least value");
+    Some(written.error(message).help(help))
 }
 
 fn too_little_time(experiment: &Experiment, level: &Level, root: &Field) -> Option<Diagnostic> {

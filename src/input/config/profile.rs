@@ -69,7 +69,11 @@ impl<'a> ProfileFile<'a> {
     /// Applies each file to the defaults, and then each `KEY=VALUE` of `settings`.
     pub fn read(reader: &mut Reader, chain: &'a Chain, settings: &'a [String]) -> Result<Self, Diagnostic> {
         let mut file = Self::unchecked(chain)?;
-        settings.iter().try_for_each(|setting| file.apply_flag(setting))?;
+        for setting in settings {
+            let origin = Origin::Flag(format!("--set {setting}"));
+            let key = set_from_text(&mut file.profile, setting).map_err(|error| error.at(origin.clone()))?;
+            file.flags.push((key, origin));
+        }
         file.profile.validate().map_err(|error| file.blame(error))?;
         let origin = |key: &str| file.origin(key);
         let odd = [odd_terms(&file.profile, origin), odd_profile_numbers(&file.profile, origin)];
@@ -210,7 +214,9 @@ impl<'a> ProfileFile<'a> {
         let is_group = field.is_map() && !field.entries()?.is_empty();
         let outcome = match described {
             _ if is_choice => self.profile.set_choice(key, field.text()?.trim()),
-            Ok(_) if is_group && section_of(key) == "kinds" => return self.read_factor(&field),
+            Ok(_) if is_group && section_of(key) == "kinds" => {
+                return self.read_field(FACTOR.check(&field)?.required("times"));
+            }
             Ok(info) => self.profile.set(key, if is_share(&info) { field.share()? } else { field.number()? }),
             Err(_) if is_group => return self.read_section(&field),
             Err(_) if key.contains(':') => return Err(field.unknown_key(key, &[])),
@@ -221,17 +227,6 @@ impl<'a> ProfileFile<'a> {
             return Err(field.error(format!("`{}` is given twice", without_factor(key))).help("keep one of the two"));
         }
         self.fields.push(field);
-        Ok(())
-    }
-
-    fn read_factor(&mut self, field: &Field<'a>) -> Result<(), Diagnostic> {
-        self.read_field(FACTOR.check(field)?.required("times"))
-    }
-
-    fn apply_flag(&mut self, setting: &'a str) -> Result<(), Diagnostic> {
-        let origin = Origin::Flag(format!("--set {setting}"));
-        let key = set_from_text(&mut self.profile, setting).map_err(|error| error.at(origin.clone()))?;
-        self.flags.push((key, origin));
         Ok(())
     }
 

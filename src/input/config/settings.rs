@@ -32,7 +32,8 @@ pub static TUNING: KeyTable<Tuning> = keys! {
     pull: switch(), "prefer, among equally good profiles, those near the starting one";
     restore: switch(), "put back the genes that moved to no purpose";
     analyze: switch(), "measure effects, robustness and conflicts";
-    validation: count().limits(Tuning::VALIDATIONS), "episodes for each level and intruder that the result is judged on";
+    validation: count().limits(Tuning::VALIDATIONS),
+        "episodes for each level and intruder that the result is judged on";
     ga: GA.over(GaSettings::default()), "settings of the genetic algorithm";
     cmaes: CMAES.over(CmaesSettings::default()), "settings of CMA-ES";
     nsga2: NSGA2.over(Nsga2Settings::default()), "settings of the search for a front";

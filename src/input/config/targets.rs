@@ -22,8 +22,7 @@ pub static TARGET: KeyTable<Target> = keys! {
     "intruder": text(), "only this intruder; otherwise all are pooled";
     level: name().map(Some), "only this level; otherwise all are pooled";
     "each": one_or_more(choice(Each::ALL)), "repeat the target for every one of these";
-    percentile: ValueSpec::new(share(), |field| field.percent()).limits(0.0..=100.0).map(Some),
-        "judge this percentile of a duration instead of its mean";
+    percentile: percent().map(Some), "judge this percentile of a duration instead of its mean";
     at: ValueSpec::new(SIGHTING.schema(), |field| SIGHTING.read(field, USUAL_SIGHTING)).map(Some),
         "for `notice_time`: where the intruder is held";
     "min": share(), "the bottom of the band";
@@ -78,8 +77,7 @@ pub fn written_target(field: &Field, experiment: &Experiment) -> Result<(Target,
     target.intruder = record.read("intruder", Field::exact_name)?.map(|name| intruder_name(experiment, name));
     target.min = record.read("min", bound)?;
     target.max = record.read("max", bound)?;
-    let each = record.read("each", Field::one_or_more)?.unwrap_or_default();
-    Ok((target, each.iter().map(Field::choice).collect::<Result<_, _>>()?))
+    Ok((target, record.read("each", Field::choices)?.unwrap_or_default()))
 }
 
 /// A run's copy of the experiment names each target after its intruder, whose name may be any text.

@@ -25,9 +25,8 @@ pub fn tier_path(path: &Path, tier: Option<&str>) -> PathBuf {
 /// The shared targets must have been read.
 pub fn read_tiers(section: &Field, experiment: &mut Experiment) -> Result<(), Diagnostic> {
     if !section.is_map() && !section.is_empty() {
-        return Err(section
-            .expected("tiers by name")
-            .help("write `tiers: {easy: {targets: [...]}, hard: {targets: [...]}}`"));
+        let help = "write `tiers: {easy: {targets: [...]}, hard: {targets: [...]}}`";
+        return Err(section.expected("tiers by name").help(help));
     }
     let shared = experiment.clone();
     for (name, field) in section.entries()? {

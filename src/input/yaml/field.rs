@@ -259,11 +259,6 @@ impl<'a> Field<'a> {
         self.count().and_then(|count| self.within(count, limits)).map_err(|error| error.help(help))
     }
 
-    /// A number out of 100, with or without its `%`.
-    pub fn percent(&self) -> Result<f64, Diagnostic> {
-        self.parsed("a number", |text| parse_number(text.trim().strip_suffix('%').unwrap_or(text)))
-    }
-
     pub fn switch(&self) -> Result<bool, Diagnostic> {
         match self.scalar("true or false")?.to_lowercase().as_str() {
             "true" | "yes" | "on" => Ok(true),
@@ -275,6 +270,11 @@ impl<'a> Field<'a> {
     /// One of the names of an enum, in any letter case.
     pub fn choice<T: FromStr<Err = NameError>>(&self) -> Result<T, Diagnostic> {
         self.found_by(str::parse)
+    }
+
+    /// One such name, or a list of them.
+    pub fn choices<T: FromStr<Err = NameError>>(&self) -> Result<Vec<T>, Diagnostic> {
+        self.one_or_more()?.iter().map(Field::choice).collect()
     }
 
     /// What `find` makes of this name.
@@ -304,7 +304,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn parsed<T>(&self, wanted: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
+    pub(super) fn parsed<T>(&self, wanted: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, Diagnostic> {
         parse(self.scalar(wanted)?).map_err(|help| self.expected(wanted).help(help))
     }
 }

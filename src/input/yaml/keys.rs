@@ -31,11 +31,12 @@ macro_rules! keys {
         $keys.push($crate::input::yaml::KeySpec::bound(stringify!($name), $values, $about, |to| &mut to$(.$place)+))
     };
     ($($name:tt $(=> $($place:ident).+)? $(:)? $values:expr $(, $about:expr $(, $option:ident($value:expr))*)?;)+) => {
-        KeyTable::new(|keys| {
+        KeyTable::new(|mut keys| {
             #[allow(unused_imports)]
             use $crate::input::yaml::values::*;
             $(keys!(@row keys $name [$($($place)+)?] $values $(, $about)?);
             $($(keys.last_mut().expect("a row was just added").$option = Some($value);)*)?)+
+            keys
         })
     };
 }
@@ -71,22 +72,17 @@ impl<T: 'static> KeySpec<T> {
 
 /// All the keys that one place in a file may have, in the order that errors list them. See [`keys!`].
 pub struct KeyTable<T = ()> {
-    declare: fn(&mut Vec<KeySpec<T>>),
+    declare: fn(Vec<KeySpec<T>>) -> Vec<KeySpec<T>>,
     keys: OnceLock<Vec<KeySpec<T>>>,
 }
 
 impl<T: 'static> KeyTable<T> {
-    pub const fn new(declare: fn(&mut Vec<KeySpec<T>>)) -> Self {
+    pub const fn new(declare: fn(Vec<KeySpec<T>>) -> Vec<KeySpec<T>>) -> Self {
         Self { declare, keys: OnceLock::new() }
     }
 
     fn keys(&self) -> std::slice::Iter<'_, KeySpec<T>> {
-        let declared = || {
-            let mut keys = Vec::new();
-            (self.declare)(&mut keys);
-            keys
-        };
-        self.keys.get_or_init(declared).iter()
+        self.keys.get_or_init(|| (self.declare)(Vec::new())).iter()
     }
 
     pub fn names(&self) -> Vec<&'static str> {

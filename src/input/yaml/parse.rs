@@ -123,13 +123,9 @@ impl Builder {
         E::custom("refused")
     }
 
-    fn scalar<E: de::Error>(&mut self, text: String) -> Result<YamlNode, E> {
-        Ok(YamlNode { mark: self.text_mark(&text)?, value: YamlValue::Scalar(text) })
-    }
-
     fn not_text<E: de::Error>(&mut self, text: String) -> Result<YamlNode, E> {
         self.not_text.push(self.nodes);
-        self.scalar(text)
+        self.visit_str(&text)
     }
 
     fn text_mark<E: de::Error>(&mut self, text: &str) -> Result<SourceMark, E> {
@@ -142,11 +138,8 @@ impl Builder {
     }
 
     fn check_count<E: de::Error>(&mut self, mark: SourceMark, count: usize) -> Result<(), E> {
-        if count > MAX_ITEMS {
-            let refusal = Diagnostic::new(format!("this has more than {MAX_ITEMS} entries"));
-            return Err(self.refuse(mark, refusal.help("keep fewer")));
-        }
-        Ok(())
+        let refusal = || Diagnostic::new(format!("this has more than {MAX_ITEMS} entries")).help("keep fewer");
+        if count > MAX_ITEMS { Err(self.refuse(mark, refusal())) } else { Ok(()) }
     }
 }
 
@@ -182,7 +175,7 @@ impl<'de> Visitor<'de> for &mut Builder {
     visit_scalars!(visit_i128: i128, visit_u128: u128);
 
     fn visit_str<E: de::Error>(self, value: &str) -> Result<YamlNode, E> {
-        self.scalar(value.to_owned())
+        Ok(YamlNode { mark: self.text_mark(value)?, value: YamlValue::Scalar(value.to_owned()) })
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<YamlNode, E> {

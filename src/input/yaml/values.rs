@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::field::{FORMAT, Field};
+use super::number::parse_number;
 use super::write::to_value;
 use crate::brain::NameError;
 use crate::input::source::Diagnostic;
@@ -73,6 +74,12 @@ pub fn share() -> ValueSpec<f64> {
 
 pub fn share_in(limits: RangeInclusive<f64>) -> ValueSpec<f64> {
     ValueSpec::new(share().limits(limits.clone()), move |field| field.within(field.share()?, limits.clone()))
+}
+
+/// A number out of 100, with or without its `%`.
+pub fn percent() -> ValueSpec<f64> {
+    let parse = |text: &str| parse_number(text.trim().strip_suffix('%').unwrap_or(text));
+    ValueSpec::new(share(), move |field| field.parsed("a number", parse)).limits(0.0..=100.0)
 }
 
 pub fn count<T: TryFrom<u64> + 'static>() -> ValueSpec<T> {

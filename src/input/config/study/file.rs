@@ -17,7 +17,7 @@ pub static STUDY: KeyTable<StudyFile> = keys! {
     "format": file_format(), "version of this file's format";
     "experiments": one_or_more(text()), "paths of the experiments that every variant is tuned on",
         required("[experiment.yaml]"), at_most(64);
-    seeds: ValueSpec::new(either(count_in::<u32>(1..=MAX_SEEDS), tuple(count::<u64>(), 1..=MAX_SEEDS as usize)), read_seeds),
+    seeds: ValueSpec::new(either(count_in::<u32>(1..=MAX_SEEDS), tuple(count::<u64>(), 1..=MAX_SEEDS as _)), read_seeds),
         "how many seeds, counted from 1, or a list of them", required("20"), at_most(MAX_SEEDS as usize);
     "common": defined("changes"), "changes to the experiments that every variant starts from";
     "variants": named(defined("changes")), "changes to the experiments, by name", at_most(MAX_VARIANTS);

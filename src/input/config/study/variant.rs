@@ -82,10 +82,8 @@ pub fn read_variant(
     if !experiment.tiers.is_empty() {
         let tiers = experiment.profile_tiers().flatten().collect::<Vec<_>>().join(", ");
         let help = format!("in the study, write `common: {{tier: NAME}}` or `sweep: {{tier: [{tiers}]}}`");
-        return Err(root
-            .towards("tiers")
-            .error("a run of a study tunes one profile, and the experiment has tiers")
-            .help(help));
+        let message = "a run of a study tunes one profile, and the experiment has tiers";
+        return Err(root.towards("tiers").error(message).help(help));
     }
     // The analysis can cost as much as the search, and no figure of a study comes from it.
     experiment.tuning.analyze &= root.overlaid(&["tuning", "analyze"]).is_some();

@@ -12,7 +12,8 @@ use crate::input::yaml::{Field, KeyTable, keys};
 use crate::world::{Patrol, Placement};
 
 pub static SELECTED_GUARD: KeyTable = keys! {
-    "select": one_or_more(defined("selector")), "makes a guard of each thing that this picks", required("{class: guard}");
+    "select": one_or_more(defined("selector")), "makes a guard of each thing that this picks",
+        required("{class: guard}");
     "route": ROUTE.schema(), "where its route is, if the thing is not a line itself";
     "kind": setting_schema(text()), "one of the profile's kinds";
     "patrol": setting_schema(either(word(Patrol::ALL), text())), "the order of the stops";

@@ -24,7 +24,8 @@ static KEYS: KeyTable<MeshSettings> = keys! {
     up => axes.up: ValueSpec::new(word(&[Axis::Y, Axis::Z]), up), "the file's up axis";
     unit => axes.unit: ValueSpec::new(either(word(&UNITS.map(|(name, _)| name)), number_in(UNIT_LENGTHS)), unit),
         "the file's unit, by name or in metres";
-    mirror => axes.mirror: ValueSpec::new(one_or_more(word(Axis::ALL)), axes), "the file's axes that its exporter negated";
+    mirror => axes.mirror: ValueSpec::new(one_or_more(word(Axis::ALL)), |field| field.choices()),
+        "the file's axes that its exporter negated";
     kind: choice(MeshKind::ALL).map(Some), "what the faces stand for; geometry if the mesh has walls";
     clockwise: switch(), "the corners of a face go clockwise, seen from its front";
     height: ValueSpec::new(tuple(number(), 2..=2), height).map(Some),
@@ -184,10 +185,6 @@ fn schema() -> Value {
 fn up(field: &Field) -> Result<Axis, Diagnostic> {
     let up = Some(field.choice()?).filter(|&axis| axis != Axis::X);
     up.ok_or_else(|| field.error("no engine has X up").help("write `y` or `z`"))
-}
-
-fn axes(field: &Field) -> Result<Vec<Axis>, Diagnostic> {
-    field.one_or_more()?.iter().map(Field::choice).collect()
 }
 
 fn height(field: &Field) -> Result<[f64; 2], Diagnostic> {

@@ -21,7 +21,8 @@ struct PictureSettings {
 }
 
 static KEYS: KeyTable<PictureSettings> = keys! {
-    legend => legend.entries: ValueSpec::new(LEGEND.schema(), entries), "colours such as \"#000000\", by what they mean";
+    legend => legend.entries: ValueSpec::new(LEGEND.schema(), entries),
+        "colours such as \"#000000\", by what they mean";
     pixels_per_cell: count_in(1..=MAX_PIXELS_PER_CELL).map(Some), "pixels along one cell";
     antialiased => legend.antialiased: switch(), "take a mix of two colours at an edge for the nearer one";
     tolerance => legend.tolerance: count_in(0..=255), "how far a pixel may be from a colour, in any channel";

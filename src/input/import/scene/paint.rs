@@ -42,7 +42,8 @@ pub static TERRAIN: KeyTable = keys! {
     "shadow": one_or_more(defined("selector")), "open and dark";
     "slow": one_or_more(defined("selector")), "crossed at half speed";
     "floor": one_or_more(defined("selector")), "open and fully lit";
-    "passage": one_or_more(defined("selector")), "clears the walls and barriers that it overlaps, as a bridge or a door does";
+    "passage": one_or_more(defined("selector")),
+        "clears the walls and barriers that it overlaps, as a bridge or a door does";
 };
 
 impl TerrainSelectors {
