@@ -1,10 +1,9 @@
 //! Scoring profiles against targets, and the search for better ones.
 //!
-//! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes. [`evaluate`]
-//! reports on one profile, a [`ProfileSearch`] looks for a better one and analyses it, and a [`Ladder`] does so for each tier.
-//! A [`Gate`] judges a profile against its bands and against how it once played.
-//! A [`Registry`] adds a program's own intruders and metrics.
-//! Nothing here reads a file or a clock, and results depend on the experiment alone.
+//! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes.
+//! [`evaluate`] reports on one profile, a [`ProfileSearch`] looks for a better one and analyses it, and a [`Ladder`]
+//! does so for each tier. A [`Gate`] judges a profile against its bands and against how it once played. A [`Registry`]
+//! adds a program's own intruders and metrics. Nothing here reads a file or a clock.
 
 mod analysis;
 mod error;

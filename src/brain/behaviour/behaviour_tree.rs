@@ -18,7 +18,7 @@ use super::table::TransitionTable;
 pub struct Node {
     /// The node fails whenever this does not hold.
     pub condition: Option<Condition>,
-    /// With none, the node succeeds.
+    /// What it does. A node with no task succeeds.
     pub task: Option<Task>,
 }
 
@@ -38,7 +38,7 @@ pub enum Task {
 enum Status {
     Success,
     Failure,
-    /// With the index of the action's state.
+    /// The action whose state has this index is running.
     Running(usize),
 }
 

@@ -6,7 +6,7 @@ use super::state::State;
 use crate::brain::names::index_of;
 
 const MAX_STATES: usize = 64;
-/// Of transitions, or of a tree's nodes.
+/// The most transitions, or nodes of a tree.
 const MAX_PARTS: usize = 256;
 const MAX_TESTS: usize = 1000;
 const MAX_DEPTH: usize = 32;

@@ -3,8 +3,8 @@
 //! Terms usually stand in a row, each overlapping only its neighbours. The figure is then the sum of the terms less
 //! the overlaps, and the area and moment of each of those is a polynomial in its clip.
 //!
-//! Otherwise the figure is cut into horizontal slices wherever two edges cross or a term is clipped. Inside a slice its width is
-//! linear in the height and its moment quadratic, so two Gauss points integrate both without error.
+//! Otherwise the figure is cut into horizontal slices wherever two edges cross or a term is clipped. Inside a slice its
+//! width is linear in the height and its moment quadratic, so two Gauss points integrate both without error.
 
 use super::shape::{Trapezoid, lesser};
 
@@ -24,9 +24,9 @@ pub(super) struct Centroid {
 struct Piece {
     shapes: [usize; 2],
     top: f64,
-    /// The coefficients of the height and its square.
+    /// The area's coefficients, for the height and its square.
     area: [f64; 2],
-    /// Those of the height, its square and its cube.
+    /// The moment's coefficients, for the height, its square and its cube.
     moment: [f64; 3],
 }
 

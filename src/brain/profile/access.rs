@@ -2,7 +2,8 @@
 //!
 //! Besides the keys in the table there are `fuzzy.rules.NAME.weight`, `fuzzy.terms.VARIABLE.NAME.INDEX` and
 //! `brain.numbers.NAME`. Any key may follow `kinds.NAME.`, where it means that kind's own value, or with `.times` after
-//! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on them.
+//! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on
+//! them.
 
 use super::error::ProfileError;
 use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT};

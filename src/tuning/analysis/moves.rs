@@ -12,7 +12,7 @@ const IDLE_POINTS: f64 = 0.05;
 /// The same for any other metric, as a share of its tuned value.
 const IDLE_SHARE: f64 = 0.2;
 
-/// The genes whose tuned value is not the starting profile's. A tier's search starts elsewhere, but is reported from there.
+/// The genes whose tuned value differs from the starting profile's, even for a tier whose search began elsewhere.
 pub fn moved(context: &AnalysisContext) -> Vec<usize> {
     let tuned = context.space.values(context.genome);
     (0..tuned.len()).filter(|&gene| tuned[gene] != context.experiment.starting_value(gene)).collect()

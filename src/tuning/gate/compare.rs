@@ -30,7 +30,7 @@ named_enum! {
 }
 
 impl ShiftVerdict {
-    /// For a change that may be as large as `tolerance` either way.
+    /// The verdict on a change that may be as large as `tolerance` either way.
     pub(crate) fn of(change: &Estimate, tolerance: f64) -> Self {
         let limit = tolerance + ROUNDING;
         match change.low.zip(change.high) {

@@ -21,7 +21,7 @@ pub struct EpisodeLog {
 /// One metric's values. Durations are in steps.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Column {
-    /// Those of each episode.
+    /// The values of each episode.
     Episodes(Vec<Vec<u32>>),
     /// The sum and the count for each block of episodes. The difference of two sums is the sum of the pairs'
     /// differences, so a mean loses none of its pairing.

@@ -23,7 +23,7 @@ pub struct Judgement {
     pub targets: Vec<JudgedTarget>,
     /// How many of the episodes are in the record too.
     pub pairs: u64,
-    /// Those of them that end differently, the commonest kind first.
+    /// The paired episodes that end differently, the commonest kind first.
     pub flips: Vec<Flips>,
     /// Today's outcomes, for a later gate to compare with.
     #[serde(skip)]

@@ -68,7 +68,8 @@ impl Acquisition<'_> {
         }
     }
 
-    /// The genome of least cost that a hill climb finds with no gene further than `reach`, or one step, from the centre.
+    /// The genome of least cost that a hill climb finds with no gene further than `reach`, or one step, from the
+    /// centre.
     ///
     /// It climbs among allowed genomes, so rounding to steps and keeping the orderings spoil nothing afterwards.
     pub fn best_within(&self, reach: f64, rng: &mut Prng) -> Genome {

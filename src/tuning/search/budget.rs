@@ -27,7 +27,7 @@ pub struct BudgetPlan {
     pub genome_episodes: u64,
     /// For all the candidates of the selection together.
     pub selection_episodes: u64,
-    /// Of refinement.
+    /// How many rounds refinement has, and the episodes of each.
     pub rounds: u64,
     pub round_episodes: u64,
 }
@@ -37,7 +37,7 @@ pub struct BudgetPlan {
 pub struct RefinementRound {
     /// How far through refinement it is, from 0 for the first to 1 for the last.
     pub progress: f64,
-    /// For the genome that is proposed.
+    /// The episodes for the genome that is proposed.
     pub proposal_episodes: u64,
     /// Pairs of probes, which measure slopes.
     pub pairs: u64,

@@ -13,8 +13,8 @@ use crate::tuning::experiment::Experiment;
 /// The searches of a whole run: one for each tier, or just one if the experiment has no tiers.
 ///
 /// The middle tier is tuned first, from the starting profile, then the last, the first and any others. Each starts from
-/// its nearest tuned neighbour, with its genes confined to the values that keep the ladder in order. Like a [`ProfileSearch`],
-/// it can be serialised between steps.
+/// its nearest tuned neighbour, with its genes confined to the values that keep the ladder in order. Like a
+/// [`ProfileSearch`], it can be serialised between steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ladder {
     /// In the order of the tiers. Each is created again with its tier's bounds when its turn comes.

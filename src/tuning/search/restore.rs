@@ -42,7 +42,7 @@ pub struct Restoration {
     baseline: Option<SmoothValues>,
     /// Moved genes that are yet to be put back alone.
     unscreened: Vec<usize>,
-    /// Those that then had no measurable effect, each with its tolerance ratio.
+    /// The genes that then had no measurable effect, each with its tolerance ratio.
     idle: Vec<(usize, f64)>,
     /// Groups that are yet to be put back together, the next one last.
     groups: Vec<Vec<usize>>,

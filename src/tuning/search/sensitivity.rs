@@ -1,6 +1,6 @@
 //! Whether a game's outcomes depend on the profile at all.
 //!
-//! A game that ignores the profile it is sent shows no slopes, and refinement would follow the stand-in's to the bounds.
+//! A game that ignores its profile shows no slopes, so refinement would follow the stand-in's slopes to the bounds.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;

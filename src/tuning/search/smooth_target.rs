@@ -31,7 +31,7 @@ pub enum Objective {
 enum Statistic {
     /// A rate, a mean or an exact value.
     Mean,
-    /// Only for a goal.
+    /// A percentile itself, which is modelled only for a goal.
     Percentile(f64),
     /// The share of values below a bound. A percentile jumps, as when a tenth of all warnings are 0, but "the 10th
     /// percentile is at least 0.6" says the same as "under 10% are below 0.6", and that share moves smoothly.
@@ -48,7 +48,7 @@ pub struct Measured {
     /// In its own unit.
     pub value: f64,
     pub samples: f64,
-    /// Of `value`. A share needs none.
+    /// The variance of `value`. It is not used for a share, whose variance follows from its value.
     variance: f64,
 }
 

@@ -32,7 +32,7 @@ const BORROWED_ERROR: f64 = 0.7;
 /// A measurement of the function.
 #[derive(Debug, Clone, Copy)]
 pub struct Observation<'a> {
-    /// From the centre.
+    /// Where it was made, relative to the centre.
     pub offset: &'a [f64],
     /// The mean of the samples, in the function's own unit.
     pub value: f64,
@@ -218,7 +218,8 @@ mod tests {
         let model = fit(vec![offsets.iter().map(|at| exact(at, 1.0 + 2.0 * at[0] - 3.0 * at[1])).collect()]);
         let (scaled, variance) = model.predict(&[0.1, -0.05]);
         assert!((scaled - 1.35).abs() < 0.01, "{scaled}");
-        assert!(variance > 10.0 * model.predict(&[0.0, 0.0]).1, "a move must add doubt");
+        let (_, at_centre) = model.predict(&[0.0, 0.0]);
+        assert!(variance > 10.0 * at_centre, "a move must add variance");
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub struct Paired {
 }
 
 impl Paired {
-    /// For units of one 0 or 1 a side. `None`, here and below, if a side has no values.
+    /// The change in a rate, from units of one 0 or 1 a side. Like the others, it is `None` if a side has no values.
     pub fn rate(units: &[[Total; 2]], confidence: Confidence) -> Option<Self> {
         let ratios = Ratios::of(units)?;
         // As if one more pair had flipped each way, so that seeing no flips does not rule them out.
@@ -32,13 +32,13 @@ impl Paired {
         Some(ratios.within(confidence.normal() * (ratios.variance_of_change + unseen).sqrt()))
     }
 
-    /// For the mean of all of each side's values.
+    /// The change in the mean of all of each side's values.
     pub fn mean(units: &[[Total; 2]], confidence: Confidence) -> Option<Self> {
         let ratios = Ratios::of(units)?;
         Some(ratios.within(confidence.student(ratios.units.saturating_sub(1)) * ratios.variance_of_change.sqrt()))
     }
 
-    /// For whole numbers, of which `scales` make one unit of the result on each side.
+    /// The change in a percentile of whole numbers, of which `scales` make one unit of the result on each side.
     ///
     /// Each side errs in the share of its values that lie below the true percentile. The two errors fall in an ellipse,
     /// and the interval is the range of changes read round its edge. Unlike a standard error, that stays sound where a
@@ -82,7 +82,7 @@ struct Ratios {
     values: [f64; 2],
     variances: [f64; 2],
     variance_of_change: f64,
-    /// Those with a value on either side.
+    /// How many units have a value on either side.
     units: u64,
     /// The lesser count.
     samples: f64,

@@ -18,7 +18,7 @@ pub struct SampleSummary {
     pub count: u64,
     /// The sum over episodes of their count squared.
     count_squares: f64,
-    /// Of each episode's total.
+    /// The moments of each episode's total.
     totals: Moments,
     /// Summed up to a value, these are the moments of how many of each episode's values are at most that value.
     histogram: BTreeMap<u32, Moments>,

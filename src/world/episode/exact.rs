@@ -7,8 +7,8 @@ use crate::world::guard::{GuardModel, Lap};
 use crate::world::nav::Navigator;
 
 impl Setup<'_> {
-    /// The share of the floor that undisturbed guards see within the time limit, each from its first stop and turning to
-    /// either side.
+    /// The share of the floor that undisturbed guards see within the time limit, each from its first stop and turning
+    /// to either side.
     pub fn coverage(&self) -> f64 {
         let floor = self.level.level().grid.walkable();
         self.watched_cells().iter().filter(|&&watched| watched).count() as f64 / floor.max(1) as f64
@@ -45,7 +45,7 @@ impl Setup<'_> {
     }
 }
 
-/// Ticks, in whole steps, until a guard stops being calm with a silent target held at `at`; the time limit if it never does.
+/// Ticks, in whole steps, until a silent target held at `at` makes a guard stop being calm; at most the time limit.
 pub fn notice_ticks(profile: &Profile, sim: &Sim, at: Sighting) -> f64 {
     let sight = &profile.sight;
     let in_cone = at.distance <= sight.detection_radius && at.bearing.abs() <= sight.fov / 2.0;

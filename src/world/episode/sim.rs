@@ -39,8 +39,8 @@ impl Default for Sim {
 }
 
 impl Sim {
-    /// A duration in ticks as seconds, to the nearest step. Dividing whole numbers makes 48 steps at 60 a second exactly
-    /// 0.8.
+    /// A duration in ticks as seconds, to the nearest step. Dividing whole numbers makes 48 steps at 60 a second
+    /// exactly 0.8.
     pub fn seconds(&self, ticks: impl Into<f64>) -> f64 {
         (ticks.into() * f64::from(self.steps_per_tick())).round() / f64::from(self.step_rate())
     }

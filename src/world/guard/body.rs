@@ -211,8 +211,8 @@ impl<'a> Guard<'a> {
     }
 
     /// Keeps its eyes on a target that it sees, so that it steers at where the target is in the middle of the span.
-    /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate. It looks at where
-    /// the target ends the span, since that is what its cone is then tested against.
+    /// Steering at where it was at the start would make guards poorer chasers the lower the tick rate. It looks at
+    /// where the target ends the span, since that is what its cone is then tested against.
     pub(super) fn track(&mut self, ground: &Ground, target: &SensedIntruder) {
         if self.percept.seen.is_some() && self.state.last_known == Some(target.was_at) {
             self.in_view = Some(target.at);

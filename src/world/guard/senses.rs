@@ -67,7 +67,7 @@ impl Eye {
     }
 }
 
-/// How far any of some guards can sense while it is not chasing, in metres.
+/// The furthest that any of a team's guards can sense while it is not chasing, in metres.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct SenseRange {
     sight: f32,
@@ -166,7 +166,7 @@ pub(super) fn passes_through_view(
         })
 }
 
-/// Only a barrier can make the way along the floor longer than a line of sight.
+/// Whether a guard hears the target. With a line of sight and no barriers, no route has to be searched for.
 #[inline]
 fn hears(model: &GuardModel, navigator: &mut Navigator, at: Vec2, target: &SensedIntruder, has_line: bool) -> bool {
     let earshot = model.senses.hearing_radius * target.noise;

@@ -43,7 +43,7 @@ enum Retry {
     Event,
     /// In steps, because the target may have passed through the guard's view.
     Glimpse,
-    /// In one go after all, because it did not.
+    /// In one go after all, because the target was not in view at any step.
     FalseAlarm,
 }
 

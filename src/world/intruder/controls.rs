@@ -1,8 +1,8 @@
 //! The seam between an episode and whoever plays its intruder.
 //!
-//! The built-in intruders learn of the guards only through [`GuardObservation`], [`Senses`] and their laps, which the public
-//! methods give to a user's bot too. They work in metres, where those take and give points of the level, and the sneaking
-//! player keeps what it works out from the laps between episodes.
+//! The built-in intruders learn of the guards only through [`GuardObservation`], [`Senses`] and their laps, which the
+//! public methods give to a user's bot too. They work in metres, where those take and give points of the level, and the
+//! sneaking player keeps what it works out from the laps between episodes.
 
 use glam::Vec2;
 
@@ -68,7 +68,7 @@ pub(super) struct GuardObservation {
     pub awareness: f32,
     pub senses_intruder: bool,
     pub down: bool,
-    /// As in its [`Senses`].
+    /// The length of its cone, in metres.
     pub sight_radius: f32,
 }
 

@@ -57,7 +57,7 @@ fn walked(points: &[PathPoint]) -> f32 {
     walks(points).map(|(from, to)| from.distance(to)).sum()
 }
 
-/// In metres of plain floor.
+/// The metres of plain floor that take as long as a route does at a speed.
 fn walk_cost(ground: &Ground, points: &[PathPoint], speed: f32) -> f32 {
     let on_links: f32 = points.iter().filter_map(|point| point.link).map(|link| link.time * speed).sum();
     on_links + walks(points).map(|(from, to)| ground.walk_cost(from, to)).sum::<f32>()
@@ -75,7 +75,7 @@ fn along(points: &[PathPoint], mut metres: f32) -> Vec2 {
     points.last().map_or(Vec2::ZERO, |end| end.at)
 }
 
-/// Drops the path point at `via`, and those round it, for as long as a straight walk is no slower.
+/// Drops the point at `via`, and those round it, for as long as a straight walk is no slower.
 fn pull_taut(ground: &Ground, points: &mut Vec<PathPoint>, via: Vec2) {
     let Some(mut index) = points.iter().position(|point| point.at == via) else { return };
     let is_needless = |points: &[PathPoint], index: usize| {

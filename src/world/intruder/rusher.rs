@@ -83,7 +83,7 @@ impl Rusher {
         (self.goal, self.left_before) = (Some(controls.goals_reached()), None);
     }
 
-    /// Takes the quickest way to a path point of its route that is well ahead, and goes on from there.
+    /// Takes the quickest way to a point of its route that is well ahead, and goes on from there.
     fn rejoin(&mut self, controls: &mut Controls, first: usize) {
         let (points, here, who) = (&self.route.points, controls.position(), self.traveller(controls));
         let is_ahead = |&index: &usize| {

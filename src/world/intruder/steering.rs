@@ -17,7 +17,8 @@ const DOOR_REACH: f32 = 0.9;
 const LINK_REACH: f32 = 1.2;
 
 impl Controls<'_, '_> {
-    /// Moves for this tick at the present pace, sliding along walls. Each of `direction` is -1, 0 or 1, in columns and rows.
+    /// Moves for this tick at the present pace, sliding along walls. Each of `direction` is -1, 0 or 1, in columns and
+    /// rows.
     pub(crate) fn steer(&mut self, direction: [i8; 2]) {
         let body = &self.avatar.body;
         if body.is_crossing() || body.ahead().iter().any(|point| point.link.is_some()) {

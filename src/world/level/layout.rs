@@ -74,7 +74,7 @@ pub struct Placement {
     /// One of the profile's kinds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
-    /// With one, its stops are waypoints of the level's network, and this finds its way between them.
+    /// The search that finds its way between stops, which must then be waypoints of the level's network.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) algorithm: Option<Algorithm>,
 }

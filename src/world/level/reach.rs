@@ -11,7 +11,7 @@ type NamedPoint = (LevelPart, Point);
 struct Reachability<'a> {
     grid: &'a Grid,
     regions: &'a [u32],
-    /// From one region to another.
+    /// The regions that each link leads from and to.
     crossings: Vec<(usize, usize)>,
 }
 

@@ -21,9 +21,9 @@ const STRETCH: f32 = 4.0;
 pub(super) struct CornerIndex {
     /// The corners of walls by the rows of cells, and by the columns. Their coordinates are in cells.
     of_walls: [Buckets; 2],
-    /// Those of slow ground, in metres, in tiers that each have a greatest range.
+    /// The corners of slow ground, in metres, in tiers that each have a greatest range.
     of_slow: Vec<(f32, Buckets)>,
-    /// Those of walls again, in metres, for the short legs from slow ground. A level without it needs none.
+    /// The corners of walls again, in metres, for the short legs from slow ground. A level without it needs none.
     beside_slow: Option<Buckets>,
 }
 
@@ -122,8 +122,8 @@ impl CornerIndex {
         }
     }
 
-    /// Looks over a quarter of the circle, one row or column after another, until it is all in shadow. Here x runs along
-    /// those lines and y across them, in cells, and a slope is the change in x for each line.
+    /// Looks over a quarter of the circle, one row or column after another, until it is all in shadow. Here x runs
+    /// along those lines and y across them, in cells, and a slope is the change in x for each line.
     fn cast(&self, ground: &Ground, from: &Corner, by_column: bool, onward: i32, found: &mut Vec<u32>) {
         let (walls, cell, grid) = (&ground.free_space.all, ground.cell_size, &ground.grid);
         let (buckets, eye) = (&self.of_walls[usize::from(by_column)], from.at / cell);

@@ -35,7 +35,7 @@ impl NextCorner {
     const NO_CORNER: u32 = u32::MAX;
     pub const UNREACHED: Self = Self::last(f32::INFINITY);
 
-    /// From a corner that leads straight to the destination.
+    /// The entry for a corner that leads straight to the destination.
     pub const fn last(cost: f32) -> Self {
         Self { cost, next: Self::NO_CORNER }
     }
@@ -47,11 +47,11 @@ pub(super) struct Corners {
     pub all: Vec<Corner>,
     /// Whether slow ground costs more than floor.
     pub weighted: bool,
-    /// Only a large level has one.
+    /// A spatial index of the corners, which only a large level has.
     index: Option<CornerIndex>,
     edges: Paged<Box<[(u32, f32)]>>,
     in_reach: Paged<CandidateCorners>,
-    /// The bytes in each of those two.
+    /// The bytes held in `edges` and in `in_reach`.
     cached: [AtomicUsize; 2],
 }
 

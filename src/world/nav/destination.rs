@@ -1,6 +1,6 @@
 //! Shortest-path trees, grown by A*, to the places where many routes of a large level end, such as its goals.
 //!
-//! A player who is short of time asks for such a route many times a second, and a search for each would cross the level.
+//! A hurried player asks for such a route many times a second, and a search for each would cross the level.
 
 use std::sync::OnceLock;
 
@@ -47,7 +47,7 @@ impl Destination {
         }
     }
 
-    /// The trees that may hold the route from a place, each with the cost under which it does. They grow when asked for.
+    /// The trees that may hold the route from a place, each with the cost below which it does. They grow on demand.
     pub fn trees<'a>(
         &'a self,
         ground: &'a Ground,

@@ -1,4 +1,4 @@
-//! A square lattice of standing places, spaced in metres whatever the level's cells. It carries cost fields and searches.
+//! A square lattice of standing places, spaced in metres whatever the cell size, for cost fields and searches.
 
 use std::cmp::Reverse;
 
@@ -17,7 +17,7 @@ const MAX_NODES: f32 = 1_100_000.0;
 /// Rows of unusable nodes on each side, so that this many steps from a usable node never leave the lattice.
 pub(in crate::world) const BORDER: i32 = 5;
 
-/// Nodes are numbered row by row. One that is near a wall is moved off it, and one that is well inside a wall is unusable.
+/// Nodes are numbered row by row. One near a wall is moved off it, and one well inside a wall is unusable.
 #[derive(Debug)]
 pub(in crate::world) struct Lattice {
     /// Metres between nodes.

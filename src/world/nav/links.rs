@@ -123,7 +123,7 @@ impl Links {
     }
 }
 
-/// Of those that tie it is the first listed, which rounding cannot change.
+/// The cheapest link that is not settled. A tie goes to the first listed, so that rounding cannot decide it.
 fn cheapest_open(labels: &[LinkLabel]) -> Option<usize> {
     let least = labels.iter().filter(|label| !label.settled).map(|label| label.cost).reduce(f32::min)?;
     labels.iter().position(|label| !label.settled && label.cost <= least + TIE)

@@ -18,7 +18,7 @@ use crate::world::level::{Level, Who};
 pub(in crate::world) struct NavMap {
     pub ground: Ground,
     shortest: Router,
-    /// Only where slow ground makes it differ from the shortest.
+    /// The router that counts slow ground as slow; `None` if the level has none.
     quickest: Option<Router>,
     guard_links: Links,
     intruder_links: Links,
@@ -41,11 +41,11 @@ pub(in crate::world) struct Traveller {
 }
 
 impl Traveller {
-    /// At the default patrol speed, for what is worked out before there is a profile.
+    /// A guard at the default patrol speed, for what is worked out before there is a profile.
     pub const GUARD: Self = Self { party: Who::Guards, speed: 1.5, straight: false, side: 0.0 };
-    /// The same, on a network.
+    /// A guard that keeps to a network's edges.
     pub const ON_EDGES: Self = Self { straight: true, ..Self::GUARD };
-    /// At the default walking speed, likewise.
+    /// An intruder at the default walking speed.
     pub const INTRUDER: Self = Self { party: Who::Intruders, speed: 2.2, straight: false, side: 0.0 };
 }
 

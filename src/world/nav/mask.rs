@@ -45,7 +45,7 @@ struct Stretches {
 }
 
 impl Mask {
-    /// With a ring of walls one cell thick.
+    /// A mask of the terrains that `stops` picks, with a ring of walls one cell thick.
     pub fn new(grid: &Grid, cell_size: f32, stops: impl Fn(Terrain) -> bool) -> Self {
         Self::with_ring(grid, cell_size, 1, |column, row| stops(grid.at(column, row)))
     }
@@ -63,7 +63,7 @@ impl Mask {
         Self { fixed_point: FixedPoint::new(grid.width(), grid.height(), cell_size), stops: all, layouts, ring }
     }
 
-    /// For a cell of the grid or the ring.
+    /// Whether a cell of the grid or the ring is blocked.
     #[inline]
     pub fn is_blocked(&self, column: i32, row: i32) -> bool {
         let ((start, length), along) = (self.layouts[0], i64::from(column) + self.ring);

@@ -24,7 +24,7 @@ pub(super) struct Router {
     /// For each corner as a destination, the way there from every corner. Empty on a large level, where each query
     /// searches instead.
     table: Vec<OnceLock<Box<[NextCorner]>>>,
-    /// Only a large level has any.
+    /// The places that have shortest-path trees, which only a large level needs.
     destinations: Vec<Destination>,
 }
 

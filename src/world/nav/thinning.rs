@@ -15,8 +15,8 @@ use super::ground::Ground;
 const SIDE: f32 = 0.137_13;
 /// A block with more corners than this is crowded.
 const CROWD: usize = 8;
-/// The range of a corner that goes no further, in sides of a block: for blocks of under [`SMALL`] metres, which hold most
-/// of the corners, and for larger ones.
+/// The range of a corner that goes no further, in sides of a block: for blocks of under [`SMALL`] metres, which hold
+/// most of the corners, and for larger ones.
 const RANGES: [f32; 2] = [1.1, 1.6];
 const SMALL: f32 = 6.0;
 /// Distances within this many metres tie.

@@ -69,7 +69,7 @@ impl Tie<'_> {
         Some(())
     }
 
-    /// Of places in one direction it takes the nearest, from which the others can still be chosen.
+    /// The option furthest to its side. Of places in one direction it takes the nearest, which keeps the rest open.
     fn furthest_aside<T>(&self, here: Vec2, options: impl Iterator<Item = (Vec2, T)>) -> Option<(Vec2, T)> {
         options.reduce(|(best, best_item), (place, item)| {
             let gain = self.turn(here, place) - self.turn(here, best);

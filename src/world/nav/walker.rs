@@ -78,8 +78,8 @@ impl Walker {
         self.path.extend(path);
     }
 
-    /// The way that it has moved in this tick, of any length. Along a leg it is the leg's own direction, since that of a
-    /// short step is partly rounding, which could decide the side of an about-turn.
+    /// The way that it has moved in this tick, of any length. Along a leg it is the leg's own direction, since that of
+    /// a short step is partly rounding, which could decide the side of an about-turn.
     pub fn heading(&self) -> Vec2 {
         let leg = self.leg.filter(|_| self.next == self.was_next && self.at != self.was_at);
         leg.map_or(self.at - self.was_at, |leg| leg.direction)

@@ -74,7 +74,7 @@ pub(super) struct Exposure<'a> {
     pub recording: &'a Recording<'a>,
     pub ground: &'a Ground,
     pub margin: SafetyMargin,
-    /// Of a step.
+    /// The length of a time step.
     pub seconds: f32,
     /// For each guard, how far its meter falls in a step.
     decays: Vec<f32>,

@@ -22,7 +22,7 @@ pub(super) struct Stride {
 #[derive(Debug)]
 pub(super) struct Gaits {
     pub ticks_per_step: u32,
-    /// Of a step.
+    /// The length of a time step.
     pub seconds: f32,
     /// The fastest first.
     pub strides: [Stride; 3],

@@ -50,7 +50,8 @@ pub(super) struct Circle {
 }
 
 impl<'a> Recording<'a> {
-    /// Records `duration` steps, or stops short where a guard leaves calm by itself, since nobody is unnoticed after that.
+    /// Records `duration` steps, or stops short where a guard leaves calm by itself, since nobody is unnoticed after
+    /// that.
     pub fn new(setup: &'a Setup, seed: u64, gaits: &Gaits, duration: u32) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
         let mut team = setup.draw_team(&mut navigator, seed);

@@ -23,11 +23,11 @@ pub(super) enum Danger {
 
 /// Works out timelines.
 pub(super) struct Timelines {
-    /// For each guard, its blocks of steps. Each block has one pose block for each sample of a step.
+    /// For each guard, its poses in blocks of steps, with one block for each sample within a step.
     pose_blocks: Vec<Vec<PoseBlock>>,
     /// A bit for each pose of the recording at which the place is in any danger.
     seen: Vec<u64>,
-    /// Likewise, where the danger is of being noticed at once.
+    /// A bit for each pose at which somebody there would be noticed at once.
     noticed: Vec<u64>,
 }
 

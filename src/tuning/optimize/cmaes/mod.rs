@@ -1,4 +1,4 @@
-//! The covariance matrix adaptation evolution strategy, with active updates, as in Hansen's tutorial (arXiv:1604.00772).
+//! CMA-ES (covariance matrix adaptation) with active updates, as in Hansen's tutorial (arXiv:1604.00772).
 //!
 //! It samples through a Cholesky factor where the tutorial takes a symmetric root. It searches all of space, which
 //! [`fold`] lays onto the cube, so that no sample is repaired or drawn again and the updates stay unbiased.

@@ -45,7 +45,7 @@ pub(super) enum DescentStep {
     None,
 }
 
-/// Hops are stored as bytes: these, or else [`FIRST_NODE`] plus an index into [`HOPS`], with [`ELBOW`] added if it bends.
+/// A hop is stored as a byte: one of these, or [`FIRST_NODE`] plus an index into [`HOPS`], plus [`ELBOW`] if it turns.
 const UNKNOWN: u8 = 0;
 const TO_GOAL: u8 = 1;
 const TO_LINK: u8 = 2;

@@ -11,11 +11,11 @@ const EXTRA_SECONDS: f32 = 25.0;
 /// The costs of getting to one goal, in seconds.
 #[derive(Debug)]
 pub(super) struct Marched {
-    /// From each node; infinite where the march did not reach.
+    /// The cost from each node; infinite where the march did not reach.
     pub costs: Vec<f32>,
     /// Each node whose best way is by a link, in order, with the index of the link.
     pub links: Vec<(u32, usize)>,
-    /// From the furthest of the origins.
+    /// The cost from the furthest of the origins.
     pub from_origin: f32,
 }
 

@@ -82,7 +82,7 @@ pub(super) struct Forecast<'a> {
     pub pursuers: Vec<Pursuer<'a>>,
     /// The fullest meter that it can see.
     pub awareness: f32,
-    /// For each stretch of the look ahead and then each guard.
+    /// For each stretch of the look ahead and then each expected guard.
     sweeps: Vec<Sweeps>,
     guards: usize,
 }

@@ -98,7 +98,8 @@ impl Plan {
         &self.waypoints[self.waypoints.len() - 1]
     }
 
-    /// The index of the waypoint that it is making for at a time after it begins, and where it is then, unless it is over.
+    /// The index of the waypoint that it is making for at a time after it begins, and where it is then, unless it is
+    /// over.
     #[inline]
     pub fn at_time(&self, time: f32) -> Option<(usize, Waypoint)> {
         let leg = self.waypoints.iter().position(|waypoint| waypoint.time >= time)?;
@@ -210,13 +211,8 @@ impl<'a> PlanBuilder<'a> {
         let Some(to_go) = to_go.filter(|_| plan.has_room(self.route.len() + 1)) else { return false };
         for point in &self.route {
             let motion = point.link.map_or(motion, Motion::Link);
-            self.push(
-                plan,
-                point.at,
-                motion,
-                if point.at == to { to_go } else { to_go.max(from.to_go) },
-                Anchor::Loose,
-            );
+            let to_go = if point.at == to { to_go } else { to_go.max(from.to_go) };
+            self.push(plan, point.at, motion, to_go, Anchor::Loose);
         }
         true
     }
@@ -265,8 +261,8 @@ impl<'a> PlanBuilder<'a> {
         }
     }
 
-    /// Drops the last waypoint if the way on from it to `next` is a sharp turn that no wall calls for. The first `fixed`
-    /// waypoints stay.
+    /// Drops the last waypoint if the way on from it to `next` is a sharp turn that no wall calls for. The first
+    /// `fixed` waypoints stay.
     #[inline]
     fn cut_corner(&self, plan: &mut Plan, fixed: usize, next: Vec2) {
         if plan.waypoints.len() > fixed

@@ -1,8 +1,8 @@
 //! The cost of a plan, found by a rollout against the forecast of the guards.
 //!
-//! It is in seconds: the time taken, the field's cost from where the look ahead ends, a price on effort, and the harm met
-//! on the way times the player's caution. Harm is awareness gained and nearness to a guard's body. A plan is played out
-//! in stretches of four intervals, which are tested side by side.
+//! It is in seconds: the time taken, the field's cost from where the look ahead ends, a price on effort, and the harm
+//! met on the way times the player's caution. Harm is awareness gained and nearness to a guard's body. A plan is played
+//! out in stretches of four intervals, which are tested side by side.
 
 use std::array::from_fn;
 
@@ -137,7 +137,8 @@ impl<'a> CostModel<'a> {
         self.caution * state.harm + state.effort
     }
 
-    /// Plays out the stretches that `rollout` has yet to, and gives the cost of harm and effort unless it passes `limit`.
+    /// Plays out the stretches that `rollout` has yet to, and gives the cost of harm and effort unless it passes
+    /// `limit`.
     #[inline(never)]
     pub fn play_out(&self, forecast: &mut Forecast, plan: &Plan, rollout: &mut Rollout, limit: f32) -> Option<f32> {
         let first = rollout.states.len() - 1;

@@ -34,8 +34,8 @@ impl IntervalSearch<'_> {
         if state.left > 0.0 { self.passing(vertex, interval, step) } else { interval }
     }
 
-    /// For a body that gets to a vertex just before a `step`, given that step's interval. It need not stay, so it
-    /// counts as safe if the vertex was until then.
+    /// The interval that counts for a body which reaches a vertex just before `step`, given that step's `interval`. The
+    /// body need not stay, so it is safe if the vertex was safe until then.
     #[inline]
     pub(super) fn passing(&self, vertex: u32, interval: usize, step: u32) -> usize {
         let is_first = interval == self.ranges[vertex as usize][0] as usize;

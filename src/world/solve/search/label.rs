@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::world::solve::exposure::Meters;
 use crate::world::solve::timeline::Danger;
 
-/// In place of an index or a step.
+/// Stands for no index, or for no step.
 pub(super) const NONE: u32 = u32::MAX;
 
 /// The intruder at the end of a time step.
