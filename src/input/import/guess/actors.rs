@@ -1,12 +1,10 @@
 //! Guessing the guards, the start and the goals.
 
-use std::collections::BTreeSet;
-
 use super::label_index::LabelIndex;
 use super::objects::is_small;
-use super::settings::{SettingProperties, property_names, read_settings};
+use super::settings::property_names;
 use super::words::{BULKY, CREATURE, EVENT, GUARD, MASSIVE, PICKUP, SOLID, mentions};
-use crate::input::import::scene::{RouteSource, Routes, Scene, SceneItem, Selector, Shape, picks};
+use crate::input::import::scene::{RouteSource, Routes, Scene, SceneItem, Selector, Shape};
 
 const ROUTE: &str = "patrol route";
 /// A line so named is a route only if a guard stands by it.
@@ -27,21 +25,12 @@ const MOST_MARKED_STARTS: usize = 8;
 /// A tile with more copies than this is scenery, whatever it is called.
 const MOST_COPIES: usize = 100;
 
-#[derive(Debug, Default)]
 pub struct GuardGuess {
     pub select: Vec<Selector>,
     pub route: RouteSource,
-    pub settings: SettingProperties,
-    /// Whether a post is turned.
-    pub is_turned: bool,
-    /// Whether a route was drawn as a line with bends, at which nobody would expect a guard to stop.
-    pub has_bends: bool,
-    /// Whether every bare point of every route lies on the corner of a tile.
-    pub is_on_corners: bool,
-    /// Lines that look like routes but that no guard walks.
-    pub unwalked: usize,
-    /// Waypoints at which no guard stops.
-    pub unvisited: usize,
+    /// The lines that look like routes, whether or not a guard walks them.
+    pub lines: Vec<Selector>,
+    pub waypoints: Vec<Selector>,
 }
 
 /// The selectors for a role. A layer of tiles is never taken for one by its name alone.
@@ -51,9 +40,7 @@ fn for_role(index: &LabelIndex, wanted: &str, unwanted: &str, fit: impl Fn(&Scen
     let stands = |selector: &Selector, thing: &SceneItem| {
         thing.is_object() || (selector.layer.is_empty() && thing.copies.len() <= MOST_COPIES)
     };
-    let all_stand = |selector: &Selector| {
-        index.scene.picked(std::slice::from_ref(selector)).into_iter().all(|thing| stands(selector, thing))
-    };
+    let all_stand = |selector: &Selector| selector.picked(index.scene).all(|thing| stands(selector, thing));
     index.without(found.into_iter().filter(all_stand).collect(), &[notes()])
 }
 
@@ -99,9 +86,8 @@ fn starts(index: &LabelIndex) -> Vec<Selector> {
     let unwanted = format!("{GUARD} {PATH} {EXIT} {PICKUP} npc wall collision blocker bound above below");
     let others = [guard_selectors(index), for_role(index, &format!("{EXIT} {PICKUP} npc"), "", |_| true)].concat();
     let is_few = |selector: &Selector| {
-        let things = index.scene.picked(std::slice::from_ref(selector));
         selector.property.is_empty()
-            || things.iter().map(|thing| thing.copies.len()).sum::<usize>() <= MOST_MARKED_STARTS
+            || selector.picked(index.scene).map(|thing| thing.copies.len()).sum::<usize>() <= MOST_MARKED_STARTS
     };
     let found = STARTS.iter().map(|words| {
         let found = for_role(index, words, &unwanted, |thing| !thing.is_line());
@@ -133,7 +119,7 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
     let any_line = Selector { shape: vec![Shape::Polygon, Shape::Polyline], ..Selector::default() };
     let only_lines = |selectors: Vec<Selector>| {
         let narrowed = selectors.into_iter().map(|selector| {
-            let is_mixed = scene.picked(std::slice::from_ref(&selector)).iter().any(|thing| !thing.is_line());
+            let is_mixed = selector.picked(scene).any(|thing| !thing.is_line());
             Selector { shape: if is_mixed { any_line.shape.clone() } else { Vec::new() }, ..selector }
         });
         index.useful(narrowed, SceneItem::is_line)
@@ -150,45 +136,18 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
         let guards = scene.picked(&standing);
         guards.iter().take(1000).any(|guard| routes.of(guard, guard.centre).is_ok_and(|route| route.stops.len() > 1))
     };
-    let mut guess = match sources.into_iter().find(walks) {
-        Some(route) => GuardGuess { select: standing, route, ..GuardGuess::default() },
-        None => GuardGuess {
-            select: index.useful([named.clone(), lines(ROUTE)].concat(), |_| true),
-            ..GuardGuess::default()
-        },
-    };
+    let route = sources.into_iter().find(walks);
+    let mut select =
+        if route.is_some() { standing } else { index.useful([named.clone(), lines(ROUTE)].concat(), |_| true) };
     // An open line called a path is all that some maps have of a guard. A closed one may be a road's outline.
-    if guess.select.is_empty() && scene.picked(&lines(PATH)).iter().all(|line| line.shape == Shape::Polyline) {
-        guess.select = lines(PATH);
+    if select.is_empty() && scene.picked(&lines(PATH)).iter().all(|line| line.shape == Shape::Polyline) {
+        select = lines(PATH);
     }
-    describe(scene, &mut guess, &lines(PATH), &waypoints);
-    (!guess.select.is_empty()).then_some(guess)
+    (!select.is_empty()).then(|| GuardGuess { select, route: route.unwrap_or_default(), lines: lines(PATH), waypoints })
 }
 
 fn route_property(scene: &Scene, guards: &[Selector]) -> Vec<RouteSource> {
     let names = property_names(&scene.picked(guards)).into_iter();
     let names = names.filter(|name| mentions(name, &format!("{PATH} point next"))).take(8);
     names.map(|name| RouteSource::Property(name.to_owned())).collect()
-}
-
-fn describe(scene: &Scene, guess: &mut GuardGuess, lines: &[Selector], waypoints: &[Selector]) {
-    let (finder, guards) = (Routes::new(scene, &guess.route), scene.picked(&guess.select));
-    let patrols: Vec<_> =
-        guards.iter().take(1000).filter_map(|&guard| Some((guard, finder.of(guard, guard.centre).ok()?))).collect();
-    let routes: Vec<_> = patrols.iter().map(|(_, route)| route).collect();
-    let walked: Vec<&SceneItem> = routes.iter().filter_map(|route| route.line).collect();
-    let stops = || routes.iter().flat_map(|route| &route.stops);
-    let holders: Vec<&SceneItem> =
-        guards.iter().chain(&walked).copied().chain(stops().filter_map(|stop| stop.waypoint)).collect();
-
-    guess.settings = read_settings(&holders, &patrols, &guess.route);
-    guess.is_turned = guards.iter().any(|guard| !guard.is_line() && guard.rotation != 0.0);
-    guess.has_bends = walked.iter().any(|line| line.outline.corners.len() > 2);
-    let mut points = stops().filter(|stop| stop.is_point).peekable();
-    guess.is_on_corners = points.peek().is_some() && points.all(|stop| stop.at.abs_diff_eq(stop.at.round(), 1e-3));
-    let walked: BTreeSet<_> = walked.iter().map(|line| line.at).collect();
-    guess.unwalked = scene.things.iter().filter(|line| picks(lines, line) && !walked.contains(&line.at)).count();
-    let visited: BTreeSet<_> = holders.iter().map(|thing| thing.at).collect();
-    let is_unvisited = |thing: &&SceneItem| thing.is_object() && !thing.is_line() && !visited.contains(&thing.at);
-    guess.unvisited = scene.picked(waypoints).into_iter().filter(is_unvisited).count();
 }

@@ -24,18 +24,17 @@ fn is_picked(things: &[SceneItem], lists: &[&Vec<Selector>]) -> bool {
 /// A few layers that are named like walls, but of which `terrain` makes nothing.
 pub fn unused_wall_layers<'a>(scene: &'a Scene, terrain: &TerrainSelectors) -> Vec<&'a str> {
     let used = [&terrain.wall, &terrain.barrier, &terrain.cover];
-    let unused = layers(scene).filter(|things| mentions(&things[0].layer.path, SOLID) && !is_picked(things, &used));
-    unused.map(|things| things[0].layer.path.as_str()).take(MOST_NAMED).collect()
+    some_layers(scene, |things| mentions(&things[0].layer.path, SOLID) && !is_picked(things, &used))
 }
 
 /// A few layers that the editor hides, and that the selectors pick from.
 pub fn hidden_layers<'a>(scene: &'a Scene, selectors: &[Selector]) -> Vec<&'a str> {
-    let is_used = |things: &[SceneItem]| things.iter().any(|thing| thing.layer.is_hidden && picks(selectors, thing));
-    layers(scene)
-        .filter(|things| is_used(things))
-        .map(|things| things[0].layer.path.as_str())
-        .take(MOST_NAMED)
-        .collect()
+    some_layers(scene, |things| things.iter().any(|thing| thing.layer.is_hidden && picks(selectors, thing)))
+}
+
+fn some_layers(scene: &Scene, is_wanted: impl Fn(&[SceneItem]) -> bool) -> Vec<&str> {
+    let wanted = layers(scene).filter(|things| is_wanted(things));
+    wanted.map(|things| things[0].layer.path.as_str()).take(MOST_NAMED).collect()
 }
 
 /// If `terrain` blocks almost nothing, the unused layers of tiles that could be the walls, the fullest first.
@@ -90,7 +89,7 @@ pub fn inverted(scene: &Scene, terrain: &TerrainSelectors) -> Option<TerrainSele
     if let Some(room) = scene.picked(&terrain.wall).into_iter().find(is_room) {
         let room = Selector { id: room.id.iter().cloned().collect(), ..Selector::default() };
         turned.wall.iter_mut().for_each(|wall| wall.except.push(room.clone()));
-        turned.wall.retain(|wall| !scene.picked(std::slice::from_ref(wall)).is_empty());
+        turned.wall.retain(|wall| wall.picked(scene).next().is_some());
         turned.floor = vec![room];
     } else if are_inland && lone_value(scene).is_some_and(|lone| terrain.wall == [lone]) {
         turned.floor = std::mem::take(&mut turned.wall);

@@ -1,14 +1,16 @@
 //! Guessed selectors, as keys of a level file and as lines for the user to check.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::actors::{GuardGuess, guards, starts_and_goals};
 use super::checks::{hidden_layers, inverted, is_inside_out, unused_wall_layers};
-use super::settings::UnusableProperty;
+use super::settings::{SettingProperty, read_settings};
 use super::terrain::terrain;
 use super::warnings::{few_walls, guard_warning, inside_out, terrain_warnings};
 use crate::input::import::scene::{
-    RouteSource, Scene, SceneItem, Selector, Shape, TERRAIN, TerrainSelectors, picks, tally,
+    RouteSource, Routes, Scene, SceneItem, Selector, Shape, TERRAIN, TerrainSelectors, picks, tally,
 };
 use crate::input::source::{Diagnostic, Reader};
 use crate::input::yaml::{Field, inline};
@@ -53,8 +55,8 @@ impl MapGuess {
             })?;
             if is_inside_out(scene, &terrain) {
                 match inverted(scene, &terrain) {
-                    Some(turned) => {
-                        terrain = turned;
+                    Some(inverse) => {
+                        terrain = inverse;
                         self.note("took what the starts and goals lie in for the floor, not for a wall");
                     }
                     None => reader.warn(inside_out(scene, &terrain)),
@@ -107,16 +109,14 @@ impl MapGuess {
         let is_thin = |thing: &&SceneItem| thing.shape == Shape::Polyline || !thing.collisions.is_empty();
         let has_thin_walls = scene.picked(&terrain.wall).iter().any(is_thin);
         let unused = unused_wall_layers(scene, &terrain);
-        let meanings = [
-            "",
-            ", see-through",
-            ", walk-through, hiding",
-            "",
-            "",
-            "; all else is wall",
-            ", clearing what blocks there",
-        ];
-        for ((key, selectors), meaning) in TERRAIN.names().into_iter().zip(terrain.each()).zip(meanings) {
+        for (key, selectors) in TERRAIN.names().into_iter().zip(terrain.each()) {
+            let meaning = match key {
+                "barrier" => ", see-through",
+                "cover" => ", walk-through, hiding",
+                "floor" => "; all else is wall",
+                "passage" => ", clearing what blocks there",
+                _ => "",
+            };
             if !selectors.is_empty() {
                 let things =
                     scene.picked(selectors).into_iter().filter(|thing| key != "wall" || !picks(&softer, thing));
@@ -131,45 +131,63 @@ impl MapGuess {
         }
     }
 
-    fn add_guards(&mut self, scene: &Scene, guards: GuardGuess, given: &Field) {
-        let mut entry = Map::from_iter([("select".to_owned(), Selector::written(&guards.select))]);
-        entry.extend(match guards.route {
-            RouteSource::Own => None,
-            RouteSource::Property(name) => Some(("route".to_owned(), json!({"property": name}))),
-            RouteSource::Among(lines) => Some(("route".to_owned(), json!({"select": Selector::written(&lines)}))),
-        });
-        entry.extend(guards.settings.found.into_iter().map(|(key, name)| (key.to_owned(), json!({"property": name}))));
-        if guards.is_turned {
-            entry.entry("facing").or_insert("rotation".into());
+    fn add_guards(&mut self, scene: &Scene, guess: GuardGuess, given: &Field) {
+        let (routes, guards) = (Routes::new(scene, &guess.route), scene.picked(&guess.select));
+        let patrols: Vec<_> =
+            guards.iter().take(1000).filter_map(|&guard| Some((guard, routes.of(guard, guard.centre).ok()?))).collect();
+        let walked: Vec<&SceneItem> = patrols.iter().filter_map(|(_, route)| route.line).collect();
+        let stops = || patrols.iter().flat_map(|(_, route)| &route.stops);
+        let holders: Vec<&SceneItem> =
+            guards.iter().chain(&walked).copied().chain(stops().filter_map(|stop| stop.waypoint)).collect();
+        let settings = read_settings(&holders, &patrols, &guess.route);
+
+        let mut entry = json!({"select": Selector::written(&guess.select)});
+        match &guess.route {
+            RouteSource::Own => {}
+            RouteSource::Property(name) => entry["route"] = json!({"property": name}),
+            RouteSource::Among(lines) => entry["route"] = json!({"select": Selector::written(lines)}),
         }
-        let walks_on = guards.has_bends
-            && !entry.contains_key("waits")
-            && guards.settings.unusable.iter().all(|other| other.key != "waits");
+        for SettingProperty { key, name, .. } in settings.iter().filter(|setting| setting.fault.is_none()) {
+            entry[key] = json!({"property": name});
+        }
+        if entry.get("facing").is_none() && guards.iter().any(|guard| !guard.is_line() && guard.rotation != 0.0) {
+            entry["facing"] = "rotation".into();
+        }
+        // Nobody expects a guard to stop at each bend of a line.
+        let has_bends = walked.iter().any(|line| line.outline.corners.len() > 2);
+        let walks_on = has_bends && settings.iter().all(|setting| setting.key != "waits");
         if walks_on {
-            entry.insert("waits".into(), 0.into());
+            entry["waits"] = 0.into();
         }
-        let entry = Value::from(entry);
-        self.note(format!("guessed guards: {}  ({})", inline(&entry), tally(scene.picked(&guards.select))));
+        self.note(format!("guessed guards: {}  ({})", inline(&entry), tally(guards)));
         self.keys.insert("guards".into(), json!([entry]));
         if walks_on {
             self.note("guessed `waits: 0`, since the map names no waits and its routes' points look like bends");
         }
-        for UnusableProperty { key, name, fault } in &guards.settings.unusable {
+        for SettingProperty { key, name, fault } in &settings {
+            let Some(fault) = fault else { continue };
             self.note(format!("left out the property `{name}` of every guard, because {fault}"));
             self.note(format!("  to use it, add `{key}: {}` to the guards", inline(&json!({"property": name}))));
         }
-        if guards.unvisited > 0 {
-            self.note(format!(
-            "left out {} of the waypoints, which no guard leads to; name each after its guard, as in `guard1_stop2`",
-            guards.unvisited
-        ));
+        let waypoints =
+            scene.picked(&guess.waypoints).into_iter().filter(|thing| thing.is_object() && !thing.is_line());
+        if let count @ 1.. = count_unused(waypoints, &holders) {
+            let help = "name each after its guard, as in `guard1_stop2`";
+            self.note(format!("left out {count} of the waypoints, which no guard leads to; {help}"));
         }
-        if guards.unwalked > 0 {
-            self.note(format!("no guard stands by or names {} of the lines that look like routes", guards.unwalked));
+        if let count @ 1.. = count_unused(scene.picked(&guess.lines), &walked) {
+            self.note(format!("no guard stands by or names {count} of the lines that look like routes"));
         }
-        if guards.is_on_corners && given.get("map_points").is_none() {
+        let points: Vec<_> = stops().filter(|stop| stop.is_point).map(|stop| stop.at).collect();
+        let are_on_corners = !points.is_empty() && points.iter().all(|at| at.abs_diff_eq(at.round(), 1e-3));
+        if are_on_corners && given.get("map_points").is_none() {
             self.note("guessed map_points: corners  (the guards' points all lie on the corners of tiles)");
             self.keys.insert("map_points".into(), "corners".into());
         }
     }
+}
+
+fn count_unused<'a>(things: impl IntoIterator<Item = &'a SceneItem>, used: &[&SceneItem]) -> usize {
+    let used: BTreeSet<_> = used.iter().map(|thing| thing.at).collect();
+    things.into_iter().filter(|thing| !used.contains(&thing.at)).count()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::words::{EVENT, means, mentions};
-use crate::input::import::scene::{PropertyValue, Scene, SceneItem, Selector, picks};
+use crate::input::import::scene::{PropertyValue, Scene, SceneItem, Selector};
 
 /// Labels that are tried for one purpose.
 const MOST_TRIED: usize = 24;
@@ -162,7 +162,7 @@ impl<'a> LabelIndex<'a> {
         let mut left: Vec<&SceneItem> = self.scene.things.iter().filter(|thing| fit(thing)).collect();
         let adds = |selector: &Selector| {
             let before = left.len();
-            left.retain(|thing| !picks(std::slice::from_ref(selector), thing));
+            left.retain(|thing| !selector.picks(thing));
             left.len() < before
         };
         selectors.into_iter().take(MOST_TRIED).filter(adds).collect()
@@ -171,8 +171,7 @@ impl<'a> LabelIndex<'a> {
     /// The selectors, each with an exception for those `others` that overlap it, less any that this leaves empty.
     pub fn without(&self, selectors: Vec<Selector>, others: &[Selector]) -> Vec<Selector> {
         let narrowed = selectors.into_iter().map(|mut selector| {
-            let overlapping =
-                self.useful(others.iter().cloned(), |thing| picks(std::slice::from_ref(&selector), thing));
+            let overlapping = self.useful(others.iter().cloned(), |thing| selector.picks(thing));
             selector.except.extend(overlapping);
             selector
         });

@@ -18,19 +18,12 @@ const LONGEST_WAIT: f32 = 120.0;
 /// In bytes.
 const LONGEST_TEXT: usize = 200;
 
-#[derive(Debug, Default)]
-pub struct SettingProperties {
-    /// Each key with its property.
-    pub found: Vec<(&'static str, String)>,
-    pub unusable: Vec<UnusableProperty>,
-}
-
-/// A property that is named for a key of a guard, but whose values cannot be used.
-#[derive(Debug)]
-pub struct UnusableProperty {
+/// A property that is named for a key of a guard.
+pub struct SettingProperty {
     pub key: &'static str,
     pub name: String,
-    pub fault: String,
+    /// Why its values cannot be used, if they cannot.
+    pub fault: Option<String>,
 }
 
 pub(super) fn property_names<'a>(things: &[&'a SceneItem]) -> BTreeSet<&'a str> {
@@ -38,13 +31,14 @@ pub(super) fn property_names<'a>(things: &[&'a SceneItem]) -> BTreeSet<&'a str> 
     labels.flat_map(|labels| labels.properties().take(100)).map(|(name, _)| name).collect()
 }
 
-/// `holders` are the guards of `patrols`, their lines and their waypoints.
+/// For each key, the first property that can be used, or else all that cannot. `holders` are the guards of `patrols`,
+/// their lines and their waypoints.
 pub(super) fn read_settings(
     holders: &[&SceneItem],
     patrols: &[(&SceneItem, GuardRoute)],
     source: &RouteSource,
-) -> SettingProperties {
-    let (mut settings, mut names) = (SettingProperties::default(), property_names(holders));
+) -> Vec<SettingProperty> {
+    let (mut settings, mut names) = (Vec::new(), property_names(holders));
     names.retain(|name| !matches!(source, RouteSource::Property(route) if route == name) && !mentions(name, UNWANTED));
     let walks = patrols.iter().any(|(_, route)| route.stops.len() > 1);
     for (key, words) in SETTINGS.into_iter().filter(|&(key, _)| walks || key != "waits") {
@@ -70,12 +64,11 @@ pub(super) fn read_settings(
             });
             unreadable.or_else(|| patrols.iter().filter(|_| key == "waits").find_map(|patrol| miscount(patrol, name)))
         };
-        let tried: Vec<_> = named.map(|name| (name.to_owned(), fault(name))).collect();
-        match tried.iter().find(|(_, fault)| fault.is_none()) {
-            Some((name, _)) => settings.found.push((key, name.clone())),
-            None => settings.unusable.extend(
-                tried.into_iter().filter_map(|(name, fault)| Some(UnusableProperty { key, name, fault: fault? })),
-            ),
+        let mut tried: Vec<_> =
+            named.map(|name| SettingProperty { key, name: name.into(), fault: fault(name) }).collect();
+        match tried.iter().position(|property| property.fault.is_none()) {
+            Some(usable) => settings.push(tried.remove(usable)),
+            None => settings.extend(tried),
         }
     }
     settings

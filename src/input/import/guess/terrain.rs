@@ -41,7 +41,7 @@ pub fn terrain(scene: &Scene) -> Option<TerrainSelectors> {
     let mut floor = if solid.is_empty() { index.switched(WALKABLE, ASIDE, true) } else { Vec::new() };
     floor.extend(index.labelled(WALKABLE, ASIDE, |_| true));
     // On a layer of points and lines, the word is about something else.
-    floor.retain(|selector| scene.picked(std::slice::from_ref(selector)).iter().any(|thing| thing.outline.closed));
+    floor.retain(|selector| selector.picked(scene).any(|thing| thing.outline.closed));
     if wall.is_empty() && floor.is_empty() && stated_floor.is_empty() {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use super::colour::Rgba;
 use super::decode::Bitmap;
-use super::legend::{Legend, LegendEntry, Meaning, Usage, usage};
+use super::legend::{ColourMeaning, Legend, Meaning, Usage, usage};
 use super::suggest::{SuggestedLegend, suggest};
 use crate::input::import::samples::Extent;
 
@@ -65,7 +65,7 @@ pub fn is_inside_out(picture: &Bitmap, legend: &Legend) -> bool {
 
 /// The size of the squares that the walls are made of, or else one that gives a grid of a handy size.
 pub fn guess_pixels_per_cell(picture: &Bitmap, legend: &Legend) -> usize {
-    let is_wall = |colour| legend.entries.contains(&LegendEntry { colour, meaning: Meaning::Wall });
+    let is_wall = |colour| legend.entries.contains(&ColourMeaning { colour, meaning: Meaning::Wall });
     let block = block_size(picture, |a, b| a != b && is_wall(a) != is_wall(b));
     let longer = picture.extent.width.max(picture.extent.height);
     let is_smooth = legend.antialiased || legend.tolerance > 0;
@@ -136,7 +136,7 @@ fn flat_colours(picture: &Bitmap, used: &[Usage], tolerance: u8) -> Vec<Usage> {
 }
 
 /// By the habits of map makers. A colour that suggests nothing is left out.
-pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<LegendEntry> {
+pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<ColourMeaning> {
     let is_mark = |usage: &Usage| hue(usage.colour).is_some() && usage.count as f64 <= MARK_SHARE * pixels as f64;
     let greys =
         || colours.iter().map(|usage| usage.colour).filter(|&colour| colour.0[3] == 255 && hue(colour).is_none());
@@ -159,7 +159,7 @@ pub(super) fn meanings(colours: &[Usage], pixels: usize) -> Vec<LegendEntry> {
     };
     let mut entries: Vec<_> = colours
         .iter()
-        .filter_map(|usage| Some(LegendEntry { colour: usage.colour, meaning: meaning(usage)? }))
+        .filter_map(|usage| Some(ColourMeaning { colour: usage.colour, meaning: meaning(usage)? }))
         .collect();
     entries.sort_by_key(|entry| (entry.meaning as u8, entry.colour));
     entries

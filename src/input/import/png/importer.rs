@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::colour::Rgba;
 use super::decode::{Bitmap, decode};
 use super::guess::{guess_legend, guess_pixels_per_cell, is_inside_out};
-use super::legend::{Legend, LegendEntry, Meaning};
+use super::legend::{ColourMeaning, Legend, Meaning};
 use super::paint::paint;
 use crate::input::import::scene::TERRAIN;
 use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
@@ -78,7 +78,7 @@ impl MapImporter for Png {
             .iter()
             .zip(&painted.is_used)
             .filter(|&(entry, &is_used)| !is_used && entry.meaning.is_mark());
-        for (LegendEntry { colour, meaning }, _) in unused {
+        for (ColourMeaning { colour, meaning }, _) in unused {
             let warning = section.towards("legend").towards(meaning.name());
             let warning = warning.error(format!("no pixel is {colour}, so it marks no {meaning}"));
             reader.warn(warning.help("check the colour, and that the picture was saved"));
@@ -130,7 +130,7 @@ impl MapImporter for Png {
 }
 
 fn inside_out(mut legend: Legend) -> Diagnostic {
-    for LegendEntry { meaning, .. } in &mut legend.entries {
+    for ColourMeaning { meaning, .. } in &mut legend.entries {
         *meaning = match *meaning {
             Meaning::Wall => Meaning::Floor,
             Meaning::Floor => Meaning::Wall,
@@ -153,21 +153,21 @@ fn settings(root: &Field, legend: Legend) -> Result<PictureSettings, Diagnostic>
     KEYS.read(&section, defaults)
 }
 
-fn entries(field: &Field) -> Result<Vec<LegendEntry>, Diagnostic> {
+fn entries(field: &Field) -> Result<Vec<ColourMeaning>, Diagnostic> {
     let record = LEGEND.check(field)?;
-    let mut entries: Vec<LegendEntry> = Vec::new();
+    let mut entries: Vec<ColourMeaning> = Vec::new();
     for (colours, meaning) in Meaning::ALL.iter().filter_map(|&meaning| Some((record.get(meaning.name())?, meaning))) {
         for field in if colours.is_empty() { vec![colours.clone()] } else { colours.one_or_more()? } {
             let colour = field.as_text().and_then(|text| Rgba::parse(text.trim()));
             let colour = colour.ok_or_else(|| field.expected("a colour").help(COLOUR_HELP))?;
-            if let Some(LegendEntry { meaning: earlier, .. }) = entries.iter().find(|entry| entry.colour == colour) {
+            if let Some(ColourMeaning { meaning: earlier, .. }) = entries.iter().find(|entry| entry.colour == colour) {
                 return Err(field.error(format!("{colour} already means {earlier}")).help("give it one meaning"));
             }
             if entries.len() == Legend::MAX_COLOURS {
                 let refusal = field.error(format!("the legend has more than {} colours", Legend::MAX_COLOURS));
                 return Err(refusal.help("let one stand for those near it, with `tolerance`"));
             }
-            entries.push(LegendEntry { colour, meaning });
+            entries.push(ColourMeaning { colour, meaning });
         }
     }
     Ok(entries)

@@ -55,7 +55,7 @@ impl Meaning {
 #[derive(Debug, Clone, Default)]
 pub struct Legend {
     /// At most [`Self::MAX_COLOURS`], none twice. Goals are visited in this order.
-    pub entries: Vec<LegendEntry>,
+    pub entries: Vec<ColourMeaning>,
     /// How far a pixel may be from a colour, in any channel, and still be it.
     pub tolerance: u8,
     /// Whether a mix of two colours, at the edge of one of them, is taken for the nearer.
@@ -63,7 +63,7 @@ pub struct Legend {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct LegendEntry {
+pub struct ColourMeaning {
     pub colour: Rgba,
     pub meaning: Meaning,
 }

@@ -1,7 +1,7 @@
 //! From pixels to cells, and from marks to points.
 
 use super::decode::Bitmap;
-use super::legend::{Legend, LegendEntry, Meaning};
+use super::legend::{ColourMeaning, Legend, Meaning};
 use crate::input::import::level_map::{MapMark, MarkKind};
 use crate::input::import::samples::{Extent, Samples};
 use crate::input::source::Diagnostic;
@@ -47,7 +47,7 @@ pub fn paint(picture: &Bitmap, legend: &Legend, pixels_per_cell: usize) -> Resul
 fn marks(samples: Samples, legend: &Legend, entries: &[u8]) -> Result<Vec<MapMark>, Diagnostic> {
     let (extent, mut seen, mut marks) = (samples.extent, vec![false; entries.len()], Vec::new());
     for (first, &entry) in entries.iter().enumerate() {
-        let LegendEntry { colour, meaning } = legend.entries[usize::from(entry)];
+        let ColourMeaning { colour, meaning } = legend.entries[usize::from(entry)];
         if !meaning.is_mark() || std::mem::replace(&mut seen[first], true) {
             continue;
         }

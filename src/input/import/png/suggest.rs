@@ -2,7 +2,7 @@
 
 use super::decode::Bitmap;
 use super::guess::{MAX_FLAT, is_drawn_in_cells, lightness, meanings};
-use super::legend::{Legend, LegendEntry, Meaning, Usage, listing};
+use super::legend::{ColourMeaning, Legend, Meaning, Usage, listing};
 
 /// A colour that suggests nothing is offered as a wall if its red, green and blue are all under this.
 const DARK: u8 = 96;
@@ -53,7 +53,7 @@ fn with_colours(picture: &Bitmap, colours: &[Usage]) -> SuggestedLegend {
     let only_floor = lightest.filter(|_| entries.iter().all(|entry| entry.meaning != Meaning::Floor));
     entries.extend(unknown.iter().map(|&colour| {
         let is_dark = colour.0[..3].iter().all(|&channel| channel < DARK) && Some(colour) != only_floor;
-        LegendEntry { colour, meaning: if is_dark { Meaning::Wall } else { Meaning::Floor } }
+        ColourMeaning { colour, meaning: if is_dark { Meaning::Wall } else { Meaning::Floor } }
     }));
     let mut listing = listing(picture, colours);
     if !unknown.is_empty() {

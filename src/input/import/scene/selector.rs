@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value as Json, json};
 
 use super::labels::{Labels, PropertyValue};
-use super::model::{SceneItem, Shape};
+use super::model::{Scene, SceneItem, Shape};
 
 /// A property whose text is longer than this, in bytes, is prose or data, and equals nothing.
 const MAX_COMPARED: usize = 1000;
@@ -28,13 +28,21 @@ pub struct Selector {
     pub except: Vec<Selector>,
 }
 
-/// Whether any selector matches a thing or one of its collision shapes.
+/// Whether any of the selectors picks a thing.
 pub fn picks(selectors: &[Selector], thing: &SceneItem) -> bool {
-    let parts = || thing.collisions.iter().map(|(labels, _)| Some(labels)).chain([None]);
-    selectors.iter().any(|selector| parts().any(|part| selector.matches(thing, part)))
+    selectors.iter().any(|selector| selector.picks(thing))
 }
 
 impl Selector {
+    /// Whether it matches a thing or one of its collision shapes.
+    pub fn picks(&self, thing: &SceneItem) -> bool {
+        thing.collisions.iter().any(|(labels, _)| self.matches(thing, Some(labels))) || self.matches(thing, None)
+    }
+
+    pub fn picked<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = &'a SceneItem> {
+        scene.things.iter().filter(|thing| self.picks(thing))
+    }
+
     /// Whether it matches a thing as a whole, or the collision shape that has these labels.
     pub(super) fn matches(&self, thing: &SceneItem, collision: Option<&Rc<Labels>>) -> bool {
         let own = || thing.own_labels(collision);
