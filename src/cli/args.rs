@@ -52,7 +52,8 @@ impl ExperimentArgs {
         registry: &Registry,
         output: Option<(&str, &Path, OutputKind)>,
     ) -> Result<ExperimentFile, Failure> {
-        let Loaded { value: file, files, .. } = self.prepare(registry, |overrides| overrides.prefer_tuned = true)?;
+        let Loaded { value: file, files, .. } =
+            self.load_with(&Overrides { prefer_tuned: true, ..self.overrides.with_registry(registry) })?;
         if let Some((option, path, kind)) = output {
             input::check_not_input(option, path, files.iter().chain(&file.start).chain(&file.tuned))?;
             kind.check(option, path)?;
@@ -65,27 +66,9 @@ impl ExperimentArgs {
         Err(refusal.in_file(&self.path).help(format!("add `--tier` with one of: {}", tiers.join(", "))).into())
     }
 
-    /// Loads the experiment with the profile that tuning starts from, and refuses one that cannot be tuned.
-    pub fn load_for_tuning(
-        &self,
-        registry: &Registry,
-        adjust: impl FnOnce(&mut Overrides),
-    ) -> Result<ExperimentFile, Failure> {
-        let loaded = self.prepare(registry, |overrides| {
-            overrides.must_be_tunable = true;
-            adjust(overrides);
-        });
-        Ok(loaded?.value)
-    }
-
-    fn prepare(
-        &self,
-        registry: &Registry,
-        adjust: impl FnOnce(&mut Overrides),
-    ) -> Result<Loaded<ExperimentFile>, Failure> {
-        let mut overrides = self.overrides.with_registry(registry);
-        adjust(&mut overrides);
-        let loaded = input::load_experiment(&self.path, &overrides)?;
+    /// Loads the experiment, prints its warnings and starts the threads.
+    pub fn load_with(&self, overrides: &Overrides) -> Result<Loaded<ExperimentFile>, Failure> {
+        let loaded = input::load_experiment(&self.path, overrides)?;
         print::warnings(&loaded.warnings);
         print::note(Diagnostic::new(format!("using {}", loaded.value.profile_name())));
         self.overrides.start_threads()?;

@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
+use clap::value_parser;
+
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
 use super::{interrupt, print};
@@ -17,18 +19,18 @@ pub struct GameArgs {
     /// Play the episodes in your game: a shell command that starts one worker
     #[arg(long, value_name = "COMMAND", value_parser = parse_command)]
     evaluator: Option<String>,
-    /// Copies of the game to run at once [default: 1]
-    #[arg(long, value_name = "N", requires = "evaluator", value_parser = clap::value_parser!(u16).range(1..=256))]
-    workers: Option<u16>,
-    /// Time that a worker gets to start, and then for each episode [default: 60]
-    #[arg(long, value_name = "SECONDS", requires = "evaluator", value_parser = parse_seconds)]
-    worker_timeout: Option<Duration>,
-    /// Times to replace a failed worker, with no episode finished in between [default: 2]
-    #[arg(long, value_name = "N", requires = "evaluator", value_parser = clap::value_parser!(u32).range(..=1000))]
-    retries: Option<u32>,
-    /// Where the game's chance comes from, which is checked [default: seeded]
-    #[arg(long, value_name = "KIND", requires = "evaluator")]
-    randomness: Option<Randomness>,
+    /// Copies of the game to run at once
+    #[arg(long, value_name = "N", default_value = "1", requires = "evaluator", value_parser = value_parser!(u16).range(1..=256))]
+    workers: u16,
+    /// Time that a worker gets to start, and then for each episode
+    #[arg(long, value_name = "SECONDS", default_value = "60", requires = "evaluator", value_parser = parse_seconds)]
+    worker_timeout: Duration,
+    /// Times to replace a failed worker, with no episode finished in between
+    #[arg(long, value_name = "N", default_value = "2", requires = "evaluator", value_parser = value_parser!(u32).range(..=1000))]
+    retries: u32,
+    /// Where the game's chance comes from, which is checked
+    #[arg(long, value_name = "KIND", default_value = "seeded", requires = "evaluator")]
+    randomness: Randomness,
 }
 
 /// Progress that both a command and its game report to. A game's steps are long, so it counts their episodes too.
@@ -56,12 +58,9 @@ impl GameArgs {
         experiment: &'a Experiment,
         progress: &'a SharedProgress,
     ) -> Result<Option<Game<'a>>, Failure> {
-        let Some(command) = &self.evaluator else { return Ok(None) };
-        let mut options = GameOptions::new(command);
-        options.workers = self.workers.map_or(options.workers, usize::from);
-        options.timeout = self.worker_timeout.unwrap_or(options.timeout);
-        options.retries = self.retries.unwrap_or(options.retries);
-        options.randomness = self.randomness.unwrap_or(options.randomness);
+        let Self { workers, worker_timeout: timeout, retries, randomness, .. } = *self;
+        let Some(command) = self.evaluator.clone() else { return Ok(None) };
+        let options = GameOptions { command, workers: workers.into(), timeout, retries, randomness };
         let game = Game::start(experiment, options, |event| {
             progress.handle(event);
             interrupt::poll()

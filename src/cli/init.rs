@@ -41,10 +41,7 @@ pub fn run(args: InitArgs) -> Result<(), Failure> {
         Some(Generator::Caves) => MapSource::Caves { seed: args.seed.unwrap_or(1) },
         None => args.map.as_deref().map_or(MapSource::Yard, |path| MapSource::File { path, lines: &args.with }),
     };
-    let project = match &args.from_unreal {
-        Some(settings) => workflow::init_from_unreal(&args.dir, map, settings),
-        None => workflow::init(&args.dir, map),
-    }?;
+    let project = workflow::init(&args.dir, map, args.from_unreal.as_deref())?;
     print::warnings(&project.warnings);
     print::out(summary(&project, args.from_unreal.is_some()))
 }

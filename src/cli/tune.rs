@@ -82,12 +82,11 @@ impl TuneArgs {
             .as_ref()
             .map(|run| tuned_profile_of(run, self.experiment.overrides.tier.as_deref(), registry))
             .transpose()?;
-        self.experiment.load_for_tuning(registry, |overrides| {
-            (overrides.budget, overrides.validation, overrides.optimizer) =
-                (self.budget, self.validation, self.optimizer);
-            overrides.touch_up = start.is_some();
-            overrides.profile = start.or(overrides.profile.take());
-        })
+        let mut overrides = self.experiment.overrides.with_registry(registry);
+        (overrides.budget, overrides.validation, overrides.optimizer) = (self.budget, self.validation, self.optimizer);
+        (overrides.must_be_tunable, overrides.touch_up) = (true, start.is_some());
+        overrides.profile = start.or(overrides.profile);
+        Ok(self.experiment.load_with(&overrides)?.value)
     }
 
     fn open<'a>(&self, experiment: &'a Experiment, game: Option<Game<'a>>) -> Result<Run<'a>, Failure> {

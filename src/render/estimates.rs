@@ -7,7 +7,6 @@ use crate::tuning::{Estimate, Evaluation, Front, FrontPoint, Metric, PointStatus
 
 /// An estimate with its unit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct EstimateText {
     /// Such as `74.2%`, or a dash if nothing was measured.
     pub value: String,

@@ -3,20 +3,8 @@
 use super::csv::{CsvCell, CsvTable};
 use crate::tuning::{Experiment, Metric, PlayedEpisode};
 
-const HEADINGS: [&str; 12] = [
-    "level",
-    "intruder",
-    "episode",
-    "ending",
-    "episode_time",
-    "chases",
-    "total_chase_time",
-    "warning_time",
-    "noticed_column",
-    "noticed_row",
-    "ended_column",
-    "ended_row",
-];
+const HEADINGS: &str = "level,intruder,episode,ending,episode_time,chases,total_chase_time,warning_time,\
+    noticed_column,noticed_row,ended_column,ended_row";
 
 /// A CSV file with a row for each episode.
 pub struct EpisodeTable<'a> {
@@ -30,12 +18,12 @@ impl<'a> EpisodeTable<'a> {
     pub fn new(experiment: &'a Experiment) -> Self {
         let custom = experiment.custom_metrics();
         let totals: Vec<String> = custom.iter().map(|metric| format!("total_{metric}")).collect();
-        Self { experiment, custom, table: CsvTable::new(HEADINGS.into_iter().chain(totals.iter().map(String::as_str))) }
+        Self { experiment, custom, table: CsvTable::new(HEADINGS.split(',').chain(totals.iter().map(String::as_str))) }
     }
 
     /// Whether a file that starts so is such a table, with no column that someone else added.
     pub fn is_table(start: &str) -> bool {
-        let custom = start.lines().next().unwrap_or_default().strip_prefix(&HEADINGS.join(","));
+        let custom = start.lines().next().unwrap_or_default().strip_prefix(HEADINGS);
         custom.is_some_and(|custom| custom.split(',').skip(1).all(|heading| heading.starts_with("total_")))
     }
 

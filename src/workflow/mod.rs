@@ -45,7 +45,7 @@ pub(crate) use export::{
     Difference, Export, ExportFormat, ExportOptions, FORMATS as EXPORT_FORMATS, GodotSpace, WrittenFiles, plan_export,
 };
 pub(crate) use game::{Game, GameEvent, GameOptions, Randomness};
-pub(crate) use init::{MapSource, NewProject, init, init_from_unreal};
+pub(crate) use init::{MapSource, NewProject, init};
 pub use library::{Tuned, evaluate, save_profile, tune, tune_into};
 pub(crate) use overwrite::OutputKind;
 #[cfg(feature = "play")]

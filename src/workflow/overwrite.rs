@@ -12,12 +12,11 @@ use crate::store::episode_table::EpisodeTable;
 use crate::store::run::RunFolder;
 use crate::store::trace;
 
-/// Every kind can be told from this much of its start, in bytes.
-const START: u64 = 1 << 20;
+/// Every kind can be told from this much of its start.
+const SNIFFED_BYTES: u64 = 1 << 20;
 
 /// What an option writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum OutputKind {
     /// The table of `--episodes-out`.
     Episodes,
@@ -57,7 +56,7 @@ pub(super) fn check_output(option: &str, path: &Path, is_own: impl Fn(&str) -> b
     }
     let mut start = Vec::new();
     // A pipe is written to, not replaced. What cannot be read fails when it is written.
-    if path.is_file() && File::open(path).and_then(|file| file.take(START).read_to_end(&mut start)).is_ok() {
+    if path.is_file() && File::open(path).and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start)).is_ok() {
         let start = encoding_rs::UTF_8.decode(&start).0;
         if !start.trim().is_empty() && !is_own(&start) {
             let help =

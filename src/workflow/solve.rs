@@ -29,7 +29,6 @@ pub struct Solving<'a> {
 
 /// What was found, as `solve --json` prints it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Solvability {
     /// The version of this layout.
     pub format: u32,
@@ -47,7 +46,6 @@ pub struct Solvability {
 
 /// What was found on one level.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct LevelSolvability {
     /// The share of moments for which a way was found and played.
     pub solvable_rate: Estimate,

@@ -31,7 +31,6 @@ pub enum Beginning {
 }
 
 /// A run whose folder is open and holds its inputs and a checkpoint.
-#[derive(Debug)]
 pub struct Run<'a> {
     experiment: Cow<'a, Experiment>,
     /// `None` for the simulator.

@@ -1,8 +1,8 @@
 // Turns the server's ticks into motion at the screen's own rate. It draws a little in the past, between two frames
 // that have both arrived, and so never guesses.
 
-/** @typedef {import("../draw.js").Frame & {tick: number}} Frame */
-/** @typedef {import("../sight.js").Point} Point */
+/** @typedef {import("../player/draw.js").Frame & {tick: number}} Frame */
+/** @typedef {import("../player/sight.js").Point} Point */
 
 /** In milliseconds: how late a frame may be without the picture pausing. */
 const SLACK = 20;

@@ -21,14 +21,13 @@ pub(crate) use figure::{Figure, LegendEntry};
 pub(crate) use font::{Align, Lettering};
 pub(crate) use loss_axis::LossAxis;
 use minijinja::{Value, context};
-pub(crate) use plot::{Plotted, Recorder, plot, ruled, span};
+pub(crate) use plot::{Plotted, Recorder, pixel_centre, plot, ruled, span};
 
 pub(crate) use self::png::is_own as is_own_png;
 pub(crate) use self::svg::is_own as is_own_svg;
 
 /// A file format for pictures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum PictureFormat {
     /// Pixels.
     Png,

@@ -85,7 +85,7 @@ impl DrawingBackend for Recorder<'_> {
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> DrawResult {
         if style.color().alpha > 0.0 {
-            self.0.line(path.into_iter().map(point), style.stroke_width() as f32, colour(style.color()));
+            self.0.line(path.into_iter().map(pixel_centre), style.stroke_width() as f32, colour(style.color()));
         }
         Ok(())
     }
@@ -106,14 +106,14 @@ impl DrawingBackend for Recorder<'_> {
         shape: I,
         style: &S,
     ) -> DrawResult {
-        self.0.shape(shape.into_iter().map(point), colour(style.color()));
+        self.0.shape(shape.into_iter().map(pixel_centre), colour(style.color()));
         Ok(())
     }
 
     fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, fill: bool) -> DrawResult {
-        self.0.disc(point(centre), radius as f32, colour(style.color()));
+        self.0.disc(pixel_centre(centre), radius as f32, colour(style.color()));
         if !fill {
-            self.0.disc(point(centre), radius.saturating_sub(style.stroke_width()) as f32, Colour::PAPER);
+            self.0.disc(pixel_centre(centre), radius.saturating_sub(style.stroke_width()) as f32, Colour::PAPER);
         }
         Ok(())
     }
@@ -124,7 +124,7 @@ impl DrawingBackend for Recorder<'_> {
             VPos::Center => 0.0,
             VPos::Bottom => -0.5,
         };
-        self.0.text(point(at) + PixelPoint::Y * ems_down * style.size() as f32, text, lettering(style));
+        self.0.text(pixel_centre(at) + PixelPoint::Y * ems_down * style.size() as f32, text, lettering(style));
         Ok(())
     }
 
@@ -134,7 +134,7 @@ impl DrawingBackend for Recorder<'_> {
 }
 
 /// The middle of a pixel, where a thin line is sharp.
-fn point((x, y): BackendCoord) -> PixelPoint {
+pub fn pixel_centre((x, y): BackendCoord) -> PixelPoint {
     PixelPoint::new(x as f32, y as f32) + 0.5
 }
 

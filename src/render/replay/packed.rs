@@ -26,7 +26,7 @@ pub struct PackedEpisode {
 impl PackedEpisode {
     /// Records from the tick `from`, or the last if it ends sooner, until the tracks hold `room` keys.
     pub fn record(label: &str, episode: &impl FrameSource, from: u32, room: usize) -> Self {
-        let centimetres = f64::from(episode.level().cell_size) * 100.0;
+        let centimetres = f64::from(episode.info().level.cell_size) * 100.0;
         let (mut tracks, mut until) = (Tracks::default(), 0);
         let finish = episode.run(|frame| {
             if frame.tick <= from {
@@ -40,7 +40,7 @@ impl PackedEpisode {
         Self {
             label: label.to_owned(),
             summary: finish.summary,
-            full_health: episode.full_health(),
+            full_health: episode.info().full_health,
             ending: finish.ending,
             ticks: finish.ticks,
             until,

@@ -3,7 +3,7 @@
 use crate::brain::Role;
 use crate::render::map::{TerrainPicture, arrowheads, badge, draw_links, ray};
 use crate::render::picture::{Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint};
-use crate::store::trace::{Finish, FrameSource};
+use crate::store::trace::{EpisodeInfo, Finish, FrameSource};
 use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Point};
 
 /// How each role's path is drawn, from back to front. Width tells them apart where colour does not.
@@ -47,8 +47,7 @@ impl Paths {
 
 /// The paths of the intruder and the guards, and where everyone was at the end.
 pub fn picture(episode: &impl FrameSource) -> Picture {
-    let title = episode.title();
-    let level = episode.level();
+    let EpisodeInfo { title, level, tick_rate, .. } = episode.info();
     let mut paths = Paths::default();
     let finish = episode.run(|frame| paths.record(frame));
 
@@ -59,7 +58,7 @@ pub fn picture(episode: &impl FrameSource) -> Picture {
     }
     draw_links(&mut map, level);
     draw_guard_paths(&mut map, &paths);
-    draw_intruder_path(&mut map, &paths.intruder, finish.noticed_at, episode.tick_rate());
+    draw_intruder_path(&mut map, &paths.intruder, finish.noticed_at, tick_rate);
     map.draw_objectives();
     draw_ending(&mut map, &paths, &finish);
 

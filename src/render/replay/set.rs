@@ -35,7 +35,7 @@ impl<'a> ReplaySet<'a> {
     /// Records the entries in about `room` key frames, of some ten bytes each. An episode that outgrows its share is cut.
     pub fn record(entries: &'a [ReplayEntry<impl FrameSource>], room: usize) -> Self {
         let count: usize = entries.iter().map(|entry| entry.replays.len()).sum();
-        let mut levels: Vec<&Level> = entries.iter().map(|entry| entry.replays[0].1.level()).collect();
+        let mut levels: Vec<&Level> = entries.iter().map(|entry| entry.replays[0].1.info().level).collect();
         levels.sort_by_key(|level| &level.name);
         levels.dedup_by_key(|level| &level.name);
         Self {
@@ -61,8 +61,8 @@ struct PackedEntry {
 
 impl PackedEntry {
     fn new(entry: &ReplayEntry<impl FrameSource>, room: usize) -> Self {
-        let (_, first) = &entry.replays[0];
-        let (tick_rate, opens_at) = (first.tick_rate(), entry.opens_at);
+        let first = entry.replays[0].1.info();
+        let (tick_rate, opens_at) = (first.tick_rate, entry.opens_at);
         let record = |from| -> Vec<PackedEpisode> {
             entry.replays.iter().map(|(label, replay)| PackedEpisode::record(label, replay, from, room)).collect()
         };
@@ -72,7 +72,7 @@ impl PackedEntry {
             episodes = record(from);
         }
         let (title, note, command) = (entry.title.clone(), entry.note.clone(), entry.command.clone());
-        Self { title, note, command, level: first.level().name.clone(), tick_rate, from, opens_at, episodes }
+        Self { title, note, command, level: first.level.name.clone(), tick_rate, from, opens_at, episodes }
     }
 }
 

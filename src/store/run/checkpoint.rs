@@ -21,7 +21,6 @@ const FORMAT: u32 = 6;
 
 /// All that a run needs to go on.
 #[derive(Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Checkpoint {
     /// The experiment's file, as it was named. It tells apart the runs of experiments that share a file name.
     pub source: String,

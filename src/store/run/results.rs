@@ -19,7 +19,6 @@ use crate::world::SIM_VERSION;
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct FinishedRun {
     /// The name of the tier, if this is one profile of a ladder.
     pub tier: Option<String>,

@@ -5,14 +5,19 @@ use crate::world::{Ending, Frame, Level, Outcome, Point};
 
 /// An episode that can be gone through frame by frame, whether it is simulated or was written down.
 pub trait FrameSource: Sync {
-    fn title(&self) -> String;
-    /// The version of the simulator that played it.
-    fn sim_version(&self) -> u32;
-    fn level(&self) -> &Level;
-    fn tick_rate(&self) -> u32;
-    fn full_health(&self) -> f64;
+    fn info(&self) -> EpisodeInfo<'_>;
     /// Shows `watch` every frame, from tick 0.
     fn run(&self, watch: impl FnMut(&Frame)) -> Finish;
+}
+
+/// What is known of an episode before its first frame.
+pub struct EpisodeInfo<'a> {
+    pub title: String,
+    /// The version of the simulator that played it.
+    pub sim_version: u32,
+    pub level: &'a Level,
+    pub tick_rate: u32,
+    pub full_health: f64,
 }
 
 /// How an episode or an attempt ends.

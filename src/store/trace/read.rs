@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::frames::{Finish, FrameSource, duration};
+use super::frames::{EpisodeInfo, Finish, FrameSource, duration};
 use super::lines::{Header, LineType, StoredFrame, check_places};
 use super::write::FORMAT;
 use crate::brain::Role;
@@ -72,24 +72,9 @@ impl Trace {
 }
 
 impl FrameSource for &Trace {
-    fn title(&self) -> String {
-        self.info.title.clone()
-    }
-
-    fn sim_version(&self) -> u32 {
-        self.info.sim_version
-    }
-
-    fn level(&self) -> &Level {
-        &self.info.level
-    }
-
-    fn tick_rate(&self) -> u32 {
-        self.info.tick_rate
-    }
-
-    fn full_health(&self) -> f64 {
-        self.info.full_health
+    fn info(&self) -> EpisodeInfo<'_> {
+        let TraceInfo { ref title, sim_version, ref level, tick_rate, full_health } = self.info;
+        EpisodeInfo { title: title.clone(), sim_version, level, tick_rate, full_health }
     }
 
     fn run(&self, mut watch: impl FnMut(&Frame)) -> Finish {

@@ -1,9 +1,10 @@
 //! Which episode a replay shows.
 
-use super::frames::{Finish, FrameSource};
+use super::frames::{EpisodeInfo, Finish, FrameSource};
+use super::write::{Conditions, NamedIntruder, TraceWriter};
 use crate::brain::Profile;
 use crate::tuning::{Experiment, eval_seed};
-use crate::world::{BakedLevel, Episode, Frame, Intruder, Level, Outcome, Player, SIM_VERSION, Setup, Sim};
+use crate::world::{BakedLevel, Episode, Frame, Intruder, Outcome, Player, SIM_VERSION, Setup, Sim};
 
 /// The inputs of one episode. It is simulated again for each page, picture or trace, and always plays the same way.
 #[derive(Clone, Copy)]
@@ -37,31 +38,28 @@ impl<'a> Replay<'a> {
         self.run(|_| ()).summary
     }
 
-    pub(super) fn play(&self, mut watch: impl FnMut(&Frame)) -> Outcome {
+    /// The episode as JSON Lines.
+    pub fn trace(&self) -> Vec<u8> {
+        let Self { level, profile, player, sim, intruder, episode, seed } = *self;
+        let (level, episode_seed) = (level.level(), seed.to_string());
+        let intruder = Some(NamedIntruder { name: &intruder.name, settings: intruder });
+        let conditions = Conditions { episode, episode_seed, intruder, takedowns: None, player, sim, profile, level };
+        let mut trace = TraceWriter::new(&conditions);
+        let outcome = self.play(|frame| trace.add(None, frame));
+        trace.finish(Ok(&outcome))
+    }
+
+    fn play(&self, mut watch: impl FnMut(&Frame)) -> Outcome {
         let setup = Setup::new(self.level, self.profile, self.player, self.sim);
         Episode::new(&setup, self.intruder, self.seed).run(&mut watch)
     }
 }
 
 impl FrameSource for Replay<'_> {
-    fn title(&self) -> String {
-        format!("Episode {}: {} on {}", self.episode, self.intruder.name, self.level.level().name)
-    }
-
-    fn sim_version(&self) -> u32 {
-        SIM_VERSION
-    }
-
-    fn level(&self) -> &Level {
-        self.level.level()
-    }
-
-    fn tick_rate(&self) -> u32 {
-        self.sim.tick_rate
-    }
-
-    fn full_health(&self) -> f64 {
-        self.player.health
+    fn info(&self) -> EpisodeInfo<'_> {
+        let (level, tick_rate) = (self.level.level(), self.sim.tick_rate);
+        let title = format!("Episode {}: {} on {}", self.episode, self.intruder.name, level.name);
+        EpisodeInfo { title, sim_version: SIM_VERSION, level, tick_rate, full_health: self.player.health }
     }
 
     fn run(&self, watch: impl FnMut(&Frame)) -> Finish {

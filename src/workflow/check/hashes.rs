@@ -30,7 +30,6 @@ named_enum! {
 
 /// An input that is not as it was.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct InputChange {
     /// `sim_version`, `profile`, `player`, `sim`, `level/<name>` or `intruder/<name>`.
     pub input: String,

@@ -8,7 +8,6 @@ use crate::tuning::GateRules;
 
 /// The options of `guardtune check`.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct CheckOptions {
     /// What to change in every experiment. Its `tuned` profile is preferred whatever this says.
     pub overrides: Overrides,

@@ -10,7 +10,6 @@ use crate::world::SIM_VERSION;
 
 /// The outcome of a check.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct CheckResult {
     /// The version of this layout.
     pub format: u32,
@@ -32,7 +31,6 @@ pub struct CheckResult {
 
 /// How one experiment or tier fared. Where a field is a [`Judgement`]'s, that explains it.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Checked {
     /// Which it is.
     #[serde(flatten)]
@@ -65,7 +63,6 @@ pub struct Checked {
 
 /// A target with its key.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct CheckedTarget {
     /// Unique in the check.
     pub key: String,

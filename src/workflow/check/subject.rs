@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// One profile that is checked: an experiment, or one tier of it. It reads as `vault` or `vault:hard`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CheckSubject {
     /// The name of the experiment's file without its ending, after as many of its folders as tell it from the others.
     pub experiment: String,

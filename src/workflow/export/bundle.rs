@@ -3,7 +3,7 @@
 use super::files::ExportFile;
 use super::format::ExportFormat;
 use super::guards::{guards, is_device, is_plain};
-use super::manifest::Manifest;
+use super::manifest::{FORMAT, Manifest, fingerprint};
 use super::provenance::Provenance;
 use super::{readme, trace};
 use crate::brain::Profile;
@@ -83,8 +83,15 @@ impl Export {
 
     /// The record of its files.
     pub(super) fn manifest(&self, files: &[ExportFile]) -> Manifest {
-        let plain = Manifest::new(self.format.name, &self.provenance, files);
-        Manifest { pixels_per_metre: self.pixels_per_metre, tiers: self.tier_names(), ..plain }
+        Manifest {
+            format: FORMAT,
+            to: self.format.name.to_owned(),
+            made_from: self.provenance.clone(),
+            pixels_per_metre: self.pixels_per_metre,
+            tiers: self.tier_names(),
+            files: files.iter().map(|file| (file.path.clone(), fingerprint(&file.text))).collect(),
+            earlier: Default::default(),
+        }
     }
 
     /// All but the manifest, as they would be if they had come from `provenance`.

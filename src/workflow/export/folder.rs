@@ -13,7 +13,6 @@ use crate::workflow::error::WorkflowError;
 
 /// What writing an export did, by paths inside its folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct WrittenFiles {
     /// The files that are new or have changed.
     pub changed: Vec<String>,
@@ -25,7 +24,6 @@ pub struct WrittenFiles {
 
 /// A way in which a folder does not match an export, by the path inside it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Difference {
     /// The file is not there.
     Missing(String),

@@ -6,13 +6,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::ExportFile;
 use super::provenance::Provenance;
 use crate::input::Diagnostic;
 use crate::store::file::names_in;
 use crate::text::sha256;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 /// No engine imports a file with this ending, and no pattern for JSON finds it.
 const ENDING: &str = ".guardtune-export";
 
@@ -36,19 +35,6 @@ pub(super) struct Manifest {
 }
 
 impl Manifest {
-    pub fn new(to: &str, made_from: &Provenance, files: &[ExportFile]) -> Self {
-        let files = files.iter().map(|file| (file.path.clone(), fingerprint(&file.text)));
-        Self {
-            format: FORMAT,
-            to: to.to_owned(),
-            made_from: made_from.clone(),
-            pixels_per_metre: None,
-            tiers: Vec::new(),
-            files: files.collect(),
-            earlier: BTreeMap::new(),
-        }
-    }
-
     /// The record for the time in which its files take the place of those of `last`.
     pub fn replacing(mut self, last: Option<&Self>) -> Self {
         if let Some(last) = last {

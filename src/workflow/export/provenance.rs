@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// What made an export. It holds no path or time, so that exporting again gives the same bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Provenance {
     /// The version of guardtune.
     pub version: String,

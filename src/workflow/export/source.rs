@@ -22,7 +22,6 @@ const MOST_SNIFFED: u64 = 1 << 20;
 
 /// Whether an export to Godot is for 3D in metres or for 2D in pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub enum GodotSpace {
     /// As the folder's last export was. For a first one, pixels if the level has tiles of a known size, or else metres.
     #[default]
@@ -35,7 +34,6 @@ pub enum GodotSpace {
 
 /// What may be chosen about an export.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct ExportOptions {
     /// What its own files start with, instead of `guard`.
     pub name: Option<String>,

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::rc::Rc;
-use std::{fmt, fs, slice};
+use std::{fs, slice};
 
 use serde_json::json;
 
@@ -174,12 +174,6 @@ impl Evaluator for Game<'_> {
 
     fn stand_in(&self) -> Option<&dyn Evaluator> {
         Some(&self.simulator)
-    }
-}
-
-impl fmt::Debug for Game<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Game").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

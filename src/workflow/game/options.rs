@@ -5,7 +5,6 @@ use std::time::Duration;
 
 /// How to run a game's workers. It cannot be read from a file, so that opening a project never runs a program.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct GameOptions {
     /// A line for the system's shell, which starts one worker.
     pub command: String,
@@ -20,12 +19,10 @@ pub struct GameOptions {
 }
 
 /// Where the chance in a game's episodes comes from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
 pub enum Randomness {
     /// A seed gives the same episode each time, and other seeds give others.
-    #[default]
     Seeded,
     /// Nothing is left to chance, so every seed may give the same episode.
     None,
@@ -33,17 +30,8 @@ pub enum Randomness {
     Unrepeatable,
 }
 
-impl GameOptions {
-    /// One worker, with a minute for each episode and two retries, of a game that follows its seeds.
-    pub fn new(command: impl Into<String>) -> Self {
-        let (timeout, randomness) = (Duration::from_secs(60), Randomness::Seeded);
-        Self { command: command.into(), workers: 1, timeout, retries: 2, randomness }
-    }
-}
-
 /// What happens while a game plays.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum GameEvent<'a> {
     /// Sent many times a second, so that the watcher can stop the work at any moment.
     Working {

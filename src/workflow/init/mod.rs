@@ -9,4 +9,4 @@ mod sight;
 mod text;
 mod unreal;
 
-pub use project::{MapSource, NewProject, init, init_from_unreal};
+pub use project::{MapSource, NewProject, init};

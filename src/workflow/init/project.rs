@@ -21,7 +21,6 @@ const TUNED_FILE: &str = "tuned.yaml";
 
 /// Where a new project's map comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum MapSource<'a> {
     /// A small built-in yard.
     Yard,
@@ -47,7 +46,6 @@ impl<'a> MapSource<'a> {
 
 /// What [`init`] wrote, and what it decided.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct NewProject {
     /// The profile's file.
     pub profile_path: PathBuf,
@@ -70,16 +68,9 @@ pub struct NewProject {
 }
 
 /// Writes a project into `folder`. No file is ever replaced.
-pub fn init(folder: &Path, map: MapSource) -> Result<NewProject, WorkflowError> {
-    start(folder, map, None)
-}
-
-/// As [`init`], with a profile that exports to Unreal as `settings` say, such as `SightRadius=1500,HearingRange=900`.
-pub fn init_from_unreal(folder: &Path, map: MapSource, settings: &str) -> Result<NewProject, WorkflowError> {
-    start(folder, map, Some(settings))
-}
-
-fn start(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProject, WorkflowError> {
+///
+/// With `unreal`, such as `SightRadius=1500,HearingRange=900`, its profile exports to Unreal with those numbers.
+pub fn init(folder: &Path, map: MapSource, unreal: Option<&str>) -> Result<NewProject, WorkflowError> {
     let paths = FILES.map(|name| folder.join(name));
     let tuned = folder.join(TUNED_FILE);
     if let Some(taken) = paths.iter().chain([&tuned]).find(|path| path.symlink_metadata().is_ok()) {

@@ -16,7 +16,6 @@ use crate::world::BakedLevel;
 
 /// A report that has been written.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct WrittenReport {
     /// Its page.
     pub path: PathBuf,

@@ -5,7 +5,9 @@ use std::ops::Range;
 use plotters::prelude::*;
 
 use super::findings::{LossBand, StudyFindings, VariantSummary};
-use crate::render::picture::{Align, Colour, Lettering, LossAxis, Picture, PixelPoint, plot, ruled, span};
+use crate::render::picture::{
+    Align, Colour, Lettering, LossAxis, Picture, PixelPoint, pixel_centre, plot, ruled, span,
+};
 use crate::text::{grouped, trimmed};
 
 /// In pixels: for a file or a desktop, and for a phone.
@@ -137,10 +139,8 @@ fn panel(groups: &[&VariantSummary], budget: u64, losses: Range<f64>, width: f32
             .x_label_area_size(38)
             .y_label_area_size(44)
             .build_cartesian_2d(0.0..budget as f64, LossAxis(losses))?;
-        let spots = |band: &LossBand| {
-            let pixels = levels(band).map(|loss| chart.backend_coord(&(band.episodes as f64, loss)));
-            pixels.map(|(x, y)| PixelPoint::new(x as f32, y as f32) + 0.5)
-        };
+        let spots =
+            |band: &LossBand| levels(band).map(|loss| pixel_centre(chart.backend_coord(&(band.episodes as f64, loss))));
         curves.extend(groups.iter().map(|group| group.convergence.iter().map(spots).collect()));
         ruled(&mut chart)
             .axis_desc_style(Lettering::BODY.for_chart())

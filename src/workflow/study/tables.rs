@@ -4,61 +4,14 @@ use super::findings::{StudyFindings, VariantSummary};
 use crate::store::csv::{CsvCell, CsvTable};
 use crate::tuning::Estimate;
 
-const RUNS: [&str; 11] = [
-    "experiment",
-    "variant",
-    "seed",
-    "loss",
-    "start_loss",
-    "targets_outside",
-    "optimizer",
-    "budget",
-    "episodes",
-    "extra_episodes",
-    "folder",
-];
-const SUMMARY: [&str; 11] = [
-    "experiment",
-    "variant",
-    "budget",
-    "runs",
-    "runs_inside",
-    "median",
-    "median_low",
-    "median_high",
-    "mean",
-    "mean_low",
-    "mean_high",
-];
-const CONVERGENCE: [&str; 9] = [
-    "experiment",
-    "variant",
-    "episodes",
-    "runs",
-    "median",
-    "median_low",
-    "median_high",
-    "lower_quartile",
-    "upper_quartile",
-];
-const COMPARISONS: [&str; 16] = [
-    "experiment",
-    "first",
-    "second",
-    "equal_budgets",
-    "pairs",
-    "first_wins",
-    "second_wins",
-    "mean_difference",
-    "mean_difference_low",
-    "mean_difference_high",
-    "statistic",
-    "p",
-    "p_holm",
-    "rank_biserial",
-    "cohens_dz",
-    "better",
-];
+const RUNS: &str = "experiment,variant,seed,loss,start_loss,targets_outside,optimizer,budget,episodes,\
+    extra_episodes,folder";
+const SUMMARY: &str = "experiment,variant,budget,runs,runs_inside,median,median_low,median_high,mean,mean_low,\
+    mean_high";
+const CONVERGENCE: &str = "experiment,variant,episodes,runs,median,median_low,median_high,lower_quartile,\
+    upper_quartile";
+const COMPARISONS: &str = "experiment,first,second,equal_budgets,pairs,first_wins,second_wins,mean_difference,\
+    mean_difference_low,mean_difference_high,statistic,p,p_holm,rank_biserial,cohens_dz,better";
 
 pub fn runs_csv(all: &[StudyFindings]) -> Vec<u8> {
     let swept: Vec<&str> =
@@ -69,7 +22,7 @@ pub fn runs_csv(all: &[StudyFindings]) -> Vec<u8> {
             targets.push(&target.name);
         }
     }
-    let mut headings: Vec<String> = RUNS.map(str::to_owned).into();
+    let mut headings: Vec<String> = RUNS.split(',').map(str::to_owned).collect();
     headings.extend(swept.iter().map(|key| format!("sweep:{key}")));
     for target in &targets {
         // A target may have any name, even that of another column.
@@ -106,7 +59,7 @@ pub fn runs_csv(all: &[StudyFindings]) -> Vec<u8> {
 }
 
 pub fn summary_csv(all: &[StudyFindings]) -> Vec<u8> {
-    let mut table = CsvTable::new(SUMMARY);
+    let mut table = CsvTable::new(SUMMARY.split(','));
     for (experiment, group) in groups(all) {
         let budget = CsvCell::Count(group.tuning().budget);
         let facts = [experiment.into(), group.name().into(), budget, count(group.runs.len()), count(group.successes())];
@@ -116,7 +69,7 @@ pub fn summary_csv(all: &[StudyFindings]) -> Vec<u8> {
 }
 
 pub fn convergence_csv(all: &[StudyFindings]) -> Vec<u8> {
-    let mut table = CsvTable::new(CONVERGENCE);
+    let mut table = CsvTable::new(CONVERGENCE.split(','));
     for (experiment, group) in groups(all) {
         for band in &group.convergence {
             let facts =
@@ -128,7 +81,7 @@ pub fn convergence_csv(all: &[StudyFindings]) -> Vec<u8> {
 }
 
 pub fn comparisons_csv(all: &[StudyFindings]) -> Vec<u8> {
-    let mut table = CsvTable::new(COMPARISONS);
+    let mut table = CsvTable::new(COMPARISONS.split(','));
     for findings in all {
         for comparison in &findings.comparisons {
             let [first, second] = comparison.pair.map(|at| &findings.groups[at]);

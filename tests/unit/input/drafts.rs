@@ -9,7 +9,7 @@ use crate::world::{BakedLevel, Level, Point};
 fn drafted(name: &str, contents: impl AsRef<[u8]>, lines: &[&str]) -> (NewProject, f32) {
     let (folder, lines): (_, Vec<String>) = (Folder::new(), lines.iter().map(|&line| line.into()).collect());
     let map = MapSource::File { path: &folder.write(name, contents), lines: &lines };
-    let project = init(&folder.path("game"), map).unwrap();
+    let project = init(&folder.path("game"), map, None).unwrap();
     let radius = load_profile(&project.profile_path).unwrap().value.sight.detection_radius;
     (project, radius as f32)
 }

@@ -10,8 +10,12 @@ use crate::world::Grid;
 /// Starts a project on a map, and loads it back with no warnings.
 fn project_on(rows: &[impl AsRef<str>]) -> Experiment {
     let folder = Folder::new();
-    init(&folder.path("game"), MapSource::File { path: &folder.write("maps/a.map", moving_ai(rows)), lines: &[] })
-        .unwrap();
+    init(
+        &folder.path("game"),
+        MapSource::File { path: &folder.write("maps/a.map", moving_ai(rows)), lines: &[] },
+        None,
+    )
+    .unwrap();
     let loaded = folder.load("game/experiment.yaml", &Overrides::default()).unwrap();
     assert_eq!(loaded.warnings, []);
     loaded.value.experiment
@@ -38,7 +42,7 @@ fn caves_are_one_closed_and_roomy_floor_and_can_share_an_experiment() {
     let folder = Folder::new();
     let seeds = [0, 1, 2, 3, 4, 5, 6, u64::MAX];
     for seed in seeds {
-        init(&folder.path(&seed.to_string()), MapSource::Caves { seed }).unwrap();
+        init(&folder.path(&seed.to_string()), MapSource::Caves { seed }, None).unwrap();
     }
     let holdouts = format!("holdout_levels: {:?}", seeds.map(|seed| format!("{seed}/level.yaml")));
     let loaded = folder.experiment(&holdouts, &Overrides::default()).unwrap();

@@ -6,7 +6,9 @@ use plotters::prelude::*;
 
 use super::targets::BEFORE;
 use crate::render::estimates::{front_sentence, round_figure, status_words};
-use crate::render::picture::{Align, Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, plot, ruled, span};
+use crate::render::picture::{
+    Align, Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, pixel_centre, plot, ruled, span,
+};
 use crate::tuning::{Estimate, Evaluation, Front, Goal, PointStatus, TargetResult};
 
 const GAP: f32 = 20.0;
@@ -93,10 +95,7 @@ fn panel(goals: [&TargetResult; 2], profiles: &[(Symbol, &str, [Estimate; 2])], 
             .x_label_formatter(&|value| figure(goals[0], *value))
             .y_label_formatter(&|value| figure(goals[1], *value))
             .draw()?;
-        let to_pixel = |x, y| {
-            let (x, y) = chart.backend_coord(&(x, y));
-            PixelPoint::new(x as f32, y as f32) + 0.5
-        };
+        let to_pixel = |x, y| pixel_centre(chart.backend_coord(&(x, y)));
         for &(symbol, label, [across, up]) in profiles {
             let (Some(x), Some(y)) = (across.value, up.value) else { continue };
             let wide = [across.low, across.high].map(|end| to_pixel(end.unwrap_or(x), y));

@@ -64,7 +64,7 @@ pub fn target_legend() -> Vec<LegendEntry> {
     ]
 }
 
-/// The targets on one sheet, with their figures. Of too many, it has those that fare worst.
+/// The targets in one figure, with their values. If there are too many, it has those that fare worst.
 pub fn targets_figure(result: &RunResult) -> Figure {
     let [names, strip, figures] = [260.0, 440.0, 150.0];
     let pitch = HEIGHT + 12.0;

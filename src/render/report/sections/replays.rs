@@ -23,7 +23,7 @@ pub fn replays<'a>(sample: &ReportSample<'a>, profiles: &[(&'a str, &'a Profile)
         let tuned = sample.replay(episode, &sample.run.best);
         ReplayEntry {
             title: title.to_owned(),
-            note: format!("{}. {whose}, {reason}", tuned.title()),
+            note: format!("{}. {whose}, {reason}", tuned.info().title),
             command: Some(command(&tuned, &best_file(sample.run))),
             opens_at,
             replays: profiles.iter().map(|&(label, profile)| (label, sample.replay(episode, profile))).collect(),

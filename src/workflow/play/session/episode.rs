@@ -7,7 +7,7 @@ use typed_arena::Arena;
 
 use super::selection::PageSelection;
 use crate::brain::{Profile, Role};
-use crate::store::trace::{Abandonment, AttemptTrace, Conditions, Input};
+use crate::store::trace::{Abandonment, Conditions, Input, TraceWriter};
 use crate::tuning::eval_seed;
 use crate::workflow::play::project::allows_takedowns;
 use crate::world::{Controls, Episode, Frame, GuardModels, Outcome, Pace, Setup};
@@ -39,7 +39,7 @@ pub struct LiveEpisode {
     seed: u64,
     input: Arc<Mutex<Input>>,
     /// Once a person has begun, and until the attempt is recorded.
-    trace: Option<AttemptTrace>,
+    trace: Option<TraceWriter>,
     /// The profile in force, if it is no longer the one that the episode began with.
     retuned: Option<Profile>,
     /// Whether that changed while it was being played.
@@ -97,7 +97,7 @@ impl LiveEpisode {
     }
 
     pub fn is_too_long(&self) -> bool {
-        self.trace.as_ref().is_some_and(AttemptTrace::is_full)
+        self.trace.as_ref().is_some_and(TraceWriter::is_full)
     }
 
     /// Starts a person's attempt.
@@ -107,13 +107,16 @@ impl LiveEpisode {
         let conditions = Conditions {
             episode: self.number,
             episode_seed: self.seed.to_string(),
-            takedowns: allows_takedowns(experiment),
+            intruder: None,
+            takedowns: Some(allows_takedowns(experiment)),
             player: &experiment.player,
             sim: &experiment.sim,
             profile: selection.profile(),
             level: selection.baked().level(),
         };
-        (self.trace, self.has_begun) = (Some(AttemptTrace::new(&conditions, &self.frame())), true);
+        let mut trace = TraceWriter::new(&conditions);
+        trace.add(None, &self.frame());
+        (self.trace, self.has_begun) = (Some(trace), true);
     }
 
     /// Gives the guards the numbers on the sliders, and says whether those had moved. After the end, only their cones show it.
@@ -141,7 +144,7 @@ impl LiveEpisode {
         *self.input.lock().unwrap_or_else(PoisonError::into_inner) = input;
         self.outcome = self.running.with_dependent_mut(|_, episode| episode.step(&mut ()));
         if let Some(trace) = &mut self.trace {
-            trace.add(input, &self.running.borrow_dependent().frame());
+            trace.add(Some(input), &self.running.borrow_dependent().frame());
         }
     }
 

@@ -31,7 +31,7 @@ fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
 fn a_stealth_games_level_needs_no_editing() {
     let folder = Folder::new();
     let project =
-        init(&folder.path("game"), MapSource::File { path: &corpus().join("tiled/heist/level.tmx"), lines: &[] })
+        init(&folder.path("game"), MapSource::File { path: &corpus().join("tiled/heist/level.tmx"), lines: &[] }, None)
             .unwrap();
     let level = &folder.load("game/experiment.yaml", &Overrides::default()).unwrap().value.experiment.levels[0];
     // Counted with Python from the file's tiles and properties.
@@ -55,7 +55,7 @@ fn every_map_gives_a_project_with_walls_or_says_what_it_needs() {
     assert!(!maps.is_empty());
     for map in maps {
         let folder = Folder::new();
-        match init(&folder.path("game"), MapSource::File { path: &map, lines: &[] }) {
+        match init(&folder.path("game"), MapSource::File { path: &map, lines: &[] }, None) {
             Ok(project) => {
                 let level =
                     &folder.load("game/experiment.yaml", &Overrides::default()).unwrap().value.experiment.levels[0];

@@ -69,7 +69,7 @@ fn waypoints_belong_to_the_guard_that_they_are_named_after() {
 #[test]
 fn a_run_needs_no_map_once_it_is_written() {
     let folder = with_fixtures();
-    init(&folder.path("game"), MapSource::File { path: &folder.path("shapes.tmx"), lines: &[] }).unwrap();
+    init(&folder.path("game"), MapSource::File { path: &folder.path("shapes.tmx"), lines: &[] }, None).unwrap();
     let experiment = folder.load("game/experiment.yaml", &Overrides::default()).unwrap().value.experiment;
     let alone = Folder::new();
     crate::input::experiment_files(&experiment).into_iter().for_each(|(name, text)| drop(alone.write(&name, text)));
@@ -82,7 +82,7 @@ fn a_run_needs_no_map_once_it_is_written() {
 #[test]
 fn a_new_project_has_the_level_that_was_guessed() {
     let folder = with_fixtures();
-    init(&folder.path("game"), MapSource::File { path: &folder.path("office.tmx"), lines: &[] }).unwrap();
+    init(&folder.path("game"), MapSource::File { path: &folder.path("office.tmx"), lines: &[] }, None).unwrap();
     let loaded = folder.load("game/experiment.yaml", &Overrides::default()).unwrap();
     assert_eq!(loaded.value.experiment.levels[0], drafted(&folder.path("office.tmx"), &["name: level"]).unwrap());
 }

@@ -178,7 +178,7 @@ fn the_project_is_the_one_named_or_else_the_nearest_that_lists_the_map() {
 
     let lines =
         ["terrain: {wall: []}".into(), format!("tiled: {{project: '{}'}}", folder.path("far.tiled-project").display())];
-    init(&folder.path("game"), MapSource::File { path: &folder.path("art/maps/a.tmx"), lines: &lines }).unwrap();
+    init(&folder.path("game"), MapSource::File { path: &folder.path("art/maps/a.tmx"), lines: &lines }, None).unwrap();
     assert!(folder.read("game/level.yaml").contains("../far.tiled-project"));
     assert_eq!(facings(&load_level(&folder.path("game/level.yaml")).unwrap().value), [270.0]);
 }
