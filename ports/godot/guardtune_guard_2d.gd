@@ -82,5 +82,5 @@ func think(delta: float) -> bool:
 func _has_brain() -> bool:
 	if not brain and not _has_reported_no_profile:
 		_has_reported_no_profile = true
-		push_error("guardtune: the node '%s' has no profile; set its Profile to an exported .tres" % name)
+		push_error("guardtune: %s has no profile; set its Profile to an exported .tres" % self)
 	return brain != null

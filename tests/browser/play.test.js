@@ -244,7 +244,7 @@ test("a touch player is told of buttons and not of keys, and can read it all at 
 });
 
 test("ten uneven ticks a second become sixty even steps", async () => {
-  const { Motion } = await load("live/motion.js");
+  const { Motion } = await load("play/motion.js");
   const motion = new Motion(10);
   const guard = (tick) => ({ at: [0, 0], facing: tick % 2 ? -170 : 170, awareness: 0 });
   const frame = (tick) => ({ tick, intruder: { at: [tick, 0] }, guards: [guard(tick)] });

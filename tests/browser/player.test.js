@@ -51,7 +51,7 @@ project.run("replay quiet.yaml --intruder rusher --episode 0 --out quiet.html");
 const browser = await launch();
 after(() => browser.close());
 
-const { RecordedEpisode } = await load("episode.js");
+const { RecordedEpisode } = await load("player/episode.js");
 
 /** An episode as the player reads it from a page, and as its trace has it. */
 function record(options) {
@@ -117,7 +117,7 @@ test("links, takedowns and wounds are kept, and nobody slides along a link", asy
 });
 
 test("walls and other cover stop a cone, and a barrier and one's own cover do not", async () => {
-  const { cone } = await load("sight.js");
+  const { cone } = await load("player/sight.js");
   const reach = (row, length = 20) => cone([row], [0, 0], 0, 0, length)[1][0];
   const rows = ["....#...", "..=.#...", '..."....', '""..."..', "........"];
   assert.deepEqual(rows.map((row) => reach(row)), [3.5, 3.5, 2.5, 4.5, 7.5]);

@@ -84,9 +84,9 @@ export function unreadable(page) {
   });
 }
 
-/** One of the player's modules that imports no other. */
+/** A module of web/ that imports no other. */
 export function load(name) {
-  return import(`data:text/javascript;base64,${readFileSync(join(ROOT, "web/player", name), "base64")}`);
+  return import(`data:text/javascript;base64,${readFileSync(join(ROOT, "web", name), "base64")}`);
 }
 
 export class Project {
