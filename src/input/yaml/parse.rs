@@ -218,8 +218,8 @@ impl<'de> Visitor<'de> for &mut Builder {
             self.check_count(mark, entries.len())?;
         }
         self.depth -= 1;
-        let entries = check_keys(&entries).and_then(|()| merge(entries));
-        Ok(YamlNode { mark, value: YamlValue::Map(entries.map_err(|(mark, refusal)| self.refuse(mark, refusal))?) })
+        check_keys(self, &entries)?;
+        Ok(YamlNode { mark, value: YamlValue::Map(merge(self, entries)?) })
     }
 }
 
@@ -246,27 +246,28 @@ impl Visitor<'_> for LiteralKey<'_> {
     }
 }
 
-fn check_keys(entries: &[MapEntry]) -> Result<(), (SourceMark, Diagnostic)> {
+fn check_keys<E: de::Error>(builder: &mut Builder, entries: &[MapEntry]) -> Result<(), E> {
     // YAML reads `{gain: 1,5}` as a gain of 1 followed by a key `5` with no value.
     for (number, rest) in entries.iter().zip(entries.iter().skip(1)) {
         if let (YamlValue::Scalar(whole), YamlValue::Empty) = (&number.node.value, &rest.node.value)
             && rest.key.starts_with(|c: char| c.is_ascii_digit())
         {
             let message = format!("`{}` has a comma in its number, `{whole},{}`", number.key, rest.key);
-            return Err((number.node.mark, Diagnostic::new(message).help(COMMA_HELP)));
+            return Err(builder.refuse(number.node.mark, Diagnostic::new(message).help(COMMA_HELP)));
         }
     }
     let mut seen = BTreeSet::new();
     match entries.iter().find(|entry| !seen.insert(&entry.key)) {
         None => Ok(()),
         Some(MapEntry { key, key_mark, .. }) => {
-            Err((*key_mark, Diagnostic::new(format!("`{key}` is given twice")).help("keep one of the two")))
+            Err(builder
+                .refuse(*key_mark, Diagnostic::new(format!("`{key}` is given twice")).help("keep one of the two")))
         }
     }
 }
 
 /// Puts what `<<` names in its place. A map's own keys win, then those merged first.
-fn merge(entries: Vec<MapEntry>) -> Result<Vec<MapEntry>, (SourceMark, Diagnostic)> {
+fn merge<E: de::Error>(builder: &mut Builder, entries: Vec<MapEntry>) -> Result<Vec<MapEntry>, E> {
     let mut taken: BTreeSet<String> = entries.iter().map(|entry| entry.key.clone()).collect();
     let mut merged = Vec::new();
     for entry in entries {
@@ -281,7 +282,8 @@ fn merge(entries: Vec<MapEntry>) -> Result<Vec<MapEntry>, (SourceMark, Diagnosti
         for source in sources {
             let YamlValue::Map(offered) = source.value else {
                 let refusal = Diagnostic::new("`<<` can merge only keys with values");
-                return Err((entry.key_mark, refusal.help("write `<<: *name`, where `&name` marks a set of keys")));
+                let help = "write `<<: *name`, where `&name` marks a set of keys";
+                return Err(builder.refuse(entry.key_mark, refusal.help(help)));
             };
             merged.extend(offered.into_iter().filter(|entry| taken.insert(entry.key.clone())));
         }
