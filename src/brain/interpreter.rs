@@ -110,7 +110,6 @@ impl Brain {
     }
 
     /// Whether the time in this memory's state decides any way out of it, other than through a wait.
-    #[cfg(feature = "toolkit")]
     pub(crate) fn is_timed(&self, memory: &Memory) -> bool {
         self.states[memory.state].checks.iter().any(|check| check.quantity == Quantity::Time)
     }

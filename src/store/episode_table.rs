@@ -27,7 +27,6 @@ impl<'a> EpisodeTable<'a> {
         custom.is_some_and(|custom| custom.split(',').skip(1).all(|heading| heading.starts_with("total_")))
     }
 
-    /// Adds an episode's row.
     pub fn add(&mut self, played: &PlayedEpisode) {
         let PlayedEpisode { outcome, .. } = played;
         let seconds = |ticks: f64| self.experiment.sim.seconds(ticks);

@@ -25,7 +25,7 @@ pub struct WriteError {
 
 impl WriteError {
     /// Names the path at which `cause` arose.
-    pub fn new(path: &Path, cause: io::Error) -> Self {
+    pub(crate) fn new(path: &Path, cause: io::Error) -> Self {
         Self { path: path.to_owned(), cause }
     }
 
@@ -46,7 +46,6 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), WriteEr
 
 /// Writes `contents` whole as `<stem>-<n>.<extension>` in `folder`, numbered after all such files there. It replaces
 /// nothing, even if another program is doing the same.
-#[cfg(feature = "play")]
 pub fn write_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8]) -> Result<PathBuf, WriteError> {
     let number_of =
         |name: &str| -> Option<u32> { name.strip_prefix(stem)?.strip_prefix('-')?.split('.').next()?.parse().ok() };
@@ -67,7 +66,6 @@ pub fn write_numbered(folder: &Path, stem: &str, extension: &str, contents: &[u8
 }
 
 /// Ends the process as soon as no file is half written.
-#[cfg(feature = "cli")]
 pub fn exit_between_files(code: u8) -> ! {
     let _no_drafts = DRAFTS.write();
     std::process::exit(code.into())

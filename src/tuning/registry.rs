@@ -84,12 +84,12 @@ impl Registry {
     }
 
     /// The built-in or added style with this name, in any letter case.
-    pub fn style(&self, name: &str) -> Result<Style, NameError> {
+    pub(crate) fn style(&self, name: &str) -> Result<Style, NameError> {
         find("intruder style", name, self.styles().collect(), Style::name)
     }
 
     /// The built-in or added metric with this name, in any letter case.
-    pub fn metric(&self, name: &str) -> Result<Metric, NameError> {
+    pub(crate) fn metric(&self, name: &str) -> Result<Metric, NameError> {
         find("metric", name, self.metrics().collect(), Metric::name)
     }
 

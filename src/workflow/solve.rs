@@ -34,7 +34,6 @@ pub struct Solvability {
     pub format: u32,
     /// The simulator's [`SIM_VERSION`].
     pub sim_version: u32,
-    /// The experiment's seed.
     pub seed: u64,
     /// The intruder whose episodes gave the moments.
     pub intruder: String,

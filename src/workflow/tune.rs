@@ -104,7 +104,6 @@ impl<'a> Run<'a> {
         self.warning.as_ref()
     }
 
-    /// Its folder.
     pub fn folder(&self) -> &RunFolder {
         &self.folder
     }

@@ -24,7 +24,6 @@ pub struct Node {
 
 /// What a node does.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Task {
     /// Tries its children in order until one does not fail.
     Selector(Vec<Node>),

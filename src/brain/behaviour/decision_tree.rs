@@ -19,10 +19,8 @@ pub enum Decision {
         /// The question.
         #[serde(rename = "if")]
         condition: Condition,
-        /// If it holds.
         #[serde(rename = "then")]
         yes: Box<Self>,
-        /// If it does not.
         #[serde(rename = "else")]
         no: Box<Self>,
     },

@@ -16,7 +16,6 @@ use crate::brain::names::{NameError, closest};
 
 /// The ways to write a brain.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Form {
     /// `states` and `transitions`.
     Machine(Machine),

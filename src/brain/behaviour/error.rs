@@ -5,13 +5,10 @@ use crate::brain::names::NameError;
 /// Why a brain cannot be compiled.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct BehaviourError {
     /// The way to the fault from the top of the brain, by keys and list indices, such as `transitions.2.to`.
     pub path: String,
-    /// What is wrong.
     pub message: String,
-    /// How to mend it.
     pub help: String,
 }
 

@@ -63,11 +63,9 @@ impl Action {
 
 /// A state of a machine, or a leaf of a tree.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct State {
     /// What conditions, transitions and replays call it.
     pub name: String,
-    /// What the body does.
     pub action: Action,
     /// What that counts as.
     pub role: Role,

@@ -64,19 +64,16 @@ pub struct Blueprint {
 
 /// Fuzzy terms and rules. The terms of `speed` are in metres a second in every export.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct FuzzyTable {
     /// How strongly the alarm term `none` always holds, from 0 to 1.
     pub calm: f64,
     /// The terms of every variable.
     pub terms: Vec<Term>,
-    /// The rules.
     pub rules: Vec<RuleRow>,
 }
 
 /// One fuzzy rule.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RuleRow {
     /// Its name in the profile.
     pub name: String,
@@ -90,7 +87,6 @@ pub struct RuleRow {
 
 /// A brain of any form, as states and the ways between them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct BrainTable {
     /// The thresholds that tests name as `brain.numbers.NAME`.
     pub numbers: Vec<NamedNumber>,
@@ -102,7 +98,6 @@ pub struct BrainTable {
 
 /// One of a brain's own thresholds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct NamedNumber {
     /// Its name in the profile.
     pub name: String,
@@ -112,11 +107,9 @@ pub struct NamedNumber {
 
 /// One state.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct StateRow {
     /// One word, unique in the brain.
     pub name: String,
-    /// What the body does.
     pub action: Action,
     /// What that counts as.
     pub role: Role,
@@ -124,7 +117,6 @@ pub struct StateRow {
 
 /// One way out of a state.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TransitionRow {
     /// The state that it leaves.
     pub from: String,
@@ -144,7 +136,6 @@ pub(super) fn is_length(quantity: Quantity) -> bool {
 }
 
 /// The flags that a test can name, and the quantities that it can compare.
-#[cfg(feature = "toolkit")]
 pub(crate) fn test_words() -> [Vec<&'static str>; 2] {
     let flags = crate::brain::behaviour::Flag::ALL.iter().map(|flag| flag.name());
     [flags.collect(), Quantity::ALL.iter().map(|quantity| quantity.name()).collect()]

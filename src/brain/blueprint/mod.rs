@@ -5,5 +5,4 @@ mod read;
 mod write;
 
 pub use data::Blueprint;
-#[cfg(feature = "toolkit")]
 pub(crate) use data::test_words;

@@ -9,7 +9,6 @@ use crate::brain::names::{NameError, named_enum};
 
 named_enum! {
     /// A quantity that rules speak of.
-    #[non_exhaustive]
     #[derive(serde::Deserialize)]
     pub enum Variable as "fuzzy variable" {
         /// Distance to the target, as a share of `sight.detection_radius`.

@@ -6,7 +6,6 @@ use super::rule::{Rule, Variable};
 
 /// Terms and rules that turn a sighting into an alarm.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Fuzzy {
     /// How strongly `alarm is none` always holds, from 0 to 1. Without something to weigh against, scaling every
     /// rule's weight would barely move the centroid.
@@ -14,7 +13,6 @@ pub struct Fuzzy {
     /// The terms of every variable, grouped by variable in the order of [`Variable::ALL`].
     #[serde(serialize_with = "terms_by_variable")]
     pub terms: Vec<Term>,
-    /// The rules.
     #[serde(serialize_with = "rules_by_name")]
     pub rules: Vec<Rule>,
 }

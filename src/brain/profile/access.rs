@@ -72,12 +72,12 @@ impl Profile {
     }
 
     /// The keys that take a word rather than a number.
-    pub fn choice_keys() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn choice_keys() -> impl Iterator<Item = &'static str> {
         CHOICES.iter().map(|choice| choice.key)
     }
 
     /// The words that one of [`Profile::choice_keys`] takes; none for any other key.
-    pub fn choices(key: &str) -> Vec<&'static str> {
+    pub(crate) fn choices(key: &str) -> Vec<&'static str> {
         CHOICES.iter().filter(|choice| choice.key == key).flat_map(|choice| (choice.words)()).collect()
     }
 

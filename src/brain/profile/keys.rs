@@ -25,7 +25,7 @@ impl KeyInfo {
     }
 
     /// A value with its unit, such as `14 m`.
-    pub fn show(&self, value: f64) -> String {
+    pub(crate) fn show(&self, value: f64) -> String {
         format!("{value} {}", self.unit).trim_end().to_owned()
     }
 }

@@ -6,7 +6,6 @@ use crate::brain::behaviour::Behaviour;
 
 /// A named variation, such as `dog`.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Kind {
     /// The name that levels use.
     pub name: String,
@@ -19,7 +18,6 @@ pub struct Kind {
 /// How a kind differs at one key.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum Change {
     /// This number instead.
     Value(f64),

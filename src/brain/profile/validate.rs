@@ -10,7 +10,6 @@ use crate::brain::names::NameError;
 
 /// Two numbers that must stay in order, in the base profile and in every kind.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Ordering {
     /// The key of the smaller.
     pub lower: String,

@@ -16,15 +16,10 @@ use crate::tuning::Registry;
 
 named_enum! {
     /// A kind of file that a user writes.
-    #[non_exhaustive]
     pub enum FileKind as "kind of file" {
-        /// A guard's profile.
         Profile = "profile",
-        /// A level.
         Level = "level",
-        /// An experiment.
         Experiment = "experiment",
-        /// A study.
         Study = "study",
     }
 }

@@ -9,11 +9,8 @@ const ROW_HELP: &str = "a row holds: bucket, map, width, height, start x, start 
 
 /// One row of a scenario. Cells are `(column, row)`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
 pub struct Trip {
-    /// Where it starts.
     pub from: (i32, i32),
-    /// Where it ends.
     pub to: (i32, i32),
     /// The shortest length in cells, as the file states it.
     pub length: f64,

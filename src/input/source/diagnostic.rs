@@ -27,9 +27,7 @@ pub struct Diagnostic {
 
 /// Where a value came from.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Origin {
-    /// A file as a whole.
     File(PathBuf),
     /// A place in a file.
     Text(PathBuf, Position),
@@ -40,7 +38,6 @@ pub enum Origin {
 /// A place in a text, counted from 1 as editors do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Position {
-    /// The line.
     pub line: usize,
     /// The character within the line.
     pub column: usize,
@@ -60,7 +57,7 @@ impl Diagnostic {
 
     /// Lists what there is to choose from.
     #[must_use]
-    pub fn details(self, lines: impl IntoIterator<Item = String>) -> Self {
+    pub(crate) fn details(self, lines: impl IntoIterator<Item = String>) -> Self {
         Self { details: lines.into_iter().collect(), ..self }
     }
 
@@ -88,7 +85,7 @@ impl Diagnostic {
 
     /// Points at a command-line flag.
     #[must_use]
-    pub fn in_flag(self, flag: impl Into<String>) -> Self {
+    pub(crate) fn in_flag(self, flag: impl Into<String>) -> Self {
         self.at(Origin::Flag(flag.into()))
     }
 }

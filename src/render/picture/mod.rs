@@ -29,9 +29,7 @@ pub(crate) use self::svg::is_own as is_own_svg;
 /// A file format for pictures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PictureFormat {
-    /// Pixels.
     Png,
-    /// Shapes and text.
     Svg,
 }
 

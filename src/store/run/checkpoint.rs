@@ -17,7 +17,7 @@ use crate::tuning::{Experiment, GenomeRow, Ladder};
 use crate::world::SIM_VERSION;
 
 /// Rises whenever a saved search would no longer go on as it began.
-const FORMAT: u32 = 6;
+const FORMAT: u32 = 7;
 
 /// All that a run needs to go on.
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,9 +27,8 @@ pub struct Checkpoint {
     /// The name of the real game that plays its episodes, and never the command; `None` for the simulator.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<String>,
-    /// The searches.
     pub ladder: Ladder,
-    /// For each of them, every genome scored so far.
+    /// For each search of the ladder, every genome scored so far.
     pub genomes: Vec<Vec<GenomeRow>>,
 }
 

@@ -11,7 +11,6 @@ pub(crate) enum RunError {
     /// The folder is not fit for what was asked, and was left as it was.
     #[error("{0}")]
     Refused(Diagnostic),
-    /// A file could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),
 }

@@ -105,7 +105,6 @@ impl RunFolder {
         Err(refusal.in_file(path).help("name another file"))
     }
 
-    /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
     }

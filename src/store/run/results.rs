@@ -24,13 +24,10 @@ pub struct FinishedRun {
     pub tier: Option<String>,
     /// What was asked. For a tier, its targets are the shared ones and then its own.
     pub experiment: Experiment,
-    /// The tuned profile.
     pub best: Profile,
     /// How the starting and the tuned profile played in validation.
     pub result: RunResult,
-    /// Each generation.
     pub history: Vec<HistoryRow>,
-    /// Each genome that was scored.
     pub genomes: Vec<GenomeRow>,
 }
 

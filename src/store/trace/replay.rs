@@ -9,19 +9,15 @@ use crate::world::{BakedLevel, Episode, Frame, Intruder, Outcome, Player, SIM_VE
 /// The inputs of one episode. It is simulated again for each page, picture or trace, and always plays the same way.
 #[derive(Clone, Copy)]
 pub struct Replay<'a> {
-    /// Where it is played.
     pub level: &'a BakedLevel,
     /// The guards.
     pub profile: &'a Profile,
-    /// What the intruder can do.
     pub player: &'a Player,
     /// The clock and the losing condition.
     pub sim: &'a Sim,
-    /// Who plays.
     pub intruder: &'a Intruder,
     /// The episode's number, by which users know it.
     pub episode: u64,
-    /// The episode's own seed.
     pub seed: u64,
 }
 

@@ -8,7 +8,6 @@ use crate::tuning::stats::Estimate;
 
 /// What a designer should know beyond the verdicts. Every figure comes from episodes that the search never saw.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Findings {
     /// One for each gene, in the experiment's order.
     pub effects: Vec<GeneEffect>,
@@ -18,7 +17,6 @@ pub struct Findings {
     pub moves: Vec<GeneMove>,
     /// One for each way in which the game might differ.
     pub robustness: Vec<Variation>,
-    /// What could mislead.
     pub warnings: Vec<Warning>,
     /// Why targets were missed, where more search would not help.
     pub conflicts: Vec<Conflict>,
@@ -26,7 +24,6 @@ pub struct Findings {
 
 /// What one gene does around the result, with the others held still.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GeneEffect {
     /// Its dotted key.
     pub gene: String,
@@ -40,7 +37,6 @@ pub struct GeneEffect {
 
 /// What one gene's move from the starting profile did, with the others at their tuned values.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GeneMove {
     /// Its dotted key.
     pub gene: String,
@@ -58,9 +54,7 @@ pub struct GeneMove {
 
 /// How one target changes as a gene goes from one value to the other.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TargetEffect {
-    /// The target's name.
     pub name: String,
     /// In the target's unit. It has no value if there were too few samples, or the gene cannot move.
     #[serde(flatten)]
@@ -78,7 +72,6 @@ impl TargetEffect {
 named_enum! {
     /// A way in which the game might differ from the experiment.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum Scenario as "scenario" {
         /// Every gait is 10% slower.
         SlowerPlayer = "slower_player",
@@ -97,9 +90,7 @@ named_enum! {
 
 /// The targets again, in one scenario.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Variation {
-    /// What differs.
     pub scenario: Scenario,
     /// The holdout level's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,11 +103,8 @@ pub struct Variation {
 
 /// How one target fares in a scenario.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct VariedTarget {
-    /// The target's name.
     pub name: String,
-    /// Its value in the scenario.
     #[serde(flatten)]
     pub estimate: Estimate,
     /// How that lies against the band.
@@ -131,7 +119,6 @@ pub struct VariedTarget {
 named_enum! {
     /// What a warning is about.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum WarningCode as "warning" {
         /// Many episodes ran out of time.
         Timeouts = "timeouts",
@@ -156,26 +143,20 @@ named_enum! {
 
 /// Something that could make the figures mislead.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Warning {
-    /// What it is about.
     pub code: WarningCode,
     /// What was seen, as a sentence of plain text.
     pub message: String,
     /// What to do about it, as a sentence of plain text.
     pub help: String,
-    /// The targets that it concerns.
     pub targets: Vec<String>,
-    /// The levels that it concerns.
     pub levels: Vec<String>,
-    /// The intruders that it concerns.
     pub intruders: Vec<String>,
 }
 
 named_enum! {
     /// Why targets cannot be met.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum Cause as "cause" {
         /// Their bands rule each other out, whatever the guards do.
         Contradictory = "contradictory",
@@ -188,9 +169,7 @@ named_enum! {
 
 /// Targets that cannot be met together, or one that cannot be met at all.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Conflict {
-    /// Why not.
     pub cause: Cause,
     /// Their names, in the experiment's order.
     pub targets: Vec<String>,
@@ -206,9 +185,7 @@ pub struct Conflict {
 
 /// How near a target came to its band.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Nearest {
-    /// The target's name.
     pub name: String,
     /// In the tuned profile.
     #[serde(flatten)]
@@ -222,22 +199,18 @@ named_enum! {
     /// One end of a gene's range.
     #[derive(Deserialize)]
     pub enum End as "bound" {
-        /// Its least value.
         Min = "min",
-        /// Its greatest value.
         Max = "max",
     }
 }
 
 /// A gene that can go no further.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GeneAtBound {
     /// Its dotted key.
     pub gene: String,
     /// Which end it sits at.
     pub bound: End,
-    /// Its value.
     pub value: f64,
     /// Whether the bound is another tier's value, and not the experiment's own.
     pub set_by_ladder: bool,

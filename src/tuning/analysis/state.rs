@@ -19,7 +19,6 @@ pub struct Analysis {
     findings: Findings,
     /// The result on the episodes of the moves, and later on those of the scenarios.
     baseline: Vec<TargetValue>,
-    #[serde(rename = "pursuits")]
     probes: Vec<TargetProbe>,
 }
 

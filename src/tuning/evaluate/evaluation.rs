@@ -48,9 +48,7 @@ impl Evaluation {
 
 /// Which figures of an evaluation a real game gave.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PlayedBy {
-    /// What the game calls itself.
     pub name: String,
     /// The targets that need no episode, whose values the simulator worked out. Every other figure is the game's.
     pub simulated_targets: Vec<String>,

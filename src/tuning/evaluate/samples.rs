@@ -155,6 +155,7 @@ pub fn exact(
     if let Some(at) = target.at {
         return Ok(counted(evaluator.notice_time(profiles, at)?, profiles.len())?.into_iter().map(finite).collect());
     }
+    assert_eq!(target.metric, Metric::Coverage, "each exact metric needs a branch here");
     let levels = (0..experiment.levels.len()).filter(|&at| target.covers(&experiment.levels[at].name));
     let by_level = levels.map(|level| counted(evaluator.coverage(profiles, level)?, profiles.len()));
     let by_level = by_level.collect::<Result<Vec<_>, _>>()?;

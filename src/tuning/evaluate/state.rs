@@ -22,7 +22,6 @@ const STEP: u64 = 3000;
 
 /// One episode of an evaluation.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct PlayedEpisode {
     /// An index into [`Experiment::all_levels`].
     pub level: usize,
@@ -30,9 +29,7 @@ pub struct PlayedEpisode {
     pub intruder: usize,
     /// Its number for this level and intruder, from 0.
     pub episode: u64,
-    /// The seed that plays it again.
     pub seed: u64,
-    /// What it came to.
     pub outcome: Outcome,
 }
 
@@ -45,7 +42,6 @@ pub struct EvaluationState {
     /// How many of those have been played.
     done: u64,
     /// One for each pairing.
-    #[serde(rename = "tallies")]
     by_pairing: Vec<MetricSamples>,
     moments: SolvedMoments,
     guard_ticks: u64,
@@ -79,7 +75,6 @@ impl EvaluationState {
         self.wanted.saturating_mul(self.by_pairing.len() as u64)
     }
 
-    /// Whether every episode has been played.
     pub fn is_done(&self) -> bool {
         self.played() == self.total()
     }

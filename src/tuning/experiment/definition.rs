@@ -12,9 +12,7 @@ use crate::world::{Intruder, Level, Player, Sim};
 
 named_enum! {
     /// What a target can be repeated for.
-    #[non_exhaustive]
     pub enum Each as "thing to repeat a target for" {
-        /// Every intruder.
         Intruder = "intruder",
         /// Every level but the holdouts.
         Level = "level",
@@ -23,7 +21,6 @@ named_enum! {
 
 /// One step of a difficulty ladder, which gets a profile of its own.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Tier {
     /// Letters, digits, `-` and `_`, so that it can be part of a file's name.
     pub name: String,
@@ -73,7 +70,7 @@ impl Experiment {
     }
 
     /// An experiment with the standard intruders and settings, and no genes or targets yet.
-    pub fn new(profile: Profile, levels: Vec<Level>) -> Self {
+    pub(crate) fn new(profile: Profile, levels: Vec<Level>) -> Self {
         Self {
             profile,
             levels,
@@ -104,7 +101,7 @@ impl Experiment {
     /// Makes a gene of a key, or of every key that matches a pattern with `*` in it.
     ///
     /// A pattern leaves existing genes alone and a plain key replaces one, so the plain key wins in either order.
-    pub fn add_genes(&mut self, pattern: &str, bounds: Bounds) -> Result<(), ExperimentError> {
+    pub(crate) fn add_genes(&mut self, pattern: &str, bounds: Bounds) -> Result<(), ExperimentError> {
         let unusable = |error: ProfileError| ExperimentError::new(&["genes", pattern], error.message, error.help);
         for key in self.profile.matching(pattern).map_err(unusable)? {
             bounds.check(pattern, &self.profile.describe(&key).map_err(unusable)?)?;
@@ -140,7 +137,7 @@ impl Experiment {
     }
 
     /// Checks the profile, names, genes, targets, tiers and search settings, and that the bounds allow the orderings.
-    pub fn validate(&self) -> Result<(), ExperimentError> {
+    pub(crate) fn validate(&self) -> Result<(), ExperimentError> {
         self.profile.validate().map_err(|error| ExperimentError::new(&["profile"], error.message, error.help))?;
         check_names("levels", "level", self.levels.iter().map(|level| &level.name))?;
         check_names("holdout_levels", "level", self.all_levels().map(|level| &level.name))?;
@@ -164,7 +161,7 @@ impl Experiment {
     }
 
     /// The experiment with one intruder, and without the targets that need any other.
-    pub fn only_intruder(&self, name: &str) -> Result<Self, NameError> {
+    pub(crate) fn only_intruder(&self, name: &str) -> Result<Self, NameError> {
         self.check_intruder(name)?;
         let mut narrowed = self.clone();
         narrowed.intruders.retain(|intruder| intruder.name == name);

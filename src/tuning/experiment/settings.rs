@@ -58,7 +58,7 @@ impl Default for Tuning {
 
 impl Tuning {
     /// Enough episodes to put any rate within about 1.5 points.
-    pub const FULL_VALIDATION: u64 = 4000;
+    pub(crate) const FULL_VALIDATION: u64 = 4000;
 
     // The limits of the settings, which the schema of an experiment also states.
     pub(crate) const BUDGETS: RangeInclusive<u64> = 1..=10_000_000_000;
@@ -73,14 +73,14 @@ impl Tuning {
 
     /// Settings for adjusting a tuned profile where episodes are expensive: refinement alone, on about 4,000 episodes
     /// with validation. Many `pairings` of a level and an intruder take more, since each needs some.
-    pub fn touch_up(&mut self, pairings: usize) {
+    pub(crate) fn touch_up(&mut self, pairings: usize) {
         let pairings = pairings.max(1) as u64;
         (self.optimizer, self.refine) = (Optimizer::None, true);
         (self.budget, self.validation) = (2000.max(400 * pairings), (1000 / pairings).max(200));
     }
 
     /// What the user should hear before a run with these settings, if anything.
-    pub fn warning(&self) -> Option<String> {
+    pub(crate) fn warning(&self) -> Option<String> {
         let (validation, full) = (self.validation, Self::FULL_VALIDATION);
         (validation < full)
             .then(|| format!("`tuning.validation` is {validation}; use at least {full} for figures that you rely on"))

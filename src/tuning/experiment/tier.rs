@@ -32,7 +32,7 @@ impl Experiment {
     }
 
     /// The experiment that one of those profiles is tuned on, with an equal share of the budget.
-    pub fn for_profile(&self, index: usize) -> Self {
+    pub(crate) fn for_profile(&self, index: usize) -> Self {
         let mut alone = self.with_tier(self.tiers.get(index));
         alone.tuning.budget = (self.tuning.budget / self.profile_tiers().len() as u64).max(1);
         alone

@@ -43,7 +43,6 @@ impl ShiftVerdict {
 
 /// How far a target has moved since a record was made.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct TargetShift {
     /// The record's value on the episodes that were compared.
     pub before: Option<f64>,
@@ -58,17 +57,13 @@ pub struct TargetShift {
 
 /// The episodes of one intruder on one level that went from one ending to another.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Flips {
-    /// The level's name.
     pub level: String,
-    /// The intruder's name.
     pub intruder: String,
     /// How they ended in the record.
     pub before: Ending,
     /// How they end today.
     pub after: Ending,
-    /// How many there are.
     pub count: u64,
     /// The numbers of the first few.
     pub episodes: Vec<u64>,

@@ -9,7 +9,6 @@ use crate::tuning::score::Verdict;
 
 /// How one profile stood at a gate's last look.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Judgement {
     /// The seed of the episodes: the record's, if there was one.
     pub seed: u64,
@@ -32,7 +31,6 @@ pub struct Judgement {
 
 /// How one target stood.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct JudgedTarget {
     /// Against its band, by an interval that is corrected for the looks and the other targets.
     #[serde(flatten)]

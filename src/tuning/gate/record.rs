@@ -42,7 +42,6 @@ impl RecordedTarget {
 }
 
 impl GateRecord {
-    /// The seed of its episodes.
     pub fn seed(&self) -> u64 {
         self.seed
     }

@@ -20,7 +20,6 @@ const LEAST_COUNT_TOLERANCE: f64 = 0.03;
 
 /// The settings of a [`Gate`](super::Gate).
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct GateRules {
     /// The most episodes for each intruder, shared equally among the levels.
     pub max_episodes: u64,

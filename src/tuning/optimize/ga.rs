@@ -19,7 +19,6 @@ use crate::brain::named_enum;
 named_enum! {
     /// How two parents make two children.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum Crossover as "crossover" {
         /// Simulated binary crossover, which blends each gene.
         Sbx = "sbx",
@@ -31,7 +30,6 @@ named_enum! {
 named_enum! {
     /// How parents are chosen. Each way looks at ranks alone.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum Selection as "selection" {
         /// The best of a few that are drawn at random.
         Tournament = "tournament",
@@ -44,15 +42,12 @@ named_enum! {
 
 /// The `tuning.ga` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GaSettings {
-    /// How parents are chosen.
     pub selection: Selection,
     /// For `tournament`: how many genomes compete to be each parent (1 to 100).
     pub tournament: usize,
     /// How many of the best go on unchanged. There is always room left for one child.
     pub elites: usize,
-    /// How parents are crossed.
     pub crossover: Crossover,
     /// The chance that a pair of parents is crossed and not copied (0 to 1).
     pub crossover_rate: f64,

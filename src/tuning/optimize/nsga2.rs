@@ -20,7 +20,6 @@ const LAST_FEASIBLE: f64 = 0.5;
 
 /// The `tuning.nsga2` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Nsga2Settings {
     /// The most points of the front that are validated and kept (2 to 100).
     pub points: usize,

@@ -13,9 +13,7 @@ named_enum! {
     /// The way to push a metric once every band holds.
     #[derive(Deserialize)]
     pub enum Goal as "goal" {
-        /// As high as it will go.
         Maximize = "maximize",
-        /// As low as it will go.
         Minimize = "minimize",
     }
 }
@@ -68,7 +66,7 @@ pub struct Target {
 
 impl Target {
     /// An estimate from fewer samples than this misses its target.
-    pub const MIN_SAMPLES: u64 = 30;
+    pub(crate) const MIN_SAMPLES: u64 = 30;
     // The limits of `at`, to which files and flags are held as they are read.
     pub(crate) const DISTANCES: RangeInclusive<f64> = 0.0..=100_000.0;
     pub(crate) const BEARINGS: RangeInclusive<f64> = -180.0..=180.0;
@@ -78,7 +76,7 @@ impl Target {
     const MAX_BOUND: f64 = 1e9;
 
     /// A target that pools everything, and has no band or goal yet.
-    pub fn new(metric: Metric) -> Self {
+    pub(crate) fn new(metric: Metric) -> Self {
         Self {
             name: String::new(),
             metric,

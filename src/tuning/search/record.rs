@@ -12,7 +12,6 @@ use crate::tuning::stats::quantile;
 named_enum! {
     /// The parts of a search, in order.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum Phase as "phase" {
         /// The optimiser's generations.
         Explore = "explore",
@@ -26,20 +25,16 @@ named_enum! {
         Validate = "validate",
         /// The genes' effects, and what could go wrong, are measured around the result.
         Analyze = "analyze",
-        /// Nothing is left to do.
         Done = "done",
     }
 }
 
 /// How far a search has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// What the next step will do.
     pub phase: Phase,
-    /// How many generations have been scored.
     pub generation: usize,
-    /// Episodes played in all phases.
     pub episodes: u64,
     /// About what `episodes` will be at the end. It is never less than `episodes`.
     pub total: u64,
@@ -47,13 +42,10 @@ pub struct Progress {
 
 /// One genome, as it was scored in one generation.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GenomeRow {
     /// Counted from 1. The selection and each round of refinement count as generations.
     pub generation: usize,
-    /// What it was scored for.
     pub phase: Phase,
-    /// How many episodes it played.
     pub episodes: u64,
     /// Its loss on those episodes, without the pull.
     pub loss: f64,
@@ -65,15 +57,12 @@ pub struct GenomeRow {
 
 /// The losses of one generation. They come from few episodes each, so they show the trend and prove nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct HistoryRow {
     /// Counted from 1.
     pub generation: usize,
-    /// What it was scored for.
     pub phase: Phase,
     /// Episodes that the search had played by its end.
     pub episodes: u64,
-    /// The lowest loss.
     pub best: f64,
     /// A quarter of the losses are below this.
     pub lower_quartile: f64,
@@ -81,7 +70,6 @@ pub struct HistoryRow {
     pub median: f64,
     /// Three quarters are below this.
     pub upper_quartile: f64,
-    /// The highest loss.
     pub worst: f64,
     /// Each gene's value in the genome that led at its end.
     pub genes: Vec<f64>,
@@ -101,7 +89,6 @@ impl HistoryRow {
 
 /// What a run came to, as `result.json` holds it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RunResult {
     /// The tuned profile, on the validation episodes.
     #[serde(flatten)]
@@ -113,14 +100,12 @@ pub struct RunResult {
     /// Every point that `nsga2` found, of which the tuned profile is one; `None` for other optimisers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
-    /// What its analysis found.
     #[serde(flatten)]
     pub findings: Findings,
 }
 
 /// What a search spent, and what it changed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SearchSummary {
     /// What explored the genes.
     pub optimizer: Optimizer,
@@ -144,17 +129,12 @@ pub struct SearchSummary {
 
 /// How one gene changed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GeneResult {
     /// Its dotted key.
     pub key: String,
-    /// Its lower bound.
     pub min: f64,
-    /// Its upper bound.
     pub max: f64,
-    /// In the starting profile.
     pub before: f64,
-    /// In the tuned profile.
     pub after: f64,
     /// Whether the search had moved it, and it was put back because that made no measurable difference.
     pub restored: bool,

@@ -20,12 +20,12 @@ pub struct Estimate {
 
 impl Estimate {
     /// A value, its interval and its count of samples.
-    pub fn new(value: f64, [low, high]: [f64; 2], samples: u64) -> Self {
+    pub(crate) fn new(value: f64, [low, high]: [f64; 2], samples: u64) -> Self {
         Self { value: Some(value), low: Some(low), high: Some(high), samples }
     }
 
     /// A value that was computed and not sampled.
-    pub fn exact(value: f64) -> Self {
+    pub(crate) fn exact(value: f64) -> Self {
         Self::new(value, [value, value], 1)
     }
 

@@ -14,7 +14,6 @@ pub struct SampleSummary {
     played: u64,
     /// Episodes that gave at least one value.
     pub episodes: u64,
-    /// How many values there are.
     pub count: u64,
     /// The sum over episodes of their count squared.
     count_squares: f64,

@@ -19,11 +19,8 @@ pub struct InputHashes(BTreeMap<String, String>);
 named_enum! {
     /// What happened to an input.
     pub enum InputChangeKind as "change" {
-        /// It differs.
         Changed = "changed",
-        /// It is new.
         Added = "added",
-        /// It is gone.
         Removed = "removed",
     }
 }
@@ -33,7 +30,6 @@ named_enum! {
 pub struct InputChange {
     /// `sim_version`, `profile`, `player`, `sim`, `level/<name>` or `intruder/<name>`.
     pub input: String,
-    /// What happened to it.
     pub change: InputChangeKind,
 }
 

@@ -15,11 +15,8 @@ pub struct CheckOptions {
     pub rules: GateRules,
     /// Whether what stays unclear fails.
     pub strict: bool,
-    /// A baseline to compare with.
     pub baseline: Option<PathBuf>,
-    /// Where to write a baseline.
     pub save_baseline: Option<PathBuf>,
-    /// Where to write a JUnit report.
     pub junit: Option<PathBuf>,
     /// Where to write a summary in Markdown.
     pub markdown: Option<PathBuf>,

@@ -19,7 +19,6 @@ pub struct CheckResult {
     pub baseline_sim_version: Option<u32>,
     /// Whether what stays unclear fails.
     pub strict: bool,
-    /// Whether nothing fails.
     pub passed: bool,
     /// Each experiment or tier, in the order given.
     pub experiments: Vec<Checked>,
@@ -32,12 +31,9 @@ pub struct CheckResult {
 /// How one experiment or tier fared. Where a field is a [`Judgement`]'s, that explains it.
 #[derive(Debug, Clone, Serialize)]
 pub struct Checked {
-    /// Which it is.
     #[serde(flatten)]
     pub subject: CheckSubject,
-    /// The seed of its episodes.
     pub seed: u64,
-    /// Episodes played.
     pub episodes: u64,
     /// Of each corrected interval.
     pub confidence: f64,
@@ -66,7 +62,6 @@ pub struct Checked {
 pub struct CheckedTarget {
     /// Unique in the check.
     pub key: String,
-    /// How it stood.
     #[serde(flatten)]
     pub judged: JudgedTarget,
 }

@@ -25,7 +25,6 @@ pub struct WrittenFiles {
 /// A way in which a folder does not match an export, by the path inside it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Difference {
-    /// The file is not there.
     Missing(String),
     /// It is as it was exported, but would not be exported so now.
     Outdated(String),

@@ -18,7 +18,6 @@ const ENDING: &str = ".guardtune-export";
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub format: u32,
-    /// The name of its format.
     pub to: String,
     pub made_from: Provenance,
     /// `None` unless it is in 2D.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// What made an export. It holds no path or time, so that exporting again gives the same bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance {
-    /// The version of guardtune.
     pub version: String,
     /// Such as `run warehouse-1 (seed 1, simulation version 2)`, or `profile guard.yaml`.
     pub source: String,

@@ -26,7 +26,6 @@ pub enum GodotSpace {
     /// As the folder's last export was. For a first one, pixels if the level has tiles of a known size, or else metres.
     #[default]
     AsLevel,
-    /// Metres.
     Metres,
     /// This many pixels to the metre, or as many as the level's tiles have, or as the folder's last export had.
     Pixels(Option<f64>),

@@ -38,7 +38,6 @@ const HALVED: &str = "sight.fov";
 #[derive(Debug, Clone)]
 pub(crate) struct UnrealColumn {
     pub name: String,
-    /// The profile's key.
     pub key: &'static str,
     /// The column's value for 1 of the key's.
     pub factor: f64,

@@ -67,7 +67,6 @@ impl<'a> Game<'a> {
         })
     }
 
-    /// What the game calls itself.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -51,7 +51,6 @@ pub enum GameEvent<'a> {
     },
     /// An evaluation stopped short, and the same one will go on from its finished episodes.
     Saved {
-        /// How many there are.
         episodes: usize,
         /// The file that holds them.
         path: &'a Path,
@@ -63,7 +62,6 @@ pub enum GameEvent<'a> {
     },
     /// An evaluation takes the episodes of an earlier attempt as played.
     Resumed {
-        /// How many there are.
         episodes: usize,
         /// How many of them were played again and went the same way. An unrepeatable game plays none.
         repeated: usize,
@@ -72,7 +70,6 @@ pub enum GameEvent<'a> {
     },
     /// An evaluation drops the episodes of an earlier attempt, since the game now plays one of them differently.
     Changed {
-        /// How many there were.
         episodes: usize,
         /// Which episode, and how it went each time.
         change: &'a str,

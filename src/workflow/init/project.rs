@@ -22,11 +22,9 @@ const TUNED_FILE: &str = "tuned.yaml";
 /// Where a new project's map comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MapSource<'a> {
-    /// A small built-in yard.
     Yard,
     /// A file, which the level names rather than copies, with lines of the level file that take the place of guesses.
     File {
-        /// The map.
         path: &'a Path,
         /// Such as `terrain: {wall: {layer: Rocks}}`.
         lines: &'a [String],
@@ -47,11 +45,8 @@ impl<'a> MapSource<'a> {
 /// What [`init`] wrote, and what it decided.
 #[derive(Debug, Clone)]
 pub struct NewProject {
-    /// The profile's file.
     pub profile_path: PathBuf,
-    /// The level's file.
     pub level_path: PathBuf,
-    /// The experiment's file.
     pub experiment_path: PathBuf,
     /// The level, with the guards, start and goals that were placed.
     pub level: Level,

@@ -17,9 +17,7 @@ use crate::world::BakedLevel;
 /// A report that has been written.
 #[derive(Debug)]
 pub struct WrittenReport {
-    /// Its page.
     pub path: PathBuf,
-    /// What its reader should know.
     pub warnings: Vec<Diagnostic>,
 }
 

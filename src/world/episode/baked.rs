@@ -21,7 +21,6 @@ pub struct BakedLevel {
 
 /// The quickest taut line between two points that keeps a body clear of walls.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Route {
     /// Its start, each turning point, and its end.
     pub points: Vec<Point>,

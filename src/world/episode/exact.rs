@@ -9,13 +9,13 @@ use crate::world::nav::Navigator;
 impl Setup<'_> {
     /// The share of the floor that undisturbed guards see within the time limit, each from its first stop and turning
     /// to either side.
-    pub fn coverage(&self) -> f64 {
+    pub(crate) fn coverage(&self) -> f64 {
         let floor = self.level.level().grid.walkable();
         self.watched_cells().iter().filter(|&&watched| watched).count() as f64 / floor.max(1) as f64
     }
 
     /// For each cell, row by row, whether it is floor whose centre counts towards [`Self::coverage`].
-    pub fn watched_cells(&self) -> Vec<bool> {
+    pub(crate) fn watched_cells(&self) -> Vec<bool> {
         let ground = &self.level.map.ground;
         let grid = &ground.grid;
         let mut navigator = Navigator::new(&self.level.map);

@@ -15,7 +15,6 @@ pub use frame::{Frame, GuardFrame, IntruderFrame, Observer};
 pub use outcome::{Ending, Outcome};
 pub use play::Episode;
 pub(super) use play::GOAL_RADIUS;
-#[cfg(feature = "play")]
 pub(crate) use setup::GuardModels;
 pub use setup::Setup;
 pub use sim::{CaughtWhen, SIM_VERSION, Sim};

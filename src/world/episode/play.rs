@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::chase_timer::ChaseTimer;
 use super::frame::{Frame, GuardFrame, IntruderFrame, Observer};
 use super::outcome::{Ending, Outcome};
-use super::setup::Setup;
+use super::setup::{GuardModels, Setup};
 use super::sim::CaughtWhen;
 use crate::world::guard::{SensedIntruder, Team, TickEvents};
 use crate::world::intruder::{Avatar, Bot, BotContext, Controls, Intruder, draw_bot};
@@ -95,8 +95,7 @@ impl<'a> Episode<'a> {
     }
 
     /// Goes on with the guards where they are and as alarmed as they are, under a profile that differs only in numbers.
-    #[cfg(feature = "play")]
-    pub(crate) fn retune(&mut self, models: &'a super::setup::GuardModels) {
+    pub(crate) fn retune(&mut self, models: &'a GuardModels) {
         self.team.retune(self.setup.models_among(models));
     }
 

@@ -70,7 +70,6 @@ impl<'a> Setup<'a> {
     }
 
     /// Each guard's model, chosen from those of another profile with the same kinds.
-    #[cfg(feature = "play")]
     pub(super) fn models_among<'m>(&self, models: &'m GuardModels) -> impl Iterator<Item = &'m GuardModel> {
         self.guards.iter().map(|guard| &models.0[guard.model])
     }

@@ -86,8 +86,7 @@ impl<'a> Team<'a> {
     }
 
     /// Gives each guard other numbers from now on. Their brains must have the same states as before.
-    #[cfg(feature = "play")]
-    pub fn retune(&mut self, models: impl Iterator<Item = &'a super::model::GuardModel>) {
+    pub fn retune(&mut self, models: impl Iterator<Item = &'a GuardModel>) {
         for (index, model) in models.enumerate() {
             self.wake(index);
             self.guards[index].model = model;

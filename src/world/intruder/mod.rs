@@ -9,7 +9,6 @@ mod settings;
 mod skill;
 mod sneak;
 mod spawn;
-#[cfg(feature = "play")]
 mod steering;
 mod takedown;
 mod timer;

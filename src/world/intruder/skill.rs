@@ -32,7 +32,6 @@ macro_rules! parameters {
     ($($name:ident, $unit:literal, $range:expr, $ends:expr, $is_geometric:literal, $about:literal;)+) => {
         /// How a sneaking player plays. [`Sneaking::at`] gives every parameter from one skill.
         #[derive(Debug, Clone, PartialEq, Serialize)]
-        #[non_exhaustive]
         pub struct Sneaking {
             /// From 0 for a beginner to 1 for a master. It only supplies the other parameters' defaults.
             pub skill: f64,

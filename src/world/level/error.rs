@@ -6,27 +6,20 @@ use super::grid::Point;
 
 /// A part of a level, for pointing at it. Indices count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LevelPart {
-    /// The map.
     Grid,
     /// `cell_size`.
     CellSize,
     /// The intruder's starts and goals as a whole.
     Intruder,
-    /// One start.
     Start(usize),
-    /// One goal.
     Goal(usize),
     /// One guard as a whole.
     Guard(usize),
     /// A guard, and a point of its route.
     Stop(usize, usize),
-    /// One link.
     Link(usize),
-    /// One waypoint of the network.
     Waypoint(usize),
-    /// One edge of the network.
     Edge(usize),
 }
 
@@ -50,13 +43,9 @@ impl fmt::Display for LevelPart {
 /// Why a level cannot be played.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct LevelError {
-    /// The part at fault.
     pub part: LevelPart,
-    /// What is wrong.
     pub message: String,
-    /// How to mend it.
     pub help: String,
     /// Whether the message gives places as `[column, row]`, which a file may have written in other coordinates.
     pub(crate) shows_cells: bool,

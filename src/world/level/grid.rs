@@ -33,7 +33,7 @@ impl Terrain {
     }
 
     /// The terrain that a character draws.
-    pub fn from_symbol(symbol: char) -> Option<Self> {
+    pub(crate) fn from_symbol(symbol: char) -> Option<Self> {
         Self::ALL.iter().copied().find(|terrain| terrain.symbol() == symbol)
     }
 
@@ -76,14 +76,14 @@ impl Grid {
     pub const MAX_SIDE: usize = 4096;
 
     /// A grid from its cells, row by row; `None` unless they fill it and each side is from 1 to [`Self::MAX_SIDE`].
-    pub fn new(width: usize, height: usize, cells: Vec<Terrain>) -> Option<Self> {
+    pub(crate) fn new(width: usize, height: usize, cells: Vec<Terrain>) -> Option<Self> {
         let sides = 1..=Self::MAX_SIDE;
         let fits = sides.contains(&width) && sides.contains(&height) && cells.len() == width * height;
         fits.then_some(Self { width, height, cells })
     }
 
     /// A grid from rows of symbols parted by white space; `None` if they are ragged or a symbol is unknown.
-    pub fn from_drawing(drawing: &str) -> Option<Self> {
+    pub(crate) fn from_drawing(drawing: &str) -> Option<Self> {
         let rows: Vec<&str> = drawing.split_whitespace().collect();
         let width = rows.first()?.len();
         let cells = rows.iter().flat_map(|row| row.chars()).map(Terrain::from_symbol).collect::<Option<_>>()?;
@@ -128,7 +128,7 @@ impl Grid {
     }
 
     /// A number for each cell, row by row: the same for cells that can be walked between, and 0 off the floor.
-    pub fn regions(&self) -> Vec<u32> {
+    pub(crate) fn regions(&self) -> Vec<u32> {
         self.patches(Terrain::is_walkable)
     }
 

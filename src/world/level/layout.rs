@@ -112,12 +112,12 @@ impl Placement {
     }
 
     /// A guard of the base profile that loops round a route.
-    pub fn new(route: Vec<Point>) -> Self {
+    pub(crate) fn new(route: Vec<Point>) -> Self {
         Self { route, ..Self::default() }
     }
 
     /// A guard of the base profile that flocks behind the guard with this name.
-    pub fn following(leader: impl Into<String>) -> Self {
+    pub(crate) fn following(leader: impl Into<String>) -> Self {
         Self { follows: Some(leader.into()), ..Self::default() }
     }
 

@@ -7,30 +7,22 @@ use crate::brain::named_enum;
 
 named_enum! {
     /// Who can use a link.
-    #[non_exhaustive]
     pub enum Who as "user of a link" {
-        /// Guards and intruders.
         Both = "both",
-        /// Guards alone.
         Guards = "guards",
-        /// Intruders alone.
         Intruders = "intruders",
     }
 }
 
 /// A way between two points that takes a fixed time. Sight and sound do not cross it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Link {
-    /// One end.
     pub from: Point,
-    /// The other.
     pub to: Point,
     /// Seconds that a crossing takes (0 to 3600).
     pub time: f32,
     /// It cannot be crossed from `to`.
     pub one_way: bool,
-    /// Who can use it.
     pub who: Who,
 }
 

@@ -7,7 +7,6 @@ use crate::brain::named_enum;
 
 named_enum! {
     /// A way to search a graph.
-    #[non_exhaustive]
     pub enum Algorithm as "algorithm" {
         /// The cheapest path, looking towards the goal first.
         AStar = "astar",
@@ -22,18 +21,15 @@ named_enum! {
 
 /// Named waypoints and the edges between them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Network {
     /// Each waypoint's name and place.
     #[serde(serialize_with = "by_name")]
     pub waypoints: Vec<(String, Point)>,
-    /// The edges.
     pub edges: Vec<NetworkEdge>,
 }
 
 /// An edge, which is walked in a straight line, or where a wall is in the way by the quickest route.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct NetworkEdge {
     /// The name of one end.
     pub from: String,
@@ -53,7 +49,6 @@ impl NetworkEdge {
 }
 
 impl Network {
-    /// Whether it has no waypoints.
     pub fn is_empty(&self) -> bool {
         self.waypoints.is_empty()
     }

@@ -6,11 +6,9 @@ use super::layout::Level;
 
 /// A point that was off the floor, and where it is now.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
 pub struct Moved {
     /// Which point.
     pub part: LevelPart,
-    /// Where it was.
     pub from: Point,
     /// The centre of the nearest floor cell.
     pub to: Point,

@@ -7,7 +7,6 @@ use crate::world::level::Algorithm;
 
 /// What a search found, and how much work it took.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct GraphSearchResult {
     /// The nodes from start to goal; empty if no path joins them.
     pub path: Vec<usize>,

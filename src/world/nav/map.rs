@@ -92,7 +92,6 @@ impl NavMap {
     }
 
     /// An intruder's way across the nearest link whose entry it can walk straight to within `reach` metres.
-    #[cfg(feature = "play")]
     pub fn nearest_link(&self, from: Vec2, reach: f32) -> Option<[PathPoint; 2]> {
         let directed = self.intruder_links.directed.iter();
         let near = directed.filter(|link| from.distance(link.entry) <= reach && self.ground.is_free(from, link.entry));

@@ -23,7 +23,6 @@ const UNKNOWN: u8 = u8::MAX;
 
 /// A way through all the goals that no undisturbed guard senses, whatever the moment.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct FreeRoute {
     /// Metres walked.
     pub length: f32,

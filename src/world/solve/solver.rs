@@ -46,7 +46,6 @@ pub enum Solution {
 }
 
 impl Solution {
-    /// Whether a way was found.
     pub fn is_solved(&self) -> bool {
         matches!(self, Self::Solved(_))
     }

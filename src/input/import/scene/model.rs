@@ -51,11 +51,9 @@ named_enum! {
         Collision = "collision",
         /// A rectangle, which an LDtk entity is too.
         Rectangle = "rectangle",
-        /// An ellipse.
         Ellipse = "ellipse",
         /// A rectangle whose ends are half circles.
         Capsule = "capsule",
-        /// A point.
         Point = "point",
         /// A closed line.
         Polygon = "polygon",

@@ -22,7 +22,6 @@ const MARGIN: f64 = 0.05;
 
 /// The `tuning.cmaes` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CmaesSettings {
     /// The standard deviation of the first generation, as a share of each gene's range (0.001 to 0.5).
     pub sigma: f64,

@@ -14,7 +14,6 @@ use crate::tuning::score::{Goal, Verdict};
 named_enum! {
     /// What validation showed of a point. The last of these that applies is given.
     #[derive(Deserialize)]
-    #[non_exhaustive]
     pub enum PointStatus as "standing" {
         /// It meets every band, and nothing dominates it.
         Front = "front",
@@ -29,7 +28,6 @@ named_enum! {
 
 /// The trades between the goals that `nsga2` found, each measured on the same episodes that the search never saw.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Front {
     /// The names of the two or three targets that are goals.
     pub goals: Vec<String>,
@@ -41,7 +39,6 @@ pub struct Front {
 
 /// One profile of a front.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct FrontPoint {
     /// Its place in the front, counted from 1.
     pub point: usize,

@@ -19,7 +19,6 @@ pub struct FrontValidation {
     /// The other points that have been validated, in the same order. They have no number or standing yet.
     measured: Vec<FrontPoint>,
     /// The validation of the next point.
-    #[serde(rename = "measurement")]
     current: EvaluationState,
 }
 

@@ -33,10 +33,8 @@ use crate::tuning::optimize::{Optimizer, OptimizerState};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ProfileSearch {
     plan: BudgetPlan,
-    #[serde(rename = "allowance")]
     analysis_budget: AnalysisBudget,
     /// `None` unless other tiers confine it.
-    #[serde(rename = "footing")]
     tier_bounds: Option<TierBounds>,
     /// About how many episodes it will have played at the end, in all phases.
     expected: u64,
@@ -47,17 +45,12 @@ pub struct ProfileSearch {
     next_episode: u64,
     history: Vec<HistoryRow>,
     /// For each target, the genome that came nearest to its band.
-    #[serde(rename = "champions")]
     best_for_targets: Vec<Option<BestForTarget>>,
-    #[serde(rename = "response")]
     sensitivity: Sensitivity,
     /// A front's other points, kept here once only its compromise is left to validate.
-    #[serde(rename = "survey")]
     front: Option<FrontValidation>,
     /// The data for refinement's models. It is emptied after refinement.
-    #[serde(rename = "evidence")]
     sample_history: SampleHistory,
-    #[serde(rename = "stage")]
     state: PhaseState,
 }
 
@@ -73,23 +66,10 @@ enum PhaseState {
     Refine(Refinement),
     Restore(Restoration),
     Evolve(Evolution),
-    #[serde(rename = "survey")]
     ValidateFront(FrontValidation),
-    Validate {
-        found: Genome,
-        best: Genome,
-        validation: Validation,
-    },
-    Analyze {
-        best: Genome,
-        result: Box<RunResult>,
-        validation: EvaluationState,
-        analysis: Analysis,
-    },
-    Done {
-        best: Genome,
-        result: Box<RunResult>,
-    },
+    Validate { found: Genome, best: Genome, validation: Validation },
+    Analyze { best: Genome, result: Box<RunResult>, validation: EvaluationState, analysis: Analysis },
+    Done { best: Genome, result: Box<RunResult> },
 }
 
 impl ProfileSearch {
@@ -188,7 +168,6 @@ impl ProfileSearch {
         Ok(generation.rows)
     }
 
-    /// How far it has got.
     pub fn progress(&self) -> Progress {
         let (phase, episodes) = (self.phase(), self.spent() + self.validated + self.analysed);
         let total = if phase == Phase::Done { episodes } else { self.expected.max(episodes) };
