@@ -15,7 +15,7 @@ pub(crate) fn tidy(value: f64) -> f64 {
 
 impl Profile {
     /// The keys of the numbers that every profile has, whatever its rules, terms and brain.
-    pub(crate) fn fixed_keys() -> impl Iterator<Item = &'static str> {
+    pub fn fixed_keys() -> impl Iterator<Item = &'static str> {
         NUMBERS.iter().map(|number| number.key)
     }
 

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::body::{Guard, Lead};
 use super::flock::SquadMembers;
+use super::model::GuardModel;
 use super::occupancy::Occupancy;
 use super::patrol::place_near;
 use super::playback::Playback;
