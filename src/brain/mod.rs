@@ -18,6 +18,7 @@
 
 mod behaviour;
 mod blueprint;
+mod error;
 mod expression;
 mod fuzzy;
 mod interpreter;
@@ -30,13 +31,14 @@ pub use behaviour::{Action, Role};
 pub(crate) use behaviour::{Behaviour, Condition, Decision, Form, Machine, Node, State, Task, Transition};
 pub use blueprint::Blueprint;
 pub(crate) use blueprint::test_words;
+pub use error::ProfileError;
 pub(crate) use fuzzy::{Fuzzy, Rule, Term, Variable};
 pub use interpreter::{Brain, Intent, Memory};
 pub use names::NameError;
 pub(crate) use names::{closest, index_of, named_enum};
 pub use percept::{MoveStatus, Percept, Sighting};
 pub use profile::{
-    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, KeyInfo, Move, Patrolling, Profile,
-    ProfileError, Search, SearchMethod, Sight, Squad, Takedown,
+    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, KeyInfo, Move, Patrolling, Profile, Search,
+    SearchMethod, Sight, Squad, Takedown,
 };
 pub(crate) use profile::{Change, Kind, Ordering, is_length, tidy};

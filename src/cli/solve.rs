@@ -31,10 +31,10 @@ pub struct SolveArgs {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
-    /// Show a way through the first level solved: .png or .svg for a picture, .html for a page, or .jsonl for a trace
+    /// Show a route through the first level solved: .png or .svg for a picture, .html for a page, or .jsonl for a trace
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// The moment whose way to show, counted from 0 [default: the free route, or else the first that is solved]
+    /// The moment whose route to show, counted from 0 [default: the free route, or else the first that is solved]
     #[arg(long, value_name = "N", requires = "out", value_parser = input::parse_count)]
     moment: Option<u64>,
 }
@@ -69,14 +69,14 @@ pub fn run(args: SolveArgs, registry: &Registry) -> Result<(), Failure> {
     }
 
     let Some(((path, format), file)) = out.zip(file) else { return Ok(()) };
-    let Some(way) = solving.way(&simulator, &found, args.moment) else {
-        let warning = Diagnostic::new(format!("no way was found to show, so {} was not written", path.display()));
+    let Some(route) = solving.route(&simulator, &found, args.moment) else {
+        let warning = Diagnostic::new(format!("no route was found to show, so {} was not written", path.display()));
         print::warnings(&[warning.help("`--level` and `--moment` choose what is shown")]);
         return Ok(());
     };
-    let replay = solving.replay(&simulator, &way);
+    let replay = solving.replay(&simulator, &route);
     file.finish(format.encode(&replay))?;
-    let title = if way.is_free_route { "The free route" } else { "The way that the solver found" };
+    let title = if route.is_free_route { "The free route" } else { "The route that the solver found" };
     let shown =
         format!("{title}, from starting moment {}. {}\nWrote {}", replay.episode, replay.summary(), path.display());
     if args.json {
@@ -108,14 +108,15 @@ fn summary(found: &Solvability, moments: u64) -> String {
     for (name, level) in &found.levels {
         let name = without_controls(name);
         if level.free_route.is_some() {
-            lines.push(format!("`{name}` has a way that no patrol ever sees or hears, so it needs no timing."));
+            lines.push(format!("`{name}` has a route that no patrol ever sees or hears, so it needs no timing."));
         } else if !level.moments.contains(&MomentResult::Solved) {
-            lines.push(format!("No way through `{name}` was found that goes unnoticed."));
+            lines.push(format!("No route through `{name}` was found that goes unnoticed."));
         }
     }
     if found.levels.values().any(|level| level.undecided > 0) {
         lines.push(
-            "An undecided moment counts as unsolved: the search stopped at a bound, and may have missed a way.".into(),
+            "An undecided moment counts as unsolved: the search stopped at a bound, and may have missed a route."
+                .into(),
         );
     }
     lines.join("\n")

@@ -50,7 +50,7 @@ pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
     interrupt::listen();
     let progress = SharedProgress::counting("episodes of search, validation and analysis");
     let run = args.open(experiment, args.game.start(experiment, &progress)?)?;
-    let (folder, report) = (run.folder().path().to_owned(), run.folder().report_path());
+    let (folder, report) = (run.folder.path().to_owned(), run.folder.report_path());
     let saved = run.save_results(|ladder| {
         show(&progress, experiment, ladder);
         interrupt::poll()
@@ -92,10 +92,10 @@ impl TuneArgs {
     fn open<'a>(&self, experiment: &'a Experiment, game: Option<Game<'a>>) -> Result<Run<'a>, Failure> {
         let open = if self.resume { Run::resume } else { Run::start };
         let run = open(experiment, game, &self.experiment.path, self.out.as_deref())?;
-        let folder = run.folder().path().display();
-        print::warnings(run.warning().cloned().as_slice());
-        print::note(match run.beginning() {
-            Beginning::New if run.warning().is_some() => format!("starting the run in {folder} again"),
+        let folder = run.folder.path().display();
+        print::warnings(run.warning.as_slice());
+        print::note(match run.beginning {
+            Beginning::New if run.warning.is_some() => format!("starting the run in {folder} again"),
             Beginning::New if self.resume => format!("nothing was saved to resume from; starting a run in {folder}"),
             Beginning::New => format!("starting a run in {folder}"),
             Beginning::Resumed => format!("resuming the run in {folder}"),

@@ -1,8 +1,8 @@
 //! Scoring profiles against targets, and the search for better ones.
 //!
 //! An [`Experiment`] says what is wanted, and an [`Evaluator`] such as the [`Simulator`] plays its episodes.
-//! [`evaluate`] reports on one profile, a [`ProfileSearch`] looks for a better one and analyses it, and a [`Ladder`]
-//! does so for each tier. A [`Gate`] judges a profile against its bands and against how it once played. A [`Registry`]
+//! A `ProfileSearch` looks for a better profile and analyses it, a `Ladder` does so for each tier, and a `Gate` judges a
+//! profile against its bands and its baseline. Programs reach those through [`workflow`](crate::workflow). A [`Registry`]
 //! adds a program's own intruders and metrics. Nothing here reads a file or a clock.
 
 mod analysis;

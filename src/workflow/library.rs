@@ -68,7 +68,7 @@ pub fn tune_into(
 ) -> Result<Vec<Tuned>, WorkflowError> {
     let open = if resume { Run::resume } else { Run::start };
     let run = open(experiment, None, source, Some(folder))?;
-    run.warning().map(warn);
+    run.warning.as_ref().map(warn);
     let saved = run.save_results(|ladder| {
         let Progress { episodes, total, .. } = ladder.progress();
         watch(episodes, total)

@@ -46,11 +46,11 @@ pub struct Solvability {
 /// What was found on one level.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct LevelSolvability {
-    /// The share of moments for which a way was found and played.
+    /// The share of moments for which a route was found and played.
     pub solvable_rate: Estimate,
     /// How many of the others the search left open.
     pub undecided: usize,
-    /// A way that no patrol ever senses.
+    /// A route that no patrol ever senses.
     pub free_route: Option<FreeRoute>,
     /// In the order of the intruder's episodes.
     pub moments: Vec<MomentResult>,
@@ -68,9 +68,9 @@ pub enum MomentResult {
     Undecided,
 }
 
-/// A way that can be shown.
+/// A route that can be shown.
 #[derive(Debug, Clone)]
-pub struct ShownWay {
+pub struct ShownRoute {
     /// Whether it is the level's free route, which needs no timing.
     pub is_free_route: bool,
     level: usize,
@@ -124,8 +124,8 @@ impl Solving<'_> {
         })
     }
 
-    /// On the first level, the way of one moment. Without one, it is the free route, or else the first way found.
-    pub fn way(&self, simulator: &Simulator, found: &Solvability, moment: Option<u64>) -> Option<ShownWay> {
+    /// On the first level, the route of one moment. Without one, it is the free route, or else the first route found.
+    pub fn route(&self, simulator: &Simulator, found: &Solvability, moment: Option<u64>) -> Option<ShownRoute> {
         let (Experiment { profile, player, sim, .. }, level) = (self.experiment, *self.levels.first()?);
         let (found, setup) =
             (found.levels.get(self.name(level))?, Setup::new(&simulator.levels()[level], profile, player, sim));
@@ -133,20 +133,20 @@ impl Solving<'_> {
             let moment = (0..).find(|&moment| route.suits(&setup, self.seed(level, moment)))?;
             let mut intruder = route.intruder().clone();
             intruder.name = "free route".to_owned();
-            return Some(ShownWay { is_free_route: true, level, moment, intruder });
+            return Some(ShownRoute { is_free_route: true, level, moment, intruder });
         }
         let moment =
             moment.or(found.moments.iter().position(|&moment| moment == MomentResult::Solved).map(|at| at as u64))?;
         match simulator.solver(level).solve_directly(&setup, self.seed(level, moment)) {
-            Solution::Solved(intruder) => Some(ShownWay { is_free_route: false, level, moment, intruder: *intruder }),
+            Solution::Solved(intruder) => Some(ShownRoute { is_free_route: false, level, moment, intruder: *intruder }),
             Solution::Unsolvable | Solution::Undecided => None,
         }
     }
 
-    /// The episode in which a way is played.
-    pub fn replay<'a>(&'a self, simulator: &'a Simulator, way: &'a ShownWay) -> Replay<'a> {
-        let replay = Replay::of_eval(self.experiment, &simulator.levels()[way.level], &way.intruder, way.moment);
-        Replay { seed: self.seed(way.level, way.moment), ..replay }
+    /// The episode in which a route is played.
+    pub fn replay<'a>(&'a self, simulator: &'a Simulator, route: &'a ShownRoute) -> Replay<'a> {
+        let replay = Replay::of_eval(self.experiment, &simulator.levels()[route.level], &route.intruder, route.moment);
+        Replay { seed: self.seed(route.level, route.moment), ..replay }
     }
 
     fn name(&self, level: usize) -> &str {

@@ -35,11 +35,12 @@ pub struct Run<'a> {
     experiment: Cow<'a, Experiment>,
     /// `None` for the simulator.
     game: Option<Game<'a>>,
-    folder: RunFolder,
-    beginning: Beginning,
+    pub folder: RunFolder,
+    pub beginning: Beginning,
     /// `None` if the run is finished.
     checkpoint: Option<Checkpoint>,
-    warning: Option<Diagnostic>,
+    /// What its user should know before it goes on: that it starts again, or that its results are another simulator's.
+    pub warning: Option<Diagnostic>,
 }
 
 impl<'a> Run<'a> {
@@ -97,20 +98,6 @@ impl<'a> Run<'a> {
             }
         };
         Ok(Self { experiment: Cow::Owned(experiment), game, folder, beginning, checkpoint: Some(checkpoint), warning })
-    }
-
-    /// What its user should know before it goes on: that it starts again, or that its results are another simulator's.
-    pub fn warning(&self) -> Option<&Diagnostic> {
-        self.warning.as_ref()
-    }
-
-    pub fn folder(&self) -> &RunFolder {
-        &self.folder
-    }
-
-    /// Where it stood when it was opened.
-    pub fn beginning(&self) -> Beginning {
-        self.beginning
     }
 
     /// Searches to the end and writes the results, but not yet their report. `watch` sees the searches before each

@@ -160,7 +160,7 @@ fn a_page_without_the_token_only_watches_and_is_never_told_it() {
     }
     let mut player = server.open(&server.token);
     assert_eq!(player.next("frame")["has_begun"], false);
-    assert_eq!(player.next("seat")["steers"], true);
+    assert_eq!(player.next("control")["steers"], true);
     assert_eq!(std::fs::read_dir(project.path("played")).unwrap().count(), 0);
 }
 
@@ -169,7 +169,7 @@ fn long_strange_or_too_many_messages_close_the_socket() {
     let project = Project::new();
     let server = Server::start(&project);
     let mut player = server.open(&server.token);
-    player.next("seat");
+    player.next("control");
     let long = json!({"type": "level", "name": "x".repeat(5000)});
     let teleport = json!({"type": "keys", "way": [0, 0], "crouch": false, "run": false, "at": [20, 3]});
     for (message, times) in [(long, 1), (teleport, 1), (json!({"type": "take"}), 20_000)] {
@@ -192,7 +192,7 @@ fn a_crowd_of_watchers_cannot_shut_the_player_out() {
     let origin = format!("http://{}", server.address);
     let crowd: Vec<Page> = (0..1000).map_while(|_| server.try_open("", &origin).ok()).collect();
     assert!((128..1000).contains(&crowd.len()));
-    assert_eq!(server.open(&server.token).next("seat")["steers"], true);
+    assert_eq!(server.open(&server.token).next("control")["steers"], true);
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn a_watcher_that_stops_reading_is_dropped_while_nineteen_get_every_tick() {
         let threads: Vec<_> = watchers.into_iter().map(|page| scope.spawn(move || watch(page))).collect();
         player.until(|message| message["pages"] == 20);
         let pages: Vec<Page> = threads.into_iter().map(|thread| thread.join().unwrap()).collect();
-        assert_eq!(server.open("").next("seat")["pages"], 2 + pages.len());
+        assert_eq!(server.open("").next("control")["pages"], 2 + pages.len());
     });
 }
 
@@ -253,7 +253,7 @@ fn a_watched_bot_plays_the_frames_that_replay_writes() {
     project.run("replay experiment.yaml --intruder cautious --episode 0 --out trace.jsonl");
     let server = Server::start(&project);
     let mut player = server.open(&server.token);
-    player.next("seat");
+    player.next("control");
     player.send(json!({"type": "intruder", "name": "cautious"}));
     for line in project.read("trace.jsonl").lines().skip(1).take(61) {
         let mut frame = player.next("frame")["frame"].take();

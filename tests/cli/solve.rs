@@ -88,7 +88,7 @@ fn with_no_way_nothing_is_written_and_bad_options_are_refused() {
     let project = shaft();
     project.edit("shaft.yaml", ", [8, 0]", "");
     let printed = project.run("solve experiment.yaml --moments 2 --out way.png");
-    assert_has(&printed.out, &["none", "0.0%", "No way through `shaft` was found"]);
+    assert_has(&printed.out, &["none", "0.0%", "No route through `shaft` was found"]);
     assert_has(&printed.err, &["way.png was not written"]);
     assert!(!project.path("way.png").exists());
 

@@ -37,7 +37,18 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("world", &["solve", "episode", "intruder", "guard", "nav", "level", "random"]),
     (
         "brain",
-        &["blueprint", "interpreter", "meter", "profile", "behaviour", "fuzzy", "percept", "expression", "names"],
+        &[
+            "blueprint",
+            "interpreter",
+            "meter",
+            "profile",
+            "behaviour",
+            "fuzzy",
+            "percept",
+            "expression",
+            "error",
+            "names",
+        ],
     ),
 ];
 

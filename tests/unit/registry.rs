@@ -48,9 +48,7 @@ fn copies() -> Overrides {
 }
 
 fn overrides(registry: Registry) -> Overrides {
-    let mut overrides = Overrides::default();
-    overrides.registry = registry;
-    overrides
+    Overrides { registry, ..Default::default() }
 }
 
 fn with_yard() -> Folder {

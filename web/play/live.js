@@ -24,7 +24,7 @@ import { View } from "./view.js";
  * @property {boolean} is_edited
  * @typedef {{text: string, is_problem: boolean, key: string | null}} Notice
  * @typedef {{error: string | null, warnings: string[]}} Problems
- * @typedef {({type: "seat"} & Control) | ({type: "panel"} & Panel) | ({type: "notice"} & Notice)
+ * @typedef {({type: "control"} & Control) | ({type: "panel"} & Panel) | ({type: "notice"} & Notice)
  *   | ({type: "problems"} & Problems) | ({type: "level"} & import("./view.js").LevelSetup)
  *   | ({type: "frame"} & import("./view.js").FrameUpdate) | ({type: "tally"} & import("./tables.js").Tally)
  *   | ({type: "estimates"} & import("./tables.js").Estimates)} Message
@@ -102,7 +102,7 @@ class Live {
         return this.view.open(message);
       case "frame":
         return this.view.add(message);
-      case "seat":
+      case "control":
         return this.#showControl(message);
       case "panel":
         return this.#showPanel(message);

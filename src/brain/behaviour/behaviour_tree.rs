@@ -8,10 +8,10 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::cases::{Cases, TooIntricate};
 use super::compiler::{Compiler, Current, Refusal};
 use super::condition::Condition;
-use super::error::BehaviourError;
 use super::outline::BrainOutline;
 use super::state::{Action, State};
 use super::table::TransitionTable;
+use crate::brain::error::ProfileError;
 
 /// A condition, a task, or a task that goes on only while a condition holds.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,7 +57,7 @@ impl Node {
         outline: &mut BrainOutline<'a>,
         path: &str,
         depth: usize,
-    ) -> Result<(), BehaviourError> {
+    ) -> Result<(), ProfileError> {
         outline.add_part(path, depth)?;
         outline.add_condition(format!("{path}.if"), self.condition.as_ref())?;
         let (key, children) = match &self.task {
@@ -70,7 +70,7 @@ impl Node {
             Some(Task::Sequence(children)) => ("sequence", children),
         };
         if children.is_empty() {
-            return Err(BehaviourError::new(path, format!("the {key} is empty"), "list its children, or remove it"));
+            return Err(ProfileError::new(path, format!("the {key} is empty"), "list its children, or remove it"));
         }
         (0..)
             .zip(children)
@@ -82,7 +82,7 @@ impl Node {
         let afresh = self.tick(&mut compiler, None, History::Untried)?;
         let always_acts = afresh.live().all(|(_, status)| running(status).is_some());
         let Some(start) = running(afresh.answer(compiler.at_rest())).filter(|_| always_acts) else {
-            return Err(Refusal::Other(BehaviourError::new(
+            return Err(Refusal::Other(ProfileError::new(
                 "behaviour_tree",
                 "the tree can come to an end without reaching an action",
                 "make its root a selector in which every child has an action, and the last has no condition",

@@ -2,16 +2,16 @@
 
 use super::cases::{Cases, TooIntricate};
 use super::condition::{Bound, Condition, Flag, Operator, Quantity, Test, Threshold};
-use super::error::BehaviourError;
 use super::outline::BrainOutline;
 use super::state::{Role, State};
 use super::table::{Comparison, Facts, Row, TransitionTable};
+use crate::brain::error::ProfileError;
 use crate::brain::expression::Expression;
 
 /// Why a form gave no table.
 pub(super) enum Refusal {
     TooIntricate,
-    Other(BehaviourError),
+    Other(ProfileError),
 }
 
 impl From<TooIntricate> for Refusal {

@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::cases::{Cases, TooIntricate};
 use super::compiler::{Compiler, Current, Refusal};
 use super::condition::Condition;
-use super::error::BehaviourError;
 use super::outline::BrainOutline;
 use super::state::State;
 use super::table::TransitionTable;
+use crate::brain::error::ProfileError;
 
 /// Questions that are asked from the top in every tick, down to the state to be in.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -34,7 +34,7 @@ impl Decision {
         outline: &mut BrainOutline<'a>,
         path: &str,
         depth: usize,
-    ) -> Result<(), BehaviourError> {
+    ) -> Result<(), ProfileError> {
         outline.add_part(path, depth)?;
         match self {
             Self::Do(state) if outline.states.iter().any(|&(_, known)| known == state) => Ok(()),

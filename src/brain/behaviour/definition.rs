@@ -8,10 +8,10 @@ use super::behaviour_tree::Node;
 use super::compiler::{Compiler, Refusal};
 use super::condition::{Quantity, Test, Threshold};
 use super::decision_tree::Decision;
-use super::error::BehaviourError;
 use super::machine::Machine;
 use super::outline::{BrainOutline, check_name};
 use super::table::TransitionTable;
+use crate::brain::error::ProfileError;
 use crate::brain::names::{NameError, closest};
 
 /// The ways to write a brain.
@@ -60,7 +60,7 @@ struct CompiledBehaviour {
 impl Behaviour {
     /// Checks and compiles a brain with its own named `numbers`. Their limits, and the profile keys that it names, are
     /// checked with the whole profile.
-    pub fn new(form: Form, numbers: &[(&str, f64)]) -> Result<Self, BehaviourError> {
+    pub fn new(form: Form, numbers: &[(&str, f64)]) -> Result<Self, ProfileError> {
         let outline = form.outline()?;
         let mut keys = Vec::new();
         for (path, test) in &outline.tests {
@@ -104,7 +104,7 @@ impl Form {
         }
     }
 
-    fn outline(&self) -> Result<BrainOutline<'_>, BehaviourError> {
+    fn outline(&self) -> Result<BrainOutline<'_>, ProfileError> {
         let mut outline = BrainOutline::default();
         match self {
             Self::Machine(machine) => machine.outline(&mut outline)?,
@@ -112,12 +112,12 @@ impl Form {
             Self::DecisionTree(root) => root.outline(&mut outline, self.key(), 0)?,
         }
         if outline.states.is_empty() {
-            return Err(BehaviourError::new(self.key(), "the brain has no action", "add one, such as `patrol`"));
+            return Err(ProfileError::new(self.key(), "the brain has no action", "add one, such as `patrol`"));
         }
         Ok(outline)
     }
 
-    fn compile(&self, outline: &BrainOutline) -> Result<TransitionTable, BehaviourError> {
+    fn compile(&self, outline: &BrainOutline) -> Result<TransitionTable, ProfileError> {
         let compiler = Compiler::new(outline);
         let table = match self {
             Self::Machine(machine) => machine.compile(compiler),
@@ -126,7 +126,7 @@ impl Form {
         };
         table.map_err(|refusal| match refusal {
             Refusal::Other(error) => error,
-            Refusal::TooIntricate => BehaviourError::new(
+            Refusal::TooIntricate => ProfileError::new(
                 self.key(),
                 "the brain's conditions are too intricate for a transition table",
                 format!(
@@ -139,7 +139,7 @@ impl Form {
 }
 
 impl NamedThreshold {
-    fn new(name: &str, value: f64, outline: &BrainOutline) -> Result<Self, BehaviourError> {
+    fn new(name: &str, value: f64, outline: &BrainOutline) -> Result<Self, ProfileError> {
         let path = format!("numbers.{name}");
         check_name(&path, name)?;
         let mut uses = outline.tests.iter().filter_map(|(path, test)| match test {
@@ -148,17 +148,17 @@ impl NamedThreshold {
         });
         let Some((_, quantity)) = uses.next() else {
             let help = format!("compare something with it, as in `time >= {name}`, or remove it");
-            return Err(BehaviourError::new(&path, format!("no condition uses the number `{name}`"), help));
+            return Err(ProfileError::new(&path, format!("no condition uses the number `{name}`"), help));
         };
         if let Some((path, other)) = uses.find(|(_, other)| other.unit() != quantity.unit()) {
             let message = format!("`{name}` is compared with both `{quantity}` and `{other}`");
-            return Err(BehaviourError::new(path, message, "their units differ, so give each its own number"));
+            return Err(ProfileError::new(path, message, "their units differ, so give each its own number"));
         }
         Ok(Self { name: name.to_owned(), value, quantity })
     }
 }
 
-fn check_number(path: &str, name: &str, numbers: &[(&str, f64)]) -> Result<(), BehaviourError> {
+fn check_number(path: &str, name: &str, numbers: &[(&str, f64)]) -> Result<(), ProfileError> {
     let names = || numbers.iter().map(|&(name, _)| name);
     if names().any(|known| known == name) {
         return Ok(());
@@ -168,10 +168,10 @@ fn check_number(path: &str, name: &str, numbers: &[(&str, f64)]) -> Result<(), B
         error.help =
             "add it to the brain's `numbers`, or write a whole profile key such as `sight.chase_radius`".into();
     }
-    Err(BehaviourError::at(path, error))
+    Err(ProfileError::at(path, error))
 }
 
-fn check_reach(table: &TransitionTable, outline: &BrainOutline) -> Result<(), BehaviourError> {
+fn check_reach(table: &TransitionTable, outline: &BrainOutline) -> Result<(), ProfileError> {
     let reachable = table.reachable();
     let is_reached = |name: &str| table.states.iter().zip(&reachable).any(|(state, &yes)| yes && state.name == name);
     let Some((path, state)) = outline.states.iter().find(|(_, state)| !is_reached(&state.name)) else { return Ok(()) };
@@ -184,7 +184,7 @@ fn check_reach(table: &TransitionTable, outline: &BrainOutline) -> Result<(), Be
                   an `if` or an `until`, or remove it"
             .to_owned(),
     };
-    Err(BehaviourError::new(path, format!("`{}` can never be reached", state.name), help))
+    Err(ProfileError::new(path, format!("`{}` can never be reached", state.name), help))
 }
 
 impl Serialize for Behaviour {

@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::cases::Cases;
 use super::compiler::{Compiler, Refusal};
 use super::condition::Condition;
-use super::error::BehaviourError;
 use super::outline::BrainOutline;
 use super::state::State;
 use super::table::TransitionTable;
+use crate::brain::error::ProfileError;
 
 /// States, and an ordered list of the ways between them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -33,7 +33,7 @@ pub struct Transition {
 }
 
 impl Machine {
-    pub(super) fn outline<'a>(&'a self, outline: &mut BrainOutline<'a>) -> Result<(), BehaviourError> {
+    pub(super) fn outline<'a>(&'a self, outline: &mut BrainOutline<'a>) -> Result<(), ProfileError> {
         for (index, state) in self.states.iter().enumerate() {
             outline.add_state(&format!("states.{index}"), state)?;
         }
@@ -69,7 +69,7 @@ impl Machine {
         }
         match is_taken.iter().position(|taken| !taken) {
             None => Ok(compiler.finish(0, &next)),
-            Some(index) => Err(Refusal::Other(BehaviourError::new(
+            Some(index) => Err(Refusal::Other(ProfileError::new(
                 &format!("transitions.{index}"),
                 format!("the transition to `{}` can never be taken", self.transitions[index].to),
                 "an earlier one always comes first, or its condition cannot hold there; move it up, or change it",

@@ -6,7 +6,6 @@ mod compiler;
 mod condition;
 mod decision_tree;
 mod definition;
-mod error;
 mod machine;
 mod outline;
 mod standard;

@@ -2,10 +2,11 @@
 
 use super::data::{Blueprint, NUMBER_PREFIX, RuleRow, StateRow, is_length};
 use crate::brain::behaviour::{Bound, Comparison, Facts, Flag, Pattern, Row, State, Threshold, TransitionTable};
+use crate::brain::error::ProfileError;
 use crate::brain::fuzzy::{Fuzzy, Rule};
 use crate::brain::interpreter::Brain;
 use crate::brain::names::{NameError, index_of};
-use crate::brain::profile::{Profile, ProfileError, tidy};
+use crate::brain::profile::{Profile, tidy};
 
 impl Blueprint {
     /// Checks it and makes its brain, whose percepts are in metres whatever `units_per_metre` is.

@@ -5,11 +5,11 @@
 //! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on
 //! them.
 
-use super::error::ProfileError;
 use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT};
 use super::kind::Change;
 use super::sections::Profile;
 use crate::brain::behaviour::{Behaviour, Quantity};
+use crate::brain::error::ProfileError;
 use crate::brain::names::{NameError, closest, index_of};
 
 /// Where a number lives, unless a kind changes it.

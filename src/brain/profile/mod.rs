@@ -1,14 +1,12 @@
 //! Everything about a guard, and access to it by dotted key.
 
 mod access;
-mod error;
 mod keys;
 mod kind;
 mod sections;
 mod units;
 mod validate;
 
-pub use error::ProfileError;
 pub use keys::KeyInfo;
 pub use kind::{Change, Kind};
 pub use sections::{

@@ -1,10 +1,10 @@
 //! The rules that a whole profile must keep.
 
 use super::access::check_limits;
-use super::error::ProfileError;
 use super::kind::Change;
 use super::sections::Profile;
 use crate::brain::behaviour::Behaviour;
+use crate::brain::error::ProfileError;
 use crate::brain::fuzzy::{Fuzzy, Variable};
 use crate::brain::names::NameError;
 

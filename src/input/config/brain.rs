@@ -66,7 +66,7 @@ pub fn read_brain(section: &Field) -> Result<Behaviour, Diagnostic> {
     let numbers = record.read("numbers", Field::entries)?.unwrap_or_default();
     let numbers =
         numbers.iter().map(|(name, field)| Ok((*name, field.share()?))).collect::<Result<Vec<_>, Diagnostic>>()?;
-    Behaviour::new(form, &numbers).map_err(|error| section.along(&error.path).error(error.message).help(error.help))
+    Behaviour::new(form, &numbers).map_err(|error| section.along(&error.key).error(error.message).help(error.help))
 }
 
 /// Whether a kind's `brain` only changes the numbers of the base profile's.

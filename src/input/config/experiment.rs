@@ -56,7 +56,7 @@ pub struct Overrides {
     pub validation: Option<u64>,
     /// Use this instead of `tuning.optimizer`.
     pub optimizer: Option<Optimizer>,
-    /// Apply [`Tuning::touch_up`], before the three above.
+    /// Search only briefly, as `tune --from` does. The three above still apply.
     pub touch_up: bool,
     /// Refuse an experiment that cannot be tuned, such as one with no genes.
     pub must_be_tunable: bool,
@@ -72,7 +72,7 @@ pub struct ExperimentFile {
     pub experiment: Experiment,
     /// The file that its `profile` names, whether or not that was read.
     pub start: Option<PathBuf>,
-    /// Where the tuned profile belongs, whether or not it has been written. For a whole ladder, [`tier_path`] gives
+    /// Where the tuned profile belongs, whether or not it has been written. For a whole ladder, `tier_path` gives
     /// each tier's place from it.
     pub tuned: Option<PathBuf>,
     /// Whether the experiment's profile was read from there.

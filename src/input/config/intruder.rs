@@ -71,7 +71,7 @@ fn refuse_sneaking_keys(record: &Field, style: &Style) -> Result<(), Diagnostic>
     let Some((key, field)) = SNEAKING.names().into_iter().find_map(|key| Some((key, record.get(key)?))) else {
         return Ok(());
     };
-    let message = format!("`{}` is for the sneaking player, and this intruder's style is `{style}`", field.path());
+    let message = format!("`{}` is for the sneaking intruder, and this intruder's style is `{style}`", field.path());
     Err(Diagnostic::new(message).at(field.key_origin()).help(format!("remove `{key}`, or write `style: sneak`")))
 }
 

@@ -9,16 +9,10 @@ use crate::store::file::WriteError;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RunError {
     /// The folder is not fit for what was asked, and was left as it was.
-    #[error("{0}")]
-    Refused(Diagnostic),
+    #[error(transparent)]
+    Refused(#[from] Diagnostic),
     #[error(transparent)]
     Write(#[from] WriteError),
-}
-
-impl From<Diagnostic> for RunError {
-    fn from(problem: Diagnostic) -> Self {
-        Self::Refused(problem)
-    }
 }
 
 pub(super) fn refuse(path: &Path, message: impl Into<String>, help: impl Into<String>) -> RunError {

@@ -81,18 +81,8 @@ impl StoredLevel {
 #[derive(Debug, Deserialize)]
 pub struct StoredFrame {
     pub tick: u32,
-    pub intruder: StoredIntruder,
+    pub intruder: IntruderFrame,
     pub guards: Vec<StoredGuard>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct StoredIntruder {
-    pub at: Point,
-    speed: f32,
-    goal: usize,
-    health: f32,
-    #[serde(default)]
-    on_link: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -128,17 +118,12 @@ impl StoredFrame {
     }
 
     pub fn frame(&self) -> Frame<'_> {
-        let StoredIntruder { at, speed, goal, health, on_link } = self.intruder;
         let guards = self.guards.iter().map(|guard| {
             let StoredGuard { at, facing, destination, ref state, role, awareness, sees, fov, radius, on_link, down } =
                 *guard;
             GuardFrame { at, facing, destination, state, role, awareness, sees, fov, radius, on_link, down }
         });
-        Frame {
-            tick: self.tick,
-            intruder: IntruderFrame { at, speed, goal, health, on_link },
-            guards: guards.collect(),
-        }
+        Frame { tick: self.tick, intruder: self.intruder.clone(), guards: guards.collect() }
     }
 }
 

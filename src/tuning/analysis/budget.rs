@@ -5,13 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::tuning::evaluate::GROUPS;
 use crate::tuning::experiment::{Experiment, Tuning};
 
-/// Each part's share of the episodes of the search and validation, in percent.
-const SCREENING: u64 = 4;
-const CHECKING: u64 = 7;
-const EFFECTS: u64 = 15;
-const MOVES: u64 = 7;
-const SCENARIOS: u64 = 13;
-const CONFLICTS: u64 = 7;
 /// Below this many episodes for each side of each gene, noise hides most effects, so a real game skips them.
 const LEAST_IN_GAME: u64 = 200;
 
@@ -28,43 +21,32 @@ pub struct AnalysisBudget {
 }
 
 impl AnalysisBudget {
+    /// Each part's share of the episodes of the search and validation, in percent. Screening tries profiles with one
+    /// gene put back, and checking tries them with several.
+    pub const SCREENING: u64 = 4;
+    pub const CHECKING: u64 = 7;
+    const EFFECTS: u64 = 15;
+    pub const MOVES: u64 = 7;
+    const SCENARIOS: u64 = 13;
+    pub const CONFLICTS: u64 = 7;
+
     pub fn new(experiment: &Experiment, search: u64) -> Self {
         Self { search, validation: experiment.tuning.validation, is_in_game: false }
     }
 
     /// Whether the genes' effects are measured, and missed targets probed.
     pub fn studies(self, genes: usize) -> bool {
-        !self.is_in_game || self.each(EFFECTS, 2 * genes) >= LEAST_IN_GAME
-    }
-
-    /// For each of `profiles` that are tried with one gene put back.
-    pub fn for_screening(self, profiles: usize) -> u64 {
-        self.each(SCREENING, profiles)
-    }
-
-    /// For each of `profiles` that are tried with several genes put back.
-    pub fn for_checking(self, profiles: usize) -> u64 {
-        self.each(CHECKING, profiles)
+        !self.is_in_game || self.each(Self::EFFECTS, 2 * genes) >= LEAST_IN_GAME
     }
 
     /// For each side of each gene.
     pub fn for_effects(self, genes: usize) -> u64 {
-        if self.studies(genes) { self.each(EFFECTS, 2 * genes) } else { 0 }
-    }
-
-    /// For each of `profiles`: the result, and the result with each moved gene put back.
-    pub fn for_moves(self, profiles: usize) -> u64 {
-        self.each(MOVES, profiles)
+        if self.studies(genes) { self.each(Self::EFFECTS, 2 * genes) } else { 0 }
     }
 
     /// For each scenario, where all the scenarios together cost `cost` times as much as the unchanged experiment.
     pub fn for_scenarios(self, cost: usize) -> u64 {
-        if self.is_in_game { 0 } else { self.each(SCENARIOS, cost) }
-    }
-
-    /// For each of `profiles` that are tried in search of missed targets.
-    pub fn for_conflicts(self, profiles: usize) -> u64 {
-        self.each(CONFLICTS, profiles)
+        if self.is_in_game { 0 } else { self.each(Self::SCENARIOS, cost) }
     }
 
     /// For watching the intruders move.
@@ -73,7 +55,7 @@ impl AnalysisBudget {
     }
 
     /// A part's episodes for each profile, rounded down to a multiple of the jackknife's groups. It may be 0.
-    fn each(self, percent: u64, profiles: usize) -> u64 {
+    pub fn each(self, percent: u64, profiles: usize) -> u64 {
         let share = (self.search + 2 * self.validation) * percent / 100;
         (share / profiles.max(1) as u64).min(self.validation).min(Tuning::FULL_VALIDATION) / GROUPS * GROUPS
     }

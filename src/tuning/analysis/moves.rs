@@ -1,5 +1,6 @@
 //! What each gene's move from its starting value did, by ablation: the result is played with that one gene put back.
 
+use super::budget::AnalysisBudget;
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{GeneMove, TargetEffect};
 use crate::brain::Profile;
@@ -78,6 +79,7 @@ fn put_back(context: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usiz
 }
 
 fn play(context: &AnalysisContext, profile: Profile) -> Result<Vec<TargetValue>, EvaluatorError> {
-    let episodes = AnalysisPart::Moves.episodes(0, context.budget.for_moves(1 + moved(context).len()));
+    let episodes =
+        AnalysisPart::Moves.episodes(0, context.budget.each(AnalysisBudget::MOVES, 1 + moved(context).len()));
     Ok(context.play_profiles(context.experiment, context.evaluator, &[profile], episodes)?.remove(0))
 }

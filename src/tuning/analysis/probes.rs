@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::budget::AnalysisBudget;
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::effects::SPAN;
 use super::findings::GeneEffect;
@@ -48,7 +49,7 @@ pub fn direction_to_band(context: &AnalysisContext, target: usize) -> Option<f64
 
 /// The episodes for each profile that is tried.
 pub fn episodes(context: &AnalysisContext) -> u64 {
-    context.budget.for_conflicts(missed(context).len() * (2 + STEP_SIZES.len()) + 1 + REACHES.len())
+    context.budget.each(AnalysisBudget::CONFLICTS, missed(context).len() * (2 + STEP_SIZES.len()) + 1 + REACHES.len())
 }
 
 /// Moves the genes ever further in one target's favour, and then tries the search's best genome for that target.

@@ -39,7 +39,8 @@ impl Analysis {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
         let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
         let effects = 2 * genes as u64 * budget.for_effects(genes);
-        let moves = if budget.studies(genes) { (1 + genes as u64) * budget.for_moves(1 + genes) } else { 0 };
+        let moves =
+            if budget.studies(genes) { (1 + genes as u64) * budget.each(AnalysisBudget::MOVES, 1 + genes) } else { 0 };
         let scenarios = (1 + scenarios as u64) * budget.for_scenarios(robustness::cost(experiment));
         (effects + moves + scenarios) * pairings(Purpose::Analysis)
             + budget.for_watching() * pairings(Purpose::Validation)

@@ -3,7 +3,7 @@
 use super::context::AnalysisContext;
 use super::findings::{Warning, WarningCode};
 use super::words::{band, listed, percent, with_unit};
-use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, counted};
+use crate::tuning::evaluate::{EvaluatorError, Job, Pairing, Purpose, Schedule, check_count};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Band, Metric, Target, Verdict};
 use crate::tuning::stats::Estimate;
@@ -70,7 +70,7 @@ fn dithering(context: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> 
     let Some(seen) = context.evaluator.dithering(&context.profile(), &jobs)? else {
         return Ok(Vec::new());
     };
-    let seen = counted(seen, jobs.len())?;
+    let seen = check_count(seen, jobs.len())?;
     context.count(jobs.len() as u64);
     let warn = |(at, intruder): (usize, &Intruder)| {
         let share = |level: usize| {

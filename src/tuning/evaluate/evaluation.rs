@@ -29,7 +29,7 @@ pub struct Evaluation {
     pub guard_ticks: u64,
     /// A hash of every outcome, in hexadecimal.
     pub signature: String,
-    /// The [`loss`](crate::tuning::loss) of the targets' values.
+    /// The loss of the targets' values.
     pub loss: f64,
     /// By intruder, pooled over all but the holdout levels.
     pub intruders: BTreeMap<String, Estimates>,

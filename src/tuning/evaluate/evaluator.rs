@@ -76,7 +76,7 @@ impl EvaluatorError {
 }
 
 /// Checks that an evaluator gave one answer to each question. Otherwise answers would go to the wrong profiles.
-pub fn counted<T>(answers: Vec<T>, asked: usize) -> Result<Vec<T>, EvaluatorError> {
+pub fn check_count<T>(answers: Vec<T>, asked: usize) -> Result<Vec<T>, EvaluatorError> {
     match answers.len() {
         given if given == asked => Ok(answers),
         given => Err(EvaluatorError::new(format!("the evaluator gave {given} answers to a batch of {asked}"))),

@@ -12,7 +12,7 @@ mod simulator;
 mod state;
 
 pub use evaluation::{Estimates, Evaluation, TargetResult};
-pub(super) use evaluator::counted;
+pub(super) use evaluator::check_count;
 pub use evaluator::{Evaluator, EvaluatorError, Job};
 pub(super) use moments::SolvedMoments;
 pub(super) use resample::{GROUPS, Resampled};

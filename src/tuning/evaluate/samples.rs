@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
+use super::evaluator::{Evaluator, EvaluatorError, Job, check_count};
 use super::moments::SolvedMoments;
 use super::schedule::{Pairing, Schedule};
 use crate::brain::Profile;
@@ -136,7 +136,7 @@ pub(super) fn play(
     while queue.peek().is_some() {
         let batch: Vec<_> = queue.by_ref().take(BATCH).collect();
         let jobs: Vec<Job> = batch.iter().map(|&(.., job)| job).collect();
-        let outcomes = counted(evaluator.play(profiles, &jobs)?, jobs.len())?;
+        let outcomes = check_count(evaluator.play(profiles, &jobs)?, jobs.len())?;
         for ((pairing, episode, job), outcome) in batch.into_iter().zip(&outcomes) {
             add(job.profile, pairing, episode, outcome);
         }
@@ -153,11 +153,14 @@ pub fn exact(
 ) -> Result<Vec<Option<f64>>, EvaluatorError> {
     let finite = |value: f64| value.is_finite().then_some(value);
     if let Some(at) = target.at {
-        return Ok(counted(evaluator.notice_time(profiles, at)?, profiles.len())?.into_iter().map(finite).collect());
+        return Ok(check_count(evaluator.notice_time(profiles, at)?, profiles.len())?
+            .into_iter()
+            .map(finite)
+            .collect());
     }
     assert_eq!(target.metric, Metric::Coverage, "each exact metric needs a branch here");
     let levels = (0..experiment.levels.len()).filter(|&at| target.covers(&experiment.levels[at].name));
-    let by_level = levels.map(|level| counted(evaluator.coverage(profiles, level)?, profiles.len()));
+    let by_level = levels.map(|level| check_count(evaluator.coverage(profiles, level)?, profiles.len()));
     let by_level = by_level.collect::<Result<Vec<_>, _>>()?;
     let mean = |profile: usize| by_level.iter().map(|shares| shares[profile]).sum::<f64>() / by_level.len() as f64;
     Ok((0..profiles.len()).map(mean).map(finite).collect())

@@ -7,7 +7,7 @@ use std::slice;
 use serde::{Deserialize, Serialize};
 
 use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
-use super::evaluator::{Evaluator, EvaluatorError, Job, counted};
+use super::evaluator::{Evaluator, EvaluatorError, Job, check_count};
 use super::moments::SolvedMoments;
 use super::samples::{PlayedSamples, ProfileSamples};
 use super::schedule::{Pairing, Purpose, Schedule};
@@ -101,7 +101,7 @@ impl EvaluationState {
         let until = SolvedMoments::step_end(experiment, self.done, until);
         let queue: Vec<_> = Schedule::new(experiment, self.purpose).jobs(0, self.done..until).collect();
         let jobs: Vec<Job> = queue.iter().map(|&(_, _, job)| job).collect();
-        let outcomes = counted(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;
+        let outcomes = check_count(evaluator.play(slice::from_ref(profile), &jobs)?, jobs.len())?;
         let levels = experiment.all_levels().count();
         self.moments.extend(experiment, self.purpose, levels, profile, self.done..until, evaluator)?;
 

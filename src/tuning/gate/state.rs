@@ -9,7 +9,7 @@ use super::judgement::{JudgedTarget, Judgement};
 use super::record::{GateRecord, RecordedTarget};
 use super::rules::{GateRules, InterimLook};
 use crate::tuning::evaluate::{
-    Evaluator, EvaluatorError, Job, Purpose, Schedule, SolvedMoments, TargetResult, counted, exact,
+    Evaluator, EvaluatorError, Job, Purpose, Schedule, SolvedMoments, TargetResult, check_count, exact,
 };
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, Target, loss};
@@ -109,7 +109,7 @@ impl<'a> Gate<'a> {
     fn play(&mut self, until: u64, evaluator: &dyn Evaluator) -> Result<(), EvaluatorError> {
         let (pairings, jobs): (Vec<usize>, Vec<Job>) =
             self.schedule.jobs(0, self.done..until).map(|(pairing, _, job)| (pairing, job)).unzip();
-        let outcomes = counted(evaluator.play(slice::from_ref(&self.experiment.profile), &jobs)?, jobs.len())?;
+        let outcomes = check_count(evaluator.play(slice::from_ref(&self.experiment.profile), &jobs)?, jobs.len())?;
         let Experiment { levels, profile, .. } = &self.experiment;
         self.moments.extend(&self.experiment, Purpose::Eval, levels.len(), profile, self.done..until, evaluator)?;
         for (pairing, outcome) in pairings.into_iter().zip(&outcomes) {

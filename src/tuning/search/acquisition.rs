@@ -2,7 +2,7 @@
 
 use genevo::random::{Prng, Rng};
 
-use super::smooth_target::{Objective, SmoothTarget};
+use super::smooth_target::{SmoothGoal, SmoothTarget};
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::Goal;
 use crate::tuning::stats::LocalModel;
@@ -35,14 +35,14 @@ impl Acquisition<'_> {
     /// Like the loss, but averaged over the models' uncertainty, so that a move must be worth its risk.
     pub fn cost(&self, genome: &Genome) -> f64 {
         let offset = self.space.offset(self.centre, genome);
-        let has_goal = self.targets.iter().any(|target| matches!(target.objective, Objective::Towards(_)));
+        let has_goal = self.targets.iter().any(|target| matches!(target.objective, SmoothGoal::Towards(_)));
         let (mut fourth_powers, mut goals) = (0.0, 0.0);
         for (target, model) in self.targets.iter().zip(self.models) {
             let Some(model) = model else { continue };
             let (scaled, variance) = model.predict(&offset);
             let std_dev = self.caution * variance.sqrt();
             match target.objective {
-                Objective::Inside(band) => {
+                SmoothGoal::Inside(band) => {
                     // An exact value needs no room for noise, so a goal may take it almost to its edge.
                     let room = if target.is_exact && has_goal { SAFE_LOSS / 0.95 } else { 1.0 };
                     for (deviations, chance) in NORMAL {
@@ -53,8 +53,8 @@ impl Acquisition<'_> {
                         fourth_powers += chance * (power.min(1.0) + target.weight * (power - 1.0).max(0.0));
                     }
                 }
-                Objective::Towards(Goal::Maximize) => goals += target.weight * (std_dev - scaled),
-                Objective::Towards(Goal::Minimize) => goals += target.weight * (std_dev + scaled),
+                SmoothGoal::Towards(Goal::Maximize) => goals += target.weight * (std_dev - scaled),
+                SmoothGoal::Towards(Goal::Minimize) => goals += target.weight * (std_dev + scaled),
             }
         }
         let band_loss = fourth_powers.sqrt().sqrt();

@@ -12,7 +12,7 @@ use super::budget::{BudgetPlan, RefinementRound, STAND_IN_ROUNDS};
 use super::final_selection::final_selection;
 use super::generation::Generation;
 use super::sample_history::LocalModels;
-use super::smooth_target::{Objective, SmoothTarget};
+use super::smooth_target::{SmoothGoal, SmoothTarget};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 
@@ -154,7 +154,7 @@ impl Refinement {
 /// Whether the models put their centre inside every band.
 fn holds_every_band(targets: &[SmoothTarget], models: &LocalModels) -> bool {
     targets.iter().zip(models).all(|(target, model)| match target.objective {
-        Objective::Inside(band) => model.as_ref().is_some_and(|model| band.holds(target.value(model.intercept()))),
-        Objective::Towards(_) => true,
+        SmoothGoal::Inside(band) => model.as_ref().is_some_and(|model| band.holds(target.value(model.intercept()))),
+        SmoothGoal::Towards(_) => true,
     })
 }

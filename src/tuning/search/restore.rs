@@ -11,7 +11,7 @@ use std::slice;
 use serde::{Deserialize, Serialize};
 
 use super::generation::StepContext;
-use super::smooth_target::{Objective, SmoothTarget};
+use super::smooth_target::{SmoothGoal, SmoothTarget};
 use crate::tuning::analysis::AnalysisBudget;
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
@@ -60,7 +60,10 @@ impl Restoration {
         first_episode: u64,
     ) -> Self {
         let moved: Vec<usize> = (0..found.len()).filter(|&gene| found[gene] != space.start()[gene]).collect();
-        let (screen, check) = (budget.for_screening(1 + moved.len()), budget.for_checking(1 + CHECKS));
+        let (screen, check) = (
+            budget.each(AnalysisBudget::SCREENING, 1 + moved.len()),
+            budget.each(AnalysisBudget::CHECKING, 1 + CHECKS),
+        );
         let is_affordable =
             experiment.targets.iter().all(|target| target.metric.is_exact()) || screen > 0 && check >= LEAST_CHECK;
         Self {
@@ -79,8 +82,13 @@ impl Restoration {
     /// The most episodes that it plays for each pairing.
     pub fn most_episodes(experiment: &Experiment, budget: AnalysisBudget) -> u64 {
         let (screened, checked) = (1 + experiment.genes.len(), 1 + CHECKS);
-        let most = screened as u64 * budget.for_screening(screened) + checked as u64 * budget.for_checking(checked);
-        if experiment.tuning.restore && budget.for_checking(checked) >= LEAST_CHECK { most } else { 0 }
+        let most = screened as u64 * budget.each(AnalysisBudget::SCREENING, screened)
+            + checked as u64 * budget.each(AnalysisBudget::CHECKING, checked);
+        if experiment.tuning.restore && budget.each(AnalysisBudget::CHECKING, checked) >= LEAST_CHECK {
+            most
+        } else {
+            0
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -159,16 +167,16 @@ impl RevertEffect {
     }
 }
 
-fn tolerance_ratio(objective: Objective, value: f64, Shift { by, half_width }: Shift) -> f64 {
+fn tolerance_ratio(objective: SmoothGoal, value: f64, Shift { by, half_width }: Shift) -> f64 {
     let changes = [0.0, by - half_width, by + half_width];
     let tolerance = match objective {
-        Objective::Towards(_) => GOAL_TOLERANCE * value,
+        SmoothGoal::Towards(_) => GOAL_TOLERANCE * value,
         // A value far inside a one-sided band can tolerate a larger change.
-        Objective::Inside(band) if changes.iter().all(|change| band.z(value + change) == 0.0) => {
+        SmoothGoal::Inside(band) if changes.iter().all(|change| band.z(value + change) == 0.0) => {
             band.margin.max(by.abs() + half_width)
         }
         // A value may move at most two thirds of the way to its band's edge.
-        Objective::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
+        SmoothGoal::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
     };
     (by.abs() + half_width) / tolerance.max(1e-12)
 }

@@ -10,7 +10,7 @@ use crate::tuning::stats::{Confidence, Scale};
 /// One modelled quantity, and what is wanted of it.
 #[derive(Debug, Clone)]
 pub struct SmoothTarget {
-    pub objective: Objective,
+    pub objective: SmoothGoal,
     /// The target's weight over the largest.
     pub weight: f64,
     pub is_exact: bool,
@@ -22,7 +22,7 @@ pub struct SmoothTarget {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Objective {
+pub enum SmoothGoal {
     Inside(Band),
     Towards(Goal),
 }
@@ -112,12 +112,12 @@ impl SmoothTarget {
     }
 }
 
-fn restate(target: &Target) -> Vec<(Statistic, Scale, Objective)> {
+fn restate(target: &Target) -> Vec<(Statistic, Scale, SmoothGoal)> {
     let scale = if target.metric.is_share() { Scale::Logit } else { Scale::Log { noise: 0.0 } };
-    let share = |statistic, band| (statistic, Scale::Logit, Objective::Inside(band));
+    let share = |statistic, band| (statistic, Scale::Logit, SmoothGoal::Inside(band));
     let mut smooth_targets = match (target.goal, target.percentile) {
         (Some(goal), percent) => {
-            vec![(percent.map_or(Statistic::Mean, Statistic::Percentile), scale, Objective::Towards(goal))]
+            vec![(percent.map_or(Statistic::Mean, Statistic::Percentile), scale, SmoothGoal::Towards(goal))]
         }
         (None, Some(percent)) => {
             let below = target.min.map(|min| share(Statistic::Below(min), share_at_most(percent / 100.0)));
@@ -125,7 +125,7 @@ fn restate(target: &Target) -> Vec<(Statistic, Scale, Objective)> {
             below.into_iter().chain(above).collect()
         }
         (None, None) if target.metric.is_rate() => vec![share(Statistic::Mean, rate_band(target))],
-        (None, None) => vec![(Statistic::Mean, scale, Objective::Inside(Band::of(target)))],
+        (None, None) => vec![(Statistic::Mean, scale, SmoothGoal::Inside(Band::of(target)))],
     };
     if target.metric.is_occasional() {
         // A target with too few samples is missed. This also gives a slope out of a region with no samples.

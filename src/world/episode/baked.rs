@@ -50,7 +50,7 @@ impl Pathfinder<'_> {
 }
 
 impl BakedLevel {
-    /// Bakes a level that [`Level::settle`] has accepted.
+    /// Bakes a level as the loader gave it. It does not check changes made since.
     ///
     /// # Panics
     /// If a guard has neither a route nor a leader. Playing a level with no start or no goal panics too.

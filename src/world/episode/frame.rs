@@ -1,6 +1,6 @@
 //! What an observer is shown of each tick.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::brain::Role;
 use crate::world::level::Point;
@@ -39,7 +39,7 @@ pub struct Frame<'a> {
 }
 
 /// The intruder at the end of one tick.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct IntruderFrame {
     /// Where it is.
@@ -51,7 +51,7 @@ pub struct IntruderFrame {
     /// What is left of `player.health`.
     pub health: f32,
     /// Whether it spent the tick on a link, where it may have passed from one end to the other.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub on_link: bool,
 }
 

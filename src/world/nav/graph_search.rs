@@ -26,10 +26,9 @@ pub(super) fn search<Edges: Iterator<Item = (usize, f64)>>(
     estimate: impl Fn(usize) -> f64,
 ) -> GraphSearchResult {
     let (mut parents, mut costs) = (vec![None; nodes], vec![f64::INFINITY; nodes]);
-    // The bits of positive floats sort as the floats do. Ties go to the node that was queued first.
-    let mut open = BinaryHeap::from([Reverse((0, 0, start, start, 0))]);
+    let mut open = BinaryHeap::from([Reverse(Queued { rank: 0, order: 0, node: start, parent: start, cost: 0 })]);
     let (mut expanded, mut queued) = (0, 0);
-    while let Some(Reverse((_, _, node, parent, cost))) = open.pop() {
+    while let Some(Reverse(Queued { node, parent, cost, .. })) = open.pop() {
         if parents[node].is_some() {
             continue;
         }
@@ -53,8 +52,18 @@ pub(super) fn search<Edges: Iterator<Item = (usize, f64)>>(
             };
             costs[next] = cost;
             queued += 1;
-            open.push(Reverse((rank, queued, next, node, cost.to_bits())));
+            open.push(Reverse(Queued { rank, order: queued, node: next, parent: node, cost: cost.to_bits() }));
         }
     }
     GraphSearchResult { path: Vec::new(), cost: None, expanded }
+}
+
+/// Floats are held as their bits, which sort as positive floats do. Ties go to the node that was queued first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Queued {
+    rank: u64,
+    order: usize,
+    node: usize,
+    parent: usize,
+    cost: u64,
 }

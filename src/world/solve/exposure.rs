@@ -24,7 +24,7 @@ pub(super) struct SafetyMargin {
     pub samples: u32,
 }
 
-/// The guards that have sensed something and not yet forgotten it. A way that would alert more at once is given up.
+/// The guards that have sensed something and not yet forgotten it. A route that would alert more at once is given up.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Meters([GuardMeter; 3]);
 

@@ -21,7 +21,7 @@ const CONFIRMATIONS: usize = 12;
 /// Marks a vertex whose gaits are not known yet.
 const UNKNOWN: u8 = u8::MAX;
 
-/// A way through all the goals that no undisturbed guard senses, whatever the moment.
+/// A route through all the goals that no undisturbed guard senses, whatever the moment.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FreeRoute {
     /// Metres walked.
@@ -137,7 +137,7 @@ impl Finder<'_> {
         self.ground.walk_cost(self.graph.at(from), self.graph.at(to)) / self.gaits.strides[gait].length
     }
 
-    /// The quickest free way from any of some vertices to a goal, with the vertex that it starts from.
+    /// The quickest free route from any of some vertices to a goal, with the vertex that it starts from.
     fn leg(&mut self, sources: &[u32], goal: usize) -> Option<(u32, Vec<RouteVertex>)> {
         let (graph, ground, fastest) = (self.graph, self.ground, self.gaits.strides[0].length);
         // A line is tested only once its entry is the best, since that costs far more than testing its ends.

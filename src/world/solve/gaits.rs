@@ -1,4 +1,4 @@
-//! The player's gaits, in the time steps that ways are planned in.
+//! The player's gaits, in the time steps that routes are planned in.
 
 use crate::world::episode::Sim;
 use crate::world::intruder::{Pace, Player};

@@ -154,7 +154,7 @@ impl Graph {
         if self.masks[vertex as usize] & HAS_LINK == 0 { &[] } else { &self.links }
     }
 
-    /// At most the metres of plain floor that take as long, at the highest speed, as the way to a goal.
+    /// At most the metres of plain floor that take as long, at the highest speed, as the route to a goal.
     #[inline]
     pub fn distance(&self, ground: &Ground, vertex: u32, goal: usize) -> f32 {
         match self.distance_fields.get(goal) {

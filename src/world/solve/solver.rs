@@ -11,7 +11,7 @@ use crate::world::episode::{BakedLevel, Ending, Setup};
 use crate::world::intruder::{Intruder, Player};
 use crate::world::nav::Navigator;
 
-/// A way that fails in play is searched for again with the next of these.
+/// A route that fails in play is searched for again with the next of these.
 const MARGINS: [SafetyMargin; 4] = [
     SafetyMargin { distance: 0.02, gain: 1.02, samples: 1 },
     SafetyMargin { distance: 0.04, gain: 1.08, samples: 3 },
@@ -19,16 +19,16 @@ const MARGINS: [SafetyMargin; 4] = [
     SafetyMargin { distance: 0.3, gain: 2.0, samples: 6 },
 ];
 /// The most time steps that a search checks for sensed moves, with a long time limit and a short one. With a short one,
-/// more ways need such moves, and fewer other moves are there to be tried.
+/// more routes need such moves, and fewer other moves are there to be tried.
 const EFFORTS: [u32; 2] = [150_000, 600_000];
 /// A time limit is short if it is less than this many times a sprint through the goals.
 const HURRIED: f32 = 2.5;
-/// A way is first looked for within such a time or this many seconds, and then within four times as long.
+/// A route is first looked for within such a time or this many seconds, and then within four times as long.
 const FIRST_HORIZON: f32 = 40.0;
 /// A recording holds no more poses than this, which is about 50 MB.
 const MAX_POSES: usize = 1_000_000;
 
-/// Looks for ways through one level that no guard notices. It serves any profile, on any number of threads.
+/// Looks for routes through one level that no guard notices. It serves any profile, on any number of threads.
 #[derive(Debug)]
 pub struct Solver {
     graph: Graph,
@@ -41,7 +41,7 @@ pub enum Solution {
     Solved(Box<Intruder>),
     /// The search ran out of places and times to try.
     Unsolvable,
-    /// The search reached a bound on its work, or no way that it found held in play.
+    /// The search reached a bound on its work, or no route that it found held in play.
     Undecided,
 }
 
@@ -66,7 +66,7 @@ impl Solver {
         if is_unnoticed(setup, &master, seed) { Solution::Solved(master.into()) } else { self.search(setup, seed) }
     }
 
-    /// The same with the search first, whose way is more direct than the player's and so better to look at.
+    /// The same with the search first, whose route is more direct than the player's and so better to look at.
     pub fn solve_directly(&self, setup: &Setup, seed: u64) -> Solution {
         match self.search(setup, seed) {
             solved @ Solution::Solved(_) => solved,
@@ -75,7 +75,7 @@ impl Solver {
         }
     }
 
-    /// The quickest way within the time limit that no undisturbed guard ever sees, hears or touches, if there is one.
+    /// The quickest route within the time limit that no undisturbed guard ever sees, hears or touches, if there is one.
     pub fn free_route(&self, setup: &Setup) -> Option<FreeRoute> {
         free_route::find(&self.graph, setup)
     }

@@ -53,8 +53,8 @@ fn a_brains_numbers_are_keys_with_the_unit_of_what_they_are_compared_with() {
 fn a_brains_numbers_can_be_genes_and_be_set_for_each_kind() {
     let folder = Folder::new();
     folder.write("guard.yaml", MIXED);
-    let mut overrides = Overrides::default();
-    overrides.set = vec!["brain.numbers.cooldown=4".into(), "kinds.dog.brain.numbers.leash=9".into()];
+    let set = vec!["brain.numbers.cooldown=4".into(), "kinds.dog.brain.numbers.leash=9".into()];
+    let overrides = Overrides { set, ..Default::default() };
     let genes = "genes: {brain.numbers.*: {min: 1, max: 5}, kinds.dog.brain.numbers.leash: {min: 2, max: 10}}";
     let experiment = folder.experiment(genes, &overrides).unwrap().value.experiment;
     let keys: Vec<_> = experiment.genes.iter().map(|gene| &*gene.key).collect();

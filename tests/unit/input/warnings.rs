@@ -75,8 +75,7 @@ fn a_time_limit_shorter_than_the_quickest_route_gets_a_warning() {
 fn a_speed_in_centimetres_gets_a_warning() {
     assert_only(&of_experiment("player: {run: {speed: 450}}"), "experiment.yaml:3:23", "metres a second");
     assert_only(&of_experiment("genes: {move.chase_speed: {min: 1, max: 600}}"), "experiment.yaml:3:41", "faster");
-    let mut with = Overrides::default();
-    with.set = vec!["move.chase_speed=420".into()];
+    let with = Overrides { set: vec!["move.chase_speed=420".into()], ..Default::default() };
     assert_only(&Folder::new().experiment("", &with).unwrap().warnings, "--set move.chase_speed=420", "faster");
 }
 

@@ -18,8 +18,8 @@ fn with_model(model: &str) -> Profile {
 fn meter(profile: &Profile, ticks: &str) -> Vec<f64> {
     let (brain, mut memory) = (Brain::new(profile), Memory::default());
     let tick = |sense| {
-        let mut percept = Percept::default();
-        percept.seen = (sense == 's').then(|| sighting([9.0, 0.0, 1.0, 2.0]));
+        let seen = (sense == 's').then(|| sighting([9.0, 0.0, 1.0, 2.0]));
+        let mut percept = Percept { seen, ..Default::default() };
         (percept.heard, percept.bumped) = (sense == 'h', sense == 'b');
         brain.think(&mut memory, &percept, 0.1);
         (memory.awareness * 1e6).round() / 1e6

@@ -32,8 +32,8 @@ fn with_brain(mut scene: Scene, brain: Behaviour) -> Scene {
 
 /// `s` sees at 5 m, `h` hears, `r` is in range, `a` has arrived and `f` has failed.
 fn percept(letters: &str) -> Percept {
-    let mut percept = Percept::default();
-    percept.seen = letters.contains('s').then_some(Sighting { distance: 5.0, bearing: -20.0, light: 0.5, speed: 2.0 });
+    let seen = letters.contains('s').then_some(Sighting { distance: 5.0, bearing: -20.0, light: 0.5, speed: 2.0 });
+    let mut percept = Percept { seen, ..Default::default() };
     (percept.heard, percept.in_range) = (letters.contains('h'), letters.contains('r'));
     percept.movement = match (letters.contains('a'), letters.contains('f')) {
         (true, _) => MoveStatus::Arrived,

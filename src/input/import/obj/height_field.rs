@@ -237,7 +237,7 @@ fn spots(faces: &Faces, lattice: &SampleGrid, headroom: f32) -> Vec<FloorSample>
     }
     found.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let has_room = |&(at, &(sample, height)): &(usize, &(u32, f32))| {
-        found.get(at + 1).is_none_or(|above| above.0 != sample || above.1 - height >= headroom)
+        found.get(at + 1).is_none_or(|&(next, above)| next != sample || above - height >= headroom)
     };
     let spot =
         |(_, &(sample, height))| FloorSample { sample, height, is_blocked: false, is_buried: false, roof: f32::MAX };

@@ -246,7 +246,7 @@ fn space(experiment: &Experiment, tier_bounds: Option<&TierBounds>) -> Result<Ge
 fn check_tunable(experiment: &Experiment) -> Result<(), ExperimentError> {
     experiment.validate()?;
     let (key, message, help) = if !experiment.tiers.is_empty() {
-        ("tiers", "one search cannot tune several tiers", "use a `Ladder`, or `Experiment::only_tier`")
+        ("tiers", "one search cannot tune several tiers", "choose one tier")
     } else if experiment.genes.is_empty() {
         let help = "name the numbers that may change, such as `genes: {sight.fov: {min: 50, max: 140}}`";
         ("genes", "the experiment has no genes to tune", help)

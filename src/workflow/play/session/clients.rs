@@ -91,7 +91,7 @@ impl Clients {
                 "is_steered": steering.is_some(),
                 "pages": pages,
             });
-            Some(message(json!("seat"), control))
+            Some(message(json!("control"), control))
         });
     }
 

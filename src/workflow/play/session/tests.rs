@@ -172,14 +172,14 @@ fn only_one_page_steers_and_its_keys_go_with_it() {
     }
     table.tick(3);
     assert_eq!(
-        (table.last("seat")["steers"].clone(), table.last("frame")["has_begun"].clone()),
+        (table.last("control")["steers"].clone(), table.last("frame")["has_begun"].clone()),
         (json!(true), json!(false))
     );
     assert!(table.files.try_recv().is_err());
 
     table.hold([1, 0], "walk", 1);
     table.session.handle(Event::Asked(2, PageCommand::Take));
-    assert_eq!(table.last("seat")["steers"], false);
+    assert_eq!(table.last("control")["steers"], false);
     assert!(drain(&mut rival).iter().any(|message| message["steers"] == true));
     assert_eq!(table.recording().last().unwrap()["reason"], "handed_over");
 
@@ -216,7 +216,7 @@ fn a_stalled_page_is_dropped_and_nineteen_others_get_every_tick() {
     }
     assert_eq!(ticks, vec![(0..=100).collect::<Vec<u64>>(); 19]);
     assert!(stalled.is_closed());
-    assert_eq!(table.last("seat")["pages"], 20);
+    assert_eq!(table.last("control")["pages"], 20);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What the search keeps of each partial way, and of each interval.
+//! What the search keeps of each partial route, and of each interval.
 
 use glam::Vec2;
 

@@ -21,7 +21,7 @@ use super::timeline::Timelines;
 use crate::world::episode::GOAL_RADIUS;
 use crate::world::nav::Queue;
 
-/// The search begins with its heuristic weighted by this, which finds an easy way soon.
+/// The search begins with its heuristic weighted by this, which finds an easy route soon.
 const HEURISTIC_WEIGHT: f32 = 3.0;
 /// The search gives up at this many labels or intervals, which keeps it within about 100 MB and a few seconds.
 const MAX_LABELS: usize = 600_000;
@@ -42,7 +42,7 @@ const SENSED: usize = 1;
 /// How a search ended.
 pub(super) enum IntervalSearchResult {
     Found(TimedRoute),
-    /// No way ends within the recording.
+    /// No route ends within the recording.
     Exhausted,
     GaveUp,
 }
@@ -64,7 +64,7 @@ pub(super) struct IntervalSearch<'a> {
     work: [u32; 2],
     /// For each vertex, how often sensed moves have been tried from it.
     tries: Vec<u16>,
-    /// The time limit leaves so little to spare that a few percent of a way's length matter.
+    /// The time limit leaves so little to spare that a few percent of a route's length matter.
     is_hurried: bool,
     weight: f32,
     /// For each goal, the distance from it through all later ones.
