@@ -2,8 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-
-use serde::Deserialize;
+use std::path::Path;
 
 use super::checkpoint::Versions;
 use super::error::RunError;
@@ -47,14 +46,14 @@ impl RunFolder {
     }
 
     fn began_before_skills(&self) -> bool {
-        #[derive(Deserialize)]
-        struct ResultVersion {
-            sim_version: u32,
-        }
         let kept = fs::read_dir(self.path().join(EARLIER)).into_iter().flatten().flatten();
         let kept = kept.map(|place| place.path().join(CHECKPOINT));
         let files = [RESULT, CHECKPOINT].map(|name| self.path().join(name)).into_iter().chain(kept);
-        let mut heads = files.filter_map(|file| serde_json::from_slice::<ResultVersion>(&fs::read(file).ok()?).ok());
-        heads.any(|head| head.sim_version <= 2)
+        files.filter_map(|file| sim_version_of(&file)).any(|version| version <= 2)
     }
+}
+
+/// The version of the simulator that a result or a checkpoint names, if the file can be read.
+pub fn sim_version_of(file: &Path) -> Option<u64> {
+    serde_json::from_slice::<serde_json::Value>(&fs::read(file).ok()?).ok()?["sim_version"].as_u64()
 }

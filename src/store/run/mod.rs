@@ -12,7 +12,7 @@ mod tables;
 
 pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::SavedState;
-pub(crate) use earlier::SIM_2_REACTION;
+pub(crate) use earlier::{SIM_2_REACTION, sim_version_of};
 pub(crate) use error::RunError;
 pub use folder::RunFolder;
 pub(crate) use folder::{INPUTS, PLOTS, REPORT, RESULT};

@@ -9,7 +9,7 @@ use super::folder::StudyFolder;
 use super::manifest::MANIFEST;
 use crate::input::Diagnostic;
 use crate::store::file::WriteError;
-use crate::store::run::RESULT;
+use crate::store::run::{RESULT, sim_version_of};
 use crate::world::SIM_VERSION;
 
 /// As much of their manifest as it takes to keep them.
@@ -27,18 +27,12 @@ struct Output {
 
 /// A warning about a study that another simulator began and never gathered, so that it has runs and no manifest.
 pub fn other_version_warning(folder: &StudyFolder) -> Option<Diagnostic> {
-    #[derive(Deserialize)]
-    struct ManifestVersion {
-        sim_version: u32,
-    }
     if folder.path().join(MANIFEST).exists() {
         return None;
     }
-    let head = |run: String| {
-        serde_json::from_slice::<ManifestVersion>(&fs::read(folder.path().join(run).join(RESULT)).ok()?).ok()
-    };
+    let version_of = |run: String| sim_version_of(&folder.path().join(run).join(RESULT));
     let theirs =
-        folder.run_paths().into_iter().filter_map(head).find(|head| head.sim_version != SIM_VERSION)?.sim_version;
+        folder.run_paths().into_iter().filter_map(version_of).find(|&version| version != u64::from(SIM_VERSION))?;
     let message = format!(
         "the study was begun by simulation version {theirs}, and this is version {SIM_VERSION}, so its runs start again"
     );
