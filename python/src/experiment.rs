@@ -111,7 +111,7 @@ impl Experiment {
     fn load(path: PathBuf, mut overrides: Overrides, threads: Option<usize>) -> Result<Self, Diagnostic> {
         let loaded = input::load_experiment(&path, &overrides)?;
         let (start, has_profile) = (loaded.value.experiment, overrides.profile.is_some());
-        let latest = if !start.tiers.is_empty() && !has_profile {
+        let latest = if start.profile_tiers().any(|tier| tier.is_some()) && !has_profile {
             let tiers: Vec<&str> = start.profile_tiers().flatten().collect();
             let refusal = Diagnostic::new("the experiment has tiers, each with its own profile and targets");
             Err(refusal.in_file(&path).help(format!("load it with `tier=` one of: {}", tiers.join(", "))))
