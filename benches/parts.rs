@@ -75,7 +75,10 @@ fn tuning(criterion: &mut Criterion) {
     let step = |search: &mut ProfileSearch| search.step(&experiment, &simulator).expect("the simulator cannot fail");
     let mut group = criterion.benchmark_group("tuning");
     group.sample_size(10);
-    group.bench_function("generation", |bencher| bencher.iter(|| step(&mut search())));
+    // The first step validates the start.
+    let mut validated = search();
+    step(&mut validated);
+    group.bench_function("generation", |bencher| bencher.iter(|| step(&mut validated.clone())));
     group.bench_function("run", |bencher| {
         bencher.iter(|| {
             let mut search = search();

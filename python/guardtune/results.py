@@ -60,6 +60,8 @@ class Summary(TypedDict):
     optimizer: str
     budget: int
     episodes: int
+    alternative_episodes: NotRequired[int]
+    stop: NotRequired[Literal["start_kept", "confirmed", "budget"]]
     analysis_episodes: int
     generations: int
     population: int
@@ -80,6 +82,7 @@ GeneMove = TypedDict(
     "GeneMove",
     {"gene": str, "from": float, "to": float, "with": list[str], "idle": bool, "targets": list[TargetEffect]},
 )
+UnpinnedGene = TypedDict("UnpinnedGene", {"gene": str, "from": float, "to": float})
 
 
 class VariedTarget(Estimate):
@@ -157,14 +160,28 @@ class Front(TypedDict):
     points: list[FrontPoint]
 
 
+class Alternative(TypedDict):
+    """Another profile that meets the same bands."""
+
+    alternative: int
+    description: str
+    loss: float
+    genes: dict[str, float]
+    targets: list[TargetResult]
+    holdouts: dict[str, list[TargetResult]]
+
+
 class RunResult(Evaluation):
     """What `result.json` holds: the validation of the tuned profile, and how it came about."""
 
     before: Evaluation
     tuning: Summary
     front: NotRequired[Front]
+    holdouts: NotRequired[dict[str, list[TargetResult]]]
+    alternatives: NotRequired[list[Alternative]]
     effects: list[GeneEffect]
     moves: NotRequired[list[GeneMove]]
+    unpinned: NotRequired[list[UnpinnedGene]]
     robustness: list[Variation]
     warnings: list[RunWarning]
     conflicts: list[Conflict]

@@ -104,6 +104,13 @@ def test_results_have_the_keys_and_types_that_are_declared():
     seen = set()
     check_type(Experiment.load("experiment.yaml").evaluate(episodes=1), results.Evaluation, seen)
 
+    # Slower guards make room for an alternative, and the cooldown does nothing.
+    narrow = "move.chase_speed: {min: 3,"
+    loose = "attack.cooldown: {min: 0.5, max: 2}\n  move.chase_speed: {min: 1,"
+    edit(narrow, loose)
+    check_type(Experiment.load("experiment.yaml").tune(budget=40000, validation=1000), results.RunResult, seen)
+    edit(loose, narrow)
+
     hopeless = "{metric: coverage, min: 0.9}\n  - {metric: notice_time, at: {distance: 6}, min: 20}"
     edit("{metric: timeout_rate, max: 0.5}", hopeless)
     for budget in (600, 12000):

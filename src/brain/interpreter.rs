@@ -83,7 +83,22 @@ impl Brain {
     /// If `memory` comes from a brain with more states.
     #[inline]
     pub fn think(&self, memory: &mut Memory, percept: &Percept, dt: f64) -> Intent {
-        memory.awareness = self.meter.advance(memory.awareness, percept, dt);
+        memory.awareness = self.meter.advance(memory.awareness, percept, dt, |seen| self.alarm(seen));
+        self.react(memory, percept, dt)
+    }
+
+    /// How many ticks of one unchanging percept make a new guard stop being calm; `None` if over `limit`.
+    pub(crate) fn ticks_to_notice(&self, percept: &Percept, dt: f64, limit: u32) -> Option<u32> {
+        let (mut memory, alarm) = (Memory::default(), percept.seen.map_or(0.0, |seen| self.alarm(&seen)));
+        (1..=limit).find(|_| {
+            memory.awareness = self.meter.advance(memory.awareness, percept, dt, |_| alarm);
+            self.react(&mut memory, percept, dt).role != Role::Calm
+        })
+    }
+
+    /// The rest of a tick, once the meter has moved.
+    #[inline]
+    fn react(&self, memory: &mut Memory, percept: &Percept, dt: f64) -> Intent {
         memory.time_in_state += dt;
         let facts = self.facts(memory, percept);
         let fired = self.states[memory.state].rows.iter().find(|row| row.when.matches(facts)).and_then(|row| row.to);

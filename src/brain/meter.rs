@@ -31,8 +31,8 @@ impl Meter {
         self.engine.alarm([distance, bearing, seen.light, seen.speed])
     }
 
-    /// The meter `dt` seconds after it stood at `awareness`.
-    pub fn advance(&self, awareness: f64, percept: &Percept, dt: f64) -> f64 {
+    /// The meter `dt` seconds after it stood at `awareness`. `alarm` gives the [alarm](Self::alarm) of what is seen.
+    pub fn advance(&self, awareness: f64, percept: &Percept, dt: f64, alarm: impl FnOnce(&Sighting) -> f64) -> f64 {
         let Awareness { model, gain, decay, suspicious, .. } = self.settings;
         let instant = model == AwarenessModel::Instant;
         if percept.bumped || (percept.seen.is_some() && (instant || awareness >= 1.0)) {
@@ -44,7 +44,7 @@ impl Meter {
         let awareness = if percept.has_lead() { awareness.max(suspicious) } else { awareness };
         let by_ear = if percept.heard { (awareness + gain * dt).min(suspicious).max(awareness) } else { 0.0 };
         match &percept.seen {
-            Some(seen) => (awareness + gain * self.alarm(seen) * dt).min(1.0).max(by_ear),
+            Some(seen) => (awareness + gain * alarm(seen) * dt).min(1.0).max(by_ear),
             None if percept.heard => by_ear,
             None if percept.has_lead() => awareness,
             None => (awareness - decay * dt).max(0.0),

@@ -41,4 +41,4 @@ pub use profile::{
     Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, KeyInfo, Move, Patrolling, Profile, Search,
     SearchMethod, Sight, Squad, Takedown,
 };
-pub(crate) use profile::{Change, Kind, Ordering, is_length, tidy};
+pub(crate) use profile::{Change, Harder, Kind, Ordering, is_length, tidy};

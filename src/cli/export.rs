@@ -28,6 +28,9 @@ pub struct ExportArgs {
     /// For a run of `nsga2`: this point of its front [default: the compromise]
     #[arg(long, value_name = "N")]
     point: Option<usize>,
+    /// For a run: this one of its alternatives, instead of its result
+    #[arg(long, value_name = "N", conflicts_with = "point")]
+    alternative: Option<usize>,
     /// Write nothing, and exit with 1 if the folder no longer matches
     #[arg(long, conflicts_with = "force")]
     check: bool,
@@ -55,7 +58,12 @@ fn formats() -> impl TypedValueParser<Value = &'static ExportFormat> {
 }
 
 pub fn run(args: ExportArgs, registry: &Registry) -> Result<(), Failure> {
-    let mut options = ExportOptions { point: args.point, registry: registry.clone(), ..ExportOptions::default() };
+    let mut options = ExportOptions {
+        point: args.point,
+        alternative: args.alternative,
+        registry: registry.clone(),
+        ..ExportOptions::default()
+    };
     options.space = match args.pixels_per_metre {
         pixels if pixels.is_some() || args.is_2d || args.level.is_some() => GodotSpace::Pixels(pixels),
         _ if args.is_3d => GodotSpace::Metres,

@@ -3,7 +3,7 @@
 use super::failure::Failure;
 use super::{print, table};
 use crate::input::Diagnostic;
-use crate::render::estimates::{EstimateText, front_sentence, verdict_sentence};
+use crate::render::estimates::{EstimateText, front_sentence, stop_sentence, verdict_sentence};
 use crate::store::run::FinishedRun;
 use crate::text::without_controls;
 use crate::tuning::{Evaluation, RunResult, Variation, Warning};
@@ -41,9 +41,10 @@ pub fn source(evaluation: &Evaluation) -> Option<String> {
 
 /// The verdict, and a line for each conflict and each scenario that takes a target out of its band.
 fn findings(result: &RunResult) -> Vec<String> {
-    let RunResult { before, after, tuning, findings, .. } = result;
+    let RunResult { before, after, tuning, findings, alternatives, .. } = result;
     let mut lines =
         vec![format!("{} Loss {:.2} before, {:.2} after.", verdict_sentence(after), before.loss, after.loss)];
+    lines.extend(stop_sentence(tuning));
     lines.extend(source(after));
     lines.extend(findings.conflicts.iter().map(|conflict| format!("Conflict: {} {}", conflict.message, conflict.help)));
     let restored: Vec<&str> = tuning.genes.iter().filter(|gene| gene.restored).map(|gene| gene.key.as_str()).collect();
@@ -52,6 +53,11 @@ fn findings(result: &RunResult) -> Vec<String> {
         lines
             .push(format!("Left at their starting values, since changing them made no measurable difference: {keys}."));
     }
+    if !findings.unpinned.is_empty() {
+        let keys: Vec<&str> = findings.unpinned.iter().map(|gene| gene.gene.as_str()).collect();
+        lines.push(format!("Not pinned down by the targets: {}.", keys.join(", ")));
+    }
+    lines.extend(alternatives.iter().map(|other| format!("Alternative {}: {}", other.alternative, other.description)));
     lines.extend(findings.robustness.iter().filter_map(|variation| out_of_band(result, variation)));
     lines
 }

@@ -35,9 +35,12 @@ pub struct TuneArgs {
     /// Also write the tuned profile to the experiment's `tuned` file
     #[arg(long)]
     apply: bool,
+    /// Apply this one of the run's alternatives, instead of its result
+    #[arg(long, value_name = "N", requires = "apply", value_parser = count_in(1..=3))]
+    alternative: Option<u64>,
     #[command(flatten)]
     game: GameArgs,
-    /// Start from this finished run's result, and only refine it, on about 4,000 episodes in all
+    /// Start from this finished run's result, and search only near it, on about 4,000 episodes in all
     #[arg(long, value_name = "RUN", requires = "evaluator", conflicts_with = "profile")]
     from: Option<PathBuf>,
 }
@@ -64,9 +67,11 @@ pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
         print::out(format_args!("Report: {}", report.display()))?;
     }
     if let Some(files) = tuned_files {
-        apply(&files, &saved.runs, &folder).inspect_err(|_| {
-            print::note(format_args!("the run is saved. To apply it:\n  {}", args.resume_command(&folder)));
-        })?;
+        let chosen = args.alternative.map(|number| saved.runs[0].with_alternative(number as usize)).transpose()?;
+        apply(&files, chosen.as_ref().map_or(&saved.runs[..], std::slice::from_ref), chosen.is_some(), &folder)
+            .inspect_err(|_| {
+                print::note(format_args!("the run is saved. To apply it:\n  {}", args.resume_command(&folder)));
+            })?;
     }
     drawn.map_err(|error| {
         let folder = shell_word(&folder.to_string_lossy());
@@ -141,7 +146,8 @@ fn show(progress: &SharedProgress, experiment: &Experiment, ladder: &Ladder) {
     let (stage, has_generations) = match now.phase {
         Phase::Explore => ("searching", true),
         Phase::Select => ("selecting", true),
-        Phase::Refine => ("refining", true),
+        Phase::Confirm => ("confirming", false),
+        Phase::Alternative => ("seeking alternatives", false),
         Phase::Restore => ("restoring", false),
         Phase::Validate => ("validating", false),
         _ => ("analysing", false),
@@ -152,12 +158,19 @@ fn show(progress: &SharedProgress, experiment: &Experiment, ladder: &Ladder) {
     progress.show(stage, now.episodes, now.total, &tier.into_iter().chain(latest).collect::<Vec<_>>().join(", "));
 }
 
-fn apply(files: &TunedFiles, runs: &[FinishedRun], folder: &Path) -> Result<(), Failure> {
+fn apply(files: &TunedFiles, runs: &[FinishedRun], is_alternative: bool, folder: &Path) -> Result<(), Failure> {
     // A ladder is applied whole or not at all, since its tiers were tuned against each other.
     let mut warnings = runs.iter().flat_map(|run| &run.result.findings.warnings);
     if warnings.any(|warning| warning.code == WarningCode::WorseThanStart) {
         return print::out(format_args!(
             "Not applied: the result is worse than the starting profile. To use it anyway, copy it from {}.",
+            folder.display()
+        ));
+    }
+    if let Some(path) = files.better_than(runs, is_alternative)? {
+        return print::out(format_args!(
+            "Not applied: {} is inside every band, and the result is worse. To use it anyway, copy it from {}.",
+            path.display(),
             folder.display()
         ));
     }

@@ -11,8 +11,9 @@ mod yaml;
 #[cfg(test)]
 pub(crate) use config::level_yaml;
 pub(crate) use config::{
-    Applied, AppliedVerdicts, FileKind, LevelDraft, StudyFile, Variant, check_filled, draft_level, experiment_files,
-    is_alike, load_experiment_from, load_study, map_contents, parse_sighting, profile_yaml, schema_json, tier_path,
+    Applied, AppliedVerdicts, FileKind, LevelDraft, RunMeasure, StudyFile, Variant, check_filled, draft_level,
+    experiment_files, is_alike, load_experiment_from, load_study, map_contents, parse_sighting, profile_yaml,
+    schema_json, tier_path,
 };
 pub use config::{ExperimentFile, Overrides, load_experiment, load_level, load_profile};
 pub(crate) use import::{Trip, is_map_file, load_scenario};

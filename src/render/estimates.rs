@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use crate::text::{counted, trimmed};
-use crate::tuning::{Estimate, Evaluation, Front, FrontPoint, Metric, PointStatus, Target, TargetResult, Verdict};
+use crate::text::{counted, grouped, trimmed};
+use crate::tuning::{
+    Estimate, Evaluation, Front, FrontPoint, Metric, PointStatus, SearchSummary, Stop, Target, TargetResult, Verdict,
+};
 
 /// An estimate with its unit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -166,4 +168,20 @@ fn scaled(metric: Metric, value: f64) -> f64 {
 
 fn unit(metric: Metric) -> String {
     if metric.is_share() { "%".to_owned() } else { format!(" {}", metric.unit()).trim_end().to_owned() }
+}
+
+/// Why a search stopped, unless it used up its budget.
+pub fn stop_sentence(tuning: &SearchSummary) -> Option<String> {
+    match tuning.stop {
+        Stop::StartKept => Some("The starting profile already meets every target, so it was kept.".to_owned()),
+        Stop::Confirmed => {
+            let [spent, budget] = [tuning.episodes - tuning.alternative_episodes, tuning.budget].map(grouped);
+            let more = match tuning.alternative_episodes {
+                0 => String::new(),
+                more => format!(" Another {} went to seeking alternatives.", grouped(more)),
+            };
+            Some(format!("Fresh episodes confirmed every band after {spent} of the {budget} allowed.{more}"))
+        }
+        Stop::Budget => None,
+    }
 }

@@ -15,6 +15,7 @@ const FILES: &[(&str, &str)] = web_files! {
     "play/sliders.js", "play/tables.js", "play/view.js",
     "player/dom.js", "player/draw.js", "player/episode.js", "player/menu.js", "player/player.css",
     "player/player.html", "player/player.js", "player/replay.html", "player/screen.js", "player/sight.js",
+    "report/alternatives.html",
     "report/changes.html", "report/concerns.html", "report/effects.html", "report/front.html", "report/genes.html",
     "report/ladder.html", "report/levels.html", "report/macros.html", "report/noticing.html", "report/page.html",
     "report/replays.html", "report/search.html", "report/skill.html", "report/style.css", "report/targets.html",

@@ -17,9 +17,13 @@ mod score;
 mod search;
 mod stats;
 
-pub(crate) use analysis::{Conflict, GeneEffect, GeneMove, TargetEffect, Variation, Warning, WarningCode};
+#[cfg(test)]
+pub(crate) use analysis::{Cause, End, Findings, Scenario};
+pub(crate) use analysis::{
+    Conflict, GeneEffect, GeneMove, TargetEffect, UnpinnedGene, Variation, Warning, WarningCode, is_measurably_worse,
+};
 pub use error::ExperimentError;
-pub(crate) use evaluate::{Estimates, EvaluationState, PlayedEpisode, eval_seed};
+pub(crate) use evaluate::{Estimates, EvaluationState, Holdouts, PlayedEpisode, eval_seed};
 pub use evaluate::{Evaluation, Evaluator, EvaluatorError, Job, Simulator, TargetResult};
 pub(crate) use experiment::Each;
 pub use experiment::{Experiment, Tuning};
@@ -31,16 +35,11 @@ pub use genes::{Bounds, Gene};
 pub use optimize::Optimizer;
 pub(crate) use optimize::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Selection};
 pub use registry::{Measure, Registry};
-pub(crate) use score::Goal;
 pub use score::{CustomMetric, Metric, Target, Verdict};
+pub(crate) use score::{Goal, loss};
 pub(crate) use search::{
-    Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, PointStatus, ProfileSearch, Progress,
-    RunResult,
+    Alternative, Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, PointStatus, ProfileSearch,
+    Progress, RunResult, SearchSummary, Stop,
 };
 pub use stats::Estimate;
 pub(crate) use stats::{Confidence, SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};
-#[cfg(test)]
-pub(crate) use {
-    analysis::{Cause, End, Findings, Scenario},
-    score::loss,
-};

@@ -40,6 +40,8 @@ fn comments_survive_another_run_and_a_gene_that_is_gone_goes_back_to_the_start()
     project
         .write(TUNED, &(project.read(TUNED) + "hearing: {radius: 6}  # as the start has it\n").replace('\n', "\r\n"));
     project.edit("experiment.yaml", "  awareness.gain: {min: 0.4, max: 6, step: 0.05}\n", "");
+    // The first result misses this band, so it is no better than the second.
+    project.edit("experiment.yaml", "min: 0.3, max: 0.6", "min: 0.7, max: 0.9");
     project.run("tune experiment.yaml --apply --out second --seed 2 --set attack.range=0.9");
 
     project.assert_same_profile(TUNED, "second/best.yaml");

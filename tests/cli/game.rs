@@ -12,10 +12,14 @@ pub const EVAL: &str = "eval experiment.yaml --intruder rusher --episodes 40 --j
 pub const TUNE: &str = "tune experiment.yaml --optimizer none --budget 400 --validation 50";
 /// The episodes that the check of seeds plays again.
 pub const REPEATS: usize = 12;
+/// Resuming repeats a tenth of the starting profile's episodes if that is more, and these runs have about 150.
+const REPEATS_ON_RESUMING: std::ops::RangeInclusive<usize> = REPEATS..=16;
 
 pub fn project() -> Project {
     let project = Project::new();
     project.write("worker.sh", include_str!("worker.sh"));
+    // The mock catches 45% at the start, which must miss the band for there to be a search.
+    project.edit("experiment.yaml", "min: 0.3, max: 0.6", "min: 0.5, max: 0.8");
     project
 }
 
@@ -148,7 +152,7 @@ fn a_game_that_keeps_failing_stops_the_run_and_it_goes_on_from_the_same_episode(
 
     play(&project, 0, &format!("{resume} --workers 2"), "");
     project.assert_same_results("whole", "run");
-    assert_eq!(take(&project, "played").len(), whole + REPEATS);
+    assert!(REPEATS_ON_RESUMING.contains(&(take(&project, "played").len() - whole)));
     assert!(!project.path("run/journal.jsonl").exists());
     project.refuses(&resume, &["repeat `--evaluator`"]);
 }
@@ -174,7 +178,7 @@ fn no_signal_leaves_a_process_behind_or_loses_an_episode() {
     }
     play(&project, 0, &resume, "");
     project.assert_same_results("whole", "run");
-    assert_eq!(take(&project, "played").len(), whole + 3 * REPEATS);
+    assert!(REPEATS_ON_RESUMING.contains(&(take(&project, "played").len() - whole - 2 * REPEATS)));
 }
 
 #[test]
@@ -231,7 +235,7 @@ fn a_simulated_result_is_mended_in_the_game_with_a_few_thousand_episodes() {
     project.edit("experiment.yaml", "  - {metric: timeout_rate, max: 0.5}", "  - {metric: coverage, min: 0.1}");
     project.run("tune experiment.yaml --out simulated");
     // The mock catches 70% at a field of view of 140, whatever the simulator says.
-    project.edit("experiment.yaml", "min: 0.3, max: 0.6", "min: 0.64, max: 0.76");
+    project.edit("experiment.yaml", "min: 0.5, max: 0.8", "min: 0.64, max: 0.76");
     let printed = play(&project, 0, "tune experiment.yaml --from simulated --out real --workers 2", "");
     assert_has(&printed.out, &["from the game `mock`", "the simulator's: coverage"]);
 

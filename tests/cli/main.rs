@@ -1,6 +1,7 @@
 //! The commands and the public API, used as a user uses them.
 #![cfg(feature = "cli")]
 
+mod alternatives;
 mod apply;
 mod check;
 mod eval;

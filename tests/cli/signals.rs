@@ -29,7 +29,7 @@ fn a_run_killed_again_and_again_ends_as_one_left_alone() {
     let project = Project::new();
     project.run(&format!("{TUNE} --out whole"));
     let resume = format!("{TUNE} --out killed --resume");
-    for cue in ["starting", "searching", "refining"] {
+    for cue in ["starting", "validating", "searching"] {
         assert_eq!(signal_at(project.command(&resume), cue, "KILL").0, None);
     }
     project.run(&resume);

@@ -46,6 +46,8 @@ fn examples(kind: &str) -> Vec<String> {
         _ => &["experiments"],
     };
     let shipped = folders.iter().flat_map(|folder| files(Path::new(folder), "yaml"));
+    // The studies' own experiments are loaded with them.
+    let shipped = shipped.filter(|path| !path.starts_with(root().join("studies/problems")));
     let mut texts: Vec<String> = shipped.map(|path| fs::read_to_string(path).unwrap()).collect();
     texts.push(fs::read_to_string(root().join(format!("tests/fixtures/every-section/{kind}.yaml"))).unwrap());
     for (_, page) in pages() {
@@ -58,8 +60,8 @@ fn examples(kind: &str) -> Vec<String> {
 
 fn load(kind: &str, folder: &Path, document: &Value) -> Result<(), Diagnostic> {
     let path = folder.join("example.yaml");
-    fs::write(&path, document.to_string().replace("../configs", "configs").replace("../experiments", "experiments"))
-        .unwrap();
+    let moves = [("../configs", "configs"), ("../experiments", "experiments"), ("\"problems/", "\"studies/problems/")];
+    fs::write(&path, moves.iter().fold(document.to_string(), |text, (from, to)| text.replace(from, to))).unwrap();
     match kind {
         "profile" => input::load_profile(&path).map(drop),
         "level" => input::load_level(&path).map(drop),

@@ -34,6 +34,12 @@ impl Fuzzy {
     /// The term of `alarm` that always holds to the degree `calm`.
     pub(in crate::brain) const CALM_TERM: &str = "none";
 
+    /// The middle of the term of `alarm` that the rule at an index concludes.
+    pub(in crate::brain) fn alarm_of(&self, rule: usize) -> f64 {
+        let term = self.terms_of(Variable::Alarm).find(|term| term.name == self.rules[rule].outcome);
+        term.map_or(f64::NAN, |term| term.points.iter().sum::<f64>() / term.points.len() as f64)
+    }
+
     /// The terms of one variable.
     pub fn terms_of(&self, variable: Variable) -> impl Iterator<Item = &Term> {
         self.terms.iter().filter(move |term| term.variable == variable)

@@ -5,7 +5,7 @@
 //! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on
 //! them.
 
-use super::keys::{CHOICES, FACTOR, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT};
+use super::keys::{CHOICES, FACTOR, Harder, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT};
 use super::kind::Change;
 use super::sections::Profile;
 use crate::brain::behaviour::{Behaviour, Quantity};
@@ -69,6 +69,20 @@ impl Profile {
     /// The unit and limits of the number at a key.
     pub fn describe(&self, key: &str) -> Result<KeyInfo, ProfileError> {
         self.address(key).map(|address| address.info())
+    }
+
+    /// The way to change the number at a key so that a level gets harder.
+    pub(crate) fn harder(&self, key: &str) -> Harder {
+        match self.address(key).map(|address| address.slot) {
+            Ok(Slot::Table(number)) => number.harder,
+            Ok(Slot::RuleWeight(rule)) => match self.fuzzy.alarm_of(rule) {
+                // A rule pulls the alarm towards its own term, so a low one may raise it or lower it.
+                alarm if alarm >= 0.5 => Harder::Up,
+                alarm if alarm <= 0.1 => Harder::Down,
+                _ => Harder::Any,
+            },
+            _ => Harder::Any,
+        }
     }
 
     /// The keys that take a word rather than a number.

@@ -1,8 +1,18 @@
-//! The table of keys: each one's unit, limits and place in a profile.
+//! The table of keys: each one's unit, limits, direction and place in a profile.
 
 use super::sections::{AwarenessModel, CallOutEffect, Profile, SearchMethod};
 use crate::brain::behaviour::Quantity;
-use crate::brain::names::NameError;
+use crate::brain::names::{NameError, named_enum};
+
+named_enum! {
+    /// The way to change a number so that a level gets harder.
+    pub enum Harder as "direction" {
+        Up = "up",
+        Down = "down",
+        /// That depends on the level.
+        Any = "any",
+    }
+}
 
 /// What a number in a profile means.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,6 +44,7 @@ impl KeyInfo {
 pub(super) struct NumberKey {
     pub key: &'static str,
     pub info: KeyInfo,
+    pub harder: Harder,
     pub get: fn(&Profile) -> f64,
     pub set: fn(&mut Profile, f64),
 }
@@ -47,10 +58,11 @@ pub(super) struct ChoiceKey {
 }
 
 macro_rules! numbers {
-    ($($key:literal => $section:ident.$field:ident, $unit:literal, $min:literal to $max:expr, $about:literal;)+) => {
+    ($($key:literal => $section:ident.$field:ident, $unit:literal, $min:literal to $max:expr, $harder:ident, $about:literal;)+) => {
         &[$(NumberKey {
             key: $key,
             info: KeyInfo { unit: $unit, min: $min, max: $max, about: $about },
+            harder: Harder::$harder,
             get: |profile| profile.$section.$field,
             set: |profile, value| profile.$section.$field = value,
         }),+]
@@ -73,44 +85,44 @@ const FAR: f64 = 100_000.0;
 const HOUR: f64 = 3600.0;
 
 pub(super) const NUMBERS: &[NumberKey] = numbers! {
-    "sight.fov" => sight.fov, "deg", 0.0 to 360.0, "whole angle of the view cone";
-    "sight.near_radius" => sight.near_radius, "m", 0.0 to FAR, "sees in any direction, and into cover, this close";
-    "sight.chase_radius" => sight.chase_radius, "m", 0.0 to FAR, "starts a chase only this close";
-    "sight.detection_radius" => sight.detection_radius, "m", 0.0 to FAR, "length of the view cone";
-    "sight.lose_interest_radius" => sight.lose_interest_radius, "m", 0.0 to FAR, "length of the view cone in a chase";
-    "hearing.radius" => hearing.radius, "m", 0.0 to FAR, "how far a noise of 1 carries along the floor";
-    "awareness.gain" => awareness.gain, "/s", 0.0 to 1000.0, "how fast awareness fills at full alarm";
-    "awareness.decay" => awareness.decay, "/s", 0.0 to 1000.0, "how fast awareness drains";
-    "awareness.lose_interest" => awareness.lose_interest, "", 0.0 to 1.0, "awareness at which it gives up";
-    "awareness.suspicious" => awareness.suspicious, "", 0.0 to 1.0, "awareness at which it turns wary";
-    "awareness.chase" => awareness.chase, "", 0.0 to 1.0, "awareness at which it chases";
-    "move.patrol_speed" => movement.patrol_speed, "m/s", 0.0 to 1000.0, "speed when not chasing";
-    "move.chase_speed" => movement.chase_speed, "m/s", 0.0 to 1000.0, "speed in a chase";
-    "move.turn_rate" => movement.turn_rate, "deg/s", 1.0 to 100_000.0, "fastest turn";
-    "move.arrive_radius" => movement.arrive_radius, "m", 0.0 to FAR, "a place counts as reached this close";
-    "move.separation" => movement.separation, "m", 0.0 to FAR, "gap kept from other guards; 0 is none";
-    "patrol.wait" => patrol.wait, "s", 0.0 to HOUR, "time spent at each stop";
-    "patrol.sweep" => patrol.sweep, "deg", 0.0 to 360.0, "whole angle that the gaze covers at a stop";
-    "patrol.sweep_period" => patrol.sweep_period, "s", 0.1 to 600.0, "time for one sweep, there and back";
-    "patrol.wander_radius" => patrol.wander_radius, "m", 0.0 to FAR, "how far a wanderer strays from its route's points";
-    "patrol.wander_interval" => patrol.wander_interval, "s", 0.0 to HOUR, "a wanderer changes its mind this often; 0 is never";
-    "search.duration" => search.duration, "s", 0.0 to HOUR, "time spent searching";
-    "search.radius" => search.radius, "m", 0.0 to FAR, "how far it looks around the last known position";
-    "search.spread" => search.spread, "m/s", 0.0 to 20.0, "how fast an occupancy search widens";
-    "attack.range" => attack.range, "m", 0.0 to FAR, "reach";
-    "attack.wind_up" => attack.wind_up, "s", 0.0 to HOUR, "time in range before a blow lands";
-    "attack.damage" => attack.damage, "", 0.0 to 1_000_000.0, "health that a blow takes";
-    "attack.cooldown" => attack.cooldown, "s", 0.0 to HOUR, "pause after a blow";
-    "call_out.radius" => call_out.radius, "m", 0.0 to FAR, "how far an alert carries; 0 is nowhere";
-    "call_out.delay" => call_out.delay, "s", 0.0 to HOUR, "time for a call-out to get through";
-    "squad.spacing" => squad.spacing, "m", 0.0 to FAR, "gap that a follower keeps";
-    "squad.cohesion" => squad.cohesion, "/s", 0.0 to 4.0, "pull towards its place behind the leader";
-    "squad.alignment" => squad.alignment, "", 0.0 to 1.0, "share of the squad's velocity that it copies";
-    "squad.separation" => squad.separation, "m/s", 0.0 to 10.0, "push from a squadmate on the same spot";
-    "takedown.arc" => takedown.arc, "deg", 0.0 to 360.0, "angle behind it that is open to a takedown; 0 is none";
-    "takedown.range" => takedown.range, "m", 0.0 to FAR, "how close a takedown must be";
-    "takedown.time" => takedown.time, "s", 0.0 to HOUR, "how long a takedown holds the intruder up";
-    "fuzzy.calm" => fuzzy.calm, "", 0.0 to 1.0, "how strongly `alarm is none` always holds";
+    "sight.fov" => sight.fov, "deg", 0.0 to 360.0, Up, "whole angle of the view cone";
+    "sight.near_radius" => sight.near_radius, "m", 0.0 to FAR, Up, "sees in any direction, and into cover, this close";
+    "sight.chase_radius" => sight.chase_radius, "m", 0.0 to FAR, Up, "starts a chase only this close";
+    "sight.detection_radius" => sight.detection_radius, "m", 0.0 to FAR, Up, "length of the view cone";
+    "sight.lose_interest_radius" => sight.lose_interest_radius, "m", 0.0 to FAR, Up, "length of the view cone in a chase";
+    "hearing.radius" => hearing.radius, "m", 0.0 to FAR, Up, "how far a noise of 1 carries along the floor";
+    "awareness.gain" => awareness.gain, "/s", 0.0 to 1000.0, Up, "how fast awareness fills at full alarm";
+    "awareness.decay" => awareness.decay, "/s", 0.0 to 1000.0, Down, "how fast awareness drains";
+    "awareness.lose_interest" => awareness.lose_interest, "", 0.0 to 1.0, Down, "awareness at which it gives up";
+    "awareness.suspicious" => awareness.suspicious, "", 0.0 to 1.0, Down, "awareness at which it turns wary";
+    "awareness.chase" => awareness.chase, "", 0.0 to 1.0, Down, "awareness at which it chases";
+    "move.patrol_speed" => movement.patrol_speed, "m/s", 0.0 to 1000.0, Up, "speed when not chasing";
+    "move.chase_speed" => movement.chase_speed, "m/s", 0.0 to 1000.0, Up, "speed in a chase";
+    "move.turn_rate" => movement.turn_rate, "deg/s", 1.0 to 100_000.0, Up, "fastest turn";
+    "move.arrive_radius" => movement.arrive_radius, "m", 0.0 to FAR, Any, "a place counts as reached this close";
+    "move.separation" => movement.separation, "m", 0.0 to FAR, Any, "gap kept from other guards; 0 is none";
+    "patrol.wait" => patrol.wait, "s", 0.0 to HOUR, Any, "time spent at each stop";
+    "patrol.sweep" => patrol.sweep, "deg", 0.0 to 360.0, Any, "whole angle that the gaze covers at a stop";
+    "patrol.sweep_period" => patrol.sweep_period, "s", 0.1 to 600.0, Any, "time for one sweep, there and back";
+    "patrol.wander_radius" => patrol.wander_radius, "m", 0.0 to FAR, Any, "how far a wanderer strays from its route's points";
+    "patrol.wander_interval" => patrol.wander_interval, "s", 0.0 to HOUR, Any, "a wanderer changes its mind this often; 0 is never";
+    "search.duration" => search.duration, "s", 0.0 to HOUR, Up, "time spent searching";
+    "search.radius" => search.radius, "m", 0.0 to FAR, Any, "how far it looks around the last known position";
+    "search.spread" => search.spread, "m/s", 0.0 to 20.0, Any, "how fast an occupancy search widens";
+    "attack.range" => attack.range, "m", 0.0 to FAR, Up, "reach";
+    "attack.wind_up" => attack.wind_up, "s", 0.0 to HOUR, Down, "time in range before a blow lands";
+    "attack.damage" => attack.damage, "", 0.0 to 1_000_000.0, Up, "health that a blow takes";
+    "attack.cooldown" => attack.cooldown, "s", 0.0 to HOUR, Down, "pause after a blow";
+    "call_out.radius" => call_out.radius, "m", 0.0 to FAR, Up, "how far an alert carries; 0 is nowhere";
+    "call_out.delay" => call_out.delay, "s", 0.0 to HOUR, Down, "time for a call-out to get through";
+    "squad.spacing" => squad.spacing, "m", 0.0 to FAR, Any, "gap that a follower keeps";
+    "squad.cohesion" => squad.cohesion, "/s", 0.0 to 4.0, Any, "pull towards its place behind the leader";
+    "squad.alignment" => squad.alignment, "", 0.0 to 1.0, Any, "share of the squad's velocity that it copies";
+    "squad.separation" => squad.separation, "m/s", 0.0 to 10.0, Any, "push from a squadmate on the same spot";
+    "takedown.arc" => takedown.arc, "deg", 0.0 to 360.0, Down, "angle behind it that is open to a takedown; 0 is none";
+    "takedown.range" => takedown.range, "m", 0.0 to FAR, Down, "how close a takedown must be";
+    "takedown.time" => takedown.time, "s", 0.0 to HOUR, Up, "how long a takedown holds the intruder up";
+    "fuzzy.calm" => fuzzy.calm, "", 0.0 to 1.0, Down, "how strongly `alarm is none` always holds";
 };
 
 pub(super) const CHOICES: &[ChoiceKey] = choices! {

@@ -7,6 +7,7 @@ mod sections;
 mod units;
 mod validate;
 
+pub(crate) use keys::Harder;
 pub use keys::KeyInfo;
 pub use kind::{Change, Kind};
 pub use sections::{

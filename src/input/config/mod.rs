@@ -39,7 +39,7 @@ pub(crate) use profile::check_filled;
 pub use profile::{load_profile, profile_yaml};
 pub use schema::{FileKind, schema_json};
 pub use sighting::parse_sighting;
-pub(crate) use study::{StudyFile, Variant, load_study};
+pub(crate) use study::{RunMeasure, StudyFile, Variant, load_study};
 pub use tiers::tier_path;
 
 use super::yaml;

@@ -27,11 +27,12 @@ pub static TUNING: KeyTable<Tuning> = keys! {
     optimizer: choice(Optimizer::ALL), "what explores the genes";
     budget: count().limits(Tuning::BUDGETS), "the most episodes that the search plays";
     seed: count(), "decides every episode and every random choice";
-    population: count().limits(Tuning::POPULATIONS), "genomes in a generation";
-    refine: switch(), "improve the optimiser's result on a local model";
+    population: count().limits(Tuning::POPULATIONS), "genomes in the first generation, and the most that survive each";
+    refine: switch(), "improve the best survivor by a hill climb on the models";
     pull: switch(), "prefer, among equally good profiles, those near the starting one";
     restore: switch(), "put back the genes that moved to no purpose";
     analyze: switch(), "measure effects, robustness and conflicts";
+    alternatives: count().limits(Tuning::ALTERNATIVES), "the most other profiles to look for that meet the same bands";
     validation: count().limits(Tuning::VALIDATIONS),
         "episodes for each level and intruder that the result is judged on";
     ga: GA.over(GaSettings::default()), "settings of the genetic algorithm";

@@ -7,6 +7,7 @@ use super::profile_schema::number_schemas;
 use super::sighting::{SIGHTING, USUAL_SIGHTING};
 use super::yaml::values::{named, with};
 use super::yaml::{Field, KeyTable, keys};
+use crate::brain::Harder;
 use crate::input::source::Diagnostic;
 use crate::tuning::{Bounds, Each, Experiment, ExperimentError, Goal, Target};
 
@@ -14,6 +15,7 @@ static BOUNDS: KeyTable = keys! {
     "min": share(), "the lowest value", required("NUMBER");
     "max": share(), "the highest value", required("NUMBER");
     "step": share(), "values are whole numbers of this apart";
+    "harder": choice(Harder::ALL), "the way that it goes on harder tiers, instead of its key's own direction";
 };
 
 pub static TARGET: KeyTable<Target> = keys! {
@@ -52,6 +54,7 @@ pub fn read_genes(section: &Field, experiment: &mut Experiment) -> Result<(), Di
             min: number(&record.required("min"))?,
             max: number(&record.required("max"))?,
             step: record.read("step", number)?,
+            harder: record.read("harder", |field| field.choice())?,
         };
         experiment.add_genes(pattern, bounds).map_err(|error| blame(&field, error))?;
     }

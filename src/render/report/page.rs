@@ -17,6 +17,7 @@ pub fn profile_page(sample: &ReportSample, runs: &[FinishedRun]) -> String {
         targets => sections::targets(run),
         changes => sections::changes(run),
         concerns => sections::concerns(run),
+        alternatives => sections::alternatives(run),
         replays => sections::replays(sample, &sample.sides.each_ref().map(|side| (side.label, side.profile))),
         skill => sections::skill(sample),
         what_if => sections::what_if(run),

@@ -13,6 +13,7 @@ use crate::store::file::{UNFINISHED, WriteError, names_in, write_file};
 pub const BEST: &str = "best.yaml";
 pub const CHECKPOINT: &str = "checkpoint.json";
 pub const EARLIER: &str = "earlier";
+pub const ALTERNATIVES: &str = "alternatives";
 pub const FRONT: &str = "front";
 pub const FRONT_TABLE: &str = "front.csv";
 pub const GENOMES: &str = "genomes.csv";

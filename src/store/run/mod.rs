@@ -17,4 +17,4 @@ pub(crate) use error::RunError;
 pub use folder::RunFolder;
 pub(crate) use folder::{INPUTS, PLOTS, REPORT, RESULT};
 pub(crate) use front::point_file;
-pub use results::FinishedRun;
+pub use results::{FinishedRun, alternative_file};

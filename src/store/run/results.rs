@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::changes::changes;
 use super::error::{RunError, refuse};
-use super::folder::{BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
+use super::folder::{ALTERNATIVES, BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
 use super::front::{front_files, point_file};
 use super::tables::{TableResult, genomes_csv, history_csv, parse_genomes, parse_history};
 use crate::brain::{Profile, ProfileError};
@@ -41,7 +41,25 @@ impl FinishedRun {
         (theirs != SIM_VERSION).then(|| Diagnostic::new(message).in_file(folder).help(help))
     }
 
-    /// The path and contents of the tuned profile's file, of each table, and of the files of its front.
+    /// The run as if the alternative with this number were its result.
+    pub(crate) fn with_alternative(&self, number: usize) -> Result<Self, Diagnostic> {
+        let alternatives = &self.result.alternatives;
+        let other = alternatives.iter().find(|other| other.alternative == number).ok_or_else(|| {
+            let help = match alternatives.len() {
+                0 => "it has none, so leave out `--alternative`".to_owned(),
+                count => format!("it found {count}, which its report describes; they are numbered from 1"),
+            };
+            Diagnostic::new(format!("the run has no alternative {number}"))
+                .in_flag(format!("--alternative {number}"))
+                .help(help)
+        })?;
+        let mut run = Self { best: other.profile(&self.experiment).map_err(unfit)?, ..self.clone() };
+        (run.result.after.targets, run.result.after.loss) = (other.targets.clone(), other.loss);
+        Ok(run)
+    }
+
+    /// The path and contents of the tuned profile's file, of each table, and of the files of its front and its
+    /// alternatives.
     pub(crate) fn output_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
         let name = |name| file_name(name, self.tier.as_deref());
         let mut files = vec![
@@ -49,8 +67,11 @@ impl FinishedRun {
             (name(HISTORY), history_csv(&self.experiment, &self.history)),
             (name(GENOMES), genomes_csv(&self.experiment, &self.genomes)),
         ];
+        for other in &self.result.alternatives {
+            let profile = other.profile(&self.experiment).map_err(unfit)?;
+            files.push((alternative_file(other.alternative), input::profile_yaml(&profile).into_bytes()));
+        }
         if let Some(front) = &self.result.front {
-            let unfit = |error: ProfileError| Diagnostic::new(error.message).help(error.help);
             files.extend(front_files(&self.experiment, front).map_err(unfit)?);
         }
         Ok(files)
@@ -126,6 +147,10 @@ impl RunFolder {
                 let profile = self.parse(RESULT.into(), |_| Ok(point.profile(&experiment)?))?;
                 self.check_validated(&self.path().join(point_file(point.point)), &profile, has_own_inputs)?;
             }
+            for other in &result.alternatives {
+                let profile = self.parse(RESULT.into(), |_| Ok(other.profile(&experiment)?))?;
+                self.check_validated(&self.path().join(alternative_file(other.alternative)), &profile, has_own_inputs)?;
+            }
             Ok(FinishedRun {
                 result,
                 best,
@@ -177,6 +202,15 @@ impl RunFolder {
             refuse(&path, format!("the run's {} cannot be read: {cause}", name.display()), help)
         })
     }
+}
+
+/// Where the profile of an alternative is, within a run's folder.
+pub fn alternative_file(number: usize) -> PathBuf {
+    Path::new(ALTERNATIVES).join(format!("alternative-{number}.yaml"))
+}
+
+fn unfit(error: ProfileError) -> Diagnostic {
+    Diagnostic::new(error.message).help(error.help)
 }
 
 /// The starting profile with the genes that a result reports.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::evaluate::GROUPS;
+use crate::tuning::evaluate::{GROUPS, Purpose, Schedule};
 use crate::tuning::experiment::{Experiment, Tuning};
 
 /// Below this many episodes for each side of each gene, noise hides most effects, so a real game skips them.
@@ -12,7 +12,7 @@ const LEAST_IN_GAME: u64 = 200;
 /// running time too, whatever each pairing costs.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisBudget {
-    /// What the search plays.
+    /// What the search was allowed.
     pub search: u64,
     /// What each profile plays in validation. No profile plays more in the analysis.
     validation: u64,
@@ -27,11 +27,21 @@ impl AnalysisBudget {
     pub const CHECKING: u64 = 7;
     const EFFECTS: u64 = 15;
     pub const MOVES: u64 = 7;
+    pub const ENDS: u64 = 10;
     const SCENARIOS: u64 = 13;
     pub const CONFLICTS: u64 = 7;
 
-    pub fn new(experiment: &Experiment, search: u64) -> Self {
-        Self { search, validation: experiment.tuning.validation, is_in_game: false }
+    /// A search that stopped after `spent` episodes is analysed as fully as one that used its budget, up to the default.
+    pub fn new(experiment: &Experiment, spent: u64, is_in_game: bool) -> Self {
+        let Tuning { budget, validation, .. } = experiment.tuning;
+        let pairings = Schedule::new(experiment, Purpose::Tuning).charged(experiment);
+        let search = budget.min(spent.max(Tuning::default().budget)).checked_div(pairings).unwrap_or(0);
+        Self { search, validation, is_in_game }
+    }
+
+    /// For the search for each of some missed targets alone.
+    pub fn for_searching_alone(self, targets: usize) -> u64 {
+        (self.search / (2 * targets as u64)).clamp(1000, 5000)
     }
 
     /// Whether the genes' effects are measured, and missed targets probed.

@@ -8,10 +8,8 @@ use super::probes;
 use super::probes::TargetProbe;
 use super::words::{band, listed, named, with_unit};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::Target;
+use crate::tuning::score::{Metric, Target};
 
-/// Below this many episodes for each gene and pairing, a miss says nothing about whether the targets can be met.
-const FAIR_SEARCH: u64 = 250;
 /// A gene within this share of its range from a bound sits at it. The pull can hold it that far off.
 const AT_BOUND: f64 = 0.02;
 
@@ -25,33 +23,53 @@ pub struct MissedTargets<'a> {
     pub could_improve: bool,
 }
 
-/// Whether the run was large enough for its misses to say something about the targets.
-pub fn is_fair_trial(context: &AnalysisContext) -> bool {
-    let AnalysisContext { experiment, budget, .. } = context;
-    experiment.targets.iter().all(|target| target.metric.is_exact())
-        || budget.search >= FAIR_SEARCH * experiment.genes.len() as u64
-            && probes::episodes(context) >= Target::MIN_SAMPLES
-}
-
 impl MissedTargets<'_> {
     /// The conflicts, and a warning about the missed targets that none of them accounts for.
     pub fn explain(&self) -> (Vec<Conflict>, Option<Warning>) {
         let contradictions = contradictions(self.context.experiment);
-        let is_open = |probe: &&TargetProbe| {
-            !self.could_improve && !contradictions.iter().any(|pair| pair.contains(&probe.target))
-        };
-        let open = || self.probes.iter().filter(is_open);
-        let opposed = open().filter(|probe| !probe.harmed.is_empty());
+        let is_open = |target: &usize| !contradictions.iter().any(|pair| pair.contains(target));
+        let opposed =
+            self.probes.iter().filter(|probe| is_open(&probe.target) && probe.is_reached && !self.could_improve);
+        let opposed = opposed.filter(|probe| !probe.harmed.is_empty());
         let opposed = merged(opposed.map(|probe| probe.harmed.iter().copied().chain([probe.target]).collect()));
 
         let mut conflicts: Vec<_> = contradictions.iter().map(|&pair| self.contradictory(pair)).collect();
         conflicts.extend(opposed.iter().map(|group| self.opposed(group)));
-        conflicts.extend(open().filter(|probe| !probe.is_reached).map(|probe| self.out_of_reach(probe)));
-
-        let missed = probes::missed(self.context).into_iter().map(|at| self.target(at).name.clone());
-        let others: Vec<_> =
-            missed.filter(|name| !conflicts.iter().any(|found| found.targets.contains(name))).collect();
+        let mut others = Vec::new();
+        for target in probes::missed(self.context).into_iter().filter(is_open) {
+            let (name, probe) = (&self.target(target).name, self.probes.iter().find(|probe| probe.target == target));
+            let unreached = probe.filter(|probe| !probe.is_reached);
+            let obstructed =
+                self.obstructed(target, probe.is_some()).filter(|_| probe.is_none_or(|probe| !probe.is_reached));
+            conflicts.extend(obstructed.or_else(|| unreached.map(|probe| self.out_of_reach(probe))));
+            if !conflicts.iter().any(|found| found.targets.contains(name)) {
+                others.push(name.clone());
+            }
+        }
         (conflicts, (!others.is_empty()).then(|| self.small_budget(others)))
+    }
+
+    /// The conflict of a target that a level or a game keeps from its band, as an earlier warning has shown.
+    fn obstructed(&self, at: usize, was_searched_for: bool) -> Option<Conflict> {
+        let (target, genes) = (self.target(at), self.context.experiment.genes.len());
+        let coded = |code| self.context.warnings.iter().filter(move |warning| warning.code == code);
+        let is_too_hard =
+            probes::direction_to_band(self.context, at).is_some_and(|way| way * target.metric.hardness() < 0.0);
+        let levels =
+            || self.context.experiment.levels.iter().map(|level| &level.name).filter(|name| target.covers(name));
+        let seen =
+            coded(WarningCode::SeenAtStart).find(|seen| is_too_hard && levels().any(|name| seen.levels.contains(name)));
+        let is_all_overridden =
+            coded(WarningCode::OverriddenGene).count() == genes && target.metric != Metric::NoticeTime;
+        let overridden = coded(WarningCode::OverriddenGene).find(|_| is_all_overridden);
+        let unheeded = coded(WarningCode::SameOutcomes).next();
+        let causes = [(Cause::Overridden, overridden), (Cause::SeenAtStart, seen), (Cause::OutOfReach, unheeded)];
+        let (cause, warning) = causes.into_iter().find_map(|(cause, warning)| Some((cause, warning?)))?;
+        let mut message = format!("`{}` is not in its band ({}). {}", target.name, band(target), warning.message);
+        if cause == Cause::SeenAtStart && !was_searched_for {
+            message += " The run was too small to tell whether the genes could make up for that.";
+        }
+        Some(self.conflict(cause, &[at], message, &warning.help))
     }
 
     fn contradictory(&self, pair: [usize; 2]) -> Conflict {
@@ -81,8 +99,8 @@ impl MissedTargets<'_> {
         let (name, band) = (&target.name, band(target));
         let message = match probe.nearest.value.filter(|_| target.has_enough(&probe.nearest)) {
             Some(nearest) => format!(
-                "`{name}` seems out of the genes' reach: no profile tried for it alone came nearer to its band \
-                 ({band}) than {}.",
+                "`{name}` seems out of the genes' reach: a search for it alone came no nearer to its band ({band}) \
+                 than {}.",
                 with_unit(target.metric, nearest)
             ),
             None => format!("`{name}` is out of the genes' reach: too few episodes had a chase to measure it."),
@@ -128,7 +146,7 @@ impl MissedTargets<'_> {
             message = format!("{message} {}.", listed(genes_at_bounds.iter().map(place)));
         }
         let help = match genes_at_bounds.iter().any(|held| held.set_by_ladder) {
-            true => format!("Check that the tiers' bands rise or fall in the order of the tiers. {help}"),
+            true => format!("No gene may be gentler on a harder tier, unless it has `harder: any`. {help}"),
             false => help.to_owned(),
         };
         let nearest: Vec<_> = targets.iter().map(nearest).collect();
@@ -136,12 +154,13 @@ impl MissedTargets<'_> {
         Conflict { cause, targets, message, help, nearest, genes_at_bounds }
     }
 
-    /// The gene, if another tier holds it, or it sits at a bound and measurably helps one of `targets` that way.
+    /// The gene, if it sits at a bound and measurably helps one of `targets` that way.
     fn at_bound(&self, gene: usize, targets: &[usize]) -> Option<GeneAtBound> {
         let AnalysisContext { experiment, space, genome, .. } = self.context;
-        let (bound, outwards) = match space.point(genome)[gene] {
-            along if along <= AT_BOUND => (End::Min, -1.0),
-            along if along >= 1.0 - AT_BOUND => (End::Max, 1.0),
+        let ([least, most], value) = (space.ends(gene), space.values(genome)[gene]);
+        let (bound, outwards) = match AT_BOUND * (most - least) {
+            near if value <= least + near => (End::Min, -1.0),
+            near if value >= most - near => (End::Max, 1.0),
             _ => return None,
         };
         let helps = |&at: &usize| {
@@ -150,10 +169,10 @@ impl MissedTargets<'_> {
         };
         let [ours, written] =
             [space.ends(gene), experiment.genes[gene].bounds.ends()].map(|ends| ends[usize::from(bound == End::Max)]);
-        (ours != written || targets.iter().any(helps)).then(|| GeneAtBound {
+        targets.iter().any(helps).then(|| GeneAtBound {
             gene: experiment.genes[gene].key.clone(),
             bound,
-            value: space.values(genome)[gene],
+            value,
             set_by_ladder: ours != written,
         })
     }

@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::best_for_target::BestForTarget;
 use super::budget::AnalysisBudget;
+use super::findings::Warning;
 use crate::brain::Profile;
 use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::Target;
-use crate::tuning::stats::{Estimate, Jackknife};
+use crate::tuning::stats::{Confidence, Estimate, Jackknife};
 
 /// What one step of the analysis works on.
 pub struct AnalysisContext<'a> {
@@ -21,11 +21,13 @@ pub struct AnalysisContext<'a> {
     pub genome: &'a Genome,
     pub evaluator: &'a dyn Evaluator,
     pub budget: AnalysisBudget,
-    /// One for each target that has had a value.
-    pub best_for_targets: &'a [Option<BestForTarget>],
+    /// For each of the [probed targets](Self::probed_targets), what a search for it alone found.
+    pub alone: &'a [Genome],
     /// The tuned profile's validation episodes, and the report on them.
     pub validation: &'a EvaluationState,
     pub validated: &'a Evaluation,
+    /// The warnings that validation gave.
+    pub warnings: &'a [Warning],
     /// Counts the episodes that the step plays.
     pub played: Cell<u64>,
 }
@@ -37,6 +39,8 @@ pub enum AnalysisPart {
     Scenarios,
     Conflicts,
     Moves,
+    Ends,
+    Reach,
 }
 
 impl AnalysisPart {
@@ -106,7 +110,13 @@ impl TargetValue {
             };
             Self { estimate, jackknife: jackknife.filter(|_| target.has_enough(&estimate)), resolution }
         };
-        experiment.targets.iter().zip(resampled.whole.estimates(experiment)).zip(jackknives).map(value).collect()
+        experiment
+            .targets
+            .iter()
+            .zip(resampled.whole.estimates(experiment, Confidence::USUAL))
+            .zip(jackknives)
+            .map(value)
+            .collect()
     }
 
     /// How it differs from the value of another profile on the same episodes.

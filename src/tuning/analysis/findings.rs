@@ -12,9 +12,12 @@ pub struct Findings {
     /// One for each gene, in the experiment's order.
     pub effects: Vec<GeneEffect>,
     /// One for each gene that is not at its starting value, in the experiment's order.
-    // The results of `sim_version` 2 lack it.
+    // The results of `sim_version` 2 lack this and the next.
     #[serde(default)]
     pub moves: Vec<GeneMove>,
+    /// The genes that the targets do not pin down, in the experiment's order.
+    #[serde(default)]
+    pub unpinned: Vec<UnpinnedGene>,
     /// One for each way in which the game might differ.
     pub robustness: Vec<Variation>,
     pub warnings: Vec<Warning>,
@@ -50,6 +53,16 @@ pub struct GeneMove {
     pub idle: bool,
     /// One for each target, in the experiment's order.
     pub targets: Vec<TargetEffect>,
+}
+
+/// A gene that can go to either end of its range, with the others at their tuned values, and leave every band holding.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct UnpinnedGene {
+    /// Its dotted key.
+    pub gene: String,
+    /// The two values that were played: its bounds, or as near as the orderings allow.
+    pub from: f64,
+    pub to: f64,
 }
 
 /// How one target changes as a gene goes from one value to the other.
@@ -132,8 +145,12 @@ named_enum! {
         SmallBudget = "small_budget",
         /// Validation shows the result to be clearly worse than the starting profile.
         WorseThanStart = "worse_than_start",
-        /// A game gave the same outcomes whatever profile it was sent.
+        /// Episodes had the same outcomes whatever the genes were.
         SameOutcomes = "same_outcomes",
+        /// No guard on the levels uses a gene.
+        OverriddenGene = "overridden_gene",
+        /// A guard often sees the intruder as soon as an episode begins.
+        SeenAtStart = "seen_at_start",
         /// A level has a way through its goals that no patrol ever senses.
         FreeRoute = "free_route",
         /// In most of the guards' starting moments, no way through a level was found that goes unnoticed.
@@ -164,6 +181,10 @@ named_enum! {
         Opposed = "opposed",
         /// The genes do not take it to its band, even with the other targets ignored.
         OutOfReach = "out_of_reach",
+        /// The levels override every gene.
+        Overridden = "overridden",
+        /// It asks for an easier level than one that starts in plain view of a guard can be.
+        SeenAtStart = "seen_at_start",
     }
 }
 

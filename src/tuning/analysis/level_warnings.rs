@@ -1,8 +1,9 @@
-//! Warnings of a level that its guards do not defend, or that nobody could sneak through.
+//! Warnings of a level that its guards do not defend, that nobody could sneak through, or that defeats tuning.
 
 use std::slice;
 
 use super::findings::{Warning, WarningCode};
+use super::obstacles::{overridden_genes, seen_at_start};
 use crate::brain::Profile;
 use crate::tuning::evaluate::{Evaluator, Purpose, Simulator, moment_jobs};
 use crate::tuning::experiment::Experiment;
@@ -20,11 +21,13 @@ const LEAST_SOLVABLE: f64 = 0.5;
 pub fn level_warnings(experiment: &Experiment, profile: &Profile, evaluator: &dyn Evaluator) -> Vec<Warning> {
     let Some(simulator) = evaluator.simulator() else { return Vec::new() };
     let warn = |(level, name): (usize, &String)| {
-        let found = free_route(simulator, profile, level, name);
+        let found = seen_at_start(experiment, simulator, profile, level, name);
+        let found = found.or_else(|| free_route(simulator, profile, level, name));
         let found = found.or_else(|| unsolvable(experiment, simulator, profile, level, name))?;
         Some(Warning { levels: vec![name.clone()], ..found })
     };
-    experiment.all_levels().map(|level| &level.name).enumerate().filter_map(warn).collect()
+    let of_levels = experiment.all_levels().map(|level| &level.name).enumerate().filter_map(warn);
+    overridden_genes(experiment).into_iter().chain(of_levels).collect()
 }
 
 fn free_route(simulator: &Simulator, profile: &Profile, level: usize, name: &str) -> Option<Warning> {

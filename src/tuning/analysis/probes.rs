@@ -1,6 +1,6 @@
 //! Line searches from the result towards the missed targets: for each target alone, and for all of them together.
 //!
-//! The genes' effects only choose the direction. The profiles along it are then played on fresh episodes.
+//! The genes' effects, and a search for the target alone, only choose the profiles. Those then play fresh episodes.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,10 @@ use crate::tuning::stats::Estimate;
 /// How far the gene with the greatest effect moves in each trial, as a share of its range. The last step is large
 /// enough to take every gene that matters to a bound.
 const STEP_SIZES: [f64; 4] = [0.1, 0.3, 1.0, 100.0];
+/// The shares of the way to what the search for the target alone found, at which more trials are played.
+const WAYS: [f64; 2] = [0.5, 1.0];
+/// Below this many episodes for each gene and pairing, a miss says nothing about whether the targets can be met.
+const FAIR_SEARCH: u64 = 250;
 /// How far a gene may move for all targets together, as a share of its range. Effects were measured out to the first.
 const REACHES: [f64; 3] = [SPAN, 0.4, 1.0];
 /// A loss that falls to this share of the result's shows that the search stopped short.
@@ -27,7 +31,7 @@ pub struct TargetProbe {
     pub target: usize,
     /// The estimate nearest to its band.
     pub nearest: Estimate,
-    /// Whether some trial may have reached its band, or passed it.
+    /// Whether the search for it alone may have reached its band, or a trial surely reached or passed it.
     pub is_reached: bool,
     /// The targets that were pushed out of their bands on the way, or further out.
     pub harmed: Vec<usize>,
@@ -42,45 +46,71 @@ pub fn missed(context: &AnalysisContext) -> Vec<usize> {
     (0..context.validated.targets.len()).filter(is_missed).collect()
 }
 
+impl AnalysisContext<'_> {
+    /// The missed targets, unless the run was too small for its misses to say something about them.
+    pub fn probed_targets(&self) -> Vec<usize> {
+        let genes = self.experiment.genes.len();
+        let is_fixed = |gene: usize| matches!(self.space.ends(gene), [least, most] if least == most);
+        let is_fair = (0..genes).all(is_fixed)
+            || self.experiment.targets.iter().all(|target| target.metric.is_exact())
+            || self.budget.search >= FAIR_SEARCH * genes as u64 && episodes(self) >= Target::MIN_SAMPLES;
+        if is_fair && self.budget.studies(genes) { missed(self) } else { Vec::new() }
+    }
+}
+
 /// 1 if a target must rise to reach its band, -1 if it must fall.
 pub fn direction_to_band(context: &AnalysisContext, target: usize) -> Option<f64> {
     Band::of(&context.experiment.targets[target]).side(context.validated(target).value?).map(|side| -side)
 }
 
 /// The episodes for each profile that is tried.
-pub fn episodes(context: &AnalysisContext) -> u64 {
-    context.budget.each(AnalysisBudget::CONFLICTS, missed(context).len() * (2 + STEP_SIZES.len()) + 1 + REACHES.len())
+fn episodes(context: &AnalysisContext) -> u64 {
+    context.budget.each(
+        AnalysisBudget::CONFLICTS,
+        missed(context).len() * (1 + STEP_SIZES.len() + WAYS.len()) + 1 + REACHES.len(),
+    )
 }
 
-/// Moves the genes ever further in one target's favour, and then tries the search's best genome for that target.
-pub fn alone(context: &AnalysisContext, effects: &[GeneEffect], target: usize) -> Result<TargetProbe, EvaluatorError> {
-    let mut probe = TargetProbe { target, nearest: context.validated(target), is_reached: false, harmed: Vec::new() };
-    let Some(direction) = direction_to_band(context, target) else { return Ok(probe) };
-    let along = |heading: Vec<f64>| STEP_SIZES.map(|trial| heading.iter().map(|by| trial * by).collect());
-    let best = context.best_for_targets[target].as_ref().map(|found| found.offset_from(context.space, context.genome));
-    let offsets: Vec<Vec<f64>> = heading(effects, target, direction).into_iter().flat_map(along).chain(best).collect();
+/// Moves the genes ever further in one target's favour, and then towards what was `found` for it alone.
+pub fn alone(
+    context: &AnalysisContext,
+    effects: &[GeneEffect],
+    target: usize,
+    found: &Genome,
+) -> Result<TargetProbe, EvaluatorError> {
+    let (wanted, validated) = (&context.experiment.targets[target], context.validated(target));
+    let (band, way) = (Band::of(wanted), context.space.offset(context.genome, found));
+    let distance = |estimate: &Estimate| {
+        estimate.value.filter(|_| wanted.has_enough(estimate)).map_or(f64::INFINITY, |value| band.z(value))
+    };
+    // Whether the target can be reached rests on this one profile, so it plays as many episodes as validation did.
+    let episodes = AnalysisPart::Reach.episodes(target, context.budget.each(100, 1));
+    let alone = context.play(std::slice::from_ref(found), episodes)?[0][target].estimate;
+    let nearest = if distance(&alone) < distance(&validated) { alone } else { validated };
+    let mut probe =
+        TargetProbe { target, nearest, is_reached: wanted.verdict(&alone) != Verdict::Missed, harmed: Vec::new() };
+    let Some(direction) = direction_to_band(context, target).filter(|_| wanted.has_enough(&validated)) else {
+        return Ok(probe);
+    };
+    let times = |offset: &[f64], factor: f64| offset.iter().map(|by| factor * by).collect::<Vec<_>>();
+    let steps = heading(effects, target, direction)
+        .into_iter()
+        .flat_map(|heading| STEP_SIZES.map(|size| times(&heading, size)));
+    let offsets: Vec<Vec<f64>> = steps.chain(WAYS.map(|share| times(&way, share))).collect();
     let (base, trials) = play_offsets(context, &offsets, target + 1)?;
 
-    let wanted = &context.experiment.targets[target];
-    let band = Band::of(wanted);
-    let distance = |estimate: &Estimate| estimate.value.map_or(f64::INFINITY, |value| band.z(value));
     // Each trial that is measurably nearer to the band, with its gain.
     let mut gains = Vec::new();
     for trial in &trials {
         let (estimate, change) = (trial[target].estimate, trial[target].change_from(&base[target]));
-        if wanted.has_enough(&estimate) {
-            probe.is_reached |=
-                [estimate.low, estimate.high].into_iter().flatten().any(|end| band.side(end) != Some(-direction));
-        }
+        let has_arrived = |end: Option<f64>| end.is_some_and(|end| band.side(end) != Some(-direction));
+        probe.is_reached |= wanted.has_enough(&estimate) && has_arrived(estimate.low) && has_arrived(estimate.high);
         if let (true, Some(by)) = (change.sure_sign() == Some(direction), change.value) {
             gains.push((trial, by.abs()));
-            if distance(&estimate) < distance(&probe.nearest) {
-                probe.nearest = estimate;
-            }
         }
     }
     // A large enough move harms every target, so harm is read at the first trial that makes half of the gain.
-    let gap = (distance(&context.validated(target)) - 1.0) * band.margin;
+    let gap = (distance(&validated) - 1.0) * band.margin;
     let enough = gains.iter().fold(0.0, |most: f64, (_, gain)| most.max(*gain)).min(gap) / 2.0;
     if let Some((trial, _)) = gains.iter().find(|(_, gain)| *gain >= enough) {
         let is_harmed =
@@ -125,10 +155,7 @@ fn play_offsets(
     offsets: &[Vec<f64>],
     number: usize,
 ) -> Result<(Vec<TargetValue>, Vec<Vec<TargetValue>>), EvaluatorError> {
-    let here = context.space.point(context.genome);
-    let at = |offset: &Vec<f64>| {
-        context.space.genome(&here.iter().zip(offset).map(|(here, by)| here + by).collect::<Vec<_>>())
-    };
+    let at = |offset: &Vec<f64>| context.space.moved(context.genome, offset);
     let genomes: Vec<Genome> = [context.genome.clone()].into_iter().chain(offsets.iter().map(at)).collect();
     let mut values = context.play(&genomes, AnalysisPart::Conflicts.episodes(number, episodes(context)))?;
     Ok((values.remove(0), values))

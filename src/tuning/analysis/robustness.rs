@@ -4,9 +4,9 @@ use std::slice;
 
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{Scenario, Variation, VariedTarget};
-use crate::tuning::evaluate::EvaluatorError;
+use crate::tuning::evaluate::{EvaluatorError, TargetResult};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Band, Metric, Target};
+use crate::tuning::score::{Band, Target};
 use crate::tuning::stats::Estimate;
 use crate::world::RouteChoice;
 
@@ -57,18 +57,14 @@ pub fn vary(
 pub fn holdouts(context: &AnalysisContext) -> Result<Vec<Variation>, EvaluatorError> {
     let experiment = context.experiment;
     let mut variations = Vec::new();
-    for (level, holdout) in (experiment.levels.len()..).zip(&experiment.holdout_levels) {
-        let mut targets = Vec::new();
-        for (at, target) in experiment.targets.iter().enumerate().filter(|(_, t)| suits_any_level(experiment, t)) {
-            let estimate = if target.metric == Metric::Coverage {
-                let shares = context.evaluator.coverage(&[context.profile()], level)?;
-                shares.into_iter().find(|share| share.is_finite()).map(Estimate::exact).unwrap_or_default()
-            } else {
-                context.validation.estimate(experiment, target, |pairing| pairing.level == level)
-            };
-            let shift = target.has_enough(&estimate).then(|| estimate.minus(&context.validated(at)));
-            targets.push(judged(context, at, estimate, shift.unwrap_or_default()));
-        }
+    let holdouts = context.validation.holdouts(experiment, &context.profile(), context.evaluator)?;
+    for holdout in &experiment.holdout_levels {
+        let asked = experiment.targets.iter().enumerate().filter(|(_, target)| experiment.asks_of_any_level(target));
+        let judge = |((at, target), TargetResult { estimate, .. }): ((usize, &Target), &TargetResult)| {
+            let shift = target.has_enough(estimate).then(|| estimate.minus(&context.validated(at)));
+            judged(context, at, *estimate, shift.unwrap_or_default())
+        };
+        let targets = asked.zip(&holdouts[&holdout.name]).map(judge).collect();
         let description = format!("the level is `{}`, which was not tuned on", holdout.name);
         let level = Some(holdout.name.clone());
         variations.push(Variation { scenario: Scenario::HoldoutLevel, level, description, targets });
@@ -114,15 +110,6 @@ fn varied(experiment: &Experiment, scenario: Scenario) -> (Experiment, String) {
         Scenario::HoldoutLevel => unreachable!("a holdout level is played in validation"),
     };
     (varied, description)
-}
-
-/// Whether a target depends on the level, and is asked of them all: pooled, or repeated for each.
-fn suits_any_level(experiment: &Experiment, target: &Target) -> bool {
-    let is_twin = |other: &&Target| {
-        *target == Target { name: target.name.clone(), level: target.level.clone(), ..(*other).clone() }
-    };
-    let is_asked_of = |level: &String| experiment.targets.iter().filter(is_twin).any(|twin| twin.covers(level));
-    target.metric != Metric::NoticeTime && experiment.levels.iter().all(|level| is_asked_of(&level.name))
 }
 
 fn judged(context: &AnalysisContext, at: usize, estimate: Estimate, shift: Estimate) -> VariedTarget {

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::budget::AnalysisBudget;
-use super::conflicts::{MissedTargets, is_fair_trial};
+use super::conflicts::MissedTargets;
 use super::context::{AnalysisContext, TargetValue};
 use super::findings::{Findings, Scenario};
 use super::probes::TargetProbe;
-use super::{effects, moves, probes, robustness, warnings};
+use super::{effects, moves, probes, robustness, unpinned, warnings};
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
 
@@ -17,7 +17,7 @@ pub struct Analysis {
     /// How many steps are done.
     done: usize,
     findings: Findings,
-    /// The result on the episodes of the moves, and later on those of the scenarios.
+    /// The result on the episodes of the moves, and later on those of the ends and the scenarios.
     baseline: Vec<TargetValue>,
     probes: Vec<TargetProbe>,
 }
@@ -27,6 +27,8 @@ enum AnalysisStep {
     Effect { gene: usize },
     MovesBaseline,
     Move { gene: usize },
+    EndsBaseline,
+    Ends { gene: usize },
     ScenariosBaseline,
     Vary(Scenario),
     Probe { target: usize },
@@ -39,8 +41,10 @@ impl Analysis {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
         let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
         let effects = 2 * genes as u64 * budget.for_effects(genes);
-        let moves =
-            if budget.studies(genes) { (1 + genes as u64) * budget.each(AnalysisBudget::MOVES, 1 + genes) } else { 0 };
+        let part = |percent, profiles: usize| {
+            u64::from(budget.studies(genes)) * profiles as u64 * budget.each(percent, profiles)
+        };
+        let moves = part(AnalysisBudget::MOVES, 1 + genes) + part(AnalysisBudget::ENDS, 1 + 2 * genes);
         let scenarios = (1 + scenarios as u64) * budget.for_scenarios(robustness::cost(experiment));
         (effects + moves + scenarios) * pairings(Purpose::Analysis)
             + budget.for_watching() * pairings(Purpose::Validation)
@@ -53,11 +57,15 @@ impl Analysis {
             AnalysisStep::Effect { gene } => findings.effects.push(effects::measure(context, gene)?),
             AnalysisStep::MovesBaseline => self.baseline = moves::baseline(context)?,
             AnalysisStep::Move { gene } => findings.moves.extend(moves::measure(context, gene, &self.baseline)?),
+            AnalysisStep::EndsBaseline => self.baseline = unpinned::baseline(context)?,
+            AnalysisStep::Ends { gene } => findings.unpinned.extend(unpinned::measure(context, gene, &self.baseline)?),
             AnalysisStep::ScenariosBaseline => self.baseline = robustness::baseline(context)?,
             AnalysisStep::Vary(scenario) => {
                 findings.robustness.extend(robustness::vary(context, scenario, &self.baseline)?)
             }
-            AnalysisStep::Probe { target } => self.probes.push(probes::alone(context, &findings.effects, target)?),
+            AnalysisStep::Probe { target } => {
+                self.probes.push(probes::alone(context, &findings.effects, target, &context.alone[self.probes.len()])?)
+            }
             AnalysisStep::Conclude => return self.conclude(context).map(Some),
         }
         self.done += 1;
@@ -70,7 +78,8 @@ impl Analysis {
         let (conflicts, small_budget) = MissedTargets { context, effects, probes, could_improve }.explain();
         let mut findings = Findings { conflicts, ..self.findings.clone() };
         findings.robustness.extend(robustness::holdouts(context)?);
-        findings.warnings = small_budget.into_iter().chain(warnings::find(context)?).collect();
+        findings.warnings =
+            context.warnings.iter().cloned().chain(small_budget).chain(warnings::find(context)?).collect();
         Ok(findings)
     }
 }
@@ -85,6 +94,8 @@ fn tasks(context: &AnalysisContext) -> impl Iterator<Item = AnalysisStep> {
     let moves = moves.chain(moved.into_iter().map(|gene| AnalysisStep::Move { gene }));
     let scenarios = robustness::scenarios(context.experiment).into_iter().map(AnalysisStep::Vary);
     let scenarios = [AnalysisStep::ScenariosBaseline].into_iter().chain(scenarios).filter(move |_| !budget.is_in_game);
-    let missed = if studies && is_fair_trial(context) { probes::missed(context) } else { Vec::new() };
-    effects.chain(moves).chain(scenarios).chain(missed.into_iter().map(|target| AnalysisStep::Probe { target }))
+    let has_ends = studies && unpinned::is_sought(context);
+    let ends = [AnalysisStep::EndsBaseline].into_iter().chain((0..genes).map(|gene| AnalysisStep::Ends { gene }));
+    let probes = context.probed_targets().into_iter().map(|target| AnalysisStep::Probe { target });
+    effects.chain(moves).chain(ends.filter(move |_| has_ends)).chain(scenarios).chain(probes)
 }

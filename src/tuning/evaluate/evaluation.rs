@@ -10,6 +10,9 @@ use crate::tuning::stats::Estimate;
 /// The rate or mean of every built-in metric that episodes give, and of each custom one that has a target.
 pub type Estimates = BTreeMap<Metric, Estimate>;
 
+/// For each holdout level, the targets that are asked of any level.
+pub type Holdouts = BTreeMap<String, Vec<TargetResult>>;
+
 /// How a profile plays, as `eval --json` prints it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

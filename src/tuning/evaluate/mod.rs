@@ -11,7 +11,7 @@ mod schedule;
 mod simulator;
 mod state;
 
-pub use evaluation::{Estimates, Evaluation, TargetResult};
+pub use evaluation::{Estimates, Evaluation, Holdouts, TargetResult};
 pub(super) use evaluator::check_count;
 pub use evaluator::{Evaluator, EvaluatorError, Job};
 pub(super) use moments::SolvedMoments;

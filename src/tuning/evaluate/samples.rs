@@ -1,10 +1,12 @@
 //! Playing profiles, and collecting each one's samples for each target.
 
-use std::ops::Range;
+use std::slice;
+
+use serde::{Deserialize, Serialize};
 
 use super::evaluator::{Evaluator, EvaluatorError, Job, check_count};
 use super::moments::SolvedMoments;
-use super::schedule::{Pairing, Schedule};
+use super::schedule::{Purpose, Schedule};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, MetricSamples, Target};
@@ -12,7 +14,7 @@ use crate::tuning::stats::{Confidence, Estimate, SampleSummary};
 use crate::world::Outcome;
 
 /// What one profile's episodes, or an exact computation, gave for one target.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum TargetSamples {
     /// `None` if the evaluator's answer was not a finite number.
     Exact(Option<f64>),
@@ -33,22 +35,16 @@ impl PlayedSamples<'_> {
     /// Pools what counts towards a target that is not exact.
     fn pool(&self, experiment: &Experiment, schedule: &Schedule, target: &Target) -> TargetSamples {
         if target.metric == Metric::SolvableRate {
-            let sample = SolvedMoments::pool(self.moments.of(experiment, target).map(|(_, solved)| solved));
-            return TargetSamples::Sampled { episodes: sample.count, sample };
+            return solved(experiment, target, self.moments);
         }
-        // Holdout levels come after `levels`, so they are never counted.
-        let is_counted = |pairing: &Pairing| {
-            let intruder = &experiment.intruders[pairing.intruder].name;
-            experiment.levels.get(pairing.level).is_some_and(|level| target.counts(&level.name, intruder))
-        };
-        let counted = schedule.pairings.iter().zip(self.by_pairing).filter(|(pairing, _)| is_counted(pairing));
-        let sample = MetricSamples::pool(counted.clone().map(|(_, samples)| samples), target.metric);
-        TargetSamples::Sampled { sample, episodes: self.episodes * counted.count() as u64 }
+        let counted = schedule.counted(experiment, target);
+        let sample = MetricSamples::pool(counted.iter().map(|&at| &self.by_pairing[at]), target.metric);
+        TargetSamples::Sampled { sample, episodes: self.episodes * counted.len() as u64 }
     }
 }
 
 /// One profile's samples for each target of an experiment.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ProfileSamples {
     pub targets: Vec<TargetSamples>,
 }
@@ -62,11 +58,23 @@ impl ProfileSamples {
         played: &[PlayedSamples],
         evaluator: &dyn Evaluator,
     ) -> Result<Vec<Self>, EvaluatorError> {
+        let sampled =
+            |profile: usize, target: usize| played[profile].pool(experiment, schedule, &experiment.targets[target]);
+        Self::gather(experiment, profiles, evaluator, sampled)
+    }
+
+    /// `sampled` is given the indices of a profile and of a target that is not exact.
+    fn gather(
+        experiment: &Experiment,
+        profiles: &[Profile],
+        evaluator: &dyn Evaluator,
+        sampled: impl Fn(usize, usize) -> TargetSamples,
+    ) -> Result<Vec<Self>, EvaluatorError> {
         let mut by_profile = vec![Self { targets: Vec::new() }; profiles.len()];
-        for target in &experiment.targets {
+        for (at, target) in experiment.targets.iter().enumerate() {
             let of_target: Vec<TargetSamples> = match target.metric.is_exact() {
                 true => exact(experiment, target, profiles, evaluator)?.into_iter().map(TargetSamples::Exact).collect(),
-                false => played.iter().map(|played| played.pool(experiment, schedule, target)).collect(),
+                false => (0..profiles.len()).map(|profile| sampled(profile, at)).collect(),
             };
             by_profile.iter_mut().zip(of_target).for_each(|(profile, samples)| profile.targets.push(samples));
         }
@@ -82,44 +90,75 @@ impl ProfileSamples {
         Self { targets: self.targets.iter().zip(&experiment.targets).map(again).collect() }
     }
 
+    /// These together with any `earlier` samples of the same profile, in a form that can be saved.
+    pub fn merged(&self, earlier: Option<&Self>) -> Self {
+        let merged = |(at, latest): (usize, &TargetSamples)| {
+            let (mut sample, mut episodes) = (SampleSummary::default(), 0);
+            for part in earlier.map(|earlier| &earlier.targets[at]).into_iter().chain([latest]) {
+                let TargetSamples::Sampled { sample: more, episodes: played } = part else { return latest.clone() };
+                sample.merge(more);
+                episodes += played;
+            }
+            TargetSamples::Sampled { sample, episodes }
+        };
+        Self { targets: self.targets.iter().enumerate().map(merged).collect() }
+    }
+
     /// Each target's value; `None` where there were no samples.
     pub fn values(&self, experiment: &Experiment) -> Vec<Option<f64>> {
-        self.estimates(experiment).iter().map(|estimate| estimate.value).collect()
+        self.estimates(experiment, Confidence::USUAL).iter().map(|estimate| estimate.value).collect()
     }
 
     /// Each target's estimate.
-    pub fn estimates(&self, experiment: &Experiment) -> Vec<Estimate> {
+    pub fn estimates(&self, experiment: &Experiment, confidence: Confidence) -> Vec<Estimate> {
         let of = |(samples, target): (&TargetSamples, &Target)| match samples {
             TargetSamples::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
-            TargetSamples::Sampled { sample, .. } => target.estimate(sample, &experiment.sim, Confidence::USUAL),
+            TargetSamples::Sampled { sample, .. } => target.estimate(sample, &experiment.sim, confidence),
         };
         self.targets.iter().zip(&experiment.targets).map(of).collect()
     }
 }
 
-/// A profile, and the numbers of the episodes that it is to play in every pairing.
-pub type Trial = (Profile, Range<u64>);
-
-/// Plays the trials, and gives the samples of each.
+/// Plays tuning episodes, and gives each profile's samples. Each plays from its own episode in `firsts`, and as many of
+/// each pairing as `episodes` says.
+///
+/// A target that pools pairings takes the same number from each, so that it weighs them as validation does.
 pub fn score(
     experiment: &Experiment,
-    schedule: &Schedule,
-    trials: Vec<Trial>,
+    profiles: &[Profile],
+    firsts: &[u64],
+    episodes: &[u64],
     evaluator: &dyn Evaluator,
 ) -> Result<Vec<ProfileSamples>, EvaluatorError> {
-    let (profiles, episodes): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
-    let mut by_pairing = vec![vec![MetricSamples::default(); schedule.pairings.len()]; profiles.len()];
-    let queue = episodes.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone()));
-    play(&profiles, queue, evaluator, |profile, pairing, _, outcome| {
-        by_pairing[profile][pairing].add(outcome, &experiment.sim, &experiment.targets);
+    let (schedule, targets) = (Schedule::new(experiment, Purpose::Tuning), &experiment.targets);
+    let counted: Vec<Vec<usize>> = targets.iter().map(|target| schedule.counted(experiment, target)).collect();
+    let taken: Vec<u64> =
+        counted.iter().map(|pairings| pairings.iter().map(|&at| episodes[at]).min().unwrap_or(0)).collect();
+    let most = episodes.iter().copied().max().unwrap_or(0);
+    let ranges: Vec<_> = firsts.iter().map(|&first| first..first + most).collect();
+
+    let mut by_target = vec![vec![MetricSamples::default(); targets.len()]; profiles.len()];
+    let queue = ranges.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone()));
+    let queue = queue.filter(|&(pairing, episode, job)| episode - firsts[job.profile] < episodes[pairing]);
+    play(profiles, queue, evaluator, |profile, pairing, episode, outcome| {
+        let takes = |&at: &usize| counted[at].contains(&pairing) && episode - firsts[profile] < taken[at];
+        for at in (0..targets.len()).filter(takes) {
+            by_target[profile][at].add(outcome, &experiment.sim, slice::from_ref(&targets[at]));
+        }
     })?;
-    let moments = SolvedMoments::beside(experiment, schedule, &profiles, &episodes, evaluator)?;
-    let played = by_pairing.iter().zip(&episodes).zip(&moments).map(|((by_pairing, range), moments)| PlayedSamples {
-        by_pairing,
-        episodes: range.end - range.start,
-        moments,
-    });
-    ProfileSamples::read(experiment, schedule, &profiles, &played.collect::<Vec<_>>(), evaluator)
+    let moments = SolvedMoments::beside(experiment, &schedule, profiles, &ranges, evaluator)?;
+    ProfileSamples::gather(experiment, profiles, evaluator, |profile, at| match targets[at].metric {
+        Metric::SolvableRate => solved(experiment, &targets[at], &moments[profile]),
+        metric => {
+            let sample = MetricSamples::pool([&by_target[profile][at]], metric);
+            TargetSamples::Sampled { sample, episodes: taken[at] * counted[at].len() as u64 }
+        }
+    })
+}
+
+fn solved(experiment: &Experiment, target: &Target, moments: &SolvedMoments) -> TargetSamples {
+    let sample = SolvedMoments::pool(moments.of(experiment, target).map(|(_, solved)| solved));
+    TargetSamples::Sampled { episodes: sample.count, sample }
 }
 
 /// Plays a schedule's jobs, and hands each outcome to `add` with its profile, pairing and episode's number.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluator::Job;
 use crate::tuning::experiment::Experiment;
+use crate::tuning::score::Target;
 use crate::tuning::stats::{hash_text, mix};
 use crate::world::ROUTE_VARIANTS;
 
@@ -85,6 +86,18 @@ impl Schedule {
             }
         }
         Self { purpose, pairings }
+    }
+
+    /// The indices of the pairings that count towards a target. A holdout level never does.
+    pub fn counted(&self, experiment: &Experiment, target: &Target) -> Vec<usize> {
+        let counts = |&at: &usize| {
+            let Pairing { level, intruder, .. } = self.pairings[at];
+            experiment
+                .levels
+                .get(level)
+                .is_some_and(|level| target.counts(&level.name, &experiment.intruders[intruder].name))
+        };
+        (0..self.pairings.len()).filter(counts).collect()
     }
 
     /// How many pairings share a budget. If only the solver is used, it counts as one, so that the budget limits it.

@@ -13,7 +13,7 @@ use crate::tuning::experiment::Experiment;
 use crate::tuning::registry::Registry;
 use crate::tuning::score::{CustomMetric, Metric};
 use crate::world::{
-    BakedLevel, Episode, FreeRoute, Intruder, Outcome, Player, Setup, Sim, Solution, Solver, Stage, notice_ticks,
+    BakedLevel, Episode, Frame, FreeRoute, Intruder, Outcome, Player, Setup, Sim, Solution, Solver, Stage, notice_ticks,
 };
 
 /// Plays episodes on the threads of the current rayon pool. Their number changes no result.
@@ -72,6 +72,20 @@ impl Simulator {
     /// A way through a level that none of a profile's patrols ever senses.
     pub(crate) fn free_route(&self, profile: &Profile, level: usize) -> Option<FreeRoute> {
         self.solver(level).free_route(&self.setup(profile, level))
+    }
+
+    /// For each job of one profile, whether a guard sees the intruder within its first moments.
+    pub(in crate::tuning) fn seen_at_start(&self, profile: &Profile, jobs: &[Job]) -> Vec<bool> {
+        /// In seconds: too short for a player to take cover.
+        const AT_ONCE: f64 = 0.3;
+
+        let last = (AT_ONCE * f64::from(self.sim.tick_rate)).ceil() as u32;
+        self.each(slice::from_ref(profile), jobs, |episode, _| {
+            let mut is_seen = false;
+            episode
+                .run(&mut |frame: &Frame| is_seen |= frame.tick <= last && frame.guards.iter().any(|guard| guard.sees));
+            is_seen
+        })
     }
 
     fn setup(&self, profile: &Profile, level: usize) -> Setup<'_> {

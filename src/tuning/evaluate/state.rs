@@ -6,7 +6,7 @@ use std::slice;
 
 use serde::{Deserialize, Serialize};
 
-use super::evaluation::{Estimates, Evaluation, PlayedBy, TargetResult};
+use super::evaluation::{Estimates, Evaluation, Holdouts, PlayedBy, TargetResult};
 use super::evaluator::{Evaluator, EvaluatorError, Job, check_count};
 use super::moments::SolvedMoments;
 use super::samples::{PlayedSamples, ProfileSamples};
@@ -116,6 +116,19 @@ impl EvaluationState {
         Ok(played)
     }
 
+    /// Plays all that is left, and gives the report.
+    pub(crate) fn complete(
+        mut self,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Evaluation, EvaluatorError> {
+        while !self.is_done() {
+            self.step(experiment, profile, evaluator)?;
+        }
+        self.finish(experiment, profile, evaluator)
+    }
+
     /// The report on the episodes played so far, with the exact metrics that targets ask for.
     pub fn finish(
         &self,
@@ -126,7 +139,7 @@ impl EvaluationState {
         let schedule = Schedule::new(experiment, self.purpose);
         let played = PlayedSamples { by_pairing: &self.by_pairing, episodes: self.done, moments: &self.moments };
         let samples = ProfileSamples::read(experiment, &schedule, slice::from_ref(profile), &[played], evaluator)?;
-        let estimates = samples[0].estimates(experiment);
+        let estimates = samples[0].estimates(experiment, Confidence::USUAL);
         let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
         let levels = experiment.all_levels().enumerate();
         let by_intruder = |levels| self.by_intruder(experiment, &schedule, levels);
@@ -144,6 +157,31 @@ impl EvaluationState {
             holdout_levels: experiment.holdout_levels.iter().map(|level| level.name.clone()).collect(),
             targets: experiment.targets.iter().zip(estimates).map(|(t, found)| TargetResult::new(t, found)).collect(),
         })
+    }
+
+    /// How the profile fares on each holdout level.
+    pub(in crate::tuning) fn holdouts(
+        &self,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<Holdouts, EvaluatorError> {
+        let result = |level: usize, target: &Target| {
+            let estimate = if target.metric == Metric::Coverage {
+                let shares = evaluator.coverage(slice::from_ref(profile), level)?;
+                shares.into_iter().find(|share| share.is_finite()).map(Estimate::exact).unwrap_or_default()
+            } else {
+                self.estimate(experiment, target, |pairing| pairing.level == level)
+            };
+            Ok(TargetResult::new(target, estimate))
+        };
+        let mut holdouts = Holdouts::new();
+        for (level, holdout) in (experiment.levels.len()..).zip(&experiment.holdout_levels) {
+            let targets = experiment.targets.iter().filter(|target| experiment.asks_of_any_level(target));
+            holdouts
+                .insert(holdout.name.clone(), targets.map(|target| result(level, target)).collect::<Result<_, _>>()?);
+        }
+        Ok(holdouts)
     }
 
     /// A sampled target's estimate from the pairings that `is_pooled` picks. The target's own `level` is ignored.

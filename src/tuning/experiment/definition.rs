@@ -1,5 +1,7 @@
 //! An experiment, and the checks that it must pass.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
 use super::settings::Tuning;
@@ -69,6 +71,30 @@ impl Experiment {
         self.profile.get(&self.genes[gene].key).expect("a gene's key was checked when the space was made")
     }
 
+    /// Every gene's value in the starting profile.
+    pub(in crate::tuning) fn starting_values(&self) -> Vec<f64> {
+        (0..self.genes.len()).map(|gene| self.starting_value(gene)).collect()
+    }
+
+    /// The starting profile with the genes' values that a result holds. Fails if they are another experiment's.
+    pub(in crate::tuning) fn profile_with(&self, values: &BTreeMap<String, f64>) -> Result<Profile, ProfileError> {
+        let mut profile = self.profile.clone();
+        // In the order of the genes, which is that in which a kind's keys come to be listed.
+        let mut values: Vec<_> = values.iter().collect();
+        values.sort_by_key(|(key, _)| self.genes.iter().position(|gene| gene.key == **key));
+        values.into_iter().try_for_each(|(key, &value)| profile.set(key, value))?;
+        Ok(profile)
+    }
+
+    /// Whether a target depends on the level, and is asked of them all: pooled, or repeated for each.
+    pub(in crate::tuning) fn asks_of_any_level(&self, target: &Target) -> bool {
+        let is_twin = |other: &&Target| {
+            *target == Target { name: target.name.clone(), level: target.level.clone(), ..(*other).clone() }
+        };
+        let is_asked_of = |level: &String| self.targets.iter().filter(is_twin).any(|twin| twin.covers(level));
+        target.metric != Metric::NoticeTime && self.levels.iter().all(|level| is_asked_of(&level.name))
+    }
+
     /// An experiment with the standard intruders and settings, and no genes or targets yet.
     pub(crate) fn new(profile: Profile, levels: Vec<Level>) -> Self {
         Self {
@@ -95,7 +121,7 @@ impl Experiment {
     pub(crate) fn custom_metrics(&self) -> Vec<Metric> {
         let targets = self.targets.iter().chain(self.tiers.iter().flat_map(|tier| &tier.targets));
         let metrics = targets.map(|target| target.metric).filter(|metric| metric.is_custom());
-        metrics.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        metrics.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Makes a gene of a key, or of every key that matches a pattern with `*` in it.
@@ -172,6 +198,10 @@ impl Experiment {
         Ok(narrowed)
     }
 
+    pub(in crate::tuning) fn has_goal(&self) -> bool {
+        self.targets.iter().any(|target| target.goal.is_some())
+    }
+
     /// Whether a target needs the solver.
     pub(in crate::tuning) fn asks_for_solving(&self) -> bool {
         self.targets.iter().any(|target| target.metric == Metric::SolvableRate)
@@ -239,7 +269,7 @@ fn repeats<'a>(
 }
 
 fn check_names<'a>(key: &str, what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), ExperimentError> {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     for name in names {
         if !seen.insert(name) {
             let help = "results are listed by name, so rename or remove one";

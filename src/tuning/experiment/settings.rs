@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use crate::tuning::error::{ExperimentError, check_range};
-use crate::tuning::optimize::{CmaesSettings, GaSettings, Nsga2Settings, Optimizer};
+use crate::tuning::optimize::{Breeder, CmaesSettings, GaSettings, Nsga2Settings, Optimizer};
 
 /// The `tuning` section of an experiment.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -17,9 +17,9 @@ pub struct Tuning {
     pub budget: u64,
     /// Decides every episode and every random choice.
     pub seed: u64,
-    /// Genomes in a generation (1 to 10,000).
+    /// Genomes in the first generation, and the most that survive each (1 to 10,000).
     pub population: usize,
-    /// Whether to improve the optimiser's result on a local model.
+    /// Whether to improve the best survivor by a hill climb on the models.
     pub refine: bool,
     /// Whether to prefer, among equally good profiles, those near the starting one.
     pub pull: bool,
@@ -27,6 +27,8 @@ pub struct Tuning {
     pub restore: bool,
     /// Whether to look for effects, robustness, warnings and conflicts.
     pub analyze: bool,
+    /// The most other profiles to look for that meet the same bands (0 to 3).
+    pub alternatives: usize,
     /// Episodes for each level and intruder that the result is judged on (1 to 10,000,000).
     pub validation: u64,
     /// Used when the optimiser is `ga` or `nsga2`.
@@ -48,6 +50,7 @@ impl Default for Tuning {
             pull: true,
             restore: true,
             analyze: true,
+            alternatives: 3,
             validation: Self::FULL_VALIDATION,
             ga: GaSettings::default(),
             cmaes: CmaesSettings::default(),
@@ -63,6 +66,7 @@ impl Tuning {
     // The limits of the settings, which the schema of an experiment also states.
     pub(crate) const BUDGETS: RangeInclusive<u64> = 1..=10_000_000_000;
     pub(crate) const POPULATIONS: RangeInclusive<usize> = 1..=10_000;
+    pub(crate) const ALTERNATIVES: RangeInclusive<usize> = 0..=3;
     pub(crate) const VALIDATIONS: RangeInclusive<u64> = 1..=10_000_000;
     pub(crate) const SIGMAS: RangeInclusive<f64> = 0.001..=0.5;
     pub(crate) const FRONT_POINTS: RangeInclusive<usize> = 2..=100;
@@ -71,11 +75,11 @@ impl Tuning {
     pub(crate) const MUTATED_GENES: RangeInclusive<f64> = 0.0..=1000.0;
     pub(crate) const ETAS: RangeInclusive<f64> = 0.0..=1000.0;
 
-    /// Settings for adjusting a tuned profile where episodes are expensive: refinement alone, on about 4,000 episodes
+    /// Settings for adjusting a tuned profile where episodes are expensive: a local search, on about 4,000 episodes
     /// with validation. Many `pairings` of a level and an intruder take more, since each needs some.
     pub(crate) fn touch_up(&mut self, pairings: usize) {
         let pairings = pairings.max(1) as u64;
-        (self.optimizer, self.refine) = (Optimizer::None, true);
+        (self.optimizer, self.refine, self.alternatives) = (Optimizer::None, true, 0);
         (self.budget, self.validation) = (2000.max(400 * pairings), (1000 / pairings).max(200));
     }
 
@@ -86,14 +90,14 @@ impl Tuning {
             .then(|| format!("`tuning.validation` is {validation}; use at least {full} for figures that you rely on"))
     }
 
-    /// Whether refinement is wanted. It minimises the loss, which would pull all the points of a front together.
-    pub(in crate::tuning) fn refines(&self) -> bool {
-        self.refine && self.optimizer != Optimizer::Nsga2
+    pub(in crate::tuning) fn breeder(&self) -> Breeder<'_> {
+        Breeder { optimizer: self.optimizer, ga: &self.ga, cmaes: &self.cmaes }
     }
 
     pub(super) fn check(&self) -> Result<(), ExperimentError> {
         check_range(&["tuning", "budget"], self.budget, Self::BUDGETS)?;
         check_range(&["tuning", "population"], self.population, Self::POPULATIONS)?;
+        check_range(&["tuning", "alternatives"], self.alternatives, Self::ALTERNATIVES)?;
         check_range(&["tuning", "validation"], self.validation, Self::VALIDATIONS)?;
         check_range(&["tuning", "cmaes", "sigma"], self.cmaes.sigma, Self::SIGMAS)?;
         check_range(&["tuning", "nsga2", "points"], self.nsga2.points, Self::FRONT_POINTS)?;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::brain::KeyInfo;
+use crate::brain::{Harder, KeyInfo, Profile};
 use crate::tuning::error::ExperimentError;
 
 /// A number of the profile that tuning may change.
@@ -25,6 +25,16 @@ pub struct Bounds {
     /// Allows only `min` plus whole steps. Without it, values keep about five significant digits of the range.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<f64>,
+    /// The way that it goes on harder tiers, instead of its key's own direction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) harder: Option<Harder>,
+}
+
+impl Gene {
+    /// The way that it goes on harder tiers.
+    pub(crate) fn harder(&self, profile: &Profile) -> Harder {
+        self.bounds.harder.unwrap_or_else(|| profile.harder(&self.key))
+    }
 }
 
 impl Bounds {
@@ -37,13 +47,13 @@ impl Bounds {
 
     /// The same steps, between two of them.
     pub(in crate::tuning) fn narrowed(self, [min, max]: [f64; 2]) -> Self {
-        Self { min, max, step: Some(GeneSteps::new(self).step) }
+        Self { min, max, step: Some(GeneSteps::new(self).step), ..self }
     }
 
     /// Checks the bounds written under `written`, a key or a pattern, for a key with these limits.
     pub(in crate::tuning) fn check(&self, written: &str, info: &KeyInfo) -> Result<(), ExperimentError> {
         let refuse = |field, message, help| Err(ExperimentError::new(&["genes", written, field], message, help));
-        let Self { min, max, step } = *self;
+        let Self { min, max, step, .. } = *self;
         for (field, bound) in [("min", min), ("max", max)] {
             if !(info.min..=info.max).contains(&bound) {
                 let help = format!("write a number from {} to {} ({})", info.min, info.show(info.max), info.about);
@@ -81,7 +91,7 @@ impl GeneSteps {
     /// In steps: 0.3 / 0.1 falls just short of 3.
     const SLACK: f64 = 1e-6;
 
-    pub fn new(Bounds { min, max, step }: Bounds) -> Self {
+    pub fn new(Bounds { min, max, step, .. }: Bounds) -> Self {
         let step = step.unwrap_or_else(|| fine_step(max - min));
         let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
         let decimals = decimals(min).max(decimals(step));

@@ -59,9 +59,10 @@ impl GeneSpace {
         &self.anchor
     }
 
-    /// The allowed genome that a point stands for. Coordinates outside the cube count as on its surface.
+    /// The allowed genome that a point stands for. Each of a gene's values has an equal strip of the cube, and
+    /// coordinates outside it count as on its surface.
     pub fn genome(&self, point: &[f64]) -> Genome {
-        let index = |(along, steps): (&f64, &GeneSteps)| (along.clamp(0.0, 1.0) * f64::from(steps.last)).round() as u32;
+        let index = |(along, steps): (&f64, &GeneSteps)| ((along * f64::from(steps.last + 1)) as u32).min(steps.last);
         self.nearest_allowed(point.iter().zip(&self.gene_steps).map(index).collect())
     }
 
@@ -70,25 +71,33 @@ impl GeneSpace {
         self.nearest_allowed(values.iter().zip(&self.gene_steps).map(|(&value, steps)| steps.nearest(value)).collect())
     }
 
-    /// Where a genome lies in the unit cube.
+    /// The middle of a genome's cell of the unit cube.
     pub fn point(&self, genome: &[u32]) -> Vec<f64> {
-        genome.iter().enumerate().map(|(gene, &index)| f64::from(index) * self.step(gene)).collect()
+        let along = |(&index, steps): (&u32, &GeneSteps)| (f64::from(index) + 0.5) / f64::from(steps.last + 1);
+        genome.iter().zip(&self.gene_steps).map(along).collect()
     }
 
-    /// The offset from one genome to another in the unit cube.
+    /// The offset from one genome to another, as a share of each gene's range.
     pub fn offset(&self, from: &[u32], to: &[u32]) -> Vec<f64> {
         (0..from.len()).map(|gene| (f64::from(to[gene]) - f64::from(from[gene])) * self.step(gene)).collect()
     }
 
-    /// The length of one of a gene's steps in the unit cube.
-    pub fn step(&self, gene: usize) -> f64 {
+    /// The allowed genome nearest to an [offset](Self::offset) from another.
+    pub fn moved(&self, from: &[u32], offset: &[f64]) -> Genome {
+        let index = |gene: usize| (f64::from(from[gene]) + offset[gene] / self.step(gene)).round() as u32;
+        self.nearest_allowed(
+            self.gene_steps.iter().enumerate().map(|(gene, steps)| index(gene).min(steps.last)).collect(),
+        )
+    }
+
+    /// One of a gene's steps, as a share of its range.
+    fn step(&self, gene: usize) -> f64 {
         1.0 / f64::from(self.gene_steps[gene].last.max(1))
     }
 
-    /// How far a genome is from the start: the mean over genes of the share of its range that each has moved.
-    pub fn distance_from_start(&self, genome: &[u32]) -> f64 {
-        let moved = |gene: usize| f64::from(genome[gene].abs_diff(self.anchor[gene])) * self.step(gene);
-        (0..genome.len()).map(moved).sum::<f64>() / genome.len() as f64
+    /// The mean over genes of the share of its range by which two genomes differ.
+    pub fn distance(&self, from: &[u32], to: &[u32]) -> f64 {
+        self.offset(from, to).iter().map(|share| share.abs()).sum::<f64>() / from.len() as f64
     }
 
     /// The least and the greatest value of a gene.
@@ -217,4 +226,18 @@ fn check_distinct(genes: &[Gene]) -> Result<(), ExperimentError> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tuning::genes::Bounds;
+
+    #[test]
+    fn the_end_values_have_as_much_of_the_cube_as_any_other() {
+        let bounds = Bounds { min: 20.0, max: 180.0, step: Some(40.0), harder: None };
+        let space = GeneSpace::new(&Profile::default(), &[Gene { key: "sight.fov".into(), bounds }]).unwrap();
+        let tenths = (0..10).map(|tenth| space.genome(&[(f64::from(tenth) + 0.5) / 10.0])[0]);
+        assert_eq!(tenths.collect::<Vec<_>>(), [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]);
+    }
 }

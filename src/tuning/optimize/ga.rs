@@ -12,8 +12,8 @@ use genevo::selection::proportionate::RouletteWheelSelector;
 use genevo::selection::tournament::TournamentSelector;
 use serde::{Deserialize, Serialize};
 
-use super::operators::{PolynomialMutation, SimulatedBinaryCrossover};
-use super::strategy::{FINALISTS, Strategy, UnitPoint, random_point, ranked};
+use super::operators::{DifferentialCrossover, PolynomialMutation, Reversion, SimulatedBinaryCrossover};
+use super::strategy::{Strategy, UnitPoint, ranked};
 use crate::brain::named_enum;
 
 named_enum! {
@@ -46,7 +46,7 @@ pub struct GaSettings {
     pub selection: Selection,
     /// For `tournament`: how many genomes compete to be each parent (1 to 100).
     pub tournament: usize,
-    /// How many of the best go on unchanged. There is always room left for one child.
+    /// How many of the best survivors play again in each generation; at most a quarter of the population.
     pub elites: usize,
     pub crossover: Crossover,
     /// The chance that a pair of parents is crossed and not copied (0 to 1).
@@ -108,48 +108,67 @@ impl GaSettings {
     }
 }
 
-/// `start`, and points from halfway to it out to anywhere in the cube.
-pub fn first_generation(start: &[f64], population: usize, rng: &mut Prng) -> Vec<UnitPoint> {
-    let others = (1..population).map(|place| {
-        let reach = if place % 2 == 0 { 0.5 } else { 1.0 };
-        random_point(start.len(), rng).iter().zip(start).map(|(far, near)| near + reach * (far - near)).collect()
-    });
-    std::iter::once(start.to_vec()).chain(others).collect()
-}
+/// The share of crossed children that come from differential crossover.
+const DIFFERENTIAL: f64 = 0.5;
 
-/// A generational GA with elites.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A genetic algorithm in which parents and children compete to survive, for scores that have no noise.
 pub struct Ga {
     settings: GaSettings,
-    population: Vec<UnitPoint>,
-    /// The best of each of the last few generations, the latest first.
-    leaders: Vec<UnitPoint>,
+    reversion: Option<Reversion>,
+    /// How many survive, and how many children are made at a time.
+    size: usize,
+    brood: usize,
+    /// Best first, with their scores.
+    survivors: Vec<UnitPoint>,
+    scores: Vec<f64>,
+    /// At first these are the parents, which have no score yet.
+    children: Vec<UnitPoint>,
 }
 
 impl Ga {
-    pub fn new(start: &[f64], population: usize, settings: &GaSettings, rng: &mut Prng) -> Self {
-        let population = first_generation(start, population, rng);
-        Self { settings: settings.clone(), population, leaders: Vec::new() }
+    /// A mutation may put a gene back to its value in `home`.
+    pub fn new(parents: Vec<UnitPoint>, brood: usize, settings: GaSettings, home: Option<UnitPoint>) -> Self {
+        let (size, reversion) = (parents.len(), home.map(|home| Reversion { home }));
+        Self { settings, reversion, size, brood, survivors: Vec::new(), scores: Vec::new(), children: parents }
+    }
+
+    /// With one parent and no crossover, it is a stochastic hill climb.
+    pub fn hill_climb(from: UnitPoint, home: Option<UnitPoint>) -> Self {
+        Self::new(
+            vec![from],
+            8,
+            GaSettings { crossover_rate: 0.0, mutated_genes: 2.0, mutation_eta: 20.0, ..GaSettings::default() },
+            home,
+        )
     }
 }
 
 impl Strategy for Ga {
     fn ask(&self) -> &[UnitPoint] {
-        &self.population
+        &self.children
     }
 
     fn tell(&mut self, scores: &[f64], rng: &mut Prng) {
-        let ranked = ranked(&self.population, scores);
-        // Elites carry no score with them: one kept from a lucky batch would never be beaten.
-        let elites = ranked[..self.settings.elites.min(ranked.len() - 1)].to_vec();
-        self.population = elites.into_iter().chain(self.settings.breed(&ranked, rng)).take(ranked.len()).collect();
-        // A generation's genomes play the same episodes, so finalists from only one could share the same error.
-        let (best, rest) = ranked.split_at(ranked.len().min(FINALISTS / 3));
-        self.leaders = best.iter().chain(&self.leaders).chain(rest).take(FINALISTS).cloned().collect();
-    }
-
-    fn finalists(&self) -> Vec<UnitPoint> {
-        self.leaders.clone()
+        // Copies of one good genome would soon crowd out all the others.
+        for (child, &score) in self.children.drain(..).zip(scores) {
+            if !self.scores.contains(&score) || self.scores.len() < self.size {
+                self.survivors.push(child);
+                self.scores.push(score);
+            }
+        }
+        (self.survivors, self.scores) = (ranked(&self.survivors, &self.scores), ranked(&self.scores, &self.scores));
+        self.survivors.truncate(self.size);
+        self.scores.truncate(self.size);
+        while self.children.len() < self.brood {
+            for mut child in self.settings.breed(&self.survivors, rng) {
+                if rng.gen_bool(DIFFERENTIAL * self.settings.crossover_rate) {
+                    let [base, to, from] = [(); 3].map(|()| rng.gen_range(0..self.survivors.len()));
+                    let parents = [base, base / 4, to, from].map(|rank| self.survivors[rank].clone());
+                    child = DifferentialCrossover.crossover(parents.into(), rng).swap_remove(0);
+                }
+                self.children.push(self.reversion.iter().fold(child, |child, reversion| reversion.mutate(child, rng)));
+            }
+        }
     }
 }
 
@@ -158,19 +177,21 @@ mod tests {
     use genevo::random::SeedableRng;
 
     use super::*;
+    use crate::tuning::optimize::strategy::random_point;
 
     #[test]
     fn both_crossovers_find_the_bottom_of_a_bowl() {
         let bowl = |point: &UnitPoint| point.iter().map(|x| (x - 0.3) * (x - 0.3)).sum::<f64>();
         for &crossover in Crossover::ALL {
             let mut rng = Prng::seed_from_u64(1);
-            let mut ga = Ga::new(&[0.9; 15], 32, &GaSettings { crossover, ..GaSettings::default() }, &mut rng);
+            let parents = (0..32).map(|_| random_point(15, &mut rng)).collect();
+            let mut ga = Ga::new(parents, 32, GaSettings { crossover, ..GaSettings::default() }, None);
             for _ in 0..60 {
                 let scores: Vec<_> = ga.ask().iter().map(bowl).collect();
                 ga.tell(&scores, &mut rng);
             }
             // A random point scores 1.85 on average.
-            assert!(bowl(&ga.finalists()[0]) < 0.02, "{crossover}");
+            assert!(bowl(&ga.survivors[0]) < 0.02, "{crossover}");
         }
     }
 
@@ -197,9 +218,9 @@ mod tests {
     #[test]
     fn a_score_that_is_not_a_number_ranks_last() {
         let mut rng = Prng::seed_from_u64(1);
-        let mut ga = Ga::new(&[0.5], 3, &GaSettings::default(), &mut rng);
+        let mut ga = Ga::new(vec![vec![0.1], vec![0.2], vec![0.3]], 3, GaSettings::default(), None);
         let asked = ga.ask().to_vec();
         ga.tell(&[-f64::NAN, 7.0, f64::NAN], &mut rng);
-        assert_eq!(ga.finalists(), [1, 0, 2].map(|at| asked[at].clone()));
+        assert_eq!(ga.survivors, [1, 0, 2].map(|at| asked[at].clone()));
     }
 }

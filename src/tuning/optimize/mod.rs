@@ -10,10 +10,11 @@ mod random;
 mod strategy;
 
 pub use cmaes::CmaesSettings;
+pub(super) use ga::Ga;
 pub use ga::{Crossover, GaSettings, Selection};
 pub(super) use nsga2::Nsga2;
 pub use nsga2::Nsga2Settings;
+pub(super) use optimizer::Breeder;
 pub use optimizer::Optimizer;
-pub(super) use optimizer::OptimizerState;
 pub(super) use pareto::{Fitness, by_crowding, fronts};
-pub(super) use strategy::{FINALISTS, UnitPoint};
+pub(super) use strategy::Strategy;

@@ -6,9 +6,9 @@
 use genevo::random::Prng;
 use serde::{Deserialize, Serialize};
 
-use super::ga::{GaSettings, first_generation};
+use super::ga::GaSettings;
 use super::pareto::{Fitness, by_crowding, fronts};
-use super::strategy::UnitPoint;
+use super::strategy::{UnitPoint, random_point};
 
 /// When the survivors' scores all shift, that is mostly due to the episodes, which the children played too. The shift
 /// moves the running means by one over the number of generations so far, but by no less than this share.
@@ -63,7 +63,12 @@ impl Nsga2 {
         settings: &GaSettings,
         rng: &mut Prng,
     ) -> Self {
-        let population = first_generation(start, population, rng);
+        // The others lie from halfway to the start out to anywhere in the cube.
+        let others = (1..population).map(|place| {
+            let reach = if place % 2 == 0 { 0.5 } else { 1.0 };
+            random_point(start.len(), rng).iter().zip(start).map(|(far, near)| near + reach * (far - near)).collect()
+        });
+        let population = std::iter::once(start.to_vec()).chain(others).collect();
         Self { settings: settings.clone(), goals, told: 0, generations, population, records: Vec::new() }
     }
 

@@ -1,4 +1,4 @@
-//! Deb's operators for real-valued genomes, which genevo lacks.
+//! Operators for real-valued genomes, which genevo lacks.
 
 use genevo::genetic::{Children, Parents};
 use genevo::operator::{CrossoverOp, GeneticOperator, MutationOp};
@@ -32,6 +32,50 @@ impl CrossoverOp<UnitPoint> for SimulatedBinaryCrossover {
             }
         }
         parents
+    }
+}
+
+/// The recombination of differential evolution: one child of four parents. It moves the first towards the second, and
+/// along the difference of the other two.
+///
+/// The profiles that meet several bands lie along a narrow valley, which changing each gene apart would leave.
+#[derive(Debug, Clone)]
+pub struct DifferentialCrossover;
+
+impl GeneticOperator for DifferentialCrossover {
+    fn name() -> String {
+        "Differential-Crossover".to_owned()
+    }
+}
+
+impl CrossoverOp<UnitPoint> for DifferentialCrossover {
+    fn crossover<R: Rng>(&self, parents: Parents<UnitPoint>, rng: &mut R) -> Children<UnitPoint> {
+        let [base, better, to, from] = &parents[..] else { return parents };
+        let scale = rng.gen_range(0.3..1.0);
+        let gene = |at: usize| (base[at] + scale * (better[at] - base[at] + to[at] - from[at])).clamp(0.0, 1.0);
+        vec![(0..base.len()).map(gene).collect()]
+    }
+}
+
+/// A mutation that now and then puts one gene back exactly, which chance would hardly ever do.
+#[derive(Debug, Clone)]
+pub struct Reversion {
+    pub home: UnitPoint,
+}
+
+impl GeneticOperator for Reversion {
+    fn name() -> String {
+        "Reversion".to_owned()
+    }
+}
+
+impl MutationOp<UnitPoint> for Reversion {
+    fn mutate<R: Rng>(&self, mut genome: UnitPoint, rng: &mut R) -> UnitPoint {
+        if rng.gen_bool(0.3) {
+            let gene = rng.gen_range(0..genome.len());
+            genome[gene] = self.home[gene];
+        }
+        genome
     }
 }
 

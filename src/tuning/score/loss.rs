@@ -3,7 +3,7 @@
 use super::target::{Goal, Target};
 
 /// The `z` of a target that has no samples.
-const UNMEASURED: f64 = 10.0;
+pub const UNMEASURED: f64 = 10.0;
 /// How far inside a lone bound on a rate `z` reaches 0.
 const RATE_MARGIN: f64 = 0.015;
 
@@ -41,7 +41,8 @@ pub fn band_loss(targets: &[Target], values: &[Option<f64>]) -> f64 {
     bands.mean().unwrap_or(0.0).sqrt().sqrt()
 }
 
-fn shortfall(target: &Target, goal: Goal, value: f64) -> f64 {
+/// How far a value falls short of a goal, from 0 to 1.
+pub fn shortfall(target: &Target, goal: Goal, value: f64) -> f64 {
     let share = if target.metric.is_share() { value } else { value / (1.0 + value) };
     match goal {
         Goal::Maximize => 1.0 - share,

@@ -157,6 +157,15 @@ impl Metric {
         if let MetricSource::Ending(ending) = self.source() { Some(ending) } else { None }
     }
 
+    /// 1 if more of it makes a level harder, -1 if easier, and 0 if that depends on the game.
+    pub(in crate::tuning) fn hardness(self) -> f64 {
+        match self {
+            Self::CatchRate | Self::Chases | Self::Coverage => 1.0,
+            Self::GhostRate | Self::WarningTime | Self::NoticeTime | Self::SolvableRate => -1.0,
+            _ => 0.0,
+        }
+    }
+
     /// Whether some episodes may give it no value.
     pub(in crate::tuning) fn is_occasional(self) -> bool {
         self.source() == MetricSource::SomeEpisodes

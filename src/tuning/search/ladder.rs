@@ -1,4 +1,4 @@
-//! One search for each tier, so that every gene moves in one direction along the ladder.
+//! One search for each tier, so that no gene is gentler on a harder tier.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,13 +12,15 @@ use crate::tuning::experiment::Experiment;
 
 /// The searches of a whole run: one for each tier, or just one if the experiment has no tiers.
 ///
-/// The middle tier is tuned first, from the starting profile, then the last, the first and any others. Each starts from
+/// The tier of middle difficulty is tuned first, from the starting profile, then the hardest, the easiest and any others. Each starts from
 /// its nearest tuned neighbour, with its genes confined to the values that keep the ladder in order. Like a
 /// [`ProfileSearch`], it can be serialised between steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ladder {
     /// In the order of the tiers. Each is created again with its tier's bounds when its turn comes.
     searches: Vec<ProfileSearch>,
+    /// Their indices, from the easiest tier to the hardest.
+    by_difficulty: Vec<usize>,
 }
 
 impl Ladder {
@@ -29,7 +31,8 @@ impl Ladder {
         let search = |index| {
             ProfileSearch::new(&experiment.for_profile(index)).map_err(|error| blame_tier(experiment, index, error))
         };
-        Ok(Self { searches: (0..experiment.profile_tiers().len()).map(search).collect::<Result<_, _>>()? })
+        let searches = (0..experiment.profile_tiers().len()).map(search).collect::<Result<_, _>>()?;
+        Ok(Self { searches, by_difficulty: experiment.tiers_by_difficulty() })
     }
 
     /// In the order of the tiers. Each goes with the experiment of [`Experiment::for_profile`].
@@ -40,7 +43,8 @@ impl Ladder {
     /// The index of the search that the next step belongs to; `None` once all have a result.
     pub fn current(&self) -> Option<usize> {
         let last = self.searches.len() - 1;
-        [last / 2, last].into_iter().chain(0..last).find(|&index| self.searches[index].result().is_none())
+        let mut order = [last / 2, last].into_iter().chain(0..last).map(|rank| self.by_difficulty[rank]);
+        order.find(|&index| self.searches[index].result().is_none())
     }
 
     /// Takes a [step](ProfileSearch::step) of the current search.
@@ -51,11 +55,13 @@ impl Ladder {
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
         let Some(index) = self.current() else { return Ok(Vec::new()) };
         let alone = experiment.for_profile(index);
-        if self.searches[index].history().is_empty() {
-            let values =
-                |search: &ProfileSearch| Some(search.result()?.tuning.genes.iter().map(|gene| gene.after).collect());
-            let tier_bounds =
-                TierBounds::new(&experiment.genes, &self.searches.iter().map(values).collect::<Vec<_>>(), index);
+        if !self.searches[index].has_begun() {
+            let values = |&tier: &usize| {
+                Some(self.searches[tier].result()?.tuning.genes.iter().map(|gene| gene.after).collect())
+            };
+            let tuned: Vec<_> = self.by_difficulty.iter().map(values).collect();
+            let rank = self.by_difficulty.iter().take_while(|&&tier| tier != index).count();
+            let tier_bounds = TierBounds::new(experiment, &tuned, rank);
             self.searches[index] =
                 ProfileSearch::on(&alone, tier_bounds).map_err(|error| EvaluatorError::new(error.message))?;
         }

@@ -1,23 +1,21 @@
 //! The search, as a state that can be saved between any two steps.
 
-mod acquisition;
-mod budget;
-mod explore;
-mod final_selection;
+mod alternatives;
+mod evolution;
+mod explain;
 mod front;
 mod generation;
 mod ladder;
 mod record;
-mod refine;
 mod restore;
-mod sample_history;
-mod sensitivity;
-mod smooth_target;
+mod stage;
 mod state;
+mod surrogate;
 mod tier_bounds;
 mod validate;
 
+pub use alternatives::Alternative;
 pub use front::{Front, FrontPoint, PointStatus};
 pub use ladder::Ladder;
-pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult};
+pub use record::{GeneResult, GenomeRow, HistoryRow, Phase, Progress, RunResult, SearchSummary, Stop};
 pub use state::ProfileSearch;

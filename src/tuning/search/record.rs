@@ -2,30 +2,56 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::alternatives::Alternative;
 use super::front::Front;
 use crate::brain::named_enum;
 use crate::tuning::analysis::Findings;
-use crate::tuning::evaluate::Evaluation;
+use crate::tuning::evaluate::{Evaluation, Holdouts};
 use crate::tuning::optimize::Optimizer;
 use crate::tuning::stats::quantile;
 
 named_enum! {
-    /// The parts of a search, in order.
+    /// The parts of a search.
     #[derive(Deserialize)]
     pub enum Phase as "phase" {
         /// The optimiser's generations.
         Explore = "explore",
-        /// Its finalists are scored again, on more episodes.
+        /// The leader plays fresh episodes, to see whether the search can stop.
+        Confirm = "confirm",
+        /// The survivors of `nsga2` are scored again, on more episodes.
         Select = "select",
-        /// The winner is improved on a local model.
+        /// A search on a local model, which only the histories of `sim_version` 2 have.
         Refine = "refine",
         /// Genes that moved to no purpose are put back.
         Restore = "restore",
         /// The result and the starting profile play episodes that the search never saw.
         Validate = "validate",
+        /// The search for other profiles that meet the same bands.
+        Alternative = "alternative",
         /// The genes' effects, and what could go wrong, are measured around the result.
         Analyze = "analyze",
         Done = "done",
+    }
+}
+
+named_enum! {
+    /// Why a search stopped.
+    #[derive(Default, Deserialize)]
+    pub enum Stop as "stop" {
+        /// The starting profile met every target, so there was no search.
+        StartKept = "start_kept",
+        /// Fresh episodes showed that every band holds.
+        Confirmed = "confirmed",
+        /// It used up its budget, or had only exact targets and stopped improving.
+        #[default]
+        Budget = "budget",
+    }
+}
+
+impl Phase {
+    /// Whether it scores a whole generation on the way to the result, so that its losses show a trend.
+    pub fn is_generation(self) -> bool {
+        matches!(self, Self::Explore | Self::Select | Self::Refine)
     }
 }
 
@@ -43,7 +69,7 @@ pub struct Progress {
 /// One genome, as it was scored in one generation.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GenomeRow {
-    /// Counted from 1. The selection and each round of refinement count as generations.
+    /// Counted from 1. A selection and each batch of a confirmation count as generations.
     pub generation: usize,
     pub phase: Phase,
     pub episodes: u64,
@@ -100,6 +126,12 @@ pub struct RunResult {
     /// Every point that `nsga2` found, of which the tuned profile is one; `None` for other optimisers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
+    /// The tuned profile on each holdout level. The results of `sim_version` 2 lack this and the next.
+    #[serde(default)]
+    pub holdouts: Holdouts,
+    /// Other profiles that meet the same bands.
+    #[serde(default)]
+    pub alternatives: Vec<Alternative>,
     #[serde(flatten)]
     pub findings: Findings,
 }
@@ -113,13 +145,18 @@ pub struct SearchSummary {
     pub budget: u64,
     /// The episodes that it played, validation not counted.
     pub episodes: u64,
+    /// Those of them that went to seeking alternatives. The results of `sim_version` 2 lack this and the next.
+    #[serde(default)]
+    pub alternative_episodes: u64,
+    #[serde(default)]
+    pub stop: Stop,
     /// The episodes played on top of those, to restore genes and to analyse the result.
     pub analysis_episodes: u64,
     /// Rows in its history.
     pub generations: usize,
-    /// Genomes in each of the optimiser's generations.
+    /// Genomes in its first generation, and the most that survive each.
     pub population: usize,
-    /// Whether the result was refined: that was asked for, and the budget allowed it.
+    /// Whether the result was refined by a hill climb on the models.
     pub refine: bool,
     /// Whether it preferred profiles near the starting one.
     pub pull: bool,

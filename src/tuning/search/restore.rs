@@ -11,7 +11,9 @@ use std::slice;
 use serde::{Deserialize, Serialize};
 
 use super::generation::StepContext;
-use super::smooth_target::{SmoothGoal, SmoothTarget};
+use super::record::Phase;
+use super::stage::{Stage, Step};
+use super::surrogate::{Response, Wanted};
 use crate::tuning::analysis::AnalysisBudget;
 use crate::tuning::evaluate::{EvaluatorError, Purpose, Resampled, Schedule};
 use crate::tuning::experiment::Experiment;
@@ -27,19 +29,19 @@ const TOLERANCE: f64 = 0.5;
 /// The most that a goal may move, as a share of its value.
 const GOAL_TOLERANCE: f64 = 0.01;
 
-/// Each smooth target's value; `None` where there were no samples.
-type SmoothValues = Vec<Option<Jackknife>>;
+/// Each response's value; `None` where there were no samples.
+type ResponseValues = Vec<Option<Jackknife>>;
 
 /// Restoration between two steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Restoration {
     /// What the search found.
-    pub found: Genome,
+    found: Genome,
     /// The same, with the genes that have been put back so far.
     pub genome: Genome,
     /// The episodes that the present trials share, and how `found` plays on them once that is known.
     episodes: Range<u64>,
-    baseline: Option<SmoothValues>,
+    baseline: Option<ResponseValues>,
     /// Moved genes that are yet to be put back alone.
     unscreened: Vec<usize>,
     /// The genes that then had no measurable effect, each with its tolerance ratio.
@@ -95,12 +97,17 @@ impl Restoration {
         self.unscreened.is_empty() && (self.groups.is_empty() || self.checks_left == 0)
     }
 
+    /// What the search found, and the same with genes put back.
+    pub fn genomes(&self) -> [Genome; 2] {
+        [self.found.clone(), self.genome.clone()]
+    }
+
     /// Tries one profile, and returns how many episodes that took for each pairing.
-    pub fn advance(&mut self, context: StepContext) -> Result<u64, EvaluatorError> {
+    fn try_next(&mut self, context: StepContext) -> Result<u64, EvaluatorError> {
         let StepContext { experiment, space, evaluator } = context;
-        let (targets, episodes) = (SmoothTarget::all(experiment), self.episodes.clone());
+        let (targets, episodes) = (Response::all(experiment), self.episodes.clone());
         let count = episodes.end - episodes.start;
-        let play = |genome: &Genome| -> Result<SmoothValues, EvaluatorError> {
+        let play = |genome: &Genome| -> Result<ResponseValues, EvaluatorError> {
             let (schedule, profile) = (Schedule::new(experiment, Purpose::Tuning), space.profile(genome));
             let played =
                 Resampled::play(experiment, &schedule, slice::from_ref(&profile), episodes.clone(), evaluator)?;
@@ -140,7 +147,22 @@ impl Restoration {
     }
 }
 
-/// What putting genes back did to the smooth targets.
+impl Stage for Restoration {
+    fn phase(&self) -> Phase {
+        Phase::Restore
+    }
+
+    fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
+        if !self.is_done() {
+            let pairings = Schedule::new(step.context.experiment, Purpose::Tuning).pairings.len() as u64;
+            step.log.analysed += self.try_next(step.context)? * pairings;
+            step.log.next_episode = step.log.next_episode.max(self.episodes.end);
+        }
+        Ok(self.is_done())
+    }
+}
+
+/// What putting genes back did to the responses.
 struct RevertEffect {
     /// Whether any of them changed measurably.
     is_measurable: bool,
@@ -149,13 +171,13 @@ struct RevertEffect {
 }
 
 impl RevertEffect {
-    fn between(baseline: &SmoothValues, trial: &SmoothValues, targets: &[SmoothTarget]) -> Self {
+    fn between(baseline: &ResponseValues, trial: &ResponseValues, targets: &[Response]) -> Self {
         let mut effect = Self { is_measurable: false, tolerance_ratio: 0.0 };
         for ((before, after), target) in baseline.iter().zip(trial).zip(targets) {
             let (is_measurable, ratio) = match (before, after) {
                 (Some(before), Some(after)) => {
                     let shift = after.shift_from(before);
-                    (shift.is_measurable(), tolerance_ratio(target.objective, before.value, shift))
+                    (shift.is_measurable(), tolerance_ratio(target.wanted, before.value, shift))
                 }
                 (None, None) => continue,
                 _ => (true, f64::MAX),
@@ -167,16 +189,16 @@ impl RevertEffect {
     }
 }
 
-fn tolerance_ratio(objective: SmoothGoal, value: f64, Shift { by, half_width }: Shift) -> f64 {
+fn tolerance_ratio(wanted: Wanted, value: f64, Shift { by, half_width }: Shift) -> f64 {
     let changes = [0.0, by - half_width, by + half_width];
-    let tolerance = match objective {
-        SmoothGoal::Towards(_) => GOAL_TOLERANCE * value,
+    let tolerance = match wanted {
+        Wanted::Towards(_) => GOAL_TOLERANCE * value,
         // A value far inside a one-sided band can tolerate a larger change.
-        SmoothGoal::Inside(band) if changes.iter().all(|change| band.z(value + change) == 0.0) => {
+        Wanted::Inside(band) if changes.iter().all(|change| band.z(value + change) == 0.0) => {
             band.margin.max(by.abs() + half_width)
         }
         // A value may move at most two thirds of the way to its band's edge.
-        SmoothGoal::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
+        Wanted::Inside(band) => band.margin * TOLERANCE.min((1.0 - band.z(value)).abs() / 1.5),
     };
     (by.abs() + half_width) / tolerance.max(1e-12)
 }

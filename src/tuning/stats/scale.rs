@@ -2,8 +2,6 @@
 
 /// Added before taking a logarithm, so that 0 has one.
 const LOG_OFFSET: f64 = 0.1;
-/// The weight of the model's prediction, in samples, when choosing where to linearise the scale.
-const TRUST: f64 = 12.0;
 
 /// How a value is scaled for a model, and how noisy the scaled value is.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,15 +42,25 @@ impl Scale {
         }
     }
 
+    /// The variance of the scaled mean of some samples, where the true scaled value is known.
+    pub fn variance(self, scaled: f64, samples: f64) -> f64 {
+        match self {
+            // The tangent says nothing of a share that would come up only a few times.
+            Self::Logit => ((2.0 + 2.0 * libm::cosh(scaled.clamp(-30.0, 30.0))) / samples).min(0.25),
+            Self::Log { noise } => noise / samples,
+        }
+    }
+
     /// The scaled value of a mean of samples, and its variance.
     ///
     /// The logit of 0 out of 5 says nothing useful, and the logarithm of a noisy mean is too low. So the scale is
-    /// replaced by its tangent, at a value between the mean and the `expected` prediction.
-    pub fn linearised(self, mean: f64, samples: f64, expected: f64) -> (f64, f64) {
-        let between = (mean * samples + self.value(expected) * TRUST) / (samples + TRUST);
+    /// replaced by its tangent, at a value between the mean and the `expected` prediction, which counts as
+    /// `trust` samples.
+    pub fn linearised(self, mean: f64, samples: f64, expected: f64, trust: f64) -> (f64, f64) {
+        let between = (mean * samples + self.value(expected) * trust) / (samples + trust);
         let (between, slope, noise) = match self {
             Self::Logit => {
-                let edge = 0.25 / (samples + TRUST);
+                let edge = 0.25 / (samples + trust);
                 let between = between.clamp(edge, 1.0 - edge);
                 let slope = 1.0 / (between * (1.0 - between));
                 (between, slope, slope)

@@ -11,7 +11,7 @@ use super::provenance::Provenance;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
 use crate::render::estimates::status_reason;
-use crate::store::run::{FinishedRun, RunError, RunFolder, point_file};
+use crate::store::run::{FinishedRun, RunError, RunFolder, alternative_file, point_file};
 use crate::tuning::{PointStatus, Registry};
 use crate::workflow::apply::{missed_now, missed_targets, missed_when_applied};
 use crate::workflow::error::WorkflowError;
@@ -44,6 +44,8 @@ pub struct ExportOptions {
     pub folder: Option<PathBuf>,
     /// The number of a point on a run's front, to export instead of the compromise.
     pub point: Option<usize>,
+    /// The number of one of a run's alternatives, to export instead of its result.
+    pub alternative: Option<usize>,
     /// The custom intruders and metrics that the run or experiment may name.
     pub registry: Registry,
 }
@@ -61,14 +63,18 @@ pub fn plan_export(
     format: &'static ExportFormat,
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
-    let ExportSource { tiers, mut levels, provenance, warnings } = match (source.is_dir(), options.point) {
-        (true, None) => of_run(source, RunFolder::read_finished(source, &options.registry)?),
-        (true, Some(number)) => of_point(source, RunFolder::read_finished(source, &options.registry)?, number)?,
-        (false, Some(_)) if source.exists() => {
-            let refusal = Diagnostic::new("`--point` needs the folder of a run, and this is a file").in_file(source);
-            return Err(refusal.help("name the folder that `tune` made with the optimizer `nsga2`").into());
+    let runs = || RunFolder::read_finished(source, &options.registry);
+    let ExportSource { tiers, mut levels, provenance, warnings } = match (options.point, options.alternative) {
+        (Some(number), _) if source.is_dir() => of_point(source, runs()?, number)?,
+        (_, Some(number)) if source.is_dir() => of_alternative(source, &runs()?, number)?,
+        _ if source.is_dir() => of_run(source, runs()?),
+        (Some(_), _) | (_, Some(_)) if source.exists() => {
+            let (flag, how) =
+                options.point.map_or(("--alternative", ""), |_| ("--point", " with the optimizer `nsga2`"));
+            let refusal = Diagnostic::new(format!("`{flag}` needs the folder of a run, and this is a file"));
+            return Err(refusal.in_file(source).help(format!("name the folder that `tune` made{how}")).into());
         }
-        (false, _) => of_profile(source, &options.registry)?,
+        _ => of_profile(source, &options.registry)?,
     };
     if let Some(level) = &options.level {
         levels = vec![input::load_level(level)?.value];
@@ -112,7 +118,8 @@ fn pixels_per_metre(level: &Level) -> Option<f64> {
     Some(tidy(as_written(level.cell_pixels?)? / as_written(level.cell_size)?))
 }
 
-/// A run's own `best.yaml`, or a point of its front, is exported as that run, so that it keeps its provenance and its warnings.
+/// A run's own `best.yaml`, an alternative or a point of its front is exported as that run, so that it keeps its
+/// provenance and its warnings.
 fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, WorkflowError> {
     let loaded = match input::load_profile(path) {
         Ok(loaded) => loaded,
@@ -133,6 +140,9 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, Workflow
                 let points = runs[0].result.front.iter().flat_map(|front| &front.points);
                 if let Some(number) = points.map(|point| point.point).find(|&number| is_at(point_file(number))) {
                     return of_point(&folder, runs, number);
+                }
+                if let Some(number) = (1..=runs[0].result.alternatives.len()).find(|&it| is_at(alternative_file(it))) {
+                    return of_alternative(&folder, &runs, number);
                 }
                 let best = |run: &FinishedRun| input::tier_path(Path::new("best.yaml"), run.tier.as_deref());
                 if let Some(run) = runs.into_iter().find(|run| is_at(best(run))) {
@@ -223,6 +233,12 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> ExportSource {
         provenance: Provenance::new(source, missed),
         warnings: warning.into_iter().chain(outdated).collect(),
     }
+}
+
+fn of_alternative(folder: &Path, runs: &[FinishedRun], number: usize) -> Result<ExportSource, WorkflowError> {
+    let mut source = of_run(folder, vec![runs[0].with_alternative(number)?]);
+    source.provenance.source = format!("alternative {number} of {}", source.provenance.source);
+    Ok(source)
 }
 
 /// The run as if a point of its front were its result.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::input::{self, Diagnostic};
 use crate::store::run::{FinishedRun, INPUTS, RESULT};
 use crate::text::sha256;
-use crate::tuning::RunResult;
+use crate::tuning::{Experiment, RunResult, TargetResult, loss};
 
 /// Of every file that a study stores.
 pub const FORMAT: u64 = 1;
@@ -51,6 +51,15 @@ impl StoredRun {
     /// How many targets have a value outside their band, or too few samples to have one.
     pub fn targets_outside(&self) -> usize {
         self.result.after.targets.iter().filter(|target| target.is_outside()).count()
+    }
+
+    /// The loss on a holdout level, of those of the experiment's targets that apply there.
+    pub fn holdout_loss(&self, experiment: &Experiment, level: &str) -> Option<f64> {
+        let asked = |found: &TargetResult| {
+            Some((experiment.targets.iter().find(|target| target.name == found.name)?.clone(), found.estimate.value))
+        };
+        let (targets, values): (Vec<_>, Vec<_>) = self.result.holdouts.get(level)?.iter().filter_map(asked).unzip();
+        (!targets.is_empty()).then(|| loss(&targets, &values))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::files::StoredRun;
 use super::folder::VariantFolder;
-use crate::input::Variant;
+use crate::input::{RunMeasure, StudyFile, Variant};
 use crate::tuning::{Estimate, SignedRank, Tuning, bootstrap_mean, bootstrap_median, holm, quartiles};
 
-/// The chance of any false finding among one experiment's tests.
+/// The chance of any false finding among one experiment's tests of one measure.
 pub const ALPHA: f64 = 0.05;
 
 /// The finished runs of one variant, by seed.
@@ -40,11 +40,12 @@ pub struct LossBand {
     pub quartiles: [f64; 2],
 }
 
-/// Two variants on the seeds that both have finished. A difference is the first's loss less the second's.
+/// Two variants on the seeds that both have finished. A difference is the first's figure less the second's.
 pub struct VariantComparison {
+    pub measure: RunMeasure,
     /// Indices into [`StudyFindings::groups`].
     pub pair: [usize; 2],
-    /// Seeds on which each has the lower loss.
+    /// Seeds on which each has the lower figure.
     pub wins: [usize; 2],
     pub mean_difference: Estimate,
     pub test: SignedRank,
@@ -58,16 +59,20 @@ pub struct StudyFindings<'a> {
 }
 
 impl<'a> StudyFindings<'a> {
-    pub fn new(name: &'a str, variants: Vec<VariantRuns<'a>>, baseline: Option<usize>) -> Self {
+    pub fn new(name: &'a str, variants: Vec<VariantRuns<'a>>, study: &StudyFile) -> Self {
         let groups: Vec<VariantSummary> = variants.into_iter().map(VariantSummary::new).collect();
         let all = 0..groups.len();
-        let pairs: Vec<[usize; 2]> = match baseline {
+        let pairs: Vec<[usize; 2]> = match study.baseline {
             Some(baseline) => all.filter(|&at| at != baseline).map(|at| [at, baseline]).collect(),
             None => all.clone().flat_map(|first| (first + 1..all.end).map(move |second| [first, second])).collect(),
         };
-        let mut comparisons: Vec<_> = pairs.into_iter().filter_map(|pair| compare(&groups, pair)).collect();
-        let adjusted = holm(&comparisons.iter().map(|comparison| comparison.test.p).collect::<Vec<_>>());
-        comparisons.iter_mut().zip(adjusted).for_each(|(comparison, p)| comparison.p_holm = p);
+        let tests = study.measures.iter().flat_map(|measure| pairs.iter().map(move |&pair| (measure, pair)));
+        let mut comparisons: Vec<_> = tests.filter_map(|(measure, pair)| compare(&groups, pair, measure)).collect();
+        // Each measure is a family of its own, so that testing another leaves the verdict on the loss alone.
+        for family in comparisons.chunk_by_mut(|first, second| first.measure == second.measure) {
+            let adjusted = holm(&family.iter().map(|comparison| comparison.test.p).collect::<Vec<_>>());
+            family.iter_mut().zip(adjusted).for_each(|(comparison, p)| comparison.p_holm = p);
+        }
         Self { name, groups, comparisons }
     }
 
@@ -75,9 +80,14 @@ impl<'a> StudyFindings<'a> {
         comparison.pair.map(|at| self.groups[at].name())
     }
 
-    /// The name of the variant that a test shows to have the lower loss, if it shows any.
-    pub fn better(&self, comparison: &VariantComparison) -> Option<&'a str> {
+    /// The name of the variant that a test shows to have the lower figure, if it shows any.
+    pub fn lower(&self, comparison: &VariantComparison) -> Option<&'a str> {
         (comparison.p_holm <= ALPHA).then(|| self.names(comparison)[usize::from(comparison.test.rank_biserial > 0.0)])
+    }
+
+    /// The tests of the loss, or all the others.
+    pub fn tests(&self, of_loss: bool) -> impl Iterator<Item = &VariantComparison> + Clone {
+        self.comparisons.iter().filter(move |test| (test.measure == RunMeasure::Loss) == of_loss)
     }
 
     /// Whether the variants differ in something.
@@ -114,20 +124,33 @@ impl<'a> VariantSummary<'a> {
     pub fn successes(&self) -> usize {
         self.runs.iter().filter(|run| run.targets_outside() == 0).count()
     }
+
+    /// Their share of the runs; `None` if there are no runs.
+    pub fn success_share(&self) -> Option<f64> {
+        (!self.runs.is_empty()).then(|| self.successes() as f64 / self.runs.len() as f64)
+    }
 }
 
 /// `None` if they share no seed, or if their losses measure different things.
-fn compare(groups: &[VariantSummary], pair: [usize; 2]) -> Option<VariantComparison> {
+fn compare(groups: &[VariantSummary], pair: [usize; 2], measure: &RunMeasure) -> Option<VariantComparison> {
     let [first, second] = pair.map(|at| &groups[at]);
     let difference = |run: &StoredRun| {
         let other = second.runs.iter().find(|other| other.seed == run.seed)?;
-        Some(run.result.after.loss - other.result.after.loss)
+        Some(measure.of(&run.result)? - measure.of(&other.result)?)
     };
     let differences: Vec<f64> = first.runs.iter().filter_map(difference).collect();
-    if differences.is_empty() || first.variant.experiment.targets != second.variant.experiment.targets {
+    let has_same_targets = first.variant.experiment.targets == second.variant.experiment.targets;
+    if differences.is_empty() || *measure == RunMeasure::Loss && !has_same_targets {
         return None;
     }
     let wins = [-1.0, 1.0].map(|sign| differences.iter().filter(|&difference| difference * sign > 0.0).count());
     let test = SignedRank::new(&differences);
-    Some(VariantComparison { pair, wins, mean_difference: bootstrap_mean(&differences), test, p_holm: test.p })
+    Some(VariantComparison {
+        measure: measure.clone(),
+        pair,
+        wins,
+        mean_difference: bootstrap_mean(&differences),
+        test,
+        p_holm: test.p,
+    })
 }

@@ -26,7 +26,7 @@ pub fn write_study(
     runs: Vec<Vec<VariantRuns>>,
 ) -> Result<(PathBuf, String), WriteError> {
     let subjects = study.subjects.iter().zip(runs);
-    let all: Vec<_> = subjects.map(|(subject, runs)| StudyFindings::new(&subject.name, runs, study.baseline)).collect();
+    let all: Vec<_> = subjects.map(|(subject, runs)| StudyFindings::new(&subject.name, runs, study)).collect();
     let section = |findings| Section {
         summary: FindingsText::new(study, findings),
         charts: charts(findings, WIDE),

@@ -12,7 +12,7 @@ use crate::input::{self, Diagnostic, FileSystem, Overrides, StudyFile};
 use crate::store::episode_table::EpisodeTable;
 use crate::store::run::FinishedRun;
 use crate::text::sha256;
-use crate::tuning::{EvaluationState, Experiment, HistoryRow, ProfileSearch, Registry, Simulator};
+use crate::tuning::{EvaluationState, Experiment, HistoryRow, Phase, ProfileSearch, Registry, RunResult, Simulator};
 use crate::workflow::error::WorkflowError;
 use crate::world::SIM_VERSION;
 
@@ -99,7 +99,7 @@ fn perform(
         ProfileSearch::new(&experiment).map_err(|error| Diagnostic::new(error.message).help(error.help))?;
     let [point, listing] =
         [EvaluationState::new(&experiment, task.inputs.convergence_episodes), EvaluationState::validation(&experiment)];
-    let afterwards = (PARTS + 1) * point.total() + if task.keep_episodes { listing.total() } else { 0 };
+    let afterwards = (PARTS - 1) * point.total() + if task.keep_episodes { listing.total() } else { 0 };
     let mut bench =
         ProfileMeasurer { experiment: &experiment, simulator: Simulator::new(&experiment), watch, played: 0, total: 0 };
 
@@ -112,7 +112,7 @@ fn perform(
             None => genomes.extend(search.step(&experiment, &bench.simulator)?),
         }
     };
-    let convergence = bench.convergence(search.history(), &point)?;
+    let convergence = bench.convergence(search.history(), &result, &point)?;
     let mut table = task.keep_episodes.then(|| EpisodeTable::new(&experiment));
     if table.is_some() {
         bench.loss(&best, listing, table.as_mut())?;
@@ -137,18 +137,22 @@ impl ProfileMeasurer<'_> {
     }
 
     /// The search's own losses are noisy, and more so for some optimisers and phases than for others. So each leader
-    /// plays the same `fresh` episodes.
+    /// plays the same `fresh` episodes, except the start and the `result`, which have their validated losses.
     fn convergence(
         &mut self,
         history: &[HistoryRow],
+        result: &RunResult,
         fresh: &EvaluationState,
     ) -> Result<Vec<ConvergencePoint>, WorkflowError> {
         let mut points: Vec<ConvergencePoint> = Vec::new();
-        let mut previous = None;
+        let history = &history[..history.partition_point(|row| row.phase != Phase::Alternative)];
+        let (mut previous, end) = (None, history.last().map_or(0, |row| row.episodes));
         for part in 0..=PARTS {
             let episodes = self.experiment.tuning.budget * part / PARTS;
             let leader = history.iter().rfind(|row| part > 0 && row.episodes <= episodes).map(|row| &row.genes);
             let loss = match points.last() {
+                None => result.before.loss,
+                _ if episodes >= end => result.after.loss,
                 Some(last) if leader == previous => last.loss,
                 _ => self.loss(&self.profile(leader.map_or(&[], Vec::as_slice)), fresh.clone(), None)?,
             };

@@ -2,7 +2,7 @@
 
 use super::setup::Setup;
 use super::sim::Sim;
-use crate::brain::{Brain, Memory, Percept, Profile, Role, Sighting};
+use crate::brain::{Brain, Percept, Profile, Sighting};
 use crate::world::guard::{GuardModel, Lap};
 use crate::world::nav::Navigator;
 
@@ -50,8 +50,6 @@ pub fn notice_ticks(profile: &Profile, sim: &Sim, at: Sighting) -> f64 {
     let sight = &profile.sight;
     let in_cone = at.distance <= sight.detection_radius && at.bearing.abs() <= sight.fov / 2.0;
     let percept = Percept { seen: (in_cone || at.distance <= sight.near_radius).then_some(at), ..Percept::default() };
-    let (brain, mut memory) = (Brain::new(profile), Memory::default());
     let (step, limit) = (1.0 / f64::from(sim.step_rate()), sim.steps(sim.tick_limit().into()));
-    let notices = |_: &u32| brain.think(&mut memory, &percept, step).role != Role::Calm;
-    sim.ticks((1..=limit).find(notices).unwrap_or(limit))
+    sim.ticks(Brain::new(profile).ticks_to_notice(&percept, step, limit).unwrap_or(limit))
 }

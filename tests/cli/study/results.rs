@@ -26,7 +26,9 @@ fn a_row_is_what_tune_gives_and_a_curve_is_what_eval_gives() {
 
     let curve = &project.csv("out/convergence.csv")[11..];
     let history = project.csv("alone/history.csv");
-    for point in [0, 5, 10] {
+    let ends = [0, 10].map(|point| curve[point]["median"].parse().ok());
+    assert_eq!(ends, [&alone["before"], &alone].map(|validated| validated["loss"].as_f64()));
+    for point in [3, 5] {
         assert_eq!(curve[point]["episodes"], (30 * point).to_string());
         let leader = history.iter().rfind(|row| row["episodes"].parse::<usize>().unwrap() <= 30 * point);
         let genes = leader.into_iter().flatten().filter(|(key, _)| key.contains('.'));
@@ -97,4 +99,40 @@ fn the_manifest_names_and_hashes_every_input() {
     // From sha256sum.
     assert_eq!(manifest["inputs"][2]["sha256"], "6253285f767d6f7c198f375b1b599415c895153fb2c4cd582add530170d84609");
     assert_eq!((&manifest["version"], &manifest["complete"]), (&env!("CARGO_PKG_VERSION").into(), &true.into()));
+}
+
+#[test]
+fn a_study_reports_genes_holdouts_and_other_metrics_and_its_curves_end_at_its_table() {
+    let project = project();
+    project.write("hall.yaml", crate::project::CORRIDOR);
+    let study = "experiments: [experiment.yaml]\nseeds: 3\nmetrics: [ghost_rate/rusher]\n\
+                 common: {holdout_levels: [hall.yaml], tuning: {budget: 200, validation: 40}}\n\
+                 variants: {keen: {set: {sight.detection_radius: 12}}, dull: {set: {sight.detection_radius: 8}}}\n";
+    project.write("study.yaml", study);
+    project.run("study study.yaml --out out");
+    let numbers =
+        |file, name| -> Vec<f64> { column(&project, file, name).iter().map(|it| it.parse().unwrap()).collect() };
+    let result = |row| -> serde_json::Value {
+        serde_json::from_str(&project.read(&run_file(&project, row, "result.json"))).unwrap()
+    };
+
+    let gene = &result(0)["tuning"]["genes"][0];
+    assert_eq!(
+        column(&project, "out/runs.csv", &format!("gene:{}", gene["key"].as_str().unwrap()))[0].parse().ok(),
+        gene["after"].as_f64()
+    );
+    assert_eq!(numbers("out/runs.csv", "holdout:hall").len(), 6);
+    let shares: Vec<f64> = numbers("out/summary.csv", "runs_inside").iter().map(|inside| inside / 3.0).collect();
+    assert_eq!(numbers("out/summary.csv", "share_inside"), shares);
+
+    let ghosts = |row| result(row)["intruders"]["rusher"]["ghost_rate"]["value"].as_f64().unwrap();
+    let difference = (0..3).map(|row| ghosts(row) - ghosts(row + 3)).sum::<f64>() / 3.0;
+    assert_eq!(column(&project, "out/comparisons.csv", "metric"), ["loss", "ghost_rate/rusher"]);
+    assert!((numbers("out/comparisons.csv", "mean_difference")[1] - difference).abs() < 1e-12);
+
+    let curves = numbers("out/convergence.csv", "median");
+    assert_eq!([curves[10], curves[21]], numbers("out/summary.csv", "median")[..]);
+
+    project.write("study.yaml", &study.replace("ghost_rate/rusher", "ghost_rate/nobody"));
+    project.refuses("study study.yaml --out out", &["study.yaml:3:", "no figure `ghost_rate/nobody`"]);
 }

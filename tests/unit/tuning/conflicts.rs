@@ -2,9 +2,9 @@
 
 use crate::brain::Profile;
 use crate::tests::tuning::support::{
-    add_genes, band, by_fov, catch_rate, caught_if, draws, experiment, formula, tune, with,
+    add_genes, band, by_fov, catch_rate, caught_if, draws, experiment, formula, hall, tune, with,
 };
-use crate::tuning::{Cause, End, Experiment, Findings, Job, Metric, Target, Verdict, WarningCode};
+use crate::tuning::{Cause, End, Experiment, Findings, Job, Metric, Simulator, Target, Verdict, WarningCode};
 
 fn aiming_at(seed: u64, targets: impl IntoIterator<Item = Target>) -> Experiment {
     let genes = [("sight.fov", 20.0, 160.0, 1.0), ("hearing.radius", 1.0, 12.0, 0.1)];
@@ -12,7 +12,9 @@ fn aiming_at(seed: u64, targets: impl IntoIterator<Item = Target>) -> Experiment
 }
 
 /// Each conflict's cause and targets, and then the targets that are put down to the budget.
-fn reasons(findings: &Findings) -> (Vec<(Cause, String)>, Vec<String>) {
+type Reasons = (Vec<(Cause, String)>, Vec<String>);
+
+fn reasons(findings: &Findings) -> Reasons {
     let short = findings.warnings.iter().filter(|warning| warning.code == WarningCode::SmallBudget);
     let conflicts = findings.conflicts.iter().map(|conflict| (conflict.cause, conflict.targets.join(" ")));
     (conflicts.collect(), short.flat_map(|warning| warning.targets.clone()).collect())
@@ -56,7 +58,10 @@ fn targets_that_pull_one_gene_both_ways_are_named_and_a_bystander_is_not() {
 
         // The balance is half-way, and each alone gets much nearer to its band.
         let [rusher, expert] = &findings.conflicts[0].nearest[..] else { panic!("a value for each target") };
-        assert!([rusher, expert].iter().all(|target| (target.estimate.value.unwrap() - 0.45).abs() < 0.05));
+        assert!(
+            [rusher, expert].iter().all(|target| (target.estimate.value.unwrap() - 0.45).abs() < 0.05),
+            "seed {seed}: {rusher:?} {expert:?}"
+        );
         assert!(rusher.alone.value < Some(0.37) && expert.alone.value > Some(0.53), "{rusher:?} {expert:?}");
     }
     assert!(named >= 6, "{named} of 8");
@@ -84,17 +89,67 @@ fn targets_that_can_be_met_are_missed_for_want_of_budget_and_not_for_a_conflict(
         caught_if(draws::<1>(job)[0] < profile.sight.fov / 200.0 + by_ear)
     };
     let mut misses = 0;
-    // The second search has episodes enough, but one genome a generation, which gets nowhere.
-    for (seed, (budget, population)) in (1..=6).flat_map(|seed| [(seed, (100, 32)), (seed, (6000, 1))]) {
+    for seed in 1..=6 {
         let mut experiment = aiming_at(seed, [catch_rate("rusher", 0.82, 0.88), catch_rate("expert", 0.27, 0.33)]);
         add_genes(&mut experiment, &[("patrol.wait", 0.5, 4.0, 0.1)]);
-        (experiment.tuning.budget, experiment.tuning.population, experiment.tuning.refine) =
-            (budget, population, false);
+        experiment.tuning.budget = 100;
         let result = tune(&experiment, &formula(game)).result;
         let missed = result.after.targets.iter().filter(|target| target.verdict == Verdict::Missed);
         let missed: Vec<_> = missed.map(|target| target.name.clone()).collect();
         misses += usize::from(!missed.is_empty());
-        assert_eq!(reasons(&result.findings), (vec![], missed), "seed {seed}, budget {budget}");
+        assert_eq!(reasons(&result.findings), (vec![], missed), "seed {seed}");
     }
-    assert!(misses >= 8, "{misses}");
+    assert!(misses >= 4, "{misses}");
+}
+
+#[test]
+fn a_target_that_a_far_away_profile_reaches_is_opposed_and_not_out_of_reach() {
+    // Near the balance only sight catches the cautious player, and no more than half. Keen ears catch it far more often.
+    let game = |profile: &Profile, job: &Job| {
+        let (fov, ears) = (profile.sight.fov, profile.hearing.radius);
+        let chance =
+            if job.intruder == 0 { ears / 12.0 } else { fov.min(100.0) / 200.0 + (ears - 7.0).max(0.0) / 12.0 };
+        caught_if(draws::<1>(job)[0] < chance)
+    };
+    for seed in 1..=3 {
+        let findings = tune(
+            &aiming_at(seed, [catch_rate("rusher", 0.08, 0.12), catch_rate("cautious", 0.7, 0.9)]),
+            &formula(game),
+        )
+        .result
+        .findings;
+        assert_eq!(
+            reasons(&findings),
+            (vec![(Cause::Opposed, "catch_rate/rusher catch_rate/cautious".into())], vec![]),
+            "seed {seed}"
+        );
+        assert!(findings.conflicts[0].nearest[1].alone.value > Some(0.68), "{:?}", findings.conflicts);
+    }
+}
+
+/// The reasons for the misses of a small run in the simulator, and its first conflict's message.
+fn simulated(mut experiment: Experiment) -> (Reasons, String) {
+    (experiment.tuning.budget, experiment.tuning.validation) = (200, 200);
+    experiment.intruders.truncate(1);
+    let findings = tune(&experiment, &Simulator::new(&experiment)).result.findings;
+    (reasons(&findings), findings.conflicts.first().map(|conflict| conflict.message.clone()).unwrap_or_default())
+}
+
+#[test]
+fn a_gene_that_the_level_overrides_is_named_on_any_budget() {
+    let mut experiment = experiment(&[("patrol.wait", 0.5, 4.0, 0.1)], [band(Metric::EpisodeTime, 60.0, 70.0)]);
+    experiment.levels[0].guards[0].waits = Some(vec![1.0, 2.0]);
+    let (reasons, message) = simulated(experiment);
+    assert_eq!(reasons, (vec![(Cause::Overridden, "episode_time".into())], vec![]));
+    assert!(message.contains("`patrol.wait`") && message.contains("`waits`"), "{message}");
+}
+
+#[test]
+fn a_start_in_plain_view_is_named_on_any_budget() {
+    let mut experiment = experiment(&[("awareness.gain", 4.0, 8.0, 0.1)], [band(Metric::GhostRate, 0.8, None)]);
+    experiment.levels[0] =
+        with(hall("hall"), |level| (level.guards[0].route, level.guards[0].facing) = (vec![[4.0, 2.0]], Some(180.0)));
+    let (reasons, message) = simulated(experiment);
+    assert_eq!(reasons, (vec![(Cause::SeenAtStart, "ghost_rate".into())], vec![]));
+    assert!(message.contains("starts in plain view"), "{message}");
 }

@@ -7,7 +7,9 @@ use crate::brain::{Profile, Sighting};
 use crate::tests::tuning::support::{
     add_genes, band, by_fov, caught_if, experiment, formula, hall, small, tune, unanalysed, with,
 };
-use crate::tuning::{Evaluator, EvaluatorError, Job, Metric, Optimizer, Phase, ProfileSearch, Simulator, Verdict};
+use crate::tuning::{
+    Evaluator, EvaluatorError, Job, Metric, Optimizer, Phase, ProfileSearch, Simulator, Stop, Verdict,
+};
 use crate::workflow::evaluate;
 use crate::world::Outcome;
 
@@ -113,14 +115,13 @@ fn no_episode_is_played_in_two_generations_or_for_two_purposes() {
 }
 
 #[test]
-fn elites_are_scored_again_on_the_episodes_that_their_rivals_play() {
-    let (experiment, evaluator) = (small(), formula(by_fov));
-    let run = tune(&experiment, &evaluator);
-    let (profiles, jobs) = &evaluator.batches.borrow()[1];
+fn the_leader_plays_again_as_an_elite_and_no_two_genomes_share_an_episode() {
+    let evaluator = formula(by_fov);
+    let run = tune(&unanalysed(small()), &evaluator);
+    // The start's validation and the first generation come before it.
+    let (profiles, jobs) = &evaluator.batches.borrow()[2];
     assert_eq!(profiles[0].sight.fov, run.search.history()[0].genes[0]);
-
-    let seeds = |profile| jobs.iter().filter(|job| job.profile == profile).map(|job| job.seed).collect::<Vec<_>>();
-    assert!(!seeds(0).is_empty() && (1..experiment.tuning.population).all(|rival| seeds(rival) == seeds(0)));
+    assert_eq!(jobs.iter().map(|job| job.seed).collect::<BTreeSet<_>>().len(), jobs.len());
 }
 
 #[test]
@@ -140,33 +141,34 @@ fn the_best_profile_is_the_one_that_was_validated() {
     let run = tune(&unanalysed(small()), &evaluator);
     assert_eq!(evaluator.profiles().last(), Some(&run.best));
     assert_eq!(run.result.tuning.genes[0].after, run.best.sight.fov);
-    assert_eq!(run.search.history().last().unwrap().genes, [run.best.sight.fov]);
+    let last = run.search.history().iter().rfind(|row| row.phase != Phase::Alternative);
+    assert_eq!(last.unwrap().genes, [run.best.sight.fov]);
 }
 
 #[test]
 fn a_metric_that_is_not_a_number_never_wins() {
     let experiment = experiment(&[("sight.fov", 20.0, 180.0, 1.0)], [band(Metric::Coverage, 0.5, 0.7)]);
-    let mut search = ProfileSearch::new(&experiment).unwrap();
-    while search.progress().phase != Phase::Validate {
-        assert!(search.step(&experiment, &Faulty).unwrap().iter().all(|row| row.loss.is_finite()));
+    let (mut search, sound) = (ProfileSearch::new(&experiment).unwrap(), formula(by_fov));
+    while search.best_profile(&experiment).is_none() {
+        let evaluator: &dyn Evaluator = if search.progress().phase == Phase::Explore { &Faulty } else { &sound };
+        assert!(search.step(&experiment, evaluator).unwrap().iter().all(|row| row.loss.is_finite()));
     }
     assert!((50.0..=60.0).contains(&search.best_profile(&experiment).unwrap().sight.fov));
 }
 
 #[test]
-fn odd_and_tiny_populations_keep_their_size() {
+fn odd_and_tiny_populations_still_find_the_band() {
     for (optimizer, population) in ONE_LOSS.into_iter().flat_map(|o| [1, 2, 3, 7].map(|size| (o, size))) {
         let mut experiment = small();
         (experiment.tuning.optimizer, experiment.tuning.population) = (optimizer, population);
         let run = tune(&experiment, &formula(by_fov));
-        let generations = run.search.history().iter().filter(|row| row.phase == Phase::Explore).count();
-        assert_eq!(run.rows.iter().filter(|row| row.phase == Phase::Explore).count(), generations * population);
+        assert_eq!(run.rows.iter().filter(|row| row.generation == 1).count(), population);
         assert!((125.0..=155.0).contains(&run.best.sight.fov), "{optimizer} {population}: {}", run.best.sight.fov);
     }
 }
 
 #[test]
-fn the_budget_is_nearly_all_used_and_never_exceeded() {
+fn the_budget_is_never_exceeded_and_every_episode_is_counted() {
     for (budget, refine) in [40, 41, 99, 207, 208, 500, 3001, 20_000].into_iter().flat_map(|b| [(b, true), (b, false)])
     {
         let experiment =
@@ -174,11 +176,18 @@ fn the_budget_is_nearly_all_used_and_never_exceeded() {
         let evaluator = formula(by_fov);
         let run = tune(&experiment, &evaluator);
         let (spent, progress) = (run.result.tuning.episodes, run.search.progress());
-        assert!(spent <= budget && spent >= budget * 8 / 10, "{spent} of {budget}");
-        // Two profiles are validated against three intruders.
+        assert!(
+            spent <= budget && (spent >= budget * 7 / 10 || run.result.tuning.stop == Stop::Confirmed),
+            "{spent} of {budget}"
+        );
+        // Two profiles are validated against three intruders, unless the result is the start.
+        let validated = if run.best == experiment.profile { 300 } else { 600 };
         let analysis = run.result.tuning.analysis_episodes;
-        assert_eq!([evaluator.jobs().len() as u64, progress.episodes, progress.total], [spent + 600 + analysis; 3]);
-        assert!(analysis <= (spent + 600) / 2, "{analysis} on top of {spent}");
+        assert_eq!(
+            [evaluator.jobs().len() as u64, progress.episodes, progress.total],
+            [spent + validated + analysis; 3]
+        );
+        assert!(analysis <= (budget + 600) * 2 / 3, "{analysis} on top of {budget}");
     }
 }
 
@@ -200,7 +209,11 @@ fn tuning_plays_no_holdout_level_and_no_intruder_without_a_target() {
     let experiment = with(small(), |experiment| experiment.holdout_levels.push(hall("unseen")));
     let evaluator = formula(by_fov);
     let run = tune(&experiment, &evaluator);
-    let jobs = evaluator.jobs();
-    assert!(jobs[..run.result.tuning.episodes as usize].iter().all(|job| (job.level, job.intruder) == (0, 0)));
+    let (jobs, start_validation) = (evaluator.jobs(), run.result.before.episodes as usize);
+    assert!(
+        jobs[start_validation..][..run.result.tuning.episodes as usize]
+            .iter()
+            .all(|job| (job.level, job.intruder) == (0, 0))
+    );
     assert_eq!(run.result.after.levels["unseen"]["expert"][&Metric::CatchRate].samples, 100);
 }

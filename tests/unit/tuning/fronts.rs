@@ -136,11 +136,9 @@ fn points_that_validation_does_not_bear_out_are_marked() {
     };
     let experiment = quick([catch_rate("expert", 0.0, 0.999)]);
     let mut search = ProfileSearch::new(&experiment).unwrap();
-    while search.progress().phase != Phase::Validate {
-        search.step(&experiment, &formula(game)).unwrap();
-    }
     while search.result().is_none() {
-        search.step(&experiment, &formula(changed)).unwrap();
+        let play = if search.progress().phase == Phase::Validate { changed } else { game };
+        search.step(&experiment, &formula(play)).unwrap();
     }
     let points = &search.result().unwrap().front.as_ref().unwrap().points;
     for (standing, fovs) in [(PointStatus::Dominated, 101.0..=150.0), (PointStatus::Outside, 151.0..=190.0)] {

@@ -50,7 +50,7 @@ fn stepped_values_stay_in_bounds_and_print_cleanly() {
 #[test]
 fn a_gene_with_no_step_keeps_a_few_decimals() {
     let mut experiment = small();
-    experiment.add_genes("awareness.gain", Bounds { min: 0.4, max: 6.0, step: None }).unwrap();
+    experiment.add_genes("awareness.gain", Bounds { min: 0.4, max: 6.0, step: None, harder: None }).unwrap();
     for gain in scored(&experiment).iter().map(|profile| profile.awareness.gain) {
         assert!((0.4..=6.0).contains(&gain) && gain.to_string().len() <= 6, "{gain}");
     }
@@ -60,7 +60,7 @@ fn a_gene_with_no_step_keeps_a_few_decimals() {
 fn a_gene_whose_min_equals_its_max_is_fixed() {
     let mut experiment = small();
     add_genes(&mut experiment, &[("hearing.radius", 2.5, 2.5, 0.1)]);
-    experiment.add_genes("patrol.wait", Bounds { min: 0.0, max: 0.0, step: None }).unwrap();
+    experiment.add_genes("patrol.wait", Bounds { min: 0.0, max: 0.0, step: None, harder: None }).unwrap();
     assert!(scored(&experiment).iter().all(|profile| (profile.hearing.radius, profile.patrol.wait) == (2.5, 0.0)));
 }
 
@@ -84,10 +84,10 @@ fn bad_bounds_are_refused_with_their_key() {
         (50.0, 60.0, 1e-300, "step"),
     ];
     for (min, max, step, key) in cases {
-        let error = small().add_genes("sight.fov", Bounds { min, max, step: Some(step) }).unwrap_err();
+        let error = small().add_genes("sight.fov", Bounds { min, max, step: Some(step), harder: None }).unwrap_err();
         assert_eq!(error.path, ["genes", "sight.fov", key]);
     }
-    let error = small().add_genes("sight.fob", Bounds { min: 1.0, max: 2.0, step: None }).unwrap_err();
+    let error = small().add_genes("sight.fob", Bounds { min: 1.0, max: 2.0, step: None, harder: None }).unwrap_err();
     assert_eq!(error.help, "did you mean `sight.fov`?");
 }
 

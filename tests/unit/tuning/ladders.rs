@@ -1,6 +1,6 @@
 //! Tiers, on formulas whose answers are known.
 
-use crate::brain::Profile;
+use crate::brain::{Harder, Profile};
 use crate::tests::tuning::support::{add_genes, band, by_fov, catch_rate, caught_if, draws, formula, modest, with};
 use crate::tuning::{Bounds, Cause, Evaluator, Experiment, Job, Ladder, Metric, RunResult, Verdict};
 use crate::world::Outcome;
@@ -24,11 +24,18 @@ fn climb(experiment: &Experiment, evaluator: &dyn Evaluator) -> Vec<RunResult> {
     ladder.searches().iter().map(|search| search.result().unwrap().clone()).collect()
 }
 
+/// From the lowest band to the highest, every gene rises, except that `patrol.wait` may fall instead.
 #[track_caller]
 fn assert_monotone(tiers: &[RunResult]) {
+    let mut tiers: Vec<&RunResult> = tiers.iter().collect();
+    tiers.sort_by(|left, right| left.after.targets[1].min.partial_cmp(&right.after.targets[1].min).unwrap());
     for (at, gene) in tiers[0].tuning.genes.iter().enumerate() {
         let values: Vec<f64> = tiers.iter().map(|tier| tier.tuning.genes[at].after).collect();
-        assert!(values.is_sorted() || values.iter().rev().is_sorted(), "{}: {values:?}", gene.key);
+        assert!(
+            values.is_sorted() || gene.key == "patrol.wait" && values.iter().rev().is_sorted(),
+            "{}: {values:?}",
+            gene.key
+        );
     }
 }
 
@@ -45,7 +52,7 @@ fn add_many_genes(experiment: &mut Experiment) {
         ("patrol.wait", 0.5, 4.05, 0.1),
     ];
     add_genes(experiment, &genes);
-    experiment.add_genes("hearing.radius", Bounds { min: 0.0, max: 12.0, step: None }).unwrap();
+    experiment.add_genes("hearing.radius", Bounds { min: 0.0, max: 12.0, step: None, harder: None }).unwrap();
 }
 
 #[test]
@@ -74,10 +81,11 @@ fn a_ladder_is_monotone_even_when_the_search_is_all_luck() {
 
 #[test]
 fn a_tier_that_only_the_ladder_holds_back_says_so() {
-    // The field of view rises from the middle tier to the last, so the first cannot have the widest.
-    let tiers = climb(&ladder(1, &[0.7, 0.3, 0.5]), &formula(by_fov));
-    assert_monotone(&tiers);
-    let [conflict] = &tiers[0].findings.conflicts[..] else { panic!("{:?}", tiers[0].findings) };
+    // A wider view catches more here, so the harder tier cannot be reached by narrowing it.
+    let tiers =
+        climb(&with(ladder(1, &[0.3, 0.7]), |it| it.genes[0].bounds.harder = Some(Harder::Down)), &formula(by_fov));
+    let [conflict] = &tiers[1].findings.conflicts[..] else { panic!("{:?}", tiers[1].findings) };
+    assert!(tiers[1].tuning.genes[0].after <= tiers[0].tuning.genes[0].after);
     assert!(conflict.cause == Cause::OutOfReach && conflict.genes_at_bounds[0].set_by_ladder, "{conflict:?}");
 }
 
@@ -88,4 +96,29 @@ fn a_gene_that_cannot_matter_has_the_designers_value_in_every_tier() {
     let hearing: Vec<f64> =
         climb(&experiment, &formula(by_fov)).iter().map(|tier| tier.tuning.genes[1].after).collect();
     assert_eq!(hearing, [experiment.profile.hearing.radius; 3]);
+}
+
+#[test]
+fn keys_have_their_natural_directions_and_a_rule_has_that_of_its_conclusion() {
+    let harder = |keys: &[&str]| keys.iter().map(|key| Profile::default().harder(key)).collect::<Vec<_>>();
+    assert_eq!(harder(&["awareness.gain", "hearing.radius", "fuzzy.rules.close.weight"]), [Harder::Up; 3]);
+    assert_eq!(harder(&["awareness.decay", "awareness.chase", "fuzzy.rules.frozen.weight"]), [Harder::Down; 3]);
+    assert_eq!(harder(&["patrol.wait", "fuzzy.rules.far_aside.weight"]), [Harder::Any; 2]);
+}
+
+#[test]
+fn tiers_keep_their_written_order_from_either_end_unless_their_bands_contradict_it() {
+    let order = |tiers: &[(&str, &str, f64)]| {
+        let mut experiment = ladder(1, &[]);
+        experiment.intruders = crate::world::Intruder::standard();
+        experiment.tuning.budget = 1000;
+        for &(name, intruder, least) in tiers {
+            experiment.add_tier(name, vec![catch_rate(intruder, least, least + 0.1)]).unwrap();
+        }
+        experiment.tiers_by_difficulty()
+    };
+    assert_eq!(order(&[("a", "rusher", 0.3), ("b", "rusher", 0.5), ("c", "cautious", 0.1)]), [0, 1, 2]);
+    assert_eq!(order(&[("a", "cautious", 0.1), ("b", "rusher", 0.5), ("c", "rusher", 0.3)]), [2, 1, 0]);
+    assert_eq!(order(&[("a", "rusher", 0.5), ("b", "rusher", 0.3), ("c", "rusher", 0.7)]), [1, 0, 2]);
+    assert_eq!(order(&[("hard", "expert", 0.3), ("b", "rusher", 0.5)]), [1, 0]);
 }

@@ -11,5 +11,6 @@ mod ladders;
 mod metrics;
 mod optimizers;
 mod search;
+mod stopping;
 mod support;
 mod targets;

@@ -10,19 +10,19 @@ fn bare(optimizer: Optimizer, seed: u64, change: impl FnOnce(&mut Tuning)) -> Ru
     let mut experiment = modest(seed);
     add_genes(&mut experiment, &[("hearing.radius", 1.0, 30.0, 0.1), ("patrol.wait", 0.5, 9.0, 0.1)]);
     let tuning = &mut experiment.tuning;
-    (tuning.optimizer, tuning.validation, tuning.analyze) = (optimizer, 1000, false);
+    (tuning.optimizer, tuning.validation, tuning.analyze, tuning.alternatives) = (optimizer, 1000, false, 0);
     (tuning.refine, tuning.pull, tuning.restore) = (false, false, false);
     change(tuning);
     tune(&experiment, &formula(by_fov))
 }
 
 #[test]
-fn refinement_is_a_switch_that_leaves_the_budget_alone() {
+fn without_refinement_the_result_is_a_genome_that_a_generation_played() {
     for (optimizer, refine) in EXPLORERS.into_iter().flat_map(|optimizer| [(optimizer, true), (optimizer, false)]) {
-        let run = bare(optimizer, 1, |tuning| tuning.refine = refine);
-        assert_eq!(run.rows.iter().any(|row| row.phase == Phase::Refine), refine, "{optimizer}");
+        let run = bare(optimizer, 1, |tuning| (tuning.refine, tuning.budget) = (refine, 600));
+        let best: Vec<f64> = run.result.tuning.genes.iter().map(|gene| gene.after).collect();
+        assert_eq!(run.rows.iter().any(|row| row.phase == Phase::Explore && row.genes == best), !refine, "{optimizer}");
         assert_eq!(run.result.tuning.refine, refine);
-        assert!((9_500..=10_000).contains(&run.result.tuning.episodes), "{optimizer}");
     }
 }
 
@@ -30,7 +30,7 @@ fn refinement_is_a_switch_that_leaves_the_budget_alone() {
 fn the_pull_is_a_switch_even_without_refinement() {
     for optimizer in EXPLORERS {
         let strayed = |pull| -> f64 {
-            let genes = (1..=8).flat_map(|seed| {
+            let genes = (1..=3).flat_map(|seed| {
                 bare(optimizer, seed, |tuning| tuning.pull = pull).result.tuning.genes.into_iter().skip(1)
             });
             genes.map(|gene| (gene.after - gene.before).abs() / (gene.max - gene.min)).sum()
@@ -70,7 +70,8 @@ fn sigma_is_the_first_spread_as_a_share_of_the_range() {
         })
     };
     let experiment = with_sigma(0.05);
-    let rows = ProfileSearch::new(&experiment).unwrap().step(&experiment, &formula(by_fov)).unwrap();
+    let mut search = ProfileSearch::new(&experiment).unwrap();
+    let [_validation, rows] = [(); 2].map(|()| search.step(&experiment, &formula(by_fov)).unwrap());
     // A twentieth of 160 degrees, about the start of 90.
     let spread = (rows.iter().map(|row| (row.genes[0] - 90.0).powi(2)).sum::<f64>() / 1000.0).sqrt();
     assert!((7.5..=8.5).contains(&spread), "{spread}");

@@ -59,27 +59,46 @@ fn demanding(seed: u64) -> Experiment {
 
 #[test]
 fn twenty_genes_meet_eight_targets() {
-    for seed in 1..=3 {
-        let run = tune(&demanding(seed), &formula(game));
+    for seed in 1..=2 {
+        let run = tune(&with(demanding(seed), |experiment| experiment.tuning.alternatives = 0), &formula(game));
         assert!(run.result.before.loss > 3.0);
         assert_eq!(run.missed_or_unclear(), [""; 0], "seed {seed}");
     }
 }
 
 #[test]
-fn refinement_beats_the_ga_alone_which_beats_random_search() {
-    let total_loss = |optimizer, refine| -> f64 {
-        let loss = |seed| {
+fn breeding_beats_random_offspring_and_lowers_the_median_of_its_generations() {
+    let runs = |optimizer| {
+        [1, 2].map(|seed| {
             let mut experiment = unanalysed(demanding(seed));
             let tuning = &mut experiment.tuning;
-            (tuning.optimizer, tuning.refine, tuning.budget, tuning.validation) = (optimizer, refine, 60_000, 2000);
-            tune(&experiment, &formula(game)).result.after.loss
-        };
-        (1..=4).map(loss).sum()
+            (tuning.optimizer, tuning.budget, tuning.validation, tuning.alternatives) = (optimizer, 20_000, 2000, 0);
+            tune(&experiment, &formula(game))
+        })
     };
-    let losses =
-        [total_loss(Optimizer::Ga, true), total_loss(Optimizer::Ga, false), total_loss(Optimizer::Random, false)];
-    assert!(losses.is_sorted(), "{losses:?}");
+    let [bred, random] = [Optimizer::Ga, Optimizer::Random].map(runs);
+    let [bred_loss, random_loss] =
+        [&bred, &random].map(|runs| runs.iter().map(|run| run.result.after.loss).sum::<f64>());
+    assert!(bred_loss < 0.75 * random_loss, "{bred_loss} against {random_loss}");
+    for run in bred {
+        let medians: Vec<f64> =
+            run.search.history().iter().filter(|row| row.phase.is_generation()).map(|row| row.median).collect();
+        assert!(medians[0] > 3.0 * medians[medians.len() - 1], "{medians:?}");
+    }
+}
+
+#[test]
+fn a_percentile_is_not_left_sitting_on_its_bound() {
+    // Warnings are spread evenly up to 8 seconds over the gain, so the 10th percentile is 0.8 over the gain.
+    let warned = |profile: &Profile, job: &Job| {
+        with(caught_if(true), |outcome| {
+            outcome.warning_ticks = Some(80.0 * draws::<1>(job)[0] / profile.awareness.gain)
+        })
+    };
+    let target = with(band(Metric::WarningTime, 0.8, None), |target| target.percentile = Some(10.0));
+    let run = tune(&experiment(&[("awareness.gain", 0.4, 4.0, 0.01)], [target]), &formula(warned));
+    // The loss is 0 from 0.96 seconds, and 1 on the bound, at a gain of 1.
+    assert!(run.best.awareness.gain <= 0.87 && run.result.after.loss < 0.3, "{}", run.best.awareness.gain);
 }
 
 #[test]

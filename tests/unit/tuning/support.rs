@@ -35,7 +35,7 @@ pub fn experiment(genes: &[(&str, f64, f64, f64)], targets: impl IntoIterator<It
 
 pub fn add_genes(experiment: &mut Experiment, genes: &[(&str, f64, f64, f64)]) {
     for &(key, min, max, step) in genes {
-        experiment.add_genes(key, Bounds { min, max, step: Some(step) }).unwrap();
+        experiment.add_genes(key, Bounds { min, max, step: Some(step), harder: None }).unwrap();
     }
 }
 

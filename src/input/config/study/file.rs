@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::measure::RunMeasure;
 use super::spec::{MAX_VARIANTS, VariantSpec, read_specs};
 use super::variant::{LoadedVariant, Variant, VariantLog, read_variant};
 use crate::brain::NameError;
@@ -23,6 +24,7 @@ pub static STUDY: KeyTable<StudyFile> = keys! {
     "variants": named(defined("changes")), "changes to the experiments, by name", at_most(MAX_VARIANTS);
     "sweep": defined("sweep"), "a list of values for each dotted key; every combination is a variant";
     "baseline": text(), "the variant that the others are tested against; otherwise every pair is tested";
+    "metrics": one_or_more(text()), "figures to test besides the loss: `episodes`, targets, or METRIC/INTRUDER[/LEVEL]", at_most(64);
     convergence_episodes: count_in(1..=10_000_000).map(Some),
         "episodes for each level and intruder at each point of a curve of convergence";
     keep_episodes: switch().by_default(false), "list each run's validation episodes in episodes.csv";
@@ -37,6 +39,8 @@ pub struct StudyFile {
     pub seeds: Vec<u64>,
     /// The index of the variant that the others are tested against. Without one, every pair is tested.
     pub baseline: Option<usize>,
+    /// What is tested: the loss, and then any others.
+    pub measures: Vec<RunMeasure>,
     convergence_episodes: Option<u64>,
     pub keep_episodes: bool,
     /// Each file that was read, by its path from the study's folder, with its SHA-256.
@@ -87,6 +91,15 @@ pub fn load_study(path: &Path, registry: &Registry) -> Result<Loaded<StudyFile>,
             check_equal("validation", |tuning| tuning.validation, &variants)?;
             let variants = variants.into_iter().map(|read| read.variant).collect();
             study.subjects.push(StudyExperiment { name, variants });
+        }
+        study.measures = vec![RunMeasure::Loss];
+        for field in record.read("metrics", Field::one_or_more)?.unwrap_or_default() {
+            let experiments = || study.subjects.iter().flat_map(|subject| &subject.variants).map(|it| &it.experiment);
+            let measure = match field.exact_name()? {
+                "loss" => RunMeasure::Loss,
+                name => RunMeasure::find(name, experiments()).map_err(|error| field.misnamed(error))?,
+            };
+            study.measures.extend((!study.measures.contains(&measure)).then_some(measure));
         }
         seen.warnings.into_iter().for_each(|warning| reader.warn(warning));
         let sources = seen.files.iter().map(|file| Ok((relative(file, path), sha256(reader.bytes(file)?))));

@@ -85,7 +85,8 @@ pub fn read_variant(
         let message = "a run of a study tunes one profile, and the experiment has tiers";
         return Err(root.towards("tiers").error(message).help(help));
     }
-    // The analysis can cost as much as the search, and no figure of a study comes from it.
+    // The analysis and the alternatives can cost as much as the search, and no figure of a study comes from them.
+    experiment.tuning.alternatives *= usize::from(root.overlaid(&["tuning", "alternatives"]).is_some());
     experiment.tuning.analyze &= root.overlaid(&["tuning", "analyze"]).is_some();
     let variant = Variant { name: spec.name.clone(), swept: spec.swept.clone(), experiment };
     Ok(LoadedVariant { variant, document })

@@ -14,6 +14,13 @@ pub type Chart<'a, 'b, Y> = ChartContext<'a, Recorder<'b>, Cartesian2d<RangedCoo
 pub const SPREAD: Colour = Colour::hex(0xbfe1f6);
 pub const REFINING: Colour = Colour::hex(0xf4f0e6);
 
+/// The rows of whole generations, numbered without gaps. Confirming the result, and seeking alternatives, show nothing of
+/// its evolution.
+pub fn evolution(history: &[HistoryRow]) -> Vec<HistoryRow> {
+    let rows = history.iter().filter(|row| row.phase.is_generation());
+    rows.zip(1..).map(|(row, generation)| HistoryRow { generation, ..row.clone() }).collect()
+}
+
 /// From the first generation to the last, and at least one long.
 pub fn generations(history: &[HistoryRow]) -> Range<f64> {
     let [first, last] = [history.first(), history.last()].map(|row| row.map_or(0.0, |row| row.generation as f64));
@@ -25,7 +32,7 @@ fn whole(generation: &f64) -> String {
     if (generation - generation.round()).abs() < 1e-6 { trimmed(*generation, 0) } else { String::new() }
 }
 
-/// Tints the generations of refinement, behind all else.
+/// Tints the generations of refinement, which the runs of `sim_version` 2 have, behind all else.
 pub fn tint_refinement<Y: Ranged<ValueType = f64>>(chart: &mut Chart<Y>, history: &[HistoryRow]) -> Plotted {
     let (across, up) = (chart.x_range(), chart.y_range());
     let first = history.iter().find(|row| row.phase == Phase::Refine);

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
+use super::axes::{REFINING, SPREAD, curve, evolution, generations, mesh, spread, tint_refinement};
 use crate::render::picture::{Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint, plot, span};
 use crate::store::run::FinishedRun;
 use crate::text::grouped;
@@ -54,7 +54,8 @@ pub fn genes_figure(run: &FinishedRun) -> Figure {
 }
 
 fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {
-    let across = generations(&run.history);
+    let history = evolution(&run.history);
+    let across = generations(&history);
     let value = |genes: &[f64]| genes.get(index).copied().unwrap_or(f64::NAN);
     let mut panel = plot(PANEL, |area| {
         let mut chart = ChartBuilder::on(area)
@@ -63,11 +64,11 @@ fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {
             .x_label_area_size(20)
             .y_label_area_size(36)
             .build_cartesian_2d(across.clone(), span([gene.min, gene.max, gene.before], 0.04))?;
-        tint_refinement(&mut chart, &run.history)?;
+        tint_refinement(&mut chart, &history)?;
         spread(&mut chart, &middle(&run.genomes, value), SPREAD)?;
         mesh(&mut chart, [6, 5], "")?;
         curve(&mut chart, [(across.start, gene.before), (across.end, gene.before)], 1, Colour::MUTED)?;
-        curve(&mut chart, run.history.iter().map(|row| (row.generation as f64, value(&row.genes))), 2, Colour::BLUE)?;
+        curve(&mut chart, history.iter().map(|row| (row.generation as f64, value(&row.genes))), 2, Colour::BLUE)?;
         chart.draw_series([Circle::new((across.end, gene.after), 4, Colour::VERMILION.rgba().filled())]).map(drop)
     });
     let title = match run.best.describe(&gene.key).map_or("", |info| info.unit) {
@@ -80,11 +81,12 @@ fn panel(run: &FinishedRun, index: usize, gene: &GeneResult) -> Picture {
 
 /// The 10th and 90th percentile of a gene in each generation.
 fn middle(genomes: &[GenomeRow], value: impl Fn(&[f64]) -> f64) -> Vec<(f64, [f64; 2])> {
-    let ends = |generation: &[GenomeRow]| {
+    let ends = |(generation, number): (&[GenomeRow], u32)| {
         let mut values: Vec<f64> = generation.iter().map(|genome| value(&genome.genes)).collect();
         values.sort_by(f64::total_cmp);
         let tenth = values.len() / 10;
-        (generation[0].generation as f64, [values[tenth], values[values.len() - 1 - tenth]])
+        (f64::from(number), [values[tenth], values[values.len() - 1 - tenth]])
     };
-    genomes.chunk_by(|first, second| first.generation == second.generation).map(ends).collect()
+    let generations = genomes.chunk_by(|first, second| first.generation == second.generation);
+    generations.filter(|rows| rows[0].phase.is_generation()).zip(1..).map(ends).collect()
 }

@@ -2,13 +2,14 @@
 
 use plotters::prelude::*;
 
-use super::axes::{REFINING, SPREAD, curve, generations, mesh, spread, tint_refinement};
+use super::axes::{REFINING, SPREAD, curve, evolution, generations, mesh, spread, tint_refinement};
 use crate::render::picture::{Colour, Figure, LegendEntry, LossAxis, plot, span};
 use crate::tuning::{HistoryRow, Phase};
 
 const OUTER: Colour = Colour::SKY.faded(0.14);
 
 pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
+    let history = &evolution(history)[..];
     let lifted = |loss: f64| if loss < LossAxis::FLOOR { LossAxis::FLOOR } else { loss };
     let series =
         |loss: fn(&HistoryRow) -> f64| history.iter().map(move |row| (row.generation as f64, lifted(loss(row))));
@@ -46,8 +47,8 @@ pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
         history.iter().any(|row| row.phase == Phase::Refine).then(|| LegendEntry::area("refinement", REFINING)),
     );
     let caption = "Fitness is the loss: the distance from the targets, so lower is better. Each generation meets fresh \
-                   episodes, so its best score is partly luck. Refinement tries many genomes on few episodes each, \
-                   which widens the spread.";
+                   episodes, so its best score is partly luck. Noise raises a loss too, and later generations have less of \
+                   it, since they play more episodes.";
     Figure { title: "Fitness by generation".to_owned(), caption: caption.to_owned(), body, legend }
 }
 

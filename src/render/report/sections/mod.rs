@@ -1,5 +1,6 @@
 //! What each section of a page says. Each function here fills in the template of the same name.
 
+mod alternatives;
 mod commands;
 mod effects;
 mod findings;
@@ -14,6 +15,7 @@ mod skill;
 mod times;
 mod verdict;
 
+pub use alternatives::alternatives;
 pub use effects::effects;
 pub use findings::{concerns, what_if};
 pub use front::front;

@@ -2,6 +2,7 @@
 
 use minijinja::{Value, context};
 
+use crate::render::estimates::stop_sentence;
 use crate::render::picture::{legend, svg};
 use crate::render::report::charts;
 use crate::store::run::FinishedRun;
@@ -17,6 +18,8 @@ pub fn search(run: &FinishedRun) -> Value {
         wide => svg(&wide.body),
         narrow => svg(&narrow.body),
         legend => legend(&wide.legend),
+        has_generations => !run.history.is_empty(),
+        stop => stop_sentence(tuning),
         optimizer => tuning.optimizer,
         genomes => counted(run.genomes.len(), "genome"),
         episodes => grouped(tuning.episodes),

@@ -6,14 +6,12 @@
 use genevo::random::{Prng, Rng};
 use serde::{Deserialize, Serialize};
 
-use super::strategy::{FINALISTS, Strategy, UnitPoint, finite, ranked};
+use super::strategy::{Strategy, UnitPoint, ranked};
 use crate::tuning::stats::{cholesky, dot};
 
 /// A square matrix, by rows.
 type Matrix = Vec<Vec<f64>>;
 
-/// An update ranks at least this many samples. A smaller population gathers them over several generations.
-const LEAST_SAMPLES: usize = 4;
 /// Limits on a gene's standard deviation. Wider samples would fold over the cube and show no direction.
 const LEAST_SPREAD: f64 = 1e-12;
 const MOST_SPREAD: f64 = 0.5;
@@ -34,7 +32,7 @@ impl Default for CmaesSettings {
 }
 
 /// A normal distribution that moves, turns and shrinks towards the better of its samples.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Cmaes {
     mean: Vec<f64>,
     sigma: f64,
@@ -44,12 +42,9 @@ pub struct Cmaes {
     path: Vec<f64>,
     sigma_path: Vec<f64>,
     updates: u64,
-    /// The draws since the last update. Those of the population come last, and have no score yet.
+    /// The standard normal draws that the population was made from.
     draws: Vec<Vec<f64>>,
-    scores: Vec<f64>,
     population: Vec<UnitPoint>,
-    /// The best of the last generation that was scored, best first.
-    leaders: Vec<UnitPoint>,
 }
 
 /// The constants of an update, which follow from the counts of genes and samples.
@@ -91,6 +86,7 @@ impl Rates {
 }
 
 impl Cmaes {
+    /// It can be told scores only if `population` is at least 4.
     pub fn new(start: &[f64], population: usize, settings: &CmaesSettings, rng: &mut Prng) -> Self {
         let mut cmaes = Self {
             mean: start.iter().map(|&along| unfold(along)).collect(),
@@ -106,7 +102,7 @@ impl Cmaes {
 
     /// Where rounding has made the covariance singular, it starts again without correlations.
     fn factor(&mut self) -> Matrix {
-        let positive = |pivot: f64, _| (pivot > 0.0).then_some(pivot);
+        let positive = |pivot: f64| (pivot > 0.0).then_some(pivot);
         cholesky(&self.covariance, positive).unwrap_or_else(|| {
             for (at, row) in self.covariance.iter_mut().enumerate() {
                 let variance = row[at].max(f64::EPSILON);
@@ -184,18 +180,9 @@ impl Strategy for Cmaes {
     }
 
     fn tell(&mut self, scores: &[f64], rng: &mut Prng) {
-        self.leaders = ranked(&self.population, scores).into_iter().take(FINALISTS - 1).collect();
-        self.scores.extend(scores.iter().copied().map(finite));
-        if self.scores.len() >= LEAST_SAMPLES {
-            let draws = ranked(&std::mem::take(&mut self.draws), &std::mem::take(&mut self.scores));
-            self.update(&draws);
-        }
+        let draws = ranked(&std::mem::take(&mut self.draws), scores);
+        self.update(&draws);
         self.sample(self.population.len(), rng);
-    }
-
-    /// The mean comes first, because it does not depend on the luck of any one sample.
-    fn finalists(&self) -> Vec<UnitPoint> {
-        std::iter::once(self.mean.iter().map(|&along| fold(along)).collect()).chain(self.leaders.clone()).collect()
     }
 }
 

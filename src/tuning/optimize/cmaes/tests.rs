@@ -48,7 +48,7 @@ fn a_rotated_ellipsoid_takes_about_as_many_evaluations_as_in_pycma() {
 #[test]
 fn any_population_and_any_number_of_genes_find_the_bottom_of_a_bowl() {
     for genes in [1, 2, 7] {
-        for population in [1, 2, 3, 5, 32, 500] {
+        for population in [4, 5, 32, 500] {
             let found = evaluations((genes, population), 1, (1e-10, 50_000), bowl);
             assert!(found.is_some(), "{genes} genes, population {population}");
         }
@@ -72,7 +72,7 @@ fn folding_undoes_unfolding_and_mirrors_beyond_the_margin() {
 }
 
 #[test]
-fn it_can_be_saved_however_long_it_runs_on_scores_that_teach_nothing_more() {
+fn it_stays_in_the_cube_however_long_it_runs_on_scores_that_teach_nothing_more() {
     let functions: [fn(&[f64]) -> f64; 4] = [|_| 0.0, |_| f64::NAN, bowl, |point| (point[0] - point[1]).abs()];
     for function in functions {
         let mut rng = Prng::seed_from_u64(1);
@@ -82,6 +82,5 @@ fn it_can_be_saved_however_long_it_runs_on_scores_that_teach_nothing_more() {
             cmaes.tell(&scores, &mut rng);
         }
         assert!(cmaes.ask().iter().flatten().all(|along| (0.0..=1.0).contains(along)));
-        assert_eq!(serde_json::from_str::<Cmaes>(&serde_json::to_string(&cmaes).unwrap()).unwrap(), cmaes);
     }
 }

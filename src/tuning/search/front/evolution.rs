@@ -1,19 +1,18 @@
 //! NSGA-II's generations, and the choice of the points that go on to validation.
 
-use genevo::random::Prng;
 use serde::{Deserialize, Serialize};
 
+use super::budget::BudgetPlan;
 use crate::tuning::error::ExperimentError;
-use crate::tuning::evaluate::EvaluatorError;
+use crate::tuning::evaluate::{EvaluatorError, ProfileSamples};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
 use crate::tuning::optimize::{Fitness, Nsga2, Optimizer, by_crowding, fronts};
 use crate::tuning::score::{Band, Goal, Target};
-use crate::tuning::search::budget::BudgetPlan;
-use crate::tuning::search::explore::lowest;
-use crate::tuning::search::generation::{Generation, ScoredGenome};
+use crate::tuning::search::generation::{Generation, StepContext};
 use crate::tuning::search::record::Phase;
-use crate::tuning::stats::Estimate;
+use crate::tuning::search::stage::{Stage, Step};
+use crate::tuning::stats::{Confidence, Estimate, ascending};
 
 /// What it costs each goal when every gene crosses its whole range, as a share of the goal's spread in the generation.
 const PULL: f64 = 0.05;
@@ -58,35 +57,57 @@ pub fn check_goals(experiment: &Experiment) -> Result<(), ExperimentError> {
 
 /// The generations of a search for a front, between two steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Evolution {
+pub struct FrontEvolution {
+    plan: BudgetPlan,
     nsga2: Nsga2,
+    /// After the last step, the points to validate, with the compromise first.
+    pub chosen: Vec<Genome>,
 }
 
-impl Evolution {
-    pub fn new(experiment: &Experiment, plan: &BudgetPlan, start: &[f64], rng: &mut Prng) -> Self {
-        let (tuning, goals) = (&experiment.tuning, goals(experiment).count());
-        Self { nsga2: Nsga2::new(start, tuning.population, plan.generations, goals, &tuning.ga, rng) }
-    }
-
-    pub fn phase(&self) -> Phase {
+impl Stage for FrontEvolution {
+    fn phase(&self) -> Phase {
         if self.nsga2.is_done() { Phase::Select } else { Phase::Explore }
     }
 
+    fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
+        let mut generation = step.generation(self.phase());
+        let leader = if self.nsga2.is_done() {
+            self.chosen = self.select(&mut generation)?;
+            self.chosen[0].clone()
+        } else {
+            self.explore(&mut generation)?
+        };
+        step.record(generation, &leader);
+        Ok(!self.chosen.is_empty())
+    }
+}
+
+impl FrontEvolution {
+    pub fn new(step: &Step) -> Self {
+        let Generation { context: StepContext { experiment, space, .. }, mut rng, .. } =
+            step.generation(Phase::Explore);
+        let (tuning, plan, start) = (&experiment.tuning, BudgetPlan::new(experiment), space.point(space.start()));
+        let nsga2 =
+            Nsga2::new(&start, tuning.population, plan.generations, goals(experiment).count(), &tuning.ga, &mut rng);
+        Self { plan, nsga2, chosen: Vec::new() }
+    }
+
     /// Scores one generation, and returns the genome with the lowest loss.
-    pub fn explore(&mut self, plan: &BudgetPlan, generation: &mut Generation) -> Result<Genome, EvaluatorError> {
-        let genomes: Vec<Genome> = self.nsga2.ask().iter().map(|point| generation.space.genome(point)).collect();
-        let scored = generation.score(&genomes, plan.genome_episodes)?;
-        let in_selection = plan.selection_episodes / candidates(generation.experiment, plan) as u64;
+    fn explore(&mut self, generation: &mut Generation) -> Result<Genome, EvaluatorError> {
+        let (plan, StepContext { experiment, space, .. }) = (&self.plan, generation.context);
+        let mut genomes: Vec<Genome> = self.nsga2.ask().iter().map(|point| space.genome(point)).collect();
+        let scored = generation.score_together(&genomes, plan.genome_episodes)?;
+        let in_selection = plan.selection_episodes / candidates(experiment, plan) as u64;
         let narrowing = (plan.genome_episodes as f64 / in_selection.max(1) as f64).sqrt().min(1.0);
-        let scores = scores(&genomes, &scored, EARLY_CAUTION * narrowing, generation);
+        let scores = scores(&genomes, &scored, EARLY_CAUTION * narrowing, generation.context);
         self.nsga2.tell(&scores, &mut generation.rng);
-        Ok(lowest(genomes, &scored.iter().map(|scored| scored.loss).collect::<Vec<_>>()))
+        Ok(genomes.swap_remove(ascending(genomes.len(), |at| generation.rows[at].loss)[0]))
     }
 
     /// Scores the survivors and the start on more episodes, and returns a well spread choice of those that nothing
     /// dominates, with the compromise first.
-    pub fn select(&self, plan: &BudgetPlan, generation: &mut Generation) -> Result<Vec<Genome>, EvaluatorError> {
-        let Generation { experiment, space, .. } = *generation;
+    fn select(&self, generation: &mut Generation) -> Result<Vec<Genome>, EvaluatorError> {
+        let (plan, StepContext { experiment, space, .. }) = (&self.plan, generation.context);
         let mut genomes = vec![space.start().clone()];
         for genome in self.nsga2.ask().iter().take(candidates(experiment, plan) - 1).map(|point| space.genome(point)) {
             if !genomes.contains(&genome) {
@@ -94,8 +115,10 @@ impl Evolution {
             }
         }
         // Of those that play alike, the nearest to the start is kept.
-        genomes.sort_by(|left, right| space.distance_from_start(left).total_cmp(&space.distance_from_start(right)));
-        let scored = generation.score(&genomes, plan.selection_episodes / genomes.len() as u64)?;
+        genomes.sort_by(|left, right| {
+            space.distance(space.start(), left).total_cmp(&space.distance(space.start(), right))
+        });
+        let scored = generation.score_together(&genomes, plan.selection_episodes / genomes.len() as u64)?;
         let weights: Vec<f64> = goals(experiment).map(|target| target.weight).collect();
         let fitness_with = |caution| -> Vec<Fitness> {
             let all = scored.iter().map(|scored| unpulled(experiment, scored, caution));
@@ -128,22 +151,23 @@ fn candidates(experiment: &Experiment, plan: &BudgetPlan) -> usize {
 }
 
 /// Each genome's goals with the pull, and then its limits.
-fn scores(genomes: &[Genome], scored: &[ScoredGenome], caution: f64, generation: &Generation) -> Vec<Vec<Option<f64>>> {
-    let Generation { experiment, space, .. } = *generation;
+fn scores(genomes: &[Genome], scored: &[ProfileSamples], caution: f64, context: StepContext) -> Vec<Vec<Option<f64>>> {
+    let StepContext { experiment, space, .. } = context;
     let mut all: Vec<_> = scored.iter().map(|scored| unpulled(experiment, scored, caution)).collect();
     for goal in (0..goals(experiment).count()).filter(|_| experiment.tuning.pull) {
         let [least, most] = ends(all.iter().filter_map(|scores| scores[goal]));
         for (scores, genome) in all.iter_mut().zip(genomes) {
-            scores[goal] = scores[goal].map(|score| score + PULL * (most - least) * space.distance_from_start(genome));
+            scores[goal] =
+                scores[goal].map(|score| score + PULL * (most - least) * space.distance(space.start(), genome));
         }
     }
     all
 }
 
 /// A genome's goals without the pull, signed so that lower is better, and then a limit for each edge of each band.
-fn unpulled(experiment: &Experiment, scored: &ScoredGenome, caution: f64) -> Vec<Option<f64>> {
+fn unpulled(experiment: &Experiment, scored: &ProfileSamples, caution: f64) -> Vec<Option<f64>> {
     let (mut goals, mut limits) = (Vec::new(), Vec::new());
-    for (target, estimate) in experiment.targets.iter().zip(scored.samples.estimates(experiment)) {
+    for (target, estimate) in experiment.targets.iter().zip(scored.estimates(experiment, Confidence::USUAL)) {
         let value = estimate.value.filter(|value| value.is_finite());
         match target.goal {
             Some(Goal::Minimize) => goals.push(value),

@@ -113,12 +113,7 @@ impl FrontPoint {
 
     /// The profile that was validated, made from the experiment's. Fails if it is another experiment's point.
     pub fn profile(&self, experiment: &Experiment) -> Result<Profile, ProfileError> {
-        let mut profile = experiment.profile.clone();
-        // In the order of the genes, which is that in which a kind's keys come to be listed.
-        let mut genes: Vec<_> = self.genes.iter().collect();
-        genes.sort_by_key(|(key, _)| experiment.genes.iter().position(|gene| gene.key == **key));
-        genes.into_iter().try_for_each(|(key, &value)| profile.set(key, value).map(drop))?;
-        Ok(profile)
+        experiment.profile_with(&self.genes)
     }
 
     /// The targets that put it [outside](PointStatus::Outside).

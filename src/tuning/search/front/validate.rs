@@ -7,9 +7,10 @@ use crate::tuning::analysis::AnalysisBudget;
 use crate::tuning::evaluate::{Evaluation, EvaluationState, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
-use crate::tuning::search::generation::{Generation, StepContext};
+use crate::tuning::search::generation::StepContext;
 use crate::tuning::search::record::Phase;
 use crate::tuning::search::restore::Restoration;
+use crate::tuning::search::stage::{Stage, Step};
 
 /// The work on the chosen points, between two steps. It leaves the compromise to be validated as any result is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,9 +24,9 @@ pub struct FrontValidation {
 }
 
 impl FrontValidation {
-    /// The compromise must be the first of `chosen`. Restoring plays the episodes after those of `selection`.
-    pub fn new(chosen: &[Genome], budget: AnalysisBudget, selection: &Generation) -> Self {
-        let Generation { experiment, space, next_episode, .. } = *selection;
+    /// The compromise must be the first of `chosen`.
+    pub fn new(chosen: &[Genome], budget: AnalysisBudget, step: &Step) -> Self {
+        let (StepContext { experiment, space, .. }, next_episode) = (step.context, step.log.next_episode);
         let budget = for_each_point(experiment, budget);
         let restoration = |genome| Restoration::new(experiment, space, genome, budget, next_episode);
         let restorations = chosen.iter().cloned().map(restoration).collect();
@@ -39,41 +40,9 @@ impl FrontValidation {
         points * restoring + (points - 1) * EvaluationState::validation(experiment).total()
     }
 
-    pub fn phase(&self) -> Phase {
-        if self.restorations.iter().all(Restoration::is_done) { Phase::Validate } else { Phase::Restore }
-    }
-
-    /// The episodes that it has played in validation.
-    pub fn validated(&self) -> u64 {
-        self.measured.len() as u64 * self.current.total() + self.current.played()
-    }
-
-    /// The restoration of the compromise, once nothing else is left to do.
-    pub fn compromise(&self) -> Option<&Restoration> {
-        let is_done = self.phase() == Phase::Validate && self.measured.len() + 1 == self.restorations.len();
-        self.restorations.first().filter(|_| is_done)
-    }
-
-    /// Takes a step, and returns how many episodes it played for each pairing to restore genes.
-    pub fn advance(&mut self, context: StepContext) -> Result<u64, EvaluatorError> {
-        let StepContext { experiment, space, evaluator } = context;
-        if let Some(restoration) = self.restorations.iter_mut().find(|restoration| !restoration.is_done()) {
-            let played = restoration.advance(context)?;
-            if self.phase() == Phase::Validate {
-                self.drop_repeats();
-            }
-            return Ok(played);
-        }
-        if let Some(Restoration { genome, .. }) = self.restorations.get(self.measured.len() + 1) {
-            let profile = space.profile(genome);
-            self.current.step(experiment, &profile, evaluator)?;
-            if self.current.is_done() {
-                let evaluation = self.current.finish(experiment, &profile, evaluator)?;
-                self.measured.push(FrontPoint::new(experiment, &space.values(genome), &evaluation));
-                self.current = EvaluationState::validation(experiment);
-            }
-        }
-        Ok(0)
+    /// The compromise as it was found, and with genes put back.
+    pub fn compromise(&self) -> [Genome; 2] {
+        self.restorations[0].genomes()
     }
 
     /// The front, given how the starting profile and the compromise fared on the same episodes as the other points.
@@ -89,6 +58,31 @@ impl FrontValidation {
                 self.restorations.push(restoration);
             }
         }
+    }
+}
+
+impl Stage for FrontValidation {
+    fn phase(&self) -> Phase {
+        if self.restorations.iter().all(Restoration::is_done) { Phase::Validate } else { Phase::Restore }
+    }
+
+    fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
+        let StepContext { experiment, space, evaluator } = step.context;
+        if let Some(restoration) = self.restorations.iter_mut().find(|restoration| !restoration.is_done()) {
+            restoration.advance(step)?;
+            if self.phase() == Phase::Validate {
+                self.drop_repeats();
+            }
+        } else if let Some(Restoration { genome, .. }) = self.restorations.get(self.measured.len() + 1) {
+            let profile = space.profile(genome);
+            step.log.validated += self.current.step(experiment, &profile, evaluator)?.len() as u64;
+            if self.current.is_done() {
+                let evaluation = self.current.finish(experiment, &profile, evaluator)?;
+                self.measured.push(FrontPoint::new(experiment, &space.values(genome), &evaluation));
+                self.current = EvaluationState::validation(experiment);
+            }
+        }
+        Ok(self.phase() == Phase::Validate && self.measured.len() + 1 == self.restorations.len())
     }
 }
 

@@ -1,25 +1,21 @@
-//! Putting a run's result into the experiment's `tuned` file, and telling later whether its verdicts still stand.
+//! The files that `tune --apply` writes.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
-use super::error::WorkflowError;
+use super::incumbent::better_incumbent;
+use super::verdicts::verdicts;
 use crate::brain::Profile;
 use crate::input::{self, Applied, AppliedVerdicts, Diagnostic, ExperimentFile, is_same_file};
-use crate::render::estimates::{EstimateText, band};
 use crate::store::file::{PendingFile, write_file};
 use crate::store::run::{FinishedRun, RunFolder};
-use crate::text::sha256;
-use crate::tuning::{EvaluationState, Experiment, Simulator, TargetResult, Verdict};
-use crate::world::SIM_VERSION;
-
-/// Of each half of a validation's digest.
-const DIGITS: usize = 12;
+use crate::tuning::Experiment;
+use crate::workflow::error::WorkflowError;
 
 /// Where `tune --apply` writes.
 #[derive(Debug)]
 pub struct TunedFiles {
+    /// The experiment's file.
+    source: PathBuf,
     /// One, or one for each tier.
     paths: Vec<PathBuf>,
     /// What they may extend, the best first. `None` stands for the defaults.
@@ -55,7 +51,7 @@ impl TunedFiles {
         let is_result = given.as_deref().is_some_and(is_result);
         let mut bases: Vec<_> = given.map(Some).into_iter().collect();
         bases.insert(usize::from(!is_result).min(bases.len()), start.clone());
-        let files = Self { paths, bases, set: set_keys.clone() };
+        let files = Self { source: source.to_owned(), paths, bases, set: set_keys.clone() };
         for path in &files.paths {
             RunFolder::refuse_own("--apply", path)?;
             PendingFile::create(path)?;
@@ -64,18 +60,15 @@ impl TunedFiles {
         Ok(files)
     }
 
+    /// A file whose profile is inside every band, if `runs` would put a worse one there. An alternative, or a result with
+    /// values from `--set`, may have a higher loss.
+    pub fn better_than(&self, runs: &[FinishedRun], is_alternative: bool) -> Result<Option<&PathBuf>, WorkflowError> {
+        better_incumbent(&self.source, &self.paths, runs, is_alternative || !self.set.is_empty())
+    }
+
     /// Writes every profile of a run, or none if one is refused. It gives the files in the same order.
     pub fn write(&self, runs: &[FinishedRun]) -> Result<&[PathBuf], WorkflowError> {
-        let text = |(run, path): (&FinishedRun, &PathBuf)| {
-            let after = &run.result.after;
-            let digest = profile_digest(&run.best) + &conditions_digest(&run.experiment, after.sim_version);
-            self.text(
-                path,
-                &run.experiment,
-                &run.best,
-                &AppliedVerdicts { digest, missed: missed_targets(&after.targets) },
-            )
-        };
+        let text = |(run, path): (&FinishedRun, &PathBuf)| self.text(path, &run.experiment, &run.best, &verdicts(run));
         let texts = runs.iter().zip(&self.paths).map(text).collect::<Result<Vec<_>, _>>()?;
         self.paths.iter().zip(texts).try_for_each(|(path, text)| write_file(path, text))?;
         Ok(&self.paths)
@@ -91,52 +84,4 @@ impl TunedFiles {
         let bases: Vec<_> = self.bases.iter().map(Option::as_deref).collect();
         Applied { path, bases: &bases, profile, genes: &experiment.gene_keys(), set: &self.set }.text(validation)
     }
-}
-
-/// A sentence for each band that was missed.
-pub(super) fn missed_targets(targets: &[TargetResult]) -> Vec<String> {
-    let missed = targets.iter().filter(|target| target.goal.is_none() && target.verdict == Verdict::Missed);
-    let sentence = |target: &TargetResult| {
-        format!("{} is {}, not {}", target.name, EstimateText::new(target.metric, &target.estimate).value, band(target))
-    };
-    missed.map(sentence).collect()
-}
-
-/// What the profile in `path` missed when it was applied, or a warning if it is no longer that `profile`.
-pub(super) fn missed_when_applied(path: &Path, profile: &Profile) -> Result<Vec<String>, Diagnostic> {
-    match AppliedVerdicts::read(path) {
-        Some(record) if !record.digest.starts_with(&profile_digest(profile)) => {
-            let warning = Diagnostic::new("this profile, or one that it extends, has changed since it was validated");
-            Err(warning.in_file(path).help("export its experiment instead, which measures it again"))
-        }
-        record => Ok(record.unwrap_or_default().missed),
-    }
-}
-
-/// What an experiment's profile, read from `path`, misses. It is measured again unless that file's record still holds.
-pub(super) fn missed_now(path: &Path, experiment: &Experiment) -> Result<Vec<String>, WorkflowError> {
-    let digest = profile_digest(&experiment.profile) + &conditions_digest(experiment, SIM_VERSION);
-    if let Some(record) = AppliedVerdicts::read(path).filter(|record| record.digest == digest) {
-        return Ok(record.missed);
-    }
-    if experiment.targets.is_empty() {
-        return Ok(Vec::new());
-    }
-    let simulator = Simulator::new(experiment);
-    let mut measurement = EvaluationState::new(experiment, experiment.tuning.validation);
-    while !measurement.is_done() {
-        measurement.step(experiment, &experiment.profile, &simulator)?;
-    }
-    Ok(missed_targets(&measurement.finish(experiment, &experiment.profile, &simulator)?.targets))
-}
-
-fn profile_digest(profile: &Profile) -> String {
-    let mut value = input::to_value(profile);
-    value.sort_all_objects();
-    sha256(value.to_string())[..DIGITS].to_owned()
-}
-
-fn conditions_digest(experiment: &Experiment, sim_version: u32) -> String {
-    let Experiment { levels, player, intruders, sim, targets, .. } = experiment;
-    sha256(json!([sim_version, levels, player, intruders, sim, targets]).to_string())[..DIGITS].to_owned()
 }

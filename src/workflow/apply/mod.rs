@@ -1,0 +1,8 @@
+//! Putting a run's result into the experiment's `tuned` file.
+
+mod files;
+mod incumbent;
+mod verdicts;
+
+pub use files::TunedFiles;
+pub(super) use verdicts::{missed_now, missed_targets, missed_when_applied};
