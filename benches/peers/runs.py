@@ -1,7 +1,6 @@
 """Playing runs side by side, and keeping each so that a comparison can be stopped and taken up again."""
 
 import json
-from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -9,52 +8,60 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import methods
-import problems
 from guardtune import Experiment
+from objective import Objective, Values
 
 OURS = "guardtune"
 # For each intruder. A peer's batches have seeds above a million, so no search has played these.
-VALIDATION = 4000
+VALIDATION = 2000
 
 
 @dataclass(frozen=True)
 class Run:
-    """One search of one problem. `episodes` is a peer's noise setting: what a candidate plays for each intruder."""
+    """One search of one problem."""
 
-    problem: problems.Problem
+    problem: Path
     method: str
     budget: int
     seed: int
-    episodes: int = 0
 
 
-def validated_losses(runs: Iterable[Run], folder: Path, processes: int) -> dict[Run, float]:
+@dataclass(frozen=True)
+class Result:
+    """How a run's answer fared on unseen episodes."""
+
+    loss: float
+    is_inside: bool
+
+
+def results(runs: list[Run], folder: Path, processes: int) -> list[Result]:
     """Plays those of the runs that `folder` lacks."""
-    runs = list(runs)
-    (folder / "runs").mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
-        list(pool.map(partial(problems.write, folder=folder), dict.fromkeys(run.problem for run in runs)))
-        return dict(zip(runs, pool.map(partial(_loss, folder=folder), runs), strict=True))
+        return list(pool.map(partial(_result, folder=folder), runs))
 
 
-def _loss(run: Run, folder: Path) -> float:
-    path = folder / "runs" / f"{run.problem.name} {run.method} {run.episodes} {run.budget} {run.seed}.json"
+def _result(run: Run, folder: Path) -> Result:
+    path = folder / f"{run.problem.stem} {run.method} {run.budget} {run.seed}.json"
     if not path.exists():
-        experiment = Experiment.load(problems.write(run.problem, folder))
+        experiment = Experiment.load(run.problem)
         values, spent = _search(run, experiment)
         if spent > run.budget:
             raise RuntimeError(f"{run} played {spent} episodes")
         judged = experiment.evaluate(values, episodes=VALIDATION, seed=run.seed)
         draft = path.with_suffix(".draft")
-        draft.write_text(
-            json.dumps({"loss": judged["loss"], "spent": spent, "values": values, "targets": judged["targets"]})
-        )
+        draft.write_text(json.dumps({"loss": judged["loss"], "values": values, "targets": judged["targets"]}))
         draft.rename(path)
-    return float(json.loads(path.read_text())["loss"])
+    stored = json.loads(path.read_text())
+    is_inside = all(
+        target["value"] is not None and (target["min"] or 0) <= target["value"] <= (target["max"] or float("inf"))
+        for target in stored["targets"]
+    )
+    return Result(stored["loss"], is_inside)
 
 
-def _search(run: Run, experiment: Experiment) -> tuple[methods.Values, int]:
+def _search(run: Run, experiment: Experiment) -> tuple[Values, int]:
     if run.method == OURS:
         return methods.ours(experiment, run.budget, run.seed)
-    objective = methods.Objective(experiment, run.budget, run.episodes, run.seed)
+    objective = Objective(experiment, run.budget, run.seed)
     return objective.rescore(methods.PEERS[run.method](objective)), objective.spent
