@@ -13,4 +13,4 @@ variants:
   ga: {tuning: {optimizer: ga}}
   random: {tuning: {optimizer: random}}
 metrics: [episodes]
-convergence_episodes: 50
+convergence_episodes: 500
