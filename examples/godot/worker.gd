@@ -6,8 +6,10 @@ const Level := preload("level.gd")
 const Limits := preload("limits.gd")
 const Profile := preload("guardtune/guardtune_profile.gd")
 
-const PROTOCOL: int = 1
-const GAME: String = "guardtune's Godot example"
+## The exported brain sees with every cone. The game has none of the protocol's other features.
+const READY: Dictionary = {
+	"guardtune": "ready", "protocol": 1, "game": "guardtune's Godot example", "features": ["cones"]
+}
 const NEWLINE: int = 10
 
 ## The levels, the player and the rules, as the first message gave them.
@@ -29,7 +31,7 @@ func _serve() -> void:
 		match message.guardtune:
 			"hello":
 				_hello = message
-				_send({"guardtune": "ready", "protocol": PROTOCOL, "game": GAME})
+				_send(READY)
 			"play":
 				await _play(message)
 		message = _receive()

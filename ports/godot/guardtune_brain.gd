@@ -45,8 +45,24 @@ var action: StringName
 var role: StringName
 
 var _fuzzy: Fuzzy
+var _main := Cone.new()
+var _cones: Array[Cone] = []
 var _states: Dictionary = {}
 var _current: State
+
+
+class Cone:
+	var fov: float
+	var radius: float
+	var gain: float = 1.0
+	var offset: float = 0.0
+
+	## Degrees from its middle, from 0 to 180.
+	func angle_to(bearing: float) -> float:
+		return absf(fposmod(bearing - offset + 180.0, 360.0) - 180.0)
+
+	func holds(distance: float, bearing: float) -> bool:
+		return distance <= radius and angle_to(bearing) <= fov / 2.0
 
 
 ## It holds while its subject is from low to high. A flag is 0 or 1.
@@ -72,6 +88,14 @@ class State:
 func _init(guard: Profile) -> void:
 	profile = guard
 	_fuzzy = Fuzzy.new(profile)
+	for written in profile.sight_cones:
+		var cone := Cone.new()
+		cone.fov = written.fov
+		cone.radius = written.radius
+		cone.gain = written.gain
+		cone.offset = written.offset
+		if cone.fov > 0.0 and cone.radius > 0.0:
+			_cones.append(cone)
 	for written in profile.brain_states:
 		var made := State.new()
 		made.action = written.action
@@ -117,17 +141,20 @@ func think(percept: Percept, delta: float) -> bool:
 	return false
 
 
-## How alarming a sighting is, from 0 to 1.
+## How alarming a sighting is: from 0 to 1, times the gain of the cone that makes the most of it.
 func alarm(percept: Percept) -> float:
-	if profile.awareness_model != "fuzzy":
-		return 1.0
-	var distance := percept.distance / maxf(profile.sight_detection_radius, 1e-9)
-	var bearing := absf(percept.bearing) / maxf(profile.sight_fov / 2.0, 1e-9)
-	var speed := percept.speed / profile.units_per_metre
-	return _fuzzy.alarm(PackedFloat64Array([distance, bearing, percept.light, speed]))
+	var most := -1.0
+	for cone in _cones:
+		if cone.holds(percept.distance, percept.bearing):
+			most = maxf(most, _alarm_in(cone, percept))
+	var is_near := percept.distance <= profile.sight_near_radius
+	var main := _main_cone()
+	if most < 0.0 or is_near or main.holds(percept.distance, percept.bearing):
+		most = maxf(most, _alarm_in(main, percept))
+	return most
 
 
-## The length of the view cone now.
+## The length of the main cone now.
 func sight_radius() -> float:
 	if role == &"chasing":
 		return profile.sight_lose_interest_radius
@@ -138,6 +165,8 @@ func sight_radius() -> float:
 ## bearing, bumped and in_range. Returns whether that is anything, and so worth casting a ray.
 func look(percept: Percept, distance: float, bearing: float, in_cover: bool) -> bool:
 	var in_cone := distance <= sight_radius() and absf(bearing) <= profile.sight_fov / 2.0
+	for cone in _cones:
+		in_cone = in_cone or cone.holds(distance, bearing)
 	var is_near := distance <= profile.sight_near_radius
 	percept.distance = distance
 	percept.bearing = bearing
@@ -151,6 +180,21 @@ func look(percept: Percept, distance: float, bearing: float, in_cover: bool) -> 
 func hears(path_length: float, noise: float) -> bool:
 	var earshot := profile.hearing_radius * noise
 	return earshot > 0.0 and path_length <= earshot
+
+
+func _main_cone() -> Cone:
+	_main.fov = profile.sight_fov
+	_main.radius = profile.sight_detection_radius
+	return _main
+
+
+func _alarm_in(cone: Cone, percept: Percept) -> float:
+	if profile.awareness_model != "fuzzy":
+		return cone.gain
+	var distance := percept.distance / maxf(cone.radius, 1e-9)
+	var bearing := cone.angle_to(percept.bearing) / maxf(cone.fov / 2.0, 1e-9)
+	var speed := percept.speed / profile.units_per_metre
+	return cone.gain * _fuzzy.alarm(PackedFloat64Array([distance, bearing, percept.light, speed]))
 
 
 func _advance(percept: Percept, delta: float) -> float:

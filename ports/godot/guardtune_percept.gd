@@ -8,7 +8,7 @@ enum Movement { UNDER_WAY, ARRIVED, FAILED }
 var sees: bool = false
 ## From the guard to the target.
 var distance: float = 0.0
-## Degrees off the way that the guard faces, to either side.
+## Degrees off the way that the guard faces: positive to its right, and negative to its left.
 var bearing: float = 0.0
 ## How well lit the target is, from 0 to 1.
 var light: float = 0.0

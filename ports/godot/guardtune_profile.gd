@@ -35,6 +35,10 @@ const LENGTHS: Array[String] = [
 @export var tier: String = ""
 ## The kind, as levels name it; empty for the base profile.
 @export var kind: String = ""
+## The level that it is for; empty if it is for any.
+@export var level: String = ""
+## The guard of that level whose own values it has, by name or number; empty for any other.
+@export var guard: String = ""
 ## The run or profile, and the version of guardtune.
 @export var made_from: String = ""
 ## The scale of every length and speed here, and of those in percepts.
@@ -51,6 +55,8 @@ const LENGTHS: Array[String] = [
 @export var sight_detection_radius: float = 11.0
 ## Length of the view cone in a chase (units).
 @export var sight_lose_interest_radius: float = 16.0
+## More cones. Each has a name, a fov, a radius (units), a gain, and an offset to the right.
+@export var sight_cones: Array[Dictionary] = []
 
 @export_group("Hearing", "hearing_")
 ## How far a noise of 1 carries along the floor (units).
@@ -159,16 +165,16 @@ const LENGTHS: Array[String] = [
 
 ## Makes a profile from one of the "guards" of a JSON export, with its lengths in [param units]
 ## to the metre. Returns null if it is of a format that this script does not know.
-static func from_dictionary(guard: Dictionary, units: float = 1.0) -> Profile:
-	if guard.get("format") != FORMAT:
-		push_error("guardtune: cannot read a guard of format %s" % guard.get("format"))
+static func from_dictionary(written: Dictionary, units: float = 1.0) -> Profile:
+	if written.get("format") != FORMAT:
+		push_error("guardtune: cannot read a guard of format %s" % written.get("format"))
 		return null
 	var profile := Profile.new()
-	for key in PackedStringArray(guard.keys()):
-		if not guard[key] is Dictionary:
-			profile.set(key, guard[key])
+	for key in PackedStringArray(written.keys()):
+		if not written[key] is Dictionary:
+			profile.set(key, written[key])
 			continue
-		var section: Dictionary = guard[key]
+		var section: Dictionary = written[key]
 		for inner in PackedStringArray(section.keys()):
 			var property := "%s_%s" % [key, inner]
 			if section[inner] is Array:
@@ -200,6 +206,8 @@ func _rescale(units: float) -> void:
 	units_per_metre = units
 	for property in LENGTHS:
 		set(property, get(property) * factor)
+	for cone in sight_cones:
+		cone.radius *= factor
 	var lengths := {}
 	for transition in brain_transitions:
 		var tests: Array = transition["when"]

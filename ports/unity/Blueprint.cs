@@ -16,6 +16,10 @@ namespace Guardtune
         public string tier = "";
         /// <summary>The kind, as levels name it; empty for the base profile.</summary>
         public string kind = "";
+        /// <summary>The level that it is for; empty if it is for any.</summary>
+        public string level = "";
+        /// <summary>The guard of that level whose own values it has, by name or number; empty for any other.</summary>
+        public string guard = "";
         /// <summary>The run or profile, and the version of guardtune.</summary>
         public string madeFrom = "";
         /// <summary>The scale of every length and speed here, and of those in percepts.</summary>

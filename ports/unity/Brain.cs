@@ -65,7 +65,7 @@ namespace Guardtune
 
         public GuardRole Role => current.Role;
 
-        /// <summary>The length of the view cone now.</summary>
+        /// <summary>The length of the main cone now.</summary>
         public double SightRadius => Role == GuardRole.Chasing ? Guard.sight.loseInterestRadius : Guard.sight.detectionRadius;
 
         /// <summary>Makes it a calm guard in its first state.</summary>
@@ -102,16 +102,24 @@ namespace Guardtune
             return false;
         }
 
-        /// <summary>How alarming a sighting is, from 0 to 1.</summary>
+        /// <summary>How alarming a sighting is: from 0 to 1, times the gain of the cone that makes the most of it.</summary>
         public double Alarm(Percept percept)
         {
-            if (Guard.awareness.model != "fuzzy")
+            var sight = Guard.sight;
+            var most = -1.0;
+            foreach (var cone in sight.cones)
             {
-                return 1;
+                if (cone.Holds(percept.distance, percept.bearing))
+                {
+                    most = Math.Max(most, cone.gain * AlarmIn(cone.radius, cone.fov, cone.AngleTo(percept.bearing), percept));
+                }
             }
-            var distance = percept.distance / Math.Max(Guard.sight.detectionRadius, 1e-9);
-            var bearing = Math.Abs(percept.bearing) / Math.Max(Guard.sight.fov / 2, 1e-9);
-            return fuzzy.Alarm(distance, bearing, percept.light, percept.speed / Guard.unitsPerMetre);
+            var angle = Math.Abs(percept.bearing);
+            if (most < 0 || percept.distance <= sight.nearRadius || (percept.distance <= sight.detectionRadius && angle <= sight.fov / 2))
+            {
+                most = Math.Max(most, AlarmIn(sight.detectionRadius, sight.fov, angle, percept));
+            }
+            return most;
         }
 
         /// <summary>
@@ -122,6 +130,10 @@ namespace Guardtune
         public bool Look(ref Percept percept, double distance, double bearing, bool inCover = false)
         {
             var inCone = distance <= SightRadius && Math.Abs(bearing) <= Guard.sight.fov / 2;
+            foreach (var cone in Guard.sight.cones)
+            {
+                inCone |= cone.Holds(distance, bearing);
+            }
             percept.distance = distance;
             percept.bearing = bearing;
             percept.bumped = distance <= Touch * Guard.unitsPerMetre;
@@ -153,6 +165,16 @@ namespace Guardtune
                 test.High = words[1] == ">=" ? 1e300 : threshold + slack;
             }
             return test;
+        }
+
+        private double AlarmIn(double radius, double fov, double angle, Percept percept)
+        {
+            if (Guard.awareness.model != "fuzzy")
+            {
+                return 1;
+            }
+            var distance = percept.distance / Math.Max(radius, 1e-9);
+            return fuzzy.Alarm(distance, angle / Math.Max(fov / 2, 1e-9), percept.light, percept.speed / Guard.unitsPerMetre);
         }
 
         private double Advance(Percept percept, double dt)

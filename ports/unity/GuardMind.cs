@@ -37,7 +37,8 @@ namespace Guardtune
             Vector3 target, Func<Vector3, Vector3, bool> hasClearLine, float light = 1, float speed = 0, bool inCover = false)
         {
             var offset = OnFloor(target - transform.position);
-            var bearing = Vector2.Angle(OnFloor(is2D ? transform.right : transform.forward), offset);
+            // A signed angle runs anticlockwise, which is to the left.
+            var bearing = -Vector2.SignedAngle(OnFloor(is2D ? transform.right : transform.forward), offset);
             if (Brain.Look(ref percept, offset.magnitude, bearing, inCover) && !hasClearLine(transform.position, target))
             {
                 percept.sees = percept.bumped = percept.inRange = false;

@@ -10,7 +10,7 @@ namespace Guardtune
         public bool sees;
         /// <summary>From the guard to the target, in metres.</summary>
         public double distance;
-        /// <summary>Degrees off the way that the guard faces, to either side.</summary>
+        /// <summary>Degrees off the way that the guard faces: positive to its right, and negative to its left.</summary>
         public double bearing;
         /// <summary>How well lit the target is, from 0 to 1.</summary>
         public double light;

@@ -15,6 +15,28 @@ namespace Guardtune
         public double detectionRadius;
         /// <summary>Length of the view cone in a chase (metres).</summary>
         public double loseInterestRadius;
+        /// <summary>The cones that it has besides that one.</summary>
+        public Cone[] cones = new Cone[0];
+    }
+
+    [Serializable]
+    public sealed class Cone
+    {
+        public string name = "";
+        /// <summary>Its whole angle (degrees).</summary>
+        public double fov;
+        /// <summary>Its length; 0 is no cone (metres).</summary>
+        public double radius;
+        /// <summary>Scales the alarm of what is seen in it.</summary>
+        public double gain = 1;
+        /// <summary>How far it is turned to the guard's right (degrees).</summary>
+        public double offset;
+
+        /// <summary>Degrees from its middle to a bearing, from 0 to 180.</summary>
+        public double AngleTo(double bearing) => Math.Abs(Math.IEEERemainder(bearing - offset, 360));
+
+        public bool Holds(double distance, double bearing) =>
+            fov > 0 && radius > 0 && distance <= radius && AngleTo(bearing) <= fov / 2;
     }
 
     [Serializable]

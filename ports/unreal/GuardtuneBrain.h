@@ -27,6 +27,26 @@ struct Transition
 	std::string to;
 };
 
+/** A view cone, with its angles in degrees. */
+struct Cone
+{
+	double fov;
+	/** At 0 the guard does not have it. */
+	double radius;
+	/** Scales the alarm of what is seen in it. */
+	double gain;
+	/** How far it is turned to the guard's right. */
+	double offset;
+
+	/** Degrees from its middle to a bearing, from 0 to 180. */
+	double AngleTo(double bearing) const { return std::abs(std::remainder(bearing - offset, 360.0)); }
+
+	bool Holds(double distance, double bearing) const
+	{
+		return fov > 0 && radius > 0 && distance <= radius && AngleTo(bearing) <= fov / 2;
+	}
+};
+
 /** One kind of guard as plain data. */
 struct Blueprint
 {
@@ -41,6 +61,8 @@ struct Blueprint
 	std::vector<State> states;
 	/** Of those that leave the current state, the first whose tests all hold decides. */
 	std::vector<Transition> transitions;
+	/** Those that it has besides the main one. */
+	std::vector<Cone> cones;
 };
 
 enum class Movement { UnderWay, Arrived, Failed };
@@ -51,7 +73,7 @@ struct Percept
 	/** The target is in view. The next four count only while it is. */
 	bool sees = false;
 	double distance = 0;
-	/** Degrees off the way that the guard faces, to either side. */
+	/** Degrees off the way that the guard faces: positive to its right, and negative to its left. */
 	double bearing = 0;
 	/** How well lit the target is, from 0 to 1. */
 	double light = 0;
@@ -84,6 +106,7 @@ public:
 		: unitsPerMetre(guard.unitsPerMetre)
 		, isFuzzy(guard.awarenessModel == "fuzzy")
 		, isInstant(guard.awarenessModel == "instant")
+		, cones(guard.cones)
 		, states(guard.states)
 		, rows(guard.states.size())
 	{
@@ -158,15 +181,20 @@ public:
 		return false;
 	}
 
-	/** How alarming a sighting is, from 0 to 1. */
+	/** How alarming a sighting is: from 0 to 1, times the gain of the cone that makes the most of it. */
 	double Alarm(const Percept& percept)
 	{
-		const double distance = percept.distance / std::max(detectionRadius, 1e-9);
-		const double bearing = std::abs(percept.bearing) / std::max(halfFov, 1e-9);
-		return isFuzzy ? fuzzy.Alarm({{distance, bearing, percept.light, percept.speed / unitsPerMetre}}) : 1;
+		double most = -1;
+		for (const Cone& cone : cones)
+		{
+			most = cone.Holds(percept.distance, percept.bearing) ? std::max(most, AlarmIn(cone, percept)) : most;
+		}
+		const Cone mainCone = {2 * halfFov, detectionRadius, 1, 0};
+		const bool inMain = percept.distance <= nearRadius || mainCone.Holds(percept.distance, percept.bearing);
+		return most < 0 || inMain ? std::max(most, AlarmIn(mainCone, percept)) : most;
 	}
 
-	/** The length of the view cone now. */
+	/** The length of the main cone now. */
 	double SightRadius() const { return Current().role == "chasing" ? loseInterestRadius : detectionRadius; }
 
 	/**
@@ -176,7 +204,9 @@ public:
 	bool Look(Percept& percept, double distance, double bearing, bool inCover = false) const
 	{
 		const double touch = 0.6 * unitsPerMetre;
-		const bool inCone = distance <= SightRadius() && std::abs(bearing) <= halfFov;
+		const auto holds = [=](const Cone& cone) { return cone.Holds(distance, bearing); };
+		const bool inMain = distance <= SightRadius() && std::abs(bearing) <= halfFov;
+		const bool inCone = inMain || std::any_of(cones.begin(), cones.end(), holds);
 		percept.distance = distance;
 		percept.bearing = bearing;
 		percept.bumped = distance <= touch;
@@ -234,6 +264,13 @@ private:
 			flag(timeInState >= wait - Tolerance), awareness, timeInState,
 			seen(percept.distance), seen(std::abs(percept.bearing)), seen(percept.light), seen(percept.speed),
 		}};
+	}
+
+	double AlarmIn(const Cone& cone, const Percept& percept)
+	{
+		const double distance = percept.distance / std::max(cone.radius, 1e-9);
+		const double bearing = cone.AngleTo(percept.bearing) / std::max(cone.fov / 2, 1e-9);
+		return cone.gain * (isFuzzy ? fuzzy.Alarm({{distance, bearing, percept.light, percept.speed / unitsPerMetre}}) : 1);
 	}
 
 	double Advance(const Percept& percept, double dt)
@@ -319,6 +356,7 @@ private:
 	double halfFov = 0, nearRadius = 0, detectionRadius = 0, loseInterestRadius = 0, hearingRadius = 0, attackRange = 0;
 	double gain = 0, decay = 0, suspicious = 0, patrolWait = 0;
 	Fuzzy fuzzy;
+	std::vector<Cone> cones;
 	std::vector<State> states;
 	/** For each state, its ways out. */
 	std::vector<std::vector<Row>> rows;

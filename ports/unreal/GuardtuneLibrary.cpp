@@ -51,6 +51,14 @@ void UGuardtuneLibrary::ApplyToPerception(const FGuardtuneRow& Row, UAIPerceptio
 	Sight.SightRadius = static_cast<float>(Row.SightRadius);
 	Sight.LoseSightRadius = static_cast<float>(Row.LoseSightRadius);
 	Sight.PeripheralVisionAngleDegrees = static_cast<float>(Row.PeripheralVisionAngleDegrees);
+	// The engine has one cone, which must take in all of the guard's.
+	for (const FGuardtuneCone& Cone : Row.SightCones)
+	{
+		const double Edge = Cone.Radius > 0 ? std::min(std::abs(std::remainder(Cone.Offset, 360.0)) + Cone.Fov / 2, 180.0) : 0;
+		Sight.SightRadius = std::max(Sight.SightRadius, static_cast<float>(Cone.Radius));
+		Sight.LoseSightRadius = std::max(Sight.LoseSightRadius, Sight.SightRadius);
+		Sight.PeripheralVisionAngleDegrees = std::max(Sight.PeripheralVisionAngleDegrees, static_cast<float>(Edge));
+	}
 	Perception->ConfigureSense(Sight);
 
 	auto& Hearing = GuardtuneGlue::FindOrAddConfig<UAISenseConfig_Hearing>(*Perception, TEXT("GuardtuneHearing"));
@@ -113,6 +121,10 @@ guardtune::Blueprint UGuardtuneLibrary::ToBlueprint(const FGuardtuneRow& Row)
 	for (const FGuardtuneNumber& Number : Row.BrainNumbers)
 	{
 		Guard.numbers["brain.numbers." + Plain(Number.Name)] = Number.Value;
+	}
+	for (const FGuardtuneCone& Cone : Row.SightCones)
+	{
+		Guard.cones.push_back({Cone.Fov, Cone.Radius, Cone.Gain, Cone.Offset});
 	}
 	for (const FGuardtuneTerm& Term : Row.FuzzyTerms)
 	{

@@ -5,6 +5,32 @@
 
 #include "GuardtuneRow.generated.h"
 
+/** One more view cone. */
+USTRUCT(BlueprintType)
+struct FGuardtuneCone
+{
+	GENERATED_BODY()
+
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Guardtune")
+	FString Name;
+
+	/** Its whole angle (degrees). */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Guardtune")
+	double Fov = 0;
+
+	/** Its length; 0 is no cone (centimetres). */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Guardtune")
+	double Radius = 0;
+
+	/** Scales the alarm of what is seen in it. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Guardtune")
+	double Gain = 1;
+
+	/** How far it is turned to the guard's right (degrees). */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Guardtune")
+	double Offset = 0;
+};
+
 /** A word for a range of one fuzzy variable. Those of speed are in metres a second. */
 USTRUCT(BlueprintType)
 struct FGuardtuneTerm
@@ -115,6 +141,10 @@ struct FGuardtuneRow : public FTableRowBase
 	/** Length of the view cone in a chase (centimetres). */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Sight")
 	double LoseSightRadius = 0;
+
+	/** The cones that it has besides that one. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Sight")
+	TArray<FGuardtuneCone> SightCones;
 
 	/** How far a noise of 1 carries along the floor (centimetres). */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Hearing")
@@ -288,6 +318,14 @@ struct FGuardtuneRow : public FTableRowBase
 	/** The kind, as levels name it; empty for the base profile. */
 	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Export")
 	FString Kind;
+
+	/** The level that it is for; empty if it is for any. */
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Export")
+	FString Level;
+
+	/** The guard of that level whose own values it has, by name or number; empty for any other. */
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Export")
+	FString Guard;
 
 	/** The run or profile, and the version of guardtune. */
 	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Export")

@@ -3,7 +3,7 @@
 use super::behaviour::{Action, Behaviour, Bound, Facts, Flag, Quantity, Role, Row, State, Threshold, TransitionTable};
 use super::meter::Meter;
 use super::percept::{MoveStatus, Percept, Sighting};
-use super::profile::Profile;
+use super::profile::{Cone, Profile};
 
 /// Thresholds are met this close, so that eight ticks of 0.1 s count as 0.8 s.
 const TOLERANCE: f64 = 1e-6;
@@ -119,9 +119,16 @@ impl Brain {
         &self.states[memory.state].state.name
     }
 
-    /// How alarming a sighting is, from 0 to 1. It is 1 unless the awareness model is fuzzy.
+    /// How alarming a sighting is, from 0 to 1 times the `gain` of the cone that makes the most of it. Only the fuzzy
+    /// model gives less than that gain.
     pub fn alarm(&self, seen: &Sighting) -> f64 {
         self.meter.alarm(seen)
+    }
+
+    /// The share of an empty meter that `dt` seconds of a sighting in one cone would fill. `None` is the main cone.
+    pub(crate) fn filled_by(&self, cone: Option<&Cone>, seen: &Sighting, dt: f64) -> f64 {
+        let percept = Percept { seen: Some(*seen), ..Percept::default() };
+        self.meter.advance(0.0, &percept, dt, |seen| self.meter.alarm_in(cone, seen))
     }
 
     /// Whether the time in this memory's state decides any way out of it, other than through a wait.

@@ -38,7 +38,7 @@ pub use names::NameError;
 pub(crate) use names::{closest, index_of, named_enum};
 pub use percept::{MoveStatus, Percept, Sighting};
 pub use profile::{
-    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Hearing, KeyInfo, Move, Patrolling, Profile, Search,
-    SearchMethod, Sight, Squad, Takedown,
+    Attack, Awareness, AwarenessModel, CallOut, CallOutEffect, Cone, Hearing, KeyInfo, Move, Patrolling, Profile,
+    Search, SearchMethod, Sight, Squad, Takedown,
 };
-pub(crate) use profile::{Change, Harder, Kind, Ordering, is_length, tidy};
+pub(crate) use profile::{Change, Changes, Harder, Kind, LevelValues, Ordering, is_length, split_level, tidy};

@@ -5,7 +5,8 @@
 pub struct Sighting {
     /// From the guard to the target, in metres.
     pub distance: f64,
-    /// Angle off the way the guard faces, in degrees; the side does not matter.
+    /// Angle off the way the guard faces, in degrees, positive to its right. The side matters only to a cone with an
+    /// `offset`.
     pub bearing: f64,
     /// How well lit the target is, from 0 to 1.
     pub light: f64,

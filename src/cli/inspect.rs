@@ -85,6 +85,10 @@ fn level(file: &Path, lines: &[String], picture: Option<&Path>, json: bool) -> R
     let counts =
         counts.filter(|&(_, count)| count > 0).map(|(terrain, count)| format!("{count} {terrain:?}").to_lowercase());
     let terrain = counts.collect::<Vec<_>>().join(", ");
+    let sections = level.checkpoints.len() + usize::from(!level.checkpoints.is_empty());
+    let more = [("sections", sections), ("doors", level.doors.len()), ("lamps", level.light.lamps.len())];
+    let more: String =
+        more.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("\n{what:<10}{count}")).collect();
     print::out(format_args!(
         "name      {}\n\
          size      {width} x {height} cells of {} m\n\
@@ -92,7 +96,7 @@ fn level(file: &Path, lines: &[String], picture: Option<&Path>, json: bool) -> R
          terrain   {terrain}\n\
          guards    {guards}\n\
          starts    {starts}\n\
-         goals     {goals}",
+         goals     {goals}{more}",
         level.name, level.cell_size
     ))
 }

@@ -12,9 +12,9 @@ use crate::render::picture::PictureFormat;
 use crate::render::replay::{page, picture};
 use crate::store::file::PendingFile;
 use crate::store::trace::{Replay, Trace};
-use crate::tuning::Registry;
+use crate::tuning::{Experiment, Registry};
 use crate::workflow::OutputKind;
-use crate::world::BakedLevel;
+use crate::world::{BakedLevel, Level};
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("path", |path| path.value_name("EXPERIMENT|TRACE").help("An experiment's YAML file, or a .jsonl trace")))]
@@ -62,10 +62,8 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
     };
     let experiment = args.experiment.load(registry, Some(("--out", &args.out, OutputKind::Replay)))?.experiment;
     let intruder = pick("intruder", intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
-    let level = match &args.level {
-        Some(name) => pick("level", name, experiment.all_levels().map(|one| (one.name.as_str(), one)))?,
-        None => &experiment.levels[0],
-    };
+    let level =
+        experiment.all_levels().nth(pick_levels(&experiment, args.level.as_deref())?[0]).expect("it was picked");
     let file = PendingFile::create(&args.out)?;
     let level = BakedLevel::new(level.clone());
     let replay = Replay::of_eval(&experiment, &level, intruder, episode);
@@ -125,4 +123,13 @@ pub fn pick<'a, T>(
         };
         Diagnostic::new(format!("the experiment has no {what} `{name}`")).in_flag(format!("--{what} {name}")).help(help)
     })
+}
+
+/// The indices of a level's sections, or of the one that a name stands for, or with no name of them all.
+pub fn pick_levels(experiment: &Experiment, name: Option<&str>) -> Result<Vec<usize>, Diagnostic> {
+    let sections = experiment.all_levels().filter(|level| level.section.is_some());
+    let named = Level::wholes(experiment.all_levels()).chain(sections).map(|level| (level.name.as_str(), &level.name));
+    let name = name.map(|name| pick("level", name, named)).transpose()?;
+    let is_picked = |level: &Level| name.is_none_or(|name| [&level.name, &level.whole().name].contains(&name));
+    Ok(experiment.all_levels().enumerate().filter(|(_, level)| is_picked(level)).map(|(index, _)| index).collect())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::args::{ExperimentArgs, count_in};
 use super::failure::Failure;
 use super::progress::ProgressDisplay;
-use super::replay::{format_of, pick};
+use super::replay::{format_of, pick, pick_levels};
 use super::{interrupt, print, table};
 use crate::input;
 use crate::input::Diagnostic;
@@ -22,7 +22,7 @@ pub struct SolveArgs {
     /// Starting moments of the guards to solve, for each level
     #[arg(long, visible_alias = "episodes", value_name = "N", default_value = "200", value_parser = count_in(1..=1_000_000))]
     moments: u64,
-    /// Solve only this level
+    /// Solve only this level, or one section of it as LEVEL/N
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
     /// Take the moments from this intruder's episodes in `eval` [default: the first]
@@ -43,11 +43,7 @@ pub fn run(args: SolveArgs, registry: &Registry) -> Result<(), Failure> {
     let out = args.out.as_deref().map(|path| format_of(path).map(|format| (path, format))).transpose()?;
     let experiment =
         args.experiment.load(registry, args.out.as_deref().map(|path| ("--out", path, OutputKind::Replay)))?.experiment;
-    let all: Vec<usize> = (0..experiment.all_levels().count()).collect();
-    let levels = match &args.level {
-        Some(name) => vec![*pick("level", name, experiment.all_levels().map(|level| level.name.as_str()).zip(&all))?],
-        None => all,
-    };
+    let levels = pick_levels(&experiment, args.level.as_deref())?;
     let intruder = match &args.intruder {
         Some(name) => pick("intruder", name, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?,
         None => &experiment.intruders[0],

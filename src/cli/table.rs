@@ -4,6 +4,7 @@ use crate::render::estimates::{EstimateText, band, status_reason, verdict_word};
 use crate::store::run::FinishedRun;
 use crate::text::without_controls;
 use crate::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
+use crate::world::Level;
 
 const PLAY: [(Metric, &str); 7] = [
     (Metric::CatchRate, "caught"),
@@ -37,7 +38,10 @@ pub fn targets(before: Option<&Evaluation>, after: &Evaluation) -> String {
 pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
     let measured = evaluation.intruders.values().take(1).flat_map(|estimates| estimates.keys());
     let custom = measured.filter(|metric| metric.is_custom()).map(|metric| (*metric, metric.name()));
-    let columns: Vec<(Metric, &str)> = PLAY.into_iter().chain(custom).collect();
+    let names = || evaluation.levels.keys();
+    let has_sections = names().any(|name| names().any(|whole| Level::names_a_section(name, whole)));
+    let attempts = has_sections.then_some((Metric::Attempts, "attempts"));
+    let columns: Vec<(Metric, &str)> = PLAY.into_iter().chain(attempts).chain(custom).collect();
     let headings: Vec<&str> =
         ["level", "intruder"].into_iter().chain(columns.iter().map(|&(_, heading)| heading)).collect();
     let mut rows = Vec::new();

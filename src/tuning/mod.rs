@@ -25,7 +25,7 @@ pub(crate) use analysis::{
 pub use error::ExperimentError;
 pub(crate) use evaluate::{Estimates, EvaluationState, Holdouts, PlayedEpisode, eval_seed};
 pub use evaluate::{Evaluation, Evaluator, EvaluatorError, Job, Simulator, TargetResult};
-pub(crate) use experiment::Each;
+pub(crate) use experiment::{Each, Trend};
 pub use experiment::{Experiment, Tuning};
 pub(crate) use gate::{
     Column, EpisodeLog, Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, RecordedTarget, ShiftVerdict,

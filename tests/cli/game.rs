@@ -293,3 +293,19 @@ fn outcomes_on_standard_error_are_named_as_the_cause_of_the_silence() {
     let printed = play(&project(), 3, &format!("{EVAL} --worker-timeout 2 --retries 0"), "aside");
     assert_has(&printed.err, &["to standard error, not standard output"]);
 }
+
+#[test]
+fn a_game_must_say_that_it_has_what_the_levels_use_and_is_sent_each_level_s_own_guards() {
+    let project = crate::campaign::campaign(project());
+    let line = "eval experiment.yaml --episodes 10 --set levels.quest.sight.fov=120";
+    assert_has(&play(&project, 2, line, "").err, &["uses `cones`", r#"["cones", "set", "doors", "light"]"#]);
+
+    let mut declaring = command(&project, line, "");
+    Printed::expecting(0, declaring.env("FEATURES", r#""light", "doors", "set", "cones""#).output().unwrap());
+    let heard: Vec<Value> = take(&project, "heard").iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let fovs = |level: &str| -> Vec<f64> {
+        let guards = &heard.iter().find(|line| line["level"] == level).unwrap()["export"]["guards"];
+        guards.as_array().unwrap().iter().map(|guard| guard["sight"]["fov"].as_f64().unwrap()).collect()
+    };
+    assert_eq!((fovs("yard"), fovs("quest/2")), (vec![90.0, 90.0, 360.0], vec![120.0, 120.0, 360.0, 60.0]));
+}

@@ -3,6 +3,7 @@
 
 mod alternatives;
 mod apply;
+mod campaign;
 mod check;
 mod eval;
 mod export;

@@ -44,7 +44,7 @@ caught='"ending": "caught", "episode_time": 6.04, "chase_times": [2.5], "warning
 
 read -r line
 printf '%s\n' "$line" >>heard
-say "{\"guardtune\": \"ready\", \"protocol\": ${PROTOCOL:-1}, \"game\": \"${GAME:-mock}\"}"
+say "{\"guardtune\": \"ready\", \"protocol\": ${PROTOCOL:-1}, \"game\": \"${GAME:-mock}\", \"features\": [${FEATURES:-}]}"
 while read -r line; do
   printf '%s\n' "$line" >>heard
   [ "$fault" != noisy ] || printf 'got %s\n' "$line"

@@ -1,5 +1,5 @@
 # What no shipped profile has: names that are hard to quote, every test that a brain can make, negated groups in rules,
-# and alarm terms that lie inside one another.
+# alarm terms that lie inside one another, and cones that overlap.
 sight: {fov: 131, chase_radius: 5.1, detection_radius: 12.3}
 awareness: {gain: 0.8, decay: 0.4}
 fuzzy:
@@ -35,7 +35,7 @@ brain:
     - {from: [rest, gloat], if: waited, to: 순찰}
     - {from: [peer], if: speed < 1 or awareness >= fuzzy.rules.group.weight, to: go-see}
     - {from: [peer, shout], if: time > call_out.delay, to: 순찰}
-    - {from: [go-see], if: distance <= sight.chase_radius, to: chase}
+    - {from: [go-see], if: distance <= sight.chase_radius or distance <= sight.cones.wide.radius, to: chase}
     - {from: [go-see, chase], if: failed or not senses and awareness <= 0.1, to: 순찰}
     - {from: [chase], if: in_range, to: attack}
     - {from: [attack], if: not in_range, to: chase}
@@ -46,3 +46,10 @@ kinds:
   "two\nlines": {sight.near_radius: 0.00001}
   Dog: {patrol.wait: 0.8}
   dog: {sight.fov: 20}
+  # Its second cone looks to its right, and its third over its left shoulder and across straight behind.
+  owl:
+    sight.cones:
+      wide: {fov: 220, radius: 4, gain: 0.4}
+      right: {fov: 30, radius: 18, gain: 2.5, offset: 90}
+      '뒤 "x"': {fov: 80, radius: 6, offset: -160}
+  steady owl: {awareness.model: constant, sight.cones.wide: {fov: 300, radius: 9, gain: 0.3}}

@@ -120,6 +120,7 @@ export class View {
 function aim({ level, time_limit, caught_when }) {
   const goals = level.goals.length > 1 ? `the ${level.goals.length} numbered goals in order` : "the goal";
   const task = [element("b", "The aim:"), ` reach ${goals} within ${time_limit} s, without being caught. `];
+  if (level.doors?.length) task.push("Walk into a door to open it. One with a letter needs the key with that letter. ");
   const ghost = ["Do it without being chased for a ", element("b", "ghost"), " run"];
   if (caught_when === "chased") {
     return [...task, ...ghost, ". Here a chase counts as a catch, so there is no ", element("b", "getaway"), "."];

@@ -1,6 +1,8 @@
 // Draws one moment of a level on a canvas. Levels and frames have the shapes that they have in a trace, and nothing
 // here knows where they come from.
 
+import { Fixtures } from "./fixtures.js";
+import { INK, PAPER, aside, disc, fill, stroke, write } from "./pen.js";
 import { cone } from "./sight.js";
 
 /**
@@ -8,12 +10,15 @@ import { cone } from "./sight.js";
  * @typedef {CanvasRenderingContext2D} Pen
  * @typedef {"calm" | "wary" | "chasing"} Role
  * @typedef {{from: Point, to: Point, one_way?: boolean, who?: keyof typeof LINKS}} Link
- * @typedef {{grid: string, cell_size: number, starts: Point[], goals: Point[], links?: Link[]}} Level
+ * @typedef {import("./fixtures.js").FixedParts} FixedParts
+ * @typedef {FixedParts & {grid: string, cell_size: number, starts: Point[], goals: Point[], links?: Link[]}} Level
  * @typedef {{symbol: string, label: string, rgb: number[]}} Terrain
- * @typedef {{state: string, role: Role, sees: boolean, fov: number, radius: number, down: boolean}} GuardStatus
+ * @typedef {{fov: number, radius: number, offset?: number}} Cone
+ * @typedef {Cone & {state: string, role: Role, sees: boolean, cones?: Cone[], down: boolean}} GuardStatus
  * @typedef {GuardStatus & {at: Point, on_link: boolean, facing: number, awareness: number, destination?: Point}} Guard
  * @typedef {Pick<Guard, "role" | "down" | "facing" | "on_link">} Pose
- * @typedef {{at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
+ * @typedef {{opened?: number[], unlocked?: number[]}} Doors
+ * @typedef {Doors & {at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
  * @typedef {{intruder: Intruder, guards: Guard[]}} Frame
  * @typedef {object} Extras
  * @property {boolean} [closeUp] Follow the intruder, instead of showing the whole level.
@@ -22,8 +27,6 @@ import { cone } from "./sight.js";
  * @property {boolean} [caught]
  */
 
-const INK = "#1b2430";
-const PAPER = "#ffffff";
 const OUTSIDE = "#eceef2";
 const GREEN = "#008763";
 const FALLEN = "#5d6878";
@@ -57,6 +60,8 @@ export class Scene {
     this.columns = this.rows[0].length;
     this.terrains = terrains.filter(({ symbol }) => level.grid.includes(symbol));
     this.ground = paintGround(this.rows, this.terrains);
+    this.fixtures = new Fixtures(level, this.rows);
+    this.fixtures.paintLight(/** @type {Pen} */ (this.ground.getContext("2d")));
   }
 
   /**
@@ -69,8 +74,8 @@ export class Scene {
     const { cell, spot } = this.#camera(width, height, intruder.at, closeUp);
     const metre = cell / this.level.cell_size;
     const size = Math.min(Math.max(0.45 * metre, 6.5), 11);
-    /** @type {(guard: Guard) => boolean} */
-    const isInView = ({ at, radius }) =>
+    /** @type {(at: Point, radius: number) => boolean} */
+    const isInView = (at, radius) =>
       Math.hypot(spot(at)[0] - width / 2, spot(at)[1] - height / 2) < Math.hypot(width, height) / 2 + radius * metre;
 
     pen.fillStyle = OUTSIDE;
@@ -79,10 +84,15 @@ export class Scene {
     pen.drawImage(this.ground, ...spot([-0.5, -0.5]), this.columns * cell, this.rows.length * cell);
     if (closeUp) drawRules(pen, spot([-0.5, -0.5]), RULE_METRES * metre, [width, height]);
 
-    for (const guard of guards.filter((guard) => !guard.down && !guard.on_link && isInView(guard))) {
-      const outline = cone(this.rows, guard.at, guard.facing, guard.fov, guard.radius / this.level.cell_size);
-      fill(pen, outline.map(spot), `${ROLES[guard.role].view}47`);
+    const rows = this.fixtures.rowsWith(intruder.opened ?? []);
+    for (const guard of guards.filter((guard) => !guard.down && !guard.on_link)) {
+      for (const { fov, radius, offset = 0 } of [guard, ...(guard.cones ?? [])]) {
+        if (!isInView(guard.at, radius)) continue;
+        const outline = cone(rows, guard.at, guard.facing + offset, fov, radius / this.level.cell_size);
+        fill(pen, outline.map(spot), `${ROLES[guard.role].view}47`);
+      }
     }
+    this.fixtures.draw(pen, spot, size, intruder);
     this.level.links?.forEach((link) => drawLink(pen, { ...link, from: spot(link.from), to: spot(link.to) }));
     for (const { at, destination, role } of guards) {
       if (destination) drawDestination(pen, spot(at), spot(destination), ROLES[role].body);
@@ -130,7 +140,7 @@ export class Scene {
     for (const { label, rgb } of this.terrains) {
       signs.push([label, (pen) => fill(pen, [[2, 5], [20, 5], [20, 17], [2, 17]], `rgb(${rgb})`)]);
     }
-    return signs.map(([label, draw]) => {
+    return [...signs, ...this.fixtures.signs()].map(([label, draw]) => {
       const sample = document.createElement("canvas");
       draw(prepare(sample, 22, 22).pen);
       return { label, sample };
@@ -264,42 +274,4 @@ function drawCross(pen, at, size, colour) {
   const arms = (reach) => [45, 135].map((angle) => [aside(at, angle, reach), aside(at, angle, -reach)]);
   arms(1.3 * size + 1.5).forEach((arm) => stroke(pen, arm, 6.5, PAPER));
   arms(1.3 * size).forEach((arm) => stroke(pen, arm, 3.5, colour));
-}
-
-/** @type {(from: Point, degrees: number, length: number) => Point} */
-function aside([x, y], degrees, length) {
-  const angle = (degrees * Math.PI) / 180;
-  return [x + Math.cos(angle) * length, y + Math.sin(angle) * length];
-}
-
-/** @type {(pen: Pen, points: Point[], colour: string) => void} */
-function fill(pen, points, colour) {
-  pen.beginPath();
-  points.forEach((point) => pen.lineTo(...point));
-  pen.fillStyle = colour;
-  pen.fill();
-}
-
-/** @type {(pen: Pen, points: Point[], width: number, colour: string, dashes?: number[]) => void} */
-function stroke(pen, points, width, colour, dashes = []) {
-  pen.beginPath();
-  points.forEach((point) => pen.lineTo(...point));
-  Object.assign(pen, { lineWidth: width, strokeStyle: colour }).setLineDash(dashes);
-  pen.stroke();
-}
-
-/** @type {(pen: Pen, centre: Point, radius: number, colour: string) => void} */
-function disc(pen, centre, radius, colour) {
-  pen.beginPath();
-  pen.arc(...centre, radius, 0, 2 * Math.PI);
-  pen.fillStyle = colour;
-  pen.fill();
-}
-
-/** @type {(pen: Pen, middle: Point, text: string, size: number, colour: string, halo?: string) => void} */
-function write(pen, [x, y], text, size, colour, halo = "transparent") {
-  pen.font = `600 ${Math.max(size, 9)}px system-ui, sans-serif`;
-  Object.assign(pen, { fillStyle: colour, strokeStyle: halo, lineWidth: 3 }).setLineDash([]);
-  pen.strokeText(text, x, y + 0.5);
-  pen.fillText(text, x, y + 0.5);
 }

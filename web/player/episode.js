@@ -4,6 +4,7 @@
  * @typedef {import("./sight.js").Point} Point
  * @typedef {number[]} Track Ticks and values by turns.
  * @typedef {{x: Track, y: Track, on_link: Track}} Place
+ * @typedef {Record<string, number>} DoorTicks By the index of a door.
  * @typedef {object} PackedEpisode
  * @property {string} label
  * @property {string} summary
@@ -11,7 +12,7 @@
  * @property {number} full_health
  * @property {number} ticks The length of the whole episode.
  * @property {number} until The last tick that is recorded.
- * @property {{place: Place, speed: Track, goal: Track, health: Track}} intruder
+ * @property {{place: Place, speed: Track, goal: Track, health: Track, opened: DoorTicks, unlocked: DoorTicks}} intruder
  * @property {{place: Place, facing: Track, awareness: Track, status: Track}[]} guards
  * @property {import("./draw.js").GuardStatus[]} statuses
  */
@@ -39,6 +40,8 @@ export class RecordedEpisode {
         speed: held(intruder.speed, tick) / 10,
         goal: held(intruder.goal, tick),
         health: held(intruder.health, tick) / 1000,
+        opened: doorsBy(intruder.opened, tick),
+        unlocked: doorsBy(intruder.unlocked, tick),
       },
       guards: guards.map((guard) => ({
         ...this.#locate(guard.place, tick),
@@ -105,6 +108,11 @@ function keyAt(track, tick) {
     else high = middle - 1;
   }
   return 2 * low;
+}
+
+/** @type {(ticks: DoorTicks, tick: number) => number[]} */
+function doorsBy(ticks, tick) {
+  return Object.keys(ticks).filter((door) => ticks[door] <= tick).map(Number);
 }
 
 /** @type {(steps: Track, tick: number) => number} */

@@ -4,11 +4,12 @@
 
 const WALL = "#";
 const COVER = '"';
+export const DOOR = "+";
 const DEGREES_A_RAY = 0.75;
 
 /**
  * The outline of a view cone, cut short by whatever blocks sight.
- * @param {string[]} rows The level's drawing.
+ * @param {string[]} rows The level's drawing, with a `+` for each cell of a shut door.
  * @param {Point} eye
  * @param {number} facing In degrees: 0 is right and 90 is down.
  * @param {number} fov The whole angle, in degrees.
@@ -28,7 +29,7 @@ export function cone(rows, eye, facing, fov, reach) {
 }
 
 /**
- * How far a ray gets, cell by cell. An eye in cover sees out of it.
+ * How far a ray gets, cell by cell. An eye in cover or in a doorway sees out of it.
  * @param {string[]} rows
  * @param {Point} eye
  * @param {Point} way A step of length 1.
@@ -38,7 +39,8 @@ function clearLength(rows, [x, y], [across, down], reach) {
   /** @type {(cell: number, start: number, step: number) => number} */
   const exit = (cell, start, step) => (step === 0 ? Infinity : (cell + Math.sign(step) / 2 - start) / step);
   let [column, row] = [Math.round(x), Math.round(y)];
-  let inOwnCover = rows[row]?.[column] === COVER;
+  /** @type {string | undefined} */
+  let own = rows[row]?.[column];
   for (;;) {
     const [toColumn, toRow] = [exit(column, x, across), exit(row, y, down)];
     const length = Math.min(toColumn, toRow);
@@ -46,7 +48,7 @@ function clearLength(rows, [x, y], [across, down], reach) {
     if (toColumn < toRow) column += Math.sign(across);
     else row += Math.sign(down);
     const terrain = rows[row]?.[column] ?? WALL;
-    inOwnCover &&= terrain === COVER;
-    if (terrain === WALL || (terrain === COVER && !inOwnCover)) return length;
+    if (terrain !== own) own = undefined;
+    if (terrain === WALL || ((terrain === COVER || terrain === DOOR) && !own)) return length;
   }
 }

@@ -31,6 +31,12 @@ pub struct Blueprint {
     pub tier: String,
     /// The kind, as levels name it; empty for the base profile.
     pub kind: String,
+    /// The level that it is for; empty if it is for any.
+    #[serde(default)]
+    pub level: String,
+    /// The guard of that level whose own values it has, by its name or else its number from 1; empty for any other.
+    #[serde(default)]
+    pub guard: String,
     /// The run or profile and the version that made it, in a sentence.
     pub made_from: String,
     /// The unit of every length and speed here, whatever its field says: 1 for metres, 100 for centimetres.

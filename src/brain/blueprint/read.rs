@@ -49,6 +49,7 @@ impl Blueprint {
             fuzzy: Fuzzy { calm: self.fuzzy.calm, terms: self.fuzzy.terms.clone(), rules },
             brain: None,
             kinds: Vec::new(),
+            levels: Vec::new(),
         };
         profile.convert_lengths(|length| self.in_metres(length));
         profile.validate().map(|()| profile)

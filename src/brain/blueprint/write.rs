@@ -27,6 +27,8 @@ impl Blueprint {
             name: "guard".to_owned(),
             tier: String::new(),
             kind: String::new(),
+            level: String::new(),
+            guard: String::new(),
             made_from: String::new(),
             units_per_metre,
             sight,

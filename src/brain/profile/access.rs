@@ -1,12 +1,15 @@
 //! Reading and writing a profile by dotted key.
 //!
-//! Besides the keys in the table there are `fuzzy.rules.NAME.weight`, `fuzzy.terms.VARIABLE.NAME.INDEX` and
-//! `brain.numbers.NAME`. Any key may follow `kinds.NAME.`, where it means that kind's own value, or with `.times` after
-//! it, the kind's factor. A kind with its own brain has that brain's numbers instead of the base's, and no factors on
-//! them.
+//! Besides the keys in the table there are `sight.cones.NAME.NUMBER`, `fuzzy.rules.NAME.weight`,
+//! `fuzzy.terms.VARIABLE.NAME.INDEX` and `brain.numbers.NAME`. Any key may follow `kinds.NAME.`, where it means that
+//! kind's own value, or with `.times` after it, the kind's factor. A kind with its own brain has that brain's numbers
+//! instead of the base's, and no factors on them. Any of all those may follow `levels.NAME.`, for its value on one level.
 
-use super::keys::{CHOICES, FACTOR, Harder, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT};
+use super::keys::{
+    CHOICES, CONE_NUMBERS, ConeKey, FACTOR, Harder, KeyInfo, NUMBERS, NumberKey, RULE_WEIGHT, TERM_POINT,
+};
 use super::kind::Change;
+use super::level_values::{LevelValues, split_level};
 use super::sections::Profile;
 use crate::brain::behaviour::{Behaviour, Quantity};
 use crate::brain::error::ProfileError;
@@ -16,6 +19,7 @@ use crate::brain::names::{NameError, closest, index_of};
 #[derive(Clone, Copy)]
 enum Slot {
     Table(&'static NumberKey),
+    Cone(usize, &'static ConeKey),
     RuleWeight(usize),
     TermPoint(usize, usize),
     /// In the base profile's brain, or in that of the kind at an index.
@@ -39,8 +43,11 @@ impl Profile {
     /// The number at a key.
     pub fn get(&self, key: &str) -> Result<f64, ProfileError> {
         let address = self.address(key)?;
+        if let Some((level, rest)) = split_level(key) {
+            return self.level_value(level, rest).map_or_else(|| self.on_level(level).get(rest), Ok);
+        }
         let base = self.read(address.slot);
-        let change = address.kind.and_then(|kind| self.kinds[kind].change(address.plain));
+        let change = address.kind.and_then(|kind| self.kinds[kind].changes.get(address.plain));
         Ok(match (change, address.is_factor) {
             (Some(Change::Times(factor)), true) => *factor,
             (Some(Change::Value(value)), true) if base != 0.0 => value / base,
@@ -58,12 +65,32 @@ impl Profile {
     pub fn set(&mut self, key: &str, value: f64) -> Result<(), ProfileError> {
         let address = self.address(key)?;
         check_limits(key, value, &address.info())?;
+        if let Some((name, rest)) = split_level(key) {
+            let level = self.levels.iter().position(|level| level.name == name).unwrap_or_else(|| {
+                self.levels.push(LevelValues { name: name.to_owned(), values: Vec::new() });
+                self.levels.len() - 1
+            });
+            self.levels[level].put(rest, value);
+            return Ok(());
+        }
         match address.kind {
-            Some(kind) if address.is_factor => self.kinds[kind].put(address.plain, Change::Times(value)),
-            Some(kind) => self.kinds[kind].put(address.plain, Change::Value(value)),
+            Some(kind) if address.is_factor => self.kinds[kind].changes.put(address.plain, Change::Times(value)),
+            Some(kind) => self.kinds[kind].changes.put(address.plain, Change::Value(value)),
             None => self.write(address.slot, value),
         }
         Ok(())
+    }
+
+    /// The number that a level has of its own at a key, if it has one.
+    pub(crate) fn level_value(&self, level: &str, key: &str) -> Option<f64> {
+        self.levels.iter().find(|known| known.name == level)?.get(key)
+    }
+
+    /// The kind that a valid key is of, if any, and the key without its level, its kind or `.times`.
+    pub(crate) fn parts_of<'a>(&self, key: &'a str) -> (Option<&str>, &'a str) {
+        let rest = split_level(key).map_or(key, |(_, rest)| rest);
+        let kind = self.split_kind(rest).ok().and_then(|(kind, _)| kind).map(|kind| self.kinds[kind].name.as_str());
+        (kind, self.address(key).map_or(rest, |address| address.plain))
     }
 
     /// The unit and limits of the number at a key.
@@ -75,6 +102,7 @@ impl Profile {
     pub(crate) fn harder(&self, key: &str) -> Harder {
         match self.address(key).map(|address| address.slot) {
             Ok(Slot::Table(number)) => number.harder,
+            Ok(Slot::Cone(_, number)) => number.harder,
             Ok(Slot::RuleWeight(rule)) => match self.fuzzy.alarm_of(rule) {
                 // A rule pulls the alarm towards its own term, so a low one may raise it or lower it.
                 alarm if alarm >= 0.5 => Harder::Up,
@@ -98,7 +126,7 @@ impl Profile {
     /// The word at a key, or `None` if the key does not take one.
     pub fn choice(&self, key: &str) -> Option<String> {
         let (kind, plain) = self.split_kind(key).ok()?;
-        match kind.and_then(|kind| self.kinds[kind].change(plain)) {
+        match kind.and_then(|kind| self.kinds[kind].changes.get(plain)) {
             Some(Change::Choice(word)) => Some(word.clone()),
             _ => CHOICES.iter().find(|choice| choice.key == plain).map(|choice| (choice.get)(self)),
         }
@@ -114,15 +142,18 @@ impl Profile {
         let mut changed = self.clone();
         (choice.set)(&mut changed, word).map_err(|error| ProfileError::at(key, error))?;
         match kind {
-            Some(kind) => self.kinds[kind].put(plain, Change::Choice((choice.get)(&changed))),
+            Some(kind) => self.kinds[kind].changes.put(plain, Change::Choice((choice.get)(&changed))),
             None => *self = changed,
         }
         Ok(())
     }
 
-    /// The key of every number in the profile, a kind's only where it differs.
+    /// The key of every number in the profile, a kind's or a level's only where it differs.
     pub fn keys(&self) -> Vec<String> {
         let mut keys: Vec<String> = NUMBERS.iter().map(|number| number.key.to_owned()).collect();
+        for cone in &self.sight.cones {
+            keys.extend(CONE_NUMBERS.iter().map(|number| format!("sight.cones.{}.{}", cone.name, number.name)));
+        }
         for term in &self.fuzzy.terms {
             keys.extend((0..term.points.len()).map(|at| format!("fuzzy.terms.{}.{}.{at}", term.variable, term.name)));
         }
@@ -130,11 +161,14 @@ impl Profile {
         keys.extend(number_keys(self.brain.as_ref()));
         for kind in &self.kinds {
             keys.extend(number_keys(kind.brain.as_ref()).map(|key| format!("kinds.{}.{key}", kind.name)));
-            keys.extend(kind.changes.iter().filter_map(|(key, change)| match change {
+            keys.extend(kind.changes.0.iter().filter_map(|(key, change)| match change {
                 Change::Value(_) => Some(format!("kinds.{}.{key}", kind.name)),
                 Change::Times(_) => Some(format!("kinds.{}.{key}.times", kind.name)),
                 Change::Choice(_) => None,
             }));
+        }
+        for level in &self.levels {
+            keys.extend(level.values.iter().map(|(key, _)| format!("levels.{}.{key}", level.name)));
         }
         keys
     }
@@ -146,7 +180,7 @@ impl Profile {
         }
         let mut keys = self.keys();
         if pattern.starts_with("kinds.") {
-            keys.retain(|key| !key.starts_with("kinds."));
+            keys.retain(|key| !key.starts_with("kinds.") && !key.starts_with("levels."));
             let suffix = if pattern.ends_with(".times") { ".times" } else { "" };
             let of_kinds = self.kinds.iter().flat_map(|kind| {
                 let shared = keys.iter().filter(|key| kind.brain.is_none() || !key.starts_with("brain."));
@@ -166,23 +200,8 @@ impl Profile {
         Ok(keys)
     }
 
-    /// The profile as a guard of one kind has it, or `None` if there is no such kind.
-    pub fn of_kind(&self, name: &str) -> Option<Self> {
-        let kind = self.kinds.iter().find(|kind| kind.name == name)?;
-        let brain = kind.brain.as_ref().or(self.brain.as_ref()).cloned();
-        let mut resolved = Self { brain, kinds: Vec::new(), ..self.clone() };
-        for (key, change) in &kind.changes {
-            // A change that does not apply is left out here, and reported by `validate`.
-            let _ = match change {
-                Change::Choice(word) => resolved.set_choice(key, word),
-                _ => self.get(&format!("kinds.{name}.{key}")).and_then(|value| resolved.set(key, value)),
-            };
-        }
-        Some(resolved)
-    }
-
     fn address<'a>(&self, key: &'a str) -> Result<Address<'a>, ProfileError> {
-        let (kind, rest) = self.split_kind(key)?;
+        let (kind, rest) = self.split_kind(split_level(key).map_or(key, |(_, rest)| rest))?;
         if rest.starts_with("brain.") && kind.is_some() && self.brain_of(kind).is_some() {
             let slot = self.brain_number(kind, rest).ok_or_else(|| self.unknown_key(key, kind, rest))?;
             return Ok(Address { kind: None, plain: rest, slot, is_factor: false });
@@ -206,6 +225,10 @@ impl Profile {
             return Some(Slot::Table(number));
         }
         match *key.split('.').collect::<Vec<_>>() {
+            ["sight", "cones", name, number] => {
+                let cone = self.sight.cones.iter().position(|cone| cone.name == name)?;
+                CONE_NUMBERS.iter().find(|known| known.name == number).map(|number| Slot::Cone(cone, number))
+            }
             ["fuzzy", "rules", name, "weight"] => {
                 self.fuzzy.rules.iter().position(|rule| rule.name == name).map(Slot::RuleWeight)
             }
@@ -232,6 +255,7 @@ impl Profile {
     fn read(&self, slot: Slot) -> f64 {
         match slot {
             Slot::Table(number) => (number.get)(self),
+            Slot::Cone(cone, number) => (number.get)(&self.sight.cones[cone]),
             Slot::RuleWeight(rule) => self.fuzzy.rules[rule].weight,
             Slot::TermPoint(term, point) => self.fuzzy.terms[term].points[point],
             Slot::BrainNumber { owner, index, .. } => self.brain_of(owner).expect("it has a slot").numbers[index].value,
@@ -241,6 +265,7 @@ impl Profile {
     fn write(&mut self, slot: Slot, value: f64) {
         match slot {
             Slot::Table(number) => (number.set)(self, value),
+            Slot::Cone(cone, number) => (number.set)(&mut self.sight.cones[cone], value),
             Slot::RuleWeight(rule) => self.fuzzy.rules[rule].weight = value,
             Slot::TermPoint(term, point) => self.fuzzy.terms[term].points[point] = value,
             Slot::BrainNumber { owner, index, .. } => {
@@ -264,6 +289,16 @@ impl Profile {
             let help = "only numbers can be tuned or scaled; give this key one of its words";
             return ProfileError::new(key, format!("`{key}` is a choice, not a number"), help);
         }
+        if let Some((name, _)) =
+            plain.strip_prefix("sight.cones.").map(|rest| rest.split_once('.').unwrap_or((rest, "")))
+        {
+            let help = match index_of("cone", name, self.sight.cones.iter().map(|cone| cone.name.as_str())) {
+                Ok(_) => "a cone has a `fov`, a `radius`, a `gain` and an `offset`".to_owned(),
+                Err(_) if self.sight.cones.is_empty() => "add the cone under `sight.cones` in the profile".to_owned(),
+                Err(error) => error.help,
+            };
+            return ProfileError::new(key, format!("unknown profile key `{key}`"), help);
+        }
         let keys = self.keys();
         let known = || keys.iter().map(String::as_str).chain(CHOICES.iter().map(|choice| choice.key));
         let last_part = |key| str::rsplit(key, '.').next();
@@ -283,6 +318,7 @@ impl Slot {
     fn info(self) -> KeyInfo {
         match self {
             Self::Table(number) => number.info,
+            Self::Cone(_, number) => number.info,
             Self::RuleWeight(_) => RULE_WEIGHT,
             Self::TermPoint(..) => TERM_POINT,
             Self::BrainNumber { quantity, .. } => KeyInfo::threshold(quantity),

@@ -1,5 +1,6 @@
 //! The table of keys: each one's unit, limits, direction and place in a profile.
 
+use super::cone::Cone;
 use super::sections::{AwarenessModel, CallOutEffect, Profile, SearchMethod};
 use crate::brain::behaviour::Quantity;
 use crate::brain::names::{NameError, named_enum};
@@ -49,6 +50,15 @@ pub(super) struct NumberKey {
     pub set: fn(&mut Profile, f64),
 }
 
+/// A number that every one of `sight.cones` has.
+pub(super) struct ConeKey {
+    pub name: &'static str,
+    pub info: KeyInfo,
+    pub harder: Harder,
+    pub get: fn(&Cone) -> f64,
+    pub set: fn(&mut Cone, f64),
+}
+
 /// A word that every profile has.
 pub(super) struct ChoiceKey {
     pub key: &'static str,
@@ -65,6 +75,18 @@ macro_rules! numbers {
             harder: Harder::$harder,
             get: |profile| profile.$section.$field,
             set: |profile, value| profile.$section.$field = value,
+        }),+]
+    };
+}
+
+macro_rules! cone_numbers {
+    ($($field:ident, $unit:literal, $min:literal to $max:expr, $harder:ident, $about:literal;)+) => {
+        &[$(ConeKey {
+            name: stringify!($field),
+            info: KeyInfo { unit: $unit, min: $min, max: $max, about: $about },
+            harder: Harder::$harder,
+            get: |cone| cone.$field,
+            set: |cone, value| cone.$field = value,
         }),+]
     };
 }
@@ -123,6 +145,13 @@ pub(super) const NUMBERS: &[NumberKey] = numbers! {
     "takedown.range" => takedown.range, "m", 0.0 to FAR, Down, "how close a takedown must be";
     "takedown.time" => takedown.time, "s", 0.0 to HOUR, Up, "how long a takedown holds the intruder up";
     "fuzzy.calm" => fuzzy.calm, "", 0.0 to 1.0, Down, "how strongly `alarm is none` always holds";
+};
+
+pub(super) const CONE_NUMBERS: &[ConeKey] = cone_numbers! {
+    fov, "deg", 0.0 to 360.0, Up, "whole angle of the cone";
+    radius, "m", 0.0 to FAR, Up, "length of the cone; 0 is no cone";
+    gain, "x", 0.0 to 100.0, Up, "factor on the alarm of what is seen in the cone";
+    offset, "deg", -360.0 to 360.0, Any, "how far the cone is turned to the guard's right";
 };
 
 pub(super) const CHOICES: &[ChoiceKey] = choices! {

@@ -9,13 +9,17 @@ use crate::brain::behaviour::Behaviour;
 pub struct Kind {
     /// The name that levels use.
     pub name: String,
-    /// What differs from the base profile, by dotted key.
-    pub changes: Vec<(String, Change)>,
+    /// What differs from the base profile.
+    pub changes: Changes,
     /// Its own brain, with its own numbers, in place of the base profile's.
     pub brain: Option<Behaviour>,
 }
 
-/// How a kind differs at one key.
+/// How a kind or one guard differs, by dotted key.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Changes(pub Vec<(String, Change)>);
+
+/// How it differs at one key.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[serde(untagged)]
 pub enum Change {
@@ -30,26 +34,42 @@ pub enum Change {
 impl Kind {
     /// A kind that does not differ from the base yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), changes: Vec::new(), brain: None }
+        Self { name: name.into(), changes: Changes::default(), brain: None }
+    }
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// How the kind differs at a key, if it does.
-    pub fn change(&self, key: &str) -> Option<&Change> {
-        self.changes.iter().find(|(changed, _)| changed == key).map(|(_, change)| change)
+    pub fn get(&self, key: &str) -> Option<&Change> {
+        self.0.iter().find(|(changed, _)| changed == key).map(|(_, change)| change)
     }
 
-    pub(super) fn put(&mut self, key: &str, change: Change) {
-        match self.changes.iter_mut().find(|(changed, _)| changed == key) {
+    /// Whether the number at a key no longer depends on the base's.
+    pub fn replaces(&self, key: &str) -> bool {
+        matches!(self.get(key), Some(Change::Value(_)))
+    }
+
+    pub fn put(&mut self, key: &str, change: Change) {
+        match self.0.iter_mut().find(|(changed, _)| changed == key) {
             Some((_, old)) => *old = change,
-            None => self.changes.push((key.to_owned(), change)),
+            None => self.0.push((key.to_owned(), change)),
         }
+    }
+}
+
+impl Serialize for Changes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, change)| (key, change)))
     }
 }
 
 impl Serialize for Kind {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        self.changes.iter().try_for_each(|(key, change)| map.serialize_entry(key, change))?;
+        self.changes.0.iter().try_for_each(|(key, change)| map.serialize_entry(key, change))?;
         self.brain.iter().try_for_each(|brain| map.serialize_entry("brain", brain))?;
         map.end()
     }

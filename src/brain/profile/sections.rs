@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cone::{Cone, sight_as_in_files};
 use super::kind::{Kind, kinds_by_name};
+use super::level_values::{LevelValues, levels_by_name};
 use crate::brain::behaviour::Behaviour;
 use crate::brain::fuzzy::Fuzzy;
 use crate::brain::names::named_enum;
@@ -12,6 +14,7 @@ use crate::brain::names::named_enum;
 #[non_exhaustive]
 pub struct Profile {
     /// What it can see.
+    #[serde(serialize_with = "sight_as_in_files")]
     pub sight: Sight,
     /// What it can hear.
     pub hearing: Hearing,
@@ -40,6 +43,9 @@ pub struct Profile {
     /// Variations that a level's guards can name.
     #[serde(serialize_with = "kinds_by_name", skip_serializing_if = "Vec::is_empty")]
     pub(crate) kinds: Vec<Kind>,
+    /// The numbers that differ on some levels.
+    #[serde(serialize_with = "levels_by_name", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) levels: Vec<LevelValues>,
 }
 
 /// The `sight` section.
@@ -56,6 +62,9 @@ pub struct Sight {
     pub detection_radius: f64,
     /// Length of the view cone during a chase, in metres (at least `detection_radius`).
     pub lose_interest_radius: f64,
+    /// The cones that it has besides that one.
+    #[serde(default)]
+    pub cones: Vec<Cone>,
 }
 
 /// The `hearing` section.
@@ -229,6 +238,7 @@ impl Default for Profile {
                 chase_radius: 7.0,
                 detection_radius: 11.0,
                 lose_interest_radius: 16.0,
+                cones: Vec::new(),
             },
             hearing: Hearing { radius: 6.0 },
             awareness: Awareness {
@@ -255,6 +265,7 @@ impl Default for Profile {
             fuzzy: Fuzzy::default(),
             brain: None,
             kinds: Vec::new(),
+            levels: Vec::new(),
         }
     }
 }

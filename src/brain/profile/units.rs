@@ -24,5 +24,6 @@ impl Profile {
         for number in NUMBERS.iter().filter(|number| is_length(number.info.unit)) {
             (number.set)(self, convert((number.get)(self)));
         }
+        self.sight.cones.iter_mut().for_each(|cone| cone.radius = convert(cone.radius));
     }
 }

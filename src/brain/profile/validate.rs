@@ -44,10 +44,12 @@ impl Profile {
         fixed.into_iter().chain(points).collect()
     }
 
-    /// Checks names, limits and orderings, for the base profile and every kind.
+    /// Checks names, limits and orderings, for the base profile and every kind, on every level.
     pub fn validate(&self) -> Result<(), ProfileError> {
         check_fuzzy(&self.fuzzy)?;
         check_names("kinds", self.kinds.iter().map(|kind| kind.name.as_str()))?;
+        check_names("levels", self.levels.iter().map(|level| level.name.as_str()))?;
+        check_names("sight.cones", self.sight.cones.iter().map(|cone| cone.name.as_str()))?;
         for key in self.keys() {
             check_limits(&key, self.get(&key)?, &self.describe(&key)?)?;
         }
@@ -57,12 +59,21 @@ impl Profile {
         for kind in &self.kinds {
             let prefix = format!("kinds.{}.", kind.name);
             self.check_thresholds(&prefix, kind.brain.as_ref())?;
-            for (key, change) in &kind.changes {
+            for (key, change) in &kind.changes.0 {
                 if let Change::Choice(word) = change {
                     self.clone().set_choice(&format!("{prefix}{key}"), word)?;
                 }
             }
             orderings.iter().try_for_each(|ordering| self.check_order(&prefix, ordering))?;
+        }
+        for level in &self.levels {
+            let kinds = self.kinds.iter().map(|kind| format!("kinds.{}.", kind.name));
+            let on_level = self.on_level(&level.name);
+            for prefix in [String::new()].into_iter().chain(kinds) {
+                if let Some(broken) = orderings.iter().find(|it| on_level.check_order(&prefix, it).is_err()) {
+                    return self.check_order(&format!("levels.{}.{prefix}", level.name), broken);
+                }
+            }
         }
         Ok(())
     }
@@ -81,7 +92,7 @@ impl Profile {
         Ok(())
     }
 
-    fn check_order(&self, prefix: &str, ordering: &Ordering) -> Result<(), ProfileError> {
+    pub(super) fn check_order(&self, prefix: &str, ordering: &Ordering) -> Result<(), ProfileError> {
         let (lower_key, upper_key) = (format!("{prefix}{}", ordering.lower), format!("{prefix}{}", ordering.upper));
         let (lower, upper) = (self.get(&lower_key)?, self.get(&upper_key)?);
         if lower < upper || (lower == upper && !ordering.strict) {

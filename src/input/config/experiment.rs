@@ -13,7 +13,7 @@ use super::settings::{PLAYER, SIM, TUNING};
 use super::targets::{blame, genes_schema, read_genes, read_target};
 use super::tiers::{TIER, chosen_tier, read_tiers, tier_path};
 use super::yaml::{Document, Field, KeyTable, keys};
-use crate::brain::Profile;
+use crate::brain::{Profile, closest};
 use crate::input::source::{Diagnostic, FileSystem, Loaded, Reader};
 use crate::tuning::{Experiment, Ladder, Optimizer, Registry, Tuning};
 use crate::world::{Level, Player, Sim};
@@ -166,7 +166,11 @@ pub(super) fn read_experiment(
         return Err(refusal.help("give the tuned profile a file of its own, such as `tuned.yaml`"));
     }
 
-    let warnings = [wrong_units(&experiment, &profile, &root), futile_targets(&experiment, &root, tier)];
+    let warnings = [
+        wrong_units(&experiment, &profile, &root),
+        futile_targets(&experiment, &root, tier),
+        misspelt_levels(&experiment, &profile),
+    ];
     warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
     if let Some(warning) = experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
     {
@@ -181,6 +185,18 @@ pub(super) fn read_experiment(
     }
     let (profile_files, set_keys) = (chain.paths.clone(), profile.set_keys());
     Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files, set_keys })
+}
+
+/// A profile may have values for levels that an experiment leaves out, so only a near miss gets a warning.
+fn misspelt_levels(experiment: &Experiment, file: &ProfileFile) -> Vec<Diagnostic> {
+    let names = || Level::wholes(experiment.all_levels()).map(|level| level.name.as_str());
+    let own = || experiment.profile.levels.iter().map(|level| level.name.as_str());
+    let warn = |name: &str| {
+        let meant = closest(name, names().filter(|level| own().all(|own| own != *level)))?;
+        let warning = Diagnostic::new(format!("the profile has values for `{name}`, which is not one of the levels"));
+        Some(warning.at(file.origin(&format!("levels.{name}"))).help(format!("did you mean `{meant}`?")))
+    };
+    own().filter(|own| names().all(|name| name != *own)).filter_map(warn).collect()
 }
 
 fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
@@ -253,7 +269,7 @@ fn assemble(
     };
     let mut experiment = Experiment::new(profile.clone(), levels("levels")?);
     experiment.registry = registry.clone();
-    experiment.holdout_levels = levels("holdout_levels")?;
+    experiment.holdout_levels = levels("holdout_levels")?.into_iter().flat_map(Level::into_sections).collect();
     if let Some(section) = root.get("intruders") {
         let entries = section.entries()?;
         experiment.intruders =

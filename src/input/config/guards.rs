@@ -2,11 +2,10 @@
 
 use super::links::stop;
 use super::yaml::{Field, KeyTable, keys};
-use crate::brain::{NameError, Profile};
+use crate::brain::{NameError, Profile, ProfileError};
 use crate::input::import::LevelMap;
 use crate::input::import::coordinates::{point_schema, single};
-use crate::input::import::editor::{selected_guards, waits_schema};
-use crate::input::import::formats::scene_noun;
+use crate::input::import::editor::{OwnValues, per_stop_schema};
 use crate::input::import::scene::parse_facing;
 use crate::input::source::Diagnostic;
 use crate::world::{Algorithm, Level, Network, Patrol, Placement};
@@ -14,33 +13,20 @@ use crate::world::{Algorithm, Level, Network, Patrol, Placement};
 pub static GUARD: KeyTable<Placement> = keys! {
     "route": list(either(point_schema(), text())), "the stops, as points or names of waypoints; one makes a post";
     patrol: choice(Patrol::ALL), "the order of the stops";
-    "waits": waits_schema(number().limits(Level::TIMES).into()), "time at every stop, or at each (s)";
-    facing: ValueSpec::new(text(), facing).map(Some),
-        "where it looks while it waits: 0 is right and 90 is down, or a word such as `left`";
+    "waits": per_stop_schema(number().limits(Level::TIMES).into()), "time at every stop, or at each (s)";
+    "facing": per_stop_schema(text()),
+        "where it looks at every stop, or at each: 0 is right and 90 is down, or a word such as `left`";
     kind: exact_name().map(Some), "one of the profile's kinds";
+    "set": defined("own_values"), "its own values, written as a kind's are";
+    sync: name().map(Some), "guards that share this name keep in step";
+    phase: share_in(0.0..=1.0).map(|phase| Some(phase as f32)), "the share of its lap at which it starts";
     algorithm: choice(Algorithm::ALL).map(Some), "how it searches the network";
     name: name().map(Some), "what its followers call it";
     follows: name().map(Some), "the guard whose squad it is in";
     "select": one_or_more(defined("selector")), "makes a guard of each thing that this picks";
 };
 
-/// At most `most` guards that an item of `guards` stands for. One from the map has the byte that it is written at.
-pub fn guards(
-    field: &Field,
-    ground: &LevelMap,
-    network: &Network,
-    most: usize,
-) -> Result<Vec<(Placement, Option<usize>)>, Diagnostic> {
-    let Some(select) = field.get("select") else { return Ok(vec![(typed(field, ground, network)?, None)]) };
-    let Some(map) = &ground.editor else {
-        let refusal = select.error(format!("only {} has things to select", scene_noun()));
-        return Err(refusal.help("type the points in, as `[column, row]`"));
-    };
-    let selected = selected_guards(map, field, most)?;
-    Ok(selected.into_iter().map(|(guard, at)| (guard, Some(at))).collect())
-}
-
-fn typed(field: &Field, ground: &LevelMap, network: &Network) -> Result<Placement, Diagnostic> {
+pub fn typed_guard(field: &Field, ground: &LevelMap, network: &Network) -> Result<Placement, Diagnostic> {
     let record = GUARD.check(field)?;
     let mut guard = Placement::new(record.list("route", |field| stop(field, network, &*ground.frame))?);
     if record.get("follows").is_none() {
@@ -57,6 +43,11 @@ fn typed(field: &Field, ground: &LevelMap, network: &Network) -> Result<Placemen
             .map(|wait| if wait.is_empty() { Ok(Placement::PROFILE_WAIT) } else { single(wait) })
             .collect(),
     })?;
+    match record.get("facing") {
+        Some(one) if one.is_empty() || one.as_text().is_some() => guard.facing = Some(facing(&one)?),
+        _ => guard.facings = record.list("facing", |each| (!each.is_empty()).then(|| facing(each)).transpose())?,
+    }
+    guard.set = OwnValues::read(None, &record)?.typed();
     Ok(guard)
 }
 
@@ -72,4 +63,14 @@ pub fn check_kind(name: &str, profile: &Profile) -> Result<(), Diagnostic> {
     let error = NameError::unknown("kind", name, profile.kinds.iter().map(|kind| kind.name.as_str()));
     let add = format!("add it to the profile, as in `kinds: {{{name}: {{hearing.radius: 12}}}}`");
     Err(Diagnostic::new(error.message).help(if profile.kinds.is_empty() { add } else { error.help }))
+}
+
+/// Checks a guard's own values. With no profile, only the keys that every profile has can be checked.
+pub fn check_own_values(guard: &Placement, profile: Option<&Profile>) -> Result<(), ProfileError> {
+    let (usual, kind) = (Profile::default(), guard.kind.as_deref());
+    let is_named = |key: &str| ["sight.cones.", "brain.", "fuzzy."].iter().any(|section| key.starts_with(section));
+    for (key, change) in guard.set.0.iter().filter(|(key, _)| profile.is_some() || !is_named(key)) {
+        profile.unwrap_or(&usual).check_own(kind, key, change)?;
+    }
+    profile.filter(|_| !guard.set.is_empty()).map_or(Ok(()), |profile| profile.check_own_order(kind, &guard.set))
 }

@@ -4,24 +4,24 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::guards::{GUARD, check_kind, guards};
+use super::fixtures::{self, DOOR, LIGHT};
+use super::guards::{GUARD, check_kind, check_own_values, typed_guard};
+use super::items::{ItemSource, items, places};
 use super::links::{LINK, NETWORK, link, network};
 use super::lint_indent::check_row_indents;
-use super::lint_targets::goal_at_start;
+use super::lint_targets::{goal_at_start, idle_lamps};
 use super::lint_units::odd_level_numbers;
 use super::yaml::values::{defined, either, list};
 use super::yaml::{Document, Field, KeyTable, inline, keys, to_value, to_yaml};
 use crate::brain::Profile;
 use crate::input::import::coordinates::{Coordinates, point_schema, single};
-use crate::input::import::editor::SELECTED_GUARD;
+use crate::input::import::editor::{SELECTED_DOOR, SELECTED_GUARD, selected_guards};
 use crate::input::import::formats::{format_keys, format_names, read_map};
 use crate::input::import::{LevelMap, MarkKind};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
 use crate::world::{Level, LevelError, LevelPart, Moved, Placement, Point};
 
 const MAX_GUARDS: usize = 1000;
-/// Starts, and goals, that selectors may bring the level up to.
-const MAX_SELECTED: usize = 1000;
 /// Finding each one's line costs a pass over the file, and past this many nobody reads them.
 const MAX_MOVED_WARNINGS: usize = 20;
 
@@ -35,6 +35,8 @@ pub(super) static LEVEL: KeyTable<Level> = keys! {
         "pixels along a cell, for exports to 2D engines";
     "guards": list(either(GUARD.schema(), SELECTED_GUARD.schema())), "each is typed in, or selected from the map";
     "intruder": INTRUDER.schema(), "where the intruder starts, and where it has to go";
+    "doors": list(either(DOOR.schema(), SELECTED_DOOR.schema())), "each blocks sight and the intruder until it is opened";
+    "light": LIGHT.schema(), "how the level is lit";
     "links": list(LINK.schema()), "ways that are not walked, such as ladders and vents";
     "network": NETWORK.schema(), "waypoints that patrols can keep to";
     ..format_keys();
@@ -43,6 +45,7 @@ pub(super) static LEVEL: KeyTable<Level> = keys! {
 static INTRUDER: KeyTable = keys! {
     "starts": places_schema(), "each episode draws one of these";
     "goals": places_schema(), "visited in order";
+    "checkpoints": places_schema(), "passed in order; a caught intruder tries again from the last";
 };
 
 fn places_schema() -> Value {
@@ -64,6 +67,15 @@ pub fn level_yaml(level: &Level) -> String {
         "guards": to_value(&level.guards),
         "intruder": {"starts": to_value(&level.starts), "goals": to_value(&level.goals)},
     });
+    if !level.checkpoints.is_empty() {
+        file["intruder"]["checkpoints"] = to_value(&level.checkpoints);
+    }
+    if !level.doors.is_empty() {
+        file["doors"] = to_value(&level.doors);
+    }
+    if !level.light.is_plain() {
+        file["light"] = to_value(&level.light);
+    }
     if !level.links.is_empty() {
         file["links"] = to_value(&level.links);
     }
@@ -81,23 +93,21 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     LEVEL.check(&root)?;
     let mut assembly = Assembly::new(&root, read_map(reader, path, &root)?, path)?;
     profile.map_or(Ok(()), |profile| assembly.check_kinds(profile))?;
+    assembly.check_own_values(profile)?;
     if assembly.ground.marks.is_empty() {
         root.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
     }
+    if root.towards("intruder").get("checkpoints").is_some_and(|checkpoints| checkpoints.is_map()) {
+        assembly.order_checkpoints();
+    }
     let moved = assembly.level.settle().map_err(|error| assembly.refusal(error))?;
     assembly.warn_of_moves(reader, &moved);
-    for (part, warning) in odd_level_numbers(&assembly.level).chain(goal_at_start(&assembly.level)) {
+    for (part, warning) in
+        odd_level_numbers(&assembly.level).chain(goal_at_start(&assembly.level)).chain(idle_lamps(&assembly.level))
+    {
         reader.warn(warning.at(assembly.origin(part)));
     }
     Ok(assembly.level)
-}
-
-/// Where a guard or a place is written.
-struct ItemSource<'a> {
-    /// Its item in a list of the level file.
-    field: Field<'a>,
-    /// Its byte in the map's file, if it was selected.
-    at: Option<usize>,
 }
 
 /// A level that is not yet settled, and where each part of it is written.
@@ -108,6 +118,9 @@ pub(super) struct Assembly<'a> {
     guards: Vec<ItemSource<'a>>,
     starts: Vec<ItemSource<'a>>,
     goals: Vec<ItemSource<'a>>,
+    checkpoints: Vec<ItemSource<'a>>,
+    doors: Vec<ItemSource<'a>>,
+    lamps: Vec<ItemSource<'a>>,
 }
 
 impl<'a> Assembly<'a> {
@@ -120,29 +133,23 @@ impl<'a> Assembly<'a> {
         level.cell_pixels = ground.cell_pixels;
         LEVEL.fill(root, &mut level)?;
         // Both are written for a whole tile, so that a finer grid changes no length.
-        let fineness = ground.editor.as_ref().map_or(1.0, |map| map.tiles.cells_per_tile as f32);
+        let fineness = ground.cells_per_tile();
         level.cell_size /= fineness;
         level.cell_pixels = level.cell_pixels.map(|pixels| pixels / fineness);
         level.links = root.list("links", |field| link(field, &*ground.frame))?;
         level.network = root.read("network", |field| network(field, &*ground.frame))?.unwrap_or_default();
 
-        let mut written = Vec::new();
-        for field in root.read("guards", Field::items)?.unwrap_or_default() {
-            for (guard, at) in guards(&field, &ground, &level.network, MAX_GUARDS + 1)? {
-                level.guards.push(guard);
-                written.push(ItemSource { field: field.clone(), at });
-            }
-            if level.guards.len() > MAX_GUARDS {
-                let message = format!("the level has more than {MAX_GUARDS} guards");
-                return Err(root.towards("guards").error(message).help(format!("keep at most {MAX_GUARDS}")));
-            }
-        }
-        let intruder = root.read("intruder", |field| INTRUDER.check(field))?;
-        let listed = |key| intruder.as_ref().and_then(|record| record.get(key));
-        let (starts, goals);
-        (level.starts, starts) = places(listed("starts"), &ground)?.into_iter().unzip();
-        (level.goals, goals) = places(listed("goals"), &ground)?.into_iter().unzip();
-        let mut assembly = Self { level, root: root.clone(), ground, guards: written, starts, goals };
+        let intruder = root.get("intruder").map(|field| INTRUDER.check(&field)).transpose()?;
+        let listed = |key| places(intruder.as_ref().and_then(|record| record.get(key)), &ground);
+        let typed = |field: &Field| typed_guard(field, &ground, &level.network);
+        let (guards, starts, goals, checkpoints, doors, lamps);
+        (level.guards, guards) = items((root, "guards", MAX_GUARDS), &ground, typed, selected_guards)?;
+        (level.starts, starts) = listed("starts")?;
+        (level.goals, goals) = listed("goals")?;
+        (level.checkpoints, checkpoints) = listed("checkpoints")?;
+        (level.doors, doors) = fixtures::doors(root, &ground)?;
+        (level.light, lamps) = fixtures::light(root, &ground, level.cell_size)?;
+        let mut assembly = Self { level, root: root.clone(), ground, guards, starts, goals, checkpoints, doors, lamps };
         assembly.add_marks();
         Ok(assembly)
     }
@@ -176,6 +183,9 @@ impl<'a> Assembly<'a> {
         };
         let mut trial = self.level.clone();
         (trial.starts, trial.goals) = objectives;
+        // These make sense only with the real starts and goals.
+        trial.checkpoints.clear();
+        trial.doors.iter_mut().for_each(|door| door.key = None);
         let mut moved = trial.settle()?;
         let (starts, goals) = (std::mem::take(&mut trial.starts), std::mem::take(&mut trial.goals));
         moved.retain(|moved| {
@@ -183,6 +193,7 @@ impl<'a> Assembly<'a> {
         });
         trial.starts = if key == "starts" { starts } else { self.level.starts.clone() };
         trial.goals = if key == "goals" { goals } else { self.level.goals.clone() };
+        (trial.checkpoints, trial.doors) = (self.level.checkpoints.clone(), self.level.doors.clone());
         self.level = trial;
         self.warn_of_moves(reader, &moved);
         Ok(())
@@ -219,6 +230,28 @@ impl<'a> Assembly<'a> {
             check_kind(kind, profile).map_err(|error| error.at(self.written_at(&ItemSource { field, at })))?;
         }
         Ok(())
+    }
+
+    fn check_own_values(&self, profile: Option<&Profile>) -> Result<(), Diagnostic> {
+        let profile = profile.map(|profile| profile.on_level(&self.level.name));
+        for (guard, ItemSource { field, at }) in self.level.guards.iter().zip(&self.guards) {
+            let Err(error) = check_own_values(guard, profile.as_deref()) else { continue };
+            let set = field.towards("set");
+            let field = set.get(&error.key).unwrap_or_else(|| set.along(&error.key));
+            let is_read = field.get("property").is_some() && error.message.contains("cannot be");
+            let origin = self.written_at(&ItemSource { field, at: at.filter(|_| is_read) });
+            return Err(Diagnostic::new(error.message).at(origin).help(error.help));
+        }
+        Ok(())
+    }
+
+    /// A map lists its objects in the order that they were drawn, which says nothing of the order of play.
+    fn order_checkpoints(&mut self) {
+        let walks = self.level.walks_to_checkpoints();
+        let mut all: Vec<_> =
+            walks.into_iter().zip(self.level.checkpoints.drain(..).zip(self.checkpoints.drain(..))).collect();
+        all.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+        (self.level.checkpoints, self.checkpoints) = all.into_iter().map(|(_, checkpoint)| checkpoint).unzip();
     }
 
     pub fn refusal(&self, error: LevelError) -> Diagnostic {
@@ -261,6 +294,10 @@ impl<'a> Assembly<'a> {
         let field = match part {
             LevelPart::Start(start) => return listed(&self.starts, start),
             LevelPart::Goal(goal) => return listed(&self.goals, goal),
+            LevelPart::Checkpoint(checkpoint) => return listed(&self.checkpoints, checkpoint),
+            LevelPart::Lamp(lamp) => return listed(&self.lamps, lamp),
+            LevelPart::Key(door) if self.doors[door].at.is_none() => self.doors[door].field.towards("key"),
+            LevelPart::Door(door) | LevelPart::Key(door) => return listed(&self.doors, door),
             LevelPart::Stop(guard, stop) if self.guards[guard].at.is_none() => {
                 self.guards[guard].field.towards("route").towards_item(stop)
             }
@@ -278,24 +315,4 @@ impl<'a> Assembly<'a> {
         };
         field.origin()
     }
-}
-
-/// Starts or goals: a selector, or a list of points and selectors.
-fn places<'a>(list: Option<Field<'a>>, ground: &LevelMap) -> Result<Vec<(Point, ItemSource<'a>)>, Diagnostic> {
-    let Some(list) = list else { return Ok(Vec::new()) };
-    let mut places = Vec::new();
-    for field in if list.is_map() { vec![list.clone()] } else { list.items()? } {
-        let Some(map) = ground.editor.as_ref().filter(|_| field.is_map()) else {
-            places.push((ground.frame.read(&field)?, ItemSource { field, at: None }));
-            continue;
-        };
-        let selected = map.places(&field, MAX_SELECTED + 1)?;
-        places
-            .extend(selected.into_iter().map(|(point, at)| (point, ItemSource { field: field.clone(), at: Some(at) })));
-        if places.len() > MAX_SELECTED {
-            let message = format!("`{}` picks more than the limit of {MAX_SELECTED} places", list.path());
-            return Err(field.error(message).help("narrow the selector"));
-        }
-    }
-    Ok(places)
 }

@@ -1,7 +1,7 @@
 //! Spotting numbers that were copied from an engine in its own unit, by the size of the levels and the time limit.
 
 use super::lint_terms::MOST_SPEED;
-use super::lint_units::{in_milliseconds, level_times, odd_number, outlasting};
+use super::lint_units::{in_milliseconds, level_times, odd_number, outlasting, own_numbers};
 use super::profile::ProfileFile;
 use super::targets::gene_entry;
 use super::yaml::Field;
@@ -72,8 +72,11 @@ fn long_time_limit(experiment: &Experiment) -> Option<Diagnostic> {
 fn odd_levels(experiment: &Experiment, root: &Field) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (key, levels) in [("levels", &experiment.levels), ("holdout_levels", &experiment.holdout_levels)] {
-        for (at, level) in levels.iter().enumerate() {
-            let found = [tiny_level(experiment, level), long_time(experiment, level)].into_iter().flatten();
+        for (at, level) in Level::wholes(levels).enumerate() {
+            let found =
+                [tiny_level(experiment, level), long_time(experiment, level), large_own_length(experiment, level)]
+                    .into_iter()
+                    .flatten();
             warnings.extend(found.map(|warning| warning.at(root.towards(key).towards_item(at).origin())));
         }
     }
@@ -96,6 +99,20 @@ fn tiny_level(experiment: &Experiment, level: &Level) -> Option<Diagnostic> {
 fn long_time(experiment: &Experiment, level: &Level) -> Option<Diagnostic> {
     level_times(level).find_map(|(_, subject, seconds)| {
         outlasting(&format!("{subject} in level `{}`", level.name), "", seconds, experiment.sim.time_limit)
+    })
+}
+
+/// A warning for the first of the guards' own values and the lamps' radii that is far too large.
+fn large_own_length(experiment: &Experiment, level: &Level) -> Option<Diagnostic> {
+    let own = own_numbers(level).map(|(_, subject, _, value, unit)| (subject, value, unit));
+    let lamps = level
+        .light
+        .lamps
+        .iter()
+        .zip(1..)
+        .map(|(lamp, at)| (format!("the radius of lamp {at}"), lamp.radius.into(), "m"));
+    own.chain(lamps).find_map(|(subject, value, unit)| {
+        oversized(experiment, &format!("{subject} in level `{}`", level.name), value, unit)
     })
 }
 

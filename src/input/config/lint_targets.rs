@@ -6,7 +6,7 @@ use super::targets::written_target;
 use super::yaml::Field;
 use crate::input::source::Diagnostic;
 use crate::tuning::{Experiment, Metric, Target};
-use crate::world::{BakedLevel, CaughtWhen, Grid, GridSearch, Level, LevelPart, Player, Point};
+use crate::world::{BakedLevel, CaughtWhen, Grid, GridSearch, Level, LevelPart, Light, Player, Point, Terrain};
 
 /// Slow ground makes no way take longer than this many times its length.
 const MOST_SLOWING: f64 = 2.0;
@@ -22,7 +22,7 @@ pub fn futile_targets(experiment: &Experiment, root: &Field, tier: Option<&str>)
     let mut warnings: Vec<_> =
         experiment.all_levels().filter_map(|level| too_little_time(experiment, level, root)).collect();
     for field in fields {
-        let Ok((target, _)) = written_target(&field, experiment) else { continue };
+        let Ok(target) = written_target(&field, experiment) else { continue };
         let found = [
             cut_short(experiment, &target, &field),
             past_the_limit(experiment, &target, &field),
@@ -47,6 +47,15 @@ pub fn goal_at_start(level: &Level) -> Option<(LevelPart, Diagnostic)> {
         _ => ("it is reached at once", "goals are visited in order; for a way out at the start, list that goal last"),
     };
     Some((goal, Diagnostic::new(format!("{goal} is at {start}, so {outcome}")).help(help)))
+}
+
+/// A warning if a level has lamps, and nothing dark for them to light.
+pub fn idle_lamps(level: &Level) -> Option<(LevelPart, Diagnostic)> {
+    let Light { ambient, zones, lamps } = &level.light;
+    let is_dark =
+        *ambient < 1.0 || zones.iter().any(|zone| zone.level < 1.0) || level.grid.cells().contains(&Terrain::Shadow);
+    let warning = Diagnostic::new("the lamps change nothing, because the whole level is fully lit without them");
+    (!lamps.is_empty() && !is_dark).then(|| (LevelPart::Lamp(0), warning.help("add `ambient: 0.2` under `light`")))
 }
 
 fn cut_short(experiment: &Experiment, target: &Target, field: &Field) -> Option<Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::brain::{Blueprint, Profile};
+use crate::brain::{Blueprint, Change, Profile};
 use crate::input::source::{Diagnostic, Origin};
 use crate::world::{Level, LevelPart};
 
@@ -82,19 +82,37 @@ fn odd_threshold(brain: &str, test: &str) -> Option<Diagnostic> {
 pub fn odd_level_numbers(level: &Level) -> impl Iterator<Item = (LevelPart, Diagnostic)> {
     let facing = level.guards.iter().enumerate().find_map(|(at, guard)| {
         let part = LevelPart::Guard(at);
-        Some((part, odd_direction(&format!("the facing of {part}"), as_written(guard.facing?))?))
+        let mut facings = guard.facings.iter().chain([&guard.facing]).flatten();
+        Some((part, facings.find_map(|&facing| odd_direction(&format!("the facing of {part}"), as_written(facing)))?))
     });
     let time = level_times(level).find_map(|(part, subject, time)| Some((part, odd_number(&subject, "", time, "s")?)));
-    facing.into_iter().chain(time)
+    let own = own_numbers(level)
+        .find_map(|(part, subject, key, value, unit)| Some((part, odd_number(&subject, key, value, unit)?)));
+    facing.into_iter().chain(time).chain(own)
 }
 
-/// The longest wait of each guard and the time of each link, in seconds, with what to call it.
+/// Each number that a guard sets for itself: the guard, what to call the number, its key, its value and its unit.
+pub fn own_numbers(level: &Level) -> impl Iterator<Item = (LevelPart, String, &str, f64, &'static str)> {
+    let (usual, guards) = (Profile::default(), level.guards.iter().zip((0..).map(LevelPart::Guard)));
+    guards.flat_map(|(guard, part)| guard.set.0.iter().map(move |own| (part, own))).filter_map(
+        move |(part, (key, change))| {
+            let Change::Value(value) = *change else { return None };
+            Some((part, format!("the `{key}` of {part}"), key.as_str(), value, usual.describe(key).ok()?.unit))
+        },
+    )
+}
+
+/// The longest wait of each guard and the time of each link and door, in seconds, with what to call it.
 pub fn level_times(level: &Level) -> impl Iterator<Item = (LevelPart, String, f64)> {
     let waits = level.guards.iter().enumerate().filter_map(|(at, guard)| {
         Some((LevelPart::Guard(at), "a wait", guard.waits.iter().flatten().copied().reduce(f32::max)?))
     });
     let links = level.links.iter().enumerate().map(|(at, link)| (LevelPart::Link(at), "the time", link.time));
-    waits.chain(links).map(|(part, what, seconds)| (part, format!("{what} of {part}"), as_written(seconds)))
+    let doors = level.doors.iter().enumerate().map(|(at, door)| (LevelPart::Door(at), "the time", door.time));
+    waits
+        .chain(links)
+        .chain(doors)
+        .map(|(part, what, seconds)| (part, format!("{what} of {part}"), as_written(seconds)))
 }
 
 /// By way of its text, 1.57 stays 1.57 rather than the nearest `f32`.

@@ -3,12 +3,15 @@
 mod applied;
 mod brain;
 mod bundle;
+mod cones;
 mod draft;
 mod experiment;
 mod extends;
+mod fixtures;
 mod fuzzy;
 mod guards;
 mod intruder;
+mod items;
 mod level;
 mod links;
 mod lint_indent;

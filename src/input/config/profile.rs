@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::brain::{only_changes_numbers, read_brain};
+use super::cones::{add_named_cones, check_cone_sizes};
 use super::extends::Chain;
 use super::fuzzy::read_fuzzy;
 use super::lint_terms::odd_terms;
 use super::lint_units::odd_profile_numbers;
 use super::yaml::{Field, KeyTable, keys, parse_number, parse_share, to_value, to_yaml};
-use crate::brain::{KeyInfo, Kind, Profile, ProfileError};
+use crate::brain::{KeyInfo, Kind, Profile, ProfileError, split_level};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
 
 /// Of kinds, and of rules.
@@ -19,6 +20,7 @@ const MAX_NAMED: usize = 256;
 pub(super) static FILE_KEYS: KeyTable = keys! {
     "brain": defined("brain_or_numbers"), "how the guard decides what to do";
     "kinds": named(defined("kind")), "variations that a level's guards can name";
+    "levels": named(defined("level_values")), "numbers that differ on one level, by the level's name";
     "extends": text(), "the profile that this one builds on, by its path from this file's folder";
     "format": file_format(), "version of this file's format";
 };
@@ -69,6 +71,7 @@ impl<'a> ProfileFile<'a> {
     /// Applies each file to the defaults, and then each `KEY=VALUE` of `settings`.
     pub fn read(reader: &mut Reader, chain: &'a Chain, settings: &'a [String]) -> Result<Self, Diagnostic> {
         let mut file = Self::unchecked(chain)?;
+        check_cone_sizes(&file.base_fields.iter().chain(&file.fields).collect::<Vec<_>>())?;
         for setting in settings {
             let origin = Origin::Flag(format!("--set {setting}"));
             let key = set_from_text(&mut file.profile, setting).map_err(|error| error.at(origin.clone()))?;
@@ -90,7 +93,7 @@ impl<'a> ProfileFile<'a> {
                 file.bases.push(std::mem::replace(&mut file.root, document.root()));
                 file.base_fields.append(&mut file.fields);
             }
-            // Rules, terms, kinds and brains come first, because they decide which keys there are.
+            // Rules, terms, cones, kinds and brains come first, because they decide which keys there are.
             file.read_names()?;
             file.read_brains()?;
             file.read_values()?;
@@ -133,6 +136,7 @@ impl<'a> ProfileFile<'a> {
             let names = section.entries()?.into_iter().map(|(name, _)| name);
             self.profile.kinds.extend(names.filter(|&name| !known.contains(name)).map(Kind::new));
         }
+        add_named_cones(&self.root, &mut self.profile.sight.cones)?;
         for (key, count) in [("kinds", self.profile.kinds.len()), ("fuzzy.rules", self.profile.fuzzy.rules.len())] {
             if count > MAX_NAMED {
                 let message = format!("`{key}` has {count} entries");
@@ -159,12 +163,9 @@ impl<'a> ProfileFile<'a> {
     }
 
     fn read_values(&mut self) -> Result<(), Diagnostic> {
-        let keys = self.profile.keys();
-        let mut sections: Vec<&str> = keys.iter().map(|key| section_of(key)).collect();
-        let optional = FILE_KEYS.names();
-        sections.retain(|section| !optional.contains(section));
+        let mut sections: Vec<&str> = Profile::fixed_keys().map(section_of).collect();
         sections.dedup();
-        sections.extend(optional);
+        sections.extend(FILE_KEYS.names());
         for (key, field) in self.root.entries()? {
             match key {
                 "extends" | "format" => {}
@@ -214,11 +215,13 @@ impl<'a> ProfileFile<'a> {
         let is_group = field.is_map() && !field.entries()?.is_empty();
         let outcome = match described {
             _ if is_choice => self.profile.set_choice(key, field.text()?.trim()),
-            Ok(_) if is_group && section_of(key) == "kinds" => {
+            Ok(_) if is_group && section_of(split_level(key).map_or(key, |(_, rest)| rest)) == "kinds" => {
                 return self.read_field(FACTOR.check(&field)?.required("times"));
             }
             Ok(info) => self.profile.set(key, if is_share(&info) { field.share()? } else { field.number()? }),
-            Err(_) if is_group => return self.read_section(&field),
+            Err(_) if is_group || key.ends_with("sight.cones") && field.as_text().is_none() => {
+                return self.read_section(&field);
+            }
             Err(_) if key.contains(':') => return Err(field.unknown_key(key, &[])),
             Err(error) => return Err(diagnostic(error).at(field.key_origin())),
         };
@@ -233,6 +236,7 @@ impl<'a> ProfileFile<'a> {
     /// Points at whichever of the error's keys the user set: a kind's own value, or else the base value under it.
     fn blame(&self, error: ProfileError) -> Diagnostic {
         let mut keys: Vec<&str> = [Some(&*error.key), error.other_key.as_deref()].into_iter().flatten().collect();
+        keys.extend(keys.clone().into_iter().filter_map(|key| Some(split_level(key)?.1)));
         keys.extend(keys.clone().into_iter().filter_map(|key| Some(key.strip_prefix("kinds.")?.split_once('.')?.1)));
         let origin = self.setter(&keys).unwrap_or_else(|| self.nearest(&error.key));
         diagnostic(error).at(origin)

@@ -11,7 +11,7 @@ use super::study::{CHANGES, MAX_VARIANTS, STUDY};
 use super::targets::TARGET;
 use super::yaml::values::{defined, either, named, tuple, with, word};
 use crate::brain::named_enum;
-use crate::input::import::editor::SELECTOR;
+use crate::input::import::editor::{SELECTOR, own_values_schema};
 use crate::tuning::Registry;
 
 named_enum! {
@@ -32,7 +32,7 @@ pub fn schema_json(kind: FileKind, registry: &Registry) -> String {
     let sweep = named(either(tuple(json!({}), 1..=MAX_VARIANTS), defined("sweep")));
     let (keys, definitions) = match kind {
         FileKind::Profile => (profile_schema::schema(), profile_schema::definitions()),
-        FileKind::Level => (LEVEL.schema(), json!({"selector": selector})),
+        FileKind::Level => (LEVEL.schema(), json!({"selector": selector, "own_values": own_values_schema()})),
         FileKind::Experiment => (EXPERIMENT.schema(), experiment_parts),
         FileKind::Study => (STUDY.schema(), with(with(experiment_parts, "changes", CHANGES.schema()), "sweep", sweep)),
     };

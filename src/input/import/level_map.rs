@@ -37,6 +37,11 @@ impl LevelMap {
         Self { grid, frame: Box::new(CellCoordinates), cell_pixels: None, editor: None, marks: Vec::new() }
     }
 
+    /// The cells along one tile, of which a map from no editor has one.
+    pub fn cells_per_tile(&self) -> f32 {
+        self.editor.as_ref().map_or(1.0, |map| map.tiles.cells_per_tile as f32)
+    }
+
     /// The map that the selectors of a level file make of a scene.
     pub fn from_scene(reader: &mut Reader, scene: Scene, root: &Field) -> Result<Self, Diagnostic> {
         let (cell_pixels, map) = (Some(scene.tile_pixels.x as f32), EditorMap::new(scene, root)?);

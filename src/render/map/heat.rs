@@ -1,5 +1,6 @@
 //! Counts laid over a level's walls.
 
+use super::fixtures::draw_doors;
 use super::terrain::{TerrainPicture, runs_of};
 use crate::render::picture::{Colour, LegendEntry, Picture, PixelPoint};
 use crate::world::{Grid, Level, Point};
@@ -63,10 +64,11 @@ impl<'a> Heat<'a> {
         Self { level, room }
     }
 
-    /// The walls, starts and goals, with the floor left clear.
+    /// The walls, doors, starts and goals, with the floor left clear.
     pub fn walls(&self) -> Picture {
         let mut map = TerrainPicture::blank(self.level, self.room);
         map.draw_outline();
+        draw_doors(&mut map, self.level);
         map.draw_objectives();
         map.picture
     }
@@ -93,14 +95,12 @@ impl<'a> Heat<'a> {
         [(0.002, "0.2%"), (0.01, "1%"), (0.03, "3% of episodes")].map(key).into()
     }
 
-    /// Shades each block by the share of `paths` that enter it. A path names each of its [`HeatGrid`] once.
-    pub fn traffic<'p>(&self, paths: impl Iterator<Item = &'p [usize]>) -> Picture {
-        let (mut visits, mut episodes) = (vec![0.0; HeatGrid::of(self.level).count()], 0.0);
-        for path in paths {
-            path.iter().for_each(|&block| visits[block] += 1.0);
-            episodes += 1.0;
-        }
-        let shade = |&count: &f64| TRAFFIC.iter().rposition(|&(least, ..)| count > 0.0 && count / episodes >= least);
+    /// Shades each block by the `paths` that enter it, as a share of `episodes`. A path names each of its [`HeatGrid`] once.
+    pub fn traffic<'p>(&self, paths: impl Iterator<Item = &'p [usize]>, episodes: usize) -> Picture {
+        let mut visits = vec![0.0; HeatGrid::of(self.level).count()];
+        paths.flatten().for_each(|&block| visits[block] += 1.0);
+        let shade =
+            |&count: &f64| TRAFFIC.iter().rposition(|&(least, ..)| count > 0.0 && count / episodes as f64 >= least);
         self.shaded(&visits.iter().map(shade).collect::<Vec<_>>(), &TRAFFIC.map(|(.., colour)| colour))
     }
 

@@ -1,5 +1,6 @@
 //! A level with its patrols and the intruder's starts and goals.
 
+use super::fixtures::{draw_doors, draw_light};
 use super::links::{draw_links, draw_network};
 use super::symbols::{arrowheads, badge};
 use super::terrain::{TerrainPicture, ray};
@@ -19,14 +20,16 @@ pub fn level_picture(level: &BakedLevel) -> Picture {
 pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
     let level = baked.level();
     let mut map = TerrainPicture::new(level, room);
+    draw_light(&mut map, level);
     // A bare map may have nothing on it to draw or to explain.
     if !(level.starts.is_empty() && level.goals.is_empty() && level.guards.is_empty()) {
         draw_network(&mut map, level);
         draw_links(&mut map, level);
         draw_quickest_way(&mut map, baked);
-        draw_patrols(&mut map, baked);
-        map.draw_objectives();
     }
+    draw_doors(&mut map, level);
+    draw_patrols(&mut map, baked);
+    map.draw_objectives();
     let (width, height, guards) = (level.grid.width(), level.grid.height(), counted(level.guards.len(), "guard"));
     let caption = format!("{width} × {height} cells of {} m, with {guards}.", trimmed(level.cell_size.into(), 3));
     Figure { title: level.name.clone(), caption, body: map.picture, legend: map.legend }
@@ -34,11 +37,8 @@ pub fn level_figure(baked: &BakedLevel, room: f32) -> Figure {
 
 fn draw_quickest_way(map: &mut TerrainPicture, baked: &BakedLevel) {
     let level = baked.level();
-    let first_legs = level.starts.iter().flat_map(|start| Some([*start, *level.goals.first()?]));
-    for [from, to] in first_legs.chain(level.goals.windows(2).map(|pair| [pair[0], pair[1]])) {
-        if let Ok(route) = baked.route(from, to) {
-            lines(map, &route).into_iter().for_each(|line| map.picture.line(line, 1.5, QUICKEST_WAY));
-        }
+    for route in baked.quickest_way() {
+        lines(map, &route).into_iter().for_each(|line| map.picture.line(line, 1.5, QUICKEST_WAY));
     }
     if !level.starts.is_empty() && !level.goals.is_empty() {
         map.legend.push(LegendEntry::line("quickest way", 1.5, QUICKEST_WAY));
@@ -65,22 +65,21 @@ fn draw_patrols(map: &mut TerrainPicture, baked: &BakedLevel) {
                 }
             }
         }
-        for stop in stops {
+        for (point, stop) in stops.into_iter().enumerate() {
             picture.disc(stop, 3.5, colour);
-            if let Some(way) = guard.facing.or(guard.is_post().then_some(0.0)).map(ray) {
+            if let Some(way) = guard.facing_at(point).or(guard.is_post().then_some(0.0)).map(ray) {
                 let side = way.perp() * 7.0;
                 picture.shape([stop, stop + way * 20.0 + side, stop + way * 20.0 - side], colour.faded(0.4));
             }
         }
     }
-    // After every route, so that none runs over a number.
-    for (index, (guard, colour)) in guards() {
-        // Followers stand in a row beside their leader.
-        let level = baked.level();
-        let (head, rank) = level.leader_of(index).map_or((guard, 0), |leader| {
-            (&level.guards[leader], (0..=index).filter(|&other| level.leader_of(other) == Some(leader)).count())
-        });
-        if let Some(at) = head.route.first().map(|&point| map.pixel_of(point) + PixelPoint::X * 15.0 * rank as f32) {
+    // After every route, so that none runs over a number. Guards that start at one place stand in a row beside it.
+    let level = baked.level();
+    let home = |guard: usize| level.guards[level.leader_of(guard).unwrap_or(guard)].route.first();
+    let homes: Vec<_> = (0..level.guards.len()).map(home).collect();
+    for (index, (_, colour)) in guards() {
+        let rank = homes[..index].iter().filter(|&&other| other == homes[index]).count();
+        if let Some(at) = homes[index].map(|&point| map.pixel_of(point) + PixelPoint::X * 15.0 * rank as f32) {
             badge(&mut map.picture, at, &(index + 1).to_string(), colour);
         }
     }

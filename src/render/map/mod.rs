@@ -1,11 +1,13 @@
 //! Levels seen from above.
 
+mod fixtures;
 mod heat;
 mod level;
 mod links;
 mod symbols;
 mod terrain;
 
+pub(crate) use fixtures::{Shade, draw_doors, draw_light};
 pub(crate) use heat::{Heat, HeatGrid};
 pub(crate) use level::level_figure;
 pub use level::level_picture;

@@ -6,8 +6,19 @@ use crate::render::picture::{Align, Colour, Lettering, Picture, PixelPoint};
 pub fn badge(picture: &mut Picture, at: PixelPoint, label: &str, colour: Colour) {
     picture.disc(at, 9.0, Colour::PAPER);
     picture.disc(at, 7.5, colour);
-    // White on orange is too faint to read.
-    inscribe(picture, at, label, if colour == Colour::ORANGE { Colour::INK } else { Colour::PAPER });
+    inscribe(picture, at, label, lettering_on(colour));
+}
+
+/// The same in a square, as for a key.
+pub fn tag(picture: &mut Picture, at: PixelPoint, label: &str, colour: Colour) {
+    picture.block(at - 7.5, at + 7.5, Colour::INK);
+    picture.block(at - 6.5, at + 6.5, colour);
+    inscribe(picture, at, label, lettering_on(colour));
+}
+
+/// White on orange is too faint to read.
+fn lettering_on(colour: Colour) -> Colour {
+    if colour == Colour::ORANGE { Colour::INK } else { Colour::PAPER }
 }
 
 pub fn start(picture: &mut Picture, at: PixelPoint) {
@@ -22,6 +33,12 @@ pub fn goal(picture: &mut Picture, at: PixelPoint, label: &str) {
     picture.shape(diamond(12.0), Colour::PAPER);
     picture.shape(diamond(10.0), Colour::GREEN);
     inscribe(picture, at, label, Colour::PAPER);
+}
+
+pub fn checkpoint(picture: &mut Picture, at: PixelPoint, label: &str) {
+    picture.disc(at, 9.0, Colour::GREEN);
+    picture.disc(at, 7.0, Colour::PAPER);
+    inscribe(picture, at, label, Colour::GREEN);
 }
 
 /// Arrowheads along a line, `spacing` pixels apart.

@@ -24,7 +24,8 @@ impl<'a> TerrainPicture<'a> {
     pub fn new(level: &'a Level, room: f32) -> Self {
         let mut map = Self::blank(level, room);
         map.draw_frame();
-        map.draw_terrain(|_| true);
+        // Graded light is drawn over the terrain, and includes its shadows.
+        map.draw_terrain(|terrain| terrain != Terrain::Shadow || level.light.is_plain());
         map
     }
 
@@ -41,9 +42,13 @@ impl<'a> TerrainPicture<'a> {
         CORNER + (PixelPoint::from(point) + 0.5) * self.cell
     }
 
-    /// Marks the starts and goals.
+    /// Marks the starts, checkpoints and goals.
     pub fn draw_objectives(&mut self) {
-        let goals = &self.level.goals;
+        let Level { checkpoints, goals, .. } = self.level;
+        for (&checkpoint, section) in checkpoints.iter().zip(2..) {
+            let at = self.pixel_of(checkpoint);
+            symbols::checkpoint(&mut self.picture, at, &section.to_string());
+        }
         for (index, &goal) in goals.iter().enumerate() {
             let at = self.pixel_of(goal);
             symbols::goal(&mut self.picture, at, &(index + 1).to_string());
@@ -53,6 +58,9 @@ impl<'a> TerrainPicture<'a> {
             symbols::start(&mut self.picture, at);
         }
         self.legend.extend(self.level.starts.first().map(|_| LegendEntry::new("start", symbols::start)));
+        let checkpoint = |sample: &mut Picture, at| symbols::checkpoint(sample, at, "2");
+        self.legend
+            .extend(checkpoints.first().map(|_| LegendEntry::new("checkpoint, where that section begins", checkpoint)));
         let label = if goals.len() > 1 { "goals, in order" } else { "goal" };
         self.legend.extend(goals.first().map(|_| LegendEntry::new(label, |sample, at| symbols::goal(sample, at, "1"))));
     }
@@ -75,7 +83,7 @@ impl<'a> TerrainPicture<'a> {
         self.number_the_sides();
     }
 
-    fn draw_terrain(&mut self, is_drawn: fn(Terrain) -> bool) {
+    fn draw_terrain(&mut self, is_drawn: impl Fn(Terrain) -> bool) {
         for &terrain in Terrain::ALL.iter().filter(|&&terrain| is_drawn(terrain)) {
             let Some((label, colour)) = terrain_style(terrain) else { continue };
             let runs = runs_of(self.level.grid.cells(), self.level.grid.width(), terrain);

@@ -1,9 +1,11 @@
 //! One episode in the compact form that `web/player/episode.js` reads.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::track::{Curve, Steps};
-use crate::brain::Role;
+use crate::brain::{Cone, Role};
 use crate::store::trace::FrameSource;
 use crate::world::{Ending, Frame, GuardFrame, IntruderFrame, Point};
 
@@ -105,6 +107,9 @@ struct IntruderTracks {
     goal: Steps,
     /// In thousandths.
     health: Steps,
+    /// For each door, the tick at which it opened, and at which its key was picked up.
+    opened: BTreeMap<usize, u32>,
+    unlocked: BTreeMap<usize, u32>,
 }
 
 impl IntruderTracks {
@@ -113,6 +118,11 @@ impl IntruderTracks {
         self.speed.add(tick, (intruder.speed * 10.0).round() as i64);
         self.goal.add(tick, intruder.goal as i64);
         self.health.add(tick, (f64::from(intruder.health) * 1000.0).round() as i64);
+        for (doors, ticks) in [(&intruder.opened, &mut self.opened), (&intruder.unlocked, &mut self.unlocked)] {
+            for &door in doors {
+                ticks.entry(door).or_insert(tick);
+            }
+        }
     }
 
     fn keys(&self) -> usize {
@@ -152,12 +162,14 @@ struct GuardStatus {
     sees: bool,
     fov: f32,
     radius: f32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cones: Vec<Cone>,
     down: bool,
 }
 
 impl GuardStatus {
     fn of(guard: &GuardFrame) -> Self {
-        let GuardFrame { state, role, sees, fov, radius, down, .. } = *guard;
-        Self { state: state.to_owned(), role, sees, fov, radius, down }
+        let GuardFrame { state, role, sees, fov, radius, cones, down, .. } = *guard;
+        Self { state: state.to_owned(), role, sees, fov, radius, cones: cones.to_vec(), down }
     }
 }

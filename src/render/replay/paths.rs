@@ -1,7 +1,9 @@
 //! An episode as one picture of the paths taken.
 
+use std::collections::BTreeSet;
+
 use crate::brain::Role;
-use crate::render::map::{TerrainPicture, arrowheads, badge, draw_links, ray};
+use crate::render::map::{TerrainPicture, arrowheads, badge, draw_doors, draw_light, draw_links, ray};
 use crate::render::picture::{Colour, Figure, LegendEntry, Lettering, Picture, PixelPoint};
 use crate::store::trace::{EpisodeInfo, Finish, FrameSource};
 use crate::world::{Ending, Frame, Grid, GuardFrame, IntruderFrame, Level, Point};
@@ -15,12 +17,18 @@ const ROLES: [(Role, f32, Colour); 3] =
 struct GuardPosition {
     at: Point,
     role: Role,
-    facing: f32,
-    fov: f32,
-    /// How far it sees, in metres.
-    radius: f32,
     on_link: bool,
     down: bool,
+}
+
+struct View {
+    at: Point,
+    role: Role,
+    /// In degrees.
+    middle: f32,
+    fov: f32,
+    /// In metres.
+    radius: f32,
 }
 
 /// Where everyone was, tick by tick.
@@ -28,15 +36,21 @@ struct GuardPosition {
 struct Paths {
     intruder: Vec<IntruderFrame>,
     guards: Vec<Vec<GuardPosition>>,
+    /// Every cone of every guard, at the latest tick.
+    views: Vec<View>,
 }
 
 impl Paths {
     fn record(&mut self, frame: &Frame) {
         self.intruder.push(frame.intruder.clone());
         self.guards.resize(frame.guards.len(), Vec::new());
+        self.views.clear();
         for (path, guard) in self.guards.iter_mut().zip(&frame.guards) {
-            let GuardFrame { at, role, facing, fov, radius, on_link, down, .. } = *guard;
-            path.push(GuardPosition { at, role, facing, fov, radius, on_link, down });
+            let GuardFrame { at, role, facing, fov, radius, cones, on_link, down, .. } = *guard;
+            path.push(GuardPosition { at, role, on_link, down });
+            let others = cones.iter().map(|cone| [facing + cone.offset as f32, cone.fov as f32, cone.radius as f32]);
+            let all = [[facing, fov, radius]].into_iter().chain(others);
+            self.views.extend(all.map(|[middle, fov, radius]| View { at, role, middle, fov, radius }));
         }
     }
 
@@ -52,10 +66,14 @@ pub fn picture(episode: &impl FrameSource) -> Picture {
     let finish = episode.run(|frame| paths.record(frame));
 
     let mut map = TerrainPicture::new(level, 980.0);
-    for pose in paths.last_poses() {
-        let outline: Vec<PixelPoint> = view(level, pose).map(|point| map.pixel_of(point)).collect();
-        map.picture.shape(outline, colour_of(pose.role).faded(0.2));
+    draw_light(&mut map, level);
+    let is_shut = |door: &usize| paths.intruder.last().is_none_or(|last| !last.opened.contains(door));
+    let shut = (0..level.doors.len()).filter(is_shut).flat_map(|door| level.doors[door].cells()).collect();
+    for view in &paths.views {
+        let outline: Vec<PixelPoint> = outline(level, &shut, view).map(|point| map.pixel_of(point)).collect();
+        map.picture.shape(outline, colour_of(view.role).faded(0.2));
     }
+    draw_doors(&mut map, level);
     draw_links(&mut map, level);
     draw_guard_paths(&mut map, &paths);
     draw_intruder_path(&mut map, &paths.intruder, finish.noticed_at, tick_rate);
@@ -170,19 +188,20 @@ fn cross(picture: &mut Picture, at: PixelPoint) {
     }
 }
 
-/// The outline of a guard's cone, cut short by whatever blocks sight.
-fn view(level: &Level, pose: &GuardPosition) -> impl Iterator<Item = Point> {
+/// The outline of a guard's cone, cut short by whatever blocks sight, such as the cells of the doors that are `shut`.
+fn outline(level: &Level, shut: &BTreeSet<(i32, i32)>, view: &View) -> impl Iterator<Item = Point> {
     const STRIDE: f32 = 0.02;
-    let eye = PixelPoint::from(pose.at);
+    let eye = PixelPoint::from(view.at);
     let is_clear = move |point: &Point| {
         let (column, row) = Grid::cell_of(*point);
-        (column, row) == Grid::cell_of(eye.into()) || !level.grid.at(column, row).is_opaque()
+        (column, row) == Grid::cell_of(eye.into())
+            || !level.grid.at(column, row).is_opaque() && !shut.contains(&(column, row))
     };
-    let strides = (pose.radius / level.cell_size / STRIDE) as u32;
+    let strides = (view.radius / level.cell_size / STRIDE) as u32;
     let ends = (0..=120).map(move |index| {
-        let way = ray(pose.facing + pose.fov * (index as f32 / 120.0 - 0.5));
+        let way = ray(view.middle + view.fov * (index as f32 / 120.0 - 0.5));
         let along = (0..=strides).map(|stride| Point::from(eye + way * STRIDE * stride as f32));
-        along.take_while(is_clear).last().unwrap_or(pose.at)
+        along.take_while(is_clear).last().unwrap_or(view.at)
     });
-    [pose.at].into_iter().chain(ends)
+    [view.at].into_iter().chain(ends)
 }

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::packed::PackedEpisode;
-use crate::render::map::terrain_style;
+use crate::render::map::{Shade, terrain_style};
 use crate::store::trace::{FrameSource, Replay};
-use crate::world::{Level, Link, Point, Terrain};
+use crate::world::{Door, Lamp, Level, Link, Point, Terrain};
 
 /// Seconds that an episode which is cut short keeps before the tick at which it opens.
 const LEAD_IN: u32 = 10;
@@ -86,6 +86,9 @@ pub struct DrawnLevel<'a> {
     starts: &'a [Point],
     goals: &'a [Point],
     links: &'a [Link],
+    doors: &'a [Door],
+    lamps: &'a [Lamp],
+    shades: Vec<Shade>,
 }
 
 impl<'a> DrawnLevel<'a> {
@@ -94,9 +97,21 @@ impl<'a> DrawnLevel<'a> {
             1 => char::from(run[0]).to_string(),
             count => format!("{count}{}", char::from(run[0])),
         };
-        let grid = level.grid.drawing().as_bytes().chunk_by(PartialEq::eq).map(run).collect();
-        let Level { name, starts, goals, links, .. } = level;
-        Self { name, grid, cell_size: level.cell_size, starts, goals, links }
+        // Graded light is drawn over the terrain, and includes its shadows.
+        let is_hidden = |symbol| symbol == Terrain::Shadow.symbol() && !level.light.is_plain();
+        let grid = level.grid.drawing().replace(is_hidden, ".").as_bytes().chunk_by(PartialEq::eq).map(run).collect();
+        let Level { name, starts, goals, links, doors, light, .. } = level;
+        Self {
+            name,
+            grid,
+            cell_size: level.cell_size,
+            starts,
+            goals,
+            links,
+            doors,
+            lamps: &light.lamps,
+            shades: Shade::all(level),
+        }
     }
 }
 

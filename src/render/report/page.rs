@@ -19,6 +19,7 @@ pub fn profile_page(sample: &ReportSample, runs: &[FinishedRun]) -> String {
         concerns => sections::concerns(run),
         alternatives => sections::alternatives(run),
         replays => sections::replays(sample, &sample.sides.each_ref().map(|side| (side.label, side.profile))),
+        campaign => sections::campaign(run),
         skill => sections::skill(sample),
         what_if => sections::what_if(run),
         effects => sections::effects(run),

@@ -35,7 +35,7 @@ pub struct ProfileSample<'a> {
 pub struct LevelSample {
     /// By intruder, and then by number.
     pub episodes: Vec<SampledEpisode>,
-    /// For each cell, whether undisturbed patrols see it.
+    /// For each cell, whether undisturbed patrols see it. Of the sections of a level, only the first has these.
     pub watched: Vec<bool>,
 }
 

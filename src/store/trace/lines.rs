@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::brain::Role;
-use crate::world::{Frame, Grid, GuardFrame, IntruderFrame, Level, Link, Point};
+use crate::brain::{Cone, Role};
+use crate::world::{Door, Frame, Grid, GuardFrame, IntruderFrame, Level, Light, Link, Point};
 
 /// What a line of any format and type may have.
 #[derive(Deserialize)]
@@ -48,6 +48,12 @@ pub struct StoredLevel {
     goals: Vec<Point>,
     #[serde(default)]
     links: Vec<StoredLink>,
+    #[serde(default)]
+    checkpoints: Vec<Point>,
+    #[serde(default)]
+    doors: Vec<Door>,
+    #[serde(default)]
+    light: Light,
 }
 
 #[derive(Deserialize)]
@@ -72,8 +78,17 @@ impl StoredLevel {
             let who = who.parse().map_err(|error: crate::brain::NameError| error.message)?;
             level.links.push(Link { one_way, who, ..Link::new(from, to, time) });
         }
-        let ends = level.links.iter().flat_map(|link| [link.from, link.to]);
-        check_places(&level, level.starts.iter().chain(&level.goals).copied().chain(ends))?;
+        (level.checkpoints, level.doors, level.light) = (self.checkpoints, self.doors, self.light);
+        if level.doors.len() > Level::MAX_DOORS || level.doors.iter().any(|door| door.at.is_empty()) {
+            return Err("the level has too many `doors`, or one that fills no cell".to_owned());
+        }
+        let ends = level.links.iter().flat_map(|link| [&link.from, &link.to]);
+        let fixtures = level.doors.iter().flat_map(|door| door.at.iter().chain(&door.key));
+        let fixtures = fixtures.chain(level.light.lamps.iter().map(|lamp| &lamp.at));
+        check_places(
+            &level,
+            level.starts.iter().chain(&level.goals).chain(&level.checkpoints).chain(ends).chain(fixtures).copied(),
+        )?;
         Ok(level)
     }
 }
@@ -97,6 +112,8 @@ pub struct StoredGuard {
     fov: f32,
     radius: f32,
     #[serde(default)]
+    cones: Vec<Cone>,
+    #[serde(default)]
     on_link: bool,
     #[serde(default)]
     down: bool,
@@ -110,6 +127,10 @@ impl StoredFrame {
                 && (0.0..=361.0).contains(&guard.fov)
                 && guard.facing.abs() <= 360.0
                 && (0.0..f32::INFINITY).contains(&guard.radius)
+                && guard
+                    .cones
+                    .iter()
+                    .all(|cone| (0.0..=360.0).contains(&cone.fov) && cone.radius >= 0.0 && cone.offset.abs() <= 360.0)
         };
         match self.guards.iter().position(|guard| !is_sound(guard)) {
             Some(index) => Err(format!("guard {} has an impossible cone or awareness", index + 1)),
@@ -119,9 +140,21 @@ impl StoredFrame {
 
     pub fn frame(&self) -> Frame<'_> {
         let guards = self.guards.iter().map(|guard| {
-            let StoredGuard { at, facing, destination, ref state, role, awareness, sees, fov, radius, on_link, down } =
-                *guard;
-            GuardFrame { at, facing, destination, state, role, awareness, sees, fov, radius, on_link, down }
+            let StoredGuard {
+                at,
+                facing,
+                destination,
+                ref state,
+                role,
+                awareness,
+                sees,
+                fov,
+                radius,
+                ref cones,
+                on_link,
+                down,
+            } = *guard;
+            GuardFrame { at, facing, destination, state, role, awareness, sees, fov, radius, cones, on_link, down }
         });
         Frame { tick: self.tick, intruder: self.intruder.clone(), guards: guards.collect() }
     }

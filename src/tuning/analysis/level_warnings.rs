@@ -21,12 +21,12 @@ const LEAST_SOLVABLE: f64 = 0.5;
 pub fn level_warnings(experiment: &Experiment, profile: &Profile, evaluator: &dyn Evaluator) -> Vec<Warning> {
     let Some(simulator) = evaluator.simulator() else { return Vec::new() };
     let warn = |(level, name): (usize, &String)| {
-        let found = seen_at_start(experiment, simulator, profile, level, name);
-        let found = found.or_else(|| free_route(simulator, profile, level, name));
-        let found = found.or_else(|| unsolvable(experiment, simulator, profile, level, name))?;
-        Some(Warning { levels: vec![name.clone()], ..found })
+        let way = free_route(simulator, profile, level, name)
+            .or_else(|| unsolvable(experiment, simulator, profile, level, name));
+        let found = seen_at_start(experiment, simulator, profile, level, name).into_iter().chain(way);
+        found.map(|found| Warning { levels: vec![name.clone()], ..found }).collect::<Vec<_>>()
     };
-    let of_levels = experiment.all_levels().map(|level| &level.name).enumerate().filter_map(warn);
+    let of_levels = experiment.all_levels().map(|level| &level.name).enumerate().flat_map(warn);
     overridden_genes(experiment).into_iter().chain(of_levels).collect()
 }
 

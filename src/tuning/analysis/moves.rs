@@ -51,7 +51,7 @@ pub fn measure(
 
 /// Whether a change is surely small. An interval that holds 0 is not enough, since it may just have few episodes.
 fn is_narrow(target: &Target, change: &Estimate, tuned: &Estimate) -> bool {
-    let most = if target.metric.is_share() { IDLE_POINTS } else { IDLE_SHARE * tuned.value.unwrap_or(0.0) };
+    let most = if target.metric.is_share() { IDLE_POINTS } else { IDLE_SHARE * tuned.value.unwrap_or(0.0).abs() };
     change.low.zip(change.high).is_some_and(|(low, high)| -most <= low && high <= most)
 }
 

@@ -2,12 +2,12 @@
 
 use super::findings::{Warning, WarningCode};
 use super::words::percent;
-use crate::brain::{Change, Profile};
+use crate::brain::{Profile, split_level};
 use crate::tuning::evaluate::{Purpose, Simulator, moment_jobs};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::Metric;
 use crate::tuning::stats::Estimate;
-use crate::world::Placement;
+use crate::world::{Level, Placement};
 
 /// The starting moments that are looked at.
 const MOMENTS: u64 = 40;
@@ -26,20 +26,25 @@ pub fn overridden_genes(experiment: &Experiment) -> Vec<Warning> {
 
 /// Why a gene has no effect, and how to give it one.
 fn overridden(experiment: &Experiment, key: &str) -> Option<(String, String)> {
-    let of_kind = key.strip_prefix("kinds.").and_then(|rest| rest.split_once('.'));
-    let plain = of_kind.map_or(key, |(_, plain)| plain.strip_suffix(".times").unwrap_or(plain));
+    let ((of_kind, plain), of_level) = (experiment.profile.parts_of(key), split_level(key).map(|(level, _)| level));
+    let is_gene = |key: String| experiment.genes.iter().any(|gene| gene.key == key);
     let sets_its_own = |name: &String| {
         let kind = experiment.profile.kinds.iter().find(|kind| kind.name == *name);
-        let is_gene = |suffix| experiment.genes.iter().any(|gene| gene.key == format!("kinds.{name}.{plain}{suffix}"));
-        is_gene("")
-            || !is_gene(".times") && kind.is_some_and(|kind| matches!(kind.change(plain), Some(Change::Value(_))))
+        is_gene(format!("kinds.{name}.{plain}"))
+            || !is_gene(format!("kinds.{name}.{plain}.times")) && kind.is_some_and(|kind| kind.changes.replaces(plain))
     };
     let uses = |guard: &&Placement| match of_kind {
-        Some((kind, _)) => guard.kind.as_deref() == Some(kind),
+        Some(kind) => guard.kind.as_deref() == Some(kind),
         None => !guard.kind.as_ref().is_some_and(sets_its_own),
     };
-    let all = || experiment.levels.iter().flat_map(|level| &level.guards);
-    let guards: Vec<&Placement> = all().filter(uses).collect();
+    let applies = |Level { name, .. }: &&Level| match of_level {
+        Some(level) => name == level,
+        None => !is_gene(format!("levels.{name}.{key}")) && experiment.profile.level_value(name, key).is_none(),
+    };
+    let levels: Vec<&Level> = Level::wholes(&experiment.levels).filter(applies).collect();
+    let all = || levels.iter().flat_map(|level| &level.guards);
+    let of_its_kind: Vec<&Placement> = all().filter(uses).collect();
+    let guards: Vec<&Placement> = of_its_kind.iter().copied().filter(|guard| !guard.set.replaces(plain)).collect();
     // `notice_time` is measured on the base profile, whoever stands on the levels.
     let is_timed = of_kind.is_none() && experiment.targets.iter().any(|target| target.metric == Metric::NoticeTime);
     let has_own_waits = |guard: &&Placement| {
@@ -51,10 +56,18 @@ fn overridden(experiment: &Experiment, key: &str) -> Option<(String, String)> {
     };
     let kinds = || guards.iter().map(|guard| guard.kind.as_ref()).chain(is_timed.then_some(None));
     Some(match of_kind {
-        _ if all().next().is_none() => return None,
-        Some((kind, _)) if guards.is_empty() => {
-            (format!("no guard on the levels is a `{kind}`"), "give a guard that `kind`".into())
+        _ if levels.is_empty() && of_level.is_none() => {
+            ("every level has its own value".into(), "add `per_level: true`".into())
         }
+        _ if all().next().is_none() => return None,
+        Some(kind) if of_its_kind.is_empty() => (
+            format!("no guard on {} is a `{kind}`", of_level.map_or("the levels", |_| "that level")),
+            "give a guard that `kind`".into(),
+        ),
+        _ if guards.is_empty() && !of_its_kind.is_empty() && !is_timed => (
+            "each guard that would use it has its own value under `set`".into(),
+            "write those as `{times: FACTOR}`".into(),
+        ),
         None if guards.is_empty() && !is_timed => {
             ("every guard is of a kind that sets its own value".into(), format!("tune `kinds.NAME.{key}` instead"))
         }

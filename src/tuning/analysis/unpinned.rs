@@ -60,10 +60,10 @@ fn still_holds(
     match target.goal {
         Some(goal) => change.sure_sign() != Some(if goal == Goal::Maximize { -1.0 } else { 1.0 }),
         None => {
-            let (error, top) = ((high - by) / 2.0, if target.metric.is_share() { 1.0 } else { f64::INFINITY });
+            let (error, [least, most]) = ((high - by) / 2.0, target.limits());
             [by - error, by + error]
                 .into_iter()
-                .all(|shift| Band::of(target).holds((validated + shift).clamp(0.0, top)))
+                .all(|shift| Band::of(target).holds((validated + shift).clamp(least, most)))
         }
     }
 }

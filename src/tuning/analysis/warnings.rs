@@ -89,8 +89,8 @@ fn dithering(context: &AnalysisContext) -> Result<Vec<Warning>, EvaluatorError> 
 /// A pooled target that is inside its band, with the levels and intruders that miss it and have no band of their own.
 fn hidden_miss(context: &AnalysisContext, at: usize) -> Option<Warning> {
     let (experiment, target) = (context.experiment, &context.experiment.targets[at]);
-    let pooled =
-        context.validated(at).value.filter(|&value| Band::of(target).holds(value) && !target.metric.is_exact())?;
+    let is_pooled = !target.metric.is_exact() && target.against.is_none();
+    let pooled = context.validated(at).value.filter(|&value| Band::of(target).holds(value) && is_pooled)?;
     let miss = |part: Target| {
         let is_counted =
             |pairing: &Pairing| experiment.levels.get(pairing.level).is_some_and(|level| part.covers(&level.name));
@@ -104,11 +104,12 @@ fn hidden_miss(context: &AnalysisContext, at: usize) -> Option<Warning> {
         estimate.value.filter(|_| is_hidden).map(|value| with_unit(target.metric, value))
     };
 
-    let help = "Add `each: [intruder, level]` to the target if it should hold for every one.";
+    let each = if target.has_sections { "section" } else { "level" };
+    let help = format!("Add `each: [intruder, {each}]` to the target if it should hold for every one.");
     let mut warning =
         Warning { targets: vec![target.name.clone()], ..Warning::new(WarningCode::HiddenMiss, String::new(), help) };
     let mut phrases = Vec::new();
-    for name in experiment.levels.iter().map(|level| &level.name).filter(|_| target.level.is_none()) {
+    for name in experiment.levels.iter().map(|level| &level.name).filter(|name| target.covers(name)) {
         if let Some(value) = miss(Target { level: Some(name.clone()), ..target.clone() }) {
             phrases.push(format!("{value} on `{name}`"));
             warning.levels.push(name.clone());

@@ -36,7 +36,8 @@ pub struct Evaluation {
     pub loss: f64,
     /// By intruder, pooled over all but the holdout levels.
     pub intruders: BTreeMap<String, Estimates>,
-    /// By level and then by intruder, holdout levels included.
+    /// By level and then by intruder, holdout levels included. A level with checkpoints has an entry for each section,
+    /// and one that pools them.
     pub levels: BTreeMap<String, BTreeMap<String, Estimates>>,
     /// Which of `levels` count towards no target.
     pub holdout_levels: Vec<String>,

@@ -11,7 +11,7 @@ use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, MetricSamples, Target};
 use crate::tuning::stats::{Confidence, Estimate, SampleSummary};
-use crate::world::Outcome;
+use crate::world::{Level, Outcome, Sim};
 
 /// What one profile's episodes, or an exact computation, gave for one target.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,51 @@ pub enum TargetSamples {
     Exact(Option<f64>),
     /// The pooled values, and how many episodes were played for them.
     Sampled { sample: SampleSummary, episodes: u64 },
+    /// Those of two levels, of which the second is subtracted.
+    Difference(Box<[TargetSamples; 2]>),
+}
+
+impl TargetSamples {
+    /// For a target that is read from episodes. `by_pairing` has the samples of each of the schedule's pairings.
+    fn pool(
+        experiment: &Experiment,
+        schedule: &Schedule,
+        target: &Target,
+        by_pairing: &[MetricSamples],
+        episodes: u64,
+    ) -> Self {
+        if let Some(sides) = target.sides() {
+            return Self::Difference(
+                sides.map(|side| Self::pool(experiment, schedule, &side, by_pairing, episodes)).into(),
+            );
+        }
+        let counted = schedule.counted(experiment, target);
+        let sample = MetricSamples::pool(counted.iter().map(|&at| &by_pairing[at]), target.metric);
+        Self::Sampled { sample, episodes: episodes * counted.len() as u64 }
+    }
+
+    fn add(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Sampled { sample, episodes }, Self::Sampled { sample: more, episodes: played }) => {
+                sample.merge(more);
+                *episodes += played;
+            }
+            (Self::Difference(ours), Self::Difference(theirs)) => {
+                ours.iter_mut().zip(theirs.iter()).for_each(|(ours, theirs)| ours.add(theirs));
+            }
+            _ => {}
+        }
+    }
+
+    fn estimate(&self, target: &Target, sim: &Sim, confidence: Confidence) -> Estimate {
+        match self {
+            Self::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
+            Self::Sampled { sample, .. } => target.estimate(sample, sim, confidence),
+            Self::Difference(sides) => {
+                sides[0].estimate(target, sim, confidence).minus(&sides[1].estimate(target, sim, confidence))
+            }
+        }
+    }
 }
 
 /// What one profile's episodes and solved moments gave, before they are pooled for each target.
@@ -37,9 +82,7 @@ impl PlayedSamples<'_> {
         if target.metric == Metric::SolvableRate {
             return solved(experiment, target, self.moments);
         }
-        let counted = schedule.counted(experiment, target);
-        let sample = MetricSamples::pool(counted.iter().map(|&at| &self.by_pairing[at]), target.metric);
-        TargetSamples::Sampled { sample, episodes: self.episodes * counted.len() as u64 }
+        TargetSamples::pool(experiment, schedule, target, self.by_pairing, self.episodes)
     }
 }
 
@@ -85,23 +128,20 @@ impl ProfileSamples {
     pub(super) fn with(&self, experiment: &Experiment, schedule: &Schedule, played: &PlayedSamples) -> Self {
         let again = |(samples, target): (&TargetSamples, &Target)| match samples {
             TargetSamples::Exact(value) => TargetSamples::Exact(*value),
-            TargetSamples::Sampled { .. } => played.pool(experiment, schedule, target),
+            _ => played.pool(experiment, schedule, target),
         };
         Self { targets: self.targets.iter().zip(&experiment.targets).map(again).collect() }
     }
 
-    /// These together with any `earlier` samples of the same profile, in a form that can be saved.
+    /// These together with any `earlier` samples of the same profile.
     pub fn merged(&self, earlier: Option<&Self>) -> Self {
-        let merged = |(at, latest): (usize, &TargetSamples)| {
-            let (mut sample, mut episodes) = (SampleSummary::default(), 0);
-            for part in earlier.map(|earlier| &earlier.targets[at]).into_iter().chain([latest]) {
-                let TargetSamples::Sampled { sample: more, episodes: played } = part else { return latest.clone() };
-                sample.merge(more);
-                episodes += played;
-            }
-            TargetSamples::Sampled { sample, episodes }
-        };
-        Self { targets: self.targets.iter().enumerate().map(merged).collect() }
+        let mut merged = self.clone();
+        merged
+            .targets
+            .iter_mut()
+            .zip(earlier.iter().flat_map(|earlier| &earlier.targets))
+            .for_each(|(own, more)| own.add(more));
+        merged
     }
 
     /// Each target's value; `None` where there were no samples.
@@ -111,10 +151,7 @@ impl ProfileSamples {
 
     /// Each target's estimate.
     pub fn estimates(&self, experiment: &Experiment, confidence: Confidence) -> Vec<Estimate> {
-        let of = |(samples, target): (&TargetSamples, &Target)| match samples {
-            TargetSamples::Exact(value) => value.map(Estimate::exact).unwrap_or_default(),
-            TargetSamples::Sampled { sample, .. } => target.estimate(sample, &experiment.sim, confidence),
-        };
+        let of = |(samples, target): (&TargetSamples, _)| samples.estimate(target, &experiment.sim, confidence);
         self.targets.iter().zip(&experiment.targets).map(of).collect()
     }
 }
@@ -137,22 +174,20 @@ pub fn score(
     let most = episodes.iter().copied().max().unwrap_or(0);
     let ranges: Vec<_> = firsts.iter().map(|&first| first..first + most).collect();
 
-    let mut by_target = vec![vec![MetricSamples::default(); targets.len()]; profiles.len()];
+    let mut by_target =
+        vec![vec![vec![MetricSamples::default(); schedule.pairings.len()]; targets.len()]; profiles.len()];
     let queue = ranges.iter().enumerate().flat_map(|(at, range)| schedule.jobs(at, range.clone()));
     let queue = queue.filter(|&(pairing, episode, job)| episode - firsts[job.profile] < episodes[pairing]);
     play(profiles, queue, evaluator, |profile, pairing, episode, outcome| {
         let takes = |&at: &usize| counted[at].contains(&pairing) && episode - firsts[profile] < taken[at];
         for at in (0..targets.len()).filter(takes) {
-            by_target[profile][at].add(outcome, &experiment.sim, slice::from_ref(&targets[at]));
+            by_target[profile][at][pairing].add(outcome, &experiment.sim, slice::from_ref(&targets[at]));
         }
     })?;
     let moments = SolvedMoments::beside(experiment, &schedule, profiles, &ranges, evaluator)?;
     ProfileSamples::gather(experiment, profiles, evaluator, |profile, at| match targets[at].metric {
         Metric::SolvableRate => solved(experiment, &targets[at], &moments[profile]),
-        metric => {
-            let sample = MetricSamples::pool([&by_target[profile][at]], metric);
-            TargetSamples::Sampled { sample, episodes: taken[at] * counted[at].len() as u64 }
-        }
+        _ => TargetSamples::pool(experiment, &schedule, &targets[at], &by_target[profile][at], taken[at]),
     })
 }
 
@@ -183,24 +218,31 @@ pub(super) fn play(
     Ok(())
 }
 
-/// An exact target's value for each profile; `None` if it is not finite. Coverage is the mean over the target's levels.
+/// An exact target's value for each profile, as the mean over its levels; `None` if it is not finite.
 pub fn exact(
     experiment: &Experiment,
     target: &Target,
     profiles: &[Profile],
     evaluator: &dyn Evaluator,
 ) -> Result<Vec<Option<f64>>, EvaluatorError> {
-    let finite = |value: f64| value.is_finite().then_some(value);
-    if let Some(at) = target.at {
-        return Ok(check_count(evaluator.notice_time(profiles, at)?, profiles.len())?
-            .into_iter()
-            .map(finite)
-            .collect());
+    if let Some(sides) = target.sides() {
+        let [ours, theirs] = sides.map(|side| exact(experiment, &side, profiles, evaluator));
+        return Ok(ours?.into_iter().zip(theirs?).map(|(ours, theirs)| Some(ours? - theirs?)).collect());
     }
-    assert_eq!(target.metric, Metric::Coverage, "each exact metric needs a branch here");
-    let levels = (0..experiment.levels.len()).filter(|&at| target.covers(&experiment.levels[at].name));
-    let by_level = levels.map(|level| check_count(evaluator.coverage(profiles, level)?, profiles.len()));
-    let by_level = by_level.collect::<Result<Vec<_>, _>>()?;
-    let mean = |profile: usize| by_level.iter().map(|shares| shares[profile]).sum::<f64>() / by_level.len() as f64;
-    Ok((0..profiles.len()).map(mean).map(finite).collect())
+    let levels = experiment.levels.iter().enumerate().filter(|(_, level)| target.covers(&level.name));
+    let on = |level: &Level| -> Vec<Profile> {
+        profiles.iter().map(|profile| profile.on_level(&level.whole().name).into_owned()).collect()
+    };
+    let by_level: Vec<_> = match target.at {
+        Some(at) if !experiment.varies_by_level() => vec![evaluator.notice_time(profiles, at)],
+        Some(at) => levels.map(|(_, level)| evaluator.notice_time(&on(level), at)).collect(),
+        None => {
+            assert_eq!(target.metric, Metric::Coverage, "each exact metric needs a branch here");
+            levels.map(|(level, _)| evaluator.coverage(profiles, level)).collect()
+        }
+    };
+    let by_level =
+        by_level.into_iter().map(|values| check_count(values?, profiles.len())).collect::<Result<Vec<_>, _>>()?;
+    let mean = |profile: usize| by_level.iter().map(|values| values[profile]).sum::<f64>() / by_level.len() as f64;
+    Ok((0..profiles.len()).map(mean).map(|value| value.is_finite().then_some(value)).collect())
 }

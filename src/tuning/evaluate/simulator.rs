@@ -31,8 +31,7 @@ pub struct Simulator {
 impl Simulator {
     /// Bakes an experiment's levels.
     pub fn new(experiment: &Experiment) -> Self {
-        let levels: Vec<_> = experiment.all_levels().cloned().collect();
-        Self::on(levels.into_par_iter().map(BakedLevel::new).collect(), experiment)
+        Self::on(BakedLevel::all(experiment.all_levels()).into(), experiment)
     }
 
     fn on(levels: Arc<[BakedLevel]>, experiment: &Experiment) -> Self {

@@ -141,7 +141,15 @@ impl EvaluationState {
         let samples = ProfileSamples::read(experiment, &schedule, slice::from_ref(profile), &[played], evaluator)?;
         let estimates = samples[0].estimates(experiment, Confidence::USUAL);
         let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
-        let levels = experiment.all_levels().enumerate();
+        let mut levels: BTreeMap<String, Range<usize>> = BTreeMap::new();
+        for (at, level) in experiment.all_levels().enumerate() {
+            for name in [&level.name, &level.whole().name] {
+                levels.entry(name.clone()).or_insert(at..at).end = at + 1;
+            }
+        }
+        let holdouts = experiment.holdout_levels.iter().flat_map(|level| {
+            (level.section_number() == Some(1)).then(|| &level.whole().name).into_iter().chain([&level.name])
+        });
         let by_intruder = |levels| self.by_intruder(experiment, &schedule, levels);
         Ok(Evaluation {
             format: Evaluation::FORMAT,
@@ -153,8 +161,8 @@ impl EvaluationState {
             signature: format!("{:016x}", self.signature),
             loss: loss(&experiment.targets, &values),
             intruders: by_intruder(0..experiment.levels.len()),
-            levels: levels.map(|(at, level)| (level.name.clone(), by_intruder(at..at + 1))).collect(),
-            holdout_levels: experiment.holdout_levels.iter().map(|level| level.name.clone()).collect(),
+            levels: levels.into_iter().map(|(name, played)| (name, by_intruder(played))).collect(),
+            holdout_levels: holdouts.cloned().collect(),
             targets: experiment.targets.iter().zip(estimates).map(|(t, found)| TargetResult::new(t, found)).collect(),
         })
     }

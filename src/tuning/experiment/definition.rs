@@ -5,21 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::settings::Tuning;
-use crate::brain::{NameError, Profile, ProfileError, index_of, named_enum};
+use crate::brain::{NameError, Profile, ProfileError, index_of, split_level};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::genes::{Bounds, Gene, GeneSpace};
 use crate::tuning::registry::Registry;
 use crate::tuning::score::{Metric, Target};
 use crate::world::{Intruder, Level, Player, Sim};
-
-named_enum! {
-    /// What a target can be repeated for.
-    pub enum Each as "thing to repeat a target for" {
-        Intruder = "intruder",
-        /// Every level but the holdouts.
-        Level = "level",
-    }
-}
 
 /// One step of a difficulty ladder, which gets a profile of its own.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -36,7 +27,7 @@ pub struct Tier {
 pub struct Experiment {
     /// Where tuning starts.
     pub profile: Profile,
-    /// The levels that targets are measured on.
+    /// The levels that targets are measured on. One with checkpoints is here as its sections, named `NAME/1` and so on.
     pub levels: Vec<Level>,
     /// Levels that are reported and never trained on.
     pub holdout_levels: Vec<Level>,
@@ -86,20 +77,11 @@ impl Experiment {
         Ok(profile)
     }
 
-    /// Whether a target depends on the level, and is asked of them all: pooled, or repeated for each.
-    pub(in crate::tuning) fn asks_of_any_level(&self, target: &Target) -> bool {
-        let is_twin = |other: &&Target| {
-            *target == Target { name: target.name.clone(), level: target.level.clone(), ..(*other).clone() }
-        };
-        let is_asked_of = |level: &String| self.targets.iter().filter(is_twin).any(|twin| twin.covers(level));
-        target.metric != Metric::NoticeTime && self.levels.iter().all(|level| is_asked_of(&level.name))
-    }
-
     /// An experiment with the standard intruders and settings, and no genes or targets yet.
     pub(crate) fn new(profile: Profile, levels: Vec<Level>) -> Self {
         Self {
             profile,
-            levels,
+            levels: levels.into_iter().flat_map(Level::into_sections).collect(),
             holdout_levels: Vec::new(),
             player: Player::default(),
             intruders: Intruder::standard(),
@@ -115,6 +97,11 @@ impl Experiment {
     /// The levels, then the holdout levels. A level's index counts along this list.
     pub fn all_levels(&self) -> impl Iterator<Item = &Level> {
         self.levels.iter().chain(&self.holdout_levels)
+    }
+
+    /// Whether a level may have numbers of its own in the profile.
+    pub(in crate::tuning) fn varies_by_level(&self) -> bool {
+        !self.profile.levels.is_empty() || self.genes.iter().any(|gene| split_level(&gene.key).is_some())
     }
 
     /// The custom metrics that any target is set on, in order of name. No others are measured.
@@ -140,25 +127,24 @@ impl Experiment {
         Ok(())
     }
 
-    /// Adds a target, or a copy of it for each intruder or level, and names those that have no name.
-    pub(crate) fn add_target(&mut self, target: Target, each: &[Each]) -> Result<(), ExperimentError> {
-        let intruders = self.intruders.iter().map(|intruder| &intruder.name);
-        let intruders = repeats(Each::Intruder, each, &target.intruder, intruders)?;
-        let levels = repeats(Each::Level, each, &target.level, self.levels.iter().map(|level| &level.name))?;
-        for intruder in &intruders {
-            for level in &levels {
-                let mut copy = target.clone();
-                copy.intruder = copy.intruder.or(intruder.clone());
-                copy.level = copy.level.or(level.clone());
-                copy.name = if target.name.is_empty() {
-                    self.unused_name(&copy.default_name())
-                } else {
-                    [intruder, level].into_iter().flatten().fold(copy.name, |name, part| format!("{name}/{part}"))
-                };
-                self.check_target(&copy, &self.targets)?;
-                self.targets.push(copy);
-            }
+    /// Replaces a gene by one for each level, but for a level that already has its own.
+    pub(crate) fn vary_by_level(&mut self, key: &str) -> Result<(), ExperimentError> {
+        let refuse =
+            |message: String, help: &str| Err(ExperimentError::new(&["genes", key, "per_level"], message, help));
+        let Some(at) = self.genes.iter().position(|gene| gene.key == key && split_level(key).is_none()) else {
+            return refuse(
+                format!("`{key}` is already for one level"),
+                "remove `per_level`, or the level from the key",
+            );
+        };
+        let names = || Level::wholes(&self.levels).map(|level| &level.name);
+        if let Some(name) = names().find(|name| name.contains(['.', '*'])) {
+            let help = "its name becomes part of a dotted key, so give it a `name:` with no `.` or `*`";
+            return refuse(format!("level `{name}` cannot have values of its own"), help);
         }
+        let own = names().map(|name| Gene { key: format!("levels.{name}.{key}"), bounds: self.genes[at].bounds });
+        let own: Vec<Gene> = own.filter(|own| self.genes.iter().all(|gene| gene.key != own.key)).collect();
+        self.genes.splice(at..=at, own);
         Ok(())
     }
 
@@ -168,6 +154,7 @@ impl Experiment {
         check_names("levels", "level", self.levels.iter().map(|level| &level.name))?;
         check_names("holdout_levels", "level", self.all_levels().map(|level| &level.name))?;
         check_names("intruders", "intruder", self.intruders.iter().map(|intruder| &intruder.name))?;
+        self.check_level_names()?;
         GeneSpace::new(&self.profile, &self.genes)?;
         for (at, target) in self.targets.iter().enumerate() {
             self.check_target(target, &self.targets[..at])?;
@@ -207,64 +194,26 @@ impl Experiment {
         self.targets.iter().any(|target| target.metric == Metric::SolvableRate)
     }
 
-    /// Whether two targets read the same metric from the same episodes, or at the same sighting.
-    pub(in crate::tuning) fn measure_alike(&self, first: &Target, second: &Target) -> bool {
-        let is_alike_on = |level: &str| {
-            let is_alike_for =
-                |intruder: &Intruder| first.counts(level, &intruder.name) == second.counts(level, &intruder.name);
-            first.covers(level) == second.covers(level) && self.intruders.iter().all(is_alike_for)
-        };
-        (first.metric, first.at) == (second.metric, second.at)
-            && self.levels.iter().all(|level| is_alike_on(&level.name))
-    }
-
-    fn unused_name(&self, name: &str) -> String {
-        let is_taken = |name: &str| self.targets.iter().any(|target| target.name == name);
-        let numbered = (2..).map(|number| format!("{name}#{number}"));
-        std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-    }
-
-    fn check_intruder(&self, name: &str) -> Result<(), NameError> {
-        index_of("intruder", name, self.intruders.iter().map(|intruder| intruder.name.as_str())).map(drop)
-    }
-
-    fn check_target(&self, target: &Target, earlier: &[Target]) -> Result<(), ExperimentError> {
-        target.check()?;
-        let at = |key, error: NameError| ExperimentError::new(&["targets", key], error.message, error.help);
-        self.registry.metric(target.metric.name()).map_err(|error| at("metric", error))?;
-        if let Some(intruder) = &target.intruder {
-            self.check_intruder(intruder).map_err(|error| at("intruder", error))?;
+    /// No level may pass for a section of another, and a gene of one level must name one.
+    fn check_level_names(&self) -> Result<(), ExperimentError> {
+        let names: Vec<&str> = Level::wholes(self.all_levels()).map(|level| level.name.as_str()).collect();
+        let names = || names.iter().copied();
+        let has_sections = self.all_levels().any(|level| level.section.is_some());
+        if let Some(name) =
+            names().find(|name| has_sections && names().any(|whole| Level::names_a_section(name, whole)))
+        {
+            let message = format!("level `{name}` is named as a section of another would be");
+            return Err(ExperimentError::new(&["levels"], message, "give it another `name:`"));
         }
-        if let Some(level) = &target.level {
-            if self.holdout_levels.iter().any(|holdout| holdout.name == *level) {
-                let help = "a holdout level is never trained on; move it to `levels`, or remove the target";
-                return Err(ExperimentError::new(&["targets", "level"], format!("`{level}` is a holdout level"), help));
-            }
-            let names = self.levels.iter().map(|level| level.name.as_str());
-            index_of("level", level, names).map_err(|error| at("level", error))?;
-        }
-        if earlier.iter().any(|other| other.name == target.name) {
-            let message = format!("two targets are named `{}`", target.name);
-            return Err(ExperimentError::new(&["targets", "name"], message, "rename one of them"));
+        for (key, (level, _)) in self.genes.iter().filter_map(|gene| Some((&gene.key, split_level(&gene.key)?))) {
+            index_of("level", level, names())
+                .map_err(|error| ExperimentError::new(&["genes", key], error.message, error.help))?;
         }
         Ok(())
     }
-}
 
-/// The names to repeat a target for, or a lone `None` if it is not repeated over `what`.
-fn repeats<'a>(
-    what: Each,
-    each: &[Each],
-    narrowed_to: &Option<String>,
-    names: impl Iterator<Item = &'a String>,
-) -> Result<Vec<Option<String>>, ExperimentError> {
-    match narrowed_to {
-        _ if !each.contains(&what) => Ok(vec![None]),
-        None => Ok(names.cloned().map(Some).collect()),
-        Some(name) => {
-            let message = format!("a target cannot be for each {what} and for `{name}` alone");
-            Err(ExperimentError::new(&["targets", "each"], message, format!("remove `{what}` from one of the two")))
-        }
+    pub(super) fn check_intruder(&self, name: &str) -> Result<(), NameError> {
+        index_of("intruder", name, self.intruders.iter().map(|intruder| intruder.name.as_str())).map(drop)
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod definition;
 mod settings;
+mod targets;
 mod tier;
 
-pub use definition::{Each, Experiment};
+pub use definition::Experiment;
 pub use settings::Tuning;
+pub use targets::{Each, Trend};

@@ -10,7 +10,7 @@ use super::record::GateRecord;
 use super::rules::GateRules;
 use crate::brain::named_enum;
 use crate::tuning::score::{Metric, Target};
-use crate::tuning::stats::{Confidence, Estimate, Paired, Total};
+use crate::tuning::stats::{Confidence, Estimate, Paired, Total, attempts};
 use crate::world::{Ending, Sim};
 
 /// A shift of exactly the tolerance, such as one tick, must not get beyond it by rounding.
@@ -98,7 +98,7 @@ impl PairedComparison<'_> {
         };
         let (before, change) = paired.map_or((recorded, Estimate::default()), |it| (Some(it.before), it.change));
         let slower = self.sim.tick_rate.min(self.record.tick_rate);
-        let tolerance = rules.tolerance(target.metric, before.unwrap_or(0.0), slower);
+        let tolerance = rules.tolerance(target.metric, before.unwrap_or(0.0).abs(), slower);
         let verdict =
             if target.has_enough(&change) { ShiftVerdict::of(&change, tolerance) } else { ShiftVerdict::Unclear };
         Some(TargetShift { before, change, tolerance, verdict })
@@ -134,15 +134,25 @@ impl PairedComparison<'_> {
 
     fn sampled(&self, target: &Target, confidence: Confidence) -> Option<Paired> {
         let (metric, step_rates) = (target.metric, [self.record.step_rate, self.sim.step_rate()]);
-        if let Some(percent) = target.percentile {
+        if let Some([ours, theirs]) = target.sides() {
+            let (ours, theirs) = self.sampled(&ours, confidence).zip(self.sampled(&theirs, confidence))?;
+            Some(Paired { before: ours.before - theirs.before, change: ours.change.minus(&theirs.change) })
+        } else if let Some(percent) = target.percentile {
             let units = self.units(target, self.episodes, |_, log| log.episodes(metric).iter().map(Vec::as_slice));
             Paired::percentile(&units, percent, step_rates.map(|rate| metric.counts_per_unit(rate)), confidence)
         } else if metric.is_rate() {
             let total = |hit: bool| Total { sum: f64::from(hit), count: 1.0 };
             Paired::rate(&self.units(target, self.episodes, |_, log| log.hits(metric).map(total)), confidence)
         } else {
-            let blocks = self.episodes / EpisodeLog::BLOCK;
-            Paired::mean(&self.units(target, blocks, |side, log| log.blocks(metric, step_rates[side])), confidence)
+            let count = self.episodes / EpisodeLog::BLOCK;
+            let read = |side: usize, log: &EpisodeLog| {
+                let mut blocks: Vec<Total> = log.blocks(metric, step_rates[side]).take(count).collect();
+                if metric == Metric::Attempts {
+                    attempts::linearise(&mut blocks);
+                }
+                blocks.into_iter()
+            };
+            Paired::mean(&self.units(target, count, read), confidence)
         }
     }
 

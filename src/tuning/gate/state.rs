@@ -140,12 +140,20 @@ impl<'a> Gate<'a> {
         JudgedTarget {
             result: TargetResult::new(target, corrected),
             interval_95: plain.low.zip(plain.high).map(Into::into),
-            tolerance: self.rules.tolerance(target.metric, plain.value.unwrap_or(0.0), self.experiment.sim.tick_rate),
+            tolerance: self.rules.tolerance(
+                target.metric,
+                plain.value.unwrap_or(0.0).abs(),
+                self.experiment.sim.tick_rate,
+            ),
             shift,
         }
     }
 
     fn estimates(&self, target: &Target, confidences: [Confidence; 2]) -> [Estimate; 2] {
+        if let Some(sides) = target.sides() {
+            let [ours, theirs] = sides.map(|side| self.estimates(&side, confidences));
+            return [0, 1].map(|at| ours[at].minus(&theirs[at]));
+        }
         let (metric, pooled) = (target.metric, self.logs.iter().filter(|log| log.counts_for(target)));
         if metric.is_rate() {
             let hits = |log: &EpisodeLog| [log.hits(metric).filter(|&hit| hit).count() as u64, self.done];

@@ -1,9 +1,11 @@
 //! A profile's orderings, restated over genes.
 
-use super::gene::Gene;
-use crate::brain::{Change, Ordering, Profile, ProfileError};
+use std::borrow::Cow;
 
-/// One ordering, for the base profile or one kind, in which a gene takes part.
+use super::gene::Gene;
+use crate::brain::{Change, LevelValues, Ordering, Profile, ProfileError};
+
+/// One ordering, for the base profile or one kind, on any level or on one, in which a gene takes part.
 #[derive(Debug, Clone)]
 pub struct Constraint {
     pub lower: OrderingSide,
@@ -14,7 +16,7 @@ pub struct Constraint {
 /// A number of a profile as the product of a base and a factor, as a relative kind has it.
 #[derive(Debug, Clone)]
 pub struct OrderingSide {
-    /// Its whole key, kind included.
+    /// Its whole key, level and kind included.
     pub key: String,
     base: Operand,
     factor: Operand,
@@ -32,10 +34,13 @@ impl Constraint {
     /// once, because that decides whether a kind's number is absolute or relative.
     pub fn all(profile: &Profile, genes: &[Gene]) -> Result<Vec<Self>, ProfileError> {
         let mut constraints = Vec::new();
+        let levels = profile.levels.iter().map(|level| (Some(level), profile.on_level(&level.name)));
+        let levels: Vec<_> = [(None, Cow::Borrowed(profile))].into_iter().chain(levels).collect();
+        let kinds = || [None].into_iter().chain((0..profile.kinds.len()).map(Some));
         for ordering in profile.orderings() {
-            for kind in std::iter::once(None).chain((0..profile.kinds.len()).map(Some)) {
-                let lower = OrderingSide::new(profile, genes, kind, &ordering.lower)?;
-                let upper = OrderingSide::new(profile, genes, kind, &ordering.upper)?;
+            for ((level, profile), kind) in levels.iter().flat_map(|level| kinds().map(move |kind| (level, kind))) {
+                let lower = OrderingSide::new(profile, genes, *level, kind, &ordering.lower)?;
+                let upper = OrderingSide::new(profile, genes, *level, kind, &ordering.upper)?;
                 if lower.genes().chain(upper.genes()).next().is_some() {
                     constraints.push(Self { lower, upper, ordering: ordering.clone() });
                 }
@@ -52,20 +57,31 @@ impl Constraint {
 }
 
 impl OrderingSide {
-    fn new(profile: &Profile, genes: &[Gene], kind: Option<usize>, plain: &str) -> Result<Self, ProfileError> {
-        let term = |key: &str| match genes.iter().position(|gene| gene.key == key) {
+    /// `profile` is as it is on the `level`.
+    fn new(
+        profile: &Profile,
+        genes: &[Gene],
+        level: Option<&LevelValues>,
+        kind: Option<usize>,
+        plain: &str,
+    ) -> Result<Self, ProfileError> {
+        let whole = |key: &str| {
+            let own = level.filter(|level| level.get(key).is_some());
+            own.map_or(key.to_owned(), |level| format!("levels.{}.{key}", level.name))
+        };
+        let term = |key: &str| match genes.iter().position(|gene| gene.key == whole(key)) {
             Some(gene) => Ok(Operand::Gene(gene)),
             None => profile.get(key).map(Operand::Fixed),
         };
         let kind = kind.map(|kind| &profile.kinds[kind]);
         let key = kind.map_or(plain.to_owned(), |kind| format!("kinds.{}.{plain}", kind.name));
-        let (base, factor) = match kind.and_then(|kind| kind.change(plain)) {
+        let (base, factor) = match kind.and_then(|kind| kind.changes.get(plain)) {
             Some(Change::Value(_)) => (term(&key)?, Operand::Fixed(1.0)),
             Some(Change::Times(_)) => (term(plain)?, term(&format!("{key}.times"))?),
             _ => (term(plain)?, Operand::Fixed(1.0)),
         };
         let info = profile.describe(plain)?;
-        Ok(Self { key, base, factor, limits: [info.min, info.max] })
+        Ok(Self { key: whole(&key), base, factor, limits: [info.min, info.max] })
     }
 
     /// The genes that it depends on. A factor comes first, because changing it disturbs no other kind.

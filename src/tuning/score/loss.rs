@@ -65,6 +65,7 @@ impl Band {
         let (min, max) = (target.min.unwrap_or(f64::NEG_INFINITY), target.max.unwrap_or(f64::INFINITY));
         let margin = match target.min.or(target.max) {
             _ if (max - min).is_finite() && min < max => (max - min) / 2.0,
+            _ if target.against.is_some() => target.metric.large_difference() / 8.0,
             Some(bound) if bound > 0.0 && !target.metric.is_rate() => bound / 5.0,
             _ => RATE_MARGIN,
         };

@@ -82,6 +82,9 @@ built_in_metrics! {
     EpisodeTime = "episode_time", Time, MetricSource::EveryEpisode;
     /// Chases in an episode.
     Chases = "chases", Count, MetricSource::EveryEpisode;
+    /// The tries that it takes to get through a section, or a level with no checkpoints. Each episode gives a 1 if it
+    /// has to be tried again.
+    Attempts = "attempts", Count, MetricSource::EveryEpisode;
     /// The share of the floor that undisturbed patrols see within the time limit.
     Coverage = "coverage", Share, MetricSource::Exact;
     /// Seconds until a guard stops being calm, with a target held in one place.
@@ -103,6 +106,7 @@ impl Metric {
             Self::WarningTime => take(outcome.warning_ticks.map(steps).as_slice()),
             Self::EpisodeTime => take(&[steps(outcome.length_ticks)]),
             Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
+            Self::Attempts => take(&[matches!(outcome.ending, Ending::Caught | Ending::Timeout).into()]),
             Self::Coverage | Self::NoticeTime | Self::SolvableRate => {}
             Self::Custom(custom) => {
                 take(outcome.custom.iter().find(|(name, _)| name == custom.name()).map_or(&[], |(_, values)| values));
@@ -160,9 +164,18 @@ impl Metric {
     /// 1 if more of it makes a level harder, -1 if easier, and 0 if that depends on the game.
     pub(in crate::tuning) fn hardness(self) -> f64 {
         match self {
-            Self::CatchRate | Self::Chases | Self::Coverage => 1.0,
+            Self::CatchRate | Self::Chases | Self::Attempts | Self::Coverage => 1.0,
             Self::GhostRate | Self::WarningTime | Self::NoticeTime | Self::SolvableRate => -1.0,
             _ => 0.0,
+        }
+    }
+
+    /// About how much two levels differ in it if they play quite differently.
+    pub(in crate::tuning) fn large_difference(self) -> f64 {
+        match self {
+            _ if self.is_share() => 0.25,
+            Self::EpisodeTime | Self::ChaseTime => 5.0,
+            _ => 1.0,
         }
     }
 

@@ -49,6 +49,7 @@ impl Target {
         let counted = match self.percentile {
             Some(percent) => sample.percentile(percent, confidence),
             None if metric.is_rate() => sample.rate(confidence),
+            None if metric == Metric::Attempts => sample.attempts(confidence),
             None => sample.mean(confidence),
         };
         let estimate = counted.divided_by(metric.counts_per_unit(sim.step_rate()));

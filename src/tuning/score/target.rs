@@ -8,6 +8,7 @@ use super::metric::Metric;
 use crate::brain::{Sighting, named_enum};
 use crate::tuning::error::{ExperimentError, check_range};
 use crate::tuning::stats::Estimate;
+use crate::world::Level;
 
 named_enum! {
     /// The way to push a metric once every band holds.
@@ -42,9 +43,15 @@ pub struct Target {
     /// The only intruder that counts; otherwise all are pooled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub intruder: Option<String>,
-    /// The only level that counts; otherwise all but the holdout levels are pooled.
+    /// The only level, or section of one, that counts; otherwise all but the holdout levels are pooled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<String>,
+    /// Another level or section, whose value is subtracted from that of `level`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) against: Option<String>,
+    /// Whether its experiment has checkpoints, so that a level's name may stand for its sections.
+    #[serde(skip)]
+    pub(crate) has_sections: bool,
     /// Takes this percentile (above 0, below 100) instead of the mean.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub percentile: Option<f64>,
@@ -82,6 +89,8 @@ impl Target {
             metric,
             intruder: None,
             level: None,
+            against: None,
+            has_sections: false,
             percentile: None,
             at: None,
             min: None,
@@ -116,7 +125,20 @@ impl Target {
 
     /// Whether this level counts towards it.
     pub(in crate::tuning) fn covers(&self, level: &str) -> bool {
-        self.level.as_ref().is_none_or(|only| only == level)
+        let names = |only: &String| only == level || self.has_sections && Level::names_a_section(level, only);
+        self.level.as_ref().is_none_or(names) || self.against.as_ref().is_some_and(names)
+    }
+
+    /// If it is a difference between two levels, the same measure on each alone. The second is subtracted.
+    pub(in crate::tuning) fn sides(&self) -> Option<[Self; 2]> {
+        let sides = [self.level.as_ref()?, self.against.as_ref()?];
+        Some(sides.map(|level| Self { level: Some(level.clone()), against: None, ..self.clone() }))
+    }
+
+    /// The least and the greatest value that it can have.
+    pub(in crate::tuning) fn limits(&self) -> [f64; 2] {
+        let most = if self.metric.is_share() { 1.0 } else { Self::MAX_BOUND };
+        [if self.against.is_some() { -most } else { 0.0 }, most]
     }
 
     /// The metric, then all that narrows it.
@@ -125,13 +147,20 @@ impl Target {
         let at = self.at.map(|Sighting { distance, bearing, light, speed }| {
             format!("distance={distance},bearing={bearing},light={light},speed={speed}")
         });
-        let parts = [Some(self.metric.to_string()), self.intruder.clone(), self.level.clone(), percentile, at];
+        let parts = [Some(self.metric.to_string()), self.intruder.clone(), self.place(), percentile, at];
         parts.into_iter().flatten().collect::<Vec<_>>().join("/")
+    }
+
+    /// Its level, or the difference of its two, for a name.
+    pub(in crate::tuning) fn place(&self) -> Option<String> {
+        let level = self.level.as_ref()?;
+        Some(self.against.as_ref().map_or_else(|| level.clone(), |other| format!("{level}-{other}")))
     }
 
     /// Checks all that needs no knowledge of the experiment.
     pub(in crate::tuning) fn check(&self) -> Result<(), ExperimentError> {
         self.check_narrowing()?;
+        self.check_difference()?;
         self.check_band()?;
         if !(1e-6..=1e6).contains(&self.weight) {
             let help = "write a number from 0.000001 to 1000000, or remove the target to ignore it";
@@ -146,10 +175,7 @@ impl Target {
             let help = "it is computed without their episodes; remove the intruder";
             return refuse("intruder", format!("`{metric}` is the same for every intruder"), help);
         }
-        if metric == Metric::NoticeTime && self.level.is_some() {
-            return refuse("level", "`notice_time` is the same on every level", "remove the level");
-        }
-        let has_percentiles = |metric: &Metric| !metric.is_rate() && !metric.is_exact();
+        let has_percentiles = |metric: &Metric| !metric.is_rate() && !metric.is_exact() && *metric != Metric::Attempts;
         match self.percentile {
             Some(_) if !has_percentiles(&metric) => {
                 let mut names: Vec<_> = Metric::ALL.iter().filter(|it| has_percentiles(it)).map(Metric::name).collect();
@@ -174,15 +200,29 @@ impl Target {
         }
     }
 
+    fn check_difference(&self) -> Result<(), ExperimentError> {
+        let unfit = |key, what: &str, help| refuse(key, format!("{what} cannot be compared between levels"), help);
+        match &self.against {
+            None => Ok(()),
+            Some(_) if self.level.is_none() => {
+                refuse("against", "`against` needs a `level`", "name the level to compare")
+            }
+            _ if self.percentile.is_some() => unfit("percentile", "a percentile", "remove it, to compare the means"),
+            _ if self.goal.is_some() => unfit("goal", "a goal", "give the difference a `min` or a `max`"),
+            _ if self.metric == Metric::SolvableRate => unfit("metric", "`solvable_rate`", "give each level a band"),
+            _ => Ok(()),
+        }
+    }
+
     fn check_band(&self) -> Result<(), ExperimentError> {
         let metric = self.metric;
-        let (most, help) = if metric.is_share() {
-            (1.0, "write a share from 0 to 1: 40% is 0.4")
-        } else {
-            (Self::MAX_BOUND, "write a number from 0 to 1000000000")
+        let [least, most] = self.limits();
+        let help = &match metric.is_share() {
+            true => format!("write a share from {least} to 1: 40% is 0.4"),
+            false => format!("write a number from {least} to {most}"),
         };
         for (key, bound) in [("min", self.min), ("max", self.max)] {
-            if let Some(bound) = bound.filter(|bound| !(0.0..=most).contains(bound)) {
+            if let Some(bound) = bound.filter(|bound| !(least..=most).contains(bound)) {
                 return refuse(key, format!("the `{key}` of `{metric}` cannot be {bound}"), help);
             }
         }

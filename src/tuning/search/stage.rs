@@ -21,7 +21,6 @@ pub trait Stage {
 /// What the stages so far have played and found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SearchLog {
-    pub steps: u64,
     /// What the next step will do.
     pub phase: Phase,
     /// The number of the first tuning episode that no genome has played.
@@ -38,16 +37,7 @@ pub struct SearchLog {
 
 impl SearchLog {
     pub fn new(phase: Phase) -> Self {
-        Self {
-            steps: 0,
-            phase,
-            next_episode: 0,
-            validated: 0,
-            analysed: 0,
-            history: Vec::new(),
-            best: None,
-            result: None,
-        }
+        Self { phase, next_episode: 0, validated: 0, analysed: 0, history: Vec::new(), best: None, result: None }
     }
 
     /// The episodes that count against the budget.
@@ -74,10 +64,11 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// Its random choices follow from the step's number, so a saved search needs no generator's state.
+    /// Its random choices follow from how far the search has got, so a saved search needs no generator's state.
     pub fn generation(&self, phase: Phase) -> Generation<'a> {
-        let SearchLog { steps, next_episode, ref history, .. } = self.log;
-        let rng = Prng::seed_from_u64(mix(self.context.experiment.tuning.seed, steps));
+        let SearchLog { next_episode, ref history, .. } = self.log;
+        let rng =
+            Prng::seed_from_u64(mix(mix(self.context.experiment.tuning.seed, history.len() as u64), next_episode));
         Generation { context: self.context, rng, rows: Vec::new(), next_episode, number: history.len() + 1, phase }
     }
 

@@ -102,7 +102,6 @@ impl ProfileSearch {
             }
         }
         self.log = step.log;
-        self.log.steps += 1;
         self.log.phase = self.stages.last_mut().map_or(Phase::Done, |next| next.stage().phase());
         let is_searching = matches!(
             self.stages.last(),
@@ -138,7 +137,7 @@ impl ProfileSearch {
     }
 
     pub(super) fn has_begun(&self) -> bool {
-        self.log.steps > 0
+        self.log.played() > 0
     }
 }
 

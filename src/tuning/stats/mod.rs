@@ -1,5 +1,6 @@
 //! Estimates, intervals and models, with no knowledge of guards.
 
+pub(super) mod attempts;
 mod bootstrap;
 mod confidence;
 mod estimate;

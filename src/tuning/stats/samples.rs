@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::attempts;
 use super::confidence::Confidence;
 use super::estimate::Estimate;
 
@@ -21,12 +22,12 @@ pub struct SampleSummary {
     totals: Moments,
     /// Summed up to a value, these are the moments of how many of each episode's values are at most that value.
     histogram: BTreeMap<u32, Moments>,
-    /// The parts of a pooled sample, which is made to be read and never stored.
-    #[serde(skip)]
+    /// The parts of a pooled sample.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     strata: Vec<Stratum>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Stratum {
     played: u64,
     count: u64,
@@ -80,7 +81,7 @@ impl SampleSummary {
         self.totals += Moments { sum: total, squares: total * total, products: total * count };
     }
 
-    /// Adds the episodes of another sample.
+    /// Adds the episodes of another sample, whose strata, if both have any, are the same as its own.
     pub fn merge(&mut self, other: &Self) {
         self.played += other.played;
         self.episodes += other.episodes;
@@ -90,6 +91,10 @@ impl SampleSummary {
         for (&value, &moments) in &other.histogram {
             *self.histogram.entry(value).or_default() += moments;
         }
+        for (own, more) in self.strata.iter_mut().zip(&other.strata) {
+            *own = Stratum { played: own.played + more.played, count: own.count + more.count, sum: own.sum + more.sum };
+        }
+        self.strata.extend(other.strata.iter().skip(self.strata.len()));
     }
 
     /// Joins the samples of several strata, such as each intruder's episodes. The number played of each is fixed, so
@@ -123,6 +128,16 @@ impl SampleSummary {
                 (self.average(), confidence.student(self.episodes - 1) * self.variance_within_strata().sqrt());
             (mean, [(mean - half).max(0.0), mean + half])
         })
+    }
+
+    /// For a pooled sample of one 1 for each failure, the mean over its strata of the tries that a pass takes.
+    pub fn attempts(&self, confidence: Confidence) -> Estimate {
+        self.estimate(|| attempts::estimate(&self.passes(), confidence))
+    }
+
+    /// The passes and the tries in each stratum of such a sample.
+    pub fn passes(&self) -> Vec<[f64; 2]> {
+        self.strata.iter().map(|part| [part.count as f64 - part.sum, part.count as f64]).collect()
     }
 
     /// The mean alone; NaN if there are no values.

@@ -10,20 +10,32 @@ pub enum Scale {
     Logit,
     /// For an amount, with the variance of the logarithm of one sample.
     Log { noise: f64 },
+    /// For a difference, in a `unit` that is about the size of a large one, with the variance of one sample in that.
+    Linear { unit: f64, noise: f64 },
 }
 
 impl Scale {
-    /// The variance of the logarithm of one sample, from the mean of some and its variance.
-    pub fn log_noise(mean: f64, variance: f64, samples: f64) -> f64 {
-        let lifted = mean.max(0.0) + LOG_OFFSET;
+    /// The variance of one scaled sample, from the mean of some and its variance. A share's is not estimated so.
+    pub fn noise(self, mean: f64, variance: f64, samples: f64) -> f64 {
+        let unit = if let Self::Linear { unit, .. } = self { unit } else { mean.max(0.0) + LOG_OFFSET };
         // A handful of samples can agree by chance.
-        samples * variance / (lifted * lifted) + 0.3 / samples
+        samples * variance / (unit * unit) + 0.3 / samples
+    }
+
+    /// The least and the greatest value that it can stand for.
+    pub fn limits(self) -> [f64; 2] {
+        match self {
+            Self::Logit => [0.0, 1.0],
+            Self::Log { .. } => [0.0, f64::INFINITY],
+            Self::Linear { .. } => [f64::NEG_INFINITY, f64::INFINITY],
+        }
     }
 
     pub fn scaled(self, value: f64) -> f64 {
         match self {
             Self::Logit => libm::log(value / (1.0 - value)),
             Self::Log { .. } => libm::log(value.max(0.0) + LOG_OFFSET),
+            Self::Linear { unit, .. } => value / unit,
         }
     }
 
@@ -31,6 +43,7 @@ impl Scale {
         match self {
             Self::Logit => 1.0 / (1.0 + libm::exp(-scaled)),
             Self::Log { .. } => libm::exp(scaled.min(30.0)) - LOG_OFFSET,
+            Self::Linear { unit, .. } => scaled * unit,
         }
     }
 
@@ -38,7 +51,7 @@ impl Scale {
     pub fn smoothed(self, value: f64, samples: f64) -> f64 {
         match self {
             Self::Logit => (value.clamp(0.0, 1.0) * samples + 0.5) / (samples + 1.0),
-            Self::Log { .. } => value,
+            Self::Log { .. } | Self::Linear { .. } => value,
         }
     }
 
@@ -47,7 +60,7 @@ impl Scale {
         match self {
             // The tangent says nothing of a share that would come up only a few times.
             Self::Logit => ((2.0 + 2.0 * libm::cosh(scaled.clamp(-30.0, 30.0))) / samples).min(0.25),
-            Self::Log { noise } => noise / samples,
+            Self::Log { noise } | Self::Linear { noise, .. } => noise / samples,
         }
     }
 
@@ -66,6 +79,7 @@ impl Scale {
                 (between, slope, slope)
             }
             Self::Log { noise } => (between.max(0.0), 1.0 / (between.max(0.0) + LOG_OFFSET), noise),
+            Self::Linear { unit, noise } => (between, 1.0 / unit, noise),
         };
         (self.scaled(between) + slope * (mean - between), noise / samples)
     }

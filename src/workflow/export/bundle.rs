@@ -8,6 +8,7 @@ use super::provenance::Provenance;
 use super::{readme, trace};
 use crate::brain::Profile;
 use crate::input::Diagnostic;
+use crate::world::Level;
 
 /// Every kind and tier of a guard, ready to be written for one engine.
 #[derive(Debug, Clone)]
@@ -16,6 +17,8 @@ pub struct Export {
     pub(super) name: String,
     pub(super) provenance: Provenance,
     tiers: Vec<(Option<String>, Profile)>,
+    /// Those that its guards are known to stand in, if any.
+    levels: Vec<Level>,
     pub(super) pixels_per_metre: Option<f64>,
 }
 
@@ -24,8 +27,13 @@ impl Export {
     pub const DEFAULT_NAME: &str = "guard";
 
     /// `tiers` holds valid profiles: one without a name, or one for each tier of a ladder.
-    pub fn new(format: &'static ExportFormat, tiers: Vec<(Option<String>, Profile)>, provenance: Provenance) -> Self {
-        Self { format, name: Self::DEFAULT_NAME.to_owned(), provenance, tiers, pixels_per_metre: None }
+    pub fn new(
+        format: &'static ExportFormat,
+        tiers: Vec<(Option<String>, Profile)>,
+        levels: Vec<Level>,
+        provenance: Provenance,
+    ) -> Self {
+        Self { format, name: Self::DEFAULT_NAME.to_owned(), provenance, tiers, levels, pixels_per_metre: None }
     }
 
     /// Starts the names of its own files with `name`, so that several exports can share a folder.
@@ -56,7 +64,7 @@ impl Export {
 
     /// The names of its guards, such as `guard_hard_dog`.
     pub fn guard_names(&self) -> Vec<String> {
-        guards(&self.name, &self.tiers, 1.0).into_iter().map(|guard| guard.blueprint.name).collect()
+        guards(&self.name, &self.tiers, &self.levels, 1.0).into_iter().map(|guard| guard.blueprint.name).collect()
     }
 
     /// What it was made from, such as `profile guard.yaml`.
@@ -96,11 +104,13 @@ impl Export {
 
     /// All but the manifest, as they would be if they had come from `provenance`.
     pub(super) fn files(&self, provenance: &Provenance) -> Vec<ExportFile> {
-        let mut guards = guards(&self.name, &self.tiers, self.pixels_per_metre.unwrap_or(self.format.units_per_metre));
+        let mut guards =
+            guards(&self.name, &self.tiers, &self.levels, self.pixels_per_metre.unwrap_or(self.format.units_per_metre));
         guards.iter_mut().for_each(|guard| guard.blueprint.made_from = provenance.to_string());
         let mut files = (self.format.files)(&self.name, &guards);
         if self.format.has_brain {
-            files.extend(guards.iter().map(trace::file));
+            // A guard with values of its own has the brain of its kind, whose trace tests that.
+            files.extend(guards.iter().filter(|guard| guard.blueprint.guard.is_empty()).map(trace::file));
         }
         files.push(ExportFile::own(self.readme(), readme::text(self, provenance, &guards)));
         files.extend((self.format.sidecars)(&files, &Manifest::file_name(&self.name)));

@@ -32,7 +32,9 @@ fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
 
 fn engine(guard: &Blueprint) -> String {
     let mut lines = vec![format!("# Exported from {}.", one_line(&guard.made_from))];
-    let parts = [("Tier", &guard.tier), ("Kind", &guard.kind)].into_iter().filter(|(_, name)| !name.is_empty());
+    let parts = [("Tier", &guard.tier), ("Level", &guard.level), ("Kind", &guard.kind), ("Guard", &guard.guard)]
+        .into_iter()
+        .filter(|(_, name)| !name.is_empty());
     lines.extend(parts.map(|(what, name)| format!("# {what}: {}", one_line(name))));
     lines.push(format!("Engine: {}", guard.name.replace('-', "_")));
     let is_fuzzy = guard.awareness.model == AwarenessModel::Fuzzy;
@@ -125,7 +127,9 @@ fn bracketed(part: &str) -> String {
 }
 
 fn samples(ExportedGuard { profile, .. }: &ExportedGuard) -> String {
-    let (brain, mut rng) = (Brain::new(profile), TraceRng::seed_from_u64(1));
+    let mut main_cone = profile.clone();
+    main_cone.sight.cones.clear();
+    let (brain, mut rng) = (Brain::new(&main_cone), TraceRng::seed_from_u64(1));
     let rows = (0..SAMPLES).map(|_| {
         let seen @ Sighting { distance, bearing, light, speed } = sighting(profile, &mut rng);
         format!("{distance} {bearing} {light} {speed} {:.7}\n", brain.alarm(&seen))

@@ -1,12 +1,15 @@
-//! A blueprint for each tier and kind, under names that every file system and engine accepts.
+//! A blueprint for each tier, level and kind, under names that every file system and engine accepts.
+
+use std::collections::BTreeMap;
 
 use crate::brain::{Blueprint, Profile};
 use crate::text::sha256;
+use crate::world::Level;
 
 /// A longer part of a name is cut short, for the sake of Windows' paths.
 const LONGEST_PART: usize = 40;
 
-/// One tier and kind.
+/// One tier and kind, on any level or on one, or one guard that has values of its own.
 #[derive(Debug, Clone)]
 pub(super) struct ExportedGuard {
     pub blueprint: Blueprint,
@@ -14,24 +17,78 @@ pub(super) struct ExportedGuard {
     pub profile: Profile,
 }
 
-/// Each tier's base profile and then its kinds, named `STEM_TIER_KIND`.
-pub(super) fn guards(stem: &str, tiers: &[(Option<String>, Profile)], units_per_metre: f64) -> Vec<ExportedGuard> {
+/// For each tier, its base profile and kinds, the same for each level that has values of its own, and then each guard of
+/// the `levels` that has. They are named `STEM_TIER_LEVEL_KIND` and `STEM_TIER_LEVEL_GUARD`.
+///
+/// A kind is left out where the `levels` show that no guard is of it.
+pub(super) fn guards(
+    stem: &str,
+    tiers: &[(Option<String>, Profile)],
+    levels: &[Level],
+    units_per_metre: f64,
+) -> Vec<ExportedGuard> {
+    let has = |level: &Level, kind: &str| level.guards.iter().any(|guard| guard.kind.as_deref() == Some(kind));
+    let is_used = |kind: &str, on: &str| match levels.iter().find(|level| level.name == on) {
+        Some(level) => has(level, kind),
+        None => levels.is_empty() || levels.iter().any(|level| has(level, kind)),
+    };
     let mut guards = Vec::new();
-    for (tier, base) in tiers {
-        let kinds = base.kinds.iter().filter_map(|kind| Some((kind.name.as_str(), base.of_kind(&kind.name)?)));
-        for (kind, profile) in [("", base.clone())].into_iter().chain(kinds) {
-            let mut blueprint = Blueprint::new(&profile, units_per_metre);
-            (blueprint.tier, blueprint.kind) = (tier.clone().unwrap_or_default(), kind.to_owned());
-            let parts = [&blueprint.tier, &blueprint.kind].into_iter().filter(|part| !part.is_empty());
-            blueprint.name = parts.fold(stem.to_owned(), |name, part| format!("{name}_{}", slug(part)));
-            guards.push(ExportedGuard { blueprint, profile });
+    for (tier, whole) in tiers {
+        let start = guards.len();
+        for level in [""].into_iter().chain(whole.levels.iter().map(|level| level.name.as_str())) {
+            guards.extend(
+                kinds(&whole.on_level(level), level, units_per_metre)
+                    .filter(|guard| guard.blueprint.kind.is_empty() || is_used(&guard.blueprint.kind, level)),
+            );
         }
+        guards.extend(levels.iter().flat_map(|level| with_own_values(whole, level, units_per_metre)));
+        guards[start..].iter_mut().for_each(|guard| guard.blueprint.tier = tier.clone().unwrap_or_default());
     }
-    let names: Vec<String> = guards.iter().map(|guard| guard.blueprint.name.clone()).collect();
+    named(stem, guards)
+}
+
+/// What a game needs to play one level: the base profile and every kind as they are there, and the guards with values
+/// of their own. Lengths are in metres.
+pub(super) fn guards_on(profile: &Profile, level: &Level) -> Vec<ExportedGuard> {
+    named("guard", kinds(&profile.on_level(&level.name), "", 1.0).chain(with_own_values(profile, level, 1.0)).collect())
+}
+
+impl ExportedGuard {
+    fn new(profile: Profile, units_per_metre: f64, [level, kind, guard]: [&str; 3]) -> Self {
+        let mut blueprint = Blueprint::new(&profile, units_per_metre);
+        [blueprint.level, blueprint.kind, blueprint.guard] = [level, kind, guard].map(str::to_owned);
+        Self { blueprint, profile }
+    }
+}
+
+fn kinds(base: &Profile, level: &str, units_per_metre: f64) -> impl Iterator<Item = ExportedGuard> {
+    let kinds = base.kinds.iter().filter_map(|kind| Some((kind.name.as_str(), base.of_kind(&kind.name)?)));
+    let all = [("", base.clone())].into_iter().chain(kinds);
+    all.map(move |(kind, profile)| ExportedGuard::new(profile, units_per_metre, [level, kind, ""]))
+}
+
+fn with_own_values(profile: &Profile, level: &Level, units_per_metre: f64) -> impl Iterator<Item = ExportedGuard> {
+    let profile = profile.on_level(&level.name);
+    level.guards.iter().zip(1..).filter(|(guard, _)| !guard.set.is_empty()).map(move |(guard, number): (_, usize)| {
+        let (kind, name) = (guard.kind.as_deref(), guard.name.clone().unwrap_or(number.to_string()));
+        let labels = [&level.name, kind.unwrap_or_default(), &name];
+        ExportedGuard::new(profile.of_guard(kind, &guard.set), units_per_metre, labels)
+    })
+}
+
+fn named(stem: &str, mut guards: Vec<ExportedGuard>) -> Vec<ExportedGuard> {
+    let mut counts = BTreeMap::new();
     for ExportedGuard { blueprint, .. } in &mut guards {
-        if names.iter().filter(|name| **name == blueprint.name).count() > 1 {
-            blueprint.name += &format!("_{}", &sha256(format!("{}.{}", blueprint.tier, blueprint.kind))[..8]);
-        }
+        let Blueprint { tier, level, kind, guard, .. } = &*blueprint;
+        let parts =
+            [tier, level, if guard.is_empty() { kind } else { guard }].into_iter().filter(|part| !part.is_empty());
+        blueprint.name = parts.fold(stem.to_owned(), |name, part| format!("{name}_{}", slug(part)));
+        *counts.entry(blueprint.name.clone()).or_insert(0) += 1;
+    }
+    for ExportedGuard { blueprint, .. } in guards.iter_mut().filter(|guard| counts[&guard.blueprint.name] > 1) {
+        let Blueprint { tier, level, kind, guard, .. } = &*blueprint;
+        let place = if level.is_empty() { String::new() } else { format!(".{level}.{guard}") };
+        blueprint.name += &format!("_{}", &sha256(format!("{tier}.{kind}{place}"))[..8]);
     }
     guards
 }

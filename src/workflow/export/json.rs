@@ -4,15 +4,16 @@ use serde_json::{Map, Value, json};
 
 use super::files::ExportFile;
 use super::format::ExportFormat;
-use super::guards::{ExportedGuard, guards};
+use super::guards::{ExportedGuard, guards_on};
 use super::schema::schema;
 use crate::brain::{Blueprint, Profile};
+use crate::world::Level;
 
 pub(super) const FORMAT: ExportFormat = ExportFormat::new("json", include_str!("readme/json.md.j2"), files);
 
-/// A profile as `export --to json` writes it: its base guard and then each kind, in metres.
-pub fn profile_json(profile: &Profile) -> Value {
-    document(&guards("guard", &[(None, profile.clone())], 1.0))
+/// The guards of one level, laid out as `export --to json` writes them.
+pub fn level_json(profile: &Profile, level: &Level) -> Value {
+    document(&guards_on(profile, level))
 }
 
 fn files(stem: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {

@@ -24,7 +24,7 @@ mod unreal;
 pub use bundle::Export;
 pub use folder::{Difference, WrittenFiles};
 pub use format::ExportFormat;
-pub use json::profile_json;
+pub use json::level_json;
 pub use source::{ExportOptions, GodotSpace, plan_export};
 pub(crate) use unreal::UnrealColumn;
 

@@ -6,8 +6,14 @@ use crate::brain::{
     Action, AwarenessModel, Blueprint, CallOutEffect, Profile, Role, SearchMethod, Variable, test_words,
 };
 
+/// An export may lack these keys, which then count as empty.
+const OPTIONAL: [&str; 3] = ["level", "guard", "cones"];
+
 pub(super) fn schema() -> Value {
-    let guards = list("Each tier's base guard, and then its kinds.", json!({"$ref": "#/$defs/guard"}));
+    let guards = list(
+        "Each tier's base guard and kinds, and then those of single levels and guards.",
+        json!({"$ref": "#/$defs/guard"}),
+    );
     let mut schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Guards exported by guardtune",
@@ -24,6 +30,8 @@ fn guard() -> Value {
         ("name", text("Its name in the export, which is safe in a file's name.")),
         ("tier", text("The tier of the ladder; empty if there is none.")),
         ("kind", text("The kind, as levels name it; empty for the base profile.")),
+        ("level", text("The level that it is for; empty if it is for any.")),
+        ("guard", text("The guard of that level whose own values it has, by name or number; empty for any other.")),
         ("made_from", text("The run or profile, and the version of guardtune.")),
         ("units_per_metre", json!({"description": "Lengths are in metres.", "const": 1})),
     ];
@@ -53,7 +61,7 @@ fn choices() -> [(&'static str, Value); 3] {
     ]
 }
 
-fn tables() -> [(&'static str, Value); 5] {
+fn tables() -> [(&'static str, Value); 6] {
     let name = || ("name", json!({"type": "string"}));
     let points = json!({
         "description": "A triangle or a trapezoid. Distance is a share of sight.detection_radius, bearing a share of \
@@ -76,7 +84,16 @@ fn tables() -> [(&'static str, Value); 5] {
     );
     let to = text("The state to enter afresh; empty to carry on without trying later rows.");
     let transition = record([("from", text("The state that it leaves.")), ("when", when), ("to", to)]);
+    let number = |key, about| (key, json!({"description": about, "type": "number"}));
+    let cone = record([
+        name(),
+        number("fov", "whole angle (deg)"),
+        number("radius", "length; 0 is no cone (m)"),
+        number("gain", "factor on the alarm of what is seen in it"),
+        number("offset", "how far it is turned to the guard's right (deg)"),
+    ]);
     [
+        ("sight.cones", list("The cones that it has besides the main one.", cone)),
         ("fuzzy.terms", list("The terms of every variable.", term)),
         ("fuzzy.rules", list("Mamdani rules.", rule)),
         ("brain.numbers", list("The brain's own thresholds.", record([name(), ("value", json!({"type": "number"}))]))),
@@ -87,7 +104,7 @@ fn tables() -> [(&'static str, Value); 5] {
 
 fn record<'a>(keys: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     let properties: Map<_, _> = keys.into_iter().map(|(key, schema)| (key.to_owned(), schema)).collect();
-    let required: Vec<_> = properties.keys().collect();
+    let required: Vec<_> = properties.keys().filter(|key| !OPTIONAL.contains(&key.as_str())).collect();
     json!({"type": "object", "required": required, "additionalProperties": false, "properties": properties})
 }
 

@@ -12,7 +12,7 @@ use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
 use crate::render::estimates::status_reason;
 use crate::store::run::{FinishedRun, RunError, RunFolder, alternative_file, point_file};
-use crate::tuning::{PointStatus, Registry};
+use crate::tuning::{Experiment, PointStatus, Registry};
 use crate::workflow::apply::{missed_now, missed_targets, missed_when_applied};
 use crate::workflow::error::WorkflowError;
 use crate::world::Level;
@@ -52,7 +52,8 @@ pub struct ExportOptions {
 
 struct ExportSource {
     tiers: Vec<(Option<String>, Profile)>,
-    levels: Vec<Level>,
+    /// The levels that were tuned for, and the holdout levels.
+    levels: [Vec<Level>; 2],
     provenance: Provenance,
     warnings: Vec<Diagnostic>,
 }
@@ -64,22 +65,23 @@ pub fn plan_export(
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
     let runs = || RunFolder::read_finished(source, &options.registry);
-    let ExportSource { tiers, mut levels, provenance, warnings } = match (options.point, options.alternative) {
-        (Some(number), _) if source.is_dir() => of_point(source, runs()?, number)?,
-        (_, Some(number)) if source.is_dir() => of_alternative(source, &runs()?, number)?,
-        _ if source.is_dir() => of_run(source, runs()?),
-        (Some(_), _) | (_, Some(_)) if source.exists() => {
-            let (flag, how) =
-                options.point.map_or(("--alternative", ""), |_| ("--point", " with the optimizer `nsga2`"));
-            let refusal = Diagnostic::new(format!("`{flag}` needs the folder of a run, and this is a file"));
-            return Err(refusal.in_file(source).help(format!("name the folder that `tune` made{how}")).into());
-        }
-        _ => of_profile(source, &options.registry)?,
-    };
+    let ExportSource { tiers, levels: [mut levels, holdouts], provenance, warnings } =
+        match (options.point, options.alternative) {
+            (Some(number), _) if source.is_dir() => of_point(source, runs()?, number)?,
+            (_, Some(number)) if source.is_dir() => of_alternative(source, &runs()?, number)?,
+            _ if source.is_dir() => of_run(source, runs()?),
+            (Some(_), _) | (_, Some(_)) if source.exists() => {
+                let (flag, how) =
+                    options.point.map_or(("--alternative", ""), |_| ("--point", " with the optimizer `nsga2`"));
+                let refusal = Diagnostic::new(format!("`{flag}` needs the folder of a run, and this is a file"));
+                return Err(refusal.in_file(source).help(format!("name the folder that `tune` made{how}")).into());
+            }
+            _ => of_profile(source, &options.registry)?,
+        };
+    let mut export = Export::new(format, tiers, [levels.clone(), holdouts].concat(), provenance);
     if let Some(level) = &options.level {
         levels = vec![input::load_level(level)?.value];
     }
-    let mut export = Export::new(format, tiers, provenance);
     if let Some(name) = &options.name {
         export = export.named(name).map_err(|refusal| refusal.in_flag(format!("--name {name}")))?;
     }
@@ -163,7 +165,7 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, Workflow
     }
     warnings.extend(missed_warning("the profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("profile {}", name(path)), missed);
-    Ok(ExportSource { tiers: vec![(None, loaded.value)], levels: Vec::new(), provenance, warnings })
+    Ok(ExportSource { tiers: vec![(None, loaded.value)], levels: Default::default(), provenance, warnings })
 }
 
 /// Whether a file that cannot be read was meant as an experiment.
@@ -203,7 +205,11 @@ fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Resu
     let files: Vec<_> = experiment.profile_tiers().map(|tier| name(&input::tier_path(&tuned, tier))).collect();
     warnings.extend(missed_warning("the applied profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("experiment {}, as tuned in {}", name(path), files.join(", ")), missed);
-    Ok(ExportSource { tiers, levels: experiment.levels, provenance, warnings })
+    Ok(ExportSource { tiers, levels: whole_levels(&experiment), provenance, warnings })
+}
+
+fn whole_levels(experiment: &Experiment) -> [Vec<Level>; 2] {
+    [&experiment.levels, &experiment.holdout_levels].map(|levels| Level::wholes(levels).cloned().collect())
 }
 
 fn in_tier(tier: Option<&str>, missed: Vec<String>) -> impl Iterator<Item = String> + use<> {
@@ -228,7 +234,7 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> ExportSource {
     };
     let outdated = runs[0].outdated(folder).filter(|_| after.game.is_none());
     ExportSource {
-        levels: runs[0].experiment.levels.clone(),
+        levels: whole_levels(&runs[0].experiment),
         tiers: runs.into_iter().map(|run| (run.tier, run.best)).collect(),
         provenance: Provenance::new(source, missed),
         warnings: warning.into_iter().chain(outdated).collect(),

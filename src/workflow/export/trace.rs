@@ -56,6 +56,18 @@ pub(super) fn sighting(profile: &Profile, rng: &mut TraceRng) -> Sighting {
     }
 }
 
+/// As [`sighting`], but for a guard with several cones it is on either side, and as often as not in one of those.
+fn sighting_in_any_cone(profile: &Profile, rng: &mut TraceRng) -> Sighting {
+    let (seen, cones) = (sighting(profile, rng), profile.sight.open_cones().collect::<Vec<_>>());
+    let Some(cone) = cones.choose(rng) else { return seen };
+    let (distance, bearing) = match rng.gen_bool(0.5) {
+        true => (rng.gen_range(0.0..1.1) * cone.radius, cone.offset + rng.gen_range(-0.55..0.55) * cone.fov),
+        false => (seen.distance, if rng.gen_bool(0.5) { seen.bearing } else { -seen.bearing }),
+    };
+    let rounded = |number: f64| (number * 1000.0).round() / 1000.0;
+    Sighting { distance: rounded(distance), bearing: rounded((bearing + 180.0).rem_euclid(360.0) - 180.0), ..seen }
+}
+
 fn record(profile: &Profile, brain: &Brain) -> Vec<Tick> {
     let mut rng = TraceRng::seed_from_u64(1);
     let (mut ticks, mut known) = (Vec::<Tick>::new(), BTreeSet::new());
@@ -91,7 +103,7 @@ fn segment(profile: &Profile, brain: &Brain, mut memory: Memory, rng: &mut Trace
         wait: rng.gen_bool(0.2).then(|| f64::from(rng.gen_range(0..=10)) / 10.0),
     };
     let ticks = (0..rng.gen_range(1..=LONGEST_SEGMENT as u32)).map(|_| {
-        let mut seen = sees.then(|| sighting(profile, rng));
+        let mut seen = sees.then(|| sighting_in_any_cone(profile, rng));
         if let Some(seen) = seen.as_mut().filter(|_| rng.gen_bool(0.05)) {
             // Exactly at a threshold, where a port without the tolerance goes wrong.
             seen.distance = profile.sight.chase_radius;

@@ -30,7 +30,7 @@ const FIRST: [(&str, &str); 7] = [
     ("sight.chase_radius", "ChaseRadius"),
     ("sight.near_radius", "NearRadius"),
 ];
-const LAST: [&str; 4] = ["format", "tier", "kind", "made_from"];
+const LAST: [&str; 6] = ["format", "tier", "kind", "level", "guard", "made_from"];
 /// The engine measures the cone from its middle.
 const HALVED: &str = "sight.fov";
 

@@ -120,7 +120,7 @@ impl<'a> Game<'a> {
 
     fn setup(&self, profiles: &[Profile], job: &Job) -> Rc<RequestSetup> {
         let level = self.experiment.all_levels().nth(job.level).expect("a job names one of the experiment's levels");
-        let keys = protocol::setup_keys(&profiles[job.profile], &level.name, &self.intruders[job.intruder]);
+        let keys = protocol::setup_keys(&profiles[job.profile], level, &self.intruders[job.intruder]);
         Rc::new(RequestSetup { digest: digest(&keys), keys, guards: level.guards.len() })
     }
 

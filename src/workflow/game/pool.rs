@@ -38,6 +38,7 @@ pub trait PoolOwner {
 pub struct Pool {
     options: GameOptions,
     hello: String,
+    features: Vec<&'static str>,
     sim: Sim,
     /// What the first worker called the game.
     pub game: Option<String>,
@@ -56,6 +57,7 @@ impl Pool {
             slots: (0..options.workers.max(1)).map(|_| WorkerSlot::empty()).collect(),
             options,
             hello: protocol::hello(experiment),
+            features: protocol::features(experiment),
             sim: experiment.sim.clone(),
             game: None,
             sender,
@@ -120,8 +122,9 @@ impl Pool {
                 continue;
             };
             match reply {
-                Ok(Reply::Ready { protocol, game }) => {
+                Ok(Reply::Ready { protocol, game, features }) => {
                     check_ready(protocol, &game, self.game.as_deref())?;
+                    check_features(&self.features, &features)?;
                     (self.game, slot.is_ready) = (Some(game), true);
                 }
                 Ok(Reply::Outcome(report)) => {
@@ -248,6 +251,14 @@ fn check_ready(protocol: f64, game: &str, known: Option<&str>) -> Result<(), Dia
             .help("give every worker the same `game`, and do not rebuild it during a run")),
         _ => Ok(()),
     }
+}
+
+fn check_features(needed: &[&str], offered: &[String]) -> Result<(), Diagnostic> {
+    let Some(missing) = needed.iter().find(|&needed| !offered.iter().any(|offered| offered == needed)) else {
+        return Ok(());
+    };
+    let help = format!("once the game plays it, add `\"features\": {needed:?}` to its `ready` message");
+    Err(refusal(format!("the experiment uses `{missing}`, and the game does not say that it has that")).help(help))
 }
 
 pub fn refusal(message: impl Into<String>) -> Diagnostic {

@@ -8,8 +8,8 @@ use super::outcome::ReportedOutcome;
 use crate::brain::Profile;
 use crate::text::ascii_json;
 use crate::tuning::{Experiment, Job};
-use crate::workflow::export::profile_json;
-use crate::world::{Intruder, Sneaking, Style};
+use crate::workflow::export::level_json;
+use crate::world::{Intruder, Level, Placement, Sneaking, Style};
 
 /// Rises only when a worker that was written for the last one would go wrong. Adding a key does not raise it.
 pub const VERSION: u32 = 1;
@@ -20,7 +20,7 @@ const ONE_LINE: &str = "a message must be a whole JSON object on one line";
 /// A message from a worker. Whole numbers are read as floats, since some engines write 7 as `7.0`.
 #[derive(Debug)]
 pub enum Reply {
-    Ready { protocol: f64, game: String },
+    Ready { protocol: f64, game: String, features: Vec<String> },
     Outcome(ReportedOutcome),
     Error { message: String },
 }
@@ -28,18 +28,36 @@ pub enum Reply {
 /// The first line that a worker is sent.
 pub fn hello(experiment: &Experiment) -> String {
     let (levels, Experiment { player, sim, .. }) = (experiment.all_levels().collect::<Vec<_>>(), experiment);
-    line(&json!({"guardtune": "hello", "protocol": VERSION, "player": player, "sim": sim, "levels": levels}))
+    line(
+        &json!({"guardtune": "hello", "protocol": VERSION, "player": player, "sim": sim, "levels": levels, "features": features(experiment)}),
+    )
+}
+
+/// What an experiment uses that a game could overlook and still play. A worker must list each in its `ready` message.
+pub fn features(experiment: &Experiment) -> Vec<&'static str> {
+    let on_a_level = |uses: fn(&Level) -> bool| experiment.all_levels().any(uses);
+    let by_a_guard = |uses: fn(&Placement) -> bool| experiment.all_levels().flat_map(|level| &level.guards).any(uses);
+    let features = [
+        ("cones", !experiment.profile.sight.cones.is_empty()),
+        ("set", by_a_guard(|guard| !guard.set.is_empty())),
+        ("facings", by_a_guard(|guard| !guard.facings.is_empty())),
+        ("sync", by_a_guard(|guard| guard.sync.is_some() || guard.phase.is_some())),
+        ("doors", on_a_level(|level| !level.doors.is_empty())),
+        ("light", on_a_level(|level| !level.light.is_plain())),
+    ];
+    features.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect()
 }
 
 /// The keys of a request that say what is to be played, all but its seeds.
-pub fn setup_keys(profile: &Profile, level: &str, intruder: &Intruder) -> Value {
+pub fn setup_keys(profile: &Profile, level: &Level, intruder: &Intruder) -> Value {
     let mut who = json!({"name": intruder.name});
     merge(&mut who, &json!(intruder));
     // A game that knows only the named styles must not take this one for its namesake.
     if intruder.sneaking != intruder.style.skill().map(Sneaking::at) {
         who["style"] = json!(Style::Sneak);
     }
-    json!({"level": level, "intruder": who, "profile": profile, "export": profile_json(profile)})
+    let (profile, export) = (profile.on_level(&level.whole().name), level_json(profile, level.whole()));
+    json!({"level": level.name, "intruder": who, "profile": profile, "export": export})
 }
 
 /// A request for an episode of `setup` with each of `seeds`.
@@ -78,7 +96,11 @@ impl Reply {
         // Unity's serialiser writes an array that was never set as an empty one.
         let place = |name| if object[name] == json!([]) { Ok(None) } else { key(object, name) };
         Ok(match key::<String>(object, "guardtune")?.as_str() {
-            "ready" => Self::Ready { protocol: key(object, "protocol")?, game: key(object, "game")? },
+            "ready" => Self::Ready {
+                protocol: key(object, "protocol")?,
+                game: key(object, "game")?,
+                features: key::<Option<_>>(object, "features")?.unwrap_or_default(),
+            },
             "error" => Self::Error { message: key(object, "message")? },
             "outcome" => Self::Outcome(ReportedOutcome {
                 id: key(object, "id")?,
@@ -117,7 +139,7 @@ fn line(message: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{CaughtWhen, Outcome, Sim};
+    use crate::world::{CaughtWhen, Grid, Outcome, Sim};
 
     fn outcome(keys: &str) -> Result<Outcome, String> {
         outcome_under(&Sim::default(), keys)
@@ -140,7 +162,7 @@ mod tests {
     #[test]
     fn a_message_is_found_inside_a_logger_s_line() {
         let line = "\u{feff}[{0}] Log: {\"extra\": {\"a\": 1}, \"game\": \"x\", \"guardtune\" : \"ready\", \"protocol\": 1}\u{1b}[0m\r";
-        assert!(matches!(Reply::find(line), Some(Ok(Reply::Ready { protocol: 1.0, game })) if game == "x"));
+        assert!(matches!(Reply::find(line), Some(Ok(Reply::Ready { protocol: 1.0, game, .. })) if game == "x"));
     }
 
     #[test]
@@ -220,7 +242,8 @@ mod tests {
 
     #[test]
     fn a_named_style_is_sent_as_sneak_once_it_has_another_skill() {
-        let sent = |intruder: &Intruder| setup_keys(&Profile::default(), "yard", intruder)["intruder"].clone();
+        let yard = Level::new("yard", Grid::from_drawing("..").unwrap());
+        let sent = |intruder: &Intruder| setup_keys(&Profile::default(), &yard, intruder)["intruder"].clone();
         let slow = Intruder { reaction: 0.8, ..Intruder::new("slow", Style::Cautious) };
         assert_eq!((&sent(&slow)["style"], &sent(&slow)["skill"]), (&json!("cautious"), &json!(slow.style.skill())));
         let master = sent(&slow.with_skill(1.0));

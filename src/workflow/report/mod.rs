@@ -25,7 +25,7 @@ pub struct WrittenReport {
 pub fn report(folder: &Path, registry: &Registry) -> Result<WrittenReport, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
     let runs = folder.read_and_restore(registry)?;
-    let levels: Vec<BakedLevel> = runs[0].experiment.all_levels().cloned().map(BakedLevel::new).collect();
+    let levels = BakedLevel::all(runs[0].experiment.all_levels());
     write_report(&folder, &runs, &levels)?;
 
     let help = "the page's replays, maps and times may not agree with its verdicts; tune again to bring them into line";

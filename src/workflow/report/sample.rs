@@ -48,7 +48,9 @@ fn play_level(run: &FinishedRun, profile: &Profile, index: usize, baked: &BakedL
         SampledEpisode { level: index, intruder: who, number, outcome, chases_began, stall, path }
     };
     let jobs = (0..experiment.intruders.len() * each as usize).into_par_iter().with_max_len(16);
-    let (episodes, watched) = rayon::join(|| jobs.map(watch).collect(), || setup.watched_cells());
+    // Every section of a level has the same guards.
+    let watch_floor = || if level.section_number() > Some(1) { Vec::new() } else { setup.watched_cells() };
+    let (episodes, watched) = rayon::join(|| jobs.map(watch).collect(), watch_floor);
     LevelSample { episodes, watched }
 }
 

@@ -1,17 +1,22 @@
 //! What is worked out once for a level, whatever the profile.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::Vec2;
+use rayon::prelude::*;
 
 use crate::world::guard::PatrolRoute;
 use crate::world::intruder::Objectives;
-use crate::world::level::{Algorithm, Level, Point};
+use crate::world::level::{Algorithm, DoorSet, Level, Point};
 use crate::world::nav::{GraphSearchResult, NavMap, Navigator, NoRoute, PathPoint, Traveller, Waypoints, walks};
 
 /// A level made ready for play. Bake it once and share it between threads; its tables fill in as they are used.
 #[derive(Debug)]
 pub struct BakedLevel {
     level: Level,
-    pub(in crate::world) map: NavMap,
+    /// The sections of a level share these two.
+    pub(in crate::world) map: Arc<NavMap>,
+    section_of_each_cell: Arc<OnceLock<Vec<u8>>>,
     pub(super) patrols: Vec<PatrolRoute>,
     /// For each guard, the one that it follows.
     pub(super) leaders: Vec<Option<usize>>,
@@ -55,7 +60,27 @@ impl BakedLevel {
     /// # Panics
     /// If a guard has neither a route nor a leader. Playing a level with no start or no goal panics too.
     pub fn new(level: Level) -> Self {
-        let map = NavMap::new(&level);
+        let map = Arc::new(NavMap::new(level.whole()));
+        Self::on(level, map, Arc::default())
+    }
+
+    /// Another section of the same level, or the whole of it, on the map that is already baked.
+    pub(crate) fn sibling(&self, level: Level) -> Self {
+        Self::on(level, Arc::clone(&self.map), Arc::clone(&self.section_of_each_cell))
+    }
+
+    /// Bakes a list of levels on the current rayon pool. The sections of a level share its map.
+    pub(crate) fn all<'a>(levels: impl Iterator<Item = &'a Level>) -> Vec<Self> {
+        let levels: Vec<&Level> = levels.collect();
+        let bake = |sections: &[&Level]| {
+            let first = Self::new(sections[0].clone());
+            let others: Vec<Self> = sections[1..].iter().map(|&section| first.sibling(section.clone())).collect();
+            [first].into_iter().chain(others)
+        };
+        levels.par_chunk_by(|one, next| std::ptr::eq(one.whole(), next.whole())).flat_map_iter(bake).collect()
+    }
+
+    fn on(level: Level, map: Arc<NavMap>, section_of_each_cell: Arc<OnceLock<Vec<u8>>>) -> Self {
         let waypoints = Waypoints::new(&map, &level.network);
         let leaders: Vec<_> = (0..level.guards.len()).map(|guard| level.leader_of(guard)).collect();
         // A follower gets its leader's route, which it takes over if the leader is taken down.
@@ -63,7 +88,26 @@ impl BakedLevel {
             PatrolRoute::new(&level, &level.guards[leader.unwrap_or(guard)], &map.ground, &waypoints)
         };
         let patrols = leaders.iter().enumerate().map(route).collect();
-        Self { objectives: Objectives::new(&map, &level), patrols, leaders, waypoints, map, level }
+        let objectives = Objectives::new(&map, &level);
+        Self { objectives, patrols, leaders, waypoints, map, section_of_each_cell, level }
+    }
+
+    /// For each cell, whether it is floor. In a section it must also belong to that section.
+    pub(super) fn own_floor(&self) -> Vec<bool> {
+        let Some(number) = self.level.section_number() else {
+            return self.level.grid.cells().iter().map(|terrain| terrain.is_walkable()).collect();
+        };
+        let numbers = self.section_of_each_cell.get_or_init(|| self.level.whole().section_of_each_cell());
+        numbers.iter().map(|&own| usize::from(own) == number).collect()
+    }
+
+    /// The quickest way through the itinerary for a walking intruder, leg by leg, with a first leg from each start.
+    pub(crate) fn quickest_way(&self) -> Vec<Route> {
+        let Objectives { starts, places, itinerary, .. } = &self.objectives;
+        let origins = |leg: usize| if leg == 0 { &starts[..] } else { &places[leg - 1..leg] };
+        let legs = (0..places.len()).flat_map(|leg| origins(leg).iter().map(move |&from| (leg, [from, places[leg]])));
+        legs.filter_map(|(leg, ends)| self.route_through(Traveller::INTRUDER, itinerary[leg].locked, &ends).ok())
+            .collect()
     }
 
     /// The level as it was given.
@@ -71,9 +115,9 @@ impl BakedLevel {
         &self.level
     }
 
-    /// The route that a walking intruder would take between two points.
+    /// The route that a walking intruder would take between two points if no door were locked.
     pub(crate) fn route(&self, from: Point, to: Point) -> Result<Route, NoRoute> {
-        self.route_through(Traveller::INTRUDER, &[self.map.ground.place(from)?, self.map.ground.place(to)?])
+        self.route_through(Traveller::INTRUDER, 0, &[self.map.ground.place(from)?, self.map.ground.place(to)?])
     }
 
     /// For many queries that need only a route's cost, which it finds without allocating.
@@ -95,7 +139,7 @@ impl BakedLevel {
     ) -> (GraphSearchResult, Option<Route>) {
         let searched = self.waypoints.search(algorithm, from, to);
         let places: Vec<Vec2> = searched.path.iter().map(|&waypoint| self.waypoints.places[waypoint]).collect();
-        (searched, self.route_through(Traveller::ON_EDGES, &places).ok())
+        (searched, self.route_through(Traveller::ON_EDGES, 0, &places).ok())
     }
 
     /// One lap of a guard's patrol, for drawing. A post, a wanderer and a follower have none.
@@ -107,11 +151,12 @@ impl BakedLevel {
         };
         let places: Vec<Vec2> = (0..count).flat_map(leg).chain([route.stops[0].at]).collect();
         let traveller = Traveller { straight: route.is_on_network(), ..Traveller::GUARD };
-        self.route_through(traveller, &places).ok().filter(|_| self.leaders[guard].is_none())
+        self.route_through(traveller, 0, &places).ok().filter(|_| self.leaders[guard].is_none())
     }
 
-    fn route_through(&self, traveller: Traveller, places: &[Vec2]) -> Result<Route, NoRoute> {
+    fn route_through(&self, traveller: Traveller, locked: DoorSet, places: &[Vec2]) -> Result<Route, NoRoute> {
         let (ground, mut navigator) = (&self.map.ground, Navigator::new(&self.map));
+        navigator.bar(locked);
         let mut path = vec![PathPoint::from(*places.first().ok_or(NoRoute::Disconnected)?)];
         places.windows(2).try_for_each(|leg| navigator.route(traveller, leg[0], leg[1], &mut path).map(drop))?;
         path.dedup_by(|next, last| next.link.is_none() && next.at == last.at);
@@ -125,7 +170,8 @@ impl BakedLevel {
         })
     }
 
-    /// Whether nothing opaque lies between two points on the floor. Cover that either is in does not count.
+    /// Whether nothing opaque lies between two points on the floor. Doors are shut, and cover that either is in
+    /// does not count.
     pub fn has_line(&self, from: Point, to: Point) -> bool {
         let ground = &self.map.ground;
         let [from, to] = [from, to].map(|point| ground.position(point));

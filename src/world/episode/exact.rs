@@ -8,13 +8,14 @@ use crate::world::nav::Navigator;
 
 impl Setup<'_> {
     /// The share of the floor that undisturbed guards see within the time limit, each from its first stop and turning
-    /// to either side.
+    /// to either side. For a section, only its own part of the floor counts.
     pub(crate) fn coverage(&self) -> f64 {
-        let floor = self.level.level().grid.walkable();
-        self.watched_cells().iter().filter(|&&watched| watched).count() as f64 / floor.max(1) as f64
+        let floor = self.level.own_floor();
+        let watched = floor.iter().zip(self.watched_cells()).filter(|&(&is_own, is_watched)| is_own && is_watched);
+        watched.count() as f64 / floor.iter().filter(|&&is_own| is_own).count().max(1) as f64
     }
 
-    /// For each cell, row by row, whether it is floor whose centre counts towards [`Self::coverage`].
+    /// For each cell, row by row, whether it is floor whose centre undisturbed guards see while the doors are shut.
     pub(crate) fn watched_cells(&self) -> Vec<bool> {
         let ground = &self.level.map.ground;
         let grid = &ground.grid;
@@ -32,11 +33,9 @@ impl Setup<'_> {
                 team.tick(&mut navigator, None);
                 for (guard, _) in team.guards.iter().zip(&ticks).filter(|&(_, &ticks)| tick < ticks) {
                     let eye = guard.eye();
-                    for cell @ (column, row) in
-                        ground.cells_around(eye.at, eye.radius.max(guard.model.senses.near_radius))
-                    {
+                    for cell @ (column, row) in ground.cells_around(eye.at, eye.radius.max(guard.model.vision.reach)) {
                         let unseen = &mut unseen[grid.index(column, row)];
-                        *unseen = *unseen && !eye.sees(guard.model, ground, ground.centre(cell));
+                        *unseen = *unseen && !guard.model.vision.sees(eye, ground, 0, ground.centre(cell));
                     }
                 }
             }
@@ -47,9 +46,7 @@ impl Setup<'_> {
 
 /// Ticks, in whole steps, until a silent target held at `at` makes a guard stop being calm; at most the time limit.
 pub fn notice_ticks(profile: &Profile, sim: &Sim, at: Sighting) -> f64 {
-    let sight = &profile.sight;
-    let in_cone = at.distance <= sight.detection_radius && at.bearing.abs() <= sight.fov / 2.0;
-    let percept = Percept { seen: (in_cone || at.distance <= sight.near_radius).then_some(at), ..Percept::default() };
+    let percept = Percept { seen: profile.sight.holds(&at).then_some(at), ..Percept::default() };
     let (step, limit) = (1.0 / f64::from(sim.step_rate()), sim.steps(sim.tick_limit().into()));
     sim.ticks(Brain::new(profile).ticks_to_notice(&percept, step, limit).unwrap_or(limit))
 }

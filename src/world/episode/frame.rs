@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::brain::Role;
+use crate::brain::{Cone, Role};
 use crate::world::level::Point;
 
 /// Watches an episode. Any closure that takes a `&Frame` is one, and `()` is one that costs nothing.
@@ -53,6 +53,12 @@ pub struct IntruderFrame {
     /// Whether it spent the tick on a link, where it may have passed from one end to the other.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub on_link: bool,
+    /// The indices of the doors that it has opened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opened: Vec<usize>,
+    /// The indices of the doors whose keys it has picked up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlocked: Vec<usize>,
 }
 
 /// A guard at the end of one tick.
@@ -78,6 +84,9 @@ pub struct GuardFrame<'a> {
     pub fov: f32,
     /// Length of its cone, in metres.
     pub radius: f32,
+    /// The cones that it has besides that one.
+    #[serde(skip_serializing_if = "<[Cone]>::is_empty")]
+    pub cones: &'a [Cone],
     /// Whether it spent the tick on a link, where it may have passed from one end to the other.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub on_link: bool,

@@ -6,6 +6,7 @@ mod exact;
 mod frame;
 mod outcome;
 mod play;
+mod progress;
 mod setup;
 mod sim;
 
@@ -14,7 +15,7 @@ pub use exact::notice_ticks;
 pub use frame::{Frame, GuardFrame, IntruderFrame, Observer};
 pub use outcome::{Ending, Outcome};
 pub use play::Episode;
-pub(super) use play::GOAL_RADIUS;
+pub(super) use progress::GOAL_RADIUS;
 pub(crate) use setup::GuardModels;
 pub use setup::Setup;
 pub use sim::{CaughtWhen, SIM_VERSION, Sim};

@@ -1,19 +1,16 @@
 //! The order of play within a tick, and how an episode ends.
 
-use glam::Vec2;
-
 use super::chase_timer::ChaseTimer;
 use super::frame::{Frame, GuardFrame, IntruderFrame, Observer};
 use super::outcome::{Ending, Outcome};
+use super::progress::TickMove;
 use super::setup::{GuardModels, Setup};
 use super::sim::CaughtWhen;
 use crate::world::guard::{SensedIntruder, Team, TickEvents};
 use crate::world::intruder::{Avatar, Bot, BotContext, Controls, Intruder, draw_bot};
+use crate::world::level::members;
 use crate::world::nav::Navigator;
 use crate::world::random::Random;
-
-/// A goal is reached within this many metres.
-pub(in crate::world) const GOAL_RADIUS: f32 = 0.5;
 
 /// One attempt on a level.
 pub struct Episode<'a> {
@@ -43,7 +40,7 @@ impl Setup<'_> {
 impl<'a> Episode<'a> {
     /// An episode with one of an experiment's intruders. The seed decides all that varies.
     pub fn new(setup: &'a Setup, intruder: &Intruder, seed: u64) -> Self {
-        let (map, objectives) = (&setup.level.map, &setup.level.objectives);
+        let (map, objectives) = (&*setup.level.map, &setup.level.objectives);
         let mut stream = Random::new(seed, 0);
         let avatar = Avatar::draw(objectives, &setup.player, intruder.speed_variation, &mut stream);
         let context = BotContext { stage: setup.stage(intruder), map, objectives, player: &avatar.player, seed };
@@ -61,6 +58,7 @@ impl<'a> Episode<'a> {
     fn assemble(setup: &'a Setup, avatar: Avatar, bot: Box<dyn Bot + Send + 'a>, seed: u64) -> Self {
         let mut navigator = Navigator::new(&setup.level.map);
         let team = setup.draw_team(&mut navigator, seed);
+        navigator.bar(avatar.doors.locked);
         let steps_per_tick = setup.sim.steps_per_tick();
         Self {
             setup,
@@ -96,7 +94,7 @@ impl<'a> Episode<'a> {
 
     /// Goes on with the guards where they are and as alarmed as they are, under a profile that differs only in numbers.
     pub(crate) fn retune(&mut self, models: &'a GuardModels) {
-        self.team.retune(self.setup.models_among(models));
+        self.team.retune(models.of_each_guard());
     }
 
     #[inline(always)]
@@ -108,7 +106,7 @@ impl<'a> Episode<'a> {
             observer.observe(&self.frame());
         }
         let target = self.move_intruder();
-        let finished = self.reach_goals();
+        let finished = self.make_progress();
         let events = self.team.tick(&mut self.navigator, Some(&target));
         self.tick += 1;
         let caught = self.caught(&events).filter(|&caught| finished.is_none_or(|finished| caught <= finished));
@@ -125,11 +123,11 @@ impl<'a> Episode<'a> {
 
     #[inline(always)]
     fn move_intruder(&mut self) -> SensedIntruder {
-        let (ground, goals) = (&self.setup.level.map.ground, &self.setup.level.objectives.goals);
+        let (ground, objectives) = (&self.setup.level.map.ground, &self.setup.level.objectives);
         self.avatar.body.rest();
         if self.busy == 0 {
             self.bot.act(&mut Controls {
-                goal: goals[self.avatar.goal],
+                objectives,
                 avatar: &mut self.avatar,
                 navigator: &mut self.navigator,
                 guards: &self.team.guards,
@@ -155,32 +153,20 @@ impl<'a> Episode<'a> {
             speed: at.distance(was_at) / self.dt,
             visibility: gait.visibility as f32,
             noise: if at == was_at { 0.0 } else { gait.noise as f32 },
+            opened: self.avatar.doors.opened,
         }
     }
 
-    /// Counts the goals that the intruder has passed in this tick, and gives the step at which it reached the last.
+    /// Gives the step of this tick at which the intruder reached its last goal, if it did.
     #[inline(always)]
-    fn reach_goals(&mut self) -> Option<u32> {
-        let (goals, body) = (&self.setup.level.objectives.goals, &self.avatar.body);
-        let near = GOAL_RADIUS + self.avatar.gait().speed as f32 * self.dt;
-        let mut step = 0;
-        while let Some(&goal) = goals.get(self.avatar.goal) {
-            if body.at.distance_squared(goal) > near * near || body.is_crossing() {
-                return None;
-            }
-            step = self.step_at(goal)?.max(step);
-            self.avatar.goal += 1;
+    fn make_progress(&mut self) -> Option<u32> {
+        let (ground, objectives) = (&self.setup.level.map.ground, &self.setup.level.objectives);
+        let mut moved =
+            TickMove { ground, objectives, avatar: &mut self.avatar, dt: self.dt, steps: self.steps_per_tick };
+        if moved.avatar.doors.locked != 0 && moved.take_keys() {
+            self.navigator.bar(moved.avatar.doors.locked);
         }
-        Some(step)
-    }
-
-    /// The first step of this tick at which the intruder was at a goal.
-    #[cold]
-    fn step_at(&self, goal: Vec2) -> Option<u32> {
-        let (ground, body, steps) = (&self.setup.level.map.ground, &self.avatar.body, self.steps_per_tick);
-        let is_at_goal = |at: Vec2| at.distance_squared(goal) <= GOAL_RADIUS * GOAL_RADIUS && ground.is_open(at, goal);
-        let on_the_line = (1..=steps).find(|&step| is_at_goal(body.was_at.lerp(body.at, step as f32 / steps as f32)));
-        on_the_line.or_else(|| body.passed().iter().any(|point| is_at_goal(point.at)).then_some(steps))
+        moved.reach_objectives()
     }
 
     /// The step of this tick at which the intruder was caught, if it was.
@@ -238,15 +224,24 @@ impl<'a> Episode<'a> {
             role: guard.role(),
             awareness: guard.state.memory.awareness as f32,
             sees: guard.percept.seen.is_some(),
-            fov: 2.0 * guard.model.half_fov.to_degrees(),
+            fov: 2.0 * guard.model.vision.main.half_angle.to_degrees(),
             radius: if guard.down { 0.0 } else { guard.eye().radius },
+            cones: if guard.down { &[] } else { &guard.model.senses.cones },
             on_link: guard.state.on_link,
             down: guard.down,
         });
         let at = ground.point(self.avatar.body.at);
         let speed = self.avatar.body.at.distance(self.avatar.body.was_at) / self.dt;
-        let (goal, health) = (self.avatar.goal, self.avatar.player.health.max(0.0) as f32);
-        let intruder = IntruderFrame { at, speed, goal, health, on_link: self.avatar.on_link };
+        let (objectives, doors) = (&self.setup.level.objectives, self.avatar.doors);
+        let intruder = IntruderFrame {
+            at,
+            speed,
+            goal: objectives.goals_before(self.avatar.objective),
+            health: self.avatar.player.health.max(0.0) as f32,
+            on_link: self.avatar.on_link,
+            opened: members(doors.opened).collect(),
+            unlocked: members(objectives.itinerary[0].locked & !doors.locked).collect(),
+        };
         Frame { tick: self.tick, intruder, guards: guards.collect() }
     }
 }
@@ -256,10 +251,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::brain::Profile;
+    use crate::brain::{Cone, Profile};
     use crate::world::episode::{BakedLevel, Sim};
     use crate::world::intruder::{Pace, Player};
-    use crate::world::level::{Grid, Level, Link, Placement};
+    use crate::world::level::{Door, Grid, Level, Link, Placement};
 
     fn level() -> BakedLevel {
         let rows = ["........................", "..###..~~~~..#=#..\"\"..,,", "..###..~~~~..###..\"\"..,,"];
@@ -267,6 +262,7 @@ mod tests {
         level.guards =
             vec![Placement::new(vec![[0.0, 17.0], [23.0, 6.0], [6.0, 3.0]]), Placement::new(vec![[12.0, 9.0]])];
         (level.starts, level.goals) = (vec![[0.0, 0.0]], vec![[23.0, 17.0], [23.0, 0.0]]);
+        level.doors.push(Door { at: vec![[5.0, 4.0], [6.0, 4.0]], key: None, time: 0.5 });
         level.links.push(Link::new([2.0, 15.0], [20.0, 6.0], 1.5));
         BakedLevel::new(level)
     }
@@ -277,12 +273,14 @@ mod tests {
         #[test]
         fn playing_patrols_back_gives_the_same_frames_as_simulating_them(
             numbers in (20.0..360.0, 0.0..3.0, 7.0..16.0, 0.0..25.0, 0.0..3.0, 0.5..4.0),
+            cone in prop::option::of((5.0..300.0, 1.0..20.0, -180.0..180.0)),
             tick_rate in 3..25_u32,
             seed: u64,
         ) {
             let mut profile = Profile::default();
             let Profile { sight, hearing, patrol, movement, .. } = &mut profile;
             (sight.fov, sight.near_radius, sight.detection_radius, hearing.radius, patrol.wait, movement.patrol_speed) = numbers;
+            sight.cones.extend(cone.map(|(fov, radius, offset)| Cone { fov, radius, offset, ..Cone::new("other") }));
             let level = level();
             let setup = Setup::new(&level, &profile, &Player::default(), &Sim { tick_rate, ..Sim::default() });
             let frames = |pace: Pace, simulate: bool| {

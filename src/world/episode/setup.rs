@@ -7,6 +7,7 @@ use super::sim::Sim;
 use crate::brain::Profile;
 use crate::world::guard::{Guard, GuardModel, Lap, Playback, Team};
 use crate::world::intruder::{Intruder, KnownGuard, LevelKnowledge, Player, Stage};
+use crate::world::level::{Level, Placement};
 use crate::world::nav::Navigator;
 use crate::world::random::Random;
 
@@ -17,28 +18,38 @@ pub struct Setup<'a> {
     pub(in crate::world) player: Player,
     pub(in crate::world) sim: Sim,
     models: GuardModels,
-    guards: Vec<PlacedGuard>,
+    /// For each guard, its lap if it turns to its right, and if it turns to its left.
+    laps: Vec<Option<[Lap; 2]>>,
     knowledge: OnceLock<LevelKnowledge>,
 }
 
+/// A profile compiled for the guards of one level.
 #[derive(Debug)]
-struct PlacedGuard {
-    /// An index into the models.
-    model: usize,
-    /// Its lap if it turns to its right, and if it turns to its left.
-    laps: Option<[Lap; 2]>,
+pub(crate) struct GuardModels {
+    /// Guards of one kind with the same values of their own share a model.
+    distinct: Vec<GuardModel>,
+    /// For each guard, an index into those.
+    indices: Vec<usize>,
 }
 
-/// A profile compiled: the base profile's model, and then each kind's.
-#[derive(Debug)]
-pub(crate) struct GuardModels(Vec<GuardModel>);
-
 impl GuardModels {
-    pub fn new(profile: &Profile, sim: &Sim) -> Self {
-        let kinds = profile.kinds.iter().filter_map(|kind| profile.of_kind(&kind.name));
-        let mut models = vec![GuardModel::new(profile, sim.tick_rate, sim.steps_per_tick())];
-        models.extend(kinds.map(|kind| GuardModel::new(&kind, sim.tick_rate, sim.steps_per_tick())));
-        Self(models)
+    pub fn new(profile: &Profile, level: &Level, sim: &Sim) -> Self {
+        let (profile, mut models) =
+            (profile.on_level(&level.whole().name), Self { distinct: Vec::new(), indices: Vec::new() });
+        let compile = |profile: &Profile| GuardModel::new(profile, sim.tick_rate, sim.steps_per_tick());
+        for (index, Placement { kind, set, .. }) in level.guards.iter().enumerate() {
+            let twin = level.guards[..index].iter().position(|other| (&other.kind, &other.set) == (kind, set));
+            models.indices.push(twin.map_or(models.distinct.len(), |twin| models.indices[twin]));
+            models.distinct.extend(twin.is_none().then(|| match kind.is_none() && set.is_empty() {
+                true => compile(&profile),
+                false => compile(&profile.of_guard(kind.as_deref(), set)),
+            }));
+        }
+        models
+    }
+
+    pub(super) fn of_each_guard(&self) -> impl ExactSizeIterator<Item = &GuardModel> {
+        self.indices.iter().map(|&index| &self.distinct[index])
     }
 }
 
@@ -47,17 +58,14 @@ impl<'a> Setup<'a> {
     pub fn new(level: &'a BakedLevel, profile: &Profile, player: &Player, sim: &Sim) -> Self {
         // Few episodes outlast half the time limit.
         let overrun = sim.tick_limit() as usize / 2;
-        let models = GuardModels::new(profile, sim);
+        let models = GuardModels::new(profile, level.level(), sim);
         let mut navigator = Navigator::new(&level.map);
-        let guards = level.level().guards.iter().zip(&level.patrols).map(|(placement, route)| {
-            let kind = profile.kinds.iter().position(|kind| Some(&kind.name) == placement.kind.as_ref());
-            let model = kind.map_or(0, |kind| kind + 1);
-            let leads = placement.follows.is_none();
-            let mut record = |side| Lap::record(&models.0[model], route, side, &mut navigator, overrun);
-            PlacedGuard { model, laps: leads.then(|| Some([record(1.0)?, record(-1.0)?])).flatten() }
+        let laps = models.of_each_guard().zip(&level.patrols).zip(&level.leaders).map(|((model, route), leader)| {
+            let mut record = |side| Lap::record(model, route, side, &mut navigator, overrun);
+            leader.is_none().then(|| Some([record(1.0)?, record(-1.0)?])).flatten()
         });
-        let guards = guards.collect();
-        Self { level, player: player.clone(), sim: sim.clone(), models, guards, knowledge: OnceLock::new() }
+        let laps = laps.collect();
+        Self { level, player: player.clone(), sim: sim.clone(), models, laps, knowledge: OnceLock::new() }
     }
 
     pub(crate) fn stage<'b>(&'b self, intruder: &'b Intruder) -> Stage<'b> {
@@ -66,12 +74,7 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn guards(&self) -> impl ExactSizeIterator<Item = (&GuardModel, Option<&[Lap; 2]>)> {
-        self.guards.iter().map(|guard| (&self.models.0[guard.model], guard.laps.as_ref()))
-    }
-
-    /// Each guard's model, chosen from those of another profile with the same kinds.
-    pub(super) fn models_among<'m>(&self, models: &'m GuardModels) -> impl Iterator<Item = &'m GuardModel> {
-        self.guards.iter().map(|guard| &models.0[guard.model])
+        self.models.of_each_guard().zip(self.laps.iter().map(Option::as_ref))
     }
 
     pub(super) fn knowledge(&self) -> &LevelKnowledge {
@@ -80,22 +83,32 @@ impl<'a> Setup<'a> {
             let known = guards.map(|(((model, laps), route), leader)| KnownGuard {
                 model,
                 route,
-                laps: leader.map_or(laps, |leader| self.guards[leader].laps.as_ref()),
+                laps: leader.map_or(laps, |leader| self.laps[leader].as_ref()),
             });
             LevelKnowledge::new(&self.level.map, known, &self.player)
         })
     }
 
-    /// The guards as an episode finds them: each at a random moment of its patrol, and turning to a random side.
+    /// The guards as an episode finds them: each at a random moment of its patrol, and turning to a random side. Those
+    /// in step take both draws from the first of them.
     pub(in crate::world) fn draw_team(&self, navigator: &mut Navigator, seed: u64) -> Team<'_> {
         // Stream 0 is the intruder's.
-        let streams = (1..).map(|actor| Random::new(seed, actor));
-        let drawn = self.guards().zip(&self.level.patrols).zip(streams).map(|(((model, laps), route), mut stream)| {
+        let stream_of = |guard: usize| Random::new(seed, guard as u64 + 1);
+        let placements = &self.level.level().guards;
+        let drawn = self.guards().zip(&self.level.patrols).enumerate().map(|(index, ((model, laps), route))| {
+            let (mut stream, Placement { sync, phase, .. }) = (stream_of(index), &placements[index]);
             let Some(laps) = laps else {
                 return (Guard::wandering(model, route, navigator, stream), Playback::default());
             };
-            let share = stream.share();
+            let mut share = stream.share();
             let mut guard = Guard::at_stop(model, route, 0, stream);
+            if let Some(first) = sync.as_ref().and_then(|_| placements.iter().position(|other| other.sync == *sync)) {
+                let mut shared = stream_of(first);
+                (share, guard.side) = (shared.share(), shared.side());
+            }
+            if let Some(phase) = phase {
+                share = (phase + if sync.is_some() { share } else { 0.0 }).fract();
+            }
             let playback = Playback::start(&laps[usize::from(guard.side < 0.0)], share, &mut guard);
             (guard, playback)
         });

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::body::Guard;
 use super::occupancy::Occupancy;
 use super::patrol::place_near;
-use crate::brain::{Action, MoveStatus};
+use crate::brain::{Action, MoveStatus, Role};
 use crate::world::level::Who;
 use crate::world::nav::{Ground, Navigator, Traveller};
 
@@ -34,7 +34,7 @@ impl Guard<'_> {
         match self.state.intent.action {
             Action::Patrol => self.patrol(navigator, self.route.wanders),
             Action::Wander => self.patrol(navigator, true),
-            Action::Stand => {}
+            Action::Stand => self.stand(),
             Action::Sweep => self.sweep(),
             Action::Investigate => self.investigate(navigator),
             Action::Chase => self.pursue(navigator, self.model.senses.chase_speed),
@@ -78,7 +78,7 @@ impl Guard<'_> {
             (state.status, stride) = (MoveStatus::UnderWay, stride - walked);
         }
         self.state.timer += self.span.steps;
-        match route.facing {
+        match route.stops[0].facing {
             Some(facing) if to_post && self.body.was_at == route.stops[0].at => self.turn(facing),
             _ => self.face_the_way(),
         }
@@ -103,6 +103,14 @@ impl Guard<'_> {
                 if roams { place_near(navigator, &mut self.stream, stop, model.senses.wander_radius) } else { stop };
             let via = leaving.and_then(|from| route.via(from, self.state.stop));
             self.set_off(navigator, model.senses.patrol_speed, via, place);
+        }
+    }
+
+    /// A calm guard turns to the facing of the stop that it waits at.
+    fn stand(&mut self) {
+        let is_waiting = self.state.at_stop && self.role() == Role::Calm && !self.route.is_post();
+        if let Some(facing) = self.route.stops[self.state.stop].facing.filter(|_| is_waiting) {
+            self.turn(facing);
         }
     }
 

@@ -5,9 +5,11 @@ use glam::Vec2;
 use super::lap::Lap;
 use super::model::{GuardModel, Span};
 use super::patrol::{PatrolRoute, place_near};
-use super::senses::{Eye, SensedIntruder, sense};
+use super::senses::{SensedIntruder, sense};
 use super::timers::{AttackTimer, CallOutTimer};
+use super::vision::Eye;
 use crate::brain::{Action, Intent, Memory, MoveStatus, Percept, Role};
+use crate::world::level::DoorSet;
 use crate::world::nav::{Ground, Navigator, Walker};
 use crate::world::random::Random;
 
@@ -100,7 +102,7 @@ impl<'a> Guard<'a> {
     pub fn at_stop(model: &'a GuardModel, route: &'a PatrolRoute, stop: usize, mut stream: Random) -> Self {
         let at = route.stops[stop].at;
         let onward = route.stops[(stop + 1) % route.stops.len()].at - at;
-        let facing = route.facing.unwrap_or(onward.normalize_or(Vec2::X));
+        let facing = route.stops[stop].facing.unwrap_or(onward.normalize_or(Vec2::X));
         let memory = Memory::default();
         let state = GuardState {
             facing,
@@ -178,9 +180,13 @@ impl<'a> Guard<'a> {
     }
 
     pub fn eye(&self) -> Eye {
-        let chasing = self.role() == Role::Chasing;
-        let radius = if chasing { self.model.senses.chase_sight_radius } else { self.model.senses.sight_radius };
-        Eye { at: self.body.at, facing: self.state.facing, radius }
+        self.model.vision.eye(self.body.at, self.state.facing, self.role() == Role::Chasing)
+    }
+
+    /// Whether a position is in its view, past the doors that are `opened`.
+    #[inline]
+    pub fn sees(&self, ground: &Ground, opened: DoorSet, position: Vec2) -> bool {
+        self.model.vision.sees(self.eye(), ground, opened, position)
     }
 
     /// Whether a position is in the arc behind it from which it can be taken down.
@@ -190,10 +196,11 @@ impl<'a> Guard<'a> {
         unwary && -self.state.facing.dot(offset) > self.model.cos_half_arc * offset.length()
     }
 
-    pub fn can_be_taken_down_from(&self, ground: &Ground, position: Vec2) -> bool {
+    pub fn can_be_taken_down_from(&self, ground: &Ground, opened: DoorSet, position: Vec2) -> bool {
         position.distance(self.body.at) <= self.model.senses.takedown_range
             && self.has_its_back_to(position)
             && ground.is_open(position, self.body.at)
+            && !ground.doors.hide(opened, position, self.body.at)
     }
 
     pub(super) fn fall(&mut self) {
@@ -252,7 +259,7 @@ impl<'a> Guard<'a> {
             (self.searches_at_random, self.falls_short) = (false, false);
             let state = &mut self.state;
             let sweeps_at_stop = state.intent.action == Action::Sweep && state.at_stop;
-            state.gaze = self.route.facing.filter(|_| sweeps_at_stop).unwrap_or(state.facing);
+            state.gaze = self.route.stops[state.stop].facing.filter(|_| sweeps_at_stop).unwrap_or(state.facing);
             (state.destination, state.status, state.timer) = (None, MoveStatus::UnderWay, 0);
         }
     }

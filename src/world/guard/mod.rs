@@ -14,6 +14,7 @@ mod team;
 mod tick;
 mod timers;
 mod timetable;
+mod vision;
 
 pub(super) use body::Guard;
 pub(super) use lap::Lap;
@@ -21,7 +22,8 @@ pub use model::Senses;
 pub(super) use model::{GuardModel, TOUCH};
 pub(super) use patrol::PatrolRoute;
 pub(super) use playback::Playback;
-pub(super) use senses::{SensedIntruder, bearing, closest_approach, is_in_cone};
+pub(super) use senses::{SensedIntruder, bearing, closest_approach};
 pub(super) use team::Team;
 pub(super) use tick::TickEvents;
 pub(super) use timetable::{LapTime, Timetable};
+pub(super) use vision::ViewCone;

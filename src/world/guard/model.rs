@@ -4,7 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use crate::brain::{Brain, CallOut, Memory, Percept, Profile, SearchMethod, Sighting, Squad};
+use super::vision::Vision;
+use crate::brain::{Brain, CallOut, Cone, Memory, Percept, Profile, SearchMethod, Sighting, Squad};
 use crate::world::nav::BODY_RADIUS;
 
 /// Two bodies touch within this many metres.
@@ -22,6 +23,8 @@ pub struct Senses {
     pub sight_radius: f32,
     /// The same while it chases.
     pub chase_sight_radius: f32,
+    /// The cones that it has besides that one.
+    pub cones: Vec<Cone>,
     /// Metres within which it sees all round.
     pub near_radius: f32,
     /// Metres within which it hears a noise of 1.
@@ -55,11 +58,7 @@ pub(in crate::world) struct GuardModel {
     pub tick: Span,
     /// One of the steps that an eventful tick is played in.
     pub step: Span,
-    /// In radians.
-    pub half_fov: f32,
-    pub cos_half_fov: f32,
-    pub sin_half_fov: f32,
-
+    pub vision: Vision,
     /// It moves no further than this in a tick.
     pub longest_stride: f32,
     /// A still target further off than this at the end of a tick was not touched, in range or within `near_radius`.
@@ -105,7 +104,7 @@ impl GuardModel {
         let steps = |seconds: f64| (seconds / step.seconds).round() as u32;
         // A follower hurries at up to one and a half times its patrol speed.
         let longest_stride = profile.movement.chase_speed.max(2.0 * profile.movement.patrol_speed) * tick.seconds;
-        let (half_fov, half_sweep) = (radians(profile.sight.fov / 2.0), radians(profile.patrol.sweep / 2.0));
+        let half_sweep = radians(profile.patrol.sweep / 2.0);
         let sweep_steps = steps(profile.patrol.sweep_period).max(1);
         let gaze = |step| Vec2::from_angle(half_sweep * libm::sinf(TAU * step as f32 / sweep_steps as f32));
         let (brain, arc) = (Brain::new(profile), profile.takedown.arc);
@@ -114,11 +113,7 @@ impl GuardModel {
             brain,
             tick,
             step,
-            half_fov,
-            // A full circle must pass the test even when rounding puts the target a hair past straight behind.
-            cos_half_fov: if profile.sight.fov >= 360.0 { -2.0 } else { libm::cosf(half_fov) },
-            sin_half_fov: libm::sinf(half_fov).max(0.0),
-
+            vision: Vision::new(&profile.sight),
             longest_stride: longest_stride as f32,
             blind_reach: (profile.attack.range.max(TOUCH.into()).max(profile.sight.near_radius) + longest_stride)
                 as f32,
@@ -143,6 +138,11 @@ impl GuardModel {
         filling_rate(&self.brain, &Percept { seen: Some(*sighting), ..Percept::default() })
     }
 
+    /// The same if only one cone counted. `None` is the main one.
+    pub fn alarm_rate_in(&self, cone: Option<&Cone>, sighting: &Sighting) -> f32 {
+        self.brain.filled_by(cone, sighting, 0.001) as f32 * 1000.0
+    }
+
     /// A whole number of steps that lasts about this long.
     pub fn steps(&self, seconds: f64) -> u32 {
         (seconds / self.step.seconds).round() as u32
@@ -155,6 +155,7 @@ impl Senses {
             fov: profile.sight.fov as f32,
             sight_radius: profile.sight.detection_radius as f32,
             chase_sight_radius: profile.sight.lose_interest_radius as f32,
+            cones: profile.sight.open_cones().cloned().collect(),
             near_radius: profile.sight.near_radius as f32,
             hearing_radius: profile.hearing.radius as f32,
             hearing_rate: filling_rate(brain, &Percept { heard: true, ..Percept::default() }),

@@ -11,8 +11,6 @@ use crate::world::random::Random;
 pub(in crate::world) struct PatrolRoute {
     /// A loop, with a ping-pong's way back written out.
     pub stops: Vec<Stop>,
-    /// The way to look while waiting.
-    pub facing: Option<Vec2>,
     pub wanders: bool,
     /// On a network, the waypoints passed on each of `Patrol::legs`.
     vias: Vec<Vec<Vec2>>,
@@ -23,6 +21,8 @@ pub(in crate::world) struct Stop {
     pub at: Vec2,
     /// In seconds, where it differs from the profile's.
     pub wait: Option<f64>,
+    /// The way to look while waiting.
+    pub facing: Option<Vec2>,
 }
 
 impl PatrolRoute {
@@ -30,11 +30,11 @@ impl PatrolRoute {
         let stop = |index: usize| Stop {
             at: ground.stand_at(placement.route[index]),
             wait: placement.wait_at(index).map(f64::from),
+            facing: placement.facing_at(index).map(|degrees| Vec2::from_angle(degrees.to_radians())),
         };
-        let facing = placement.facing.map(|degrees| Vec2::from_angle(degrees.to_radians()));
         if placement.is_post() {
-            let stops = vec![Stop { wait: Some(f64::INFINITY), ..stop(0) }];
-            return Self { stops, facing: facing.or(Some(Vec2::X)), wanders: false, vias: Vec::new() };
+            let stops = vec![Stop { wait: Some(f64::INFINITY), facing: stop(0).facing.or(Some(Vec2::X)), ..stop(0) }];
+            return Self { stops, wanders: false, vias: Vec::new() };
         }
         let via = |algorithm, (from, to): (usize, usize)| {
             let [from, to] = [from, to].map(|index| level.network.at(placement.route[index]));
@@ -46,7 +46,6 @@ impl PatrolRoute {
             |algorithm| placement.patrol.legs(placement.route.len()).into_iter().map(move |leg| via(algorithm, leg));
         Self {
             stops: placement.patrol.order(placement.route.len()).map(stop).collect(),
-            facing,
             wanders: placement.patrol == Patrol::Wander,
             vias: placement.algorithm.into_iter().flat_map(legs).collect(),
         }

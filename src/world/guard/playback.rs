@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::body::Guard;
 use super::lap::{Lap, LapDetail, LapSample};
-use super::senses::{Eye, SensedIntruder, is_walled_off, senses_anything};
+use super::senses::{SensedIntruder, is_walled_off, senses_anything};
+use super::vision::Eye;
 use crate::world::nav::Navigator;
 
 /// A guard's place in its recording. While it has one, only what others can tell of the guard is kept up to date.

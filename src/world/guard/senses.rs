@@ -5,7 +5,9 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::model::{GuardModel, TOUCH};
+use super::vision::Eye;
 use crate::brain::{Percept, Sighting};
+use crate::world::level::DoorSet;
 use crate::world::nav::{Ground, Navigator};
 
 /// The intruder during one tick or a part of it, as guards can sense it.
@@ -23,6 +25,8 @@ pub(in crate::world) struct SensedIntruder {
     pub visibility: f32,
     /// Scales the hearing radius.
     pub noise: f32,
+    /// The doors that it has opened.
+    pub opened: DoorSet,
 }
 
 impl SensedIntruder {
@@ -45,28 +49,6 @@ impl SensedIntruder {
     }
 }
 
-/// A guard's view at one moment.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::world) struct Eye {
-    pub at: Vec2,
-    pub facing: Vec2,
-    /// Length of the cone.
-    pub radius: f32,
-}
-
-impl Eye {
-    #[inline(always)]
-    pub fn sees(&self, model: &GuardModel, ground: &Ground, position: Vec2) -> bool {
-        let offset = position - self.at;
-        let squared = offset.length_squared();
-        let in_view = squared <= model.senses.near_radius * model.senses.near_radius
-            || ((squared <= self.radius * self.radius)
-                & is_in_cone(self.facing.dot(offset), squared, model.cos_half_fov)
-                && !ground.is_cover(position));
-        in_view && ground.has_line(self.at, position)
-    }
-}
-
 /// The furthest that any of a team's guards can sense while it is not chasing, in metres.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct SenseRange {
@@ -78,7 +60,7 @@ pub(super) struct SenseRange {
 impl SenseRange {
     pub fn new<'a>(models: impl Iterator<Item = &'a GuardModel>) -> Self {
         models.fold(Self { sight: 0.0, hearing: 0.0, stride: 0.0 }, |Self { sight, hearing, stride }, model| Self {
-            sight: sight.max(model.senses.sight_radius).max(model.blind_reach - model.longest_stride),
+            sight: sight.max(model.vision.reach).max(model.blind_reach - model.longest_stride),
             hearing: hearing.max(model.senses.hearing_radius),
             stride: stride.max(model.longest_stride),
         })
@@ -91,12 +73,6 @@ impl SenseRange {
         let reach = self.stride + target.stride + if self.sight > by_ear { self.sight } else { by_ear };
         reach * reach
     }
-}
-
-/// Whether an offset is within an angle of a facing, given how far it is `ahead` and its `squared` length.
-#[inline]
-pub(in crate::world) fn is_in_cone(ahead: f32, squared: f32, cos_half_angle: f32) -> bool {
-    ahead * ahead.abs() >= cos_half_angle * cos_half_angle.abs() * squared
 }
 
 /// Whether [`sense`] would report anything at the end of a tick, or [`passes_through_view`] holds for it.
@@ -113,7 +89,7 @@ pub(super) fn senses_anything(
     let at_the_end = if squared <= blind_reach * blind_reach {
         sense(model, navigator, was.at, eye, target) != Percept::default()
     } else {
-        eye.sees(model, ground, target.at) || hears(model, navigator, eye.at, target, false)
+        model.vision.sees(eye, ground, target.opened, target.at) || hears(model, navigator, eye.at, target, false)
     };
     at_the_end || model.tick.steps > 1 && passes_through_view(model, ground, was, eye, target)
 }
@@ -129,8 +105,8 @@ pub(super) fn is_walled_off(
     let reach =
         model.blind_reach.max(model.senses.hearing_radius * target.noise + model.longest_stride) + target.stride;
     at.distance_squared(target.at) > reach * reach
-        && !ground.has_line(at, target.at)
-        && !ground.has_line(was_at, target.was_at)
+        && !ground.has_line_past(target.opened, at, target.at)
+        && !ground.has_line_past(target.opened, was_at, target.was_at)
 }
 
 /// Whether a target that is seen at neither end of a tick seems to have been in view at some step between them.
@@ -145,24 +121,17 @@ pub(super) fn passes_through_view(
     // Positions relative to the guard: metres ahead, and metres to its right.
     let relative = |eye: Eye, at: Vec2| Vec2::new(eye.facing.dot(at - eye.at), eye.facing.perp_dot(at - eye.at));
     let (from, to) = (relative(was, target.was_at), relative(eye, target.at));
-    let near_reach = model.senses.near_radius + model.longest_stride + target.stride;
-    let is_beside = |at: Vec2| at.y.abs() * model.cos_half_fov > at.x * model.sin_half_fov;
-    let stays_beside = is_beside(from) & is_beside(to) & ((from.y * to.y > 0.0) | (from.x < 0.0) & (to.x < 0.0));
-    let (range, moved) = (eye.radius * eye.radius, from.distance_squared(to));
-    // A chord of a circle is this much nearer its centre, squared, than its ends are.
-    let stays_beyond = from.length_squared().min(to.length_squared()) - moved / 4.0 > range;
-    if (stays_beside | stays_beyond) & (to.length_squared() > near_reach * near_reach) {
+    let vision = &model.vision;
+    let near_reach = vision.near_radius + model.longest_stride + target.stride;
+    if vision.cones_miss(from, to, eye.radius) & (to.length_squared() > near_reach * near_reach) {
         return false;
     }
-    let is_in_view = |at: Vec2| {
-        let squared = at.length_squared();
-        (squared <= model.senses.near_radius * model.senses.near_radius)
-            | (squared <= range) & is_in_cone(at.x, squared, model.cos_half_fov)
-    };
+    let is_in_view = |at: Vec2| vision.holds_relative(at, eye.radius);
     // If the view holds both ends then a wall or cover hides the target, and it seldom shows between them.
     !(is_in_view(from) && is_in_view(to))
         && (1..model.tick.steps).map(|step| step as f32 / model.tick.steps as f32).any(|share| {
-            is_in_view(from.lerp(to, share)) && ground.has_line(was.at.lerp(eye.at, share), target.between(share))
+            is_in_view(from.lerp(to, share))
+                && ground.has_line_past(target.opened, was.at.lerp(eye.at, share), target.between(share))
         })
 }
 
@@ -193,18 +162,19 @@ pub(super) fn sense(
         let share = closest_approach(target.was_at - was_at, target.at - eye.at);
         let (guard_at, target_at) = (was_at.lerp(eye.at, share), target.was_at.lerp(target.at, share));
         let gap = guard_at.distance_squared(target_at);
-        percept.in_range =
-            gap <= model.senses.attack_range * model.senses.attack_range && ground.has_line(guard_at, target_at);
-        percept.bumped =
-            gap <= TOUCH * TOUCH && ground.is_open(guard_at, target_at) && ground.has_line(guard_at, target_at);
+        percept.in_range = gap <= model.senses.attack_range * model.senses.attack_range
+            && ground.has_line_past(target.opened, guard_at, target_at);
+        percept.bumped = gap <= TOUCH * TOUCH
+            && ground.is_open(guard_at, target_at)
+            && ground.has_line_past(target.opened, guard_at, target_at);
     }
 
-    let sees = eye.sees(model, ground, target.at);
+    let sees = model.vision.sees(eye, ground, target.opened, target.at);
     if percept.bumped || sees {
         percept.seen = Some(Sighting {
             distance: offset.length().into(),
             bearing: bearing(eye.facing, offset).into(),
-            light: (ground.terrain(target.at).light() * target.visibility).min(1.0).into(),
+            light: (ground.light(target.at) * target.visibility).min(1.0).into(),
             speed: target.speed.into(),
         });
     }
@@ -212,16 +182,17 @@ pub(super) fn sense(
     percept
 }
 
-/// Degrees between two directions, to within a thousandth, at a fraction of the cost of `atan2`.
+/// Degrees from a facing to an offset, positive to the right, to within a thousandth, at a fraction of the cost of `atan2`.
 pub(in crate::world) fn bearing(facing: Vec2, offset: Vec2) -> f32 {
-    let (ahead, aside) = (facing.dot(offset), facing.perp_dot(offset).abs());
+    let (ahead, rightwards) = (facing.dot(offset), facing.perp_dot(offset));
+    let aside = rightwards.abs();
     let (lesser, greater) = if aside > ahead.abs() { (ahead.abs(), aside) } else { (aside, ahead.abs()) };
     let ratio = lesser / (greater + f32::MIN_POSITIVE);
     // The arctangent on 0 to 1, from Abramowitz and Stegun, 4.4.47.
     let series = [0.020_835_1, -0.085_133, 0.180_141, -0.330_299_5, 0.999_866];
     let angle = (series.iter().fold(0.0, |sum, term| sum * ratio * ratio + term) * ratio).to_degrees();
     let angle = if aside > ahead.abs() { 90.0 - angle } else { angle };
-    if ahead < 0.0 { 180.0 - angle } else { angle }
+    (if ahead < 0.0 { 180.0 - angle } else { angle }).copysign(rightwards)
 }
 
 /// The share of the way at which an offset that changes evenly from `before` to `after` is shortest.
@@ -238,10 +209,10 @@ mod tests {
 
     #[test]
     fn bearings_agree_with_the_exact_angle() {
-        for tenths in -1800_i16..=1800 {
+        for tenths in -1799_i16..=1799 {
             let degrees = f32::from(tenths) / 10.0;
             let offset = Vec2::from_angle((degrees + 90.0).to_radians()) * 7.0;
-            assert!((bearing(Vec2::Y, offset) - degrees.abs()).abs() < 0.001, "{degrees}");
+            assert!((bearing(Vec2::Y, offset) - degrees).abs() < 0.001, "{degrees}");
         }
     }
 }

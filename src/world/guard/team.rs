@@ -12,6 +12,7 @@ use super::senses::{SenseRange, SensedIntruder};
 use super::separation::keep_apart;
 use super::tick::{TickEvents, TickResult, play_tick};
 use crate::brain::{Action, CallOutEffect, Role};
+use crate::world::level::DoorSet;
 use crate::world::nav::{Navigator, Walker};
 
 #[derive(Debug)]
@@ -113,7 +114,7 @@ impl<'a> Team<'a> {
             (0..self.guards.len()).for_each(|caller| self.deliver_calls(caller, &mut events));
         }
         if self.occupancy.is_some() {
-            self.update_occupancy(navigator);
+            self.update_occupancy(navigator, target.map_or(0, |target| target.opened));
         }
         events
     }
@@ -148,7 +149,7 @@ impl<'a> Team<'a> {
         let notices = |&(body, finder): &(usize, usize)| {
             finder == index
                 && guard.role() != Role::Chasing
-                && guard.eye().sees(guard.model, ground, self.guards[body].body.at)
+                && guard.sees(ground, target.map_or(0, |target| target.opened), self.guards[body].body.at)
         };
         if let Some(found) = self.unnoticed_bodies.iter().position(notices) {
             let (body, _) = self.unnoticed_bodies.remove(found);
@@ -189,7 +190,7 @@ impl<'a> Team<'a> {
 
     /// Guards that search by occupancy share one map, which lasts for as long as any of them is not calm.
     #[inline(never)]
-    fn update_occupancy(&mut self, navigator: &Navigator) {
+    fn update_occupancy(&mut self, navigator: &Navigator, opened: DoorSet) {
         let Some(occupancy) = &mut self.occupancy else { return };
         for (index, _) in
             self.guards.iter().enumerate().filter(|(_, guard)| guard.state.intent.action != Action::Search)
@@ -203,8 +204,7 @@ impl<'a> Team<'a> {
         if let Some(place) = hunters.clone().filter(|guard| guard.has_news).find_map(|guard| guard.state.last_known) {
             return occupancy.reset(navigator.spot(place));
         }
-        let in_view =
-            |place: Vec2| hunters.clone().any(|guard| guard.eye().sees(guard.model, &navigator.map.ground, place));
+        let in_view = |place: Vec2| hunters.clone().any(|guard| guard.sees(&navigator.map.ground, opened, place));
         occupancy.spread(navigator.map.spots(), self.guards[0].model.tick.stride(speed), in_view);
     }
 

@@ -167,7 +167,8 @@ impl Guard<'_> {
             // A call that will end the episode keeps the warning that led to it.
             (Role::Calm, _) if !(calls_catch && self.call_out.is_under_way()) => self.warned = 0,
             (Role::Wary, Some(target))
-                if self.percept.seen.is_some() || navigator.map.ground.has_line(self.body.at, target.at) =>
+                if self.percept.seen.is_some()
+                    || navigator.map.ground.has_line_past(target.opened, self.body.at, target.at) =>
             {
                 self.warned += self.span.steps;
             }

@@ -6,11 +6,12 @@
 
 use glam::Vec2;
 
+use super::objectives::Objectives;
 use super::settings::{Gait, Player};
 use crate::brain::{Role, Sighting};
 use crate::world::guard::{Guard, Senses, Timetable};
 use crate::world::level::Point;
-use crate::world::nav::{Ground, Navigator, NoRoute, PathPoint, Traveller, Walker};
+use crate::world::nav::{DoorState, Ground, Navigator, NoRoute, PathPoint, Traveller, Walker};
 
 /// Whoever plays the intruder: a built-in style, a recording, a person or your own code.
 pub trait Bot {
@@ -68,7 +69,7 @@ pub(super) struct GuardObservation {
     pub awareness: f32,
     pub senses_intruder: bool,
     pub down: bool,
-    /// The length of its cone, in metres.
+    /// The length of its longest cone, in metres.
     pub sight_radius: f32,
 }
 
@@ -79,8 +80,9 @@ pub(in crate::world) struct Avatar {
     pub pace: Pace,
     /// It spent some of the last tick on a link.
     pub on_link: bool,
-    /// The index of the goal to reach next.
-    pub goal: usize,
+    /// The index of the objective to reach next.
+    pub objective: usize,
+    pub doors: DoorState,
     /// The gaits at this episode's speeds, and the health that is left.
     pub player: Player,
     /// The guard that it takes down in this tick.
@@ -92,12 +94,15 @@ impl Avatar {
         self.player.gait(self.pace)
     }
 
-    /// Moves for a tick of `dt` seconds. Near a link it does so in `steps`, so as to lose no time getting on and off.
+    /// Moves for a tick of `dt` seconds. Near a link or a shut door it does so in `steps`, so as to lose no time there.
     #[inline(always)]
     pub fn advance(&mut self, ground: &Ground, dt: f32, steps: u32) {
         let (speed, body) = (self.gait().speed as f32, &mut self.body);
         self.on_link = false;
-        if body.link.is_none() && body.ahead().iter().take(3).all(|point| point.link.is_none()) {
+        let doors = &ground.doors;
+        let shut =
+            if doors.is_empty() { 0 } else { doors.near(body.at, speed * dt + doors.reach) & !self.doors.opened };
+        if shut == 0 && body.link.is_none() && body.ahead().iter().take(3).all(|point| point.link.is_none()) {
             body.advance(ground, speed * dt, dt);
             return self.on_link = body.link.is_some();
         }
@@ -105,6 +110,11 @@ impl Avatar {
         for _ in 0..steps {
             body.rest();
             body.advance(ground, speed * step, step);
+            if let Some((door, _)) = doors.first_met(shut & !self.doors.opened, body.was_at, body.at, doors.reach)
+                && !self.doors.work_on(doors, door, step)
+            {
+                body.step_back();
+            }
             self.on_link |= body.link.is_some();
             was_at = if body.link.is_some_and(|link| link.exit == body.at) { body.at } else { was_at };
         }
@@ -118,7 +128,7 @@ pub struct Controls<'tick, 'level> {
     pub(in crate::world) avatar: &'tick mut Avatar,
     pub(in crate::world) navigator: &'tick mut Navigator<'level>,
     pub(in crate::world) guards: &'tick [Guard<'level>],
-    pub(in crate::world) goal: Vec2,
+    pub(in crate::world) objectives: &'level Objectives,
     /// Seconds since the episode began.
     pub(in crate::world) now: f32,
     /// Ticks played so far.
@@ -138,14 +148,14 @@ impl<'tick, 'level> Controls<'tick, 'level> {
         self.ground().point(self.position())
     }
 
-    /// The goal to reach next.
+    /// The place to make for next: a goal, or a key to a door on the way to one. Walking into a door opens it.
     pub fn goal(&self) -> Point {
-        self.ground().point(self.goal)
+        self.ground().point(self.next_place())
     }
 
     /// How many goals it has reached.
     pub fn goals_reached(&self) -> usize {
-        self.avatar.goal
+        self.objectives.goals_before(self.avatar.objective)
     }
 
     /// Whether it is on a link, where it cannot stop or turn back.
@@ -173,7 +183,7 @@ impl<'tick, 'level> Controls<'tick, 'level> {
             role: guard.role,
             awareness: guard.awareness,
             senses_intruder: guard.senses_intruder,
-            in_sight: self.ground().has_line(self.position(), guard.at),
+            in_sight: self.has_line_to(guard.at),
             down: guard.down,
         })
     }
@@ -211,12 +221,15 @@ impl<'tick, 'level> Controls<'tick, 'level> {
 
     /// Whether nothing opaque lies between two points.
     pub fn has_line(&self, from: Point, to: Point) -> bool {
-        self.ground().has_line(self.ground().position(from), self.ground().position(to))
+        let ground = self.ground();
+        ground.has_line_past(self.avatar.doors.opened, ground.position(from), ground.position(to))
     }
 
-    /// Whether a body can walk straight between two points.
+    /// Whether a body can walk straight between two points, with no locked door in the way.
     pub fn can_walk(&self, from: Point, to: Point) -> bool {
-        self.ground().is_free(self.ground().position(from), self.ground().position(to))
+        let ground = self.ground();
+        let [from, to] = [from, to].map(|point| ground.position(point));
+        ground.is_free_of(self.avatar.doors.locked, from, to)
     }
 
     /// Takes the quickest route to a point, or stops if there is none.
@@ -245,7 +258,10 @@ impl<'tick, 'level> Controls<'tick, 'level> {
     /// then stands for that guard's `takedown.time`, during which its bot is not called.
     pub fn take_down(&mut self, guard: usize) -> bool {
         let (ground, body) = (self.ground(), &self.avatar.body);
-        let in_reach = self.guards.get(guard).is_some_and(|guard| guard.can_be_taken_down_from(ground, body.at));
+        let in_reach = self
+            .guards
+            .get(guard)
+            .is_some_and(|guard| guard.can_be_taken_down_from(ground, self.avatar.doors.opened, body.at));
         let taken = in_reach && !body.is_crossing() && self.avatar.victim.is_none();
         if taken {
             self.avatar.victim = Some(guard);
@@ -265,7 +281,7 @@ impl<'tick, 'level> Controls<'tick, 'level> {
             awareness: guard.state.memory.awareness as f32,
             senses_intruder: guard.percept.seen.is_some() || guard.percept.heard,
             down: guard.down,
-            sight_radius: guard.model.senses.sight_radius,
+            sight_radius: guard.model.vision.longest_cone,
         })
     }
 
@@ -276,6 +292,20 @@ impl<'tick, 'level> Controls<'tick, 'level> {
 
     pub(super) fn ground(&self) -> &'level Ground {
         &self.navigator.map.ground
+    }
+
+    /// The index of the objective to reach next.
+    pub(super) fn objective(&self) -> usize {
+        self.avatar.objective
+    }
+
+    pub(super) fn next_place(&self) -> Vec2 {
+        self.objectives.places[self.avatar.objective]
+    }
+
+    #[inline]
+    pub(super) fn has_line_to(&self, position: Vec2) -> bool {
+        self.ground().has_line_past(self.avatar.doors.opened, self.position(), position)
     }
 
     pub(super) fn body(&self) -> &Walker {
@@ -295,8 +325,10 @@ impl<'tick, 'level> Controls<'tick, 'level> {
         self.avatar.body.follow(points);
     }
 
-    /// The metres of plain floor that take as long at a speed as the quickest route; infinite if there is none.
+    /// The metres of plain floor that take as long at a speed as the quickest route, if no door were locked; infinite
+    /// if there is none.
     pub(super) fn walk_cost(&mut self, from: Vec2, to: Vec2, speed: f32) -> f32 {
-        self.navigator.cost(Traveller { speed, ..Traveller::INTRUDER }, from, to).unwrap_or(f32::INFINITY)
+        let traveller = Traveller { speed, ..Traveller::INTRUDER };
+        self.navigator.barring(0, |navigator| navigator.cost(traveller, from, to)).unwrap_or(f32::INFINITY)
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::world::nav::{Ground, MOST_POINTS, Navigator, PathPoint, Traveller, walks};
+use crate::world::level::DoorSet;
+use crate::world::nav::{DoorState, Ground, MOST_POINTS, Navigator, PathPoint, Traveller, walks};
 use crate::world::random::Random;
 
 /// A varied route takes up to this share longer than the quickest.
@@ -26,13 +27,35 @@ impl VariedRoute {
     }
 
     /// Finds the quickest route, and with a stream draws one that is nearly as quick.
-    pub fn choose(&mut self, navigator: &mut Navigator, who: Traveller, ends: [Vec2; 2], stream: Option<&mut Random>) {
-        let ([from, to], ground) = (ends, &navigator.map.ground);
+    pub fn choose(
+        &mut self,
+        navigator: &mut Navigator,
+        who: Traveller,
+        doors: &DoorState,
+        [from, to]: [Vec2; 2],
+        stream: Option<&mut Random>,
+    ) {
+        let ground = &navigator.map.ground;
+        let at_doors = |points: &[PathPoint]| match ground.doors.is_empty() {
+            true => 0.0,
+            false => walks(points).map(|(from, to)| doors.delay(&ground.doors, from, to)).sum::<f32>() * who.speed,
+        };
         self.points.clear();
         self.points.push(from.into());
-        let Some((quickest, stream)) = navigator.route(who, from, to, &mut self.points).ok().zip(stream) else {
-            return;
-        };
+        let Ok(walk) = navigator.route(who, from, to, &mut self.points) else { return };
+        let mut quickest = walk + at_doors(&self.points);
+        if quickest > walk {
+            // Routes take no account of the time to open doors, so one round them all may be quicker.
+            self.trial.clear();
+            self.trial.push(from.into());
+            let shut = ground.doors.every();
+            let round = navigator.barring(shut, |navigator| navigator.route(who, from, to, &mut self.trial));
+            if let Some(round) = round.ok().filter(|&round| round < quickest) {
+                quickest = round;
+                std::mem::swap(&mut self.points, &mut self.trial);
+            }
+        }
+        let Some(stream) = stream else { return };
         let limit = quickest * (1.0 + MOST_SLACK * stream.share());
         for _ in 0..TRIES {
             let beside = along(&self.points, walked(&self.points) * stream.share());
@@ -44,8 +67,8 @@ impl VariedRoute {
             self.trial.push(from.into());
             let is_routed = |&(from, to): &_| navigator.route(who, from, to, &mut self.trial).is_ok();
             if [(from, via), (via, to)].iter().all(is_routed) {
-                pull_taut(ground, &mut self.trial, via);
-                if walk_cost(ground, &self.trial, who.speed) <= limit {
+                pull_taut(ground, doors.locked, &mut self.trial, via);
+                if walk_cost(ground, &self.trial, who.speed) + at_doors(&self.trial) <= limit {
                     return std::mem::swap(&mut self.points, &mut self.trial);
                 }
             }
@@ -76,7 +99,7 @@ fn along(points: &[PathPoint], mut metres: f32) -> Vec2 {
 }
 
 /// Drops the point at `via`, and those round it, for as long as a straight walk is no slower.
-fn pull_taut(ground: &Ground, points: &mut Vec<PathPoint>, via: Vec2) {
+fn pull_taut(ground: &Ground, locked: DoorSet, points: &mut Vec<PathPoint>, via: Vec2) {
     let Some(mut index) = points.iter().position(|point| point.at == via) else { return };
     let is_needless = |points: &[PathPoint], index: usize| {
         let Some(&[before, point, after]) = index.checked_sub(1).and_then(|first| points.get(first..index + 2)) else {
@@ -84,7 +107,7 @@ fn pull_taut(ground: &Ground, points: &mut Vec<PathPoint>, via: Vec2) {
         };
         let round = || ground.walk_cost(before.at, point.at) + ground.walk_cost(point.at, after.at);
         point.link.or(after.link).is_none()
-            && ground.is_free(before.at, after.at)
+            && ground.is_free_of(locked, before.at, after.at)
             && ground.walk_cost(before.at, after.at) <= round() + 0.001
     };
     while let Some(needless) = [index, index.saturating_sub(1)].into_iter().find(|&index| is_needless(points, index)) {

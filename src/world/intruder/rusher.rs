@@ -31,7 +31,7 @@ pub(super) struct Rusher {
     /// The side that it passes on when either would do.
     side: f32,
     route: VariedRoute,
-    /// The goal that the route leads to.
+    /// The objective that the route leads to.
     goal: Option<usize>,
     /// While it is off the route to dodge, the path point that it was making for.
     left_before: Option<usize>,
@@ -46,7 +46,7 @@ impl Bot for Rusher {
         }
         let is_glancing = self.glance.fires(now, GLANCE);
         let has_stopped = controls.body().ahead().is_empty();
-        if self.goal != Some(controls.goals_reached()) || has_stopped && self.left_before.is_none() {
+        if self.goal != Some(controls.objective()) || has_stopped && self.left_before.is_none() {
             self.set_off(controls);
         } else if let Some(point) = self.left_before.take_if(|_| is_glancing || has_stopped) {
             self.rejoin(controls, point);
@@ -77,10 +77,10 @@ impl Rusher {
     }
 
     fn set_off(&mut self, controls: &mut Controls) {
-        let (who, ends) = (self.traveller(controls), [controls.position(), controls.goal]);
-        self.route.choose(controls.navigator, who, ends, self.variation.as_mut());
+        let (who, ends) = (self.traveller(controls), [controls.position(), controls.next_place()]);
+        self.route.choose(controls.navigator, who, &controls.avatar.doors, ends, self.variation.as_mut());
         controls.follow_path(&self.route.points[1..]);
-        (self.goal, self.left_before) = (Some(controls.goals_reached()), None);
+        (self.goal, self.left_before) = (Some(controls.objective()), None);
     }
 
     /// Takes the quickest way to a point of its route that is well ahead, and goes on from there.

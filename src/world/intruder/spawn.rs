@@ -8,7 +8,7 @@ use super::settings::{Player, Style};
 use super::skill::Sneaking;
 use super::sneak::{LevelKnowledge, Sneak};
 use super::takedown::TakedownBot;
-use crate::world::nav::{MOST_POINTS, Walker};
+use crate::world::nav::{DoorState, MOST_POINTS, Walker};
 use crate::world::random::Random;
 
 impl Avatar {
@@ -20,7 +20,8 @@ impl Avatar {
         let mut body = Walker::new(start);
         // A varied route is two of the quickest, end to end.
         body.reserve(2 * MOST_POINTS);
-        Self { body, on_link: false, pace: Pace::Walk, goal: 0, player, victim: None }
+        let doors = DoorState::new(objectives.itinerary[0].locked);
+        Self { body, on_link: false, pace: Pace::Walk, objective: 0, doors, player, victim: None }
     }
 }
 

@@ -64,7 +64,7 @@ impl<'a> TakedownBot<'a> {
 fn victim(controls: &mut Controls, foresees: bool) -> Option<GuardObservation> {
     let (ground, here) = (controls.ground(), controls.position());
     let mut about = controls.observations().enumerate().filter(|(_, guard)| {
-        let near = guard.at.distance(here) <= guard.sight_radius.max(STALKING_RANGE) && ground.has_line(here, guard.at);
+        let near = guard.at.distance(here) <= guard.sight_radius.max(STALKING_RANGE) && controls.has_line_to(guard.at);
         !guard.down && (near || guard.role == Role::Chasing)
     });
     let (index, guard) = about.next().filter(|_| about.next().is_none())?;
@@ -79,7 +79,7 @@ fn victim(controls: &mut Controls, foresees: bool) -> Option<GuardObservation> {
     let in_reach = guard.role == Role::Calm && guard.at.distance(here) <= range && ground.is_free(here, guard.at);
     let is_open = in_reach && !controls.is_on_link() && controls.is_behind(index);
     let is_open = is_open && (!foresees || keeps_its_back_turned(controls, index, &guard));
-    let mut to_goal = |from| controls.walk_cost(from, controls.goal, controls.player().walk.speed as f32);
+    let mut to_goal = |from| controls.walk_cost(from, controls.next_place(), controls.player().walk.speed as f32);
     (is_open && to_goal(guard.at) < to_goal(here)).then_some(guard)
 }
 

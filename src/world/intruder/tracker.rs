@@ -50,7 +50,7 @@ impl GuardTracker {
             // A chasing guard is always noticed.
             let is_noticed = guard.role == Role::Chasing
                 || squared <= self.earshot * self.earshot
-                || squared <= range * range && controls.ground().has_line(here, guard.at);
+                || squared <= range * range && controls.has_line_to(guard.at);
             tracked.take_if(|tracked| guard.down || now - tracked.last_seen > self.memory);
             if !is_noticed || guard.down {
                 continue;

@@ -14,6 +14,11 @@ pub enum LevelPart {
     Intruder,
     Start(usize),
     Goal(usize),
+    Checkpoint(usize),
+    Door(usize),
+    /// The key of a door.
+    Key(usize),
+    Lamp(usize),
     /// One guard as a whole.
     Guard(usize),
     /// A guard, and a point of its route.
@@ -31,6 +36,10 @@ impl fmt::Display for LevelPart {
             Self::Intruder => write!(f, "the intruder"),
             Self::Start(start) => write!(f, "start {}", start + 1),
             Self::Goal(goal) => write!(f, "goal {}", goal + 1),
+            Self::Checkpoint(checkpoint) => write!(f, "checkpoint {}", checkpoint + 1),
+            Self::Door(door) => write!(f, "door {}", door + 1),
+            Self::Key(door) => write!(f, "the key of door {}", door + 1),
+            Self::Lamp(lamp) => write!(f, "lamp {}", lamp + 1),
             Self::Guard(guard) => write!(f, "guard {}", guard + 1),
             Self::Stop(guard, stop) => write!(f, "point {} of guard {}", stop + 1, guard + 1),
             Self::Link(link) => write!(f, "link {}", link + 1),

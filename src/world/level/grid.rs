@@ -11,9 +11,9 @@ pub type Point = [f32; 2];
 pub enum Terrain {
     /// `#` blocks walking and sight.
     Wall,
-    /// `.` is open and fully lit.
+    /// `.` is open.
     Floor,
-    /// `,` is open, with a light of 0.2.
+    /// `,` is open, with a light of at most 0.2 before any lamp.
     Shadow,
     /// `~` is open, and crossed at half speed.
     Slow,
@@ -48,7 +48,7 @@ impl Terrain {
         matches!(self, Self::Wall | Self::Cover)
     }
 
-    /// The light on whoever stands here, from 0 to 1.
+    /// The light on whoever stands here, from 0 to 1, in a level with no `light` of its own.
     pub fn light(self) -> f32 {
         if self == Self::Shadow { 0.2 } else { 1.0 }
     }
@@ -117,6 +117,12 @@ impl Grid {
         if inside { self.cells[self.index(column, row)] } else { Terrain::Wall }
     }
 
+    /// Changes a cell of the grid.
+    pub(in crate::world) fn set(&mut self, (column, row): (i32, i32), terrain: Terrain) {
+        let index = self.index(column, row);
+        self.cells[index] = terrain;
+    }
+
     /// The cell that holds a point.
     pub fn cell_of(point: Point) -> (i32, i32) {
         ((point[0] + 0.5).floor() as i32, (point[1] + 0.5).floor() as i32)
@@ -175,6 +181,18 @@ impl Grid {
     pub(in crate::world) fn cell(&self, index: usize) -> (i32, i32) {
         ((index % self.width) as i32, (index / self.width) as i32)
     }
+}
+
+/// Rectangles that cover just these cells, each as its top left and bottom right `(column, row)`.
+pub fn rectangles(cells: impl Iterator<Item = (i32, i32)>) -> Vec<[(i32, i32); 2]> {
+    let mut cells: Vec<(i32, i32)> = cells.map(|(column, row)| (row, column)).collect();
+    cells.sort_unstable();
+    cells.dedup();
+    let runs = cells.chunk_by(|&(row, column), &next| next == (row, column + 1));
+    let mut runs: Vec<_> = runs.map(|run| (run[0].1, run[run.len() - 1].1, run[0].0)).collect();
+    runs.sort_unstable();
+    let stacks = runs.chunk_by(|&(left, right, row), &next| next == (left, right, row + 1));
+    stacks.map(|stack| [(stack[0].0, stack[0].2), (stack[0].1, stack[stack.len() - 1].2)]).collect()
 }
 
 impl Serialize for Grid {

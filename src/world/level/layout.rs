@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use super::door::Door;
 use super::grid::{Grid, Point};
+use super::light::Light;
 use super::link::Link;
 use super::network::{Algorithm, Network};
-use crate::brain::named_enum;
+use super::section::Section;
+use crate::brain::{Changes, named_enum};
 
 /// A map, its guards, and the intruder's starts and goals.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -26,6 +29,16 @@ pub struct Level {
     pub starts: Vec<Point>,
     /// The places that the intruder must reach, in order.
     pub goals: Vec<Point>,
+    /// The places from which a caught intruder tries again, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checkpoints: Vec<Point>,
+    /// What it is part of, if an experiment has cut a level at its checkpoints.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) section: Option<Section>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) doors: Vec<Door>,
+    #[serde(skip_serializing_if = "Light::is_plain")]
+    pub(crate) light: Light,
     /// Ways that are not walked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<Link>,
@@ -71,9 +84,21 @@ pub struct Placement {
     /// that it came, and a post looks right.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facing: Option<f32>,
+    /// The same for each stop, in place of `facing`.
+    #[serde(rename = "facing", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) facings: Vec<Option<f32>>,
     /// One of the profile's kinds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
+    /// Its own values, over those of its kind.
+    #[serde(skip_serializing_if = "Changes::is_empty")]
+    pub(crate) set: Changes,
+    /// Guards that share this name start each episode at the same share of their laps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sync: Option<String>,
+    /// The share of its lap at which it starts, or with `sync` by which it is ahead of the others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) phase: Option<f32>,
     /// The search that finds its way between stops, which must then be waypoints of the level's network.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) algorithm: Option<Algorithm>,
@@ -90,6 +115,10 @@ impl Level {
             guards: Vec::new(),
             starts: Vec::new(),
             goals: Vec::new(),
+            checkpoints: Vec::new(),
+            section: None,
+            doors: Vec::new(),
+            light: Light::default(),
             links: Vec::new(),
             network: Network::default(),
         }
@@ -109,6 +138,11 @@ impl Placement {
     /// The wait at a point of its route, in seconds, unless that is left to the profile.
     pub(crate) fn wait_at(&self, point: usize) -> Option<f32> {
         self.waits.as_ref()?.get(point).copied().filter(|&wait| wait != Self::PROFILE_WAIT)
+    }
+
+    /// The way that it looks at a point of its route, in degrees, if the level says.
+    pub(crate) fn facing_at(&self, point: usize) -> Option<f32> {
+        self.facings.get(point).copied().flatten().or(self.facing)
     }
 
     /// A guard of the base profile that loops round a route.

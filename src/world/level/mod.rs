@@ -1,18 +1,27 @@
 //! Levels as data.
 
+mod distances;
+mod door;
 mod error;
 mod grid;
+mod itinerary;
 mod layout;
+mod light;
 mod link;
 mod network;
 mod reach;
+mod section;
 mod settle;
 mod shape;
 
+pub use door::Door;
+pub(super) use door::{DoorSet, members};
 pub use error::{LevelError, LevelPart};
 pub(super) use grid::STEPS;
-pub use grid::{Grid, Point, Terrain};
+pub use grid::{Grid, Point, Terrain, rectangles};
+pub(super) use itinerary::{Objective, ObjectiveKind};
 pub use layout::{Level, Patrol, Placement};
+pub use light::{Lamp, Light, Zone};
 pub use link::{Link, Who};
 pub use network::{Algorithm, Network, NetworkEdge};
 pub use settle::Moved;

@@ -1,5 +1,7 @@
 //! Checks that everyone can get to where a level sends them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::error::{LevelError, LevelPart, refuse, refuse_at, show};
 use super::grid::{Grid, Point};
 use super::layout::{Level, Patrol, Placement};
@@ -26,6 +28,16 @@ impl Level {
             intruders.check((LevelPart::Start(index), start), goal(0))?;
         }
         (1..self.goals.len()).try_for_each(|index| intruders.check(goal(index - 1), goal(index)))?;
+        let starts = (0..).map(LevelPart::Start).zip(self.starts.iter().copied());
+        let checkpoints: Vec<NamedPoint> =
+            (0..).map(LevelPart::Checkpoint).zip(self.checkpoints.iter().copied()).collect();
+        if let (Some(&first), Some(&last)) = (checkpoints.first(), checkpoints.last()) {
+            starts.clone().try_for_each(|start| intruders.check(start, first))?;
+            checkpoints.windows(2).try_for_each(|pair| intruders.check(pair[0], pair[1]))?;
+            intruders.check(last, goal(self.goals.len() - 1))?;
+        }
+        self.check_doorways(starts.chain(checkpoints).chain((0..self.goals.len()).map(goal)))?;
+        self.check_itinerary()?;
 
         let places: Vec<Point> = self.network.waypoints.iter().map(|&(_, at)| at).collect();
         let waypoint = |index: usize| (LevelPart::Waypoint(index), places[index]);
@@ -48,6 +60,46 @@ impl Level {
             }
         }
         Ok(())
+    }
+
+    /// Nobody can start, finish or come out of a link inside a shut door.
+    fn check_doorways(&self, objectives: impl Iterator<Item = NamedPoint>) -> Result<(), LevelError> {
+        let doorways: BTreeMap<(i32, i32), usize> =
+            self.doors.iter().zip(0..).flat_map(|(door, index)| door.cells().map(move |cell| (cell, index))).collect();
+        let keys = self.doors.iter().zip(0..).filter_map(|(door, index)| Some((LevelPart::Key(index), door.key?)));
+        let links = self.links.iter().zip((0..).map(LevelPart::Link));
+        for (part, point) in
+            objectives.chain(keys).chain(links.flat_map(|(link, part)| [(part, link.from), (part, link.to)]))
+        {
+            if let Some(&door) = doorways.get(&Grid::cell_of(point)) {
+                return refuse_at(part, point, &format!("is inside {}", LevelPart::Door(door)), "move it to one side");
+            }
+        }
+        for (door, index) in self.doors.iter().zip(0..) {
+            if let Some(other) = door.cells().map(|cell| doorways[&cell]).find(|&other| other != index) {
+                let problem = format_args!("shares a cell with {}", LevelPart::Door(index));
+                return refuse(LevelPart::Door(other), problem, "move or remove one of them");
+            }
+        }
+        Ok(())
+    }
+
+    fn check_itinerary(&self) -> Result<(), LevelError> {
+        let Err([goals, checkpoints]) = self.itinerary() else { return Ok(()) };
+        let (part, point) = match self.checkpoints.get(checkpoints) {
+            Some(&point) => (LevelPart::Checkpoint(checkpoints), point),
+            None => (LevelPart::Goal(goals), self.goals[goals]),
+        };
+        if self.locked_doors() == 0 {
+            return refuse_at(
+                part,
+                point,
+                "cannot be reached in its turn",
+                "list the checkpoints in the order of play",
+            );
+        }
+        let help = "move the key to where the intruder can get to it from every start, or open another way";
+        refuse_at(part, point, "lies beyond a locked door whose key cannot be fetched first", help)
     }
 
     fn check_on_network(&self, steps: &[(usize, usize)], from: NamedPoint, to: NamedPoint) -> Result<(), LevelError> {
@@ -89,7 +141,7 @@ impl<'a> Reachability<'a> {
 
 /// Whether one-way steps lead from one node to another.
 fn leads(steps: &[(usize, usize)], from: usize, to: usize) -> bool {
-    let (mut reached, mut pending) = (std::collections::BTreeSet::from([from]), vec![from]);
+    let (mut reached, mut pending) = (BTreeSet::from([from]), vec![from]);
     while let Some(node) = pending.pop().filter(|_| !reached.contains(&to)) {
         pending.extend(steps.iter().filter_map(|&(start, end)| (start == node && reached.insert(end)).then_some(end)));
     }

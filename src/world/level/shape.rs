@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::door::DoorSet;
 use super::error::{LevelError, LevelPart, refuse};
 use super::layout::{Level, Patrol, Placement};
 use crate::brain::NameError;
@@ -10,6 +11,10 @@ use crate::brain::NameError;
 const MAX_LINKS: usize = 256;
 const MAX_WANDERED_WAYPOINTS: usize = 64;
 const MAX_WAYPOINTS: usize = 2000;
+/// Each is played as a level of its own.
+const MAX_CHECKPOINTS: usize = 63;
+/// The order in which to fetch keys is searched for, and the way is baked again after each.
+const MAX_KEYS: usize = 12;
 
 impl Level {
     // Limits that the schema of a level also states.
@@ -17,6 +22,8 @@ impl Level {
     /// Of a wait, and of crossing a link.
     pub(crate) const TIMES: RangeInclusive<f32> = 0.0..=3600.0;
     pub(crate) const EDGE_WEIGHTS: RangeInclusive<f32> = 0.001..=1000.0;
+    /// Each has a bit in a set.
+    pub(crate) const MAX_DOORS: usize = DoorSet::BITS as usize;
 
     pub(super) fn check_shape(&self) -> Result<(), LevelError> {
         if !Self::CELL_SIZES.contains(&self.cell_size) {
@@ -38,7 +45,29 @@ impl Level {
             let problem = format_args!("cannot take {} s", self.links[link].time);
             return refuse(LevelPart::Link(link), problem, "write a time from 0 to 3600 seconds");
         }
+        if self.checkpoints.len() > MAX_CHECKPOINTS {
+            let help = format!("keep at most {MAX_CHECKPOINTS}");
+            return refuse(LevelPart::Checkpoint(MAX_CHECKPOINTS), "is one too many", help);
+        }
+        self.check_doors()?;
         self.check_network()
+    }
+
+    fn check_doors(&self) -> Result<(), LevelError> {
+        if self.doors.len() > Self::MAX_DOORS {
+            let help = format!("keep at most {}", Self::MAX_DOORS);
+            return refuse(LevelPart::Door(Self::MAX_DOORS), "is one too many", help);
+        }
+        if let Some(door) = self.doors.iter().position(|door| door.at.is_empty()) {
+            return refuse(LevelPart::Door(door), "fills no cell", "write its cells as `at: [[column, row]]`");
+        }
+        match self.keys().get(MAX_KEYS) {
+            Some((_, doors)) => {
+                let help = format!("keep at most {MAX_KEYS} keys; several doors can share one");
+                refuse(LevelPart::Key(doors.trailing_zeros() as usize), "is one too many", help)
+            }
+            None => Ok(()),
+        }
     }
 
     fn check_squad(&self, index: usize) -> Result<(), LevelError> {
@@ -47,8 +76,13 @@ impl Level {
             return refuse(part, "has the same name as an earlier one", "rename one of them");
         }
         let Some(name) = &guard.follows else { return Ok(()) };
-        if *guard != (Placement { name: guard.name.clone(), kind: guard.kind.clone(), ..Placement::following(name) }) {
-            return refuse(part, "both follows and patrols", "a follower takes only `follows`, `kind` and `name`");
+        let Placement { name: own_name, kind, set, .. } = guard.clone();
+        if *guard != (Placement { name: own_name, kind, set, ..Placement::following(name) }) {
+            return refuse(
+                part,
+                "both follows and patrols",
+                "a follower takes only `follows`, `kind`, `set` and `name`",
+            );
         }
         match self.leader_of(index) {
             Some(leader) if self.guards[leader].follows.is_none() => Ok(()),
@@ -96,6 +130,21 @@ fn check_placement(part: LevelPart, guard: &Placement) -> Result<(), LevelError>
     }
     if guard.facing.is_some_and(|facing| !facing.is_finite()) {
         return refuse(part, "faces no direction", "write `facing` in degrees: 0 is right and 90 is down");
+    }
+    if !guard.facings.is_empty() && guard.facings.len() != guard.route.len() {
+        let problem = format_args!("has {} facings for {} points", guard.facings.len(), guard.route.len());
+        return refuse(
+            part,
+            problem,
+            "write one for each point of the route, with `null` where it looks the way it came",
+        );
+    }
+    if guard.patrol == Patrol::Wander && (guard.sync.is_some() || guard.phase.is_some()) {
+        return refuse(
+            part,
+            "wanders, and so has no lap to keep in step",
+            "remove `sync` and `phase`, or give it a route",
+        );
     }
     if guard.algorithm.is_some() && guard.patrol == Patrol::Wander && guard.route.len() > MAX_WANDERED_WAYPOINTS {
         return refuse(part, "wanders between too many waypoints", format!("name at most {MAX_WANDERED_WAYPOINTS}"));

@@ -2,10 +2,12 @@
 
 use glam::Vec2;
 
+use super::doors::Doors;
 use super::fixed_point::FixedPoint;
 use super::free_space::FreeSpace;
+use super::lighting::Lighting;
 use super::mask::{Inflation, Mask};
-use crate::world::level::{Grid, Point, Terrain};
+use crate::world::level::{DoorSet, Grid, Level, Point, Terrain};
 
 /// Grows walls for sight, which closes the gap where two meet at a corner.
 const SIGHT_MARGIN: Inflation = Inflation::cells(0.001);
@@ -36,9 +38,21 @@ pub(in crate::world) struct Ground {
     regions: Vec<u32>,
     /// Which patch of cover each cell is in; empty when the level has none.
     cover: Vec<u32>,
+    /// Their cells are floor. They stop only sight and the intruder.
+    pub doors: Doors,
+    /// `None` if only the terrain decides the light.
+    lighting: Option<Lighting>,
 }
 
 impl Ground {
+    pub fn of(level: &Level) -> Self {
+        let mut ground = Self::new(&level.grid, level.cell_size);
+        ground.doors = Doors::new(level, ground.free_space.all.clearance);
+        ground.lighting = (!level.light.is_plain()).then(|| Lighting::new(level, &ground));
+        ground
+    }
+
+    /// With no doors, lamps or zones of light.
     pub fn new(grid: &Grid, cell_size: f32) -> Self {
         let has = |terrain| grid.cells().contains(&terrain);
         Self {
@@ -51,6 +65,8 @@ impl Ground {
             has_barriers: has(Terrain::Barrier),
             regions: grid.regions(),
             cover: if has(Terrain::Cover) { grid.patches(|terrain| terrain == Terrain::Cover) } else { Vec::new() },
+            doors: Doors::default(),
+            lighting: None,
         }
     }
 
@@ -96,6 +112,18 @@ impl Ground {
     #[inline]
     pub fn is_cover(&self, position: Vec2) -> bool {
         !self.cover.is_empty() && self.terrain(position) == Terrain::Cover
+    }
+
+    /// Whether the light can be anything but 1 or a shadow's.
+    #[inline]
+    pub fn has_lighting(&self) -> bool {
+        self.lighting.is_some()
+    }
+
+    /// The light on whoever stands at a position, from 0 to 1.
+    #[inline]
+    pub fn light(&self, position: Vec2) -> f32 {
+        self.lighting.as_ref().map_or_else(|| self.terrain(position).light(), |lighting| lighting.at(self, position))
     }
 
     /// The index of the cell under a position, if it is walkable.
@@ -153,19 +181,34 @@ impl Ground {
         self.free_space.is_free(from, to)
     }
 
+    /// The same, if it cannot pass the `locked` doors.
+    #[inline]
+    pub fn is_free_of(&self, locked: DoorSet, from: Vec2, to: Vec2) -> bool {
+        // A little more than the reach at which a door stops a body leaves room for rounding.
+        self.is_free(from, to)
+            && (locked == 0 || self.doors.first_met(locked, from, to, 1.5 * self.doors.reach).is_none())
+    }
+
     /// Whether a line with no width stays on the floor.
     pub fn is_open(&self, from: Vec2, to: Vec2) -> bool {
         self.free_space.all.mask.is_clear(from, to, SIGHT_MARGIN)
     }
 
-    /// Whether nothing opaque lies between two positions. A patch of cover that holds either end does not count.
+    /// Whether nothing opaque lies between two positions while every door is shut. A patch of cover or a door that
+    /// holds either end does not count.
     #[inline]
     pub fn has_line(&self, from: Vec2, to: Vec2) -> bool {
-        if self.cover.is_empty() {
-            self.opaque.is_clear(from, to, SIGHT_MARGIN)
-        } else {
-            self.has_line_by_cover(from, to)
-        }
+        self.has_line_past(0, from, to)
+    }
+
+    /// The same when some doors have been `opened`.
+    #[inline]
+    pub fn has_line_past(&self, opened: DoorSet, from: Vec2, to: Vec2) -> bool {
+        let is_clear = match self.cover.is_empty() {
+            true => self.opaque.is_clear(from, to, SIGHT_MARGIN),
+            false => self.has_line_by_cover(from, to),
+        };
+        is_clear && (self.doors.is_empty() || !self.doors.hide(opened, from, to))
     }
 
     fn has_line_by_cover(&self, from: Vec2, to: Vec2) -> bool {

@@ -8,7 +8,7 @@ use super::blocks::floor_cells;
 use super::corner::find_all;
 use super::free_space::BODY_RADIUS;
 use super::ground::Ground;
-use crate::world::level::STEPS;
+use crate::world::level::{DoorSet, STEPS};
 
 /// Metres between nodes.
 const SPACING: f32 = 0.5;
@@ -110,10 +110,11 @@ impl Lattice {
         (first / width..=last / width).flat_map(move |row| row * width + first % width..row * width + last % width + 1)
     }
 
-    /// The nodes next to a position that a body there can walk straight to.
-    pub fn in_reach(&self, ground: &Ground, position: Vec2) -> impl Iterator<Item = u32> {
+    /// The nodes next to a position that a body there can walk straight to, without passing a `locked` door.
+    pub fn in_reach(&self, ground: &Ground, locked: DoorSet, position: Vec2) -> impl Iterator<Item = u32> {
         let reach = 1.3 * self.spacing;
-        let is_near = move |at: Vec2| at.distance_squared(position) <= reach * reach && ground.is_free(position, at);
+        let is_near =
+            move |at: Vec2| at.distance_squared(position) <= reach * reach && ground.is_free_of(locked, position, at);
         self.around(position, reach).filter(move |&node| is_near(self.at(node)))
     }
 }

@@ -12,7 +12,7 @@ use super::links::{DirectedLink, LinkLabel, Links};
 use super::path_point::{MOST_POINTS, PathPoint};
 use super::router::{RouteRequest, Router, Scratch};
 use super::spots::Spots;
-use crate::world::level::{Level, Who};
+use crate::world::level::{DoorSet, Level, Objective, Terrain, Who, members};
 
 #[derive(Debug)]
 pub(in crate::world) struct NavMap {
@@ -22,6 +22,9 @@ pub(in crate::world) struct NavMap {
     quickest: Option<Router>,
     guard_links: Links,
     intruder_links: Links,
+    /// The same level with some doors barred, the fewest first: those that are locked at each stage of the itinerary,
+    /// and then all of them.
+    barred: Vec<(DoorSet, NavMap)>,
     lattice: OnceLock<Lattice>,
     spots: OnceLock<Spots>,
     boundary: OnceLock<Boundary>,
@@ -50,21 +53,40 @@ impl Traveller {
 }
 
 impl NavMap {
+    /// For a settled level that is not a section.
     pub fn new(level: &Level) -> Self {
-        let ground = Ground::new(&level.grid, level.cell_size);
+        let itinerary = level.itinerary().unwrap_or_default();
+        let mut sets: Vec<DoorSet> = itinerary.iter().map(|objective| objective.locked).collect();
+        sets.push(level.doors_where(|_| true));
+        sets.sort_by_key(|set| set.count_ones());
+        sets.dedup();
+        let barred = sets.into_iter().filter(|&set| set != 0).map(|set| {
+            let mut grid = level.grid.clone();
+            members(set).flat_map(|door| level.doors[door].cells()).for_each(|cell| grid.set(cell, Terrain::Barrier));
+            (set, Self::on(Ground::new(&grid, level.cell_size), level, &itinerary))
+        });
+        Self { barred: barred.collect(), ..Self::on(Ground::of(level), level, &itinerary) }
+    }
+
+    fn on(ground: Ground, level: &Level, itinerary: &[Objective]) -> Self {
         let mut map = Self {
             shortest: Router::new(&ground, false),
             quickest: ground.has_slow_ground().then(|| Router::new(&ground, true)),
             guard_links: Links::new(&ground, &level.links, Who::Guards),
             intruder_links: Links::new(&ground, &level.links, Who::Intruders),
+            barred: Vec::new(),
             spots: OnceLock::new(),
             lattice: OnceLock::new(),
             boundary: OnceLock::new(),
             ground,
         };
-        let destinations = destinations(&map.ground, level, &map.intruder_links.directed);
+        let destinations = destinations(&map.ground, level, itinerary, &map.intruder_links.directed);
         map.quickest.as_mut().unwrap_or(&mut map.shortest).expect(destinations);
         map
+    }
+
+    fn router(&self) -> &Router {
+        self.quickest.as_ref().unwrap_or(&self.shortest)
     }
 
     pub fn lattice(&self) -> &Lattice {
@@ -101,9 +123,14 @@ impl NavMap {
 }
 
 /// The ends of an intruder's walks, each with their other ends: its goals, its starts, and the entries of its links.
-fn destinations(ground: &Ground, level: &Level, directed: &[DirectedLink]) -> impl Iterator<Item = Destination> {
-    let [starts, goals] =
-        [&level.starts, &level.goals].map(|points| Vec::from_iter(points.iter().map(|&at| ground.stand_at(at))));
+fn destinations(
+    ground: &Ground,
+    level: &Level,
+    itinerary: &[Objective],
+    directed: &[DirectedLink],
+) -> impl Iterator<Item = Destination> {
+    let starts: Vec<Vec2> = level.starts.iter().map(|&at| ground.stand_at(at)).collect();
+    let goals: Vec<Vec2> = itinerary.iter().map(|objective| ground.stand_at(objective.at)).collect();
     let (entries, exits): (Vec<Vec2>, Vec<Vec2>) = directed.iter().map(|link| (link.entry, link.exit)).unzip();
     [&goals[..], &starts, &entries].concat().into_iter().map(move |at| {
         let legs = starts.iter().copied().zip(goals.first().into_iter().copied().cycle());
@@ -119,6 +146,9 @@ fn destinations(ground: &Ground, level: &Level, directed: &[DirectedLink]) -> im
 pub(in crate::world) struct Navigator<'a> {
     pub map: &'a NavMap,
     scratch: Scratch,
+    /// For each of the map's barred ones, and the index of the one that intruders' routes are found on.
+    barred_scratches: Vec<Scratch>,
+    barred: Option<usize>,
     labels: Vec<LinkLabel>,
     spare_path: Vec<PathPoint>,
     regions: Vec<u32>,
@@ -126,10 +156,26 @@ pub(in crate::world) struct Navigator<'a> {
 
 impl<'a> Navigator<'a> {
     pub fn new(map: &'a NavMap) -> Self {
-        let scratch = map.quickest.as_ref().unwrap_or(&map.shortest).scratch();
+        let scratch = map.router().scratch();
+        let barred_scratches = map.barred.iter().map(|(_, barred)| barred.router().scratch()).collect();
         let labels = Vec::with_capacity(map.guard_links.directed.len().max(map.intruder_links.directed.len()));
         let regions = Vec::with_capacity(labels.capacity() + 1);
-        Self { map, scratch, labels, regions, spare_path: Vec::with_capacity(MOST_POINTS) }
+        let spare_path = Vec::with_capacity(MOST_POINTS);
+        Self { map, scratch, barred_scratches, barred: None, labels, regions, spare_path }
+    }
+
+    /// Keeps intruders' routes out of these doors from now on, and of as few others as the map allows.
+    pub fn bar(&mut self, doors: DoorSet) {
+        self.barred = self.map.barred.iter().position(|(set, _)| doors != 0 && doors & !set == 0);
+    }
+
+    /// The same for one query.
+    pub fn barring<T>(&mut self, doors: DoorSet, query: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.barred;
+        self.bar(doors);
+        let answer = query(self);
+        self.barred = before;
+        answer
     }
 
     /// Appends the quickest route's points and then `to` to `path`, and returns its cost in metres of plain floor.
@@ -154,17 +200,19 @@ impl<'a> Navigator<'a> {
         most: f32,
         path: &mut Vec<PathPoint>,
     ) -> Result<f32, NoRoute> {
-        let map = self.map;
+        let (map, scratch) = match self.barred.filter(|_| traveller.party == Who::Intruders) {
+            Some(index) => (&self.map.barred[index].1, &mut self.barred_scratches[index]),
+            None => (self.map, &mut self.scratch),
+        };
         if traveller.straight && map.ground.is_free(from, to) {
             path.push(to.into());
             return Ok(map.ground.walk_cost(from, to));
         }
-        let router = map.quickest.as_ref().unwrap_or(&map.shortest);
-        let links = map.links(traveller.party);
+        let (router, links) = (map.router(), map.links(traveller.party));
         // The walks between links are cached for other queries, so they must not be cut short.
         let most = if links.directed.is_empty() { most } else { f32::INFINITY };
         let mut walk = |from, to, path: &mut Vec<PathPoint>| {
-            router.route(&map.ground, RouteRequest { from, to, side: traveller.side, most }, &mut self.scratch, path)
+            router.route(&map.ground, RouteRequest { from, to, side: traveller.side, most }, scratch, path)
         };
         if links.directed.is_empty() {
             return walk(from, to, path);

@@ -8,6 +8,7 @@ mod corner;
 mod corner_index;
 mod corners;
 mod destination;
+mod doors;
 mod fixed_point;
 mod free_space;
 mod gaps;
@@ -17,6 +18,7 @@ mod ground;
 mod lattice;
 #[cfg(test)]
 mod laws;
+mod lighting;
 mod links;
 mod map;
 mod mask;
@@ -31,6 +33,7 @@ mod ties;
 mod walker;
 mod waypoints;
 
+pub(super) use doors::DoorState;
 pub(super) use free_space::BODY_RADIUS;
 pub use graph_search::GraphSearchResult;
 pub use grid_search::GridSearch;

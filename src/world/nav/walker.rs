@@ -161,6 +161,11 @@ impl Walker {
         }
     }
 
+    /// Takes back this tick's walk.
+    pub fn step_back(&mut self) {
+        (self.at, self.next, self.leg) = (self.was_at, self.was_next, None);
+    }
+
     /// Takes back this tick's walk and steps to `place` instead, unless that would put a wall in its way.
     pub fn sidestep(&mut self, ground: &Ground, place: Vec2) -> bool {
         let onward = self.path.get(self.was_next).filter(|_| self.at != self.was_at);

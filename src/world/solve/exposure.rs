@@ -7,7 +7,8 @@ use glam::Vec2;
 use super::gaits::Stride;
 use super::recording::{BLOCK, Pose, Recording, Track};
 use crate::brain::{Memory, Percept, Sighting};
-use crate::world::guard::{GuardModel, TOUCH, bearing, closest_approach, is_in_cone};
+use crate::world::guard::{GuardModel, TOUCH, bearing, closest_approach};
+use crate::world::level::DoorSet;
 use crate::world::nav::{Ground, Navigator};
 
 /// A step in which a guard begins or ceases to sense is looked at in this many parts for each of its samples.
@@ -22,6 +23,8 @@ pub(super) struct SafetyMargin {
     pub gain: f32,
     /// How many times in a step they are asked whether they sense.
     pub samples: u32,
+    /// The doors that are taken to be open when it looks for places to wait in.
+    pub opened: DoorSet,
 }
 
 /// The guards that have sensed something and not yet forgotten it. A route that would alert more at once is given up.
@@ -68,6 +71,7 @@ pub(super) struct IntruderStep {
     pub from: Vec2,
     pub to: Vec2,
     pub stride: Stride,
+    pub opened: DoorSet,
 }
 
 pub(super) struct Exposure<'a> {
@@ -136,15 +140,16 @@ impl<'a> Exposure<'a> {
         if self.touches([was, pose], [motion.from, motion.to]) {
             return None;
         }
-        let last = self.senses(track.model, pose, motion.to, motion.stride.noise);
+        let last = self.senses(track.model, pose, motion.to, motion.stride.noise, motion.opened);
         if last.any() && !may_be_sensed {
             return None;
         }
         let between = |exposure: &mut Self, share: f32| {
             let (middle, at) = (was.towards(pose, share), motion.from.lerp(motion.to, share));
-            let mut sensed = exposure.senses(track.model, middle, at, motion.stride.noise);
+            let mut sensed = exposure.senses(track.model, middle, at, motion.stride.noise, motion.opened);
             for facing in [was.facing, pose.facing].into_iter().filter(|_| pose.has_jerked) {
-                sensed.sees = sensed.sees || exposure.senses(track.model, Pose { facing, ..middle }, at, 0.0).sees;
+                sensed.sees =
+                    sensed.sees || exposure.senses(track.model, Pose { facing, ..middle }, at, 0.0, motion.opened).sees;
             }
             sensed
         };
@@ -196,7 +201,7 @@ impl<'a> Exposure<'a> {
         let seen = sensed.sees.then(|| Sighting {
             distance: offset.length().into(),
             bearing: bearing(pose.facing, offset).into(),
-            light: (self.ground.terrain(at).light() * motion.stride.visibility).min(1.0).into(),
+            light: (self.ground.light(at) * motion.stride.visibility).min(1.0).into(),
             speed: (motion.from.distance(motion.to) / self.seconds).into(),
         });
         let in_range = sensed.sees && offset.length() <= track.model.senses.attack_range;
@@ -208,10 +213,11 @@ impl<'a> Exposure<'a> {
     }
 
     #[inline]
-    fn senses(&mut self, model: &GuardModel, pose: Pose, at: Vec2, noise: f32) -> Sensed {
+    fn senses(&mut self, model: &GuardModel, pose: Pose, at: Vec2, noise: f32, opened: DoorSet) -> Sensed {
         let squared = pose.at.distance_squared(at);
-        let view = ViewCone::new(model, self.margin, self.ground.is_cover(at));
-        let sees = view.holds(pose.facing, at - pose.at) && self.ground.has_line(pose.at, at);
+        let view = |_| [pose.facing, at - pose.at];
+        let sees = model.vision.nearly_holds::<1>(view, self.margin.distance, self.ground.is_cover(at)) == 1
+            && self.ground.has_line_past(opened, pose.at, at);
         let earshot = model.senses.hearing_radius * noise;
         let reach = earshot + self.margin.distance;
         let hears = earshot > 0.0 && squared <= reach * reach && self.navigator.is_within(pose.at, at, reach);
@@ -230,35 +236,10 @@ impl<'a> Exposure<'a> {
     }
 }
 
-/// The shape that a calm guard sees when nothing is in the way, grown by a margin.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct ViewCone {
-    near_squared: f32,
-    far_squared: f32,
-    cos_half_fov: f32,
-    lead: f32,
-}
-
-impl ViewCone {
-    #[inline]
-    pub fn new(model: &GuardModel, margin: SafetyMargin, is_cover: bool) -> Self {
-        let (near, far) = (model.senses.near_radius + margin.distance, model.senses.sight_radius + margin.distance);
-        let far_squared = if is_cover { 0.0 } else { far * far };
-        Self { near_squared: near * near, far_squared, cos_half_fov: model.cos_half_fov, lead: margin.distance / 2.0 }
-    }
-
-    #[inline(always)]
-    pub fn holds(self, facing: Vec2, offset: Vec2) -> bool {
-        let squared = offset.length_squared();
-        let is_ahead = is_in_cone(facing.dot(offset) + self.lead, squared, self.cos_half_fov);
-        (squared <= self.near_squared) | (squared <= self.far_squared) & is_ahead
-    }
-}
-
 /// How far off a calm guard can see or touch, in metres.
 #[inline]
 pub(super) fn sight_reach(model: &GuardModel) -> f32 {
-    model.senses.sight_radius.max(model.senses.near_radius).max(TOUCH)
+    model.vision.reach.max(TOUCH)
 }
 
 /// Advances a brain, and says whether the percept sent it to another state than it would have gone to anyway.

@@ -9,8 +9,8 @@ use super::sensed_area::SensedArea;
 use super::timed_route::{TimedRoute, start_of};
 use crate::world::episode::{Ending, Episode, Frame, Setup};
 use crate::world::intruder::Intruder;
-use crate::world::level::Point;
-use crate::world::nav::{DirectedLink, Ground, Queue};
+use crate::world::level::{DoorSet, Point};
+use crate::world::nav::{DirectedLink, DoorState, Ground, Queue};
 
 /// A line is tested at points at most this many metres apart.
 const SAMPLE: f32 = 0.2;
@@ -101,18 +101,28 @@ pub(super) fn find(graph: &Graph, setup: &Setup) -> Option<FreeRoute> {
     let (ground, sensed_area) = (&setup.level.map.ground, SensedArea::new(setup, gaits));
     let limit = setup.sim.tick_limit() / gaits.ticks_per_step;
     let mut finder = Finder { graph, ground, gaits, sensed_area, free: vec![UNKNOWN; graph.count()], limit };
-    if graph.goals.iter().any(|&goal| finder.free_at(goal) == 0) {
-        return None;
+    let route = finder.whole_route()?;
+    if route.is_confirmed(setup) {
+        return Some(route);
     }
-    let onward =
-        (1..graph.goals.len()).map(|goal| finder.leg(&graph.goals[goal - 1..goal], goal).map(|(_, hops)| hops));
-    let onward: Vec<Vec<RouteVertex>> = onward.collect::<Option<_>>()?;
-    let (start, first) = finder.leg(&graph.starts, 0)?;
-    let route = finder.route(start, &[first, onward.concat()].concat());
-    route.is_confirmed(setup).then_some(route)
+    // It may have been seen through a door that it opened.
+    (finder.sensed_area.opened, finder.free) = (ground.doors.every(), vec![UNKNOWN; graph.count()]);
+    (!ground.doors.is_empty()).then(|| finder.whole_route()).flatten().filter(|route| route.is_confirmed(setup))
 }
 
 impl Finder<'_> {
+    fn whole_route(&mut self) -> Option<FreeRoute> {
+        let graph = self.graph;
+        if graph.goals.iter().any(|&goal| self.free_at(goal) == 0) {
+            return None;
+        }
+        let onward =
+            (1..graph.goals.len()).map(|goal| self.leg(&graph.goals[goal - 1..goal], goal).map(|(_, hops)| hops));
+        let onward: Vec<Vec<RouteVertex>> = onward.collect::<Option<_>>()?;
+        let (start, first) = self.leg(&graph.starts, 0)?;
+        Some(self.route(start, &[first, onward.concat()].concat()))
+    }
+
     fn free_at(&mut self, vertex: u32) -> u8 {
         if self.free[vertex as usize] == UNKNOWN {
             self.free[vertex as usize] = self.sensed_area.free_gaits(self.gaits, self.graph.at(vertex));
@@ -134,7 +144,9 @@ impl Finder<'_> {
     }
 
     fn steps(&self, from: u32, to: u32, gait: usize) -> f32 {
-        self.ground.walk_cost(self.graph.at(from), self.graph.at(to)) / self.gaits.strides[gait].length
+        let (from, to) = (self.graph.at(from), self.graph.at(to));
+        let at_doors = DoorState::default().delay(&self.ground.doors, from, to) / self.gaits.seconds;
+        self.ground.walk_cost(from, to) / self.gaits.strides[gait].length + at_doors
     }
 
     /// The quickest free route from any of some vertices to a goal, with the vertex that it starts from.
@@ -166,7 +178,8 @@ impl Finder<'_> {
             }
             came_from[vertex as usize] = index;
             for to in graph.neighbours(vertex, false).filter(|&to| came_from[to as usize] == u32::MAX) {
-                let free = self.free_at(vertex) & self.free_at(to);
+                let is_barred = graph.is_barred(ground, graph.locked[goal], vertex, to);
+                let free = if is_barred { 0 } else { self.free_at(vertex) & self.free_at(to) };
                 let tentative = (free != 0).then(|| steps + self.steps(vertex, to, free.trailing_zeros() as usize));
                 // A second best is kept, in case the best's line is watched.
                 if let Some(tentative) = tentative.filter(|&tentative| tentative < best_steps[to as usize] + 0.1) {
@@ -190,7 +203,7 @@ impl Finder<'_> {
             let OpenEntry { from, link, .. } = entries[came_from[vertex as usize] as usize];
             if from == vertex {
                 hops.reverse();
-                return Some((vertex, self.straighten(vertex, &hops)));
+                return Some((vertex, self.straighten(graph.locked[goal], vertex, &hops)));
             }
             let by = link.map(By::Link).or_else(|| self.gait_along(from, vertex).map(By::Gait))?;
             hops.push(RouteVertex { vertex, by });
@@ -199,14 +212,14 @@ impl Finder<'_> {
     }
 
     /// Cuts each corner that can be cut at no cost in time.
-    fn straighten(&mut self, mut from: u32, mut hops: &[RouteVertex]) -> Vec<RouteVertex> {
+    fn straighten(&mut self, locked: DoorSet, mut from: u32, mut hops: &[RouteVertex]) -> Vec<RouteVertex> {
         let mut straight = Vec::new();
         while let Some(&first) = hops.first() {
             let (mut best, mut replaced, mut steps, mut last) = (first, 1, 0.0, from);
             for (hop, count) in hops.iter().take(LONGEST_CUT).zip(1..) {
                 let By::Gait(gait) = hop.by else { break };
                 steps += self.steps(std::mem::replace(&mut last, hop.vertex), hop.vertex, gait);
-                let is_free = self.ground.is_free(self.graph.at(from), self.graph.at(hop.vertex));
+                let is_free = self.ground.is_free_of(locked, self.graph.at(from), self.graph.at(hop.vertex));
                 let cut = if is_free { self.gait_along(from, hop.vertex) } else { None };
                 match cut.filter(|&gait| self.steps(from, hop.vertex, gait) <= steps + 0.01) {
                     Some(gait) => (best, replaced) = (RouteVertex { vertex: hop.vertex, by: By::Gait(gait) }, count),
@@ -222,6 +235,7 @@ impl Finder<'_> {
     fn route(&self, start: u32, hops: &[RouteVertex]) -> FreeRoute {
         let mut places: Vec<Vec2> = vec![self.graph.at(start)];
         let (mut timed, mut length, mut link_exits) = (TimedRoute::new(places[0], self.gaits), 0.0, Vec::new());
+        let (doors, mut shut) = (&self.ground.doors, !0);
         for (index, hop) in hops.iter().enumerate() {
             let at = self.graph.at(hop.vertex);
             match hop.by {
@@ -231,6 +245,12 @@ impl Finder<'_> {
                 }
                 By::Gait(gait) => {
                     length += places[index].distance(at);
+                    while let Some((door, share)) = doors.first_met(shut, places[index], at, 1.25 * doors.reach) {
+                        timed.extend(places[index].lerp(at, share));
+                        timed.finish(self.ground, self.gaits.strides[gait], self.limit);
+                        timed.open(self.gaits, self.ground, door);
+                        shut &= !(1 << door);
+                    }
                     timed.extend(at);
                     // A step that ran on past a goal might end outside its radius.
                     let runs_on =

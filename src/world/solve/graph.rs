@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use glam::Vec2;
 
 use crate::world::episode::BakedLevel;
+use crate::world::level::DoorSet;
 use crate::world::nav::{DirectedLink, Ground, Lattice, Queue, elbow};
 
 /// Columns and rows to a node's neighbours, each beside its opposite. They lengthen a straight line by under 3%.
@@ -32,7 +33,11 @@ pub(super) struct Graph {
     extra_edges: Vec<(u32, u32)>,
     pub links: Vec<LinkEdge>,
     pub starts: Vec<u32>,
+    /// The objectives, and the doors that are locked on the way to each.
     pub goals: Vec<u32>,
+    pub locked: Vec<DoorSet>,
+    /// For each vertex, the doors that a move from it might meet; empty if the level has none.
+    near_doors: Vec<DoorSet>,
     /// The player's highest, in metres a second.
     speed: f32,
     /// For as many goals as there is room for, each vertex's distance from it.
@@ -60,7 +65,7 @@ impl Graph {
             graph.join_neighbours(ground, node);
         }
         graph.starts = level.objectives.starts.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
-        graph.goals = level.objectives.goals.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
+        graph.goals = level.objectives.places.iter().map(|&at| graph.attach(ground, lattice, at)).collect();
         for &directed in level.map.intruder_links() {
             let [entry, exit] = [directed.entry, directed.exit].map(|at| graph.attach(ground, lattice, at));
             graph.masks[entry as usize] |= HAS_LINK;
@@ -68,6 +73,11 @@ impl Graph {
             graph.links.push(LinkEdge { entry, exit, directed });
         }
         graph.extra_edges.sort_unstable();
+        graph.locked = level.objectives.itinerary.iter().map(|objective| objective.locked).collect();
+        if !ground.doors.is_empty() {
+            let near = |&at: &Vec2| if at.is_nan() { 0 } else { ground.doors.near(at, 4.0 * lattice.spacing) };
+            graph.near_doors = graph.places.iter().map(near).collect();
+        }
         graph.distance_fields.resize_with(graph.goals.len().min(FIELD_ROOM / graph.count()), OnceLock::new);
         graph
     }
@@ -129,6 +139,18 @@ impl Graph {
     #[inline]
     pub fn at(&self, vertex: u32) -> Vec2 {
         self.places[vertex as usize]
+    }
+
+    #[inline]
+    pub fn doors_near(&self, vertex: u32) -> DoorSet {
+        self.near_doors.get(vertex as usize).copied().unwrap_or(0)
+    }
+
+    /// Whether one of some `doors` stops a walk between two neighbours.
+    #[inline]
+    pub fn is_barred(&self, ground: &Ground, doors: DoorSet, from: u32, to: u32) -> bool {
+        let doors = doors & self.doors_near(from);
+        doors != 0 && !ground.is_free_of(doors, self.at(from), self.at(to))
     }
 
     /// The vertices that a body can walk straight to, and back from. Unless it is `thorough` it leaves out the

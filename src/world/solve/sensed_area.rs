@@ -9,7 +9,8 @@ use super::exposure::sight_reach;
 use super::gaits::Gaits;
 use crate::brain::Action;
 use crate::world::episode::Setup;
-use crate::world::guard::{Guard, GuardModel, TOUCH};
+use crate::world::guard::{GuardModel, TOUCH, ViewCone};
+use crate::world::level::DoorSet;
 use crate::world::nav::Navigator;
 
 /// Episodes that are watched. A guard turns to the same side in all of them once in 2,000 times.
@@ -32,12 +33,14 @@ const SECTORS: u32 = u128::BITS;
 struct GuardPlace<'a> {
     model: &'a GuardModel,
     at: Vec2,
-    /// A bit for each sector that its cone has reached into from here.
+    /// The length of one of its cones.
+    radius: f32,
+    /// A bit for each sector that this cone has reached into from here.
     sectors: u128,
 }
 
-/// By guard, and then by square.
-type GuardPlaces<'a> = BTreeMap<(usize, i32, i32), GuardPlace<'a>>;
+/// By guard and cone, and then by square.
+type GuardPlaces<'a> = BTreeMap<([usize; 2], i32, i32), GuardPlace<'a>>;
 
 pub(super) struct SensedArea<'a> {
     /// By square of side `reach`, so that only nine squares can matter to a position.
@@ -45,6 +48,8 @@ pub(super) struct SensedArea<'a> {
     /// The furthest that any guard can sense, in metres.
     reach: f32,
     navigator: Navigator<'a>,
+    /// The doors that are taken to be open.
+    pub opened: DoorSet,
 }
 
 impl<'a> SensedArea<'a> {
@@ -62,8 +67,8 @@ impl<'a> SensedArea<'a> {
                         wanderers.entry(index).or_insert((guard.model, guard.route));
                     }
                     let turned_from = std::mem::replace(&mut facings[index], guard.eye().facing);
-                    let sectors = if wanderers.contains_key(&index) { u128::MAX } else { swept(guard, turned_from) };
-                    let is_new = add(&mut places, index, GuardPlace { model: guard.model, at: guard.body.at, sectors });
+                    let (turn, wanders) = ([turned_from, guard.eye().facing], wanderers.contains_key(&index));
+                    let is_new = add(&mut places, index, guard.model, guard.body.at, (!wanders).then_some(turn));
                     let strays = wanderers.contains_key(&index) || placements[index].follows.is_some();
                     if is_new && (!strays || step < gaits.steps(STRAYING)) {
                         (steps, until) = (steps.max(step), until.max(step + gaits.steps(SETTLED)));
@@ -81,7 +86,7 @@ impl<'a> SensedArea<'a> {
             for stop in &route.stops {
                 for at in lattice.around(stop.at, model.senses.wander_radius).map(|node| lattice.at(node)) {
                     if !at.is_nan() && navigator.is_within(stop.at, at, model.senses.wander_radius + MARGIN) {
-                        add(&mut places, index, GuardPlace { model, at, sectors: u128::MAX });
+                        add(&mut places, index, model, at, None);
                     }
                 }
             }
@@ -92,7 +97,7 @@ impl<'a> SensedArea<'a> {
         let reach = places.values().map(reach_of).fold(0.0, f32::max) + MARGIN;
         let mut squares = BTreeMap::<_, Vec<_>>::new();
         places.into_values().for_each(|place| squares.entry(square(place.at, reach)).or_default().push(place));
-        Self { squares, reach, navigator }
+        Self { squares, reach, navigator, opened: 0 }
     }
 
     /// A bit for each of the gaits in which nobody would ever sense an intruder at a position.
@@ -101,13 +106,12 @@ impl<'a> SensedArea<'a> {
         let squares =
             (-1..=1).flat_map(|across| self.squares.range((column + across, row - 1)..=(column + across, row + 1)));
         let (is_hidden, mut free) = (ground.is_cover(at), (1 << gaits.strides.len()) - 1);
-        for GuardPlace { model, at: eye, sectors } in squares.flat_map(|(_, places)| places) {
+        for GuardPlace { model, at: eye, radius, sectors } in squares.flat_map(|(_, places)| places) {
             let distance = eye.distance(at) - MARGIN;
             let is_in_cone =
                 || !is_hidden && (*sectors == u128::MAX || sectors >> sector((at - *eye).to_angle()) & 1 == 1);
-            let is_in_view = distance <= model.senses.near_radius.max(TOUCH)
-                || (distance <= model.senses.sight_radius && is_in_cone());
-            if is_in_view && ground.has_line(*eye, at) {
+            let is_in_view = distance <= model.vision.near_radius.max(TOUCH) || (distance <= *radius && is_in_cone());
+            if is_in_view && ground.has_line_past(self.opened, *eye, at) {
                 return 0;
             }
             for (gait, stride) in gaits.strides.iter().enumerate() {
@@ -122,10 +126,21 @@ impl<'a> SensedArea<'a> {
     }
 }
 
-/// Says whether the guard had not been in that square before.
-fn add<'a>(places: &mut GuardPlaces<'a>, guard: usize, place: GuardPlace<'a>) -> bool {
-    let ((column, row), count) = (square(place.at, SQUARE), places.len());
-    places.entry((guard, column, row)).or_insert(place).sectors |= place.sectors;
+/// Adds a guard that made a `turn` from one facing to another, or that may look any way. Says whether it had not been
+/// in that square before.
+fn add<'a>(
+    places: &mut GuardPlaces<'a>,
+    guard: usize,
+    model: &'a GuardModel,
+    at: Vec2,
+    turn: Option<[Vec2; 2]>,
+) -> bool {
+    let ((column, row), count) = (square(at, SQUARE), places.len());
+    for (index, cone) in model.vision.cones().enumerate() {
+        let place = GuardPlace { model, at, radius: cone.radius, sectors: 0 };
+        places.entry(([guard, index], column, row)).or_insert(place).sectors |=
+            turn.map_or(u128::MAX, |turn| swept(cone, turn));
+    }
     places.len() > count
 }
 
@@ -137,10 +152,10 @@ fn sector(angle: f32) -> u32 {
     ((angle / TAU + 2.0) * SECTORS as f32) as u32 % SECTORS
 }
 
-/// The sectors that a guard's cone has reached into as it turned from a facing to its present one.
-fn swept(guard: &Guard, from: Vec2) -> u128 {
-    let turn = from.angle_to(guard.eye().facing);
-    let half = guard.model.half_fov + turn.abs() / 2.0;
+/// The sectors that a cone has reached into as its guard turned from one facing to another.
+fn swept(cone: &ViewCone, [from, to]: [Vec2; 2]) -> u128 {
+    let (turn, from) = (from.angle_to(to), cone.turn.rotate(from));
+    let half = cone.half_angle + turn.abs() / 2.0;
     let count = (half / PI * SECTORS as f32) as u32 + 2;
     if count >= SECTORS {
         u128::MAX

@@ -13,10 +13,10 @@ use crate::world::nav::Navigator;
 
 /// A route that fails in play is searched for again with the next of these.
 const MARGINS: [SafetyMargin; 4] = [
-    SafetyMargin { distance: 0.02, gain: 1.02, samples: 1 },
-    SafetyMargin { distance: 0.04, gain: 1.08, samples: 3 },
-    SafetyMargin { distance: 0.1, gain: 1.25, samples: 6 },
-    SafetyMargin { distance: 0.3, gain: 2.0, samples: 6 },
+    SafetyMargin { distance: 0.02, gain: 1.02, samples: 1, opened: 0 },
+    SafetyMargin { distance: 0.04, gain: 1.08, samples: 3, opened: 0 },
+    SafetyMargin { distance: 0.1, gain: 1.25, samples: 6, opened: !0 },
+    SafetyMargin { distance: 0.3, gain: 2.0, samples: 6, opened: !0 },
 ];
 /// The most time steps that a search checks for sensed moves, with a long time limit and a short one. With a short one,
 /// more routes need such moves, and fewer other moves are there to be tried.

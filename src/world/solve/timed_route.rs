@@ -30,11 +30,13 @@ struct Step {
     passed: usize,
     /// On the line from the last of those to the next.
     at: Vec2,
+    /// The door that it works on.
+    opens: Option<usize>,
 }
 
 impl TimedRoute {
     pub fn new(start: Vec2, gaits: &Gaits) -> Self {
-        let steps = vec![Step { pace: gaits.still.pace, passed: 1, at: start }];
+        let steps = vec![Step { pace: gaits.still.pace, passed: 1, at: start, opens: None }];
         Self { points: vec![start.into()], steps, ticks_per_step: gaits.ticks_per_step }
     }
 
@@ -68,7 +70,7 @@ impl TimedRoute {
             }
             (at, metres, passed) = (point.at, metres - gap, passed + 1);
         }
-        self.steps.push(Step { pace, passed, at });
+        self.steps.push(Step { pace, passed, at, opens: None });
     }
 
     /// Goes to the end of the route at one gait, unless that would make it last more than `limit` steps.
@@ -82,7 +84,7 @@ impl TimedRoute {
 
     /// Stands until it has lasted so many steps.
     pub fn wait_until(&mut self, pace: Pace, duration: u32) {
-        let step = Step { pace, ..self.end() };
+        let step = Step { pace, opens: None, ..self.end() };
         self.steps.resize(self.steps.len().max(duration as usize + 1), step);
     }
 
@@ -90,8 +92,14 @@ impl TimedRoute {
     pub fn cross(&mut self, gaits: &Gaits, link: DirectedLink) {
         let until = self.duration() + gaits.steps(link.cost.time);
         self.points.push(PathPoint { at: link.exit, link: Some(link.cost) });
-        self.steps.push(Step { pace: gaits.still.pace, passed: self.points.len(), at: link.exit });
+        self.steps.push(Step { pace: gaits.still.pace, passed: self.points.len(), at: link.exit, opens: None });
         self.wait_until(gaits.still.pace, until);
+    }
+
+    /// Opens a door that it stands by. The door is open in the last of the steps that this takes.
+    pub fn open(&mut self, gaits: &Gaits, ground: &Ground, door: usize) {
+        let step = Step { pace: gaits.still.pace, opens: Some(door), ..self.end() };
+        self.steps.extend(std::iter::repeat_n(step, gaits.steps(ground.doors.time(door)) as usize + 1));
     }
 
     /// An intruder that plays it, at exactly the player's speeds.
@@ -124,13 +132,16 @@ impl Bot for RouteFollower {
     fn act(&mut self, controls: &mut Controls) {
         let (timed, tick) = (&self.timed, self.tick);
         self.tick += 1;
+        let step = timed.steps.get((tick / timed.ticks_per_step) as usize + 1).copied().unwrap_or(timed.end());
+        if let Some(door) = step.opens {
+            controls.avatar.doors.work_on(&controls.navigator.map.ground.doors, door, controls.dt);
+        }
         if tick % timed.ticks_per_step != 0 {
             return;
         }
         // It goes by the path points that the body has really passed, so that it cuts no corner if it falls behind.
         let body = &mut controls.avatar.body;
         self.passed += self.route.len().saturating_sub(body.ahead().len().max(1));
-        let step = timed.steps.get((tick / timed.ticks_per_step) as usize + 1).copied().unwrap_or(timed.end());
         self.route.clear();
         self.route.extend(timed.points[self.passed..step.passed].iter().copied().chain([step.at.into()]));
         body.follow(&self.route);

@@ -5,10 +5,10 @@ use std::iter::repeat_n;
 
 use glam::Vec2;
 
-use super::exposure::{Exposure, ViewCone, reacts, sight_reach};
+use super::exposure::{Exposure, reacts, sight_reach};
 use super::recording::{BLOCK, Track};
 use crate::brain::{Memory, Percept, Sighting};
-use crate::world::guard::TOUCH;
+use crate::world::guard::{GuardModel, TOUCH};
 
 /// Time in view is cut at this many even moments of a recording, and at most at every other step. Between two of them
 /// a search keeps only the arrivals that are earliest or least suspected, which bounds its work at any time limit.
@@ -78,12 +78,12 @@ impl Timelines {
         if !track.extent.is_within(at, reach) {
             return;
         }
-        let view = ViewCone::new(track.model, margin, ground.is_cover(at));
+        let is_cover = ground.is_cover(at);
         // Guards often stand, and one block ends where the next begins.
         let (mut last_from, mut was_clear) = (Vec2::NAN, false);
         let mut has_line = |from: Vec2| {
             if last_from != from {
-                (last_from, was_clear) = (from, ground.has_line(from, at));
+                (last_from, was_clear) = (from, ground.has_line_past(margin.opened, from, at));
             }
             was_clear
         };
@@ -94,7 +94,7 @@ impl Timelines {
             }
             let (first, mut seen, mut noticed) = (block * BLOCK, 0, 0);
             for poses in pose_blocks {
-                let mut in_view = poses.in_view(view, at);
+                let mut in_view = poses.in_view(track.model, margin.distance, at, is_cover);
                 if in_view == 0 {
                     continue;
                 }
@@ -123,14 +123,13 @@ impl Timelines {
 }
 
 impl PoseBlock {
+    /// A bit for each pose in which a guard's view, grown by a margin, holds a position.
     #[inline]
-    fn in_view(&self, view: ViewCone, at: Vec2) -> u8 {
-        let mut bits = 0_u32;
-        for lane in 0..BLOCK {
-            let offset = Vec2::new(at.x - self.x[lane], at.y - self.y[lane]);
-            bits |= u32::from(view.holds(Vec2::new(self.facing_x[lane], self.facing_y[lane]), offset)) << lane;
-        }
-        bits as u8
+    fn in_view(&self, model: &GuardModel, margin: f32, at: Vec2, is_cover: bool) -> u8 {
+        let pose = |lane: usize| {
+            [Vec2::new(self.facing_x[lane], self.facing_y[lane]), Vec2::new(at.x - self.x[lane], at.y - self.y[lane])]
+        };
+        model.vision.nearly_holds::<BLOCK>(pose, margin, is_cover) as u8
     }
 }
 

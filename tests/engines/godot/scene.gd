@@ -22,6 +22,7 @@ func _initialize() -> void:
 	_expect("in reach", await _watch(Vector2(0.7, 0), false), &"attack")
 	_expect("behind a wall", await _watch(Vector2(5, 0), true), &"calm")
 	_a_noise_gives_a_place()
+	_a_turned_cone_looks_to_the_right()
 	print("Godot %s: the scene passed" % ("2d" if is_2d else "3d"))
 	quit()
 
@@ -58,6 +59,16 @@ func _a_noise_gives_a_place() -> void:
 	_expect("a run at 5.9 m", guard.call("listen", place, 5.9 * unit, 1.0), true)
 	_expect("it turns wary", guard.call("think", 1.0), true)
 	_expect("the place", guard.get("last_known_position"), place)
+	guard.free()
+
+
+func _a_turned_cone_looks_to_the_right() -> void:
+	var guard := _node()
+	guard.set("profile", load("guards/guard_owl.tres"))
+	root.add_child(guard)
+	var is_clear := func(_from: Variant, _to: Variant) -> bool: return true
+	_expect("far to the right", guard.call("look", _point(Vector2(0, 15)), is_clear), true)
+	_expect("far to the left", guard.call("look", _point(Vector2(0, -15)), is_clear), false)
 	guard.free()
 
 

@@ -32,6 +32,12 @@ internal static class Check
         Expect("a walk at 2 m", mind.Listen(new Vector3(), 2, 0.3f), false);
         Expect("a run at 5.9 m", mind.Listen(new Vector3(), 5.9f, 1), true);
 
+        var owl = new GuardMind { profile = AssetDatabase.LoadAssetAtPath<GuardProfile>("Assets/Guards/guard_owl.asset") };
+        Expect("far to the right", owl.Look(new Vector3(15, 0, 0), (from, to) => true), true);
+        Expect("far to the left", owl.Look(new Vector3(-15, 0, 0), (from, to) => true), false);
+        owl.is2D = true;
+        Expect("far to the right in 2D", owl.Look(new Vector3(0, -15, 0), (from, to) => true), true);
+
         var json = File.ReadAllText(Sentry + ".guard.json");
         File.WriteAllText(Sentry + ".guard.json", json.Replace("\"chaseRadius\": 7.0", "\"chaseRadius\": 8.0"));
         Editor("OnPostprocessAllAssets", new[] { Sentry + ".guard.json" }, new string[0], new string[0], new string[0]);

@@ -55,8 +55,8 @@ namespace UnityEngine
         public Vector2(float x, float y) { this.x = x; this.y = y; }
         public float magnitude => (float)Math.Sqrt(x * x + y * y);
 
-        public static float Angle(Vector2 from, Vector2 to) =>
-            (float)Math.Abs(Math.Atan2(from.x * to.y - from.y * to.x, from.x * to.x + from.y * to.y) * 180 / Math.PI);
+        public static float SignedAngle(Vector2 from, Vector2 to) =>
+            (float)(Math.Atan2(from.x * to.y - from.y * to.x, from.x * to.x + from.y * to.y) * 180 / Math.PI);
     }
 
     public struct Vector3

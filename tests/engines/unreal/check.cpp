@@ -72,6 +72,14 @@ int main(int, char** Arguments)
 	Sentry.BrainTransitions.AddDefaulted_GetRef().From = "nowhere";
 	Expect("a broken row is reported", !SentryBrain().Problem().empty() && !ChasesWithin3Seconds(SentryBrain(), 400, 0));
 
+	// The owl's longest cone reaches 18 m to its right, and another crosses straight behind.
+	const FGuardtuneRow& Owl = *Table.FindRow<FGuardtuneRow>("guard_owl", "");
+	const guardtune::Brain OwlBrain(UGuardtuneLibrary::ToBlueprint(Owl));
+	guardtune::Percept Seen;
+	Expect("a turned cone", OwlBrain.Look(Seen, 1500, 90) && !OwlBrain.Look(Seen, 1500, -90));
+	UGuardtuneLibrary::ApplyToPerception(Owl, &Perception);
+	Expect("sight takes in every cone", Sight->SightRadius == 1800 && Sight->PeripheralVisionAngleDegrees == 180);
+
 	FGuardtuneRow Awkward = *Table.FindRow<FGuardtuneRow>("guard", "");
 	Awkward.AwarenessGain += 0.01;
 	const auto Changed = guardtune::Replay(UGuardtuneLibrary::ToBlueprint(Awkward), Trace(Arguments[1], "guard"));

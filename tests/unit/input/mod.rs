@@ -6,6 +6,7 @@ mod drafts;
 mod editors;
 mod experiments;
 mod extends;
+mod fixtures;
 mod fuzz;
 mod init;
 mod intruders;

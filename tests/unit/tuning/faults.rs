@@ -217,3 +217,12 @@ fn tuning_plays_no_holdout_level_and_no_intruder_without_a_target() {
     );
     assert_eq!(run.result.after.levels["unseen"]["expert"][&Metric::CatchRate].samples, 100);
 }
+
+#[test]
+fn the_size_of_validation_and_the_holdout_levels_change_nothing_that_the_search_tries() {
+    let rows =
+        |change: fn(&mut crate::tuning::Experiment)| tune(&with(unanalysed(small()), change), &formula(by_fov)).rows;
+    let plain = rows(|_| ());
+    assert!(plain == rows(|experiment| experiment.tuning.validation = 5000));
+    assert!(plain == rows(|experiment| experiment.holdout_levels = (0..12).map(|at| hall(&at.to_string())).collect()));
+}

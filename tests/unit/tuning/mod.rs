@@ -1,6 +1,7 @@
 //! Metrics, targets, genes and the search.
 
 mod analysis;
+mod campaigns;
 mod conflicts;
 mod faults;
 mod fronts;

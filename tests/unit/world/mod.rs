@@ -3,6 +3,8 @@
 mod brain;
 mod chase;
 mod clock;
+mod cones;
+mod fixtures;
 mod forms;
 mod hunting;
 mod intruders;
@@ -12,6 +14,7 @@ mod links;
 mod motion;
 mod networks;
 mod patrols;
+mod placements;
 mod profile;
 mod puzzles;
 mod recipes;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::brain::{Profile, Role};
 use crate::world::{
-    BakedLevel, Bot, Controls, Episode, Frame, Grid, Level, Outcome, Pace, Placement, Player, Point, Setup, Sim,
+    BakedLevel, Bot, Controls, Episode, Frame, Grid, Level, Outcome, Pace, Placement, Player, Point, Setup, Sim, Solver,
 };
 
 pub struct Scene {
@@ -82,6 +82,15 @@ impl Scene {
         level.settle().unwrap();
         self.profile.validate().unwrap();
         use_it(&Setup::new(&BakedLevel::new(level), &self.profile, &Player::default(), &self.sim))
+    }
+
+    /// Whether the level has a free route, and whether one moment is solved.
+    pub fn solved(&self) -> (bool, bool) {
+        let mut level = self.level.clone();
+        level.settle().unwrap();
+        let (baked, player) = (BakedLevel::new(level), Player::default());
+        let (solver, setup) = (Solver::new(&baked, &player), Setup::new(&baked, &self.profile, &player, &self.sim));
+        (solver.free_route(&setup).is_some(), solver.solve(&setup, self.seed).is_solved())
     }
 
     pub fn play(&self, bot: impl Bot + Send) -> Take {

@@ -26,7 +26,8 @@ impl RunMeasure {
         for experiment in experiments {
             all.splice(..0, experiment.targets.iter().map(|target| Self::Target(target.name.clone())));
             let metrics = Metric::ALL.iter().copied().chain(experiment.custom_metrics());
-            let levels = || [None].into_iter().chain(experiment.all_levels().map(|level| Some(level.name.clone())));
+            let names = || experiment.all_levels().flat_map(|level| [&level.name, &level.whole().name]);
+            let levels = || [None].into_iter().chain(names().cloned().map(Some));
             for metric in
                 metrics.filter(|metric| metric.has_intruder() && name.split('/').next() == Some(metric.name()))
             {

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::map::EditorMap;
+use super::own_values::OwnValues;
+use super::setting::{Setting, known_property, setting_schema};
 use crate::input::import::scene::{
-    GuardRoute, PropertyValue, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_waits,
+    GuardRoute, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_share_of_one, parse_waits,
 };
 use crate::input::source::Diagnostic;
 use crate::input::yaml::values::{either, list};
@@ -17,8 +19,12 @@ pub static SELECTED_GUARD: KeyTable = keys! {
     "route": ROUTE.schema(), "where its route is, if the thing is not a line itself";
     "kind": setting_schema(text()), "one of the profile's kinds";
     "patrol": setting_schema(either(word(Patrol::ALL), text())), "the order of the stops";
-    "waits": setting_schema(waits_schema(text())), "time at every stop, or at each (s)";
-    "facing": setting_schema(text()), "degrees, a word such as `left`, or `rotation` for the thing's own";
+    "waits": setting_schema(per_stop_schema(text())), "time at every stop, or at each (s)";
+    "facing": setting_schema(per_stop_schema(text())),
+        "degrees, a word such as `left`, or `rotation` for the thing's own; one for every stop, or one for each";
+    "set": defined("own_values"), "its own values, written as a kind's are, or read from its properties";
+    "sync": setting_schema(text()), "guards that share this name keep in step";
+    "phase": setting_schema(share()), "the share of its lap at which it starts";
 };
 
 static ROUTE: KeyTable = keys! {
@@ -26,27 +32,9 @@ static ROUTE: KeyTable = keys! {
     "select": one_or_more(defined("selector")), "lines, of which each guard takes the nearest";
 };
 
-static FROM_PROPERTY: KeyTable = keys! {
-    "property": text(), "the property that holds it", required("NAME");
-    "default": text(), "for things without it";
-};
-
-fn setting_schema(typed: Value) -> Value {
-    either(typed.clone(), FROM_PROPERTY.schema_with(&["default"], &typed))
-}
-
-/// In a list, `null` stands for the profile's wait.
-pub fn waits_schema(wait: Value) -> Value {
-    either(wait.clone(), list(either(wait, json!({"type": "null"}))))
-}
-
-type Parse<T> = fn(&str) -> Result<T, &'static str>;
-
-/// A value that is typed in, or read from a property with the typed one to fall back on.
-struct Setting<'a, T> {
-    property: Option<&'a str>,
-    typed: Option<T>,
-    parse: Parse<T>,
+/// In a list, `null` leaves a stop as it would be.
+pub fn per_stop_schema(value: Value) -> Value {
+    either(value.clone(), list(either(value, json!({"type": "null"}))))
 }
 
 #[derive(Clone, Copy)]
@@ -63,13 +51,13 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
     let things = map.picked(select, &map.selectors(select)?)?;
     let source = record.read("route", |field| route_source(map, field))?.unwrap_or_default();
     let routes = Routes::new(&map.scene, &source);
-    let kind = Setting::read(map, &record, "kind", |text| Ok(text.to_owned()))?;
-    let patrol = Setting::read(map, &record, "patrol", parse_patrol)?;
-    let waits = Setting::read(map, &record, "waits", parse_waits)?;
-    let facing = Setting::read(map, &record, "facing", |text| match text.eq_ignore_ascii_case("rotation") {
-        true => Ok(Facing::Rotation),
-        false => parse_facing(text).map(Facing::Degrees),
-    })?;
+    let kind = Setting::read(Some(map), record.get("kind"), |text| Ok(text.to_owned()))?;
+    let patrol = Setting::read(Some(map), record.get("patrol"), parse_patrol)?;
+    let waits = Setting::read(Some(map), record.get("waits"), parse_waits)?;
+    let facing = Setting::read(Some(map), record.get("facing"), parse_facings)?;
+    let sync = Setting::read(Some(map), record.get("sync"), |text| Ok(text.trim().to_owned()))?;
+    let phase = Setting::read(Some(map), record.get("phase"), parse_share_of_one)?;
+    let own = OwnValues::read(Some(map), &record)?;
 
     let place = |(thing, at)| {
         let route = routes.of(thing, at)?;
@@ -79,10 +67,11 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
         let drawn = if route.closed || is_post { Patrol::Loop } else { Patrol::PingPong };
         guard.patrol = patrol.of(map, holders())?.unwrap_or(drawn);
         guard.kind = kind.of(map, holders())?;
-        guard.facing = facing.of(map, holders())?.and_then(|facing| match facing {
-            Facing::Degrees(degrees) => Some(degrees),
-            Facing::Rotation => is_post.then_some(thing.rotation as f32),
-        });
+        guard.set = own.of(map, &holders().collect::<Vec<_>>())?;
+        if guard.patrol != Patrol::Wander {
+            (guard.sync, guard.phase) = (sync.of(map, holders())?, phase.of(map, holders())?);
+        }
+        (guard.facing, guard.facings) = stop_facings(map, &facing, thing, &route)?;
         if !guard.is_post() {
             guard.waits = stop_waits(map, &waits, thing, &route)?;
         }
@@ -108,15 +97,6 @@ fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnosti
     }
 }
 
-fn known_property<'a>(map: &EditorMap, field: &Field<'a>) -> Result<&'a str, Diagnostic> {
-    let name = field.name()?;
-    if map.scene.things.iter().any(|thing| thing.property(name).is_some()) {
-        return Ok(name);
-    }
-    let refusal = field.error(format!("nothing on the map has the property `{name}`"));
-    Err(refusal.details(map.scene.contents()).help("name one of those properties, or remove the key"))
-}
-
 /// A waypoint's own wait counts before the guard's. What is left empty takes the default, or else the profile's wait.
 fn stop_waits(
     map: &EditorMap,
@@ -125,7 +105,7 @@ fn stop_waits(
     route: &GuardRoute,
 ) -> Result<Option<Vec<f32>>, Diagnostic> {
     let shared = setting.of(map, [guard].into_iter().chain(route.line))?;
-    let mut waits = shared.map(|waits| route.waits(waits));
+    let mut waits = shared.map(|waits| route.per_stop(waits, 0.0));
     let is_named =
         |stop: &RouteStop| stop.waypoint.zip(setting.property).is_some_and(|(at, name)| at.property(name).is_some());
     let unstated =
@@ -137,7 +117,7 @@ fn stop_waits(
             *wait = own[0];
         }
     }
-    let defaults = setting.typed.clone().map(|waits| route.waits(waits)).unwrap_or_default();
+    let defaults = setting.typed.clone().map(|waits| route.per_stop(waits, 0.0)).unwrap_or_default();
     for (wait, default) in
         waits.iter_mut().flatten().zip(defaults).filter(|(wait, _)| **wait == Placement::PROFILE_WAIT)
     {
@@ -146,46 +126,32 @@ fn stop_waits(
     Ok(waits)
 }
 
-impl<'a, T: Clone> Setting<'a, T> {
-    fn read(map: &EditorMap, record: &Field<'a>, key: &str, parse: Parse<T>) -> Result<Self, Diagnostic> {
-        let typed = |field: &Field| {
-            let items = field.one_or_more()?;
-            let text =
-                items.iter().map(|item| if item.is_empty() && items.len() > 1 { Ok("null") } else { item.name() });
-            let text = text.collect::<Result<Vec<_>, _>>()?.join(", ");
-            parse(&text).map_err(|help| field.error(format!("`{}` cannot be `{text}`", field.path())).help(help))
-        };
-        let Some(field) = record.get(key).filter(|field| field.is_map()) else {
-            return Ok(Self { property: None, typed: record.read(key, typed)?, parse });
-        };
-        let record = FROM_PROPERTY.check(&field)?;
-        let (name, typed) = (&record.required("property"), record.read("default", typed)?);
-        let property = if typed.is_some() { name.name()? } else { known_property(map, name)? };
-        Ok(Self { property: Some(property), typed, parse })
-    }
+fn parse_facings(text: &str) -> Result<Vec<Option<Facing>>, &'static str> {
+    let facing = |item: &str| match item.trim().to_lowercase().as_str() {
+        "" | "null" => Ok(None),
+        "rotation" => Ok(Some(Facing::Rotation)),
+        item => parse_facing(item).map(|degrees| Some(Facing::Degrees(degrees))),
+    };
+    text.trim().trim_matches(['[', ']']).split([',', ';']).map(facing).collect()
+}
 
-    fn of<'t>(&self, map: &EditorMap, holders: impl Iterator<Item = &'t SceneItem>) -> Result<Option<T>, Diagnostic> {
-        Ok(self.written(map, holders)?.or_else(|| self.typed.clone()))
+/// One facing for every stop, or else one for each. A waypoint's own counts before the guard's.
+fn stop_facings(
+    map: &EditorMap,
+    setting: &Setting<Vec<Option<Facing>>>,
+    guard: &SceneItem,
+    route: &GuardRoute,
+) -> Result<(Option<f32>, Vec<Option<f32>>), Diagnostic> {
+    let degrees = |facing: Option<Facing>, turned: Option<&SceneItem>| match facing? {
+        Facing::Degrees(degrees) => Some(degrees),
+        Facing::Rotation => turned.map(|thing| thing.rotation as f32),
+    };
+    let written = setting.of(map, [guard].into_iter().chain(route.line))?.unwrap_or(vec![None]);
+    let post = (route.stops.len() == 1).then_some(guard);
+    let mut facings = route.per_stop(written.into_iter().map(|facing| degrees(facing, post)).collect(), None);
+    for (stop, facing) in route.stops.iter().zip(&mut facings) {
+        *facing = setting.written(map, stop.waypoint)?.and_then(|own| degrees(own[0], stop.waypoint)).or(*facing);
     }
-
-    /// From the first of the holders that has the property filled in.
-    fn written<'t>(
-        &self,
-        map: &EditorMap,
-        holders: impl IntoIterator<Item = &'t SceneItem>,
-    ) -> Result<Option<T>, Diagnostic> {
-        let Some(name) = self.property else { return Ok(None) };
-        let filled = |value: &&PropertyValue| value.is_set() || value.text().is_some() || value.unnamed().is_some();
-        let found = holders.into_iter().find_map(|thing| Some((thing, thing.property(name).filter(filled)?)));
-        let Some((thing, value)) = found else { return Ok(None) };
-        map.scene.check_named(thing, name, value)?;
-        let refuse = |shown: String, help| {
-            Diagnostic::new(format!("the property `{name}` cannot be {shown}"))
-                .at(map.scene.origin(thing.at))
-                .help(help)
-        };
-        let text = value.text().filter(|text| text.len() <= 10_000);
-        let text = text.ok_or_else(|| refuse("a link, a point or a long text".into(), "name another property"))?;
-        (self.parse)(text).map(Some).map_err(|help| refuse(format!("`{text}`"), help))
-    }
+    let is_alike = facings.len() == route.stops.len() && facings.iter().all(|facing| *facing == facings[0]);
+    Ok(if is_alike { (facings[0], Vec::new()) } else { (None, facings) })
 }

@@ -99,7 +99,7 @@ fn miscount((guard, route): &(&SceneItem, GuardRoute), name: &str) -> Option<Str
     let (holder, written) =
         [*guard].into_iter().chain(route.line).find_map(|thing| Some((thing, text(thing, name)?)))?;
     let stops = route.stops.len();
-    let is_wrong = stops > 1 && route.waits(parse_waits(written).ok()?).len() != stops;
+    let is_wrong = stops > 1 && route.per_stop(parse_waits(written).ok()?, 0.0).len() != stops;
     is_wrong.then(|| blame(holder, name, &format!("write one wait, or one for each of its {stops} stops")))
 }
 

@@ -16,4 +16,4 @@ pub use outline::Outline;
 pub use paint::{TERRAIN, TerrainSelectors};
 pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
 pub use selector::{Selector, is_like, picks};
-pub use values::{parse_facing, parse_patrol, parse_waits};
+pub use values::{parse_facing, parse_patrol, parse_share_of_one, parse_waits};

@@ -126,6 +126,19 @@ impl Scene {
         let cells = canvas.bits.into_iter().map(terrain).collect();
         Grid::new(size.x as usize, size.y as usize, cells).ok_or_else(too_large)
     }
+
+    /// The cells of the grid that the copy of a thing at `place` covers, some of them perhaps twice.
+    pub fn cells_under(
+        &self,
+        thing: &SceneItem,
+        place: DVec2,
+        cells_per_tile: u32,
+    ) -> impl Iterator<Item = (i32, i32)> {
+        let shift = place - thing.centre - self.corner.as_dvec2();
+        let outline = thing.outline.map(|corner| (corner + shift) * f64::from(cells_per_tile));
+        let runs = outline.runs([IVec2::ZERO, self.size * cells_per_tile as i32]);
+        runs.into_iter().flat_map(|run| run.columns.map(move |column| (column, run.row)))
+    }
 }
 
 impl Canvas {

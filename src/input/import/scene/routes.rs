@@ -52,9 +52,9 @@ pub struct GuardRoute<'a> {
 }
 
 impl GuardRoute<'_> {
-    /// A wait for each stop, from one for all or from a list, which may leave out the place where the guard stands.
-    /// The wait for a point that was left empty goes with it. A list of any other length comes back as it is.
-    pub fn waits(&self, mut written: Vec<f32>) -> Vec<f32> {
+    /// A value for each stop, from one for all or from a list, which may leave out the place where the guard stands.
+    /// The value for a point that was left empty goes with it. A list of any other length comes back as it is.
+    pub fn per_stop<T: Copy>(&self, mut written: Vec<T>, at_guard: T) -> Vec<T> {
         let begins_at_guard = self.line.is_none() && self.stops[0].waypoint.is_none();
         if written.len() == 1 {
             return written.repeat(self.stops.len());
@@ -62,10 +62,10 @@ impl GuardRoute<'_> {
         for gaps in [&self.gaps[..], &[]] {
             let places = self.stops.len() + gaps.len();
             if begins_at_guard && written.len() + 1 == places {
-                written.insert(0, 0.0);
+                written.insert(0, at_guard);
             }
             if written.len() == places {
-                return (0..).zip(written).filter(|(index, _)| !gaps.contains(index)).map(|(_, wait)| wait).collect();
+                return (0..).zip(written).filter(|(index, _)| !gaps.contains(index)).map(|(_, it)| it).collect();
             }
         }
         written
@@ -139,6 +139,16 @@ impl<'a> Routes<'a> {
             route.closed = true;
         }
         Ok(route)
+    }
+
+    /// The first place that a thing's property gives or leads to.
+    pub fn first_place(&self, thing: &'a SceneItem, name: &str) -> Result<Option<RouteStop<'a>>, Diagnostic> {
+        match thing.property(name) {
+            Some(PropertyValue::Places(places)) => {
+                Ok(places.iter().flatten().next().map(|&at| RouteStop { at, is_point: false, waypoint: None }))
+            }
+            _ => Ok(self.targets(thing, name)?.first().copied().map(RouteStop::waypoint)),
+        }
     }
 
     fn follow(&self, guard: &'a SceneItem, name: &str, route: &mut GuardRoute<'a>) -> Result<(), Diagnostic> {

@@ -1,5 +1,6 @@
-//! The ways that designers write a guard's settings in a property. Each error says what to write instead.
+//! The ways that designers write a setting in a property. Each error says what to write instead.
 
+use crate::input::yaml::parse_share;
 use crate::world::{Patrol, Placement};
 
 /// Clockwise from the right, an eighth of a turn apart.
@@ -29,6 +30,11 @@ pub fn parse_facing(text: &str) -> Result<f32, &'static str> {
     named
         .or_else(|| number(text))
         .ok_or("write degrees, where 0 is right and 90 is down, or a word such as `left` or `north`")
+}
+
+pub fn parse_share_of_one(text: &str) -> Result<f32, &'static str> {
+    let share = parse_share(text).ok().filter(|share| (0.0..=1.0).contains(share));
+    share.map(|share| share as f32).ok_or("write a number from 0 to 1, or a percentage such as `40%`")
 }
 
 /// A switch says whether the route loops.

@@ -27,9 +27,9 @@ pub fn generations(history: &[HistoryRow]) -> Range<f64> {
     first..last.max(first + 1.0)
 }
 
-/// The label of a tick on the axis of generations, which has none between two of them.
-fn whole(generation: &f64) -> String {
-    if (generation - generation.round()).abs() < 1e-6 { trimmed(*generation, 0) } else { String::new() }
+/// The label of a tick on an axis that counts things, such as generations, and so has none between two of them.
+pub fn whole(number: &f64) -> String {
+    if (number - number.round()).abs() < 1e-6 { trimmed(*number, 0) } else { String::new() }
 }
 
 /// Tints the generations of refinement, which the runs of `sim_version` 2 have, behind all else.

@@ -1,6 +1,6 @@
 //! How soon a guard notices, by distance and bearing.
 
-use crate::brain::{Profile, Sighting};
+use crate::brain::{Profile, Sight, Sighting};
 use crate::render::map::{ray, runs_of};
 use crate::render::picture::{Align, Colour, LegendEntry, Lettering, Picture, PixelPoint, Tiles};
 use crate::text::trimmed;
@@ -21,6 +21,8 @@ const MARGIN: f32 = 16.0;
 /// How many distances are tried, and how many bearings on one side of the cone.
 const RINGS: usize = 56;
 const SPOKES: usize = 16;
+/// How many bearings are tried all round a guard that has several cones.
+const SPOKES_ALL_ROUND: usize = 180;
 
 /// The frame that several guards' views are drawn in, so that they compare.
 pub struct NoticeDiagram {
@@ -34,11 +36,11 @@ pub struct NoticeDiagram {
 impl NoticeDiagram {
     pub fn fitting(profiles: [&Profile; 2]) -> Self {
         let sights = profiles.map(|profile| &profile.sight);
-        let reach = sights.iter().map(|sight| sight.detection_radius.max(sight.near_radius)).fold(0.1, f64::max);
-        let half_fov = sights.iter().map(|sight| sight.fov as f32 / 2.0).fold(30.0, f32::max);
+        let reach = sights.iter().map(|sight| sight.reach().max(sight.near_radius)).fold(0.1, f64::max);
         let near = sights.iter().map(|sight| (sight.near_radius / reach) as f32).fold(0.0, f32::max);
-        let aside = ray(half_fov.min(90.0)).y.max(near);
-        let behind = (-ray(half_fov).x).max(near);
+        let rim = sights.iter().flat_map(|sight| arcs(sight)).flatten().map(|place| place / reach as f32);
+        let [aside, behind] =
+            rim.fold([near.max(0.5), near], |[aside, behind], at| [aside.max(at.x.abs()), behind.max(at.y)]);
         let radius = (ROOM / PixelPoint::new(aside, 1.0)).min_element();
         let eye = PixelPoint::new(ROOM.x + 1.0, radius + MARGIN).round();
         Self {
@@ -54,7 +56,7 @@ impl NoticeDiagram {
         let [columns, rows] = self.size.to_array().map(|pixels| pixels as usize);
         let shade = |pixel: usize| {
             let offset = PixelPoint::new((pixel % columns) as f32, (pixel / columns) as f32) + 0.5 - self.eye;
-            let bearing = libm::atan2f(offset.x.abs(), -offset.y).to_degrees();
+            let bearing = libm::atan2f(offset.x, -offset.y).to_degrees();
             view.shade((offset.length() / self.scale).into(), bearing.into())
         };
         let shades: Vec<Option<usize>> = (0..columns * rows).map(shade).collect();
@@ -63,7 +65,7 @@ impl NoticeDiagram {
         for (shade, (_, colour)) in SHADES.into_iter().enumerate() {
             picture.tiles(PixelPoint::ZERO, Tiles { side: 1.0, runs: runs_of(&shades, columns, Some(shade)), colour });
         }
-        self.draw_cone(&mut picture, profile);
+        self.draw_cones(&mut picture, profile);
         picture
     }
 
@@ -71,11 +73,13 @@ impl NoticeDiagram {
         SHADES.map(|(seconds, colour)| LegendEntry::area(format!("within {seconds} s"), colour)).into()
     }
 
-    fn draw_cone(&self, picture: &mut Picture, profile: &Profile) {
+    fn draw_cones(&self, picture: &mut Picture, profile: &Profile) {
         let (fov, metres) = (profile.sight.fov, profile.sight.detection_radius);
         let length = metres as f32 * self.scale;
-        let arc = (0..=60).map(|step| self.eye + ray(fov as f32 * (step as f32 / 60.0 - 0.5) - 90.0) * length);
-        picture.line([self.eye].into_iter().chain(arc).chain([self.eye]), 1.0, Colour::GREY);
+        for arc in arcs(&profile.sight) {
+            let arc = arc.map(|place| self.eye + place * self.scale);
+            picture.line([self.eye].into_iter().chain(arc).chain([self.eye]), 1.0, Colour::GREY);
+        }
         let label = format!("{} m, {}°", trimmed(metres, 1), trimmed(fov, 0));
         picture.text(self.eye - PixelPoint::Y * (length + 8.0), &label, Lettering::SMALL.aligned(Align::Middle));
         picture.disc(self.eye, 5.0, Colour::PAPER);
@@ -83,32 +87,49 @@ impl NoticeDiagram {
     }
 }
 
+/// The rim of each cone of a guard that faces up, in metres from it.
+fn arcs(sight: &Sight) -> impl Iterator<Item = impl Iterator<Item = PixelPoint>> {
+    let others = sight.open_cones().map(|cone| [cone.offset, cone.fov, cone.radius]);
+    [[0.0, sight.fov, sight.detection_radius]].into_iter().chain(others).map(|numbers| {
+        let [offset, fov, radius] = numbers.map(|number| number as f32);
+        (0..=60).map(move |step| ray(offset + fov * (step as f32 / 60.0 - 0.5) - 90.0) * radius)
+    })
+}
+
 /// The shade at each of a polar grid of places.
 struct NoticeGrid {
     reach: f64,
-    half_fov: f64,
-    /// By ring and then by spoke. One more spoke stands for every bearing outside the cone.
+    /// With only a main cone, one side of it is measured, and one more spoke stands for every bearing outside it.
+    is_mirrored: bool,
+    spokes: usize,
+    /// The degrees between two spokes.
+    pitch: f64,
+    /// By ring and then by spoke.
     shades: Vec<Option<usize>>,
 }
 
 impl NoticeGrid {
     fn measure(profile: &Profile, sim: &Sim, light: f64, speed: f64) -> Self {
-        let (reach, half_fov) =
-            (profile.sight.detection_radius.max(profile.sight.near_radius), profile.sight.fov / 2.0);
+        let sight = &profile.sight;
+        let (reach, is_mirrored) = (sight.reach().max(sight.near_radius), sight.open_cones().next().is_none());
+        let (spokes, pitch) = match is_mirrored {
+            true => (SPOKES + 1, sight.fov / 2.0 / SPOKES as f64),
+            false => (SPOKES_ALL_ROUND, 360.0 / SPOKES_ALL_ROUND as f64),
+        };
         let sim = Sim { time_limit: SHADES[SHADES.len() - 1].0 + 1.0, ..sim.clone() };
         let shade = |place: usize| {
-            let distance = ((place / (SPOKES + 1)) as f64 + 0.5) / RINGS as f64 * reach;
-            let bearing = ((place % (SPOKES + 1)) as f64 + 0.5) / SPOKES as f64 * half_fov;
+            let distance = ((place / spokes) as f64 + 0.5) / RINGS as f64 * reach;
+            let bearing = ((place % spokes) as f64 + 0.5) * pitch - if is_mirrored { 0.0 } else { 180.0 };
             let seconds = sim.seconds(notice_ticks(profile, &sim, Sighting { distance, bearing, light, speed }));
             SHADES.iter().position(|&(most, _)| seconds <= most)
         };
-        Self { reach, half_fov, shades: (0..RINGS * (SPOKES + 1)).map(shade).collect() }
+        Self { reach, is_mirrored, spokes, pitch, shades: (0..RINGS * spokes).map(shade).collect() }
     }
 
     fn shade(&self, distance: f64, bearing: f64) -> Option<usize> {
         let ring = (distance < self.reach).then(|| (distance / self.reach * RINGS as f64) as usize)?;
-        let spoke = ((bearing / self.half_fov * SPOKES as f64) as usize).min(SPOKES);
-        *self.shades.get(ring * (SPOKES + 1) + spoke)?
+        let angle = if self.is_mirrored { bearing.abs() } else { bearing + 180.0 };
+        *self.shades.get(ring * self.spokes + ((angle / self.pitch) as usize).min(self.spokes - 1))?
     }
 }
 

@@ -98,7 +98,10 @@ pub fn targets_figure(result: &RunResult) -> Figure {
 /// An axis that shows the band and both estimates, and no value that the metric cannot take.
 fn axis(before: &TargetResult, after: &TargetResult) -> Range<f64> {
     let estimates = [&before.estimate, &after.estimate].map(|estimate| [estimate.value, estimate.low, estimate.high]);
-    let axis = span(estimates.into_iter().flatten().chain([after.min, after.max]).flatten(), 0.2);
+    let values = estimates.into_iter().flatten().chain([after.min, after.max]).flatten();
+    // Only a difference between levels can be below 0.
+    let (axis, least) =
+        (span(values.clone(), 0.2), if values.into_iter().any(|value| value < 0.0) { f64::MIN } else { 0.0 });
     let end = if after.metric.is_share() { axis.end.min(1.0) } else { axis.end };
-    span([axis.start.max(0.0), end], 0.0)
+    span([axis.start.max(least), end], 0.0)
 }

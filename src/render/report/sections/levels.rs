@@ -2,6 +2,7 @@
 
 use minijinja::{Value, context};
 
+use super::difficulty::difficulty;
 use crate::render::estimates::EstimateText;
 use crate::render::map::{Heat, level_figure};
 use crate::render::picture::{Colour, LegendEntry, Picture, legend, svg};
@@ -23,8 +24,12 @@ const PLAY: [(Metric, &str); 7] = [
 
 pub fn levels(sample: &ReportSample) -> Value {
     let run = sample.run;
-    let section = |(index, baked): (usize, &BakedLevel)| {
+    let section = |(first, lead): (usize, &BakedLevel)| {
+        let whole = lead.level().section.is_some().then(|| lead.sibling(lead.level().whole().clone()));
+        let baked = whole.as_ref().unwrap_or(lead);
         let (figure, level) = (level_figure(baked, 660.0), baked.level());
+        let played = first..=first + level.checkpoints.len();
+        let sections: Vec<&Level> = sample.levels[played.clone()].iter().map(BakedLevel::level).collect();
         let play = |intruder: &str| {
             let sides = [&run.result.before, &run.result.after].map(|side| estimates(side, &level.name, intruder));
             context! { name => intruder, rows => play_rows(sides) }
@@ -38,10 +43,17 @@ pub fn levels(sample: &ReportSample) -> Value {
             legend => legend(&figure.legend),
             is_holdout => run.result.after.holdout_levels.contains(&level.name),
             intruders => run.experiment.intruders.iter().map(|intruder| play(&intruder.name)).collect::<Value>(),
-            heat => heat_maps(level, sample.sides.each_ref().map(|side| &side.levels[index])),
+            heat => heat_maps(level, sample.sides.each_ref().map(|side| &side.levels[played.clone()])),
+            difficulty => whole.as_ref().map(|_| difficulty(run, &sections)),
         }
     };
-    sample.levels.iter().enumerate().map(section).collect()
+    sample
+        .levels
+        .iter()
+        .enumerate()
+        .filter(|(_, baked)| baked.level().section_number().unwrap_or(1) == 1)
+        .map(section)
+        .collect()
 }
 
 fn estimates<'a>(evaluation: &'a Evaluation, level: &str, intruder: &str) -> Option<&'a Estimates> {
@@ -57,19 +69,20 @@ fn play_rows(sides: [Option<&Estimates>; 2]) -> Value {
     PLAY.into_iter().chain(custom.map(|metric| (*metric, metric.name()))).filter_map(row).collect()
 }
 
-/// Four maps, each before and after.
-fn heat_maps(level: &Level, sides: [&LevelSample; 2]) -> Value {
+/// Four maps, each before and after, from the samples of a level's sections. Shares are of the episodes of one section.
+fn heat_maps(level: &Level, sides: [&[LevelSample]; 2]) -> Value {
     let heat = Heat::new(level, 530.0);
-    let episodes = sides[0].episodes.len();
+    let episodes = sides[0][0].episodes.len();
     let percent = |count: usize, whole: usize| format!("{:.0}%", 100.0 * count as f64 / whole as f64);
-    let map = |title: &str, note: &str, keys: Vec<LegendEntry>, draw: &dyn Fn(&LevelSample) -> (Picture, String)| {
+    let map = |title: &str, note: &str, keys: Vec<LegendEntry>, draw: &dyn Fn(&[LevelSample]) -> (Picture, String)| {
         let sides = sides.map(draw).map(|(picture, caption)| context! { layer => svg(&picture), caption });
         context! { title, note, legend => legend(&keys), sides }
     };
     let dots = |title: &str, note: &str, colour: Colour, place: fn(&Outcome) -> Option<Point>| {
-        let draw = |side: &LevelSample| {
-            let places = side.episodes.iter().filter_map(|episode| place(&episode.outcome));
-            let share = percent(places.clone().count(), episodes);
+        let draw = |side: &[LevelSample]| {
+            let places =
+                side.iter().flat_map(|section| &section.episodes).filter_map(|episode| place(&episode.outcome));
+            let share = percent(places.clone().count(), episodes * side.len());
             (heat.dots(places, episodes, colour), format!("{} in {share} of episodes", title.to_lowercase()))
         };
         map(title, note, Heat::dot_legend(colour), &draw)
@@ -91,11 +104,19 @@ fn heat_maps(level: &Level, sides: [&LevelSample; 2]) -> Value {
             "Walked",
             "The share of episodes in which the intruder passed each place.",
             Heat::traffic_legend(),
-            &|side| (heat.traffic(side.episodes.iter().map(|episode| &episode.path[..])), String::new()),
+            &|side| {
+                (
+                    heat.traffic(
+                        side.iter().flat_map(|section| &section.episodes).map(|episode| &episode.path[..]),
+                        episodes,
+                    ),
+                    String::new(),
+                )
+            },
         ),
         map("Never seen", "The floor that undisturbed patrols never see.", Heat::unseen_legend(), &|side| {
-            let (floor, seen) = (level.grid.walkable(), side.watched.iter().filter(|&&seen| seen).count());
-            (heat.unseen(&side.watched), format!("{} of the floor is never seen", percent(floor - seen, floor)))
+            let (floor, seen) = (level.grid.walkable(), side[0].watched.iter().filter(|&&seen| seen).count());
+            (heat.unseen(&side[0].watched), format!("{} of the floor is never seen", percent(floor - seen, floor)))
         }),
     ];
     let walls = heat.walls();

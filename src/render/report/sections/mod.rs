@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod commands;
+mod difficulty;
 mod effects;
 mod findings;
 mod front;
@@ -16,6 +17,7 @@ mod times;
 mod verdict;
 
 pub use alternatives::alternatives;
+pub use difficulty::campaign;
 pub use effects::effects;
 pub use findings::{concerns, what_if};
 pub use front::front;

@@ -28,6 +28,7 @@ pub fn noticing(run: &FinishedRun) -> Value {
         cases => cases.into_par_iter().map(case).collect::<Vec<_>>(),
         legend => legend(&NoticeDiagram::legend()),
         has_kinds => !run.best.kinds.is_empty(),
+        has_levels => !run.best.levels.is_empty(),
         fuzzy => (run.best.awareness.model == AwarenessModel::Fuzzy).then(|| rules(run)),
     }
 }

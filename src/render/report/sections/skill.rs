@@ -4,7 +4,7 @@ use minijinja::{Value, context};
 
 use crate::render::estimates::EstimateText;
 use crate::render::picture::{legend, svg};
-use crate::render::report::charts::{skill_chart, skill_legend};
+use crate::render::report::charts::{catch_curve_legend, skill_chart};
 use crate::render::report::sample::{ReportSample, SkillPoint};
 use crate::text::{grouped, trimmed};
 use crate::tuning::Metric;
@@ -18,5 +18,5 @@ pub fn skill(sample: &ReportSample) -> Value {
         context! { skill => trimmed(point.skill, 2), name => point.name, before, after }
     };
     let rows: Value = curves.points.iter().map(row).collect();
-    context! { wide, narrow, rows, legend => legend(&skill_legend()), each => grouped(curves.each) }
+    context! { wide, narrow, rows, legend => legend(&catch_curve_legend()), each => grouped(curves.each) }
 }

@@ -10,11 +10,11 @@ use crate::render::report::charts;
 use crate::store::run::FinishedRun;
 use crate::text::{grouped, trimmed};
 use crate::tuning::{GeneResult, Target, TargetResult};
-use crate::world::SIM_VERSION;
+use crate::world::{Level, SIM_VERSION};
 
 pub fn summary(run: &FinishedRun) -> Value {
     let (before, after) = (&run.result.before, &run.result.after);
-    let levels: Vec<&str> = run.experiment.levels.iter().map(|level| level.name.as_str()).collect();
+    let levels: Vec<&str> = Level::wholes(&run.experiment.levels).map(|level| level.name.as_str()).collect();
     context! {
         tier => run.tier,
         file => best_file(run),

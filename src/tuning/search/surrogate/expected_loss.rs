@@ -171,10 +171,10 @@ fn inside(band: Band, scale: Scale, prediction: Prediction, caution: f64) -> (f6
     let power = |&(deviations, weight): &(f64, f64)| {
         weight * fourth(band.z(scale.value(prediction.mean + deviations * deviation)))
     };
-    let top = if scale == Scale::Logit { 1.0 } else { f64::INFINITY };
+    let [bottom, top] = scale.limits();
     let clears =
         |is_edge: bool, edge, side| if is_edge { prediction.clears(scale.scaled(edge), side, caution) } else { 1.0 };
-    (NORMAL.iter().map(power).sum(), clears(band.min > 0.0, band.min, -1.0) * clears(band.max < top, band.max, 1.0))
+    (NORMAL.iter().map(power).sum(), clears(band.min > bottom, band.min, -1.0) * clears(band.max < top, band.max, 1.0))
 }
 
 fn fourth(z: f64) -> f64 {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::tuning::evaluate::{ProfileSamples, TargetSamples};
 use crate::tuning::experiment::{Experiment, Tuning};
-use crate::tuning::score::{Band, Goal, Target};
-use crate::tuning::stats::{Confidence, Scale};
+use crate::tuning::score::{Band, Goal, Metric, Target};
+use crate::tuning::stats::{Confidence, Scale, attempts};
 
 /// How many thresholds stand for each bound of a percentile.
 pub const THRESHOLDS: usize = 3;
@@ -33,6 +33,8 @@ pub enum Wanted {
 pub enum Statistic {
     /// A rate, a mean or an exact value.
     Mean,
+    /// The tries that a pass takes.
+    Attempts,
     /// A percentile itself, which is modelled only for a goal.
     Percentile(f64),
     /// The share of values beyond a threshold. A percentile jumps, as when a tenth of all warnings are 0, but "the 10th
@@ -79,7 +81,20 @@ impl Response {
 
     /// `None` if there were no samples.
     pub fn read(&self, samples: &ProfileSamples) -> Option<Measured> {
-        let (sample, episodes) = match &samples.targets[self.target] {
+        self.measure(&samples.targets[self.target])
+    }
+
+    fn measure(&self, samples: &TargetSamples) -> Option<Measured> {
+        let (sample, episodes) = match samples {
+            TargetSamples::Difference(sides) => {
+                let (ours, theirs) = self.measure(&sides[0]).zip(self.measure(&sides[1]))?;
+                let is_presence = self.statistic == Statistic::Presence;
+                return Some(Measured {
+                    value: if is_presence { ours.value.min(theirs.value) } else { ours.value - theirs.value },
+                    samples: ours.samples.min(theirs.samples),
+                    variance: ours.variance + theirs.variance,
+                });
+            }
             TargetSamples::Exact(value) => {
                 return value.map(|value| Measured { value, samples: EXACT, variance: 0.0 });
             }
@@ -92,6 +107,10 @@ impl Response {
                 return Some(Measured { value: sample.episodes as f64 / episodes, samples: episodes, variance: 0.0 });
             }
             _ if sample.count == 0 => return None,
+            Statistic::Attempts => {
+                let (value, variance) = attempts::smoothed(&sample.passes());
+                return Some(Measured { value, samples: episodes, variance });
+            }
             Statistic::Mean => sample.average() / unit,
             Statistic::Percentile(percent) => sample.percentile(percent, Confidence::USUAL).value? / unit,
             Statistic::Beyond(Threshold { value, side, .. }) => {
@@ -103,21 +122,30 @@ impl Response {
 
     /// Its scale, with the noise estimated from many measurements. One alone has too few episodes for that.
     pub(super) fn scale_of(&self, measured: impl Iterator<Item = Measured>) -> Scale {
-        let Scale::Log { .. } = self.scale else { return self.scale };
         let (noises, weights) =
             measured.fold((0.0, 0.0), |(noises, weights), Measured { value, samples, variance }| {
-                (noises + samples * Scale::log_noise(value, variance, samples), weights + samples)
+                (noises + samples * self.scale.noise(value, variance, samples), weights + samples)
             });
-        Scale::Log { noise: noises / f64::max(weights, 1.0) }
+        let noise = noises / f64::max(weights, 1.0);
+        match self.scale {
+            Scale::Logit => Scale::Logit,
+            Scale::Log { .. } => Scale::Log { noise },
+            Scale::Linear { unit, .. } => Scale::Linear { unit, noise },
+        }
     }
 }
 
 fn restate(target: &Target) -> Vec<(Statistic, Scale, Wanted)> {
-    let scale = if target.metric.is_share() { Scale::Logit } else { Scale::Log { noise: 0.0 } };
+    let scale = match target.against {
+        Some(_) => Scale::Linear { unit: target.metric.large_difference(), noise: 0.0 },
+        None if target.metric.is_share() => Scale::Logit,
+        None => Scale::Log { noise: 0.0 },
+    };
+    let mean = if target.metric == Metric::Attempts { Statistic::Attempts } else { Statistic::Mean };
     let share = |statistic, band| (statistic, Scale::Logit, Wanted::Inside(band));
     let mut responses = match (target.goal, target.percentile) {
         (Some(goal), percent) => {
-            vec![(percent.map_or(Statistic::Mean, Statistic::Percentile), scale, Wanted::Towards(goal))]
+            vec![(percent.map_or(mean, Statistic::Percentile), scale, Wanted::Towards(goal))]
         }
         (None, Some(percent)) => {
             let margin = Band::of(target).margin;
@@ -126,7 +154,7 @@ fn restate(target: &Target) -> Vec<(Statistic, Scale, Wanted)> {
             let beyond = |it: Threshold| share(Statistic::Beyond(it), share_at_most(it.allowed));
             below.into_iter().chain(above).flatten().map(beyond).collect()
         }
-        (None, None) => vec![(Statistic::Mean, scale, Wanted::Inside(Band::of(target)))],
+        (None, None) => vec![(mean, scale, Wanted::Inside(Band::of(target)))],
     };
     if target.metric.is_occasional() {
         // A target with too few samples is missed. This also gives a slope out of a region with no samples.

@@ -133,7 +133,7 @@ impl LiveEpisode {
         if let Some(trace) = &mut self.trace {
             moved.into_iter().for_each(|(key, value)| trace.change(key, value));
         }
-        let models = GuardModels::new(profile, &experiment.sim);
+        let models = GuardModels::new(profile, selection.baked().level(), &experiment.sim);
         self.running.with_dependent_mut(|(_, arena), episode| episode.retune(arena.alloc(models)));
         self.retuned = Some(profile.clone());
         self.is_retuned |= self.outcome.is_none();

@@ -3,6 +3,7 @@
 //! A metre costs the time to walk it, and more where it is dangerous. Going downhill on the field therefore follows the
 //! best whole route, however long a detour that is.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,6 +13,7 @@ use glam::Vec2;
 use super::fast_marching::{Marched, march};
 use super::variant::RouteVariant;
 use crate::world::intruder::objectives::Objectives;
+use crate::world::level::DoorSet;
 use crate::world::nav::{BORDER, Lattice, NavMap, elbow};
 
 /// A hop's own cost is counted at this share, which favours long hops and so straight lines.
@@ -20,6 +22,8 @@ const HOP_DISCOUNT: f32 = 0.9;
 const SIDE_BIAS: f32 = 0.03;
 /// The goal is made for directly from this many nodes away.
 const GOAL_RANGE: f32 = 3.2;
+/// A node is in a doorway within this share of the spacing, so that even the thinnest door takes in a row of them.
+const DOORWAY: f32 = 0.58;
 
 /// The columns and rows to each node that one hop can reach, from the nearest out.
 static HOPS: LazyLock<Vec<(i32, i32)>> = LazyLock::new(|| {
@@ -69,6 +73,8 @@ pub(super) struct CostField {
 #[derive(Debug)]
 struct GoalField {
     goal: Vec2,
+    /// The doors that are locked on the way there.
+    locked: DoorSet,
     marched: Marched,
     /// Seconds from this goal to the last.
     onward: f32,
@@ -101,13 +107,21 @@ impl CostField {
             let slowness = if ground.has_slow_ground() { ground.terrain(at).slowness() } else { 1.0 };
             if danger.is_finite() { (1.0 + danger_weight * danger) * variant.bias(at) * pace * slowness } else { 0.0 }
         };
-        let rates: Vec<f32> = (0..).zip(danger).map(rate).collect();
+        let mut rates: Vec<f32> = (0..).zip(danger).map(rate).collect();
+        let doorways = doorways(map);
+        for &(node, _) in &doorways {
+            rates[node as usize] += ground.doors.toll(lattice.at(node), DOORWAY * lattice.spacing);
+        }
         let (mut legs, mut onward) = (Vec::new(), 0.0);
-        for (index, &goal) in objectives.goals.iter().enumerate().rev() {
-            let origins = if index == 0 { &objectives.starts[..] } else { &objectives.goals[index - 1..index] };
-            let marched = march(map, &rates, goal, origins);
+        for (index, &goal) in objectives.places.iter().enumerate().rev() {
+            let origins = if index == 0 { &objectives.starts[..] } else { &objectives.places[index - 1..index] };
+            let (locked, mut leg_rates) = (objectives.itinerary[index].locked, Cow::from(&rates));
+            for &(node, _) in doorways.iter().filter(|(_, doors)| doors & locked != 0) {
+                leg_rates.to_mut()[node as usize] = f32::INFINITY;
+            }
+            let marched = march(map, &leg_rates, locked, goal, origins);
             let (from_origin, hops) = (marched.from_origin, rates.iter().map(|_| AtomicU8::new(UNKNOWN)).collect());
-            legs.push(GoalField { goal, marched, onward, hops });
+            legs.push(GoalField { goal, locked, marched, onward, hops });
             onward += from_origin;
         }
         legs.reverse();
@@ -115,7 +129,22 @@ impl CostField {
     }
 }
 
+/// Each usable node that is in a door or just by one, with those doors.
+fn doorways(map: &NavMap) -> Vec<(u32, DoorSet)> {
+    let (lattice, doors) = (map.lattice(), &map.ground.doors);
+    let nodes =
+        (0..if doors.is_empty() { 0 } else { lattice.count() as u32 }).filter(|&node| !lattice.at(node).is_nan());
+    let near = nodes.map(|node| (node, doors.near(lattice.at(node), DOORWAY * lattice.spacing)));
+    near.filter(|&(_, doors)| doors != 0).collect()
+}
+
 impl Descent<'_> {
+    /// Whether a body can walk straight between two positions on its way to a goal.
+    #[inline]
+    pub fn is_free(&self, goal: usize, from: Vec2, to: Vec2) -> bool {
+        self.map.ground.is_free_of(self.field.legs[goal].locked, from, to)
+    }
+
     pub fn goals(&self) -> usize {
         self.field.legs.len()
     }
@@ -154,12 +183,14 @@ impl Descent<'_> {
         let under = lattice.under(at);
         if self.cost_from(goal, under).is_finite()
             && let DescentStep::Node(next) = self.hop(goal, under)
-            && ground.is_free(at, lattice.at(next))
+            && self.is_free(goal, at, lattice.at(next))
         {
             let further = at.distance(lattice.at(next)) - lattice.at(under).distance(lattice.at(next));
             return Some((next, self.cost_from(goal, under) + further * self.rate(under)));
         }
-        let reached = lattice.in_reach(ground, at).filter(|&node| self.cost_from(goal, node).is_finite());
+        let reached = lattice
+            .in_reach(ground, self.field.legs[goal].locked, at)
+            .filter(|&node| self.cost_from(goal, node).is_finite());
         reached.map(|node| (node, by_way_of(node))).min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
@@ -185,7 +216,7 @@ impl Descent<'_> {
     #[cold]
     fn choose_hop(&self, leg: &GoalField, node: u32) -> u8 {
         let (lattice, ground, at) = (self.lattice, &self.map.ground, self.lattice.at(node));
-        if at.distance(leg.goal) < GOAL_RANGE * lattice.spacing && ground.is_free(at, leg.goal) {
+        if at.distance(leg.goal) < GOAL_RANGE * lattice.spacing && ground.is_free_of(leg.locked, at, leg.goal) {
             return TO_GOAL;
         }
         if leg.link_from(node).is_some() {
@@ -209,14 +240,18 @@ impl Descent<'_> {
         while let Some((best, &(_, hop))) =
             offers[..count].iter().enumerate().min_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b))
         {
-            if ground.is_free(at, lattice.at(end(hop))) {
+            if ground.is_free_of(leg.locked, at, lattice.at(end(hop))) {
                 return FIRST_NODE + hop as u8;
             }
             count -= 1;
             offers[best] = offers[count];
         }
         // The march came here from a neighbour, so this fails only where it did not come at all.
-        let bent = (0..HOPS.len()).filter(is_lower).find(|&hop| elbow(ground, at, lattice.at(end(hop))).is_some());
+        let bends = |to: Vec2| {
+            let turn = elbow(ground, at, to);
+            turn.is_some_and(|turn| ground.is_free_of(leg.locked, at, turn) && ground.is_free_of(leg.locked, turn, to))
+        };
+        let bent = (0..HOPS.len()).filter(is_lower).find(|&hop| bends(lattice.at(end(hop))));
         bent.map_or(NOWHERE, |hop| ELBOW + FIRST_NODE + hop as u8)
     }
 }

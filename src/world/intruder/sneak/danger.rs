@@ -48,6 +48,9 @@ struct Viewpoint {
     sweeps: Vec<(Sweep, f32)>,
 }
 
+/// What one cone covers from a viewpoint.
+type ConeView<'a> = (&'a Viewpoint, &'a AlarmTable);
+
 impl Viewpoint {
     /// From 1 where the guard is to 0 at `reach` metres from it, on average along its way. Sampling one point would
     /// leave gaps along a fast guard's path, which would shift with any small change of speed.
@@ -67,28 +70,35 @@ impl DangerMap {
         Self { danger: danger.collect(), sensed_by: vec![[0; 2]; lattice.count()] }
     }
 
-    pub fn add(&mut self, map: &NavMap, index: usize, guard: &KnownGuard, alarm: &AlarmTable) {
+    /// `alarms` has a table for each of the guard's cones.
+    pub fn add(&mut self, map: &NavMap, index: usize, guard: &KnownGuard, alarms: &[AlarmTable]) {
         let viewpoints =
-            if guard.laps.is_some() { along_laps(guard, alarm) } else { wander_viewpoints(map, guard, alarm) };
-        for viewpoint in viewpoints {
-            self.add_view(map, guard_bit(index), &viewpoint, alarm);
+            |alarm| if guard.laps.is_some() { along_laps(guard, alarm) } else { wander_viewpoints(map, guard, alarm) };
+        let by_cone: Vec<Vec<Viewpoint>> = alarms.iter().map(viewpoints).collect();
+        for (at, main) in by_cone[0].iter().enumerate() {
+            let others: Vec<_> = by_cone.iter().map(|viewpoints| &viewpoints[at]).zip(alarms).skip(1).collect();
+            self.add_view(map, guard_bit(index), (main, &alarms[0]), &others);
         }
     }
 
-    fn add_view(&mut self, map: &NavMap, bit: u32, viewpoint: &Viewpoint, alarm: &AlarmTable) {
+    /// Where cones overlap, the keenest counts.
+    fn add_view(&mut self, map: &NavMap, bit: u32, main @ (viewpoint, alarm): ConeView, others: &[ConeView]) {
         let (ground, lattice, senses, eye) = (&map.ground, map.lattice(), &alarm.senses, viewpoint.at);
         let contact = CONTACT.max(senses.near_radius + 0.5);
         let slack = viewpoint.ends.iter().fold(0.0, |most, end| end.distance(eye).max(most)) + FRINGE;
         let [near, audible] =
             [Motion::Walk, Motion::Run].map(|motion| contact.max(alarm.loudest_up_to(motion)) + slack);
-        let (radius, scale) = (senses.sight_radius + FRINGE, SIGHT_DANGER / alarm.keenest_rate());
+        let keenest = others.iter().fold(alarm.keenest_rate(), |most, (_, other)| most.max(other.keenest_rate()));
+        let scale = SIGHT_DANGER / keenest;
         // The faster a guard, the more often it crosses the player's path.
         let contact_danger = CONTACT_DANGER * (senses.patrol_speed / USUAL_SPEED).max(1.0);
-        let (reach, time): (f32, f32) = (radius.max(audible), viewpoint.sweeps.iter().map(|(_, time)| time).sum());
+        let reach = (alarm.longest_cone + FRINGE).max(audible);
+        let time: f32 = viewpoint.sweeps.iter().map(|(_, time)| time).sum();
         for node in lattice.around(eye, reach).filter(|&node| lattice.at(node).distance_squared(eye) < reach * reach) {
             let (at, node) = (lattice.at(node), node as usize);
             let (offset, distance) = (at - eye, at.distance(eye));
-            if distance > audible && viewpoint.sweeps.iter().all(|(sweep, _)| sweep.outside(offset) >= FRINGE) {
+            let misses = |(view, _): &ConeView| view.sweeps.iter().all(|(sweep, _)| sweep.outside(offset) >= FRINGE);
+            if distance > audible && misses(&main) && others.iter().all(misses) {
                 continue;
             }
             self.sensed_by[node][0] |= if distance < near { bit } else { 0 };
@@ -96,17 +106,27 @@ impl DangerMap {
             let held = |(sweep, time): &(Sweep, f32)| {
                 (1.0 - sweep.outside(offset) / FRINGE).clamp(0.0, 1.0) * sweep.share * time
             };
-            let in_view =
-                viewpoint.sweeps.iter().map(held).sum::<f32>() * ((radius - distance) / FRINGE).clamp(0.0, 1.0);
-            let touch = if distance < near { viewpoint.nearness(at, contact) } else { 0.0 };
-            if (in_view > 0.0 || touch > 0.0) && ground.has_line(eye, at) {
-                let rate = alarm.sight_rate(ground.terrain(at), Motion::Walk, distance);
-                self.danger[node] += in_view * rate * scale + time * touch * contact_danger;
-                // Its neighbours too, for the lines of sight that open between two viewpoints.
-                for step in lattice.steps().into_iter().chain([0]) {
-                    let masks = &mut self.sensed_by[node.wrapping_add_signed(step as isize)];
-                    *masks = masks.map(|mask| mask | bit);
-                }
+            let share_in = |(view, alarm): &ConeView| {
+                view.sweeps.iter().map(held).sum::<f32>()
+                    * ((alarm.radius + FRINGE - distance) / FRINGE).clamp(0.0, 1.0)
+            };
+            let (in_view, touch) =
+                (share_in(&main), if distance < near { viewpoint.nearness(at, contact) } else { 0.0 });
+            let is_sensed = in_view > 0.0 || touch > 0.0 || others.iter().any(|other| share_in(other) > 0.0);
+            // The player may open any door, and must then mind the guards beyond it.
+            if !(is_sensed && ground.has_line_past(!0, eye, at)) {
+                continue;
+            }
+            if ground.doors.is_empty() || !ground.doors.hide(0, eye, at) {
+                let rate = |alarm: &AlarmTable| alarm.sight_rate(ground, at, Motion::Walk, distance);
+                let seen =
+                    others.iter().fold(in_view * rate(alarm), |most, other| most.max(share_in(other) * rate(other.1)));
+                self.danger[node] += seen * scale + time * touch * contact_danger;
+            }
+            // Its neighbours too, for the lines of sight that open between two viewpoints.
+            for step in lattice.steps().into_iter().chain([0]) {
+                let masks = &mut self.sensed_by[node.wrapping_add_signed(step as isize)];
+                *masks = masks.map(|mask| mask | bit);
             }
         }
     }
@@ -116,7 +136,7 @@ fn along_laps(guard: &KnownGuard, alarm: &AlarmTable) -> Vec<Viewpoint> {
     let mut all = Vec::<Viewpoint>::new();
     for (part, lap) in (0..PARTS).flat_map(|part| guard.laps.into_iter().flatten().map(move |lap| (part, lap))) {
         let length = lap.duration() / PARTS as f32;
-        let sweep = Sweep::of_lap(lap, alarm.half_cone, length * (part + 1) as f32, length);
+        let sweep = Sweep::of_lap(lap, alarm, length * (part + 1) as f32, length);
         let (at, share) = (lap.pose(length * (part as f32 + 0.5)).at, 0.5 / PARTS as f32);
         // It does not pass through what lies between the ends of a link.
         let ends = if lap.jumps(length * part as f32, length * (part + 1) as f32) {
@@ -148,7 +168,7 @@ fn wander_viewpoints(map: &NavMap, guard: &KnownGuard, alarm: &AlarmTable) -> Ve
     });
     let places: Vec<Vec2> = places.collect();
     let viewpoint = |&at: &Vec2| {
-        let sweep = Sweep { was_at: at, at, facing: Vec2::X, half_cone: Vec2::NEG_X, share: alarm.senses.fov / 360.0 };
+        let sweep = Sweep { was_at: at, at, facing: Vec2::X, half_cone: Vec2::NEG_X, share: alarm.circle_share };
         Viewpoint { at, ends: [at; 2], sweeps: vec![(sweep, 1.0 / places.len() as f32)] }
     };
     places.iter().map(viewpoint).collect()

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::world::level::DoorSet;
 use crate::world::nav::{DirectedLink, Lattice, NavMap, Queue};
 
 /// The march stops this far beyond the cost from where the intruder sets out: a share of that, and seconds.
@@ -20,11 +21,11 @@ pub(super) struct Marched {
 }
 
 /// Spreads from a goal until it is well past all of `origins`. `rates` are the seconds that a metre costs at each node.
-pub(super) fn march(map: &NavMap, rates: &[f32], goal: Vec2, origins: &[Vec2]) -> Marched {
+pub(super) fn march(map: &NavMap, rates: &[f32], locked: DoorSet, goal: Vec2, origins: &[Vec2]) -> Marched {
     let (lattice, front, by_link) = (map.lattice(), Queue::default(), Vec::new());
     let costs = vec![f32::INFINITY; lattice.count()];
-    let mut march = March { map, lattice, rates, offers: costs.clone(), costs, front, by_link };
-    for node in lattice.in_reach(&map.ground, goal) {
+    let mut march = March { map, lattice, rates, locked, offers: costs.clone(), costs, front, by_link };
+    for node in lattice.in_reach(&map.ground, locked, goal) {
         march.offer(node, lattice.at(node).distance(goal) * rates[node as usize]);
     }
     let from_origin = march.run(origins);
@@ -39,6 +40,8 @@ struct March<'a> {
     map: &'a NavMap,
     lattice: &'a Lattice,
     rates: &'a [f32],
+    /// The doors that cannot be passed.
+    locked: DoorSet,
     costs: Vec<f32>,
     /// Each node's tentative cost: the least that it has been offered.
     offers: Vec<f32>,
@@ -60,8 +63,9 @@ impl March<'_> {
     fn run(&mut self, origins: &[Vec2]) -> f32 {
         let Self { map, lattice, .. } = *self;
         let nearest = |at: Vec2| {
+            let is_open = |node: &u32| self.rates[*node as usize].is_finite();
             let gap = |node: &u32| lattice.at(*node).distance_squared(at);
-            lattice.in_reach(&map.ground, at).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            lattice.in_reach(&map.ground, self.locked, at).filter(is_open).min_by(|a, b| gap(a).total_cmp(&gap(b)))
         };
         let directed = map.intruder_links().iter().enumerate();
         let mut exits: Vec<(u32, usize)> =
@@ -115,7 +119,7 @@ impl March<'_> {
 
     fn cross_back(&mut self, index: usize, link: &DirectedLink, from_exit: f32) {
         let Self { map, lattice, .. } = *self;
-        for node in lattice.in_reach(&map.ground, link.entry) {
+        for node in lattice.in_reach(&map.ground, self.locked, link.entry) {
             // The walk from the exit to its node is counted too, so that a link with no time is not free both ways.
             let metres = lattice.at(node).distance(link.entry) + lattice.spacing;
             let cost = from_exit + link.cost.time + metres * self.rates[node as usize];

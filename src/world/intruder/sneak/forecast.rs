@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::alarm::AlarmTable;
 use super::danger::guard_bit;
-use super::knowledge::LevelKnowledge;
+use super::knowledge::{ConeKnowledge, LevelKnowledge};
 use super::plan::Motion;
 use super::sweep::{Sweep, SweepTable};
 use super::threat::{LANES, Sweeps};
@@ -32,7 +32,7 @@ const LEAST_GLANCE: f32 = 0.95;
 /// A wary guard is coming for it if it sensed it within this many seconds.
 const FRESH: f32 = 0.5;
 
-/// A guard that is expected to go its own way.
+/// One cone of a guard that is expected to go its own way. Its other cones follow its main one.
 #[derive(Debug)]
 pub(super) struct ExpectedGuard<'a> {
     pub alarm: &'a AlarmTable,
@@ -58,7 +58,8 @@ enum Course<'a> {
 /// A guard that is expected to make straight for the player.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Pursuer<'a> {
-    pub alarm: &'a AlarmTable,
+    /// The main one first.
+    pub cones: &'a [ConeKnowledge],
     pub at: Vec2,
     pub is_chasing: bool,
 }
@@ -84,7 +85,7 @@ pub(super) struct Forecast<'a> {
     pub awareness: f32,
     /// For each stretch of the look ahead and then each expected guard.
     sweeps: Vec<Sweeps>,
-    guards: usize,
+    cones: usize,
 }
 
 /// Where and when a forecast is made, and for how long.
@@ -102,20 +103,21 @@ pub(super) struct ForecastRequest {
 }
 
 impl<'a> Forecast<'a> {
-    pub fn new(guards: usize, stretches: usize) -> Self {
+    /// `cones` counts those of all the guards.
+    pub fn new(cones: usize, stretches: usize) -> Self {
         Self {
-            expected: Vec::with_capacity(guards),
+            expected: Vec::with_capacity(cones),
             pursuers: Vec::with_capacity(MOST_PURSUERS),
             awareness: 0.0,
-            sweeps: vec![Sweeps::default(); guards * stretches],
-            guards,
+            sweeps: vec![Sweeps::default(); cones * stretches],
+            cones,
         }
     }
 
     /// A guard, and what it covers in a stretch whose intervals are so many seconds long.
     #[inline(always)]
     pub fn sweeps(&mut self, index: usize, stretch: usize, interval: f32) -> (&ExpectedGuard<'a>, &Sweeps) {
-        let (guard, sweeps) = (&mut self.expected[index], &mut self.sweeps[stretch * self.guards + index]);
+        let (guard, sweeps) = (&mut self.expected[index], &mut self.sweeps[stretch * self.cones + index]);
         if guard.worked_out >> stretch & 1 == 0 {
             guard.worked_out |= 1 << stretch;
             *sweeps = guard.sweeps(stretch, interval);
@@ -135,40 +137,43 @@ impl<'a> Forecast<'a> {
         self.pursuers.clear();
         self.awareness = 0.0;
         for (index, (known, patrol)) in knowledge.guards.iter().zip(patrols).enumerate() {
-            let (alarm, tracked) = (&known.alarm, tracker.known(index));
+            let (alarm, tracked) = (&known.main().alarm, tracker.known(index));
             let age = tracked.map_or(f32::MAX, |tracked| request.now - tracked.last_seen);
             if let Some(tracked) = tracked.filter(|_| age < FRESH) {
                 self.awareness = self.awareness.max(tracked.guard.awareness);
             }
-            let expect = |mask, weight, course| ExpectedGuard { alarm, mask, weight, age, course, worked_out: 0 };
-            let learnt = patrol.timetable.map(|timetable| (timetable, patrol.timing_error));
-            if let Some(((LapTime { side, time }, error), sweeps)) = learnt.zip(known.sweeps.as_ref()) {
-                let (sweeps, speed) = (&sweeps[usize::from(side < 0.0)], alarm.senses.patrol_speed);
-                let reach =
-                    alarm.loudest_up_to(Motion::Run).max(alarm.senses.sight_radius).max(alarm.senses.near_radius);
+            let expect =
+                |alarm, mask, weight, course| ExpectedGuard { alarm, mask, weight, age, course, worked_out: 0 };
+            if let Some((LapTime { side, time }, sweeps)) = patrol.timetable.zip(known.main().sweeps.as_ref()) {
+                let (lap, speed) = (usize::from(side < 0.0), alarm.senses.patrol_speed);
+                let reach = alarm.loudest_up_to(Motion::Run).max(alarm.longest_cone).max(alarm.senses.near_radius);
                 let within = reach + request.margin + (speed + request.speed) * request.horizon;
-                if sweeps.ending_at(time).at.distance_squared(request.here) < within * within {
-                    let course = Course::Patrol { sweeps, time, error, spread: request.timing_error };
-                    self.expected.push(expect(guard_bit(index).into(), 1.0, course));
+                if sweeps[lap].ending_at(time).at.distance_squared(request.here) >= within * within {
+                    continue;
+                }
+                for (alarm, sweeps) in known.cones.iter().filter_map(|cone| Some((&cone.alarm, cone.sweeps.as_ref()?)))
+                {
+                    let (error, spread) = (patrol.timing_error, request.timing_error);
+                    let course = Course::Patrol { sweeps: &sweeps[lap], time, error, spread };
+                    self.expected.push(expect(alarm, guard_bit(index).into(), 1.0, course));
                 }
             } else if let Some(TrackedGuard { guard, .. }) = tracked {
                 let is_chasing = guard.role == Role::Chasing;
                 let is_coming = is_chasing || guard.role == Role::Wary && guard.senses_intruder && age < FRESH;
                 if is_coming && self.pursuers.len() < MOST_PURSUERS {
-                    self.pursuers.push(Pursuer { alarm, at: guard.at, is_chasing });
+                    self.pursuers.push(Pursuer { cones: &known.cones, at: guard.at, is_chasing });
                     continue;
                 }
-                let course = Course::Straight {
-                    at: guard.at,
-                    velocity: guard.velocity,
-                    facing: guard.facing,
-                    walks_for: seconds_to_wall(ground, guard.at, guard.velocity),
-                    cos_glance: alarm.cos_half_sweep.min(LEAST_GLANCE),
-                };
+                let (at, velocity, cos_glance) = (guard.at, guard.velocity, alarm.cos_half_sweep.min(LEAST_GLANCE));
+                let walks_for = seconds_to_wall(ground, at, velocity);
                 // The player knows where a patrol never goes, even before it has learnt the timing.
                 let mask = if patrol.is_kept { guard_bit(index).into() } else { u64::MAX };
                 let faded = age / tracker.memory;
-                self.expected.push(expect(mask, 1.0 - faded * faded, course));
+                for ConeKnowledge { alarm, .. } in &known.cones {
+                    let facing = alarm.turn.rotate(guard.facing);
+                    let course = Course::Straight { at, velocity, facing, walks_for, cos_glance };
+                    self.expected.push(expect(alarm, mask, 1.0 - faded * faded, course));
+                }
             }
         }
     }

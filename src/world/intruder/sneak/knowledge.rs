@@ -44,9 +44,21 @@ pub(in crate::world) struct LevelKnowledge {
 
 #[derive(Debug)]
 pub(super) struct GuardKnowledge {
+    /// The main one first.
+    pub cones: Vec<ConeKnowledge>,
+}
+
+#[derive(Debug)]
+pub(super) struct ConeKnowledge {
     pub alarm: AlarmTable,
-    /// For each of its laps.
+    /// For each of the guard's laps.
     pub sweeps: Option<[SweepTable; 2]>,
+}
+
+impl GuardKnowledge {
+    pub fn main(&self) -> &ConeKnowledge {
+        &self.cones[0]
+    }
 }
 
 impl LevelKnowledge {
@@ -54,11 +66,13 @@ impl LevelKnowledge {
         let interval = (STRIDE / player.run.speed as f32).clamp(LEAST_INTERVAL, MOST_INTERVAL);
         let mut danger = DangerMap::new(map);
         let know = |(index, guard): (usize, KnownGuard)| {
-            let alarm = AlarmTable::new(guard.model, player);
-            danger.add(map, index, &guard, &alarm);
-            let sweeps =
-                guard.laps.map(|laps| laps.each_ref().map(|lap| SweepTable::new(lap, alarm.half_cone, interval)));
-            GuardKnowledge { alarm, sweeps }
+            let alarms = AlarmTable::of_each_cone(guard.model, player, &map.ground);
+            danger.add(map, index, &guard, &alarms);
+            let cone = |alarm| ConeKnowledge {
+                sweeps: guard.laps.map(|laps| laps.each_ref().map(|lap| SweepTable::new(lap, &alarm, interval))),
+                alarm,
+            };
+            GuardKnowledge { cones: alarms.into_iter().map(cone).collect() }
         };
         let guards = guards.enumerate().map(know).collect();
         Self { interval, guards, map: danger, walk_speed: player.walk.speed as f32, fields: Default::default() }
@@ -74,7 +88,7 @@ impl LevelKnowledge {
         is_varied: bool,
     ) -> &CostField {
         let room =
-            (MOST_FIELD_NODES / (map.lattice().count() * objectives.goals.len())).clamp(2, ROUTE_VARIANTS as usize);
+            (MOST_FIELD_NODES / (map.lattice().count() * objectives.places.len())).clamp(2, ROUTE_VARIANTS as usize);
         let count = 1 << room.ilog2();
         let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % 2 } as usize;
         let variant = RouteVariant::new(index, count, objectives);

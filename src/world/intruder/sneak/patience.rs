@@ -63,7 +63,7 @@ impl<'a> Deadline<'a> {
         // An old measurement is good enough while there would be time even for twice that distance.
         let is_pressing = self.metres == 0.0 || to_spare(2.0 * self.metres, paces[0]) < HURRY_TIME;
         if is_pressing && self.remeasure.fires(now, REMEASURE) {
-            let (mut from, goals) = (controls.position(), &self.objectives.goals[controls.goals_reached()..]);
+            let (mut from, goals) = (controls.position(), &self.objectives.places[controls.objective()..]);
             let leg = |&goal: &_| controls.walk_cost(std::mem::replace(&mut from, goal), goal, 1.0 / paces[1]);
             self.metres = goals.iter().map(leg).sum();
         }

@@ -6,7 +6,7 @@ use super::cost_field::{Descent, DescentStep};
 use crate::world::intruder::controls::Pace;
 use crate::world::intruder::settings::Player;
 use crate::world::intruder::timer::DECISION_PERIOD;
-use crate::world::nav::{LinkCost, MOST_POINTS, Navigator, PathPoint, Traveller, elbow};
+use crate::world::nav::{DoorState, LinkCost, MOST_POINTS, Navigator, PathPoint, Traveller, elbow};
 
 /// A plan is cut short at this many waypoints, so that it never allocates.
 const MOST_WAYPOINTS: usize = MOST_POINTS;
@@ -131,13 +131,16 @@ pub(super) struct PlanBuilder<'a> {
     pub is_hurried: bool,
     /// The player is hurried, or is where the field does not reach. Plans then follow the quickest route.
     pub is_off_field: bool,
+    /// As they were when the plan was last reviewed.
+    pub doors: DoorState,
     route: Vec<PathPoint>,
 }
 
 impl<'a> PlanBuilder<'a> {
     pub fn new(descent: Descent<'a>, player: &Player) -> Self {
         let paces = Motion::BY_ROW.map(|motion| 1.0 / player.gait(motion.pace()).speed as f32);
-        Self { descent, paces, is_hurried: false, is_off_field: false, route: Vec::with_capacity(MOST_POINTS) }
+        let (doors, route) = (DoorState::default(), Vec::with_capacity(MOST_POINTS));
+        Self { descent, paces, is_hurried: false, is_off_field: false, doors, route }
     }
 
     /// Seconds that a metre takes.
@@ -179,7 +182,8 @@ impl<'a> PlanBuilder<'a> {
             _ if ground.has_slow_ground() => ground.walk_cost(from.at, at) * self.pace(motion),
             _ => from.at.distance(at) * self.pace(motion),
         };
-        from.time + seconds.max(INSTANT)
+        let is_plain = ground.doors.is_empty() || matches!(motion, Motion::Link(_));
+        from.time + seconds.max(INSTANT) + if is_plain { 0.0 } else { self.doors.delay(&ground.doors, from.at, at) }
     }
 
     #[inline]
@@ -243,7 +247,7 @@ impl<'a> PlanBuilder<'a> {
                     {
                         self.push(plan, turn, motion, last.to_go, Anchor::Loose);
                     }
-                    self.cut_corner(plan, fixed, at);
+                    self.cut_corner(plan, fixed, goal, at);
                     self.push(plan, at, motion, to_go, Anchor::Node(node));
                 }
                 DescentStep::Goal => {
@@ -264,13 +268,13 @@ impl<'a> PlanBuilder<'a> {
     /// Drops the last waypoint if the way on from it to `next` is a sharp turn that no wall calls for. The first
     /// `fixed` waypoints stay.
     #[inline]
-    fn cut_corner(&self, plan: &mut Plan, fixed: usize, next: Vec2) {
+    fn cut_corner(&self, plan: &mut Plan, fixed: usize, goal: usize, next: Vec2) {
         if plan.waypoints.len() > fixed
             && let [.., before, last] = plan.waypoints[..]
             && matches!(last.anchor, Anchor::Node(_))
             && let (came, goes) = (last.at - before.at, next - last.at)
             && came.dot(goes) < came.perp_dot(goes).abs()
-            && self.descent.map.ground.is_free(before.at, next)
+            && self.descent.is_free(goal, before.at, next)
         {
             plan.waypoints.pop();
         }

@@ -53,7 +53,7 @@ impl<'a> Planner<'a> {
     pub fn new(builder: PlanBuilder<'a>, costs: CostModel<'a>, knowledge: &'a LevelKnowledge, stream: Random) -> Self {
         let (stretches, usual_motion) = (costs.discounts.len(), usual_motion(&builder, &costs));
         Self {
-            forecast: Forecast::new(knowledge.guards.len(), stretches),
+            forecast: Forecast::new(knowledge.guards.iter().map(|guard| guard.cones.len()).sum(), stretches),
             plan: Plan::new(usual_motion),
             rollout: Rollout::new(stretches),
             danger: &knowledge.map.danger,

@@ -109,7 +109,7 @@ impl<'a> Sneak<'a> {
         self.tracker.look_round(controls, is_expected);
         let is_a_concern = |index: usize| {
             self.tracker.known(index).filter(|_| !is_expected(index)).is_some_and(|tracked| {
-                let (guard, speed) = (&tracked.guard, self.knowledge.guards[index].alarm.senses.patrol_speed);
+                let (guard, speed) = (&tracked.guard, self.knowledge.guards[index].main().alarm.senses.patrol_speed);
                 let range = guard.sight_radius + CONCERN * speed.max(1.0);
                 let is_near = guard.at.distance_squared(controls.position()) < range * range;
                 let is_seen = tracked.last_seen == controls.time();
@@ -127,7 +127,7 @@ impl<'a> Sneak<'a> {
 
     #[inline(never)]
     fn think(&mut self, controls: &mut Controls, keeps_plan: bool) {
-        let (now, at, goal) = (controls.time(), controls.position(), controls.goals_reached() as u32);
+        let (now, at, goal) = (controls.time(), controls.position(), controls.objective() as u32);
         let next = Some(self.next_waypoint(controls)).filter(|&next| {
             // A goal counts as reached a little before the plan gets to it.
             let leads_on = |to: &Waypoint| to.goal + u32::from(to.anchor == Anchor::Goal && to.goal < goal) == goal;
@@ -135,6 +135,7 @@ impl<'a> Sneak<'a> {
         });
         let here = Waypoint { time: now, at, to_go: 0.0, motion: Motion::Wait, goal, anchor: Anchor::Loose };
         let Planner { costs, forecast, plan, builder, .. } = &mut self.planner;
+        (builder.doors, costs.opened) = (controls.avatar.doors, controls.avatar.doors.opened);
         // Short of time, it first gives up walking, and then its caution and its route.
         let [to_walk, to_run] = self.deadline.slack(controls, [builder.pace(Motion::Walk), builder.quickest_pace()]);
         builder.is_hurried |= to_run < HURRY;

@@ -14,6 +14,7 @@ use super::knowledge::LevelKnowledge;
 use super::plan::{Motion, Plan, Waypoint};
 use super::temperament::Temperament;
 use super::threat::{LANES, Moves, Threat};
+use crate::world::level::DoorSet;
 use crate::world::nav::{Ground, Lattice, NavMap};
 
 /// Harm counts for less by a factor of e for each so many seconds ahead.
@@ -72,6 +73,8 @@ impl Rollout {
 pub(super) struct CostModel<'a> {
     ground: &'a Ground,
     lattice: &'a Lattice,
+    /// The doors that the player has opened.
+    pub opened: DoorSet,
     /// The guards that can sense each node, from the danger map.
     sensed_by: &'a [[u32; 2]],
     /// Seconds between the moments that are tested.
@@ -99,10 +102,11 @@ impl<'a> CostModel<'a> {
             latest *= factor;
             latest
         };
-        let senses = || knowledge.guards.iter().map(|guard| &guard.alarm.senses);
+        let senses = || knowledge.guards.iter().map(|guard| &guard.main().alarm.senses);
         Self {
             ground: &map.ground,
             lattice: map.lattice(),
+            opened: 0,
             sensed_by: &knowledge.map.sensed_by,
             interval,
             caution: temperament.caution,
@@ -158,11 +162,11 @@ impl<'a> CostModel<'a> {
             for index in 0..forecast.expected.len() {
                 if forecast.expected[index].mask & sensed_by != 0 {
                     let (guard, sweeps) = forecast.sweeps(index, stretch, self.interval);
-                    threat.add_guard(self.ground, guard, sweeps, &moves);
+                    threat.add_guard(self.ground, self.opened, guard, sweeps, &moves);
                 }
             }
             for (pursuer, at) in forecast.pursuers.iter().zip(&mut state.pursuers) {
-                threat.add_pursuer(self.ground, pursuer, at, &moves);
+                threat.add_pursuer(self.ground, self.opened, pursuer, at, &moves);
             }
             self.add_harm(&threat, moves.count, discounts.to_array(), &mut state);
             if self.cost(&state) > limit {

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::alarm::AlarmTable;
 use crate::world::guard::Lap;
 
 /// Seconds between a table's entries, unless it would then have more than [`MAX_ENTRIES`].
@@ -33,14 +34,14 @@ impl Sweep {
     }
 
     /// The `interval` that ends at a time of a lap, both in seconds.
-    pub fn of_lap(lap: &Lap, half_cone: Vec2, end: f32, interval: f32) -> Self {
+    pub fn of_lap(lap: &Lap, cone: &AlarmTable, end: f32, interval: f32) -> Self {
         let [was, now] = [end - interval, end].map(|time| lap.pose(time));
         let (halfway, length) = (was.facing + now.facing).normalize_and_length();
         let cos = (length / 2.0).min(1.0);
         // A guard that crosses a link does not pass through what lies between its ends.
         let was_at = if was.at != now.at && lap.jumps(end - interval, end) { now.at } else { was.at };
         let facing = if length > 0.1 { halfway } else { lap.pose(end - interval / 2.0).facing };
-        Self::new([was_at, now.at], facing, half_cone, Vec2::new(cos, (1.0 - cos * cos).sqrt()))
+        Self::new([was_at, now.at], cone.turn.rotate(facing), cone.half_cone, Vec2::new(cos, (1.0 - cos * cos).sqrt()))
     }
 
     /// About how many metres an offset from the guard is outside its angle; 0 or less inside.
@@ -63,10 +64,10 @@ pub(super) struct SweepTable {
 
 impl SweepTable {
     /// `interval` is in seconds.
-    pub fn new(lap: &Lap, half_cone: Vec2, interval: f32) -> Self {
+    pub fn new(lap: &Lap, cone: &AlarmTable, interval: f32) -> Self {
         let count = (lap.duration() / RESOLUTION).round().clamp(1.0, MAX_ENTRIES);
         let entries_per_second = count / lap.duration();
-        let sweep = |entry: usize| Sweep::of_lap(lap, half_cone, entry as f32 / entries_per_second, interval);
+        let sweep = |entry: usize| Sweep::of_lap(lap, cone, entry as f32 / entries_per_second, interval);
         Self { sweeps: (0..=count as usize).map(sweep).collect(), laps_per_second: 1.0 / lap.duration() }
     }
 

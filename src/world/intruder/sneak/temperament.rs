@@ -25,7 +25,7 @@ impl Temperament {
             let (is_known, laps) = (stream.share() < sneaking.patrol_knowledge as f32, 0.5 + stream.share());
             let laps = if is_known { 0.0 } else { laps * sneaking.laps_to_learn as f32 };
             PatrolMemory {
-                to_watch: guard.sweeps.as_ref().map_or(f32::INFINITY, |[sweeps, _]| laps * sweeps.duration()),
+                to_watch: guard.main().sweeps.as_ref().map_or(f32::INFINITY, |[sweeps, _]| laps * sweeps.duration()),
                 timing_error: timing_error * (stream.signed() + stream.signed()),
                 is_kept: false,
                 timetable: None,

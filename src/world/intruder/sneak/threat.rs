@@ -7,11 +7,12 @@ use std::array::from_fn;
 use glam::Vec2;
 use wide::f32x4;
 
+use super::alarm::AlarmTable;
 use super::forecast::{ExpectedGuard, Pursuer};
 use super::plan::Motion;
 use super::sweep::Sweep;
 use crate::world::guard::TOUCH;
-use crate::world::level::Terrain;
+use crate::world::level::DoorSet;
 use crate::world::nav::Ground;
 
 /// Intervals that are tested side by side.
@@ -153,6 +154,8 @@ pub(super) struct Threat {
     pub alarm: [f32; LANES],
     /// Harm from being near guards.
     pub contact: [f32; LANES],
+    /// The keenest rate so far among the cones of the guard that is being added.
+    keenest: f32x4,
 }
 
 impl Threat {
@@ -162,7 +165,14 @@ impl Threat {
     }
 
     #[inline(always)]
-    pub fn add_guard(&mut self, ground: &Ground, guard: &ExpectedGuard, sweeps: &Sweeps, moves: &Moves) {
+    pub fn add_guard(
+        &mut self,
+        ground: &Ground,
+        opened: DoorSet,
+        guard: &ExpectedGuard,
+        sweeps: &Sweeps,
+        moves: &Moves,
+    ) {
         let (alarm, senses, per_margin) = (guard.alarm, &guard.alarm.senses, 1.0 / moves.margin);
         let (before, offset) = (moves.was_at.minus(sweeps.was_at), moves.at.minus(sweeps.at));
         let change = offset.minus(before);
@@ -170,15 +180,15 @@ impl Threat {
         let outside = sweeps.outside(offset).fast_min(sweeps.outside(before.plus(change, f32x4::HALF)));
         let distance = offset.dot(offset).sqrt();
         let in_cone = fading(outside * per_margin / (distance * MARGIN_GROWTH + 1.0));
-        let seen = (in_cone * sweeps.share).fast_max(sweeps.turn_chance)
-            * fading((distance - senses.sight_radius) * per_margin);
+        let seen =
+            (in_cone * sweeps.share).fast_max(sweeps.turn_chance) * fading((distance - alarm.radius) * per_margin);
         // Walls are not trusted to muffle a sound.
         let earshot = f32x4::new(moves.motions.map(|motion| alarm.earshot(motion)));
         let heard = fading((distance - earshot) * per_margin) & earshot.simd_gt(f32x4::ZERO);
 
         let (moved, body) = (change.dot(change).sqrt(), senses.near_radius.max(TOUCH));
         let mut contact = f32x4::ZERO;
-        if distance.simd_lt(moved + sweeps.position_error + (body + CLEARANCE)).any() {
+        if alarm.is_main && distance.simd_lt(moved + sweeps.position_error + (body + CLEARANCE)).any() {
             let nearest = f32x4::ONE - fading(-before.dot(change) / (moved * moved + 1e-6));
             let gap = before.plus(change, nearest);
             let gap = gap.dot(gap).sqrt();
@@ -199,40 +209,45 @@ impl Threat {
             let is_stale =
                 |(from, to): (Vec2, Vec2)| from.distance_squared(eye) + to.distance_squared(at) > drift * drift;
             if tested.is_none_or(is_stale) {
-                has_line =
-                    ground.has_line(eye, at) || was_at.distance_squared(eye) > 1.0 && ground.has_line(was_at, at);
+                has_line = ground.has_line_past(opened, eye, at)
+                    || was_at.distance_squared(eye) > 1.0 && ground.has_line_past(opened, was_at, at);
                 tested = Some((eye, at));
             }
             if has_line {
-                let sight = alarm.sight_rate(ground.terrain(at), moves.motions[lane], distance.as_array()[lane]);
+                let sight = alarm.sight_rate(ground, at, moves.motions[lane], distance.as_array()[lane]);
                 rate[lane] = rate[lane].max(sight * seen.as_array()[lane]);
                 self.contact[lane] += guard.weight * contact.as_array()[lane];
             }
         }
-        self.alarm = (f32x4::new(self.alarm) + f32x4::new(rate) * guard.weight).to_array();
+        let counted = if alarm.is_main { f32x4::ZERO } else { self.keenest };
+        self.keenest = f32x4::new(rate).fast_max(counted);
+        self.alarm = (f32x4::new(self.alarm) + (self.keenest - counted) * guard.weight).to_array();
     }
 
     /// Moves a pursuer, who is at `at`, straight at the player.
     #[inline(never)]
-    pub fn add_pursuer(&mut self, ground: &Ground, pursuer: &Pursuer, at: &mut Vec2, moves: &Moves) {
-        let senses = &pursuer.alarm.senses;
+    pub fn add_pursuer(&mut self, ground: &Ground, opened: DoorSet, pursuer: &Pursuer, at: &mut Vec2, moves: &Moves) {
+        let AlarmTable { senses, longest_cone, .. } = &pursuer.cones[0].alarm;
         let (speed, range) = match pursuer.is_chasing {
-            true => (senses.chase_speed, senses.chase_sight_radius),
-            false => (senses.patrol_speed, senses.sight_radius),
+            true => (senses.chase_speed, senses.chase_sight_radius.max(*longest_cone)),
+            false => (senses.patrol_speed, *longest_cone),
         };
         for lane in 0..moves.count {
             let (before, player) = (moves.was_at.get(lane) - *at, moves.places[lane + 1]);
             let distance = player.distance(*at);
-            let has_line = distance < range && ground.has_line(*at, player);
+            let has_line = distance < range && ground.has_line_past(opened, *at, player);
             let stride = speed * moves.interval * if has_line { 1.0 } else { BLIND_PURSUIT };
             *at += (player - *at) * (stride / (distance + 1e-6)).min(1.0);
             let beyond_reach = least_length(before, player - *at) - senses.attack_range.max(TOUCH);
             let nearness = (1.0 - beyond_reach / PURSUIT_CLEARANCE).clamp(0.0, 1.3);
             let harm = if has_line { PURSUIT_HARM } else { BLIND_PURSUIT_HARM };
             self.contact[lane] += nearness * nearness * moves.interval * harm;
-            let terrain = ground.terrain(player);
-            if has_line && terrain != Terrain::Cover {
-                let sight = || pursuer.alarm.sight_rate(terrain, moves.motions[lane], distance);
+            if has_line && !ground.is_cover(player) {
+                // It looks straight at the player, so only the cones that span its facing count.
+                let alarms = pursuer.cones.iter().map(|cone| &cone.alarm);
+                let ahead = alarms.filter(|alarm| alarm.turn.x >= alarm.half_cone.x && distance < alarm.radius);
+                let rates = ahead.map(|alarm| alarm.sight_rate(ground, player, moves.motions[lane], distance));
+                let sight = || rates.fold(0.0, f32::max);
                 self.alarm[lane] += if pursuer.is_chasing { CHASE_ALARM } else { sight() };
             }
         }

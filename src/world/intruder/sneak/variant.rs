@@ -38,7 +38,7 @@ impl RouteVariant {
     pub fn new(index: usize, count: usize, objectives: &Objectives) -> Self {
         let (pair, side) = (index / 2, if index.is_multiple_of(2) { 1.0 } else { -1.0 });
         let origin = objectives.starts.iter().sum::<Vec2>() / objectives.starts.len() as f32;
-        let axis = objectives.goals.iter().find_map(|&goal| (goal - origin).try_normalize()).unwrap_or(Vec2::X);
+        let axis = objectives.places.iter().find_map(|&goal| (goal - origin).try_normalize()).unwrap_or(Vec2::X);
         let mut stream = Random::new(pair as u64, 0);
         let waves = [0.0, 1.0, 2.0].map(|third| {
             let direction =

@@ -1,6 +1,6 @@
 //! Finding a vertex's intervals, and keeping in each the labels that no other dominates.
 
-use super::label::{Interval, IntruderState, Label, LabelAction, NONE, whole};
+use super::label::{Interval, IntruderState, Label, LabelAction, NONE, Progress, whole};
 use super::{IntervalSearch, SENSED, UNSENSED};
 use crate::world::solve::exposure::Meters;
 use crate::world::solve::timeline::Danger;
@@ -45,10 +45,10 @@ impl IntervalSearch<'_> {
 
     /// Whether an interval has a label that is as good as this in every way.
     #[inline]
-    pub(super) fn is_dominated(&self, interval: usize, goal: u32, arrival: f32, awareness: f32) -> bool {
+    pub(super) fn is_dominated(&self, interval: usize, progress: Progress, arrival: f32, awareness: f32) -> bool {
         let Interval { labels: mut index, danger, .. } = self.intervals[interval];
         while let Some(label) = self.labels.get(index as usize) {
-            if self.dominates(label, danger, goal, arrival, awareness) {
+            if self.dominates(label, danger, progress, arrival, awareness) {
                 return true;
             }
             index = label.next;
@@ -57,12 +57,13 @@ impl IntervalSearch<'_> {
     }
 
     #[inline]
-    fn dominates(&self, label: &Label, danger: Danger, goal: u32, arrival: f32, awareness: f32) -> bool {
+    fn dominates(&self, label: &Label, danger: Danger, (goal, opened): Progress, arrival: f32, awareness: f32) -> bool {
         let (meters, is_safe) = (label.state.meters, danger == Danger::Safe);
         let units = |awareness: f32| whole(awareness / AWARENESS_UNITS[usize::from(!is_safe)]);
         let is_as_calm = |meters: Meters| units(meters.highest()) <= units(awareness);
         let alike = ALIKE_STEPS[usize::from(!is_safe)];
         label.state.goal >= goal
+            && opened & !label.state.opened & self.graph.doors_near(label.vertex) == 0
             && label.arrival <= arrival + alike
             && (label.can_wait || arrival <= label.arrival + alike)
             && (is_as_calm(meters)
@@ -81,14 +82,15 @@ impl IntervalSearch<'_> {
         let danger = self.intervals[at].danger;
         if danger == Danger::Noticed
             || arrival > self.deadline(vertex, state.goal)
-            || self.is_dominated(at, state.goal, arrival, state.meters.highest())
+            || self.is_dominated(at, state.progress(), arrival, state.meters.highest())
         {
             return;
         }
-        label.can_wait = danger != Danger::Safe || self.rest(vertex, state).is_some();
+        let can_rest = danger != Danger::Safe || self.rest(vertex, state).is_some();
+        label.can_wait = can_rest && !self.is_by_open_door(vertex, &state);
         let mut other = self.intervals[at].labels;
         while let Some(&Label { state, arrival, next, .. }) = self.labels.get(other as usize) {
-            if self.dominates(&label, danger, state.goal, arrival, state.meters.highest()) {
+            if self.dominates(&label, danger, state.progress(), arrival, state.meters.highest()) {
                 self.labels[other as usize].pending = [NONE; 2];
             } else {
                 (self.labels[other as usize].next, label.next) = (label.next, other);

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::world::level::DoorSet;
 use crate::world::solve::exposure::Meters;
 use crate::world::solve::timeline::Danger;
 
@@ -17,7 +18,19 @@ pub(super) struct IntruderState {
     pub left: f32,
     /// How many goals it has reached.
     pub goal: u32,
+    pub opened: DoorSet,
     pub meters: Meters,
+}
+
+/// The goals reached and the doors opened. Only the doors near a label tell it from another, since one that comes back
+/// to a door can open it again.
+pub(super) type Progress = (u32, DoorSet);
+
+impl IntruderState {
+    #[inline]
+    pub fn progress(&self) -> Progress {
+        (self.goal, self.opened)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -63,6 +76,7 @@ pub(super) struct Departure {
 pub(super) enum LabelAction {
     Walk { gait: u8 },
     Cross { link: u16 },
+    Open { door: u8 },
     Stand,
 }
 

@@ -100,7 +100,14 @@ impl<'a> IntervalSearch<'a> {
 
     /// `effort` is the most time steps to check for sensed moves.
     pub fn run(mut self, start: u32, effort: u32) -> IntervalSearchResult {
-        let state = IntruderState { step: 0, at: self.graph.at(start), left: 0.0, goal: 0, meters: Meters::default() };
+        let state = IntruderState {
+            step: 0,
+            at: self.graph.at(start),
+            left: 0.0,
+            goal: 0,
+            opened: 0,
+            meters: Meters::default(),
+        };
         let (departure, action) = (Departure { halt: None, step: 0 }, LabelAction::Stand);
         self.labels.push(Label::new(NONE, departure, action, start, state, 0.0));
         self.enqueue(0, UNSENSED);
@@ -197,6 +204,7 @@ impl<'a> IntervalSearch<'a> {
                     }
                 }
                 LabelAction::Cross { link } => timed.cross(gaits, self.graph.links[usize::from(link)].directed),
+                LabelAction::Open { door } => timed.open(gaits, ground, door.into()),
                 LabelAction::Stand => timed.wait_until(gaits.still.pace, label.state.step),
             }
         }

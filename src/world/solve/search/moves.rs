@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::label::{Departure, Interval, IntruderState, Label, LabelAction, NONE, whole};
 use super::{IntervalSearch, SENSED};
 use crate::world::episode::GOAL_RADIUS;
+use crate::world::level::members;
 use crate::world::solve::exposure::IntruderStep;
 use crate::world::solve::gaits::Stride;
 use crate::world::solve::timed_route::slowness;
@@ -31,7 +32,14 @@ impl IntervalSearch<'_> {
         let pending = std::mem::replace(&mut self.labels[index as usize].pending[kind], NONE);
         let (rest, heading, work) = (self.rest(vertex, state), self.heading(&label), self.work[kind]);
         let mut next = NONE;
+        let (ground, mut in_the_way) = (self.exposure.ground, 0);
         for to in graph.neighbours(vertex, self.is_hurried) {
+            if graph.is_barred(ground, !state.opened, vertex, to) {
+                let doors = members(graph.doors_near(vertex) & !state.opened & !graph.locked[state.goal as usize]);
+                let bars = doors.filter(|door| graph.is_barred(ground, 1 << door, vertex, to));
+                in_the_way = bars.fold(in_the_way, |doors, door| doors | 1 << door);
+                continue;
+            }
             let offset = graph.at(to) - graph.at(vertex);
             if heading.is_none_or(|heading| heading.dot(offset) >= SHARPEST_TURN * offset.length()) {
                 next = next.min(self.try_walks(index, rest.filter(|_| heading.is_none()), pending, to));
@@ -46,6 +54,7 @@ impl IntervalSearch<'_> {
             for (link, _) in graph.links_from(vertex) {
                 self.try_crossings(index, rest, link);
             }
+            members(in_the_way).for_each(|door| self.try_opening(index, rest, door));
             self.try_standing(index, rest);
         }
     }
@@ -79,7 +88,13 @@ impl IntervalSearch<'_> {
         let (state, halt) = best?;
         let interval = self.interval(vertex, state.step);
         let Interval { end, danger, .. } = self.intervals[interval];
-        Some(Rest { state, halt, until: if danger == Danger::Safe { end - 1 } else { state.step } })
+        let is_safe = danger == Danger::Safe && !self.is_by_open_door(vertex, &state);
+        Some(Rest { state, halt, until: if is_safe { end - 1 } else { state.step } })
+    }
+
+    /// The timelines may take a door to be shut that a state has opened, and then they say nothing of waiting by it.
+    pub(super) fn is_by_open_door(&self, vertex: u32, state: &IntruderState) -> bool {
+        state.opened & !self.exposure.margin.opened & self.graph.doors_near(vertex) != 0
     }
 
     fn leave(&self, rest: Rest, step: u32) -> (IntruderState, Departure) {
@@ -123,14 +138,14 @@ impl IntervalSearch<'_> {
                     next as f32 + (state.left + length) / self.gaits.strides[usize::from(gait.unwrap_or(0))].length
                 }
             };
-            if is_open && !self.is_dominated(at, state.goal, likely, predicted) {
+            if is_open && !self.is_dominated(at, state.progress(), likely, predicted) {
                 if next >= first + WINDOW {
                     return next;
                 }
                 let rise = self.walk_by_each_gait(parent, state, departure, to) - state.meters.highest();
                 let cost = &mut self.intervals[at].cost;
                 *cost = cost.min(rise / length.max(0.1));
-                if danger == Danger::Safe && (rise > 0.0 || !self.is_dominated(at, state.goal, end as f32, 1.0)) {
+                if danger == Danger::Safe && (rise > 0.0 || !self.is_dominated(at, state.progress(), end as f32, 1.0)) {
                     (next, gap) = (end.saturating_sub(whole(steps)).clamp(next + 1, next + gap), 2 * gap);
                     continue;
                 }
@@ -180,11 +195,13 @@ impl IntervalSearch<'_> {
             return None;
         }
         self.work[self.kind] += 1;
-        let motion = IntruderStep { step: state.step, from: state.at, to, stride };
+        let motion = IntruderStep { step: state.step, from: state.at, to, stride, opened: state.opened };
         let meters = self.exposure.after(state.meters, motion, self.kind == SENSED)?;
         let is_reached = |goal: &&u32| {
             let goal = self.graph.at(**goal);
-            to.distance_squared(goal) <= 0.99 * GOAL_RADIUS * GOAL_RADIUS && self.exposure.ground.is_open(to, goal)
+            to.distance_squared(goal) <= 0.99 * GOAL_RADIUS * GOAL_RADIUS
+                && self.exposure.ground.is_open(to, goal)
+                && !self.exposure.ground.doors.hide(state.opened, to, goal)
         };
         let reached = self.graph.goals[state.goal as usize..].iter().take_while(is_reached).count();
         Some(IntruderState { step: state.step + 1, at: to, goal: state.goal + reached as u32, meters, ..state })
@@ -207,6 +224,22 @@ impl IntervalSearch<'_> {
         }
     }
 
+    /// Opens a door, at moments throughout the time for which it can wait there.
+    fn try_opening(&mut self, parent: u32, rest: Rest, door: usize) {
+        let (vertex, steps) =
+            (self.labels[parent as usize].vertex, self.gaits.steps(self.exposure.ground.doors.time(door)));
+        let latest = rest.until.saturating_sub(steps + 1).max(rest.state.step);
+        for step in (rest.state.step..=latest).step_by(WINDOW as usize / 2) {
+            let (state, departure) = self.leave(rest, step);
+            let opened =
+                self.stand(state, steps).map(|state| IntruderState { opened: state.opened | 1 << door, ..state });
+            if let Some(after) = opened.and_then(|opened| self.stand(opened, 1)) {
+                let action = LabelAction::Open { door: door as u8 };
+                self.offer(Label::new(parent, departure, action, vertex, after, after.step as f32));
+            }
+        }
+    }
+
     fn try_crossings(&mut self, parent: u32, rest: Rest, link: usize) {
         let (exit, directed) = (self.graph.links[link].exit, self.graph.links[link].directed);
         let steps = self.gaits.steps(directed.cost.time);
@@ -214,7 +247,8 @@ impl IntervalSearch<'_> {
         for step in rest.state.step..=last {
             let ((state, departure), interval) = (self.leave(rest, step), self.interval(exit, step + steps));
             let is_barred = self.intervals[interval].danger == Danger::Noticed;
-            if is_barred || self.is_dominated(interval, state.goal, (step + steps) as f32, state.meters.highest()) {
+            if is_barred || self.is_dominated(interval, state.progress(), (step + steps) as f32, state.meters.highest())
+            {
                 continue;
             }
             // The body passes from one end to the other during a step, which is checked at both.

@@ -1,6 +1,7 @@
 //! Tiled and LDtk maps.
 
 mod corpus;
+mod fixtures;
 mod guessing;
 mod ldtk;
 mod limits;
