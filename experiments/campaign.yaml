@@ -19,6 +19,5 @@ targets:
   - {metric: catch_rate, intruder: cautious, level: warehouse, min: 0.35, max: 0.45}
   - {metric: catch_rate, intruder: cautious, level: keep, min: 0.48, max: 0.58}
   - {metric: catch_rate, intruder: cautious, level: museum, min: 0.60, max: 0.70}
-  - {metric: catch_rate, intruder: expert, trend: rise}
-  - {metric: timeout_rate, each: [intruder], max: 0.03}
-tuning: {budget: 150000}
+  - {metric: catch_rate, intruder: cautious, trend: rise}
+  - {metric: timeout_rate, intruder: cautious, max: 0.03}

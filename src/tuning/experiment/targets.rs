@@ -1,7 +1,7 @@
 //! An experiment's targets: spreading each over intruders, levels and sections, and checking it against them.
 
 use super::definition::Experiment;
-use crate::brain::{NameError, index_of, named_enum};
+use crate::brain::{NameError, index_of, named_enum, split_level};
 use crate::tuning::error::ExperimentError;
 use crate::tuning::score::{Metric, Target};
 use crate::world::{Intruder, Level};
@@ -92,6 +92,12 @@ impl Experiment {
         target.metric != Metric::NoticeTime
             && target.against.is_none()
             && self.levels.iter().all(|level| is_asked_of(&level.name))
+    }
+
+    /// For each gene, whether it can change a target. A gene of one level cannot change another level.
+    pub(in crate::tuning) fn genes_acting_on(&self, target: &Target) -> Vec<bool> {
+        let is_covered = |name: &str| self.levels.iter().any(|level| level.whole().name == name && target.covers(&level.name));
+        self.genes.iter().map(|gene| split_level(&gene.key).is_none_or(|(level, _)| is_covered(level))).collect()
     }
 
     /// Whether two targets read the same metric from the same episodes, or at the same sighting.

@@ -7,7 +7,7 @@ use super::archive::{Archive, Entry, distance};
 use super::expected_loss::{Forecast, Prediction};
 use super::response::{Response, Statistic, Wanted};
 use crate::tuning::evaluate::{EvaluatorError, ProfileSamples, exact};
-use crate::tuning::experiment::Tuning;
+use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::Metric;
 use crate::tuning::search::generation::StepContext;
@@ -48,7 +48,7 @@ enum Model {
     /// The evaluator works it out sooner than a model could predict it.
     Computed,
     /// With the samples that a full validation would have.
-    Fitted { process: GaussianProcess, scale: Scale, validation: f64 },
+    Fitted { process: GaussianProcess, scale: Scale, validation: f64, acting: Vec<bool> },
 }
 
 impl Surrogate {
@@ -80,7 +80,7 @@ impl Surrogate {
             .metric
         {
             Metric::NoticeTime => Model::Computed,
-            metric => Model::fit(archive, at, response, metric.is_exact(), learned, &typical),
+            _ => Model::fit(archive, at, response, context.experiment, learned, &typical),
         };
         let models = responses.par_iter().zip(&mut self.learned).enumerate().map(model).collect();
         let steepest = |gene: usize| self.learned.iter().flatten().map(|it| it.log_relevances()[gene]).reduce(f64::max);
@@ -113,12 +113,15 @@ impl Model {
         archive: &Archive,
         at: usize,
         response: &Response,
-        is_exact: bool,
+        experiment: &Experiment,
         learned: &mut Option<Hyperparameters>,
         typical: &[f64],
     ) -> Self {
-        let observations: Vec<Observation> = (archive.0.iter())
-            .filter_map(|Entry { point, measured, is_stand_in, .. }| {
+        let target = &experiment.targets[response.target];
+        let (is_exact, acting) = (target.metric.is_exact(), experiment.genes_acting_on(target));
+        let points: Vec<Vec<f64>> = archive.0.iter().map(|entry| only(&acting, &entry.point)).collect();
+        let observations: Vec<Observation> = (archive.0.iter().zip(&points))
+            .filter_map(|(Entry { measured, is_stand_in, .. }, point)| {
                 measured[at].map(|it| Observation {
                     point,
                     value: it.value,
@@ -151,15 +154,15 @@ impl Model {
         let learned = learned.get_or_insert_with(|| Hyperparameters::new(typical.len()));
         let for_each_episode = samples / archive.0.iter().map(|entry| entry.episodes).sum::<f64>();
         let validation = if is_exact { f64::INFINITY } else { for_each_episode * Tuning::FULL_VALIDATION as f64 };
-        Self::Fitted { process: GaussianProcess::fit(&observations, scale, learned, typical, steps), scale, validation }
+        Self::Fitted { process: GaussianProcess::fit(&observations, scale, learned, typical, steps), scale, validation, acting }
     }
 
     fn predict(&self, point: &[f64]) -> Option<Prediction> {
         match *self {
             Self::Unknown | Self::Computed => None,
             Self::Constant(mean) => Some(Prediction::certain(mean)),
-            Self::Fitted { ref process, scale, validation } => {
-                let (mean, variance) = process.predict(point);
+            Self::Fitted { ref process, scale, validation, ref acting } => {
+                let (mean, variance) = process.predict(&only(acting, point));
                 Some(Prediction { mean, variance, noise: scale.variance(mean, validation) })
             }
         }
@@ -198,6 +201,11 @@ impl Models<'_> {
     pub fn distance(&self, from: &Genome, to: &Genome) -> f64 {
         distance(&self.context.space.point(from), &self.context.space.point(to), &self.weights)
     }
+}
+
+/// A point with 0 for each gene that is not `acting`, so that a model need not learn that it does nothing.
+fn only(acting: &[bool], point: &[f64]) -> Vec<f64> {
+    point.iter().zip(acting).map(|(&along, &acts)| if acts { along } else { 0.0 }).collect()
 }
 
 /// A genome as the models see it. A gene whose range spans a large ratio, such as a gain, acts through its logarithm.
