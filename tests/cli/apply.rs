@@ -82,7 +82,8 @@ fn a_complete_tuned_profile_plays_as_it_is_and_is_replaced_only_if_nothing_is_lo
     let fov = complete.split(',').next().unwrap();
     project.write(TUNED, &complete.replace(fov, "sight: {fov: 33"));
     project.run(APPLY);
-    assert!(project.read(TUNED).starts_with("# This file once had sight.fov: 33\nextends: ../guard.yaml"));
+    let replaced = project.read(TUNED);
+    assert!(replaced.starts_with("# This file once had sight.fov: 33\nextends: ../guard.yaml"), "{replaced}");
 
     project.write(TUNED, &complete.replace("damage: 100", "damage: 50"));
     let warning = "does not extend guard.yaml, so what that says of `attack.damage` has no effect";

@@ -39,6 +39,8 @@ fn a_run_killed_again_and_again_ends_as_one_left_alone() {
 #[test]
 fn ctrl_c_saves_and_prints_a_command_that_goes_on() {
     let project = Project::new();
+    // So narrow a band keeps the search going for many generations.
+    project.edit("experiment.yaml", "min: 0.3, max: 0.6", "min: 0.44, max: 0.46");
     project.run(&format!("{TUNE} --out whole"));
     let mut tune = project.command(TUNE);
     tune.args(["--out", "it's mine"]);

@@ -93,7 +93,7 @@ impl RunFolder {
         // A tier's name comes between the stem and the extension.
         let ends = |name: &str| [name.split('.').next(), name.rsplit('.').next()].map(|end| end.map(str::to_owned));
         let files = [BEST, CHECKPOINT, FRONT_TABLE, GENOMES, HISTORY, JOURNAL, LOCK, REPORT, RESULT];
-        let mut own = files.into_iter().chain([EARLIER, FRONT, INPUTS, PLOTS]);
+        let mut own = files.into_iter().chain([ALTERNATIVES, EARLIER, FRONT, INPUTS, PLOTS]);
         own.any(|own| ends(own) == ends(&name)).then(|| folder.to_owned())
     }
 

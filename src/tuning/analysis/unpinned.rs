@@ -3,13 +3,13 @@
 use super::budget::AnalysisBudget;
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::UnpinnedGene;
-use crate::tuning::evaluate::{EvaluatorError, TargetResult};
+use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::score::{Band, Goal, Target};
 
 /// Whether to look for any. A result that is outside a band has no room to spare.
 pub fn is_sought(context: &AnalysisContext) -> bool {
-    !context.validated.targets.iter().any(TargetResult::is_outside)
+    context.validated.is_inside()
 }
 
 /// The result, on the episodes that every end is measured on.

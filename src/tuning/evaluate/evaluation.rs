@@ -48,6 +48,11 @@ pub struct Evaluation {
 impl Evaluation {
     /// The `format` that this version writes.
     pub const FORMAT: u32 = 1;
+
+    /// Whether every target's value is inside its band.
+    pub(crate) fn is_inside(&self) -> bool {
+        !self.targets.iter().any(TargetResult::is_outside)
+    }
 }
 
 /// Which figures of an evaluation a real game gave.

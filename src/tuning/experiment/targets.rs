@@ -96,7 +96,8 @@ impl Experiment {
 
     /// For each gene, whether it can change a target. A gene of one level cannot change another level.
     pub(in crate::tuning) fn genes_acting_on(&self, target: &Target) -> Vec<bool> {
-        let is_covered = |name: &str| self.levels.iter().any(|level| level.whole().name == name && target.covers(&level.name));
+        let is_covered =
+            |name: &str| self.levels.iter().any(|level| level.whole().name == name && target.covers(&level.name));
         self.genes.iter().map(|gene| split_level(&gene.key).is_none_or(|(level, _)| is_covered(level))).collect()
     }
 

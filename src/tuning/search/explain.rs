@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use serde::{Deserialize, Serialize};
 
-use super::evolution::{Aim, Apart, Budget, Evolution};
+use super::evolution::{Aim, Budget, Evolution};
 use super::generation::{Generation, StepContext};
 use super::record::Phase;
 use super::stage::{Stage, Step};
@@ -38,7 +38,7 @@ impl Explanation {
         let experiment = Experiment { targets: vec![whole.targets[target].clone()], tuning, ..whole.clone() };
         let search = self.search.get_or_insert_with(|| {
             let budget = Budget::new(&experiment, 0);
-            let aim = Aim { home: None, apart: Apart::default(), enough: Some(1.0) };
+            let aim = Aim { enough: Some(1.0), is_anywhere: true, ..Aim::default() };
             let budget = Budget { total: episodes * budget.pairings, ..budget };
             Box::new(Evolution::new(aim, budget, step.log.validated_best().0.clone()))
         });

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::alternatives::AlternativeSearch;
-use super::evolution::{Aim, Apart, Budget, Evolution};
+use super::evolution::{Aim, Budget, Evolution};
 use super::explain::Explanation;
 use super::front::{FrontEvolution, FrontValidation, check_goals};
 use super::generation::StepContext;
@@ -15,7 +15,7 @@ use super::validate::{StartValidation, Validation};
 use crate::brain::Profile;
 use crate::tuning::analysis::{Analysis, AnalysisBudget};
 use crate::tuning::error::ExperimentError;
-use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError, TargetResult};
+use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::GeneSpace;
 use crate::tuning::optimize::Optimizer;
@@ -149,15 +149,14 @@ fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
         (&experiment.tuning, AnalysisBudget::new(experiment, log.spent(), evaluator.game().is_some()));
     let validate =
         |start, genomes, stop, front| Validate(Box::new(Validation::new(step.context, start, genomes, stop, front)));
-    let is_inside =
-        || log.result.as_ref().is_some_and(|result| !result.after.targets.iter().any(TargetResult::is_outside));
+    let is_inside = || log.result.as_ref().is_some_and(|result| result.after.is_inside());
     Some(match done {
         [ValidateStart(start @ StartValidation { kept: Some(kept), .. })] => {
             validate(start, [kept.clone(), kept.clone()], Stop::StartKept, None)
         }
         [ValidateStart(_)] if tuning.optimizer == Optimizer::Nsga2 => EvolveFront(FrontEvolution::new(step)),
         [ValidateStart(_)] => {
-            let aim = Aim { home: tuning.pull.then(|| space.start().clone()), apart: Apart::default(), enough: None };
+            let aim = Aim { home: tuning.pull.then(|| space.start().clone()), ..Aim::default() };
             Evolve(Box::new(Evolution::new(aim, Budget::new(experiment, tuning.budget), space.start().clone())))
         }
         [.., Evolve(evolution)] => {

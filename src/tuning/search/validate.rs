@@ -10,7 +10,7 @@ use super::record::{GeneResult, Phase, RunResult, SearchSummary, Stop};
 use super::stage::{SearchLog, Stage, Step};
 use crate::brain::Profile;
 use crate::tuning::analysis::{Findings, level_warnings, same_outcomes, worse_than_start};
-use crate::tuning::evaluate::{Evaluation, EvaluationState, EvaluatorError, TargetResult};
+use crate::tuning::evaluate::{Evaluation, EvaluationState, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Gene, Genome};
 use crate::tuning::score::Verdict;
@@ -116,9 +116,7 @@ impl Stage for Validation {
         let Some(after) = validate(&mut self.after, &space.profile(&self.best), step)? else { return Ok(false) };
         let before = self.before.finish(experiment, &experiment.profile, evaluator)?;
         let mut warnings = Vec::new();
-        if (&after.signature, &after.targets) == (&before.signature, &before.targets)
-            && after.targets.iter().any(TargetResult::is_outside)
-        {
+        if (&after.signature, &after.targets) == (&before.signature, &before.targets) && !after.is_inside() {
             // No episode can tell the result from the start, so whatever moved its genes was noise or a stand-in.
             if self.front.is_none() && space.values(space.start()) == experiment.starting_values() {
                 self.best = space.start().clone();

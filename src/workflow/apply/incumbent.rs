@@ -6,9 +6,7 @@ use super::verdicts::recorded_misses;
 use crate::brain::Profile;
 use crate::input::{self, Overrides};
 use crate::store::run::FinishedRun;
-use crate::tuning::{
-    Evaluation, EvaluationState, Experiment, Simulator, TargetResult, Tuning, Verdict, is_measurably_worse,
-};
+use crate::tuning::{Evaluation, EvaluationState, Experiment, Simulator, Tuning, Verdict, is_measurably_worse};
 use crate::workflow::error::WorkflowError;
 
 /// How a result compares with the profile that it would replace.
@@ -44,7 +42,7 @@ fn compare(source: &Path, path: &Path, run: &FinishedRun) -> Result<Option<Repla
     let Ok(loaded) = input::load_experiment(source, &overrides) else { return Ok(None) };
     let (old, is_in_game) = (loaded.value.experiment.profile, result.after.game.is_some());
     if input::is_alike(&old, best) {
-        let was_passing = !result.after.targets.iter().any(TargetResult::is_outside);
+        let was_passing = result.after.is_inside();
         return Ok(Some(Replacement { was_passing, loses_a_verdict: false, has_higher_loss: false }));
     }
     let is_start = input::is_alike(&old, &experiment.profile);
@@ -58,11 +56,10 @@ fn compare(source: &Path, path: &Path, run: &FinishedRun) -> Result<Option<Repla
     let is_enough = is_in_game || experiment.tuning.validation >= Tuning::FULL_VALIDATION;
     let before = if is_start && is_enough { result.before.clone() } else { validate(&old, experiment)? };
     let after = &if is_enough { result.after.clone() } else { validate(best, experiment)? };
-    let is_outside = |evaluation: &Evaluation| evaluation.targets.iter().any(TargetResult::is_outside);
     let is_met = |evaluation: &Evaluation| evaluation.targets.iter().all(|target| target.verdict == Verdict::Met);
     Ok(Some(Replacement {
-        was_passing: !is_outside(&before),
-        loses_a_verdict: is_outside(after) || is_met(&before) && !is_met(after),
+        was_passing: before.is_inside(),
+        loses_a_verdict: !after.is_inside() || is_met(&before) && !is_met(after),
         has_higher_loss: is_measurably_worse(&experiment.targets, &before, after),
     }))
 }

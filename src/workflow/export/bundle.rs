@@ -2,7 +2,7 @@
 
 use super::files::ExportFile;
 use super::format::ExportFormat;
-use super::guards::{guards, is_device, is_plain};
+use super::guards::{ExportedGuard, guards, is_device, is_plain, unused_kinds};
 use super::manifest::{FORMAT, Manifest, fingerprint};
 use super::provenance::Provenance;
 use super::{readme, trace};
@@ -19,6 +19,7 @@ pub struct Export {
     tiers: Vec<(Option<String>, Profile)>,
     /// Those that its guards are known to stand in, if any.
     levels: Vec<Level>,
+    unused_kinds: Vec<String>,
     pub(super) pixels_per_metre: Option<f64>,
 }
 
@@ -33,7 +34,22 @@ impl Export {
         levels: Vec<Level>,
         provenance: Provenance,
     ) -> Self {
-        Self { format, name: Self::DEFAULT_NAME.to_owned(), provenance, tiers, levels, pixels_per_metre: None }
+        let unused_kinds = tiers.first().map_or_else(Vec::new, |(_, profile)| unused_kinds(profile, &levels));
+        Self {
+            format,
+            name: Self::DEFAULT_NAME.to_owned(),
+            provenance,
+            tiers,
+            levels,
+            unused_kinds,
+            pixels_per_metre: None,
+        }
+    }
+
+    /// Itself, as if it had come from where `last` did. Without levels of its own, it leaves out the kinds that `last` did.
+    pub(super) fn made_as(&self, last: &Manifest) -> Self {
+        let unused_kinds = if self.levels.is_empty() { &last.unused_kinds } else { &self.unused_kinds };
+        Self { provenance: last.made_from.clone(), unused_kinds: unused_kinds.clone(), ..self.clone() }
     }
 
     /// Starts the names of its own files with `name`, so that several exports can share a folder.
@@ -64,7 +80,12 @@ impl Export {
 
     /// The names of its guards, such as `guard_hard_dog`.
     pub fn guard_names(&self) -> Vec<String> {
-        guards(&self.name, &self.tiers, &self.levels, 1.0).into_iter().map(|guard| guard.blueprint.name).collect()
+        self.guards().into_iter().map(|guard| guard.blueprint.name).collect()
+    }
+
+    fn guards(&self) -> Vec<ExportedGuard> {
+        let units_per_metre = self.pixels_per_metre.unwrap_or(self.format.units_per_metre);
+        guards(&self.name, &self.tiers, &self.levels, &self.unused_kinds, units_per_metre)
     }
 
     /// What it was made from, such as `profile guard.yaml`.
@@ -97,15 +118,15 @@ impl Export {
             made_from: self.provenance.clone(),
             pixels_per_metre: self.pixels_per_metre,
             tiers: self.tier_names(),
+            unused_kinds: self.unused_kinds.clone(),
             files: files.iter().map(|file| (file.path.clone(), fingerprint(&file.text))).collect(),
             earlier: Default::default(),
         }
     }
 
-    /// All but the manifest, as they would be if they had come from `provenance`.
-    pub(super) fn files(&self, provenance: &Provenance) -> Vec<ExportFile> {
-        let mut guards =
-            guards(&self.name, &self.tiers, &self.levels, self.pixels_per_metre.unwrap_or(self.format.units_per_metre));
+    /// All but the manifest.
+    pub(super) fn files(&self) -> Vec<ExportFile> {
+        let (mut guards, provenance) = (self.guards(), &self.provenance);
         guards.iter_mut().for_each(|guard| guard.blueprint.made_from = provenance.to_string());
         let mut files = (self.format.files)(&self.name, &guards);
         if self.format.has_brain {

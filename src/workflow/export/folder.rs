@@ -50,7 +50,7 @@ impl Export {
     /// and so does a tier. Nothing can force it to replace a file of another export.
     pub fn write(&self, folder: &Path, force: bool) -> Result<WrittenFiles, WorkflowError> {
         let last = Manifest::read(folder, &self.name).or_else(|refusal| if force { Ok(None) } else { Err(refusal) })?;
-        let files = self.files(&self.provenance);
+        let files = self.files();
         let differences = self.differences(folder, &files, last.as_ref());
         self.refuse_clashes(folder, &files)?;
         if !force {
@@ -88,7 +88,7 @@ impl Export {
     /// profile that was applied from that run.
     pub fn check(&self, folder: &Path) -> Result<Vec<Difference>, Diagnostic> {
         let last = Manifest::read(folder, &self.name)?;
-        let files = self.files(last.as_ref().map_or(&self.provenance, |last| &last.made_from));
+        let files = last.as_ref().map_or_else(|| self.files(), |last| self.made_as(last).files());
         Ok(self.differences(folder, &files, last.as_ref()))
     }
 

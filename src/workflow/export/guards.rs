@@ -20,17 +20,17 @@ pub(super) struct ExportedGuard {
 /// For each tier, its base profile and kinds, the same for each level that has values of its own, and then each guard of
 /// the `levels` that has. They are named `STEM_TIER_LEVEL_KIND` and `STEM_TIER_LEVEL_GUARD`.
 ///
-/// A kind is left out where the `levels` show that no guard is of it.
+/// The `unused` kinds are left out, and so is a kind's guard for a level that has none of that kind.
 pub(super) fn guards(
     stem: &str,
     tiers: &[(Option<String>, Profile)],
     levels: &[Level],
+    unused: &[String],
     units_per_metre: f64,
 ) -> Vec<ExportedGuard> {
-    let has = |level: &Level, kind: &str| level.guards.iter().any(|guard| guard.kind.as_deref() == Some(kind));
     let is_used = |kind: &str, on: &str| match levels.iter().find(|level| level.name == on) {
-        Some(level) => has(level, kind),
-        None => levels.is_empty() || levels.iter().any(|level| has(level, kind)),
+        Some(level) => has_kind(level, kind),
+        None => !unused.iter().any(|unused| unused == kind),
     };
     let mut guards = Vec::new();
     for (tier, whole) in tiers {
@@ -45,6 +45,16 @@ pub(super) fn guards(
         guards[start..].iter_mut().for_each(|guard| guard.blueprint.tier = tier.clone().unwrap_or_default());
     }
     named(stem, guards)
+}
+
+/// The kinds that no guard of the `levels` is of. There are none if no level is known.
+pub(super) fn unused_kinds(profile: &Profile, levels: &[Level]) -> Vec<String> {
+    let kinds = profile.kinds.iter().map(|kind| kind.name.clone());
+    kinds.filter(|kind| !levels.is_empty() && !levels.iter().any(|level| has_kind(level, kind))).collect()
+}
+
+fn has_kind(level: &Level, kind: &str) -> bool {
+    level.guards.iter().any(|guard| guard.kind.as_deref() == Some(kind))
 }
 
 /// What a game needs to play one level: the base profile and every kind as they are there, and the guards with values

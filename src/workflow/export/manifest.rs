@@ -26,6 +26,9 @@ pub(super) struct Manifest {
     /// The names of a ladder's tiers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tiers: Vec<String>,
+    /// The profile's kinds that were left out, since no level used them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unused_kinds: Vec<String>,
     /// The fingerprint of each file, as it was written.
     pub files: BTreeMap<String, String>,
     /// Until an export is complete: what those before it wrote at each path, which may still be there.

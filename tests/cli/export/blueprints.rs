@@ -40,7 +40,8 @@ fn every_shipped_guard_loads_from_ron_and_its_trace_visits_every_state() {
         let mut files = scratch.files("out");
         files.retain(|name, _| name.ends_with(".guard.ron"));
         let profile = guardtune::input::load_profile(&scratch.path("guard.yaml")).unwrap().value;
-        assert_eq!(files.len(), 1 + json!(profile)["kinds"].as_object().map_or(0, |kinds| kinds.len()));
+        let [kinds, levels] = ["kinds", "levels"].map(|key| json!(profile)[key].as_object().map_or(0, |all| all.len()));
+        assert_eq!(files.len(), (1 + kinds) * (1 + levels));
         for ron in files.values() {
             let blueprint: Blueprint = ron::from_str(ron).unwrap();
             let visited = replay(&blueprint, &scratch.read(&format!("out/conformance/{}.trace.txt", blueprint.name)));

@@ -14,7 +14,8 @@ brain:
   decision_tree: {if: distance <= close or speed >= 1.5 or time >= patience, then: chase, else: patrol}
 kinds: {dog: {hearing.radius: 9, move.chase_speed: {times: 1.5}}}
 ";
-const KINDS: [&str; 7] = ["", "경비병", r#"Bob "the, \ dog" | <b>"#, "=1+1", "two\nlines", "Dog", "dog"];
+const KINDS: [&str; 9] =
+    ["", "경비병", r#"Bob "the, \ dog" | <b>"#, "=1+1", "two\nlines", "Dog", "dog", "owl", "steady owl"];
 
 fn exported(profile: &str, options: &str) -> Scratch {
     let scratch = Scratch::new(profile);
@@ -87,7 +88,10 @@ fn names_stay_text_and_give_distinct_plain_file_names() {
     assert_eq!(in_csv, KINDS.map(|kind| if kind == "=1+1" { "'=1+1" } else { kind }));
     assert!(unreal.read("out/guard.csv").starts_with("\u{feff}Name,"));
     assert!(unreal.read("out/guard.json").is_ascii());
-    assert_eq!((0..7).map(|row| unreal.json("out/guard.json")[row]["Kind"].clone()).collect::<Vec<_>>(), KINDS);
+    assert_eq!(
+        (0..KINDS.len()).map(|row| unreal.json("out/guard.json")[row]["Kind"].clone()).collect::<Vec<_>>(),
+        KINDS
+    );
 
     let names: BTreeSet<_> = rows.iter().map(|row| &row["Name"]).collect();
     assert_eq!(names.len(), KINDS.len());

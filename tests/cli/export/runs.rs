@@ -3,13 +3,16 @@
 use crate::export::formats::table;
 use crate::export::support::{Scratch, assert_has};
 
-/// Nobody guards it, so the catch rate is 0 whatever is tuned.
+/// Its dog is walled in, so the catch rate is 0 whatever is tuned.
 const LEVEL: &str = "\
 grid: |
   ########
   #......#
   ########
-guards: []
+  ########
+  ########
+  #.######
+guards: [{route: [[1, 5]], kind: dog}]
 intruder: {starts: [[1, 1]], goals: [[6, 1]]}
 ";
 const EXPERIMENT: &str = "\
@@ -22,7 +25,7 @@ tuning: {budget: 1000, population: 8, validation: 200, seed: 7}
 const MET: &str = "targets: [{metric: catch_rate, max: 0.1}]\n";
 
 fn tuned(level: &str, aims: &str) -> Scratch {
-    let scratch = Scratch::new("kinds: {dog: {hearing.radius: 12}}\n");
+    let scratch = Scratch::new("kinds: {dog: {hearing.radius: 12}, unused: {}}\n");
     scratch.write("level.yaml", level);
     scratch.write("experiment.yaml", &format!("{EXPERIMENT}{aims}"));
     scratch.run(0, "tune experiment.yaml --out hall-1");

@@ -53,11 +53,13 @@ fn restoring_is_a_switch() {
 fn each_selection_leads_the_ga_its_own_way_to_the_band() {
     let mut seen = Vec::new();
     for &selection in Selection::ALL {
-        let found = |seed| bare(Optimizer::Ga, seed, |tuning| tuning.ga.selection = selection).best.sight.fov;
-        let fovs: Vec<f64> = (1..=7).map(found).collect();
+        let found = |seed| bare(Optimizer::Ga, seed, |tuning| tuning.ga.selection = selection);
+        let runs: Vec<Run> = (1..=7).map(found).collect();
+        let fovs: Vec<f64> = runs.iter().map(|run| run.best.sight.fov).collect();
         assert!(fovs.iter().filter(|fov| (130.0..=150.0).contains(*fov)).count() > 3, "{selection}: {fovs:?}");
-        assert!(!seen.contains(&fovs), "{selection}");
-        seen.push(fovs);
+        let played: Vec<_> = runs.into_iter().flat_map(|run| run.rows).map(|row| row.genes).collect();
+        assert!(!seen.contains(&played), "{selection}");
+        seen.push(played);
     }
 }
 

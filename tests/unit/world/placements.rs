@@ -60,7 +60,8 @@ fn a_guard_looks_the_way_of_each_stop_and_keeps_its_heading_where_there_is_none(
     guard.facings = vec![Some(180.0), Some(-90.0), None];
     let poses =
         &Scene::open(12, 12, [0.0, 11.0]).blind().set("patrol.wait", 2.0).guard(guard).play(stand_still).guards[0];
-    for (stop, facing) in [([2.0, 2.0], 180.0), ([8.0, 2.0], -90.0), ([8.0, 8.0], 90.0)] {
+    // It halts 0.5 m short of the second stop, and so walks to the third at atan(6 / 0.5), which is 85.2 degrees.
+    for (stop, facing) in [([2.0, 2.0], 180.0), ([8.0, 2.0], -90.0), ([8.0, 8.0], 85.2)] {
         // 1.5 s into a wait, it has had time to turn right round.
         let wait = poses.chunk_by(|one, next| one.at == next.at).filter(|wait| wait.len() >= 19);
         let pose = &wait.into_iter().find(|wait| distance(wait[0].at, stop) < 0.6).unwrap()[15];

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Alternative;
 use super::words::describe;
-use crate::tuning::evaluate::{EvaluationState, EvaluatorError, TargetResult};
+use crate::tuning::evaluate::{EvaluationState, EvaluatorError};
 use crate::tuning::genes::Genome;
 use crate::tuning::search::evolution::{Aim, Apart, Budget, Evolution};
 use crate::tuning::search::generation::StepContext;
@@ -50,7 +50,7 @@ impl AlternativeSearch {
         }
         let total = (tuning.budget - step.log.spent()).min(MOST_EPISODES * self.evolution.budget.pairings);
         // The pull towards the result keeps the two alike in all that need not differ.
-        let aim = Aim { home: Some(best), apart: self.apart.clone(), enough: Some(self.enough) };
+        let aim = Aim { home: Some(best), apart: self.apart.clone(), enough: Some(self.enough), is_anywhere: false };
         self.evolution.redirect(
             aim,
             Budget::new(step.context.experiment, total),
@@ -76,7 +76,7 @@ impl AlternativeSearch {
             return Ok(());
         };
         self.apart.answers.push(found.clone());
-        if !report.targets.iter().any(TargetResult::is_outside) {
+        if report.is_inside() {
             let (best, result) = step.log.validated_best();
             result.alternatives.push(Alternative {
                 alternative: result.alternatives.len() + 1,

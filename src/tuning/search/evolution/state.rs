@@ -46,13 +46,15 @@ const CLIMB: usize = 1000;
 const STAND_IN_GENOMES: u64 = 64;
 
 /// What a search is after.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Aim {
     /// The genome that the pull is towards; `None` for no pull.
     pub home: Option<Genome>,
     pub apart: Apart,
     /// An expected loss that will do, even if the models see a lower one within reach.
     pub enough: Option<f64>,
+    /// Whether the first generation spreads over the genes' whole ranges, and not only around its first genome.
+    pub is_anywhere: bool,
 }
 
 /// A search for the genome with the lowest loss.
@@ -163,8 +165,11 @@ impl Evolution {
     fn begin(&mut self, generation: &mut Generation) -> Result<(), EvaluatorError> {
         let StepContext { experiment, space, evaluator } = generation.context;
         let (breeder, size) = (experiment.tuning.breeder(), experiment.tuning.population);
+        let leader = space.point(&self.leader);
+        let centre = if self.aim.is_anywhere { vec![0.5; leader.len()] } else { leader.clone() };
         let first = |size, rng: &mut Prng| -> Vec<Genome> {
-            breeder.first_generation(&space.point(&self.leader), size, rng).iter().map(|it| space.genome(it)).collect()
+            let others = breeder.first_generation(&centre, size, rng);
+            [&leader].into_iter().chain(&others[1..]).map(|point| space.genome(point)).collect()
         };
         let pairings = self.budget.pairings as usize;
         self.offspring = first(size, &mut generation.rng);

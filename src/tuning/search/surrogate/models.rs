@@ -154,7 +154,12 @@ impl Model {
         let learned = learned.get_or_insert_with(|| Hyperparameters::new(typical.len()));
         let for_each_episode = samples / archive.0.iter().map(|entry| entry.episodes).sum::<f64>();
         let validation = if is_exact { f64::INFINITY } else { for_each_episode * Tuning::FULL_VALIDATION as f64 };
-        Self::Fitted { process: GaussianProcess::fit(&observations, scale, learned, typical, steps), scale, validation, acting }
+        Self::Fitted {
+            process: GaussianProcess::fit(&observations, scale, learned, typical, steps),
+            scale,
+            validation,
+            acting,
+        }
     }
 
     fn predict(&self, point: &[f64]) -> Option<Prediction> {
