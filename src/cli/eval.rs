@@ -60,8 +60,7 @@ pub fn run(args: EvalArgs, registry: &Registry) -> Result<(), Failure> {
 }
 
 fn print_tables(experiment: &Experiment, evaluation: &Evaluation) -> Result<(), Failure> {
-    let intruders: Vec<&str> = experiment.intruders.iter().map(|intruder| intruder.name.as_str()).collect();
-    print::out(table::play(evaluation, &intruders))?;
+    print::out(table::play(evaluation, experiment))?;
     let basis = format!("{} episodes with seed {}", grouped(evaluation.episodes), evaluation.seed);
     let source = summary::source(evaluation).map(|source| format!("\n{source}")).unwrap_or_default();
     if evaluation.targets.is_empty() {

@@ -40,7 +40,7 @@ enum InspectCommand {
         #[arg(long, conflicts_with = "out")]
         contents: bool,
     },
-    /// Find the way between two places, or for each row of a Moving AI scenario
+    /// Find a guard's way between two places, which no door blocks, or for each row of a Moving AI scenario
     Route(route::RouteArgs),
     /// Work out how alarming a sighting is to a guard, from 0 to 1
     Fuzzy {

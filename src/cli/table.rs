@@ -3,7 +3,7 @@
 use crate::render::estimates::{EstimateText, band, status_reason, verdict_word};
 use crate::store::run::FinishedRun;
 use crate::text::without_controls;
-use crate::tuning::{Evaluation, Front, FrontPoint, GeneResult, Metric, TargetResult};
+use crate::tuning::{Evaluation, Experiment, Front, FrontPoint, GeneResult, Metric, TargetResult};
 use crate::world::Level;
 
 const PLAY: [(Metric, &str); 7] = [
@@ -34,8 +34,8 @@ pub fn targets(before: Option<&Evaluation>, after: &Evaluation) -> String {
     align(&headings, after.targets.iter().enumerate().map(row).collect())
 }
 
-/// How each of `intruders` fared on each level.
-pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
+/// How each intruder fared on each level, in the experiment's order.
+pub fn play(evaluation: &Evaluation, experiment: &Experiment) -> String {
     let measured = evaluation.intruders.values().take(1).flat_map(|estimates| estimates.keys());
     let custom = measured.filter(|metric| metric.is_custom()).map(|metric| (*metric, metric.name()));
     let names = || evaluation.levels.keys();
@@ -45,10 +45,14 @@ pub fn play(evaluation: &Evaluation, intruders: &[&str]) -> String {
     let headings: Vec<&str> =
         ["level", "intruder"].into_iter().chain(columns.iter().map(|&(_, heading)| heading)).collect();
     let mut rows = Vec::new();
-    for (level, played) in &evaluation.levels {
+    let mut levels: Vec<_> = evaluation.levels.iter().collect();
+    levels.sort_by_key(|(name, _)| {
+        experiment.all_levels().position(|level| [&level.whole().name, &level.name].contains(name))
+    });
+    for (level, played) in levels {
         let label =
             if evaluation.holdout_levels.contains(level) { format!("{level} (holdout)") } else { level.clone() };
-        for (intruder, estimates) in intruders.iter().filter_map(|&name| played.get_key_value(name)) {
+        for (intruder, estimates) in experiment.intruders.iter().filter_map(|one| played.get_key_value(&one.name)) {
             let value = |metric| estimates.get(&metric).map(|estimate| EstimateText::new(metric, estimate).value);
             let values = columns.iter().map(|&(metric, _)| value(metric).unwrap_or_default());
             rows.push([label.clone(), intruder.clone()].into_iter().chain(values).collect());

@@ -31,10 +31,8 @@ impl EstimateText {
         let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
         let value = estimate.value.map_or("–".to_owned(), |value| number(value) + &unit(metric));
         let ends = estimate.low.zip(estimate.high).filter(|_| !metric.is_exact());
-        Self {
-            value,
-            interval: ends.map(|(low, high)| format!("{}–{}", number(low), number(high))).unwrap_or_default(),
-        }
+        let between = |(low, high)| [number(low), number(high)].join(if low < 0.0 { " to " } else { "–" });
+        Self { value, interval: ends.map(between).unwrap_or_default() }
     }
 }
 

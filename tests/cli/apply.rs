@@ -79,11 +79,12 @@ fn a_complete_tuned_profile_plays_as_it_is_and_is_replaced_only_if_nothing_is_lo
     let complete = project.read("run/best.yaml");
     project.write(TUNED, &complete);
     assert!(!project.run("eval experiment.yaml --episodes 5").err.contains("does not extend"));
-    let fov = complete.split(',').next().unwrap();
-    project.write(TUNED, &complete.replace(fov, "sight: {fov: 33"));
+    // So slow a guard misses its band, and so may be replaced.
+    let speed = complete.split(',').find(|part| part.contains("chase_speed")).unwrap();
+    project.write(TUNED, &complete.replace(speed, " chase_speed: 1.6"));
     project.run(APPLY);
     let replaced = project.read(TUNED);
-    assert!(replaced.starts_with("# This file once had sight.fov: 33\nextends: ../guard.yaml"), "{replaced}");
+    assert!(replaced.starts_with("# This file once had move.chase_speed: 1.6\nextends: ../guard.yaml"), "{replaced}");
 
     project.write(TUNED, &complete.replace("damage: 100", "damage: 50"));
     let warning = "does not extend guard.yaml, so what that says of `attack.damage` has no effect";

@@ -73,3 +73,47 @@ fn a_section_is_replayed_and_solved_by_name_and_its_trace_draws_the_same_picture
     let solved = project.run("solve experiment.yaml --level quest --moments 2 --json").json();
     assert_eq!(solved["levels"].as_object().unwrap().keys().collect::<Vec<_>>(), ["quest/1", "quest/2"]);
 }
+
+#[test]
+fn a_flag_sets_a_number_on_every_level_and_a_section_cannot_have_its_own() {
+    let project = campaign(Project::new());
+    let signature = |flags: &str| {
+        project.run(&format!("eval experiment.yaml --episodes 20 --json {flags}")).json()["signature"].take()
+    };
+    let wide = signature("--set sight.fov=360");
+    project.write("guard.yaml", &format!("{GUARD}levels: {{yard: {{sight.fov: 20}}, quest: {{sight.fov: 20}}}}"));
+    assert!(signature("") != wide && signature("--set sight.fov=360") == wide);
+
+    project.write("guard.yaml", &format!("{GUARD}levels: {{quest/1: {{sight.fov: 20}}}}"));
+    project.refuses("eval experiment.yaml", &["guard.yaml:3:", "`quest/1` is a section", "write `quest`"]);
+}
+
+#[test]
+fn levels_are_listed_in_order_and_a_holdout_is_judged_as_a_whole() {
+    let project = campaign(Project::new());
+    let table = project.run("eval experiment.yaml --episodes 5").out;
+    assert!(table.find("\nyard ").unwrap() < table.find("\nquest ").unwrap(), "{table}");
+
+    let project = Project::new();
+    project.write("guard.yaml", GUARD);
+    project.write("quest.yaml", QUEST);
+    project.edit("experiment.yaml", "levels:", "holdout_levels: [quest.yaml]\nlevels:");
+    project.run("tune experiment.yaml --out run");
+    let result = project.json("run/result.json");
+    assert_eq!(result["holdouts"].as_object().unwrap().keys().collect::<Vec<_>>(), ["quest"]);
+    assert_eq!(
+        result["holdouts"]["quest"][0]["value"],
+        result["after"]["levels"]["quest"]["rusher"]["catch_rate"]["value"]
+    );
+}
+
+#[test]
+fn a_guard_can_have_a_cone_of_its_own_but_not_half_of_one() {
+    let project = campaign(Project::new());
+    project.edit("quest.yaml", "sight.fov: {times: 0.5}", "sight.cones.nose: {radius: 9}");
+    project.refuses("eval experiment.yaml", &["quest.yaml:9:", "cone `nose` has no `fov`"]);
+    project.edit("quest.yaml", "{radius: 9}", "{radius: 9, fov: 360}");
+    project.run("replay experiment.yaml --level quest/2 --intruder rusher --episode 0 --out a.jsonl");
+    let frame: Value = serde_json::from_str(project.read("a.jsonl").lines().nth(1).unwrap()).unwrap();
+    assert_eq!([0, 1].map(|guard| frame["guards"][guard]["cones"].as_array().unwrap().len()), [1, 2]);
+}

@@ -22,6 +22,9 @@ pub struct Cone {
 }
 
 impl Cone {
+    /// How many a guard can have besides its main one.
+    pub(crate) const MOST: usize = 8;
+
     /// A cone that has no size yet.
     pub(crate) fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), fov: 0.0, radius: 0.0, gain: 1.0, offset: 0.0 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::cone::Cone;
 use super::kind::{Change, Changes, Kind};
 use super::sections::Profile;
 use crate::brain::error::ProfileError;
@@ -62,7 +63,7 @@ impl Profile {
 
     /// Checks one of a guard's own values: its key, and its limits or its word.
     pub(crate) fn check_own(&self, kind: Option<&str>, key: &str, change: &Change) -> Result<(), ProfileError> {
-        let mut trial = self.with_own(kind, &Changes::default());
+        let mut trial = self.with_own(kind, &Changes(vec![(key.to_owned(), change.clone())]));
         if key.starts_with("kinds.") || key.starts_with("levels.") {
             let help = "write a plain key, such as `move.patrol_speed`";
             return Err(ProfileError::new(key, format!("a guard cannot set `{key}`"), help));
@@ -80,11 +81,25 @@ impl Profile {
         let orderings = resolved.orderings();
         let mut both = orderings.iter().filter(|it| own.get(&it.lower).is_some() && own.get(&it.upper).is_some());
         both.try_for_each(|ordering| resolved.check_order("", ordering))?;
+        for (key, cone) in own.0.iter().filter_map(|(key, _)| Some((key, cone_of(key)?))) {
+            let lacks = |number: &&str| {
+                let key = format!("sight.cones.{cone}.{number}");
+                own.get(&key).is_none() && resolved.get(&key).is_ok_and(|size| size == 0.0)
+            };
+            if let Some(number) = ["fov", "radius"].into_iter().find(lacks) {
+                let help = format!("check its name, or give it both, as in `{cone}: {{fov: 220, radius: 4}}`");
+                return Err(ProfileError::new(key, format!("this guard's cone `{cone}` has no `{number}`"), help));
+            }
+        }
         self.of_guard(kind, own).validate()
     }
 
     fn with_own(&self, kind: Option<&str>, own: &Changes) -> Self {
-        let base = kind.and_then(|kind| self.of_kind(kind)).unwrap_or_else(|| self.clone());
+        let mut base = kind.and_then(|kind| self.of_kind(kind)).unwrap_or_else(|| self.clone());
+        for name in own.0.iter().filter_map(|(key, _)| cone_of(key)) {
+            let is_new = base.sight.cones.iter().all(|cone| cone.name != name) && base.sight.cones.len() < Cone::MOST;
+            base.sight.cones.extend(is_new.then(|| Cone::new(name)));
+        }
         let kinds = vec![Kind { changes: own.clone(), ..Kind::new(OWN) }];
         Self { kinds, ..base }.of_kind(OWN).expect("the kind was just added")
     }
@@ -99,4 +114,9 @@ impl Profile {
         let moved = limit + if strict { side * STRICT_GAP } else { 0.0 };
         !is_in_order && self.set(key, moved.clamp(info.min, info.max)).is_ok()
     }
+}
+
+/// The name of the cone that a key lies in.
+fn cone_of(key: &str) -> Option<&str> {
+    Some(key.strip_prefix("sight.cones.")?.split_once('.')?.0)
 }

@@ -4,14 +4,12 @@ use super::yaml::Field;
 use crate::brain::{Cone, split_level};
 use crate::input::source::Diagnostic;
 
-const MAX_CONES: usize = 8;
-
 /// Adds to `cones` each that is named under `field` and is not there yet.
 pub fn add_named_cones(field: &Field, cones: &mut Vec<Cone>) -> Result<(), Diagnostic> {
     match cone_of(field.path()) {
         Some((_, name)) if cones.iter().any(|cone| cone.name == name) => {}
-        Some(_) if cones.len() == MAX_CONES => {
-            let refusal = field.error(format!("the profile has more than {MAX_CONES} cones besides its main one"));
+        Some(_) if cones.len() == Cone::MOST => {
+            let refusal = field.error(format!("the profile has more than {} cones besides its main one", Cone::MOST));
             return Err(refusal.help("remove one, or let kinds give the same cones other numbers"));
         }
         Some((_, name)) => cones.push(Cone::new(name)),

@@ -171,6 +171,7 @@ pub(super) fn read_experiment(
         futile_targets(&experiment, &root, tier),
         misspelt_levels(&experiment, &profile),
     ];
+    refuse_section_values(&experiment, &profile)?;
     warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
     if let Some(warning) = experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
     {
@@ -185,6 +186,17 @@ pub(super) fn read_experiment(
     }
     let (profile_files, set_keys) = (chain.paths.clone(), profile.set_keys());
     Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files, set_keys })
+}
+
+fn refuse_section_values(experiment: &Experiment, file: &ProfileFile) -> Result<(), Diagnostic> {
+    let has_values = |level: &&Level| experiment.profile.levels.iter().any(|own| own.name == level.name);
+    let Some(section) = experiment.all_levels().filter(|level| level.section.is_some()).find(has_values) else {
+        return Ok(());
+    };
+    let help = format!("write `{}`, or give the guards of that section a kind or a `set`", section.whole().name);
+    let refusal =
+        Diagnostic::new(format!("`{}` is a section, and guards keep their values all through a level", section.name));
+    Err(refusal.at(file.origin(&format!("levels.{}", section.name))).help(help))
 }
 
 /// A profile may have values for levels that an experiment leaves out, so only a near miss gets a warning.

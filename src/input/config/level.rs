@@ -9,7 +9,7 @@ use super::guards::{GUARD, check_kind, check_own_values, typed_guard};
 use super::items::{ItemSource, items, places};
 use super::links::{LINK, NETWORK, link, network};
 use super::lint_indent::check_row_indents;
-use super::lint_targets::{goal_at_start, idle_lamps};
+use super::lint_targets::{goal_at_start, idle_facings, idle_lamps, lone_sync};
 use super::lint_units::odd_level_numbers;
 use super::yaml::values::{defined, either, list};
 use super::yaml::{Document, Field, KeyTable, inline, keys, to_value, to_yaml};
@@ -102,9 +102,8 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     }
     let moved = assembly.level.settle().map_err(|error| assembly.refusal(error))?;
     assembly.warn_of_moves(reader, &moved);
-    for (part, warning) in
-        odd_level_numbers(&assembly.level).chain(goal_at_start(&assembly.level)).chain(idle_lamps(&assembly.level))
-    {
+    let lints = [goal_at_start, idle_lamps, lone_sync, idle_facings].map(|lint| lint(&assembly.level));
+    for (part, warning) in odd_level_numbers(&assembly.level).chain(lints.into_iter().flatten()) {
         reader.warn(warning.at(assembly.origin(part)));
     }
     Ok(assembly.level)
@@ -151,7 +150,16 @@ impl<'a> Assembly<'a> {
         (level.light, lamps) = fixtures::light(root, &ground, level.cell_size)?;
         let mut assembly = Self { level, root: root.clone(), ground, guards, starts, goals, checkpoints, doors, lamps };
         assembly.add_marks();
+        assembly.drop_shared_names();
         Ok(assembly)
+    }
+
+    /// A map may call many guards the same.
+    fn drop_shared_names(&mut self) {
+        let names: Vec<_> = self.level.guards.iter().filter_map(|guard| guard.name.clone()).collect();
+        for (guard, _) in self.level.guards.iter_mut().zip(&self.guards).filter(|(_, source)| source.at.is_some()) {
+            guard.name.take_if(|name| names.iter().filter(|other| *other == name).count() > 1);
+        }
     }
 
     /// What the map marks comes after what is typed in.

@@ -27,6 +27,7 @@ pub fn futile_targets(experiment: &Experiment, root: &Field, tier: Option<&str>)
             cut_short(experiment, &target, &field),
             past_the_limit(experiment, &target, &field),
             out_of_sight(experiment, &target, &field),
+            under_one_attempt(&target, &field),
             bearing_in_radians(&target, &field),
             share_for_percentile(&target, &field),
         ];
@@ -56,6 +57,32 @@ pub fn idle_lamps(level: &Level) -> Option<(LevelPart, Diagnostic)> {
         *ambient < 1.0 || zones.iter().any(|zone| zone.level < 1.0) || level.grid.cells().contains(&Terrain::Shadow);
     let warning = Diagnostic::new("the lamps change nothing, because the whole level is fully lit without them");
     (!lamps.is_empty() && !is_dark).then(|| (LevelPart::Lamp(0), warning.help("add `ambient: 0.2` under `light`")))
+}
+
+/// A warning for a guard that has nobody to keep in step with.
+pub fn lone_sync(level: &Level) -> Option<(LevelPart, Diagnostic)> {
+    let groups = || level.guards.iter().enumerate().filter_map(|(at, guard)| Some((at, guard.sync.as_ref()?)));
+    let (at, name) = groups().find(|(_, name)| groups().filter(|(_, other)| other == name).count() == 1)?;
+    let warning = Diagnostic::new(format!("no other guard has `sync: {name}`"));
+    Some((LevelPart::Guard(at), warning.help("check its spelling, or remove it")))
+}
+
+/// A warning for a guard that never stands still long enough to look where its list of facings says.
+pub fn idle_facings(level: &Level) -> Option<(LevelPart, Diagnostic)> {
+    let walks_on = |waits: &Vec<f32>| waits.iter().all(|&wait| wait == 0.0);
+    let at = level
+        .guards
+        .iter()
+        .position(|guard| !guard.facings.is_empty() && guard.waits.as_ref().is_some_and(walks_on))?;
+    let warning = Diagnostic::new(format!("`facing` changes nothing, because {} never waits", LevelPart::Guard(at)));
+    Some((LevelPart::Guard(at), warning.help("give it `waits` above 0, or remove `facing`")))
+}
+
+fn under_one_attempt(target: &Target, field: &Field) -> Option<Diagnostic> {
+    (target.metric == Metric::Attempts && target.max.is_some_and(|max| max < 1.0)).then(|| {
+        let warning = field.towards("max").error("`attempts` is never below 1, so this target cannot be met");
+        warning.help("count the attempt that gets through too, or use `catch_rate`")
+    })
 }
 
 fn cut_short(experiment: &Experiment, target: &Target, field: &Field) -> Option<Diagnostic> {

@@ -20,7 +20,10 @@ pub fn odd_number(subject: &str, key: &str, value: f64, unit: &str) -> Option<Di
     let is_brief = key.rsplit('.').nth(1).is_some_and(|section| ["attack", "call_out", "takedown"].contains(&section));
     // A narrow cone of 5 degrees is written as a whole number, and an angle in radians hardly ever is.
     let is_radians = |most: f64| value != 0.0 && value.abs() <= if value.fract() == 0.0 { most / 2.0 } else { most };
+    // A cone may well be turned by a degree or two, but hardly by just a multiple of 45 degrees in radians.
+    let is_eighths = (value - (value * 8.0 / TAU).round() * TAU / 8.0).abs() < 0.006;
     match unit {
+        "deg" if key.ends_with(".offset") && !is_eighths => None,
         "deg" if is_radians(TURN) => Some(in_radians(subject, value, unit)),
         "deg/s" if is_radians(2.0 * TURN) => Some(in_radians(subject, value, unit)),
         "s" if value >= if is_brief { LONGEST_ACTION } else { LONGEST_WAIT } => Some(in_milliseconds(subject, value)),

@@ -75,6 +75,10 @@ impl<'a> ProfileFile<'a> {
         for setting in settings {
             let origin = Origin::Flag(format!("--set {setting}"));
             let key = set_from_text(&mut file.profile, setting).map_err(|error| error.at(origin.clone()))?;
+            for (own, plain) in overriding(&file.profile, key) {
+                let set = file.profile.get(&plain).and_then(|value| file.profile.set(&own, value));
+                set.map_err(|error| Diagnostic::new(error.message).at(origin.clone()).help(error.help))?;
+            }
             file.flags.push((key, origin));
         }
         file.profile.validate().map_err(|error| file.blame(error))?;
@@ -108,7 +112,11 @@ impl<'a> ProfileFile<'a> {
 
     /// The keys that flags set, with patterns expanded.
     pub fn set_keys(&self) -> Vec<String> {
-        self.flags.iter().flat_map(|&(key, _)| self.profile.matching(key).unwrap_or(vec![key.to_owned()])).collect()
+        let keys = |&(key, _): &(&str, _)| {
+            let on_levels = overriding(&self.profile, key).into_iter().map(|(own, _)| own);
+            self.profile.matching(key).unwrap_or(vec![key.to_owned()]).into_iter().chain(on_levels)
+        };
+        self.flags.iter().flat_map(keys).collect()
     }
 
     /// Where the file that extends the others sets a key, if it does.
@@ -251,6 +259,14 @@ impl<'a> ProfileFile<'a> {
         };
         flag.map(|(_, origin)| origin.clone()).or_else(|| [&self.fields, &self.base_fields].into_iter().find_map(line))
     }
+}
+
+/// Each key with which a level overrides one of those that a pattern matches, and that key. A flag sets them all.
+fn overriding(profile: &Profile, pattern: &str) -> Vec<(String, String)> {
+    let keys = profile.matching(pattern).unwrap_or_default();
+    let pairs = profile.levels.iter().flat_map(|level| keys.iter().map(move |key| (level, key)));
+    let own = pairs.filter(|(level, key)| level.get(key).is_some());
+    own.map(|(level, key)| (format!("levels.{}.{key}", level.name), key.clone())).collect()
 }
 
 /// Applies `KEY=VALUE`, and returns the key. A `*` in it stands for any one part, as in a gene.

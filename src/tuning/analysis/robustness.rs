@@ -8,7 +8,7 @@ use crate::tuning::evaluate::{EvaluatorError, TargetResult};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Band, Target};
 use crate::tuning::stats::Estimate;
-use crate::world::RouteChoice;
+use crate::world::{Level, RouteChoice};
 
 /// The share by which the player's speeds change.
 const SPEED: f64 = 0.1;
@@ -58,7 +58,7 @@ pub fn holdouts(context: &AnalysisContext) -> Result<Vec<Variation>, EvaluatorEr
     let experiment = context.experiment;
     let mut variations = Vec::new();
     let holdouts = context.validation.holdouts(experiment, &context.profile(), context.evaluator)?;
-    for holdout in &experiment.holdout_levels {
+    for holdout in Level::wholes(&experiment.holdout_levels) {
         let asked = experiment.targets.iter().enumerate().filter(|(_, target)| experiment.asks_of_any_level(target));
         let judge = |((at, target), TargetResult { estimate, .. }): ((usize, &Target), &TargetResult)| {
             let shift = target.has_enough(estimate).then(|| estimate.minus(&context.validated(at)));

@@ -15,7 +15,7 @@ use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::score::{Metric, MetricSamples, Target, loss};
 use crate::tuning::stats::{Confidence, Estimate, hash_text, mix};
-use crate::world::{Outcome, SIM_VERSION, Sim};
+use crate::world::{Level, Outcome, SIM_VERSION, Sim};
 
 /// About how many episodes one step plays.
 const STEP: u64 = 3000;
@@ -174,20 +174,24 @@ impl EvaluationState {
         profile: &Profile,
         evaluator: &dyn Evaluator,
     ) -> Result<Holdouts, EvaluatorError> {
-        let result = |level: usize, target: &Target| {
+        let result = |levels: &[usize], target: &Target| {
             let estimate = if target.metric == Metric::Coverage {
-                let shares = evaluator.coverage(slice::from_ref(profile), level)?;
-                shares.into_iter().find(|share| share.is_finite()).map(Estimate::exact).unwrap_or_default()
+                let shares = levels.iter().map(|&level| evaluator.coverage(slice::from_ref(profile), level));
+                let mean = shares.collect::<Result<Vec<_>, _>>()?.concat().iter().sum::<f64>() / levels.len() as f64;
+                Some(mean).filter(|mean| mean.is_finite()).map(Estimate::exact).unwrap_or_default()
             } else {
-                self.estimate(experiment, target, |pairing| pairing.level == level)
+                self.estimate(experiment, target, |pairing| levels.contains(&pairing.level))
             };
             Ok(TargetResult::new(target, estimate))
         };
         let mut holdouts = Holdouts::new();
-        for (level, holdout) in (experiment.levels.len()..).zip(&experiment.holdout_levels) {
+        for whole in Level::wholes(&experiment.holdout_levels) {
+            let all = (experiment.levels.len()..).zip(&experiment.holdout_levels);
+            let sections: Vec<usize> =
+                all.filter(|(_, level)| level.whole().name == whole.name).map(|(at, _)| at).collect();
             let targets = experiment.targets.iter().filter(|target| experiment.asks_of_any_level(target));
             holdouts
-                .insert(holdout.name.clone(), targets.map(|target| result(level, target)).collect::<Result<_, _>>()?);
+                .insert(whole.name.clone(), targets.map(|target| result(&sections, target)).collect::<Result<_, _>>()?);
         }
         Ok(holdouts)
     }

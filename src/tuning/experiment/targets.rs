@@ -74,6 +74,9 @@ impl Experiment {
             ([name], None) => {
                 (format!("`{name}` has no section {number}"), format!("write a number from 1 to {}", sections.len()))
             }
+            ([], _) if self.levels.iter().any(|one| one.section.is_some() && Some(&*one.name) == level) => {
+                ("the target's `level` is a section already".into(), "remove `section`, or name the whole level".into())
+            }
             ([], _) => (
                 level.map_or("no level has sections".into(), |name| format!("`{name}` has no sections")),
                 "add `checkpoints` under the level's `intruder`, or remove `section`".into(),
@@ -156,7 +159,11 @@ impl Experiment {
             self.check_intruder(intruder).map_err(|error| misnamed("intruder", error))?;
         }
         if target.metric == Metric::NoticeTime && target.level.is_some() && !self.varies_by_level() {
-            return Err(refusal("level", "`notice_time` is the same on every level", "remove the level"));
+            return Err(refusal(
+                "level",
+                "`notice_time` is the same on every level",
+                "remove the level, or the `trend` or `each` that names it",
+            ));
         }
         for (key, level) in [("level", &target.level), ("against", &target.against)] {
             level.as_ref().map_or(Ok(()), |level| self.check_level(key, level))?;

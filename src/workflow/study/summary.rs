@@ -9,6 +9,7 @@ use crate::render::estimates::{EstimateText, band};
 use crate::render::markdown;
 use crate::text::{counted, grouped, trimmed};
 use crate::tuning::{Estimate, Optimizer, TargetResult, bootstrap_median, quartiles};
+use crate::world::Level;
 
 pub const METHOD: &str = "The loss is measured on validation episodes that the search never saw, and lower is better. \
     Intervals are 95% percentile bootstrap intervals over seeds, from 10,000 resamples. A difference is the first \
@@ -214,8 +215,13 @@ fn targets(findings: &StudyFindings) -> TextTable {
 
 /// A row for each holdout level and each variant that has it.
 fn holdouts(findings: &StudyFindings) -> TextTable {
-    let levels =
-        distinct(findings.groups.iter().flat_map(|group| &group.variant.experiment.holdout_levels).map(|it| &it.name));
+    let levels = distinct(
+        findings
+            .groups
+            .iter()
+            .flat_map(|group| Level::wholes(&group.variant.experiment.holdout_levels))
+            .map(|it| &it.name),
+    );
     let row = |level: &String, group: &VariantSummary| {
         let losses: Vec<f64> =
             group.runs.iter().filter_map(|run| run.holdout_loss(&group.variant.experiment, level)).collect();

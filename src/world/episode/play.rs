@@ -236,7 +236,7 @@ impl<'a> Episode<'a> {
         let intruder = IntruderFrame {
             at,
             speed,
-            goal: objectives.goals_before(self.avatar.objective),
+            goal: objectives.goals_before(self.avatar.objective.max(self.avatar.past_goal)),
             health: self.avatar.player.health.max(0.0) as f32,
             on_link: self.avatar.on_link,
             opened: members(doors.opened).collect(),

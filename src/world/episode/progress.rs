@@ -46,13 +46,20 @@ impl TickMove<'_> {
         self.avatar.doors.locked != before
     }
 
-    /// A key need not be fetched twice, and only goals have to be visited at all.
-    fn skip_objective(&self) -> Option<u32> {
-        let (Objectives { itinerary, places, .. }, next) = (self.objectives, self.avatar.objective);
-        match itinerary[next].kind {
-            ObjectiveKind::Goal => None,
+    /// Nothing need be reached twice. A goal counts even on the way to a key or a checkpoint, and the last ends the episode.
+    fn skip_objective(&mut self) -> Option<u32> {
+        let (Objectives { itinerary, places, .. }, Avatar { objective, past_goal, .. }) =
+            (self.objectives, &*self.avatar);
+        match itinerary[*objective].kind {
+            ObjectiveKind::Goal => (objective < past_goal).then_some(0),
             ObjectiveKind::Key(doors) if self.avatar.doors.locked & doors == 0 => Some(0),
-            _ => self.step_at(places[(next..places.len()).find(|&at| itinerary[at].kind == ObjectiveKind::Goal)?]),
+            _ => {
+                let goal =
+                    (*objective.max(past_goal)..places.len()).find(|&at| itinerary[at].kind == ObjectiveKind::Goal)?;
+                let step = self.step_at(places[goal])?;
+                self.avatar.past_goal = goal + 1;
+                (goal + 1 == places.len()).then(|| self.avatar.objective = goal).map(|()| step)
+            }
         }
     }
 

@@ -82,6 +82,8 @@ pub(in crate::world) struct Avatar {
     pub on_link: bool,
     /// The index of the objective to reach next.
     pub objective: usize,
+    /// The index after that of a goal that it reached out of turn, or else 0.
+    pub past_goal: usize,
     pub doors: DoorState,
     /// The gaits at this episode's speeds, and the health that is left.
     pub player: Player,
@@ -155,7 +157,7 @@ impl<'tick, 'level> Controls<'tick, 'level> {
 
     /// How many goals it has reached.
     pub fn goals_reached(&self) -> usize {
-        self.objectives.goals_before(self.avatar.objective)
+        self.objectives.goals_before(self.avatar.objective.max(self.avatar.past_goal))
     }
 
     /// Whether it is on a link, where it cannot stop or turn back.

@@ -21,7 +21,7 @@ impl Avatar {
         // A varied route is two of the quickest, end to end.
         body.reserve(2 * MOST_POINTS);
         let doors = DoorState::new(objectives.itinerary[0].locked);
-        Self { body, on_link: false, pace: Pace::Walk, objective: 0, doors, player, victim: None }
+        Self { body, on_link: false, pace: Pace::Walk, objective: 0, past_goal: 0, doors, player, victim: None }
     }
 }
 

@@ -132,7 +132,7 @@ fn check_placement(part: LevelPart, guard: &Placement) -> Result<(), LevelError>
         return refuse(part, "faces no direction", "write `facing` in degrees: 0 is right and 90 is down");
     }
     if !guard.facings.is_empty() && guard.facings.len() != guard.route.len() {
-        let problem = format_args!("has {} facings for {} points", guard.facings.len(), guard.route.len());
+        let problem = format_args!("has {} points, and a facing for {}", guard.route.len(), guard.facings.len());
         return refuse(
             part,
             problem,

@@ -116,7 +116,7 @@ fn a_ladder_keeps_its_tiers_unless_forced_and_its_experiment_exports_those_appli
     export(0, "experiment.yaml --check");
 
     let before = scratch.files("out");
-    scratch.write("tuned.hard.yaml", "hearing: {radius: 7}\n");
+    scratch.write("tuned.hard.yaml", "hearing: {radius: 7}\nkinds: {dog: {}}\n");
     assert_has(&export(2, "tuned.hard.yaml"), &["lacks: easy, hard", "export the experiment"]);
     assert_has(&export(1, "tuned.hard.yaml --check"), &["export the experiment"]);
     export(1, "experiment.yaml --check");

@@ -1,7 +1,7 @@
 //! Cones, a guard's own values, doors, light and checkpoints, as they are typed.
 
 use crate::brain::{Change, Cone};
-use crate::input::{Overrides, level_yaml, profile_yaml};
+use crate::input::{Overrides, level_yaml, load_profile, profile_yaml};
 use crate::tests::input::assert_points_at;
 use crate::tests::support::folder::{Folder, HALL, level, profile};
 use crate::world::{Door, Terrain};
@@ -37,7 +37,7 @@ fn a_mistake_in_one_of_them_is_pointed_at() {
         ("guards: [{route: [[1, 3]], set: {sight.fob: 3}}]", 45, "did you mean `sight.fov`"),
         ("guards: [{route: [[1, 3]], set: {sight.fov: 400}}]", 45, "cannot be 400"),
         ("guards: [{route: [[1, 3]], set: {sight.fov: {property: fov}}}]", 45, "selected from a map"),
-        ("guards: [{route: [[1, 3], [2, 3]], facing: [up]}]", 10, "1 facings for 2 points"),
+        ("guards: [{route: [[1, 3], [2, 3]], facing: [up]}]", 10, "2 points, and a facing for 1"),
         ("guards: [{route: [[1, 3]], phase: 90}]", 35, "from 0 to 1"),
         ("doors: [{at: [4, 1]}]", 15, "even for one"),
         ("doors: [{at: [[40, 1]]}]", 9, "outside the map"),
@@ -85,4 +85,17 @@ fn a_cone_with_no_size_and_a_level_out_of_order_are_refused() {
     assert_points_at(&profile(misspelt).unwrap_err(), "guard.yaml:2:38", "`sdie` has no `fov`");
     let short = profile("levels: {yard: {sight.detection_radius: 2}}").unwrap_err();
     assert_points_at(&short, "guard.yaml:1:41", "cannot chase what it cannot see");
+}
+
+#[test]
+fn keys_that_can_change_nothing_get_a_warning_and_a_small_offset_gets_none() {
+    let guards = "guards: [{route: [[1, 3], [3, 3]], facing: [up, down], waits: 0, sync: yrad}]";
+    let warnings: Vec<_> =
+        level(format!("{HALL}{guards}")).unwrap().warnings.into_iter().map(|it| it.message).collect();
+    assert_eq!(warnings, ["no other guard has `sync: yrad`", "`facing` changes nothing, because guard 1 never waits"]);
+    let warned = |offset| {
+        let text = format!("sight.cones.side: {{fov: 90, radius: 3, offset: {offset}}}");
+        load_profile(&Folder::new().write("guard.yaml", text)).unwrap().warnings.len()
+    };
+    assert_eq!([1.93, -2.0, 1.57].map(warned), [0, 0, 1]);
 }

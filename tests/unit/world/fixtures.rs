@@ -123,3 +123,14 @@ fn a_sneak_prefers_the_darker_of_two_like_ways() {
     // A fair coin falls one way at least 15 times of 20 in 2% of trials.
     assert!(share_above(4.0) >= 15 && share_above(0.0) <= 5, "{} {}", share_above(4.0), share_above(0.0));
 }
+
+#[test]
+fn a_goal_that_is_passed_on_the_way_to_a_key_counts_and_the_key_is_still_fetched() {
+    let mut scene = Scene::new(&".".repeat(14), [4.0, 0.0], [9.0, 0.0]);
+    scene.level.goals.push([0.0, 0.0]);
+    scene.level.doors = vec![Door { at: vec![[2.0, 0.0]], key: Some([13.0, 0.0]), time: 1.0 }];
+    for (style, seed) in Style::ALL.iter().flat_map(|style| (0..10).map(move |seed| (style, seed))) {
+        let take = scene.with_setup(|setup| Take::of(Episode::new(setup, &Intruder::new("test", style.clone()), seed)));
+        assert_eq!(take.outcome.ending, Ending::Ghost, "{style} {seed}");
+    }
+}

@@ -68,6 +68,8 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
         guard.patrol = patrol.of(map, holders())?.unwrap_or(drawn);
         guard.kind = kind.of(map, holders())?;
         guard.set = own.of(map, &holders().collect::<Vec<_>>())?;
+        // An export names such a guard, and a number would change whenever another is added to the map.
+        guard.name = Some(thing.name().to_owned()).filter(|name| !name.is_empty() && !guard.set.is_empty());
         if guard.patrol != Patrol::Wander {
             (guard.sync, guard.phase) = (sync.of(map, holders())?, phase.of(map, holders())?);
         }

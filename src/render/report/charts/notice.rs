@@ -75,7 +75,7 @@ impl NoticeDiagram {
 
     fn draw_cones(&self, picture: &mut Picture, profile: &Profile) {
         let (fov, metres) = (profile.sight.fov, profile.sight.detection_radius);
-        let length = metres as f32 * self.scale;
+        let length = arcs(&profile.sight).flatten().fold(metres as f32, |most, place| most.max(-place.y)) * self.scale;
         for arc in arcs(&profile.sight) {
             let arc = arc.map(|place| self.eye + place * self.scale);
             picture.line([self.eye].into_iter().chain(arc).chain([self.eye]), 1.0, Colour::GREY);

@@ -28,7 +28,7 @@ fn read(things: &[String], rest: &str) -> Level {
 #[test]
 fn a_guards_own_values_come_from_its_properties_in_our_units() {
     let guards = [
-        object("guard", "id='1' x='25' y='25'", &["speed=250", "scale=150", "team=a"], "<point/>"),
+        object("guard", "id='1' name='Al' x='25' y='25'", &["speed=250", "scale=150", "team=a"], "<point/>"),
         object("guard", "id='2' x='55' y='25'", &["start=50%"], "<point/>"),
     ];
     let keys = "guards:
@@ -44,6 +44,7 @@ fn a_guards_own_values_come_from_its_properties_in_our_units() {
     assert_eq!(own(first), [Some(Change::Value(2.5)), Some(Change::Times(1.5))]);
     assert_eq!(own(second), [Some(Change::Value(1.0)), None]);
     assert_eq!((first.sync.as_deref(), second.phase), (Some("a"), Some(0.5)));
+    assert_eq!((first.name.as_deref(), second.name.as_deref()), (Some("Al"), None));
 
     let unscaled =
         format!("{HEAD}guards: [{{select: {{class: guard}}, set: {{awareness.chase: {{property: speed}}}}}}]");
