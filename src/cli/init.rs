@@ -13,7 +13,7 @@ use crate::workflow::{MapSource, NewProject};
 pub struct InitArgs {
     /// The folder to write experiment.yaml, level.yaml and guard.yaml into
     dir: PathBuf,
-    /// Start from this map, such as a Tiled .tmx or an LDtk project, instead of a small built-in level
+    /// Start from this map, such as a Godot .tscn or a Tiled .tmx, instead of a small built-in level
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// A line of level.yaml to use in place of a guess, such as "terrain: {wall: {layer: Rocks}}"

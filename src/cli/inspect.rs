@@ -36,7 +36,7 @@ enum InspectCommand {
         /// For a bare map, a line of a level file to use in place of a guess
         #[arg(long, value_name = "LINE")]
         with: Vec<String>,
-        /// List the layers, classes, names and properties of a Tiled or LDtk map instead
+        /// List the layers, classes, names and properties of a Tiled, LDtk or Godot map instead
         #[arg(long, conflicts_with = "out")]
         contents: bool,
     },

@@ -28,7 +28,10 @@ pub fn sandbox() -> tempfile::TempDir {
         fs::copy(file, copy).unwrap();
     }
     let maps = root().join("tests/fixtures/maps");
-    for map in ["png", "obj", "tmx", "tsx", "tx", "ldtk", "ldtkl"].iter().flat_map(|kind| files(&maps, kind)) {
+    for map in ["png", "obj", "tmx", "tsx", "tx", "ldtk", "ldtkl", "tscn", "tres", "gd", "godot"]
+        .iter()
+        .flat_map(|kind| files(&maps, kind))
+    {
         let copy = folder.path().join(map.strip_prefix(&maps).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(map, copy).unwrap();

@@ -93,7 +93,7 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraf
     let mut assembly = Assembly::new(&root, import(reader, importer, path, &root)?, path)?;
 
     // A wrong guess costs only its own part. What the user gave is never dropped.
-    for key in ["guards", "starts", "goals"] {
+    for key in ["guards", "starts", "goals", "checkpoints"] {
         let is_given = if key == "guards" { given.get(key) } else { given.towards("intruder").get(key) }.is_some();
         let mut left_out = Vec::new();
         while let Err(error) = assembly.settle_part(reader, key) {
@@ -184,7 +184,9 @@ impl LevelDraft {
         // A picture's marks are in the draft without being in its keys.
         let (starts, goals) = (&whole.starts[self.level.starts.len()..], &whole.goals[self.level.goals.len()..]);
         let typed = |key, places| found.get(key).cloned().unwrap_or_else(|| points(places));
-        keys.insert("intruder".into(), json!({"starts": typed("starts", starts), "goals": typed("goals", goals)}));
+        let mut intruder = json!({"starts": typed("starts", starts), "goals": typed("goals", goals)});
+        found.get("checkpoints").into_iter().for_each(|checkpoints| intruder["checkpoints"] = checkpoints.clone());
+        keys.insert("intruder".into(), intruder);
         keys
     }
 }

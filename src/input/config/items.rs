@@ -14,7 +14,7 @@ const MAX_SELECTED: usize = 1000;
 pub struct ItemSource<'a> {
     /// Its item in a list of the level file.
     pub field: Field<'a>,
-    /// Its byte in the map's file, if it was selected.
+    /// The index of its thing in the map, if it was selected.
     pub at: Option<usize>,
 }
 

@@ -97,9 +97,7 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
     if assembly.ground.marks.is_empty() {
         root.require("intruder", "{starts: [[column, row]], goals: [[column, row]]}")?;
     }
-    if root.towards("intruder").get("checkpoints").is_some_and(|checkpoints| checkpoints.is_map()) {
-        assembly.order_checkpoints();
-    }
+    assembly.order_checkpoints();
     let moved = assembly.level.settle().map_err(|error| assembly.refusal(error))?;
     assembly.warn_of_moves(reader, &moved);
     let lints = [goal_at_start, idle_lamps, lone_sync, idle_facings].map(|lint| lint(&assembly.level));
@@ -176,8 +174,11 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    /// Settles `guards`, `starts` or `goals`, in that order, as though the parts after it were in order.
+    /// Settles `guards`, `starts`, `goals` or `checkpoints`, in that order, as though the parts after it were in order.
     pub fn settle_part(&mut self, reader: &mut Reader, key: &str) -> Result<(), LevelError> {
+        if key == "checkpoints" {
+            return self.try_checkpoints();
+        }
         let grid = &self.level.grid;
         let first_floor = grid.cells().iter().position(|cell| cell.is_walkable()).unwrap_or(0);
         let anywhere = vec![[(first_floor % grid.width()) as f32, (first_floor / grid.width()) as f32]];
@@ -207,12 +208,22 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    /// Removes `guards`, `starts` or `goals`.
+    /// Settles a copy of the level with its checkpoints, once it has its starts and goals.
+    fn try_checkpoints(&mut self) -> Result<(), LevelError> {
+        if self.level.starts.is_empty() || self.level.goals.is_empty() || self.level.checkpoints.is_empty() {
+            return Ok(());
+        }
+        self.order_checkpoints();
+        self.level.clone().settle().map(drop)
+    }
+
+    /// Removes `guards`, `starts`, `goals` or `checkpoints`.
     pub fn clear(&mut self, key: &str) {
         match key {
             "guards" => self.level.guards.clear(),
             "starts" => self.level.starts.clear(),
-            _ => self.level.goals.clear(),
+            "goals" => self.level.goals.clear(),
+            _ => self.level.checkpoints.clear(),
         }
     }
 
@@ -220,7 +231,7 @@ impl<'a> Assembly<'a> {
     pub fn remove_guard(&mut self, part: LevelPart) -> Option<String> {
         let (LevelPart::Guard(guard) | LevelPart::Stop(guard, _)) = part else { return None };
         let (map, at) = self.ground.editor.as_ref().zip(self.guards[guard].at).filter(|_| self.guards.len() > 1)?;
-        let id = map.scene.things.iter().find(|thing| thing.at == at)?.id.clone().filter(|id| !id.is_empty())?;
+        let id = map.scene.things[at].id.clone().filter(|id| !id.is_empty())?;
         self.guards.remove(guard);
         self.level.guards.remove(guard);
         Some(id)
@@ -255,6 +266,9 @@ impl<'a> Assembly<'a> {
 
     /// A map lists its objects in the order that they were drawn, which says nothing of the order of play.
     fn order_checkpoints(&mut self) {
+        if !self.root.get("intruder").and_then(|intruder| intruder.get("checkpoints")).is_some_and(|all| all.is_map()) {
+            return;
+        }
         let walks = self.level.walks_to_checkpoints();
         let mut all: Vec<_> =
             walks.into_iter().zip(self.level.checkpoints.drain(..).zip(self.checkpoints.drain(..))).collect();
@@ -290,7 +304,11 @@ impl<'a> Assembly<'a> {
     }
 
     fn written_at(&self, ItemSource { field, at }: &ItemSource) -> Origin {
-        self.ground.editor.as_ref().zip(*at).map_or_else(|| field.origin(), |(map, at)| map.scene.origin(at))
+        self.ground
+            .editor
+            .as_ref()
+            .zip(*at)
+            .map_or_else(|| field.origin(), |(map, at)| map.scene.origin(map.scene.things[at].at))
     }
 
     /// Where a part of the level is written.

@@ -6,6 +6,7 @@ pub(super) mod coordinates;
 mod drawing;
 pub(super) mod editor;
 pub(super) mod formats;
+mod godot;
 mod guess;
 mod importer;
 mod ldtk;

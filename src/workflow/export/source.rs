@@ -92,7 +92,7 @@ pub fn plan_export(
         GodotSpace::Pixels(None) if !format.has_2d => Some(1.0),
         GodotSpace::Pixels(None) => {
             Some(tile_scale(&levels)?.or(last.flatten().filter(|_| options.level.is_none())).ok_or_else(|| {
-                let help = "add `--pixels-per-metre N`, or name a level with a Tiled or LDtk map with `--level`";
+                let help = "add `--pixels-per-metre N`, or name a level with a Tiled, LDtk or Godot map with `--level`";
                 Diagnostic::new("there is no tile size to take the scale from").in_file(source).help(help)
             })?)
         }

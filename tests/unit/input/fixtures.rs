@@ -59,7 +59,7 @@ fn lamps_in_a_fully_lit_level_get_a_warning() {
 fn a_guards_own_values_are_checked_against_the_profile() {
     let folder = Folder::new();
     folder.write("level.yaml", format!("{HALL}guards: [{{route: [[1, 3]], set: {{sight.cones.side.gain: 2}}}}]"));
-    assert_points_at(&folder.experiment("", &Overrides::default()).unwrap_err(), "level.yaml:8:57", "add the cone");
+    assert_points_at(&folder.experiment("", &Overrides::default()).unwrap_err(), "level.yaml:8:57", "has no `fov`");
     folder.write("guard.yaml", "sight.cones.side: {fov: 200, radius: 3}");
     assert!(folder.experiment("genes: {sight.cones.*.radius: {min: 1, max: 5}}", &Overrides::default()).is_ok());
 }

@@ -8,6 +8,7 @@ mod experiments;
 mod extends;
 mod fixtures;
 mod fuzz;
+mod godot;
 mod init;
 mod intruders;
 mod levels;

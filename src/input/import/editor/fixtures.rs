@@ -1,7 +1,6 @@
 //! Doors, lamps and zones of light that are selected from the map.
 //!
-//! Each function gives what one item of a list in the level file picks, with the byte of the map's file that each is
-//! written at.
+//! Each function gives what one item of a list in the level file picks, with the index of each one's thing.
 
 use std::collections::BTreeSet;
 
@@ -58,7 +57,7 @@ impl EditorMap {
                 key: own_key.map(|key| self.point(key.at, key.is_point)).or(shared_key),
                 time: time.of(self, [thing])?.unwrap_or(Door::USUAL_TIME),
             };
-            Ok((door, thing.at))
+            Ok((door, thing.index))
         };
         self.copies(&record)?.take(most).map(door).collect()
     }
@@ -79,7 +78,7 @@ impl EditorMap {
             let drawn = Some(drawn).filter(|drawn| thing.shape == Shape::Ellipse && Lamp::RADII.contains(drawn));
             let radius = radius.of(self, [thing])?.or(drawn).ok_or_else(|| self.unset(thing, "lamp", "radius"))? as f32;
             let level = level.of(self, [thing])?.unwrap_or(1.0) as f32;
-            Ok((Lamp { at: self.point(place, thing.shape == Shape::Point), radius, level }, thing.at))
+            Ok((Lamp { at: self.point(place, thing.shape == Shape::Point), radius, level }, thing.index))
         };
         self.copies(&record)?.take(most).map(lamp).collect()
     }
@@ -96,7 +95,8 @@ impl EditorMap {
             room = room.checked_sub(cells.len()).ok_or_else(|| {
                 select.error("the selected zones are too many or too large to draw").help("select fewer of them")
             })?;
-            let zone = |[from, to]: [(i32, i32); 2]| (Zone { from: point_of(from), to: point_of(to), level }, thing.at);
+            let zone =
+                |[from, to]: [(i32, i32); 2]| (Zone { from: point_of(from), to: point_of(to), level }, thing.index);
             zones.extend(rectangles(cells.into_iter()).into_iter().map(zone).take(most - zones.len()));
         }
         Ok(zones)

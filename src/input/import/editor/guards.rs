@@ -44,7 +44,7 @@ enum Facing {
     Rotation,
 }
 
-/// At most `most` guards, each with the byte of the map's file that it is written at.
+/// At most `most` guards, each with the index of its thing.
 pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Vec<(Placement, usize)>, Diagnostic> {
     let record = SELECTED_GUARD.check(field)?;
     let select = &record.required("select");
@@ -77,7 +77,7 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
         if !guard.is_post() {
             guard.waits = stop_waits(map, &waits, thing, &route)?;
         }
-        Ok((guard, thing.at))
+        Ok((guard, thing.index))
     };
     things.into_iter().flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most).map(place).collect()
 }

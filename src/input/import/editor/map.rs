@@ -9,7 +9,7 @@ use super::selector::selectors;
 use crate::brain::NameError;
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};
 use crate::input::import::guess::no_walls;
-use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TERRAIN, TerrainSelectors, picks};
+use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TERRAIN, picks};
 use crate::input::source::{Diagnostic, Reader};
 use crate::input::yaml::{Field, KeyTable, keys};
 use crate::world::{Grid, Point};
@@ -76,19 +76,21 @@ impl EditorMap {
 
     pub fn grid(&self, reader: &mut Reader, root: &Field) -> Result<Grid, Diagnostic> {
         let record = root.read("terrain", |field| TERRAIN.check(field))?;
-        let Some(record) = record.filter(|record| record.get("wall").or(record.get("floor")).is_some()) else {
+        let given = |key| record.as_ref().and_then(|record| record.get(key));
+        if self.scene.terrain.is_none() && given("wall").or(given("floor")).is_none() {
             let refusal = no_walls(&self.scene, "the level does not say what the map's walls are", |line| {
                 format!("add a line such as `{line}`")
             });
             return Err(refusal.at(root.get("terrain").unwrap_or_else(|| root.towards("map")).origin()));
-        };
-        let mut terrain = TerrainSelectors::default();
-        for (key, chosen) in TERRAIN.names().into_iter().zip(terrain.each()) {
-            let Some(field) = &record.get(key) else { continue };
+        }
+        let mut terrain = self.scene.terrain.clone().unwrap_or_default();
+        for (key, all) in TERRAIN.names().into_iter().zip(terrain.each()) {
+            let Some(field) = &given(key) else { continue };
             if field.is_empty() {
                 return Err(field.expected("a selector").help("write one such as `{layer: NAME}`, or `[]` for none"));
             }
-            *chosen = self.selectors(field)?;
+            let chosen = &self.selectors(field)?;
+            all.extend_from_slice(chosen);
             // A level is still a level once its last bush is gone, but not with no walls.
             let is_vital = matches!(key, "wall" | "floor") && !chosen.is_empty();
             if is_vital {
@@ -161,11 +163,11 @@ impl EditorMap {
         })
     }
 
-    /// The middle of each thing that a selector picks, with the byte of the map's file that it is written at.
+    /// The middle of each thing that a selector picks, with the thing's index.
     pub fn places(&self, field: &Field, most: usize) -> Result<Vec<(Point, usize)>, Diagnostic> {
         let things = self.picked(field, &self.selectors(field)?)?.into_iter();
         let places = things.flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most);
-        Ok(places.map(|(thing, at)| (self.point(at, thing.shape == Shape::Point), thing.at)).collect())
+        Ok(places.map(|(thing, at)| (self.point(at, thing.shape == Shape::Point), thing.index)).collect())
     }
 
     pub(super) fn point(&self, at: DVec2, is_bare: bool) -> Point {

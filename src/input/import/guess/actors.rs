@@ -3,21 +3,17 @@
 use super::label_index::LabelIndex;
 use super::objects::is_small;
 use super::settings::property_names;
-use super::words::{BULKY, CREATURE, EVENT, GUARD, MASSIVE, PICKUP, SOLID, mentions};
+use super::words::{
+    BULKY, CREATURE, EVENT, EXIT, GUARD, MASSIVE, PICKUP, PLACE, PLAYER, PRIZE, SOLID, START, mentions,
+};
 use crate::input::import::scene::{RouteSource, Routes, Scene, SceneItem, Selector, Shape};
 
 const ROUTE: &str = "patrol route";
 /// A line so named is a route only if a guard stands by it.
 const PATH: &str = "patrol route path way waypoint";
 const WAYPOINT: &str = "waypoint patrolpoint pathpoint node wp";
-/// Things that are named after someone without being them.
-const PLACE: &str =
-    "area zone region room door key trigger wall collision blocker bound vision view cone rail house tower";
 /// Each list is tried only if those before it find nothing.
-const STARTS: [&str; 2] =
-    ["player playerstart playerspawn hero intruder thief", "start spawn spawner spawnpoint entry entrance"];
-const PRIZE: &str = "objective loot treasure prize target diamond artifact artefact intel";
-const EXIT: &str = "goal exit finish end escape extraction";
+const STARTS: [&str; 2] = [PLAYER, START];
 /// More prizes or exits than this are scattered about for choice, and are not all to be visited.
 const MOST_GOALS: usize = 4;
 /// A property such as `player` on more tiles than this says whom they block.
@@ -31,6 +27,26 @@ pub struct GuardGuess {
     /// The lines that look like routes, whether or not a guard walks them.
     pub lines: Vec<Selector>,
     pub waypoints: Vec<Selector>,
+}
+
+impl GuardGuess {
+    /// For guards that are known, and are not lines themselves. `None` if there are none.
+    pub fn standing(scene: &Scene, select: Vec<Selector>) -> Option<Self> {
+        let lines = vec![Selector { shape: vec![Shape::Polyline], ..Selector::default() }];
+        let waypoints = for_role(&LabelIndex::new(scene), WAYPOINT, "", |thing| !thing.is_line());
+        let route = walked(scene, &select, [lines, waypoints]).unwrap_or_default();
+        (!select.is_empty()).then(|| Self { select, route, lines: Vec::new(), waypoints: Vec::new() })
+    }
+}
+
+/// The first source in which some guard finds a route: a property, or else the things that some selectors pick.
+fn walked(scene: &Scene, guards: &[Selector], among: [Vec<Selector>; 2]) -> Option<RouteSource> {
+    let walks = |source: &RouteSource| {
+        let routes = Routes::new(scene, source);
+        let guards = scene.picked(guards);
+        guards.iter().take(1000).any(|guard| routes.of(guard, guard.centre).is_ok_and(|route| route.stops.len() > 1))
+    };
+    route_property(scene, guards).into_iter().chain(among.map(RouteSource::Among)).find(walks)
 }
 
 /// The selectors for a role. A layer of tiles is never taken for one by its name alone.
@@ -129,14 +145,7 @@ pub fn guards(scene: &Scene) -> Option<GuardGuess> {
     let standing = index.without(named.clone(), std::slice::from_ref(&any_line));
 
     let waypoints = for_role(&index, WAYPOINT, "", |thing| !thing.is_line());
-    let sources =
-        route_property(scene, &standing).into_iter().chain([lines(PATH), waypoints.clone()].map(RouteSource::Among));
-    let walks = |source: &RouteSource| {
-        let routes = Routes::new(scene, source);
-        let guards = scene.picked(&standing);
-        guards.iter().take(1000).any(|guard| routes.of(guard, guard.centre).is_ok_and(|route| route.stops.len() > 1))
-    };
-    let route = sources.into_iter().find(walks);
+    let route = walked(scene, &standing, [lines(PATH), waypoints.clone()]);
     let mut select =
         if route.is_some() { standing } else { index.useful([named.clone(), lines(ROUTE)].concat(), |_| true) };
     // An open line called a path is all that some maps have of a guard. A closed one may be a road's outline.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use glam::DVec2;
 use serde_json::{Map, Value, json};
 
 use super::actors::{GuardGuess, guards, starts_and_goals};
@@ -33,6 +34,8 @@ pub fn no_walls(scene: &Scene, message: &str, advice: fn(&str) -> String) -> Dia
 }
 
 impl MapGuess {
+    pub const NO_GUARDS: &str = "found no guards; to select some, write `guards: [{select: {class: NAME}}]`";
+
     pub fn note(&mut self, line: impl Into<String>) {
         self.notes.push(line.into());
     }
@@ -76,19 +79,18 @@ impl MapGuess {
                 Some(guards) => {
                     reader.warn_all(guard_warning(scene, &guards.select));
                     used.extend(guards.select.iter().cloned());
-                    self.add_guards(scene, guards, given);
+                    let points = self.add_guards(scene, guards);
+                    let are_on_corners = !points.is_empty() && points.iter().all(|at| at.abs_diff_eq(at.round(), 1e-3));
+                    if are_on_corners && given.get("map_points").is_none() {
+                        self.note("guessed map_points: corners  (the guards' points all lie on the corners of tiles)");
+                        self.keys.insert("map_points".into(), "corners".into());
+                    }
                 }
-                None => self.note("found no guards; to select some, write `guards: [{select: {class: NAME}}]`"),
+                None => self.note(Self::NO_GUARDS),
             }
         }
         for (key, selectors) in ["starts", "goals"].into_iter().zip(objectives) {
-            if given.get("intruder").is_some_and(|intruder| intruder.get(key).is_some()) {
-                continue;
-            }
-            if selectors.is_empty() {
-                self.note(format!("found no {key}; to select some, write `intruder: {{{key}: {{name: NAME}}}}`"));
-            } else {
-                self.add("intruder", key, Selector::written(&selectors), &tally(scene.picked(&selectors)));
+            if self.add_places(scene, given, key, &selectors) {
                 used.extend(selectors);
             }
         }
@@ -99,7 +101,18 @@ impl MapGuess {
         Ok(self)
     }
 
-    fn add(&mut self, section: &str, key: &str, value: Value, about: &str) {
+    /// Adds the selectors of `starts`, `goals` or `checkpoints`, and says whether `given` left those open.
+    pub fn add_places(&mut self, scene: &Scene, given: &Field, key: &str, selectors: &[Selector]) -> bool {
+        let is_open = given.get("intruder").is_none_or(|intruder| intruder.get(key).is_none());
+        if is_open && selectors.is_empty() {
+            self.note(format!("found no {key}; to select some, write `intruder: {{{key}: {{name: NAME}}}}`"));
+        } else if is_open {
+            self.add("intruder", key, Selector::written(selectors), &tally(scene.picked(selectors)));
+        }
+        is_open
+    }
+
+    pub fn add(&mut self, section: &str, key: &str, value: Value, about: &str) {
         self.note(format!("guessed {section}.{key}: {}  ({about})", inline(&value)));
         self.keys.entry(section).or_insert_with(|| json!({}))[key] = value;
     }
@@ -131,7 +144,8 @@ impl MapGuess {
         }
     }
 
-    fn add_guards(&mut self, scene: &Scene, guess: GuardGuess, given: &Field) {
+    /// Returns the bare points of their routes.
+    pub fn add_guards(&mut self, scene: &Scene, guess: GuardGuess) -> Vec<DVec2> {
         let (routes, guards) = (Routes::new(scene, &guess.route), scene.picked(&guess.select));
         let patrols: Vec<_> =
             guards.iter().take(1000).filter_map(|&guard| Some((guard, routes.of(guard, guard.centre).ok()?))).collect();
@@ -178,16 +192,11 @@ impl MapGuess {
         if let count @ 1.. = count_unused(scene.picked(&guess.lines), &walked) {
             self.note(format!("no guard stands by or names {count} of the lines that look like routes"));
         }
-        let points: Vec<_> = stops().filter(|stop| stop.is_point).map(|stop| stop.at).collect();
-        let are_on_corners = !points.is_empty() && points.iter().all(|at| at.abs_diff_eq(at.round(), 1e-3));
-        if are_on_corners && given.get("map_points").is_none() {
-            self.note("guessed map_points: corners  (the guards' points all lie on the corners of tiles)");
-            self.keys.insert("map_points".into(), "corners".into());
-        }
+        stops().filter(|stop| stop.is_point).map(|stop| stop.at).collect()
     }
 }
 
 fn count_unused<'a>(things: impl IntoIterator<Item = &'a SceneItem>, used: &[&SceneItem]) -> usize {
-    let used: BTreeSet<_> = used.iter().map(|thing| thing.at).collect();
-    things.into_iter().filter(|thing| !used.contains(&thing.at)).count()
+    let used: BTreeSet<_> = used.iter().map(|thing| thing.index).collect();
+    things.into_iter().filter(|thing| !used.contains(&thing.index)).count()
 }

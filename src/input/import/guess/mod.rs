@@ -6,10 +6,12 @@ mod intgrid;
 mod keys;
 mod label_index;
 mod objects;
+mod own_values;
 mod settings;
 mod terrain;
 mod void;
 mod warnings;
-mod words;
+pub mod words;
 
+pub use actors::GuardGuess;
 pub use keys::{MapGuess, no_walls};

@@ -6,13 +6,11 @@ use super::label_index::LabelIndex;
 use super::objects::non_walls;
 use super::void::{fills_the_walls, misses_the_starts};
 use super::words::{
-    BARRIER, BULKY, COVER, CREATURE, EVENT, GROUND, GUARD, OPEN, PICKUP, SHADOW, SLOW, SOLID, WALKABLE, mentions,
+    BARRIER, BULKY, COVER, CREATURE, EVENT, GROUND, GUARD, OPEN, PICKUP, SHADOW, SIGHT, SLOW, SOLID, WALKABLE, mentions,
 };
 use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TerrainSelectors, picks};
 use crate::world::Terrain;
 
-const SIGHT: &str = "opaque occluder occlude blocksight blockssight blockvision blocksvision blockview blocksview \
-                     blocklight blockslight blocklos blockslos sightblocker visionblocker viewblocker losblocker";
 const SEE_THROUGH: &str = "transparent seethrough";
 const BRIDGE: &str = "bridge drawbridge footbridge walkway gangway";
 /// What hangs on a wall.

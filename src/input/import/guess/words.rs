@@ -12,6 +12,8 @@ pub const BARRIER: &str = "barrier water river lake lava pit hole chasm fence ra
 pub const COVER: &str = "cover bush shrub hide hiding hideout hidingspot hidespot tallgrass smoke curtain locker";
 pub const SHADOW: &str = "shadow shade dark darkness unlit";
 pub const SLOW: &str = "slow mud swamp marsh bog shallow";
+pub const SIGHT: &str = "opaque occluder occlude blocksight blockssight blockvision blocksvision blockview blocksview \
+                     blocklight blockslight blocklos blockslos sightblocker visionblocker viewblocker losblocker";
 pub const OPEN: &str = "floor door doorway ladder stair trigger sensor empty air";
 pub const GROUND: &str = "floor ground";
 pub const WALKABLE: &str = "walkable passable navigable navmesh";
@@ -22,6 +24,13 @@ pub const GUARD: &str = "guard enemy enemies sentry sentries sentinel patroller 
 pub const CREATURE: &str = "skeleton zombie goblin orc slime ghost ghoul demon troll ogre vampire mummy bandit thug \
                             pirate knight archer wizard witch robot drone alien boss dragon spider bat rat snake wolf \
                             wolves dog beast creature";
+pub const PLAYER: &str = "player playerstart playerspawn hero intruder thief";
+pub const START: &str = "start spawn spawner spawnpoint entry entrance";
+pub const PRIZE: &str = "objective loot treasure prize target diamond artifact artefact intel";
+pub const EXIT: &str = "goal exit finish end escape extraction";
+/// Things that are named after someone without being them.
+pub const PLACE: &str =
+    "area zone region room door key trigger wall collision blocker bound vision view cone rail house tower";
 pub const PICKUP: &str = "item coin gem ammo health pickup powerup weapon loot medkit medpack potion heart key keycard \
                           collectible collectable bonus grenade bottle";
 /// What happens at a place, rather than what is there.

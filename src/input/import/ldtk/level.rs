@@ -131,16 +131,10 @@ pub fn layers(
             layer.add_tiles(&mut builder, layer.tiles()?.into_iter(), &set.name, Some(&set.labels), &drawn)?;
         }
         for entity in node.each_up_to("", "entityInstances", MAX_THINGS)? {
-            builder.add(layer.entity(&entity)?, &entity)?;
+            builder.add(layer.entity(&entity)?, || entity.origin())?;
         }
     }
-    Ok(move |source| Scene {
-        source,
-        corner: IVec2::ZERO,
-        size,
-        tile_pixels: DVec2::splat(unit),
-        things: builder.things,
-    })
+    Ok(move |source| Scene::new(source, IVec2::ZERO, size, DVec2::splat(unit), builder.things))
 }
 
 impl LdtkLayer<'_> {
@@ -193,7 +187,7 @@ impl LdtkLayer<'_> {
                         centre: self.centre(DVec2::ZERO),
                         ..SceneItem::new(&self.shared, Shape::Tile, outline.clone(), self.node.at)
                     };
-                    entry.insert(builder.add(tile, self.node)?);
+                    entry.insert(builder.add(tile, || self.node.origin())?);
                 }
             }
         }

@@ -195,7 +195,11 @@ impl<'a> MarkupNode<'a> {
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(message).at(origin_at(self.source, self.at)).help(RESAVE)
+        Diagnostic::new(message).at(self.origin()).help(RESAVE)
+    }
+
+    pub fn origin(&self) -> Origin {
+        origin_at(self.source, self.at)
     }
 
     fn impossible(&self, key: &str, text: &str, wanted: &str) -> Diagnostic {

@@ -6,8 +6,9 @@ use glam::{DVec2, IVec2};
 
 use super::labels::{Labels, PropertyValue};
 use super::outline::Outline;
+use super::paint::TerrainSelectors;
 use crate::brain::named_enum;
-use crate::input::import::markup::{MarkupNode, origin_at};
+use crate::input::import::markup::origin_at;
 use crate::input::source::{Diagnostic, Origin, Source};
 use crate::world::{Grid, Terrain};
 
@@ -28,6 +29,8 @@ pub struct Scene {
     /// Pixels along each side of a tile.
     pub tile_pixels: DVec2,
     pub things: Vec<SceneItem>,
+    /// What blocks, if the map says so itself.
+    pub terrain: Option<TerrainSelectors>,
 }
 
 #[derive(Debug, Default)]
@@ -95,6 +98,8 @@ pub struct SceneItem {
     pub id: Option<String>,
     /// Where it is written, in bytes.
     pub at: usize,
+    /// Its place among the scene's things.
+    pub index: usize,
 }
 
 impl SceneItem {
@@ -115,7 +120,13 @@ impl SceneItem {
             step: 1.0,
             id: None,
             at,
+            index: 0,
         }
+    }
+
+    /// Turns it to face a way, to a thousandth of a degree.
+    pub fn face(&mut self, way: DVec2) {
+        self.rotation = (libm::atan2(way.y, way.x).to_degrees() * 1000.0).round() / 1000.0 + 0.0;
     }
 
     pub fn is_object(&self) -> bool {
@@ -153,6 +164,11 @@ impl SceneItem {
 }
 
 impl Scene {
+    pub fn new(source: Source, corner: IVec2, size: IVec2, tile_pixels: DVec2, mut things: Vec<SceneItem>) -> Self {
+        things.iter_mut().enumerate().for_each(|(index, thing)| thing.index = index);
+        Self { source, corner, size, tile_pixels, things, terrain: None }
+    }
+
     pub fn origin(&self, at: usize) -> Origin {
         origin_at(&self.source, at)
     }
@@ -180,18 +196,27 @@ pub struct SceneBuilder {
 }
 
 impl SceneBuilder {
-    /// Adds a thing that `node` describes, and returns its index.
-    pub fn add(&mut self, thing: SceneItem, node: &MarkupNode) -> Result<usize, Diagnostic> {
+    /// Adds a thing that is written at `origin`, and returns its index.
+    pub fn add(&mut self, thing: SceneItem, origin: impl FnOnce() -> Origin) -> Result<usize, Diagnostic> {
         let outlines = thing.collisions.iter().map(|(_, outline)| outline).chain([&thing.outline]);
         self.corners += outlines.map(|outline| outline.corners.len()).sum::<usize>();
-        let excess = if self.things.len() == MAX_THINGS {
-            format!("{MAX_THINGS} objects and different tiles")
-        } else if self.corners > MAX_CORNERS {
-            format!("{MAX_CORNERS} corners in its shapes")
-        } else {
-            self.things.push(thing);
-            return Ok(self.things.len() - 1);
-        };
-        Err(node.error(format!("the map has more than the limit of {excess}")).help("split it into smaller maps"))
+        if self.things.len() == MAX_THINGS {
+            return Err(excess(format!("{MAX_THINGS} objects and different tiles"), origin()));
+        }
+        self.check_room(0, origin)?;
+        self.things.push(thing);
+        Ok(self.things.len() - 1)
     }
+
+    /// Refuses so many more corners, if the map has no room for them.
+    pub fn check_room(&self, corners: usize, origin: impl FnOnce() -> Origin) -> Result<(), Diagnostic> {
+        if self.corners + corners > MAX_CORNERS {
+            return Err(excess(format!("{MAX_CORNERS} corners in its shapes"), origin()));
+        }
+        Ok(())
+    }
+}
+
+fn excess(limit: String, origin: Origin) -> Diagnostic {
+    Diagnostic::new(format!("the map has more than the limit of {limit}")).at(origin).help("split it into smaller maps")
 }

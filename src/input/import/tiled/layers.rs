@@ -76,7 +76,7 @@ pub fn read(reader: &mut Reader, source: Source, project: Option<Source>) -> Res
     reader.warn_all(types.warning());
     let (corner, size) = stated.map_or_else(|| extent(&things, &root), |size| Ok((IVec2::ZERO, size)))?;
     drop((layers, root));
-    Ok(Scene { source, corner, size, tile_pixels: projection.unit(), things })
+    Ok(Scene::new(source, corner, size, projection.unit(), things))
 }
 
 fn gather<'a>(
@@ -189,7 +189,7 @@ impl TiledMap<'_> {
             (true, false) => &["object"],
         };
         thing.defaults = thing.classes().first().map_or(Ok(None), |class| self.types.defaults(class, uses, node))?;
-        self.builder.add(thing, node)
+        self.builder.add(thing, || node.origin())
     }
 
     fn tile_object(&self, layer: &TiledLayer, object: &Object, flipped: &FlippedTile) -> SceneItem {

@@ -1,0 +1,154 @@
+//! The Godot project that a scene belongs to: its settings, and the files that `res://` and `uid://` lead to.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use tscn::{SectionKind, Value};
+
+use super::file::{FileSection, GodotFile};
+use super::script::Script;
+use crate::input::source::{Diagnostic, Reader};
+
+pub const SAVE_AS_TEXT: &str =
+    "open it in Godot, choose Save As, and end its name in .tscn, or in .tres for a resource";
+pub const CONVERT: &str = "open a copy of the project in Godot 4, choose Convert Full Project, and save the scene";
+/// The files and folders that are looked through for a `uid://` whose file has moved.
+const MOST_SEARCHED: usize = 100_000;
+/// The bytes of a file that are read for its `uid://`.
+const LARGEST_SEARCHED: u64 = 16 << 20;
+
+pub struct Project<'a> {
+    pub reader: &'a mut Reader,
+    /// Where `res://` leads.
+    folder: PathBuf,
+    /// Those of `project.godot`, by key, as they are written. It is `None` if there is no such file.
+    settings: Option<BTreeMap<String, String>>,
+    files: BTreeMap<PathBuf, Rc<GodotFile>>,
+    scripts: BTreeMap<PathBuf, Rc<Script>>,
+    /// The scenes and resources by their `uid://`, once one was not where it was said to be.
+    uids: Option<BTreeMap<String, PathBuf>>,
+}
+
+impl<'a> Project<'a> {
+    /// The nearest at or above a scene. With none, the scene's folder stands for it.
+    pub fn around(reader: &'a mut Reader, scene: &Path) -> Result<Self, Diagnostic> {
+        let beside = scene.parent().unwrap_or(Path::new(""));
+        let depth = reader.file_system.canonical(scene).map_or(0, |path| path.ancestors().count() - 1);
+        // Spelt from the scene's own path, so that messages are the same wherever the game is kept.
+        let up =
+            |folder: &PathBuf| Some(folder.file_name().and(folder.parent()).map_or(folder.join(".."), Path::to_owned));
+        let mut above = std::iter::successors(Some(beside.to_owned()), up).take(depth);
+        let found = above.find(|folder| reader.file_system.is_file(&folder.join("project.godot")));
+        let source = found.as_ref().map(|folder| reader.read(&folder.join("project.godot"))).transpose()?;
+        let setting = |line: &str| line.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into()));
+        let settings = source.map(|source| source.text.lines().filter_map(setting).collect());
+        let folder = found.unwrap_or(beside.to_owned());
+        Ok(Self { reader, folder, settings, files: BTreeMap::new(), scripts: BTreeMap::new(), uids: None })
+    }
+
+    /// A setting, without its quotes.
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        Some(self.settings.as_ref()?.get(key)?.trim_matches('"'))
+    }
+
+    /// Reads a text scene or resource, once.
+    pub fn file(&mut self, path: &Path) -> Result<Rc<GodotFile>, Diagnostic> {
+        let key = self.reader.file_system.canonical(path).unwrap_or(path.to_owned());
+        if let Some(file) = self.files.get(&key) {
+            return Ok(file.clone());
+        }
+        if !is_text(path) {
+            let message = format!("`{}` is not a text scene or resource", path.display());
+            return Err(Diagnostic::new(message).help(SAVE_AS_TEXT));
+        }
+        let file = GodotFile::parse(self.reader.read(path)?)?;
+        // Godot 4 still opens files of the older format that are in its projects.
+        let is_old = file.header().attribute("format").and_then(Value::as_num).is_some_and(|format| format < 3.0);
+        if is_old && self.setting("config_version").and_then(|version| version.parse().ok()) < Some(5) {
+            return Err(file.header().error("this is from Godot 3, and only Godot 4 can be read").help(CONVERT));
+        }
+        self.files.insert(key, file.clone());
+        Ok(file)
+    }
+
+    /// The file that an `ext_resource` names.
+    pub fn external(&mut self, named: &FileSection) -> Result<Rc<GodotFile>, Diagnostic> {
+        let path = self.path_of(named);
+        let at_path = self.file(&path);
+        let is_other =
+            |uid: &&str| !at_path.as_ref().is_ok_and(|file| file.header().text("uid").is_none_or(|own| own == *uid));
+        let moved = named.text("uid").filter(is_other).and_then(|uid| self.with_uid(uid));
+        moved.map_or(at_path, |path| self.file(&path)).map_err(|error| match error.origin {
+            Some(_) => error,
+            None if self.reader.file_system.is_file(&path) => named.error(error.message).help(SAVE_AS_TEXT),
+            None if self.settings.is_none() => {
+                named.error(error.message).help("keep the scene in its Godot project, below project.godot")
+            }
+            None => {
+                named.error(error.message).help("open the scene in Godot, mend what it reports as missing, and save it")
+            }
+        })
+    }
+
+    /// The resource that a value written in `holder` refers to, if it is a reference.
+    pub fn resource(&mut self, holder: &FileSection, value: &Value) -> Result<Option<FileSection>, Diagnostic> {
+        match holder.referred(value)? {
+            Some(named) if named.is_external() => Ok(self.external(&named)?.sections(SectionKind::Resource).next()),
+            own => Ok(own),
+        }
+    }
+
+    /// The script that a value refers to. One that is not there, or not in GDScript, is known by its name alone.
+    pub fn script(&mut self, holder: &FileSection, value: &Value) -> Result<Option<Rc<Script>>, Diagnostic> {
+        let Some(named) = holder.referred(value)? else { return Ok(None) };
+        if !named.is_external() {
+            return Ok(Some(Rc::new(Script::new(
+                "",
+                named.get("script/source").and_then(Value::as_str).unwrap_or_default(),
+            ))));
+        }
+        let path = self.path_of(&named);
+        if !self.scripts.contains_key(&path) {
+            let is_read = path.extension().is_some_and(|it| it == "gd") && self.reader.file_system.is_file(&path);
+            let text = if is_read { self.reader.read(&path)?.text } else { String::new() };
+            let script = Script::new(&path.file_stem().unwrap_or_default().to_string_lossy(), &text);
+            self.scripts.insert(path.clone(), Rc::new(script));
+        }
+        Ok(self.scripts.get(&path).cloned())
+    }
+
+    fn path_of(&self, named: &FileSection) -> PathBuf {
+        let written = named.text("path").unwrap_or_default();
+        let inside = written.strip_prefix("res://").map(|inside| self.folder.join(inside.trim_start_matches('/')));
+        inside.unwrap_or_else(|| named.file.source.resolve(written))
+    }
+
+    fn with_uid(&mut self, uid: &str) -> Option<PathBuf> {
+        self.settings.as_ref()?;
+        let files = &self.reader.file_system;
+        let uid_of = |path: &Path| {
+            let text = String::from_utf8(files.read(path, LARGEST_SEARCHED).ok()?).ok()?;
+            Some(text.lines().next()?.split_once("uid=\"")?.1.split('"').next()?.to_owned())
+        };
+        let search = || {
+            let (mut found, mut paths, mut next) = (BTreeMap::new(), vec![self.folder.join(".")], 0);
+            while let Some(path) = paths.get(next).filter(|_| next < MOST_SEARCHED).cloned() {
+                if let Some(uid) = is_text(&path).then(|| uid_of(&path)).flatten() {
+                    found.entry(uid).or_insert(path.clone());
+                }
+                let mut inside = files.list(&path);
+                inside.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+                inside.sort();
+                paths.extend(inside.into_iter().take(MOST_SEARCHED.saturating_sub(paths.len())));
+                next += 1;
+            }
+            found
+        };
+        self.uids.get_or_insert_with(search).get(uid).cloned()
+    }
+}
+
+fn is_text(path: &Path) -> bool {
+    path.extension().is_some_and(|found| ["tscn", "tres", "escn"].iter().any(|text| found.eq_ignore_ascii_case(text)))
+}

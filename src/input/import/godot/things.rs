@@ -1,0 +1,226 @@
+//! The nodes and tiles of a 2D scene, as the things that selectors pick from.
+
+use std::rc::Rc;
+
+use glam::{DAffine2, DVec2, IVec2};
+
+use super::physics::{AREA, BODY, shape_labels};
+use super::plane::{ENDLESS, collision_outlines, drawn_line, placements};
+use super::project::Project;
+use super::properties::labels;
+use super::roles::is_character;
+use super::tile_layer::{TileLayer, tile_layers, unturned};
+use super::tree::Tree;
+use crate::input::import::markup::origin_at;
+use crate::input::import::scene::{Labels, Layer, Outline, Scene, SceneBuilder, SceneItem, Shape, Tile};
+use crate::input::source::Diagnostic;
+use crate::world::Grid;
+
+/// The side of a tile in a scene that has none, in pixels.
+const USUAL_TILE: f64 = 32.0;
+/// The copies of a tile are placed to this share of a tile.
+const STEP: f64 = 1.0 / 4096.0;
+/// How far from the origin anything may lie, in pixels.
+const FURTHEST: f64 = 1e10;
+
+/// `tile_pixels` is the side of a tile, if it is not that of the fullest layer's.
+pub fn scene(project: &mut Project, tree: &mut Tree, tile_pixels: Option<f64>) -> Result<Scene, Diagnostic> {
+    let tile_layers = tile_layers(project, tree)?;
+    let placements = placements(tree);
+    let fullest = tile_layers.iter().max_by_key(|layer| layer.cells.values().map(Vec::len).sum::<usize>());
+    let drawn = fullest.map(|layer| (layer.set.size.x * placements[layer.node].x_axis.length() * 1e3).round() / 1e3);
+    let tile_pixels = tile_pixels.or(drawn.filter(|side| (0.01..1e6).contains(side))).unwrap_or(USUAL_TILE);
+    let to_tiles = DAffine2::from_scale(DVec2::splat(1.0 / tile_pixels));
+    let placements = placements.into_iter().map(|placement| to_tiles * placement).collect();
+    let (layers, builder) = (vec![None; tree.nodes.len()], SceneBuilder::default());
+    let mut things = Things { project, tree, placements, tile_pixels, layers, builder, extent: Vec::new() };
+
+    tile_layers.iter().try_for_each(|layer| things.add_tiles(layer))?;
+    let mut nodes: Vec<usize> = (0..tree.nodes.len()).collect();
+    nodes.retain(|&node| {
+        tree.nodes[node].is_2d()
+            && !tree.nodes[node].is_collision_shape()
+            && !tree.nodes[node].class.starts_with("TileMap")
+    });
+    // Each parent is a layer, and the level's own nodes are listed before the insides of its instances.
+    nodes.sort_by_key(|&node| (tree.nodes[node].is_inner, tree.nodes[node].parent));
+    nodes.into_iter().try_for_each(|node| things.add_node(node, fullest.is_some()))?;
+    things.finish()
+}
+
+struct Things<'a, 'r> {
+    project: &'a mut Project<'r>,
+    tree: &'a Tree,
+    /// From each node's space to tiles.
+    placements: Vec<DAffine2>,
+    tile_pixels: f64,
+    /// The layer that each node is to its children.
+    layers: Vec<Option<Rc<Layer>>>,
+    builder: SceneBuilder,
+    /// Points that the map must reach, each with the node that it belongs to.
+    extent: Vec<(DVec2, usize)>,
+}
+
+/// A collision shape, with the name of its node.
+struct Collider<'a> {
+    name: &'a str,
+    shape: Shape,
+    outline: Outline,
+}
+
+impl<'a> Things<'a, '_> {
+    fn layer(&mut self, node: usize) -> Rc<Layer> {
+        let tree = self.tree;
+        let labels = || tree.lineage(node).map(|node| Rc::new(Labels::new(&tree.nodes[node].name, []))).collect();
+        let layer = || Rc::new(Layer { labels: labels(), path: tree.nodes[node].path.clone(), ..Layer::default() });
+        self.layers[node].get_or_insert_with(layer).clone()
+    }
+
+    fn add(&mut self, thing: SceneItem, node: usize) -> Result<(), Diagnostic> {
+        let origin = || origin_at(&self.tree.file.source, self.tree.nodes[node].at);
+        let outlines = thing.collisions.iter().map(|(_, outline)| outline).chain([&thing.outline]);
+        let is_near = |corner: &DVec2| corner.abs().cmplt(DVec2::splat(FURTHEST / self.tile_pixels)).all();
+        if !outlines.flat_map(|outline| &outline.corners).chain([&thing.centre]).all(is_near) {
+            let message = format!("`{}` lies too far from the origin", self.tree.nodes[node].path);
+            return Err(Diagnostic::new(message).at(origin()).help("check its position and its scale"));
+        }
+        self.builder.add(thing, origin).map(drop)
+    }
+
+    fn add_tiles(&mut self, TileLayer { node, name, set, collides, cells }: &TileLayer) -> Result<(), Diagnostic> {
+        let (placement, whole) = (self.placements[*node], self.layer(*node));
+        let own =
+            [Rc::new(labels(self.tree, *node, self.tile_pixels))].into_iter().chain(whole.labels[1..].iter().cloned());
+        let labels = name.iter().map(|name| Rc::new(Labels::new(name, []))).chain(own).collect();
+        let path = name.as_ref().map_or(whole.path.clone(), |name| format!("{}/{name:.200}", whole.path));
+        let layer = Rc::new(Layer { labels, path, ..Layer::default() });
+        for (&id, cells) in cells {
+            let ((id, turn), first) = (unturned(id), set.middle(cells[0]));
+            let place = |corner| placement.transform_point2(first + corner);
+            let mut thing = SceneItem::new(&layer, Shape::Tile, set.cell().map(place), self.tree.nodes[*node].at);
+            let offset = |&cell: &IVec2| placement.transform_vector2(set.middle(cell) - first);
+            let offsets = Outline { corners: cells.iter().map(offset).collect(), closed: false };
+            let ((least, most), (nearest, furthest)) = (thing.outline.bounds(), offsets.bounds());
+            self.extent.extend([(least + nearest, *node), (most + furthest, *node)]);
+            thing.copies = offsets
+                .corners
+                .iter()
+                .map(|offset| (offset / STEP).round().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_ivec2())
+                .collect();
+            (thing.step, thing.tile) = (STEP, Some(Tile { set: set.name.clone(), id: id[0].into() }));
+            thing.labels = vec![Rc::new(Labels::new(&format!("{}:{}", id[1], id[2]), []))];
+            if let Some(tile) = set.tiles.get(&id) {
+                let polygon = |(bits, corners): &(u32, Vec<DVec2>)| {
+                    (
+                        shape_labels("", BODY, *bits),
+                        Outline { corners: corners.iter().map(|&corner| place(turn(corner))).collect(), closed: true },
+                    )
+                };
+                thing.collisions = tile.polygons.iter().filter(|_| *collides).map(polygon).collect();
+                thing.tile_labels = Some(tile.labels.clone());
+            }
+            self.add(thing, *node)?;
+        }
+        Ok(())
+    }
+
+    /// The enabled shapes of a body or an area.
+    fn colliders(&mut self, owner: usize) -> Result<Vec<Collider<'a>>, Diagnostic> {
+        let (tree, mut colliders, mut corners) = (self.tree, Vec::new(), 0);
+        for &child in tree.nodes[owner].children.iter().filter(|&&child| tree.nodes[child].is_collision_shape()) {
+            let (node, placement) = (&tree.nodes[child], self.placements[child]);
+            let place = |(shape, outline): (_, Outline)| Collider {
+                name: &node.name,
+                shape,
+                outline: outline.map(|at| placement.transform_point2(at)),
+            };
+            let outlines = collision_outlines(self.project, node)?;
+            corners += outlines.iter().map(|(_, outline)| outline.corners.len()).sum::<usize>();
+            self.builder.check_room(corners, || origin_at(&tree.file.source, node.at))?;
+            colliders.extend(outlines.into_iter().map(place));
+        }
+        Ok(colliders)
+    }
+
+    fn add_node(&mut self, index: usize, has_tiles: bool) -> Result<(), Diagnostic> {
+        let (tree, placement) = (self.tree, self.placements[index]);
+        let node = &tree.nodes[index];
+        let is_carried = tree.lineage(index).any(|node| is_character(tree, node));
+        let has_shapes = (node.is_body() || node.is_area()) && !is_carried;
+        // An instance such as a door covers what the body in it does.
+        let is_solid = |&child: &usize| tree.nodes[child].is_body() && !tree.nodes[child].is_moving_body();
+        let inner = node.children.iter().copied().find(is_solid).filter(|_| !node.scenes.is_empty() && !is_carried);
+        let own = if has_shapes { self.colliders(index)? } else { Vec::new() };
+        let covered = inner.filter(|_| own.is_empty()).map(|inner| self.colliders(inner)).transpose()?;
+
+        let (shape, outline) = match drawn_line(self.project, node)? {
+            Some(line) => (
+                if line.closed { Shape::Polygon } else { Shape::Polyline },
+                line.map(|at| placement.transform_point2(at)),
+            ),
+            None => footprint(covered.as_ref().unwrap_or(&own))
+                .unwrap_or((Shape::Point, Outline::point(placement.translation))),
+        };
+        let (least, most) = outline.bounds();
+        let mut thing = SceneItem::new(&self.layer(node.parent.unwrap_or(index)), shape, outline, node.at);
+        if placement.translation.clamp(least.min(most), most.max(least)) == placement.translation {
+            thing.centre = placement.translation;
+        }
+        thing.face(placement.x_axis);
+        (thing.id, thing.labels) = (Some(node.path.clone()), vec![Rc::new(labels(tree, index, self.tile_pixels))]);
+        thing.defaults = node.script.as_ref().map(|script| script.defaults.clone());
+
+        // Among tiles, a stray marker must not stretch the map.
+        let is_marker = thing.is_line() || node.is_area() || node.class == "Marker2D" || !node.scenes.is_empty();
+        if node.is_moving_body() || (!has_tiles && is_marker && !is_carried && index > 0) {
+            let reach = if thing.is_line() { [least, most] } else { [thing.centre; 2] };
+            self.extent.extend([(reach[0] - 1e-3, index), (reach[1] + 1e-3, index)]);
+        }
+        let (prefix, bits) =
+            (if node.is_area() { AREA } else { BODY }, node.number("collision_layer").unwrap_or(1.0) as u32);
+        for Collider { name, outline, .. } in own {
+            let (least, most) = outline.bounds();
+            if node.is_body() && (most - least).max_element() * self.tile_pixels < ENDLESS / 100.0 {
+                self.extent.extend([(least, index), (most, index)]);
+            }
+            thing.collisions.push((shape_labels(name, prefix, bits), outline));
+        }
+        self.add(thing, index)
+    }
+
+    fn finish(self) -> Result<Scene, Diagnostic> {
+        let source = self.tree.file.source.clone();
+        let (least, most) =
+            Outline { corners: self.extent.iter().map(|&(at, _)| at).collect(), closed: false }.bounds();
+        let (corner, end) = ((least + 1e-4).floor(), (most - 1e-4).ceil());
+        let Some(&(_, furthest)) = self.extent.iter().max_by(|one, other| one.0.length().total_cmp(&other.0.length()))
+        else {
+            let refusal = Diagnostic::new("the scene has no tiles and no 2D bodies").in_file(&source.path);
+            return Err(refusal.help("name the scene of a level; what scripts add when the game runs cannot be seen"));
+        };
+        let size = (end - corner).max(DVec2::ONE);
+        if size.max_element() > Grid::MAX_SIDE as f64 || corner.abs().max_element() > 1e8 {
+            let (node, side) = (&self.tree.nodes[furthest], Grid::MAX_SIDE);
+            let message = format!(
+                "with `{}` the scene spans {} by {} tiles, and the limit is {side} a side",
+                node.path, size.x, size.y
+            );
+            let help = "move what lies far out, or write a larger `godot: {tile_pixels: N}`";
+            return Err(Diagnostic::new(message).at(origin_at(&source, node.at)).help(help));
+        }
+        Ok(Scene::new(source, corner.as_ivec2(), size.as_ivec2(), DVec2::splat(self.tile_pixels), self.builder.things))
+    }
+}
+
+/// One shape as it is, or the rectangle around several.
+fn footprint(colliders: &[Collider]) -> Option<(Shape, Outline)> {
+    match colliders {
+        [] => None,
+        [only] => Some((only.shape, only.outline.clone())),
+        several => {
+            let corners = several.iter().flat_map(|collider| collider.outline.corners.iter().copied()).collect();
+            let (least, most) = Outline { corners, closed: false }.bounds();
+            Some((Shape::Rectangle, Outline::rectangle(least, most - least)))
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What `init` makes of a scene.
+
+use super::{body, drafted, level_of, project, scene};
+use crate::brain::Change;
+use crate::input::load_level;
+use crate::workflow::{MapSource, init};
+use crate::world::Patrol;
+
+#[test]
+fn a_scene_gives_its_whole_level_with_no_editing() {
+    let folder = project();
+    let made =
+        init(&folder.path("game"), MapSource::File { path: &folder.path("yard.tscn"), lines: &[] }, None).unwrap();
+    let level = load_level(&made.level_path).unwrap().value;
+    let rows = "##############\n#......#.....#\n#......#.....#\n#..==........#\n#..==..#.....#\n#......#.....#\n##############\n";
+    assert_eq!((&*level.grid.drawing(), level.cell_pixels), (rows, Some(32.0)));
+    assert_eq!(
+        [&level.starts, &level.checkpoints, &level.goals, &level.doors[0].at],
+        [&[[1.0, 5.0]], &[[5.0, 5.0]], &[[12.0, 5.0]], &[[7.0, 3.0]]]
+    );
+
+    let [walker, sentry] = &level.guards[..] else { panic!("expected two guards") };
+    assert_eq!((&walker.route[..], walker.patrol), (&[[9.0, 1.0], [11.0, 1.0], [11.0, 5.0]][..], Patrol::Loop));
+    assert_eq!((&walker.waits, &sentry.route[..], sentry.facing), (&Some(vec![1.0; 3]), &[[6.0, 1.0]][..], Some(90.0)));
+    // 64 pixels a second in the scene, and the script's 48.
+    assert_eq!(
+        [walker, sentry].map(|guard| guard.set.get("move.patrol_speed").cloned()),
+        [2.0, 1.5].map(|speed| Some(Change::Value(speed)))
+    );
+}
+
+#[test]
+fn windows_line_ends_a_byte_order_mark_and_a_moved_file_change_nothing() {
+    let folder = project();
+    let clean = drafted(&folder, "yard.tscn", &[]).unwrap();
+    folder.write("yard.tscn", format!("\u{feff}{}", folder.read("yard.tscn").replace('\n', "\r\n")));
+    folder.write("actors/새 guard/guard.tscn", folder.read("guard.tscn"));
+    // Another scene now has the guard's old path.
+    folder.write("guard.tscn", scene("", "").replace("format=3", "format=3 uid=\"uid://other\""));
+    assert_eq!(drafted(&folder, "yard.tscn", &[]).unwrap(), clean);
+}
+
+#[test]
+fn a_guard_walks_the_markers_that_it_names_or_holds_and_its_body_is_no_wall() {
+    let resources = "[ext_resource type='PackedScene' path='res://guard.tscn' id='guard']\n";
+    let marker = |name: &str, parent: &str, x: i32| {
+        format!("[node name='{name}' type='Marker2D' parent='{parent}']\nposition = Vector2({x}, 48)\n")
+    };
+    for (route, parent) in [("NodePath('../Stops')", "Stops"), ("[NodePath('../A'), null, NodePath('%B')]", ".")] {
+        let nodes = [
+            body("Rock", "StaticBody2D", [16, 16], ""),
+            "[node name='Stops' type='Node' parent='.']\n".into(),
+            marker("A", parent, 112),
+            marker("B", parent, 176) + "unique_name_in_owner = true\n",
+            format!(
+                "[node name='Al' parent='.' instance=ExtResource('guard')]\nposition = Vector2(48, 48)\nwaypoints = {route}\n"
+            ),
+        ];
+        let level = level_of(&scene(resources, &nodes.concat()), &[]).unwrap();
+        assert_eq!(level.grid.drawing(), "#.....\n......\n");
+        assert_eq!(level.guards[0].route, [[1.0, 1.0], [3.0, 1.0], [5.0, 1.0]], "{route}");
+    }
+}
