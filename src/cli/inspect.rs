@@ -36,7 +36,7 @@ enum InspectCommand {
         /// For a bare map, a line of a level file to use in place of a guess
         #[arg(long, value_name = "LINE")]
         with: Vec<String>,
-        /// List the layers, classes, names and properties of a Tiled, LDtk or Godot map instead
+        /// List the layers, classes, names and properties of a scene, a model or an editor's map instead
         #[arg(long, conflicts_with = "out")]
         contents: bool,
     },
@@ -78,7 +78,9 @@ fn level(file: &Path, lines: &[String], picture: Option<&Path>, json: bool) -> R
     let (width, height, walkable) = (level.grid.width(), level.grid.height(), level.grid.walkable());
     let (guards, starts, goals) = (level.guards.len(), level.starts.len(), level.goals.len());
     if json {
-        return print::out(json!({"width": width, "height": height, "walkable": walkable, "guards": guards}));
+        return print::out(
+            json!({"width": width, "height": height, "walkable": walkable, "guards": guards, "floors": level.floors.len().max(1)}),
+        );
     }
     let counts =
         Terrain::ALL.iter().map(|terrain| (terrain, level.grid.cells().iter().filter(|&cell| cell == terrain).count()));
@@ -86,7 +88,12 @@ fn level(file: &Path, lines: &[String], picture: Option<&Path>, json: bool) -> R
         counts.filter(|&(_, count)| count > 0).map(|(terrain, count)| format!("{count} {terrain:?}").to_lowercase());
     let terrain = counts.collect::<Vec<_>>().join(", ");
     let sections = level.checkpoints.len() + usize::from(!level.checkpoints.is_empty());
-    let more = [("sections", sections), ("doors", level.doors.len()), ("lamps", level.light.lamps.len())];
+    let more = [
+        ("floors", level.floors.len()),
+        ("sections", sections),
+        ("doors", level.doors.len()),
+        ("lamps", level.light.lamps.len()),
+    ];
     let more: String =
         more.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("\n{what:<10}{count}")).collect();
     print::out(format_args!(

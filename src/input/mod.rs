@@ -16,6 +16,8 @@ pub(crate) use config::{
     schema_json, tier_path,
 };
 pub use config::{ExperimentFile, Overrides, load_experiment, load_level, load_profile};
+#[cfg(test)]
+pub(crate) use import::collision_faces;
 pub(crate) use import::{Trip, is_map_file, load_scenario};
 pub use source::{Diagnostic, Loaded};
 pub(crate) use source::{FileSystem, Origin, Position, check_not_input, is_same_file, path_from, real_path};

@@ -28,7 +28,7 @@ pub fn sandbox() -> tempfile::TempDir {
         fs::copy(file, copy).unwrap();
     }
     let maps = root().join("tests/fixtures/maps");
-    for map in ["png", "obj", "tmx", "tsx", "tx", "ldtk", "ldtkl", "tscn", "tres", "gd", "godot"]
+    for map in ["png", "obj", "tmx", "tsx", "tx", "ldtk", "ldtkl", "tscn", "tres", "gd", "godot", "gltf"]
         .iter()
         .flat_map(|kind| files(&maps, kind))
     {

@@ -1,4 +1,4 @@
-// A level's light, lamps, doors and keys. `render/map/fixtures.rs` draws the same signs in pictures.
+// A level's light, lamps, doors, keys and floors. `render/map/fixtures.rs` draws the same signs in pictures.
 
 import { INK, PAPER, aside, disc, fill, write } from "./pen.js";
 import { DOOR } from "./sight.js";
@@ -7,7 +7,8 @@ import { DOOR } from "./sight.js";
  * @typedef {import("./sight.js").Point} Point
  * @typedef {CanvasRenderingContext2D} Pen
  * @typedef {{label: string, rgb: number[], opacity: number, runs: [number, {start: number, end: number}][]}} Shade
- * @typedef {{doors?: {at: Point[], key?: Point}[], lamps?: {at: Point}[], shades?: Shade[]}} FixedParts
+ * @typedef {{doors?: {at: Point[], key?: Point}[], lamps?: {at: Point}[], shades?: Shade[],
+ *   floors?: {name: string, from: Point, to: Point}[]}} FixedParts
  */
 
 const TIMBER = "#b8650a";
@@ -23,11 +24,12 @@ export class Fixtures {
    * @param {FixedParts} level
    * @param {string[]} rows Its drawing.
    */
-  constructor({ doors = [], lamps = [], shades = [] }, rows) {
+  constructor({ doors = [], lamps = [], shades = [], floors = [] }, rows) {
     const keys = [...new Set(doors.flatMap(({ key }) => (key ? [`${key}`] : [])))];
     this.doors = doors.map((door) => ({ ...door, letter: String.fromCharCode(65 + keys.indexOf(`${door.key}`)) }));
     this.lamps = lamps;
     this.shades = shades;
+    this.floors = floors;
     this.rows = rows;
   }
 
@@ -57,6 +59,10 @@ export class Fixtures {
    * @param {{opened?: number[], unlocked?: number[]}} intruder
    */
   draw(pen, spot, size, { opened = [], unlocked = [] }) {
+    for (const { name, from, to } of this.floors) {
+      const [x, y] = spot([(from[0] + to[0]) / 2, from[1] - 0.5]);
+      write(pen, [x, y + 8], name, 12, INK, PAPER);
+    }
     this.lamps.forEach(({ at }) => drawLamp(pen, spot(at)));
     for (const [index, { at, key, letter }] of this.doors.entries()) {
       for (const [x, y] of at) {

@@ -41,8 +41,12 @@ static LAMP: KeyTable<Lamp> = keys! {
 };
 
 pub fn doors<'a>(root: &Field<'a>, ground: &LevelMap) -> Result<Items<'a, Door>, Diagnostic> {
-    let (doors, sources) =
-        items((root, "doors", Level::MAX_DOORS), ground, |field| door(field, ground), EditorMap::doors)?;
+    let (doors, sources) = items(
+        (root, "doors", Level::MAX_DOORS),
+        ground,
+        |field| door(field, ground),
+        |map, field, most| map.doors(field, &*ground.frame, most),
+    )?;
     match doors.iter().position(|door| door.at.len() > MAX_DOOR_CELLS) {
         Some(door) => {
             let refusal = sources[door].field.error(format!("a door fills more than {MAX_DOOR_CELLS} cells"));

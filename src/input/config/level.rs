@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fixtures::{self, DOOR, LIGHT};
 use super::guards::{GUARD, check_kind, check_own_values, typed_guard};
 use super::items::{ItemSource, items, places};
-use super::links::{LINK, NETWORK, link, network};
+use super::links::{FLOOR, LINK, NETWORK, floors, link, network};
 use super::lint_indent::check_row_indents;
 use super::lint_targets::{goal_at_start, idle_facings, idle_lamps, lone_sync};
 use super::lint_units::odd_level_numbers;
@@ -37,6 +37,7 @@ pub(super) static LEVEL: KeyTable<Level> = keys! {
     "intruder": INTRUDER.schema(), "where the intruder starts, and where it has to go";
     "doors": list(either(DOOR.schema(), SELECTED_DOOR.schema())), "each blocks sight and the intruder until it is opened";
     "light": LIGHT.schema(), "how the level is lit";
+    "floors": list(FLOOR.schema()), "parts of the map that are above one another in the game";
     "links": list(LINK.schema()), "ways that are not walked, such as ladders and vents";
     "network": NETWORK.schema(), "waypoints that patrols can keep to";
     ..format_keys();
@@ -75,6 +76,9 @@ pub fn level_yaml(level: &Level) -> String {
     }
     if !level.light.is_plain() {
         file["light"] = to_value(&level.light);
+    }
+    if !level.floors.is_empty() {
+        file["floors"] = to_value(&level.floors);
     }
     if !level.links.is_empty() {
         file["links"] = to_value(&level.links);
@@ -134,6 +138,8 @@ impl<'a> Assembly<'a> {
         level.cell_size /= fineness;
         level.cell_pixels = level.cell_pixels.map(|pixels| pixels / fineness);
         level.links = root.list("links", |field| link(field, &*ground.frame))?;
+        level.links.extend_from_slice(&ground.links);
+        level.floors = floors(root, &ground)?;
         level.network = root.read("network", |field| network(field, &*ground.frame))?.unwrap_or_default();
 
         let intruder = root.get("intruder").map(|field| INTRUDER.check(&field)).transpose()?;
@@ -290,9 +296,9 @@ impl<'a> Assembly<'a> {
                 [from, to].map(|at| inline(&if is_world { self.ground.frame.write(*at) } else { to_value(at) }));
             let message = format!("{part} at {from} is off the floor, and was moved to {to}");
             let help = match self.ground.editor {
-                Some(_) => "move it in the editor, or check `terrain` and `map_points`",
-                None if is_world => "move it clear of walls, or lower `cell_size`",
-                None => "points are [column, row], from [0, 0] at the top left",
+                Some(_) if !is_world => "move it in the editor, or check `terrain` and `map_points`",
+                _ if is_world => "move it clear of walls, or lower `cell_size`",
+                _ => "points are [column, row], from [0, 0] at the top left",
             };
             reader.warn(Diagnostic::new(message).at(self.origin(*part)).help(help));
         }
@@ -331,6 +337,7 @@ impl<'a> Assembly<'a> {
             LevelPart::Grid => root.get("map").unwrap_or_else(|| root.towards("grid")),
             LevelPart::CellSize => root.towards("cell_size"),
             LevelPart::Intruder => root.towards("intruder"),
+            LevelPart::Floor(floor) => root.towards("floors").towards_item(floor),
             LevelPart::Link(link) => root.towards("links").towards_item(link),
             LevelPart::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
             LevelPart::Waypoint(waypoint) => {

@@ -1,10 +1,11 @@
-//! The places in a level file, and the links and network that join them.
+//! The places in a level file, its floors, and the links and network that join them.
 
 use super::yaml::{Field, KeyTable, keys};
 use crate::brain::NameError;
+use crate::input::import::LevelMap;
 use crate::input::import::coordinates::{Coordinates, point_schema, single};
 use crate::input::source::Diagnostic;
-use crate::world::{Level, Link, Network, NetworkEdge, Point, Who};
+use crate::world::{Floor, Level, Link, Network, NetworkEdge, Point, Who};
 
 pub static LINK: KeyTable<Link> = keys! {
     "from": point_schema(), "one end", required("[column, row]");
@@ -12,6 +13,12 @@ pub static LINK: KeyTable<Link> = keys! {
     time: ValueSpec::new(number(), single).limits(Level::TIMES), "how long a crossing takes (s)", required("1.5");
     one_way: switch(), "it cannot be crossed from `to`";
     who: choice(Who::ALL), "who can use it";
+};
+
+pub static FLOOR: KeyTable = keys! {
+    "name": text(), "what pictures call it; `floor N` by default";
+    "from": point_schema(), "one corner", required("[column, row]");
+    "to": point_schema(), "the opposite corner", required("[column, row]");
 };
 
 pub static NETWORK: KeyTable = keys! {
@@ -44,6 +51,27 @@ pub fn stop(field: &Field, network: &Network, frame: &dyn Coordinates) -> Result
 pub fn link(field: &Field, frame: &dyn Coordinates) -> Result<Link, Diagnostic> {
     let record = LINK.check(field)?;
     LINK.read(field, Link::new(frame.read(&record.required("from"))?, frame.read(&record.required("to"))?, 0.0))
+}
+
+/// Those that are typed in, or else the map's own.
+pub fn floors(root: &Field, ground: &LevelMap) -> Result<Vec<Floor>, Diagnostic> {
+    let Some(list) = root.get("floors") else { return Ok(ground.floors.clone()) };
+    if ground.frame.is_world() {
+        return Err(list.error("a mesh has its own floors").help("remove `floors`"));
+    }
+    let last = [ground.grid.width(), ground.grid.height()].map(|side| side as f32 - 1.0);
+    let floor = |(number, field): (usize, Field)| {
+        let record = FLOOR.check(&field)?;
+        let [one, other] = [ground.frame.read(&record.required("from"))?, ground.frame.read(&record.required("to"))?];
+        // A corner that is typed as a tile stands for all the cells in it.
+        let half = (ground.cells_per_tile() - 1.0) / 2.0;
+        let corner = |pick: fn(f32, f32) -> f32, shift: f32| {
+            [0, 1].map(|axis| (pick(one[axis], other[axis]) + shift).round().clamp(0.0, last[axis]))
+        };
+        let name = record.read("name", Field::name)?.map_or(format!("floor {number}"), str::to_owned);
+        Ok(Floor { name, from: corner(f32::min, -half), to: corner(f32::max, half) })
+    };
+    (1..).zip(list.at_most(Floor::MOST)?.items()?).map(floor).collect()
 }
 
 pub fn network(field: &Field, frame: &dyn Coordinates) -> Result<Network, Diagnostic> {

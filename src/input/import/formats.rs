@@ -6,13 +6,13 @@ use super::drawing::Drawing;
 use super::editor::EDITOR;
 use super::importer::{MapFormat, MapImporter};
 use super::level_map::LevelMap;
-use super::{godot, ldtk, movingai, obj, png, tiled};
+use super::{gltf, godot, ldtk, movingai, obj, png, tiled};
 use crate::input::source::{Diagnostic, Reader};
 use crate::input::yaml::{Field, KeySpec};
 
 /// In the order in which messages name them.
 const IMPORTERS: &[&dyn MapImporter] =
-    &[&tiled::Tiled, &ldtk::Ldtk, &godot::Godot, &png::Png, &obj::Obj, &movingai::MovingAi, &Drawing];
+    &[&tiled::Tiled, &ldtk::Ldtk, &godot::Godot, &gltf::Gltf, &png::Png, &obj::Obj, &movingai::MovingAi, &Drawing];
 
 fn formats() -> impl Iterator<Item = MapFormat> {
     IMPORTERS.iter().map(|importer| importer.format())

@@ -6,12 +6,14 @@ pub(super) mod coordinates;
 mod drawing;
 pub(super) mod editor;
 pub(super) mod formats;
+mod gltf;
 mod godot;
 mod guess;
 mod importer;
 mod ldtk;
 mod level_map;
 mod markup;
+mod mesh;
 mod movingai;
 mod obj;
 mod png;
@@ -21,6 +23,8 @@ pub(super) mod scene;
 mod tiled;
 
 pub use formats::is_map_file;
+#[cfg(test)]
+pub(crate) use godot::collision_faces;
 use guess::MapGuess;
 use importer::MapSection;
 pub(super) use importer::{MapFormat, MapImporter};

@@ -1,5 +1,6 @@
 //! Levels seen from above.
 
+mod crop;
 mod fixtures;
 mod heat;
 mod level;

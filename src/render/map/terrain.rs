@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::crop::play_area;
 use super::symbols;
 use crate::render::picture::{Align, Colour, LegendEntry, Lettering, Picture, PixelPoint, Tiles};
 use crate::world::{Level, Point, Terrain};
@@ -15,6 +16,8 @@ pub struct TerrainPicture<'a> {
     pub picture: Picture,
     pub legend: Vec<LegendEntry>,
     level: &'a Level,
+    /// The columns and the rows that are shown.
+    window: [Range<usize>; 2],
     /// The side of a cell, in pixels.
     pub(super) cell: f32,
 }
@@ -22,7 +25,16 @@ pub struct TerrainPicture<'a> {
 impl<'a> TerrainPicture<'a> {
     /// A picture whose longer side is at most `room` pixels.
     pub fn new(level: &'a Level, room: f32) -> Self {
-        let mut map = Self::blank(level, room);
+        Self::blank(level, room).with_terrain()
+    }
+
+    /// The same for the whole map, and not just the part in which play happens.
+    pub fn whole(level: &'a Level, room: f32) -> Self {
+        Self::of_window(level, room, [0..level.grid.width(), 0..level.grid.height()]).with_terrain()
+    }
+
+    fn with_terrain(self) -> Self {
+        let (level, mut map) = (self.level, self);
         map.draw_frame();
         // Graded light is drawn over the terrain, and includes its shadows.
         map.draw_terrain(|terrain| terrain != Terrain::Shadow || level.light.is_plain());
@@ -31,20 +43,29 @@ impl<'a> TerrainPicture<'a> {
 
     /// The same picture with nothing drawn on it.
     pub(super) fn blank(level: &'a Level, room: f32) -> Self {
-        let cells = PixelPoint::new(level.grid.width() as f32, level.grid.height() as f32);
+        Self::of_window(level, room, play_area(level))
+    }
+
+    fn of_window(level: &'a Level, room: f32, window: [Range<usize>; 2]) -> Self {
+        let cells = PixelPoint::new(window[0].len() as f32, window[1].len() as f32);
         let exact = (room / cells.max_element()).min(LARGEST_CELL);
         // Whole pixels keep every cell the same size, where there are enough of them for that to show.
         let cell = if exact >= 4.0 { exact.floor() } else { exact };
-        Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, cell }
+        Self { picture: Picture::new(CORNER + cells * cell + 12.0), legend: Vec::new(), level, window, cell }
     }
 
     pub fn pixel_of(&self, point: Point) -> PixelPoint {
-        CORNER + (PixelPoint::from(point) + 0.5) * self.cell
+        let first = PixelPoint::new(self.window[0].start as f32, self.window[1].start as f32);
+        CORNER + (PixelPoint::from(point) - first + 0.5) * self.cell
     }
 
-    /// Marks the starts, checkpoints and goals.
+    /// Marks the starts, checkpoints and goals, and names the floors.
     pub fn draw_objectives(&mut self) {
-        let Level { checkpoints, goals, .. } = self.level;
+        let Level { checkpoints, goals, floors, .. } = self.level;
+        for floor in floors {
+            let at = self.pixel_of([floor.from[0].midpoint(floor.to[0]), floor.from[1] - 0.5]) + PixelPoint::Y * 8.0;
+            self.picture.text(at, &floor.name, Lettering::BODY.aligned(Align::Middle));
+        }
         for (&checkpoint, section) in checkpoints.iter().zip(2..) {
             let at = self.pixel_of(checkpoint);
             symbols::checkpoint(&mut self.picture, at, &section.to_string());
@@ -73,11 +94,18 @@ impl<'a> TerrainPicture<'a> {
 
     /// Fills runs of squares that are `side` cells wide.
     pub(super) fn draw_squares(&mut self, side: usize, runs: Vec<(usize, Range<usize>)>, colour: Colour) {
-        self.picture.tiles(CORNER, Tiles { side: side as f32 * self.cell, runs, colour });
+        let [columns, rows] = self.window.clone().map(|cells| cells.start.div_ceil(side)..cells.end.div_ceil(side));
+        let shown = |(row, run): (usize, Range<usize>)| {
+            let run = run.start.saturating_sub(columns.start)..run.end.min(columns.end).saturating_sub(columns.start);
+            (rows.contains(&row) && !run.is_empty()).then(|| (row - rows.start, run))
+        };
+        let corner = self.pixel_of([columns.start, rows.start].map(|square| (square * side) as f32 - 0.5));
+        let runs = runs.into_iter().filter_map(shown).collect();
+        self.picture.tiles(corner, Tiles { side: side as f32 * self.cell, runs, colour });
     }
 
     fn draw_frame(&mut self) {
-        let cells = PixelPoint::new(self.level.grid.width() as f32, self.level.grid.height() as f32);
+        let cells = PixelPoint::new(self.window[0].len() as f32, self.window[1].len() as f32);
         let (from, to) = (CORNER, CORNER + cells * self.cell);
         self.picture.line([from, from.with_x(to.x), to, from.with_y(to.y), from], 2.0, Colour::GREY);
         self.number_the_sides();
@@ -97,11 +125,11 @@ impl<'a> TerrainPicture<'a> {
     fn number_the_sides(&mut self) {
         let steps = [1, 2, 5, 10, 20, 50, 100, 200, 500];
         let step = steps.into_iter().find(|&step| step as f32 * self.cell >= 45.0).unwrap_or(1000);
-        for column in (0..self.level.grid.width()).step_by(step) {
+        for column in self.window[0].clone().filter(|column| column % step == 0) {
             let at = self.pixel_of([column as f32, 0.0]).with_y(CORNER.y - 10.0);
             self.picture.text(at, &column.to_string(), Lettering::SMALL.aligned(Align::Middle));
         }
-        for row in (0..self.level.grid.height()).step_by(step) {
+        for row in self.window[1].clone().filter(|row| row % step == 0) {
             let at = self.pixel_of([0.0, row as f32]).with_x(CORNER.x - 5.0);
             self.picture.text(at, &row.to_string(), Lettering::SMALL.aligned(Align::End));
         }

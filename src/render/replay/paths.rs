@@ -65,7 +65,7 @@ pub fn picture(episode: &impl FrameSource) -> Picture {
     let mut paths = Paths::default();
     let finish = episode.run(|frame| paths.record(frame));
 
-    let mut map = TerrainPicture::new(level, 980.0);
+    let mut map = TerrainPicture::whole(level, 980.0);
     draw_light(&mut map, level);
     let is_shut = |door: &usize| paths.intruder.last().is_none_or(|last| !last.opened.contains(door));
     let shut = (0..level.doors.len()).filter(is_shut).flat_map(|door| level.doors[door].cells()).collect();

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::packed::PackedEpisode;
 use crate::render::map::{Shade, terrain_style};
 use crate::store::trace::{FrameSource, Replay};
-use crate::world::{Door, Lamp, Level, Link, Point, Terrain};
+use crate::world::{Door, Floor, Lamp, Level, Link, Point, Terrain};
 
 /// Seconds that an episode which is cut short keeps before the tick at which it opens.
 const LEAD_IN: u32 = 10;
@@ -86,6 +86,7 @@ pub struct DrawnLevel<'a> {
     starts: &'a [Point],
     goals: &'a [Point],
     links: &'a [Link],
+    floors: &'a [Floor],
     doors: &'a [Door],
     lamps: &'a [Lamp],
     shades: Vec<Shade>,
@@ -100,7 +101,7 @@ impl<'a> DrawnLevel<'a> {
         // Graded light is drawn over the terrain, and includes its shadows.
         let is_hidden = |symbol| symbol == Terrain::Shadow.symbol() && !level.light.is_plain();
         let grid = level.grid.drawing().replace(is_hidden, ".").as_bytes().chunk_by(PartialEq::eq).map(run).collect();
-        let Level { name, starts, goals, links, doors, light, .. } = level;
+        let Level { name, starts, goals, links, floors, doors, light, .. } = level;
         Self {
             name,
             grid,
@@ -108,6 +109,7 @@ impl<'a> DrawnLevel<'a> {
             starts,
             goals,
             links,
+            floors,
             doors,
             lamps: &light.lamps,
             shades: Shade::all(level),

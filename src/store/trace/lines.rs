@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::brain::{Cone, Role};
-use crate::world::{Door, Frame, Grid, GuardFrame, IntruderFrame, Level, Light, Link, Point};
+use crate::world::{Door, Floor, Frame, Grid, GuardFrame, IntruderFrame, Level, Light, Link, Point};
 
 /// What a line of any format and type may have.
 #[derive(Deserialize)]
@@ -54,6 +54,8 @@ pub struct StoredLevel {
     doors: Vec<Door>,
     #[serde(default)]
     light: Light,
+    #[serde(default)]
+    floors: Vec<Floor>,
 }
 
 #[derive(Deserialize)]
@@ -79,12 +81,15 @@ impl StoredLevel {
             level.links.push(Link { one_way, who, ..Link::new(from, to, time) });
         }
         (level.checkpoints, level.doors, level.light) = (self.checkpoints, self.doors, self.light);
+        level.floors = self.floors;
         if level.doors.len() > Level::MAX_DOORS || level.doors.iter().any(|door| door.at.is_empty()) {
             return Err("the level has too many `doors`, or one that fills no cell".to_owned());
         }
         let ends = level.links.iter().flat_map(|link| [&link.from, &link.to]);
         let fixtures = level.doors.iter().flat_map(|door| door.at.iter().chain(&door.key));
-        let fixtures = fixtures.chain(level.light.lamps.iter().map(|lamp| &lamp.at));
+        let fixtures = fixtures
+            .chain(level.light.lamps.iter().map(|lamp| &lamp.at))
+            .chain(level.floors.iter().flat_map(|floor| [&floor.from, &floor.to]));
         check_places(
             &level,
             level.starts.iter().chain(&level.goals).chain(&level.checkpoints).chain(ends).chain(fixtures).copied(),

@@ -194,7 +194,7 @@ impl Guard<'_> {
             let (map, here) = (navigator.map, self.body.at);
             // The likeliest place may lie beyond a link that it cannot use, and then its own floor will have to do.
             self.searches_at_random = ![true, false].into_iter().any(|anywhere| {
-                let allowed = |place| anywhere || map.ground.is_same_floor(here, place);
+                let allowed = |place| anywhere || map.ground.is_connected(here, place);
                 occupancy.claim_likeliest(map.spots(), index, &mut self.stream, allowed).is_some_and(|place| {
                     self.set_off(navigator, self.model.senses.patrol_speed, None, place);
                     self.state.status != MoveStatus::Failed

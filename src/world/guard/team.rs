@@ -13,6 +13,7 @@ use super::separation::keep_apart;
 use super::tick::{TickEvents, TickResult, play_tick};
 use crate::brain::{Action, CallOutEffect, Role};
 use crate::world::level::DoorSet;
+use crate::world::nav::Ground;
 use crate::world::nav::{Navigator, Walker};
 
 #[derive(Debug)]
@@ -111,7 +112,7 @@ impl<'a> Team<'a> {
             }
         }
         if std::mem::take(&mut self.has_calls) {
-            (0..self.guards.len()).for_each(|caller| self.deliver_calls(caller, &mut events));
+            (0..self.guards.len()).for_each(|caller| self.deliver_calls(caller, &navigator.map.ground, &mut events));
         }
         if self.occupancy.is_some() {
             self.update_occupancy(navigator, target.map_or(0, |target| target.opened));
@@ -170,7 +171,7 @@ impl<'a> Team<'a> {
     }
 
     #[cold]
-    fn deliver_calls(&mut self, caller: usize, events: &mut TickEvents) {
+    fn deliver_calls(&mut self, caller: usize, ground: &Ground, events: &mut TickEvents) {
         let calls = std::mem::take(&mut self.members[caller].calls);
         let Guard { model, body, state, .. } = &self.guards[caller];
         if calls == 0 {
@@ -181,7 +182,8 @@ impl<'a> Team<'a> {
         }
         let (from, radius, place) = (body.at, model.call_out.radius as f32, state.last_known.unwrap_or(body.at));
         for index in (0..self.guards.len()).filter(|&index| index != caller) {
-            if !self.guards[index].down && self.guards[index].body.at.distance(from) <= radius {
+            let at = self.guards[index].body.at;
+            if !self.guards[index].down && at.distance(from) <= radius && ground.is_same_floor(at, from) {
                 self.wake(index);
                 self.guards[index].tip_off(Lead::Call, place);
             }

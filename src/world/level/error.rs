@@ -19,6 +19,7 @@ pub enum LevelPart {
     /// The key of a door.
     Key(usize),
     Lamp(usize),
+    Floor(usize),
     /// One guard as a whole.
     Guard(usize),
     /// A guard, and a point of its route.
@@ -40,6 +41,7 @@ impl fmt::Display for LevelPart {
             Self::Door(door) => write!(f, "door {}", door + 1),
             Self::Key(door) => write!(f, "the key of door {}", door + 1),
             Self::Lamp(lamp) => write!(f, "lamp {}", lamp + 1),
+            Self::Floor(floor) => write!(f, "floor {}", floor + 1),
             Self::Guard(guard) => write!(f, "guard {}", guard + 1),
             Self::Stop(guard, stop) => write!(f, "point {} of guard {}", stop + 1, guard + 1),
             Self::Link(link) => write!(f, "link {}", link + 1),

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::door::Door;
+use super::floor::Floor;
 use super::grid::{Grid, Point};
 use super::light::Light;
 use super::link::Link;
@@ -39,6 +40,9 @@ pub struct Level {
     pub(crate) doors: Vec<Door>,
     #[serde(skip_serializing_if = "Light::is_plain")]
     pub(crate) light: Light,
+    /// Parts of the map that are above one another in the game.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) floors: Vec<Floor>,
     /// Ways that are not walked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<Link>,
@@ -119,6 +123,7 @@ impl Level {
             section: None,
             doors: Vec::new(),
             light: Light::default(),
+            floors: Vec::new(),
             links: Vec::new(),
             network: Network::default(),
         }

@@ -27,6 +27,8 @@ pub struct Link {
 }
 
 impl Link {
+    pub(crate) const MOST: usize = 256;
+
     /// A link that anyone can cross either way.
     pub fn new(from: Point, to: Point, time: f32) -> Self {
         Self { from, to, time, one_way: false, who: Who::Both }

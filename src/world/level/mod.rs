@@ -3,6 +3,7 @@
 mod distances;
 mod door;
 mod error;
+mod floor;
 mod grid;
 mod itinerary;
 mod layout;
@@ -17,6 +18,7 @@ mod shape;
 pub use door::Door;
 pub(super) use door::{DoorSet, members};
 pub use error::{LevelError, LevelPart};
+pub use floor::Floor;
 pub(super) use grid::STEPS;
 pub use grid::{Grid, Point, Terrain, rectangles};
 pub(super) use itinerary::{Objective, ObjectiveKind};

@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use super::door::DoorSet;
 use super::error::{LevelError, LevelPart, refuse};
+use super::floor::Floor;
 use super::layout::{Level, Patrol, Placement};
+use super::link::Link;
 use crate::brain::NameError;
 
 /// Ways between each pair of a level's links, and of a wanderer's waypoints, are kept in tables.
-const MAX_LINKS: usize = 256;
 const MAX_WANDERED_WAYPOINTS: usize = 64;
 const MAX_WAYPOINTS: usize = 2000;
 /// Each is played as a level of its own.
@@ -38,8 +39,8 @@ impl Level {
             check_placement(LevelPart::Guard(index), guard)?;
             self.check_squad(index)?;
         }
-        if self.links.len() > MAX_LINKS {
-            return refuse(LevelPart::Link(MAX_LINKS), "is one too many", format!("keep at most {MAX_LINKS}"));
+        if self.links.len() > Link::MOST {
+            return refuse(LevelPart::Link(Link::MOST), "is one too many", format!("keep at most {}", Link::MOST));
         }
         if let Some(link) = self.links.iter().position(|link| !Level::TIMES.contains(&link.time)) {
             let problem = format_args!("cannot take {} s", self.links[link].time);
@@ -50,7 +51,28 @@ impl Level {
             return refuse(LevelPart::Checkpoint(MAX_CHECKPOINTS), "is one too many", help);
         }
         self.check_doors()?;
+        self.check_floors()?;
         self.check_network()
+    }
+
+    fn check_floors(&self) -> Result<(), LevelError> {
+        for (index, floor) in self.floors.iter().enumerate() {
+            let overlaps = |other: &Floor| {
+                (0..2).all(|axis| other.from[axis] <= floor.to[axis] && floor.from[axis] <= other.to[axis])
+            };
+            if let Some(other) = self.floors[..index].iter().find(|other| overlaps(other)) {
+                return refuse(
+                    LevelPart::Floor(index),
+                    format_args!("overlaps `{}`", other.name),
+                    "draw the floors side by side",
+                );
+            }
+            if let Some((column, row)) = floor.opening(&self.grid) {
+                let problem = format_args!("is open to the rest of the map at [{column}, {row}]");
+                return refuse(LevelPart::Floor(index), problem, "put a wall there, and join the floors with `links`");
+            }
+        }
+        Ok(())
     }
 
     fn check_doors(&self) -> Result<(), LevelError> {

@@ -42,7 +42,7 @@ impl Destination {
     pub fn new(ground: &Ground, at: Vec2, origins: impl Iterator<Item = Vec2>) -> Self {
         Self {
             at,
-            origins: origins.filter(|&origin| ground.is_same_floor(origin, at)).collect(),
+            origins: origins.filter(|&origin| ground.is_connected(origin, at)).collect(),
             trees: Default::default(),
         }
     }

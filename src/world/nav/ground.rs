@@ -7,7 +7,7 @@ use super::fixed_point::FixedPoint;
 use super::free_space::FreeSpace;
 use super::lighting::Lighting;
 use super::mask::{Inflation, Mask};
-use crate::world::level::{DoorSet, Grid, Level, Point, Terrain};
+use crate::world::level::{DoorSet, Floor, Grid, Level, Point, Terrain};
 
 /// Grows walls for sight, which closes the gap where two meet at a corner.
 const SIGHT_MARGIN: Inflation = Inflation::cells(0.001);
@@ -42,6 +42,7 @@ pub(in crate::world) struct Ground {
     pub doors: Doors,
     /// `None` if only the terrain decides the light.
     lighting: Option<Lighting>,
+    floors: Vec<Floor>,
 }
 
 impl Ground {
@@ -49,7 +50,14 @@ impl Ground {
         let mut ground = Self::new(&level.grid, level.cell_size);
         ground.doors = Doors::new(level, ground.free_space.all.clearance);
         ground.lighting = (!level.light.is_plain()).then(|| Lighting::new(level, &ground));
+        ground.floors.clone_from(&level.floors);
         ground
+    }
+
+    /// Whether two positions are on one floor, as they always are in a level that has none.
+    pub fn is_same_floor(&self, one: Vec2, other: Vec2) -> bool {
+        let [one, other] = [one, other].map(|at| self.point(at));
+        self.floors.iter().all(|floor| floor.holds(one) == floor.holds(other))
     }
 
     /// With no doors, lamps or zones of light.
@@ -67,6 +75,7 @@ impl Ground {
             cover: if has(Terrain::Cover) { grid.patches(|terrain| terrain == Terrain::Cover) } else { Vec::new() },
             doors: Doors::default(),
             lighting: None,
+            floors: Vec::new(),
         }
     }
 
@@ -141,7 +150,7 @@ impl Ground {
     }
 
     /// Whether one can walk between two positions.
-    pub fn is_same_floor(&self, first: Vec2, second: Vec2) -> bool {
+    pub fn is_connected(&self, first: Vec2, second: Vec2) -> bool {
         self.region(first).is_some_and(|region| self.region(second) == Some(region))
     }
 

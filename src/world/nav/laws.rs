@@ -113,7 +113,7 @@ proptest! {
         let ground = &map.ground;
         let start = start[0] * cell_size;
         for centre in (0..grid.cells().len()).map(|index| ground.centre(grid.cell(index))) {
-            if ground.is_same_floor(start, centre) {
+            if ground.is_connected(start, centre) {
                 let way = route(&map, 1.0, ground.standing_room(start), ground.standing_room(centre));
                 prop_assert!(way.is_some_and(|(_, way)| way.windows(2).all(|leg| ground.is_free(leg[0], leg[1]))));
             }
@@ -190,10 +190,10 @@ proptest! {
     ) {
         let (whole, half) = (map(&grid, cell_size), map(&halved(&grid), cell_size / 2.0));
         let (ground, from) = (&whole.ground, positions[0] * cell_size);
-        let is_reachable = |&at: &Vec2| ground.fits(at) && ground.is_same_floor(from, at);
+        let is_reachable = |&at: &Vec2| ground.fits(at) && ground.is_connected(from, at);
         let places: Vec<Vec2> = positions.iter().map(|&at| at * cell_size).filter(is_reachable).collect();
         for to in positions[1..30].iter().map(|&at| at * cell_size) {
-            if ground.region(from).is_some() && !ground.is_same_floor(from, to) {
+            if ground.region(from).is_some() && !ground.is_connected(from, to) {
                 let [near, other] = [&whole, &half].map(|map| Navigator::new(map).nearest_reachable(Who::Guards, from, to));
                 prop_assert!(is_reachable(&near) && near.distance(other) < 1e-3);
                 prop_assert!(places.iter().all(|place| place.distance(to) >= near.distance(to) - 0.006));

@@ -3,7 +3,7 @@
 use guardtune::input::{self, Loaded};
 
 use crate::support::folder::Folder;
-use crate::support::mesh::{OBJECTIVES, Scene, load};
+use crate::support::mesh::Scene;
 
 #[test]
 fn init_guesses_the_axes_and_a_storey_and_writes_world_coordinates() {
@@ -42,10 +42,9 @@ fn init_knows_an_engine_by_its_exporters_comment() {
 
 #[test]
 #[ignore = "needs GUARDTUNE_CORPUS"]
-fn real_geometry_asks_for_a_storey_and_gives_a_project() {
+fn real_geometry_gives_a_project() {
     let corpus = std::path::PathBuf::from(std::env::var_os("GUARDTUNE_CORPUS").expect("it names the corpus"));
     for mesh in ["dungeon", "nav_test"].map(|name| corpus.join(format!("obj/{name}.obj"))) {
-        assert!(load(std::fs::read(&mesh).unwrap(), OBJECTIVES).unwrap_err().message.contains("floors overlap"));
         let folder = Folder::new();
         assert_eq!(folder.run(&["init", "game", "--map", mesh.to_str().unwrap()]).code, 0);
         assert_eq!(folder.load("game/experiment.yaml", &Default::default()).unwrap().warnings, []);

@@ -96,15 +96,10 @@ fn a_concave_face_covers_only_its_own_ground() {
 }
 
 #[test]
-fn overlapping_floors_are_refused_with_the_ranges_to_write() {
+fn overlapping_floors_lie_side_by_side_unless_a_height_chooses_one() {
     let house = yard().floor([0.0, 4.0], 3.0, [0.0, 2.0]);
-    let error = load(house.text(), OBJECTIVES).unwrap_err();
-    assert_points_at(&error, "level.yaml:1:6", "floors overlap on 8 m²");
-    let listed = error.to_string();
-    assert!(
-        listed.contains("height: [-0.5, 0.5] has 21 m²") && listed.contains("height: [2.5, 3.5] has 8 m²"),
-        "{error}"
-    );
+    let both = load(house.text(), "intruder: {starts: [[0.5, 0, 0.5]], goals: [[6, 1]]}").unwrap().value;
+    assert_eq!((both.floors.len(), both.grid.walkable(), both.links.len()), (2, 21 + 8, 0));
     assert_eq!(house.rows("height: [-0.5, 0.5]"), "....... ....... .......");
     assert_eq!(house.rows("height: [2.5, 3.5]"), ".... ....");
 

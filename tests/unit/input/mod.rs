@@ -7,6 +7,7 @@ mod editors;
 mod experiments;
 mod extends;
 mod fixtures;
+mod floors;
 mod fuzz;
 mod godot;
 mod init;

@@ -2,7 +2,7 @@
 
 use crate::brain::Role;
 use crate::tests::world::scene::{Scene, assert_near, distance, go, shipped, stand_still};
-use crate::world::{Controls, Ending, Episode, Intruder, Pace, Placement, Point, Style};
+use crate::world::{Controls, Ending, Episode, Floor, Intruder, Pace, Placement, Point, Style};
 
 /// The guard chases at step 36, and is in reach at step 88, 0.76 m off.
 fn face_to_face() -> Scene {
@@ -41,6 +41,16 @@ fn a_call_out_sends_those_who_hear_it_to_the_last_known_position() {
     assert_eq!(take.changes(1)[1].1, "chase");
 
     assert_eq!(with_a_colleague_at(20.7).play(stand_still).changes(1), []);
+}
+
+#[test]
+fn a_call_out_passes_a_wall_but_not_to_another_floor() {
+    let mut scene = with_a_colleague_at(12.0);
+    scene.level.grid = crate::world::Grid::from_drawing(&format!("..........#{}", ".".repeat(19))).unwrap();
+    scene.level.goals = vec![[9.0, 0.0]];
+    assert_eq!(scene.play(stand_still).changes(1)[0], (15, "suspicious"));
+    scene.level.floors = vec![Floor { name: "upstairs".into(), from: [11.0, 0.0], to: [29.0, 0.0] }];
+    assert_eq!(scene.play(stand_still).changes(1), []);
 }
 
 #[test]

@@ -19,7 +19,7 @@ mod profile;
 mod puzzles;
 mod recipes;
 mod routes;
-mod scene;
+pub mod scene;
 mod senses;
 mod sides;
 mod squads;

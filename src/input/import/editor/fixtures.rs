@@ -40,13 +40,13 @@ pub static SELECTED_ZONE: KeyTable = keys! {
 };
 
 impl EditorMap {
-    pub fn doors(&self, field: &Field, most: usize) -> Result<Vec<(Door, usize)>, Diagnostic> {
+    pub fn doors(&self, field: &Field, frame: &dyn Coordinates, most: usize) -> Result<Vec<(Door, usize)>, Diagnostic> {
         let record = SELECTED_DOOR.check(field)?;
         let time = Setting::read(Some(self), record.get("time"), |text| {
             let time = parse_number(text).ok().map(|time| time as f32).filter(|time| Level::TIMES.contains(time));
             time.ok_or("write a time from 0 to 3600 seconds")
         })?;
-        let (shared_key, property) = record.read("key", |key| self.key_source(key))?.unwrap_or_default();
+        let (shared_key, property) = record.read("key", |key| self.key_source(key, frame))?.unwrap_or_default();
         let source = property.clone().map(RouteSource::Property).unwrap_or_default();
         let links = Routes::new(&self.scene, &source);
         let door = |(thing, place): (_, DVec2)| {
@@ -110,9 +110,13 @@ impl EditorMap {
     }
 
     /// The one key of some doors, or the property in which each has its own.
-    fn key_source(&self, field: &Field) -> Result<(Option<Point>, Option<String>), Diagnostic> {
+    fn key_source(
+        &self,
+        field: &Field,
+        frame: &dyn Coordinates,
+    ) -> Result<(Option<Point>, Option<String>), Diagnostic> {
         if !field.is_map() {
-            return Ok((Some(self.tiles.read(field)?), None));
+            return Ok((Some(frame.read(field)?), None));
         }
         let record = KEY.check(field)?;
         match (record.get("property"), record.get("select")) {

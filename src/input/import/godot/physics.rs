@@ -36,8 +36,11 @@ pub fn on_layers(prefix: &str, bits: u32) -> Vec<Selector> {
 pub struct LayerNames(Vec<(u32, String)>);
 
 impl LayerNames {
-    pub fn of(project: &Project) -> Self {
-        let named = |number| Some((number, project.setting(&format!("2d_physics/layer_{number}"))?.trim().to_owned()));
+    pub fn of(project: &Project, is_3d: bool) -> Self {
+        let dimensions = if is_3d { 3 } else { 2 };
+        let named = |number| {
+            Some((number, project.setting(&format!("{dimensions}d_physics/layer_{number}"))?.trim().to_owned()))
+        };
         Self(numbers(u32::MAX).filter_map(named).collect())
     }
 

@@ -4,8 +4,9 @@ use glam::{DAffine2, DVec2};
 use tscn::Value;
 
 use super::file::FileSection;
+use super::node::Node;
 use super::project::Project;
-use super::tree::{Node, Tree};
+use super::tree::Tree;
 use super::variant::Variant;
 use crate::input::import::scene::{Outline, Shape};
 use crate::input::source::Diagnostic;
@@ -14,28 +15,6 @@ use crate::input::source::Diagnostic;
 pub const ENDLESS: f64 = 1e7;
 
 impl Node {
-    pub fn is_2d(&self) -> bool {
-        self.class.ends_with("2D")
-            || ["TileMap", "TileMapLayer", "CanvasGroup", "ParallaxLayer"].contains(&&*self.class)
-    }
-
-    /// Whether it is a body that walks or is pushed about.
-    pub fn is_moving_body(&self) -> bool {
-        ["CharacterBody2D", "RigidBody2D"].contains(&&*self.class)
-    }
-
-    pub fn is_body(&self) -> bool {
-        self.class.ends_with("Body2D")
-    }
-
-    pub fn is_area(&self) -> bool {
-        self.class == "Area2D"
-    }
-
-    pub fn is_collision_shape(&self) -> bool {
-        ["CollisionShape2D", "CollisionPolygon2D"].contains(&&*self.class)
-    }
-
     /// From its own space to its parent's.
     pub fn placement(&self) -> DAffine2 {
         let numbers: Vec<f64> = self.get("transform").map(|all| all.numbers().collect()).unwrap_or_default();

@@ -118,7 +118,8 @@ impl<'a> Project<'a> {
         Ok(self.scripts.get(&path).cloned())
     }
 
-    fn path_of(&self, named: &FileSection) -> PathBuf {
+    /// Where an `ext_resource` says that its file is.
+    pub fn path_of(&self, named: &FileSection) -> PathBuf {
         let written = named.text("path").unwrap_or_default();
         let inside = written.strip_prefix("res://").map(|inside| self.folder.join(inside.trim_start_matches('/')));
         inside.unwrap_or_else(|| named.file.source.resolve(written))
@@ -150,5 +151,5 @@ impl<'a> Project<'a> {
 }
 
 fn is_text(path: &Path) -> bool {
-    path.extension().is_some_and(|found| ["tscn", "tres", "escn"].iter().any(|text| found.eq_ignore_ascii_case(text)))
+    path.extension().is_some_and(|found| ["tscn", "tres"].iter().any(|text| found.eq_ignore_ascii_case(text)))
 }

@@ -1,11 +1,14 @@
 //! What selectors can know of a node: its name, its classes, its metadata and the variables that its script exports.
 
+use std::rc::Rc;
+
 use glam::DVec2;
 use tscn::Value;
 
 use super::tree::Tree;
 use super::variant::Variant;
-use crate::input::import::scene::{Labels, PropertyValue};
+use crate::input::import::guess::TreeNode;
+use crate::input::import::scene::{Labels, Layer, PropertyValue, SceneItem};
 
 /// Of one node in one file, and of one array.
 const MOST_PROPERTIES: usize = 100;
@@ -29,48 +32,99 @@ pub fn plain_value(value: &Value) -> Option<PropertyValue> {
     text(value).map(PropertyValue::Text).or(items.filter(|items| is_list && !items.is_empty()).map(PropertyValue::list))
 }
 
-/// The labels of a node, in a scene whose tiles have so many pixels.
-pub fn labels(tree: &Tree, index: usize, tile_pixels: f64) -> Labels {
-    let node = &tree.nodes[index];
-    let mut labels = Labels::new(&node.name, node.tags().chain([&*node.class]).map(str::to_owned));
-    for (key, value) in node.sections.iter().flat_map(|section| section.properties().take(MOST_PROPERTIES)) {
-        let is_exported = || node.script.is_some() && !BUILT_IN.split(' ').any(|built_in| key.starts_with(built_in));
-        let name = key.strip_prefix("metadata/").or(is_exported().then_some(key)).filter(|name| !name.starts_with('_'));
-        let read = || links(tree, index, value).or_else(|| places(value, tile_pixels)).or_else(|| plain_value(value));
-        if let Some((name, value)) = name.and_then(|name| Some((name, read()?))) {
-            labels.set(name, value);
-        }
+/// The vectors that are places in a scene's world.
+pub struct PointKind<'a> {
+    /// 2 or 3.
+    pub parts: usize,
+    /// Where one is on the map.
+    pub tile: &'a dyn Fn(&[f64]) -> DVec2,
+}
+
+pub struct Labeller<'a> {
+    tree: &'a Tree,
+    nodes: &'a [TreeNode],
+    points: PointKind<'a>,
+    /// The layer that each node is to its children.
+    layers: Vec<Option<Rc<Layer>>>,
+}
+
+impl<'a> Labeller<'a> {
+    pub fn new(tree: &'a Tree, nodes: &'a [TreeNode], points: PointKind<'a>) -> Self {
+        Self { tree, nodes, points, layers: vec![None; nodes.len()] }
     }
-    labels
-}
 
-/// One `NodePath` or an array of them. One that leads to a plain node with children stands for those children.
-fn links(tree: &Tree, from: usize, value: &Value) -> Option<PropertyValue> {
-    let listed = value
-        .items()
-        .iter()
-        .take(MOST_ITEMS)
-        .map(|item| item.node_path().or((*item == Value::Ident("null".into())).then_some("")));
-    let paths: Vec<&str> = value.node_path().map(|path| vec![path]).or_else(|| listed.collect())?;
-    let ids = |path: &&str| match tree.find(from, path).map(|found| &tree.nodes[found]) {
-        _ if path.is_empty() => vec![None],
-        Some(node)
-            if ["Node", "Node2D"].contains(&&*node.class) && node.scenes.is_empty() && !node.children.is_empty() =>
-        {
-            let children = node.children.iter().map(|&child| &tree.nodes[child]).filter(|child| child.is_2d());
-            children.take(MOST_ITEMS).map(|child| Some(child.path.clone())).collect()
+    pub fn layer(&mut self, node: usize) -> Rc<Layer> {
+        let tree = self.tree;
+        let labels = || tree.lineage(node).map(|node| Rc::new(Labels::new(&tree.nodes[node].name, []))).collect();
+        let layer = || Rc::new(Layer { labels: labels(), path: tree.nodes[node].path.clone(), ..Layer::default() });
+        self.layers[node].get_or_insert_with(layer).clone()
+    }
+
+    /// A thing, as the node that it stands for.
+    pub fn labelled(&self, thing: SceneItem, index: usize) -> SceneItem {
+        let node = &self.tree.nodes[index];
+        let defaults = node.script.as_ref().map(|script| script.defaults.clone());
+        SceneItem { id: Some(node.path.clone()), labels: vec![self.labels(index)], defaults, ..thing }
+    }
+
+    pub fn labels(&self, index: usize) -> Rc<Labels> {
+        let (node, mut labels) =
+            (&self.tree.nodes[index], self.nodes[index].labels(self.nodes, &self.tree.nodes[index].class));
+        let written = node.sections.iter().flat_map(|section| section.properties().take(MOST_PROPERTIES));
+        for (key, value) in written {
+            let is_exported =
+                || node.script.is_some() && !BUILT_IN.split(' ').any(|built_in| key.starts_with(built_in));
+            let name =
+                key.strip_prefix("metadata/").or(is_exported().then_some(key)).filter(|name| !name.starts_with('_'));
+            // Godot keeps the custom properties of a glTF node in this one.
+            let extras = if let (Some("extras"), Value::Dict(entries)) = (name, value) { &entries[..] } else { &[] };
+            let extras = extras.iter().take(MOST_PROPERTIES).filter_map(|(name, value)| Some((name.as_str()?, value)));
+            for (name, value) in name.map(|name| (name, value)).into_iter().chain(extras) {
+                let read = self.links(index, value).or_else(|| self.places(value)).or_else(|| plain_value(value));
+                read.into_iter().for_each(|value| labels.set(name, value));
+            }
         }
-        found => vec![Some(found.map_or(path.chars().take(LONGEST_TEXT).collect(), |node| node.path.clone()))],
-    };
-    (!paths.is_empty()).then(|| PropertyValue::Links(paths.iter().flat_map(ids).take(MOST_ITEMS).collect()))
-}
+        Rc::new(labels)
+    }
 
-/// An array of vectors, which are taken to be places in the world.
-fn places(value: &Value, tile_pixels: f64) -> Option<PropertyValue> {
-    let points: Vec<DVec2> = match value {
-        Value::Call { name, .. } => (name == "PackedVector2Array").then(|| value.points())?,
-        _ => value.items().iter().map(Variant::point).collect::<Option<_>>()?,
-    };
-    (!points.is_empty())
-        .then(|| PropertyValue::Places(points.iter().take(MOST_ITEMS).map(|&at| Some(at / tile_pixels)).collect()))
+    /// One `NodePath` or an array of them. One that leads to a plain node with children stands for those children.
+    fn links(&self, from: usize, value: &Value) -> Option<PropertyValue> {
+        let tree = self.tree;
+        let listed = value
+            .items()
+            .iter()
+            .take(MOST_ITEMS)
+            .map(|item| item.node_path().or((*item == Value::Ident("null".into())).then_some("")));
+        let paths: Vec<&str> = value.node_path().map(|path| vec![path]).or_else(|| listed.collect())?;
+        let ids = |path: &&str| match tree.find(from, path).map(|found| &tree.nodes[found]) {
+            _ if path.is_empty() => vec![None],
+            Some(node) if node.kind() == "Node" && node.scenes.is_empty() && !node.children.is_empty() => {
+                let children = node
+                    .children
+                    .iter()
+                    .map(|&child| &tree.nodes[child])
+                    .filter(|child| child.is_2d() || child.is_3d());
+                children.take(MOST_ITEMS).map(|child| Some(child.path.clone())).collect()
+            }
+            found => vec![Some(found.map_or(path.chars().take(LONGEST_TEXT).collect(), |node| node.path.clone()))],
+        };
+        (!paths.is_empty()).then(|| PropertyValue::Links(paths.iter().flat_map(ids).take(MOST_ITEMS).collect()))
+    }
+
+    /// An array of vectors, which are taken to be places in the world.
+    fn places(&self, value: &Value) -> Option<PropertyValue> {
+        let PointKind { parts, tile } = self.points;
+        let numbers: Vec<f64> = match value {
+            Value::Call { name, .. } => {
+                (*name == format!("PackedVector{parts}Array")).then(|| value.numbers().collect())?
+            }
+            _ => value
+                .items()
+                .iter()
+                .all(|item| item.items().len() == parts)
+                .then(|| value.items().iter().flat_map(Variant::numbers).collect())?,
+        };
+        let places = numbers.chunks_exact(parts).take(MOST_ITEMS).map(|point| Some(tile(point)));
+        (!numbers.is_empty()).then(|| PropertyValue::Places(places.collect()))
+    }
 }

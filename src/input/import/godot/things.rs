@@ -7,11 +7,11 @@ use glam::{DAffine2, DVec2, IVec2};
 use super::physics::{AREA, BODY, shape_labels};
 use super::plane::{ENDLESS, collision_outlines, drawn_line, placements};
 use super::project::Project;
-use super::properties::labels;
-use super::roles::is_character;
-use super::tile_layer::{TileLayer, tile_layers, unturned};
+use super::properties::{Labeller, PointKind};
+use super::roles::carried;
+use super::tile_layer::{TileLayer, unturned};
 use super::tree::Tree;
-use crate::input::import::markup::origin_at;
+use crate::input::import::guess::TreeNode;
 use crate::input::import::scene::{Labels, Layer, Outline, Scene, SceneBuilder, SceneItem, Shape, Tile};
 use crate::input::source::Diagnostic;
 use crate::world::Grid;
@@ -24,27 +24,27 @@ const STEP: f64 = 1.0 / 4096.0;
 const FURTHEST: f64 = 1e10;
 
 /// `tile_pixels` is the side of a tile, if it is not that of the fullest layer's.
-pub fn scene(project: &mut Project, tree: &mut Tree, tile_pixels: Option<f64>) -> Result<Scene, Diagnostic> {
-    let tile_layers = tile_layers(project, tree)?;
+pub fn scene(
+    project: &mut Project,
+    tree: &Tree,
+    nodes: &[TreeNode],
+    tile_layers: &[TileLayer],
+    tile_pixels: Option<f64>,
+) -> Result<Scene, Diagnostic> {
     let placements = placements(tree);
     let fullest = tile_layers.iter().max_by_key(|layer| layer.cells.values().map(Vec::len).sum::<usize>());
     let drawn = fullest.map(|layer| (layer.set.size.x * placements[layer.node].x_axis.length() * 1e3).round() / 1e3);
     let tile_pixels = tile_pixels.or(drawn.filter(|side| (0.01..1e6).contains(side))).unwrap_or(USUAL_TILE);
     let to_tiles = DAffine2::from_scale(DVec2::splat(1.0 / tile_pixels));
     let placements = placements.into_iter().map(|placement| to_tiles * placement).collect();
-    let (layers, builder) = (vec![None; tree.nodes.len()], SceneBuilder::default());
-    let mut things = Things { project, tree, placements, tile_pixels, layers, builder, extent: Vec::new() };
+    let tile = |point: &[f64]| DVec2::from_slice(point) / tile_pixels;
+    let (labeller, carried) = (Labeller::new(tree, nodes, PointKind { parts: 2, tile: &tile }), carried(tree, nodes));
+    let (builder, extent) = Default::default();
+    let mut things = Things { project, tree, placements, tile_pixels, labeller, carried, builder, extent };
 
     tile_layers.iter().try_for_each(|layer| things.add_tiles(layer))?;
-    let mut nodes: Vec<usize> = (0..tree.nodes.len()).collect();
-    nodes.retain(|&node| {
-        tree.nodes[node].is_2d()
-            && !tree.nodes[node].is_collision_shape()
-            && !tree.nodes[node].class.starts_with("TileMap")
-    });
-    // Each parent is a layer, and the level's own nodes are listed before the insides of its instances.
-    nodes.sort_by_key(|&node| (tree.nodes[node].is_inner, tree.nodes[node].parent));
-    nodes.into_iter().try_for_each(|node| things.add_node(node, fullest.is_some()))?;
+    let listed = tree.listed(|node| node.is_2d() && !node.class.starts_with("TileMap"));
+    listed.into_iter().try_for_each(|node| things.add_node(node, fullest.is_some()))?;
     things.finish()
 }
 
@@ -54,8 +54,9 @@ struct Things<'a, 'r> {
     /// From each node's space to tiles.
     placements: Vec<DAffine2>,
     tile_pixels: f64,
-    /// The layer that each node is to its children.
-    layers: Vec<Option<Rc<Layer>>>,
+    labeller: Labeller<'a>,
+    /// For each node, whether it is or lies in a body that moves.
+    carried: Vec<bool>,
     builder: SceneBuilder,
     /// Points that the map must reach, each with the node that it belongs to.
     extent: Vec<(DVec2, usize)>,
@@ -69,15 +70,8 @@ struct Collider<'a> {
 }
 
 impl<'a> Things<'a, '_> {
-    fn layer(&mut self, node: usize) -> Rc<Layer> {
-        let tree = self.tree;
-        let labels = || tree.lineage(node).map(|node| Rc::new(Labels::new(&tree.nodes[node].name, []))).collect();
-        let layer = || Rc::new(Layer { labels: labels(), path: tree.nodes[node].path.clone(), ..Layer::default() });
-        self.layers[node].get_or_insert_with(layer).clone()
-    }
-
     fn add(&mut self, thing: SceneItem, node: usize) -> Result<(), Diagnostic> {
-        let origin = || origin_at(&self.tree.file.source, self.tree.nodes[node].at);
+        let origin = || self.tree.origin(node);
         let outlines = thing.collisions.iter().map(|(_, outline)| outline).chain([&thing.outline]);
         let is_near = |corner: &DVec2| corner.abs().cmplt(DVec2::splat(FURTHEST / self.tile_pixels)).all();
         if !outlines.flat_map(|outline| &outline.corners).chain([&thing.centre]).all(is_near) {
@@ -88,9 +82,8 @@ impl<'a> Things<'a, '_> {
     }
 
     fn add_tiles(&mut self, TileLayer { node, name, set, collides, cells }: &TileLayer) -> Result<(), Diagnostic> {
-        let (placement, whole) = (self.placements[*node], self.layer(*node));
-        let own =
-            [Rc::new(labels(self.tree, *node, self.tile_pixels))].into_iter().chain(whole.labels[1..].iter().cloned());
+        let (placement, whole) = (self.placements[*node], self.labeller.layer(*node));
+        let own = [self.labeller.labels(*node)].into_iter().chain(whole.labels[1..].iter().cloned());
         let labels = name.iter().map(|name| Rc::new(Labels::new(name, []))).chain(own).collect();
         let path = name.as_ref().map_or(whole.path.clone(), |name| format!("{}/{name:.200}", whole.path));
         let layer = Rc::new(Layer { labels, path, ..Layer::default() });
@@ -136,7 +129,7 @@ impl<'a> Things<'a, '_> {
             };
             let outlines = collision_outlines(self.project, node)?;
             corners += outlines.iter().map(|(_, outline)| outline.corners.len()).sum::<usize>();
-            self.builder.check_room(corners, || origin_at(&tree.file.source, node.at))?;
+            self.builder.check_room(corners, || tree.origin(child))?;
             colliders.extend(outlines.into_iter().map(place));
         }
         Ok(colliders)
@@ -145,11 +138,9 @@ impl<'a> Things<'a, '_> {
     fn add_node(&mut self, index: usize, has_tiles: bool) -> Result<(), Diagnostic> {
         let (tree, placement) = (self.tree, self.placements[index]);
         let node = &tree.nodes[index];
-        let is_carried = tree.lineage(index).any(|node| is_character(tree, node));
+        let is_carried = self.carried[index];
         let has_shapes = (node.is_body() || node.is_area()) && !is_carried;
-        // An instance such as a door covers what the body in it does.
-        let is_solid = |&child: &usize| tree.nodes[child].is_body() && !tree.nodes[child].is_moving_body();
-        let inner = node.children.iter().copied().find(is_solid).filter(|_| !node.scenes.is_empty() && !is_carried);
+        let inner = tree.inner_body(index).filter(|_| !is_carried);
         let own = if has_shapes { self.colliders(index)? } else { Vec::new() };
         let covered = inner.filter(|_| own.is_empty()).map(|inner| self.colliders(inner)).transpose()?;
 
@@ -162,13 +153,11 @@ impl<'a> Things<'a, '_> {
                 .unwrap_or((Shape::Point, Outline::point(placement.translation))),
         };
         let (least, most) = outline.bounds();
-        let mut thing = SceneItem::new(&self.layer(node.parent.unwrap_or(index)), shape, outline, node.at);
+        let mut thing = SceneItem::new(&self.labeller.layer(node.parent.unwrap_or(index)), shape, outline, node.at);
         if placement.translation.clamp(least.min(most), most.max(least)) == placement.translation {
             thing.centre = placement.translation;
         }
         thing.face(placement.x_axis);
-        (thing.id, thing.labels) = (Some(node.path.clone()), vec![Rc::new(labels(tree, index, self.tile_pixels))]);
-        thing.defaults = node.script.as_ref().map(|script| script.defaults.clone());
 
         // Among tiles, a stray marker must not stretch the map.
         let is_marker = thing.is_line() || node.is_area() || node.class == "Marker2D" || !node.scenes.is_empty();
@@ -185,7 +174,7 @@ impl<'a> Things<'a, '_> {
             }
             thing.collisions.push((shape_labels(name, prefix, bits), outline));
         }
-        self.add(thing, index)
+        self.add(self.labeller.labelled(thing, index), index)
     }
 
     fn finish(self) -> Result<Scene, Diagnostic> {
@@ -206,7 +195,7 @@ impl<'a> Things<'a, '_> {
                 node.path, size.x, size.y
             );
             let help = "move what lies far out, or write a larger `godot: {tile_pixels: N}`";
-            return Err(Diagnostic::new(message).at(origin_at(&source, node.at)).help(help));
+            return Err(Diagnostic::new(message).at(self.tree.origin(furthest)).help(help));
         }
         Ok(Scene::new(source, corner.as_ivec2(), size.as_ivec2(), DVec2::splat(self.tile_pixels), self.builder.things))
     }

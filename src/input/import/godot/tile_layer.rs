@@ -8,9 +8,10 @@ use glam::{DVec2, IVec2};
 use tscn::Value;
 
 use super::file::FileSection;
+use super::node::Node;
 use super::project::{CONVERT, Project};
 use super::tile_set::{TileId, TileSet};
-use super::tree::{Node, Tree};
+use super::tree::Tree;
 use super::variant::Variant;
 use crate::input::import::scene::MAX_TILES;
 use crate::input::source::Diagnostic;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::DVec2;
-use tscn::{SectionKind, Value};
+use tscn::SectionKind;
 
 use super::file::{FileSection, GodotFile};
+use super::node::Node;
 use super::project::Project;
-use super::script::Script;
-use super::variant::Variant;
-use crate::input::source::Diagnostic;
+use crate::input::import::markup::origin_at;
+use crate::input::source::{Diagnostic, Origin};
 
 /// Nodes, counting each once for every file that says something of it.
 const MAX_NODES: usize = 200_000;
@@ -18,59 +18,8 @@ const MAX_NODES: usize = 200_000;
 const MAX_NESTING: usize = 32;
 /// The bytes in the path of a node.
 const MAX_PATH: usize = 1000;
-
-pub struct Node {
-    /// From the root, which is `.` itself.
-    pub path: String,
-    pub name: String,
-    /// A parent always comes before its children.
-    pub parent: Option<usize>,
-    pub children: Vec<usize>,
-    /// Its built-in class, such as `StaticBody2D`.
-    pub class: String,
-    /// The names of the scenes that it is an instance of, the outermost first.
-    pub scenes: Vec<String>,
-    pub script: Option<Rc<Script>>,
-    /// What each file says of it. The last counts most.
-    pub sections: Vec<FileSection>,
-    /// Whether the level's own file has no section for it.
-    pub is_inner: bool,
-    /// The byte of the level's own file at which it is written, or else the instance that it is in.
-    pub at: usize,
-    /// For a scene that is a tile: the middle of its cell, in its layer's pixels.
-    pub cell: DVec2,
-}
-
-impl Node {
-    /// A property, with the section that sets it.
-    pub fn written(&self, property: &str) -> Option<(&FileSection, &Value)> {
-        self.sections.iter().rev().find_map(|section| Some((section, section.get(property)?)))
-    }
-
-    pub fn get(&self, property: &str) -> Option<&Value> {
-        self.written(property).map(|(_, value)| value)
-    }
-
-    pub fn number(&self, property: &str) -> Option<f64> {
-        self.get(property)?.as_num()
-    }
-
-    pub fn switch(&self, property: &str) -> Option<bool> {
-        self.get(property)?.switch()
-    }
-
-    pub fn resource(&self, project: &mut Project, property: &str) -> Result<Option<FileSection>, Diagnostic> {
-        self.written(property).map_or(Ok(None), |(holder, value)| project.resource(holder, value))
-    }
-
-    /// The words that its maker gave it, other than its name: its scenes, its script's names and its groups.
-    pub fn tags(&self) -> impl Iterator<Item = &str> {
-        let groups = self.sections.iter().filter_map(|section| section.attribute("groups")).flat_map(Variant::items);
-        let scripts = self.script.iter().flat_map(|script| &script.names);
-        let all = self.scenes.iter().chain(scripts).map(String::as_str).chain(groups.filter_map(Value::as_str));
-        all.filter(|tag| !tag.is_empty())
-    }
-}
+/// The files that Godot imports as scenes.
+const MODELS: [&str; 7] = ["glb", "gltf", "blend", "fbx", "dae", "obj", "escn"];
 
 pub struct Tree {
     /// The root is the first.
@@ -107,13 +56,36 @@ impl Tree {
         self.instance(project, node, scene, &mut vec![self.file.clone()])
     }
 
+    /// Where a node is in the level's own file.
+    pub fn origin(&self, node: usize) -> Origin {
+        origin_at(&self.file.source, self.nodes[node].at)
+    }
+
+    pub fn error(&self, node: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(self.origin(node))
+    }
+
+    /// The nodes that can be selected, parent by parent, and the level's own before the insides of its instances.
+    pub fn listed(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<usize> {
+        let mut listed: Vec<usize> = (0..self.nodes.len()).collect();
+        listed.retain(|&node| is_wanted(&self.nodes[node]) && !self.nodes[node].is_collision_shape());
+        listed.sort_by_key(|&node| (self.nodes[node].is_inner, self.nodes[node].parent));
+        listed
+    }
+
+    /// For an instance such as a door, the body in it that stays put.
+    pub fn inner_body(&self, node: usize) -> Option<usize> {
+        let is_solid = |&child: &usize| self.nodes[child].is_body() && !self.nodes[child].is_moving_body();
+        self.nodes[node].children.iter().copied().find(is_solid).filter(|_| !self.nodes[node].scenes.is_empty())
+    }
+
     /// A node, and then each that it is in.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
     /// A node, and then all that are in it, in the order of the editor.
-    pub fn family(&self, node: usize) -> impl Iterator<Item = usize> {
+    fn family(&self, node: usize) -> impl Iterator<Item = usize> {
         let mut pending = vec![node];
         std::iter::from_fn(move || {
             pending.pop().inspect(|&next| pending.extend(self.nodes[next].children.iter().rev()))
@@ -137,6 +109,12 @@ impl Tree {
         })
     }
 
+    /// The nearest node that there is on the way to a section's parent, such as the model that its parent is a part of.
+    fn nearest(&self, root: usize, section: &FileSection) -> Option<usize> {
+        let steps = section.text("parent").unwrap_or_default().split('/');
+        steps.scan(root, |node, step| self.find(*node, step).inspect(|&next| *node = next)).last().or(Some(root))
+    }
+
     fn path_under(&self, parent: usize, name: &str) -> String {
         if parent == 0 { name.to_owned() } else { format!("{}/{name}", self.nodes[parent].path) }
     }
@@ -157,6 +135,7 @@ impl Tree {
             class: String::new(),
             scenes: Vec::new(),
             script: None,
+            model: None,
             sections: Vec::new(),
             is_inner: true,
             at: parent.map_or(0, |parent| self.nodes[parent].at),
@@ -176,7 +155,7 @@ impl Tree {
             let node = match section.text("parent").map(|parent| self.find(root, parent)) {
                 None => root,
                 Some(parent) if scene.is_some() || class.is_some() => {
-                    self.add(parent.or(Some(root)), name, &section)?
+                    self.add(parent.or_else(|| self.nearest(root, &section)), name, &section)?
                 }
                 Some(parent) => match parent.and_then(|parent| self.find(parent, name)) {
                     Some(node) => node,
@@ -205,6 +184,13 @@ impl Tree {
         open: &mut Vec<Rc<GodotFile>>,
     ) -> Result<(), Diagnostic> {
         self.count(scene)?;
+        let path = project.path_of(scene);
+        if path.extension().is_some_and(|found| MODELS.iter().any(|model| found.eq_ignore_ascii_case(model))) {
+            let node = &mut self.nodes[node];
+            node.scenes.push(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
+            (node.class, node.model) = ("Node3D".into(), Some(scene.clone()));
+            return Ok(());
+        }
         let file = project.external(scene)?;
         if open.iter().any(|outer| Rc::ptr_eq(outer, &file)) {
             let message = format!("the scene `{}` holds an instance of itself", file.source.path.display());

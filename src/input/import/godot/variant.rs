@@ -1,6 +1,6 @@
 //! Godot's values, as the types that they stand for.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use tscn::Value;
 
 pub trait Variant {
@@ -23,6 +23,11 @@ pub trait Variant {
     /// Its numbers, two by two.
     fn points(&self) -> Vec<DVec2> {
         self.numbers().collect::<Vec<_>>().chunks_exact(2).map(DVec2::from_slice).collect()
+    }
+
+    /// Its numbers, three by three.
+    fn vectors(&self) -> Vec<DVec3> {
+        self.numbers().collect::<Vec<_>>().chunks_exact(3).map(DVec3::from_slice).collect()
     }
 
     fn point(&self) -> Option<DVec2> {

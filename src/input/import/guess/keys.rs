@@ -10,6 +10,7 @@ use super::checks::{hidden_layers, inverted, is_inside_out, unused_wall_layers};
 use super::settings::{SettingProperty, read_settings};
 use super::terrain::terrain;
 use super::warnings::{few_walls, guard_warning, inside_out, terrain_warnings};
+use crate::input::import::mesh::FloorPlan;
 use crate::input::import::scene::{
     RouteSource, Routes, Scene, SceneItem, Selector, Shape, TERRAIN, TerrainSelectors, picks, tally,
 };
@@ -38,6 +39,13 @@ impl MapGuess {
 
     pub fn note(&mut self, line: impl Into<String>) {
         self.notes.push(line.into());
+    }
+
+    /// Adds the size of a mesh's cells, and says what became of it.
+    pub fn add_plan(&mut self, plan: &FloorPlan, cell_size: f64) {
+        self.keys.insert("cell_size".into(), cell_size.into());
+        self.note(format!("found where a body can walk, and cut that into cells of {cell_size} m"));
+        self.notes.extend(plan.summary());
     }
 
     /// Guesses whichever selectors `given` leaves open.

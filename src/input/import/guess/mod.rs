@@ -5,13 +5,15 @@ mod checks;
 mod intgrid;
 mod keys;
 mod label_index;
+mod nodes;
 mod objects;
 mod own_values;
+mod roles;
 mod settings;
 mod terrain;
 mod void;
 mod warnings;
 pub mod words;
 
-pub use actors::GuardGuess;
 pub use keys::{MapGuess, no_walls};
+pub use roles::{NodeKind, Roles, TreeNode, family};

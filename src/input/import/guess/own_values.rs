@@ -1,4 +1,4 @@
-//! Guessing which of the guards' properties are values of their own, in a map that is measured in pixels.
+//! Guessing which of the guards' properties are values of their own.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use super::settings::property_names;
 use super::words::mentions;
 use crate::brain::{Profile, tidy};
 use crate::input::import::scene::{Scene, SceneItem, Selector};
-use crate::input::yaml::{Field, inline};
+use crate::input::yaml::inline;
 
 const SEEING: &str = "sight view vision detect detection";
 const OTHER_SPEEDS: &str =
@@ -28,10 +28,9 @@ const KEYS: [(&str, &[&str]); 7] = [
 
 impl MapGuess {
     /// Adds a `set` to the guards that were guessed. A value that they all share is left to the profile, where it can be
-    /// tuned, unless it is their pace.
-    pub fn add_own_values(&mut self, scene: &Scene, select: &[Selector], given: &Field) {
+    /// tuned, unless it is their pace. `unit` is the metres in one of the map's units of length.
+    pub fn add_own_values(&mut self, scene: &Scene, select: &[Selector], unit: f64) {
         let guards = scene.picked(select);
-        let tile = given.get("cell_size").and_then(|size| size.number().ok()).unwrap_or(1.0);
         let (mut names, mut used) = (property_names(&guards), BTreeSet::new());
         names.retain(|name| !mentions(name, "speed") || !mentions(name, OTHER_SPEEDS));
         for name in names {
@@ -40,7 +39,7 @@ impl MapGuess {
             };
             let plain = key.trim_end_matches(".times");
             let is_length = key == plain && key != "sight.fov";
-            let scale = if is_length { tidy(tile / scene.tile_pixels.x) } else { 1.0 };
+            let scale = if is_length { tidy(unit) } else { 1.0 };
             let Some(values) = numbers(&guards, name) else { continue };
             let fits = |&value: &f64| match key == plain {
                 true => Profile::default().set(key, value * scale).is_ok(),
@@ -60,7 +59,7 @@ impl MapGuess {
                 ));
             } else if used.insert(plain) {
                 let read =
-                    if is_length { json!({"property": name, "scale": scale}) } else { json!({"property": name}) };
+                    if scale != 1.0 { json!({"property": name, "scale": scale}) } else { json!({"property": name}) };
                 let change = if key == plain { read } else { json!({"times": read}) };
                 self.note(format!(
                     "guessed each guard's own {plain}: {}  ({} of {} have it)",

@@ -1,45 +1,18 @@
 //! OBJ text to triangles. Textures, normals and materials say nothing about where one can walk, and are skipped.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use earcut::Earcut;
 use glam::DVec3;
 
-use super::axes::Engine;
+use crate::input::import::mesh::{Engine, MAX_COORDINATE, MAX_TRIANGLES, Mesh};
 use crate::input::source::{Diagnostic, Source};
 
 const MAX_VERTICES: usize = 4_000_000;
-const MAX_TRIANGLES: usize = 2_000_000;
 /// Of one face. Cutting it into triangles takes time in the square of this.
 const MAX_CORNERS: usize = 256;
-/// Far beyond any engine's world in any unit, and small enough that products of coordinates stay finite.
-const MAX_COORDINATE: f64 = 1e12;
 const MAX_LISTED: usize = 40;
 const SMALLER_HELP: &str = "export the navigation mesh, the collision shapes or a part of the level";
-
-/// The faces of a file, in its own coordinates.
-#[derive(Debug, Default)]
-pub struct Mesh {
-    pub(super) vertices: Vec<DVec3>,
-    pub(super) triangles: Vec<[u32; 3]>,
-    /// The engine whose own exporter a comment names: Unreal's editor, or Unity's ProBuilder.
-    pub exporter: Option<Engine>,
-    /// Whether a sky was left out.
-    pub had_sky: bool,
-    pub(super) closed: Vec<ClosedPiece>,
-    /// Of the first few objects, groups and materials, for a message to list.
-    pub names: BTreeSet<String>,
-    /// The names whose faces were left out.
-    pub ignored: BTreeSet<String>,
-}
-
-#[derive(Debug)]
-pub struct ClosedPiece {
-    /// Negative if its faces go clockwise, seen from outside.
-    pub volume: f64,
-    pub area: f64,
-}
 
 /// Reads the faces, except those of a sky, and of an object, a group or a material whose name is `ignored`.
 pub fn parse(source: &Source, ignored: impl Fn(&str) -> bool) -> Result<Mesh, Diagnostic> {

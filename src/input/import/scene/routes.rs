@@ -130,6 +130,12 @@ impl<'a> Routes<'a> {
                     near.min_by(|first, second| first.0.total_cmp(&second.0)).map_or(route, |(_, line)| along(line));
             }
         }
+        // A guard that holds its own waypoints may well stand on the first.
+        let is_held =
+            |stop: &RouteStop| stop.waypoint.zip(guard.id.as_ref()).is_some_and(|(stop, id)| stop.layer.path == *id);
+        if route.stops.get(1).is_some_and(|first| is_held(first) && first.at == place) {
+            route.stops.remove(0);
+        }
         if route.stops.len() > MAX_STOPS {
             let message = format!("this route has more than the limit of {MAX_STOPS} stops");
             return Err(Diagnostic::new(message).at(self.scene.origin(guard.at)).help("draw it with fewer points"));

@@ -302,7 +302,7 @@ mod tests {
             level.settle().unwrap();
             descend(&level, offset.into(), |descent| {
                 let (ground, lattice, goal) = (&descent.map.ground, descent.lattice, descent.goal(0));
-                let is_near = |at: Vec2| ground.is_same_floor(at, goal) && at.distance(goal) < 3.0;
+                let is_near = |at: Vec2| ground.is_connected(at, goal) && at.distance(goal) < 3.0;
                 for node in (0..lattice.count() as u32).filter(|&node| !lattice.at(node).is_nan()) {
                     let (at, cost) = (lattice.at(node), descent.cost_from(0, node));
                     assert!(cost.is_finite() || !is_near(at) || !ground.is_free(at, goal), "{at} was not reached");

@@ -169,6 +169,10 @@ fn a_level_in_format_1_keeps_its_meaning() {
 #[test]
 fn a_drawn_grid_has_nothing_to_select() {
     let refusal = |rest| folder::level(format!("{HALL}{rest}")).unwrap_err();
-    assert_points_at(&refusal("terrain: {wall: []}"), "level.yaml:8:1", "only for a Tiled, LDtk or Godot map");
-    assert_points_at(&refusal("guards: [{select: {class: g}}]"), "level.yaml:8:19", "only a Tiled, LDtk or Godot map");
+    assert_points_at(&refusal("terrain: {wall: []}"), "level.yaml:8:1", "only for a Tiled, LDtk, Godot or glTF map");
+    assert_points_at(
+        &refusal("guards: [{select: {class: g}}]"),
+        "level.yaml:8:19",
+        "only a Tiled, LDtk, Godot or glTF map",
+    );
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::Value;
 
-use crate::input::{LevelDraft, draft_level, load_level};
+use crate::input::{LevelDraft, collision_faces, draft_level, load_level};
 use crate::tests::support::folder::Folder;
 use crate::workflow::{MapSource, init};
 use crate::world::Point;
@@ -99,5 +100,72 @@ fn a_stealth_games_scenes_need_no_editing_and_every_patrol_is_where_godot_has_it
                 guard["node"]
             );
         }
+    }
+}
+
+/// The bottom and the top of each solid above a place, from the faces that look down and up there.
+fn spans(faces: &[[DVec3; 3]], at: DVec2) -> Vec<f64> {
+    let crossing = |&[a, b, c]: &[DVec3; 3]| {
+        let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| (from.xz() - at).perp_dot(to.xz() - at));
+        let sum: f64 = weights.iter().sum();
+        let height = (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / sum;
+        weights.iter().all(|weight| weight * sum > 0.0).then_some((height, sum > 0.0))
+    };
+    let mut crossings: Vec<(f64, bool)> = faces.iter().filter_map(crossing).collect();
+    crossings.sort_by(|one, other| (one.0 - 1e-6 * f64::from(one.1)).total_cmp(&(other.0 - 1e-6 * f64::from(other.1))));
+    // Solids that are flush with each other share faces.
+    crossings.dedup_by(|next, last| next.1 == last.1 && next.0 - last.0 < 1e-6);
+    let mut depth = 0;
+    let is_outer = |&(_, enters): &(f64, bool)| {
+        depth += if enters { 1 } else { -1 };
+        depth == i32::from(enters)
+    };
+    crossings.into_iter().filter(is_outer).map(|(height, _)| height).collect()
+}
+
+#[test]
+#[ignore = "needs GUARDTUNE_CORPUS"]
+fn the_solids_of_every_3d_scene_agree_with_godot() {
+    for name in ["two_floors", "stealth_example", "csg_shapes", "kinematic_3d", "gridmap_orientations"] {
+        let ((mut path, expected), folder) = (measured(name), Folder::new());
+        if name == "csg_shapes" {
+            // It was measured with collision turned on.
+            let text = std::fs::read_to_string(path).unwrap();
+            let line = |line: &str| {
+                format!("{line}\n{}", if line.contains("type=\"CSG") { "use_collision = true\n" } else { "" })
+            };
+            path = folder.write("csg.tscn", text.lines().map(line).collect::<String>());
+        }
+        let (faces, origin, side) =
+            (collision_faces(&path), pair(&expected["origin_xz"]), expected["cell_size"].as_f64().unwrap());
+        let ours = |column: usize, row: usize| {
+            spans(&faces, DVec2::from(origin) + DVec2::new(column as f64 + 0.500_01, row as f64 + 0.500_03) * side)
+        };
+        let mut verdicts = Vec::new();
+        for (row, cells) in expected["solid_spans"].as_array().into_iter().flatten().enumerate() {
+            for (column, theirs) in
+                cells.as_array().unwrap().iter().enumerate().filter_map(|(at, cell)| Some((at, cell.as_array()?)))
+            {
+                // They agree if they differ in solidity over no more than 5 cm in all.
+                let mut heights: Vec<f64> =
+                    theirs.iter().map(|height| height.as_f64().unwrap()).chain(ours(column, row)).collect();
+                heights.sort_by(f64::total_cmp);
+                verdicts.push(
+                    heights.len() % 2 == 0 && heights.chunks(2).map(|pair| pair[1] - pair[0]).sum::<f64>() <= 0.05,
+                );
+            }
+        }
+        for slice in expected["slices"].as_array().into_iter().flatten() {
+            for (row, text) in slice["rows"].as_array().unwrap().iter().enumerate() {
+                let is_solid = |column| {
+                    ours(column, row).iter().filter(|&&height| height < slice["y"].as_f64().unwrap()).count() % 2 == 1
+                };
+                let cells = text.as_str().unwrap().chars().enumerate().filter(|&(_, cell)| cell != '?');
+                verdicts.extend(cells.map(|(column, cell)| is_solid(column) == (cell == '#')));
+            }
+        }
+        let share = verdicts.iter().filter(|&&agrees| agrees).count() as f64 / verdicts.len() as f64;
+        println!("{name}: {:.3}% of {} cells", 100.0 * share, verdicts.len());
+        assert!(share >= 0.99, "{name}: {share}");
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::axes::{Axes, Axis, Engine};
 use super::floors::Floors;
 use super::height_field::{Faces, HeightField};
-use super::parse::Mesh;
+use super::model::{Mesh, Triangle};
 use super::pieces::BoundingBox;
 use super::settings::MeshSettings;
 use super::storeys::{Storey, main_storey, storeys};
@@ -23,8 +23,6 @@ const USUAL_WALLS: std::ops::RangeInclusive<f64> = 1.5..=12.0;
 const FEWEST_WALLS: usize = 8;
 /// Ground that is kept around the walls, in metres.
 const MARGIN: f64 = 2.0;
-
-type Triangle = [DVec3; 3];
 
 fn size(corners: impl IntoIterator<Item = DVec3>) -> DVec3 {
     let BoundingBox { low, high } = BoundingBox::of(corners);

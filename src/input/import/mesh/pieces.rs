@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::parse::{ClosedPiece, Mesh};
+use super::model::{ClosedPiece, Mesh};
 
 /// A sky is at least this share as deep and as high as it is wide. A dome has a half.
 const LEAST_BULK: f64 = 0.4;
@@ -44,14 +44,14 @@ impl BoundingBox {
         (self.high - self.low).max_element()
     }
 
-    fn touches(self, other: Self) -> bool {
+    pub(super) fn touches(self, other: Self) -> bool {
         self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
     }
 }
 
 impl Mesh {
     /// Removes any sphere, dome or box that stands far off around the rest, and notes what the solids say of winding.
-    pub(super) fn sort_out_pieces(&mut self) {
+    pub fn sort_out_pieces(&mut self) {
         let mut pieces = self.pieces();
         pieces.sort_by(|a, b| b.bounds.longest().total_cmp(&a.bounds.longest()));
         let mut is_sky = vec![false; self.triangles.len()];

@@ -1,4 +1,4 @@
-//! What a level's `obj` section decides.
+//! What a level file decides about its mesh.
 
 use super::axes::Axes;
 use crate::brain::named_enum;
@@ -36,10 +36,14 @@ pub struct MeshSettings {
     pub radius: f64,
     /// What is lower than this is seen over.
     pub eye_height: f64,
+    /// The highest ledge that is jumped down from.
+    pub drop: f64,
+    /// The key of the level file that these are under.
+    pub section: &'static str,
 }
 
 impl MeshSettings {
-    pub fn new(axes: Axes, cell_size: f64) -> Self {
+    pub fn new(axes: Axes, cell_size: f64, section: &'static str) -> Self {
         Self {
             axes,
             kind: None,
@@ -52,6 +56,8 @@ impl MeshSettings {
             headroom: 1.8,
             radius: 0.2,
             eye_height: 1.5,
+            drop: 0.0,
+            section,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Joining spots into floors by flood fill, and telling floors from the insides and tops of things.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::height_field::HeightField;
 use super::settings::MeshKind;
@@ -10,8 +10,8 @@ use super::settings::MeshKind;
 const MAJOR: f64 = 0.1;
 /// Less than this is a ledge or a crate, in square metres.
 const LEAST_AREA: f64 = 4.0;
-/// Floors may overlap by this much, in square metres, before one has to be chosen.
-const LEAST_OVERLAP: f64 = 1.0;
+/// Floors may overlap by this much, in square metres, before they are cut apart.
+pub const LEAST_OVERLAP: f64 = 1.0;
 /// Each floor is judged against this many of the largest.
 const COMPARED: usize = 64;
 const NONE: u32 = u32::MAX;
@@ -30,7 +30,7 @@ pub struct Floor {
     /// Whether it is the top of a wall, a table or a house that cannot be climbed.
     pub is_top: bool,
     pub is_major: bool,
-    is_kept: bool,
+    pub is_kept: bool,
 }
 
 /// The floors within a range of heights.
@@ -123,9 +123,14 @@ impl<'a> Floors<'a> {
         self.field.at(sample).filter_map(floor)
     }
 
-    /// The height of the floor that stands for a sample: the largest one, and of equals the lowest.
-    pub fn height(&self, sample: usize) -> Option<f32> {
-        let kept = self.at(sample).filter(|(_, floor)| floor.is_kept);
+    /// The height of each floor that is kept at a sample, upwards.
+    pub fn kept(&self, sample: usize) -> impl Iterator<Item = f32> {
+        self.at(sample).filter(|(_, floor)| floor.is_kept).map(|(height, _)| height)
+    }
+
+    /// The height of the floor that stands for a sample within a range: the largest one, and of equals the lowest.
+    pub fn height(&self, sample: usize, range: &Range<f32>) -> Option<f32> {
+        let kept = self.at(sample).filter(|(height, floor)| floor.is_kept && range.contains(height));
         kept.min_by_key(|(_, floor)| Reverse(floor.size)).map(|(height, _)| height)
     }
 

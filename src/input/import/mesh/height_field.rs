@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use glam::{DVec2, DVec3};
 
 use super::axes::Axis;
-use super::parse::Mesh;
+use super::model::Mesh;
 use super::sample_grid::SampleGrid;
 use super::settings::{MeshKind, MeshSettings};
 use crate::input::import::samples::{Extent, Samples};
@@ -27,7 +27,7 @@ const MAX_COVER: f64 = 64e6;
 const MAX_FLOORS: usize = 100;
 /// Steeper than 80 degrees: the upward part of a wall's unit normal is less than this.
 const UPRIGHT: f64 = 0.17;
-const SMALLER_HELP: &str = "check `unit`, raise `cell_size`, or keep a part of it with `height`, `area` or `ignore`";
+const SMALLER_HELP: &str = "check its unit, raise `cell_size`, or keep a part of it with `height`, `area` or `ignore`";
 
 #[derive(Clone, Copy, PartialEq)]
 enum FaceKind {

@@ -1,0 +1,138 @@
+//! One scene of a glTF file: its nodes in the world, and their triangles.
+
+use std::collections::BTreeSet;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3};
+
+use super::document::{Document, Node, Primitive, damaged};
+use crate::input::import::guess::{NodeKind, TreeNode};
+use crate::input::import::mesh::{MAX_TRIANGLES, Triangle, is_in_range, transformed};
+use crate::input::import::scene::MAX_THINGS;
+use crate::input::source::Diagnostic;
+
+/// The bytes in the path of a node, which also bound how deeply nodes nest.
+const MAX_PATH: usize = 1000;
+
+pub struct Model<'a> {
+    document: &'a Document,
+    /// The scene is the first, and a parent comes before its children.
+    pub nodes: Vec<TreeNode>,
+    pub placed: Vec<PlacedNode<'a>>,
+}
+
+pub struct PlacedNode<'a> {
+    pub written: &'a Node,
+    pub parent: usize,
+    pub placement: DAffine3,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(document: &'a Document, scene: usize) -> Result<Self, Diagnostic> {
+        let root = document.scenes.get(scene).ok_or_else(|| damaged("it has no scene"))?;
+        let (mut model, mut seen, mut ids) =
+            (Self { document, nodes: Vec::new(), placed: Vec::new() }, BTreeSet::new(), BTreeSet::new());
+        let mut pending = vec![(root, 0)];
+        while let Some((written, parent)) = pending.pop() {
+            let (index, name) = (model.nodes.len(), &written.name);
+            let mut id = if parent == 0 { name.clone() } else { format!("{}/{name}", model.nodes[parent].id) };
+            if index > 0 && (name.is_empty() || !ids.insert(id.to_lowercase())) {
+                id += &format!("#{index}");
+            }
+            if id.len() > MAX_PATH || index == MAX_THINGS {
+                let message = format!(
+                    "the scene is past the limit of {MAX_THINGS} nodes, or of {MAX_PATH} bytes in a node's path"
+                );
+                return Err(Diagnostic::new(message).help("export only the level"));
+            }
+            for &child in written.children.iter().rev() {
+                let node = document.nodes.get(child).filter(|_| seen.insert(child));
+                pending.push((
+                    node.ok_or_else(|| damaged(format_args!("node {child} is missing, or has two parents")))?,
+                    index,
+                ));
+            }
+            let kind = match (written.mesh, written.children.is_empty()) {
+                (Some(_), _) => NodeKind::Solid,
+                (None, true) => NodeKind::Spot,
+                (None, false) => NodeKind::Plain,
+            };
+            let placement =
+                model.placed.get(parent).map_or(DAffine3::IDENTITY, |parent| parent.placement * placement(written));
+            model.nodes.get_mut(parent).into_iter().for_each(|parent| parent.children.push(index));
+            model.nodes.push(TreeNode {
+                id,
+                name: name.clone(),
+                tags: Vec::new(),
+                children: Vec::new(),
+                kind,
+                is_made: false,
+                leads_out: false,
+            });
+            model.placed.push(PlacedNode { written, parent, placement });
+        }
+        let is_near =
+            |node: &PlacedNode| node.placement.is_finite() && node.placement.translation.abs().max_element() < 1e7;
+        if model.placed.iter().all(is_near) { Ok(model) } else { Err(damaged("a node lies too far from the origin")) }
+    }
+
+    /// The triangles of each node that is wanted, in the world. A skinned mesh is a character's, and has none.
+    pub fn faces(&self, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<Vec<Triangle>>, Diagnostic> {
+        // Vertices count too, since a mesh is read again for each node that shows it.
+        let mut room = 6 * MAX_TRIANGLES;
+        let of_node = |(index, node): (usize, &PlacedNode)| {
+            let Some(mesh) = node.written.mesh.filter(|_| node.written.skin.is_none() && is_wanted(index)) else {
+                return Ok(Vec::new());
+            };
+            let mesh = self.document.meshes.get(mesh).ok_or_else(|| damaged(format_args!("mesh {mesh} is missing")))?;
+            let own = mesh
+                .primitives
+                .iter()
+                .map(|primitive| self.triangles(primitive, &mut room))
+                .collect::<Result<Vec<_>, _>>()?;
+            let faces: Vec<_> = own.into_iter().flatten().map(|face| transformed(&node.placement, face)).collect();
+            if faces.iter().all(is_in_range) {
+                Ok(faces)
+            } else {
+                Err(damaged("a vertex lies too far from the origin"))
+            }
+        };
+        self.placed.iter().enumerate().map(of_node).collect()
+    }
+
+    fn triangles(&self, primitive: &Primitive, room: &mut usize) -> Result<Vec<Triangle>, Diagnostic> {
+        let mut numbers = |accessor, parts| {
+            let numbers = self.document.numbers(accessor, parts, 3 * MAX_TRIANGLES)?;
+            *room = room.checked_sub(1 + numbers.len() / parts).ok_or_else(|| {
+                Diagnostic::new(format!("the scene has more than about {MAX_TRIANGLES} triangles"))
+                    .help("export only the level's collision")
+            })?;
+            Ok::<_, Diagnostic>(numbers)
+        };
+        let (Some(position), mode @ 4..=6) = (primitive.attributes.position, primitive.mode.unwrap_or(4)) else {
+            return Ok(Vec::new());
+        };
+        let mut corners: Vec<DVec3> = numbers(position, 3)?.chunks_exact(3).map(DVec3::from_slice).collect();
+        if let Some(indices) = primitive.indices {
+            let indexed = numbers(indices, 1)?.into_iter().map(|index| corners.get(index as usize).copied());
+            corners = indexed.collect::<Option<_>>().ok_or_else(|| damaged("a face names a vertex that is missing"))?;
+        }
+        let next = |at: usize| match mode {
+            5 => [corners[at], corners[at + 1 + at % 2], corners[at + 2 - at % 2]],
+            _ => [corners[at + 1], corners[at + 2], corners[0]],
+        };
+        Ok(match mode {
+            4 => corners.chunks_exact(3).map(|face| [face[0], face[1], face[2]]).collect(),
+            _ => (0..corners.len().saturating_sub(2)).map(next).collect(),
+        })
+    }
+}
+
+fn placement(node: &Node) -> DAffine3 {
+    let rotation = node.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
+    let parts = DAffine3::from_scale_rotation_translation(
+        node.scale.map_or(DVec3::ONE, DVec3::from),
+        rotation,
+        node.translation.into(),
+    );
+    node.matrix.map_or(parts, |columns| DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
+}

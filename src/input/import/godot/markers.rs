@@ -1,0 +1,49 @@
+//! The nodes of a 3D scene, as the things that selectors pick from.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::project::Project;
+use super::properties::{Labeller, PointKind};
+use super::solids::curve;
+use super::space::{Collider, placements};
+use super::tree::Tree;
+use crate::input::import::guess::TreeNode;
+use crate::input::import::mesh::{BoundingBox, FloorPlan, Marker};
+use crate::input::import::scene::{Scene, SceneBuilder};
+use crate::input::source::Diagnostic;
+
+pub fn scene(
+    project: &mut Project,
+    tree: &Tree,
+    nodes: &[TreeNode],
+    colliders: &[Collider],
+    plan: &FloorPlan,
+) -> Result<Scene, Diagnostic> {
+    let (placements, mut builder) = (placements(tree), SceneBuilder::default());
+    let in_space = |point: &[f64]| plan.tile(DVec3::from_slice(point));
+    let mut labeller = Labeller::new(tree, nodes, PointKind { parts: 3, tile: &in_space });
+    let bounds: BTreeMap<_, _> =
+        colliders.iter().map(|collider| (collider.node, BoundingBox::of(collider.faces.concat()))).collect();
+    for index in tree.listed(|node| node.is_3d()) {
+        let (node, placement) = (&tree.nodes[index], placements[index]);
+        let (points, is_closed) = if node.kind() == "Path" { curve(project, node)? } else { Default::default() };
+        let points: Vec<DVec3> = points.into_iter().map(|[.., at]| placement.transform_point3(at)).collect();
+        if !points
+            .iter()
+            .chain([&placement.translation])
+            .all(|point| point.abs().max_element() < 1e7 && point.is_finite())
+        {
+            return Err(tree
+                .error(index, format!("`{}` lies too far from the origin", node.path))
+                .help("check its transform"));
+        }
+        let own = [index].into_iter().chain(tree.inner_body(index)).find_map(|node| bounds.get(&node));
+        let line = (!points.is_empty()).then_some((points, is_closed));
+        let marker = Marker { place: placement.translation, forward: -placement.z_axis, line, bounds: own.copied() };
+        let thing = plan.thing(marker, &labeller.layer(node.parent.unwrap_or(index)), node.at);
+        builder.add(labeller.labelled(thing, index), || tree.origin(index))?;
+    }
+    Ok(plan.scene(tree.file.source.clone(), builder.things))
+}

@@ -1,0 +1,248 @@
+//! Where the nodes of a 3D scene are, and the faces that they collide with. Lengths are in metres.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use glam::{DAffine3, DMat3, DVec3};
+use tscn::Value;
+
+use super::file::FileSection;
+use super::node::Node;
+use super::project::Project;
+use super::solids::{CollisionShape, CsgBuilder, collision_polygon, shape};
+use super::tree::Tree;
+use super::variant::Variant;
+use crate::input::import::gltf;
+use crate::input::import::mesh::{BoundingBox, Csg, MAX_TRIANGLES, Triangle, is_in_range, transformed};
+use crate::input::source::Diagnostic;
+
+/// The steps that all the CSG of a scene may take, which is a few seconds' work.
+const CSG_BUDGET: usize = 1_000_000_000;
+/// How far ground that has no end is kept beyond all else, in metres.
+const MARGIN: f64 = 2.0;
+/// Godot's importer gives a mesh a body if its name ends so.
+const COLLIDING: [&str; 4] = ["col", "convcol", "colonly", "convcolonly"];
+
+/// A `Transform3D` lists the rows of its basis, and then its origin.
+fn transform(value: Option<&Value>) -> DAffine3 {
+    match value.map(Variant::vectors).as_deref() {
+        Some(&[x, y, z, origin]) => DAffine3::from_mat3_translation(DMat3::from_cols(x, y, z).transpose(), origin),
+        _ => DAffine3::IDENTITY,
+    }
+}
+
+/// From each node's own space to the world's.
+pub fn placements(tree: &Tree) -> Vec<DAffine3> {
+    let mut all: Vec<DAffine3> = Vec::new();
+    for node in &tree.nodes {
+        let parent = node.parent.filter(|_| node.switch("top_level") != Some(true)).map(|parent| all[parent]);
+        all.push(if node.is_3d() {
+            parent.unwrap_or_default() * transform(node.get("transform"))
+        } else {
+            DAffine3::IDENTITY
+        });
+    }
+    all
+}
+
+/// The faces of one body, area, CSG tree, GridMap or model, in the world's space.
+pub struct Collider {
+    pub node: usize,
+    /// Its physics layers. An area has none, since it blocks nothing.
+    pub bits: u32,
+    pub faces: Vec<Triangle>,
+}
+
+/// The colliders of the nodes that are not `carried`.
+pub fn colliders(project: &mut Project, tree: &Tree, carried: &[bool]) -> Result<Vec<Collider>, Diagnostic> {
+    let placements = &placements(tree);
+    let mut builder = Builder {
+        project,
+        tree,
+        placements,
+        shapes: BTreeMap::new(),
+        room: MAX_TRIANGLES,
+        budget: CSG_BUDGET,
+        grounds: Vec::new(),
+    };
+    let mut colliders = Vec::new();
+    for (index, node) in tree.nodes.iter().enumerate().filter(|&(index, node)| node.is_3d() && !carried[index]) {
+        let faces = builder.faces(index)?;
+        if !faces.iter().all(is_in_range) {
+            return Err(tree
+                .error(index, format!("`{}` lies too far from the origin", node.path))
+                .help("check its transform"));
+        }
+        colliders.extend((!faces.is_empty()).then(|| Collider { node: index, bits: node.layers(), faces }));
+    }
+    let bounds = BoundingBox::of(colliders.iter().flat_map(|collider| &collider.faces).flatten().copied());
+    let (low, high) = (bounds.low - MARGIN, bounds.high + MARGIN);
+    for (node, height) in builder.grounds.into_iter().filter(|_| low.x < high.x) {
+        let [a, b, c, d] =
+            [(low.x, low.z), (low.x, high.z), (high.x, high.z), (high.x, low.z)].map(|(x, z)| DVec3::new(x, height, z));
+        colliders.push(Collider { node, bits: tree.nodes[node].layers(), faces: vec![[a, b, c], [a, c, d]] });
+    }
+    Ok(colliders)
+}
+
+struct Builder<'a, 'r> {
+    project: &'a mut Project<'r>,
+    tree: &'a Tree,
+    placements: &'a [DAffine3],
+    /// The faces of each shape and model, by where it is written. A boundary that has no end has none.
+    shapes: BTreeMap<(PathBuf, usize), Option<Rc<[Triangle]>>>,
+    room: usize,
+    budget: usize,
+    /// The bodies that are level ground with no end, and its height.
+    grounds: Vec<(usize, f64)>,
+}
+
+impl Builder<'_, '_> {
+    fn faces(&mut self, index: usize) -> Result<Vec<Triangle>, Diagnostic> {
+        let (tree, mut faces) = (self.tree, Vec::new());
+        let node = &tree.nodes[index];
+        let is_csg_root = node.is_csg() && !node.parent.is_some_and(|parent| tree.nodes[parent].is_csg());
+        if is_csg_root && node.switch("use_collision") == Some(true) {
+            let csg = CsgBuilder { project: self.project, tree, placements: self.placements, room: &mut self.room }
+                .combined(index)?;
+            let surface = self.surface(index, &csg)?;
+            self.add(index, &surface, DAffine3::IDENTITY, &mut faces)?;
+        } else if node.class == "GridMap" {
+            self.add_cells(index, &mut faces)?;
+        } else if let Some(model) = &node.model {
+            let own = self.model(index, model)?;
+            self.add(index, &own, self.placements[index], &mut faces)?;
+        }
+        let shapes = node.children.iter().filter(|_| node.is_body() || node.is_area());
+        for &child in shapes.filter(|&&child| {
+            tree.nodes[child].is_collision_shape() && tree.nodes[child].switch("disabled") != Some(true)
+        }) {
+            let (part, placement) = (&tree.nodes[child], self.placements[child]);
+            let own = match part.resource(self.project, "shape")? {
+                Some(resource) => self.shape(child, &resource)?.ok_or(resource),
+                None => Ok(self.surface(child, &collision_polygon(part)?)?.into()),
+            };
+            match own {
+                Ok(own) => self.add(child, &own, placement, &mut faces)?,
+                Err(boundary) => self.add_ground(index, &boundary, placement),
+            }
+        }
+        Ok(faces)
+    }
+
+    fn add(
+        &mut self,
+        node: usize,
+        own: &[Triangle],
+        placement: DAffine3,
+        faces: &mut Vec<Triangle>,
+    ) -> Result<(), Diagnostic> {
+        self.room = self.room.checked_sub(own.len().max(1)).ok_or_else(|| {
+            self.tree
+                .error(node, format!("the scene has more than the limit of {MAX_TRIANGLES} triangles"))
+                .help("split it, or give it simpler shapes")
+        })?;
+        faces.extend(own.iter().map(|&face| transformed(&placement, face)));
+        Ok(())
+    }
+
+    fn surface(&mut self, node: usize, csg: &Csg) -> Result<Vec<Triangle>, Diagnostic> {
+        csg.surface(&mut self.budget).ok_or_else(|| {
+            let refusal = self.tree.error(node, "the solids of the scene are too intricate to combine");
+            refusal.help("bake their collision shapes in Godot, or export the scene as glTF")
+        })
+    }
+
+    fn shape(&mut self, node: usize, resource: &FileSection) -> Result<Option<Rc<[Triangle]>>, Diagnostic> {
+        let key = (resource.file.source.path.clone(), resource.at());
+        if !self.shapes.contains_key(&key) {
+            let faces = match shape(resource)? {
+                CollisionShape::Solid(solid) => Some(self.surface(node, &solid)?),
+                CollisionShape::Surface(faces) => Some(faces),
+                CollisionShape::Boundary => None,
+            };
+            self.shapes.insert(key.clone(), faces.map(Rc::from));
+        }
+        Ok(self.shapes[&key].clone())
+    }
+
+    /// A boundary that is not level only fences the world in.
+    fn add_ground(&mut self, node: usize, boundary: &FileSection, placement: DAffine3) {
+        let plane: Vec<f64> = boundary.get("plane").map_or(vec![0.0, 1.0, 0.0, 0.0], |plane| plane.numbers().collect());
+        if let [x, y, z, distance] = plane[..]
+            && placement.transform_vector3(DVec3::new(x, y, z)).normalize_or_zero().y > 0.999
+        {
+            self.grounds.push((node, placement.transform_point3(DVec3::new(x, y, z) * distance).y.clamp(-1e6, 1e6)));
+        }
+    }
+
+    fn model(&mut self, node: usize, named: &FileSection) -> Result<Rc<[Triangle]>, Diagnostic> {
+        let path = self.project.path_of(named);
+        if let Some(Some(faces)) = self.shapes.get(&(path.clone(), 0)) {
+            return Ok(faces.clone());
+        }
+        let collides = |name: &str| {
+            name.rsplit_once(['-', '_']).is_some_and(|(_, end)| COLLIDING.iter().any(|it| end.eq_ignore_ascii_case(it)))
+        };
+        let faces: Rc<[Triangle]> = gltf::faces_named(self.project.reader, &path, collides).unwrap_or_default().into();
+        if faces.is_empty()
+            && !self.tree.lineage(node).any(|node| self.tree.nodes[node].is_area() || self.tree.nodes[node].is_body())
+        {
+            let warning = named.error(format!("no collision was found in the model `{}`", path.display()));
+            self.project.reader.warn(warning.help(
+                "if it blocks, give it a body in the scene, or save it as glTF with meshes whose names end in `-col`",
+            ));
+        }
+        self.shapes.insert((path, 0), Some(faces.clone()));
+        Ok(faces)
+    }
+
+    fn add_cells(&mut self, index: usize, faces: &mut Vec<Triangle>) -> Result<(), Diagnostic> {
+        let node = &self.tree.nodes[index];
+        let Some(library) = node.resource(self.project, "mesh_library")? else { return Ok(()) };
+        let items: BTreeMap<&str, &Value> = library.properties().collect();
+        let size = node.get("cell_size").and_then(|size| size.vectors().pop()).unwrap_or(DVec3::splat(2.0));
+        let centring = DVec3::from(
+            ["x", "y", "z"]
+                .map(|axis| if node.switch(&format!("cell_center_{axis}")) == Some(false) { 0.0 } else { 0.5 }),
+        );
+        let scale = node.number("cell_scale").unwrap_or(1.0);
+        let words: Vec<i32> = node
+            .get("data")
+            .and_then(|data| data.entry("cells"))
+            .map(|all| all.numbers().map(|word| word as i64 as i32).collect())
+            .unwrap_or_default();
+        for cell in words.chunks_exact(3) {
+            let at = DVec3::from([cell[0] as i16, (cell[0] >> 16) as i16, cell[1] as i16].map(f64::from));
+            let own = DAffine3::from_mat3_translation(orientation(cell[2] >> 16 & 31) * scale, (at + centring) * size);
+            for pair in
+                items.get(&*format!("item/{}/shapes", cell[2] & 0xffff)).map_or(&[][..], |all| all.items()).chunks(2)
+            {
+                let resource = self.project.resource(&library, &pair[0])?;
+                let shape =
+                    resource.map(|resource| self.shape(index, &resource)).transpose()?.flatten().unwrap_or_default();
+                self.add(index, &shape, self.placements[index] * own * transform(pair.get(1)), faces)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One of the 24 ways to turn a cell, as Godot numbers them: four about Z for each of six ways to point it.
+fn orientation(number: i32) -> DMat3 {
+    let turns = |quarters: i32| f64::from(quarters) * std::f64::consts::FRAC_PI_2;
+    let whole = match number / 4 {
+        4 => DMat3::from_rotation_z(turns(number)) * DMat3::from_rotation_y(turns(1)),
+        5 => DMat3::from_rotation_z(turns(number + 2)) * DMat3::from_rotation_y(turns(3)),
+        quarters => DMat3::from_rotation_z(turns(number)) * DMat3::from_rotation_x(turns(quarters)),
+    };
+    DMat3::from_cols_array(&whole.to_cols_array().map(f64::round))
+}
+
+impl Node {
+    /// The physics layers on which it blocks.
+    fn layers(&self) -> u32 {
+        if self.is_area() { 0 } else { self.number("collision_layer").unwrap_or(1.0) as u32 }
+    }
+}

@@ -1,0 +1,163 @@
+//! Telling the player, the guards and the like by what the nodes of a scene's tree are called.
+
+use std::collections::BTreeSet;
+
+use super::words::{CREATURE, EXIT, GUARD, PLACE, PLAYER, PRIZE, START, means, mentions};
+use crate::input::import::scene::{Labels, PropertyValue};
+
+const CHECKPOINT: &str = "checkpoint savepoint";
+const DOOR: &str = "door gate";
+const WAYPOINT: &str = "waypoint patrolpoint point marker stop wp";
+/// A node so named looks after others.
+const KEEPER: &str = "manager spawner spawn logic controller path route hud ui icon label bullet";
+/// More prizes or exits than this are there to choose from.
+const MOST_GOALS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NodeKind {
+    MovingBody,
+    /// A body that stays put, or a mesh.
+    Solid,
+    /// An area, or a marker.
+    Spot,
+    Line,
+    /// Any other that has a place.
+    Plain,
+    Placeless,
+}
+
+/// What is known of a node, whichever engine made it. The first of a tree is its root.
+pub struct TreeNode {
+    /// What the selector key `id` calls it.
+    pub id: String,
+    pub name: String,
+    /// The other words that its maker gave it, which the selector key `class` matches.
+    pub tags: Vec<String>,
+    pub children: Vec<usize>,
+    pub kind: NodeKind,
+    /// Whether it is an instance of a scene or has a script, and so is more than a folder for its children.
+    pub is_made: bool,
+    /// Whether it has a property that names another level.
+    pub leads_out: bool,
+}
+
+impl TreeNode {
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().chain([&self.name]).map(String::as_str)
+    }
+
+    pub fn is_called(&self, wanted: &str) -> bool {
+        self.words().any(|word| mentions(word, wanted))
+    }
+
+    /// Whether it is one thing, and not a folder or a sprite.
+    fn is_thing(&self) -> bool {
+        self.is_made || !matches!(self.kind, NodeKind::Plain | NodeKind::Line)
+    }
+
+    /// Whether its name says just that it is one of these, as `Guard2` does and `Guards` does not.
+    fn is_one(&self, wanted: &str) -> bool {
+        means(&self.name, wanted) && !self.name.to_lowercase().ends_with('s')
+    }
+
+    /// Its name, its tags and its `class`. Its children that are named as the stops of a route are its property `waypoints`.
+    pub fn labels(&self, nodes: &[Self], class: &str) -> Labels {
+        let mut labels = Labels::new(&self.name, self.tags.iter().cloned().chain([class.to_owned()]));
+        let is_stop = |child: &&Self| {
+            let stem = child.name.trim_end_matches(|letter: char| !letter.is_alphabetic());
+            child.kind == NodeKind::Spot && child.children.is_empty() && stem != child.name && mentions(stem, WAYPOINT)
+        };
+        let mut stops: Vec<_> = self.children.iter().map(|&child| &nodes[child]).filter(is_stop).collect();
+        stops.sort_by_key(|stop| (stop.name.len(), &stop.name));
+        if !stops.is_empty() {
+            labels
+                .set("waypoints", PropertyValue::Links(stops.into_iter().map(|stop| Some(stop.id.clone())).collect()));
+        }
+        labels
+    }
+}
+
+/// A node, and then all that are in it.
+pub fn family(nodes: &[TreeNode], node: usize) -> impl Iterator<Item = usize> {
+    let mut pending = vec![node];
+    std::iter::from_fn(move || pending.pop().inspect(|&next| pending.extend(nodes[next].children.iter().rev())))
+}
+
+/// The nodes that look like each part of a level, in the order of the tree.
+pub struct Roles {
+    pub players: Vec<usize>,
+    pub guards: Vec<usize>,
+    /// What there is to steal, and then the ways out.
+    pub goals: [Vec<usize>; 2],
+    pub checkpoints: Vec<usize>,
+    pub doors: Vec<usize>,
+}
+
+impl Roles {
+    pub fn of(nodes: &[TreeNode]) -> Self {
+        let mut search = Search { nodes, taken: BTreeSet::new() };
+        let names =
+            |node: &TreeNode, wanted: &str| node.is_thing() && node.is_called(wanted) && !mentions(&node.name, KEEPER);
+        let acts = |node: &TreeNode| node.kind == NodeKind::MovingBody || node.is_made && node.kind != NodeKind::Line;
+        let is_guard = |node: &TreeNode, wanted: &str| {
+            let is_named = |word: &str| mentions(word, wanted) && !mentions(word, PLACE) && !mentions(word, KEEPER);
+            acts(node) && node.words().any(is_named) || node.is_one(wanted) && is_named(&node.name)
+        };
+
+        let players =
+            search.take(|node| acts(node) && node.words().any(|word| means(word, PLAYER)) || node.is_one(PLAYER));
+        let guards = search.first(&[GUARD, CREATURE], is_guard);
+        let checkpoints = search.take(|node| names(node, CHECKPOINT));
+        let mut exits = search.take(|node| names(node, EXIT) && !node.is_called("dead") || node.leads_out);
+        let mut prizes =
+            search.first(if exits.is_empty() { &[PRIZE, "collectible collectable"] } else { &[PRIZE] }, names);
+        [&mut prizes, &mut exits].into_iter().filter(|goals| goals.len() > MOST_GOALS).for_each(Vec::clear);
+        let is_solid = |node: &TreeNode| node.kind == NodeKind::Solid;
+        let shuts = |node: &TreeNode| {
+            is_solid(node) || node.is_made && node.children.iter().any(|&child| is_solid(&nodes[child]))
+        };
+        let doors = search.take(|node| shuts(node) && names(node, DOOR) && !node.is_called("frame way wall"));
+        let is_start = |node: &TreeNode| {
+            node.children.is_empty() && node.is_called(START) && !node.is_called(&format!("{GUARD} link"))
+        };
+        let players = if players.is_empty() { search.take(is_start) } else { players };
+        Self { players, guards, goals: [prizes, exits], checkpoints, doors }
+    }
+
+    /// The player, the guards, and all that is in them.
+    pub fn actors(&self, nodes: &[TreeNode]) -> BTreeSet<usize> {
+        self.players.iter().chain(&self.guards).flat_map(|&actor| family(nodes, actor)).collect()
+    }
+}
+
+struct Search<'a> {
+    nodes: &'a [TreeNode],
+    /// The nodes that have a role. Nothing in them has another.
+    taken: BTreeSet<usize>,
+}
+
+impl Search<'_> {
+    /// The outermost nodes that fit, but not one that holds several moving bodies that do.
+    fn take(&mut self, fits: impl Fn(&TreeNode) -> bool) -> Vec<usize> {
+        let (nodes, mut found, mut pending) = (self.nodes, Vec::new(), vec![0]);
+        while let Some(node) = pending.pop() {
+            let is_one_of_them = |&inner: &usize| nodes[inner].kind == NodeKind::MovingBody && fits(&nodes[inner]);
+            let is_crowd = || family(nodes, node).filter(is_one_of_them).nth(1).is_some();
+            if self.taken.contains(&node) {
+                continue;
+            }
+            if node > 0 && nodes[node].kind != NodeKind::Placeless && fits(&nodes[node]) && !is_crowd() {
+                found.push(node);
+            } else {
+                pending.extend(nodes[node].children.iter().rev());
+            }
+        }
+        self.taken.extend(&found);
+        found
+    }
+
+    /// Those that fit the first list of words that any fit.
+    fn first(&mut self, lists: &[&str], fits: impl Fn(&TreeNode, &str) -> bool) -> Vec<usize> {
+        lists.iter().map(|list| self.take(|node| fits(node, list))).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+}
