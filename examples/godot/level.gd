@@ -70,30 +70,18 @@ func has_clear_line(from: Vector3, to: Vector3) -> bool:
 	return get_world_3d().direct_space_state.intersect_ray(_ray).is_empty()
 
 
-## The engine's path, brought down to the floor. It ends as near to [param to] as the mesh allows.
-func find_path(from: Vector3, to: Vector3) -> PackedVector3Array:
-	var path := NavigationServer3D.map_get_path(get_navigation_map(), from, to, true)
-	for index: int in path.size():
-		path[index].y = 0.0
-	return path
-
-
-## Metres along the floor; INF if [param to] cannot be reached.
-func walking_distance(from: Vector3, to: Vector3) -> float:
-	var path := find_path(from, to)
-	return length_of(path) if reaches(path, to) else INF
-
-
-static func reaches(path: PackedVector3Array, place: Vector3) -> bool:
-	return not path.is_empty() and path[-1].distance_to(place) <= BODY_RADIUS
-
-
-## In metres.
-static func length_of(path: PackedVector3Array) -> float:
-	var length := 0.0
-	for index: int in range(1, path.size()):
-		length += path[index - 1].distance_to(path[index])
-	return length
+## Makes a body collide with the level and with nothing else.
+static func admit(body: CharacterBody3D) -> void:
+	body.motion_mode = CharacterBody3D.MOTION_MODE_FLOATING
+	body.collision_layer = 0
+	body.collision_mask = WALLS | BARRIERS
+	var ball := SphereShape3D.new()
+	# A little slimmer than the mesh allows for, since baking cuts its corners.
+	ball.radius = BODY_RADIUS - 0.05
+	var collider := CollisionShape3D.new()
+	collider.shape = ball
+	collider.position = Vector3.UP
+	body.add_child(collider)
 
 
 func _is_on_the_map() -> bool:

@@ -14,22 +14,15 @@ static func missing_feature(plan: Dictionary, request: Dictionary) -> String:
 		"slow ground or cover": "~" in plan.grid or '"' in plan.grid,
 		"cells under 1 m": plan.cell_size < 1.0,
 		"links or networks": plan.has("links") or plan.has("network"),
-		"followers or wanderers": placements.any(_has_no_round),
-		"call-outs, separation, wandering or occupancy searches": guards.any(_is_elaborate),
+		"followers": placements.any(_is_follower),
+		"separation or occupancy searches": guards.any(_is_elaborate),
 	}
 	return needs.find_key(true) if needs.values().has(true) else ""
 
 
-static func _has_no_round(placement: Dictionary) -> bool:
-	return placement.has("follows") or placement.patrol == "wander"
+static func _is_follower(placement: Dictionary) -> bool:
+	return placement.has("follows")
 
 
 static func _is_elaborate(guard: Dictionary) -> bool:
-	var states: Array = guard.brain.states
-	return (
-		guard.call_out.radius > 0.0
-		or guard.call_out.effect == "catch"
-		or guard.move.separation > 0.0
-		or guard.search.method != "random"
-		or states.any(func(state: Dictionary) -> bool: return state.action == "wander")
-	)
+	return guard.move.separation > 0.0 or guard.search.method != "random"
