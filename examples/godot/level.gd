@@ -40,8 +40,6 @@ func build() -> void:
 	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 	mesh.cell_size = ProjectSettings.get_setting("navigation/3d/default_cell_size")
 	mesh.agent_radius = BODY_RADIUS
-	# Long, thin triangles mislead the engine's search into going down the wrong aisle.
-	mesh.edge_max_length = 4.0
 	# Cut off below the tops of the walls, which would otherwise count as floor.
 	mesh.filter_baking_aabb = AABB(Vector3.DOWN, ground + Vector3.UP * (WALL_HEIGHT - 1.0))
 	navigation_mesh = mesh

@@ -118,10 +118,8 @@ func _jump_along_leg(distance: float) -> void:
 	_walker.advance(distance)
 	_turn(Space.flat(_walker.at - behind), INF)
 	# Neither a path nor a mesh lies at the height of the body's origin.
-	var there := Vector3(_walker.at.x, here.y, _walker.at.z)
-	if not _space.is_level(here, _walker.at):
-		there.y += _space.find_path(_walker.at, here)[0].y - _space.find_path(here, here)[0].y
-	_space.teleport(there)
+	var height := here.y + _space.floor_height(_walker.at) - _space.floor_height(here)
+	_space.teleport(Vector3(_walker.at.x, height, _walker.at.z))
 
 
 func _patrol(wanders: bool, delta: float) -> void:

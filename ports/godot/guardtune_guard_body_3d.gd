@@ -69,6 +69,8 @@ const Stop := preload("guardtune_stop.gd")
 @export var eye_height: float = 1.5
 ## Metres above the target's origin at which it looks.
 @export var target_height: float = 1.0
+## Metres of the highest step that it climbs. Keep it above what the navigation mesh allows.
+@export var step_height: float = 0.5
 
 ## Its state, action, role and awareness.
 var brain: Brain
@@ -94,6 +96,7 @@ func _physics_process(delta: float) -> void:
 func tick(delta: float) -> void:
 	_space.eye_height = eye_height
 	_space.target_height = target_height
+	_space.step_height = step_height
 	_controller.tick(delta)
 
 

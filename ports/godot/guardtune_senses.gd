@@ -44,7 +44,7 @@ func sense(percept: Percept, target: Node, facing: Vector2, delta: float) -> voi
 	var bearing := 0.0 if offset.is_zero_approx() else rad_to_deg(facing.angle_to(offset))
 	_brain.look(percept, offset.length(), bearing, _told(target, &"guardtune_in_cover", false))
 	_touch(percept, Space.flat(_target_was_at - _guard_was_at), offset, _space.is_level(here, there))
-	if (percept.sees or percept.in_range) and not _space.has_clear_line(here, there, target):
+	if (percept.sees or percept.in_range) and _space.clear_share(here, there, target) < 1.0:
 		percept.sees = false
 		percept.bumped = false
 		percept.in_range = false

@@ -9,6 +9,8 @@ const MAP_PATIENCE: float = 0.5
 ## Metres from the end of a path within which a place counts as on it, along the floor and upwards.
 const REACH: float = 0.6
 const HEADROOM: float = 1.5
+## Metres within which two ends of paths are the same.
+const SAME_PLACE: float = 0.01
 ## The radius in metres of a body that was given no shape. It is less than a navigation mesh should
 ## allow for, since baking cuts corners.
 const BODY_RADIUS: float = 0.25
@@ -40,7 +42,7 @@ static func length_of(path: PackedVector3Array) -> float:
 ## The engine's path, which ends as near to [param to] as the mesh allows. Where there is no
 ## navigation, it is the straight line.
 func find_path(from: Vector3, to: Vector3) -> PackedVector3Array:
-	var path := _query_path(from, to) if map_version() > 0 else PackedVector3Array()
+	var path := _path_on_map(from, to)
 	return PackedVector3Array([from, to]) if path.is_empty() else path
 
 
@@ -53,16 +55,18 @@ func is_level(one: Vector3, other: Vector3) -> bool:
 	return absf(one.y - other.y) <= HEADROOM * metre
 
 
+## The height of the navigation mesh nearest to a place, or 0 if there is none.
+func floor_height(place: Vector3) -> float:
+	var path := _path_on_map(place, place)
+	return 0.0 if path.is_empty() else path[0].y
+
+
 ## INF if [param to] cannot be reached. With no navigation to lead round it, any wall cuts it off.
 func walking_distance(from: Vector3, to: Vector3, target: Node = null) -> float:
-	var path := _query_path(from, to) if map_version() > 0 else PackedVector3Array()
+	var path := _path_on_map(from, to)
 	if path.is_empty():
-		return from.distance_to(to) if has_clear_line(from, to, target) else INF
+		return from.distance_to(to) if clear_share(from, to, target) == 1.0 else INF
 	return length_of(path) if reaches(path, to) else INF
-
-
-func has_clear_line(from: Vector3, to: Vector3, target: Node = null) -> bool:
-	return clear_share(from, to, target) >= 1.0
 
 
 ## The share of a line of sight that comes before a wall. Characters and the target are no walls.
@@ -83,7 +87,7 @@ func clear_share(from: Vector3, to: Vector3, target: Node = null) -> float:
 func has_settled(delta: float) -> bool:
 	_ticks_waited += 1
 	var here := position()
-	if map_version() > 0 and not _query_path(here, here).is_empty():
+	if not _path_on_map(here, here).is_empty():
 		return true
 	# A region is not even listed until the engine has ended a tick.
 	return _ticks_waited > 1 and (not _has_regions() or _ticks_waited * delta > MAP_PATIENCE)
@@ -144,7 +148,24 @@ func draw(_triangles: PackedVector3Array, _colour: Color) -> void:
 	pass
 
 
+## The engine's search goes by polygons and can miss the shortest way, but seldom from both ends.
+func _path_on_map(from: Vector3, to: Vector3) -> PackedVector3Array:
+	var path := _query_path(from, to) if map_version() > 0 else PackedVector3Array()
+	# A link may be one-way, so a path back is no path there.
+	if path.size() <= 2 or not reaches(path, to) or _has_links():
+		return path
+	var back := _query_path(path[-1], path[0])
+	if back.is_empty() or back[-1].distance_to(path[0]) > SAME_PLACE * metre:
+		return path
+	back.reverse()
+	return back if length_of(back) < length_of(path) else path
+
+
 func _has_regions() -> bool:
+	return false
+
+
+func _has_links() -> bool:
 	return false
 
 

@@ -93,6 +93,10 @@ func _has_regions() -> bool:
 	return not NavigationServer2D.map_get_regions(_map()).is_empty()
 
 
+func _has_links() -> bool:
+	return not NavigationServer2D.map_get_links(_map()).is_empty()
+
+
 func _query_path(from: Vector3, to: Vector3) -> PackedVector3Array:
 	var path := PackedVector3Array()
 	for bend in NavigationServer2D.map_get_path(_map(), flat(from), flat(to), true, navigation_layers):

@@ -3,12 +3,15 @@ extends "guardtune_space.gd"
 
 ## The height in metres of a body that was given no shape.
 const BODY_HEIGHT: float = 1.8
+## Metres ahead at which it feels for the top of a step.
+const STEP_DEPTH: float = 0.25
 ## Metres above the body's origin at which cones are drawn, to keep clear of the floor.
 const DRAWING_HEIGHT: float = 0.05
 
 ## Metres above their origins at which a line of sight leaves the guard and meets the target.
 var eye_height: float = 1.5
 var target_height: float = 1.0
+var step_height: float = 0.5
 
 var _body: CharacterBody3D
 var _gravity: float = ProjectSettings.get_setting("physics/3d/default_gravity")
@@ -59,6 +62,8 @@ func slide(offset: Vector2, delta: float) -> void:
 	_body.velocity = raised(offset / delta) + Vector3.UP * rise
 	if is_grounded or offset != Vector2.ZERO:
 		_body.move_and_slide()
+	if is_grounded and offset != Vector2.ZERO and _body.is_on_wall():
+		_step_up(raised(offset.normalized()) * STEP_DEPTH)
 
 
 func facing() -> Vector2:
@@ -97,6 +102,19 @@ func draw(triangles: PackedVector3Array, colour: Color) -> void:
 	(_drawing.material_override as StandardMaterial3D).albedo_color = colour
 
 
+## A navigation mesh runs over kerbs and stairs, which a CharacterBody3D takes for walls.
+func _step_up(ahead: Vector3) -> void:
+	var lift := Vector3.UP * step_height
+	var pose := _body.global_transform
+	if _body.test_move(pose, lift) or _body.test_move(pose.translated(lift), ahead):
+		return
+	var landing := KinematicCollision3D.new()
+	if _body.test_move(pose.translated(lift + ahead), -lift, landing):
+		if landing.get_angle() <= _body.floor_max_angle:
+			_body.global_position.y += step_height + landing.get_travel().y
+			_body.velocity.y = 0.0
+
+
 func _add_drawing() -> void:
 	var material := StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
@@ -116,6 +134,10 @@ func _map() -> RID:
 
 func _has_regions() -> bool:
 	return not NavigationServer3D.map_get_regions(_map()).is_empty()
+
+
+func _has_links() -> bool:
+	return not NavigationServer3D.map_get_links(_map()).is_empty()
 
 
 func _query_path(from: Vector3, to: Vector3) -> PackedVector3Array:

@@ -82,6 +82,50 @@ func _test_it_goes_round_a_wall_on_navigation() -> void:
 	_expect_near(stage.times(guard, "stop 1"), [1.5 + 11.4 / 1.5], TICKS if stage.is_2d else 0.4)
 
 
+func _test_it_takes_up_navigation_that_comes_late() -> void:
+	stage.add_wall(Rect2(4, -3, 1, 9))
+	var guard := stage.add_guard(Vector2.ZERO, [Vector2.ZERO, Vector2(9, 0)])
+	await stage.play_to(2.0)
+	stage.add_navigation()
+	await stage.play_to(10.0)
+	_expect(_stops(guard), [0, 1])
+
+
+func _test_it_climbs_a_ramp_to_a_place_above_it() -> void:
+	if stage.is_2d:
+		return
+	stage.add_platform()
+	stage.add_navigation(6.0)
+	var guard := stage.add_guard(Vector2(11, 4)) as GuardtuneGuardBody3D
+	guard.alert(Vector3(11, 3, 0))
+	for tick in 20 * 60:
+		if "search" not in stage.events(guard):
+			await physics_frame
+	_expect_place(guard, Vector2(11, 0), 0.5)
+	_expect_near([guard.position.y], [3.0], 0.05)
+
+
+func _test_it_takes_stairs_up_and_down() -> void:
+	if stage.is_2d:
+		return
+	stage.add_stairs()
+	var guard := stage.add_guard(Vector2.ZERO, [Vector2.ZERO, Vector2(6.5, 0)]) as Node3D
+	await stage.play_to(6.5)
+	_expect_near(stage.times(guard, "stop 1"), [1.5 + 6.0 / 1.5], 0.6)
+	_expect_near([guard.position.y], [1.2], 0.05)
+	await stage.play_to(12.0)
+	_expect_near([guard.position.x, guard.position.y], [0.5, 0.0], 0.05)
+
+
+func _test_a_new_profile_makes_it_calm_and_keeps_its_post() -> void:
+	var guard := stage.add_guard(Vector2.ZERO)
+	guard.call("alert", stage.point(Vector2(9, 0)))
+	await stage.play_to(2.0)
+	guard.set("profile", guard.get("profile"))
+	await stage.play_to(4.2)
+	_expect_place(guard, Vector2.ZERO, 0.01)
+
+
 func _test_without_navigation_it_slides_past_a_wall_or_turns_back() -> void:
 	stage.add_wall(Rect2(2, -3, 1, 5))
 	var sliding := stage.add_guard(Vector2.ZERO, [Vector2.ZERO, Vector2(6, 5)])

@@ -71,8 +71,24 @@ func add_wall(area: Rect2, layer: int = 1) -> void:
 	_add_solid(shape, point(area.get_center()), layer)
 
 
+## In 3D, a ramp from x = 2 up to a platform 3 m high, which runs from x = 8 to 14.
+func add_platform() -> void:
+	var shape := ConvexPolygonShape3D.new()
+	var corners := PackedVector3Array()
+	for corner: Vector2 in [Vector2(2, 0), Vector2(8, 3), Vector2(14, 3), Vector2(14, 0)]:
+		corners.append_array([Vector3(corner.x, corner.y, -2), Vector3(corner.x, corner.y, 2)])
+	shape.points = corners
+	_add_solid(shape, Vector3.ZERO, 1)
+
+
+## In 3D, six steps from x = 2, each 0.2 m high and 0.3 m deep, up to a landing that ends at x = 8.
+func add_stairs() -> void:
+	for step in 6:
+		_add_box(AABB(Vector3(2 + 0.3 * step, 0.2 * step, -2), Vector3(6 - 0.3 * step, 0.2, 4)))
+
+
 ## A region that keeps 0.5 m from the walls, which must be clear of each other and the room's sides.
-func add_navigation() -> void:
+func add_navigation(ceiling: float = 2.0) -> void:
 	var region := _make("NavigationRegion")
 	if is_2d:
 		var polygon := NavigationPolygon.new()
@@ -86,7 +102,7 @@ func add_navigation() -> void:
 	else:
 		var mesh := NavigationMesh.new()
 		mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
-		mesh.filter_baking_aabb = AABB(Vector3(-20, -1, -20), Vector3(40, 3, 40))
+		mesh.filter_baking_aabb = AABB(Vector3(-20, -1, -20), Vector3(40, ceiling + 1.0, 40))
 		var source := NavigationMeshSourceGeometryData3D.new()
 		NavigationServer3D.parse_source_geometry_data(mesh, source, self)
 		NavigationServer3D.bake_from_source_geometry_data(mesh, source)
