@@ -15,6 +15,8 @@ const IN_LINE: float = 0.01
 ## A guard is spotted from this many metres beyond the end of its cone, or from this far if more.
 const HEAD_START: float = 6.0
 const LEAST_RANGE: float = 15.0
+## Within this many metres a guard is known of even behind a wall, by its footsteps.
+const EARSHOT: float = 5.5
 ## Seconds between looks round, and for which a guard out of sight is kept in mind.
 const GLANCE: float = 0.2
 const MEMORY: float = 3.0
@@ -67,14 +69,15 @@ func tick(guards: Array[Guard], now: float, delta: float) -> void:
 
 func _is_aware_of(guard: Guard, now: float) -> bool:
 	var reach := maxf(guard.profile.sight_detection_radius + HEAD_START, LEAST_RANGE)
-	var is_in_sight := (
+	var is_noticed := (
 		guard.brain.role == &"chasing"
+		or position.distance_to(guard.position) <= EARSHOT
 		or (
 			position.distance_to(guard.position) <= reach
 			and _level.has_clear_line(position, guard.position)
 		)
 	)
-	if not is_in_sight:
+	if not is_noticed:
 		return false
 	if now - _last_seen.get(guard, -INF) > MEMORY:
 		_first_seen[guard] = now
