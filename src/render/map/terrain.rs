@@ -64,6 +64,8 @@ impl<'a> TerrainPicture<'a> {
         let Level { checkpoints, goals, floors, .. } = self.level;
         for floor in floors {
             let at = self.pixel_of([floor.from[0].midpoint(floor.to[0]), floor.from[1] - 0.5]) + PixelPoint::Y * 8.0;
+            let half = PixelPoint::new(4.0 + 3.8 * floor.name.chars().count() as f32, 8.0);
+            self.picture.block(at - half, at + half, Colour::PAPER);
             self.picture.text(at, &floor.name, Lettering::BODY.aligned(Align::Middle));
         }
         for (&checkpoint, section) in checkpoints.iter().zip(2..) {

@@ -11,8 +11,8 @@ fn a_level_or_a_bare_map_is_counted() {
     folder.write("level.yaml", format!("{HALL}guards: [{{route: [[2, 2]]}}]"));
     folder.write("a.map", moving_ai(&["..@", "STW"]));
     let counts = |file| folder.json(&["inspect", "level", file, "--json"]);
-    assert_eq!(counts("level.yaml"), json!({"width": 9, "height": 5, "walkable": 20, "guards": 1}));
-    assert_eq!(counts("a.map"), json!({"width": 3, "height": 2, "walkable": 3, "guards": 0}));
+    assert_eq!(counts("level.yaml"), json!({"width": 9, "height": 5, "walkable": 20, "guards": 1, "floors": 1}));
+    assert_eq!(counts("a.map"), json!({"width": 3, "height": 2, "walkable": 3, "guards": 0, "floors": 1}));
 }
 
 #[test]
