@@ -101,10 +101,7 @@ fn levels_are_listed_in_order_and_a_holdout_is_judged_as_a_whole() {
     project.run("tune experiment.yaml --out run");
     let result = project.json("run/result.json");
     assert_eq!(result["holdouts"].as_object().unwrap().keys().collect::<Vec<_>>(), ["quest"]);
-    assert_eq!(
-        result["holdouts"]["quest"][0]["value"],
-        result["levels"]["quest"]["rusher"]["catch_rate"]["value"]
-    );
+    assert_eq!(result["holdouts"]["quest"][0]["value"], result["levels"]["quest"]["rusher"]["catch_rate"]["value"]);
 }
 
 #[test]

@@ -13,8 +13,7 @@ use super::separation::keep_apart;
 use super::tick::{TickEvents, TickResult, play_tick};
 use crate::brain::{Action, CallOutEffect, Role};
 use crate::world::level::DoorSet;
-use crate::world::nav::Ground;
-use crate::world::nav::{Navigator, Walker};
+use crate::world::nav::{Ground, Navigator, Walker};
 
 #[derive(Debug)]
 pub(in crate::world) struct Team<'a> {

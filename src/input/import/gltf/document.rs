@@ -13,6 +13,8 @@ const UNREAD: [&str; 4] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_mesh_gpu_instancing"];
 const EXPORT_AGAIN: &str = "export it again as glTF 2.0";
 
+type ReadNumber = fn(&[u8]) -> f64;
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
@@ -158,7 +160,7 @@ impl Document {
             return Err(Diagnostic::new(format!("accessor {index} {what}"))
                 .help("export only the level's collision, with its modifiers applied"));
         }
-        let (size, greatest, read): (usize, f64, fn(&[u8]) -> f64) = match accessor.component_type {
+        let (size, greatest, read): (usize, f64, ReadNumber) = match accessor.component_type {
             5120 => (1, 127.0, |bytes| bytes[0].cast_signed().into()),
             5121 => (1, 255.0, |bytes| bytes[0].into()),
             5122 => (2, 32767.0, |bytes| i16::from_le_bytes([bytes[0], bytes[1]]).into()),

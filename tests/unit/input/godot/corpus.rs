@@ -151,7 +151,8 @@ fn the_solids_of_every_3d_scene_agree_with_godot() {
                     theirs.iter().map(|height| height.as_f64().unwrap()).chain(ours(column, row)).collect();
                 heights.sort_by(f64::total_cmp);
                 verdicts.push(
-                    heights.len() % 2 == 0 && heights.chunks(2).map(|pair| pair[1] - pair[0]).sum::<f64>() <= 0.05,
+                    heights.len().is_multiple_of(2)
+                        && heights.chunks(2).map(|pair| pair[1] - pair[0]).sum::<f64>() <= 0.05,
                 );
             }
         }
