@@ -109,6 +109,7 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraf
                 left_out.push(id);
             } else {
                 notes.push(format!("left out the {key} that were guessed, because {}", error.message));
+                notes.extend(assembly.refusal(error).details.iter().map(|detail| format!("  {detail}")));
                 owner.shift_remove(key);
                 assembly.clear(key);
             }

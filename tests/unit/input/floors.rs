@@ -119,6 +119,22 @@ fn a_model_that_cannot_be_read_is_refused_by_name() {
     assert_eq!(model(|_| {}, &["gltf: {ignore: [up*]}"]).unwrap().floors, []);
 }
 
+#[test]
+fn a_thin_door_on_the_line_between_two_cells_opens_both() {
+    let level = model(
+        |file| {
+            let count = file["nodes"].as_array().unwrap().len();
+            let door = json!({"name": "Door", "mesh": 0, "translation": [3, 4, 4], "scale": [0.1, 2, 4]});
+            file["nodes"].as_array_mut().unwrap().push(door);
+            file["scenes"][0]["nodes"].as_array_mut().unwrap().push(count.into());
+        },
+        &[],
+    );
+    let level = level.unwrap();
+    // It parts the top of the ramp from the exit, and is 4 m long.
+    assert_eq!((level.goals.len(), level.doors[0].at.len()), (1, 2 * 8));
+}
+
 fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("GUARDTUNE_CORPUS").expect("GUARDTUNE_CORPUS names the corpus")).join(path)
 }

@@ -55,11 +55,6 @@ impl TreeNode {
         self.is_made || !matches!(self.kind, NodeKind::Plain | NodeKind::Line)
     }
 
-    /// Whether its name says just that it is one of these, as `Guard2` does and `Guards` does not.
-    fn is_one(&self, wanted: &str) -> bool {
-        means(&self.name, wanted) && !self.name.to_lowercase().ends_with('s')
-    }
-
     /// Its name, its tags and its `class`. Its children that are named as the stops of a route are its property `waypoints`.
     pub fn labels(&self, nodes: &[Self], class: &str) -> Labels {
         let mut labels = Labels::new(&self.name, self.tags.iter().cloned().chain([class.to_owned()]));
@@ -75,6 +70,11 @@ impl TreeNode {
         }
         labels
     }
+}
+
+/// Whether a word says just that something is one of these, as `Guard2` does and `Guards` does not.
+fn is_just_one(word: &str, wanted: &str) -> bool {
+    means(word, wanted) && !word.to_lowercase().ends_with('s')
 }
 
 /// A node, and then all that are in it.
@@ -100,17 +100,29 @@ impl Roles {
             |node: &TreeNode, wanted: &str| node.is_thing() && node.is_called(wanted) && !mentions(&node.name, KEEPER);
         let acts = |node: &TreeNode| node.kind == NodeKind::MovingBody || node.is_made && node.kind != NodeKind::Line;
         let is_guard = |node: &TreeNode, wanted: &str| {
-            let is_named = |word: &str| mentions(word, wanted) && !mentions(word, PLACE) && !mentions(word, KEEPER);
-            acts(node) && node.words().any(is_named) || node.is_one(wanted) && is_named(&node.name)
+            let is_named = |word: &&str| mentions(word, wanted) && !mentions(word, PLACE) && !mentions(word, KEEPER);
+            let names = || node.words().filter(is_named);
+            let mut bodies =
+                node.children.iter().map(|&child| &nodes[child]).filter(|child| child.kind == NodeKind::MovingBody);
+            // A room, a desk or a folder may be named after guards, and may hold one.
+            let is_its_body = bodies.next().is_some_and(|body| !body.is_called(wanted)) && bodies.next().is_none();
+            (node.kind == NodeKind::MovingBody || node.is_made && is_its_body) && names().next().is_some()
+                || names().any(|word| is_just_one(word, wanted) && (acts(node) || word == node.name))
         };
 
-        let players =
-            search.take(|node| acts(node) && node.words().any(|word| means(word, PLAYER)) || node.is_one(PLAYER));
+        let players = search
+            .take(|node| acts(node) && node.words().any(|word| means(word, PLAYER)) || is_just_one(&node.name, PLAYER));
         let guards = search.first(&[GUARD, CREATURE], is_guard);
+        // A wall or a sign may be named after the goal that it is near.
+        let is_goal = |node: &TreeNode, wanted: &str| {
+            let is_plain =
+                node.kind != NodeKind::Solid || node.is_called(DOOR) || node.words().any(|word| means(word, wanted));
+            names(node, wanted) && is_plain && !node.is_called("dead wall sign light")
+        };
         let checkpoints = search.take(|node| names(node, CHECKPOINT));
-        let mut exits = search.take(|node| names(node, EXIT) && !node.is_called("dead") || node.leads_out);
+        let mut exits = search.take(|node| is_goal(node, EXIT) || node.leads_out);
         let mut prizes =
-            search.first(if exits.is_empty() { &[PRIZE, "collectible collectable"] } else { &[PRIZE] }, names);
+            search.first(if exits.is_empty() { &[PRIZE, "collectible collectable"] } else { &[PRIZE] }, is_goal);
         [&mut prizes, &mut exits].into_iter().filter(|goals| goals.len() > MOST_GOALS).for_each(Vec::clear);
         let is_solid = |node: &TreeNode| node.kind == NodeKind::Solid;
         let shuts = |node: &TreeNode| {

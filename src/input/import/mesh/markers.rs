@@ -37,6 +37,11 @@ impl FloorPlan {
             (None, Some(BoundingBox { low, high })) => {
                 let BoundingBox { low, high } =
                     BoundingBox::of([low, high].map(|corner| self.axes.place_vertex(corner)));
+                // A thin thing such as a door covers all the cells that it blocks, on both of its sides.
+                let size = (high - low).truncate();
+                let sides = DVec2::from(size.cmplt(DVec2::splat(size.max_element() / 2.0))).extend(0.0);
+                let margin = sides * (self.radius + self.cells.pitch / 2.0);
+                let (low, high) = (low - margin, high + margin);
                 let floor = self.floor_under(low.midpoint(high).with_z(low.z.midpoint(high.z).min(low.z + 1.0)));
                 let [from, to] = [low, high].map(|corner| Vec2::from(self.on_floor(floor, corner)).as_dvec2() + 0.5);
                 SceneItem::new(layer, Shape::Rectangle, Outline::rectangle(from, to - from), at)

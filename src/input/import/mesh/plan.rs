@@ -33,6 +33,8 @@ pub struct FloorPlan {
     pub(super) section: &'static str,
     /// Whether the ground mostly ends with no wall standing on its edge.
     pub(super) has_open_edge: bool,
+    /// How far a body keeps from walls, in metres.
+    pub(super) radius: f64,
     /// Those of any one floor.
     pub(super) cells: SampleGrid,
 }
@@ -146,6 +148,7 @@ pub fn floor_plan(mesh: &Mesh, opaque: Option<&Mesh>, settings: &MeshSettings) -
         axes: settings.axes.clone(),
         section: settings.section,
         has_open_edge,
+        radius: settings.radius,
         cells,
     })
 }

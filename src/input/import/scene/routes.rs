@@ -116,10 +116,12 @@ impl<'a> Routes<'a> {
         let home = RouteStop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
         let mut route = GuardRoute { stops: vec![home], closed: false, line: None, gaps: Vec::new() };
         let namesakes = self.by_name.get(&guard.name().to_lowercase()).map_or(&[][..], Vec::as_slice);
+        let related = self.lines.iter().copied().find(|line| is_inside(guard, line) || is_inside(line, guard));
         match self.source {
             _ if guard.is_line() => route = along(guard),
             RouteSource::Own => {}
             RouteSource::Property(name) => self.follow(guard, name, &mut route)?,
+            RouteSource::Among(_) if related.is_some() => route = related.map_or(route, along),
             RouteSource::Among(_) if !namesakes.is_empty() => match namesakes.iter().find(|thing| thing.is_line()) {
                 Some(line) => route = along(line),
                 None => route.stops.extend(namesakes.iter().take(MAX_STOPS).copied().map(RouteStop::waypoint)),
@@ -131,8 +133,7 @@ impl<'a> Routes<'a> {
             }
         }
         // A guard that holds its own waypoints may well stand on the first.
-        let is_held =
-            |stop: &RouteStop| stop.waypoint.zip(guard.id.as_ref()).is_some_and(|(stop, id)| stop.layer.path == *id);
+        let is_held = |stop: &RouteStop| stop.waypoint.is_some_and(|stop| is_inside(stop, guard));
         if route.stops.get(1).is_some_and(|first| is_held(first) && first.at == place) {
             route.stops.remove(0);
         }
@@ -216,6 +217,16 @@ impl<'a> Routes<'a> {
             _ => Ok(Vec::new()),
         }
     }
+}
+
+/// Whether one node of a scene lies somewhere below another.
+fn is_inside(inner: &SceneItem, outer: &SceneItem) -> bool {
+    inner
+        .id
+        .as_ref()
+        .zip(outer.id.as_ref())
+        .and_then(|(inner, outer)| inner.strip_prefix(outer))
+        .is_some_and(|rest| rest.starts_with('/'))
 }
 
 fn gaps<T>(items: &[Option<T>]) -> Vec<usize> {

@@ -61,3 +61,28 @@ fn a_guard_walks_the_markers_that_it_names_or_holds_and_its_body_is_no_wall() {
         assert_eq!(level.guards[0].route, [[1.0, 1.0], [3.0, 1.0], [5.0, 1.0]], "{route}");
     }
 }
+
+#[test]
+fn what_is_only_named_after_a_guard_or_a_goal_is_neither_and_a_guard_keeps_to_the_path_that_it_is_under() {
+    let path = |name: &str, [x, y]: [i32; 2]| {
+        let curve = format!(
+            "[sub_resource type='Curve2D' id='{name}']\n_data = {{'points': PackedVector2Array(0, 0, 0, 0, 48, 48, 0, 0, 0, 0, {x}, {y})}}\n"
+        );
+        let nodes = format!(
+            "[node name='{name}' type='Path2D' parent='Enemies']\ncurve = SubResource('{name}')\n\
+             [node name='Follow' type='PathFollow2D' parent='Enemies/{name}']\nposition = Vector2(48, 48)\n\
+             [node name='Guard' type='CharacterBody2D' parent='Enemies/{name}/Follow']\n"
+        );
+        (curve, nodes)
+    };
+    let (first, second, script) = (path("A", [144, 48]), path("B", [48, 112]), "script = ExtResource('script')\n");
+    let resources = format!("[ext_resource type='Script' path='res://thing.gd' id='script']\n{}{}", first.0, second.0);
+    let nodes = [
+        body("SecurityDesk", "StaticBody2D", [16, 16], script),
+        body("EndWall", "StaticBody2D", [48, 16], ""),
+        format!("[node name='Enemies' type='Node2D' parent='.']\n{script}{}{}", first.1, second.1),
+    ];
+    let level = level_of(&scene(&resources, &nodes.concat()), &[]).unwrap();
+    let routes: Vec<_> = level.guards.iter().map(|guard| &guard.route[..]).collect();
+    assert_eq!((routes, level.goals.len()), (vec![&[[1.0, 1.0], [4.0, 1.0]][..], &[[1.0, 1.0], [1.0, 3.0]]], 0));
+}
