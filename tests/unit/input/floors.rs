@@ -55,7 +55,9 @@ fn drawn_floors_are_kept_and_must_be_walled_apart() {
 #[test]
 fn a_house_is_the_same_from_its_scene_and_its_model_and_its_ramp_joins_its_floors() {
     let [house, same] = ["godot/house.tscn", "house.gltf"].map(|name| drafted(&fixture(name), &[]).unwrap());
-    assert_eq!((house.grid.drawing(), &house.links, &house.floors), (same.grid.drawing(), &same.links, &same.floors));
+    // The model has faces inside its solids, which the scene's CSG has merged away.
+    let walked = |level: &Level| level.grid.drawing().replace('=', "#");
+    assert_eq!((walked(&house), &house.links, &house.floors), (walked(&same), &same.links, &same.floors));
     for level in [&house, &same] {
         // Each floor is 16 by 12 cells of half a metre, with a wall all round.
         assert_eq!((level.floors.len(), level.grid.width(), level.grid.height()), (2, 36, 14));
@@ -153,9 +155,9 @@ fn godots_own_export_gives_the_level_of_its_scene_and_a_guard_chases_upstairs() 
     // The intruder runs up the stairs from in front of a guard that stands at their foot.
     let (stairs, goal) = (house.links[0].from, house.goals[0]);
     let mut chase = scene::Scene::new(".", [0.0; 2], [0.0; 2]);
-    chase.level = Level { guards: Vec::new(), starts: vec![[stairs[0] - 6.0, stairs[1]]], ..house.clone() };
+    chase.level = Level { guards: Vec::new(), starts: vec![[stairs[0] - 4.0, stairs[1]]], ..house.clone() };
     let mut chase =
-        chase.post([stairs[0] - 9.0, stairs[1]], 0.0).set("move.chase_speed", 5.5).set("awareness.gain", 10.0);
+        chase.post([stairs[0] - 8.0, stairs[1]], 0.0).set("move.chase_speed", 5.5).set("awareness.gain", 10.0);
     chase.level.settle().unwrap();
     let take = chase.play(go(goal, Pace::Run, 0.0));
     assert_eq!((take.outcome.ending, floor_of(&house, take.guards[0].last().unwrap().at)), (Ending::Caught, 1));

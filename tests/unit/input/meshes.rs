@@ -160,7 +160,7 @@ fn a_damaged_mesh_is_refused_at_its_line() {
 #[test]
 fn settings_that_do_not_fit_the_mesh_are_named() {
     let in_centimetres = yard().written(|at| at.map(|at| at * 1000.0));
-    assert_points_at(&load(in_centimetres, OBJECTIVES).unwrap_err(), "level.yaml:1:6", "check `unit`");
+    assert_points_at(&load(in_centimetres, OBJECTIVES).unwrap_err(), "level.yaml:1:6", "check its unit");
     assert_points_at(
         &load(yard().written(|[x, y, z]| [x, -z, y]), OBJECTIVES).unwrap_err(),
         "level.yaml:1:6",
