@@ -104,9 +104,9 @@ def test_results_have_the_keys_and_types_that_are_declared():
     seen = set()
     check_type(Experiment.load("experiment.yaml").evaluate(episodes=1), results.Evaluation, seen)
 
-    # Slower guards make room for an alternative, and the cooldown does nothing.
+    # Slower or keener-eared guards make room for an alternative, and the cooldown does nothing.
     narrow = "move.chase_speed: {min: 3,"
-    loose = "attack.cooldown: {min: 0.5, max: 2}\n  move.chase_speed: {min: 1,"
+    loose = "attack.cooldown: {min: 0.5, max: 2}\n  hearing.radius: {min: 0, max: 12}\n  move.chase_speed: {min: 1,"
     edit(narrow, loose)
     check_type(Experiment.load("experiment.yaml").tune(budget=40000, validation=1000), results.RunResult, seen)
     edit(loose, narrow)
