@@ -51,6 +51,23 @@ fn an_alternative_is_stored_described_exported_and_applied() {
 }
 
 #[test]
+fn a_guard_that_plays_exactly_as_the_result_does_is_no_alternative() {
+    let project = Project::new();
+    project.write("guard.yaml", "awareness.gain: 2\nmove.chase_speed: 4\n");
+    // One blow catches, so the cooldown changes nothing. With this seed the models take it to matter.
+    let more = "gain: {min: 0.4, max: 6}\n  attack.cooldown: {min: 0.5, max: 2}\n  hearing.radius: {min: 0, max: 12}";
+    project.edit("experiment.yaml", "gain: {min: 0.4, max: 6, step: 0.05}", more);
+    project.edit("experiment.yaml", "chase_speed: {min: 3,", "chase_speed: {min: 1,");
+    project.run("tune experiment.yaml --seed 2 --budget 40000 --validation 1000 --out run");
+    let result = project.json("run/result.json");
+    let alternatives = result["alternatives"].as_array().unwrap();
+    assert!(
+        !alternatives.is_empty() && alternatives.iter().all(|it| it["targets"] != result["targets"]),
+        "{alternatives:?}"
+    );
+}
+
+#[test]
 fn a_passing_profile_is_not_replaced_by_one_that_misses() {
     let project = project();
     project.run("tune experiment.yaml --out good --apply");

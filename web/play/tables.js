@@ -35,7 +35,8 @@ export function showTargets(section, estimates) {
     caption.textContent = estimates.targets.length > 0 ? basis : "The experiment has none.";
     const rows = estimates.targets.map(({ name, band, value, interval, verdict }) => {
       const cells = [element("td", value, " ", element("small", interval)), element("td", chip(verdict, verdict))];
-      return element("tr", element("th", name, " ", element("small", band)), ...cells);
+      const parts = name.split(/(?<=\/)/).flatMap((part) => [part, element("wbr")]);
+      return element("tr", element("th", ...parts, " ", element("small", band)), ...cells);
     });
     body.replaceChildren(...rows);
   }

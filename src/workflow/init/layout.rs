@@ -7,7 +7,7 @@ use super::interior::interior;
 use super::sight::GuardSightLines;
 use crate::brain::Profile;
 use crate::input::LevelDraft;
-use crate::world::{Grid, Level, Patrol, Placement, Point};
+use crate::world::{BakedLevel, Grid, Level, Patrol, Placement, Point};
 
 /// The start and goals keep within this walk of the middle, so that a large map's episodes are short enough to tune.
 const REACH: f64 = 70.0;
@@ -53,7 +53,12 @@ pub struct DraftLayout {
 pub fn lay_out(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLayout> {
     let (mut level, add_guards, grid) = (draft.level.clone(), !draft.has_guards(), &draft.level.grid);
     let cell_size = f64::from(level.cell_size).min(MAX_CELL_SIZE);
-    let given: Vec<Cell> = level.starts.iter().take(1).chain(&level.goals).map(|&point| Grid::cell_of(point)).collect();
+    // The draft is planned on the grid, and so only as far as the first link.
+    let (goals, linked_length) = match way_over_links(&level) {
+        Some((entrance, length)) => (vec![entrance], Some(length)),
+        None => (level.goals.clone(), None),
+    };
+    let given: Vec<Cell> = level.starts.iter().take(1).chain(&goals).map(|&point| Grid::cell_of(point)).collect();
     let is_given = !level.starts.is_empty() && !level.goals.is_empty();
     let is_inside = |inside: &Grid| given.iter().any(|&(column, row)| inside.at(column, row).is_walkable());
     let interior =
@@ -104,13 +109,23 @@ pub fn lay_out(draft: &LevelDraft, sight_radius: Option<f64>) -> Option<DraftLay
     let is_made_up = sight.is_some() || !is_given;
     Some(DraftLayout {
         scale,
-        route_length: length * stretch,
+        route_length: linked_length.unwrap_or(length * stretch),
         area: surroundings.area(),
         outside: if is_made_up { grid.walkable() - floor.inside.walkable() } else { 0 },
         is_split: anchor.is_none() && 2 * largest_region(floor.inside).len() < floor.inside.walkable(),
         is_exposed: sight.is_some_and(|sight| sight.exposes(&level)),
         level,
     })
+}
+
+/// If the quickest way through a level's own start and goals crosses a link: where it first does, and its metres.
+fn way_over_links(level: &Level) -> Option<(Point, f64)> {
+    let mut level = Some(level).filter(|level| !level.links.is_empty())?.clone();
+    level.starts.truncate(1);
+    level.settle().ok()?;
+    let routes = BakedLevel::new(level).quickest_way();
+    let entrance = routes.iter().find_map(|route| Some(route.points[route.link_exits.first()? - 1]))?;
+    Some((entrance, routes.iter().map(|route| f64::from(route.length)).sum()))
 }
 
 /// A far end of the surroundings that the level's own guards cannot see, and that leaves a walk to its own `goals`.

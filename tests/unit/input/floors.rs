@@ -12,6 +12,7 @@ use crate::tests::support::folder::{Folder, level, seeded};
 use crate::tests::support::mesh::{Scene, load};
 use crate::tests::support::tiled::fixture;
 use crate::tests::world::scene::{self, go};
+use crate::workflow::{MapSource, init};
 use crate::world::{Ending, Level, Pace};
 
 fn drafted(path: &Path, lines: &[&str]) -> Result<Level, Diagnostic> {
@@ -71,6 +72,15 @@ fn a_house_is_the_same_from_its_scene_and_its_model_and_its_ramp_joins_its_floor
         (link.from[0] - 7.5).abs() <= 1.0 && link.to[0] - link.from[0] == 19.0 && link.from[1] <= 4.0 && !link.one_way,
         "{link:?}"
     );
+}
+
+#[test]
+fn init_measures_a_way_that_leads_upstairs() {
+    let (folder, text) = (Folder::new(), std::fs::read_to_string(fixture("godot/house.tscn")).unwrap());
+    let path = folder.write("house.tscn", text.split("[node name=\"Guard\"").next().unwrap());
+    let made = init(&folder.path("game"), MapSource::File { path: &path, lines: &[] }, None).unwrap();
+    // The way is about 15 m long, which calls for one guard and for 45 + 1.3 * 15 seconds, rounded up.
+    assert_eq!((made.level.guards.len(), made.time_limit), (1, 90));
 }
 
 #[test]

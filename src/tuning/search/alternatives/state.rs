@@ -67,7 +67,8 @@ impl AlternativeSearch {
         Ok((0..best.len()).filter(matters).collect())
     }
 
-    /// Takes a step of validating what was found, and at the end keeps it if it is inside every band.
+    /// Takes a step of validating what was found, and at the end keeps it if it is inside every band and
+    /// plays differently.
     fn validate(&mut self, mut episodes: EvaluationState, step: &mut Step) -> Result<(), EvaluatorError> {
         let (StepContext { experiment, space, evaluator }, found) = (step.context, &self.evolution.leader);
         let profile = space.profile(found);
@@ -76,8 +77,11 @@ impl AlternativeSearch {
             return Ok(());
         };
         self.apart.answers.push(found.clone());
-        if report.is_inside() {
-            let (best, result) = step.log.validated_best();
+        let (best, result) = step.log.validated_best();
+        // The models can take a gene to matter that changes no episode at all.
+        if report.is_inside()
+            && (&report.signature, &report.targets) != (&result.after.signature, &result.after.targets)
+        {
             result.alternatives.push(Alternative {
                 alternative: result.alternatives.len() + 1,
                 description: describe(step.context, best, found, &self.apart.genes),
