@@ -88,7 +88,7 @@ fn each_mistake_in_a_guard_is_refused_at_its_line() {
 #[test]
 fn a_map_that_cannot_be_opened_is_blamed_on_the_line_that_names_it() {
     assert_points_at(&level("\nmap: gone.map").unwrap_err(), "level.yaml:2:6", "there is no file");
-    assert_points_at(&level("\nmap: yard.psd").unwrap_err(), "level.yaml:2:6", "ends in .tmx");
+    assert_points_at(&level("\nmap: yard.docx").unwrap_err(), "level.yaml:2:6", "ends in .tmx");
 }
 
 #[test]
