@@ -100,8 +100,14 @@ impl Fixture {
 
     /// Saves a file as many editors do, by renaming another over it.
     fn save(&mut self, name: &str, text: &str) {
-        fs::write(self.folder.path().join("draft"), text).unwrap();
-        fs::rename(self.folder.path().join("draft"), self.folder.path().join(name)).unwrap();
+        let (draft, path) = (self.folder.path().join("draft"), self.folder.path().join(name));
+        fs::write(&draft, text).unwrap();
+        // A test can save twice within one tick of the file system's clock, as no person can.
+        if let Ok(last) = fs::metadata(&path).and_then(|old| old.modified()) {
+            let file = fs::File::options().write(true).open(&draft).unwrap();
+            file.set_modified(last + std::time::Duration::from_secs(1)).unwrap();
+        }
+        fs::rename(draft, path).unwrap();
         assert!(self.watcher.poll().is_none(), "a file was read before it had settled");
         self.session.handle(Event::Loaded(self.watcher.poll().unwrap()));
     }
