@@ -3,7 +3,7 @@ extends RefCounted
 
 
 ## The first thing that a request needs and the game does not have, or "".
-static func missing_feature(plan: Dictionary, request: Dictionary) -> String:
+static func missing_feature(plan: Dictionary, request: Dictionary, is_scene: bool) -> String:
 	var intruder: Dictionary = request.intruder
 	var placements: Array = plan.guards
 	var guards: Array = request.export.guards
@@ -12,7 +12,7 @@ static func missing_feature(plan: Dictionary, request: Dictionary) -> String:
 		"varied routes; give the rusher `route: quickest`": intruder.route != "quickest",
 		"takedowns": intruder.takedowns,
 		"slow ground or cover": "~" in plan.grid or '"' in plan.grid,
-		"cells under 1 m": plan.cell_size < 1.0,
+		"grids with cells under 1 m": plan.cell_size < 1.0 and not is_scene,
 		"links or networks": plan.has("links") or plan.has("network"),
 		"followers": placements.any(_is_follower),
 		"separation or occupancy searches": guards.any(_is_elaborate),

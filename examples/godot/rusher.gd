@@ -1,9 +1,9 @@
-extends CharacterBody3D
+extends RefCounted
 ## The player who runs for each goal in turn, and steps round a guard that is in the way.
 
-const Guard := preload("guardtune/guardtune_guard_body_3d.gd")
+const Brain := preload("guardtune/guardtune_brain.gd")
 const Level := preload("level.gd")
-const Space := preload("guardtune/guardtune_space_3d.gd")
+const Space := preload("guardtune/guardtune_space.gd")
 const Walker := preload("guardtune/guardtune_walker.gd")
 
 ## In metres.
@@ -21,63 +21,67 @@ const EARSHOT: float = 5.5
 const GLANCE: float = 0.2
 const MEMORY: float = 3.0
 
+## In metres a second.
 var speed: float
 ## Seconds from spotting a guard to acting on it.
 var reaction: float
 ## Those that are still to be reached.
 var goals: Array[Vector3] = []
-## What the guards' senses read.
-var guardtune_noise: float
-var guardtune_light: float
+var space: Space
 
+var _body: Node
 var _level: Level
 var _visibility: float
-var _space := Space.new(self)
-var _walker := Walker.new(_space)
-var _is_on_course := false
+var _walker: Walker
+## While it is off its route to dodge, what was left of that route.
+var _left := PackedVector3Array()
 var _next_glance := 0.0
-var _first_seen: Dictionary[Guard, float] = {}
-var _last_seen: Dictionary[Guard, float] = {}
+var _first_seen: Dictionary[Node, float] = {}
+var _last_seen: Dictionary[Node, float] = {}
 
 
 ## [param gait] is as the protocol gives it. [param side] is 1 to go right where either would do.
-func _init(level: Level, gait: Dictionary, side: float) -> void:
+func _init(body: Node, level: Level, gait: Dictionary, side: float) -> void:
+	_body = body
 	_level = level
 	_visibility = gait.visibility
-	guardtune_noise = gait.noise
+	body.set(&"guardtune_noise", gait.noise)
+	space = body.get(&"space")
+	space.metre = level.metre
+	space.prepare()
+	_walker = Walker.new(space)
 	_walker.side = side
-	Level.admit(self)
-	_space.prepare()
 
 
-func tick(guards: Array[Guard], now: float, delta: float) -> void:
+func tick(guards: Array[Node], now: float, delta: float) -> void:
 	_walker.begin_tick()
 	var is_glancing := now >= _next_glance - delta / 2.0
-	if _walker.path.is_empty() or (is_glancing and not _is_on_course):
-		_walker.head_for(goals[0])
-		_is_on_course = true
+	if _left and (is_glancing or _walker.path.is_empty()):
+		_rejoin()
+	elif _walker.path.is_empty():
+		_walker.head_for(goals[0], true)
 	if is_glancing:
 		_next_glance = now + GLANCE
 		_step_round(guards.filter(_is_aware_of.bind(now)))
-	_walker.advance(speed * delta)
+	_walker.advance(speed * space.metre * delta)
 	_walker.end_tick(delta)
-	guardtune_light = minf(_level.light_at(position) * _visibility, 1.0)
-	if position.distance_to(goals[0]) <= GOAL_RADIUS:
+	_body.set(&"guardtune_light", minf(_level.light_at(space.position()) * _visibility, 1.0))
+	if _metres_to(goals[0]).length() <= GOAL_RADIUS:
 		goals.pop_front()
 		_walker.path.clear()
+		_left.clear()
 
 
-func _is_aware_of(guard: Guard, now: float) -> bool:
-	var reach := maxf(guard.profile.sight_detection_radius + HEAD_START, LEAST_RANGE)
-	var is_noticed := (
-		guard.brain.role == &"chasing"
-		or position.distance_to(guard.position) <= EARSHOT
-		or (
-			position.distance_to(guard.position) <= reach
-			and _level.has_clear_line(position, guard.position)
-		)
-	)
-	if not is_noticed:
+func has_clear_line_to(guard: Node) -> bool:
+	return space.clear_share(space.position(), space.place_of(guard)) == 1.0
+
+
+func _is_aware_of(guard: Node, now: float) -> bool:
+	var brain: Brain = guard.get(&"brain")
+	var distance := _metres_to(space.place_of(guard)).length()
+	var reach := maxf(brain.profile.sight_detection_radius / space.metre + HEAD_START, LEAST_RANGE)
+	var is_heard := brain.role == &"chasing" or distance <= EARSHOT
+	if not (is_heard or (distance <= reach and has_clear_line_to(guard))):
 		return false
 	if now - _last_seen.get(guard, -INF) > MEMORY:
 		_first_seen[guard] = now
@@ -85,14 +89,22 @@ func _is_aware_of(guard: Guard, now: float) -> bool:
 	return now - _first_seen[guard] >= reaction
 
 
+## Makes for a point of its route that is well ahead, and goes on from there.
+func _rejoin() -> void:
+	while _left.size() > 1 and _metres_to(_left[0]).length() <= DODGE_RANGE:
+		_left.remove_at(0)
+	_walker.head_for(_left[0])
+	_walker.path.append_array(_left.slice(1))
+	_left.clear()
+
+
 ## Passes the nearest guard ahead at the widest berth that there is room for.
 func _step_round(guards: Array) -> void:
-	var ahead := _walker.place_ahead(DODGE_RANGE) - position
-	var heading := ahead.slide(Vector3.UP).normalized()
-	var left := Vector3.UP.cross(heading)
+	var heading := _metres_to(_walker.place_ahead(DODGE_RANGE * space.metre)).normalized()
+	var left := heading.orthogonal()
 	var nearest := heading * DODGE_RANGE
-	for guard: Guard in guards:
-		var offset := guard.position - position
+	for guard: Node in guards:
+		var offset := _metres_to(space.place_of(guard))
 		var is_in_the_way := offset.dot(heading) >= 0.0 and absf(offset.dot(left)) < BERTHS[0]
 		if is_in_the_way and offset.length() < nearest.length():
 			nearest = offset
@@ -100,14 +112,22 @@ func _step_round(guards: Array) -> void:
 		return
 	var aside := absf(nearest.dot(left))
 	var away := left * (-_walker.side if aside < IN_LINE else -signf(nearest.dot(left)))
-	for way: Vector3 in [away, -away] if aside < 0.5 else [away]:
+	for way: Vector2 in [away, -away] if aside < 0.5 else [away]:
 		for berth: float in BERTHS:
-			var place := position + nearest + way * berth
-			if berth > aside and _is_free(position, place) and _is_free(place, place + heading):
-				_walker.head_for(place + heading)
-				_is_on_course = false
+			var beside := nearest + way * berth
+			if berth > aside and _is_free(Vector2.ZERO, beside) and _is_free(beside, beside + heading):
+				_left = _walker.path.duplicate()
+				_walker.head_for(_place_at(beside + heading))
 				return
 
 
-func _is_free(from: Vector3, to: Vector3) -> bool:
-	return not test_move(Transform3D(Basis.IDENTITY, from), to - from)
+func _metres_to(place: Vector3) -> Vector2:
+	return Space.flat(place - space.position()) / space.metre
+
+
+func _place_at(metres: Vector2) -> Vector3:
+	return space.position() + Space.raised(metres * space.metre)
+
+
+func _is_free(from: Vector2, to: Vector2) -> bool:
+	return _body.call(&"is_free", _place_at(from), _place_at(to))

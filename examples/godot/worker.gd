@@ -2,15 +2,22 @@ extends Node
 ## Speaks guardtune's protocol: reads requests from standard input, and prints outcomes.
 
 const Episode := preload("episode.gd")
+const GridLevel := preload("grid_level.gd")
 const Level := preload("level.gd")
 const Limits := preload("limits.gd")
 const Profile := preload("guardtune/guardtune_profile.gd")
+const SceneLevel := preload("scene_level.gd")
 
-## The exported brain sees with every cone. The game has none of the protocol's other features.
+## The game has none of the protocol's other features.
 const READY: Dictionary = {
-	"guardtune": "ready", "protocol": 1, "game": "guardtune's Godot example", "features": ["cones"]
+	"guardtune": "ready",
+	"protocol": 1,
+	"game": "guardtune's Godot example",
+	"features": ["cones", "facings"],
 }
 const NEWLINE: int = 10
+## The ticks after which a new navigation mesh is on the map, where that is updated at once.
+const SETTLING_TICKS: int = 3
 
 ## The levels, the player and the rules, as the first message gave them.
 var _hello: Dictionary
@@ -41,15 +48,17 @@ func _serve() -> void:
 func _play(request: Dictionary) -> void:
 	var levels: Array = _hello.levels
 	var plan: Dictionary = levels.filter(_is_named.bind(request.level))[0]
-	var missing := Limits.missing_feature(plan, request)
+	var is_scene := ResourceLoader.exists(SceneLevel.path_of(plan))
+	var missing := Limits.missing_feature(plan, request, is_scene)
 	if missing:
 		_send({"guardtune": "error", "message": "this example has no %s" % missing})
 		return
-	await _enter(plan)
+	if not (_level and _level.plan == plan):
+		await _enter(SceneLevel.new(plan) if is_scene else GridLevel.new(plan))
 
 	var profiles: Dictionary[String, Profile] = {}
 	for guard: Dictionary in request.export.guards:
-		profiles[guard.kind] = Profile.from_dictionary(guard)
+		profiles[guard.kind] = Profile.from_dictionary(guard, _level.metre)
 	for episode_seed: int in request.seeds:
 		var episode := Episode.new(_level, _hello.sim, episode_seed)
 		_level.episodes.add_child(episode)
@@ -59,14 +68,14 @@ func _play(request: Dictionary) -> void:
 		await get_tree().physics_frame
 
 
-func _enter(plan: Dictionary) -> void:
-	if _level and _level.plan == plan:
-		return
+func _enter(level: Level) -> void:
 	if _level:
 		_level.free()
-	_level = Level.new(plan)
-	add_child(_level)
-	await _level.build()
+	_level = level
+	add_child(level)
+	level.build()
+	for _tick: int in SETTLING_TICKS:
+		await get_tree().physics_frame
 
 
 func _report(outcome: Dictionary, id: int, episode_seed: int) -> void:

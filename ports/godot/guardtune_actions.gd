@@ -113,7 +113,7 @@ func jump_to_random_moment() -> float:
 func _jump_along_leg(distance: float) -> void:
 	var here := _space.position()
 	_walker.at = _route.places[_route.index - 1]
-	_go_to(_route.place())
+	_go_to(_route.place(), true)
 	var behind := _walker.place_ahead(maxf(distance - 0.1 * _space.metre, 0.0))
 	_walker.advance(distance)
 	_turn(Space.flat(_walker.at - behind), INF)
@@ -156,7 +156,7 @@ func _choose_stop(wanders: bool) -> void:
 		_timer = 0.0
 	if not _destination.is_finite():
 		var stop := _route.place()
-		_go_to(_place_near(stop, _profile.patrol_wander_radius) if wanders else stop)
+		_go_to(_place_near(stop, _profile.patrol_wander_radius) if wanders else stop, not wanders)
 
 
 func _investigate(delta: float) -> void:
@@ -208,8 +208,8 @@ func _place_near(centre: Vector3, radius: float) -> Vector3:
 	return centre
 
 
-func _go_to(place: Vector3) -> void:
-	_walker.head_for(place)
+func _go_to(place: Vector3, is_thorough: bool = false) -> void:
+	_walker.head_for(place, is_thorough)
 	_destination = place
 	_route.is_at_stop = false
 	movement = Percept.Movement.UNDER_WAY

@@ -2,12 +2,9 @@ extends RefCounted
 ## Follows the engine's paths at full speed. A tick is [method begin_tick], any number of calls of
 ## [method advance], and then [method end_tick], which moves the body.
 
+const Paths := preload("guardtune_paths.gd")
 const Space := preload("guardtune_space.gd")
 
-## Routes whose lengths are within this many metres are equally good.
-const EQUAL_ROUTES: float = 0.1
-## A route that strays less than this many metres from the straight line is on neither side.
-const STRAIGHT: float = 0.3
 ## Metres walked beyond the edge of an arrival radius, to be surely inside it.
 const ROUNDING: float = 0.002
 ## A body is held up while it makes less than this share of its stride.
@@ -25,6 +22,7 @@ var path := PackedVector3Array()
 var falls_short := false
 
 var _space: Space
+var _paths: Paths
 var _was_at := Vector3.ZERO
 var _place := Vector3.ZERO
 var _map_version: int = 0
@@ -33,6 +31,7 @@ var _held_up: float = 0.0
 
 func _init(space: Space) -> void:
 	_space = space
+	_paths = Paths.new(space)
 
 
 func begin_tick() -> void:
@@ -40,15 +39,17 @@ func begin_tick() -> void:
 	_was_at = at
 
 
-func head_for(place: Vector3) -> void:
+## Being thorough takes some dozens of queries, and finds the shortest way where the engine does not.
+func head_for(place: Vector3, is_thorough: bool = false) -> void:
 	_place = place
 	_map_version = _space.map_version()
 	path = _space.find_path(at, place)
 	falls_short = not _space.reaches(path, place)
 	if not falls_short:
-		path = _on_its_side(path)
+		path = _paths.on_side(_paths.shortest(path) if is_thorough else path, side)
 		# A mesh keeps further from the walls than a player or a post has to.
 		path[-1] = place
+	path = _paths.bends_of(path)
 	if path.size() > 1 and _distance_to(path[0]) <= Space.REACH * _space.metre:
 		path.remove_at(0)
 
@@ -117,25 +118,3 @@ func place_ahead(distance: float) -> Vector3:
 
 func _distance_to(place: Vector3) -> float:
 	return Space.flat(place - at).length()
-
-
-## The engine always goes the same way round an obstacle. If that is not this body's side, the other
-## way is tried, through the mirror image of the widest bend and through the point opposite it.
-func _on_its_side(found: PackedVector3Array) -> PackedVector3Array:
-	var from := found[0]
-	var to := found[-1]
-	var own := Space.raised(Space.flat(to - from).normalized().orthogonal() * -side)
-	var widest := from
-	for bend in found:
-		if absf(own.dot(bend - from)) > absf(own.dot(widest - from)):
-			widest = bend
-	var aside := own.dot(widest - from)
-	if aside > -STRAIGHT * _space.metre:
-		return found
-	for via in PackedVector3Array([widest - 2.0 * aside * own, from + to - widest]):
-		var there := _space.find_path(from, via)
-		if _space.reaches(there, via):
-			var other := there + _space.find_path(there[-1], to).slice(1)
-			if Space.length_of(other) <= Space.length_of(found) + EQUAL_ROUTES * _space.metre:
-				return other
-	return found

@@ -1,4 +1,4 @@
-# Catches the example's rusher about one time in four.
+# Catches the example's rusher in the warehouse about one time in four.
 sight: {fov: 60}
 hearing: {radius: 1}
 awareness: {gain: 0.68}

@@ -1,4 +1,4 @@
-# Catches the example's rusher about half of the time.
+# Catches the example's rusher in the warehouse about half of the time.
 sight: {fov: 70}
 hearing: {radius: 2.5}
 awareness: {gain: 0.87}

@@ -32,6 +32,7 @@ fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
         "guardtune_space.gd",
         "guardtune_space_2d.gd",
         "guardtune_space_3d.gd",
+        "guardtune_paths.gd",
         "guardtune_walker.gd",
         "guardtune_actions.gd",
         "guardtune_senses.gd",

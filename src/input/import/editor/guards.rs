@@ -6,7 +6,7 @@ use super::map::EditorMap;
 use super::own_values::OwnValues;
 use super::setting::{Setting, known_property, setting_schema};
 use crate::input::import::scene::{
-    GuardRoute, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_share_of_one, parse_waits,
+    GuardRoute, PatrolSettings, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_share_of_one, parse_waits,
 };
 use crate::input::source::Diagnostic;
 use crate::input::yaml::values::{either, list};
@@ -65,7 +65,8 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
         let is_post = route.stops.len() == 1;
         let mut guard = Placement::new(route.stops.iter().map(|stop| map.point(stop.at, stop.is_point)).collect());
         let drawn = if route.closed || is_post { Patrol::Loop } else { Patrol::PingPong };
-        guard.patrol = patrol.of(map, holders())?.unwrap_or(drawn);
+        let stated = thing.patrol.as_deref();
+        guard.patrol = stated.and_then(|stated| stated.patrol).or(patrol.of(map, holders())?).unwrap_or(drawn);
         guard.kind = kind.of(map, holders())?;
         guard.set = own.of(map, &holders().collect::<Vec<_>>())?;
         // An export names such a guard, and a number would change whenever another is added to the map.
@@ -73,10 +74,14 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
         if guard.patrol != Patrol::Wander {
             (guard.sync, guard.phase) = (sync.of(map, holders())?, phase.of(map, holders())?);
         }
-        (guard.facing, guard.facings) = stop_facings(map, &facing, thing, &route)?;
-        if !guard.is_post() {
-            guard.waits = stop_waits(map, &waits, thing, &route)?;
-        }
+        let (waits, facings) = match stated {
+            Some(stated) => stated_stops(stated, thing, &route),
+            None if guard.is_post() => (None, stop_facings(map, &facing, thing, &route)?),
+            None => (stop_waits(map, &waits, thing, &route)?, stop_facings(map, &facing, thing, &route)?),
+        };
+        guard.waits = waits.filter(|_| !guard.is_post());
+        let is_alike = facings.len() == route.stops.len() && facings.iter().all(|facing| *facing == facings[0]);
+        (guard.facing, guard.facings) = if is_alike { (facings[0], Vec::new()) } else { (None, facings) };
         Ok((guard, thing.index))
     };
     things.into_iter().flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most).map(place).collect()
@@ -97,6 +102,18 @@ fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnosti
         }
         _ => Err(refusal()),
     }
+}
+
+/// The waits, if any differs from the profile's, and the facings. A post looks the way that it is turned.
+fn stated_stops(stated: &PatrolSettings, guard: &SceneItem, route: &GuardRoute) -> (Option<Vec<f32>>, Vec<Option<f32>>) {
+    let stops = || (0..route.stops.len()).map(|index| stated.stops.get(&index));
+    let waits = || stops().map(|stop| stop?.wait);
+    let turned = (route.stops.len() == 1).then_some(guard.rotation as f32);
+    let has_waits = waits().any(|wait| wait.is_some());
+    (
+        has_waits.then(|| waits().map(|wait| wait.unwrap_or(Placement::PROFILE_WAIT)).collect()),
+        stops().map(|stop| stop.and_then(|stop| stop.facing).or(turned)).collect(),
+    )
 }
 
 /// A waypoint's own wait counts before the guard's. What is left empty takes the default, or else the profile's wait.
@@ -137,13 +154,13 @@ fn parse_facings(text: &str) -> Result<Vec<Option<Facing>>, &'static str> {
     text.trim().trim_matches(['[', ']']).split([',', ';']).map(facing).collect()
 }
 
-/// One facing for every stop, or else one for each. A waypoint's own counts before the guard's.
+/// A waypoint's own facing counts before the guard's.
 fn stop_facings(
     map: &EditorMap,
     setting: &Setting<Vec<Option<Facing>>>,
     guard: &SceneItem,
     route: &GuardRoute,
-) -> Result<(Option<f32>, Vec<Option<f32>>), Diagnostic> {
+) -> Result<Vec<Option<f32>>, Diagnostic> {
     let degrees = |facing: Option<Facing>, turned: Option<&SceneItem>| match facing? {
         Facing::Degrees(degrees) => Some(degrees),
         Facing::Rotation => turned.map(|thing| thing.rotation as f32),
@@ -154,6 +171,5 @@ fn stop_facings(
     for (stop, facing) in route.stops.iter().zip(&mut facings) {
         *facing = setting.written(map, stop.waypoint)?.and_then(|own| degrees(own[0], stop.waypoint)).or(*facing);
     }
-    let is_alike = facings.len() == route.stops.len() && facings.iter().all(|facing| *facing == facings[0]);
-    Ok(if is_alike { (facings[0], Vec::new()) } else { (None, facings) })
+    Ok(facings)
 }

@@ -55,8 +55,12 @@ impl BlockingGuess<'_> {
             rays().find(|ray| mentions(&ray.name, LOOKING)).or_else(|| rays().find(|ray| mask(ray) & in_use != 0));
         let named = self.names.matching(|name| mentions(name, SIGHT) || mentions(name, LOOKING)) & in_use;
         let low = self.names.matching(|name| mentions(name, BARRIER) || mentions(name, "floor low"));
-        let (sight, why) = match ray {
-            Some(ray) => masked(ray),
+        let exported = guard.first().filter(|node| node.patrol.is_some());
+        let own = exported.map(|node| {
+            (node.number("sight_mask").unwrap_or(1.0) as u32 & known, format!("the sight mask of `{}`", node.path))
+        });
+        let (sight, why) = match own.or(ray.map(|ray| masked(ray))) {
+            Some(found) => found,
             None if named != 0 => (named, "by their names".into()),
             None => (walking & !low, "what blocks walking, unless its name sounds low".into()),
         };

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::rc::Rc;
 
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use super::roles::{carried, tree_nodes};
 use super::space::{Collider, colliders};
 use super::tile_layer::{TileLayer, tile_layers};
 use super::tree::Tree;
-use super::{markers, things};
+use super::{addon, markers, things};
 use crate::input::import::guess::{Roles, TreeNode};
 use crate::input::import::mesh::{
     Axes, DRAFT_CELL_SIZE, Engine, FloorPlan, Mesh, MeshKind, MeshSettings, WALKING, cell_size, floor_plan,
@@ -96,6 +97,9 @@ impl<'a> OpenScene<'a> {
         let file = project.file(path)?;
         let mut tree = Tree::new(&mut project, file)?;
         let tile_layers = tile_layers(&mut project, &mut tree)?;
+        for node in &mut tree.nodes {
+            node.patrol = addon::patrol_settings(&mut project, node)?.map(Rc::new);
+        }
         let solid = || {
             tree.nodes
                 .iter()

@@ -1,5 +1,6 @@
 //! Text scenes of Godot 4, read without Godot and without running any of the game's scripts.
 
+mod addon;
 mod file;
 mod guess;
 mod importer;

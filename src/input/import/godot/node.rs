@@ -9,6 +9,7 @@ use super::file::FileSection;
 use super::project::Project;
 use super::script::Script;
 use super::variant::Variant;
+use crate::input::import::scene::PatrolSettings;
 use crate::input::source::Diagnostic;
 
 pub struct Node {
@@ -33,6 +34,8 @@ pub struct Node {
     pub at: usize,
     /// For a scene that is a tile: the middle of its cell, in its layer's pixels.
     pub cell: DVec2,
+    /// For one of the exported guards: how it patrols.
+    pub patrol: Option<Rc<PatrolSettings>>,
 }
 
 impl Node {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::DVec2;
 use tscn::Value;
 
+use super::addon;
 use super::tree::Tree;
 use super::variant::Variant;
 use crate::input::import::guess::TreeNode;
@@ -64,14 +65,14 @@ impl<'a> Labeller<'a> {
     pub fn labelled(&self, thing: SceneItem, index: usize) -> SceneItem {
         let node = &self.tree.nodes[index];
         let defaults = node.script.as_ref().map(|script| script.defaults.clone());
-        SceneItem { id: Some(node.path.clone()), labels: vec![self.labels(index)], defaults, ..thing }
+        SceneItem { id: Some(node.path.clone()), labels: vec![self.labels(index)], defaults, patrol: node.patrol.clone(), ..thing }
     }
 
     pub fn labels(&self, index: usize) -> Rc<Labels> {
         let (node, mut labels) =
             (&self.tree.nodes[index], self.nodes[index].labels(self.nodes, &self.tree.nodes[index].class));
         let written = node.sections.iter().flat_map(|section| section.properties().take(MOST_PROPERTIES));
-        for (key, value) in written {
+        for (key, value) in written.filter(|(key, _)| node.patrol.is_none() || !addon::PROPERTIES.contains(key)) {
             let is_exported =
                 || node.script.is_some() && !BUILT_IN.split(' ').any(|built_in| key.starts_with(built_in));
             let name =

@@ -140,6 +140,7 @@ impl Tree {
             is_inner: true,
             at: parent.map_or(0, |parent| self.nodes[parent].at),
             cell: DVec2::ZERO,
+            patrol: None,
         });
         Ok(index)
     }

@@ -172,12 +172,13 @@ impl MapGuess {
         for SettingProperty { key, name, .. } in settings.iter().filter(|setting| setting.fault.is_none()) {
             entry[key] = json!({"property": name});
         }
-        if entry.get("facing").is_none() && guards.iter().any(|guard| !guard.is_line() && guard.rotation != 0.0) {
+        let unstated = || guards.iter().filter(|guard| guard.patrol.is_none());
+        if entry.get("facing").is_none() && unstated().any(|guard| !guard.is_line() && guard.rotation != 0.0) {
             entry["facing"] = "rotation".into();
         }
         // Nobody expects a guard to stop at each bend of a line.
         let has_bends = walked.iter().any(|line| line.outline.corners.len() > 2);
-        let walks_on = has_bends && settings.iter().all(|setting| setting.key != "waits");
+        let walks_on = has_bends && unstated().count() > 0 && settings.iter().all(|setting| setting.key != "waits");
         if walks_on {
             entry["waits"] = 0.into();
         }

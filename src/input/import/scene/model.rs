@@ -1,5 +1,6 @@
 //! A map as a list of things. Positions are in tiles, from the top left corner of the editor's tile (0, 0).
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{DVec2, IVec2};
@@ -10,7 +11,7 @@ use super::paint::TerrainSelectors;
 use crate::brain::named_enum;
 use crate::input::import::markup::origin_at;
 use crate::input::source::{Diagnostic, Origin, Source};
-use crate::world::{Grid, Terrain};
+use crate::world::{Grid, Patrol, Terrain};
 
 /// Places for tiles, filled or not, in all the layers of a map.
 pub const MAX_TILES: usize = 1 << 24;
@@ -73,6 +74,22 @@ pub struct Tile {
     pub id: u32,
 }
 
+#[derive(Debug, Default)]
+pub struct PatrolSettings {
+    /// `None` for a loop on a closed line, and otherwise a ping-pong.
+    pub patrol: Option<Patrol>,
+    /// By their index in the route. The others keep to the profile.
+    pub stops: BTreeMap<usize, StopSettings>,
+}
+
+#[derive(Debug)]
+pub struct StopSettings {
+    /// In seconds.
+    pub wait: Option<f32>,
+    /// In degrees.
+    pub facing: Option<f32>,
+}
+
 /// An object, or all the copies of one tile in one layer.
 #[derive(Debug)]
 pub struct SceneItem {
@@ -91,6 +108,8 @@ pub struct SceneItem {
     pub centre: DVec2,
     /// Clockwise, in degrees.
     pub rotation: f64,
+    /// How it patrols, if the map leaves no doubt of that.
+    pub patrol: Option<Rc<PatrolSettings>>,
     /// Each copy lies `step` times this far from the outline. An object has one, at zero.
     pub copies: Vec<IVec2>,
     pub step: f64,
@@ -116,6 +135,7 @@ impl SceneItem {
             outline,
             collisions: Vec::new(),
             rotation: 0.0,
+            patrol: None,
             copies: vec![IVec2::ZERO],
             step: 1.0,
             id: None,

@@ -86,3 +86,34 @@ fn what_is_only_named_after_a_guard_or_a_goal_is_neither_and_a_guard_keeps_to_th
     let routes: Vec<_> = level.guards.iter().map(|guard| &guard.route[..]).collect();
     assert_eq!((routes, level.goals.len()), (vec![&[[1.0, 1.0], [4.0, 1.0]][..], &[[1.0, 1.0], [1.0, 3.0]]], 0));
 }
+
+#[test]
+fn an_exported_guard_patrols_as_its_node_says() {
+    let resources = "[ext_resource type='Script' path='res://guards/guardtune_guard_body_2d.gd' id='guard']\n\
+         [sub_resource type='Curve2D' id='line']\n\
+         _data = {'points': PackedVector2Array(0, 0, 0, 0, 48, 48, 0, 0, 0, 0, 144, 48, 0, 0, 0, 0, 144, 112)}\n\
+         [sub_resource type='Resource' id='first']\nwait = 0.0\n\
+         [sub_resource type='Resource' id='last']\npoint = 2\nhas_facing = true\nfacing = -90.0\n";
+    let guard = |name: &str, more: &str| {
+        format!("[node name='{name}' type='CharacterBody2D' parent='.']\nscript = ExtResource('guard')\n{more}\n")
+    };
+    let stops = "stops = Array[Resource]([SubResource('first'), null, SubResource('last')])";
+    let nodes = [
+        body("Wall", "StaticBody2D", [16, 16], ""),
+        body("Fence", "StaticBody2D", [240, 176], "collision_layer = 2"),
+        "[node name='Line' type='Path2D' parent='.']\ncurve = SubResource('line')\n".into(),
+        guard("A", &format!("path = NodePath('../Line')\npatrol = 1\n{stops}")),
+        guard("B", "path = NodePath('../Line')"),
+        guard("C", "position = Vector2(80, 144)\nrotation = 3.1415927"),
+        body("Player", "CharacterBody2D", [208, 48], "collision_mask = 3"),
+    ];
+    let level = level_of(&scene(resources, &nodes.concat()), &[]).unwrap();
+    let [looping, plain, post] = &level.guards[..] else { panic!("expected three guards") };
+    let waits = [0, 1, 2].map(|stop| looping.wait_at(stop));
+    assert_eq!((looping.patrol, waits), (Patrol::Loop, [Some(0.0), None, None]));
+    assert_eq!(looping.facings, [None, None, Some(-90.0)]);
+    assert_eq!((plain.patrol, &plain.waits, plain.facing), (Patrol::PingPong, &None, None));
+    assert_eq!((post.route.len(), post.facing.map(f32::abs)), (1, Some(180.0)));
+    // Only layer 1 is in its sight mask.
+    assert_eq!(level.grid.drawing().matches('=').count(), 1);
+}

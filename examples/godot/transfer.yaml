@@ -1,0 +1,5 @@
+# The levels that `transfer` measures.
+profile: profiles/watchful.yaml
+levels: [../../configs/levels/warehouse.yaml, levels/cloister.yaml, levels/depot.yaml]
+intruders:
+  rusher: {style: rusher, route: quickest}
