@@ -1,4 +1,4 @@
-// Stand-ins for the few parts of Unreal that the export and its README use. Each engine header is mapped to this one.
+// Stand-ins for the few parts of Unreal that the export uses. Each of those engine headers is mapped to this one.
 #ifndef UNREAL_STAND_INS
 #define UNREAL_STAND_INS
 
@@ -37,6 +37,7 @@ public:
 	TArray(std::initializer_list<T> From) : Items(From) {}
 	T& AddDefaulted_GetRef() { return Items.emplace_back(); }
 	const T* GetData() const { return Items.data(); }
+	const T& operator[](int32 Index) const { return Items.at(static_cast<std::size_t>(Index)); }
 	int32 Num() const { return static_cast<int32>(Items.size()); }
 	const T* begin() const { return GetData(); }
 	const T* end() const { return GetData() + Num(); }

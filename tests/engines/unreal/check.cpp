@@ -1,4 +1,4 @@
-// Replays every row's trace, and tries the glue and the README's code.
+// Replays every row's trace, and tries the glue and the README's controller.
 #include "conformance/GuardtuneConformance.h"
 
 #include <cstdio>
@@ -6,7 +6,8 @@
 #include <fstream>
 
 #include "GuardtuneLibrary.h"
-#include "Readme.inc"
+
+void CheckBody(const FGuardtuneRow& Sentry, const FGuardtuneRow& Brawler);
 
 static void Expect(const std::string& What, bool bHolds)
 {
@@ -26,11 +27,14 @@ static std::string Trace(const std::string& Folder, const std::string& Name)
 
 static bool ChasesWithin3Seconds(guardtune::Brain Brain, double Distance, double Bearing)
 {
-	for (int Tick = 0; Tick < 179; ++Tick)
+	for (int Tick = 0; Tick < 180; ++Tick)
 	{
-		ShouldChase(Brain, Distance, Bearing, 0, true, 1.0 / 60);
+		guardtune::Percept Percept;
+		Brain.Look(Percept, Distance, Bearing);
+		Percept.light = 1;
+		Brain.Think(Percept, 1.0 / 60);
 	}
-	return ShouldChase(Brain, Distance, Bearing, 0, true, 1.0 / 60);
+	return Brain.Current().action == "chase";
 }
 
 int main(int, char** Arguments)
@@ -48,12 +52,14 @@ int main(int, char** Arguments)
 
 	// The awkward profile's cone is 131 degrees by 12.3 m, and it hears for 6 m.
 	UAIPerceptionComponent Perception;
-	const auto Started = StartGuard(Table, &Perception);
+	FGuardtuneRow Awkward = *Table.FindRow<FGuardtuneRow>("guard", "");
+	UGuardtuneLibrary::ApplyToPerception(Awkward, &Perception);
+	const guardtune::Brain Started(UGuardtuneLibrary::ToBlueprint(Awkward));
 	const auto* Sight = Cast<UAISenseConfig_Sight>(Perception.Configs.at(1));
 	const auto* Hearing = Cast<UAISenseConfig_Hearing>(Perception.Configs.at(2));
 	Expect("sight", Sight->SightRadius == 1230 && Sight->LoseSightRadius == 1600);
 	Expect("half the angle", Sight->PeripheralVisionAngleDegrees == 65.5f);
-	Expect("hearing", Hearing->HearingRange == 600 && Started->Hears(590, 1) && !Started->Hears(200, 0.3));
+	Expect("hearing", Hearing->HearingRange == 600 && Started.Hears(590, 1) && !Started.Hears(200, 0.3));
 	Expect("neutrals", Sight->DetectionByAffiliation.bDetectNeutrals && Perception.Updates == 1);
 
 	FGuardtuneRow Sentry = *Table.FindRow<FGuardtuneRow>("guards-sentry", "");
@@ -80,8 +86,9 @@ int main(int, char** Arguments)
 	UGuardtuneLibrary::ApplyToPerception(Owl, &Perception);
 	Expect("sight takes in every cone", Sight->SightRadius == 1800 && Sight->PeripheralVisionAngleDegrees == 180);
 
-	FGuardtuneRow Awkward = *Table.FindRow<FGuardtuneRow>("guard", "");
 	Awkward.AwarenessGain += 0.01;
 	const auto Changed = guardtune::Replay(UGuardtuneLibrary::ToBlueprint(Awkward), Trace(Arguments[1], "guard"));
 	Expect("a changed gain is noticed", !Changed.failure.empty());
+
+	CheckBody(*Table.FindRow<FGuardtuneRow>("guards-sentry", ""), *Table.FindRow<FGuardtuneRow>("guards-brawler", ""));
 }
