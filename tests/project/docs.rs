@@ -73,7 +73,8 @@ fn every_yaml_example_loads() {
 
 #[test]
 fn every_command_example_runs() {
-    for (_, text) in pages() {
+    // `tests/engines/tutorial` runs the tutorial's in full, and checks what they print.
+    for (_, text) in pages().filter(|(page, _)| !page.ends_with("tutorial.md")) {
         let folder = sandbox();
         let lines = blocks(&text).filter(|(label, _)| *label == "console").flat_map(|(_, block)| block.lines());
         for command in lines.filter_map(|line| line.strip_prefix("$ guardtune ")) {

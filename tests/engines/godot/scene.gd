@@ -110,6 +110,8 @@ func _note(state: StringName, _action: StringName, entered: Array[StringName]) -
 
 func _node() -> Node:
 	var script: GDScript = _either(GuardtuneGuard2D, GuardtuneGuard3D)
+	var file := "guardtune_guard_2d.gd" if is_2d else "guardtune_guard_3d.gd"
+	_expect("its file", script.resource_path.get_file(), file)
 	var guard: Node = script.new()
 	guard.name = "GuardtuneGuard" + ("2D" if is_2d else "3D")
 	guard.set("profile", load(SENTRY))
