@@ -1,6 +1,6 @@
 extends RefCounted
-## Improves the engine's paths. Its search goes from polygon to polygon, so that it can take a longer
-## aisle, and of two equal ways it always takes the same one.
+## Improves the engine's paths. Its search goes from polygon to polygon, so that it can take a
+## longer aisle, and of two equal ways it always takes the same one.
 
 const Space := preload("guardtune_space.gd")
 

@@ -39,7 +39,7 @@ func begin_tick() -> void:
 	_was_at = at
 
 
-## Being thorough takes some dozens of queries, and finds the shortest way where the engine does not.
+## Being thorough takes some dozens of queries, and finds a shorter way that the engine has missed.
 func head_for(place: Vector3, is_thorough: bool = false) -> void:
 	_place = place
 	_map_version = _space.map_version()

@@ -6,7 +6,8 @@ use super::map::EditorMap;
 use super::own_values::OwnValues;
 use super::setting::{Setting, known_property, setting_schema};
 use crate::input::import::scene::{
-    GuardRoute, PatrolSettings, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol, parse_share_of_one, parse_waits,
+    GuardRoute, PatrolSettings, RouteSource, RouteStop, Routes, SceneItem, parse_facing, parse_patrol,
+    parse_share_of_one, parse_waits,
 };
 use crate::input::source::Diagnostic;
 use crate::input::yaml::values::{either, list};
@@ -105,7 +106,11 @@ fn route_source(map: &EditorMap, field: &Field) -> Result<RouteSource, Diagnosti
 }
 
 /// The waits, if any differs from the profile's, and the facings. A post looks the way that it is turned.
-fn stated_stops(stated: &PatrolSettings, guard: &SceneItem, route: &GuardRoute) -> (Option<Vec<f32>>, Vec<Option<f32>>) {
+fn stated_stops(
+    stated: &PatrolSettings,
+    guard: &SceneItem,
+    route: &GuardRoute,
+) -> (Option<Vec<f32>>, Vec<Option<f32>>) {
     let stops = || (0..route.stops.len()).map(|index| stated.stops.get(&index));
     let waits = || stops().map(|stop| stop?.wait);
     let turned = (route.stops.len() == 1).then_some(guard.rotation as f32);

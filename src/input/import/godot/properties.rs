@@ -65,7 +65,13 @@ impl<'a> Labeller<'a> {
     pub fn labelled(&self, thing: SceneItem, index: usize) -> SceneItem {
         let node = &self.tree.nodes[index];
         let defaults = node.script.as_ref().map(|script| script.defaults.clone());
-        SceneItem { id: Some(node.path.clone()), labels: vec![self.labels(index)], defaults, patrol: node.patrol.clone(), ..thing }
+        SceneItem {
+            id: Some(node.path.clone()),
+            labels: vec![self.labels(index)],
+            defaults,
+            patrol: node.patrol.clone(),
+            ..thing
+        }
     }
 
     pub fn labels(&self, index: usize) -> Rc<Labels> {

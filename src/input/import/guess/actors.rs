@@ -33,17 +33,20 @@ impl GuardGuess {
     /// For guards that are known, and are not lines themselves. `None` if there are none.
     pub fn standing(scene: &Scene, select: Vec<Selector>) -> Option<Self> {
         let index = LabelIndex::new(scene);
-        let paths = ["Path2D", "Path3D"].map(|class| Selector { class: vec![class.into()], ..Selector::default() });
         let named = ["*path*", "*route*", "*patrol*"].map(|name| Selector {
             name: vec![name.into()],
             shape: vec![Shape::Polyline],
             ..Selector::default()
         });
-        let lines = index.useful(paths.into_iter().chain(named), SceneItem::is_line);
+        let lines = index.useful(path_nodes().into_iter().chain(named), SceneItem::is_line);
         let waypoints = for_role(&index, WAYPOINT, "", |thing| !thing.is_line());
         let route = walked(scene, &select, [lines, waypoints]).unwrap_or_default();
         (!select.is_empty()).then(|| Self { select, route, lines: Vec::new(), waypoints: Vec::new() })
     }
+}
+
+pub(super) fn path_nodes() -> [Selector; 2] {
+    ["Path2D", "Path3D"].map(|class| Selector { class: vec![class.into()], ..Selector::default() })
 }
 
 /// The first source in which some guard finds a route: a property, or else the things that some selectors pick.

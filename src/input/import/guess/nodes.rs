@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::actors::GuardGuess;
+use super::actors::{GuardGuess, path_nodes};
 use super::keys::MapGuess;
 use super::roles::{Roles, TreeNode};
-use crate::input::import::scene::{Scene, Selector, tally};
+use crate::input::import::scene::{Scene, SceneItem, Selector, tally};
 use crate::input::yaml::{Field, inline};
 use crate::world::Level;
 
@@ -27,7 +27,7 @@ impl MapGuess {
                 self.add_guards(scene, guards);
                 self.add_own_values(scene, &select, unit);
             }
-            None => self.note(Self::NO_GUARDS),
+            None => self.add_guard_for_each_path(scene),
         }
         self.add_places(scene, given, "starts", &select(&roles.players));
         self.add_places(scene, given, "goals", &roles.goals.map(|goals| select(&goals)).concat());
@@ -45,6 +45,22 @@ impl MapGuess {
             self.note(format!("guessed doors: {}  ({}, unlocked)", inline(&entry), tally(scene.picked(&doors))));
             self.keys.insert("doors".into(), json!([entry]));
         }
+    }
+
+    /// The paths of a scene with no guards are for exported ones, which wait at every point.
+    fn add_guard_for_each_path(&mut self, scene: &Scene) {
+        let mut paths = Vec::from(path_nodes());
+        paths.retain(|selector| selector.picked(scene).any(SceneItem::is_line));
+        if paths.is_empty() {
+            return self.note(Self::NO_GUARDS);
+        }
+        let entry = json!({"select": Selector::written(&paths)});
+        self.note(format!(
+            "found no guards, so put one on each path: {}  ({})",
+            inline(&entry),
+            tally(scene.picked(&paths))
+        ));
+        self.keys.insert("guards".into(), json!([entry]));
     }
 }
 

@@ -11,7 +11,9 @@ mod values;
 
 pub use contents::tally;
 pub use labels::{Labels, PropertyValue};
-pub use model::{Layer, MAX_THINGS, MAX_TILES, PatrolSettings, Scene, SceneBuilder, SceneItem, Shape, StopSettings, Tile};
+pub use model::{
+    Layer, MAX_THINGS, MAX_TILES, PatrolSettings, Scene, SceneBuilder, SceneItem, Shape, StopSettings, Tile,
+};
 pub use outline::Outline;
 pub use paint::{TERRAIN, TerrainSelectors};
 pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};

@@ -117,3 +117,14 @@ fn an_exported_guard_patrols_as_its_node_says() {
     // Only layer 1 is in its sight mask.
     assert_eq!(level.grid.drawing().matches('=').count(), 1);
 }
+
+#[test]
+fn a_scene_with_paths_and_no_guards_gets_a_guard_on_each() {
+    let curve = "[sub_resource type='Curve2D' id='line']\n\
+         _data = {'points': PackedVector2Array(0, 0, 0, 0, 48, 48, 0, 0, 0, 0, 144, 48, 0, 0, 0, 0, 144, 112)}\n";
+    let walls = [("Wall", [16, 16]), ("Other", [240, 176])].map(|(name, at)| body(name, "StaticBody2D", at, ""));
+    let path = "[node name='Round' type='Path2D' parent='.']\ncurve = SubResource('line')\n";
+    let level = level_of(&scene(curve, &(walls.concat() + path)), &[]).unwrap();
+    let [guard] = &level.guards[..] else { panic!("expected one guard") };
+    assert_eq!((guard.route.len(), guard.patrol, &guard.waits), (3, Patrol::PingPong, &None));
+}
