@@ -51,7 +51,7 @@ func make_actors(random: RandomNumberGenerator) -> Node:
 		goal.position = _to_world(point)
 		goal.add_to_group(&"goal")
 		actors.add_child(goal)
-	for placement: Dictionary in plan.guards:
+	for placement: Dictionary in guards:
 		_add_guard(placement, actors)
 	return actors
 

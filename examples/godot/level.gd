@@ -3,6 +3,8 @@ extends Node
 
 ## The level as the protocol gives it.
 var plan: Dictionary
+## Where its guards stand and walk for the present request.
+var guards: Array
 ## The parent of the episodes that are under way.
 var episodes := Node.new()
 ## Units to the metre.

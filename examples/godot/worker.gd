@@ -13,7 +13,7 @@ const READY: Dictionary = {
 	"guardtune": "ready",
 	"protocol": 1,
 	"game": "guardtune's Godot example",
-	"features": ["cones", "facings"],
+	"features": ["cones", "facings", "patrols"],
 }
 const NEWLINE: int = 10
 ## The ticks after which a new navigation mesh is on the map, where that is updated at once.
@@ -49,12 +49,16 @@ func _play(request: Dictionary) -> void:
 	var levels: Array = _hello.levels
 	var plan: Dictionary = levels.filter(_is_named.bind(request.level))[0]
 	var is_scene := ResourceLoader.exists(SceneLevel.path_of(plan))
-	var missing := Limits.missing_feature(plan, request, is_scene)
+	var guards: Array = request.get("guards", plan.guards)
+	var missing := Limits.missing_feature(plan.merged({"guards": guards}, true), request, is_scene)
+	if is_scene and "patrols" in _hello.features:
+		missing = "way to move the guards of a scene"
 	if missing:
 		_send({"guardtune": "error", "message": "this example has no %s" % missing})
 		return
 	if not (_level and _level.plan == plan):
 		await _enter(SceneLevel.new(plan) if is_scene else GridLevel.new(plan))
+	_level.guards = guards
 
 	var profiles: Dictionary[String, Profile] = {}
 	for guard: Dictionary in request.export.guards:

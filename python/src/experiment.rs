@@ -115,7 +115,7 @@ impl Experiment {
             let tiers: Vec<&str> = start.profile_tiers().flatten().collect();
             let refusal = Diagnostic::new("the experiment has tiers, each with its own profile and targets");
             Err(refusal.in_file(&path).help(format!("load it with `tier=` one of: {}", tiers.join(", "))))
-        } else if loaded.value.tuned.is_some_and(|tuned| tuned.exists()) && !has_profile {
+        } else if !has_profile {
             overrides.prefer_tuned = true;
             input::load_experiment(&path, &overrides).map(|tuned| tuned.value.experiment)
         } else {

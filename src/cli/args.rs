@@ -46,15 +46,15 @@ pub struct OverrideArgs {
 impl ExperimentArgs {
     /// Loads the experiment with its `tuned` profile, if that has been written. A ladder needs `--tier` or `--profile`.
     ///
-    /// `output` is an option, the file that it names and what it writes there, which must replace nothing else.
-    pub fn load(
+    /// Each of `outputs` is an option, the file that it names and what it writes there, which must replace nothing else.
+    pub fn load<'a>(
         &self,
         registry: &Registry,
-        output: Option<(&str, &Path, OutputKind)>,
+        outputs: impl IntoIterator<Item = (&'a str, &'a Path, OutputKind)>,
     ) -> Result<ExperimentFile, Failure> {
         let Loaded { value: file, files, .. } =
             self.load_with(&Overrides { prefer_tuned: true, ..self.overrides.with_registry(registry) })?;
-        if let Some((option, path, kind)) = output {
+        for (option, path, kind) in outputs {
             input::check_not_input(option, path, files.iter().chain(&file.start).chain(&file.tuned))?;
             kind.check(option, path)?;
         }

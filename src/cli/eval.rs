@@ -11,7 +11,7 @@ use crate::render::estimates::verdict_sentence;
 use crate::text::grouped;
 use crate::tuning::{Evaluation, Experiment, Registry};
 use crate::workflow;
-use crate::workflow::OutputKind;
+use crate::workflow::{HeatMaps, OutputKind};
 
 #[derive(Debug, clap::Args)]
 pub struct EvalArgs {
@@ -29,13 +29,20 @@ pub struct EvalArgs {
     /// Write a row for each episode to this file
     #[arg(long, value_name = "CSV")]
     episodes_out: Option<PathBuf>,
+    /// Draw where the intruders walk and are caught: .html for a page, or .png or .svg for a picture
+    #[arg(long, value_name = "FILE", conflicts_with = "evaluator")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     game: GameArgs,
 }
 
 pub fn run(args: EvalArgs, registry: &Registry) -> Result<(), Failure> {
-    let output = args.episodes_out.as_deref().map(|path| ("--episodes-out", path, OutputKind::Episodes));
-    let mut experiment = args.experiment.load(registry, output)?.experiment;
+    let format = args.out.as_deref().map(HeatMaps::format_of).transpose()?;
+    let table = args.episodes_out.as_deref().map(|path| ("--episodes-out", path, OutputKind::Episodes));
+    let maps = args.out.as_deref().map(|path| ("--out", path, OutputKind::Maps));
+    let file = args.experiment.load(registry, table.into_iter().chain(maps))?;
+    let maps = args.out.as_deref().zip(format).map(|(path, format)| HeatMaps::create(path, format)).transpose()?;
+    let (source, mut experiment) = (file.profile_name(), file.experiment);
     if !experiment.tiers.is_empty() {
         let warning = Diagnostic::new("only the targets that all tiers share are judged");
         print::warnings(&[warning.in_file(&args.experiment.path).help("add `--tier` to judge a tier's own as well")]);
@@ -53,10 +60,15 @@ pub fn run(args: EvalArgs, registry: &Registry) -> Result<(), Failure> {
     })?;
     progress.clear();
     if args.json {
-        print::out(serde_json::to_string_pretty(&evaluation).expect("an evaluation has only text for keys"))
+        print::out(serde_json::to_string_pretty(&evaluation).expect("an evaluation has only text for keys"))?;
     } else {
-        print_tables(&experiment, &evaluation)
+        print_tables(&experiment, &evaluation)?;
     }
+    if let Some((maps, path)) = maps.zip(args.out) {
+        maps.write(&experiment, args.episodes, &source)?;
+        print::note(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
 }
 
 fn print_tables(experiment: &Experiment, evaluation: &Evaluation) -> Result<(), Failure> {

@@ -19,10 +19,10 @@ mod route;
 mod schema;
 mod solve;
 mod study;
+mod suggest;
 mod summary;
 mod table;
 mod tune;
-
 mod wildcards;
 
 use std::ffi::OsString;
@@ -48,12 +48,14 @@ struct Cli {
 enum Command {
     /// Start a project: an experiment, a level and a profile, ready to tune
     Init(init::InitArgs),
-    /// Search for a profile that meets the experiment's targets, and write a report
+    /// Search for a profile, or patrols, that meet the experiment's targets, and write a report
     Tune(tune::TuneArgs),
     /// Measure how a profile plays, against the experiment's targets
     Eval(eval::EvalArgs),
     /// Search for ways that no guard notices, to tell an unfair level from a weak intruder
     Solve(solve::SolveArgs),
+    /// Map what one more post or camera would do at each place, and validate the best three
+    Suggest(suggest::SuggestArgs),
     /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
     Check(check::CheckArgs),
     /// Tune every variant of a study on many seeds, and compare them
@@ -84,6 +86,7 @@ impl Command {
             Self::Tune(args) => tune::run(args, registry),
             Self::Eval(args) => eval::run(args, registry),
             Self::Solve(args) => solve::run(args, registry),
+            Self::Suggest(args) => suggest::run(args, registry),
             Self::Check(args) => check::run(args, registry),
             Self::Study(args) => study::run(args, registry),
             Self::Play(args) => play::run(args, registry),

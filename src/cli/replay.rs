@@ -60,7 +60,7 @@ pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
         let refusal = Diagnostic::new("an experiment's replay needs `--intruder` and `--episode`");
         return Err(refusal.help("add `--intruder NAME --episode N`, or name a .jsonl trace instead").into());
     };
-    let experiment = args.experiment.load(registry, Some(("--out", &args.out, OutputKind::Replay)))?.experiment;
+    let experiment = args.experiment.load(registry, Some(("--out", &*args.out, OutputKind::Replay)))?.experiment;
     let intruder = pick("intruder", intruder, experiment.intruders.iter().map(|one| (one.name.as_str(), one)))?;
     let level =
         experiment.all_levels().nth(pick_levels(&experiment, args.level.as_deref())?[0]).expect("it was picked");

@@ -6,15 +6,16 @@ use crate::input::Diagnostic;
 use crate::render::estimates::{EstimateText, front_sentence, stop_sentence, verdict_sentence};
 use crate::store::run::FinishedRun;
 use crate::text::without_controls;
-use crate::tuning::{Evaluation, RunResult, Variation, Warning};
+use crate::tuning::{Evaluation, PatrolChange, RunResult, Variation, Warning};
+use crate::world::Level;
 
 /// Prints each profile's front, targets and findings, and for a ladder its genes side by side.
 pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {
-    for FinishedRun { tier, result, .. } in runs {
+    for FinishedRun { tier, result, experiment, .. } in runs {
         if let Some(front) = &result.front {
             print::out(format_args!("{}\n\n{}\n", table::front(front, &result.before), front_sentence(front)))?;
         }
-        let lines = findings(result).join("\n");
+        let lines = findings(result, Level::wholes(&experiment.levels).count() > 1).join("\n");
         let summary = format!("{}\n\n{lines}", table::targets(Some(&result.before), &result.after));
         match tier {
             Some(tier) => print::out(format_args!("Tier {tier}\n{summary}\n"))?,
@@ -40,12 +41,15 @@ pub fn source(evaluation: &Evaluation) -> Option<String> {
 }
 
 /// The verdict, and a line for each conflict and each scenario that takes a target out of its band.
-fn findings(result: &RunResult) -> Vec<String> {
-    let RunResult { before, after, tuning, findings, alternatives, .. } = result;
+fn findings(result: &RunResult, has_levels: bool) -> Vec<String> {
+    let RunResult { before, after, tuning, findings, alternatives, patrols, .. } = result;
     let mut lines =
         vec![format!("{} Loss {:.2} before, {:.2} after.", verdict_sentence(after), before.loss, after.loss)];
     lines.extend(stop_sentence(tuning));
     lines.extend(source(after));
+    for PatrolChange { level, description, .. } in patrols.iter().flat_map(|patrols| &patrols.changes) {
+        lines.push(without_controls(&if has_levels { format!("{level}: {description}") } else { description.clone() }));
+    }
     lines.extend(findings.conflicts.iter().map(|conflict| format!("Conflict: {} {}", conflict.message, conflict.help)));
     let restored: Vec<&str> = tuning.genes.iter().filter(|gene| gene.restored).map(|gene| gene.key.as_str()).collect();
     if !restored.is_empty() {

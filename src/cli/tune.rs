@@ -8,7 +8,7 @@ use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
 use crate::input;
 use crate::input::{Diagnostic, ExperimentFile};
-use crate::store::run::FinishedRun;
+use crate::store::run::{FinishedRun, level_paths};
 use crate::text::shell_word;
 use crate::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
 use crate::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, tuned_profile_of};
@@ -32,7 +32,7 @@ pub struct TuneArgs {
     /// Go on with the run in --out, or with this experiment's latest
     #[arg(long)]
     resume: bool,
-    /// Also write the tuned profile to the experiment's `tuned` file
+    /// Also write the tuned profile to the experiment's `tuned` file, and any patrols beside the levels
     #[arg(long)]
     apply: bool,
     /// Apply this one of the run's alternatives, instead of its result
@@ -62,6 +62,11 @@ pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
     let saved = saved.map_err(|error| args.stopped(error, &folder))?;
 
     summary::print(&saved.runs)?;
+    for run in saved.runs.iter().filter(|run| run.result.patrols.is_some()) {
+        for level in level_paths(&run.experiment, run.tier.as_deref()) {
+            print::out(format_args!("Level: {}", folder.join(level).display()))?;
+        }
+    }
     let drawn = saved.write_report();
     if drawn.is_ok() {
         print::out(format_args!("Report: {}", report.display()))?;
@@ -174,11 +179,11 @@ fn apply(files: &TunedFiles, runs: &[FinishedRun], is_alternative: bool, folder:
             folder.display()
         ));
     }
-    for (run, path) in runs.iter().zip(files.write(runs)?) {
+    for (run, paths) in runs.iter().zip(files.write(runs)?) {
         if run.result.after.targets.iter().any(|target| target.verdict == Verdict::Missed) {
-            print::warnings(&[Diagnostic::new("the applied profile misses a target").in_file(path)]);
+            print::warnings(&[Diagnostic::new("the applied profile misses a target").in_file(paths[0])]);
         }
-        print::out(format_args!("Applied: {}", path.display()))?;
+        paths.iter().try_for_each(|path| print::out(format_args!("Applied: {}", path.display())))?;
     }
     Ok(())
 }

@@ -8,12 +8,10 @@ mod import;
 mod source;
 mod yaml;
 
-#[cfg(test)]
-pub(crate) use config::level_yaml;
 pub(crate) use config::{
-    Applied, AppliedVerdicts, FileKind, LevelDraft, RunMeasure, StudyFile, Variant, check_filled, draft_level,
-    experiment_files, is_alike, load_experiment_from, load_study, map_contents, parse_sighting, profile_yaml,
-    schema_json, tier_path,
+    Applied, AppliedVerdicts, FileKind, LevelDraft, RunMeasure, StudyFile, Variant, applied_patrols, check_filled,
+    draft_level, experiment_files, is_alike, is_unedited_patrols, level_yaml, load_experiment_from, load_study,
+    map_contents, parse_sighting, patrols_beside, patrols_yaml, profile_yaml, schema_json, tier_path, typed_points,
 };
 pub use config::{ExperimentFile, Overrides, load_experiment, load_level, load_profile};
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod experiment;
 mod gate;
 mod genes;
 mod optimize;
+mod patrols;
 mod registry;
 mod score;
 mod search;
@@ -25,7 +26,7 @@ pub(crate) use analysis::{
 pub use error::ExperimentError;
 pub(crate) use evaluate::{Estimates, EvaluationState, Holdouts, PlayedEpisode, eval_seed};
 pub use evaluate::{Evaluation, Evaluator, EvaluatorError, Job, Simulator, TargetResult};
-pub(crate) use experiment::{Each, Trend};
+pub(crate) use experiment::{Each, PatrolPart, PatrolSettings, Trend};
 pub use experiment::{Experiment, Tuning};
 pub(crate) use gate::{
     Column, EpisodeLog, Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, RecordedTarget, ShiftVerdict,
@@ -34,12 +35,13 @@ pub(crate) use gate::{
 pub use genes::{Bounds, Gene};
 pub use optimize::Optimizer;
 pub(crate) use optimize::{CmaesSettings, Crossover, GaSettings, Nsga2Settings, Selection};
+pub(crate) use patrols::{PatrolChange, facing_word};
 pub use registry::{Measure, Registry};
 pub use score::{CustomMetric, Metric, Target, Verdict};
 pub(crate) use score::{Goal, loss};
 pub(crate) use search::{
-    Alternative, Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, Phase, PointStatus, ProfileSearch,
-    Progress, RunResult, SearchSummary, Stop,
+    Alternative, Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, PatrolLeader, Phase, PointStatus,
+    PostSearch, PostTrial, ProfileSearch, Progress, RunResult, SearchSummary, Stop, Suggestion,
 };
 pub use stats::Estimate;
 pub(crate) use stats::{Confidence, SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};

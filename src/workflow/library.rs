@@ -15,6 +15,7 @@ use crate::brain::Profile;
 use crate::input::{Diagnostic, check_not_input, profile_yaml};
 use crate::store::file::write_file;
 use crate::tuning::{Evaluation, Evaluator, Experiment, Ladder, Progress};
+use crate::world::Level;
 
 /// A profile that a search found. A ladder has one for each tier.
 #[derive(Debug, Clone)]
@@ -22,6 +23,8 @@ use crate::tuning::{Evaluation, Evaluator, Experiment, Ladder, Progress};
 pub struct Tuned {
     /// The tuned profile.
     pub profile: Profile,
+    /// The levels that it was tuned on, with any evolved patrols. They can take the place of the experiment's.
+    pub levels: Vec<Level>,
     /// How it played in validation, as a run's `result.json` holds it.
     pub result: Value,
 }
@@ -51,7 +54,9 @@ pub fn tune(
         ladder.step(experiment, evaluator)?;
     }
     let tuned = ladder.searches().iter().enumerate().filter_map(|(tier, search)| {
-        Some(Tuned { profile: search.best_profile(&experiment.for_profile(tier))?, result: json!(search.result()?) })
+        let (profile, result) = search.best_profile(&experiment.for_profile(tier)).zip(search.result())?;
+        let levels = result.patrols.clone().unwrap_or_default().guards.placed(&experiment.levels);
+        Some(Tuned { profile, levels, result: json!(result) })
     });
     Ok(tuned.collect())
 }
@@ -74,7 +79,11 @@ pub fn tune_into(
         watch(episodes, total)
     })?;
     saved.write_report()?;
-    Ok(saved.runs.into_iter().map(|run| Tuned { profile: run.best, result: json!(run.result) }).collect())
+    Ok(saved
+        .runs
+        .into_iter()
+        .map(|run| Tuned { levels: run.tuned().levels, profile: run.best, result: json!(run.result) })
+        .collect())
 }
 
 /// Writes a complete profile. It refuses to replace any of `inputs`, or a file that is not such a profile.

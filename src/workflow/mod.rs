@@ -35,6 +35,7 @@ mod report;
 mod schema;
 mod solve;
 mod study;
+mod suggest;
 mod tune;
 
 pub(crate) use apply::TunedFiles;
@@ -50,10 +51,11 @@ pub use library::{Tuned, evaluate, save_profile, tune, tune_into};
 pub(crate) use overwrite::OutputKind;
 #[cfg(feature = "play")]
 pub use play::{PlayEvent, PlayOptions, PlayServer};
-pub(crate) use report::report;
+pub(crate) use report::{HeatMaps, report};
 pub(crate) use schema::{SCHEMA_FOLDER, write_schemas};
 pub(crate) use solve::{LevelSolvability, MomentResult, Solvability, Solving};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
+pub(crate) use suggest::{Suggesting, Suggestions};
 pub(crate) use tune::{Beginning, Run, tuned_profile_of};
 
 pub use crate::store::file::WriteError;

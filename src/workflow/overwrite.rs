@@ -8,6 +8,7 @@ use super::study::StudyFolder;
 use crate::input::{self, Diagnostic};
 use crate::render::picture::{is_own_png, is_own_svg};
 use crate::render::replay;
+use crate::render::report::is_heat_page;
 use crate::store::episode_table::EpisodeTable;
 use crate::store::run::RunFolder;
 use crate::store::trace;
@@ -22,7 +23,8 @@ pub enum OutputKind {
     Episodes,
     /// A replay as a page, a trace or a picture, or a level as a picture. The file's extension says which.
     Replay,
-
+    /// Maps of a level, as a page or a picture.
+    Maps,
     /// A complete profile.
     Profile,
 }
@@ -35,8 +37,9 @@ impl OutputKind {
             (Self::Episodes, _) => EpisodeTable::is_table(start),
             (Self::Replay, "html") => replay::is_page(start),
             (Self::Replay, "jsonl") => trace::is_simulated(start),
-            (Self::Replay, "svg") => is_own_svg(start),
-            (Self::Replay, _) => std::fs::read(path).is_ok_and(|file| is_own_png(&file)),
+            (Self::Maps, "html") => is_heat_page(start),
+            (Self::Replay | Self::Maps, "svg") => is_own_svg(start),
+            (Self::Replay | Self::Maps, _) => std::fs::read(path).is_ok_and(|file| is_own_png(&file)),
             (Self::Profile, _) => {
                 input::load_profile(path).is_ok_and(|old| input::profile_yaml(&old.value).lines().eq(start.lines()))
             }

@@ -31,8 +31,8 @@ pub use guard::Senses;
 pub use intruder::{Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Stage, Style};
 pub(crate) use intruder::{ROUTE_VARIANTS, Sneaking};
 pub(crate) use level::{
-    Algorithm, Door, Floor, Lamp, LevelError, LevelPart, Light, Link, Moved, Network, NetworkEdge, Who, Zone,
-    rectangles,
+    Algorithm, Area, Door, Floor, FloorOrigin, Lamp, LevelError, LevelPart, Light, Link, Moved, Network, NetworkEdge,
+    PatrolStop, Patrols, PlacedGuard, Who, WorldFrame, Zone, rectangles,
 };
 pub use level::{Grid, Level, Patrol, Placement, Point, Terrain};
 pub(crate) use nav::GridSearch;

@@ -18,6 +18,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "study",
             "eval",
             "solve",
+            "suggest",
             "tune",
             "report",
             "game",
@@ -32,7 +33,19 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("input", &["config", "import", "yaml", "source"]),
     (
         "tuning",
-        &["search", "analysis", "gate", "evaluate", "experiment", "registry", "genes", "score", "optimize", "stats"],
+        &[
+            "search",
+            "analysis",
+            "gate",
+            "evaluate",
+            "patrols",
+            "experiment",
+            "registry",
+            "genes",
+            "score",
+            "optimize",
+            "stats",
+        ],
     ),
     ("world", &["solve", "episode", "intruder", "guard", "nav", "level", "random"]),
     (

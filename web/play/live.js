@@ -21,6 +21,7 @@ import { View } from "./view.js";
  * @property {number | null} intruder None for a person.
  * @property {boolean} takedowns
  * @property {import("./sliders.js").Gene[]} genes
+ * @property {import("./patrols.js").Patrol[]} patrols
  * @property {boolean} is_edited
  * @typedef {{text: string, is_problem: boolean, key: string | null}} Notice
  * @typedef {{error: string | null, warnings: string[]}} Problems
@@ -50,7 +51,7 @@ class Live {
       if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
     };
     this.connection = new Connection(find("#connection"), Boolean(this.#token));
-    this.view = new View(find("#game"));
+    this.view = new View(find("#game"), this.send);
     this.keys = new Keys(find("#pad"), this.send);
     this.sliders = new Sliders(find(".sliders"), this.send);
   }
@@ -149,6 +150,7 @@ class Live {
     find("#restart").textContent = intruder === null ? "Restart" : "Next episode";
     query(document, "#reset", HTMLButtonElement).disabled = !is_edited;
     this.sliders.show(panel.genes);
+    this.view.patrols.show(panel.patrols);
     this.view.control.intruder = intruder === null ? null : intruders[intruder];
     this.#showHelp();
   }

@@ -4,6 +4,7 @@ import { Scene } from "../player/draw.js";
 import { query } from "../player/dom.js";
 import { describe } from "../player/screen.js";
 import { Motion } from "./motion.js";
+import { PatrolEditor } from "./patrols.js";
 import { element } from "./tables.js";
 
 /**
@@ -40,10 +41,14 @@ export class View {
   /** Whether this page steers, and the name of the simulated intruder that plays, if one does. */
   control = { steers: false, intruder: /** @type {string | null} */ (null) };
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {import("./keys.js").Send} send
+   */
+  constructor(root, send) {
     this.root = root;
     this.canvas = query(root, "#stage canvas", HTMLCanvasElement);
+    this.patrols = new PatrolEditor(root, send, () => this.redraw());
     this.closeUp = query(root, "#close-up", HTMLInputElement);
     this.closeUp.addEventListener("change", () => this.redraw());
     TOUCH.addEventListener("change", () => this.redraw());
@@ -93,13 +98,14 @@ export class View {
     const { tick, frame, trail, isLatest } = motion.at(now);
     const end = isLatest ? update.end : null;
     const health = frame.intruder.health / setup.full_health;
-    scene.draw(this.canvas, frame, { closeUp: this.closeUp.checked, trail, health, caught: end?.ending === "caught" });
+    const extras = { closeUp: this.closeUp.checked, trail, health, caught: end?.ending === "caught" };
+    this.patrols.draw(scene.draw(this.canvas, frame, extras), scene.rows, this.control.steers);
 
     const { steers, intruder } = this.control;
     const [wait, restart] = TOUCH.matches ? ["tap Act", "Tap Restart"] : ["press Space", "Press R"];
     const waiting = steers ? `Move to begin, or ${wait} to wait.` : "Waiting for the player to begin.";
     const again = steers && intruder === null ? ` ${restart} to try again.` : "";
-    const banner = this.#say("#banner", end ? end.story + again : update.has_begun ? "" : waiting);
+    const banner = this.#say("#banner", end ? end.story + again : update.has_begun || this.patrols.isOn ? "" : waiting);
     banner.className = end ? TONES[end.ending] : "";
     banner.classList.toggle("high", frame.intruder.at[1] > scene.rows.length / 2);
     const episode = intruder === null ? "" : `${intruder}, episode ${update.episode} · `;

@@ -20,6 +20,7 @@ import { cone } from "./sight.js";
  * @typedef {{opened?: number[], unlocked?: number[]}} Doors
  * @typedef {Doors & {at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
  * @typedef {{intruder: Intruder, guards: Guard[]}} Frame
+ * @typedef {{pen: Pen, cell: number, spot: (point: Point) => Point}} Drawing A cell is so many pixels wide.
  * @typedef {object} Extras
  * @property {boolean} [closeUp] Follow the intruder, instead of showing the whole level.
  * @property {Point[][]} [trail] Lines along which the intruder came.
@@ -68,6 +69,7 @@ export class Scene {
    * @param {HTMLCanvasElement} canvas
    * @param {Frame} frame
    * @param {Extras} extras
+   * @returns {Drawing} The means to draw over it.
    */
   draw(canvas, { intruder, guards }, { closeUp = false, trail = [], health = 1, caught = false } = {}) {
     const { pen, width, height } = prepare(canvas);
@@ -109,6 +111,7 @@ export class Scene {
     guards.forEach((guard, index) => drawGuard(pen, spot(guard.at), size, guard, `${index + 1}`));
     guards.forEach((guard) => drawAwareness(pen, spot(guard.at), size, guard));
     drawIntruder(pen, spot(intruder.at), size, { on_link: intruder.on_link, health, caught });
+    return { pen, cell, spot };
   }
 
   /**

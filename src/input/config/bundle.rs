@@ -30,6 +30,7 @@ pub fn experiment_files(experiment: &Experiment) -> Vec<(String, String)> {
         "player": experiment.player,
         "intruders": intruders.collect::<Map<String, Value>>(),
         "genes": genes.collect::<Map<String, Value>>(),
+        "patrols": experiment.patrols,
         "targets": experiment.targets,
         "tiers": tiers.collect::<Map<String, Value>>(),
         "sim": experiment.sim,

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::level::{Assembly, LEVEL};
+use super::assembly::Assembly;
+use super::level_keys::LEVEL;
 use super::yaml::{Document, Field, inline, to_value, to_yaml};
 use crate::input::import::MapFormat;
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};

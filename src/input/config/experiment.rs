@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 use super::applied::{blame_applied, hidden_edits, unread_start};
 use super::extends::Chain;
 use super::intruder::{INTRUDER, read_intruder};
-use super::level::read_level;
+use super::level::{LevelUse, read_level};
 use super::lint_scale::wrong_units;
 use super::lint_targets::futile_targets;
+use super::patrols::{PATROLS, read_patrols};
+use super::patrols_file::{applied_patrols, patrols_beside, read_patrols_file};
 use super::profile::ProfileFile;
 use super::settings::{PLAYER, SIM, TUNING};
 use super::targets::{blame, genes_schema, read_genes, read_target};
 use super::tiers::{TIER, chosen_tier, read_tiers, tier_path};
-use super::yaml::{Document, Field, KeyTable, keys};
+use super::yaml::{Document, Field, KeyTable, keys, quoted};
 use crate::brain::{Profile, closest};
-use crate::input::source::{Diagnostic, FileSystem, Loaded, Reader};
+use crate::input::source::{Diagnostic, FileSystem, Loaded, Reader, Source};
+use crate::text::abridged;
 use crate::tuning::{Experiment, Ladder, Optimizer, Registry, Tuning};
 use crate::world::{Level, Player, Sim};
 
@@ -30,6 +33,7 @@ pub(super) static EXPERIMENT: KeyTable<Experiment> = keys! {
     "intruders": named(INTRUDER.schema()),
         "the stand-ins for a player, by name; rusher, cautious and expert by default", at_most(64);
     "genes": genes_schema(), "the profile's keys that tuning may change; `*` stands for any one part";
+    "patrols": PATROLS.schema(), "what tuning may change in where the guards stand and walk";
     "targets": list(defined("target")), "how the levels should play";
     "tiers": named(TIER.schema()), "a difficulty ladder: a profile is tuned for each tier", at_most(64);
     sim: SIM.over(Sim::default()), "how episodes are played";
@@ -81,16 +85,29 @@ pub struct ExperimentFile {
     pub profile_files: Vec<PathBuf>,
     /// The keys that `--set` changed.
     pub(crate) set_keys: Vec<String>,
+    /// The tier that was loaded as an experiment of its own.
+    pub(crate) tier: Option<String>,
+    /// The file of each whole level that is trained on.
+    pub(crate) level_files: Vec<PathBuf>,
+    /// The files of patrols that were read, and all the levels as they are without those.
+    pub(crate) patrol_files: Vec<PathBuf>,
+    pub(crate) drawn_levels: Vec<Level>,
 }
 
 impl ExperimentFile {
     /// Which profile was read, such as `the tuned profile tuned.yaml, which extends guard.yaml`.
     pub fn profile_name(&self) -> String {
         let files: Vec<String> = self.profile_files.iter().rev().map(|file| file.display().to_string()).collect();
-        match self.is_tuned {
+        let profile = match self.is_tuned {
             _ if files.is_empty() => "the default profile".to_owned(),
             true => format!("the tuned profile {}", files.join(", which extends ")),
             false => format!("the profile {}", files.join(", which extends ")),
+        };
+        let patrols: Vec<String> = self.patrol_files.iter().map(|file| file.display().to_string()).collect();
+        if patrols.is_empty() {
+            profile
+        } else {
+            format!("{profile}, with the patrols in {}", abridged(patrols).join(", "))
         }
     }
 }
@@ -107,7 +124,13 @@ pub fn load_experiment_from(
     overrides: &Overrides,
 ) -> Result<Loaded<ExperimentFile>, Diagnostic> {
     Reader::new(files).run(|reader| {
-        let document = Document::parse(reader.read(path)?)?;
+        let mut document = Document::parse(reader.read(path)?)?;
+        let has = |key| document.root().get(key).is_some();
+        // A level stands for an experiment that has all the defaults.
+        if (has("grid") || has("map")) && !has("levels") && !overrides.must_be_tunable {
+            let text = format!("levels: {}", quoted(&path.file_name().unwrap_or_default().to_string_lossy()));
+            document = Document::parse(Source { path: path.to_owned(), text })?;
+        }
         read_experiment(reader, path, &document, overrides)
     })
 }
@@ -155,6 +178,23 @@ pub(super) fn read_experiment(
         let refusal = root.towards("tiers").error("`--from` refines one profile, and the experiment has tiers");
         return Err(refusal.help(format!("add `--tier` with one of: {}", tiers.join(", "))));
     }
+    let level_files =
+        root.required("levels").one_or_more()?.iter().map(Field::file_path).collect::<Result<Vec<_>, _>>()?;
+    let applied =
+        level_files.iter().map(|level| applied_patrols(level, path, tier)).filter(|_| experiment.patrols.is_some());
+    let mut patrol_files: Vec<PathBuf> = match &overrides.profile {
+        // Patrols evolve from the designer's own.
+        _ if overrides.must_be_tunable && !overrides.touch_up => Vec::new(),
+        Some(profile) if tuned.as_ref().is_some_and(|tuned| files.is_same_file(tuned, profile)) => applied.collect(),
+        Some(profile) => vec![patrols_beside(profile)],
+        None => applied.filter(|_| overrides.prefer_tuned).collect(),
+    };
+    patrol_files.retain(|file| files.is_file(file));
+    let drawn_levels = experiment.all_levels().cloned().collect();
+    for file in &patrol_files {
+        let levels: Vec<&Level> = Level::wholes(experiment.all_levels()).collect();
+        experiment = experiment.placed(&read_patrols_file(reader, file, &levels, &experiment.profile)?);
+    }
     override_search(&mut experiment, overrides);
     if overrides.must_be_tunable {
         check_tunable(&experiment, &root, overrides)?;
@@ -185,7 +225,19 @@ pub(super) fn read_experiment(
         hidden_edits(files, last, base).into_iter().flatten().for_each(|warning| reader.warn(warning));
     }
     let (profile_files, set_keys) = (chain.paths.clone(), profile.set_keys());
-    Ok(ExperimentFile { experiment, start, tuned, is_tuned, profile_files, set_keys })
+    let tier = tier.map(str::to_owned);
+    Ok(ExperimentFile {
+        experiment,
+        start,
+        tuned,
+        is_tuned,
+        profile_files,
+        set_keys,
+        tier,
+        level_files,
+        patrol_files,
+        drawn_levels,
+    })
 }
 
 fn refuse_section_values(experiment: &Experiment, file: &ProfileFile) -> Result<(), Diagnostic> {
@@ -216,6 +268,8 @@ fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
     let tuning = &mut experiment.tuning;
     if overrides.touch_up {
         tuning.touch_up(pairings);
+        // So few episodes could not tell one placement from another.
+        experiment.patrols.iter_mut().for_each(|settings| *settings = Default::default());
     }
     tuning.budget = overrides.budget.unwrap_or(tuning.budget);
     tuning.validation = overrides.validation.unwrap_or(tuning.validation);
@@ -274,10 +328,10 @@ fn assemble(
     profile: &Profile,
     registry: &Registry,
 ) -> Result<Experiment, Diagnostic> {
-    let mut names = Vec::new();
+    let (mut names, wanted) = (Vec::new(), LevelUse { profile, has_patrols: root.get("patrols").is_some() });
     let mut levels = |key| -> Result<Vec<Level>, Diagnostic> {
         let fields = root.read(key, Field::one_or_more)?.unwrap_or_default();
-        fields.iter().map(|field| named_level(reader, field, profile, &mut names)).collect()
+        fields.iter().map(|field| named_level(reader, field, wanted, &mut names)).collect()
     };
     let mut experiment = Experiment::new(profile.clone(), levels("levels")?);
     experiment.registry = registry.clone();
@@ -290,6 +344,7 @@ fn assemble(
     EXPERIMENT.fill(root, &mut experiment)?;
     // Genes and targets come last, since they refer to all the rest.
     root.read("genes", |section| read_genes(section, &mut experiment))?;
+    experiment.patrols = root.read("patrols", read_patrols)?;
     root.list("targets", |field| read_target(field, &mut experiment))?;
     root.read("tiers", |section| read_tiers(section, &mut experiment))?;
     Ok(experiment)
@@ -299,10 +354,10 @@ fn assemble(
 fn named_level(
     reader: &mut Reader,
     field: &Field,
-    profile: &Profile,
+    wanted: LevelUse,
     taken: &mut Vec<String>,
 ) -> Result<Level, Diagnostic> {
-    let level = field.open(|path| read_level(reader, &path, Some(profile)))?;
+    let level = field.open(|path| read_level(reader, &path, Some(wanted)))?;
     if taken.contains(&level.name) {
         let help = "list each level once; if these are two levels, give one a `name:` of its own";
         return Err(field.error(format!("two levels are named `{}`", level.name)).help(help));

@@ -1,4 +1,4 @@
-//! The doors and the light of a level file.
+//! The doors, the light and the areas of a level file.
 
 use super::items::{ItemSource, Items, items};
 use super::yaml::{Field, KeyTable, keys};
@@ -6,7 +6,7 @@ use crate::input::import::LevelMap;
 use crate::input::import::coordinates::point_schema;
 use crate::input::import::editor::{EditorMap, SELECTED_LAMP, SELECTED_ZONE};
 use crate::input::source::Diagnostic;
-use crate::world::{Door, Grid, Lamp, Level, Light, Point, Zone};
+use crate::world::{Area, Door, Grid, Lamp, Level, Light, Point, Zone};
 
 const MAX_LAMPS: usize = 1000;
 /// Rectangles. A shape from a map may take one for each row.
@@ -32,6 +32,11 @@ static ZONE: KeyTable<Zone> = keys! {
     "from": point_schema(), "one corner", required("[column, row]");
     "to": point_schema(), "the opposite corner", required("[column, row]");
     level: share_in(0.0..=1.0).map(|level| level as f32), "its light, from 0 to 1", required("0.5");
+};
+
+pub static AREA: KeyTable = keys! {
+    "from": point_schema(), "one corner", required("[column, row]");
+    "to": point_schema(), "the opposite corner", required("[column, row]");
 };
 
 static LAMP: KeyTable<Lamp> = keys! {
@@ -65,13 +70,7 @@ pub fn light<'a>(
     let Some(section) = root.get("light") else { return Ok(Default::default()) };
     let mut light = LIGHT.read(&section, Light::default())?;
     let zone = |field: &Field| {
-        let [from, to] = corners(&ZONE.check(field)?, ground)?;
-        let is_outside = |axis: usize, side: usize| to[axis] < 0.0 || from[axis] >= side as f32;
-        if is_outside(0, ground.grid.width()) || is_outside(1, ground.grid.height()) {
-            return Err(field
-                .error("this zone is outside the map")
-                .help("give its corners as the level's other points are"));
-        }
+        let Area { from, to } = area(&ZONE.check(field)?, "zone", ground)?;
         ZONE.read(field, Zone { from, to, level: 1.0 })
     };
     (light.zones, _) = items((&section, "zones", MAX_ZONES), ground, zone, EditorMap::zones)?;
@@ -81,6 +80,21 @@ pub fn light<'a>(
     let selected = |map: &EditorMap, field: &Field, most| map.lamps(field, cell_size * ground.cells_per_tile(), most);
     let (lamps, sources) = items((&section, "lamps", MAX_LAMPS), ground, lamp, selected)?;
     Ok((Light { lamps, ..light }, sources))
+}
+
+pub fn off_limits(root: &Field, ground: &LevelMap) -> Result<Vec<Area>, Diagnostic> {
+    let typed = |field: &Field| area(&AREA.check(field)?, "area", ground);
+    Ok(items((root, "off_limits", MAX_ZONES), ground, typed, EditorMap::areas)?.0)
+}
+
+fn area(record: &Field, noun: &str, ground: &LevelMap) -> Result<Area, Diagnostic> {
+    let [from, to] = corners(record, ground)?;
+    let is_outside = |axis: usize, side: usize| to[axis] < 0.0 || from[axis] >= side as f32;
+    if is_outside(0, ground.grid.width()) || is_outside(1, ground.grid.height()) {
+        let refusal = record.error(format!("this {noun} is outside the map"));
+        return Err(refusal.help("give its corners as the level's other points are"));
+    }
+    Ok(Area { from, to })
 }
 
 fn door(field: &Field, ground: &LevelMap) -> Result<Door, Diagnostic> {

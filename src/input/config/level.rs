@@ -4,53 +4,25 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::fixtures::{self, DOOR, LIGHT};
-use super::guards::{GUARD, check_kind, check_own_values, typed_guard};
-use super::items::{ItemSource, items, places};
-use super::links::{FLOOR, LINK, NETWORK, floors, link, network};
+use super::assembly::Assembly;
+use super::level_keys::LEVEL;
 use super::lint_indent::check_row_indents;
 use super::lint_targets::{goal_at_start, idle_facings, idle_lamps, lone_sync};
 use super::lint_units::odd_level_numbers;
-use super::yaml::values::{defined, either, list};
-use super::yaml::{Document, Field, KeyTable, inline, keys, to_value, to_yaml};
+use super::world::world_keys;
+use super::yaml::{Document, to_value, to_yaml};
 use crate::brain::Profile;
-use crate::input::import::coordinates::{Coordinates, point_schema, single};
-use crate::input::import::editor::{SELECTED_DOOR, SELECTED_GUARD, selected_guards};
-use crate::input::import::formats::{format_keys, format_names, read_map};
-use crate::input::import::{LevelMap, MarkKind};
-use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
-use crate::world::{Level, LevelError, LevelPart, Moved, Placement, Point};
+use crate::input::import::formats::read_map;
+use crate::input::source::{Diagnostic, Loaded, Reader};
+use crate::world::{Level, Point, WorldFrame};
 
-const MAX_GUARDS: usize = 1000;
-/// Finding each one's line costs a pass over the file, and past this many nobody reads them.
-const MAX_MOVED_WARNINGS: usize = 20;
-
-pub(super) static LEVEL: KeyTable<Level> = keys! {
-    "format": file_format(), "version of this file's format";
-    name: name(), "what targets and reports call the level; its file's name by default";
-    "map": text(), &format!("path of a {} file", format_names(|format| !format.extensions.is_empty()));
-    "grid": text(), "a drawing after `|`: # wall, . floor, `,` shadow, ~ slow, = barrier, \" cover";
-    cell_size: ValueSpec::new(number(), single).limits(Level::CELL_SIZES).by_default(1), "side of a cell (m)";
-    cell_pixels: number_in(0.01..=2e9).map(|pixels| Some(pixels as f32)),
-        "pixels along a cell, for exports to 2D engines";
-    "guards": list(either(GUARD.schema(), SELECTED_GUARD.schema())), "each is typed in, or selected from the map";
-    "intruder": INTRUDER.schema(), "where the intruder starts, and where it has to go";
-    "doors": list(either(DOOR.schema(), SELECTED_DOOR.schema())), "each blocks sight and the intruder until it is opened";
-    "light": LIGHT.schema(), "how the level is lit";
-    "floors": list(FLOOR.schema()), "parts of the map that are above one another in the game";
-    "links": list(LINK.schema()), "ways that are not walked, such as ladders and vents";
-    "network": NETWORK.schema(), "waypoints that patrols can keep to";
-    ..format_keys();
-};
-
-static INTRUDER: KeyTable = keys! {
-    "starts": places_schema(), "each episode draws one of these";
-    "goals": places_schema(), "visited in order";
-    "checkpoints": places_schema(), "passed in order; a caught intruder tries again from the last";
-};
-
-fn places_schema() -> Value {
-    either(defined("selector"), list(either(point_schema(), defined("selector"))))
+/// What an experiment wants of its levels.
+#[derive(Clone, Copy)]
+pub(super) struct LevelUse<'a> {
+    /// It must have the kinds that the guards are of.
+    pub profile: &'a Profile,
+    /// Whether it has `patrols`, which need the guards' names in the map, and the map's place in the world.
+    pub has_patrols: bool,
 }
 
 /// Reads a level on its own, so with no check that a profile has the kinds that it names.
@@ -86,16 +58,34 @@ pub fn level_yaml(level: &Level) -> String {
     if !level.network.is_empty() {
         file["network"] = to_value(&level.network);
     }
+    if !level.off_limits.is_empty() {
+        file["off_limits"] = to_value(&level.off_limits);
+    }
+    if level.world != WorldFrame::default() {
+        file["world"] = world_keys(&level.world);
+    }
     to_yaml(&file)
 }
 
-pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Profile>) -> Result<Level, Diagnostic> {
+/// What to type in the level file at `path` for some of its cells.
+pub fn typed_points(path: &Path, points: &[Point]) -> Result<Vec<Value>, Diagnostic> {
+    let reader = &mut Reader::default();
+    let document = Document::parse(reader.read(path)?)?;
+    let ground = read_map(reader, path, &document.root())?;
+    Ok(points.iter().map(|&point| ground.frame.write(point)).collect())
+}
+
+pub(super) fn read_level(reader: &mut Reader, path: &Path, wanted: Option<LevelUse>) -> Result<Level, Diagnostic> {
     let source = reader.read(path)?;
     check_row_indents(&source)?;
     let document = Document::parse(source)?;
     let root = document.root();
     LEVEL.check(&root)?;
     let mut assembly = Assembly::new(&root, read_map(reader, path, &root)?, path)?;
+    if wanted.is_some_and(|wanted| wanted.has_patrols) {
+        assembly.keep_names_and_world();
+    }
+    let profile = wanted.map(|wanted| wanted.profile);
     profile.map_or(Ok(()), |profile| assembly.check_kinds(profile))?;
     assembly.check_own_values(profile)?;
     if assembly.ground.marks.is_empty() {
@@ -109,243 +99,4 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, profile: Option<&Prof
         reader.warn(warning.at(assembly.origin(part)));
     }
     Ok(assembly.level)
-}
-
-/// A level that is not yet settled, and where each part of it is written.
-pub(super) struct Assembly<'a> {
-    level: Level,
-    root: Field<'a>,
-    ground: LevelMap,
-    guards: Vec<ItemSource<'a>>,
-    starts: Vec<ItemSource<'a>>,
-    goals: Vec<ItemSource<'a>>,
-    checkpoints: Vec<ItemSource<'a>>,
-    doors: Vec<ItemSource<'a>>,
-    lamps: Vec<ItemSource<'a>>,
-}
-
-impl<'a> Assembly<'a> {
-    /// The level is named after `path` unless it says otherwise.
-    pub fn new(root: &Field<'a>, ground: LevelMap, path: &Path) -> Result<Self, Diagnostic> {
-        // A run's copy of the level has this as its `name`, which is read without outer spaces or line ends.
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-        let stem = Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("level");
-        let mut level = Level::new(stem, ground.grid.clone());
-        level.cell_pixels = ground.cell_pixels;
-        LEVEL.fill(root, &mut level)?;
-        // Both are written for a whole tile, so that a finer grid changes no length.
-        let fineness = ground.cells_per_tile();
-        level.cell_size /= fineness;
-        level.cell_pixels = level.cell_pixels.map(|pixels| pixels / fineness);
-        level.links = root.list("links", |field| link(field, &*ground.frame))?;
-        level.links.extend_from_slice(&ground.links);
-        level.floors = floors(root, &ground)?;
-        level.network = root.read("network", |field| network(field, &*ground.frame))?.unwrap_or_default();
-
-        let intruder = root.get("intruder").map(|field| INTRUDER.check(&field)).transpose()?;
-        let listed = |key| places(intruder.as_ref().and_then(|record| record.get(key)), &ground);
-        let typed = |field: &Field| typed_guard(field, &ground, &level.network);
-        let (guards, starts, goals, checkpoints, doors, lamps);
-        (level.guards, guards) = items((root, "guards", MAX_GUARDS), &ground, typed, selected_guards)?;
-        (level.starts, starts) = listed("starts")?;
-        (level.goals, goals) = listed("goals")?;
-        (level.checkpoints, checkpoints) = listed("checkpoints")?;
-        (level.doors, doors) = fixtures::doors(root, &ground)?;
-        (level.light, lamps) = fixtures::light(root, &ground, level.cell_size)?;
-        let mut assembly = Self { level, root: root.clone(), ground, guards, starts, goals, checkpoints, doors, lamps };
-        assembly.add_marks();
-        assembly.drop_shared_names();
-        Ok(assembly)
-    }
-
-    /// A map may call many guards the same.
-    fn drop_shared_names(&mut self) {
-        let names: Vec<_> = self.level.guards.iter().filter_map(|guard| guard.name.clone()).collect();
-        for (guard, _) in self.level.guards.iter_mut().zip(&self.guards).filter(|(_, source)| source.at.is_some()) {
-            guard.name.take_if(|name| names.iter().filter(|other| *other == name).count() > 1);
-        }
-    }
-
-    /// What the map marks comes after what is typed in.
-    fn add_marks(&mut self) {
-        for mark in &self.ground.marks {
-            let written = ItemSource { field: self.root.along(&mark.key), at: None };
-            match mark.kind {
-                MarkKind::Start => (self.level.starts.push(mark.point), self.starts.push(written)),
-                MarkKind::Goal => (self.level.goals.push(mark.point), self.goals.push(written)),
-                MarkKind::Guard => {
-                    (self.level.guards.push(Placement::new(vec![mark.point])), self.guards.push(written))
-                }
-            };
-        }
-    }
-
-    /// Settles `guards`, `starts`, `goals` or `checkpoints`, in that order, as though the parts after it were in order.
-    pub fn settle_part(&mut self, reader: &mut Reader, key: &str) -> Result<(), LevelError> {
-        if key == "checkpoints" {
-            return self.try_checkpoints();
-        }
-        let grid = &self.level.grid;
-        let first_floor = grid.cells().iter().position(|cell| cell.is_walkable()).unwrap_or(0);
-        let anywhere = vec![[(first_floor % grid.width()) as f32, (first_floor / grid.width()) as f32]];
-        let first = |places: &[Point]| places.first().map(|&place| vec![place]);
-        let Level { starts, goals, .. } = &self.level;
-        let objectives = match (key, first(starts), first(goals)) {
-            ("guards", ..) if self.root.get("guards").is_some() || grid.walkable() > 0 => (anywhere.clone(), anywhere),
-            ("starts", Some(start), _) => (starts.clone(), start),
-            ("goals", start, Some(goal)) => (if start.is_some() { starts.clone() } else { goal }, goals.clone()),
-            _ => return Ok(()),
-        };
-        let mut trial = self.level.clone();
-        (trial.starts, trial.goals) = objectives;
-        // These make sense only with the real starts and goals.
-        trial.checkpoints.clear();
-        trial.doors.iter_mut().for_each(|door| door.key = None);
-        let mut moved = trial.settle()?;
-        let (starts, goals) = (std::mem::take(&mut trial.starts), std::mem::take(&mut trial.goals));
-        moved.retain(|moved| {
-            !matches!((key, moved.part), ("starts", LevelPart::Goal(_)) | ("goals", LevelPart::Start(_)))
-        });
-        trial.starts = if key == "starts" { starts } else { self.level.starts.clone() };
-        trial.goals = if key == "goals" { goals } else { self.level.goals.clone() };
-        (trial.checkpoints, trial.doors) = (self.level.checkpoints.clone(), self.level.doors.clone());
-        self.level = trial;
-        self.warn_of_moves(reader, &moved);
-        Ok(())
-    }
-
-    /// Settles a copy of the level with its checkpoints, once it has its starts and goals.
-    fn try_checkpoints(&mut self) -> Result<(), LevelError> {
-        if self.level.starts.is_empty() || self.level.goals.is_empty() || self.level.checkpoints.is_empty() {
-            return Ok(());
-        }
-        self.order_checkpoints();
-        self.level.clone().settle().map(drop)
-    }
-
-    /// Removes `guards`, `starts`, `goals` or `checkpoints`.
-    pub fn clear(&mut self, key: &str) {
-        match key {
-            "guards" => self.level.guards.clear(),
-            "starts" => self.level.starts.clear(),
-            "goals" => self.level.goals.clear(),
-            _ => self.level.checkpoints.clear(),
-        }
-    }
-
-    /// Removes the guard that a part belongs to if it is one object among others, and returns the object's id.
-    pub fn remove_guard(&mut self, part: LevelPart) -> Option<String> {
-        let (LevelPart::Guard(guard) | LevelPart::Stop(guard, _)) = part else { return None };
-        let (map, at) = self.ground.editor.as_ref().zip(self.guards[guard].at).filter(|_| self.guards.len() > 1)?;
-        let id = map.scene.things[at].id.clone().filter(|id| !id.is_empty())?;
-        self.guards.remove(guard);
-        self.level.guards.remove(guard);
-        Some(id)
-    }
-
-    pub fn into_parts(self) -> (Level, Box<dyn Coordinates>) {
-        (self.level, self.ground.frame)
-    }
-
-    fn check_kinds(&self, profile: &Profile) -> Result<(), Diagnostic> {
-        for (guard, ItemSource { field, at }) in self.level.guards.iter().zip(&self.guards) {
-            let Some(kind) = &guard.kind else { continue };
-            let field = field.towards("kind");
-            let at = at.filter(|_| field.is_map());
-            check_kind(kind, profile).map_err(|error| error.at(self.written_at(&ItemSource { field, at })))?;
-        }
-        Ok(())
-    }
-
-    fn check_own_values(&self, profile: Option<&Profile>) -> Result<(), Diagnostic> {
-        let profile = profile.map(|profile| profile.on_level(&self.level.name));
-        for (guard, ItemSource { field, at }) in self.level.guards.iter().zip(&self.guards) {
-            let Err(error) = check_own_values(guard, profile.as_deref()) else { continue };
-            let set = field.towards("set");
-            let field = set.get(&error.key).unwrap_or_else(|| set.along(&error.key));
-            let is_read = field.get("property").is_some() && error.message.contains("cannot be");
-            let origin = self.written_at(&ItemSource { field, at: at.filter(|_| is_read) });
-            return Err(Diagnostic::new(error.message).at(origin).help(error.help));
-        }
-        Ok(())
-    }
-
-    /// A map lists its objects in the order that they were drawn, which says nothing of the order of play.
-    fn order_checkpoints(&mut self) {
-        if !self.root.get("intruder").and_then(|intruder| intruder.get("checkpoints")).is_some_and(|all| all.is_map()) {
-            return;
-        }
-        let walks = self.level.walks_to_checkpoints();
-        let mut all: Vec<_> =
-            walks.into_iter().zip(self.level.checkpoints.drain(..).zip(self.checkpoints.drain(..))).collect();
-        all.sort_by(|(one, _), (other, _)| one.total_cmp(other));
-        (self.level.checkpoints, self.checkpoints) = all.into_iter().map(|(_, checkpoint)| checkpoint).unzip();
-    }
-
-    pub fn refusal(&self, error: LevelError) -> Diagnostic {
-        let is_in_cells = error.shows_cells && self.ground.frame.is_world();
-        let note =
-            is_in_cells.then(|| "these places are [column, row] in the picture that `inspect level` draws".into());
-        Diagnostic::new(error.message).at(self.origin(error.part)).details(note).help(error.help)
-    }
-
-    fn warn_of_moves(&self, reader: &mut Reader, moved: &[Moved]) {
-        for Moved { part, from, to, .. } in moved.iter().take(MAX_MOVED_WARNINGS) {
-            let is_world = self.ground.frame.is_world();
-            let [from, to] =
-                [from, to].map(|at| inline(&if is_world { self.ground.frame.write(*at) } else { to_value(at) }));
-            let message = format!("{part} at {from} is off the floor, and was moved to {to}");
-            let help = match self.ground.editor {
-                Some(_) if !is_world => "move it in the editor, or check `terrain` and `map_points`",
-                _ if is_world => "move it clear of walls, or lower `cell_size`",
-                _ => "points are [column, row], from [0, 0] at the top left",
-            };
-            reader.warn(Diagnostic::new(message).at(self.origin(*part)).help(help));
-        }
-        if let Some(next) = moved.get(MAX_MOVED_WARNINGS) {
-            let message = format!("{} more points were moved onto the floor", moved.len() - MAX_MOVED_WARNINGS);
-            let warning = Diagnostic::new(message).at(self.origin(next.part));
-            reader.warn(warning.help("check that the points were made for this map"));
-        }
-    }
-
-    fn written_at(&self, ItemSource { field, at }: &ItemSource) -> Origin {
-        self.ground
-            .editor
-            .as_ref()
-            .zip(*at)
-            .map_or_else(|| field.origin(), |(map, at)| map.scene.origin(map.scene.things[at].at))
-    }
-
-    /// Where a part of the level is written.
-    fn origin(&self, part: LevelPart) -> Origin {
-        let root = &self.root;
-        let listed = |list: &[ItemSource], index: usize| {
-            list.get(index).map_or_else(|| root.origin(), |item| self.written_at(item))
-        };
-        let field = match part {
-            LevelPart::Start(start) => return listed(&self.starts, start),
-            LevelPart::Goal(goal) => return listed(&self.goals, goal),
-            LevelPart::Checkpoint(checkpoint) => return listed(&self.checkpoints, checkpoint),
-            LevelPart::Lamp(lamp) => return listed(&self.lamps, lamp),
-            LevelPart::Key(door) if self.doors[door].at.is_none() => self.doors[door].field.towards("key"),
-            LevelPart::Door(door) | LevelPart::Key(door) => return listed(&self.doors, door),
-            LevelPart::Stop(guard, stop) if self.guards[guard].at.is_none() => {
-                self.guards[guard].field.towards("route").towards_item(stop)
-            }
-            LevelPart::Guard(guard) | LevelPart::Stop(guard, _) => return listed(&self.guards, guard),
-            LevelPart::Grid => root.get("map").unwrap_or_else(|| root.towards("grid")),
-            LevelPart::CellSize => root.towards("cell_size"),
-            LevelPart::Intruder => root.towards("intruder"),
-            LevelPart::Floor(floor) => root.towards("floors").towards_item(floor),
-            LevelPart::Link(link) => root.towards("links").towards_item(link),
-            LevelPart::Edge(edge) => root.towards("network").towards("edges").towards_item(edge),
-            LevelPart::Waypoint(waypoint) => {
-                let waypoints = root.towards("network").towards("waypoints");
-                let entry = waypoints.entries().ok().and_then(|entries| entries.into_iter().nth(waypoint));
-                entry.map_or(waypoints, |(_, field)| field)
-            }
-        };
-        field.origin()
-    }
 }

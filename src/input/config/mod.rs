@@ -1,6 +1,7 @@
 //! Our own YAML files, read into validated types and written back.
 
 mod applied;
+mod assembly;
 mod brain;
 mod bundle;
 mod cones;
@@ -13,6 +14,7 @@ mod guards;
 mod intruder;
 mod items;
 mod level;
+mod level_keys;
 mod links;
 mod lint_indent;
 mod lint_scale;
@@ -20,6 +22,8 @@ mod lint_targets;
 mod lint_terms;
 mod lint_units;
 mod marks;
+mod patrols;
+mod patrols_file;
 mod profile;
 mod profile_schema;
 mod schema;
@@ -28,16 +32,16 @@ mod sighting;
 mod study;
 mod targets;
 mod tiers;
+mod world;
 
 pub(crate) use applied::{Applied, is_alike};
 pub use bundle::experiment_files;
 pub use draft::{LevelDraft, draft_level, map_contents};
 pub(crate) use experiment::load_experiment_from;
 pub use experiment::{ExperimentFile, Overrides, load_experiment};
-#[cfg(test)]
-pub use level::level_yaml;
-pub use level::load_level;
+pub use level::{level_yaml, load_level, typed_points};
 pub(crate) use marks::AppliedVerdicts;
+pub use patrols_file::{applied_patrols, is_unedited_patrols, patrols_beside, patrols_yaml};
 pub(crate) use profile::check_filled;
 pub use profile::{load_profile, profile_yaml};
 pub use schema::{FileKind, schema_json};

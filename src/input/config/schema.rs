@@ -5,7 +5,7 @@
 use serde_json::json;
 
 use super::experiment::EXPERIMENT;
-use super::level::LEVEL;
+use super::level_keys::LEVEL;
 use super::profile_schema;
 use super::study::{CHANGES, MAX_VARIANTS, STUDY};
 use super::targets::TARGET;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::input::source::Diagnostic;
 use crate::input::yaml::values::{number, tuple};
 use crate::input::yaml::{Field, to_value};
-use crate::world::Point;
+use crate::world::{Level, Point, WorldFrame};
 
 pub trait Coordinates {
     /// The place in cells that a typed point names.
@@ -13,6 +13,11 @@ pub trait Coordinates {
 
     /// What to type for a place in cells.
     fn write(&self, point: Point) -> Value;
+
+    /// Where the cells of the map's level lie in the game.
+    fn world(&self, _level: &Level) -> WorldFrame {
+        WorldFrame::default()
+    }
 
     /// Whether points are an engine's own, and so look nothing like columns and rows.
     fn is_world(&self) -> bool {

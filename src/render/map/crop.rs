@@ -13,6 +13,9 @@ const LARGEST_SHARE: f64 = 0.7;
 /// The columns and the rows around all the floor that the intruder or a guard can get to.
 pub(super) fn play_area(level: &Level) -> [Range<usize>; 2] {
     let (grid, sides) = (&level.grid, [level.grid.width(), level.grid.height()]);
+    if !level.floors.is_empty() {
+        return sides.map(|side| 0..side);
+    }
     let regions = grid.regions();
     let ends = level.links.iter().flat_map(|link| [link.from, link.to]);
     let stops = level.guards.iter().flat_map(|guard| &guard.route).chain(&level.starts).chain(&level.goals).copied();
@@ -37,9 +40,5 @@ pub(super) fn play_area(level: &Level) -> [Range<usize>; 2] {
     let area =
         [0, 1].map(|axis| least[axis].saturating_sub(margin)..sides[axis].min(most[axis].saturating_add(margin + 1)));
     let is_small = ((area[0].len() * area[1].len()) as f64) < LARGEST_SHARE * regions.len() as f64;
-    if is_small && !level.starts.is_empty() && !used.is_empty() && level.floors.is_empty() {
-        area
-    } else {
-        sides.map(|side| 0..side)
-    }
+    if is_small && !level.starts.is_empty() && !used.is_empty() { area } else { sides.map(|side| 0..side) }
 }

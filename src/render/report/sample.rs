@@ -14,7 +14,7 @@ pub const STALL_RADIUS: f32 = 4.0;
 /// The same episodes, played by the starting profile and the tuned one.
 pub struct ReportSample<'a> {
     pub run: &'a FinishedRun,
-    /// The holdout levels last.
+    /// With the tuned patrols, and the holdout levels last.
     pub levels: &'a [BakedLevel],
     /// Episodes for each level and intruder.
     pub each: u64,
@@ -27,6 +27,8 @@ pub struct ReportSample<'a> {
 pub struct ProfileSample<'a> {
     pub label: &'static str,
     pub profile: &'a Profile,
+    /// The levels with its own patrols.
+    pub baked: &'a [BakedLevel],
     /// In the order of the sample's levels.
     pub levels: Vec<LevelSample>,
 }
@@ -59,10 +61,10 @@ impl<'a> ReportSample<'a> {
         side.levels[..self.run.experiment.levels.len()].iter().flat_map(|level| &level.episodes)
     }
 
-    /// One of the episodes, as any profile plays it.
-    pub fn replay(&self, episode: &SampledEpisode, profile: &'a Profile) -> Replay<'a> {
+    /// One of the episodes, as any profile plays it with any patrols.
+    pub fn replay(&self, episode: &SampledEpisode, profile: &'a Profile, levels: &'a [BakedLevel]) -> Replay<'a> {
         let experiment = &self.run.experiment;
-        let (level, intruder) = (&self.levels[episode.level], &experiment.intruders[episode.intruder]);
+        let (level, intruder) = (&levels[episode.level], &experiment.intruders[episode.intruder]);
         Replay { profile, ..Replay::of_eval(experiment, level, intruder, episode.number) }
     }
 }

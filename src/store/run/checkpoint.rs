@@ -17,7 +17,7 @@ use crate::tuning::{Experiment, GenomeRow, Ladder};
 use crate::world::SIM_VERSION;
 
 /// Rises whenever a saved search would no longer go on as it began.
-const FORMAT: u32 = 9;
+const FORMAT: u32 = 10;
 
 /// All that a run needs to go on.
 #[derive(Debug, Serialize, Deserialize)]

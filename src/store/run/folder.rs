@@ -20,6 +20,7 @@ pub const GENOMES: &str = "genomes.csv";
 pub const HISTORY: &str = "history.csv";
 pub const INPUTS: &str = "inputs";
 pub const JOURNAL: &str = "journal.jsonl";
+pub const LEVELS: &str = "levels";
 pub const PLOTS: &str = "plots";
 pub const REPORT: &str = "report.html";
 pub const RESULT: &str = "result.json";
@@ -93,7 +94,7 @@ impl RunFolder {
         // A tier's name comes between the stem and the extension.
         let ends = |name: &str| [name.split('.').next(), name.rsplit('.').next()].map(|end| end.map(str::to_owned));
         let files = [BEST, CHECKPOINT, FRONT_TABLE, GENOMES, HISTORY, JOURNAL, LOCK, REPORT, RESULT];
-        let mut own = files.into_iter().chain([ALTERNATIVES, EARLIER, FRONT, INPUTS, PLOTS]);
+        let mut own = files.into_iter().chain([ALTERNATIVES, EARLIER, FRONT, INPUTS, LEVELS, PLOTS]);
         own.any(|own| ends(own) == ends(&name)).then(|| folder.to_owned())
     }
 

@@ -7,6 +7,7 @@ mod error;
 mod folder;
 mod front;
 mod inputs;
+mod levels;
 mod results;
 mod tables;
 
@@ -17,4 +18,5 @@ pub(crate) use error::RunError;
 pub use folder::RunFolder;
 pub(crate) use folder::{INPUTS, PLOTS, REPORT, RESULT};
 pub(crate) use front::point_file;
+pub use levels::level_paths;
 pub use results::{FinishedRun, alternative_file};

@@ -10,12 +10,13 @@ use super::changes::changes;
 use super::error::{RunError, refuse};
 use super::folder::{ALTERNATIVES, BEST, CHECKPOINT, GENOMES, HISTORY, INPUTS, RESULT, RunFolder};
 use super::front::{front_files, point_file};
+use super::levels::level_files;
 use super::tables::{TableResult, genomes_csv, history_csv, parse_genomes, parse_history};
 use crate::brain::{Profile, ProfileError};
 use crate::input::{self, Diagnostic};
 use crate::text::shell_word;
 use crate::tuning::{Evaluation, Experiment, GenomeRow, HistoryRow, Registry, RunResult};
-use crate::world::SIM_VERSION;
+use crate::world::{Level, Patrols, SIM_VERSION};
 
 /// One profile of a run, from its inputs to its result. A ladder has one for each tier.
 #[derive(Debug, Clone)]
@@ -32,6 +33,16 @@ pub struct FinishedRun {
 }
 
 impl FinishedRun {
+    /// How the tuned guards' patrols differ from the designer's.
+    pub(crate) fn patrols(&self) -> Patrols {
+        self.result.patrols.as_ref().map(|patrols| patrols.guards.clone()).unwrap_or_default()
+    }
+
+    /// The experiment with the tuned profile and patrols.
+    pub(crate) fn tuned(&self) -> Experiment {
+        Experiment { profile: self.best.clone(), ..self.experiment.placed(&self.patrols()) }
+    }
+
     /// A warning that its figures are another simulator's, if they are. `folder` is where it was read from.
     pub(crate) fn outdated(&self, folder: &Path) -> Option<Diagnostic> {
         let theirs = self.result.after.sim_version;
@@ -58,8 +69,8 @@ impl FinishedRun {
         Ok(run)
     }
 
-    /// The path and contents of the tuned profile's file, of each table, and of the files of its front and its
-    /// alternatives.
+    /// The path and contents of the tuned profile's file, of each table, and of the files of its front, its
+    /// alternatives and its patrols.
     pub(crate) fn output_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
         let name = |name| file_name(name, self.tier.as_deref());
         let mut files = vec![
@@ -70,6 +81,13 @@ impl FinishedRun {
         for other in &self.result.alternatives {
             let profile = other.profile(&self.experiment).map_err(unfit)?;
             files.push((alternative_file(other.alternative), input::profile_yaml(&profile).into_bytes()));
+        }
+        if self.result.patrols.is_some() {
+            let text = input::patrols_yaml(Level::wholes(&self.experiment.levels), &self.patrols());
+            let alternatives = self.result.alternatives.iter().map(|other| alternative_file(other.alternative));
+            let profiles = [name(BEST)].into_iter().chain(alternatives);
+            files.extend(profiles.map(|profile| (input::patrols_beside(&profile), text.clone().into_bytes())));
+            files.extend(level_files(&self.tuned(), self.tier.as_deref()));
         }
         if let Some(front) = &self.result.front {
             files.extend(front_files(&self.experiment, front).map_err(unfit)?);

@@ -62,11 +62,12 @@ impl MissedTargets<'_> {
         let is_all_overridden =
             coded(WarningCode::OverriddenGene).count() == genes && target.metric != Metric::NoticeTime;
         let overridden = coded(WarningCode::OverriddenGene).find(|_| is_all_overridden);
+        let overridden = overridden.filter(|_| self.context.experiment.evolving_patrols().is_none());
         let unheeded = coded(WarningCode::SameOutcomes).next();
         let causes = [(Cause::Overridden, overridden), (Cause::SeenAtStart, seen), (Cause::OutOfReach, unheeded)];
         let (cause, warning) = causes.into_iter().find_map(|(cause, warning)| Some((cause, warning?)))?;
         let mut message = format!("`{}` is not in its band ({}). {}", target.name, band(target), warning.message);
-        if cause == Cause::SeenAtStart && !was_searched_for {
+        if cause == Cause::SeenAtStart && !was_searched_for && genes > 0 {
             message += " The run was too small to tell whether the genes could make up for that.";
         }
         Some(self.conflict(cause, &[at], message, &warning.help))
@@ -111,7 +112,10 @@ impl MissedTargets<'_> {
 
     fn small_budget(&self, targets: Vec<String>) -> Warning {
         let (names, budget) = (named(&targets), self.context.experiment.tuning.budget);
-        let why = if self.probes.is_empty() {
+        let has_patrols = self.context.experiment.evolving_patrols().is_some();
+        let why = if has_patrols {
+            "other patrols may yet do better"
+        } else if self.probes.is_empty() {
             "the run was too small to tell whether that can be helped"
         } else {
             "better profiles seem to lie near the result"
@@ -121,7 +125,8 @@ impl MissedTargets<'_> {
         let sparse =
             probes::missed(self.context).into_iter().filter(|&at| is_sparse(at)).map(|at| &self.target(at).name);
         let sparse: Vec<_> = sparse.filter(|name| targets.contains(name)).collect();
-        let mut help = "Raise `tuning.budget`, or tune fewer genes.".to_owned();
+        let other = if has_patrols { "let more change under `patrols`" } else { "tune fewer genes" };
+        let mut help = format!("Raise `tuning.budget`, or {other}.");
         if !sparse.is_empty() {
             help += &format!(" For {}, there were too few samples to judge: raise `tuning.validation`.", named(sparse));
         }

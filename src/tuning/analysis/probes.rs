@@ -47,14 +47,19 @@ pub fn missed(context: &AnalysisContext) -> Vec<usize> {
 }
 
 impl AnalysisContext<'_> {
-    /// The missed targets, unless the run was too small for its misses to say something about them.
+    /// The missed targets, unless the run was too small for its misses to say something about them. The genes alone say
+    /// nothing of what other patrols could reach.
     pub fn probed_targets(&self) -> Vec<usize> {
         let genes = self.experiment.genes.len();
         let is_fixed = |gene: usize| matches!(self.space.ends(gene), [least, most] if least == most);
         let is_fair = (0..genes).all(is_fixed)
             || self.experiment.targets.iter().all(|target| target.metric.is_exact())
             || self.budget.search >= FAIR_SEARCH * genes as u64 && episodes(self) >= Target::MIN_SAMPLES;
-        if is_fair && self.budget.studies(genes) { missed(self) } else { Vec::new() }
+        if is_fair && self.budget.studies(genes) && self.experiment.evolving_patrols().is_none() {
+            missed(self)
+        } else {
+            Vec::new()
+        }
     }
 }
 

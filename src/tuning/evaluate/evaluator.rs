@@ -3,7 +3,7 @@
 use super::simulator::Simulator;
 use crate::brain::{Profile, Sighting};
 use crate::tuning::experiment::Experiment;
-use crate::world::Outcome;
+use crate::world::{Level, Outcome};
 
 /// One episode to play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +42,12 @@ pub trait Evaluator {
         None
     }
 
+    /// An evaluator for the same maps with their guards placed otherwise. `levels` holds one list for all the profiles
+    /// of a batch, or one for each, and a list may leave out the holdout levels. Without one, no patrols can evolve.
+    fn placed(&self, _levels: &[Vec<Level>]) -> Option<Box<dyn Evaluator + '_>> {
+        None
+    }
+
     /// For each job of one profile, whether the intruder goes to and fro on the spot; `None` if it cannot be watched.
     fn dithering(&self, _profile: &Profile, _jobs: &[Job]) -> Result<Option<Vec<bool>>, EvaluatorError> {
         Ok(None)
@@ -73,6 +79,13 @@ impl EvaluatorError {
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into() }
     }
+}
+
+pub fn placed<'a>(
+    evaluator: &'a dyn Evaluator,
+    levels: &[Vec<Level>],
+) -> Result<Box<dyn Evaluator + 'a>, EvaluatorError> {
+    evaluator.placed(levels).ok_or_else(|| EvaluatorError::new("this evaluator cannot play other patrols"))
 }
 
 /// Checks that an evaluator gave one answer to each question. Otherwise answers would go to the wrong profiles.

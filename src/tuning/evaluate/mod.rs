@@ -12,8 +12,8 @@ mod simulator;
 mod state;
 
 pub use evaluation::{Estimates, Evaluation, Holdouts, TargetResult};
-pub(super) use evaluator::check_count;
 pub use evaluator::{Evaluator, EvaluatorError, Job};
+pub(super) use evaluator::{check_count, placed};
 pub(super) use moments::SolvedMoments;
 pub(super) use resample::{GROUPS, Resampled};
 pub(super) use samples::{ProfileSamples, TargetSamples, exact, score};

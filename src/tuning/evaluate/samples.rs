@@ -218,7 +218,7 @@ pub(super) fn play(
     Ok(())
 }
 
-/// An exact target's value for each profile, as the mean over its levels; `None` if it is not finite.
+/// An exact target's value for each profile, over all its levels; `None` if it is not finite.
 pub fn exact(
     experiment: &Experiment,
     target: &Target,
@@ -236,13 +236,35 @@ pub fn exact(
     let by_level: Vec<_> = match target.at {
         Some(at) if !experiment.varies_by_level() => vec![evaluator.notice_time(profiles, at)],
         Some(at) => levels.map(|(_, level)| evaluator.notice_time(&on(level), at)).collect(),
-        None => {
-            assert_eq!(target.metric, Metric::Coverage, "each exact metric needs a branch here");
-            levels.map(|(level, _)| evaluator.coverage(profiles, level)).collect()
-        }
+        None => return on_levels(target.metric, levels.map(|(level, _)| level), profiles, evaluator),
     };
-    let by_level =
-        by_level.into_iter().map(|values| check_count(values?, profiles.len())).collect::<Result<Vec<_>, _>>()?;
-    let mean = |profile: usize| by_level.iter().map(|values| values[profile]).sum::<f64>() / by_level.len() as f64;
-    Ok((0..profiles.len()).map(mean).map(|value| value.is_finite().then_some(value)).collect())
+    pooled(target.metric, by_level, profiles.len())
+}
+
+/// The same for a metric of a level, on the levels with some indices.
+pub(super) fn on_levels(
+    metric: Metric,
+    levels: impl Iterator<Item = usize>,
+    profiles: &[Profile],
+    evaluator: &dyn Evaluator,
+) -> Result<Vec<Option<f64>>, EvaluatorError> {
+    let refusal = || EvaluatorError::new(format!("`{metric}` comes from the simulator, and this evaluator has none"));
+    let on_level = |level| match metric {
+        Metric::Coverage => evaluator.coverage(profiles, level),
+        Metric::FreeRoutes => Ok(evaluator.simulator().ok_or_else(refusal)?.free_routes(profiles, level)),
+        _ => unreachable!("each exact metric needs a branch here"),
+    };
+    pooled(metric, levels.map(on_level).collect(), profiles.len())
+}
+
+/// Free routes are counted, and anything else is averaged.
+fn pooled(
+    metric: Metric,
+    by_level: Vec<Result<Vec<f64>, EvaluatorError>>,
+    profiles: usize,
+) -> Result<Vec<Option<f64>>, EvaluatorError> {
+    let by_level = by_level.into_iter().map(|values| check_count(values?, profiles)).collect::<Result<Vec<_>, _>>()?;
+    let shares = if metric == Metric::FreeRoutes { 1 } else { by_level.len() };
+    let value = |profile: usize| by_level.iter().map(|values| values[profile]).sum::<f64>() / shares as f64;
+    Ok((0..profiles).map(value).map(|value| value.is_finite().then_some(value)).collect())
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::evaluation::{Estimates, Evaluation, Holdouts, PlayedBy, TargetResult};
 use super::evaluator::{Evaluator, EvaluatorError, Job, check_count};
 use super::moments::SolvedMoments;
-use super::samples::{PlayedSamples, ProfileSamples};
+use super::samples::{PlayedSamples, ProfileSamples, on_levels};
 use super::schedule::{Pairing, Purpose, Schedule};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
@@ -175,10 +175,9 @@ impl EvaluationState {
         evaluator: &dyn Evaluator,
     ) -> Result<Holdouts, EvaluatorError> {
         let result = |levels: &[usize], target: &Target| {
-            let estimate = if target.metric == Metric::Coverage {
-                let shares = levels.iter().map(|&level| evaluator.coverage(slice::from_ref(profile), level));
-                let mean = shares.collect::<Result<Vec<_>, _>>()?.concat().iter().sum::<f64>() / levels.len() as f64;
-                Some(mean).filter(|mean| mean.is_finite()).map(Estimate::exact).unwrap_or_default()
+            let estimate = if target.metric.is_exact() {
+                let value = on_levels(target.metric, levels.iter().copied(), slice::from_ref(profile), evaluator)?[0];
+                value.map(Estimate::exact).unwrap_or_default()
             } else {
                 self.estimate(experiment, target, |pairing| levels.contains(&pairing.level))
             };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::patrols::PatrolSettings;
 use super::settings::Tuning;
 use crate::brain::{NameError, Profile, ProfileError, index_of, split_level};
 use crate::tuning::error::ExperimentError;
@@ -38,6 +39,9 @@ pub struct Experiment {
     pub intruders: Vec<Intruder>,
     /// What may change, with patterns expanded.
     pub genes: Vec<Gene>,
+    /// What may change in where the guards stand and walk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) patrols: Option<PatrolSettings>,
     /// What is asked for, with `each` expanded.
     pub targets: Vec<Target>,
     /// The ladder, from one end to the other; empty for a single profile.
@@ -86,6 +90,7 @@ impl Experiment {
             player: Player::default(),
             intruders: Intruder::standard(),
             genes: Vec::new(),
+            patrols: None,
             targets: Vec::new(),
             tiers: Vec::new(),
             sim: Sim::default(),
@@ -159,6 +164,7 @@ impl Experiment {
         for (at, target) in self.targets.iter().enumerate() {
             self.check_target(target, &self.targets[..at])?;
         }
+        self.check_patrols()?;
         self.check_tiers()?;
         self.tuning.check()
     }

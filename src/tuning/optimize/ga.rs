@@ -90,8 +90,15 @@ impl GaSettings {
         }
     }
 
+    /// The ranks of two parents among so many genomes.
+    pub(in crate::tuning) fn couple(&self, genomes: usize, rng: &mut Prng) -> [usize; 2] {
+        let ranks: Vec<UnitPoint> = (0..genomes).map(|rank| vec![rank as f64]).collect();
+        let couple = self.couples(&ranks, rng).swap_remove(0);
+        [0, 1].map(|parent| couple[parent][0] as usize)
+    }
+
     /// As many children as there are genomes in `ranked`, or one more.
-    pub(super) fn breed(&self, ranked: &[UnitPoint], rng: &mut Prng) -> Vec<UnitPoint> {
+    pub(in crate::tuning) fn breed(&self, ranked: &[UnitPoint], rng: &mut Prng) -> Vec<UnitPoint> {
         let GaSettings { crossover, crossover_rate, crossover_eta, mutated_genes, mutation_eta, .. } = *self;
         let genes = ranked[0].len().max(1) as f64;
         let mutation = PolynomialMutation { rate: (mutated_genes / genes).min(1.0), eta: mutation_eta };

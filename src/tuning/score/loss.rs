@@ -1,5 +1,6 @@
 //! The loss: how far a profile is from its targets, as a weighted 4-norm of the distances from their bands.
 
+use super::metric::Metric;
 use super::target::{Goal, Target};
 
 /// The `z` of a target that has no samples.
@@ -63,6 +64,10 @@ impl Band {
     /// A missing bound is infinite.
     pub fn of(target: &Target) -> Self {
         let (min, max) = (target.min.unwrap_or(f64::NEG_INFINITY), target.max.unwrap_or(f64::INFINITY));
+        if target.metric == Metric::FreeRoutes {
+            // An exact count is as good on its bound as inside it, and one too many is far out.
+            return Self { min: min.ceil() - 0.5, max: max.floor() + 0.5, margin: 0.125 };
+        }
         let margin = match target.min.or(target.max) {
             _ if (max - min).is_finite() && min < max => (max - min) / 2.0,
             _ if target.against.is_some() => target.metric.large_difference() / 8.0,
@@ -76,6 +81,15 @@ impl Band {
     pub fn z(&self, value: f64) -> f64 {
         let outside = (self.min - value).max(value - self.max);
         (1.0 + outside / self.margin).max(0.0)
+    }
+
+    /// A value at which `z` is least. It is infinite for a band that is open on one side.
+    pub fn best(&self) -> f64 {
+        match (self.min.is_finite(), self.max.is_finite()) {
+            (true, true) => self.min.midpoint(self.max),
+            (true, false) => self.max,
+            _ => self.min,
+        }
     }
 
     /// 1 above the band, -1 below it, and `None` inside.

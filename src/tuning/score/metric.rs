@@ -87,6 +87,8 @@ built_in_metrics! {
     Attempts = "attempts", Count, MetricSource::EveryEpisode;
     /// The share of the floor that undisturbed patrols see within the time limit.
     Coverage = "coverage", Share, MetricSource::Exact;
+    /// The levels, or sections, that have a route which no undisturbed guard ever senses.
+    FreeRoutes = "free_routes", Count, MetricSource::Exact;
     /// Seconds until a guard stops being calm, with a target held in one place.
     NoticeTime = "notice_time", Time, MetricSource::Exact;
     /// The share of the guards' starting moments from which the solver gets through unnoticed.
@@ -107,7 +109,7 @@ impl Metric {
             Self::EpisodeTime => take(&[steps(outcome.length_ticks)]),
             Self::Chases => take(&[outcome.chase_ticks.len() as u32]),
             Self::Attempts => take(&[matches!(outcome.ending, Ending::Caught | Ending::Timeout).into()]),
-            Self::Coverage | Self::NoticeTime | Self::SolvableRate => {}
+            Self::Coverage | Self::FreeRoutes | Self::NoticeTime | Self::SolvableRate => {}
             Self::Custom(custom) => {
                 take(outcome.custom.iter().find(|(name, _)| name == custom.name()).map_or(&[], |(_, values)| values));
             }
@@ -165,7 +167,7 @@ impl Metric {
     pub(in crate::tuning) fn hardness(self) -> f64 {
         match self {
             Self::CatchRate | Self::Chases | Self::Attempts | Self::Coverage => 1.0,
-            Self::GhostRate | Self::WarningTime | Self::NoticeTime | Self::SolvableRate => -1.0,
+            Self::GhostRate | Self::WarningTime | Self::NoticeTime | Self::SolvableRate | Self::FreeRoutes => -1.0,
             _ => 0.0,
         }
     }

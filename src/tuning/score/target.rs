@@ -124,7 +124,7 @@ impl Target {
     }
 
     /// Whether this level counts towards it.
-    pub(in crate::tuning) fn covers(&self, level: &str) -> bool {
+    pub(crate) fn covers(&self, level: &str) -> bool {
         let names = |only: &String| only == level || self.has_sections && Level::names_a_section(level, only);
         self.level.as_ref().is_none_or(names) || self.against.as_ref().is_some_and(names)
     }

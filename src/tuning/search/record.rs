@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::alternatives::Alternative;
 use super::front::Front;
+use super::placement::PatrolResult;
 use crate::brain::named_enum;
 use crate::tuning::analysis::Findings;
 use crate::tuning::evaluate::{Evaluation, Holdouts};
@@ -126,6 +127,9 @@ pub struct RunResult {
     /// Every point that `nsga2` found, of which the tuned profile is one; `None` for other optimisers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
+    /// Where the guards stand and walk in the result; `None` unless that was evolved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patrols: Option<PatrolResult>,
     /// The tuned profile on each holdout level. The results of `sim_version` 2 lack this and the next.
     #[serde(default)]
     pub holdouts: Holdouts,

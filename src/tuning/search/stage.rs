@@ -4,6 +4,7 @@ use genevo::random::{Prng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::generation::{Generation, StepContext};
+use super::placement::PatrolResult;
 use super::record::{GenomeRow, HistoryRow, Phase, RunResult};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
@@ -29,6 +30,8 @@ pub struct SearchLog {
     pub validated: u64,
     pub analysed: u64,
     pub history: Vec<HistoryRow>,
+    /// Once they are chosen, every later stage plays with these.
+    pub patrols: Option<PatrolResult>,
     /// The tuned genome, once it is chosen.
     pub best: Option<Genome>,
     /// Once that is validated. Later stages add to it.
@@ -37,7 +40,8 @@ pub struct SearchLog {
 
 impl SearchLog {
     pub fn new(phase: Phase) -> Self {
-        Self { phase, next_episode: 0, validated: 0, analysed: 0, history: Vec::new(), best: None, result: None }
+        let (history, patrols, best, result) = Default::default();
+        Self { phase, next_episode: 0, validated: 0, analysed: 0, history, patrols, best, result }
     }
 
     /// The episodes that count against the budget.

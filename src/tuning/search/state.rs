@@ -1,5 +1,7 @@
 //! A search from its first episode to its result.
 
+use std::slice;
+
 use serde::{Deserialize, Serialize};
 
 use super::alternatives::AlternativeSearch;
@@ -7,6 +9,7 @@ use super::evolution::{Aim, Budget, Evolution};
 use super::explain::Explanation;
 use super::front::{FrontEvolution, FrontValidation, check_goals};
 use super::generation::StepContext;
+use super::placement::PatrolEvolution;
 use super::record::{GenomeRow, HistoryRow, Phase, Progress, RunResult, Stop};
 use super::restore::Restoration;
 use super::stage::{SearchLog, Stage, Step};
@@ -15,9 +18,9 @@ use super::validate::{StartValidation, Validation};
 use crate::brain::Profile;
 use crate::tuning::analysis::{Analysis, AnalysisBudget};
 use crate::tuning::error::ExperimentError;
-use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError};
+use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError, placed};
 use crate::tuning::experiment::Experiment;
-use crate::tuning::genes::GeneSpace;
+use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::optimize::Optimizer;
 
 /// A search for the profile that best meets an experiment's targets.
@@ -41,6 +44,7 @@ pub struct ProfileSearch {
 #[serde(rename_all = "snake_case")]
 enum AnyStage {
     ValidateStart(StartValidation),
+    EvolvePatrols(Box<PatrolEvolution>),
     Evolve(Box<Evolution>),
     EvolveFront(FrontEvolution),
     Restore(Restoration),
@@ -54,6 +58,7 @@ impl AnyStage {
     fn stage(&mut self) -> &mut dyn Stage {
         match self {
             Self::ValidateStart(stage) => stage,
+            Self::EvolvePatrols(stage) => &mut **stage,
             Self::Evolve(stage) => &mut **stage,
             Self::EvolveFront(stage) => stage,
             Self::Restore(stage) => stage,
@@ -90,6 +95,10 @@ impl ProfileSearch {
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
         let Some(mut current) = self.stages.last().cloned() else { return Ok(Vec::new()) };
         let space = space(experiment, self.tier_bounds.as_ref()).map_err(|error| EvaluatorError::new(error.message))?;
+        let chosen = self.log.patrols.as_ref().map(|patrols| experiment.placed(&patrols.guards));
+        let with_chosen = chosen.as_ref().map(|it| placed(evaluator, slice::from_ref(&it.levels))).transpose()?;
+        let (experiment, evaluator) =
+            (chosen.as_ref().unwrap_or(experiment), with_chosen.as_deref().unwrap_or(evaluator));
         let context = StepContext { experiment, space: &space, evaluator };
         let mut step = Step { context, log: self.log.clone(), rows: Vec::new() };
         let is_done = current.stage().advance(&mut step)?;
@@ -105,7 +114,12 @@ impl ProfileSearch {
         self.log.phase = self.stages.last_mut().map_or(Phase::Done, |next| next.stage().phase());
         let is_searching = matches!(
             self.stages.last(),
-            Some(AnyStage::ValidateStart(_) | AnyStage::Evolve(_) | AnyStage::EvolveFront(_))
+            Some(
+                AnyStage::ValidateStart(_)
+                    | AnyStage::EvolvePatrols(_)
+                    | AnyStage::Evolve(_)
+                    | AnyStage::EvolveFront(_)
+            )
         );
         self.expected = expected_episodes(experiment, (!is_searching).then_some(&self.log), evaluator.game().is_some());
         let (episodes, analysed, generations) = (self.log.spent(), self.log.analysed, self.log.history.len());
@@ -143,33 +157,50 @@ impl ProfileSearch {
 
 /// The stage that follows those that are `done`; `None` at the end.
 fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
-    use AnyStage::{Evolve, EvolveFront, Explain, FindAlternatives, Restore, Validate, ValidateFront, ValidateStart};
+    use AnyStage::{
+        Evolve, EvolveFront, EvolvePatrols, Explain, FindAlternatives, Restore, Validate, ValidateFront, ValidateStart,
+    };
     let (StepContext { experiment, space, evaluator }, log) = (step.context, &step.log);
     let (tuning, budget) =
         (&experiment.tuning, AnalysisBudget::new(experiment, log.spent(), evaluator.game().is_some()));
-    let validate =
-        |start, genomes, stop, front| Validate(Box::new(Validation::new(step.context, start, genomes, stop, front)));
+    let validate = |start, genomes, stop, front| Validate(Box::new(Validation::new(step, start, genomes, stop, front)));
+    let evolve = |total, first: &Genome| {
+        let aim = Aim { home: tuning.pull.then(|| space.start().clone()), ..Aim::default() };
+        Evolve(Box::new(Evolution::new(aim, Budget::new(experiment, total), first.clone())))
+    };
+    let restore =
+        |found: &Genome| Restore(Restoration::new(experiment, space, found.clone(), budget, log.next_episode));
     let is_inside = || log.result.as_ref().is_some_and(|result| result.after.is_inside());
     Some(match done {
         [ValidateStart(start @ StartValidation { kept: Some(kept), .. })] => {
             validate(start, [kept.clone(), kept.clone()], Stop::StartKept, None)
         }
         [ValidateStart(_)] if tuning.optimizer == Optimizer::Nsga2 => EvolveFront(FrontEvolution::new(step)),
-        [ValidateStart(_)] => {
-            let aim = Aim { home: tuning.pull.then(|| space.start().clone()), ..Aim::default() };
-            Evolve(Box::new(Evolution::new(aim, Budget::new(experiment, tuning.budget), space.start().clone())))
+        [ValidateStart(_)] if experiment.evolving_patrols().is_some() => {
+            EvolvePatrols(Box::new(PatrolEvolution::new(experiment)))
         }
-        [.., Evolve(evolution)] => {
-            Restore(Restoration::new(experiment, space, evolution.leader.clone(), budget, log.next_episode))
+        [ValidateStart(_)] => evolve(tuning.budget, space.start()),
+        [ValidateStart(start), EvolvePatrols(placed)] if experiment.genes.is_empty() => {
+            validate(start, Default::default(), placed.stop?, None)
         }
-        [ValidateStart(start), Evolve(evolution), Restore(restored)] => {
+        [_, EvolvePatrols(placed)]
+            if placed.stop == Some(Stop::Budget) && Budget::check_total(experiment, placed.budget.left()).is_ok() =>
+        {
+            evolve(placed.budget.left(), &placed.genes)
+        }
+        [_, EvolvePatrols(placed)] => restore(&placed.genes),
+        [.., Evolve(evolution)] => restore(&evolution.leader),
+        [ValidateStart(start), EvolvePatrols(placed), Restore(restored)] => {
+            validate(start, restored.genomes(), placed.stop?, None)
+        }
+        [ValidateStart(start), .., Evolve(evolution), Restore(restored)] => {
             validate(start, restored.genomes(), evolution.stop?, None)
         }
         [.., EvolveFront(evolution)] => ValidateFront(FrontValidation::new(&evolution.chosen, budget, step)),
         [ValidateStart(start), _, ValidateFront(front)] => {
             validate(start, front.compromise(), Stop::Budget, Some(front.clone()))
         }
-        [_, Evolve(evolution), _, Validate(_)]
+        [.., Evolve(evolution), _, Validate(_)]
             if tuning.alternatives > 0 && evolution.stop == Some(Stop::Confirmed) && is_inside() =>
         {
             FindAlternatives(Box::new(AlternativeSearch::new((**evolution).clone())))
@@ -207,13 +238,15 @@ fn check_tunable(experiment: &Experiment) -> Result<(), ExperimentError> {
     experiment.validate()?;
     let (key, message, help) = if !experiment.tiers.is_empty() {
         ("tiers", "one search cannot tune several tiers", "choose one tier")
-    } else if experiment.genes.is_empty() {
-        let help = "name the numbers that may change, such as `genes: {sight.fov: {min: 50, max: 140}}`";
+    } else if experiment.genes.is_empty() && experiment.evolving_patrols().is_none() {
+        let help =
+            "name the numbers that may change, such as `genes: {sight.fov: {min: 50, max: 140}}`, or add `patrols`";
         ("genes", "the experiment has no genes to tune", help)
     } else if experiment.targets.is_empty() {
         let help = "say how it should play, such as `targets: [{metric: catch_rate, min: 0.4, max: 0.5}]`";
         ("targets", "the experiment has no targets to tune for", help)
     } else {
+        experiment.check_evolving_patrols()?;
         return check_goals(experiment).and_then(|()| Budget::check(experiment));
     };
     Err(ExperimentError::new(&[key], message, help))

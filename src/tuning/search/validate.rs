@@ -32,13 +32,15 @@ pub fn validate(
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StartValidation {
     episodes: EvaluationState,
+    /// Once they are all played.
+    report: Option<Box<Evaluation>>,
     /// The start as a genome, if it is one, meets every band, and has no goal to do better at.
     pub kept: Option<Genome>,
 }
 
 impl StartValidation {
     pub fn new(experiment: &Experiment) -> Self {
-        Self { episodes: EvaluationState::validation(experiment), kept: None }
+        Self { episodes: EvaluationState::validation(experiment), report: None, kept: None }
     }
 }
 
@@ -53,6 +55,7 @@ impl Stage for StartValidation {
         let values = experiment.starting_values();
         let is_met = report.targets.iter().all(|target| target.verdict == Verdict::Met && target.goal.is_none());
         self.kept = Some(space.genome_near(&values)).filter(|genome| is_met && space.values(genome) == values);
+        self.report = Some(Box::new(report));
         Ok(true)
     }
 }
@@ -60,7 +63,7 @@ impl Stage for StartValidation {
 /// The result's validation.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Validation {
-    before: EvaluationState,
+    before: Evaluation,
     pub after: EvaluationState,
     /// What the search found, before any gene was put back.
     found: Genome,
@@ -72,15 +75,17 @@ pub struct Validation {
 
 impl Validation {
     pub fn new(
-        StepContext { experiment, space, .. }: StepContext,
+        Step { context: StepContext { experiment, space, .. }, log, .. }: &Step,
         start: &StartValidation,
         [found, best]: [Genome; 2],
         stop: Stop,
         front: Option<FrontValidation>,
     ) -> Self {
-        let is_start = space.values(&best) == experiment.starting_values();
+        let is_as_drawn = log.patrols.as_ref().is_none_or(|patrols| patrols.guards.0.is_empty());
+        let is_start = is_as_drawn && space.values(&best) == experiment.starting_values();
         let after = if is_start { start.episodes.clone() } else { EvaluationState::validation(experiment) };
-        Self { before: start.episodes.clone(), after, found, best, stop, front }
+        let before = *start.report.clone().expect("the start is validated first");
+        Self { before, after, found, best, stop, front }
     }
 
     fn summary(&self, StepContext { experiment, space, .. }: StepContext, log: &SearchLog) -> SearchSummary {
@@ -114,7 +119,7 @@ impl Stage for Validation {
     fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
         let StepContext { experiment, space, evaluator } = step.context;
         let Some(after) = validate(&mut self.after, &space.profile(&self.best), step)? else { return Ok(false) };
-        let before = self.before.finish(experiment, &experiment.profile, evaluator)?;
+        let before = self.before.clone();
         let mut warnings = Vec::new();
         if (&after.signature, &after.targets) == (&before.signature, &before.targets) && !after.is_inside() {
             // No episode can tell the result from the start, so whatever moved its genes was noise or a stand-in.
@@ -130,6 +135,7 @@ impl Stage for Validation {
         let is_comparable = front.as_ref().is_none_or(|front| front.is_compromise_doubtful());
         warnings.extend(worse_than_start(&experiment.targets, &before, &after).filter(|_| is_comparable));
         warnings.extend(level_warnings(experiment, &profile, evaluator));
+        let patrols = experiment.evolving_patrols().map(|_| step.log.patrols.clone().unwrap_or_default());
         let result = RunResult {
             holdouts: self.after.holdouts(experiment, &profile, evaluator)?,
             tuning: self.summary(step.context, &step.log),
@@ -138,6 +144,7 @@ impl Stage for Validation {
             after,
             before,
             front,
+            patrols,
         };
         (step.log.best, step.log.result) = (Some(self.best.clone()), Some(Box::new(result)));
         Ok(true)

@@ -1,7 +1,8 @@
-//! Putting a run's result into the experiment's `tuned` file.
+//! Putting a run's result into the experiment's `tuned` file, and its patrols beside the levels.
 
 mod files;
 mod incumbent;
+mod patrols;
 mod verdicts;
 
 pub use files::TunedFiles;

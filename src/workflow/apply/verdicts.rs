@@ -17,8 +17,8 @@ use crate::world::SIM_VERSION;
 const DIGITS: usize = 12;
 
 /// What the file of a run's profile records of its validation.
-pub fn verdicts(FinishedRun { experiment, best, result, .. }: &FinishedRun) -> AppliedVerdicts {
-    let digest = profile_digest(best) + &conditions_digest(experiment, result.after.sim_version);
+pub fn verdicts(run @ FinishedRun { best, result, .. }: &FinishedRun) -> AppliedVerdicts {
+    let digest = profile_digest(best) + &conditions_digest(&run.tuned(), result.after.sim_version);
     AppliedVerdicts { digest, missed: missed_targets(&result.after.targets) }
 }
 

@@ -4,11 +4,12 @@ use super::files::ExportFile;
 use super::format::ExportFormat;
 use super::guards::{ExportedGuard, guards, is_device, is_plain, unused_kinds};
 use super::manifest::{FORMAT, Manifest, fingerprint};
+use super::patrols::{LevelPatrols, PatrolExport};
 use super::provenance::Provenance;
 use super::{readme, trace};
 use crate::brain::Profile;
 use crate::input::Diagnostic;
-use crate::world::Level;
+use crate::world::{Level, Placement};
 
 /// Every kind and tier of a guard, ready to be written for one engine.
 #[derive(Debug, Clone)]
@@ -19,6 +20,8 @@ pub struct Export {
     tiers: Vec<(Option<String>, Profile)>,
     /// Those that its guards are known to stand in, if any.
     levels: Vec<Level>,
+    /// Those of the levels, if they may have evolved.
+    patrols: Vec<LevelPatrols>,
     unused_kinds: Vec<String>,
     pub(super) pixels_per_metre: Option<f64>,
 }
@@ -31,9 +34,15 @@ impl Export {
     pub fn new(
         format: &'static ExportFormat,
         tiers: Vec<(Option<String>, Profile)>,
-        levels: Vec<Level>,
+        mut levels: Vec<Level>,
+        patrols: Vec<LevelPatrols>,
         provenance: Provenance,
     ) -> Self {
+        // Each tier may have added guards of other kinds.
+        for level in &mut levels {
+            let placed = patrols.iter().filter(|it| it.level.name == level.name).flat_map(|it| &it.level.guards);
+            level.guards.extend(placed.map(|guard| Placement { kind: guard.kind.clone(), ..Placement::default() }));
+        }
         let unused_kinds = tiers.first().map_or_else(Vec::new, |(_, profile)| unused_kinds(profile, &levels));
         Self {
             format,
@@ -41,6 +50,7 @@ impl Export {
             provenance,
             tiers,
             levels,
+            patrols,
             unused_kinds,
             pixels_per_metre: None,
         }
@@ -84,8 +94,15 @@ impl Export {
     }
 
     fn guards(&self) -> Vec<ExportedGuard> {
-        let units_per_metre = self.pixels_per_metre.unwrap_or(self.format.units_per_metre);
-        guards(&self.name, &self.tiers, &self.levels, &self.unused_kinds, units_per_metre)
+        guards(&self.name, &self.tiers, &self.levels, &self.unused_kinds, self.units_per_metre())
+    }
+
+    fn units_per_metre(&self) -> f64 {
+        self.pixels_per_metre.unwrap_or(self.format.units_per_metre)
+    }
+
+    pub(super) fn has_patrols(&self) -> bool {
+        !self.patrols.is_empty() && self.format.axes.is_some()
     }
 
     /// What it was made from, such as `profile guard.yaml`.
@@ -132,6 +149,12 @@ impl Export {
         if self.format.has_brain {
             // A guard with values of its own has the brain of its kind, whose trace tests that.
             files.extend(guards.iter().filter(|guard| guard.blueprint.guard.is_empty()).map(trace::file));
+        }
+        if let Some(axes) = self.format.axes.filter(|_| self.has_patrols()) {
+            let (units_per_metre, is_2d) = (self.units_per_metre(), self.pixels_per_metre.is_some());
+            let export =
+                PatrolExport { stem: &self.name, levels: &self.patrols, guards: &guards, axes, units_per_metre, is_2d };
+            files.extend([export.json_file()].into_iter().chain((self.format.patrol_files)(&export)));
         }
         files.push(ExportFile::own(self.readme(), readme::text(self, provenance, &guards)));
         files.extend((self.format.sidecars)(&files, &Manifest::file_name(&self.name)));

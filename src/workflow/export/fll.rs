@@ -9,7 +9,7 @@ use super::trace::{TraceRng, sighting};
 use crate::brain::{AwarenessModel, Blueprint, Brain, Sighting, Term, Variable, tidy};
 
 pub(super) const FORMAT: ExportFormat =
-    ExportFormat { has_brain: false, ..ExportFormat::new("fll", include_str!("readme/fll.md.j2"), files) };
+    ExportFormat { has_brain: false, axes: None, ..ExportFormat::new("fll", include_str!("readme/fll.md.j2"), files) };
 
 const SAMPLES: usize = 1000;
 /// The steps of fuzzylite's centroid, which it samples.

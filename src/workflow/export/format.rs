@@ -2,6 +2,7 @@
 
 use super::files::ExportFile;
 use super::guards::ExportedGuard;
+use super::patrols::{Axes, PatrolExport};
 
 /// One value of `export --to`. Each is the `FORMAT` of its own file, and is listed in [`FORMATS`](super::FORMATS).
 #[derive(Debug)]
@@ -14,6 +15,10 @@ pub struct ExportFormat {
     pub(super) files: fn(&str, &[ExportedGuard]) -> Vec<ExportFile>,
     /// Files that the engine wants beside all the others, and beside the manifest with the given name.
     pub(super) sidecars: fn(&[ExportFile], &str) -> Vec<ExportFile>,
+    /// How it writes a place; `None` if it has no use for patrols.
+    pub(super) axes: Option<Axes>,
+    /// Its own files of the patrols, beside the JSON that every engine gets.
+    pub(super) patrol_files: fn(&PatrolExport) -> Vec<ExportFile>,
     /// Its unit of length, in the plural.
     pub(super) unit: &'static str,
     pub(super) units_per_metre: f64,
@@ -39,6 +44,8 @@ impl ExportFormat {
             readme,
             files,
             sidecars,
+            axes: Some(|[right, down, up]| [right, up, down]),
+            patrol_files: |_| Vec::new(),
             unit: "metres",
             units_per_metre: 1.0,
             has_2d,

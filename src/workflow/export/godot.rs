@@ -4,11 +4,15 @@ use serde_json::Value;
 
 use super::files::{ExportFile, sources};
 use super::format::ExportFormat;
+use super::godot_scene::scenes;
 use super::guards::ExportedGuard;
 use super::json::{flat, inline};
 
-pub(super) const FORMAT: ExportFormat =
-    ExportFormat { has_2d: true, ..ExportFormat::new("godot", include_str!("readme/godot.md.j2"), files) };
+pub(super) const FORMAT: ExportFormat = ExportFormat {
+    has_2d: true,
+    patrol_files: scenes,
+    ..ExportFormat::new("godot", include_str!("readme/godot.md.j2"), files)
+};
 
 /// A property above the `script` line would silently keep its default.
 const HEADER: &str = r#"[gd_resource type="Resource" script_class="GuardtuneProfile" load_steps=2 format=3]

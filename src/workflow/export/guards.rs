@@ -120,7 +120,7 @@ fn is_plain_letter(letter: char) -> bool {
 }
 
 /// In lower case, since Windows and Unreal ignore case. A digest stands for whatever else is lost.
-fn slug(name: &str) -> String {
+pub(super) fn slug(name: &str) -> String {
     let lower = name.to_ascii_lowercase().replace(' ', "_");
     if is_plain(&lower) {
         return lower;

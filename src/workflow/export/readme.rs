@@ -18,7 +18,7 @@ pub(super) fn text(export: &Export, provenance: &Provenance, guards: &[ExportedG
     let is_used = |action: &&Action| guards.iter().flat_map(|guard| &guard.brain.states).any(|s| s.action == **action);
     let actions: Vec<_> = Action::ALL.iter().filter(is_used).collect();
     let (format, name, is_2d) = (export.format.name, &export.name, export.pixels_per_metre.is_some());
-    let values = context! { provenance, guards, actions, format, name, is_2d, units => export.units() };
+    let values = context! { provenance, guards, actions, format, name, is_2d, has_patrols => export.has_patrols(), units => export.units() };
     environment.render_str(export.format.readme, values).expect("the template is well formed")
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::bundle::Export;
 use super::format::ExportFormat;
+use super::patrols::LevelPatrols;
 use super::provenance::Provenance;
 use crate::brain::{Profile, tidy};
 use crate::input::{self, Diagnostic, ExperimentFile, Overrides};
@@ -54,6 +55,7 @@ struct ExportSource {
     tiers: Vec<(Option<String>, Profile)>,
     /// The levels that were tuned for, and the holdout levels.
     levels: [Vec<Level>; 2],
+    patrols: Vec<LevelPatrols>,
     provenance: Provenance,
     warnings: Vec<Diagnostic>,
 }
@@ -65,7 +67,7 @@ pub fn plan_export(
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
     let runs = || RunFolder::read_finished(source, &options.registry);
-    let ExportSource { tiers, levels: [mut levels, holdouts], provenance, warnings } =
+    let ExportSource { tiers, levels: [mut levels, holdouts], patrols, provenance, warnings } =
         match (options.point, options.alternative) {
             (Some(number), _) if source.is_dir() => of_point(source, runs()?, number)?,
             (_, Some(number)) if source.is_dir() => of_alternative(source, &runs()?, number)?,
@@ -78,7 +80,7 @@ pub fn plan_export(
             }
             _ => of_profile(source, &options.registry)?,
         };
-    let mut export = Export::new(format, tiers, [levels.clone(), holdouts].concat(), provenance);
+    let mut export = Export::new(format, tiers, [levels.clone(), holdouts].concat(), patrols, provenance);
     if let Some(level) = &options.level {
         levels = vec![input::load_level(level)?.value];
     }
@@ -149,7 +151,12 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, Workflow
                 let best = |run: &FinishedRun| input::tier_path(Path::new("best.yaml"), run.tier.as_deref());
                 if let Some(run) = runs.into_iter().find(|run| is_at(best(run))) {
                     // One tier on its own is named as any other profile is.
-                    return Ok(ExportSource { tiers: vec![(None, loaded.value)], ..of_run(&folder, vec![run]) });
+                    let patrols = patrols_of(None, &run.tuned());
+                    return Ok(ExportSource {
+                        tiers: vec![(None, loaded.value)],
+                        patrols,
+                        ..of_run(&folder, vec![run])
+                    });
                 }
             }
             Err(RunError::Refused(problem)) => {
@@ -165,7 +172,13 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, Workflow
     }
     warnings.extend(missed_warning("the profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("profile {}", name(path)), missed);
-    Ok(ExportSource { tiers: vec![(None, loaded.value)], levels: Default::default(), provenance, warnings })
+    Ok(ExportSource {
+        tiers: vec![(None, loaded.value)],
+        levels: Default::default(),
+        patrols: Vec::new(),
+        provenance,
+        warnings,
+    })
 }
 
 /// Whether a file that cannot be read was meant as an experiment.
@@ -179,18 +192,26 @@ fn lists_levels(path: &Path) -> bool {
         })
 }
 
-/// The profiles that `tune --apply` wrote: one, or one for each tier.
+/// The profiles and patrols that `tune --apply` wrote: those of the experiment, or of each tier.
 fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Result<ExportSource, WorkflowError> {
-    let ExperimentFile { experiment, tuned, .. } = file;
-    let tuned = tuned.ok_or_else(|| {
+    let ExperimentFile { experiment, tuned, level_files, .. } = file;
+    let has_only_patrols = experiment.patrols.is_some() && experiment.genes.is_empty();
+    if tuned.is_none() && !has_only_patrols {
         let help = "add a line such as `tuned: tuned.yaml` and run `tune --apply`, or name a run's folder or a profile";
-        Diagnostic::new("this is an experiment with no `tuned` profile to export").in_file(path).help(help)
-    })?;
-    let (mut tiers, mut missed, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        return Err(Diagnostic::new("this is an experiment with no `tuned` profile to export")
+            .in_file(path)
+            .help(help)
+            .into());
+    }
+    let applied = |tier| match &tuned {
+        Some(tuned) => input::tier_path(tuned, tier),
+        None => input::applied_patrols(&level_files[0], path, tier),
+    };
+    let (mut tiers, mut patrols, mut missed, mut warnings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for tier in experiment.profile_tiers() {
-        let applied = input::tier_path(&tuned, tier);
+        let (applied, what) = (applied(tier), if tuned.is_some() { "tuned profile" } else { "file of patrols" });
         if !applied.exists() {
-            let refusal = Diagnostic::new(format!("the tuned profile {} has not been written", applied.display()));
+            let refusal = Diagnostic::new(format!("the {what} {} has not been written", applied.display()));
             return Err(refusal.in_file(path).help("run `tune --apply`, or name a run's folder or a profile").into());
         }
         input::check_filled(&applied)?;
@@ -200,16 +221,22 @@ fn of_experiment(path: &Path, file: ExperimentFile, registry: &Registry) -> Resu
         missed.extend(in_tier(tier.as_deref(), missed_now(&applied, &loaded.value.experiment)?));
         warnings.retain(|known| !loaded.warnings.contains(known));
         warnings.extend(loaded.warnings);
+        patrols.extend(patrols_of(tier.as_deref(), &loaded.value.experiment));
         tiers.push((tier, loaded.value.experiment.profile));
     }
-    let files: Vec<_> = experiment.profile_tiers().map(|tier| name(&input::tier_path(&tuned, tier))).collect();
+    let files: Vec<_> = experiment.profile_tiers().map(|tier| name(&applied(tier))).collect();
     warnings.extend(missed_warning("the applied profile", &missed, path, "tune again, or change the bands"));
     let provenance = Provenance::new(format!("experiment {}, as tuned in {}", name(path), files.join(", ")), missed);
-    Ok(ExportSource { tiers, levels: whole_levels(&experiment), provenance, warnings })
+    Ok(ExportSource { tiers, levels: whole_levels(&experiment), patrols, provenance, warnings })
 }
 
 fn whole_levels(experiment: &Experiment) -> [Vec<Level>; 2] {
     [&experiment.levels, &experiment.holdout_levels].map(|levels| Level::wholes(levels).cloned().collect())
+}
+
+fn patrols_of(tier: Option<&str>, tuned: &Experiment) -> Vec<LevelPatrols> {
+    let levels = Level::wholes(&tuned.levels).filter(|_| tuned.patrols.is_some());
+    levels.map(|level| LevelPatrols { tier: tier.map(str::to_owned), level: level.clone() }).collect()
 }
 
 fn in_tier(tier: Option<&str>, missed: Vec<String>) -> impl Iterator<Item = String> + use<> {
@@ -235,6 +262,7 @@ fn of_run(folder: &Path, runs: Vec<FinishedRun>) -> ExportSource {
     let outdated = runs[0].outdated(folder).filter(|_| after.game.is_none());
     ExportSource {
         levels: whole_levels(&runs[0].experiment),
+        patrols: runs.iter().flat_map(|run| patrols_of(run.tier.as_deref(), &run.tuned())).collect(),
         tiers: runs.into_iter().map(|run| (run.tier, run.best)).collect(),
         provenance: Provenance::new(source, missed),
         warnings: warning.into_iter().chain(outdated).collect(),

@@ -8,8 +8,11 @@ use super::guards::ExportedGuard;
 use super::json::{pretty, renamed};
 use crate::text::sha256;
 
-pub(super) const FORMAT: ExportFormat =
-    ExportFormat { sidecars: metas, ..ExportFormat::new("unity", include_str!("readme/unity.md.j2"), files) };
+pub(super) const FORMAT: ExportFormat = ExportFormat {
+    sidecars: metas,
+    axes: Some(|[right, down, up]| [right, up, -down]),
+    ..ExportFormat::new("unity", include_str!("readme/unity.md.j2"), files)
+};
 
 fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
     let scripts = sources!("unity":

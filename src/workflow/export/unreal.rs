@@ -11,6 +11,7 @@ use crate::store::csv::{CsvCell, CsvTable};
 use crate::text::ascii_json;
 
 pub(super) const FORMAT: ExportFormat = ExportFormat {
+    axes: Some(|on_map| on_map),
     unit: "centimetres",
     units_per_metre: UNITS_PER_METRE,
     // It stands for no row at all.

@@ -20,7 +20,7 @@ use crate::input::Diagnostic;
 use crate::text::sha256;
 use crate::tuning::{Evaluator, EvaluatorError, Experiment, Job, Simulator};
 use crate::workflow::error::WorkflowError;
-use crate::world::{Intruder, Outcome};
+use crate::world::{Intruder, Level, Outcome};
 
 /// The user's own game, playing an experiment's episodes in worker processes. Dropping it ends them all.
 ///
@@ -118,9 +118,13 @@ impl<'a> Game<'a> {
         self.stopped.take().unwrap_or(error)
     }
 
-    fn setup(&self, profiles: &[Profile], job: &Job) -> Rc<RequestSetup> {
-        let level = self.experiment.all_levels().nth(job.level).expect("a job names one of the experiment's levels");
-        let keys = protocol::setup_keys(&profiles[job.profile], level, &self.intruders[job.intruder]);
+    /// `placed` knows where the job's guards are.
+    fn setup(&self, placed: &Simulator, profiles: &[Profile], job: &Job) -> Rc<RequestSetup> {
+        let level = placed.level_of(job.profile, job.level).level();
+        let mut keys = protocol::setup_keys(&profiles[job.profile], level, &self.intruders[job.intruder]);
+        if level.guards != self.simulator.levels()[job.level].level().guards {
+            keys["guards"] = json!(level.guards);
+        }
         Rc::new(RequestSetup { digest: digest(&keys), keys, guards: level.guards.len() })
     }
 
@@ -128,10 +132,19 @@ impl<'a> Game<'a> {
         let jobs = (0..self.experiment.all_levels().count()).flat_map(|level| {
             (0..self.intruders.len()).map(move |intruder| Job { profile: 0, level, intruder, seed: 0 })
         });
-        jobs.map(|job| Pair { setup: self.setup(slice::from_ref(&self.experiment.profile), &job), job }).collect()
+        jobs.map(|job| Pair {
+            setup: self.setup(&self.simulator, slice::from_ref(&self.experiment.profile), &job),
+            job,
+        })
+        .collect()
     }
 
-    fn outcomes(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, WorkflowError> {
+    fn play_on(&self, placed: &Simulator, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
+        let as_text = |error| EvaluatorError::new(self.stopped.borrow_mut().insert(error).to_string());
+        self.outcomes(placed, profiles, jobs).map_err(as_text)
+    }
+
+    fn outcomes(&self, placed: &Simulator, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, WorkflowError> {
         let dispatcher = &mut *self.dispatcher.borrow_mut();
         if !self.is_audited.get() && !jobs.is_empty() {
             let (experiment, simulator, randomness) = (self.experiment, &self.simulator, self.options.randomness);
@@ -142,7 +155,7 @@ impl<'a> Game<'a> {
         }
         let groups = jobs.chunk_by(|a, b| (a.profile, a.level, a.intruder) == (b.profile, b.level, b.intruder));
         let episodes = groups.flat_map(|group| {
-            let setup = self.setup(profiles, &group[0]);
+            let setup = self.setup(placed, profiles, &group[0]);
             group.iter().map(move |job| GameEpisode { setup: Rc::clone(&setup), seed: protocol::seed(job) })
         });
         dispatcher.play(&episodes.collect::<Vec<_>>())
@@ -151,8 +164,44 @@ impl<'a> Game<'a> {
 
 impl Evaluator for Game<'_> {
     fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
-        let as_text = |error| EvaluatorError::new(self.stopped.borrow_mut().insert(error).to_string());
-        self.outcomes(profiles, jobs).map_err(as_text)
+        self.play_on(&self.simulator, profiles, jobs)
+    }
+
+    fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
+        self.simulator.coverage(profiles, level)
+    }
+
+    fn notice_time(&self, profiles: &[Profile], at: Sighting) -> Result<Vec<f64>, EvaluatorError> {
+        self.simulator.notice_time(profiles, at)
+    }
+
+    fn simulator(&self) -> Option<&Simulator> {
+        Some(&self.simulator)
+    }
+
+    fn placed(&self, levels: &[Vec<Level>]) -> Option<Box<dyn Evaluator + '_>> {
+        Some(Box::new(PlacedGame { game: self, simulator: self.simulator.with_placements(levels) }))
+    }
+
+    fn game(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn stand_in(&self) -> Option<&dyn Evaluator> {
+        Some(&self.simulator)
+    }
+}
+
+/// The game, playing with its guards placed otherwise.
+struct PlacedGame<'a, 'game> {
+    game: &'a Game<'game>,
+    /// It knows where the guards of each profile are.
+    simulator: Simulator,
+}
+
+impl Evaluator for PlacedGame<'_, '_> {
+    fn play(&self, profiles: &[Profile], jobs: &[Job]) -> Result<Vec<Outcome>, EvaluatorError> {
+        self.game.play_on(&self.simulator, profiles, jobs)
     }
 
     fn coverage(&self, profiles: &[Profile], level: usize) -> Result<Vec<f64>, EvaluatorError> {
@@ -168,7 +217,7 @@ impl Evaluator for Game<'_> {
     }
 
     fn game(&self) -> Option<&str> {
-        Some(&self.name)
+        self.game.game()
     }
 
     fn stand_in(&self) -> Option<&dyn Evaluator> {

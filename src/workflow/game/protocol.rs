@@ -44,6 +44,7 @@ pub fn features(experiment: &Experiment) -> Vec<&'static str> {
         ("sync", by_a_guard(|guard| guard.sync.is_some() || guard.phase.is_some())),
         ("doors", on_a_level(|level| !level.doors.is_empty())),
         ("floors", on_a_level(|level| !level.floors.is_empty())),
+        ("patrols", experiment.patrols.is_some()),
         ("light", on_a_level(|level| !level.light.is_plain())),
     ];
     features.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect()

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::counts::Counts;
 use super::event::{Event, Figures};
-use super::project::LoadedProject;
+use super::project::PlayedLevels;
 use crate::brain::Profile;
-use crate::tuning::{EvaluationState, Evaluator, EvaluatorError};
+use crate::tuning::{EvaluationState, EvaluatorError};
 
 const FEWEST_IN_A_STEP: u64 = 48;
 /// A newer request waits for the step under way, so steps are sized to take about this long.
@@ -18,8 +18,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
 pub struct EstimateRequest {
     pub revision: u64,
-    pub project: Arc<LoadedProject>,
-    pub choice: usize,
+    pub played: Arc<PlayedLevels>,
     pub profile: Profile,
 }
 
@@ -43,17 +42,14 @@ pub fn answer_all(episodes: u64, requests: Receiver<EstimateRequest>, events: Se
 }
 
 fn measure(
-    EstimateRequest { project, choice, profile, .. }: &EstimateRequest,
+    EstimateRequest { played, profile, .. }: &EstimateRequest,
     episodes: u64,
     mut is_wanted: impl FnMut() -> bool,
     report: impl Fn(Figures),
 ) -> Result<(), EvaluatorError> {
-    let experiment = &project.choices[*choice].experiment;
-    // A tier's targets may ask for metrics that the others do not.
-    let varied = project.simulator.varied(experiment);
-    let evaluator = varied.as_deref().unwrap_or(&project.simulator);
+    let PlayedLevels { experiment, simulator: evaluator, digests } = &**played;
     let mut measurement = EvaluationState::new(experiment, episodes);
-    let mut counts = vec![vec![Counts::default(); experiment.intruders.len()]; project.digests.len()];
+    let mut counts = vec![vec![Counts::default(); experiment.intruders.len()]; digests.len()];
     let (mut step, mut report_at) = (FEWEST_IN_A_STEP, Instant::now() + FIRST_REPORT);
     while !measurement.is_done() {
         let began = Instant::now();

@@ -10,6 +10,7 @@ use super::counts::Counts;
 use super::project::LoadedProject;
 use crate::input::Diagnostic;
 use crate::tuning::Evaluation;
+use crate::world::Point;
 
 /// News from a server, for whoever started it.
 #[derive(Debug, Clone)]
@@ -48,7 +49,7 @@ pub struct Figures {
     pub is_final: bool,
 }
 
-/// All that a page can say. None of it is a position or a path.
+/// All that a page can say. None of it is a file's path, or the intruder's position.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum PageCommand {
@@ -76,7 +77,22 @@ pub enum PageCommand {
         key: String,
         value: f64,
     },
-    /// Undo the sliders.
+    /// Changes one stop of a guard on the present level. Both go by their indices.
+    Stop {
+        guard: usize,
+        stop: usize,
+        edit: StopEdit,
+    },
+    /// Undo the sliders and the stops.
     Reset,
     Save,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopEdit {
+    Move(Point),
+    /// The new stop comes before the one that has its index.
+    Add(Point),
+    Remove,
 }

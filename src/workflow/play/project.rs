@@ -1,11 +1,13 @@
 //! The profiles that a page can switch between, and the levels that they play on.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::input::{self, Diagnostic, Overrides, tier_path};
+use crate::input::{self, Diagnostic, ExperimentFile, Overrides, applied_patrols, tier_path};
 use crate::store::file::names_in;
 use crate::text::sha256;
 use crate::tuning::{Experiment, Simulator};
+use crate::world::Level;
 
 /// The most profiles of earlier servers that are offered. Each costs a reading of the experiment.
 const MOST_EARLIER: usize = 5;
@@ -38,19 +40,43 @@ pub struct ProfileChoice {
     /// Which files it was read from, in words.
     pub source: String,
     pub experiment: Experiment,
+    /// All its levels as the designer drew them, whatever patrols came with it.
+    pub drawn_levels: Vec<Level>,
+}
+
+/// A choice's experiment with some patrols, ready to be played.
+pub struct PlayedLevels {
+    pub experiment: Experiment,
+    pub simulator: Simulator,
+    /// For each level, a digest of all but the profile that decides how it plays.
+    pub digests: Vec<String>,
+}
+
+impl PlayedLevels {
+    /// `maps` is a simulator of the same maps.
+    pub fn new(experiment: Experiment, maps: &Simulator) -> Self {
+        let digest = |level| {
+            let conditions = (level, &experiment.player, &experiment.sim, allows_takedowns(&experiment));
+            sha256(serde_json::to_vec(&conditions).expect("every key is text"))
+        };
+        Self {
+            simulator: maps.on_same_maps(&experiment),
+            digests: experiment.all_levels().map(digest).collect(),
+            experiment,
+        }
+    }
 }
 
 /// All that was read from the experiment's files at one time.
 pub struct LoadedProject {
-    /// At least one. They differ only in profile and targets.
+    /// At least one. They differ only in profile, patrols and targets.
     pub choices: Vec<ProfileChoice>,
     /// The choice that the other commands would use.
     pub preferred: usize,
     /// How many saved profiles it was asked to offer.
     pub saves: usize,
-    pub simulator: Simulator,
-    /// For each level, a digest of all but the profile that decides how it plays.
-    pub digests: Vec<String>,
+    /// One for each choice.
+    pub played: Vec<Arc<PlayedLevels>>,
     pub warnings: Vec<Diagnostic>,
     /// The files that were read, and the tuned profiles that would be if they existed.
     pub files: Vec<PathBuf>,
@@ -86,13 +112,17 @@ impl PartialProject<'_> {
     /// Adds the profiles that the experiment names, and gives the index of the first that is tuned, or else the start's.
     fn add_own(&mut self, overrides: &Overrides) -> Result<usize, Diagnostic> {
         let start = self.choices.len();
-        let tuned = self.add("start", overrides)?;
-        let tiers = self.choices[start].experiment.profile_tiers().map(|tier| tier.map(str::to_owned));
+        let ExperimentFile { tuned, level_files, experiment, .. } = self.add("start", overrides)?;
+        let tiers = experiment.profile_tiers().map(|tier| tier.map(str::to_owned));
         let mut preferred = None;
         for tier in tiers.collect::<Vec<_>>() {
             let file = tuned.as_ref().map(|tuned| tier_path(tuned, tier.as_deref()));
-            let is_tuned = file.as_deref().is_some_and(Path::exists);
-            self.files.extend(file);
+            let applied =
+                |level: &PathBuf| applied_patrols(level, self.path, tier.as_deref().or(overrides.tier.as_deref()));
+            let patrols = level_files.iter().map(applied).filter(|_| experiment.patrols.is_some());
+            let files: Vec<PathBuf> = file.into_iter().chain(patrols).collect();
+            let is_tuned = files.iter().any(|file| file.exists());
+            self.files.extend(files);
             let name = match (tier.as_ref().or(overrides.tier.as_ref()), is_tuned) {
                 (None, true) => "tuned".to_owned(),
                 (Some(tier), true) => format!("tuned: {tier}"),
@@ -117,8 +147,7 @@ impl PartialProject<'_> {
         }
     }
 
-    /// Gives the place of the tuned profile.
-    fn add(&mut self, name: &str, overrides: &Overrides) -> Result<Option<PathBuf>, Diagnostic> {
+    fn add(&mut self, name: &str, overrides: &Overrides) -> Result<ExperimentFile, Diagnostic> {
         let loaded = input::load_experiment(self.path, overrides)?;
         self.files.extend(loaded.files);
         for warning in loaded.warnings {
@@ -133,22 +162,19 @@ impl PartialProject<'_> {
             name,
             tier: overrides.tier.clone(),
             source,
-            experiment: loaded.value.experiment,
+            experiment: loaded.value.experiment.clone(),
+            drawn_levels: loaded.value.drawn_levels.clone(),
         });
-        Ok(loaded.value.tuned)
+        Ok(loaded.value)
     }
 
     fn finish(self, preferred: usize, saves: usize) -> LoadedProject {
         let Self { choices, warnings, mut files, .. } = self;
         files.sort();
         files.dedup();
-        let experiment = &choices[0].experiment;
-        let digest = |level| {
-            let conditions = (level, &experiment.player, &experiment.sim, allows_takedowns(experiment));
-            sha256(serde_json::to_vec(&conditions).expect("every key is text"))
-        };
-        let (simulator, digests) = (Simulator::new(experiment), experiment.all_levels().map(digest).collect());
-        LoadedProject { choices, preferred, saves, simulator, digests, warnings, files }
+        let maps = Simulator::new(&choices[0].experiment);
+        let played = choices.iter().map(|choice| PlayedLevels::new(choice.experiment.clone(), &maps).into()).collect();
+        LoadedProject { choices, preferred, saves, played, warnings, files }
     }
 }
 

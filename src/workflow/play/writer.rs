@@ -6,12 +6,18 @@ use std::sync::mpsc::{Receiver, Sender};
 
 use super::event::{Event, PlayEvent};
 use super::project::SavedProfile;
-use crate::input::Diagnostic;
-use crate::store::file::{WriteError, write_numbered};
+use crate::input::{Diagnostic, is_unedited_patrols, patrols_beside};
+use crate::store::file::{WriteError, write_file, write_numbered};
 
 pub enum FileToWrite {
     Attempt(Vec<u8>),
-    Profile { text: String, tier: Option<String> },
+    /// With the texts of its patrols, and of each whole level that those change.
+    Profile {
+        text: String,
+        tier: Option<String>,
+        patrols: String,
+        levels: Vec<String>,
+    },
 }
 
 /// Writes files into `folder` until no more can come. One that fails is tried again with the next, and at the end.
@@ -27,8 +33,15 @@ pub fn write_all(
         while let Some(file) = waiting.front() {
             tell(match file {
                 FileToWrite::Attempt(trace) => PlayEvent::Recorded(write_numbered(folder, "attempt", "jsonl", trace)?),
-                FileToWrite::Profile { text, tier } => {
+                FileToWrite::Profile { text, tier, patrols, levels } => {
                     let path = write_numbered(folder, "profile", "yaml", text.as_bytes())?;
+                    // A profile that was deleted may have left its patrols behind.
+                    if !levels.is_empty() || is_unedited_patrols(&patrols_beside(&path)) {
+                        write_file(&patrols_beside(&path), patrols)?;
+                    }
+                    for level in levels {
+                        write_numbered(folder, "level", "yaml", level.as_bytes())?;
+                    }
                     drop(saves.send(SavedProfile { path: path.clone(), tier: tier.clone() }));
                     PlayEvent::Saved(path)
                 }

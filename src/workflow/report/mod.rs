@@ -1,9 +1,12 @@
 //! Writing a run's report, for which a small sample of episodes is played.
 
+mod maps;
 mod sample;
 mod skills;
 
 use std::path::{Path, PathBuf};
+
+pub use maps::HeatMaps;
 
 use super::error::WorkflowError;
 use crate::input::Diagnostic;
@@ -36,11 +39,16 @@ pub fn report(folder: &Path, registry: &Registry) -> Result<WrittenReport, Workf
 /// Writes the pages and plots of one run, or of a ladder's tiers in order. `levels` are those of the experiment, the
 /// holdouts last. The number of threads changes no byte.
 pub(super) fn write_report(folder: &RunFolder, runs: &[FinishedRun], levels: &[BakedLevel]) -> Result<(), WriteError> {
+    let place = |run: &FinishedRun| -> Vec<BakedLevel> {
+        let tuned = run.tuned();
+        levels.iter().zip(tuned.all_levels()).map(|(baked, level)| baked.with_guards_of(level.clone())).collect()
+    };
+    let placed: Vec<_> = runs.iter().map(place).collect();
     let write_pages = |(index, run): (usize, &FinishedRun)| {
-        let sample = sample::play_sample(run, levels);
+        let sample = sample::play_sample(run, [levels, &placed[index]]);
         folder.write(format!("{}.html", stem("report", run)), profile_page(&sample, runs))?;
         let is_middle_tier = run.tier.is_some() && index == runs.len() / 2;
-        if is_middle_tier { folder.write(REPORT, ladder_page(&sample, runs)) } else { Ok(()) }
+        if is_middle_tier { folder.write(REPORT, ladder_page(&sample, runs, &placed)) } else { Ok(()) }
     };
     let write_plot = |name: String, figure: Figure| {
         let picture = figure.to_picture();
@@ -48,7 +56,9 @@ pub(super) fn write_report(folder: &RunFolder, runs: &[FinishedRun], levels: &[B
             folder.write(format!("{PLOTS}/{name}.{extension}"), picture.encode(format))
         })
     };
-    let (pages, plots) =
-        rayon::join(|| runs.iter().enumerate().try_for_each(write_pages), || draw_plots(runs, levels, write_plot));
+    let (pages, plots) = rayon::join(
+        || runs.iter().enumerate().try_for_each(write_pages),
+        || draw_plots(runs, levels, &placed, write_plot),
+    );
     pages.and(plots)
 }

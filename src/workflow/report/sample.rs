@@ -12,7 +12,7 @@ use crate::brain::{Profile, Role};
 use crate::render::map::HeatGrid;
 use crate::render::report::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, SampledEpisode};
 use crate::store::run::FinishedRun;
-use crate::tuning::eval_seed;
+use crate::tuning::{Experiment, eval_seed};
 use crate::world::{BakedLevel, Episode, Frame, Observer, Point, Setup};
 
 /// Each profile plays this share of the episodes that the run spent.
@@ -20,21 +20,28 @@ const SHARE: f64 = 0.015;
 /// The fewest and the most episodes for one level and intruder.
 const EPISODES: [u64; 2] = [30, 1000];
 
-/// Plays the same episodes with the starting profile and the tuned one.
-pub fn play_sample<'a>(run: &'a FinishedRun, levels: &'a [BakedLevel]) -> ReportSample<'a> {
+/// Plays the same episodes with the starting profile on the levels as `drawn`, and the tuned one on its own `levels`.
+pub fn play_sample<'a>(run: &'a FinishedRun, [drawn, levels]: [&'a [BakedLevel]; 2]) -> ReportSample<'a> {
     let spent = run.result.tuning.episodes as f64 + 2.0 * run.result.after.episodes as f64;
     let pairings = levels.len() * run.experiment.intruders.len();
     let each = ((SHARE * spent / pairings as f64) as u64).clamp(EPISODES[0], EPISODES[1]);
-    let side = |label, profile| {
-        let play = |(index, level)| play_level(run, profile, index, level, each);
-        ProfileSample { label, profile, levels: levels.par_iter().enumerate().map(play).collect() }
+    let side = |label, profile, baked: &'a [BakedLevel]| {
+        let play = |(index, level)| play_level(&run.experiment, profile, index, level, each);
+        ProfileSample { label, profile, baked, levels: baked.par_iter().enumerate().map(play).collect() }
     };
-    let sides = rayon::join(|| side("Before", &run.experiment.profile), || side("After", &run.best)).into();
-    ReportSample { run, levels, each, sides, skills: play_skills(run, levels, spent) }
+    let sides =
+        rayon::join(|| side("Before", &run.experiment.profile, drawn), || side("After", &run.best, levels)).into();
+    ReportSample { run, levels, each, sides, skills: play_skills(run, [drawn, levels], spent) }
 }
 
-fn play_level(run: &FinishedRun, profile: &Profile, index: usize, baked: &BakedLevel, each: u64) -> LevelSample {
-    let (experiment, level) = (&run.experiment, baked.level());
+pub fn play_level(
+    experiment: &Experiment,
+    profile: &Profile,
+    index: usize,
+    baked: &BakedLevel,
+    each: u64,
+) -> LevelSample {
+    let level = baked.level();
     let setup = Setup::new(baked, profile, &experiment.player, &experiment.sim);
     let watch = |job: usize| {
         let (who, number) = (job / each as usize, job as u64 % each);

@@ -17,15 +17,15 @@ const WIDEST_GAP: f64 = 0.25;
 /// Names the episodes' seeds. They are an evaluation's, which no search plays, and the same at every skill.
 const STREAM: &str = "skill";
 
-/// `spent` is the number of episodes that the run played.
-pub fn play_skills(run: &FinishedRun, levels: &[BakedLevel], spent: f64) -> SkillCurves {
+/// `sides` has the levels before and after. `spent` is the number of episodes that the run played.
+pub fn play_skills(run: &FinishedRun, sides: [&[BakedLevel]; 2], spent: f64) -> SkillCurves {
     let (experiment, skills) = (&run.experiment, skills());
-    let levels = &levels[..experiment.levels.len()];
+    let [drawn, levels] = sides.map(|levels| &levels[..experiment.levels.len()]);
 
     let wanted = ((SHARE * spent / skills.len() as f64) as u64).clamp(EPISODES[0], EPISODES[1]);
     let on_each_level = wanted.div_ceil(levels.len() as u64);
     let each = on_each_level * levels.len() as u64;
-    let rate = |profile: &Profile, skill: f64| {
+    let rate = |profile: &Profile, levels: &[BakedLevel], skill: f64| {
         let intruder = Intruder::of_skill(STREAM, skill);
         let catches = |level: &BakedLevel| {
             // A setup for each skill frees the tables of the one before, which are large on a large map.
@@ -37,7 +37,7 @@ pub fn play_skills(run: &FinishedRun, levels: &[BakedLevel], spent: f64) -> Skil
         Estimate::share(levels.iter().map(catches).sum::<usize>() as f64 / each as f64, each)
     };
     let point = |(skill, name)| {
-        let caught = rayon::join(|| rate(&experiment.profile, skill), || rate(&run.best, skill)).into();
+        let caught = rayon::join(|| rate(&experiment.profile, drawn, skill), || rate(&run.best, levels, skill)).into();
         SkillPoint { skill, name, caught }
     };
     SkillCurves { each, points: skills.into_iter().map(point).collect() }

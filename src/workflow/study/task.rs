@@ -14,7 +14,7 @@ use crate::store::run::FinishedRun;
 use crate::text::sha256;
 use crate::tuning::{EvaluationState, Experiment, HistoryRow, Phase, ProfileSearch, Registry, RunResult, Simulator};
 use crate::workflow::error::WorkflowError;
-use crate::world::SIM_VERSION;
+use crate::world::{Patrols, SIM_VERSION};
 
 /// The equal parts of the budget, at the start and end of which the leader is measured.
 const PARTS: u64 = 10;
@@ -115,11 +115,15 @@ fn perform(
     let convergence = bench.convergence(search.history(), &result, &point)?;
     let mut table = task.keep_episodes.then(|| EpisodeTable::new(&experiment));
     if table.is_some() {
-        bench.loss(&best, listing, table.as_mut())?;
+        bench.loss(&best, &leading_patrols(&result, usize::MAX), listing, table.as_mut())?;
     }
     let (episodes, history) = (table.map(EpisodeTable::into_bytes), search.history().to_vec());
     let run = FinishedRun { tier: None, experiment: experiment.clone(), best, result, history, genomes };
     Ok(RunFiles::new(&run, &task.inputs.digest(), convergence, episodes)?)
+}
+
+fn leading_patrols(result: &RunResult, generation: usize) -> Patrols {
+    result.patrols.as_ref().map(|patrols| patrols.leader_after(generation)).unwrap_or_default()
 }
 
 /// Measures profiles, under the eye of a watcher.
@@ -149,12 +153,18 @@ impl ProfileMeasurer<'_> {
         let (mut previous, end) = (None, history.last().map_or(0, |row| row.episodes));
         for part in 0..=PARTS {
             let episodes = self.experiment.tuning.budget * part / PARTS;
-            let leader = history.iter().rfind(|row| part > 0 && row.episodes <= episodes).map(|row| &row.genes);
+            let leader = history
+                .iter()
+                .rfind(|row| part > 0 && row.episodes <= episodes)
+                .map(|row| (&row.genes[..], leading_patrols(result, row.generation)));
             let loss = match points.last() {
                 None => result.before.loss,
                 _ if episodes >= end => result.after.loss,
                 Some(last) if leader == previous => last.loss,
-                _ => self.loss(&self.profile(leader.map_or(&[], Vec::as_slice)), fresh.clone(), None)?,
+                _ => {
+                    let (genes, patrols) = leader.clone().unwrap_or_default();
+                    self.loss(&self.profile(genes), &patrols, fresh.clone(), None)?
+                }
             };
             points.push(ConvergencePoint { episodes, loss });
             previous = leader;
@@ -173,17 +183,19 @@ impl ProfileMeasurer<'_> {
     fn loss(
         &mut self,
         profile: &Profile,
+        patrols: &Patrols,
         mut measurement: EvaluationState,
         mut table: Option<&mut EpisodeTable>,
     ) -> Result<f64, WorkflowError> {
+        let simulator = self.simulator.with_placements(&[patrols.placed(&self.experiment.levels)]);
         while !measurement.is_done() {
-            let batch = measurement.step(self.experiment, profile, &self.simulator)?;
+            let batch = measurement.step(self.experiment, profile, &simulator)?;
             if let Some(table) = &mut table {
                 batch.iter().for_each(|played| table.add(played));
             }
             self.played += batch.len() as u64;
             self.report()?;
         }
-        Ok(measurement.finish(self.experiment, profile, &self.simulator)?.loss)
+        Ok(measurement.finish(self.experiment, profile, &simulator)?.loss)
     }
 }

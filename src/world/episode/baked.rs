@@ -14,14 +14,15 @@ use crate::world::nav::{GraphSearchResult, NavMap, Navigator, NoRoute, PathPoint
 #[derive(Debug)]
 pub struct BakedLevel {
     level: Level,
-    /// The sections of a level share these two.
+    /// The sections of a level share these three, wherever their guards are placed.
     pub(in crate::world) map: Arc<NavMap>,
     section_of_each_cell: Arc<OnceLock<Vec<u8>>>,
+    waypoints: Arc<Waypoints>,
+    /// Every placement of one section shares these.
+    pub(in crate::world) objectives: Arc<Objectives>,
     pub(super) patrols: Vec<PatrolRoute>,
     /// For each guard, the one that it follows.
     pub(super) leaders: Vec<Option<usize>>,
-    pub(in crate::world) objectives: Objectives,
-    waypoints: Waypoints,
 }
 
 /// The quickest taut line between two points that keeps a body clear of walls.
@@ -61,12 +62,23 @@ impl BakedLevel {
     /// If a guard has neither a route nor a leader. Playing a level with no start or no goal panics too.
     pub fn new(level: Level) -> Self {
         let map = Arc::new(NavMap::new(level.whole()));
-        Self::on(level, map, Arc::default())
+        let (waypoints, objectives) =
+            (Waypoints::new(&map, &level.network).into(), Objectives::new(&map, &level).into());
+        let (section_of_each_cell, patrols, leaders) = Default::default();
+        Self { level, map, section_of_each_cell, waypoints, objectives, patrols, leaders }.with_patrols()
     }
 
     /// Another section of the same level, or the whole of it, on the map that is already baked.
     pub(crate) fn sibling(&self, level: Level) -> Self {
-        Self::on(level, Arc::clone(&self.map), Arc::clone(&self.section_of_each_cell))
+        Self { objectives: Objectives::new(&self.map, &level).into(), ..self.with_guards_of(level) }
+    }
+
+    /// The same level with its guards placed otherwise. It keeps every table.
+    pub(crate) fn with_guards_of(&self, level: Level) -> Self {
+        let (map, section_of_each_cell) = (Arc::clone(&self.map), Arc::clone(&self.section_of_each_cell));
+        let (waypoints, objectives) = (Arc::clone(&self.waypoints), Arc::clone(&self.objectives));
+        let (patrols, leaders) = Default::default();
+        Self { level, map, section_of_each_cell, waypoints, objectives, patrols, leaders }.with_patrols()
     }
 
     /// Bakes a list of levels on the current rayon pool. The sections of a level share its map.
@@ -80,16 +92,14 @@ impl BakedLevel {
         levels.par_chunk_by(|one, next| std::ptr::eq(one.whole(), next.whole())).flat_map_iter(bake).collect()
     }
 
-    fn on(level: Level, map: Arc<NavMap>, section_of_each_cell: Arc<OnceLock<Vec<u8>>>) -> Self {
-        let waypoints = Waypoints::new(&map, &level.network);
+    fn with_patrols(self) -> Self {
+        let Self { level, map, waypoints, .. } = &self;
         let leaders: Vec<_> = (0..level.guards.len()).map(|guard| level.leader_of(guard)).collect();
         // A follower gets its leader's route, which it takes over if the leader is taken down.
         let route = |(guard, leader): (usize, &Option<usize>)| {
-            PatrolRoute::new(&level, &level.guards[leader.unwrap_or(guard)], &map.ground, &waypoints)
+            PatrolRoute::new(level, &level.guards[leader.unwrap_or(guard)], &map.ground, waypoints)
         };
-        let patrols = leaders.iter().enumerate().map(route).collect();
-        let objectives = Objectives::new(&map, &level);
-        Self { objectives, patrols, leaders, waypoints, map, section_of_each_cell, level }
+        Self { patrols: leaders.iter().enumerate().map(route).collect(), leaders, ..self }
     }
 
     /// For each cell, whether it is floor. In a section it must also belong to that section.
@@ -103,7 +113,7 @@ impl BakedLevel {
 
     /// The quickest way through the itinerary for a walking intruder, leg by leg, with a first leg from each start.
     pub(crate) fn quickest_way(&self) -> Vec<Route> {
-        let Objectives { starts, places, itinerary, .. } = &self.objectives;
+        let Objectives { starts, places, itinerary, .. } = &*self.objectives;
         let origins = |leg: usize| if leg == 0 { &starts[..] } else { &places[leg - 1..leg] };
         let legs = (0..places.len()).flat_map(|leg| origins(leg).iter().map(move |&from| (leg, [from, places[leg]])));
         legs.filter_map(|(leg, ends)| self.route_through(Traveller::INTRUDER, itinerary[leg].locked, &ends).ok())
@@ -152,6 +162,12 @@ impl BakedLevel {
         let places: Vec<Vec2> = (0..count).flat_map(leg).chain([route.stops[0].at]).collect();
         let traveller = Traveller { straight: route.is_on_network(), ..Traveller::GUARD };
         self.route_through(traveller, 0, &places).ok().filter(|_| self.leaders[guard].is_none())
+    }
+
+    /// The way that a guard would walk through some points in turn.
+    pub(crate) fn guard_route(&self, stops: &[Point]) -> Option<Route> {
+        let places = stops.iter().map(|&stop| self.map.ground.place(stop)).collect::<Result<Vec<_>, _>>();
+        self.route_through(Traveller::GUARD, 0, &places.ok()?).ok()
     }
 
     fn route_through(&self, traveller: Traveller, locked: DoorSet, places: &[Vec2]) -> Result<Route, NoRoute> {

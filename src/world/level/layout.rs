@@ -1,6 +1,6 @@
 //! A level as its designer describes it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::door::Door;
 use super::floor::Floor;
@@ -8,6 +8,7 @@ use super::grid::{Grid, Point};
 use super::light::Light;
 use super::link::Link;
 use super::network::{Algorithm, Network};
+use super::origin::WorldFrame;
 use super::section::Section;
 use crate::brain::{Changes, named_enum};
 
@@ -49,11 +50,31 @@ pub struct Level {
     /// Waypoints that patrols can keep to.
     #[serde(skip_serializing_if = "Network::is_empty")]
     pub(crate) network: Network,
+    /// Where evolved patrols do not go.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) off_limits: Vec<Area>,
+    /// Play does not depend on it, so it is kept only where patrols may be exported.
+    #[serde(skip)]
+    pub(crate) world: WorldFrame,
+}
+
+/// A rectangle of cells.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Area {
+    /// Its top left and bottom right cells.
+    pub from: Point,
+    pub to: Point,
+}
+
+impl Area {
+    pub fn holds(&self, point: Point) -> bool {
+        (0..2).all(|axis| (self.from[axis] - 0.5..=self.to[axis] + 0.5).contains(&point[axis]))
+    }
 }
 
 named_enum! {
     /// The order in which a guard visits the points of its route.
-    #[derive(Default)]
+    #[derive(Default, Deserialize)]
     #[non_exhaustive]
     pub enum Patrol as "patrol" {
         /// From the last point back to the first.
@@ -126,6 +147,8 @@ impl Level {
             floors: Vec::new(),
             links: Vec::new(),
             network: Network::default(),
+            off_limits: Vec::new(),
+            world: WorldFrame::default(),
         }
     }
 

@@ -9,6 +9,8 @@ pub enum RunMeasure {
     Loss,
     /// The episodes that the search played.
     Episodes,
+    /// The size of its change to the patrols.
+    PatrolChange,
     /// The value of the target of this name.
     Target(String),
     /// A metric's rate or mean for one intruder, on one level or pooled over all but the holdouts.
@@ -22,7 +24,7 @@ pub enum RunMeasure {
 impl RunMeasure {
     /// The measure that a name means in any of the experiments. A target's name wins over any other reading.
     pub(super) fn find<'a>(name: &str, experiments: impl Iterator<Item = &'a Experiment>) -> Result<Self, NameError> {
-        let mut all = vec![Self::Episodes];
+        let mut all = vec![Self::Episodes, Self::PatrolChange];
         for experiment in experiments {
             all.splice(..0, experiment.targets.iter().map(|target| Self::Target(target.name.clone())));
             let metrics = Metric::ALL.iter().copied().chain(experiment.custom_metrics());
@@ -37,7 +39,7 @@ impl RunMeasure {
             }
         }
         all.into_iter().find(|measure| measure.name() == name).ok_or_else(|| {
-            let help = "write `episodes`, a target's name, or METRIC/INTRUDER or METRIC/INTRUDER/LEVEL, such as \
+            let help = "write `episodes`, `patrol_change`, a target's name, or METRIC/INTRUDER or METRIC/INTRUDER/LEVEL, such as \
                         `ghost_rate/cautious`; the loss is always tested";
             NameError::new(format!("the runs have no figure `{name}` to test"), help)
         })
@@ -47,6 +49,7 @@ impl RunMeasure {
         match self {
             Self::Loss => "loss".to_owned(),
             Self::Episodes => "episodes".to_owned(),
+            Self::PatrolChange => "patrol_change".to_owned(),
             Self::Target(name) => name.clone(),
             Self::Metric { metric, intruder, level: None } => format!("{metric}/{intruder}"),
             Self::Metric { metric, intruder, level: Some(level) } => format!("{metric}/{intruder}/{level}"),
@@ -54,10 +57,11 @@ impl RunMeasure {
     }
 
     /// `None` if the run has no such figure, or no samples of it.
-    pub fn of(&self, RunResult { after, tuning, .. }: &RunResult) -> Option<f64> {
+    pub fn of(&self, RunResult { after, tuning, patrols, .. }: &RunResult) -> Option<f64> {
         match self {
             Self::Loss => Some(after.loss),
             Self::Episodes => Some(tuning.episodes as f64),
+            Self::PatrolChange => Some(patrols.as_ref()?.size),
             Self::Target(name) => after.targets.iter().find(|target| target.name == *name)?.estimate.value,
             Self::Metric { metric, intruder, level } => {
                 let by_intruder = level.as_ref().map_or(Some(&after.intruders), |level| after.levels.get(level))?;

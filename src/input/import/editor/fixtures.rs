@@ -1,4 +1,4 @@
-//! Doors, lamps and zones of light that are selected from the map.
+//! Doors, lamps, zones of light and other areas that are selected from the map.
 //!
 //! Each function gives what one item of a list in the level file picks, with the index of each one's thing.
 
@@ -12,7 +12,7 @@ use crate::input::import::coordinates::{Coordinates, point_schema};
 use crate::input::import::scene::{RouteSource, Routes, SceneItem, Shape, parse_share_of_one};
 use crate::input::source::Diagnostic;
 use crate::input::yaml::{Field, KeyTable, keys, parse_number, parse_share};
-use crate::world::{Door, Lamp, Level, Point, Zone, rectangles};
+use crate::world::{Area, Door, Lamp, Level, Point, Zone, rectangles};
 
 /// The cells that the zones of one item may cover, counting each as often as it is covered.
 const MAX_COVERED: usize = 1 << 23;
@@ -37,6 +37,11 @@ pub static SELECTED_LAMP: KeyTable = keys! {
 pub static SELECTED_ZONE: KeyTable = keys! {
     "select": one_or_more(defined("selector")), "makes a zone of each thing that this picks", required("{class: dim}");
     "level": setting_schema(share()), "its light, from 0 to 1", required("0.5");
+};
+
+pub static SELECTED_AREA: KeyTable = keys! {
+    "select": one_or_more(defined("selector")), "takes the cells under each thing that this picks",
+        required("{class: safe}");
 };
 
 impl EditorMap {
@@ -84,22 +89,38 @@ impl EditorMap {
     }
 
     pub fn zones(&self, field: &Field, most: usize) -> Result<Vec<(Zone, usize)>, Diagnostic> {
-        let (record, mut zones, mut room) = (SELECTED_ZONE.check(field)?, Vec::new(), MAX_COVERED);
-        let (level, select) =
-            (Setting::read(Some(self), record.get("level"), parse_share_of_one)?, record.required("select"));
-        for thing in self.picked(&select, &self.selectors(&select)?)? {
-            let level = level.of(self, [thing])?.ok_or_else(|| self.unset(thing, "zone", "level"))?;
+        let record = SELECTED_ZONE.check(field)?;
+        let level = Setting::read(Some(self), record.get("level"), parse_share_of_one)?;
+        let zone = |(Area { from, to }, index): (Area, usize)| {
+            let thing = &self.scene.things[index];
+            Ok((
+                Zone { from, to, level: level.of(self, [thing])?.ok_or_else(|| self.unset(thing, "zone", "level"))? },
+                index,
+            ))
+        };
+        self.covered(&record.required("select"), "zones", most)?.into_iter().map(zone).collect()
+    }
+
+    pub fn areas(&self, field: &Field, most: usize) -> Result<Vec<(Area, usize)>, Diagnostic> {
+        self.covered(&SELECTED_AREA.check(field)?.required("select"), "areas", most)
+    }
+
+    /// The rectangles of cells that lie under the things that `select` picks.
+    fn covered(&self, select: &Field, noun: &str, most: usize) -> Result<Vec<(Area, usize)>, Diagnostic> {
+        let (mut areas, mut room) = (Vec::new(), MAX_COVERED);
+        for thing in self.picked(select, &self.selectors(select)?)? {
             let cells =
                 thing.places().flat_map(|place| self.scene.cells_under(thing, place, self.tiles.cells_per_tile));
             let cells: Vec<_> = cells.take(room + 1).collect();
             room = room.checked_sub(cells.len()).ok_or_else(|| {
-                select.error("the selected zones are too many or too large to draw").help("select fewer of them")
+                select
+                    .error(format!("the selected {noun} are too many or too large to draw"))
+                    .help("select fewer of them")
             })?;
-            let zone =
-                |[from, to]: [(i32, i32); 2]| (Zone { from: point_of(from), to: point_of(to), level }, thing.index);
-            zones.extend(rectangles(cells.into_iter()).into_iter().map(zone).take(most - zones.len()));
+            let area = |[from, to]: [(i32, i32); 2]| (Area { from: point_of(from), to: point_of(to) }, thing.index);
+            areas.extend(rectangles(cells.into_iter()).into_iter().map(area).take(most - areas.len()));
         }
-        Ok(zones)
+        Ok(areas)
     }
 
     /// Each copy of each thing that the `select` of a record picks, and where it stands.

@@ -6,13 +6,13 @@ use glam::DVec2;
 use serde_json::Value;
 
 use super::selector::selectors;
-use crate::brain::NameError;
+use crate::brain::{NameError, tidy};
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};
 use crate::input::import::guess::no_walls;
 use crate::input::import::scene::{Scene, SceneItem, Selector, Shape, TERRAIN, picks};
 use crate::input::source::{Diagnostic, Reader};
 use crate::input::yaml::{Field, KeyTable, keys};
-use crate::world::{Grid, Point};
+use crate::world::{FloorOrigin, Grid, Level, Point, WorldFrame};
 
 /// The keys of a level file that only these maps have.
 pub static EDITOR: KeyTable<EditorMap> = keys! {
@@ -56,6 +56,12 @@ impl Coordinates for TileCoordinates {
     fn write(&self, point: Point) -> Value {
         let tile = (glam::Vec2::from(point).as_dvec2() + 0.5) / f64::from(self.cells_per_tile) + self.corner - 0.5;
         ((tile * 1e5).round() / 1e5 + 0.0).to_array().to_vec().into()
+    }
+
+    fn world(&self, level: &Level) -> WorldFrame {
+        let at = (self.corner * f64::from(self.cells_per_tile) * f64::from(level.cell_size)).to_array().map(tidy);
+        let origins = (self.corner != DVec2::ZERO).then_some(FloorOrigin { cell: [0.0; 2], at }).into_iter().collect();
+        WorldFrame { origins, heights: Vec::new() }
     }
 }
 

@@ -7,7 +7,7 @@ mod own_values;
 mod selector;
 mod setting;
 
-pub use fixtures::{SELECTED_DOOR, SELECTED_LAMP, SELECTED_ZONE};
+pub use fixtures::{SELECTED_AREA, SELECTED_DOOR, SELECTED_LAMP, SELECTED_ZONE};
 pub use guards::{SELECTED_GUARD, per_stop_schema, selected_guards};
 pub use map::{EDITOR, EditorMap};
 pub use own_values::{OwnValues, own_values_schema};

@@ -6,13 +6,16 @@ use serde_json::{Value, json};
 use super::axes::Axis;
 use super::keys::coordinate;
 use super::plan::{FloorPlan, PlanFloor};
+use crate::brain::tidy;
 use crate::input::import::coordinates::Coordinates;
 use crate::input::source::Diagnostic;
 use crate::input::yaml::Field;
-use crate::world::{Grid, Point};
+use crate::world::{FloorOrigin, Grid, Level, Point, WorldFrame};
 
 /// How many metres below and above the floor a point may be. An actor's origin is often at its middle or its eyes.
 const ON_THE_FLOOR: std::ops::RangeInclusive<f64> = -1.0..=2.0;
+/// Heights are kept to this many steps in a metre.
+const HEIGHT_STEPS: f64 = 20.0;
 
 impl FloorPlan {
     /// A place on the plan, in the cells of any one floor.
@@ -63,7 +66,14 @@ impl FloorPlan {
         floor.on_map(if self.floors.len() > 1 { self.clamped(point) } else { point })
     }
 
-    fn world(&self, floor: &PlanFloor, point: Point) -> [f64; 3] {
+    /// The floor that a point of the map is on, and where on it.
+    fn floor_of(&self, point: Point) -> (&PlanFloor, Point) {
+        let is_after = |floor: &&PlanFloor| (0..2).all(|axis| point[axis] + 0.5 >= floor.corner[axis]);
+        let floor = self.floors.iter().rfind(is_after).unwrap_or(&self.floors[0]);
+        (floor, [0, 1].map(|axis| point[axis] - floor.corner[axis]))
+    }
+
+    fn in_world(&self, floor: &PlanFloor, point: Point) -> [f64; 3] {
         let ground = self.cells.corner + (DVec2::from(point.map(f64::from)) + 0.5) * self.cells.pitch;
         self.axes.to_world(ground.extend(self.height(floor, point))).to_array().map(|at| self.axes.rounded(at))
     }
@@ -84,7 +94,7 @@ impl Coordinates for FloorPlan {
         let (point, last) = (self.within_floor(place), self.last_cell());
         let (column, row) = Grid::cell_of(point);
         if !(-2..=last[0] as i32 + 2).contains(&column) || !(-2..=last[1] as i32 + 2).contains(&row) {
-            let [from, to] = [[0.0; 2], last].map(|corner| self.world(&self.floors[0], corner));
+            let [from, to] = [[0.0; 2], last].map(|corner| self.in_world(&self.floors[0], corner));
             let refusal =
                 field.error(format!("`{}` is outside the floor, which lies from {from:?} to {to:?}", field.path()));
             return Err(refusal.help(format!("points are in world coordinates; check the settings under `{section}`")));
@@ -96,8 +106,8 @@ impl Coordinates for FloorPlan {
             [lower, upper, ..] => {
                 let help = format!(
                     "add its height, as in `{:?}` or `{:?}`",
-                    self.world(lower, point),
-                    self.world(upper, point)
+                    self.in_world(lower, point),
+                    self.in_world(upper, point)
                 );
                 return Err(field.error(format!("`{}` could be on more than one floor", field.path())).help(help));
             }
@@ -113,9 +123,23 @@ impl Coordinates for FloorPlan {
     }
 
     fn write(&self, point: Point) -> Value {
-        let is_after = |floor: &&PlanFloor| (0..2).all(|axis| point[axis] + 0.5 >= floor.corner[axis]);
-        let floor = self.floors.iter().rfind(is_after).unwrap_or(&self.floors[0]);
-        json!(self.world(floor, [0, 1].map(|axis| point[axis] - floor.corner[axis])))
+        let (floor, point) = self.floor_of(point);
+        json!(self.in_world(floor, point))
+    }
+
+    fn world(&self, level: &Level) -> WorldFrame {
+        let origin = |floor: &PlanFloor| FloorOrigin { cell: floor.corner, at: self.cells.corner.to_array().map(tidy) };
+        let mut heights: Vec<(usize, f32)> = Vec::new();
+        for (index, terrain) in level.grid.cells().iter().enumerate() {
+            let (floor, point) =
+                self.floor_of([index % level.grid.width(), index / level.grid.width()].map(|it| it as f32));
+            let height = ((self.height(floor, point) * HEIGHT_STEPS).round() / HEIGHT_STEPS + 0.0) as f32;
+            match heights.last_mut() {
+                Some((cells, last)) if *last == height || !terrain.is_walkable() => *cells += 1,
+                _ => heights.push((1, height)),
+            }
+        }
+        WorldFrame { origins: self.floors.iter().map(origin).collect(), heights }
     }
 
     fn has_open_edge(&self) -> bool {

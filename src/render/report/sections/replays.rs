@@ -10,23 +10,27 @@ use crate::render::report::highlights::{Highlight, highlights};
 use crate::render::report::sample::ReportSample;
 use crate::store::trace::{FrameSource, Replay};
 use crate::text::grouped;
+use crate::world::BakedLevel;
 
 /// For all of a page's episodes together, which keeps them under about 1.5 MB.
 const MAX_KEY_FRAMES: usize = 150_000;
 
-/// The sample's highlights, each as every one of the labelled `profiles` plays it.
-pub fn replays<'a>(sample: &ReportSample<'a>, profiles: &[(&'a str, &'a Profile)]) -> Value {
+/// The sample's highlights, each as every one of the labelled `profiles` plays it with its own patrols.
+pub fn replays<'a>(sample: &ReportSample<'a>, profiles: &[(&'a str, &'a Profile, &'a [BakedLevel])]) -> Value {
     let (found, missing) = highlights(sample);
     // The other profiles may play the episode quite differently.
     let whose = sample.run.tier.as_ref().map_or("With the tuned guards".to_owned(), |tier| format!("On {tier}"));
     let entry = |Highlight { title, reason, episode, opens_at }| {
-        let tuned = sample.replay(episode, &sample.run.best);
+        let tuned = sample.replay(episode, &sample.run.best, sample.levels);
         ReplayEntry {
             title: title.to_owned(),
             note: format!("{}. {whose}, {reason}", tuned.info().title),
             command: Some(command(&tuned, &best_file(sample.run))),
             opens_at,
-            replays: profiles.iter().map(|&(label, profile)| (label, sample.replay(episode, profile))).collect(),
+            replays: profiles
+                .iter()
+                .map(|&(label, profile, levels)| (label, sample.replay(episode, profile, levels)))
+                .collect(),
         }
     };
     let entries: Vec<ReplayEntry> = found.into_iter().map(entry).collect();

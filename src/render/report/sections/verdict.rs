@@ -70,5 +70,5 @@ pub fn changes(run: &FinishedRun) -> Value {
     let [restored, kept] = [true, false].map(|restored| -> Vec<&str> {
         kept.iter().filter(|gene| gene.restored == restored).map(|gene| gene.key.as_str()).collect()
     });
-    context! { rows => changed.into_iter().map(row).collect::<Value>(), any_idle, restored, kept }
+    context! { rows => changed.into_iter().map(row).collect::<Value>(), any_idle, restored, kept, has_genes => !run.experiment.genes.is_empty() }
 }

@@ -35,6 +35,11 @@ impl Budget {
 
     /// Refuses an experiment whose own budget or settings leave nothing to search with.
     pub fn check(experiment: &Experiment) -> Result<(), ExperimentError> {
+        Self::check_total(experiment, experiment.tuning.budget)
+    }
+
+    /// The same for a search that may play `total` episodes.
+    pub fn check_total(experiment: &Experiment, total: u64) -> Result<(), ExperimentError> {
         let tuning = &experiment.tuning;
         let is_local = tuning.optimizer == Optimizer::None;
         if is_local && !tuning.refine {
@@ -44,9 +49,9 @@ impl Budget {
         }
         let each = (tuning.population as u64 + LEAST_SPARE).max(if is_local { LEAST_LOCAL } else { 0 });
         let least = each * Self::new(experiment, 0).pairings;
-        if tuning.budget < least {
+        if total < least {
             let what = if is_local { "refinement" } else { "one generation" };
-            let message = format!("a budget of {} episodes is too small for {what}", tuning.budget);
+            let message = format!("a budget of {total} episodes is too small for {what}");
             let other = if is_local { "" } else { ", or lower `tuning.population`; 150000 is the default" };
             let help = format!("raise it to at least {least}{other}");
             return Err(ExperimentError::new(&["tuning", "budget"], message, help));

@@ -26,18 +26,13 @@ impl LiveEstimates {
 
     /// Asks for new figures, unless those asked for still apply.
     pub fn follow(&mut self, selection: &PageSelection) {
-        let PageSelection { project, choice, .. } = selection;
         let applies = |asked: &PageSelection| {
-            Arc::ptr_eq(&asked.project, project) && asked.choice == *choice && asked.profile() == selection.profile()
+            Arc::ptr_eq(asked.played(), selection.played()) && asked.profile() == selection.profile()
         };
         if !self.asked_for.as_ref().is_some_and(applies) {
             (self.revision, self.asked_for, self.answer) = (self.revision + 1, Some(selection.clone()), None);
-            let (project, profile) = (Arc::clone(project), selection.profile().clone());
-            if self
-                .requests
-                .send(EstimateRequest { revision: self.revision, project, choice: *choice, profile })
-                .is_err()
-            {
+            let (played, profile) = (Arc::clone(selection.played()), selection.profile().clone());
+            if self.requests.send(EstimateRequest { revision: self.revision, played, profile }).is_err() {
                 self.answer = Some(Err("the estimates have stopped; the terminal says why".to_owned()));
             }
         }

@@ -5,6 +5,7 @@ mod episode;
 mod estimates;
 mod keys;
 mod selection;
+mod stops;
 mod tally;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ use super::event::{Event, PageCommand, PageId, PlayEvent};
 use super::page::live_level;
 use super::project::LoadedProject;
 use super::writer::FileToWrite;
-use crate::input::{Diagnostic, profile_yaml, to_value};
+use crate::input::{Diagnostic, to_value};
 use crate::store::trace::{Abandonment, summary};
 
 /// Seconds for which the end of a simulated intruder's episode stays in view.
@@ -179,13 +180,24 @@ impl Session {
                 Err(reason) => self.clients.notify(&reason, true, Some(&key)),
             },
             PageCommand::Reset => {
-                self.selection.reset();
-                self.publish_selection();
+                let mut undone = self.selection.clone();
+                undone.reset();
+                // Sliders change the guards within an episode, and stops cannot.
+                if undone.digest() == self.selection.digest() {
+                    self.selection = undone;
+                    self.publish_selection();
+                } else {
+                    self.select(undone, Abandonment::Switched);
+                }
             }
-            PageCommand::Save => {
-                let tier = self.selection.project.choices[self.selection.choice].tier.clone();
-                self.write(FileToWrite::Profile { text: profile_yaml(self.selection.profile()), tier });
+            PageCommand::Stop { guard, stop, edit } => {
+                let mut edited = self.selection.clone();
+                match edited.edit_stop(guard, stop, edit) {
+                    Ok(()) => self.select(edited, Abandonment::Switched),
+                    Err(reason) => self.clients.notify(reason, true, None),
+                }
             }
+            PageCommand::Save => self.write(self.selection.file()),
             PageCommand::Profile { name } => self.switch(|to| to.choice = to.choice_named(&name).unwrap_or(to.choice)),
             PageCommand::Level { name } => self.switch(|to| to.level = to.level_named(&name).unwrap_or(to.level)),
             PageCommand::Intruder { name } => {
@@ -211,7 +223,7 @@ impl Session {
         self.publish_problems(None);
         if !lost.is_empty() {
             let text =
-                format!("Reloaded from disk. These sliders no longer fit, and were undone: {}.", lost.join(", "));
+                format!("Reloaded from disk. These changes no longer fit, and were undone: {}.", lost.join(", "));
             self.clients.notify(&text, true, None);
         } else if is_news {
             self.clients.notify("Reloaded from disk.", false, None);

@@ -1,14 +1,18 @@
-//! What has been chosen on the page: a profile with its sliders, a level and who plays.
+//! What has been chosen on the page: a profile with its sliders and its stops, a level and who plays.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::stops::{editable_patrols, edited};
 use crate::brain::Profile;
+use crate::input::{level_yaml, patrols_yaml, profile_yaml};
 use crate::tuning::{Experiment, Gene};
-use crate::workflow::play::project::{LoadedProject, allows_takedowns};
-use crate::world::{BakedLevel, Intruder};
+use crate::workflow::play::event::StopEdit;
+use crate::workflow::play::project::{LoadedProject, PlayedLevels, allows_takedowns};
+use crate::workflow::play::writer::FileToWrite;
+use crate::world::{BakedLevel, Intruder, Level, Patrols};
 
 #[derive(Clone)]
 pub struct PageSelection {
@@ -19,15 +23,28 @@ pub struct PageSelection {
     pub intruder: Option<usize>,
     /// By choice, each profile that sliders have moved, so that switching away and back loses nothing.
     edited: BTreeMap<usize, Profile>,
+    /// The same for the levels whose stops have been edited.
+    placed: BTreeMap<usize, Arc<PlayedLevels>>,
 }
 
 impl PageSelection {
     pub fn new(project: Arc<LoadedProject>) -> Self {
-        Self { choice: project.preferred, project, level: 0, intruder: None, edited: BTreeMap::new() }
+        Self {
+            choice: project.preferred,
+            project,
+            level: 0,
+            intruder: None,
+            edited: BTreeMap::new(),
+            placed: BTreeMap::new(),
+        }
     }
 
     pub fn experiment(&self) -> &Experiment {
-        &self.project.choices[self.choice].experiment
+        &self.played().experiment
+    }
+
+    pub fn played(&self) -> &Arc<PlayedLevels> {
+        self.placed.get(&self.choice).unwrap_or(&self.project.played[self.choice])
     }
 
     pub fn profile(&self) -> &Profile {
@@ -35,12 +52,12 @@ impl PageSelection {
     }
 
     pub fn baked(&self) -> &BakedLevel {
-        &self.project.simulator.levels()[self.level]
+        &self.played().simulator.levels()[self.level]
     }
 
     /// Of all but the profile that decides how the level plays.
     pub fn digest(&self) -> &str {
-        &self.project.digests[self.level]
+        &self.played().digests[self.level]
     }
 
     pub fn simulated_intruder(&self) -> Option<&Intruder> {
@@ -66,7 +83,7 @@ impl PageSelection {
         self.experiment().intruders.iter().position(|intruder| intruder.name == name)
     }
 
-    /// The same choices and sliders by name, as far as a newer project allows them, and the sliders that it does not.
+    /// The same choices and sliders by name, as far as a newer project allows them, and the changes that it does not.
     pub fn moved_to(&self, project: Arc<LoadedProject>) -> (Self, Vec<String>) {
         let (mut moved, mut lost) = (Self::new(project), Vec::new());
         for (&index, profile) in &self.edited {
@@ -84,6 +101,18 @@ impl PageSelection {
                 if index == self.choice { key.to_owned() } else { format!("{key} of {}", was.name) }
             };
             lost.extend(sliders.into_iter().map(name));
+        }
+        for (&index, placed) in &self.placed {
+            let was = &self.project.choices[index];
+            let is_unchanged =
+                |&choice: &usize| moved.project.choices[choice].experiment.all_levels().eq(was.experiment.all_levels());
+            match moved.choice_named(&was.name).filter(is_unchanged) {
+                Some(choice) => {
+                    moved.choice = choice;
+                    moved.place(&Patrols::between(&all_levels(&was.experiment), &all_levels(&placed.experiment)));
+                }
+                None => lost.push(format!("the stops of {}", was.name)),
+            }
         }
         moved.choice = moved.choice_named(&self.project.choices[self.choice].name).unwrap_or(moved.project.preferred);
         moved.level = moved.level_named(&self.baked().level().name).unwrap_or(0);
@@ -114,6 +143,30 @@ impl PageSelection {
 
     pub fn reset(&mut self) {
         self.edited.remove(&self.choice);
+        self.placed.remove(&self.choice);
+    }
+
+    /// Edits a stop of a guard on the present level, or says why it cannot.
+    pub fn edit_stop(&mut self, guard: usize, stop: usize, edit: StopEdit) -> Result<(), &'static str> {
+        edited(self.baked(), guard, stop, edit).map(|guard| self.place(&Patrols(vec![guard])))
+    }
+
+    fn place(&mut self, patrols: &Patrols) {
+        let placed = PlayedLevels::new(self.experiment().placed(patrols), &self.played().simulator);
+        self.placed.insert(self.choice, placed.into());
+    }
+
+    /// The profile as it is now, with its patrols and whole levels where those are not the designer's.
+    pub fn file(&self) -> FileToWrite {
+        let (choice, levels) = (&self.project.choices[self.choice], all_levels(self.experiment()));
+        let patrols = Patrols::between(&choice.drawn_levels, &levels);
+        let is_changed = |level: &&Level| patrols.on_level(&level.name).next().is_some();
+        FileToWrite::Profile {
+            text: profile_yaml(self.profile()),
+            tier: choice.tier.clone(),
+            patrols: patrols_yaml(Level::wholes(&choice.drawn_levels).filter(is_changed), &patrols),
+            levels: Level::wholes(&levels).filter(is_changed).map(level_yaml).collect(),
+        }
     }
 
     /// What the page's menus and sliders show.
@@ -136,7 +189,12 @@ impl PageSelection {
             "intruder": self.intruder,
             "takedowns": allows_takedowns(experiment),
             "genes": genes.collect::<Vec<_>>(),
-            "is_edited": *profile != experiment.profile,
+            "patrols": editable_patrols(self.baked()),
+            "is_edited": *profile != experiment.profile || self.played().digests != self.project.played[self.choice].digests,
         })
     }
+}
+
+fn all_levels(experiment: &Experiment) -> Vec<Level> {
+    experiment.all_levels().cloned().collect()
 }

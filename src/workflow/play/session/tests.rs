@@ -393,7 +393,7 @@ fn a_saved_profile_is_offered_with_the_targets_of_its_tier() {
     table.ask(json!({"type": "profile", "name": "hard, not yet tuned"}));
     table.slide("sight.detection_radius", 15.0);
     table.ask(json!({"type": "save"}));
-    let Ok(FileToWrite::Profile { text, tier }) = table.files.try_recv() else { panic!("nothing was saved") };
+    let Ok(FileToWrite::Profile { text, tier, .. }) = table.files.try_recv() else { panic!("nothing was saved") };
     let path = table.folder.path().join("profile-1.yaml");
     fs::write(&path, text).unwrap();
     assert_eq!(SavedProfile::find_in(table.folder.path()), [SavedProfile { path: path.clone(), tier: None }]);

@@ -1,0 +1,131 @@
+//! Files of patrols: changes to the guards of some levels, which are kept apart from those levels.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::guards::{check_kind, typed_guard};
+use super::tiers::tier_path;
+use super::yaml::{Document, Field, KeyTable, inline, keys, to_value, to_yaml};
+use crate::brain::Profile;
+use crate::input::import::LevelMap;
+use crate::input::import::coordinates::point_schema;
+use crate::input::source::{Diagnostic, Reader};
+use crate::text::sha256;
+use crate::world::{Level, Patrols, PlacedGuard, Placement};
+
+const ABOUT: &str = "# guardtune wrote these changes to the designer's guards, and replaces the file only while it is unedited.\n\
+                     # Points are [column, row] in the picture that `inspect level` draws. Digest ";
+const DIGITS: usize = 12;
+const TUNE_AGAIN: &str = "tune again, or delete this file";
+
+static FILE: KeyTable = keys! {
+    "format": file_format(), "version of this file's format";
+    "levels": named(LEVEL.schema()), "by name", at_most(512);
+};
+
+static LEVEL: KeyTable = keys! {
+    "size": point_schema(), "the columns and rows that its map had", required("[48, 27]");
+    "changed": list(CHANGE.schema()), "the designer's guards that differ", at_most(1000);
+    "added": list(text()), "new guards, written as in a level", at_most(1000);
+};
+
+static CHANGE: KeyTable = keys! {
+    "from": text(), "the guard as the designer drew it", required("{route: [[4, 2]]}");
+    "to": text(), "the same guard as it is now", required("{route: [[6, 2]]}");
+};
+
+/// Where the patrols that go with a profile are: `best.yaml` has `best.patrols.yaml`.
+pub fn patrols_beside(profile: &Path) -> PathBuf {
+    profile.with_extension("patrols.yaml")
+}
+
+/// Where `tune --apply` keeps an experiment's patrols for one level.
+pub fn applied_patrols(level: &Path, experiment: &Path, tier: Option<&str>) -> PathBuf {
+    let name = tier_path(level, Some(&experiment.file_stem().unwrap_or_default().to_string_lossy()));
+    patrols_beside(&tier_path(&name, tier))
+}
+
+/// The text of a file of the changes to some whole levels, as they were `drawn`.
+pub fn patrols_yaml<'a>(drawn: impl Iterator<Item = &'a Level>, patrols: &Patrols) -> String {
+    let written = |guard: &PlacedGuard| to_value(&guard.placement(&Placement::default()));
+    let of_level = |level: &Level| {
+        let change = |guard: &PlacedGuard| {
+            Some(json!({"from": written(&PlacedGuard::of(level, guard.guard? - 1)), "to": written(guard)}))
+        };
+        let guards = || patrols.on_level(&level.name);
+        let changes = json!({
+            "size": [level.grid.width(), level.grid.height()],
+            "changed": guards().filter_map(change).collect::<Value>(),
+            "added": guards().filter(|guard| guard.guard.is_none()).map(written).collect::<Value>(),
+        });
+        (level.name.clone(), changes)
+    };
+    let text = to_yaml(&json!({"format": 1, "levels": drawn.map(of_level).collect::<Map<_, _>>()}));
+    format!("{ABOUT}{}\n{text}", &sha256(&text)[..DIGITS])
+}
+
+/// Whether a file is as [`patrols_yaml`] wrote it, whatever its line ends.
+pub fn is_unedited_patrols(path: &Path) -> bool {
+    let text = Reader::default().read(path).map(|source| source.text.replace('\r', "")).unwrap_or_default();
+    let parts = text.strip_prefix(ABOUT).and_then(|rest| rest.split_once('\n'));
+    parts.is_some_and(|(digest, rest)| *digest == sha256(rest)[..DIGITS])
+}
+
+/// The changes in a file to some levels. One that no longer fits its level is left out, with a warning.
+pub fn read_patrols_file(
+    reader: &mut Reader,
+    path: &Path,
+    levels: &[&Level],
+    profile: &Profile,
+) -> Result<Patrols, Diagnostic> {
+    let document = Document::parse(reader.read(path)?)?;
+    let (root, mut patrols) = (FILE.check(&document.root())?, Patrols::default());
+    for (name, field) in root.read("levels", Field::entries)?.unwrap_or_default() {
+        let record = LEVEL.check(&field)?;
+        let Some(level) = levels.iter().find(|level| level.name == name) else { continue };
+        let (size, now) = (record.list("size", Field::count::<usize>)?, [level.grid.width(), level.grid.height()]);
+        if size != now {
+            let message =
+                format!("the map of `{name}` is now {} by {} cells, so its patrols are left out", now[0], now[1]);
+            reader.warn(record.towards("size").error(message).help(TUNE_AGAIN));
+            continue;
+        }
+        let (ground, mut changes) = (LevelMap::new(level.grid.clone()), Patrols::default());
+        let guard = |field: &Field, number| {
+            let placement = typed_guard(field, &ground, &level.network)?;
+            if let Some(kind) = &placement.kind {
+                check_kind(kind, profile).map_err(|error| error.at(field.towards("kind").origin()))?;
+            }
+            let alone = Level { guards: vec![placement], ..(*level).clone() };
+            Ok::<_, Diagnostic>(PlacedGuard { guard: number, ..PlacedGuard::of(&alone, 0) })
+        };
+        for change in record.list("changed", |field| CHANGE.check(field))? {
+            let from = guard(&change.required("from"), None)?;
+            let is_it = |&index: &usize| {
+                PlacedGuard { guard: None, ..PlacedGuard::of(level, index) } == from
+                    && changes.0.iter().all(|taken| taken.guard != Some(index + 1))
+            };
+            match (0..level.guards.len()).find(is_it) {
+                Some(index) => changes.0.push(guard(&change.required("to"), Some(index + 1))?),
+                None => {
+                    let stops = inline(&to_value(&from.stops.iter().map(|stop| stop.at).collect::<Vec<_>>()));
+                    let message =
+                        format!("the guard that `{name}` had at {stops} has been edited, so its change is left out");
+                    reader.warn(change.towards("from").error(message).help(TUNE_AGAIN));
+                }
+            }
+        }
+        changes.0.extend(record.list("added", |field| guard(field, None))?);
+        match changes.placed(std::slice::from_ref(level)).swap_remove(0).settle().as_deref() {
+            Ok([]) => patrols.0.append(&mut changes.0),
+            unsound => {
+                let fault = unsound
+                    .map_or_else(|error| error.message.clone(), |moved| format!("{} is off the floor", moved[0].part));
+                let message = format!("these patrols do not fit `{name}`, so they are left out: {fault}");
+                reader.warn(Diagnostic::new(message).at(field.key_origin()).help(TUNE_AGAIN));
+            }
+        }
+    }
+    Ok(patrols)
+}

@@ -1,0 +1,88 @@
+//! A map of what one more post would do at each place.
+
+use super::fixtures::draw_doors;
+use super::patrols::{draw_off_limits, draw_patrols};
+use super::symbols::tag;
+use super::terrain::{TerrainPicture, ray, runs_of};
+use crate::render::estimates::{ChangeText, round_figure};
+use crate::render::picture::{Colour, Figure, LegendEntry};
+use crate::tuning::{Metric, PostTrial, Suggestion};
+use crate::world::BakedLevel;
+
+/// From the greatest fall to the greatest rise. The middle one is for too small a change to tell from noise.
+const SHADES: [Colour; 7] = [
+    Colour::hex(0x2166ac),
+    Colour::hex(0x67a9cf),
+    Colour::hex(0xc7e0ee),
+    Colour::hex(0xf1f2f4),
+    Colour::hex(0xfdd9c0),
+    Colour::hex(0xef8a62),
+    Colour::hex(0xb2182b),
+];
+/// The share of a rate that the first round's episodes can tell from no change.
+const LEAST_STEP_OF_RATE: f64 = 0.1;
+
+/// Each of the `trials` shades its square, which is `side` cells wide, and the `best` are lettered.
+pub fn posts_figure(
+    baked: &BakedLevel,
+    (metric, title): (Metric, String),
+    side: usize,
+    trials: &[PostTrial],
+    best: &[Suggestion],
+) -> Figure {
+    let level = baked.level();
+    let greatest = trials.iter().filter_map(|trial| trial.change).fold(0.0, |most: f64, change| most.max(change.abs()));
+    let step = round_step(greatest / 4.0).max(if metric.is_rate() { LEAST_STEP_OF_RATE } else { 0.0 });
+    let across = level.grid.width().div_ceil(side);
+    let mut shades = vec![None; across * level.grid.height().div_ceil(side)];
+    for PostTrial { at, change, .. } in trials {
+        let shade = change.map(|change| (3.0 + (change / step).trunc().clamp(-3.0, 3.0)) as usize);
+        shades[at[1] as usize / side * across + at[0] as usize / side] = shade;
+    }
+
+    let mut map = TerrainPicture::blank(level, 860.0);
+    for (shade, &colour) in SHADES.iter().enumerate().filter(|&(shade, _)| shades.contains(&Some(shade))) {
+        map.draw_squares(side, runs_of(&shades, across, Some(shade)), colour);
+        map.legend.push(LegendEntry::area(label(metric, step, shade), colour));
+    }
+    map.draw_outline();
+    draw_off_limits(&mut map, level);
+    draw_doors(&mut map, level);
+    let entries = map.legend.len();
+    draw_patrols(&mut map, baked, |_| true);
+    map.legend.truncate(entries);
+    map.legend.push(LegendEntry::line("patrol", 1.0, Colour::GREY));
+    map.draw_objectives();
+    for (Suggestion { at, facing, .. }, letter) in best.iter().zip('A'..) {
+        let (at, way) = (map.pixel_of(*at), ray(*facing));
+        map.picture.shape(
+            [at, at + way * 30.0 + way.perp() * 11.0, at + way * 30.0 - way.perp() * 11.0],
+            Colour::INK.faded(0.45),
+        );
+        tag(&mut map.picture, at, &letter.to_string(), Colour::INK);
+    }
+    map.legend.push(LegendEntry::new("best places", |sample, at| tag(sample, at, "A", Colour::INK)));
+    let unit = Some(ChangeText::unit(metric)).filter(|unit| !unit.is_empty()).map(|unit| format!(", in {unit}"));
+    let caption = format!(
+        "The change that a post in each square would make{}. A square rests on few episodes, so read the pattern and not \
+         one square. Blank floor is too near a start or a goal, or has no room.",
+        unit.unwrap_or_default()
+    );
+    Figure { title, caption, body: map.picture, legend: map.legend }
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `size`.
+fn round_step(size: f64) -> f64 {
+    let power = libm::pow(10.0, libm::log10(size.max(0.001)).floor());
+    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= size).unwrap_or(10.0 * power)
+}
+
+fn label(metric: Metric, step: f64, shade: usize) -> String {
+    let steps = shade.abs_diff(3) as f64;
+    let size = |steps: f64| round_figure(metric, steps * step).trim_end_matches(['%', 's', ' ']).to_owned();
+    match (shade, if shade < 3 { "down" } else { "up" }) {
+        (3, _) => format!("under {}", size(1.0)),
+        (0 | 6, way) => format!("{way} {} or more", size(steps)),
+        (_, way) => format!("{way} {} to {}", size(steps), size(steps + 1.0)),
+    }
+}

@@ -1,0 +1,12 @@
+//! Patrols as genomes: the rules that keep a route readable, the operators that vary it, and the size of a change.
+
+mod edits;
+mod operators;
+mod rules;
+mod space;
+mod words;
+
+pub use operators::{GuardCrossover, PatrolMutation, PatrolReversion};
+pub use rules::RouteRules;
+pub use space::PatrolSpace;
+pub use words::{PatrolChange, describe, facing_word};

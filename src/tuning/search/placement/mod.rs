@@ -1,0 +1,11 @@
+//! The search for where the guards stand and walk.
+
+mod breeding;
+mod candidate;
+mod record;
+mod state;
+mod suggest;
+
+pub use record::{PatrolLeader, PatrolResult};
+pub use state::PatrolEvolution;
+pub use suggest::{PostSearch, PostTrial, Suggestion};
