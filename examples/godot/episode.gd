@@ -7,6 +7,7 @@ signal ended(outcome: Dictionary)
 const Brain := preload("guardtune/guardtune_brain.gd")
 const Level := preload("level.gd")
 const Profile := preload("guardtune/guardtune_profile.gd")
+const Route := preload("route.gd")
 const Rusher := preload("rusher.gd")
 
 var _level: Level
@@ -42,6 +43,9 @@ func begin(profiles: Dictionary[String, Profile], player: Dictionary, intruder: 
 		_rusher.goals.append(_rusher.space.place_of(goal))
 	_rusher.speed = gait.speed * (1.0 + intruder.speed_variation * _random.randf_range(-1.0, 1.0))
 	_rusher.reaction = intruder.reaction * _random.randf_range(0.5, 1.5)
+	var variation := RandomNumberGenerator.new()
+	variation.seed = _random.randi()
+	_rusher.route = Route.new(body, _rusher.space, variation if intruder.route == "varied" else null)
 	# On no layer, it cannot touch the bodies of other episodes.
 	body.set(&"collision_layer", 0)
 	for guard: Node in _guards:

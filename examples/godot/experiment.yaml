@@ -1,8 +1,7 @@
 # The warehouse against the one intruder that the example plays.
 profile: profiles/watchful.yaml
 levels: [../../configs/levels/warehouse.yaml]
-intruders:
-  rusher: {style: rusher, route: quickest}
+intruders: {rusher: {}}
 genes:
   sight.fov: {min: 50, max: 140, step: 1}
   sight.chase_radius: {min: 3, max: 10, step: 0.1}

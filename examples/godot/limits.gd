@@ -9,7 +9,6 @@ static func missing_feature(plan: Dictionary, request: Dictionary, is_scene: boo
 	var guards: Array = request.export.guards
 	var needs: Dictionary[String, bool] = {
 		"intruder but the rusher": intruder.style != "rusher",
-		"varied routes; give the rusher `route: quickest`": intruder.route != "quickest",
 		"takedowns": intruder.takedowns,
 		"slow ground or cover": "~" in plan.grid or '"' in plan.grid,
 		"grids with cells under 1 m": plan.cell_size < 1.0 and not is_scene,

@@ -3,8 +3,8 @@ extends CharacterBody3D
 
 const Space := preload("guardtune/guardtune_space_3d.gd")
 
-## Keeps a trial move off the floor.
-const CLEARANCE := Vector3(0.0, 0.05, 0.0)
+## Metres by which a trial move keeps off the floor.
+const CLEARANCE: float = 0.05
 
 ## What the guards' senses read.
 var guardtune_noise: float
@@ -13,5 +13,5 @@ var space := Space.new(self)
 
 
 func is_free(from: Vector3, to: Vector3) -> bool:
-	var pose := Transform3D(Basis.IDENTITY, from + CLEARANCE)
+	var pose := Transform3D(Basis.IDENTITY, Vector3(from.x, position.y + CLEARANCE, from.z))
 	return not test_move(pose, (to - from).slide(Vector3.UP))

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Brain := preload("guardtune/guardtune_brain.gd")
 const Level := preload("level.gd")
+const Route := preload("route.gd")
 const Space := preload("guardtune/guardtune_space.gd")
 const Walker := preload("guardtune/guardtune_walker.gd")
 
@@ -27,6 +28,7 @@ var speed: float
 var reaction: float
 ## Those that are still to be reached.
 var goals: Array[Vector3] = []
+var route: Route
 var space: Space
 
 var _body: Node
@@ -59,7 +61,7 @@ func tick(guards: Array[Node], now: float, delta: float) -> void:
 	if _left and (is_glancing or _walker.path.is_empty()):
 		_rejoin()
 	elif _walker.path.is_empty():
-		_walker.head_for(goals[0], true)
+		route.send(_walker, goals[0])
 	if is_glancing:
 		_next_glance = now + GLANCE
 		_step_round(guards.filter(_is_aware_of.bind(now)))

@@ -13,6 +13,7 @@ const IN_LINE: float = 0.01
 ## Other ways are tried through places this many metres apart, or further if that would be too many.
 const VIA_SPACING: float = 1.0
 const MOST_VIAS_A_SIDE: int = 8
+const MOST_HALVINGS: int = 3
 
 var _space: Space
 
@@ -31,13 +32,13 @@ func shortest(found: PackedVector3Array) -> PackedVector3Array:
 	var widest := sqrt(maxf(length * length - direct.length_squared(), 0.0)) / 2.0
 	var steps := mini(int(widest / (VIA_SPACING * _space.metre)), MOST_VIAS_A_SIDE)
 	if steps == 0:
-		return found
+		return _taut(found)
 	var across := Space.raised(direct.normalized().orthogonal()) * widest / (steps + 0.5)
 	for step in range(-steps, steps + 1):
 		var other := _through(from, from.lerp(to, 0.5) + across * step, to)
 		if not other.is_empty() and Space.length_of(other) < Space.length_of(best):
 			best = other
-	return best
+	return _taut(best)
 
 
 ## The way round an obstacle to the right if [param side] is 1, and to the left if it is -1, where
@@ -57,7 +58,7 @@ func on_side(found: PackedVector3Array, side: float) -> PackedVector3Array:
 	for via in PackedVector3Array([widest - 2.0 * aside * own, from + to - widest]):
 		var other := _through(from, via, to)
 		if not other.is_empty() and Space.length_of(other) <= longest:
-			return other
+			return _taut(other)
 	return found
 
 
@@ -75,7 +76,33 @@ func bends_of(path: PackedVector3Array) -> PackedVector3Array:
 	return bends + path.slice(maxi(path.size() - 1, 1))
 
 
-## The way that passes a place, pulled taut there, or nothing if the place cannot be reached.
+## Without the bends that it has no need of. The engine leaves some at corners that it only comes
+## near, where they add little length and yet take the path a long way aside.
+func _taut(path: PackedVector3Array) -> PackedVector3Array:
+	var bends := bends_of(path)
+	var index := 1
+	while index < bends.size() - 1:
+		if _is_straight(bends[index - 1], bends[index + 1], MOST_HALVINGS):
+			bends.remove_at(index)
+			index = maxi(index - 1, 1)
+		else:
+			index += 1
+	return bends
+
+
+## The engine may bend a long line that is free, and yet find each half of it straight.
+func _is_straight(from: Vector3, to: Vector3, halvings: int) -> bool:
+	var path := bends_of(_space.find_path(from, to))
+	var miss := Space.flat(path[-1] - to).length()
+	if miss > IN_LINE * _space.metre or not _space.is_level(path[-1], to):
+		return false
+	if path.size() <= 2 or halvings == 0:
+		return path.size() <= 2
+	var middle := from.lerp(to, 0.5)
+	return _is_straight(from, middle, halvings - 1) and _is_straight(middle, to, halvings - 1)
+
+
+## The way that passes a place, with the corner there cut, or nothing if the place cannot be reached.
 func _through(from: Vector3, via: Vector3, to: Vector3) -> PackedVector3Array:
 	var there := bends_of(_space.find_path(from, via))
 	if there.size() < 2 or not _space.reaches(there, via):
