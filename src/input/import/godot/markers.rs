@@ -35,9 +35,7 @@ pub fn scene(
             .chain([&placement.translation])
             .all(|point| point.abs().max_element() < 1e7 && point.is_finite())
         {
-            return Err(tree
-                .error(index, format!("`{}` lies too far from the origin", node.path))
-                .help("check its transform"));
+            return Err(tree.too_far(index));
         }
         let own = [index].into_iter().chain(tree.inner_body(index)).find_map(|node| bounds.get(&node));
         let line = (!points.is_empty()).then_some((points, is_closed));

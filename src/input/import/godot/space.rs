@@ -70,9 +70,7 @@ pub fn colliders(project: &mut Project, tree: &Tree, carried: &[bool]) -> Result
     for (index, node) in tree.nodes.iter().enumerate().filter(|&(index, node)| node.is_3d() && !carried[index]) {
         let faces = builder.faces(index)?;
         if !faces.iter().all(is_in_range) {
-            return Err(tree
-                .error(index, format!("`{}` lies too far from the origin", node.path))
-                .help("check its transform"));
+            return Err(tree.too_far(index));
         }
         colliders.extend((!faces.is_empty()).then(|| Collider { node: index, bits: node.layers(), faces }));
     }

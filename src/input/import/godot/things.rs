@@ -12,7 +12,7 @@ use super::roles::carried;
 use super::tile_layer::{TileLayer, unturned};
 use super::tree::Tree;
 use crate::input::import::guess::TreeNode;
-use crate::input::import::scene::{Labels, Layer, Outline, Scene, SceneBuilder, SceneItem, Shape, Tile};
+use crate::input::import::scene::{Labels, Layer, Outline, Scene, SceneBuilder, SceneItem, Shape, Tile, bounds_of};
 use crate::input::source::Diagnostic;
 use crate::world::Grid;
 
@@ -71,14 +71,12 @@ struct Collider<'a> {
 
 impl<'a> Things<'a, '_> {
     fn add(&mut self, thing: SceneItem, node: usize) -> Result<(), Diagnostic> {
-        let origin = || self.tree.origin(node);
         let outlines = thing.collisions.iter().map(|(_, outline)| outline).chain([&thing.outline]);
         let is_near = |corner: &DVec2| corner.abs().cmplt(DVec2::splat(FURTHEST / self.tile_pixels)).all();
         if !outlines.flat_map(|outline| &outline.corners).chain([&thing.centre]).all(is_near) {
-            let message = format!("`{}` lies too far from the origin", self.tree.nodes[node].path);
-            return Err(Diagnostic::new(message).at(origin()).help("check its position and its scale"));
+            return Err(self.tree.too_far(node));
         }
-        self.builder.add(thing, origin).map(drop)
+        self.builder.add(thing, || self.tree.origin(node)).map(drop)
     }
 
     fn add_tiles(&mut self, TileLayer { node, name, set, collides, cells }: &TileLayer) -> Result<(), Diagnostic> {
@@ -92,11 +90,10 @@ impl<'a> Things<'a, '_> {
             let place = |corner| placement.transform_point2(first + corner);
             let mut thing = SceneItem::new(&layer, Shape::Tile, set.cell().map(place), self.tree.nodes[*node].at);
             let offset = |&cell: &IVec2| placement.transform_vector2(set.middle(cell) - first);
-            let offsets = Outline { corners: cells.iter().map(offset).collect(), closed: false };
-            let ((least, most), (nearest, furthest)) = (thing.outline.bounds(), offsets.bounds());
+            let offsets: Vec<DVec2> = cells.iter().map(offset).collect();
+            let ((least, most), (nearest, furthest)) = (thing.outline.bounds(), bounds_of(offsets.iter().copied()));
             self.extent.extend([(least + nearest, *node), (most + furthest, *node)]);
             thing.copies = offsets
-                .corners
                 .iter()
                 .map(|offset| (offset / STEP).round().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_ivec2())
                 .collect();
@@ -154,7 +151,7 @@ impl<'a> Things<'a, '_> {
         };
         let (least, most) = outline.bounds();
         let mut thing = SceneItem::new(&self.labeller.layer(node.parent.unwrap_or(index)), shape, outline, node.at);
-        if placement.translation.clamp(least.min(most), most.max(least)) == placement.translation {
+        if placement.translation.clamp(least, most) == placement.translation {
             thing.centre = placement.translation;
         }
         thing.face(placement.x_axis);
@@ -179,8 +176,7 @@ impl<'a> Things<'a, '_> {
 
     fn finish(self) -> Result<Scene, Diagnostic> {
         let source = self.tree.file.source.clone();
-        let (least, most) =
-            Outline { corners: self.extent.iter().map(|&(at, _)| at).collect(), closed: false }.bounds();
+        let (least, most) = bounds_of(self.extent.iter().map(|&(at, _)| at));
         let (corner, end) = ((least + 1e-4).floor(), (most - 1e-4).ceil());
         let Some(&(_, furthest)) = self.extent.iter().max_by(|one, other| one.0.length().total_cmp(&other.0.length()))
         else {
@@ -195,7 +191,7 @@ impl<'a> Things<'a, '_> {
                 node.path, size.x, size.y
             );
             let help = "move what lies far out, or write a larger `godot: {tile_pixels: N}`";
-            return Err(Diagnostic::new(message).at(self.tree.origin(furthest)).help(help));
+            return Err(self.tree.error(furthest, message).help(help));
         }
         Ok(Scene::new(source, corner.as_ivec2(), size.as_ivec2(), DVec2::splat(self.tile_pixels), self.builder.things))
     }
@@ -207,8 +203,7 @@ fn footprint(colliders: &[Collider]) -> Option<(Shape, Outline)> {
         [] => None,
         [only] => Some((only.shape, only.outline.clone())),
         several => {
-            let corners = several.iter().flat_map(|collider| collider.outline.corners.iter().copied()).collect();
-            let (least, most) = Outline { corners, closed: false }.bounds();
+            let (least, most) = bounds_of(several.iter().flat_map(|collider| &collider.outline.corners).copied());
             Some((Shape::Rectangle, Outline::rectangle(least, most - least)))
         }
     }

@@ -65,6 +65,11 @@ impl Tree {
         Diagnostic::new(message).at(self.origin(node))
     }
 
+    pub fn too_far(&self, node: usize) -> Diagnostic {
+        let help = if self.nodes[node].is_3d() { "check its transform" } else { "check its position and its scale" };
+        self.error(node, format!("`{}` lies too far from the origin", self.nodes[node].path)).help(help)
+    }
+
     /// The nodes that can be selected, parent by parent, and the level's own before the insides of its instances.
     pub fn listed(&self, is_wanted: impl Fn(&Node) -> bool) -> Vec<usize> {
         let mut listed: Vec<usize> = (0..self.nodes.len()).collect();

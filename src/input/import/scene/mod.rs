@@ -12,7 +12,7 @@ mod values;
 pub use contents::tally;
 pub use labels::{Labels, PropertyValue};
 pub use model::{Layer, MAX_THINGS, MAX_TILES, Scene, SceneBuilder, SceneItem, Shape, Tile};
-pub use outline::Outline;
+pub use outline::{Outline, bounds_of};
 pub use paint::{TERRAIN, TerrainSelectors};
 pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
 pub use selector::{Selector, is_like, picks};

@@ -27,6 +27,12 @@ fn around(step: u32) -> DVec2 {
     DVec2::new(cos, sin)
 }
 
+/// The least and the greatest of some points' coordinates.
+pub fn bounds_of(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
+    let nothing = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    points.into_iter().fold(nothing, |(least, most), point| (least.min(point), most.max(point)))
+}
+
 impl Outline {
     pub fn point(at: DVec2) -> Self {
         Self { corners: vec![at], closed: false }
@@ -59,8 +65,7 @@ impl Outline {
 
     /// The least and the greatest of its coordinates.
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        let nothing = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-        self.corners.iter().fold(nothing, |(least, most), &corner| (least.min(corner), most.max(corner)))
+        bounds_of(self.corners.iter().copied())
     }
 
     pub(super) fn middle(&self) -> DVec2 {
