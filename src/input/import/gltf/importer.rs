@@ -47,7 +47,7 @@ impl MapImporter for Gltf {
     }
 
     fn read(&self, reader: &mut Reader, path: &Path, root: &Field) -> Result<LevelMap, Diagnostic> {
-        let (plan, scene, _) = open(&Document::read(reader, path)?, path, root, None, cell_size(root, 1.0)?)?;
+        let (plan, scene, ..) = open(&Document::read(reader, path)?, path, root, None, cell_size(root, 1.0)?)?;
         LevelMap::from_plan(plan, Some(scene), root)
     }
 
@@ -56,7 +56,7 @@ impl MapImporter for Gltf {
             (Document::read(reader, path)?, cell_size(given, DRAFT_CELL_SIZE)?, MapGuess::default());
         let generator = document.asset.generator.to_lowercase().replace("gltfast", "unity");
         let engine = Engine::ALL.iter().copied().find(|engine| generator.contains(&engine.to_string()));
-        let (plan, scene, nodes) = open(&document, path, given, engine, size)?;
+        let (plan, scene, nodes, roles) = open(&document, path, given, engine, size)?;
         if let Some(engine) = engine.filter(|_| given.get("gltf").is_none_or(|given| given.get("engine").is_none())) {
             found.add("gltf", "engine", json!(engine), "its exporter's, whose coordinates typed points are in");
         }
@@ -68,13 +68,13 @@ impl MapImporter for Gltf {
             ));
         }
         found.add_plan(&plan, size);
-        found.add_roles(&scene, &nodes, given, 1.0);
+        found.add_roles(&scene, &nodes, &roles, given, 1.0);
         Ok(found)
     }
 
     fn scene(&self, reader: &mut Reader, path: &Path, root: &Field) -> Result<Option<Scene>, Diagnostic> {
         open(&Document::read(reader, path)?, path, root, None, cell_size(root, DRAFT_CELL_SIZE)?)
-            .map(|(_, scene, _)| Some(scene))
+            .map(|(_, scene, ..)| Some(scene))
     }
 }
 
@@ -95,7 +95,7 @@ fn open(
     root: &Field,
     engine: Option<Engine>,
     cell_size: f64,
-) -> Result<(FloorPlan, Scene, Vec<TreeNode>), Diagnostic> {
+) -> Result<(FloorPlan, Scene, Vec<TreeNode>, Roles), Diagnostic> {
     let section = root.read("gltf", |section| KEYS.check(section))?;
     let setting = |key| section.as_ref().and_then(|section| section.get(key));
     let engine = setting("engine").map(|field| field.choice()).transpose()?.or(engine);
@@ -116,7 +116,8 @@ fn open(
     let scene = setting("scene").map_or(Ok(document.scene), |field| field.found_by(named))?;
     let in_file = |error: Diagnostic| error.in_file(path);
     let model = Model::new(document, scene).map_err(in_file)?;
-    let actors = Roles::of(&model.nodes).actors(&model.nodes);
+    let roles = Roles::of(&model.nodes);
+    let actors = roles.actors(&model.nodes);
     let mut is_wanted: Vec<bool> = (0..model.nodes.len()).map(|node| !actors.contains(&node)).collect();
     for field in setting("ignore").map_or(Ok(Vec::new()), |ignore| ignore.at_most(MAX_IGNORED)?.one_or_more())? {
         let (pattern, names) = (field.name()?, || model.nodes.iter().map(|node| node.name.as_str()));
@@ -135,7 +136,7 @@ fn open(
     let front = if document.asset.generator.contains("Godot") { -1.0 } else { 1.0 };
     let things = things(&model, &faces, &plan, front);
     let scene = plan.scene(Source { path: path.to_owned(), text: String::new() }, things);
-    Ok((plan, scene, model.nodes))
+    Ok((plan, scene, model.nodes, roles))
 }
 
 /// A node's layers are the nodes above it, and its properties are its `extras`.

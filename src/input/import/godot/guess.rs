@@ -19,6 +19,7 @@ const LOOKING: &str = "sight vision los look view";
 pub struct BlockingGuess<'a> {
     pub tree: &'a Tree,
     pub nodes: &'a [TreeNode],
+    pub roles: &'a Roles,
     pub names: &'a LayerNames,
     /// The layers that bodies and tiles are on.
     pub in_use: u32,
@@ -27,7 +28,7 @@ pub struct BlockingGuess<'a> {
 impl BlockingGuess<'_> {
     /// The player's mask says what blocks walking, and that of a guard's ray what blocks sight.
     pub fn add_to(&self, found: &mut MapGuess, given: &Field) -> Blocking {
-        let (roles, in_use) = (Roles::of(self.nodes), self.in_use);
+        let (roles, in_use) = (self.roles, self.in_use);
         let within = |actors: &[usize]| -> Vec<&Node> {
             actors
                 .iter()

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use glam::DAffine3;
 use serde_json::Value;
 
 use super::guess::{BlockingGuess, cells_per_tile};
 use super::physics::{BODY, Blocking, LayerNames, numbers, on_layers};
 use super::project::{Project, SAVE_AS_TEXT};
 use super::roles::{carried, tree_nodes};
-use super::space::{Collider, colliders};
+use super::space::{Collider, colliders, placements};
 use super::tile_layer::{TileLayer, tile_layers};
 use super::tree::Tree;
 use super::{markers, things};
@@ -82,7 +83,10 @@ struct OpenScene<'a> {
     tree: Tree,
     tile_layers: Vec<TileLayer>,
     nodes: Vec<TreeNode>,
+    roles: Roles,
     is_3d: bool,
+    /// From each node's space to the world's. A 2D scene has none.
+    placements: Vec<DAffine3>,
     names: LayerNames,
     /// The level file, and its `godot` section.
     root: &'a Field<'a>,
@@ -107,7 +111,8 @@ impl<'a> OpenScene<'a> {
             return Err(field.error(format!("`{}` is only for a {kind} scene", field.path())).help("remove it"));
         }
         let (names, nodes) = (LayerNames::of(&project, is_3d), tree_nodes(&tree));
-        Ok(Self { project, tree, tile_layers, nodes, is_3d, names, root, section })
+        let (roles, placements) = (Roles::of(&nodes), if is_3d { placements(&tree) } else { Vec::new() });
+        Ok(Self { project, tree, tile_layers, nodes, roles, is_3d, placements, names, root, section })
     }
 
     fn setting(&self, key: &str) -> Option<Field<'a>> {
@@ -131,8 +136,8 @@ impl<'a> OpenScene<'a> {
 
     fn colliders(&mut self) -> Result<Vec<Collider>, Diagnostic> {
         let mut carried = carried(&self.tree, &self.nodes);
-        Roles::of(&self.nodes).actors(&self.nodes).into_iter().for_each(|node| carried[node] = true);
-        colliders(&mut self.project, &self.tree, &carried)
+        self.roles.actors(&self.nodes).into_iter().for_each(|node| carried[node] = true);
+        colliders(&mut self.project, &self.tree, &self.placements, &carried)
     }
 
     fn in_space(
@@ -159,11 +164,13 @@ impl<'a> OpenScene<'a> {
         }
         let opaque = (blocking.sight != blocking.walking).then(|| mesh(blocking.sight));
         let plan = floor_plan(&solid, opaque.as_ref(), &settings).map_err(|error| error.in_file(path))?;
-        markers::scene(&mut self.project, &self.tree, &self.nodes, colliders, &plan).map(|scene| (plan, scene))
+        markers::scene(&mut self.project, &self.tree, &self.nodes, &self.placements, colliders, &plan)
+            .map(|scene| (plan, scene))
     }
 
     fn guess_blocking(&self, found: &mut MapGuess, in_use: u32) -> Result<Blocking, Diagnostic> {
-        let guess = BlockingGuess { tree: &self.tree, nodes: &self.nodes, names: &self.names, in_use };
+        let guess =
+            BlockingGuess { tree: &self.tree, nodes: &self.nodes, roles: &self.roles, names: &self.names, in_use };
         self.blocking(Some(guess.add_to(found, self.root)))
     }
 
@@ -194,7 +201,7 @@ impl<'a> OpenScene<'a> {
             let unit = cell_size(self.root, 1.0)? / scene.tile_pixels.x;
             (scene, unit)
         };
-        found.add_roles(&scene, &self.nodes, self.root, unit);
+        found.add_roles(&scene, &self.nodes, &self.roles, self.root, unit);
         Ok((found, scene))
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::project::Project;
 use super::properties::{Labeller, PointKind};
 use super::solids::curve;
-use super::space::{Collider, placements};
+use super::space::Collider;
 use super::tree::Tree;
 use crate::input::import::guess::TreeNode;
 use crate::input::import::mesh::{BoundingBox, FloorPlan, Marker};
@@ -18,10 +18,11 @@ pub fn scene(
     project: &mut Project,
     tree: &Tree,
     nodes: &[TreeNode],
+    placements: &[DAffine3],
     colliders: &[Collider],
     plan: &FloorPlan,
 ) -> Result<Scene, Diagnostic> {
-    let (placements, mut builder) = (placements(tree), SceneBuilder::default());
+    let mut builder = SceneBuilder::default();
     let in_space = |point: &[f64]| plan.tile(DVec3::from_slice(point));
     let mut labeller = Labeller::new(tree, nodes, PointKind { parts: 3, tile: &in_space });
     let bounds: BTreeMap<_, _> =

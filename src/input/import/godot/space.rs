@@ -55,8 +55,12 @@ pub struct Collider {
 }
 
 /// The colliders of the nodes that are not `carried`.
-pub fn colliders(project: &mut Project, tree: &Tree, carried: &[bool]) -> Result<Vec<Collider>, Diagnostic> {
-    let placements = &placements(tree);
+pub fn colliders(
+    project: &mut Project,
+    tree: &Tree,
+    placements: &[DAffine3],
+    carried: &[bool],
+) -> Result<Vec<Collider>, Diagnostic> {
     let mut builder = Builder {
         project,
         tree,

@@ -17,8 +17,7 @@ const MOST_TRIED: usize = 500;
 impl MapGuess {
     /// Guesses whichever of the guards, starts, goals, checkpoints and doors `given` leaves open. `unit` is the metres in
     /// one of the scene's units of length.
-    pub fn add_roles(&mut self, scene: &Scene, nodes: &[TreeNode], given: &Field, unit: f64) {
-        let roles = Roles::of(nodes);
+    pub fn add_roles(&mut self, scene: &Scene, nodes: &[TreeNode], roles: &Roles, given: &Field, unit: f64) {
         let select = |found: &[usize]| selectors(scene, nodes, found);
         match GuardGuess::standing(scene, select(&roles.guards)) {
             _ if given.get("guards").is_some() => {}
@@ -30,7 +29,7 @@ impl MapGuess {
             None => self.note(Self::NO_GUARDS),
         }
         self.add_places(scene, given, "starts", &select(&roles.players));
-        self.add_places(scene, given, "goals", &roles.goals.map(|goals| select(&goals)).concat());
+        self.add_places(scene, given, "goals", &roles.goals.each_ref().map(|goals| select(goals)).concat());
         // Only one selector has its checkpoints put in order.
         let checkpoints = match select(&roles.checkpoints) {
             several if several.len() > 1 => vec![by_id(roles.checkpoints.iter().map(|&node| &nodes[node]))],
