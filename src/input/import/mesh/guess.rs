@@ -4,12 +4,9 @@ use glam::DVec3;
 
 use super::axes::{Axes, Axis, Engine};
 use super::floors::Floors;
-use super::height_field::{Faces, HeightField};
 use super::model::{Mesh, Triangle};
 use super::pieces::BoundingBox;
-use super::settings::MeshSettings;
 use super::storeys::{Storey, main_storey, storeys};
-use crate::input::source::Diagnostic;
 
 /// A level that is wider than this many units is in centimetres, unless its walls say otherwise.
 const WIDEST_IN_METRES: f64 = 1000.0;
@@ -112,12 +109,9 @@ pub fn guess_site(mesh: &Mesh, axes: &Axes) -> Option<([[f64; 2]; 2], [f64; 2])>
 }
 
 /// Where floors overlap, the height range of the main storey and then those of the others. Else nothing.
-pub fn guess_height(mesh: &Mesh, settings: &MeshSettings) -> Result<Vec<Storey>, Diagnostic> {
-    let faces = Faces::new(mesh, settings);
-    let Some(field) = HeightField::new(&faces)? else { return Ok(Vec::new()) };
-    let floors = Floors::new(&field, &faces.heights());
-    let mut storeys = if floors.overlap().is_empty() { Vec::new() } else { storeys(&floors, &settings.axes) };
+pub fn guess_height(floors: &Floors, axes: &Axes) -> Vec<Storey> {
+    let mut storeys = if floors.overlap().is_empty() { Vec::new() } else { storeys(floors, axes) };
     let main = main_storey(&storeys).map(|storey| storey.height);
     storeys.sort_by_key(|storey| Some(storey.height) != main);
-    Ok(storeys)
+    storeys
 }

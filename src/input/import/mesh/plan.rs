@@ -80,20 +80,29 @@ impl FloorPlan {
 pub fn floor_plan(mesh: &Mesh, opaque: Option<&Mesh>, settings: &MeshSettings) -> Result<FloorPlan, Diagnostic> {
     let faces = Faces::new(mesh, settings);
     let field = HeightField::new(&faces)?.ok_or_else(|| no_floor(&faces, settings))?;
-    let floors = Floors::new(&field, &faces.heights());
+    lay_out(&faces, &Floors::new(&field, &faces.heights()), opaque, settings)
+}
+
+/// The same, for the `floors` that some faces are already known to have.
+pub fn lay_out(
+    faces: &Faces,
+    floors: &Floors,
+    opaque: Option<&Mesh>,
+    settings: &MeshSettings,
+) -> Result<FloorPlan, Diagnostic> {
     let too_many = |what: String| {
         Diagnostic::new(what).help(format!("keep a part of it with `height` or `area` under `{}`", settings.section))
     };
-    let mut ranges = ranges(&floors, Floor::MOST);
+    let mut ranges = ranges(floors, Floor::MOST);
     if ranges.len() > Floor::MOST {
         return Err(too_many(format!("the mesh has more than {} floors above one another", Floor::MOST)));
     }
     let mut open = Vec::new();
     ranges.retain(|range| {
-        open.push(cell_heights(&floors, range));
+        open.push(cell_heights(floors, range));
         open.pop_if(|heights| heights.iter().all(Option::is_none)).is_none()
     });
-    let crop = Crop::around(&field, &open).ok_or_else(|| no_floor(&faces, settings))?;
+    let crop = Crop::around(floors.field, &open).ok_or_else(|| no_floor(faces, settings))?;
     let (cells, count) = (crop.cells, open.len());
     let Extent { width, height } = cells.extent;
     // A picture is about twice as wide as it is high.
@@ -110,13 +119,7 @@ pub fn floor_plan(mesh: &Mesh, opaque: Option<&Mesh>, settings: &MeshSettings) -
             heights.iter().map(|height| height.map_or(Terrain::Wall, |_| Terrain::Floor)).collect();
         let heights = spread(cells.extent, heights);
         let is_open = faces.kind == MeshKind::Geometry
-            && open_views(
-                opaque.as_ref().unwrap_or(&faces),
-                &cells,
-                &heights,
-                settings.eye_height as f32,
-                &mut terrain,
-            );
+            && open_views(opaque.as_ref().unwrap_or(faces), &cells, &heights, settings.eye_height as f32, &mut terrain);
         has_open_edge |= is_open && number == 0;
         let (left, top) = (number % across * width, number / across * height);
         for (row, cells) in (top..).zip(terrain.chunks(width)) {
@@ -127,7 +130,7 @@ pub fn floor_plan(mesh: &Mesh, opaque: Option<&Mesh>, settings: &MeshSettings) -
     let link = |Crossing { ends, is_jump }| {
         let [from, to] = ends.map(|spot| {
             let number = ranges.iter().position(|range| range.contains(&spot.1))?;
-            Some((number, crop.point_of(cell_near(&floors, &ranges[number], &open[number], spot)?)))
+            Some((number, crop.point_of(cell_near(floors, &ranges[number], &open[number], spot)?)))
         });
         let ((first, from), (second, to)) = from.zip(to).filter(|(from, to)| from != to)?;
         let walk = f64::from(glam::Vec2::from(from).distance(to.into()).max(1.0)) * cells.pitch / PACE;
@@ -135,7 +138,7 @@ pub fn floor_plan(mesh: &Mesh, opaque: Option<&Mesh>, settings: &MeshSettings) -
         let time = (((walk + fall) * 100.0).round() / 100.0) as f32;
         Some(Link { one_way: is_jump, ..Link::new(laid[first].on_map(from), laid[second].on_map(to), time) })
     };
-    let mut links: Vec<Link> = crossings(&floors, &ranges, settings).into_iter().filter_map(link).collect();
+    let mut links: Vec<Link> = crossings(floors, &ranges, settings).into_iter().filter_map(link).collect();
     links.dedup();
     if links.len() > Link::MOST {
         return Err(too_many(format!("its stairs and ledges need more than the limit of {} links", Link::MOST)));

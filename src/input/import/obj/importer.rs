@@ -7,8 +7,8 @@ use serde_json::{Map, json};
 use super::parse::parse;
 use crate::brain::NameError;
 use crate::input::import::mesh::{
-    Axes, Axis, DRAFT_CELL_SIZE, Engine, Faces, Mesh, MeshKind, MeshSettings, WALKING, axes_of, cell_size, floor_plan,
-    guess_axes, guess_clockwise, guess_height, guess_site, with_walking_defaults,
+    Axes, Axis, DRAFT_CELL_SIZE, Engine, Faces, Floors, HeightField, Mesh, MeshKind, MeshSettings, WALKING, axes_of,
+    cell_size, floor_plan, guess_axes, guess_clockwise, guess_height, guess_site, lay_out, with_walking_defaults,
 };
 use crate::input::import::scene::is_like;
 use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
@@ -111,13 +111,17 @@ impl MapImporter for Obj {
             section["area"] = json!(area);
             notes.push(format!("the mesh reaches far beyond its walls, so only `area: {area:?}` around them was kept"));
         }
-        let joined =
-            floor_plan(&mesh, None, &settings).ok().filter(|plan| plan.floors.len() > 1 && !plan.links.is_empty());
-        if let Some(plan) = joined {
+        let faces = Faces::new(&mesh, &settings);
+        // With a height given there is nothing left to guess, and reading the level makes the refusal.
+        let field = HeightField::new(&faces)
+            .or_else(|error| if is_height_given { Ok(None) } else { Err(error.in_file(path)) })?;
+        let floors = field.as_ref().map(|field| Floors::new(field, &faces.heights()));
+        let plan = floors.as_ref().and_then(|floors| lay_out(&faces, floors, None, &settings).ok());
+        if let Some(plan) = plan.filter(|plan| plan.floors.len() > 1 && !plan.links.is_empty()) {
             notes.extend(plan.summary());
             section["height"] = json!(settings.height);
         } else if !is_height_given {
-            let storeys = guess_height(&mesh, &settings).map_err(|error| error.in_file(path))?;
+            let storeys = floors.map(|floors| guess_height(&floors, &settings.axes)).unwrap_or_default();
             for (at, storey) in storeys.iter().enumerate() {
                 let lead = if at == 0 { "floors overlap, so one storey was kept:" } else { "  or choose instead" };
                 let [low, high] = storey.height;
