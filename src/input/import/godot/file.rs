@@ -1,6 +1,7 @@
 //! One text scene or resource, and the sections in it.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use tscn::{Document, Section, SectionKind, Value};
@@ -13,6 +14,9 @@ pub struct GodotFile {
     document: Document,
     /// The byte at which each section begins.
     offsets: Vec<usize>,
+    /// The sections of its nodes, and that of the resource that it is.
+    nodes: Vec<usize>,
+    resource: Option<usize>,
     /// The sections of its own resources and of those that it names, by their ids.
     own: BTreeMap<String, usize>,
     external: BTreeMap<String, usize>,
@@ -37,21 +41,25 @@ impl GodotFile {
             |section: &Section| Document { lead: String::new(), sections: vec![section.clone()] }.to_source().len();
         let begin = |next: &mut usize, section| Some(std::mem::replace(next, *next + length(section)));
         let offsets = document.sections.iter().scan(document.lead.len(), begin).collect();
-        let ids = |kind| {
-            let of_kind = (0..).zip(&document.sections).filter(|(_, section)| section.kind == kind);
-            of_kind.filter_map(|(index, section)| Some((id(&section.field("id")?.value)?, index))).collect()
-        };
+        let sections = &document.sections;
+        let of_kind = |kind| (0..sections.len()).filter(move |&index| sections[index].kind == kind);
+        let ids =
+            |kind| of_kind(kind).filter_map(|index| Some((id(&sections[index].field("id")?.value)?, index))).collect();
+        let (nodes, resource) = (of_kind(SectionKind::Node).collect(), of_kind(SectionKind::Resource).next());
         let (own, external) = (ids(SectionKind::SubResource), ids(SectionKind::ExtResource));
-        Ok(Rc::new(Self { source, document, offsets, own, external }))
+        Ok(Rc::new(Self { source, document, offsets, nodes, resource, own, external }))
     }
 
     pub fn header(self: &Rc<Self>) -> FileSection {
         FileSection { file: self.clone(), index: 0 }
     }
 
-    pub fn sections(self: &Rc<Self>, kind: SectionKind) -> impl Iterator<Item = FileSection> {
-        let indices = (0..self.offsets.len()).filter(move |&index| self.document.sections[index].kind == kind);
-        indices.map(|index| FileSection { file: self.clone(), index })
+    pub fn nodes(self: &Rc<Self>) -> impl Iterator<Item = FileSection> {
+        self.nodes.iter().map(|&index| FileSection { file: self.clone(), index })
+    }
+
+    pub fn resource(self: &Rc<Self>) -> Option<FileSection> {
+        self.resource.map(|index| FileSection { file: self.clone(), index })
     }
 
     /// Its name without the folder or the extension.
@@ -73,6 +81,17 @@ impl FileSection {
     /// The byte at which it begins.
     pub fn at(&self) -> usize {
         self.file.offsets[self.index]
+    }
+
+    /// The bytes of its text.
+    pub fn size(&self) -> usize {
+        let end = self.file.offsets.get(self.index + 1).copied().unwrap_or(self.file.source.text.len());
+        end.saturating_sub(self.at())
+    }
+
+    /// What tells it from every other section of the project.
+    pub fn key(&self) -> (PathBuf, usize) {
+        (self.file.source.path.clone(), self.at())
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {

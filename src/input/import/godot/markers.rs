@@ -42,7 +42,7 @@ pub fn scene(
         let line = (!points.is_empty()).then_some((points, is_closed));
         let marker = Marker { place: placement.translation, forward: -placement.z_axis, line, bounds: own.copied() };
         let thing = plan.thing(marker, &labeller.layer(node.parent.unwrap_or(index)), node.at);
-        builder.add(labeller.labelled(thing, index), || tree.origin(index))?;
+        builder.add(labeller.labelled(thing, index)?, || tree.origin(index))?;
     }
     Ok(plan.scene(tree.file.source.clone(), builder.things))
 }

@@ -88,7 +88,15 @@ impl Node {
         self.get(property)?.switch()
     }
 
+    /// A resource that is read again for each node that has it.
     pub fn resource(&self, project: &mut Project, property: &str) -> Result<Option<FileSection>, Diagnostic> {
+        let resource = self.shared_resource(project, property)?;
+        resource.iter().try_for_each(|resource| project.count(resource, 1))?;
+        Ok(resource)
+    }
+
+    /// A resource that the caller reads only once, however many nodes have it.
+    pub fn shared_resource(&self, project: &mut Project, property: &str) -> Result<Option<FileSection>, Diagnostic> {
         self.written(property).map_or(Ok(None), |(holder, value)| project.resource(holder, value))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tscn::{SectionKind, Value};
+use tscn::Value;
 
 use super::file::{FileSection, GodotFile};
 use super::script::Script;
@@ -17,6 +17,8 @@ pub const CONVERT: &str = "open a copy of the project in Godot 4, choose Convert
 const MOST_SEARCHED: usize = 100_000;
 /// The bytes of a file that are read for its `uid://`.
 const LARGEST_SEARCHED: u64 = 16 << 20;
+/// Of the text of nodes and resources, counting each as often as it is gone through.
+const MAX_EXPANDED_MIB: usize = 256;
 
 pub struct Project<'a> {
     pub reader: &'a mut Reader,
@@ -25,9 +27,12 @@ pub struct Project<'a> {
     /// Those of `project.godot`, by key, as they are written. It is `None` if there is no such file.
     settings: Option<BTreeMap<String, String>>,
     files: BTreeMap<PathBuf, Rc<GodotFile>>,
-    scripts: BTreeMap<PathBuf, Rc<Script>>,
+    /// By their file, and by the byte at which a built-in one is written.
+    scripts: BTreeMap<(PathBuf, usize), Rc<Script>>,
     /// The scenes and resources by their `uid://`, once one was not where it was said to be.
     uids: Option<BTreeMap<String, PathBuf>>,
+    /// The bytes of text that may still be gone through.
+    room: usize,
 }
 
 impl<'a> Project<'a> {
@@ -44,7 +49,17 @@ impl<'a> Project<'a> {
         let setting = |line: &str| line.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into()));
         let settings = source.map(|source| source.text.lines().filter_map(setting).collect());
         let folder = found.unwrap_or(beside.to_owned());
-        Ok(Self { reader, folder, settings, files: BTreeMap::new(), scripts: BTreeMap::new(), uids: None })
+        let (files, scripts) = Default::default();
+        Ok(Self { reader, folder, settings, files, scripts, uids: None, room: MAX_EXPANDED_MIB << 20 })
+    }
+
+    /// Counts a section's text so many more `times`. Without this, small files could multiply a large one without end.
+    pub fn count(&mut self, section: &FileSection, times: usize) -> Result<(), Diagnostic> {
+        self.room = self.room.checked_sub(section.size().saturating_mul(times)).ok_or_else(|| {
+            let message = format!("with every use of this, the scene is past the limit of {MAX_EXPANDED_MIB} MiB");
+            section.error(message).help("use it less often or make it smaller, or split the scene")
+        })?;
+        Ok(())
     }
 
     /// A setting, without its quotes.
@@ -76,6 +91,7 @@ impl<'a> Project<'a> {
     pub fn external(&mut self, named: &FileSection) -> Result<Rc<GodotFile>, Diagnostic> {
         let path = self.path_of(named);
         let at_path = self.file(&path);
+        at_path.iter().try_for_each(|file| self.count(&file.header(), 1))?;
         let is_other =
             |uid: &&str| !at_path.as_ref().is_ok_and(|file| file.header().text("uid").is_none_or(|own| own == *uid));
         let moved = named.text("uid").filter(is_other).and_then(|uid| self.with_uid(uid));
@@ -94,7 +110,10 @@ impl<'a> Project<'a> {
     /// The resource that a value written in `holder` refers to, if it is a reference.
     pub fn resource(&mut self, holder: &FileSection, value: &Value) -> Result<Option<FileSection>, Diagnostic> {
         match holder.referred(value)? {
-            Some(named) if named.is_external() => Ok(self.external(&named)?.sections(SectionKind::Resource).next()),
+            Some(named) if named.is_external() => {
+                self.count(&named, 1)?;
+                Ok(self.external(&named)?.resource())
+            }
             own => Ok(own),
         }
     }
@@ -103,19 +122,19 @@ impl<'a> Project<'a> {
     pub fn script(&mut self, holder: &FileSection, value: &Value) -> Result<Option<Rc<Script>>, Diagnostic> {
         let Some(named) = holder.referred(value)? else { return Ok(None) };
         if !named.is_external() {
-            return Ok(Some(Rc::new(Script::new(
-                "",
-                named.get("script/source").and_then(Value::as_str).unwrap_or_default(),
-            ))));
+            let read = || Script::new("", named.get("script/source").and_then(Value::as_str).unwrap_or_default());
+            return Ok(Some(self.scripts.entry(named.key()).or_insert_with(|| read().into()).clone()));
         }
-        let path = self.path_of(&named);
-        if !self.scripts.contains_key(&path) {
-            let is_read = path.extension().is_some_and(|it| it == "gd") && self.reader.file_system.is_file(&path);
-            let text = if is_read { self.reader.read(&path)?.text } else { String::new() };
+        self.count(&named, 1)?;
+        let key = (self.path_of(&named), 0);
+        if !self.scripts.contains_key(&key) {
+            let path = &key.0;
+            let is_read = path.extension().is_some_and(|it| it == "gd") && self.reader.file_system.is_file(path);
+            let text = if is_read { self.reader.read(path)?.text } else { String::new() };
             let script = Script::new(&path.file_stem().unwrap_or_default().to_string_lossy(), &text);
-            self.scripts.insert(path.clone(), Rc::new(script));
+            self.scripts.insert(key.clone(), Rc::new(script));
         }
-        Ok(self.scripts.get(&path).cloned())
+        Ok(self.scripts.get(&key).cloned())
     }
 
     /// Where an `ext_resource` says that its file is.

@@ -5,16 +5,20 @@ use std::rc::Rc;
 use glam::DVec2;
 use tscn::Value;
 
+use super::node::Node;
 use super::tree::Tree;
 use super::variant::Variant;
 use crate::input::import::guess::TreeNode;
 use crate::input::import::scene::{Labels, Layer, PropertyValue, SceneItem};
+use crate::input::source::Diagnostic;
 
 /// Of one node in one file, and of one array.
 const MOST_PROPERTIES: usize = 100;
 const MOST_ITEMS: usize = 1001;
 /// In bytes.
 const LONGEST_TEXT: usize = 1000;
+/// Of the properties of all nodes, in memory. A short `NodePath` can stand for a thousand long ones.
+const MAX_KEPT_MIB: usize = 256;
 /// Godot's own properties of bodies and areas, by their beginnings. A scene does not tell them from a script's.
 const BUILT_IN: &str = "position rotation scale skew transform visib z_ y_sort top_level process_ physics_ unique_name \
                         editor_ script collision_ motion_mode platform_ floor_ wall_min safe_margin up_direction \
@@ -32,6 +36,16 @@ pub fn plain_value(value: &Value) -> Option<PropertyValue> {
     text(value).map(PropertyValue::Text).or(items.filter(|items| is_list && !items.is_empty()).map(PropertyValue::list))
 }
 
+/// About what a property takes in memory. Its name is kept twice.
+fn bytes_kept(name: &str, value: &PropertyValue) -> usize {
+    let held = match value {
+        PropertyValue::Links(ids) => size_of_val(&ids[..]) + ids.iter().flatten().map(String::len).sum::<usize>(),
+        PropertyValue::Places(places) => size_of_val(&places[..]),
+        other => other.text().map_or(0, str::len),
+    };
+    2 * (size_of::<String>() + name.len()) + size_of::<PropertyValue>() + held
+}
+
 /// The vectors that are places in a scene's world.
 pub struct PointKind<'a> {
     /// 2 or 3.
@@ -46,28 +60,40 @@ pub struct Labeller<'a> {
     points: PointKind<'a>,
     /// The layer that each node is to its children.
     layers: Vec<Option<Rc<Layer>>>,
+    /// The children of each node that have a place.
+    placed: Vec<Vec<&'a Node>>,
+    /// The bytes that properties may still take.
+    room: usize,
 }
 
 impl<'a> Labeller<'a> {
     pub fn new(tree: &'a Tree, nodes: &'a [TreeNode], points: PointKind<'a>) -> Self {
-        Self { tree, nodes, points, layers: vec![None; nodes.len()] }
+        let placed = |node: &Node| {
+            let children = node.children.iter().map(|&child| &tree.nodes[child]);
+            children.filter(|child| child.is_2d() || child.is_3d()).collect()
+        };
+        let placed = tree.nodes.iter().map(placed).collect();
+        Self { tree, nodes, points, layers: vec![None; nodes.len()], placed, room: MAX_KEPT_MIB << 20 }
     }
 
     pub fn layer(&mut self, node: usize) -> Rc<Layer> {
-        let tree = self.tree;
-        let labels = || tree.lineage(node).map(|node| Rc::new(Labels::new(&tree.nodes[node].name, []))).collect();
-        let layer = || Rc::new(Layer { labels: labels(), path: tree.nodes[node].path.clone(), ..Layer::default() });
-        self.layers[node].get_or_insert_with(layer).clone()
+        if let Some(layer) = &self.layers[node] {
+            return layer.clone();
+        }
+        let Node { name, path, parent, .. } = &self.tree.nodes[node];
+        let above = parent.map(|parent| self.layer(parent)).unwrap_or_default();
+        let labels = [Rc::new(Labels::new(name, []))].into_iter().chain(above.labels.iter().cloned()).collect();
+        self.layers[node].insert(Rc::new(Layer { labels, path: path.clone(), ..Layer::default() })).clone()
     }
 
     /// A thing, as the node that it stands for.
-    pub fn labelled(&self, thing: SceneItem, index: usize) -> SceneItem {
+    pub fn labelled(&mut self, thing: SceneItem, index: usize) -> Result<SceneItem, Diagnostic> {
         let node = &self.tree.nodes[index];
         let defaults = node.script.as_ref().map(|script| script.defaults.clone());
-        SceneItem { id: Some(node.path.clone()), labels: vec![self.labels(index)], defaults, ..thing }
+        Ok(SceneItem { id: Some(node.path.clone()), labels: vec![self.labels(index)?], defaults, ..thing })
     }
 
-    pub fn labels(&self, index: usize) -> Rc<Labels> {
+    pub fn labels(&mut self, index: usize) -> Result<Rc<Labels>, Diagnostic> {
         let (node, mut labels) =
             (&self.tree.nodes[index], self.nodes[index].labels(self.nodes, &self.tree.nodes[index].class));
         let written = node.sections.iter().flat_map(|section| section.properties().take(MOST_PROPERTIES));
@@ -81,10 +107,15 @@ impl<'a> Labeller<'a> {
             let extras = extras.iter().take(MOST_PROPERTIES).filter_map(|(name, value)| Some((name.as_str()?, value)));
             for (name, value) in name.map(|name| (name, value)).into_iter().chain(extras) {
                 let read = self.links(index, value).or_else(|| self.places(value)).or_else(|| plain_value(value));
-                read.into_iter().for_each(|value| labels.set(name, value));
+                let Some(value) = read else { continue };
+                self.room = self.room.checked_sub(bytes_kept(name, &value)).ok_or_else(|| {
+                    let message = format!("the properties of the nodes take more than the limit of {MAX_KEPT_MIB} MiB");
+                    self.tree.error(index, message).help("give them fewer or shorter properties, or split the scene")
+                })?;
+                labels.set(name, value);
             }
         }
-        Rc::new(labels)
+        Ok(Rc::new(labels))
     }
 
     /// One `NodePath` or an array of them. One that leads to a plain node with children stands for those children.
@@ -96,17 +127,12 @@ impl<'a> Labeller<'a> {
             .take(MOST_ITEMS)
             .map(|item| item.node_path().or((*item == Value::Ident("null".into())).then_some("")));
         let paths: Vec<&str> = value.node_path().map(|path| vec![path]).or_else(|| listed.collect())?;
-        let ids = |path: &&str| match tree.find(from, path).map(|found| &tree.nodes[found]) {
+        let ids = |path: &&str| match tree.find(from, path).map(|found| (&tree.nodes[found], &self.placed[found])) {
             _ if path.is_empty() => vec![None],
-            Some(node) if node.kind() == "Node" && node.scenes.is_empty() && !node.children.is_empty() => {
-                let children = node
-                    .children
-                    .iter()
-                    .map(|&child| &tree.nodes[child])
-                    .filter(|child| child.is_2d() || child.is_3d());
-                children.take(MOST_ITEMS).map(|child| Some(child.path.clone())).collect()
+            Some((node, placed)) if node.kind() == "Node" && node.scenes.is_empty() && !node.children.is_empty() => {
+                placed.iter().take(MOST_ITEMS).map(|child| Some(child.path.clone())).collect()
             }
-            found => vec![Some(found.map_or(path.chars().take(LONGEST_TEXT).collect(), |node| node.path.clone()))],
+            found => vec![Some(found.map_or(path.chars().take(LONGEST_TEXT).collect(), |(node, _)| node.path.clone()))],
         };
         (!paths.is_empty()).then(|| PropertyValue::Links(paths.iter().flat_map(ids).take(MOST_ITEMS).collect()))
     }

@@ -1,6 +1,7 @@
 //! Where the nodes of a 3D scene are, and the faces that they collide with. Lengths are in metres.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -88,6 +89,9 @@ pub fn colliders(
     Ok(colliders)
 }
 
+/// The faces of a shape, and its place in a cell of a GridMap.
+type ItemShape = (Rc<[Triangle]>, DAffine3);
+
 struct Builder<'a, 'r> {
     project: &'a mut Project<'r>,
     tree: &'a Tree,
@@ -121,7 +125,7 @@ impl Builder<'_, '_> {
             tree.nodes[child].is_collision_shape() && tree.nodes[child].switch("disabled") != Some(true)
         }) {
             let (part, placement) = (&tree.nodes[child], self.placements[child]);
-            let own = match part.resource(self.project, "shape")? {
+            let own = match part.shared_resource(self.project, "shape")? {
                 Some(resource) => self.shape(child, &resource)?.ok_or(resource),
                 None => Ok(self.surface(child, &collision_polygon(part)?)?.into()),
             };
@@ -157,7 +161,7 @@ impl Builder<'_, '_> {
     }
 
     fn shape(&mut self, node: usize, resource: &FileSection) -> Result<Option<Rc<[Triangle]>>, Diagnostic> {
-        let key = (resource.file.source.path.clone(), resource.at());
+        let key = resource.key();
         if !self.shapes.contains_key(&key) {
             let faces = match shape(resource)? {
                 CollisionShape::Solid(solid) => Some(self.surface(node, &solid)?),
@@ -215,19 +219,36 @@ impl Builder<'_, '_> {
             .and_then(|data| data.entry("cells"))
             .map(|all| all.numbers().map(|word| word as i64 as i32).collect())
             .unwrap_or_default();
+        let mut shapes = BTreeMap::new();
         for cell in words.chunks_exact(3) {
-            let at = DVec3::from([cell[0] as i16, (cell[0] >> 16) as i16, cell[1] as i16].map(f64::from));
-            let own = DAffine3::from_mat3_translation(orientation(cell[2] >> 16 & 31) * scale, (at + centring) * size);
-            for pair in
-                items.get(&*format!("item/{}/shapes", cell[2] & 0xffff)).map_or(&[][..], |all| all.items()).chunks(2)
-            {
-                let resource = self.project.resource(&library, &pair[0])?;
-                let shape =
-                    resource.map(|resource| self.shape(index, &resource)).transpose()?.flatten().unwrap_or_default();
-                self.add(index, &shape, self.placements[index] * own * transform(pair.get(1)), faces)?;
+            let item = cell[2] & 0xffff;
+            if let Entry::Vacant(entry) = shapes.entry(item) {
+                let written = items.get(&*format!("item/{item}/shapes")).map_or(&[][..], |all| all.items());
+                entry.insert(self.item_shapes(index, &library, written)?);
+            }
+            for (shape, within) in &shapes[&item] {
+                let at = DVec3::from([cell[0] as i16, (cell[0] >> 16) as i16, cell[1] as i16].map(f64::from));
+                let own =
+                    DAffine3::from_mat3_translation(orientation(cell[2] >> 16 & 31) * scale, (at + centring) * size);
+                self.add(index, shape, self.placements[index] * own * *within, faces)?;
             }
         }
         Ok(())
+    }
+
+    /// In a MeshLibrary, each shape of an item is followed by its transform.
+    fn item_shapes(
+        &mut self,
+        node: usize,
+        library: &FileSection,
+        written: &[Value],
+    ) -> Result<Vec<ItemShape>, Diagnostic> {
+        let placed = |pair: &[Value]| {
+            let resource = self.project.resource(library, &pair[0])?;
+            let shape = resource.map(|resource| self.shape(node, &resource)).transpose()?.flatten();
+            Ok((shape.unwrap_or_default(), transform(pair.get(1))))
+        };
+        written.chunks(2).map(placed).collect()
     }
 }
 

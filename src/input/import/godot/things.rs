@@ -81,7 +81,7 @@ impl<'a> Things<'a, '_> {
 
     fn add_tiles(&mut self, TileLayer { node, name, set, collides, cells }: &TileLayer) -> Result<(), Diagnostic> {
         let (placement, whole) = (self.placements[*node], self.labeller.layer(*node));
-        let own = [self.labeller.labels(*node)].into_iter().chain(whole.labels[1..].iter().cloned());
+        let own = [self.labeller.labels(*node)?].into_iter().chain(whole.labels[1..].iter().cloned());
         let labels = name.iter().map(|name| Rc::new(Labels::new(name, []))).chain(own).collect();
         let path = name.as_ref().map_or(whole.path.clone(), |name| format!("{}/{name:.200}", whole.path));
         let layer = Rc::new(Layer { labels, path, ..Layer::default() });
@@ -171,7 +171,8 @@ impl<'a> Things<'a, '_> {
             }
             thing.collisions.push((shape_labels(name, prefix, bits), outline));
         }
-        self.add(self.labeller.labelled(thing, index), index)
+        let thing = self.labeller.labelled(thing, index)?;
+        self.add(thing, index)
     }
 
     fn finish(self) -> Result<Scene, Diagnostic> {

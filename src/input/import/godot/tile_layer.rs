@@ -47,8 +47,8 @@ pub fn tile_layers(project: &mut Project, tree: &mut Tree) -> Result<Vec<TileLay
     let (mut layers, mut sets, mut room, mut index) = (Vec::new(), BTreeMap::new(), MAX_TILES, 0);
     while let Some(node) = tree.nodes.get(index) {
         let (first, written) = (layers.len(), written_layers(node)?);
-        if let Some(resource) = if written.is_empty() { None } else { node.resource(project, "tile_set")? } {
-            let key = (resource.file.source.path.clone(), resource.at());
+        if let Some(resource) = if written.is_empty() { None } else { node.shared_resource(project, "tile_set")? } {
+            let key = resource.key();
             let set: Rc<TileSet> =
                 sets.get(&key).cloned().map_or_else(|| TileSet::read(project, &resource).map(Rc::new), Ok)?;
             for (name, bytes) in written {

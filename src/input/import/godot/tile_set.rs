@@ -19,6 +19,8 @@ pub type TileId = [u16; 4];
 const SQUARE: u8 = 0;
 const ISOMETRIC: u8 = 1;
 const HEXAGON: u8 = 3;
+/// The tiles of a source take up to about this many times as much memory as its text.
+const SOURCE_WEIGHT: usize = 8;
 
 #[derive(Default)]
 pub struct TileData {
@@ -58,6 +60,7 @@ impl TileSet {
             if let Some(number) = key.strip_prefix("sources/").and_then(|number| number.parse().ok())
                 && let Some(source) = project.resource(resource, value)?
             {
+                project.count(&source, SOURCE_WEIGHT)?;
                 set.add_source(number, &source, &settings)?;
             }
         }

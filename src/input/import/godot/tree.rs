@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::DVec2;
-use tscn::SectionKind;
 
 use super::file::{FileSection, GodotFile};
 use super::node::Node;
 use super::project::Project;
+use super::variant::Variant;
 use crate::input::import::markup::origin_at;
 use crate::input::source::{Diagnostic, Origin};
 
@@ -26,16 +26,17 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// The level's own file.
     pub file: Rc<GodotFile>,
-    by_path: BTreeMap<String, usize>,
+    /// The children of each node. The root of a scene has its unique nodes too, as `%Name`.
+    by_name: Vec<BTreeMap<String, usize>>,
     sections_read: usize,
 }
 
 impl Tree {
     pub fn new(project: &mut Project, file: Rc<GodotFile>) -> Result<Self, Diagnostic> {
-        let Some(first) = file.sections(SectionKind::Node).next() else {
+        let Some(first) = file.nodes().next() else {
             return Err(file.header().error("this holds no nodes").help("name the scene of a level"));
         };
-        let mut tree = Self { nodes: Vec::new(), file: file.clone(), by_path: BTreeMap::new(), sections_read: 0 };
+        let mut tree = Self { nodes: Vec::new(), file: file.clone(), by_name: Vec::new(), sections_read: 0 };
         tree.add(None, first.text("name").unwrap_or_default(), &first)?;
         tree.fill(project, 0, &mut vec![file])?;
         Ok(tree)
@@ -89,28 +90,14 @@ impl Tree {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// A node, and then all that are in it, in the order of the editor.
-    fn family(&self, node: usize) -> impl Iterator<Item = usize> {
-        let mut pending = vec![node];
-        std::iter::from_fn(move || {
-            pending.pop().inspect(|&next| pending.extend(self.nodes[next].children.iter().rev()))
-        })
-    }
-
     /// The node that a `NodePath` leads to from another.
     pub fn find(&self, from: usize, path: &str) -> Option<usize> {
         let steps = path.split(':').next().filter(|steps| !steps.starts_with('/'))?.split('/');
-        steps.into_iter().try_fold(from, |node, step| match (step, step.strip_prefix('%')) {
-            ("" | ".", _) => Some(node),
-            ("..", _) => self.nodes[node].parent,
-            (_, Some(unique)) => {
-                let owners = self.lineage(node).filter(|&owner| owner == 0 || !self.nodes[owner].scenes.is_empty());
-                let is_it = |&other: &usize| {
-                    self.nodes[other].name == unique && self.nodes[other].switch("unique_name_in_owner") == Some(true)
-                };
-                owners.take(2).find_map(|owner| self.family(owner).find(is_it))
-            }
-            _ => self.by_path.get(&self.path_under(node, step)).copied(),
+        steps.into_iter().try_fold(from, |node, step| match step {
+            "" | "." => Some(node),
+            ".." => self.nodes[node].parent,
+            _ if step.starts_with('%') => self.lineage(node).find_map(|owner| self.by_name[owner].get(step).copied()),
+            _ => self.by_name[node].get(step).copied(),
         })
     }
 
@@ -130,8 +117,11 @@ impl Tree {
             let message = format!("the path of this node is longer than the limit of {MAX_PATH} bytes");
             return Err(section.error(message).help("shorten its name, or nest it less deeply"));
         }
-        self.by_path.entry(path.clone()).or_insert(index);
-        parent.into_iter().for_each(|parent| self.nodes[parent].children.push(index));
+        if let Some(parent) = parent {
+            self.by_name[parent].entry(name.to_owned()).or_insert(index);
+            self.nodes[parent].children.push(index);
+        }
+        self.by_name.push(BTreeMap::new());
         self.nodes.push(Node {
             path,
             name: name.to_owned(),
@@ -152,8 +142,8 @@ impl Tree {
     /// Makes `root` the root of the last of the `open` scenes.
     fn fill(&mut self, project: &mut Project, root: usize, open: &mut Vec<Rc<GodotFile>>) -> Result<(), Diagnostic> {
         let file = open[open.len() - 1].clone();
-        for section in file.sections(SectionKind::Node) {
-            self.count(&section)?;
+        for section in file.nodes() {
+            self.count(project, &section)?;
             let scene = section.attribute("instance").map_or(Ok(None), |scene| section.referred(scene))?;
             let (name, class) = (section.text("name").unwrap_or_default(), section.text("type"));
             // Godot, too, passes over what is said of a node that its scene no longer has.
@@ -171,6 +161,9 @@ impl Tree {
                 (self.nodes[node].is_inner, self.nodes[node].at) = (false, section.at());
             }
             scene.map_or(Ok(()), |scene| self.instance(project, node, &scene, open))?;
+            if let Some(is_unique) = section.get("unique_name_in_owner").and_then(Variant::switch) {
+                self.set_unique(root, node, is_unique);
+            }
             let node = &mut self.nodes[node];
             class.into_iter().for_each(|class| node.class = modern(class).chars().take(100).collect());
             if let Some(script) = section.get("script") {
@@ -181,6 +174,17 @@ impl Tree {
         Ok(())
     }
 
+    /// `root` is that of the scene that says so, which may take back what a scene inside it said.
+    fn set_unique(&mut self, root: usize, node: usize, is_unique: bool) {
+        let name = format!("%{}", self.nodes[node].name);
+        if is_unique {
+            self.by_name[root].entry(name).or_insert(node);
+        } else if let Some(owner) = { self.lineage(node).find(|&owner| self.by_name[owner].get(&name) == Some(&node)) }
+        {
+            self.by_name[owner].remove(&name);
+        }
+    }
+
     fn instance(
         &mut self,
         project: &mut Project,
@@ -188,7 +192,7 @@ impl Tree {
         scene: &FileSection,
         open: &mut Vec<Rc<GodotFile>>,
     ) -> Result<(), Diagnostic> {
-        self.count(scene)?;
+        self.count(project, scene)?;
         let path = project.path_of(scene);
         if path.extension().is_some_and(|found| MODELS.iter().any(|model| found.eq_ignore_ascii_case(model))) {
             let node = &mut self.nodes[node];
@@ -210,13 +214,13 @@ impl Tree {
         self.fill(project, node, open).map(|()| drop(open.pop()))
     }
 
-    fn count(&mut self, section: &FileSection) -> Result<(), Diagnostic> {
+    fn count(&mut self, project: &mut Project, section: &FileSection) -> Result<(), Diagnostic> {
         self.sections_read += 1;
         if self.sections_read > MAX_NODES {
             let message = format!("with its instances, the scene has more than the limit of {MAX_NODES} nodes");
             return Err(section.error(message).help("name the scene of one level"));
         }
-        Ok(())
+        project.count(section, 1)
     }
 }
 

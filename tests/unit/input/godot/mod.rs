@@ -3,6 +3,7 @@
 mod corpus;
 mod guessing;
 mod refusals;
+mod repeats;
 mod shapes;
 
 use std::fs;
@@ -26,6 +27,13 @@ fn project() -> Folder {
 /// The text of a scene whose root is a Node2D. Single quotes stand for double ones.
 fn scene(resources: &str, nodes: &str) -> String {
     format!("[gd_scene format=3]\n{resources}{SQUARE}[node name='Root' type='Node2D']\n{nodes}").replace('\'', "\"")
+}
+
+/// A scene with so many instances of another.
+fn instance_of(path: &str, count: usize) -> String {
+    let nodes: String =
+        (0..count).map(|number| format!("[node name='N{number}' parent='.' instance=ExtResource('1')]\n")).collect();
+    scene(&format!("[ext_resource type='PackedScene' path='res://{path}' id='1']\n"), &nodes)
 }
 
 /// A body of one tile, with its middle at a point, and with more properties.

@@ -2,15 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::{body, drafted, level_of, project, scene};
+use super::{body, drafted, instance_of, level_of, project, scene};
 use crate::tests::input::assert_points_at;
 use crate::tests::support::folder::{Folder, seeded};
-
-fn instance_of(path: &str, count: usize) -> String {
-    let nodes: String =
-        (0..count).map(|number| format!("[node name='N{number}' parent='.' instance=ExtResource('1')]\n")).collect();
-    scene(&format!("[ext_resource type='PackedScene' path='res://{path}' id='1']\n"), &nodes)
-}
 
 #[test]
 fn a_fault_is_shown_in_its_own_file_with_its_fix() {
