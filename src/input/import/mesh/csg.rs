@@ -11,6 +11,8 @@ const PROBE: f64 = 1e-4;
 const SLIVER: f64 = 1e-7;
 /// No face of a level lies along this.
 const RAY: DVec3 = DVec3::new(0.371_390_676, 0.557_086_014, 0.742_781_353);
+/// So few faces are tested one by one.
+const FEW_FACES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -28,6 +30,13 @@ pub enum Csg {
 pub struct Solid {
     faces: Vec<Face>,
     bounds: BoundingBox,
+    shadows: Shadows,
+}
+
+/// A bounding volume hierarchy of faces as they are seen along the ray, so that a ray is tested against few of them.
+enum Shadows {
+    Faces(Vec<usize>),
+    Halves(Box<[(BoundingBox, Shadows); 2]>),
 }
 
 struct Face {
@@ -41,6 +50,11 @@ fn around(points: impl IntoIterator<Item = DVec3>) -> BoundingBox {
     BoundingBox { low: low - SLIVER, high: high + SLIVER }
 }
 
+/// Where the line along the ray through a point meets the XY plane.
+fn shadow(point: DVec3) -> DVec3 {
+    (point - RAY * (point.z / RAY.z)).with_z(0.0)
+}
+
 impl Csg {
     /// What some triangles enclose, whichever way they face.
     pub fn solid(triangles: impl IntoIterator<Item = Triangle>) -> Self {
@@ -50,7 +64,9 @@ impl Csg {
             Some(Face { corners, normal, bounds: around(corners) })
         };
         let faces: Vec<Face> = triangles.into_iter().filter_map(face).collect();
-        Self::Solid(Solid { bounds: around(faces.iter().flat_map(|face| face.corners)), faces })
+        let mut cast: Vec<_> = faces.iter().map(|face| around(face.corners.map(shadow))).zip(0..).collect();
+        let (_, shadows) = Shadows::around(&mut cast);
+        Self::Solid(Solid { bounds: around(faces.iter().flat_map(|face| face.corners)), faces, shadows })
     }
 
     /// Its faces, looking outwards. `None` if that takes more steps than are left in `budget`.
@@ -80,8 +96,10 @@ impl Csg {
         Some(surface)
     }
 
+    /// Those that have faces, since the budget is spent face by face.
     fn solids(&self) -> Vec<&Solid> {
         match self {
+            Self::Solid(solid) if solid.faces.is_empty() => Vec::new(),
             Self::Solid(solid) => vec![solid],
             Self::Combined(parts) => parts.iter().flat_map(|(_, part)| part.solids()).collect(),
         }
@@ -104,10 +122,7 @@ impl Csg {
             Self::Solid(Solid { bounds, .. }) if !bounds.touches(BoundingBox { low: point, high: point }) => {
                 Some(false)
             }
-            Self::Solid(Solid { faces, .. }) => {
-                *budget = budget.checked_sub(4 * faces.len())?;
-                Some(faces.iter().filter(|face| face.is_hit(point)).count() % 2 == 1)
-            }
+            Self::Solid(Solid { faces, shadows, .. }) => Some(shadows.hits(faces, point, budget)? % 2 == 1),
             Self::Combined(parts) => {
                 parts.iter().enumerate().try_fold(false, |is_in, (at, (operation, part))| match (operation, is_in) {
                     _ if at == 0 => part.holds(point, budget),
@@ -115,6 +130,37 @@ impl Csg {
                     (Operation::Subtraction, true) => part.holds(point, budget).map(|is_in| !is_in),
                     _ => Some(is_in),
                 })
+            }
+        }
+    }
+}
+
+impl Shadows {
+    /// Of some shadows, each with the index of its face. The box holds them all.
+    fn around(cast: &mut [(BoundingBox, usize)]) -> (BoundingBox, Self) {
+        let all = BoundingBox::of(cast.iter().flat_map(|(bounds, _)| [bounds.low, bounds.high]));
+        if cast.len() <= FEW_FACES {
+            return (all, Self::Faces(cast.iter().map(|&(_, face)| face).collect()));
+        }
+        let (axis, half) = ((all.high - all.low).max_position(), cast.len() / 2);
+        let middle = |bounds: &BoundingBox| bounds.low[axis] + bounds.high[axis];
+        cast.select_nth_unstable_by(half, |one, other| middle(&one.0).total_cmp(&middle(&other.0)));
+        let (first, second) = cast.split_at_mut(half);
+        (all, Self::Halves(Box::new([first, second].map(Self::around))))
+    }
+
+    /// How many of the faces the ray from a point passes through.
+    fn hits(&self, faces: &[Face], from: DVec3, budget: &mut usize) -> Option<usize> {
+        match self {
+            Self::Faces(own) => {
+                *budget = budget.checked_sub(4 * own.len())?;
+                Some(own.iter().filter(|&&face| faces[face].is_hit(from)).count())
+            }
+            Self::Halves(halves) => {
+                *budget = budget.checked_sub(4)?;
+                let ray = BoundingBox { low: shadow(from), high: shadow(from) };
+                let near = halves.iter().filter(|(bounds, _)| bounds.touches(ray));
+                near.map(|(_, half)| half.hits(faces, from, budget)).sum()
             }
         }
     }

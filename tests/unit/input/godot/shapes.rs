@@ -1,6 +1,8 @@
 //! What blocks, and where.
 
 use super::{body, drafted, level_of, project, scene};
+use crate::input::collision_faces;
+use crate::tests::support::folder::Folder;
 
 /// Markers in opposite corners of a map of 4 by 3 tiles.
 const CORNERS: &str = "[node name='A' type='Marker2D' parent='.']\nposition = Vector2(16, 16)\n\
@@ -89,4 +91,11 @@ fn cells_lie_where_godot_puts_them_in_every_layout_and_a_tile_can_be_a_scene() {
             );
         }
     }
+}
+
+#[test]
+fn a_finely_divided_solid_keeps_all_its_faces() {
+    let text = "[gd_scene format=3]\n[node name=\"Ring\" type=\"CSGTorus3D\"]\nuse_collision = true\n\
+                sides = 128\nring_sides = 128\n";
+    assert_eq!(collision_faces(&Folder::new().write("ring.tscn", text)).len(), 2 * 128 * 128);
 }
