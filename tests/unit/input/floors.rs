@@ -117,11 +117,12 @@ fn a_ledge_within_the_drop_gets_a_link_that_leads_only_down() {
 #[test]
 fn a_model_that_cannot_be_read_is_refused_by_name() {
     type Edit = fn(&mut Value);
-    let cases: [(Edit, &str); 5] = [
+    let cases: [(Edit, &str); 6] = [
         (|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
         (|file| file["asset"]["version"] = "1.0".into(), "glTF 2"),
         (|file| file["nodes"][0]["children"] = json!([0]), "two parents"),
         (|file| file["accessors"][0]["count"] = 9.into(), "accessor 0 does not fit"),
+        (|file| file["bufferViews"][0]["byteStride"] = 0.into(), "accessor 0 does not fit"),
         (|file| file["accessors"][0]["count"] = u64::MAX.into(), "more than the limit"),
     ];
     for (change, words) in cases {
@@ -129,6 +130,23 @@ fn a_model_that_cannot_be_read_is_refused_by_name() {
         assert!(refusal.contains(words) && refusal.contains("house.gltf"), "{refusal}");
     }
     assert_eq!(model(|_| {}, &["gltf: {ignore: [up*]}"]).unwrap().floors, []);
+}
+
+#[test]
+fn strips_and_primitives_with_no_faces_count_towards_the_limit_of_triangles() {
+    // The strip has 10,000 corners, so 500 nodes show five million triangles.
+    let strip = vec![json!({"attributes": {"POSITION": 0}, "mode": 5})];
+    for (nodes, primitives) in [(500, strip), (4000, vec![json!({"attributes": {}}); 4000])] {
+        let repeat = |file: &mut Value| {
+            file["scenes"][0]["nodes"] = (0..nodes).collect();
+            file["nodes"] = vec![json!({"mesh": 0}); nodes].into();
+            file["meshes"][0]["primitives"] = primitives.into();
+            file["accessors"] = json!([{"bufferView": 0, "componentType": 5121, "count": 10_000}]);
+            file["bufferViews"] = json!([{"byteLength": 30_000}]);
+            file["buffers"] = json!([{"uri": format!("data:;base64,{}", "AAAA".repeat(10_000))}]);
+        };
+        assert_eq!(model(repeat, &[]).unwrap_err().message, "the scene has more than about 2000000 triangles");
+    }
 }
 
 #[test]

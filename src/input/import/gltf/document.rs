@@ -173,9 +173,12 @@ impl Document {
         let bytes = self.buffers.get(view.buffer).and_then(|buffer| {
             buffer.bytes.get(view.byte_offset..)?.get(..view.byte_length)?.get(accessor.byte_offset..)
         });
+        // Elements that overlapped would let a few bytes stand for millions.
+        let stride = Some(view.byte_stride.unwrap_or(size * parts))
+            .filter(|&stride| stride >= size * parts)
+            .ok_or_else(broken)?;
         let number = |at: usize| {
-            let start =
-                (at / parts).checked_mul(view.byte_stride.unwrap_or(size * parts))?.checked_add(at % parts * size)?;
+            let start = (at / parts).checked_mul(stride)?.checked_add(at % parts * size)?;
             let number = read(bytes?.get(start..)?.get(..size)?);
             Some(if accessor.normalized { (number / greatest).max(-1.0) } else { number })
         };

@@ -77,7 +77,7 @@ impl<'a> Model<'a> {
 
     /// The triangles of each node that is wanted, in the world. A skinned mesh is a character's, and has none.
     pub fn faces(&self, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<Vec<Triangle>>, Diagnostic> {
-        // Vertices count too, since a mesh is read again for each node that shows it.
+        // Vertices and primitives count too, since a mesh is read again for each node that shows it.
         let mut room = 6 * MAX_TRIANGLES;
         let of_node = |(index, node): (usize, &PlacedNode)| {
             let Some(mesh) = node.written.mesh.filter(|_| node.written.skin.is_none() && is_wanted(index)) else {
@@ -100,13 +100,10 @@ impl<'a> Model<'a> {
     }
 
     fn triangles(&self, primitive: &Primitive, room: &mut usize) -> Result<Vec<Triangle>, Diagnostic> {
+        spend(room, 1)?;
         let mut numbers = |accessor, parts| {
             let numbers = self.document.numbers(accessor, parts, 3 * MAX_TRIANGLES)?;
-            *room = room.checked_sub(1 + numbers.len() / parts).ok_or_else(|| {
-                Diagnostic::new(format!("the scene has more than about {MAX_TRIANGLES} triangles"))
-                    .help("export only the level's collision")
-            })?;
-            Ok::<_, Diagnostic>(numbers)
+            spend(room, numbers.len() / parts).map(|()| numbers)
         };
         let (Some(position), mode @ 4..=6) = (primitive.attributes.position, primitive.mode.unwrap_or(4)) else {
             return Ok(Vec::new());
@@ -116,6 +113,8 @@ impl<'a> Model<'a> {
             let indexed = numbers(indices, 1)?.into_iter().map(|index| corners.get(index as usize).copied());
             corners = indexed.collect::<Option<_>>().ok_or_else(|| damaged("a face names a vertex that is missing"))?;
         }
+        // In a strip or a fan each corner makes a triangle, which takes as much room as three corners of a list.
+        spend(room, if mode == 4 { 0 } else { 2 * corners.len() })?;
         let next = |at: usize| match mode {
             5 => [corners[at], corners[at + 1 + at % 2], corners[at + 2 - at % 2]],
             _ => [corners[at + 1], corners[at + 2], corners[0]],
@@ -125,6 +124,14 @@ impl<'a> Model<'a> {
             _ => (0..corners.len().saturating_sub(2)).map(next).collect(),
         })
     }
+}
+
+fn spend(room: &mut usize, corners: usize) -> Result<(), Diagnostic> {
+    *room = room.checked_sub(corners).ok_or_else(|| {
+        Diagnostic::new(format!("the scene has more than about {MAX_TRIANGLES} triangles"))
+            .help("export only the level's collision")
+    })?;
+    Ok(())
 }
 
 fn placement(node: &Node) -> DAffine3 {
