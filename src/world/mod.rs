@@ -39,3 +39,4 @@ pub(crate) use nav::GridSearch;
 pub use nav::NoRoute;
 pub use random::Random;
 pub(crate) use solve::{FreeRoute, Solution, Solver};
+pub(crate) use nav::BODY_RADIUS;

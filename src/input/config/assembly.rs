@@ -148,9 +148,10 @@ impl<'a> Assembly<'a> {
         self.level.clone().settle().map(drop)
     }
 
-    /// Removes `guards`, `starts`, `goals` or `checkpoints`.
+    /// Removes `doors`, `guards`, `starts`, `goals` or `checkpoints`.
     pub fn clear(&mut self, key: &str) {
         match key {
+            "doors" => self.level.doors.clear(),
             "guards" => self.level.guards.clear(),
             "starts" => self.level.starts.clear(),
             "goals" => self.level.goals.clear(),

@@ -11,7 +11,7 @@ use crate::input::import::MapFormat;
 use crate::input::import::coordinates::{CellCoordinates, Coordinates};
 use crate::input::import::formats::{import, importer_for, is_map_file, scene_noun};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader, Source};
-use crate::world::Level;
+use crate::world::{Level, LevelPart};
 
 /// Stands for the file of keys that are only in memory.
 const UNWRITTEN: &str = "--with";
@@ -98,6 +98,12 @@ fn draft(reader: &mut Reader, path: &Path, lines: &[String]) -> Result<LevelDraf
         let is_given = if key == "guards" { given.get(key) } else { given.towards("intruder").get(key) }.is_some();
         let mut left_out = Vec::new();
         while let Err(error) = assembly.settle_part(reader, key) {
+            if matches!(error.part, LevelPart::Door(_)) && given.get("doors").is_none() && keys.contains_key("doors") {
+                notes.push(format!("left out the doors that were guessed, because {}", error.message));
+                keys.shift_remove("doors");
+                assembly.clear("doors");
+                continue;
+            }
             let owner =
                 if key == "guards" { Some(&mut keys) } else { keys.get_mut("intruder").and_then(Value::as_object_mut) };
             let Some(owner) = owner.filter(|owner| !is_given && owner.contains_key(key)) else {

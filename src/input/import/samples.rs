@@ -85,7 +85,7 @@ impl Samples {
             walkable[cell] = cells.sides(cell).all(|other| !walkable[other] || meets(other));
         }
         for cell in order.iter().rev().map(|&cell| cell as usize).filter(|&cell| pieces[cell].is_slight) {
-            walkable[cell] = walkable[cell] && is_a_passage(cells, &walkable, cell);
+            walkable[cell] = walkable[cell] && runs_around(cells, &walkable, cell) > 1;
         }
         walkable
     }
@@ -133,9 +133,10 @@ impl Samples {
     }
 }
 
-/// Whether the cells beside this one need it to reach each other.
-fn is_a_passage(cells: Extent, walkable: &[bool], cell: usize) -> bool {
+/// How many stretches of floor lie beside a cell, parted by walls. With more than one, the cell would be a passage
+/// between them, and with none, floor either surrounds it or does not touch it.
+pub fn runs_around(cells: Extent, walkable: &[bool], cell: usize) -> usize {
     let ring = RING.map(|step| cells.beside(cells.place(cell), step).is_some_and(|other| walkable[other]));
     let ends_a_run = |&side: &usize| ring[side] && !(ring[side + 1] && ring[(side + 2) % 8]);
-    (0..8).step_by(2).filter(ends_a_run).count() > 1
+    (0..8).step_by(2).filter(ends_a_run).count()
 }

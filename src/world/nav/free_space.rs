@@ -7,7 +7,7 @@ use super::mask::{Inflation, Mask};
 use crate::world::level::Grid;
 
 /// How far a body keeps from walls, in metres.
-pub(in crate::world) const BODY_RADIUS: f32 = 0.3;
+pub(crate) const BODY_RADIUS: f32 = 0.3;
 /// The clearance is at most this share of a gap's width, so that every gap can be passed.
 const GAP_SHARE: f32 = 0.45;
 /// Routes run at exactly the clearance, so tests ask for this many metres less to leave room for rounding.

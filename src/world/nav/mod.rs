@@ -34,7 +34,7 @@ mod walker;
 mod waypoints;
 
 pub(super) use doors::DoorState;
-pub(super) use free_space::BODY_RADIUS;
+pub(crate) use free_space::BODY_RADIUS;
 pub use graph_search::GraphSearchResult;
 pub use grid_search::GridSearch;
 pub(super) use ground::Ground;

@@ -290,3 +290,21 @@ proptest! {
         prop_assert!(load(scene.text(), &rest).unwrap_err().message.contains("cannot be reached"));
     }
 }
+
+#[test]
+fn small_cells_do_not_thicken_a_wall_by_a_bodys_radius() {
+    let scene = Scene::default().floor([0.0, 3.0], 0.0, [0.0, 3.0]).block([1.0, 2.0], [0.0, 3.0], [1.0, 2.0]);
+    let rest = "cell_size: 0.25\nintruder: {starts: [[0.1, 0.1]], goals: [[2.9, 2.9]]}";
+    let grid = load(scene.written(|at| at), rest).unwrap().value.grid;
+    // 9 square metres less 1, at 16 cells each.
+    assert_eq!(grid.walkable(), 128, "{}", rows(&grid));
+}
+
+#[test]
+fn a_slit_that_is_narrower_than_a_body_stays_shut() {
+    let scene = Scene::default().floor([0.0, 6.0], 0.0, [0.0, 3.0]);
+    let scene = scene.block([3.0, 3.1], [0.0, 3.0], [0.0, 1.35]).block([3.0, 3.1], [0.0, 3.0], [1.65, 3.0]);
+    let rest = "cell_size: 0.1\nintruder: {starts: [[1, 1.5]], goals: [[5, 1.5]]}";
+    let refusal = load(scene.written(|at| at), rest).unwrap_err().to_string();
+    assert!(refusal.contains("cannot be reached"), "{refusal}");
+}

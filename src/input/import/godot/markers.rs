@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::project::Project;
 use super::properties::{Labeller, PointKind};
 use super::solids::curve;
-use super::space::{Collider, placements};
+use super::space::Collider;
 use super::tree::Tree;
 use crate::input::import::guess::TreeNode;
 use crate::input::import::mesh::{BoundingBox, FloorPlan, Marker};
@@ -18,10 +18,11 @@ pub fn scene(
     project: &mut Project,
     tree: &Tree,
     nodes: &[TreeNode],
+    placements: &[DAffine3],
     colliders: &[Collider],
     plan: &FloorPlan,
 ) -> Result<Scene, Diagnostic> {
-    let (placements, mut builder) = (placements(tree), SceneBuilder::default());
+    let mut builder = SceneBuilder::default();
     let in_space = |point: &[f64]| plan.tile(DVec3::from_slice(point));
     let mut labeller = Labeller::new(tree, nodes, PointKind { parts: 3, tile: &in_space });
     let bounds: BTreeMap<_, _> =
@@ -35,15 +36,13 @@ pub fn scene(
             .chain([&placement.translation])
             .all(|point| point.abs().max_element() < 1e7 && point.is_finite())
         {
-            return Err(tree
-                .error(index, format!("`{}` lies too far from the origin", node.path))
-                .help("check its transform"));
+            return Err(tree.too_far(index));
         }
         let own = [index].into_iter().chain(tree.inner_body(index)).find_map(|node| bounds.get(&node));
         let line = (!points.is_empty()).then_some((points, is_closed));
         let marker = Marker { place: placement.translation, forward: -placement.z_axis, line, bounds: own.copied() };
         let thing = plan.thing(marker, &labeller.layer(node.parent.unwrap_or(index)), node.at);
-        builder.add(labeller.labelled(thing, index), || tree.origin(index))?;
+        builder.add(labeller.labelled(thing, index)?, || tree.origin(index))?;
     }
     Ok(plan.scene(tree.file.source.clone(), builder.things))
 }

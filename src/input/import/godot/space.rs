@@ -1,6 +1,7 @@
 //! Where the nodes of a 3D scene are, and the faces that they collide with. Lengths are in metres.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -55,8 +56,12 @@ pub struct Collider {
 }
 
 /// The colliders of the nodes that are not `carried`.
-pub fn colliders(project: &mut Project, tree: &Tree, carried: &[bool]) -> Result<Vec<Collider>, Diagnostic> {
-    let placements = &placements(tree);
+pub fn colliders(
+    project: &mut Project,
+    tree: &Tree,
+    placements: &[DAffine3],
+    carried: &[bool],
+) -> Result<Vec<Collider>, Diagnostic> {
     let mut builder = Builder {
         project,
         tree,
@@ -70,9 +75,7 @@ pub fn colliders(project: &mut Project, tree: &Tree, carried: &[bool]) -> Result
     for (index, node) in tree.nodes.iter().enumerate().filter(|&(index, node)| node.is_3d() && !carried[index]) {
         let faces = builder.faces(index)?;
         if !faces.iter().all(is_in_range) {
-            return Err(tree
-                .error(index, format!("`{}` lies too far from the origin", node.path))
-                .help("check its transform"));
+            return Err(tree.too_far(index));
         }
         colliders.extend((!faces.is_empty()).then(|| Collider { node: index, bits: node.layers(), faces }));
     }
@@ -85,6 +88,9 @@ pub fn colliders(project: &mut Project, tree: &Tree, carried: &[bool]) -> Result
     }
     Ok(colliders)
 }
+
+/// The faces of a shape, and its place in a cell of a GridMap.
+type ItemShape = (Rc<[Triangle]>, DAffine3);
 
 struct Builder<'a, 'r> {
     project: &'a mut Project<'r>,
@@ -119,7 +125,7 @@ impl Builder<'_, '_> {
             tree.nodes[child].is_collision_shape() && tree.nodes[child].switch("disabled") != Some(true)
         }) {
             let (part, placement) = (&tree.nodes[child], self.placements[child]);
-            let own = match part.resource(self.project, "shape")? {
+            let own = match part.shared_resource(self.project, "shape")? {
                 Some(resource) => self.shape(child, &resource)?.ok_or(resource),
                 None => Ok(self.surface(child, &collision_polygon(part)?)?.into()),
             };
@@ -155,7 +161,7 @@ impl Builder<'_, '_> {
     }
 
     fn shape(&mut self, node: usize, resource: &FileSection) -> Result<Option<Rc<[Triangle]>>, Diagnostic> {
-        let key = (resource.file.source.path.clone(), resource.at());
+        let key = resource.key();
         if !self.shapes.contains_key(&key) {
             let faces = match shape(resource)? {
                 CollisionShape::Solid(solid) => Some(self.surface(node, &solid)?),
@@ -213,19 +219,36 @@ impl Builder<'_, '_> {
             .and_then(|data| data.entry("cells"))
             .map(|all| all.numbers().map(|word| word as i64 as i32).collect())
             .unwrap_or_default();
+        let mut shapes = BTreeMap::new();
         for cell in words.chunks_exact(3) {
-            let at = DVec3::from([cell[0] as i16, (cell[0] >> 16) as i16, cell[1] as i16].map(f64::from));
-            let own = DAffine3::from_mat3_translation(orientation(cell[2] >> 16 & 31) * scale, (at + centring) * size);
-            for pair in
-                items.get(&*format!("item/{}/shapes", cell[2] & 0xffff)).map_or(&[][..], |all| all.items()).chunks(2)
-            {
-                let resource = self.project.resource(&library, &pair[0])?;
-                let shape =
-                    resource.map(|resource| self.shape(index, &resource)).transpose()?.flatten().unwrap_or_default();
-                self.add(index, &shape, self.placements[index] * own * transform(pair.get(1)), faces)?;
+            let item = cell[2] & 0xffff;
+            if let Entry::Vacant(entry) = shapes.entry(item) {
+                let written = items.get(&*format!("item/{item}/shapes")).map_or(&[][..], |all| all.items());
+                entry.insert(self.item_shapes(index, &library, written)?);
+            }
+            for (shape, within) in &shapes[&item] {
+                let at = DVec3::from([cell[0] as i16, (cell[0] >> 16) as i16, cell[1] as i16].map(f64::from));
+                let own =
+                    DAffine3::from_mat3_translation(orientation(cell[2] >> 16 & 31) * scale, (at + centring) * size);
+                self.add(index, shape, self.placements[index] * own * *within, faces)?;
             }
         }
         Ok(())
+    }
+
+    /// In a MeshLibrary, each shape of an item is followed by its transform.
+    fn item_shapes(
+        &mut self,
+        node: usize,
+        library: &FileSection,
+        written: &[Value],
+    ) -> Result<Vec<ItemShape>, Diagnostic> {
+        let placed = |pair: &[Value]| {
+            let resource = self.project.resource(library, &pair[0])?;
+            let shape = resource.map(|resource| self.shape(node, &resource)).transpose()?.flatten();
+            Ok((shape.unwrap_or_default(), transform(pair.get(1))))
+        };
+        written.chunks(2).map(placed).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use super::sample_grid::SampleGrid;
 use super::settings::{MeshKind, MeshSettings};
 use crate::input::import::samples::{Extent, Samples};
 use crate::input::source::Diagnostic;
-use crate::world::Grid;
+use crate::world::{BODY_RADIUS, Grid};
 
 /// The spacing that tells a stair from a ledge, in metres. A very large mesh is sampled less finely.
 const PITCH: f64 = 0.2;
@@ -104,11 +104,16 @@ impl<'a> Faces<'a> {
     }
 
     fn reach(&self, kind: FaceKind, lattice: &SampleGrid) -> f64 {
-        let radius = if self.kind == MeshKind::Geometry { self.settings.radius } else { 0.0 };
+        self.reach_less(0.0, kind, lattice)
+    }
+
+    /// How far from a face it is in the way, with `less` metres taken off a body's radius.
+    fn reach_less(&self, less: f64, kind: FaceKind, lattice: &SampleGrid) -> f64 {
+        let radius = if self.kind == MeshKind::Geometry { self.settings.radius - less } else { 0.0 };
         if kind == FaceKind::Steep { radius.max(lattice.pitch / 2.0 + 1e-9) } else { SEAM.min(lattice.pitch / 4.0) }
     }
 
-    /// The finest lattice within the limits. Its cells' sides kind at whole multiples of their size in the world.
+    /// The finest lattice within the limits. Its cells' sides lie at whole multiples of their size in the world.
     fn lattice(&self) -> Result<Option<(SampleGrid, usize)>, Diagnostic> {
         let MeshSettings { axes, area, cell_size, .. } = self.settings;
         let corners = self.floors().flatten().map(DVec3::truncate);
@@ -164,6 +169,8 @@ pub struct FloorSample {
     pub height: f32,
     /// Whether something takes the room that a body would need.
     pub is_blocked: bool,
+    /// The same, without the distance that the simulator keeps from walls by itself.
+    pub is_taken: bool,
     /// Whether the next level face above is seen from behind, as from inside a solid.
     pub is_buried: bool,
     /// The height of that face.
@@ -201,10 +208,16 @@ impl HeightField {
         let samples = Samples { extent: lattice.extent, per_cell };
         let mut field = Self { lattice, samples, kind: faces.kind, climb, spots, firsts };
         for (corners, kind) in faces.classified() {
-            lattice.cover(&corners, faces.reach(kind, &lattice), |sample, low, high| {
-                let spots = field.at(sample);
-                for spot in field.spots[spots].iter_mut().take_while(|spot| spot.height + step < high) {
+            let (reach, near) = (faces.reach(kind, &lattice), faces.reach_less(BODY_RADIUS.into(), kind, &lattice));
+            if near < reach {
+                lattice.cover(&corners, near, |sample, low, high| {
+                    field.under(sample, high - step).for_each(|spot| spot.is_taken |= low < spot.height + headroom);
+                });
+            }
+            lattice.cover(&corners, reach, |sample, low, high| {
+                for spot in field.under(sample, high - step) {
                     spot.is_blocked |= low < spot.height + headroom;
+                    spot.is_taken |= near >= reach && low < spot.height + headroom;
                     // Both sides of a floor with no thickness are at one height, and then the underside counts.
                     let nearness = if kind == FaceKind::Ceiling { low - SLACK } else { low };
                     if kind != FaceKind::Steep && nearness < spot.roof {
@@ -221,13 +234,18 @@ impl HeightField {
         self.firsts[sample] as usize..self.firsts[sample + 1] as usize
     }
 
+    fn under(&mut self, sample: usize, height: f32) -> impl Iterator<Item = &mut FloorSample> {
+        let spots = self.at(sample);
+        self.spots[spots].iter_mut().take_while(move |spot| spot.height < height)
+    }
+
     /// The ground that this many samples stand for, in square metres.
     pub fn area(&self, samples: usize) -> f64 {
         samples as f64 * self.lattice.pitch * self.lattice.pitch
     }
 }
 
-/// Of floors that kind closer than `headroom`, only the top one is kept.
+/// Of floors that lie closer than `headroom`, only the top one is kept.
 fn spots(faces: &Faces, lattice: &SampleGrid, headroom: f32) -> Vec<FloorSample> {
     let (mut found, heights) = (Vec::new(), faces.heights());
     for corners in faces.floors() {
@@ -240,6 +258,6 @@ fn spots(faces: &Faces, lattice: &SampleGrid, headroom: f32) -> Vec<FloorSample>
         found.get(at + 1).is_none_or(|&(next, above)| next != sample || above - height >= headroom)
     };
     let spot =
-        |(_, &(sample, height))| FloorSample { sample, height, is_blocked: false, is_buried: false, roof: f32::MAX };
+        |(_, &(sample, height))| FloorSample { sample, height, is_blocked: false, is_taken: false, is_buried: false, roof: f32::MAX };
     found.iter().enumerate().filter(has_room).map(spot).collect()
 }

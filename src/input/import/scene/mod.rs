@@ -14,7 +14,7 @@ pub use labels::{Labels, PropertyValue};
 pub use model::{
     Layer, MAX_THINGS, MAX_TILES, PatrolSettings, Scene, SceneBuilder, SceneItem, Shape, StopSettings, Tile,
 };
-pub use outline::Outline;
+pub use outline::{Outline, bounds_of};
 pub use paint::{TERRAIN, TerrainSelectors};
 pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
 pub use selector::{Selector, is_like, picks};
