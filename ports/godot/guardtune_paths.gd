@@ -102,7 +102,7 @@ func _is_straight(from: Vector3, to: Vector3, halvings: int) -> bool:
 	return _is_straight(from, middle, halvings - 1) and _is_straight(middle, to, halvings - 1)
 
 
-## The way that passes a place, with the corner there cut, or nothing if the place cannot be reached.
+## The way that passes a place, with the corner there cut, or nothing if it cannot be reached.
 func _through(from: Vector3, via: Vector3, to: Vector3) -> PackedVector3Array:
 	var there := bends_of(_space.find_path(from, via))
 	if there.size() < 2 or not _space.reaches(there, via):

@@ -9,4 +9,4 @@ mod words;
 pub use operators::{GuardCrossover, PatrolMutation, PatrolReversion};
 pub use rules::RouteRules;
 pub use space::PatrolSpace;
-pub use words::{PatrolChange, describe, facing_word};
+pub use words::{PatrolChange, facing_word};

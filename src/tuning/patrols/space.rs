@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::edits;
 use super::rules::{Faults, RouteRules};
+use super::words::{PatrolChange, describe};
 use crate::tuning::experiment::{Experiment, PatrolPart, PatrolSettings};
 use crate::world::{BakedLevel, Patrol, PatrolStop, Patrols, PlacedGuard, Point};
 
@@ -62,6 +63,10 @@ impl<'a> PatrolSpace<'a> {
     /// How much some patrols differ from the designer's. One moved stop is about 1, and an added guard about 5.
     pub fn size(&self, patrols: &Patrols) -> f64 {
         edits::size(&self.experiment.levels, patrols)
+    }
+
+    pub fn changes(&self, patrols: &Patrols) -> Vec<PatrolChange> {
+        describe(&self.experiment.levels, patrols)
     }
 
     /// Patrols that owe nothing to any others.

@@ -58,6 +58,21 @@ impl Breeding<'_> {
         children
     }
 
+    /// Up to `count` copies of a candidate that each lack one of its changes, those that lack the least first.
+    pub fn pruned(&self, candidate: &Candidate, count: usize, rng: &mut Prng) -> Vec<Candidate> {
+        let changes = self.patrols.changes(&candidate.patrols).len();
+        let mut copies: Vec<Candidate> = Vec::new();
+        for _ in 0..TRIES * changes {
+            let patrols = PatrolReversion(self.patrols).mutate(candidate.patrols.clone(), rng);
+            let copy = self.candidate(candidate.genes.clone(), patrols);
+            let lacks_one = copy.size < candidate.size && self.patrols.changes(&copy.patrols).len() < changes;
+            copies.extend((lacks_one && !copies.iter().any(|other| other.is_twin_of(&copy))).then_some(copy));
+        }
+        copies.sort_by(|one, other| other.size.total_cmp(&one.size));
+        copies.truncate(count);
+        copies
+    }
+
     fn random(&self, rng: &mut Prng) -> Candidate {
         let point: Vec<f64> = self.genes.start().iter().map(|_| rng.gen_range(0.0..1.0)).collect();
         self.candidate(self.genes.genome(&point), self.patrols.random(rng))

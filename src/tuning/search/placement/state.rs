@@ -10,7 +10,7 @@ use super::record::{PatrolLeader, PatrolResult};
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
-use crate::tuning::patrols::{PatrolSpace, describe};
+use crate::tuning::patrols::PatrolSpace;
 use crate::tuning::score::loss;
 use crate::tuning::search::evolution::Budget;
 use crate::tuning::search::generation::{Generation, StepContext};
@@ -29,7 +29,9 @@ const PULL: f64 = 0.02;
 const GOAL_PULL: f64 = 0.001;
 /// After an answer, a change must be smaller by this share of it, or this much, to be worth proving.
 const SMALLER: [f64; 2] = [0.1, 0.25];
-/// Generations with no smaller answer after which the search stops.
+/// How many of an answer's changes are each taken back on trial.
+const PRUNED: usize = 4;
+/// Generations with no answer that is smaller by that much, after which the search stops.
 const PATIENCE: usize = 8;
 /// The generations of a search whose targets need no episodes.
 const EXACT_GENERATIONS: usize = 60;
@@ -43,6 +45,8 @@ pub struct PatrolEvolution {
     population: Vec<Candidate>,
     /// The smallest change that is sure to hold every band, and the generation that found it.
     answer: Option<(Candidate, usize)>,
+    /// The last generation whose answer was much smaller than the one before.
+    improved: usize,
     leaders: Vec<PatrolLeader>,
     /// Those of the candidate that leads.
     pub genes: Genome,
@@ -75,7 +79,7 @@ impl Stage for PatrolEvolution {
         }
         if !has_played || self.is_over(experiment, number) {
             self.stop = Some(if self.answer.is_some() { Stop::Confirmed } else { Stop::Budget });
-            let (size, changes) = (space.size(&leader.patrols), describe(&experiment.levels, &leader.patrols));
+            let (size, changes) = (space.size(&leader.patrols), space.changes(&leader.patrols));
             let leaders = std::mem::take(&mut self.leaders);
             step.log.patrols = Some(PatrolResult { guards: leader.patrols, size, changes, leaders });
             self.population.clear();
@@ -87,7 +91,8 @@ impl Stage for PatrolEvolution {
 impl PatrolEvolution {
     pub fn new(experiment: &Experiment) -> Self {
         let budget = Budget::new(experiment, experiment.tuning.budget);
-        Self { budget, population: Vec::new(), answer: None, leaders: Vec::new(), genes: Genome::new(), stop: None }
+        let (population, leaders) = (Vec::new(), Vec::new());
+        Self { budget, population, answer: None, improved: 0, leaders, genes: Genome::new(), stop: None }
     }
 
     fn ceiling(&self) -> f64 {
@@ -108,7 +113,7 @@ impl PatrolEvolution {
             !self.genes.is_empty() && self.budget.spent as f64 >= SHARE_WITH_GENES * self.budget.total as f64;
         match &self.answer {
             _ if self.budget.pairings == 0 && generations >= EXACT_GENERATIONS => true,
-            Some((_, found)) => generations >= found + PATIENCE || self.ceiling() <= 0.0,
+            Some((_, found)) => generations >= (self.improved + PATIENCE).max(found + 1) || self.ceiling() <= 0.0,
             None => is_for_genes && Budget::check_total(experiment, self.budget.left()).is_ok(),
         }
     }
@@ -131,10 +136,10 @@ impl PatrolEvolution {
         // A small budget is spread over as many candidates, on fewer episodes each.
         let first = (self.budget.total / (200 * self.budget.pairings.max(1))).clamp(1, RUNGS[0].0);
         children.truncate(self.affords(first));
-        let earlier: Vec<u64> =
-            self.population.iter().map(|it| it.episodes).chain(children.iter().map(|_| 0)).collect();
+        let earlier: Vec<u64> = self.population.iter().map(|it| it.episodes).collect();
         self.budget.spent += play(&mut children.iter_mut().collect::<Vec<_>>(), first, generation)?;
         self.population.append(&mut children);
+        self.prune(breeding, generation)?;
         for rung in (1..RUNGS.len()).filter(|_| self.budget.pairings > 0).collect::<Vec<_>>() {
             self.climb(rung, generation)?;
         }
@@ -147,10 +152,23 @@ impl PatrolEvolution {
             genes: space.values(&candidate.genes),
             targets: candidate.values(),
         };
+        let earlier = earlier.into_iter().chain(std::iter::repeat(0));
         let played = self.population.iter().zip(earlier).filter(|(candidate, earlier)| candidate.episodes > *earlier);
         generation.rows = played.map(row).collect();
         self.select(experiment, generation.number);
         Ok(!generation.rows.is_empty())
+    }
+
+    /// Tries a new answer without each of its least changes. So near to an answer, they skip the first rungs.
+    fn prune(&mut self, breeding: &Breeding, generation: &mut Generation) -> Result<(), EvaluatorError> {
+        let Some((answer, _)) = self.answer.as_ref().filter(|(_, found)| found + 1 == generation.number) else {
+            return Ok(());
+        };
+        let episodes = RUNGS[PROVING - 1].0;
+        let mut copies = breeding.pruned(answer, PRUNED.min(self.affords(episodes)), &mut generation.rng);
+        self.budget.spent += play(&mut copies.iter_mut().collect::<Vec<_>>(), episodes, generation)?;
+        self.population.append(&mut copies);
+        Ok(())
     }
 
     /// How many candidates can still play so many episodes for each pairing.
@@ -191,10 +209,12 @@ impl PatrolEvolution {
         let is_tried = |candidate: &&Candidate| self.budget.pairings == 0 || candidate.episodes >= RUNGS[PROVING - 1].0;
         let sure = self.population.iter().filter(is_tried).filter(|it| !experiment.has_goal() && it.holds(experiment));
         if let Some(smallest) = sure.min_by(|one, other| one.size.total_cmp(&other.size)) {
+            self.improved = if smallest.size < self.ceiling() { generation } else { self.improved };
             self.answer = Some((smallest.clone(), generation));
         }
-        let ceiling = self.ceiling();
-        self.population.retain(|candidate| candidate.size < ceiling);
+        let (ceiling, largest) = (self.ceiling(), self.answer.as_ref().map_or(f64::INFINITY, |(it, _)| it.size));
+        let limit = |candidate: &Candidate| if candidate.episodes >= RUNGS[PROVING - 1].0 { largest } else { ceiling };
+        self.population.retain(|candidate| candidate.size < limit(candidate));
         self.population
             .sort_by(|one, other| rank(experiment, one, CAUTION).total_cmp(&rank(experiment, other, CAUTION)));
         self.population.truncate(experiment.tuning.population);
