@@ -28,7 +28,8 @@ impl EstimateText {
 
     /// For an estimate that is not judged, and so keeps its interval however few its samples are.
     pub fn without_verdict(metric: Metric, estimate: &Estimate) -> Self {
-        let number = |value: f64| format!("{:.*}", if metric.is_share() { 1 } else { 2 }, scaled(metric, value));
+        let decimals = if metric == Metric::FreeRoutes { 0 } else { 2 - usize::from(metric.is_share()) };
+        let number = |value: f64| format!("{:.decimals$}", scaled(metric, value));
         let value = estimate.value.map_or("–".to_owned(), |value| number(value) + &unit(metric));
         let ends = estimate.low.zip(estimate.high).filter(|_| !metric.is_exact());
         let between = |(low, high)| [number(low), number(high)].join(if low < 0.0 { " to " } else { "–" });

@@ -6,4 +6,4 @@ patrols: {evolve: [routes, waits, facing]}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.72, max: 0.88}
   - {metric: catch_rate, intruder: cautious, min: 0.42, max: 0.52}
-tuning: {budget: 40000}
+tuning: {budget: 60000}

@@ -5,4 +5,4 @@ patrols: {evolve: [routes, waits, facing]}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.66, max: 0.82}
   - {metric: catch_rate, intruder: cautious, min: 0.52, max: 0.62}
-tuning: {budget: 40000}
+tuning: {budget: 60000}

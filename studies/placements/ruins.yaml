@@ -6,4 +6,4 @@ patrols: {evolve: [routes, waits, facing]}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.45, max: 0.61}
   - {metric: catch_rate, intruder: cautious, min: 0.28, max: 0.38}
-tuning: {budget: 40000}
+tuning: {budget: 60000}

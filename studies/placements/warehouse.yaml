@@ -5,4 +5,4 @@ patrols: {evolve: [routes, waits, facing]}
 targets:
   - {metric: catch_rate, intruder: rusher, min: 0.70, max: 0.85}
   - {metric: catch_rate, intruder: cautious, min: 0.48, max: 0.58}
-tuning: {budget: 40000}
+tuning: {budget: 60000}

@@ -14,11 +14,13 @@ const SHADES: [Colour; 7] = [
     Colour::hex(0x2166ac),
     Colour::hex(0x67a9cf),
     Colour::hex(0xc7e0ee),
-    Colour::hex(0xf1f2f4),
+    Colour::hex(0xeceae3),
     Colour::hex(0xfdd9c0),
     Colour::hex(0xef8a62),
     Colour::hex(0xb2182b),
 ];
+/// Where each deeper shade begins, in steps.
+const DEPTHS: [f64; 3] = [1.0, 2.0, 4.0];
 /// The share of a rate that the first round's episodes can tell from no change.
 const LEAST_STEP_OF_RATE: f64 = 0.1;
 
@@ -32,11 +34,12 @@ pub fn posts_figure(
 ) -> Figure {
     let level = baked.level();
     let greatest = trials.iter().filter_map(|trial| trial.change).fold(0.0, |most: f64, change| most.max(change.abs()));
-    let step = round_step(greatest / 4.0).max(if metric.is_rate() { LEAST_STEP_OF_RATE } else { 0.0 });
+    let step = round_step(greatest / 10.0).max(if metric.is_rate() { LEAST_STEP_OF_RATE } else { 0.0 });
     let across = level.grid.width().div_ceil(side);
     let mut shades = vec![None; across * level.grid.height().div_ceil(side)];
     for PostTrial { at, change, .. } in trials {
-        let shade = change.map(|change| (3.0 + (change / step).trunc().clamp(-3.0, 3.0)) as usize);
+        let depth = |change: f64| DEPTHS.iter().filter(|&&steps| change.abs() >= steps * step).count();
+        let shade = change.map(|change| if change < 0.0 { 3 - depth(change) } else { 3 + depth(change) });
         shades[at[1] as usize / side * across + at[0] as usize / side] = shade;
     }
 
@@ -65,7 +68,7 @@ pub fn posts_figure(
     let unit = Some(ChangeText::unit(metric)).filter(|unit| !unit.is_empty()).map(|unit| format!(", in {unit}"));
     let caption = format!(
         "The change that a post in each square would make{}. A square rests on few episodes, so read the pattern and not \
-         one square. Blank floor is too near a start or a goal, or has no room.",
+         one square. White floor is too near a start or a goal, or has no room.",
         unit.unwrap_or_default()
     );
     Figure { title, caption, body: map.picture, legend: map.legend }
@@ -78,11 +81,10 @@ fn round_step(size: f64) -> f64 {
 }
 
 fn label(metric: Metric, step: f64, shade: usize) -> String {
-    let steps = shade.abs_diff(3) as f64;
-    let size = |steps: f64| round_figure(metric, steps * step).trim_end_matches(['%', 's', ' ']).to_owned();
-    match (shade, if shade < 3 { "down" } else { "up" }) {
-        (3, _) => format!("under {}", size(1.0)),
-        (0 | 6, way) => format!("{way} {} or more", size(steps)),
-        (_, way) => format!("{way} {} to {}", size(steps), size(steps + 1.0)),
+    let size = |depth: usize| round_figure(metric, DEPTHS[depth] * step).trim_end_matches(['%', 's', ' ']).to_owned();
+    match (shade.abs_diff(3), if shade < 3 { '−' } else { '+' }) {
+        (0, _) => format!("within ±{}", size(0)),
+        (3, sign) => format!("beyond {sign}{}", size(2)),
+        (depth, sign) => format!("{sign}{} to {sign}{}", size(depth - 1), size(depth)),
     }
 }
