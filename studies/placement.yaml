@@ -1,10 +1,10 @@
 # Does breeding patrols matter? Both variants race their candidates alike, but one draws each of them at random.
 experiments:
-  - placements/compound.yaml
-  - placements/garden.yaml
-  - placements/museum.yaml
-  - placements/ruins.yaml
-  - placements/warehouse.yaml
+  - problems/patrols/compound.yaml
+  - problems/patrols/garden.yaml
+  - problems/patrols/museum.yaml
+  - problems/patrols/ruins.yaml
+  - problems/patrols/warehouse.yaml
 seeds: 10
 common:
   tuning: {validation: 2000}

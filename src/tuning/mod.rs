@@ -12,7 +12,7 @@ mod experiment;
 mod gate;
 mod genes;
 mod optimize;
-mod patrols;
+pub(crate) mod patrols;
 mod registry;
 mod score;
 mod search;

@@ -17,6 +17,7 @@ mod help;
 mod ladder;
 mod loading;
 mod overwriting;
+mod patrols;
 mod play;
 mod project;
 mod replay;

@@ -134,3 +134,13 @@ fn a_finished_run_of_another_simulator_is_printed_and_exported_with_a_warning() 
         assert_has(&project.run(command).err, &["measured by simulation version 1"]);
     }
 }
+
+#[test]
+fn patrols_in_format_1_replace_the_guard_that_they_name_and_add_theirs() {
+    let project = Project::new();
+    project.write("guard.patrols.yaml", include_str!("../fixtures/format-1/yard.patrols.yaml"));
+    project.run("replay experiment.yaml --profile guard.yaml --intruder rusher --episode 0 --out trace.jsonl");
+    let header: serde_json::Value = serde_json::from_str(project.read("trace.jsonl").lines().next().unwrap()).unwrap();
+    let routes = [0, 1].map(|guard| header["level"]["guards"][guard]["route"].to_string().replace(".0", ""));
+    assert_eq!(routes, ["[[7,1],[16,1]]", "[[11,5]]"]);
+}

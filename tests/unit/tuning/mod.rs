@@ -11,6 +11,7 @@ mod genes;
 mod ladders;
 mod metrics;
 mod optimizers;
+mod patrols;
 mod search;
 mod stopping;
 mod support;

@@ -1,6 +1,6 @@
-# One of the five problems of ../placement.yaml. The level must get easier for the cautious intruder, by its patrols alone.
-profile: ../../configs/guards/garrison.yaml
-levels: [../../configs/levels/compound.yaml]
+# One of the five problems of ../../placement.yaml. The level must get easier for the cautious intruder, by its patrols alone.
+profile: ../../../configs/guards/garrison.yaml
+levels: [../../../configs/levels/compound.yaml]
 intruders: {rusher: {}, cautious: {}}
 patrols: {evolve: [routes, waits, facing]}
 targets:

@@ -1,6 +1,6 @@
-# One of the five problems of ../placement.yaml. The level must get harder for the cautious intruder, by its patrols alone.
-profile: ../../configs/guards/brawler.yaml
-levels: [../../configs/levels/ruins.yaml]
+# One of the five problems of ../../placement.yaml. The level must get harder for the cautious intruder, by its patrols alone.
+profile: ../../../configs/guards/brawler.yaml
+levels: [../../../configs/levels/ruins.yaml]
 intruders: {rusher: {}, cautious: {}}
 patrols: {evolve: [routes, waits, facing]}
 targets:

@@ -1,5 +1,5 @@
-# One of the five problems of ../placement.yaml. The level must get harder for the cautious intruder, by its patrols alone.
-levels: [../../configs/levels/warehouse.yaml]
+# One of the five problems of ../../placement.yaml. The level must get harder for the cautious intruder, by its patrols alone.
+levels: [../../../configs/levels/warehouse.yaml]
 intruders: {rusher: {}, cautious: {}}
 patrols: {evolve: [routes, waits, facing]}
 targets:

@@ -1,0 +1,9 @@
+# A level whose patrols are exported as a scene.
+grid: |
+  ............
+  ............
+  ............
+guards:
+  - {route: [[2, 0], [8, 0]], patrol: ping_pong, waits: [1, null], facing: [180, null]}
+  - {route: [[5, 1]], facing: 90, set: {patrol.sweep: 0}}
+intruder: {starts: [[0, 2]], goals: [[11, 2]]}
