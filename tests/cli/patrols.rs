@@ -162,7 +162,7 @@ fn a_suggested_post_does_what_it_is_said_to() {
 fn eval_draws_the_heat_maps_of_a_level_file() {
     let project = wing();
     project.run("eval wing.yaml --episodes 30 --out maps.html");
-    assert_has(&project.read("maps.html"), &["noticed", "caught", "walked", "never seen"]);
+    assert_has(&project.read("maps.html"), &["Noticed", "Caught", "Walked", "Never seen"]);
     project.refuses("eval wing.yaml --out maps.gif", &["--out maps.gif", ".png"]);
 }
 
