@@ -43,6 +43,9 @@ var state: StringName
 var action: StringName
 ## What that counts as: &"calm", &"wary" or &"chasing".
 var role: StringName
+## If it is set, it is called after each decision with the percept, the delta, and the seconds that
+## the guard had then been in its last state.
+var on_decision: Callable
 
 var _fuzzy: Fuzzy
 var _main := Cone.new()
@@ -132,13 +135,17 @@ func enter(next: StringName) -> void:
 func think(percept: Percept, delta: float) -> bool:
 	awareness = _advance(percept, delta)
 	time_in_state += delta
+	var time := time_in_state
+	var next := &""
 	for transition in _current.transitions:
 		if _holds(transition, percept):
-			if transition.to.is_empty():
-				return false
-			enter(transition.to)
-			return true
-	return false
+			next = transition.to
+			break
+	if not next.is_empty():
+		enter(next)
+	if on_decision.is_valid():
+		on_decision.call(percept, delta, time)
+	return not next.is_empty()
 
 
 ## How alarming a sighting is: from 0 to 1, times the gain of the cone that makes the most of it.

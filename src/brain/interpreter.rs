@@ -96,6 +96,19 @@ impl Brain {
         })
     }
 
+    /// The state that a guard is in after a tick that began in the one named `from`, if it has such a state. `time` and
+    /// `awareness` are as they stand at the end of that tick.
+    pub(crate) fn next_state(&self, from: &str, time: f64, awareness: f64, percept: &Percept) -> Option<&str> {
+        let state = self.states.iter().position(|known| known.state.name == from)?;
+        let mut memory = Memory { state, time_in_state: time, awareness };
+        self.react(&mut memory, percept, 0.0);
+        Some(self.state_name(&memory))
+    }
+
+    pub(crate) fn state(&self, memory: &Memory) -> &State {
+        &self.states[memory.state].state
+    }
+
     /// The rest of a tick, once the meter has moved.
     #[inline]
     fn react(&self, memory: &mut Memory, percept: &Percept, dt: f64) -> Intent {

@@ -26,6 +26,16 @@ pub enum MoveStatus {
     Failed,
 }
 
+impl MoveStatus {
+    pub(crate) fn of(has_arrived: bool, has_failed: bool) -> Self {
+        match (has_arrived, has_failed) {
+            (true, _) => Self::Arrived,
+            (_, true) => Self::Failed,
+            _ => Self::UnderWay,
+        }
+    }
+}
+
 /// One tick's input to the brain. Start from `Percept::default()`, which senses nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]

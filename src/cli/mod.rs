@@ -6,6 +6,7 @@ mod eval;
 mod examples;
 mod export;
 mod failure;
+mod fit;
 mod game;
 mod init;
 mod inspect;
@@ -56,6 +57,8 @@ enum Command {
     Solve(solve::SolveArgs),
     /// Map what one more post or camera would do at each place, and validate the best three
     Suggest(suggest::SuggestArgs),
+    /// Fit the intruders to recorded players, or learn a guard's brain from its logs
+    Fit(fit::FitArgs),
     /// Fail if a target is missed, or has shifted from a baseline: a gate for CI
     Check(check::CheckArgs),
     /// Tune every variant of a study on many seeds, and compare them
@@ -87,6 +90,7 @@ impl Command {
             Self::Eval(args) => eval::run(args, registry),
             Self::Solve(args) => solve::run(args, registry),
             Self::Suggest(args) => suggest::run(args, registry),
+            Self::Fit(args) => fit::run(args, registry),
             Self::Check(args) => check::run(args, registry),
             Self::Study(args) => study::run(args, registry),
             Self::Play(args) => play::run(args, registry),

@@ -19,17 +19,20 @@ pub struct PlayArgs {
     /// The address to listen on; 0.0.0.0 lets other machines watch
     #[arg(long, value_name = "ADDRESS", default_value_t = PlayOptions::default().host)]
     host: String,
-    /// The folder for recorded attempts and saved profiles [default: reports/<experiment>-play]
+    /// The folder for recorded attempts and saved profiles [default: reports/<experiment>-play, or -playtest]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Episodes for each level and intruder at which an estimate stops
     #[arg(long, value_name = "N", default_value_t = PlayOptions::default().episodes, value_parser = count_in(EPISODES))]
     episodes: u64,
+    /// Show only what a player of the game would see, and go on with the tally of earlier playtests
+    #[arg(long)]
+    playtest: bool,
 }
 
-pub fn run(PlayArgs { experiment, port, host, out, episodes }: PlayArgs, registry: &Registry) -> Result<(), Failure> {
+pub fn run(PlayArgs { experiment, port, host, out, episodes, playtest }: PlayArgs, registry: &Registry) -> Result<(), Failure> {
     experiment.overrides.start_threads()?;
-    let options = PlayOptions { host, port, out, episodes };
+    let options = PlayOptions { host, port, out, episodes, playtest };
     let server = PlayServer::open(&experiment.path, &experiment.overrides.with_registry(registry), &options)?;
     interrupt::listen();
     #[cfg(unix)]

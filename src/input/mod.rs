@@ -5,11 +5,12 @@
 
 mod config;
 mod import;
+mod recordings;
 mod source;
 mod yaml;
 
 pub(crate) use config::{
-    Applied, AppliedVerdicts, FileKind, LevelDraft, RunMeasure, StudyFile, Variant, applied_patrols, check_filled,
+    FITTED_NAMES, intruder_keys, is_unedited, profile_of, stamped, Applied, AppliedVerdicts, FileKind, LevelDraft, RunMeasure, StudyFile, Variant, applied_patrols, check_filled,
     draft_level, experiment_files, is_alike, is_unedited_patrols, level_yaml, load_experiment_from, load_study,
     map_contents, parse_sighting, patrols_beside, patrols_yaml, profile_yaml, schema_json, tier_path, typed_points,
 };
@@ -17,6 +18,7 @@ pub use config::{ExperimentFile, Overrides, load_experiment, load_level, load_pr
 #[cfg(test)]
 pub(crate) use import::collision_faces;
 pub(crate) use import::{Trip, is_map_file, load_scenario};
+pub(crate) use recordings::{AttemptRow, Place, RecordedEnding, Renaming, read_attempts, read_brain_log};
 pub use source::{Diagnostic, Loaded};
 pub(crate) use source::{FileSystem, Origin, Position, check_not_input, is_same_file, path_from, real_path};
 pub(crate) use yaml::{inline, parse_count, parse_share, quoted, to_value, to_yaml};

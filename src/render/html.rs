@@ -10,6 +10,7 @@ macro_rules! web_files {
 /// The path and the text of every file in `web/`.
 const FILES: &[(&str, &str)] = web_files! {
     "base/base.css", "base/base.html",
+    "fit/players.css", "fit/players.html",
     "history/history.css", "history/history.html",
     "play/connection.js", "play/keys.js", "play/live.css", "play/live.html", "play/live.js", "play/motion.js",
     "play/patrols.js", "play/sliders.js", "play/tables.js", "play/view.js",

@@ -9,6 +9,7 @@ mod analysis;
 mod error;
 mod evaluate;
 mod experiment;
+mod fit;
 mod gate;
 mod genes;
 mod optimize;
@@ -28,6 +29,10 @@ pub(crate) use evaluate::{Estimates, EvaluationState, Holdouts, PlayedEpisode, e
 pub use evaluate::{Evaluation, Evaluator, EvaluatorError, Job, Simulator, TargetResult};
 pub(crate) use experiment::{Each, PatrolPart, PatrolSettings, Trend};
 pub use experiment::{Experiment, Tuning};
+pub(crate) use fit::{
+    Attempt, BrainAgreement, BrainLog, Condition, Discrepancy, GuardTrack, KeyFit, KeyStatus, LoggedStep, PlayerFit,
+    PlayerFitting, Recordings, UnseenAgreement,
+};
 pub(crate) use gate::{
     Column, EpisodeLog, Flips, Gate, GateRecord, GateRules, JudgedTarget, Judgement, RecordedTarget, ShiftVerdict,
     TargetShift,

@@ -25,6 +25,7 @@ mod check;
 mod error;
 mod eval;
 mod export;
+mod fit;
 mod game;
 mod init;
 mod library;
@@ -45,6 +46,7 @@ pub(crate) use eval::eval;
 pub(crate) use export::{
     Difference, Export, ExportFormat, ExportOptions, FORMATS as EXPORT_FORMATS, GodotSpace, WrittenFiles, plan_export,
 };
+pub(crate) use fit::{BrainFitting, FittedBrain, FittedPlayers, PlayersJob};
 pub(crate) use game::{Game, GameEvent, GameOptions, Randomness};
 pub(crate) use init::{MapSource, NewProject, init};
 pub use library::{Tuned, evaluate, save_profile, tune, tune_into};

@@ -27,9 +27,10 @@ pub use episode::{
     Sim,
 };
 pub(crate) use episode::{GuardModels, Route, notice_ticks};
+pub(crate) use guard::BrainStep;
 pub use guard::Senses;
 pub use intruder::{Bot, Controls, CustomStyle, Gait, GuardView, Intruder, Pace, Player, RouteChoice, Stage, Style};
-pub(crate) use intruder::{ROUTE_VARIANTS, Sneaking};
+pub(crate) use intruder::{Population, ROUTE_VARIANTS, Sneaking};
 pub(crate) use level::{
     Algorithm, Area, Door, Floor, FloorOrigin, Lamp, LevelError, LevelPart, Light, Link, Moved, Network, NetworkEdge,
     PatrolStop, Patrols, PlacedGuard, Who, WorldFrame, Zone, rectangles,

@@ -248,6 +248,24 @@ test("a stop is dragged, added and removed, the estimate follows, and the level 
   assert.deepEqual(problems, []);
 });
 
+test("a playtest hides the guard behind the wall and the designer's panels, and its tally is kept", async () => {
+  const project = new Project({ ...FILES, "hall.yaml": HALL.replace("[[14, 5], [20, 5]]", "[[18, 5], [20, 5]]") });
+  for (const before of [0, 1]) {
+    const server = await project.serve("experiment.yaml --playtest --out played");
+    const { page, frames, problems } = await visit(browser, server.url);
+    await page.getByText("Move to begin").waitFor();
+    assert.equal(await page.locator("#tally .own td").first().textContent(), `${before}`);
+    assert.doesNotMatch(await page.innerText("main"), /Targets|Genes|bot|Edit patrols/);
+    await page.keyboard.down("d");
+    await page.locator("#tally .own td", { hasText: new RegExp(`^${before + 1}$`) }).waitFor();
+    assert.ok(frames.every(({ guards }) => guards.length === 1 && guards[0].number === 1 && !guards[0].destination));
+    assert.deepEqual(problems, []);
+    await page.close();
+    await server.stop();
+  }
+  assert.equal(JSON.parse(project.run("fit experiment.yaml played --json")).attempts, 2);
+});
+
 test("a menu that is dismissed leaves the arrow keys to the game", async (context) => {
   const { page, until } = await play(context);
   const ways = [

@@ -8,6 +8,7 @@ mod check;
 mod eval;
 mod export;
 mod extend;
+mod fit;
 mod front;
 #[cfg(unix)]
 mod game;

@@ -14,6 +14,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "play",
             "init",
             "check",
+            "fit",
             "overwrite",
             "study",
             "eval",
@@ -30,13 +31,14 @@ const LAYERS: &[(&str, &[&str])] = &[
     ),
     ("render", &["report", "replay", "map", "picture", "estimates", "markdown", "html"]),
     ("store", &["run", "trace", "episode_table", "csv", "file"]),
-    ("input", &["config", "import", "yaml", "source"]),
+    ("input", &["recordings", "config", "import", "yaml", "source"]),
     (
         "tuning",
         &[
             "search",
             "analysis",
             "gate",
+            "fit",
             "evaluate",
             "patrols",
             "experiment",

@@ -98,7 +98,7 @@ class Live {
   #receive(message) {
     switch (message.type) {
       case "level":
-        Object.assign(find("main"), { hidden: false, className: "" });
+        Object.assign(find("main"), { hidden: false, className: message.is_playtest ? "playtest" : "" });
         document.title = `${message.level.name} · guardtune play`;
         return this.view.open(message);
       case "frame":

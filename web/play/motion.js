@@ -65,7 +65,7 @@ function blend(from, to, share) {
   /** @type {(was: {at: Point}, is: {at: Point, on_link: boolean}) => Point} A link is jumped, not slid along. */
   const place = (was, is) => (is.on_link ? was.at : [between(was.at[0], is.at[0]), between(was.at[1], is.at[1])]);
   const guards = from.guards.map((was, index) => {
-    const is = to.guards[index];
+    const is = (was.number ? to.guards.find(({ number }) => number === was.number) : to.guards[index]) ?? was;
     const turn = ((is.facing - was.facing + 540) % 360) - 180;
     const awareness = between(was.awareness, is.awareness);
     return { ...was, at: place(was, is), facing: was.facing + turn * share, awareness };

@@ -15,6 +15,7 @@ import { element } from "./tables.js";
  * @property {number} time_limit
  * @property {string} caught_when
  * @property {number} full_health
+ * @property {boolean} is_playtest
  * @typedef {object} FrameUpdate
  * @property {number} round
  * @property {number} episode
@@ -68,7 +69,7 @@ export class View {
     this.canvas.style.aspectRatio = `${Math.min(Math.max(scene.columns / scene.rows.length, 1), widest)}`;
     const scale = Math.min(this.canvas.clientWidth / scene.columns, this.canvas.clientHeight / scene.rows.length);
     if (isAnother) this.closeUp.checked = scale / setup.level.cell_size < SMALLEST_SCALE;
-    const signs = scene.legend({ destinations: true }).map(({ sample, label }) => element("li", sample, label));
+    const signs = scene.legend({ destinations: !setup.is_playtest }).map(({ sample, label }) => element("li", sample, label));
     query(this.root, ".legend", HTMLElement).replaceChildren(...signs);
     query(this.root, "#aim", HTMLElement).replaceChildren(...aim(setup));
   }
@@ -109,7 +110,8 @@ export class View {
     banner.className = end ? TONES[end.ending] : "";
     banner.classList.toggle("high", frame.intruder.at[1] > scene.rows.length / 2);
     const episode = intruder === null ? "" : `${intruder}, episode ${update.episode} · `;
-    this.#say("#status", `${episode}${update.is_retuned ? "Changed midway · " : ""}${describe(frame)}`);
+    const status = `${episode}${update.is_retuned ? "Changed midway · " : ""}${describe(frame)}`;
+    this.#say("#status", setup.is_playtest ? "Guards show only while they are in sight, or very near." : status);
     this.#say("#clock", `${(tick / setup.tick_rate).toFixed(1)} / ${setup.time_limit} s`);
     if (!isLatest) this.redraw();
   }

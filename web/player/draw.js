@@ -15,7 +15,8 @@ import { cone } from "./sight.js";
  * @typedef {{symbol: string, label: string, rgb: number[]}} Terrain
  * @typedef {{fov: number, radius: number, offset?: number}} Cone
  * @typedef {Cone & {state: string, role: Role, sees: boolean, cones?: Cone[], down: boolean}} GuardStatus
- * @typedef {GuardStatus & {at: Point, on_link: boolean, facing: number, awareness: number, destination?: Point}} Guard
+ * @typedef {{at: Point, on_link: boolean, facing: number, awareness: number, destination?: Point}} GuardBody
+ * @typedef {GuardStatus & GuardBody & {number?: number}} Guard It has a number where some guards are left out.
  * @typedef {Pick<Guard, "role" | "down" | "facing" | "on_link">} Pose
  * @typedef {{opened?: number[], unlocked?: number[]}} Doors
  * @typedef {Doors & {at: Point, on_link: boolean, speed: number, goal: number, health: number}} Intruder
@@ -108,7 +109,7 @@ export class Scene {
     for (const guard of guards.filter(({ sees }) => sees)) {
       stroke(pen, [spot(guard.at), spot(intruder.at)], 1.5, ROLES[guard.role].body, [4, 3]);
     }
-    guards.forEach((guard, index) => drawGuard(pen, spot(guard.at), size, guard, `${index + 1}`));
+    guards.forEach((guard, index) => drawGuard(pen, spot(guard.at), size, guard, `${guard.number ?? index + 1}`));
     guards.forEach((guard) => drawAwareness(pen, spot(guard.at), size, guard));
     drawIntruder(pen, spot(intruder.at), size, { on_link: intruder.on_link, health, caught });
     return { pen, cell, spot };

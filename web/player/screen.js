@@ -73,7 +73,7 @@ export class Screen {
 export function describe({ intruder, guards }) {
   const pace = intruder.speed > 0 ? `${intruder.speed.toFixed(1)} m/s` : "still";
   const roused = guards
-    .map((guard, index) => ({ ...guard, number: index + 1 }))
+    .map((guard, index) => ({ number: index + 1, ...guard }))
     .filter(({ role, awareness, down }) => !down && (role !== "calm" || awareness > 0.005))
     .sort((first, second) => second.awareness - first.awareness)
     .map(({ number, state, awareness }) => `guard ${number}: ${state} ${Math.round(awareness * 100)}%`);

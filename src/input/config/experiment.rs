@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::applied::{blame_applied, hidden_edits, unread_start};
 use super::extends::Chain;
-use super::intruder::{INTRUDER, read_intruder};
+use super::intruder::{INTRUDER, read_intruders};
 use super::level::{LevelUse, read_level};
 use super::lint_scale::wrong_units;
 use super::lint_targets::futile_targets;
@@ -30,8 +30,8 @@ pub(super) static EXPERIMENT: KeyTable<Experiment> = keys! {
         required("[level.yaml]"), at_most(256);
     "holdout_levels": one_or_more(text()), "paths of levels that are reported and never trained on", at_most(256);
     player: PLAYER.over(Player::default()), "the game's controls";
-    "intruders": named(INTRUDER.schema()),
-        "the stand-ins for a player, by name; rusher, cautious and expert by default", at_most(64);
+    "intruders": either(named(INTRUDER.schema()), with(with(text(), "type", "string"), "pattern", r"[./\\]")),
+        "the stand-ins for a player by name, or the path of a file of them; rusher, cautious and expert by default", at_most(64);
     "genes": genes_schema(), "the profile's keys that tuning may change; `*` stands for any one part";
     "patrols": PATROLS.schema(), "what tuning may change in where the guards stand and walk";
     "targets": list(defined("target")), "how the levels should play";
@@ -66,6 +66,8 @@ pub struct Overrides {
     pub must_be_tunable: bool,
     /// The custom intruders and metrics that the experiment may name.
     pub registry: Registry,
+    /// A file of intruders may be missing, and the levels keep their places in the game's world.
+    pub(crate) is_for_fit: bool,
 }
 
 /// A valid experiment, and what its file says about other files.
@@ -167,7 +169,7 @@ pub(super) fn read_experiment(
         Some(tuned) if is_tuned => blame_tuned(files, error, tuned, path, overrides),
         _ => error,
     };
-    let mut experiment = assemble(reader, &root, &profile.profile, &overrides.registry).map_err(blame_profile)?;
+    let mut experiment = assemble(reader, &root, &profile.profile, overrides).map_err(blame_profile)?;
     experiment.tuning.seed = overrides.seed.unwrap_or(experiment.tuning.seed);
     experiment.validate().map_err(|error| blame_profile(blame(&root, error)))?;
     if let Some(tier) = tier {
@@ -326,9 +328,9 @@ fn assemble(
     reader: &mut Reader,
     root: &Field,
     profile: &Profile,
-    registry: &Registry,
+    Overrides { registry, is_for_fit, .. }: &Overrides,
 ) -> Result<Experiment, Diagnostic> {
-    let (mut names, wanted) = (Vec::new(), LevelUse { profile, has_patrols: root.get("patrols").is_some() });
+    let (mut names, wanted) = (Vec::new(), LevelUse { profile, keeps_world: *is_for_fit || root.get("patrols").is_some() });
     let mut levels = |key| -> Result<Vec<Level>, Diagnostic> {
         let fields = root.read(key, Field::one_or_more)?.unwrap_or_default();
         fields.iter().map(|field| named_level(reader, field, wanted, &mut names)).collect()
@@ -337,9 +339,7 @@ fn assemble(
     experiment.registry = registry.clone();
     experiment.holdout_levels = levels("holdout_levels")?.into_iter().flat_map(Level::into_sections).collect();
     if let Some(section) = root.get("intruders") {
-        let entries = section.entries()?;
-        experiment.intruders =
-            entries.iter().map(|(name, field)| read_intruder(name, field, registry)).collect::<Result<_, _>>()?;
+        experiment.intruders = read_intruders(reader, &section, registry, *is_for_fit)?;
     }
     EXPERIMENT.fill(root, &mut experiment)?;
     // Genes and targets come last, since they refer to all the rest.

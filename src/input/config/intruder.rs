@@ -1,12 +1,20 @@
-//! One entry of an experiment's `intruders`, read and written.
+//! An experiment's `intruders`, read and written.
 
 use serde_json::Value;
 
-use super::yaml::values::{ValueSpec, share_in};
-use super::yaml::{Field, KeySpec, KeyTable, keys, to_value};
-use crate::input::source::Diagnostic;
+use super::yaml::values::{ValueSpec, percent, share_in};
+use super::yaml::{Document, Field, KeySpec, KeyTable, keys, to_value};
+use crate::input::source::{Diagnostic, Reader};
 use crate::tuning::Registry;
-use crate::world::{Intruder, RouteChoice, Sneaking, Style};
+use crate::world::{Intruder, Population, RouteChoice, Sneaking, Style};
+
+/// The intruders that `fit` can write: all the players, the median one, and the weakest tenth.
+pub const FITTED_NAMES: [&str; 3] = ["players", "median", "weakest"];
+
+static FILE: KeyTable = keys! {
+    "format": file_format(), "version of this file's format";
+    "intruders": named(INTRUDER.schema()), "by name", required("{players: {skill: 0.4}}"), at_most(64);
+};
 
 pub static INTRUDER: KeyTable<Intruder> = keys! {
     "style": defined("style"), "how it plays; its name if that is a style, or else `sneak` if it has a `skill`";
@@ -20,6 +28,8 @@ pub static INTRUDER: KeyTable<Intruder> = keys! {
 /// The keys that only a sneaking style has.
 static SNEAKING: KeyTable<Sneaking> = keys! {
     "skill": skill(), "from 0 to 1; the default of `reaction` and each sneaking key";
+    "spread": share_in(0.0..=1.0), "standard deviation of the skills of many players, whose median is `skill`";
+    "percentiles": tuple(percent(), 2..=2), "the part of those players to draw from, such as [0, 10] for the weakest tenth";
     ..Sneaking::KEYS.iter().map(|key| {
         let (values, unit) = match key.unit {
             "" => (share_in(key.range.clone()), String::new()),
@@ -31,7 +41,31 @@ static SNEAKING: KeyTable<Sneaking> = keys! {
 
 const SKILL_HELP: &str = "write a skill from 0 to 1 as in `{skill: 0.3}`, or a named one as in `{style: expert}`";
 
-pub fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<Intruder, Diagnostic> {
+/// `section` lists them, or names a file that does. One that a fit is about to write need not be there yet.
+pub fn read_intruders(
+    reader: &mut Reader,
+    section: &Field,
+    registry: &Registry,
+    is_for_fit: bool,
+) -> Result<Vec<Intruder>, Diagnostic> {
+    let listed = |section: &Field| -> Result<Vec<Intruder>, Diagnostic> {
+        section.entries()?.iter().map(|(name, field)| read_intruder(name, field, registry)).collect()
+    };
+    if !section.as_text().is_some_and(|text| text.contains(['.', '/', '\\'])) {
+        return listed(section);
+    }
+    let mut intruders = Vec::new();
+    if !is_for_fit || reader.file_system.is_file(&section.file_path()?) {
+        let document = Document::parse(section.open(|path| reader.read(&path))?)?;
+        intruders = listed(&FILE.check(&document.root())?.required("intruders"))?;
+    }
+    for name in FITTED_NAMES.into_iter().filter(|_| is_for_fit) {
+        intruders.extend(intruders.iter().all(|known| known.name != name).then(|| Intruder::new(name, Style::Sneak)));
+    }
+    Ok(intruders)
+}
+
+fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<Intruder, Diagnostic> {
     if field.as_text().is_some_and(|text| text.parse::<f64>().is_ok()) {
         return Err(field.expected("a map of keys").help(SKILL_HELP));
     }
@@ -47,7 +81,23 @@ pub fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<I
         SNEAKING.fill(&record, sneaking)?;
     }
     INTRUDER.fill(&record, &mut intruder)?;
+    intruder.population = read_population(&record)?;
     Ok(intruder)
+}
+
+fn read_population(record: &Field) -> Result<Option<Population>, Diagnostic> {
+    let mut population = Population::new(record.read("spread", |field| share_in(0.0..=1.0).read(field))?.unwrap_or(0.0));
+    if let Some(field) = record.get("percentiles") {
+        record.require("spread", "0.15")?;
+        match record.list("percentiles", |field| percent().read(field))?[..] {
+            [first, last] if 0.0 <= first && first <= last && last <= 100.0 => population.percentiles = [first, last],
+            _ => {
+                let help = "write two from 0 to 100, the lower first, such as `[0, 10]` for the weakest tenth";
+                return Err(field.expected("a range of percentiles").help(help));
+            }
+        }
+    }
+    Ok(Some(population).filter(|population| population.spread > 0.0))
 }
 
 fn skill() -> ValueSpec<f64> {
@@ -85,6 +135,8 @@ pub fn intruder_keys(intruder: &Intruder) -> Value {
         let is_named = intruder.style != Style::Sneak && intruder.style.skill() == Some(sneaking.skill);
         keys.retain(|key, value| match key.as_str() {
             "skill" => !is_named,
+            "spread" => true,
+            "percentiles" => *value != to_value(&Population::new(0.0).percentiles),
             key if key == "reaction" || SNEAKING.names().contains(&key) => usual[key] != *value,
             _ => true,
         });

@@ -21,8 +21,8 @@ use crate::world::{Level, Point, WorldFrame};
 pub(super) struct LevelUse<'a> {
     /// It must have the kinds that the guards are of.
     pub profile: &'a Profile,
-    /// Whether it has `patrols`, which need the guards' names in the map, and the map's place in the world.
-    pub has_patrols: bool,
+    /// Whether it needs the guards' names in the map, and the map's place in the world, as patrols and fits do.
+    pub keeps_world: bool,
 }
 
 /// Reads a level on its own, so with no check that a profile has the kinds that it names.
@@ -82,7 +82,7 @@ pub(super) fn read_level(reader: &mut Reader, path: &Path, wanted: Option<LevelU
     let root = document.root();
     LEVEL.check(&root)?;
     let mut assembly = Assembly::new(&root, read_map(reader, path, &root)?, path)?;
-    if wanted.is_some_and(|wanted| wanted.has_patrols) {
+    if wanted.is_some_and(|wanted| wanted.keeps_world) {
         assembly.keep_names_and_world();
     }
     let profile = wanted.map(|wanted| wanted.profile);

@@ -5,18 +5,17 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::guards::{check_kind, typed_guard};
+use super::stamp::{is_unedited, stamped};
 use super::tiers::tier_path;
 use super::yaml::{Document, Field, KeyTable, inline, keys, to_value, to_yaml};
 use crate::brain::Profile;
 use crate::input::import::LevelMap;
 use crate::input::import::coordinates::point_schema;
 use crate::input::source::{Diagnostic, Reader};
-use crate::text::sha256;
 use crate::world::{Level, Patrols, PlacedGuard, Placement};
 
 const ABOUT: &str = "# guardtune wrote these changes to the designer's guards, and replaces the file only while it is unedited.\n\
                      # Points are [column, row] in the picture that `inspect level` draws. Digest ";
-const DIGITS: usize = 12;
 const TUNE_AGAIN: &str = "tune again, or delete this file";
 
 static FILE: KeyTable = keys! {
@@ -62,14 +61,12 @@ pub fn patrols_yaml<'a>(drawn: impl Iterator<Item = &'a Level>, patrols: &Patrol
         (level.name.clone(), changes)
     };
     let text = to_yaml(&json!({"format": 1, "levels": drawn.map(of_level).collect::<Map<_, _>>()}));
-    format!("{ABOUT}{}\n{text}", &sha256(&text)[..DIGITS])
+    stamped(ABOUT, &text)
 }
 
 /// Whether a file is as [`patrols_yaml`] wrote it, whatever its line ends.
 pub fn is_unedited_patrols(path: &Path) -> bool {
-    let text = Reader::default().read(path).map(|source| source.text.replace('\r', "")).unwrap_or_default();
-    let parts = text.strip_prefix(ABOUT).and_then(|rest| rest.split_once('\n'));
-    parts.is_some_and(|(digest, rest)| *digest == sha256(rest)[..DIGITS])
+    is_unedited(ABOUT, path)
 }
 
 /// The changes in a file to some levels. One that no longer fits its level is left out, with a warning.

@@ -40,6 +40,14 @@ pub(super) fn read_profile(reader: &mut Reader, path: &Path) -> Result<Profile, 
     Ok(ProfileFile::read(reader, &chain, &[])?.profile)
 }
 
+/// The profile that some keys describe. They came from the file at `path`, at which any error points.
+pub fn profile_of(path: &Path, keys: &serde_json::Value) -> Result<Profile, Diagnostic> {
+    let (reader, mut keys) = (&mut Reader::default(), keys.clone());
+    keys.as_object_mut().map(|keys| keys.shift_remove("extends"));
+    let chain = Chain::read(reader, crate::input::source::Source { path: path.to_owned(), text: to_yaml(&keys) });
+    chain.and_then(|chain| Ok(ProfileFile::read(reader, &chain, &[])?.profile)).map_err(|error| error.in_file(path))
+}
+
 /// Fails if a profile, or one that it extends, is empty. Loading only warns of that.
 pub fn check_filled(path: &Path) -> Result<(), Diagnostic> {
     let reader = &mut Reader::default();

@@ -1,12 +1,16 @@
-//! The pages and plots of a run's report.
+//! The pages and plots of a run's report, and the pages that share their parts.
 
 mod charts;
+mod fit_page;
+mod fit_words;
 mod heat_maps;
 mod highlights;
 mod page;
 mod sample;
 mod sections;
 
+pub use fit_page::{fit_page, is_fit_page};
+pub use fit_words::FitWords;
 pub use heat_maps::{heat_page, heat_picture, is_heat_page};
 pub use page::{ladder_page, profile_page};
 pub use sample::{LevelSample, ProfileSample, ReportSample, STALL_RADIUS, SampledEpisode, SkillCurves, SkillPoint};

@@ -1,7 +1,8 @@
-//! The keys of a trace's lines that are needed to draw it. Others are ignored, so later versions can add some.
+//! The keys of a trace's lines that are needed to draw it or fit to it. Others are ignored, so later versions can add some.
 
 use serde::Deserialize;
 
+use super::steps::StoredStep;
 use crate::brain::{Cone, Role};
 use crate::world::{Door, Floor, Frame, Grid, GuardFrame, IntruderFrame, Level, Light, Link, Point};
 
@@ -103,6 +104,8 @@ pub struct StoredFrame {
     pub tick: u32,
     pub intruder: IntruderFrame,
     pub guards: Vec<StoredGuard>,
+    #[serde(default)]
+    pub decisions: Vec<StoredStep>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -4,6 +4,7 @@ mod frames;
 mod lines;
 mod read;
 mod replay;
+mod steps;
 mod write;
 
 pub(crate) use frames::{EpisodeInfo, Finish, FrameSource, summary};

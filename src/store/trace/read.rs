@@ -5,13 +5,15 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::frames::{EpisodeInfo, Finish, FrameSource, duration};
 use super::lines::{Header, LineType, StoredFrame, check_places};
+use super::steps::StoredStep;
 use super::write::FORMAT;
 use crate::brain::Role;
 use crate::input::{Diagnostic, Origin, Position};
-use crate::world::{Frame, Level, Outcome};
+use crate::world::{Frame, Level, Outcome, Point};
 
 const HELP: &str = "name a trace as `replay --out FILE.jsonl` or `play` wrote it";
 /// In bytes. The header of the largest level takes about half of it.
@@ -25,6 +27,8 @@ pub struct Trace {
     /// The first tick that was played under a changed profile.
     changed_at: Option<u32>,
     finish: Finish,
+    /// `None` if it was abandoned.
+    outcome: Option<Outcome>,
 }
 
 /// What the header gives.
@@ -35,6 +39,7 @@ struct TraceInfo {
     level: Level,
     tick_rate: u32,
     full_health: f64,
+    whole: Value,
 }
 
 impl Trace {
@@ -56,11 +61,40 @@ impl Trace {
             }
         }
         match partial {
-            PartialTrace { info: Some(info), frames, changed_at, finish: Some(finish) } => {
-                Ok(Self { info, frames, changed_at, finish })
+            PartialTrace { info: Some(info), frames, changed_at, finish: Some(finish), outcome } => {
+                Ok(Self { info, frames, changed_at, finish, outcome })
             }
             _ => Err(damaged("the trace stops before its last line").in_file(path)),
         }
+    }
+
+    pub fn header(&self) -> &Value {
+        &self.info.whole
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    pub fn is_retuned(&self) -> bool {
+        self.changed_at.is_some()
+    }
+
+    pub fn ends_in_a_chase(&self) -> bool {
+        self.frames.last().is_some_and(|last| last.guards.iter().any(|guard| guard.role == Role::Chasing))
+    }
+
+    pub fn seconds(&self, ticks: f64) -> f64 {
+        ticks / f64::from(self.info.tick_rate)
+    }
+
+    /// The intruder's place at each tick, with its seconds.
+    pub fn path(&self) -> impl Iterator<Item = (f64, Point)> {
+        self.frames.iter().map(|frame| (self.seconds(frame.tick.into()), frame.intruder.at))
+    }
+
+    pub fn brain_steps(&self) -> impl Iterator<Item = &StoredStep> {
+        self.frames.iter().flat_map(|frame| &frame.decisions)
     }
 
     /// How it ends, in a sentence or two.
@@ -73,7 +107,7 @@ impl Trace {
 
 impl FrameSource for &Trace {
     fn info(&self) -> EpisodeInfo<'_> {
-        let TraceInfo { ref title, sim_version, ref level, tick_rate, full_health } = self.info;
+        let TraceInfo { ref title, sim_version, ref level, tick_rate, full_health, .. } = self.info;
         EpisodeInfo { title: title.clone(), sim_version, level, tick_rate, full_health }
     }
 
@@ -89,6 +123,7 @@ struct PartialTrace {
     frames: Vec<StoredFrame>,
     changed_at: Option<u32>,
     finish: Option<Finish>,
+    outcome: Option<Outcome>,
 }
 
 impl PartialTrace {
@@ -120,7 +155,7 @@ impl PartialTrace {
                     return Err(damaged(format!("it ends at tick {}, and its frames at {}", outcome.ticks, last.tick)));
                 }
                 check_places(level, outcome.noticed_at.into_iter().chain(outcome.ended_at)).map_err(damaged)?;
-                self.finish = Some(Finish::new(&outcome, *tick_rate));
+                (self.finish, self.outcome) = (Some(Finish::new(&outcome, *tick_rate)), Some(outcome));
             }
             ("abandoned", Some(last)) => {
                 let noticed =
@@ -157,7 +192,7 @@ fn open(head: LineType, line: &[u8]) -> Result<TraceInfo, Diagnostic> {
         Some(intruder) => format!("Episode {episode}: {} on {}", intruder.name, level.name),
         None => format!("A player's attempt on {}", level.name),
     };
-    Ok(TraceInfo { title, sim_version, level, tick_rate: sim.tick_rate, full_health: player.health })
+    Ok(TraceInfo { title, sim_version, level, tick_rate: sim.tick_rate, full_health: player.health, whole: parse(line)? })
 }
 
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Diagnostic> {

@@ -4,7 +4,7 @@ use super::frames::{EpisodeInfo, Finish, FrameSource};
 use super::write::{Conditions, NamedIntruder, TraceWriter};
 use crate::brain::Profile;
 use crate::tuning::{Experiment, eval_seed};
-use crate::world::{BakedLevel, Episode, Frame, Intruder, Outcome, Player, SIM_VERSION, Setup, Sim};
+use crate::world::{BakedLevel, Episode, Frame, Intruder, Player, SIM_VERSION, Setup, Sim};
 
 /// The inputs of one episode. It is simulated again for each page, picture or trace, and always plays the same way.
 #[derive(Clone, Copy)]
@@ -39,15 +39,19 @@ impl<'a> Replay<'a> {
         let Self { level, profile, player, sim, intruder, episode, seed } = *self;
         let (level, episode_seed) = (level.level(), seed.to_string());
         let intruder = Some(NamedIntruder { name: &intruder.name, settings: intruder });
-        let conditions = Conditions { episode, episode_seed, intruder, takedowns: None, player, sim, profile, level };
+        let conditions = Conditions { episode, episode_seed, intruder, takedowns: None, playtest: false, player, sim, profile, level };
         let mut trace = TraceWriter::new(&conditions);
-        let outcome = self.play(|frame| trace.add(None, frame));
-        trace.finish(Ok(&outcome))
-    }
-
-    fn play(&self, mut watch: impl FnMut(&Frame)) -> Outcome {
-        let setup = Setup::new(self.level, self.profile, self.player, self.sim);
-        Episode::new(&setup, self.intruder, self.seed).run(&mut watch)
+        let setup = Setup::new(self.level, profile, player, sim);
+        let mut episode = Episode::new(&setup, self.intruder, seed);
+        episode.log_brains();
+        trace.add(None, &episode.frame(), &[]);
+        loop {
+            let outcome = episode.step(&mut ());
+            trace.add(None, &episode.frame(), &episode.take_brain_steps());
+            if let Some(outcome) = outcome {
+                return trace.finish(Ok(&outcome));
+            }
+        }
     }
 }
 
@@ -58,7 +62,8 @@ impl FrameSource for Replay<'_> {
         EpisodeInfo { title, sim_version: SIM_VERSION, level, tick_rate, full_health: self.player.health }
     }
 
-    fn run(&self, watch: impl FnMut(&Frame)) -> Finish {
-        Finish::new(&self.play(watch), self.sim.tick_rate)
+    fn run(&self, mut watch: impl FnMut(&Frame)) -> Finish {
+        let setup = Setup::new(self.level, self.profile, self.player, self.sim);
+        Finish::new(&Episode::new(&setup, self.intruder, self.seed).run(&mut watch), self.sim.tick_rate)
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::steps::StoredStep;
 use crate::brain::Profile;
-use crate::world::{Frame, Intruder, Level, Outcome, Player, SIM_VERSION, Sim};
+use crate::world::{BrainStep, Frame, Intruder, Level, Outcome, Player, SIM_VERSION, Sim};
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -19,6 +20,9 @@ pub struct Conditions<'a> {
     /// For a person, whether they may take guards down.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub takedowns: Option<bool>,
+    /// A person saw only what a player of the game would.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub playtest: bool,
     pub player: &'a Player,
     pub sim: &'a Sim,
     pub profile: &'a Profile,
@@ -77,7 +81,11 @@ enum TraceLine<'a> {
         key: &'a str,
         value: f64,
     },
-    Frame(&'a Frame<'a>),
+    Frame {
+        #[serde(flatten)]
+        frame: &'a Frame<'a>,
+        decisions: Vec<StoredStep>,
+    },
     Outcome(&'a Outcome),
     Abandoned {
         ticks: u32,
@@ -109,13 +117,13 @@ impl TraceWriter {
         self.write(TraceLine::Change { tick: self.tick + 1, key, value });
     }
 
-    /// A tick, with the input that a person played it with.
-    pub fn add(&mut self, input: Option<Input>, frame: &Frame) {
+    /// A tick, with the input that a person played it with, and what the guards' brains decided in it.
+    pub fn add(&mut self, input: Option<Input>, frame: &Frame, steps: &[BrainStep]) {
         self.tick = frame.tick;
         if let Some(input) = input.filter(|&input| self.input.replace(input) != Some(input)) {
             self.write(TraceLine::Input { tick: frame.tick, input });
         }
-        self.write(TraceLine::Frame(frame));
+        self.write(TraceLine::Frame { frame, decisions: steps.iter().map(StoredStep::new).collect() });
     }
 
     pub fn is_full(&self) -> bool {

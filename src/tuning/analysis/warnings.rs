@@ -130,8 +130,12 @@ fn hidden_miss(context: &AnalysisContext, at: usize) -> Option<Warning> {
 }
 
 /// Sneaking players rank by skill, above the rusher, unless the higher one was given a slower reaction. Of two that
-/// play alike, the slower to react is weaker. A custom style has no rank, and nor has a skill with parameters changed.
+/// play alike, the slower to react is weaker. A custom style has no rank, and nor has a skill with parameters changed,
+/// or a population against another.
 fn is_weaker(first: &Intruder, second: &Intruder) -> bool {
+    if first.population != second.population {
+        return false;
+    }
     let is_rusher = |intruder: &Intruder| intruder.style == Style::Rusher;
     let skill =
         |intruder: &Intruder| intruder.sneaking.as_ref().filter(|&it| *it == Sneaking::at(it.skill)).map(|it| it.skill);

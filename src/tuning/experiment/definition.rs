@@ -191,6 +191,11 @@ impl Experiment {
         Ok(narrowed)
     }
 
+    /// An experiment with no intruder that takes guards down is of a game that has no takedowns.
+    pub(crate) fn allows_takedowns(&self) -> bool {
+        self.intruders.iter().any(|intruder| intruder.takedowns)
+    }
+
     pub(in crate::tuning) fn has_goal(&self) -> bool {
         self.targets.iter().any(|target| target.goal.is_some())
     }

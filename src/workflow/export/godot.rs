@@ -45,6 +45,7 @@ fn files(_: &str, guards: &[ExportedGuard]) -> Vec<ExportFile> {
         "guardtune_controller.gd",
         "guardtune_guard_body_2d.gd",
         "guardtune_guard_body_3d.gd",
+        "guardtune_recorder.gd",
         "conformance/check.gd",
     );
     guards.iter().map(resource).chain(scripts).collect()

@@ -45,6 +45,7 @@ pub fn features(experiment: &Experiment) -> Vec<&'static str> {
         ("doors", on_a_level(|level| !level.doors.is_empty())),
         ("floors", on_a_level(|level| !level.floors.is_empty())),
         ("patrols", experiment.patrols.is_some()),
+        ("spread", experiment.intruders.iter().any(|intruder| intruder.population.is_some())),
         ("light", on_a_level(|level| !level.light.is_plain())),
     ];
     features.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect()
@@ -55,7 +56,7 @@ pub fn setup_keys(profile: &Profile, level: &Level, intruder: &Intruder) -> Valu
     let mut who = json!({"name": intruder.name});
     merge(&mut who, &json!(intruder));
     // A game that knows only the named styles must not take this one for its namesake.
-    if intruder.sneaking != intruder.style.skill().map(Sneaking::at) {
+    if intruder.sneaking != intruder.style.skill().map(Sneaking::at) || intruder.population.is_some() {
         who["style"] = json!(Style::Sneak);
     }
     let (profile, export) = (profile.on_level(&level.whole().name), level_json(profile, level.whole()));

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::input::{self, Diagnostic, ExperimentFile, Overrides, applied_patrols, tier_path};
+use serde_json::Value;
+
+use crate::input::{self, Diagnostic, ExperimentFile, Overrides, applied_patrols, tier_path, to_value};
 use crate::store::file::names_in;
 use crate::text::sha256;
 use crate::tuning::{Experiment, Simulator};
@@ -55,16 +57,19 @@ pub struct PlayedLevels {
 impl PlayedLevels {
     /// `maps` is a simulator of the same maps.
     pub fn new(experiment: Experiment, maps: &Simulator) -> Self {
-        let digest = |level| {
-            let conditions = (level, &experiment.player, &experiment.sim, allows_takedowns(&experiment));
-            sha256(serde_json::to_vec(&conditions).expect("every key is text"))
-        };
+        let (player, sim, takedowns) = (&experiment.player, &experiment.sim, experiment.allows_takedowns());
+        let digest = |level| conditions_digest([to_value(level), to_value(player), to_value(sim), takedowns.into()].each_ref());
         Self {
             simulator: maps.on_same_maps(&experiment),
             digests: experiment.all_levels().map(digest).collect(),
             experiment,
         }
     }
+}
+
+/// Of a level, the player's controls, the clock, and whether there are takedowns, each as a trace's header has it.
+pub fn conditions_digest(parts: [&Value; 4]) -> String {
+    sha256(serde_json::to_vec(&parts).expect("every key is text"))
 }
 
 /// All that was read from the experiment's files at one time.
@@ -176,9 +181,4 @@ impl PartialProject<'_> {
         let played = choices.iter().map(|choice| PlayedLevels::new(choice.experiment.clone(), &maps).into()).collect();
         LoadedProject { choices, preferred, saves, played, warnings, files }
     }
-}
-
-/// An experiment with no intruder that takes guards down is of a game that has no takedowns.
-pub fn allows_takedowns(experiment: &Experiment) -> bool {
-    experiment.intruders.iter().any(|intruder| intruder.takedowns)
 }

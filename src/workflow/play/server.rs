@@ -11,7 +11,7 @@ use std::time::Instant;
 use super::event::{Event, PlayEvent};
 use super::net::{self, Access};
 use super::project::{LoadedProject, SavedProfile};
-use super::session::Session;
+use super::session::{EarlierAttempts, Session};
 use super::watcher::{FileWatcher, POLL_INTERVAL};
 use super::{estimator, writer};
 use crate::input::{Diagnostic, Overrides};
@@ -31,11 +31,13 @@ pub struct PlayOptions {
     pub out: Option<PathBuf>,
     /// Episodes for each level and intruder at which an estimate stops (at least 1).
     pub episodes: u64,
+    /// Pages show only what a player of the game would see, and the tally goes on from the attempts in the folder.
+    pub playtest: bool,
 }
 
 impl Default for PlayOptions {
     fn default() -> Self {
-        Self { host: "127.0.0.1".to_owned(), port: 7474, out: None, episodes: 4000 }
+        Self { host: "127.0.0.1".to_owned(), port: 7474, out: None, episodes: 4000, playtest: false }
     }
 }
 
@@ -47,12 +49,13 @@ pub struct PlayServer {
     watcher: FileWatcher,
     folder: PathBuf,
     episodes: u64,
+    playtest: Option<EarlierAttempts>,
 }
 
 impl PlayServer {
     /// Reads the experiment at `path`, takes the port and makes the folder. Nothing is served until [`Self::run`].
     pub fn open(path: &Path, overrides: &Overrides, options: &PlayOptions) -> Result<Self, WorkflowError> {
-        let name = format!("{}-play", path.file_stem().unwrap_or_default().to_string_lossy());
+        let name = format!("{}-{}", path.file_stem().unwrap_or_default().display(), if options.playtest { "playtest" } else { "play" });
         let folder = options.out.clone().unwrap_or_else(|| Path::new(REPORTS).join(name));
         let saved = SavedProfile::find_in(&folder);
         let project = LoadedProject::load(path, overrides, &saved)?;
@@ -62,7 +65,8 @@ impl PlayServer {
         // A folder that cannot be written to is better found now than after an attempt.
         std::fs::create_dir_all(&folder).map_err(|cause| WriteError::new(&folder, cause))?;
         drop(PendingFile::create(&folder.join("attempt"))?);
-        Ok(Self { listener, access, project, watcher, folder, episodes: options.episodes.max(1) })
+        let playtest = options.playtest.then(|| EarlierAttempts::read(&folder));
+        Ok(Self { listener, access, project, watcher, folder, episodes: options.episodes.max(1), playtest })
     }
 
     /// The address at which anyone may watch.
@@ -96,7 +100,7 @@ impl PlayServer {
         mut tell: impl FnMut(PlayEvent),
         mut go_on: impl FnMut() -> ControlFlow<()>,
     ) -> Result<(), WorkflowError> {
-        let Self { listener, access, project, mut watcher, folder, episodes } = self;
+        let Self { listener, access, project, mut watcher, folder, episodes, playtest } = self;
         let (events, inbox) = mpsc::channel();
         let (requests, to_estimate) = mpsc::channel();
         let (files, to_write) = mpsc::channel();
@@ -116,7 +120,7 @@ impl PlayServer {
         });
         let writer_thread = thread::spawn(move || writer::write_all(&folder, to_write, events, saves));
 
-        let mut session = Session::new(server, Arc::new(project), requests, files);
+        let mut session = Session::new(server, Arc::new(project), requests, files, playtest);
         let mut due = Instant::now();
         while go_on().is_continue() {
             let now = Instant::now();

@@ -6,7 +6,7 @@ use super::outcome::{Ending, Outcome};
 use super::progress::TickMove;
 use super::setup::{GuardModels, Setup};
 use super::sim::CaughtWhen;
-use crate::world::guard::{SensedIntruder, Team, TickEvents};
+use crate::world::guard::{BrainStep, SensedIntruder, Team, TickEvents};
 use crate::world::intruder::{Avatar, Bot, BotContext, Controls, Intruder, draw_bot};
 use crate::world::level::members;
 use crate::world::nav::Navigator;
@@ -41,7 +41,7 @@ impl<'a> Episode<'a> {
     /// An episode with one of an experiment's intruders. The seed decides all that varies.
     pub fn new(setup: &'a Setup, intruder: &Intruder, seed: u64) -> Self {
         let (map, objectives) = (&*setup.level.map, &setup.level.objectives);
-        let mut stream = Random::new(seed, 0);
+        let (intruder, mut stream) = (&*intruder.player_of(seed), Random::new(seed, 0));
         let avatar = Avatar::draw(objectives, &setup.player, intruder.speed_variation, &mut stream);
         let context = BotContext { stage: setup.stage(intruder), map, objectives, player: &avatar.player, seed };
         let bot = draw_bot(context, || setup.knowledge(), stream);
@@ -95,6 +95,23 @@ impl<'a> Episode<'a> {
     /// Goes on with the guards where they are and as alarmed as they are, under a profile that differs only in numbers.
     pub(crate) fn retune(&mut self, models: &'a GuardModels) {
         self.team.retune(models.of_each_guard());
+    }
+
+    /// From now on, keeps every step of every guard's brain. The episode plays the same, but more slowly.
+    pub(crate) fn log_brains(&mut self) {
+        self.team.brain_steps = Some(Vec::new());
+    }
+
+    /// The steps that have been kept since it was last asked.
+    pub(crate) fn take_brain_steps(&mut self) -> Vec<BrainStep<'a>> {
+        self.team.brain_steps.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Whether the intruder has a line of sight to the guard at an index, or is within some metres of it.
+    pub(crate) fn shows_guard(&self, guard: usize, earshot: f32) -> bool {
+        let (from, to) = (self.avatar.body.at, self.team.guards[guard].body.at);
+        let ground = &self.setup.level.map.ground;
+        ground.has_line_past(self.avatar.doors.opened, from, to) || from.distance(to) <= earshot && ground.is_same_floor(from, to)
     }
 
     #[inline(always)]

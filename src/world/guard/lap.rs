@@ -217,7 +217,7 @@ impl LoneGuard<'_, '_> {
             is_erratic |= matches!(guards[0].state.intent.action, Action::Wander | Action::Search);
             guards[0].act(navigator, None);
         };
-        let played = play_tick(slice::from_mut(&mut self.guard), 0, &mut self.spare, self.navigator, None, act);
+        let played = play_tick(slice::from_mut(&mut self.guard), 0, &mut self.spare, self.navigator, None, None, act);
         self.eventful = played.eventful;
         (!is_erratic && played.events.chasing == 0).then_some(())
     }

@@ -24,6 +24,7 @@ pub(super) use patrol::PatrolRoute;
 pub(super) use playback::Playback;
 pub(super) use senses::{SensedIntruder, bearing, closest_approach};
 pub(super) use team::Team;
+pub(crate) use tick::BrainStep;
 pub(super) use tick::TickEvents;
 pub(super) use timetable::{LapTime, Timetable};
 pub(super) use vision::ViewCone;

@@ -10,7 +10,7 @@ use super::patrol::place_near;
 use super::playback::Playback;
 use super::senses::{SenseRange, SensedIntruder};
 use super::separation::keep_apart;
-use super::tick::{TickEvents, TickResult, play_tick};
+use super::tick::{BrainStep, TickEvents, TickResult, play_tick};
 use crate::brain::{Action, CallOutEffect, Role};
 use crate::world::level::DoorSet;
 use crate::world::nav::{Ground, Navigator, Walker};
@@ -29,6 +29,8 @@ pub(in crate::world) struct Team<'a> {
     reach: SenseRange,
     /// Some member has calls to be delivered.
     has_calls: bool,
+    /// While it keeps these, no guard is played back, since a recording does not hold them.
+    pub brain_steps: Option<Vec<BrainStep<'a>>>,
 }
 
 /// What the team keeps for each guard.
@@ -52,7 +54,7 @@ impl<'a> Team<'a> {
         let reach = SenseRange::new(guards.iter().map(|guard| guard.model));
         let spare = guards.first().map(|guard| Guard { body: Walker::new(Vec2::ZERO), ..guard.clone() });
         let mut team =
-            Self { guards, members, squads: Vec::new(), spare, has_calls: false, occupancy, unnoticed_bodies, reach };
+            Self { guards, members, squads: Vec::new(), spare, has_calls: false, occupancy, unnoticed_bodies, reach, brain_steps: None };
         for (index, leader) in leaders.iter().enumerate() {
             if let Some(leader) = *leader {
                 team.enlist(index, leader, navigator);
@@ -103,6 +105,7 @@ impl<'a> Team<'a> {
             squad.mark_trail(&self.guards[squad.leader]);
         }
         let reach_squared = target.map_or(-1.0, |target| self.reach.of(target));
+        let reach_squared = if self.brain_steps.is_some() { f32::INFINITY } else { reach_squared };
         let target_at = target.map_or(Vec2::ZERO, |target| target.at);
         let mut events = TickEvents::default();
         for index in 0..self.guards.len() {
@@ -129,7 +132,8 @@ impl<'a> Team<'a> {
         events: &mut TickEvents,
     ) {
         let (guard, playback) = (&mut self.guards[index], &mut self.members[index].playback);
-        if guard.down || target.is_some_and(|target| playback.replay(guard, navigator, target, reach_squared)) {
+        let to_replay = target.filter(|_| self.brain_steps.is_none());
+        if guard.down || to_replay.is_some_and(|target| playback.replay(guard, navigator, target, reach_squared)) {
             return;
         }
         let undisturbed = playback.stop(guard);
@@ -166,7 +170,7 @@ impl<'a> Team<'a> {
             }
         };
         let spare = self.spare.as_mut().expect("a team with a guard has a spare");
-        play_tick(&mut self.guards, index, spare, navigator, target, act)
+        play_tick(&mut self.guards, index, spare, navigator, target, self.brain_steps.as_mut(), act)
     }
 
     #[cold]

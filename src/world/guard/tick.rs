@@ -6,7 +6,7 @@
 
 use super::body::Guard;
 use super::senses::{SensedIntruder, passes_through_view};
-use crate::brain::{CallOutEffect, MoveStatus, Role};
+use crate::brain::{CallOutEffect, MoveStatus, Percept, Role, State};
 use crate::world::nav::Navigator;
 
 /// What guards did during a tick. Each mask has a bit for each step, the first one lowest.
@@ -34,6 +34,20 @@ pub(super) struct TickResult {
     pub sensed: bool,
     /// Something happened other than moving and turning.
     pub eventful: bool,
+}
+
+/// One decision of a guard's brain. A tick has one, or one for each of its steps.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BrainStep<'a> {
+    /// An index into the level's guards.
+    pub guard: usize,
+    /// In seconds: its length, and how long the guard had been in its last state by its end.
+    pub dt: f64,
+    pub time: f64,
+    pub percept: Percept,
+    /// Both are as it left them.
+    pub awareness: f64,
+    pub state: &'a State,
 }
 
 /// Why a tick is played again.
@@ -83,11 +97,12 @@ pub(super) fn play_tick<'a, 'map>(
     spare: &mut Guard<'a>,
     navigator: &mut Navigator<'map>,
     target: Option<&SensedIntruder>,
+    mut log: Option<&mut Vec<BrainStep<'a>>>,
     mut act: impl FnMut(&mut [Guard<'a>], &mut Navigator<'map>),
 ) -> TickResult {
     let (model, ground) = (guards[index].model, &navigator.map.ground);
     let (was, before) = (guards[index].eye(), Situation::of(&guards[index]));
-    let steps = model.tick.steps;
+    let (steps, logged) = (model.tick.steps, log.as_ref().map_or(0, |log| log.len()));
     (guards[index].state.on_link, guards[index].has_news) = (false, false);
     if steps > 1 {
         spare.copy_from(&guards[index]);
@@ -102,7 +117,12 @@ pub(super) fn play_tick<'a, 'map>(
             act(guards, navigator);
         }
         let guard = &mut guards[index];
+        let (dt, time) = (span.seconds, guard.state.memory.time_in_state + span.seconds);
         played.add(guard.end_span(navigator, part.as_ref()), guard, ((1 << span.steps) - 1) << first);
+        if let Some(log) = &mut log {
+            let (percept, memory) = (guard.percept, &guard.state.memory);
+            log.push(BrainStep { guard: index, dt, time, percept, awareness: memory.awareness, state: model.brain.state(memory) });
+        }
         first += span.steps;
         if first < steps {
             continue;
@@ -122,6 +142,7 @@ pub(super) fn play_tick<'a, 'map>(
         };
         if let Some(reason) = retry {
             guard.copy_from(spare);
+            log.iter_mut().for_each(|log| log.truncate(logged));
             span = if reason == Retry::FalseAlarm { &model.tick } else { &model.step };
             (first, retried, played) =
                 (0, retry, TickResult { eventful: reason == Retry::Event, ..TickResult::default() });

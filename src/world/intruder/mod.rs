@@ -3,6 +3,7 @@
 mod controls;
 mod custom;
 mod objectives;
+mod population;
 mod route;
 mod rusher;
 mod settings;
@@ -19,6 +20,7 @@ pub use controls::{Bot, Controls, GuardView, Pace};
 pub(super) use custom::BotContext;
 pub use custom::{CustomStyle, Stage};
 pub(super) use objectives::Objectives;
+pub(crate) use population::Population;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
 pub use skill::Sneaking;
 pub(crate) use sneak::ROUTE_VARIANTS;

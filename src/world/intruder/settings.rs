@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::controls::Pace;
 use super::custom::CustomStyle;
-use super::skill::{Sneaking, reaction_at};
+use super::population::Population;
+use super::skill::{SkillKey, Sneaking, reaction_at};
 use crate::brain::named_enum;
 
 /// One way of moving.
@@ -149,6 +150,9 @@ pub struct Intruder {
     /// Its parameters, if its style is one of the sneaking player's.
     #[serde(flatten)]
     pub(crate) sneaking: Option<Sneaking>,
+    /// How those vary, if it stands for many players.
+    #[serde(flatten)]
+    pub(crate) population: Option<Population>,
 }
 
 impl Intruder {
@@ -162,6 +166,7 @@ impl Intruder {
             route: RouteChoice::Varied,
             takedowns: false,
             sneaking: None,
+            population: None,
         };
         match intruder.style.skill() {
             Some(skill) => intruder.with_skill(skill),
@@ -172,6 +177,21 @@ impl Intruder {
     /// The sneaking player at a skill from 0 to 1.
     pub fn of_skill(name: impl Into<String>, skill: f64) -> Self {
         Self::new(name, Style::Sneak).with_skill(skill)
+    }
+
+    /// The keys that follow from a skill.
+    pub(crate) fn skill_keys() -> impl Iterator<Item = &'static str> {
+        std::iter::once("reaction").chain(SkillKey::following_skill().map(|key| key.name))
+    }
+
+    /// The sneaking player with each of its [keys](Self::skill_keys) as at a skill that is higher by that key's offset.
+    pub(crate) fn of_uneven_skill(name: &str, skill: f64, offsets: &[f64]) -> Self {
+        let mut sneaking = Sneaking::at(skill);
+        for (key, offset) in SkillKey::following_skill().zip(&offsets[1..]) {
+            *(key.field)(&mut sneaking) = key.at(skill + offset);
+        }
+        let reaction = reaction_at(skill + offsets[0]).max(0.0);
+        Self { reaction, sneaking: Some(sneaking), ..Self::new(name, Style::Sneak) }
     }
 
     /// Sets its reaction and all its sneaking parameters from a skill.

@@ -20,11 +20,20 @@ pub(crate) struct SkillKey {
 }
 
 impl SkillKey {
-    /// Its value at a skill, to three decimals so that files show it as it is.
-    fn at(&self, skill: f64) -> f64 {
-        let [low, high] = self.ends;
-        let value = if self.is_geometric { low * libm::pow(high / low, skill) } else { low + (high - low) * skill };
-        (value * 1000.0).round() / 1000.0
+    pub(super) fn following_skill() -> impl Iterator<Item = &'static Self> {
+        Sneaking::KEYS.iter().filter(|key| key.ends[0] != key.ends[1])
+    }
+
+    /// Its value at a skill, which may lie beyond 0 or 1.
+    pub(super) fn at(&self, skill: f64) -> f64 {
+        self.moved(self.ends[0], 0.0, skill)
+    }
+
+    /// What a value becomes as the skill changes, to three decimals so that files show it as it is.
+    pub(super) fn moved(&self, value: f64, from: f64, to: f64) -> f64 {
+        let ([low, high], by) = (self.ends, to - from);
+        let value = if self.is_geometric { value * libm::pow(high / low, by) } else { value + (high - low) * by };
+        (value.clamp(*self.range.start(), *self.range.end()) * 1000.0).round() / 1000.0
     }
 }
 

@@ -23,6 +23,20 @@ pub struct FloorOrigin {
 }
 
 impl Level {
+    /// The point at some metres to the right and down. Of floors above one another, it is on one that has ground there,
+    /// and on the nearest to a `height`.
+    pub(crate) fn point_in_world(&self, place: [f64; 2], height: Option<f64>) -> Point {
+        let on = |&FloorOrigin { cell, at }: &FloorOrigin| {
+            [0, 1].map(|axis| ((place[axis] - at[axis]) / f64::from(self.cell_size)) as f32 + cell[axis] - 0.5)
+        };
+        let gap = |&point: &Point| match Grid::cell_of(point) {
+            (column, row) if !self.grid.at(column, row).is_walkable() => f64::INFINITY,
+            _ => height.map_or(0.0, |height| (self.in_world(point)[2] - height).abs()),
+        };
+        let nearest = self.world.origins.iter().map(on).min_by(|one, other| gap(one).total_cmp(&gap(other)));
+        nearest.unwrap_or_else(|| on(&FloorOrigin { cell: [0.0; 2], at: [0.0; 2] }))
+    }
+
     /// Where a point is, in metres to the right, down the map and up from it.
     pub(crate) fn in_world(&self, point: Point) -> [f64; 3] {
         let is_before = |origin: &&FloorOrigin| (0..2).all(|axis| origin.cell[axis] <= point[axis] + 0.5);

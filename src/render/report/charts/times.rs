@@ -58,7 +58,7 @@ impl Bars {
     }
 }
 
-/// The tuned profile's durations as bars, and the starting profile's as an outline over them.
+/// The second set of durations as bars, and the first as an outline over them.
 pub fn histogram([before, after]: &[Durations; 2], bars: Bars, sim: &Sim) -> Picture {
     let [before, after] = [before, after].map(|side| side.shares(bars));
     let top = before.iter().chain(&after).copied().fold(1.0, f64::max) * 1.05;
@@ -85,8 +85,8 @@ pub fn histogram([before, after]: &[Durations; 2], bars: Bars, sim: &Sim) -> Pic
     })
 }
 
-pub fn histogram_legend() -> Vec<LegendEntry> {
-    vec![LegendEntry::line("before", 2.0, BEFORE), LegendEntry::area("after", AFTER)]
+pub fn histogram_legend([outline, bars]: [&str; 2]) -> Vec<LegendEntry> {
+    vec![LegendEntry::line(outline, 2.0, BEFORE), LegendEntry::area(bars, AFTER)]
 }
 
 #[cfg(test)]

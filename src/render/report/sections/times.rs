@@ -14,7 +14,7 @@ pub fn times(sample: &ReportSample) -> Value {
     context! {
         warnings => panels(sample, |outcome| outcome.warning_ticks.as_slice()),
         chases => panels(sample, |outcome| &outcome.chase_ticks),
-        legend => legend(&histogram_legend()),
+        legend => legend(&histogram_legend(["before", "after"])),
         each => grouped(sample.each),
     }
 }

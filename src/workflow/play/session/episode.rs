@@ -3,17 +3,20 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use self_cell::self_cell;
+use serde_json::{Value, json};
 use typed_arena::Arena;
 
 use super::selection::PageSelection;
 use crate::brain::{Profile, Role};
+use crate::input::to_value;
 use crate::store::trace::{Abandonment, Conditions, Input, TraceWriter};
 use crate::tuning::eval_seed;
-use crate::workflow::play::project::allows_takedowns;
-use crate::world::{Controls, Episode, Frame, GuardModels, Outcome, Pace, Setup};
+use crate::world::{Controls, Episode, Frame, GuardFrame, GuardModels, Outcome, Pace, Setup};
 
 /// Stands in for an intruder's name in the seeds of a person's attempts.
 const PERSON: &str = "";
+/// In a playtest a guard behind a wall shows within this many metres, as a novice would hear it.
+const EARSHOT: f32 = 4.0;
 
 self_cell!(
     struct SelectedSetup {
@@ -57,7 +60,7 @@ impl LiveEpisode {
             Setup::new(selection.baked(), selection.profile(), &experiment.player, &experiment.sim)
         });
         let input = Arc::new(Mutex::new(Input::default()));
-        let (asked, takedowns) = (Arc::clone(&input), allows_takedowns(experiment));
+        let (asked, takedowns) = (Arc::clone(&input), experiment.allows_takedowns());
         let person = move |controls: &mut Controls| {
             apply_input(controls, *asked.lock().unwrap_or_else(PoisonError::into_inner), takedowns);
         };
@@ -77,6 +80,18 @@ impl LiveEpisode {
 
     pub fn frame(&self) -> Frame<'_> {
         self.running.borrow_dependent().frame()
+    }
+
+    /// The frame with only the guards that the intruder can see or hear, each with its `number`, and nothing of their plans.
+    pub fn players_view(&self) -> Value {
+        let Frame { tick, intruder, guards } = self.frame();
+        let shown = guards.into_iter().enumerate().filter(|&(index, _)| self.running.borrow_dependent().shows_guard(index, EARSHOT));
+        let guards = shown.map(|(index, guard)| {
+            let mut guard = to_value(&GuardFrame { destination: None, state: guard.role.name(), ..guard });
+            guard["number"] = json!(index + 1);
+            guard
+        });
+        json!({"tick": tick, "intruder": to_value(&intruder), "guards": guards.collect::<Value>()})
     }
 
     pub fn is_playing(&self) -> bool {
@@ -101,21 +116,23 @@ impl LiveEpisode {
     }
 
     /// Starts a person's attempt.
-    pub fn begin(&mut self) {
+    pub fn begin(&mut self, playtest: bool) {
         let selection = self.selection();
         let experiment = selection.experiment();
         let conditions = Conditions {
             episode: self.number,
             episode_seed: self.seed.to_string(),
             intruder: None,
-            takedowns: Some(allows_takedowns(experiment)),
+            takedowns: Some(experiment.allows_takedowns()),
+            playtest,
             player: &experiment.player,
             sim: &experiment.sim,
             profile: selection.profile(),
             level: selection.baked().level(),
         };
         let mut trace = TraceWriter::new(&conditions);
-        trace.add(None, &self.frame());
+        trace.add(None, &self.frame(), &[]);
+        self.running.with_dependent_mut(|_, episode| episode.log_brains());
         (self.trace, self.has_begun) = (Some(trace), true);
     }
 
@@ -142,10 +159,11 @@ impl LiveEpisode {
 
     pub fn step(&mut self, input: Input) {
         *self.input.lock().unwrap_or_else(PoisonError::into_inner) = input;
-        self.outcome = self.running.with_dependent_mut(|_, episode| episode.step(&mut ()));
-        if let Some(trace) = &mut self.trace {
-            trace.add(Some(input), &self.running.borrow_dependent().frame());
-        }
+        self.running.with_dependent_mut(|_, episode| {
+            self.outcome = episode.step(&mut ());
+            let steps = episode.take_brain_steps();
+            self.trace.iter_mut().for_each(|trace| trace.add(Some(input), &episode.frame(), &steps));
+        });
     }
 
     /// The trace of a person's attempt, once. `reason` is given for one that has no outcome.

@@ -1,6 +1,7 @@
 //! The game that every page is shown. It has no clock, socket or file, and only answers events and ticks.
 
 mod clients;
+mod earlier;
 mod episode;
 mod estimates;
 mod keys;
@@ -13,6 +14,7 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use clients::{Clients, Topic};
+pub use earlier::EarlierAttempts;
 use episode::LiveEpisode;
 use estimates::LiveEstimates;
 use keys::Keys;
@@ -40,6 +42,8 @@ pub struct Session {
     attempts: u64,
     /// Ticks since the episode ended.
     ticks_since_end: u32,
+    /// Pages are told only what a player of the game would know, and can change nothing but the level.
+    is_playtest: bool,
     keys: Keys,
     clients: Clients,
     estimates: LiveEstimates,
@@ -54,19 +58,22 @@ impl Session {
         project: Arc<LoadedProject>,
         requests: Sender<EstimateRequest>,
         files: Sender<FileToWrite>,
+        playtest: Option<EarlierAttempts>,
     ) -> Self {
-        let news = project.warnings.iter().cloned().map(PlayEvent::Warning).collect();
+        let (is_playtest, earlier) = (playtest.is_some(), playtest.unwrap_or_default());
+        let news = project.warnings.iter().cloned().chain(earlier.warnings).map(PlayEvent::Warning).collect();
         let selection = PageSelection::new(project);
         let mut session = Self {
-            episode: LiveEpisode::new(&selection, 0),
+            episode: LiveEpisode::new(&selection, earlier.next),
             selection,
             serial: 0,
-            attempts: 0,
+            attempts: earlier.next,
+            is_playtest,
             ticks_since_end: 0,
             keys: Keys::default(),
             clients: Clients::new(server_id),
             estimates: LiveEstimates::new(requests),
-            tally: AttemptTally::default(),
+            tally: earlier.tally,
             files,
             news,
         };
@@ -175,6 +182,8 @@ impl Session {
                 self.begin();
             }
             PageCommand::Restart => self.restart(Abandonment::Restarted),
+            PageCommand::Level { name } => self.switch(|to| to.level = to.level_named(&name).unwrap_or(to.level)),
+            _ if self.is_playtest => {}
             PageCommand::Gene { key, value } => match self.selection.set_gene(&key, value) {
                 Ok(()) => self.publish_selection(),
                 Err(reason) => self.clients.notify(&reason, true, Some(&key)),
@@ -199,7 +208,6 @@ impl Session {
             }
             PageCommand::Save => self.write(self.selection.file()),
             PageCommand::Profile { name } => self.switch(|to| to.choice = to.choice_named(&name).unwrap_or(to.choice)),
-            PageCommand::Level { name } => self.switch(|to| to.level = to.level_named(&name).unwrap_or(to.level)),
             PageCommand::Intruder { name } => {
                 self.switch(|to| to.intruder = name.and_then(|name| to.intruder_named(&name)))
             }
@@ -248,7 +256,7 @@ impl Session {
     fn begin(&mut self) {
         if !self.episode.has_begun {
             self.rebuild_if_changed();
-            self.episode.begin();
+            self.episode.begin(self.is_playtest);
             self.attempts += 1;
         }
     }
@@ -297,6 +305,7 @@ impl Session {
         level["time_limit"] = json!(experiment.sim.time_limit);
         level["caught_when"] = json!(experiment.sim.caught_when);
         level["full_health"] = json!(experiment.player.health);
+        level["is_playtest"] = json!(self.is_playtest);
         self.clients.publish(Topic::Level, level);
     }
 
@@ -309,25 +318,33 @@ impl Session {
             "has_begun": episode.has_begun,
             "is_retuned": episode.is_retuned(),
             "end": end,
-            "frame": to_value(&episode.frame()),
+            "frame": if self.is_playtest { episode.players_view() } else { to_value(&episode.frame()) },
         });
         self.clients.publish(Topic::Frame, message);
     }
 
     fn publish_problems(&mut self, error: Option<&Diagnostic>) {
-        let warnings: Vec<String> = self.selection.project.warnings.iter().map(Diagnostic::to_string).collect();
+        let warnings: Vec<String> = self.selection.project.warnings.iter().filter(|_| !self.is_playtest).map(Diagnostic::to_string).collect();
         self.clients.publish(Topic::Problems, json!({"error": error.map(Diagnostic::to_string), "warnings": warnings}));
     }
 
     fn publish_selection(&mut self) {
-        self.estimates.follow(&self.selection);
-        self.clients.publish(Topic::Panel, self.selection.panel());
+        let mut panel = self.selection.panel();
+        if self.is_playtest {
+            (panel["genes"], panel["patrols"]) = (json!([]), json!([]));
+        } else {
+            self.estimates.follow(&self.selection);
+        }
+        self.clients.publish(Topic::Panel, panel);
         self.publish_figures();
     }
 
     fn publish_figures(&mut self) {
         self.clients.publish(Topic::Estimates, self.estimates.table());
-        let table = self.tally.table(&self.selection, self.estimates.counts(self.selection.level));
+        let mut table = self.tally.table(&self.selection, self.estimates.counts(self.selection.level));
+        if self.is_playtest {
+            (table["bots"], table["needed"]) = (json!([]), json!(0));
+        }
         self.clients.publish(Topic::Tally, table);
     }
 }

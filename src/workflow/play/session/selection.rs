@@ -10,7 +10,7 @@ use crate::brain::Profile;
 use crate::input::{level_yaml, patrols_yaml, profile_yaml};
 use crate::tuning::{Experiment, Gene};
 use crate::workflow::play::event::StopEdit;
-use crate::workflow::play::project::{LoadedProject, PlayedLevels, allows_takedowns};
+use crate::workflow::play::project::{LoadedProject, PlayedLevels};
 use crate::workflow::play::writer::FileToWrite;
 use crate::world::{BakedLevel, Intruder, Level, Patrols};
 
@@ -187,7 +187,7 @@ impl PageSelection {
             "first_holdout": experiment.levels.len(),
             "intruders": experiment.intruders.iter().map(|intruder| &intruder.name).collect::<Vec<_>>(),
             "intruder": self.intruder,
-            "takedowns": allows_takedowns(experiment),
+            "takedowns": experiment.allows_takedowns(),
             "genes": genes.collect::<Vec<_>>(),
             "patrols": editable_patrols(self.baked()),
             "is_edited": *profile != experiment.profile || self.played().digests != self.project.played[self.choice].digests,

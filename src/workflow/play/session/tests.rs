@@ -60,7 +60,7 @@ impl Fixture {
         let project = LoadedProject::load(&path, &overrides, &[]).unwrap();
         let watcher = FileWatcher::new(&path, &overrides, Vec::new(), &project);
         let ((ask, requests), (write, files)) = (mpsc::channel(), mpsc::channel());
-        let mut session = Session::new(0, Arc::new(project), ask, write);
+        let mut session = Session::new(0, Arc::new(project), ask, write, None);
         let inbox = join(&mut session, 0, true, 9999);
         Self { folder, session, watcher, requests, files, inbox, seen: Vec::new() }
     }

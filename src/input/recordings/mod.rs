@@ -1,0 +1,12 @@
+//! Tables of attempts, positions and guards' decisions, as spreadsheets and telemetry tools save them.
+
+mod attempts;
+mod brain_log;
+mod cell;
+mod headings;
+mod positions;
+mod table;
+
+pub use attempts::{AttemptRow, Place, RecordedEnding, read_attempts};
+pub use brain_log::read_brain_log;
+pub use headings::Renaming;
