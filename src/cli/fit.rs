@@ -35,7 +35,9 @@ pub struct FitArgs {
 
 pub fn run(args: FitArgs, registry: &Registry) -> Result<(), Failure> {
     let overrides = Overrides { prefer_tuned: true, is_for_fit: true, ..args.overrides.with_registry(registry) };
-    let is_yaml = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
+    let is_yaml = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
+    };
     let (mut experiments, files): (Vec<_>, Vec<_>) = args.files.into_iter().partition(is_yaml);
     let needs_experiment = !args.brain || !overrides.set.is_empty() || overrides.tier.is_some();
     if files.is_empty() || experiments.len() > 1 || experiments.is_empty() && needs_experiment {
@@ -47,14 +49,16 @@ pub fn run(args: FitArgs, registry: &Registry) -> Result<(), Failure> {
         let loaded = overrides.profile.as_deref().map(input::load_profile).transpose()?;
         let (profile, profile_files) = loaded.map(|loaded| (loaded.value, loaded.files)).unzip();
         let profile_files = &profile_files.unwrap_or_default();
-        let fitted = BrainFitting { logs: &files, renamings: &args.column, profile, profile_files, out: args.out }.run()?;
+        let fitted =
+            BrainFitting { logs: &files, renamings: &args.column, profile, profile_files, out: args.out }.run()?;
         return print_brain(&fitted, args.json);
     };
     let experiment = ExperimentArgs { path, overrides: args.overrides };
     let loaded = experiment.load_with(&overrides)?;
     if args.brain {
         let (profile, profile_files) = (Some(loaded.value.experiment.profile), &loaded.files);
-        let fitted = BrainFitting { logs: &files, renamings: &args.column, profile, profile_files, out: args.out }.run()?;
+        let fitted =
+            BrainFitting { logs: &files, renamings: &args.column, profile, profile_files, out: args.out }.run()?;
         return print_brain(&fitted, args.json);
     }
     let job = PlayersJob::open((&experiment.path, &overrides, loaded), &files, &args.column, args.out)?;
@@ -85,15 +89,27 @@ fn print_brain(fitted: &FittedBrain, json: bool) -> Result<(), Failure> {
         return print::out(format_args!("{:#}", to_value(fitted)));
     }
     // Rounding up would hide the few ticks that matter.
-    let percent = |share: Option<f64>| share.map_or("–".to_owned(), |share| format!("{:.2}%", (share * 1e4).floor() / 100.0));
+    let percent =
+        |share: Option<f64>| share.map_or("–".to_owned(), |share| format!("{:.2}%", (share * 1e4).floor() / 100.0));
     let (mut rows, mut numbers) = (Vec::new(), String::new());
     for brain in &fitted.brains {
         let kind = brain.kind.as_deref().unwrap_or("base");
         for (label, it) in [("learned from", brain.seen), ("unseen", brain.unseen)] {
             let [episodes, ticks, changes] = [it.episodes, it.ticks, it.changes].map(|count| grouped(count as u64));
-            rows.push(vec![kind.into(), label.into(), episodes, ticks, percent(it.agreement), changes, percent(it.agreement_on_changes)]);
+            rows.push(vec![
+                kind.into(),
+                label.into(),
+                episodes,
+                ticks,
+                percent(it.agreement),
+                changes,
+                percent(it.agreement_on_changes),
+            ]);
         }
-        numbers.extend((!brain.numbers.is_null()).then(|| format!("Numbers of {}: {}\n", without_controls(kind), inline(&brain.numbers))));
+        numbers.extend(
+            (!brain.numbers.is_null())
+                .then(|| format!("Numbers of {}: {}\n", without_controls(kind), inline(&brain.numbers))),
+        );
     }
     let table = table::align(&["guard", "episodes", "count", "ticks", "agree", "changes of state", "agree"], rows);
     let lacks_unseen = fitted.brains.iter().any(|brain| brain.unseen.ticks == 0);

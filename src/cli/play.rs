@@ -30,7 +30,10 @@ pub struct PlayArgs {
     playtest: bool,
 }
 
-pub fn run(PlayArgs { experiment, port, host, out, episodes, playtest }: PlayArgs, registry: &Registry) -> Result<(), Failure> {
+pub fn run(
+    PlayArgs { experiment, port, host, out, episodes, playtest }: PlayArgs,
+    registry: &Registry,
+) -> Result<(), Failure> {
     experiment.overrides.start_threads()?;
     let options = PlayOptions { host, port, out, episodes, playtest };
     let server = PlayServer::open(&experiment.path, &experiment.overrides.with_registry(registry), &options)?;

@@ -36,8 +36,7 @@ pub(crate) use level::{
     PatrolStop, Patrols, PlacedGuard, Who, WorldFrame, Zone, rectangles,
 };
 pub use level::{Grid, Level, Patrol, Placement, Point, Terrain};
-pub(crate) use nav::GridSearch;
 pub use nav::NoRoute;
+pub(crate) use nav::{BODY_RADIUS, GridSearch};
 pub use random::Random;
 pub(crate) use solve::{FreeRoute, Solution, Solver};
-pub(crate) use nav::BODY_RADIUS;

@@ -27,7 +27,8 @@ fn a_hidden_skill_is_found_and_an_experiment_takes_the_file() {
     let project = Project::new();
     record(&project, &json!({"someone": {"skill": 0.7}}), 90);
     let targets = "targets: [{metric: catch_rate, intruder: players, max: 0.9}]";
-    project.write("e.yaml", &format!("levels: [yard.yaml]\nintruders: players.yaml\nsim: {{time_limit: 30}}\n{targets}"));
+    project
+        .write("e.yaml", &format!("levels: [yard.yaml]\nintruders: players.yaml\nsim: {{time_limit: 30}}\n{targets}"));
     let fit = project.run("fit e.yaml attempts.csv --out players.yaml --json").json();
     let [low, high] = ["low", "high"].map(|end| fit["skill"][end].as_f64().unwrap());
     assert!((low..=high).contains(&0.7) && high - low < 0.5, "{}", fit["skill"]);
@@ -53,10 +54,15 @@ fn people_whom_no_setting_resembles_get_no_skill_and_no_file() {
 #[test]
 fn a_table_as_a_spreadsheet_saves_it_gives_the_same_fit_on_any_threads() {
     let times = ["0.8", "0.75", "0.85", "0.8", "0.9"];
-    let project = corridor(&times.iter().fold("level,ending,episode_time\n".to_owned(), |all, it| all + &format!("corridor,ghost,{it}\n")));
+    let project = corridor(
+        &times.iter().fold("level,ending,episode_time\n".to_owned(), |all, it| all + &format!("corridor,ghost,{it}\n")),
+    );
     let clean = project.run(&format!("{FIT} --threads 1")).out;
     let rows = times.map(|time| format!("res://maps/Corridor.tscn;GHOST;{};;\r\n;;;;\r\n", time.replace('.', ",")));
-    let saved = format!("\u{feff}Playtest, March;;;;\r\n\r\nMap; Wie ;Time (s);;\r\n{}attic;won;3;;\r\nTotal;;4,1;;\r\n", rows.concat());
+    let saved = format!(
+        "\u{feff}Playtest, March;;;;\r\n\r\nMap; Wie ;Time (s);;\r\n{}attic;won;3;;\r\nTotal;;4,1;;\r\n",
+        rows.concat()
+    );
     project.write("attempts.csv", &saved);
     let printed = project.run(&format!("{FIT} --threads 3 --column ending=Wie"));
     assert_eq!(printed.out, clean);
@@ -98,10 +104,11 @@ fn positions_and_traces_show_where_people_walked() {
 fn a_part_of_a_population_plays_as_its_skill_does() {
     let project = Project::new();
     // A hundredth of these players would be under -0.6, and so are at 0.
-    let [part, novice] = [json!({"skill": 0.5, "spread": 0.5, "percentiles": [0, "1%"]}), json!({"skill": 0})].map(|keys| {
-        record(&project, &json!({"someone": keys}), 30);
-        project.read("attempts.csv")
-    });
+    let [part, novice] =
+        [json!({"skill": 0.5, "spread": 0.5, "percentiles": [0, "1%"]}), json!({"skill": 0})].map(|keys| {
+            record(&project, &json!({"someone": keys}), 30);
+            project.read("attempts.csv")
+        });
     assert_eq!(part, novice);
     project.write("e.yaml", "levels: [yard.yaml]\nintruders: {few: {skill: 0.5, spread: 0.1, percentiles: [10, 0]}}");
     project.refuses("eval e.yaml", &["e.yaml:2:", "the lower first"]);
@@ -111,7 +118,8 @@ fn a_part_of_a_population_plays_as_its_skill_does() {
 fn a_brain_learned_from_traces_has_the_guards_own_thresholds_as_genes() {
     let project = Project::new();
     project.write("guard.yaml", include_str!("../../configs/guards/cone.yaml"));
-    project.write("e.yaml", "profile: guard.yaml\nlevels: [yard.yaml]\nplayer: {run: {speed: 6}}\nsim: {time_limit: 30}");
+    project
+        .write("e.yaml", "profile: guard.yaml\nlevels: [yard.yaml]\nplayer: {run: {speed: 6}}\nsim: {time_limit: 30}");
     project.edit("yard.yaml", "goals: [[20, 3]]", "goals: [[20, 3], [1, 3], [20, 3]]");
     for episode in 0..25 {
         project.run(&format!("replay e.yaml --intruder rusher --episode {episode} --out logs/{episode}.jsonl"));
@@ -152,7 +160,11 @@ fn a_games_own_log_gives_the_rules_that_wrote_it_despite_a_few_wrong_rows() {
             };
             (state, since) = (next, if next == state { since } else { tick });
             let logged = if (session, tick) == (1, 80) { "Search" } else { state };
-            log += &format!("{session};{};{logged};{}\n", f64::from(tick) / 10.0, distance.map_or(String::new(), |it| it.to_string()));
+            log += &format!(
+                "{session};{};{logged};{}\n",
+                f64::from(tick) / 10.0,
+                distance.map_or(String::new(), |it| it.to_string())
+            );
         }
     }
     let project = Project::new();
@@ -160,5 +172,8 @@ fn a_games_own_log_gives_the_rules_that_wrote_it_despite_a_few_wrong_rows() {
     let printed = project.run("fit --brain log.csv --out learned.yaml --json");
     assert_has(&printed.err, &["--profile"]);
     let brain = &printed.json()["brains"][0];
-    assert_eq!((&brain["numbers"], &brain["unseen"]["agreement"]), (&json!({"search_time": 2.0, "chase_distance": 6.0}), &json!(1.0)));
+    assert_eq!(
+        (&brain["numbers"], &brain["unseen"]["agreement"]),
+        (&json!({"search_time": 2.0, "chase_distance": 6.0}), &json!(1.0))
+    );
 }

@@ -122,7 +122,8 @@ fn one_added_guard_closes_a_free_route_and_the_level_can_still_be_ghosted() {
     project.run("tune experiment.yaml --out run");
     let guards = load_level(&project.path("run/levels/wing.yaml")).unwrap().value.guards;
     assert_eq!((guards.len(), &guards[0].route[..]), (2, &[[2.0, 6.0], [7.0, 6.0]][..]));
-    let solve = |level: &str| project.run(&format!("solve {level} --moments 20 --json")).json()["levels"]["wing"].clone();
+    let solve =
+        |level: &str| project.run(&format!("solve {level} --moments 20 --json")).json()["levels"]["wing"].clone();
     assert!(solve("wing.yaml")["free_route"].is_object());
     let after = solve("run/levels/wing.yaml");
     assert!(after["free_route"].is_null() && after["solvable_rate"]["value"].as_f64() >= Some(0.5), "{after}");
@@ -147,7 +148,8 @@ fn a_suggested_post_does_what_it_is_said_to() {
     let found = project.run("suggest experiment.yaml --episodes 200 --out map.svg --json").json();
     assert_eq!((&found["before"][0]["value"], found["best"].as_array().unwrap().len()), (&json!(0.0), 3));
     // No post in the side room sees the top row, unless it is by the doorway.
-    let is_aside = |place: &&serde_json::Value| place["at"][1].as_f64() > Some(4.0) && place["at"][0].as_f64() > Some(19.0);
+    let is_aside =
+        |place: &&serde_json::Value| place["at"][1].as_f64() > Some(4.0) && place["at"][0].as_f64() > Some(19.0);
     let aside: Vec<_> = found["places"].as_array().unwrap().iter().filter(is_aside).collect();
     assert!(!aside.is_empty() && aside.iter().all(|place| place["change"] == 0.0), "{aside:?}");
 

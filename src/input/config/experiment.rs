@@ -330,7 +330,8 @@ fn assemble(
     profile: &Profile,
     Overrides { registry, is_for_fit, .. }: &Overrides,
 ) -> Result<Experiment, Diagnostic> {
-    let (mut names, wanted) = (Vec::new(), LevelUse { profile, keeps_world: *is_for_fit || root.get("patrols").is_some() });
+    let (mut names, wanted) =
+        (Vec::new(), LevelUse { profile, keeps_world: *is_for_fit || root.get("patrols").is_some() });
     let mut levels = |key| -> Result<Vec<Level>, Diagnostic> {
         let fields = root.read(key, Field::one_or_more)?.unwrap_or_default();
         fields.iter().map(|field| named_level(reader, field, wanted, &mut names)).collect()

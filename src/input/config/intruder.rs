@@ -86,7 +86,8 @@ fn read_intruder(name: &str, field: &Field, registry: &Registry) -> Result<Intru
 }
 
 fn read_population(record: &Field) -> Result<Option<Population>, Diagnostic> {
-    let mut population = Population::new(record.read("spread", |field| share_in(0.0..=1.0).read(field))?.unwrap_or(0.0));
+    let mut population =
+        Population::new(record.read("spread", |field| share_in(0.0..=1.0).read(field))?.unwrap_or(0.0));
     if let Some(field) = record.get("percentiles") {
         record.require("spread", "0.15")?;
         match record.list("percentiles", |field| percent().read(field))?[..] {

@@ -30,7 +30,10 @@ const COLUMNS: [Column; 14] = [
 
 /// Each ending with the words for it.
 const ENDINGS: [(RecordedEnding, &str); 6] = [
-    (RecordedEnding::Known(Ending::Caught), "caught captured died dead death killed busted lost lose loss fail failed failure"),
+    (
+        RecordedEnding::Known(Ending::Caught),
+        "caught captured died dead death killed busted lost lose loss fail failed failure",
+    ),
     (RecordedEnding::Known(Ending::Ghost), "ghost ghosted undetected unseen"),
     (RecordedEnding::Known(Ending::Getaway), "getaway gotaway"),
     (RecordedEnding::Known(Ending::Timeout), "timeout timedout outoftime timeup"),
@@ -80,7 +83,9 @@ pub fn read_attempts(paths: &[PathBuf], renamings: &[Renaming]) -> Result<Loaded
         let headings: Vec<String> = tables.iter().flat_map(|table| table.headings.clone()).collect();
         renamings.iter().try_for_each(|renaming| renaming.check(&COLUMNS, &headings))?;
         let (own, others): (Vec<&Table>, Vec<&Table>) = tables.iter().partition(|table| table.has("ending"));
-        if let Some(table) = others.iter().find(|table| own.is_empty() || !(table.has("x") || table.has("ended_column"))) {
+        if let Some(table) =
+            others.iter().find(|table| own.is_empty() || !(table.has("x") || table.has("ended_column")))
+        {
             return Err(table.lacks("ending"));
         }
         let mut attempts = Vec::new();

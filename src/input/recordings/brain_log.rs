@@ -49,7 +49,9 @@ pub fn read_brain_log(
             let table = Table::read(reader, path, &COLUMNS, renamings)?;
             headings.extend_from_slice(&table.headings);
             let has_either = |[one, other]: &[&str; 2]| table.has(one) || table.has(other);
-            if let Some([column, _]) = [["state", "action"], ["sees", "distance"], ["dt", "time"]].iter().find(|it| !has_either(it)) {
+            if let Some([column, _]) =
+                [["state", "action"], ["sees", "distance"], ["dt", "time"]].iter().find(|it| !has_either(it))
+            {
                 renamings.iter().try_for_each(|renaming| renaming.check(&COLUMNS, &headings))?;
                 return Err(table.lacks(column));
             }
@@ -85,14 +87,25 @@ fn step(table: &Table, row: &Row, clock: &mut Option<f64>) -> Result<LoggedStep,
     if awareness.is_some_and(|awareness| !(0.0..=1.0).contains(&awareness)) {
         return Err(row.error("awareness", "write it as a share, from 0 to 1"));
     }
-    Ok(LoggedStep { dt, time: row.duration("time_in_state")?, percept: percept(table, row)?, awareness, state: state(row)? })
+    Ok(LoggedStep {
+        dt,
+        time: row.duration("time_in_state")?,
+        percept: percept(table, row)?,
+        awareness,
+        state: state(row)?,
+    })
 }
 
 fn percept(table: &Table, row: &Row) -> Result<Percept, Diagnostic> {
     let holds = |column| row.switch(column).map(Option::unwrap_or_default);
     let number = |column| row.number(column).map(|number| number.unwrap_or(f64::NAN));
     let sees = if table.has("sees") { holds("sees")? } else { number("distance")? >= 0.0 };
-    let seen = Sighting { distance: number("distance")?, bearing: number("bearing")?, light: number("light")?, speed: number("speed")? };
+    let seen = Sighting {
+        distance: number("distance")?,
+        bearing: number("bearing")?,
+        light: number("light")?,
+        speed: number("speed")?,
+    };
     Ok(Percept {
         seen: sees.then_some(seen),
         heard: holds("hears")?,

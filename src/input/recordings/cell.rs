@@ -18,10 +18,13 @@ pub fn decimal_sign(text: &str) -> Option<char> {
 
 /// `decimal` is its table's sign, if that is known. The error says what to write instead.
 pub fn number(text: &str, decimal: Option<char>) -> Result<f64, &'static str> {
-    let digits: String = text.replace('−', "-").chars().filter(|it| !it.is_whitespace() && !"'_".contains(*it)).collect();
+    let digits: String =
+        text.replace('−', "-").chars().filter(|it| !it.is_whitespace() && !"'_".contains(*it)).collect();
     let digits = match decimal_sign(&digits).or(decimal) {
         Some(',') => digits.replace('.', "").replace(',', "."),
-        None if digits.contains(',') => return Err("the comma may mark decimals or thousands; write decimals with a point"),
+        None if digits.contains(',') => {
+            return Err("the comma may mark decimals or thousands; write decimals with a point");
+        }
         _ => digits.replace(',', ""),
     };
     digits.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("write a number, such as 12.5")
@@ -38,7 +41,9 @@ pub fn duration(text: &str, decimal: Option<char>, unit: f64) -> Result<f64, &'s
         "ms" => 0.001,
         _ => return Err(HELP),
     };
-    let add = |total: f64, part: &str| Ok(60.0 * total + number(part, decimal).map_err(|help| if part.contains(',') { help } else { HELP })?);
+    let add = |total: f64, part: &str| {
+        Ok(60.0 * total + number(part, decimal).map_err(|help| if part.contains(',') { help } else { HELP })?)
+    };
     digits.splitn(3, ':').try_fold(0.0, add).and_then(|total| if total >= 0.0 { Ok(total * unit) } else { Err(HELP) })
 }
 
@@ -56,10 +61,14 @@ mod tests {
 
     #[test]
     fn a_number_is_read_by_its_own_signs_or_else_by_its_tables() {
-        let read = |decimal| ["12,5", "1.234,5", "1,234.5", "0,125", "1 234", "1.234"].map(|it| number(it, decimal).unwrap());
+        let read =
+            |decimal| ["12,5", "1.234,5", "1,234.5", "0,125", "1 234", "1.234"].map(|it| number(it, decimal).unwrap());
         assert_eq!(read(Some('.')), [12.5, 1234.5, 1234.5, 0.125, 1234.0, 1.234]);
         assert_eq!(read(Some(','))[5], 1234.0);
-        assert_eq!([Some(','), Some('.'), None].map(|decimal| number("1,234", decimal).ok()), [Some(1.234), Some(1234.0), None]);
+        assert_eq!(
+            [Some(','), Some('.'), None].map(|decimal| number("1,234", decimal).ok()),
+            [Some(1.234), Some(1234.0), None]
+        );
     }
 
     #[test]

@@ -41,7 +41,8 @@ impl Renaming {
         let exactly = |text: &str| columns.iter().find(|column| plain(column.0) == plain(text));
         let loosely = |text: &str| columns.iter().find(|column| rank(column, text).is_some());
         let Self(left, right) = self;
-        let found = exactly(left).zip(Some(right)).or(exactly(right).zip(Some(left))).or(loosely(left).zip(Some(right)));
+        let found =
+            exactly(left).zip(Some(right)).or(exactly(right).zip(Some(left))).or(loosely(left).zip(Some(right)));
         found.map(|(column, heading)| (column.0, heading.as_str())).ok_or_else(|| {
             let NameError { message, help } = NameError::unknown("column", left, columns.iter().map(|column| column.0));
             Diagnostic::new(message).help(help).in_flag(format!("--column {left}={right}"))
@@ -93,7 +94,8 @@ pub fn plain(text: &str) -> String {
 fn rank((name, others): &Column, heading: &str) -> Option<usize> {
     let forms = [heading, heading.rsplit('.').next().unwrap_or_default()].map(|heading| {
         let mut words = words(heading);
-        let has_unit = words.len() > 1 && words.last().is_some_and(|last| last == "m" || UNITS.iter().any(|it| it.0 == last));
+        let has_unit =
+            words.len() > 1 && words.last().is_some_and(|last| last == "m" || UNITS.iter().any(|it| it.0 == last));
         words.truncate(words.len() - usize::from(has_unit));
         words.concat()
     });

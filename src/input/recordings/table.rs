@@ -28,7 +28,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn read(reader: &mut Reader, path: &Path, columns: &[Column], renamings: &[Renaming]) -> Result<Self, Diagnostic> {
+    pub fn read(
+        reader: &mut Reader,
+        path: &Path,
+        columns: &[Column],
+        renamings: &[Renaming],
+    ) -> Result<Self, Diagnostic> {
         let source = reader.read_loosely(path)?;
         if source.text.contains('\0') {
             let help = "save it as CSV, with the encoding UTF-8";
@@ -38,8 +43,9 @@ impl Table {
             *end += text.len();
             Some((text, line, *end))
         });
-        let mut best = None;
-        let could_be = |(text, ..): &(&str, usize, usize)| text.contains(char::is_alphabetic) && text.len() < LONGEST_HEADINGS;
+        let (mut best, mut most) = (None, None);
+        let could_be =
+            |(text, ..): &(&str, usize, usize)| text.contains(char::is_alphabetic) && text.len() < LONGEST_HEADINGS;
         for (text, line, body) in lines.filter(could_be).take(MOST_TITLE_LINES) {
             for separator in SEPARATORS {
                 let record = parser(separator, text).records().flatten().next().unwrap_or_default();
@@ -47,18 +53,21 @@ impl Table {
                 let found = headings::find(&headings, columns, renamings)?;
                 // With no column that is known, the error should still list the likeliest headings.
                 let score = (found.len(), if found.is_empty() { headings.len() } else { 0 });
-                if best.as_ref().is_none_or(|(most, ..)| score > *most) {
-                    best = Some((score, found, separator, headings, line, body));
+                if Some(score) > most {
+                    (most, best) = (Some(score), Some((found, separator, headings, line, body)));
                 }
             }
         }
-        let empty = || Diagnostic::new("the table has no headings").in_file(path).help("name its columns in its first row");
-        let (_, found, separator, headings, line, body) = best.ok_or_else(empty)?;
+        let empty =
+            || Diagnostic::new("the table has no headings").in_file(path).help("name its columns in its first row");
+        let (found, separator, headings, line, body) = best.ok_or_else(empty)?;
         let columns = found.iter().map(|(&name, indices)| (name, indices[0])).collect();
         let mut table = Self { source, separator, headings, line, body, columns, decimal: None };
         if let Some((name, indices)) = found.iter().find(|(_, indices)| indices.len() > 1) {
             let [one, other] = [0, 1].map(|at| &table.headings[indices[at]]);
-            return Err(table.error(format!("both `{one}` and `{other}` could be the column `{name}`")).help("rename one of them"));
+            return Err(table
+                .error(format!("both `{one}` and `{other}` could be the column `{name}`"))
+                .help("rename one of them"));
         }
         table.decimal = table.decimal_sign();
         Ok(table)
@@ -80,7 +89,11 @@ impl Table {
 
     /// All but the empty rows, comments, and the headings where they come again.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let is_headings = |record: &StringRecord| self.columns.values().all(|&at| record.get(at).is_some_and(|cell| cell.trim_start_matches('\u{feff}') == self.headings[at]));
+        let is_headings = |record: &StringRecord| {
+            self.columns
+                .values()
+                .all(|&at| record.get(at).is_some_and(|cell| cell.trim_start_matches('\u{feff}') == self.headings[at]))
+        };
         let is_comment = |record: &StringRecord| record.iter().skip(1).all(str::is_empty) && record[0].starts_with('#');
         let (body, mut counted, mut line) = (&self.source.text[self.body..], 0, self.line + 1);
         let row = move |record: StringRecord| {
@@ -91,7 +104,9 @@ impl Table {
             Row { table: self, record, line }
         };
         let rows = parser(self.separator, body).into_records().flatten().map(row);
-        rows.filter(move |Row { record, .. }| !(record.iter().all(str::is_empty) || is_headings(record) || is_comment(record)))
+        rows.filter(move |Row { record, .. }| {
+            !(record.iter().all(str::is_empty) || is_headings(record) || is_comment(record))
+        })
     }
 
     fn decimal_sign(&self) -> Option<char> {
@@ -101,7 +116,12 @@ impl Table {
 }
 
 fn parser(separator: u8, text: &str) -> csv::Reader<&[u8]> {
-    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).trim(Trim::All).from_reader(text.as_bytes())
+    ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .from_reader(text.as_bytes())
 }
 
 /// Without the quotes that a space before them left on, or the marks with which a spreadsheet keeps it text.
@@ -134,7 +154,8 @@ impl Row<'_> {
     /// Whether it is a spreadsheet's row of totals or of notes.
     pub fn is_summary(&self) -> bool {
         let mut filled = self.record.iter().filter(|cell| !cell.is_empty());
-        let is_sum = |cell: &str| ["total", "totals", "grandtotal", "sum", "average", "mean"].contains(&plain(cell).as_str());
+        let is_sum =
+            |cell: &str| ["total", "totals", "grandtotal", "sum", "average", "mean"].contains(&plain(cell).as_str());
         filled.next().is_some_and(is_sum) || self.table.headings.len() > 2 && filled.next().is_none()
     }
 
@@ -152,7 +173,11 @@ impl Row<'_> {
         Diagnostic::new(message).at(self.origin()).help(help)
     }
 
-    pub fn parsed<T>(&self, column: &str, parse: impl Fn(&str) -> Result<T, &'static str>) -> Result<Option<T>, Diagnostic> {
+    pub fn parsed<T>(
+        &self,
+        column: &str,
+        parse: impl Fn(&str) -> Result<T, &'static str>,
+    ) -> Result<Option<T>, Diagnostic> {
         self.text(column).map(|text| parse(text).map_err(|help| self.error(column, help))).transpose()
     }
 

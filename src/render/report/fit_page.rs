@@ -30,10 +30,19 @@ pub fn fit_page(experiment: &Experiment, recordings: &Recordings, fit: &PlayerFi
     let section = |&index: &usize| {
         let condition = &recordings.conditions[index];
         let sides: Sides = [recordings.under(index).collect(), fit.simulated[index].iter().collect()];
-        let endings = Ending::ALL.iter().filter(|&&ending| recordings.tells_getaways || ending != Ending::Getaway).map(|&ending| {
-            let share = |side: &Vec<&Attempt>| side.iter().filter(|it| it.ending == ending).count() as f64 / side.len() as f64;
-            ending_row(recordings, ending, Estimate::share(share(&sides[0]), sides[0].len() as u64), share(&sides[1]))
-        });
+        let endings = Ending::ALL.iter().filter(|&&ending| recordings.tells_getaways || ending != Ending::Getaway).map(
+            |&ending| {
+                let share = |side: &Vec<&Attempt>| {
+                    side.iter().filter(|it| it.ending == ending).count() as f64 / side.len() as f64
+                };
+                ending_row(
+                    recordings,
+                    ending,
+                    Estimate::share(share(&sides[0]), sides[0].len() as u64),
+                    share(&sides[1]),
+                )
+            },
+        );
         context! {
             name => condition.name,
             counts => sides.each_ref().map(|side| grouped(side.len() as u64)),
@@ -80,14 +89,18 @@ fn times(sides: &Sides, sim: &Sim) -> Value {
         let (count, both) = (people.count(), [model, people]);
         (count > 0).then(|| context! { title, count, chart => svg(&histogram(&both, Bars::fitting(both.iter()), sim)) })
     };
-    let charts = [chart("Time to finish", Attempt::is_finished), chart("Time until a catch", |it| it.ending == Ending::Caught)];
+    let charts =
+        [chart("Time to finish", Attempt::is_finished), chart("Time until a catch", |it| it.ending == Ending::Caught)];
     charts.into_iter().flatten().collect()
 }
 
 fn maps(level: &Level, sides: &Sides) -> Value {
     let heat = Heat::new(level, ROOM);
     let catches = |side: &Vec<&Attempt>| {
-        side.iter().filter(|attempt| attempt.ending == Ending::Caught).filter_map(|attempt| attempt.ended_at).collect::<Vec<_>>()
+        side.iter()
+            .filter(|attempt| attempt.ending == Ending::Caught)
+            .filter_map(|attempt| attempt.ended_at)
+            .collect::<Vec<_>>()
     };
     let paths = |side: &Vec<&Attempt>| {
         side.iter().filter(|attempt| !attempt.path.is_empty()).map(|attempt| blocks(level, attempt)).collect::<Vec<_>>()
@@ -97,7 +110,8 @@ fn maps(level: &Level, sides: &Sides) -> Value {
         context! { title => "Where they were caught", is_dots => true, layers, legend => legend(&Heat::dot_legend(Colour::CRIMSON)) }
     });
     let walked = sides[0].iter().any(|attempt| !attempt.path.is_empty()).then(|| {
-        let layers = sides.each_ref().map(paths).map(|paths| svg(&heat.traffic(paths.iter().map(Vec::as_slice), paths.len())));
+        let layers =
+            sides.each_ref().map(paths).map(|paths| svg(&heat.traffic(paths.iter().map(Vec::as_slice), paths.len())));
         context! { title => "Where they walked", is_dots => false, layers, legend => legend(&Heat::traffic_legend()) }
     });
     let (walls, maps) = (heat.walls(), walked.into_iter().chain(caught).collect::<Value>());

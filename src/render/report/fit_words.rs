@@ -21,23 +21,29 @@ pub struct FitWords {
 
 impl FitWords {
     pub fn new(recordings: &Recordings, fit: &PlayerFit) -> Self {
-        let people = Some(recordings.players()).filter(|&count| count > 0).map(|it| format!(" by {}", counted(it, "player")));
+        let people =
+            Some(recordings.players()).filter(|&count| count > 0).map(|it| format!(" by {}", counted(it, "player")));
         let basis = counted(recordings.attempts.len(), "attempt") + &people.unwrap_or_default();
         if fit.is_poor() {
-            let differences = fit.discrepancies.iter().filter(|it| it.is_too_large()).map(|Discrepancy { aspect, level, .. }| {
-                aspect.words().to_owned() + &level.as_ref().map(|level| format!(" on `{level}`")).unwrap_or_default()
-            });
+            let differences =
+                fit.discrepancies.iter().filter(|it| it.is_too_large()).map(|Discrepancy { aspect, level, .. }| {
+                    aspect.words().to_owned()
+                        + &level.as_ref().map(|level| format!(" on `{level}`")).unwrap_or_default()
+                });
             let details = vec![
                 format!("Even the nearest differs in {}.", abridged(differences.collect()).join("; ")),
                 "Check that the level, the guards and the experiment's `player` are those of the game that was recorded.".into(),
             ];
-            let headline = format!("A poor fit: no setting of the model resembles these {basis}, so no skill is given.");
+            let headline =
+                format!("A poor fit: no setting of the model resembles these {basis}, so no skill is given.");
             return Self { headline, details, verdict: "missed" };
         }
         let noun = if fit.spread.is_some() { "The median skill" } else { "The skill" };
         let is_vague = fit.skill.high.zip(fit.skill.low).is_some_and(|(high, low)| high - low > VAGUE);
         let details = [
-            is_vague.then(|| "That says little. More attempts would narrow it, and so would their times or positions.".to_owned()),
+            is_vague.then(|| {
+                "That says little. More attempts would narrow it, and so would their times or positions.".to_owned()
+            }),
             fit.spread.map(|spread| format!("The skills have a standard deviation of {}.", with_interval(spread))),
         ];
         let details = details.into_iter().flatten().chain(keys(fit)).chain(fit.unseen.as_ref().map(unseen)).collect();
@@ -59,13 +65,15 @@ fn keys(fit: &PlayerFit) -> Vec<String> {
         let value = intruder_keys(&fit.intruder).get(key).map_or("as the skill gives it".to_owned(), inline);
         format!("`{key}` differs from what that skill gives, and is {value}{}.", doubt.unwrap_or_default())
     });
-    let [agreeing, unknown] = [KeyStatus::AsSkillGives, KeyStatus::Unknown].map(|status| with(status).map(|it| it.key).collect::<Vec<_>>());
+    let [agreeing, unknown] =
+        [KeyStatus::AsSkillGives, KeyStatus::Unknown].map(|status| with(status).map(|it| it.key).collect::<Vec<_>>());
     let others = match unknown.len() {
         0 => None,
         count if count == fit.keys.len() => Some("The recordings cannot tell any other key from the skill.".to_owned()),
         _ => Some(format!("The recordings cannot tell these from the skill: {}.", listed(unknown))),
     };
-    let agreeing = (!agreeing.is_empty()).then(|| format!("These show no difference from what the skill gives: {}.", listed(agreeing)));
+    let agreeing = (!agreeing.is_empty())
+        .then(|| format!("These show no difference from what the skill gives: {}.", listed(agreeing)));
     fitted.chain(agreeing).chain(others).collect()
 }
 
@@ -78,6 +86,8 @@ fn unseen(UnseenAgreement { attempts, endings, episode_time }: &UnseenAgreement)
         counted(*attempts, "attempt"),
         100.0 * predicted,
         100.0 * recorded,
-        times.map(|[was, predicted]| format!(" It predicted a median of {predicted} s, and that was {was} s.")).unwrap_or_default()
+        times
+            .map(|[was, predicted]| format!(" It predicted a median of {predicted} s, and that was {was} s."))
+            .unwrap_or_default()
     )
 }

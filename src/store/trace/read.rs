@@ -192,7 +192,14 @@ fn open(head: LineType, line: &[u8]) -> Result<TraceInfo, Diagnostic> {
         Some(intruder) => format!("Episode {episode}: {} on {}", intruder.name, level.name),
         None => format!("A player's attempt on {}", level.name),
     };
-    Ok(TraceInfo { title, sim_version, level, tick_rate: sim.tick_rate, full_health: player.health, whole: parse(line)? })
+    Ok(TraceInfo {
+        title,
+        sim_version,
+        level,
+        tick_rate: sim.tick_rate,
+        full_health: player.health,
+        whole: parse(line)?,
+    })
 }
 
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Diagnostic> {

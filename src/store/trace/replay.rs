@@ -39,7 +39,17 @@ impl<'a> Replay<'a> {
         let Self { level, profile, player, sim, intruder, episode, seed } = *self;
         let (level, episode_seed) = (level.level(), seed.to_string());
         let intruder = Some(NamedIntruder { name: &intruder.name, settings: intruder });
-        let conditions = Conditions { episode, episode_seed, intruder, takedowns: None, playtest: false, player, sim, profile, level };
+        let conditions = Conditions {
+            episode,
+            episode_seed,
+            intruder,
+            takedowns: None,
+            playtest: false,
+            player,
+            sim,
+            profile,
+            level,
+        };
         let mut trace = TraceWriter::new(&conditions);
         let setup = Setup::new(self.level, profile, player, sim);
         let mut episode = Episode::new(&setup, self.intruder, seed);

@@ -73,7 +73,17 @@ impl StoredStep {
         LoggedStep {
             dt: self.dt,
             time: Some(self.time_in_state),
-            percept: Percept { seen, heard: hears, called, found_body, target_dead: false, bumped, in_range, movement, wait },
+            percept: Percept {
+                seen,
+                heard: hears,
+                called,
+                found_body,
+                target_dead: false,
+                bumped,
+                in_range,
+                movement,
+                wait,
+            },
             awareness: Some(self.awareness),
             state: State { name: self.state.clone(), action, role },
         }

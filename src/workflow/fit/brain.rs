@@ -61,12 +61,17 @@ impl BrainFitting<'_> {
         input::read_brain_log(&tables, self.renamings, traces.len(), &mut logs)?;
         logs.retain(|_, log| !log.is_empty());
         if logs.is_empty() {
-            let help = "a table needs two rows of one guard, and a trace must be written by `replay --out` of this version";
-            return Err(Diagnostic::new("the logs hold no decision of a guard").in_file(&self.logs[0]).help(help).into());
+            let help =
+                "a table needs two rows of one guard, and a trace must be written by `replay --out` of this version";
+            return Err(Diagnostic::new("the logs hold no decision of a guard")
+                .in_file(&self.logs[0])
+                .help(help)
+                .into());
         }
         let file = FittedFile::create(&out, self.logs.iter().chain(self.profile_files))?;
         if profile.is_none() {
-            let warning = Diagnostic::new("a log tells only the brain, so the guard's senses, meter and speeds are the defaults");
+            let warning =
+                Diagnostic::new("a log tells only the brain, so the guard's senses, meter and speeds are the defaults");
             warnings.push(warning.help("give your own with `--profile`"));
         }
 
@@ -74,9 +79,15 @@ impl BrainFitting<'_> {
         let (mut keys, mut numbers) = (differences(to_value(&base), &to_value(&Profile::default())), Vec::new());
         for (kind, log) in &logs {
             let learned = log.learn(&of_kind(&base, kind));
-            let lists = [(learned.left_out, "no rule was found that leads to"), (learned.dead_ends, "no rule was found for leaving")];
+            let lists = [
+                (learned.left_out, "no rule was found that leads to"),
+                (learned.dead_ends, "no rule was found for leaving"),
+            ];
             for (states, what) in lists.iter().filter(|(states, _)| !states.is_empty()) {
-                warnings.push(Diagnostic::new(format!("{what} `{}`", states.join("`, `"))).help("add logs in which that happens more often"));
+                warnings.push(
+                    Diagnostic::new(format!("{what} `{}`", states.join("`, `")))
+                        .help("add logs in which that happens more often"),
+                );
             }
             numbers.push(learned.section["numbers"].clone());
             replace_brain(&mut keys, kind.as_deref(), learned.section);
@@ -111,7 +122,9 @@ fn differences(mut keys: Value, usual: &Value) -> Value {
     for (name, section) in keys.as_object_mut().into_iter().flatten().filter(|(name, _)| *name != "fuzzy") {
         section.as_object_mut().into_iter().for_each(|section| section.retain(|key, value| usual[name][key] != *value));
     }
-    keys.as_object_mut().into_iter().for_each(|all| all.retain(|name, section| usual[name] != *section && *section != json!({})));
+    keys.as_object_mut()
+        .into_iter()
+        .for_each(|all| all.retain(|name, section| usual[name] != *section && *section != json!({})));
     keys
 }
 
@@ -121,7 +134,11 @@ fn replace_brain(keys: &mut Value, kind: Option<&str>, brain: Value) {
         changes.as_object_mut().into_iter().for_each(|changes| changes.retain(|key, _| !key.starts_with(prefix)));
     };
     let prefix = kind.map(|kind| format!("kinds.{kind}.")).unwrap_or_default() + "brain.numbers.";
-    keys.get_mut("levels").and_then(Value::as_object_mut).into_iter().flatten().for_each(|(_, own)| drop_numbers(own, &prefix));
+    keys.get_mut("levels")
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flatten()
+        .for_each(|(_, own)| drop_numbers(own, &prefix));
     for (name, own) in keys.get_mut("kinds").and_then(Value::as_object_mut).into_iter().flatten() {
         if kind.map_or(own.get("brain").is_none(), |kind| kind == name) {
             drop_numbers(own, "brain.numbers.");

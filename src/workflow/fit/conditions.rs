@@ -47,8 +47,11 @@ impl<'a> ConditionFinder<'a> {
             self.variants.insert(variant.clone(), self.variant(row)?);
         }
         let experiment = &self.variants[&variant];
-        let placed = self.baked[level].with_guards_of(experiment.all_levels().nth(level).expect("tiers share their levels").clone());
-        let index = self.add(placed, experiment.profile.clone(), variant.1.or(variant.0)).map_err(|it| it.at(row.origin.clone()))?;
+        let placed = self.baked[level]
+            .with_guards_of(experiment.all_levels().nth(level).expect("tiers share their levels").clone());
+        let index = self
+            .add(placed, experiment.profile.clone(), variant.1.or(variant.0))
+            .map_err(|it| it.at(row.origin.clone()))?;
         self.known.insert(key, index);
         Ok(Some(index))
     }
@@ -57,15 +60,22 @@ impl<'a> ConditionFinder<'a> {
     pub fn of_trace(&mut self, path: &Path, trace: &Trace) -> Result<Option<usize>, Diagnostic> {
         let Experiment { player, sim, .. } = self.experiment;
         let layout = |level: &Value| {
-            let routes: Vec<_> = level["guards"].as_array().into_iter().flatten().map(|guard| guard["route"].clone()).collect();
+            let routes: Vec<_> =
+                level["guards"].as_array().into_iter().flatten().map(|guard| guard["route"].clone()).collect();
             (["name", "grid", "cell_size", "starts", "goals"].map(|key| level[key].clone()), routes)
         };
         let header = trace.header();
-        let is_its = |baked: &&BakedLevel| header["level"]["name"] == *baked.level().name && layout(&to_value(baked.level())) == layout(&header["level"]);
-        let has_same_rules = header["player"] == to_value(player) && header["sim"]["caught_when"] == to_value(&sim.caught_when);
+        let is_its = |baked: &&BakedLevel| {
+            header["level"]["name"] == *baked.level().name
+                && layout(&to_value(baked.level())) == layout(&header["level"])
+        };
+        let has_same_rules =
+            header["player"] == to_value(player) && header["sim"]["caught_when"] == to_value(&sim.caught_when);
         let Some(baked) = self.baked.iter().find(is_its).filter(|_| has_same_rules) else { return Ok(None) };
-        let (level, profile) = (baked.with_guards_of(baked.level().clone()), input::profile_of(path, &header["profile"])?);
-        let label = (profile != self.experiment.profile).then(|| format!("as in {}", path.file_name().unwrap_or_default().display()));
+        let (level, profile) =
+            (baked.with_guards_of(baked.level().clone()), input::profile_of(path, &header["profile"])?);
+        let label = (profile != self.experiment.profile)
+            .then(|| format!("as in {}", path.file_name().unwrap_or_default().display()));
         self.add(level, profile, label).map(Some).map_err(|error| error.in_file(path))
     }
 
@@ -75,7 +85,8 @@ impl<'a> ConditionFinder<'a> {
             return Ok(index);
         }
         if self.conditions.len() == MOST_CONDITIONS {
-            let message = format!("the attempts met more than the limit of {MOST_CONDITIONS} pairs of a level and a profile");
+            let message =
+                format!("the attempts met more than the limit of {MOST_CONDITIONS} pairs of a level and a profile");
             return Err(Diagnostic::new(message).help("keep those that were played most"));
         }
         let name = level.level().name.clone() + &label.map(|label| format!(", {label}")).unwrap_or_default();
@@ -90,12 +101,20 @@ impl<'a> ConditionFinder<'a> {
         let name = match &row.level {
             Some(name) => name.as_str(),
             None if names().count() == 1 => &self.experiment.levels[0].whole().name,
-            None => return refuse("this attempt has no `level`".into(), "add it, or name its column with `--column level=HEADING`".into()),
+            None => {
+                return refuse(
+                    "this attempt has no `level`".into(),
+                    "add it, or name its column with `--column level=HEADING`".into(),
+                );
+            }
         };
         let stem = name.rsplit(['/', '\\']).next().map(|file| file.rsplit_once('.').map_or(file, |(stem, _)| stem));
-        let is_it = |known: &str| [Some(name), stem].into_iter().flatten().any(|it| it.to_lowercase() == known.to_lowercase());
+        let is_it =
+            |known: &str| [Some(name), stem].into_iter().flatten().any(|it| it.to_lowercase() == known.to_lowercase());
         let is_its = |level: &Level| match level.section_number() {
-            Some(number) if is_it(&level.whole().name) => row.section.as_ref().is_some_and(|it| it.parse() == Ok(number)),
+            Some(number) if is_it(&level.whole().name) => {
+                row.section.as_ref().is_some_and(|it| it.parse() == Ok(number))
+            }
             _ => is_it(&level.name),
         };
         let exact = self.experiment.all_levels().position(|level| level.name == name);
@@ -109,7 +128,9 @@ impl<'a> ConditionFinder<'a> {
         // `level2` is no misspelling of `level1`.
         let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "").to_lowercase();
         match closest(name, names()).filter(|known| letters(known) != letters(name)) {
-            Some(known) => refuse(format!("unknown level `{name}`"), format!("did you mean `{known}`? If not, delete its rows")),
+            Some(known) => {
+                refuse(format!("unknown level `{name}`"), format!("did you mean `{known}`? If not, delete its rows"))
+            }
             None => Ok(None),
         }
     }
@@ -119,14 +140,17 @@ impl<'a> ConditionFinder<'a> {
         let tiers = || self.experiment.tiers.iter().map(|tier| tier.name.as_str());
         let refuse = |message: String, help: String| Diagnostic::new(message).at(row.origin.clone()).help(help);
         if let Some(tier) = row.tier.as_ref().filter(|_| overrides.tier.is_some() || tiers().next().is_some()) {
-            let known = tiers().chain(overrides.tier.as_deref()).find(|known| known.eq_ignore_ascii_case(tier));
-            let NameError { message, help } = NameError::unknown("tier", tier, tiers().chain(overrides.tier.as_deref()));
+            let known = tiers().chain(self.overrides.tier.as_deref()).find(|known| known.eq_ignore_ascii_case(tier));
+            let NameError { message, help } =
+                NameError::unknown("tier", tier, tiers().chain(self.overrides.tier.as_deref()));
             overrides.tier = Some(known.ok_or_else(|| refuse(message, help))?.to_owned());
         }
         if let Some(name) = &row.profile {
             let table = if let Origin::Text(table, _) = &row.origin { table } else { self.path };
             let folders = [table.parent(), self.path.parent(), Some(Path::new(""))].into_iter().flatten();
-            let files = folders.flat_map(|folder| [name.clone(), format!("{name}.yaml")].map(|name| folder.join(name.replace('\\', "/"))));
+            let files = folders.flat_map(|folder| {
+                [name.clone(), format!("{name}.yaml")].map(|name| folder.join(name.replace('\\', "/")))
+            });
             let help = "write its path from the folder of the table or of the experiment";
             let missing = || refuse(format!("there is no profile `{name}`"), help.to_owned());
             overrides.profile = Some(files.into_iter().find(|file: &PathBuf| file.is_file()).ok_or_else(missing)?);

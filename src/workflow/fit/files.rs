@@ -45,8 +45,10 @@ impl FittedFile {
         }
         let is_edited = |start: &str| start.starts_with(ABOUT) && !input::is_unedited(ABOUT, path);
         check_output("--out", path, |start| start.starts_with(ABOUT))?;
-        check_output("--out", path, |start| !is_edited(start))
-            .map_err(|refusal| Diagnostic { message: "`--out` would overwrite a fit that was edited by hand".into(), ..refusal })?;
+        check_output("--out", path, |start| !is_edited(start)).map_err(|refusal| Diagnostic {
+            message: "`--out` would overwrite a fit that was edited by hand".into(),
+            ..refusal
+        })?;
         Ok(Self(PendingFile::create(path)?))
     }
 

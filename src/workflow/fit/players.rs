@@ -63,7 +63,8 @@ impl PlayersJob {
         out: Option<PathBuf>,
     ) -> Result<Self, WorkflowError> {
         let experiment = loaded.value.experiment;
-        let usual = || Path::new(REPORTS).join(format!("{}-players.yaml", path.file_stem().unwrap_or_default().display()));
+        let usual =
+            || Path::new(REPORTS).join(format!("{}-players.yaml", path.file_stem().unwrap_or_default().display()));
         let out = out.unwrap_or_else(usual);
         let finder = ConditionFinder::new(path, overrides, &experiment);
         let (recordings, warnings) = RecordingsReader::read(&experiment, finder, files, renamings)?;
@@ -71,7 +72,13 @@ impl PlayersJob {
         let file = FittedFile::create(&out, files)?;
         let page = out.with_extension("html");
         check_output("--out", &page, is_fit_page)?;
-        Ok(Self { experiment, recordings, warnings, out: (out, file), page: (page.clone(), PendingFile::create(&page)?) })
+        Ok(Self {
+            experiment,
+            recordings,
+            warnings,
+            out: (out, file),
+            page: (page.clone(), PendingFile::create(&page)?),
+        })
     }
 
     /// `watch` is told the episodes that have been played and that are expected, and can stop the work.
@@ -79,7 +86,9 @@ impl PlayersJob {
         let Self { experiment, recordings, out: (out, file), page: (page, page_file), .. } = self;
         let fitting = PlayerFitting { experiment: &experiment, recordings: &recordings };
         let expected = fitting.episodes();
-        let fit = fitting.run(|played| watch(played.min(expected), expected).is_continue()).ok_or(WorkflowError::Interrupted)?;
+        let fit = fitting
+            .run(|played| watch(played.min(expected), expected).is_continue())
+            .ok_or(WorkflowError::Interrupted)?;
         let (words, is_good) = (FitWords::new(&recordings, &fit), !fit.is_poor());
         let intruders = is_good.then(|| intruders(&fit));
         if let Some(intruders) = &intruders {

@@ -31,12 +31,29 @@ impl Caveat {
     /// What happened to some attempts, and what to do about it.
     fn words(self, attempts: &str) -> (String, &'static str) {
         match self {
-            Self::OtherLevel => (format!("left out {attempts} on levels that the experiment lacks"), "add those to its `levels`, or give a level the same `name`"),
-            Self::OtherRules => (format!("left out {attempts} on another layout, or with other controls"), "use the experiment as it was when they were played"),
-            Self::Abandoned => (format!("left out {attempts} with no ending"), "people give up when it goes badly, so the rest may look too skilled"),
-            Self::Retuned => (format!("left out {attempts} in which a slider moved"), "record players with `play --playtest`"),
-            Self::Overran => (format!("counted {attempts} that outlasted `sim.time_limit` as out of time"), "raise the limit if your game has none"),
-            Self::Sparse => (format!("left out the positions of {attempts}, which are too far apart"), "record one every second, with the time in seconds"),
+            Self::OtherLevel => (
+                format!("left out {attempts} on levels that the experiment lacks"),
+                "add those to its `levels`, or give a level the same `name`",
+            ),
+            Self::OtherRules => (
+                format!("left out {attempts} on another layout, or with other controls"),
+                "use the experiment as it was when they were played",
+            ),
+            Self::Abandoned => (
+                format!("left out {attempts} with no ending"),
+                "people give up when it goes badly, so the rest may look too skilled",
+            ),
+            Self::Retuned => {
+                (format!("left out {attempts} in which a slider moved"), "record players with `play --playtest`")
+            }
+            Self::Overran => (
+                format!("counted {attempts} that outlasted `sim.time_limit` as out of time"),
+                "raise the limit if your game has none",
+            ),
+            Self::Sparse => (
+                format!("left out the positions of {attempts}, which are too far apart"),
+                "record one every second, with the time in seconds",
+            ),
         }
     }
 }
@@ -74,7 +91,8 @@ impl<'a> RecordingsReader<'a> {
             Diagnostic::new(message).at(origin).help(help)
         });
         let mut warnings: Vec<Diagnostic> = caveats.chain(rows.warnings).collect();
-        let (mut attempts, tells_getaways): (Vec<Attempt>, _) = (reader.attempts.into_iter().map(|it| it.1).collect(), reader.tells_getaways);
+        let (mut attempts, tells_getaways): (Vec<Attempt>, _) =
+            (reader.attempts.into_iter().map(|it| it.1).collect(), reader.tells_getaways);
         if attempts.is_empty() {
             warnings.push(Diagnostic::new("it has no rows").in_file(&paths[0]).help("give it a row for each attempt"));
             let cause = warnings.swap_remove(0);
@@ -106,7 +124,8 @@ impl<'a> RecordingsReader<'a> {
         };
         let next = self.players.len();
         let player = row.player.as_ref().map(|name| *self.players.entry(name.to_lowercase()).or_insert(next));
-        let (ended_at, path) = (row.ended_at.map(point), row.path.iter().map(|&(time, at)| (time, point(at))).collect());
+        let (ended_at, path) =
+            (row.ended_at.map(point), row.path.iter().map(|&(time, at)| (time, point(at))).collect());
         let attempt = Attempt { condition, player, ending, time: row.time, chases: row.chases, ended_at, path };
         self.attempts.push((row.origin.clone(), attempt));
         Ok(())
@@ -115,7 +134,8 @@ impl<'a> RecordingsReader<'a> {
     fn add_trace(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let (trace, origin) = (Trace::read(path)?, Origin::File(path.to_owned()));
         let outcome = trace.outcome().filter(|_| !trace.is_retuned());
-        let Some((outcome, condition)) = outcome.zip(outcome.map_or(Ok(None), |_| self.finder.of_trace(path, &trace))?) else {
+        let Some((outcome, condition)) = outcome.zip(outcome.map_or(Ok(None), |_| self.finder.of_trace(path, &trace))?)
+        else {
             let cut_short = if trace.is_retuned() { Caveat::Retuned } else { Caveat::Abandoned };
             self.note(if outcome.is_some() { Caveat::OtherRules } else { cut_short }, &origin);
             return Ok(());
@@ -137,7 +157,11 @@ impl<'a> RecordingsReader<'a> {
     fn check_places(&self) -> Result<(), Diagnostic> {
         let places = self.attempts.iter().flat_map(|(origin, attempt)| {
             let level = self.finder.conditions[attempt.condition].level.level();
-            attempt.ended_at.into_iter().chain(attempt.path.iter().map(|&(_, at)| at)).map(move |at| (origin, is_near_floor(level, at)))
+            attempt
+                .ended_at
+                .into_iter()
+                .chain(attempt.path.iter().map(|&(_, at)| at))
+                .map(move |at| (origin, is_near_floor(level, at)))
         });
         let (count, mut strays) = (places.clone().count(), places.filter(|(_, is_near)| !is_near));
         let Some((first, _)) = strays.next() else { return Ok(()) };
@@ -147,7 +171,9 @@ impl<'a> RecordingsReader<'a> {
         }
         let help = "give `x` and `y` in metres to the right and down the map, or `x` and `z` with `y` as the height, or \
                     `column` and `row` as in the picture that `inspect level` draws";
-        Err(Diagnostic::new(format!("{stray_count} of the {count} places are off the level's floor")).at(first.clone()).help(help))
+        Err(Diagnostic::new(format!("{stray_count} of the {count} places are off the level's floor"))
+            .at(first.clone())
+            .help(help))
     }
 
     /// Leaves the places of every path about as far apart as those of the typical one, and gives those seconds.
@@ -157,8 +183,11 @@ impl<'a> RecordingsReader<'a> {
             kept.dedup_by(|next, last| next.0 - last.0 < 0.95 * period);
             kept
         };
-        let gap = |path: &[(f64, Point)]| (path.len() > 1).then(|| (path[path.len() - 1].0 - path[0].0) / (path.len() - 1) as f64);
-        let mut gaps: Vec<f64> = self.attempts.iter().filter_map(|(_, it)| gap(&thinned(&it.path, PERIODS[0]))).collect();
+        let gap = |path: &[(f64, Point)]| {
+            (path.len() > 1).then(|| (path[path.len() - 1].0 - path[0].0) / (path.len() - 1) as f64)
+        };
+        let mut gaps: Vec<f64> =
+            self.attempts.iter().filter_map(|(_, it)| gap(&thinned(&it.path, PERIODS[0]))).collect();
         gaps.sort_by(f64::total_cmp);
         let period = gaps.get(gaps.len() / 2).map_or(PERIODS[0], |gap| gap.clamp(PERIODS[0], PERIODS[1]));
         let mut sparse = Vec::new();
@@ -187,7 +216,11 @@ impl<'a> RecordingsReader<'a> {
             (attempt.ending, attempt.time) = (Ending::Timeout, Some(limit));
         }
         if 2 * overran.len() > timed {
-            let message = format!("{} of {timed} attempts outlast `sim.time_limit`, which is {} s", overran.len(), trimmed(limit, 2));
+            let message = format!(
+                "{} of {timed} attempts outlast `sim.time_limit`, which is {} s",
+                overran.len(),
+                trimmed(limit, 2)
+            );
             let help = "raise the limit; if the times are in milliseconds, end their heading in `_ms`";
             return Err(Diagnostic::new(message).at(overran.swap_remove(0)).help(help));
         }
@@ -198,5 +231,8 @@ impl<'a> RecordingsReader<'a> {
 
 fn is_near_floor(level: &Level, [column, row]: Point) -> bool {
     let steps = [0.0, -0.5, 0.5, -1.0, 1.0].map(|metres| metres / level.cell_size);
-    steps.iter().flat_map(|across| steps.map(|down| Grid::cell_of([column + across, row + down]))).any(|(column, row)| level.grid.at(column, row).is_walkable())
+    steps
+        .iter()
+        .flat_map(|across| steps.map(|down| Grid::cell_of([column + across, row + down])))
+        .any(|(column, row)| level.grid.at(column, row).is_walkable())
 }

@@ -58,7 +58,8 @@ impl PlayedLevels {
     /// `maps` is a simulator of the same maps.
     pub fn new(experiment: Experiment, maps: &Simulator) -> Self {
         let (player, sim, takedowns) = (&experiment.player, &experiment.sim, experiment.allows_takedowns());
-        let digest = |level| conditions_digest([to_value(level), to_value(player), to_value(sim), takedowns.into()].each_ref());
+        let digest =
+            |level| conditions_digest([to_value(level), to_value(player), to_value(sim), takedowns.into()].each_ref());
         Self {
             simulator: maps.on_same_maps(&experiment),
             digests: experiment.all_levels().map(digest).collect(),

@@ -55,7 +55,11 @@ pub struct PlayServer {
 impl PlayServer {
     /// Reads the experiment at `path`, takes the port and makes the folder. Nothing is served until [`Self::run`].
     pub fn open(path: &Path, overrides: &Overrides, options: &PlayOptions) -> Result<Self, WorkflowError> {
-        let name = format!("{}-{}", path.file_stem().unwrap_or_default().display(), if options.playtest { "playtest" } else { "play" });
+        let name = format!(
+            "{}-{}",
+            path.file_stem().unwrap_or_default().display(),
+            if options.playtest { "playtest" } else { "play" }
+        );
         let folder = options.out.clone().unwrap_or_else(|| Path::new(REPORTS).join(name));
         let saved = SavedProfile::find_in(&folder);
         let project = LoadedProject::load(path, overrides, &saved)?;

@@ -111,7 +111,8 @@ impl<'a> Episode<'a> {
     pub(crate) fn shows_guard(&self, guard: usize, earshot: f32) -> bool {
         let (from, to) = (self.avatar.body.at, self.team.guards[guard].body.at);
         let ground = &self.setup.level.map.ground;
-        ground.has_line_past(self.avatar.doors.opened, from, to) || from.distance(to) <= earshot && ground.is_same_floor(from, to)
+        ground.has_line_past(self.avatar.doors.opened, from, to)
+            || from.distance(to) <= earshot && ground.is_same_floor(from, to)
     }
 
     #[inline(always)]

@@ -53,8 +53,17 @@ impl<'a> Team<'a> {
         let unnoticed_bodies = Vec::with_capacity(guards.len() * guards.len().min(16));
         let reach = SenseRange::new(guards.iter().map(|guard| guard.model));
         let spare = guards.first().map(|guard| Guard { body: Walker::new(Vec2::ZERO), ..guard.clone() });
-        let mut team =
-            Self { guards, members, squads: Vec::new(), spare, has_calls: false, occupancy, unnoticed_bodies, reach, brain_steps: None };
+        let mut team = Self {
+            guards,
+            members,
+            squads: Vec::new(),
+            spare,
+            has_calls: false,
+            occupancy,
+            unnoticed_bodies,
+            reach,
+            brain_steps: None,
+        };
         for (index, leader) in leaders.iter().enumerate() {
             if let Some(leader) = *leader {
                 team.enlist(index, leader, navigator);

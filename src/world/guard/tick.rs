@@ -121,7 +121,14 @@ pub(super) fn play_tick<'a, 'map>(
         played.add(guard.end_span(navigator, part.as_ref()), guard, ((1 << span.steps) - 1) << first);
         if let Some(log) = &mut log {
             let (percept, memory) = (guard.percept, &guard.state.memory);
-            log.push(BrainStep { guard: index, dt, time, percept, awareness: memory.awareness, state: model.brain.state(memory) });
+            log.push(BrainStep {
+                guard: index,
+                dt,
+                time,
+                percept,
+                awareness: memory.awareness,
+                state: model.brain.state(memory),
+            });
         }
         first += span.steps;
         if first < steps {

@@ -17,7 +17,8 @@ pub fn cell_heights(floors: &Floors, range: &Range<f32>) -> Vec<Option<f32>> {
         let own = || samples.within(cell).filter(|&sample| open[sample]);
         (own().map(|sample| f64::from(heights[sample])).sum::<f64>() / own().count() as f64) as f32
     };
-    let mut heights: Vec<_> = walkable.iter().enumerate().map(|(cell, walkable)| walkable.then(|| mean(cell))).collect();
+    let mut heights: Vec<_> =
+        walkable.iter().enumerate().map(|(cell, walkable)| walkable.then(|| mean(cell))).collect();
     widen_to_walls(floors.field, range, walkable, &mut heights);
     heights
 }
@@ -28,7 +29,8 @@ fn widen_to_walls(field: &HeightField, range: &Range<f32>, mut walkable: Vec<boo
     let cells = field.samples.cells();
     let mut edge: Vec<usize> = (0..cells.count()).filter(|&cell| walkable[cell]).collect();
     while !edge.is_empty() {
-        let beside: Vec<usize> = edge.drain(..).flat_map(|cell| cells.sides(cell)).filter(|&at| !walkable[at]).collect();
+        let beside: Vec<usize> =
+            edge.drain(..).flat_map(|cell| cells.sides(cell)).filter(|&at| !walkable[at]).collect();
         for cell in beside {
             if walkable[cell] || runs_around(cells, &walkable, cell) != 1 {
                 continue;

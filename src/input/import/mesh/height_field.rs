@@ -257,7 +257,13 @@ fn spots(faces: &Faces, lattice: &SampleGrid, headroom: f32) -> Vec<FloorSample>
     let has_room = |&(at, &(sample, height)): &(usize, &(u32, f32))| {
         found.get(at + 1).is_none_or(|&(next, above)| next != sample || above - height >= headroom)
     };
-    let spot =
-        |(_, &(sample, height))| FloorSample { sample, height, is_blocked: false, is_taken: false, is_buried: false, roof: f32::MAX };
+    let spot = |(_, &(sample, height))| FloorSample {
+        sample,
+        height,
+        is_blocked: false,
+        is_taken: false,
+        is_buried: false,
+        roof: f32::MAX,
+    };
     found.iter().enumerate().filter(has_room).map(spot).collect()
 }

@@ -4,8 +4,19 @@ use super::log::Step;
 use crate::brain::MoveStatus;
 
 /// As a brain names them. Of two that fit a log equally well, the earlier is preferred.
-pub const FLAGS: [&str; 11] =
-    ["in_range", "arrived", "waited", "sees", "senses", "failed", "hears", "called", "found_body", "bumped", "target_dead"];
+pub const FLAGS: [&str; 11] = [
+    "in_range",
+    "arrived",
+    "waited",
+    "sees",
+    "senses",
+    "failed",
+    "hears",
+    "called",
+    "found_body",
+    "bumped",
+    "target_dead",
+];
 pub const QUANTITIES: [&str; 6] = ["awareness", "distance", "time", "bearing", "light", "speed"];
 /// The highest threshold that a brain allows for each.
 pub const HIGHEST: [f64; 6] = [1.0, 100_000.0, 3600.0, 180.0, 1.0, 1000.0];

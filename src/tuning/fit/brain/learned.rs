@@ -4,9 +4,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::condition::Example;
 use super::log::{BrainLog, Step};
 use super::rules::{Rule, StateExamples};
-use super::condition::Example;
 use super::tree::TreeWriter;
 use crate::brain::{Action, Brain, Profile, Role};
 
@@ -40,7 +40,8 @@ impl BrainLog {
             let examples = StateExamples::new(state, &all);
             (examples.learn(), examples, all.len())
         };
-        let learned: Vec<(Vec<Rule>, StateExamples, usize)> = (0..self.states.len()).into_par_iter().map(of_state).collect();
+        let learned: Vec<(Vec<Rule>, StateExamples, usize)> =
+            (0..self.states.len()).into_par_iter().map(of_state).collect();
         let calmness = |&index: &usize| {
             let state = &self.states[index];
             (state.role == Role::Calm, matches!(state.action, Action::Patrol | Action::Wander), learned[index].2)

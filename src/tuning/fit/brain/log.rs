@@ -53,7 +53,8 @@ impl BrainLog {
         }
         let time = time.unwrap_or(track.time + dt);
         self.steps.extend(track.state.map(|from| Step { episode, from, to, time, awareness, percept }));
-        *track = GuardTrack { state: Some(to), time: if track.state.is_none_or(|from| from == to) { time } else { 0.0 } };
+        *track =
+            GuardTrack { state: Some(to), time: if track.state.is_none_or(|from| from == to) { time } else { 0.0 } };
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The ways out of one state, learned as an ordered list of rules by sequential covering.
 
-use super::condition::{Example, FLAGS, HIGHEST, QUANTITIES, TOLERANCE, Test, roundest};
+use super::condition::{Example, FLAGS, HIGHEST, TOLERANCE, Test, roundest};
 
 const MOST_RULES: usize = 6;
 const MOST_TESTS: usize = 4;
@@ -151,7 +151,7 @@ fn ranked_tests(examples: &[Example], to: usize) -> Vec<Test> {
         let passed = examples.iter().filter(|example| test.passes(example));
         scored.push((gain(passed.clone().filter(|example| example.to == to).count(), passed.count()), test));
     }
-    for quantity in 0..QUANTITIES.len() {
+    for (quantity, highest) in HIGHEST.into_iter().enumerate() {
         let values = examples.iter().map(|example| (example.values[quantity], example.to == to));
         let mut values: Vec<(f64, bool)> = values.filter(|(value, _)| !value.is_nan()).collect();
         values.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -166,7 +166,7 @@ fn ranked_tests(examples: &[Example], to: usize) -> Vec<Test> {
             }
             scored.extend(best.map(|(gain, [inside, outside]): (f64, [f64; 2])| {
                 let edge = outside + 2.0 * TOLERANCE * (inside - outside).signum();
-                let threshold = roundest(inside.min(edge), inside.max(edge)).clamp(0.0, HIGHEST[quantity]);
+                let threshold = roundest(inside.min(edge), inside.max(edge)).clamp(0.0, highest);
                 (gain, Test::Compare { quantity, at_least, threshold })
             }));
             values.reverse();

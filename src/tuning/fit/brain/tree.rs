@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::rules::{Rule, StateExamples};
 use super::condition::{FLAGS, QUANTITIES, Test, roundest};
+use super::rules::{Rule, StateExamples};
 use crate::brain::{Role, State};
 
 /// A threshold, and the range that the logs leave it.
@@ -23,8 +23,10 @@ impl<'a> TreeWriter<'a> {
     /// The `brain` section of a profile. `learned` has each state that can be reached, the one to start in last.
     pub fn brain(states: &'a [State], learned: &[(usize, &StateExamples, &[Rule])]) -> Value {
         let mut writer = Self { states, numbers: Vec::new() };
-        let ways: Vec<(&State, Value)> =
-            learned.iter().map(|&(state, examples, rules)| (&states[state], writer.ways_out(state, examples, rules))).collect();
+        let ways: Vec<(&State, Value)> = learned
+            .iter()
+            .map(|&(state, examples, rules)| (&states[state], writer.ways_out(state, examples, rules)))
+            .collect();
         let of_role = |role: Role| {
             let members = ways.iter().filter(|(state, _)| state.role == role);
             chain(members.map(|(state, ways)| (format!("in {}", state.name), ways.clone())).collect())

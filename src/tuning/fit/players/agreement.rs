@@ -120,7 +120,13 @@ impl Discrepancy {
         let allowed = if aspect == Aspect::Endings { ALLOWED_IN_ENDINGS } else { ALLOWED };
         let limit = (BY_CHANCE / (worth as f64).sqrt()).clamp(allowed, 1.0);
         let [distance, limit] = [distance(ranks), limit].map(|share| (share * 100.0).round() / 100.0);
-        (!ranks.is_empty()).then(|| Self { aspect, level: level.map(str::to_owned), attempts: ranks.len(), distance, limit })
+        (!ranks.is_empty()).then(|| Self {
+            aspect,
+            level: level.map(str::to_owned),
+            attempts: ranks.len(),
+            distance,
+            limit,
+        })
     }
 }
 
@@ -146,7 +152,8 @@ fn ranks(sampler: &Sampler, aspect: Aspect, condition: usize, simulated: &[Attem
 fn distance(ranks: &[Rank]) -> f64 {
     let gap = |step: u32| {
         let share = f64::from(step) / f64::from(STEPS);
-        let below = |&Rank { shares: [low, high], .. }: &Rank| ((share - low) / (high - low).max(1e-12)).clamp(0.0, 1.0);
+        let below =
+            |&Rank { shares: [low, high], .. }: &Rank| ((share - low) / (high - low).max(1e-12)).clamp(0.0, 1.0);
         (ranks.iter().map(below).sum::<f64>() / ranks.len() as f64 - share).abs()
     };
     (1..STEPS).map(gap).fold(0.0, f64::max)

@@ -93,7 +93,8 @@ impl Attempt {
             (metres / seconds, metres.min(2.0 * player.run.speed * seconds))
         });
         let Player { crouch, walk, run, .. } = player;
-        let [still, slow, fast] = [STILL * crouch.speed, crouch.speed.midpoint(walk.speed), walk.speed.midpoint(run.speed)];
+        let [still, slow, fast] =
+            [STILL * crouch.speed, crouch.speed.midpoint(walk.speed), walk.speed.midpoint(run.speed)];
         let share = |speeds: std::ops::Range<f64>| {
             legs.clone().filter(|(speed, _)| speeds.contains(speed)).count() as f64 / legs.len().max(1) as f64
         };

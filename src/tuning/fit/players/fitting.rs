@@ -77,7 +77,9 @@ impl PlayerFitting<'_> {
         let fitted = model(&fit, &keys);
         let simulated = sampler.sample(EPISODES, |_| fitted.clone())?;
         let widened = |end: Option<f64>| {
-            end.map(|end| ((fitted.skill + (end - fitted.skill) * keys.widening).clamp(0.0, 1.0) * 100.0).round() / 100.0)
+            end.map(|end| {
+                ((fitted.skill + (end - fitted.skill) * keys.widening).clamp(0.0, 1.0) * 100.0).round() / 100.0
+            })
         };
         Ok(PlayerFit {
             skill: Estimate { low: widened(fit.skill.low), high: widened(fit.skill.high), ..fit.skill },

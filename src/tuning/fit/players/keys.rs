@@ -78,7 +78,8 @@ impl KeysFit {
         if chosen.len() == 1 {
             return Ok(fit);
         }
-        let products = |row: usize| chosen[..=row].iter().map(|&other| dot(&slopes[chosen[row]], &slopes[other])).collect();
+        let products =
+            |row: usize| chosen[..=row].iter().map(|&other| dot(&slopes[chosen[row]], &slopes[other])).collect();
         let normal = Whitening::new(&(0..chosen.len()).map(products).collect::<Vec<_>>());
         let step = |model: &PlayerModel, misfit: &[f64]| {
             let moves = normal.solve(&chosen.iter().map(|&column| dot(&slopes[column], misfit)).collect::<Vec<_>>());
@@ -140,7 +141,8 @@ impl Features {
     fn rows<'a>(&self, sampler: &Sampler, attempts: impl IntoIterator<Item = &'a Attempt>) -> Vec<Vec<f64>> {
         let Detail { time, chases, path, .. } = self.0;
         let row = |attempt: &Attempt| {
-            let mut row = [Ending::Caught, Ending::Getaway, Ending::Timeout].map(|it| f64::from(attempt.ending == it)).to_vec();
+            let mut row =
+                [Ending::Caught, Ending::Getaway, Ending::Timeout].map(|it| f64::from(attempt.ending == it)).to_vec();
             let (log, classes) = (attempt.log_time() - 3.0, [row[0], f64::from(attempt.is_finished())]);
             row.extend(classes.into_iter().filter(|_| time).flat_map(|class| [class * log, class * log * log]));
             row.extend(chases.then(|| attempt.chase_marks()).into_iter().flatten());
@@ -178,7 +180,12 @@ impl Moments {
                 row[at] += 0.5 * furthest / attempts.max(1.0);
             }
             let count = attempts / (1.0 + attempts / simulated.len() as f64);
-            (attempts > 0.0).then(|| Self { condition, recorded: means(&recorded), whitening: Whitening::new(&covariance), count })
+            (attempts > 0.0).then(|| Self {
+                condition,
+                recorded: means(&recorded),
+                whitening: Whitening::new(&covariance),
+                count,
+            })
         };
         baseline.iter().enumerate().filter_map(of_condition).collect()
     }
@@ -215,11 +222,14 @@ fn slopes(
         let (centre, count) = (means(&rows), rows.len() as f64);
         for (column, slopes) in slopes.iter_mut().enumerate() {
             let slope = |at: usize| {
-                rows.iter().enumerate().map(|(number, row)| (row[at] - centre[at]) / step(number, column)).sum::<f64>() / count
+                rows.iter().enumerate().map(|(number, row)| (row[at] - centre[at]) / step(number, column)).sum::<f64>()
+                    / count
             };
             slopes.extend(moments.scaled(&(0..centre.len()).map(slope).collect::<Vec<_>>()));
         }
-        let offsets = rows.iter().map(|row| moments.scaled(&row.iter().zip(&centre).map(|(it, mean)| it - mean).collect::<Vec<_>>()));
+        let offsets = rows
+            .iter()
+            .map(|row| moments.scaled(&row.iter().zip(&centre).map(|(it, mean)| it - mean).collect::<Vec<_>>()));
         noise += offsets.map(|offset| dot(&offset, &offset)).sum::<f64>() / (count * KEY_STEP).powi(2);
     }
     Ok((slopes, noise))

@@ -77,17 +77,17 @@ fn is_training(number: usize) -> bool {
 }
 
 /// The skill that an attempt looks like, for those with one condition, ending and detail, in bins of equal shares.
-struct ScoreBins<'a> {
-    sampler: &'a Sampler<'a>,
+struct ScoreBins<'a, 'b> {
+    sampler: &'a Sampler<'b>,
     detail: Detail,
     landmarks: Vec<Vec2>,
     weights: Vec<f64>,
     edges: Vec<f64>,
 }
 
-impl<'a> ScoreBins<'a> {
+impl<'a, 'b> ScoreBins<'a, 'b> {
     /// `training` has episodes with their numbers.
-    fn new(sampler: &'a Sampler<'a>, detail: Detail, training: &[(usize, &Attempt)]) -> Self {
+    fn new(sampler: &'a Sampler<'b>, detail: Detail, training: &[(usize, &Attempt)]) -> Self {
         let places = training.iter().filter_map(|(_, attempt)| attempt.ended_at).map(Vec2::from);
         let landmarks = landmarks(&places.filter(|_| detail.place).collect::<Vec<_>>());
         let mut bins = Self { sampler, detail, landmarks, weights: Vec::new(), edges: Vec::new() };

@@ -107,7 +107,11 @@ fn attempt(
     Attempt {
         condition,
         player: None,
-        ending: if outcome.ending == Ending::Getaway && !recordings.tells_getaways { Ending::Ghost } else { outcome.ending },
+        ending: if outcome.ending == Ending::Getaway && !recordings.tells_getaways {
+            Ending::Ghost
+        } else {
+            outcome.ending
+        },
         time: Some(experiment.sim.seconds(outcome.length_ticks)),
         chases: Some(outcome.chase_ticks.len() as u32),
         ended_at: outcome.ended_at,

@@ -96,8 +96,14 @@ mod tests {
         let tosses = people.iter().enumerate().flat_map(|(player, &[heads, tails])| {
             (0..heads + tails).map(move |toss| (Some(player), usize::from(toss >= heads)))
         });
-        let attempt = |(player, _)| {
-            Attempt { condition: 0, player, ending: Ending::Ghost, time: None, chases: None, ended_at: None, path: vec![] }
+        let attempt = |(player, _)| Attempt {
+            condition: 0,
+            player,
+            ending: Ending::Ghost,
+            time: None,
+            chases: None,
+            ended_at: None,
+            path: vec![],
         };
         let attempts: Vec<Attempt> = tosses.clone().map(attempt).collect();
         let likelihood = Likelihood { curves, kinds: tosses.map(|(_, kind)| kind).collect(), weight: 1.0 };

@@ -85,7 +85,10 @@ impl LiveEpisode {
     /// The frame with only the guards that the intruder can see or hear, each with its `number`, and nothing of their plans.
     pub fn players_view(&self) -> Value {
         let Frame { tick, intruder, guards } = self.frame();
-        let shown = guards.into_iter().enumerate().filter(|&(index, _)| self.running.borrow_dependent().shows_guard(index, EARSHOT));
+        let shown = guards
+            .into_iter()
+            .enumerate()
+            .filter(|&(index, _)| self.running.borrow_dependent().shows_guard(index, EARSHOT));
         let guards = shown.map(|(index, guard)| {
             let mut guard = to_value(&GuardFrame { destination: None, state: guard.role.name(), ..guard });
             guard["number"] = json!(index + 1);

@@ -324,7 +324,8 @@ impl Session {
     }
 
     fn publish_problems(&mut self, error: Option<&Diagnostic>) {
-        let warnings: Vec<String> = self.selection.project.warnings.iter().filter(|_| !self.is_playtest).map(Diagnostic::to_string).collect();
+        let warnings: Vec<String> =
+            self.selection.project.warnings.iter().filter(|_| !self.is_playtest).map(Diagnostic::to_string).collect();
         self.clients.publish(Topic::Problems, json!({"error": error.map(Diagnostic::to_string), "warnings": warnings}));
     }
 

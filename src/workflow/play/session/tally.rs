@@ -38,7 +38,11 @@ impl AttemptTally {
 
     pub fn add_trace(&mut self, trace: &Trace) {
         let level = conditions_digest(["level", "player", "sim", "takedowns"].map(|key| &trace.header()[key]));
-        self.group(&level, &trace.header()["profile"]).add(trace.outcome(), trace.is_retuned(), trace.ends_in_a_chase());
+        self.group(&level, &trace.header()["profile"]).add(
+            trace.outcome(),
+            trace.is_retuned(),
+            trace.ends_in_a_chase(),
+        );
     }
 
     fn group(&mut self, level: &str, profile: &Value) -> &mut AttemptGroup {
@@ -52,7 +56,8 @@ impl AttemptTally {
     /// The page's table. `simulated` has each intruder's episodes on the selected level, once there are any.
     pub fn table(&self, selection: &PageSelection, simulated: Option<&[Counts]>) -> Value {
         let (experiment, blank) = (selection.experiment(), AttemptGroup::default());
-        let entry = self.find(selection.digest(), &to_value(selection.profile())).map_or(&blank, |index| &self.0[index]);
+        let entry =
+            self.find(selection.digest(), &to_value(selection.profile())).map_or(&blank, |index| &self.0[index]);
         let distances = simulated.unwrap_or_default().iter().map(|counts| entry.finished.distance(counts));
         let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
         let rows = experiment.intruders.iter().enumerate().map(|(index, intruder)| {
