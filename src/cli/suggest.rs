@@ -91,8 +91,14 @@ fn summary(found: &Suggestions, episodes: u64) -> String {
             found.places.len(),
             grouped(episodes)
         ),
-        "To keep one, add its line to the level's `guards`:".to_owned(),
+        match found.best.iter().any(|post| post.helps) {
+            true => "To keep one of those that help, add its line to the level's `guards`:".to_owned(),
+            false => "None of them measurably helps. To make a level easier, let `tune` move the guards that it has."
+                .to_owned(),
+        },
     ];
-    lines.extend(posts.map(|(letter, post)| format!("  - {}  # {letter}", inline(&post.guard))));
+    lines.extend(
+        posts.filter(|(_, post)| post.helps).map(|(letter, post)| format!("  - {}  # {letter}", inline(&post.guard))),
+    );
     lines.join("\n")
 }

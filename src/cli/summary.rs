@@ -24,7 +24,7 @@ pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {
         let warnings = result.findings.warnings.iter().map(|warning| diagnostic(warning, tier.as_deref()));
         print::warnings(&warnings.collect::<Vec<_>>());
     }
-    if runs[0].tier.is_some() {
+    if runs[0].tier.is_some() && !runs[0].experiment.genes.is_empty() {
         print::out(format_args!("{}\n", table::ladder(runs)))?;
     }
     Ok(())
@@ -49,6 +49,12 @@ fn findings(result: &RunResult, has_levels: bool) -> Vec<String> {
     lines.extend(source(after));
     for PatrolChange { level, description, .. } in patrols.iter().flat_map(|patrols| &patrols.changes) {
         lines.push(without_controls(&if has_levels { format!("{level}: {description}") } else { description.clone() }));
+    }
+    if patrols.as_ref().is_some_and(|patrols| patrols.changes.is_empty()) && !after.is_inside() {
+        lines.push(
+            "No change to the patrols surely helped. Try a larger budget, or allow more in `patrols` and `off_limits`."
+                .into(),
+        );
     }
     lines.extend(findings.conflicts.iter().map(|conflict| format!("Conflict: {} {}", conflict.message, conflict.help)));
     let restored: Vec<&str> = tuning.genes.iter().filter(|gene| gene.restored).map(|gene| gene.key.as_str()).collect();

@@ -60,6 +60,7 @@ pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
     });
     progress.clear();
     let saved = saved.map_err(|error| args.stopped(error, &folder))?;
+    saved.keep_earlier_patrols(&file)?;
 
     summary::print(&saved.runs)?;
     for run in saved.runs.iter().filter(|run| run.result.patrols.is_some()) {

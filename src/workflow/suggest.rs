@@ -52,6 +52,8 @@ pub struct SuggestedPost {
     pub facing: f32,
     /// An entry for the level file's `guards`, in that file's own coordinates.
     pub guard: Value,
+    /// Whether it surely moves the target the way that is wanted.
+    pub helps: bool,
     pub targets: Vec<TargetResult>,
 }
 
@@ -100,7 +102,8 @@ impl Suggesting<'_> {
         let best = best.into_iter().zip(typed).map(|(post, typed)| {
             let mut guard = json!({"route": [typed], "facing": post.facing});
             kind.iter().for_each(|kind| guard["kind"] = json!(kind));
-            SuggestedPost { at: post.at, facing: post.facing, guard, targets: post.evaluation.targets }
+            let helps = search.helps(&before, &post);
+            SuggestedPost { at: post.at, facing: post.facing, guard, helps, targets: post.evaluation.targets }
         });
         let (level, kind) = (level.name.clone(), kind_name.to_owned());
         Ok(Suggestions {
@@ -108,7 +111,7 @@ impl Suggesting<'_> {
             level,
             kind,
             target: name,
-            before: before.targets,
+            before: before.targets.clone(),
             best: best.collect(),
             places,
             map,

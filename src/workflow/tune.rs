@@ -10,10 +10,11 @@ use super::REPORTS;
 use super::error::WorkflowError;
 use super::game::Game;
 use super::report::write_report;
-use crate::input::Diagnostic;
-use crate::store::file::WriteError;
+use crate::input::{self, Diagnostic, ExperimentFile};
+use crate::store::file::{WriteError, write_file};
 use crate::store::run::{Checkpoint, FinishedRun, RunFolder, SavedState};
 use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, ProfileSearch, Registry, Simulator};
+use crate::world::{Level, Patrols};
 
 const SHORTEST_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// The search works at least this many times as long as a checkpoint took, however large or slow that gets.
@@ -153,6 +154,16 @@ pub(crate) struct SavedResults {
 }
 
 impl SavedResults {
+    /// Patrols that came from an earlier run go beside the profile too, since it was tuned with them.
+    pub fn keep_earlier_patrols(&self, file: &ExperimentFile) -> Result<(), WriteError> {
+        let (drawn, levels) = (&file.drawn_levels, &file.experiment.levels);
+        if file.patrol_files.is_empty() {
+            return Ok(());
+        }
+        let text = input::patrols_yaml(Level::wholes(&drawn[..levels.len()]), &Patrols::between(drawn, levels), None);
+        write_file(&input::patrols_beside(&self.folder.best_path(None)), text)
+    }
+
     pub fn write_report(&self) -> Result<(), WriteError> {
         self.simulator.as_ref().map_or(Ok(()), |simulator| write_report(&self.folder, &self.runs, simulator.levels()))
     }

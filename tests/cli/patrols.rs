@@ -102,6 +102,61 @@ fn applied_patrols_are_checked_and_exported_and_give_way_to_the_designer() {
 }
 
 #[test]
+fn applied_patrols_keep_to_their_guard_and_their_experiment_and_are_not_added_twice() {
+    let project = wing();
+    project.edit("wing.yaml", "  - {name", "  - {route: [[2, 6], [7, 6]], patrol: ping_pong}\n  - {name");
+    project.edit("experiment.yaml", "facing]}", "facing], keep: [1]}");
+    project.run("tune experiment.yaml --out run --apply");
+    let exported = |source: &str| {
+        project.run(&format!("export {source} --to json --out game --force"));
+        project.json("game/guard.patrols.json")["levels"][0]["guards"].clone()
+    };
+    assert_eq!(exported("experiment.yaml"), exported("run"));
+
+    project.write("other/experiment.yaml", &EXPERIMENT.replace("guard.", "../guard.").replace("wing.", "../wing."));
+    assert_eq!(caught(&project, "other/experiment.yaml"), 0.0);
+    project.refuses("tune other/experiment.yaml --apply", &["would replace the patrols of", "another file name"]);
+
+    project.edit("experiment.yaml", "evolve: [routes, waits, facing]", "add: {base: 1}");
+    project.remove(APPLIED);
+    project.run("tune experiment.yaml --out added --apply");
+    project.write("wing.yaml", &project.read("added/levels/wing.yaml"));
+    assert_eq!(exported("experiment.yaml").as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn where_no_change_helps_none_is_made_or_suggested() {
+    let project = wing();
+    project.edit(
+        "experiment.yaml",
+        "{metric: catch_rate, min: 0.3}",
+        "{metric: ghost_rate, min: 1}, {metric: episode_time, min: 25}",
+    );
+    project.run("tune experiment.yaml --out run");
+    assert_eq!(project.json("run/result.json")["patrols"]["changes"], json!([]));
+    let printed = project.run("suggest experiment.yaml --target episode_time --episodes 50 --out map.png");
+    assert!(
+        printed.out.contains("None of them measurably helps") && !printed.out.contains("route:"),
+        "{}",
+        printed.out
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_refinement_in_a_game_keeps_and_applies_the_patrols_that_it_began_from() {
+    let project = wing();
+    project.write("worker.sh", include_str!("worker.sh"));
+    project.edit("experiment.yaml", "targets:", "tuned: tuned.yaml\ngenes: {sight.fov: {min: 80, max: 100}}\ntargets:");
+    project.run("tune experiment.yaml --out run");
+    let mut command =
+        crate::game::command(&project, "tune experiment.yaml --from run --out refined --apply --validation 100", "");
+    Printed::expecting(0, command.env("FEATURES", "\"patrols\", \"facings\"").output().unwrap());
+    assert_eq!(project.read("refined/best.patrols.yaml"), project.read("run/best.patrols.yaml"));
+    assert!(caught(&project, "experiment.yaml") > 0.1);
+}
+
+#[test]
 fn an_exported_godot_scene_has_a_path_for_each_patrol() {
     let project = wing();
     project.edit("experiment.yaml", "min: 0.3", "max: 0.3");

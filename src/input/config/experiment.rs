@@ -9,7 +9,7 @@ use super::level::{LevelUse, read_level};
 use super::lint_scale::wrong_units;
 use super::lint_targets::futile_targets;
 use super::patrols::{PATROLS, read_patrols};
-use super::patrols_file::{applied_patrols, patrols_beside, read_patrols_file};
+use super::patrols_file::{applied_patrols, other_owner_of_patrols, patrols_beside, read_patrols_file};
 use super::profile::ProfileFile;
 use super::settings::{PLAYER, SIM, TUNING};
 use super::targets::{blame, genes_schema, read_genes, read_target};
@@ -191,7 +191,7 @@ pub(super) fn read_experiment(
         Some(profile) => vec![patrols_beside(profile)],
         None => applied.filter(|_| overrides.prefer_tuned).collect(),
     };
-    patrol_files.retain(|file| files.is_file(file));
+    patrol_files.retain(|file| files.is_file(file) && other_owner_of_patrols(file, path).is_none());
     let drawn_levels = experiment.all_levels().cloned().collect();
     for file in &patrol_files {
         let levels: Vec<&Level> = Level::wholes(experiment.all_levels()).collect();

@@ -43,7 +43,7 @@ pub use experiment::{ExperimentFile, Overrides, load_experiment};
 pub use intruder::{FITTED_NAMES, intruder_keys};
 pub use level::{level_yaml, load_level, typed_points};
 pub(crate) use marks::AppliedVerdicts;
-pub use patrols_file::{applied_patrols, is_unedited_patrols, patrols_beside, patrols_yaml};
+pub use patrols_file::{applied_patrols, is_unedited_patrols, other_owner_of_patrols, patrols_beside, patrols_yaml};
 pub(crate) use profile::check_filled;
 pub use profile::{load_profile, profile_of, profile_yaml};
 pub use schema::{FileKind, schema_json};

@@ -43,9 +43,14 @@ pub fn posts_figure(
         shades[at[1] as usize / side * across + at[0] as usize / side] = shade;
     }
 
+    // By cells, since the last squares may reach beyond the map.
+    let width = level.grid.width();
+    let shades: Vec<_> =
+        (0..level.grid.cells().len()).map(|cell| shades[cell / width / side * across + cell % width / side]).collect();
+
     let mut map = TerrainPicture::blank(level, 860.0);
     for (shade, &colour) in SHADES.iter().enumerate().filter(|&(shade, _)| shades.contains(&Some(shade))) {
-        map.draw_squares(side, runs_of(&shades, across, Some(shade)), colour);
+        map.draw_squares(1, runs_of(&shades, width, Some(shade)), colour);
         map.legend.push(LegendEntry::area(label(metric, step, shade), colour));
     }
     map.draw_outline();

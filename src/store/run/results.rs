@@ -83,7 +83,7 @@ impl FinishedRun {
             files.push((alternative_file(other.alternative), input::profile_yaml(&profile).into_bytes()));
         }
         if self.result.patrols.is_some() {
-            let text = input::patrols_yaml(Level::wholes(&self.experiment.levels), &self.patrols());
+            let text = input::patrols_yaml(Level::wholes(&self.experiment.levels), &self.patrols(), None);
             let alternatives = self.result.alternatives.iter().map(|other| alternative_file(other.alternative));
             let profiles = [name(BEST)].into_iter().chain(alternatives);
             files.extend(profiles.map(|profile| (input::patrols_beside(&profile), text.clone().into_bytes())));

@@ -176,8 +176,8 @@ fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
             validate(start, [kept.clone(), kept.clone()], Stop::StartKept, None)
         }
         [ValidateStart(_)] if tuning.optimizer == Optimizer::Nsga2 => EvolveFront(FrontEvolution::new(step)),
-        [ValidateStart(_)] if experiment.evolving_patrols().is_some() => {
-            EvolvePatrols(Box::new(PatrolEvolution::new(experiment)))
+        [ValidateStart(start)] if experiment.evolving_patrols().is_some() => {
+            EvolvePatrols(Box::new(PatrolEvolution::new(experiment, start.loss()?)))
         }
         [ValidateStart(_)] => evolve(tuning.budget, space.start()),
         [ValidateStart(start), EvolvePatrols(placed)] if experiment.genes.is_empty() => {

@@ -42,6 +42,11 @@ impl StartValidation {
     pub fn new(experiment: &Experiment) -> Self {
         Self { episodes: EvaluationState::validation(experiment), report: None, kept: None }
     }
+
+    /// Once it is done.
+    pub fn loss(&self) -> Option<f64> {
+        self.report.as_ref().map(|report| report.loss)
+    }
 }
 
 impl Stage for StartValidation {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::incumbent::Incumbents;
-use super::patrols::{patrol_paths, patrol_texts};
+use super::patrols::PatrolFiles;
 use super::verdicts::verdicts;
 use crate::brain::Profile;
 use crate::input::{self, Applied, AppliedVerdicts, Diagnostic, ExperimentFile, is_same_file};
@@ -19,8 +19,7 @@ pub struct TunedFiles {
     source: PathBuf,
     /// One, or one for each tier. There are none where only the patrols are tuned.
     paths: Vec<PathBuf>,
-    /// For each tier, those of the levels whose patrols evolve.
-    patrols: Vec<Vec<PathBuf>>,
+    patrols: PatrolFiles,
     /// The tier that was tuned alone.
     tier: Option<String>,
     /// What they may extend, the best first. `None` stands for the defaults.
@@ -33,7 +32,7 @@ impl TunedFiles {
     /// Tries each file with the starting profile, so that a run does not end in a refusal.
     pub fn open(file: &ExperimentFile, source: &Path) -> Result<Self, WorkflowError> {
         let ExperimentFile { experiment, start, tuned, profile_files, set_keys, .. } = file;
-        let (patrols, tier) = (patrol_paths(file, source)?, file.tier.clone());
+        let (patrols, tier) = (PatrolFiles::open(file, source)?, file.tier.clone());
         if tuned.is_none()
             && (!experiment.genes.is_empty() || !set_keys.is_empty() || profile_files.last() != start.as_ref())
         {
@@ -75,7 +74,8 @@ impl TunedFiles {
     /// A file whose profile is inside every band, if `runs` would put a worse one there. An alternative, or a result with
     /// values from `--set`, may have a higher loss.
     pub fn better_than(&self, runs: &[FinishedRun], is_alternative: bool) -> Result<Option<&PathBuf>, WorkflowError> {
-        let paths = (0..runs.len()).filter_map(|tier| self.paths.get(tier).or(self.patrols[tier].first())).collect();
+        let paths =
+            (0..runs.len()).filter_map(|tier| self.paths.get(tier).or(self.patrols.paths[tier].first())).collect();
         let incumbents = Incumbents { source: &self.source, tier: self.tier.as_deref(), paths };
         incumbents.better_than(runs, is_alternative || !self.set.is_empty())
     }
@@ -85,7 +85,7 @@ impl TunedFiles {
         let of_tier = |(tier, run): (usize, &FinishedRun)| {
             let profile =
                 |path| Ok((path, self.text(PathBuf::as_path(path), &run.experiment, &run.best, &verdicts(run))?));
-            let patrols = patrol_texts(run, &self.patrols[tier])?.into_iter().map(Ok);
+            let patrols = self.patrols.texts(tier, run)?.into_iter().map(Ok);
             self.paths.get(tier).map(profile).into_iter().chain(patrols).collect::<Result<Vec<_>, Diagnostic>>()
         };
         let texts = runs.iter().enumerate().map(of_tier).collect::<Result<Vec<_>, _>>()?;

@@ -6,34 +6,58 @@ use crate::input::{self, Diagnostic, ExperimentFile};
 use crate::store::file::PendingFile;
 use crate::store::run::{FinishedRun, RunFolder};
 use crate::workflow::error::WorkflowError;
-use crate::world::Level;
+use crate::world::{Level, Patrols};
 
-/// For each tier, a path for each level; none unless the patrols evolve. It refuses any that cannot be replaced.
-pub fn patrol_paths(file: &ExperimentFile, source: &Path) -> Result<Vec<Vec<PathBuf>>, WorkflowError> {
-    let levels = if file.experiment.evolving_patrols().is_some() { &file.level_files[..] } else { &[] };
-    let of_tier = |tier: Option<&str>| {
-        levels.iter().map(|level| input::applied_patrols(level, source, tier.or(file.tier.as_deref()))).collect()
-    };
-    let paths: Vec<Vec<PathBuf>> = file.experiment.profile_tiers().map(of_tier).collect();
-    for path in paths.iter().flatten() {
-        RunFolder::refuse_own("--apply", path)?;
-        check_unedited(path)?;
-        PendingFile::create(path)?;
-    }
-    Ok(paths)
+#[derive(Debug)]
+pub struct PatrolFiles {
+    /// The experiment's file.
+    source: PathBuf,
+    /// As the designer drew them.
+    drawn: Vec<Level>,
+    /// For each tier, one for each whole level. There are none unless patrols evolve, or come from an earlier run.
+    pub paths: Vec<Vec<PathBuf>>,
 }
 
-/// The text for each of a run's `paths`.
-pub fn patrol_texts<'a>(run: &FinishedRun, paths: &'a [PathBuf]) -> Result<Vec<(&'a PathBuf, String)>, Diagnostic> {
-    paths.iter().try_for_each(|path| check_unedited(path))?;
-    let text = |level| input::patrols_yaml([level].into_iter(), &run.patrols());
-    Ok(paths.iter().zip(Level::wholes(&run.experiment.levels).map(text)).collect())
-}
-
-fn check_unedited(path: &Path) -> Result<(), Diagnostic> {
-    if !path.exists() || input::is_unedited_patrols(path) {
-        return Ok(());
+impl PatrolFiles {
+    /// Refuses any file that cannot be replaced.
+    pub fn open(file: &ExperimentFile, source: &Path) -> Result<Self, WorkflowError> {
+        let has_patrols = file.experiment.evolving_patrols().is_some() || !file.patrol_files.is_empty();
+        let of_tier = |tier: Option<&str>| {
+            let levels = file.level_files.iter().filter(|_| has_patrols);
+            levels.map(|level| input::applied_patrols(level, source, tier.or(file.tier.as_deref()))).collect()
+        };
+        let paths = file.experiment.profile_tiers().map(of_tier).collect();
+        let files = Self { source: source.to_owned(), drawn: file.drawn_levels.clone(), paths };
+        for path in files.paths.iter().flatten() {
+            RunFolder::refuse_own("--apply", path)?;
+            files.check(path)?;
+            PendingFile::create(path)?;
+        }
+        Ok(files)
     }
-    let help = "carry what you want to keep over to the level, then delete this file";
-    Err(Diagnostic::new("`--apply` would replace patrols that were edited by hand").in_file(path).help(help))
+
+    /// The text for each file of the tier at an index.
+    pub fn texts(&self, tier: usize, run: &FinishedRun) -> Result<Vec<(&PathBuf, String)>, Diagnostic> {
+        let patrols = Patrols::between(&self.drawn, &run.tuned().levels);
+        let text = |(path, level)| {
+            self.check(PathBuf::as_path(path))?;
+            let owner = input::path_from(&path.with_file_name(""), &self.source).ok();
+            Ok((path, input::patrols_yaml([level].into_iter(), &patrols, owner)))
+        };
+        self.paths[tier].iter().zip(Level::wholes(&self.drawn)).map(text).collect()
+    }
+
+    fn check(&self, path: &Path) -> Result<(), Diagnostic> {
+        let (what, help) = match input::other_owner_of_patrols(path, &self.source) {
+            Some(owner) => {
+                (format!("the patrols of {}", owner.display()), "give one of the two experiments another file name")
+            }
+            None if !path.exists() || input::is_unedited_patrols(path) => return Ok(()),
+            None => (
+                "patrols that were edited by hand".into(),
+                "carry what you want to keep over to the level, then delete this file",
+            ),
+        };
+        Err(Diagnostic::new(format!("`--apply` would replace {what}")).in_file(path).help(help))
+    }
 }

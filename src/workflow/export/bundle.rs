@@ -105,6 +105,11 @@ impl Export {
         !self.patrols.is_empty() && self.format.axes.is_some()
     }
 
+    pub(super) fn scene_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let levels = self.patrols.iter().filter(|it| self.format.has_2d && it.tier == self.patrols[0].tier);
+        levels.flat_map(|level| level.scene_warnings(self.pixels_per_metre.is_some()))
+    }
+
     /// What it was made from, such as `profile guard.yaml`.
     pub fn source(&self) -> &str {
         &self.provenance.source

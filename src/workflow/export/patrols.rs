@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::files::ExportFile;
 use super::guards::{ExportedGuard, slug};
 use super::json::pretty;
-use crate::input::to_value;
+use crate::input::{Diagnostic, to_value};
 use crate::text::sha256;
 use crate::world::{Level, PlacedGuard};
 
@@ -14,6 +14,26 @@ use crate::world::{Level, PlacedGuard};
 pub struct LevelPatrols {
     pub tier: Option<String>,
     pub level: Level,
+}
+
+impl LevelPatrols {
+    /// What its Godot scene does otherwise than the level that was validated.
+    pub(super) fn scene_warnings(&self, is_2d: bool) -> impl Iterator<Item = Diagnostic> {
+        let Level { name, guards, world, cell_pixels, .. } = &self.level;
+        let is_in_step =
+            guards.iter().any(|guard| guard.sync.is_some() || guard.phase.is_some() || guard.follows.is_some());
+        let in_step = is_in_step.then(|| {
+            let warning = Diagnostic::new(format!("the scene of `{name}` has no followers, and no `sync` or `phase`"));
+            warning.help("Godot's guards lack those; the file of patrols has them, for code of your own")
+        });
+        let is_other_space = if is_2d { !world.heights.is_empty() } else { cell_pixels.is_some() };
+        let (space, flag) = if is_2d { ("2D", "--3d") } else { ("3D", "--2d") };
+        let other_space = is_other_space.then(|| {
+            let warning = Diagnostic::new(format!("the scene of `{name}` is in {space}, and its map is not"));
+            warning.help(format!("for that level, export again into another folder with `{flag}`"))
+        });
+        in_step.into_iter().chain(other_space)
+    }
 }
 
 /// How an engine writes a place or a direction that is given to the right, down the map and up from it.
@@ -85,6 +105,7 @@ impl PatrolExport<'_> {
                 json!({
                     "number": index + 1, "name": guard.name, "profile": self.profile(own, index),
                     "follows": level.leader_of(index).map(|leader| leader + 1), "patrol": guard.patrol,
+                    "sync": guard.sync, "phase": to_value(&guard.phase),
                     "stops": stops.collect::<Value>(),
                 })
             };

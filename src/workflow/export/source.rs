@@ -67,7 +67,7 @@ pub fn plan_export(
     options: &ExportOptions,
 ) -> Result<(Export, Vec<Diagnostic>), WorkflowError> {
     let runs = || RunFolder::read_finished(source, &options.registry);
-    let ExportSource { tiers, levels: [mut levels, holdouts], patrols, provenance, warnings } =
+    let ExportSource { tiers, levels: [mut levels, holdouts], patrols, provenance, mut warnings } =
         match (options.point, options.alternative) {
             (Some(number), _) if source.is_dir() => of_point(source, runs()?, number)?,
             (_, Some(number)) if source.is_dir() => of_alternative(source, &runs()?, number)?,
@@ -104,6 +104,7 @@ pub fn plan_export(
     if let Some(pixels) = pixels {
         export = export.in_pixels(pixels)?;
     }
+    warnings.extend(export.scene_warnings());
     Ok((export, warnings))
 }
 
@@ -165,6 +166,12 @@ fn of_profile(path: &Path, registry: &Registry) -> Result<ExportSource, Workflow
             }
             Err(error) => return Err(error.into()),
         }
+    }
+    if input::patrols_beside(path).is_file() {
+        let warning = Diagnostic::new("a profile names no levels, so the patrols beside it are not exported");
+        let help =
+            "export its run or its experiment; after `play`, copy the guards of the saved level into yours first";
+        warnings.push(warning.in_file(input::patrols_beside(path)).help(help));
     }
     match missed_when_applied(path, &loaded.value) {
         Ok(recorded) => missed = recorded,

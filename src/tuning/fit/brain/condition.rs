@@ -67,6 +67,14 @@ pub enum Test {
 }
 
 impl Test {
+    /// Whether it means the same in any state, as a test of the guard's own progress does not.
+    pub fn is_of_the_target(self) -> bool {
+        match self {
+            Self::Flag { flag, .. } => !["arrived", "waited", "failed"].contains(&FLAGS[flag]),
+            Self::Compare { quantity, .. } => QUANTITIES[quantity] != "time",
+        }
+    }
+
     pub fn passes(self, example: &Example) -> bool {
         match self {
             Self::Flag { flag, holds } => (example.flags >> flag & 1 == 1) == holds,

@@ -40,8 +40,15 @@ impl BrainLog {
             let examples = StateExamples::new(state, &all);
             (examples.learn(), examples, all.len())
         };
-        let learned: Vec<(Vec<Rule>, StateExamples, usize)> =
+        let mut learned: Vec<(Vec<Rule>, StateExamples, usize)> =
             (0..self.states.len()).into_par_iter().map(of_state).collect();
+        let own: Vec<Vec<Rule>> = learned.iter().map(|(rules, ..)| rules.clone()).collect();
+        learned.par_iter_mut().enumerate().for_each(|(state, (rules, examples, _))| {
+            let others = own.iter().enumerate().filter(|&(other, _)| other != state);
+            let is_alike = |other: usize| self.states[other].role == self.states[state].role;
+            *rules = examples
+                .borrowing(rules, others.flat_map(|(other, rules)| rules.iter().map(move |it| (it, is_alike(other)))));
+        });
         let calmness = |&index: &usize| {
             let state = &self.states[index];
             (state.role == Role::Calm, matches!(state.action, Action::Patrol | Action::Wander), learned[index].2)

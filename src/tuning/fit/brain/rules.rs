@@ -9,7 +9,7 @@ const STARTS: usize = 5;
 /// In mistakes: what a rule must save, and what each flag and each comparison in it costs.
 const RULE_COST: f64 = 1.0;
 const FLAG_COST: f64 = 0.4;
-const COMPARISON_COST: f64 = 0.6;
+const COMPARISON_COST: f64 = 1.1;
 /// Of the steps that change nothing, about this many are kept besides those near a change.
 const MOST_QUIET: usize = 10_000;
 
@@ -18,6 +18,8 @@ pub struct Rule {
     /// All of them must pass.
     pub tests: Vec<Test>,
     pub to: usize,
+    /// It was learned for another state, and so costs nothing here.
+    pub is_borrowed: bool,
 }
 
 impl Rule {
@@ -27,7 +29,7 @@ impl Rule {
 
     fn cost(&self) -> f64 {
         let cost = |test: &Test| if matches!(test, Test::Flag { .. }) { FLAG_COST } else { COMPARISON_COST };
-        RULE_COST + self.tests.iter().map(cost).sum::<f64>()
+        if self.is_borrowed { 0.0 } else { RULE_COST + self.tests.iter().map(cost).sum::<f64>() }
     }
 }
 
@@ -55,8 +57,42 @@ impl StateExamples {
             left.retain(|example| !rule.covers(example));
             rules.push(rule);
         }
+        self.tidied(rules)
+    }
+
+    /// Its own rules, and those of other states that put some of its steps right. One that is `likely` here too needs
+    /// only not to put any wrong, since logs seldom show every way out of a brief state.
+    pub fn borrowing<'a>(&self, own: &[Rule], others: impl Iterator<Item = (&'a Rule, bool)>) -> Vec<Rule> {
+        let mut rules = own.to_vec();
+        for (other, is_likely) in others.filter(|(other, _)| other.to != self.state && !other.tests.is_empty()) {
+            let borrowed = Rule { is_borrowed: true, ..other.clone() };
+            let placed = |at: usize| [&rules[..at], std::slice::from_ref(&borrowed), &rules[at..]].concat();
+            let is_new = is_likely
+                && other.tests.iter().all(|test| test.is_of_the_target())
+                && rules.iter().all(|it| it.to != other.to);
+            let reachable = rules.iter().take_while(|rule| !rule.tests.is_empty()).count();
+            let scored = (0..=reachable.min(rules.len().saturating_sub(usize::from(is_new))))
+                .map(placed)
+                .map(|it| (self.loss(&it), it));
+            let best = scored.min_by(|one, other| one.0.total_cmp(&other.0));
+            let most = self.loss(&rules) + if is_new { 0.5 } else { -0.5 };
+            rules = best.filter(|(loss, _)| *loss < most).map_or(rules, |(_, rules)| rules);
+        }
+        self.tidied(rules)
+    }
+
+    /// With nothing that does not pay for itself, and with round thresholds.
+    fn tidied(&self, mut rules: Vec<Rule>) -> Vec<Rule> {
         while let Some(simpler) = self.simplified(&rules) {
             rules = simpler;
+        }
+        for rule in 0..rules.len() {
+            for test in 0..rules[rule].tests.len() {
+                let leeway = self.leeway(&rules, rule, test);
+                if let (Test::Compare { threshold, .. }, Some([low, high])) = (&mut rules[rule].tests[test], leeway) {
+                    *threshold = roundest(low, high);
+                }
+            }
         }
         rules
     }
@@ -64,6 +100,9 @@ impl StateExamples {
     /// The thresholds at which a comparison of some rules would make no more mistakes than it does.
     pub fn leeway(&self, rules: &[Rule], rule: usize, test: usize) -> Option<[f64; 2]> {
         let Test::Compare { quantity, at_least, threshold } = rules[rule].tests[test] else { return None };
+        if rules[rule].is_borrowed {
+            return Some([threshold; 2]);
+        }
         let [mut passing, mut failing] = [rules.to_vec(), rules.to_vec()];
         passing[rule].tests.remove(test);
         failing.remove(rule);
@@ -111,7 +150,11 @@ impl StateExamples {
         for (index, rule) in rules.iter().enumerate() {
             let others = [&rules[..index], &rules[index + 1..]].concat();
             for test in 0..rule.tests.len() {
-                let shorter = Rule { tests: [&rule.tests[..test], &rule.tests[test + 1..]].concat(), to: rule.to };
+                let shorter = Rule {
+                    tests: [&rule.tests[..test], &rule.tests[test + 1..]].concat(),
+                    to: rule.to,
+                    is_borrowed: false,
+                };
                 let placed = |at: usize| [&others[..at], std::slice::from_ref(&shorter), &others[at..]].concat();
                 candidates.extend((0..=others.len()).map(placed));
             }
@@ -125,13 +168,13 @@ impl StateExamples {
 
 /// Rules for one next state, at every length that they had while they grew.
 fn grown(examples: &[Example], to: usize) -> Vec<Rule> {
-    let mut rules = vec![Rule { tests: Vec::new(), to }];
+    let mut rules = vec![Rule { tests: Vec::new(), to, is_borrowed: false }];
     for first in ranked_tests(examples, to).into_iter().take(STARTS) {
         let (mut tests, mut covered, mut next) = (Vec::new(), examples.to_vec(), Some(first));
         while let Some(test) = next.filter(|_| tests.len() < MOST_TESTS) {
             covered.retain(|example| test.passes(example));
             tests.push(test);
-            rules.push(Rule { tests: tests.clone(), to });
+            rules.push(Rule { tests: tests.clone(), to, is_borrowed: false });
             next = ranked_tests(&covered, to).first().copied();
         }
     }

@@ -14,6 +14,10 @@ use crate::world::Patrols;
 const CROSSED: f64 = 0.3;
 const REVERTED: f64 = 0.15;
 const ANOTHER: f64 = 0.3;
+/// Until there is an answer, changes come in larger runs and only this many of the best breed. A single change
+/// is mostly lost in the noise of a few episodes, and what is needless is pruned later.
+const ANOTHER_AT_FIRST: f64 = 0.55;
+const PARENTS_AT_FIRST: usize = 6;
 /// The size of moving one gene across its whole range.
 const GENE_SIZE: f64 = 4.0;
 /// Children that are made for each one wanted, before a generation settles for fewer.
@@ -79,7 +83,9 @@ impl Breeding<'_> {
     }
 
     fn bred(&self, parents: &[&Candidate], rng: &mut Prng) -> Candidate {
-        let [mother, father] = self.tuning.ga.couple(parents.len(), rng).map(|rank| parents[rank]);
+        let (most, another) =
+            if self.ceiling.is_finite() { (usize::MAX, ANOTHER) } else { (PARENTS_AT_FIRST, ANOTHER_AT_FIRST) };
+        let [mother, father] = self.tuning.ga.couple(parents.len().min(most), rng).map(|rank| parents[rank]);
         let (mut genes, mut patrols) = (mother.genes.clone(), mother.patrols.clone());
         let is_crossed = !mother.is_twin_of(father) && rng.gen_bool(CROSSED * self.tuning.ga.crossover_rate);
         if is_crossed {
@@ -96,7 +102,7 @@ impl Breeding<'_> {
             } else {
                 patrols = PatrolMutation(self.patrols).mutate(patrols, rng);
             }
-            is_mutated = rng.gen_bool(ANOTHER);
+            is_mutated = rng.gen_bool(another);
         }
         let mut child = self.candidate(genes, patrols);
         for _ in 0..TRIES {

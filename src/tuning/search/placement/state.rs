@@ -41,6 +41,8 @@ const SHARE_WITH_GENES: f64 = 0.5;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PatrolEvolution {
     pub budget: Budget,
+    /// That of the designer's own work.
+    start_loss: f64,
     /// The best first.
     population: Vec<Candidate>,
     /// The smallest change that is sure to hold every band, and the generation that found it.
@@ -73,15 +75,18 @@ impl Stage for PatrolEvolution {
             let (loss, size) = (loss(&experiment.targets, &leader.values()), space.size(&leader.patrols));
             self.leaders.push(PatrolLeader { generation: number, loss, size, guards: leader.patrols.clone() });
         }
+        let is_a_gain = self.answer.is_some() || leader.loss(experiment, 2.0 * CAUTION) < self.start_loss;
         self.genes = leader.genes;
         if has_played {
             step.record(generation, &self.genes);
         }
         if !has_played || self.is_over(experiment, number) {
             self.stop = Some(if self.answer.is_some() { Stop::Confirmed } else { Stop::Budget });
-            let (size, changes) = (space.size(&leader.patrols), space.changes(&leader.patrols));
-            let leaders = std::mem::take(&mut self.leaders);
-            step.log.patrols = Some(PatrolResult { guards: leader.patrols, size, changes, leaders });
+            // A change that may have gained nothing is not worth a designer's time.
+            let guards = if is_a_gain { leader.patrols } else { Patrols::default() };
+            let (size, changes, leaders) =
+                (space.size(&guards), space.changes(&guards), std::mem::take(&mut self.leaders));
+            step.log.patrols = Some(PatrolResult { guards, size, changes, leaders });
             self.population.clear();
         }
         Ok(self.stop.is_some())
@@ -89,10 +94,10 @@ impl Stage for PatrolEvolution {
 }
 
 impl PatrolEvolution {
-    pub fn new(experiment: &Experiment) -> Self {
+    pub fn new(experiment: &Experiment, start_loss: f64) -> Self {
         let budget = Budget::new(experiment, experiment.tuning.budget);
         let (population, leaders) = (Vec::new(), Vec::new());
-        Self { budget, population, answer: None, improved: 0, leaders, genes: Genome::new(), stop: None }
+        Self { budget, start_loss, population, answer: None, improved: 0, leaders, genes: Genome::new(), stop: None }
     }
 
     fn ceiling(&self) -> f64 {

@@ -95,7 +95,7 @@ impl PostSearch<'_> {
                     done += episodes;
                 }
             }
-            trials[..count].sort_by(|one, other| self.shortfall(one).total_cmp(&self.shortfall(other)));
+            trials[..count].sort_by(|one, other| self.shortfall(one.change).total_cmp(&self.shortfall(other.change)));
             self.spread_out(&mut trials[..count]);
             (baseline, first) = (Some(without), first + episodes);
         }
@@ -114,6 +114,12 @@ impl PostSearch<'_> {
         trials.iter().take(BEST).map(validate).collect()
     }
 
+    /// Whether a post moves the target the way that is wanted, by more than chance would.
+    pub fn helps(&self, before: &Evaluation, post: &Suggestion) -> bool {
+        let change = post.evaluation.targets[self.target].estimate.minus(&before.targets[self.target].estimate);
+        change.sure_sign().is_some() && self.shortfall(change.value) < self.shortfall(Some(0.0))
+    }
+
     fn with_post(&self, at: Point, facing: f32) -> Patrols {
         let (level, kind) = (self.experiment.levels[0].whole().name.clone(), self.kind.clone());
         let stops = vec![PatrolStop { at, wait: None, facing: Some(facing) }];
@@ -121,8 +127,8 @@ impl PostSearch<'_> {
     }
 
     /// Lower is better. A missed band wants its middle, a goal its own way, and anything else a harder level.
-    fn shortfall(&self, trial: &PostTrial) -> f64 {
-        let (target, Some(change)) = (&self.experiment.targets[self.target], trial.change) else {
+    fn shortfall(&self, change: Option<f64>) -> f64 {
+        let (target, Some(change)) = (&self.experiment.targets[self.target], change) else {
             return f64::INFINITY;
         };
         let band = Band::of(target);

@@ -164,7 +164,7 @@ impl PageSelection {
         FileToWrite::Profile {
             text: profile_yaml(self.profile()),
             tier: choice.tier.clone(),
-            patrols: patrols_yaml(Level::wholes(&choice.drawn_levels).filter(is_changed), &patrols),
+            patrols: patrols_yaml(Level::wholes(&choice.drawn_levels).filter(is_changed), &patrols, None),
             levels: Level::wholes(&levels).filter(is_changed).map(level_yaml).collect(),
         }
     }
