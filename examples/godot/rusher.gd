@@ -11,13 +11,17 @@ const Walker := preload("guardtune/guardtune_walker.gd")
 const GOAL_RADIUS: float = 0.5
 const DODGE_RANGE: float = 4.0
 const BERTHS: Array[float] = [1.8, 1.2]
+## A guard is in the way up to this many metres beyond the place that it is heading for.
+const BEYOND: float = 1.0
 ## A guard within this many metres of its line is on neither side of it.
-const IN_LINE: float = 0.01
+const IN_LINE: float = 0.02
 ## A guard is spotted from this many metres beyond the end of its cone, or from this far if more.
 const HEAD_START: float = 6.0
 const LEAST_RANGE: float = 15.0
 ## Within this many metres a guard is known of even behind a wall, by its footsteps.
 const EARSHOT: float = 5.5
+## Seconds between the moments at which it can take up another way.
+const DECISION: float = 0.1
 ## Seconds between looks round, and for which a guard out of sight is kept in mind.
 const GLANCE: float = 0.2
 const MEMORY: float = 3.0
@@ -37,6 +41,9 @@ var _visibility: float
 var _walker: Walker
 ## While it is off its route to dodge, what was left of that route.
 var _left := PackedVector3Array()
+## Whether it is still on the way to a goal that it has reached.
+var _is_overrunning := false
+var _next_decision := 0.0
 var _next_glance := 0.0
 var _first_seen: Dictionary[Node, float] = {}
 var _last_seen: Dictionary[Node, float] = {}
@@ -57,25 +64,32 @@ func _init(body: Node, level: Level, gait: Dictionary, side: float) -> void:
 
 func tick(guards: Array[Node], now: float, delta: float) -> void:
 	_walker.begin_tick()
-	var is_glancing := now >= _next_glance - delta / 2.0
-	if _left and (is_glancing or _walker.path.is_empty()):
-		_rejoin()
-	elif _walker.path.is_empty():
-		route.send(_walker, goals[0])
-	if is_glancing:
-		_next_glance = now + GLANCE
-		_step_round(guards.filter(_is_aware_of.bind(now)))
+	if now >= _next_decision - delta / 2.0:
+		_next_decision = now + DECISION
+		_decide(guards, now, now >= _next_glance - delta / 2.0)
 	_walker.advance(speed * space.metre * delta)
 	_walker.end_tick(delta)
 	_body.set(&"guardtune_light", minf(_level.light_at(space.position()) * _visibility, 1.0))
 	if _metres_to(goals[0]).length() <= GOAL_RADIUS:
 		goals.pop_front()
-		_walker.path.clear()
-		_left.clear()
+		_is_overrunning = true
 
 
 func has_clear_line_to(guard: Node) -> bool:
 	return space.clear_share(space.position(), space.place_of(guard)) == 1.0
+
+
+func _decide(guards: Array[Node], now: float, is_glancing: bool) -> void:
+	var has_stopped := _walker.path.is_empty()
+	if _is_overrunning or (has_stopped and not _left):
+		_is_overrunning = false
+		_left.clear()
+		route.send(_walker, goals[0])
+	elif _left and (is_glancing or has_stopped):
+		_rejoin()
+	if is_glancing:
+		_next_glance = now + GLANCE
+		_step_round(guards.filter(_is_aware_of.bind(now)))
 
 
 func _is_aware_of(guard: Node, now: float) -> bool:
@@ -102,12 +116,14 @@ func _rejoin() -> void:
 
 ## Passes the nearest guard ahead at the widest berth that there is room for.
 func _step_round(guards: Array) -> void:
-	var heading := _metres_to(_walker.place_ahead(DODGE_RANGE * space.metre)).normalized()
+	var ahead := _metres_to(_walker.place_ahead(DODGE_RANGE * space.metre))
+	var heading := ahead.normalized()
 	var left := heading.orthogonal()
 	var nearest := heading * DODGE_RANGE
 	for guard: Node in guards:
 		var offset := _metres_to(space.place_of(guard))
-		var is_in_the_way := offset.dot(heading) >= 0.0 and absf(offset.dot(left)) < BERTHS[0]
+		var is_ahead := offset.dot(heading) >= 0.0 and offset.dot(heading) < ahead.length() + BEYOND
+		var is_in_the_way := is_ahead and absf(offset.dot(left)) < BERTHS[0]
 		if is_in_the_way and offset.length() < nearest.length():
 			nearest = offset
 	if nearest == heading * DODGE_RANGE:

@@ -47,9 +47,12 @@ func _init(body: Node, space: Space) -> void:
 	body.add_to_group(GUARDS)
 
 
-## Makes it start afresh on the next tick, from where it stands.
+## Makes it start afresh on the next tick, from where it stands, and forgets its target's wounds.
 func restart() -> void:
 	_needs_start = true
+	_new_call = Vector3.INF
+	if is_instance_valid(target):
+		target.set_meta(DAMAGE, 0.0)
 
 
 ## Whether it has started, or the scene is ready for it to.
@@ -65,9 +68,11 @@ func tick(delta: float) -> void:
 		return
 	_space.sight_mask = _body.get(&"sight_mask")
 	_space.navigation_layers = _body.get(&"navigation_layers")
+	var has_restarted := _needs_start and actions != null
 	if _needs_start:
 		_start(delta)
 	_find_target()
+	_track()
 	actions.act(delta)
 	if _body.get(&"turns_body"):
 		_space.face(actions.facing)
@@ -76,7 +81,7 @@ func tick(delta: float) -> void:
 	var is_grabbing := _percept.bumped and _percept.in_range and _brain.action == &"chase"
 	_has_hold = has_entered and is_grabbing
 	_draw_cones()
-	_announce(has_entered, delta)
+	_announce(has_entered or has_restarted, delta)
 
 
 ## Gives it a place to look into, unless it is busy with the target itself.
@@ -85,9 +90,11 @@ func alert(place: Vector3) -> void:
 		_new_call = place
 
 
-## Passes on a call-out from a guard at [param from], if this one is near and has the same target.
+## Passes on a call-out from [param from], if this guard is near, on its floor, and has that target.
 func hear_call(from: Vector3, radius: float, about: Node, place: Vector3) -> void:
-	if is_instance_valid(target) and about == target and _space.position().distance_to(from) <= radius:
+	var here := _space.position()
+	var is_near := here.distance_to(from) <= radius and _space.is_level(here, from)
+	if is_instance_valid(target) and about == target and is_near:
 		alert(place)
 
 
@@ -141,6 +148,12 @@ func _find_target() -> void:
 	if found and not (is_instance_valid(target) and found == target):
 		_space.pass_through(found)
 	target = found
+
+
+## Steers at where a target in view is halfway through the tick, if it has moved already.
+func _track() -> void:
+	if target and _percept.sees:
+		actions.last_known = actions.last_known.lerp(_space.place_of(target), 0.5)
 
 
 func _sense(delta: float) -> void:

@@ -16,6 +16,8 @@ const GUARDS: String = (
 )
 ## Seconds between two positions.
 const PERIOD: float = 1.0
+## Seconds that stand for the wait at a post.
+const ENDLESS: float = 1e6
 
 ## As the experiment names it.
 @export var level: String = ""
@@ -65,12 +67,6 @@ func begin() -> void:
 	_is_chased = false
 	_positions = _open("positions.csv", POSITIONS)
 	_decisions = _open("guards.csv", GUARDS) if logs_guards else null
-	for guard in get_tree().get_nodes_in_group(&"guardtune_guards") + more_guards:
-		var brain: Brain = guard.get(&"brain")
-		if brain:
-			_brains.append(brain)
-			_metre = brain.profile.units_per_metre
-			brain.on_decision = _log.bind(brain, _brains.size()) if _decisions else Callable()
 	_follow()
 
 
@@ -89,9 +85,17 @@ func end(ending: String) -> void:
 	_decisions = null
 
 
+## Guards may come and go, and one that is given another profile has a new brain.
 func _follow() -> void:
 	var was_chased := _is_chased
-	_is_chased = _brains.any(func(brain: Brain) -> bool: return brain.role == &"chasing")
+	_is_chased = false
+	for guard in get_tree().get_nodes_in_group(&"guardtune_guards") + more_guards:
+		var brain: Brain = guard.get(&"brain") if is_instance_valid(guard) else null
+		if brain and brain not in _brains:
+			_brains.append(brain)
+			_metre = brain.profile.units_per_metre
+			brain.on_decision = _log.bind(brain, _brains.size()) if _decisions else Callable()
+		_is_chased = _is_chased or (brain != null and brain.role == &"chasing")
 	_chases += 1 if _is_chased and not was_chased else 0
 	if _time >= _next_position - Brain.TOLERANCE:
 		_next_position += PERIOD
@@ -119,7 +123,8 @@ func _log(percept: Percept, delta: float, time: float, brain: Brain, number: int
 	flags.append(percept.movement == Percept.Movement.FAILED)
 	for flag in flags:
 		row.append(int(flag))
-	_write(_decisions, row + ["%.7f" % percept.wait if percept.wait >= 0.0 else ""])
+	row.append("%.7f" % minf(percept.wait, ENDLESS) if percept.wait >= 0.0 else "")
+	_write(_decisions, row)
 
 
 func _open(file_name: String, headings: String) -> FileAccess:

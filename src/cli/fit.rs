@@ -79,7 +79,10 @@ fn print_players(fitted: &FittedPlayers, json: bool) -> Result<(), Failure> {
     }
     let sentences = std::iter::once(&fitted.words.headline).chain(&fitted.words.details);
     let sentences: Vec<String> = sentences.map(|sentence| without_controls(sentence)).collect();
-    let written = fitted.out.as_ref().map_or("not written".to_owned(), |out| out.display().to_string());
+    let written = fitted
+        .out
+        .as_ref()
+        .map_or("not written, so any earlier file stays as it was".to_owned(), |out| out.display().to_string());
     print::out(format_args!("{}\nIntruders: {written}\nPage: {}", sentences.join("\n"), fitted.page.display()))
 }
 

@@ -44,7 +44,7 @@ fn a_hidden_skill_is_found_and_an_experiment_takes_the_file() {
 
 #[test]
 fn people_whom_no_setting_resembles_get_no_skill_and_no_file() {
-    let project = corridor(&format!("ending,time\n{}", "ghost,25\n".repeat(20)));
+    let project = corridor(&format!("ending,time\n{}", "ghost,25\n".repeat(3)));
     let fit = project.run(FIT).json();
     assert_eq!((&fit["fit"], &fit["skill"]["value"]), (&json!("poor"), &Value::Null));
     assert!(!project.path("players.yaml").exists());
@@ -80,6 +80,8 @@ fn a_table_that_cannot_be_read_gets_its_line_and_a_fix() {
         ("level,ending\ncoridor,ghost\n", ["attempts.csv:2:", "did you mean `corridor`"]),
         ("ending,x,y\ncaught,320,48\n", ["attempts.csv:2:", "off the level's floor"]),
         ("ending,profile\nghost,old.yaml\n", ["attempts.csv:2:", "no profile `old.yaml`"]),
+        ("ending,tier\nghost,easy\nghost,hard\n", ["attempts.csv:3:", "several tiers"]),
+        ("ending,x\ncaught,3\n", ["attempts.csv:2:", "both parts of a place"]),
         ("ending,time\nquit,3\n", ["attempts.csv:2:", "no attempt to fit"]),
     ] {
         corridor(table).refuses(FIT, &phrases);
@@ -98,6 +100,17 @@ fn positions_and_traces_show_where_people_walked() {
     let printed = project.run("fit hall.yaml traces --out players.yaml --json");
     assert_has(&printed.err, &["left out 1 attempt on another layout", "elsewhere.jsonl"]);
     assert_eq!(printed.json()["attempts"], 1);
+}
+
+#[test]
+fn positions_give_the_same_fit_beside_the_attempts_or_joined_with_them() {
+    let project = corridor("attempt,ending,duration\n7,ghost,4\n");
+    let moments = |more: &str| (0..5).map(|time| format!("7.0,{time},{}.5,1.5{more}\n", time + 1)).collect::<String>();
+    project.write("positions.csv", &format!("attempt,time,x,y\n{}", moments("")));
+    let apart = project.run(&format!("{FIT} positions.csv")).out;
+    assert_has(&apart, &["\"waiting\""]);
+    project.write("attempts.csv", &format!("attempt,time,x,y,duration,result\n{}", moments(",4,ghost")));
+    assert_eq!(project.run(FIT).out, apart);
 }
 
 #[test]
@@ -120,6 +133,7 @@ fn a_brain_learned_from_traces_has_the_guards_own_thresholds_as_genes() {
     project.write("guard.yaml", include_str!("../../configs/guards/cone.yaml"));
     project
         .write("e.yaml", "profile: guard.yaml\nlevels: [yard.yaml]\nplayer: {run: {speed: 6}}\nsim: {time_limit: 30}");
+    project.edit("yard.yaml", "guards:", "guards:\n  - {route: [[11, 5]], facing: down}");
     project.edit("yard.yaml", "goals: [[20, 3]]", "goals: [[20, 3], [1, 3], [20, 3]]");
     for episode in 0..25 {
         project.run(&format!("replay e.yaml --intruder rusher --episode {episode} --out logs/{episode}.jsonl"));
@@ -127,7 +141,7 @@ fn a_brain_learned_from_traces_has_the_guards_own_thresholds_as_genes() {
     let fit = project.run("fit --brain logs --out learned.yaml --json").json();
     let unseen = &fit["brains"][0]["unseen"];
     assert!(unseen["episodes"] == 5 && unseen["agreement_on_changes"].as_f64() >= Some(0.9), "{unseen}");
-    assert_eq!(fit["brains"][0]["numbers"]["idle_time"], 3.0);
+    assert_eq!(fit["brains"][0]["numbers"], json!({"idle_time": 3.0}));
     assert!(project.read("learned.yaml").lines().count() < 60);
     project.run("eval e.yaml --profile learned.yaml --set brain.numbers.idle_time=1 --episodes 5");
 }

@@ -3,21 +3,23 @@
 use std::path::PathBuf;
 
 use super::headings::{Column, Renaming, plain};
-use super::positions::add_positions;
+use super::place::{Place, PlaceColumns};
+use super::positions::{add_positions, last_moments};
 use super::table::{Row, Table};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
-use crate::world::{Ending, Point};
+use crate::world::Ending;
 
 const MOST_ATTEMPTS: usize = 200_000;
 
 /// Of attempts and of positions.
-const COLUMNS: [Column; 14] = [
+const COLUMNS: [Column; 15] = [
     ("level", "level_name level_id map map_name scene stage mission"),
     ("section", "checkpoint"),
     ("ending", "outcome result end end_reason status"),
     ("player", "player_id player_name tester user user_id participant intruder"),
     ("attempt", "attempt_id episode run run_id try id"),
-    ("episode_time", "duration elapsed elapsed_time play_time time_taken seconds time t"),
+    ("episode_time", "duration play_time time_taken"),
+    ("time", "t elapsed elapsed_time seconds"),
     ("chases", "chase_count times_chased num_chases"),
     ("tier", "difficulty"),
     ("profile", ""),
@@ -49,13 +51,6 @@ pub enum RecordedEnding {
     Abandoned,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Place {
-    Cell(Point),
-    /// Metres to the right and down the map from the world's origin, and up.
-    World([f64; 2], Option<f64>),
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct AttemptRow {
     pub origin: Origin,
@@ -82,33 +77,53 @@ pub fn read_attempts(paths: &[PathBuf], renamings: &[Renaming]) -> Result<Loaded
         let tables = tables.collect::<Result<Vec<Table>, _>>()?;
         let headings: Vec<String> = tables.iter().flat_map(|table| table.headings.clone()).collect();
         renamings.iter().try_for_each(|renaming| renaming.check(&COLUMNS, &headings))?;
-        let (own, others): (Vec<&Table>, Vec<&Table>) = tables.iter().partition(|table| table.has("ending"));
-        if let Some(table) =
-            others.iter().find(|table| own.is_empty() || !(table.has("x") || table.has("ended_column")))
-        {
-            return Err(table.lacks("ending"));
+        let (mut own, mut positions, mut followed) = (Vec::new(), Vec::new(), Vec::new());
+        for table in &tables {
+            match table.has("ending").then(|| last_moments(table)) {
+                Some(None) => own.push(table),
+                Some(Some(lasts)) => followed.push((table, lasts)),
+                None if PlaceColumns::are_in(table) && tables.iter().any(|other| other.has("ending")) => {
+                    positions.push(table)
+                }
+                None => return Err(table.lacks("ending")),
+            }
         }
         let mut attempts = Vec::new();
-        for row in own.into_iter().flat_map(Table::rows) {
-            if row.is_summary() && row.text("ending").and_then(ending).is_none() {
-                continue;
+        own.iter().try_for_each(|table| add_attempts(reader, table, table.rows(), &mut attempts))?;
+        for (table, lasts) in followed {
+            if own.is_empty() {
+                add_attempts(reader, table, lasts.into_iter(), &mut attempts)?;
             }
-            if attempts.len() == MOST_ATTEMPTS {
-                let refusal = Diagnostic::new(format!("there are more than the limit of {MOST_ATTEMPTS} attempts"));
-                return Err(refusal.at(row.origin()).help("keep a random part of them; a few thousand are plenty"));
-            }
-            attempts.push(attempt(&row)?);
+            positions.push(table);
         }
-        others.into_iter().try_for_each(|table| add_positions(reader, table, &mut attempts))?;
+        positions.into_iter().try_for_each(|table| add_positions(reader, table, &mut attempts))?;
         Ok(attempts)
     })
+}
+
+fn add_attempts<'a>(
+    reader: &mut Reader,
+    table: &Table,
+    rows: impl Iterator<Item = Row<'a>>,
+    attempts: &mut Vec<AttemptRow>,
+) -> Result<(), Diagnostic> {
+    reader.warn_all(table.passed_over("episode_time").filter(|_| !table.has("time")));
+    let places = PlaceColumns::of(table);
+    for row in rows.filter(|row| !row.is_summary() || row.text("ending").and_then(ending).is_some()) {
+        if attempts.len() == MOST_ATTEMPTS {
+            let refusal = Diagnostic::new(format!("there are more than the limit of {MOST_ATTEMPTS} attempts"));
+            return Err(refusal.at(row.origin()).help("keep a random part of them; a few thousand are plenty"));
+        }
+        attempts.push(attempt(table, places, &row)?);
+    }
+    Ok(())
 }
 
 fn ending(text: &str) -> Option<RecordedEnding> {
     ENDINGS.iter().find(|(_, words)| words.split(' ').any(|word| word == plain(text))).map(|&(ending, _)| ending)
 }
 
-fn attempt(row: &Row) -> Result<AttemptRow, Diagnostic> {
+fn attempt(table: &Table, places: PlaceColumns, row: &Row) -> Result<AttemptRow, Diagnostic> {
     row.check_width()?;
     let text = |column| row.text(column).map(str::to_owned);
     let help = "write one of: caught, ghost, getaway, timeout, finished, abandoned";
@@ -126,21 +141,9 @@ fn attempt(row: &Row) -> Result<AttemptRow, Diagnostic> {
         player: text("player"),
         id: text("attempt"),
         ending: ending.unwrap_or(RecordedEnding::Abandoned),
-        time: row.duration("episode_time")?,
+        time: row.duration(if table.has("episode_time") { "episode_time" } else { "time" })?,
         chases: chases.map(|count| count as u32),
-        ended_at: place(row)?,
+        ended_at: places.read(row)?,
         path: Vec::new(),
-    })
-}
-
-/// With a `z`, the `y` is a height.
-pub(super) fn place(row: &Row) -> Result<Option<Place>, Diagnostic> {
-    if let Some(column) = row.number("ended_column")? {
-        return Ok(row.number("ended_row")?.map(|row| Place::Cell([column as f32, row as f32])));
-    }
-    let Some(x) = row.number("x")? else { return Ok(None) };
-    Ok(match (row.number("y")?, row.number("z")?) {
-        (height, Some(z)) => Some(Place::World([x, z], height)),
-        (y, None) => y.map(|y| Place::World([x, y], None)),
     })
 }

@@ -11,7 +11,7 @@ use crate::tuning::{BrainLog, GuardTrack, LoggedStep};
 
 const COLUMNS: [Column; 24] = [
     ("episode", "attempt attempt_id run session"),
-    ("guard", "guard_id guard_name npc agent"),
+    ("guard", "guard_id guard_name npc agent enemy"),
     ("kind", ""),
     ("dt", "delta delta_time"),
     ("time", "t elapsed timestamp"),
@@ -20,7 +20,7 @@ const COLUMNS: [Column; 24] = [
     ("action", ""),
     ("role", ""),
     ("awareness", "meter suspicion"),
-    ("sees", "seen can_see"),
+    ("sees", "seen can_see visible in_sight"),
     ("distance", "dist"),
     ("bearing", "angle"),
     ("light", ""),
@@ -55,6 +55,7 @@ pub fn read_brain_log(
                 renamings.iter().try_for_each(|renaming| renaming.check(&COLUMNS, &headings))?;
                 return Err(table.lacks(column));
             }
+            reader.warn_all(["guard", "sees"].into_iter().filter_map(|column| table.passed_over(column)));
             let mut tracks = BTreeMap::<_, (GuardTrack, Option<f64>)>::new();
             for row in table.rows().filter(|row| !row.is_summary()) {
                 let [episode, guard, kind] = ["episode", "guard", "kind"].map(|it| row.text(it).map(str::to_owned));

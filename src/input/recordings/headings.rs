@@ -9,7 +9,7 @@ use crate::input::source::Diagnostic;
 pub type Column = (&'static str, &'static str);
 
 /// Endings of a heading that give a unit of time, with the seconds in it.
-const UNITS: [(&str, f64); 10] = [
+const UNITS: [(&str, f64); 11] = [
     ("ms", 0.001),
     ("msec", 0.001),
     ("millis", 0.001),
@@ -19,6 +19,7 @@ const UNITS: [(&str, f64); 10] = [
     ("secs", 1.0),
     ("seconds", 1.0),
     ("min", 60.0),
+    ("mins", 60.0),
     ("minutes", 60.0),
 ];
 

@@ -4,9 +4,11 @@ mod attempts;
 mod brain_log;
 mod cell;
 mod headings;
+mod place;
 mod positions;
 mod table;
 
-pub use attempts::{AttemptRow, Place, RecordedEnding, read_attempts};
+pub use attempts::{AttemptRow, RecordedEnding, read_attempts};
 pub use brain_log::read_brain_log;
 pub use headings::Renaming;
+pub use place::Place;

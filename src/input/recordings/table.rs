@@ -87,6 +87,20 @@ impl Table {
             .help(format!("say which it is, with `--column {column}=HEADING`"))
     }
 
+    /// A warning, if it lacks a column that matters and has headings that were not understood.
+    pub fn passed_over(&self, column: &str) -> Option<Diagnostic> {
+        let is_unread =
+            |&(at, heading): &(usize, &String)| !heading.is_empty() && self.columns.values().all(|&used| used != at);
+        let unread: Vec<String> =
+            self.headings.iter().enumerate().filter(is_unread).map(|(_, it)| format!("`{it}`")).collect();
+        let message = format!(
+            "the table has no column `{column}`, and these were not read: {}",
+            abridged(unread.clone()).join(", ")
+        );
+        let warning = self.error(message).help(format!("if one of them is that, add `--column {column}=HEADING`"));
+        (!self.has(column) && !unread.is_empty()).then_some(warning)
+    }
+
     /// All but the empty rows, comments, and the headings where they come again.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let is_headings = |record: &StringRecord| {

@@ -45,6 +45,8 @@ impl FitWords {
                 "That says little. More attempts would narrow it, and so would their times or positions.".to_owned()
             }),
             fit.spread.map(|spread| format!("The skills have a standard deviation of {}.", with_interval(spread))),
+            (fit.spread.is_some() && recordings.players() == 0)
+                .then(|| "No attempt names its player, so that may be one player's uneven play instead.".to_owned()),
         ];
         let details = details.into_iter().flatten().chain(keys(fit)).chain(fit.unseen.as_ref().map(unseen)).collect();
         let headline = format!("{noun} is {}, from {basis}.", with_interval(fit.skill));

@@ -8,6 +8,9 @@ use crate::brain::{Action, MoveStatus, Percept, Role, Sighting, State};
 use crate::tuning::LoggedStep;
 use crate::world::BrainStep;
 
+/// Seconds that stand for the wait at a post, since JSON has no infinity.
+const ENDLESS: f64 = 1e6;
+
 /// What does not hold is left out.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredStep {
@@ -63,7 +66,7 @@ impl StoredStep {
             in_range: percept.in_range,
             arrived: percept.movement == MoveStatus::Arrived,
             failed: percept.movement == MoveStatus::Failed,
-            wait: percept.wait.map(rounded),
+            wait: percept.wait.map(|seconds| rounded(seconds.min(ENDLESS))),
         }
     }
 

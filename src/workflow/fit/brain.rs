@@ -58,7 +58,7 @@ impl BrainFitting<'_> {
             add_trace(&mut logs, episode, &trace).map_err(|error| error.in_file(path))?;
             profile = Some(profile.map_or_else(|| input::profile_of(path, &trace.header()["profile"]), Ok)?);
         }
-        input::read_brain_log(&tables, self.renamings, traces.len(), &mut logs)?;
+        warnings.extend(input::read_brain_log(&tables, self.renamings, traces.len(), &mut logs)?.warnings);
         logs.retain(|_, log| !log.is_empty());
         if logs.is_empty() {
             let help =
@@ -79,15 +79,21 @@ impl BrainFitting<'_> {
         let (mut keys, mut numbers) = (differences(to_value(&base), &to_value(&Profile::default())), Vec::new());
         for (kind, log) in &logs {
             let learned = log.learn(&of_kind(&base, kind));
+            let who = kind.as_ref().map_or("the guard".to_owned(), |kind| format!("the kind `{kind}`"));
             let lists = [
-                (learned.left_out, "no rule was found that leads to"),
-                (learned.dead_ends, "no rule was found for leaving"),
+                (
+                    learned.left_out,
+                    format!("{who} will never be in these states, since no rule was found that leads there"),
+                ),
+                (learned.dead_ends, format!("{who} will never leave these states, since no rule was found for that")),
+                (
+                    learned.untested,
+                    format!("no unseen episode has {who} in these states, so the agreement says nothing of them"),
+                ),
             ];
             for (states, what) in lists.iter().filter(|(states, _)| !states.is_empty()) {
-                warnings.push(
-                    Diagnostic::new(format!("{what} `{}`", states.join("`, `")))
-                        .help("add logs in which that happens more often"),
-                );
+                let warning = Diagnostic::new(format!("{what}: `{}`", states.join("`, `")));
+                warnings.push(warning.help("add logs in which it comes into those states and leaves them"));
             }
             numbers.push(learned.section["numbers"].clone());
             replace_brain(&mut keys, kind.as_deref(), learned.section);

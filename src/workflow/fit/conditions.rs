@@ -21,6 +21,8 @@ pub struct ConditionFinder<'a> {
     baked: Vec<BakedLevel>,
     /// The experiment under each tier and profile that a row has named.
     variants: BTreeMap<(Option<String>, Option<String>), Experiment>,
+    /// What the rows call their tier, where the experiment has none.
+    only_tier: Option<String>,
     pub conditions: Vec<Condition>,
     /// The index of the condition of each level under each of those.
     known: BTreeMap<(Option<String>, Option<String>, usize), usize>,
@@ -30,7 +32,16 @@ impl<'a> ConditionFinder<'a> {
     /// `experiment` was loaded from `path` with the `overrides`.
     pub fn new(path: &'a Path, overrides: &'a Overrides, experiment: &'a Experiment) -> Self {
         let (baked, conditions) = (BakedLevel::all(experiment.all_levels()), Vec::new());
-        Self { path, overrides, experiment, baked, variants: BTreeMap::new(), conditions, known: BTreeMap::new() }
+        Self {
+            path,
+            overrides,
+            experiment,
+            baked,
+            variants: BTreeMap::new(),
+            only_tier: None,
+            conditions,
+            known: BTreeMap::new(),
+        }
     }
 
     /// `None` for a level that the experiment does not have.
@@ -38,6 +49,13 @@ impl<'a> ConditionFinder<'a> {
         let Some(level) = self.level_of(row)? else { return Ok(None) };
         let has_tiers = !self.experiment.tiers.is_empty() || self.overrides.tier.is_some();
         let tier = row.tier.as_ref().filter(|_| has_tiers).map(|tier| tier.to_lowercase());
+        if let Some(tier) = row.tier.as_ref().filter(|_| !has_tiers && row.profile.is_none())
+            && !self.only_tier.get_or_insert_with(|| tier.clone()).eq_ignore_ascii_case(tier)
+        {
+            let help = "keep the rows of the one that the experiment's guards are for, or give each row a `profile`";
+            let refusal = Diagnostic::new("the attempts were on several tiers, and the experiment has none");
+            return Err(refusal.at(row.origin.clone()).help(help));
+        }
         let key = (tier.clone(), row.profile.clone(), level);
         if let Some(&known) = self.known.get(&key) {
             return Ok(Some(known));
@@ -140,10 +158,13 @@ impl<'a> ConditionFinder<'a> {
         let tiers = || self.experiment.tiers.iter().map(|tier| tier.name.as_str());
         let refuse = |message: String, help: String| Diagnostic::new(message).at(row.origin.clone()).help(help);
         if let Some(tier) = row.tier.as_ref().filter(|_| overrides.tier.is_some() || tiers().next().is_some()) {
-            let known = tiers().chain(self.overrides.tier.as_deref()).find(|known| known.eq_ignore_ascii_case(tier));
-            let NameError { message, help } =
-                NameError::unknown("tier", tier, tiers().chain(self.overrides.tier.as_deref()));
-            overrides.tier = Some(known.ok_or_else(|| refuse(message, help))?.to_owned());
+            // `--tier` is for the rows that name none, and has left the experiment without the others.
+            let whole =
+                input::load_experiment(self.path, &Overrides { tier: None, ..overrides.clone() })?.value.experiment;
+            let names = || whole.tiers.iter().map(|tier| tier.name.as_str());
+            let NameError { message, help } = NameError::unknown("tier", tier, names());
+            overrides.tier =
+                Some(names().find(|it| it.eq_ignore_ascii_case(tier)).ok_or_else(|| refuse(message, help))?.into());
         }
         if let Some(name) = &row.profile {
             let table = if let Origin::Text(table, _) = &row.origin { table } else { self.path };

@@ -90,7 +90,7 @@ impl PlayersJob {
             .run(|played| watch(played.min(expected), expected).is_continue())
             .ok_or(WorkflowError::Interrupted)?;
         let (words, is_good) = (FitWords::new(&recordings, &fit), !fit.is_poor());
-        let intruders = is_good.then(|| intruders(&fit));
+        let intruders = is_good.then(|| intruders(&fit, &experiment));
         if let Some(intruders) = &intruders {
             file.finish(&format!("# {}\n{}", words.headline, to_yaml(&json!({"format": 1, "intruders": intruders}))))?;
         }
@@ -115,10 +115,14 @@ impl PlayersJob {
     }
 }
 
-/// All the players, and if they have a spread also the median one and the weakest tenth.
-fn intruders(PlayerFit { intruder, spread, .. }: &PlayerFit) -> Value {
+/// All the players, and if they have a spread or a target asks for them, the median one and the weakest tenth.
+fn intruders(PlayerFit { intruder, spread, .. }: &PlayerFit, experiment: &Experiment) -> Value {
+    let mut targets = experiment.targets.iter().chain(experiment.tiers.iter().flat_map(|tier| &tier.targets));
+    let is_asked =
+        targets.any(|target| target.intruder.as_deref().is_some_and(|name| FITTED_NAMES[1..].contains(&name)));
     let weakest = intruder.population.map(|all| Population { percentiles: WEAKEST, ..all });
-    let populations = [intruder.population, None, weakest].into_iter().take(if spread.is_some() { 3 } else { 1 });
+    let populations =
+        [intruder.population, None, weakest].into_iter().take(if spread.is_some() || is_asked { 3 } else { 1 });
     let keys = |population| input::intruder_keys(&Intruder { population, ..intruder.clone() });
     FITTED_NAMES.iter().map(|&name| name.to_owned()).zip(populations.map(keys)).collect::<Map<_, _>>().into()
 }

@@ -25,6 +25,7 @@ enum Caveat {
     Retuned,
     Overran,
     Sparse,
+    Nameless,
 }
 
 impl Caveat {
@@ -50,8 +51,12 @@ impl Caveat {
                 format!("counted {attempts} that outlasted `sim.time_limit` as out of time"),
                 "raise the limit if your game has none",
             ),
+            Self::Nameless => (
+                format!("took {attempts} with no `player` to be by as many different people"),
+                "write the player's name in every row",
+            ),
             Self::Sparse => (
-                format!("left out the positions of {attempts}, which are too far apart"),
+                format!("left out the positions of {attempts}, which are too few or too far apart"),
                 "record one every second, with the time in seconds",
             ),
         }
@@ -82,6 +87,11 @@ impl<'a> RecordingsReader<'a> {
         let rows = input::read_attempts(&tables, renamings)?;
         rows.value.iter().try_for_each(|row| reader.add_row(row))?;
         reader.check_places()?;
+        if !reader.players.is_empty() {
+            let nameless =
+                reader.attempts.iter().filter(|(_, attempt)| attempt.player.is_none()).map(|it| it.0.clone());
+            nameless.collect::<Vec<_>>().iter().for_each(|origin| reader.note(Caveat::Nameless, origin));
+        }
         traces.iter().try_for_each(|path| reader.add_trace(path))?;
         let period = reader.thin_paths();
         reader.cut_at_time_limit()?;
@@ -192,8 +202,11 @@ impl<'a> RecordingsReader<'a> {
         let period = gaps.get(gaps.len() / 2).map_or(PERIODS[0], |gap| gap.clamp(PERIODS[0], PERIODS[1]));
         let mut sparse = Vec::new();
         for (origin, attempt) in &mut self.attempts {
+            let is_long = !attempt.path.is_empty() && attempt.time.is_none_or(|time| time > 3.0 * period);
             attempt.path = thinned(&attempt.path, period);
-            if gap(&attempt.path) > Some(1.5 * period) {
+            let covered = gap(&attempt.path).map_or(0.0, |gap| gap * attempt.path.len() as f64);
+            let is_partial = is_long && covered <= attempt.time.unwrap_or(0.0) / 2.0;
+            if is_partial || gap(&attempt.path) > Some(1.5 * period) {
                 attempt.path.clear();
                 sparse.push(origin.clone());
             }

@@ -16,6 +16,8 @@ pub struct LearnedBrain {
     /// The states that the log has and no rule leads to, and those that no rule leads out of.
     pub left_out: Vec<String>,
     pub dead_ends: Vec<String>,
+    /// Those that no step begins in, among the episodes that were not learned from.
+    pub untested: Vec<String>,
 }
 
 /// How often a brain, in the state that a guard was in and sensing what it did, goes to the state that it went to.
@@ -33,7 +35,7 @@ pub struct BrainAgreement {
 impl BrainLog {
     /// `profile` gives the usual wait. The log must not be empty.
     pub fn learn(&self, profile: &Profile) -> LearnedBrain {
-        let [seen, _] = self.split();
+        let [seen, unseen] = self.split();
         let of_state = |state: usize| {
             let steps = seen.iter().filter(|step| step.from == state);
             let all: Vec<Example> = steps.map(|step| Example::new(step, profile.patrol.wait)).collect();
@@ -66,6 +68,9 @@ impl BrainLog {
         LearnedBrain {
             section: TreeWriter::brain(&self.states, &parts),
             left_out: names(&|state| !reached.contains(&state)),
+            untested: names(&|state| {
+                !unseen.is_empty() && reached.contains(&state) && unseen.iter().all(|step| step.from != state)
+            }),
             dead_ends: names(&|state| reached.len() > 1 && reached.contains(&state) && learned[state].0.is_empty()),
         }
     }

@@ -7,7 +7,7 @@ const MOST_TESTS: usize = 4;
 /// A rule is grown from each of so many first tests.
 const STARTS: usize = 5;
 /// In mistakes: what a rule must save, and what each flag and each comparison in it costs.
-const RULE_COST: f64 = 1.0;
+const RULE_COST: f64 = 0.5;
 const FLAG_COST: f64 = 0.4;
 const COMPARISON_COST: f64 = 1.1;
 /// Of the steps that change nothing, about this many are kept besides those near a change.

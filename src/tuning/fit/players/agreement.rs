@@ -9,8 +9,8 @@ use super::sampler::Sampler;
 use crate::tuning::stats::{Estimate, quantile};
 use crate::world::Ending;
 
-/// A distance of this over the root of the attempts comes by chance once in a thousand times.
-const BY_CHANCE: f64 = 1.95;
+/// A log likelihood ratio of this, anywhere along a distribution, comes by chance about once in a thousand times.
+const BY_CHANCE: f64 = 8.5;
 /// No model is exact, so a distance under these is allowed however many attempts show it.
 const ALLOWED_IN_ENDINGS: f64 = 0.15;
 const ALLOWED: f64 = 0.2;
@@ -118,8 +118,9 @@ impl Discrepancy {
         let is_clustered = has_spread && !players.contains(&None);
         let worth = ranks.len().min(if is_clustered { WORTH_OF_A_PLAYER * players.len() } else { usize::MAX });
         let allowed = if aspect == Aspect::Endings { ALLOWED_IN_ENDINGS } else { ALLOWED };
-        let limit = (BY_CHANCE / (worth as f64).sqrt()).clamp(allowed, 1.0);
-        let [distance, limit] = [distance(ranks), limit].map(|share| (share * 100.0).round() / 100.0);
+        let [expected, found] = widest_gap(ranks);
+        let limit = by_chance(expected, (found - expected).signum(), worth).max(allowed);
+        let [distance, limit] = [(found - expected).abs(), limit].map(|share| (share * 100.0).round() / 100.0);
         (!ranks.is_empty()).then(|| Self {
             aspect,
             level: level.map(str::to_owned),
@@ -149,14 +150,27 @@ fn ranks(sampler: &Sampler, aspect: Aspect, condition: usize, simulated: &[Attem
 }
 
 /// Ranks are spread evenly if the model is right. One that ties with many of the model's is spread over those.
-fn distance(ranks: &[Rank]) -> f64 {
+///
+/// It gives the shares of the model's attempts and of the recorded ones below the place where those differ most.
+fn widest_gap(ranks: &[Rank]) -> [f64; 2] {
     let gap = |step: u32| {
         let share = f64::from(step) / f64::from(STEPS);
         let below =
             |&Rank { shares: [low, high], .. }: &Rank| ((share - low) / (high - low).max(1e-12)).clamp(0.0, 1.0);
-        (ranks.iter().map(below).sum::<f64>() / ranks.len() as f64 - share).abs()
+        [share, ranks.iter().map(below).sum::<f64>() / ranks.len() as f64]
     };
-    (1..STEPS).map(gap).fold(0.0, f64::max)
+    let width = |[expected, found]: &[f64; 2]| (found - expected).abs();
+    (1..STEPS).map(gap).max_by(|one, other| width(one).total_cmp(&width(other))).unwrap_or_default()
+}
+
+/// How far chance can move a share of some attempts to one `side`, by Chernoff's bound; 1 if it can go all the way.
+fn by_chance(share: f64, side: f64, attempts: usize) -> f64 {
+    let term = |found: f64, expected: f64| if found > 0.0 { found * libm::log(found / expected) } else { 0.0 };
+    let is_unlikely = |gap: &f64| {
+        let found = (share + side * gap).clamp(0.0, 1.0);
+        attempts as f64 * (term(found, share) + term(1.0 - found, 1.0 - share)) > BY_CHANCE
+    };
+    (0..STEPS).map(|step| f64::from(step) / f64::from(STEPS)).find(is_unlikely).unwrap_or(1.0)
 }
 
 /// Some attempts that were kept from a fit, beside what that fit predicts for them.
@@ -210,7 +224,14 @@ mod tests {
         // The model finishes 60% of its attempts, and the people 3 of 10.
         let rank = |shares| Rank { shares, player: None };
         let ranks = [vec![rank([0.0, 0.6]); 3], vec![rank([0.6, 1.0]); 7]].concat();
-        assert!((distance(&ranks) - 0.3).abs() < 1e-9);
-        assert!((distance(&[rank([1.0, 1.0])]) - 0.99).abs() < 1e-9);
+        assert_eq!(widest_gap(&ranks), [0.6, 0.3]);
+    }
+
+    #[test]
+    fn three_attempts_can_show_only_what_the_model_next_to_never_does() {
+        // Three heads come once in 8 times, and three of a 1% event once in a million. For 100 fair tosses, 71 heads
+        // have a log ratio of 9.1, and 70 have 8.2.
+        assert_eq!([by_chance(0.5, 1.0, 3), by_chance(0.5, 1.0, 100)], [1.0, 0.21]);
+        assert!(by_chance(0.99, -1.0, 3) < 0.9);
     }
 }

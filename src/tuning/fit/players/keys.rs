@@ -118,7 +118,8 @@ impl KeysFit {
                 agreeing.for_each(|column| self.keys[column - 1].status = KeyStatus::AsSkillGives);
                 return chosen;
             };
-            let rivals = told.iter().filter(|&&other| other != best && gain(other) > gain(best) - RIVAL);
+            let others = (1..rest.len()).filter(|other| *other != best && !chosen.contains(other));
+            let rivals = others.filter(|&other| gain(other) > gain(best) - RIVAL);
             let rivals = rivals.map(|other| self.keys[other - 1].key).collect();
             self.keys[best - 1] = KeyFit { status: KeyStatus::Fitted, rivals, ..self.keys[best - 1] };
             chosen.push(best);

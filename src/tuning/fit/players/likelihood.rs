@@ -24,6 +24,8 @@ const RIDGE: f64 = 1e-4;
 const BANDWIDTH: f64 = 0.07;
 /// Something that was never simulated is taken to have happened this often.
 const LEAST_COUNT: f64 = 5.0;
+/// An ending that was simulated less often than this says nothing of the skill, since its curve would be noise.
+const LEAST_SIMULATED: usize = 40;
 /// The share of the counted episodes that bear on one skill.
 const NEARBY: f64 = 0.25;
 /// Ends of attempts are sorted by the nearest of so many places.
@@ -65,7 +67,10 @@ impl Likelihood {
             let mut totals = [0.0; SKILLS];
             (0..all.len()).filter(|&number| !is_training(number)).for_each(|number| totals[number % SKILLS] += 1.0);
             members.iter().for_each(|&index| kinds[index] = curves.len() + bins.of(&attempts[index]));
-            curves.extend(counts.iter().map(|counts| smoothed(counts, &totals).map(libm::log)));
+            let is_too_rare = counted.len() < LEAST_SIMULATED;
+            curves.extend(
+                counts.iter().map(|it| if is_too_rare { [0.0; SKILLS] } else { smoothed(it, &totals).map(libm::log) }),
+            );
         }
         let counted = sample.iter().map(Vec::len).sum::<usize>() * (TRAINING - 1) / TRAINING;
         Ok(Self { curves, kinds, weight: 1.0 / (1.0 + attempts.len() as f64 / (NEARBY * counted as f64)) })
