@@ -76,7 +76,10 @@ def skill(lab: Lab) -> None:
     errors = [abs(fit["skill"]["value"] - truth) if fit["fit"] == "good" else 1 for truth, fit, _ in results]
     keys = sum(any(key["status"] == "fitted" for key in fit["keys"]) for _, fit, _ in results)
     print(f"200 attempts: {sum(error <= 0.1 for error in errors)} of {len(errors)} skills within 0.1,", end=" ")
-    print(f"median error {statistics.median(errors):.3f}, worst {max(errors):.3f}, {keys} with a key wrongly fitted,", end=" ")
+    print(
+        f"median error {statistics.median(errors):.3f}, worst {max(errors):.3f}, {keys} with a key wrongly fitted,",
+        end=" ",
+    )
     print(f"longest fit {max(seconds for _, _, seconds in results):.1f} s")
 
 
@@ -119,7 +122,7 @@ def key(lab: Lab) -> None:
 
 
 def poor(lab: Lab) -> None:
-    verdicts = []
+    verdicts: list[str] = []
     for seed, level in enumerate(LEVELS * 2, 501):
         lab.record([level], {"rusher": {}}, 200 if len(verdicts) < len(LEVELS) else 30, seed)
         verdicts.append(lab.fit([level], seed)["fit"])
@@ -127,14 +130,23 @@ def poor(lab: Lab) -> None:
 
 
 def brain(lab: Lab) -> None:
-    for name, level in [("sentry", "warehouse"), ("cone", "museum"), ("three-radii", "warehouse"), ("brawler", "ruins")]:
+    for name, level in [
+        ("sentry", "warehouse"),
+        ("cone", "museum"),
+        ("three-radii", "warehouse"),
+        ("brawler", "ruins"),
+    ]:
         experiment = lab.experiment([level], profile=str(CONFIGS / "guards" / f"{name}.yaml"))
         traces = [f"{name}/{number}.jsonl" for number in range(40)]
         for number, trace in enumerate(traces):
             intruder = ["rusher", "cautious"][number % 2]
             lab.run("replay", experiment, "--intruder", intruder, "--episode", number, "--seed", 600, "--out", trace)
-        unseen = json.loads(lab.run("fit", "--brain", *traces, "--out", "learned.yaml", "--json"))["brains"][0]["unseen"]
-        before, after = (lab.catch_rates(experiment, "--episodes", 2000, *more) for more in ([], ["--profile", "learned.yaml"]))
+        unseen = json.loads(lab.run("fit", "--brain", *traces, "--out", "learned.yaml", "--json"))["brains"][0][
+            "unseen"
+        ]
+        before, after = (
+            lab.catch_rates(experiment, "--episodes", 2000, *more) for more in ([], ["--profile", "learned.yaml"])
+        )
         lines = len((lab.folder / "learned.yaml").read_text().splitlines())
         print(f"{name}: {unseen['agreement']:.2%} of {unseen['ticks']} unseen ticks and", end=" ")
         print(f"{unseen['agreement_on_changes']:.1%} of {unseen['changes']} changes, in {lines} lines;", end=" ")

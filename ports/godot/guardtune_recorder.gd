@@ -115,10 +115,11 @@ func _place() -> Array:
 func _log(percept: Percept, delta: float, time: float, brain: Brain, number: int) -> void:
 	var row := [_attempt, number, brain.profile.kind, "%.7f" % delta, "%.7f" % time]
 	row += [brain.state, brain.action, brain.role, "%.7f" % brain.awareness, int(percept.sees)]
-	for value in [percept.distance / _metre, percept.bearing, percept.light, percept.speed / _metre]:
+	var seen := [percept.distance / _metre, percept.bearing, percept.light, percept.speed / _metre]
+	for value in PackedFloat64Array(seen):
 		row.append("%.7f" % value if percept.sees else "")
-	var flags := [percept.heard, percept.called, percept.found_body, percept.target_dead]
-	flags += [percept.bumped, percept.in_range]
+	var flags: Array[bool] = [percept.heard, percept.called, percept.found_body]
+	flags.append_array([percept.target_dead, percept.bumped, percept.in_range])
 	flags.append(percept.movement == Percept.Movement.ARRIVED)
 	flags.append(percept.movement == Percept.Movement.FAILED)
 	for flag in flags:
@@ -144,8 +145,7 @@ func _open(file_name: String, headings: String) -> FileAccess:
 ## A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
 static func _write(file: FileAccess, row: Array) -> void:
 	var cells := PackedStringArray()
-	for value in row:
-		var text := str(value)
+	for text in PackedStringArray(row):
 		var is_formula := text.strip_edges().left(1) in ["=", "+", "-", "@"]
 		cells.append("'" + text if is_formula and not text.is_valid_float() else text)
 	if file:

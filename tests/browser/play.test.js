@@ -222,18 +222,21 @@ test("a stop is dragged, added and removed, the estimate follows, and the level 
   const { project, page, problems } = await play(context);
   await page.locator("#targets .met").waitFor();
   await page.getByLabel("Edit patrols").check();
-  const box = await page.locator("#stage canvas").boundingBox();
-  const cell = Math.min(box.width / 22, box.height / 7);
-  const spot = (column, row) => [box.x + box.width / 2 + (column - 10.5) * cell, box.y + box.height / 2 + (row - 3) * cell];
+  const spot = async (column, row) => {
+    const { x, y, width, height } = await page.locator("#stage canvas").boundingBox();
+    const cell = Math.min(width / 22, height / 7);
+    return [x + width / 2 + (column - 10.5) * cell, y + height / 2 + (row - 3) * cell];
+  };
   const drag = async (from, to) => {
-    await page.mouse.move(...spot(...from));
+    await page.mouse.move(...(await spot(...from)));
     await page.mouse.down();
-    await page.mouse.move(...spot(...to));
+    await page.mouse.move(...(await spot(...to)));
     await page.mouse.up();
   };
   const saved = async (number) => {
     await page.getByText("Save as a profile").click();
     await page.getByText(`profile-${number}.yaml, which joins`).waitFor();
+    await page.locator("#profile option", { hasText: `profile-${number}` }).waitFor({ state: "attached" });
     return project.read(`played/level-${number}.yaml`);
   };
   await drag([14, 2], [9, 2]);
@@ -242,7 +245,7 @@ test("a stop is dragged, added and removed, the estimate follows, and the level 
   await page.locator("#targets .missed").waitFor();
   await drag([17, 5], [18, 5]);
   assert.match(await saved(2), /route: \[\[14, 5\], \[18, 5\], \[20, 5\]\]/);
-  await page.mouse.dblclick(...spot(20, 5));
+  await page.mouse.dblclick(...(await spot(20, 5)));
   assert.match(await saved(3), /route: \[\[14, 5\], \[18, 5\]\]/);
   assert.equal(project.read("hall.yaml"), HALL);
   assert.deepEqual(problems, []);

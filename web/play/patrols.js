@@ -80,7 +80,7 @@ export class PatrolEditor {
       const at = isHeld && this.#drag?.cell ? spot(this.#drag.cell) : pixel;
       disc(pen, at, RADIUS + (isNew ? -1 : 1.5), isNew ? ROUTE : PAPER);
       disc(pen, at, RADIUS - (isNew ? 2 : 0), isNew ? PAPER : ROUTE);
-      write(pen, isNew ? "+" : `${guard + 1}`, at, 11, isNew ? INK : PAPER);
+      write(pen, at, isNew ? "+" : `${guard + 1}`, 11, isNew ? INK : PAPER);
     }
   }
 
