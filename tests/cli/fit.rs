@@ -105,6 +105,7 @@ fn positions_and_traces_show_where_people_walked() {
 #[test]
 fn positions_give_the_same_fit_beside_the_attempts_or_joined_with_them() {
     let project = corridor("attempt,ending,duration\n7,ghost,4\n");
+    project.write("corridor.yaml", CORRIDOR);
     let moments = |more: &str| (0..5).map(|time| format!("7.0,{time},{}.5,1.5{more}\n", time + 1)).collect::<String>();
     project.write("positions.csv", &format!("attempt,time,x,y\n{}", moments("")));
     let apart = project.run(&format!("{FIT} positions.csv")).out;
@@ -131,6 +132,8 @@ fn a_part_of_a_population_plays_as_its_skill_does() {
 fn a_brain_learned_from_traces_has_the_guards_own_thresholds_as_genes() {
     let project = Project::new();
     project.write("guard.yaml", include_str!("../../configs/guards/cone.yaml"));
+    // The guards must be seen to finish idling, and the yard is small.
+    project.edit("guard.yaml", "cooldown: 3", "cooldown: 0.5");
     project
         .write("e.yaml", "profile: guard.yaml\nlevels: [yard.yaml]\nplayer: {run: {speed: 6}}\nsim: {time_limit: 30}");
     project.edit("yard.yaml", "guards:", "guards:\n  - {route: [[11, 5]], facing: down}");
@@ -141,7 +144,7 @@ fn a_brain_learned_from_traces_has_the_guards_own_thresholds_as_genes() {
     let fit = project.run("fit --brain logs --out learned.yaml --json").json();
     let unseen = &fit["brains"][0]["unseen"];
     assert!(unseen["episodes"] == 5 && unseen["agreement_on_changes"].as_f64() >= Some(0.9), "{unseen}");
-    assert_eq!(fit["brains"][0]["numbers"], json!({"idle_time": 3.0}));
+    assert_eq!(fit["brains"][0]["numbers"], json!({"idle_time": 0.5}));
     assert!(project.read("learned.yaml").lines().count() < 60);
     project.run("eval e.yaml --profile learned.yaml --set brain.numbers.idle_time=1 --episodes 5");
 }

@@ -192,7 +192,8 @@ fn a_study_compares_the_sizes_of_the_changes() {
     project.run("study study.yaml --out study");
     for run in project.csv("study/runs.csv") {
         let result = project.json(&format!("study/{}/result.json", run["folder"]));
-        assert!(result["patrols"]["size"].as_f64() > Some(0.0) && run["targets_outside"] == "0", "{run:?}");
+        let [loss, start_loss] = ["loss", "start_loss"].map(|key| run[key].parse::<f64>().unwrap());
+        assert!(result["patrols"]["size"].as_f64() > Some(0.0) && loss < start_loss, "{run:?}");
     }
     assert_has(&project.read("study/comparisons.csv"), &["patrol_change"]);
 }

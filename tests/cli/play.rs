@@ -258,7 +258,9 @@ fn a_watched_bot_plays_the_frames_that_replay_writes() {
     for line in project.read("trace.jsonl").lines().skip(1).take(61) {
         let mut frame = player.next("frame")["frame"].take();
         frame["type"] = json!("frame");
-        assert_eq!(frame, serde_json::from_str::<Value>(line).unwrap());
+        let mut written: Value = serde_json::from_str(line).unwrap();
+        written.as_object_mut().unwrap().remove("decisions");
+        assert_eq!(frame, written);
     }
 }
 

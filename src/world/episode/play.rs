@@ -254,7 +254,7 @@ impl<'a> Episode<'a> {
         let intruder = IntruderFrame {
             at,
             speed,
-            goal: objectives.goals_before(self.avatar.objective.max(self.avatar.past_goal)),
+            goal: objectives.goals_before(self.avatar.furthest_objective()),
             health: self.avatar.player.health.max(0.0) as f32,
             on_link: self.avatar.on_link,
             opened: members(doors.opened).collect(),

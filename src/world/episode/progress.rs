@@ -54,8 +54,8 @@ impl TickMove<'_> {
             ObjectiveKind::Goal => (objective < past_goal).then_some(0),
             ObjectiveKind::Key(doors) if self.avatar.doors.locked & doors == 0 => Some(0),
             _ => {
-                let goal =
-                    (*objective.max(past_goal)..places.len()).find(|&at| itinerary[at].kind == ObjectiveKind::Goal)?;
+                let goal = (self.avatar.furthest_objective()..places.len())
+                    .find(|&at| itinerary[at].kind == ObjectiveKind::Goal)?;
                 let step = self.step_at(places[goal])?;
                 self.avatar.past_goal = goal + 1;
                 (goal + 1 == places.len()).then(|| self.avatar.objective = goal).map(|()| step)

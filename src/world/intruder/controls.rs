@@ -92,6 +92,11 @@ pub(in crate::world) struct Avatar {
 }
 
 impl Avatar {
+    /// The index of the next objective, or of the one after a later goal that it has reached.
+    pub fn furthest_objective(&self) -> usize {
+        self.objective.max(self.past_goal)
+    }
+
     pub fn gait(&self) -> Gait {
         self.player.gait(self.pace)
     }
@@ -157,7 +162,7 @@ impl<'tick, 'level> Controls<'tick, 'level> {
 
     /// How many goals it has reached.
     pub fn goals_reached(&self) -> usize {
-        self.objectives.goals_before(self.avatar.objective.max(self.avatar.past_goal))
+        self.objectives.goals_before(self.avatar.furthest_objective())
     }
 
     /// Whether it is on a link, where it cannot stop or turn back.
