@@ -1,4 +1,4 @@
-//! The tick rate of `play` with 20 watchers, one of them stalled, and the time from a slider to its first estimate.
+//! The tick rate of `play` with 20 watchers, one of them stalled, and the time from a slider or a stop to its first estimate.
 //!
 //! Usage: `cargo bench --bench play -- [EXPERIMENT...]`. `docs/internals/measurements.md` explains the figures.
 
@@ -41,7 +41,8 @@ fn main() {
         let watchers: Vec<Page> = (0..19).map(|_| server.open("")).collect();
         player.send(json!({"type": "intruder", "name": panel["intruders"].as_array().unwrap().last()}));
         let watchers: Vec<_> = watchers.into_iter().map(|page| thread::spawn(|| watch(page))).collect();
-        let mut waits = slide(&mut player, &panel["genes"][0]);
+        let waits =
+            [("slider", slide(&mut player, &panel["genes"][0])), ("stop", drag(&mut player, &panel["patrols"][0]))];
         let watched: Vec<Watched> = watchers.into_iter().map(|thread| thread.join().unwrap()).collect();
 
         let rates = watched.iter().map(|one| one.gaps.len() as f64 / one.gaps.iter().sum::<f64>());
@@ -53,13 +54,15 @@ fn main() {
             watched.iter().map(|one| one.missed).sum::<u64>(),
             watched[0].pages,
         );
-        waits.sort();
-        let fewest = waits.iter().map(|&(_, episodes)| episodes).min().unwrap();
-        println!(
-            "  slider to estimate: median {} ms, longest {} ms, on at least {fewest} episodes",
-            waits[waits.len() / 2].0.as_millis(),
-            waits[waits.len() - 1].0.as_millis(),
-        );
+        for (what, mut waits) in waits {
+            waits.sort();
+            let fewest = waits.iter().map(|&(_, episodes)| episodes).min().unwrap();
+            println!(
+                "  {what} to estimate: median {} ms, longest {} ms, on at least {fewest} episodes",
+                waits[waits.len() / 2].0.as_millis(),
+                waits[waits.len() - 1].0.as_millis(),
+            );
+        }
     }
 }
 
@@ -101,6 +104,20 @@ fn slide(player: &mut Page, gene: &Value) -> Vec<(Duration, u64)> {
         waits.push((asked.elapsed(), estimates["episodes"].as_u64().unwrap()));
     }
     waits
+}
+
+/// The same for the first stop of a guard, which goes to and fro by a tenth of a cell.
+fn drag(player: &mut Page, patrol: &Value) -> Vec<(Duration, u64)> {
+    let [column, row] = [0, 1].map(|axis| patrol["stops"][0][axis].as_f64().expect("a guard has a stop"));
+    let wait = |count: usize| {
+        let (asked, to) = (Instant::now(), [column + 0.1 * ((count + 1) % 2) as f64, row]);
+        player.send(json!({"type": "stop", "guard": patrol["guard"], "stop": 0, "edit": {"move": to}}));
+        let answer = player.until(|message| message["type"] == "panel" || message["is_problem"] == true);
+        assert!(answer["type"] == "panel", "the first stop cannot be moved: {answer}");
+        let estimates = player.until(|message| message["targets"].is_array());
+        (asked.elapsed(), estimates["episodes"].as_u64().unwrap())
+    };
+    (0..SLIDES).map(wait).collect()
 }
 
 impl Server {

@@ -1,13 +1,15 @@
 //! guardtune against its baselines and on large maps, measured side by side. `docs/internals/measurements.md` explains each figure.
 //!
-//! Usage: `cargo bench --bench ratios -- [engine] [routes] [threads] [scale]`, with `GUARDTUNE_CORPUS` naming a folder
-//! that holds `movingai/`, and `GODOT` naming Godot 4's executable if it is not `godot` on the path.
+//! Usage: `cargo bench --bench ratios -- [engine] [routes] [threads] [scale] [waits]`, with `GUARDTUNE_CORPUS` naming a folder
+//! that holds `movingai/`, and `GODOT` naming Godot 4's executable if it is not `godot` on the path. `GUARDTUNE_OTHER` may name
+//! another build of guardtune, such as a release, to compare whole runs with.
 
 mod engine;
 mod reference;
 mod routes;
 mod scale;
 mod threads;
+mod waits;
 
 include!("../support/internals.rs");
 
@@ -26,8 +28,13 @@ fn main() {
         return scale::measure_one(&corpus, map);
     }
     type Part = (&'static str, fn(&Path));
-    let parts: [Part; 4] =
-        [("engine", engine::run), ("routes", routes::run), ("threads", threads::run), ("scale", scale::run)];
+    let parts: [Part; 5] = [
+        ("engine", engine::run),
+        ("routes", routes::run),
+        ("threads", threads::run),
+        ("scale", scale::run),
+        ("waits", waits::run),
+    ];
     for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
         println!("\n{name}");
         run(&corpus);

@@ -61,7 +61,7 @@ class Summary(TypedDict):
     budget: int
     episodes: int
     alternative_episodes: NotRequired[int]
-    stop: NotRequired[Literal["start_kept", "confirmed", "budget"]]
+    stop: NotRequired[Literal["start_kept", "confirmed", "adjusted", "budget"]]
     analysis_episodes: int
     generations: int
     population: int
@@ -77,10 +77,21 @@ class TargetEffect(Estimate):
     measurable: bool
 
 
-GeneEffect = TypedDict("GeneEffect", {"gene": str, "from": float, "to": float, "targets": list[TargetEffect]})
+GeneEffect = TypedDict(
+    "GeneEffect",
+    {"gene": str, "from": float, "to": float, "skipped": NotRequired[bool], "targets": list[TargetEffect]},
+)
 GeneMove = TypedDict(
     "GeneMove",
-    {"gene": str, "from": float, "to": float, "with": list[str], "idle": bool, "targets": list[TargetEffect]},
+    {
+        "gene": str,
+        "from": float,
+        "to": float,
+        "with": list[str],
+        "idle": bool,
+        "skipped": NotRequired[bool],
+        "targets": list[TargetEffect],
+    },
 )
 UnpinnedGene = TypedDict("UnpinnedGene", {"gene": str, "from": float, "to": float})
 

@@ -52,6 +52,10 @@ struct ShownStep {
 }
 
 impl GameArgs {
+    pub fn names_a_game(&self) -> bool {
+        self.evaluator.is_some()
+    }
+
     /// Starts the game, if there is one.
     pub fn start<'a>(
         &self,

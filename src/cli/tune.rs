@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
 use crate::input;
-use crate::input::{Diagnostic, ExperimentFile};
+use crate::input::{Diagnostic, ExperimentFile, Retune};
 use crate::store::run::{FinishedRun, level_paths};
 use crate::text::shell_word;
 use crate::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
@@ -23,7 +23,7 @@ pub struct TuneArgs {
     /// Episodes to spend on the search, instead of the experiment's budget
     #[arg(long, value_name = "N", value_parser = input::parse_count)]
     budget: Option<u64>,
-    /// Episodes for each level and intruder that the result is judged on, instead of the experiment's
+    /// The most episodes for each level and intruder that the result is judged on, instead of the experiment's
     #[arg(long, value_name = "N", value_parser = count_in(1..=10_000_000))]
     validation: Option<u64>,
     /// `ga`, `cmaes`, `nsga2`, `random` or `none`, instead of the experiment's optimizer
@@ -38,11 +38,11 @@ pub struct TuneArgs {
     /// Apply this one of the run's alternatives, instead of its result
     #[arg(long, value_name = "N", requires = "apply", value_parser = count_in(1..=3))]
     alternative: Option<u64>,
+    /// Adjust this finished run's result, after an edit or in your game, instead of tuning from the start
+    #[arg(long, value_name = "RUN", conflicts_with = "profile")]
+    from: Option<PathBuf>,
     #[command(flatten)]
     game: GameArgs,
-    /// Start from this finished run's result, and search only near it, on about 4,000 episodes in all
-    #[arg(long, value_name = "RUN", requires = "evaluator", conflicts_with = "profile")]
-    from: Option<PathBuf>,
 }
 
 pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
@@ -95,14 +95,15 @@ impl TuneArgs {
             .transpose()?;
         let mut overrides = self.experiment.overrides.with_registry(registry);
         (overrides.budget, overrides.validation, overrides.optimizer) = (self.budget, self.validation, self.optimizer);
-        (overrides.must_be_tunable, overrides.touch_up) = (true, start.is_some());
+        let retune = if self.game.names_a_game() { Retune::InGame } else { Retune::InSimulator };
+        (overrides.must_be_tunable, overrides.retune) = (true, start.is_some().then_some(retune));
         overrides.profile = start.or(overrides.profile);
         Ok(self.experiment.load_with(&overrides)?.value)
     }
 
     fn open<'a>(&self, experiment: &'a Experiment, game: Option<Game<'a>>) -> Result<Run<'a>, Failure> {
         let open = if self.resume { Run::resume } else { Run::start };
-        let run = open(experiment, game, &self.experiment.path, self.out.as_deref())?;
+        let mut run = open(experiment, game, &self.experiment.path, self.out.as_deref())?;
         let folder = run.folder.path().display();
         print::warnings(run.warning.as_slice());
         print::note(match run.beginning {
@@ -112,6 +113,11 @@ impl TuneArgs {
             Beginning::Resumed => format!("resuming the run in {folder}"),
             Beginning::Finished => format!("the run in {folder} is already finished"),
         });
+        if let Some(earlier) = self.from.as_deref().filter(|_| !self.game.names_a_game())
+            && !run.warm_start(earlier)?
+        {
+            print::note(format_args!("{} has no models for this search, so it may take longer", earlier.display()));
+        }
         Ok(run)
     }
 

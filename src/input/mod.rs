@@ -10,10 +10,11 @@ mod source;
 mod yaml;
 
 pub(crate) use config::{
-    Applied, AppliedVerdicts, FITTED_NAMES, FileKind, LevelDraft, RunMeasure, StudyFile, Variant, applied_patrols,
-    check_filled, draft_level, experiment_files, intruder_keys, is_alike, is_unedited, is_unedited_patrols, level_yaml,
-    load_experiment_from, load_study, map_contents, other_owner_of_patrols, parse_sighting, patrols_beside,
-    patrols_yaml, profile_of, profile_yaml, schema_json, stamped, tier_path, typed_points,
+    Applied, AppliedVerdicts, FITTED_NAMES, FileKind, LevelDraft, Retune, RunMeasure, StudyFile, Variant,
+    applied_patrols, check_filled, draft_level, experiment_files, intruder_keys, is_alike, is_unedited,
+    is_unedited_patrols, level_yaml, load_experiment_from, load_study, map_contents, other_owner_of_patrols,
+    parse_sighting, patrols_beside, patrols_yaml, profile_of, profile_yaml, schema_json, stamped, tier_path,
+    typed_points,
 };
 pub use config::{ExperimentFile, Overrides, load_experiment, load_level, load_profile};
 #[cfg(test)]

@@ -181,6 +181,7 @@ pub fn stop_sentence(tuning: &SearchSummary) -> Option<String> {
             };
             Some(format!("Fresh episodes confirmed every band after {spent} of the {budget} allowed.{more}"))
         }
+        Stop::Adjusted => Some(format!("Adjusting the earlier result took {} episodes.", grouped(tuning.episodes))),
         Stop::Budget => None,
     }
 }

@@ -45,8 +45,8 @@ pub use registry::{Measure, Registry};
 pub use score::{CustomMetric, Metric, Target, Verdict};
 pub(crate) use score::{Goal, loss};
 pub(crate) use search::{
-    Alternative, Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, PatrolLeader, Phase, PointStatus,
-    PostSearch, PostTrial, ProfileSearch, Progress, RunResult, SearchSummary, Stop, Suggestion,
+    Alternative, Front, FrontPoint, GeneResult, GenomeRow, HistoryRow, Ladder, LearnedModels, PatrolLeader, Phase,
+    PointStatus, PostSearch, PostTrial, ProfileSearch, Progress, RunResult, SearchSummary, Stop, Suggestion,
 };
 pub use stats::Estimate;
 pub(crate) use stats::{Confidence, SignedRank, bootstrap_mean, bootstrap_median, holm, quartiles};

@@ -101,6 +101,18 @@ impl<'a> Run<'a> {
         Ok(Self { experiment: Cow::Owned(experiment), game, folder, beginning, checkpoint: Some(checkpoint), warning })
     }
 
+    /// Lets a search that has not begun go on from the models of the finished run in `earlier`. It is `false` if the
+    /// search has to learn the level afresh.
+    pub fn warm_start(&mut self, earlier: &Path) -> Result<bool, WorkflowError> {
+        let Some(checkpoint) = self.checkpoint.as_mut().filter(|saved| !saved.ladder.has_begun()) else {
+            return Ok(true);
+        };
+        let models = RunFolder::open_finished(earlier)?.learned_models();
+        let is_warm = models.is_some_and(|models| checkpoint.ladder.warm_start(&self.experiment, models));
+        self.folder.save(&self.experiment, checkpoint)?;
+        Ok(is_warm)
+    }
+
     /// Searches to the end and writes the results, but not yet their report. `watch` sees the searches before each
     /// step, and can stop them.
     pub fn save_results(self, watch: impl FnMut(&Ladder) -> ControlFlow<()>) -> Result<SavedResults, WorkflowError> {

@@ -123,3 +123,22 @@ fn findings_are_printed_and_kept_as_data() {
     assert!(result["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "timeouts"));
     assert_eq!(["effects", "robustness"].map(|key| result[key].as_array().unwrap().len()), [3, 5]);
 }
+
+#[test]
+fn from_adjusts_a_run_after_an_edit_and_says_when_it_has_to_learn_afresh() {
+    let project = Project::new();
+    project.run("tune experiment.yaml --out first");
+    project.edit("experiment.yaml", "min: 0.3, max: 0.6", "min: 0.65, max: 0.95");
+    for threads in [1, 2] {
+        let printed = project.run(&format!("tune experiment.yaml --from first --threads {threads} --out on-{threads}"));
+        assert!(!printed.err.contains("no models"), "{}", printed.err);
+    }
+    project.assert_same_results("on-1", "on-2");
+    let (first, second) = (project.json("first/result.json"), project.json("on-1/result.json"));
+    assert_eq!(second["before"]["signature"], first["signature"]);
+    assert!((0.65..=0.95).contains(&second["targets"][0]["value"].as_f64().unwrap()), "{}", second["targets"][0]);
+    assert_eq!(second["tuning"]["analysis_episodes"], 0);
+
+    project.remove("first/checkpoint.json");
+    assert_has(&project.run("tune experiment.yaml --from first --out afresh").err, &["first has no models"]);
+}

@@ -60,14 +60,22 @@ pub struct Overrides {
     pub validation: Option<u64>,
     /// Use this instead of `tuning.optimizer`.
     pub optimizer: Option<Optimizer>,
-    /// Search only briefly, as `tune --from` does. The three above still apply.
-    pub touch_up: bool,
+    /// Set for `tune --from`. The three above still apply.
+    pub(crate) retune: Option<Retune>,
     /// Refuse an experiment that cannot be tuned, such as one with no genes.
     pub must_be_tunable: bool,
     /// The custom intruders and metrics that the experiment may name.
     pub registry: Registry,
     /// A file of intruders may be missing, and the levels keep their places in the game's world.
     pub(crate) is_for_fit: bool,
+}
+
+/// Where a tuned profile is adjusted, which decides how brief the search is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command line adjusts a profile"))]
+pub(crate) enum Retune {
+    InSimulator,
+    InGame,
 }
 
 /// A valid experiment, and what its file says about other files.
@@ -175,7 +183,7 @@ pub(super) fn read_experiment(
     if let Some(tier) = tier {
         experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
     }
-    if overrides.touch_up && !experiment.tiers.is_empty() {
+    if overrides.retune.is_some() && !experiment.tiers.is_empty() {
         let tiers: Vec<_> = experiment.profile_tiers().flatten().collect();
         let refusal = root.towards("tiers").error("`--from` refines one profile, and the experiment has tiers");
         return Err(refusal.help(format!("add `--tier` with one of: {}", tiers.join(", "))));
@@ -186,7 +194,7 @@ pub(super) fn read_experiment(
         level_files.iter().map(|level| applied_patrols(level, path, tier)).filter(|_| experiment.patrols.is_some());
     let mut patrol_files: Vec<PathBuf> = match &overrides.profile {
         // Patrols evolve from the designer's own.
-        _ if overrides.must_be_tunable && !overrides.touch_up => Vec::new(),
+        _ if overrides.must_be_tunable && overrides.retune.is_none() => Vec::new(),
         Some(profile) if tuned.as_ref().is_some_and(|tuned| files.is_same_file(tuned, profile)) => applied.collect(),
         Some(profile) => vec![patrols_beside(profile)],
         None => applied.filter(|_| overrides.prefer_tuned).collect(),
@@ -215,8 +223,8 @@ pub(super) fn read_experiment(
     ];
     refuse_section_values(&experiment, &profile)?;
     warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
-    if let Some(warning) = experiment.tuning.warning().filter(|_| overrides.validation.is_none() && !overrides.touch_up)
-    {
+    let is_own_validation = overrides.validation.is_none() && overrides.retune != Some(Retune::InGame);
+    if let Some(warning) = experiment.tuning.warning().filter(|_| is_own_validation) {
         reader.warn(root.towards("tuning").towards("validation").error(warning));
     }
     let start = root.get("profile").and_then(|field| field.file_path().ok());
@@ -268,8 +276,11 @@ fn misspelt_levels(experiment: &Experiment, file: &ProfileFile) -> Vec<Diagnosti
 fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
     let pairings = experiment.all_levels().count() * experiment.intruders.len();
     let tuning = &mut experiment.tuning;
-    if overrides.touch_up {
-        tuning.touch_up(pairings);
+    if let Some(retune) = overrides.retune {
+        match retune {
+            Retune::InSimulator => tuning.retune(),
+            Retune::InGame => tuning.touch_up(pairings),
+        }
         // So few episodes could not tell one placement from another.
         experiment.patrols.iter_mut().for_each(|settings| *settings = Default::default());
     }

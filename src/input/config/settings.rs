@@ -34,7 +34,8 @@ pub static TUNING: KeyTable<Tuning> = keys! {
     analyze: switch(), "measure effects, robustness and conflicts";
     alternatives: count().limits(Tuning::ALTERNATIVES), "the most other profiles to look for that meet the same bands";
     validation: count().limits(Tuning::VALIDATIONS),
-        "episodes for each level and intruder that the result is judged on";
+        "the most episodes for each level and intruder that the result is judged on";
+    thorough: switch(), "play every validation episode, and analyse every gene";
     ga: GA.over(GaSettings::default()), "settings of the genetic algorithm";
     cmaes: CMAES.over(CmaesSettings::default()), "settings of CMA-ES";
     nsga2: NSGA2.over(Nsga2Settings::default()), "settings of the search for a front";

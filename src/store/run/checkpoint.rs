@@ -13,11 +13,11 @@ use super::folder::{CHECKPOINT, RunFolder};
 use super::inputs::experiment_json;
 use crate::input::Diagnostic;
 use crate::text::sha256;
-use crate::tuning::{Experiment, GenomeRow, Ladder};
+use crate::tuning::{Experiment, GenomeRow, Ladder, LearnedModels};
 use crate::world::SIM_VERSION;
 
 /// Rises whenever a saved search would no longer go on as it began.
-const FORMAT: u32 = 10;
+const FORMAT: u32 = 11;
 
 /// All that a run needs to go on.
 #[derive(Debug, Serialize, Deserialize)]
@@ -141,6 +141,13 @@ impl RunFolder {
             return Err(self.damaged("its contents do not match their checksum"));
         }
         Ok(Some(SavedState::Ours(envelope)))
+    }
+
+    /// What the search of a finished run learned, if this version saved it. A ladder's models are of narrowed genes.
+    pub(crate) fn learned_models(&self) -> Option<LearnedModels> {
+        let SavedState::Ours(Envelope { state, .. }) = self.saved().ok()?? else { return None };
+        let [search] = state.ladder.searches() else { return None };
+        search.learned().cloned()
     }
 
     fn damaged(&self, cause: impl Display) -> RunError {

@@ -4,9 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::tuning::evaluate::{GROUPS, Purpose, Schedule};
 use crate::tuning::experiment::{Experiment, Tuning};
+use crate::tuning::optimize::Optimizer;
 
 /// Below this many episodes for each side of each gene, noise hides most effects, so a real game skips them.
 const LEAST_IN_GAME: u64 = 200;
+/// A brief analysis divides its shares of a total that is this many times smaller, unless that is under `LEAST_BRIEF`.
+const BRIEF: u64 = 4;
+const LEAST_BRIEF: u64 = 6000;
 
 /// Counts of episodes are per pairing of a level and an intruder that some target counts. The shares therefore hold for
 /// running time too, whatever each pairing costs.
@@ -18,6 +22,8 @@ pub struct AnalysisBudget {
     validation: u64,
     /// A real game can be neither varied nor watched.
     pub is_in_game: bool,
+    /// Whether it plays fewer episodes, and only for the genes that the search's models pick.
+    pub is_brief: bool,
 }
 
 impl AnalysisBudget {
@@ -27,16 +33,30 @@ impl AnalysisBudget {
     pub const CHECKING: u64 = 7;
     const EFFECTS: u64 = 15;
     pub const MOVES: u64 = 7;
-    pub const ENDS: u64 = 10;
+    const ENDS: u64 = 10;
     const SCENARIOS: u64 = 13;
     pub const CONFLICTS: u64 = 7;
 
+    /// The most genes that each part of a brief analysis plays.
+    pub const SHORTLISTED: usize = 8;
+
     /// A search that stopped after `spent` episodes is analysed as fully as one that used its budget, up to the default.
     pub fn new(experiment: &Experiment, spent: u64, is_in_game: bool) -> Self {
-        let Tuning { budget, validation, .. } = experiment.tuning;
+        let Tuning { budget, validation, thorough, .. } = experiment.tuning;
         let pairings = Schedule::new(experiment, Purpose::Tuning).charged(experiment);
         let search = budget.min(spent.max(Tuning::default().budget)).checked_div(pairings).unwrap_or(0);
-        Self { search, validation, is_in_game }
+        // A front's points have no models, and a game's analysis is short enough.
+        let is_brief = !(thorough || is_in_game || experiment.tuning.optimizer == Optimizer::Nsga2);
+        Self { search, validation, is_in_game, is_brief }
+    }
+
+    pub fn in_full(self) -> Self {
+        Self { is_brief: false, ..self }
+    }
+
+    /// Among how many of some genes a part's episodes are shared.
+    pub fn played_genes(self, genes: usize) -> usize {
+        if self.is_brief { genes.min(Self::SHORTLISTED) } else { genes }
     }
 
     /// For the search for each of some missed targets alone.
@@ -51,7 +71,14 @@ impl AnalysisBudget {
 
     /// For each side of each gene.
     pub fn for_effects(self, genes: usize) -> u64 {
-        if self.studies(genes) { self.each(Self::EFFECTS, 2 * genes) } else { 0 }
+        if self.studies(genes) { self.each(Self::EFFECTS, 2 * self.played_genes(genes)) } else { 0 }
+    }
+
+    /// For each end of each gene. A band cannot be shown to hold on very few episodes, so a brief analysis keeps to
+    /// as many as a full one of 20 genes has.
+    pub fn for_ends(self, genes: usize) -> u64 {
+        let least = self.in_full().each(Self::ENDS, 1 + 2 * genes.max(20));
+        self.each(Self::ENDS, 1 + 2 * self.played_genes(genes)).max(least)
     }
 
     /// For each scenario, where all the scenarios together cost `cost` times as much as the unchanged experiment.
@@ -66,7 +93,8 @@ impl AnalysisBudget {
 
     /// A part's episodes for each profile, rounded down to a multiple of the jackknife's groups. It may be 0.
     pub fn each(self, percent: u64, profiles: usize) -> u64 {
-        let share = (self.search + 2 * self.validation) * percent / 100;
+        let whole = self.search + 2 * self.validation;
+        let share = if self.is_brief { (whole / BRIEF).max(whole.min(LEAST_BRIEF)) } else { whole } * percent / 100;
         (share / profiles.max(1) as u64).min(self.validation).min(Tuning::FULL_VALIDATION) / GROUPS * GROUPS
     }
 }

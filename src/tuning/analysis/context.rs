@@ -21,6 +21,8 @@ pub struct AnalysisContext<'a> {
     pub genome: &'a Genome,
     pub evaluator: &'a dyn Evaluator,
     pub budget: AnalysisBudget,
+    /// `None` if every gene is played.
+    pub shortlist: Option<&'a Shortlist>,
     /// For each of the [probed targets](Self::probed_targets), what a search for it alone found.
     pub alone: &'a [Genome],
     /// The tuned profile's validation episodes, and the report on them.
@@ -30,6 +32,14 @@ pub struct AnalysisContext<'a> {
     pub warnings: &'a [Warning],
     /// Counts the episodes that the step plays.
     pub played: Cell<u64>,
+}
+
+/// The genes that each part of a brief analysis plays.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shortlist {
+    pub effects: Vec<usize>,
+    pub moves: Vec<usize>,
+    pub ends: Vec<usize>,
 }
 
 /// The parts of the analysis. Each plays its own episodes, so that one part's noise cannot confirm another's.
@@ -80,6 +90,11 @@ impl AnalysisContext<'_> {
         self.count((episodes.end - episodes.start) * (profiles.len() * schedule.pairings.len()) as u64);
         let played = Resampled::play(experiment, &schedule, profiles, episodes, evaluator)?;
         Ok(played.iter().map(|resampled| TargetValue::all(experiment, resampled)).collect())
+    }
+
+    /// Whether a gene is left out of the part whose list this picks.
+    pub fn skips(&self, gene: usize, list: impl Fn(&Shortlist) -> &[usize]) -> bool {
+        self.shortlist.is_some_and(|shortlist| !list(shortlist).contains(&gene))
     }
 
     /// The tuned profile.

@@ -12,7 +12,8 @@ pub const SPAN: f64 = 0.15;
 pub fn measure(context: &AnalysisContext, gene: usize) -> Result<GeneEffect, EvaluatorError> {
     let AnalysisContext { experiment, space, .. } = context;
     let sides = [-SPAN, SPAN].map(|share| space.nudged(context.genome, gene, share));
-    let changes = if sides[0] == sides[1] {
+    let skipped = sides[0] != sides[1] && context.skips(gene, |shortlist| &shortlist.effects);
+    let changes = if skipped || sides[0] == sides[1] {
         vec![Estimate::default(); experiment.targets.len()]
     } else {
         let count = context.budget.for_effects(experiment.genes.len());
@@ -21,5 +22,5 @@ pub fn measure(context: &AnalysisContext, gene: usize) -> Result<GeneEffect, Eva
     };
     let targets = experiment.targets.iter().zip(changes).map(|(target, change)| TargetEffect::new(target, change));
     let [from, to] = sides.map(|side| space.values(&side)[gene]);
-    Ok(GeneEffect { gene: experiment.genes[gene].key.clone(), from, to, targets: targets.collect() })
+    Ok(GeneEffect { gene: experiment.genes[gene].key.clone(), from, to, skipped, targets: targets.collect() })
 }

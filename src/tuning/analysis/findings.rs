@@ -34,6 +34,9 @@ pub struct GeneEffect {
     pub from: f64,
     /// A value at or above the tuned one. It equals `from` if the gene cannot move.
     pub to: f64,
+    /// Whether it was not played, since the search's models expected more of other genes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skipped: bool,
     /// One for each target, in the experiment's order.
     pub targets: Vec<TargetEffect>,
 }
@@ -51,6 +54,9 @@ pub struct GeneMove {
     pub with: Vec<String>,
     /// Whether it went back alone, and every target's interval holds 0 and is narrow.
     pub idle: bool,
+    /// Whether it was not played, since the search's models expected more of other genes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skipped: bool,
     /// One for each target, in the experiment's order.
     pub targets: Vec<TargetEffect>,
 }
@@ -69,7 +75,7 @@ pub struct UnpinnedGene {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TargetEffect {
     pub name: String,
-    /// In the target's unit. It has no value if there were too few samples, or the gene cannot move.
+    /// In the target's unit. It has no value if there were too few samples, or the gene was not moved.
     #[serde(flatten)]
     pub change: Estimate,
     /// Whether the interval leaves out 0.

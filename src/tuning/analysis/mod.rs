@@ -19,7 +19,8 @@ mod words;
 pub(super) use budget::AnalysisBudget;
 pub use comparison::is_measurably_worse;
 pub(super) use comparison::{same_outcomes, worse_than_start};
-pub(super) use context::AnalysisContext;
+pub(super) use context::{AnalysisContext, Shortlist};
+pub(super) use effects::SPAN;
 #[cfg(test)]
 pub use findings::{Cause, End, Scenario};
 pub use findings::{

@@ -32,8 +32,10 @@ pub fn measure(
 ) -> Result<Option<GeneMove>, EvaluatorError> {
     let experiment = context.experiment;
     let Some((profile, others)) = put_back(context, gene) else { return Ok(None) };
-    let without = play(context, profile)?;
-    let effect = |(at, target)| TargetEffect::new(target, TargetValue::change_from(&baseline[at], &without[at]));
+    let skipped = context.skips(gene, |shortlist| &shortlist.moves);
+    let without = (!skipped).then(|| play(context, profile)).transpose()?;
+    let change = |at: usize| without.as_ref().map(|without| baseline[at].change_from(&without[at]));
+    let effect = |(at, target)| TargetEffect::new(target, change(at).unwrap_or_default());
     let targets: Vec<_> = experiment.targets.iter().enumerate().map(effect).collect();
     let is_slight = |(at, effect): (usize, &TargetEffect)| {
         !effect.measurable && is_narrow(&experiment.targets[at], &effect.change, &baseline[at].estimate)
@@ -44,6 +46,7 @@ pub fn measure(
         from: experiment.starting_value(gene),
         to: context.space.values(context.genome)[gene],
         idle: others.is_empty() && targets.iter().enumerate().all(is_slight),
+        skipped,
         with: others.into_iter().map(key).collect(),
         targets,
     }))
@@ -79,7 +82,7 @@ fn put_back(context: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usiz
 }
 
 fn play(context: &AnalysisContext, profile: Profile) -> Result<Vec<TargetValue>, EvaluatorError> {
-    let episodes =
-        AnalysisPart::Moves.episodes(0, context.budget.each(AnalysisBudget::MOVES, 1 + moved(context).len()));
+    let profiles = 1 + context.budget.played_genes(moved(context).len());
+    let episodes = AnalysisPart::Moves.episodes(0, context.budget.each(AnalysisBudget::MOVES, profiles));
     Ok(context.play_profiles(context.experiment, context.evaluator, &[profile], episodes)?.remove(0))
 }

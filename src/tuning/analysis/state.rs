@@ -39,12 +39,10 @@ impl Analysis {
     /// About how many episodes it plays when no target is missed.
     pub fn expected_episodes(experiment: &Experiment, budget: AnalysisBudget) -> u64 {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
-        let (genes, scenarios) = (experiment.genes.len(), robustness::scenarios(experiment).len());
+        let (genes, scenarios) = (budget.played_genes(experiment.genes.len()), robustness::scenarios(experiment).len());
         let effects = 2 * genes as u64 * budget.for_effects(genes);
-        let part = |percent, profiles: usize| {
-            u64::from(budget.studies(genes)) * profiles as u64 * budget.each(percent, profiles)
-        };
-        let moves = part(AnalysisBudget::MOVES, 1 + genes) + part(AnalysisBudget::ENDS, 1 + 2 * genes);
+        let (moves, ends) = (budget.each(AnalysisBudget::MOVES, 1 + genes), budget.for_ends(genes));
+        let moves = u64::from(budget.studies(genes)) * ((1 + genes as u64) * moves + (1 + 2 * genes as u64) * ends);
         let scenarios = (1 + scenarios as u64) * budget.for_scenarios(robustness::cost(experiment));
         (effects + moves + scenarios) * pairings(Purpose::Analysis)
             + budget.for_watching() * pairings(Purpose::Validation)

@@ -1,6 +1,5 @@
 //! The genes that the targets do not pin down: each is played at both ends of its range, with the others held still.
 
-use super::budget::AnalysisBudget;
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::UnpinnedGene;
 use crate::tuning::evaluate::EvaluatorError;
@@ -17,7 +16,7 @@ pub fn baseline(context: &AnalysisContext) -> Result<Vec<TargetValue>, Evaluator
     play(context, context.genome.clone())
 }
 
-/// `None` if the gene cannot cross half of its range, or matters at either end.
+/// `None` if the gene cannot cross half of its range, matters at either end, or is expected to.
 pub fn measure(
     context: &AnalysisContext,
     gene: usize,
@@ -27,7 +26,7 @@ pub fn measure(
     let ends = [-1.0, 1.0].map(|share| space.nudged(genome, gene, share));
     let [from, to] = ends.each_ref().map(|end| space.values(end)[gene]);
     let [least, most] = experiment.genes[gene].bounds.ends();
-    if from == to || to - from < (most - least) / 2.0 {
+    if from == to || to - from < (most - least) / 2.0 || context.skips(gene, |shortlist| &shortlist.ends) {
         return Ok(None);
     }
     for end in ends.into_iter().filter(|end| end != genome) {
@@ -69,6 +68,6 @@ fn still_holds(
 }
 
 fn play(context: &AnalysisContext, genome: Genome) -> Result<Vec<TargetValue>, EvaluatorError> {
-    let count = context.budget.each(AnalysisBudget::ENDS, 1 + 2 * context.genome.len());
+    let count = context.budget.for_ends(context.genome.len());
     Ok(context.play(&[genome], AnalysisPart::Ends.episodes(0, count))?.remove(0))
 }

@@ -9,7 +9,7 @@ use super::moments::SolvedMoments;
 use super::schedule::{Purpose, Schedule};
 use crate::brain::Profile;
 use crate::tuning::experiment::Experiment;
-use crate::tuning::score::{Metric, MetricSamples, Target};
+use crate::tuning::score::{Metric, MetricSamples, Target, Verdict};
 use crate::tuning::stats::{Confidence, Estimate, SampleSummary};
 use crate::world::{Level, Outcome, Sim};
 
@@ -147,6 +147,14 @@ impl ProfileSamples {
     /// Each target's value; `None` where there were no samples.
     pub fn values(&self, experiment: &Experiment) -> Vec<Option<f64>> {
         self.estimates(experiment, Confidence::USUAL).iter().map(|estimate| estimate.value).collect()
+    }
+
+    /// Each target's verdict so far. One with too few samples is unclear, since more episodes may bring enough.
+    pub fn verdicts(&self, experiment: &Experiment, confidence: Confidence) -> Vec<Verdict> {
+        let verdict = |(target, estimate): (&Target, _)| {
+            if target.has_enough(&estimate) { target.verdict(&estimate) } else { Verdict::Unclear }
+        };
+        experiment.targets.iter().zip(self.estimates(experiment, confidence)).map(verdict).collect()
     }
 
     /// Each target's estimate.

@@ -65,6 +65,16 @@ impl EvaluationState {
         Self { purpose, wanted, done: 0, by_pairing, moments: SolvedMoments::default(), guard_ticks: 0, signature: 0 }
     }
 
+    /// The same, but setting out to play so many episodes for each pairing in all.
+    pub(in crate::tuning) fn up_to(self, wanted: u64) -> Self {
+        Self { wanted, ..self }
+    }
+
+    /// Episodes played so far for each pairing.
+    pub(in crate::tuning) fn each(&self) -> u64 {
+        self.done
+    }
+
     /// Episodes played so far, over all levels and intruders.
     pub fn played(&self) -> u64 {
         self.done * self.by_pairing.len() as u64
@@ -137,9 +147,7 @@ impl EvaluationState {
         evaluator: &dyn Evaluator,
     ) -> Result<Evaluation, EvaluatorError> {
         let schedule = Schedule::new(experiment, self.purpose);
-        let played = PlayedSamples { by_pairing: &self.by_pairing, episodes: self.done, moments: &self.moments };
-        let samples = ProfileSamples::read(experiment, &schedule, slice::from_ref(profile), &[played], evaluator)?;
-        let estimates = samples[0].estimates(experiment, Confidence::USUAL);
+        let estimates = self.samples(experiment, profile, evaluator)?.estimates(experiment, Confidence::USUAL);
         let values: Vec<_> = estimates.iter().map(|estimate| estimate.value).collect();
         let mut levels: BTreeMap<String, Range<usize>> = BTreeMap::new();
         for (at, level) in experiment.all_levels().enumerate() {
@@ -165,6 +173,18 @@ impl EvaluationState {
             holdout_levels: holdouts.cloned().collect(),
             targets: experiment.targets.iter().zip(estimates).map(|(t, found)| TargetResult::new(t, found)).collect(),
         })
+    }
+
+    /// Each target's samples so far.
+    pub(in crate::tuning) fn samples(
+        &self,
+        experiment: &Experiment,
+        profile: &Profile,
+        evaluator: &dyn Evaluator,
+    ) -> Result<ProfileSamples, EvaluatorError> {
+        let schedule = Schedule::new(experiment, self.purpose);
+        let played = PlayedSamples { by_pairing: &self.by_pairing, episodes: self.done, moments: &self.moments };
+        Ok(ProfileSamples::read(experiment, &schedule, slice::from_ref(profile), &[played], evaluator)?.remove(0))
     }
 
     /// How the profile fares on each holdout level.

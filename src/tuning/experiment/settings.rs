@@ -29,8 +29,10 @@ pub struct Tuning {
     pub analyze: bool,
     /// The most other profiles to look for that meet the same bands (0 to 3).
     pub alternatives: usize,
-    /// Episodes for each level and intruder that the result is judged on (1 to 10,000,000).
+    /// The most episodes for each level and intruder that the result is judged on (1 to 10,000,000).
     pub validation: u64,
+    /// Whether to play all of those even if fewer settle every target, and to analyse every gene.
+    pub thorough: bool,
     /// Used when the optimiser is `ga` or `nsga2`.
     pub(crate) ga: GaSettings,
     /// Used when the optimiser is `cmaes`.
@@ -52,6 +54,7 @@ impl Default for Tuning {
             analyze: true,
             alternatives: 3,
             validation: Self::FULL_VALIDATION,
+            thorough: false,
             ga: GaSettings::default(),
             cmaes: CmaesSettings::default(),
             nsga2: Nsga2Settings::default(),
@@ -81,6 +84,11 @@ impl Tuning {
         let pairings = pairings.max(1) as u64;
         (self.optimizer, self.refine, self.alternatives) = (Optimizer::None, true, 0);
         (self.budget, self.validation) = (2000.max(400 * pairings), (1000 / pairings).max(200));
+    }
+
+    /// Settings for adjusting a tuned profile in the simulator after an edit, where only the new answer is wanted.
+    pub(crate) fn retune(&mut self) {
+        (self.restore, self.analyze, self.alternatives) = (false, false, 0);
     }
 
     /// What the user should hear before a run with these settings, if anything.

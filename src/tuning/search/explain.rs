@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::evolution::{Aim, Budget, Evolution};
 use super::generation::{Generation, StepContext};
 use super::record::Phase;
+use super::shortlist::shortlist;
 use super::stage::{Stage, Step};
-use crate::tuning::analysis::{Analysis, AnalysisBudget, AnalysisContext};
+use crate::tuning::analysis::{Analysis, AnalysisBudget, AnalysisContext, Shortlist};
 use crate::tuning::evaluate::{EvaluationState, EvaluatorError};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::genes::Genome;
@@ -19,6 +20,8 @@ pub struct Explanation {
     budget: AnalysisBudget,
     /// The result's validation episodes.
     validation: EvaluationState,
+    /// For a brief analysis, once the models have been asked.
+    shortlist: Option<Shortlist>,
     /// What was found for each missed target so far, and the search for the next.
     alone: Vec<Genome>,
     search: Option<Box<Evolution>>,
@@ -27,7 +30,7 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn new(budget: AnalysisBudget, validation: EvaluationState) -> Self {
-        Self { budget, validation, alone: Vec::new(), search: None, analysis: Analysis::default() }
+        Self { budget, validation, shortlist: None, alone: Vec::new(), search: None, analysis: Analysis::default() }
     }
 
     /// Takes a step of the search for one target, with so many episodes for each of its pairings.
@@ -58,6 +61,12 @@ impl Stage for Explanation {
 
     fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
         let StepContext { experiment, space, evaluator } = step.context;
+        if let Some((learned, best)) = step.log.learned.as_ref().zip(step.log.best.as_ref())
+            && self.budget.is_brief
+            && self.shortlist.is_none()
+        {
+            self.shortlist = Some(shortlist(step.context, learned, best)?);
+        }
         let (genome, result) = step.log.validated_best();
         let context = AnalysisContext {
             experiment,
@@ -65,6 +74,7 @@ impl Stage for Explanation {
             genome,
             evaluator,
             budget: self.budget,
+            shortlist: self.shortlist.as_ref(),
             alone: &self.alone,
             validation: &self.validation,
             validated: &result.after,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::front::check_goals;
 use super::record::{GenomeRow, Progress};
 use super::state::ProfileSearch;
+use super::surrogate::LearnedModels;
 use super::tier_bounds::TierBounds;
 use crate::tuning::error::ExperimentError;
 use crate::tuning::evaluate::{Evaluator, EvaluatorError};
@@ -35,6 +36,15 @@ impl Ladder {
         Ok(Self { searches, by_difficulty: experiment.tiers_by_difficulty() })
     }
 
+    pub(crate) fn has_begun(&self) -> bool {
+        self.searches.iter().any(ProfileSearch::has_begun)
+    }
+
+    /// Lets the only search, which has not begun, go on from an earlier run's models. It says whether it can.
+    pub(crate) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> bool {
+        experiment.tiers.is_empty() && self.searches[0].warm_start(experiment, earlier)
+    }
+
     /// In the order of the tiers. Each goes with the experiment of [`Experiment::for_profile`].
     pub fn searches(&self) -> &[ProfileSearch] {
         &self.searches
@@ -55,7 +65,7 @@ impl Ladder {
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
         let Some(index) = self.current() else { return Ok(Vec::new()) };
         let alone = experiment.for_profile(index);
-        if !self.searches[index].has_begun() {
+        if !(self.searches[index].has_begun() || experiment.tiers.is_empty()) {
             let values = |&tier: &usize| {
                 Some(self.searches[tier].result()?.tuning.genes.iter().map(|gene| gene.after).collect())
             };

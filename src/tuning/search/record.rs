@@ -43,6 +43,8 @@ named_enum! {
         StartKept = "start_kept",
         /// Fresh episodes showed that every band holds.
         Confirmed = "confirmed",
+        /// An earlier run's models, corrected by fresh episodes, put every target well inside its band.
+        Adjusted = "adjusted",
         /// It used up its budget, or had only exact targets and stopped improving.
         #[default]
         Budget = "budget",

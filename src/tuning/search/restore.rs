@@ -20,8 +20,6 @@ use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::stats::{Jackknife, Shift};
 
-/// The most groups that are tried.
-const CHECKS: usize = 6;
 /// With fewer episodes of each pairing, a check could pass just because no episode showed a difference.
 const LEAST_CHECK: u64 = 30;
 /// How far the interval of a change may reach, in `z`: for a band of 10 points, 2.5 points.
@@ -63,8 +61,8 @@ impl Restoration {
     ) -> Self {
         let moved: Vec<usize> = (0..found.len()).filter(|&gene| found[gene] != space.start()[gene]).collect();
         let (screen, check) = (
-            budget.each(AnalysisBudget::SCREENING, 1 + moved.len()),
-            budget.each(AnalysisBudget::CHECKING, 1 + CHECKS),
+            budget.each(AnalysisBudget::SCREENING, 1 + budget.played_genes(moved.len())),
+            budget.each(AnalysisBudget::CHECKING, 1 + checks(budget)),
         );
         let is_affordable =
             experiment.targets.iter().all(|target| target.metric.is_exact()) || screen > 0 && check >= LEAST_CHECK;
@@ -76,15 +74,15 @@ impl Restoration {
             unscreened: if experiment.tuning.restore && is_affordable { moved } else { Vec::new() },
             idle: Vec::new(),
             groups: Vec::new(),
-            checks_left: CHECKS,
+            checks_left: checks(budget),
             check_episodes: check,
         }
     }
 
     /// The most episodes that it plays for each pairing.
     pub fn most_episodes(experiment: &Experiment, budget: AnalysisBudget) -> u64 {
-        let (screened, checked) = (1 + experiment.genes.len(), 1 + CHECKS);
-        let most = screened as u64 * budget.each(AnalysisBudget::SCREENING, screened)
+        let (genes, checked) = (experiment.genes.len(), 1 + checks(budget));
+        let most = (1 + genes as u64) * budget.each(AnalysisBudget::SCREENING, 1 + budget.played_genes(genes))
             + checked as u64 * budget.each(AnalysisBudget::CHECKING, checked);
         if experiment.tuning.restore && budget.each(AnalysisBudget::CHECKING, checked) >= LEAST_CHECK {
             most
@@ -145,6 +143,11 @@ impl Restoration {
         self.episodes = self.episodes.end..self.episodes.end + self.check_episodes;
         self.baseline = None;
     }
+}
+
+/// The most groups that are tried.
+fn checks(budget: AnalysisBudget) -> usize {
+    if budget.is_brief { 3 } else { 6 }
 }
 
 impl Stage for Restoration {

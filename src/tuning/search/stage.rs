@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::generation::{Generation, StepContext};
 use super::placement::PatrolResult;
 use super::record::{GenomeRow, HistoryRow, Phase, RunResult};
+use super::surrogate::LearnedModels;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::stats::mix;
@@ -32,6 +33,8 @@ pub struct SearchLog {
     pub history: Vec<HistoryRow>,
     /// Once they are chosen, every later stage plays with these.
     pub patrols: Option<PatrolResult>,
+    /// The models of an earlier run that this one goes on from, and then its own once the loop has stopped.
+    pub learned: Option<LearnedModels>,
     /// The tuned genome, once it is chosen.
     pub best: Option<Genome>,
     /// Once that is validated. Later stages add to it.
@@ -40,8 +43,8 @@ pub struct SearchLog {
 
 impl SearchLog {
     pub fn new(phase: Phase) -> Self {
-        let (history, patrols, best, result) = Default::default();
-        Self { phase, next_episode: 0, validated: 0, analysed: 0, history, patrols, best, result }
+        let (history, patrols, learned, best, result) = Default::default();
+        Self { phase, next_episode: 0, validated: 0, analysed: 0, history, patrols, learned, best, result }
     }
 
     /// The episodes that count against the budget.

@@ -5,14 +5,16 @@ use std::slice;
 use serde::{Deserialize, Serialize};
 
 use super::alternatives::AlternativeSearch;
-use super::evolution::{Aim, Budget, Evolution};
+use super::evolution::{Aim, Budget, Confirmation, Evolution};
 use super::explain::Explanation;
 use super::front::{FrontEvolution, FrontValidation, check_goals};
 use super::generation::StepContext;
 use super::placement::PatrolEvolution;
 use super::record::{GenomeRow, HistoryRow, Phase, Progress, RunResult, Stop};
 use super::restore::Restoration;
+use super::sequential::StoppingRule;
 use super::stage::{SearchLog, Stage, Step};
+use super::surrogate::LearnedModels;
 use super::tier_bounds::TierBounds;
 use super::validate::{StartValidation, Validation};
 use crate::brain::Profile;
@@ -81,8 +83,27 @@ impl ProfileSearch {
         check_tunable(experiment)?;
         space(experiment, tier_bounds.as_ref())?;
         let log = SearchLog::new(Phase::Validate);
-        let stages = vec![AnyStage::ValidateStart(StartValidation::new(experiment))];
+        let stages = vec![AnyStage::ValidateStart(StartValidation::new(experiment, StoppingRule::Missed))];
         Ok(Self { tier_bounds, expected: expected_episodes(experiment, None, false), log, stages })
+    }
+
+    /// What its loop learned, once that has stopped.
+    pub(crate) fn learned(&self) -> Option<&LearnedModels> {
+        self.log.learned.as_ref()
+    }
+
+    /// Lets a search that has not begun go on from an earlier run's models. It is `false` if they are of other genes or
+    /// targets, or the search has no use for them.
+    pub(super) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> bool {
+        let has_room =
+            Confirmation::new(Genome::new()).episodes(experiment).iter().sum::<u64>() < experiment.tuning.budget;
+        let has_loop = experiment.tuning.optimizer != Optimizer::Nsga2 && Budget::new(experiment, 0).pairings > 0;
+        let space = space(experiment, None).ok().filter(|_| has_room && has_loop);
+        self.log.learned = space.and_then(|space| earlier.standing_in(experiment, &space));
+        if self.log.learned.is_some() {
+            self.stages = vec![AnyStage::ValidateStart(StartValidation::new(experiment, StoppingRule::NearEdge))];
+        }
+        self.log.learned.is_some()
     }
 
     /// Plays one generation, or a part of another phase, and returns a row for each genome that a generation scored.
@@ -166,7 +187,11 @@ fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
     let validate = |start, genomes, stop, front| Validate(Box::new(Validation::new(step, start, genomes, stop, front)));
     let evolve = |total, first: &Genome| {
         let aim = Aim { home: tuning.pull.then(|| space.start().clone()), ..Aim::default() };
-        Evolve(Box::new(Evolution::new(aim, Budget::new(experiment, total), first.clone())))
+        let (budget, first) = (Budget::new(experiment, total), first.clone());
+        Evolve(Box::new(match &log.learned {
+            Some(earlier) => Evolution::warm(Aim { is_brief: !tuning.thorough, ..aim }, budget, first, earlier),
+            None => Evolution::new(aim, budget, first),
+        }))
     };
     let restore =
         |found: &Genome| Restore(Restoration::new(experiment, space, found.clone(), budget, log.next_episode));
@@ -194,19 +219,21 @@ fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
             validate(start, restored.genomes(), placed.stop?, None)
         }
         [ValidateStart(start), .., Evolve(evolution), Restore(restored)] => {
-            validate(start, restored.genomes(), evolution.stop?, None)
+            validate(start, restored.genomes(), evolution.reported_stop()?, None)
         }
         [.., EvolveFront(evolution)] => ValidateFront(FrontValidation::new(&evolution.chosen, budget, step)),
         [ValidateStart(start), _, ValidateFront(front)] => {
             validate(start, front.compromise(), Stop::Budget, Some(front.clone()))
         }
-        [.., Evolve(evolution), _, Validate(_)]
+        [.., Evolve(evolution), _, Validate(validation)]
             if tuning.alternatives > 0 && evolution.stop == Some(Stop::Confirmed) && is_inside() =>
         {
-            FindAlternatives(Box::new(AlternativeSearch::new((**evolution).clone())))
+            FindAlternatives(Box::new(AlternativeSearch::new((**evolution).clone(), validation.after.episodes.each())))
         }
         [.., Validate(validation)] | [.., Validate(validation), FindAlternatives(_)] if tuning.analyze => {
-            Explain(Box::new(Explanation::new(budget, validation.after.clone())))
+            // The reasons for a miss rest on every gene's effect.
+            let budget = if is_inside() { budget } else { budget.in_full() };
+            Explain(Box::new(Explanation::new(budget, validation.after.episodes.clone())))
         }
         _ => return None,
     })

@@ -1,46 +1,33 @@
 //! Judging the starting profile, and then the result, on episodes that the search never sees.
 //!
-//! Both play the same episodes, so most of the random variation cancels out of their difference.
+//! The start plays the first of the same episodes as the result.
 
 use serde::{Deserialize, Serialize};
 
 use super::front::FrontValidation;
 use super::generation::StepContext;
 use super::record::{GeneResult, Phase, RunResult, SearchSummary, Stop};
+use super::sequential::{SequentialTest, StoppingRule};
 use super::stage::{SearchLog, Stage, Step};
-use crate::brain::Profile;
 use crate::tuning::analysis::{Findings, level_warnings, same_outcomes, worse_than_start};
-use crate::tuning::evaluate::{Evaluation, EvaluationState, EvaluatorError};
+use crate::tuning::evaluate::{Evaluation, EvaluatorError};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{Gene, Genome};
 use crate::tuning::score::Verdict;
 
-/// Plays some more of a profile's validation episodes, and gives its report once they are all played.
-pub fn validate(
-    episodes: &mut EvaluationState,
-    profile: &Profile,
-    step: &mut Step,
-) -> Result<Option<Evaluation>, EvaluatorError> {
-    let StepContext { experiment, evaluator, .. } = step.context;
-    if !episodes.is_done() {
-        step.log.validated += episodes.step(experiment, profile, evaluator)?.len() as u64;
-    }
-    episodes.is_done().then(|| episodes.finish(experiment, profile, evaluator)).transpose()
-}
-
 /// The starting profile's validation. It comes first, so that a start that needs no search gets none.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StartValidation {
-    episodes: EvaluationState,
-    /// Once they are all played.
+    test: SequentialTest,
+    /// Once that has stopped.
     report: Option<Box<Evaluation>>,
     /// The start as a genome, if it is one, meets every band, and has no goal to do better at.
     pub kept: Option<Genome>,
 }
 
 impl StartValidation {
-    pub fn new(experiment: &Experiment) -> Self {
-        Self { episodes: EvaluationState::validation(experiment), report: None, kept: None }
+    pub fn new(experiment: &Experiment, rule: StoppingRule) -> Self {
+        Self { test: SequentialTest::new(experiment, rule), report: None, kept: None }
     }
 
     /// Once it is done.
@@ -55,10 +42,14 @@ impl Stage for StartValidation {
     }
 
     fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
-        let StepContext { experiment, space, .. } = step.context;
-        let Some(report) = validate(&mut self.episodes, &experiment.profile, step)? else { return Ok(false) };
+        let StepContext { experiment, space, evaluator } = step.context;
+        if !self.test.advance(&experiment.profile, step)? {
+            return Ok(false);
+        }
+        let report = self.test.episodes.finish(experiment, &experiment.profile, evaluator)?;
         let values = experiment.starting_values();
-        let is_met = report.targets.iter().all(|target| target.verdict == Verdict::Met && target.goal.is_none());
+        let is_met = self.test.is_conclusive == Some(true)
+            && report.targets.iter().all(|target| target.verdict == Verdict::Met && target.goal.is_none());
         self.kept = Some(space.genome_near(&values)).filter(|genome| is_met && space.values(genome) == values);
         self.report = Some(Box::new(report));
         Ok(true)
@@ -69,7 +60,10 @@ impl Stage for StartValidation {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Validation {
     before: Evaluation,
-    pub after: EvaluationState,
+    pub after: SequentialTest,
+    /// Whether the result is the start, and whether it gave the same outcomes in all the episodes that the start played.
+    is_start: bool,
+    plays_as_start: bool,
     /// What the search found, before any gene was put back.
     found: Genome,
     best: Genome,
@@ -88,9 +82,13 @@ impl Validation {
     ) -> Self {
         let is_as_drawn = log.patrols.as_ref().is_none_or(|patrols| patrols.guards.0.is_empty());
         let is_start = is_as_drawn && space.values(&best) == experiment.starting_values();
-        let after = if is_start { start.episodes.clone() } else { EvaluationState::validation(experiment) };
+        let after = if is_start {
+            start.test.clone().reopened()
+        } else {
+            SequentialTest::new(experiment, StoppingRule::Decided)
+        };
         let before = *start.report.clone().expect("the start is validated first");
-        Self { before, after, found, best, stop, front }
+        Self { before, after, is_start, plays_as_start: false, found, best, stop, front }
     }
 
     fn summary(&self, StepContext { experiment, space, .. }: StepContext, log: &SearchLog) -> SearchSummary {
@@ -123,10 +121,20 @@ impl Stage for Validation {
 
     fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
         let StepContext { experiment, space, evaluator } = step.context;
-        let Some(after) = validate(&mut self.after, &space.profile(&self.best), step)? else { return Ok(false) };
-        let before = self.before.clone();
+        let tuned = space.profile(&self.best);
+        let has_stopped = self.after.advance(&tuned, step)?;
+        let is_level = self.after.episodes.played() == self.before.episodes;
+        if !(has_stopped || is_level) {
+            return Ok(false);
+        }
+        let after = self.after.episodes.finish(experiment, &tuned, evaluator)?;
+        self.plays_as_start |= (&after.signature, &after.targets) == (&self.before.signature, &self.before.targets);
+        if !has_stopped {
+            return Ok(false);
+        }
+        let before = if self.is_start { &after } else { &self.before }.clone();
         let mut warnings = Vec::new();
-        if (&after.signature, &after.targets) == (&before.signature, &before.targets) && !after.is_inside() {
+        if (self.is_start || self.plays_as_start) && !after.is_inside() {
             // No episode can tell the result from the start, so whatever moved its genes was noise or a stand-in.
             if self.front.is_none() && space.values(space.start()) == experiment.starting_values() {
                 self.best = space.start().clone();
@@ -142,7 +150,7 @@ impl Stage for Validation {
         warnings.extend(level_warnings(experiment, &profile, evaluator));
         let patrols = experiment.evolving_patrols().map(|_| step.log.patrols.clone().unwrap_or_default());
         let result = RunResult {
-            holdouts: self.after.holdouts(experiment, &profile, evaluator)?,
+            holdouts: self.after.episodes.holdouts(experiment, &profile, evaluator)?,
             tuning: self.summary(step.context, &step.log),
             findings: Findings { warnings, ..Findings::default() },
             alternatives: Vec::new(),

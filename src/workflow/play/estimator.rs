@@ -12,8 +12,8 @@ use crate::tuning::{EvaluationState, EvaluatorError};
 
 const FEWEST_IN_A_STEP: u64 = 48;
 /// A newer request waits for the step under way, so steps are sized to take about this long.
-const STEP_TIME: Duration = Duration::from_millis(150);
-const FIRST_REPORT: Duration = Duration::from_millis(250);
+const STEP_TIME: Duration = Duration::from_millis(60);
+const FIRST_REPORT: Duration = Duration::from_millis(100);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
 pub struct EstimateRequest {

@@ -94,7 +94,8 @@ fn perform(
     watch: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<RunFiles, WorkflowError> {
     let mut experiment = task.inputs.load(registry)?;
-    experiment.tuning.seed = task.seed;
+    // Runs are compared by their losses, so all must be validated on the same episodes.
+    (experiment.tuning.seed, experiment.tuning.thorough) = (task.seed, true);
     let mut search =
         ProfileSearch::new(&experiment).map_err(|error| Diagnostic::new(error.message).help(error.help))?;
     let [point, listing] =

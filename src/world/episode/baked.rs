@@ -6,7 +6,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::world::guard::PatrolRoute;
-use crate::world::intruder::Objectives;
+use crate::world::intruder::{Objectives, RecentFields};
 use crate::world::level::{Algorithm, DoorSet, Level, Point};
 use crate::world::nav::{GraphSearchResult, NavMap, Navigator, NoRoute, PathPoint, Traveller, Waypoints, walks};
 
@@ -20,6 +20,7 @@ pub struct BakedLevel {
     waypoints: Arc<Waypoints>,
     /// Every placement of one section shares these.
     pub(in crate::world) objectives: Arc<Objectives>,
+    pub(super) recent_fields: Arc<RecentFields>,
     pub(super) patrols: Vec<PatrolRoute>,
     /// For each guard, the one that it follows.
     pub(super) leaders: Vec<Option<usize>>,
@@ -64,21 +65,22 @@ impl BakedLevel {
         let map = Arc::new(NavMap::new(level.whole()));
         let (waypoints, objectives) =
             (Waypoints::new(&map, &level.network).into(), Objectives::new(&map, &level).into());
-        let (section_of_each_cell, patrols, leaders) = Default::default();
-        Self { level, map, section_of_each_cell, waypoints, objectives, patrols, leaders }.with_patrols()
+        let (section_of_each_cell, recent_fields, patrols, leaders) = Default::default();
+        Self { level, map, section_of_each_cell, waypoints, objectives, recent_fields, patrols, leaders }.with_patrols()
     }
 
     /// Another section of the same level, or the whole of it, on the map that is already baked.
     pub(crate) fn sibling(&self, level: Level) -> Self {
-        Self { objectives: Objectives::new(&self.map, &level).into(), ..self.with_guards_of(level) }
+        let objectives = Objectives::new(&self.map, &level).into();
+        Self { objectives, recent_fields: Arc::default(), ..self.with_guards_of(level) }
     }
 
     /// The same level with its guards placed otherwise. It keeps every table.
     pub(crate) fn with_guards_of(&self, level: Level) -> Self {
         let (map, section_of_each_cell) = (Arc::clone(&self.map), Arc::clone(&self.section_of_each_cell));
         let (waypoints, objectives) = (Arc::clone(&self.waypoints), Arc::clone(&self.objectives));
-        let (patrols, leaders) = Default::default();
-        Self { level, map, section_of_each_cell, waypoints, objectives, patrols, leaders }.with_patrols()
+        let (recent_fields, (patrols, leaders)) = (Arc::clone(&self.recent_fields), Default::default());
+        Self { level, map, section_of_each_cell, waypoints, objectives, recent_fields, patrols, leaders }.with_patrols()
     }
 
     /// Bakes a list of levels on the current rayon pool. The sections of a level share its map.
@@ -205,11 +207,36 @@ impl Route {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::brain::Profile;
     use crate::world::episode::{Ending, Setup, Sim};
     use crate::world::intruder::{Intruder, Player};
     use crate::world::random::Random;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 6, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn sharing_fields_between_profiles_changes_no_outcome(
+            choices in prop::collection::vec((prop::sample::select(&[60.0, 120.0][..]), 3.0..6.0, any::<bool>()), 6),
+        ) {
+            let file = concat!(env!("CARGO_MANIFEST_DIR"), "/configs/levels/warehouse.yaml");
+            let level = crate::input::load_level(file.as_ref()).unwrap().value;
+            let (shared, intruder) = (BakedLevel::new(level.clone()), Intruder::of_skill("test", 0.5));
+            for (fov, chase_speed, is_slow) in choices {
+                let (mut profile, mut player) = (Profile::default(), Player::default());
+                (profile.sight.fov, profile.movement.chase_speed) = (fov, chase_speed);
+                player.scale_speeds(if is_slow { 0.7 } else { 1.0 });
+                let outcomes = |baked: &BakedLevel| {
+                    let setup = Setup::new(baked, &profile, &player, &Sim::default());
+                    (0..8).map(|seed| setup.play(&intruder, seed)).collect::<Vec<_>>()
+                };
+                prop_assert_eq!(outcomes(&shared), outcomes(&BakedLevel::new(level.clone())));
+            }
+        }
+    }
 
     #[test]
     fn where_the_lattice_lies_hardly_moves_the_museums_catch_rate() {

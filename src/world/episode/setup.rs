@@ -85,7 +85,8 @@ impl<'a> Setup<'a> {
                 route,
                 laps: leader.map_or(laps, |leader| self.laps[leader].as_ref()),
             });
-            LevelKnowledge::new(&self.level.map, known, &self.player)
+            let BakedLevel { map, objectives, recent_fields, .. } = self.level;
+            LevelKnowledge::new(map, objectives, recent_fields, known, &self.player)
         })
     }
 

@@ -24,5 +24,5 @@ pub(crate) use population::Population;
 pub use settings::{Gait, Intruder, Player, RouteChoice, Style};
 pub use skill::Sneaking;
 pub(crate) use sneak::ROUTE_VARIANTS;
-pub(super) use sneak::{KnownGuard, LevelKnowledge};
+pub(super) use sneak::{KnownGuard, LevelKnowledge, RecentFields};
 pub(super) use spawn::draw_bot;

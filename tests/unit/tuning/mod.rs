@@ -13,6 +13,7 @@ mod metrics;
 mod optimizers;
 mod patrols;
 mod search;
+mod sequential;
 mod stopping;
 mod support;
 mod targets;

@@ -17,13 +17,17 @@ struct EffectRow<'a> {
 
 pub fn effects(run: &FinishedRun) -> Value {
     let findings = &run.result.findings;
-    let effects = findings.effects.iter().map(|GeneEffect { gene, from, to, targets }| EffectRow {
+    let (skipped, effects): (Vec<_>, Vec<_>) = findings.effects.iter().partition(|effect| effect.skipped);
+    let (skipped_moves, moves): (Vec<_>, Vec<_>) = findings.moves.iter().partition(|one| one.skipped);
+    let skipped: Vec<&str> = skipped.iter().map(|effect| effect.gene.as_str()).collect();
+    let skipped_moves: Vec<&str> = skipped_moves.iter().map(|one| one.gene.as_str()).collect();
+    let effects = effects.into_iter().map(|GeneEffect { gene, from, to, targets, .. }| EffectRow {
         gene,
         span: [*from, *to],
         with: &[],
         targets,
     });
-    let moves = findings.moves.iter().map(|GeneMove { gene, from, to, with, targets, .. }| EffectRow {
+    let moves = moves.into_iter().map(|GeneMove { gene, from, to, with, targets, .. }| EffectRow {
         gene,
         span: [*from, *to],
         with,
@@ -33,7 +37,8 @@ pub fn effects(run: &FinishedRun) -> Value {
     let [measurable_moves, other_moves] = ranked(run, moves.collect());
     let column = |target: &TargetResult| context! { name => target.name, unit => ChangeText::unit(target.metric) };
     let columns: Value = run.result.after.targets.iter().map(column).collect();
-    context! { columns, measurable, unmeasurable, measurable_moves, other_moves, has_moves => !findings.moves.is_empty() }
+    let has_moves = !findings.moves.is_empty();
+    context! { columns, measurable, unmeasurable, skipped, measurable_moves, other_moves, skipped_moves, has_moves }
 }
 
 /// The rows with a measurable change, the strongest first, and then the others.

@@ -17,8 +17,9 @@ pub fn next_steps(run: &FinishedRun) -> Value {
 /// The unclear `targets` that more episodes should settle, with the command that plays them for the profile in `file`,
 /// and those that need another profile or another band.
 pub fn for_profile(run: &FinishedRun, targets: &[TargetResult], file: &str) -> Value {
-    let wanted =
-        |target: &TargetResult| needed(&target.estimate, [target.min, target.max], run.experiment.tuning.validation);
+    let played =
+        run.result.after.episodes / (run.experiment.all_levels().count() * run.experiment.intruders.len()) as u64;
+    let wanted = |target: &TargetResult| needed(&target.estimate, [target.min, target.max], played);
     let unclear = targets.iter().filter(|target| target.goal.is_none() && target.verdict == Verdict::Unclear);
     let (inside, on_edge): (Vec<_>, Vec<_>) = unclear.partition(|target| wanted(target).is_some());
     if inside.is_empty() && on_edge.is_empty() {

@@ -22,6 +22,7 @@ pub fn summary(run: &FinishedRun) -> Value {
         sentence => verdict_sentence(after),
         verdict => worst_verdict(after),
         episodes => grouped(after.episodes),
+        episodes_before => (before.episodes != after.episodes).then(|| grouped(before.episodes)),
         loss_before => format!("{:.2}", before.loss),
         loss_after => format!("{:.2}", after.loss),
         game => after.game,

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Alternative;
 use super::words::describe;
-use crate::tuning::evaluate::{EvaluationState, EvaluatorError};
+use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::search::evolution::{Aim, Apart, Budget, Evolution};
 use crate::tuning::search::generation::StepContext;
 use crate::tuning::search::record::{Phase, Stop};
+use crate::tuning::search::sequential::SequentialTest;
 use crate::tuning::search::stage::{Stage, Step};
-use crate::tuning::search::validate::validate;
 
 /// The most that the search for one alternative plays for each pairing. It begins with models that know the level.
 const MOST_EPISODES: u64 = 7000;
@@ -29,14 +29,16 @@ pub struct AlternativeSearch {
     /// The result and the alternatives tried so far; empty before the first step.
     apart: Apart,
     /// That of the genome that the search has just found.
-    validation: Option<EvaluationState>,
+    validation: Option<SequentialTest>,
+    /// What the result's validation played for each pairing.
+    validated: u64,
 }
 
 impl AlternativeSearch {
-    pub fn new(evolution: Evolution) -> Self {
+    pub fn new(evolution: Evolution, validated: u64) -> Self {
         // It need not be as good as the result, but must not sit on a bound.
         let enough = (evolution.expected_loss() + 0.1).max(0.5);
-        Self { evolution, enough, apart: Apart::default(), validation: None }
+        Self { evolution, enough, apart: Apart::default(), validation: None, validated }
     }
 
     /// Begins the search for another alternative. It is `false` if there can be none.
@@ -50,7 +52,13 @@ impl AlternativeSearch {
         }
         let total = (tuning.budget - step.log.spent()).min(MOST_EPISODES * self.evolution.budget.pairings);
         // The pull towards the result keeps the two alike in all that need not differ.
-        let aim = Aim { home: Some(best), apart: self.apart.clone(), enough: Some(self.enough), is_anywhere: false };
+        let aim = Aim {
+            home: Some(best),
+            apart: self.apart.clone(),
+            enough: Some(self.enough),
+            is_brief: !tuning.thorough,
+            ..Aim::default()
+        };
         self.evolution.redirect(
             aim,
             Budget::new(step.context.experiment, total),
@@ -69,13 +77,14 @@ impl AlternativeSearch {
 
     /// Takes a step of validating what was found, and at the end keeps it if it is inside every band and
     /// plays differently.
-    fn validate(&mut self, mut episodes: EvaluationState, step: &mut Step) -> Result<(), EvaluatorError> {
+    fn validate(&mut self, mut test: SequentialTest, step: &mut Step) -> Result<(), EvaluatorError> {
         let (StepContext { experiment, space, evaluator }, found) = (step.context, &self.evolution.leader);
         let profile = space.profile(found);
-        let Some(report) = validate(&mut episodes, &profile, step)? else {
-            self.validation = Some(episodes);
+        if !test.advance(&profile, step)? {
+            self.validation = Some(test);
             return Ok(());
-        };
+        }
+        let report = test.episodes.finish(experiment, &profile, evaluator)?;
         self.apart.answers.push(found.clone());
         let (best, result) = step.log.validated_best();
         // The models can take a gene to matter that changes no episode at all.
@@ -88,7 +97,7 @@ impl AlternativeSearch {
                 loss: report.loss,
                 genes: experiment.gene_keys().into_iter().zip(space.values(found)).collect(),
                 targets: report.targets,
-                holdouts: episodes.holdouts(experiment, &profile, evaluator)?,
+                holdouts: test.episodes.holdouts(experiment, &profile, evaluator)?,
             });
         }
         Ok(())
@@ -101,8 +110,8 @@ impl Stage for AlternativeSearch {
     }
 
     fn advance(&mut self, step: &mut Step) -> Result<bool, EvaluatorError> {
-        if let Some(episodes) = self.validation.take() {
-            return self.validate(episodes, step).map(|()| false);
+        if let Some(test) = self.validation.take() {
+            return self.validate(test, step).map(|()| false);
         }
         if self.evolution.stop.is_some() {
             return Ok(!self.redirect(step)?);
@@ -112,7 +121,7 @@ impl Stage for AlternativeSearch {
         step.log.validated_best().1.tuning.alternative_episodes += generation.played();
         step.record(generation, &self.evolution.leader);
         if self.evolution.stop == Some(Stop::Confirmed) {
-            self.validation = Some(EvaluationState::validation(step.context.experiment));
+            self.validation = Some(SequentialTest::fixed(step.context.experiment, self.validated));
         }
         Ok(self.evolution.stop == Some(Stop::Budget) || self.evolution.is_hopeless())
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::tuning::evaluate::{EvaluatorError, ProfileSamples, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
-use crate::tuning::score::{Target, Verdict, loss};
+use crate::tuning::score::{Band, Target, Verdict, loss};
 use crate::tuning::search::generation::Generation;
 use crate::tuning::stats::Confidence;
 
@@ -70,16 +70,21 @@ impl Confirmation {
         self.verdicts(experiment, confidence).iter().all(|&verdict| verdict == Verdict::Met)
     }
 
+    /// Whether every target's value so far lies inside its band, however wide its interval.
+    pub fn is_inside(&self, experiment: &Experiment) -> bool {
+        let holds = |(target, value): (&Target, Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
+        self.samples
+            .as_ref()
+            .is_some_and(|samples| experiment.targets.iter().zip(samples.values(experiment)).all(holds))
+    }
+
     /// Whether it is of no use to look again.
     pub fn is_over(&self, experiment: &Experiment) -> bool {
         self.looks == LOOKS || self.verdicts(experiment, Confidence::USUAL).contains(&Verdict::Missed)
     }
 
     fn verdicts(&self, experiment: &Experiment, confidence: Confidence) -> Vec<Verdict> {
-        let Some(samples) = &self.samples else { return vec![Verdict::Unclear; experiment.targets.len()] };
-        let verdict = |(target, estimate): (&Target, _)| {
-            if target.has_enough(&estimate) { target.verdict(&estimate) } else { Verdict::Unclear }
-        };
-        experiment.targets.iter().zip(samples.estimates(experiment, confidence)).map(verdict).collect()
+        let unplayed = || vec![Verdict::Unclear; experiment.targets.len()];
+        self.samples.as_ref().map_or_else(unplayed, |samples| samples.verdicts(experiment, confidence))
     }
 }

@@ -7,5 +7,6 @@ mod screen;
 mod state;
 
 pub use budget::{Budget, EXACT_GENERATIONS, LEAST_SPARE, LONGEST_STEP};
+pub use confirmation::Confirmation;
 pub use screen::Apart;
 pub use state::{Aim, Evolution};

@@ -16,7 +16,7 @@ use crate::tuning::optimize::Ga;
 use crate::tuning::search::generation::{Generation, StepContext};
 use crate::tuning::search::record::{Phase, Stop};
 use crate::tuning::search::stage::{Stage, Step};
-use crate::tuning::search::surrogate::{Models, Surrogate};
+use crate::tuning::search::surrogate::{LearnedModels, Models, Surrogate};
 
 /// What it adds to a score to move every gene across its whole range: at the end, and on top of that at first. The
 /// early pull keeps the search where the models know most, and shrinks by `FADE` in each generation.
@@ -40,6 +40,8 @@ const PATIENCE: usize = 26;
 const EAGERNESS: f64 = 0.06;
 /// A search that turns to a new aim goes on as if from this generation, since its models are fitted already.
 const HEAD_START: u32 = 8;
+/// The expected loss at which a search that began with an earlier one's models stops.
+const WARM_ENOUGH: f64 = 0.5;
 /// The genomes that a hill climb tries.
 const CLIMB: usize = 1000;
 /// How many genomes a stand-in plays.
@@ -55,6 +57,9 @@ pub struct Aim {
     pub enough: Option<f64>,
     /// Whether the first generation spreads over the genes' whole ranges, and not only around its first genome.
     pub is_anywhere: bool,
+    /// Whether a confirmation needs only its values inside the bands, and not their intervals. The models must still
+    /// expect a loss that is good enough, so this suits models that know the level well already.
+    pub is_brief: bool,
 }
 
 /// A search for the genome with the lowest loss.
@@ -89,6 +94,10 @@ impl Stage for Evolution {
         let mut generation = step.generation(self.phase());
         self.play(&mut generation)?;
         step.record(generation, &self.leader);
+        if self.stop.is_some() {
+            let StepContext { experiment, space, .. } = step.context;
+            step.log.learned = Some(LearnedModels::new(experiment, space, self.surrogate.clone()));
+        }
         Ok(self.stop.is_some())
     }
 }
@@ -112,6 +121,17 @@ impl Evolution {
         }
     }
 
+    /// A search that sets out from what an `earlier` one learned of a like experiment, by playing `first` alone.
+    pub fn warm(aim: Aim, budget: Budget, first: Genome, earlier: &LearnedModels) -> Self {
+        Self {
+            aim: Aim { enough: Some(WARM_ENOUGH), ..aim },
+            generations: HEAD_START,
+            surrogate: earlier.surrogate.clone(),
+            confirmation: Some(Confirmation::new(first.clone())),
+            ..Self::new(Aim::default(), budget, first)
+        }
+    }
+
     /// Turns a finished search to a new aim, keeping what it has measured. It stops at once if the budget is too small.
     pub fn redirect(&mut self, aim: Aim, budget: Budget, generation: &mut Generation) -> Result<(), EvaluatorError> {
         (self.aim, self.budget, self.stop) = (aim, budget, None);
@@ -119,6 +139,11 @@ impl Evolution {
         self.losses.clear();
         let models = self.surrogate.fit(generation.context);
         self.plan(generation.context, &models, &mut generation.rng)
+    }
+
+    /// Why it stopped, as its run reports it.
+    pub fn reported_stop(&self) -> Option<Stop> {
+        self.stop.map(|stop| if stop == Stop::Confirmed && self.aim.is_brief { Stop::Adjusted } else { stop })
     }
 
     /// The loss that the models expect of the best survivor.
@@ -192,7 +217,8 @@ impl Evolution {
         let forecast = models.forecast(slice::from_ref(&confirmation.genome))?.remove(0);
         let (loss, likeliest) = (forecast.loss(1.0, 0.0), forecast.loss(0.0, 0.0));
         let is_promising = likeliest <= self.good_enough();
-        if confirmation.holds(context.experiment) && loss <= self.good_enough() {
+        let holds = if self.aim.is_brief { Confirmation::is_inside } else { Confirmation::holds };
+        if holds(&confirmation, context.experiment) && loss <= self.good_enough() {
             (self.leader, self.stop) = (confirmation.genome, Some(Stop::Confirmed));
         } else if is_promising
             && !confirmation.is_over(context.experiment)
@@ -200,7 +226,7 @@ impl Evolution {
         {
             self.confirmation = Some(confirmation);
         } else {
-            self.confirm_from = self.generations + 2;
+            self.confirm_from = self.generations + if self.aim.is_brief { 1 } else { 2 };
             return Ok(false);
         }
         Ok(true)

@@ -2,8 +2,11 @@
 
 mod archive;
 mod expected_loss;
+mod learned;
 mod models;
 mod response;
 
+pub use expected_loss::Forecast;
+pub use learned::LearnedModels;
 pub use models::{Models, Surrogate};
 pub use response::{Response, Wanted};

@@ -71,6 +71,16 @@ impl Surrogate {
         self.archive.add(genomes.iter().zip(samples).map(entry), &self.weights(context.experiment.genes.len()));
     }
 
+    /// All that it has measured, as if by a stand-in. If it had one itself, it keeps whichever of the two played more.
+    pub(super) fn into_stand_in(mut self) -> Self {
+        let entries = &mut self.archive.0;
+        let lead: f64 =
+            entries.iter().map(|entry| if entry.is_stand_in { entry.episodes } else { -entry.episodes }).sum();
+        entries.retain(|entry| entry.is_stand_in == (lead > 0.0));
+        entries.iter_mut().for_each(|entry| entry.is_stand_in = true);
+        self
+    }
+
     pub fn fit<'a>(&mut self, context: StepContext<'a>) -> Models<'a> {
         let (responses, genes) = (Response::all(context.experiment), context.experiment.genes.len());
         self.learned.resize(responses.len(), None);

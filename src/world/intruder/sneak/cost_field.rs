@@ -4,6 +4,7 @@
 //! best whole route, however long a detour that is.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
@@ -66,8 +67,8 @@ pub(super) struct CostField {
     pub side: f32,
     /// Seconds for a metre of plain, safe floor.
     pace: f32,
-    /// What each of [`HOPS`] adds to a node.
-    hop_steps: Vec<i32>,
+    /// What each of [`HOPS`] adds to a node, and what half of it does.
+    hop_steps: Vec<[i32; 2]>,
 }
 
 #[derive(Debug)]
@@ -100,7 +101,8 @@ impl CostField {
         walk_speed: f32,
     ) -> Self {
         let lattice = map.lattice();
-        let hop_steps = HOPS.iter().map(|&(across, down)| lattice.step(across, down)).collect();
+        let steps = |&(across, down): &(i32, i32)| [lattice.step(across, down), lattice.step(across / 2, down / 2)];
+        let hop_steps = HOPS.iter().map(steps).collect();
         let (ground, pace) = (&map.ground, 1.0 / walk_speed);
         let rate = |(node, &danger): (u32, &f32)| {
             let at = lattice.at(node);
@@ -203,7 +205,7 @@ impl Descent<'_> {
             code = self.choose_hop(leg, node);
             stored.store(code, Relaxed);
         }
-        let end = |code: u8| node.wrapping_add_signed(self.field.hop_steps[usize::from(code - FIRST_NODE)]);
+        let end = |code: u8| node.wrapping_add_signed(self.field.hop_steps[usize::from(code - FIRST_NODE)][0]);
         match code {
             FIRST_NODE..ELBOW => DescentStep::Node(end(code)),
             ELBOW.. => DescentStep::Elbow(end(code - ELBOW)),
@@ -223,25 +225,29 @@ impl Descent<'_> {
             return TO_LINK;
         }
         let own_side = (leg.goal - at).normalize_or_zero().perp() * self.field.side * SIDE_BIAS;
-        let end = |hop: usize| node.wrapping_add_signed(self.field.hop_steps[hop]);
-        let is_lower = |&hop: &usize| leg.marched.costs[end(hop) as usize] < leg.marched.costs[node as usize];
-        let (mut offers, mut count) = ([(0.0, 0); ELBOW as usize], 0);
-        for hop in (0..HOPS.len()).filter(is_lower) {
-            let (across, down) = HOPS[hop];
-            let (half, offset) = (lattice.step(across / 2, down / 2), lattice.at(end(hop)) - at);
+        let (steps, costs) = (&self.field.hop_steps[..], &leg.marched.costs[..]);
+        let end = |hop: u8| node.wrapping_add_signed(steps[usize::from(hop)][0]);
+        let (mut lower, mut count) = ([0; ELBOW as usize], 0);
+        for hop in 0..steps.len() as u8 {
+            lower[count] = hop;
+            count += usize::from(costs[end(hop) as usize] < costs[node as usize]);
+        }
+        let (lower, mut offers) = (&lower[..count], [(0, 0); ELBOW as usize]);
+        for (offer, &hop) in offers.iter_mut().zip(lower) {
+            let (half, offset) = (steps[usize::from(hop)][1], lattice.at(end(hop)) - at);
             let samples = [node, node.wrapping_add_signed(half), end(hop).wrapping_add_signed(-half), end(hop)];
             // A line that clips a corner can pass over an unusable node, which has no rate of its own.
-            let or_here = |rate: f32| if rate > 0.0 { rate } else { self.rate(node) };
+            let or_here = |rate: f32| select_unpredictable(rate > 0.0, rate, self.rate(node));
             let rate = samples.iter().map(|&sample| or_here(self.rate(sample))).sum::<f32>() / 4.0;
             let metres = offset.length() * HOP_DISCOUNT - offset.dot(own_side);
-            offers[count] = (leg.marched.costs[end(hop) as usize] + metres * rate, hop);
-            count += 1;
+            // Costs are not negative, so their bits sort as they do, and integers are quicker to compare.
+            *offer = ((costs[end(hop) as usize] + metres * rate).to_bits(), hop);
         }
-        while let Some((best, &(_, hop))) =
-            offers[..count].iter().enumerate().min_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b))
-        {
+        let key = |(&(cost, _), index): (&(u32, u8), u64)| u64::from(cost) << 32 | index;
+        while let Some(best) = offers[..count].iter().zip(0..).map(key).min().map(|key| key as u32 as usize) {
+            let (_, hop) = offers[best];
             if ground.is_free_of(leg.locked, at, lattice.at(end(hop))) {
-                return FIRST_NODE + hop as u8;
+                return FIRST_NODE + hop;
             }
             count -= 1;
             offers[best] = offers[count];
@@ -251,8 +257,8 @@ impl Descent<'_> {
             let turn = elbow(ground, at, to);
             turn.is_some_and(|turn| ground.is_free_of(leg.locked, at, turn) && ground.is_free_of(leg.locked, turn, to))
         };
-        let bent = (0..HOPS.len()).filter(is_lower).find(|&hop| bends(lattice.at(end(hop))));
-        bent.map_or(NOWHERE, |hop| ELBOW + FIRST_NODE + hop as u8)
+        let bent = lower.iter().find(|&&hop| bends(lattice.at(end(hop))));
+        bent.map_or(NOWHERE, |hop| ELBOW + FIRST_NODE + hop)
     }
 }
 

@@ -1,23 +1,16 @@
 //! What a sneaking player knows of a level under one profile, whatever the episode.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use super::alarm::AlarmTable;
-use super::cost_field::CostField;
 use super::danger::DangerMap;
+use super::field_set::{FieldSet, RecentFields};
 use super::sweep::SweepTable;
-use super::variant::{ROUTE_VARIANTS, RouteVariant};
 use crate::world::guard::{GuardModel, Lap, PatrolRoute};
 use crate::world::intruder::objectives::Objectives;
 use crate::world::intruder::settings::Player;
 use crate::world::nav::NavMap;
 
-/// Fields are kept for these weights of danger: 0, and from the least upwards by a constant factor.
-const LEAST_WEIGHT: f32 = 0.25;
-const WEIGHT_FACTOR: f32 = 1.6;
-const WEIGHTS: usize = 16;
-/// A level has fewer route variants if their fields would hold more nodes than this in all.
-const MOST_FIELD_NODES: usize = 2_000_000;
 /// A look ahead tests the player's path about every so many metres of a run, within these limits in seconds.
 const STRIDE: f32 = 1.1;
 const LEAST_INTERVAL: f32 = 0.12;
@@ -37,9 +30,7 @@ pub(in crate::world) struct LevelKnowledge {
     pub(super) interval: f32,
     pub(super) guards: Vec<GuardKnowledge>,
     pub(super) map: DangerMap,
-    walk_speed: f32,
-    /// For each route variant and the two plain ones, by the weight of danger.
-    fields: [[OnceLock<Box<CostField>>; WEIGHTS]; ROUTE_VARIANTS as usize + 2],
+    pub(super) fields: Arc<FieldSet>,
 }
 
 #[derive(Debug)]
@@ -62,7 +53,13 @@ impl GuardKnowledge {
 }
 
 impl LevelKnowledge {
-    pub fn new<'a>(map: &NavMap, guards: impl Iterator<Item = KnownGuard<'a>>, player: &Player) -> Self {
+    pub fn new<'a>(
+        map: &NavMap,
+        objectives: &Objectives,
+        recent: &RecentFields,
+        guards: impl Iterator<Item = KnownGuard<'a>>,
+        player: &Player,
+    ) -> Self {
         let interval = (STRIDE / player.run.speed as f32).clamp(LEAST_INTERVAL, MOST_INTERVAL);
         let mut danger = DangerMap::new(map);
         let know = |(index, guard): (usize, KnownGuard)| {
@@ -75,31 +72,7 @@ impl LevelKnowledge {
             GuardKnowledge { cones: alarms.into_iter().map(cone).collect() }
         };
         let guards = guards.enumerate().map(know).collect();
-        Self { interval, guards, map: danger, walk_speed: player.walk.speed as f32, fields: Default::default() }
-    }
-
-    /// The field of the route variant that a seed picks, or else of a plain one, for a weight of danger.
-    pub(super) fn field(
-        &self,
-        map: &NavMap,
-        objectives: &Objectives,
-        weight: f32,
-        seed: u64,
-        is_varied: bool,
-    ) -> &CostField {
-        let room =
-            (MOST_FIELD_NODES / (map.lattice().count() * objectives.places.len())).clamp(2, ROUTE_VARIANTS as usize);
-        let count = 1 << room.ilog2();
-        let index = if is_varied { seed % count as u64 } else { ROUTE_VARIANTS + seed % 2 } as usize;
-        let variant = RouteVariant::new(index, count, objectives);
-        // Each variant rounds the weight at another point, so that play changes smoothly with it.
-        let weight = weight * variant.caution / LEAST_WEIGHT;
-        let exact = if weight < 1.0 { weight } else { 1.0 + libm::logf(weight) / libm::logf(WEIGHT_FACTOR) };
-        let rounded = ((exact + variant.dither) as usize).min(WEIGHTS - 1);
-        self.fields[index][rounded].get_or_init(|| {
-            let weight =
-                if rounded == 0 { 0.0 } else { LEAST_WEIGHT * libm::powf(WEIGHT_FACTOR, rounded as f32 - 1.0) };
-            Box::new(CostField::new(map, objectives, &self.map.danger, weight, &variant, self.walk_speed))
-        })
+        let fields = recent.over(&danger.danger, player.walk.speed as f32, objectives);
+        Self { interval, guards, map: danger, fields }
     }
 }

@@ -7,6 +7,7 @@ mod alarm;
 mod cost_field;
 mod danger;
 mod fast_marching;
+mod field_set;
 mod forecast;
 mod knowledge;
 mod patience;
@@ -19,6 +20,7 @@ mod temperament;
 mod threat;
 mod variant;
 
+pub(in crate::world) use field_set::RecentFields;
 pub(in crate::world) use knowledge::{KnownGuard, LevelKnowledge};
 pub(super) use player::Sneak;
 pub(crate) use variant::ROUTE_VARIANTS;

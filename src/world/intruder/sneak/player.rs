@@ -71,7 +71,7 @@ impl<'a> Sneak<'a> {
         mut stream: Random,
     ) -> Self {
         let is_varied = stage.intruder.route == RouteChoice::Varied;
-        let field = knowledge.field(map, objectives, sneaking.route_caution as f32, seed, is_varied);
+        let field = knowledge.fields.field(map, objectives, sneaking.route_caution as f32, seed, is_varied);
         let descent = Descent { map, lattice: map.lattice(), field };
         let (temperament, patrols) = Temperament::draw(sneaking, knowledge, &mut stream);
         let costs = CostModel::new(map, knowledge, &temperament, stream.share());
