@@ -23,8 +23,8 @@ const NEAR_EDGE: f64 = 0.7;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StoppingRule {
-    /// Every target is clearly met or clearly missed.
-    Decided,
+    /// Every target is clearly met. A result that misses plays on, since the reasons for a miss rest on its figures.
+    Met,
     /// The same, or one target is missed. That is all that has to be known of a start.
     Missed,
     /// The same, or one value is near its band's edge. That suits a start that is cheap to adjust.
@@ -63,7 +63,7 @@ impl SequentialTest {
 
     /// The same episodes, to be judged again under the rule for a result.
     pub fn reopened(self) -> Self {
-        Self { rule: StoppingRule::Decided, is_conclusive: None, ..self }
+        Self { rule: StoppingRule::Met, is_conclusive: None, ..self }
     }
 
     /// Plays some more episodes, and says whether it has stopped.
@@ -85,12 +85,13 @@ impl SequentialTest {
             return Ok(());
         }
         let samples = self.episodes.samples(experiment, profile, context.evaluator)?;
-        let shows = |verdict, confidence| samples.verdicts(experiment, confidence).contains(&verdict);
+        let [strict, usual] =
+            [Confidence::with_risk(EARLY_RISK), Confidence::USUAL].map(|level| samples.verdicts(experiment, level));
         let is_near_edge =
             |(target, value): (&Target, Option<f64>)| value.is_none_or(|value| Band::of(target).z(value) > NEAR_EDGE);
         self.is_conclusive = match self.rule {
-            _ if !shows(Verdict::Unclear, Confidence::with_risk(EARLY_RISK)) => Some(true),
-            StoppingRule::Missed if shows(Verdict::Missed, Confidence::USUAL) => Some(false),
+            _ if strict.iter().all(|&verdict| verdict == Verdict::Met) => Some(true),
+            StoppingRule::Missed if usual.contains(&Verdict::Missed) => Some(false),
             StoppingRule::NearEdge if experiment.targets.iter().zip(samples.values(experiment)).any(is_near_edge) => {
                 Some(false)
             }

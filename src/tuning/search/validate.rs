@@ -82,11 +82,8 @@ impl Validation {
     ) -> Self {
         let is_as_drawn = log.patrols.as_ref().is_none_or(|patrols| patrols.guards.0.is_empty());
         let is_start = is_as_drawn && space.values(&best) == experiment.starting_values();
-        let after = if is_start {
-            start.test.clone().reopened()
-        } else {
-            SequentialTest::new(experiment, StoppingRule::Decided)
-        };
+        let after =
+            if is_start { start.test.clone().reopened() } else { SequentialTest::new(experiment, StoppingRule::Met) };
         let before = *start.report.clone().expect("the start is validated first");
         Self { before, after, is_start, plays_as_start: false, found, best, stop, front }
     }

@@ -192,7 +192,7 @@ fn only_a_real_shift_leaves_a_band() {
     // 10% slower gives 49.4% and 10% faster 40.4%. The upper edge is near enough for noise to cross it.
     let mut experiment = fixed([catch_rate("rusher", 0.3, 0.46), band(Metric::Coverage, 0.5, None)]);
     experiment.holdout_levels.push(hall("unseen"));
-    experiment.tuning.budget = 60_000;
+    (experiment.tuning.budget, experiment.tuning.thorough) = (60_000, true);
     let variations = tune(&experiment, &Footrace(experiment.clone())).result.findings.robustness;
 
     let flags: Vec<_> =

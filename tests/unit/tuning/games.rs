@@ -56,7 +56,7 @@ fn a_touch_up_meets_the_game_s_band_on_about_4000_episodes_whatever_the_stand_in
         assert!((110.0..=130.0).contains(&run.best.sight.fov), "seed {seed}: {}", run.best.sight.fov);
         assert!(real.jobs().len() <= 4440 && stand_in.jobs().len() > 4000);
         let spent = run.result.tuning.episodes + run.result.tuning.analysis_episodes;
-        assert_eq!(spent + 2 * run.result.after.episodes, real.jobs().len() as u64);
+        assert_eq!(spent + run.result.before.episodes + run.result.after.episodes, real.jobs().len() as u64);
     }
 }
 

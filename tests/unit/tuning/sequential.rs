@@ -19,10 +19,11 @@ fn fixed(seed: u64, [min, max]: [f64; 2]) -> Experiment {
 }
 
 #[test]
-fn a_clear_verdict_takes_one_look_unless_more_was_asked_for() {
+fn a_band_that_is_clearly_met_takes_one_look_unless_more_was_asked_for() {
     let played =
         |change: fn(&mut Experiment)| tune(&with(fixed(1, [0.2, 0.7]), change), &formula(by_fov)).result.after.episodes;
     assert_eq!(played(|_| ()), 500);
+    assert_eq!(played(|experiment| experiment.targets[0].min = Some(0.65)), 4000);
     assert_eq!(played(|experiment| experiment.tuning.thorough = true), 4000);
     assert_eq!(played(|experiment| experiment.tuning.validation = 4001), 4001);
     assert_eq!(played(|experiment| experiment.tuning.validation = 300), 300);

@@ -21,7 +21,7 @@ fn a_start_that_meets_its_targets_is_kept_without_a_search() {
         (run.best, run.result.tuning.stop, run.result.tuning.episodes),
         (Profile::default(), Stop::StartKept, 0)
     );
-    assert_eq!(evaluator.jobs().len(), 4000);
+    assert_eq!(evaluator.jobs().len() as u64, run.result.after.episodes, "the start is played only once");
 }
 
 #[test]
