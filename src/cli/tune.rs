@@ -7,11 +7,11 @@ use super::failure::Failure;
 use super::game::{GameArgs, SharedProgress};
 use super::{interrupt, print, summary};
 use crate::input;
-use crate::input::{Diagnostic, ExperimentFile, Retune};
+use crate::input::{Diagnostic, ExperimentFile};
 use crate::store::run::{FinishedRun, level_paths};
 use crate::text::shell_word;
 use crate::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
-use crate::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, tuned_profile_of};
+use crate::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, result_to_retune};
 
 #[derive(Debug, clap::Args)]
 pub struct TuneArgs {
@@ -39,7 +39,7 @@ pub struct TuneArgs {
     #[arg(long, value_name = "N", requires = "apply", value_parser = count_in(1..=3))]
     alternative: Option<u64>,
     /// Adjust this finished run's result, after an edit or in your game, instead of tuning from the start
-    #[arg(long, value_name = "RUN", conflicts_with = "profile")]
+    #[arg(long, value_name = "RUN")]
     from: Option<PathBuf>,
     #[command(flatten)]
     game: GameArgs,
@@ -88,16 +88,17 @@ pub fn run(args: TuneArgs, registry: &Registry) -> Result<(), Failure> {
 
 impl TuneArgs {
     fn load(&self, registry: &Registry) -> Result<ExperimentFile, Failure> {
-        let start = self
-            .from
-            .as_ref()
-            .map(|run| tuned_profile_of(run, self.experiment.overrides.tier.as_deref(), registry))
-            .transpose()?;
+        let (tier, is_in_game) = (self.experiment.overrides.tier.as_deref(), self.game.names_a_game());
+        let retune = self.from.as_ref().map(|run| result_to_retune(run, tier, is_in_game, registry)).transpose()?;
         let mut overrides = self.experiment.overrides.with_registry(registry);
         (overrides.budget, overrides.validation, overrides.optimizer) = (self.budget, self.validation, self.optimizer);
-        let retune = if self.game.names_a_game() { Retune::InGame } else { Retune::InSimulator };
-        (overrides.must_be_tunable, overrides.retune) = (true, start.is_some().then_some(retune));
-        overrides.profile = start.or(overrides.profile);
+        if let Some(earlier) = retune.as_ref().filter(|_| is_in_game)
+            && overrides.profile.replace(earlier.best.clone()).is_some()
+        {
+            let refusal = Diagnostic::new("in a game, `--from` plays the run's own profile").in_flag("--profile");
+            return Err(refusal.help("leave out one of the two").into());
+        }
+        (overrides.must_be_tunable, overrides.retune) = (true, retune);
         Ok(self.experiment.load_with(&overrides)?.value)
     }
 
@@ -114,9 +115,9 @@ impl TuneArgs {
             Beginning::Finished => format!("the run in {folder} is already finished"),
         });
         if let Some(earlier) = self.from.as_deref().filter(|_| !self.game.names_a_game())
-            && !run.warm_start(earlier)?
+            && let Some(reason) = run.warm_start(earlier)?
         {
-            print::note(format_args!("{} has no models for this search, so it may take longer", earlier.display()));
+            print::note(format_args!("{reason}, so any search will take as long as a new one"));
         }
         Ok(run)
     }

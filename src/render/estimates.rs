@@ -181,7 +181,9 @@ pub fn stop_sentence(tuning: &SearchSummary) -> Option<String> {
             };
             Some(format!("Fresh episodes confirmed every band after {spent} of the {budget} allowed.{more}"))
         }
-        Stop::Adjusted => Some(format!("Adjusting the earlier result took {} episodes.", grouped(tuning.episodes))),
+        Stop::Adjusted => {
+            Some(format!("Retuning from the earlier run needed {} episodes of search.", grouped(tuning.episodes)))
+        }
         Stop::Budget => None,
     }
 }

@@ -10,7 +10,7 @@ use super::REPORTS;
 use super::error::WorkflowError;
 use super::game::Game;
 use super::report::write_report;
-use crate::input::{self, Diagnostic, ExperimentFile};
+use crate::input::{self, Diagnostic, ExperimentFile, Retune};
 use crate::store::file::{WriteError, write_file};
 use crate::store::run::{Checkpoint, FinishedRun, RunFolder, SavedState};
 use crate::tuning::{Evaluator, Experiment, GenomeRow, Ladder, ProfileSearch, Registry, Simulator};
@@ -101,16 +101,18 @@ impl<'a> Run<'a> {
         Ok(Self { experiment: Cow::Owned(experiment), game, folder, beginning, checkpoint: Some(checkpoint), warning })
     }
 
-    /// Lets a search that has not begun go on from the models of the finished run in `earlier`. It is `false` if the
-    /// search has to learn the level afresh.
-    pub fn warm_start(&mut self, earlier: &Path) -> Result<bool, WorkflowError> {
+    /// Lets a search that has not begun go on from the models of the finished run in `earlier`. If it has to learn the
+    /// level afresh, this gives the reason.
+    pub fn warm_start(&mut self, earlier: &Path) -> Result<Option<&'static str>, WorkflowError> {
         let Some(checkpoint) = self.checkpoint.as_mut().filter(|saved| !saved.ladder.has_begun()) else {
-            return Ok(true);
+            return Ok(None);
         };
-        let models = RunFolder::open_finished(earlier)?.learned_models();
-        let is_warm = models.is_some_and(|models| checkpoint.ladder.warm_start(&self.experiment, models));
+        let Some(models) = RunFolder::open_finished(earlier)?.learned_models() else {
+            return Ok(Some("the earlier run kept no models"));
+        };
+        let reason = checkpoint.ladder.warm_start(&self.experiment, models).err();
         self.folder.save(&self.experiment, checkpoint)?;
-        Ok(is_warm)
+        Ok(reason)
     }
 
     /// Searches to the end and writes the results, but not yet their report. `watch` sees the searches before each
@@ -181,17 +183,22 @@ impl SavedResults {
     }
 }
 
-/// The file of the profile that the finished run in `folder` tuned. A ladder has one for each `tier`.
-pub fn tuned_profile_of(folder: &Path, tier: Option<&str>, registry: &Registry) -> Result<PathBuf, WorkflowError> {
+/// The result of the finished run in `folder`, to be adjusted. A ladder has one for each `tier`.
+pub fn result_to_retune(
+    folder: &Path,
+    tier: Option<&str>,
+    is_in_game: bool,
+    registry: &Registry,
+) -> Result<Retune, WorkflowError> {
     let folder = RunFolder::open_finished(folder)?;
     let runs = folder.read_and_restore(registry)?;
-    let tiers: Vec<String> = runs.into_iter().filter_map(|run| run.tier).collect();
-    let tier = tier.filter(|tier| tiers.iter().any(|known| known == tier));
-    if tier.is_none() && !tiers.is_empty() {
+    let Some(run) = runs.iter().find(|run| run.tier.is_none() || run.tier.as_deref() == tier) else {
+        let tiers: Vec<&str> = runs.iter().filter_map(|run| run.tier.as_deref()).collect();
         let help = format!("add `--tier` with one of: {}", tiers.join(", "));
         return Err(Diagnostic::new("this run has a profile for each tier").in_file(folder.path()).help(help).into());
-    }
-    Ok(folder.best_path(tier))
+    };
+    let genes = run.result.tuning.genes.iter().map(|gene| (gene.key.clone(), gene.after)).collect();
+    Ok(Retune { best: folder.best_path(run.tier.as_deref()), genes, is_in_game })
 }
 
 /// Steps the search until it is done or stopped, saving it on the way and at the end. The clock decides only when to

@@ -131,7 +131,7 @@ fn from_adjusts_a_run_after_an_edit_and_says_when_it_has_to_learn_afresh() {
     project.edit("experiment.yaml", "min: 0.3, max: 0.6", "min: 0.65, max: 0.95");
     for threads in [1, 2] {
         let printed = project.run(&format!("tune experiment.yaml --from first --threads {threads} --out on-{threads}"));
-        assert!(!printed.err.contains("no models"), "{}", printed.err);
+        assert!(!printed.err.contains("as long as a new one"), "{}", printed.err);
     }
     project.assert_same_results("on-1", "on-2");
     let (first, second) = (project.json("first/result.json"), project.json("on-1/result.json"));
@@ -140,5 +140,22 @@ fn from_adjusts_a_run_after_an_edit_and_says_when_it_has_to_learn_afresh() {
     assert_eq!(second["tuning"]["analysis_episodes"], 0);
 
     project.remove("first/checkpoint.json");
-    assert_has(&project.run("tune experiment.yaml --from first --out afresh").err, &["first has no models"]);
+    assert_has(&project.run("tune experiment.yaml --from first --out afresh").err, &["the earlier run kept no models"]);
+}
+
+#[test]
+fn from_takes_only_the_genes_so_edits_to_the_profile_count_and_stay_applied() {
+    let project = Project::new();
+    project.edit("experiment.yaml", "levels:", "tuned: tuned.yaml\nlevels:");
+    project.run("tune experiment.yaml --out first");
+    project.write("guard.yaml", "sight: {fov: 41}\nmove: {turn_rate: 200}\n");
+    project.run("tune experiment.yaml --from first --out second --apply");
+    let fov = |run: &str, side: &str| project.json(&format!("{run}/result.json"))["tuning"]["genes"][0][side].clone();
+    assert_eq!(fov("second", "before"), fov("first", "after"));
+    assert_has(&project.read("second/best.yaml"), &["turn_rate: 200"]);
+    project.remove("first");
+    project.assert_same_profile("tuned.yaml", "second/best.yaml");
+
+    project.write("patrols.yaml", "levels: [yard.yaml]\npatrols: {}\ntargets: [{metric: catch_rate, min: 0.3}]\n");
+    project.refuses("tune patrols.yaml --from second", &["no genes to adjust", "leave out `--from`"]);
 }

@@ -11,6 +11,7 @@ use super::lint_targets::futile_targets;
 use super::patrols::{PATROLS, read_patrols};
 use super::patrols_file::{applied_patrols, other_owner_of_patrols, patrols_beside, read_patrols_file};
 use super::profile::ProfileFile;
+use super::retune::Retune;
 use super::settings::{PLAYER, SIM, TUNING};
 use super::targets::{blame, genes_schema, read_genes, read_target};
 use super::tiers::{TIER, chosen_tier, read_tiers, tier_path};
@@ -68,14 +69,6 @@ pub struct Overrides {
     pub registry: Registry,
     /// A file of intruders may be missing, and the levels keep their places in the game's world.
     pub(crate) is_for_fit: bool,
-}
-
-/// Where a tuned profile is adjusted, which decides how brief the search is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command line adjusts a profile"))]
-pub(crate) enum Retune {
-    InSimulator,
-    InGame,
 }
 
 /// A valid experiment, and what its file says about other files.
@@ -183,22 +176,23 @@ pub(super) fn read_experiment(
     if let Some(tier) = tier {
         experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
     }
-    if overrides.retune.is_some() && !experiment.tiers.is_empty() {
-        let tiers: Vec<_> = experiment.profile_tiers().flatten().collect();
-        let refusal = root.towards("tiers").error("`--from` refines one profile, and the experiment has tiers");
-        return Err(refusal.help(format!("add `--tier` with one of: {}", tiers.join(", "))));
+    if let Some(retune) = &overrides.retune {
+        retune.apply(&mut experiment, &root, &profile.set_keys())?;
     }
     let level_files =
         root.required("levels").one_or_more()?.iter().map(Field::file_path).collect::<Result<Vec<_>, _>>()?;
     let applied =
         level_files.iter().map(|level| applied_patrols(level, path, tier)).filter(|_| experiment.patrols.is_some());
-    let mut patrol_files: Vec<PathBuf> = match &overrides.profile {
-        // Patrols evolve from the designer's own.
-        _ if overrides.must_be_tunable && overrides.retune.is_none() => Vec::new(),
-        Some(profile) if tuned.as_ref().is_some_and(|tuned| files.is_same_file(tuned, profile)) => applied.collect(),
-        Some(profile) => vec![patrols_beside(profile)],
-        None => applied.filter(|_| overrides.prefer_tuned).collect(),
-    };
+    let mut patrol_files: Vec<PathBuf> =
+        match overrides.retune.as_ref().map(|it| &it.best).or(overrides.profile.as_ref()) {
+            // Patrols evolve from the designer's own.
+            _ if overrides.must_be_tunable && overrides.retune.is_none() => Vec::new(),
+            Some(profile) if tuned.as_ref().is_some_and(|tuned| files.is_same_file(tuned, profile)) => {
+                applied.collect()
+            }
+            Some(profile) => vec![patrols_beside(profile)],
+            None => applied.filter(|_| overrides.prefer_tuned).collect(),
+        };
     patrol_files.retain(|file| files.is_file(file) && other_owner_of_patrols(file, path).is_none());
     let drawn_levels = experiment.all_levels().cloned().collect();
     for file in &patrol_files {
@@ -223,7 +217,7 @@ pub(super) fn read_experiment(
     ];
     refuse_section_values(&experiment, &profile)?;
     warnings.into_iter().flatten().for_each(|warning| reader.warn(warning));
-    let is_own_validation = overrides.validation.is_none() && overrides.retune != Some(Retune::InGame);
+    let is_own_validation = overrides.validation.is_none() && overrides.retune.as_ref().is_none_or(|it| !it.is_in_game);
     if let Some(warning) = experiment.tuning.warning().filter(|_| is_own_validation) {
         reader.warn(root.towards("tuning").towards("validation").error(warning));
     }
@@ -274,16 +268,7 @@ fn misspelt_levels(experiment: &Experiment, file: &ProfileFile) -> Vec<Diagnosti
 }
 
 fn override_search(experiment: &mut Experiment, overrides: &Overrides) {
-    let pairings = experiment.all_levels().count() * experiment.intruders.len();
     let tuning = &mut experiment.tuning;
-    if let Some(retune) = overrides.retune {
-        match retune {
-            Retune::InSimulator => tuning.retune(),
-            Retune::InGame => tuning.touch_up(pairings),
-        }
-        // So few episodes could not tell one placement from another.
-        experiment.patrols.iter_mut().for_each(|settings| *settings = Default::default());
-    }
     tuning.budget = overrides.budget.unwrap_or(tuning.budget);
     tuning.validation = overrides.validation.unwrap_or(tuning.validation);
     tuning.optimizer = overrides.optimizer.unwrap_or(tuning.optimizer);

@@ -8,9 +8,10 @@ use crate::tuning::optimize::Optimizer;
 
 /// Below this many episodes for each side of each gene, noise hides most effects, so a real game skips them.
 const LEAST_IN_GAME: u64 = 200;
-/// A brief analysis divides its shares of a total that is this many times smaller, unless that is under `LEAST_BRIEF`.
+/// A brief analysis has a share that is this many times smaller, but cuts no profile to under `LEAST_BRIEF` episodes,
+/// which leave a change in a rate uncertain by about 8 points.
 const BRIEF: u64 = 4;
-const LEAST_BRIEF: u64 = 6000;
+const LEAST_BRIEF: u64 = 150;
 
 /// Counts of episodes are per pairing of a level and an intruder that some target counts. The shares therefore hold for
 /// running time too, whatever each pairing costs.
@@ -29,7 +30,7 @@ pub struct AnalysisBudget {
 impl AnalysisBudget {
     /// Each part's share of the episodes of the search and validation, in percent. Screening tries profiles with one
     /// gene put back, and checking tries them with several.
-    pub const SCREENING: u64 = 4;
+    const SCREENING: u64 = 4;
     pub const CHECKING: u64 = 7;
     const EFFECTS: u64 = 15;
     pub const MOVES: u64 = 7;
@@ -74,11 +75,14 @@ impl AnalysisBudget {
         if self.studies(genes) { self.each(Self::EFFECTS, 2 * self.played_genes(genes)) } else { 0 }
     }
 
-    /// For each end of each gene. A band cannot be shown to hold on very few episodes, so a brief analysis keeps to
-    /// as many as a full one of 20 genes has.
+    /// For each end of each gene.
     pub fn for_ends(self, genes: usize) -> u64 {
-        let least = self.in_full().each(Self::ENDS, 1 + 2 * genes.max(20));
-        self.each(Self::ENDS, 1 + 2 * self.played_genes(genes)).max(least)
+        self.each(Self::ENDS, 1 + 2 * self.played_genes(genes))
+    }
+
+    /// For each of some genes, put back alone. That only sorts them for a check, so a brief one needs very few.
+    pub fn for_screening(self, genes: usize) -> u64 {
+        self.each(Self::SCREENING, 1 + genes).min(if self.is_brief { 60 } else { u64::MAX })
     }
 
     /// For each scenario, where all the scenarios together cost `cost` times as much as the unchanged experiment.
@@ -93,8 +97,8 @@ impl AnalysisBudget {
 
     /// A part's episodes for each profile, rounded down to a multiple of the jackknife's groups. It may be 0.
     pub fn each(self, percent: u64, profiles: usize) -> u64 {
-        let whole = self.search + 2 * self.validation;
-        let share = if self.is_brief { (whole / BRIEF).max(whole.min(LEAST_BRIEF)) } else { whole } * percent / 100;
-        (share / profiles.max(1) as u64).min(self.validation).min(Tuning::FULL_VALIDATION) / GROUPS * GROUPS
+        let full = (self.search + 2 * self.validation) * percent / 100 / profiles.max(1) as u64;
+        let each = if self.is_brief { (full / BRIEF).max(full.min(LEAST_BRIEF)) } else { full };
+        each.min(self.validation).min(Tuning::FULL_VALIDATION) / GROUPS * GROUPS
     }
 }

@@ -5,6 +5,7 @@ use super::findings::UnpinnedGene;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
 use crate::tuning::score::{Band, Goal, Target};
+use crate::tuning::stats::Estimate;
 
 /// Whether to look for any. A result that is outside a band has no room to spare.
 pub fn is_sought(context: &AnalysisContext) -> bool {
@@ -43,7 +44,7 @@ pub fn measure(
     Ok(Some(UnpinnedGene { gene: experiment.genes[gene].key.clone(), from, to }))
 }
 
-/// Whether the validated value stays in its band when it is shifted by the change, give or take a standard error. A
+/// Whether the validated value stays in its band when it is shifted by the change, give or take the doubt about both. A
 /// goal must not measurably suffer.
 fn still_holds(
     context: &AnalysisContext,
@@ -53,18 +54,23 @@ fn still_holds(
     baseline: &TargetValue,
 ) -> bool {
     let change = value.change_from(baseline);
-    let (Some(validated), Some(by), Some(high)) = (context.validated(at).value, change.value, change.high) else {
+    let (Some([low, validated, high]), Some([_, by, most_by])) = (spread(context.validated(at)), spread(change)) else {
         return false;
     };
     match target.goal {
         Some(goal) => change.sure_sign() != Some(if goal == Goal::Maximize { -1.0 } else { 1.0 }),
         None => {
-            let (error, [least, most]) = ((high - by) / 2.0, target.limits());
-            [by - error, by + error]
+            // A change gets its whole interval. With none at all, that interval is only a floor, and half of it will do.
+            let (error, [least, most]) = ((most_by - by) / if by == 0.0 { 2.0 } else { 1.0 }, target.limits());
+            [by - libm::hypot(error, (validated - low) / 2.0), by + libm::hypot(error, (high - validated) / 2.0)]
                 .into_iter()
                 .all(|shift| Band::of(target).holds((validated + shift).clamp(least, most)))
         }
     }
+}
+
+fn spread(estimate: Estimate) -> Option<[f64; 3]> {
+    Some([estimate.low?, estimate.value?, estimate.high?])
 }
 
 fn play(context: &AnalysisContext, genome: Genome) -> Result<Vec<TargetValue>, EvaluatorError> {

@@ -71,6 +71,13 @@ impl Experiment {
         (0..self.genes.len()).map(|gene| self.starting_value(gene)).collect()
     }
 
+    /// Starts each gene that has a `value` from that, or as near to it as the bounds and the orderings allow.
+    pub(crate) fn start_near(&mut self, value: impl Fn(&str) -> Option<f64>) {
+        let space = GeneSpace::new(&self.profile, &self.genes).expect("the genes were checked");
+        let values = self.genes.iter().zip(self.starting_values()).map(|(gene, own)| value(&gene.key).unwrap_or(own));
+        self.profile = space.profile(&space.genome_near(&values.collect::<Vec<_>>()));
+    }
+
     /// The starting profile with the genes' values that a result holds. Fails if they are another experiment's.
     pub(in crate::tuning) fn profile_with(&self, values: &BTreeMap<String, f64>) -> Result<Profile, ProfileError> {
         let mut profile = self.profile.clone();

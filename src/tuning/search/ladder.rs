@@ -40,9 +40,9 @@ impl Ladder {
         self.searches.iter().any(ProfileSearch::has_begun)
     }
 
-    /// Lets the only search, which has not begun, go on from an earlier run's models. It says whether it can.
-    pub(crate) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> bool {
-        experiment.tiers.is_empty() && self.searches[0].warm_start(experiment, earlier)
+    /// As [`ProfileSearch::warm_start`], for an experiment that has no tiers.
+    pub(crate) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> Result<(), &'static str> {
+        self.searches[0].warm_start(experiment, earlier)
     }
 
     /// In the order of the tiers. Each goes with the experiment of [`Experiment::for_profile`].

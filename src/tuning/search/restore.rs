@@ -60,10 +60,8 @@ impl Restoration {
         first_episode: u64,
     ) -> Self {
         let moved: Vec<usize> = (0..found.len()).filter(|&gene| found[gene] != space.start()[gene]).collect();
-        let (screen, check) = (
-            budget.each(AnalysisBudget::SCREENING, 1 + budget.played_genes(moved.len())),
-            budget.each(AnalysisBudget::CHECKING, 1 + checks(budget)),
-        );
+        let (screen, check) =
+            (budget.for_screening(moved.len()), budget.each(AnalysisBudget::CHECKING, 1 + checks(budget)));
         let is_affordable =
             experiment.targets.iter().all(|target| target.metric.is_exact()) || screen > 0 && check >= LEAST_CHECK;
         Self {
@@ -82,7 +80,7 @@ impl Restoration {
     /// The most episodes that it plays for each pairing.
     pub fn most_episodes(experiment: &Experiment, budget: AnalysisBudget) -> u64 {
         let (genes, checked) = (experiment.genes.len(), 1 + checks(budget));
-        let most = (1 + genes as u64) * budget.each(AnalysisBudget::SCREENING, 1 + budget.played_genes(genes))
+        let most = (1 + genes as u64) * budget.for_screening(genes)
             + checked as u64 * budget.each(AnalysisBudget::CHECKING, checked);
         if experiment.tuning.restore && budget.each(AnalysisBudget::CHECKING, checked) >= LEAST_CHECK {
             most

@@ -92,18 +92,19 @@ impl ProfileSearch {
         self.log.learned.as_ref()
     }
 
-    /// Lets a search that has not begun go on from an earlier run's models. It is `false` if they are of other genes or
-    /// targets, or the search has no use for them.
-    pub(super) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> bool {
-        let has_room =
-            Confirmation::new(Genome::new()).episodes(experiment).iter().sum::<u64>() < experiment.tuning.budget;
-        let has_loop = experiment.tuning.optimizer != Optimizer::Nsga2 && Budget::new(experiment, 0).pairings > 0;
-        let space = space(experiment, None).ok().filter(|_| has_room && has_loop);
-        self.log.learned = space.and_then(|space| earlier.standing_in(experiment, &space));
-        if self.log.learned.is_some() {
-            self.stages = vec![AnyStage::ValidateStart(StartValidation::new(experiment, StoppingRule::NearEdge))];
+    /// Lets a search that has not begun go on from an earlier run's models, or says why it cannot.
+    pub(super) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> Result<(), &'static str> {
+        let first_look: u64 = Confirmation::new(Genome::new()).episodes(experiment).iter().sum();
+        if experiment.has_goal() {
+            return Err("a goal leaves no point at which to stop early");
         }
-        self.log.learned.is_some()
+        if !(1..experiment.tuning.budget).contains(&first_look) {
+            return Err("there are too few episodes to correct the earlier run's models");
+        }
+        let learned = space(experiment, None).ok().and_then(|space| earlier.standing_in(experiment, &space));
+        self.log.learned = Some(learned.ok_or("the genes or the targets' metrics differ from the earlier run's")?);
+        self.stages = vec![AnyStage::ValidateStart(StartValidation::new(experiment, StoppingRule::NearEdge))];
+        Ok(())
     }
 
     /// Plays one generation, or a part of another phase, and returns a row for each genome that a generation scored.
@@ -250,8 +251,11 @@ fn expected_episodes(experiment: &Experiment, log: Option<&SearchLog>, is_in_gam
         Optimizer::Nsga2 => FrontValidation::most_episodes(experiment, budget, pairings),
         _ => Restoration::most_episodes(experiment, budget) * pairings,
     };
-    let alternatives = log.and_then(|log| log.result.as_ref()).map_or(0, |result| result.alternatives.len() as u64);
-    searching + choosing + (2 + alternatives) * validation + analysing
+    let validating = match log.filter(|log| log.result.is_some() && tuning.optimizer != Optimizer::Nsga2) {
+        Some(log) => log.validated,
+        None => 2 * validation,
+    };
+    searching + choosing + validating + analysing
 }
 
 fn space(experiment: &Experiment, tier_bounds: Option<&TierBounds>) -> Result<GeneSpace, ExperimentError> {

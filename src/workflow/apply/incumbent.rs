@@ -63,7 +63,11 @@ impl<'a> Incumbents<'a> {
         }
         // A small validation would let a bad result through.
         let is_enough = is_in_game || experiment.tuning.validation >= Tuning::FULL_VALIDATION;
-        let before = if is_start && is_enough { result.before.clone() } else { validate(old)? };
+        // A start's validation may have stopped before it could show that every band is met.
+        let is_judged = is_in_game
+            || result.before.episodes >= EvaluationState::validation(experiment).total()
+            || result.before.targets.iter().any(|target| target.verdict == Verdict::Missed);
+        let before = if is_start && is_enough && is_judged { result.before.clone() } else { validate(old)? };
         let after = &if is_enough { result.after.clone() } else { validate(new)? };
         let is_met = |evaluation: &Evaluation| evaluation.targets.iter().all(|target| target.verdict == Verdict::Met);
         Ok(Some(Replacement {

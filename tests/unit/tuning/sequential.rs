@@ -4,7 +4,7 @@ use crate::brain::Profile;
 use crate::tests::tuning::support::{
     Run, add_genes, by_fov, catch_rate, caught_if, draws, formula, modest, tune, unanalysed, with,
 };
-use crate::tuning::{Evaluator, Experiment, Job, Ladder, Optimizer, RunResult, Stop, Verdict};
+use crate::tuning::{Evaluator, Experiment, Goal, Job, Ladder, Metric, Optimizer, RunResult, Stop, Verdict};
 use crate::world::Outcome;
 
 /// One whose result plays as its start does, which catches 45%.
@@ -89,13 +89,31 @@ fn a_brief_analysis_plays_the_eight_genes_that_matter_most_and_a_thorough_one_al
     assert!(2 * brief.tuning.analysis_episodes < thorough.tuning.analysis_episodes);
 }
 
+#[test]
+fn a_gene_whose_end_is_just_outside_the_band_is_not_called_unpinned() {
+    // The longest wait redraws every episode and takes 12 points off, and the band is 10 wide.
+    let waiting = |profile: &Profile, job: &Job| {
+        caught_if(
+            draws::<2>(job)[usize::from(profile.patrol.wait > 3.9)]
+                < chance(profile) - 0.12 * f64::from(profile.patrol.wait > 3.9),
+        )
+    };
+    for seed in 1..=10 {
+        let unpinned = tune(&many_genes(seed), &formula(waiting)).result.findings.unpinned;
+        assert!(
+            !unpinned.is_empty() && unpinned.iter().all(|gene| gene.gene.starts_with("fuzzy")),
+            "{seed}: {unpinned:?}"
+        );
+    }
+}
+
 fn retune(earlier: &Run, experiment: Experiment, evaluator: &dyn Evaluator) -> Option<(Profile, RunResult)> {
     let experiment = with(experiment, |experiment| {
         experiment.profile = earlier.best.clone();
         experiment.tuning.retune();
     });
     let mut ladder = Ladder::new(&experiment).unwrap();
-    ladder.warm_start(&experiment, earlier.search.learned()?.clone()).then_some(())?;
+    ladder.warm_start(&experiment, earlier.search.learned()?.clone()).ok()?;
     while ladder.current().is_some() {
         ladder.step(&experiment, evaluator).unwrap();
     }
@@ -115,11 +133,16 @@ fn an_earlier_run_s_models_bring_an_edited_level_back_into_its_band_on_few_episo
 }
 
 #[test]
-fn models_serve_another_band_but_not_other_genes_or_metrics() {
+fn models_serve_another_band_but_not_other_genes_or_metrics_nor_a_goal() {
     let (earlier, evaluator) = (tune(&unanalysed(many_genes(1)), &formula(level_with(0.0))), formula(level_with(0.0)));
     let after = |edit: fn(&mut Experiment)| retune(&earlier, with(many_genes(1), edit), &evaluator);
     let (best, _) = after(|experiment| experiment.targets[0] = catch_rate("rusher", 0.5, 0.6)).unwrap();
     assert!((0.5..=0.6).contains(&chance(&best)), "{}", chance(&best));
     assert!(after(|experiment| experiment.genes[0].bounds.max = 170.0).is_none());
-    assert!(after(|experiment| experiment.targets[0].metric = crate::tuning::Metric::GhostRate).is_none());
+    assert!(after(|experiment| experiment.targets[0].metric = Metric::GhostRate).is_none());
+    let to_minimize = |experiment: &mut Experiment| {
+        let target = &mut experiment.targets[0];
+        (target.min, target.max, target.goal) = (None, None, Some(Goal::Minimize));
+    };
+    assert!(after(to_minimize).is_none());
 }
