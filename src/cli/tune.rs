@@ -10,7 +10,7 @@ use crate::input;
 use crate::input::{Diagnostic, ExperimentFile};
 use crate::store::run::{FinishedRun, level_paths};
 use crate::text::shell_word;
-use crate::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, Verdict, WarningCode};
+use crate::tuning::{Experiment, Ladder, Optimizer, Phase, Registry, WarningCode};
 use crate::workflow::{Beginning, Game, Run, TunedFiles, WorkflowError, result_to_retune};
 
 #[derive(Debug, clap::Args)]
@@ -188,7 +188,7 @@ fn apply(files: &TunedFiles, runs: &[FinishedRun], is_alternative: bool, folder:
         ));
     }
     for (run, paths) in runs.iter().zip(files.write(runs)?) {
-        if run.result.after.targets.iter().any(|target| target.verdict == Verdict::Missed) {
+        if run.result.after.misses_a_target() {
             print::warnings(&[Diagnostic::new("the applied profile misses a target").in_file(paths[0])]);
         }
         paths.iter().try_for_each(|path| print::out(format_args!("Applied: {}", path.display())))?;

@@ -33,7 +33,7 @@ impl AnalysisBudget {
     const SCREENING: u64 = 4;
     pub const CHECKING: u64 = 7;
     const EFFECTS: u64 = 15;
-    pub const MOVES: u64 = 7;
+    const MOVES: u64 = 7;
     const ENDS: u64 = 10;
     const SCENARIOS: u64 = 13;
     pub const CONFLICTS: u64 = 7;
@@ -73,6 +73,11 @@ impl AnalysisBudget {
     /// For each side of each gene.
     pub fn for_effects(self, genes: usize) -> u64 {
         if self.studies(genes) { self.each(Self::EFFECTS, 2 * self.played_genes(genes)) } else { 0 }
+    }
+
+    /// For each of some moved genes, put back.
+    pub fn for_moves(self, genes: usize) -> u64 {
+        self.each(Self::MOVES, 1 + self.played_genes(genes))
     }
 
     /// For each end of each gene.

@@ -1,6 +1,5 @@
 //! What each gene's move from its starting value did, by ablation: the result is played with that one gene put back.
 
-use super::budget::AnalysisBudget;
 use super::context::{AnalysisContext, AnalysisPart, TargetValue};
 use super::findings::{GeneMove, TargetEffect};
 use crate::brain::Profile;
@@ -13,10 +12,8 @@ const IDLE_POINTS: f64 = 0.05;
 /// The same for any other metric, as a share of its tuned value.
 const IDLE_SHARE: f64 = 0.2;
 
-/// The genes whose tuned value differs from the starting profile's, even for a tier whose search began elsewhere.
 pub fn moved(context: &AnalysisContext) -> Vec<usize> {
-    let tuned = context.space.values(context.genome);
-    (0..tuned.len()).filter(|&gene| tuned[gene] != context.experiment.starting_value(gene)).collect()
+    context.experiment.moved_genes(&context.space.values(context.genome))
 }
 
 /// The result, on the episodes that every move is measured on.
@@ -82,7 +79,6 @@ fn put_back(context: &AnalysisContext, gene: usize) -> Option<(Profile, Vec<usiz
 }
 
 fn play(context: &AnalysisContext, profile: Profile) -> Result<Vec<TargetValue>, EvaluatorError> {
-    let profiles = 1 + context.budget.played_genes(moved(context).len());
-    let episodes = AnalysisPart::Moves.episodes(0, context.budget.each(AnalysisBudget::MOVES, profiles));
+    let episodes = AnalysisPart::Moves.episodes(0, context.budget.for_moves(moved(context).len()));
     Ok(context.play_profiles(context.experiment, context.evaluator, &[profile], episodes)?.remove(0))
 }

@@ -10,7 +10,7 @@ use super::effects::SPAN;
 use super::findings::GeneEffect;
 use crate::tuning::evaluate::EvaluatorError;
 use crate::tuning::genes::Genome;
-use crate::tuning::score::{Band, Target, Verdict, band_loss};
+use crate::tuning::score::{Band, Target, Verdict, all_inside, band_loss};
 use crate::tuning::stats::Estimate;
 
 /// How far the gene with the greatest effect moves in each trial, as a share of its range. The last step is large
@@ -131,8 +131,7 @@ pub fn together(context: &AnalysisContext, effects: &[GeneEffect]) -> Result<boo
     let targets = &context.experiment.targets;
     let validated: Vec<_> = (0..targets.len()).map(|at| context.validated(at).value).collect();
     let predictions = REACHES.map(|reach| PredictedStep::best_within(reach, context, effects, &validated));
-    let holds = |(target, value): (&Target, &Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
-    if targets.iter().zip(&predictions[0].values).all(holds) && predictions[0].values != validated {
+    if all_inside(targets, &predictions[0].values) && predictions[0].values != validated {
         return Ok(true);
     }
     let (base, trials) = play_offsets(context, &predictions.map(|prediction| prediction.offset), 0)?;

@@ -41,7 +41,7 @@ impl Analysis {
         let pairings = |purpose| Schedule::new(experiment, purpose).pairings.len() as u64;
         let (genes, scenarios) = (budget.played_genes(experiment.genes.len()), robustness::scenarios(experiment).len());
         let effects = 2 * genes as u64 * budget.for_effects(genes);
-        let (moves, ends) = (budget.each(AnalysisBudget::MOVES, 1 + genes), budget.for_ends(genes));
+        let (moves, ends) = (budget.for_moves(genes), budget.for_ends(genes));
         let moves = u64::from(budget.studies(genes)) * ((1 + genes as u64) * moves + (1 + 2 * genes as u64) * ends);
         let scenarios = (1 + scenarios as u64) * budget.for_scenarios(robustness::cost(experiment));
         (effects + moves + scenarios) * pairings(Purpose::Analysis)

@@ -49,6 +49,11 @@ impl Evaluation {
     /// The `format` that this version writes.
     pub const FORMAT: u32 = 1;
 
+    /// Whether some target has the verdict `missed`.
+    pub(crate) fn misses_a_target(&self) -> bool {
+        self.targets.iter().any(|target| target.verdict == Verdict::Missed)
+    }
+
     /// Whether every target's value is inside its band.
     pub(crate) fn is_inside(&self) -> bool {
         !self.targets.iter().any(TargetResult::is_outside)

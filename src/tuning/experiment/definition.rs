@@ -71,6 +71,11 @@ impl Experiment {
         (0..self.genes.len()).map(|gene| self.starting_value(gene)).collect()
     }
 
+    /// The genes whose `values` differ from the starting profile's, even for a tier whose search began elsewhere.
+    pub(in crate::tuning) fn moved_genes(&self, values: &[f64]) -> Vec<usize> {
+        (0..values.len()).filter(|&gene| values[gene] != self.starting_value(gene)).collect()
+    }
+
     /// Starts each gene that has a `value` from that, or as near to it as the bounds and the orderings allow.
     pub(crate) fn start_near(&mut self, value: impl Fn(&str) -> Option<f64>) {
         let space = GeneSpace::new(&self.profile, &self.genes).expect("the genes were checked");

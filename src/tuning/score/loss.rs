@@ -32,6 +32,11 @@ pub fn loss(targets: &[Target], values: &[Option<f64>]) -> f64 {
     }
 }
 
+/// Whether every target has a value, and that value is inside its band.
+pub fn all_inside(targets: &[Target], values: &[Option<f64>]) -> bool {
+    targets.iter().zip(values).all(|(target, value)| value.is_some_and(|value| Band::of(target).holds(value)))
+}
+
 /// The loss of the bands alone.
 pub fn band_loss(targets: &[Target], values: &[Option<f64>]) -> f64 {
     let mut bands = WeightedMean::default();

@@ -9,7 +9,7 @@ mod target;
 pub use custom::CustomMetric;
 pub(super) use custom::check_name;
 pub use loss::loss;
-pub(super) use loss::{Band, UNMEASURED, band_loss, shortfall};
+pub(super) use loss::{Band, UNMEASURED, all_inside, band_loss, shortfall};
 pub use metric::Metric;
 pub(super) use samples::MetricSamples;
 pub use target::{Goal, Target, Verdict};

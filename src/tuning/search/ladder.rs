@@ -18,7 +18,7 @@ use crate::tuning::experiment::Experiment;
 /// [`ProfileSearch`], it can be serialised between steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ladder {
-    /// In the order of the tiers. Each is created again with its tier's bounds when its turn comes.
+    /// In the order of the tiers. One that tuned tiers confine is created again when its turn comes.
     searches: Vec<ProfileSearch>,
     /// Their indices, from the easiest tier to the hardest.
     by_difficulty: Vec<usize>,
@@ -65,15 +65,16 @@ impl Ladder {
     ) -> Result<Vec<GenomeRow>, EvaluatorError> {
         let Some(index) = self.current() else { return Ok(Vec::new()) };
         let alone = experiment.for_profile(index);
-        if !(self.searches[index].has_begun() || experiment.tiers.is_empty()) {
+        if !self.searches[index].has_begun() {
             let values = |&tier: &usize| {
                 Some(self.searches[tier].result()?.tuning.genes.iter().map(|gene| gene.after).collect())
             };
             let tuned: Vec<_> = self.by_difficulty.iter().map(values).collect();
             let rank = self.by_difficulty.iter().take_while(|&&tier| tier != index).count();
-            let tier_bounds = TierBounds::new(experiment, &tuned, rank);
-            self.searches[index] =
-                ProfileSearch::on(&alone, tier_bounds).map_err(|error| EvaluatorError::new(error.message))?;
+            if let Some(bounds) = TierBounds::new(experiment, &tuned, rank) {
+                self.searches[index] =
+                    ProfileSearch::on(&alone, Some(bounds)).map_err(|error| EvaluatorError::new(error.message))?;
+            }
         }
         self.searches[index].step(&alone, evaluator)
     }

@@ -29,7 +29,6 @@ pub enum StoppingRule {
     Missed,
     /// The same, or one value is near its band's edge. That suits a start that is cheap to adjust.
     NearEdge,
-    Never,
 }
 
 /// A profile's validation episodes between two steps.
@@ -55,10 +54,10 @@ impl SequentialTest {
         Self { rule, most: validation, ..Self::fixed(experiment, BATCH.min(validation)) }
     }
 
-    /// One that plays exactly so many episodes for each pairing.
+    /// One that plays exactly so many episodes for each pairing, since its first look is its last.
     pub fn fixed(experiment: &Experiment, most: u64) -> Self {
         let episodes = EvaluationState::validation(experiment).up_to(most);
-        Self { episodes, rule: StoppingRule::Never, most, is_conclusive: None }
+        Self { episodes, rule: StoppingRule::Met, most, is_conclusive: None }
     }
 
     /// The same episodes, to be judged again under the rule for a result.

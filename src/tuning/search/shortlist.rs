@@ -11,8 +11,7 @@ use crate::tuning::stats::ascending;
 pub fn shortlist(context: StepContext, learned: &LearnedModels, genome: &Genome) -> Result<Shortlist, EvaluatorError> {
     let (models, space) = (learned.surrogate.clone().fit(context), context.space);
     let genes: Vec<usize> = (0..genome.len()).collect();
-    let (tuned, start) = (space.values(genome), context.experiment.starting_values());
-    let moved: Vec<usize> = (0..genome.len()).filter(|&gene| tuned[gene] != start[gene]).collect();
+    let moved = context.experiment.moved_genes(&space.values(genome));
     let sides = |share: f64| move |gene| [-share, share].map(|share| space.nudged(genome, gene, share));
     let lowest = |genes: Vec<usize>| genes.into_iter().take(AnalysisBudget::SHORTLISTED).collect();
     let highest = |genes: Vec<usize>| genes.into_iter().rev().take(AnalysisBudget::SHORTLISTED).collect();

@@ -58,7 +58,7 @@ impl<'a> Incumbents<'a> {
         if is_in_game && !is_start {
             // The game has stopped, and the simulator's figures say nothing of it.
             let was_passing = recorded_misses(path, &old.profile, &old).is_some_and(|missed| missed.is_empty());
-            let loses_a_verdict = result.after.targets.iter().any(|target| target.verdict == Verdict::Missed);
+            let loses_a_verdict = result.after.misses_a_target();
             return Ok(Some(Replacement { was_passing, loses_a_verdict, has_higher_loss: false }));
         }
         // A small validation would let a bad result through.
@@ -66,7 +66,7 @@ impl<'a> Incumbents<'a> {
         // A start's validation may have stopped before it could show that every band is met.
         let is_judged = is_in_game
             || result.before.episodes >= EvaluationState::validation(experiment).total()
-            || result.before.targets.iter().any(|target| target.verdict == Verdict::Missed);
+            || result.before.misses_a_target();
         let before = if is_start && is_enough && is_judged { result.before.clone() } else { validate(old)? };
         let after = &if is_enough { result.after.clone() } else { validate(new)? };
         let is_met = |evaluation: &Evaluation| evaluation.targets.iter().all(|target| target.verdict == Verdict::Met);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::tuning::evaluate::{EvaluatorError, ProfileSamples, Purpose, Schedule};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
-use crate::tuning::score::{Band, Target, Verdict, loss};
+use crate::tuning::score::{Verdict, all_inside, loss};
 use crate::tuning::search::generation::Generation;
 use crate::tuning::stats::Confidence;
 
@@ -72,10 +72,7 @@ impl Confirmation {
 
     /// Whether every target's value so far lies inside its band, however wide its interval.
     pub fn is_inside(&self, experiment: &Experiment) -> bool {
-        let holds = |(target, value): (&Target, Option<f64>)| value.is_some_and(|value| Band::of(target).holds(value));
-        self.samples
-            .as_ref()
-            .is_some_and(|samples| experiment.targets.iter().zip(samples.values(experiment)).all(holds))
+        self.samples.as_ref().is_some_and(|samples| all_inside(&experiment.targets, &samples.values(experiment)))
     }
 
     /// Whether it is of no use to look again.
