@@ -30,6 +30,11 @@ impl Cone {
         Self { name: name.into(), fov: 0.0, radius: 0.0, gain: 1.0, offset: 0.0 }
     }
 
+    /// The name of the cone that a guard's key lies in.
+    pub(crate) fn named_in(key: &str) -> Option<&str> {
+        key.strip_prefix("sight.cones.")?.split('.').next()
+    }
+
     /// Degrees from its middle to a bearing, from 0 to 180.
     pub(in crate::brain) fn angle_to(&self, bearing: f64) -> f64 {
         ((bearing - self.offset + 180.0).rem_euclid(360.0) - 180.0).abs()

@@ -81,7 +81,7 @@ impl Profile {
         let orderings = resolved.orderings();
         let mut both = orderings.iter().filter(|it| own.get(&it.lower).is_some() && own.get(&it.upper).is_some());
         both.try_for_each(|ordering| resolved.check_order("", ordering))?;
-        for (key, cone) in own.0.iter().filter_map(|(key, _)| Some((key, cone_of(key)?))) {
+        for (key, cone) in own.0.iter().filter_map(|(key, _)| Some((key, Cone::named_in(key)?))) {
             let lacks = |number: &&str| {
                 let key = format!("sight.cones.{cone}.{number}");
                 own.get(&key).is_none() && resolved.get(&key).is_ok_and(|size| size == 0.0)
@@ -96,7 +96,7 @@ impl Profile {
 
     fn with_own(&self, kind: Option<&str>, own: &Changes) -> Self {
         let mut base = kind.and_then(|kind| self.of_kind(kind)).unwrap_or_else(|| self.clone());
-        for name in own.0.iter().filter_map(|(key, _)| cone_of(key)) {
+        for name in own.0.iter().filter_map(|(key, _)| Cone::named_in(key)) {
             let is_new = base.sight.cones.iter().all(|cone| cone.name != name) && base.sight.cones.len() < Cone::MOST;
             base.sight.cones.extend(is_new.then(|| Cone::new(name)));
         }
@@ -114,9 +114,4 @@ impl Profile {
         let moved = limit + if strict { side * STRICT_GAP } else { 0.0 };
         !is_in_order && self.set(key, moved.clamp(info.min, info.max)).is_ok()
     }
-}
-
-/// The name of the cone that a key lies in.
-fn cone_of(key: &str) -> Option<&str> {
-    Some(key.strip_prefix("sight.cones.")?.split_once('.')?.0)
 }

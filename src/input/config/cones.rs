@@ -38,5 +38,5 @@ pub fn check_cone_sizes(fields: &[&Field]) -> Result<(), Diagnostic> {
 fn cone_of(key: &str) -> Option<(&str, &str)> {
     let rest = split_level(key).map_or(key, |(_, rest)| rest);
     let plain = rest.strip_prefix("kinds.").and_then(|rest| rest.split_once('.')).map_or(rest, |(_, plain)| plain);
-    Some((&key[..key.len() - plain.len()], plain.strip_prefix("sight.cones.")?.split('.').next()?))
+    Some((&key[..key.len() - plain.len()], Cone::named_in(plain)?))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::evaluate::{GROUPS, Purpose, Schedule};
+use crate::tuning::evaluate::{GROUPS, Schedule};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::optimize::Optimizer;
 
@@ -44,7 +44,7 @@ impl AnalysisBudget {
     /// A search that stopped after `spent` episodes is analysed as fully as one that used its budget, up to the default.
     pub fn new(experiment: &Experiment, spent: u64, is_in_game: bool) -> Self {
         let Tuning { budget, validation, thorough, .. } = experiment.tuning;
-        let pairings = Schedule::new(experiment, Purpose::Tuning).charged(experiment);
+        let pairings = Schedule::charged(experiment);
         let search = budget.min(spent.max(Tuning::default().budget)).checked_div(pairings).unwrap_or(0);
         // A front's points have no models, and a game's analysis is short enough.
         let is_brief = !(thorough || is_in_game || experiment.tuning.optimizer == Optimizer::Nsga2);

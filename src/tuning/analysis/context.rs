@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::budget::AnalysisBudget;
 use super::findings::Warning;
 use crate::brain::Profile;
-use crate::tuning::evaluate::{Evaluation, EvaluationState, Evaluator, EvaluatorError, Purpose, Resampled, Schedule};
+use crate::tuning::evaluate::{
+    Evaluation, EvaluationState, Evaluator, EvaluatorError, Holdouts, Purpose, Resampled, Schedule,
+};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::Target;
@@ -25,9 +27,10 @@ pub struct AnalysisContext<'a> {
     pub shortlist: Option<&'a Shortlist>,
     /// For each of the [probed targets](Self::probed_targets), what a search for it alone found.
     pub alone: &'a [Genome],
-    /// The tuned profile's validation episodes, and the report on them.
+    /// The tuned profile's validation episodes, and the reports on them.
     pub validation: &'a EvaluationState,
     pub validated: &'a Evaluation,
+    pub holdouts: &'a Holdouts,
     /// The warnings that validation gave.
     pub warnings: &'a [Warning],
     /// Counts the episodes that the step plays.

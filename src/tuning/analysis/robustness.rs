@@ -54,22 +54,20 @@ pub fn vary(
 }
 
 /// The result on each holdout level, which validation has already played.
-pub fn holdouts(context: &AnalysisContext) -> Result<Vec<Variation>, EvaluatorError> {
+pub fn holdouts(context: &AnalysisContext) -> Vec<Variation> {
     let experiment = context.experiment;
-    let mut variations = Vec::new();
-    let holdouts = context.validation.holdouts(experiment, &context.profile(), context.evaluator)?;
-    for holdout in Level::wholes(&experiment.holdout_levels) {
+    let variation = |holdout: &Level| {
         let asked = experiment.targets.iter().enumerate().filter(|(_, target)| experiment.asks_of_any_level(target));
         let judge = |((at, target), TargetResult { estimate, .. }): ((usize, &Target), &TargetResult)| {
             let shift = target.has_enough(estimate).then(|| estimate.minus(&context.validated(at)));
             judged(context, at, *estimate, shift.unwrap_or_default())
         };
-        let targets = asked.zip(&holdouts[&holdout.name]).map(judge).collect();
+        let targets = asked.zip(&context.holdouts[&holdout.name]).map(judge).collect();
         let description = format!("the level is `{}`, which was not tuned on", holdout.name);
         let level = Some(holdout.name.clone());
-        variations.push(Variation { scenario: Scenario::HoldoutLevel, level, description, targets });
-    }
-    Ok(variations)
+        Variation { scenario: Scenario::HoldoutLevel, level, description, targets }
+    };
+    Level::wholes(&experiment.holdout_levels).map(variation).collect()
 }
 
 fn episodes(context: &AnalysisContext) -> std::ops::Range<u64> {

@@ -75,7 +75,7 @@ impl Analysis {
         let could_improve = !probes.is_empty() && probes::together(context, effects)?;
         let (conflicts, small_budget) = MissedTargets { context, effects, probes, could_improve }.explain();
         let mut findings = Findings { conflicts, ..self.findings.clone() };
-        findings.robustness.extend(robustness::holdouts(context)?);
+        findings.robustness.extend(robustness::holdouts(context));
         findings.warnings =
             context.warnings.iter().cloned().chain(small_budget).chain(warnings::find(context)?).collect();
         Ok(findings)

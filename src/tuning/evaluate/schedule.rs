@@ -101,8 +101,8 @@ impl Schedule {
     }
 
     /// How many pairings share a budget. If only the solver is used, it counts as one, so that the budget limits it.
-    pub fn charged(&self, experiment: &Experiment) -> u64 {
-        (self.pairings.len() as u64).max(experiment.asks_for_solving().into())
+    pub fn charged(experiment: &Experiment) -> u64 {
+        (Self::new(experiment, Purpose::Tuning).pairings.len() as u64).max(experiment.asks_for_solving().into())
     }
 
     /// Jobs for some episodes of every pairing, each with its pairing's index and its episode's number.

@@ -10,7 +10,7 @@ use super::record::Phase;
 use super::shortlist::shortlist;
 use super::stage::{Stage, Step};
 use crate::tuning::analysis::{Analysis, AnalysisBudget, AnalysisContext, Shortlist};
-use crate::tuning::evaluate::{EvaluationState, EvaluatorError};
+use crate::tuning::evaluate::{EvaluationState, EvaluatorError, Schedule};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::genes::Genome;
 
@@ -40,9 +40,8 @@ impl Explanation {
         let tuning = Tuning { seed: whole.tuning.seed, ..Tuning::default() };
         let experiment = Experiment { targets: vec![whole.targets[target].clone()], tuning, ..whole.clone() };
         let search = self.search.get_or_insert_with(|| {
-            let budget = Budget::new(&experiment, 0);
+            let budget = Budget::new(&experiment, episodes * Schedule::charged(&experiment));
             let aim = Aim { enough: Some(1.0), is_anywhere: true, ..Aim::default() };
-            let budget = Budget { total: episodes * budget.pairings, ..budget };
             Box::new(Evolution::new(aim, budget, step.log.validated_best().0.clone()))
         });
         let context = StepContext { experiment: &experiment, ..step.context };
@@ -78,6 +77,7 @@ impl Stage for Explanation {
             alone: &self.alone,
             validation: &self.validation,
             validated: &result.after,
+            holdouts: &result.holdouts,
             warnings: &result.findings.warnings,
             played: Cell::new(0),
         };

@@ -3,7 +3,7 @@
 use genevo::random::Prng;
 
 use super::record::{GenomeRow, Phase};
-use crate::tuning::evaluate::{Evaluator, EvaluatorError, ProfileSamples, Purpose, Schedule, score};
+use crate::tuning::evaluate::{Evaluator, EvaluatorError, ProfileSamples, Schedule, score};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::score::loss;
@@ -30,7 +30,7 @@ pub struct Generation<'a> {
 impl Generation<'_> {
     /// Scores genomes on the same fresh episodes, so that most of the noise cancels when they are compared.
     pub fn score_together(&mut self, genomes: &[Genome], episodes: u64) -> Result<Vec<ProfileSamples>, EvaluatorError> {
-        let pairings = Schedule::new(self.context.experiment, Purpose::Tuning).charged(self.context.experiment);
+        let pairings = Schedule::charged(self.context.experiment);
         let firsts = vec![self.next_episode; genomes.len()];
         self.next_episode += episodes;
         self.score(genomes, &firsts, &vec![episodes; pairings as usize])

@@ -20,7 +20,7 @@ use super::validate::{StartValidation, Validation};
 use crate::brain::Profile;
 use crate::tuning::analysis::{Analysis, AnalysisBudget};
 use crate::tuning::error::ExperimentError;
-use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError, placed};
+use crate::tuning::evaluate::{EvaluationState, Evaluator, EvaluatorError, Schedule, placed};
 use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::{GeneSpace, Genome};
 use crate::tuning::optimize::Optimizer;
@@ -94,7 +94,7 @@ impl ProfileSearch {
 
     /// Lets a search that has not begun go on from an earlier run's models, or says why it cannot.
     pub(super) fn warm_start(&mut self, experiment: &Experiment, earlier: LearnedModels) -> Result<(), &'static str> {
-        let first_look: u64 = Confirmation::new(Genome::new()).episodes(experiment).iter().sum();
+        let first_look = Confirmation::first_look(experiment);
         if experiment.has_goal() {
             return Err("a goal leaves no point at which to stop early");
         }
@@ -243,7 +243,7 @@ fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
 /// About how many episodes a run plays in all, given its `log` once its search has stopped.
 fn expected_episodes(experiment: &Experiment, log: Option<&SearchLog>, is_in_game: bool) -> u64 {
     let (tuning, validation) = (&experiment.tuning, EvaluationState::validation(experiment).total());
-    let pairings = Budget::new(experiment, 0).pairings;
+    let pairings = Schedule::charged(experiment);
     let searching = log.map_or(tuning.budget * pairings.min(1), SearchLog::spent);
     let budget = AnalysisBudget::new(experiment, searching, is_in_game);
     let analysing = if tuning.analyze { Analysis::expected_episodes(experiment, budget) } else { 0 };

@@ -46,9 +46,14 @@ pub fn loss_figure(history: &[HistoryRow], size: [f32; 2]) -> Figure {
     legend.extend(
         history.iter().any(|row| row.phase == Phase::Refine).then(|| LegendEntry::area("refinement", REFINING)),
     );
-    let caption = "Fitness is the loss: the distance from the targets, so lower is better. Each generation meets fresh \
-                   episodes, so its best score is partly luck. Noise raises a loss too, and later generations have less of \
-                   it, since they play more episodes.";
+    let caption = match history {
+        [] => "This run needed no breeding, so it has no generations to draw.",
+        _ => {
+            "Fitness is the loss: the distance from the targets, so lower is better. Each generation meets fresh \
+              episodes, so its best score is partly luck. Noise raises a loss too, and later generations have less of \
+              it, since they play more episodes."
+        }
+    };
     Figure { title: "Fitness by generation".to_owned(), caption: caption.to_owned(), body, legend }
 }
 
@@ -73,5 +78,6 @@ mod tests {
             let svg = crate::render::picture::svg(&loss_figure(&history, [400.0, 200.0]).body).to_string();
             assert!(svg.contains(">generation<") && !svg.contains("NaN") && !svg.contains("inf"), "{svg}");
         }
+        assert!(loss_figure(&[], [400.0, 200.0]).caption.contains("no generations"));
     }
 }

@@ -30,7 +30,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(experiment: &Experiment, total: u64) -> Self {
-        Self { total, spent: 0, pairings: Schedule::new(experiment, Purpose::Tuning).charged(experiment) }
+        Self { total, spent: 0, pairings: Schedule::charged(experiment) }
     }
 
     /// Refuses an experiment whose own budget or settings leave nothing to search with.
@@ -48,7 +48,7 @@ impl Budget {
             return Err(ExperimentError::new(&["tuning", "refine"], message, help));
         }
         let each = (tuning.population as u64 + LEAST_SPARE).max(if is_local { LEAST_LOCAL } else { 0 });
-        let least = each * Self::new(experiment, 0).pairings;
+        let least = each * Schedule::charged(experiment);
         if total < least {
             let what = if is_local { "refinement" } else { "one generation" };
             let message = format!("a budget of {total} episodes is too small for {what}");
@@ -98,7 +98,7 @@ pub fn allocate(experiment: &Experiment, episodes: u64, doubts: &[f64]) -> Vec<u
     let greatest = needs.iter().copied().fold(0.0, f64::max);
     // A goal, or the solver's moments, need all pairings alike.
     if !greatest.is_normal() || experiment.asks_for_solving() {
-        return vec![episodes; schedule.charged(experiment) as usize];
+        return vec![episodes; Schedule::charged(experiment) as usize];
     }
     // Even a pairing that is in no doubt plays a little, since the search may yet move to where it is.
     let needs: Vec<f64> = needs.iter().map(|need| need.max(greatest / 4.0)).collect();

@@ -34,20 +34,14 @@ impl Confirmation {
         Self { genome, samples: None, looks: 0 }
     }
 
-    /// The episodes of each pairing for the next look. Only the pairings of undecided targets play, if there are any.
+    /// The episodes in all of any confirmation's first look.
+    pub fn first_look(experiment: &Experiment) -> u64 {
+        batch(experiment, &undecided(experiment)).iter().sum()
+    }
+
+    /// The episodes of each pairing for the next look.
     pub fn episodes(&self, experiment: &Experiment) -> Vec<u64> {
-        let (schedule, verdicts) =
-            (Schedule::new(experiment, Purpose::Tuning), self.verdicts(experiment, Confidence::with_risk(RISK)));
-        let pairings = schedule.charged(experiment) as usize;
-        if experiment.asks_for_solving() {
-            return vec![BATCH; pairings];
-        }
-        let (mut episodes, is_all_met) = (vec![0; pairings], verdicts.iter().all(|&verdict| verdict == Verdict::Met));
-        for (target, _) in experiment.targets.iter().zip(verdicts).filter(|&(_, it)| is_all_met || it != Verdict::Met) {
-            let counted = schedule.counted(experiment, target);
-            counted.iter().for_each(|&at| episodes[at] = BATCH.div_ceil(counted.len() as u64).max(episodes[at]));
-        }
-        episodes
+        batch(experiment, &self.verdicts(experiment, Confidence::with_risk(RISK)))
     }
 
     /// Plays the next batch, and returns what that gave.
@@ -81,7 +75,24 @@ impl Confirmation {
     }
 
     fn verdicts(&self, experiment: &Experiment, confidence: Confidence) -> Vec<Verdict> {
-        let unplayed = || vec![Verdict::Unclear; experiment.targets.len()];
-        self.samples.as_ref().map_or_else(unplayed, |samples| samples.verdicts(experiment, confidence))
+        self.samples.as_ref().map_or_else(|| undecided(experiment), |samples| samples.verdicts(experiment, confidence))
     }
+}
+
+fn undecided(experiment: &Experiment) -> Vec<Verdict> {
+    vec![Verdict::Unclear; experiment.targets.len()]
+}
+
+/// The episodes of each pairing for one look. Only the pairings of targets that are not yet met play, if there are any.
+fn batch(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<u64> {
+    let (schedule, pairings) = (Schedule::new(experiment, Purpose::Tuning), Schedule::charged(experiment) as usize);
+    if experiment.asks_for_solving() {
+        return vec![BATCH; pairings];
+    }
+    let (mut episodes, is_all_met) = (vec![0; pairings], verdicts.iter().all(|&verdict| verdict == Verdict::Met));
+    for (target, _) in experiment.targets.iter().zip(verdicts).filter(|&(_, &it)| is_all_met || it != Verdict::Met) {
+        let counted = schedule.counted(experiment, target);
+        counted.iter().for_each(|&at| episodes[at] = BATCH.div_ceil(counted.len() as u64).max(episodes[at]));
+    }
+    episodes
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::evaluate::{EvaluatorError, ProfileSamples, Purpose, Schedule, placed, score};
+use crate::tuning::evaluate::{EvaluatorError, ProfileSamples, Schedule, placed, score};
 use crate::tuning::experiment::{Experiment, Tuning};
 use crate::tuning::genes::Genome;
 use crate::tuning::score::{Band, Goal, Target, loss};
@@ -107,7 +107,7 @@ pub fn play(
     let profiles: Vec<_> = candidates.iter().map(|candidate| space.profile(&candidate.genes)).collect();
     let levels: Vec<_> = candidates.iter().map(|candidate| candidate.patrols.placed(&whole.levels)).collect();
     let evaluator = placed(generation.context.evaluator, &levels)?;
-    let pairings = Schedule::new(whole, Purpose::Tuning).charged(whole);
+    let pairings = Schedule::charged(whole);
     let (firsts, each) = (vec![generation.next_episode; profiles.len()], vec![episodes; pairings as usize]);
     let played = score(&experiment, &profiles, &firsts, &each, &*evaluator)?;
     generation.next_episode += episodes;

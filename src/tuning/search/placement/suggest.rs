@@ -70,7 +70,7 @@ impl PostSearch<'_> {
     pub fn try_places(&self, mut go_on: impl FnMut(f64) -> bool) -> Result<Option<Vec<PostTrial>>, EvaluatorError> {
         let alone =
             Experiment { targets: vec![self.experiment.targets[self.target].clone()], ..self.experiment.clone() };
-        let pairings = Schedule::new(&alone, Purpose::Tuning).charged(&alone) as usize;
+        let pairings = Schedule::charged(&alone) as usize;
         let (mut trials, mut baseline, mut first) = (self.places(&alone), None, 0);
         let rounds = &ROUNDS[..if pairings == 0 { 1 } else { ROUNDS.len() }];
         let work = |&(places, episodes): &(usize, u64)| places.min(trials.len()) as u64 * episodes;
