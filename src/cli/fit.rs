@@ -13,7 +13,7 @@ use crate::workflow::{BrainFitting, FittedBrain, FittedPlayers, PlayersJob};
 
 #[derive(Debug, clap::Args)]
 pub struct FitArgs {
-    /// The experiment, and then the recordings: CSV files of attempts and of positions, traces, or folders of traces.
+    /// The experiment, and then the recordings: CSV files of attempts and of positions, traces, or their folders.
     /// With --brain, the guards' logs, and no experiment is needed
     #[arg(value_name = "FILES", required = true)]
     files: Vec<PathBuf>,
@@ -70,6 +70,7 @@ pub fn run(args: FitArgs, registry: &Registry) -> Result<(), Failure> {
         interrupt::poll()
     })?;
     drop(progress);
+    print::warnings(fitted.warning.as_slice());
     print_players(&fitted, args.json)
 }
 

@@ -70,6 +70,46 @@ fn a_table_as_a_spreadsheet_saves_it_gives_the_same_fit_on_any_threads() {
 }
 
 #[test]
+fn a_yes_or_no_ending_and_a_column_that_was_named_give_the_same_fit() {
+    let project = corridor("ending,episode_time\nfinished,1.125\ncaught,1.250\n");
+    let clean = project.run(FIT);
+    for (table, option) in [
+        ("Caught;Duration\nFALSE;1,125\nTRUE;1,250\n", ""),
+        ("player,won,time\n,1,1.125\n,0,1.25\nAll Total,,2.375\nMedian,,1.1875\n", ""),
+        ("status,How,time\ncompleted,finished,1.125\ncompleted,died,1.25\n", "--column ending=How"),
+    ] {
+        project.write("attempts.csv", table);
+        let printed = project.run(format!("{FIT} {option}").trim());
+        assert_eq!([printed.out, printed.err], [&*clean.out, &*clean.err], "{table}");
+    }
+}
+
+#[test]
+fn the_weakest_players_are_unknown_without_a_spread() {
+    let project = corridor(&format!("ending,time\n{}", "ghost,0.8\n".repeat(5)));
+    let targets = ["median", "weakest"].map(|name| format!("{{metric: catch_rate, intruder: {name}, max: 0.75}}"));
+    project.write("hall.yaml", &format!("{HALL}targets: [{}]", targets.join(", ")));
+    let printed = project.run(FIT);
+    assert_has(&printed.err, &["`weakest`, which is left out", "eight players"]);
+    assert_eq!(printed.json()["intruders"].as_object().unwrap().keys().collect::<Vec<_>>(), ["players", "median"]);
+    project.refuses("eval hall.yaml", &["hall.yaml:4:", "`weakest`"]);
+}
+
+#[test]
+fn the_recorders_folder_serves_both_fits() {
+    let project = corridor("");
+    project.write("recorded/attempts.csv", "attempt,ending,x,y\n7,finished,5.1,1.5\n");
+    project.write("recorded/positions.csv", "attempt,time,x,y\n7,0,1.5,1.5\n7,1,5.1,1.5\n");
+    project.write("recorded/guards.csv", "attempt,guard,dt,state,sees\n7,1,0.1,patrol,0\n7,1,0.1,patrol,0\n");
+    for (fit, files) in [
+        ("fit hall.yaml --out players.yaml --json", "recorded/attempts.csv recorded/positions.csv"),
+        ("fit --brain --out learned.yaml --json", "recorded/guards.csv"),
+    ] {
+        assert_eq!(project.run(&format!("{fit} recorded")).out, project.run(&format!("{fit} {files}")).out);
+    }
+}
+
+#[test]
 fn a_table_that_cannot_be_read_gets_its_line_and_a_fix() {
     for (table, phrases) in [
         ("level,how\ncorridor,caught\n", ["attempts.csv:1:", "--column ending=HEADING"]),
@@ -83,6 +123,12 @@ fn a_table_that_cannot_be_read_gets_its_line_and_a_fix() {
         ("ending,tier\nghost,easy\nghost,hard\n", ["attempts.csv:3:", "several tiers"]),
         ("ending,x\ncaught,3\n", ["attempts.csv:2:", "both parts of a place"]),
         ("ending,time\nquit,3\n", ["attempts.csv:2:", "no attempt to fit"]),
+        ("level,ending\nres://attic.tscn,ghost\n", ["attempts.csv:2:", "(`res://attic.tscn`); it has `corridor`"]),
+        ("status,How it went\ncompleted,caught\ncompleted,ghost\n", ["attempts.csv:1:", "`status` and `How it went`"]),
+        (
+            "ending,Time,Time inside\nwon,1,4\nwon,6,3\nwon,9,5\nwon,15,4\nwon,20,3\nwon,25,4\n",
+            ["attempts.csv:1:", "--column episode_time=HEADING"],
+        ),
     ] {
         corridor(table).refuses(FIT, &phrases);
     }

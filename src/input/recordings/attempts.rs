@@ -2,23 +2,26 @@
 
 use std::path::PathBuf;
 
+use super::cell;
+use super::ending::{RecordedEnding, check_ending_column};
 use super::headings::{Column, Renaming, plain};
 use super::place::{Place, PlaceColumns};
 use super::positions::{add_positions, last_moments};
 use super::table::{Row, Table};
 use crate::input::source::{Diagnostic, Loaded, Origin, Reader};
-use crate::world::Ending;
 
 const MOST_ATTEMPTS: usize = 200_000;
+/// A clock is set back less than once in so many rows.
+const CLOCK_ROWS: usize = 6;
 
 /// Of attempts and of positions.
 const COLUMNS: [Column; 15] = [
     ("level", "level_name level_id map map_name scene stage mission"),
     ("section", "checkpoint"),
-    ("ending", "outcome result end end_reason status"),
+    ("ending", "outcome result end end_reason status caught died won success"),
     ("player", "player_id player_name tester user user_id participant intruder"),
     ("attempt", "attempt_id episode run run_id try id"),
-    ("episode_time", "duration play_time time_taken"),
+    ("episode_time", "duration play_time time_taken time_spent"),
     ("time", "t elapsed elapsed_time seconds"),
     ("chases", "chase_count times_chased num_chases"),
     ("tier", "difficulty"),
@@ -29,27 +32,6 @@ const COLUMNS: [Column; 15] = [
     ("y", "ended_y end_y pos_y position_y"),
     ("z", "ended_z end_z pos_z position_z"),
 ];
-
-/// Each ending with the words for it.
-const ENDINGS: [(RecordedEnding, &str); 6] = [
-    (
-        RecordedEnding::Known(Ending::Caught),
-        "caught captured died dead death killed busted lost lose loss fail failed failure",
-    ),
-    (RecordedEnding::Known(Ending::Ghost), "ghost ghosted undetected unseen"),
-    (RecordedEnding::Known(Ending::Getaway), "getaway gotaway"),
-    (RecordedEnding::Known(Ending::Timeout), "timeout timedout outoftime timeup"),
-    (RecordedEnding::Finished, "finished finish won win success complete completed cleared escaped victory"),
-    (RecordedEnding::Abandoned, "abandoned abandon quit restart restarted aborted cancelled gaveup"),
-];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum RecordedEnding {
-    Known(Ending),
-    /// A ghost run or a getaway.
-    Finished,
-    Abandoned,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct AttemptRow {
@@ -82,14 +64,18 @@ pub fn read_attempts(paths: &[PathBuf], renamings: &[Renaming]) -> Result<Loaded
             match table.has("ending").then(|| last_moments(table)) {
                 Some(None) => own.push(table),
                 Some(Some(lasts)) => followed.push((table, lasts)),
-                None if PlaceColumns::are_in(table) && tables.iter().any(|other| other.has("ending")) => {
-                    positions.push(table)
-                }
+                None if !tables.iter().any(|other| other.has("ending")) => return Err(table.lacks("ending")),
+                None if PlaceColumns::are_in(table) => positions.push(table),
+                // The recorder writes its log of the guards beside its attempts.
+                None if table.has_headings(["guard", "state"]) => {}
                 None => return Err(table.lacks("ending")),
             }
         }
         let mut attempts = Vec::new();
-        own.iter().try_for_each(|table| add_attempts(reader, table, table.rows(), &mut attempts))?;
+        for table in &own {
+            check_time_column(table)?;
+            add_attempts(reader, table, table.rows(), &mut attempts)?;
+        }
         for (table, lasts) in followed {
             if own.is_empty() {
                 add_attempts(reader, table, lasts.into_iter(), &mut attempts)?;
@@ -107,9 +93,10 @@ fn add_attempts<'a>(
     rows: impl Iterator<Item = Row<'a>>,
     attempts: &mut Vec<AttemptRow>,
 ) -> Result<(), Diagnostic> {
+    check_ending_column(table)?;
     reader.warn_all(table.passed_over("episode_time").filter(|_| !table.has("time")));
     let places = PlaceColumns::of(table);
-    for row in rows.filter(|row| !row.is_summary() || row.text("ending").and_then(ending).is_some()) {
+    for row in rows.filter(|row| !row.is_summary() || matches!(RecordedEnding::of(table, row), Ok(Some(_)))) {
         if attempts.len() == MOST_ATTEMPTS {
             let refusal = Diagnostic::new(format!("there are more than the limit of {MOST_ATTEMPTS} attempts"));
             return Err(refusal.at(row.origin()).help("keep a random part of them; a few thousand are plenty"));
@@ -119,15 +106,21 @@ fn add_attempts<'a>(
     Ok(())
 }
 
-fn ending(text: &str) -> Option<RecordedEnding> {
-    ENDINGS.iter().find(|(_, words)| words.split(' ').any(|word| word == plain(text))).map(|&(ending, _)| ending)
+/// Refuses a `time` that rises down the rows, as a session's clock does, if another column could hold the attempts' lengths.
+fn check_time_column(table: &Table) -> Result<(), Diagnostic> {
+    let times: Vec<f64> = table.rows().filter_map(|row| row.duration("time").ok()?).collect();
+    let falls = times.windows(2).filter(|pair| pair[1] < pair[0]).count();
+    let is_clock = !table.has("episode_time") && times.len() >= CLOCK_ROWS && falls * CLOCK_ROWS < times.len();
+    table.check_rivals("time", "episode_time", |heading, cells| {
+        let is_of_time = ["time", "duration", "length", "sec"].iter().any(|word| plain(heading).contains(word));
+        is_clock && is_of_time && cells.iter().all(|text| cell::duration(text, Some('.'), 1.0).is_ok())
+    })
 }
 
 fn attempt(table: &Table, places: PlaceColumns, row: &Row) -> Result<AttemptRow, Diagnostic> {
     row.check_width()?;
     let text = |column| row.text(column).map(str::to_owned);
-    let help = "write one of: caught, ghost, getaway, timeout, finished, abandoned";
-    let ending = row.parsed("ending", |text| ending(text).ok_or(help))?;
+    let ending = RecordedEnding::of(table, row)?;
     let chases = row.number("chases")?;
     if chases.is_some_and(|count| count.fract() != 0.0 || !(0.0..1e6).contains(&count)) {
         return Err(row.error("chases", "write how many chases there were, such as 0 or 2"));

@@ -48,6 +48,10 @@ pub fn read_brain_log(
         for path in paths {
             let table = Table::read(reader, path, &COLUMNS, renamings)?;
             headings.extend_from_slice(&table.headings);
+            // The recorder writes its attempts and the player's positions beside its log.
+            if paths.len() > 1 && table.has_headings(["attempt", "x"]) && !(table.has("state") || table.has("action")) {
+                continue;
+            }
             let has_either = |[one, other]: &[&str; 2]| table.has(one) || table.has(other);
             if let Some([column, _]) =
                 [["state", "action"], ["sees", "distance"], ["dt", "time"]].iter().find(|it| !has_either(it))

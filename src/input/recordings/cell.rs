@@ -16,6 +16,11 @@ pub fn decimal_sign(text: &str) -> Option<char> {
     (!before.contains(sign) && !could_group).then_some(sign)
 }
 
+/// Whether it has a point between two digits.
+pub fn has_point(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|three| three[0].is_ascii_digit() && three[1] == b'.' && three[2].is_ascii_digit())
+}
+
 /// `decimal` is its table's sign, if that is known. The error says what to write instead.
 pub fn number(text: &str, decimal: Option<char>) -> Result<f64, &'static str> {
     let digits: String =

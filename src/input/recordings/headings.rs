@@ -61,13 +61,18 @@ impl Renaming {
     }
 }
 
+/// The name of each column that `--column` gives a heading, with that heading.
+pub fn renamed<'a>(columns: &[Column], renamings: &'a [Renaming]) -> Result<Vec<(&'static str, &'a str)>, Diagnostic> {
+    renamings.iter().map(|renaming| renaming.resolve(columns)).collect()
+}
+
 /// For each of the `columns` that a row of headings has, the indices of the headings that are most like it.
 pub fn find(
     headings: &[String],
     columns: &[Column],
     renamings: &[Renaming],
 ) -> Result<BTreeMap<&'static str, Vec<usize>>, Diagnostic> {
-    let renamed = renamings.iter().map(|renaming| renaming.resolve(columns)).collect::<Result<Vec<_>, _>>()?;
+    let renamed = renamed(columns, renamings)?;
     let mut found = BTreeMap::new();
     for column in columns {
         let rank_of = |heading: &String| match renamed.iter().find(|(_, theirs)| plain(theirs) == plain(heading)) {

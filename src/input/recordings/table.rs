@@ -11,6 +11,8 @@ use crate::input::source::{Diagnostic, Origin, Reader, Source};
 use crate::text::abridged;
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The last word of the first cell in a row of totals, such as `Grand Total`.
+const SUMMARIES: [&str; 8] = ["total", "totals", "subtotal", "sum", "average", "mean", "median", "count"];
 /// The headings are sought in so many lines that are not empty.
 const MOST_TITLE_LINES: usize = 30;
 /// In bytes. A longer line is no row of headings.
@@ -24,6 +26,8 @@ pub struct Table {
     line: usize,
     body: usize,
     columns: BTreeMap<&'static str, usize>,
+    /// The columns that `--column` named.
+    renamed: Vec<&'static str>,
     decimal: Option<char>,
 }
 
@@ -61,8 +65,9 @@ impl Table {
         let empty =
             || Diagnostic::new("the table has no headings").in_file(path).help("name its columns in its first row");
         let (found, separator, headings, line, body) = best.ok_or_else(empty)?;
+        let renamed = headings::renamed(columns, renamings)?.into_iter().map(|(name, _)| name).collect();
         let columns = found.iter().map(|(&name, indices)| (name, indices[0])).collect();
-        let mut table = Self { source, separator, headings, line, body, columns, decimal: None };
+        let mut table = Self { source, separator, headings, line, body, columns, renamed, decimal: None };
         if let Some((name, indices)) = found.iter().find(|(_, indices)| indices.len() > 1) {
             let [one, other] = [0, 1].map(|at| &table.headings[indices[at]]);
             return Err(table
@@ -77,6 +82,52 @@ impl Table {
         self.columns.contains_key(column)
     }
 
+    pub fn has_headings(&self, wanted: [&str; 2]) -> bool {
+        wanted.iter().all(|&wanted| self.headings.iter().any(|heading| plain(heading) == wanted))
+    }
+
+    /// As the table spells it.
+    pub fn heading<'a>(&'a self, column: &'a str) -> &'a str {
+        self.columns.get(column).map_or(column, |&at| &self.headings[at])
+    }
+
+    /// Those of a column that are filled, outside the rows of totals.
+    pub fn cells(&self, column: &str) -> Vec<String> {
+        self.columns.get(column).map(|&at| self.cells_at(at)).unwrap_or_default()
+    }
+
+    fn cells_at(&self, at: usize) -> Vec<String> {
+        self.rows().filter(|row| !row.is_summary()).filter_map(|row| row.text_at(at).map(str::to_owned)).collect()
+    }
+
+    /// The indices of the headings that were not understood.
+    fn unread(&self) -> impl Iterator<Item = usize> {
+        let is_unread = |&at: &usize| !self.headings[at].is_empty() && self.columns.values().all(|&used| used != at);
+        (0..self.headings.len()).filter(is_unread)
+    }
+
+    /// Refuses to take a `column` for the one that is `meant` on the strength of a synonym, if `is_rival` says of an unread
+    /// heading and its cells that it could as well be that.
+    pub fn check_rivals(
+        &self,
+        column: &str,
+        meant: &str,
+        is_rival: impl Fn(&str, Vec<String>) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let own = self.heading(column);
+        if !self.has(column) || self.renamed.contains(&column) || plain(own) == plain(meant) {
+            return Ok(());
+        }
+        let rival = self.unread().find(|&at| {
+            let cells = self.cells_at(at);
+            !cells.is_empty() && is_rival(&self.headings[at], cells)
+        });
+        rival.map_or(Ok(()), |at| {
+            let refusal = self.error(format!("both `{own}` and `{}` could be the column `{meant}`", self.headings[at]));
+            Err(refusal.help(format!("say which it is, with `--column {meant}=HEADING`")))
+        })
+    }
+
     pub fn error(&self, message: String) -> Diagnostic {
         Diagnostic::new(message).at(self.source.origin(self.line, 1))
     }
@@ -89,10 +140,7 @@ impl Table {
 
     /// A warning, if it lacks a column that matters and has headings that were not understood.
     pub fn passed_over(&self, column: &str) -> Option<Diagnostic> {
-        let is_unread =
-            |&(at, heading): &(usize, &String)| !heading.is_empty() && self.columns.values().all(|&used| used != at);
-        let unread: Vec<String> =
-            self.headings.iter().enumerate().filter(is_unread).map(|(_, it)| format!("`{it}`")).collect();
+        let unread: Vec<String> = self.unread().map(|at| format!("`{}`", self.headings[at])).collect();
         let message = format!(
             "the table has no column `{column}`, and these were not read: {}",
             abridged(unread.clone()).join(", ")
@@ -125,7 +173,9 @@ impl Table {
 
     fn decimal_sign(&self) -> Option<char> {
         let sign = |row: Row| self.columns.values().find_map(|&at| cell::decimal_sign(row.record.get(at)?));
-        self.rows().find_map(sign)
+        let is_pointed = |row: Row| self.columns.values().any(|&at| row.text_at(at).is_some_and(cell::has_point));
+        // A spreadsheet parts its cells with semicolons where the comma is taken for decimals.
+        self.rows().find_map(sign).or_else(|| (self.separator == b';' && !self.rows().any(is_pointed)).then_some(','))
     }
 }
 
@@ -168,18 +218,21 @@ impl Row<'_> {
     /// Whether it is a spreadsheet's row of totals or of notes.
     pub fn is_summary(&self) -> bool {
         let mut filled = self.record.iter().filter(|cell| !cell.is_empty());
-        let is_sum =
-            |cell: &str| ["total", "totals", "grandtotal", "sum", "average", "mean"].contains(&plain(cell).as_str());
+        let is_sum = |cell: &str| SUMMARIES.contains(&plain(cell.rsplit(' ').next().unwrap_or(cell)).as_str());
         filled.next().is_some_and(is_sum) || self.table.headings.len() > 2 && filled.next().is_none()
     }
 
     /// `None` if the cell is blank, or the table has no such column.
     pub fn text(&self, column: &str) -> Option<&str> {
-        self.record.get(*self.table.columns.get(column)?).map(unquoted).filter(|text| !cell::is_blank(text))
+        self.text_at(*self.table.columns.get(column)?)
+    }
+
+    fn text_at(&self, at: usize) -> Option<&str> {
+        self.record.get(at).map(unquoted).filter(|text| !cell::is_blank(text))
     }
 
     pub fn error(&self, column: &str, help: impl Into<String>) -> Diagnostic {
-        let heading = self.table.columns.get(column).map_or(column, |&at| &self.table.headings[at]);
+        let heading = self.table.heading(column);
         let message = match self.text(column) {
             Some(text) => format!("`{heading}` cannot be `{text:.60}`"),
             None => format!("this row has no `{heading}`"),
@@ -201,7 +254,7 @@ impl Row<'_> {
 
     /// In seconds.
     pub fn duration(&self, column: &str) -> Result<Option<f64>, Diagnostic> {
-        let unit = || headings::seconds_in_unit(&self.table.headings[self.table.columns[column]]);
+        let unit = || headings::seconds_in_unit(self.table.heading(column));
         self.parsed(column, |text| cell::duration(text, self.table.decimal, unit()))
     }
 

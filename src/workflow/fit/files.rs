@@ -10,9 +10,9 @@ use crate::workflow::overwrite::check_output;
 /// The first line of what is written, up to its digest.
 const ABOUT: &str = "# guardtune fitted this, and replaces the file only while it is unedited. Digest ";
 
-/// The traces and the tables among some paths. A folder stands for the traces in it.
+/// The traces and the tables among some paths. A folder stands for the traces in it, or else for its tables.
 pub fn traces_and_tables(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
-    let is_trace = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
+    let ends_in = |ending| move |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
     let mut files: Vec<PathBuf> = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -22,15 +22,14 @@ pub fn traces_and_tables(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf
         let mut names = names_in(path);
         // So that `attempt-10` comes after `attempt-9`.
         names.sort_by_key(|name| (name.len(), name.clone()));
-        let before = files.len();
-        files.extend(names.iter().map(|name| path.join(name)).filter(is_trace));
-        if files.len() == before {
-            return Err(Diagnostic::new("the folder has no traces").in_file(path).help("name the files to read"));
-        }
+        let of_kind = |ending| names.iter().map(|name| path.join(name)).filter(ends_in(ending)).collect::<Vec<_>>();
+        let empty =
+            || Diagnostic::new("the folder has no traces or CSV files").in_file(path).help("name the files to read");
+        files.extend(["jsonl", "csv"].into_iter().map(of_kind).find(|found| !found.is_empty()).ok_or_else(empty)?);
     }
     let mut known = std::collections::BTreeSet::new();
     files.retain(|file| known.insert(dunce::canonicalize(file).unwrap_or(file.clone())));
-    Ok(files.into_iter().partition(is_trace))
+    Ok(files.into_iter().partition(ends_in("jsonl")))
 }
 
 /// A file that holds nothing but an earlier fit, ready for this one.

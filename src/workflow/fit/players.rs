@@ -52,6 +52,8 @@ pub struct FittedPlayers {
     pub out: Option<PathBuf>,
     #[serde(skip)]
     pub page: PathBuf,
+    #[serde(skip)]
+    pub warning: Option<Diagnostic>,
 }
 
 impl PlayersJob {
@@ -96,6 +98,7 @@ impl PlayersJob {
         }
         page_file.finish(fit_page(&experiment, &recordings, &fit, &words))?;
         Ok(FittedPlayers {
+            warning: unknown_weakest(&fit, &experiment),
             format: 1,
             sim_version: SIM_VERSION,
             fit: if is_good { "good" } else { "poor" },
@@ -115,14 +118,29 @@ impl PlayersJob {
     }
 }
 
-/// All the players, and if they have a spread or a target asks for them, the median one and the weakest tenth.
+/// All the players, and if they have a spread, the median one and the weakest tenth. With no spread nothing is known of the
+/// weakest, and the median is there only if a target asks for it.
 fn intruders(PlayerFit { intruder, spread, .. }: &PlayerFit, experiment: &Experiment) -> Value {
-    let mut targets = experiment.targets.iter().chain(experiment.tiers.iter().flat_map(|tier| &tier.targets));
-    let is_asked =
-        targets.any(|target| target.intruder.as_deref().is_some_and(|name| FITTED_NAMES[1..].contains(&name)));
+    let [_, median, _] = FITTED_NAMES;
+    let count = if spread.is_some() { 3 } else { 1 + usize::from(is_asked_for(experiment, median)) };
     let weakest = intruder.population.map(|all| Population { percentiles: WEAKEST, ..all });
-    let populations =
-        [intruder.population, None, weakest].into_iter().take(if spread.is_some() || is_asked { 3 } else { 1 });
+    let populations = [intruder.population, None, weakest].into_iter().take(count);
     let keys = |population| input::intruder_keys(&Intruder { population, ..intruder.clone() });
     FITTED_NAMES.iter().map(|&name| name.to_owned()).zip(populations.map(keys)).collect::<Map<_, _>>().into()
+}
+
+fn is_asked_for(experiment: &Experiment, intruder: &str) -> bool {
+    let mut targets = experiment.targets.iter().chain(experiment.tiers.iter().flat_map(|tier| &tier.targets));
+    targets.any(|target| target.intruder.as_deref() == Some(intruder))
+}
+
+/// A warning, if a target is about the weakest players and the fit cannot tell them from the others.
+fn unknown_weakest(fit: &PlayerFit, experiment: &Experiment) -> Option<Diagnostic> {
+    let [.., weakest] = FITTED_NAMES;
+    (!fit.is_poor() && fit.spread.is_none() && is_asked_for(experiment, weakest)).then(|| {
+        Diagnostic::new(format!(
+            "a target is about `{weakest}`, which is left out: the recordings give no spread of skills"
+        ))
+        .help("remove that target, or record eight players or more, with their names under `player`")
+    })
 }

@@ -1,13 +1,13 @@
 //! Attempts from tables and traces, as a fit needs them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::conditions::ConditionFinder;
 use super::files::traces_and_tables;
 use crate::input::{self, AttemptRow, Diagnostic, Origin, Place, RecordedEnding, Renaming};
 use crate::store::trace::Trace;
-use crate::text::{counted, trimmed};
+use crate::text::{abridged, counted, trimmed};
 use crate::tuning::{Attempt, Experiment, Recordings};
 use crate::world::{Ending, Grid, Level, Point};
 
@@ -29,11 +29,11 @@ enum Caveat {
 }
 
 impl Caveat {
-    /// What happened to some attempts, and what to do about it.
-    fn words(self, attempts: &str) -> (String, &'static str) {
+    /// What happened to some attempts, and what to do about it. `levels` lists the experiment's, and then the others.
+    fn words(self, attempts: &str, [ours, others]: &[String; 2]) -> (String, &'static str) {
         match self {
             Self::OtherLevel => (
-                format!("left out {attempts} on levels that the experiment lacks"),
+                format!("left out {attempts} on levels that the experiment lacks ({others}); it has {ours}"),
                 "add those to its `levels`, or give a level the same `name`",
             ),
             Self::OtherRules => (
@@ -71,6 +71,7 @@ pub struct RecordingsReader<'a> {
     tells_getaways: bool,
     /// How many attempts each concerns, and the first of them.
     caveats: BTreeMap<Caveat, (usize, Origin)>,
+    other_levels: BTreeSet<String>,
 }
 
 impl<'a> RecordingsReader<'a> {
@@ -81,8 +82,8 @@ impl<'a> RecordingsReader<'a> {
         paths: &[PathBuf],
         renamings: &[Renaming],
     ) -> Result<(Recordings, Vec<Diagnostic>), Diagnostic> {
-        let (attempts, players, caveats) = Default::default();
-        let mut reader = Self { experiment, finder, attempts, players, tells_getaways: true, caveats };
+        let (attempts, players, caveats, other_levels) = Default::default();
+        let mut reader = Self { experiment, finder, attempts, players, tells_getaways: true, caveats, other_levels };
         let (traces, tables) = traces_and_tables(paths)?;
         let rows = input::read_attempts(&tables, renamings)?;
         rows.value.iter().try_for_each(|row| reader.add_row(row))?;
@@ -96,8 +97,11 @@ impl<'a> RecordingsReader<'a> {
         let period = reader.thin_paths();
         reader.cut_at_time_limit()?;
 
+        let ours = Level::wholes(experiment.all_levels()).map(|level| level.name.clone()).collect();
+        let levels = [ours, reader.other_levels]
+            .map(|names| abridged(names.iter().map(|name| format!("`{name:.60}`")).collect()).join(", "));
         let caveats = reader.caveats.into_iter().map(|(caveat, (count, origin))| {
-            let (message, help) = caveat.words(&counted(count, "attempt"));
+            let (message, help) = caveat.words(&counted(count, "attempt"), &levels);
             Diagnostic::new(message).at(origin).help(help)
         });
         let mut warnings: Vec<Diagnostic> = caveats.chain(rows.warnings).collect();
@@ -124,6 +128,7 @@ impl<'a> RecordingsReader<'a> {
         };
         let Some((ending, condition)) = ending.zip(ending.map_or(Ok(None), |_| self.finder.of_row(row))?) else {
             self.note(if ending.is_some() { Caveat::OtherLevel } else { Caveat::Abandoned }, &row.origin);
+            self.other_levels.extend(ending.and(row.level.clone()));
             return Ok(());
         };
         self.tells_getaways &= row.ending != RecordedEnding::Finished || row.chases.is_some();
