@@ -12,7 +12,7 @@ use crate::render::picture::PictureFormat;
 use crate::store::file::PendingFile;
 use crate::text::{grouped, without_controls};
 use crate::tuning::{Registry, TargetResult, facing_word};
-use crate::workflow::{OutputKind, Suggesting, Suggestions};
+use crate::workflow::{OutputKind, SuggestedPost, Suggesting, Suggestions};
 
 #[derive(Debug, clap::Args)]
 pub struct SuggestArgs {
@@ -72,10 +72,14 @@ fn summary(found: &Suggestions, episodes: u64) -> String {
     };
     let posts = ('A'..).zip(&found.best);
     let rows = posts.clone().map(|(letter, post)| {
-        row(format!("{letter} {}, looking {}", inline(&to_value(&post.at)), facing_word(post.facing)), &post.targets)
+        row(
+            format!("{letter} {}, looking {}", inline(&post.guard["route"][0]), facing_word(post.facing)),
+            &post.targets,
+        )
     });
     let rows = [row("as it is".to_owned(), &found.before)].into_iter().chain(rows).collect();
     let headings = ["post", "value", "95% interval", "verdict", "other targets outside their bands"];
+    let leaves_band = |post: &SuggestedPost| post.targets[index].is_outside() && !found.before[index].is_outside();
     let mut lines = vec![
         without_controls(&format!(
             "{} on `{}` ({}), with one more `{}`:",
@@ -93,6 +97,10 @@ fn summary(found: &Suggestions, episodes: u64) -> String {
         ),
         match found.best.iter().any(|post| post.helps) {
             true => "To keep one of those that help, add its line to the level's `guards`:".to_owned(),
+            false if found.best.iter().any(leaves_band) => {
+                "The target is inside its band as it is, and these places would change it most. None of them helps."
+                    .to_owned()
+            }
             false => "None of them measurably helps. To make a level easier, let `tune` move the guards that it has."
                 .to_owned(),
         },

@@ -9,13 +9,17 @@ use crate::text::without_controls;
 use crate::tuning::{Evaluation, PatrolChange, RunResult, Variation, Warning};
 use crate::world::Level;
 
+const UNEXPLAINED: &str = "The search ended outside a band. To learn why, tune with the analysis, which `--from` and `analyze: false` leave out.";
+
 /// Prints each profile's front, targets and findings, and for a ladder its genes side by side.
 pub fn print(runs: &[FinishedRun]) -> Result<(), Failure> {
     for FinishedRun { tier, result, experiment, .. } in runs {
         if let Some(front) = &result.front {
             print::out(format_args!("{}\n\n{}\n", table::front(front, &result.before), front_sentence(front)))?;
         }
-        let lines = findings(result, Level::wholes(&experiment.levels).count() > 1).join("\n");
+        let mut lines = findings(result, Level::wholes(&experiment.levels).count() > 1);
+        lines.extend((!experiment.tuning.analyze && !result.after.is_inside()).then(|| UNEXPLAINED.to_owned()));
+        let lines = lines.join("\n");
         let summary = format!("{}\n\n{lines}", table::targets(Some(&result.before), &result.after));
         match tier {
             Some(tier) => print::out(format_args!("Tier {tier}\n{summary}\n"))?,

@@ -57,7 +57,7 @@ pub(crate) use report::{HeatMaps, report};
 pub(crate) use schema::{SCHEMA_FOLDER, write_schemas};
 pub(crate) use solve::{LevelSolvability, MomentResult, Solvability, Solving};
 pub use study::{Shard, Study, StudyRun, StudySummary, perform_task};
-pub(crate) use suggest::{Suggesting, Suggestions};
+pub(crate) use suggest::{SuggestedPost, Suggesting, Suggestions};
 pub(crate) use tune::{Beginning, Run, result_to_retune};
 
 pub use crate::store::file::WriteError;

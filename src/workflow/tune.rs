@@ -168,7 +168,7 @@ pub(crate) struct SavedResults {
 }
 
 impl SavedResults {
-    /// Patrols that came from an earlier run go beside the profile too, since it was tuned with them.
+    /// Patrols that an earlier run evolved go beside the profile too, since it was tuned with them.
     pub fn keep_earlier_patrols(&self, file: &ExperimentFile) -> Result<(), WriteError> {
         let (drawn, levels) = (&file.drawn_levels, &file.experiment.levels);
         if file.patrol_files.is_empty() {
@@ -194,11 +194,21 @@ pub fn result_to_retune(
     let runs = folder.read_and_restore(registry)?;
     let Some(run) = runs.iter().find(|run| run.tier.is_none() || run.tier.as_deref() == tier) else {
         let tiers: Vec<&str> = runs.iter().filter_map(|run| run.tier.as_deref()).collect();
-        let help = format!("add `--tier` with one of: {}", tiers.join(", "));
+        let help = format!(
+            "add `--tier` with one of: {}; or if the experiment has no tiers, give one's file to `--profile` instead",
+            tiers.join(", ")
+        );
         return Err(Diagnostic::new("this run has a profile for each tier").in_file(folder.path()).help(help).into());
     };
     let genes = run.result.tuning.genes.iter().map(|gene| (gene.key.clone(), gene.after)).collect();
-    Ok(Retune { best: folder.best_path(run.tier.as_deref()), genes, is_in_game })
+    let name = folder.path().display();
+    let others = run
+        .result
+        .alternatives
+        .iter()
+        .map(|it| (format!("alternative {} of {name}", it.alternative), it.genes.clone()));
+    let answers = [(name.to_string(), genes)].into_iter().chain(others).collect();
+    Ok(Retune { best: folder.best_path(run.tier.as_deref()), answers, is_in_game })
 }
 
 /// Steps the search until it is done or stopped, saving it on the way and at the end. The clock decides only when to

@@ -44,6 +44,10 @@ fn an_alternative_is_stored_described_exported_and_applied() {
     project.run("tune experiment.yaml --out run --resume --apply");
     project.run("tune experiment.yaml --out run --resume --apply --alternative 1");
     assert!(holds_its_genes("tuned.yaml"));
+    assert_has(&project.run("tune experiment.yaml --from run --out again").err, &["the genes of alternative 1 of run"]);
+    let retuned = project.json("again/result.json");
+    let starts = retuned["tuning"]["genes"].as_array().unwrap();
+    assert!(starts.iter().all(|gene| gene["before"] == genes[gene["key"].as_str().unwrap()]), "{starts:?}");
 
     assert_has(&project.run("export run --alternative 1 --to json --out one").out, &["alternative 1 of run"]);
     project.run("export run/alternatives/alternative-1.yaml --to json --out one --check");

@@ -125,6 +125,38 @@ fn applied_patrols_keep_to_their_guard_and_their_experiment_and_are_not_added_tw
 }
 
 #[test]
+fn applied_patrols_still_play_once_they_no_longer_evolve() {
+    let project = wing();
+    project.run("tune experiment.yaml --out run --apply");
+    let (rate, applied) = (caught(&project, "experiment.yaml"), project.read(APPLIED));
+    let genes = "tuned: tuned.yaml\ngenes: {sight.fov: {min: 60, max: 120, step: 1}}";
+    project.edit("experiment.yaml", "patrols: {evolve: [routes, waits, facing]}", genes);
+    assert_eq!(caught(&project, "experiment.yaml"), rate);
+    assert_has(&project.run("tune experiment.yaml --out genes --apply").err, &[APPLIED]);
+    assert_eq!(project.json("genes/result.json")["before"]["targets"][0]["verdict"], "met");
+    assert_eq!(project.read(APPLIED), applied);
+
+    project.write("wing.yaml", &format!("name: annex\n{WING}"));
+    let printed = project.run("eval experiment.yaml --episodes 10");
+    assert!(
+        printed.err.contains("no level named `wing`") && !printed.err.contains("with the patrols"),
+        "{}",
+        printed.err
+    );
+    let printed = project.run("tune experiment.yaml --from genes --out renamed");
+    assert_has(&printed.err, &["genes/best.patrols.yaml:", "leave out `--from`"]);
+    assert_has(&printed.out, &["ended outside a band"]);
+}
+
+#[test]
+fn a_post_that_takes_a_target_out_of_its_band_does_not_help() {
+    let project = wing();
+    project.edit("experiment.yaml", "min: 0.3", "max: 0.1");
+    let printed = project.run("suggest experiment.yaml --episodes 50 --out map.svg");
+    assert!(printed.out.contains("inside its band as it is") && !printed.out.contains("route:"), "{}", printed.out);
+}
+
+#[test]
 fn where_no_change_helps_none_is_made_or_suggested() {
     let project = wing();
     project.edit(

@@ -140,6 +140,9 @@ fn from_adjusts_a_run_after_an_edit_and_says_when_it_has_to_learn_afresh() {
     assert_eq!(second["tuning"]["analysis_episodes"], 0);
 
     project.remove("first/checkpoint.json");
+    project.edit("experiment.yaml", "sight.fov: {", "sight.fov: {min: 170, max: 175}\n  # {");
+    let printed = project.run("tune experiment.yaml --from first --out bounded --budget 300");
+    assert_has(&printed.err, &["with the genes of first", "`sight.fov` was ", "its nearest bound"]);
     assert_has(&project.run("tune experiment.yaml --from first --out afresh").err, &["the earlier run kept no models"]);
 }
 

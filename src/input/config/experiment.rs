@@ -88,11 +88,13 @@ pub struct ExperimentFile {
     pub profile_files: Vec<PathBuf>,
     /// The keys that `--set` changed.
     pub(crate) set_keys: Vec<String>,
+    /// What `--from` took the genes from, such as `alternative 2 of first`.
+    genes_of: Option<String>,
     /// The tier that was loaded as an experiment of its own.
     pub(crate) tier: Option<String>,
     /// The file of each whole level that is trained on.
     pub(crate) level_files: Vec<PathBuf>,
-    /// The files of patrols that were read, and all the levels as they are without those.
+    /// The files of patrols that change a level, and all the levels as they are without those.
     pub(crate) patrol_files: Vec<PathBuf>,
     pub(crate) drawn_levels: Vec<Level>,
 }
@@ -107,11 +109,9 @@ impl ExperimentFile {
             false => format!("the profile {}", files.join(", which extends ")),
         };
         let patrols: Vec<String> = self.patrol_files.iter().map(|file| file.display().to_string()).collect();
-        if patrols.is_empty() {
-            profile
-        } else {
-            format!("{profile}, with the patrols in {}", abridged(patrols).join(", "))
-        }
+        let patrols = (!patrols.is_empty()).then(|| format!("the patrols in {}", abridged(patrols).join(", ")));
+        let more: Vec<String> = self.genes_of.iter().map(|run| format!("the genes of {run}")).chain(patrols).collect();
+        if more.is_empty() { profile } else { format!("{profile}, with {}", more.join(" and ")) }
     }
 }
 
@@ -176,28 +176,31 @@ pub(super) fn read_experiment(
     if let Some(tier) = tier {
         experiment = experiment.only_tier(tier).map_err(|error| root.towards("tiers").misnamed(error))?;
     }
-    if let Some(retune) = &overrides.retune {
-        retune.apply(&mut experiment, &root, &profile.set_keys())?;
-    }
+    let chosen = tuned.as_deref().filter(|_| overrides.profile.is_none());
+    let retuned =
+        overrides.retune.as_ref().map(|it| it.apply(reader, &mut experiment, &root, &profile.set_keys(), chosen));
+    let genes_of = retuned.transpose()?.flatten();
     let level_files =
         root.required("levels").one_or_more()?.iter().map(Field::file_path).collect::<Result<Vec<_>, _>>()?;
-    let applied =
-        level_files.iter().map(|level| applied_patrols(level, path, tier)).filter(|_| experiment.patrols.is_some());
-    let mut patrol_files: Vec<PathBuf> =
-        match overrides.retune.as_ref().map(|it| &it.best).or(overrides.profile.as_ref()) {
-            // Patrols evolve from the designer's own.
-            _ if overrides.must_be_tunable && overrides.retune.is_none() => Vec::new(),
-            Some(profile) if tuned.as_ref().is_some_and(|tuned| files.is_same_file(tuned, profile)) => {
-                applied.collect()
-            }
-            Some(profile) => vec![patrols_beside(profile)],
-            None => applied.filter(|_| overrides.prefer_tuned).collect(),
-        };
+    let applied = level_files.iter().map(|level| applied_patrols(level, path, tier));
+    let is_the_tuned = |profile: &PathBuf| tuned.as_ref().is_some_and(|tuned| files.is_same_file(tuned, profile));
+    let (mut patrol_files, help): (Vec<PathBuf>, _) = match (&overrides.retune, &overrides.profile) {
+        (Some(retune), _) => (vec![patrols_beside(&retune.best)], "leave out `--from` to evolve the patrols again"),
+        // Patrols evolve from the designer's own.
+        _ if overrides.must_be_tunable && experiment.evolving_patrols().is_some() => (Vec::new(), ""),
+        (_, Some(profile)) if !is_the_tuned(profile) => (vec![patrols_beside(profile)], "tune again"),
+        (_, profile) => {
+            let is_played = profile.is_some() || overrides.prefer_tuned || overrides.must_be_tunable;
+            (applied.filter(|_| is_played).collect(), "tune again, or delete this file")
+        }
+    };
     patrol_files.retain(|file| files.is_file(file) && other_owner_of_patrols(file, path).is_none());
     let drawn_levels = experiment.all_levels().cloned().collect();
-    for file in &patrol_files {
+    for file in std::mem::take(&mut patrol_files) {
         let levels: Vec<&Level> = Level::wholes(experiment.all_levels()).collect();
-        experiment = experiment.placed(&read_patrols_file(reader, file, &levels, &experiment.profile)?);
+        let patrols = read_patrols_file(reader, &file, &levels, &experiment.profile, help)?;
+        patrol_files.extend((!patrols.0.is_empty()).then_some(file));
+        experiment = experiment.placed(&patrols);
     }
     override_search(&mut experiment, overrides);
     if overrides.must_be_tunable {
@@ -237,6 +240,7 @@ pub(super) fn read_experiment(
         is_tuned,
         profile_files,
         set_keys,
+        genes_of,
         tier,
         level_files,
         patrol_files,

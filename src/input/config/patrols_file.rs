@@ -16,7 +16,6 @@ use crate::world::{Level, Patrols, PlacedGuard, Placement};
 
 const ABOUT: &str = "# guardtune wrote these changes to the designer's guards, and replaces the file only while it is unedited.\n\
                      # Points are [column, row] in the picture that `inspect level` draws. Digest ";
-const TUNE_AGAIN: &str = "tune again, or delete this file";
 
 static FILE: KeyTable = keys! {
     "format": file_format(), "version of this file's format";
@@ -81,24 +80,34 @@ pub fn other_owner_of_patrols(path: &Path, experiment: &Path) -> Option<PathBuf>
     (owner.is_file() && !is_same_file(&owner, experiment)).then_some(owner)
 }
 
-/// The changes in a file to some levels. One that no longer fits its level is left out, with a warning, and one
-/// that the level has since taken over is not made twice.
+/// The changes in a file to some levels. One that no longer fits its level is left out, with a warning and the `help`,
+/// and one that the level has since taken over is not made twice.
 pub fn read_patrols_file(
     reader: &mut Reader,
     path: &Path,
     levels: &[&Level],
     profile: &Profile,
+    help: &str,
 ) -> Result<Patrols, Diagnostic> {
     let document = Document::parse(reader.read(path)?)?;
     let (root, mut patrols) = (FILE.check(&document.root())?, Patrols::default());
-    for (name, field) in root.read("levels", Field::entries)?.unwrap_or_default() {
+    let entries = root.read("levels", Field::entries)?.unwrap_or_default();
+    let named = |name: &str| levels.iter().find(|level| level.name == name);
+    // An experiment may well play only some of a run's levels.
+    if let Some((name, field)) = entries.first().filter(|_| entries.iter().all(|(name, _)| named(name).is_none())) {
+        let message = format!("the experiment has no level named `{name}`, so these patrols are left out");
+        reader.warn(
+            Diagnostic::new(message).at(field.key_origin()).help(format!("give the level that `name`, or {help}")),
+        );
+    }
+    for (name, field) in entries {
         let record = LEVEL.check(&field)?;
-        let Some(level) = levels.iter().find(|level| level.name == name) else { continue };
+        let Some(level) = named(&name) else { continue };
         let (size, now) = (record.list("size", Field::count::<usize>)?, [level.grid.width(), level.grid.height()]);
         if size != now {
             let message =
                 format!("the map of `{name}` is now {} by {} cells, so its patrols are left out", now[0], now[1]);
-            reader.warn(record.towards("size").error(message).help(TUNE_AGAIN));
+            reader.warn(record.towards("size").error(message).help(help));
             continue;
         }
         let (ground, mut changes) = (LevelMap::new(level.grid.clone()), Patrols::default());
@@ -128,7 +137,7 @@ pub fn read_patrols_file(
                     let stops = inline(&to_value(&from.stops.iter().map(|stop| stop.at).collect::<Vec<_>>()));
                     let message =
                         format!("the guard that `{name}` had at {stops} has been edited, so its change is left out");
-                    reader.warn(change.towards("from").error(message).help(TUNE_AGAIN));
+                    reader.warn(change.towards("from").error(message).help(help));
                 }
             }
         }
@@ -137,7 +146,7 @@ pub fn read_patrols_file(
         let was_a_stop = |at| level.guards.iter().any(|guard| guard.route.contains(&at));
         if let Some(at) = stops.find(|&at| level.off_limits.iter().any(|area| area.holds(at)) && !was_a_stop(at)) {
             let message = format!("the stop at {} is now off limits in `{name}`", inline(&to_value(&at)));
-            reader.warn(Diagnostic::new(message).at(field.key_origin()).help(TUNE_AGAIN));
+            reader.warn(Diagnostic::new(message).at(field.key_origin()).help(help));
         }
         match changes.placed(std::slice::from_ref(level)).swap_remove(0).settle().as_deref() {
             Ok([]) => patrols.0.append(&mut changes.0),
@@ -145,7 +154,7 @@ pub fn read_patrols_file(
                 let fault = unsound
                     .map_or_else(|error| error.message.clone(), |moved| format!("{} is off the floor", moved[0].part));
                 let message = format!("these patrols do not fit `{name}`, so they are left out: {fault}");
-                reader.warn(Diagnostic::new(message).at(field.key_origin()).help(TUNE_AGAIN));
+                reader.warn(Diagnostic::new(message).at(field.key_origin()).help(help));
             }
         }
     }

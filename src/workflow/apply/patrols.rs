@@ -14,7 +14,7 @@ pub struct PatrolFiles {
     source: PathBuf,
     /// As the designer drew them.
     drawn: Vec<Level>,
-    /// For each tier, one for each whole level. There are none unless patrols evolve, or come from an earlier run.
+    /// For each tier, one for each whole level. There are none unless patrols evolve, were played, or were applied before.
     pub paths: Vec<Vec<PathBuf>>,
 }
 
@@ -22,9 +22,12 @@ impl PatrolFiles {
     /// Refuses any file that cannot be replaced.
     pub fn open(file: &ExperimentFile, source: &Path) -> Result<Self, WorkflowError> {
         let has_patrols = file.experiment.evolving_patrols().is_some() || !file.patrol_files.is_empty();
+        // Earlier patrols must not be left to play with a profile that was validated without them.
+        let is_applied = |path: &PathBuf| path.is_file() && input::other_owner_of_patrols(path, source).is_none();
         let of_tier = |tier: Option<&str>| {
-            let levels = file.level_files.iter().filter(|_| has_patrols);
-            levels.map(|level| input::applied_patrols(level, source, tier.or(file.tier.as_deref()))).collect()
+            let path = |level: &PathBuf| input::applied_patrols(level, source, tier.or(file.tier.as_deref()));
+            let paths: Vec<PathBuf> = file.level_files.iter().map(path).collect();
+            if has_patrols || paths.iter().any(is_applied) { paths } else { Vec::new() }
         };
         let paths = file.experiment.profile_tiers().map(of_tier).collect();
         let files = Self { source: source.to_owned(), drawn: file.drawn_levels.clone(), paths };

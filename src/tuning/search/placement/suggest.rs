@@ -114,10 +114,12 @@ impl PostSearch<'_> {
         trials.iter().take(BEST).map(validate).collect()
     }
 
-    /// Whether a post moves the target the way that is wanted, by more than chance would.
+    /// Whether a post moves the target the way that is wanted, by more than chance would, and not out of its band.
     pub fn helps(&self, before: &Evaluation, post: &Suggestion) -> bool {
-        let change = post.evaluation.targets[self.target].estimate.minus(&before.targets[self.target].estimate);
-        change.sure_sign().is_some() && self.shortfall(change.value) < self.shortfall(Some(0.0))
+        let [before, after] = [before, &post.evaluation].map(|evaluation| &evaluation.targets[self.target]);
+        let (change, leaves_band) =
+            (after.estimate.minus(&before.estimate), after.is_outside() && !before.is_outside());
+        !leaves_band && change.sure_sign().is_some() && self.shortfall(change.value) < self.shortfall(Some(0.0))
     }
 
     fn with_post(&self, at: Point, facing: f32) -> Patrols {
