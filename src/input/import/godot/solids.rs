@@ -16,7 +16,7 @@ use crate::input::source::Diagnostic;
 const ROUND: usize = 16;
 /// Of the sides of one shape, the points of one hull or polygon, and the steps along one path.
 const MOST_STEPS: usize = 256;
-const MOST_POINTS: usize = 2000;
+pub const MOST_POINTS: usize = 2000;
 
 /// The properties of a node or of a resource.
 struct Properties<'a>(&'a dyn Fn(&str) -> Option<&'a Value>);
@@ -125,8 +125,13 @@ impl CsgBuilder<'_, '_> {
         *self.room = self.room.checked_sub(own.len()).ok_or_else(|| {
             tree.error(index, "the CSG of the scene has too many faces").help("turn some of it into meshes")
         })?;
-        let own = (!own.is_empty())
-            .then(|| Csg::solid(own.into_iter().map(|face| face.map(|at| placement.transform_point3(at)))));
+        let is_on = |flip: Option<&Value>| flip.and_then(Variant::switch) == Some(true);
+        let mesh = tree.nodes[index].shared_resource(self.project, "mesh")?;
+        let is_flipped =
+            is_on(tree.nodes[index].get("flip_faces")) != mesh.is_some_and(|mesh| is_on(mesh.get("flip_faces")));
+        let own = (!own.is_empty()).then(|| {
+            Csg::solid(own.into_iter().map(|face| face.map(|at| placement.transform_point3(at)))).flipped(is_flipped)
+        });
         let mut parts: Vec<_> = own.map(|own| (Operation::Union, own)).into_iter().collect();
         for &child in &tree.nodes[index].children {
             let node = &tree.nodes[child];

@@ -31,6 +31,8 @@ pub struct Solid {
     faces: Vec<Face>,
     bounds: BoundingBox,
     shadows: Shadows,
+    /// Whether its faces look inwards, wherever they are on the surface of the result.
+    is_flipped: bool,
 }
 
 /// A bounding volume hierarchy of faces as they are seen along the ray, so that a ray is tested against few of them.
@@ -66,10 +68,23 @@ impl Csg {
         let faces: Vec<Face> = triangles.into_iter().filter_map(face).collect();
         let mut cast: Vec<_> = faces.iter().map(|face| around(face.corners.map(shadow))).zip(0..).collect();
         let (_, shadows) = Shadows::around(&mut cast);
-        Self::Solid(Solid { bounds: around(faces.iter().flat_map(|face| face.corners)), faces, shadows })
+        Self::Solid(Solid {
+            bounds: around(faces.iter().flat_map(|face| face.corners)),
+            faces,
+            shadows,
+            is_flipped: false,
+        })
     }
 
-    /// Its faces, looking outwards. `None` if that takes more steps than are left in `budget`.
+    /// A solid that combines as it did, and whose faces then look the other way if it `is_flipped`.
+    pub fn flipped(self, is_flipped: bool) -> Self {
+        match self {
+            Self::Solid(solid) => Self::Solid(Solid { is_flipped, ..solid }),
+            combined => combined,
+        }
+    }
+
+    /// Its faces, looking outwards unless they are flipped. `None` if that takes more steps than are left in `budget`.
     pub fn surface(&self, budget: &mut usize) -> Option<Vec<Triangle>> {
         let (solids, mut surface) = (self.solids(), Vec::new());
         for solid in &solids {
@@ -88,7 +103,7 @@ impl Csg {
                     *budget = budget.checked_sub(100 + cut.as_ref().map_or(near.len(), |cut| cut.1) - first)?;
                     match cut {
                         Some((halves, next)) => pending.extend(halves.map(|half| (half, next))),
-                        None => surface.extend(self.boundary(piece, face.normal, budget)?),
+                        None => surface.extend(self.boundary(piece, face.normal, solid.is_flipped, budget)?),
                     }
                 }
             }
@@ -106,12 +121,20 @@ impl Csg {
     }
 
     /// A piece of a face as triangles, if it is on the surface.
-    fn boundary(&self, mut piece: Vec<DVec3>, normal: DVec3, budget: &mut usize) -> Option<Vec<Triangle>> {
+    fn boundary(
+        &self,
+        mut piece: Vec<DVec3>,
+        normal: DVec3,
+        is_flipped: bool,
+        budget: &mut usize,
+    ) -> Option<Vec<Triangle>> {
         let middle = piece.iter().sum::<DVec3>() / piece.len() as f64;
-        match (self.holds(middle - PROBE * normal, budget)?, self.holds(middle + PROBE * normal, budget)?) {
-            (true, false) => {}
-            (false, true) => piece.reverse(),
-            _ => return Some(Vec::new()),
+        let is_behind = self.holds(middle - PROBE * normal, budget)?;
+        if is_behind == self.holds(middle + PROBE * normal, budget)? {
+            return Some(Vec::new());
+        }
+        if is_behind == is_flipped {
+            piece.reverse();
         }
         Some(piece[1..].windows(2).map(|edge| [piece[0], edge[0], edge[1]]).collect())
     }
