@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::map::EditorMap;
+use super::map::{EditorMap, check_on_floor};
 use super::own_values::OwnValues;
 use super::setting::{Setting, known_property, setting_schema};
 use crate::input::import::scene::{
@@ -62,6 +62,7 @@ pub fn selected_guards(map: &EditorMap, field: &Field, most: usize) -> Result<Ve
 
     let place = |(thing, at)| {
         let route = routes.of(thing, at)?;
+        check_on_floor(select, route.line.unwrap_or(thing))?;
         let holders = || [thing].into_iter().chain(route.line);
         let is_post = route.stops.len() == 1;
         let mut guard = Placement::new(route.stops.iter().map(|stop| map.point(stop.at, stop.is_point)).collect());

@@ -73,6 +73,15 @@ fn is_by_corners(field: &Field) -> Result<bool, Diagnostic> {
     }
 }
 
+/// Refuses a thing that `field` picks if it lies under the floor, since it would be put on whatever is above it.
+pub(super) fn check_on_floor(field: &Field, thing: &SceneItem) -> Result<(), Diagnostic> {
+    let Some(depth) = thing.depth else { return Ok(()) };
+    let (name, metres) = (thing.id.as_deref().unwrap_or_default(), (depth * 10.0).round() / 10.0);
+    let help =
+        "check that the floor under it has collision and lies within `height`, or else move it up or leave it out";
+    Err(field.error(format!("`{name:.200}` is {metres} m below the floor")).help(help))
+}
+
 impl EditorMap {
     pub fn new(scene: Scene, root: &Field) -> Result<Self, Diagnostic> {
         let tiles = TileCoordinates { corner: scene.corner.as_dvec2(), cells_per_tile: 1 };
@@ -171,8 +180,9 @@ impl EditorMap {
 
     /// The middle of each thing that a selector picks, with the thing's index.
     pub fn places(&self, field: &Field, most: usize) -> Result<Vec<(Point, usize)>, Diagnostic> {
-        let things = self.picked(field, &self.selectors(field)?)?.into_iter();
-        let places = things.flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most);
+        let things = self.picked(field, &self.selectors(field)?)?;
+        things.iter().try_for_each(|thing| check_on_floor(field, thing))?;
+        let places = things.into_iter().flat_map(|thing| thing.places().map(move |at| (thing, at))).take(most);
         Ok(places.map(|(thing, at)| (self.point(at, thing.shape == Shape::Point), thing.index)).collect())
     }
 

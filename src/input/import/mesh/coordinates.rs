@@ -60,6 +60,12 @@ impl FloorPlan {
             .unwrap_or(&self.floors[0])
     }
 
+    /// How many metres a place on the plan lies below its floor, if that is further than a point may.
+    pub(super) fn depth(&self, place: DVec3) -> Option<f64> {
+        let above = place.z - self.height(self.floor_under(place), self.within_floor(place));
+        (above < *ON_THE_FLOOR.start()).then_some(-above)
+    }
+
     /// Where a place on the plan is on the map. With several floors, one that is beyond its own stays at the edge.
     pub(super) fn on_floor(&self, floor: &PlanFloor, place: DVec3) -> Point {
         let point = self.within_floor(place);

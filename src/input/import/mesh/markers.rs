@@ -9,7 +9,7 @@ use super::plan::FloorPlan;
 use crate::input::import::scene::{Layer, Outline, Scene, SceneItem, Shape, TerrainSelectors};
 use crate::input::source::Source;
 
-/// Where a node is, in its file's coordinates.
+/// Where a node is, in its file's coordinates, where Y is up.
 pub struct Marker {
     pub place: DVec3,
     /// The way that it faces.
@@ -29,6 +29,13 @@ impl FloorPlan {
 
     /// A marker as a thing with no labels, written at a byte of its file.
     pub fn thing(&self, Marker { place, forward, line, bounds }: Marker, layer: &Rc<Layer>, at: usize) -> SceneItem {
+        let depth = |vertex| self.depth(self.axes.place_vertex(vertex));
+        let depth = match (&line, bounds) {
+            // A path may well cut through a hill, so only one that is under the floor all the way is lost.
+            (Some((points, _)), _) => points.iter().try_fold(f64::MAX, |least, &point| Some(least.min(depth(point)?))),
+            (None, Some(BoundingBox { low, high })) => depth(low.midpoint(high).with_y(high.y)),
+            (None, None) => depth(place),
+        };
         let mut thing = match (line, bounds) {
             (Some((points, closed)), _) => {
                 let outline = Outline { corners: points.into_iter().map(|point| self.tile(point)).collect(), closed };
@@ -49,7 +56,7 @@ impl FloorPlan {
             (None, None) => SceneItem::new(layer, Shape::Point, Outline::point(self.tile(place)), at),
         };
         thing.face(self.axes.place_vertex(forward).truncate());
-        thing
+        SceneItem { depth, ..thing }
     }
 
     /// The scene of some things, in which a tile is a cell.
@@ -57,6 +64,7 @@ impl FloorPlan {
         let size = IVec2::new(self.grid.width() as i32, self.grid.height() as i32);
         Scene {
             terrain: Some(TerrainSelectors::default()),
+            is_tree: true,
             ..Scene::new(source, IVec2::ZERO, size, DVec2::ONE, things)
         }
     }

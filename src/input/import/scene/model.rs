@@ -32,6 +32,8 @@ pub struct Scene {
     pub things: Vec<SceneItem>,
     /// What blocks, if the map says so itself.
     pub terrain: Option<TerrainSelectors>,
+    /// Whether its objects are the nodes of a tree, whose ids are their paths and whose layers are their parents.
+    pub is_tree: bool,
 }
 
 #[derive(Debug, Default)]
@@ -106,6 +108,8 @@ pub struct SceneItem {
     pub collisions: Vec<(Rc<Labels>, Outline)>,
     /// Where it stands.
     pub centre: DVec2,
+    /// How many metres it lies below the floor of a mesh, if that is too far for it to stand there.
+    pub depth: Option<f64>,
     /// Clockwise, in degrees.
     pub rotation: f64,
     /// How it patrols, if the map leaves no doubt of that.
@@ -134,6 +138,7 @@ impl SceneItem {
             centre: outline.middle(),
             outline,
             collisions: Vec::new(),
+            depth: None,
             rotation: 0.0,
             patrol: None,
             copies: vec![IVec2::ZERO],
@@ -155,6 +160,12 @@ impl SceneItem {
 
     pub fn is_line(&self) -> bool {
         matches!(self.shape, Shape::Polygon | Shape::Polyline)
+    }
+
+    /// Whether it is a node that lies somewhere below another.
+    pub fn is_inside(&self, outer: &Self) -> bool {
+        let rest = self.id.as_ref().zip(outer.id.as_ref()).and_then(|(inner, outer)| inner.strip_prefix(outer));
+        rest.is_some_and(|rest| rest.starts_with('/'))
     }
 
     /// The labels of the thing or of one of its collision shapes, those that count most first, without its layer's.
@@ -186,7 +197,7 @@ impl SceneItem {
 impl Scene {
     pub fn new(source: Source, corner: IVec2, size: IVec2, tile_pixels: DVec2, mut things: Vec<SceneItem>) -> Self {
         things.iter_mut().enumerate().for_each(|(index, thing)| thing.index = index);
-        Self { source, corner, size, tile_pixels, things, terrain: None }
+        Self { source, corner, size, tile_pixels, things, terrain: None, is_tree: false }
     }
 
     pub fn origin(&self, at: usize) -> Origin {

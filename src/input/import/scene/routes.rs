@@ -10,20 +10,20 @@ use super::selector::{Selector, picks};
 use crate::input::source::Diagnostic;
 
 /// A guard walks a selected line only if it stands within this many tiles of it.
-const NEAR: f64 = 2.0;
+pub const NEAR: f64 = 2.0;
 const MAX_STOPS: usize = 1000;
 /// The property by which one waypoint may name the one after it.
 const NEXT: &str = "next";
 
 /// Where a guard that is not itself a line finds its route.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum RouteSource {
     /// Nowhere: it is a post.
     #[default]
     Own,
     /// In a property that holds points, or leads to a line or to waypoints.
     Property(String),
-    /// Among these lines and waypoints: those named after it, or else the nearest line.
+    /// Among these lines and waypoints: those named after it, or else the nearest line, or else the children of one node.
     Among(Vec<Selector>),
 }
 
@@ -78,11 +78,14 @@ pub struct Routes<'a> {
     by_id: BTreeMap<&'a str, &'a SceneItem>,
     by_name: BTreeMap<String, Vec<&'a SceneItem>>,
     lines: Vec<&'a SceneItem>,
+    /// The selected waypoints, if they are one route for every guard.
+    shared: Vec<&'a SceneItem>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(scene: &'a Scene, source: &'a RouteSource) -> Self {
-        let mut routes = Self { scene, source, by_id: BTreeMap::new(), by_name: BTreeMap::new(), lines: Vec::new() };
+        let (by_id, by_name, lines, shared) = Default::default();
+        let mut routes = Self { scene, source, by_id, by_name, lines, shared };
         for thing in &scene.things {
             match (source, &thing.id) {
                 (RouteSource::Property(_), Some(id)) => {
@@ -108,6 +111,16 @@ impl<'a> Routes<'a> {
                 namesakes.sort_by_cached_key(number);
             }
         }
+        if let RouteSource::Among(selectors) = source
+            && scene.is_tree
+            && routes.lines.is_empty()
+        {
+            let (picked, others): (Vec<_>, Vec<_>) =
+                scene.things.iter().filter(|thing| thing.is_object()).partition(|thing| picks(selectors, thing));
+            let is_one_route = picked.iter().all(|thing| thing.layer.path == picked[0].layer.path)
+                && !others.iter().any(|thing| routes.by_name.contains_key(&thing.name().to_lowercase()));
+            routes.shared = if is_one_route { picked } else { Vec::new() };
+        }
         routes
     }
 
@@ -116,7 +129,7 @@ impl<'a> Routes<'a> {
         let home = RouteStop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
         let mut route = GuardRoute { stops: vec![home], closed: false, line: None, gaps: Vec::new() };
         let namesakes = self.by_name.get(&guard.name().to_lowercase()).map_or(&[][..], Vec::as_slice);
-        let related = self.lines.iter().copied().find(|line| is_inside(guard, line) || is_inside(line, guard));
+        let related = self.lines.iter().copied().find(|line| guard.is_inside(line) || line.is_inside(guard));
         match self.source {
             _ if guard.is_line() => route = along(guard),
             RouteSource::Own => {}
@@ -126,15 +139,17 @@ impl<'a> Routes<'a> {
                 Some(line) => route = along(line),
                 None => route.stops.extend(namesakes.iter().take(MAX_STOPS).copied().map(RouteStop::waypoint)),
             },
+            RouteSource::Among(_) if !self.shared.is_empty() => {
+                route.stops.extend(self.shared.iter().take(MAX_STOPS).copied().map(RouteStop::waypoint));
+            }
             RouteSource::Among(_) => {
                 let near = self.lines.iter().map(|&line| (distance(line, place), line)).filter(|(gap, _)| *gap <= NEAR);
                 route =
                     near.min_by(|first, second| first.0.total_cmp(&second.0)).map_or(route, |(_, line)| along(line));
             }
         }
-        // A guard that holds its own waypoints may well stand on the first.
-        let is_held = |stop: &RouteStop| stop.waypoint.is_some_and(|stop| is_inside(stop, guard));
-        if route.stops.get(1).is_some_and(|first| is_held(first) && first.at == place) {
+        // In an engine's scene, a guard is often put on its first waypoint.
+        if self.scene.is_tree && route.stops.get(1).is_some_and(|first| first.waypoint.is_some() && first.at == place) {
             route.stops.remove(0);
         }
         if route.stops.len() > MAX_STOPS {
@@ -217,16 +232,6 @@ impl<'a> Routes<'a> {
             _ => Ok(Vec::new()),
         }
     }
-}
-
-/// Whether one node of a scene lies somewhere below another.
-fn is_inside(inner: &SceneItem, outer: &SceneItem) -> bool {
-    inner
-        .id
-        .as_ref()
-        .zip(outer.id.as_ref())
-        .and_then(|(inner, outer)| inner.strip_prefix(outer))
-        .is_some_and(|rest| rest.starts_with('/'))
 }
 
 fn gaps<T>(items: &[Option<T>]) -> Vec<usize> {
