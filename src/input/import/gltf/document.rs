@@ -26,7 +26,7 @@ pub struct Document {
     accessors: Vec<Accessor>,
     buffer_views: Vec<BufferView>,
     buffers: Vec<Buffer>,
-    extensions_used: Vec<String>,
+    pub extensions_used: Vec<String>,
     extensions_required: Vec<String>,
 }
 
@@ -55,6 +55,8 @@ pub struct Node {
 
 #[derive(Deserialize)]
 pub struct MeshEntry {
+    #[serde(default)]
+    pub name: String,
     pub primitives: Vec<Primitive>,
 }
 

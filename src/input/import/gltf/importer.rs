@@ -11,7 +11,7 @@ use crate::brain::NameError;
 use crate::input::import::guess::{Roles, TreeNode, family};
 use crate::input::import::mesh::{
     Axes, Axis, BoundingBox, DRAFT_CELL_SIZE, Engine, FloorPlan, Marker, Mesh, MeshKind, MeshSettings, Triangle,
-    WALKING, cell_size, floor_plan, with_walking_defaults,
+    WALKING, cell_size, floor_plan, ground_bounds, with_walking_defaults,
 };
 use crate::input::import::scene::{Labels, Layer, PropertyValue, Scene, SceneItem, is_like};
 use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
@@ -78,17 +78,6 @@ impl MapImporter for Gltf {
     }
 }
 
-/// The triangles of those nodes in a file's default scene whose names pass a test.
-pub fn faces_named(
-    reader: &mut Reader,
-    path: &Path,
-    is_wanted: impl Fn(&str) -> bool,
-) -> Result<Vec<Triangle>, Diagnostic> {
-    let document = Document::read(reader, path)?;
-    let model = Model::new(&document, document.scene)?;
-    Ok(model.faces(|node| is_wanted(&model.nodes[node].name))?.concat())
-}
-
 fn open(
     document: &Document,
     path: &Path,
@@ -116,9 +105,7 @@ fn open(
     let scene = setting("scene").map_or(Ok(document.scene), |field| field.found_by(named))?;
     let in_file = |error: Diagnostic| error.in_file(path);
     let model = Model::new(document, scene).map_err(in_file)?;
-    let roles = Roles::of(&model.nodes);
-    let actors = roles.actors(&model.nodes);
-    let mut is_wanted: Vec<bool> = (0..model.nodes.len()).map(|node| !actors.contains(&node)).collect();
+    let mut is_wanted = vec![true; model.nodes.len()];
     for field in setting("ignore").map_or(Ok(Vec::new()), |ignore| ignore.at_most(MAX_IGNORED)?.one_or_more())? {
         let (pattern, names) = (field.name()?, || model.nodes.iter().map(|node| node.name.as_str()));
         let found: Vec<usize> =
@@ -128,7 +115,10 @@ fn open(
         }
         found.into_iter().flat_map(|node| family(&model.nodes, node)).for_each(|node| is_wanted[node] = false);
     }
-    let faces = model.faces(|node| is_wanted[node]).map_err(in_file)?;
+    let mut faces = model.faces(|node| is_wanted[node]).map_err(in_file)?;
+    let solids = faces.iter().enumerate().filter(|(_, faces)| !faces.is_empty());
+    let roles = Roles::of(&model.nodes, solids.map(|(node, faces)| (node, ground_bounds(faces))));
+    roles.actors(&model.nodes).into_iter().for_each(|node| faces[node].clear());
     let mut mesh: Mesh = faces.iter().flatten().copied().collect();
     mesh.sort_out_pieces();
     let plan = floor_plan(&mesh, None, &settings).map_err(in_file)?;
@@ -142,7 +132,7 @@ fn open(
 /// A node's layers are the nodes above it, and its properties are its `extras`.
 fn things(model: &Model, faces: &[Vec<Triangle>], plan: &FloorPlan, front: f64) -> Vec<SceneItem> {
     let (mut layers, mut things) = (vec![Rc::new(Layer { path: ".".into(), ..Layer::default() })], Vec::new());
-    for (index, (node, PlacedNode { written, parent, placement })) in
+    for (index, (node, PlacedNode { written, parent, placement, .. })) in
         model.nodes.iter().zip(&model.placed).enumerate().skip(1)
     {
         let bounds = (!faces[index].is_empty()).then(|| BoundingBox::of(faces[index].concat()));

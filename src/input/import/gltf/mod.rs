@@ -4,4 +4,6 @@ mod document;
 mod importer;
 mod model;
 
-pub use importer::{Gltf, faces_named};
+pub use document::{Document, Node};
+pub use importer::Gltf;
+pub use model::{MAX_CORNERS, Model, PlacedNode};

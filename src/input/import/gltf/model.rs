@@ -12,6 +12,8 @@ use crate::input::source::Diagnostic;
 
 /// The bytes in the path of a node, which also bound how deeply nodes nest.
 const MAX_PATH: usize = 1000;
+/// Vertices and primitives count too, since a mesh is read again for each node that shows it.
+pub const MAX_CORNERS: usize = 6 * MAX_TRIANGLES;
 
 pub struct Model<'a> {
     document: &'a Document,
@@ -22,6 +24,8 @@ pub struct Model<'a> {
 
 pub struct PlacedNode<'a> {
     pub written: &'a Node,
+    /// Its place among the file's nodes, which the scene does not have.
+    pub number: Option<usize>,
     pub parent: usize,
     pub placement: DAffine3,
 }
@@ -31,8 +35,8 @@ impl<'a> Model<'a> {
         let root = document.scenes.get(scene).ok_or_else(|| damaged("it has no scene"))?;
         let (mut model, mut seen, mut ids) =
             (Self { document, nodes: Vec::new(), placed: Vec::new() }, BTreeSet::new(), BTreeSet::new());
-        let mut pending = vec![(root, 0)];
-        while let Some((written, parent)) = pending.pop() {
+        let mut pending = vec![(root, None, 0)];
+        while let Some((written, number, parent)) = pending.pop() {
             let (index, name) = (model.nodes.len(), &written.name);
             let mut id = if parent == 0 { name.clone() } else { format!("{}/{name}", model.nodes[parent].id) };
             if index > 0 && (name.is_empty() || !ids.insert(id.to_lowercase())) {
@@ -48,6 +52,7 @@ impl<'a> Model<'a> {
                 let node = document.nodes.get(child).filter(|_| seen.insert(child));
                 pending.push((
                     node.ok_or_else(|| damaged(format_args!("node {child} is missing, or has two parents")))?,
+                    Some(child),
                     index,
                 ));
             }
@@ -57,7 +62,7 @@ impl<'a> Model<'a> {
                 (None, false) => NodeKind::Plain,
             };
             let placement =
-                model.placed.get(parent).map_or(DAffine3::IDENTITY, |parent| parent.placement * placement(written));
+                model.placed.get(parent).map_or(DAffine3::IDENTITY, |parent| parent.placement * written.placement());
             model.nodes.get_mut(parent).into_iter().for_each(|parent| parent.children.push(index));
             model.nodes.push(TreeNode {
                 id,
@@ -68,7 +73,7 @@ impl<'a> Model<'a> {
                 is_made: false,
                 leads_out: false,
             });
-            model.placed.push(PlacedNode { written, parent, placement });
+            model.placed.push(PlacedNode { written, number, parent, placement });
         }
         let is_near =
             |node: &PlacedNode| node.placement.is_finite() && node.placement.translation.abs().max_element() < 1e7;
@@ -77,26 +82,22 @@ impl<'a> Model<'a> {
 
     /// The triangles of each node that is wanted, in the world. A skinned mesh is a character's, and has none.
     pub fn faces(&self, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<Vec<Triangle>>, Diagnostic> {
-        // Vertices and primitives count too, since a mesh is read again for each node that shows it.
-        let mut room = 6 * MAX_TRIANGLES;
+        let mut room = MAX_CORNERS;
         let of_node = |(index, node): (usize, &PlacedNode)| {
             let Some(mesh) = node.written.mesh.filter(|_| node.written.skin.is_none() && is_wanted(index)) else {
                 return Ok(Vec::new());
             };
-            let mesh = self.document.meshes.get(mesh).ok_or_else(|| damaged(format_args!("mesh {mesh} is missing")))?;
-            let own = mesh
-                .primitives
-                .iter()
-                .map(|primitive| self.triangles(primitive, &mut room))
-                .collect::<Result<Vec<_>, _>>()?;
-            let faces: Vec<_> = own.into_iter().flatten().map(|face| transformed(&node.placement, face)).collect();
-            if faces.iter().all(is_in_range) {
-                Ok(faces)
-            } else {
-                Err(damaged("a vertex lies too far from the origin"))
-            }
+            let own = self.mesh_faces(mesh, &mut room)?;
+            in_range(own.into_iter().map(|face| transformed(&node.placement, face)).collect())
         };
         self.placed.iter().enumerate().map(of_node).collect()
+    }
+
+    /// The triangles of a mesh in its own space, whose corners are taken from `room`.
+    pub fn mesh_faces(&self, mesh: usize, room: &mut usize) -> Result<Vec<Triangle>, Diagnostic> {
+        let mesh = self.document.meshes.get(mesh).ok_or_else(|| damaged(format_args!("mesh {mesh} is missing")))?;
+        let own: Result<Vec<_>, _> = mesh.primitives.iter().map(|primitive| self.triangles(primitive, room)).collect();
+        in_range(own?.concat())
     }
 
     fn triangles(&self, primitive: &Primitive, room: &mut usize) -> Result<Vec<Triangle>, Diagnostic> {
@@ -126,6 +127,10 @@ impl<'a> Model<'a> {
     }
 }
 
+fn in_range(faces: Vec<Triangle>) -> Result<Vec<Triangle>, Diagnostic> {
+    if faces.iter().all(is_in_range) { Ok(faces) } else { Err(damaged("a vertex lies too far from the origin")) }
+}
+
 fn spend(room: &mut usize, corners: usize) -> Result<(), Diagnostic> {
     *room = room.checked_sub(corners).ok_or_else(|| {
         Diagnostic::new(format!("the scene has more than about {MAX_TRIANGLES} triangles"))
@@ -134,12 +139,12 @@ fn spend(room: &mut usize, corners: usize) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn placement(node: &Node) -> DAffine3 {
-    let rotation = node.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
-    let parts = DAffine3::from_scale_rotation_translation(
-        node.scale.map_or(DVec3::ONE, DVec3::from),
-        rotation,
-        node.translation.into(),
-    );
-    node.matrix.map_or(parts, |columns| DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
+impl Node {
+    /// From its own space to its parent's.
+    pub fn placement(&self) -> DAffine3 {
+        let rotation = self.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
+        let scale = self.scale.map_or(DVec3::ONE, DVec3::from);
+        let parts = DAffine3::from_scale_rotation_translation(scale, rotation, self.translation.into());
+        self.matrix.map_or(parts, |columns| DAffine3::from_mat4(DMat4::from_cols_array(&columns)))
+    }
 }

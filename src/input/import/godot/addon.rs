@@ -16,7 +16,9 @@ const MOST_STOPS: usize = 1000;
 
 /// `None` for any other node.
 pub fn patrol_settings(project: &mut Project, node: &Node) -> Result<Option<PatrolSettings>, Diagnostic> {
-    if !node.script.as_ref().is_some_and(|script| script.names.iter().any(|name| SCRIPTS.contains(&name.as_str()))) {
+    if !node.script.as_ref().is_some_and(|script| {
+        script.names.iter().chain(&script.base_names).any(|name| SCRIPTS.contains(&name.as_str()))
+    }) {
         return Ok(None);
     }
     let patrol = PATROLS.get(node.number("patrol").unwrap_or_default() as usize).copied().flatten();

@@ -11,14 +11,15 @@ use super::guess::{BlockingGuess, cells_per_tile};
 use super::physics::{BODY, Blocking, LayerNames, numbers, on_layers};
 use super::project::{Project, SAVE_AS_TEXT};
 use super::roles::{carried, tree_nodes};
-use super::space::{Collider, colliders, placements};
+use super::space::{Collider, colliders, model_warnings};
 use super::tile_layer::{TileLayer, tile_layers};
+use super::transform::placements;
 use super::tree::Tree;
 use super::{addon, markers, things};
 use crate::input::import::guess::{Roles, TreeNode};
 use crate::input::import::mesh::{
     Axes, DRAFT_CELL_SIZE, Engine, FloorPlan, Mesh, MeshKind, MeshSettings, WALKING, cell_size, floor_plan,
-    with_walking_defaults,
+    ground_bounds, with_walking_defaults,
 };
 use crate::input::import::scene::Scene;
 use crate::input::import::{LevelMap, MapFormat, MapGuess, MapImporter, MapSection};
@@ -58,7 +59,7 @@ impl MapImporter for Godot {
         let mut opened = OpenScene::new(reader, path, root)?;
         let blocking = opened.blocking(None)?;
         if opened.is_3d {
-            let colliders = opened.colliders()?;
+            let (colliders, _) = opened.colliders()?;
             let (plan, scene) = opened.in_space(&colliders, blocking, cell_size(root, 1.0)?)?;
             return LevelMap::from_plan(plan, Some(scene), root);
         }
@@ -84,7 +85,6 @@ struct OpenScene<'a> {
     tree: Tree,
     tile_layers: Vec<TileLayer>,
     nodes: Vec<TreeNode>,
-    roles: Roles,
     is_3d: bool,
     /// From each node's space to the world's. A 2D scene has none.
     placements: Vec<DAffine3>,
@@ -101,6 +101,7 @@ impl<'a> OpenScene<'a> {
         let file = project.file(path)?;
         let mut tree = Tree::new(&mut project, file)?;
         let tile_layers = tile_layers(&mut project, &mut tree)?;
+        tree.pass_down();
         for node in &mut tree.nodes {
             node.patrol = addon::patrol_settings(&mut project, node)?.map(Rc::new);
         }
@@ -114,9 +115,9 @@ impl<'a> OpenScene<'a> {
         if let Some(field) = others.into_iter().find_map(|key| section.as_ref()?.get(key)) {
             return Err(field.error(format!("`{}` is only for a {kind} scene", field.path())).help("remove it"));
         }
-        let (names, nodes) = (LayerNames::of(&project, is_3d), tree_nodes(&tree));
-        let (roles, placements) = (Roles::of(&nodes), if is_3d { placements(&tree) } else { Vec::new() });
-        Ok(Self { project, tree, tile_layers, nodes, roles, is_3d, placements, names, root, section })
+        let (names, nodes) = (LayerNames::of(&project, is_3d), tree_nodes(&tree, is_3d));
+        let placements = if is_3d { placements(&tree) } else { Vec::new() };
+        Ok(Self { project, tree, tile_layers, nodes, is_3d, placements, names, root, section })
     }
 
     fn setting(&self, key: &str) -> Option<Field<'a>> {
@@ -138,10 +139,17 @@ impl<'a> OpenScene<'a> {
         things::scene(&mut self.project, &self.tree, &self.nodes, &self.tile_layers, tile_pixels)
     }
 
-    fn colliders(&mut self) -> Result<Vec<Collider>, Diagnostic> {
+    /// What blocks, which nothing in a player or a guard does, and the roles that say who those are.
+    fn colliders(&mut self) -> Result<(Vec<Collider>, Roles), Diagnostic> {
         let mut carried = carried(&self.tree, &self.nodes);
-        self.roles.actors(&self.nodes).into_iter().for_each(|node| carried[node] = true);
-        colliders(&mut self.project, &self.tree, &self.placements, &carried)
+        let mut colliders = colliders(&mut self.project, &self.tree, &self.placements, &carried)?;
+        let solids = colliders.iter().filter(|it| it.bits != 0).map(|it| (it.node, ground_bounds(&it.faces)));
+        let roles = Roles::of(&self.nodes, solids);
+        roles.actors(&self.nodes).into_iter().for_each(|node| carried[node] = true);
+        colliders.retain(|collider| !carried[collider.node]);
+        let warnings = model_warnings(&self.project, &self.tree, &carried);
+        self.project.reader.warn_all(warnings);
+        Ok((colliders, roles))
     }
 
     fn in_space(
@@ -172,23 +180,26 @@ impl<'a> OpenScene<'a> {
             .map(|scene| (plan, scene))
     }
 
-    fn guess_blocking(&self, found: &mut MapGuess, in_use: u32) -> Result<Blocking, Diagnostic> {
-        let guess =
-            BlockingGuess { tree: &self.tree, nodes: &self.nodes, roles: &self.roles, names: &self.names, in_use };
+    fn guess_blocking(&self, found: &mut MapGuess, roles: &Roles, in_use: u32) -> Result<Blocking, Diagnostic> {
+        let guess = BlockingGuess { tree: &self.tree, nodes: &self.nodes, roles, names: &self.names, in_use };
         self.blocking(Some(guess.add_to(found, self.root)))
     }
 
     fn guess(mut self) -> Result<(MapGuess, Scene), Diagnostic> {
         let mut found = MapGuess::default();
-        let (scene, unit) = if self.is_3d {
-            let (colliders, size) = (self.colliders()?, cell_size(self.root, DRAFT_CELL_SIZE)?);
-            let blocking =
-                self.guess_blocking(&mut found, colliders.iter().fold(0, |bits, collider| bits | collider.bits))?;
+        let (scene, roles, unit) = if self.is_3d {
+            let ((colliders, roles), size) = (self.colliders()?, cell_size(self.root, DRAFT_CELL_SIZE)?);
+            let blocking = self.guess_blocking(
+                &mut found,
+                &roles,
+                colliders.iter().fold(0, |bits, collider| bits | collider.bits),
+            )?;
             let (plan, scene) = self.in_space(&colliders, blocking, size)?;
             found.add_plan(&plan, size);
-            (scene, 1.0)
+            (scene, roles, 1.0)
         } else {
             let scene = self.on_plane()?;
+            let roles = Roles::of(&self.nodes, things::solids(&self.tree, &scene));
             if self.root.get("cell_size").is_none() {
                 found.note(format!(
                     "took {} pixels to be 1 m; `cell_size` gives the metres of so many",
@@ -197,15 +208,15 @@ impl<'a> OpenScene<'a> {
             }
             let bits = numbers(u32::MAX).map(|number| 1 << (number - 1));
             let in_use = bits.filter(|&bit| !scene.picked(&on_layers(BODY, bit)).is_empty()).sum();
-            let cells = cells_per_tile(&scene, self.guess_blocking(&mut found, in_use)?);
+            let cells = cells_per_tile(&scene, self.guess_blocking(&mut found, &roles, in_use)?);
             if cells > 1 && self.root.get("cells_per_tile").is_none() {
                 found.note(format!("guessed cells_per_tile: {cells}  (some shapes do not follow the edges of tiles)"));
                 found.keys.insert("cells_per_tile".into(), cells.into());
             }
             let unit = cell_size(self.root, 1.0)? / scene.tile_pixels.x;
-            (scene, unit)
+            (scene, roles, unit)
         };
-        found.add_roles(&scene, &self.nodes, &self.roles, self.root, unit);
+        found.add_roles(&scene, &self.nodes, &roles, self.root, unit);
         Ok((found, scene))
     }
 }
@@ -215,6 +226,6 @@ impl<'a> OpenScene<'a> {
 pub fn collision_faces(path: &Path) -> Vec<[glam::DVec3; 3]> {
     let (document, mut reader) = (crate::input::yaml::Document::of_text(""), Reader::default());
     let root = document.root();
-    let colliders = OpenScene::new(&mut reader, path, &root).unwrap().colliders().unwrap();
+    let (colliders, _) = OpenScene::new(&mut reader, path, &root).unwrap().colliders().unwrap();
     colliders.into_iter().filter(|collider| collider.bits & 1 == 1).flat_map(|collider| collider.faces).collect()
 }

@@ -25,9 +25,17 @@ pub fn scene(
     let mut builder = SceneBuilder::default();
     let in_space = |point: &[f64]| plan.tile(DVec3::from_slice(point));
     let mut labeller = Labeller::new(tree, nodes, PointKind { parts: 3, tile: &in_space });
-    let bounds: BTreeMap<_, _> =
-        colliders.iter().map(|collider| (collider.node, BoundingBox::of(collider.faces.concat()))).collect();
-    for index in tree.listed(|node| node.is_3d()) {
+    let mut bounds: BTreeMap<usize, BoundingBox> = BTreeMap::new();
+    for collider in colliders {
+        let own = BoundingBox::of(collider.faces.concat());
+        // A model, such as that of a door, takes up what the bodies in it do.
+        let is_around = |&node: &usize| collider.bits != 0 && tree.nodes[node].part.is_some();
+        for node in [collider.node].into_iter().chain(tree.lineage(collider.node).skip(1).take_while(is_around)) {
+            let all = bounds.entry(node).or_insert(own);
+            *all = BoundingBox::of([all.low, all.high, own.low, own.high]);
+        }
+    }
+    for index in tree.listed(|node| node.has_place(true)) {
         let (node, placement) = (&tree.nodes[index], placements[index]);
         let (points, is_closed) = if node.kind() == "Path" { curve(project, node)? } else { Default::default() };
         let points: Vec<DVec3> = points.into_iter().map(|[.., at]| placement.transform_point3(at)).collect();

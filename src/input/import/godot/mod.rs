@@ -4,7 +4,9 @@ mod addon;
 mod file;
 mod guess;
 mod importer;
+mod inherit;
 mod markers;
+mod model;
 mod node;
 mod physics;
 mod plane;
@@ -17,6 +19,7 @@ mod space;
 mod things;
 mod tile_layer;
 mod tile_set;
+mod transform;
 mod tree;
 mod variant;
 

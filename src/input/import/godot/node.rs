@@ -6,6 +6,7 @@ use glam::DVec2;
 use tscn::Value;
 
 use super::file::FileSection;
+use super::model::ModelPart;
 use super::project::Project;
 use super::script::Script;
 use super::variant::Variant;
@@ -26,6 +27,16 @@ pub struct Node {
     pub script: Option<Rc<Script>>,
     /// The imported model that it is an instance of, if any.
     pub model: Option<FileSection>,
+    /// The node of a model that it is, which for an instance is the root.
+    pub part: Option<ModelPart>,
+    /// Whether the children of that part are nodes of the tree. They are added only once a scene names one of them.
+    pub is_open: bool,
+    /// Whether a scene names it as a part of a model in which it was not found.
+    pub is_assumed: bool,
+    /// Whether its process mode is Disabled, or it inherits that.
+    pub is_disabled: bool,
+    /// Whether it is in a layer of the screen, such as a HUD, and so has no place in the level.
+    pub is_on_screen: bool,
     /// What each file says of it. The last counts most.
     pub sections: Vec<FileSection>,
     /// Whether the level's own file has no section for it.
@@ -51,6 +62,24 @@ impl Node {
 
     pub fn is_3d(&self) -> bool {
         self.class.ends_with("3D") || self.class == "GridMap"
+    }
+
+    /// Whether it is a part of the user interface. Only such a node has a layout.
+    pub fn is_control(&self) -> bool {
+        ["Control", "Container", "Rect", "Panel", "Label", "Button"].iter().any(|end| self.class.ends_with(end))
+            || !self.is_2d() && ["layout_mode", "offset_left", "offset_top"].iter().any(|key| self.get(key).is_some())
+    }
+
+    /// Whether it can be selected or have a role in a scene of so many dimensions.
+    pub fn has_place(&self, is_3d: bool) -> bool {
+        let is_written = !self.sections.is_empty() || !self.scenes.is_empty();
+        is_written && !self.is_on_screen && if is_3d { self.is_3d() } else { self.is_2d() }
+    }
+
+    /// The physics layers that it is on. A disabled body is on none, unless it asks to stay; CSG and GridMaps always do.
+    pub fn physics_layers(&self) -> u32 {
+        let leaves = !self.is_csg() && self.class != "GridMap" && self.number("disable_mode").unwrap_or(0.0) == 0.0;
+        if self.is_disabled && leaves { 0 } else { self.number("collision_layer").unwrap_or(1.0) as u32 }
     }
 
     pub fn is_body(&self) -> bool {

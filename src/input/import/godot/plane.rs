@@ -20,22 +20,47 @@ impl Node {
         let numbers: Vec<f64> = self.get("transform").map(|all| all.numbers().collect()).unwrap_or_default();
         let whole = numbers.try_into().ok().map(|columns| DAffine2::from_cols_array(&columns));
         let vector = |property| self.get(property).and_then(Variant::point);
-        let (rotation, skew) = (self.number("rotation").unwrap_or(0.0), self.number("skew").unwrap_or(0.0));
+        let rotation = self.number("rotation_degrees").map(f64::to_radians).or(self.number("rotation")).unwrap_or(0.0);
+        let skew = self.number("skew").unwrap_or(0.0);
         let [x, y] = [rotation, rotation + skew].map(|angle| DVec2::new(libm::cos(angle), libm::sin(angle)));
         let scale = vector("scale").unwrap_or(DVec2::ONE);
         let parts = DAffine2::from_cols(x * scale.x, y.perp() * scale.y, vector("position").unwrap_or_default());
         DAffine2::from_translation(self.cell) * whole.unwrap_or(parts)
     }
+
+    /// For a Control whose parent has a size: its own size, and the way from its space to its parent's.
+    fn laid_out(&self, around: DVec2) -> (DVec2, DAffine2) {
+        let vector = |property| self.get(property).and_then(Variant::point).unwrap_or_default();
+        let corner = |sides: [&str; 2]| {
+            let pair = |kind| DVec2::from(sides.map(|side| self.number(&format!("{kind}_{side}")).unwrap_or(0.0)));
+            pair("anchor") * around + pair("offset")
+        };
+        let start = corner(["left", "top"]);
+        let size = (corner(["right", "bottom"]) - start).max(vector("custom_minimum_size"));
+        let pivot = vector("pivot_offset") + vector("pivot_offset_ratio") * size;
+        (size, DAffine2::from_translation(start + pivot) * self.placement() * DAffine2::from_translation(-pivot))
+    }
 }
 
 /// From each node's own space to the world's.
-pub fn placements(tree: &Tree) -> Vec<DAffine2> {
-    let mut all: Vec<DAffine2> = Vec::new();
+pub fn placements(project: &Project, tree: &Tree) -> Vec<DAffine2> {
+    let side = |name, usual| project.setting(name).and_then(|pixels| pixels.parse().ok()).unwrap_or(usual);
+    let window = DVec2::new(side("window/size/viewport_width", 1152.0), side("window/size/viewport_height", 648.0));
+    // Each has the size that the anchors of its children refer to.
+    let mut all: Vec<(DVec2, DAffine2)> = Vec::new();
     for node in &tree.nodes {
         let parent = node.parent.filter(|_| node.switch("top_level") != Some(true)).map(|parent| all[parent]);
-        all.push(if node.is_2d() { parent.unwrap_or_default() * node.placement() } else { DAffine2::IDENTITY });
+        let (around, parent) = parent.unwrap_or((window, DAffine2::IDENTITY));
+        all.push(if node.is_2d() {
+            (DVec2::ZERO, parent * node.placement())
+        } else if node.is_control() {
+            let (size, own) = node.laid_out(around);
+            (size, parent * own)
+        } else {
+            (window, DAffine2::IDENTITY)
+        });
     }
-    all
+    all.into_iter().map(|(_, placement)| placement).collect()
 }
 
 /// What a collision shape or polygon covers, in its own space. It is nothing if that is disabled.

@@ -7,16 +7,20 @@ use std::rc::Rc;
 use tscn::Value;
 
 use super::file::{FileSection, GodotFile};
-use super::script::Script;
+use super::model::{ModelPart, Models};
+use super::script::{Base, MOST_BASES, Script, base, class_name};
 use crate::input::source::{Diagnostic, Reader};
 
 pub const SAVE_AS_TEXT: &str =
     "open it in Godot, choose Save As, and end its name in .tscn, or in .tres for a resource";
 pub const CONVERT: &str = "open a copy of the project in Godot 4, choose Convert Full Project, and save the scene";
-/// The files and folders that are looked through for a `uid://` whose file has moved.
+/// The files and folders that are looked through for a `uid://` whose file has moved, or for a `class_name`.
 const MOST_SEARCHED: usize = 100_000;
-/// The bytes of a file that are read for its `uid://`.
+/// The bytes of a file that are read for either.
 const LARGEST_SEARCHED: u64 = 16 << 20;
+/// The classes of Godot's own that most scripts extend, without `2D` or `3D`. The project is not searched for these.
+const BUILT_IN: &str = "Node CharacterBody StaticBody RigidBody AnimatableBody Area Marker Path PathFollow Sprite Camera \
+                        Control CanvasLayer TileMapLayer";
 /// Of the text of nodes and resources, counting each as often as it is gone through.
 const MAX_EXPANDED_MIB: usize = 256;
 
@@ -31,6 +35,9 @@ pub struct Project<'a> {
     scripts: BTreeMap<(PathBuf, usize), Rc<Script>>,
     /// The scenes and resources by their `uid://`, once one was not where it was said to be.
     uids: Option<BTreeMap<String, PathBuf>>,
+    /// The scripts by their `class_name`, once one was extended by that.
+    classes: Option<BTreeMap<String, PathBuf>>,
+    models: Models,
     /// The bytes of text that may still be gone through.
     room: usize,
 }
@@ -49,8 +56,18 @@ impl<'a> Project<'a> {
         let setting = |line: &str| line.split_once('=').map(|(key, value)| (key.trim().into(), value.trim().into()));
         let settings = source.map(|source| source.text.lines().filter_map(setting).collect());
         let folder = found.unwrap_or(beside.to_owned());
-        let (files, scripts) = Default::default();
-        Ok(Self { reader, folder, settings, files, scripts, uids: None, room: MAX_EXPANDED_MIB << 20 })
+        let (files, scripts, models) = Default::default();
+        Ok(Self {
+            reader,
+            folder,
+            settings,
+            files,
+            scripts,
+            uids: None,
+            classes: None,
+            models,
+            room: MAX_EXPANDED_MIB << 20,
+        })
     }
 
     /// Counts a section's text so many more `times`. Without this, small files could multiply a large one without end.
@@ -121,52 +138,96 @@ impl<'a> Project<'a> {
     /// The script that a value refers to. One that is not there, or not in GDScript, is known by its name alone.
     pub fn script(&mut self, holder: &FileSection, value: &Value) -> Result<Option<Rc<Script>>, Diagnostic> {
         let Some(named) = holder.referred(value)? else { return Ok(None) };
-        if !named.is_external() {
-            let read = || Script::new("", named.get("script/source").and_then(Value::as_str).unwrap_or_default());
-            return Ok(Some(self.scripts.entry(named.key()).or_insert_with(|| read().into()).clone()));
+        if named.is_external() {
+            self.count(&named, 1)?;
+            return self.script_at(self.path_of(&named), MOST_BASES).map(Some);
         }
-        self.count(&named, 1)?;
-        let key = (self.path_of(&named), 0);
+        if !self.scripts.contains_key(&named.key()) {
+            let text = named.get("script/source").and_then(Value::as_str).unwrap_or_default();
+            let base = self.base_of(text, &named.file.source.path, MOST_BASES)?;
+            self.scripts.insert(named.key(), Rc::new(Script::new("", text, base.as_deref())));
+        }
+        Ok(self.scripts.get(&named.key()).cloned())
+    }
+
+    /// With at most so many `bases`, since scripts could extend one another in a ring.
+    fn script_at(&mut self, path: PathBuf, bases: usize) -> Result<Rc<Script>, Diagnostic> {
+        let key = (path, 0);
         if !self.scripts.contains_key(&key) {
             let path = &key.0;
-            let is_read = path.extension().is_some_and(|it| it == "gd") && self.reader.file_system.is_file(path);
+            let is_read = is_gdscript(path) && self.reader.file_system.is_file(path);
             let text = if is_read { self.reader.read(path)?.text } else { String::new() };
-            let script = Script::new(&path.file_stem().unwrap_or_default().to_string_lossy(), &text);
+            let base = self.base_of(&text, path, bases)?;
+            let script = Script::new(&path.file_stem().unwrap_or_default().to_string_lossy(), &text, base.as_deref());
             self.scripts.insert(key.clone(), Rc::new(script));
         }
-        Ok(self.scripts.get(&key).cloned())
+        Ok(self.scripts[&key].clone())
+    }
+
+    /// The script that is extended by one with this text, which is written in `file`.
+    fn base_of(&mut self, text: &str, file: &Path, bases: usize) -> Result<Option<Rc<Script>>, Diagnostic> {
+        let is_built_in = |class: &str| {
+            BUILT_IN.split_whitespace().any(|known| matches!(class.strip_prefix(known), Some("" | "2D" | "3D")))
+        };
+        let path = match base(text).filter(|_| bases > 0) {
+            Some(Base::File(path)) => self.in_project(path).or(file.parent().map(|folder| folder.join(path))),
+            Some(Base::Class(class)) if !is_built_in(class) => {
+                if self.classes.is_none() {
+                    self.classes = Some(self.search(is_gdscript, class_name));
+                }
+                self.classes.as_ref().and_then(|classes| classes.get(class)).cloned()
+            }
+            _ => None,
+        };
+        path.map(|path| self.script_at(path, bases - 1)).transpose()
+    }
+
+    /// The root of the model in a file.
+    pub fn model(&mut self, path: &Path) -> ModelPart {
+        self.models.root(self.reader, path)
+    }
+
+    fn in_project(&self, written: &str) -> Option<PathBuf> {
+        written.strip_prefix("res://").map(|inside| self.folder.join(inside.trim_start_matches('/')))
     }
 
     /// Where an `ext_resource` says that its file is.
     pub fn path_of(&self, named: &FileSection) -> PathBuf {
         let written = named.text("path").unwrap_or_default();
-        let inside = written.strip_prefix("res://").map(|inside| self.folder.join(inside.trim_start_matches('/')));
-        inside.unwrap_or_else(|| named.file.source.resolve(written))
+        self.in_project(written).unwrap_or_else(|| named.file.source.resolve(written))
     }
 
     fn with_uid(&mut self, uid: &str) -> Option<PathBuf> {
-        self.settings.as_ref()?;
-        let files = &self.reader.file_system;
-        let uid_of = |path: &Path| {
-            let text = String::from_utf8(files.read(path, LARGEST_SEARCHED).ok()?).ok()?;
-            Some(text.lines().next()?.split_once("uid=\"")?.1.split('"').next()?.to_owned())
-        };
-        let search = || {
-            let (mut found, mut paths, mut next) = (BTreeMap::new(), vec![self.folder.join(".")], 0);
-            while let Some(path) = paths.get(next).filter(|_| next < MOST_SEARCHED).cloned() {
-                if let Some(uid) = is_text(&path).then(|| uid_of(&path)).flatten() {
-                    found.entry(uid).or_insert(path.clone());
-                }
-                let mut inside = files.list(&path);
-                inside.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
-                inside.sort();
-                paths.extend(inside.into_iter().take(MOST_SEARCHED.saturating_sub(paths.len())));
-                next += 1;
-            }
-            found
-        };
-        self.uids.get_or_insert_with(search).get(uid).cloned()
+        if self.uids.is_none() {
+            self.uids =
+                Some(self.search(is_text, |text| text.lines().next()?.split_once("uid=\"")?.1.split('"').next()));
+        }
+        self.uids.as_ref()?.get(uid).cloned()
     }
+
+    /// The project's files of one kind, by what each calls itself. With no `project.godot`, there are none.
+    fn search(&self, is_wanted: fn(&Path) -> bool, name: fn(&str) -> Option<&str>) -> BTreeMap<String, PathBuf> {
+        let files = &self.reader.file_system;
+        let name_of =
+            |path: &Path| name(&String::from_utf8(files.read(path, LARGEST_SEARCHED).ok()?).ok()?).map(str::to_owned);
+        let mut paths: Vec<_> = self.settings.iter().map(|_| self.folder.join(".")).collect();
+        let (mut found, mut next) = (BTreeMap::new(), 0);
+        while let Some(path) = paths.get(next).filter(|_| next < MOST_SEARCHED).cloned() {
+            if let Some(name) = is_wanted(&path).then(|| name_of(&path)).flatten() {
+                found.entry(name).or_insert(path.clone());
+            }
+            let mut inside = files.list(&path);
+            inside.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+            inside.sort();
+            paths.extend(inside.into_iter().take(MOST_SEARCHED.saturating_sub(paths.len())));
+            next += 1;
+        }
+        found
+    }
+}
+
+fn is_gdscript(path: &Path) -> bool {
+    path.extension().is_some_and(|found| found == "gd")
 }
 
 fn is_text(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! What selectors can know of a node: its name, its classes, its metadata and the variables that its script exports.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::DVec2;
@@ -47,6 +48,12 @@ fn bytes_kept(name: &str, value: &PropertyValue) -> usize {
     2 * (size_of::<String>() + name.len()) + size_of::<PropertyValue>() + held
 }
 
+/// The path that a node is a PathFollow of.
+fn followed_path(tree: &Tree, node: usize) -> Option<usize> {
+    let node = &tree.nodes[node];
+    node.parent.filter(|&parent| node.kind() == "PathFollow" && tree.nodes[parent].kind() == "Path")
+}
+
 /// The vectors that are places in a scene's world.
 pub struct PointKind<'a> {
     /// 2 or 3.
@@ -63,6 +70,8 @@ pub struct Labeller<'a> {
     layers: Vec<Option<Rc<Layer>>>,
     /// The children of each node that have a place.
     placed: Vec<Vec<&'a Node>>,
+    /// The nodes that a RemoteTransform moves along a path, with that path.
+    towed: BTreeMap<usize, usize>,
     /// The bytes that properties may still take.
     room: usize,
 }
@@ -71,10 +80,15 @@ impl<'a> Labeller<'a> {
     pub fn new(tree: &'a Tree, nodes: &'a [TreeNode], points: PointKind<'a>) -> Self {
         let placed = |node: &Node| {
             let children = node.children.iter().map(|&child| &tree.nodes[child]);
-            children.filter(|child| child.is_2d() || child.is_3d()).collect()
+            children.filter(|child| child.has_place(points.parts == 3)).collect()
         };
         let placed = tree.nodes.iter().map(placed).collect();
-        Self { tree, nodes, points, layers: vec![None; nodes.len()], placed, room: MAX_KEPT_MIB << 20 }
+        let tow = |(index, node): (usize, &Node)| {
+            let path = followed_path(tree, node.parent.filter(|_| node.kind() == "RemoteTransform")?)?;
+            Some((tree.find(index, node.get("remote_path")?.node_path()?)?, path))
+        };
+        let towed = tree.nodes.iter().enumerate().filter_map(tow).collect();
+        Self { tree, nodes, points, layers: vec![None; nodes.len()], placed, towed, room: MAX_KEPT_MIB << 20 }
     }
 
     pub fn layer(&mut self, node: usize) -> Rc<Layer> {
@@ -98,6 +112,9 @@ impl<'a> Labeller<'a> {
     pub fn labels(&mut self, index: usize) -> Result<Rc<Labels>, Diagnostic> {
         let (node, mut labels) =
             (&self.tree.nodes[index], self.nodes[index].labels(self.nodes, &self.tree.nodes[index].class));
+        if let Some(&path) = self.towed.get(&index) {
+            labels.set("path", PropertyValue::Links(vec![Some(self.tree.nodes[path].path.clone())]));
+        }
         let written = node.sections.iter().flat_map(|section| section.properties().take(MOST_PROPERTIES));
         for (key, value) in written.filter(|(key, _)| node.patrol.is_none() || !addon::PROPERTIES.contains(key)) {
             let is_exported =
@@ -120,7 +137,8 @@ impl<'a> Labeller<'a> {
         Ok(Rc::new(labels))
     }
 
-    /// One `NodePath` or an array of them. One that leads to a plain node with children stands for those children.
+    /// One `NodePath` or an array of them. One that leads to a plain node with children stands for those children,
+    /// and one that leads to a PathFollow for its path.
     fn links(&self, from: usize, value: &Value) -> Option<PropertyValue> {
         let tree = self.tree;
         let listed = value
@@ -129,7 +147,8 @@ impl<'a> Labeller<'a> {
             .take(MOST_ITEMS)
             .map(|item| item.node_path().or((*item == Value::Ident("null".into())).then_some("")));
         let paths: Vec<&str> = value.node_path().map(|path| vec![path]).or_else(|| listed.collect())?;
-        let ids = |path: &&str| match tree.find(from, path).map(|found| (&tree.nodes[found], &self.placed[found])) {
+        let target = |path: &str| tree.find(from, path).map(|found| followed_path(tree, found).unwrap_or(found));
+        let ids = |path: &&str| match target(path).map(|found| (&tree.nodes[found], &self.placed[found])) {
             _ if path.is_empty() => vec![None],
             Some((node, placed)) if node.kind() == "Node" && node.scenes.is_empty() && !node.children.is_empty() => {
                 placed.iter().take(MOST_ITEMS).map(|child| Some(child.path.clone())).collect()

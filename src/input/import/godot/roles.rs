@@ -9,10 +9,10 @@ use crate::input::import::guess::{NodeKind, TreeNode};
 const WAY_OUT: &str = "nextscene nextlevel targetscene targetlevel";
 const MOST_TAGS: usize = 20;
 
-pub fn tree_nodes(tree: &Tree) -> Vec<TreeNode> {
+pub fn tree_nodes(tree: &Tree, is_3d: bool) -> Vec<TreeNode> {
     let described = |node: &Node| {
         let kind = match node.kind() {
-            _ if !node.is_2d() && !node.is_3d() => NodeKind::Placeless,
+            _ if !node.has_place(is_3d) => NodeKind::Placeless,
             _ if node.is_moving_body() => NodeKind::MovingBody,
             _ if node.is_body() => NodeKind::Solid,
             "Area" | "Marker" => NodeKind::Spot,

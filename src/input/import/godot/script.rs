@@ -5,19 +5,52 @@ use std::rc::Rc;
 use crate::input::import::scene::{Labels, PropertyValue};
 
 const MOST_EXPORTS: usize = 200;
+/// Scripts that extend one another.
+pub const MOST_BASES: usize = 16;
 
 pub struct Script {
     /// Its `class_name`, and the name of its file.
     pub names: Vec<String>,
+    /// Those of the scripts that it extends.
+    pub base_names: Vec<String>,
     /// Those of its exported variables that begin as a plain number, switch or text. A scene saves only what differs.
     pub defaults: Rc<Labels>,
 }
 
+/// What a script extends.
+pub enum Base<'a> {
+    File(&'a str),
+    /// One of the project's, or one of Godot's own.
+    Class(&'a str),
+}
+
+/// The text after a keyword at the top of a script, where it may follow an annotation or the other keyword.
+fn declared<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
+    let heads = text.lines().filter(|line| ["@", "class_name ", "extends "].iter().any(|word| line.starts_with(word)));
+    let mut heads = heads.filter(|line| !line.starts_with("@export") && !line.starts_with("@onready"));
+    heads.find_map(|line| Some(line.split('#').next()?.split_once(keyword)?.1.trim_start()))
+}
+
+pub fn class_name(text: &str) -> Option<&str> {
+    declared(text, "class_name ")?.split_whitespace().next()
+}
+
+pub fn base(text: &str) -> Option<Base<'_>> {
+    let rest = declared(text, "extends ")?;
+    match rest.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.split(['"', '\'']).next().map(Base::File),
+        None => rest.split_whitespace().next().map(Base::Class),
+    }
+}
+
 impl Script {
-    pub fn new(stem: &str, text: &str) -> Self {
-        let (mut names, mut defaults, mut exports, mut is_exported) = (Vec::new(), Labels::default(), 0, false);
+    pub fn new(stem: &str, text: &str, base: Option<&Self>) -> Self {
+        let (mut defaults, mut exports, mut is_exported) = (Labels::default(), 0, false);
+        for (name, value) in base.iter().flat_map(|base| base.defaults.properties()) {
+            defaults.set(name, value.clone());
+            exports += 1;
+        }
         for line in text.lines().filter(|line| !line.starts_with([' ', '\t', '#'])) {
-            names.extend(line.strip_prefix("class_name ").and_then(|rest| rest.split_whitespace().next()));
             is_exported |= line.starts_with("@export") && !line.contains("group(") && !line.contains("category(");
             let Some(declared) = line.strip_prefix("var ").or_else(|| Some(line.split_once(" var ")?.1)) else {
                 continue;
@@ -28,8 +61,10 @@ impl Script {
             }
             is_exported = false;
         }
-        let names = names.into_iter().take(1).chain([stem]).map(str::to_owned).collect();
-        Self { names, defaults: Rc::new(defaults) }
+        let names = class_name(text).into_iter().chain([stem]).map(str::to_owned).collect();
+        let inherited = base.iter().flat_map(|base| base.names.iter().chain(&base.base_names));
+        let base_names = inherited.take(2 * MOST_BASES).map(|name| format!("{name:.100}")).collect();
+        Self { names, base_names, defaults: Rc::new(defaults) }
     }
 }
 
@@ -70,6 +105,7 @@ var wait := 2.0:
 func run():
 	var local := 3
 "#,
+            None,
         );
         let defaults: Vec<_> =
             script.defaults.properties().map(|(name, value)| (name, value.text().unwrap())).collect();

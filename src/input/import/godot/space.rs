@@ -1,7 +1,7 @@
-//! Where the nodes of a 3D scene are, and the faces that they collide with. Lengths are in metres.
+//! The faces that the nodes of a 3D scene collide with. Lengths are in metres.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -9,12 +9,13 @@ use glam::{DAffine3, DMat3, DVec3};
 use tscn::Value;
 
 use super::file::FileSection;
+use super::model::ModelPart;
 use super::node::Node;
 use super::project::Project;
 use super::solids::{CollisionShape, CsgBuilder, collision_polygon, shape};
+use super::transform::transform;
 use super::tree::Tree;
 use super::variant::Variant;
-use crate::input::import::gltf;
 use crate::input::import::mesh::{BoundingBox, Csg, MAX_TRIANGLES, Triangle, is_in_range, transformed};
 use crate::input::source::Diagnostic;
 
@@ -22,30 +23,7 @@ use crate::input::source::Diagnostic;
 const CSG_BUDGET: usize = 1_000_000_000;
 /// How far ground that has no end is kept beyond all else, in metres.
 const MARGIN: f64 = 2.0;
-/// Godot's importer gives a mesh a body if its name ends so.
-const COLLIDING: [&str; 4] = ["col", "convcol", "colonly", "convcolonly"];
-
-/// A `Transform3D` lists the rows of its basis, and then its origin.
-fn transform(value: Option<&Value>) -> DAffine3 {
-    match value.map(Variant::vectors).as_deref() {
-        Some(&[x, y, z, origin]) => DAffine3::from_mat3_translation(DMat3::from_cols(x, y, z).transpose(), origin),
-        _ => DAffine3::IDENTITY,
-    }
-}
-
-/// From each node's own space to the world's.
-pub fn placements(tree: &Tree) -> Vec<DAffine3> {
-    let mut all: Vec<DAffine3> = Vec::new();
-    for node in &tree.nodes {
-        let parent = node.parent.filter(|_| node.switch("top_level") != Some(true)).map(|parent| all[parent]);
-        all.push(if node.is_3d() {
-            parent.unwrap_or_default() * transform(node.get("transform"))
-        } else {
-            DAffine3::IDENTITY
-        });
-    }
-    all
-}
+const MOST_WARNINGS: usize = 100;
 
 /// The faces of one body, area, CSG tree, GridMap or model, in the world's space.
 pub struct Collider {
@@ -89,6 +67,36 @@ pub fn colliders(
     Ok(colliders)
 }
 
+/// Warnings about the models that may block otherwise than was read. What is `carried` does not matter.
+pub fn model_warnings(project: &Project, tree: &Tree, carried: &[bool]) -> Vec<Diagnostic> {
+    let is_solid = |node: &Node| node.is_area() || node.is_body() || node.is_csg();
+    let mut holds_solid = vec![false; tree.nodes.len()];
+    for (index, node) in tree.nodes.iter().enumerate().rev() {
+        let is_held = holds_solid[index] || is_solid(node) && !carried[index];
+        node.parent.into_iter().for_each(|parent| holds_solid[parent] |= is_held);
+    }
+    let (mut warnings, mut seen) = (Vec::new(), BTreeSet::new());
+    for (index, node) in tree.nodes.iter().enumerate().filter(|&(index, _)| !carried[index]) {
+        if node.is_assumed && holds_solid[index] && node.get("transform").is_none() {
+            let message = format!("`{}` was not found in its model, so what is in it may be misplaced", node.path);
+            let help = "save the model as glTF, or move the bodies to the root of its instance";
+            warnings.push(tree.error(index, message).help(help));
+        }
+        if let Some((named, part)) = node.model.as_ref().zip(node.part.as_ref())
+            && !(part.get().collides || holds_solid[index])
+            && !tree.lineage(index).any(|node| tree.nodes[node].is_area() || tree.nodes[node].is_body())
+            && seen.insert(project.path_of(named))
+        {
+            let message = format!("no collision was found in the model `{}`", project.path_of(named).display());
+            let help =
+                "if it blocks, give it a body in the scene, or save it as glTF with meshes whose names end in `-col`";
+            warnings.push(named.error(message).details(part.model.fault.clone()).help(help));
+        }
+    }
+    warnings.truncate(MOST_WARNINGS);
+    warnings
+}
+
 /// The faces of a shape, and its place in a cell of a GridMap.
 type ItemShape = (Rc<[Triangle]>, DAffine3);
 
@@ -96,7 +104,7 @@ struct Builder<'a, 'r> {
     project: &'a mut Project<'r>,
     tree: &'a Tree,
     placements: &'a [DAffine3],
-    /// The faces of each shape and model, by where it is written. A boundary that has no end has none.
+    /// The faces of each shape, by where it is written. A boundary that has no end has none.
     shapes: BTreeMap<(PathBuf, usize), Option<Rc<[Triangle]>>>,
     room: usize,
     budget: usize,
@@ -116,9 +124,8 @@ impl Builder<'_, '_> {
             self.add(index, &surface, DAffine3::IDENTITY, &mut faces)?;
         } else if node.class == "GridMap" {
             self.add_cells(index, &mut faces)?;
-        } else if let Some(model) = &node.model {
-            let own = self.model(index, model)?;
-            self.add(index, &own, self.placements[index], &mut faces)?;
+        } else if let Some(part) = node.part.as_ref().filter(|_| !node.is_open) {
+            self.add_parts(index, part, &mut faces)?;
         }
         let shapes = node.children.iter().filter(|_| node.is_body() || node.is_area());
         for &child in shapes.filter(|&&child| {
@@ -127,7 +134,10 @@ impl Builder<'_, '_> {
             let (part, placement) = (&tree.nodes[child], self.placements[child]);
             let own = match part.shared_resource(self.project, "shape")? {
                 Some(resource) => self.shape(child, &resource)?.ok_or(resource),
-                None => Ok(self.surface(child, &collision_polygon(part)?)?.into()),
+                None => match part.part.as_ref().and_then(|part| part.get().faces.clone()) {
+                    Some(imported) => Ok(imported),
+                    None => Ok(self.surface(child, &collision_polygon(part)?)?.into()),
+                },
             };
             match own {
                 Ok(own) => self.add(child, &own, placement, &mut faces)?,
@@ -183,25 +193,17 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn model(&mut self, node: usize, named: &FileSection) -> Result<Rc<[Triangle]>, Diagnostic> {
-        let path = self.project.path_of(named);
-        if let Some(Some(faces)) = self.shapes.get(&(path.clone(), 0)) {
-            return Ok(faces.clone());
+    /// The shapes in a part of a model that no scene has changed.
+    fn add_parts(&mut self, node: usize, part: &ModelPart, faces: &mut Vec<Triangle>) -> Result<(), Diagnostic> {
+        let mut pending = vec![(part.clone(), self.placements[node])];
+        while let Some((outer, placement)) = pending.pop() {
+            for inner in outer.colliding() {
+                let placement = placement * inner.get().placement;
+                self.add(node, inner.get().faces.as_deref().unwrap_or_default(), placement, faces)?;
+                pending.push((inner, placement));
+            }
         }
-        let collides = |name: &str| {
-            name.rsplit_once(['-', '_']).is_some_and(|(_, end)| COLLIDING.iter().any(|it| end.eq_ignore_ascii_case(it)))
-        };
-        let faces: Rc<[Triangle]> = gltf::faces_named(self.project.reader, &path, collides).unwrap_or_default().into();
-        if faces.is_empty()
-            && !self.tree.lineage(node).any(|node| self.tree.nodes[node].is_area() || self.tree.nodes[node].is_body())
-        {
-            let warning = named.error(format!("no collision was found in the model `{}`", path.display()));
-            self.project.reader.warn(warning.help(
-                "if it blocks, give it a body in the scene, or save it as glTF with meshes whose names end in `-col`",
-            ));
-        }
-        self.shapes.insert((path, 0), Some(faces.clone()));
-        Ok(faces)
+        Ok(())
     }
 
     fn add_cells(&mut self, index: usize, faces: &mut Vec<Triangle>) -> Result<(), Diagnostic> {
@@ -246,7 +248,7 @@ impl Builder<'_, '_> {
         let placed = |pair: &[Value]| {
             let resource = self.project.resource(library, &pair[0])?;
             let shape = resource.map(|resource| self.shape(node, &resource)).transpose()?.flatten();
-            Ok((shape.unwrap_or_default(), transform(pair.get(1))))
+            Ok((shape.unwrap_or_default(), pair.get(1).map(transform).unwrap_or_default()))
         };
         written.chunks(2).map(placed).collect()
     }
@@ -266,6 +268,6 @@ fn orientation(number: i32) -> DMat3 {
 impl Node {
     /// The physics layers on which it blocks.
     fn layers(&self) -> u32 {
-        if self.is_area() { 0 } else { self.number("collision_layer").unwrap_or(1.0) as u32 }
+        if self.is_area() { 0 } else { self.physics_layers() }
     }
 }

@@ -31,7 +31,7 @@ pub fn scene(
     tile_layers: &[TileLayer],
     tile_pixels: Option<f64>,
 ) -> Result<Scene, Diagnostic> {
-    let placements = placements(tree);
+    let placements = placements(project, tree);
     let fullest = tile_layers.iter().max_by_key(|layer| layer.cells.values().map(Vec::len).sum::<usize>());
     let drawn = fullest.map(|layer| (layer.set.size.x * placements[layer.node].x_axis.length() * 1e3).round() / 1e3);
     let tile_pixels = tile_pixels.or(drawn.filter(|side| (0.01..1e6).contains(side))).unwrap_or(USUAL_TILE);
@@ -43,9 +43,19 @@ pub fn scene(
     let mut things = Things { project, tree, placements, tile_pixels, labeller, carried, builder, extent };
 
     tile_layers.iter().try_for_each(|layer| things.add_tiles(layer))?;
-    let listed = tree.listed(|node| node.is_2d() && !node.class.starts_with("TileMap"));
+    let listed = tree.listed(|node| node.has_place(false) && !node.class.starts_with("TileMap"));
     listed.into_iter().try_for_each(|node| things.add_node(node, fullest.is_some()))?;
     things.finish()
+}
+
+/// The bodies and tile layers of a scene that block, each with its opposite corners in tiles.
+pub fn solids<'a>(tree: &'a Tree, scene: &'a Scene) -> impl Iterator<Item = (usize, (DVec2, DVec2))> {
+    scene.things.iter().filter(|thing| !thing.collisions.is_empty()).filter_map(|thing| {
+        let node = tree.find(0, thing.id.as_ref().unwrap_or(&thing.layer.path))?;
+        let (least, most) = bounds_of(thing.collisions.iter().flat_map(|(_, outline)| &outline.corners).copied());
+        let (nearest, furthest) = bounds_of(thing.places().map(|at| at - thing.centre));
+        (!tree.nodes[node].is_area()).then_some((node, (least + nearest, most + furthest)))
+    })
 }
 
 struct Things<'a, 'r> {
@@ -162,8 +172,7 @@ impl<'a> Things<'a, '_> {
             let reach = if thing.is_line() { [least, most] } else { [thing.centre; 2] };
             self.extent.extend([(reach[0] - 1e-3, index), (reach[1] + 1e-3, index)]);
         }
-        let (prefix, bits) =
-            (if node.is_area() { AREA } else { BODY }, node.number("collision_layer").unwrap_or(1.0) as u32);
+        let (prefix, bits) = (if node.is_area() { AREA } else { BODY }, node.physics_layers());
         for Collider { name, outline, .. } in own {
             let (least, most) = outline.bounds();
             if node.is_body() && (most - least).max_element() * self.tile_pixels < ENDLESS / 100.0 {
@@ -194,7 +203,9 @@ impl<'a> Things<'a, '_> {
             let help = "move what lies far out, or write a larger `godot: {tile_pixels: N}`";
             return Err(self.tree.error(furthest, message).help(help));
         }
-        Ok(Scene::new(source, corner.as_ivec2(), size.as_ivec2(), DVec2::splat(self.tile_pixels), self.builder.things))
+        let scene =
+            Scene::new(source, corner.as_ivec2(), size.as_ivec2(), DVec2::splat(self.tile_pixels), self.builder.things);
+        Ok(Scene { is_tree: true, ..scene })
     }
 }
 

@@ -103,10 +103,46 @@ impl Tree {
         })
     }
 
-    /// The nearest node that there is on the way to a section's parent, such as the model that its parent is a part of.
-    fn nearest(&self, root: usize, section: &FileSection) -> Option<usize> {
-        let steps = section.text("parent").unwrap_or_default().split('/');
-        steps.scan(root, |node, step| self.find(*node, step).inspect(|&next| *node = next)).last().or(Some(root))
+    /// The node at the end of a `path` that a section gives. The error is the last that there is on the way.
+    fn reach(
+        &mut self,
+        project: &mut Project,
+        root: usize,
+        path: &str,
+        section: &FileSection,
+    ) -> Result<Result<usize, usize>, Diagnostic> {
+        let mut node = root;
+        for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {
+            self.open(project, node, section)?;
+            node = match self.find(node, step) {
+                Some(next) => next,
+                // A model may be in a format that is not read, and Godot adds nodes such as skeletons to any.
+                None if self.nodes[node].part.is_some() || self.nodes[node].is_assumed => {
+                    self.count(project, section)?;
+                    let assumed = self.add(Some(node), step, section)?;
+                    (self.nodes[assumed].class, self.nodes[assumed].is_assumed) = ("Node3D".into(), true);
+                    assumed
+                }
+                None => return Ok(Err(node)),
+            };
+        }
+        // What is said of a body holds for its own shapes alone.
+        if self.nodes[node].is_body() {
+            self.open(project, node, section)?;
+        }
+        Ok(Ok(node))
+    }
+
+    /// Adds the children that a node has in its model, if it is in one.
+    fn open(&mut self, project: &mut Project, node: usize, section: &FileSection) -> Result<(), Diagnostic> {
+        let Some(part) = self.nodes[node].part.clone().filter(|_| !self.nodes[node].is_open) else { return Ok(()) };
+        self.nodes[node].is_open = true;
+        for part in part.children() {
+            self.count(project, section)?;
+            let child = self.add(Some(node), &part.get().name, section)?;
+            (self.nodes[child].class, self.nodes[child].part) = (part.get().class.into(), Some(part));
+        }
+        Ok(())
     }
 
     fn path_under(&self, parent: usize, name: &str) -> String {
@@ -137,6 +173,11 @@ impl Tree {
             scenes: Vec::new(),
             script: None,
             model: None,
+            part: None,
+            is_open: false,
+            is_assumed: false,
+            is_disabled: false,
+            is_on_screen: false,
             sections: Vec::new(),
             is_inner: true,
             at: parent.map_or(0, |parent| self.nodes[parent].at),
@@ -154,14 +195,15 @@ impl Tree {
             let scene = section.attribute("instance").map_or(Ok(None), |scene| section.referred(scene))?;
             let (name, class) = (section.text("name").unwrap_or_default(), section.text("type"));
             // Godot, too, passes over what is said of a node that its scene no longer has.
-            let node = match section.text("parent").map(|parent| self.find(root, parent)) {
+            let node = match section.text("parent") {
                 None => root,
                 Some(parent) if scene.is_some() || class.is_some() => {
-                    self.add(parent.or_else(|| self.nearest(root, &section)), name, &section)?
+                    let (Ok(parent) | Err(parent)) = self.reach(project, root, parent, &section)?;
+                    self.add(Some(parent), name, &section)?
                 }
-                Some(parent) => match parent.and_then(|parent| self.find(parent, name)) {
-                    Some(node) => node,
-                    None => continue,
+                Some(parent) => match self.reach(project, root, &format!("{parent}/{name}"), &section)? {
+                    Ok(node) => node,
+                    Err(_) => continue,
                 },
             };
             if open.len() == 1 {
@@ -205,6 +247,7 @@ impl Tree {
             let node = &mut self.nodes[node];
             node.scenes.push(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
             (node.class, node.model) = ("Node3D".into(), Some(scene.clone()));
+            node.part = Some(project.model(&path));
             return Ok(());
         }
         let file = project.external(scene)?;

@@ -29,20 +29,17 @@ pub struct GuardGuess {
     pub waypoints: Vec<Selector>,
 }
 
-impl GuardGuess {
-    /// For guards that are known, and are not lines themselves. `None` if there are none.
-    pub fn standing(scene: &Scene, select: Vec<Selector>) -> Option<Self> {
-        let index = LabelIndex::new(scene);
-        let named = ["*path*", "*route*", "*patrol*"].map(|name| Selector {
-            name: vec![name.into()],
-            shape: vec![Shape::Polyline],
-            ..Selector::default()
-        });
-        let lines = index.useful(path_nodes().into_iter().chain(named), SceneItem::is_line);
-        let waypoints = for_role(&index, WAYPOINT, "", |thing| !thing.is_line());
-        let route = walked(scene, &select, [lines, waypoints]).unwrap_or_default();
-        (!select.is_empty()).then(|| Self { select, route, lines: Vec::new(), waypoints: Vec::new() })
-    }
+/// Where guards that are nodes may find their routes: in their properties, and among the lines and the waypoints.
+pub(super) fn route_sources(scene: &Scene, guards: &[Selector]) -> (Vec<RouteSource>, [RouteSource; 2]) {
+    let index = LabelIndex::new(scene);
+    let named = ["*path*", "*route*", "*patrol*"].map(|name| Selector {
+        name: vec![name.into()],
+        shape: vec![Shape::Polyline],
+        ..Selector::default()
+    });
+    let lines = index.useful(path_nodes().into_iter().chain(named), SceneItem::is_line);
+    let waypoints = for_role(&index, WAYPOINT, "", |thing| !thing.is_line());
+    (route_property(scene, guards), [lines, waypoints].map(RouteSource::Among))
 }
 
 pub(super) fn path_nodes() -> [Selector; 2] {

@@ -152,7 +152,7 @@ impl MapGuess {
         }
     }
 
-    /// Returns the bare points of their routes.
+    /// Adds an item to `guards`, and returns the bare points of their routes.
     pub fn add_guards(&mut self, scene: &Scene, guess: GuardGuess) -> Vec<DVec2> {
         let (routes, guards) = (Routes::new(scene, &guess.route), scene.picked(&guess.select));
         let patrols: Vec<_> =
@@ -183,7 +183,9 @@ impl MapGuess {
             entry["waits"] = 0.into();
         }
         self.note(format!("guessed guards: {}  ({})", inline(&entry), tally(guards)));
-        self.keys.insert("guards".into(), json!([entry]));
+        if let Value::Array(entries) = self.keys.entry("guards").or_insert_with(|| json!([])) {
+            entries.push(entry);
+        }
         if walks_on {
             self.note("guessed `waits: 0`, since the map names no waits and its routes' points look like bends");
         }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::actors::{GuardGuess, path_nodes};
 use super::keys::MapGuess;
+use super::patrols::Patrols;
 use super::roles::{Roles, TreeNode};
 use crate::input::import::scene::{Scene, SceneItem, Selector, tally};
 use crate::input::yaml::{Field, inline};
@@ -19,14 +20,13 @@ impl MapGuess {
     /// one of the scene's units of length.
     pub fn add_roles(&mut self, scene: &Scene, nodes: &[TreeNode], roles: &Roles, given: &Field, unit: f64) {
         let select = |found: &[usize]| selectors(scene, nodes, found);
-        match GuardGuess::standing(scene, select(&roles.guards)) {
+        match select(&roles.guards) {
             _ if given.get("guards").is_some() => {}
-            Some(guards) => {
-                let select = guards.select.clone();
-                self.add_guards(scene, guards);
-                self.add_own_values(scene, &select, unit);
+            guards if guards.is_empty() => self.add_guard_for_each_path(scene),
+            guards => {
+                self.add_patrols(scene, nodes, &Patrols::find(scene, nodes, roles, &guards), &guards);
+                self.add_own_values(scene, &guards, unit);
             }
-            None => self.add_guard_for_each_path(scene),
         }
         self.add_places(scene, given, "starts", &select(&roles.players));
         self.add_places(scene, given, "goals", &roles.goals.each_ref().map(|goals| select(goals)).concat());
@@ -44,6 +44,20 @@ impl MapGuess {
             self.note(format!("guessed doors: {}  ({}, unlocked)", inline(&entry), tally(scene.picked(&doors))));
             self.keys.insert("doors".into(), json!([entry]));
         }
+    }
+
+    /// An item of `guards` for each source of routes. The first is for all but the others, so it also picks new guards.
+    fn add_patrols(&mut self, scene: &Scene, nodes: &[TreeNode], patrols: &Patrols, guards: &[Selector]) {
+        let groups = patrols.groups();
+        let ids = |guards: &[usize]| by_id(guards.iter().map(|&node| &nodes[node]));
+        let others: Vec<usize> = groups.iter().skip(1).flat_map(|(_, guards)| guards).copied().collect();
+        let except: Vec<_> = (!others.is_empty()).then(|| ids(&others)).into_iter().collect();
+        for (number, (route, own)) in groups.into_iter().enumerate() {
+            let rest = guards.iter().map(|guards| Selector { except: except.clone(), ..guards.clone() });
+            let select = if number == 0 { rest.collect() } else { vec![ids(&own)] };
+            self.add_guards(scene, GuardGuess { select, route, lines: Vec::new(), waypoints: Vec::new() });
+        }
+        self.notes.extend(patrols.note(&path_nodes()));
     }
 
     /// The paths of a scene with no guards are for exported ones, which wait at every point.
@@ -67,10 +81,13 @@ fn by_id<'a>(nodes: impl IntoIterator<Item = &'a TreeNode>) -> Selector {
     Selector { id: nodes.into_iter().map(|node| node.id.clone()).collect(), ..Selector::default() }
 }
 
-/// Selectors for just some nodes: by a class where that picks no others, or else by name, or else by id.
+/// Selectors for just some nodes: by a class where that picks no others, or else by name, or else by id. No two of
+/// them pick the same node, which would make two starts or goals of it.
 fn selectors(scene: &Scene, nodes: &[TreeNode], found: &[usize]) -> Vec<Selector> {
     let mut left: BTreeSet<&str> = found.iter().map(|&node| &*nodes[node].id).collect();
-    let (wanted, mut all) = (left.clone(), [(); 3].map(|()| Selector::default()));
+    let mut all = [(); 3].map(|()| Selector::default());
+    // The nodes that each of those has picked or may still pick.
+    let mut open = [(); 3].map(|()| left.clone());
     for node in found.iter().take(MOST_TRIED).map(|&node| &nodes[node]) {
         if !left.contains(&*node.id) {
             continue;
@@ -81,11 +98,14 @@ fn selectors(scene: &Scene, nodes: &[TreeNode], found: &[usize]) -> Vec<Selector
         let picked = |selector: &Selector| -> BTreeSet<_> {
             selector.picked(scene).map(|thing| thing.id.as_deref().unwrap_or_default()).collect()
         };
-        let is_exact = |(_, selector): &(usize, Selector)| {
-            picked(selector).contains(&*node.id) && picked(selector).is_subset(&wanted)
+        let is_exact = |(kind, selector): &(usize, Selector)| {
+            picked(selector).contains(&*node.id) && picked(selector).is_subset(&open[*kind])
         };
         let (kind, selector) = by_class.chain([(1, by_name)]).find(is_exact).unwrap_or_else(|| (2, by_id([node])));
-        left = &left - &picked(&selector);
+        let taken = picked(&selector);
+        for nodes in open.iter_mut().enumerate().filter(|it| it.0 != kind).map(|it| it.1).chain([&mut left]) {
+            nodes.retain(|id| !taken.contains(id));
+        }
         all[kind].class.extend(selector.class);
         all[kind].name.extend(selector.name);
         all[kind].id.extend(selector.id);

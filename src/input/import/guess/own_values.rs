@@ -67,7 +67,9 @@ impl MapGuess {
                     values.len(),
                     guards.len()
                 ));
-                self.keys["guards"][0]["set"][plain] = change;
+                for entry in self.keys["guards"].as_array_mut().into_iter().flatten() {
+                    entry["set"][plain] = change.clone();
+                }
             }
         }
     }

@@ -2,12 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use glam::DVec2;
+
 use super::words::{CREATURE, EXIT, GUARD, PLACE, PLAYER, PRIZE, START, means, mentions};
 use crate::input::import::scene::{Labels, PropertyValue};
 
 const CHECKPOINT: &str = "checkpoint savepoint";
 const DOOR: &str = "door gate";
-const WAYPOINT: &str = "waypoint patrolpoint point marker stop wp";
+/// Nobody carries these about.
+const FIXTURE: &str = "wall floor ceiling roof room door pillar column desk table shelf furniture";
+/// These name a room sooner than one guard.
+const DEPARTMENT: &str = "security police";
+/// What is so named goes about with a guard, however large it is.
+const CARRIED: &str = "vision view sight cone fov range radius beam flashlight spotlight characterbody";
+/// The solid parts of a player or a guard span no more than this, in metres or tiles.
+const WIDEST_ACTOR: f64 = 4.0;
 /// A node so named looks after others.
 const KEEPER: &str = "manager spawner spawn logic controller path route hud ui icon label bullet";
 /// More prizes or exits than this are there to choose from.
@@ -55,18 +64,12 @@ impl TreeNode {
         self.is_made || !matches!(self.kind, NodeKind::Plain | NodeKind::Line)
     }
 
-    /// Its name, its tags and its `class`. Its children that are named as the stops of a route are its property `waypoints`.
+    /// Its name, its tags and its `class`. The stops of a route that it holds are its property `waypoints`.
     pub fn labels(&self, nodes: &[Self], class: &str) -> Labels {
         let mut labels = Labels::new(&self.name, self.tags.iter().cloned().chain([class.to_owned()]));
-        let is_stop = |child: &&Self| {
-            let stem = child.name.trim_end_matches(|letter: char| !letter.is_alphabetic());
-            child.kind == NodeKind::Spot && child.children.is_empty() && stem != child.name && mentions(stem, WAYPOINT)
-        };
-        let mut stops: Vec<_> = self.children.iter().map(|&child| &nodes[child]).filter(is_stop).collect();
-        stops.sort_by_key(|stop| (stop.name.len(), &stop.name));
+        let stops: Vec<_> = self.waypoints(nodes).into_iter().map(|stop| Some(nodes[stop].id.clone())).collect();
         if !stops.is_empty() {
-            labels
-                .set("waypoints", PropertyValue::Links(stops.into_iter().map(|stop| Some(stop.id.clone())).collect()));
+            labels.set("waypoints", PropertyValue::Links(stops));
         }
         labels
     }
@@ -83,6 +86,29 @@ pub fn family(nodes: &[TreeNode], node: usize) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || pending.pop().inspect(|&next| pending.extend(nodes[next].children.iter().rev())))
 }
 
+/// For each node, whether it holds a part of the building, as a room that is called `Security` does.
+fn scenery(nodes: &[TreeNode], solids: impl Iterator<Item = (usize, (DVec2, DVec2))>) -> Vec<bool> {
+    let (mut bounds, mut all) = (vec![None; nodes.len()], vec![false; nodes.len()]);
+    let joined = |one: (DVec2, DVec2), other: (DVec2, DVec2)| (one.0.min(other.0), one.1.max(other.1));
+    for (node, own) in solids {
+        bounds[node] = bounds[node].into_iter().chain([own]).reduce(joined);
+    }
+    for (index, node) in nodes.iter().enumerate().rev() {
+        if node.kind == NodeKind::MovingBody || mentions(&node.name, CARRIED) {
+            bounds[index] = None;
+            continue;
+        }
+        let is_fixture =
+            |&child: &usize| all[child] || bounds[child].is_some() && mentions(&nodes[child].name, FIXTURE);
+        let holds_fixture = node.children.iter().any(is_fixture);
+        bounds[index] = node.children.iter().chain([&index]).filter_map(|&part| bounds[part]).reduce(joined);
+        let Some((low, high)) = bounds[index] else { continue };
+        let is_room = node.kind == NodeKind::Plain && !node.is_made && means(&node.name, DEPARTMENT);
+        all[index] = holds_fixture || is_room || (high - low).max_element() > WIDEST_ACTOR;
+    }
+    all
+}
+
 /// The nodes that look like each part of a level, in the order of the tree.
 pub struct Roles {
     pub players: Vec<usize>,
@@ -94,8 +120,9 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub fn of(nodes: &[TreeNode]) -> Self {
-        let mut search = Search { nodes, taken: BTreeSet::new() };
+    /// `solids` are the nodes that block, each with the opposite corners of its ground, in metres or tiles.
+    pub fn of(nodes: &[TreeNode], solids: impl Iterator<Item = (usize, (DVec2, DVec2))>) -> Self {
+        let mut search = Search { nodes, taken: BTreeSet::new(), passed_over: scenery(nodes, solids) };
         let names =
             |node: &TreeNode, wanted: &str| node.is_thing() && node.is_called(wanted) && !mentions(&node.name, KEEPER);
         let acts = |node: &TreeNode| node.kind == NodeKind::MovingBody || node.is_made && node.kind != NodeKind::Line;
@@ -113,6 +140,8 @@ impl Roles {
         let players = search
             .take(|node| acts(node) && node.words().any(|word| means(word, PLAYER)) || is_just_one(&node.name, PLAYER));
         let guards = search.first(&[GUARD, CREATURE], is_guard);
+        // A goal or a door may be of any size.
+        search.passed_over.fill(false);
         // A wall or a sign may be named after the goal that it is near.
         let is_goal = |node: &TreeNode, wanted: &str| {
             let is_plain =
@@ -146,6 +175,8 @@ struct Search<'a> {
     nodes: &'a [TreeNode],
     /// The nodes that have a role. Nothing in them has another.
     taken: BTreeSet<usize>,
+    /// For each node, whether only what is in it may have the role that is sought.
+    passed_over: Vec<bool>,
 }
 
 impl Search<'_> {
@@ -158,7 +189,8 @@ impl Search<'_> {
             if self.taken.contains(&node) {
                 continue;
             }
-            if node > 0 && nodes[node].kind != NodeKind::Placeless && fits(&nodes[node]) && !is_crowd() {
+            let may_fit = node > 0 && nodes[node].kind != NodeKind::Placeless && !self.passed_over[node];
+            if may_fit && fits(&nodes[node]) && !is_crowd() {
                 found.push(node);
             } else {
                 pending.extend(nodes[node].children.iter().rev());

@@ -26,7 +26,7 @@ pub use guess::{axes_of, guess_axes, guess_clockwise, guess_height, guess_site};
 pub use height_field::{Faces, HeightField};
 pub use keys::{DRAFT_CELL_SIZE, WALKING, cell_size, with_walking_defaults};
 pub use markers::Marker;
-pub use model::{MAX_COORDINATE, MAX_TRIANGLES, Mesh, Triangle, is_in_range, transformed};
+pub use model::{MAX_COORDINATE, MAX_TRIANGLES, Mesh, Triangle, ground_bounds, is_in_range, transformed};
 pub use pieces::BoundingBox;
 pub use plan::{FloorPlan, floor_plan, lay_out};
 pub use settings::{MeshKind, MeshSettings};

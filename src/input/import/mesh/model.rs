@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::axes::Engine;
+use crate::input::import::scene::bounds_of;
 
 pub const MAX_TRIANGLES: usize = 2_000_000;
 /// Far beyond any engine's world in any unit, and small enough that products of coordinates stay finite.
@@ -47,6 +48,11 @@ impl FromIterator<Triangle> for Mesh {
 /// A triangle in another space, still facing the same way even if that is mirrored.
 pub fn transformed(placement: &glam::DAffine3, [a, b, c]: Triangle) -> Triangle {
     if placement.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }.map(|at| placement.transform_point3(at))
+}
+
+/// The opposite corners of the ground that some triangles cover, where Y is up.
+pub fn ground_bounds(triangles: &[Triangle]) -> (DVec2, DVec2) {
+    bounds_of(triangles.iter().flatten().map(|corner| corner.xz()))
 }
 
 /// Whether all its coordinates are within the limit.

@@ -16,6 +16,6 @@ pub use model::{
 };
 pub use outline::{Outline, bounds_of};
 pub use paint::{TERRAIN, TerrainSelectors};
-pub use routes::{GuardRoute, RouteSource, RouteStop, Routes};
+pub use routes::{GuardRoute, NEAR, RouteSource, RouteStop, Routes};
 pub use selector::{Selector, is_like, picks};
 pub use values::{parse_facing, parse_patrol, parse_share_of_one, parse_waits};
