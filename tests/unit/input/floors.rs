@@ -150,6 +150,24 @@ fn strips_and_primitives_with_no_faces_count_towards_the_limit_of_triangles() {
 }
 
 #[test]
+fn a_wide_mesh_makes_a_room_of_a_node_named_like_a_guard_unless_it_shows_what_the_guard_sees() {
+    let guards = |name: &str| {
+        let add = |file: &mut Value| {
+            let count = file["nodes"].as_array().unwrap().len();
+            file["scenes"][0]["nodes"].as_array_mut().unwrap().push(count.into());
+            file["nodes"].as_array_mut().unwrap().extend([
+                json!({"name": "Sentry", "translation": [4, 0, 5], "children": [count + 1]}),
+                json!({"name": name, "children": [count + 2]}),
+                json!({"name": "Cube", "mesh": 0, "scale": [6, 0.1, 0.1]}),
+            ]);
+        };
+        model(add, &[]).unwrap().guards.len()
+    };
+    // The house has one guard of its own.
+    assert_eq!([guards("Parts"), guards("VisionCone")], [1, 2]);
+}
+
+#[test]
 fn a_thin_door_on_the_line_between_two_cells_opens_both() {
     let level = model(
         |file| {

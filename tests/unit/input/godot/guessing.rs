@@ -1,6 +1,6 @@
 //! What `init` makes of a scene.
 
-use super::{body, drafted, level_of, project, scene};
+use super::{body, drafted, level_of, node, project, scene};
 use crate::brain::Change;
 use crate::input::load_level;
 use crate::workflow::{MapSource, init};
@@ -127,4 +127,48 @@ fn a_scene_with_paths_and_no_guards_gets_a_guard_on_each() {
     let level = level_of(&scene(curve, &(walls.concat() + path)), &[]).unwrap();
     let [guard] = &level.guards[..] else { panic!("expected one guard") };
     assert_eq!((guard.route.len(), guard.patrol, &guard.waits), (3, Patrol::PingPong, &None));
+}
+
+#[test]
+fn what_is_on_the_screen_is_no_actor_and_no_node_is_picked_twice() {
+    let resources = "[ext_resource type='Script' path='res://player.gd' id='player']\n";
+    let nodes = [
+        body("Rock", "StaticBody2D", [16, 16], ""),
+        body("Player", "CharacterBody2D", [48, 48], "script = ExtResource('player')"),
+        node("Spare", "Node2D", ""),
+        node("Spare/Player", "Marker2D", "position = Vector2(112, 48)"),
+        node("HUD", "CanvasLayer", ""),
+        node("HUD/Player", "Sprite2D", "position = Vector2(80, 16)"),
+        node("HUD/Enemy", "Sprite2D", "position = Vector2(80, 48)"),
+    ];
+    let level = level_of(&scene(resources, &nodes.concat()), &[]).unwrap();
+    assert_eq!((&level.starts[..], level.guards.len()), (&[[1.0, 1.0], [3.0, 1.0]][..], 0));
+}
+
+#[test]
+fn a_level_that_is_kept_in_a_canvas_layer_is_still_read() {
+    let nodes = node("Game", "CanvasLayer", "")
+        + &body("Rock", "StaticBody2D", [16, 16], "")
+            .replace("'.'", "'Game'")
+            .replace("parent='Rock'", "parent='Game/Rock'")
+        + &node("Game/Player", "Marker2D", "position = Vector2(48, 16)");
+    let level = level_of(&scene("", &nodes), &[]).unwrap();
+    assert_eq!((&*level.grid.drawing(), &level.starts[..]), ("#.\n", &[[1.0, 0.0]][..]));
+}
+
+#[test]
+fn a_script_has_the_defaults_of_those_that_it_extends() {
+    for head in ["extends \"res://ai/walker.gd\"", "extends 'ai/walker.gd'", "class_name Sentry extends Walker  # slow"]
+    {
+        let folder = project();
+        folder.write("ai/base.gd", "extends \"res://sentry.gd\"\n@export var speed := 96.0\n");
+        folder.write("ai/walker.gd", "@tool\nclass_name Walker\nextends \"base.gd\"\n");
+        // The three extend one another in a ring, which Godot refuses and which must not hang.
+        folder.write("sentry.gd", head);
+        let nodes = body("Rock", "StaticBody2D", [16, 16], "")
+            + &body("Guard", "CharacterBody2D", [48, 48], "script = ExtResource('1')");
+        folder.write("a.tscn", scene("[ext_resource type='Script' path='res://sentry.gd' id='1']\n", &nodes));
+        let level = drafted(&folder, "a.tscn", &[]).unwrap();
+        assert_eq!(level.guards[0].set.get("move.patrol_speed"), Some(&Change::Value(3.0)), "{head}");
+    }
 }

@@ -2,9 +2,12 @@
 
 mod corpus;
 mod guessing;
+mod models;
+mod patrols;
 mod refusals;
 mod repeats;
 mod shapes;
+mod space;
 
 use std::fs;
 
@@ -54,4 +57,22 @@ fn level_of(text: &str, lines: &[&str]) -> Result<Level, Diagnostic> {
     let folder = project();
     folder.write("a.tscn", text);
     drafted(&folder, "a.tscn", lines)
+}
+
+/// The text of a scene whose root is a Node3D, with a shape `cube` of 2 m. Single quotes stand for double ones.
+fn scene_3d(resources: &str, nodes: &str) -> String {
+    let cube = "[sub_resource type='BoxShape3D' id='cube']\nsize = Vector3(2, 2, 2)\n";
+    format!("[gd_scene format=3]\n{resources}{cube}[node name='Root' type='Node3D']\n{nodes}").replace('\'', "\"")
+}
+
+/// The section of a node, whose path from the root is given.
+fn node(path: &str, class: &str, properties: &str) -> String {
+    let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
+    format!("[node name='{name}' type='{class}' parent='{parent}']\n{properties}\n")
+}
+
+/// A static body with the shape `cube`.
+fn cube(path: &str, properties: &str) -> String {
+    node(path, "StaticBody3D", properties)
+        + &node(&format!("{path}/Shape"), "CollisionShape3D", "shape = SubResource('cube')")
 }

@@ -1,6 +1,6 @@
 //! What blocks, and where.
 
-use super::{body, drafted, level_of, project, scene};
+use super::{body, drafted, level_of, node, project, scene};
 use crate::input::collision_faces;
 use crate::tests::support::folder::Folder;
 
@@ -98,4 +98,34 @@ fn a_finely_divided_solid_keeps_all_its_faces() {
     let text = "[gd_scene format=3]\n[node name=\"Ring\" type=\"CSGTorus3D\"]\nuse_collision = true\n\
                 sides = 128\nring_sides = 128\n";
     assert_eq!(collision_faces(&Folder::new().write("ring.tscn", text)).len(), 2 * 128 * 128);
+}
+
+#[test]
+fn a_disabled_body_does_not_block() {
+    let nodes = body("Off", "StaticBody2D", [16, 48], "process_mode = 4") + &body("On", "StaticBody2D", [48, 48], "");
+    assert_eq!(drawing("", &nodes, &[]), ".... .#.. ....");
+}
+
+#[test]
+fn a_control_places_what_is_in_it() {
+    let nodes = [
+        body("Rock", "StaticBody2D", [16, 16], ""),
+        node(
+            "A",
+            "Control",
+            "offset_left = 300.0\noffset_top = 100.0\noffset_right = 340.0\noffset_bottom = 160.0\n\
+             rotation = 1.5707963\nscale = Vector2(2, 1)\npivot_offset = Vector2(10, 20)",
+        ),
+        node("A/Guard", "Marker2D", "position = Vector2(16, 0)"),
+        node(
+            "A/B",
+            "ColorRect",
+            "anchor_left = 0.5\nanchor_top = 0.5\nanchor_right = 0.5\nanchor_bottom = 0.5\noffset_left = -4.0\noffset_top = -6.0",
+        ),
+        node("A/B/Guard", "Marker2D", ""),
+    ];
+    let level = level_of(&scene("", &nodes.concat()), &["godot: {tile_pixels: 4}", "cells_per_tile: 1"]).unwrap();
+    let pixels: Vec<_> = level.guards.iter().map(|guard| guard.route[0].map(|cells| 4.0 * (cells + 0.5))).collect();
+    // Their global positions in Godot 4.6.3.
+    assert_eq!(pixels, [[330.0, 132.0], [306.0, 132.0]]);
 }
