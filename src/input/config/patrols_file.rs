@@ -102,7 +102,7 @@ pub fn read_patrols_file(
     }
     for (name, field) in entries {
         let record = LEVEL.check(&field)?;
-        let Some(level) = named(&name) else { continue };
+        let Some(level) = named(name) else { continue };
         let (size, now) = (record.list("size", Field::count::<usize>)?, [level.grid.width(), level.grid.height()]);
         if size != now {
             let message =

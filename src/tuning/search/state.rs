@@ -210,9 +210,9 @@ fn following(done: &[AnyStage], step: &Step) -> Option<AnyStage> {
             validate(start, Default::default(), placed.stop?, None)
         }
         [_, EvolvePatrols(placed)]
-            if placed.stop == Some(Stop::Budget) && Budget::check_total(experiment, placed.budget.left()).is_ok() =>
+            if placed.stop == Some(Stop::Budget) && Budget::check_total(experiment, placed.budget().left()).is_ok() =>
         {
-            evolve(placed.budget.left(), &placed.genes)
+            evolve(placed.budget().left(), &placed.genes)
         }
         [_, EvolvePatrols(placed)] => restore(&placed.genes),
         [.., Evolve(evolution)] => restore(&evolution.leader),

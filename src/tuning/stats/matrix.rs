@@ -9,10 +9,7 @@ use wide::f64x4;
 pub fn cholesky(matrix: &[Vec<f64>], accept: impl Fn(f64) -> Option<f64>) -> Option<Vec<Vec<f64>>> {
     let mut factor: Vec<Vec<f64>> = Vec::new();
     for (at, wanted) in matrix.iter().enumerate() {
-        let mut row = Vec::with_capacity(at + 1);
-        for (column, above) in factor.iter().enumerate() {
-            row.push((wanted[column] - dot(&row, above)) / above[column]);
-        }
+        let mut row = solve(&factor, wanted);
         row.push(accept(wanted[at] - dot(&row, &row))?.sqrt());
         factor.push(row);
     }
@@ -29,6 +26,15 @@ pub fn inverse(lower: &[Vec<f64>]) -> Vec<Vec<f64>> {
         inverse.push(next);
     }
     inverse
+}
+
+/// The vector that a lower triangular matrix turns into `wanted`, by forward substitution.
+pub fn solve(lower: &[Vec<f64>], wanted: &[f64]) -> Vec<f64> {
+    let mut solution = Vec::with_capacity(wanted.len());
+    for (at, (row, wanted)) in lower.iter().zip(wanted).enumerate() {
+        solution.push((wanted - dot(&solution, row)) / row[at]);
+    }
+    solution
 }
 
 /// Adds `factor` times a vector to `sum`, over the length of the shorter.

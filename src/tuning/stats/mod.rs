@@ -21,7 +21,7 @@ pub(super) use estimate::{ascending, quantile};
 pub(super) use gaussian_process::{GaussianProcess, Hyperparameters, Observation};
 pub(super) use hash::{hash_text, mix};
 pub(super) use jackknife::{Jackknife, Shift};
-pub(super) use matrix::{cholesky, dot};
+pub(super) use matrix::{cholesky, dot, solve};
 pub(super) use paired::{Paired, Total};
 pub(super) use regression::{Whitening, covariance, means, regression};
 pub(super) use samples::SampleSummary;

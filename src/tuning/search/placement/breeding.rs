@@ -19,7 +19,7 @@ const ANOTHER: f64 = 0.3;
 const ANOTHER_AT_FIRST: f64 = 0.55;
 const PARENTS_AT_FIRST: usize = 6;
 /// The size of moving one gene across its whole range.
-const GENE_SIZE: f64 = 4.0;
+pub const GENE_SIZE: f64 = 4.0;
 /// Children that are made for each one wanted, before a generation settles for fewer.
 const TRIES: usize = 20;
 
@@ -32,8 +32,13 @@ pub struct Breeding<'a> {
 }
 
 impl Breeding<'_> {
+    /// The designer's own work.
+    pub fn start(&self) -> Candidate {
+        self.candidate(self.genes.start().clone(), Patrols::default())
+    }
+
     /// Without the pull, only added guards count.
-    pub fn candidate(&self, genes: Genome, mut patrols: Patrols) -> Candidate {
+    fn candidate(&self, genes: Genome, mut patrols: Patrols) -> Candidate {
         let all = patrols.clone();
         patrols.0.retain(|guard| self.tuning.pull || guard.guard.is_none());
         let moved: f64 = self.genes.offset(self.genes.start(), &genes).iter().fold(0.0, |sum, share| sum + share.abs());
@@ -44,7 +49,7 @@ impl Breeding<'_> {
     pub fn children(
         &self,
         parents: &[&Candidate],
-        known: &[Candidate],
+        known: &[&Candidate],
         count: usize,
         rng: &mut Prng,
     ) -> Vec<Candidate> {
@@ -52,8 +57,7 @@ impl Breeding<'_> {
         for _ in 0..TRIES * count {
             let child =
                 if self.tuning.optimizer == Optimizer::Random { self.random(rng) } else { self.bred(parents, rng) };
-            let is_new =
-                !known.iter().chain(&children).chain(parents.iter().copied()).any(|other| other.is_twin_of(&child));
+            let is_new = !known.iter().chain(parents).copied().chain(&children).any(|other| other.is_twin_of(&child));
             children.extend((is_new && child.size < self.ceiling).then_some(child));
             if children.len() == count {
                 break;

@@ -2,18 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::belief::{Belief, HOPELESS};
 use crate::tuning::evaluate::{EvaluatorError, ProfileSamples, Schedule, placed, score};
-use crate::tuning::experiment::{Experiment, Tuning};
+use crate::tuning::experiment::Experiment;
 use crate::tuning::genes::Genome;
 use crate::tuning::score::{Band, Goal, Target, loss};
 use crate::tuning::search::generation::Generation;
 use crate::tuning::stats::{Confidence, Estimate};
 use crate::world::Patrols;
 
-/// The half-width of a 95% interval, in standard errors.
-const INTERVAL: f64 = 1.96;
-/// A band is taken to hold if validation would find it met with a chance of about 90%, which is this many errors.
-const SURE: f64 = 1.3;
+/// Candidates are ranked as if every target were this many standard deviations worse, so that luck seldom leads.
+pub const CAUTION: f64 = 0.7;
+/// What a unit of size adds to a loss in that ranking, and the same with a goal, whose gains are small.
+const PULL: f64 = 0.02;
+const GOAL_PULL: f64 = 0.001;
+/// What a unit of size takes from the logarithm of a candidate's chance.
+const CHANCE_PULL: f64 = 0.08;
+/// The bands are taken to hold if validation would find them all met with this chance.
+const SURE: f64 = 0.95;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
@@ -25,12 +31,28 @@ pub struct Candidate {
     pub episodes: u64,
     samples: Option<ProfileSamples>,
     /// One for each target, from those samples.
-    estimates: Vec<Estimate>,
+    pub estimates: Vec<Estimate>,
+    /// One for each target, from the models; `None` where nothing can be said.
+    beliefs: Vec<Option<Belief>>,
 }
 
 impl Candidate {
     pub fn new(genes: Genome, patrols: Patrols, size: f64) -> Self {
-        Self { genes, patrols, size, episodes: 0, samples: None, estimates: Vec::new() }
+        Self { genes, patrols, size, episodes: 0, samples: None, estimates: Vec::new(), beliefs: Vec::new() }
+    }
+
+    /// Takes what the models believe, except where its own estimate is exact, or shows that it has no value.
+    pub fn believe(&mut self, beliefs: impl Iterator<Item = Option<Belief>>) {
+        let pick = |(target, belief): (usize, Option<Belief>)| match self.estimates.get(target) {
+            Some(own) if own.low == own.high => own.value.map(Belief::exact),
+            _ => belief,
+        };
+        self.beliefs = beliefs.enumerate().map(pick).collect();
+    }
+
+    /// With only what the models need of it.
+    pub fn retired(self) -> Self {
+        Self { samples: None, beliefs: Vec::new(), ..self }
     }
 
     pub fn is_twin_of(&self, other: &Self) -> bool {
@@ -41,58 +63,62 @@ impl Candidate {
         self.estimates.iter().map(|estimate| estimate.value).collect()
     }
 
-    /// Its loss if every target were so many standard errors worse than it looks, or better for a negative number.
-    pub fn loss(&self, experiment: &Experiment, errors: f64) -> f64 {
-        let value = |(target, estimate): (&Target, &Estimate)| {
-            let [low, high] = ends(estimate, errors.abs())?;
+    /// Its loss if every target were so many standard deviations worse than it looks, or better for a negative number.
+    pub fn loss(&self, experiment: &Experiment, deviations: f64) -> f64 {
+        let value = |(target, belief): (&Target, &Option<Belief>)| {
+            let [low, high] = belief.as_ref()?.ends(target, deviations.abs());
             let band = Band::of(target);
             Some(match target.goal {
-                Some(goal) if (goal == Goal::Maximize) == (errors > 0.0) => low,
+                Some(goal) if (goal == Goal::Maximize) == (deviations > 0.0) => low,
                 Some(_) => high,
-                None if errors > 0.0 && band.z(low) > band.z(high) => low,
-                None if errors > 0.0 => high,
+                None if deviations > 0.0 && band.z(low) > band.z(high) => low,
+                None if deviations > 0.0 => high,
                 None => band.best().clamp(low, high),
             })
         };
-        loss(&experiment.targets, &experiment.targets.iter().zip(&self.estimates).map(value).collect::<Vec<_>>())
+        loss(&experiment.targets, &experiment.targets.iter().zip(&self.beliefs).map(value).collect::<Vec<_>>())
     }
 
-    /// Whether validation is likely to find every band met.
+    /// That loss with its size added. Lower is better.
+    pub fn rank(&self, experiment: &Experiment, deviations: f64) -> f64 {
+        self.loss(experiment, deviations) + self.size * if experiment.has_goal() { GOAL_PULL } else { PULL }
+    }
+
+    /// How unlikely it is to turn out a small answer. Far from the bands, this is least for bold changes.
+    pub fn doubt(&self, experiment: &Experiment) -> f64 {
+        if experiment.has_goal() {
+            return self.rank(experiment, -1.0);
+        }
+        CHANCE_PULL * self.size - self.log_chance_well_inside(experiment)
+    }
+
+    pub fn log_chance_well_inside(&self, experiment: &Experiment) -> f64 {
+        self.over_bands(experiment, Belief::log_chance_well_inside)
+    }
+
+    /// The chance that validation would find every band met.
+    pub fn chance_met(&self, experiment: &Experiment) -> f64 {
+        libm::exp(self.over_bands(experiment, Belief::log_chance_met))
+    }
+
+    /// Whether that is sure enough, and its own episodes agree.
     pub fn holds(&self, experiment: &Experiment) -> bool {
-        self.clears(experiment, |validation| INTERVAL * validation + SURE * libm::hypot(1.0, validation), 1.0)
-    }
-
-    /// Whether it could yet turn out to [hold](Self::holds).
-    pub fn could_hold(&self, experiment: &Experiment) -> bool {
-        self.clears(experiment, |validation| (INTERVAL + SURE) * validation - 1.0, 0.0)
-    }
-
-    /// Whether every value lies some errors inside its band. `errors` is given validation's error as a share of its own.
-    /// A target needs enough samples only if `sureness` is above 0.
-    fn clears(&self, experiment: &Experiment, errors: impl Fn(f64) -> f64, sureness: f64) -> bool {
-        let errors = errors((self.episodes as f64 / Tuning::FULL_VALIDATION as f64).sqrt());
-        let clears = |(target, estimate): (&Target, &Estimate)| {
-            let (band, is_thin) = (Band::of(target), !target.has_enough(estimate));
-            let inside = |[low, high]: [f64; 2]| match errors >= 0.0 {
-                true => band.holds(low) && band.holds(high),
-                false => band.holds(band.best().clamp(low, high)),
-            };
+        let is_inside = |(target, estimate): (&Target, &Estimate)| {
             target.goal.is_some()
-                || if is_thin { sureness == 0.0 } else { ends(estimate, errors.abs()).is_some_and(inside) }
+                || target.has_enough(estimate) && estimate.value.is_some_and(|value| Band::of(target).holds(value))
         };
-        experiment.targets.iter().zip(&self.estimates).all(clears)
+        experiment.targets.iter().zip(&self.estimates).all(is_inside) && self.chance_met(experiment) > SURE
+    }
+
+    /// The sum of a log chance over the targets that have no goal.
+    fn over_bands(&self, experiment: &Experiment, log_chance: fn(&Belief, Band) -> f64) -> f64 {
+        let bands = experiment.targets.iter().zip(&self.beliefs).filter(|(target, _)| target.goal.is_none());
+        bands.map(|(target, belief)| belief.map_or(HOPELESS, |belief| log_chance(&belief, Band::of(target)))).sum()
     }
 }
 
-/// The values so many standard errors below and above an estimate, as far as a share can go.
-fn ends(estimate: &Estimate, errors: f64) -> Option<[f64; 2]> {
-    let value = estimate.value?;
-    Some([estimate.low, estimate.high].map(|end| value + (end.unwrap_or(value) - value) * errors / INTERVAL))
-        .map(|[low, high]| [if value < 0.0 { low } else { low.max(0.0) }, high])
-}
-
-/// Plays some candidates on the same fresh `episodes` for each pairing, and gives how many were played in all. They
-/// must all be new, or all have played before.
+/// Plays some candidates on fresh `episodes` of their own for each pairing, so that the models' errors are
+/// independent, and gives how many were played in all. They must all be new, or all have played before.
 pub fn play(
     candidates: &mut [&mut Candidate],
     episodes: u64,
@@ -108,9 +134,10 @@ pub fn play(
     let levels: Vec<_> = candidates.iter().map(|candidate| candidate.patrols.placed(&whole.levels)).collect();
     let evaluator = placed(generation.context.evaluator, &levels)?;
     let pairings = Schedule::charged(whole);
-    let (firsts, each) = (vec![generation.next_episode; profiles.len()], vec![episodes; pairings as usize]);
+    let firsts: Vec<u64> = (0..profiles.len() as u64).map(|index| generation.next_episode + index * episodes).collect();
+    let each = vec![episodes; pairings as usize];
     let played = score(&experiment, &profiles, &firsts, &each, &*evaluator)?;
-    generation.next_episode += episodes;
+    generation.next_episode += episodes * profiles.len() as u64;
 
     for (candidate, new) in candidates.iter_mut().zip(played) {
         let samples = match candidate.samples.take() {

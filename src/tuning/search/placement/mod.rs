@@ -1,7 +1,10 @@
 //! The search for where the guards stand and walk.
 
+mod belief;
 mod breeding;
 mod candidate;
+mod models;
+mod race;
 mod record;
 mod state;
 mod suggest;
