@@ -111,9 +111,9 @@ fn check_time_column(table: &Table) -> Result<(), Diagnostic> {
     let times: Vec<f64> = table.rows().filter_map(|row| row.duration("time").ok()?).collect();
     let falls = times.windows(2).filter(|pair| pair[1] < pair[0]).count();
     let is_clock = !table.has("episode_time") && times.len() >= CLOCK_ROWS && falls * CLOCK_ROWS < times.len();
-    table.check_rivals("time", "episode_time", |heading, cells| {
+    table.check_rivals("time", "episode_time", |heading, mut cells| {
         let is_of_time = ["time", "duration", "length", "sec"].iter().any(|word| plain(heading).contains(word));
-        is_clock && is_of_time && cells.iter().all(|text| cell::duration(text, Some('.'), 1.0).is_ok())
+        is_clock && is_of_time && (&mut cells).all(|text| cell::duration(&text, Some('.'), 1.0).is_ok())
     })
 }
 

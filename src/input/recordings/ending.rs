@@ -50,10 +50,10 @@ impl RecordedEnding {
 /// Refuses a table whose endings were found by a synonym, if a column that is not read tells more of them apart. Telemetry
 /// often has a `status` that is the same for every attempt.
 pub fn check_ending_column(table: &Table) -> Result<(), Diagnostic> {
-    let kinds = |heading: &str, cells: Vec<String>| {
-        let kind = |text: &String| ENDINGS.iter().position(|&(it, _)| Some(it) == RecordedEnding::read(heading, text));
-        cells.iter().map(kind).collect::<Option<BTreeSet<usize>>>().map_or(0, |kinds| kinds.len())
+    let kinds = |heading: &str, cells: &mut dyn Iterator<Item = String>| {
+        let kind = |text: String| ENDINGS.iter().position(|&(it, _)| Some(it) == RecordedEnding::read(heading, &text));
+        cells.map(kind).collect::<Option<BTreeSet<usize>>>().map_or(0, |kinds| kinds.len())
     };
-    let own = kinds(table.heading("ending"), table.cells("ending"));
+    let own = kinds(table.heading("ending"), &mut table.cells("ending"));
     table.check_rivals("ending", "ending", |heading, cells| kinds(heading, cells) > own)
 }

@@ -92,12 +92,12 @@ impl Table {
     }
 
     /// Those of a column that are filled, outside the rows of totals.
-    pub fn cells(&self, column: &str) -> Vec<String> {
-        self.columns.get(column).map(|&at| self.cells_at(at)).unwrap_or_default()
+    pub fn cells(&self, column: &str) -> impl Iterator<Item = String> {
+        self.columns.get(column).into_iter().flat_map(|&at| self.cells_at(at))
     }
 
-    fn cells_at(&self, at: usize) -> Vec<String> {
-        self.rows().filter(|row| !row.is_summary()).filter_map(|row| row.text_at(at).map(str::to_owned)).collect()
+    fn cells_at(&self, at: usize) -> impl Iterator<Item = String> {
+        self.rows().filter(|row| !row.is_summary()).filter_map(move |row| row.text_at(at).map(str::to_owned))
     }
 
     /// The indices of the headings that were not understood.
@@ -107,21 +107,20 @@ impl Table {
     }
 
     /// Refuses to take a `column` for the one that is `meant` on the strength of a synonym, if `is_rival` says of an unread
-    /// heading and its cells that it could as well be that.
+    /// heading and its cells that it could as well be that. The table is parsed only as far as it takes those cells.
     pub fn check_rivals(
         &self,
         column: &str,
         meant: &str,
-        is_rival: impl Fn(&str, Vec<String>) -> bool,
+        is_rival: impl Fn(&str, &mut dyn Iterator<Item = String>) -> bool,
     ) -> Result<(), Diagnostic> {
         let own = self.heading(column);
         if !self.has(column) || self.renamed.contains(&column) || plain(own) == plain(meant) {
             return Ok(());
         }
-        let rival = self.unread().find(|&at| {
-            let cells = self.cells_at(at);
-            !cells.is_empty() && is_rival(&self.headings[at], cells)
-        });
+        let rival = self
+            .unread()
+            .find(|&at| is_rival(&self.headings[at], &mut self.cells_at(at)) && self.cells_at(at).next().is_some());
         rival.map_or(Ok(()), |at| {
             let refusal = self.error(format!("both `{own}` and `{}` could be the column `{meant}`", self.headings[at]));
             Err(refusal.help(format!("say which it is, with `--column {meant}=HEADING`")))
