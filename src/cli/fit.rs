@@ -35,9 +35,7 @@ pub struct FitArgs {
 
 pub fn run(args: FitArgs, registry: &Registry) -> Result<(), Failure> {
     let overrides = Overrides { prefer_tuned: true, is_for_fit: true, ..args.overrides.with_registry(registry) };
-    let is_yaml = |path: &PathBuf| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
-    };
+    let is_yaml = |path: &PathBuf| input::has_extension(path, &["yaml", "yml"]);
     let (mut experiments, files): (Vec<_>, Vec<_>) = args.files.into_iter().partition(is_yaml);
     let needs_experiment = !args.brain || !overrides.set.is_empty() || overrides.tier.is_some();
     if files.is_empty() || experiments.len() > 1 || experiments.is_empty() && needs_experiment {

@@ -53,7 +53,7 @@ impl ReplayFormat {
 
 pub fn run(args: ReplayArgs, registry: &Registry) -> Result<(), Failure> {
     let format = format_of(&args.out)?;
-    if args.experiment.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl")) {
+    if input::has_extension(&args.experiment.path, &["jsonl"]) {
         return draw_trace(&args, format);
     }
     let (Some(intruder), Some(episode)) = (&args.intruder, args.episode) else {

@@ -79,7 +79,7 @@ fn summary(found: &Suggestions, episodes: u64) -> String {
     });
     let rows = [row("as it is".to_owned(), &found.before)].into_iter().chain(rows).collect();
     let headings = ["post", "value", "95% interval", "verdict", "other targets outside their bands"];
-    let leaves_band = |post: &SuggestedPost| post.targets[index].is_outside() && !found.before[index].is_outside();
+    let leaves_band = |post: &SuggestedPost| post.targets[index].has_left_band(&found.before[index]);
     let mut lines = vec![
         without_controls(&format!(
             "{} on `{}` ({}), with one more `{}`:",

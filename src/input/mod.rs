@@ -22,5 +22,7 @@ pub(crate) use import::collision_faces;
 pub(crate) use import::{Trip, is_map_file, load_scenario};
 pub(crate) use recordings::{AttemptRow, Place, RecordedEnding, Renaming, read_attempts, read_brain_log};
 pub use source::{Diagnostic, Loaded};
-pub(crate) use source::{FileSystem, Origin, Position, check_not_input, is_same_file, path_from, real_path};
+pub(crate) use source::{
+    FileSystem, Origin, Position, check_not_input, has_extension, is_same_file, path_from, real_path,
+};
 pub(crate) use yaml::{inline, parse_count, parse_share, quoted, to_value, to_yaml};

@@ -10,6 +10,6 @@ pub use diagnostic::{Diagnostic, Origin, Position};
 pub(crate) use files::FileSystem;
 pub(super) use limits::{MAX_NESTING, MAX_UNPACKED_MIB};
 pub(crate) use paths::{path_from, real_path};
-pub(crate) use reader::is_same_file;
 pub use reader::{Loaded, check_not_input};
 pub(super) use reader::{Reader, Source};
+pub(crate) use reader::{has_extension, is_same_file};

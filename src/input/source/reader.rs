@@ -131,6 +131,11 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
     FileSystem::Disk.is_same_file(first, second)
 }
 
+/// Whether a file's name ends in one of some extensions, in any letter case.
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
 /// The text, and whether any bytes had to be replaced.
 fn decode(path: &Path, bytes: &[u8]) -> (Source, bool) {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);

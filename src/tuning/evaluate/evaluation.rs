@@ -108,4 +108,9 @@ impl TargetResult {
         let holds = |value| self.min.is_none_or(|min| min <= value) && self.max.is_none_or(|max| value <= max);
         self.verdict == Verdict::Missed || !self.estimate.value.is_some_and(holds)
     }
+
+    /// Whether it is outside a band that it was inside `before`.
+    pub(crate) fn has_left_band(&self, before: &Self) -> bool {
+        self.is_outside() && !before.is_outside()
+    }
 }

@@ -12,7 +12,7 @@ const ABOUT: &str = "# guardtune fitted this, and replaces the file only while i
 
 /// The traces and the tables among some paths. A folder stands for the traces in it, or else for its tables.
 pub fn traces_and_tables(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Diagnostic> {
-    let ends_in = |ending| move |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+    let ends_in = |ending| move |path: &PathBuf| input::has_extension(path, &[ending]);
     let mut files: Vec<PathBuf> = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -38,7 +38,7 @@ pub struct FittedFile(PendingFile);
 impl FittedFile {
     pub fn create<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<Self, WorkflowError> {
         input::check_not_input("--out", path, inputs)?;
-        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml")) {
+        if !input::has_extension(path, &["yaml", "yml"]) {
             let refusal = Diagnostic::new("a fit is written as YAML").in_flag(format!("--out {}", path.display()));
             return Err(refusal.help("end the file's name in .yaml").into());
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::sample::play_level;
-use crate::input::Diagnostic;
+use crate::input::{Diagnostic, has_extension};
 use crate::render::picture::PictureFormat;
 use crate::render::report::{heat_page, heat_picture};
 use crate::store::file::{PendingFile, WriteError};
@@ -23,7 +23,7 @@ pub struct HeatMaps {
 impl HeatMaps {
     /// The form that a file's extension asks for.
     pub fn format_of(path: &Path) -> Result<Option<PictureFormat>, Diagnostic> {
-        let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+        let is_page = has_extension(path, &["html"]);
         PictureFormat::of(path).map(Some).or(is_page.then_some(None)).ok_or_else(|| {
             let refusal = Diagnostic::new("the file's extension must say what to write");
             refusal

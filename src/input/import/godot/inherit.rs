@@ -11,11 +11,7 @@ impl Tree {
     /// Marks the nodes that are disabled or on the screen, once all have been added.
     pub fn pass_down(&mut self) {
         // Some games keep the level itself in a CanvasLayer, whose bodies collide as any others do.
-        let mut holds_level = vec![false; self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            let is_level = holds_level[index] || node.is_body() || node.is_csg() || node.class.contains("Map");
-            node.parent.into_iter().for_each(|parent| holds_level[parent] |= is_level);
-        }
+        let holds_level = self.holders(|_, node| node.is_body() || node.is_csg() || node.class.contains("Map"));
         for (index, holds_level) in holds_level.into_iter().enumerate() {
             let node = &self.nodes[index];
             let parent = node.parent.map(|parent| &self.nodes[parent]);

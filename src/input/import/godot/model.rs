@@ -11,7 +11,7 @@ use crate::input::import::gltf::{self, Document};
 use crate::input::import::guess::TreeNode;
 use crate::input::import::mesh::Triangle;
 use crate::input::import::mesh::solids::hull;
-use crate::input::source::{Diagnostic, Reader};
+use crate::input::source::{Diagnostic, Reader, has_extension};
 
 /// The suffixes that change a mesh's node, in the order in which Godot tries them.
 const SUFFIXES: [&str; 10] =
@@ -85,9 +85,7 @@ impl Models {
     /// Reads a model, once. One that is only for looks must not stop a level from loading, so no fault is an error.
     pub fn root(&mut self, reader: &mut Reader, path: &Path) -> ModelPart {
         if !self.roots.contains_key(path) {
-            let is_gltf =
-                path.extension().is_some_and(|it| ["gltf", "glb"].iter().any(|end| it.eq_ignore_ascii_case(end)));
-            let read = match is_gltf {
+            let read = match has_extension(path, &["gltf", "glb"]) {
                 true => Document::read(reader, path).and_then(|file| self.parts(&file)).map_err(|error| error.message),
                 false => Err("only glTF models are read".into()),
             };

@@ -9,7 +9,7 @@ use tscn::Value;
 use super::file::{FileSection, GodotFile};
 use super::model::{ModelPart, Models};
 use super::script::{Base, MOST_BASES, Script, base, class_name};
-use crate::input::source::{Diagnostic, Reader};
+use crate::input::source::{Diagnostic, Reader, has_extension};
 
 pub const SAVE_AS_TEXT: &str =
     "open it in Godot, choose Save As, and end its name in .tscn, or in .tres for a resource";
@@ -231,5 +231,5 @@ fn is_gdscript(path: &Path) -> bool {
 }
 
 fn is_text(path: &Path) -> bool {
-    path.extension().is_some_and(|found| ["tscn", "tres"].iter().any(|text| found.eq_ignore_ascii_case(text)))
+    has_extension(path, &["tscn", "tres"])
 }

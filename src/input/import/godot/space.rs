@@ -69,12 +69,8 @@ pub fn colliders(
 
 /// Warnings about the models that may block otherwise than was read. What is `carried` does not matter.
 pub fn model_warnings(project: &Project, tree: &Tree, carried: &[bool]) -> Vec<Diagnostic> {
-    let is_solid = |node: &Node| node.is_area() || node.is_body() || node.is_csg();
-    let mut holds_solid = vec![false; tree.nodes.len()];
-    for (index, node) in tree.nodes.iter().enumerate().rev() {
-        let is_held = holds_solid[index] || is_solid(node) && !carried[index];
-        node.parent.into_iter().for_each(|parent| holds_solid[parent] |= is_held);
-    }
+    let holds_solid =
+        tree.holders(|index, node| (node.is_area() || node.is_body() || node.is_csg()) && !carried[index]);
     let (mut warnings, mut seen) = (Vec::new(), BTreeSet::new());
     for (index, node) in tree.nodes.iter().enumerate().filter(|&(index, _)| !carried[index]) {
         if node.is_assumed && holds_solid[index] && node.get("transform").is_none() {

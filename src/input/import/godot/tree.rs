@@ -10,7 +10,7 @@ use super::node::Node;
 use super::project::Project;
 use super::variant::Variant;
 use crate::input::import::markup::origin_at;
-use crate::input::source::{Diagnostic, Origin};
+use crate::input::source::{Diagnostic, Origin, has_extension};
 
 /// Nodes, counting each once for every file that says something of it.
 const MAX_NODES: usize = 200_000;
@@ -90,6 +90,17 @@ impl Tree {
     /// A node, and then each that it is in.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// For each node, whether one that passes a test lies somewhere below it.
+    pub fn holders(&self, is_wanted: impl Fn(usize, &Node) -> bool) -> Vec<bool> {
+        let mut holds = vec![false; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                holds[parent] |= holds[index] || is_wanted(index, node);
+            }
+        }
+        holds
     }
 
     /// The node that a `NodePath` leads to from another.
@@ -243,7 +254,7 @@ impl Tree {
     ) -> Result<(), Diagnostic> {
         self.count(project, scene)?;
         let path = project.path_of(scene);
-        if path.extension().is_some_and(|found| MODELS.iter().any(|model| found.eq_ignore_ascii_case(model))) {
+        if has_extension(&path, &MODELS) {
             let node = &mut self.nodes[node];
             node.scenes.push(path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
             (node.class, node.model) = ("Node3D".into(), Some(scene.clone()));

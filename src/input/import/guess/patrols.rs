@@ -65,7 +65,7 @@ impl<'a> Patrols<'a> {
         // An exported guard walks only the path that it names.
         let is_free = |guard: &SceneItem| guard.patrol.is_none();
         found.take(lines.clone(), |guard, route| {
-            is_free(guard) && route.line.is_some_and(|line| guard.is_inside(line) || line.is_inside(guard))
+            is_free(guard) && route.line.is_some_and(|line| guard.is_nested_with(line))
         });
         let owned = found.used.clone();
         found.take(lines, |guard, route| is_free(guard) && route.line.is_some_and(|line| !owned.contains(&line.index)));

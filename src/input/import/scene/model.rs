@@ -162,10 +162,10 @@ impl SceneItem {
         matches!(self.shape, Shape::Polygon | Shape::Polyline)
     }
 
-    /// Whether it is a node that lies somewhere below another.
-    pub fn is_inside(&self, outer: &Self) -> bool {
-        let rest = self.id.as_ref().zip(outer.id.as_ref()).and_then(|(inner, outer)| inner.strip_prefix(outer));
-        rest.is_some_and(|rest| rest.starts_with('/'))
+    /// Whether both are nodes, and one lies somewhere below the other.
+    pub fn is_nested_with(&self, other: &Self) -> bool {
+        let is_below = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+        self.id.as_ref().zip(other.id.as_ref()).is_some_and(|(one, other)| is_below(one, other) || is_below(other, one))
     }
 
     /// The labels of the thing or of one of its collision shapes, those that count most first, without its layer's.

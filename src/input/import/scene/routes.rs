@@ -129,7 +129,7 @@ impl<'a> Routes<'a> {
         let home = RouteStop { at: place, is_point: guard.shape == Shape::Point, waypoint: None };
         let mut route = GuardRoute { stops: vec![home], closed: false, line: None, gaps: Vec::new() };
         let namesakes = self.by_name.get(&guard.name().to_lowercase()).map_or(&[][..], Vec::as_slice);
-        let related = self.lines.iter().copied().find(|line| guard.is_inside(line) || line.is_inside(guard));
+        let related = self.lines.iter().copied().find(|line| guard.is_nested_with(line));
         match self.source {
             _ if guard.is_line() => route = along(guard),
             RouteSource::Own => {}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::properties::Property;
 use super::types::{Class, Enum, TypeDefinitions};
 use crate::input::import::markup::{self, MarkupNode};
-use crate::input::source::{Diagnostic, Reader, Source};
+use crate::input::source::{Diagnostic, Reader, Source, has_extension};
 
 pub const NAME_THE_PROJECT: &str =
     "keep the .tiled-project file in the map's folder or one above it, or name it with `tiled: {project: FILE}`";
@@ -45,7 +45,7 @@ pub fn find(reader: &mut Reader, map: &Path) -> Result<Option<Source>, Diagnosti
 fn projects_in(reader: &Reader, folder: &Path) -> Vec<PathBuf> {
     let is_project = |path: &PathBuf| {
         // macOS leaves a hidden twin of each file on some disks.
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tiled-project"))
+        has_extension(path, &["tiled-project"])
             && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
             && reader.file_system.is_file(path)
     };

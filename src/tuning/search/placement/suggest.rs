@@ -117,8 +117,7 @@ impl PostSearch<'_> {
     /// Whether a post moves the target the way that is wanted, by more than chance would, and not out of its band.
     pub fn helps(&self, before: &Evaluation, post: &Suggestion) -> bool {
         let [before, after] = [before, &post.evaluation].map(|evaluation| &evaluation.targets[self.target]);
-        let (change, leaves_band) =
-            (after.estimate.minus(&before.estimate), after.is_outside() && !before.is_outside());
+        let (change, leaves_band) = (after.estimate.minus(&before.estimate), after.has_left_band(before));
         !leaves_band && change.sure_sign().is_some() && self.shortfall(change.value) < self.shortfall(Some(0.0))
     }
 
